@@ -1,0 +1,89 @@
+//! The bodies of the serde and schemars impls.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use schemars::{Schema, SchemaGenerator};
+use serde::{Deserializer, Serializer, de, ser};
+
+use super::{Context, FieldType, Limits};
+use crate::json::Json;
+use crate::shape::{Builder, SchemaWriter, Shape, reference, rewrite_references};
+
+pub fn serialize<T: FieldType, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
+    let cx = Context::new();
+    value.write(to, &cx, &Limits::NONE).map_err(|error| with_path(error, cx, ser::Error::custom))
+}
+
+pub fn deserialize<'de, T: FieldType, D: Deserializer<'de>>(from: D) -> Result<T, D::Error> {
+    let cx = Context::new();
+    T::read(from, &cx, &Limits::NONE).map_err(|error| with_path(error, cx, de::Error::custom))
+}
+
+fn with_path<E: Display>(error: E, cx: Context, custom: fn(String) -> E) -> E {
+    let path = cx.into_path();
+    if path.0.is_empty() { error } else { custom(format!("{path}: {error}")) }
+}
+
+type Describe = fn(&mut Builder, &Limits) -> Shape;
+
+pub fn schema_name(describe: Describe) -> Cow<'static, str> {
+    match Builder::build(|builder| describe(builder, &Limits::NONE)).0.root {
+        Shape::Named(name) => name.into(),
+        shape => Builder::label(&shape).into(),
+    }
+}
+
+/// Nested types are named after the root, as in `Sword.Gem`, so that they cannot be mistaken for
+/// the generator's other definitions.
+pub fn json_schema(describe: Describe, generator: &mut SchemaGenerator) -> Schema {
+    let (layout, _) = Builder::build(|builder| describe(builder, &Limits::NONE));
+    let scope = format!("{}.", Builder::label(&layout.root));
+    let mut writer = SchemaWriter::new(&layout, false, &scope);
+    let root = writer.root(None);
+
+    let folder = generator.settings().definitions_path.trim_matches(['#', '/']).to_owned();
+    let relocate = |mut schema: Json| {
+        rewrite_references(&mut schema, &mut |name| {
+            reference(name).replacen("definitions", &folder, 1)
+        });
+        schema.to_value()
+    };
+    for (name, schema) in writer.into_definitions() {
+        generator.definitions_mut().insert(name, relocate(schema));
+    }
+    relocate(root).try_into().unwrap_or_default()
+}
+
+/// Implements `Serialize`, `Deserialize` and `JsonSchema` for one of this crate's field types.
+macro_rules! serde_and_schemars {
+    ($($type:ty),*) => {$(
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+                $crate::codec::bridge::serialize(self, to)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                $crate::codec::bridge::deserialize(from)
+            }
+        }
+
+        impl schemars::JsonSchema for $type {
+            fn inline_schema() -> bool {
+                true
+            }
+
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($type).into()
+            }
+
+            fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                $crate::codec::bridge::json_schema(<Self as $crate::codec::FieldType>::shape, generator)
+            }
+        }
+    )*};
+}
+
+pub(crate) use serde_and_schemars;

@@ -1,0 +1,328 @@
+//! `Option`, `Box`, lists, sets and maps.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::fmt;
+use std::hash::{BuildHasher, Hash};
+
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::ser::{self, SerializeMap, SerializeSeq};
+use serde::{Deserializer, Serializer};
+
+use super::scalars::check_string;
+use super::{Bounded, Context, FieldType, Kind, Limits, MapKey, Order, Seed, read_text};
+use crate::shape::{Builder, Length, Shape};
+
+impl<T: FieldType> FieldType for Box<T> {
+    const KIND: Kind = T::KIND;
+    const NULLABLE: bool = T::NULLABLE;
+
+    fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
+        T::shape(builder, limits)
+    }
+
+    fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+        T::write(self, to, cx, limits)
+    }
+
+    fn read<'de, D: Deserializer<'de>>(
+        from: D,
+        cx: &Context,
+        limits: &Limits,
+    ) -> Result<Self, D::Error> {
+        T::read(from, cx, limits).map(Box::new)
+    }
+
+    fn missing() -> Option<Self> {
+        T::missing().map(Box::new)
+    }
+
+    fn order(&self) -> Order<'_> {
+        T::order(self)
+    }
+}
+
+impl<T: FieldType> FieldType for Option<T> {
+    const KIND: Kind = T::KIND.optional(T::NULLABLE);
+    const NULLABLE: bool = true;
+
+    fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
+        Shape::Option(T::shape(builder, limits).into())
+    }
+
+    fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+        match self {
+            Some(value) => to.serialize_some(&Bounded { value, cx, limits }),
+            None => to.serialize_none(),
+        }
+    }
+
+    fn read<'de, D: Deserializer<'de>>(
+        from: D,
+        cx: &Context,
+        limits: &Limits,
+    ) -> Result<Self, D::Error> {
+        from.deserialize_option(OptionVisitor(Seed::new(cx, limits)))
+    }
+
+    fn missing() -> Option<Self> {
+        Some(None)
+    }
+}
+
+struct OptionVisitor<'a, T>(Seed<'a, T>);
+
+impl<'de, T: FieldType> Visitor<'de> for OptionVisitor<'_, T> {
+    type Value = Option<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value or null")
+    }
+
+    fn visit_none<E>(self) -> Result<Option<T>, E> {
+        Ok(None)
+    }
+
+    fn visit_unit<E>(self) -> Result<Option<T>, E> {
+        Ok(None)
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, from: D) -> Result<Option<T>, D::Error> {
+        self.0.deserialize(from).map(Some)
+    }
+}
+
+#[inline]
+fn check_count(count: usize, length: Length, (whole, unit): (&str, &str)) -> Result<(), String> {
+    if length.contains(count) {
+        return Ok(());
+    }
+    Err(format!("expected {whole}{}, found {count}", length.of(unit)))
+}
+
+const LIST: (&str, &str) = ("a list", "element");
+const MAP: (&str, &str) = ("an object", "key");
+const REPEAT: &str = "expected no repeats in a set";
+
+fn write_list<'a, T: FieldType, S: Serializer>(
+    elements: impl ExactSizeIterator<Item = &'a T>,
+    to: S,
+    cx: &Context,
+    length: Length,
+) -> Result<S::Ok, S::Error> {
+    check_count(elements.len(), length, LIST).map_err(ser::Error::custom)?;
+    cx.enter().map_err(ser::Error::custom)?;
+    let mut list = to.serialize_seq(Some(elements.len()))?;
+    for (index, value) in elements.enumerate() {
+        list.serialize_element(&Bounded { value, cx, limits: &Limits::NONE })
+            .inspect_err(|_| cx.failed_at_index(index))?;
+    }
+    cx.leave();
+    list.end()
+}
+
+fn read_list<'de, T: FieldType, D: Deserializer<'de>>(
+    from: D,
+    cx: &Context,
+    length: Length,
+) -> Result<Vec<T>, D::Error> {
+    cx.enter().map_err(de::Error::custom)?;
+    let elements = from.deserialize_seq(ListVisitor(cx, Vec::new()))?;
+    cx.leave();
+    check_count(elements.len(), length, LIST).map_err(de::Error::custom)?;
+    Ok(elements)
+}
+
+struct ListVisitor<'a, T>(&'a Context, Vec<T>);
+
+impl<'de, T: FieldType> Visitor<'de> for ListVisitor<'_, T> {
+    type Value = Vec<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(LIST.0)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<T>, A::Error> {
+        let ListVisitor(cx, mut elements) = self;
+        while let Some(element) = list
+            .next_element_seed(Seed::new(cx, &Limits::NONE))
+            .inspect_err(|_| cx.failed_at_index(elements.len()))?
+        {
+            elements.push(element);
+        }
+        Ok(elements)
+    }
+}
+
+impl<T: FieldType> FieldType for Vec<T> {
+    const KIND: Kind = Kind::COUNTED.holding(T::KIND);
+
+    fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
+        Shape::List(T::shape(builder, &Limits::NONE).into(), limits.length)
+    }
+
+    fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+        write_list(self.iter(), to, cx, limits.length)
+    }
+
+    fn read<'de, D: Deserializer<'de>>(
+        from: D,
+        cx: &Context,
+        limits: &Limits,
+    ) -> Result<Self, D::Error> {
+        read_list(from, cx, limits.length)
+    }
+}
+
+impl<T: FieldType, const N: usize> FieldType for [T; N] {
+    const KIND: Kind = Kind::PLAIN.holding(T::KIND);
+
+    fn shape(builder: &mut Builder, _: &Limits) -> Shape {
+        Shape::List(T::shape(builder, &Limits::NONE).into(), Length::exactly(N))
+    }
+
+    fn write<S: Serializer>(&self, to: S, cx: &Context, _: &Limits) -> Result<S::Ok, S::Error> {
+        write_list(self.iter(), to, cx, Length::ANY)
+    }
+
+    fn read<'de, D: Deserializer<'de>>(from: D, cx: &Context, _: &Limits) -> Result<Self, D::Error> {
+        read_list(from, cx, Length::ANY)?.try_into().map_err(|elements: Vec<T>| {
+            de::Error::invalid_length(elements.len(), &format!("exactly {N} elements").as_str())
+        })
+    }
+}
+
+fn write_set<'a, T: FieldType, S: Serializer>(
+    elements: impl ExactSizeIterator<Item = &'a T> + Clone,
+    to: S,
+    cx: &Context,
+    length: Length,
+) -> Result<S::Ok, S::Error> {
+    if elements.clone().map(T::order).is_sorted_by(|a, b| a < b) {
+        return write_list(elements, to, cx, length);
+    }
+    let mut sorted: Vec<_> = elements.map(|element| (element.order(), element)).collect();
+    sorted.sort_by(|a, b| a.0.cmp(&b.0));
+    let written = write_list(sorted.iter().map(|pair| pair.1), to, cx, length)?;
+    // Elements that differ only in a skipped field are one element on the wire.
+    if sorted.windows(2).any(|pair| pair[0].0 == pair[1].0) {
+        return Err(ser::Error::custom(REPEAT));
+    }
+    Ok(written)
+}
+
+macro_rules! set {
+    ($set:ty where $($parameters:tt)*) => {
+        impl<$($parameters)*> FieldType for $set {
+            const KIND: Kind = Kind::COUNTED.holding(T::KIND);
+
+            fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
+                Shape::Set(T::shape(builder, &Limits::NONE).into(), limits.length)
+            }
+
+            fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+                write_set(self.iter(), to, cx, limits.length)
+            }
+
+            fn read<'de, D: Deserializer<'de>>(from: D, cx: &Context, limits: &Limits) -> Result<Self, D::Error> {
+                let elements: Vec<T> = read_list(from, cx, limits.length)?;
+                let count = elements.len();
+                let set = Self::from_iter(elements);
+                if set.len() == count { Ok(set) } else { Err(de::Error::custom(REPEAT)) }
+            }
+        }
+    };
+}
+
+set!(BTreeSet<T> where T: FieldType + Ord);
+set!(HashSet<T, H> where T: FieldType + Eq + Hash, H: BuildHasher + Default + 'static);
+
+fn write_map<'a, K: MapKey, V: FieldType, S: Serializer>(
+    members: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
+    to: S,
+    cx: &Context,
+    length: Length,
+) -> Result<S::Ok, S::Error> {
+    check_count(members.len(), length, MAP).map_err(ser::Error::custom)?;
+    let mut sorted: Vec<_> = members.map(|(key, value)| (key.order(), value)).collect();
+    sorted.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    cx.enter().map_err(ser::Error::custom)?;
+    let mut map = to.serialize_map(Some(sorted.len()))?;
+    for (key, value) in sorted {
+        match key {
+            Order::Text(text) => check_string(text, &Limits::NONE)
+                .map_err(ser::Error::custom)
+                .and_then(|()| map.serialize_key(text)),
+            _ => map.serialize_key(&format_args!("{key}")),
+        }
+        .and_then(|()| map.serialize_value(&Bounded { value, cx, limits: &Limits::NONE }))
+        .inspect_err(|_| cx.failed_at_key(&key.to_string()))?;
+    }
+    cx.leave();
+    map.end()
+}
+
+struct KeySeed<K>(fn(&str) -> Option<K>);
+
+impl<'de, K> DeserializeSeed<'de> for KeySeed<K> {
+    type Value = K;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<K, D::Error> {
+        read_text(from, "a key of the map's key type", self.0)
+    }
+}
+
+/// Fills a map through `insert`, which tells whether the key was new.
+struct MapVisitor<'a, M, K, V> {
+    cx: &'a Context,
+    insert: fn(&mut M, K, V) -> bool,
+}
+
+impl<'de, M: Default, K: MapKey, V: FieldType> Visitor<'de> for MapVisitor<'_, M, K, V> {
+    type Value = M;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(MAP.0)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut from: A) -> Result<M, A::Error> {
+        let mut map = M::default();
+        self.cx.enter().map_err(de::Error::custom)?;
+        while let Some(key) = from.next_key_seed(KeySeed(K::from_key))? {
+            let value = from
+                .next_value_seed(Seed::new(self.cx, &Limits::NONE))
+                .inspect_err(|_| self.cx.failed_at_key(&key.order().to_string()))?;
+            if !(self.insert)(&mut map, key, value) {
+                return Err(de::Error::custom("expected each key of a map once"));
+            }
+        }
+        self.cx.leave();
+        Ok(map)
+    }
+}
+
+macro_rules! map {
+    ($map:ty where $($parameters:tt)*) => {
+        impl<V: FieldType, $($parameters)*> FieldType for $map {
+            const KIND: Kind = Kind::COUNTED.holding(V::KIND);
+
+            fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
+                let (key, value) = (K::key_shape(builder), V::shape(builder, &Limits::NONE));
+                Shape::Map { key: key.into(), value: value.into(), length: limits.length }
+            }
+
+            fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+                write_map(self.iter(), to, cx, limits.length)
+            }
+
+            fn read<'de, D: Deserializer<'de>>(from: D, cx: &Context, limits: &Limits) -> Result<Self, D::Error> {
+                let insert = |map: &mut Self, key, value| map.insert(key, value).is_none();
+                let map = from.deserialize_map(MapVisitor { cx, insert })?;
+                check_count(map.len(), limits.length, MAP).map_err(de::Error::custom)?;
+                Ok(map)
+            }
+        }
+    };
+}
+
+map!(BTreeMap<K, V> where K: MapKey + Ord);
+map!(HashMap<K, V, H> where K: MapKey + Eq + Hash, H: BuildHasher + Default + 'static);

@@ -1,0 +1,88 @@
+//! What one read or write carries along.
+
+use std::cell::{Cell, RefCell};
+use std::fmt;
+
+use crate::json::{Path, Segment};
+use crate::wire::MAX_DEPTH;
+
+/// The list and the entry that are open around a `Data`.
+const ENTRY_DEPTH: usize = 2;
+
+#[derive(Default)]
+pub struct Context {
+    depth: Cell<usize>,
+    /// The `schemaVersion` of the outermost struct, until that has claimed it.
+    version: Cell<Option<u8>>,
+    skips_unknown_keys: bool,
+    /// Grows as an error unwinds, so that the path costs nothing while all is well.
+    trail: RefCell<Vec<Segment>>,
+}
+
+pub(super) struct TooDeep;
+
+impl fmt::Display for TooDeep {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "nested more than {MAX_DEPTH} levels deep")
+    }
+}
+
+impl Context {
+    /// For a value on its own.
+    pub(crate) fn new() -> Context {
+        Context::default()
+    }
+
+    /// For an entry's `Data`, which carries its version.
+    pub(crate) fn entry(version: u8) -> Context {
+        Context { depth: ENTRY_DEPTH.into(), version: Some(version).into(), ..Context::new() }
+    }
+
+    /// For data that has been mended, and whose unknown keys the caller keeps.
+    pub(crate) fn mended() -> Context {
+        Context { skips_unknown_keys: true, ..Context::new() }
+    }
+
+    pub(super) fn skips_unknown_keys(&self) -> bool {
+        self.skips_unknown_keys
+    }
+
+    #[inline]
+    pub(super) fn claim_version(&self) -> Option<u8> {
+        self.version.take()
+    }
+
+    pub(super) fn levels_left(&self) -> usize {
+        MAX_DEPTH - self.depth.get()
+    }
+
+    /// Opens an array or object. An error ends the whole job, so only success has to `leave`.
+    #[inline]
+    pub(super) fn enter(&self) -> Result<(), TooDeep> {
+        if self.depth.get() == MAX_DEPTH {
+            return Err(TooDeep);
+        }
+        self.depth.set(self.depth.get() + 1);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn leave(&self) {
+        self.depth.set(self.depth.get() - 1);
+    }
+
+    #[cold]
+    pub(super) fn failed_at_key(&self, key: &str) {
+        self.trail.borrow_mut().push(Segment::Key(key.to_owned()));
+    }
+
+    #[cold]
+    pub(super) fn failed_at_index(&self, index: usize) {
+        self.trail.borrow_mut().push(Segment::Index(index));
+    }
+
+    /// Where the error was.
+    pub(crate) fn into_path(self) -> Path {
+        Path::from_inside_out(self.trail.into_inner())
+    }
+}

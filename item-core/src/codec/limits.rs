@@ -1,0 +1,119 @@
+//! A field's `min`, `max`, `min_len` and `max_len`, and their check at compile time.
+
+use crate::shape::Length;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub min: Option<Bound>,
+    pub max: Option<Bound>,
+    pub length: Length,
+}
+
+impl Limits {
+    pub const NONE: Limits = Limits { min: None, max: None, length: Length::ANY };
+}
+
+/// One number in both forms, since the macro cannot see which the field needs.
+#[derive(Clone, Copy)]
+pub struct Bound {
+    pub whole: i128,
+    pub real: f64,
+}
+
+/// What the compile-time checks know of a field's type. Each gives the message of its error.
+#[derive(Clone, Copy)]
+pub struct Kind {
+    class: Class,
+    has_nested_option: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Class {
+    Other,
+    Counted,
+    Integer { min: i128, max: i128 },
+    Float { max: f64 },
+    Decimal,
+}
+
+type Complaint = Option<&'static str>;
+
+impl Kind {
+    pub const PLAIN: Kind = Kind::of(Class::Other);
+    pub(crate) const COUNTED: Kind = Kind::of(Class::Counted);
+    pub(crate) const DECIMAL: Kind = Kind::of(Class::Decimal);
+
+    const fn of(class: Class) -> Kind {
+        Kind { class, has_nested_option: false }
+    }
+
+    pub(super) const fn integer(min: i128, max: i128) -> Kind {
+        Kind::of(Class::Integer { min, max })
+    }
+
+    pub(super) const fn float(max: f64) -> Kind {
+        Kind::of(Class::Float { max })
+    }
+
+    pub(super) const fn holding(self, element: Kind) -> Kind {
+        Kind { has_nested_option: element.has_nested_option, ..self }
+    }
+
+    pub(super) const fn optional(self, already_nullable: bool) -> Kind {
+        Kind { has_nested_option: already_nullable || self.has_nested_option, ..self }
+    }
+
+    pub const fn check_type(self) -> Complaint {
+        if self.has_nested_option {
+            return Some(
+                "an `Option` in an `Option` cannot be saved, since `None` and `Some(None)` are both `null`; use one `Option`, or an enum",
+            );
+        }
+        None
+    }
+
+    pub const fn check_bound(self, Bound { whole, real }: Bound) -> Complaint {
+        let fits = match self.class {
+            Class::Other => {
+                return Some(
+                    "`min` and `max` apply to numbers; to bound a newtype, put them on its own field",
+                );
+            }
+            Class::Counted => {
+                return Some("`min` and `max` apply to numbers; use `min_len` or `max_len` here");
+            }
+            Class::Integer { .. } if whole as f64 != real => {
+                return Some("this field is an integer, so its bound must be a whole number");
+            }
+            Class::Decimal if crate::Decimal::from_f64(real).is_none() => {
+                return Some("a `Decimal`'s bound has at most nine digits before the point and six after");
+            }
+            Class::Decimal => true,
+            Class::Integer { min, max } => min <= whole && whole <= max,
+            Class::Float { max } => real.abs() <= max,
+        };
+        if fits { None } else { Some("this bound is outside the range of the field's type") }
+    }
+
+    pub const fn check_length(self) -> Complaint {
+        match self.class {
+            Class::Counted => None,
+            Class::Other => Some("`min_len` and `max_len` apply to a `String`, `Vec`, set or map"),
+            _ => Some("a number has no length; use `min` or `max` here"),
+        }
+    }
+
+    pub const fn check_order(limits: Limits) -> Complaint {
+        if let (Some(min), Some(max)) = (limits.min, limits.max)
+            && (min.real > max.real || min.whole > max.whole)
+        {
+            return Some("`min` is above `max`, so no value would fit");
+        }
+        match limits.length.max {
+            Some(max) if limits.length.min > max => {
+                Some("`min_len` is above `max_len`, so no value would fit")
+            }
+            _ => None,
+        }
+    }
+}

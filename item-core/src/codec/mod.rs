@@ -1,0 +1,160 @@
+//! Reads and writes Rust values in the canonical spelling, and refuses every other.
+//!
+//! Structs are serde maps and unit variants are strings, in every format. A JSON deserializer
+//! would otherwise take `[1]` for a struct and `{"Sealed": null}` for `"Sealed"`.
+
+pub mod bridge;
+mod collections;
+mod context;
+mod foreign;
+mod limits;
+mod order;
+mod probe;
+mod record;
+mod scalars;
+mod variants;
+
+use std::marker::PhantomData;
+
+use serde::de::{DeserializeSeed, MapAccess};
+use serde::{Deserializer, Serialize, Serializer};
+
+pub use context::Context;
+pub use foreign::Foreign;
+pub use limits::{Bound, Kind, Limits};
+pub use order::{Folded, Order};
+pub use record::{Reader, Record, Writer, read_record};
+pub use scalars::{read_text, refuse};
+pub use variants::{Enum, Variants, read_enum, write_enum};
+
+use crate::shape::{Builder, Field, Shape};
+
+/// What `ItemData` stands for. Its methods live here so that importing `ItemData` does not put
+/// `read` and `write` on every integer and `Vec`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be stored in an item",
+    label = "not item data",
+    note = "if the type is yours, add `#[derive(ItemData)]` to it",
+    note = "if it has serde and schemars impls of its own, mark the field `#[item(foreign)]`",
+    note = "if it need not be saved, mark the field `#[item(skip)]`"
+)]
+pub trait FieldType: Sized + 'static {
+    const KIND: Kind = Kind::PLAIN;
+    /// Whether a value may be `null`. Apart from `KIND`, so that a recursive newtype can forward it.
+    const NULLABLE: bool = false;
+
+    fn shape(builder: &mut Builder, limits: &Limits) -> Shape;
+
+    fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits)
+    -> Result<S::Ok, S::Error>;
+
+    fn read<'de, D: Deserializer<'de>>(
+        from: D,
+        cx: &Context,
+        limits: &Limits,
+    ) -> Result<Self, D::Error>;
+
+    /// The value of a missing key that has no default.
+    fn missing() -> Option<Self> {
+        None
+    }
+
+    /// The value's place in a set or map.
+    fn order(&self) -> Order<'_> {
+        Order::Json(canonical_text(self, &Limits::NONE).unwrap_or_default())
+    }
+
+    // Derived code names a field's type only as `<T as FieldType>::..`. For a type that is not item
+    // data, each use then gives the very same error, and the compiler prints it once.
+
+    #[inline]
+    fn write_field<S: Serializer>(&self, to: &mut Writer<'_, S>, limits: &Limits) {
+        to.field(&Bounded { value: self, cx: to.context(), limits });
+    }
+
+    #[inline]
+    fn read_field<'de, A: MapAccess<'de>>(
+        slot: &mut Option<Self>,
+        from: &mut Reader<'_, 'de, A>,
+        limits: &Limits,
+    ) {
+        from.field(slot, Seed::new(from.context(), limits));
+    }
+
+    #[inline]
+    fn require<'de, A: MapAccess<'de>>(
+        slot: Option<Self>,
+        from: &mut Reader<'_, 'de, A>,
+        index: usize,
+    ) -> Option<Self> {
+        match slot {
+            Some(value) => Some(value),
+            None => from.require(Self::missing(), index),
+        }
+    }
+
+    fn describe_field(
+        default: Option<Self>,
+        builder: &mut Builder,
+        [key, docs]: [&str; 2],
+        limits: &Limits,
+    ) -> Field {
+        let shape = Self::shape(builder, limits);
+        builder.field(key, docs, shape, default.map(|value| canonical_text(&value, limits)))
+    }
+}
+
+/// A type whose `order` is also its text as a key.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the key of a map in an item",
+    label = "not a map key",
+    note = "key the map by a string, an integer, a tag or an enum without data, or use a `Vec` of structs"
+)]
+pub trait MapKey: FieldType {
+    fn from_key(key: &str) -> Option<Self>;
+
+    fn key_shape(builder: &mut Builder) -> Shape {
+        Self::shape(builder, &Limits::NONE)
+    }
+}
+
+fn canonical_text<T: FieldType>(value: &T, limits: &Limits) -> serde_json::Result<String> {
+    serde_json::to_string(&Bounded { value, cx: &Context::new(), limits })
+}
+
+/// A value that serializes within its limits.
+struct Bounded<'a, T> {
+    value: &'a T,
+    cx: &'a Context,
+    limits: &'a Limits,
+}
+
+impl<T: FieldType> Serialize for Bounded<'_, T> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.value.write(to, self.cx, self.limits)
+    }
+}
+
+/// Deserializes a value within its limits.
+struct Seed<'a, T> {
+    cx: &'a Context,
+    limits: &'a Limits,
+    value: PhantomData<T>,
+}
+
+impl<'a, T> Seed<'a, T> {
+    #[inline]
+    fn new(cx: &'a Context, limits: &'a Limits) -> Self {
+        Seed { cx, limits, value: PhantomData }
+    }
+}
+
+impl<'de, T: FieldType> DeserializeSeed<'de> for Seed<'_, T> {
+    type Value = T;
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
+        T::read(from, self.cx, self.limits)
+    }
+}

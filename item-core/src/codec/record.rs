@@ -1,0 +1,237 @@
+//! Structs. Derived code supplies a table of keys and a line for each field.
+//!
+//! The reader and the writer remember their first error and then do nothing, which spares derived
+//! code a branch for each field, and the user the time to compile it.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
+use serde::ser::{self, SerializeMap};
+use serde::{Deserializer, Serialize, Serializer};
+
+use super::Context;
+use crate::wire::VERSION_KEY;
+
+type Keys = &'static [&'static str];
+
+/// A struct, or an enum with struct variants, of which `variant` says which to read.
+pub trait Record: Sized {
+    fn read_fields<'de, A: MapAccess<'de>>(variant: usize, from: &mut Reader<'_, 'de, A>) -> Option<Self>;
+}
+
+pub struct Writer<'a, S: Serializer> {
+    map: Result<S::SerializeMap, S::Error>,
+    keys: std::slice::Iter<'static, &'static str>,
+    cx: &'a Context,
+}
+
+impl<'a, S: Serializer> Writer<'a, S> {
+    #[inline]
+    pub fn open(to: S, cx: &'a Context, keys: Keys) -> Self {
+        let version = cx.claim_version();
+        let map = cx.enter().map_err(ser::Error::custom).and_then(|()| {
+            let mut map = to.serialize_map(Some(keys.len() + usize::from(version.is_some())))?;
+            if let Some(version) = version {
+                map.serialize_entry(VERSION_KEY, &version)?;
+            }
+            Ok(map)
+        });
+        Writer { map, keys: keys.iter(), cx }
+    }
+
+    pub(super) fn context(&self) -> &'a Context {
+        self.cx
+    }
+
+    /// Writes the value of the next key.
+    #[inline]
+    pub(super) fn field(&mut self, value: &impl Serialize) {
+        if let (Ok(map), Some(key)) = (&mut self.map, self.keys.next())
+            && let Err(error) = map.serialize_entry(key, value)
+        {
+            self.cx.failed_at_key(key);
+            self.map = Err(error);
+        }
+    }
+
+    #[inline]
+    pub fn close(self) -> Result<S::Ok, S::Error> {
+        let map = self.map?;
+        self.cx.leave();
+        map.end()
+    }
+}
+
+#[inline]
+pub fn read_record<'de, T: Record, D: Deserializer<'de>>(
+    from: D,
+    cx: &Context,
+    keys: Keys,
+    variant: usize,
+) -> Result<T, D::Error> {
+    from.deserialize_map(RecordVisitor { cx, keys, variant, record: PhantomData })
+}
+
+struct RecordVisitor<'a, T> {
+    cx: &'a Context,
+    keys: Keys,
+    variant: usize,
+    record: PhantomData<T>,
+}
+
+impl<'de, T: Record> Visitor<'de> for RecordVisitor<'_, T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    #[inline]
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+        let mut reader = Reader::open(map, self.cx, self.keys);
+        let record = T::read_fields(self.variant, &mut reader);
+        match (record, reader.close()) {
+            (Some(record), None) => Ok(record),
+            (_, error) => Err(or_no_such_variant(error)),
+        }
+    }
+}
+
+/// Derived code gives up without an error only for a variant that has no fields to read.
+#[cold]
+fn or_no_such_variant<E: de::Error>(error: Option<E>) -> E {
+    error.unwrap_or_else(|| E::custom("expected a variant with fields"))
+}
+
+pub struct Reader<'a, 'de, A: MapAccess<'de>> {
+    map: A,
+    error: Option<A::Error>,
+    cx: &'a Context,
+    keys: Keys,
+    /// One past the key that was read last, which is where the next usually is.
+    next: usize,
+    /// The `schemaVersion` that is still to come.
+    version: Option<u8>,
+}
+
+impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
+    #[inline]
+    fn open(map: A, cx: &'a Context, keys: Keys) -> Self {
+        let error = cx.enter().err().map(de::Error::custom);
+        Reader { map, error, cx, keys, next: 0, version: cx.claim_version() }
+    }
+
+    #[inline]
+    fn close(self) -> Option<A::Error> {
+        match (self.error, self.version) {
+            (None, None) => {
+                self.cx.leave();
+                None
+            }
+            (None, Some(_)) => Some(de::Error::missing_field(VERSION_KEY)),
+            (error, _) => error,
+        }
+    }
+
+    pub(super) fn context(&self) -> &'a Context {
+        self.cx
+    }
+
+    /// The index of the next field's key.
+    #[inline]
+    pub fn next_field(&mut self) -> Option<usize> {
+        while self.error.is_none() {
+            let seed = KeySeed {
+                keys: self.keys,
+                likely: self.next,
+                wants_version: self.version.is_some(),
+                skips_unknown: self.cx.skips_unknown_keys(),
+            };
+            self.error = match self.map.next_key_seed(seed) {
+                Ok(Some(Key::Field(index))) => {
+                    self.next = index + 1;
+                    return Some(index);
+                }
+                Ok(Some(Key::Version)) => self.read_version().err(),
+                Ok(Some(Key::Unknown)) => self.map.next_value::<IgnoredAny>().err(),
+                Ok(None) => break,
+                Err(error) => Some(error),
+            };
+        }
+        None
+    }
+
+    fn read_version(&mut self) -> Result<(), A::Error> {
+        if Some(self.map.next_value()?) == self.version.take() {
+            return Ok(());
+        }
+        Err(de::Error::custom("expected the current version"))
+    }
+
+    /// Reads the value of the key that `next_field` gave.
+    #[inline]
+    pub(super) fn field<S: DeserializeSeed<'de>>(&mut self, slot: &mut Option<S::Value>, seed: S) {
+        if slot.is_some() {
+            self.error = Some(de::Error::duplicate_field(self.keys[self.next - 1]));
+            return;
+        }
+        match self.map.next_value_seed(seed) {
+            Ok(value) => *slot = Some(value),
+            Err(error) => {
+                self.cx.failed_at_key(self.keys[self.next - 1]);
+                self.error = Some(error);
+            }
+        }
+    }
+
+    pub(super) fn require<T>(&mut self, value: Option<T>, index: usize) -> Option<T> {
+        if value.is_none() && self.error.is_none() {
+            self.error = Some(de::Error::missing_field(self.keys[index]));
+        }
+        value
+    }
+}
+
+enum Key {
+    Field(usize),
+    Version,
+    Unknown,
+}
+
+struct KeySeed {
+    keys: Keys,
+    likely: usize,
+    wants_version: bool,
+    skips_unknown: bool,
+}
+
+impl<'de> DeserializeSeed<'de> for KeySeed {
+    type Value = Key;
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Key, D::Error> {
+        from.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for KeySeed {
+    type Value = Key;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    #[inline]
+    fn visit_str<E: de::Error>(self, key: &str) -> Result<Key, E> {
+        if self.keys.get(self.likely) == Some(&key) {
+            return Ok(Key::Field(self.likely));
+        }
+        match self.keys.iter().position(|known| *known == key) {
+            Some(index) => Ok(Key::Field(index)),
+            None if self.wants_version && key == VERSION_KEY => Ok(Key::Version),
+            None if self.skips_unknown => Ok(Key::Unknown),
+            None => Err(E::unknown_field(key, self.keys)),
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Booleans, numbers and strings.
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+
+use serde::de::{self, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+
+use super::{Context, FieldType, Kind, Limits, MapKey, Order};
+use crate::shape::{Builder, Precision, Shape, integer_from_text};
+use crate::wire::NO_NUL;
+
+/// The message for a value that its shape does not admit.
+#[cold]
+pub fn refuse(shape: &Shape, found: &dyn Display) -> String {
+    format!("expected {}, found {found}", shape.expected())
+}
+
+impl FieldType for bool {
+    fn shape(_: &mut Builder, _: &Limits) -> Shape {
+        Shape::Bool
+    }
+
+    fn write<S: Serializer>(&self, to: S, _: &Context, _: &Limits) -> Result<S::Ok, S::Error> {
+        to.serialize_bool(*self)
+    }
+
+    fn read<'de, D: Deserializer<'de>>(from: D, _: &Context, _: &Limits) -> Result<Self, D::Error> {
+        bool::deserialize(from)
+    }
+}
+
+trait Number: Copy + PartialOrd + fmt::Debug {
+    fn range(limits: &Limits) -> RangeInclusive<Self>;
+    fn shape_within(range: RangeInclusive<Self>) -> Shape;
+
+    /// NaN is in no range, and infinity in none that `range` gives.
+    #[inline]
+    fn within(self, limits: &Limits) -> Result<Self, String> {
+        let range = Self::range(limits);
+        if range.contains(&self) {
+            return Ok(self);
+        }
+        Err(refuse(&Self::shape_within(range), &format_args!("{self:?}")))
+    }
+}
+
+macro_rules! number {
+    ($type:ty, $part:ident, $kind:expr, $shape:expr, $order:expr) => {
+        impl Number for $type {
+            #[inline]
+            fn range(limits: &Limits) -> RangeInclusive<Self> {
+                let min = limits.min.map_or(Self::MIN, |bound| bound.$part as Self);
+                min..=limits.max.map_or(Self::MAX, |bound| bound.$part as Self)
+            }
+
+            fn shape_within(range: RangeInclusive<Self>) -> Shape {
+                $shape((*range.start()).into()..=(*range.end()).into())
+            }
+        }
+
+        impl FieldType for $type {
+            const KIND: Kind = $kind;
+
+            fn shape(_: &mut Builder, limits: &Limits) -> Shape {
+                Self::shape_within(Self::range(limits))
+            }
+
+            #[inline]
+            fn write<S: Serializer>(
+                &self,
+                to: S,
+                _: &Context,
+                limits: &Limits,
+            ) -> Result<S::Ok, S::Error> {
+                self.within(limits).map_err(ser::Error::custom)?.serialize(to)
+            }
+
+            #[inline]
+            fn read<'de, D: Deserializer<'de>>(
+                from: D,
+                _: &Context,
+                limits: &Limits,
+            ) -> Result<Self, D::Error> {
+                Self::deserialize(from)?.within(limits).map_err(de::Error::custom)
+            }
+
+            fn order(&self) -> Order<'_> {
+                $order((*self).into())
+            }
+        }
+    };
+}
+
+macro_rules! integers {
+    ($($type:ty)*) => {$(
+        number!(
+            $type,
+            whole,
+            Kind::integer(<$type>::MIN as i128, <$type>::MAX as i128),
+            Shape::Integer,
+            Order::Whole
+        );
+
+        impl MapKey for $type {
+            fn from_key(key: &str) -> Option<Self> {
+                integer_from_text(key)?.try_into().ok()
+            }
+        }
+    )*};
+}
+
+integers!(u8 u16 u32 u64 i8 i16 i32 i64);
+number!(
+    f32,
+    real,
+    Kind::float(f32::MAX as f64),
+    |range| Shape::Float(Precision::Single, range),
+    Order::of_float
+);
+number!(
+    f64,
+    real,
+    Kind::float(f64::MAX),
+    |range| Shape::Float(Precision::Double, range),
+    Order::of_float
+);
+
+#[inline]
+pub(super) fn check_string(text: &str, limits: &Limits) -> Result<(), String> {
+    if text.bytes().fold(false, |found, byte| found | (byte == 0)) {
+        return Err(format!("expected {NO_NUL}"));
+    }
+    let length = limits.length;
+    if (length.min > 0 || length.max.is_some()) && !length.contains(text.chars().count()) {
+        return Err(refuse(&Shape::String(length), &text.chars().count()));
+    }
+    Ok(())
+}
+
+impl FieldType for String {
+    const KIND: Kind = Kind::COUNTED;
+
+    fn shape(_: &mut Builder, limits: &Limits) -> Shape {
+        Shape::String(limits.length)
+    }
+
+    fn write<S: Serializer>(&self, to: S, _: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+        check_string(self, limits).map_err(ser::Error::custom)?;
+        to.serialize_str(self)
+    }
+
+    fn read<'de, D: Deserializer<'de>>(
+        from: D,
+        _: &Context,
+        limits: &Limits,
+    ) -> Result<Self, D::Error> {
+        let text = String::deserialize(from)?;
+        check_string(&text, limits).map_err(de::Error::custom)?;
+        Ok(text)
+    }
+
+    fn order(&self) -> Order<'_> {
+        Order::Text(self)
+    }
+}
+
+impl MapKey for String {
+    fn from_key(key: &str) -> Option<Self> {
+        check_string(key, &Limits::NONE).ok().map(|()| key.to_owned())
+    }
+}
+
+/// Reads a string that `parse` accepts, without copying it first.
+#[inline]
+pub fn read_text<'de, D: Deserializer<'de>, T>(
+    from: D,
+    expected: &'static str,
+    parse: fn(&str) -> Option<T>,
+) -> Result<T, D::Error> {
+    from.deserialize_str(TextVisitor { expected, parse })
+}
+
+struct TextVisitor<T> {
+    expected: &'static str,
+    parse: fn(&str) -> Option<T>,
+}
+
+impl<T> Visitor<'_> for TextVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.expected)
+    }
+
+    #[inline]
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        (self.parse)(text).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+    }
+}

@@ -1,0 +1,65 @@
+use std::sync::Arc;
+
+use crate::{DefinitionId, EntryRef, Fragment, Fragments};
+
+/// What every item of one kind has in common: an id and its fragments.
+///
+/// It is immutable, and a clone shares the original.
+///
+/// ```
+/// use item_core::{Definition, Fragment, Fragments};
+///
+/// #[derive(Clone, Debug, PartialEq, Fragment)]
+/// struct Edible {
+///     health: u16,
+/// }
+///
+/// let mut fragments = Fragments::new();
+/// fragments.add(Edible { health: 5 })?;
+/// let apple = Definition::new("apple".parse()?, fragments);
+/// assert_eq!(apple.edible(), Some(&Edible { health: 5 }));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Definition(Arc<Inner>);
+
+#[derive(Debug, PartialEq)]
+struct Inner {
+    id: DefinitionId,
+    fragments: Fragments,
+}
+
+impl Definition {
+    /// A definition with these fragments.
+    pub fn new(id: DefinitionId, fragments: Fragments) -> Definition {
+        Definition(Arc::new(Inner { id, fragments }))
+    }
+
+    /// The id by which a saved item finds its definition again.
+    pub fn id(&self) -> &DefinitionId {
+        &self.0.id
+    }
+
+    /// All the fragments.
+    #[inline]
+    pub fn fragments(&self) -> &Fragments {
+        &self.0.fragments
+    }
+
+    /// The fragment of type `T`.
+    #[inline]
+    pub fn get<T: Fragment>(&self) -> Option<&T> {
+        self.fragments().get()
+    }
+
+    /// Whether there is a fragment of type `T`.
+    #[inline]
+    pub fn has<T: Fragment>(&self) -> bool {
+        self.fragments().has::<T>()
+    }
+
+    /// The fragment of that name, in any ASCII case.
+    pub fn by_name(&self, name: &str) -> Option<EntryRef<'_>> {
+        self.fragments().by_name(name)
+    }
+}

@@ -1,0 +1,147 @@
+//! One place in a list: a typed value, or text that this build could not read.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::sync::Arc;
+
+use super::Held;
+use crate::SaveError;
+use crate::type_info::{Erased, TypeInfo};
+use crate::wire::{UnknownKeys, save_data};
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Entry {
+    Typed(Typed),
+    Held(Held),
+}
+
+impl Entry {
+    pub(crate) fn name(&self) -> Option<&str> {
+        match self {
+            Entry::Typed(typed) => Some(typed.info.name),
+            Entry::Held(held) => held.name(),
+        }
+    }
+
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        self.name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    #[inline]
+    pub(crate) fn is(&self, id: TypeId) -> bool {
+        matches!(self, Entry::Typed(typed) if typed.id == id)
+    }
+
+    #[inline]
+    pub(crate) fn typed(&self) -> Option<&Typed> {
+        if let Entry::Typed(typed) = self { Some(typed) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn typed_mut(&mut self) -> Option<&mut Typed> {
+        if let Entry::Typed(typed) = self { Some(typed) } else { None }
+    }
+
+    pub(crate) fn held(&self) -> Option<&Held> {
+        if let Entry::Held(held) = self { Some(held) } else { None }
+    }
+}
+
+impl fmt::Debug for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Entry::Typed(typed) => typed.value.fmt(f),
+            Entry::Held(held) => held.fmt(f),
+        }
+    }
+}
+
+pub(crate) struct Typed {
+    /// The value's own, kept here so that a search follows no pointer.
+    pub id: TypeId,
+    pub info: &'static TypeInfo,
+    pub value: Box<dyn Erased>,
+    pub unknown: Option<Arc<UnknownKeys>>,
+}
+
+impl Typed {
+    #[inline]
+    pub(crate) fn new(info: &'static TypeInfo, value: Box<dyn Erased>) -> Typed {
+        Typed { id: (&*value as &dyn Any).type_id(), info, value, unknown: None }
+    }
+
+    #[inline]
+    pub(crate) fn any(&self) -> &dyn Any {
+        &*self.value
+    }
+
+    #[inline]
+    pub(crate) fn any_mut(&mut self) -> &mut dyn Any {
+        &mut *self.value
+    }
+
+    #[inline]
+    pub(crate) fn after_load(&mut self, from_version: u8) {
+        if let Some(hook) = self.info.after_load {
+            hook(self.any_mut(), from_version);
+        }
+    }
+}
+
+impl Clone for Typed {
+    fn clone(&self) -> Typed {
+        Typed { value: self.value.boxed_clone(), unknown: self.unknown.clone(), ..*self }
+    }
+}
+
+impl PartialEq for Typed {
+    fn eq(&self, other: &Typed) -> bool {
+        // Both are written from one value, so that they can differ only in unknown keys.
+        let written = |unknown: &Option<Arc<UnknownKeys>>| match unknown {
+            Some(unknown) => unknown.merge(self).ok().map(|(entry, _)| entry),
+            None => UnknownKeys::NONE.merge(self).ok().map(|(entry, _)| entry),
+        };
+        self.value.equals(other.any())
+            && match (&self.unknown, &other.unknown) {
+                (None, None) => true,
+                (Some(a), Some(b)) if Arc::ptr_eq(a, b) => true,
+                (a, b) => written(a).is_some_and(|entry| Some(entry) == written(b)),
+            }
+    }
+}
+
+/// A module or fragment whose type is not known at compile time, for editors and scripts.
+#[derive(Clone, Copy)]
+pub struct EntryRef<'a>(pub(super) &'a Typed);
+
+impl<'a> EntryRef<'a> {
+    /// The type's name in JSON and schemas.
+    pub fn name(self) -> &'static str {
+        self.0.info.name
+    }
+
+    /// The type's version in this build.
+    pub fn version(self) -> u8 {
+        self.0.info.version
+    }
+
+    /// The value, if it is a `T`.
+    pub fn downcast_ref<T: Any>(self) -> Option<&'a T> {
+        self.0.any().downcast_ref()
+    }
+
+    /// The value as an entry's `Data`, without any unknown keys that it was loaded with.
+    ///
+    /// # Errors
+    ///
+    /// If the value would not pass its schema.
+    pub fn to_json(self) -> Result<String, SaveError> {
+        save_data(self.0)
+    }
+}
+
+impl fmt::Debug for EntryRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.value.fmt(f)
+    }
+}

@@ -1,0 +1,100 @@
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
+
+use crate::Mismatch;
+use crate::json::{Json, excerpt};
+use crate::wire::LINK_HINT;
+
+/// An entry that this build could not read.
+///
+/// It is invisible to `get`, and is written back as it came: skipping it would erase a player's
+/// state at the next save. Two are equal if their JSON is.
+#[derive(Clone, thiserror::Error)]
+pub struct Held(Arc<Inner>);
+
+struct Inner {
+    name: Option<String>,
+    json: Box<str>,
+    reason: HoldReason,
+}
+
+impl Held {
+    pub(crate) fn new(name: Option<String>, raw: &RawValue, reason: HoldReason) -> Held {
+        Held(Arc::new(Inner { name, json: raw.get().into(), reason }))
+    }
+
+    /// The entry's `StructName`, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.0.name.as_deref()
+    }
+
+    /// Why it could not be read.
+    pub fn reason(&self) -> &HoldReason {
+        &self.0.reason
+    }
+
+    /// The whole entry, exactly as it came.
+    pub fn json(&self) -> &str {
+        &self.0.json
+    }
+}
+
+impl PartialEq for Held {
+    fn eq(&self, other: &Held) -> bool {
+        let tree = |held: &Held| Json::parse(held.json()).ok();
+        self.json() == other.json() || tree(self).is_some_and(|json| Some(json) == tree(other))
+    }
+}
+
+impl Eq for Held {}
+
+impl fmt::Display for Held {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name() {
+            Some(name) => write!(f, "the entry {} is held: {}", excerpt(&name.into()), self.reason()),
+            None => write!(f, "an entry without a name is held: {}", self.reason()),
+        }
+    }
+}
+
+impl fmt::Debug for Held {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut held = f.debug_struct("Held");
+        held.field("name", &self.name()).field("reason", self.reason()).finish_non_exhaustive()
+    }
+}
+
+/// Why an entry is [`Held`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HoldReason {
+    /// No type of that name is registered.
+    Unknown,
+    /// A newer build wrote it.
+    #[non_exhaustive]
+    Newer {
+        /// The entry's `schemaVersion`.
+        version: u64,
+        /// This build's.
+        supported: u8,
+    },
+    /// Something inside it is wrong.
+    Malformed(Mismatch),
+    /// An earlier entry, readable or not, has the same name.
+    Duplicate,
+}
+
+impl fmt::Display for HoldReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            HoldReason::Unknown => write!(f, "unknown: no such type is registered ({LINK_HINT})"),
+            HoldReason::Newer { version, supported } => {
+                write!(f, "newer: it is at version {version}, and this build at {supported}")
+            }
+            HoldReason::Malformed(mismatch) => write!(f, "malformed: {mismatch}"),
+            HoldReason::Duplicate => f.write_str("duplicate: an earlier entry has that name"),
+        }
+    }
+}

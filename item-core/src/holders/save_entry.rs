@@ -1,0 +1,99 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use crate::LoadError;
+use crate::error::syntax_error;
+use crate::json::{Json, nests_deeper_than};
+use crate::wire::{DATA_KEY, Envelope, MAX_DEPTH, NAME_KEY};
+
+/// One entry of a saved list, as text: a name and its `Data`.
+///
+/// A held entry may be too broken to have either, and is still carried whole.
+///
+/// ```
+/// use item_core::SaveEntry;
+///
+/// let entry = SaveEntry::new("Soulbound", r#"{"schemaVersion":1}"#)?;
+/// assert_eq!(entry.name(), Some("Soulbound"));
+/// assert_eq!(entry.json(), r#"{"StructName":"Soulbound","Data":{"schemaVersion":1}}"#);
+/// # Ok::<(), item_core::LoadError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct SaveEntry {
+    name: Option<String>,
+    raw: Box<RawValue>,
+}
+
+impl SaveEntry {
+    /// An entry from a type's name and the JSON of its `Data`.
+    ///
+    /// # Errors
+    ///
+    /// If `data` is not JSON, or nests too deeply.
+    pub fn new(name: &str, data: &str) -> Result<SaveEntry, LoadError> {
+        let data: &RawValue = serde_json::from_str(data).map_err(syntax_error)?;
+        SaveEntry::parse(format!("{{{NAME_KEY:?}:{},{DATA_KEY:?}:{data}}}", Json::from(name)))
+    }
+
+    pub(super) fn parse(text: String) -> Result<SaveEntry, LoadError> {
+        if nests_deeper_than(&text, MAX_DEPTH - 1) {
+            return Err(LoadError::TooDeep);
+        }
+        let raw = RawValue::from_string(text).map_err(syntax_error)?;
+        Ok(SaveEntry { name: Envelope::open(&raw).name, raw })
+    }
+
+    /// The `StructName`.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The JSON of the `Data`.
+    pub fn data(&self) -> Option<&str> {
+        let members: BTreeMap<String, &RawValue> = serde_json::from_str(self.json()).ok()?;
+        let in_any_case = || members.iter().find(|(key, _)| key.eq_ignore_ascii_case(DATA_KEY));
+        members.get_key_value(DATA_KEY).or_else(in_any_case).map(|(_, data)| data.get())
+    }
+
+    /// The whole entry.
+    pub fn json(&self) -> &str {
+        self.raw.get()
+    }
+}
+
+impl PartialEq for SaveEntry {
+    fn eq(&self, other: &SaveEntry) -> bool {
+        self.json() == other.json()
+    }
+}
+
+impl Eq for SaveEntry {}
+
+impl Serialize for SaveEntry {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        serialize_text(self.json().to_owned(), to)
+    }
+}
+
+impl<'de> Deserialize<'de> for SaveEntry {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<SaveEntry, D::Error> {
+        SaveEntry::parse(deserialize_text(from)?).map_err(serde::de::Error::custom)
+    }
+}
+
+/// Embeds JSON text: as itself in JSON, and as a string in a binary format.
+pub(super) fn serialize_text<S: Serializer>(json: String, to: S) -> Result<S::Ok, S::Error> {
+    if to.is_human_readable() {
+        return RawValue::from_string(json).map_err(serde::ser::Error::custom)?.serialize(to);
+    }
+    to.serialize_str(&json)
+}
+
+pub(super) fn deserialize_text<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    if from.is_human_readable() {
+        return Box::<RawValue>::deserialize(from).map(|raw| Box::<str>::from(raw).into());
+    }
+    String::deserialize(from)
+}

@@ -1,0 +1,49 @@
+//! The way from a value to one inside it.
+
+use std::fmt;
+
+use super::{Json, excerpt};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Segment {
+    Key(String),
+    Index(usize),
+}
+
+/// Prints as `echoMods[0].tier`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Path(pub Vec<Segment>);
+
+impl Path {
+    pub fn key(key: &str) -> Path {
+        Path(vec![Segment::Key(key.to_owned())])
+    }
+
+    /// From segments that were gathered while unwinding.
+    pub fn from_inside_out(mut segments: Vec<Segment>) -> Path {
+        segments.reverse();
+        Path(segments)
+    }
+
+    pub fn join(&self, segment: Segment) -> Path {
+        Path(self.0.iter().cloned().chain([segment]).collect())
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, segment) in self.0.iter().enumerate() {
+            match segment {
+                Segment::Index(index) => write!(f, "[{index}]")?,
+                Segment::Key(key) if is_plain(key) && position == 0 => f.write_str(key)?,
+                Segment::Key(key) if is_plain(key) => write!(f, ".{key}")?,
+                Segment::Key(key) => write!(f, "[{}]", excerpt(&Json::from(key.as_str())))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_plain(key: &str) -> bool {
+    (1..=64).contains(&key.len()) && key.chars().all(|c| c.is_alphanumeric() || "_-$".contains(c))
+}

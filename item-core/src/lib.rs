@@ -1,0 +1,122 @@
+//! Game items from plain structs.
+//!
+//! One derive gives a struct its registration, typed accessors, a JSON form that PostgreSQL can
+//! query, and a JSON Schema.
+//!
+//! ```
+//! use item_core::unreal::GameplayTag;
+//! use item_core::{StateModule, StateModules};
+//!
+//! /// What a corrupting craft did to an item.
+//! #[derive(Clone, Debug, PartialEq, StateModule)]
+//! pub struct CorruptedState {
+//!     pub kind: GameplayTag,
+//!     #[item(max = 10)]
+//!     pub tier: u8,
+//! }
+//!
+//! let mut modules = StateModules::new();
+//! modules.add(CorruptedState { kind: "Corruption.Void".parse()?, tier: 2 })?;
+//!
+//! let loaded = StateModules::from_json(modules.to_json()?)?;
+//! assert_eq!(loaded.corrupted_state().unwrap().tier, 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! An item has two halves. [`Fragment`](trait@Fragment)s say what it is, and live on a shared
+//! [`Definition`]. [`StateModule`](trait@StateModule)s say what this one [`Item`] has become, and
+//! are saved with it. If two items of one definition could differ in something, it is a module.
+//!
+//! A load never drops what it cannot read: see [`Held`]. The `item-schema` crate exports the schemas.
+
+#[doc(hidden)]
+mod accessors;
+#[doc(hidden)]
+mod codec;
+mod definition;
+mod error;
+mod holders;
+mod item;
+#[doc(hidden)]
+mod json;
+#[doc(hidden)]
+mod linked;
+mod registry;
+#[doc(hidden)]
+mod shape;
+mod traits;
+#[doc(hidden)]
+mod type_info;
+pub mod unreal;
+mod values;
+#[doc(hidden)]
+mod wire;
+
+pub use definition::Definition;
+pub use error::{AddError, LoadError, Mismatch, SaveError};
+pub use holders::{EntryRef, Fragments, Held, HoldReason, SaveEntry, StateModules};
+pub use item::Item;
+pub use item_macros::{Fragment, ItemData, StateModule};
+pub use registry::{Registry, RegistryBuilder, RegistryError};
+pub use traits::{Fragment, ItemData, StateModule};
+pub use values::{Decimal, DefinitionId, Handle, ParseError, Tag, TagSet};
+
+/// What derived code names. No part of the public interface.
+#[doc(hidden)]
+pub mod __private {
+    pub use std::borrow::Cow;
+    pub use std::default::Default;
+    pub use std::option::Option::{self, None, Some};
+    pub use std::primitive::{bool, f64, i128, str, u8, usize};
+    pub use std::result::Result;
+
+    #[cfg(target_family = "wasm")]
+    pub use inventory;
+    #[cfg(not(target_family = "wasm"))]
+    pub use linkme;
+    pub use schemars::{JsonSchema, Schema, SchemaGenerator};
+    pub use serde::de::MapAccess;
+    pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub use crate::__register as register;
+    pub use crate::accessors::{HoldsFragments, HoldsModules};
+    pub use crate::codec::bridge::{deserialize, json_schema, schema_name, serialize};
+    pub use crate::codec::{
+        Bound, Context, Enum, FieldType, Foreign, Kind, Limits, MapKey, Order, Reader, Record,
+        Variants, Writer, read_enum, read_record, write_enum,
+    };
+    pub use crate::linked::*;
+    pub use crate::shape::{Builder, Length, Shape};
+    pub use crate::type_info::{Declaration, TypeInfo, after_load};
+
+    pub use crate::{Fragment, StateModule};
+
+    /// What a module or fragment has to be.
+    pub trait Storable: Clone + std::fmt::Debug + PartialEq + Send + Sync {}
+
+    impl<T: Clone + std::fmt::Debug + PartialEq + Send + Sync> Storable for T {}
+
+    pub fn identify<T: 'static>() -> (std::any::TypeId, &'static str) {
+        (std::any::TypeId::of::<T>(), std::any::type_name::<T>())
+    }
+
+    /// Stands for what a compile error has already refused, so that the error comes alone.
+    pub fn refused<T>() -> T {
+        unreachable!("the derive reported an error")
+    }
+}
+
+/// What `item-schema`, at exactly this version, builds on. No part of the public interface.
+#[doc(hidden)]
+pub mod __internal {
+    pub use crate::error::syntax_error;
+    pub use crate::holders::load_carefully;
+    pub use crate::json::*;
+    pub use crate::shape::*;
+    pub use crate::type_info::{Role, TypeInfo};
+    pub use crate::wire::*;
+
+    pub fn types(registry: &crate::Registry) -> impl Iterator<Item = &'static TypeInfo> {
+        registry.types()
+    }
+}

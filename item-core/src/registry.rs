@@ -1,0 +1,141 @@
+//! Finds a type by its name.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::sync::LazyLock;
+
+use crate::type_info::TypeInfo;
+use crate::{Fragment, StateModule, linked};
+
+/// The modules and fragments that a load can read.
+///
+/// Each derive puts its type in the [global](Registry::global) registry at link time. Tests and
+/// plug-ins can build their own, and pass it to the functions whose names end in `_with`.
+///
+/// ```
+/// use item_core::{Registry, StateModule, StateModules};
+///
+/// #[derive(Clone, Debug, PartialEq, StateModule)]
+/// #[item(register = false)]
+/// struct Soulbound;
+///
+/// let registry = Registry::builder().module::<Soulbound>().build()?;
+/// let json = r#"[{"StructName": "Soulbound", "Data": {"schemaVersion": 1}}]"#;
+/// assert!(StateModules::from_json_with(&registry, json)?.has::<Soulbound>());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Registry {
+    by_name: HashMap<&'static str, &'static TypeInfo>,
+    by_lower_case: BTreeMap<String, &'static TypeInfo>,
+}
+
+impl Registry {
+    /// Every type in the program, but those with `register = false`.
+    ///
+    /// A crate that is never named is not linked, and so registers nothing: `use my_game as _;`
+    /// mends that.
+    ///
+    /// # Errors
+    ///
+    /// If two types have one name, ignoring case.
+    pub fn global() -> Result<&'static Registry, RegistryError> {
+        static GLOBAL: LazyLock<Result<Registry, RegistryError>> =
+            LazyLock::new(|| Registry::builder().linked().build());
+        GLOBAL.as_ref().map_err(Clone::clone)
+    }
+
+    /// Starts an empty registry.
+    pub fn builder() -> RegistryBuilder {
+        RegistryBuilder { types: Vec::new() }
+    }
+
+    /// The names of the modules and fragments, sorted.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.types().map(|info| info.name)
+    }
+
+    pub(crate) fn types(&self) -> impl Iterator<Item = &'static TypeInfo> {
+        self.by_lower_case.values().copied()
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<&'static TypeInfo> {
+        self.by_lower_case.get(&name.to_ascii_lowercase()).copied()
+    }
+
+    #[inline]
+    pub(crate) fn find_exact(&self, name: &str) -> Option<&'static TypeInfo> {
+        self.by_name.get(name).copied()
+    }
+}
+
+impl fmt::Debug for Registry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.names()).finish()
+    }
+}
+
+/// Chooses the types of a [`Registry`]. Adding one twice does no harm.
+#[derive(Clone)]
+#[must_use]
+pub struct RegistryBuilder {
+    types: Vec<&'static TypeInfo>,
+}
+
+impl RegistryBuilder {
+    /// Adds a module.
+    pub fn module<T: StateModule>(mut self) -> RegistryBuilder {
+        self.types.push(T::__info());
+        self
+    }
+
+    /// Adds a fragment.
+    pub fn fragment<T: Fragment>(mut self) -> RegistryBuilder {
+        self.types.push(T::__info());
+        self
+    }
+
+    /// Adds all that the [global](Registry::global) registry has.
+    pub fn linked(mut self) -> RegistryBuilder {
+        self.types.extend(linked::types());
+        self
+    }
+
+    /// Makes the registry.
+    ///
+    /// # Errors
+    ///
+    /// If two types have one name, ignoring case. Modules and fragments share their names.
+    pub fn build(mut self) -> Result<Registry, RegistryError> {
+        // The linker's order is arbitrary, and the error should not be.
+        self.types.sort_by_key(|info| info.origin);
+        let mut by_lower_case = BTreeMap::new();
+        for &info in &self.types {
+            if let Some(other) = by_lower_case.insert(info.name.to_ascii_lowercase(), info)
+                && !std::ptr::eq(other, info)
+            {
+                return Err(RegistryError { name: info.name, origins: [other.origin, info.origin] });
+            }
+        }
+        let by_name = self.types.iter().map(|&info| (info.name, info)).collect();
+        Ok(Registry { by_name, by_lower_case })
+    }
+}
+
+impl fmt::Debug for RegistryBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.types.iter().map(|info| info.name)).finish()
+    }
+}
+
+/// Two types have one name, so a saved entry could mean either.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "two types are named {name}, ignoring case: {} and {}; give one `#[item(name = \"..\")]`",
+    origins[0],
+    origins[1]
+)]
+pub struct RegistryError {
+    name: &'static str,
+    origins: [&'static str; 2],
+}

@@ -1,0 +1,48 @@
+//! The three traits. Each comes only from its derive.
+
+use std::fmt::Debug;
+
+use crate::codec::FieldType;
+use crate::type_info::TypeInfo;
+
+/// A type that can be a field of a module or fragment.
+///
+/// Derive it with [`ItemData`](macro@crate::ItemData). It cannot be implemented by hand; a type
+/// with serde impls of its own goes in a field marked `#[item(foreign)]`.
+pub trait ItemData: FieldType {}
+
+impl<T: FieldType> ItemData for T {}
+
+/// What one item has become: mutable, and saved with the item.
+///
+/// Derive it with [`StateModule`](macro@crate::StateModule).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a state module",
+    note = "add `#[derive(StateModule)]` to it; a fragment is read from the item's `definition()`"
+)]
+pub trait StateModule: ItemData + Clone + Debug + PartialEq + Send + Sync {
+    /// The `StructName` in JSON, and the name in schemas.
+    const NAME: &'static str;
+    /// The `schemaVersion` that this build writes.
+    const VERSION: u8;
+
+    #[doc(hidden)]
+    fn __info() -> &'static TypeInfo;
+}
+
+/// What an item is: immutable, and shared through its [`Definition`](crate::Definition).
+///
+/// Derive it with [`Fragment`](macro@crate::Fragment).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a fragment",
+    note = "add `#[derive(Fragment)]` to it; a state module is read from the item itself"
+)]
+pub trait Fragment: ItemData + Clone + Debug + PartialEq + Send + Sync {
+    /// The `StructName` in JSON, and the name in schemas.
+    const NAME: &'static str;
+    /// The `schemaVersion` that this build writes.
+    const VERSION: u8;
+
+    #[doc(hidden)]
+    fn __info() -> &'static TypeInfo;
+}

@@ -1,0 +1,120 @@
+//! A module or fragment type, and its values, with the Rust type erased.
+
+use std::any::Any;
+use std::fmt::{self, Debug};
+use std::sync::OnceLock;
+
+use serde_json::de::StrRead;
+
+use crate::codec::{Context, FieldType, Limits};
+use crate::shape::{Builder, Layout, Shape};
+use crate::{Fragment, StateModule};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Module,
+    Fragment,
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Role::Module { "module" } else { "fragment" })
+    }
+}
+
+type Source<'a> = serde_json::Deserializer<StrRead<'a>>;
+type AfterLoad = fn(&mut dyn Any, u8);
+
+/// Each derive makes one, in a `static`.
+pub struct TypeInfo {
+    pub name: &'static str,
+    pub version: u8,
+    pub role: Role,
+    /// The Rust path, file and line.
+    pub origin: &'static str,
+    pub(crate) after_load: Option<AfterLoad>,
+    pub(crate) read: fn(&mut Source<'_>, &Context) -> serde_json::Result<Box<dyn Erased>>,
+    shape: fn(&mut Builder, &Limits) -> Shape,
+    described: OnceLock<Described>,
+}
+
+pub struct Described {
+    pub layout: Layout,
+    /// Mistakes in the types that keep them out of a contract.
+    pub problems: Vec<String>,
+    /// Whether the strict reader alone checks all that the shape says. It cannot see into a foreign
+    /// type, and it trusts defaults.
+    pub(crate) reads_fast: bool,
+}
+
+/// What the derive knows of a type beyond its trait.
+pub struct Declaration {
+    pub origin: &'static str,
+    pub after_load: Option<AfterLoad>,
+}
+
+impl TypeInfo {
+    pub const fn module<T: StateModule>(declaration: Declaration) -> TypeInfo {
+        TypeInfo::new::<T>(T::NAME, T::VERSION, Role::Module, declaration)
+    }
+
+    pub const fn fragment<T: Fragment>(declaration: Declaration) -> TypeInfo {
+        TypeInfo::new::<T>(T::NAME, T::VERSION, Role::Fragment, declaration)
+    }
+
+    const fn new<T: FieldType + Erased>(
+        name: &'static str,
+        version: u8,
+        role: Role,
+        Declaration { origin, after_load }: Declaration,
+    ) -> TypeInfo {
+        let (read, shape) = (read::<T>, T::shape);
+        TypeInfo { name, version, role, origin, after_load, read, shape, described: OnceLock::new() }
+    }
+
+    /// Built at first need, since it runs the user's `Default` impls.
+    #[inline]
+    pub fn described(&self) -> &Described {
+        self.described.get_or_init(|| {
+            let (layout, problems) = Builder::build(|builder| (self.shape)(builder, &Limits::NONE));
+            Described { reads_fast: problems.is_empty() && !layout.has_foreign(), layout, problems }
+        })
+    }
+}
+
+fn read<T: FieldType + Erased>(
+    from: &mut Source<'_>,
+    cx: &Context,
+) -> serde_json::Result<Box<dyn Erased>> {
+    match T::read(from, cx, &Limits::NONE) {
+        Ok(value) => Ok(Box::new(value)),
+        Err(error) => Err(error),
+    }
+}
+
+/// Calls an `after_load` function on an erased value.
+pub fn after_load<T: Any>(value: &mut dyn Any, version: u8, hook: fn(&mut T, u8)) {
+    if let Some(value) = value.downcast_mut() {
+        hook(value, version);
+    }
+}
+
+pub(crate) trait Erased: Any + Debug + Send + Sync {
+    fn boxed_clone(&self) -> Box<dyn Erased>;
+    fn equals(&self, other: &dyn Any) -> bool;
+    fn write(&self, out: &mut Vec<u8>, cx: &Context) -> serde_json::Result<()>;
+}
+
+impl<T: FieldType + Clone + Debug + PartialEq + Send + Sync> Erased for T {
+    fn boxed_clone(&self) -> Box<dyn Erased> {
+        Box::new(self.clone())
+    }
+
+    fn equals(&self, other: &dyn Any) -> bool {
+        matches!(other.downcast_ref::<T>(), Some(other) if *self == *other)
+    }
+
+    fn write(&self, out: &mut Vec<u8>, cx: &Context) -> serde_json::Result<()> {
+        FieldType::write(self, &mut serde_json::Serializer::new(out), cx, &Limits::NONE)
+    }
+}

@@ -1,0 +1,192 @@
+use std::collections::{BTreeSet, btree_set};
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserializer, Serializer};
+
+use super::{NONE, record_type};
+use crate::codec::{Context, FieldType, Folded, Limits, MapKey, Order, read_text};
+use crate::shape::{Builder, Shape, Text};
+use crate::{ParseError, Tag};
+
+/// Unreal's `FGameplayTag`: a [`Tag`] that may be empty, written as `{"tagName": "A.B"}`.
+///
+/// The default is the empty tag, which is written as `"None"` and matches nothing. As the key of a
+/// map, a tag is just its name.
+///
+/// ```
+/// use item_core::unreal::GameplayTag;
+///
+/// let era = GameplayTag::new("Era.Debug")?;
+/// assert!(era.matches(&GameplayTag::new("Era")?));
+/// assert!(GameplayTag::new("None")?.is_empty());
+/// # Ok::<(), item_core::ParseError>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GameplayTag {
+    name: TagName,
+}
+
+impl GameplayTag {
+    /// Checks the syntax of a tag. `"None"` gives the empty tag.
+    pub fn new(text: &str) -> Result<GameplayTag, ParseError> {
+        Tag::new(text).map(GameplayTag::from)
+    }
+
+    /// The tag, unless this is the empty one.
+    pub fn tag(&self) -> Option<&Tag> {
+        self.name.0.as_ref()
+    }
+
+    /// The tag as it was spelled, or `"None"`.
+    pub fn as_str(&self) -> &str {
+        self.name.as_str()
+    }
+
+    /// Whether this is the empty tag.
+    pub fn is_empty(&self) -> bool {
+        self.tag().is_none()
+    }
+
+    /// Whether this tag is `ancestor` or lies under it. The empty tag matches nothing.
+    pub fn matches(&self, ancestor: &GameplayTag) -> bool {
+        self.tag().zip(ancestor.tag()).is_some_and(|(tag, ancestor)| tag.matches(ancestor))
+    }
+}
+
+record_type!(GameplayTag, "Unreal's FGameplayTag. The empty tag is \"None\".", { 0 name: "tagName" }
+    fn order(&self) -> Order<'_> {
+        Order::Folded(Folded(self.as_str()))
+    }
+);
+
+impl MapKey for GameplayTag {
+    fn from_key(key: &str) -> Option<GameplayTag> {
+        Tag::parse(key).map(GameplayTag::from)
+    }
+
+    fn key_shape(_: &mut Builder) -> Shape {
+        Shape::Text(Text::Tag)
+    }
+}
+
+impl From<Tag> for GameplayTag {
+    fn from(tag: Tag) -> GameplayTag {
+        GameplayTag { name: TagName::new(tag) }
+    }
+}
+
+impl FromStr for GameplayTag {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<GameplayTag, ParseError> {
+        GameplayTag::new(text)
+    }
+}
+
+impl fmt::Display for GameplayTag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(f)
+    }
+}
+
+impl fmt::Debug for GameplayTag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "GameplayTag({:?})", self.as_str())
+    }
+}
+
+/// The value of `tagName`.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct TagName(Option<Tag>);
+
+impl TagName {
+    #[inline]
+    fn new(tag: Tag) -> TagName {
+        TagName(Some(tag).filter(|tag| !tag.as_str().eq_ignore_ascii_case(NONE)))
+    }
+
+    #[inline]
+    fn as_str(&self) -> &str {
+        self.0.as_ref().map_or(NONE, Tag::as_str)
+    }
+}
+
+impl FieldType for TagName {
+    fn shape(_: &mut Builder, _: &Limits) -> Shape {
+        Shape::Text(Text::Tag)
+    }
+
+    fn write<S: Serializer>(&self, to: S, _: &Context, _: &Limits) -> Result<S::Ok, S::Error> {
+        to.serialize_str(self.as_str())
+    }
+
+    fn read<'de, D: Deserializer<'de>>(from: D, _: &Context, _: &Limits) -> Result<Self, D::Error> {
+        read_text(from, Text::Tag.expected(), Tag::parse).map(TagName::new)
+    }
+}
+
+/// Unreal's `FGameplayTagContainer`: a sorted set, written as `{"gameplayTags": [..]}`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GameplayTagContainer {
+    tags: BTreeSet<GameplayTag>,
+}
+
+impl GameplayTagContainer {
+    /// An empty container.
+    pub const fn new() -> GameplayTagContainer {
+        GameplayTagContainer { tags: BTreeSet::new() }
+    }
+
+    /// Adds a tag, and tells whether it is new.
+    pub fn insert(&mut self, tag: GameplayTag) -> bool {
+        self.tags.insert(tag)
+    }
+
+    /// Removes a tag, but none under it, and tells whether it was there.
+    pub fn remove(&mut self, tag: &GameplayTag) -> bool {
+        self.tags.remove(tag)
+    }
+
+    /// Whether this very tag is in the container, as Unreal's `HasTagExact` tells.
+    pub fn contains(&self, tag: &GameplayTag) -> bool {
+        self.tags.contains(tag)
+    }
+
+    /// Whether a tag in the container is `ancestor` or lies under it, as Unreal's `HasTag` tells.
+    pub fn matches(&self, ancestor: &GameplayTag) -> bool {
+        self.iter().any(|tag| tag.matches(ancestor))
+    }
+
+    /// The tags, in order.
+    pub fn iter(&self) -> btree_set::Iter<'_, GameplayTag> {
+        self.tags.iter()
+    }
+
+    /// The number of tags.
+    pub fn len(&self) -> usize {
+        self.tags.len()
+    }
+
+    /// Whether there is no tag.
+    pub fn is_empty(&self) -> bool {
+        self.tags.is_empty()
+    }
+}
+
+record_type!(GameplayTagContainer, "Unreal's FGameplayTagContainer.", { 0 tags: "gameplayTags" });
+
+impl FromIterator<GameplayTag> for GameplayTagContainer {
+    fn from_iter<I: IntoIterator<Item = GameplayTag>>(tags: I) -> GameplayTagContainer {
+        GameplayTagContainer { tags: tags.into_iter().collect() }
+    }
+}
+
+impl<'a> IntoIterator for &'a GameplayTagContainer {
+    type Item = &'a GameplayTag;
+    type IntoIter = btree_set::Iter<'a, GameplayTag>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}

@@ -1,0 +1,33 @@
+use std::fmt;
+
+use crate::shape::Text;
+use crate::values::text_type;
+
+/// Unreal's `FGuid`, written as 32 upper-case hex digits. The default is all zeros.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Guid(u128);
+
+impl Guid {
+    /// The guid with these bits. Unreal's `A` is the highest 32.
+    pub const fn from_u128(bits: u128) -> Guid {
+        Guid(bits)
+    }
+
+    /// The guid's bits.
+    pub const fn as_u128(self) -> u128 {
+        self.0
+    }
+
+    fn parse(text: &str) -> Option<Guid> {
+        u128::from_str_radix(text, 16).ok().filter(|_| Text::Guid.admits(text)).map(Guid)
+    }
+}
+
+// Flipping the top bit keeps the order of unsigned numbers among signed ones.
+text_type!(Guid, |guid| Order::Whole(guid.0.cast_signed() ^ i128::MIN));
+
+impl fmt::Display for Guid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032X}", self.0)
+    }
+}

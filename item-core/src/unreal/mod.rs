@@ -1,0 +1,73 @@
+//! Value types in the JSON form that Unreal Engine gives them.
+//!
+//! The forms follow the engine's source. They have not been tried against a running engine.
+
+mod gameplay_tag;
+mod guid;
+mod soft_object_path;
+mod vector;
+
+pub use gameplay_tag::{GameplayTag, GameplayTagContainer};
+pub use guid::Guid;
+pub use soft_object_path::SoftObjectPath;
+pub use vector::Vector;
+
+/// Unreal's word for an empty name or path.
+const NONE: &str = "None";
+
+/// Makes a field type of a struct, as the derive does, but under a name that is reserved.
+macro_rules! record_type {
+    ($type:ident, $docs:literal, { $($index:literal $field:ident: $key:literal),* } $($more:item)*) => {
+        const _: () = {
+            use serde::de::MapAccess;
+            use serde::{Deserializer, Serializer};
+            use $crate::codec::{Context, FieldType, Limits, Reader, Record, Writer, read_record};
+            use $crate::shape::{Builder, Shape};
+
+            impl FieldType for $type {
+                fn shape(builder: &mut Builder, _: &Limits) -> Shape {
+                    let name = concat!("item.", stringify!($type));
+                    builder.named($crate::__private::identify::<Self>(), name, &[], $docs, |builder| {
+                        // `None` is no default. Mapping it only tells the field's type.
+                        Shape::Struct(vec![$(FieldType::describe_field(
+                            None.map(|value: Self| value.$field),
+                            builder,
+                            [$key, ""],
+                            &Limits::NONE,
+                        )),*])
+                    })
+                }
+
+                #[inline]
+                fn write<S: Serializer>(&self, to: S, cx: &Context, _: &Limits) -> Result<S::Ok, S::Error> {
+                    let mut to = Writer::open(to, cx, &[$($key),*]);
+                    $(self.$field.write_field(&mut to, &Limits::NONE);)*
+                    to.close()
+                }
+
+                #[inline]
+                fn read<'de, D: Deserializer<'de>>(from: D, cx: &Context, _: &Limits) -> Result<Self, D::Error> {
+                    read_record(from, cx, &[$($key),*], 0)
+                }
+
+                $($more)*
+            }
+
+            impl Record for $type {
+                #[inline]
+                fn read_fields<'de, A: MapAccess<'de>>(_: usize, from: &mut Reader<'_, 'de, A>) -> Option<Self> {
+                    $(let mut $field = None;)*
+                    while let Some(index) = from.next_field() {
+                        $(if index == $index {
+                            FieldType::read_field(&mut $field, from, &Limits::NONE);
+                        })*
+                    }
+                    Some($type { $($field: FieldType::require($field, from, $index)?),* })
+                }
+            }
+        };
+        $crate::codec::bridge::serde_and_schemars!($type);
+    };
+}
+
+use record_type;

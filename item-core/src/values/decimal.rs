@@ -1,0 +1,155 @@
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serializer, de, ser};
+
+use super::ParseError;
+use crate::codec::bridge::serde_and_schemars;
+use crate::codec::{Bound, Context, FieldType, Kind, Limits, Order, refuse};
+use crate::json::{Exact, Json};
+use crate::shape::{Builder, Shape};
+
+const SCALE: i64 = 10_i64.pow(Decimal::PLACES);
+
+/// A number that is exact to six decimal places, for weights and prices.
+///
+/// It has at most nine digits before the point. Fifteen digits in all is what a double carries
+/// unchanged, so the value is the same in JavaScript and Unreal.
+///
+/// ```
+/// use item_core::Decimal;
+///
+/// let weight: Decimal = "0.1".parse()?;
+/// assert_eq!(weight.checked_mul(12), "1.2".parse().ok());
+/// # Ok::<(), item_core::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Decimal(i64);
+
+impl Decimal {
+    /// The number of decimal places.
+    pub const PLACES: u32 = 6;
+    /// 0
+    pub const ZERO: Decimal = Decimal(0);
+    /// 1
+    pub const ONE: Decimal = Decimal(SCALE);
+    /// 999,999,999.999999
+    pub const MAX: Decimal = Decimal(1_000_000_000 * SCALE - 1);
+    /// -999,999,999.999999
+    pub const MIN: Decimal = Decimal(-Decimal::MAX.0);
+
+    /// So many millionths, if that is in range.
+    pub const fn from_millionths(millionths: i64) -> Option<Decimal> {
+        let in_range = Decimal::MIN.0 <= millionths && millionths <= Decimal::MAX.0;
+        if in_range { Some(Decimal(millionths)) } else { None }
+    }
+
+    /// The value in millionths.
+    pub const fn millionths(self) -> i64 {
+        self.0
+    }
+
+    /// The decimal whose nearest double is `value`, if there is one: `0.1` has one, and
+    /// `0.1 + 0.2` has none.
+    pub const fn from_f64(value: f64) -> Option<Decimal> {
+        match Decimal::from_millionths((value * SCALE as f64).round() as i64) {
+            Some(decimal) if decimal.to_f64() == value => Some(decimal),
+            _ => None,
+        }
+    }
+
+    /// The nearest double.
+    pub const fn to_f64(self) -> f64 {
+        self.0 as f64 / SCALE as f64
+    }
+
+    /// The sum, if it is in range.
+    pub const fn checked_add(self, other: Decimal) -> Option<Decimal> {
+        Decimal::from_millionths(self.0 + other.0)
+    }
+
+    /// The difference, if it is in range.
+    pub const fn checked_sub(self, other: Decimal) -> Option<Decimal> {
+        Decimal::from_millionths(self.0 - other.0)
+    }
+
+    /// `count` times the value, if that is in range.
+    pub const fn checked_mul(self, count: i64) -> Option<Decimal> {
+        Decimal::from_millionths(self.0.saturating_mul(count))
+    }
+
+    fn range(limits: &Limits) -> RangeInclusive<Decimal> {
+        let end = |bound: Option<Bound>| Decimal::from_f64(bound?.real);
+        end(limits.min).unwrap_or(Decimal::MIN)..=end(limits.max).unwrap_or(Decimal::MAX)
+    }
+
+    fn within(value: f64, limits: &Limits) -> Result<Decimal, String> {
+        let range = Decimal::range(limits);
+        let decimal = Decimal::from_f64(value).filter(|decimal| range.contains(decimal));
+        decimal.ok_or_else(|| refuse(&Shape::Decimal(range), &value))
+    }
+}
+
+impl From<i16> for Decimal {
+    fn from(whole: i16) -> Decimal {
+        Decimal(i64::from(whole) * SCALE)
+    }
+}
+
+impl FromStr for Decimal {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Decimal, ParseError> {
+        let millionths = match Json::parse(text) {
+            Ok(Json::Number(number)) => Exact::new(&number).scaled(Decimal::PLACES.into()),
+            _ => None,
+        };
+        millionths.and_then(|value| Decimal::from_millionths(value.try_into().ok()?)).ok_or_else(
+            || ParseError::new("a number with at most nine digits before the point and six after", text),
+        )
+    }
+}
+
+impl fmt::Display for Decimal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // With fifteen digits at most, the shortest text of the double is the decimal itself.
+        fmt::Display::fmt(&self.to_f64(), f)
+    }
+}
+
+impl fmt::Debug for Decimal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FieldType for Decimal {
+    const KIND: Kind = Kind::DECIMAL;
+
+    fn shape(_: &mut Builder, limits: &Limits) -> Shape {
+        Shape::Decimal(Decimal::range(limits))
+    }
+
+    fn write<S: Serializer>(&self, to: S, _: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+        Decimal::within(self.to_f64(), limits).map_err(ser::Error::custom)?;
+        if self.0 % SCALE == 0 && to.is_human_readable() {
+            return to.serialize_i64(self.0 / SCALE);
+        }
+        to.serialize_f64(self.to_f64())
+    }
+
+    fn read<'de, D: Deserializer<'de>>(
+        from: D,
+        _: &Context,
+        limits: &Limits,
+    ) -> Result<Self, D::Error> {
+        Decimal::within(f64::deserialize(from)?, limits).map_err(de::Error::custom)
+    }
+
+    fn order(&self) -> Order<'_> {
+        Order::Whole(self.0.into())
+    }
+}
+
+serde_and_schemars!(Decimal);

@@ -1,0 +1,83 @@
+//! The field types that this crate supplies.
+
+mod decimal;
+mod definition_id;
+mod handle;
+mod tag;
+mod tag_set;
+
+pub use decimal::Decimal;
+pub use definition_id::DefinitionId;
+pub use handle::Handle;
+pub use tag::Tag;
+pub use tag_set::TagSet;
+
+use crate::json::{Json, excerpt};
+
+/// Text that is not a valid tag, handle, id, path or decimal.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected {expected}, found {found}")]
+pub struct ParseError {
+    expected: &'static str,
+    found: String,
+}
+
+impl ParseError {
+    pub(crate) fn new(expected: &'static str, found: &str) -> ParseError {
+        ParseError { expected, found: excerpt(&Json::from(found)) }
+    }
+}
+
+/// Makes a field type, with `FromStr` and `Debug`, of a type that is a string on the wire. The type
+/// has `Display` and a private `fn parse(&str) -> Option<Self>`.
+macro_rules! text_type {
+    ($type:ident, |$value:ident| $order:expr) => {
+        const _: () = {
+            use serde::{Deserializer, Serializer};
+            use $crate::codec::{Context, FieldType, Limits, Order, read_text};
+            use $crate::shape::{Builder, Shape, Text};
+
+            impl FieldType for $type {
+                fn shape(_: &mut Builder, _: &Limits) -> Shape {
+                    Shape::Text(Text::$type)
+                }
+
+                #[inline]
+                fn write<S: Serializer>(&self, to: S, _: &Context, _: &Limits) -> Result<S::Ok, S::Error> {
+                    match self.order() {
+                        Order::Text(text) | Order::Folded($crate::codec::Folded(text)) => to.serialize_str(text),
+                        _ => to.collect_str(self),
+                    }
+                }
+
+                #[inline]
+                fn read<'de, D: Deserializer<'de>>(from: D, _: &Context, _: &Limits) -> Result<Self, D::Error> {
+                    read_text(from, Text::$type.expected(), Self::parse)
+                }
+
+                #[inline]
+                fn order(&self) -> Order<'_> {
+                    let $value = self;
+                    $order
+                }
+            }
+
+            impl std::str::FromStr for $type {
+                type Err = $crate::ParseError;
+
+                fn from_str(text: &str) -> Result<Self, Self::Err> {
+                    Self::parse(text).ok_or_else(|| $crate::ParseError::new(Text::$type.expected(), text))
+                }
+            }
+
+            impl std::fmt::Debug for $type {
+                fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                    write!(f, "{}({:?})", stringify!($type), self.to_string())
+                }
+            }
+        };
+        $crate::codec::bridge::serde_and_schemars!($type);
+    };
+}
+
+pub(crate) use text_type;

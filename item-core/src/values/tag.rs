@@ -1,0 +1,99 @@
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use super::{ParseError, text_type};
+use crate::codec::{Folded, MapKey};
+use crate::shape::Text;
+
+/// A dot-separated name such as `Item.Stolen`.
+///
+/// Tags compare without regard to ASCII case, and keep their spelling. No segment is empty, and
+/// none holds a space, a control character, a quote or a comma.
+///
+/// ```
+/// use item_core::Tag;
+///
+/// let tag = Tag::new("Damage.Fire")?;
+/// assert_eq!(tag, Tag::new("damage.fire")?);
+/// assert!(tag.matches(&Tag::new("Damage")?));
+/// assert!(!tag.matches(&Tag::new("Dam")?));
+/// # Ok::<(), item_core::ParseError>(())
+/// ```
+// Not interned: tags come from untrusted payloads, and a table of them would only ever grow.
+#[derive(Clone)]
+pub struct Tag(Arc<str>);
+
+impl Tag {
+    /// Checks the syntax of a tag.
+    pub fn new(text: &str) -> Result<Tag, ParseError> {
+        text.parse()
+    }
+
+    #[inline]
+    pub(crate) fn parse(text: &str) -> Option<Tag> {
+        Text::Tag.admits(text).then(|| Tag(text.into()))
+    }
+
+    /// The tag as it was spelled.
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether this tag is `ancestor` or lies under it: `A.B` matches `A`, and `AB` does not.
+    pub fn matches(&self, ancestor: &Tag) -> bool {
+        self.0.split_at_checked(ancestor.0.len()).is_some_and(|(head, rest)| {
+            head.eq_ignore_ascii_case(&ancestor.0) && (rest.is_empty() || rest.starts_with('.'))
+        })
+    }
+}
+
+text_type!(Tag, |tag| Order::Folded(Folded(&tag.0)));
+
+impl MapKey for Tag {
+    fn from_key(key: &str) -> Option<Tag> {
+        Tag::parse(key)
+    }
+}
+
+impl fmt::Display for Tag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl AsRef<str> for Tag {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl PartialEq for Tag {
+    fn eq(&self, other: &Tag) -> bool {
+        Folded(&self.0) == Folded(&other.0)
+    }
+}
+
+impl Eq for Tag {}
+
+impl Ord for Tag {
+    fn cmp(&self, other: &Tag) -> Ordering {
+        Folded(&self.0).cmp(&Folded(&other.0))
+    }
+}
+
+impl PartialOrd for Tag {
+    fn partial_cmp(&self, other: &Tag) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Tag {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.bytes().for_each(|byte| state.write_u8(byte.to_ascii_lowercase()));
+        // No text holds this byte, so it marks the end.
+        state.write_u8(0xFF);
+    }
+}

@@ -1,0 +1,137 @@
+//! Keeps the keys that a newer build left in an entry, through any edit.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::{Envelope, VERSION_KEY, save_data};
+use crate::SaveError;
+use crate::holders::Typed;
+use crate::json::{Json, Members, Path, Segment};
+use crate::shape::{Layout, Shape};
+
+pub(crate) struct UnknownKeys {
+    /// What the data loaded as, with the unknown keys in their places.
+    base: Json,
+    /// The keys beside `StructName` and `Data`.
+    others: Members,
+}
+
+impl UnknownKeys {
+    pub(crate) const NONE: UnknownKeys = UnknownKeys { base: Json::Null, others: Vec::new() };
+
+    /// `came` is the mended data that `typed` has just been read from.
+    pub(super) fn new(typed: &Typed, came: Json, others: Members) -> UnknownKeys {
+        let mut keys = UnknownKeys { base: came, others };
+        // A foreign type may write its value otherwise than it came, which would look like an edit.
+        if typed.info.described().layout.has_foreign()
+            && let Ok((loaded, _)) = keys.merge_data(typed)
+        {
+            keys.base = loaded;
+        }
+        keys
+    }
+
+    /// The whole entry as it is now with the unknown keys put back, and those that found no place.
+    pub(crate) fn merge(&self, typed: &Typed) -> Result<(Json, Vec<Path>), SaveError> {
+        let (data, lost) = self.merge_data(typed)?;
+        Ok((Envelope::seal(typed.info.name, typed.info.version, data, self.others.clone()), lost))
+    }
+
+    fn merge_data(&self, typed: &Typed) -> Result<(Json, Vec<Path>), SaveError> {
+        let mut now = Json::parse(&save_data(typed)?)
+            .map_err(|error| SaveError::new(typed.info.name, &Path::default(), error.to_string()))?;
+        now.remove(VERSION_KEY);
+        let layout = &typed.info.described().layout;
+        let mut merge = Merge { layout, at: Path::default(), lost: Vec::new() };
+        merge.graft(&layout.root, &self.base, Some(&mut now));
+        Ok((now, merge.lost))
+    }
+}
+
+struct Merge<'a> {
+    layout: &'a Layout,
+    at: Path,
+    lost: Vec<Path>,
+}
+
+impl Merge<'_> {
+    /// Copies the unknown keys in `base` to `now`, which is `None` if an edit removed the value.
+    fn graft(&mut self, shape: &Shape, base: &Json, mut now: Option<&mut Json>) {
+        let layout = self.layout;
+        match layout.resolve(shape) {
+            Shape::Option(inner) => self.graft(inner, base, now),
+            Shape::Struct(fields) => {
+                for (key, value) in base.members() {
+                    match (fields.iter().find(|field| field.key == *key), now.as_deref_mut()) {
+                        (Some(field), now) => self.member(&field.shape, key, value, now),
+                        (None, Some(Json::Object(now))) => now.push((key.clone(), value.clone())),
+                        (None, _) => self.lost.push(self.at.join(Segment::Key(key.clone()))),
+                    }
+                }
+            }
+            Shape::Enum(variants) => {
+                for variant in variants {
+                    if let Some((shape, data)) = variant.data.as_ref().zip(base.get(&variant.name)) {
+                        self.member(shape, &variant.name, data, now.as_deref_mut());
+                    }
+                }
+            }
+            Shape::Map { key, value, .. } => {
+                let identity = |name: &str| layout.identity(key, &name.into());
+                let mut slots: HashMap<String, &mut Json> = match now {
+                    Some(Json::Object(now)) => now.iter_mut().map(|(k, v)| (identity(k), v)).collect(),
+                    _ => HashMap::new(),
+                };
+                for (name, member) in base.members() {
+                    self.child(Segment::Key(name.clone()), value, member, slots.remove(&identity(name)));
+                }
+            }
+            Shape::List(element, _) | Shape::Set(element, _) => {
+                let now = match now {
+                    Some(Json::Array(now)) => &mut now[..],
+                    _ => &mut [],
+                };
+                let places = pair(layout, element, base.elements(), now);
+                for (index, (value, place)) in base.elements().iter().zip(places).enumerate() {
+                    self.child(Segment::Index(index), element, value, place.map(|at| &mut now[at]));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn member(&mut self, shape: &Shape, key: &str, base: &Json, now: Option<&mut Json>) {
+        self.child(Segment::Key(key.to_owned()), shape, base, now.and_then(|now| now.get_mut(key)));
+    }
+
+    fn child(&mut self, segment: Segment, shape: &Shape, base: &Json, now: Option<&mut Json>) {
+        self.at.0.push(segment);
+        self.graft(shape, base, now);
+        self.at.0.pop();
+    }
+}
+
+/// Where each element of `base` is in `now`. An unchanged one is found wherever it moved; an edited
+/// one keeps its position, if the length is the same and no other element has taken it.
+fn pair(layout: &Layout, element: &Shape, base: &[Json], now: &[Json]) -> Vec<Option<usize>> {
+    let identities = |list: &[Json]| -> Vec<String> {
+        list.iter().map(|value| layout.identity(element, value)).collect()
+    };
+    let (base, now) = (identities(base), identities(now));
+    let same_length = base.len() == now.len();
+    // Equal elements that did not move must not trade their keys.
+    let stayed = |index: usize| same_length && base[index] == now[index];
+
+    let mut free: HashMap<&str, VecDeque<usize>> = HashMap::new();
+    for (index, identity) in now.iter().enumerate().filter(|&(index, _)| !stayed(index)) {
+        free.entry(identity).or_default().push_back(index);
+    }
+    let mut places: Vec<Option<usize>> = (0..base.len())
+        .map(|index| if stayed(index) { Some(index) } else { free.get_mut(&*base[index])?.pop_front() })
+        .collect();
+    if same_length {
+        for index in free.into_values().flatten() {
+            places[index].get_or_insert(index);
+        }
+    }
+    places
+}

@@ -1,0 +1,41 @@
+//! Accessors that could never be called.
+
+use crate::errors::Errors;
+use crate::model::{Container, Derive};
+
+/// The methods of both kinds of list, of `Item` and of `Definition`, with those of the prelude's
+/// traits. An inherent method beats an accessor without a word, so a method that is added to one of
+/// these types must take its name from here.
+const SHARED: &[&str] = &[
+    "add", "add_default", "borrow", "by_name", "clone", "clone_from", "clone_into",
+    "discard_held", "eq", "fmt", "get", "has", "held", "into", "is_empty", "iter", "len", "ne",
+    "remove", "serialize", "to_entries", "to_json", "to_owned", "try_get", "try_into", "type_id",
+];
+
+const MODULES: &[&str] = &[
+    "count", "definition", "handle", "mark_modules_dirty", "modules", "number", "numbers",
+    "revision", "set_modules", "tags",
+];
+
+const FRAGMENTS: &[&str] = &["fragments", "id", "is_abstract"];
+
+/// The keywords that not even `r#` makes a name of.
+const UNUSABLE: &[&str] = &["crate", "self", "super"];
+
+pub fn check(container: &mut Container, errors: &mut Errors) {
+    let own = if container.derive == Derive::StateModule { MODULES } else { FRAGMENTS };
+    let Some(stored) = &mut container.stored else { return };
+    let Some(accessor) = &stored.accessor else { return };
+    let name = accessor.text.as_str();
+
+    let problem = if SHARED.contains(&name) || own.contains(&name) || name == "get_mut" {
+        format!("the accessor `{name}` would be hidden by the library's own method")
+    } else if UNUSABLE.contains(&name) || syn::parse_str::<syn::Ident>(&format!("r#{name}")).is_err() {
+        format!("`{name}` cannot be the name of an accessor")
+    } else {
+        return;
+    };
+    let advice = "name it with `#[item(accessor = other_name)]`, or do without with `#[item(accessor = false)]`";
+    errors.at(accessor.span, format!("{problem}; {advice}"));
+    stored.accessor = None;
+}

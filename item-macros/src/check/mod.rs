@@ -1,0 +1,66 @@
+//! The rules that span more than one option. What breaks one is reported and marked as refused.
+
+mod accessor;
+mod names;
+mod types;
+
+use syn::GenericParam;
+
+use crate::errors::Errors;
+use crate::model::{Body, Codec, Container, Data};
+
+pub fn container(container: &mut Container, errors: &mut Errors) {
+    generics(container, errors);
+    names::type_name(container, errors);
+    accessor::check(container, errors);
+    let is_stored = container.stored.is_some();
+    match &mut container.body {
+        Body::Data(data) => fields(data, is_stored, errors),
+        Body::Enum(variants) => {
+            names::keys(variants.iter().map(|variant| &variant.name), "variant", false, errors);
+            for data in variants.iter_mut().filter_map(|variant| variant.data.as_mut()) {
+                fields(data, false, errors);
+            }
+        }
+    }
+}
+
+fn generics(container: &mut Container, errors: &mut Errors) {
+    let is_stored = container.stored.is_some();
+    let refused = container.generics.params.iter().find(|parameter| {
+        is_stored || !matches!(parameter, GenericParam::Type(_))
+    });
+    let Some(parameter) = refused else { return };
+    let noun = container.derive.noun();
+    let message = match parameter {
+        GenericParam::Lifetime(_) => {
+            format!("{noun} owns its data, so it has no lifetime; use `String` and `Vec` for `&str` and `&[T]`")
+        }
+        _ if is_stored => {
+            format!("{noun} cannot be generic, since a saved name must mean one type; declare a struct for each use")
+        }
+        _ => "item data can have type parameters only; use a fixed length, or a `Vec`".to_owned(),
+    };
+    errors.on(parameter, message);
+    container.body = Body::Data(Data::Refused);
+}
+
+fn fields(data: &mut Data, is_stored: bool, errors: &mut Errors) {
+    match data {
+        Data::Fields(fields) => {
+            let keys = fields.iter().filter(|field| field.is_saved()).map(|field| &field.key);
+            names::keys(keys, "key", is_stored, errors);
+            for field in fields.iter_mut().filter(|field| field.codec == Codec::Own) {
+                if !types::check(&field.ty, errors) {
+                    field.codec = Codec::Refused;
+                }
+            }
+        }
+        Data::Newtype(field) => {
+            if field.codec == Codec::Own && !types::check(&field.ty, errors) {
+                *data = Data::Refused;
+            }
+        }
+        Data::Refused => {}
+    }
+}

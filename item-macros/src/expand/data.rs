@@ -1,0 +1,107 @@
+//! Describes, writes and reads what a struct or one variant holds.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::{field, limits};
+use crate::model::{Codec, Data, Field};
+
+fn saved(fields: &[Field]) -> impl Iterator<Item = (Ident, &Field)> {
+    let saved = fields.iter().filter(|field| field.is_saved());
+    saved.enumerate().map(|(index, field)| (format_ident!("__field{index}"), field))
+}
+
+fn keys(fields: &[Field]) -> TokenStream {
+    let keys = saved(fields).map(|(_, field)| &field.key.text);
+    quote!(&[#(#keys),*])
+}
+
+/// A `Shape`, with `__builder` in scope.
+pub fn shape(data: &Data) -> TokenStream {
+    match data {
+        Data::Refused => quote!(__item::refused()),
+        Data::Newtype(field) => {
+            let (codec, limits) = (field::codec(field), limits::reference(field));
+            quote!(#codec::shape(__builder, #limits))
+        }
+        Data::Fields(fields) => {
+            let fields = saved(fields).map(|(_, field)| {
+                let (codec, limits) = (field::codec(field), limits::reference(field));
+                let default = field::default(field).map_or(quote!(__item::None), |v| quote!(__item::Some(#v)));
+                let (key, docs) = (&field.key.text, &field.docs);
+                quote!(#codec::describe_field(#default, __builder, [#key, #docs], #limits))
+            });
+            quote!(__item::Builder::structure(&mut [#(#fields),*]))
+        }
+    }
+}
+
+/// A match arm on `self` that writes to `__to`. `path` is `Self` or a variant.
+pub fn write_arm(path: &TokenStream, data: &Data) -> TokenStream {
+    let bindings = saved(data.fields()).map(|(local, Field { member, .. })| quote!(#member: #local));
+    let body = match data {
+        Data::Refused => quote!(__item::refused()),
+        Data::Newtype(field) => {
+            let (codec, limits) = (field::codec(field), limits::reference(field));
+            quote!(#codec::write(__field0, __to, __cx, #limits))
+        }
+        Data::Fields(fields) => {
+            let keys = keys(fields);
+            let lines = saved(fields).map(|(local, field)| {
+                let (codec, limits) = (field::codec(field), limits::reference(field));
+                quote!(#codec::write_field(#local, &mut __to, #limits);)
+            });
+            quote!({
+                let mut __to = __item::Writer::open(__to, __cx, #keys);
+                #(#lines)*
+                __to.close()
+            })
+        }
+    };
+    quote!(#path { #(#bindings,)* .. } => #body,)
+}
+
+/// A `Result<Self, _>` read from `__from`. Fields come back to `read_fields` as `variant`.
+pub fn read(path: &TokenStream, data: &Data, variant: usize) -> TokenStream {
+    match data {
+        Data::Refused => quote!(__item::refused()),
+        Data::Newtype(field) => {
+            let (codec, limits) = (field::codec(field), limits::reference(field));
+            quote!(#codec::read(__from, __cx, #limits).map(#path))
+        }
+        Data::Fields(fields) => {
+            let keys = keys(fields);
+            quote!(__item::read_record(__from, __cx, #keys, #variant))
+        }
+    }
+}
+
+/// An `Option<Self>` from the keys that the reader `__from` gives.
+pub fn read_fields(path: &TokenStream, fields: &[Field]) -> TokenStream {
+    let locals = saved(fields).map(|(local, _)| local);
+    let arms = saved(fields).enumerate().map(|(index, (local, field))| {
+        let (codec, limits) = (field::codec(field), limits::reference(field));
+        quote!(#index => #codec::read_field(&mut #local, __from, #limits),)
+    });
+    let values = saved(fields).enumerate().map(|(index, (local, field))| {
+        let (member, codec) = (&field.member, field::codec(field));
+        match field::default(field) {
+            Some(default) => quote! {
+                #member: match #local { __item::Some(__value) => __value, __item::None => #default }
+            },
+            None => quote!(#member: #codec::require(#local, __from, #index)?),
+        }
+    });
+    let others = fields.iter().filter(|field| !field.is_saved()).map(|field| {
+        let (member, default) = (&field.member, field::default(field));
+        let value = default.filter(|_| field.codec == Codec::Skipped).unwrap_or(quote!(__item::refused()));
+        quote!(#member: #value)
+    });
+    quote!({
+        #(let mut #locals = __item::None;)*
+        while let __item::Some(__index) = __from.next_field() {
+            match __index { #(#arms)* _ => {} }
+        }
+        __item::Some(#path { #(#values,)* #(#others,)* })
+    })
+}

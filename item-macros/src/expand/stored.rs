@@ -1,0 +1,59 @@
+//! `StateModule` or `Fragment`, and the registration.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+
+use super::Target;
+use super::limits::replace_self;
+use crate::model::{Derive, Stored};
+
+pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
+    let (ident, name) = (&target.container.ident, &target.container.name.text);
+    let (trait_name, constructor) = match target.container.derive {
+        Derive::Fragment => (quote!(Fragment), quote!(fragment)),
+        _ => (quote!(StateModule), quote!(module)),
+    };
+    let version = stored.version;
+    let constants = quote! {
+        const NAME: &'static __item::str = #name;
+        const VERSION: __item::u8 = #version;
+    };
+    if target.is_generic() {
+        // That has been refused. The impl keeps the type's uses from failing as well.
+        let mut generics = target.generics.clone();
+        generics.make_where_clause().predicates.push(syn::parse_quote!(Self: __item::Storable));
+        let items = quote!(#constants fn __info() -> &'static __item::TypeInfo { __item::refused() });
+        return target.implement_with(&generics, trait_name, items);
+    }
+
+    let after_load = stored.after_load.as_ref().map_or(quote!(__item::None), |hook| {
+        quote!(__item::Some(|__value, __version| {
+            let __hook: fn(&mut #ident, __item::u8) = #hook;
+            __item::after_load(__value, __version, __hook);
+        }))
+    });
+    let line = quote_spanned!(ident.span()=> ::core::line!());
+    let file = quote_spanned!(ident.span()=> ::core::file!());
+    let declaration = quote! {
+        __item::Declaration {
+            origin: ::core::concat!(
+                ::core::module_path!(), "::", ::core::stringify!(#ident), " at ", #file, ":", #line
+            ),
+            after_load: #after_load,
+        }
+    };
+    let declaration = replace_self(declaration, ident);
+    let items = quote! {
+        #constants
+
+        fn __info() -> &'static __item::TypeInfo {
+            static __INFO: __item::TypeInfo = __item::TypeInfo::#constructor::<#ident>(#declaration);
+            &__INFO
+        }
+    };
+    let mut impls = target.implement(trait_name.clone(), items);
+    if stored.register {
+        impls.extend(quote!(__item::register!(<#ident as __item::#trait_name>::__info);));
+    }
+    impls
+}

@@ -1,0 +1,169 @@
+//! A derive's input, with its options understood.
+
+use proc_macro2::Span;
+use syn::{Expr, Generics, Ident, Member, Path, Type, Visibility};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Derive {
+    StateModule,
+    Fragment,
+    ItemData,
+}
+
+impl Derive {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Derive::StateModule => "a state module",
+            Derive::Fragment => "a fragment",
+            Derive::ItemData => "item data",
+        }
+    }
+}
+
+pub struct Container {
+    pub derive: Derive,
+    pub ident: Ident,
+    pub visibility: Visibility,
+    pub generics: Generics,
+    pub name: Name,
+    pub docs: String,
+    /// The path of `item_core`.
+    pub krate: Path,
+    pub body: Body,
+    /// For a module or fragment.
+    pub stored: Option<Stored>,
+}
+
+/// A name on the wire, and the token that it came from.
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+pub struct Stored {
+    pub version: u8,
+    pub after_load: Option<Path>,
+    pub accessor: Option<Name>,
+    pub register: bool,
+}
+
+pub enum Body {
+    Data(Data),
+    /// With the variants that have no data first.
+    Enum(Vec<Variant>),
+}
+
+/// What a struct or a variant holds.
+pub enum Data {
+    Fields(Vec<Field>),
+    Newtype(Box<Field>),
+    /// An error has been reported. The impls are still written, with nothing in them.
+    Refused,
+}
+
+pub struct Variant {
+    pub ident: Ident,
+    pub name: Name,
+    pub docs: String,
+    pub data: Option<Data>,
+}
+
+pub struct Field {
+    pub member: Member,
+    pub ty: Type,
+    pub key: Name,
+    pub docs: String,
+    pub codec: Codec,
+    pub default: Option<Fallback>,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Codec {
+    Own,
+    Foreign,
+    Skipped,
+    /// An error has been reported, and the field is left out.
+    Refused,
+}
+
+/// Where a missing key's value comes from.
+pub enum Fallback {
+    /// The `Default` of the field's type.
+    Type,
+    /// This field of the struct's `Default`. The span is the option's.
+    Container(Span),
+    Expr(Box<Expr>),
+}
+
+#[derive(Default)]
+pub struct Limits {
+    pub min: Option<Limit>,
+    pub max: Option<Limit>,
+    pub min_len: Option<Limit>,
+    pub max_len: Option<Limit>,
+}
+
+pub struct Limit {
+    pub option: Ident,
+    pub value: Expr,
+}
+
+impl Limits {
+    pub fn iter(&self) -> impl Iterator<Item = &Limit> {
+        [&self.min, &self.max, &self.min_len, &self.max_len].into_iter().flatten()
+    }
+}
+
+impl Field {
+    pub fn is_saved(&self) -> bool {
+        matches!(self.codec, Codec::Own | Codec::Foreign)
+    }
+}
+
+impl Data {
+    pub fn fields(&self) -> &[Field] {
+        match self {
+            Data::Fields(fields) => fields,
+            Data::Newtype(field) => std::slice::from_ref(field),
+            Data::Refused => &[],
+        }
+    }
+}
+
+impl Body {
+    /// Every field, of every variant.
+    pub fn fields(&self) -> Vec<&Field> {
+        match self {
+            Body::Data(data) => data.fields().iter().collect(),
+            Body::Enum(variants) => {
+                variants.iter().filter_map(|v| v.data.as_ref()).flat_map(Data::fields).collect()
+            }
+        }
+    }
+}
+
+/// A type without the parentheses, visible or not, that a macro may have put around it.
+pub fn bare(mut ty: &Type) -> &Type {
+    loop {
+        match ty {
+            Type::Group(group) => ty = &group.elem,
+            Type::Paren(paren) => ty = &paren.elem,
+            _ => return ty,
+        }
+    }
+}
+
+/// The last name in a type's path: `Option` for `std::option::Option<T>`.
+pub fn last_name(ty: &Type) -> Option<String> {
+    let Type::Path(path) = bare(ty) else { return None };
+    Some(path.path.segments.last()?.ident.to_string())
+}
+
+/// An expression without the invisible parentheses that a macro may have put around it.
+pub fn bare_expr(mut expr: &Expr) -> &Expr {
+    while let Expr::Group(group) = expr {
+        expr = &group.expr;
+    }
+    expr
+}

@@ -1,0 +1,86 @@
+//! The fields of a struct or variant.
+
+use heck::{ToLowerCamelCase, ToUpperCamelCase};
+use proc_macro2::Span;
+use syn::Member;
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+
+use super::docs;
+use super::options::{Options, Place};
+use crate::errors::Errors;
+use crate::model::{Codec, Data, Fallback, Field, Limits, Name, last_name};
+
+/// The struct's options that bear on its fields.
+#[derive(Clone, Copy, Default)]
+pub struct Inherited {
+    pub default: Option<Span>,
+    pub unreal: bool,
+}
+
+pub fn data(fields: &syn::Fields, inherited: Inherited, errors: &mut Errors) -> Data {
+    let mut parsed: Vec<Field> = fields.iter().map(|one| field(one, inherited, errors)).collect();
+    match fields {
+        syn::Fields::Unnamed(_) if parsed.len() == 1 => Data::Newtype(Box::new(parsed.remove(0))),
+        syn::Fields::Unnamed(_) if parsed.len() > 1 => {
+            errors.on(fields, "give these fields names: a query or a migration cannot name a position");
+            Data::Refused
+        }
+        _ => Data::Fields(parsed),
+    }
+}
+
+fn field(field: &syn::Field, inherited: Inherited, errors: &mut Errors) -> Field {
+    let options = Options::parse(&field.attrs, Place::Field { is_named: field.ident.is_some() }, errors);
+    let codec = match (options.flag("skip"), options.flag("foreign")) {
+        (Some(_), _) => Codec::Skipped,
+        (None, Some(_)) => Codec::Foreign,
+        (None, None) => Codec::Own,
+    };
+    for name in options.all().iter().map(|setting| &setting.name) {
+        match (codec, name.to_string().as_str()) {
+            (Codec::Own, _) | (_, "skip" | "default") | (Codec::Foreign, "foreign" | "rename") => {}
+            (Codec::Skipped, _) => {
+                errors.on(name, format!("`{name}` means nothing on a field that is not saved; remove it or `skip`"));
+            }
+            _ => errors.on(name, format!("`{name}` cannot be checked on a `foreign` field; put the limit in the type's own impls")),
+        }
+    }
+
+    let is_foreign_option = codec == Codec::Foreign
+        && field.ident.is_some()
+        && last_name(&field.ty).is_some_and(|name| name == "Option");
+    let default = match (options.value("default"), options.flag("default"), inherited.default) {
+        (Some(value), ..) => Some(Fallback::Expr(Box::new(value.clone()))),
+        (None, Some(_), _) => Some(Fallback::Type),
+        (None, None, Some(span)) => Some(Fallback::Container(span)),
+        (None, None, None) => (codec == Codec::Skipped || is_foreign_option).then_some(Fallback::Type),
+    };
+    let mut limit = |option| options.limit(option, errors).filter(|_| codec == Codec::Own);
+    let limits = Limits {
+        min: limit("min"),
+        max: limit("max"),
+        min_len: limit("min_len"),
+        max_len: limit("max_len"),
+    };
+
+    Field {
+        member: field.ident.clone().map_or(Member::from(0), Member::Named),
+        ty: field.ty.clone(),
+        key: options.name("rename", errors).unwrap_or_else(|| key(field, inherited.unreal)),
+        docs: docs::text(&field.attrs),
+        codec,
+        default,
+        limits,
+    }
+}
+
+fn key(field: &syn::Field, unreal: bool) -> Name {
+    let name = field.ident.as_ref().map(|ident| ident.unraw().to_string()).unwrap_or_default();
+    let text = if unreal && last_name(&field.ty).is_some_and(|name| name == "bool") {
+        format!("b{}", name.to_upper_camel_case())
+    } else {
+        name.to_lower_camel_case()
+    };
+    Name { text, span: field.ident.span() }
+}

@@ -1,0 +1,94 @@
+//! From syntax to the model.
+
+mod docs;
+mod fields;
+mod options;
+mod serde_attributes;
+mod values;
+
+use heck::ToSnakeCase;
+use syn::ext::IdentExt;
+use syn::{DeriveInput, Ident, parse_quote};
+
+use self::fields::Inherited;
+use self::options::{Options, Place};
+use crate::errors::Errors;
+use crate::model::{Body, Container, Data, Derive, Name, Stored, Variant};
+
+pub fn container(input: &DeriveInput, derive: Derive, errors: &mut Errors) -> Container {
+    let has_keys = match &input.data {
+        syn::Data::Struct(data) => data.fields.iter().all(|field| field.ident.is_some()),
+        _ => false,
+    };
+    let is_stored = derive != Derive::ItemData;
+    let options = Options::parse(&input.attrs, Place::Type { is_stored, has_keys }, errors);
+    let inherited = Inherited { default: options.flag("default"), unreal: options.flag("unreal").is_some() };
+
+    let body = match &input.data {
+        syn::Data::Struct(data) if has_keys || !is_stored => {
+            Body::Data(fields::data(&data.fields, inherited, errors))
+        }
+        syn::Data::Enum(data) if !is_stored => enumeration(&input.ident, data, errors),
+        syn::Data::Union(data) => {
+            errors.on(data.union_token, "a union cannot be saved; use an enum");
+            Body::Data(Data::Refused)
+        }
+        _ => {
+            let message = format!(
+                "{} is a struct with named fields, since it is saved as an object; derive `ItemData` here, and make this type a field of such a struct",
+                derive.noun()
+            );
+            errors.on(&input.ident, message);
+            Body::Data(Data::Refused)
+        }
+    };
+
+    Container {
+        derive,
+        ident: input.ident.clone(),
+        visibility: input.vis.clone(),
+        generics: input.generics.clone(),
+        name: options.name("name", errors).unwrap_or_else(|| name_of(&input.ident)),
+        docs: docs::text(&input.attrs),
+        krate: options.path("crate", errors).unwrap_or_else(|| parse_quote!(::item_core)),
+        body,
+        stored: is_stored.then(|| stored(&input.ident, &options, errors)),
+    }
+}
+
+fn name_of(ident: &Ident) -> Name {
+    Name { text: ident.unraw().to_string(), span: ident.span() }
+}
+
+fn stored(ident: &Ident, options: &Options, errors: &mut Errors) -> Stored {
+    let accessor = match options.value("accessor") {
+        Some(value) => values::accessor(value, errors),
+        None => Some(Name { text: name_of(ident).text.to_snake_case(), span: ident.span() }),
+    };
+    Stored {
+        version: options.value("version").and_then(|v| values::version(v, errors)).unwrap_or(1),
+        after_load: options.path("after_load", errors),
+        accessor,
+        register: options.value("register").and_then(|v| values::boolean(v, errors)).unwrap_or(true),
+    }
+}
+
+fn enumeration(ident: &Ident, data: &syn::DataEnum, errors: &mut Errors) -> Body {
+    if data.variants.is_empty() {
+        errors.on(ident, "an enum without variants has no value to save; add a variant");
+        return Body::Data(Data::Refused);
+    }
+    let variants = data.variants.iter().map(|variant| {
+        let options = Options::parse(&variant.attrs, Place::Variant, errors);
+        let has_data = !matches!(variant.fields, syn::Fields::Unit);
+        Variant {
+            ident: variant.ident.clone(),
+            name: options.name("rename", errors).unwrap_or_else(|| name_of(&variant.ident)),
+            docs: docs::text(&variant.attrs),
+            data: has_data.then(|| fields::data(&variant.fields, Inherited::default(), errors)),
+        }
+    });
+    let mut variants: Vec<Variant> = variants.collect();
+    variants.sort_by_key(|variant| variant.data.is_some());
+    Body::Enum(variants)
+}

@@ -1,0 +1,209 @@
+//! The options in `#[item(..)]`: which exist, where they go and how they are written.
+
+use proc_macro2::{Span, TokenStream};
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Expr, Ident, Meta, Path, Token, parenthesized, token};
+
+use super::{serde_attributes, values};
+use crate::errors::{Errors, nearest};
+use crate::model::{Limit, Name};
+
+#[derive(Clone, Copy)]
+pub enum Place {
+    Type { is_stored: bool, has_keys: bool },
+    Field { is_named: bool },
+    Variant,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Home {
+    AnyType,
+    Stored,
+    Struct,
+    AnyField,
+    NamedField,
+    Variant,
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    Flag,
+    Value,
+    FlagOrValue,
+}
+
+struct Known {
+    name: &'static str,
+    home: Home,
+    form: Form,
+    example: &'static str,
+}
+
+const fn known(name: &'static str, home: Home, form: Form, example: &'static str) -> Known {
+    Known { name, home, form, example }
+}
+
+const KNOWN: &[Known] = &[
+    known("name", Home::AnyType, Form::Value, "name = \"Sword\""),
+    known("crate", Home::AnyType, Form::Value, "crate = items"),
+    known("version", Home::Stored, Form::Value, "version = 2"),
+    known("after_load", Home::Stored, Form::Value, "after_load = repair"),
+    known("accessor", Home::Stored, Form::Value, "accessor = sword"),
+    known("register", Home::Stored, Form::Value, "register = false"),
+    known("default", Home::Struct, Form::Flag, "default"),
+    known("unreal", Home::Struct, Form::Flag, "unreal"),
+    known("rename", Home::NamedField, Form::Value, "rename = \"key\""),
+    known("default", Home::NamedField, Form::FlagOrValue, "default = 1"),
+    known("skip", Home::NamedField, Form::Flag, "skip"),
+    known("min", Home::AnyField, Form::Value, "min = 0"),
+    known("max", Home::AnyField, Form::Value, "max = 10"),
+    known("min_len", Home::AnyField, Form::Value, "min_len = 1"),
+    known("max_len", Home::AnyField, Form::Value, "max_len = 10"),
+    known("foreign", Home::AnyField, Form::Flag, "foreign"),
+    known("rename", Home::Variant, Form::Value, "rename = \"Name\""),
+];
+
+impl Home {
+    fn includes(self, place: Place) -> bool {
+        match (self, place) {
+            (Home::AnyType, Place::Type { .. })
+            | (Home::AnyField, Place::Field { .. })
+            | (Home::Variant, Place::Variant) => true,
+            (Home::Stored, Place::Type { is_stored, .. }) => is_stored,
+            (Home::Struct, Place::Type { has_keys, .. }) => has_keys,
+            (Home::NamedField, Place::Field { is_named }) => is_named,
+            _ => false,
+        }
+    }
+
+    fn words(self) -> &'static str {
+        match self {
+            Home::AnyType => "a type",
+            Home::Stored => "a type that derives `StateModule` or `Fragment`",
+            Home::Struct => "a struct with named fields",
+            Home::AnyField => "a field",
+            Home::NamedField => "a named field",
+            Home::Variant => "a variant",
+        }
+    }
+}
+
+/// `name`, `name = value` or `name(..)`.
+pub struct Setting {
+    pub name: Ident,
+    pub argument: Argument,
+}
+
+pub enum Argument {
+    None,
+    Value(Box<Expr>),
+    List,
+}
+
+impl Parse for Setting {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Setting> {
+        let name = Ident::parse_any(input)
+            .map_err(|error| syn::Error::new(error.span(), "expected the name of an option"))?;
+        let argument = if input.parse::<Option<Token![=]>>()?.is_some() {
+            Argument::Value(input.parse()?)
+        } else if input.peek(token::Paren) {
+            let inside;
+            parenthesized!(inside in input);
+            inside.parse::<TokenStream>()?;
+            Argument::List
+        } else {
+            Argument::None
+        };
+        Ok(Setting { name, argument })
+    }
+}
+
+pub type Settings = Punctuated<Setting, Token![,]>;
+
+/// The options at one place that belong there and have the right form.
+pub struct Options(Vec<Setting>);
+
+impl Options {
+    pub fn parse(attributes: &[Attribute], place: Place, errors: &mut Errors) -> Options {
+        let mut options = Options(Vec::new());
+        for attribute in attributes {
+            if attribute.path().is_ident("serde") {
+                serde_attributes::answer(attribute, place, errors);
+            } else if !attribute.path().is_ident("item") {
+                continue;
+            } else if let Meta::List(list) = &attribute.meta {
+                let settings = errors.keep(list.parse_args_with(Settings::parse_terminated));
+                settings.into_iter().flatten().for_each(|one| options.add(one, place, errors));
+            } else {
+                errors.on(&attribute.meta, "write the options in parentheses: `#[item(..)]`");
+            }
+        }
+        options
+    }
+
+    fn add(&mut self, setting: Setting, place: Place, errors: &mut Errors) {
+        let name = &setting.name;
+        let Some(known) = KNOWN.iter().find(|k| name == k.name && k.home.includes(place)) else {
+            return errors.on(name, misplaced(&name.to_string(), place));
+        };
+        match (known.form, &setting.argument) {
+            _ if self.find(known.name).is_some() => {
+                errors.on(name, format!("`{name}` is given twice; remove one"));
+            }
+            (Form::Flag | Form::FlagOrValue, Argument::None)
+            | (Form::Value | Form::FlagOrValue, Argument::Value(_)) => self.0.push(setting),
+            (Form::Flag, _) => errors.on(name, format!("`{name}` takes no value here; write `{name}` alone")),
+            _ => errors.on(name, format!("write `{name}` with a value, as in `{}`", known.example)),
+        }
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Setting> {
+        self.0.iter().find(|setting| setting.name == name)
+    }
+
+    pub fn all(&self) -> &[Setting] {
+        &self.0
+    }
+
+    pub fn flag(&self, name: &str) -> Option<Span> {
+        self.find(name).map(|setting| setting.name.span())
+    }
+
+    pub fn value(&self, name: &str) -> Option<&Expr> {
+        if let Argument::Value(value) = &self.find(name)?.argument { Some(value) } else { None }
+    }
+
+    pub fn name(&self, option: &str, errors: &mut Errors) -> Option<Name> {
+        values::string(self.value(option)?, errors)
+    }
+
+    pub fn path(&self, option: &str, errors: &mut Errors) -> Option<Path> {
+        values::path(self.value(option)?, errors)
+    }
+
+    pub fn limit(&self, option: &str, errors: &mut Errors) -> Option<Limit> {
+        let value = values::limit(self.value(option)?, option.ends_with("_len"), errors)?;
+        Some(Limit { option: self.find(option)?.name.clone(), value })
+    }
+}
+
+fn misplaced(name: &str, place: Place) -> String {
+    let homes: Vec<&str> = KNOWN.iter().filter(|k| k.name == name).map(|k| k.home.words()).collect();
+    let here = || KNOWN.iter().filter(|known| known.home.includes(place)).map(|known| known.name);
+    match (name, place) {
+        ("rename", Place::Type { .. }) => "a type is renamed with `name = \"..\"`".to_owned(),
+        ("name", Place::Field { is_named: true } | Place::Variant) => {
+            "a field or variant is renamed with `rename = \"..\"`".to_owned()
+        }
+        _ if !homes.is_empty() => format!("`{name}` belongs on {}", homes.join(" or ")),
+        _ => match nearest(name, here()) {
+            Some(nearest) => format!("unknown option `{name}`; did you mean `{nearest}`?"),
+            None => {
+                let all: Vec<String> = here().map(|name| format!("`{name}`")).collect();
+                format!("unknown option `{name}`; here you can use {}", all.join(", "))
+            }
+        },
+    }
+}
