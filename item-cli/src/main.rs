@@ -1,0 +1,74 @@
+//! The `items` command: arguments and printing. The work is `item-schema`'s.
+
+mod output;
+mod sample;
+mod source;
+mod validate;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use console::style;
+
+/// Works with game items' payloads, from their schema folder alone.
+#[derive(Parser)]
+#[command(name = "items", version, after_help = EXIT_STATUS)]
+struct Arguments {
+    /// The schema folder
+    #[arg(long, global = true, value_name = "DIR", default_value = "schemas")]
+    schemas: PathBuf,
+
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS: &str = "Exit status: 0 fine, 1 the input is at fault, 2 the command could not run.";
+
+#[derive(Subcommand)]
+enum Command {
+    Validate(validate::Validate),
+    Sample(sample::Sample),
+}
+
+/// How a command that ran came out. Of several, the greatest counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Fine = 0,
+    InputAtFault = 1,
+    CouldNotRun = 2,
+}
+
+/// What stops a command.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Schema(#[from] item_schema::Error),
+    #[error(transparent)]
+    Read(#[from] io::Error),
+    #[error("cannot write the output: {0}")]
+    Write(io::Error),
+    #[error("cannot start the threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+}
+
+fn complain(message: impl std::fmt::Display) {
+    // With standard error closed, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{} {message}", style("error:").for_stderr().red().bold());
+}
+
+fn main() -> ExitCode {
+    let Arguments { schemas, command } = Arguments::parse();
+    let outcome = match command {
+        Command::Validate(command) => command.run(&schemas),
+        Command::Sample(command) => command.run(&schemas),
+    };
+    let status = outcome.unwrap_or_else(|failure| {
+        if !matches!(&failure, Failure::Write(error) if error.kind() == io::ErrorKind::BrokenPipe) {
+            complain(failure);
+        }
+        Status::CouldNotRun
+    });
+    ExitCode::from(status as u8)
+}

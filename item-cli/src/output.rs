@@ -1,0 +1,40 @@
+//! Standard output.
+
+use std::fmt;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use crate::Failure;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For people
+    Text,
+    /// One JSON document, for scripts
+    Json,
+}
+
+/// Buffers, and keeps its errors apart from those of reading.
+pub struct Output {
+    out: BufWriter<io::Stdout>,
+    pub is_terminal: bool,
+}
+
+impl Output {
+    pub fn new() -> Output {
+        Output { out: BufWriter::new(io::stdout()), is_terminal: io::stdout().is_terminal() }
+    }
+
+    /// Lets `write!` be used on it.
+    pub fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) -> Result<(), Failure> {
+        self.out.write_fmt(arguments).map_err(Failure::Write)
+    }
+
+    pub fn flush(&mut self) -> Result<(), Failure> {
+        self.out.flush().map_err(Failure::Write)
+    }
+}
+
+/// Such as "1 list" or "2 lists".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,117 @@
+//! Where each thing lies in the folder.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use item_core::__internal::{Json, Role};
+
+use super::{Contract, History, reader};
+use crate::{Error, files};
+
+pub(crate) const RETIRED_FILE: &str = "retired.json";
+const SCHEMA_SUFFIX: &str = ".schema.json";
+
+/// The bytes of a contract's files, by their paths inside the folder.
+pub(crate) type Files = BTreeMap<PathBuf, Vec<u8>>;
+
+fn folder_of(role: Role) -> &'static str {
+    if role == Role::Module { "modules" } else { "fragments" }
+}
+
+pub(crate) fn version_path(role: Role, name: &str, version: u8) -> PathBuf {
+    [folder_of(role), name, &format!("v{version}{SCHEMA_SUFFIX}")].iter().collect()
+}
+
+/// What a path inside the folder is.
+enum Part {
+    Retired,
+    OfType { role: Role, name: String, file: String },
+}
+
+/// `None` for what is no part of the contract: generated code, notes, an editor's backups.
+fn classify(path: &Path) -> Option<Part> {
+    let parts: Vec<String> = path.iter().map(|part| part.to_string_lossy().into_owned()).collect();
+    match &parts[..] {
+        [file] if file.eq_ignore_ascii_case(RETIRED_FILE) => Some(Part::Retired),
+        [folder, name, file] if !name.starts_with('.') && !file.starts_with('.') => {
+            let roles = [Role::Module, Role::Fragment];
+            let role = roles.into_iter().find(|&role| folder.eq_ignore_ascii_case(folder_of(role)))?;
+            let file = Some(file.to_ascii_lowercase()).filter(|file| file.ends_with(".json"))?;
+            Some(Part::OfType { role, name: name.clone(), file })
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn read_files(dir: &Path) -> Result<Files, Error> {
+    let mut found = Files::new();
+    let mut folders = vec![PathBuf::new()];
+    while let Some(folder) = folders.pop() {
+        let listed = fs::read_dir(dir.join(&folder)).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+        for entry in listed.map_err(Error::io(dir.join(&folder).components().as_path()))? {
+            let path = folder.join(entry.file_name());
+            if classify(&path).is_some() {
+                found.insert(path, files::read(&entry.path())?);
+            } else if leads_to_types(&path) && entry.path().is_dir() {
+                folders.push(path);
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn leads_to_types(path: &Path) -> bool {
+    ["Name/v1.json", "v1.json"].iter().any(|rest| classify(&path.join(rest)).is_some())
+}
+
+/// `dir` is for messages.
+pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
+    let mut contract = Contract::default();
+    for (inner, bytes) in files {
+        let path = dir.join(inner);
+        match classify(inner) {
+            None => {}
+            Some(Part::Retired) => contract.retired.extend(retired(&path, &files::parse(&path, bytes)?)?),
+            Some(Part::OfType { role, name, file }) => {
+                let history = history(&mut contract, role, &name, &path)?;
+                let Some(version) = numbered(&file, SCHEMA_SUFFIX) else {
+                    return Err(Error::file(&path, "expected a name from `v1.schema.json` to `v255.schema.json`"));
+                };
+                let layout = reader::read(&files::parse(&path, bytes)?, &name, version)
+                    .map_err(|flaw| flaw.in_file(&path))?;
+                if history.versions.insert(version, Arc::new(layout)).is_some() {
+                    return Err(Error::file(&path, format!("another file is version {version} too")));
+                }
+            }
+        }
+    }
+    Ok(contract)
+}
+
+fn numbered(file: &str, suffix: &str) -> Option<u8> {
+    let digits = file.strip_prefix('v')?.strip_suffix(suffix)?;
+    digits.parse().ok().filter(|version: &u8| *version > 0 && version.to_string() == digits)
+}
+
+fn history<'a>(contract: &'a mut Contract, role: Role, name: &str, path: &Path) -> Result<&'a mut History, Error> {
+    if let Some(cause) = super::soundness::flaw_in_name(name) {
+        return Err(Error::file(path, cause));
+    }
+    let new = || History { name: name.to_owned(), role, versions: BTreeMap::new() };
+    let history = contract.types.entry(name.to_ascii_lowercase()).or_insert_with(new);
+    if history.name != name || history.role != role {
+        let cause = format!("the {} {} has this name too, ignoring case", history.role, history.name);
+        return Err(Error::file(path, cause));
+    }
+    Ok(history)
+}
+
+fn retired(path: &Path, json: &Json) -> Result<BTreeSet<String>, Error> {
+    let names = json.elements().iter().map(|name| name.as_str().map(str::to_owned)).collect();
+    match (json, names) {
+        (Json::Array(_), Some(names)) => Ok(names),
+        _ => Err(Error::file(path, r#"expected a list of names, such as ["OldModule"]"#)),
+    }
+}

@@ -1,0 +1,113 @@
+//! The contract folder, as shapes.
+
+mod bundle;
+mod folder;
+mod node;
+mod reader;
+mod soundness;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use item_core::__internal::{DRAFT_07, Json, LINK_HINT, Layout, Role, SchemaWriter};
+
+pub(crate) use self::folder::{RETIRED_FILE, version_path};
+use crate::Error;
+use crate::suggest::nearest;
+
+/// A schema folder: every version of every module and fragment.
+#[derive(Clone, Debug, Default)]
+pub struct Contract {
+    /// By name in lower case, since names differ by more than case.
+    pub(crate) types: BTreeMap<String, History>,
+    pub(crate) retired: BTreeSet<String>,
+}
+
+/// The versions of one type. There is at least one, but the first need not be 1.
+#[derive(Clone, Debug)]
+pub(crate) struct History {
+    pub name: String,
+    pub role: Role,
+    pub versions: BTreeMap<u8, Arc<Layout>>,
+}
+
+impl History {
+    pub(crate) fn latest(&self) -> (u8, &Arc<Layout>) {
+        let (version, layout) = self.versions.last_key_value().expect("a history has a version");
+        (*version, layout)
+    }
+}
+
+impl Contract {
+    /// Reads a schema folder.
+    ///
+    /// # Errors
+    ///
+    /// If the folder cannot be read, or a file in it says something that this library would not
+    /// enforce. No constraint is dropped in silence.
+    pub fn read(dir: impl AsRef<Path>) -> Result<Contract, Error> {
+        let dir = dir.as_ref();
+        let files = folder::read_files(dir)?;
+        if files.is_empty() {
+            return Err(Error::file(dir, "not a schema folder: it has no `modules` or `fragments`"));
+        }
+        folder::parse(dir, &files)
+    }
+
+    /// As `read`, but a folder that is empty or not there yet is an empty contract.
+    pub(crate) fn read_or_empty(dir: &Path) -> Result<Contract, Error> {
+        if dir.exists() { folder::parse(dir, &folder::read_files(dir)?) } else { Ok(Contract::default()) }
+    }
+
+    /// The names of the modules that are not retired, sorted.
+    pub fn modules(&self) -> impl Iterator<Item = &str> {
+        self.live(Role::Module).map(|history| history.name.as_str())
+    }
+
+    /// The names of the fragments that are not retired, sorted.
+    pub fn fragments(&self) -> impl Iterator<Item = &str> {
+        self.live(Role::Fragment).map(|history| history.name.as_str())
+    }
+
+    pub(crate) fn live(&self, role: Role) -> impl Iterator<Item = &History> {
+        self.types.values().filter(move |history| history.role == role && !self.is_retired(&history.name))
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<&History> {
+        self.types.get(&name.to_ascii_lowercase())
+    }
+
+    pub(crate) fn is_retired(&self, name: &str) -> bool {
+        self.retired.iter().any(|retired| retired.eq_ignore_ascii_case(name))
+    }
+
+    /// The module of that name in any case, or why there is none.
+    pub(crate) fn module(&self, name: &str) -> Result<&History, String> {
+        match self.find(name) {
+            _ if self.is_retired(name) => Err("that name is retired".to_owned()),
+            Some(history) if history.role == Role::Module => Ok(history),
+            Some(_) => Err("that is a fragment, which is not saved with an item".to_owned()),
+            None => Err(match nearest(name, self.modules()) {
+                Some(nearest) => format!("no such module; did you mean {nearest}?"),
+                None => format!("no such module; if the game has it, export again, and mind that {LINK_HINT}"),
+            }),
+        }
+    }
+}
+
+/// The self-contained schema of `Data` at one version.
+pub(crate) fn version_schema(name: &str, version: u8, layout: &Layout, open: bool) -> Json {
+    let mut writer = SchemaWriter::new(layout, open, "");
+    let root = writer.root(Some(version));
+    document(name, &root, writer.into_definitions())
+}
+
+fn document(title: &str, root: &Json, definitions: BTreeMap<String, Json>) -> Json {
+    let mut members = vec![("$schema".to_owned(), DRAFT_07.into()), ("title".to_owned(), title.into())];
+    members.extend_from_slice(root.members());
+    if !definitions.is_empty() {
+        members.push(("definitions".to_owned(), Json::Object(definitions.into_iter().collect())));
+    }
+    Json::Object(members)
+}

@@ -1,0 +1,126 @@
+//! Holds a layout that came from a file to the rules that the derive holds a Rust type to.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use item_core::__internal::{
+    Builder, FOREIGN_PREFIX, Field, INTEGER_TYPES, Layout, Length, Notes, RESERVED_PREFIX, Shape,
+    Text, VERSION_KEY,
+};
+use item_core::__private::{FieldType, Limits};
+use item_core::unreal::{GameplayTagContainer, Vector};
+
+use super::node::{Flaw, Read, pointer_to};
+use crate::validate::compile;
+
+/// The library's own structs, as their reserved definitions must be.
+static RESERVED: LazyLock<Layout> = LazyLock::new(|| {
+    let describe = |builder: &mut Builder| {
+        Vector::shape(builder, &Limits::NONE);
+        GameplayTagContainer::shape(builder, &Limits::NONE)
+    };
+    Builder::build(describe).0
+});
+
+/// Why this cannot be the name of a type, which is also a folder and an identifier.
+pub(crate) fn flaw_in_name(name: &str) -> Option<String> {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.'));
+    let has_clean_ends = !name.starts_with(['.', '-']) && !name.ends_with('.');
+    if !is_plain || !has_clean_ends || !(1..=100).contains(&name.len()) {
+        return Some(format!(
+            "{name:?} cannot name a type: use up to 100 bytes of letters, digits and `_`, with `-` or `.` between them"
+        ));
+    }
+    let is_reserved = name.to_ascii_lowercase().starts_with(RESERVED_PREFIX);
+    is_reserved.then(|| format!("{name:?} cannot name a type: `{RESERVED_PREFIX}` starts the library's own"))
+}
+
+pub(super) fn check(layout: &Layout, root: &str) -> Read<()> {
+    let flaw = |name: &str, cause| {
+        let pointer = if name == root { String::new() } else { pointer_to("/definitions", name) };
+        Flaw { pointer, cause }
+    };
+    // Whatever looks through names needs this to hold first.
+    if let Some(name) = layout.types.keys().find(|name| is_only_itself(layout, name)) {
+        return Err(flaw(name, "this is defined as itself, with no object or list between".to_owned()));
+    }
+    for (name, named) in &layout.types {
+        let cause = match RESERVED.types.get(name) {
+            Some(own) if own.shape == named.shape => None,
+            Some(_) => Some("this name is reserved, and its schema cannot change".to_owned()),
+            None if name.starts_with(FOREIGN_PREFIX) => None,
+            None => flaw_in_name(name).or_else(|| flaw_in_shape(layout, &named.shape)),
+        };
+        cause.map_or(Ok(()), |cause| Err(flaw(name, cause)))?;
+    }
+    if let Some(field) = layout.fields().iter().find(|field| field.key.eq_ignore_ascii_case(VERSION_KEY)) {
+        return Err(flaw(root, format!("the key {:?} is taken by the entry's version", field.key)));
+    }
+    if layout.has_foreign() {
+        compile(layout, 1, false).map_err(|cause| flaw(root, format!("in a foreign schema: {cause}")))?;
+    }
+    Ok(())
+}
+
+fn is_only_itself(layout: &Layout, name: &str) -> bool {
+    let mut shape = &layout.types[name].shape;
+    // A chain with more links than there are types goes round.
+    for _ in 0..=layout.types.len() {
+        while let Shape::Option(inner) = shape {
+            shape = inner;
+        }
+        let Shape::Named(next) = shape else { return false };
+        shape = &layout.types[next].shape;
+    }
+    true
+}
+
+fn flaw_in_shape(layout: &Layout, shape: &Shape) -> Option<String> {
+    let inside = |shape| flaw_in_shape(layout, shape);
+    match shape {
+        Shape::Option(inner) if matches!(layout.resolve(inner), Shape::Option(_)) => {
+            Some("null is allowed twice over".to_owned())
+        }
+        Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => inside(inner),
+        Shape::Map { key, .. } if !is_key(layout, key) => {
+            Some("`propertyNames` must be any string, an `enum`, or a reserved kind of key".to_owned())
+        }
+        Shape::Map { key, value, .. } => inside(key).or_else(|| inside(value)),
+        Shape::Struct(fields) => flaw_in_keys(fields.iter().map(|field| &field.key)).or_else(|| {
+            fields.iter().find_map(|field| {
+                let cause = inside(&field.shape).or_else(|| flaw_in_default(layout, field))?;
+                Some(format!("in {:?}: {cause}", field.key))
+            })
+        }),
+        Shape::Enum(variants) if variants.is_empty() => Some("an enum needs a variant".to_owned()),
+        Shape::Enum(variants) => flaw_in_keys(variants.iter().map(|variant| &variant.name))
+            .or_else(|| variants.iter().find_map(|variant| inside(variant.data.as_ref()?))),
+        _ => None,
+    }
+}
+
+fn is_key(layout: &Layout, key: &Shape) -> bool {
+    match (key, layout.resolve(key)) {
+        (Shape::Integer(range), _) => INTEGER_TYPES.iter().any(|(_, all)| all == range),
+        (Shape::String(Length::ANY) | Shape::Text(Text::Tag | Text::Handle | Text::DefinitionId), _) => true,
+        (_, Shape::Enum(variants)) => variants.iter().all(|variant| variant.data.is_none()),
+        _ => false,
+    }
+}
+
+fn flaw_in_keys<'a>(mut keys: impl Iterator<Item = &'a String>) -> Option<String> {
+    let mut seen = HashSet::new();
+    keys.find_map(|key| {
+        if key.is_empty() || key.contains('\0') || key == "__proto__" {
+            return Some(format!("{key:?} cannot be a key or variant"));
+        }
+        (!seen.insert(key.to_ascii_lowercase())).then(|| format!("{key:?} occurs twice, ignoring case"))
+    })
+}
+
+fn flaw_in_default(layout: &Layout, field: &Field) -> Option<String> {
+    let mut notes = Notes::default();
+    layout.mend(&field.shape, &mut field.default.clone()?, &mut notes);
+    let note = notes.iter().next()?;
+    Some(format!("the default does not fit: {}", note.to_mismatch()))
+}

@@ -1,0 +1,82 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use item_core::__internal::LINK_HINT;
+use item_core::RegistryError;
+
+use crate::contract::RETIRED_FILE;
+
+/// A contract could not be read, written or used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file or folder could not be read or written.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// A file is not what a contract can hold.
+    #[error("{}: {}{cause}", path.display(), if pointer.is_empty() { String::new() } else { format!("at {pointer}: ") })]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// The JSON Pointer to the place in it. Empty for the file as a whole.
+        pointer: String,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// The registered types are in conflict.
+    #[error(transparent)]
+    Registry(#[from] RegistryError),
+    /// There is nothing to export.
+    #[error("no module or fragment is registered; {LINK_HINT}")]
+    EmptyRegistry,
+    /// The folder has a type that this build lacks.
+    #[error(
+        "{name} is in the contract, but is not registered. If it is gone for good, list it in {RETIRED_FILE}. If not, {LINK_HINT}"
+    )]
+    #[non_exhaustive]
+    Unregistered {
+        /// The type's name.
+        name: String,
+    },
+    /// A type cannot be exported or sampled as it is.
+    #[error("{name}: {cause}")]
+    #[non_exhaustive]
+    Type {
+        /// The type's name.
+        name: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The folder is not what the types would export.
+    #[error("the schemas are out of date; `UPDATE_SCHEMAS=1 cargo test` rewrites them:{}", list(files))]
+    #[non_exhaustive]
+    Stale {
+        /// The files that are missing or different.
+        files: Vec<PathBuf>,
+    },
+}
+
+fn list(files: &[PathBuf]) -> String {
+    files.iter().map(|file| format!("\n  {}", file.display())).collect()
+}
+
+impl Error {
+    pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Error {
+        move |cause| Error::Io { path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn file(path: &Path, cause: impl ToString) -> Error {
+        Error::File { path: path.to_owned(), pointer: String::new(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn of_type(name: &str, cause: impl ToString) -> Error {
+        Error::Type { name: name.to_owned(), cause: cause.to_string() }
+    }
+}

@@ -1,0 +1,135 @@
+//! Writes the contract from the registered types.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use item_core::__internal::{Json, TypeInfo, types};
+use item_core::Registry;
+
+use crate::contract::{History, RETIRED_FILE, version_path, version_schema};
+use crate::{Contract, Error, files};
+
+/// Writes the schemas of every registered type to `dir`, and returns the files that changed.
+///
+/// # Errors
+///
+/// As for [`Exporter::export`].
+pub fn export(dir: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+    Exporter::new(Registry::global()?).export(dir)
+}
+
+/// Checks, in a test, that `dir` is what [`export`] would write. With `UPDATE_SCHEMAS=1` in the
+/// environment it exports instead.
+///
+/// # Panics
+///
+/// If the schemas are out of date, or cannot be exported.
+#[track_caller]
+pub fn assert_current(dir: impl AsRef<Path>) {
+    match Registry::global() {
+        Ok(registry) => Exporter::new(registry).assert_current(dir),
+        Err(error) => panic!("{error}"),
+    }
+}
+
+/// [`export`] and [`assert_current`], for a registry of your choice.
+#[derive(Clone, Debug)]
+pub struct Exporter<'a> {
+    registry: &'a Registry,
+}
+
+impl<'a> Exporter<'a> {
+    /// An exporter of the types in `registry`.
+    pub fn new(registry: &'a Registry) -> Exporter<'a> {
+        Exporter { registry }
+    }
+
+    /// Writes the schemas to `dir`, and returns the files that changed. It never deletes a version.
+    ///
+    /// # Errors
+    ///
+    /// If the registry is empty, or `dir` has a name that is neither registered nor listed in
+    /// `retired.json`. Nothing is written then.
+    pub fn export(&self, dir: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+        let stale = self.stale_files(dir.as_ref())?;
+        for (path, json) in &stale {
+            files::write(path, &json.pretty())?;
+        }
+        Ok(stale.into_keys().collect())
+    }
+
+    /// Tells whether `dir` is what [`export`](Exporter::export) would write.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stale`] if it is not, and whatever would stop an export.
+    pub fn verify(&self, dir: impl AsRef<Path>) -> Result<(), Error> {
+        let files: Vec<PathBuf> = self.stale_files(dir.as_ref())?.into_keys().collect();
+        if files.is_empty() { Ok(()) } else { Err(Error::Stale { files }) }
+    }
+
+    /// As [`assert_current`].
+    ///
+    /// # Panics
+    ///
+    /// If the schemas are out of date, or cannot be exported.
+    #[track_caller]
+    pub fn assert_current(&self, dir: impl AsRef<Path>) {
+        let updates = std::env::var_os("UPDATE_SCHEMAS").is_some_and(|value| value == "1");
+        if let Err(error) = if updates { self.export(dir).map(drop) } else { self.verify(dir) } {
+            panic!("{error}");
+        }
+    }
+
+    fn stale_files(&self, dir: &Path) -> Result<BTreeMap<PathBuf, Json>, Error> {
+        let contract = self.updated(&Contract::read_or_empty(dir)?)?;
+        let mut wanted: BTreeMap<PathBuf, Json> =
+            contract.bundles().map(|(file, bundle)| (dir.join(file), bundle)).into();
+        if contract.retired.is_empty() {
+            wanted.insert(dir.join(RETIRED_FILE), Json::Array(Vec::new()));
+        }
+        for info in types(self.registry) {
+            let schema = version_schema(info.name, info.version, &info.described().layout, false);
+            wanted.insert(dir.join(version_path(info.role, info.name, info.version)), schema);
+        }
+        wanted.retain(|path, json| !files::holds(path, json));
+        Ok(wanted)
+    }
+
+    /// The committed contract, with this build's versions in it.
+    fn updated(&self, committed: &Contract) -> Result<Contract, Error> {
+        if self.registry.names().next().is_none() {
+            return Err(Error::EmptyRegistry);
+        }
+        let is_registered = |name: &str| self.registry.names().any(|own| own.eq_ignore_ascii_case(name));
+        let mut names = committed.types.values().map(|history| &history.name);
+        if let Some(name) = names.find(|name| !is_registered(name) && !committed.is_retired(name)) {
+            return Err(Error::Unregistered { name: name.clone() });
+        }
+        let mut contract = committed.clone();
+        types(self.registry).try_for_each(|info| add(&mut contract, info))?;
+        Ok(contract)
+    }
+}
+
+fn add(contract: &mut Contract, info: &TypeInfo) -> Result<(), Error> {
+    let TypeInfo { name, role, version, .. } = *info;
+    let refuse = |cause: String| Err(Error::of_type(name, cause));
+    if let Some(problem) = info.described().problems.first() {
+        return refuse(problem.clone());
+    }
+    if contract.is_retired(name) {
+        return refuse(format!("this name is in {RETIRED_FILE}, and old saves may still hold it; choose another"));
+    }
+    let new = || History { name: name.to_owned(), role, versions: BTreeMap::new() };
+    let history = contract.types.entry(name.to_ascii_lowercase()).or_insert_with(new);
+    if history.name != name || history.role != role {
+        return refuse(format!("the contract has this as the {} {}", history.role, history.name));
+    }
+    if let Some(newer) = history.versions.keys().rfind(|committed| **committed > version) {
+        return refuse(format!("the contract has version {newer}, and this build only {version}"));
+    }
+    history.versions.insert(version, Arc::new(info.described().layout.clone()));
+    Ok(())
+}

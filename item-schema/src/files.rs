@@ -1,0 +1,50 @@
+//! Reads and writes the files of a contract.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use item_core::__internal::{Json, MAX_BYTES};
+
+use crate::Error;
+
+pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(Error::io(path))?;
+    Ok(bytes)
+}
+
+/// `path` is for messages.
+pub fn parse(path: &Path, bytes: &[u8]) -> Result<Json, Error> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Error::file(path, format!("larger than the limit of {} MiB", MAX_BYTES >> 20)));
+    }
+    let text = item_core::__internal::decode(bytes).map_err(|error| Error::file(path, error))?;
+    Json::parse(&text).map_err(|error| Error::file(path, format!("not JSON: {error}")))
+}
+
+/// Whether the file says the same in the same order, however an editor has saved it.
+pub fn holds(path: &Path, json: &Json) -> bool {
+    fn same(a: &Json, b: &Json) -> bool {
+        match (a, b) {
+            (Json::Object(a), Json::Object(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.0 == b.0 && same(&a.1, &b.1))
+            }
+            (Json::Array(a), Json::Array(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+            }
+            _ => a == b,
+        }
+    }
+    let Ok(bytes) = fs::read(path) else { return false };
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    Json::parse(&text).is_ok_and(|found| same(&found, json))
+}
+
+pub fn write(path: &Path, text: &str) -> Result<(), Error> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).map_err(Error::io(folder))?;
+    }
+    fs::write(path, text).map_err(Error::io(path))
+}

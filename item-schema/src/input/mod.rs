@@ -1,0 +1,146 @@
+//! Payload files: one JSON document or JSON Lines, read in batches and worked on in parallel.
+
+mod decoding;
+mod locate;
+mod select;
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::de::IgnoredAny;
+
+pub(crate) use self::locate::{Locator, offset_in};
+pub use self::select::Selector;
+
+/// The size of a document that holds lists among other things.
+pub(crate) const MAX_DOCUMENT_BYTES: usize = 256 << 20;
+
+/// Enough work to be worth waking a thread for.
+const BATCH_BYTES_PER_THREAD: usize = 512 << 10;
+const BATCH_LINES_PER_THREAD: usize = 4096;
+
+/// One JSON text of an input.
+pub(crate) struct Document<'a> {
+    /// Where it starts, counted from 1.
+    pub line: usize,
+    /// More than the limit only if the text is longer still, and has been cut.
+    pub bytes: &'a [u8],
+}
+
+/// A file or stream of payloads.
+pub struct Input<'a> {
+    reader: BufReader<Box<dyn Read + Send + 'a>>,
+    extension: String,
+    /// The number of lines read so far.
+    line: usize,
+}
+
+#[derive(Default)]
+struct Batch {
+    bytes: Vec<u8>,
+    documents: Vec<(usize, Range<usize>)>,
+}
+
+impl<'a> Input<'a> {
+    /// The extension of `name` helps to tell JSON Lines from one document.
+    pub fn new(reader: impl Read + Send + 'a, name: &Path) -> io::Result<Input<'a>> {
+        let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let reader = BufReader::with_capacity(128 << 10, decoding::utf8(reader)?);
+        Ok(Input { reader, extension, line: 0 })
+    }
+
+    /// Gives `sink` the result of `work` on each document, in order. The next batch is read while
+    /// one is worked on, and no more are held.
+    pub(crate) fn process<T: Send, E: From<io::Error>>(
+        mut self,
+        limit: usize,
+        work: impl Fn(Document<'_>) -> T + Sync,
+        mut sink: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (mut current, mut next) = (self.start(limit)?, Batch::default());
+        while !current.documents.is_empty() {
+            let document = |(line, range): &(usize, Range<usize>)| Document {
+                line: *line,
+                bytes: &current.bytes[range.clone()],
+            };
+            let (read, results) = rayon::join(
+                || self.refill(&mut next, limit),
+                || current.documents.par_iter().map(document).map(&work).collect::<Vec<T>>(),
+            );
+            results.into_iter().try_for_each(&mut sink)?;
+            read?;
+            std::mem::swap(&mut current, &mut next);
+        }
+        Ok(())
+    }
+
+    /// The first lines, or the whole input if it is one document.
+    fn start(&mut self, limit: usize) -> io::Result<Batch> {
+        let mut batch = Batch::default();
+        while batch.documents.len() < 2 && self.read_line(&mut batch, limit)? {}
+        let text = |index: usize| batch.documents.get(index).map(|(_, range)| &batch.bytes[range.clone()]);
+        let is_document = match (text(0), text(1), self.extension.as_str()) {
+            (_, _, "jsonl" | "ndjson") => false,
+            // No rows at all is a query's answer, but no JSON file.
+            (None, _, extension) => extension == "json",
+            (Some(first), second, _) => first.len() <= limit && second.is_some_and(|second| continues(first, second)),
+        };
+        if is_document {
+            let (line, start) = batch.documents.first().map_or((1, 0), |(line, range)| (*line, range.start));
+            // Blank lines were dropped, and the lines after them must keep their numbers.
+            if let [(first, _), (second, range)] = &batch.documents[..] {
+                batch.bytes.splice(range.start..range.start, vec![b'\n'; (second - first - 1).min(limit)]);
+            }
+            let room = (limit + 1).saturating_sub(batch.bytes.len() - start);
+            self.reader.by_ref().take(room as u64).read_to_end(&mut batch.bytes)?;
+            self.reader = BufReader::new(Box::new(io::empty()));
+            batch.documents = vec![(line, start..batch.bytes.len())];
+        }
+        Ok(batch)
+    }
+
+    fn refill(&mut self, batch: &mut Batch, limit: usize) -> io::Result<()> {
+        let threads = rayon::current_num_threads();
+        batch.bytes.clear();
+        batch.documents.clear();
+        while batch.bytes.len() < BATCH_BYTES_PER_THREAD * threads
+            && batch.documents.len() < BATCH_LINES_PER_THREAD * threads
+            && self.read_line(batch, limit)?
+        {}
+        Ok(())
+    }
+
+    /// Adds the next line to the batch, unless it is blank. `false` at the end of the input.
+    fn read_line(&mut self, batch: &mut Batch, limit: usize) -> io::Result<bool> {
+        let start = batch.bytes.len();
+        let room = (limit + "\r\n".len()) as u64;
+        if self.reader.by_ref().take(room).read_until(b'\n', &mut batch.bytes)? == 0 {
+            return Ok(false);
+        }
+        self.line += 1;
+        let mut line = &batch.bytes[start..];
+        if line.len() as u64 == room && !line.ends_with(b"\n") {
+            self.reader.skip_until(b'\n')?;
+        } else {
+            line = line.trim_ascii_end();
+        }
+        match line.len() {
+            0 => batch.bytes.truncate(start),
+            length => batch.documents.push((self.line, start..start + length)),
+        }
+        Ok(true)
+    }
+}
+
+/// Whether `second` carries on a document that `first` starts, rather than being the next row. A
+/// broken first row must not make one document of a whole table.
+fn continues(first: &[u8], second: &[u8]) -> bool {
+    let parse = |line| serde_json::from_slice::<IgnoredAny>(line);
+    let first = first.trim_ascii_start();
+    let Some(open @ (b'[' | b'{')) = first.first() else { return false };
+    let is_closed = matches!((open, first.last()), (b'[', Some(b']')) | (b'{', Some(b'}')));
+    let is_unfinished = parse(first).is_err_and(|error| error.is_eof() || !is_closed);
+    is_unfinished && !(second.first() == Some(open) && parse(second).is_ok())
+}

@@ -1,0 +1,46 @@
+//! The contract between a game and its backend: a folder of JSON Schema files.
+//!
+//! The game [exports](export) the folder from its types, and keeps it current with one test:
+//!
+//! ```no_run
+//! # extern crate item_core as my_game;
+//! use my_game as _; // links the crate, and so its types
+//!
+//! item_schema::assert_current("schemas"); // UPDATE_SCHEMAS=1 cargo test rewrites them
+//! ```
+//!
+//! Everything else works from those files alone, with no Rust type of the game's:
+//!
+//! ```no_run
+//! use item_schema::{Contract, Validator};
+//!
+//! let validator = Validator::new(&Contract::read("schemas")?);
+//! for finding in validator.validate(std::fs::read("payload.json")?).findings() {
+//!     println!("{finding}");
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod contract;
+mod error;
+mod export;
+mod files;
+#[doc(hidden)]
+mod input;
+#[doc(hidden)]
+mod sample;
+mod suggest;
+mod validate;
+
+pub use contract::Contract;
+pub use error::Error;
+pub use export::{Exporter, assert_current, export};
+pub use validate::{EntryVerdict, Finding, Validator, Verdict};
+
+/// What the `items` command, at exactly this version, builds on. No part of the public interface.
+#[doc(hidden)]
+pub mod __internal {
+    pub use crate::input::{Input, Selector};
+    pub use crate::sample::Sampler;
+    pub use crate::validate::{Tally, excerpt, validate_input};
+}

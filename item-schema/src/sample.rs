@@ -1,0 +1,260 @@
+//! Makes values of a shape.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::RangeInclusive;
+
+use item_core::__internal::{Envelope, Json, Layout, Length, Shape, Text, referent};
+use item_core::Decimal;
+
+use crate::{Contract, Error, Validator};
+
+/// A list cannot hold more values than this, whatever a schema asks for.
+const MAX_VALUES: usize = 1 << 20;
+/// Below this many named types, a value is as small as it can be.
+const FULL_DEPTH: usize = 6;
+
+impl Contract {
+    /// A valid list that holds the newest version of one module, as indented JSON.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such module, or no value can be found for a `foreign` field.
+    pub fn sample(&self, name: &str) -> Result<String, Error> {
+        let module = self.module(name).map_err(|cause| Error::of_type(name, cause))?;
+        let (version, layout) = module.latest();
+        let data = Sampler::plain(layout).value(&layout.root);
+        let data = data.ok_or_else(|| Error::of_type(name, "no value within a list's limits fits it"))?;
+        let list = Json::array([Envelope::seal(&module.name, version, data, Vec::new())]).pretty();
+        match Validator::new(self).validate(&list).findings().next() {
+            None => Ok(list),
+            Some(finding) => Err(Error::of_type(name, format!("cannot make a sample: {finding}"))),
+        }
+    }
+}
+
+/// Makes values. Those of a `foreign` type are a guess, which its schema may refuse.
+pub struct Sampler<'a> {
+    layout: &'a Layout,
+    /// How many named types deep the smallest value of each is. One that has no value is not here.
+    heights: BTreeMap<&'a str, usize>,
+    open: Vec<&'a str>,
+    values_left: usize,
+    state: u64,
+    is_random: bool,
+}
+
+impl<'a> Sampler<'a> {
+    /// Gives a value that is easy to read, and shows every key.
+    pub fn plain(layout: &'a Layout) -> Sampler<'a> {
+        Sampler { is_random: false, ..Sampler::random(layout, 0) }
+    }
+
+    /// Gives varied values, the ends of ranges among them. One seed always gives the same.
+    pub fn random(layout: &'a Layout, seed: u64) -> Sampler<'a> {
+        let (heights, open) = (BTreeMap::new(), Vec::new());
+        let mut sampler = Sampler { layout, heights, open, values_left: MAX_VALUES, state: seed, is_random: true };
+        loop {
+            let new = layout.types.iter().filter(|(name, _)| !sampler.heights.contains_key(name.as_str()));
+            let new = new.filter_map(|(name, named)| Some((name.as_str(), sampler.height(&named.shape)? + 1)));
+            let new: Vec<_> = new.collect();
+            if new.is_empty() {
+                return sampler;
+            }
+            sampler.heights.extend(new);
+        }
+    }
+
+    fn height(&self, shape: &Shape) -> Option<usize> {
+        match shape {
+            Shape::Named(name) => self.heights.get(name.as_str()).copied(),
+            Shape::List(inner, length) | Shape::Set(inner, length) | Shape::Map { value: inner, length, .. }
+                if length.min > 0 =>
+            {
+                self.height(inner)
+            }
+            Shape::Struct(fields) => {
+                fields.iter().try_fold(0, |most, field| Some(most.max(self.height(&field.shape)?)))
+            }
+            Shape::Enum(variants) => {
+                variants.iter().filter_map(|v| v.data.as_ref().map_or(Some(0), |data| self.height(data))).min()
+            }
+            _ => Some(0),
+        }
+    }
+
+    /// One of `count` choices: the first, unless this sampler is random. SplitMix64.
+    fn choose(&mut self, count: usize) -> usize {
+        if !self.is_random {
+            return 0;
+        }
+        self.state = self.state.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.state ^ (self.state >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        ((mixed ^ (mixed >> 31)) % count as u64) as usize
+    }
+
+    /// Whether to keep values small: deep down, and inside a type that is inside itself.
+    fn is_deep(&self) -> bool {
+        let is_repeat = |(index, name)| self.open[..index].contains(name);
+        self.open.len() > FULL_DEPTH || self.open.iter().enumerate().any(is_repeat)
+    }
+
+    /// `None` if the shape has no value, or only huge ones.
+    pub fn value(&mut self, shape: &'a Shape) -> Option<Json> {
+        self.values_left = self.values_left.checked_sub(1)?;
+        Some(match shape {
+            Shape::Bool => (self.choose(2) == 0).into(),
+            Shape::Integer(range) => Json::integer(self.integer(range, 1)),
+            Shape::Float(precision, range) => {
+                let (min, max, share) = (*range.start(), *range.end(), self.choose(1 << 16) as f64 / 65536.0);
+                let choices = [1.5, 0.1, min, max, share * 100.0, min * (1.0 - share) + max * share];
+                Json::Number(precision.print(choices[self.choose(choices.len())].clamp(min, max)))
+            }
+            Shape::Decimal(range) => {
+                let range = range.start().millionths().into()..=range.end().millionths().into();
+                Json::Number(Decimal::from_millionths(self.integer(&range, 1_500_000) as i64)?.to_string())
+            }
+            Shape::String(length) => self.string(*length)?.into(),
+            Shape::Text(kind) => self.text(*kind).into(),
+            Shape::Option(inner) if self.count(inner, Length { min: 0, max: Some(1) }) == 0 => Json::Null,
+            Shape::Option(inner) => self.value(inner)?,
+            Shape::List(element, length) => {
+                let count = self.count(element, *length);
+                Json::Array((0..count).map(|_| self.value(element)).collect::<Option<_>>()?)
+            }
+            Shape::Set(element, length) => {
+                let count = self.count(element, *length);
+                Json::Array(self.distinct(element, length.min..=count)?)
+            }
+            Shape::Map { key, value, length } => {
+                let count = self.count(value, *length);
+                let members = self.distinct(key, length.min..=count)?.into_iter().map(|key| {
+                    Some((key.as_str().map_or_else(|| key.to_string(), str::to_owned), self.value(value)?))
+                });
+                Json::Object(members.collect::<Option<_>>()?)
+            }
+            Shape::Struct(fields) => {
+                let mut members = Vec::new();
+                for field in fields {
+                    let value = match (&field.default, self.layout.resolve(&field.shape)) {
+                        (Some(_), _) if self.choose(4) == 1 => continue,
+                        (Some(default), Shape::Foreign(_)) => default.clone(),
+                        _ => self.value(&field.shape)?,
+                    };
+                    members.push((field.key.clone(), value));
+                }
+                Json::Object(members)
+            }
+            Shape::Enum(variants) => {
+                let limit = if self.is_deep() { self.height(shape)? } else { usize::MAX };
+                let fits = |data: &Shape| self.height(data).is_some_and(|height| height <= limit);
+                let choices: Vec<_> = variants.iter().filter(|v| v.data.as_ref().is_none_or(fits)).collect();
+                let variant = *choices.get(self.choose(choices.len().max(1)))?;
+                match &variant.data {
+                    None => variant.name.as_str().into(),
+                    Some(data) => Json::object([(variant.name.as_str(), self.value(data)?)]),
+                }
+            }
+            Shape::Named(name) => {
+                self.heights.get(name.as_str())?;
+                self.open.push(name);
+                let value = self.value(&self.layout.types[name].shape);
+                self.open.pop();
+                value?
+            }
+            Shape::Foreign(schema) => self.guess(schema, 0),
+        })
+    }
+
+    fn count(&mut self, element: &Shape, length: Length) -> usize {
+        let is_empty = self.is_deep() || self.height(element).is_none();
+        let wanted = if is_empty { 0 } else { [1, 0, 2, 3][self.choose(4)] };
+        wanted.clamp(length.min, length.max.unwrap_or(usize::MAX))
+    }
+
+    fn distinct(&mut self, shape: &'a Shape, count: RangeInclusive<usize>) -> Option<Vec<Json>> {
+        let (was_random, mut seen, mut values) = (self.is_random, HashSet::new(), Vec::new());
+        for _ in 0..count.end().saturating_mul(64) {
+            let Some(value) = self.value(shape) else { break };
+            if seen.insert(self.layout.identity(shape, &value)) {
+                values.push(value);
+            }
+            if values.len() == *count.end() {
+                break;
+            }
+            self.is_random = true;
+        }
+        self.is_random = was_random;
+        count.contains(&values.len()).then_some(values)
+    }
+
+    fn integer(&mut self, range: &RangeInclusive<i128>, usual: i128) -> i128 {
+        let (min, max) = (*range.start(), *range.end());
+        let anywhere = min + self.choose(usize::MAX) as i128 % (max - min + 1);
+        [usual, min, max, self.choose(10) as i128, anywhere, anywhere][self.choose(6)].clamp(min, max)
+    }
+
+    fn string(&mut self, length: Length) -> Option<String> {
+        self.values_left = self.values_left.checked_sub(length.min / 16)?;
+        let numbered = self.choose(1 << 20).to_string();
+        let text = ["text", "", "Ünï \"q\" \\ 🗡", "TEXT", &numbered, &numbered][self.choose(6)];
+        let count = text.chars().count().clamp(length.min, length.max.unwrap_or(usize::MAX));
+        Some(text.chars().chain(std::iter::repeat('x')).take(count).collect())
+    }
+
+    fn text(&mut self, kind: Text) -> String {
+        let number = self.choose(2) * self.choose(1 << 20);
+        let suffix = if number == 0 { String::new() } else { number.to_string() };
+        match kind {
+            Text::Tag => format!("Sample.Tag{suffix}"),
+            Text::Handle => self.integer(&(0..=i64::MAX.into()), 1).to_string(),
+            Text::DefinitionId => format!("sample_item{suffix}"),
+            Text::SoftObjectPath => format!("/Game/Sample.Sample{suffix}"),
+            Text::Guid => format!("{:032X}", number + 1),
+        }
+    }
+
+    fn guess(&mut self, schema: &Json, depth: usize) -> Json {
+        let first = |keyword: &str| schema.get(keyword)?.elements().first();
+        let count = |keyword| schema.get(keyword).and_then(Json::as_integer).unwrap_or(0).min(1024) as usize;
+        let target = schema.get("$ref").and_then(Json::as_str).and_then(referent);
+        let target = target.and_then(|name| match &self.layout.types.get(&name)?.shape {
+            Shape::Foreign(schema) => Some(schema),
+            _ => None,
+        });
+        self.values_left = self.values_left.saturating_sub(1);
+        if let Some(value) = schema.get("const").or(first("enum")).or(first("examples")).or(schema.get("default")) {
+            return value.clone();
+        } else if depth > 32 || self.values_left == 0 {
+            return Json::Null;
+        } else if let Some(inner) = target.or(first("oneOf")).or(first("allOf")) {
+            return self.guess(inner, depth + 1);
+        } else if let Some(inner) = schema.get("anyOf").and_then(|options| options.elements().last()) {
+            // schemars puts `null` last, and it is the one value that ends a recursion.
+            return self.guess(inner, depth + 1);
+        }
+        match first("type").or(schema.get("type")).and_then(Json::as_str) {
+            Some("boolean") => true.into(),
+            Some("string") => "x".repeat(count("minLength")).into(),
+            Some("integer" | "number") => {
+                let end = |keyword, wanted: fn(&f64) -> bool| {
+                    schema.get(keyword).filter(|end| end.to_string().parse().is_ok_and(|end| wanted(&end)))
+                };
+                let end = end("minimum", |min| *min > 0.0).or(end("maximum", |max| *max < 0.0));
+                end.cloned().unwrap_or(Json::integer(0))
+            }
+            Some("array") => Json::array((0..count("minItems")).map(|index| {
+                let items = schema.get("items").unwrap_or(&Json::Null);
+                self.guess(items.elements().get(index).unwrap_or(items), depth + 1)
+            })),
+            Some("object") => {
+                let required = schema.get("required").map_or(&[][..], Json::elements);
+                Json::object(required.iter().filter_map(Json::as_str).map(|key| {
+                    let property = schema.get("properties").and_then(|properties| properties.get(key));
+                    (key, self.guess(property.unwrap_or(&Json::Null), depth + 1))
+                }))
+            }
+            _ => Json::Null,
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! What draft-07, or a validator that reads numbers as doubles, cannot see: whether an integer is
+//! exactly whole and in range, a `Decimal`'s places, and repeats that are spelled differently.
+//!
+//! The data has passed its schema. The plan leaves out every part that needs no second look.
+
+use std::collections::{BTreeSet, HashSet};
+
+use item_core::__internal::{Exact, Json, Layout, Precision, Shape, Text, integer_from_text};
+use item_core::Decimal;
+use jsonschema::json::{Array, JsonNumber, JsonTextNode, Node, Object};
+
+pub(super) fn integer(text: &str) -> Option<i128> {
+    integer_from_text(text).or_else(|| Exact::new(text).to_integer())
+}
+
+/// The named types that hold something to look at.
+pub(super) struct Plan(BTreeSet<String>);
+
+impl Plan {
+    pub(super) fn new(layout: &Layout) -> Plan {
+        let mut plan = Plan(BTreeSet::new());
+        loop {
+            let needy = layout.types.iter().filter(|(_, named)| plan.needs(&named.shape));
+            let next = Plan(needy.map(|(name, _)| name.clone()).collect());
+            if next.0.len() == plan.0.len() {
+                return plan;
+            }
+            plan = next;
+        }
+    }
+
+    fn needs(&self, shape: &Shape) -> bool {
+        match shape {
+            Shape::Integer(_) | Shape::Decimal(_) | Shape::Set(..) | Shape::Foreign(_) => true,
+            // Rounded once from the text, a bound's neighbour can land on its other side.
+            Shape::Float(precision, range) => *precision == Precision::Single && *range != precision.range(),
+            Shape::Bool | Shape::String(_) | Shape::Text(_) => false,
+            Shape::Option(inner) | Shape::List(inner, _) => self.needs(inner),
+            Shape::Map { key, value, .. } => **key == Shape::Text(Text::Tag) || self.needs(value),
+            Shape::Struct(fields) => fields.iter().any(|field| self.needs(&field.shape)),
+            Shape::Enum(variants) => variants.iter().filter_map(|v| v.data.as_ref()).any(|data| self.needs(data)),
+            Shape::Named(name) => self.0.contains(name),
+        }
+    }
+
+    pub(super) fn passes(&self, layout: &Layout, data: &JsonTextNode<'_>) -> bool {
+        self.check(layout, &layout.root, data) == Some(true)
+    }
+
+    fn check(&self, layout: &Layout, shape: &Shape, node: &JsonTextNode<'_>) -> Option<bool> {
+        let fine = |shape: &Shape, node: &JsonTextNode<'_>| self.check(layout, shape, node) == Some(true);
+        Some(match shape {
+            Shape::Named(name) => !self.0.contains(name) || fine(&layout.types[name].shape, node),
+            Shape::Integer(range) => range.contains(&integer(&node.as_number()?.as_str())?),
+            Shape::Decimal(_) => Decimal::from_f64(node.as_number()?.as_f64()?).is_some(),
+            Shape::Float(precision, range) if self.needs(shape) => {
+                range.contains(&precision.parse(&node.as_number()?.as_str()))
+            }
+            Shape::Option(inner) => node.is_null() || fine(inner, node),
+            Shape::List(element, _) => {
+                !self.needs(element) || node.as_array()?.elements().all(|node| fine(element, &node))
+            }
+            Shape::Set(element, _) => {
+                let list = node.as_array()?;
+                list.elements().all(|node| fine(element, &node)) && has_no_repeats(layout, element, node)?
+            }
+            Shape::Map { key, value, .. } => {
+                let map = node.as_object()?;
+                let keys = || map.members().map(|(key, _)| key.as_ref().to_ascii_lowercase());
+                map.members().all(|(_, node)| fine(value, &node))
+                    && (**key != Shape::Text(Text::Tag) || all_differ(keys()))
+            }
+            Shape::Struct(fields) => node.as_object()?.members().all(|(key, node)| {
+                let field = fields.iter().find(|field| field.key == key.as_ref());
+                field.is_none_or(|field| fine(&field.shape, &node))
+            }),
+            Shape::Enum(variants) => node.as_object().is_none_or(|object| {
+                object.members().all(|(key, node)| {
+                    let variant = variants.iter().find(|variant| variant.name == key.as_ref());
+                    variant.and_then(|variant| variant.data.as_ref()).is_some_and(|data| fine(data, &node))
+                })
+            }),
+            Shape::Foreign(_) => !has_nul(node),
+            _ => true,
+        })
+    }
+}
+
+fn has_no_repeats(layout: &Layout, element: &Shape, node: &JsonTextNode<'_>) -> Option<bool> {
+    let list = node.as_array()?;
+    Some(match layout.resolve(element) {
+        _ if list.len() < 2 => true,
+        Shape::Text(Text::Tag) => all_differ(list.elements().filter_map(|tag| Some(tag.as_string()?.to_ascii_lowercase()))),
+        Shape::Bool | Shape::String(_) | Shape::Text(_) => true,
+        _ => all_differ(list.elements().map(|node| layout.identity(element, &tree(&node)))),
+    })
+}
+
+fn all_differ(mut identities: impl Iterator<Item = String>) -> bool {
+    let mut seen = HashSet::new();
+    identities.all(|identity| seen.insert(identity))
+}
+
+/// With each number's own text, which `to_value` would round.
+fn tree(node: &JsonTextNode<'_>) -> Json {
+    if let Some(object) = node.as_object() {
+        Json::Object(object.members().map(|(key, node)| (key.as_ref().to_owned(), tree(&node))).collect())
+    } else if let Some(list) = node.as_array() {
+        Json::array(list.elements().map(|node| tree(&node)))
+    } else if let Some(number) = node.as_number() {
+        Json::Number(number.as_str().into_owned())
+    } else {
+        let text = node.as_string().map(|text| Json::from(&*text));
+        text.or(node.as_boolean().map(Json::from)).unwrap_or_default()
+    }
+}
+
+fn has_nul(node: &JsonTextNode<'_>) -> bool {
+    node.as_string().is_some_and(|text| text.contains('\0'))
+        || node.as_array().is_some_and(|list| list.elements().any(|node| has_nul(&node)))
+        || node.as_object().is_some_and(|object| {
+            object.members().any(|(key, node)| key.as_ref().contains('\0') || has_nul(&node))
+        })
+}

@@ -1,0 +1,186 @@
+//! The verdict on a list that did not pass as it stands: one finding for each mistake.
+
+use std::collections::HashSet;
+
+use item_core::__internal::{
+    DATA_KEY, Envelope, FOREIGN_PREFIX, Json, NAME_KEY, Note, NoteKind, Path, Segment, VERSION_KEY,
+    excerpt, mend, split,
+};
+use jsonschema::json::JsonText;
+use serde_json::value::RawValue;
+
+use super::finding::Rule;
+use super::{EntryVerdict, Finding, Validator, Verdict, Version};
+use crate::contract::History;
+use crate::input::Locator;
+use crate::suggest::nearest;
+
+const SPELLING_HELP: &str = "`--lenient` accepts this spelling, and `items migrate` mends it";
+
+impl Validator {
+    /// Each finding has its span in `text`, and no line yet.
+    pub(super) fn explain(&self, text: &str) -> Verdict {
+        let entries = match split(text) {
+            Ok(entries) => entries,
+            Err(error) => return Verdict::of_list(Finding::of_load(&error, text)),
+        };
+        if text.trim_ascii() == "null" && !self.lenient {
+            let mut finding = Finding::new(Rule::Spelling, Path::default(), "[]", "null").help(SPELLING_HELP);
+            finding.mark(text, text.trim_ascii());
+            return Verdict::of_list(finding);
+        }
+        let mut names = HashSet::new();
+        let verdicts = entries.into_iter().enumerate().map(|(index, raw)| {
+            let (name, mut findings) = self.explain_entry(raw);
+            if let Some(name) = name.as_ref().filter(|name| !names.insert(name.to_ascii_lowercase())) {
+                let found = format!("{} again", excerpt(&name.as_str().into()));
+                findings = vec![Finding::new(Rule::Duplicate, Path::key(NAME_KEY), "one entry of each name", &found)];
+            }
+            let mut locator = Locator::new(raw.get());
+            for finding in &mut findings {
+                finding.locate(text, &mut locator);
+                finding.belongs_to(index, name.as_deref());
+            }
+            findings.sort_by_key(Finding::offset);
+            EntryVerdict::new(name, findings)
+        });
+        Verdict::of_entries(verdicts.collect())
+    }
+
+    fn explain_entry(&self, raw: &RawValue) -> (Option<String>, Vec<Finding>) {
+        if let Ok(document) = JsonText::parse(raw.get().as_bytes())
+            && let Some(name) = self.passing_entry(&document.root())
+        {
+            return (Some(name.to_owned()), Vec::new());
+        }
+        let mut entry = Envelope::open(raw);
+        let mut findings = Vec::new();
+        let module = entry.name.as_deref().and_then(|name| self.module(name, &mut findings));
+        let version = module.zip(entry.version).and_then(|(m, number)| self.version(m, number, &mut findings));
+
+        if let (Some((number, version)), Some(data)) = (version, &mut entry.data) {
+            let as_it_came = data.clone();
+            mend(&version.layout, data, &mut entry.notes);
+            // Where the notes say nothing, the schema must judge the very values that came.
+            let is_explained = entry.notes.iter().any(|note| self.counts(note));
+            let data = if self.lenient || is_explained { data.clone() } else { as_it_came };
+            findings.extend(self.schema_findings(version, number, data, is_explained));
+        }
+
+        let version_path = Path(vec![Segment::Key(DATA_KEY.into()), Segment::Key(VERSION_KEY.into())]);
+        let version_is_settled = module.is_none() || findings.iter().any(|f| f.is(Rule::Version));
+        let notes = entry.notes.iter().filter(|note| self.counts(note));
+        let notes = notes.filter(|note| !(version_is_settled && note.path == version_path));
+        findings.extend(from_notes(notes.collect()));
+        (entry.name, findings)
+    }
+
+    fn counts(&self, note: &Note) -> bool {
+        match note.kind {
+            NoteKind::Fault | NoteKind::MissingKey => true,
+            NoteKind::UnknownKey => !self.open,
+            NoteKind::Spelling => !self.lenient,
+        }
+    }
+
+    fn module(&self, name: &str, findings: &mut Vec<Finding>) -> Option<&History> {
+        let finding = |rule, expected: &str| Finding::new(rule, Path::key(NAME_KEY), expected, &excerpt(&name.into()));
+        match self.contract.module(name) {
+            Ok(module) if module.name == name || self.lenient => return Some(module),
+            _ if self.open => {}
+            Ok(module) => {
+                findings.push(finding(Rule::Spelling, &format!("{:?}", module.name)).help(SPELLING_HELP));
+                return Some(module);
+            }
+            Err(cause) => findings.push(finding(Rule::UnknownModule, "the name of a module").help(&cause)),
+        }
+        None
+    }
+
+    fn version(&self, module: &History, number: u64, findings: &mut Vec<Finding>) -> Option<(u8, &Version)> {
+        let (latest, _) = module.latest();
+        let known = u8::try_from(number).ok().and_then(|n| Some((n, self.modules[&module.name].get(&n)?)));
+        let path = Path::key(DATA_KEY).join(Segment::Key(VERSION_KEY.into()));
+        let finding = |expected: &str| Finding::new(Rule::Version, path, expected, &number.to_string());
+        if self.latest && number < latest.into() {
+            findings.push(finding(&format!("the newest version, {latest}")).help("`items migrate` brings it there"));
+        } else if known.is_none() && !self.open {
+            let all: Vec<String> = module.versions.keys().map(u8::to_string).collect();
+            findings.push(finding(&format!("version {}", all.join(" or "))));
+        }
+        known
+    }
+
+    /// What the schema refuses. If the notes have explained the data, only foreign types are left.
+    fn schema_findings(&self, version: &Version, number: u8, data: Json, is_explained: bool) -> Vec<Finding> {
+        if is_explained && !version.layout.has_foreign() {
+            return Vec::new();
+        }
+        let data = Envelope::stamp(data, number);
+        let text = data.to_value().to_string();
+        let document = match JsonText::parse(text.as_bytes()) {
+            Ok(document) => document,
+            Err(error) => return vec![Finding::new(Rule::Value, Path::key(DATA_KEY), "JSON", &error.to_string())],
+        };
+        let errors = version.compiled(number, self.open).iter_errors(document.root());
+        let errors = errors.filter(|error| !is_explained || error.schema_path().as_str().contains(FOREIGN_PREFIX));
+        let findings = errors.take(100).map(|error| {
+            let (path, value) = follow(&data, error.instance_path().as_str());
+            let expected = format!("a value that its schema allows ({})", error.masked_with("this"));
+            Finding::new(Rule::Value, path, &expected, &excerpt(value))
+        });
+        let mut findings: Vec<Finding> = findings.collect();
+        findings.dedup_by(|a, b| a.path() == b.path());
+        findings
+    }
+}
+
+/// A JSON Pointer as a path from the entry, and the value there.
+fn follow<'a>(mut value: &'a Json, pointer: &str) -> (Path, &'a Json) {
+    let mut path = Path::key(DATA_KEY);
+    for token in pointer.split('/').skip(1) {
+        let key = token.replace("~1", "/").replace("~0", "~");
+        let element = key.parse().ok().and_then(|index: usize| Some((index, value.elements().get(index)?)));
+        let (segment, child) = match (element, value.get(&key)) {
+            (Some((index, child)), _) => (Segment::Index(index), child),
+            (None, Some(child)) => (Segment::Key(key), child),
+            (None, None) => break,
+        };
+        path.0.push(segment);
+        value = child;
+    }
+    (path, value)
+}
+
+/// A mistyped key is both missing and unknown, and one mistake.
+fn from_notes(notes: Vec<&Note>) -> Vec<Finding> {
+    fn key_of(note: &Note) -> Option<(&[Segment], &str)> {
+        match note.path.0.split_last()? {
+            (Segment::Key(key), parent) => Some((parent, key)),
+            _ => None,
+        }
+    }
+    let (mut missing, others): (Vec<&Note>, Vec<&Note>) =
+        notes.into_iter().partition(|note| note.kind == NoteKind::MissingKey);
+    let plain = |rule, note: &Note| Finding::new(rule, note.path.clone(), &note.expected, &note.found);
+
+    let mut findings = Vec::new();
+    for note in others {
+        findings.push(match (note.kind, key_of(note)) {
+            (NoteKind::UnknownKey, Some((parent, key))) => {
+                let siblings = missing.iter().filter_map(|note| key_of(note)).filter(|(other, _)| *other == parent);
+                match nearest(key, siblings.map(|(_, key)| key)).map(str::to_owned) {
+                    Some(meant) => {
+                        missing.retain(|note| key_of(note) != Some((parent, &meant)));
+                        Finding::new(Rule::UnknownKey, note.path.clone(), &format!("the key {meant:?}"), &note.found)
+                    }
+                    None => plain(Rule::UnknownKey, note),
+                }
+            }
+            (NoteKind::Spelling, _) => plain(Rule::Spelling, note).help(SPELLING_HELP),
+            _ => plain(Rule::Value, note),
+        });
+    }
+    findings.extend(missing.into_iter().map(|note| plain(Rule::MissingKey, note)));
+    findings
+}

@@ -1,0 +1,243 @@
+//! One mistake, and where it is.
+
+use std::fmt;
+use std::ops::Range;
+
+use item_core::__internal::{MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, Path, within_data};
+use item_core::LoadError;
+
+use crate::input::{Locator, offset_in};
+
+/// The characters of the line that an excerpt keeps before, of and after the mistake.
+const CONTEXT: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Rule {
+    Encoding,
+    Syntax,
+    Limit,
+    Value,
+    MissingKey,
+    UnknownKey,
+    UnknownModule,
+    Version,
+    Duplicate,
+    Spelling,
+}
+
+/// One mistake in a payload.
+#[derive(Clone, Debug)]
+pub struct Finding(Box<Inner>);
+
+#[derive(Clone, Debug)]
+struct Inner {
+    rule: Rule,
+    /// From the entry.
+    route: Path,
+    path: String,
+    expected: String,
+    found: String,
+    help: Option<String>,
+    list: Option<String>,
+    entry: Option<usize>,
+    module: Option<String>,
+    span: Range<usize>,
+    line: usize,
+    column: usize,
+    excerpt: [String; 3],
+}
+
+impl Finding {
+    /// A stable name for the kind of mistake: `encoding`, `syntax`, `limit`, `value`, `missing-key`,
+    /// `unknown-key`, `unknown-module`, `version`, `duplicate` or `spelling`. More may be added.
+    pub fn rule(&self) -> &'static str {
+        match self.0.rule {
+            Rule::Encoding => "encoding",
+            Rule::Syntax => "syntax",
+            Rule::Limit => "limit",
+            Rule::Value => "value",
+            Rule::MissingKey => "missing-key",
+            Rule::UnknownKey => "unknown-key",
+            Rule::UnknownModule => "unknown-module",
+            Rule::Version => "version",
+            Rule::Duplicate => "duplicate",
+            Rule::Spelling => "spelling",
+        }
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.0.line
+    }
+
+    /// The column in characters, counted from 1.
+    pub fn column(&self) -> usize {
+        self.0.column
+    }
+
+    /// The entry's index in its list, counted from 0. `None` if the list as a whole is wrong.
+    pub fn entry(&self) -> Option<usize> {
+        self.0.entry
+    }
+
+    /// The entry's `StructName`.
+    pub fn module(&self) -> Option<&str> {
+        self.0.module.as_deref()
+    }
+
+    /// The place in the entry's `Data`, such as `activeDesire.progress`, or a key of the entry.
+    pub fn path(&self) -> &str {
+        &self.0.path
+    }
+
+    /// What should be there, in words.
+    pub fn expected(&self) -> &str {
+        &self.0.expected
+    }
+
+    /// What is there. A long value is cut short.
+    pub fn found(&self) -> &str {
+        &self.0.found
+    }
+
+    /// The way on, where there is one to suggest.
+    pub fn advice(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// Where the list is, if it lies inside a larger document.
+    #[doc(hidden)]
+    pub fn list(&self) -> Option<&str> {
+        self.0.list.as_deref()
+    }
+
+    pub(super) fn new(rule: Rule, route: Path, expected: &str, found: &str) -> Finding {
+        Finding(Box::new(Inner {
+            rule,
+            path: within_data(&route).to_string(),
+            route,
+            expected: expected.to_owned(),
+            found: found.to_owned(),
+            help: None,
+            list: None,
+            entry: None,
+            module: None,
+            span: 0..0,
+            line: 1,
+            column: 1,
+            excerpt: Default::default(),
+        }))
+    }
+
+    pub(super) fn of_load(error: &LoadError, text: &str) -> Finding {
+        let new = |rule, expected: &str, found: &str| Finding::new(rule, Path::default(), expected, found);
+        match error {
+            LoadError::Syntax { message, line, column, .. } => {
+                let line_start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+                let start = text.floor_char_boundary(line_start + column.saturating_sub(1));
+                let mut finding = new(Rule::Syntax, "JSON", &format!("a syntax error: {message}"));
+                finding.0.span = start..text.ceil_char_boundary((start + 1).min(text.len()));
+                finding
+            }
+            LoadError::NotAList { found, .. } => {
+                new(Rule::Value, "a list of entries", found).help("`--at` finds lists inside a larger document")
+            }
+            LoadError::TooLarge => Finding::too_large(MAX_BYTES),
+            LoadError::TooManyEntries => new(Rule::Limit, &format!("at most {MAX_ENTRIES} entries"), "more"),
+            LoadError::TooDeep => new(Rule::Limit, &format!("at most {MAX_DEPTH} levels of nesting"), "more"),
+            _ => new(Rule::Encoding, "UTF-8, or UTF-16 with a byte-order mark", "bytes that are neither"),
+        }
+    }
+
+    pub(super) fn too_large(limit: usize) -> Finding {
+        Finding::new(Rule::Limit, Path::default(), &format!("at most {} MiB", limit >> 20), "more")
+    }
+
+    pub(super) fn help(mut self, help: &str) -> Finding {
+        self.0.help = Some(help.to_owned());
+        self
+    }
+
+    pub(super) fn is(&self, rule: Rule) -> bool {
+        self.0.rule == rule
+    }
+
+    pub(super) fn offset(&self) -> usize {
+        self.0.span.start
+    }
+
+    pub(super) fn belongs_to(&mut self, entry: usize, module: Option<&str>) {
+        self.0.entry = Some(entry);
+        self.0.module = module.map(|name| name.chars().take(200).collect());
+    }
+
+    /// Makes the span one of the document in which the list starts at `offset`.
+    pub(super) fn lies_in(&mut self, list: &Path, offset: usize) {
+        self.0.list = Some(list.to_string());
+        self.0.span = self.0.span.start + offset..self.0.span.end + offset;
+    }
+
+    pub(super) fn mark(&mut self, text: &str, part: &str) {
+        let start = offset_in(text, part);
+        self.0.span = start..start + part.len();
+    }
+
+    /// Marks the value, or its key if that is what is wrong, or the object that lacks it.
+    pub(super) fn locate<'a>(&mut self, text: &'a str, entry: &mut Locator<'a>) {
+        let is_about_key = self.is(Rule::UnknownKey) || self.0.expected.starts_with("the key ");
+        match entry.find(&self.0.route) {
+            Ok(value) if is_about_key => {
+                let to_key = text[..offset_in(text, value)].trim_end_matches(|c| c != '"');
+                let start = to_key[..to_key.len() - 1].rfind('"').unwrap_or(0);
+                self.mark(text, &to_key[start..]);
+            }
+            Ok(value) => self.mark(text, value),
+            Err(parent) => self.mark(text, &parent[..1]),
+        }
+    }
+}
+
+/// Gives findings, which come in the order of `text`, their lines, columns and excerpts.
+pub(super) fn place<'a>(findings: impl Iterator<Item = &'a mut Finding>, text: &str, first_line: usize) {
+    let (mut offset, mut line, mut column) = (0, first_line, 1);
+    for Finding(finding) in findings {
+        // One list can lie inside another that was selected too.
+        if finding.span.start < offset {
+            (offset, line, column) = (0, first_line, 1);
+        }
+        for character in text[offset..finding.span.start].chars() {
+            (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
+        }
+        offset = finding.span.start;
+        (finding.line, finding.column) = (line, column);
+
+        let on_line = |c: &char| !matches!(c, '\n' | '\r');
+        let before: Vec<char> = text[..offset].chars().rev().take_while(on_line).take(CONTEXT).collect();
+        let marked: String = text[finding.span.clone()].chars().take_while(on_line).take(CONTEXT).collect();
+        let after = text[offset + marked.len()..].chars().take_while(on_line).take(CONTEXT).collect();
+        finding.excerpt = [before.into_iter().rev().collect(), marked, after];
+    }
+}
+
+/// The text before, of and after a finding, on its line.
+pub fn excerpt(finding: &Finding) -> &[String; 3] {
+    &finding.0.excerpt
+}
+
+/// All but the line, the column and the advice.
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(list) = self.list().filter(|list| !list.is_empty()) {
+            write!(f, "{list}: ")?;
+        }
+        match (self.entry(), self.module()) {
+            (Some(entry), Some(module)) => write!(f, "entry {entry} ({}): ", module.escape_debug())?,
+            (Some(entry), None) => write!(f, "entry {entry}: ")?,
+            (None, _) => {}
+        }
+        if !self.path().is_empty() {
+            write!(f, "{}: ", self.path())?;
+        }
+        write!(f, "expected {}, found {}", self.expected(), self.found())
+    }
+}

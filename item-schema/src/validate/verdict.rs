@@ -1,0 +1,70 @@
+use super::Finding;
+
+/// What a [`Validator`](super::Validator) says of one list.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    /// What keeps the list from having entries at all.
+    of_list: Option<Finding>,
+    entries: Vec<EntryVerdict>,
+}
+
+impl Verdict {
+    pub(super) fn of_list(finding: Finding) -> Verdict {
+        Verdict { of_list: Some(finding), entries: Vec::new() }
+    }
+
+    pub(super) fn of_entries(entries: Vec<EntryVerdict>) -> Verdict {
+        Verdict { of_list: None, entries }
+    }
+
+    /// Whether nothing is wrong.
+    pub fn is_valid(&self) -> bool {
+        self.findings().next().is_none()
+    }
+
+    /// A verdict for each entry, in order. There are none if the payload is no list.
+    pub fn entries(&self) -> &[EntryVerdict] {
+        &self.entries
+    }
+
+    /// All that is wrong, with the list or its entries, in the order of the text.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.of_list.iter().chain(self.entries.iter().flat_map(EntryVerdict::findings))
+    }
+
+    pub(super) fn findings_mut(&mut self) -> impl Iterator<Item = &mut Finding> {
+        self.of_list.iter_mut().chain(self.entries.iter_mut().flat_map(|entry| &mut entry.findings))
+    }
+
+    pub(super) fn into_findings(self) -> impl Iterator<Item = Finding> {
+        self.of_list.into_iter().chain(self.entries.into_iter().flat_map(|entry| entry.findings))
+    }
+}
+
+/// What a [`Validator`](super::Validator) says of one entry. A bad one never spoils its neighbours.
+#[derive(Clone, Debug)]
+pub struct EntryVerdict {
+    name: Option<String>,
+    findings: Vec<Finding>,
+}
+
+impl EntryVerdict {
+    pub(super) fn new(name: Option<String>, findings: Vec<Finding>) -> EntryVerdict {
+        EntryVerdict { name, findings }
+    }
+
+    /// The entry's `StructName`, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// Whether nothing is wrong with the entry.
+    pub fn is_valid(&self) -> bool {
+        self.findings.is_empty()
+    }
+
+    /// What is wrong with the entry: up to a hundred findings of each rule.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+}
