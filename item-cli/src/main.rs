@@ -24,7 +24,8 @@ struct Arguments {
     command: Command,
 }
 
-const EXIT_STATUS: &str = "Exit status: 0 fine, 1 the input is at fault, 2 the command could not run.";
+const EXIT_STATUS: &str =
+    "Exit status: 0 fine, 1 the input is at fault, 2 the command could not run.";
 
 #[derive(Subcommand)]
 enum Command {

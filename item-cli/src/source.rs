@@ -27,7 +27,8 @@ impl<'a> Source<'a> {
 
     pub fn open(&self) -> io::Result<Input<'static>> {
         let show = |template| {
-            self.progress.set_style(ProgressStyle::with_template(template).expect("a valid template"));
+            self.progress
+                .set_style(ProgressStyle::with_template(template).expect("a valid template"));
         };
         if self.path == "-" {
             show("{msg} {bytes} ({bytes_per_sec})");
@@ -43,6 +44,10 @@ impl<'a> Source<'a> {
     pub fn failed(&self, error: &io::Error) -> Status {
         self.progress.finish_and_clear();
         complain(format!("{}: {error}", self.name));
-        if error.kind() == io::ErrorKind::InvalidData { Status::InputAtFault } else { Status::CouldNotRun }
+        if error.kind() == io::ErrorKind::InvalidData {
+            Status::InputAtFault
+        } else {
+            Status::CouldNotRun
+        }
     }
 }

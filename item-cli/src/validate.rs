@@ -12,7 +12,9 @@ use crate::{Failure, Status, complain};
 
 /// Judge lists of modules against the schemas
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  psql -Atc 'SELECT state_modules FROM persistence_items' | items validate --open -")]
+#[command(
+    after_help = "Example:\n  psql -Atc 'SELECT state_modules FROM persistence_items' | items validate --open -"
+)]
 pub struct Validate {
     /// JSON, or JSON Lines with a list on each line; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
@@ -47,7 +49,8 @@ impl Validate {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
         let validator = Validator::new(&Contract::read(schemas)?);
         let validator = validator.open(self.open).lenient(self.lenient).latest(self.latest);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZero::get));
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZero::get));
         pool.build()?.install(|| self.judge(&validator))
     }
 
@@ -56,7 +59,9 @@ impl Validate {
         let (mut total, mut status) = (Tally::default(), Status::Fine);
         for source in self.files.iter().map(|path| Source::new(path)) {
             let judged = source.open().map_err(Failure::Read).and_then(|input| {
-                validate_input(validator, input, self.at.as_ref(), |finding| report.add(&source, finding))
+                validate_input(validator, input, self.at.as_ref(), |finding| {
+                    report.add(&source, finding)
+                })
             });
             status = status.max(match judged {
                 Ok(Tally { lists: 0, .. }) if self.at.is_some() => {
@@ -101,8 +106,10 @@ impl Report {
         writeln!(self.out, "{place} {finding}{advice}")?;
         if self.out.is_terminal && excerpt(finding).iter().any(|part| !part.is_empty()) {
             // A payload must not be able to send the terminal commands.
-            let [before, marked, after] = excerpt(finding).each_ref().map(|part| part.replace(char::is_control, " "));
-            let (indent, carets) = (measure_text_width(&before), "^".repeat(measure_text_width(&marked).max(1)));
+            let [before, marked, after] =
+                excerpt(finding).each_ref().map(|part| part.replace(char::is_control, " "));
+            let (indent, carets) =
+                (measure_text_width(&before), "^".repeat(measure_text_width(&marked).max(1)));
             writeln!(self.out, "  | {before}{}{after}", style(&marked).red())?;
             writeln!(self.out, "  | {:indent$}{}", "", style(carets).red())?;
         }
@@ -131,10 +138,15 @@ impl Report {
         match self.format {
             Format::Json => {
                 let start = if self.findings == 0 { "{\"findings\":[" } else { "\n" };
-                writeln!(self.out, "{start}],\"lists\":{lists},\"invalid\":{invalid},\"valid\":{is_valid}}}")?;
+                writeln!(
+                    self.out,
+                    "{start}],\"lists\":{lists},\"invalid\":{invalid},\"valid\":{is_valid}}}"
+                )?;
             }
             Format::Text if is_valid => writeln!(self.out, "{checked} checked, all valid")?,
-            Format::Text if lists > 0 => writeln!(self.out, "{checked} checked, {invalid} invalid")?,
+            Format::Text if lists > 0 => {
+                writeln!(self.out, "{checked} checked, {invalid} invalid")?
+            }
             Format::Text => {}
         }
         self.out.flush()

@@ -87,7 +87,7 @@ pub mod __private {
     };
     pub use crate::linked::*;
     pub use crate::shape::{Builder, Length, Shape};
-    pub use crate::type_info::{Declaration, TypeInfo, after_load};
+    pub use crate::type_info::{Declaration, Declared, TypeInfo, after_load};
 
     pub use crate::{Fragment, StateModule};
 

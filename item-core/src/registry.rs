@@ -85,13 +85,13 @@ pub struct RegistryBuilder {
 impl RegistryBuilder {
     /// Adds a module.
     pub fn module<T: StateModule>(mut self) -> RegistryBuilder {
-        self.types.push(T::__info());
+        self.types.push(T::info());
         self
     }
 
     /// Adds a fragment.
     pub fn fragment<T: Fragment>(mut self) -> RegistryBuilder {
-        self.types.push(T::__info());
+        self.types.push(T::info());
         self
     }
 
@@ -114,7 +114,10 @@ impl RegistryBuilder {
             if let Some(other) = by_lower_case.insert(info.name.to_ascii_lowercase(), info)
                 && !std::ptr::eq(other, info)
             {
-                return Err(RegistryError { name: info.name, origins: [other.origin, info.origin] });
+                return Err(RegistryError {
+                    name: info.name,
+                    origins: [other.origin, info.origin],
+                });
             }
         }
         let by_name = self.types.iter().map(|&info| (info.name, info)).collect();

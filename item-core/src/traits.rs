@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use crate::codec::FieldType;
-use crate::type_info::TypeInfo;
+use crate::type_info::Declared;
 
 /// A type that can be a field of a module or fragment.
 ///
@@ -20,14 +20,11 @@ impl<T: FieldType> ItemData for T {}
     message = "`{Self}` is not a state module",
     note = "add `#[derive(StateModule)]` to it; a fragment is read from the item's `definition()`"
 )]
-pub trait StateModule: ItemData + Clone + Debug + PartialEq + Send + Sync {
+pub trait StateModule: ItemData + Declared + Clone + Debug + PartialEq + Send + Sync {
     /// The `StructName` in JSON, and the name in schemas.
     const NAME: &'static str;
     /// The `schemaVersion` that this build writes.
     const VERSION: u8;
-
-    #[doc(hidden)]
-    fn __info() -> &'static TypeInfo;
 }
 
 /// What an item is: immutable, and shared through its [`Definition`](crate::Definition).
@@ -37,12 +34,9 @@ pub trait StateModule: ItemData + Clone + Debug + PartialEq + Send + Sync {
     message = "`{Self}` is not a fragment",
     note = "add `#[derive(Fragment)]` to it; a state module is read from the item itself"
 )]
-pub trait Fragment: ItemData + Clone + Debug + PartialEq + Send + Sync {
+pub trait Fragment: ItemData + Declared + Clone + Debug + PartialEq + Send + Sync {
     /// The `StructName` in JSON, and the name in schemas.
     const NAME: &'static str;
     /// The `schemaVersion` that this build writes.
     const VERSION: u8;
-
-    #[doc(hidden)]
-    fn __info() -> &'static TypeInfo;
 }

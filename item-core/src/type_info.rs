@@ -38,6 +38,10 @@ pub struct TypeInfo {
     described: OnceLock<Described>,
 }
 
+pub trait Declared {
+    fn info() -> &'static TypeInfo;
+}
+
 pub struct Described {
     pub layout: Layout,
     /// Mistakes in the types that keep them out of a contract.
@@ -69,7 +73,16 @@ impl TypeInfo {
         Declaration { origin, after_load }: Declaration,
     ) -> TypeInfo {
         let (read, shape) = (read::<T>, T::shape);
-        TypeInfo { name, version, role, origin, after_load, read, shape, described: OnceLock::new() }
+        TypeInfo {
+            name,
+            version,
+            role,
+            origin,
+            after_load,
+            read,
+            shape,
+            described: OnceLock::new(),
+        }
     }
 
     /// Built at first need, since it runs the user's `Default` impls.

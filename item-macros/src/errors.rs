@@ -30,6 +30,10 @@ impl Errors {
 /// The candidate that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
-    let scored = candidates.map(|candidate| (strsim::jaro_winkler(&word, candidate), candidate));
-    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    let scored =
+        candidates.map(|candidate| (strsim::damerau_levenshtein(&word, candidate), candidate));
+    let is_near = |(edits, candidate): &(usize, &str)| {
+        *edits <= candidate.len() / 3 || word.starts_with(candidate)
+    };
+    scored.filter(is_near).min().map(|(_, candidate)| candidate)
 }

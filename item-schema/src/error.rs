@@ -55,7 +55,10 @@ pub enum Error {
         cause: String,
     },
     /// The folder is not what the types would export.
-    #[error("the schemas are out of date; `UPDATE_SCHEMAS=1 cargo test` rewrites them:{}", list(files))]
+    #[error(
+        "the schemas are out of date; `UPDATE_SCHEMAS=1 cargo test` rewrites them:{}",
+        list(files)
+    )]
     #[non_exhaustive]
     Stale {
         /// The files that are missing or different.

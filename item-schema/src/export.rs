@@ -102,7 +102,8 @@ impl<'a> Exporter<'a> {
         if self.registry.names().next().is_none() {
             return Err(Error::EmptyRegistry);
         }
-        let is_registered = |name: &str| self.registry.names().any(|own| own.eq_ignore_ascii_case(name));
+        let is_registered =
+            |name: &str| self.registry.names().any(|own| own.eq_ignore_ascii_case(name));
         let mut names = committed.types.values().map(|history| &history.name);
         if let Some(name) = names.find(|name| !is_registered(name) && !committed.is_retired(name)) {
             return Err(Error::Unregistered { name: name.clone() });
@@ -120,7 +121,9 @@ fn add(contract: &mut Contract, info: &TypeInfo) -> Result<(), Error> {
         return refuse(problem.clone());
     }
     if contract.is_retired(name) {
-        return refuse(format!("this name is in {RETIRED_FILE}, and old saves may still hold it; choose another"));
+        return refuse(format!(
+            "this name is in {RETIRED_FILE}, and old saves may still hold it; choose another"
+        ));
     }
     let new = || History { name: name.to_owned(), role, versions: BTreeMap::new() };
     let history = contract.types.entry(name.to_ascii_lowercase()).or_insert_with(new);

@@ -23,7 +23,8 @@ impl Contract {
         let module = self.module(name).map_err(|cause| Error::of_type(name, cause))?;
         let (version, layout) = module.latest();
         let data = Sampler::plain(layout).value(&layout.root);
-        let data = data.ok_or_else(|| Error::of_type(name, "no value within a list's limits fits it"))?;
+        let data =
+            data.ok_or_else(|| Error::of_type(name, "no value within a list's limits fits it"))?;
         let list = Json::array([Envelope::seal(&module.name, version, data, Vec::new())]).pretty();
         match Validator::new(self).validate(&list).findings().next() {
             None => Ok(list),
@@ -52,10 +53,22 @@ impl<'a> Sampler<'a> {
     /// Gives varied values, the ends of ranges among them. One seed always gives the same.
     pub fn random(layout: &'a Layout, seed: u64) -> Sampler<'a> {
         let (heights, open) = (BTreeMap::new(), Vec::new());
-        let mut sampler = Sampler { layout, heights, open, values_left: MAX_VALUES, state: seed, is_random: true };
+        let mut sampler = Sampler {
+            layout,
+            heights,
+            open,
+            values_left: MAX_VALUES,
+            state: seed,
+            is_random: true,
+        };
         loop {
-            let new = layout.types.iter().filter(|(name, _)| !sampler.heights.contains_key(name.as_str()));
-            let new = new.filter_map(|(name, named)| Some((name.as_str(), sampler.height(&named.shape)? + 1)));
+            let new = layout
+                .types
+                .iter()
+                .filter(|(name, _)| !sampler.heights.contains_key(name.as_str()));
+            let new = new.filter_map(|(name, named)| {
+                Some((name.as_str(), sampler.height(&named.shape)? + 1))
+            });
             let new: Vec<_> = new.collect();
             if new.is_empty() {
                 return sampler;
@@ -67,7 +80,9 @@ impl<'a> Sampler<'a> {
     fn height(&self, shape: &Shape) -> Option<usize> {
         match shape {
             Shape::Named(name) => self.heights.get(name.as_str()).copied(),
-            Shape::List(inner, length) | Shape::Set(inner, length) | Shape::Map { value: inner, length, .. }
+            Shape::List(inner, length)
+            | Shape::Set(inner, length)
+            | Shape::Map { value: inner, length, .. }
                 if length.min > 0 =>
             {
                 self.height(inner)
@@ -75,9 +90,10 @@ impl<'a> Sampler<'a> {
             Shape::Struct(fields) => {
                 fields.iter().try_fold(0, |most, field| Some(most.max(self.height(&field.shape)?)))
             }
-            Shape::Enum(variants) => {
-                variants.iter().filter_map(|v| v.data.as_ref().map_or(Some(0), |data| self.height(data))).min()
-            }
+            Shape::Enum(variants) => variants
+                .iter()
+                .filter_map(|v| v.data.as_ref().map_or(Some(0), |data| self.height(data)))
+                .min(),
             _ => Some(0),
         }
     }
@@ -106,17 +122,23 @@ impl<'a> Sampler<'a> {
             Shape::Bool => (self.choose(2) == 0).into(),
             Shape::Integer(range) => Json::integer(self.integer(range, 1)),
             Shape::Float(precision, range) => {
-                let (min, max, share) = (*range.start(), *range.end(), self.choose(1 << 16) as f64 / 65536.0);
-                let choices = [1.5, 0.1, min, max, share * 100.0, min * (1.0 - share) + max * share];
+                let (min, max, share) =
+                    (*range.start(), *range.end(), self.choose(1 << 16) as f64 / 65536.0);
+                let choices =
+                    [1.5, 0.1, min, max, share * 100.0, min * (1.0 - share) + max * share];
                 Json::Number(precision.print(choices[self.choose(choices.len())].clamp(min, max)))
             }
             Shape::Decimal(range) => {
                 let range = range.start().millionths().into()..=range.end().millionths().into();
-                Json::Number(Decimal::from_millionths(self.integer(&range, 1_500_000) as i64)?.to_string())
+                Json::Number(
+                    Decimal::from_millionths(self.integer(&range, 1_500_000) as i64)?.to_string(),
+                )
             }
             Shape::String(length) => self.string(*length)?.into(),
             Shape::Text(kind) => self.text(*kind).into(),
-            Shape::Option(inner) if self.count(inner, Length { min: 0, max: Some(1) }) == 0 => Json::Null,
+            Shape::Option(inner) if self.count(inner, Length { min: 0, max: Some(1) }) == 0 => {
+                Json::Null
+            }
             Shape::Option(inner) => self.value(inner)?,
             Shape::List(element, length) => {
                 let count = self.count(element, *length);
@@ -129,7 +151,10 @@ impl<'a> Sampler<'a> {
             Shape::Map { key, value, length } => {
                 let count = self.count(value, *length);
                 let members = self.distinct(key, length.min..=count)?.into_iter().map(|key| {
-                    Some((key.as_str().map_or_else(|| key.to_string(), str::to_owned), self.value(value)?))
+                    Some((
+                        key.as_str().map_or_else(|| key.to_string(), str::to_owned),
+                        self.value(value)?,
+                    ))
                 });
                 Json::Object(members.collect::<Option<_>>()?)
             }
@@ -148,7 +173,8 @@ impl<'a> Sampler<'a> {
             Shape::Enum(variants) => {
                 let limit = if self.is_deep() { self.height(shape)? } else { usize::MAX };
                 let fits = |data: &Shape| self.height(data).is_some_and(|height| height <= limit);
-                let choices: Vec<_> = variants.iter().filter(|v| v.data.as_ref().is_none_or(fits)).collect();
+                let choices: Vec<_> =
+                    variants.iter().filter(|v| v.data.as_ref().is_none_or(fits)).collect();
                 let variant = *choices.get(self.choose(choices.len().max(1)))?;
                 match &variant.data {
                     None => variant.name.as_str().into(),
@@ -191,7 +217,8 @@ impl<'a> Sampler<'a> {
     fn integer(&mut self, range: &RangeInclusive<i128>, usual: i128) -> i128 {
         let (min, max) = (*range.start(), *range.end());
         let anywhere = min + self.choose(usize::MAX) as i128 % (max - min + 1);
-        [usual, min, max, self.choose(10) as i128, anywhere, anywhere][self.choose(6)].clamp(min, max)
+        [usual, min, max, self.choose(10) as i128, anywhere, anywhere][self.choose(6)]
+            .clamp(min, max)
     }
 
     fn string(&mut self, length: Length) -> Option<String> {
@@ -216,20 +243,26 @@ impl<'a> Sampler<'a> {
 
     fn guess(&mut self, schema: &Json, depth: usize) -> Json {
         let first = |keyword: &str| schema.get(keyword)?.elements().first();
-        let count = |keyword| schema.get(keyword).and_then(Json::as_integer).unwrap_or(0).min(1024) as usize;
+        let count = |keyword| {
+            schema.get(keyword).and_then(Json::as_integer).unwrap_or(0).min(1024) as usize
+        };
         let target = schema.get("$ref").and_then(Json::as_str).and_then(referent);
         let target = target.and_then(|name| match &self.layout.types.get(&name)?.shape {
             Shape::Foreign(schema) => Some(schema),
             _ => None,
         });
         self.values_left = self.values_left.saturating_sub(1);
-        if let Some(value) = schema.get("const").or(first("enum")).or(first("examples")).or(schema.get("default")) {
+        if let Some(value) =
+            schema.get("const").or(first("enum")).or(first("examples")).or(schema.get("default"))
+        {
             return value.clone();
         } else if depth > 32 || self.values_left == 0 {
             return Json::Null;
         } else if let Some(inner) = target.or(first("oneOf")).or(first("allOf")) {
             return self.guess(inner, depth + 1);
-        } else if let Some(inner) = schema.get("anyOf").and_then(|options| options.elements().last()) {
+        } else if let Some(inner) =
+            schema.get("anyOf").and_then(|options| options.elements().last())
+        {
             // schemars puts `null` last, and it is the one value that ends a recursion.
             return self.guess(inner, depth + 1);
         }
@@ -238,7 +271,9 @@ impl<'a> Sampler<'a> {
             Some("string") => "x".repeat(count("minLength")).into(),
             Some("integer" | "number") => {
                 let end = |keyword, wanted: fn(&f64) -> bool| {
-                    schema.get(keyword).filter(|end| end.to_string().parse().is_ok_and(|end| wanted(&end)))
+                    schema
+                        .get(keyword)
+                        .filter(|end| end.to_string().parse().is_ok_and(|end| wanted(&end)))
                 };
                 let end = end("minimum", |min| *min > 0.0).or(end("maximum", |max| *max < 0.0));
                 end.cloned().unwrap_or(Json::integer(0))
@@ -250,7 +285,8 @@ impl<'a> Sampler<'a> {
             Some("object") => {
                 let required = schema.get("required").map_or(&[][..], Json::elements);
                 Json::object(required.iter().filter_map(Json::as_str).map(|key| {
-                    let property = schema.get("properties").and_then(|properties| properties.get(key));
+                    let property =
+                        schema.get("properties").and_then(|properties| properties.get(key));
                     (key, self.guess(property.unwrap_or(&Json::Null), depth + 1))
                 }))
             }

@@ -58,7 +58,11 @@ fn play() -> Result<(), Box<dyn Error>> {
 
     let loaded = StateModules::from_json(&saved)?;
     let remnant = loaded.remnant_item_state().ok_or("the Remnant is gone")?;
-    println!("Loaded: {:?}, equal to what was saved: {}", remnant.state, loaded == *blade.modules());
+    println!(
+        "Loaded: {:?}, equal to what was saved: {}",
+        remnant.state,
+        loaded == *blade.modules()
+    );
 
     let tampered = saved.replace(r#""tier":2"#, r#""tier":99"#);
     let verdict = backend.validate(&tampered);

@@ -8,7 +8,7 @@ use serde::{Deserializer, Serializer, de, ser};
 
 use super::{Context, FieldType, Limits};
 use crate::json::Json;
-use crate::shape::{Builder, SchemaWriter, Shape, reference, rewrite_references};
+use crate::shape::{Builder, SchemaWriter, Shape, reference, rewrite_references, subschemas_mut};
 
 pub fn serialize<T: FieldType, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
     let cx = Context::new();
@@ -43,16 +43,33 @@ pub fn json_schema(describe: Describe, generator: &mut SchemaGenerator) -> Schem
     let root = writer.root(None);
 
     let folder = generator.settings().definitions_path.trim_matches(['#', '/']).to_owned();
+    let is_2020 = generator.settings().meta_schema.as_deref()
+        == Some(schemars::consts::meta_schemas::DRAFT2020_12);
     let relocate = |mut schema: Json| {
         rewrite_references(&mut schema, &mut |name| {
             reference(name).replacen("definitions", &folder, 1)
         });
+        if is_2020 {
+            use_prefix_items(&mut schema);
+        }
         schema.to_value()
     };
     for (name, schema) in writer.into_definitions() {
         generator.definitions_mut().insert(name, relocate(schema));
     }
     relocate(root).try_into().unwrap_or_default()
+}
+
+/// A tuple in a foreign type is the one thing that we write and draft 2020-12 spells otherwise.
+fn use_prefix_items(schema: &mut Json) {
+    subschemas_mut(schema).into_iter().for_each(use_prefix_items);
+    if let Some(tuple @ Json::Array(_)) = schema.get("items").cloned() {
+        schema.remove("items");
+        schema.set("prefixItems", tuple);
+        if let Some(rest) = schema.remove("additionalItems") {
+            schema.set("items", rest);
+        }
+    }
 }
 
 /// Implements `Serialize`, `Deserialize` and `JsonSchema` for one of this crate's field types.

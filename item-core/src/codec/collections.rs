@@ -20,7 +20,12 @@ impl<T: FieldType> FieldType for Box<T> {
         T::shape(builder, limits)
     }
 
-    fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+    fn write<S: Serializer>(
+        &self,
+        to: S,
+        cx: &Context,
+        limits: &Limits,
+    ) -> Result<S::Ok, S::Error> {
         T::write(self, to, cx, limits)
     }
 
@@ -49,7 +54,12 @@ impl<T: FieldType> FieldType for Option<T> {
         Shape::Option(T::shape(builder, limits).into())
     }
 
-    fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+    fn write<S: Serializer>(
+        &self,
+        to: S,
+        cx: &Context,
+        limits: &Limits,
+    ) -> Result<S::Ok, S::Error> {
         match self {
             Some(value) => to.serialize_some(&Bounded { value, cx, limits }),
             None => to.serialize_none(),
@@ -160,7 +170,12 @@ impl<T: FieldType> FieldType for Vec<T> {
         Shape::List(T::shape(builder, &Limits::NONE).into(), limits.length)
     }
 
-    fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+    fn write<S: Serializer>(
+        &self,
+        to: S,
+        cx: &Context,
+        limits: &Limits,
+    ) -> Result<S::Ok, S::Error> {
         write_list(self.iter(), to, cx, limits.length)
     }
 
@@ -184,7 +199,11 @@ impl<T: FieldType, const N: usize> FieldType for [T; N] {
         write_list(self.iter(), to, cx, Length::ANY)
     }
 
-    fn read<'de, D: Deserializer<'de>>(from: D, cx: &Context, _: &Limits) -> Result<Self, D::Error> {
+    fn read<'de, D: Deserializer<'de>>(
+        from: D,
+        cx: &Context,
+        _: &Limits,
+    ) -> Result<Self, D::Error> {
         read_list(from, cx, Length::ANY)?.try_into().map_err(|elements: Vec<T>| {
             de::Error::invalid_length(elements.len(), &format!("exactly {N} elements").as_str())
         })

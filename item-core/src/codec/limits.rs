@@ -86,7 +86,9 @@ impl Kind {
                 return Some("this field is an integer, so its bound must be a whole number");
             }
             Class::Decimal if crate::Decimal::from_f64(real).is_none() => {
-                return Some("a `Decimal`'s bound has at most nine digits before the point and six after");
+                return Some(
+                    "a `Decimal`'s bound has at most nine digits before the point and six after",
+                );
             }
             Class::Decimal => true,
             Class::Integer { min, max } => min <= whole && whole <= max,

@@ -17,7 +17,10 @@ type Keys = &'static [&'static str];
 
 /// A struct, or an enum with struct variants, of which `variant` says which to read.
 pub trait Record: Sized {
-    fn read_fields<'de, A: MapAccess<'de>>(variant: usize, from: &mut Reader<'_, 'de, A>) -> Option<Self>;
+    fn read_fields<'de, A: MapAccess<'de>>(
+        variant: usize,
+        from: &mut Reader<'_, 'de, A>,
+    ) -> Option<Self>;
 }
 
 pub struct Writer<'a, S: Serializer> {

@@ -59,7 +59,11 @@ impl Variants {
 }
 
 #[inline]
-pub fn write_enum<T: Enum, S: Serializer>(value: &T, to: S, cx: &Context) -> Result<S::Ok, S::Error> {
+pub fn write_enum<T: Enum, S: Serializer>(
+    value: &T,
+    to: S,
+    cx: &Context,
+) -> Result<S::Ok, S::Error> {
     if const { !T::VARIANTS.has_data() } {
         return to.serialize_str(value.name());
     }

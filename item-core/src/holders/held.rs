@@ -53,7 +53,9 @@ impl Eq for Held {}
 impl fmt::Display for Held {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.name() {
-            Some(name) => write!(f, "the entry {} is held: {}", excerpt(&name.into()), self.reason()),
+            Some(name) => {
+                write!(f, "the entry {} is held: {}", excerpt(&name.into()), self.reason())
+            }
             None => write!(f, "an entry without a name is held: {}", self.reason()),
         }
     }
@@ -76,7 +78,7 @@ pub enum HoldReason {
     #[non_exhaustive]
     Newer {
         /// The entry's `schemaVersion`.
-        version: u64,
+        version: u32,
         /// This build's.
         supported: u8,
     },

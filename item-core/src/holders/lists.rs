@@ -95,7 +95,7 @@ macro_rules! list {
             /// While an entry of that name is held, since the value would replace state that this
             /// build cannot see.
             pub fn add<T: $member>(&mut self, value: T) -> Result<&mut T, AddError<T>> {
-                self.0.add(T::__info(), value)
+                self.0.add(T::info(), value)
             }
 
             /// Adds `T::default()`.

@@ -68,7 +68,8 @@ impl Set {
     }
 
     pub(super) fn discard_held(&mut self, name: Option<&str>) -> Vec<Held> {
-        let matches = |entry: &Entry| name.map_or(entry.name().is_none(), |name| entry.is_named(name));
+        let matches =
+            |entry: &Entry| name.map_or(entry.name().is_none(), |name| entry.is_named(name));
         let taken = self.take(|entry| entry.held().is_some() && matches(entry));
         taken.iter().filter_map(Entry::held).cloned().collect()
     }

@@ -53,7 +53,10 @@ impl Builder {
         }
         let mut name = match arguments {
             [] => name.to_owned(),
-            _ => format!("{name}Of{}", arguments.iter().map(Builder::label).collect::<Vec<_>>().join("And")),
+            _ => format!(
+                "{name}Of{}",
+                arguments.iter().map(Builder::label).collect::<Vec<_>>().join("And")
+            ),
         };
         if let Some(other) = self.seen.iter().find(|seen| seen.name == name) {
             self.problems.push(format!(
@@ -118,29 +121,29 @@ impl Builder {
         Shape::Named(name)
     }
 
-/// A shape as part of a type's name.
-pub(crate) fn label(shape: &Shape) -> String {
-let label = Builder::label;
-    match shape {
-        Shape::Bool => "Bool".to_owned(),
-        Shape::Integer(range) => {
-            let known = INTEGER_TYPES.iter().find(|(_, full)| full == range);
-            known.map_or("Integer".to_owned(), |(name, _)| name.to_uppercase())
+    /// A shape as part of a type's name.
+    pub(crate) fn label(shape: &Shape) -> String {
+        let label = Builder::label;
+        match shape {
+            Shape::Bool => "Bool".to_owned(),
+            Shape::Integer(range) => {
+                let known = INTEGER_TYPES.iter().find(|(_, full)| full == range);
+                known.map_or("Integer".to_owned(), |(name, _)| name.to_uppercase())
+            }
+            Shape::Float(Precision::Single, _) => "F32".to_owned(),
+            Shape::Float(Precision::Double, _) => "F64".to_owned(),
+            Shape::Decimal(_) => "Decimal".to_owned(),
+            Shape::String(_) => "String".to_owned(),
+            Shape::Text(text) => text.name().to_owned(),
+            Shape::Option(inner) => format!("Optional{}", label(inner)),
+            Shape::List(element, length) => match length.max {
+                Some(count) => format!("{}Array{count}", label(element)),
+                None => format!("{}List", label(element)),
+            },
+            Shape::Set(element, _) => format!("{}Set", label(element)),
+            Shape::Map { key, value, .. } => format!("{}To{}Map", label(key), label(value)),
+            Shape::Named(name) => name.trim_start_matches(super::RESERVED_PREFIX).to_owned(),
+            Shape::Struct(_) | Shape::Enum(_) | Shape::Foreign(_) => "Value".to_owned(),
         }
-        Shape::Float(Precision::Single, _) => "F32".to_owned(),
-        Shape::Float(Precision::Double, _) => "F64".to_owned(),
-        Shape::Decimal(_) => "Decimal".to_owned(),
-        Shape::String(_) => "String".to_owned(),
-        Shape::Text(text) => text.name().to_owned(),
-        Shape::Option(inner) => format!("Optional{}", label(inner)),
-        Shape::List(element, length) => match length.max {
-            Some(count) => format!("{}Array{count}", label(element)),
-            None => format!("{}List", label(element)),
-        },
-        Shape::Set(element, _) => format!("{}Set", label(element)),
-        Shape::Map { key, value, .. } => format!("{}To{}Map", label(key), label(value)),
-        Shape::Named(name) => name.trim_start_matches(super::RESERVED_PREFIX).to_owned(),
-        Shape::Struct(_) | Shape::Enum(_) | Shape::Foreign(_) => "Value".to_owned(),
     }
-}
 }

@@ -22,7 +22,9 @@ impl Shape {
     pub fn expected(&self) -> String {
         match self {
             Shape::Bool => "true or false".to_owned(),
-            Shape::Integer(range) => format!("an integer from {} to {}", range.start(), range.end()),
+            Shape::Integer(range) => {
+                format!("an integer from {} to {}", range.start(), range.end())
+            }
             Shape::Float(Precision::Double, range) if *range == Precision::Double.range() => {
                 "a finite number".to_owned()
             }

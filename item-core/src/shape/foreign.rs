@@ -33,8 +33,21 @@ const TYPED_KEYWORDS: [(&[&str], &[&str]); 4] = [
 ];
 
 const OTHER_KEYWORDS: [&str; 15] = [
-    "$ref", "type", "enum", "const", "allOf", "anyOf", "oneOf", "not", "if", "then", "else",
-    "title", "description", "default", "examples",
+    "$ref",
+    "type",
+    "enum",
+    "const",
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "not",
+    "if",
+    "then",
+    "else",
+    "title",
+    "description",
+    "default",
+    "examples",
 ];
 
 pub(super) fn name(schemars_name: &str) -> String {
@@ -120,8 +133,15 @@ pub fn subschemas_mut(schema: &mut Json) -> Vec<&mut Json> {
             }
             ("allOf" | "anyOf" | "oneOf" | "items", Json::Array(listed)) => found.extend(listed),
             (
-                "items" | "additionalItems" | "contains" | "additionalProperties" | "propertyNames"
-                | "not" | "if" | "then" | "else",
+                "items"
+                | "additionalItems"
+                | "contains"
+                | "additionalProperties"
+                | "propertyNames"
+                | "not"
+                | "if"
+                | "then"
+                | "else",
                 one,
             ) => found.push(one),
             _ => {}

@@ -49,7 +49,8 @@ fn plain(value: &Json) -> String {
         Json::Number(text) => Exact::new(text).to_string(),
         Json::Array(elements) => bracket(elements.iter().map(plain).collect()),
         Json::Object(members) => {
-            "object".to_owned() + &unordered(members.iter().map(|(k, v)| format!("{k:?}{}", plain(v))))
+            "object".to_owned()
+                + &unordered(members.iter().map(|(k, v)| format!("{k:?}{}", plain(v))))
         }
         _ => value.to_string(),
     }

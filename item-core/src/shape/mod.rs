@@ -47,7 +47,11 @@ pub enum Shape {
     Option(Box<Shape>),
     List(Box<Shape>, Length),
     Set(Box<Shape>, Length),
-    Map { key: Box<Shape>, value: Box<Shape>, length: Length },
+    Map {
+        key: Box<Shape>,
+        value: Box<Shape>,
+        length: Length,
+    },
     Struct(Vec<Field>),
     /// Variants without data come first, as a schema lists them.
     Enum(Vec<Variant>),

@@ -16,7 +16,8 @@ pub const INTEGER_TYPES: [(&str, RangeInclusive<i128>); 8] = [
 
 /// Reads an integer in its one decimal spelling: no plus sign, no leading zero, no `-0`.
 pub fn integer_from_text(text: &str) -> Option<i128> {
-    let plain = text == "0" || matches!(text.as_bytes(), [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..]);
+    let plain =
+        text == "0" || matches!(text.as_bytes(), [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..]);
     text.parse().ok().filter(|_| plain)
 }
 

@@ -196,7 +196,8 @@ impl<'a> SchemaWriter<'a> {
     fn structure(&mut self, fields: &[Field], version: Option<u8>) -> Json {
         let (mut properties, mut required) = (Vec::new(), Vec::new());
         if let Some(version) = version {
-            let stamp = Json::object([("type", "integer".into()), ("const", Json::integer(version))]);
+            let stamp =
+                Json::object([("type", "integer".into()), ("const", Json::integer(version))]);
             properties.push((VERSION_KEY, stamp));
             required.push(VERSION_KEY);
         }
@@ -244,7 +245,9 @@ impl<'a> SchemaWriter<'a> {
         match (has_names, has_data) {
             (_, false) => string,
             (false, true) => object,
-            (true, true) => Json::object([("if", typed("string")), ("then", string), ("else", object)]),
+            (true, true) => {
+                Json::object([("if", typed("string")), ("then", string), ("else", object)])
+            }
         }
     }
 }
@@ -265,7 +268,8 @@ fn float(precision: Precision, range: &std::ops::RangeInclusive<f64>) -> Json {
 }
 
 fn matching(pattern: String, allows_newline: bool) -> Json {
-    let string = |pattern: String| Json::object([("type", "string".into()), ("pattern", pattern.into())]);
+    let string =
+        |pattern: String| Json::object([("type", "string".into()), ("pattern", pattern.into())]);
     let mut schema = string(pattern);
     // In Python and .NET, `$` also matches before a final newline.
     if !allows_newline {

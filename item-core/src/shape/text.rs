@@ -68,7 +68,8 @@ impl Text {
 fn is_tag(text: &str) -> bool {
     let (mut previous, mut flawed) = (b'.', false);
     for byte in text.bytes() {
-        flawed |= matches!(byte, 0..=b' ' | b',' | b'"' | b'\'') | (byte == b'.' && previous == b'.');
+        flawed |=
+            matches!(byte, 0..=b' ' | b',' | b'"' | b'\'') | (byte == b'.' && previous == b'.');
         previous = byte;
     }
     !flawed && previous != b'.'

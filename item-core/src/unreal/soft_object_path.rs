@@ -20,7 +20,9 @@ impl SoftObjectPath {
 
     #[inline]
     fn parse(text: &str) -> Option<SoftObjectPath> {
-        Text::SoftObjectPath.admits(text).then(|| SoftObjectPath((text != NONE).then(|| text.into())))
+        Text::SoftObjectPath
+            .admits(text)
+            .then(|| SoftObjectPath((text != NONE).then(|| text.into())))
     }
 
     /// The path, or `"None"`.

@@ -106,7 +106,12 @@ impl FromStr for Decimal {
             _ => None,
         };
         millionths.and_then(|value| Decimal::from_millionths(value.try_into().ok()?)).ok_or_else(
-            || ParseError::new("a number with at most nine digits before the point and six after", text),
+            || {
+                ParseError::new(
+                    "a number with at most nine digits before the point and six after",
+                    text,
+                )
+            },
         )
     }
 }

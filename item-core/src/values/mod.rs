@@ -43,15 +43,26 @@ macro_rules! text_type {
                 }
 
                 #[inline]
-                fn write<S: Serializer>(&self, to: S, _: &Context, _: &Limits) -> Result<S::Ok, S::Error> {
+                fn write<S: Serializer>(
+                    &self,
+                    to: S,
+                    _: &Context,
+                    _: &Limits,
+                ) -> Result<S::Ok, S::Error> {
                     match self.order() {
-                        Order::Text(text) | Order::Folded($crate::codec::Folded(text)) => to.serialize_str(text),
+                        Order::Text(text) | Order::Folded($crate::codec::Folded(text)) => {
+                            to.serialize_str(text)
+                        }
                         _ => to.collect_str(self),
                     }
                 }
 
                 #[inline]
-                fn read<'de, D: Deserializer<'de>>(from: D, _: &Context, _: &Limits) -> Result<Self, D::Error> {
+                fn read<'de, D: Deserializer<'de>>(
+                    from: D,
+                    _: &Context,
+                    _: &Limits,
+                ) -> Result<Self, D::Error> {
                     read_text(from, Text::$type.expected(), Self::parse)
                 }
 
@@ -66,7 +77,8 @@ macro_rules! text_type {
                 type Err = $crate::ParseError;
 
                 fn from_str(text: &str) -> Result<Self, Self::Err> {
-                    Self::parse(text).ok_or_else(|| $crate::ParseError::new(Text::$type.expected(), text))
+                    Self::parse(text)
+                        .ok_or_else(|| $crate::ParseError::new(Text::$type.expected(), text))
                 }
             }
 

@@ -108,7 +108,12 @@ impl FieldType for TagSet {
         BTreeSet::<Tag>::shape(builder, limits)
     }
 
-    fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+    fn write<S: Serializer>(
+        &self,
+        to: S,
+        cx: &Context,
+        limits: &Limits,
+    ) -> Result<S::Ok, S::Error> {
         self.0.write(to, cx, limits)
     }
 

@@ -17,7 +17,8 @@ pub(super) fn read(entry: Envelope, route: Route<'_>) -> Result<(Typed, u8), Hol
     {
         return Err(HoldReason::Newer { version, supported: info.version });
     }
-    let (Some(info), Some(version), Some(mut data), None) = (info, version, data, notes.first_fatal())
+    let (Some(info), Some(version), Some(mut data), None) =
+        (info, version, data, notes.first_fatal())
     else {
         return Err(malformed(&notes));
     };
@@ -27,10 +28,15 @@ pub(super) fn read(entry: Envelope, route: Route<'_>) -> Result<(Typed, u8), Hol
         return Err(malformed(&notes));
     }
     let (text, cx) = (data.to_string(), Context::mended());
-    let value = (info.read)(&mut serde_json::Deserializer::from_str(&text), &cx).map_err(|error| {
-        let found = format!("one that it refuses: {}", message_of(&error));
-        HoldReason::Malformed(Mismatch::new(&cx.into_path(), "a value of the field's type", &found))
-    })?;
+    let value =
+        (info.read)(&mut serde_json::Deserializer::from_str(&text), &cx).map_err(|error| {
+            let found = format!("one that it refuses: {}", message_of(&error));
+            HoldReason::Malformed(Mismatch::new(
+                &cx.into_path(),
+                "a value of the field's type",
+                &found,
+            ))
+        })?;
 
     let mut typed = Typed::new(info, value);
     if notes.count(NoteKind::UnknownKey) > 0 {

@@ -3,13 +3,13 @@
 use serde_json::value::RawValue;
 
 use super::mend::mend_integer;
-use super::{DATA_KEY, NAME_KEY, NoteKind, Notes, VERSION_KEY};
+use super::{DATA_KEY, MAX_VERSION, NAME_KEY, NoteKind, Notes, VERSION_KEY};
 use crate::json::{Json, Members, Parsed};
 
 /// An entry, taken apart as far as it allows. `notes` has a fault for each part that is `None`.
 pub struct Envelope {
     pub name: Option<String>,
-    pub version: Option<u64>,
+    pub version: Option<u32>,
     /// An object, without its `schemaVersion`.
     pub data: Option<Json>,
     /// The keys beside `StructName` and `Data`.
@@ -38,13 +38,14 @@ impl Envelope {
             Some(Json::String(name)) => Some(name),
             other => refuse(other, "a type's name", notes),
         });
-        let (version, data) = notes.under(DATA_KEY, |notes| match take(&mut others, DATA_KEY, notes) {
-            Some(Json::Object(mut data)) => {
-                let version = notes.under(VERSION_KEY, |notes| take_version(&mut data, notes));
-                (version, Some(Json::Object(data)))
-            }
-            other => (None, refuse(other, "an object", notes)),
-        });
+        let (version, data) =
+            notes.under(DATA_KEY, |notes| match take(&mut others, DATA_KEY, notes) {
+                Some(Json::Object(mut data)) => {
+                    let version = notes.under(VERSION_KEY, |notes| take_version(&mut data, notes));
+                    (version, Some(Json::Object(data)))
+                }
+                other => (None, refuse(other, "an object", notes)),
+            });
         others.iter().for_each(|(key, _)| notes.unknown(key));
         Envelope { name, version, data, others, notes }
     }
@@ -87,13 +88,13 @@ fn take(members: &mut Members, key: &str, notes: &mut Notes) -> Option<Json> {
     found.into_iter().next().map(|(_, value)| value)
 }
 
-fn take_version(data: &mut Members, notes: &mut Notes) -> Option<u64> {
+fn take_version(data: &mut Members, notes: &mut Notes) -> Option<u32> {
     let Some(mut version) = take(data, VERSION_KEY, notes) else {
         notes.add(NoteKind::Spelling, || (format!("{VERSION_KEY:?}: 1"), "no such key".to_owned()));
         return Some(1);
     };
-    let number = mend_integer(&mut version, &(1..=u64::MAX.into()), notes);
-    number.and_then(|number| number.try_into().ok()).or_else(|| {
-        refuse(Some(version), "a version: an integer from 1", notes)
-    })
+    let number = mend_integer(&mut version, &(1..=MAX_VERSION.into()), notes);
+    number
+        .and_then(|number| number.try_into().ok())
+        .or_else(|| refuse(Some(version), "a version: an integer from 1", notes))
 }

@@ -34,7 +34,11 @@ pub fn split(text: &str) -> Result<Vec<&RawValue>, LoadError> {
         return Err(LoadError::TooDeep);
     }
     if !text.trim_ascii_start().starts_with('[') {
-        let found = match serde_json::from_str::<&RawValue>(text).map_err(syntax_error)?.get().as_bytes()[0] {
+        let found = match serde_json::from_str::<&RawValue>(text)
+            .map_err(syntax_error)?
+            .get()
+            .as_bytes()[0]
+        {
             b'n' => return Ok(Vec::new()),
             b'{' => "an object",
             b'"' => "a string",

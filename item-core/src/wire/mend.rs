@@ -68,7 +68,10 @@ impl Layout {
                 return length.contains(text.chars().count());
             }
             (Shape::Text(kind), Json::String(text)) => return kind.admits(text),
-            (shape @ (Shape::List(element, length) | Shape::Set(element, length)), Json::Array(list)) => {
+            (
+                shape @ (Shape::List(element, length) | Shape::Set(element, length)),
+                Json::Array(list),
+            ) => {
                 check_count(shape, *length, list.len(), notes);
                 let faults = notes.fatal_count();
                 for (index, value) in list.iter_mut().enumerate() {
@@ -82,7 +85,9 @@ impl Layout {
                 check_count(shape, *length, members.len(), notes);
                 self.mend_map(key, value, members, notes);
             }
-            (Shape::Struct(fields), Json::Object(members)) => self.mend_struct(fields, members, notes),
+            (Shape::Struct(fields), Json::Object(members)) => {
+                self.mend_struct(fields, members, notes)
+            }
             (Shape::Enum(variants), _) => return self.mend_enum(variants, value, notes),
             (Shape::Foreign(_), _) => refuse_nul(value, notes),
             _ => return false,
@@ -123,12 +128,15 @@ impl Layout {
         match value {
             Json::String(text) => match find_variant(variants, text) {
                 Some(Variant { name, data: None, .. }) if name == text => {}
-                Some(Variant { name, data: None, .. }) => notes.respell(value, name.as_str().into()),
+                Some(Variant { name, data: None, .. }) => {
+                    notes.respell(value, name.as_str().into())
+                }
                 _ => return false,
             },
             Json::Object(members) => {
                 let [(key, value)] = &mut members[..] else { return false };
-                let Some(Variant { name, data: Some(shape), .. }) = find_variant(variants, key) else {
+                let Some(Variant { name, data: Some(shape), .. }) = find_variant(variants, key)
+                else {
                     return false;
                 };
                 notes.under(name, |notes| {
@@ -193,25 +201,33 @@ impl Layout {
     /// Sorts as the writer does.
     fn sort<T: Default>(&self, shape: &Shape, items: &mut [T], key: impl Fn(&T) -> Json) {
         let keys: Vec<Json> = items.iter().map(key).collect();
-        let mut sorted: Vec<_> =
-            keys.iter().map(|key| self.order(shape, key)).zip(items.iter_mut().map(std::mem::take)).collect();
+        let mut sorted: Vec<_> = keys
+            .iter()
+            .map(|key| self.order(shape, key))
+            .zip(items.iter_mut().map(std::mem::take))
+            .collect();
         sorted.sort_by(|a, b| a.0.cmp(&b.0));
         items.iter_mut().zip(sorted).for_each(|(slot, (_, item))| *slot = item);
     }
 
     fn order<'a>(&self, shape: &Shape, value: &'a Json) -> Order<'a> {
         match (self.resolve(shape), value) {
-            (Shape::Integer(_) | Shape::Text(Text::Handle), Json::Number(text) | Json::String(text)) => {
-                Order::Whole(text.parse().unwrap_or_default())
-            }
+            (
+                Shape::Integer(_) | Shape::Text(Text::Handle),
+                Json::Number(text) | Json::String(text),
+            ) => Order::Whole(text.parse().unwrap_or_default()),
             (Shape::Float(..) | Shape::Decimal(_), Json::Number(text)) => {
                 Order::of_float(text.parse().unwrap_or_default())
             }
             (Shape::Text(Text::Tag), Json::String(text)) => Order::Folded(Folded(text)),
             (Shape::Struct(_), _) if *shape == Shape::Named("item.GameplayTag".to_owned()) => {
-                Order::Folded(Folded(value.get("tagName").and_then(Json::as_str).unwrap_or_default()))
+                Order::Folded(Folded(
+                    value.get("tagName").and_then(Json::as_str).unwrap_or_default(),
+                ))
             }
-            (Shape::String(_) | Shape::Text(_) | Shape::Enum(_), Json::String(text)) => Order::Text(text),
+            (Shape::String(_) | Shape::Text(_) | Shape::Enum(_), Json::String(text)) => {
+                Order::Text(text)
+            }
             _ => Order::Json(value.to_string()),
         }
     }

@@ -31,7 +31,11 @@ pub const MAX_ENTRIES: usize = 1024;
 /// Arrays and objects open at once, counting the list.
 pub const MAX_DEPTH: usize = 100;
 
+/// Above this, a `schemaVersion` is not newer but nonsense. Every language can hold it.
+pub const MAX_VERSION: i32 = i32::MAX;
+
 pub(crate) const NO_NUL: &str = "a string without NUL, which PostgreSQL cannot store";
 
 /// Ends every message about a type that should be there and is not.
-pub const LINK_HINT: &str = "a crate that is never named is not linked and registers nothing: add `use my_game as _;`";
+pub const LINK_HINT: &str =
+    "a crate that is never named is not linked and registers nothing: add `use my_game as _;`";

@@ -40,7 +40,9 @@ impl Note {
 /// A path from the entry as people know it: from `Data`, for what lies inside that.
 pub fn within_data(path: &Path) -> Path {
     match &path.0[..] {
-        [Segment::Key(first), rest @ ..] if first == DATA_KEY && !rest.is_empty() => Path(rest.to_vec()),
+        [Segment::Key(first), rest @ ..] if first == DATA_KEY && !rest.is_empty() => {
+            Path(rest.to_vec())
+        }
         _ => path.clone(),
     }
 }
@@ -97,7 +99,10 @@ impl Notes {
 
     pub(super) fn ambiguous(&mut self, first: &str, second: &str) {
         self.add(NoteKind::Fault, || {
-            ("one spelling of the key".into(), format!("both {} and {}", quote(first), quote(second)))
+            (
+                "one spelling of the key".into(),
+                format!("both {} and {}", quote(first), quote(second)),
+            )
         });
     }
 

@@ -54,7 +54,10 @@ fn write_entry(entry: &Entry, out: &mut Vec<u8>) -> Result<(), SaveError> {
         Entry::Typed(typed @ Typed { unknown: Some(unknown), .. }) => {
             let (merged, lost) = unknown.merge(typed)?;
             for path in lost {
-                log::warn!("{}: the unknown key {path} has no place after an edit", typed.info.name);
+                log::warn!(
+                    "{}: the unknown key {path} has no place after an edit",
+                    typed.info.name
+                );
             }
             out.extend_from_slice(merged.to_string().as_bytes());
         }
@@ -72,9 +75,10 @@ fn write_data(typed: &Typed, out: &mut Vec<u8>) -> Result<(), SaveError> {
 /// Names the largest field of the largest typed entry.
 #[cold]
 fn too_large(entries: &[Entry]) -> SaveError {
-    let saved = entries.iter().filter_map(Entry::typed).filter_map(|typed| {
-        Some((typed.info.name, save_data(typed).ok()?))
-    });
+    let saved = entries
+        .iter()
+        .filter_map(Entry::typed)
+        .filter_map(|typed| Some((typed.info.name, save_data(typed).ok()?)));
     let Some((name, text)) = saved.max_by_key(|(_, text)| text.len()) else {
         return SaveError::of_list(&LoadError::TooLarge);
     };

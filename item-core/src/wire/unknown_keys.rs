@@ -37,8 +37,9 @@ impl UnknownKeys {
     }
 
     fn merge_data(&self, typed: &Typed) -> Result<(Json, Vec<Path>), SaveError> {
-        let mut now = Json::parse(&save_data(typed)?)
-            .map_err(|error| SaveError::new(typed.info.name, &Path::default(), error.to_string()))?;
+        let mut now = Json::parse(&save_data(typed)?).map_err(|error| {
+            SaveError::new(typed.info.name, &Path::default(), error.to_string())
+        })?;
         now.remove(VERSION_KEY);
         let layout = &typed.info.described().layout;
         let mut merge = Merge { layout, at: Path::default(), lost: Vec::new() };
@@ -70,7 +71,8 @@ impl Merge<'_> {
             }
             Shape::Enum(variants) => {
                 for variant in variants {
-                    if let Some((shape, data)) = variant.data.as_ref().zip(base.get(&variant.name)) {
+                    if let Some((shape, data)) = variant.data.as_ref().zip(base.get(&variant.name))
+                    {
                         self.member(shape, &variant.name, data, now.as_deref_mut());
                     }
                 }
@@ -78,11 +80,18 @@ impl Merge<'_> {
             Shape::Map { key, value, .. } => {
                 let identity = |name: &str| layout.identity(key, &name.into());
                 let mut slots: HashMap<String, &mut Json> = match now {
-                    Some(Json::Object(now)) => now.iter_mut().map(|(k, v)| (identity(k), v)).collect(),
+                    Some(Json::Object(now)) => {
+                        now.iter_mut().map(|(k, v)| (identity(k), v)).collect()
+                    }
                     _ => HashMap::new(),
                 };
                 for (name, member) in base.members() {
-                    self.child(Segment::Key(name.clone()), value, member, slots.remove(&identity(name)));
+                    self.child(
+                        Segment::Key(name.clone()),
+                        value,
+                        member,
+                        slots.remove(&identity(name)),
+                    );
                 }
             }
             Shape::List(element, _) | Shape::Set(element, _) => {
@@ -126,7 +135,11 @@ fn pair(layout: &Layout, element: &Shape, base: &[Json], now: &[Json]) -> Vec<Op
         free.entry(identity).or_default().push_back(index);
     }
     let mut places: Vec<Option<usize>> = (0..base.len())
-        .map(|index| if stayed(index) { Some(index) } else { free.get_mut(&*base[index])?.pop_front() })
+        .map(
+            |index| {
+                if stayed(index) { Some(index) } else { free.get_mut(&*base[index])?.pop_front() }
+            },
+        )
         .collect();
     if same_length {
         for index in free.into_values().flatten() {

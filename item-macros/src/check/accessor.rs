@@ -7,14 +7,45 @@ use crate::model::{Container, Derive};
 /// traits. An inherent method beats an accessor without a word, so a method that is added to one of
 /// these types must take its name from here.
 const SHARED: &[&str] = &[
-    "add", "add_default", "borrow", "by_name", "clone", "clone_from", "clone_into",
-    "discard_held", "eq", "fmt", "get", "has", "held", "into", "is_empty", "iter", "len", "ne",
-    "remove", "serialize", "to_entries", "to_json", "to_owned", "try_get", "try_into", "type_id",
+    "add",
+    "add_default",
+    "borrow",
+    "by_name",
+    "clone",
+    "clone_from",
+    "clone_into",
+    "discard_held",
+    "eq",
+    "fmt",
+    "get",
+    "has",
+    "held",
+    "into",
+    "is_empty",
+    "iter",
+    "len",
+    "ne",
+    "remove",
+    "serialize",
+    "to_entries",
+    "to_json",
+    "to_owned",
+    "try_get",
+    "try_into",
+    "type_id",
 ];
 
 const MODULES: &[&str] = &[
-    "count", "definition", "handle", "mark_modules_dirty", "modules", "number", "numbers",
-    "revision", "set_modules", "tags",
+    "count",
+    "definition",
+    "handle",
+    "mark_modules_dirty",
+    "modules",
+    "number",
+    "numbers",
+    "revision",
+    "set_modules",
+    "tags",
 ];
 
 const FRAGMENTS: &[&str] = &["fragments", "id", "is_abstract"];
@@ -30,7 +61,9 @@ pub fn check(container: &mut Container, errors: &mut Errors) {
 
     let problem = if SHARED.contains(&name) || own.contains(&name) || name == "get_mut" {
         format!("the accessor `{name}` would be hidden by the library's own method")
-    } else if UNUSABLE.contains(&name) || syn::parse_str::<syn::Ident>(&format!("r#{name}")).is_err() {
+    } else if UNUSABLE.contains(&name)
+        || syn::parse_str::<syn::Ident>(&format!("r#{name}")).is_err()
+    {
         format!("`{name}` cannot be the name of an accessor")
     } else {
         return;

@@ -27,17 +27,23 @@ pub fn container(container: &mut Container, errors: &mut Errors) {
 
 fn generics(container: &mut Container, errors: &mut Errors) {
     let is_stored = container.stored.is_some();
-    let refused = container.generics.params.iter().find(|parameter| {
-        is_stored || !matches!(parameter, GenericParam::Type(_))
-    });
+    let refused = container
+        .generics
+        .params
+        .iter()
+        .find(|parameter| is_stored || !matches!(parameter, GenericParam::Type(_)));
     let Some(parameter) = refused else { return };
     let noun = container.derive.noun();
     let message = match parameter {
         GenericParam::Lifetime(_) => {
-            format!("{noun} owns its data, so it has no lifetime; use `String` and `Vec` for `&str` and `&[T]`")
+            format!(
+                "{noun} owns its data, so it has no lifetime; use `String` and `Vec` for `&str` and `&[T]`"
+            )
         }
         _ if is_stored => {
-            format!("{noun} cannot be generic, since a saved name must mean one type; declare a struct for each use")
+            format!(
+                "{noun} cannot be generic, since a saved name must mean one type; declare a struct for each use"
+            )
         }
         _ => "item data can have type parameters only; use a fixed length, or a `Vec`".to_owned(),
     };

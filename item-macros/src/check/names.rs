@@ -27,7 +27,12 @@ pub fn type_name(container: &Container, errors: &mut Errors) {
 }
 
 /// Checks the keys of one struct, or the variants of one enum.
-pub fn keys<'a>(names: impl Iterator<Item = &'a Name>, noun: &str, is_stored: bool, errors: &mut Errors) {
+pub fn keys<'a>(
+    names: impl Iterator<Item = &'a Name>,
+    noun: &str,
+    is_stored: bool,
+    errors: &mut Errors,
+) {
     const RENAME: &str = "`#[item(rename = \"..\")]`";
     let mut seen: Vec<&str> = Vec::new();
     for Name { text, span } in names {
@@ -36,10 +41,14 @@ pub fn keys<'a>(names: impl Iterator<Item = &'a Name>, noun: &str, is_stored: bo
                 format!("a {noun} cannot be empty or hold NUL; choose another with {RENAME}")
             }
             _ if text == "__proto__" => {
-                format!("JavaScript mishandles the {noun} \"__proto__\"; choose another with {RENAME}")
+                format!(
+                    "JavaScript mishandles the {noun} \"__proto__\"; choose another with {RENAME}"
+                )
             }
             _ if is_stored && text.eq_ignore_ascii_case("schemaVersion") => {
-                format!("the key {text:?} is taken by the entry's version; choose another with {RENAME}")
+                format!(
+                    "the key {text:?} is taken by the entry's version; choose another with {RENAME}"
+                )
             }
             Some(other) if other == text => {
                 format!("the {noun} {text:?} occurs twice; change one with {RENAME}")

@@ -16,11 +16,17 @@ pub fn check(ty: &Type, errors: &mut Errors) -> bool {
             "a reference cannot be loaded; own the value, or store a `Handle` or `DefinitionId`"
         }
         Type::Slice(_) => "a slice cannot be loaded; use a `Vec`",
-        Type::Tuple(_) => "a tuple has no keys to query; use a struct that derives `ItemData`, or an array",
+        Type::Tuple(_) => {
+            "a tuple has no keys to query; use a struct that derives `ItemData`, or an array"
+        }
         Type::Array(array) => return check(&array.elem, errors),
         Type::Path(path) => match last_name(ty).unwrap_or_default().as_str() {
-            "usize" | "isize" => "this integer's size depends on the platform; use one such as `u32` or `i64`",
-            "u128" | "i128" => "an integer can have 64 bits at most; use a `String`, or `unreal::Guid` for an id",
+            "usize" | "isize" => {
+                "this integer's size depends on the platform; use one such as `u32` or `i64`"
+            }
+            "u128" | "i128" => {
+                "an integer can have 64 bits at most; use a `String`, or `unreal::Guid` for an id"
+            }
             "char" | "str" => "use a `String` here",
             _ => return path.path.segments.iter().all(|part| arguments(&part.arguments, errors)),
         },

@@ -15,19 +15,26 @@ pub fn expand(container: &Container) -> Option<TokenStream> {
     let name = ident.unraw().to_string();
     let trait_name = format_ident!("Has{name}");
     // Raw, since `Type` and `Move` give keywords.
-    let (get, get_mut) = (Ident::new_raw(accessor, Span::call_site()), format_ident!("{accessor}_mut"));
+    let (get, get_mut) =
+        (Ident::new_raw(accessor, Span::call_site()), format_ident!("{accessor}_mut"));
     let (option, private) = (quote!(::core::option::Option), quote!(#krate::__private));
 
     let (holder, owner, getter) = match container.derive {
-        Derive::Fragment => (quote!(#private::HoldsFragments), "`Definition` or `Fragments`", quote!(fragment)),
+        Derive::Fragment => {
+            (quote!(#private::HoldsFragments), "`Definition` or `Fragments`", quote!(fragment))
+        }
         _ => (quote!(#private::HoldsModules), "`Item` or `StateModules`", quote!(module)),
     };
     let trait_docs = format!("Finds the `{name}` of any {owner}.");
-    let (docs, docs_mut) = (format!("The same as `get::<{name}>()`."), format!("The same as `get_mut::<{name}>()`."));
+    let (docs, docs_mut) =
+        (format!("The same as `get::<{name}>()`."), format!("The same as `get_mut::<{name}>()`."));
     let (declare_mut, define_mut) = (container.derive == Derive::StateModule)
         .then(|| {
             let signature = quote!(fn #get_mut(&mut self) -> #option<&mut #ident>);
-            (quote!(#[doc = #docs_mut] #signature;), quote!(#signature { #holder::module_mut(self) }))
+            (
+                quote!(#[doc = #docs_mut] #signature;),
+                quote!(#signature { #holder::module_mut(self) }),
+            )
         })
         .unzip();
 

@@ -27,7 +27,8 @@ pub fn shape(data: &Data) -> TokenStream {
         Data::Fields(fields) => {
             let fields = saved(fields).map(|(_, field)| {
                 let (codec, limits) = (field::codec(field), limits::reference(field));
-                let default = field::default(field).map_or(quote!(__item::None), |v| quote!(__item::Some(#v)));
+                let default = field::default(field)
+                    .map_or(quote!(__item::None), |v| quote!(__item::Some(#v)));
                 let (key, docs) = (&field.key.text, &field.docs);
                 quote!(#codec::describe_field(#default, __builder, [#key, #docs], #limits))
             });
@@ -38,7 +39,8 @@ pub fn shape(data: &Data) -> TokenStream {
 
 /// A match arm on `self` that writes to `__to`. `path` is `Self` or a variant.
 pub fn write_arm(path: &TokenStream, data: &Data) -> TokenStream {
-    let bindings = saved(data.fields()).map(|(local, Field { member, .. })| quote!(#member: #local));
+    let bindings =
+        saved(data.fields()).map(|(local, Field { member, .. })| quote!(#member: #local));
     let body = match data {
         Data::Refused => quote!(__item::refused()),
         Data::Newtype(field) => {
@@ -94,7 +96,8 @@ pub fn read_fields(path: &TokenStream, fields: &[Field]) -> TokenStream {
     });
     let others = fields.iter().filter(|field| !field.is_saved()).map(|field| {
         let (member, default) = (&field.member, field::default(field));
-        let value = default.filter(|_| field.codec == Codec::Skipped).unwrap_or(quote!(__item::refused()));
+        let value =
+            default.filter(|_| field.codec == Codec::Skipped).unwrap_or(quote!(__item::refused()));
         quote!(#member: #value)
     });
     quote!({

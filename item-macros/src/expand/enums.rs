@@ -10,7 +10,10 @@ pub fn expand(target: &Target<'_>, variants: &[Variant]) -> TokenStream {
     let has_data = variants.iter().any(|variant| variant.data.is_some());
     let shapes = variants.iter().map(|Variant { name, docs, data, .. }| {
         let name = &name.text;
-        let data = data.as_ref().map(data::shape).map_or(quote!(__item::None), |s| quote!(__item::Some(#s)));
+        let data = data
+            .as_ref()
+            .map(data::shape)
+            .map_or(quote!(__item::None), |s| quote!(__item::Some(#s)));
         quote!(__item::Builder::variant(#name, #docs, #data))
     });
     let methods = [
@@ -51,7 +54,8 @@ fn table(variants: &[Variant]) -> TokenStream {
     let names = variants.iter().map(|variant| &variant.name.text);
     let idents: Vec<_> = variants.iter().map(|variant| &variant.ident).collect();
     let without_data = variants.len() - with_data(variants).count();
-    let (indexes, units, unit_indexes) = (0..idents.len(), &idents[..without_data], 0..without_data);
+    let (indexes, units, unit_indexes) =
+        (0..idents.len(), &idents[..without_data], 0..without_data);
     quote! {
         const VARIANTS: __item::Variants =
             __item::Variants { names: &[#(#names),*], without_data: #without_data };
@@ -100,5 +104,6 @@ fn record(target: &Target<'_>, variants: &[Variant]) -> Option<TokenStream> {
         Some(quote!(#index => #read,))
     });
     let arms: Vec<TokenStream> = arms.collect();
-    (!arms.is_empty()).then(|| target.record(quote!(match __variant { #(#arms)* _ => __item::None })))
+    (!arms.is_empty())
+        .then(|| target.record(quote!(match __variant { #(#arms)* _ => __item::None })))
 }

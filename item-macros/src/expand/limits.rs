@@ -19,9 +19,12 @@ pub fn reference(field: &Field) -> TokenStream {
 
 fn value(field: &Field) -> TokenStream {
     let limits = &field.limits;
-    let optional = |value: Option<TokenStream>| value.map_or(quote!(__item::None), |v| quote!(__item::Some(#v)));
+    let optional = |value: Option<TokenStream>| {
+        value.map_or(quote!(__item::None), |v| quote!(__item::Some(#v)))
+    };
     let length = |limit: &Limit| limit.value.to_token_stream();
-    let (min, max) = (optional(limits.min.as_ref().map(bound)), optional(limits.max.as_ref().map(bound)));
+    let (min, max) =
+        (optional(limits.min.as_ref().map(bound)), optional(limits.max.as_ref().map(bound)));
     let min_len = limits.min_len.as_ref().map_or(quote!(0), length);
     let max_len = optional(limits.max_len.as_ref().map(length));
     quote!(__item::Limits { min: #min, max: #max, length: __item::Length { min: #min_len, max: #max_len } })
@@ -36,7 +39,9 @@ fn bound(limit: &Limit) -> TokenStream {
             let (whole, real) = (Literal::i128_unsuffixed(whole), Literal::f64_unsuffixed(real));
             quote!(__item::Bound { whole: #whole, real: #real })
         }
-        None => quote!(__item::Bound { whole: (#value) as __item::i128, real: (#value) as __item::f64 }),
+        None => {
+            quote!(__item::Bound { whole: (#value) as __item::i128, real: (#value) as __item::f64 })
+        }
     }
 }
 

@@ -62,7 +62,9 @@ impl<'a> Target<'a> {
                 let ty = &field.ty;
                 match field.default {
                     Some(Fallback::Type) => bounds.push(parse_quote!(#ty: __item::Default)),
-                    Some(Fallback::Container(_)) => bounds.push(parse_quote!(Self: __item::Default)),
+                    Some(Fallback::Container(_)) => {
+                        bounds.push(parse_quote!(Self: __item::Default))
+                    }
                     _ => {}
                 }
             }
@@ -78,7 +80,12 @@ impl<'a> Target<'a> {
         self.implement_with(&self.generics, name, items)
     }
 
-    fn implement_with(&self, generics: &Generics, name: TokenStream, items: TokenStream) -> TokenStream {
+    fn implement_with(
+        &self,
+        generics: &Generics,
+        name: TokenStream,
+        items: TokenStream,
+    ) -> TokenStream {
         let ident = &self.container.ident;
         let (parameters, _, bounds) = generics.split_for_impl();
         let (_, arguments, _) = self.generics.split_for_impl();

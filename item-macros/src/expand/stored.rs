@@ -22,8 +22,16 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
         // That has been refused. The impl keeps the type's uses from failing as well.
         let mut generics = target.generics.clone();
         generics.make_where_clause().predicates.push(syn::parse_quote!(Self: __item::Storable));
-        let items = quote!(#constants fn __info() -> &'static __item::TypeInfo { __item::refused() });
-        return target.implement_with(&generics, trait_name, items);
+        let info = quote!(
+            fn info() -> &'static __item::TypeInfo {
+                __item::refused()
+            }
+        );
+        let impls = [
+            target.implement_with(&generics, trait_name, constants),
+            target.implement(quote!(Declared), info),
+        ];
+        return impls.into_iter().collect();
     }
 
     let after_load = stored.after_load.as_ref().map_or(quote!(__item::None), |hook| {
@@ -43,17 +51,16 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
         }
     };
     let declaration = replace_self(declaration, ident);
-    let items = quote! {
-        #constants
-
-        fn __info() -> &'static __item::TypeInfo {
+    let info = quote! {
+        fn info() -> &'static __item::TypeInfo {
             static __INFO: __item::TypeInfo = __item::TypeInfo::#constructor::<#ident>(#declaration);
             &__INFO
         }
     };
-    let mut impls = target.implement(trait_name.clone(), items);
+    let mut impls = target.implement(trait_name, constants);
+    impls.extend(target.implement(quote!(Declared), info));
     if stored.register {
-        impls.extend(quote!(__item::register!(<#ident as __item::#trait_name>::__info);));
+        impls.extend(quote!(__item::register!(<#ident as __item::Declared>::info);));
     }
     impls
 }

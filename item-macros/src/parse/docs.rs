@@ -24,7 +24,10 @@ pub fn text(attributes: &[Attribute]) -> String {
 
 /// Takes the column of stars out of a `/** .. */` comment.
 fn without_stars(comment: &str) -> String {
-    let Some((first, rest)) = comment.trim_end().split_once('\n') else { return comment.to_owned() };
-    let unstarred: Option<Vec<&str>> = rest.lines().map(|l| l.trim_start().strip_prefix('*')).collect();
+    let Some((first, rest)) = comment.trim_end().split_once('\n') else {
+        return comment.to_owned();
+    };
+    let unstarred: Option<Vec<&str>> =
+        rest.lines().map(|l| l.trim_start().strip_prefix('*')).collect();
     unstarred.map_or_else(|| comment.to_owned(), |lines| format!("{first}\n{}", lines.join("\n")))
 }

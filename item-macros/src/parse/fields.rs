@@ -23,7 +23,10 @@ pub fn data(fields: &syn::Fields, inherited: Inherited, errors: &mut Errors) -> 
     match fields {
         syn::Fields::Unnamed(_) if parsed.len() == 1 => Data::Newtype(Box::new(parsed.remove(0))),
         syn::Fields::Unnamed(_) if parsed.len() > 1 => {
-            errors.on(fields, "give these fields names: a query or a migration cannot name a position");
+            errors.on(
+                fields,
+                "give these fields names: a query or a migration cannot name a position",
+            );
             Data::Refused
         }
         _ => Data::Fields(parsed),
@@ -31,7 +34,8 @@ pub fn data(fields: &syn::Fields, inherited: Inherited, errors: &mut Errors) -> 
 }
 
 fn field(field: &syn::Field, inherited: Inherited, errors: &mut Errors) -> Field {
-    let options = Options::parse(&field.attrs, Place::Field { is_named: field.ident.is_some() }, errors);
+    let options =
+        Options::parse(&field.attrs, Place::Field { is_named: field.ident.is_some() }, errors);
     let codec = match (options.flag("skip"), options.flag("foreign")) {
         (Some(_), _) => Codec::Skipped,
         (None, Some(_)) => Codec::Foreign,
@@ -54,7 +58,9 @@ fn field(field: &syn::Field, inherited: Inherited, errors: &mut Errors) -> Field
         (Some(value), ..) => Some(Fallback::Expr(Box::new(value.clone()))),
         (None, Some(_), _) => Some(Fallback::Type),
         (None, None, Some(span)) => Some(Fallback::Container(span)),
-        (None, None, None) => (codec == Codec::Skipped || is_foreign_option).then_some(Fallback::Type),
+        (None, None, None) => {
+            (codec == Codec::Skipped || is_foreign_option).then_some(Fallback::Type)
+        }
     };
     let mut limit = |option| options.limit(option, errors).filter(|_| codec == Codec::Own);
     let limits = Limits {

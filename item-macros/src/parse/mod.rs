@@ -22,7 +22,8 @@ pub fn container(input: &DeriveInput, derive: Derive, errors: &mut Errors) -> Co
     };
     let is_stored = derive != Derive::ItemData;
     let options = Options::parse(&input.attrs, Place::Type { is_stored, has_keys }, errors);
-    let inherited = Inherited { default: options.flag("default"), unreal: options.flag("unreal").is_some() };
+    let inherited =
+        Inherited { default: options.flag("default"), unreal: options.flag("unreal").is_some() };
 
     let body = match &input.data {
         syn::Data::Struct(data) if has_keys || !is_stored => {
@@ -69,7 +70,10 @@ fn stored(ident: &Ident, options: &Options, errors: &mut Errors) -> Stored {
         version: options.value("version").and_then(|v| values::version(v, errors)).unwrap_or(1),
         after_load: options.path("after_load", errors),
         accessor,
-        register: options.value("register").and_then(|v| values::boolean(v, errors)).unwrap_or(true),
+        register: options
+            .value("register")
+            .and_then(|v| values::boolean(v, errors))
+            .unwrap_or(true),
     }
 }
 

@@ -154,7 +154,9 @@ impl Options {
             }
             (Form::Flag | Form::FlagOrValue, Argument::None)
             | (Form::Value | Form::FlagOrValue, Argument::Value(_)) => self.0.push(setting),
-            (Form::Flag, _) => errors.on(name, format!("`{name}` takes no value here; write `{name}` alone")),
+            (Form::Flag, _) => {
+                errors.on(name, format!("`{name}` takes no value here; write `{name}` alone"))
+            }
             _ => errors.on(name, format!("write `{name}` with a value, as in `{}`", known.example)),
         }
     }
@@ -190,7 +192,8 @@ impl Options {
 }
 
 fn misplaced(name: &str, place: Place) -> String {
-    let homes: Vec<&str> = KNOWN.iter().filter(|k| k.name == name).map(|k| k.home.words()).collect();
+    let homes: Vec<&str> =
+        KNOWN.iter().filter(|k| k.name == name).map(|k| k.home.words()).collect();
     let here = || KNOWN.iter().filter(|known| known.home.includes(place)).map(|known| known.name);
     match (name, place) {
         ("rename", Place::Type { .. }) => "a type is renamed with `name = \"..\"`".to_owned(),

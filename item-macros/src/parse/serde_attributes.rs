@@ -31,12 +31,17 @@ fn advice(setting: &Setting, place: Place) -> String {
     match (setting.name.to_string().as_str(), place, unquoted) {
         ("rename", Place::Type { .. }, _) => instead(&format!("name = {quoted}")),
         ("rename", ..) => instead(&format!("rename = {quoted}")),
-        ("default", Place::Field { .. }, Some(function)) => instead(&format!("default = {function}()")),
+        ("default", Place::Field { .. }, Some(function)) => {
+            instead(&format!("default = {function}()"))
+        }
         ("default", ..) => instead("default"),
-        ("skip" | "skip_serializing" | "skip_deserializing", Place::Field { .. }, _) => instead("skip"),
+        ("skip" | "skip_serializing" | "skip_deserializing", Place::Field { .. }, _) => {
+            instead("skip")
+        }
         ("crate", ..) => instead("crate = path::to::item_core"),
         ("with" | "serialize_with" | "deserialize_with" | "from" | "try_from" | "into", ..) => {
-            "put it on a type with serde's own derives, and mark that field `#[item(foreign)]`".into()
+            "put it on a type with serde's own derives, and mark that field `#[item(foreign)]`"
+                .into()
         }
         ("rename_all" | "rename_all_fields", ..) => {
             "keys are always lowerCamelCase, and `#[item(rename = \"..\")]` changes one".into()
@@ -44,7 +49,9 @@ fn advice(setting: &Setting, place: Place) -> String {
         ("alias", ..) => {
             "any letter case already loads, and `#[item(migrate(..))]` renames an old key".into()
         }
-        ("skip_serializing_if", ..) => "remove it: every key is written, so that SQL can match it".into(),
+        ("skip_serializing_if", ..) => {
+            "remove it: every key is written, so that SQL can match it".into()
+        }
         ("deny_unknown_fields", ..) => "remove it: the schema already refuses unknown keys".into(),
         ("transparent", ..) => "remove it: a newtype is already written as its field".into(),
         ("tag" | "content" | "untagged", ..) => {

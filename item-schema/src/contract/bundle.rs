@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use item_core::__internal::{
-    DATA_KEY, Json, MAX_ENTRIES, NAME_KEY, Role, SchemaWriter, VERSION_KEY, reference,
+    DATA_KEY, Json, MAX_ENTRIES, MAX_VERSION, NAME_KEY, Role, SchemaWriter, VERSION_KEY, reference,
 };
 
 use super::{Contract, History, document};
@@ -56,12 +56,15 @@ fn any_version(module: &History, open: bool, definitions: &mut BTreeMap<String, 
     let mut version = typed("integer");
     if open {
         version.set("minimum", Json::integer(1));
+        version.set("maximum", Json::integer(MAX_VERSION));
     } else {
-        version.set("enum", Json::array(module.versions.keys().map(|&number| Json::integer(number))));
+        version
+            .set("enum", Json::array(module.versions.keys().map(|&number| Json::integer(number))));
     }
     let cases = module.versions.iter().map(|(&number, layout)| {
         // No type's name has a colon, so these cannot collide.
-        let (name, scope) = (format!("{}:v{number}", module.name), format!("{}:v{number}:", module.name));
+        let (name, scope) =
+            (format!("{}:v{number}", module.name), format!("{}:v{number}:", module.name));
         let mut writer = SchemaWriter::new(layout, open, &scope);
         definitions.insert(name.clone(), writer.root(Some(number)));
         definitions.extend(writer.into_definitions());
@@ -84,5 +87,9 @@ fn typed(name: &str) -> Json {
 /// An object in which each of these keys is required.
 fn object<const N: usize>(properties: [(&str, Json); N]) -> Json {
     let required = Json::array(properties.iter().map(|(key, _)| *key));
-    Json::object([("type", "object".into()), ("properties", Json::object(properties)), ("required", required)])
+    Json::object([
+        ("type", "object".into()),
+        ("properties", Json::object(properties)),
+        ("required", required),
+    ])
 }

@@ -37,7 +37,8 @@ fn classify(path: &Path) -> Option<Part> {
         [file] if file.eq_ignore_ascii_case(RETIRED_FILE) => Some(Part::Retired),
         [folder, name, file] if !name.starts_with('.') && !file.starts_with('.') => {
             let roles = [Role::Module, Role::Fragment];
-            let role = roles.into_iter().find(|&role| folder.eq_ignore_ascii_case(folder_of(role)))?;
+            let role =
+                roles.into_iter().find(|&role| folder.eq_ignore_ascii_case(folder_of(role)))?;
             let file = Some(file.to_ascii_lowercase()).filter(|file| file.ends_with(".json"))?;
             Some(Part::OfType { role, name: name.clone(), file })
         }
@@ -49,7 +50,8 @@ pub(super) fn read_files(dir: &Path) -> Result<Files, Error> {
     let mut found = Files::new();
     let mut folders = vec![PathBuf::new()];
     while let Some(folder) = folders.pop() {
-        let listed = fs::read_dir(dir.join(&folder)).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+        let listed =
+            fs::read_dir(dir.join(&folder)).and_then(Iterator::collect::<Result<Vec<_>, _>>);
         for entry in listed.map_err(Error::io(dir.join(&folder).components().as_path()))? {
             let path = folder.join(entry.file_name());
             if classify(&path).is_some() {
@@ -73,16 +75,24 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
         let path = dir.join(inner);
         match classify(inner) {
             None => {}
-            Some(Part::Retired) => contract.retired.extend(retired(&path, &files::parse(&path, bytes)?)?),
+            Some(Part::Retired) => {
+                contract.retired.extend(retired(&path, &files::parse(&path, bytes)?)?)
+            }
             Some(Part::OfType { role, name, file }) => {
                 let history = history(&mut contract, role, &name, &path)?;
                 let Some(version) = numbered(&file, SCHEMA_SUFFIX) else {
-                    return Err(Error::file(&path, "expected a name from `v1.schema.json` to `v255.schema.json`"));
+                    return Err(Error::file(
+                        &path,
+                        "expected a name from `v1.schema.json` to `v255.schema.json`",
+                    ));
                 };
                 let layout = reader::read(&files::parse(&path, bytes)?, &name, version)
                     .map_err(|flaw| flaw.in_file(&path))?;
                 if history.versions.insert(version, Arc::new(layout)).is_some() {
-                    return Err(Error::file(&path, format!("another file is version {version} too")));
+                    return Err(Error::file(
+                        &path,
+                        format!("another file is version {version} too"),
+                    ));
                 }
             }
         }
@@ -95,14 +105,20 @@ fn numbered(file: &str, suffix: &str) -> Option<u8> {
     digits.parse().ok().filter(|version: &u8| *version > 0 && version.to_string() == digits)
 }
 
-fn history<'a>(contract: &'a mut Contract, role: Role, name: &str, path: &Path) -> Result<&'a mut History, Error> {
+fn history<'a>(
+    contract: &'a mut Contract,
+    role: Role,
+    name: &str,
+    path: &Path,
+) -> Result<&'a mut History, Error> {
     if let Some(cause) = super::soundness::flaw_in_name(name) {
         return Err(Error::file(path, cause));
     }
     let new = || History { name: name.to_owned(), role, versions: BTreeMap::new() };
     let history = contract.types.entry(name.to_ascii_lowercase()).or_insert_with(new);
     if history.name != name || history.role != role {
-        let cause = format!("the {} {} has this name too, ignoring case", history.role, history.name);
+        let cause =
+            format!("the {} {} has this name too, ignoring case", history.role, history.name);
         return Err(Error::file(path, cause));
     }
     Ok(history)

@@ -50,14 +50,21 @@ impl Contract {
         let dir = dir.as_ref();
         let files = folder::read_files(dir)?;
         if files.is_empty() {
-            return Err(Error::file(dir, "not a schema folder: it has no `modules` or `fragments`"));
+            return Err(Error::file(
+                dir,
+                "not a schema folder: it has no `modules` or `fragments`",
+            ));
         }
         folder::parse(dir, &files)
     }
 
     /// As `read`, but a folder that is empty or not there yet is an empty contract.
     pub(crate) fn read_or_empty(dir: &Path) -> Result<Contract, Error> {
-        if dir.exists() { folder::parse(dir, &folder::read_files(dir)?) } else { Ok(Contract::default()) }
+        if dir.exists() {
+            folder::parse(dir, &folder::read_files(dir)?)
+        } else {
+            Ok(Contract::default())
+        }
     }
 
     /// The names of the modules that are not retired, sorted.
@@ -71,7 +78,9 @@ impl Contract {
     }
 
     pub(crate) fn live(&self, role: Role) -> impl Iterator<Item = &History> {
-        self.types.values().filter(move |history| history.role == role && !self.is_retired(&history.name))
+        self.types
+            .values()
+            .filter(move |history| history.role == role && !self.is_retired(&history.name))
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<&History> {
@@ -90,7 +99,9 @@ impl Contract {
             Some(_) => Err("that is a fragment, which is not saved with an item".to_owned()),
             None => Err(match nearest(name, self.modules()) {
                 Some(nearest) => format!("no such module; did you mean {nearest}?"),
-                None => format!("no such module; if the game has it, export again, and mind that {LINK_HINT}"),
+                None => format!(
+                    "no such module; if the game has it, export again, and mind that {LINK_HINT}"
+                ),
             }),
         }
     }
@@ -104,7 +115,8 @@ pub(crate) fn version_schema(name: &str, version: u8, layout: &Layout, open: boo
 }
 
 fn document(title: &str, root: &Json, definitions: BTreeMap<String, Json>) -> Json {
-    let mut members = vec![("$schema".to_owned(), DRAFT_07.into()), ("title".to_owned(), title.into())];
+    let mut members =
+        vec![("$schema".to_owned(), DRAFT_07.into()), ("title".to_owned(), title.into())];
     members.extend_from_slice(root.members());
     if !definitions.is_empty() {
         members.push(("definitions".to_owned(), Json::Object(definitions.into_iter().collect())));

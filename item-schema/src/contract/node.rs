@@ -8,8 +8,16 @@ use item_core::__internal::{Json, Length, excerpt};
 use crate::Error;
 
 /// These say nothing of which values are valid.
-const ANNOTATIONS: [&str; 8] =
-    ["$comment", "title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly"];
+const ANNOTATIONS: [&str; 8] = [
+    "$comment",
+    "title",
+    "description",
+    "default",
+    "examples",
+    "deprecated",
+    "readOnly",
+    "writeOnly",
+];
 
 /// What is wrong at one place in a file.
 #[derive(Debug)]
@@ -51,7 +59,10 @@ impl<'a> Node<'a> {
 
     pub(crate) fn wrong(&self, keyword: &str, expected: &str) -> Flaw {
         let found = self.json.get(keyword).map_or("no such key".to_owned(), excerpt);
-        Flaw { pointer: pointer_to(&self.pointer, keyword), cause: format!("expected {expected}, found {found}") }
+        Flaw {
+            pointer: pointer_to(&self.pointer, keyword),
+            cause: format!("expected {expected}, found {found}"),
+        }
     }
 
     pub(crate) fn has(&self, keyword: &str) -> bool {
@@ -81,7 +92,11 @@ impl<'a> Node<'a> {
         }
         let parent = self.child(keyword)?;
         let members = parent.json.members().iter();
-        members.map(|(key, json)| Ok((key.as_str(), Node::new(json, pointer_to(&parent.pointer, key))?))).collect()
+        members
+            .map(|(key, json)| {
+                Ok((key.as_str(), Node::new(json, pointer_to(&parent.pointer, key))?))
+            })
+            .collect()
     }
 
     pub(crate) fn strings(&self, keyword: &str) -> Read<Vec<&'a str>> {
@@ -106,8 +121,15 @@ impl<'a> Node<'a> {
             let count = self.take(&keyword).map(|json| usize::try_from(json.as_integer()?).ok());
             count.map(|count| count.ok_or_else(|| self.wrong(&keyword, "a count"))).transpose()
         };
-        let length = Length { min: count(format!("min{unit}"))?.unwrap_or(0), max: count(format!("max{unit}"))? };
-        if length.contains(length.min) { Ok(length) } else { Err(self.flaw(format!("`min{unit}` is above `max{unit}`"))) }
+        let length = Length {
+            min: count(format!("min{unit}"))?.unwrap_or(0),
+            max: count(format!("max{unit}"))?,
+        };
+        if length.contains(length.min) {
+            Ok(length)
+        } else {
+            Err(self.flaw(format!("`min{unit}` is above `max{unit}`")))
+        }
     }
 
     pub(crate) fn docs(&self) -> String {

@@ -4,8 +4,8 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashSet};
 
 use item_core::__internal::{
-    FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Length, NO_NUL_PATTERN, NamedType, Precision,
-    Primitive, Shape, VERSION_KEY, Variant, foreign_references, referent,
+    FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Length, NO_NUL_PATTERN, NamedType,
+    Precision, Primitive, Shape, VERSION_KEY, Variant, foreign_references, referent,
 };
 use item_core::Decimal;
 
@@ -39,7 +39,9 @@ pub(crate) fn read(json: &Json, name: &str, version: u8) -> Read<Layout> {
     }
     // A type that contains itself is there twice, the second time without its version.
     if types.get(name).is_some_and(|inner| inner.shape != own.shape) {
-        return Err(definitions[name].flaw("this has the root's name, so it must have the root's keys"));
+        return Err(
+            definitions[name].flaw("this has the root's name, so it must have the root's keys")
+        );
     }
     types.insert(name.to_owned(), own);
 
@@ -62,7 +64,9 @@ impl Reader<'_> {
         }
         for target in foreign_references(node.json) {
             if !target.starts_with(FOREIGN_PREFIX) || !self.definitions.contains_key(&*target) {
-                return Err(node.flaw(format!("refers to {target}, which is no foreign definition")));
+                return Err(
+                    node.flaw(format!("refers to {target}, which is no foreign definition"))
+                );
             }
             self.wanted.push(target);
         }
@@ -78,11 +82,15 @@ impl Reader<'_> {
         } else if node.take_if("if", &is("string")) {
             match (self.shape(&node.child("then")?)?, self.shape(&node.child("else")?)?) {
                 (Shape::Enum(names), Shape::Enum(with_data))
-                    if names.iter().all(|v| v.data.is_none()) && with_data.iter().all(|v| v.data.is_some()) =>
+                    if names.iter().all(|v| v.data.is_none())
+                        && with_data.iter().all(|v| v.data.is_some()) =>
                 {
                     Shape::Enum([names, with_data].concat())
                 }
-                _ => return Err(node.flaw("expected an `enum` in `then`, and an object of one key in `else`")),
+                _ => {
+                    return Err(node
+                        .flaw("expected an `enum` in `then`, and an object of one key in `else`"));
+                }
             }
         } else if node.has("allOf") && !node.has("type") {
             self.base(node)?
@@ -95,7 +103,8 @@ impl Reader<'_> {
 
     fn reference(&mut self, node: &Node<'_>) -> Read<Shape> {
         let name = node.take("$ref").and_then(Json::as_str).and_then(referent);
-        let Some((name, target)) = name.and_then(|name| self.definitions.get_key_value(&*name)) else {
+        let Some((name, target)) = name.and_then(|name| self.definitions.get_key_value(&*name))
+        else {
             return Err(node.wrong("$ref", "a reference to one of this file's `definitions`"));
         };
         let Some(primitive) = Primitive::named(name) else {
@@ -109,7 +118,9 @@ impl Reader<'_> {
         if constraints(target.json.clone()) != constraints(primitive.schema()) {
             return Err(target.flaw(format!("this name is reserved for {}", primitive.schema())));
         }
-        if matches!(primitive, Primitive::IntegerKey(_)) && !node.pointer.ends_with("/propertyNames") {
+        if matches!(primitive, Primitive::IntegerKey(_))
+            && !node.pointer.ends_with("/propertyNames")
+        {
             return Err(node.flaw(format!("{name} is only for `propertyNames`")));
         }
         Ok(primitive.shape())
@@ -126,7 +137,8 @@ impl Reader<'_> {
     fn typed(&mut self, node: &Node<'_>) -> Read<Shape> {
         let null = Json::from("null");
         let (name, is_nullable) = match node.take("type") {
-            Some(Json::Array(names)) if !node.has("enum") && !node.has("allOf") => match &names[..] {
+            Some(Json::Array(names)) if !node.has("enum") && !node.has("allOf") => match &names[..]
+            {
                 [name, other] | [other, name] if *other == null => (name.as_str(), true),
                 _ => (None, false),
             },
@@ -142,7 +154,8 @@ impl Reader<'_> {
                 Shape::String(node.length("Length")?)
             }
             Some("array") => {
-                let (element, length) = (self.shape(&node.child("items")?)?.into(), node.length("Items")?);
+                let (element, length) =
+                    (self.shape(&node.child("items")?)?.into(), node.length("Items")?);
                 node.take_if("uniqueItems", &false.into());
                 match node.take_if("uniqueItems", &true.into()) {
                     true => Shape::Set(element, length),
@@ -157,7 +170,8 @@ impl Reader<'_> {
 
     fn number(&mut self, node: &Node<'_>) -> Read<Shape> {
         let (min, max) = (node.number("minimum")?, node.number("maximum")?);
-        let is_single_end = |text: &str| text.parse::<f64>().is_ok_and(|end| end.abs() == 3.402_823_5e38);
+        let is_single_end =
+            |text: &str| text.parse::<f64>().is_ok_and(|end| end.abs() == 3.402_823_5e38);
         let fits_single = [min, max].iter().all(|end| Precision::Single.parse(end).is_finite());
         let precision = match node.has("allOf").then(|| self.base(node)).transpose()? {
             Some(Shape::Decimal(_)) => {
@@ -185,7 +199,11 @@ impl Reader<'_> {
                 false => Shape::String(Length::ANY),
             };
             let value = self.shape(&node.child("additionalProperties")?)?;
-            return Ok(Shape::Map { key: key.into(), value: value.into(), length: node.length("Properties")? });
+            return Ok(Shape::Map {
+                key: key.into(),
+                value: value.into(),
+                length: node.length("Properties")?,
+            });
         }
         let one = Json::integer(1);
         if node.json.get("maxProperties") != Some(&one) || !node.take_if("minProperties", &one) {
@@ -208,7 +226,9 @@ impl Reader<'_> {
             if let Some(version) = version.filter(|_| key == VERSION_KEY) {
                 property.take_if("type", &"integer".into());
                 if !property.take_if("const", &Json::integer(version)) {
-                    return Err(property.wrong("const", &format!("{version}, as in the file's name")));
+                    return Err(
+                        property.wrong("const", &format!("{version}, as in the file's name"))
+                    );
                 }
                 property.finish()?;
                 has_version = is_required;
@@ -218,10 +238,13 @@ impl Reader<'_> {
             let is_option = matches!(shape, Shape::Option(_));
             let default = property.json.get("default").cloned().or(is_option.then_some(Json::Null));
             if !is_required && default.is_none() {
-                return Err(property.flaw("a key that is not required needs a `default`, or must allow null"));
+                return Err(property
+                    .flaw("a key that is not required needs a `default`, or must allow null"));
             }
             if is_required && is_option {
-                return Err(property.flaw("a key that allows null may always be missing; take it out of `required`"));
+                return Err(property.flaw(
+                    "a key that allows null may always be missing; take it out of `required`",
+                ));
             }
             let default = default.filter(|_| !is_required);
             fields.push(Field { key: key.to_owned(), docs: property.docs(), shape, default });

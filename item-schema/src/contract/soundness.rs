@@ -32,7 +32,9 @@ pub(crate) fn flaw_in_name(name: &str) -> Option<String> {
         ));
     }
     let is_reserved = name.to_ascii_lowercase().starts_with(RESERVED_PREFIX);
-    is_reserved.then(|| format!("{name:?} cannot name a type: `{RESERVED_PREFIX}` starts the library's own"))
+    is_reserved.then(|| {
+        format!("{name:?} cannot name a type: `{RESERVED_PREFIX}` starts the library's own")
+    })
 }
 
 pub(super) fn check(layout: &Layout, root: &str) -> Read<()> {
@@ -42,7 +44,10 @@ pub(super) fn check(layout: &Layout, root: &str) -> Read<()> {
     };
     // Whatever looks through names needs this to hold first.
     if let Some(name) = layout.types.keys().find(|name| is_only_itself(layout, name)) {
-        return Err(flaw(name, "this is defined as itself, with no object or list between".to_owned()));
+        return Err(flaw(
+            name,
+            "this is defined as itself, with no object or list between".to_owned(),
+        ));
     }
     for (name, named) in &layout.types {
         let cause = match RESERVED.types.get(name) {
@@ -53,11 +58,14 @@ pub(super) fn check(layout: &Layout, root: &str) -> Read<()> {
         };
         cause.map_or(Ok(()), |cause| Err(flaw(name, cause)))?;
     }
-    if let Some(field) = layout.fields().iter().find(|field| field.key.eq_ignore_ascii_case(VERSION_KEY)) {
+    if let Some(field) =
+        layout.fields().iter().find(|field| field.key.eq_ignore_ascii_case(VERSION_KEY))
+    {
         return Err(flaw(root, format!("the key {:?} is taken by the entry's version", field.key)));
     }
     if layout.has_foreign() {
-        compile(layout, 1, false).map_err(|cause| flaw(root, format!("in a foreign schema: {cause}")))?;
+        compile(layout, 1, false)
+            .map_err(|cause| flaw(root, format!("in a foreign schema: {cause}")))?;
     }
     Ok(())
 }
@@ -82,16 +90,18 @@ fn flaw_in_shape(layout: &Layout, shape: &Shape) -> Option<String> {
             Some("null is allowed twice over".to_owned())
         }
         Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => inside(inner),
-        Shape::Map { key, .. } if !is_key(layout, key) => {
-            Some("`propertyNames` must be any string, an `enum`, or a reserved kind of key".to_owned())
-        }
+        Shape::Map { key, .. } if !is_key(layout, key) => Some(
+            "`propertyNames` must be any string, an `enum`, or a reserved kind of key".to_owned(),
+        ),
         Shape::Map { key, value, .. } => inside(key).or_else(|| inside(value)),
-        Shape::Struct(fields) => flaw_in_keys(fields.iter().map(|field| &field.key)).or_else(|| {
-            fields.iter().find_map(|field| {
-                let cause = inside(&field.shape).or_else(|| flaw_in_default(layout, field))?;
-                Some(format!("in {:?}: {cause}", field.key))
+        Shape::Struct(fields) => {
+            flaw_in_keys(fields.iter().map(|field| &field.key)).or_else(|| {
+                fields.iter().find_map(|field| {
+                    let cause = inside(&field.shape).or_else(|| flaw_in_default(layout, field))?;
+                    Some(format!("in {:?}: {cause}", field.key))
+                })
             })
-        }),
+        }
         Shape::Enum(variants) if variants.is_empty() => Some("an enum needs a variant".to_owned()),
         Shape::Enum(variants) => flaw_in_keys(variants.iter().map(|variant| &variant.name))
             .or_else(|| variants.iter().find_map(|variant| inside(variant.data.as_ref()?))),
@@ -102,7 +112,10 @@ fn flaw_in_shape(layout: &Layout, shape: &Shape) -> Option<String> {
 fn is_key(layout: &Layout, key: &Shape) -> bool {
     match (key, layout.resolve(key)) {
         (Shape::Integer(range), _) => INTEGER_TYPES.iter().any(|(_, all)| all == range),
-        (Shape::String(Length::ANY) | Shape::Text(Text::Tag | Text::Handle | Text::DefinitionId), _) => true,
+        (
+            Shape::String(Length::ANY) | Shape::Text(Text::Tag | Text::Handle | Text::DefinitionId),
+            _,
+        ) => true,
         (_, Shape::Enum(variants)) => variants.iter().all(|variant| variant.data.is_none()),
         _ => false,
     }
@@ -114,7 +127,8 @@ fn flaw_in_keys<'a>(mut keys: impl Iterator<Item = &'a String>) -> Option<String
         if key.is_empty() || key.contains('\0') || key == "__proto__" {
             return Some(format!("{key:?} cannot be a key or variant"));
         }
-        (!seen.insert(key.to_ascii_lowercase())).then(|| format!("{key:?} occurs twice, ignoring case"))
+        (!seen.insert(key.to_ascii_lowercase()))
+            .then(|| format!("{key:?} occurs twice, ignoring case"))
     })
 }
 

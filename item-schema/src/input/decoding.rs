@@ -15,7 +15,12 @@ pub(super) fn utf8<'a>(mut reader: impl Read + Send + 'a) -> io::Result<Box<dyn 
         return Ok(Box::new(rest));
     }
     let decoder = encoding.new_decoder_without_bom_handling();
-    Ok(Box::new(Utf16 { source: BufReader::new(rest), decoder, decoded: Cursor::default(), has_ended: false }))
+    Ok(Box::new(Utf16 {
+        source: BufReader::new(rest),
+        decoder,
+        decoded: Cursor::default(),
+        has_ended: false,
+    }))
 }
 
 /// The ready-made adapters put U+FFFD for what they cannot decode, which would hide the damage.
@@ -32,7 +37,8 @@ impl<R: Read> Read for Utf16<R> {
             let bytes = self.source.fill_buf()?;
             self.has_ended = bytes.is_empty();
             let mut text = String::with_capacity(2 * bytes.len() + 8);
-            let (result, read) = self.decoder.decode_to_string_without_replacement(bytes, &mut text, self.has_ended);
+            let (result, read) =
+                self.decoder.decode_to_string_without_replacement(bytes, &mut text, self.has_ended);
             if matches!(result, DecoderResult::Malformed(..)) {
                 return Err(io::Error::new(io::ErrorKind::InvalidData, "not valid UTF-16"));
             }

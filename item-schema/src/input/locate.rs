@@ -41,7 +41,10 @@ impl<'a> Locator<'a> {
             let child = match (&self.levels[depth].1, segment) {
                 (Children::Elements(elements), Segment::Index(index)) => elements.get(*index),
                 (Children::Members(members), Segment::Key(key)) => members.get(key).or_else(|| {
-                    members.iter().find(|(other, _)| other.eq_ignore_ascii_case(key)).map(|(_, child)| child)
+                    members
+                        .iter()
+                        .find(|(other, _)| other.eq_ignore_ascii_case(key))
+                        .map(|(_, child)| child)
                 }),
                 _ => None,
             };

@@ -80,18 +80,24 @@ impl<'a> Input<'a> {
     fn start(&mut self, limit: usize) -> io::Result<Batch> {
         let mut batch = Batch::default();
         while batch.documents.len() < 2 && self.read_line(&mut batch, limit)? {}
-        let text = |index: usize| batch.documents.get(index).map(|(_, range)| &batch.bytes[range.clone()]);
+        let text =
+            |index: usize| batch.documents.get(index).map(|(_, range)| &batch.bytes[range.clone()]);
         let is_document = match (text(0), text(1), self.extension.as_str()) {
             (_, _, "jsonl" | "ndjson") => false,
             // No rows at all is a query's answer, but no JSON file.
             (None, _, extension) => extension == "json",
-            (Some(first), second, _) => first.len() <= limit && second.is_some_and(|second| continues(first, second)),
+            (Some(first), second, _) => {
+                first.len() <= limit && second.is_some_and(|second| continues(first, second))
+            }
         };
         if is_document {
-            let (line, start) = batch.documents.first().map_or((1, 0), |(line, range)| (*line, range.start));
+            let (line, start) =
+                batch.documents.first().map_or((1, 0), |(line, range)| (*line, range.start));
             // Blank lines were dropped, and the lines after them must keep their numbers.
             if let [(first, _), (second, range)] = &batch.documents[..] {
-                batch.bytes.splice(range.start..range.start, vec![b'\n'; (second - first - 1).min(limit)]);
+                batch
+                    .bytes
+                    .splice(range.start..range.start, vec![b'\n'; (second - first - 1).min(limit)]);
             }
             let room = (limit + 1).saturating_sub(batch.bytes.len() - start);
             self.reader.by_ref().take(room as u64).read_to_end(&mut batch.bytes)?;

@@ -4,12 +4,21 @@
 //! The data has passed its schema. The plan leaves out every part that needs no second look.
 
 use std::collections::{BTreeSet, HashSet};
+use std::hash::Hash;
 
 use item_core::__internal::{Exact, Json, Layout, Precision, Shape, Text, integer_from_text};
 use item_core::Decimal;
-use jsonschema::json::{Array, JsonNumber, JsonTextNode, Node, Object};
+use jsonschema::json::{Array, JsonTextNode, Node, Object};
+use jsonschema_value::LazyInstance;
 
-pub(super) fn integer(text: &str) -> Option<i128> {
+/// A value's own text. `as_number` would round it to a double.
+fn text_of<'a>(node: &JsonTextNode<'a>) -> Option<&'a str> {
+    let LazyInstance::Deferred { bytes, .. } = node.lazy_value() else { return None };
+    str::from_utf8(bytes).ok()
+}
+
+pub(super) fn integer(node: &JsonTextNode<'_>) -> Option<i128> {
+    let text = text_of(node).filter(|_| node.is_number())?;
     integer_from_text(text).or_else(|| Exact::new(text).to_integer())
 }
 
@@ -33,12 +42,16 @@ impl Plan {
         match shape {
             Shape::Integer(_) | Shape::Decimal(_) | Shape::Set(..) | Shape::Foreign(_) => true,
             // Rounded once from the text, a bound's neighbour can land on its other side.
-            Shape::Float(precision, range) => *precision == Precision::Single && *range != precision.range(),
+            Shape::Float(precision, range) => {
+                *precision == Precision::Single && *range != precision.range()
+            }
             Shape::Bool | Shape::String(_) | Shape::Text(_) => false,
             Shape::Option(inner) | Shape::List(inner, _) => self.needs(inner),
             Shape::Map { key, value, .. } => **key == Shape::Text(Text::Tag) || self.needs(value),
             Shape::Struct(fields) => fields.iter().any(|field| self.needs(&field.shape)),
-            Shape::Enum(variants) => variants.iter().filter_map(|v| v.data.as_ref()).any(|data| self.needs(data)),
+            Shape::Enum(variants) => {
+                variants.iter().filter_map(|v| v.data.as_ref()).any(|data| self.needs(data))
+            }
             Shape::Named(name) => self.0.contains(name),
         }
     }
@@ -48,13 +61,14 @@ impl Plan {
     }
 
     fn check(&self, layout: &Layout, shape: &Shape, node: &JsonTextNode<'_>) -> Option<bool> {
-        let fine = |shape: &Shape, node: &JsonTextNode<'_>| self.check(layout, shape, node) == Some(true);
+        let fine =
+            |shape: &Shape, node: &JsonTextNode<'_>| self.check(layout, shape, node) == Some(true);
         Some(match shape {
             Shape::Named(name) => !self.0.contains(name) || fine(&layout.types[name].shape, node),
-            Shape::Integer(range) => range.contains(&integer(&node.as_number()?.as_str())?),
-            Shape::Decimal(_) => Decimal::from_f64(node.as_number()?.as_f64()?).is_some(),
+            Shape::Integer(range) => range.contains(&integer(node)?),
+            Shape::Decimal(_) => Decimal::from_f64(text_of(node)?.parse().ok()?).is_some(),
             Shape::Float(precision, range) if self.needs(shape) => {
-                range.contains(&precision.parse(&node.as_number()?.as_str()))
+                range.contains(&precision.parse(text_of(node)?))
             }
             Shape::Option(inner) => node.is_null() || fine(inner, node),
             Shape::List(element, _) => {
@@ -62,7 +76,8 @@ impl Plan {
             }
             Shape::Set(element, _) => {
                 let list = node.as_array()?;
-                list.elements().all(|node| fine(element, &node)) && has_no_repeats(layout, element, node)?
+                list.elements().all(|node| fine(element, &node))
+                    && has_no_repeats(layout, element, node)?
             }
             Shape::Map { key, value, .. } => {
                 let map = node.as_object()?;
@@ -77,7 +92,9 @@ impl Plan {
             Shape::Enum(variants) => node.as_object().is_none_or(|object| {
                 object.members().all(|(key, node)| {
                     let variant = variants.iter().find(|variant| variant.name == key.as_ref());
-                    variant.and_then(|variant| variant.data.as_ref()).is_some_and(|data| fine(data, &node))
+                    variant
+                        .and_then(|variant| variant.data.as_ref())
+                        .is_some_and(|data| fine(data, &node))
                 })
             }),
             Shape::Foreign(_) => !has_nul(node),
@@ -90,29 +107,21 @@ fn has_no_repeats(layout: &Layout, element: &Shape, node: &JsonTextNode<'_>) -> 
     let list = node.as_array()?;
     Some(match layout.resolve(element) {
         _ if list.len() < 2 => true,
-        Shape::Text(Text::Tag) => all_differ(list.elements().filter_map(|tag| Some(tag.as_string()?.to_ascii_lowercase()))),
+        Shape::Text(Text::Tag) => all_differ(
+            list.elements().filter_map(|tag| Some(tag.as_string()?.to_ascii_lowercase())),
+        ),
         Shape::Bool | Shape::String(_) | Shape::Text(_) => true,
-        _ => all_differ(list.elements().map(|node| layout.identity(element, &tree(&node)))),
+        Shape::Integer(_) => all_differ(list.elements().map(|node| integer(&node))),
+        _ => {
+            let set = Json::parse(text_of(node)?).ok()?;
+            all_differ(set.elements().iter().map(|value| layout.identity(element, value)))
+        }
     })
 }
 
-fn all_differ(mut identities: impl Iterator<Item = String>) -> bool {
+fn all_differ(mut identities: impl Iterator<Item: Eq + Hash>) -> bool {
     let mut seen = HashSet::new();
     identities.all(|identity| seen.insert(identity))
-}
-
-/// With each number's own text, which `to_value` would round.
-fn tree(node: &JsonTextNode<'_>) -> Json {
-    if let Some(object) = node.as_object() {
-        Json::Object(object.members().map(|(key, node)| (key.as_ref().to_owned(), tree(&node))).collect())
-    } else if let Some(list) = node.as_array() {
-        Json::array(list.elements().map(|node| tree(&node)))
-    } else if let Some(number) = node.as_number() {
-        Json::Number(number.as_str().into_owned())
-    } else {
-        let text = node.as_string().map(|text| Json::from(&*text));
-        text.or(node.as_boolean().map(Json::from)).unwrap_or_default()
-    }
 }
 
 fn has_nul(node: &JsonTextNode<'_>) -> bool {

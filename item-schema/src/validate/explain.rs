@@ -25,16 +25,24 @@ impl Validator {
             Err(error) => return Verdict::of_list(Finding::of_load(&error, text)),
         };
         if text.trim_ascii() == "null" && !self.lenient {
-            let mut finding = Finding::new(Rule::Spelling, Path::default(), "[]", "null").help(SPELLING_HELP);
+            let mut finding =
+                Finding::new(Rule::Spelling, Path::default(), "[]", "null").help(SPELLING_HELP);
             finding.mark(text, text.trim_ascii());
             return Verdict::of_list(finding);
         }
         let mut names = HashSet::new();
         let verdicts = entries.into_iter().enumerate().map(|(index, raw)| {
             let (name, mut findings) = self.explain_entry(raw);
-            if let Some(name) = name.as_ref().filter(|name| !names.insert(name.to_ascii_lowercase())) {
+            if let Some(name) =
+                name.as_ref().filter(|name| !names.insert(name.to_ascii_lowercase()))
+            {
                 let found = format!("{} again", excerpt(&name.as_str().into()));
-                findings = vec![Finding::new(Rule::Duplicate, Path::key(NAME_KEY), "one entry of each name", &found)];
+                findings = vec![Finding::new(
+                    Rule::Duplicate,
+                    Path::key(NAME_KEY),
+                    "one entry of each name",
+                    &found,
+                )];
             }
             let mut locator = Locator::new(raw.get());
             for finding in &mut findings {
@@ -56,7 +64,9 @@ impl Validator {
         let mut entry = Envelope::open(raw);
         let mut findings = Vec::new();
         let module = entry.name.as_deref().and_then(|name| self.module(name, &mut findings));
-        let version = module.zip(entry.version).and_then(|(m, number)| self.version(m, number, &mut findings));
+        let version = module
+            .zip(entry.version)
+            .and_then(|(m, number)| self.version(m, number, &mut findings));
 
         if let (Some((number, version)), Some(data)) = (version, &mut entry.data) {
             let as_it_came = data.clone();
@@ -67,7 +77,8 @@ impl Validator {
             findings.extend(self.schema_findings(version, number, data, is_explained));
         }
 
-        let version_path = Path(vec![Segment::Key(DATA_KEY.into()), Segment::Key(VERSION_KEY.into())]);
+        let version_path =
+            Path(vec![Segment::Key(DATA_KEY.into()), Segment::Key(VERSION_KEY.into())]);
         let version_is_settled = module.is_none() || findings.iter().any(|f| f.is(Rule::Version));
         let notes = entry.notes.iter().filter(|note| self.counts(note));
         let notes = notes.filter(|note| !(version_is_settled && note.path == version_path));
@@ -84,26 +95,42 @@ impl Validator {
     }
 
     fn module(&self, name: &str, findings: &mut Vec<Finding>) -> Option<&History> {
-        let finding = |rule, expected: &str| Finding::new(rule, Path::key(NAME_KEY), expected, &excerpt(&name.into()));
+        let finding = |rule, expected: &str| {
+            Finding::new(rule, Path::key(NAME_KEY), expected, &excerpt(&name.into()))
+        };
         match self.contract.module(name) {
             Ok(module) if module.name == name || self.lenient => return Some(module),
             _ if self.open => {}
             Ok(module) => {
-                findings.push(finding(Rule::Spelling, &format!("{:?}", module.name)).help(SPELLING_HELP));
+                findings.push(
+                    finding(Rule::Spelling, &format!("{:?}", module.name)).help(SPELLING_HELP),
+                );
                 return Some(module);
             }
-            Err(cause) => findings.push(finding(Rule::UnknownModule, "the name of a module").help(&cause)),
+            Err(cause) => {
+                findings.push(finding(Rule::UnknownModule, "the name of a module").help(&cause))
+            }
         }
         None
     }
 
-    fn version(&self, module: &History, number: u64, findings: &mut Vec<Finding>) -> Option<(u8, &Version)> {
+    fn version(
+        &self,
+        module: &History,
+        number: u32,
+        findings: &mut Vec<Finding>,
+    ) -> Option<(u8, &Version)> {
         let (latest, _) = module.latest();
-        let known = u8::try_from(number).ok().and_then(|n| Some((n, self.modules[&module.name].get(&n)?)));
+        let known =
+            u8::try_from(number).ok().and_then(|n| Some((n, self.modules[&module.name].get(&n)?)));
         let path = Path::key(DATA_KEY).join(Segment::Key(VERSION_KEY.into()));
-        let finding = |expected: &str| Finding::new(Rule::Version, path, expected, &number.to_string());
+        let finding =
+            |expected: &str| Finding::new(Rule::Version, path, expected, &number.to_string());
         if self.latest && number < latest.into() {
-            findings.push(finding(&format!("the newest version, {latest}")).help("`items migrate` brings it there"));
+            findings.push(
+                finding(&format!("the newest version, {latest}"))
+                    .help("`items migrate` brings it there"),
+            );
         } else if known.is_none() && !self.open {
             let all: Vec<String> = module.versions.keys().map(u8::to_string).collect();
             findings.push(finding(&format!("version {}", all.join(" or "))));
@@ -112,7 +139,13 @@ impl Validator {
     }
 
     /// What the schema refuses. If the notes have explained the data, only foreign types are left.
-    fn schema_findings(&self, version: &Version, number: u8, data: Json, is_explained: bool) -> Vec<Finding> {
+    fn schema_findings(
+        &self,
+        version: &Version,
+        number: u8,
+        data: Json,
+        is_explained: bool,
+    ) -> Vec<Finding> {
         if is_explained && !version.layout.has_foreign() {
             return Vec::new();
         }
@@ -120,14 +153,27 @@ impl Validator {
         let text = data.to_value().to_string();
         let document = match JsonText::parse(text.as_bytes()) {
             Ok(document) => document,
-            Err(error) => return vec![Finding::new(Rule::Value, Path::key(DATA_KEY), "JSON", &error.to_string())],
+            Err(error) => {
+                return vec![Finding::new(
+                    Rule::Value,
+                    Path::key(DATA_KEY),
+                    "JSON",
+                    &error.to_string(),
+                )];
+            }
         };
         let errors = version.compiled(number, self.open).iter_errors(document.root());
-        let errors = errors.filter(|error| !is_explained || error.schema_path().as_str().contains(FOREIGN_PREFIX));
-        let findings = errors.take(100).map(|error| {
+        let errors = errors
+            .filter(|error| !is_explained || error.schema_path().as_str().contains(FOREIGN_PREFIX));
+        let findings = errors.take(100).filter_map(|error| {
             let (path, value) = follow(&data, error.instance_path().as_str());
-            let expected = format!("a value that its schema allows ({})", error.masked_with("this"));
-            Finding::new(Rule::Value, path, &expected, &excerpt(value))
+            let expected =
+                format!("a value that its schema allows ({})", error.masked_with("this"));
+            // The schema saw a rounded double where mending has seen the exact integer.
+            let is_rounded =
+                value.as_integer().is_some_and(|whole| (1 << 53..1 << 64).contains(&whole.abs()))
+                    && !error.schema_path().as_str().contains(FOREIGN_PREFIX);
+            (!is_rounded).then(|| Finding::new(Rule::Value, path, &expected, &excerpt(value)))
         });
         let mut findings: Vec<Finding> = findings.collect();
         findings.dedup_by(|a, b| a.path() == b.path());
@@ -140,7 +186,8 @@ fn follow<'a>(mut value: &'a Json, pointer: &str) -> (Path, &'a Json) {
     let mut path = Path::key(DATA_KEY);
     for token in pointer.split('/').skip(1) {
         let key = token.replace("~1", "/").replace("~0", "~");
-        let element = key.parse().ok().and_then(|index: usize| Some((index, value.elements().get(index)?)));
+        let element =
+            key.parse().ok().and_then(|index: usize| Some((index, value.elements().get(index)?)));
         let (segment, child) = match (element, value.get(&key)) {
             (Some((index, child)), _) => (Segment::Index(index), child),
             (None, Some(child)) => (Segment::Key(key), child),
@@ -162,17 +209,26 @@ fn from_notes(notes: Vec<&Note>) -> Vec<Finding> {
     }
     let (mut missing, others): (Vec<&Note>, Vec<&Note>) =
         notes.into_iter().partition(|note| note.kind == NoteKind::MissingKey);
-    let plain = |rule, note: &Note| Finding::new(rule, note.path.clone(), &note.expected, &note.found);
+    let plain =
+        |rule, note: &Note| Finding::new(rule, note.path.clone(), &note.expected, &note.found);
 
     let mut findings = Vec::new();
     for note in others {
         findings.push(match (note.kind, key_of(note)) {
             (NoteKind::UnknownKey, Some((parent, key))) => {
-                let siblings = missing.iter().filter_map(|note| key_of(note)).filter(|(other, _)| *other == parent);
+                let siblings = missing
+                    .iter()
+                    .filter_map(|note| key_of(note))
+                    .filter(|(other, _)| *other == parent);
                 match nearest(key, siblings.map(|(_, key)| key)).map(str::to_owned) {
                     Some(meant) => {
                         missing.retain(|note| key_of(note) != Some((parent, &meant)));
-                        Finding::new(Rule::UnknownKey, note.path.clone(), &format!("the key {meant:?}"), &note.found)
+                        Finding::new(
+                            Rule::UnknownKey,
+                            note.path.clone(),
+                            &format!("the key {meant:?}"),
+                            &note.found,
+                        )
                     }
                     None => plain(Rule::UnknownKey, note),
                 }

@@ -130,22 +130,32 @@ impl Finding {
     }
 
     pub(super) fn of_load(error: &LoadError, text: &str) -> Finding {
-        let new = |rule, expected: &str, found: &str| Finding::new(rule, Path::default(), expected, found);
+        let new = |rule, expected: &str, found: &str| {
+            Finding::new(rule, Path::default(), expected, found)
+        };
         match error {
             LoadError::Syntax { message, line, column, .. } => {
-                let line_start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+                let line_start: usize =
+                    text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
                 let start = text.floor_char_boundary(line_start + column.saturating_sub(1));
                 let mut finding = new(Rule::Syntax, "JSON", &format!("a syntax error: {message}"));
                 finding.0.span = start..text.ceil_char_boundary((start + 1).min(text.len()));
                 finding
             }
-            LoadError::NotAList { found, .. } => {
-                new(Rule::Value, "a list of entries", found).help("`--at` finds lists inside a larger document")
-            }
+            LoadError::NotAList { found, .. } => new(Rule::Value, "a list of entries", found)
+                .help("`--at` finds lists inside a larger document"),
             LoadError::TooLarge => Finding::too_large(MAX_BYTES),
-            LoadError::TooManyEntries => new(Rule::Limit, &format!("at most {MAX_ENTRIES} entries"), "more"),
-            LoadError::TooDeep => new(Rule::Limit, &format!("at most {MAX_DEPTH} levels of nesting"), "more"),
-            _ => new(Rule::Encoding, "UTF-8, or UTF-16 with a byte-order mark", "bytes that are neither"),
+            LoadError::TooManyEntries => {
+                new(Rule::Limit, &format!("at most {MAX_ENTRIES} entries"), "more")
+            }
+            LoadError::TooDeep => {
+                new(Rule::Limit, &format!("at most {MAX_DEPTH} levels of nesting"), "more")
+            }
+            _ => new(
+                Rule::Encoding,
+                "UTF-8, or UTF-16 with a byte-order mark",
+                "bytes that are neither",
+            ),
         }
     }
 
@@ -198,7 +208,11 @@ impl Finding {
 }
 
 /// Gives findings, which come in the order of `text`, their lines, columns and excerpts.
-pub(super) fn place<'a>(findings: impl Iterator<Item = &'a mut Finding>, text: &str, first_line: usize) {
+pub(super) fn place<'a>(
+    findings: impl Iterator<Item = &'a mut Finding>,
+    text: &str,
+    first_line: usize,
+) {
     let (mut offset, mut line, mut column) = (0, first_line, 1);
     for Finding(finding) in findings {
         // One list can lie inside another that was selected too.
@@ -212,9 +226,12 @@ pub(super) fn place<'a>(findings: impl Iterator<Item = &'a mut Finding>, text: &
         (finding.line, finding.column) = (line, column);
 
         let on_line = |c: &char| !matches!(c, '\n' | '\r');
-        let before: Vec<char> = text[..offset].chars().rev().take_while(on_line).take(CONTEXT).collect();
-        let marked: String = text[finding.span.clone()].chars().take_while(on_line).take(CONTEXT).collect();
-        let after = text[offset + marked.len()..].chars().take_while(on_line).take(CONTEXT).collect();
+        let before: Vec<char> =
+            text[..offset].chars().rev().take_while(on_line).take(CONTEXT).collect();
+        let marked: String =
+            text[finding.span.clone()].chars().take_while(on_line).take(CONTEXT).collect();
+        let after =
+            text[offset + marked.len()..].chars().take_while(on_line).take(CONTEXT).collect();
         finding.excerpt = [before.into_iter().rev().collect(), marked, after];
     }
 }
@@ -231,7 +248,9 @@ impl fmt::Display for Finding {
             write!(f, "{list}: ")?;
         }
         match (self.entry(), self.module()) {
-            (Some(entry), Some(module)) => write!(f, "entry {entry} ({}): ", module.escape_debug())?,
+            (Some(entry), Some(module)) => {
+                write!(f, "entry {entry} ({}): ", module.escape_debug())?
+            }
             (Some(entry), None) => write!(f, "entry {entry}: ")?,
             (None, _) => {}
         }

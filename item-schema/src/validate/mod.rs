@@ -17,7 +17,7 @@ use item_core::__internal::{
     DATA_KEY, Layout, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, NAME_KEY, Role, VERSION_KEY, decode,
     nests_deeper_than,
 };
-use jsonschema::json::{Array, JsonNumber, JsonText, JsonTextNode, Node, Object};
+use jsonschema::json::{Array, JsonText, JsonTextNode, Node, Object};
 
 pub use self::finding::{Finding, excerpt};
 pub use self::stream::{Tally, validate_input};
@@ -64,7 +64,8 @@ pub(crate) fn compile(layout: &Layout, version: u8, open: bool) -> Result<Compil
 impl Version {
     fn compiled(&self, version: u8, open: bool) -> &Compiled {
         self.compiled[usize::from(open)].get_or_init(|| {
-            compile(&self.layout, version, open).expect("foreign schemas were compiled when they were read")
+            compile(&self.layout, version, open)
+                .expect("foreign schemas were compiled when they were read")
         })
     }
 }
@@ -74,7 +75,14 @@ impl Validator {
     pub fn new(contract: &Contract) -> Validator {
         let modules = contract.live(Role::Module).map(|module| {
             let versions = module.versions.iter().map(|(&number, layout)| {
-                (number, Version { layout: layout.clone(), compiled: Default::default(), exact: OnceLock::new() })
+                (
+                    number,
+                    Version {
+                        layout: layout.clone(),
+                        compiled: Default::default(),
+                        exact: OnceLock::new(),
+                    },
+                )
             });
             (module.name.clone(), versions.collect())
         });
@@ -108,7 +116,9 @@ impl Validator {
             Err(error) => return Verdict::of_list(Finding::of_load(&error, "")),
         };
         let mut entries = Vec::new();
-        if self.passes(&text, |name| entries.push(EntryVerdict::new(Some(name.to_owned()), Vec::new()))) {
+        if self.passes(&text, |name| {
+            entries.push(EntryVerdict::new(Some(name.to_owned()), Vec::new()))
+        }) {
             return Verdict::of_entries(entries);
         }
         let mut verdict = self.explain(&text);
@@ -148,13 +158,17 @@ impl Validator {
             }
         }
         let ((name, versions), data) = (self.modules.get_key_value(&*name?)?, data?);
-        let (_, number) = data.as_object()?.members().find(|(key, _)| key.as_ref() == VERSION_KEY)?;
-        let number = exact::integer(&number.as_number()?.as_str())?.try_into().ok()?;
+        let (_, number) =
+            data.as_object()?.members().find(|(key, _)| key.as_ref() == VERSION_KEY)?;
+        let number = exact::integer(&number)?.try_into().ok()?;
         let version = versions.get(&number)?;
         let is_stale = self.latest && versions.keys().next_back() != Some(&number);
         let is_valid = !is_stale
             && version.compiled(number, self.open).is_valid(data)
-            && version.exact.get_or_init(|| exact::Plan::new(&version.layout)).passes(&version.layout, &data);
+            && version
+                .exact
+                .get_or_init(|| exact::Plan::new(&version.layout))
+                .passes(&version.layout, &data);
         is_valid.then_some(name)
     }
 }
@@ -163,6 +177,10 @@ impl fmt::Debug for Validator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Validator { open, lenient, latest, .. } = self;
         let mut fields = f.debug_struct("Validator");
-        fields.field("open", open).field("lenient", lenient).field("latest", latest).finish_non_exhaustive()
+        fields
+            .field("open", open)
+            .field("lenient", lenient)
+            .field("latest", latest)
+            .finish_non_exhaustive()
     }
 }

@@ -1,0 +1,37 @@
+//! Measures the item crates beside their peers, and prints one table of ratios.
+//!
+//! `tests/interop/run --with cargo run --release -p item-benches [GROUP..]`
+
+mod codec;
+mod compile;
+mod lookup;
+mod measure;
+mod types;
+mod validate;
+
+use crate::measure::Table;
+
+type Group = (&'static str, fn(&mut Table));
+
+const GROUPS: &[Group] = &[
+    ("codec", codec::run),
+    ("lookup", lookup::run),
+    ("validate", validate::run),
+    ("compile", compile::run),
+];
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    if let Some(unknown) = wanted.iter().find(|name| GROUPS.iter().all(|(group, _)| group != name))
+    {
+        let groups: Vec<&str> = GROUPS.iter().map(|(group, _)| *group).collect();
+        eprintln!("no group {unknown}; there are: {}", groups.join(", "));
+        std::process::exit(2);
+    }
+    let mut table = Table::new();
+    for (name, run) in GROUPS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            run(&mut table);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The tests that need more than Rust. `tests/interop/run` provides it, and runs them.
+
+mod jsonb;
+mod tools;
+mod validators;

@@ -1,0 +1,66 @@
+//! Runs the other languages' programs.
+
+use std::io::{Seek, Write};
+use std::process::Command;
+
+/// The standard output of a program that must succeed.
+pub fn run(command: &mut Command, input: &str) -> String {
+    let mut stdin = tempfile::tempfile().unwrap();
+    stdin.write_all(input.as_bytes()).and_then(|()| stdin.rewind()).unwrap();
+    let output =
+        command.stdin(stdin).output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let (out, errors) =
+        (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    assert!(output.status.success(), "{command:?} failed:\n{errors}\n{out:.3000}");
+    out.into_owned()
+}
+
+/// A schema of its own in the database that `DATABASE_URL` names.
+pub struct Database {
+    schema: String,
+}
+
+impl Database {
+    pub fn new(name: &str) -> Database {
+        let database = Database { schema: format!("item_test_{}_{name}", std::process::id()) };
+        database.query(&format!("CREATE SCHEMA {}", database.schema));
+        database
+    }
+
+    pub fn psql(&self) -> Command {
+        let mut psql = Command::new("psql");
+        psql.args(["-XAtq", "-v", "ON_ERROR_STOP=1"])
+            .arg(std::env::var("DATABASE_URL").expect("DATABASE_URL"));
+        psql.env("PGOPTIONS", format!("-c search_path={}", self.schema))
+            .env("PGCLIENTENCODING", "UTF8");
+        psql
+    }
+
+    pub fn query(&self, sql: &str) -> String {
+        run(&mut self.psql(), sql).trim_end().to_owned()
+    }
+
+    /// Makes the table of items, with these lists under handles from 1.
+    pub fn store(&self, lists: &[String]) {
+        let rows: String =
+            lists.iter().map(|list| list.replace('\\', "\\\\").replace('\n', " ") + "\n").collect();
+        self.query(&format!(
+            "CREATE TABLE persistence_items (handle bigserial PRIMARY KEY, state_modules jsonb);
+             COPY persistence_items (state_modules) FROM stdin;\n{rows}\\.\n"
+        ));
+    }
+
+    /// The lists in the order of their handles. A SQL NULL is `NULL`.
+    pub fn lists(&self) -> Vec<String> {
+        let rows = self.query(
+            "SELECT coalesce(state_modules::text, 'NULL') FROM persistence_items ORDER BY handle",
+        );
+        rows.lines().map(str::to_owned).collect()
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        let _ = self.psql().args(["-c", &format!("DROP SCHEMA {} CASCADE", self.schema)]).output();
+    }
+}

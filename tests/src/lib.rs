@@ -1,0 +1,58 @@
+//! What the tests share: types that use every field type, values of them, and damaged payloads.
+
+pub mod mutate;
+pub mod types;
+pub mod values;
+
+use std::sync::LazyLock;
+
+use item_core::__internal::Json;
+use item_core::{Registry, StateModules};
+use item_schema::{Contract, Exporter};
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use tempfile::TempDir;
+
+use crate::types::{Collections, Empty, Nested, Outside, Scalars};
+
+/// The modules in `types`.
+pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+    let builder = Registry::builder().module::<Scalars>().module::<Collections>();
+    builder.module::<Nested>().module::<Outside>().module::<Empty>().build().unwrap()
+});
+
+pub static CONTRACT: LazyLock<Contract> =
+    LazyLock::new(|| Contract::read(exported(&REGISTRY)).unwrap());
+
+/// A new folder with the schemas of these types.
+pub fn exported(registry: &Registry) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    Exporter::new(registry).export(&folder).unwrap();
+    folder
+}
+
+pub fn load(json: impl AsRef<[u8]>) -> StateModules {
+    StateModules::from_json_with(&REGISTRY, json).unwrap()
+}
+
+pub fn tree(json: &str) -> Json {
+    Json::parse(json).unwrap()
+}
+
+/// A list of one entry at version 1. `keys` are the rest of its `Data`.
+pub fn list_of(name: &str, keys: &str) -> String {
+    let comma = if keys.is_empty() { "" } else { "," };
+    format!(r#"[{{"StructName":"{name}","Data":{{"schemaVersion":1{comma}{keys}}}}}]"#)
+}
+
+/// Seeded, so that every run sees the same cases.
+pub fn runner(cases: u32) -> TestRunner {
+    let config = Config { cases, failure_persistence: None, ..Config::default() };
+    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::XorShift))
+}
+
+/// The first `count` values of a strategy.
+pub fn generate<S: Strategy>(count: usize, strategy: S) -> Vec<S::Value> {
+    let mut runner = runner(0);
+    (0..count).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
+}

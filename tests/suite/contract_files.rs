@@ -1,0 +1,88 @@
+//! Schema files that someone has edited.
+
+use std::fs;
+
+use item_schema::Contract;
+use tempfile::TempDir;
+
+/// A contract of one module, `M`, with one required key, `k`.
+fn read(property: &str, definitions: &str) -> Result<Contract, String> {
+    let schema = format!(
+        r#"{{"type": "object", "additionalProperties": false, "required": ["schemaVersion", "k"],
+            "properties": {{"schemaVersion": {{"const": 1}}, "k": {property}}},
+            "definitions": {{{definitions}}}}}"#
+    );
+    let folder = TempDir::new().unwrap();
+    fs::create_dir_all(folder.path().join("modules/M")).unwrap();
+    fs::write(folder.path().join("modules/M/v1.schema.json"), schema).unwrap();
+    Contract::read(&folder)
+        .map_err(|error| error.to_string().split_once("v1.schema.json: ").unwrap().1.to_owned())
+}
+
+const TO_A: &str = r##"{"$ref": "#/definitions/A"}"##;
+
+#[test]
+fn a_constraint_is_never_dropped_in_silence() {
+    for (property, definitions, start) in [
+        (
+            r#"{"type": "string", "pattern": "^a"}"#,
+            "",
+            "at /properties/k/pattern: `pattern` says something",
+        ),
+        (
+            r#"{"type": "integer", "minimum": 0, "maximum": 9, "multipleOf": 2}"#,
+            "",
+            "at /properties/k/multipleOf",
+        ),
+        (
+            r#"{"type": "integer", "minimum": 9, "maximum": 0}"#,
+            "",
+            "at /properties/k: expected bounds in order",
+        ),
+        (
+            r#"{"$ref": "other.json"}"#,
+            "",
+            "at /properties/k/$ref: expected a reference to one of this file's",
+        ),
+        (
+            r##"{"$ref": "#/definitions/item.Tag"}"##,
+            r#""item.Tag": {"type": "string"}"#,
+            "at /definitions/item.Tag: this name is reserved",
+        ),
+        (r#"{"type": "string", "enum": ["a", "A"]}"#, "", r#"in "k": "A" occurs twice"#),
+        (TO_A, &format!(r#""A": {TO_A}"#), "at /definitions/A: this is defined as itself"),
+        (
+            r##"{"$ref": "#/definitions/item.foreign.F"}"##,
+            r#""item.foreign.F": {"pattern": "("}"#,
+            "in a foreign schema",
+        ),
+        ("[", "", "not JSON"),
+    ] {
+        let message = read(property, definitions).unwrap_err();
+        assert!(message.starts_with(start), "{message}");
+    }
+}
+
+#[test]
+fn a_sample_meets_lengths_and_ends_a_recursion() {
+    let byte = r#"{"type": "integer", "minimum": 0, "maximum": 255}"#;
+    let set =
+        format!(r#"{{"type": "array", "items": {byte}, "uniqueItems": true, "minItems": 256}}"#);
+    assert!(read(&set, "").unwrap().sample("M").is_ok());
+    let tree = format!(r#""A": {{"type": "array", "items": {TO_A}}}"#);
+    assert!(read(TO_A, &tree).unwrap().sample("m").is_ok());
+}
+
+#[test]
+fn a_type_with_no_value_or_only_huge_ones_has_no_sample() {
+    let endless = format!(r#""A": {{"type": "array", "items": {TO_A}, "minItems": 1}}"#);
+    let doubling = (0..60).map(|n| {
+        format!(r##""A{n}": {{"type": "array", "minItems": 2, "items": {{"$ref": "#/definitions/A{}"}}}},"##, n + 1)
+    });
+    let doubling =
+        doubling.collect::<String>().replace(r#""A0""#, r#""A""#) + r#""A60": {"type": "boolean"}"#;
+    for definitions in [endless, doubling] {
+        let error = read(TO_A, &definitions).unwrap().sample("M").unwrap_err();
+        assert_eq!(error.to_string(), "M: no value within a list's limits fits it");
+    }
+}

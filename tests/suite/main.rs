@@ -1,0 +1,14 @@
+//! The tests that need only Rust, in one program so that it is linked once.
+
+mod contract_files;
+mod export;
+mod findings;
+mod held;
+mod holders;
+mod laws;
+mod limits;
+mod saving;
+mod serde_and_schemars;
+mod spellings;
+mod unknown_keys;
+mod value_types;

@@ -1,0 +1,77 @@
+//! A derived type works wherever serde and schemars do.
+
+use item_core::{StateModules, Tag};
+use item_tests::types::{Collections, Effect, Gem, Nested, Range};
+use item_tests::{generate, list_of, values};
+use proptest::strategy::Strategy;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+fn works_everywhere<T>(strategy: impl Strategy<Value = T>)
+where
+    T: Serialize + DeserializeOwned + JsonSchema + PartialEq + std::fmt::Debug,
+{
+    let schemas = [SchemaSettings::draft07(), SchemaSettings::draft2020_12()].map(|settings| {
+        jsonschema::validator_for(settings.into_generator().root_schema_for::<Vec<T>>().as_value())
+            .unwrap()
+    });
+    for value in generate(50, strategy) {
+        let text = serde_json::to_string(&value).unwrap();
+        assert!(!text.contains("schemaVersion"));
+        assert_eq!(serde_json::from_str::<T>(&text).unwrap(), value);
+        assert_eq!(
+            serde_json::from_value::<T>(serde_json::to_value(&value).unwrap()).unwrap(),
+            value
+        );
+        assert_eq!(
+            postcard::from_bytes::<T>(&postcard::to_stdvec(&value).unwrap()).unwrap(),
+            value
+        );
+        for schema in &schemas {
+            assert!(
+                schema.is_valid(&serde_json::from_str(&format!("[{text}]")).unwrap()),
+                "{text}"
+            );
+            assert!(!schema.is_valid(&serde_json::json!([{"no such key": 1}])));
+        }
+    }
+}
+
+#[test]
+fn every_field_type_round_trips_and_fits_its_schema() {
+    works_everywhere(values::scalars());
+    works_everywhere(values::collections());
+    works_everywhere(values::nested());
+    works_everywhere(values::outside());
+}
+
+#[test]
+fn deserialize_takes_the_canonical_spelling_only_and_gives_the_path() {
+    assert!(serde_json::from_str::<Gem>("[1, null]").is_err());
+    assert!(serde_json::from_str::<Gem>(r#"{"cut": 1, "Name": "x"}"#).is_err());
+    assert!(serde_json::from_str::<Effect>(r#"{"Nothing": null}"#).is_err());
+    let error = serde_json::from_str::<Collections>(r#"{"gems": [{"cut": 1}, {}]}"#).unwrap_err();
+    assert_eq!(error.to_string(), "gems[1]: missing field `cut` at line 1 column 24");
+}
+
+#[test]
+fn each_instance_of_a_generic_type_has_its_own_name() {
+    assert_eq!(Range::<u8>::schema_name(), "RangeOfU8");
+    assert_eq!(Range::<Vec<Tag>>::schema_name(), "RangeOfTagList");
+    assert_eq!(Nested::schema_name(), "Nested");
+}
+
+#[test]
+fn modules_can_be_a_field_of_a_save_struct() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Save {
+        modules: StateModules,
+    }
+    let json = format!(r#"{{"modules":{}}}"#, list_of("Future", r#""n": 1e999"#));
+    let save: Save = serde_json::from_reader(json.as_bytes()).unwrap();
+    assert_eq!(serde_json::to_string(&save).unwrap(), json);
+    assert_eq!(postcard::from_bytes::<Save>(&postcard::to_stdvec(&save).unwrap()).unwrap(), save);
+    assert!(serde_json::from_str::<Save>(r#"{"modules":null}"#).unwrap().modules.is_empty());
+}

@@ -1,0 +1,112 @@
+//! Keys that a newer build left in an entry.
+
+use std::sync::Mutex;
+
+use item_core::__internal::Json;
+use item_tests::types::{Collections, Effect, Gem, Nested};
+use item_tests::{list_of, load, tree};
+
+/// The saved value of `key` after an edit.
+fn after(key: &str, value: &str, edit: impl FnOnce(&mut Collections)) -> Json {
+    let mut modules = load(list_of("Collections", &format!("{key:?}:{value}")));
+    edit(modules.get_mut().unwrap());
+    tree(&modules.to_json().unwrap()).elements()[0].get("Data").unwrap().get(key).unwrap().clone()
+}
+
+/// The cut and the `glow` of each gem.
+fn gems(edit: impl FnOnce(&mut Vec<Gem>)) -> String {
+    let saved = after("gems", r#"[{"cut":1,"glow":"a"},{"cut":2},{"cut":3,"glow":"c"}]"#, |all| {
+        edit(&mut all.gems)
+    });
+    let gem = |gem: &Json| {
+        format!(
+            "{}{}",
+            gem.get("cut").unwrap(),
+            gem.get("glow").and_then(Json::as_str).unwrap_or("")
+        )
+    };
+    saved.elements().iter().map(gem).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_key_is_written_back_exactly_after_an_edit() {
+    assert_eq!(
+        after("future", "[1e999,0.10]", |all| all.list.push(None)).to_string(),
+        "[1e999,0.10]"
+    );
+    let json = r#"[{"StructName":"Empty","Data":{"schemaVersion":1},"Signature":"x"}]"#;
+    assert_eq!(load(json).to_json().unwrap(), json);
+}
+
+#[test]
+fn a_key_follows_an_unchanged_element_wherever_it_moves() {
+    assert_eq!(gems(|gems| gems.reverse()), "3c 2 1a");
+    assert_eq!(gems(|gems| gems.insert(0, Gem::default())), "0 1a 2 3c");
+    assert_eq!(gems(|gems| drop(gems.remove(0))), "2 3c");
+}
+
+#[test]
+fn edited_elements_pair_by_position_only_if_the_length_is_the_same() {
+    assert_eq!(gems(|gems| gems[0].cut = 9), "9a 2 3c");
+    assert_eq!(gems(|gems| gems[0].cut = 3), "3a 2 3c");
+    assert_eq!(
+        gems(|gems| *gems = vec![gems[1].clone(), gems[2].clone(), Gem::default()]),
+        "2 3c 0"
+    );
+}
+
+#[test]
+fn a_key_that_cannot_be_placed_is_logged_and_so_is_a_held_entry() {
+    struct Recorder(Mutex<Vec<String>>);
+    impl log::Log for Recorder {
+        fn enabled(&self, _: &log::Metadata<'_>) -> bool {
+            true
+        }
+        fn log(&self, record: &log::Record<'_>) {
+            self.0.lock().unwrap().push(format!("{} {}", record.level(), record.args()));
+        }
+        fn flush(&self) {}
+    }
+    static RECORDER: Recorder = Recorder(Mutex::new(Vec::new()));
+    log::set_logger(&RECORDER).unwrap();
+    log::set_max_level(log::LevelFilter::Warn);
+
+    assert_eq!(gems(|gems| *gems = vec![gems[0].clone(), Gem::default()]), "1a 0");
+    load(list_of("Logged", ""));
+    let lines = RECORDER.0.lock().unwrap();
+    assert!(
+        lines.iter().any(|line| line
+            == "WARN Collections: the unknown key gems[2].glow has no place after an edit")
+    );
+    assert!(
+        lines.iter().any(|line| line.starts_with(r#"WARN the entry "Logged" is held: unknown"#))
+    );
+}
+
+#[test]
+fn a_key_stays_with_its_place_in_a_map_set_or_variant() {
+    let saved = after("byTag", r#"{"b":{"cut":1,"glow":1}}"#, |all| {
+        all.by_tag = [("A", 5), ("B", 6)]
+            .map(|(tag, cut)| (tag.parse().unwrap(), Gem { cut, name: None }))
+            .into();
+    });
+    assert_eq!(saved, tree(r#"{"A":{"cut":5,"name":null},"B":{"cut":6,"name":null,"glow":1}}"#));
+    let saved = after("cells", r#"[{"x":2,"z":1},{"x":1}]"#, |_| {});
+    assert_eq!(saved, tree(r#"[{"x":1,"y":0},{"x":2,"y":0,"z":1}]"#));
+
+    let mut modules = load(list_of(
+        "Nested",
+        r#""era":{"tagName":"A"},"effect":{"Burn":{"element":"Ice","glow":1}}"#,
+    ));
+    assert!(modules.to_json().unwrap().contains(r#""turns":3,"glow":1"#));
+    modules.get_mut::<Nested>().unwrap().effect = Effect::Heal(1);
+    assert!(!modules.to_json().unwrap().contains("glow"));
+}
+
+#[test]
+fn unknown_keys_count_for_equality() {
+    let with = |keys| load(list_of("Empty", keys));
+    assert_eq!(with(r#""a":1,"b":2"#), with(r#""b":2.0,"a":1"#));
+    assert_ne!(with(r#""a":1"#), with(r#""a":2"#));
+    assert_ne!(with(r#""a":1"#), with(""));
+}

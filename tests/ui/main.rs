@@ -1,0 +1,12 @@
+//! Every compile error of the derives, and the programs that must compile.
+//!
+//! `TRYBUILD=overwrite cargo test -p item-tests --test ui` rewrites the expected output.
+
+#[test]
+fn each_mistake_gives_one_error_at_the_users_token() {
+    let cases = trybuild::TestCases::new();
+    for topic in ["limits", "names", "options", "serde", "shapes", "types"] {
+        cases.compile_fail(format!("ui/{topic}/*.rs"));
+    }
+    cases.pass("ui/pass/*.rs");
+}

@@ -1,0 +1,9 @@
+use item_core::StateModule;
+
+#[derive(Clone, Debug, PartialEq, StateModule)]
+#[item(after_load = repair)]
+struct Gem;
+
+fn repair(_: &mut Gem) {}
+
+fn main() {}

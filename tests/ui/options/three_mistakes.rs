@@ -1,0 +1,13 @@
+use item_core::{StateModule, StateModules};
+
+#[derive(Clone, Debug, PartialEq, StateModule)]
+struct Gem {
+    #[item(mx = 3)]
+    cut: u8,
+    on_use: Option<fn()>,
+    glow: std::time::Duration,
+}
+
+fn main() {
+    let _ = StateModules::new().gem().map(|gem| gem.cut);
+}

@@ -1,0 +1,6 @@
+use item_core::StateModule;
+
+#[derive(Debug, PartialEq, StateModule)]
+struct Gem;
+
+fn main() {}
