@@ -38,3 +38,12 @@ impl Output {
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The text of a JSON object, with its keys in this order whichever features serde_json has.
+macro_rules! object {
+    ($($key:literal: $value:expr,)*) => {
+        format!("{{{}}}", [$(format!("\"{}\":{}", $key, serde_json::json!($value))),*].join(","))
+    };
+}
+
+pub(crate) use object;

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use console::{measure_text_width, style};
 use item_schema::__internal::{Selector, Tally, excerpt, validate_input};
 use item_schema::{Contract, Finding, Validator};
-use serde_json::json;
 
-use crate::output::{Format, Output, counted};
+use crate::output::{Format, Output, counted, object};
 use crate::source::Source;
 use crate::{Failure, Status, complain};
 
@@ -117,7 +116,7 @@ impl Report {
     }
 
     fn json(&mut self, file: &str, finding: &Finding) -> Result<(), Failure> {
-        let object = json!({
+        let object = object! {
             "file": file,
             "line": finding.line(),
             "column": finding.column(),
@@ -129,7 +128,7 @@ impl Report {
             "expected": finding.expected(),
             "found": finding.found(),
             "advice": finding.advice(),
-        });
+        };
         write!(self.out, "{}\n{object}", if self.findings == 1 { "{\"findings\":[" } else { "," })
     }
 

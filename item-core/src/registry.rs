@@ -1,8 +1,10 @@
 //! Finds a type by its name.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use crate::type_info::TypeInfo;
 use crate::{Fragment, StateModule, linked};
@@ -26,7 +28,7 @@ use crate::{Fragment, StateModule, linked};
 /// ```
 #[derive(Clone)]
 pub struct Registry {
-    by_name: HashMap<&'static str, &'static TypeInfo>,
+    by_name: FxHashMap<&'static str, &'static TypeInfo>,
     by_lower_case: BTreeMap<String, &'static TypeInfo>,
 }
 

@@ -56,3 +56,16 @@ pub fn generate<S: Strategy>(count: usize, strategy: S) -> Vec<S::Value> {
     let mut runner = runner(0);
     (0..count).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
 }
+
+/// Every Rust block in the manual is compiled and run.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
+    #[doc = include_str!("../../docs/attributes.md")]
+    struct Attributes;
+    #[doc = include_str!("../../docs/modules.md")]
+    struct Modules;
+    #[doc = include_str!("../../docs/contract.md")]
+    struct Contract;
+}

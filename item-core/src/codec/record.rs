@@ -111,23 +111,20 @@ pub struct Reader<'a, 'de, A: MapAccess<'de>> {
     map: A,
     error: Option<A::Error>,
     cx: &'a Context,
-    keys: Keys,
-    /// One past the key that was read last, which is where the next usually is.
-    next: usize,
-    /// The `schemaVersion` that is still to come.
-    version: Option<u8>,
+    table: Table,
 }
 
 impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
     #[inline]
     fn open(map: A, cx: &'a Context, keys: Keys) -> Self {
         let error = cx.enter().err().map(de::Error::custom);
-        Reader { map, error, cx, keys, next: 0, version: cx.claim_version() }
+        let (version, skips_unknown) = (cx.claim_version(), cx.skips_unknown_keys());
+        Reader { map, error, cx, table: Table { keys, next: 0, version, skips_unknown } }
     }
 
     #[inline]
     fn close(self) -> Option<A::Error> {
-        match (self.error, self.version) {
+        match (self.error, self.table.version) {
             (None, None) => {
                 self.cx.leave();
                 None
@@ -142,31 +139,29 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
     }
 
     /// The index of the next field's key.
-    #[inline]
+    // Forcing this in a debug build would only slow the compiler down.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next_field(&mut self) -> Option<usize> {
         while self.error.is_none() {
-            let seed = KeySeed {
-                keys: self.keys,
-                likely: self.next,
-                wants_version: self.version.is_some(),
-                skips_unknown: self.cx.skips_unknown_keys(),
-            };
-            self.error = match self.map.next_key_seed(seed) {
-                Ok(Some(Key::Field(index))) => {
-                    self.next = index + 1;
-                    return Some(index);
-                }
-                Ok(Some(Key::Version)) => self.read_version().err(),
-                Ok(Some(Key::Unknown)) => self.map.next_value::<IgnoredAny>().err(),
+            match self.map.next_key_seed(&mut self.table) {
+                Ok(Some(Key::Field)) => return Some(self.table.next - 1),
+                Ok(Some(Key::Version)) => self.error = self.read_version().err(),
+                Ok(Some(Key::Unknown)) => self.error = self.skip_value().err(),
                 Ok(None) => break,
-                Err(error) => Some(error),
-            };
+                Err(error) => self.error = Some(error),
+            }
         }
         None
     }
 
+    #[cold]
+    fn skip_value(&mut self) -> Result<IgnoredAny, A::Error> {
+        self.map.next_value()
+    }
+
+    #[inline(never)]
     fn read_version(&mut self) -> Result<(), A::Error> {
-        if Some(self.map.next_value()?) == self.version.take() {
+        if Some(self.map.next_value()?) == self.table.version.take() {
             return Ok(());
         }
         Err(de::Error::custom("expected the current version"))
@@ -176,40 +171,61 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
     #[inline]
     pub(super) fn field<S: DeserializeSeed<'de>>(&mut self, slot: &mut Option<S::Value>, seed: S) {
         if slot.is_some() {
-            self.error = Some(de::Error::duplicate_field(self.keys[self.next - 1]));
-            return;
+            return self.fail(None);
         }
-        match self.map.next_value_seed(seed) {
-            Ok(value) => *slot = Some(value),
-            Err(error) => {
-                self.cx.failed_at_key(self.keys[self.next - 1]);
-                self.error = Some(error);
-            }
+        if let Err(error) = self.map.next_value_seed(Fill(slot, seed)) {
+            self.fail(Some(error));
         }
+    }
+
+    /// The value of the last key is wrong, or with `None` the key is a repeat.
+    #[cold]
+    fn fail(&mut self, error: Option<A::Error>) {
+        let key = self.table.keys[self.table.next - 1];
+        if error.is_some() {
+            self.cx.failed_at_key(key);
+        }
+        self.error = Some(error.unwrap_or_else(|| de::Error::duplicate_field(key)));
     }
 
     pub(super) fn require<T>(&mut self, value: Option<T>, index: usize) -> Option<T> {
         if value.is_none() && self.error.is_none() {
-            self.error = Some(de::Error::missing_field(self.keys[index]));
+            self.error = Some(de::Error::missing_field(self.table.keys[index]));
         }
         value
     }
 }
 
+/// Puts a value in its slot at once, where returning it would copy it through each caller.
+struct Fill<'a, T, S>(&'a mut Option<T>, S);
+
+impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Fill<'_, S::Value, S> {
+    type Value = ();
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        *self.0 = Some(self.1.deserialize(from)?);
+        Ok(())
+    }
+}
+
 enum Key {
-    Field(usize),
+    Field,
     Version,
     Unknown,
 }
 
-struct KeySeed {
+/// Tells a struct's keys apart.
+struct Table {
     keys: Keys,
-    likely: usize,
-    wants_version: bool,
+    /// One past the key that was read last, which is where the next usually is.
+    next: usize,
+    /// The `schemaVersion` that is still to come.
+    version: Option<u8>,
     skips_unknown: bool,
 }
 
-impl<'de> DeserializeSeed<'de> for KeySeed {
+impl<'de> DeserializeSeed<'de> for &mut Table {
     type Value = Key;
 
     #[inline]
@@ -218,7 +234,7 @@ impl<'de> DeserializeSeed<'de> for KeySeed {
     }
 }
 
-impl Visitor<'_> for KeySeed {
+impl Visitor<'_> for &mut Table {
     type Value = Key;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -227,14 +243,40 @@ impl Visitor<'_> for KeySeed {
 
     #[inline]
     fn visit_str<E: de::Error>(self, key: &str) -> Result<Key, E> {
-        if self.keys.get(self.likely) == Some(&key) {
-            return Ok(Key::Field(self.likely));
+        if self.keys.get(self.next).is_some_and(|likely| same(likely, key)) {
+            self.next += 1;
+            return Ok(Key::Field);
         }
-        match self.keys.iter().position(|known| *known == key) {
-            Some(index) => Ok(Key::Field(index)),
-            None if self.wants_version && key == VERSION_KEY => Ok(Key::Version),
-            None if self.skips_unknown => Ok(Key::Unknown),
-            None => Err(E::unknown_field(key, self.keys)),
+        self.search(key).ok_or_else(|| E::unknown_field(key, self.keys))
+    }
+}
+
+impl Table {
+    fn search(&mut self, key: &str) -> Option<Key> {
+        match self.keys.iter().position(|known| same(known, key)) {
+            Some(index) => {
+                self.next = index + 1;
+                Some(Key::Field)
+            }
+            None if self.version.is_some() && key == VERSION_KEY => Some(Key::Version),
+            None => self.skips_unknown.then_some(Key::Unknown),
         }
+    }
+}
+
+/// `a == b`. Most keys are covered by a word at each end, which is quicker than a call to `memcmp`.
+#[inline(always)]
+pub(super) fn same(a: &str, b: &str) -> bool {
+    #[inline(always)]
+    fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        (a.first_chunk::<N>() == b.first_chunk()) & (a.last_chunk::<N>() == b.last_chunk())
+    }
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    match a.len() {
+        length if length != b.len() => false,
+        8..=16 => ends::<8>(a, b),
+        4..=7 => ends::<4>(a, b),
+        2..=3 => ends::<2>(a, b),
+        _ => a == b,
     }
 }

@@ -7,7 +7,7 @@ use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 use super::{Context, FieldType, Kind, Limits, MapKey, Order};
-use crate::shape::{Builder, Precision, Shape, integer_from_text};
+use crate::shape::{Builder, Precision, Shape, has_nul, integer_from_text};
 use crate::wire::NO_NUL;
 
 /// The message for a value that its shape does not admit.
@@ -128,7 +128,7 @@ number!(
 
 #[inline]
 pub(super) fn check_string(text: &str, limits: &Limits) -> Result<(), String> {
-    if text.bytes().fold(false, |found, byte| found | (byte == 0)) {
+    if has_nul(text) {
         return Err(format!("expected {NO_NUL}"));
     }
     let length = limits.length;
@@ -176,17 +176,17 @@ impl MapKey for String {
 pub fn read_text<'de, D: Deserializer<'de>, T>(
     from: D,
     expected: &'static str,
-    parse: fn(&str) -> Option<T>,
+    parse: impl FnOnce(&str) -> Option<T>,
 ) -> Result<T, D::Error> {
     from.deserialize_str(TextVisitor { expected, parse })
 }
 
-struct TextVisitor<T> {
+struct TextVisitor<F> {
     expected: &'static str,
-    parse: fn(&str) -> Option<T>,
+    parse: F,
 }
 
-impl<T> Visitor<'_> for TextVisitor<T> {
+impl<T, F: FnOnce(&str) -> Option<T>> Visitor<'_> for TextVisitor<F> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -195,6 +195,6 @@ impl<T> Visitor<'_> for TextVisitor<T> {
 
     #[inline]
     fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
-        (self.parse)(text).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+        (self.parse)(text).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self.expected))
     }
 }

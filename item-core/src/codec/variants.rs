@@ -8,6 +8,7 @@ use serde::ser::{self, SerializeMap};
 use serde::{Deserializer, Serialize, Serializer};
 
 use super::Context;
+use super::record::same;
 
 /// An enum's variants, with those that have no data first.
 pub struct Variants {
@@ -50,7 +51,7 @@ pub trait Enum: Sized {
 impl Variants {
     #[inline]
     fn find(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|known| *known == name)
+        self.names.iter().position(|known| same(known, name))
     }
 
     const fn has_data(&self) -> bool {

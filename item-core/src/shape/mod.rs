@@ -16,6 +16,7 @@ pub use builder::Builder;
 pub use foreign::{FOREIGN_PREFIX, foreign_references, rewrite_references, subschemas_mut};
 pub use numbers::{INTEGER_TYPES, Precision, integer_from_text};
 pub use schema::{DRAFT_07, Primitive, RESERVED_PREFIX, SchemaWriter, reference, referent};
+pub(crate) use text::has_nul;
 pub use text::{NO_NUL_PATTERN, Text};
 
 use crate::Decimal;

@@ -36,7 +36,7 @@ impl Text {
                 integer_from_text(text).is_some_and(|value| (0..=i64::MAX.into()).contains(&value))
             }
             Text::DefinitionId => !text.is_empty() && text.bytes().all(|byte| byte >= b' '),
-            Text::SoftObjectPath => !text.is_empty() && !text.contains('\0'),
+            Text::SoftObjectPath => !text.is_empty() && !has_nul(text),
             Text::Guid => {
                 text.len() == 32 && text.bytes().all(|b| matches!(b, b'0'..=b'9' | b'A'..=b'F'))
             }
@@ -65,12 +65,33 @@ impl Text {
     }
 }
 
+#[inline]
+pub(crate) fn has_nul(text: &str) -> bool {
+    memchr::memchr(0, text.as_bytes()).is_some()
+}
+
+#[inline]
 fn is_tag(text: &str) -> bool {
-    let (mut previous, mut flawed) = (b'.', false);
+    const DOT: u8 = 1;
+    const FORBIDDEN: u8 = 2;
+    const CLASSES: [u8; 256] = {
+        let (mut classes, mut byte) = ([0; 256], 0);
+        while byte < 128 {
+            classes[byte as usize] = match byte {
+                b'.' => DOT,
+                0..=b' ' | b',' | b'"' | b'\'' => FORBIDDEN,
+                _ => 0,
+            };
+            byte += 1;
+        }
+        classes
+    };
+    // A dot is a flaw only after a dot, and the text counts as lying between two.
+    let (mut previous, mut flaws) = (DOT, 0);
     for byte in text.bytes() {
-        flawed |=
-            matches!(byte, 0..=b' ' | b',' | b'"' | b'\'') | (byte == b'.' && previous == b'.');
-        previous = byte;
+        let class = CLASSES[usize::from(byte)];
+        flaws |= class & (previous | FORBIDDEN);
+        previous = class;
     }
-    !flawed && previous != b'.'
+    flaws | previous == 0
 }

@@ -40,6 +40,7 @@ pub fn expand(container: &Container) -> Option<TokenStream> {
 
     Some(quote! {
         #[doc = #trait_docs]
+        #[allow(dead_code, reason = "`get::<T>()` may be all that is used")]
         #visibility trait #trait_name {
             #[doc = #docs]
             fn #get(&self) -> #option<&#ident>;

@@ -116,6 +116,7 @@ impl<'a> Target<'a> {
                 #write
             }
 
+            #[inline]
             fn read<'de, __D: __item::Deserializer<'de>>(
                 __from: __D,
                 __cx: &__item::Context,
@@ -132,6 +133,7 @@ impl<'a> Target<'a> {
     /// `Record`, from the body of its method.
     fn record(&self, body: TokenStream) -> TokenStream {
         let items = quote! {
+            #[inline]
             fn read_fields<'de, __A: __item::MapAccess<'de>>(
                 __variant: __item::usize,
                 __from: &mut __item::Reader<'_, 'de, __A>,

@@ -17,6 +17,10 @@ enum r#enum {
 #[item(accessor = false)]
 struct Crate;
 
+/// Its accessor is never called.
+#[derive(Clone, Debug, PartialEq, StateModule)]
+struct Move;
+
 fn main() {
     let mut modules = StateModules::new();
     modules.add(Type { r#type: r#enum::r#match }).unwrap();
