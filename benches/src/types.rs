@@ -1,7 +1,5 @@
 //! Thirty-two modules, each with a twin that has serde's derives and typetag's registration.
 
-#![allow(unexpected_cfgs, reason = "typetag's registration names a target that this Rust lacks")]
-
 use item_core::unreal::{GameplayTag, SoftObjectPath};
 use item_core::{ItemData, StateModule};
 use serde::{Deserialize, Serialize};

@@ -83,7 +83,7 @@ impl<'a> Input<'a> {
         let text =
             |index: usize| batch.documents.get(index).map(|(_, range)| &batch.bytes[range.clone()]);
         let is_document = match (text(0), text(1), self.extension.as_str()) {
-            (_, _, "jsonl" | "ndjson") => false,
+            (first, _, "jsonl" | "ndjson") if first != Some(b"[") => false,
             // No rows at all is a query's answer, but no JSON file.
             (None, _, extension) => extension == "json",
             (Some(first), second, _) => {
