@@ -41,6 +41,8 @@ mod item;
 mod json;
 #[doc(hidden)]
 mod linked;
+#[doc(hidden)]
+mod migrate;
 mod registry;
 #[doc(hidden)]
 mod shape;
@@ -86,6 +88,7 @@ pub mod __private {
         Variants, Writer, read_enum, read_record, write_enum,
     };
     pub use crate::linked::*;
+    pub use crate::migrate::{DeclaredStep, HookData, run_hook};
     pub use crate::shape::{Builder, Length, Shape};
     pub use crate::type_info::{Declaration, Declared, TypeInfo, after_load};
 
@@ -112,6 +115,7 @@ pub mod __internal {
     pub use crate::error::syntax_error;
     pub use crate::holders::load_carefully;
     pub use crate::json::*;
+    pub use crate::migrate::{Matching, Migration, Route, Step, Stuck, Turn, resolve_matching};
     pub use crate::shape::*;
     pub use crate::type_info::{Role, TypeInfo};
     pub use crate::wire::*;

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use serde_json::de::StrRead;
 
 use crate::codec::{Context, FieldType, Limits};
+use crate::migrate::{DeclaredStep, Migration, from_declared, resolve_matching};
 use crate::shape::{Builder, Layout, Shape};
 use crate::{Fragment, StateModule};
 
@@ -23,6 +24,8 @@ impl fmt::Display for Role {
 }
 
 type Source<'a> = serde_json::Deserializer<StrRead<'a>>;
+/// The steps to version 2, then those to 3, and so on.
+type DeclaredMigrations = &'static [&'static [DeclaredStep]];
 type AfterLoad = fn(&mut dyn Any, u8);
 
 /// Each derive makes one, in a `static`.
@@ -35,6 +38,7 @@ pub struct TypeInfo {
     pub(crate) after_load: Option<AfterLoad>,
     pub(crate) read: fn(&mut Source<'_>, &Context) -> serde_json::Result<Box<dyn Erased>>,
     shape: fn(&mut Builder, &Limits) -> Shape,
+    migrations: DeclaredMigrations,
     described: OnceLock<Described>,
 }
 
@@ -44,6 +48,8 @@ pub trait Declared {
 
 pub struct Described {
     pub layout: Layout,
+    /// One for each version from 2.
+    pub migrations: Vec<Migration>,
     /// Mistakes in the types that keep them out of a contract.
     pub problems: Vec<String>,
     /// Whether the strict reader alone checks all that the shape says. It cannot see into a foreign
@@ -55,6 +61,7 @@ pub struct Described {
 pub struct Declaration {
     pub origin: &'static str,
     pub after_load: Option<AfterLoad>,
+    pub migrations: DeclaredMigrations,
 }
 
 impl TypeInfo {
@@ -70,7 +77,7 @@ impl TypeInfo {
         name: &'static str,
         version: u8,
         role: Role,
-        Declaration { origin, after_load }: Declaration,
+        Declaration { origin, after_load, migrations }: Declaration,
     ) -> TypeInfo {
         let (read, shape) = (read::<T>, T::shape);
         TypeInfo {
@@ -81,6 +88,7 @@ impl TypeInfo {
             after_load,
             read,
             shape,
+            migrations,
             described: OnceLock::new(),
         }
     }
@@ -90,7 +98,14 @@ impl TypeInfo {
     pub fn described(&self) -> &Described {
         self.described.get_or_init(|| {
             let (layout, problems) = Builder::build(|builder| (self.shape)(builder, &Limits::NONE));
-            Described { reads_fast: problems.is_empty() && !layout.has_foreign(), layout, problems }
+            let mut migrations = from_declared(self.migrations);
+            resolve_matching(&mut migrations, &layout);
+            Described {
+                reads_fast: problems.is_empty() && !layout.has_foreign(),
+                layout,
+                migrations,
+                problems,
+            }
         })
     }
 }

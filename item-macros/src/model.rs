@@ -41,10 +41,25 @@ pub struct Name {
 }
 
 pub struct Stored {
-    pub version: u8,
+    /// `None` if it could not be read.
+    pub version: Option<(u8, Span)>,
+    pub migrations: Vec<Migration>,
     pub after_load: Option<Path>,
     pub accessor: Option<Name>,
     pub register: bool,
+}
+
+pub struct Migration {
+    /// `None` if it could not be read.
+    pub to: Option<u8>,
+    pub span: Span,
+    pub steps: Vec<Step>,
+}
+
+pub enum Step {
+    /// As JSON, in the form of a migration file.
+    Data(String),
+    Hook(Path),
 }
 
 pub enum Body {

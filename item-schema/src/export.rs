@@ -7,7 +7,7 @@ use std::sync::Arc;
 use item_core::__internal::{Json, TypeInfo, types};
 use item_core::Registry;
 
-use crate::contract::{History, RETIRED_FILE, version_path, version_schema};
+use crate::contract::{History, RETIRED_FILE, migration_path, version_path, version_schema};
 use crate::{Contract, Error, files};
 
 /// Writes the schemas of every registered type to `dir`, and returns the files that changed.
@@ -92,6 +92,12 @@ impl<'a> Exporter<'a> {
         for info in types(self.registry) {
             let schema = version_schema(info.name, info.version, &info.described().layout, false);
             wanted.insert(dir.join(version_path(info.role, info.name, info.version)), schema);
+            for migration in &info.described().migrations {
+                wanted.insert(
+                    dir.join(migration_path(info.role, info.name, migration.to)),
+                    migration.to_json(),
+                );
+            }
         }
         wanted.retain(|path, json| !files::holds(path, json));
         Ok(wanted)
@@ -125,7 +131,7 @@ fn add(contract: &mut Contract, info: &TypeInfo) -> Result<(), Error> {
             "this name is in {RETIRED_FILE}, and old saves may still hold it; choose another"
         ));
     }
-    let new = || History { name: name.to_owned(), role, versions: BTreeMap::new() };
+    let new = || History::new(name, role);
     let history = contract.types.entry(name.to_ascii_lowercase()).or_insert_with(new);
     if history.name != name || history.role != role {
         return refuse(format!("the contract has this as the {} {}", history.role, history.name));
@@ -134,5 +140,6 @@ fn add(contract: &mut Contract, info: &TypeInfo) -> Result<(), Error> {
         return refuse(format!("the contract has version {newer}, and this build only {version}"));
     }
     history.versions.insert(version, Arc::new(info.described().layout.clone()));
+    history.migrations.clone_from(&info.described().migrations);
     Ok(())
 }

@@ -26,6 +26,8 @@ mod error;
 mod export;
 mod files;
 #[doc(hidden)]
+mod generate;
+#[doc(hidden)]
 mod input;
 #[doc(hidden)]
 mod sample;
@@ -40,6 +42,10 @@ pub use validate::{EntryVerdict, Finding, Validator, Verdict};
 /// What the `items` command, at exactly this version, builds on. No part of the public interface.
 #[doc(hidden)]
 pub mod __internal {
+    pub mod generate {
+        pub use crate::generate::*;
+    }
+
     pub use crate::input::{Input, Selector};
     pub use crate::sample::Sampler;
     pub use crate::validate::{Tally, excerpt, validate_input};

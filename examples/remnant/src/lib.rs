@@ -6,5 +6,6 @@ pub mod corrupted;
 pub mod crafting;
 pub mod fractured;
 pub mod modifier;
+pub mod relic;
 pub mod remnant;
 pub mod veiled;

@@ -6,7 +6,7 @@ use super::save_entry::{deserialize_text, serialize_text};
 use super::set::Set;
 use super::{Entry, EntryRef, Held, SaveEntry};
 use crate::type_info::Role;
-use crate::wire::{self, Route};
+use crate::wire::{self, Loader};
 use crate::{AddError, Fragment, LoadError, Registry, SaveError, StateModule};
 
 /// The state of one item: at most one module of each type.
@@ -167,8 +167,8 @@ macro_rules! list {
                 registry: &Registry,
                 json: impl AsRef<[u8]>,
             ) -> Result<$list, LoadError> {
-                let route = Route { registry, role: $role, fast: true };
-                Ok($list(Set::new(wire::load(json.as_ref(), route)?)))
+                let loader = Loader { registry, role: $role, fast: true };
+                Ok($list(Set::new(wire::load(json.as_ref(), loader)?)))
             }
 
             /// What `to_json` writes, entry by entry.
@@ -239,6 +239,6 @@ list!(Fragments, Fragment, Role::Fragment);
 
 /// Loads without the fast path, so that a test can compare the two.
 pub fn load_carefully(registry: &Registry, json: &[u8]) -> Result<StateModules, LoadError> {
-    let route = Route { registry, role: Role::Module, fast: false };
-    Ok(StateModules(Set::new(wire::load(json, route)?)))
+    let loader = Loader { registry, role: Role::Module, fast: false };
+    Ok(StateModules(Set::new(wire::load(json, loader)?)))
 }

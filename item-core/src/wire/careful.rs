@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::{Envelope, NoteKind, Route, UnknownKeys, mend};
+use super::{Envelope, Loader, MAX_DEPTH, NoteKind, UnknownKeys, mend};
 use crate::codec::Context;
 use crate::error::message_of;
 use crate::holders::Typed;
+use crate::json::{Path, nests_deeper_than};
 use crate::{HoldReason, Mismatch};
 
 /// The typed value, and the version that it was saved at.
-pub(super) fn read(entry: Envelope, route: Route<'_>) -> Result<(Typed, u8), HoldReason> {
+pub(super) fn read(entry: Envelope, loader: Loader<'_>) -> Result<(Typed, u8), HoldReason> {
     let Envelope { name, version, data, others, mut notes } = entry;
-    let info = name.map(|name| route.find(&name).ok_or(HoldReason::Unknown)).transpose()?;
+    let info = name.map(|name| loader.find(&name).ok_or(HoldReason::Unknown)).transpose()?;
     if let Some((info, version)) = info.zip(version)
         && version > info.version.into()
     {
@@ -23,11 +24,23 @@ pub(super) fn read(entry: Envelope, route: Route<'_>) -> Result<(Typed, u8), Hol
         return Err(malformed(&notes));
     };
 
+    for migration in &info.described().migrations[version as usize - 1..] {
+        migration.apply(&mut data).map_err(|stuck| HoldReason::Malformed(stuck.to_mismatch()))?;
+    }
     mend(&info.described().layout, &mut data, &mut notes);
     if notes.first_fatal().is_some() {
         return Err(malformed(&notes));
     }
     let (text, cx) = (data.to_string(), Context::mended());
+    // A step can move a value deeper, and what loads must be possible to save.
+    if nests_deeper_than(&text, MAX_DEPTH - 2) {
+        let expected = format!("at most {MAX_DEPTH} levels of nesting");
+        return Err(HoldReason::Malformed(Mismatch::new(
+            &Path::default(),
+            &expected,
+            "more, once migrated",
+        )));
+    }
     let value =
         (info.read)(&mut serde_json::Deserializer::from_str(&text), &cx).map_err(|error| {
             let found = format!("one that it refuses: {}", message_of(&error));

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 use serde::de::IgnoredAny;
 
-use super::{MAX_ENTRIES, Route};
+use super::{Loader, MAX_ENTRIES};
 use crate::codec::Context;
 use crate::holders::{Entry, Typed};
 use crate::type_info::TypeInfo;
@@ -17,7 +17,7 @@ const DATA: &str = "\"Data\"";
 
 static NAME_FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(NAME));
 
-pub(super) fn list(text: &str, route: Route<'_>) -> Option<Vec<Entry>> {
+pub(super) fn list(text: &str, loader: Loader<'_>) -> Option<Vec<Entry>> {
     let mut cursor = Cursor(text);
     let mut entries: Vec<Entry> = Vec::new();
     cursor.eat("[")?;
@@ -25,7 +25,7 @@ pub(super) fn list(text: &str, route: Route<'_>) -> Option<Vec<Entry>> {
         if !entries.is_empty() {
             cursor.eat(",")?;
         }
-        let typed = cursor.entry(route)?;
+        let typed = cursor.entry(loader)?;
         if entries.len() == MAX_ENTRIES || entries.iter().any(|entry| entry.is(typed.id)) {
             return None;
         }
@@ -35,8 +35,8 @@ pub(super) fn list(text: &str, route: Route<'_>) -> Option<Vec<Entry>> {
     cursor.0.is_empty().then_some(entries)
 }
 
-pub(super) fn entry(text: &str, route: Route<'_>) -> Option<Typed> {
-    Cursor(text).entry(route)
+pub(super) fn entry(text: &str, loader: Loader<'_>) -> Option<Typed> {
+    Cursor(text).entry(loader)
 }
 
 /// The text that is left.
@@ -57,17 +57,17 @@ impl<'a> Cursor<'a> {
         Some(())
     }
 
-    fn entry(&mut self, route: Route<'_>) -> Option<Typed> {
+    fn entry(&mut self, loader: Loader<'_>) -> Option<Typed> {
         self.eat("{")?;
         let typed = if let Some(name) = self.name() {
             self.eat(",")?;
-            self.data(route.find_exact(name)?)?
+            self.data(loader.find_exact(name)?)?
         } else {
             // The first `"StructName"` ahead may lie inside the data, so it is only a guess until
             // it proves to be the one that follows the data.
             let mut ahead = Cursor(&self.0[NAME_FINDER.find(self.0.as_bytes())?..]);
             let name_starts = ahead.0.len();
-            let typed = self.data(route.find_exact(ahead.name()?)?)?;
+            let typed = self.data(loader.find_exact(ahead.name()?)?)?;
             self.eat(",")?;
             self.skip_space();
             (self.0.len() == name_starts).then(|| *self = ahead)?;

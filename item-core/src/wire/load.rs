@@ -9,14 +9,14 @@ use crate::{Held, HoldReason, LoadError, Registry};
 
 /// How a load finds its types.
 #[derive(Clone, Copy)]
-pub(crate) struct Route<'a> {
+pub(crate) struct Loader<'a> {
     pub registry: &'a Registry,
     pub role: Role,
     /// Off only where the two paths are compared.
     pub fast: bool,
 }
 
-impl Route<'_> {
+impl Loader<'_> {
     pub(super) fn find(self, name: &str) -> Option<&'static TypeInfo> {
         self.registry.find(name).filter(|info| info.role == self.role)
     }
@@ -28,9 +28,9 @@ impl Route<'_> {
     }
 }
 
-pub(crate) fn load(bytes: &[u8], route: Route<'_>) -> Result<Vec<Entry>, LoadError> {
+pub(crate) fn load(bytes: &[u8], loader: Loader<'_>) -> Result<Vec<Entry>, LoadError> {
     let text = decode(bytes)?;
-    if let Some(mut entries) = fast::list(&text, route) {
+    if let Some(mut entries) = fast::list(&text, loader) {
         for typed in entries.iter_mut().filter_map(Entry::typed_mut) {
             typed.after_load(typed.info.version);
         }
@@ -40,14 +40,14 @@ pub(crate) fn load(bytes: &[u8], route: Route<'_>) -> Result<Vec<Entry>, LoadErr
     let mut names = HashSet::new();
     let mut is_first = |name: &str| names.insert(name.to_ascii_lowercase());
     let entries = split(&text)?.into_iter().map(|raw| {
-        let (name, read) = match fast::entry(raw.get(), route) {
+        let (name, read) = match fast::entry(raw.get(), loader) {
             Some(typed) => {
                 let TypeInfo { name, version, .. } = *typed.info;
                 (Some(name.to_owned()), Ok((typed, version)))
             }
             None => {
                 let envelope = Envelope::open(raw);
-                (envelope.name.clone(), careful::read(envelope, route))
+                (envelope.name.clone(), careful::read(envelope, loader))
             }
         };
         let is_first = name.as_deref().is_none_or(&mut is_first);

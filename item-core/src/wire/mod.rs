@@ -15,11 +15,11 @@ mod unknown_keys;
 
 pub use envelope::Envelope;
 pub use list::{decode, split};
-pub(crate) use load::{Route, load};
+pub(crate) use load::{Loader, load};
 pub use mend::mend;
 pub use notes::{Note, NoteKind, Notes, within_data};
 pub(crate) use save::{save, save_data};
-pub(crate) use unknown_keys::UnknownKeys;
+pub(crate) use unknown_keys::{UnknownKeys, carry_unknown_keys};
 
 pub const NAME_KEY: &str = "StructName";
 pub const DATA_KEY: &str = "Data";

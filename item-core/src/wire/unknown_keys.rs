@@ -41,11 +41,16 @@ impl UnknownKeys {
             SaveError::new(typed.info.name, &Path::default(), error.to_string())
         })?;
         now.remove(VERSION_KEY);
-        let layout = &typed.info.described().layout;
-        let mut merge = Merge { layout, at: Path::default(), lost: Vec::new() };
-        merge.graft(&layout.root, &self.base, Some(&mut now));
-        Ok((now, merge.lost))
+        let lost = carry_unknown_keys(&typed.info.described().layout, &self.base, &mut now);
+        Ok((now, lost))
     }
+}
+
+/// Copies to `now` the keys in `base` that `layout` does not know, and returns those without a place.
+pub(crate) fn carry_unknown_keys(layout: &Layout, base: &Json, now: &mut Json) -> Vec<Path> {
+    let mut merge = Merge { layout, at: Path::default(), lost: Vec::new() };
+    merge.graft(&layout.root, base, Some(now));
+    merge.lost
 }
 
 struct Merge<'a> {
@@ -61,10 +66,17 @@ impl Merge<'_> {
         match layout.resolve(shape) {
             Shape::Option(inner) => self.graft(inner, base, now),
             Shape::Struct(fields) => {
+                // A hook may have written a key that its old type did not know.
+                let written = now.as_deref().map_or(0, |now| now.members().len());
+                let is_free = |now: &Members, key: &str| {
+                    now[..written].iter().all(|(k, _)| !k.eq_ignore_ascii_case(key))
+                };
                 for (key, value) in base.members() {
                     match (fields.iter().find(|field| field.key == *key), now.as_deref_mut()) {
                         (Some(field), now) => self.member(&field.shape, key, value, now),
-                        (None, Some(Json::Object(now))) => now.push((key.clone(), value.clone())),
+                        (None, Some(Json::Object(now))) if is_free(now, key) => {
+                            now.push((key.clone(), value.clone()))
+                        }
                         (None, _) => self.lost.push(self.at.join(Segment::Key(key.clone()))),
                     }
                 }

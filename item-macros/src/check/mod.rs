@@ -3,6 +3,7 @@
 mod accessor;
 mod names;
 mod types;
+mod versions;
 
 use syn::GenericParam;
 
@@ -13,6 +14,9 @@ pub fn container(container: &mut Container, errors: &mut Errors) {
     generics(container, errors);
     names::type_name(container, errors);
     accessor::check(container, errors);
+    if let Some(stored) = &mut container.stored {
+        versions::check(stored, errors);
+    }
     let is_stored = container.stored.is_some();
     match &mut container.body {
         Body::Data(data) => fields(data, is_stored, errors),

@@ -2,10 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
 
-use super::Target;
 use super::limits::replace_self;
-use crate::model::{Derive, Stored};
+use super::{Target, at};
+use crate::model::{Derive, Step, Stored};
 
 pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
     let (ident, name) = (&target.container.ident, &target.container.name.text);
@@ -13,7 +14,7 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
         Derive::Fragment => (quote!(Fragment), quote!(fragment)),
         _ => (quote!(StateModule), quote!(module)),
     };
-    let version = stored.version;
+    let version = stored.version.map_or(1, |(version, _)| version);
     let constants = quote! {
         const NAME: &'static __item::str = #name;
         const VERSION: __item::u8 = #version;
@@ -40,6 +41,10 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
             __item::after_load(__value, __version, __hook);
         }))
     });
+    let migrations = stored.migrations.iter().map(|migration| {
+        let steps = migration.steps.iter().map(step);
+        quote!(&[#(#steps),*])
+    });
     let line = quote_spanned!(ident.span()=> ::core::line!());
     let file = quote_spanned!(ident.span()=> ::core::file!());
     let declaration = quote! {
@@ -48,6 +53,7 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
                 ::core::module_path!(), "::", ::core::stringify!(#ident), " at ", #file, ":", #line
             ),
             after_load: #after_load,
+            migrations: &[#(#migrations),*],
         }
     };
     let declaration = replace_self(declaration, ident);
@@ -63,4 +69,15 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
         impls.extend(quote!(__item::register!(<#ident as __item::Declared>::info);));
     }
     impls
+}
+
+fn step(step: &Step) -> TokenStream {
+    match step {
+        Step::Data(json) => quote!(__item::DeclaredStep::Data(#json)),
+        Step::Hook(path) => {
+            let name = quote!(#path).to_string().replace(' ', "");
+            let hook = quote_spanned!(at(path.span())=> |__data| __item::run_hook(__data, #path));
+            quote!(__item::DeclaredStep::Hook(#name, #hook))
+        }
+    }
 }

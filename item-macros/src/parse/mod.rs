@@ -2,16 +2,19 @@
 
 mod docs;
 mod fields;
+mod json;
+mod migrations;
 mod options;
 mod serde_attributes;
 mod values;
 
 use heck::ToSnakeCase;
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 use syn::{DeriveInput, Ident, parse_quote};
 
 use self::fields::Inherited;
-use self::options::{Options, Place};
+use self::options::{Argument, Options, Place};
 use crate::errors::Errors;
 use crate::model::{Body, Container, Data, Derive, Name, Stored, Variant};
 
@@ -66,8 +69,16 @@ fn stored(ident: &Ident, options: &Options, errors: &mut Errors) -> Stored {
         Some(value) => values::accessor(value, errors),
         None => Some(Name { text: name_of(ident).text.to_snake_case(), span: ident.span() }),
     };
+    let migrations = options.all().iter().filter_map(|setting| match &setting.argument {
+        Argument::List(tokens) => Some(migrations::migration(&setting.name, tokens, errors)),
+        _ => None,
+    });
     Stored {
-        version: options.value("version").and_then(|v| values::version(v, errors)).unwrap_or(1),
+        migrations: migrations.collect(),
+        version: match options.value("version") {
+            Some(value) => values::version(value, errors).map(|version| (version, value.span())),
+            None => Some((1, ident.span())),
+        },
         after_load: options.path("after_load", errors),
         accessor,
         register: options

@@ -32,6 +32,8 @@ enum Form {
     Flag,
     Value,
     FlagOrValue,
+    /// It may be given several times.
+    List,
 }
 
 struct Known {
@@ -49,6 +51,7 @@ const KNOWN: &[Known] = &[
     known("name", Home::AnyType, Form::Value, "name = \"Sword\""),
     known("crate", Home::AnyType, Form::Value, "crate = items"),
     known("version", Home::Stored, Form::Value, "version = 2"),
+    known("migrate", Home::Stored, Form::List, "migrate(to = 2, remove(\"key\"))"),
     known("after_load", Home::Stored, Form::Value, "after_load = repair"),
     known("accessor", Home::Stored, Form::Value, "accessor = sword"),
     known("register", Home::Stored, Form::Value, "register = false"),
@@ -99,7 +102,7 @@ pub struct Setting {
 pub enum Argument {
     None,
     Value(Box<Expr>),
-    List,
+    List(TokenStream),
 }
 
 impl Parse for Setting {
@@ -111,8 +114,7 @@ impl Parse for Setting {
         } else if input.peek(token::Paren) {
             let inside;
             parenthesized!(inside in input);
-            inside.parse::<TokenStream>()?;
-            Argument::List
+            Argument::List(inside.parse()?)
         } else {
             Argument::None
         };
@@ -149,6 +151,9 @@ impl Options {
             return errors.on(name, misplaced(&name.to_string(), place));
         };
         match (known.form, &setting.argument) {
+            (Form::List, Argument::List(_)) => self.0.push(setting),
+            (Form::List, _) => errors
+                .on(name, format!("write `{name}` with parentheses, as in `{}`", known.example)),
             _ if self.find(known.name).is_some() => {
                 errors.on(name, format!("`{name}` is given twice; remove one"));
             }

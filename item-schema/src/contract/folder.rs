@@ -5,13 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_core::__internal::{Json, Role};
+use item_core::__internal::{Json, Migration, Role, Step, resolve_matching};
 
+use super::node::{Flaw, Node, Read};
 use super::{Contract, History, reader};
 use crate::{Error, files};
 
 pub(crate) const RETIRED_FILE: &str = "retired.json";
 const SCHEMA_SUFFIX: &str = ".schema.json";
+const MIGRATION_SUFFIX: &str = ".migration.json";
 
 /// The bytes of a contract's files, by their paths inside the folder.
 pub(crate) type Files = BTreeMap<PathBuf, Vec<u8>>;
@@ -22,6 +24,10 @@ fn folder_of(role: Role) -> &'static str {
 
 pub(crate) fn version_path(role: Role, name: &str, version: u8) -> PathBuf {
     [folder_of(role), name, &format!("v{version}{SCHEMA_SUFFIX}")].iter().collect()
+}
+
+pub(crate) fn migration_path(role: Role, name: &str, to: u8) -> PathBuf {
+    [folder_of(role), name, &format!("v{to}{MIGRATION_SUFFIX}")].iter().collect()
 }
 
 /// What a path inside the folder is.
@@ -80,24 +86,67 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
             }
             Some(Part::OfType { role, name, file }) => {
                 let history = history(&mut contract, role, &name, &path)?;
-                let Some(version) = numbered(&file, SCHEMA_SUFFIX) else {
-                    return Err(Error::file(
-                        &path,
-                        "expected a name from `v1.schema.json` to `v255.schema.json`",
-                    ));
-                };
-                let layout = reader::read(&files::parse(&path, bytes)?, &name, version)
-                    .map_err(|flaw| flaw.in_file(&path))?;
-                if history.versions.insert(version, Arc::new(layout)).is_some() {
-                    return Err(Error::file(
-                        &path,
-                        format!("another file is version {version} too"),
-                    ));
-                }
+                add_file(history, &path, &file, &files::parse(&path, bytes)?)?;
             }
         }
     }
+    for history in contract.types.values_mut() {
+        let newest = history.versions.last_key_value();
+        history.migrations.sort_by_key(|migration| migration.to);
+        if let Some(last) =
+            history.migrations.last().filter(|last| newest.is_none_or(|(v, _)| *v < last.to))
+        {
+            let path = dir.join(migration_path(history.role, &history.name, last.to));
+            return Err(Error::file(
+                &path,
+                format!("there is no v{}{SCHEMA_SUFFIX} to lead to", last.to),
+            ));
+        }
+        if let Some((_, layout)) = newest {
+            resolve_matching(&mut history.migrations, layout);
+        }
+    }
     Ok(contract)
+}
+
+fn add_file(history: &mut History, path: &Path, file: &str, json: &Json) -> Result<(), Error> {
+    let is_new = match (numbered(file, SCHEMA_SUFFIX), numbered(file, MIGRATION_SUFFIX)) {
+        (Some(version), _) => {
+            let layout =
+                reader::read(json, &history.name, version).map_err(|flaw| flaw.in_file(path))?;
+            history.versions.insert(version, Arc::new(layout)).is_none()
+        }
+        (_, Some(to @ 2..)) => {
+            let is_new = history.migration_to(to).is_none();
+            history
+                .migrations
+                .push(Migration { to, steps: steps(json).map_err(|flaw| flaw.in_file(path))? });
+            is_new
+        }
+        _ => {
+            return Err(Error::file(
+                path,
+                "expected a name such as `v1.schema.json` or `v2.migration.json`",
+            ));
+        }
+    };
+    if is_new {
+        Ok(())
+    } else {
+        Err(Error::file(path, "another file has this name too, ignoring case"))
+    }
+}
+
+fn steps(json: &Json) -> Read<Vec<Step>> {
+    let file = Node::new(json, String::new())?;
+    let Some(Json::Array(steps)) = file.take("steps") else {
+        return Err(file.wrong("steps", "a list"));
+    };
+    file.finish()?;
+    let step = |(index, step)| {
+        Step::from_json(step).map_err(|cause| Flaw { pointer: format!("/steps/{index}"), cause })
+    };
+    steps.iter().enumerate().map(step).collect()
 }
 
 fn numbered(file: &str, suffix: &str) -> Option<u8> {
@@ -114,7 +163,7 @@ fn history<'a>(
     if let Some(cause) = super::soundness::flaw_in_name(name) {
         return Err(Error::file(path, cause));
     }
-    let new = || History { name: name.to_owned(), role, versions: BTreeMap::new() };
+    let new = || History::new(name, role);
     let history = contract.types.entry(name.to_ascii_lowercase()).or_insert_with(new);
     if history.name != name || history.role != role {
         let cause =

@@ -10,9 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use item_core::__internal::{DRAFT_07, Json, LINK_HINT, Layout, Role, SchemaWriter};
+use item_core::__internal::{DRAFT_07, Json, LINK_HINT, Layout, Migration, Role, SchemaWriter};
 
-pub(crate) use self::folder::{RETIRED_FILE, version_path};
+pub(crate) use self::folder::{RETIRED_FILE, migration_path, version_path};
 use crate::Error;
 use crate::suggest::nearest;
 
@@ -30,9 +30,32 @@ pub(crate) struct History {
     pub name: String,
     pub role: Role,
     pub versions: BTreeMap<u8, Arc<Layout>>,
+    /// In order, with their matching resolved. A folder written by hand may have gaps.
+    pub migrations: Vec<Migration>,
 }
 
 impl History {
+    pub(crate) fn new(name: &str, role: Role) -> History {
+        History { name: name.to_owned(), role, versions: BTreeMap::new(), migrations: Vec::new() }
+    }
+
+    pub(crate) fn migration_to(&self, version: u8) -> Option<&Migration> {
+        self.migrations.iter().find(|migration| migration.to == version)
+    }
+
+    /// The migrations that a tool without the game's code can run on an entry at `version`. They
+    /// stop before a hook or a gap, at the last version that has a schema.
+    pub(crate) fn runnable_from(&self, version: u8) -> &[Migration] {
+        let later = &self.migrations
+            [self.migrations.partition_point(|migration| migration.to <= version)..];
+        let is_next = |(migration, from): &(&Migration, u8)| {
+            migration.to - 1 == *from && migration.hook().is_none()
+        };
+        let unbroken = &later[..later.iter().zip(version..=u8::MAX).take_while(is_next).count()];
+        let last = unbroken.iter().rposition(|migration| self.versions.contains_key(&migration.to));
+        &unbroken[..last.map_or(0, |index| index + 1)]
+    }
+
     pub(crate) fn latest(&self) -> (u8, &Arc<Layout>) {
         let (version, layout) = self.versions.last_key_value().expect("a history has a version");
         (*version, layout)

@@ -1,0 +1,81 @@
+//! The values in migration steps, which are JSON written as Rust tokens.
+
+use std::fmt::Write;
+
+use syn::parse::{Parse, ParseStream};
+use syn::{Ident, Lit, LitStr, Token, braced, bracketed, token};
+
+/// The JSON text of a value.
+pub struct JsonValue(pub String);
+
+const EXPECTED: &str = "expected a JSON value: a literal, `null`, `[..]` or `{\"key\": ..}`";
+
+impl JsonValue {
+    pub fn is_scalar(&self) -> bool {
+        !self.0.starts_with(['[', '{'])
+    }
+}
+
+impl Parse for JsonValue {
+    fn parse(input: ParseStream<'_>) -> syn::Result<JsonValue> {
+        let span = input.span();
+        let inside;
+        let text = if input.peek(token::Bracket) {
+            bracketed!(inside in input);
+            let elements = inside.parse_terminated(JsonValue::parse, Token![,])?;
+            format!(
+                "[{}]",
+                elements.into_iter().map(|element| element.0).collect::<Vec<_>>().join(",")
+            )
+        } else if input.peek(token::Brace) {
+            braced!(inside in input);
+            format!(
+                "{{{}}}",
+                inside
+                    .parse_terminated(member, Token![,])?
+                    .into_iter()
+                    .collect::<Vec<_>>()
+                    .join(",")
+            )
+        } else if input.fork().parse::<Ident>().is_ok_and(|word| word == "null" || word == "None") {
+            input.parse::<Ident>()?;
+            "null".to_owned()
+        } else {
+            match input.parse() {
+                Ok(Lit::Bool(flag)) => flag.value.to_string(),
+                Ok(Lit::Str(text)) => quote(&text)?,
+                Ok(Lit::Int(number)) => number.base10_digits().to_owned(),
+                Ok(Lit::Float(number)) => format!("{:?}", number.base10_parse::<f64>()?),
+                _ => return Err(syn::Error::new(span, EXPECTED)),
+            }
+        };
+        if text.ends_with("inf") {
+            Err(syn::Error::new(span, EXPECTED))
+        } else {
+            Ok(JsonValue(text))
+        }
+    }
+}
+
+fn member(input: ParseStream<'_>) -> syn::Result<String> {
+    let key = quote(&input.parse()?)?;
+    input.parse::<Token![:]>()?;
+    Ok(format!("{key}:{}", input.parse::<JsonValue>()?.0))
+}
+
+pub fn quote(literal: &LitStr) -> syn::Result<String> {
+    let mut quoted = String::from('"');
+    for character in literal.value().chars() {
+        match character {
+            '\0' => {
+                return Err(syn::Error::new(
+                    literal.span(),
+                    "PostgreSQL cannot store NUL; take it out",
+                ));
+            }
+            '"' | '\\' | ..' ' => drop(write!(quoted, "\\u{:04x}", u32::from(character))),
+            _ => quoted.push(character),
+        }
+    }
+    Ok(quoted + "\"")
+}

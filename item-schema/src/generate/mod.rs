@@ -1,0 +1,5 @@
+//! Code from a contract.
+
+mod output;
+
+pub use self::output::{Changes, Generated};
