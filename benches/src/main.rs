@@ -2,6 +2,7 @@
 //!
 //! `tests/interop/run --with cargo run --release -p item-benches [GROUP..]`
 
+mod check;
 mod codec;
 mod compile;
 mod lookup;
@@ -17,6 +18,7 @@ const GROUPS: &[Group] = &[
     ("codec", codec::run),
     ("lookup", lookup::run),
     ("validate", validate::run),
+    ("check", check::run),
     ("compile", compile::run),
 ];
 

@@ -1,5 +1,7 @@
 //! The `items` command: arguments and printing. The work is `item-schema`'s.
 
+mod check;
+mod migrate;
 mod output;
 mod sample;
 mod source;
@@ -30,6 +32,8 @@ const EXIT_STATUS: &str =
 #[derive(Subcommand)]
 enum Command {
     Validate(validate::Validate),
+    Migrate(migrate::Migrate),
+    Check(check::Check),
     Sample(sample::Sample),
 }
 
@@ -62,6 +66,8 @@ fn complain(message: impl std::fmt::Display) {
 fn main() -> ExitCode {
     let Arguments { schemas, command } = Arguments::parse();
     let outcome = match command {
+        Command::Migrate(command) => command.run(&schemas),
+        Command::Check(command) => command.run(&schemas),
         Command::Validate(command) => command.run(&schemas),
         Command::Sample(command) => command.run(&schemas),
     };

@@ -29,6 +29,10 @@ impl Output {
         self.out.write_fmt(arguments).map_err(Failure::Write)
     }
 
+    pub fn write_line(&mut self, bytes: &[u8]) -> Result<(), Failure> {
+        self.out.write_all(bytes).and_then(|()| self.out.write_all(b"\n")).map_err(Failure::Write)
+    }
+
     pub fn flush(&mut self) -> Result<(), Failure> {
         self.out.flush().map_err(Failure::Write)
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use item_core::__internal::LINK_HINT;
 use item_core::RegistryError;
 
+use crate::Report;
 use crate::contract::RETIRED_FILE;
 
 /// A contract could not be read, written or used.
@@ -53,6 +54,13 @@ pub enum Error {
         name: String,
         /// What is wrong with it.
         cause: String,
+    },
+    /// The types have changed in a way that would break old saves.
+    #[error("the types would break old saves:\n{report}")]
+    #[non_exhaustive]
+    Breaking {
+        /// Each change, with its proof and its fix.
+        report: Report,
     },
     /// The folder is not what the types would export.
     #[error(

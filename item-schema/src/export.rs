@@ -1,6 +1,7 @@
 //! Writes the contract from the registered types.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,15 +9,34 @@ use item_core::__internal::{Json, TypeInfo, types};
 use item_core::Registry;
 
 use crate::contract::{History, RETIRED_FILE, migration_path, version_path, version_schema};
-use crate::{Contract, Error, files};
+use crate::{Change, Contract, Error, Report, files};
 
-/// Writes the schemas of every registered type to `dir`, and returns the files that changed.
+/// Writes the schemas of every registered type to `dir`.
 ///
 /// # Errors
 ///
 /// As for [`Exporter::export`].
-pub fn export(dir: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+pub fn export(dir: impl AsRef<Path>) -> Result<Exported, Error> {
     Exporter::new(Registry::global()?).export(dir)
+}
+
+/// What an export did.
+#[derive(Clone, Debug)]
+pub struct Exported {
+    written: Vec<PathBuf>,
+    report: Report,
+}
+
+impl Exported {
+    /// The files that changed.
+    pub fn written(&self) -> &[PathBuf] {
+        &self.written
+    }
+
+    /// What the breaking-change check passed with a warning.
+    pub fn warnings(&self) -> &[Change] {
+        self.report.changes()
+    }
 }
 
 /// Checks, in a test, that `dir` is what [`export`] would write. With `UPDATE_SCHEMAS=1` in the
@@ -45,18 +65,18 @@ impl<'a> Exporter<'a> {
         Exporter { registry }
     }
 
-    /// Writes the schemas to `dir`, and returns the files that changed. It never deletes a version.
+    /// Writes the schemas to `dir`. It never deletes a version.
     ///
     /// # Errors
     ///
-    /// If the registry is empty, or `dir` has a name that is neither registered nor listed in
-    /// `retired.json`. Nothing is written then.
-    pub fn export(&self, dir: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
-        let stale = self.stale_files(dir.as_ref())?;
+    /// If the registry is empty, if `dir` has a name that is neither registered nor listed in
+    /// `retired.json`, or if a change is [breaking](Contract::check). Nothing is written then.
+    pub fn export(&self, dir: impl AsRef<Path>) -> Result<Exported, Error> {
+        let (stale, report) = self.stale_files(dir.as_ref())?;
         for (path, json) in &stale {
             files::write(path, &json.pretty())?;
         }
-        Ok(stale.into_keys().collect())
+        Ok(Exported { written: stale.into_keys().collect(), report })
     }
 
     /// Tells whether `dir` is what [`export`](Exporter::export) would write.
@@ -65,7 +85,7 @@ impl<'a> Exporter<'a> {
     ///
     /// [`Error::Stale`] if it is not, and whatever would stop an export.
     pub fn verify(&self, dir: impl AsRef<Path>) -> Result<(), Error> {
-        let files: Vec<PathBuf> = self.stale_files(dir.as_ref())?.into_keys().collect();
+        let files: Vec<PathBuf> = self.stale_files(dir.as_ref())?.0.into_keys().collect();
         if files.is_empty() { Ok(()) } else { Err(Error::Stale { files }) }
     }
 
@@ -77,13 +97,22 @@ impl<'a> Exporter<'a> {
     #[track_caller]
     pub fn assert_current(&self, dir: impl AsRef<Path>) {
         let updates = std::env::var_os("UPDATE_SCHEMAS").is_some_and(|value| value == "1");
-        if let Err(error) = if updates { self.export(dir).map(drop) } else { self.verify(dir) } {
+        // The test harness hides `eprintln!` when a test passes, and these are for the reader.
+        let warn = |exported: Exported| drop(write!(std::io::stderr(), "{}", exported.report));
+        if let Err(error) = if updates { self.export(dir).map(warn) } else { self.verify(dir) } {
             panic!("{error}");
         }
     }
 
-    fn stale_files(&self, dir: &Path) -> Result<BTreeMap<PathBuf, Json>, Error> {
-        let contract = self.updated(&Contract::read_or_empty(dir)?)?;
+    fn stale_files(&self, dir: &Path) -> Result<(BTreeMap<PathBuf, Json>, Report), Error> {
+        let committed = Contract::read_or_empty(dir)?;
+        let contract = self.updated(&committed)?;
+        let mut report = contract.check(&committed);
+        report.changes.extend(contract.try_hooks());
+        if report.is_breaking() {
+            return Err(Error::Breaking { report });
+        }
+
         let mut wanted: BTreeMap<PathBuf, Json> =
             contract.bundles().map(|(file, bundle)| (dir.join(file), bundle)).into();
         if contract.retired.is_empty() {
@@ -100,7 +129,7 @@ impl<'a> Exporter<'a> {
             }
         }
         wanted.retain(|path, json| !files::holds(path, json));
-        Ok(wanted)
+        Ok((wanted, report))
     }
 
     /// The committed contract, with this build's versions in it.

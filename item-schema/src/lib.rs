@@ -21,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod check;
 mod contract;
 mod error;
 mod export;
@@ -29,14 +30,17 @@ mod files;
 mod generate;
 #[doc(hidden)]
 mod input;
+mod migrate;
 #[doc(hidden)]
 mod sample;
 mod suggest;
 mod validate;
 
+pub use check::{Change, Report};
 pub use contract::Contract;
 pub use error::Error;
-pub use export::{Exporter, assert_current, export};
+pub use export::{Exported, Exporter, assert_current, export};
+pub use migrate::{Left, Migrated};
 pub use validate::{EntryVerdict, Finding, Validator, Verdict};
 
 /// What the `items` command, at exactly this version, builds on. No part of the public interface.
@@ -47,6 +51,7 @@ pub mod __internal {
     }
 
     pub use crate::input::{Input, Selector};
+    pub use crate::migrate::{Row, migrate_input};
     pub use crate::sample::Sampler;
     pub use crate::validate::{Tally, excerpt, validate_input};
 }

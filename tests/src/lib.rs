@@ -1,5 +1,6 @@
 //! What the tests share: types that use every field type, values of them, and damaged payloads.
 
+pub mod histories;
 pub mod mutate;
 pub mod types;
 pub mod values;
@@ -23,6 +24,11 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
 
 pub static CONTRACT: LazyLock<Contract> =
     LazyLock::new(|| Contract::read(exported(&REGISTRY)).unwrap());
+
+/// A registry of one module.
+pub fn only<T: item_core::StateModule>() -> Registry {
+    Registry::builder().module::<T>().build().unwrap()
+}
 
 /// A new folder with the schemas of these types.
 pub fn exported(registry: &Registry) -> TempDir {
@@ -68,4 +74,6 @@ mod manual {
     struct Modules;
     #[doc = include_str!("../../docs/contract.md")]
     struct Contract;
+    #[doc = include_str!("../../docs/changing.md")]
+    struct Changing;
 }

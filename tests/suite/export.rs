@@ -5,12 +5,8 @@ use std::fs;
 use item_core::{Fragment, ItemData, Registry, StateModule};
 use item_schema::{Contract, Error, Exporter, Validator};
 use item_tests::types::{Empty, Nested};
-use item_tests::{REGISTRY, exported, list_of};
+use item_tests::{REGISTRY, exported, list_of, only};
 use tempfile::TempDir;
-
-fn only<T: StateModule>() -> Registry {
-    Registry::builder().module::<T>().build().unwrap()
-}
 
 fn refusal(registry: &Registry, folder: &TempDir) -> String {
     Exporter::new(registry).export(folder).unwrap_err().to_string()
@@ -19,13 +15,13 @@ fn refusal(registry: &Registry, folder: &TempDir) -> String {
 #[test]
 fn output_is_repeatable_and_a_second_export_changes_nothing() {
     let (first, second) = (TempDir::new().unwrap(), exported(&REGISTRY));
-    let written = Exporter::new(&REGISTRY).export(&first).unwrap();
+    let written = Exporter::new(&REGISTRY).export(&first).unwrap().written().to_vec();
     assert_eq!(written.len(), 8);
     for file in written {
         let twin = second.path().join(file.strip_prefix(&first).unwrap());
         assert_eq!(fs::read(file).unwrap(), fs::read(twin).unwrap());
     }
-    assert!(Exporter::new(&REGISTRY).export(&first).unwrap().is_empty());
+    assert!(Exporter::new(&REGISTRY).export(&first).unwrap().written().is_empty());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The tests that need only Rust, in one program so that it is linked once.
 
+mod check;
 mod contract_files;
 mod export;
 mod findings;
@@ -7,6 +8,8 @@ mod held;
 mod holders;
 mod laws;
 mod limits;
+mod migration_laws;
+mod migrations;
 mod saving;
 mod serde_and_schemars;
 mod spellings;

@@ -1,5 +1,7 @@
 //! The `items` command, run as a process.
 
+mod check;
+mod migrate;
 mod validate;
 
 use std::fs::{self, File};

@@ -52,6 +52,10 @@ fn classify(path: &Path) -> Option<Part> {
     }
 }
 
+pub(super) fn is_part(path: &Path) -> bool {
+    classify(path).is_some()
+}
+
 pub(super) fn read_files(dir: &Path) -> Result<Files, Error> {
     let mut found = Files::new();
     let mut folders = vec![PathBuf::new()];
@@ -60,7 +64,7 @@ pub(super) fn read_files(dir: &Path) -> Result<Files, Error> {
             fs::read_dir(dir.join(&folder)).and_then(Iterator::collect::<Result<Vec<_>, _>>);
         for entry in listed.map_err(Error::io(dir.join(&folder).components().as_path()))? {
             let path = folder.join(entry.file_name());
-            if classify(&path).is_some() {
+            if is_part(&path) {
                 found.insert(path, files::read(&entry.path())?);
             } else if leads_to_types(&path) && entry.path().is_dir() {
                 folders.push(path);
@@ -71,7 +75,7 @@ pub(super) fn read_files(dir: &Path) -> Result<Files, Error> {
 }
 
 fn leads_to_types(path: &Path) -> bool {
-    ["Name/v1.json", "v1.json"].iter().any(|rest| classify(&path.join(rest)).is_some())
+    ["Name/v1.json", "v1.json"].iter().any(|rest| is_part(&path.join(rest)))
 }
 
 /// `dir` is for messages.

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod folder;
+mod git;
 mod node;
 mod reader;
 mod soundness;
@@ -114,6 +115,11 @@ impl Contract {
         self.retired.iter().any(|retired| retired.eq_ignore_ascii_case(name))
     }
 
+    /// The module or fragment of that name in any case, or why there is none.
+    pub(crate) fn stored(&self, name: &str) -> Result<&History, String> {
+        self.find(name).filter(|_| !self.is_retired(name)).map_or_else(|| self.module(name), Ok)
+    }
+
     /// The module of that name in any case, or why there is none.
     pub(crate) fn module(&self, name: &str) -> Result<&History, String> {
         match self.find(name) {
@@ -137,7 +143,7 @@ pub(crate) fn version_schema(name: &str, version: u8, layout: &Layout, open: boo
     document(name, &root, writer.into_definitions())
 }
 
-fn document(title: &str, root: &Json, definitions: BTreeMap<String, Json>) -> Json {
+pub(crate) fn document(title: &str, root: &Json, definitions: BTreeMap<String, Json>) -> Json {
     let mut members =
         vec![("$schema".to_owned(), DRAFT_07.into()), ("title".to_owned(), title.into())];
     members.extend_from_slice(root.members());

@@ -52,13 +52,14 @@ impl<'a> Input<'a> {
     }
 
     /// Gives `sink` the result of `work` on each document, in order. The next batch is read while
-    /// one is worked on, and no more are held.
+    /// one is worked on, and no more are held. Returns the number of lines, of which a document
+    /// counts only its first.
     pub(crate) fn process<T: Send, E: From<io::Error>>(
         mut self,
         limit: usize,
         work: impl Fn(Document<'_>) -> T + Sync,
         mut sink: impl FnMut(T) -> Result<(), E>,
-    ) -> Result<(), E> {
+    ) -> Result<usize, E> {
         let (mut current, mut next) = (self.start(limit)?, Batch::default());
         while !current.documents.is_empty() {
             let document = |(line, range): &(usize, Range<usize>)| Document {
@@ -73,7 +74,7 @@ impl<'a> Input<'a> {
             read?;
             std::mem::swap(&mut current, &mut next);
         }
-        Ok(())
+        Ok(self.line)
     }
 
     /// The first lines, or the whole input if it is one document.
@@ -102,6 +103,7 @@ impl<'a> Input<'a> {
             let room = (limit + 1).saturating_sub(batch.bytes.len() - start);
             self.reader.by_ref().take(room as u64).read_to_end(&mut batch.bytes)?;
             self.reader = BufReader::new(Box::new(io::empty()));
+            self.line = line;
             batch.documents = vec![(line, start..batch.bytes.len())];
         }
         Ok(batch)

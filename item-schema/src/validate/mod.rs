@@ -14,8 +14,8 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use item_core::__internal::{
-    DATA_KEY, Layout, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, NAME_KEY, Role, VERSION_KEY, decode,
-    nests_deeper_than,
+    DATA_KEY, Json, Layout, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, NAME_KEY, Role, SchemaWriter, Shape,
+    VERSION_KEY, decode, nests_deeper_than,
 };
 use jsonschema::json::{Array, JsonText, JsonTextNode, Node, Object};
 
@@ -23,7 +23,7 @@ pub use self::finding::{Finding, excerpt};
 pub use self::stream::{Tally, validate_input};
 pub use self::verdict::{EntryVerdict, Verdict};
 use crate::Contract;
-use crate::contract::version_schema;
+use crate::contract::{document, version_schema};
 
 type Compiled = jsonschema::Validator<JsonText>;
 
@@ -59,6 +59,15 @@ struct Version {
 pub(crate) fn compile(layout: &Layout, version: u8, open: bool) -> Result<Compiled, String> {
     let schema = version_schema("Data", version, layout, open).to_value();
     jsonschema::options_for::<JsonText>().build(&schema).map_err(|error| error.to_string())
+}
+
+/// Whether one value passes the schema of its shape, which alone knows about foreign types.
+pub(crate) fn passes_schema(layout: &Layout, shape: &Shape, value: &Json) -> bool {
+    let layout = Layout { root: shape.clone(), types: layout.types.clone() };
+    let mut writer = SchemaWriter::new(&layout, false, "");
+    let schema = document("Value", &writer.root(None), writer.into_definitions());
+    jsonschema::validator_for(&schema.to_value())
+        .is_ok_and(|schema| schema.is_valid(&value.to_value()))
 }
 
 impl Version {

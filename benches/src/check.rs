@@ -1,0 +1,73 @@
+//! The breaking-change check on 500 modules of five versions each.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use item_schema::Contract;
+use tempfile::TempDir;
+
+use crate::measure::{Table, Target, output, program, race, workspace};
+
+pub const MODULES: usize = 500;
+
+/// Copies of the example's Remnant, in which each version renames a key, swaps one in the elements
+/// of a list and renames a variant.
+pub fn contract(versions: u8) -> TempDir {
+    let template =
+        fs::read_to_string(workspace().join("schemas/modules/RemnantItemState/v1.schema.json"))
+            .unwrap();
+    let folder = TempDir::new().unwrap();
+    for module in (0..MODULES).map(|index| format!("Module{index}")) {
+        let dir = folder.path().join("modules").join(&module);
+        fs::create_dir_all(&dir).unwrap();
+        for version in 1..=versions {
+            let mut schema = template
+                .replace("RemnantItemState", &module)
+                .replace("\"const\": 1", &format!("\"const\": {version}"));
+            for name in ["era", "bIsActive", "Sealed"] {
+                schema = schema.replace(&format!("\"{name}\""), &format!("\"{name}{version}\""));
+            }
+            fs::write(dir.join(format!("v{version}.schema.json")), schema).unwrap();
+            if let old @ 1.. = version - 1 {
+                let steps = format!(
+                    r#"{{"steps": [{{"op": "rename", "from": "era{old}", "to": "era{version}"}},
+                    {{"op": "remove", "path": "echoMods[].bIsActive{old}"}},
+                    {{"op": "add", "path": "echoMods[].bIsActive{version}", "value": true}},
+                    {{"op": "replace", "path": "state", "old": "Sealed{old}", "new": "Sealed{version}"}}]}}"#
+                );
+                fs::write(dir.join(format!("v{version}.migration.json")), steps).unwrap();
+            }
+        }
+    }
+    folder
+}
+
+pub fn run(table: &mut Table) {
+    let (items, current) = (program("item-cli", "items"), contract(5));
+    for (work, released) in [
+        ("check 500 modules, one new version each", 4),
+        ("check 500 modules, four new versions each", 1),
+    ] {
+        let released = contract(released);
+        let mut ours = || {
+            let mut command = Command::new(&items);
+            let report = output(
+                command
+                    .arg("check")
+                    .arg("--schemas")
+                    .arg(current.path())
+                    .arg("--against")
+                    .arg(released.path()),
+            );
+            assert!(report.ends_with(&format!("0 breaking changes, {MODULES} warnings\n")));
+        };
+        let read =
+            |folder: &Path| assert_eq!(Contract::read(folder).unwrap().modules().count(), MODULES);
+        let [ours, floor] = race(
+            5,
+            [&mut ours, &mut || [released.path(), current.path()].into_iter().for_each(read)],
+        );
+        table.ratio(work, ours, ("reading both folders", floor), Target::AtMost(2.0));
+    }
+}

@@ -1,0 +1,64 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use item_schema::__internal::{Row, migrate_input};
+use item_schema::{Contract, Left};
+
+use crate::output::{Format, Output, object};
+use crate::source::Source;
+use crate::{Failure, Status};
+
+/// Print lists of modules in canonical spelling at the newest version
+///
+/// Each list comes out on one line. What cannot be read is kept as it came, and reported on
+/// standard error.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  items migrate old.jsonl > new.jsonl")]
+pub struct Migrate {
+    /// JSON, or JSON Lines with a list on each line; `-` is standard input
+    file: PathBuf,
+
+    /// How to report what was kept; `json` gives one object on each line
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+impl Migrate {
+    pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
+        let (contract, source) = (Contract::read(schemas)?, Source::new(&self.file));
+        let (mut out, mut status) = (Output::new(), Status::Fine);
+        let migrated = source.open().map_err(Failure::Read).and_then(|input| {
+            migrate_input(&contract, input, |Row { bytes, left }| {
+                for (line, left) in left {
+                    status = Status::InputAtFault;
+                    let report =
+                        self.report(&source.name, line, left.as_ref().map_err(ToString::to_string));
+                    source
+                        .progress
+                        .suspend(|| writeln!(io::stderr(), "{report}"))
+                        .map_err(Failure::Write)?;
+                }
+                out.write_line(&bytes)
+            })
+        });
+        out.flush()?;
+        match migrated {
+            Err(Failure::Read(error)) => Ok(source.failed(&error)),
+            other => other.map(|()| status),
+        }
+    }
+
+    fn report(&self, file: &str, line: usize, left: Result<&Left, String>) -> String {
+        match (self.format, &left) {
+            (Format::Text, Ok(left)) => format!("{file}:{line}: kept {left}"),
+            (Format::Text, Err(error)) => format!("{file}:{line}: kept as it came: {error}"),
+            (Format::Json, _) => object! {
+                "file": file,
+                "line": line,
+                "entry": left.as_ref().ok().map(|left| left.entry()),
+                "module": left.as_ref().ok().and_then(|left| left.module()),
+                "reason": left.as_ref().map_or_else(String::as_str, |left| left.reason()),
+            },
+        }
+    }
+}

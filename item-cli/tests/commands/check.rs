@@ -1,0 +1,87 @@
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::{SCHEMAS, items_in};
+
+const FILE: &str = "modules/FracturedState/v1.schema.json";
+
+fn git(folder: &Path, arguments: &[&str]) {
+    let identity = [
+        "-c",
+        "user.name=Test",
+        "-c",
+        "user.email=test@example.invalid",
+        "-c",
+        "commit.gpgsign=false",
+    ];
+    assert!(
+        Command::new("git")
+            .args(identity)
+            .args(arguments)
+            .current_dir(folder)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+}
+
+fn write_schema(folder: &Path, from: &str, to: &str) {
+    fs::create_dir_all(folder.join(FILE).parent().unwrap()).unwrap();
+    fs::write(
+        folder.join(FILE),
+        fs::read_to_string(Path::new(SCHEMAS).join(FILE)).unwrap().replace(from, to),
+    )
+    .unwrap();
+}
+
+#[test]
+fn a_folder_gives_findings_that_a_script_can_read() {
+    let folder = TempDir::new().unwrap();
+    write_schema(&folder.path().join("old"), "", "");
+    write_schema(&folder.path().join("schemas"), "\"tier\"", "\"rank\"");
+    let outcome = items_in(folder.path(), &["check", "--against", "old", "--format", "json"], "");
+    let report: serde_json::Value = serde_json::from_str(&outcome.out).unwrap();
+    let finding = &report["findings"][0];
+    assert_eq!((outcome.status, &report["breaking"]), (1, &1.into()));
+    assert_eq!(
+        (&finding["rule"], &finding["path"]),
+        (&"key-renamed".into(), &"fracturedMod.tier".into())
+    );
+
+    let proof = finding["proof"].as_str().unwrap();
+    assert_eq!(items_in(folder.path(), &["validate", "--schemas", "old", "-"], proof).status, 0);
+    assert_eq!(items_in(folder.path(), &["validate", "-"], proof).status, 1);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_git_revision_gives_the_folder_as_it_was() {
+    let repository = TempDir::new().unwrap();
+    let (root, game) = (repository.path(), repository.path().join("my game"));
+    git(root, &["init"]);
+    git(root, &["commit", "--allow-empty", "-m", "Start"]);
+    write_schema(&game.join("schemas"), "", "");
+    git(root, &["add", "."]);
+    git(root, &["commit", "-m", "Release"]);
+    let check = |revision: &str| items_in(&game, &["check", &format!("--against={revision}")], "");
+
+    assert_eq!(check("HEAD").out, "0 breaking changes, 0 warnings\n");
+    write_schema(&game.join("schemas"), "\"maximum\": 10", "\"maximum\": 9");
+    assert!(
+        check("HEAD").out.starts_with("breaking[range-narrowed] FracturedState: fracturedMod.tier")
+    );
+    assert_eq!(
+        check("HEAD~").out,
+        "HEAD~ has no schemas at schemas\n0 breaking changes, 0 warnings\n"
+    );
+    for revision in ["no-such-branch", "--help"] {
+        assert!(
+            check(revision).status == 2
+                && check(revision).errors.contains("neither a folder nor a git revision")
+        );
+    }
+}

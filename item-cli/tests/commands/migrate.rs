@@ -1,0 +1,44 @@
+use crate::{items, row};
+
+const OLD: &str = r#"{"structName":"relicstate","data":{"State":"dormant","desire":7.0,"echoMods":[],"glow":1e999}}"#;
+const NEW: &str = r#"{"StructName":"RelicState","Data":{"schemaVersion":3,"state":"Sealed","progress":{"value":7,"target":100},"echoMods":[],"glow":1e999}}"#;
+
+#[test]
+fn each_row_comes_out_canonical_on_its_own_line() {
+    let outcome = items(&["migrate", "-"], format!("\n[{OLD}]\r\n\nnull\n{}\n\n", row()));
+    assert_eq!((outcome.status, outcome.out), (0, format!("\n[{NEW}]\n\n[]\n{}\n\n", row())));
+}
+
+#[test]
+fn what_cannot_be_read_is_kept_and_reported() {
+    let (unknown, stuck) =
+        (r#"{"StructName": "Zzz", "Data": 1e999}"#, OLD.replace("glow", "deeds"));
+    let outcome =
+        items(&["migrate", "in.json"], format!("[{unknown},{OLD},{OLD}]\n[{stuck}]\n[oops\n"));
+    assert_eq!(
+        (outcome.status, outcome.out),
+        (1, format!("[{unknown},{NEW},{OLD}]\n[{stuck}]\n[oops\n"))
+    );
+    let starts = [
+        "in.json:1: kept entry 0 (Zzz): no such module",
+        "in.json:1: kept entry 2 (relicstate): an earlier entry has that name",
+        "in.json:2: kept entry 0 (relicstate): deeds: expected no such key yet",
+        "in.json:3: kept as it came: not JSON",
+    ];
+    assert_eq!(outcome.errors.lines().count(), starts.len());
+    assert!(
+        outcome.errors.lines().zip(starts).all(|(line, start)| line.starts_with(start)),
+        "{}",
+        outcome.errors
+    );
+}
+
+#[test]
+fn a_report_gives_the_line_of_the_entry_in_a_document() {
+    let outcome = items(&["migrate", "--format", "json", "-"], format!("[\n{OLD},\n7\n]\n"));
+    let report: serde_json::Value = serde_json::from_str(&outcome.errors).unwrap();
+    assert_eq!(
+        (outcome.out, &report["line"], &report["entry"]),
+        (format!("[{NEW},7]\n"), &3.into(), &1.into())
+    );
+}

@@ -1,0 +1,222 @@
+//! The values that an old payload can hold at one place, after any steps so far.
+//!
+//! A flow starts as the old shape, and is opened only as far as a step or a comparison looks.
+
+use std::ops::RangeInclusive;
+
+use item_core::__internal::{Json, Layout, Length, Shape};
+
+/// One hop on the way to a place in the old payload.
+#[derive(Clone, Debug)]
+pub(super) enum Hop {
+    /// Of a struct, or the name of a variant.
+    Key(String),
+    Element,
+    MapKey,
+    MapValue,
+}
+
+/// Where a value came from, so that a proof can put one there.
+pub(super) type Origin = Vec<Hop>;
+
+/// Any one of these cases.
+pub(super) type Flow<'a> = Vec<Case<'a>>;
+
+#[derive(Clone)]
+pub(super) struct Case<'a> {
+    pub kind: Kind<'a>,
+    pub origin: Origin,
+}
+
+#[derive(Clone)]
+pub(super) enum Kind<'a> {
+    /// Any value of an old shape.
+    Old(&'a Shape),
+    /// One value of an old shape.
+    Value(Json),
+    /// A value that a step wrote, and the one that it replaced.
+    Written {
+        value: Json,
+        over: Option<Json>,
+    },
+    Integer(RangeInclusive<i128>),
+    Object(Vec<Slot<'a>>),
+    Variant(String, Flow<'a>),
+    List {
+        element: Flow<'a>,
+        length: Length,
+        is_unique: bool,
+    },
+    Map {
+        key: Flow<'a>,
+        value: Flow<'a>,
+        length: Length,
+    },
+}
+
+#[derive(Clone)]
+pub(super) struct Slot<'a> {
+    pub key: String,
+    pub flow: Flow<'a>,
+    /// Each way for the key to be missing, with what it then used to mean, if anything.
+    pub absent: Vec<Option<Json>>,
+    pub origin: Origin,
+}
+
+impl<'a> Case<'a> {
+    pub(super) fn root(layout: &'a Layout) -> Flow<'a> {
+        vec![Case { kind: Kind::Old(&layout.root), origin: Vec::new() }]
+    }
+
+    pub(super) fn with(&self, kind: Kind<'a>) -> Case<'a> {
+        Case { kind, origin: self.origin.clone() }
+    }
+
+    fn child(&self, hop: Hop, shape: &'a Shape) -> Case<'a> {
+        Case { kind: Kind::Old(shape), origin: [&self.origin[..], &[hop]].concat() }
+    }
+
+    pub(super) fn constant(&self) -> Option<&Json> {
+        if let Kind::Value(value) | Kind::Written { value, .. } = &self.kind {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn is_null(&self) -> bool {
+        self.constant().is_some_and(Json::is_null)
+    }
+
+    /// The cases of an old shape, one level down. `None` if there is nothing to open.
+    pub(super) fn opened(&self, old: &'a Layout) -> Option<Flow<'a>> {
+        let Kind::Old(shape) = self.kind else { return None };
+        let kinds = match old.resolve(shape) {
+            Shape::Bool => vec![Kind::Value(true.into()), Kind::Value(false.into())],
+            Shape::Integer(range) => vec![Kind::Integer(range.clone())],
+            Shape::Option(inner) => vec![Kind::Old(inner), Kind::Value(Json::Null)],
+            shape @ (Shape::List(element, length) | Shape::Set(element, length)) => {
+                let (element, is_unique) =
+                    (vec![self.child(Hop::Element, element)], matches!(shape, Shape::Set(..)));
+                vec![Kind::List { element, length: *length, is_unique }]
+            }
+            Shape::Map { key, value, length } => {
+                let (key, value) =
+                    (vec![self.child(Hop::MapKey, key)], vec![self.child(Hop::MapValue, value)]);
+                vec![Kind::Map { key, value, length: *length }]
+            }
+            Shape::Struct(fields) => {
+                let slots = fields.iter().map(|field| {
+                    let case = self.child(Hop::Key(field.key.clone()), &field.shape);
+                    let absent =
+                        field.default.iter().map(|value| Some(completed(old, &field.shape, value)));
+                    Slot {
+                        key: field.key.clone(),
+                        absent: absent.collect(),
+                        origin: case.origin.clone(),
+                        flow: vec![case],
+                    }
+                });
+                vec![Kind::Object(slots.collect())]
+            }
+            Shape::Enum(variants) => {
+                let kinds = variants.iter().map(|variant| match &variant.data {
+                    None => Kind::Value(variant.name.as_str().into()),
+                    Some(data) => Kind::Variant(
+                        variant.name.clone(),
+                        vec![self.child(Hop::Key(variant.name.clone()), data)],
+                    ),
+                });
+                kinds.collect()
+            }
+            _ => return None,
+        };
+        Some(kinds.into_iter().map(|kind| self.with(kind)).collect())
+    }
+
+    /// An object or list that a step wrote, in the form that a later step can work on.
+    fn opened_constant(&self) -> Option<Case<'a>> {
+        let written = |value: &Json| self.with(Kind::Written { value: value.clone(), over: None });
+        Some(
+            self.with(match self.constant()? {
+                Json::Array(elements) => Kind::List {
+                    element: elements.iter().map(written).collect(),
+                    length: Length::exactly(elements.len()),
+                    is_unique: false,
+                },
+                Json::Object(members) => Kind::Object(
+                    members
+                        .iter()
+                        .map(|(key, value)| Slot {
+                            key: key.clone(),
+                            flow: vec![written(value)],
+                            absent: Vec::new(),
+                            origin: self.origin.clone(),
+                        })
+                        .collect(),
+                ),
+                _ => return None,
+            }),
+        )
+    }
+}
+
+/// Opens every case until a step can tell what it is.
+pub(super) fn open<'a>(flow: &mut Flow<'a>, old: &'a Layout) {
+    for case in std::mem::take(flow) {
+        match case.opened(old) {
+            Some(mut cases) => {
+                open(&mut cases, old);
+                flow.append(&mut cases);
+            }
+            None => flow.push(case.opened_constant().unwrap_or(case)),
+        }
+    }
+}
+
+/// A value with the defaults of its missing keys written out.
+pub(super) fn completed(layout: &Layout, shape: &Shape, value: &Json) -> Json {
+    /// In a file written by hand, a default can contain itself, or double at each level.
+    const MOST_VALUES: usize = 10_000;
+
+    fn fill(layout: &Layout, shape: &Shape, value: &mut Json, depth: usize, left: &mut usize) {
+        *left = left.saturating_sub(1);
+        let mut inner = |shape, value: &mut Json| fill(layout, shape, value, depth + 1, left);
+        match (layout.resolve(shape), value) {
+            _ if depth > item_core::__internal::MAX_DEPTH => {}
+            (Shape::Option(shape), value) => inner(shape, value),
+            (Shape::List(shape, _) | Shape::Set(shape, _), Json::Array(elements)) => {
+                elements.iter_mut().for_each(|element| inner(shape, element));
+            }
+            (Shape::Map { value: shape, .. }, Json::Object(members)) => {
+                members.iter_mut().for_each(|(_, member)| inner(shape, member));
+            }
+            (Shape::Enum(variants), value) => {
+                for variant in variants {
+                    variant
+                        .data
+                        .as_ref()
+                        .zip(value.get_mut(&variant.name))
+                        .into_iter()
+                        .for_each(|(s, v)| inner(s, v));
+                }
+            }
+            (Shape::Struct(fields), value @ Json::Object(_)) => {
+                for field in fields {
+                    if let (None, Some(default), 1..) =
+                        (value.get(&field.key), &field.default, *left)
+                    {
+                        value.set(&field.key, default.clone());
+                    }
+                    if let Some(member) = value.get_mut(&field.key) {
+                        fill(layout, &field.shape, member, depth + 1, left);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    let (mut value, mut left) = (value.clone(), MOST_VALUES);
+    fill(layout, shape, &mut value, 0, &mut left);
+    value
+}

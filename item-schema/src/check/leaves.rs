@@ -1,0 +1,171 @@
+//! Compares shapes and values that have nothing to open.
+
+use std::collections::HashSet;
+
+use item_core::__internal::{
+    Json, Layout, Length, Notes, Precision, Shape, foreign_references, referent, subschemas_mut,
+};
+
+use super::misfit::Witness;
+use super::report::Rule;
+use crate::validate::passes_schema;
+
+type Side<'a> = (&'a Layout, &'a Shape);
+
+/// Whether a value is valid as it stands.
+pub(super) fn admits(layout: &Layout, shape: &Shape, value: &Json) -> bool {
+    let mut notes = Notes::default();
+    layout.mend(shape, &mut value.clone(), &mut notes);
+    notes.iter().next().is_none() && (!layout.has_foreign() || passes_schema(layout, shape, value))
+}
+
+/// A length that was allowed and no longer is.
+pub(super) fn outlier(old: Length, new: Length) -> Option<usize> {
+    let too_long = new.max.map(|max| max.saturating_add(1).max(old.min));
+    [Some(old.min), too_long]
+        .into_iter()
+        .flatten()
+        .find(|count| old.contains(*count) && !new.contains(*count))
+}
+
+/// Why some value of the old shape is not the same value of the new, and which to try as proof.
+pub(super) fn misfit(
+    (old_layout, old): Side<'_>,
+    (new_layout, new): Side<'_>,
+) -> Option<(Rule, Vec<Witness>)> {
+    let changed = Some((Rule::TypeChanged, vec![Witness::Any]));
+    if let (Some(ends), Some(limits)) = (ends(old), ends(new)) {
+        let ends = ends.map(Json::Number);
+        let is_in_range = match (old, new) {
+            (Shape::Integer(_), Shape::Integer(_)) => {
+                ends.iter().all(|end| admits(new_layout, new, end))
+            }
+            _ => ends.iter().all(|end| {
+                let [end, min, max] = [&end.to_string(), &limits[0], &limits[1]]
+                    .map(|text| Precision::Double.parse(text));
+                (min..=max).contains(&end)
+            }),
+        };
+        let witnesses = ends.into_iter().map(Witness::Value);
+        return match (is_exact(old, new), is_in_range) {
+            (true, true) => None,
+            (true, false) => Some((Rule::RangeNarrowed, witnesses.collect())),
+            (false, _) => {
+                Some((Rule::TypeChanged, [Witness::Any].into_iter().chain(witnesses).collect()))
+            }
+        };
+    }
+    let narrowed = |old, new: &Length| {
+        outlier(old, *new).map(|count| (Rule::LengthNarrowed, vec![Witness::Length(count)]))
+    };
+    match (old, new) {
+        (Shape::String(old), Shape::String(new)) => narrowed(*old, new),
+        (Shape::Text(_), Shape::String(new)) => narrowed(Length { min: 1, max: None }, new),
+        (Shape::Text(old), Shape::Text(new)) if old == new => None,
+        (Shape::Foreign(old), Shape::Foreign(new))
+            if is_same_schema((old_layout, old), (new_layout, new), &mut HashSet::new()) =>
+        {
+            None
+        }
+        (Shape::Foreign(_), _) | (_, Shape::Foreign(_)) => {
+            Some((Rule::ForeignChanged, vec![Witness::Any]))
+        }
+        (Shape::String(_), _) => {
+            Some((Rule::TypeChanged, vec![Witness::Value("".into()), Witness::Any]))
+        }
+        _ => changed,
+    }
+}
+
+/// The least and greatest number, as a schema has them.
+fn ends(shape: &Shape) -> Option<[String; 2]> {
+    Some(match shape {
+        Shape::Integer(range) => [range.start().to_string(), range.end().to_string()],
+        Shape::Float(precision, range) => {
+            [precision.print(*range.start()), precision.print(*range.end())]
+        }
+        Shape::Decimal(range) => [range.start().to_string(), range.end().to_string()],
+        _ => return None,
+    })
+}
+
+/// Whether the new kind of number holds each old one without rounding it.
+fn is_exact(old: &Shape, new: &Shape) -> bool {
+    match (old, new) {
+        (Shape::Integer(range), Shape::Float(precision, _)) => {
+            let bits = if *precision == Precision::Single {
+                f32::MANTISSA_DIGITS
+            } else {
+                f64::MANTISSA_DIGITS
+            };
+            range.start().abs().max(range.end().abs()) <= 1 << bits
+        }
+        (Shape::Integer(_), _) | (Shape::Decimal(_), Shape::Decimal(_)) => true,
+        (Shape::Float(Precision::Single, _), Shape::Float(..)) => true,
+        (_, new) => matches!(new, Shape::Float(Precision::Double, _)),
+    }
+}
+
+/// Whether two foreign schemas say the same, whatever their docs and their definitions' names.
+fn is_same_schema(
+    old: (&Layout, &Json),
+    new: (&Layout, &Json),
+    seen: &mut HashSet<(String, String)>,
+) -> bool {
+    fn strip(schema: &mut Json) {
+        for annotation in ["title", "description", "examples"] {
+            schema.remove(annotation);
+        }
+        if schema.get("$ref").and_then(Json::as_str).and_then(referent).is_some() {
+            schema.set("$ref", Json::Null);
+        }
+        subschemas_mut(schema).into_iter().for_each(strip);
+    }
+    let [(a, a_names), (b, b_names)] = [old.1, new.1].map(|schema| {
+        let mut schema = schema.clone();
+        schema.sort_keys();
+        let names = foreign_references(&schema);
+        strip(&mut schema);
+        (schema, names)
+    });
+    a == b
+        && a_names.into_iter().zip(b_names).all(|(a, b)| {
+            match (&old.0.types[&a].shape, &new.0.types[&b].shape) {
+                (Shape::Foreign(x), Shape::Foreign(y)) => {
+                    !seen.insert((a, b)) || is_same_schema((old.0, x), (new.0, y), seen)
+                }
+                _ => false,
+            }
+        })
+}
+
+/// Whether a new default has every value that the old one had. It may have further keys.
+pub(super) fn keeps_meaning(layout: &Layout, shape: &Shape, old: &Json, new: &Json) -> bool {
+    let members = |shape_of: &dyn Fn(&str) -> Option<Shape>| {
+        old.members().iter().all(|(key, old)| {
+            shape_of(key)
+                .zip(new.get(key))
+                .is_some_and(|(shape, new)| keeps_meaning(layout, &shape, old, new))
+        })
+    };
+    match (layout.resolve(shape), old, new) {
+        (Shape::Option(inner), ..) => keeps_meaning(layout, inner, old, new),
+        (Shape::Struct(fields), Json::Object(_), Json::Object(_)) => {
+            members(&|key| Some(fields.iter().find(|field| field.key == key)?.shape.clone()))
+        }
+        (Shape::Enum(variants), Json::Object(_), Json::Object(_)) => {
+            members(&|key| variants.iter().find(|variant| variant.name == key)?.data.clone())
+        }
+        (Shape::Map { value, .. }, Json::Object(a), Json::Object(b)) => {
+            a.len() == b.len() && members(&|_| Some((**value).clone()))
+        }
+        (Shape::List(element, _), Json::Array(a), Json::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| keeps_meaning(layout, element, a, b))
+        }
+        (Shape::Set(element, _), Json::Array(a), Json::Array(b)) => {
+            a.len() == b.len()
+                && a.iter().all(|a| b.iter().any(|b| keeps_meaning(layout, element, a, b)))
+        }
+        _ => layout.identity(shape, old) == layout.identity(shape, new),
+    }
+}

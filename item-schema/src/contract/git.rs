@@ -1,0 +1,80 @@
+//! A schema folder as a git revision has it.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::folder::{self, Files};
+use crate::{Contract, Error};
+
+impl Contract {
+    /// Reads the schema folder `dir` as it is in a git revision, such as `origin/main`. If it is not
+    /// in that revision, the contract is empty.
+    ///
+    /// # Errors
+    ///
+    /// If `git` cannot be run or does not know the revision, and as for [`read`](Contract::read).
+    pub fn read_at(dir: impl AsRef<Path>, revision: &str) -> Result<Contract, Error> {
+        let dir = dir.as_ref();
+        let shown = PathBuf::from(format!("{revision}:{}", dir.display()));
+        folder::parse(&shown, &files_at(dir, revision).map_err(Error::io(&shown))?)
+    }
+}
+
+fn files_at(dir: &Path, revision: &str) -> io::Result<Files> {
+    let tree = git(
+        dir,
+        &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{tree}}")],
+        b"",
+    )?;
+    let tree = String::from_utf8_lossy(&tree).trim().to_owned();
+    // Run inside the folder, this lists only the folder, by paths within it.
+    let listing = git(dir, &["ls-tree", "-r", "-z", &tree], b"")?;
+
+    // Each is `MODE TYPE ID\tPATH`.
+    let listing = String::from_utf8_lossy(&listing);
+    let entries = listing.split('\0').filter_map(|entry| {
+        let (about, path) = entry.split_once('\t')?;
+        Some((Path::new(path), about.rsplit(' ').next()?))
+    });
+    let (paths, ids): (Vec<_>, Vec<_>) = entries.filter(|(path, _)| folder::is_part(path)).unzip();
+
+    // Each is `SIZE\nBYTES\n`.
+    let requests: String = ids.iter().map(|id| format!("{id}\n")).collect();
+    let output = git(dir, &["cat-file", "--batch=%(objectsize)"], requests.as_bytes())?;
+    let mut rest = &output[..];
+    let files = paths.into_iter().map(|path| {
+        let (size, tail) = rest.split_at(rest.iter().position(|byte| *byte == b'\n')? + 1);
+        let (bytes, tail) =
+            tail.split_at_checked(str::from_utf8(size).ok()?.trim().parse().ok()?)?;
+        rest = tail.get(1..)?;
+        Some((path.to_owned(), bytes.to_vec()))
+    });
+    files
+        .collect::<Option<_>>()
+        .ok_or_else(|| io::Error::other("git lacks a file of this revision"))
+}
+
+fn git(dir: &Path, arguments: &[&str], input: &[u8]) -> io::Result<Vec<u8>> {
+    let mut command = Command::new("git");
+    command
+        .arg("-C")
+        .arg(dir)
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child =
+        command.spawn().map_err(|error| io::Error::other(format!("cannot run git: {error}")))?;
+    let stdin = child.stdin.take();
+    // Git answers as it reads, so writing all first could block both sides.
+    let output = std::thread::scope(|scope| {
+        scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
+        child.wait_with_output()
+    })?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let said = String::from_utf8_lossy(&output.stderr);
+    Err(io::Error::other(format!("neither a folder nor a git revision ({})", said.trim())))
+}
