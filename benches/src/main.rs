@@ -6,6 +6,7 @@ mod codec;
 mod compile;
 mod lookup;
 mod measure;
+mod sql;
 mod types;
 mod validate;
 
@@ -17,6 +18,7 @@ const GROUPS: &[Group] = &[
     ("codec", codec::run),
     ("lookup", lookup::run),
     ("validate", validate::run),
+    ("sql", sql::run),
     ("compile", compile::run),
 ];
 

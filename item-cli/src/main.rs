@@ -1,5 +1,6 @@
 //! The `items` command: arguments and printing. The work is `item-schema`'s.
 
+mod generate;
 mod output;
 mod sample;
 mod source;
@@ -31,6 +32,8 @@ const EXIT_STATUS: &str =
 enum Command {
     Validate(validate::Validate),
     Sample(sample::Sample),
+    #[command(name = "gen")]
+    Generate(generate::Generate),
 }
 
 /// How a command that ran came out. Of several, the greatest counts.
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Validate(command) => command.run(&schemas),
         Command::Sample(command) => command.run(&schemas),
+        Command::Generate(command) => command.run(&schemas),
     };
     let status = outcome.unwrap_or_else(|failure| {
         if !matches!(&failure, Failure::Write(error) if error.kind() == io::ErrorKind::BrokenPipe) {

@@ -33,6 +33,13 @@ pub enum Error {
     /// The registered types are in conflict.
     #[error(transparent)]
     Registry(#[from] RegistryError),
+    /// PostgreSQL cannot have a table or column of this name.
+    #[error("{name:?} is no name in PostgreSQL, which takes 1 to 63 bytes and no NUL")]
+    #[non_exhaustive]
+    Identifier {
+        /// The name as it was given.
+        name: String,
+    },
     /// There is nothing to export.
     #[error("no module or fragment is registered; {LINK_HINT}")]
     EmptyRegistry,

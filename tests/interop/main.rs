@@ -1,5 +1,6 @@
 //! The tests that need more than Rust. `tests/interop/run` provides it, and runs them.
 
 mod jsonb;
+mod sql;
 mod tools;
 mod validators;

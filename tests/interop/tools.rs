@@ -3,6 +3,9 @@
 use std::io::{Seek, Write};
 use std::process::Command;
 
+use item_schema::__internal::generate::{self, Table};
+use item_schema::Contract;
+
 /// The standard output of a program that must succeed.
 pub fn run(command: &mut Command, input: &str) -> String {
     let mut stdin = tempfile::tempfile().unwrap();
@@ -13,6 +16,11 @@ pub fn run(command: &mut Command, input: &str) -> String {
         (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     assert!(output.status.success(), "{command:?} failed:\n{errors}\n{out:.3000}");
     out.into_owned()
+}
+
+/// The files of `items gen sql`, one after the other.
+pub fn script(contract: &Contract, table: &Table) -> String {
+    generate::sql(contract, table).unwrap().files().map(|(_, text)| text).collect()
 }
 
 /// A schema of its own in the database that `DATABASE_URL` names.
@@ -48,6 +56,11 @@ impl Database {
             "CREATE TABLE persistence_items (handle bigserial PRIMARY KEY, state_modules jsonb);
              COPY persistence_items (state_modules) FROM stdin;\n{rows}\\.\n"
         ));
+    }
+
+    /// Applies what `items gen sql` gives for the table that `store` has made.
+    pub fn apply(&self, contract: &Contract) {
+        self.query(&script(contract, &Table::default()));
     }
 
     /// The lists in the order of their handles. A SQL NULL is `NULL`.

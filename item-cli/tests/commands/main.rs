@@ -1,5 +1,6 @@
 //! The `items` command, run as a process.
 
+mod generate;
 mod validate;
 
 use std::fs::{self, File};

@@ -1,0 +1,111 @@
+//! A module's keys as typed columns.
+
+use item_core::__internal::{Field, Layout, Precision, Shape, Text};
+
+use super::text::{json, literal, text_array};
+
+/// PostgreSQL's limit, less the table's key.
+const MAX_COLUMNS: usize = 1599;
+
+/// How many keys deep a column may lie. A struct below that is one `jsonb` column.
+const MAX_LEVELS: usize = 3;
+
+pub(super) struct Column<'a> {
+    /// The keys that lead to it, with dots between them.
+    pub path: String,
+    pub docs: &'a str,
+    /// In terms of `entry.data`. No value makes it fail.
+    pub expression: String,
+}
+
+/// `None` if even the outermost keys are too many.
+pub(super) fn columns<'a>(layout: &'a Layout, schema: &str) -> Option<Vec<Column<'a>>> {
+    (1..=MAX_LEVELS).rev().find_map(|levels| {
+        let mut flat = Flattener { layout, schema, enclosing: Vec::new(), columns: Vec::new() };
+        flat.add(layout.fields(), "", "entry.data", levels);
+        (flat.columns.len() <= MAX_COLUMNS).then_some(flat.columns)
+    })
+}
+
+struct Flattener<'a, 's> {
+    layout: &'a Layout,
+    schema: &'s str,
+    /// The structs on the way here. One that holds itself is not spread out a second time.
+    enclosing: Vec<&'a [Field]>,
+    columns: Vec<Column<'a>>,
+}
+
+impl<'a> Flattener<'a, '_> {
+    fn add(&mut self, fields: &'a [Field], prefix: &str, object: &str, levels: usize) {
+        self.enclosing.push(fields);
+        for field in fields {
+            let (path, value) = (format!("{prefix}{}", field.key), self.member(object, field));
+            let expression = match self.plain(&field.shape) {
+                // To a reader, Unreal's tag is its name.
+                Shape::Struct(inner) if inner.len() == 1 && inner[0].key == "tagName" => {
+                    self.typed(&inner[0].shape, &self.member(&value, &inner[0]))
+                }
+                Shape::Struct(inner)
+                    if levels > 1 && !inner.is_empty() && !self.enclosing.contains(&&inner[..]) =>
+                {
+                    self.add(inner, &format!("{path}."), &value, levels - 1);
+                    continue;
+                }
+                shape => self.typed(shape, &value),
+            };
+            self.columns.push(Column { path, docs: &field.docs, expression });
+        }
+        self.enclosing.pop();
+    }
+
+    /// Every column may be NULL, so an option has the type of what it holds.
+    fn plain(&self, shape: &'a Shape) -> &'a Shape {
+        match self.layout.resolve(shape) {
+            Shape::Option(inner) => self.plain(inner),
+            shape => shape,
+        }
+    }
+
+    fn member(&self, object: &str, field: &Field) -> String {
+        let default = field.default.as_ref().filter(|default| !default.is_null());
+        let default = default.map(|default| format!(", {}", json(default))).unwrap_or_default();
+        format!("{}items_member({object}, {}{default})", self.schema, literal(&field.key))
+    }
+
+    fn typed(&self, shape: &'a Shape, value: &str) -> String {
+        let schema = self.schema;
+        let integer = |min: i128, max: i128| {
+            let cast = match (min, max) {
+                _ if i32::try_from(min).and(i32::try_from(max)).is_ok() => "::integer",
+                _ if i64::try_from(min).and(i64::try_from(max)).is_ok() => "::bigint",
+                _ => "",
+            };
+            format!("{schema}items_integer({value}, {min}, {max}){cast}")
+        };
+        match self.plain(shape) {
+            Shape::Bool => format!("{schema}items_only({value}, 'boolean')::boolean"),
+            Shape::Integer(range) => integer(*range.start(), *range.end()),
+            Shape::Text(Text::Handle) => integer(0, i64::MAX.into()),
+            Shape::Float(precision, range) => {
+                let name = if *precision == Precision::Single { "real" } else { "double" };
+                let (min, max) = (precision.print(*range.start()), precision.print(*range.end()));
+                format!("{schema}items_{name}({value}, '{min}', '{max}')")
+            }
+            Shape::Decimal(range) => {
+                format!("{schema}items_decimal({value}, {}, {})", range.start(), range.end())
+            }
+            Shape::String(_) | Shape::Text(_) => format!("{schema}items_text({value})"),
+            Shape::Enum(variants) if variants.iter().all(|variant| variant.data.is_none()) => {
+                let names = text_array(variants.iter().map(|variant| &variant.name));
+                format!("{schema}items_variant({value}, {names})")
+            }
+            Shape::List(..) | Shape::Set(..) => format!("{schema}items_only({value}, 'array')"),
+            Shape::Map { .. } | Shape::Struct(_) => {
+                format!("{schema}items_only({value}, 'object')")
+            }
+            Shape::Enum(_) | Shape::Foreign(_) | Shape::Option(_) | Shape::Named(_) => {
+                format!("nullif({value}, 'null')")
+            }
+        }
+    }
+}

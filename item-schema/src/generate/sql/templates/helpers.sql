@@ -1,0 +1,192 @@
+-- Reads keys and values in every spelling that the game's loader accepts.
+
+SET client_encoding = 'UTF8';
+BEGIN;
+
+-- Lower case for ASCII alone, whatever the database's locale.
+CREATE OR REPLACE FUNCTION ${schema}items_fold(word text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT lower(word COLLATE "C")
+$$;
+
+CREATE OR REPLACE FUNCTION ${schema}items_text(value jsonb) RETURNS text
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN CASE WHEN jsonb_typeof(value) = 'string' THEN value #>> '{}' END;
+END
+$$;
+
+-- Whether `word` is `name` in any ASCII case, with or without an `EEnumName::` before it. NULL if
+-- that turns on which characters outside ASCII are letters, where locales differ from the game.
+CREATE OR REPLACE FUNCTION ${schema}items_spells(word text, name text) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN CASE
+        WHEN word IS NULL THEN false
+        WHEN ${schema}items_fold(word) = ${schema}items_fold(name) THEN true
+        WHEN ${schema}items_fold(substr(word, strpos(word, '::') + 2)) <> ${schema}items_fold(name) THEN false
+        WHEN word COLLATE "C" ~ '^[A-Za-z0-9_]+::' THEN true
+        WHEN word COLLATE "C" ~ '^([A-Za-z0-9_]|[^[:ascii:]])+::' THEN NULL
+        ELSE false
+    END;
+END
+$$;
+
+-- How an object spells `key`, in any ASCII case: `key` itself if it has none, NULL if it has two.
+CREATE OR REPLACE FUNCTION ${schema}items_key_in_any_case(object jsonb, key text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN (
+        SELECT CASE count(*) WHEN 0 THEN key WHEN 1 THEN min(spelled) END
+        FROM jsonb_object_keys(object) AS spelled
+        WHERE ${schema}items_fold(spelled) = ${schema}items_fold(key)
+    );
+END
+$$;
+
+-- The same, but the only key of an object may be a variant's name.
+CREATE OR REPLACE FUNCTION ${schema}items_find_key(object jsonb, key text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    keys text[] := ARRAY(SELECT jsonb_object_keys(object));
+BEGIN
+    IF cardinality(keys) = 1 THEN
+        RETURN CASE ${schema}items_spells(keys[1], key) WHEN true THEN keys[1] WHEN false THEN key END;
+    END IF;
+    RETURN ${schema}items_key_in_any_case(object, key);
+END
+$$;
+
+-- The same, without a search if the object has only `usual` keys, none of which respells `key`.
+CREATE OR REPLACE FUNCTION ${schema}items_key(object jsonb, key text, usual text[]) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT CASE WHEN object - usual = '{}' THEN key ELSE ${schema}items_find_key(object, key) END
+$$;
+
+-- The same for `Data`, whose version does not count as a key.
+CREATE OR REPLACE FUNCTION ${schema}items_data_key(data jsonb, key text, usual text[]) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT CASE WHEN data - usual = '{}' THEN key ELSE ${schema}items_find_key(data - 'schemaVersion', key) END
+$$;
+
+-- The same for the two keys of an entry.
+CREATE OR REPLACE FUNCTION ${schema}items_entry_key(entry jsonb, key text) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT CASE
+        WHEN entry - ARRAY['StructName', 'Data'] = '{}' THEN key
+        ELSE ${schema}items_key_in_any_case(entry, key)
+    END
+$$;
+
+-- An entry's name as it is written. Of several, the one under which the game holds the entry.
+CREATE OR REPLACE FUNCTION ${schema}items_find_name(entry jsonb) RETURNS text
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    IF jsonb_typeof(entry) <> 'object' THEN
+        RETURN NULL;
+    END IF;
+    RETURN (
+        SELECT ${schema}items_text(value) FROM jsonb_each(entry)
+        WHERE ${schema}items_fold(key) = 'structname'
+        ORDER BY key <> 'StructName', key COLLATE "C" LIMIT 1
+    );
+END
+$$;
+
+-- The same, without a search if the entry is canonical.
+CREATE OR REPLACE FUNCTION ${schema}items_entry_name(entry jsonb) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT CASE jsonb_typeof(entry -> 'StructName')
+        WHEN 'string' THEN entry ->> 'StructName'
+        ELSE ${schema}items_find_name(entry)
+    END
+$$;
+
+-- Whether a list nests deeper than the game loads, and so perhaps deeper than PostgreSQL's stack
+-- can rebuild. A short one is safe, and is not searched.
+CREATE OR REPLACE FUNCTION ${schema}items_is_too_deep(list jsonb) RETURNS boolean
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT pg_column_size(list) > 4096 AND jsonb_path_exists(list, 'strict $.**{101}')
+$$;
+
+-- The rest is for the views. Each gives NULL for a value that is not of its type, and never fails.
+
+CREATE OR REPLACE FUNCTION ${schema}items_member(object jsonb, key text, fallback jsonb DEFAULT NULL) RETURNS jsonb
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    IF jsonb_typeof(object) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    ELSIF NOT object ? key THEN
+        key := ${schema}items_key_in_any_case(object, key);
+    END IF;
+    RETURN CASE WHEN key IS NOT NULL THEN coalesce(object -> key, fallback) END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION ${schema}items_only(value jsonb, kind text) RETURNS jsonb
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN CASE WHEN jsonb_typeof(value) = kind THEN value END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION ${schema}items_integer(value jsonb, low numeric, high numeric) RETURNS numeric
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    number numeric;
+BEGIN
+    IF jsonb_typeof(value) = 'number' THEN
+        number := value::numeric;
+    ELSIF ${schema}items_text(value) COLLATE "C" ~ '^(0|-?[1-9][0-9]{0,19})$' THEN
+        number := (value #>> '{}')::numeric;
+    END IF;
+    RETURN CASE WHEN number BETWEEN low AND high AND number = trunc(number) THEN trunc(number) END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION ${schema}items_decimal(value jsonb, low numeric, high numeric) RETURNS numeric
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    number numeric := ${schema}items_only(value, 'number')::numeric;
+BEGIN
+    RETURN CASE WHEN number BETWEEN low AND high THEN trim_scale(round(number, 6)) END;
+END
+$$;
+
+-- A cast fails on a number that rounds to zero or to infinity.
+CREATE OR REPLACE FUNCTION ${schema}items_real(value jsonb, low real, high real) RETURNS real
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    number numeric := ${schema}items_only(value, 'number')::numeric;
+    rounded real := CASE WHEN abs(number) < 7.0065e-46 THEN 0 WHEN abs(number) < 3.40282356e38 THEN number::real END;
+BEGIN
+    RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION ${schema}items_double(value jsonb, low float8, high float8) RETURNS float8
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    number numeric := ${schema}items_only(value, 'number')::numeric;
+    rounded float8 := CASE WHEN abs(number) < 2.4704e-324 THEN 0 WHEN abs(number) < 1.7976931348623158e308 THEN number::float8 END;
+BEGIN
+    RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION ${schema}items_variant(value jsonb, names text[]) RETURNS text
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    word text := ${schema}items_text(value);
+BEGIN
+    IF word = ANY (names) THEN
+        RETURN word;
+    END IF;
+    RETURN (
+        SELECT name FROM unnest(names) AS name WHERE ${schema}items_spells(word, name)
+        ORDER BY length(name) DESC LIMIT 1
+    );
+END
+$$;
+
+COMMIT;

@@ -1,0 +1,71 @@
+-- A view for each module, with a row for each item that has it. Older entries are migrated as they
+-- are read. A value that cannot be read is NULL.
+
+SET client_encoding = 'UTF8';
+BEGIN;
+
+-- Replaces a view in place if its columns allow, so that what depends on it stays. Otherwise it
+-- makes the view anew with the same grants, and fails rather than drop anything else.
+CREATE PROCEDURE ${schema}items_define_view(name text, docs text, query text)
+LANGUAGE plpgsql AS $$
+DECLARE
+    grants text[];
+    command text;
+BEGIN
+    IF to_regclass(name) IS NOT NULL
+        AND (SELECT relnamespace FROM pg_class WHERE oid = to_regclass(name)) = ${own_schema}
+        AND strpos(coalesce(obj_description(to_regclass(name), 'pg_class'), ''), ${mark}) = 0
+    THEN
+        RAISE EXCEPTION '% was not generated, and is in the way; rename it', name;
+    END IF;
+    BEGIN
+        EXECUTE format('CREATE OR REPLACE VIEW %s AS %s', name, query);
+    EXCEPTION WHEN invalid_table_definition THEN
+        grants := ARRAY(
+            SELECT format(
+                'GRANT %s ON %s TO %s%s', privilege_type, name,
+                CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END,
+                CASE WHEN is_grantable THEN ' WITH GRANT OPTION' END
+            )
+            FROM pg_class, aclexplode(relacl) WHERE oid = name::regclass
+        );
+        EXECUTE format('DROP VIEW %s', name);
+        EXECUTE format('CREATE VIEW %s AS %s', name, query);
+        FOREACH command IN ARRAY grants LOOP
+            EXECUTE command;
+        END LOOP;
+    END;
+    EXECUTE format('COMMENT ON VIEW %s IS %L', name, docs);
+END
+$$;
+
+-- The views of modules that are gone.
+DO $$
+DECLARE
+    stale regclass;
+BEGIN
+    FOR stale IN
+        SELECT oid FROM pg_class
+        WHERE relkind = 'v'
+            AND relnamespace = ${own_schema}
+            AND strpos(obj_description(oid, 'pg_class'), ${mark}) > 0
+            AND relname::text <> ALL (${names})
+    LOOP
+        EXECUTE format('DROP VIEW %s', stale);
+    END LOOP;
+END
+$$;
+
+CALL ${schema}items_define_view(${remaining_view}, 'The rows that items_migrate() would rewrite. ' || ${mark}, $$
+    SELECT item.${key} FROM ${table} AS item
+    WHERE ${schema}items_migrated(item.${column}) IS NOT NULL
+$$);
+
+CALL ${schema}items_define_view(${stuck_view}, 'The entries that SQL cannot make current, and why. ' || ${mark}, $$
+    SELECT item.${key}, obstacle.*
+    FROM ${table} AS item, ${schema}items_obstacles(item.${column}) AS obstacle (${stuck_columns})
+$$);
+
+${views}DROP PROCEDURE ${schema}items_define_view;
+
+COMMIT;

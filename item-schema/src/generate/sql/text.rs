@@ -1,0 +1,123 @@
+//! Puts any text into SQL so that it stays text. Nothing quoted here spans lines, so code that
+//! holds it can be indented.
+
+use item_core::__internal::Json;
+
+/// A string constant that means the same whatever `standard_conforming_strings` is.
+pub(super) fn literal(text: &str) -> String {
+    let escaped: String = text
+        .chars()
+        .map(|c| match c {
+            '\'' => "''".to_owned(),
+            '\\' => r"\\".to_owned(),
+            '\n' => r"\n".to_owned(),
+            // Only documentation can hold one, and PostgreSQL has no way to store it.
+            '\0' => char::REPLACEMENT_CHARACTER.to_string(),
+            c if c.is_ascii_control() => format!(r"\x{:02X}", u32::from(c)),
+            c => c.to_string(),
+        })
+        .collect();
+    format!("{}'{escaped}'", if escaped.contains('\\') { "E" } else { "" })
+}
+
+/// A constant for a place where PostgreSQL expects `jsonb`.
+pub(super) fn json(value: &Json) -> String {
+    literal(&value.to_string())
+}
+
+pub(super) fn text_array<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> String {
+    let texts: Vec<String> = texts.into_iter().map(|text| literal(text.as_ref())).collect();
+    if texts.is_empty() { "'{}'".to_owned() } else { format!("ARRAY[{}]", texts.join(", ")) }
+}
+
+/// An identifier as `regclass` and its kin read one, which know no escapes. It needs a `literal`
+/// around it.
+pub(super) fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}
+
+/// Always in quotes, since each release of PostgreSQL may reserve more words.
+pub(super) fn identifier(name: &str) -> String {
+    let quoted = quoted(name);
+    if !name.contains(|c: char| c.is_ascii_control()) {
+        return quoted;
+    }
+    let escape = |c: char| match c {
+        c if c == '\\' || c.is_ascii_control() => format!(r"\{:04X}", u32::from(c)),
+        c => c.to_string(),
+    };
+    format!("U&{}", quoted.chars().map(escape).collect::<String>())
+}
+
+pub(super) fn comment(text: &str) -> String {
+    format!("-- {}", text.replace(char::is_control, " "))
+}
+
+/// Replaces each `${name}`, and gives each body between `$$` a tag that the body does not hold.
+/// The values themselves are never searched for either.
+pub(super) fn fill(template: &str, values: &[(&str, &str)]) -> String {
+    let substitute = |part: &str| {
+        let mut pieces = part.split("${");
+        let mut filled = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let (name, rest) = piece.split_once('}').expect("a template closes its braces");
+            let value = values.iter().find(|(known, _)| *known == name);
+            filled.extend([value.expect("a template gets the values that it names").1, rest]);
+        }
+        filled
+    };
+    let parts = template.split("$$").map(substitute).enumerate();
+    parts.map(|(index, part)| if index % 2 == 0 { part } else { dollar_quoted(&part) }).collect()
+}
+
+fn dollar_quoted(body: &str) -> String {
+    let mut tag = "$$".to_owned();
+    while body.contains(&tag) {
+        tag.insert(1, 'q');
+    }
+    format!("{tag}{body}{tag}")
+}
+
+/// Lines of PL/pgSQL, indented by their nesting.
+pub(super) struct Code {
+    lines: Vec<String>,
+    depth: usize,
+}
+
+impl Code {
+    /// For the inside of a function's outermost block.
+    pub fn new() -> Code {
+        Code { lines: Vec::new(), depth: 1 }
+    }
+
+    pub fn line(&mut self, line: impl AsRef<str>) {
+        self.lines.push("    ".repeat(self.depth) + line.as_ref());
+    }
+
+    /// A blank line, unless nothing comes before it.
+    pub fn gap(&mut self) {
+        if self.lines.last().is_some_and(|line| !line.ends_with(" THEN")) {
+            self.lines.push(String::new());
+        }
+    }
+
+    pub fn open(&mut self, line: impl AsRef<str>) {
+        self.line(line);
+        self.depth += 1;
+    }
+
+    pub fn close(&mut self, line: impl AsRef<str>) {
+        self.depth -= 1;
+        self.line(line);
+    }
+
+    /// Ends one branch and starts the next.
+    pub fn branch(&mut self, line: impl AsRef<str>) {
+        self.close(line);
+        self.depth += 1;
+    }
+
+    pub fn finish(self) -> String {
+        self.lines.join("\n")
+    }
+}

@@ -1,0 +1,57 @@
+//! A view for each module, and the two that follow a backfill.
+
+use super::columns::columns;
+use super::names::identifiers;
+use super::text::{identifier, literal, text_array};
+use super::{MARK, Target};
+use crate::Error;
+use crate::contract::History;
+
+const PROGRESS_VIEWS: [&str; 2] = ["items_remaining", "items_stuck"];
+
+pub(super) fn file(target: &Target<'_>, modules: &[&History]) -> Result<String, Error> {
+    let names: Vec<&str> = modules.iter().map(|history| history.name.as_str()).collect();
+    let names = identifiers("items_", &names, &[&PROGRESS_VIEWS[..], &[target.table]].concat());
+    let views = modules.iter().zip(&names).map(|(history, name)| view(target, history, name));
+    let views = views.collect::<Result<String, Error>>()?;
+
+    let stuck = identifiers("", &["entry", "module", "reason"], &[target.key]);
+    let kept = names.iter().map(String::as_str).chain(PROGRESS_VIEWS);
+    let [remaining_view, stuck_view] = PROGRESS_VIEWS.map(|name| target.as_text(name, ""));
+    Ok(target.fill(
+        include_str!("templates/views.sql"),
+        &[
+            ("views", &views),
+            ("names", &text_array(kept)),
+            ("remaining_view", &remaining_view),
+            ("stuck_view", &stuck_view),
+            ("stuck_columns", &stuck.join(", ")),
+        ],
+    ))
+}
+
+fn view(target: &Target<'_>, history: &History, name: &str) -> Result<String, Error> {
+    let layout = history.latest().1;
+    let columns = columns(layout, &target.schema).ok_or_else(|| {
+        Error::of_type(&history.name, "it has more keys than a view can have columns")
+    })?;
+    let paths: Vec<&str> = columns.iter().map(|column| column.path.as_str()).collect();
+    let view = format!("{}{}", target.schema, identifier(name));
+
+    let (mut selected, mut comments) = (String::new(), String::new());
+    for (column, name) in columns.iter().zip(identifiers("", &paths, &[target.key])) {
+        let name = identifier(&name);
+        selected += &format!(",\n        {} AS {name}", column.expression);
+        comments += &format!("COMMENT ON COLUMN {view}.{name} IS {};\n", literal(column.docs));
+    }
+    Ok(target.fill(
+        include_str!("templates/view.sql"),
+        &[
+            ("view", &target.as_text(name, "")),
+            ("docs", &literal(format!("{} {MARK}", layout.docs()).trim_start())),
+            ("columns", &selected),
+            ("module", &literal(&history.name.to_ascii_lowercase())),
+            ("comments", &comments),
+        ],
+    ))
+}
