@@ -193,7 +193,7 @@ fn a_save_during_the_migration_is_kept() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
-fn a_trade_that_locks_rows_in_the_other_order_is_not_the_victim_of_a_deadlock() {
+fn a_batch_gives_way_to_a_trade_that_locks_rows_in_the_other_order() {
     let database = prepared("trade", &example(), &vec![json!([old_relic()]); 2]);
     migrate_against(&database, writer(&database, &append(2)), &append(1));
     assert_eq!(stored(&database), vec![json!([new_relic(), {"StructName": "Late"}]); 2]);

@@ -148,3 +148,28 @@ fn a_view_that_was_not_generated_is_never_replaced() {
     assert!(error.contains("was not generated"), "{error}");
     assert_eq!(database.query("TABLE items_relic_state"), "5");
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_contract_without_modules_leaves_every_row_alone() {
+    let lists = [json!([old_relic()])];
+    let database = prepared("no_modules", &Contract::default(), &lists);
+    database.query("CALL items_migrate()");
+    assert_eq!(super::stored(&database), lists);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn an_index_whose_build_was_stopped_is_built_again() {
+    let database = Database::new("invalid_index");
+    database.store(&["[]".to_owned(), "[]".to_owned()]);
+    let index = "persistence_items_state_modules_gin";
+    let failing =
+        format!("CREATE UNIQUE INDEX CONCURRENTLY {index} ON persistence_items (state_modules)");
+    refusal(&database, &failing);
+    let is_valid =
+        format!("SELECT indisvalid FROM pg_index WHERE indexrelid = '{index}'::regclass");
+    assert_eq!(database.query(&is_valid), "f");
+    database.apply(&example());
+    assert_eq!(database.query(&is_valid), "t");
+}
