@@ -7,6 +7,7 @@ mod codec;
 mod compile;
 mod lookup;
 mod measure;
+mod sql;
 mod types;
 mod validate;
 
@@ -19,6 +20,7 @@ const GROUPS: &[Group] = &[
     ("lookup", lookup::run),
     ("validate", validate::run),
     ("check", check::run),
+    ("sql", sql::run),
     ("compile", compile::run),
 ];
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod migrate;
+mod generate;
 mod output;
 mod sample;
 mod source;
@@ -35,6 +36,8 @@ enum Command {
     Migrate(migrate::Migrate),
     Check(check::Check),
     Sample(sample::Sample),
+    #[command(name = "gen")]
+    Generate(generate::Generate),
 }
 
 /// How a command that ran came out. Of several, the greatest counts.
@@ -70,6 +73,7 @@ fn main() -> ExitCode {
         Command::Check(command) => command.run(&schemas),
         Command::Validate(command) => command.run(&schemas),
         Command::Sample(command) => command.run(&schemas),
+        Command::Generate(command) => command.run(&schemas),
     };
     let status = outcome.unwrap_or_else(|failure| {
         if !matches!(&failure, Failure::Write(error) if error.kind() == io::ErrorKind::BrokenPipe) {

@@ -2,6 +2,7 @@
 
 mod check;
 mod migrate;
+mod generate;
 mod validate;
 
 use std::fs::{self, File};
