@@ -1,8 +1,8 @@
 //! The `items` command: arguments and printing. The work is `item-schema`'s.
 
 mod check;
-mod migrate;
 mod generate;
+mod migrate;
 mod output;
 mod sample;
 mod source;

@@ -2,5 +2,6 @@
 
 mod jsonb;
 mod sql;
+mod sql_law;
 mod tools;
 mod validators;

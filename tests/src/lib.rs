@@ -1,5 +1,6 @@
 //! What the tests share: types that use every field type, values of them, and damaged payloads.
 
+pub mod awkward;
 pub mod histories;
 pub mod mutate;
 pub mod types;

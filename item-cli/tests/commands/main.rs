@@ -1,8 +1,8 @@
 //! The `items` command, run as a process.
 
 mod check;
-mod migrate;
 mod generate;
+mod migrate;
 mod validate;
 
 use std::fs::{self, File};

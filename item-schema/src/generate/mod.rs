@@ -1,5 +1,7 @@
 //! Code from a contract.
 
+mod model;
+mod names;
 mod output;
 mod sql;
 
