@@ -8,6 +8,7 @@ use item_tests::{exported, tree};
 use crate::tools::Database;
 
 #[derive(Clone, Debug, PartialEq, StateModule)]
+#[allow(clippy::duplicated_attributes, reason = "clippy takes the two `to` for one")]
 #[item(version = 3)]
 #[item(migrate(
     to = 2,
