@@ -6,6 +6,7 @@ use crate::modifier::RolledModifier;
 
 /// A keepsake that grows stronger as it is used.
 #[derive(Clone, Debug, PartialEq, StateModule)]
+#[allow(clippy::duplicated_attributes, reason = "clippy takes `to = 2` and `to = 3` for the same")]
 #[item(version = 3)]
 #[item(migrate(
     to = 2,
