@@ -9,6 +9,7 @@ mod lookup;
 mod measure;
 mod sql;
 mod types;
+mod typify;
 mod validate;
 
 use crate::measure::Table;
@@ -20,6 +21,7 @@ const GROUPS: &[Group] = &[
     ("lookup", lookup::run),
     ("validate", validate::run),
     ("check", check::run),
+    ("typify", typify::run),
     ("sql", sql::run),
     ("compile", compile::run),
 ];

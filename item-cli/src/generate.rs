@@ -26,21 +26,51 @@ struct Out {
     out: PathBuf,
 }
 
+#[derive(clap::Args)]
+struct Table {
+    /// The table of items, as `NAME` or `SCHEMA.NAME`
+    #[arg(long, default_value = "persistence_items")]
+    table: String,
+    /// Its `jsonb` column of modules
+    #[arg(long, default_value = "state_modules")]
+    column: String,
+    /// Its unique key
+    #[arg(long, default_value = "handle")]
+    key: String,
+}
+
+impl From<Table> for generate::Table {
+    fn from(Table { table, column, key }: Table) -> generate::Table {
+        generate::Table { table, column, key }
+    }
+}
+
 #[derive(clap::Subcommand)]
 enum Target {
+    /// Structs with item-core's derives, as `items.rs`
+    Rust {
+        #[command(flatten)]
+        out: Out,
+    },
     /// Migrations, an index and views for PostgreSQL 15 and later
     Sql {
         #[command(flatten)]
         out: Out,
-        /// The table of items, as `NAME` or `SCHEMA.NAME`
-        #[arg(long, default_value = "persistence_items")]
-        table: String,
-        /// Its `jsonb` column of modules
-        #[arg(long, default_value = "state_modules")]
-        column: String,
-        /// Its unique key
-        #[arg(long, default_value = "handle")]
-        key: String,
+        #[command(flatten)]
+        table: Table,
+    },
+    /// A reference page of every module and fragment, as `README.md`
+    Markdown {
+        #[command(flatten)]
+        out: Out,
+        #[command(flatten)]
+        table: Table,
+    },
+    /// The schemas for whole lists, after a version file was edited by hand
+    Bundles {
+        /// The folder to write to [default: the schema folder]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
     },
 }
 
@@ -48,8 +78,11 @@ impl Generate {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
         let contract = Contract::read(schemas)?;
         let (generated, Out { out }): (Generated, _) = match self.target {
-            Target::Sql { out, table, column, key } => {
-                (generate::sql(&contract, &generate::Table { table, column, key })?, out)
+            Target::Rust { out } => (generate::rust(&contract)?, out),
+            Target::Sql { out, table } => (generate::sql(&contract, &table.into())?, out),
+            Target::Markdown { out, table } => (generate::markdown(&contract, &table.into())?, out),
+            Target::Bundles { out } => {
+                return bundles(&contract, out.as_deref().unwrap_or(schemas), self.check);
             }
         };
         report(
@@ -57,6 +90,15 @@ impl Generate {
             self.check,
         )
     }
+}
+
+fn bundles(contract: &Contract, dir: &Path, is_check: bool) -> Result<Status, Failure> {
+    let mut out = Output::new();
+    for (path, adjustment) in generate::adjustments(contract) {
+        writeln!(out, "{}: {adjustment}", path.display())?;
+    }
+    out.flush()?;
+    report(&generate::bundles(contract, dir, is_check)?, is_check)
 }
 
 fn report(Changes { written, removed }: &Changes, is_check: bool) -> Result<Status, Failure> {

@@ -2,6 +2,7 @@
 
 mod check;
 mod generate;
+mod import;
 mod migrate;
 mod output;
 mod sample;
@@ -36,6 +37,7 @@ enum Command {
     Migrate(migrate::Migrate),
     Check(check::Check),
     Sample(sample::Sample),
+    Import(import::Import),
     #[command(name = "gen")]
     Generate(generate::Generate),
 }
@@ -73,6 +75,7 @@ fn main() -> ExitCode {
         Command::Check(command) => command.run(&schemas),
         Command::Validate(command) => command.run(&schemas),
         Command::Sample(command) => command.run(&schemas),
+        Command::Import(command) => command.run(&schemas),
         Command::Generate(command) => command.run(&schemas),
     };
     let status = outcome.unwrap_or_else(|failure| {

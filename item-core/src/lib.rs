@@ -120,6 +120,8 @@ pub mod __internal {
     pub use crate::type_info::{Role, TypeInfo};
     pub use crate::wire::*;
 
+    pub const TAKEN_ACCESSORS: &[&str] = item_macros::__taken_accessors!();
+
     pub fn types(registry: &crate::Registry) -> impl Iterator<Item = &'static TypeInfo> {
         registry.types()
     }

@@ -47,6 +47,14 @@ pub fn item_data(input: TokenStream) -> TokenStream {
     derive(input, Derive::ItemData)
 }
 
+/// A slice of the names that the derives refuse for an accessor, for the generator of Rust.
+#[doc(hidden)]
+#[proc_macro]
+pub fn __taken_accessors(_: TokenStream) -> TokenStream {
+    let names = check::accessor::taken();
+    quote::quote!(&[#(#names),*]).into()
+}
+
 fn derive(input: TokenStream, derive: Derive) -> TokenStream {
     let input = syn::parse_macro_input!(input);
     let mut errors = Errors::default();

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use item_core::__internal::{Json, TypeInfo, types};
 use item_core::Registry;
 
-use crate::contract::{History, RETIRED_FILE, migration_path, version_path, version_schema};
+use crate::contract::{migration_path, version_path, version_schema};
 use crate::{Change, Contract, Error, Report, files};
 
 /// Writes the schemas of every registered type to `dir`.
@@ -73,9 +73,7 @@ impl<'a> Exporter<'a> {
     /// `retired.json`, or if a change is [breaking](Contract::check). Nothing is written then.
     pub fn export(&self, dir: impl AsRef<Path>) -> Result<Exported, Error> {
         let (stale, report) = self.stale_files(dir.as_ref())?;
-        for (path, json) in &stale {
-            files::write(path, &json.pretty())?;
-        }
+        files::write_all(&stale)?;
         Ok(Exported { written: stale.into_keys().collect(), report })
     }
 
@@ -113,19 +111,26 @@ impl<'a> Exporter<'a> {
             return Err(Error::Breaking { report });
         }
 
-        let mut wanted: BTreeMap<PathBuf, Json> =
-            contract.bundles().map(|(file, bundle)| (dir.join(file), bundle)).into();
-        if contract.retired.is_empty() {
-            wanted.insert(dir.join(RETIRED_FILE), Json::Array(Vec::new()));
-        }
+        // A file that was written by hand stays, as long as it means what this build does.
+        let mut wanted = contract.derived_files(dir);
         for info in types(self.registry) {
-            let schema = version_schema(info.name, info.version, &info.described().layout, false);
-            wanted.insert(dir.join(version_path(info.role, info.name, info.version)), schema);
-            for migration in &info.described().migrations {
-                wanted.insert(
-                    dir.join(migration_path(info.role, info.name, migration.to)),
-                    migration.to_json(),
-                );
+            let (described, history) = (info.described(), committed.find(info.name));
+            let layout = history.and_then(|history| history.versions.get(&info.version));
+            if layout.is_none_or(|layout| **layout != described.layout) {
+                let schema = version_schema(info.name, info.version, &described.layout, false);
+                wanted.insert(dir.join(version_path(info.role, info.name, info.version)), schema);
+            }
+            for migration in &described.migrations {
+                let steps = migration.to_json();
+                if history
+                    .and_then(|history| history.migration_to(migration.to))
+                    .is_none_or(|old| old.to_json() != steps)
+                {
+                    wanted.insert(
+                        dir.join(migration_path(info.role, info.name, migration.to)),
+                        steps,
+                    );
+                }
             }
         }
         wanted.retain(|path, json| !files::holds(path, json));
@@ -155,16 +160,7 @@ fn add(contract: &mut Contract, info: &TypeInfo) -> Result<(), Error> {
     if let Some(problem) = info.described().problems.first() {
         return refuse(problem.clone());
     }
-    if contract.is_retired(name) {
-        return refuse(format!(
-            "this name is in {RETIRED_FILE}, and old saves may still hold it; choose another"
-        ));
-    }
-    let new = || History::new(name, role);
-    let history = contract.types.entry(name.to_ascii_lowercase()).or_insert_with(new);
-    if history.name != name || history.role != role {
-        return refuse(format!("the contract has this as the {} {}", history.role, history.name));
-    }
+    let history = contract.history_for(name, role)?;
     if let Some(newer) = history.versions.keys().rfind(|committed| **committed > version) {
         return refuse(format!("the contract has version {newer}, and this build only {version}"));
     }

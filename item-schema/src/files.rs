@@ -1,19 +1,22 @@
 //! Reads and writes the files of a contract.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::Read;
-use std::path::Path;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use item_core::__internal::{Json, MAX_BYTES};
 
 use crate::Error;
 
 pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    File::open(path).and_then(read_limited).map_err(Error::io(path))
+}
+
+/// Stops one byte past the limit, which `parse` then reports.
+pub fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read =
-        File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
-    read.map_err(Error::io(path))?;
-    Ok(bytes)
+    source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// `path` is for messages.
@@ -48,4 +51,8 @@ pub fn write(path: &Path, text: &str) -> Result<(), Error> {
         fs::create_dir_all(folder).map_err(Error::io(folder))?;
     }
     fs::write(path, text).map_err(Error::io(path))
+}
+
+pub fn write_all(files: &BTreeMap<PathBuf, Json>) -> Result<(), Error> {
+    files.iter().try_for_each(|(path, json)| write(path, &json.pretty()))
 }

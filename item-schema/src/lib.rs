@@ -25,12 +25,16 @@ mod check;
 mod contract;
 mod error;
 mod export;
+#[doc(hidden)]
 mod files;
 #[doc(hidden)]
 mod generate;
 #[doc(hidden)]
+mod import;
+#[doc(hidden)]
 mod input;
 mod migrate;
+mod names;
 #[doc(hidden)]
 mod sample;
 mod suggest;
@@ -40,6 +44,8 @@ pub use check::{Change, Report};
 pub use contract::Contract;
 pub use error::Error;
 pub use export::{Exported, Exporter, assert_current, export};
+#[doc(inline)]
+pub use generate::generate_rust;
 pub use migrate::{Left, Migrated};
 pub use validate::{EntryVerdict, Finding, Validator, Verdict};
 
@@ -50,6 +56,10 @@ pub mod __internal {
         pub use crate::generate::*;
     }
 
+    pub use item_core::__internal::Role;
+
+    pub use crate::files::{read as read_file, read_limited};
+    pub use crate::import::{Import, Imported};
     pub use crate::input::{Input, Selector};
     pub use crate::migrate::{Row, migrate_input};
     pub use crate::sample::Sampler;

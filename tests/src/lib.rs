@@ -77,4 +77,6 @@ mod manual {
     struct Contract;
     #[doc = include_str!("../../docs/changing.md")]
     struct Changing;
+    #[doc = include_str!("../../docs/schema-first.md")]
+    struct SchemaFirst;
 }

@@ -27,7 +27,7 @@ fn a_constraint_is_never_dropped_in_silence() {
         (
             r#"{"type": "string", "pattern": "^a"}"#,
             "",
-            "at /properties/k/pattern: `pattern` says something",
+            "at /properties/k/pattern: a contract cannot hold `pattern`",
         ),
         (
             r#"{"type": "integer", "minimum": 0, "maximum": 9, "multipleOf": 2}"#,
@@ -37,17 +37,17 @@ fn a_constraint_is_never_dropped_in_silence() {
         (
             r#"{"type": "integer", "minimum": 9, "maximum": 0}"#,
             "",
-            "at /properties/k: expected bounds in order",
+            "at /properties/k: no number of this type",
         ),
         (
             r#"{"$ref": "other.json"}"#,
             "",
-            "at /properties/k/$ref: expected a reference to one of this file's",
+            "at /properties/k/$ref: expected a reference into this file",
         ),
         (
             r##"{"$ref": "#/definitions/item.Tag"}"##,
             r#""item.Tag": {"type": "string"}"#,
-            "at /definitions/item.Tag: this name is reserved",
+            "at /properties/k/$ref: expected the definition that the name item.Tag is reserved for",
         ),
         (r#"{"type": "string", "enum": ["a", "A"]}"#, "", r#"in "k": "A" occurs twice"#),
         (TO_A, &format!(r#""A": {TO_A}"#), "at /definitions/A: this is defined as itself"),

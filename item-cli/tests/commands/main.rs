@@ -2,6 +2,7 @@
 
 mod check;
 mod generate;
+mod import;
 mod migrate;
 mod validate;
 

@@ -41,6 +41,18 @@ impl Exact {
         let size = self.digits.parse::<i128>().ok()?.checked_mul(scale)?;
         Some(if self.negative { -size } else { size })
     }
+
+    /// The value times ten to the `places`, rounded down. One that does not fit saturates.
+    pub fn floor(&self, places: i64) -> i128 {
+        let exponent = self.exponent.saturating_add(places);
+        let dropped = usize::try_from(exponent.min(0).unsigned_abs()).unwrap_or(usize::MAX);
+        let digits = self.digits[..self.digits.len().saturating_sub(dropped)].to_owned();
+        let size = Exact { negative: false, digits, exponent: exponent.max(0) }.to_integer();
+        match size.unwrap_or(i128::MAX) {
+            size if self.negative => -size - i128::from(dropped > 0),
+            size => size,
+        }
+    }
 }
 
 /// One text for each value.

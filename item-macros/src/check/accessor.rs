@@ -53,6 +53,11 @@ const FRAGMENTS: &[&str] = &["fragments", "id", "is_abstract"];
 /// The keywords that not even `r#` makes a name of.
 const UNUSABLE: &[&str] = &["crate", "self", "super"];
 
+/// Every name that an accessor of a module or of a fragment cannot have.
+pub fn taken() -> impl Iterator<Item = &'static str> {
+    [SHARED, MODULES, FRAGMENTS, UNUSABLE, &["get_mut"]].into_iter().flatten().copied()
+}
+
 pub fn check(container: &mut Container, errors: &mut Errors) {
     let own = if container.derive == Derive::StateModule { MODULES } else { FRAGMENTS };
     let Some(stored) = &mut container.stored else { return };

@@ -1,6 +1,6 @@
 //! The rules that span more than one option. What breaks one is reported and marked as refused.
 
-mod accessor;
+pub mod accessor;
 mod names;
 mod types;
 mod versions;

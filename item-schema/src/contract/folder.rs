@@ -8,7 +8,7 @@ use std::sync::Arc;
 use item_core::__internal::{Json, Migration, Role, Step, resolve_matching};
 
 use super::node::{Flaw, Node, Read};
-use super::{Contract, History, reader};
+use super::{Adjustment, Contract, History, reader};
 use crate::{Error, files};
 
 pub(crate) const RETIRED_FILE: &str = "retired.json";
@@ -90,7 +90,8 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
             }
             Some(Part::OfType { role, name, file }) => {
                 let history = history(&mut contract, role, &name, &path)?;
-                add_file(history, &path, &file, &files::parse(&path, bytes)?)?;
+                let adjustments = add_file(history, &path, &file, &files::parse(&path, bytes)?)?;
+                contract.adjustments.extend(adjustments.into_iter().map(|one| (path.clone(), one)));
             }
         }
     }
@@ -113,10 +114,17 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
     Ok(contract)
 }
 
-fn add_file(history: &mut History, path: &Path, file: &str, json: &Json) -> Result<(), Error> {
+fn add_file(
+    history: &mut History,
+    path: &Path,
+    file: &str,
+    json: &Json,
+) -> Result<Vec<Adjustment>, Error> {
+    let mut adjustments = Vec::new();
     let is_new = match (numbered(file, SCHEMA_SUFFIX), numbered(file, MIGRATION_SUFFIX)) {
         (Some(version), _) => {
-            let layout =
+            let layout;
+            (layout, adjustments) =
                 reader::read(json, &history.name, version).map_err(|flaw| flaw.in_file(path))?;
             history.versions.insert(version, Arc::new(layout)).is_none()
         }
@@ -135,7 +143,7 @@ fn add_file(history: &mut History, path: &Path, file: &str, json: &Json) -> Resu
         }
     };
     if is_new {
-        Ok(())
+        Ok(adjustments)
     } else {
         Err(Error::file(path, "another file has this name too, ignoring case"))
     }
@@ -148,7 +156,7 @@ fn steps(json: &Json) -> Read<Vec<Step>> {
     };
     file.finish()?;
     let step = |(index, step)| {
-        Step::from_json(step).map_err(|cause| Flaw { pointer: format!("/steps/{index}"), cause })
+        Step::from_json(step).map_err(|cause| Flaw::new(format!("/steps/{index}"), cause))
     };
     steps.iter().enumerate().map(step).collect()
 }

@@ -4,16 +4,19 @@ mod bundle;
 mod folder;
 mod git;
 mod node;
-mod reader;
+pub(crate) mod reader;
+pub(crate) mod settle;
 mod soundness;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use item_core::__internal::{DRAFT_07, Json, LINK_HINT, Layout, Migration, Role, SchemaWriter};
 
 pub(crate) use self::folder::{RETIRED_FILE, migration_path, version_path};
+pub use self::reader::Adjustment;
+pub(crate) use self::soundness::flaw_in_name;
 use crate::Error;
 use crate::suggest::nearest;
 
@@ -23,6 +26,8 @@ pub struct Contract {
     /// By name in lower case, since names differ by more than case.
     pub(crate) types: BTreeMap<String, History>,
     pub(crate) retired: BTreeSet<String>,
+    /// Where a file that was written by hand says something other than its shape.
+    pub(crate) adjustments: Vec<(PathBuf, Adjustment)>,
 }
 
 /// The versions of one type. There is at least one, but the first need not be 1.
@@ -109,6 +114,35 @@ impl Contract {
 
     pub(crate) fn find(&self, name: &str) -> Option<&History> {
         self.types.get(&name.to_ascii_lowercase())
+    }
+
+    /// The history to add a version to. It is new, and empty, if the name is.
+    pub(crate) fn history_for(&mut self, name: &str, role: Role) -> Result<&mut History, Error> {
+        let refuse = |cause: String| Err(Error::of_type(name, cause));
+        if self.is_retired(name) {
+            return refuse(format!(
+                "this name is in {RETIRED_FILE}, and old saves may still hold it; choose another"
+            ));
+        }
+        let new = || History::new(name, role);
+        let history = self.types.entry(name.to_ascii_lowercase()).or_insert_with(new);
+        if history.name != name || history.role != role {
+            return refuse(format!(
+                "the contract has this as the {} {}",
+                history.role, history.name
+            ));
+        }
+        Ok(history)
+    }
+
+    /// The files at the top of the folder `dir` that follow from the rest.
+    pub(crate) fn derived_files(&self, dir: &Path) -> BTreeMap<PathBuf, Json> {
+        let retired = self.retired.is_empty().then_some((RETIRED_FILE, Json::Array(Vec::new())));
+        self.bundles()
+            .into_iter()
+            .chain(retired)
+            .map(|(file, json)| (dir.join(file), json))
+            .collect()
     }
 
     pub(crate) fn is_retired(&self, name: &str) -> bool {

@@ -1,34 +1,71 @@
 //! One schema object, which remembers the keywords that were read from it.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::path::Path;
 
-use item_core::__internal::{Json, Length, excerpt};
+use item_core::__internal::{Json, excerpt};
 
 use crate::Error;
 
-/// These say nothing of which values are valid.
-const ANNOTATIONS: [&str; 8] = [
+/// These say nothing of which values are valid. Nor does a keyword that starts with `x-`.
+const ANNOTATIONS: [&str; 19] = [
+    "$anchor",
     "$comment",
-    "title",
-    "description",
+    "$defs",
+    "$id",
+    "$schema",
     "default",
-    "examples",
+    "definitions",
     "deprecated",
+    "description",
+    "discriminator",
+    "enumNames",
+    "example",
+    "examples",
+    "id",
+    "markdownDescription",
     "readOnly",
+    "title",
     "writeOnly",
+    "xml",
 ];
 
-/// What is wrong at one place in a file.
+/// A report has no more flaws than this.
+const MAX_FLAWS: usize = 50;
+
+/// What is wrong in a file: a pointer and a cause for each place, of which there is at least one.
 #[derive(Debug)]
-pub(crate) struct Flaw {
-    pub pointer: String,
-    pub cause: String,
-}
+pub(crate) struct Flaw(Vec<(String, String)>);
 
 impl Flaw {
+    pub(crate) fn new(pointer: impl Into<String>, cause: impl Into<String>) -> Flaw {
+        Flaw(vec![(pointer.into(), cause.into())])
+    }
+
+    /// `last`, if there were no `earlier` flaws.
+    pub(crate) fn gather<T>(earlier: Vec<Flaw>, last: Read<T>) -> Read<T> {
+        if earlier.is_empty() {
+            return last;
+        }
+        Err(Flaw(earlier.into_iter().chain(last.err()).flat_map(|flaw| flaw.0).collect()))
+    }
+
     pub(crate) fn in_file(self, path: &Path) -> Error {
-        Error::File { path: path.to_owned(), pointer: self.pointer, cause: self.cause }
+        let mut seen = HashSet::new();
+        let mut places = self.0.iter().filter(|place| seen.insert(*place)).take(MAX_FLAWS);
+        let (pointer, mut cause) = places.next().cloned().unwrap_or_default();
+        for (pointer, other) in places {
+            cause += &format!(
+                "\n{}",
+                Error::File {
+                    path: path.to_owned(),
+                    pointer: pointer.clone(),
+                    cause: other.clone()
+                }
+            );
+        }
+        Error::File { path: path.to_owned(), pointer, cause }
     }
 }
 
@@ -49,20 +86,18 @@ impl<'a> Node<'a> {
         let node = Node { json, pointer, taken: RefCell::default() };
         match json {
             Json::Object(_) => Ok(node),
+            Json::Bool(true) => Err(node.flaw("this allows any value, and a field needs a `type`")),
             _ => Err(node.flaw(format!("expected an object, found {}", excerpt(json)))),
         }
     }
 
     pub(crate) fn flaw(&self, cause: impl Into<String>) -> Flaw {
-        Flaw { pointer: self.pointer.clone(), cause: cause.into() }
+        Flaw::new(&self.pointer, cause)
     }
 
     pub(crate) fn wrong(&self, keyword: &str, expected: &str) -> Flaw {
         let found = self.json.get(keyword).map_or("no such key".to_owned(), excerpt);
-        Flaw {
-            pointer: pointer_to(&self.pointer, keyword),
-            cause: format!("expected {expected}, found {found}"),
-        }
+        Flaw::new(pointer_to(&self.pointer, keyword), format!("expected {expected}, found {found}"))
     }
 
     pub(crate) fn has(&self, keyword: &str) -> bool {
@@ -108,44 +143,59 @@ impl<'a> Node<'a> {
         strings.ok_or_else(|| self.wrong(keyword, "a list of strings"))
     }
 
-    pub(crate) fn number(&self, keyword: &str) -> Read<&'a str> {
+    /// The schemas under a keyword such as `allOf`.
+    pub(crate) fn list(&self, keyword: &str) -> Read<Vec<Node<'a>>> {
+        let node = |(index, json)| Node::new(json, format!("{}/{keyword}/{index}", self.pointer));
         match self.take(keyword) {
-            Some(Json::Number(text)) => Ok(text),
-            _ => Err(self.wrong(keyword, "a number, since every number has both its bounds")),
+            None => Ok(Vec::new()),
+            Some(Json::Array(schemas)) => schemas.iter().enumerate().map(node).collect(),
+            Some(_) => Err(self.wrong(keyword, "a list of schemas")),
         }
     }
 
-    /// `unit` is `Length`, `Items` or `Properties`.
-    pub(crate) fn length(&self, unit: &str) -> Read<Length> {
-        let count = |keyword: String| {
-            let count = self.take(&keyword).map(|json| usize::try_from(json.as_integer()?).ok());
-            count.map(|count| count.ok_or_else(|| self.wrong(&keyword, "a count"))).transpose()
-        };
-        let length = Length {
-            min: count(format!("min{unit}"))?.unwrap_or(0),
-            max: count(format!("max{unit}"))?,
-        };
-        if length.contains(length.min) {
-            Ok(length)
-        } else {
-            Err(self.flaw(format!("`min{unit}` is above `max{unit}`")))
+    pub(crate) fn number(&self, keyword: &str) -> Read<Option<&'a str>> {
+        match self.take(keyword) {
+            None => Ok(None),
+            Some(Json::Number(text)) => Ok(Some(text)),
+            Some(_) => Err(self.wrong(keyword, "a number")),
         }
     }
 
+    pub(crate) fn count(&self, keyword: &str) -> Read<Option<usize>> {
+        let count = self.take(keyword).map(|json| usize::try_from(json.as_integer()?).ok());
+        count.map(|count| count.ok_or_else(|| self.wrong(keyword, "a count"))).transpose()
+    }
+
+    /// Takes a keyword only if it is a boolean.
+    pub(crate) fn flag(&self, keyword: &str) -> bool {
+        !self.take_if(keyword, &false.into()) && self.take_if(keyword, &true.into())
+    }
+
+    /// The description, with no more white space than a doc comment keeps.
     pub(crate) fn docs(&self) -> String {
-        self.json.get("description").and_then(Json::as_str).unwrap_or_default().to_owned()
+        let text = self.json.get("description").and_then(Json::as_str).unwrap_or_default();
+        text.trim().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+    }
+
+    pub(crate) fn is_unread(&self, keyword: &str) -> bool {
+        self.has(keyword) && !self.taken.borrow().contains(&keyword)
+    }
+
+    /// The first constraint that has not been read.
+    pub(crate) fn unread(&self) -> Option<&'a str> {
+        let taken = self.taken.borrow();
+        let mut keywords = self.json.members().iter().map(|(keyword, _)| keyword.as_str());
+        keywords.find(|keyword| {
+            !taken.contains(keyword) && !ANNOTATIONS.contains(keyword) && !keyword.starts_with("x-")
+        })
     }
 
     /// Refuses any keyword that was not read, since its constraint would be lost.
     pub(crate) fn finish(&self) -> Read<()> {
-        let taken = self.taken.borrow();
-        let mut keywords = self.json.members().iter().map(|(keyword, _)| keyword.as_str());
-        match keywords.find(|keyword| !taken.contains(keyword) && !ANNOTATIONS.contains(keyword)) {
-            None => Ok(()),
-            Some(keyword) => Err(Flaw {
-                pointer: pointer_to(&self.pointer, keyword),
-                cause: format!("`{keyword}` says something here that a contract cannot hold"),
-            }),
-        }
+        let Some(keyword) = self.unread() else { return Ok(()) };
+        let cause = format!(
+            "a contract cannot hold `{keyword}` here; remove it, and check that rule in your own code"
+        );
+        Err(Flaw::new(pointer_to(&self.pointer, keyword), cause))
     }
 }

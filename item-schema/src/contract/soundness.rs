@@ -10,7 +10,6 @@ use item_core::__internal::{
 use item_core::__private::{FieldType, Limits};
 use item_core::unreal::{GameplayTagContainer, Vector};
 
-use super::node::{Flaw, Read, pointer_to};
 use crate::validate::compile;
 
 /// The library's own structs, as their reserved definitions must be.
@@ -37,18 +36,18 @@ pub(crate) fn flaw_in_name(name: &str) -> Option<String> {
     })
 }
 
-pub(super) fn check(layout: &Layout, root: &str) -> Read<()> {
-    let flaw = |name: &str, cause| {
-        let pointer = if name == root { String::new() } else { pointer_to("/definitions", name) };
-        Flaw { pointer, cause }
-    };
-    // Whatever looks through names needs this to hold first.
-    if let Some(name) = layout.types.keys().find(|name| is_only_itself(layout, name)) {
-        return Err(flaw(
-            name,
-            "this is defined as itself, with no object or list between".to_owned(),
-        ));
-    }
+/// The name of a type, and what is wrong with it.
+pub(super) type Unsound = (String, String);
+
+/// Whatever looks through names needs this to hold first.
+pub(super) fn check_cycles(layout: &Layout) -> Result<(), Unsound> {
+    let cause = "this is defined as itself, with no object or list between";
+    let name = layout.types.keys().find(|name| is_only_itself(layout, name));
+    name.map_or(Ok(()), |name| Err((name.clone(), cause.to_owned())))
+}
+
+pub(super) fn check(layout: &Layout, root: &str) -> Result<(), Unsound> {
+    let flaw = |name: &str, cause| (name.to_owned(), cause);
     for (name, named) in &layout.types {
         let cause = match RESERVED.types.get(name) {
             Some(own) if own.shape == named.shape => None,
@@ -86,9 +85,6 @@ fn is_only_itself(layout: &Layout, name: &str) -> bool {
 fn flaw_in_shape(layout: &Layout, shape: &Shape) -> Option<String> {
     let inside = |shape| flaw_in_shape(layout, shape);
     match shape {
-        Shape::Option(inner) if matches!(layout.resolve(inner), Shape::Option(_)) => {
-            Some("null is allowed twice over".to_owned())
-        }
         Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => inside(inner),
         Shape::Map { key, .. } if !is_key(layout, key) => Some(
             "`propertyNames` must be any string, an `enum`, or a reserved kind of key".to_owned(),

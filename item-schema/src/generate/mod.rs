@@ -1,9 +1,14 @@
 //! Code from a contract.
 
+mod bundles;
+mod markdown;
 mod model;
-mod names;
 mod output;
+mod rust;
 mod sql;
 
+pub use self::bundles::{adjustments, bundles};
+pub use self::markdown::markdown;
 pub use self::output::{Changes, Generated};
+pub use self::rust::{generate_rust, rust};
 pub use self::sql::{Table, sql};

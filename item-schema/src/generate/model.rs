@@ -7,13 +7,14 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use item_core::__internal::{
-    FOREIGN_PREFIX, Layout, NamedType, RESERVED_PREFIX, Role, Shape, foreign_references, reference,
+    FOREIGN_PREFIX, Layout, RESERVED_PREFIX, Role, Shape, foreign_references, reference,
     rewrite_references,
 };
 
-use super::names::{Scope, pascal_case};
 use crate::Contract;
 use crate::contract::History;
+use crate::contract::settle::parts;
+use crate::names::{Scope, pascal_case};
 
 pub(crate) struct Model<'a> {
     /// Its root means nothing.
@@ -26,17 +27,16 @@ impl<'a> Model<'a> {
     pub(crate) fn new(contract: &'a Contract) -> Model<'a> {
         let stored: Vec<&History> =
             contract.live(Role::Module).chain(contract.live(Role::Fragment)).collect();
-        let layouts: Vec<Layout> =
-            stored.iter().map(|history| with_names(history.latest().1)).collect();
+        let layouts: Vec<&Layout> = stored.iter().map(|history| &**history.latest().1).collect();
 
         // For each name, the first layout that has each different type of it.
         let mut owners: HashMap<&str, Vec<&Layout>> = stored
             .iter()
             .zip(&layouts)
-            .map(|(history, layout)| (&*history.name, vec![layout]))
+            .map(|(history, layout)| (&*history.name, vec![*layout]))
             .collect();
         let mut types = BTreeMap::new();
-        for layout in &layouts {
+        for layout in layouts {
             let keys = layout.types.keys().map(|name| {
                 let owners = owners.entry(name).or_default();
                 let index = owners
@@ -81,21 +81,6 @@ impl<'a> Model<'a> {
     }
 }
 
-/// The shapes directly inside one, each with the key or variant that it belongs to.
-fn parts(shape: &mut Shape) -> Vec<(&str, &mut Shape)> {
-    match shape {
-        Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => vec![("", inner)],
-        Shape::Map { key, value, .. } => vec![("Key", key), ("", value)],
-        Shape::Struct(fields) => {
-            fields.iter_mut().map(|field| (field.key.as_str(), &mut field.shape)).collect()
-        }
-        Shape::Enum(variants) => {
-            variants.iter_mut().filter_map(|v| Some((v.name.as_str(), v.data.as_mut()?))).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
 /// The names that a shape refers to.
 pub(crate) fn references(shape: &Shape) -> Vec<String> {
     match shape {
@@ -132,37 +117,4 @@ fn rekey(shape: &mut Shape, keys: &HashMap<&str, String>) {
         Shape::Foreign(schema) => rewrite_references(schema, &mut |name| reference(&keys[name])),
         _ => parts(shape).into_iter().for_each(|(_, part)| rekey(part, keys)),
     }
-}
-
-/// Names the structs and enums that a file written by hand has in place, after where they are.
-pub(crate) fn with_names(layout: &Layout) -> Layout {
-    fn name_parts(
-        shape: &mut Shape,
-        name: &str,
-        scope: &mut Scope,
-        types: &mut BTreeMap<String, NamedType>,
-    ) {
-        let is_enum = matches!(shape, Shape::Enum(_));
-        for (label, part) in parts(shape) {
-            let name = if label.is_empty() {
-                name.to_owned()
-            } else {
-                format!("{name}{}", pascal_case(label))
-            };
-            name_parts(part, &name, scope, types);
-            if matches!(part, Shape::Enum(_)) || matches!(part, Shape::Struct(_)) && !is_enum {
-                let name =
-                    scope.claim(&name[name.ceil_char_boundary(name.len().saturating_sub(90))..]);
-                let shape = std::mem::replace(part, Shape::Named(name.clone()));
-                types.insert(name, NamedType { docs: String::new(), shape });
-            }
-        }
-    }
-    let mut scope = Scope::new(layout.types.keys().map(String::as_str));
-    let (mut layout, mut more) = (layout.clone(), BTreeMap::new());
-    for (name, named) in &mut layout.types {
-        name_parts(&mut named.shape, name, &mut scope, &mut more);
-    }
-    layout.types.append(&mut more);
-    layout
 }

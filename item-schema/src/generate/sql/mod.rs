@@ -7,7 +7,7 @@ mod steps;
 mod text;
 mod views;
 
-use item_core::__internal::Role;
+use item_core::__internal::{Json, Role};
 
 use self::names::{MAX_IDENTIFIER, shorten};
 use self::text::{fill, identifier, literal, quoted};
@@ -37,6 +37,14 @@ impl Default for Table {
             column: "state_modules".to_owned(),
             key: "handle".to_owned(),
         }
+    }
+}
+
+impl Table {
+    /// A query for the keys of the rows whose list contains `list`.
+    pub(super) fn containment_query(&self, list: &Json) -> Result<String, Error> {
+        let template = "SELECT ${key} FROM ${table}\nWHERE ${column} @> ${list};";
+        Ok(Target::new(self)?.fill(template, &[("list", &text::json(list))]))
     }
 }
 

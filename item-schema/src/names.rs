@@ -30,6 +30,11 @@ impl Scope {
         Scope(reserved.into_iter().map(str::to_owned).collect())
     }
 
+    /// As `claim`, from no more of the end of `wanted` than leaves it a valid name of a type.
+    pub(crate) fn claim_short(&mut self, wanted: &str) -> String {
+        self.claim(&wanted[wanted.ceil_char_boundary(wanted.len().saturating_sub(90))..])
+    }
+
     /// `wanted`, or else `wanted` with the first free number from 2.
     pub(crate) fn claim(&mut self, wanted: &str) -> String {
         let numbered = (2..).map(|number| format!("{wanted}{number}"));

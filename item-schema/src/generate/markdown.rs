@@ -1,0 +1,289 @@
+//! One reference page of every module and fragment.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
+
+use item_core::__internal::{
+    DATA_KEY, Envelope, FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Length, NAME_KEY, Precision,
+    Primitive, RESERVED_PREFIX, Role, Shape, Step, Text, Variant,
+};
+
+use super::Generated;
+use super::model::Model;
+use super::sql::Table;
+use crate::contract::History;
+use crate::names::Scope;
+use crate::sample::Sampler;
+use crate::validate::passes_schema;
+use crate::{Contract, Error};
+
+/// The queries are on `table`.
+pub fn markdown(contract: &Contract, table: &Table) -> Result<Generated, Error> {
+    let model = Model::new(contract);
+    let mut scope = Scope::new(["items", "modules", "fragments", "types", "retired"]);
+    let anchors = model.identifiers(&mut Scope::new([]));
+    let mut keys: Vec<&str> = model.layout.types.keys().map(String::as_str).collect();
+    keys.sort_by_key(|key| anchors[key].to_lowercase());
+    let anchors =
+        keys.iter().map(|key| (*key, scope.claim(&anchors[key].to_lowercase()))).collect();
+    let mut page = Page { model: &model, anchors, text: String::new() };
+
+    page.paragraph("# Items");
+    page.paragraph(
+        "The newest version of every module and fragment. A key with no default is required.",
+    );
+    let rows = model.stored.iter().map(|history| {
+        let summary = history.latest().1.docs().split("\n\n").next().unwrap_or_default();
+        [
+            page.link(&history.name),
+            history.role.to_string(),
+            history.latest().0.to_string(),
+            escaped(summary),
+        ]
+    });
+    page.table(["name", "kind", "version", "what it is"], rows.collect());
+    for (role, heading) in [(Role::Module, "## Modules"), (Role::Fragment, "## Fragments")] {
+        for (index, history) in contract.live(role).enumerate() {
+            if index == 0 {
+                page.paragraph(heading);
+            }
+            page.stored(history, table)?;
+        }
+    }
+    let stored: HashSet<&str> = model.stored.iter().map(|history| &*history.name).collect();
+    for (index, key) in keys.into_iter().filter(|key| !stored.contains(key)).enumerate() {
+        if index == 0 {
+            page.paragraph("## Types");
+        }
+        page.named(key);
+    }
+    if !contract.retired.is_empty() {
+        page.paragraph("## Retired");
+        let names: Vec<String> = contract.retired.iter().map(|name| code(name)).collect();
+        page.paragraph(&format!("Old saves may still hold these: {}.", names.join(", ")));
+    }
+    let mut generated = Generated::new("markdown", ("<!-- ", " -->"));
+    generated.add("README.md", &page.text);
+    Ok(generated)
+}
+
+struct Page<'a> {
+    model: &'a Model<'a>,
+    anchors: HashMap<&'a str, String>,
+    text: String,
+}
+
+impl Page<'_> {
+    fn paragraph(&mut self, text: &str) {
+        if !text.is_empty() {
+            _ = writeln!(self.text, "\n{text}");
+        }
+    }
+
+    fn table<const N: usize>(&mut self, heads: [&str; N], rows: Vec<[String; N]>) {
+        let rows: String =
+            rows.iter().map(|cells| format!("\n| {} |", cells.join(" | "))).collect();
+        self.paragraph(&format!("| {} |\n|{}{rows}", heads.join(" | "), "---|".repeat(N)));
+    }
+
+    fn fenced(&mut self, language: &str, text: &str) {
+        let fence = "`".repeat(longest_run_of_ticks(text).max(2) + 1);
+        self.paragraph(&format!("{fence}{language}\n{}\n{fence}", text.trim_end()));
+    }
+
+    fn link(&self, key: &str) -> String {
+        format!("[{}](#{})", escaped(title(key)), self.anchors[key])
+    }
+
+    fn stored(&mut self, history: &History, table: &Table) -> Result<(), Error> {
+        let (version, layout) = history.latest();
+        self.named(&history.name);
+        if version > 1 {
+            let rows = (2..=version).rev().map(|to| {
+                let steps = match history.migration_to(to).map(|migration| &migration.steps[..]) {
+                    None => "unknown: there is no migration file".to_owned(),
+                    Some([]) => "none".to_owned(),
+                    Some(steps) => steps.iter().map(step).collect::<Vec<_>>().join("; "),
+                };
+                [to.to_string(), steps]
+            });
+            self.table(["version", "steps from the one before"], rows.collect());
+        }
+        // A value for a `foreign` type is a guess.
+        let is_valid =
+            |data: &Json| !layout.has_foreign() || passes_schema(layout, &layout.root, data);
+        let data = Sampler::plain(layout).value(&layout.root).filter(is_valid);
+        if let Some(data) = &data {
+            self.fenced(
+                "json",
+                &Envelope::seal(&history.name, version, data.clone(), Vec::new()).pretty(),
+            );
+        }
+        if history.role == Role::Module {
+            let mut entry = Json::object([(NAME_KEY, history.name.as_str().into())]);
+            let is_scalar = |(_, value): &&(String, Json)| {
+                matches!(value, Json::Bool(_) | Json::Number(_) | Json::String(_))
+            };
+            if let Some(member) = data.iter().flat_map(Json::members).find(is_scalar) {
+                entry.set(DATA_KEY, Json::Object(vec![member.clone()]));
+            }
+            self.fenced("sql", &table.containment_query(&Json::array([entry]))?);
+        }
+        Ok(())
+    }
+
+    fn named(&mut self, key: &str) {
+        let named = &self.model.layout.types[key];
+        self.paragraph(&format!("### <a id=\"{}\"></a>{}", self.anchors[key], escaped(title(key))));
+        named.docs.split("\n\n").for_each(|paragraph| self.paragraph(&escaped(paragraph)));
+        match &named.shape {
+            Shape::Struct(fields) if fields.is_empty() => self.paragraph("It has no keys."),
+            Shape::Struct(fields) => self.fields(fields),
+            Shape::Enum(variants) => self.variants(variants),
+            Shape::Foreign(schema) => self.fenced("json", &schema.pretty()),
+            shape => self.paragraph(&format!("Type: {}.", self.words(shape))),
+        }
+    }
+
+    fn fields(&mut self, fields: &[Field]) {
+        let rows = fields.iter().map(|field| {
+            let default =
+                field.default.as_ref().map_or(String::new(), |default| code(&default.to_string()));
+            [code(&field.key), self.words(&field.shape), default, escaped(&field.docs)]
+        });
+        self.table(["key", "type", "default", "meaning"], rows.collect());
+    }
+
+    fn variants(&mut self, variants: &[Variant]) {
+        let rows = variants.iter().map(|variant| {
+            let name = Json::from(variant.name.as_str());
+            match &variant.data {
+                None => [code(&name.to_string()), escaped(&variant.docs)],
+                Some(data) => [
+                    format!("{} with {}", code(&format!("{{{name}: ..}}")), self.words(data)),
+                    escaped(&variant.docs),
+                ],
+            }
+        });
+        self.table(["value", "meaning"], rows.collect());
+        for variant in variants {
+            if let Some(Shape::Struct(fields)) = &variant.data {
+                self.paragraph(&format!("The keys of {}:", code(&variant.name)));
+                self.fields(fields);
+            }
+        }
+    }
+
+    fn words(&self, shape: &Shape) -> String {
+        let counted = |length: &Length, unit| match length.of(unit).strip_prefix(" of ") {
+            Some(count) => format!(" ({count})"),
+            None => String::new(),
+        };
+        match shape {
+            Shape::Bool => "boolean".to_owned(),
+            Shape::Integer(range) => match INTEGER_TYPES.iter().find(|(_, all)| all == range) {
+                Some((name, _)) if !name.ends_with('8') && !name.ends_with("16") => {
+                    format!(
+                        "{}{}-bit integer",
+                        if name.starts_with('u') { "unsigned " } else { "" },
+                        &name[1..]
+                    )
+                }
+                _ => format!("integer from {} to {}", range.start(), range.end()),
+            },
+            Shape::Float(precision, range) => {
+                let (all, bits) =
+                    (precision.range(), if *precision == Precision::Single { 32 } else { 64 });
+                let end = |word, end: &f64, own| {
+                    if end == own {
+                        String::new()
+                    } else {
+                        format!(" {word} {}", precision.print(*end))
+                    }
+                };
+                format!(
+                    "{bits}-bit float{}{}",
+                    end("from", range.start(), all.start()),
+                    end("up to", range.end(), all.end())
+                )
+            }
+            Shape::Decimal(_) if *shape == Primitive::Decimal.shape() => {
+                "decimal of up to six places".to_owned()
+            }
+            Shape::Decimal(range) => {
+                format!("decimal of up to six places, from {} to {}", range.start(), range.end())
+            }
+            Shape::String(length) => format!("string{}", counted(length, "character")),
+            Shape::Text(Text::Tag) => "tag, such as `\"A.B\"`".to_owned(),
+            Shape::Text(Text::Handle) => "handle, such as `\"42\"`".to_owned(),
+            Shape::Text(Text::DefinitionId) => "definition id".to_owned(),
+            Shape::Text(Text::SoftObjectPath) => "object path, or `\"None\"`".to_owned(),
+            Shape::Text(Text::Guid) => "string of 32 upper-case hex digits".to_owned(),
+            Shape::Option(inner) => format!("null or {}", self.words(inner)),
+            Shape::List(element, length) => {
+                format!("list{} of {}", counted(length, "element"), self.words(element))
+            }
+            Shape::Set(element, length) => {
+                format!("set{} of {}", counted(length, "element"), self.words(element))
+            }
+            Shape::Map { key, value, length } => format!(
+                "map{} of {}, keyed by {}",
+                counted(length, "key"),
+                self.words(value),
+                self.words(key)
+            ),
+            Shape::Named(key) => self.link(key),
+            Shape::Struct(_) | Shape::Enum(_) | Shape::Foreign(_) => "an object".to_owned(),
+        }
+    }
+}
+
+fn title(key: &str) -> &str {
+    Model::name_of(key).trim_start_matches(FOREIGN_PREFIX).trim_start_matches(RESERVED_PREFIX)
+}
+
+fn step(step: &Step) -> String {
+    let quoted = |value: &dyn ToString| code(&value.to_string());
+    match step {
+        Step::Rename { from, to } => format!("{} becomes {}", quoted(from), quoted(to)),
+        Step::Add { path, value } => format!("{} is added as {}", quoted(path), quoted(value)),
+        Step::Replace { path, old, new, .. } => {
+            format!("in {}, {} becomes {}", quoted(path), quoted(old), quoted(new))
+        }
+        Step::Remove { path } => format!("{} is removed", quoted(path)),
+        Step::Hook { name, .. } => format!("the game runs its function {}", code(name)),
+    }
+}
+
+/// Text on one line, in which no character is markup.
+fn escaped(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let digits = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+    let mut escaped = String::new();
+    for (index, character) in line.char_indices() {
+        // These start a list or a rule, and only at the start of a line.
+        let starts_a_block = index == digits && "-+=.)".contains(character);
+        if starts_a_block || "\\`*_[]<>&|#~$!".contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(if character.is_control() { char::REPLACEMENT_CHARACTER } else { character });
+    }
+    escaped
+}
+
+/// A code span that is safe in a table.
+fn code(text: &str) -> String {
+    let one_line = text
+        .chars()
+        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
+        .collect::<String>();
+    // In a code span no escape of `|` is read alike by every renderer.
+    if one_line.contains(['|', '`']) || one_line.trim() != one_line || one_line.is_empty() {
+        return format!("<code>{}</code>", escaped(&one_line));
+    }
+    format!("`{one_line}`")
+}
+
+fn longest_run_of_ticks(text: &str) -> usize {
+    text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
+}

@@ -1,0 +1,234 @@
+//! Structs, newtypes and enums, with their attributes.
+
+use heck::{ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
+use item_core::__internal::{Field, Json, Role, Shape, Step, TAKEN_ACCESSORS, Variant};
+
+use super::Source;
+use super::text::{self, PATH_KEYWORDS, attribute, block, docs};
+use super::types::{Place, limits};
+use crate::Error;
+use crate::contract::History;
+use crate::generate::model::Model;
+use crate::names::{Scope, pascal_case, snake_case};
+
+/// The name of each field, and whether the struct gives its booleans Unreal's prefix.
+pub(super) fn field_names(fields: &[Field], is_variant: bool) -> (Vec<String>, bool) {
+    fn unprefixed(field: &Field) -> Option<&str> {
+        field
+            .key
+            .strip_prefix('b')
+            .filter(|rest| field.shape == Shape::Bool && rest.starts_with(char::is_uppercase))
+    }
+    let is_unreal = !is_variant && fields.iter().any(|field| unprefixed(field).is_some());
+    let texts =
+        fields.iter().map(|field| unprefixed(field).filter(|_| is_unreal).unwrap_or(&field.key));
+    (text::field_names(texts), is_unreal)
+}
+
+pub(super) fn variant_names(variants: &[Variant]) -> Vec<String> {
+    let mut scope = Scope::new(["Self"]);
+    variants.iter().map(|variant| scope.claim(&pascal_case(&variant.name))).collect()
+}
+
+/// The option that gives the name on the wire, unless the derive finds it. The compiler normalizes
+/// an identifier that is not ASCII.
+fn naming(option: &str, wire: &str, derived: &str) -> Option<String> {
+    (wire != derived || !wire.is_ascii()).then(|| format!("{option} = {wire:?}"))
+}
+
+impl Source<'_> {
+    pub(super) fn stored(&self, history: &History) -> Result<String, Error> {
+        let (version, _) = history.latest();
+        let mut options = Vec::from_iter((version > 1).then(|| format!("version = {version}")));
+        let identifier = &self.identifiers[&*history.name];
+        let accessor = identifier.to_snake_case();
+        if TAKEN_ACCESSORS.contains(&&*accessor) {
+            options.push(format!("accessor = {}_{}", snake_case(identifier), history.role));
+        }
+
+        let mut migrations = String::new();
+        if version > 2 {
+            migrations += "#[allow(clippy::duplicated_attributes)]\n";
+        }
+        for to in 2..=version {
+            let refuse =
+                |cause| Error::of_type(&history.name, format!("v{to}.migration.json {cause}"));
+            let migration = history.migration_to(to).ok_or_else(|| {
+                refuse(r#"is missing; if no step is needed, write {"steps": []}"#.to_owned())
+            })?;
+            let mut arguments = vec![format!("to = {to}")];
+            for step in &migration.steps {
+                if let Step::Hook { name, .. } = step {
+                    self.import_hook(name).ok_or_else(|| {
+                        refuse(format!(
+                            "names the hook {name:?}, which is no path of a Rust function"
+                        ))
+                    })?;
+                }
+                arguments.push(step.to_rust());
+            }
+            migrations += &attribute(&[text::call("migrate", &arguments)]);
+        }
+        let derive = if history.role == Role::Module { "StateModule" } else { "Fragment" };
+        Ok(self.declaration(&history.name, derive, options, &migrations))
+    }
+
+    fn import_hook(&self, path: &str) -> Option<()> {
+        let first = path.split("::").next().filter(|_| text::is_path(path))?;
+        if !["", "Self"].contains(&first)
+            && !PATH_KEYWORDS.contains(&first)
+            && !self.taken.contains(first)
+        {
+            self.import("super", first);
+        }
+        Some(())
+    }
+
+    pub(super) fn data(&self, key: &str) -> String {
+        self.declaration(key, "ItemData", Vec::new(), "")
+    }
+
+    fn declaration(
+        &self,
+        key: &str,
+        derive: &str,
+        options: Vec<String>,
+        migrations: &str,
+    ) -> String {
+        let (named, name) = (&self.model.layout.types[key], &self.identifiers[key]);
+        let mut options: Vec<String> =
+            naming("name", Model::name_of(key), name).into_iter().chain(options).collect();
+        let is_fieldless = matches!(&named.shape, Shape::Enum(variants) if variants.iter().all(|variant| variant.data.is_none()));
+        let (mut derives_default, mut after) = (false, String::new());
+
+        let item = match &named.shape {
+            Shape::Struct(fields) if fields.is_empty() => {
+                derives_default = true;
+                format!("pub struct {name};")
+            }
+            Shape::Struct(fields) => {
+                let has_default = fields.iter().all(|field| field.default.is_some());
+                derives_default = fields.iter().all(|field| {
+                    field
+                        .default
+                        .as_ref()
+                        .is_some_and(|value| self.is_type_default(&field.shape, value))
+                });
+                if has_default && !derives_default {
+                    after = self.default_impl(key, fields);
+                }
+                options.extend(has_default.then(|| "default".to_owned()));
+                options.extend(field_names(fields, false).1.then(|| "unreal".to_owned()));
+                block(&format!("pub struct {name}"), &self.fields(key, fields, false, has_default))
+            }
+            Shape::Enum(variants) => {
+                block(&format!("pub enum {name}"), &self.variants(key, variants))
+            }
+            shape => format!("pub struct {name}({});", self.unnamed(key, shape, "pub ")),
+        };
+        let is_ordered = is_fieldless || self.ordered.contains(key);
+        let derive = self.import("item_core", derive);
+        let derives = [
+            ("Clone", true),
+            ("Copy", is_fieldless),
+            ("Debug", true),
+            ("Default", derives_default),
+            ("PartialEq", true),
+            ("Eq, PartialOrd, Ord", is_ordered),
+            ("Hash", is_fieldless),
+            (&derive, true),
+        ];
+        let derives: Vec<&str> =
+            derives.into_iter().filter(|derive| derive.1).map(|derive| derive.0).collect();
+        format!(
+            "\n{}#[derive({})]\n{}{migrations}{item}\n{after}",
+            docs(&named.docs),
+            derives.join(", "),
+            attribute(&options)
+        )
+    }
+
+    fn default_impl(&self, key: &str, fields: &[Field]) -> String {
+        let values = fields.iter().zip(field_names(fields, false).0).map(|(field, name)| {
+            format!(
+                "{name}: {},\n",
+                self.value(
+                    &field.shape,
+                    field.default.as_ref().unwrap_or(&Json::Null),
+                    Place::field_of(key)
+                )
+            )
+        });
+        let function = block("fn default() -> Self", &block("Self", &values.collect::<String>()));
+        let head = format!(
+            "impl {} for {}",
+            self.import("std::default", "Default"),
+            self.identifiers[key]
+        );
+        format!("\n{}\n", block(&head, &function))
+    }
+
+    fn fields(
+        &self,
+        owner: &str,
+        fields: &[Field],
+        is_variant: bool,
+        inherits_defaults: bool,
+    ) -> String {
+        let (names, is_unreal) = field_names(fields, is_variant);
+        let lines = fields.iter().zip(names).map(|(field, name)| {
+            let (bare, place) = (name.trim_start_matches("r#"), Place::field_of(owner));
+            let key = if is_unreal && field.shape == Shape::Bool {
+                format!("b{}", bare.to_upper_camel_case())
+            } else {
+                bare.to_lower_camel_case()
+            };
+            let default =
+                match (&field.shape, field.default.as_ref().filter(|_| !inherits_defaults)) {
+                    (_, None) | (Shape::Option(_), Some(Json::Null)) => None,
+                    (shape, Some(value)) if self.is_type_default(shape, value) => {
+                        Some("default".to_owned())
+                    }
+                    (Shape::String(_), Some(Json::String(text))) => {
+                        Some(format!("default = {text:?}"))
+                    }
+                    (shape, Some(value)) => {
+                        Some(format!("default = {}", self.value(shape, value, place)))
+                    }
+                };
+            let options: Vec<String> = naming("rename", &field.key, &key)
+                .into_iter()
+                .chain(default)
+                .chain(limits(&field.shape))
+                .collect();
+            let visibility = if is_variant { "" } else { "pub " };
+            format!(
+                "{}{}{visibility}{name}: {},\n",
+                docs(&field.docs),
+                attribute(&options),
+                self.type_of(&field.shape, place)
+            )
+        });
+        lines.collect()
+    }
+
+    fn variants(&self, owner: &str, variants: &[Variant]) -> String {
+        let lines = variants.iter().zip(variant_names(variants)).map(|(variant, name)| {
+            let rename = attribute(&Vec::from_iter(naming("rename", &variant.name, &name)));
+            let body = match &variant.data {
+                None => name,
+                Some(Shape::Struct(fields)) => {
+                    block(&name, &self.fields(owner, fields, true, false))
+                }
+                Some(shape) => format!("{name}({})", self.unnamed(owner, shape, "")),
+            };
+            format!("{}{rename}{body},\n", docs(&variant.docs))
+        });
+        lines.collect()
+    }
+
+    fn unnamed(&self, owner: &str, shape: &Shape, visibility: &str) -> String {
+        let options = attribute(&limits(shape)).replace("]\n", "] ");
+        format!("{options}{visibility}{}", self.type_of(shape, Place::field_of(owner)))
+    }
+}

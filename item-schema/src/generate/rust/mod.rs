@@ -1,0 +1,123 @@
+//! Rust types with our derives, whose export is the contract that they came from.
+
+mod build_script;
+mod declarations;
+mod text;
+mod types;
+mod values;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use item_core::__internal::{FOREIGN_PREFIX, RESERVED_PREFIX, Shape};
+
+pub use self::build_script::generate_rust;
+use super::Generated;
+use super::model::{Model, references};
+use crate::names::{Scope, pascal_case};
+use crate::{Contract, Error};
+
+const FILE: &str = "items.rs";
+
+/// One file, with the newest version of every module and fragment.
+pub fn rust(contract: &Contract) -> Result<Generated, Error> {
+    let model = Model::new(contract);
+    let source = Source::new(&model)?;
+
+    // Each module is followed by the types that it is the first to use.
+    let roots: HashMap<&str, _> =
+        model.stored.iter().map(|history| (&*history.name, *history)).collect();
+    let (mut body, mut seen) = (String::new(), HashSet::new());
+    for history in &model.stored {
+        body += &source.stored(history)?;
+        let mut waiting = references(&model.layout.types[&history.name].shape);
+        waiting.reverse();
+        while let Some(key) = waiting.pop() {
+            if !key.starts_with(RESERVED_PREFIX)
+                && !roots.contains_key(&*key)
+                && seen.insert(key.clone())
+            {
+                body += &source.data(&key);
+                waiting.extend(references(&model.layout.types[&key].shape).into_iter().rev());
+            }
+        }
+    }
+    let mut generated = Generated::new("rust", ("// ", ""));
+    generated.add(FILE, &(text::imports(&source.imports.borrow()) + &body));
+    Ok(generated)
+}
+
+struct Source<'a> {
+    model: &'a Model<'a>,
+    /// By key.
+    identifiers: HashMap<&'a str, String>,
+    /// The names that the contract's own types take. They win, so that no later edit renames one.
+    taken: HashSet<String>,
+    /// The keys of the types that are in a set.
+    ordered: HashSet<String>,
+    /// The names used from each module.
+    imports: RefCell<BTreeMap<&'static str, BTreeSet<String>>>,
+}
+
+impl<'a> Source<'a> {
+    fn new(model: &'a Model<'a>) -> Result<Source<'a>, Error> {
+        let traits: Vec<String> = model
+            .stored
+            .iter()
+            .map(|history| format!("Has{}", pascal_case(&history.name)))
+            .collect();
+        let identifiers =
+            model.identifiers(&mut Scope::new(traits.iter().map(String::as_str).chain(["Self"])));
+        let is_own =
+            |key: &str| !key.starts_with(RESERVED_PREFIX) || key.starts_with(FOREIGN_PREFIX);
+        let taken = identifiers
+            .iter()
+            .filter(|(key, _)| is_own(key))
+            .map(|(_, name)| name.clone())
+            .collect();
+        let mut source = Source {
+            model,
+            identifiers,
+            taken,
+            ordered: HashSet::new(),
+            imports: RefCell::default(),
+        };
+        for (key, named) in &model.layout.types {
+            source.order_sets(&named.shape).ok_or_else(|| {
+                let cause = "Rust has no set of floats; drop `uniqueItems`, or use integers or item.Decimal";
+                Error::of_type(Model::name_of(key), cause)
+            })?;
+        }
+        Ok(source)
+    }
+
+    /// Finds the types that need `Ord`. `None` if one cannot have it.
+    fn order_sets(&mut self, shape: &'a Shape) -> Option<()> {
+        let mut waiting = vec![(shape, false)];
+        while let Some((shape, is_in_set)) = waiting.pop() {
+            match shape {
+                Shape::Float(..) if is_in_set => return None,
+                Shape::Named(key) if is_in_set && self.ordered.insert(key.clone()) => {
+                    waiting.push((&self.model.layout.types[key].shape, true));
+                }
+                Shape::Set(element, _) => waiting.push((element, true)),
+                shape => {
+                    waiting.extend(types::inside(shape).into_iter().map(|part| (part, is_in_set)))
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// How to write a name from another module.
+    fn import(&self, module: &'static str, name: &str) -> String {
+        if module != "super" && self.taken.contains(name) {
+            return format!("{module}::{name}");
+        }
+        let is_in_prelude = module.starts_with("std::") && module != "std::collections";
+        if !is_in_prelude {
+            self.imports.borrow_mut().entry(module).or_default().insert(name.to_owned());
+        }
+        name.to_owned()
+    }
+}

@@ -1,0 +1,166 @@
+//! The Rust type of a shape, and the options that hold its limits.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use item_core::__internal::{
+    FOREIGN_PREFIX, INTEGER_TYPES, Length, Precision, RESERVED_PREFIX, Shape, Text,
+};
+use item_core::Decimal;
+
+use super::Source;
+
+/// A field that must have more elements than this is a `Vec`.
+const MAX_ARRAY: usize = 32;
+
+/// Where a shape is written.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    /// The key of the type that holds it, unless a heap allocation lies between.
+    pub owner: Option<&'a str>,
+    /// Whether an attribute can give its limits.
+    pub has_options: bool,
+}
+
+impl<'a> Place<'a> {
+    pub(super) const ON_HEAP: Place<'a> = Place { owner: None, has_options: false };
+
+    pub(super) fn field_of(owner: &'a str) -> Place<'a> {
+        Place { owner: Some(owner), has_options: true }
+    }
+
+    /// The place of the elements, if a list of this length is an array here.
+    pub(super) fn in_array(self, length: Length) -> Option<Place<'a>> {
+        let is_array = length == Length::exactly(length.min)
+            && (!self.has_options || (1..=MAX_ARRAY).contains(&length.min));
+        is_array.then_some(Place { has_options: false, ..self })
+    }
+}
+
+pub(super) fn inside(shape: &Shape) -> Vec<&Shape> {
+    match shape {
+        Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => vec![inner],
+        Shape::Map { key, value, .. } => vec![key, value],
+        Shape::Struct(fields) => fields.iter().map(|field| &field.shape).collect(),
+        Shape::Enum(variants) => {
+            variants.iter().filter_map(|variant| variant.data.as_ref()).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Of the types that hold the range, the narrowest of those that need the fewest limits.
+fn integer_type(range: &RangeInclusive<i128>) -> &'static (&'static str, RangeInclusive<i128>) {
+    let fitting = INTEGER_TYPES
+        .iter()
+        .filter(|(_, all)| all.contains(range.start()) && all.contains(range.end()));
+    // A shared maximum tells more, since every unsigned type starts at 0.
+    let limits = |(_, all): &&(_, RangeInclusive<i128>)| {
+        (all.end() != range.end(), all.start() != range.start())
+    };
+    fitting.min_by_key(limits).expect("a shape's range fits an integer type")
+}
+
+impl Source<'_> {
+    pub(super) fn type_of(&self, shape: &Shape, place: Place<'_>) -> String {
+        let on_heap = |shape| self.type_of(shape, Place::ON_HEAP);
+        match shape {
+            Shape::Bool => "bool".to_owned(),
+            Shape::Integer(range) => integer_type(range).0.to_owned(),
+            Shape::Float(Precision::Single, _) => "f32".to_owned(),
+            Shape::Float(Precision::Double, _) => "f64".to_owned(),
+            Shape::Decimal(_) => self.import("item_core", "Decimal"),
+            Shape::String(_) => self.import("std::string", "String"),
+            Shape::Text(text @ (Text::Guid | Text::SoftObjectPath)) => {
+                self.import("item_core::unreal", text.name())
+            }
+            Shape::Text(text) => self.import("item_core", text.name()),
+            Shape::Option(inner) => {
+                format!("{}<{}>", self.import("std::option", "Option"), self.type_of(inner, place))
+            }
+            Shape::List(element, length) => match place.in_array(*length) {
+                Some(place) => format!("[{}; {}]", self.type_of(element, place), length.min),
+                None => format!("{}<{}>", self.import("std::vec", "Vec"), on_heap(element)),
+            },
+            Shape::Set(element, _) if **element == Shape::Text(Text::Tag) => {
+                self.import("item_core", "TagSet")
+            }
+            Shape::Set(element, _) => {
+                format!("{}<{}>", self.import("std::collections", "BTreeSet"), on_heap(element))
+            }
+            Shape::Map { key, value, .. } => format!(
+                "{}<{}, {}>",
+                self.import("std::collections", "BTreeMap"),
+                on_heap(key),
+                on_heap(value)
+            ),
+            Shape::Named(key) if self.needs_box(key, place) => {
+                format!("{}<{}>", self.import("std::boxed", "Box"), self.name(key))
+            }
+            Shape::Named(key) => self.name(key),
+            Shape::Struct(_) | Shape::Enum(_) | Shape::Foreign(_) => {
+                unreachable!("the reader has named it")
+            }
+        }
+    }
+
+    pub(super) fn name(&self, key: &str) -> String {
+        match key.strip_prefix(RESERVED_PREFIX) {
+            Some(_) if key.starts_with(FOREIGN_PREFIX) => {
+                self.import("super", &self.identifiers[key])
+            }
+            Some(name) => self.import("item_core::unreal", name),
+            None => self.identifiers[key].clone(),
+        }
+    }
+
+    /// Whether the type would otherwise contain itself.
+    pub(super) fn needs_box(&self, key: &str, place: Place<'_>) -> bool {
+        let Some(owner) = place.owner else { return false };
+        let types = &self.model.layout.types;
+        let (mut waiting, mut seen) = (vec![&types[key].shape], HashSet::new());
+        while let Some(shape) = waiting.pop() {
+            match shape {
+                Shape::Named(next) if next == owner => return true,
+                Shape::Named(next) if seen.insert(next) => waiting.push(&types[next].shape),
+                Shape::List(_, length) if *length != Length::exactly(length.min) => {}
+                Shape::Set(..) | Shape::Map { .. } => {}
+                shape => waiting.extend(inside(shape)),
+            }
+        }
+        key == owner
+    }
+}
+
+/// The options that narrow a field's type to its shape.
+pub(super) fn limits(shape: &Shape) -> Vec<String> {
+    fn ends<T: PartialEq>(
+        range: &RangeInclusive<T>,
+        all: &RangeInclusive<T>,
+        print: impl Fn(&T) -> String,
+    ) -> Vec<String> {
+        let ends = [("min", range.start(), all.start()), ("max", range.end(), all.end())];
+        ends.into_iter()
+            .filter(|(_, end, own)| end != own)
+            .map(|(option, end, _)| format!("{option} = {}", print(end)))
+            .collect()
+    }
+    match shape {
+        Shape::Option(inner) => limits(inner),
+        Shape::Integer(range) => ends(range, &integer_type(range).1, i128::to_string),
+        Shape::Float(precision, range) => {
+            ends(range, &precision.range(), |end| precision.print(*end))
+        }
+        Shape::Decimal(range) => ends(range, &(Decimal::MIN..=Decimal::MAX), Decimal::to_string),
+        Shape::Named(key) if key.starts_with(FOREIGN_PREFIX) => vec!["foreign".to_owned()],
+        Shape::List(_, length) if Place::field_of("").in_array(*length).is_some() => Vec::new(),
+        Shape::String(length)
+        | Shape::List(_, length)
+        | Shape::Set(_, length)
+        | Shape::Map { length, .. } => {
+            let min = (length.min > 0).then(|| format!("min_len = {}", length.min));
+            min.into_iter().chain(length.max.map(|max| format!("max_len = {max}"))).collect()
+        }
+        _ => Vec::new(),
+    }
+}

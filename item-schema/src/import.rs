@@ -1,0 +1,86 @@
+//! Adopts a JSON Schema that was written elsewhere.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use item_core::__internal::{Migration, Role};
+
+use crate::contract::{
+    Adjustment, History, flaw_in_name, migration_path, reader, version_path, version_schema,
+};
+use crate::{Contract, Error, files};
+
+/// What a schema is to become.
+pub struct Import<'a> {
+    pub name: &'a str,
+    pub role: Role,
+    /// The newest that the folder has, by default.
+    pub version: Option<u8>,
+}
+
+pub struct Imported {
+    pub adjustments: Vec<Adjustment>,
+    pub written: Vec<PathBuf>,
+    /// A new migration file, which has no steps yet.
+    pub empty_migration: Option<PathBuf>,
+}
+
+impl Import<'_> {
+    /// Writes `schema`, which came from `source`, into the folder `dir`. On an error, nothing is written.
+    pub fn run(&self, source: &Path, schema: &[u8], dir: &Path) -> Result<Imported, Error> {
+        let Import { name, role, .. } = *self;
+        let refuse = |cause: String| Err(Error::of_type(name, cause));
+        let before = Contract::read_or_empty(dir)?;
+        if let Some(cause) = flaw_in_name(name) {
+            return refuse(cause);
+        }
+        if name.to_ascii_lowercase().starts_with("std") {
+            return refuse(
+                "names that start with `Std` are reserved for the library's fragments".to_owned(),
+            );
+        }
+        let mut contract = before.clone();
+        let history = contract.history_for(name, role)?;
+        let newest = history.versions.keys().next_back().copied();
+        let version = self.version.or(newest).unwrap_or(1);
+        if !(newest.unwrap_or(1)..=newest.map_or(1, |newest| newest.saturating_add(1)))
+            .contains(&version)
+        {
+            return refuse(format!("version {version} is neither the newest one nor the next"));
+        }
+
+        let (layout, adjustments) = reader::read(&files::parse(source, schema)?, name, version)
+            .map_err(|flaw| flaw.in_file(source))?;
+        let mut wanted = BTreeMap::from([(
+            dir.join(version_path(role, name, version)),
+            version_schema(name, version, &layout, false),
+        )]);
+        history.versions.insert(version, Arc::new(layout));
+        let empty_migration =
+            add_migration(history, version).then(|| dir.join(migration_path(role, name, version)));
+        match &empty_migration {
+            Some(path) => {
+                _ = wanted
+                    .insert(path.clone(), Migration { to: version, steps: Vec::new() }.to_json())
+            }
+            None => {
+                let report = contract.check(&before);
+                if report.is_breaking() {
+                    return Err(Error::Breaking { report });
+                }
+            }
+        }
+        wanted.extend(contract.derived_files(dir));
+        wanted.retain(|path, json| !files::holds(path, json));
+        files::write_all(&wanted)?;
+        Ok(Imported { adjustments, written: wanted.into_keys().collect(), empty_migration })
+    }
+}
+
+/// Whether the version needed one.
+fn add_migration(history: &mut History, to: u8) -> bool {
+    let is_needed = to > 1 && history.migration_to(to).is_none();
+    history.migrations.extend(is_needed.then_some(Migration { to, steps: Vec::new() }));
+    is_needed
+}

@@ -1,0 +1,63 @@
+//! What the generators of Rust and Markdown do with text and files that are not ours.
+
+use std::fs;
+
+use item_schema::__internal::generate::{self, Table};
+use item_schema::Contract;
+use item_tests::awkward::AWKWARD;
+use item_tests::exported;
+use tempfile::TempDir;
+
+fn rust_for(files: &[(&str, &str)]) -> Result<String, String> {
+    let folder = TempDir::new().unwrap();
+    fs::create_dir_all(folder.path().join("modules/M")).unwrap();
+    files.iter().for_each(|(name, text)| {
+        fs::write(folder.path().join("modules/M").join(name), text).unwrap()
+    });
+    let generated =
+        generate::rust(&Contract::read(&folder).unwrap()).map_err(|error| error.to_string())?;
+    Ok(generated.files().map(|(_, text)| text).collect())
+}
+
+#[test]
+fn rust_is_refused_where_it_could_not_mean_the_contract() {
+    let v2 = ("v2.schema.json", r#"{"properties": {}}"#);
+    assert!(rust_for(&[v2]).unwrap_err().contains("v2.migration.json is missing"));
+    let hook = ("v2.migration.json", r#"{"steps": [{"op": "hook", "name": "f))] struct X; //"}]}"#);
+    assert!(rust_for(&[v2, hook]).unwrap_err().contains("no path of a Rust function"));
+    let floats = r#"{"properties": {"k": {"items": {"type": "number"}, "uniqueItems": true}}}"#;
+    assert!(rust_for(&[("v1.schema.json", floats)]).unwrap_err().contains("no set of floats"));
+}
+
+#[test]
+fn markdown_shows_docs_and_keys_as_text() {
+    use pulldown_cmark::{Event, Options, Parser, Tag};
+
+    let contract = Contract::read(exported(&AWKWARD)).unwrap();
+    let generated = generate::markdown(&contract, &Table::default()).unwrap();
+    let page: String = generated.files().map(|(_, text)| text).collect();
+    let mut shown = String::new();
+    for event in Parser::new_ext(&page, Options::ENABLE_TABLES) {
+        match event {
+            Event::Text(text) | Event::Code(text) => shown += &text,
+            Event::InlineHtml(tag) => assert!(
+                ["<a id=", "</a>", "<code>", "</code>"].iter().any(|own| tag.starts_with(own)),
+                "{tag}"
+            ),
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                assert!(
+                    page.contains(&format!("<a id=\"{}\">", dest_url.strip_prefix('#').unwrap()))
+                );
+            }
+            _ => {}
+        }
+    }
+    for text in [
+        r#"Docs with */ and <b>, "quotes", a \ and `ticks` & a | bar."#,
+        "</summary> ${x} [link](javascript:x) @deprecated",
+        r#""it's \"$$\" \\ */ </script> `${x}`"#,
+        "It's */ <here>.",
+    ] {
+        assert!(shown.contains(text), "{text}");
+    }
+}
