@@ -42,6 +42,11 @@ enum Target {
         #[arg(long, default_value = "handle")]
         key: String,
     },
+    /// Types, and a reader and writer of lists, for TypeScript with Ajv 8
+    Typescript {
+        #[command(flatten)]
+        out: Out,
+    },
 }
 
 impl Generate {
@@ -51,6 +56,7 @@ impl Generate {
             Target::Sql { out, table, column, key } => {
                 (generate::sql(&contract, &generate::Table { table, column, key })?, out)
             }
+            Target::Typescript { out } => (generate::typescript(&contract), out),
         };
         report(
             &if self.check { generated.compare(&out) } else { generated.write(&out) }?,

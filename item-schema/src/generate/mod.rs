@@ -4,6 +4,8 @@ mod model;
 mod names;
 mod output;
 mod sql;
+mod typescript;
 
 pub use self::output::{Changes, Generated};
 pub use self::sql::{Table, sql};
+pub use self::typescript::typescript;

@@ -1,0 +1,39 @@
+//! Types, and a reader and writer of lists, for TypeScript.
+
+mod contract;
+mod shapes;
+mod text;
+mod types;
+
+use super::Generated;
+use super::model::Model;
+use crate::Contract;
+
+/// The files that are the same for every contract.
+const TEMPLATES: [(&str, &str); 14] = [
+    ("codec.ts", include_str!("templates/codec.ts")),
+    ("decode.ts", include_str!("templates/decode.ts")),
+    ("encode.ts", include_str!("templates/encode.ts")),
+    ("finding.ts", include_str!("templates/finding.ts")),
+    ("index.ts", include_str!("templates/index.ts")),
+    ("json.ts", include_str!("templates/json.ts")),
+    ("migrate.ts", include_str!("templates/migrate.ts")),
+    ("number.ts", include_str!("templates/number.ts")),
+    ("parse.ts", include_str!("templates/parse.ts")),
+    ("read.ts", include_str!("templates/read.ts")),
+    ("schema.ts", include_str!("templates/schema.ts")),
+    ("shape.ts", include_str!("templates/shape.ts")),
+    ("spelling.ts", include_str!("templates/spelling.ts")),
+    ("write.ts", include_str!("templates/write.ts")),
+];
+
+/// A folder of source files, whose `index.ts` exports all that is public.
+pub fn typescript(contract: &Contract) -> Generated {
+    let mut files = Generated::new("typescript", ("// ", "\n"));
+    files.add("types.ts", &types::file(&Model::new(contract)));
+    files.add("contract.ts", &contract::file(contract));
+    for (name, text) in TEMPLATES {
+        files.add(name, text);
+    }
+    files
+}

@@ -1,0 +1,78 @@
+import { Decoder } from "./decode.js";
+import { encode } from "./encode.js";
+import { Refusal } from "./finding.js";
+import { depthOf, type JsonObject } from "./json.js";
+import { JsonNumber } from "./number.js";
+import { MAX_DEPTH, tooDeep } from "./parse.js";
+import { Schema } from "./schema.js";
+import { type History, Layout, type Version } from "./shape.js";
+import { respell, spellingsOf } from "./spelling.js";
+
+export const VERSION_KEY = "schemaVersion";
+
+export interface Decoded {
+  readonly value: unknown;
+  readonly hasUnknownKeys: boolean;
+}
+
+const codecs = new Map<Version, Codec>();
+
+/** Reads and writes the `Data` of one module at one version. */
+export class Codec {
+  private readonly stamp: JsonNumber;
+  private readonly schema: Schema;
+  private readonly layout: Layout;
+
+  private constructor(number: number, version: Version) {
+    this.stamp = new JsonNumber(String(number));
+    this.schema = new Schema(version);
+    this.layout = new Layout(version);
+  }
+
+  /** Each is compiled when first needed, since a service seldom meets every module. */
+  static of(history: History, number: number): Codec {
+    const version = history.versions[number];
+    if (!version) throw unknownVersion(history);
+    const codec = codecs.get(version) ?? new Codec(number, version);
+    codecs.set(version, codec);
+    return codec;
+  }
+
+  /** `data` is without its version. */
+  read(data: JsonObject, open: boolean): Decoded {
+    this.schema.check(this.stamped(data));
+    const decoder = new Decoder(this.layout, open);
+    const value = decoder.decode(this.layout.root, data);
+    return { value, hasUnknownKeys: decoder.hasUnknownKeys };
+  }
+
+  /** Reads as the game does after migrating: in any spelling, and keeping unknown keys. */
+  load(data: JsonObject): Decoded {
+    // A step can move a value deeper, and what is read must be possible to write.
+    if (depthOf(data) > MAX_DEPTH - 2) throw tooDeep();
+    refuseVersionKey(data);
+    return this.read(respell(this.layout, this.layout.root, data) as JsonObject, true);
+  }
+
+  /** Refuses whatever `read` would. */
+  write(value: unknown): JsonObject {
+    const data = encode(this.layout, this.layout.root, value, 0) as JsonObject;
+    refuseVersionKey(data);
+    this.read(data, true);
+    return this.stamped(data);
+  }
+
+  private stamped(data: JsonObject): JsonObject {
+    return new Map([[VERSION_KEY, this.stamp], ...data]);
+  }
+}
+
+export function refuseVersionKey(data: JsonObject): void {
+  const [key] = spellingsOf(data, VERSION_KEY);
+  if (key !== undefined) throw new Refusal("spelling", "is taken by the entry's version", [key]);
+}
+
+export function unknownVersion(history: History): Refusal {
+  const known = Object.keys(history.versions).join(" or ");
+  return new Refusal("version", `the contract has only version ${known}`, [VERSION_KEY]);
+}

@@ -1,0 +1,90 @@
+// From a typed value to JSON. It trusts no type, since a cast can put anything anywhere.
+
+import { unknownKey } from "./decode.js";
+import { Refusal, under } from "./finding.js";
+import { type Json, type JsonObject, RawJson } from "./json.js";
+import { JsonNumber } from "./number.js";
+import { MAX_DEPTH, parse, tooDeep } from "./parse.js";
+import type { Layout, Shape } from "./shape.js";
+import { equalIgnoringCase } from "./spelling.js";
+
+/** `depth` ends a value that contains itself. Bounds and patterns are left to the schema. */
+export function encode(layout: Layout, given: Shape, value: unknown, depth: number): Json {
+  if (depth > MAX_DEPTH) throw tooDeep();
+  const inner = (shape: Shape, child: unknown): Json => encode(layout, shape, child, depth + 1);
+  const shape = layout.resolve(given, value);
+  switch (shape.kind) {
+    case "named":
+    case "option":
+      return null;
+    case "boolean":
+      if (typeof value !== "boolean") throw mustBe("a boolean");
+      return value;
+    case "string":
+    case "tag":
+      if (typeof value !== "string") throw mustBe("a string");
+      return value;
+    case "bigint":
+      if (typeof value !== "bigint") throw mustBe("a bigint");
+      return new JsonNumber(String(value));
+    case "integer":
+    case "single":
+    case "double":
+    case "decimal": {
+      if (typeof value !== "number" || !Number.isFinite(value)) throw mustBe("a finite number");
+      const isFloat = shape.kind === "single" || shape.kind === "double";
+      return new JsonNumber(isFloat && Object.is(value, -0) ? "-0.0" : String(value));
+    }
+    case "foreign":
+      if (!(value instanceof RawJson)) throw mustBe("a RawJson");
+      return parse(value.text);
+    case "list":
+    case "set":
+      if (!Array.isArray(value)) throw mustBe("an array");
+      // Unlike `map`, this visits holes.
+      return Array.from(value, (element, index) => under(index, () => inner(shape.of, element)));
+    case "map":
+      return encodeMembers(value, (_, member) => inner(shape.of, member));
+    case "struct": {
+      const keys = shape.fields.map(({ key }) => key);
+      const json = encodeMembers(value, (key, member) => {
+        const field = shape.fields[keys.indexOf(key)];
+        return field ? inner(field.shape, member) : encodeUnknown(key, member, keys);
+      });
+      const missing = keys.find((key) => !json.has(key));
+      if (missing !== undefined) throw new Refusal("missing-key", "is missing", [missing]);
+      return json;
+    }
+    case "enum":
+      if (typeof value === "string") return value;
+      return encodeMembers(value, (key, member) => {
+        const data = shape.variants.find(({ name }) => name === key)?.data;
+        if (!data) throw new Refusal("value", "is not a variant with data");
+        return inner(data, member);
+      });
+  }
+}
+
+export function encodeMembers(
+  value: unknown,
+  encodeMember: (key: string, member: unknown) => Json,
+): JsonObject {
+  // A `Map` or a `Date` has no keys, and would be written as `{}`.
+  if (Object.prototype.toString.call(value) !== "[object Object]" || value instanceof RawJson) {
+    throw mustBe("a plain object");
+  }
+  const members = Object.entries(value as Record<string, unknown>);
+  return new Map(members.map(([key, member]) => [key, under(key, () => encodeMember(key, member))]));
+}
+
+/** A key that the reader has kept goes back. Any other unknown key is a mistake. */
+export function encodeUnknown(key: string, value: unknown, known: readonly string[]): Json {
+  if (!(value instanceof RawJson) || known.some((other) => equalIgnoringCase(other, key))) {
+    throw unknownKey(key, known);
+  }
+  return parse(value.text);
+}
+
+function mustBe(what: string): Refusal {
+  return new Refusal("value", `must be ${what}`);
+}

@@ -1,0 +1,7 @@
+// All that is public. The other files may change with any release of `items`.
+
+export { type Finding, ModuleError } from "./finding.js";
+export { RawJson } from "./json.js";
+export { getModule, type ModuleEntry, readModules, type ReadOptions } from "./read.js";
+export type * from "./types.js";
+export { writeModules } from "./write.js";

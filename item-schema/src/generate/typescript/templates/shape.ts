@@ -1,0 +1,71 @@
+// The form of the data in `contract.ts`.
+
+/** A type, as far as its JSON Schema leaves something to do. */
+export type Shape =
+  | { kind: "boolean" | "string" | "tag" | "single" | "double" | "decimal" | "foreign" }
+  | { kind: "integer" | "bigint"; min: string; max: string }
+  | { kind: "option" | "list" | "set"; of: Shape }
+  | { kind: "map"; key: Shape; of: Shape }
+  | { kind: "struct"; fields: Field[] }
+  | { kind: "enum"; variants: Variant[] }
+  | { kind: "named"; index: number };
+
+export interface Field {
+  key: string;
+  shape: Shape;
+  /** What a missing key means, as JSON. */
+  default?: string;
+}
+
+export interface Variant {
+  name: string;
+  data?: Shape;
+}
+
+/** A way into a value: keys, and `null` for every element of a list. */
+export type Route = readonly (string | null)[];
+
+/** Which spellings of its old value a `replace` step finds. */
+export type Matching = "exact" | "tag" | "variant" | "integer";
+
+/** A step applies to each value that `at` leads to. Its own values are JSON. */
+export type Step =
+  | { op: "rename"; at: Route; from: readonly string[]; to: readonly string[] }
+  | { op: "add"; at: Route; key: string; value: string }
+  | { op: "replace"; at: Route; old: string; new: string; matching: Matching }
+  | { op: "remove"; at: Route; keys: readonly string[] }
+  | { op: "hook"; name: string };
+
+/** One version of `Data`. Both parts are JSON, so that they cost nothing until they are needed. */
+export interface Version {
+  /** Allows unknown keys and repeats in a set, which the shapes are there to find. */
+  readonly schema: string;
+  /** The shape of `Data`, and then those that a `named` one refers to by index. */
+  readonly shapes: string;
+}
+
+export interface History {
+  readonly newest: number;
+  readonly versions: Readonly<Partial<Record<number, Version>>>;
+  /** By the version that they lead to. */
+  readonly migrations: Readonly<Partial<Record<number, readonly Step[]>>>;
+}
+
+/** The shapes of one version. */
+export class Layout {
+  readonly root: Shape = { kind: "named", index: 0 };
+  private readonly shapes: readonly Shape[];
+
+  constructor(version: Version) {
+    this.shapes = JSON.parse(version.shapes) as Shape[];
+  }
+
+  /** Looks through names, and through an option whose value is not null. */
+  resolve(shape: Shape, value: unknown): Shape {
+    if (shape.kind === "option" && value !== null) return this.resolve(shape.of, value);
+    if (shape.kind !== "named") return shape;
+    const named = this.shapes[shape.index];
+    if (!named) throw new Error("contract.ts is damaged: generate it again");
+    return this.resolve(named, value);
+  }
+}

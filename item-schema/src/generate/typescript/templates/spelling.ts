@@ -1,0 +1,96 @@
+// The game also loads keys and names in the other spellings that Unreal's importer takes.
+
+import { quote, Refusal, under } from "./finding.js";
+import { isObject, type Json, type JsonObject } from "./json.js";
+import { JsonNumber } from "./number.js";
+import type { Layout, Shape, Variant } from "./shape.js";
+
+/** Lower case for ASCII letters alone. */
+export function fold(text: string): string {
+  return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+}
+
+export function equalIgnoringCase(a: string, b: string): boolean {
+  return a === b || (a.length === b.length && fold(a) === fold(b));
+}
+
+/** Whether `text` is `name` in any case, with or without an `EEnumName::` before it. */
+export function spellsVariant(text: string, name: string): boolean {
+  if (equalIgnoringCase(text, name)) return true;
+  const end = text.indexOf("::");
+  const isScoped = end > 0 && !/[^\p{Alphabetic}\p{N}_]/u.test(text.slice(0, end));
+  return isScoped && equalIgnoringCase(text.slice(end + 2), name);
+}
+
+/** The number that a string spells as a plain integer. */
+export function integerIn(text: string): JsonNumber | undefined {
+  return /^(?:0|-?[1-9]\d{0,19})$/.test(text) ? new JsonNumber(text) : undefined;
+}
+
+/** Every spelling of `key` in an object. */
+export function spellingsOf(object: JsonObject, key: string): string[] {
+  return [...object.keys()].filter((other) => equalIgnoringCase(other, key));
+}
+
+export function ambiguous(first: string, second: string): Refusal {
+  return new Refusal("value", `${quote(first)} and ${quote(second)} are one key`);
+}
+
+/** A value in canonical spelling. What fits its shape in no spelling stays as it is. */
+export function respell(layout: Layout, given: Shape, json: Json): Json {
+  const shape = layout.resolve(given, json);
+  switch (shape.kind) {
+    case "integer":
+    case "bigint":
+      return typeof json === "string" ? (integerIn(json) ?? json) : json;
+    case "list":
+    case "set":
+      if (!Array.isArray(json)) return json;
+      return json.map((element, index) => under(index, () => respell(layout, shape.of, element)));
+    case "map":
+      return respellMembers(layout, json, (key) => {
+        const name = respell(layout, shape.key, key);
+        return [typeof name === "string" ? name : key, shape.of];
+      });
+    case "struct":
+      return respellMembers(layout, json, (key) => {
+        const field = shape.fields.find((field) => equalIgnoringCase(field.key, key));
+        return [field?.key ?? key, field?.shape];
+      });
+    case "enum":
+      if (typeof json === "string") return findVariant(shape.variants, json)?.name ?? json;
+      return respellMembers(layout, json, (key) => {
+        const variant = findVariant(shape.variants, key);
+        return [variant?.name ?? key, variant?.data];
+      });
+    default:
+      return json;
+  }
+}
+
+function respellMembers(
+  layout: Layout,
+  json: Json,
+  describe: (key: string) => [name: string, shape: Shape | undefined],
+): Json {
+  if (!isObject(json)) return json;
+  const members: JsonObject = new Map();
+  const spellings = new Map<string, string>();
+  for (const [key, value] of json) {
+    const [name, shape] = describe(key);
+    under(name, () => {
+      const first = spellings.get(name);
+      if (first !== undefined) throw ambiguous(first, key);
+      spellings.set(name, key);
+      members.set(name, shape ? respell(layout, shape, value) : value);
+    });
+  }
+  return members;
+}
+
+function findVariant(variants: readonly Variant[], text: string): Variant | undefined {
+  return (
+    variants.find(({ name }) => equalIgnoringCase(name, text)) ??
+    variants.find(({ name }) => spellsVariant(text, name))
+  );
+}

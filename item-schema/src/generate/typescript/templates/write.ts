@@ -1,0 +1,50 @@
+import { Codec } from "./codec.js";
+import { contract } from "./contract.js";
+import { encodeMembers, encodeUnknown } from "./encode.js";
+import { orThrow } from "./finding.js";
+import { print } from "./json.js";
+import { parse, parseEntry, parseList } from "./parse.js";
+import { claim, ENTRY_KEYS, type ModuleEntry, nameOf, unknownModule } from "./read.js";
+import { fold } from "./spelling.js";
+import type { StateModule } from "./types.js";
+
+/**
+ * The JSON of a list. A module is written at the newest version, with the unknown keys that it was
+ * read with. An entry that was not read is written as it came.
+ *
+ * @throws {@link ModuleError} If a module is invalid or has the name of an earlier entry, or the
+ * list is past a limit.
+ */
+export function writeModules(entries: Iterable<ModuleEntry | StateModule>): string {
+  const names = new Set<string>();
+  const write = (entry: ModuleEntry | StateModule): string => {
+    // A module can have kept an unknown key `status`, but an entry has no `StructName`.
+    if ("StructName" in entry) return writeModule(entry, names);
+    return entry.status === "read" ? writeModule(entry.module, names) : writeRaw(entry.raw, names);
+  };
+  const texts = Array.from(entries, (entry, index) =>
+    orThrow(() => write(entry), `entry ${String(index)}`),
+  );
+  const list = `[${texts.join(",")}]`;
+  orThrow(() => parseList(list));
+  return list;
+}
+
+function writeModule(module: StateModule, names: Set<string>): string {
+  const { StructName, Data, ...others }: { StructName: string; Data: unknown } = module;
+  const history = contract.get(StructName);
+  if (!history) throw unknownModule(StructName);
+  claim(names, StructName);
+  const data = Codec.of(history, history.newest).write(Data);
+  // Parsing finds half a surrogate pair.
+  parse(print(data));
+  const kept = encodeMembers(others, (key, value) => encodeUnknown(key, value, ENTRY_KEYS));
+  return print(new Map([["StructName", StructName], ["Data", data], ...kept]));
+}
+
+/** Text that is not one whole value would change its neighbours. */
+function writeRaw(raw: string, names: Set<string>): string {
+  const name = nameOf(parseEntry(raw).json);
+  if (name !== undefined) names.add(fold(name));
+  return raw;
+}
