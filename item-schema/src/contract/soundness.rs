@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use item_core::__internal::{
-    Builder, FOREIGN_PREFIX, Field, INTEGER_TYPES, Layout, Length, Notes, RESERVED_PREFIX, Shape,
-    Text, VERSION_KEY,
+    Builder, FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Length, Notes, RESERVED_PREFIX,
+    Shape, Text, VERSION_KEY,
 };
 use item_core::__private::{FieldType, Limits};
 use item_core::unreal::{GameplayTagContainer, Vector};
@@ -53,7 +53,7 @@ pub(super) fn check(layout: &Layout, root: &str) -> Read<()> {
         let cause = match RESERVED.types.get(name) {
             Some(own) if own.shape == named.shape => None,
             Some(_) => Some("this name is reserved, and its schema cannot change".to_owned()),
-            None if name.starts_with(FOREIGN_PREFIX) => None,
+            None if name.starts_with(FOREIGN_PREFIX) => flaw_in_foreign(&named.shape),
             None => flaw_in_name(name).or_else(|| flaw_in_shape(layout, &named.shape)),
         };
         cause.map_or(Ok(()), |cause| Err(flaw(name, cause)))?;
@@ -68,6 +68,16 @@ pub(super) fn check(layout: &Layout, root: &str) -> Read<()> {
             .map_err(|cause| flaw(root, format!("in a foreign schema: {cause}")))?;
     }
     Ok(())
+}
+
+/// Ajv skips a property of this name, and so would give other verdicts.
+fn flaw_in_foreign(shape: &Shape) -> Option<String> {
+    fn names_proto(json: &Json) -> bool {
+        json.elements().iter().any(names_proto)
+            || json.members().iter().any(|(key, value)| key == "__proto__" || names_proto(value))
+    }
+    matches!(shape, Shape::Foreign(schema) if names_proto(schema))
+        .then(|| "\"__proto__\" cannot be a key".to_owned())
 }
 
 fn is_only_itself(layout: &Layout, name: &str) -> bool {
