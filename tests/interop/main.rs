@@ -4,4 +4,5 @@ mod jsonb;
 mod sql;
 mod sql_law;
 mod tools;
+mod typescript;
 mod validators;

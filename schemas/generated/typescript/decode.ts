@@ -88,7 +88,9 @@ export class Decoder {
   private identity(given: Shape, value: unknown): string {
     const shape = this.layout.resolve(given, value);
     if (value instanceof RawJson) return canonical(parse(value.text));
-    if (typeof value === "string") return JSON.stringify(shape.kind === "tag" ? fold(value) : value);
+    if (typeof value === "string") {
+      return JSON.stringify(shape.kind === "tag" ? fold(value) : value);
+    }
     if (typeof value === "number" && shape.kind === "single") return String(Math.fround(value));
     const members = value as Members;
     switch (shape.kind) {
@@ -103,8 +105,10 @@ export class Decoder {
         );
         return `[${parts.sort().join()}]`;
       }
-      case "struct":
-        return `[${shape.fields.map(({ key, shape }) => this.identity(shape, members[key])).join()}]`;
+      case "struct": {
+        const parts = shape.fields.map((field) => this.identity(field.shape, members[field.key]));
+        return `[${parts.join()}]`;
+      }
       case "enum": {
         const [name = ""] = Object.keys(members);
         const data = shape.variants.find((variant) => variant.name === name)?.data;

@@ -10,6 +10,11 @@ import { claim, ENTRY_KEYS, type ModuleEntry, nameOf, unknownModule } from "./re
 import { fold } from "./spelling.js";
 import type { StateModule } from "./types.js";
 
+interface AnyModule {
+  StructName: string;
+  Data: unknown;
+}
+
 /**
  * The JSON of a list. A module is written at the newest version, with the unknown keys that it was
  * read with. An entry that was not read is written as it came.
@@ -19,7 +24,7 @@ import type { StateModule } from "./types.js";
  */
 export function writeModules(entries: Iterable<ModuleEntry | StateModule>): string {
   const names = new Set<string>();
-  const write = (entry: ModuleEntry | StateModule): string => {
+  const write = (entry: ModuleEntry | AnyModule): string => {
     // A module can have kept an unknown key `status`, but an entry has no `StructName`.
     if ("StructName" in entry) return writeModule(entry, names);
     return entry.status === "read" ? writeModule(entry.module, names) : writeRaw(entry.raw, names);
@@ -32,8 +37,7 @@ export function writeModules(entries: Iterable<ModuleEntry | StateModule>): stri
   return list;
 }
 
-function writeModule(module: StateModule, names: Set<string>): string {
-  const { StructName, Data, ...others }: { StructName: string; Data: unknown } = module;
+function writeModule({ StructName, Data, ...others }: AnyModule, names: Set<string>): string {
   const history = contract.get(StructName);
   if (!history) throw unknownModule(StructName);
   claim(names, StructName);

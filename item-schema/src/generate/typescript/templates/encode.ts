@@ -74,7 +74,9 @@ export function encodeMembers(
     throw mustBe("a plain object");
   }
   const members = Object.entries(value as Record<string, unknown>);
-  return new Map(members.map(([key, member]) => [key, under(key, () => encodeMember(key, member))]));
+  return new Map(
+    members.map(([key, member]) => [key, under(key, () => encodeMember(key, member))]),
+  );
 }
 
 /** A key that the reader has kept goes back. Any other unknown key is a mistake. */

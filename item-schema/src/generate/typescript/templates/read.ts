@@ -19,8 +19,8 @@ export type ModuleEntry =
     }
   | {
       /**
-       * A `carried` entry is valid, but has no typed value: it needs the game's code to migrate, or,
-       * in open mode, is unknown or too new. An `invalid` one is what `items validate` refuses.
+       * A `carried` entry is valid, but has no typed value: it needs the game's code to migrate,
+       * or, in open mode, is unknown or too new. `items validate` refuses an `invalid` one.
        */
       readonly status: "carried" | "invalid";
       /** Its `StructName`, if it has one. */
@@ -113,13 +113,14 @@ function judge({ json: entry, flaw }: Parsed, open: boolean): () => StateModule 
     if (flaw.path[0] === "Data" && flaw.path.length > 1) flaw.path.shift();
     throw flaw;
   }
-  if (!isObject(entry)) throw new Refusal("value", 'must be an object with "StructName" and "Data"');
+  if (!isObject(entry)) throw new Refusal("value", "an entry must be an object");
   const name = required(entry, "StructName");
   if (typeof name !== "string") throw new Refusal("value", "must be a string", ["StructName"]);
   const data = required(entry, "Data");
   if (!isObject(data)) throw new Refusal("value", "must be an object", ["Data"]);
 
   const others = [...entry].filter(([key]) => !ENTRY_KEYS.includes(key));
+  // A second spelling of `StructName` or `Data` passes an open schema, but the game holds it.
   const respelled = others.find(([key]) => ENTRY_KEYS.some((k) => equalIgnoringCase(k, key)));
   if (!open) refuseKey(others[0]);
   const carry = (refusal: Refusal): (() => never) => {

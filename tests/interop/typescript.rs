@@ -1,0 +1,175 @@
+//! The generated TypeScript, compiled by tsc and run by Node, beside the validator and the loader.
+
+mod handwritten;
+mod project;
+mod steps;
+
+use std::fs;
+use std::sync::LazyLock;
+
+use item_core::{Fragment, Registry, StateModules};
+use item_schema::{Contract, Validator};
+use item_tests::awkward::AWKWARD;
+use item_tests::histories::{HISTORIES, samples};
+use item_tests::mutate::{mutated, payloads};
+use item_tests::{CONTRACT, REGISTRY, exported, only, tree};
+use serde_json::json;
+
+use self::project::{Outcome, Project};
+use crate::tools::run;
+
+static AWKWARD_CONTRACT: LazyLock<Contract> =
+    LazyLock::new(|| Contract::read(exported(&AWKWARD)).unwrap());
+
+fn compiled<'a>(contracts: impl IntoIterator<Item = (&'a str, &'a Contract)>) -> Project {
+    let project = Project::with_relay(contracts.into_iter());
+    project.compile(json!({}));
+    project
+}
+
+/// Each module's canonical JSON, and how many entries are held. Unknown keys are in the JSON.
+fn loaded(registry: &Registry, list: &str) -> (Vec<item_core::__internal::Json>, usize) {
+    let modules = StateModules::from_json_with(registry, list).unwrap();
+    (tree(&modules.to_json().unwrap()).elements().to_vec(), modules.held().count())
+}
+
+/// In both modes the verdicts are the validator's, and what is written back loads as the list did.
+/// Returns the strict outcomes.
+fn agrees(
+    project: &Project,
+    folder: &str,
+    (contract, registry): (&Contract, &Registry),
+    lists: &[String],
+) -> Vec<Outcome> {
+    let [_, strict] = [true, false].map(|open| {
+        let validator = Validator::new(contract).open(open);
+        let outcomes = project.relay(folder, open, lists);
+        for (list, outcome) in lists.iter().zip(&outcomes) {
+            let verdict = validator.validate(list);
+            let said: Vec<String> = verdict.findings().map(ToString::to_string).collect();
+            let case = format!("open: {open}\n{list}\n{said:#?}\n{outcome:#?}");
+            assert_eq!(outcome.entries.len(), verdict.entries().len(), "{case}");
+            for (theirs, ours) in outcome.entries.iter().zip(verdict.entries()) {
+                assert_eq!(theirs.status != "invalid", ours.is_valid(), "{case}");
+                if let [finding] = ours.findings() {
+                    assert!(is_same_place(&theirs.path, finding.path()), "{case}");
+                }
+            }
+            match &outcome.written {
+                Some(written) => {
+                    assert_eq!(loaded(registry, written), loaded(registry, list), "{case}")
+                }
+                None => assert!(!verdict.is_valid(), "{case}"),
+            }
+        }
+        outcomes
+    });
+    strict
+}
+
+/// The validator names a misspelled key as it should be, and the reader as it is. Of an object
+/// that is no variant, either may name the key in it.
+fn is_same_place(theirs: &str, ours: &str) -> bool {
+    let (theirs, ours) = (theirs.to_ascii_lowercase(), ours.to_ascii_lowercase());
+    let is_just_inside = |inner: &str, outer: &str| {
+        let rest = inner.strip_prefix(outer).filter(|_| !outer.is_empty());
+        rest.is_some_and(|rest| rest.rfind(['.', '[']) == Some(0))
+    };
+    theirs == ours || is_just_inside(&theirs, &ours) || is_just_inside(&ours, &theirs)
+}
+
+fn count(outcomes: &[Outcome], status: &str) -> usize {
+    let entries = outcomes.iter().flat_map(|outcome| &outcome.entries);
+    entries.filter(|entry| entry.status == status).count()
+}
+
+#[test]
+#[ignore = "needs Node, tsc and Ajv"]
+fn verdicts_are_the_validators_and_what_is_written_loads_as_equal() {
+    let project = compiled([("fields", &*CONTRACT)]);
+    let lists = [payloads(4000, false), payloads(4000, true)].concat();
+    let outcomes = agrees(&project, "fields", (&CONTRACT, &REGISTRY), &lists);
+    assert!(count(&outcomes, "read") > 2000 && count(&outcomes, "invalid") > 2000);
+    assert_eq!(count(&outcomes, "carried"), 0);
+}
+
+#[test]
+#[ignore = "needs Node, tsc and Ajv"]
+fn the_reader_and_the_loader_migrate_alike() {
+    let project = compiled(HISTORIES.iter().map(|history| (history.name, &history.contract)));
+    for history in HISTORIES.iter() {
+        let valid = &history.payloads;
+        let damaged = mutated(&valid.iter().map(|json| tree(json)).collect::<Vec<_>>(), 300, false);
+        let lists = [&valid[..], &damaged].concat();
+        let outcomes =
+            agrees(&project, history.name, (&history.contract, &history.registries[2]), &lists);
+
+        let newest = Validator::new(&history.contract).latest(true);
+        for (json, outcome) in valid.iter().zip(&outcomes) {
+            let written = outcome.written.as_ref().unwrap();
+            assert_eq!(outcome.entries[0].status, "read", "{json}\n{outcome:?}");
+            assert!(newest.validate(written).is_valid(), "{json}\n{written}");
+            assert_eq!(history.load(written), history.load(json));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Node, tsc and Ajv"]
+fn awkward_names_compile_and_are_read() {
+    #[derive(Clone, Debug, PartialEq, Fragment)]
+    #[item(register = false, name = "RawJson")]
+    struct Lone;
+    let no_modules = exported(&Registry::builder().fragment::<Lone>().build().unwrap());
+    let no_modules = Contract::read(no_modules).unwrap();
+    let project = compiled([("awkward", &*AWKWARD_CONTRACT), ("none", &no_modules)]);
+
+    let contract = &*AWKWARD_CONTRACT;
+    let mut valid: Vec<_> =
+        contract.modules().map(|name| tree(&contract.sample(name).unwrap()).to_string()).collect();
+    valid.extend(samples(&only::<item_tests::awkward::Keywords>(), 25));
+    let damaged = mutated(&valid.iter().map(|json| tree(json)).collect::<Vec<_>>(), 500, true);
+    let outcomes =
+        agrees(&project, "awkward", (contract, &AWKWARD), &[&valid[..], &damaged].concat());
+    assert_eq!(count(&outcomes[..valid.len()], "read"), valid.len());
+    assert_eq!(count(&project.relay("none", true, &valid), "carried"), valid.len());
+}
+
+#[test]
+#[ignore = "needs Node, tsc and Ajv"]
+fn a_backend_can_edit_and_write() {
+    let project = Project::with_relay([("fields", &*CONTRACT)].into_iter());
+    project.write("usage.ts", include_str!("typescript/usage.ts"));
+    project.compile(json!({}));
+    assert!(run(&mut project.node("usage.js"), "").contains("fail 0"));
+}
+
+#[test]
+#[ignore = "needs Node, tsc and Ajv"]
+fn the_manuals_code_runs_as_commonjs_and_as_an_es_module() {
+    let manual = fs::read_to_string("../docs/typescript.md").unwrap();
+    let blocks = manual.split("```ts\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let list = json!(include_str!("../../examples/remnant/payload.json"));
+    let script = format!(
+        "{}console.log(trade(save({list}))); console.log(reset({list}));",
+        blocks.collect::<String>()
+    );
+    let commonjs = json!({
+        "module": "commonjs",
+        "moduleResolution": "node10",
+        "target": "es2020",
+    });
+    for (kind, options) in
+        [("commonjs", commonjs), ("module", json!({"verbatimModuleSyntax": true}))]
+    {
+        let project = Project::new(kind);
+        project.generate("items", &Contract::read("../schemas").unwrap());
+        project.write("main.ts", &script);
+        project.compile(options);
+        let printed = run(&mut project.node("main.js"), "");
+        assert!(
+            printed.starts_with("true\n[") && printed.contains(r#""progress":0,"#),
+            "{printed}"
+        );
+    }
+}

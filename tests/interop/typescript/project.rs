@@ -1,0 +1,87 @@
+//! A TypeScript project in a temporary folder.
+
+use std::fs;
+use std::process::Command;
+
+use item_schema::__internal::generate;
+use item_schema::Contract;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::tools::run;
+
+/// What `relay.ts` says of one list.
+#[derive(Debug, Deserialize)]
+pub struct Outcome {
+    pub entries: Vec<Entry>,
+    /// `None` if the list was refused as a whole.
+    pub written: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Entry {
+    pub status: String,
+    pub rule: String,
+    pub path: String,
+    pub message: String,
+}
+
+pub struct Project(TempDir);
+
+impl Project {
+    /// `kind` is the `type` in its `package.json`.
+    pub fn new(kind: &str) -> Project {
+        // Inside `interop`, so that Node and tsc find its packages.
+        let folder = tempfile::Builder::new().prefix(".project").tempdir_in("interop").unwrap();
+        let project = Project(folder);
+        project.write("package.json", &json!({"type": kind}).to_string());
+        project
+    }
+
+    pub fn write(&self, file: &str, text: &str) {
+        fs::write(self.0.path().join(file), text).unwrap();
+    }
+
+    pub fn generate(&self, folder: &str, contract: &Contract) {
+        generate::typescript(contract).write(&self.0.path().join(folder)).unwrap();
+    }
+
+    /// Compiles with the checks of `interop/tsconfig.json`, and these options.
+    pub fn compile(&self, options: Value) {
+        let config = json!({
+            "extends": "../tsconfig.json",
+            "compilerOptions": options,
+            "include": ["**/*.ts"],
+        });
+        self.write("tsconfig.json", &config.to_string());
+        let mut tsc = Command::new("node");
+        run(tsc.arg("interop/node_modules/typescript/bin/tsc").arg("-p").arg(self.0.path()), "");
+    }
+
+    pub fn node(&self, script: &str) -> Command {
+        let mut node = Command::new("node");
+        node.arg(self.0.path().join(script));
+        node
+    }
+
+    /// An ES project with `relay.ts`, the example's contract, and these.
+    pub fn with_relay<'a>(contracts: impl Iterator<Item = (&'a str, &'a Contract)>) -> Project {
+        let project = Project::new("module");
+        project.generate("example", &Contract::read("../schemas").unwrap());
+        contracts.for_each(|(folder, contract)| project.generate(folder, contract));
+        project.write("relay.ts", include_str!("relay.ts"));
+        project
+    }
+
+    /// Reads each list with the code in `folder`, and writes it back.
+    pub fn relay(&self, folder: &str, open: bool, lists: &[String]) -> Vec<Outcome> {
+        let mode = if open { "open" } else { "strict" };
+        let lines = run(self.node("relay.js").args([folder, mode]), &lists.join("\n"));
+        let outcomes: Vec<Outcome> =
+            lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        assert_eq!(outcomes.len(), lists.len());
+        outcomes
+    }
+}

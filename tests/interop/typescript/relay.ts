@@ -1,0 +1,32 @@
+// Reads a list from each line of standard input, and prints what became of it.
+//
+// relay.js CONTRACT strict|open
+
+import { readFileSync } from "node:fs";
+
+import type * as Generated from "./example/index.js";
+
+const [contract = "", mode] = process.argv.slice(2);
+const { ModuleError, readModules, writeModules } = (await import(
+  `./${contract}/index.js`
+)) as typeof Generated;
+
+function relay(list: string): object {
+  let entries: Generated.ModuleEntry[];
+  try {
+    entries = readModules(list, { open: mode === "open" });
+  } catch (error) {
+    if (!(error instanceof ModuleError)) throw error;
+    return { entries: [], written: null };
+  }
+  return {
+    entries: entries.map((entry) =>
+      entry.status === "read" ? { status: "read" } : { status: entry.status, ...entry.finding },
+    ),
+    written: writeModules(entries),
+  };
+}
+
+for (const line of readFileSync(0, "utf8").split("\n")) {
+  console.log(JSON.stringify(relay(line)));
+}
