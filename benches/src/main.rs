@@ -7,6 +7,7 @@ mod codec;
 mod compile;
 mod lookup;
 mod measure;
+mod quicktype;
 mod sql;
 mod types;
 mod validate;
@@ -21,6 +22,7 @@ const GROUPS: &[Group] = &[
     ("validate", validate::run),
     ("check", check::run),
     ("sql", sql::run),
+    ("quicktype", quicktype::run),
     ("compile", compile::run),
 ];
 
