@@ -18,6 +18,10 @@ use serde_json::json;
 use self::project::{Outcome, Project};
 use crate::tools::run;
 
+/// These round to an `f32` in range. The validator refuses them, but beside another mistake does
+/// not list them, where the reader may name them first.
+const JUST_PAST_A_BOUND: [&str; 2] = ["3.40282355e38", "0.100000001"];
+
 static AWKWARD_CONTRACT: LazyLock<Contract> =
     LazyLock::new(|| Contract::read(exported(&AWKWARD)).unwrap());
 
@@ -51,7 +55,9 @@ fn agrees(
             assert_eq!(outcome.entries.len(), verdict.entries().len(), "{case}");
             for (theirs, ours) in outcome.entries.iter().zip(verdict.entries()) {
                 assert_eq!(theirs.status != "invalid", ours.is_valid(), "{case}");
-                if let [finding] = ours.findings() {
+                if let [finding] = ours.findings()
+                    && !JUST_PAST_A_BOUND.iter().any(|number| list.contains(number))
+                {
                     assert!(is_same_place(&theirs.path, finding.path()), "{case}");
                 }
             }
@@ -99,7 +105,7 @@ fn the_reader_and_the_loader_migrate_alike() {
     let project = compiled(HISTORIES.iter().map(|history| (history.name, &history.contract)));
     for history in HISTORIES.iter() {
         let valid = &history.payloads;
-        let damaged = mutated(&valid.iter().map(|json| tree(json)).collect::<Vec<_>>(), 300, false);
+        let damaged = mutated(&valid.iter().map(|json| tree(json)).collect::<Vec<_>>(), 300, true);
         let lists = [&valid[..], &damaged].concat();
         let outcomes =
             agrees(&project, history.name, (&history.contract, &history.registries[2]), &lists);
