@@ -7,6 +7,7 @@ mod codec;
 mod compile;
 mod lookup;
 mod measure;
+mod quicktype;
 mod sql;
 mod types;
 mod typify;
@@ -23,6 +24,7 @@ const GROUPS: &[Group] = &[
     ("check", check::run),
     ("typify", typify::run),
     ("sql", sql::run),
+    ("quicktype", quicktype::run),
     ("compile", compile::run),
 ];
 

@@ -72,6 +72,11 @@ enum Target {
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
     },
+    /// Types, and a reader and writer of lists, for TypeScript with Ajv 8
+    Typescript {
+        #[command(flatten)]
+        out: Out,
+    },
 }
 
 impl Generate {
@@ -84,6 +89,7 @@ impl Generate {
             Target::Bundles { out } => {
                 return bundles(&contract, out.as_deref().unwrap_or(schemas), self.check);
             }
+            Target::Typescript { out } => (generate::typescript(&contract), out),
         };
         report(
             &if self.check { generated.compare(&out) } else { generated.write(&out) }?,

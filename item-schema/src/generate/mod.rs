@@ -6,9 +6,11 @@ mod model;
 mod output;
 mod rust;
 mod sql;
+mod typescript;
 
 pub use self::bundles::{adjustments, bundles};
 pub use self::markdown::markdown;
 pub use self::output::{Changes, Generated};
 pub use self::rust::{generate_rust, rust};
 pub use self::sql::{Table, sql};
+pub use self::typescript::typescript;
