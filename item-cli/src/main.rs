@@ -1,6 +1,7 @@
 //! The `items` command: arguments and printing. The work is `item-schema`'s.
 
 mod check;
+mod definitions;
 mod generate;
 mod import;
 mod migrate;

@@ -9,15 +9,19 @@ use crate::output::{Format, Output, counted, object};
 use crate::source::Source;
 use crate::{Failure, Status, complain};
 
-/// Judge lists of modules against the schemas
+/// Judge lists of modules, or definition files, against the schemas
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  psql -Atc 'SELECT state_modules FROM persistence_items' | items validate --open -"
 )]
 pub struct Validate {
     /// JSON, or JSON Lines with a list on each line; `-` is standard input
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required_unless_present = "definitions", value_name = "FILE")]
     files: Vec<PathBuf>,
+
+    /// Judge the definition files in this folder instead
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["files", "open", "lenient", "latest", "at"])]
+    definitions: Option<PathBuf>,
 
     /// Let unknown names, versions and keys pass
     #[arg(long)]
@@ -46,7 +50,11 @@ pub struct Validate {
 
 impl Validate {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
-        let validator = Validator::new(&Contract::read(schemas)?);
+        let contract = Contract::read(schemas)?;
+        if let Some(dir) = &self.definitions {
+            return crate::definitions::validate(&contract, dir, self.format);
+        }
+        let validator = Validator::new(&contract);
         let validator = validator.open(self.open).lenient(self.lenient).latest(self.latest);
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZero::get));

@@ -36,6 +36,7 @@ impl Definition {
     }
 
     /// The id by which a saved item finds its definition again.
+    #[inline]
     pub fn id(&self) -> &DefinitionId {
         &self.0.id
     }

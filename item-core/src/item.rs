@@ -1,6 +1,9 @@
-use crate::{AddError, Definition, EntryRef, Handle, Held, StateModule, StateModules};
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
-/// One item: its identity, what it is, and what it has become.
+use crate::{AddError, Definition, EntryRef, Handle, Held, StateModule, StateModules, Tag, TagSet};
+
+/// One item, or one stack of equal ones: its identity, what it is, and what it has become.
 ///
 /// Every mutable access to its modules raises its [`revision`](Item::revision), so no caller can
 /// forget to. Equality leaves the revision out.
@@ -27,21 +30,114 @@ pub struct Item {
     handle: Handle,
     definition: Definition,
     modules: StateModules,
+    /// `None` while it would be empty, as it is for most items.
+    extras: Option<Box<Extras>>,
     revision: u64,
+    count: NonZeroU32,
+    dirty_marks: u32,
 }
 
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Extras {
+    numbers: BTreeMap<Tag, f64>,
+    tags: TagSet,
+}
+
+/// An item's number must be finite, or it could not be saved.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the number {0} must be finite")]
+pub struct NotFinite(Tag);
+
 impl Item {
-    /// An item with no modules, at revision 0.
+    /// One item with no numbers, tags or modules, at revision 0.
+    #[inline]
     pub fn new(handle: Handle, definition: Definition) -> Item {
-        Item { handle, definition, modules: StateModules::new(), revision: 0 }
+        let (modules, count) = (StateModules::new(), NonZeroU32::MIN);
+        Item { handle, definition, modules, extras: None, revision: 0, count, dirty_marks: 0 }
+    }
+
+    /// A copy under another handle, as the new part of a split stack is.
+    #[must_use]
+    pub fn copy_as(&self, handle: Handle) -> Item {
+        Item { handle, revision: 0, ..self.clone() }
+    }
+
+    /// How many there are in this stack: at least 1.
+    #[inline]
+    pub fn count(&self) -> u32 {
+        self.count.get()
+    }
+
+    /// Sets how many there are.
+    #[inline]
+    pub fn set_count(&mut self, count: NonZeroU32) {
+        self.count = count;
+    }
+
+    /// Whether the two differ in nothing but handle and count, held entries and unknown keys included.
+    #[inline]
+    pub fn stacks_with(&self, other: &Item) -> bool {
+        self.definition.id() == other.definition.id() && self.extras == other.extras && self.modules == other.modules
+    }
+
+    /// A number such as durability, charges or a rolled stat.
+    pub fn number(&self, key: &Tag) -> Option<f64> {
+        self.extras.as_ref()?.numbers.get(key).copied()
+    }
+
+    /// All the numbers, sorted by key.
+    pub fn numbers(&self) -> impl Iterator<Item = (&Tag, f64)> {
+        self.extras.iter().flat_map(|extras| &extras.numbers).map(|(key, value)| (key, *value))
+    }
+
+    /// Sets a number.
+    ///
+    /// # Errors
+    ///
+    /// If it is NaN or infinite.
+    pub fn set_number(&mut self, key: Tag, value: f64) -> Result<(), NotFinite> {
+        if !value.is_finite() {
+            return Err(NotFinite(key));
+        }
+        self.edit_extras(|extras| extras.numbers.insert(key, value));
+        Ok(())
+    }
+
+    /// Takes a number out.
+    pub fn remove_number(&mut self, key: &Tag) -> Option<f64> {
+        self.edit_extras(|extras| extras.numbers.remove(key))
+    }
+
+    /// The tags that this item has been given, such as `Item.Stolen`.
+    pub fn tags(&self) -> &TagSet {
+        static NONE: TagSet = TagSet::new();
+        self.extras.as_ref().map_or(&NONE, |extras| &extras.tags)
+    }
+
+    /// Adds a tag, and tells whether it is new.
+    pub fn add_tag(&mut self, tag: Tag) -> bool {
+        self.edit_extras(|extras| extras.tags.insert(tag))
+    }
+
+    /// Removes a tag, and tells whether it was there.
+    pub fn remove_tag(&mut self, tag: &Tag) -> bool {
+        self.edit_extras(|extras| extras.tags.remove(tag))
+    }
+
+    fn edit_extras<T>(&mut self, edit: impl FnOnce(&mut Extras) -> T) -> T {
+        let result = edit(self.extras.get_or_insert_default());
+        self.extras.take_if(|extras| extras.numbers.is_empty() && extras.tags.is_empty());
+        result
     }
 
     /// The item's identity.
+    #[inline]
     pub fn handle(&self) -> Handle {
         self.handle
     }
 
     /// What the item is.
+    #[inline]
     pub fn definition(&self) -> &Definition {
         &self.definition
     }
@@ -58,13 +154,20 @@ impl Item {
 
     /// Replaces all the modules, and returns the old ones with their held entries.
     pub fn set_modules(&mut self, modules: StateModules) -> StateModules {
-        self.mark_modules_dirty();
+        self.revision += 1;
         std::mem::replace(&mut self.modules, modules)
     }
 
     /// Raises the revision, so that whoever watches the item reads it again.
     pub fn mark_modules_dirty(&mut self) {
         self.revision += 1;
+        self.dirty_marks = self.dirty_marks.wrapping_add(1);
+    }
+
+    /// A number that changes with each `mark_modules_dirty`, and with nothing else. By it, a system
+    /// that compares an item before and after an edit knows to report a change that it cannot see.
+    pub fn dirty_marks(&self) -> u32 {
+        self.dirty_marks
     }
 
     /// See [`StateModules::get`].
@@ -132,8 +235,6 @@ impl Item {
 
 impl PartialEq for Item {
     fn eq(&self, other: &Item) -> bool {
-        self.handle == other.handle
-            && self.definition.id() == other.definition.id()
-            && self.modules == other.modules
+        self.handle == other.handle && self.count == other.count && self.stacks_with(other)
     }
 }

@@ -31,6 +31,7 @@
 
 #[doc(hidden)]
 mod accessors;
+mod catalog;
 #[doc(hidden)]
 mod codec;
 mod definition;
@@ -46,6 +47,8 @@ mod migrate;
 mod registry;
 #[doc(hidden)]
 mod shape;
+#[doc(hidden)]
+mod suggest;
 mod traits;
 #[doc(hidden)]
 mod type_info;
@@ -54,10 +57,11 @@ mod values;
 #[doc(hidden)]
 mod wire;
 
+pub use catalog::{Catalog, CatalogError, CatalogProblem};
 pub use definition::Definition;
 pub use error::{AddError, LoadError, Mismatch, SaveError};
 pub use holders::{EntryRef, Fragments, Held, HoldReason, SaveEntry, StateModules};
-pub use item::Item;
+pub use item::{Item, NotFinite};
 pub use item_macros::{Fragment, ItemData, StateModule};
 pub use registry::{Registry, RegistryBuilder, RegistryError};
 pub use traits::{Fragment, ItemData, StateModule};
@@ -112,11 +116,13 @@ pub mod __private {
 /// What `item-schema`, at exactly this version, builds on. No part of the public interface.
 #[doc(hidden)]
 pub mod __internal {
+    pub use crate::catalog::{FragmentType, check_definitions};
     pub use crate::error::syntax_error;
     pub use crate::holders::load_carefully;
     pub use crate::json::*;
     pub use crate::migrate::{Matching, Migration, Route, Step, Stuck, Turn, resolve_matching};
     pub use crate::shape::*;
+    pub use crate::suggest::nearest;
     pub use crate::type_info::{Role, TypeInfo};
     pub use crate::wire::*;
 

@@ -23,6 +23,7 @@
 
 mod check;
 mod contract;
+mod definitions;
 mod error;
 mod export;
 #[doc(hidden)]
@@ -37,7 +38,6 @@ mod migrate;
 mod names;
 #[doc(hidden)]
 mod sample;
-mod suggest;
 mod validate;
 
 pub use check::{Change, Report};

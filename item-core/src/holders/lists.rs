@@ -237,6 +237,14 @@ macro_rules! list {
 list!(StateModules, StateModule, Role::Module);
 list!(Fragments, Fragment, Role::Fragment);
 
+impl Fragments {
+    /// No two of them have one name. They are put in the order of their names.
+    pub(crate) fn from_typed(mut entries: Vec<Entry>) -> Fragments {
+        entries.sort_unstable_by(|a, b| a.name().cmp(&b.name()));
+        Fragments(Set::new(entries))
+    }
+}
+
 /// Loads without the fast path, so that a test can compare the two.
 pub fn load_carefully(registry: &Registry, json: &[u8]) -> Result<StateModules, LoadError> {
     let loader = Loader { registry, role: Role::Module, fast: false };

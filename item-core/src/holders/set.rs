@@ -86,7 +86,14 @@ impl Set {
 
 /// The same entries, in any order.
 impl PartialEq for Set {
+    #[inline]
     fn eq(&self, other: &Set) -> bool {
+        self.0.is_none() && other.0.is_none() || self.has_entries_of(other)
+    }
+}
+
+impl Set {
+    fn has_entries_of(&self, other: &Set) -> bool {
         if self.entries().len() != other.entries().len() {
             return false;
         }

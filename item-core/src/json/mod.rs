@@ -3,11 +3,13 @@
 //! `serde_json::Value` rounds long numbers, refuses `1e999`, and orders keys by whichever features
 //! another crate turned on. This tree keeps each number's text and each object's order.
 
+mod locate;
 mod number;
 mod parse;
 mod path;
 mod print;
 
+pub use locate::{Locator, offset_in};
 pub use number::Exact;
 pub use parse::{Parsed, nests_deeper_than};
 pub use path::{Path, Segment};

@@ -98,6 +98,19 @@ impl Length {
     }
 }
 
+impl Shape {
+    /// The shapes directly inside this one.
+    pub fn parts(&self) -> Vec<&Shape> {
+        match self {
+            Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => vec![inner],
+            Shape::Map { key, value, .. } => vec![key, value],
+            Shape::Struct(fields) => fields.iter().map(|field| &field.shape).collect(),
+            Shape::Enum(variants) => variants.iter().filter_map(|v| v.data.as_ref()).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 impl Layout {
     /// Looks through names. Whoever makes a layout sees to it that each name leads to a shape.
     pub fn resolve<'a>(&'a self, mut shape: &'a Shape) -> &'a Shape {

@@ -88,7 +88,7 @@ fn take(members: &mut Members, key: &str, notes: &mut Notes) -> Option<Json> {
     found.into_iter().next().map(|(_, value)| value)
 }
 
-fn take_version(data: &mut Members, notes: &mut Notes) -> Option<u32> {
+pub(crate) fn take_version(data: &mut Members, notes: &mut Notes) -> Option<u32> {
     let Some(mut version) = take(data, VERSION_KEY, notes) else {
         notes.add(NoteKind::Spelling, || (format!("{VERSION_KEY:?}: 1"), "no such key".to_owned()));
         return Some(1);

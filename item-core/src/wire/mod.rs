@@ -14,6 +14,7 @@ mod save;
 mod unknown_keys;
 
 pub use envelope::Envelope;
+pub(crate) use envelope::take_version;
 pub use list::{decode, split};
 pub(crate) use load::{Loader, load};
 pub use mend::mend;

@@ -35,20 +35,9 @@ const SHARED: &[&str] = &[
     "type_id",
 ];
 
-const MODULES: &[&str] = &[
-    "count",
-    "definition",
-    "handle",
-    "mark_modules_dirty",
-    "modules",
-    "number",
-    "numbers",
-    "revision",
-    "set_modules",
-    "tags",
-];
+const MODULES: &[&str] = &["add_tag", "container", "copy_as", "count", "definition", "dirty_marks", "equipment_state", "handle", "mark_modules_dirty", "modules", "number", "numbers", "remove_number", "remove_tag", "revision", "set_count", "set_modules", "set_number", "slot", "stacks_with", "tags"];
 
-const FRAGMENTS: &[&str] = &["fragments", "id", "is_abstract"];
+const FRAGMENTS: &[&str] = &["fragments", "id"];
 
 /// The keywords that not even `r#` makes a name of.
 const UNUSABLE: &[&str] = &["crate", "self", "super"];

@@ -5,7 +5,7 @@ use item_core::__internal::{Json, Layout, Matching, Notes, Route, Shape, Step, T
 use super::flow::{Case, Flow, Kind, Origin, Slot, open};
 use super::misfit::{Misfit, Witness};
 use super::report::Rule;
-use crate::suggest::nearest;
+use item_core::__internal::nearest;
 
 /// Returns what is wrong with the step, if anything.
 pub(super) fn run<'a>(old: &'a Layout, step: &Step, flow: &mut Flow<'a>) -> Option<Misfit> {

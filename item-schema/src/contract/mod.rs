@@ -18,7 +18,7 @@ pub(crate) use self::folder::{RETIRED_FILE, migration_path, version_path};
 pub use self::reader::Adjustment;
 pub(crate) use self::soundness::flaw_in_name;
 use crate::Error;
-use crate::suggest::nearest;
+use item_core::__internal::nearest;
 
 /// A schema folder: every version of every module and fragment.
 #[derive(Clone, Debug, Default)]
@@ -137,10 +137,11 @@ impl Contract {
 
     /// The files at the top of the folder `dir` that follow from the rest.
     pub(crate) fn derived_files(&self, dir: &Path) -> BTreeMap<PathBuf, Json> {
+        let definitions = self.fragments().next().map(|_| ("definitions.schema.json", self.definitions_schema()));
         let retired = self.retired.is_empty().then_some((RETIRED_FILE, Json::Array(Vec::new())));
         self.bundles()
             .into_iter()
-            .chain(retired)
+            .chain(definitions).chain(retired)
             .map(|(file, json)| (dir.join(file), json))
             .collect()
     }

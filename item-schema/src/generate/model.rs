@@ -86,13 +86,7 @@ pub(crate) fn references(shape: &Shape) -> Vec<String> {
     match shape {
         Shape::Named(name) => vec![name.clone()],
         Shape::Foreign(schema) => foreign_references(schema),
-        Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => references(inner),
-        Shape::Map { key, value, .. } => [references(key), references(value)].concat(),
-        Shape::Struct(fields) => fields.iter().flat_map(|field| references(&field.shape)).collect(),
-        Shape::Enum(variants) => {
-            variants.iter().filter_map(|v| v.data.as_ref()).flat_map(references).collect()
-        }
-        _ => Vec::new(),
+        _ => shape.parts().into_iter().flat_map(references).collect(),
     }
 }
 

@@ -13,7 +13,7 @@ use super::finding::Rule;
 use super::{EntryVerdict, Finding, Validator, Verdict, Version};
 use crate::contract::History;
 use crate::input::Locator;
-use crate::suggest::nearest;
+use item_core::__internal::nearest;
 
 const SPELLING_HELP: &str = "`--lenient` accepts this spelling, and `items migrate` mends it";
 

@@ -102,7 +102,7 @@ impl<'a> Source<'a> {
                 }
                 Shape::Set(element, _) => waiting.push((element, true)),
                 shape => {
-                    waiting.extend(types::inside(shape).into_iter().map(|part| (part, is_in_set)))
+                    waiting.extend(shape.parts().into_iter().map(|part| (part, is_in_set)))
                 }
             }
         }

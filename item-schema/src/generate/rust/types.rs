@@ -37,18 +37,6 @@ impl<'a> Place<'a> {
     }
 }
 
-pub(super) fn inside(shape: &Shape) -> Vec<&Shape> {
-    match shape {
-        Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => vec![inner],
-        Shape::Map { key, value, .. } => vec![key, value],
-        Shape::Struct(fields) => fields.iter().map(|field| &field.shape).collect(),
-        Shape::Enum(variants) => {
-            variants.iter().filter_map(|variant| variant.data.as_ref()).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
 /// Of the types that hold the range, the narrowest of those that need the fewest limits.
 fn integer_type(range: &RangeInclusive<i128>) -> &'static (&'static str, RangeInclusive<i128>) {
     let fitting = INTEGER_TYPES
@@ -125,7 +113,7 @@ impl Source<'_> {
                 Shape::Named(next) if seen.insert(next) => waiting.push(&types[next].shape),
                 Shape::List(_, length) if *length != Length::exactly(length.min) => {}
                 Shape::Set(..) | Shape::Map { .. } => {}
-                shape => waiting.extend(inside(shape)),
+                shape => waiting.extend(shape.parts()),
             }
         }
         key == owner

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use item_core::__internal::{Path, Segment};
 use serde_json::value::RawValue;
 
+use super::{Path, Segment};
+
 /// Where `part`, which is a slice of `whole`, starts in it.
-pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
+pub fn offset_in(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
@@ -16,18 +17,18 @@ enum Children<'a> {
 }
 
 /// Remembers the way to the last value, so that paths in order cost one pass.
-pub(crate) struct Locator<'a> {
+pub struct Locator<'a> {
     root: &'a str,
     levels: Vec<(&'a str, Children<'a>)>,
 }
 
 impl<'a> Locator<'a> {
-    pub(crate) fn new(root: &'a str) -> Locator<'a> {
+    pub fn new(root: &'a str) -> Locator<'a> {
         Locator { root: root.trim_ascii(), levels: Vec::new() }
     }
 
     /// The value at `path`, with keys in any ASCII case, or else the last one on the way to it.
-    pub(crate) fn find(&mut self, path: &Path) -> Result<&'a str, &'a str> {
+    pub fn find(&mut self, path: &Path) -> Result<&'a str, &'a str> {
         let mut value = self.root;
         for (depth, segment) in path.0.iter().enumerate() {
             if !self.levels.get(depth).is_some_and(|(parent, _)| std::ptr::eq(*parent, value)) {

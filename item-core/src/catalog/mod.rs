@@ -1,0 +1,148 @@
+//! Definitions, from the files that designers write.
+
+#[doc(hidden)]
+mod fragment;
+mod outline;
+mod problem;
+mod resolve;
+mod source;
+mod toml;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::fragment::FragmentType;
+pub use self::problem::{CatalogError, CatalogProblem};
+use self::source::Source;
+use crate::type_info::Role;
+use crate::{Definition, DefinitionId, Registry};
+
+/// Every [`Definition`] of a game, by id. A clone shares the original.
+///
+/// ```
+/// use item_core::{Catalog, Fragment};
+///
+/// #[derive(Clone, Debug, PartialEq, Fragment)]
+/// struct Edible {
+///     health: u16,
+///     raw: bool,
+/// }
+///
+/// let file = r#"
+///     [fruit]
+///     abstract = true
+///     fragments.Edible = { raw = true }
+///
+///     [apple]
+///     extends = "fruit"
+///     fragments.Edible = { health = 5 }
+/// "#;
+/// let catalog = Catalog::from_files([("food.toml", file)])?;
+/// assert_eq!(catalog.get("apple").unwrap().edible(), Some(&Edible { health: 5, raw: true }));
+/// # Ok::<(), item_core::CatalogError>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Catalog(Arc<Inner>);
+
+#[derive(Default)]
+struct Inner {
+    definitions: FxHashMap<DefinitionId, Definition>,
+    abstracts: FxHashSet<DefinitionId>,
+}
+
+impl Catalog {
+    /// Reads every `.json` and `.toml` file in a folder and those below it.
+    ///
+    /// # Errors
+    ///
+    /// With everything that is wrong in the files, or if there are none.
+    pub fn load(dir: impl AsRef<Path>) -> Result<Catalog, CatalogError> {
+        Catalog::load_with(Registry::global()?, dir)
+    }
+
+    /// As `load`, with the fragments of `registry`.
+    ///
+    /// # Errors
+    ///
+    /// As for `load`.
+    pub fn load_with(registry: &Registry, dir: impl AsRef<Path>) -> Result<Catalog, CatalogError> {
+        resolve::catalog(&source::read_folder(dir.as_ref()), &fragment_types(registry))
+    }
+
+    /// Reads files that are in memory, each with its name. The extension gives the format.
+    ///
+    /// # Errors
+    ///
+    /// With everything that is wrong in the files.
+    pub fn from_files(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>) -> Result<Catalog, CatalogError> {
+        Catalog::from_files_with(Registry::global()?, files)
+    }
+
+    /// As `from_files`, with the fragments of `registry`.
+    ///
+    /// # Errors
+    ///
+    /// As for `from_files`.
+    pub fn from_files_with(
+        registry: &Registry,
+        files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
+    ) -> Result<Catalog, CatalogError> {
+        let sources: Vec<Source> = files.into_iter().map(|(name, bytes)| Source::new(name.as_ref(), bytes.as_ref())).collect();
+        resolve::catalog(&sources, &fragment_types(registry))
+    }
+
+    /// The definition with that id, unless it is abstract.
+    #[inline]
+    pub fn get(&self, id: impl AsRef<str>) -> Option<&Definition> {
+        self.0.definitions.get(id.as_ref())
+    }
+
+    /// Whether that id is only for others to extend.
+    pub fn is_abstract(&self, id: impl AsRef<str>) -> bool {
+        self.0.abstracts.contains(id.as_ref())
+    }
+
+    /// The definitions that are not abstract, sorted by id.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Definition> {
+        let mut definitions: Vec<&Definition> = self.0.definitions.values().collect();
+        definitions.sort_unstable_by_key(|definition| definition.id());
+        definitions.into_iter()
+    }
+
+    /// The number of definitions that are not abstract.
+    pub fn len(&self) -> usize {
+        self.0.definitions.len()
+    }
+
+    /// Whether no item can be made from it.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+/// Of two definitions with one id, the later is kept.
+impl FromIterator<Definition> for Catalog {
+    fn from_iter<I: IntoIterator<Item = Definition>>(definitions: I) -> Catalog {
+        let definitions = definitions.into_iter().map(|definition| (definition.id().clone(), definition));
+        Catalog(Arc::new(Inner { definitions: definitions.collect(), abstracts: FxHashSet::default() }))
+    }
+}
+
+impl fmt::Debug for Catalog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Catalog").field("len", &self.len()).finish_non_exhaustive()
+    }
+}
+
+fn fragment_types(registry: &Registry) -> Vec<FragmentType<'static>> {
+    registry.types().filter(|info| info.role == Role::Fragment).map(FragmentType::of).collect()
+}
+
+/// Judges a folder of definition files by shapes alone, and counts the definitions that are not abstract.
+#[doc(hidden)]
+pub fn check_definitions(dir: &Path, types: &[FragmentType<'_>]) -> Result<usize, CatalogError> {
+    resolve::catalog(&source::read_folder(dir), types).map(|catalog| catalog.len())
+}

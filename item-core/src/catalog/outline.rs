@@ -1,0 +1,187 @@
+//! Splits a file into definitions, and those into their keys. Fragments stay text.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{Error as _, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+use super::source::Source;
+use crate::error::message_of;
+use crate::json::{Json, Path, Segment, excerpt, offset_in};
+use crate::suggest::nearest;
+use crate::{CatalogError, DefinitionId};
+
+const KEYS: [&str; 4] = ["abstract", "extends", "without", "fragments"];
+
+/// To find the nearest name is slow among many, so only this many problems get one.
+const MAX_SUGGESTIONS: usize = 100;
+
+/// A name, and the JSON text that it stands for or in.
+pub(super) type Named<'a> = (Cow<'a, str>, &'a str);
+
+/// One definition as it was written.
+pub(super) struct Outline<'a> {
+    pub id: DefinitionId,
+    pub file: usize,
+    pub text: &'a str,
+    pub is_abstract: bool,
+    pub extends: Option<Named<'a>>,
+    pub without: Vec<Named<'a>>,
+    pub fragments: Vec<Named<'a>>,
+}
+
+pub(super) struct Problems<'a> {
+    sources: &'a [Source],
+    found: Vec<(usize, Option<usize>, String)>,
+    /// The files whose definitions are unknown.
+    unread: Vec<usize>,
+}
+
+impl<'a> Problems<'a> {
+    pub(super) fn new(sources: &'a [Source]) -> Problems<'a> {
+        Problems { sources, found: Vec::new(), unread: Vec::new() }
+    }
+
+    /// `at` is a part of the definition's JSON, and `path` the way to it.
+    pub(super) fn add(&mut self, outline: &Outline<'_>, at: &str, path: impl IntoIterator<Item = Segment>, cause: impl fmt::Display) {
+        let path = Path([Segment::Key(outline.id.to_string())].into_iter().chain(path).collect());
+        self.add_in(outline.file, at, format!("{path}: {cause}"));
+    }
+
+    fn add_in(&mut self, file: usize, at: &str, message: String) {
+        let source = &self.sources[file];
+        self.found.push((file, Some(source.origin(offset_in(source.json(), at))), message));
+    }
+
+    pub(super) fn file(&self, outline: &Outline<'_>) -> &'a std::path::Path {
+        &self.sources[outline.file].path
+    }
+
+    /// Ends a message about an unknown name.
+    pub(super) fn suggestion<'n>(&self, word: &str, known: impl IntoIterator<Item = &'n str>) -> Option<String> {
+        let nearest = (self.found.len() < MAX_SUGGESTIONS).then(|| nearest(word, known))??;
+        Some(format!("did you mean {}?", excerpt(&nearest.into())))
+    }
+
+    /// Whether a file that could not be read may well define this id.
+    pub(super) fn may_hide(&self, id: &str) -> bool {
+        self.found.len() < MAX_SUGGESTIONS && self.unread.iter().any(|file| self.sources[*file].text.contains(id))
+    }
+
+    pub(super) fn finish(self) -> Result<(), CatalogError> {
+        if self.found.is_empty() { Ok(()) } else { Err(CatalogError::new(self.sources, self.found)) }
+    }
+
+    /// The definitions of every file that can be read.
+    pub(super) fn outlines(&mut self) -> Vec<Outline<'a>> {
+        let mut outlines = Vec::new();
+        for (file, source) in self.sources.iter().enumerate() {
+            let definitions = match source.faults.is_empty().then(|| members(source.json())) {
+                Some(Ok(definitions)) => definitions,
+                failed => {
+                    let syntax = failed.and_then(Result::err).map(|error| syntax_fault(source.json(), &error));
+                    let faults = source.faults.iter().cloned().chain(syntax);
+                    self.found.extend(faults.map(|(offset, cause)| (file, offset, cause)));
+                    self.unread.push(file);
+                    continue;
+                }
+            };
+            for (id, text) in definitions.into_iter().filter(|(id, _)| id != "$schema") {
+                match DefinitionId::new(&id) {
+                    Ok(id) => outlines.push(self.outline(id, file, text)),
+                    Err(error) => self.add_in(file, text, error.to_string()),
+                }
+            }
+        }
+        outlines
+    }
+
+    fn outline(&mut self, id: DefinitionId, file: usize, text: &'a str) -> Outline<'a> {
+        let mut outline = Outline { id, file, text, is_abstract: false, extends: None, without: Vec::new(), fragments: Vec::new() };
+        let keys = members(text).unwrap_or_else(|_| {
+            self.add(&outline, text, [], mismatch("a definition, which is an object", text));
+            Vec::new()
+        });
+        let mut spellings: [Option<Cow<'_, str>>; 4] = Default::default();
+        for (key, value) in keys {
+            let path = || [Segment::Key(key.to_string())];
+            let Some(index) = KEYS.iter().position(|known| known.eq_ignore_ascii_case(&key)) else {
+                let advice = self.suggestion(&key, KEYS).unwrap_or_else(|| "a fragment goes under `fragments`".to_owned());
+                self.add(&outline, value, path(), format_args!("unknown key; {advice}"));
+                continue;
+            };
+            if let Some(other) = spellings[index].replace(key.clone()).filter(|other| *other != key) {
+                self.add(&outline, value, path(), format_args!("this key is also there as {other:?}"));
+            }
+            let read = match KEYS[index] {
+                _ if value == "null" => Ok(()),
+                "abstract" => serde_json::from_str(value).map(|flag| outline.is_abstract = flag).map_err(|_| "true or false"),
+                "extends" => name(value).map(|id| outline.extends = Some(id)).ok_or("the id of a definition"),
+                "without" => names(value).map(|names| outline.without = names).ok_or("a list of fragments' names"),
+                _ => members(value).map(|all| outline.fragments = all).map_err(|_| "an object with a key for each fragment"),
+            };
+            if let Err(expected) = read {
+                self.add(&outline, value, path(), mismatch(expected, value));
+            }
+        }
+        outline
+    }
+}
+
+pub(super) fn mismatch(expected: &str, found: &str) -> String {
+    let found = Json::parse(found).map_or_else(|error| format!("text that cannot be read: {error}"), |json| excerpt(&json));
+    format!("expected {expected}, found {found}")
+}
+
+fn syntax_fault(text: &str, error: &serde_json::Error) -> (Option<usize>, String) {
+    let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let cause = if error.is_data() { message_of(error) } else { format!("not JSON: {}", message_of(error)) };
+    (Some(line_start + error.column().saturating_sub(1)), cause)
+}
+
+/// A string that is borrowed unless it has an escape.
+struct Text<'a>(Cow<'a, str>);
+
+impl<'de> Deserialize<'de> for Text<'de> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Text<'de>, D::Error> {
+        let quoted = <&RawValue>::deserialize(from)?.get();
+        match quoted.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(plain) if !plain.contains('\\') => Ok(Text(plain.into())),
+            _ => serde_json::from_str::<String>(quoted).map(|text| Text(text.into())).map_err(|error| D::Error::custom(message_of(&error))),
+        }
+    }
+}
+
+fn name(text: &str) -> Option<Named<'_>> {
+    serde_json::from_str(text).ok().map(|Text(name)| (name, text))
+}
+
+fn names(text: &str) -> Option<Vec<Named<'_>>> {
+    serde_json::from_str::<Vec<&RawValue>>(text).ok()?.into_iter().map(|raw| name(raw.get())).collect()
+}
+
+/// The members of an object, repeats included.
+fn members(text: &str) -> serde_json::Result<Vec<Named<'_>>> {
+    struct Members;
+
+    impl<'de> Visitor<'de> for Members {
+        type Value = Vec<Named<'de>>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("an object with a key for each definition")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            let mut members = Vec::new();
+            while let Some((Text(key), value)) = map.next_entry::<_, &RawValue>()? {
+                members.push((key, value.get()));
+            }
+            Ok(members)
+        }
+    }
+    let mut from = serde_json::Deserializer::from_str(text);
+    let members = from.deserialize_map(Members)?;
+    from.end().map(|()| members)
+}
