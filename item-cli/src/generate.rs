@@ -28,6 +28,14 @@ struct Out {
 
 #[derive(clap::Subcommand)]
 enum Target {
+    /// Types, and a reader and writer of lists, for .NET 8 and later
+    Csharp {
+        #[command(flatten)]
+        out: Out,
+        /// The namespace of the types, such as `Game.Items`
+        #[arg(long)]
+        namespace: String,
+    },
     /// Migrations, an index and views for PostgreSQL 15 and later
     Sql {
         #[command(flatten)]
@@ -48,6 +56,7 @@ impl Generate {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
         let contract = Contract::read(schemas)?;
         let (generated, Out { out }): (Generated, _) = match self.target {
+            Target::Csharp { out, namespace } => (generate::csharp(&contract, &namespace)?, out),
             Target::Sql { out, table, column, key } => {
                 (generate::sql(&contract, &generate::Table { table, column, key })?, out)
             }

@@ -41,6 +41,15 @@ pub enum Error {
         /// The name as it was given.
         name: String,
     },
+    /// Generated C# cannot have this namespace.
+    #[error("{name:?} cannot be the namespace: {cause}")]
+    #[non_exhaustive]
+    Namespace {
+        /// The name as it was given.
+        name: String,
+        /// What is wrong with it.
+        cause: String,
+    },
     /// There is nothing to export.
     #[error("no module or fragment is registered; {LINK_HINT}")]
     EmptyRegistry,

@@ -54,3 +54,15 @@ fn a_name_that_postgresql_cannot_have_is_refused() {
         assert!(outcome.status == 2 && outcome.errors.contains("1 to 63 bytes"), "{outcome:?}");
     }
 }
+
+#[test]
+fn a_namespace_that_csharp_cannot_have_is_refused() {
+    for namespace in ["", "Game.", "Game.class", "3d", "A;class B{}", "../A", "Game.JsonElement"] {
+        let folder = TempDir::new().unwrap();
+        let arguments =
+            ["gen", "csharp", "--schemas", SCHEMAS, "--out", ".", "--namespace", namespace];
+        let outcome = items_in(folder.path(), &arguments, "");
+        assert!(outcome.status == 2 && outcome.errors.contains("the namespace"), "{outcome:?}");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    }
+}

@@ -1,0 +1,86 @@
+//! Types, and a reader and writer of lists, for System.Text.Json on .NET 8 and later.
+//!
+//! The code that is the same for every contract is in `templates`. It lives in a namespace of its
+//! own with its `using` lines inside, where no name from the contract can hide one that it uses.
+
+mod names;
+mod shapes;
+mod text;
+mod types;
+mod values;
+
+use item_core::__internal::{MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
+
+use self::names::Names;
+use super::Generated;
+use super::model::Model;
+use crate::{Contract, Error};
+
+macro_rules! templates {
+    ($($name:literal),* $(,)?) => {
+        [$(($name, include_str!(concat!("templates/", $name, ".cs")))),*]
+    };
+}
+
+const PUBLIC: &[(&str, &str)] = &templates!["ItemData", "ModuleEntry", "ModuleList", "Tag"];
+
+const INTERNAL: &[(&str, &str)] = &templates![
+    "Converter",
+    "Decoding",
+    "Envelope",
+    "ExactNumber",
+    "Json",
+    "ListReader",
+    "ListWriter",
+    "ModuleType",
+    "Shape",
+    "Shape.Collections",
+    "Shape.Enums",
+    "Shape.Numbers",
+    "Shape.Records",
+    "Shape.Strings",
+    "Spelling",
+    "Step",
+    "Walk",
+];
+
+/// Only for a contract that has a foreign type.
+const FOREIGN: &[(&str, &str)] = &templates!["Shape.Foreign"];
+
+/// The files of one namespace, to compile as part of any project.
+///
+/// # Errors
+///
+/// If `namespace` is not one that the code can have, or a foreign schema has a rule that the
+/// reader would not enforce.
+pub fn csharp(contract: &Contract, namespace: &str) -> Result<Generated, Error> {
+    names::check_namespace(namespace)?;
+    let model = Model::new(contract);
+    let names = Names::new(&model, namespace);
+
+    let mut files = Generated::new("csharp", ("// ", ""));
+    // The compiler turns nullable annotations off in a file whose name ends so.
+    let mut add = |name: &str, text: &str| {
+        files.add(&format!("{name}.g.cs"), &format!("#nullable enable\n\n{text}"));
+    };
+    add("Types", &types::file(&model, &names));
+    add("Serialization.Contract", &shapes::file(&model, &names)?);
+
+    let mut layouts = model.stored.iter().flat_map(|history| history.versions.values());
+    let foreign = if layouts.any(|layout| layout.has_foreign()) { FOREIGN } else { &[] };
+    for (name, template) in PUBLIC {
+        add(name, &fill(template, namespace));
+    }
+    for (name, template) in INTERNAL.iter().chain(foreign) {
+        add(&format!("Serialization.{name}"), &fill(template, namespace));
+    }
+    Ok(files)
+}
+
+fn fill(template: &str, namespace: &str) -> String {
+    template
+        .replace("__MaxBytes__", &format!("{} * 1024 * 1024", MAX_BYTES >> 20))
+        .replace("__MaxEntries__", &MAX_ENTRIES.to_string())
+        .replace("__MaxDepth__", &MAX_DEPTH.to_string())
+        .replace("__Namespace__", namespace)
+}

@@ -1,0 +1,169 @@
+//! The identifiers and C# types of a contract's shapes.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use item_core::__internal::{Field, Layout, Precision, Shape, Text, Variant};
+
+use crate::Error;
+use crate::generate::model::Model;
+use crate::generate::names::{Scope, pascal_case};
+
+/// What the templates declare in the user's namespace, and the property of a newtype, which no
+/// type that has it can be named after.
+const DECLARED: &str =
+    "EntryProblem ItemData ModuleEntry ModuleList ReadMode Serialization StateModule Tag Value";
+
+/// What they use there from .NET. No generic type is listed: one without parameters cannot hide it.
+const IMPORTED: &str = "ArgumentNullException InvalidOperationException JsonConverterAttribute \
+    JsonElement JsonException MemberNotNullWhenAttribute StringComparison";
+
+/// What every record has, or may not have.
+const INHERITED: &str = "Clone Deconstruct EqualityContract Equals Finalize GetHashCode GetType \
+    MemberwiseClone PrintMembers ReferenceEquals ToString UnknownKeys";
+
+const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const \
+    continue decimal default delegate do double else enum event explicit extern false finally \
+    fixed float for foreach goto if implicit in int interface internal is lock long namespace new \
+    null object operator out override params private protected public readonly ref return sbyte \
+    sealed short sizeof stackalloc static string struct switch this throw true try typeof uint \
+    ulong unchecked unsafe ushort using virtual void volatile while";
+
+pub(super) fn check_namespace(namespace: &str) -> Result<(), Error> {
+    let flaw = |part: &str| {
+        let is_plain = part.starts_with(|c: char| c.is_ascii_alphabetic())
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !is_plain {
+            Some("use ASCII letters, digits and `_` in parts that start with a letter, such as Game.Items".to_owned())
+        } else if KEYWORDS.split(' ').any(|keyword| keyword == part) {
+            Some(format!("`{part}` is a keyword"))
+        } else {
+            IMPORTED.split(' ').any(|name| name == part).then(|| format!("it would hide `{part}`"))
+        }
+    };
+    match namespace.split('.').find_map(flaw) {
+        Some(cause) => Err(Error::Namespace { name: namespace.to_owned(), cause }),
+        None => Ok(()),
+    }
+}
+
+pub(super) struct Names<'a> {
+    pub layout: &'a Layout,
+    pub namespace: &'a str,
+    types: HashMap<&'a str, String>,
+}
+
+/// Where code stands, which decides how it names a type of the namespace.
+#[derive(Clone, Copy)]
+pub(super) enum Place<'a> {
+    /// In a type, among members and nested types of these names.
+    Among(&'a [String]),
+    /// In the `Serialization` namespace, whose own types come first.
+    Serialization,
+}
+
+impl<'a> Names<'a> {
+    pub(super) fn new(model: &'a Model<'_>, namespace: &'a str) -> Names<'a> {
+        let taken = [DECLARED, IMPORTED, INHERITED].into_iter().flat_map(|names| names.split(' '));
+        let types = model.identifiers(&mut Scope::new(taken));
+        Names { layout: &model.layout, namespace, types }
+    }
+
+    pub(super) fn identifier(&self, key: &str) -> &str {
+        &self.types[key]
+    }
+
+    pub(super) fn qualified(&self, identifier: &str, place: Place<'_>) -> String {
+        match place {
+            Place::Serialization => format!("Model.{identifier}"),
+            Place::Among(members) if members.iter().any(|member| member == identifier) => {
+                format!("global::{}.{identifier}", self.namespace)
+            }
+            Place::Among(_) => identifier.to_owned(),
+        }
+    }
+
+    pub(super) fn type_of(&self, shape: &Shape, place: Place<'_>) -> String {
+        match shape {
+            Shape::Bool => "bool".to_owned(),
+            Shape::Integer(range) => integer_type(range).0.to_owned(),
+            Shape::Float(Precision::Single, _) => "float".to_owned(),
+            Shape::Float(Precision::Double, _) => "double".to_owned(),
+            Shape::Decimal(_) => "decimal".to_owned(),
+            Shape::String(_) | Shape::Text(Text::DefinitionId | Text::SoftObjectPath) => {
+                "string".to_owned()
+            }
+            Shape::Text(Text::Tag) => self.qualified("Tag", place),
+            Shape::Text(Text::Handle) => "long".to_owned(),
+            Shape::Text(Text::Guid) => "global::System.Guid".to_owned(),
+            Shape::Option(inner) => self.type_of(inner, place) + "?",
+            Shape::List(element, _) | Shape::Set(element, _) => {
+                format!("IReadOnlyList<{}>", self.type_of(element, place))
+            }
+            Shape::Map { key, value, .. } => {
+                format!("IReadOnlyDictionary<{}>", self.pair_of(key, value, place))
+            }
+            Shape::Named(key) if !matches!(self.layout.types[key].shape, Shape::Foreign(_)) => {
+                self.qualified(self.identifier(key), place)
+            }
+            Shape::Named(_) | Shape::Foreign(_) => "JsonElement".to_owned(),
+            Shape::Struct(_) | Shape::Enum(_) => unreachable!("the model names these"),
+        }
+    }
+
+    /// The type arguments of a map.
+    pub(super) fn pair_of(&self, key: &Shape, value: &Shape, place: Place<'_>) -> String {
+        let key = self.type_of(key_shape(self.layout, key), place);
+        format!("{key}, {}", self.type_of(value, place))
+    }
+}
+
+/// A key is text, so one that is another name for an enum is that enum.
+pub(super) fn key_shape<'a>(layout: &'a Layout, mut key: &'a Shape) -> &'a Shape {
+    while let Shape::Named(name) = key
+        && let inner @ Shape::Named(_) = &layout.types[name].shape
+    {
+        key = inner;
+    }
+    key
+}
+
+/// `int` where it will do, as in .NET itself, with the type's own range.
+pub(super) fn integer_type(range: &RangeInclusive<i128>) -> (&'static str, RangeInclusive<i128>) {
+    let signed =
+        [("int", i32::MIN.into()..=i32::MAX.into()), ("long", i64::MIN.into()..=i64::MAX.into())];
+    let fits =
+        |all: &RangeInclusive<i128>| all.contains(range.start()) && all.contains(range.end());
+    signed.into_iter().find(|(_, all)| fits(all)).unwrap_or(("ulong", 0..=u64::MAX.into()))
+}
+
+pub(super) fn has_data(variants: &[Variant]) -> bool {
+    variants.iter().any(|variant| variant.data.is_some())
+}
+
+/// The property for each field of the type `owner`.
+pub(super) fn properties(owner: &str, fields: &[Field]) -> Vec<String> {
+    let mut scope = Scope::new(INHERITED.split(' ').chain([owner]));
+    let names = fields.iter().map(|field| {
+        // Unreal's prefix says what the property's type says.
+        let bare = field.key.strip_prefix('b').filter(|rest| rest.starts_with(char::is_uppercase));
+        match pascal_case(bare.filter(|_| field.shape == Shape::Bool).unwrap_or(&field.key)) {
+            name if name == owner => scope.claim(&format!("{name}Value")),
+            name => scope.claim(&name),
+        }
+    });
+    names.collect()
+}
+
+/// The member, or the nested type, for each variant of the type `owner`.
+pub(super) fn cases(owner: &str, variants: &[Variant]) -> Vec<String> {
+    let mut scope = match has_data(variants) {
+        true => Scope::new(INHERITED.split(' ').chain(IMPORTED.split(' ')).chain([
+            owner,
+            "Value",
+            "Serialization",
+        ])),
+        false => Scope::new([]),
+    };
+    variants.iter().map(|variant| scope.claim(&pascal_case(&variant.name))).collect()
+}

@@ -1,0 +1,274 @@
+//! The contract as the reader needs it: the shape of every version, and the steps between them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use item_core::__internal::{
+    Field, Json, Layout, Length, Migration, Precision, Role, Shape, Step, Variant,
+    foreign_references, reference, referent, rewrite_references, subschemas_mut,
+};
+
+use super::names::{Names, Place, cases, has_data, integer_type, key_shape, properties};
+use super::text::{declaration, indent, json_literal, listed, literal};
+use crate::Error;
+use crate::contract::History;
+use crate::generate::model::{Model, with_names};
+use crate::generate::names::{Scope, pascal_case};
+
+const SQUARE: (char, char) = ('[', ']');
+const CURLY: (char, char) = ('{', '}');
+
+/// The keywords of draft-07 that `items validate` enforces in a foreign schema, or that change what
+/// a reference in one means, and that the C# reader does not know.
+const UNENFORCED: [&str; 4] = ["format", "contentEncoding", "contentMediaType", "$id"];
+
+pub(super) fn file(model: &Model<'_>, names: &Names<'_>) -> Result<String, Error> {
+    let mut scope = Scope::new([]);
+    let methods = model
+        .layout
+        .types
+        .keys()
+        .map(|key| (key.as_str(), scope.claim(&format!("{}Shape", names.identifier(key)))));
+    let newest = Shapes { layout: &model.layout, methods: methods.collect(), names: Some(names) };
+
+    let (mut modules, mut definitions) = (Vec::new(), newest.definitions()?);
+    for history in model.stored.iter().filter(|history| history.role == Role::Module) {
+        let (name, (latest, _)) = (names.identifier(&history.name), history.latest());
+        let mut versions = Vec::new();
+        for (number, layout) in history.versions.range(..latest) {
+            let layout = with_names(layout);
+            let methods = layout.types.keys().map(|key| {
+                let part = if *key == history.name { String::new() } else { pascal_case(key) };
+                (key.as_str(), scope.claim(&format!("{name}V{number}{part}Shape")))
+            });
+            let old = Shapes { layout: &layout, methods: methods.collect(), names: None };
+            versions.push(format!("({number}, {})", old.methods[history.name.as_str()]));
+            definitions.extend(old.definitions()?);
+        }
+        versions.push(format!("({latest}, {})", newest.methods[history.name.as_str()]));
+        modules.push(module(history, name, &versions));
+    }
+
+    let declared =
+        model.layout.types.iter().filter(|(_, named)| !matches!(named.shape, Shape::Foreign(_)));
+    let types = declared.map(|(key, _)| {
+        format!(
+            "[typeof(Model.{})] = Shape.Named({})",
+            names.identifier(key),
+            newest.methods[key.as_str()]
+        )
+    });
+    let tables = [
+        format!(
+            "public static Dictionary<Type, Shape> Types() => new()\n{};\n",
+            listed(CURLY, types)
+        ),
+        format!("public static ModuleType[] Modules() =>\n{};\n", listed(SQUARE, modules)),
+    ];
+    Ok(format!(
+        "namespace {namespace}.Serialization;
+
+using global::System;
+using global::System.Collections.Generic;
+using global::System.Text.Json;
+using Model = global::{namespace};
+
+/// <summary>The shape of every version of every type, and the steps between versions.</summary>
+{}",
+        declaration("internal static class Contract", &[&tables[..], &definitions].concat()),
+        namespace = names.namespace,
+    ))
+}
+
+fn module(history: &History, name: &str, versions: &[String]) -> String {
+    format!(
+        "new({}, typeof(Model.{name}), [{}], {})",
+        literal(&history.name),
+        versions.join(", "),
+        listed(SQUARE, history.migrations.iter().map(migration))
+    )
+}
+
+fn migration(migration: &Migration) -> String {
+    if let Some(hook) = migration.hook() {
+        return format!("new(To: {}, [], Hook: {})", migration.to, literal(hook));
+    }
+    let steps = migration.steps.iter().filter_map(|step| {
+        let route = |route: &dyn ToString| literal(&route.to_string());
+        Some(match step {
+            Step::Rename { from, to } => format!("Step.Rename({}, {})", route(from), route(to)),
+            Step::Add { path, value } => {
+                format!("Step.Add({}, {})", route(path), json_literal(value))
+            }
+            Step::Replace { path, old, new, matching } => {
+                let (old, new) = (json_literal(old), json_literal(new));
+                format!("Step.Replace({}, {old}, {new}, Matching.{matching:?})", route(path))
+            }
+            Step::Remove { path } => format!("Step.Remove({})", route(path)),
+            Step::Hook { .. } => return None,
+        })
+    });
+    format!("new(To: {}, {})", migration.to, listed(SQUARE, steps))
+}
+
+/// The shapes of one layout.
+struct Shapes<'a> {
+    layout: &'a Layout,
+    /// The method that makes each named shape.
+    methods: BTreeMap<&'a str, String>,
+    /// An older version has no types.
+    names: Option<&'a Names<'a>>,
+}
+
+impl Shapes<'_> {
+    fn definitions(&self) -> Result<Vec<String>, Error> {
+        let definitions = self.layout.types.iter().map(|(key, named)| {
+            let owner = self.names.map_or("", |names| names.identifier(key));
+            let (kind, body) = match &named.shape {
+                Shape::Struct(fields) => ("RecordShape", self.record(owner, owner, fields)),
+                Shape::Enum(variants) => ("Shape", self.enumeration(owner, variants)),
+                Shape::Foreign(schema) => {
+                    check_foreign(Model::name_of(key), &mut schema.clone())?;
+                    ("Shape", self.shape(&named.shape))
+                }
+                inner => ("Shape", self.newtype(owner, inner)),
+            };
+            Ok(format!("private static {kind} {}() => {body};\n", self.methods[key.as_str()]))
+        });
+        definitions.collect()
+    }
+
+    fn shape(&self, shape: &Shape) -> String {
+        match shape {
+            Shape::Bool => "Shape.Boolean".to_owned(),
+            Shape::Integer(range) => {
+                let (name, all) = integer_type(range);
+                let bound = |bound: &i128| match bound {
+                    _ if bound == all.end() => format!("{name}.MaxValue"),
+                    ..0 if bound == all.start() => format!("{name}.MinValue"),
+                    _ => bound.to_string(),
+                };
+                format!("Shape.Integer<{name}>({}, {})", bound(range.start()), bound(range.end()))
+            }
+            Shape::Float(precision, range) => {
+                let all = precision.range();
+                let bounds = [("min", range.start(), all.start()), ("max", range.end(), all.end())];
+                let own = bounds.into_iter().filter(|(_, bound, end)| bound != end);
+                let own =
+                    own.map(|(name, bound, _)| format!("{name}: {}", precision.print(*bound)));
+                let name = if *precision == Precision::Single { "Single" } else { "Double" };
+                format!("Shape.{name}({})", own.collect::<Vec<_>>().join(", "))
+            }
+            Shape::Decimal(range) => format!("Shape.Decimal({}m, {}m)", range.start(), range.end()),
+            Shape::String(length) => format!("Shape.String({})", with_length(&[], *length)),
+            Shape::Text(text) => format!("Shape.{}", text.name()),
+            Shape::Option(inner) => format!("Shape.Optional({})", self.shape(inner)),
+            Shape::List(element, length) | Shape::Set(element, length) => format!(
+                "Shape.{}<{}>({})",
+                if matches!(shape, Shape::Set(..)) { "Set" } else { "List" },
+                self.names.map_or("object?".to_owned(), |names| names
+                    .type_of(element, Place::Serialization)),
+                with_length(&[self.shape(element)], *length)
+            ),
+            Shape::Map { key, value, length } => format!(
+                "Shape.Map<{}>({})",
+                self.names.map_or("object, object?".to_owned(), |names| names.pair_of(
+                    key,
+                    value,
+                    Place::Serialization
+                )),
+                with_length(&[self.shape(key_shape(self.layout, key)), self.shape(value)], *length)
+            ),
+            Shape::Named(key) => format!("Shape.Named({})", self.methods[key.as_str()]),
+            Shape::Foreign(schema) => {
+                let targets = BTreeSet::from_iter(foreign_references(schema));
+                let targets = targets.into_iter().map(|key| {
+                    format!("[{}] = {}", literal(&reference(&key)), self.shape(&Shape::Named(key)))
+                });
+                let mut schema = schema.clone();
+                rewrite_references(&mut schema, &mut |key| reference(key));
+                format!(
+                    "Shape.Foreign({}, new() {})",
+                    json_literal(&schema),
+                    listed(CURLY, targets)
+                )
+            }
+            Shape::Struct(_) | Shape::Enum(_) => unreachable!("the model names these"),
+        }
+    }
+
+    /// `path` leads to the type from the namespace, and `owner` is its last part.
+    fn record(&self, path: &str, owner: &str, fields: &[Field]) -> String {
+        let keys = fields.iter().map(|field| {
+            let default = field.default.as_ref().map(|value| format!(", {}", json_literal(value)));
+            format!(
+                "new({}, {}{})",
+                literal(&field.key),
+                self.shape(&field.shape),
+                default.unwrap_or_default()
+            )
+        });
+        let keys = listed(SQUARE, keys);
+        let Some(names) = self.names else { return format!("Shape.Record({keys})") };
+
+        let properties = properties(owner, fields);
+        let assignments =
+            fields.iter().zip(&properties).enumerate().map(|(index, (field, name))| {
+                format!("{name} = {}", cast(names, &field.shape, &format!("values[{index}]")))
+            });
+        let construct = match fields {
+            [] => "_ => new()".to_owned(),
+            _ => format!("values => new()\n{}", listed(CURLY, assignments)),
+        };
+        let members: Vec<String> = properties.iter().map(|name| format!("data.{name}")).collect();
+        let arguments = format!("{keys},\n{construct},\ndata => [{}])", members.join(", "));
+        format!("Shape.Record<Model.{path}>(\n{}", indent(&arguments).trim_end())
+    }
+
+    fn newtype(&self, path: &str, inner: &Shape) -> String {
+        let shape = self.shape(inner);
+        let Some(names) = self.names else { return shape };
+        let value = cast(names, inner, "value");
+        format!("Shape.Wrapper<Model.{path}>({shape}, value => new({value}), data => data.Value)")
+    }
+
+    fn enumeration(&self, owner: &str, variants: &[Variant]) -> String {
+        let cases = variants.iter().zip(cases(owner, variants)).map(|(variant, case)| {
+            let (name, path) = (literal(&variant.name), format!("{owner}.{case}"));
+            let data = variant.data.as_ref().map(|data| match data {
+                Shape::Struct(fields) => self.record(&path, &case, fields),
+                inner => self.newtype(&path, inner),
+            });
+            match (self.names, data) {
+                (None, None) => format!("Variant.Untyped({name})"),
+                (None, Some(data)) => format!("Variant.Untyped({name}, {data})"),
+                (_, Some(data)) => format!("Variant.Of<Model.{path}>({name}, {data})"),
+                _ if has_data(variants) => format!("Variant.Unit({name}, new Model.{path}())"),
+                _ => format!("Variant.Unit({name}, Model.{path})"),
+            }
+        });
+        format!("Shape.Enum({})", listed(SQUARE, cases))
+    }
+}
+
+fn cast(names: &Names<'_>, shape: &Shape, value: &str) -> String {
+    let not_null = if matches!(shape, Shape::Option(_)) { "" } else { "!" };
+    format!("({}){value}{not_null}", names.type_of(shape, Place::Serialization))
+}
+
+fn with_length(arguments: &[String], Length { min, max }: Length) -> String {
+    let bounds = [("min", Some(min).filter(|min| *min > 0)), ("max", max)];
+    let bounds = bounds.into_iter().filter_map(|(name, bound)| {
+        Some(format!("{name}: {}", i64::try_from(bound?).unwrap_or(i64::MAX)))
+    });
+    arguments.iter().cloned().chain(bounds).collect::<Vec<_>>().join(", ")
+}
+
+fn check_foreign(name: &str, schema: &mut Json) -> Result<(), Error> {
+    let target = schema.get("$ref").and_then(Json::as_str);
+    let is_stray = target.is_some_and(|target| referent(target).is_none());
+    let unknown = UNENFORCED.into_iter().find(|keyword| schema.get(keyword).is_some());
+    if let Some(keyword) = unknown.or(is_stray.then_some("$ref")) {
+        return Err(Error::of_type(name, format!("the C# reader cannot enforce this `{keyword}`")));
+    }
+    subschemas_mut(schema).into_iter().try_for_each(|schema| check_foreign(name, schema))
+}

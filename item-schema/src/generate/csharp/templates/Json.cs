@@ -1,0 +1,159 @@
+namespace __Namespace__.Serialization;
+
+using global::System;
+using global::System.Buffers;
+using global::System.Collections.Generic;
+using global::System.Linq;
+using global::System.Text.Encodings.Web;
+using global::System.Text.Json;
+
+/// <summary>What System.Text.Json leaves to its caller.</summary>
+internal static class Json
+{
+    private const int ExcerptLength = 60;
+
+    // The default encoder guards HTML, and would make a list of non-ASCII text twice as long.
+    private static readonly JsonWriterOptions Compact = new() { Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping };
+
+    /// <summary>A value that the generator wrote into the code.</summary>
+    public static JsonElement Constant(string text)
+    {
+        using var document = JsonDocument.Parse(text, new() { MaxDepth = int.MaxValue });
+        return document.RootElement.Clone();
+    }
+
+    public static ReadOnlyMemory<byte> Write(Action<Utf8JsonWriter> write)
+    {
+        var buffer = new ArrayBufferWriter<byte>();
+        using var writer = new Utf8JsonWriter(buffer, Compact);
+        write(writer);
+        writer.Flush();
+        return buffer.WrittenMemory;
+    }
+
+    public static void WriteRaw(Utf8JsonWriter writer, IReadOnlyList<KeyValuePair<string, string>>? members)
+    {
+        foreach (var (key, value) in members ?? [])
+        {
+            writer.WritePropertyName(key);
+            writer.WriteRawValue(value, skipInputValidation: true);
+        }
+    }
+
+    /// <summary>The members of an object. Of a repeated key the last wins, as in <c>jsonb</c>.</summary>
+    public static Dictionary<string, JsonElement> Members(JsonElement json)
+    {
+        var members = new Dictionary<string, JsonElement>();
+        foreach (var member in json.EnumerateObject())
+        {
+            members[member.Name] = member.Value;
+        }
+
+        return members;
+    }
+
+    /// <summary>A text that two values share exactly when they are equal: numbers by value, keys in any order.</summary>
+    public static string Identity(JsonElement json) => json.ValueKind switch
+    {
+        JsonValueKind.Number => ExactNumber.Of(json).ToString(),
+        JsonValueKind.String => Identity(json.GetString()!),
+        JsonValueKind.Array => Ordered(json.EnumerateArray().Select(Identity)),
+        JsonValueKind.Object => Unordered(Members(json).Select(member => Identity(member.Key) + Identity(member.Value))),
+        _ => json.GetRawText(),
+    };
+
+    public static string Identity(string text) => $"'{text.Length}:{text}";
+
+    public static string Ordered(IEnumerable<string> identities) => $"[{string.Join(',', identities)}]";
+
+    public static string Unordered(IEnumerable<string> identities) => $"{{{string.Join(',', identities.Order(StringComparer.Ordinal))}}}";
+
+    /// <summary>The text that <paramref name="decode"/> gives, unless it holds half a surrogate pair.</summary>
+    public static string? Decoded(Func<string?> decode)
+    {
+        try
+        {
+            return decode();
+        }
+        catch (InvalidOperationException)
+        {
+            return null;
+        }
+    }
+
+    /// <summary>Fails the walk at the first string or key that is refused. One with half a surrogate pair always is.</summary>
+    public static bool CheckStrings(JsonElement json, Walk walk, bool allowsNul)
+    {
+        switch (json.ValueKind)
+        {
+            case JsonValueKind.String:
+                Check(Decoded(json.GetString));
+                break;
+            case JsonValueKind.Array:
+                var index = 0;
+                foreach (var element in json.EnumerateArray())
+                {
+                    if (!CheckStrings(element, walk, allowsNul))
+                    {
+                        walk.Under(index);
+                        break;
+                    }
+
+                    index++;
+                }
+
+                break;
+            case JsonValueKind.Object:
+                // A value that a repeated key replaces is not stored, so its NUL does no harm.
+                var members = allowsNul
+                    ? json.EnumerateObject().Select(member => (Decoded(() => member.Name), member.Value))
+                    : Members(json).Select(member => ((string?)member.Key, member.Value));
+                foreach (var (key, value) in members)
+                {
+                    if (!Check(key) || !CheckStrings(value, walk, allowsNul))
+                    {
+                        _ = key is null ? null : walk.Under(key);
+                        break;
+                    }
+                }
+
+                break;
+        }
+
+        return !walk.HasFailed;
+
+        bool Check(string? text)
+        {
+            if (text is null)
+            {
+                walk.Fail("valid Unicode", "half a surrogate pair");
+            }
+            else if (!allowsNul && text.Contains('\0'))
+            {
+                walk.Fail("a string without NUL", Quote(text));
+            }
+
+            return !walk.HasFailed;
+        }
+    }
+
+    /// <summary>A value for a message: short, and on one line.</summary>
+    public static string Excerpt(JsonElement json) => json.ValueKind switch
+    {
+        JsonValueKind.Undefined => "no such key",
+        JsonValueKind.Object => "an object",
+        JsonValueKind.Array => "a list",
+        JsonValueKind.String => Quote(json.GetString()!),
+        _ => Shorten(json.GetRawText()),
+    };
+
+    /// <summary>Escapes only what JSON must, so that a path is spelled as <c>items validate</c> spells it.</summary>
+    public static string Quote(string text)
+    {
+        var escaped = Shorten(text).EnumerateRunes().Select(rune => rune.Value is < ' ' or '"' or '\\' ? Compact.Encoder!.Encode($"{rune}") : $"{rune}");
+        return $"\"{string.Concat(escaped)}\"";
+    }
+
+    private static string Shorten(string text) =>
+        text.Length <= ExcerptLength ? text : $"{string.Concat(text.EnumerateRunes().Take(ExcerptLength / 2))}..";
+}

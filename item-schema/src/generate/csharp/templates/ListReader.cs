@@ -1,0 +1,113 @@
+namespace __Namespace__.Serialization;
+
+using global::System;
+using global::System.Collections.Generic;
+using global::System.Linq;
+using global::System.Text.Json;
+
+/// <summary>Gives each entry of a list the verdict of <c>items validate</c>, and then its value.</summary>
+internal static class ListReader
+{
+    public static ModuleEntry[] Read(ReadOnlyMemory<byte> utf8, ReadMode mode)
+    {
+        using var document = JsonDocument.Parse(utf8, new() { MaxDepth = ModuleList.MaxDepth });
+        var list = document.RootElement;
+        if (list.ValueKind != JsonValueKind.Array)
+        {
+            throw new JsonException("The JSON is not a list of modules. An item without modules has [].");
+        }
+
+        if (list.GetArrayLength() > ModuleList.MaxEntries)
+        {
+            throw new JsonException($"The list has over {ModuleList.MaxEntries} entries.");
+        }
+
+        // Only an escape can give half a surrogate pair, on which System.Text.Json throws.
+        var hasSurrogates = utf8.Span.IndexOf(@"\ud"u8) >= 0 || utf8.Span.IndexOf(@"\uD"u8) >= 0;
+        var (entries, count) = (new ModuleEntry[list.GetArrayLength()], 0);
+        var names = entries.Length > 1 ? new HashSet<string>(entries.Length) : null;
+        foreach (var json in list.EnumerateArray())
+        {
+            var walk = new Walk(mode);
+            var entry = hasSurrogates && !Json.CheckStrings(json, walk, allowsNul: true) ? Invalid(json, WithinData(walk.Problem)) : Read(json, walk);
+            var isRepeat = entry.Name is { } name && names?.Add(Spelling.Fold(name)) == false;
+            entries[count++] = isRepeat ? Invalid(json, Keys.Name, "one entry of each name", $"{Json.Quote(entry.Name!)} again") : entry;
+        }
+
+        return entries;
+    }
+
+    private static ModuleEntry Read(JsonElement json, Walk walk)
+    {
+        if (json.ValueKind != JsonValueKind.Object)
+        {
+            return Invalid(json, "", $"an object with \"{Keys.Name}\" and \"{Keys.Data}\"", Json.Excerpt(json));
+        }
+
+        var envelope = Envelope.Open(json);
+        if (envelope.Name.ValueKind != JsonValueKind.String)
+        {
+            return Invalid(json, Keys.Name, "the name of a module", Json.Excerpt(envelope.Name));
+        }
+
+        if (envelope.Data.ValueKind != JsonValueKind.Object)
+        {
+            return Invalid(json, Keys.Data, "an object", Json.Excerpt(envelope.Data));
+        }
+
+        var ambiguity = envelope.FindAmbiguity();
+        if (!walk.IsOpen && envelope.Others is [var (other, _), ..])
+        {
+            walk.Fail("no such key", Json.Quote(other));
+            walk.Under(other);
+            return Invalid(json, ambiguity ?? walk.Problem);
+        }
+
+        if (ModuleType.Named(envelope.Name.GetString()!) is not { } type)
+        {
+            return Unknown(json, walk, ambiguity, Keys.Name, "the name of a module", envelope.Name);
+        }
+
+        envelope.Data.TryGetProperty(Keys.Utf8Version, out var stamp);
+        if (ExactNumber.Integer(stamp) is not { } number || number < 1 || number > int.MaxValue)
+        {
+            return Invalid(json, Keys.Version, "a version: an integer from 1", Json.Excerpt(stamp));
+        }
+
+        var version = (int)number;
+        if (type.ShapeAt(version) is not { } shape)
+        {
+            if (Json.Members(envelope.Data).Keys.Count(key => Spelling.Same(key, Keys.Version)) > 1)
+            {
+                ambiguity = new(Keys.Version, "the key is there in two spellings");
+            }
+
+            return Unknown(json, walk, ambiguity, Keys.Version, $"version {string.Join(" or ", type.Versions)}", stamp);
+        }
+
+        var value = shape.Read(envelope.Data, walk, hasVersion: true);
+        if (walk.HasFailed)
+        {
+            return Invalid(json, walk.Problem);
+        }
+
+        var (module, problem) = ambiguity is not null ? (null, ambiguity)
+            : version == type.Newest && !walk.MetOtherSpelling ? ((StateModule?)value, null)
+            : type.Load(envelope.Data, version);
+        return problem is null ? new(type.Name, module!, envelope.Others) : Unread(json, isValid: true, problem);
+    }
+
+    private static ModuleEntry Unknown(JsonElement json, Walk walk, EntryProblem? ambiguity, string key, string expected, JsonElement found) =>
+        Unread(json, isValid: walk.IsOpen && ambiguity is null, ambiguity ?? Mismatch(key, expected, Json.Excerpt(found)));
+
+    private static ModuleEntry Invalid(JsonElement json, string path, string expected, string found) => Invalid(json, Mismatch(path, expected, found));
+
+    private static ModuleEntry Invalid(JsonElement json, EntryProblem problem) => Unread(json, isValid: false, problem);
+
+    private static ModuleEntry Unread(JsonElement json, bool isValid, EntryProblem problem) => new(Envelope.NameOf(json), isValid, problem, json.GetRawText());
+
+    private static EntryProblem Mismatch(string path, string expected, string found) => new(path, $"expected {expected}, found {found}");
+
+    private static EntryProblem WithinData(EntryProblem problem) =>
+        problem.Path.StartsWith($"{Keys.Data}.", StringComparison.Ordinal) ? new(problem.Path[(Keys.Data.Length + 1)..], problem.Message) : problem;
+}

@@ -1,0 +1,86 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Text.Json;
+
+namespace __Namespace__;
+
+/// <summary>What a reader makes of names, versions and keys that the contract does not have.</summary>
+public enum ReadMode
+{
+    /// <summary>They are invalid, as for <c>items validate</c>. Use it for trades.</summary>
+    Strict,
+
+    /// <summary>They are valid and are kept, as for <c>items validate --open</c>. Use it for saves.</summary>
+    Open,
+}
+
+/// <summary>The state modules of one item. A list never changes, so threads can share it.</summary>
+public sealed class ModuleList
+{
+    /// <summary>The size of the largest list, as UTF-8.</summary>
+    public const int MaxBytes = __MaxBytes__;
+
+    internal const int MaxEntries = __MaxEntries__;
+    internal const int MaxDepth = __MaxDepth__;
+
+    private ModuleList(IReadOnlyList<ModuleEntry> entries) => Entries = entries;
+
+    /// <summary>The list of an item that has no modules.</summary>
+    public static ModuleList Empty { get; } = new([]);
+
+    /// <summary>Every entry in order, read or not.</summary>
+    public IReadOnlyList<ModuleEntry> Entries { get; }
+
+    /// <summary>Whether every entry is valid.</summary>
+    public bool IsValid => Entries.All(entry => entry.IsValid);
+
+    /// <summary>Judges each entry, and brings those that it can read to the newest version.</summary>
+    /// <param name="json">UTF-8, or UTF-16 with its byte-order mark.</param>
+    /// <param name="mode">Whether what the contract does not have is valid.</param>
+    /// <exception cref="JsonException">The input is not JSON, not a list, or past a limit. A bad entry throws nothing.</exception>
+    public static ModuleList Parse(ReadOnlyMemory<byte> json, ReadMode mode) =>
+        new(Serialization.ListReader.Read(Serialization.Decoding.ToUtf8(json), mode));
+
+    /// <summary>Judges each entry, and brings those that it can read to the newest version.</summary>
+    /// <param name="json">The text of the list.</param>
+    /// <param name="mode">Whether what the contract does not have is valid.</param>
+    /// <exception cref="JsonException">The input is not JSON, not a list, or past a limit. A bad entry throws nothing.</exception>
+    public static ModuleList Parse(string json, ReadMode mode) => Parse(Serialization.Decoding.ToUtf8(json), mode);
+
+    /// <summary>The module of that type, or <see langword="null"/> if the item has none.</summary>
+    /// <exception cref="InvalidOperationException">The item has one that was not read, which a rule must not take for none.</exception>
+    public T? Get<T>()
+        where T : StateModule => (T?)Find(Serialization.ModuleType.Of(typeof(T)).Name)?.Module;
+
+    /// <summary>A list with this module in the place of the one of its type, or else at the end.</summary>
+    /// <exception cref="InvalidOperationException">The item has one that was not read, which would be lost.</exception>
+    public ModuleList With(StateModule module)
+    {
+        ArgumentNullException.ThrowIfNull(module);
+        var name = Serialization.ModuleType.Of(module.GetType()).Name;
+        var old = Find(name);
+        var added = new ModuleEntry(name, module, old?.UnknownKeys);
+        return old is null ? new([.. Entries, added]) : new([.. Entries.Select(entry => entry == old ? added : entry)]);
+    }
+
+    /// <summary>A list without any entry of that type's name, read or not.</summary>
+    public ModuleList Without<T>()
+        where T : StateModule
+    {
+        var name = Serialization.ModuleType.Of(typeof(T)).Name;
+        return new([.. Entries.Where(entry => !Serialization.Spelling.Same(entry.Name, name))]);
+    }
+
+    /// <summary>The whole list: modules at their newest version, and other entries as they came.</summary>
+    /// <exception cref="JsonException">A module holds a value that the contract does not allow, or the list is past a limit.</exception>
+    public string ToJson() => Serialization.ListWriter.Write(Entries);
+
+    private ModuleEntry? Find(string name)
+    {
+        var found = Entries.FirstOrDefault(entry => Serialization.Spelling.Same(entry.Name, name));
+        return found is { IsRead: false }
+            ? throw new InvalidOperationException($"The item has a {name} that was not read: {found.Problem}")
+            : found;
+    }
+}

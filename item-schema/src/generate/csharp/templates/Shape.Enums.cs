@@ -1,0 +1,93 @@
+namespace __Namespace__.Serialization;
+
+using global::System;
+using global::System.Linq;
+using global::System.Text.Json;
+
+internal abstract partial class Shape
+{
+    public static Shape Enum(Variant[] variants) => new EnumShape(variants);
+
+    private sealed class EnumShape(Variant[] variants) : Shape
+    {
+        private const int Listed = 12;
+
+        public override string Expected =>
+            string.Join(" or ", variants.Take(Listed).Select(variant => variant.Data is null ? Json.Quote(variant.Name) : $"{{{Json.Quote(variant.Name)}: ..}}"))
+            + (variants.Length > Listed ? $" or one of {variants.Length - Listed} more" : "");
+
+        public override object? Read(JsonElement json, Walk walk)
+        {
+            if (json.ValueKind == JsonValueKind.String)
+            {
+                return Parse(json.GetString()!, walk) ?? walk.Fail(Expected, json);
+            }
+
+            if (json.ValueKind != JsonValueKind.Object
+                || Json.Members(json).ToArray() is not [var (name, member)]
+                || Find(name, walk) is not { Data: { } shape } variant)
+            {
+                return walk.Fail(Expected, json);
+            }
+
+            var data = shape.Read(member, walk);
+            return walk.HasFailed ? walk.Under(variant.Name) : variant.Wrap(data);
+        }
+
+        public override string Identity(object? value)
+        {
+            var variant = Holding(value!)!;
+            return Json.Identity(variant.Name) + variant.Data?.Identity(variant.Unwrap(value!));
+        }
+
+        public override object? Parse(string text, Walk walk) => Find(text, walk) is { Data: null } variant ? variant.Wrap(null) : null;
+
+        public override string? Format(object value) => Holding(value)?.Name;
+
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
+        {
+            switch (Holding(value))
+            {
+                case null:
+                    walk.Fail(Expected, $"{value}");
+                    break;
+                case { Data: { } shape } variant:
+                    writer.WriteStartObject();
+                    writer.WritePropertyName(variant.Name);
+                    shape.Write(variant.Unwrap(value), writer, walk);
+                    if (walk.HasFailed)
+                    {
+                        walk.Under(variant.Name);
+                        return;
+                    }
+
+                    writer.WriteEndObject();
+                    break;
+                case var variant:
+                    writer.WriteStringValue(variant.Name);
+                    break;
+            }
+        }
+
+        private Variant? Holding(object value) => Array.Find(variants, variant => variant.Holds(value));
+
+        private Variant? Find(string name, Walk walk) => walk.IsLenient
+            ? Array.Find(variants, variant => Spelling.Same(name, variant.Name)) ?? Array.Find(variants, variant => Spelling.IsVariant(name, variant.Name))
+            : Array.Find(variants, variant => variant.Name == name);
+    }
+}
+
+/// <summary>One case of an enum, and how its data goes into and comes out of a value.</summary>
+internal sealed record Variant(string Name, Shape? Data, Func<object, bool> Holds, Func<object?, object> Wrap, Func<object, object?> Unwrap)
+{
+    public static Variant Unit(string name, object value) => new(name, null, value.Equals, _ => value, _ => null);
+
+    /// <summary>A case whose shape reads to <typeparamref name="T"/>.</summary>
+    public static Variant Of<T>(string name, Shape data) => new(name, data, value => value is T, value => value!, value => value);
+
+    /// <summary>A case of an older version.</summary>
+    public static Variant Untyped(string name, Shape? data = null) =>
+        new(name, data, value => ((Case)value).Name == name, inner => new Case(name, inner), value => ((Case)value).Data);
+
+    private sealed record Case(string Name, object? Data);
+}

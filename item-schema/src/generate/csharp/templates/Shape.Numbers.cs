@@ -1,0 +1,150 @@
+namespace __Namespace__.Serialization;
+
+using global::System;
+using global::System.Globalization;
+using global::System.Numerics;
+using global::System.Text.Json;
+using static global::System.FormattableString;
+
+internal abstract partial class Shape
+{
+    public static Shape Boolean { get; } = new BooleanShape();
+
+    public static Shape Integer<T>(T min, T max)
+        where T : IBinaryInteger<T> => new IntegerShape<T>(Int128.CreateChecked(min), Int128.CreateChecked(max));
+
+    /// <summary>The bounds are the shortest decimals of two floats, as the schema has them.</summary>
+    public static Shape Single(double min = -3.4028235e38, double max = 3.4028235e38) => new SingleShape(min, max);
+
+    public static Shape Double(double min = double.MinValue, double max = double.MaxValue) => new DoubleShape(min, max);
+
+    public static Shape Decimal(decimal min, decimal max) => new DecimalShape(min, max);
+
+    private sealed class BooleanShape : Shape
+    {
+        private static readonly object True = true;
+        private static readonly object False = false;
+
+        public override string Expected => "true or false";
+
+        public override object? Read(JsonElement json, Walk walk) => json.ValueKind switch
+        {
+            JsonValueKind.True => True,
+            JsonValueKind.False => False,
+            _ => walk.Fail(Expected, json),
+        };
+
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => writer.WriteBooleanValue((bool)value);
+    }
+
+    private sealed class IntegerShape<T>(Int128 min, Int128 max) : Shape
+        where T : IBinaryInteger<T>
+    {
+        public override string Expected => Invariant($"an integer from {min} to {max}");
+
+        public override object? Read(JsonElement json, Walk walk) =>
+            (walk.IsLenient && json.ValueKind == JsonValueKind.String ? Parse(json.GetString()!, walk) : Within(ExactNumber.Integer(json)))
+            ?? walk.Fail(Expected, json);
+
+        public override object? Parse(string text, Walk walk) => Within(ExactNumber.Integer(text));
+
+        public override string Format(object value) => ((T)value).ToString(null, CultureInfo.InvariantCulture);
+
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => writer.WriteRawValue(Format(value));
+
+        private object? Within(Int128? number) => number is { } value && value >= min && value <= max ? T.CreateTruncating(value) : null;
+    }
+
+    private sealed class SingleShape(double min, double max) : Shape
+    {
+        // A cast would round a second time, which can give the bound's neighbour.
+        private readonly float lowest = float.Parse(Invariant($"{min}"), CultureInfo.InvariantCulture);
+        private readonly float highest = float.Parse(Invariant($"{max}"), CultureInfo.InvariantCulture);
+
+        public override string Expected => Invariant($"a number from {min} to {max}");
+
+        public override object? Read(JsonElement json, Walk walk)
+        {
+            if (json.ValueKind != JsonValueKind.Number || !json.TryGetSingle(out var value) || value < lowest || value > highest)
+            {
+                return walk.Fail(Expected, json);
+            }
+
+            // The game takes a number just past a bound that rounds to it. The schema does not.
+            var isPast = (value == lowest && json.GetDouble() < min) || (value == highest && json.GetDouble() > max);
+            return isPast && !walk.IsLenient ? walk.Fail(Expected, json) : value;
+        }
+
+        public override string Identity(object? value) => value is 0f ? "0" : base.Identity(value);
+
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
+        {
+            if (float.IsFinite((float)value))
+            {
+                writer.WriteNumberValue((float)value);
+            }
+            else
+            {
+                walk.Fail(Expected, Invariant($"{value}"));
+            }
+        }
+    }
+
+    private sealed class DoubleShape(double min, double max) : Shape
+    {
+        public override string Expected => Invariant($"a number from {min} to {max}");
+
+        public override object? Read(JsonElement json, Walk walk) =>
+            json.ValueKind == JsonValueKind.Number && json.TryGetDouble(out var value) && value >= min && value <= max
+                ? value
+                : walk.Fail(Expected, json);
+
+        public override string Identity(object? value) => value is 0d ? "0" : base.Identity(value);
+
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
+        {
+            if (double.IsFinite((double)value))
+            {
+                writer.WriteNumberValue((double)value);
+            }
+            else
+            {
+                walk.Fail(Expected, Invariant($"{value}"));
+            }
+        }
+    }
+
+    private sealed class DecimalShape(decimal min, decimal max) : Shape
+    {
+        private const int Places = 6;
+        private const long Scale = 1_000_000;
+
+        public override string Expected => Invariant($"a number from {min} to {max} with at most {Places} decimal places");
+
+        /// <summary>Unreal prints a decimal as its nearest double, so that double is what counts.</summary>
+        public override object? Read(JsonElement json, Walk walk)
+        {
+            if (json.ValueKind != JsonValueKind.Number || !json.TryGetDouble(out var nearest) || Math.Abs(nearest) > int.MaxValue)
+            {
+                return walk.Fail(Expected, json);
+            }
+
+            var millionths = (long)Math.Round(nearest * Scale);
+            var value = (decimal)millionths / Scale;
+            return (double)millionths / Scale == nearest && value >= min && value <= max ? value : walk.Fail(Expected, json);
+        }
+
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
+        {
+            var rounded = decimal.Round((decimal)value, Places);
+            if (rounded == (decimal)value)
+            {
+                writer.WriteNumberValue(rounded);
+            }
+            else
+            {
+                walk.Fail(Expected, Invariant($"{value}"));
+            }
+        }
+    }
+}

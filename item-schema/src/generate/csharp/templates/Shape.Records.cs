@@ -1,0 +1,166 @@
+namespace __Namespace__.Serialization;
+
+using global::System;
+using global::System.Collections.Generic;
+using global::System.Linq;
+using global::System.Text;
+using global::System.Text.Json;
+
+internal abstract partial class Shape
+{
+    /// <summary>Both functions have the values in the order of the fields.</summary>
+    public static RecordShape Record<T>(Field[] fields, Func<object?[], T> construct, Func<T, object?[]> deconstruct)
+        where T : class => new(fields, construct, value => deconstruct((T)value));
+
+    /// <summary>An object of an older version.</summary>
+    public static RecordShape Record(Field[] fields) => Record(fields, values => values, values => values);
+}
+
+/// <summary>A key of an object. One without a default is required.</summary>
+internal sealed class Field(string key, Shape shape, string? defaultJson = null)
+{
+    public string Key => key;
+
+    public byte[] Utf8Key { get; } = Encoding.UTF8.GetBytes(key);
+
+    public Shape Shape => shape;
+
+    public Lazy<object?>? Default { get; } = defaultJson is null ? null : new(() =>
+    {
+        var walk = new Walk(ReadMode.Strict, isLenient: true);
+        var value = shape.Read(Json.Constant(defaultJson), walk);
+        return walk.HasFailed ? throw new InvalidOperationException($"The contract's default for {key} does not fit: {walk.Problem}") : value;
+    });
+}
+
+/// <summary>An object with known keys.</summary>
+internal sealed class RecordShape(Field[] fields, Func<object?[], object> construct, Func<object, object?[]> deconstruct) : Shape
+{
+    public override string Expected => "an object";
+
+    public override object? Read(JsonElement json, Walk walk) => Read(json, walk, hasVersion: false);
+
+    /// <summary>With <paramref name="hasVersion"/> it is an entry's data, whose version the caller has seen to.</summary>
+    public object? Read(JsonElement json, Walk walk, bool hasVersion)
+    {
+        if (json.ValueKind != JsonValueKind.Object)
+        {
+            return walk.Fail(Expected, json);
+        }
+
+        // No value is judged before all keys are seen, since of a repeated key only the last counts.
+        var found = new JsonElement[fields.Length];
+        var spellings = walk.IsLenient ? new string?[fields.Length] : null;
+        List<KeyValuePair<string, string>>? unknown = null;
+        var next = 0;
+        foreach (var member in json.EnumerateObject())
+        {
+            if (hasVersion && member.NameEquals(Keys.Utf8Version))
+            {
+                continue;
+            }
+
+            var index = spellings is null ? IndexOf(member, next) : IndexOfAnySpelling(member.Name);
+            if (index < 0)
+            {
+                if (!Admit(member.Name, walk, hasVersion))
+                {
+                    return null;
+                }
+
+                (unknown ??= []).Add(new(member.Name, member.Value.GetRawText()));
+            }
+            else if (spellings is not null && (spellings[index] ??= member.Name) != member.Name)
+            {
+                return walk.Ambiguous(spellings[index]!, member.Name) ?? walk.Under(fields[index].Key);
+            }
+            else
+            {
+                (found[index], next) = (member.Value, index + 1);
+            }
+        }
+
+        var values = new object?[fields.Length];
+        for (var index = 0; index < fields.Length; index++)
+        {
+            var field = fields[index];
+            values[index] = found[index].ValueKind != JsonValueKind.Undefined ? field.Shape.Read(found[index], walk)
+                : field.Default is { } fallback ? fallback.Value
+                : walk.Fail(field.Shape.Expected, found[index]);
+            if (walk.HasFailed)
+            {
+                return walk.Under(field.Key);
+            }
+        }
+
+        var record = construct(values);
+        if (unknown is not null && record is ItemData data)
+        {
+            data.UnknownKeys = unknown;
+        }
+
+        return record;
+    }
+
+    public override string Identity(object? value) => Json.Ordered(fields.Zip(deconstruct(value!), (field, member) => field.Shape.Identity(member)));
+
+    /// <summary>With a <paramref name="version"/> it is an entry's data.</summary>
+    public void Write(object value, Utf8JsonWriter writer, Walk walk, int? version)
+    {
+        writer.WriteStartObject();
+        if (version is { } number)
+        {
+            writer.WriteNumber(Keys.Version, number);
+        }
+
+        foreach (var (field, member) in fields.Zip(deconstruct(value)))
+        {
+            writer.WritePropertyName(field.Utf8Key);
+            field.Shape.Write(member, writer, walk);
+            if (walk.HasFailed)
+            {
+                walk.Under(field.Key);
+                return;
+            }
+        }
+
+        Json.WriteRaw(writer, ((ItemData)value).UnknownKeys);
+        writer.WriteEndObject();
+    }
+
+    protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => Write(value, writer, walk, version: null);
+
+    /// <summary>Keys mostly come in order, so the search starts where the last one ended.</summary>
+    private int IndexOf(JsonProperty member, int start)
+    {
+        for (var step = start; step < start + fields.Length; step++)
+        {
+            var index = step < fields.Length ? step : step - fields.Length;
+            if (member.NameEquals(fields[index].Utf8Key))
+            {
+                return index;
+            }
+        }
+
+        return -1;
+    }
+
+    private int IndexOfAnySpelling(string key) => Array.FindIndex(fields, field => Spelling.Same(key, field.Key));
+
+    /// <summary>Whether a key that is no field's may stay.</summary>
+    private bool Admit(string key, Walk walk, bool hasVersion)
+    {
+        var meant = IndexOfAnySpelling(key) is >= 0 and var index ? fields[index].Key
+            : hasVersion && Spelling.Same(key, Keys.Version) ? Keys.Version
+            : null;
+        if (walk.IsOpen)
+        {
+            walk.MetOtherSpelling |= meant is not null;
+            return true;
+        }
+
+        walk.Fail(meant is null ? "no such key" : $"the key {Json.Quote(meant)}", Json.Quote(key));
+        walk.Under(meant ?? key);
+        return false;
+    }
+}

@@ -1,0 +1,101 @@
+namespace __Namespace__.Serialization;
+
+using global::System;
+using global::System.Buffers;
+using global::System.Globalization;
+using global::System.Linq;
+using global::System.Text;
+using global::System.Text.Json;
+
+internal abstract partial class Shape
+{
+    private static readonly SearchValues<char> NotInTags = SearchValues.Create([.. Enumerable.Range(0, ' ' + 1).Select(code => (char)code), .. ",\"'"]);
+    private static readonly SearchValues<char> UpperHex = SearchValues.Create("0123456789ABCDEF");
+
+    public static Shape Tag { get; } = new StringShape(
+        "a tag such as \"A.B\", with no empty segment, space, quote or comma",
+        text => text is [not '.', ..] and [.., not '.'] && !text.Contains("..") && !text.AsSpan().ContainsAny(NotInTags) ? (object)new Tag(text) : null);
+
+    public static Shape Handle { get; } = new StringShape(
+        "a handle: a decimal string below 2^63, such as \"42\"",
+        text => ExactNumber.Integer(text) is { } handle && handle >= 0 && handle <= long.MaxValue ? (long)handle : null);
+
+    public static Shape DefinitionId { get; } = new StringShape(
+        "a definition id: a string, not empty, with no control character",
+        text => text.Length > 0 && !text.AsSpan().ContainsAnyInRange('\0', '\u001F') ? text : null);
+
+    public static Shape SoftObjectPath { get; } = new StringShape(
+        "an object path, or \"None\"",
+        text => text.Length > 0 && !text.Contains('\0') ? text : null);
+
+    public static Shape Guid { get; } = new StringShape(
+        "32 upper-case hex digits",
+        text => text.Length == 32 && !text.AsSpan().ContainsAnyExcept(UpperHex) ? new Guid(text) : null);
+
+    public static Shape String(long min = 0, long max = long.MaxValue)
+    {
+        var length = new Length(min, max);
+        return new StringShape(
+            $"a string{length.Of("character")} without NUL",
+            text => !text.Contains('\0') && (length.IsAny || length.Contains(text.EnumerateRunes().Count())) ? text : null);
+    }
+
+    /// <summary>The writer would put U+FFFD for half a surrogate pair.</summary>
+    private static bool IsUnicode(ReadOnlySpan<char> text)
+    {
+        while (Rune.DecodeFromUtf16(text, out _, out var length) == OperationStatus.Done)
+        {
+            text = text[length..];
+        }
+
+        return text.IsEmpty;
+    }
+
+    /// <summary>How many code points, elements or keys there may be.</summary>
+    private readonly record struct Length(long Min, long Max)
+    {
+        public bool IsAny => this is (0, long.MaxValue);
+
+        public bool Contains(int count) => count >= Min && count <= Max;
+
+        public string Of(string unit) => this switch
+        {
+            { IsAny: true } => "",
+            (0, _) => $" of at most {Count(Max, unit)}",
+            (_, long.MaxValue) => $" of at least {Count(Min, unit)}",
+            _ => Min == Max ? $" of exactly {Count(Min, unit)}" : $" of {Min} to {Count(Max, unit)}",
+        };
+
+        private static string Count(long count, string unit) => count == 1 ? $"1 {unit}" : $"{count} {unit}s";
+    }
+
+    private sealed class StringShape(string expected, Func<string, object?> parse) : Shape
+    {
+        public override string Expected => expected;
+
+        public override object? Read(JsonElement json, Walk walk) =>
+            (json.ValueKind == JsonValueKind.String ? parse(json.GetString()!) : null) ?? walk.Fail(Expected, json);
+
+        public override string Identity(object? value) => Json.Identity(value is Tag tag ? tag.Folded : Format(value!)!);
+
+        public override object? Parse(string text, Walk walk) => parse(text);
+
+        public override string? Format(object value)
+        {
+            var text = value is Guid guid ? guid.ToString("N").ToUpperInvariant() : Convert.ToString(value, CultureInfo.InvariantCulture);
+            return IsUnicode(text) ? text : null;
+        }
+
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
+        {
+            if (Format(value) is { } text)
+            {
+                writer.WriteStringValue(text);
+            }
+            else
+            {
+                walk.Fail("valid Unicode", "half a surrogate pair");
+            }
+        }
+    }
+}

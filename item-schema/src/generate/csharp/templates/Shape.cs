@@ -1,0 +1,121 @@
+namespace __Namespace__.Serialization;
+
+using global::System;
+using global::System.Collections.Concurrent;
+using global::System.Collections.Generic;
+using global::System.Runtime.CompilerServices;
+using global::System.Text.Json;
+
+/// <summary>
+/// What the contract says of one value, and how the value maps to C#. The shapes of older versions
+/// have no types of their own, and read to plain objects.
+/// </summary>
+internal abstract partial class Shape
+{
+    private static readonly Lazy<Dictionary<Type, Shape>> ByType = new(Contract.Types);
+
+    /// <summary>Completes "expected ..".</summary>
+    public abstract string Expected { get; }
+
+    protected virtual bool TakesNull => false;
+
+    public static Shape Of(Type type) => ByType.Value[type];
+
+    /// <summary>A shape that is made at first need, so that it can contain itself.</summary>
+    public static Shape Named(Func<Shape> define, [CallerArgumentExpression(nameof(define))] string name = "") =>
+        new NamedShape(name, define);
+
+    public static Shape Optional(Shape inner) => new OptionalShape(inner);
+
+    /// <summary>A type of its own that is written as the one value inside it.</summary>
+    public static Shape Wrapper<T>(Shape inner, Func<object?, T> wrap, Func<T, object?> unwrap)
+        where T : notnull => new WrapperShape<T>(inner, wrap, unwrap);
+
+    /// <summary>The value, which means nothing if the walk has failed.</summary>
+    public abstract object? Read(JsonElement json, Walk walk);
+
+    /// <summary>
+    /// Fails only on what the text could not show. Every other fault is found by reading the text.
+    /// </summary>
+    public void Write(object? value, Utf8JsonWriter writer, Walk walk)
+    {
+        if (writer.CurrentDepth > ModuleList.MaxDepth)
+        {
+            walk.Fail($"at most {ModuleList.MaxDepth} levels of nesting", "more");
+        }
+        else if (value is not null)
+        {
+            WriteValue(value, writer, walk);
+        }
+        else if (TakesNull)
+        {
+            writer.WriteNullValue();
+        }
+        else
+        {
+            walk.Fail(Expected, "null");
+        }
+    }
+
+    /// <summary>A text that two values which were read share exactly when the game takes them for equal.</summary>
+    public virtual string Identity(object? value) => FormattableString.Invariant($"{value}");
+
+    /// <summary>The value that a string or the key of a map stands for, if any.</summary>
+    public virtual object? Parse(string text, Walk walk) => null;
+
+    /// <summary>The string or key that stands for a value, if any.</summary>
+    public virtual string? Format(object value) => null;
+
+    protected abstract void WriteValue(object value, Utf8JsonWriter writer, Walk walk);
+
+    private sealed class NamedShape(string name, Func<Shape> define) : Shape
+    {
+        private static readonly ConcurrentDictionary<string, Shape> Defined = new();
+        private Shape? target;
+
+        public override string Expected => Target.Expected;
+
+        public Shape Target => target ??= Defined.GetOrAdd(name, _ => define());
+
+        protected override bool TakesNull => Target.TakesNull;
+
+        public override object? Read(JsonElement json, Walk walk) => Target.Read(json, walk);
+
+        public override string Identity(object? value) => Target.Identity(value);
+
+        public override object? Parse(string text, Walk walk) => Target.Parse(text, walk);
+
+        public override string? Format(object value) => Target.Format(value);
+
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => Target.WriteValue(value, writer, walk);
+    }
+
+    private sealed class OptionalShape(Shape inner) : Shape
+    {
+        public override string Expected => $"{inner.Expected}, or null";
+
+        protected override bool TakesNull => true;
+
+        public override object? Read(JsonElement json, Walk walk) => json.ValueKind == JsonValueKind.Null ? null : inner.Read(json, walk);
+
+        public override string Identity(object? value) => value is null ? "null" : inner.Identity(value);
+
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => inner.WriteValue(value, writer, walk);
+    }
+
+    private sealed class WrapperShape<T>(Shape inner, Func<object?, T> wrap, Func<T, object?> unwrap) : Shape
+        where T : notnull
+    {
+        public override string Expected => inner.Expected;
+
+        public override object? Read(JsonElement json, Walk walk)
+        {
+            var value = inner.Read(json, walk);
+            return walk.HasFailed ? null : wrap(value);
+        }
+
+        public override string Identity(object? value) => inner.Identity(unwrap((T)value!));
+
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => inner.Write(unwrap((T)value), writer, walk);
+    }
+}

@@ -1,0 +1,54 @@
+namespace __Namespace__.Serialization;
+
+using global::System.Linq;
+using global::System.Text;
+using global::System.Text.Json;
+
+/// <summary>
+/// One pass over a value. It ends at the first fault, whose path is gathered on the way out. The
+/// methods that note a fault return <see langword="null"/>, for the caller to return in turn.
+/// </summary>
+internal sealed class Walk(ReadMode mode, bool isLenient = false)
+{
+    private string path = "";
+    private string? message;
+
+    public bool IsOpen => mode == ReadMode.Open;
+
+    /// <summary>Whether every spelling that the game loads is taken. No verdict comes from such a walk.</summary>
+    public bool IsLenient => isLenient;
+
+    /// <summary>Whether a key passed as unknown that the game would take for a known one.</summary>
+    public bool MetOtherSpelling { get; set; }
+
+    public bool HasFailed => message is not null;
+
+    public EntryProblem Problem => new(path.StartsWith('.') ? path[1..] : path, message ?? "");
+
+    public object? Fail(string reason)
+    {
+        message = reason;
+        return null;
+    }
+
+    public object? Fail(string expected, string found) => Fail($"expected {expected}, found {found}");
+
+    public object? Fail(string expected, JsonElement found) => Fail(expected, Json.Excerpt(found));
+
+    public object? Ambiguous(string first, string second) =>
+        Fail("one spelling of the key", $"both {Json.Quote(first)} and {Json.Quote(second)}");
+
+    public object? Under(int index)
+    {
+        path = $"[{index}]{path}";
+        return null;
+    }
+
+    public object? Under(string key)
+    {
+        var isPlain = Encoding.UTF8.GetByteCount(key) is >= 1 and <= 64
+            && key.EnumerateRunes().All(rune => Spelling.IsInName(rune) || rune.Value is '-' or '$');
+        path = isPlain ? $".{key}{path}" : $"[{Json.Quote(key)}]{path}";
+        return null;
+    }
+}

@@ -1,0 +1,142 @@
+//! Defaults as C# expressions.
+
+use std::collections::HashSet;
+
+use item_core::__internal::{Field, Json, Precision, Shape, Text, Variant};
+use item_core::Decimal;
+
+use super::names::{Names, Place, cases, has_data, key_shape, properties};
+use super::text::{json_literal, literal};
+use crate::generate::model::references;
+
+impl Names<'_> {
+    /// What a field of the type `key` starts as. Without that, its property is `required`.
+    pub(super) fn initial(&self, key: &str, field: &Field, place: Place<'_>) -> Option<String> {
+        let default = field.default.as_ref()?;
+        // C# runs every initializer of a new object, so one that made its own type would never end.
+        let is_empty_map = matches!(field.shape, Shape::Map { .. }) && default.members().is_empty();
+        if has_object(default) && !is_empty_map && self.reaches(&field.shape, key) {
+            return None;
+        }
+        self.value(&field.shape, default, place)
+    }
+
+    fn reaches(&self, shape: &Shape, target: &str) -> bool {
+        let (mut waiting, mut seen) = (references(shape), HashSet::new());
+        while let Some(key) = waiting.pop() {
+            if seen.insert(key.clone()) {
+                waiting.extend(references(&self.layout.types[&key].shape));
+            }
+        }
+        seen.contains(target)
+    }
+
+    /// An expression for a place that expects the shape's type. The value fits the shape, but may
+    /// leave out a key whose property is `required`.
+    fn value(&self, shape: &Shape, value: &Json, place: Place<'_>) -> Option<String> {
+        // The key of a map is a string, whatever it stands for.
+        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        Some(match shape {
+            Shape::Option(_) if value.is_null() => text,
+            Shape::Option(inner) => self.value(inner, value, place)?,
+            Shape::Bool | Shape::Text(Text::Handle) => text,
+            Shape::Integer(_) => value.as_integer().map_or(text, |integer| integer.to_string()),
+            Shape::Float(precision, _) => {
+                let suffix = if *precision == Precision::Single { "f" } else { "" };
+                precision.print(precision.parse(&text)) + suffix
+            }
+            Shape::Decimal(_) => format!("{}m", Decimal::from_f64(text.parse().ok()?)?),
+            Shape::Text(Text::Guid) => format!("new({})", literal(&text)),
+            Shape::String(_) | Shape::Text(_) => literal(&text),
+            Shape::List(element, _) | Shape::Set(element, _) => {
+                let elements = value.elements().iter().map(|item| self.value(element, item, place));
+                format!("[{}]", elements.collect::<Option<Vec<_>>>()?.join(", "))
+            }
+            Shape::Map { key, value: shape, .. } => {
+                let pairs = value.members().iter().map(|(name, member)| {
+                    let key =
+                        self.value(key_shape(self.layout, key), &name.as_str().into(), place)?;
+                    Some(format!("[{key}] = {}", self.value(shape, member, place)?))
+                });
+                let pairs = initializer(&pairs.collect::<Option<Vec<_>>>()?);
+                format!("new Dictionary<{}>(){pairs}", self.pair_of(key, shape, place))
+            }
+            Shape::Named(key) => match &self.layout.types[key].shape {
+                Shape::Struct(fields) => {
+                    format!(
+                        "new(){}",
+                        self.members(key, self.identifier(key), fields, value, place)?
+                    )
+                }
+                Shape::Enum(variants) => self.variant(key, variants, value, place)?,
+                foreign @ Shape::Foreign(_) => self.value(foreign, value, place)?,
+                inner => format!("new(Value: {})", self.value(inner, value, place)?),
+            },
+            Shape::Foreign(_) => {
+                let helpers = self.qualified("Serialization", place);
+                format!("{helpers}.Json.Constant({})", json_literal(value))
+            }
+            Shape::Struct(_) | Shape::Enum(_) => unreachable!("the model names these"),
+        })
+    }
+
+    /// `owner` is the type `key`, or one of its cases.
+    fn members(
+        &self,
+        key: &str,
+        owner: &str,
+        fields: &[Field],
+        value: &Json,
+        place: Place<'_>,
+    ) -> Option<String> {
+        let mut assignments = Vec::new();
+        for (field, name) in fields.iter().zip(properties(owner, fields)) {
+            match value.get(&field.key) {
+                Some(member) => {
+                    assignments
+                        .push(format!("{name} = {}", self.value(&field.shape, member, place)?));
+                }
+                None => drop(self.initial(key, field, place)?),
+            }
+        }
+        Some(initializer(&assignments))
+    }
+
+    fn variant(
+        &self,
+        key: &str,
+        variants: &[Variant],
+        value: &Json,
+        place: Place<'_>,
+    ) -> Option<String> {
+        let owner = self.identifier(key);
+        let is_it = |name: &str| value.as_str() == Some(name) || value.get(name).is_some();
+        let (variant, case) = variants
+            .iter()
+            .zip(cases(owner, variants))
+            .find(|(variant, _)| is_it(&variant.name))?;
+        let path = format!("{}.{case}", self.qualified(owner, place));
+        Some(match variant.data.as_ref().zip(value.get(&variant.name)) {
+            None if has_data(variants) => format!("new {path}()"),
+            None => path,
+            Some((Shape::Struct(fields), data)) => {
+                format!("new {path}(){}", self.members(key, &case, fields, data, place)?)
+            }
+            Some((shape, data)) => {
+                format!("new {path}(Value: {})", self.value(shape, data, place)?)
+            }
+        })
+    }
+}
+
+fn has_object(value: &Json) -> bool {
+    matches!(value, Json::Object(_)) || value.elements().iter().any(has_object)
+}
+
+fn initializer(assignments: &[String]) -> String {
+    if assignments.is_empty() {
+        String::new()
+    } else {
+        format!(" {{ {} }}", assignments.join(", "))
+    }
+}
