@@ -1,5 +1,8 @@
 //! The tests that need more than Rust. `tests/interop/run` provides it, and runs them.
 
+mod backend;
+mod csharp;
+mod dotnet;
 mod jsonb;
 mod sql;
 mod sql_law;

@@ -1,6 +1,6 @@
 //! What `items gen sql` gives, run in PostgreSQL.
 
-mod agreement;
+pub mod agreement;
 mod backfill;
 mod names;
 mod views;

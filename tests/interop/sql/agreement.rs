@@ -27,7 +27,7 @@ use crate::tools::Database;
     remove("grid[][].junk.x"),
     rename("Label", "label")
 ))]
-struct Gadget {
+pub struct Gadget {
     stats: Option<Stats>,
     grid: Option<Vec<Option<Vec<Option<Cell>>>>>,
     moods: Option<Vec<Mood>>,
@@ -58,7 +58,7 @@ enum Mood {
     Wild,
 }
 
-const MIGRATES: &[&str] = &[
+pub const MIGRATES: &[&str] = &[
     r#"{}"#,
     r#"{"old": {"inner": {"count": 15.0, "other": 1}}, "unknown": [1.10, 1e40]}"#,
     r#"{"old": {"inner": {"count": "15"}}, "stats": null}"#,
@@ -80,7 +80,7 @@ const MIGRATES: &[&str] = &[
     r#"{"schemaVersion": 2, "stats": {"deep": {"count": "015"}}}"#,
 ];
 
-const STICKS: &[&str] = &[
+pub const STICKS: &[&str] = &[
     r#"{"old": 1}"#,
     r#"{"old": {"inner": ["count"]}}"#,
     r#"{"old": {"inner": {"count": 1}}, "stats": {"deep": {"Count": null}}}"#,

@@ -1,0 +1,334 @@
+//! The generated C# beside `items validate` and the loader.
+
+mod corners;
+
+use std::sync::LazyLock;
+
+use item_core::__internal::{Json, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
+use item_core::{Registry, StateModule, StateModules};
+use item_schema::__internal::generate;
+use item_schema::{Contract, Validator};
+use item_tests::awkward::AWKWARD;
+use item_tests::histories::{HISTORIES, before_and_after, released};
+use item_tests::mutate::{mutated, payloads};
+use item_tests::{CONTRACT, REGISTRY, exported, list_of, only, tree};
+use serde::Deserialize;
+
+use crate::dotnet::{Program, folder};
+use crate::sql::agreement::{Gadget, MIGRATES, STICKS};
+use crate::tools::run;
+
+/// A contract, the namespace of its C#, and the newest build of its game.
+struct Subject<'a> {
+    namespace: &'a str,
+    contract: Contract,
+    registry: &'a Registry,
+}
+
+fn every() -> Subject<'static> {
+    Subject { namespace: "Every", contract: CONTRACT.clone(), registry: &REGISTRY }
+}
+
+fn example() -> Subject<'static> {
+    static REMNANT: LazyLock<Registry> = LazyLock::new(|| {
+        let builder = Registry::builder().module::<remnant::remnant::RemnantItemState>();
+        builder.module::<remnant::relic::RelicState>().build().unwrap()
+    });
+    let contract = Contract::read("../schemas").unwrap();
+    Subject { namespace: "Game.System.Json", contract, registry: &REMNANT }
+}
+
+fn awkward() -> Subject<'static> {
+    let contract = Contract::read(exported(&AWKWARD)).unwrap();
+    Subject { namespace: "Awkward", contract, registry: &AWKWARD }
+}
+
+fn corners() -> Subject<'static> {
+    static BUILDS: LazyLock<[Registry; 2]> = LazyLock::new(corners::builds);
+    let contract = Contract::read(released(&*BUILDS)).unwrap();
+    Subject { namespace: "Corners", contract, registry: &BUILDS[1] }
+}
+
+/// Its first version has no keys, so that in open mode any data reaches the steps.
+fn gadget() -> Subject<'static> {
+    #[derive(Clone, Debug, PartialEq, StateModule)]
+    #[item(name = "Gadget", register = false)]
+    struct Bare;
+    static NEWEST: LazyLock<Registry> = LazyLock::new(only::<Gadget>);
+    let (_, contract) = before_and_after(&only::<Bare>(), &NEWEST);
+    Subject { namespace: "Steps", contract, registry: &NEWEST }
+}
+
+fn histories() -> impl Iterator<Item = Subject<'static>> {
+    HISTORIES.iter().map(|history| Subject {
+        namespace: history.name,
+        contract: history.contract.clone(),
+        registry: &history.registries[2],
+    })
+}
+
+/// One program with every contract, and one that is empty.
+static HARNESS: LazyLock<Program> = LazyLock::new(|| {
+    let generated = folder("generated");
+    let subjects =
+        [every(), example(), awkward(), corners(), gadget()].into_iter().chain(histories());
+    let contracts = subjects.map(|subject| (subject.namespace, subject.contract));
+    for (namespace, contract) in contracts.chain([("Nothing", Contract::default())]) {
+        generate::csharp(&contract, namespace).unwrap().write(&generated.join(namespace)).unwrap();
+    }
+    let property = format!("-p:Generated={}", generated.display());
+    Program::build("interop/csharp/Harness.csproj", &[&property])
+});
+
+#[derive(Debug, Deserialize)]
+struct List {
+    entries: Vec<Entry>,
+    written: String,
+}
+
+#[derive(Debug, Deserialize)]
+struct Entry {
+    name: Option<String>,
+    valid: bool,
+    read: bool,
+    path: Option<String>,
+    message: Option<String>,
+}
+
+impl Subject<'_> {
+    /// What C# makes of each payload, once that is found to agree with Rust. `None` is no list.
+    fn judge(&self, open: bool, payloads: &[impl AsRef<[u8]>]) -> Vec<Option<List>> {
+        let hex = |bytes: &[u8]| -> String {
+            let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+            digits.filter_map(|digit| char::from_digit(digit.into(), 16)).chain(['\n']).collect()
+        };
+        let input: String = payloads.iter().map(|payload| hex(payload.as_ref())).collect();
+        let mode = if open { "Open" } else { "Strict" };
+        let output = run(HARNESS.command().args(["judge", self.namespace, mode]), &input);
+        let lists: Vec<Option<List>> =
+            output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        assert_eq!(lists.len(), payloads.len());
+
+        let validator = Validator::new(&self.contract).open(open);
+        for (payload, list) in payloads.iter().zip(&lists) {
+            self.compare(&validator, payload.as_ref(), list.as_ref(), mode);
+        }
+        lists
+    }
+
+    fn compare(&self, validator: &Validator, payload: &[u8], list: Option<&List>, mode: &str) {
+        let verdict = validator.validate(payload);
+        let context = || {
+            let findings: Vec<String> = verdict.findings().map(ToString::to_string).collect();
+            let entries = list.map(|list| &list.entries);
+            format!("{mode} {:.6000}\n{findings:?}\n{entries:?}", String::from_utf8_lossy(payload))
+        };
+        let is_list = verdict.is_valid() || !verdict.entries().is_empty();
+        assert_eq!(list.is_some(), is_list, "{}", context());
+        let Some(list) = list else { return };
+
+        assert_eq!(list.entries.len(), verdict.entries().len());
+        for (theirs, ours) in list.entries.iter().zip(verdict.entries()) {
+            assert_eq!(
+                (theirs.valid, theirs.name.as_deref()),
+                (ours.is_valid(), ours.name()),
+                "{}",
+                context()
+            );
+            assert_eq!(theirs.read, theirs.path.is_none());
+            if !theirs.valid {
+                // In a foreign value, and in a variant that is misspelled, Rust looks further in.
+                let path = theirs.path.as_deref().unwrap();
+                let is_found =
+                    ours.findings().iter().any(|finding| match finding.path().strip_prefix(path) {
+                        Some(rest) => {
+                            rest.is_empty() || !path.is_empty() && rest.starts_with(['.', '['])
+                        }
+                        None => false,
+                    });
+                assert!(is_found, "{}", context());
+            }
+        }
+
+        // What the game saves again shows the values, the unknown keys and the held entries.
+        let [before, after] = [payload, list.written.as_bytes()].map(|json| {
+            StateModules::from_json_with(self.registry, json).unwrap().to_json().unwrap()
+        });
+        assert!(
+            before == after || tree(&before) == tree(&after),
+            "{}\n{before}\n{after}",
+            context()
+        );
+    }
+
+    /// In both modes. Whatever is strictly valid must be read, and then be written at the newest version.
+    fn agrees_on(&self, payloads: &[String]) {
+        self.judge(true, payloads);
+        let lists = self.judge(false, payloads);
+        let newest = Validator::new(&self.contract).latest(true);
+        let valid =
+            lists.iter().flatten().filter(|list| list.entries.iter().all(|entry| entry.valid));
+        let checked = valid.inspect(|list| {
+            assert!(list.entries.iter().all(|entry| entry.read), "{list:?}");
+            assert!(newest.validate(&list.written).is_valid(), "{list:?}");
+        });
+        assert!((payloads.len() / 10..payloads.len()).contains(&checked.count()));
+    }
+
+    fn mutated_samples(&self, names: &[&str]) -> Vec<String> {
+        let samples = names.iter().map(|name| tree(&self.contract.sample(name).unwrap()));
+        mutated(&samples.collect::<Vec<_>>(), 600, true)
+    }
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn the_reader_gives_our_verdicts_on_every_field_type() {
+    every().agrees_on(&payloads(4000, true));
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn the_reader_gives_our_verdicts_on_the_example() {
+    let originals = [
+        include_str!("../../examples/remnant/payload.json"),
+        include_str!("../../examples/remnant/relic-v1.json"),
+    ];
+    example().agrees_on(&mutated(&originals.map(tree), 1500, true));
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn awkward_names_compile_and_are_read() {
+    let awkward = awkward();
+    awkward.agrees_on(&awkward.mutated_samples(&awkward.contract.modules().collect::<Vec<_>>()));
+    corners().agrees_on(&corners().mutated_samples(&["Preset", "ModuleList"]));
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn the_reader_and_the_loader_migrate_alike() {
+    for (subject, history) in histories().zip(HISTORIES.iter()) {
+        let originals: Vec<Json> = history.payloads.iter().map(|json| tree(json)).collect();
+        subject.agrees_on(&[&history.payloads[..], &mutated(&originals, 200, true)].concat());
+    }
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn each_step_applies_or_sticks_as_in_the_loader() {
+    let lists = MIGRATES.iter().chain(STICKS).map(|data| {
+        let mut data = tree(data);
+        if data.get("schemaVersion").is_none() {
+            data.set("schemaVersion", Json::integer(1));
+        }
+        format!(r#"[{{"StructName":"Gadget","Data":{data}}}]"#)
+    });
+    let (gadget, lists) = (gadget(), lists.collect::<Vec<_>>());
+    for (json, list) in lists.iter().zip(gadget.judge(true, &lists)) {
+        let loads =
+            StateModules::from_json_with(gadget.registry, json).unwrap().held().count() == 0;
+        // The contract has no schema for version 2.
+        let is_judged = json.contains(r#""schemaVersion":1"#);
+        assert_eq!(list.unwrap().entries[0].read, loads && is_judged, "{json}");
+    }
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn a_hook_stops_the_entry_and_says_so() {
+    let json = list_of("Hooked", "");
+    let list = corners().judge(false, &[&json]).remove(0).unwrap();
+    let Entry { valid, read, message, .. } = &list.entries[0];
+    assert!(*valid && !read && message.as_ref().unwrap().contains("rework"), "{list:?}");
+    assert_eq!(list.written, json);
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn a_foreign_schema_is_enforced() {
+    let values = corners::RULED.split_whitespace();
+    let lists = values.map(|value| list_of("Ruled", &format!(r#""value":{value}"#)));
+    corners().agrees_on(&lists.collect::<Vec<_>>());
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn encodings_limits_and_broken_text_are_judged_alike() {
+    let named = |name: &str| list_of("Collections", &format!(r#""words":["{name}"]"#));
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        format!("\u{FEFF}{}", named("größe")).encode_utf16().flat_map(order).collect::<Vec<u8>>()
+    };
+    let nested = |depth: usize| "[".repeat(depth) + &"]".repeat(depth);
+    let entries = |count: usize| format!("[{}]", vec!["0"; count].join(","));
+    let padded = |size: usize| format!("[{}]", " ".repeat(size - 2));
+    let texts = [
+        format!("\u{FEFF}\r\n\t{}", named("a")),
+        named(r"\ud83d\udde1"),
+        named(r"\ud800"),
+        named(r"\uDC00"),
+        list_of("Empty", r#""a":{"\ud800":1}"#),
+        list_of("Empt\\u0079", r#""schem\u0061Version":1.0"#),
+        list_of("Future", r#""a":1e999,"a":"\u0000""#),
+        nested(MAX_DEPTH),
+        nested(MAX_DEPTH + 1),
+        entries(MAX_ENTRIES),
+        entries(MAX_ENTRIES + 1),
+        padded(MAX_BYTES),
+        padded(MAX_BYTES + 1),
+    ];
+    let others = ["", "null", "{}", "[1,]", "[] []", "[/**/]", "[01]"].map(String::from);
+    let mut payloads: Vec<Vec<u8>> =
+        texts.into_iter().chain(others).map(String::into_bytes).collect();
+    payloads.extend([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), b"[\"\xFF\"]".to_vec()]);
+    payloads.push([&utf16(u16::to_le_bytes)[..], b" "].concat());
+    for open in [false, true] {
+        every().judge(open, &payloads);
+    }
+}
+
+#[test]
+fn a_foreign_rule_that_the_reader_lacks_stops_the_generator() {
+    let folder = exported(&REGISTRY);
+    let file = folder.path().join("modules/Outside/v1.schema.json");
+    let mut schema = tree(&std::fs::read_to_string(&file).unwrap());
+    let colour = schema.get_mut("definitions").unwrap().get_mut("item.foreign.Colour").unwrap();
+    colour.set("format", "email");
+    std::fs::write(&file, schema.to_string()).unwrap();
+    let error = generate::csharp(&Contract::read(&folder).unwrap(), "Game").err().unwrap();
+    assert!(error.to_string().contains("cannot enforce this `format`"), "{error}");
+}
+
+fn check(name: &str) {
+    run(HARNESS.command().args(["check", name]), "");
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn values_come_back_exactly() {
+    check("ValuesComeBackExactly");
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn invalid_values_are_not_written() {
+    check("InvalidValuesAreNotWritten");
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn edits_keep_unknown_keys_and_unread_entries() {
+    check("EditsKeepUnknownKeysAndUnreadEntries");
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn initializers_are_the_contracts_defaults() {
+    check("InitializersAreTheContractsDefaults");
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn json_serializer_uses_the_contracts_form() {
+    check("JsonSerializerUsesTheContractsForm");
+}
