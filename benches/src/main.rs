@@ -5,6 +5,7 @@
 mod check;
 mod codec;
 mod compile;
+mod csharp;
 mod lookup;
 mod measure;
 mod sql;
@@ -21,6 +22,7 @@ const GROUPS: &[Group] = &[
     ("validate", validate::run),
     ("check", check::run),
     ("sql", sql::run),
+    ("csharp", csharp::run),
     ("compile", compile::run),
 ];
 

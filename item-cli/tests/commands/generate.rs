@@ -57,7 +57,9 @@ fn a_name_that_postgresql_cannot_have_is_refused() {
 
 #[test]
 fn a_namespace_that_csharp_cannot_have_is_refused() {
-    for namespace in ["", "Game.", "Game.class", "3d", "A;class B{}", "../A", "Game.JsonElement"] {
+    for namespace in
+        ["", "Game.", "Game.class", "3d", "System", "A;class B{}", "../A", "Game.JsonElement"]
+    {
         let folder = TempDir::new().unwrap();
         let arguments =
             ["gen", "csharp", "--schemas", SCHEMAS, "--out", ".", "--namespace", namespace];

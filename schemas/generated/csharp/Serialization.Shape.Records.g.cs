@@ -63,19 +63,25 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
                 continue;
             }
 
-            var index = spellings is null ? IndexOf(member, next) : IndexOfAnySpelling(member.Name);
+            var index = IndexOf(member, next);
+            var name = index < 0 ? member.Name : fields[index].Key;
+            if (index < 0 && walk.IsLenient)
+            {
+                index = IndexOfAnySpelling(name);
+            }
+
             if (index < 0)
             {
-                if (!Admit(member.Name, walk, hasVersion))
+                if (!Admit(name, walk, hasVersion))
                 {
                     return null;
                 }
 
-                (unknown ??= []).Add(new(member.Name, member.Value.GetRawText()));
+                (unknown ??= []).Add(new(name, member.Value.GetRawText()));
             }
-            else if (spellings is not null && (spellings[index] ??= member.Name) != member.Name)
+            else if (spellings is not null && (spellings[index] ??= name) != name)
             {
-                return walk.Ambiguous(spellings[index]!, member.Name) ?? walk.Under(fields[index].Key);
+                return walk.Ambiguous(spellings[index]!, name) ?? walk.Under(fields[index].Key);
             }
             else
             {

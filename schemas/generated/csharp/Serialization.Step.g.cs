@@ -67,12 +67,21 @@ internal sealed class Step
     }
 
     /// <summary>A tree to edit. Unlike <c>JsonNode.Parse</c>, it takes a repeated key. Each number keeps its text.</summary>
-    public static JsonNode? ToNode(JsonElement json) => json.ValueKind switch
+    public static JsonNode? ToNode(JsonElement json)
     {
-        JsonValueKind.Object => new JsonObject(Json.Members(json).Select(member => KeyValuePair.Create(member.Key, ToNode(member.Value)))),
-        JsonValueKind.Array => new JsonArray(json.EnumerateArray().Select(ToNode).ToArray()),
-        _ => JsonValue.Create(json),
-    };
+        if (json.ValueKind != JsonValueKind.Object)
+        {
+            return json.ValueKind == JsonValueKind.Array ? new JsonArray([.. json.EnumerateArray().Select(ToNode)]) : JsonValue.Create(json);
+        }
+
+        var members = new JsonObject();
+        foreach (var member in json.EnumerateObject())
+        {
+            members[member.Name] = ToNode(member.Value);
+        }
+
+        return members;
+    }
 
     /// <summary>Why the step cannot apply, in which case the data is half done.</summary>
     public EntryProblem? Apply(JsonObject data)
@@ -119,13 +128,19 @@ internal sealed class Step
         node is null or JsonObject ? (JsonObject?)node : throw new StuckException("the way leads through a value that is no object");
 
     /// <summary>Finds a key in any spelling that loads. The only key of an object may be a variant's name.</summary>
-    private static string? Find(JsonObject members, string key) =>
-        members.Select(member => member.Key).Where(other => members.Count == 1 ? Spelling.IsVariant(other, key) : Spelling.Same(other, key)).ToArray() switch
+    private static string? Find(JsonObject members, string key)
+    {
+        string? found = null;
+        foreach (var (other, _) in members)
         {
-            [] => null,
-            [var only] => only,
-            _ => throw new StuckException($"the key {Json.Quote(key)} is there in two spellings"),
-        };
+            if (members.Count == 1 ? Spelling.IsVariant(other, key) : Spelling.Same(other, key))
+            {
+                found = found is null ? other : throw new StuckException($"the key {Json.Quote(key)} is there in two spellings");
+            }
+        }
+
+        return found;
+    }
 
     private static bool Take(JsonNode? node, ReadOnlySpan<string> keys, out JsonNode? value)
     {

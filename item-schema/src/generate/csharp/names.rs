@@ -41,7 +41,9 @@ pub(super) fn check_namespace(namespace: &str) -> Result<(), Error> {
             IMPORTED.split(' ').any(|name| name == part).then(|| format!("it would hide `{part}`"))
         }
     };
-    match namespace.split('.').find_map(flaw) {
+    let is_system = namespace.split('.').next() == Some("System");
+    let taken = is_system.then(|| "`System` belongs to .NET".to_owned());
+    match taken.or_else(|| namespace.split('.').find_map(flaw)) {
         Some(cause) => Err(Error::Namespace { name: namespace.to_owned(), cause }),
         None => Ok(()),
     }

@@ -29,6 +29,10 @@ internal abstract partial class Shape
             {
                 return walk.Fail(Expected, "a string that takes too long to match");
             }
+            catch (RegexParseException error)
+            {
+                return walk.Fail($"its schema has a pattern that .NET cannot run: {error.Message}");
+            }
         }
 
         public override string Identity(object? value) => Json.Identity((JsonElement)value!);

@@ -22,7 +22,7 @@ internal static class Spelling
     /// <summary>Whether the text is that name in any ASCII case, with or without an <c>EEnumName::</c> before it.</summary>
     public static bool IsVariant(string text, string name) =>
         Same(text, name)
-        || (text.Split("::", 2) is [{ Length: > 0 } scope, var rest] && scope.EnumerateRunes().All(IsInName) && Same(rest, name));
+        || (text.Contains(':') && text.Split("::", 2) is [{ Length: > 0 } scope, var rest] && scope.EnumerateRunes().All(IsInName) && Same(rest, name));
 
     public static bool IsInName(Rune rune) => Rune.IsLetter(rune) || Rune.IsNumber(rune) || rune.Value == '_';
 }

@@ -1,0 +1,56 @@
+//! The generated C# reader beside `JsonSerializer`, on the example's lists.
+
+use std::process::Command;
+use std::time::Duration;
+
+use item_core::__internal::Json;
+use item_schema::Contract;
+use tempfile::TempDir;
+
+use crate::measure::{Table, Target, output, workspace};
+
+/// Sorts keys as `jsonb` does, which puts `Data` before `StructName`.
+fn as_stored(json: &Json) -> Json {
+    match json {
+        Json::Array(elements) => Json::array(elements.iter().map(as_stored)),
+        Json::Object(members) => {
+            let mut members: Vec<_> =
+                members.iter().map(|(k, v)| (k.as_str(), as_stored(v))).collect();
+            members.sort_by_key(|&(key, _)| (key.len(), key));
+            Json::object(members)
+        }
+        scalar => scalar.clone(),
+    }
+}
+
+pub fn run(table: &mut Table) {
+    let parse = |text: &str| Json::parse(text).unwrap();
+    let remnant = parse(include_str!("../../examples/remnant/payload.json"));
+    let contract = Contract::read(workspace().join("schemas")).unwrap();
+    let four = ["RemnantItemState", "CorruptedState", "FracturedState", "VeiledState"]
+        .map(|name| parse(&contract.sample(name).unwrap()).elements()[0].clone());
+    let lists = [
+        ("C#: read a Remnant from jsonb", as_stored(&remnant)),
+        ("C#: read a Remnant", remnant),
+        ("C#: read four modules", Json::array(four)),
+        (
+            "C#: read a Relic and migrate it twice",
+            parse(include_str!("../../examples/remnant/relic-v1.json")),
+        ),
+    ];
+
+    let folder = TempDir::new().unwrap();
+    let out = folder.path().join("out");
+    let mut build = Command::new("dotnet");
+    build.args(["build", "--configuration", "Release", "--disable-build-servers"]);
+    build.arg(workspace().join("benches/csharp")).arg("--artifacts-path").arg(folder.path());
+    output(build.arg("--output").arg(&out));
+
+    let texts = lists.iter().map(|(_, list)| list.to_string());
+    let times = output(Command::new("dotnet").arg(out.join("Reader.dll")).args(texts));
+    for ((work, _), line) in lists.iter().zip(times.lines()) {
+        let (ours, plain) = line.split_once(' ').unwrap();
+        let [ours, plain] = [ours, plain].map(|time| Duration::from_nanos(time.parse().unwrap()));
+        table.ratio(work, ours, ("JsonSerializer.Deserialize", plain), Target::AtMost(2.0));
+    }
+}
