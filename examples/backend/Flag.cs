@@ -8,6 +8,7 @@ internal sealed record Flag(int Entry, string? Module, string Path, string Messa
     /// <summary>A flag for each entry that has no typed value.</summary>
     public static IEnumerable<Flag> Unread(ModuleList list) =>
         list.Entries
-            .Select((entry, index) => entry.IsRead ? null : new Flag(index, entry.Name, entry.Problem.Path, entry.Problem.Message))
+            .Select((entry, index) =>
+                entry.IsRead ? null : new Flag(index, entry.Name, entry.Problem.Path, entry.Problem.Message))
             .OfType<Flag>();
 }

@@ -14,9 +14,11 @@ internal static class TradeRules
         for (var index = 0; index < list.Entries.Count; index++)
         {
             var entry = list.Entries[index];
-            if (entry.Module is RemnantItemState { State: RemnantState.Awakened, ActiveDesire: var desire } && desire.Progress != desire.Target)
+            if (entry.Module is RemnantItemState { State: RemnantState.Awakened, ActiveDesire: var desire }
+                && desire.Progress != desire.Target)
             {
-                yield return new(index, entry.Name, "activeDesire.progress", $"an awakened Remnant's desire is at its target, {desire.Target}, and this one is at {desire.Progress}");
+                var message = $"expected {desire.Target}, the target of an awakened Remnant, found {desire.Progress}";
+                yield return new(index, entry.Name, "activeDesire.progress", message);
             }
         }
     }

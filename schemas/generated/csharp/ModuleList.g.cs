@@ -41,18 +41,24 @@ public sealed class ModuleList
     /// <summary>Judges each entry, and brings those that it can read to the newest version.</summary>
     /// <param name="json">UTF-8, or UTF-16 with its byte-order mark.</param>
     /// <param name="mode">Whether what the contract does not have is valid.</param>
-    /// <exception cref="JsonException">The input is not JSON, not a list, or past a limit. A bad entry throws nothing.</exception>
+    /// <exception cref="JsonException">
+    /// The input is not JSON, not a list, or past a limit. A bad entry throws nothing.
+    /// </exception>
     public static ModuleList Parse(ReadOnlyMemory<byte> json, ReadMode mode) =>
         new(Serialization.ListReader.Read(Serialization.Decoding.ToUtf8(json), mode));
 
     /// <summary>Judges each entry, and brings those that it can read to the newest version.</summary>
     /// <param name="json">The text of the list.</param>
     /// <param name="mode">Whether what the contract does not have is valid.</param>
-    /// <exception cref="JsonException">The input is not JSON, not a list, or past a limit. A bad entry throws nothing.</exception>
+    /// <exception cref="JsonException">
+    /// The input is not JSON, not a list, or past a limit. A bad entry throws nothing.
+    /// </exception>
     public static ModuleList Parse(string json, ReadMode mode) => Parse(Serialization.Decoding.ToUtf8(json), mode);
 
     /// <summary>The module of that type, or <see langword="null"/> if the item has none.</summary>
-    /// <exception cref="InvalidOperationException">The item has one that was not read, which a rule must not take for none.</exception>
+    /// <exception cref="InvalidOperationException">
+    /// The item has one that was not read, which a rule must not take for none.
+    /// </exception>
     public T? Get<T>()
         where T : StateModule => (T?)Find(Serialization.ModuleType.Of(typeof(T)).Name)?.Module;
 
@@ -76,7 +82,9 @@ public sealed class ModuleList
     }
 
     /// <summary>The whole list: modules at their newest version, and other entries as they came.</summary>
-    /// <exception cref="JsonException">A module holds a value that the contract does not allow, or the list is past a limit.</exception>
+    /// <exception cref="JsonException">
+    /// A module holds a value that the contract does not allow, or the list is past a limit.
+    /// </exception>
     public string ToJson() => Serialization.ListWriter.Write(Entries);
 
     private ModuleEntry? Find(string name)

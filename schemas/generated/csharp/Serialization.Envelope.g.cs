@@ -70,7 +70,8 @@ internal readonly record struct Envelope(JsonElement Name, JsonElement Data, Lis
     {
         foreach (var (key, _) in Others ?? Enumerable.Empty<KeyValuePair<string, string>>())
         {
-            if ((Spelling.Same(key, Keys.Name) ? Keys.Name : Spelling.Same(key, Keys.Data) ? Keys.Data : null) is { } meant)
+            var meant = Spelling.Same(key, Keys.Name) ? Keys.Name : Keys.Data;
+            if (Spelling.Same(key, meant))
             {
                 return new(meant, $"expected one spelling of the key, found both \"{meant}\" and {Json.Quote(key)}");
             }

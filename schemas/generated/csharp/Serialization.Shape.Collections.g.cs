@@ -10,9 +10,11 @@ using global::System.Text.Json;
 
 internal abstract partial class Shape
 {
-    public static Shape List<T>(Shape element, long min = 0, long max = long.MaxValue) => new ListShape<T>(element, new(min, max), isSet: false);
+    public static Shape List<T>(Shape element, long min = 0, long max = long.MaxValue) =>
+        new ListShape<T>(element, new(min, max), isSet: false);
 
-    public static Shape Set<T>(Shape element, long min = 0, long max = long.MaxValue) => new ListShape<T>(element, new(min, max), isSet: true);
+    public static Shape Set<T>(Shape element, long min = 0, long max = long.MaxValue) =>
+        new ListShape<T>(element, new(min, max), isSet: true);
 
     public static Shape Map<TKey, TValue>(Shape keys, Shape values, long min = 0, long max = long.MaxValue)
         where TKey : notnull => new MapShape<TKey, TValue>(keys, values, new(min, max));
@@ -105,7 +107,9 @@ internal abstract partial class Shape
             foreach (var (name, member) in members)
             {
                 var key = keys.Parse(name, walk);
-                var value = key is null ? walk.Fail($"a key that is {keys.Expected}", Json.Quote(name)) : values.Read(member, walk);
+                var value = key is null
+                    ? walk.Fail($"a key that is {keys.Expected}", Json.Quote(name))
+                    : values.Read(member, walk);
                 if (walk.HasFailed)
                 {
                     return walk.Under(name);
@@ -121,7 +125,8 @@ internal abstract partial class Shape
         }
 
         public override string Identity(object? value) =>
-            Json.Unordered(((IReadOnlyDictionary<TKey, TValue>)value!).Select(pair => $"{keys.Identity(pair.Key)}={values.Identity(pair.Value)}"));
+            Json.Unordered(((IReadOnlyDictionary<TKey, TValue>)value!)
+                .Select(pair => $"{keys.Identity(pair.Key)}={values.Identity(pair.Value)}"));
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
         {

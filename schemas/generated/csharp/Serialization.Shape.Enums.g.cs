@@ -16,7 +16,7 @@ internal abstract partial class Shape
         private const int Listed = 12;
 
         public override string Expected =>
-            string.Join(" or ", variants.Take(Listed).Select(variant => variant.Data is null ? Json.Quote(variant.Name) : $"{{{Json.Quote(variant.Name)}: ..}}"))
+            string.Join(" or ", variants.Take(Listed).Select(variant => variant.Sample))
             + (variants.Length > Listed ? $" or one of {variants.Length - Listed} more" : "");
 
         public override object? Read(JsonElement json, Walk walk)
@@ -43,7 +43,8 @@ internal abstract partial class Shape
             return Json.Identity(variant.Name) + variant.Data?.Identity(variant.Unwrap(value!));
         }
 
-        public override object? Parse(string text, Walk walk) => Find(text, walk) is { Data: null } variant ? variant.Wrap(null) : null;
+        public override object? Parse(string text, Walk walk) =>
+            Find(text, walk) is { Data: null } variant ? variant.Wrap(null) : null;
 
         public override string? Format(object value) => Holding(value)?.Name;
 
@@ -75,22 +76,35 @@ internal abstract partial class Shape
         private Variant? Holding(object value) => Array.Find(variants, variant => variant.Holds(value));
 
         private Variant? Find(string name, Walk walk) => walk.IsLenient
-            ? Array.Find(variants, variant => Spelling.Same(name, variant.Name)) ?? Array.Find(variants, variant => Spelling.IsVariant(name, variant.Name))
+            ? Array.Find(variants, variant => Spelling.Same(name, variant.Name))
+                ?? Array.Find(variants, variant => Spelling.IsVariant(name, variant.Name))
             : Array.Find(variants, variant => variant.Name == name);
     }
 }
 
 /// <summary>One case of an enum, and how its data goes into and comes out of a value.</summary>
-internal sealed record Variant(string Name, Shape? Data, Func<object, bool> Holds, Func<object?, object> Wrap, Func<object, object?> Unwrap)
+internal sealed record Variant(
+    string Name,
+    Shape? Data,
+    Func<object, bool> Holds,
+    Func<object?, object> Wrap,
+    Func<object, object?> Unwrap)
 {
+    public string Sample => Data is null ? Json.Quote(Name) : $"{{{Json.Quote(Name)}: ..}}";
+
     public static Variant Unit(string name, object value) => new(name, null, value.Equals, _ => value, _ => null);
 
     /// <summary>A case whose shape reads to <typeparamref name="T"/>.</summary>
-    public static Variant Of<T>(string name, Shape data) => new(name, data, value => value is T, value => value!, value => value);
+    public static Variant Of<T>(string name, Shape data) =>
+        new(name, data, value => value is T, value => value!, value => value);
 
     /// <summary>A case of an older version.</summary>
-    public static Variant Untyped(string name, Shape? data = null) =>
-        new(name, data, value => ((Case)value).Name == name, inner => new Case(name, inner), value => ((Case)value).Data);
+    public static Variant Untyped(string name, Shape? data = null) => new(
+        name,
+        data,
+        Holds: value => ((Case)value).Name == name,
+        Wrap: inner => new Case(name, inner),
+        Unwrap: value => ((Case)value).Data);
 
     private sealed record Case(string Name, object? Data);
 }

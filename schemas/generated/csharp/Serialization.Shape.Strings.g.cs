@@ -12,16 +12,21 @@ using global::System.Text.Json;
 
 internal abstract partial class Shape
 {
-    private static readonly SearchValues<char> NotInTags = SearchValues.Create([.. Enumerable.Range(0, ' ' + 1).Select(code => (char)code), .. ",\"'"]);
+    private static readonly SearchValues<char> NotInTags =
+        SearchValues.Create([.. Enumerable.Range(0, ' ' + 1).Select(code => (char)code), .. ",\"'"]);
     private static readonly SearchValues<char> UpperHex = SearchValues.Create("0123456789ABCDEF");
 
     public static Shape Tag { get; } = new StringShape(
         "a tag such as \"A.B\", with no empty segment, space, quote or comma",
-        text => text is [not '.', ..] and [.., not '.'] && !text.Contains("..") && !text.AsSpan().ContainsAny(NotInTags) ? (object)new Tag(text) : null);
+        text =>
+            text is [not '.', ..] and [.., not '.'] && !text.Contains("..") && !text.AsSpan().ContainsAny(NotInTags)
+                ? (object)new Tag(text)
+                : null);
 
     public static Shape Handle { get; } = new StringShape(
         "a handle: a decimal string below 2^63, such as \"42\"",
-        text => ExactNumber.Integer(text) is { } handle && handle >= 0 && handle <= long.MaxValue ? (long)handle : null);
+        text =>
+            ExactNumber.Integer(text) is { } handle && handle >= 0 && handle <= long.MaxValue ? (long)handle : null);
 
     public static Shape DefinitionId { get; } = new StringShape(
         "a definition id: a string, not empty, with no control character",
@@ -40,7 +45,8 @@ internal abstract partial class Shape
         var length = new Length(min, max);
         return new StringShape(
             $"a string{length.Of("character")} without NUL",
-            text => !text.Contains('\0') && (length.IsAny || length.Contains(text.EnumerateRunes().Count())) ? text : null);
+            text =>
+                !text.Contains('\0') && (length.IsAny || length.Contains(text.EnumerateRunes().Count())) ? text : null);
     }
 
     /// <summary>The writer would put U+FFFD for half a surrogate pair.</summary>
@@ -79,13 +85,16 @@ internal abstract partial class Shape
         public override object? Read(JsonElement json, Walk walk) =>
             (json.ValueKind == JsonValueKind.String ? parse(json.GetString()!) : null) ?? walk.Fail(Expected, json);
 
-        public override string Identity(object? value) => Json.Identity(value is Tag tag ? tag.Folded : Format(value!)!);
+        public override string Identity(object? value) =>
+            Json.Identity(value is Tag tag ? tag.Folded : Format(value!)!);
 
         public override object? Parse(string text, Walk walk) => parse(text);
 
         public override string? Format(object value)
         {
-            var text = value is Guid guid ? guid.ToString("N").ToUpperInvariant() : Convert.ToString(value, CultureInfo.InvariantCulture);
+            var text = value is Guid guid
+                ? guid.ToString("N").ToUpperInvariant()
+                : Convert.ToString(value, CultureInfo.InvariantCulture);
             return IsUnicode(text) ? text : null;
         }
 

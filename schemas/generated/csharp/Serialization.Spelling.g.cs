@@ -10,9 +10,12 @@ using global::System.Text;
 /// <summary>The spellings that the game takes for the same.</summary>
 internal static class Spelling
 {
-    /// <summary>Ignores the case of ASCII letters only, unlike <see cref="StringComparison.OrdinalIgnoreCase"/>.</summary>
+    /// <summary>
+    /// Ignores the case of ASCII letters only, unlike <see cref="StringComparison.OrdinalIgnoreCase"/>.
+    /// </summary>
     public static bool Same(string? text, string other) =>
-        text?.Length == other.Length && (Ascii.EqualsIgnoreCase(text, other) || (!Ascii.IsValid(text) && Fold(text) == Fold(other)));
+        text?.Length == other.Length
+            && (Ascii.EqualsIgnoreCase(text, other) || (!Ascii.IsValid(text) && Fold(text) == Fold(other)));
 
     public static string Fold(string text) => string.Create(text.Length, text, static (folded, source) =>
     {
@@ -22,10 +25,15 @@ internal static class Spelling
         }
     });
 
-    /// <summary>Whether the text is that name in any ASCII case, with or without an <c>EEnumName::</c> before it.</summary>
+    /// <summary>
+    /// Whether the text is that name in any ASCII case, with or without an <c>EEnumName::</c> before it.
+    /// </summary>
     public static bool IsVariant(string text, string name) =>
         Same(text, name)
-        || (text.Contains(':') && text.Split("::", 2) is [{ Length: > 0 } scope, var rest] && scope.EnumerateRunes().All(IsInName) && Same(rest, name));
+        || (text.Contains(':')
+            && text.Split("::", 2) is [{ Length: > 0 } scope, var rest]
+            && scope.EnumerateRunes().All(IsInName)
+            && Same(rest, name));
 
     public static bool IsInName(Rune rune) => Rune.IsLetter(rune) || Rune.IsNumber(rune) || rune.Value == '_';
 }

@@ -28,12 +28,14 @@ internal sealed class Step
     private readonly string[] route;
     private readonly Func<JsonNode?, JsonNode?> edit;
 
-    private Step(string path, string[] route, Func<JsonNode?, JsonNode?> edit) => (this.path, this.route, this.edit) = (path, route, edit);
+    private Step(string path, string[] route, Func<JsonNode?, JsonNode?> edit) =>
+        (this.path, this.route, this.edit) = (path, route, edit);
 
     public static Step Rename(string from, string to)
     {
         var ((scope, source), (_, target)) = (SplitAtElement(from), SplitAtElement(to));
-        return new(from, scope, element => Take(element, source, out var value) ? Put(element, target, value) : element);
+        return new(from, scope, element =>
+            Take(element, source, out var value) ? Put(element, target, value) : element);
     }
 
     public static Step Add(string path, string json)
@@ -66,12 +68,16 @@ internal sealed class Step
         });
     }
 
-    /// <summary>A tree to edit. Unlike <c>JsonNode.Parse</c>, it takes a repeated key. Each number keeps its text.</summary>
+    /// <summary>
+    /// A tree to edit. Unlike <c>JsonNode.Parse</c>, it takes a repeated key. Each number keeps its text.
+    /// </summary>
     public static JsonNode? ToNode(JsonElement json)
     {
         if (json.ValueKind != JsonValueKind.Object)
         {
-            return json.ValueKind == JsonValueKind.Array ? new JsonArray([.. json.EnumerateArray().Select(ToNode)]) : JsonValue.Create(json);
+            return json.ValueKind == JsonValueKind.Array
+                ? new JsonArray([.. json.EnumerateArray().Select(ToNode)])
+                : JsonValue.Create(json);
         }
 
         var members = new JsonObject();
@@ -117,15 +123,20 @@ internal sealed class Step
         var value = scalar.GetValue<JsonElement>();
         return (matching, value.ValueKind, old.ValueKind) switch
         {
-            (Matching.Tag, JsonValueKind.String, JsonValueKind.String) => Spelling.Same(value.GetString(), old.GetString()!),
-            (Matching.Variant, JsonValueKind.String, JsonValueKind.String) => Spelling.IsVariant(value.GetString()!, old.GetString()!),
-            (Matching.Integer, JsonValueKind.String, JsonValueKind.Number) => ExactNumber.Integer(value.GetString()!) is { } number && number == ExactNumber.Integer(old),
+            (Matching.Tag, JsonValueKind.String, JsonValueKind.String) =>
+                Spelling.Same(value.GetString(), old.GetString()!),
+            (Matching.Variant, JsonValueKind.String, JsonValueKind.String) =>
+                Spelling.IsVariant(value.GetString()!, old.GetString()!),
+            (Matching.Integer, JsonValueKind.String, JsonValueKind.Number) =>
+                ExactNumber.Integer(value.GetString()!) is { } number && number == ExactNumber.Integer(old),
             _ => Json.Identity(value) == Json.Identity(old),
         };
     }
 
     private static JsonObject? Members(JsonNode? node) =>
-        node is null or JsonObject ? (JsonObject?)node : throw new StuckException("the way leads through a value that is no object");
+        node is null or JsonObject
+            ? (JsonObject?)node
+            : throw new StuckException("the way leads through a value that is no object");
 
     /// <summary>Finds a key in any spelling that loads. The only key of an object may be a variant's name.</summary>
     private static string? Find(JsonObject members, string key)
@@ -135,7 +146,9 @@ internal sealed class Step
         {
             if (members.Count == 1 ? Spelling.IsVariant(other, key) : Spelling.Same(other, key))
             {
-                found = found is null ? other : throw new StuckException($"the key {Json.Quote(key)} is there in two spellings");
+                found = found is null
+                    ? other
+                    : throw new StuckException($"the key {Json.Quote(key)} is there in two spellings");
             }
         }
 
@@ -154,7 +167,9 @@ internal sealed class Step
         return keys.Length == 1 ? members.Remove(key) : Take(members[key], keys[1..], out value);
     }
 
-    /// <summary>Makes the objects on the way, also in place of null: doing nothing there would strand the value.</summary>
+    /// <summary>
+    /// Makes the objects on the way, also in place of null: doing nothing there would strand the value.
+    /// </summary>
     private static JsonObject Put(JsonNode? node, ReadOnlySpan<string> keys, JsonNode? value)
     {
         var members = Members(node) ?? [];
@@ -178,7 +193,9 @@ internal sealed class Step
         }
     }
 
-    /// <summary>The node after editing each value at the end of the route. A way through nothing leads nowhere.</summary>
+    /// <summary>
+    /// The node after editing each value at the end of the route. A way through nothing leads nowhere.
+    /// </summary>
     private JsonNode? Visit(JsonNode? node, ReadOnlySpan<string> rest)
     {
         if (rest.IsEmpty)

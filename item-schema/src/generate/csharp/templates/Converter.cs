@@ -4,11 +4,15 @@ using global::System;
 using global::System.Text.Json;
 using global::System.Text.Json.Serialization;
 
-/// <summary>Gives <see cref="JsonSerializer"/> the contract's form of one value: strict, and without a version.</summary>
+/// <summary>
+/// Gives <see cref="JsonSerializer"/> the contract's form of one value: strict, and without a version.
+/// </summary>
 internal sealed class Converter<T> : JsonConverter<T>
 {
     // The case of an enum with data has the shape of the enum, in which it is nested.
-    private readonly Shape shape = typeof(T) == typeof(Tag) ? Shape.Tag : Shape.Of(typeof(T).DeclaringType ?? typeof(T));
+    private readonly Shape shape = typeof(T) == typeof(Tag)
+        ? Shape.Tag
+        : Shape.Of(typeof(T).DeclaringType ?? typeof(T));
 
     public override T Read(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options)
     {

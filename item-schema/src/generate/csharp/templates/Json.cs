@@ -52,13 +52,16 @@ internal static class Json
         return members;
     }
 
-    /// <summary>A text that two values share exactly when they are equal: numbers by value, keys in any order.</summary>
+    /// <summary>
+    /// A text that two values share exactly when they are equal: numbers by value, keys in any order.
+    /// </summary>
     public static string Identity(JsonElement json) => json.ValueKind switch
     {
         JsonValueKind.Number => ExactNumber.Of(json).ToString(),
         JsonValueKind.String => Identity(json.GetString()!),
         JsonValueKind.Array => Ordered(json.EnumerateArray().Select(Identity)),
-        JsonValueKind.Object => Unordered(Members(json).Select(member => Identity(member.Key) + Identity(member.Value))),
+        JsonValueKind.Object =>
+            Unordered(Members(json).Select(member => Identity(member.Key) + Identity(member.Value))),
         _ => json.GetRawText(),
     };
 
@@ -66,7 +69,8 @@ internal static class Json
 
     public static string Ordered(IEnumerable<string> identities) => $"[{string.Join(',', identities)}]";
 
-    public static string Unordered(IEnumerable<string> identities) => $"{{{string.Join(',', identities.Order(StringComparer.Ordinal))}}}";
+    public static string Unordered(IEnumerable<string> identities) =>
+        $"{{{string.Join(',', identities.Order(StringComparer.Ordinal))}}}";
 
     /// <summary>The text that <paramref name="decode"/> gives, unless it holds half a surrogate pair.</summary>
     public static string? Decoded(Func<string?> decode)
@@ -81,7 +85,9 @@ internal static class Json
         }
     }
 
-    /// <summary>Fails the walk at the first string or key that is refused. One with half a surrogate pair always is.</summary>
+    /// <summary>
+    /// Fails the walk at the first string or key that is refused. One with half a surrogate pair always is.
+    /// </summary>
     public static bool CheckStrings(JsonElement json, Walk walk, bool allowsNul)
     {
         switch (json.ValueKind)
@@ -150,7 +156,8 @@ internal static class Json
     /// <summary>Escapes only what JSON must, so that a path is spelled as <c>items validate</c> spells it.</summary>
     public static string Quote(string text)
     {
-        var escaped = Shorten(text).EnumerateRunes().Select(rune => rune.Value is < ' ' or '"' or '\\' ? Compact.Encoder!.Encode($"{rune}") : $"{rune}");
+        var escaped = Shorten(text).EnumerateRunes().Select(rune =>
+            rune.Value is < ' ' or '"' or '\\' ? Compact.Encoder!.Encode($"{rune}") : $"{rune}");
         return $"\"{string.Concat(escaped)}\"";
     }
 

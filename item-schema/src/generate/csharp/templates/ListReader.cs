@@ -29,9 +29,13 @@ internal static class ListReader
         foreach (var json in list.EnumerateArray())
         {
             var walk = new Walk(mode);
-            var entry = hasSurrogates && !Json.CheckStrings(json, walk, allowsNul: true) ? Invalid(json, WithinData(walk.Problem)) : Read(json, walk);
+            var entry = hasSurrogates && !Json.CheckStrings(json, walk, allowsNul: true)
+                ? Invalid(json, WithinData(walk.Problem))
+                : Read(json, walk);
             var isRepeat = entry.Name is { } name && names?.Add(Spelling.Fold(name)) == false;
-            entries[count++] = isRepeat ? Invalid(json, Keys.Name, "one entry of each name", $"{Json.Quote(entry.Name!)} again") : entry;
+            entries[count++] = isRepeat
+                ? Invalid(json, Keys.Name, "one entry of each name", $"{Json.Quote(entry.Name!)} again")
+                : entry;
         }
 
         return entries;
@@ -97,17 +101,23 @@ internal static class ListReader
         return problem is null ? new(type.Name, module!, envelope.Others) : Unread(json, isValid: true, problem);
     }
 
-    private static ModuleEntry Unknown(JsonElement json, Walk walk, EntryProblem? ambiguity, string key, string expected, JsonElement found) =>
-        Unread(json, isValid: walk.IsOpen && ambiguity is null, ambiguity ?? Mismatch(key, expected, Json.Excerpt(found)));
+    private static ModuleEntry Unknown(
+        JsonElement json, Walk walk, EntryProblem? ambiguity, string key, string expected, JsonElement found) =>
+        Unread(json, walk.IsOpen && ambiguity is null, ambiguity ?? Mismatch(key, expected, Json.Excerpt(found)));
 
-    private static ModuleEntry Invalid(JsonElement json, string path, string expected, string found) => Invalid(json, Mismatch(path, expected, found));
+    private static ModuleEntry Invalid(JsonElement json, string path, string expected, string found) =>
+        Invalid(json, Mismatch(path, expected, found));
 
     private static ModuleEntry Invalid(JsonElement json, EntryProblem problem) => Unread(json, isValid: false, problem);
 
-    private static ModuleEntry Unread(JsonElement json, bool isValid, EntryProblem problem) => new(Envelope.NameOf(json), isValid, problem, json.GetRawText());
+    private static ModuleEntry Unread(JsonElement json, bool isValid, EntryProblem problem) =>
+        new(Envelope.NameOf(json), isValid, problem, json.GetRawText());
 
-    private static EntryProblem Mismatch(string path, string expected, string found) => new(path, $"expected {expected}, found {found}");
+    private static EntryProblem Mismatch(string path, string expected, string found) =>
+        new(path, $"expected {expected}, found {found}");
 
     private static EntryProblem WithinData(EntryProblem problem) =>
-        problem.Path.StartsWith($"{Keys.Data}.", StringComparison.Ordinal) ? new(problem.Path[(Keys.Data.Length + 1)..], problem.Message) : problem;
+        problem.Path.StartsWith($"{Keys.Data}.", StringComparison.Ordinal)
+            ? new(problem.Path[(Keys.Data.Length + 1)..], problem.Message)
+            : problem;
 }

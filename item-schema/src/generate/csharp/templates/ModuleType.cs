@@ -11,7 +11,11 @@ using global::System.Text.Json.Nodes;
 internal sealed record Migration(int To, Step[] Steps, string? Hook = null);
 
 /// <summary>Every version of one module.</summary>
-internal sealed class ModuleType(string name, Type type, (int Number, Func<RecordShape> Define)[] versions, Migration[] migrations)
+internal sealed class ModuleType(
+    string name,
+    Type type,
+    (int Number, Func<RecordShape> Define)[] versions,
+    Migration[] migrations)
 {
     private static readonly ModuleType[] All = Contract.Modules();
     private static readonly FrozenDictionary<string, ModuleType> ByName = All.ToFrozenDictionary(module => module.Name);
@@ -30,7 +34,8 @@ internal sealed class ModuleType(string name, Type type, (int Number, Func<Recor
     public static ModuleType? Named(string name) => ByName.GetValueOrDefault(name);
 
     public static ModuleType Of(Type type) =>
-        ByType.GetValueOrDefault(type) ?? throw new ArgumentException($"{type} is not one of the contract's modules.", nameof(type));
+        ByType.GetValueOrDefault(type)
+            ?? throw new ArgumentException($"{type} is not one of the contract's modules.", nameof(type));
 
     public RecordShape? ShapeAt(int version)
     {
@@ -65,8 +70,10 @@ internal sealed class ModuleType(string name, Type type, (int Number, Func<Recor
 
         try
         {
+            var utf8 = Json.Write(writer => tree.WriteTo(writer));
+
             // The list and the entry take two levels.
-            using var migrated = JsonDocument.Parse(Json.Write(writer => tree.WriteTo(writer)), new() { MaxDepth = ModuleList.MaxDepth - 2 });
+            using var migrated = JsonDocument.Parse(utf8, new() { MaxDepth = ModuleList.MaxDepth - 2 });
             var walk = new Walk(ReadMode.Open, isLenient: true);
             var module = (StateModule?)ShapeAt(Newest)!.Read(migrated.RootElement, walk);
             return (module, walk.HasFailed ? walk.Problem : null);
@@ -77,12 +84,15 @@ internal sealed class ModuleType(string name, Type type, (int Number, Func<Recor
         }
     }
 
-    private EntryProblem? Migrate(JsonObject data, int to) => Array.Find(migrations, migration => migration.To == to) switch
-    {
-        null => new(Keys.Version, $"the contract has no migration to version {to}"),
-        { Hook: { } hook } => new(Keys.Version, $"only the game can run {Json.Quote(hook)}, which leads to version {to}"),
-        var migration => migration.Steps.Select(step => step.Apply(data)).FirstOrDefault(problem => problem is not null) is { } stuck
-            ? new(stuck.Path, $"cannot migrate to version {to}: {stuck.Message}")
-            : null,
-    };
+    private EntryProblem? Migrate(JsonObject data, int to) =>
+        Array.Find(migrations, migration => migration.To == to) switch
+        {
+            null => new(Keys.Version, $"the contract has no migration to version {to}"),
+            { Hook: { } hook } =>
+                new(Keys.Version, $"only the game can run {Json.Quote(hook)}, which leads to version {to}"),
+            var migration =>
+                migration.Steps.Select(step => step.Apply(data)).OfType<EntryProblem>().FirstOrDefault() is { } stuck
+                    ? new(stuck.Path, $"cannot migrate to version {to}: {stuck.Message}")
+                    : null,
+        };
 }

@@ -10,8 +10,11 @@ using global::System.Text.RegularExpressions;
 
 internal abstract partial class Shape
 {
-    /// <summary>A value that the contract knows only by a draft-07 schema, with the shape of each <c>$ref</c> in it.</summary>
-    public static Shape Foreign(string schema, Dictionary<string, Shape> references) => new ForeignShape(Json.Constant(schema), references);
+    /// <summary>
+    /// A value that the contract knows only by a draft-07 schema, with the shape of each <c>$ref</c> in it.
+    /// </summary>
+    public static Shape Foreign(string schema, Dictionary<string, Shape> references) =>
+        new ForeignShape(Json.Constant(schema), references);
 
     private sealed class ForeignShape(JsonElement root, Dictionary<string, Shape> references) : Shape
     {
@@ -23,7 +26,9 @@ internal abstract partial class Shape
         {
             try
             {
-                return !Json.CheckStrings(json, walk, allowsNul: false) ? null : Allows(root, json) ? json.Clone() : walk.Fail(Expected, json);
+                return !Json.CheckStrings(json, walk, allowsNul: false) ? null
+                    : Allows(root, json) ? json.Clone()
+                    : walk.Fail(Expected, json);
             }
             catch (RegexMatchTimeoutException)
             {
@@ -52,7 +57,8 @@ internal abstract partial class Shape
         private static JsonElement Get(JsonElement schema, string keyword) =>
             schema.ValueKind == JsonValueKind.Object && schema.TryGetProperty(keyword, out var value) ? value : default;
 
-        private static IEnumerable<JsonElement> OneOrMore(JsonElement json) => json.ValueKind == JsonValueKind.Array ? json.EnumerateArray() : [json];
+        private static IEnumerable<JsonElement> OneOrMore(JsonElement json) =>
+            json.ValueKind == JsonValueKind.Array ? json.EnumerateArray() : [json];
 
         private static bool HasType(JsonElement json, string? type) => json.ValueKind switch
         {
@@ -77,19 +83,25 @@ internal abstract partial class Shape
                 : Nearest(number) % Nearest(unit) == 0;
 
         private static bool IsMatch(string pattern, string text) =>
-            Patterns.GetOrAdd(pattern, source => new(Translate(source), RegexOptions.None, TimeSpan.FromSeconds(1))).IsMatch(text);
+            Patterns.GetOrAdd(pattern, source => new(Translate(source), RegexOptions.None, TimeSpan.FromSeconds(1)))
+                .IsMatch(text);
 
-        /// <summary>In .NET, <c>$</c> also matches before a final newline, and <c>\d</c> and <c>\w</c> go beyond ASCII.</summary>
-        private static string Translate(string pattern) => Regex.Replace(pattern, @"\\.|\[(\\.|[^\]\\])*\]|\$", token => token.Value switch
-        {
-            "$" => @"\z",
-            @"\d" => "[0-9]",
-            @"\D" => "[^0-9]",
-            @"\w" => "[0-9A-Za-z_]",
-            @"\W" => "[^0-9A-Za-z_]",
-            ['[', ..] and var set => Regex.Replace(set, @"\\.", escape => escape.Value switch { @"\d" => "0-9", @"\w" => "0-9A-Za-z_", var other => other }),
-            var other => other,
-        });
+        /// <summary>
+        /// In .NET, <c>$</c> also matches before a final newline, and <c>\d</c> and <c>\w</c> go beyond ASCII.
+        /// </summary>
+        private static string Translate(string pattern) =>
+            Regex.Replace(pattern, @"\\.|\[(\\.|[^\]\\])*\]|\$", token => token.Value switch
+            {
+                "$" => @"\z",
+                @"\d" => "[0-9]",
+                @"\D" => "[^0-9]",
+                @"\w" => "[0-9A-Za-z_]",
+                @"\W" => "[^0-9A-Za-z_]",
+                ['[', ..] and var set =>
+                    Regex.Replace(set, @"\\.", escape =>
+                        escape.Value switch { @"\d" => "0-9", @"\w" => "0-9A-Za-z_", var other => other }),
+                var other => other,
+            });
 
         private static bool AllowsNumber(string keyword, JsonElement rule, JsonElement json) => keyword switch
         {
@@ -155,32 +167,41 @@ internal abstract partial class Shape
             },
         };
 
-        private bool AllowsList(JsonElement schema, string keyword, JsonElement rule, JsonElement json) => keyword switch
-        {
-            "minItems" => json.GetArrayLength() >= rule.GetDouble(),
-            "maxItems" => json.GetArrayLength() <= rule.GetDouble(),
-            "uniqueItems" => !rule.GetBoolean() || json.EnumerateArray().DistinctBy(Json.Identity).Count() == json.GetArrayLength(),
-            "contains" => json.EnumerateArray().Any(element => Allows(rule, element)),
-            "items" when rule.ValueKind == JsonValueKind.Array => rule.EnumerateArray().Zip(json.EnumerateArray()).All(pair => Allows(pair.First, pair.Second)),
-            "items" => json.EnumerateArray().All(element => Allows(rule, element)),
-            "additionalItems" when Get(schema, "items") is { ValueKind: JsonValueKind.Array } items =>
-                json.EnumerateArray().Skip(items.GetArrayLength()).All(element => Allows(rule, element)),
-            _ => true,
-        };
+        private bool AllowsList(JsonElement schema, string keyword, JsonElement rule, JsonElement json) =>
+            keyword switch
+            {
+                "minItems" => json.GetArrayLength() >= rule.GetDouble(),
+                "maxItems" => json.GetArrayLength() <= rule.GetDouble(),
+                "uniqueItems" =>
+                    !rule.GetBoolean() || json.EnumerateArray().DistinctBy(Json.Identity).Count() == json.GetArrayLength(),
+                "contains" => json.EnumerateArray().Any(element => Allows(rule, element)),
+                "items" when rule.ValueKind == JsonValueKind.Array =>
+                    rule.EnumerateArray().Zip(json.EnumerateArray()).All(pair => Allows(pair.First, pair.Second)),
+                "items" => json.EnumerateArray().All(element => Allows(rule, element)),
+                "additionalItems" when Get(schema, "items") is { ValueKind: JsonValueKind.Array } items =>
+                    json.EnumerateArray().Skip(items.GetArrayLength()).All(element => Allows(rule, element)),
+                _ => true,
+            };
 
-        private bool AllowsObject(JsonElement schema, string keyword, JsonElement rule, JsonElement json) => keyword switch
-        {
-            "minProperties" => Json.Members(json).Count >= rule.GetDouble(),
-            "maxProperties" => Json.Members(json).Count <= rule.GetDouble(),
-            "required" => rule.EnumerateArray().All(key => json.TryGetProperty(key.GetString()!, out _)),
-            "properties" => Json.Members(json).All(member => Allows(Get(rule, member.Key), member.Value)),
-            "patternProperties" => rule.EnumerateObject().All(pattern =>
-                Json.Members(json).All(member => !IsMatch(pattern.Name, member.Key) || Allows(pattern.Value, member.Value))),
-            "additionalProperties" => Json.Members(json).All(member => IsListed(schema, member.Key) || Allows(rule, member.Value)),
-            "propertyNames" => Json.Members(json).Keys.All(key => Allows(rule, Json.Constant($"\"{JsonEncodedText.Encode(key)}\""))),
-            "dependencies" => rule.EnumerateObject().Where(need => json.TryGetProperty(need.Name, out _)).All(need =>
-                need.Value.ValueKind == JsonValueKind.Array ? AllowsObject(schema, "required", need.Value, json) : Allows(need.Value, json)),
-            _ => true,
-        };
+        private bool AllowsObject(JsonElement schema, string keyword, JsonElement rule, JsonElement json) =>
+            keyword switch
+            {
+                "minProperties" => Json.Members(json).Count >= rule.GetDouble(),
+                "maxProperties" => Json.Members(json).Count <= rule.GetDouble(),
+                "required" => rule.EnumerateArray().All(key => json.TryGetProperty(key.GetString()!, out _)),
+                "properties" => Json.Members(json).All(member => Allows(Get(rule, member.Key), member.Value)),
+                "patternProperties" => rule.EnumerateObject().All(pattern =>
+                    Json.Members(json).All(member =>
+                        !IsMatch(pattern.Name, member.Key) || Allows(pattern.Value, member.Value))),
+                "additionalProperties" =>
+                    Json.Members(json).All(member => IsListed(schema, member.Key) || Allows(rule, member.Value)),
+                "propertyNames" =>
+                    Json.Members(json).Keys.All(key => Allows(rule, Json.Constant($"\"{JsonEncodedText.Encode(key)}\""))),
+                "dependencies" => rule.EnumerateObject().Where(need => json.TryGetProperty(need.Name, out _)).All(need =>
+                    need.Value.ValueKind == JsonValueKind.Array
+                        ? AllowsObject(schema, "required", need.Value, json)
+                        : Allows(need.Value, json)),
+                _ => true,
+            };
     }
 }

@@ -20,6 +20,17 @@ internal abstract partial class Shape
 
     public static Shape Decimal(decimal min, decimal max) => new DecimalShape(min, max);
 
+    /// <summary>Fails the walk on a number that JSON cannot hold.</summary>
+    private bool IsFinite(double value, Walk walk)
+    {
+        if (!double.IsFinite(value))
+        {
+            walk.Fail(Expected, Invariant($"{value}"));
+        }
+
+        return !walk.HasFailed;
+    }
+
     private sealed class BooleanShape : Shape
     {
         private static readonly object True = true;
@@ -34,7 +45,8 @@ internal abstract partial class Shape
             _ => walk.Fail(Expected, json),
         };
 
-        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => writer.WriteBooleanValue((bool)value);
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
+            writer.WriteBooleanValue((bool)value);
     }
 
     private sealed class IntegerShape<T>(Int128 min, Int128 max) : Shape
@@ -43,16 +55,20 @@ internal abstract partial class Shape
         public override string Expected => Invariant($"an integer from {min} to {max}");
 
         public override object? Read(JsonElement json, Walk walk) =>
-            (walk.IsLenient && json.ValueKind == JsonValueKind.String ? Parse(json.GetString()!, walk) : Within(ExactNumber.Integer(json)))
+            (walk.IsLenient && json.ValueKind == JsonValueKind.String
+                ? Parse(json.GetString()!, walk)
+                : Within(ExactNumber.Integer(json)))
             ?? walk.Fail(Expected, json);
 
         public override object? Parse(string text, Walk walk) => Within(ExactNumber.Integer(text));
 
         public override string Format(object value) => ((T)value).ToString(null, CultureInfo.InvariantCulture);
 
-        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => writer.WriteRawValue(Format(value));
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
+            writer.WriteRawValue(Format(value));
 
-        private object? Within(Int128? number) => number is { } value && value >= min && value <= max ? T.CreateTruncating(value) : null;
+        private object? Within(Int128? number) =>
+            number is { } value && value >= min && value <= max ? T.CreateTruncating(value) : null;
     }
 
     private sealed class SingleShape(double min, double max) : Shape
@@ -65,7 +81,10 @@ internal abstract partial class Shape
 
         public override object? Read(JsonElement json, Walk walk)
         {
-            if (json.ValueKind != JsonValueKind.Number || !json.TryGetSingle(out var value) || value < lowest || value > highest)
+            if (json.ValueKind != JsonValueKind.Number
+                || !json.TryGetSingle(out var value)
+                || value < lowest
+                || value > highest)
             {
                 return walk.Fail(Expected, json);
             }
@@ -79,13 +98,9 @@ internal abstract partial class Shape
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
         {
-            if (float.IsFinite((float)value))
+            if (IsFinite((float)value, walk))
             {
                 writer.WriteNumberValue((float)value);
-            }
-            else
-            {
-                walk.Fail(Expected, Invariant($"{value}"));
             }
         }
     }
@@ -103,13 +118,9 @@ internal abstract partial class Shape
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
         {
-            if (double.IsFinite((double)value))
+            if (IsFinite((double)value, walk))
             {
                 writer.WriteNumberValue((double)value);
-            }
-            else
-            {
-                walk.Fail(Expected, Invariant($"{value}"));
             }
         }
     }
@@ -119,19 +130,24 @@ internal abstract partial class Shape
         private const int Places = 6;
         private const long Scale = 1_000_000;
 
-        public override string Expected => Invariant($"a number from {min} to {max} with at most {Places} decimal places");
+        public override string Expected =>
+            Invariant($"a number from {min} to {max} with at most {Places} decimal places");
 
         /// <summary>Unreal prints a decimal as its nearest double, so that double is what counts.</summary>
         public override object? Read(JsonElement json, Walk walk)
         {
-            if (json.ValueKind != JsonValueKind.Number || !json.TryGetDouble(out var nearest) || Math.Abs(nearest) > int.MaxValue)
+            if (json.ValueKind != JsonValueKind.Number
+                || !json.TryGetDouble(out var nearest)
+                || Math.Abs(nearest) > int.MaxValue)
             {
                 return walk.Fail(Expected, json);
             }
 
             var millionths = (long)Math.Round(nearest * Scale);
             var value = (decimal)millionths / Scale;
-            return (double)millionths / Scale == nearest && value >= min && value <= max ? value : walk.Fail(Expected, json);
+            return (double)millionths / Scale == nearest && value >= min && value <= max
+                ? value
+                : walk.Fail(Expected, json);
         }
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)

@@ -29,18 +29,23 @@ internal sealed class Field(string key, Shape shape, string? defaultJson = null)
     {
         var walk = new Walk(ReadMode.Strict, isLenient: true);
         var value = shape.Read(Json.Constant(defaultJson), walk);
-        return walk.HasFailed ? throw new InvalidOperationException($"The contract's default for {key} does not fit: {walk.Problem}") : value;
+        return walk.HasFailed
+            ? throw new InvalidOperationException($"The contract's default for {key} does not fit: {walk.Problem}")
+            : value;
     });
 }
 
 /// <summary>An object with known keys.</summary>
-internal sealed class RecordShape(Field[] fields, Func<object?[], object> construct, Func<object, object?[]> deconstruct) : Shape
+internal sealed class RecordShape(Field[] fields, Func<object?[], object> construct, Func<object, object?[]> deconstruct)
+    : Shape
 {
     public override string Expected => "an object";
 
     public override object? Read(JsonElement json, Walk walk) => Read(json, walk, hasVersion: false);
 
-    /// <summary>With <paramref name="hasVersion"/> it is an entry's data, whose version the caller has seen to.</summary>
+    /// <summary>
+    /// With <paramref name="hasVersion"/> it is an entry's data, whose version the caller has seen to.
+    /// </summary>
     public object? Read(JsonElement json, Walk walk, bool hasVersion)
     {
         if (json.ValueKind != JsonValueKind.Object)
@@ -108,7 +113,8 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
         return record;
     }
 
-    public override string Identity(object? value) => Json.Ordered(fields.Zip(deconstruct(value!), (field, member) => field.Shape.Identity(member)));
+    public override string Identity(object? value) =>
+        Json.Ordered(fields.Zip(deconstruct(value!), (field, member) => field.Shape.Identity(member)));
 
     /// <summary>With a <paramref name="version"/> it is an entry's data.</summary>
     public void Write(object value, Utf8JsonWriter writer, Walk walk, int? version)
@@ -134,7 +140,8 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
         writer.WriteEndObject();
     }
 
-    protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => Write(value, writer, walk, version: null);
+    protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
+        Write(value, writer, walk, version: null);
 
     /// <summary>Keys mostly come in order, so the search starts where the last one ended.</summary>
     private int IndexOf(JsonProperty member, int start)

@@ -87,7 +87,8 @@ internal abstract partial class Shape
 
         public override string? Format(object value) => Target.Format(value);
 
-        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => Target.WriteValue(value, writer, walk);
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
+            Target.WriteValue(value, writer, walk);
     }
 
     private sealed class OptionalShape(Shape inner) : Shape
@@ -96,11 +97,13 @@ internal abstract partial class Shape
 
         protected override bool TakesNull => true;
 
-        public override object? Read(JsonElement json, Walk walk) => json.ValueKind == JsonValueKind.Null ? null : inner.Read(json, walk);
+        public override object? Read(JsonElement json, Walk walk) =>
+            json.ValueKind == JsonValueKind.Null ? null : inner.Read(json, walk);
 
         public override string Identity(object? value) => value is null ? "null" : inner.Identity(value);
 
-        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => inner.WriteValue(value, writer, walk);
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
+            inner.WriteValue(value, writer, walk);
     }
 
     private sealed class WrapperShape<T>(Shape inner, Func<object?, T> wrap, Func<T, object?> unwrap) : Shape
@@ -116,6 +119,7 @@ internal abstract partial class Shape
 
         public override string Identity(object? value) => inner.Identity(unwrap((T)value!));
 
-        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => inner.Write(unwrap((T)value), writer, walk);
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
+            inner.Write(unwrap((T)value), writer, walk);
     }
 }

@@ -24,7 +24,9 @@ public readonly struct Tag : IEquatable<Tag>
     /// <summary>Whether the tags differ by more than ASCII case.</summary>
     public static bool operator !=(Tag left, Tag right) => !left.Equals(right);
 
-    /// <summary>Whether this is that tag or lies under it: <c>A.B</c> matches <c>A</c>, and <c>AB</c> does not.</summary>
+    /// <summary>
+    /// Whether this is that tag or lies under it: <c>A.B</c> matches <c>A</c>, and <c>AB</c> does not.
+    /// </summary>
     public bool Matches(Tag ancestor) =>
         text is not null && $"{Folded}.".StartsWith($"{ancestor.Folded}.", StringComparison.Ordinal);
 
