@@ -52,6 +52,14 @@ enum Target {
         #[command(flatten)]
         out: Out,
     },
+    /// Types, and a reader and writer of lists, for .NET 8 and later
+    Csharp {
+        #[command(flatten)]
+        out: Out,
+        /// The namespace of the types, such as `Game.Items`
+        #[arg(long)]
+        namespace: String,
+    },
     /// Migrations, an index and views for PostgreSQL 15 and later
     Sql {
         #[command(flatten)]
@@ -89,6 +97,7 @@ impl Generate {
             Target::Bundles { out } => {
                 return bundles(&contract, out.as_deref().unwrap_or(schemas), self.check);
             }
+            Target::Csharp { out, namespace } => (generate::csharp(&contract, &namespace)?, out),
             Target::Typescript { out } => (generate::typescript(&contract), out),
         };
         report(

@@ -1,6 +1,7 @@
 //! Code from a contract.
 
 mod bundles;
+mod csharp;
 mod markdown;
 mod model;
 mod output;
@@ -9,6 +10,7 @@ mod sql;
 mod typescript;
 
 pub use self::bundles::{adjustments, bundles};
+pub use self::csharp::csharp;
 pub use self::markdown::markdown;
 pub use self::output::{Changes, Generated};
 pub use self::rust::{generate_rust, rust};
