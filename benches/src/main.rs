@@ -5,6 +5,7 @@
 mod check;
 mod codec;
 mod compile;
+mod csharp;
 mod lookup;
 mod measure;
 mod quicktype;
@@ -25,6 +26,7 @@ const GROUPS: &[Group] = &[
     ("typify", typify::run),
     ("sql", sql::run),
     ("quicktype", quicktype::run),
+    ("csharp", csharp::run),
     ("compile", compile::run),
 ];
 

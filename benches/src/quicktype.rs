@@ -10,7 +10,7 @@ use crate::check::{MODULES, contract};
 use crate::measure::{Table, Target, output, program, race, workspace};
 
 /// Our target, and the extension from which quicktype tells its own.
-const TARGETS: &[(&str, &str)] = &[("typescript", "ts")];
+const TARGETS: &[(&str, &str)] = &[("csharp", "cs"), ("typescript", "ts")];
 
 pub fn run(table: &mut Table) {
     let items = program("item-cli", "items");
@@ -30,6 +30,9 @@ pub fn run(table: &mut Table) {
                 generates(|out| {
                     let mut command = Command::new(&items);
                     command.args(["gen", target, "--out"]).arg(out);
+                    if *target == "csharp" {
+                        command.args(["--namespace", "Game.Items"]);
+                    }
                     output(command.arg("--schemas").arg(schemas.path()));
                 });
             };
