@@ -8,12 +8,18 @@ use crate::output::{Format, Output, counted, object};
 use crate::{Failure, Status};
 
 pub fn validate(contract: &Contract, dir: &Path, format: Format) -> Result<Status, Failure> {
-    dir.metadata().map_err(|error| std::io::Error::new(error.kind(), format!("{}: {error}", dir.display())))?;
+    dir.metadata().map_err(|error| {
+        std::io::Error::new(error.kind(), format!("{}: {error}", dir.display()))
+    })?;
     let (verdict, mut out) = (contract.validate_definitions(dir), Output::new());
     let problems = verdict.as_ref().err().map_or(&[][..], |error| error.problems());
     match (format, &verdict) {
-        (Format::Text, Ok(count)) => writeln!(out, "{} checked, all valid", counted(*count as u64, "definition"))?,
-        (Format::Text, Err(error)) => writeln!(out, "{error}\n{}", counted(problems.len() as u64, "problem"))?,
+        (Format::Text, Ok(count)) => {
+            writeln!(out, "{} checked, all valid", counted(*count as u64, "definition"))?
+        }
+        (Format::Text, Err(error)) => {
+            writeln!(out, "{error}\n{}", counted(problems.len() as u64, "problem"))?
+        }
         (Format::Json, _) => {
             let findings = problems.iter().map(|problem| {
                 let (line, column) = problem.position().unzip();
@@ -25,7 +31,12 @@ pub fn validate(contract: &Contract, dir: &Path, format: Format) -> Result<Statu
                 };
                 format!("\n{object}")
             });
-            writeln!(out, "{{\"findings\":[{}],\"valid\":{}}}", findings.collect::<Vec<_>>().join(","), verdict.is_ok())?;
+            writeln!(
+                out,
+                "{{\"findings\":[{}],\"valid\":{}}}",
+                findings.collect::<Vec<_>>().join(","),
+                verdict.is_ok()
+            )?;
         }
     }
     out.flush()?;

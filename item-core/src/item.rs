@@ -77,7 +77,9 @@ impl Item {
     /// Whether the two differ in nothing but handle and count, held entries and unknown keys included.
     #[inline]
     pub fn stacks_with(&self, other: &Item) -> bool {
-        self.definition.id() == other.definition.id() && self.extras == other.extras && self.modules == other.modules
+        self.definition.id() == other.definition.id()
+            && self.extras == other.extras
+            && self.modules == other.modules
     }
 
     /// A number such as durability, charges or a rolled stat.

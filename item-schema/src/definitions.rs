@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use item_core::__internal::{FOREIGN_PREFIX, FragmentType, Json, Role, SchemaWriter, check_definitions, reference, subschemas_mut};
+use item_core::__internal::{
+    FOREIGN_PREFIX, FragmentType, Json, Role, SchemaWriter, check_definitions, reference,
+    subschemas_mut,
+};
 use item_core::CatalogError;
 
 use crate::Contract;
@@ -35,13 +38,17 @@ impl Contract {
             let mut writer = SchemaWriter::new(layout, false, &scope);
             definitions.insert(history.name.clone(), writer.root(Some(version)));
             definitions.extend(writer.into_definitions());
-            fragments.push((&*history.name, Json::object([("$ref", reference(&history.name).into())])));
+            fragments
+                .push((&*history.name, Json::object([("$ref", reference(&history.name).into())])));
         }
-        for (_, schema) in definitions.iter_mut().filter(|(name, _)| !name.contains(FOREIGN_PREFIX)) {
+        for (_, schema) in definitions.iter_mut().filter(|(name, _)| !name.contains(FOREIGN_PREFIX))
+        {
             make_partial(schema);
         }
 
-        let typed = |name: &str, docs: &str| Json::object([("description", docs.into()), ("type", name.into())]);
+        let typed = |name: &str, docs: &str| {
+            Json::object([("description", docs.into()), ("type", name.into())])
+        };
         let closed = |mut schema: Json, properties: Json| {
             schema.set("properties", properties);
             schema.set("additionalProperties", false);
@@ -50,13 +57,28 @@ impl Contract {
         let mut without = typed("array", "Inherited fragments that this definition does not have.");
         without.set("items", Json::object([("enum", Json::array(self.fragments()))]));
         let keys = Json::object([
-            ("abstract", typed("boolean", "If true, others can extend it, and no item can be made of it.")),
-            ("extends", typed("string", "The id of the definition whose fragments this one inherits.")),
+            (
+                "abstract",
+                typed("boolean", "If true, others can extend it, and no item can be made of it."),
+            ),
+            (
+                "extends",
+                typed("string", "The id of the definition whose fragments this one inherits."),
+            ),
             ("without", without),
-            ("fragments", closed(typed("object", "What the item is. These override inherited ones key by key."), Json::object(fragments))),
+            (
+                "fragments",
+                closed(
+                    typed("object", "What the item is. These override inherited ones key by key."),
+                    Json::object(fragments),
+                ),
+            ),
         ]);
         let mut root = typed("object", "Definitions of items, by id.");
-        root.set("properties", Json::object([("$schema", Json::object([("type", "string".into())]))]));
+        root.set(
+            "properties",
+            Json::object([("$schema", Json::object([("type", "string".into())]))]),
+        );
         root.set("additionalProperties", closed(typed("object", "One kind of item."), keys));
         document("Definitions", &root, definitions)
     }

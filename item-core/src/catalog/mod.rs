@@ -77,7 +77,9 @@ impl Catalog {
     /// # Errors
     ///
     /// With everything that is wrong in the files.
-    pub fn from_files(files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>) -> Result<Catalog, CatalogError> {
+    pub fn from_files(
+        files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
+    ) -> Result<Catalog, CatalogError> {
         Catalog::from_files_with(Registry::global()?, files)
     }
 
@@ -90,7 +92,10 @@ impl Catalog {
         registry: &Registry,
         files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
     ) -> Result<Catalog, CatalogError> {
-        let sources: Vec<Source> = files.into_iter().map(|(name, bytes)| Source::new(name.as_ref(), bytes.as_ref())).collect();
+        let sources: Vec<Source> = files
+            .into_iter()
+            .map(|(name, bytes)| Source::new(name.as_ref(), bytes.as_ref()))
+            .collect();
         resolve::catalog(&sources, &fragment_types(registry))
     }
 
@@ -126,8 +131,12 @@ impl Catalog {
 /// Of two definitions with one id, the later is kept.
 impl FromIterator<Definition> for Catalog {
     fn from_iter<I: IntoIterator<Item = Definition>>(definitions: I) -> Catalog {
-        let definitions = definitions.into_iter().map(|definition| (definition.id().clone(), definition));
-        Catalog(Arc::new(Inner { definitions: definitions.collect(), abstracts: FxHashSet::default() }))
+        let definitions =
+            definitions.into_iter().map(|definition| (definition.id().clone(), definition));
+        Catalog(Arc::new(Inner {
+            definitions: definitions.collect(),
+            abstracts: FxHashSet::default(),
+        }))
     }
 }
 

@@ -45,7 +45,13 @@ impl<'a> Problems<'a> {
     }
 
     /// `at` is a part of the definition's JSON, and `path` the way to it.
-    pub(super) fn add(&mut self, outline: &Outline<'_>, at: &str, path: impl IntoIterator<Item = Segment>, cause: impl fmt::Display) {
+    pub(super) fn add(
+        &mut self,
+        outline: &Outline<'_>,
+        at: &str,
+        path: impl IntoIterator<Item = Segment>,
+        cause: impl fmt::Display,
+    ) {
         let path = Path([Segment::Key(outline.id.to_string())].into_iter().chain(path).collect());
         self.add_in(outline.file, at, format!("{path}: {cause}"));
     }
@@ -60,18 +66,27 @@ impl<'a> Problems<'a> {
     }
 
     /// Ends a message about an unknown name.
-    pub(super) fn suggestion<'n>(&self, word: &str, known: impl IntoIterator<Item = &'n str>) -> Option<String> {
+    pub(super) fn suggestion<'n>(
+        &self,
+        word: &str,
+        known: impl IntoIterator<Item = &'n str>,
+    ) -> Option<String> {
         let nearest = (self.found.len() < MAX_SUGGESTIONS).then(|| nearest(word, known))??;
         Some(format!("did you mean {}?", excerpt(&nearest.into())))
     }
 
     /// Whether a file that could not be read may well define this id.
     pub(super) fn may_hide(&self, id: &str) -> bool {
-        self.found.len() < MAX_SUGGESTIONS && self.unread.iter().any(|file| self.sources[*file].text.contains(id))
+        self.found.len() < MAX_SUGGESTIONS
+            && self.unread.iter().any(|file| self.sources[*file].text.contains(id))
     }
 
     pub(super) fn finish(self) -> Result<(), CatalogError> {
-        if self.found.is_empty() { Ok(()) } else { Err(CatalogError::new(self.sources, self.found)) }
+        if self.found.is_empty() {
+            Ok(())
+        } else {
+            Err(CatalogError::new(self.sources, self.found))
+        }
     }
 
     /// The definitions of every file that can be read.
@@ -81,7 +96,9 @@ impl<'a> Problems<'a> {
             let definitions = match source.faults.is_empty().then(|| members(source.json())) {
                 Some(Ok(definitions)) => definitions,
                 failed => {
-                    let syntax = failed.and_then(Result::err).map(|error| syntax_fault(source.json(), &error));
+                    let syntax = failed
+                        .and_then(Result::err)
+                        .map(|error| syntax_fault(source.json(), &error));
                     let faults = source.faults.iter().cloned().chain(syntax);
                     self.found.extend(faults.map(|(offset, cause)| (file, offset, cause)));
                     self.unread.push(file);
@@ -99,7 +116,15 @@ impl<'a> Problems<'a> {
     }
 
     fn outline(&mut self, id: DefinitionId, file: usize, text: &'a str) -> Outline<'a> {
-        let mut outline = Outline { id, file, text, is_abstract: false, extends: None, without: Vec::new(), fragments: Vec::new() };
+        let mut outline = Outline {
+            id,
+            file,
+            text,
+            is_abstract: false,
+            extends: None,
+            without: Vec::new(),
+            fragments: Vec::new(),
+        };
         let keys = members(text).unwrap_or_else(|_| {
             self.add(&outline, text, [], mismatch("a definition, which is an object", text));
             Vec::new()
@@ -108,19 +133,35 @@ impl<'a> Problems<'a> {
         for (key, value) in keys {
             let path = || [Segment::Key(key.to_string())];
             let Some(index) = KEYS.iter().position(|known| known.eq_ignore_ascii_case(&key)) else {
-                let advice = self.suggestion(&key, KEYS).unwrap_or_else(|| "a fragment goes under `fragments`".to_owned());
+                let advice = self
+                    .suggestion(&key, KEYS)
+                    .unwrap_or_else(|| "a fragment goes under `fragments`".to_owned());
                 self.add(&outline, value, path(), format_args!("unknown key; {advice}"));
                 continue;
             };
-            if let Some(other) = spellings[index].replace(key.clone()).filter(|other| *other != key) {
-                self.add(&outline, value, path(), format_args!("this key is also there as {other:?}"));
+            if let Some(other) = spellings[index].replace(key.clone()).filter(|other| *other != key)
+            {
+                self.add(
+                    &outline,
+                    value,
+                    path(),
+                    format_args!("this key is also there as {other:?}"),
+                );
             }
             let read = match KEYS[index] {
                 _ if value == "null" => Ok(()),
-                "abstract" => serde_json::from_str(value).map(|flag| outline.is_abstract = flag).map_err(|_| "true or false"),
-                "extends" => name(value).map(|id| outline.extends = Some(id)).ok_or("the id of a definition"),
-                "without" => names(value).map(|names| outline.without = names).ok_or("a list of fragments' names"),
-                _ => members(value).map(|all| outline.fragments = all).map_err(|_| "an object with a key for each fragment"),
+                "abstract" => serde_json::from_str(value)
+                    .map(|flag| outline.is_abstract = flag)
+                    .map_err(|_| "true or false"),
+                "extends" => {
+                    name(value).map(|id| outline.extends = Some(id)).ok_or("the id of a definition")
+                }
+                "without" => names(value)
+                    .map(|names| outline.without = names)
+                    .ok_or("a list of fragments' names"),
+                _ => members(value)
+                    .map(|all| outline.fragments = all)
+                    .map_err(|_| "an object with a key for each fragment"),
             };
             if let Err(expected) = read {
                 self.add(&outline, value, path(), mismatch(expected, value));
@@ -131,13 +172,19 @@ impl<'a> Problems<'a> {
 }
 
 pub(super) fn mismatch(expected: &str, found: &str) -> String {
-    let found = Json::parse(found).map_or_else(|error| format!("text that cannot be read: {error}"), |json| excerpt(&json));
+    let found = Json::parse(found)
+        .map_or_else(|error| format!("text that cannot be read: {error}"), |json| excerpt(&json));
     format!("expected {expected}, found {found}")
 }
 
 fn syntax_fault(text: &str, error: &serde_json::Error) -> (Option<usize>, String) {
-    let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let cause = if error.is_data() { message_of(error) } else { format!("not JSON: {}", message_of(error)) };
+    let line_start: usize =
+        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let cause = if error.is_data() {
+        message_of(error)
+    } else {
+        format!("not JSON: {}", message_of(error))
+    };
     (Some(line_start + error.column().saturating_sub(1)), cause)
 }
 
@@ -149,7 +196,9 @@ impl<'de> Deserialize<'de> for Text<'de> {
         let quoted = <&RawValue>::deserialize(from)?.get();
         match quoted.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
             Some(plain) if !plain.contains('\\') => Ok(Text(plain.into())),
-            _ => serde_json::from_str::<String>(quoted).map(|text| Text(text.into())).map_err(|error| D::Error::custom(message_of(&error))),
+            _ => serde_json::from_str::<String>(quoted)
+                .map(|text| Text(text.into()))
+                .map_err(|error| D::Error::custom(message_of(&error))),
         }
     }
 }
@@ -159,7 +208,11 @@ fn name(text: &str) -> Option<Named<'_>> {
 }
 
 fn names(text: &str) -> Option<Vec<Named<'_>>> {
-    serde_json::from_str::<Vec<&RawValue>>(text).ok()?.into_iter().map(|raw| name(raw.get())).collect()
+    serde_json::from_str::<Vec<&RawValue>>(text)
+        .ok()?
+        .into_iter()
+        .map(|raw| name(raw.get()))
+        .collect()
 }
 
 /// The members of an object, repeats included.

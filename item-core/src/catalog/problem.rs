@@ -20,7 +20,10 @@ impl CatalogError {
     }
 
     /// Each of `found` is a source's index, a place in its text, and a message.
-    pub(super) fn new(sources: &[Source], mut found: Vec<(usize, Option<usize>, String)>) -> CatalogError {
+    pub(super) fn new(
+        sources: &[Source],
+        mut found: Vec<(usize, Option<usize>, String)>,
+    ) -> CatalogError {
         found.sort();
         found.dedup();
         let mut problems = Vec::new();
@@ -31,12 +34,17 @@ impl CatalogError {
                 let place = offset.map(|offset| {
                     let offset = text.floor_char_boundary(offset);
                     for character in text[done..offset].chars() {
-                        (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
+                        (line, column) =
+                            if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
                     }
                     done = offset;
                     Place { line, column, excerpt: excerpt(text, offset) }
                 });
-                problems.push(CatalogProblem { file: path.clone(), place, message: message.clone() });
+                problems.push(CatalogProblem {
+                    file: path.clone(),
+                    place,
+                    message: message.clone(),
+                });
             }
         }
         CatalogError(problems)
@@ -47,7 +55,8 @@ impl CatalogError {
 fn excerpt(text: &str, offset: usize) -> [String; 2] {
     fn shown(characters: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
         let line = characters.take_while(|character| !matches!(character, '\n' | '\r'));
-        line.take(EXCERPT_REACH).map(|character| if character.is_control() { ' ' } else { character })
+        line.take(EXCERPT_REACH)
+            .map(|character| if character.is_control() { ' ' } else { character })
     }
     let before: Vec<char> = shown(text[..offset].chars().rev()).collect();
     [before.into_iter().rev().collect(), shown(text[offset..].chars()).collect()]
@@ -55,14 +64,20 @@ fn excerpt(text: &str, offset: usize) -> [String; 2] {
 
 impl From<RegistryError> for CatalogError {
     fn from(error: RegistryError) -> CatalogError {
-        CatalogError(vec![CatalogProblem { file: PathBuf::new(), place: None, message: error.to_string() }])
+        CatalogError(vec![CatalogProblem {
+            file: PathBuf::new(),
+            place: None,
+            message: error.to_string(),
+        }])
     }
 }
 
 impl fmt::Display for CatalogError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut problems = self.0.iter().enumerate();
-        problems.try_for_each(|(index, problem)| write!(f, "{}{problem}", if index == 0 { "" } else { "\n" }))
+        problems.try_for_each(|(index, problem)| {
+            write!(f, "{}{problem}", if index == 0 { "" } else { "\n" })
+        })
     }
 }
 
@@ -113,7 +128,11 @@ impl fmt::Display for CatalogProblem {
             None => write!(f, "{file}: {message}"),
             Some(Place { line, column, excerpt: [before, after] }) => {
                 let indent = before.chars().count();
-                write!(f, "{file}:{line}:{column}: {message}\n  | {before}{after}\n  | {:indent$}^", "")
+                write!(
+                    f,
+                    "{file}:{line}:{column}: {message}\n  | {before}{after}\n  | {:indent$}^",
+                    ""
+                )
             }
         }
     }

@@ -29,7 +29,10 @@ struct Inherited {
 /// What a definition passes on. `None` if its own ancestry is unknown.
 type Legacy = Option<Vec<Rc<Inherited>>>;
 
-pub(super) fn catalog(sources: &[Source], types: &[FragmentType<'_>]) -> Result<Catalog, CatalogError> {
+pub(super) fn catalog(
+    sources: &[Source],
+    types: &[FragmentType<'_>],
+) -> Result<Catalog, CatalogError> {
     let mut problems = Problems::new(sources);
     let outlines = problems.outlines();
     let mut by_id = FxHashMap::with_capacity_and_hasher(outlines.len(), Default::default());
@@ -37,7 +40,10 @@ pub(super) fn catalog(sources: &[Source], types: &[FragmentType<'_>]) -> Result<
         match by_id.entry(outline.id.as_str()) {
             Vacant(slot) => _ = slot.insert(index),
             Occupied(first) => {
-                let cause = format!("this id is also defined in {}", problems.file(&outlines[*first.get()]).display());
+                let cause = format!(
+                    "this id is also defined in {}",
+                    problems.file(&outlines[*first.get()]).display()
+                );
                 problems.add(outline, outline.text, [], cause);
             }
         }
@@ -45,8 +51,10 @@ pub(super) fn catalog(sources: &[Source], types: &[FragmentType<'_>]) -> Result<
     let kinds = types.iter().enumerate().map(|(kind, own)| (own.name, kind)).collect();
     let mut resolver = Resolver { outlines: &outlines, by_id, types, kinds, problems };
 
-    let parents: Vec<Option<usize>> = outlines.iter().map(|outline| resolver.parent(outline)).collect();
-    let mut legacies: FxHashMap<usize, Legacy> = parents.iter().flatten().map(|parent| (*parent, None)).collect();
+    let parents: Vec<Option<usize>> =
+        outlines.iter().map(|outline| resolver.parent(outline)).collect();
+    let mut legacies: FxHashMap<usize, Legacy> =
+        parents.iter().flatten().map(|parent| (*parent, None)).collect();
     let mut catalog = Inner::default();
     catalog.definitions.reserve(outlines.len());
     for index in resolver.parents_first(&parents) {
@@ -55,12 +63,16 @@ pub(super) fn catalog(sources: &[Source], types: &[FragmentType<'_>]) -> Result<
             Some(parent) => legacies[&parent].as_deref(),
             None => outline.extends.is_none().then_some(&[][..]),
         };
-        let (values, legacy) = resolver.definition(outline, inherited, legacies.contains_key(&index));
+        let (values, legacy) =
+            resolver.definition(outline, inherited, legacies.contains_key(&index));
         legacies.entry(index).and_modify(|slot| *slot = legacy);
         if outline.is_abstract {
             catalog.abstracts.insert(outline.id.clone());
         } else {
-            catalog.definitions.insert(outline.id.clone(), Definition::new(outline.id.clone(), Fragments::from_typed(values)));
+            catalog.definitions.insert(
+                outline.id.clone(),
+                Definition::new(outline.id.clone(), Fragments::from_typed(values)),
+            );
         }
     }
     resolver.problems.finish().map(|()| Catalog(Arc::new(catalog)))
@@ -89,14 +101,17 @@ impl Resolver<'_> {
     }
 
     fn unknown_id(&self, id: &str) -> Option<String> {
-        let advice = self.problems.suggestion(id, self.outlines.iter().map(|outline| outline.id.as_str()));
+        let advice =
+            self.problems.suggestion(id, self.outlines.iter().map(|outline| outline.id.as_str()));
         let advice = advice.map(|advice| format!("; {advice}")).unwrap_or_default();
-        (!self.problems.may_hide(id)).then(|| format!("no definition is named {}{advice}", excerpt(&id.into())))
+        (!self.problems.may_hide(id))
+            .then(|| format!("no definition is named {}{advice}", excerpt(&id.into())))
     }
 
     /// Also reports each cycle. Its members find no legacy when their turn comes.
     fn parents_first(&mut self, parents: &[Option<usize>]) -> Vec<usize> {
-        let (mut order, mut is_seen) = (Vec::with_capacity(parents.len()), vec![false; parents.len()]);
+        let (mut order, mut is_seen) =
+            (Vec::with_capacity(parents.len()), vec![false; parents.len()]);
         for start in 0..parents.len() {
             let (first, mut next) = (order.len(), Some(start));
             while let Some(index) = next.filter(|index| !is_seen[*index]) {
@@ -106,10 +121,20 @@ impl Resolver<'_> {
             }
             if let Some(cycle) = order[first..].iter().position(|index| Some(*index) == next) {
                 let members = &order[first + cycle..];
-                let ids: Vec<&str> = members.iter().chain(&members[..1]).take(10).map(|index| self.outlines[*index].id.as_str()).collect();
+                let ids: Vec<&str> = members
+                    .iter()
+                    .chain(&members[..1])
+                    .take(10)
+                    .map(|index| self.outlines[*index].id.as_str())
+                    .collect();
                 let outline = &self.outlines[members[0]];
                 let at = outline.extends.as_ref().map_or(outline.text, |(_, at)| at);
-                self.problems.add(outline, at, [key("extends")], format_args!("this is a cycle: {}", ids.join(" extends ")));
+                self.problems.add(
+                    outline,
+                    at,
+                    [key("extends")],
+                    format_args!("this is a cycle: {}", ids.join(" extends ")),
+                );
             }
             order[first..].reverse();
         }
@@ -121,35 +146,57 @@ impl Resolver<'_> {
         let kind = self.kinds.get(name).copied().or_else(in_any_case);
         if kind.is_none() {
             let advice = self.problems.suggestion(name, self.types.iter().map(|own| own.name));
-            self.problems.add(outline, at, [key(name)], format_args!("no such fragment; {}", advice.as_deref().unwrap_or(LINK_HINT)));
+            self.problems.add(
+                outline,
+                at,
+                [key(name)],
+                format_args!("no such fragment; {}", advice.as_deref().unwrap_or(LINK_HINT)),
+            );
         }
         kind
     }
 
-    fn definition(&mut self, outline: &Outline<'_>, inherited: Option<&[Rc<Inherited>]>, is_extended: bool) -> (Vec<Entry>, Legacy) {
+    fn definition(
+        &mut self,
+        outline: &Outline<'_>,
+        inherited: Option<&[Rc<Inherited>]>,
+        is_extended: bool,
+    ) -> (Vec<Entry>, Legacy) {
         let must_be_whole = inherited.is_some() && !outline.is_abstract;
         let mut legacy = inherited.unwrap_or_default().to_vec();
         for (name, at) in &outline.without {
             let Some(kind) = self.kind(outline, name, at) else { continue };
             if inherited.is_some_and(|all| all.iter().all(|one| one.kind != kind)) {
-                self.problems.add(outline, at, [key("without")], format_args!("it inherits no {}", self.types[kind].name));
+                self.problems.add(
+                    outline,
+                    at,
+                    [key("without")],
+                    format_args!("it inherits no {}", self.types[kind].name),
+                );
             }
             legacy.retain(|one| one.kind != kind);
         }
 
-        let (mut values, mut own) = (Vec::with_capacity(legacy.len() + outline.fragments.len()), Vec::new());
+        let (mut values, mut own) =
+            (Vec::with_capacity(legacy.len() + outline.fragments.len()), Vec::new());
         let mut written: Vec<(usize, &str)> = Vec::with_capacity(outline.fragments.len());
         // Of a key that is repeated exactly, the last wins.
         for (name, text) in outline.fragments.iter().rev() {
             let Some(kind) = self.kind(outline, name, text) else { continue };
             if let Some((_, other)) = written.iter().find(|(earlier, _)| *earlier == kind) {
                 if other != name {
-                    self.problems.add(outline, text, [key(name)], format_args!("this fragment is also there as {other:?}"));
+                    self.problems.add(
+                        outline,
+                        text,
+                        [key(name)],
+                        format_args!("this fragment is also there as {other:?}"),
+                    );
                 }
                 continue;
             }
             written.push((kind, name));
-            let base = legacy.iter().position(|one| one.kind == kind).map(|index| legacy.remove(index));
+            let base =
+                legacy.iter().position(|one| one.kind == kind).map(|index| legacy.remove(index));
             let base = base.as_deref().map(|base| base.data.as_ref());
             let is_plain = !is_extended && base != Some(None);
             match is_plain.then(|| self.types[kind].read_fast(text, base.flatten())).flatten() {
@@ -158,7 +205,10 @@ impl Resolver<'_> {
             }
         }
         for one in legacy.iter().filter(|one| must_be_whole && one.value.is_none()) {
-            let faults = one.data.as_ref().and_then(|data| self.types[one.kind].finish(data, one.version).err());
+            let faults = one
+                .data
+                .as_ref()
+                .and_then(|data| self.types[one.kind].finish(data, one.version).err());
             self.report(outline, one.kind, None, faults.unwrap_or_default());
         }
         legacy.extend(own);
@@ -167,19 +217,33 @@ impl Resolver<'_> {
     }
 
     /// `base` is the data of the fragment that this overrides, if it overrides one.
-    fn fragment(&mut self, outline: &Outline<'_>, kind: usize, text: &str, base: Option<Option<&Json>>, must_be_whole: bool) -> Inherited {
+    fn fragment(
+        &mut self,
+        outline: &Outline<'_>,
+        kind: usize,
+        text: &str,
+        base: Option<Option<&Json>>,
+        must_be_whole: bool,
+    ) -> Inherited {
         let own = &self.types[kind];
-        let unreadable = |error: serde_json::Error| vec![Fault { path: Path::default(), cause: Cause::Other(error.to_string()) }];
-        let layer = Json::parse(text).map_err(unreadable).and_then(|data| own.layer(data, base.is_some()));
+        let unreadable = |error: serde_json::Error| {
+            vec![Fault { path: Path::default(), cause: Cause::Other(error.to_string()) }]
+        };
+        let layer =
+            Json::parse(text).map_err(unreadable).and_then(|data| own.layer(data, base.is_some()));
         let layer = layer.unwrap_or_else(|faults| {
             self.report(outline, kind, Some(text), faults);
             None
         });
-        let Some((layer, version)) = layer else { return Inherited { kind, data: None, version: 0, value: None } };
+        let Some((layer, version)) = layer else {
+            return Inherited { kind, data: None, version: 0, value: None };
+        };
 
         let faults = own.ids(&layer).into_iter().filter_map(|(path, id)| {
             let cause = match self.by_id.get(&*id) {
-                Some(index) => self.outlines[*index].is_abstract.then(|| format!("no item is a {id:?}, since that is abstract")),
+                Some(index) => self.outlines[*index]
+                    .is_abstract
+                    .then(|| format!("no item is a {id:?}, since that is abstract")),
                 None => self.unknown_id(&id),
             };
             cause.map(|cause| Fault { path, cause: Cause::Other(cause) })
@@ -202,19 +266,43 @@ impl Resolver<'_> {
     }
 
     /// `text` is the fragment's, unless the definition only inherits it.
-    fn report(&mut self, outline: &Outline<'_>, kind: usize, text: Option<&str>, faults: Vec<Fault>) {
+    fn report(
+        &mut self,
+        outline: &Outline<'_>,
+        kind: usize,
+        text: Option<&str>,
+        faults: Vec<Fault>,
+    ) {
         let mut locator = text.map(Locator::new);
         for Fault { path, cause } in faults {
-            let at = locator.as_mut().map_or(outline.text, |locator| locator.find(&path).unwrap_or_else(|nearest| nearest));
+            let at = locator.as_mut().map_or(outline.text, |locator| {
+                locator.find(&path).unwrap_or_else(|nearest| nearest)
+            });
             let cause = match (cause, path.0.last()) {
                 (Cause::Other(cause), _) => cause,
                 (Cause::UnknownKey(keys), last) => {
                     let word = if let Some(Segment::Key(word)) = last { word } else { "" };
-                    let listed = || if keys.is_empty() { "it takes none".to_owned() } else { format!("there are {}", keys.join(", ")) };
-                    format!("unknown key; {}", self.problems.suggestion(word, keys.iter().map(String::as_str)).unwrap_or_else(listed))
+                    let listed = || {
+                        if keys.is_empty() {
+                            "it takes none".to_owned()
+                        } else {
+                            format!("there are {}", keys.join(", "))
+                        }
+                    };
+                    format!(
+                        "unknown key; {}",
+                        self.problems
+                            .suggestion(word, keys.iter().map(String::as_str))
+                            .unwrap_or_else(listed)
+                    )
                 }
             };
-            self.problems.add(outline, at, [key(self.types[kind].name)].into_iter().chain(path.0), cause);
+            self.problems.add(
+                outline,
+                at,
+                [key(self.types[kind].name)].into_iter().chain(path.0),
+                cause,
+            );
         }
     }
 }

@@ -23,12 +23,20 @@ pub(super) struct Source {
 impl Source {
     pub(super) fn new(path: &Path, bytes: &[u8]) -> Source {
         if bytes.len() > MAX_FILE_BYTES {
-            return Source::unreadable(path, format!("larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
+            return Source::unreadable(
+                path,
+                format!("larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
+            );
         }
         let (text, _, false) = encoding_rs::UTF_8.decode(bytes) else {
             return Source::unreadable(path, LoadError::Encoding);
         };
-        let mut source = Source { path: path.to_owned(), text: text.into_owned(), toml: None, faults: Vec::new() };
+        let mut source = Source {
+            path: path.to_owned(),
+            text: text.into_owned(),
+            toml: None,
+            faults: Vec::new(),
+        };
         if has_extension(path, "toml") {
             source.toml = Some(toml::convert(&source.text, &mut source.faults));
         } else if !has_extension(path, "json") {
@@ -38,7 +46,12 @@ impl Source {
     }
 
     fn unreadable(path: &Path, cause: impl ToString) -> Source {
-        Source { path: path.to_owned(), text: String::new(), toml: None, faults: vec![(None, cause.to_string())] }
+        Source {
+            path: path.to_owned(),
+            text: String::new(),
+            toml: None,
+            faults: vec![(None, cause.to_string())],
+        }
     }
 
     pub(super) fn json(&self) -> &str {
@@ -63,12 +76,16 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 /// In the order of their paths. Hidden files and schemas are left out.
 pub(super) fn read_folder(dir: &Path) -> Vec<Source> {
     let entries = WalkDir::new(dir).follow_links(true).sort_by_file_name().into_iter();
-    let entries = entries.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let entries = entries.filter_entry(|entry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    });
     let mut sources = Vec::new();
     for entry in entries {
         match entry {
             Ok(entry) if entry.file_type().is_dir() || !holds_definitions(entry.path()) => {}
-            Ok(entry) => sources.push(read(entry.path()).unwrap_or_else(|error| Source::unreadable(entry.path(), error))),
+            Ok(entry) => sources.push(
+                read(entry.path()).unwrap_or_else(|error| Source::unreadable(entry.path(), error)),
+            ),
             Err(error) => {
                 let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
                 sources.push(Source::unreadable(error.path().unwrap_or(dir), cause));
@@ -82,7 +99,8 @@ pub(super) fn read_folder(dir: &Path) -> Vec<Source> {
 }
 
 fn holds_definitions(path: &Path) -> bool {
-    has_extension(path, "toml") || has_extension(path, "json") && !has_extension(&path.with_extension(""), "schema")
+    has_extension(path, "toml")
+        || has_extension(path, "json") && !has_extension(&path.with_extension(""), "schema")
 }
 
 fn read(path: &Path) -> io::Result<Source> {

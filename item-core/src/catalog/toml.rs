@@ -15,7 +15,9 @@ pub(super) struct Converted {
 
 pub(super) fn convert(text: &str, faults: &mut Faults) -> Converted {
     let (table, errors) = DeTable::parse_recoverable(text);
-    faults.extend(errors.iter().map(|error| (error.span().map(|span| span.start), format!("not TOML: {}", error.message()))));
+    faults.extend(errors.iter().map(|error| {
+        (error.span().map(|span| span.start), format!("not TOML: {}", error.message()))
+    }));
     let mut converted = Converted::default();
     if faults.is_empty() {
         converted.value(&DeValue::Table(table.into_inner()), 0, faults);
@@ -35,11 +37,15 @@ impl Converted {
         match value {
             DeValue::String(text) => self.string(text),
             DeValue::Boolean(flag) => _ = write!(self.json, "{flag}"),
-            DeValue::Integer(integer) => match i128::from_str_radix(integer.as_str(), integer.radix()) {
-                Ok(integer) => _ = write!(self.json, "{integer}"),
-                Err(_) => refuse("this integer is too large"),
-            },
-            DeValue::Float(float) if float.as_str().ends_with(|last: char| last.is_ascii_digit()) => {
+            DeValue::Integer(integer) => {
+                match i128::from_str_radix(integer.as_str(), integer.radix()) {
+                    Ok(integer) => _ = write!(self.json, "{integer}"),
+                    Err(_) => refuse("this integer is too large"),
+                }
+            }
+            DeValue::Float(float)
+                if float.as_str().ends_with(|last: char| last.is_ascii_digit()) =>
+            {
                 self.json += float.as_str().trim_start_matches('+');
             }
             DeValue::Float(_) => refuse("a number must be finite"),

@@ -35,7 +35,29 @@ const SHARED: &[&str] = &[
     "type_id",
 ];
 
-const MODULES: &[&str] = &["add_tag", "container", "copy_as", "count", "definition", "dirty_marks", "equipment_state", "handle", "mark_modules_dirty", "modules", "number", "numbers", "remove_number", "remove_tag", "revision", "set_count", "set_modules", "set_number", "slot", "stacks_with", "tags"];
+const MODULES: &[&str] = &[
+    "add_tag",
+    "container",
+    "copy_as",
+    "count",
+    "definition",
+    "dirty_marks",
+    "equipment_state",
+    "handle",
+    "mark_modules_dirty",
+    "modules",
+    "number",
+    "numbers",
+    "remove_number",
+    "remove_tag",
+    "revision",
+    "set_count",
+    "set_modules",
+    "set_number",
+    "slot",
+    "stacks_with",
+    "tags",
+];
 
 const FRAGMENTS: &[&str] = &["fragments", "id"];
 

@@ -137,11 +137,13 @@ impl Contract {
 
     /// The files at the top of the folder `dir` that follow from the rest.
     pub(crate) fn derived_files(&self, dir: &Path) -> BTreeMap<PathBuf, Json> {
-        let definitions = self.fragments().next().map(|_| ("definitions.schema.json", self.definitions_schema()));
+        let definitions =
+            self.fragments().next().map(|_| ("definitions.schema.json", self.definitions_schema()));
         let retired = self.retired.is_empty().then_some((RETIRED_FILE, Json::Array(Vec::new())));
         self.bundles()
             .into_iter()
-            .chain(definitions).chain(retired)
+            .chain(definitions)
+            .chain(retired)
             .map(|(file, json)| (dir.join(file), json))
             .collect()
     }

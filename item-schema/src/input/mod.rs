@@ -1,7 +1,6 @@
 //! Payload files: one JSON document or JSON Lines, read in batches and worked on in parallel.
 
 mod decoding;
-mod locate;
 mod select;
 
 use std::io::{self, BufRead, BufReader, Read};
@@ -11,8 +10,8 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::de::IgnoredAny;
 
-pub(crate) use self::locate::{Locator, offset_in};
 pub use self::select::Selector;
+pub(crate) use item_core::__internal::{Locator, offset_in};
 
 /// The size of a document that holds lists among other things.
 pub(crate) const MAX_DOCUMENT_BYTES: usize = 256 << 20;

@@ -101,9 +101,7 @@ impl<'a> Source<'a> {
                     waiting.push((&self.model.layout.types[key].shape, true));
                 }
                 Shape::Set(element, _) => waiting.push((element, true)),
-                shape => {
-                    waiting.extend(shape.parts().into_iter().map(|part| (part, is_in_set)))
-                }
+                shape => waiting.extend(shape.parts().into_iter().map(|part| (part, is_in_set))),
             }
         }
         Some(())

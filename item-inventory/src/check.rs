@@ -1,0 +1,56 @@
+//! The mistakes in definitions that only the game can see.
+
+use item_core::Definition;
+
+use crate::fragments::{NestedContainerFragment, PromotionFragment, SizeFragment, StackFragment, StatRollsFragment};
+use crate::{ContainerLayout, ContainerRules, Contents, Extensions, Refusal};
+
+impl Contents {
+    /// What is wrong in the catalog that its files alone cannot show, a line for each: a layout,
+    /// rule or behaviour that is not registered, a range that is empty, a shape with a stray
+    /// character or no cell, and a bag that would stack. Assert in a test that there is none.
+    pub fn check_catalog(&self) -> Vec<String> {
+        let of = |definition: &Definition| {
+            let problems = self.extensions.verify_definition(definition).err().map(|refusal| refusal.to_string());
+            let problems = problems.into_iter().chain(oddities(definition));
+            problems.map(|problem| format!("{}: {problem}", definition.id())).collect::<Vec<_>>()
+        };
+        self.catalog().iter().flat_map(of).collect()
+    }
+}
+
+fn oddities(definition: &Definition) -> Vec<String> {
+    let mut found = Vec::new();
+    for (stat, range) in definition.get::<StatRollsFragment>().iter().flat_map(|rolls| &rolls.stats) {
+        if range.min > range.max {
+            found.push(format!("the min of {stat} is above its max"));
+        }
+    }
+    if let Some(cells) = definition.get::<SizeFragment>().map(|size| size.shape.concat())
+        && (!cells.contains('#') || cells.contains(|cell| !matches!(cell, '#' | '.' | ' ')))
+    {
+        found.push("its shape should have `#` for each cell, and `.` for each gap".to_owned());
+    }
+    if definition.has::<NestedContainerFragment>() && definition.get::<StackFragment>().is_some_and(|stack| stack.max > 1) {
+        found.push("it has a Stack, but a bag never stacks".to_owned());
+    }
+    found
+}
+
+impl Extensions {
+    /// Refuses a definition that names what is not registered.
+    #[inline]
+    pub(crate) fn verify_definition(&self, definition: &Definition) -> Result<(), Refusal> {
+        if let Some(promotion) = definition.get::<PromotionFragment>() {
+            self.behaviours.require("behaviour", &promotion.behaviour)?;
+        }
+        definition.get::<NestedContainerFragment>().map_or(Ok(()), |bag| self.verify_container(&bag.layout, &bag.rules))
+    }
+
+    pub(crate) fn verify_container(&self, layout: &ContainerLayout, rules: &ContainerRules) -> Result<(), Refusal> {
+        if let ContainerLayout::Custom(name) = layout {
+            self.layouts.require("layout", name)?;
+        }
+        rules.custom.iter().try_for_each(|name| self.rules.require("rule", name).map(drop))
+    }
+}

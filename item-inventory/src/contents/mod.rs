@@ -1,0 +1,243 @@
+//! What is where, and the ways to read that.
+
+mod container;
+mod placed;
+mod store;
+mod taken;
+mod text;
+mod upkeep;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::time::Duration;
+
+use item_core::{Catalog, Decimal, DefinitionId, Handle, Tag};
+use rustc_hash::FxHashMap;
+
+pub use self::container::Container;
+pub(crate) use self::container::Opening;
+pub use self::placed::Placed;
+pub(crate) use self::store::Key;
+use self::store::Store;
+use crate::fragments::ValueFragment;
+use crate::{ContainerId, Extensions, Grant, OwnerId, Refusal, Rotation, Scope, Slot};
+
+/// The reading side of an [`Inventory`](crate::Inventory), a [`Transaction`](crate::Transaction)
+/// and a [`Replica`](crate::replication::Replica), each of which has these methods.
+///
+/// No order here depends on history: containers come by id, and items by slot.
+pub struct Contents {
+    pub(crate) catalog: Catalog,
+    pub(crate) extensions: Extensions,
+    pub(crate) items: Store,
+    pub(crate) containers: FxHashMap<ContainerId, Container>,
+    /// The containers that are no bags.
+    pub(crate) roots: BTreeSet<(Option<OwnerId>, ContainerId)>,
+    pub(crate) attributes: FxHashMap<OwnerId, BTreeMap<Tag, f64>>,
+    /// What has been granted and not yet revoked.
+    pub(crate) granted: FxHashMap<Handle, Granted>,
+    /// When each ends.
+    pub(crate) cooldowns: BTreeMap<Option<OwnerId>, BTreeMap<DefinitionId, Duration>>,
+    pub(crate) now: Duration,
+}
+
+pub(crate) struct Granted {
+    pub owner: OwnerId,
+    pub grants: Vec<Grant>,
+}
+
+impl Contents {
+    pub(crate) fn new(catalog: Catalog) -> Contents {
+        let (extensions, items, containers, roots, attributes, granted, cooldowns, now) = Default::default();
+        Contents { catalog, extensions, items, containers, roots, attributes, granted, cooldowns, now }
+    }
+
+    /// The definitions.
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    /// The item with that handle, unless the handle is stale.
+    #[inline]
+    pub fn item(&self, handle: Handle) -> Option<&Placed> {
+        self.items.get(handle)
+    }
+
+    /// Every item, in recovery lists too.
+    pub fn items(&self) -> impl Iterator<Item = &Placed> {
+        self.containers().flat_map(|container| self.items_within(container.id()))
+    }
+
+    /// The items directly in a container. There are none in one that is gone.
+    pub fn items_in(&self, container: ContainerId) -> impl ExactSizeIterator<Item = &Placed> + DoubleEndedIterator {
+        let mut items: Vec<&Placed> = self.container(container).into_iter().flat_map(|own| self.members(own)).collect();
+        items.sort_unstable_by(|a, b| a.slot.cmp(&b.slot).then_with(|| a.handle().cmp(&b.handle())));
+        items.into_iter()
+    }
+
+    /// The items of a container or an owner, each bag followed by what is in it.
+    pub fn items_within(&self, scope: impl Into<Scope>) -> impl Iterator<Item = &Placed> {
+        let mut waiting: Vec<&Placed> = self.tops(scope.into()).flat_map(|top| self.items_in(top.id())).collect();
+        waiting.reverse();
+        std::iter::from_fn(move || {
+            let item = waiting.pop()?;
+            waiting.extend(item.inner_container().into_iter().flat_map(|inner| self.items_in(inner).rev()));
+            Some(item)
+        })
+    }
+
+    /// The item in a slot. In a grid, that is the one which covers the cell.
+    pub fn item_at(&self, container: ContainerId, slot: &Slot) -> Option<&Placed> {
+        let container = self.container(container)?;
+        let mut members = self.members(container);
+        match (container.layout(), slot) {
+            (crate::ContainerLayout::Grid { width, .. }, Slot::Cell { x, y, rotation: Rotation::None }) if x < width => {
+                let cell = u32::from(*y) * u32::from(*width) + u32::from(*x);
+                members.find(|item| self.cells(container, item, &item.slot).is_some_and(|cells| cells.as_slice().contains(&cell)))
+            }
+            _ => members.find(|item| item.slot == *slot),
+        }
+    }
+
+    /// The container with that id.
+    #[inline]
+    pub fn container(&self, id: ContainerId) -> Option<&Container> {
+        self.containers.get(&id)
+    }
+
+    /// The containers that are no bags, by owner.
+    pub fn containers(&self) -> impl Iterator<Item = &Container> {
+        self.roots.iter().map(|(_, id)| &self.containers[id])
+    }
+
+    /// An owner's containers that are no bags; with `None`, those without an owner.
+    pub fn containers_of(&self, owner: impl Into<Option<OwnerId>>) -> impl Iterator<Item = &Container> {
+        let (owner, lowest) = (owner.into(), ContainerId::of(Handle::new(0).expect("0 is a handle")));
+        self.roots.range((owner, lowest)..).take_while(move |(own, _)| *own == owner).map(|(_, id)| &self.containers[id])
+    }
+
+    /// The first of those that has this tag.
+    pub fn find_container(&self, owner: impl Into<Option<OwnerId>>, tag: &str) -> Option<ContainerId> {
+        self.containers_of(owner).find(|container| container.tag().is_some_and(|own| own.as_str().eq_ignore_ascii_case(tag))).map(Container::id)
+    }
+
+    /// The list of an owner's items that a load could not put back, if there is one.
+    pub fn recovery(&self, owner: impl Into<Option<OwnerId>>) -> Option<ContainerId> {
+        self.containers_of(owner).find(|container| container.is_recovery()).map(Container::id)
+    }
+
+    /// Whose a container is. A bag is its carrier's.
+    pub fn owner_of(&self, container: ContainerId) -> Option<OwnerId> {
+        self.root(container)?.spec.owner
+    }
+
+    /// How many items of a definition there are.
+    pub fn total(&self, scope: impl Into<Scope>, definition: impl AsRef<str>) -> u64 {
+        let items = self.unordered(scope.into()).filter(|item| item.definition().id().as_str() == definition.as_ref());
+        items.map(|item| u64::from(item.count())).sum()
+    }
+
+    /// What all the items are worth in one currency, or `None` if a [`Decimal`] cannot hold that.
+    pub fn value(&self, scope: impl Into<Scope>, currency: &Tag) -> Option<Decimal> {
+        let worth = |item: &Placed| {
+            let price = item.definition().get::<ValueFragment>()?.prices.get(currency)?;
+            Some(i128::from(price.millionths()) * i128::from(item.count()))
+        };
+        Decimal::from_millionths(self.unordered(scope.into()).filter_map(worth).sum::<i128>().try_into().ok()?)
+    }
+
+    /// All that an owner's items give, each with its item, as of the last commit.
+    pub fn grants(&self, owner: OwnerId) -> impl Iterator<Item = (Handle, &Grant)> {
+        let granted = self.items_within(owner).filter_map(|item| self.granted.get_key_value(&item.handle()));
+        granted.flat_map(|(item, granted)| granted.grants.iter().map(|grant| (*item, grant)))
+    }
+
+    /// The value that the game has set for an owner's attribute, or 0.
+    pub fn attribute(&self, owner: OwnerId, attribute: &Tag) -> f64 {
+        self.attributes.get(&owner).and_then(|own| own.get(attribute)).copied().unwrap_or(0.0)
+    }
+
+    /// How long until an owner can use an item of this definition again.
+    pub fn cooldown(&self, owner: impl Into<Option<OwnerId>>, definition: impl AsRef<str>) -> Duration {
+        let end = self.cooldowns.get(&owner.into()).and_then(|own| own.get(definition.as_ref()));
+        end.map_or(Duration::ZERO, |end| end.saturating_sub(self.now))
+    }
+}
+
+/// What the rest of the crate reads.
+impl Contents {
+    #[inline]
+    pub(crate) fn key(&self, item: Handle) -> Result<Key, Refusal> {
+        self.items.key(item).ok_or_else(|| Refusal::NoSuchItem { item })
+    }
+
+    #[inline]
+    pub(crate) fn existing(&self, container: ContainerId) -> Result<&Container, Refusal> {
+        self.container(container).ok_or_else(|| Refusal::NoSuchContainer { container })
+    }
+
+    pub(crate) fn members<'a>(&'a self, container: &'a Container) -> impl Iterator<Item = &'a Placed> {
+        container.members.iter().map(|member| &self.items[member.key])
+    }
+
+    /// A container and those around it, outwards, as far as a bag that is lifted.
+    #[inline]
+    pub(crate) fn outwards<'a>(&'a self, container: &'a Container) -> impl Iterator<Item = &'a Container> {
+        std::iter::successors(Some(container), |inner| self.container(self.around(inner)?))
+    }
+
+    #[inline]
+    fn around(&self, container: &Container) -> Option<ContainerId> {
+        self.item(container.bag()?).filter(|bag| !bag.is_lifted).map(Placed::container)
+    }
+
+    #[inline]
+    pub(crate) fn root(&self, container: ContainerId) -> Option<&Container> {
+        self.outwards(self.container(container)?).last()
+    }
+
+    /// The owner who has the use of what is in a container.
+    pub(crate) fn holder(&self, container: ContainerId) -> Option<OwnerId> {
+        self.root(container).filter(|root| !root.is_recovery())?.spec.owner
+    }
+
+    /// A container and the bags in it, each before those that it holds.
+    pub(crate) fn inwards<'a>(&'a self, container: &'a Container) -> impl Iterator<Item = &'a Container> {
+        let (mut first, mut waiting) = (Some(container), Vec::new());
+        std::iter::from_fn(move || {
+            let container = first.take().or_else(|| waiting.pop())?;
+            waiting.extend(container.bags.iter().rev().map(|bag| &self.containers[bag]));
+            Some(container)
+        })
+    }
+
+    /// How many bags deep it goes in a container.
+    pub(crate) fn height(&self, container: &Container) -> usize {
+        container.bags.iter().map(|bag| 1 + self.height(&self.containers[bag])).max().unwrap_or(0)
+    }
+
+    pub(crate) fn tops(&self, scope: Scope) -> impl Iterator<Item = &Container> {
+        let (one, owner) = match scope {
+            Scope::Container(id) => (self.container(id), None),
+            Scope::Owner(owner) => (None, Some(owner)),
+        };
+        one.into_iter().chain(owner.into_iter().flat_map(|owner| self.containers_of(owner)).filter(|own| !own.is_recovery()))
+    }
+
+    /// As `items_within`, without the cost of sorting.
+    pub(crate) fn unordered(&self, scope: Scope) -> impl Iterator<Item = &Placed> {
+        self.tops(scope).flat_map(|top| self.inwards(top)).flat_map(|container| self.members(container))
+    }
+
+    /// An owner's cooldowns that are running, each with the time left.
+    pub(crate) fn cooldowns_of(&self, owner: Option<OwnerId>) -> impl Iterator<Item = (&DefinitionId, Duration)> {
+        let ends = self.cooldowns.get(&owner).into_iter().flatten();
+        ends.filter(|(_, end)| **end > self.now).map(|(definition, end)| (definition, *end - self.now))
+    }
+}
+
+impl fmt::Debug for Contents {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Contents").field("containers", &self.containers.len()).field("items", &self.items.len()).finish_non_exhaustive()
+    }
+}

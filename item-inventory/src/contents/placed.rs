@@ -1,0 +1,88 @@
+use std::fmt;
+use std::ops::Deref;
+
+use item_core::Item;
+
+use crate::fragments::{EquipmentFragment, Stance};
+use crate::place::Position;
+use crate::{ContainerId, EquipmentState, Slot};
+
+/// An [`Item`] in an inventory, with where it is. It has all of the item's reading methods.
+#[derive(Clone)]
+pub struct Placed {
+    pub(crate) item: Item,
+    /// While the item is lifted, these say where it last was.
+    pub(crate) container: ContainerId,
+    pub(crate) slot: Slot,
+    pub(crate) state: Option<EquipmentState>,
+    /// In the middle of an operation, no container lists the item.
+    pub(crate) is_lifted: bool,
+    pub(crate) is_bag: bool,
+    /// Its index among its container's members.
+    pub(super) member: u32,
+    /// Whether it covers exactly `cell`. Otherwise its container knows what it covers.
+    pub(super) has_one_cell: bool,
+    pub(super) cell: u32,
+}
+
+impl Placed {
+    pub(crate) fn lifted(item: Item, Position { container, slot, state }: Position, is_bag: bool) -> Placed {
+        Placed { item, container, slot, state, is_lifted: true, is_bag, member: 0, has_one_cell: false, cell: 0 }
+    }
+
+    /// The container that it is directly in.
+    #[inline]
+    pub fn container(&self) -> ContainerId {
+        self.container
+    }
+
+    /// Its address in that container.
+    #[inline]
+    pub fn slot(&self) -> &Slot {
+        &self.slot
+    }
+
+    /// How it is carried, if it is in an equipment slot.
+    pub fn equipment_state(&self) -> Option<EquipmentState> {
+        self.state
+    }
+
+    /// How it looks and acts now, if it is equipped and has an Equipment.
+    pub fn stance(&self) -> Option<&Stance> {
+        Some(self.definition().get::<EquipmentFragment>()?.stance(self.state?))
+    }
+
+    /// The container that it brings, if it is a bag.
+    #[inline]
+    pub fn inner_container(&self) -> Option<ContainerId> {
+        self.is_bag.then(|| ContainerId::of(self.handle()))
+    }
+
+    pub(crate) fn position(&self) -> Position {
+        Position { container: self.container, slot: self.slot.clone(), state: self.state }
+    }
+}
+
+impl Deref for Placed {
+    type Target = Item;
+
+    #[inline]
+    fn deref(&self) -> &Item {
+        &self.item
+    }
+}
+
+/// Equal items in the same place.
+impl PartialEq for Placed {
+    fn eq(&self, other: &Placed) -> bool {
+        self.item == other.item && self.position() == other.position()
+    }
+}
+
+impl fmt::Debug for Placed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut placed = f.debug_struct("Placed");
+        placed.field("item", &self.item).field("container", &self.container).field("slot", &self.slot);
+        placed.field("equipment_state", &self.state).finish()
+    }
+}

@@ -1,0 +1,89 @@
+//! Every item, in one allocation, with an index by handle.
+
+use std::hash::BuildHasher;
+use std::ops::{Index, IndexMut};
+
+use hashbrown::HashTable;
+use item_core::Handle;
+use rustc_hash::FxBuildHasher;
+
+use super::Placed;
+
+/// An item's place in the store, good until it is removed. Nothing that a game sees depends on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Key(u32);
+
+/// A map would keep its spare room in whole items. Here the spare room of the index is 5 bytes each.
+#[derive(Default)]
+pub(crate) struct Store {
+    items: Vec<Option<Placed>>,
+    vacant: Vec<Key>,
+    index: HashTable<Key>,
+}
+
+#[inline]
+fn hash(handle: Handle) -> u64 {
+    FxBuildHasher.hash_one(handle.get())
+}
+
+#[inline]
+fn occupant(items: &[Option<Placed>], key: Key) -> &Placed {
+    items[key.0 as usize].as_ref().expect("a key is not used after its item is removed")
+}
+
+impl Store {
+    #[inline]
+    pub(crate) fn key(&self, handle: Handle) -> Option<Key> {
+        self.index.find(hash(handle), |key| self[*key].handle() == handle).copied()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, handle: Handle) -> Option<&Placed> {
+        self.key(handle).map(|key| &self[key])
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.index.len()
+    }
+
+    pub(crate) fn reserve(&mut self, more: usize) {
+        self.items.reserve(more.saturating_sub(self.vacant.len()));
+        self.index.reserve(more, |key| hash(occupant(&self.items, *key).handle()));
+    }
+
+    /// Its handle must be new.
+    pub(crate) fn insert(&mut self, item: Placed) -> Key {
+        let key = self.vacant.pop().unwrap_or_else(|| {
+            self.items.push(None);
+            Key((self.items.len() - 1).try_into().expect("fewer than 2^32 items fit in memory"))
+        });
+        self.index.insert_unique(hash(item.handle()), key, |key| hash(occupant(&self.items, *key).handle()));
+        self.items[key.0 as usize] = Some(item);
+        key
+    }
+
+    pub(crate) fn remove(&mut self, key: Key) -> Placed {
+        let item = self.items[key.0 as usize].take().expect("an item is removed once");
+        if let Ok(entry) = self.index.find_entry(hash(item.handle()), |other| *other == key) {
+            entry.remove();
+        }
+        self.vacant.push(key);
+        item
+    }
+}
+
+impl Index<Key> for Store {
+    type Output = Placed;
+
+    #[inline]
+    fn index(&self, key: Key) -> &Placed {
+        occupant(&self.items, key)
+    }
+}
+
+impl IndexMut<Key> for Store {
+    #[inline]
+    fn index_mut(&mut self, key: Key) -> &mut Placed {
+        self.items[key.0 as usize].as_mut().expect("a key is not used after its item is removed")
+    }
+}

@@ -1,0 +1,131 @@
+//! The few changes that all others are made of. They keep the indexes and totals right, check
+//! nothing, and run no code of the game's, so that undoing one cannot fail.
+
+use std::mem;
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use item_core::DefinitionId;
+
+use super::container::Member;
+use super::{Container, Contents, Key, Opening, Placed};
+use crate::layout::Cells;
+use crate::place::Position;
+use crate::spec::Kind;
+use crate::{ContainerId, ContainerSpec, ItemExt, OwnerId};
+
+const LISTED: &str = "an item's container outlives its stay there";
+
+impl Contents {
+    pub(crate) fn open(&mut self, id: ContainerId, spec: ContainerSpec) {
+        if spec.kind != Kind::Bag {
+            self.roots.insert((spec.owner, id));
+        }
+        self.containers.insert(id, Container::new(id, spec));
+    }
+
+    /// It must be empty.
+    pub(crate) fn close(&mut self, id: ContainerId) -> ContainerSpec {
+        let spec = self.containers.remove(&id).expect("a container is closed once").spec;
+        self.roots.remove(&(spec.owner, id));
+        spec
+    }
+
+    /// Whether it is a bag must not change.
+    pub(crate) fn respecify(&mut self, id: ContainerId, spec: ContainerSpec) -> ContainerSpec {
+        let own = &mut self.containers.get_mut(&id).expect("only an open container is changed").spec;
+        if self.roots.remove(&(own.owner, id)) {
+            self.roots.insert((spec.owner, id));
+        }
+        mem::replace(own, spec)
+    }
+
+    /// Puts a lifted item down.
+    pub(crate) fn attach(&mut self, key: Key, at: Position, cells: Cells) {
+        let (item, container) = (&mut self.items[key], self.containers.get_mut(&at.container).expect(LISTED));
+        (item.container, item.slot, item.state, item.is_lifted) = (at.container, at.slot, at.state, false);
+        item.member = container.members.len() as u32;
+        container.members.push(Member { key, opening: Opening::of(item) });
+        container.count += u64::from(item.count());
+        container.bags.extend(item.inner_container());
+        cells.as_slice().iter().for_each(|cell| container.taken.take(*cell));
+        item.has_one_cell = matches!(cells, Cells::One(_));
+        match cells {
+            Cells::One(cell) => item.cell = cell,
+            Cells::Many(cells) if cells.is_empty() => {}
+            Cells::Many(cells) => _ = container.spans.insert(item.handle(), cells),
+        }
+        self.add_weight(at.container, self.gross_weight(&self.items[key]));
+    }
+
+    /// Lifts an item, and returns what it covered.
+    pub(crate) fn detach(&mut self, key: Key) -> Cells {
+        self.add_weight(self.items[key].container, -self.gross_weight(&self.items[key]));
+        let item = &mut self.items[key];
+        let (container, member) = (self.containers.get_mut(&item.container).expect(LISTED), item.member);
+        item.is_lifted = true;
+        container.count -= u64::from(item.count());
+        if let Some(inner) = item.inner_container() {
+            container.bags.remove(&inner);
+        }
+        let cells = if item.has_one_cell { Cells::One(item.cell) } else { Cells::Many(container.spans.remove(&item.handle()).unwrap_or_default()) };
+        cells.as_slice().iter().for_each(|cell| container.taken.release(*cell));
+        container.members.swap_remove(member as usize);
+        if let Some(last) = container.members.get(member as usize) {
+            self.items[last.key].member = member;
+        }
+        cells
+    }
+
+    #[inline]
+    pub(crate) fn recount(&mut self, key: Key, count: NonZeroU32) {
+        let item = &mut self.items[key];
+        let before = item.count();
+        item.item.set_count(count);
+        if !item.is_lifted {
+            let (id, container) = (item.container, self.containers.get_mut(&item.container).expect(LISTED));
+            container.count = container.count - u64::from(before) + u64::from(count.get());
+            container.members[item.member as usize].opening = Opening::of(item);
+            let more = i128::from(item.unit_weight().millionths()) * (i128::from(count.get()) - i128::from(before));
+            self.add_weight(id, more);
+        }
+    }
+
+    /// The cells that an item which is not lifted covers.
+    pub(crate) fn covered<'a>(&'a self, item: &'a Placed) -> &'a [u32] {
+        let span = || self.containers[&item.container].spans.get(&item.handle()).map_or(&[][..], |cells| cells);
+        if item.has_one_cell { std::slice::from_ref(&item.cell) } else { span() }
+    }
+
+    fn gross_weight(&self, item: &Placed) -> i128 {
+        let inner = item.inner_container().map_or(0, |inner| self.containers[&inner].weight);
+        i128::from(item.unit_weight().millionths()) * i128::from(item.count()) + inner
+    }
+
+    #[inline]
+    fn add_weight(&mut self, container: ContainerId, more: i128) {
+        let mut next = (more != 0).then_some(container);
+        while let Some(id) = next {
+            let container = self.containers.get_mut(&id).expect(LISTED);
+            container.weight += more;
+            next = container.bag().and_then(|bag| self.items.get(bag)).filter(|bag| !bag.is_lifted).map(Placed::container);
+        }
+    }
+
+    /// Returns the end that it had.
+    pub(crate) fn set_cooldown(&mut self, owner: Option<OwnerId>, definition: DefinitionId, end: Option<Duration>) -> Option<Duration> {
+        let ends = self.cooldowns.entry(owner).or_default();
+        match end {
+            Some(end) => ends.insert(definition, end),
+            None => ends.remove(&definition),
+        }
+    }
+
+    pub(crate) fn pass_time(&mut self, elapsed: Duration) {
+        self.now = self.now.saturating_add(elapsed);
+        self.cooldowns.retain(|_, ends| {
+            ends.retain(|_, end| *end > self.now);
+            !ends.is_empty()
+        });
+    }
+}

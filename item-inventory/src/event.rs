@@ -1,0 +1,93 @@
+//! What observers are told.
+
+use std::collections::BTreeMap;
+
+use item_core::{Handle, Tag};
+
+use crate::{ContainerId, EquipmentState, OwnerId};
+
+/// One thing that a transaction did, told after its commit.
+///
+/// Events compare before with after: an item that moved twice has one `Moved`, and one that moved
+/// back has none.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields have the same meaning in every variant")]
+pub enum Event {
+    /// An item was created, split off or loaded; on a replica, also came into view.
+    Added { item: Handle, container: ContainerId },
+    /// An item was destroyed, used up, merged away or unloaded; on a replica, also left the view.
+    Removed { item: Handle, container: ContainerId },
+    /// An item is in another slot. The containers may be the same.
+    Moved { item: Handle, from: ContainerId, to: ContainerId },
+    /// A stack grew or shrank.
+    CountChanged { item: Handle, from: u32, to: u32 },
+    /// An item's numbers changed, such as its durability.
+    NumbersChanged { item: Handle },
+    /// An item's own tags changed.
+    TagsChanged { item: Handle },
+    /// An item's modules changed, or were marked dirty. Read the item again.
+    ModulesChanged { item: Handle },
+    /// An item was equipped, holstered or drawn, or with `None`, unequipped.
+    EquipmentChanged { item: Handle, state: Option<EquipmentState> },
+    /// A handle ended in another stack.
+    Merged { item: Handle, into: Handle },
+    /// An item was used, by its owner if it had one.
+    Used { item: Handle, owner: Option<OwnerId>, action: Tag },
+    /// An item's durability reached 0.
+    Broke { item: Handle },
+    /// An item began to give its owner something.
+    Granted { item: Handle, owner: OwnerId, grant: Grant },
+    /// An item ceased to. This comes exactly once for each `Granted`.
+    Revoked { item: Handle, owner: OwnerId, grant: Grant },
+    /// A container that is no bag was added or loaded.
+    ContainerAdded { container: ContainerId },
+    /// A container got another layout or other rules.
+    ContainerChanged { container: ContainerId },
+    /// A container that is no bag was removed or unloaded.
+    ContainerRemoved { container: ContainerId },
+    /// Another catalog was swapped in, so any item's fragments may have changed.
+    CatalogChanged,
+    /// A replica took a snapshot. Read everything again, grants included.
+    Reset,
+}
+
+impl Event {
+    /// The item that it is about, if it is about one.
+    pub fn item(&self) -> Option<Handle> {
+        match *self {
+            Event::Added { item, .. }
+            | Event::Removed { item, .. }
+            | Event::Moved { item, .. }
+            | Event::CountChanged { item, .. }
+            | Event::NumbersChanged { item }
+            | Event::TagsChanged { item }
+            | Event::ModulesChanged { item }
+            | Event::EquipmentChanged { item, .. }
+            | Event::Merged { item, .. }
+            | Event::Used { item, .. }
+            | Event::Broke { item }
+            | Event::Granted { item, .. }
+            | Event::Revoked { item, .. } => Some(item),
+            Event::ContainerAdded { .. } | Event::ContainerChanged { .. } | Event::ContainerRemoved { .. } | Event::CatalogChanged | Event::Reset => None,
+        }
+    }
+}
+
+/// Something that an item gives its owner. What it means is up to the game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Grant {
+    /// Something that the owner can do.
+    Ability(Tag),
+    /// Something that acts on the owner.
+    Effect(Tag),
+    /// An amount that is added to one of the owner's attributes.
+    Attribute(Tag, f64),
+}
+
+impl Grant {
+    pub(crate) fn attributes(amounts: &BTreeMap<Tag, f64>) -> impl Iterator<Item = Grant> {
+        amounts.iter().map(|(attribute, amount)| Grant::Attribute(attribute.clone(), *amount))
+    }
+}

@@ -1,0 +1,67 @@
+//! What owners and containers are known by.
+
+use std::fmt;
+
+use item_core::Handle;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// A character, a guild or whoever else has containers. The game chooses the number.
+///
+/// In JSON it is a decimal string, as a [`Handle`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OwnerId(i64);
+
+impl OwnerId {
+    /// The owner with that number.
+    pub const fn new(number: i64) -> OwnerId {
+        OwnerId(number)
+    }
+
+    /// The owner's number.
+    pub const fn get(self) -> i64 {
+        self.0
+    }
+}
+
+impl fmt::Display for OwnerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Serialize for OwnerId {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for OwnerId {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<OwnerId, D::Error> {
+        let text = String::deserialize(from)?;
+        let invalid = |_| de::Error::invalid_value(de::Unexpected::Str(&text), &"a 64-bit integer in a string");
+        text.parse().map(OwnerId).map_err(invalid)
+    }
+}
+
+/// The identity of a container, for good. It is a [`Handle`], and a bag's is that of its item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ContainerId(Handle);
+
+impl ContainerId {
+    /// The container of a bag, or the one that was stored as this handle.
+    pub const fn of(handle: Handle) -> ContainerId {
+        ContainerId(handle)
+    }
+
+    /// The handle that it stands for.
+    pub const fn handle(self) -> Handle {
+        self.0
+    }
+}
+
+impl fmt::Display for ContainerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

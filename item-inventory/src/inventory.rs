@@ -1,0 +1,99 @@
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+use item_core::{Catalog, Tag};
+
+use crate::ledger::Ledger;
+use crate::listeners::{Listeners, listenable};
+use crate::{ContainerId, ContainerSpec, Extensions, HandleSource, OwnerId, Refusal, Transaction};
+
+/// All the containers and items of one world, and the authority on them.
+///
+/// It is read through the methods of [`Contents`](crate::Contents), and changed in a
+/// [`Transaction`]. The [crate's page](crate) has an example.
+pub struct Inventory {
+    pub(crate) ledger: Ledger,
+    pub(crate) listeners: Listeners,
+}
+
+listenable!(Inventory);
+
+impl Inventory {
+    /// An inventory with no containers, and a random seed.
+    pub fn new(catalog: Catalog) -> Inventory {
+        Inventory { ledger: Ledger::new(catalog, RandomState::new().hash_one(())), listeners: Listeners::default() }
+    }
+
+    /// Sets the game's layouts, rules and so on. Do it before anything is added.
+    #[must_use]
+    pub fn with_extensions(mut self, extensions: Extensions) -> Inventory {
+        self.ledger.contents.extensions = extensions;
+        self
+    }
+
+    /// Sets the seed of all rolls. It is not saved.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Inventory {
+        self.ledger.seed = seed;
+        self
+    }
+
+    /// Sets where new handles come from.
+    #[must_use]
+    pub fn with_handles(mut self, mut source: impl HandleSource + 'static) -> Inventory {
+        self.ledger.last_handle.into_iter().for_each(|used| source.skip_past(used));
+        (self.ledger.source, self.ledger.unspent) = (Box::new(source), Vec::new());
+        self
+    }
+
+    /// Runs `body`, and commits what it did if it returns `Ok`. If it refuses or panics, nothing has
+    /// changed and nobody is told.
+    #[inline]
+    pub fn transact<T>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        self.try_transact(body)
+    }
+
+    /// As [`transact`](Inventory::transact), with an error type of the game's own.
+    #[inline]
+    pub fn try_transact<T, E>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>) -> Result<T, E> {
+        let savepoint = self.ledger.savepoint();
+        let value = body(&mut Transaction::new(savepoint.ledger))?;
+        savepoint.commit(&mut self.listeners.events);
+        self.listeners.tell(&self.ledger.contents, false);
+        Ok(value)
+    }
+
+    /// Gives the answer that [`transact`](Inventory::transact) would, and leaves no trace: no event
+    /// is raised, and no handle or random number is spent.
+    ///
+    /// So the handle of an item that it created will go to the next new item. Do not keep it.
+    pub fn dry_run<T>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        body(&mut Transaction::new(self.ledger.savepoint().ledger))
+    }
+
+    /// [`Transaction::add_container`], in a transaction of its own.
+    pub fn add_container(&mut self, spec: ContainerSpec) -> Result<ContainerId, Refusal> {
+        self.transact(|tx| tx.add_container(spec))
+    }
+
+    /// Sets the value that Prerequisites are checked against. Grants do not change it, and it is not
+    /// saved: attributes are the game's.
+    pub fn set_attribute(&mut self, owner: OwnerId, attribute: Tag, value: f64) {
+        self.ledger.contents.attributes.entry(owner).or_default().insert(attribute, value);
+    }
+
+    /// Lets time pass, for cooldowns and [behaviours](crate::Behaviour).
+    pub fn tick(&mut self, elapsed: Duration) {
+        self.ledger.contents.pass_time(elapsed);
+        for handle in self.listeners.instances.handles() {
+            // An earlier one may have destroyed it.
+            let Some((instance, item)) = self.listeners.instances.get_mut(handle).zip(self.ledger.contents.item(handle)) else { continue };
+            instance.ticked(item, elapsed);
+            let savepoint = self.ledger.savepoint();
+            if instance.act(&mut Transaction::new(savepoint.ledger), handle).is_ok() {
+                savepoint.commit(&mut self.listeners.events);
+                self.listeners.tell(&self.ledger.contents, false);
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! What the shipped fragments say about one item.
+
+use std::sync::LazyLock;
+
+use item_core::{Decimal, Definition, Item, Tag};
+
+use crate::fragments::{
+    Consumption, DisplayFragment, DurabilityFragment, NestedContainerFragment, RarityFragment, StackFragment, UsableFragment, WeightFragment,
+};
+
+/// The numbers that hold what is left. An item without one has the most that its definition allows.
+pub(crate) static DURABILITY: LazyLock<Tag> = LazyLock::new(|| Tag::new("Item.Durability").expect("a valid tag"));
+pub(crate) static CHARGES: LazyLock<Tag> = LazyLock::new(|| Tag::new("Item.Charges").expect("a valid tag"));
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for item_core::Item {}
+}
+
+/// Reads the shipped [`fragments`](crate::fragments) of an [`Item`], together with its state.
+pub trait ItemExt: sealed::Sealed {
+    /// The name in its Display, or else its definition's id.
+    fn display_name(&self) -> &str;
+
+    /// The largest stack: 1 if it does not stack.
+    fn max_stack(&self) -> u32;
+
+    /// The weight of one, without what is in it.
+    fn unit_weight(&self) -> Decimal;
+
+    /// Whether one of its own tags, its category or its rarity tier is `tag` or lies under it.
+    fn matches(&self, tag: &Tag) -> bool;
+
+    /// What is left of its Durability. Once it is worn, this is its number `Item.Durability`.
+    fn durability(&self) -> Option<f64>;
+
+    /// Whether no durability is left.
+    fn is_broken(&self) -> bool;
+
+    /// How many charges are left. Once it is used, this is its number `Item.Charges`.
+    fn charges(&self) -> Option<u32>;
+}
+
+impl ItemExt for Item {
+    fn display_name(&self) -> &str {
+        display_name(self.definition())
+    }
+
+    #[inline]
+    fn max_stack(&self) -> u32 {
+        max_stack(self.definition())
+    }
+
+    #[inline]
+    fn unit_weight(&self) -> Decimal {
+        self.definition().get::<WeightFragment>().map_or(Decimal::ZERO, |own| own.weight.max(Decimal::ZERO))
+    }
+
+    fn matches(&self, tag: &Tag) -> bool {
+        let category = self.definition().get::<DisplayFragment>().and_then(|own| own.category.as_ref());
+        let tier = self.definition().get::<RarityFragment>().map(|own| &own.tier);
+        self.tags().matches(tag) || category.into_iter().chain(tier).any(|own| own.matches(tag))
+    }
+
+    fn durability(&self) -> Option<f64> {
+        Some(left(self, &DURABILITY, self.definition().get::<DurabilityFragment>()?.max))
+    }
+
+    fn is_broken(&self) -> bool {
+        self.durability() == Some(0.0)
+    }
+
+    fn charges(&self) -> Option<u32> {
+        match self.definition().get::<UsableFragment>()?.consumes {
+            Consumption::Charges(max) => Some(left(self, &CHARGES, max) as u32),
+            _ => None,
+        }
+    }
+}
+
+fn left(item: &Item, key: &Tag, max: u32) -> f64 {
+    item.number(key).map_or(max.into(), |left| left.clamp(0.0, max.into()))
+}
+
+pub(crate) fn display_name(definition: &Definition) -> &str {
+    definition.get::<DisplayFragment>().map_or(definition.id().as_str(), |own| &own.name)
+}
+
+#[inline]
+pub(crate) fn max_stack(definition: &Definition) -> u32 {
+    match definition.get::<StackFragment>() {
+        Some(stack) if !definition.has::<NestedContainerFragment>() => stack.max.max(1),
+        _ => 1,
+    }
+}

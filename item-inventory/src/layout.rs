@@ -1,0 +1,156 @@
+//! Which cells an item covers in a container, and where there is room for it.
+
+use item_core::{Item, Tag};
+
+use crate::fragments::{EquipmentFragment, SizeFragment};
+use crate::refusal::refusal;
+use crate::{Container, ContainerLayout, Contents, Refusal, Rotation, Slot};
+
+/// The cells that one item covers. Most cover one, which takes no allocation.
+#[derive(Clone, Debug)]
+pub(crate) enum Cells {
+    One(u32),
+    Many(Box<[u32]>),
+}
+
+impl Cells {
+    /// A replica takes the server's word for where things fit.
+    pub(crate) fn none() -> Cells {
+        Cells::Many(Box::default())
+    }
+
+    pub(crate) fn as_slice(&self) -> &[u32] {
+        match self {
+            Cells::One(cell) => std::slice::from_ref(cell),
+            Cells::Many(cells) => cells,
+        }
+    }
+}
+
+impl FromIterator<u32> for Cells {
+    fn from_iter<I: IntoIterator<Item = u32>>(cells: I) -> Cells {
+        let mut cells = cells.into_iter().fuse();
+        match (cells.next(), cells.next()) {
+            (Some(only), None) => Cells::One(only),
+            (first, second) => Cells::Many(first.into_iter().chain(second).chain(cells).collect()),
+        }
+    }
+}
+
+/// An item's shape in one rotation, against the top and the left.
+pub(crate) struct Footprint {
+    /// Rows and columns, in reading order.
+    cells: Vec<(usize, usize)>,
+    width: usize,
+    height: usize,
+}
+
+impl Footprint {
+    pub(crate) fn of(item: &Item, rotation: Rotation) -> Footprint {
+        let rows = item.definition().get::<SizeFragment>().map_or(&[][..], |size| &size.shape);
+        let mut turned = Vec::new();
+        for (y, row) in (0_isize..).zip(rows) {
+            let cells = (0_isize..).zip(row.chars()).filter(|(_, cell)| !matches!(cell, '.' | ' '));
+            turned.extend(cells.map(|(x, _)| match rotation {
+                Rotation::None => (y, x),
+                Rotation::Quarter => (x, -y),
+                Rotation::Half => (-y, -x),
+                Rotation::ThreeQuarters => (-x, y),
+            }));
+        }
+        if turned.is_empty() {
+            turned.push((0, 0));
+        }
+        turned.sort_unstable();
+        let (top, left) = (turned[0].0, turned.iter().map(|(_, x)| *x).min().unwrap_or(0));
+        let cells: Vec<_> = turned.into_iter().map(|(y, x)| (y.abs_diff(top), x.abs_diff(left))).collect();
+        let width = cells.iter().map(|(_, x)| x + 1).max().unwrap_or(1);
+        Footprint { height: cells[cells.len() - 1].0 + 1, width, cells }
+    }
+
+    pub(crate) fn area(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// `None` if it would reach out of a grid of that size.
+    fn at(&self, x: usize, y: usize, (width, height): (u16, u16)) -> Option<impl Iterator<Item = u32> + Clone> {
+        let is_inside = x + self.width <= width.into() && y + self.height <= height.into();
+        is_inside.then(|| self.cells.iter().map(move |(row, column)| ((y + row) * usize::from(width) + x + column) as u32))
+    }
+}
+
+pub(crate) fn rotations(item: &Item) -> &'static [Rotation] {
+    let is_rotatable = item.definition().get::<SizeFragment>().is_some_and(|size| size.rotatable);
+    &Rotation::ALL[..if is_rotatable { 4 } else { 1 }]
+}
+
+impl Contents {
+    pub(crate) fn equips(&self, container: &Container) -> bool {
+        match container.layout() {
+            ContainerLayout::Slots(_) => true,
+            ContainerLayout::Custom(name) => self.extensions.layouts.get(name).is_some_and(|layout| layout.equips()),
+            ContainerLayout::List { .. } | ContainerLayout::Grid { .. } => false,
+        }
+    }
+
+    /// What the item would cover there, whether or not that is free.
+    pub(crate) fn cells(&self, container: &Container, item: &Item, slot: &Slot) -> Option<Cells> {
+        match (container.layout(), slot) {
+            (ContainerLayout::List { slots }, Slot::Index(index)) => (*index < slots.unwrap_or(u32::MAX)).then_some(Cells::One(*index)),
+            (ContainerLayout::Grid { width, height }, Slot::Cell { x, y, rotation }) => {
+                let footprint = rotations(item).contains(rotation).then(|| Footprint::of(item, *rotation))?;
+                footprint.at((*x).into(), (*y).into(), (*width, *height)).map(Iterator::collect)
+            }
+            (ContainerLayout::Slots(names), Slot::Named(name)) => {
+                let equipment = item.definition().get::<EquipmentFragment>()?;
+                let fits = names.contains(name) && equipment.slots.iter().any(|own| name.matches(own));
+                let is_covered = |other: &Tag| other == name || equipment.blocks.iter().any(|own| other.matches(own));
+                fits.then(|| (0..).zip(names).filter(|(_, other)| is_covered(other)).map(|(cell, _)| cell).collect())
+            }
+            (ContainerLayout::Custom(name), _) => self.extensions.layouts.get(name)?.cells(item, slot).map(Cells::from_iter),
+            _ => None,
+        }
+    }
+
+    /// What the item would cover there, if all of it is free.
+    pub(crate) fn free_cells(&self, container: &Container, item: &Item, slot: &Slot) -> Result<Cells, Refusal> {
+        let cells = self.cells(container, item, slot).ok_or_else(|| refusal!(DoesNotFit, item))?;
+        if container.taken.are_free(cells.as_slice().iter().copied()) { Ok(cells) } else { Err(refusal!(SlotTaken, item)) }
+    }
+
+    /// In a layout of named or custom slots, those that the item could have, free or not.
+    pub(crate) fn offered_slots(&self, container: &Container, item: &Item) -> Vec<(Slot, Cells)> {
+        let slots = match container.layout() {
+            ContainerLayout::Slots(names) => names.iter().cloned().map(Slot::Named).collect(),
+            ContainerLayout::Custom(name) => self.extensions.layouts.get(name).map(|layout| layout.slots(item)).unwrap_or_default(),
+            ContainerLayout::List { .. } | ContainerLayout::Grid { .. } => Vec::new(),
+        };
+        slots.into_iter().filter_map(|slot| self.cells(container, item, &slot).map(|cells| (slot, cells))).collect()
+    }
+
+    /// The first slot with room for the item.
+    pub(crate) fn free_slot(&self, container: &Container, item: &Item) -> Result<(Slot, Cells), Refusal> {
+        let taken = &container.taken;
+        let found = match *container.layout() {
+            ContainerLayout::List { slots } => taken.free_below(slots.unwrap_or(u32::MAX)).next().map(|index| (Slot::Index(index), Cells::One(index))),
+            // An item is turned only if it fits nowhere as it is.
+            ContainerLayout::Grid { width, height } => rotations(item).iter().find_map(|&rotation| {
+                let footprint = Footprint::of(item, rotation);
+                taken.free_below(u32::from(width) * u32::from(height)).find_map(|first| {
+                    let (y, column) = (first as usize / usize::from(width), first as usize % usize::from(width));
+                    let x = column.checked_sub(footprint.cells[0].1)?;
+                    let cells = footprint.at(x, y, (width, height)).filter(|cells| taken.are_free(cells.clone()))?;
+                    Some((Slot::Cell { x: x as u16, y: y as u16, rotation }, cells.collect()))
+                })
+            }),
+            ContainerLayout::Slots(_) | ContainerLayout::Custom(_) => {
+                let offered = self.offered_slots(container, item);
+                if offered.is_empty() {
+                    return Err(refusal!(DoesNotFit, item));
+                }
+                offered.into_iter().find(|(_, cells)| taken.are_free(cells.as_slice().iter().copied()))
+            }
+        };
+        found.ok_or_else(|| refusal!(NoRoom, item))
+    }
+}

@@ -1,0 +1,158 @@
+//! Ends a transaction: compares what it touched with how that was, and tells the difference.
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use item_core::{Handle, Item};
+
+use super::{Ledger, Savepoint, Undo};
+use crate::place::Position;
+use crate::spec::Kind;
+use crate::{ContainerId, ContainerSpec, Event, ItemExt, Placed};
+
+/// After a larger transaction than this, the memory of its log is given back.
+const KEPT_CAPACITY: usize = 1024;
+
+/// Kept between commits, so that they allocate nothing.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// Each change to an item, with its index in the log.
+    touches: Vec<(Handle, usize)>,
+    /// The items whose grants may have changed.
+    affected: Vec<Handle>,
+}
+
+/// What the log says that an item was like. Of the rest, nothing has changed.
+#[derive(Default)]
+struct Before<'a> {
+    is_new: bool,
+    position: Option<&'a Position>,
+    count: Option<u32>,
+    item: Option<&'a Item>,
+    /// It was taken out and put in again, as a snapshot or a new catalog does.
+    is_rebuilt: bool,
+}
+
+impl Savepoint<'_> {
+    /// Makes all in the log final, and fills `events`. If the game's sources of grants panic, all
+    /// is undone.
+    #[inline]
+    pub(crate) fn commit(self, events: &mut Vec<Event>) {
+        events.clear();
+        self.ledger.commit(events);
+    }
+}
+
+impl Ledger {
+    fn commit(&mut self, events: &mut Vec<Event>) {
+        let Scratch { mut touches, mut affected } = mem::take(&mut self.scratch);
+        let mut containers: BTreeMap<ContainerId, Option<&ContainerSpec>> = BTreeMap::new();
+        for (index, undo) in self.log.iter().enumerate() {
+            match undo {
+                Undo::Born(handle) | Undo::Lifted(handle, ..) | Undo::Counted(handle, _) => touches.push((*handle, index)),
+                Undo::Died(item) => touches.push((item.handle(), index)),
+                Undo::Edited(item) => touches.push((item.handle(), index)),
+                Undo::Opened(id) => _ = containers.entry(*id).or_insert(None),
+                Undo::Closed(id, spec) | Undo::Respecified(id, spec) => _ = containers.entry(*id).or_insert(Some(spec)),
+                Undo::Said(event) => events.push(event.clone()),
+                Undo::Recatalogued(_) => events.push(Event::CatalogChanged),
+                Undo::Placed(_) | Undo::Cooled(..) | Undo::Spent(..) | Undo::Rolled(_) => {}
+            }
+        }
+
+        let mut removed = Vec::new();
+        for (&container, &before) in &containers {
+            match (before, self.contents.container(container).map(|now| &now.spec)) {
+                (None, Some(now)) if now.kind != Kind::Bag => events.push(Event::ContainerAdded { container }),
+                (Some(before), None) if before.kind != Kind::Bag => removed.push(Event::ContainerRemoved { container }),
+                (Some(before), Some(now)) if before != now => {
+                    events.push(Event::ContainerChanged { container });
+                    affected.extend(self.contents.unordered(container.into()).map(|item| item.handle()));
+                }
+                _ => {}
+            }
+        }
+
+        touches.sort_unstable();
+        for touches in touches.chunk_by(|a, b| a.0 == b.0) {
+            let (handle, before) = (touches[0].0, self.before(touches));
+            let now = self.contents.item(handle);
+            compare(handle, &before, now, events);
+            if self.may_grant(handle, now) {
+                affected.push(handle);
+            }
+            if let (Some(from), Some(bag)) = (before.position, now.filter(|now| now.is_bag))
+                && from.container != bag.container
+            {
+                affected.extend(self.contents.unordered(ContainerId::of(handle).into()).map(|item| item.handle()));
+            }
+        }
+        events.append(&mut removed);
+        if !affected.is_empty() {
+            self.regrant(&mut affected, events);
+        }
+
+        self.log.clear();
+        touches.clear();
+        affected.clear();
+        if self.log.capacity().max(affected.capacity()) > KEPT_CAPACITY {
+            self.log = Vec::new();
+        } else {
+            self.scratch = Scratch { touches, affected };
+        }
+    }
+
+    /// `touches` are one item's, oldest first.
+    #[inline]
+    fn before(&self, touches: &[(Handle, usize)]) -> Before<'_> {
+        let mut before = Before::default();
+        for (_, index) in touches.iter().rev() {
+            let undo = &self.log[*index];
+            before.is_new = matches!(undo, Undo::Born(_));
+            match undo {
+                Undo::Lifted(_, position, _) => before.position = Some(position),
+                Undo::Counted(_, count) => before.count = Some(count.get()),
+                Undo::Edited(item) => (before.item, before.count) = (Some(item), Some(item.count())),
+                Undo::Died(item) => (before.item, before.count, before.is_rebuilt) = (Some(item), Some(item.count()), true),
+                _ => {}
+            }
+        }
+        before
+    }
+}
+
+#[inline]
+fn compare(item: Handle, before: &Before<'_>, now: Option<&Placed>, events: &mut Vec<Event>) {
+    let Some(now) = now else {
+        let last = before.position.filter(|_| !before.is_new);
+        return events.extend(last.map(|last| Event::Removed { item, container: last.container }));
+    };
+    if before.is_new {
+        events.push(Event::Added { item, container: now.container });
+        return events.extend(now.state.map(|state| Event::EquipmentChanged { item, state: Some(state) }));
+    }
+    if let Some(from) = before.position {
+        if (from.container, &from.slot) != (now.container, &now.slot) {
+            events.push(Event::Moved { item, from: from.container, to: now.container });
+        }
+        if from.state != now.state {
+            events.push(Event::EquipmentChanged { item, state: now.state });
+        }
+    }
+    if let Some(from) = before.count.filter(|count| *count != now.count()) {
+        events.push(Event::CountChanged { item, from, to: now.count() });
+    }
+    let Some(old) = before.item else { return };
+    if !old.numbers().eq(now.numbers()) {
+        events.push(Event::NumbersChanged { item });
+    }
+    if old.tags() != now.tags() {
+        events.push(Event::TagsChanged { item });
+    }
+    if old.modules() != now.modules() || !before.is_rebuilt && old.dirty_marks() != now.dirty_marks() {
+        events.push(Event::ModulesChanged { item });
+    }
+    if now.is_broken() && !old.is_broken() {
+        events.push(Event::Broke { item });
+    }
+}

@@ -1,0 +1,241 @@
+//! Changes that can be taken back. Each is logged with what undoes it, and a commit reads the log
+//! to find what there is to tell.
+
+mod commit;
+mod grants;
+
+use std::mem;
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use item_core::{Catalog, DefinitionId, Handle, Item};
+
+use self::commit::Scratch;
+use crate::contents::Key;
+use crate::fragments::NestedContainerFragment;
+use crate::handles::FromClock;
+use crate::layout::Cells;
+use crate::place::Position;
+use crate::{ContainerId, ContainerSpec, Contents, Event, HandleSource, OwnerId, Placed, Refusal};
+
+pub(crate) struct Ledger {
+    pub contents: Contents,
+    log: Vec<Undo>,
+    pub source: Box<dyn HandleSource>,
+    /// Handles that were drawn from the source and not spent. The last is the next.
+    pub unspent: Vec<Handle>,
+    /// The highest handle that has been spent or loaded.
+    pub last_handle: Option<Handle>,
+    pub seed: u64,
+    /// How many items have rolled dice.
+    pub rolls: u64,
+    /// Kept between operations, so that they allocate nothing.
+    pub stacks: Vec<Key>,
+    scratch: Scratch,
+}
+
+/// A change, with what was there before it.
+enum Undo {
+    Born(Handle),
+    Died(Box<Placed>),
+    Lifted(Handle, Position, Cells),
+    Placed(Handle),
+    Counted(Handle, NonZeroU32),
+    Edited(Item),
+    Opened(ContainerId),
+    Closed(ContainerId, Box<ContainerSpec>),
+    Respecified(ContainerId, Box<ContainerSpec>),
+    Cooled(Option<OwnerId>, DefinitionId, Option<Duration>),
+    Recatalogued(Catalog),
+    Spent(Handle, Option<Handle>),
+    Rolled(u64),
+    /// Something to tell that no comparison would show.
+    Said(Event),
+}
+
+/// Takes back all that is done through it, unless it is kept. A panic drops it too.
+pub(crate) struct Savepoint<'a> {
+    pub ledger: &'a mut Ledger,
+    length: usize,
+}
+
+impl Savepoint<'_> {
+    #[inline]
+    pub(crate) fn keep(mut self) {
+        self.length = usize::MAX;
+    }
+}
+
+impl Drop for Savepoint<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        while self.ledger.log.len() > self.length {
+            self.ledger.undo_last();
+        }
+    }
+}
+
+impl Ledger {
+    pub(crate) fn new(catalog: Catalog, seed: u64) -> Ledger {
+        let (log, unspent, last_handle, rolls, stacks, scratch) = Default::default();
+        let source = Box::new(FromClock::default());
+        Ledger { contents: Contents::new(catalog), log, source, unspent, last_handle, seed, rolls, stacks, scratch }
+    }
+
+    #[inline]
+    pub(crate) fn savepoint(&mut self) -> Savepoint<'_> {
+        Savepoint { length: self.log.len(), ledger: self }
+    }
+
+    /// Makes room for so many new items.
+    pub(crate) fn reserve(&mut self, items: usize) {
+        self.contents.items.reserve(items);
+        self.log.reserve(2 * items);
+    }
+
+    /// The handle that will be spent next.
+    #[inline]
+    pub(crate) fn next_handle(&mut self) -> Result<Handle, Refusal> {
+        if let Some(handle) = self.unspent.last() {
+            return Ok(*handle);
+        }
+        let handle = self.source.next_handle().ok_or(Refusal::OutOfHandles)?;
+        if self.is_in_use(handle) {
+            return Err(Refusal::invalid(format_args!("the handle source gave {handle}, which is in use")));
+        }
+        self.unspent.push(handle);
+        Ok(handle)
+    }
+
+    pub(crate) fn is_in_use(&self, handle: Handle) -> bool {
+        self.contents.item(handle).is_some() || self.contents.container(ContainerId::of(handle)).is_some()
+    }
+
+    pub(crate) fn spend_handle(&mut self) -> Result<Handle, Refusal> {
+        let handle = self.next_handle()?;
+        self.unspent.pop();
+        self.log.push(Undo::Spent(handle, self.last_handle));
+        self.last_handle = self.last_handle.max(Some(handle));
+        Ok(handle)
+    }
+
+    pub(crate) fn set_rolls(&mut self, rolls: u64) {
+        self.log.push(Undo::Rolled(mem::replace(&mut self.rolls, rolls)));
+    }
+
+    /// Adds an item, lifted, with the container that its definition brings.
+    pub(crate) fn add(&mut self, item: Item, bound_for: Position) -> Key {
+        let bag = item.definition().get::<NestedContainerFragment>().filter(|_| item.count() == 1);
+        let bag = bag.map(NestedContainerFragment::spec);
+        self.add_with(item, bound_for, bag)
+    }
+
+    pub(crate) fn add_with(&mut self, item: Item, bound_for: Position, bag: Option<ContainerSpec>) -> Key {
+        let (handle, is_bag) = (item.handle(), bag.is_some());
+        if let Some(spec) = bag {
+            self.open(ContainerId::of(handle), spec);
+        }
+        self.log.push(Undo::Born(handle));
+        self.contents.items.insert(Placed::lifted(item, bound_for, is_bag))
+    }
+
+    /// Removes an item with all that is in it.
+    pub(crate) fn remove(&mut self, key: Key) {
+        self.lift(key);
+        if let Some(inner) = self.contents.items[key].inner_container() {
+            self.close(inner);
+        }
+        self.log.push(Undo::Died(Box::new(self.contents.items.remove(key))));
+    }
+
+    pub(crate) fn lift(&mut self, key: Key) {
+        let item = &self.contents.items[key];
+        if !item.is_lifted {
+            let (handle, position) = (item.handle(), item.position());
+            self.log.push(Undo::Lifted(handle, position, self.contents.detach(key)));
+        }
+    }
+
+    pub(crate) fn place(&mut self, key: Key, at: Position, cells: Cells) {
+        self.log.push(Undo::Placed(self.contents.items[key].handle()));
+        self.contents.attach(key, at, cells);
+    }
+
+    #[inline]
+    pub(crate) fn set_count(&mut self, key: Key, count: u32) {
+        let item = &self.contents.items[key];
+        let [before, count] = [item.count(), count].map(|count| NonZeroU32::new(count).expect("no stack is empty"));
+        if count != before {
+            self.log.push(Undo::Counted(item.handle(), before));
+            self.contents.recount(key, count);
+        }
+    }
+
+    /// Replaces a lifted item with another state of it.
+    pub(crate) fn replace(&mut self, key: Key, item: Item) {
+        self.log.push(Undo::Edited(mem::replace(&mut self.contents.items[key].item, item)));
+    }
+
+    pub(crate) fn open(&mut self, id: ContainerId, spec: ContainerSpec) {
+        self.log.push(Undo::Opened(id));
+        self.contents.open(id, spec);
+    }
+
+    /// Removes a container with all that is in it.
+    pub(crate) fn close(&mut self, id: ContainerId) {
+        while let Some(member) = self.contents.containers[&id].members.last() {
+            self.remove(member.key);
+        }
+        self.log.push(Undo::Closed(id, Box::new(self.contents.close(id))));
+    }
+
+    pub(crate) fn respecify(&mut self, id: ContainerId, spec: ContainerSpec) {
+        self.log.push(Undo::Respecified(id, Box::new(self.contents.respecify(id, spec))));
+    }
+
+    pub(crate) fn set_cooldown(&mut self, owner: Option<OwnerId>, definition: DefinitionId, left: Duration) {
+        let end = (!left.is_zero()).then(|| self.contents.now.saturating_add(left));
+        let before = self.contents.set_cooldown(owner, definition.clone(), end);
+        self.log.push(Undo::Cooled(owner, definition, before));
+    }
+
+    pub(crate) fn clear_cooldowns(&mut self, owner: Option<OwnerId>) {
+        let running: Vec<DefinitionId> = self.contents.cooldowns_of(owner).map(|(definition, _)| definition.clone()).collect();
+        running.into_iter().for_each(|definition| self.set_cooldown(owner, definition, Duration::ZERO));
+    }
+
+    pub(crate) fn set_catalog(&mut self, catalog: Catalog) {
+        self.log.push(Undo::Recatalogued(mem::replace(&mut self.contents.catalog, catalog)));
+    }
+
+    pub(crate) fn say(&mut self, event: Event) {
+        self.log.push(Undo::Said(event));
+    }
+
+    fn undo_last(&mut self) {
+        let contents = &mut self.contents;
+        let key = |contents: &Contents, handle| contents.items.key(handle).expect("later changes are undone first");
+        match self.log.pop() {
+            Some(Undo::Born(handle)) => _ = contents.items.remove(key(contents, handle)),
+            Some(Undo::Died(item)) => _ = contents.items.insert(*item),
+            Some(Undo::Lifted(handle, at, cells)) => contents.attach(key(contents, handle), at, cells),
+            Some(Undo::Placed(handle)) => _ = contents.detach(key(contents, handle)),
+            Some(Undo::Counted(handle, count)) => contents.recount(key(contents, handle), count),
+            Some(Undo::Edited(item)) => {
+                let key = key(contents, item.handle());
+                contents.items[key].item = item;
+            }
+            Some(Undo::Opened(id)) => _ = contents.close(id),
+            Some(Undo::Closed(id, spec)) => contents.open(id, *spec),
+            Some(Undo::Respecified(id, spec)) => _ = contents.respecify(id, *spec),
+            Some(Undo::Cooled(owner, definition, end)) => _ = contents.set_cooldown(owner, definition, end),
+            Some(Undo::Recatalogued(catalog)) => contents.catalog = catalog,
+            Some(Undo::Spent(handle, last)) => {
+                self.unspent.push(handle);
+                self.last_handle = last;
+            }
+            Some(Undo::Rolled(rolls)) => self.rolls = rolls,
+            Some(Undo::Said(_)) | None => {}
+        }
+    }
+}

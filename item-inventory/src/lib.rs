@@ -1,0 +1,76 @@
+//! An inventory that never loses or duplicates an item.
+//!
+//! An item is a definition from a [`Catalog`](item_core::Catalog), whose [`fragments`] decide what
+//! it can do. It is always in exactly one container, and changes only in a [`Transaction`], which
+//! happens whole or not at all.
+//!
+//! ```
+//! use item_core::Catalog;
+//! use item_inventory::{ContainerSpec, Inventory, OwnerId};
+//!
+//! let file = "[arrow.fragments]\nStack = { max = 64 }\nWeight = { weight = 0.1 }";
+//! let mut world = Inventory::new(Catalog::from_files([("items.toml", file)])?);
+//! let player = OwnerId::new(1);
+//! let bag = world.add_container(ContainerSpec::list(10).owner(player).max_weight(20))?;
+//!
+//! world.transact(|tx| tx.create("arrow", 150, bag))?;
+//! assert_eq!(world.items_in(bag).map(|item| item.count()).collect::<Vec<_>>(), [64, 64, 22]);
+//!
+//! let refusal = world.transact(|tx| tx.create("arrow", 100, bag)).unwrap_err();
+//! assert_eq!(refusal.to_string(), "arrow is too heavy; the limit is 20.");
+//! assert_eq!(world.total(player, "arrow"), 150);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Save`] is one JSON document, and [`replication`] shows the inventory to clients.
+
+mod check;
+mod contents;
+mod dice;
+mod event;
+mod extensions;
+pub mod fragments;
+mod handles;
+mod ids;
+mod inventory;
+mod item_ext;
+mod layout;
+mod ledger;
+mod listeners;
+mod place;
+mod promotion;
+mod refusal;
+pub mod replication;
+mod save;
+mod spec;
+mod transaction;
+
+pub use contents::{Container, Contents, Placed};
+pub use dice::Dice;
+pub use event::{Event, Grant};
+pub use extensions::{Action, Arrival, CreationHook, Extensions, GrantSource, Layout, Rule};
+pub use handles::{Counter, HandleSource};
+pub use ids::{ContainerId, OwnerId};
+pub use inventory::Inventory;
+pub use item_ext::ItemExt;
+pub use listeners::{EventQueue, Subscription};
+pub use place::{Destination, EquipmentState, Rotation, Scope, Slot};
+pub use promotion::Behaviour;
+pub use refusal::Refusal;
+pub use save::{Loaded, Misfit, Recovered, Save, SaveFileError, save_schema};
+pub use spec::{ContainerLayout, ContainerRules, ContainerSpec};
+pub use transaction::Transaction;
+
+/// What `item-postgres`, at exactly this version, builds on. No part of the public interface.
+#[doc(hidden)]
+pub mod __internal {
+    pub use crate::save::format::{Document, SavedContainer, SavedCooldown, SavedItem};
+
+    pub fn document(save: &crate::Save) -> &Document {
+        &save.0
+    }
+
+    pub fn save(document: Document) -> crate::Save {
+        crate::Save(document)
+    }
+}

@@ -1,0 +1,158 @@
+//! Who hears of a commit.
+
+use std::collections::BTreeMap;
+use std::mem;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use item_core::Handle;
+
+use crate::promotion::Instances;
+use crate::{Contents, Event, Placed};
+
+/// Names a watcher or an observer, so that it can be cancelled. Dropping this does not cancel it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Subscription {
+    item: Option<Handle>,
+    number: u64,
+}
+
+/// Keeps every event until it is drained, for a game that handles them once a frame. Dropping it
+/// ends that.
+#[derive(Debug)]
+pub struct EventQueue(Arc<Mutex<Vec<Event>>>);
+
+impl EventQueue {
+    /// Takes the events since the last call, oldest first.
+    pub fn drain(&self) -> Vec<Event> {
+        mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+type Observer = Box<dyn FnMut(&Event, &Contents) + Send + Sync>;
+type Watcher = Box<dyn FnMut(&Placed) + Send + Sync>;
+
+#[derive(Default)]
+pub(crate) struct Listeners {
+    pub instances: Instances,
+    /// Those of the last commit.
+    pub events: Vec<Event>,
+    queues: Vec<Weak<Mutex<Vec<Event>>>>,
+    observers: Vec<(u64, Observer)>,
+    watchers: BTreeMap<Handle, Vec<(u64, Watcher)>>,
+    subscriptions: u64,
+}
+
+impl Listeners {
+    pub(crate) fn queue(&mut self) -> EventQueue {
+        let queue = Arc::default();
+        self.queues.push(Arc::downgrade(&queue));
+        EventQueue(queue)
+    }
+
+    pub(crate) fn observe(&mut self, observer: Observer) -> Subscription {
+        self.subscriptions += 1;
+        self.observers.push((self.subscriptions, observer));
+        Subscription { item: None, number: self.subscriptions }
+    }
+
+    pub(crate) fn watch(&mut self, item: Handle, watcher: Watcher, contents: &Contents) -> Subscription {
+        self.subscriptions += 1;
+        if contents.item(item).is_some() {
+            self.watchers.entry(item).or_default().push((self.subscriptions, watcher));
+        }
+        Subscription { item: Some(item), number: self.subscriptions }
+    }
+
+    pub(crate) fn cancel(&mut self, Subscription { item, number }: Subscription) {
+        match item {
+            None => self.observers.retain(|(own, _)| *own != number),
+            Some(item) => _ = self.watchers.entry(item).and_modify(|watchers| watchers.retain(|(own, _)| *own != number)),
+        }
+    }
+
+    /// Tells everyone of `events`. After a snapshot, only instances hear the detail.
+    #[inline]
+    pub(crate) fn tell(&mut self, contents: &Contents, is_snapshot: bool) {
+        let told = if is_snapshot { &[Event::Reset] } else { &self.events[..] };
+        // Queues come before any code of the game's, whose panic would leave replicas behind.
+        self.queues.retain(|queue| {
+            let queue = queue.upgrade();
+            queue.inspect(|queue| queue.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(told)).is_some()
+        });
+        self.instances.follow(&self.events, contents);
+        for (_, observer) in &mut self.observers {
+            told.iter().for_each(|event| observer(event, contents));
+        }
+        if !self.watchers.is_empty() {
+            let mut changed: Vec<Handle> = told.iter().filter_map(Event::item).collect();
+            if told.iter().any(|event| matches!(event, Event::Reset | Event::CatalogChanged)) {
+                changed = self.watchers.keys().copied().collect();
+            }
+            changed.sort_unstable();
+            changed.dedup();
+            for handle in changed {
+                match contents.item(handle) {
+                    Some(item) => self.watchers.get_mut(&handle).into_iter().flatten().for_each(|(_, watcher)| watcher(item)),
+                    None => _ = self.watchers.remove(&handle),
+                }
+            }
+        }
+        if self.events.capacity() > 1024 {
+            self.events = Vec::new();
+        }
+    }
+}
+
+/// What an inventory and a replica have in common. Each has the fields `ledger` and `listeners`.
+macro_rules! listenable {
+    ($holder:ident) => {
+        impl $holder {
+            /// Calls `watcher` once after each commit that changed this item, until it is gone.
+            pub fn watch(&mut self, item: item_core::Handle, watcher: impl FnMut(&$crate::Placed) + Send + Sync + 'static) -> $crate::Subscription {
+                self.listeners.watch(item, Box::new(watcher), &self.ledger.contents)
+            }
+
+            /// Calls `observer` with each event, after its commit.
+            pub fn observe(&mut self, observer: impl FnMut(&$crate::Event, &$crate::Contents) + Send + Sync + 'static) -> $crate::Subscription {
+                self.listeners.observe(Box::new(observer))
+            }
+
+            /// Stops a watcher or an observer.
+            pub fn cancel(&mut self, subscription: $crate::Subscription) {
+                self.listeners.cancel(subscription);
+            }
+
+            /// A new queue, which gets every event from now on.
+            pub fn event_queue(&mut self) -> $crate::EventQueue {
+                self.listeners.queue()
+            }
+
+            /// The instance object of a promoted item, if it is a `B`.
+            pub fn instance<B: $crate::Behaviour>(&self, item: item_core::Handle) -> Option<&B> {
+                (self.listeners.instances.get(item)? as &dyn std::any::Any).downcast_ref()
+            }
+
+            /// The same, for changing.
+            pub fn instance_mut<B: $crate::Behaviour>(&mut self, item: item_core::Handle) -> Option<&mut B> {
+                (self.listeners.instances.get_mut(item)? as &mut dyn std::any::Any).downcast_mut()
+            }
+        }
+
+        impl std::ops::Deref for $holder {
+            type Target = $crate::Contents;
+
+            #[inline]
+            fn deref(&self) -> &$crate::Contents {
+                &self.ledger.contents
+            }
+        }
+
+        impl std::fmt::Debug for $holder {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_tuple(stringify!($holder)).field(&self.ledger.contents).finish()
+            }
+        }
+    };
+}
+
+pub(crate) use listenable;

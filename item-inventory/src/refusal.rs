@@ -1,0 +1,194 @@
+//! Why something was not done.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use item_core::{AddError, Decimal, Handle, Held, NotFinite, ParseError, Tag};
+
+use crate::ContainerId;
+use crate::transaction::{MAX_NESTING, MAX_STACKS};
+
+/// Why an operation was refused. It prints as a sentence for a player.
+///
+/// A `name` is the item's display name. A game gives its own reasons with [`Refusal::new`].
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's text shows what its fields are")]
+pub enum Refusal {
+    /// The handle is stale.
+    #[error("That item is gone.")]
+    #[non_exhaustive]
+    NoSuchItem { item: Handle },
+    /// The container has been removed, or the item is no bag.
+    #[error("That container is gone.")]
+    #[non_exhaustive]
+    NoSuchContainer { container: ContainerId },
+    /// The catalog has no such definition, or only an abstract one.
+    #[error("There is no such item as {id:?}.")]
+    #[non_exhaustive]
+    NoSuchDefinition { id: String },
+    /// A count of 0.
+    #[error("The count must be at least 1.")]
+    ZeroCount,
+    /// More were asked for than there are.
+    #[error("Needs {needed} {name}; you have {held}.")]
+    #[non_exhaustive]
+    NotEnough { name: String, needed: u32, held: u32 },
+    /// One operation would make more than 10,000 stacks.
+    #[error("That would be more than {MAX_STACKS} stacks at once.")]
+    TooManyStacks,
+    /// No slot is free for it.
+    #[error("There is no room for {name}.")]
+    #[non_exhaustive]
+    NoRoom { name: String },
+    /// Something else covers the slot.
+    #[error("Something is in the way of {name}.")]
+    #[non_exhaustive]
+    SlotTaken { name: String },
+    /// The layout has no such slot for it, even when empty.
+    #[error("{name} does not fit there.")]
+    #[non_exhaustive]
+    DoesNotFit { name: String },
+    /// The stack would pass its limit.
+    #[error("A stack of {name} holds at most {limit}.")]
+    #[non_exhaustive]
+    StackFull { name: String, limit: u32 },
+    /// The two differ in definition, numbers, tags or modules.
+    #[error("Those items are not alike, so they do not stack.")]
+    NotAlike,
+    /// The container, or one around it, would weigh too much.
+    #[error("{name} is too heavy; the limit is {limit}.")]
+    #[non_exhaustive]
+    TooHeavy { name: String, limit: Decimal },
+    /// The container would hold too many items.
+    #[error("That holds at most {limit} items.")]
+    #[non_exhaustive]
+    TooMany { limit: u32 },
+    /// A container's tags keep it out.
+    #[error("{name} is not allowed in there.")]
+    #[non_exhaustive]
+    NotAllowed { name: String },
+    /// A bag would be in itself, or in a bag that is in it.
+    #[error("{name} cannot go inside itself.")]
+    #[non_exhaustive]
+    InsideItself { name: String },
+    /// Bags would be more than 16 deep.
+    #[error("Bags go at most {MAX_NESTING} deep.")]
+    NestedTooDeep,
+    /// It is a recovery list.
+    #[error("Recovered items can only be taken out.")]
+    TakeOnly,
+    /// The container still holds something.
+    #[error("That container is not empty.")]
+    NotEmpty,
+    /// An attribute is too low. The text has the last part of its tag.
+    #[error("Needs {needed} {}; you have {held}.", attribute.as_str().rsplit('.').next().unwrap_or_default())]
+    #[non_exhaustive]
+    NeedsAttribute { attribute: Tag, needed: f64, held: f64 },
+    /// The owner lacks a required item.
+    #[error("Needs {name}.")]
+    #[non_exhaustive]
+    NeedsItem { name: String },
+    /// The owner has a forbidden item.
+    #[error("Not while you have {name}.")]
+    #[non_exhaustive]
+    ForbiddenItem { name: String },
+    /// It is in a container that has no owner.
+    #[error("You do not have {name}.")]
+    #[non_exhaustive]
+    NoOwner { name: String },
+    /// None of its owner's equipment slots is for it.
+    #[error("{name} cannot be equipped.")]
+    #[non_exhaustive]
+    NotEquippable { name: String },
+    /// It is in no equipment slot.
+    #[error("{name} is not equipped.")]
+    #[non_exhaustive]
+    NotEquipped { name: String },
+    /// It has no Usable.
+    #[error("{name} cannot be used.")]
+    #[non_exhaustive]
+    NotUsable { name: String },
+    /// Its cooldown is still running.
+    #[error("{name} is ready in {} s.", left.as_secs_f64().ceil())]
+    #[non_exhaustive]
+    CoolingDown { name: String, left: Duration },
+    /// Its charges are spent.
+    #[error("{name} has no charges left.")]
+    #[non_exhaustive]
+    NoCharges { name: String },
+    /// Its durability is 0.
+    #[error("{name} is broken.")]
+    #[non_exhaustive]
+    Broken { name: String },
+    /// It has no Durability.
+    #[error("{name} does not wear out.")]
+    #[non_exhaustive]
+    NoDurability { name: String },
+    /// Its WorldModel forbids it.
+    #[error("{name} cannot be dropped.")]
+    #[non_exhaustive]
+    NotDroppable { name: String },
+    /// A drop needs the ground to go to, and a pick-up to come from.
+    #[error("That is not the ground.")]
+    NotGround,
+    /// It has no module of the type to edit.
+    #[error("{name} has no {module}.")]
+    #[non_exhaustive]
+    NoModule { name: String, module: &'static str },
+    /// It has state that this build cannot read.
+    #[error(transparent)]
+    Held(#[from] Held),
+    /// A client asked for something that is not its own, not open to it, or not there.
+    #[error("You cannot reach that.")]
+    OutOfReach,
+    /// The [`HandleSource`](crate::HandleSource) has none to give.
+    #[error("No new item can be made just now.")]
+    OutOfHandles,
+    /// The game's code or data is at fault, as with a value that could not be saved.
+    #[error("{cause}")]
+    #[non_exhaustive]
+    Invalid { cause: String },
+    /// A reason of the game's own.
+    #[error("{text}")]
+    #[non_exhaustive]
+    Game { text: String },
+}
+
+impl Refusal {
+    /// A reason of the game's own, with the text for the player.
+    pub fn new(text: impl Display) -> Refusal {
+        Refusal::Game { text: text.to_string() }
+    }
+
+    pub(crate) fn invalid(cause: impl Display) -> Refusal {
+        Refusal::Invalid { cause: cause.to_string() }
+    }
+}
+
+impl<T> From<AddError<T>> for Refusal {
+    fn from(error: AddError<T>) -> Refusal {
+        error.held().cloned().map_or_else(|| Refusal::invalid(&error), Refusal::Held)
+    }
+}
+
+impl From<NotFinite> for Refusal {
+    fn from(error: NotFinite) -> Refusal {
+        Refusal::invalid(error)
+    }
+}
+
+impl From<ParseError> for Refusal {
+    fn from(error: ParseError) -> Refusal {
+        Refusal::invalid(error)
+    }
+}
+
+/// A refusal that has an item's `name`, and perhaps more fields.
+macro_rules! refusal {
+    ($variant:ident, $item:expr $(, $($fields:tt)+)?) => {
+        $crate::Refusal::$variant { name: $crate::item_ext::display_name($item.definition()).to_owned() $(, $($fields)+)? }
+    };
+}
+
+pub(crate) use refusal;

@@ -1,0 +1,106 @@
+//! What is done to a container as a whole.
+
+use std::cmp::Reverse;
+
+use item_core::Handle;
+
+use super::Transaction;
+use crate::contents::Key;
+use crate::fragments::{DisplayFragment, RarityFragment};
+use crate::layout::Footprint;
+use crate::place::Position;
+use crate::{ContainerId, ContainerLayout, ContainerSpec, ItemExt, Placed, Refusal, Rotation};
+
+impl Transaction<'_> {
+    /// Adds an empty container. It is refused if it names a layout or rule that is not registered.
+    pub fn add_container(&mut self, spec: ContainerSpec) -> Result<ContainerId, Refusal> {
+        self.verify_spec(&spec)?;
+        let id = ContainerId::of(self.ledger.spend_handle()?);
+        self.ledger.open(id, spec);
+        Ok(id)
+    }
+
+    /// Removes a container that is empty and is no bag.
+    pub fn remove_container(&mut self, container: ContainerId) -> Result<(), Refusal> {
+        self.verify_no_bag(container)?;
+        if !self.containers[&container].is_empty() {
+            return Err(Refusal::NotEmpty);
+        }
+        self.ledger.close(container);
+        Ok(())
+    }
+
+    /// Gives a container that is no bag another layout, other rules or another owner, as when a
+    /// stash is enlarged. Every item passes the gate again, and keeps its slot if it can.
+    pub fn change_container(&mut self, container: ContainerId, spec: ContainerSpec) -> Result<(), Refusal> {
+        self.verify_no_bag(container)?;
+        self.verify_spec(&spec)?;
+        if self.containers[&container].is_recovery() {
+            return Err(Refusal::TakeOnly);
+        }
+        let items: Vec<Handle> = self.items_in(container).map(|item| item.handle()).collect();
+        self.attempt(|tx| {
+            let keys = tx.lift_all(&items)?;
+            tx.ledger.respecify(container, spec);
+            let mut homeless = Vec::new();
+            for key in keys {
+                let to = (container, tx.items[key].slot.clone()).into();
+                if tx.attempt(|tx| tx.readmit(key, &to)).is_err() {
+                    homeless.push(key);
+                }
+            }
+            homeless.into_iter().try_for_each(|key| tx.readmit(key, &container.into()))
+        })
+    }
+
+    /// Sorts by rarity rank, highest first, then category, name and count. In a grid the largest
+    /// items go first. Stacks are not merged.
+    pub fn sort(&mut self, container: ContainerId) -> Result<(), Refusal> {
+        let is_grid = matches!(self.existing(container)?.layout(), ContainerLayout::Grid { .. });
+        self.sort_by_key(container, |item| {
+            let area = is_grid.then(|| Footprint::of(item, Rotation::None).area());
+            let rank = item.definition().get::<RarityFragment>().map_or(0, |rarity| rarity.rank);
+            let category = item.definition().get::<DisplayFragment>().and_then(|display| display.category.clone());
+            (Reverse((area, rank)), category.is_none(), category, item.display_name().to_owned(), Reverse(item.count()))
+        })
+    }
+
+    /// Puts the items in the first free slots, lowest key first. It is refused if they do not all fit
+    /// in that order.
+    pub fn sort_by_key<K: Ord>(&mut self, container: ContainerId, mut key: impl FnMut(&Placed) -> K) -> Result<(), Refusal> {
+        self.existing(container)?;
+        let mut items: Vec<&Placed> = self.items_in(container).collect();
+        items.sort_by_cached_key(|item| key(item));
+        let items: Vec<Handle> = items.into_iter().map(|item| item.handle()).collect();
+        self.attempt(|tx| {
+            for key in tx.lift_all(&items)? {
+                let (slot, cells) = tx.free_slot(&tx.containers[&container], &tx.items[key])?;
+                tx.ledger.place(key, Position { slot, ..tx.items[key].position() }, cells);
+            }
+            Ok(())
+        })
+    }
+
+    fn lift_all(&mut self, items: &[Handle]) -> Result<Vec<Key>, Refusal> {
+        items.iter().map(|item| self.key(*item).inspect(|key| self.ledger.lift(*key))).collect()
+    }
+
+    /// Puts a lifted item down whole, judged as if it came from outside.
+    fn readmit(&mut self, key: Key, to: &crate::Destination) -> Result<(), Refusal> {
+        let mut load = self.lift(key);
+        (load.merges, load.from) = (false, None);
+        self.put(load, to).map(drop)
+    }
+
+    fn verify_spec(&self, spec: &ContainerSpec) -> Result<(), Refusal> {
+        spec.verify()?;
+        self.extensions.verify_container(&spec.layout, &spec.rules)
+    }
+
+    fn verify_no_bag(&self, container: ContainerId) -> Result<(), Refusal> {
+        match self.existing(container)?.bag() {
+            Some(_) => Err(Refusal::invalid("a bag's container is its item's; destroy the item, or change its definition")),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Items change places.
+
+use std::num::NonZeroU32;
+
+use item_core::Handle;
+
+use super::Transaction;
+use super::placement::Load;
+use crate::contents::Key;
+use crate::layout::rotations;
+use crate::{Destination, Refusal, Slot};
+
+impl Transaction<'_> {
+    /// Moves a whole stack, or none of it. Returns the item's handle, or if all of it merged into
+    /// other stacks, that of the last.
+    pub fn move_to(&mut self, item: Handle, to: impl Into<Destination>) -> Result<Handle, Refusal> {
+        self.move_part(item, self.items[self.key(item)?].count(), to)
+    }
+
+    /// Moves `count` of a stack, or none. Returns the stack that took the last of them.
+    pub fn move_part(&mut self, item: Handle, count: u32, to: impl Into<Destination>) -> Result<Handle, Refusal> {
+        let to = to.into();
+        self.attempt(|tx| {
+            let load = tx.take(item, count)?;
+            tx.put(load, &to)
+        })
+    }
+
+    /// Moves as many as fit, up to `count`, and returns how many. The rest stay, with the handle. It
+    /// is refused if none fits.
+    pub fn move_up_to(&mut self, item: Handle, count: u32, to: impl Into<Destination>) -> Result<u32, Refusal> {
+        let (most, to) = (count.min(self.items[self.key(item)?].count()), to.into());
+        self.up_to(most, |tx, count| tx.move_part(item, count, to.clone()))
+    }
+
+    /// Takes `count` off a stack as one new stack, which merges with nothing. Returns its handle.
+    /// With all of the stack, it is the stack itself that goes.
+    pub fn split(&mut self, item: Handle, count: u32, to: impl Into<Destination>) -> Result<Handle, Refusal> {
+        let to = to.into();
+        self.attempt(|tx| {
+            let mut load = tx.take(item, count)?;
+            load.merges = false;
+            tx.put(load, &to)
+        })
+    }
+
+    /// Returns one item of a stack by itself, so that it alone can be edited. It goes beside the
+    /// stack, or if there is no room, elsewhere on its owner. A single item is returned as it is.
+    pub fn single_out(&mut self, item: Handle) -> Result<Handle, Refusal> {
+        let stack = &self.items[self.key(item)?];
+        let (container, owner) = (stack.container, self.holder(stack.container));
+        if stack.count() == 1 {
+            return Ok(item);
+        }
+        self.split(item, 1, container).or_else(|refusal| self.split(item, 1, owner.ok_or(refusal)?))
+    }
+
+    /// Adds all of one stack to another, which must be alike and have room. The first handle ends.
+    pub fn merge(&mut self, item: Handle, into: Handle) -> Result<(), Refusal> {
+        let [key, stack] = self.two(item, into)?;
+        self.attempt(|tx| {
+            let mut load = tx.lift(key);
+            tx.put_onto(&mut load, stack)
+        })
+    }
+
+    /// Puts each of two items in the other's slot, turned if it has to be and may.
+    pub fn swap(&mut self, a: Handle, b: Handle) -> Result<(), Refusal> {
+        let keys = self.two(a, b)?;
+        let [for_a, for_b] = [self.places_of(keys[1], keys[0]), self.places_of(keys[0], keys[1])];
+        let mut first = None;
+        for places in for_a.iter().flat_map(|a| for_b.iter().map(move |b| [a, b])) {
+            let outcome = self.attempt(|tx| {
+                let loads = keys.map(|key| tx.lift(key));
+                loads.into_iter().zip(places).try_for_each(|(mut load, to)| {
+                    load.merges = false;
+                    tx.put(load, to).map(drop)
+                })
+            });
+            match outcome {
+                Ok(()) => return Ok(()),
+                Err(refusal) => _ = first.get_or_insert(refusal),
+            }
+        }
+        Err(first.expect("each item has a place to try"))
+    }
+
+    /// The place of `host` in each rotation that `guest` can have, its present one first.
+    fn places_of(&self, host: Key, guest: Key) -> Vec<Destination> {
+        let (host, guest) = (&self.items[host], &self.items[guest]);
+        let Slot::Cell { x, y, .. } = host.slot else { return vec![(host.container, host.slot.clone()).into()] };
+        let mut turns = rotations(guest).to_vec();
+        turns.sort_by_key(|turn| !matches!(guest.slot, Slot::Cell { rotation, .. } if rotation == *turn));
+        turns.into_iter().map(|rotation| (host.container, Slot::Cell { x, y, rotation }).into()).collect()
+    }
+
+    fn two(&self, a: Handle, b: Handle) -> Result<[Key; 2], Refusal> {
+        let keys = [self.key(a)?, self.key(b)?];
+        if a == b { Err(Refusal::invalid("That is the same item twice.")) } else { Ok(keys) }
+    }
+
+    /// Lifts a stack, or takes a part off it.
+    fn take(&mut self, item: Handle, count: u32) -> Result<Load, Refusal> {
+        let key = self.key(item)?;
+        let left = self.left_after(key, count)?;
+        if left == 0 {
+            return Ok(self.lift(key));
+        }
+        let handle = self.ledger.next_handle()?;
+        let mut part = self.items[key].copy_as(handle);
+        part.set_count(NonZeroU32::new(count).ok_or(Refusal::ZeroCount)?);
+        self.ledger.set_count(key, left);
+        let mut load = Load::new(part, Some(self.items[key].container));
+        load.parent = Some(item);
+        Ok(load)
+    }
+}

@@ -1,0 +1,254 @@
+//! Finds places for a stack, and puts it there through the gate.
+
+use std::mem;
+use std::num::NonZeroU32;
+
+use item_core::{Handle, Item};
+
+use super::gate::Cargo;
+use super::{MAX_STACKS, Transaction};
+use crate::contents::{Key, Opening};
+use crate::fragments::{ContainerPlacementFragment, NestedContainerFragment};
+use crate::layout::Cells;
+use crate::place::Position;
+use crate::refusal::refusal;
+use crate::{Container, ContainerId, Contents, Destination, EquipmentState, Event, ItemExt, OwnerId, Refusal, Slot};
+
+enum Source {
+    Lifted(Key),
+    /// Not in the inventory yet. Its handle is the next one, and is spent only if it gets a slot.
+    New(Item),
+}
+
+/// A stack on its way.
+pub(super) struct Load {
+    source: Source,
+    /// How many have no place yet.
+    left: u32,
+    pub from: Option<ContainerId>,
+    /// If false, it is put down whole, in a slot of its own.
+    pub merges: bool,
+    /// The stack that it was split from, and is not to go back to.
+    pub parent: Option<Handle>,
+    /// If false, automatic placement equips nothing, whatever the item prefers.
+    pub may_equip: bool,
+    /// The stack that took the latest part.
+    landed: Option<Handle>,
+    refusal: Option<Refusal>,
+}
+
+impl Load {
+    #[inline]
+    pub(super) fn new(item: Item, from: Option<ContainerId>) -> Load {
+        Load::of(item.count(), Source::New(item), from)
+    }
+
+    #[inline]
+    fn of(left: u32, source: Source, from: Option<ContainerId>) -> Load {
+        Load { source, left, from, merges: true, parent: None, may_equip: true, landed: None, refusal: None }
+    }
+
+    #[inline]
+    fn item<'a>(&'a self, contents: &'a Contents) -> &'a Item {
+        match &self.source {
+            Source::Lifted(key) => &contents.items[*key],
+            Source::New(item) => item,
+        }
+    }
+
+    #[inline]
+    fn cargo<'a>(&'a self, contents: &'a Contents, count: u32) -> Cargo<'a> {
+        Cargo { item: self.item(contents), count, from: self.from }
+    }
+
+    /// Of several containers' reasons the first is told, unless that container was never for it.
+    fn note(&mut self, outcome: Result<(), Refusal>) {
+        if outcome.is_err() && matches!(self.refusal, None | Some(Refusal::NotAllowed { .. } | Refusal::DoesNotFit { .. })) {
+            self.refusal = outcome.err();
+        }
+    }
+}
+
+impl Transaction<'_> {
+    pub(super) fn lift(&mut self, key: Key) -> Load {
+        self.ledger.lift(key);
+        Load::of(self.items[key].count(), Source::Lifted(key), Some(self.items[key].container))
+    }
+
+    /// Returns the stack that took the last of it. The caller undoes what a refusal leaves.
+    #[inline]
+    pub(super) fn put(&mut self, mut load: Load, to: &Destination) -> Result<Handle, Refusal> {
+        match to {
+            Destination::Container(container) => {
+                self.top_up(&mut load, *container)?;
+                self.fill(&mut load, *container)?;
+            }
+            Destination::Slot(container, slot) => self.put_at(&mut load, *container, slot)?,
+            Destination::Owner(owner) => self.give(&mut load, *owner)?,
+        }
+        Ok(load.landed.expect("a load is never empty"))
+    }
+
+    fn give(&mut self, load: &mut Load, owner: OwnerId) -> Result<(), Refusal> {
+        let item = load.item(self);
+        let tops = self.tops(owner.into()).filter(|top| !top.is_ground() && !self.barred.contains(&top.id()));
+        let all: Vec<&Container> = tops.flat_map(|top| self.inwards(top)).filter(|own| load.may_equip || !self.equips(own)).collect();
+        let wishes = item.definition().get::<ContainerPlacementFragment>().map_or(&[][..], |own| &own.preferred);
+        let preferred = wishes.iter().flat_map(|wish| all.iter().filter(move |own| own.tag().is_some_and(|tag| tag.matches(wish))));
+        let preferred: Vec<ContainerId> = preferred.map(|own| own.id()).collect();
+        let others: Vec<ContainerId> = all.iter().filter(|own| !self.equips(own)).map(|own| own.id()).collect();
+
+        for group in preferred.chunks(1).chain([&others[..]]) {
+            for step in [Transaction::top_up, Transaction::fill] {
+                for container in group {
+                    let outcome = step(self, load, *container);
+                    if load.left == 0 {
+                        return Ok(());
+                    }
+                    load.note(outcome);
+                }
+            }
+        }
+        Err(load.refusal.take().unwrap_or_else(|| refusal!(NoRoom, load.item(self))))
+    }
+
+    /// Adds to the equal stacks that have room, lowest slot first.
+    #[inline]
+    fn top_up(&mut self, load: &mut Load, to: ContainerId) -> Result<(), Refusal> {
+        let contents = &self.ledger.contents;
+        let (container, item) = (contents.existing(to)?, load.item(contents));
+        let limit = item.max_stack();
+        if limit == 1 || !load.merges || container.is_ground() {
+            return Ok(());
+        }
+        let (mut stacks, opening) = (mem::take(&mut self.ledger.stacks), Opening::for_more(item));
+        stacks.clear();
+        for member in container.members.iter().filter(|member| member.opening == opening) {
+            let stack = &contents.items[member.key];
+            if stack.stacks_with(item) && Some(stack.handle()) != load.parent {
+                stacks.push(member.key);
+            }
+        }
+        stacks.sort_unstable_by(|a, b| contents.items[*a].slot.cmp(&contents.items[*b].slot));
+        for &stack in &stacks {
+            let count = self.admitted(load, load.left.min(limit - self.items[stack].count()), to)?;
+            self.pour(load, count, stack);
+            if load.left == 0 {
+                break;
+            }
+        }
+        self.ledger.stacks = stacks;
+        Ok(())
+    }
+
+    /// Makes stacks of what is left, in the first free slots.
+    #[inline]
+    fn fill(&mut self, load: &mut Load, to: ContainerId) -> Result<(), Refusal> {
+        while load.left > 0 {
+            let limit = load.item(self).max_stack();
+            if load.left > limit && !load.merges {
+                return Err(refusal!(StackFull, load.item(self), limit));
+            }
+            if load.left.div_ceil(limit) > MAX_STACKS {
+                return Err(Refusal::TooManyStacks);
+            }
+            let count = self.admitted(load, load.left.min(limit), to)?;
+            let (slot, cells) = self.free_slot(&self.containers[&to], load.item(self))?;
+            self.put_down(load, count, to, slot, cells)?;
+        }
+        Ok(())
+    }
+
+    fn put_at(&mut self, load: &mut Load, to: ContainerId, slot: &Slot) -> Result<(), Refusal> {
+        let (container, item) = (self.existing(to)?, load.item(self));
+        self.admit(load.cargo(self, load.left), container)?;
+        let limit = item.max_stack();
+        match self.free_cells(container, item, slot) {
+            Ok(_) if load.left > limit => Err(refusal!(StackFull, item, limit)),
+            Ok(cells) => self.put_down(load, load.left, to, slot.clone(), cells),
+            Err(refusal) => match self.item_at(to, slot).filter(|there| load.merges && limit > 1 && there.stacks_with(item)) {
+                Some(there) => self.put_onto(load, self.key(there.handle())?),
+                None => Err(refusal),
+            },
+        }
+    }
+
+    /// Adds all of it to one stack.
+    pub(super) fn put_onto(&mut self, load: &mut Load, stack: Key) -> Result<(), Refusal> {
+        let (item, stack_item) = (load.item(self), &self.items[stack]);
+        let limit = stack_item.max_stack();
+        if !stack_item.stacks_with(item) {
+            return Err(Refusal::NotAlike);
+        }
+        if load.left > limit.saturating_sub(stack_item.count()) {
+            return Err(refusal!(StackFull, item, limit));
+        }
+        self.admit(load.cargo(self, load.left), &self.containers[&stack_item.container])?;
+        self.pour(load, load.left, stack);
+        Ok(())
+    }
+
+    /// How many of `count` the gate lets in: all, or as many as weight and count leave room for.
+    #[inline]
+    fn admitted(&self, load: &Load, count: u32, to: ContainerId) -> Result<u32, Refusal> {
+        let (cargo, to) = (load.cargo(self, count), self.existing(to)?);
+        match self.admit(cargo, to) {
+            Err(Refusal::TooHeavy { .. } | Refusal::TooMany { .. }) if load.merges && count > 1 => {
+                let count = self.room(cargo, to).max(1);
+                self.admit(Cargo { count, ..cargo }, to).map(|()| count)
+            }
+            verdict => verdict.map(|()| count),
+        }
+    }
+
+    #[inline]
+    fn pour(&mut self, load: &mut Load, count: u32, stack: Key) {
+        let into = self.items[stack].handle();
+        self.ledger.set_count(stack, self.items[stack].count() + count);
+        (load.left, load.landed) = (load.left - count, Some(into));
+        if let (0, Source::Lifted(key)) = (load.left, &load.source) {
+            self.ledger.say(Event::Merged { item: self.items[*key].handle(), into });
+            self.ledger.remove(*key);
+        }
+    }
+
+    /// The last part of an item that was in the inventory keeps its handle.
+    fn put_down(&mut self, load: &mut Load, count: u32, container: ContainerId, slot: Slot, cells: Cells) -> Result<(), Refusal> {
+        let state = self.equips(&self.containers[&container]).then_some(EquipmentState::Worn);
+        let mut at = Position { container, slot, state };
+        let key = match load.source {
+            Source::Lifted(key) if count == load.left => {
+                self.ledger.set_count(key, count);
+                let item = &self.items[key];
+                if item.container == container {
+ at.state = state.and(item.state).or(state);
+}
+                self.with_its_container(key, &at)
+            }
+            _ => {
+                let handle = self.ledger.spend_handle()?;
+                let mut part = load.item(self).copy_as(handle);
+                part.set_count(NonZeroU32::new(count).expect("the gate admits at least one"));
+                if let (Source::New(rest), true) = (&mut load.source, count < load.left) {
+                    *rest = rest.copy_as(self.ledger.next_handle()?);
+                }
+                self.ledger.add(part, at.clone())
+            }
+        };
+        (load.left, load.landed) = (load.left - count, Some(self.items[key].handle()));
+        self.ledger.place(key, at, cells);
+        Ok(())
+    }
+
+    /// A recovered stack, of what a new catalog has made a bag, gets its container once it is single.
+    fn with_its_container(&mut self, key: Key, at: &Position) -> Key {
+        let item = &self.items[key];
+        if item.is_bag || !item.definition().has::<NestedContainerFragment>() {
+            return key;
+        }
+        let item = item.item.clone();
+        self.ledger.remove(key);
+        self.ledger.say(Event::ContainerChanged { container: ContainerId::of(item.handle()) });
+        self.ledger.add(item, at.clone())
+    }
+}
