@@ -9,6 +9,7 @@ use item_core::{Registry, StateModule, StateModules};
 use item_schema::__internal::generate;
 use item_schema::{Contract, Validator};
 use item_tests::awkward::AWKWARD;
+use item_tests::by_hand::{self, BY_HAND};
 use item_tests::histories::{HISTORIES, before_and_after, released};
 use item_tests::mutate::{mutated, payloads};
 use item_tests::{CONTRACT, REGISTRY, exported, list_of, only, tree};
@@ -73,7 +74,9 @@ static HARNESS: LazyLock<Program> = LazyLock::new(|| {
     let subjects =
         [every(), example(), awkward(), corners(), gadget()].into_iter().chain(histories());
     let contracts = subjects.map(|subject| (subject.namespace, subject.contract));
-    for (namespace, contract) in contracts.chain([("Nothing", Contract::default())]) {
+    for (namespace, contract) in
+        contracts.chain([("ByHand", BY_HAND.clone()), ("Nothing", Contract::default())])
+    {
         generate::csharp(&contract, namespace).unwrap().write(&generated.join(namespace)).unwrap();
     }
     let property = format!("-p:Generated={}", generated.display());
@@ -95,20 +98,25 @@ struct Entry {
     message: Option<String>,
 }
 
-impl Subject<'_> {
-    /// What C# makes of each payload, once that is found to agree with Rust. `None` is no list.
-    fn judge(&self, open: bool, payloads: &[impl AsRef<[u8]>]) -> Vec<Option<List>> {
-        let hex = |bytes: &[u8]| -> String {
-            let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-            digits.filter_map(|digit| char::from_digit(digit.into(), 16)).chain(['\n']).collect()
-        };
-        let input: String = payloads.iter().map(|payload| hex(payload.as_ref())).collect();
-        let mode = if open { "Open" } else { "Strict" };
-        let output = run(HARNESS.command().args(["judge", self.namespace, mode]), &input);
-        let lists: Vec<Option<List>> =
-            output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-        assert_eq!(lists.len(), payloads.len());
+/// What C# makes of each payload. `None` is no list.
+fn read(namespace: &str, mode: &str, payloads: &[impl AsRef<[u8]>]) -> Vec<Option<List>> {
+    let hex = |bytes: &[u8]| -> String {
+        let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        digits.filter_map(|digit| char::from_digit(digit.into(), 16)).chain(['\n']).collect()
+    };
+    let input: String = payloads.iter().map(|payload| hex(payload.as_ref())).collect();
+    let output = run(HARNESS.command().args(["judge", namespace, mode]), &input);
+    let lists: Vec<Option<List>> =
+        output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(lists.len(), payloads.len());
+    lists
+}
 
+impl Subject<'_> {
+    /// As `read`, once that is found to agree with Rust.
+    fn judge(&self, open: bool, payloads: &[impl AsRef<[u8]>]) -> Vec<Option<List>> {
+        let mode = if open { "Open" } else { "Strict" };
+        let lists = read(self.namespace, mode, payloads);
         let validator = Validator::new(&self.contract).open(open);
         for (payload, list) in payloads.iter().zip(&lists) {
             self.compare(&validator, payload.as_ref(), list.as_ref(), mode);
@@ -184,7 +192,17 @@ impl Subject<'_> {
 #[test]
 #[ignore = "needs .NET"]
 fn the_reader_gives_our_verdicts_on_every_field_type() {
-    every().agrees_on(&payloads(4000, true));
+    every().agrees_on(&[payloads(4000, false), payloads(4000, true)].concat());
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn the_reader_gives_our_verdicts_on_files_written_by_hand() {
+    let lists = by_hand::lists();
+    let written = read("ByHand", "Strict", &lists).into_iter().map(|list| {
+        list.filter(|list| list.entries.iter().all(|entry| entry.valid)).map(|list| list.written)
+    });
+    by_hand::assert_judged_alike(&lists, written);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What the tests share: types that use every field type, values of them, and damaged payloads.
 
 pub mod awkward;
+pub mod by_hand;
 pub mod histories;
 pub mod mutate;
 pub mod types;

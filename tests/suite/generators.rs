@@ -1,11 +1,12 @@
-//! What the generators of Rust and Markdown do with text and files that are not ours.
+//! What the generators do with text and files that are not ours.
 
 use std::fs;
 
 use item_schema::__internal::generate::{self, Table};
 use item_schema::Contract;
 use item_tests::awkward::AWKWARD;
-use item_tests::exported;
+use item_tests::by_hand::BY_HAND;
+use item_tests::{CONTRACT, exported};
 use tempfile::TempDir;
 
 fn rust_for(files: &[(&str, &str)]) -> Result<String, String> {
@@ -59,5 +60,37 @@ fn markdown_shows_docs_and_keys_as_text() {
         "It's */ <here>.",
     ] {
         assert!(shown.contains(text), "{text}");
+    }
+}
+
+#[test]
+fn every_target_gives_the_same_bytes_each_time() {
+    let output = |contract: &Contract| -> Vec<(String, String)> {
+        let targets = [
+            generate::rust(contract).unwrap(),
+            generate::csharp(contract, "Game").unwrap(),
+            generate::typescript(contract),
+            generate::sql(contract, &Table::default()).unwrap(),
+            generate::markdown(contract, &Table::default()).unwrap(),
+        ];
+        let files = targets.iter().flat_map(|generated| generated.files());
+        files.map(|(name, text)| (name.to_owned(), text.to_owned())).collect()
+    };
+    for contract in [&*CONTRACT, &*BY_HAND, &Contract::read(exported(&AWKWARD)).unwrap()] {
+        let first = output(contract);
+        assert!((0..3).all(|_| output(contract) == first));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_name_that_would_be_a_path_on_windows_reaches_no_generator() {
+    for name in [r"a\..\..\b", "C:b"] {
+        let folder = TempDir::new().unwrap();
+        let dir = folder.path().join("modules").join(name);
+        fs::create_dir_all(&dir).unwrap();
+        fs::write(dir.join("v1.schema.json"), r#"{"properties": {}}"#).unwrap();
+        let message = Contract::read(&folder).unwrap_err().to_string();
+        assert!(message.contains("cannot name a type"), "{message}");
     }
 }

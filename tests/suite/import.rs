@@ -35,6 +35,7 @@ fn with_key(property: &str) -> String {
         r#"{{"type": "object", "additionalProperties": false, "required": ["schemaVersion", "k"],
             "properties": {{"schemaVersion": {{"const": 1}}, "k": {property}}},
             "$defs": {{"Byte": {{"type": "integer", "minimum": 0, "maximum": 255}},
+                       "Side": {{"enum": ["a", "b"]}},
                        "Base": {{"properties": {{"a": {{"type": "boolean"}}}}, "required": ["a"]}}}}}}"#
     )
 }
@@ -115,6 +116,19 @@ fn a_map_that_requires_every_key_has_that_many() {
     assert_alike(&[
         r#"{"propertyNames": {"enum": ["a", "b"]}, "additionalProperties": {"type": "boolean"}, "minProperties": 2}"#,
         r#"{"propertyNames": {"enum": ["a", "b"]}, "additionalProperties": {"type": "boolean"}, "required": ["a", "b"]}"#,
+        r#"{"propertyNames": {"enum": ["a", "b"]}, "additionalProperties": {"type": "boolean"}, "required": ["b", "a"]}"#,
+    ]);
+    assert_alike(&[
+        r##"{"propertyNames": {"$ref": "#/$defs/Side"}, "additionalProperties": {"type": "boolean"}, "minProperties": 2}"##,
+        r##"{"propertyNames": {"$ref": "#/$defs/Side"}, "additionalProperties": {"type": "boolean"}, "required": ["a", "b"]}"##,
+    ]);
+}
+
+#[test]
+fn either_pattern_of_integers_keys_a_map() {
+    assert_alike(&[
+        r#"{"patternProperties": {"^-?[0-9]+$": {"type": "boolean"}}, "additionalProperties": false}"#,
+        r#"{"propertyNames": {"type": "string", "pattern": "^-?\\d+$"}, "additionalProperties": {"type": "boolean"}}"#,
     ]);
 }
 
@@ -144,6 +158,19 @@ fn what_a_shape_cannot_hold_is_an_error_with_its_keyword_and_pointer() {
         (r#"{"anyOf": [{"const": 1}, {"const": 3}]}"#, "anyOf"),
         (r#"{"enum": ["a", 1]}"#, "enum"),
         (r#"{"const": true}"#, "const"),
+        (
+            r#"{"propertyNames": {"maxLength": 4}, "additionalProperties": {"type": "boolean"}}"#,
+            "propertyNames",
+        ),
+        (r#"{"additionalProperties": {"type": "boolean"}, "required": ["a"]}"#, "required"),
+        (
+            r#"{"propertyNames": {"enum": ["a", "b"]}, "additionalProperties": {"type": "boolean"}, "required": ["a"]}"#,
+            "required",
+        ),
+        (
+            r#"{"propertyNames": {"pattern": "^[0-9]+$", "maxLength": 2}, "additionalProperties": {"type": "boolean"}}"#,
+            "propertyNames/maxLength",
+        ),
         (r#"{"type": "boolean", "not": {"const": true}}"#, "not"),
         (r#"{"type": "boolean", "if": {"const": true}, "then": false}"#, "if"),
         (
@@ -176,6 +203,17 @@ fn what_a_shape_cannot_hold_is_an_error_with_its_keyword_and_pointer() {
             message.starts_with(&format!("in.json: at /properties/k/{keyword}")),
             "{property}: {message}"
         );
+    }
+}
+
+#[test]
+fn a_mistyped_value_is_quoted_in_its_error() {
+    for (schema, said) in [
+        (r#"{"type": "Object", "properties": {}}"#.to_owned(), r#"found "Object""#),
+        (with_key(r#"{"type": "integer", "enum": ["1"]}"#), r#"found ["1"]"#),
+    ] {
+        let message = import(&schema).unwrap_err();
+        assert!(message.ends_with(said), "{message}");
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use item_core::__internal::{
     FOREIGN_PREFIX, INTEGER_TYPES, Json, Layout, Length, MAX_DEPTH, NamedType, Primitive, Shape,
+    foreign_references,
 };
 
 use super::soundness::Unsound;
@@ -29,7 +30,23 @@ pub(crate) fn parts(shape: &mut Shape) -> Vec<(&str, &mut Shape)> {
     }
 }
 
-/// Allows null only once, and has the key of a map name its enum directly.
+/// The names that a shape refers to.
+pub(crate) fn references(shape: &Shape) -> Vec<String> {
+    match shape {
+        Shape::Named(name) => vec![name.clone()],
+        Shape::Foreign(schema) => foreign_references(schema),
+        Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => references(inner),
+        Shape::Map { key, value, .. } => [references(key), references(value)].concat(),
+        Shape::Struct(fields) => fields.iter().flat_map(|field| references(&field.shape)).collect(),
+        Shape::Enum(variants) => {
+            variants.iter().filter_map(|v| v.data.as_ref()).flat_map(references).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Allows null only once, and has the key of a map name its enum directly. A name that only such a
+/// key used is gone afterwards.
 pub(super) fn simplify(layout: &mut Layout) {
     fn visit(shape: &mut Shape, before: &Layout) {
         parts(shape).into_iter().for_each(|(_, part)| visit(part, before));
@@ -49,6 +66,15 @@ pub(super) fn simplify(layout: &mut Layout) {
     }
     let before = layout.clone();
     layout.types.values_mut().for_each(|named| visit(&mut named.shape, &before));
+
+    let (mut waiting, mut used) = (references(&layout.root), BTreeMap::new());
+    while let Some(name) = waiting.pop() {
+        if let Some(named) = layout.types.remove(&name) {
+            waiting.extend(references(&named.shape));
+            used.insert(name, named);
+        }
+    }
+    layout.types = used;
 }
 
 /// Writes out the keys that a default leaves to other defaults.

@@ -7,13 +7,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use item_core::__internal::{
-    FOREIGN_PREFIX, Layout, RESERVED_PREFIX, Role, Shape, foreign_references, reference,
-    rewrite_references,
+    FOREIGN_PREFIX, Layout, RESERVED_PREFIX, Role, Shape, reference, rewrite_references,
 };
 
 use crate::Contract;
 use crate::contract::History;
-use crate::contract::settle::parts;
+use crate::contract::settle::{parts, references};
 use crate::names::{Scope, pascal_case};
 
 pub(crate) struct Model<'a> {
@@ -78,21 +77,6 @@ impl<'a> Model<'a> {
             identifiers.entry(key.as_str()).or_insert_with(|| scope.claim(&pascal_case(name)));
         }
         identifiers
-    }
-}
-
-/// The names that a shape refers to.
-pub(crate) fn references(shape: &Shape) -> Vec<String> {
-    match shape {
-        Shape::Named(name) => vec![name.clone()],
-        Shape::Foreign(schema) => foreign_references(schema),
-        Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => references(inner),
-        Shape::Map { key, value, .. } => [references(key), references(value)].concat(),
-        Shape::Struct(fields) => fields.iter().flat_map(|field| references(&field.shape)).collect(),
-        Shape::Enum(variants) => {
-            variants.iter().filter_map(|v| v.data.as_ref()).flat_map(references).collect()
-        }
-        _ => Vec::new(),
     }
 }
 

@@ -1,9 +1,12 @@
 //! The views and the index, and applying the files again.
 
 use item_core::{Decimal, Handle, Registry, StateModule};
-use item_schema::__internal::generate::Table;
+use item_schema::__internal::generate::{Table, markdown};
 use item_schema::Contract;
+use item_tests::awkward::AWKWARD;
+use item_tests::by_hand::BY_HAND;
 use item_tests::{CONTRACT, exported, generate, values};
+use pulldown_cmark::{Event, Parser, Tag};
 use serde_json::json;
 
 use super::{Folder, example, new_relic, old_relic, prepared, refusal, rows, with};
@@ -172,4 +175,28 @@ fn an_index_whose_build_was_stopped_is_built_again() {
     assert_eq!(database.query(&is_valid), "f");
     database.apply(&example());
     assert_eq!(database.query(&is_valid), "t");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn each_query_of_the_reference_page_finds_the_sample_above_it() {
+    let awkward = Contract::read(exported(&AWKWARD)).unwrap();
+    for contract in [&example(), &awkward, &*BY_HAND] {
+        let generated = markdown(contract, &Table::default()).unwrap();
+        let page: String = generated.files().map(|(_, text)| text).collect();
+        let events: Vec<Event<'_>> = Parser::new(&page).collect();
+        let blocks = events.windows(2).filter_map(|pair| match pair {
+            [Event::Start(Tag::CodeBlock(_)), Event::Text(text)] => Some(&**text),
+            _ => None,
+        });
+        let blocks: Vec<&str> = blocks.take(2 * contract.modules().count()).collect();
+        let samples = blocks.iter().step_by(2).map(|sample| format!("[{sample}]"));
+
+        let database = Database::new("reference");
+        database.store(&samples.collect::<Vec<_>>());
+        database.apply(contract);
+        for (handle, query) in (1..).zip(blocks.iter().skip(1).step_by(2)) {
+            assert_eq!(database.query(query), handle.to_string(), "{query}");
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use std::fs;
 
 use item_schema::{Contract, Validator};
+use item_tests::by_hand::{self, BY_HAND};
 use item_tests::list_of;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -81,4 +82,15 @@ fn sets_and_foreign_values_get_the_validators_verdicts() {
         assert_eq!(outcome.entries[0].status == "read", is_valid, "{keys}: {outcome:?}");
         assert!(outcome.written.unwrap().contains(keys));
     }
+}
+
+#[test]
+#[ignore = "needs Node, tsc and Ajv"]
+fn files_in_other_dialects_get_the_validators_verdicts() {
+    let lists = by_hand::lists();
+    let outcomes = compiled([("by_hand", &*BY_HAND)]).relay("by_hand", false, &lists);
+    let written = outcomes.into_iter().map(|outcome| {
+        outcome.written.filter(|_| outcome.entries.iter().all(|entry| entry.status != "invalid"))
+    });
+    by_hand::assert_judged_alike(&lists, written);
 }

@@ -6,6 +6,8 @@ use super::references::Target;
 use super::{MAX_SCHEMAS, Reader};
 use crate::contract::node::{Flaw, Node, Read, pointer_to};
 
+const TYPES: [&str; 7] = ["object", "array", "string", "integer", "number", "boolean", "null"];
+
 pub(super) struct Facets<'a> {
     /// Where the first of them is.
     pub pointer: String,
@@ -138,6 +140,9 @@ impl<'a> Facets<'a> {
                 Some(name) => vec![name],
                 None => node.strings("type")?,
             };
+            if own.iter().any(|name| !TYPES.contains(name)) {
+                return Err(node.wrong("type", &format!("one of {}", TYPES.join(", "))));
+            }
             own.retain(|name| *name != "null");
             own.extend(own.contains(&"number").then_some("integer"));
             own.retain(|name| common.as_ref().is_none_or(|common| common.contains(name)));

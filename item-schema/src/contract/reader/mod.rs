@@ -6,6 +6,7 @@
 
 mod facets;
 mod lists;
+mod maps;
 mod numbers;
 mod objects;
 mod references;
@@ -120,7 +121,7 @@ impl<'a> Reader<'a> {
         }
         self.inline(&mut facets)?;
         let docs = facets.nodes.iter().map(Node::docs).find(|docs| !docs.is_empty());
-        if !facets.types()?.is_none_or(|types| types == ["object"]) || !facets.is_struct() {
+        if facets.types()?.is_some_and(|types| types != ["object"]) || !facets.is_struct() {
             return Err(facets.flaw("a module or fragment must be an object with `properties`"));
         }
         let shape = self.structure(&facets, Some(version))?;
@@ -221,8 +222,7 @@ impl<'a> Reader<'a> {
             ("boolean", _) => Ok(Shape::Bool),
             ("string", _) => string(facets),
             ("array", _) => self.list(facets),
-            ("object", _) => self.object(facets),
-            _ => Err(facets.wrong("type", "a type of JSON Schema")),
+            _ => self.object(facets),
         }
     }
 

@@ -109,7 +109,12 @@ impl Reader<'_> {
                 Some((&min, &max)) if max.abs_diff(min) < values.len() as u128 => {
                     ranges.push(min..=max)
                 }
-                _ => {
+                None => {
+                    return Err(
+                        facets.wrong(facets.keyword_of_values(), "an integer within the bounds")
+                    );
+                }
+                Some(_) => {
                     return Err(facets.cannot_hold(
                         facets.keyword_of_values(),
                         "integers must be a range with no gaps",

@@ -1,8 +1,8 @@
-//! Structs, maps, and enums whose variants all have data.
+//! Structs, and enums whose variants all have data.
 
 use std::collections::{BTreeSet, HashMap};
 
-use item_core::__internal::{Field, Json, Length, Shape, VERSION_KEY, Variant};
+use item_core::__internal::{Field, Json, Shape, VERSION_KEY, Variant};
 
 use super::Reader;
 use super::facets::Facets;
@@ -51,70 +51,6 @@ impl<'a> Reader<'a> {
             })
         });
         variants.collect::<Read<_>>().map(Shape::Enum)
-    }
-
-    fn map(&mut self, facets: &Facets<'a>) -> Read<Shape> {
-        let (mut keys, mut values, mut integers) = (Vec::new(), Vec::new(), None);
-        for node in &facets.nodes {
-            node.take("properties");
-            keys.extend(
-                node.has("propertyNames").then(|| node.child("propertyNames")).transpose()?,
-            );
-            let mut patterns = node.children("patternProperties")?;
-            let is_closed = node.take_if("additionalProperties", &false.into());
-            let range = match patterns.iter().map(|(pattern, _)| *pattern).collect::<Vec<_>>()[..] {
-                [] if is_closed => {
-                    return Err(node.wrong("additionalProperties", "a schema for the values"));
-                }
-                [] => {
-                    values.extend(
-                        node.has("additionalProperties")
-                            .then(|| node.child("additionalProperties"))
-                            .transpose()?,
-                    );
-                    continue;
-                }
-                [r"^\d+$" | "^[0-9]+$"] if is_closed => 0..=u64::MAX.into(),
-                [r"^-?\d+$" | "^-?[0-9]+$"] if is_closed && integers.is_none() => {
-                    i64::MIN.into()..=i64::MAX.into()
-                }
-                _ => {
-                    return Err(facets.cannot_hold(
-                        "patternProperties",
-                        "the keys of a map are any string, integers or an `enum`",
-                    ));
-                }
-            };
-            self.tightened(
-                &facets.pointer,
-                "the keys must be 64-bit integers with no leading zero",
-            );
-            integers = Some(Shape::Integer(range));
-            values.push(patterns.remove(0).1);
-        }
-        if values.is_empty() {
-            return Err(facets.flaw("this allows any object; give it `properties`, or a schema in `additionalProperties`"));
-        }
-        let key = match (integers, keys.is_empty()) {
-            (Some(integers), true) => integers,
-            (Some(_), false) => {
-                return Err(facets
-                    .cannot_hold("propertyNames", "`patternProperties` gives the keys already"));
-            }
-            (None, true) => Shape::String(Length::ANY),
-            (None, false) => self.shape(keys)?,
-        };
-        let mut length = facets.length("Properties")?;
-        // To require each key of an enum is to ask for that many.
-        if let Shape::Enum(variants) = &key {
-            let all = Json::array(variants.iter().map(|variant| variant.name.as_str()));
-            if length == Length::ANY
-                && facets.nodes.iter().any(|node| node.take_if("required", &all))
-            {
-                length.min = variants.len();
-            }
-        }
-        Ok(Shape::Map { key: key.into(), value: self.shape(values)?.into(), length })
     }
 
     /// Also closes the object.

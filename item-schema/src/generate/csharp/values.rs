@@ -7,7 +7,7 @@ use item_core::Decimal;
 
 use super::names::{Names, Place, cases, has_data, key_shape, properties};
 use super::text::{json_literal, literal};
-use crate::generate::model::references;
+use crate::contract::settle::references;
 
 impl Names<'_> {
     /// What a field of the type `key` starts as. Without that, its property is `required`.

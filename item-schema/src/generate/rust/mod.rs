@@ -13,7 +13,8 @@ use item_core::__internal::{FOREIGN_PREFIX, RESERVED_PREFIX, Shape};
 
 pub use self::build_script::generate_rust;
 use super::Generated;
-use super::model::{Model, references};
+use super::model::Model;
+use crate::contract::settle::references;
 use crate::names::{Scope, pascal_case};
 use crate::{Contract, Error};
 
