@@ -144,6 +144,11 @@ impl Item {
         &self.definition
     }
 
+    /// Makes it an item of another definition, as when a catalog is reloaded. Its state stays.
+    pub fn set_definition(&mut self, definition: Definition) {
+        self.definition = definition;
+    }
+
     /// A number that has risen whenever the modules may have changed.
     pub fn revision(&self) -> u64 {
         self.revision

@@ -2,7 +2,9 @@
 
 use item_core::Definition;
 
-use crate::fragments::{NestedContainerFragment, PromotionFragment, SizeFragment, StackFragment, StatRollsFragment};
+use crate::fragments::{
+    NestedContainerFragment, PromotionFragment, SizeFragment, StackFragment, StatRollsFragment,
+};
 use crate::{ContainerLayout, ContainerRules, Contents, Extensions, Refusal};
 
 impl Contents {
@@ -11,7 +13,11 @@ impl Contents {
     /// character or no cell, and a bag that would stack. Assert in a test that there is none.
     pub fn check_catalog(&self) -> Vec<String> {
         let of = |definition: &Definition| {
-            let problems = self.extensions.verify_definition(definition).err().map(|refusal| refusal.to_string());
+            let problems = self
+                .extensions
+                .verify_definition(definition)
+                .err()
+                .map(|refusal| refusal.to_string());
             let problems = problems.into_iter().chain(oddities(definition));
             problems.map(|problem| format!("{}: {problem}", definition.id())).collect::<Vec<_>>()
         };
@@ -21,7 +27,8 @@ impl Contents {
 
 fn oddities(definition: &Definition) -> Vec<String> {
     let mut found = Vec::new();
-    for (stat, range) in definition.get::<StatRollsFragment>().iter().flat_map(|rolls| &rolls.stats) {
+    for (stat, range) in definition.get::<StatRollsFragment>().iter().flat_map(|rolls| &rolls.stats)
+    {
         if range.min > range.max {
             found.push(format!("the min of {stat} is above its max"));
         }
@@ -31,7 +38,9 @@ fn oddities(definition: &Definition) -> Vec<String> {
     {
         found.push("its shape should have `#` for each cell, and `.` for each gap".to_owned());
     }
-    if definition.has::<NestedContainerFragment>() && definition.get::<StackFragment>().is_some_and(|stack| stack.max > 1) {
+    if definition.has::<NestedContainerFragment>()
+        && definition.get::<StackFragment>().is_some_and(|stack| stack.max > 1)
+    {
         found.push("it has a Stack, but a bag never stacks".to_owned());
     }
     found
@@ -44,10 +53,16 @@ impl Extensions {
         if let Some(promotion) = definition.get::<PromotionFragment>() {
             self.behaviours.require("behaviour", &promotion.behaviour)?;
         }
-        definition.get::<NestedContainerFragment>().map_or(Ok(()), |bag| self.verify_container(&bag.layout, &bag.rules))
+        definition
+            .get::<NestedContainerFragment>()
+            .map_or(Ok(()), |bag| self.verify_container(&bag.layout, &bag.rules))
     }
 
-    pub(crate) fn verify_container(&self, layout: &ContainerLayout, rules: &ContainerRules) -> Result<(), Refusal> {
+    pub(crate) fn verify_container(
+        &self,
+        layout: &ContainerLayout,
+        rules: &ContainerRules,
+    ) -> Result<(), Refusal> {
         if let ContainerLayout::Custom(name) = layout {
             self.layouts.require("layout", name)?;
         }

@@ -69,7 +69,11 @@ impl Event {
             | Event::Broke { item }
             | Event::Granted { item, .. }
             | Event::Revoked { item, .. } => Some(item),
-            Event::ContainerAdded { .. } | Event::ContainerChanged { .. } | Event::ContainerRemoved { .. } | Event::CatalogChanged | Event::Reset => None,
+            Event::ContainerAdded { .. }
+            | Event::ContainerChanged { .. }
+            | Event::ContainerRemoved { .. }
+            | Event::CatalogChanged
+            | Event::Reset => None,
         }
     }
 }

@@ -145,7 +145,11 @@ impl Extensions {
     }
 
     /// Adds a behaviour, for a Promotion. `make` gives each item its instance.
-    pub fn behaviour<B: Behaviour>(mut self, name: &str, make: impl Fn() -> B + Send + Sync + 'static) -> Extensions {
+    pub fn behaviour<B: Behaviour>(
+        mut self,
+        name: &str,
+        make: impl Fn() -> B + Send + Sync + 'static,
+    ) -> Extensions {
         self.behaviours.0.push((name.to_owned(), Arc::new(move || Box::new(make()))));
         self
     }
@@ -186,12 +190,20 @@ impl<T: ?Sized> Named<T> {
     }
 
     pub(crate) fn get(&self, name: &Tag) -> Option<&Arc<T>> {
-        self.0.iter().rev().find(|(own, _)| own.eq_ignore_ascii_case(name.as_str())).map(|(_, found)| found)
+        self.0
+            .iter()
+            .rev()
+            .find(|(own, _)| own.eq_ignore_ascii_case(name.as_str()))
+            .map(|(_, found)| found)
     }
 
     /// `what` is the name of the method that registers one.
     pub(crate) fn require(&self, what: &str, name: &Tag) -> Result<&Arc<T>, Refusal> {
-        self.get(name).ok_or_else(|| Refusal::invalid(format_args!("no {what} is registered as {name}; add it with `Extensions::{what}`")))
+        self.get(name).ok_or_else(|| {
+            Refusal::invalid(format_args!(
+                "no {what} is registered as {name}; add it with `Extensions::{what}`"
+            ))
+        })
     }
 }
 

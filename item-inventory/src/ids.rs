@@ -38,7 +38,9 @@ impl Serialize for OwnerId {
 impl<'de> Deserialize<'de> for OwnerId {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<OwnerId, D::Error> {
         let text = String::deserialize(from)?;
-        let invalid = |_| de::Error::invalid_value(de::Unexpected::Str(&text), &"a 64-bit integer in a string");
+        let invalid = |_| {
+            de::Error::invalid_value(de::Unexpected::Str(&text), &"a 64-bit integer in a string")
+        };
         text.parse().map(OwnerId).map_err(invalid)
     }
 }

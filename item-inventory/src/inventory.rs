@@ -21,7 +21,10 @@ listenable!(Inventory);
 impl Inventory {
     /// An inventory with no containers, and a random seed.
     pub fn new(catalog: Catalog) -> Inventory {
-        Inventory { ledger: Ledger::new(catalog, RandomState::new().hash_one(())), listeners: Listeners::default() }
+        Inventory {
+            ledger: Ledger::new(catalog, RandomState::new().hash_one(())),
+            listeners: Listeners::default(),
+        }
     }
 
     /// Sets the game's layouts, rules and so on. Do it before anything is added.
@@ -49,13 +52,19 @@ impl Inventory {
     /// Runs `body`, and commits what it did if it returns `Ok`. If it refuses or panics, nothing has
     /// changed and nobody is told.
     #[inline]
-    pub fn transact<T>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>) -> Result<T, Refusal> {
+    pub fn transact<T>(
+        &mut self,
+        body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         self.try_transact(body)
     }
 
     /// As [`transact`](Inventory::transact), with an error type of the game's own.
     #[inline]
-    pub fn try_transact<T, E>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>) -> Result<T, E> {
+    pub fn try_transact<T, E>(
+        &mut self,
+        body: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
         let savepoint = self.ledger.savepoint();
         let value = body(&mut Transaction::new(savepoint.ledger))?;
         savepoint.commit(&mut self.listeners.events);
@@ -67,7 +76,10 @@ impl Inventory {
     /// is raised, and no handle or random number is spent.
     ///
     /// So the handle of an item that it created will go to the next new item. Do not keep it.
-    pub fn dry_run<T>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>) -> Result<T, Refusal> {
+    pub fn dry_run<T>(
+        &mut self,
+        body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         body(&mut Transaction::new(self.ledger.savepoint().ledger))
     }
 
@@ -87,7 +99,11 @@ impl Inventory {
         self.ledger.contents.pass_time(elapsed);
         for handle in self.listeners.instances.handles() {
             // An earlier one may have destroyed it.
-            let Some((instance, item)) = self.listeners.instances.get_mut(handle).zip(self.ledger.contents.item(handle)) else { continue };
+            let Some((instance, item)) =
+                self.listeners.instances.get_mut(handle).zip(self.ledger.contents.item(handle))
+            else {
+                continue;
+            };
             instance.ticked(item, elapsed);
             let savepoint = self.ledger.savepoint();
             if instance.act(&mut Transaction::new(savepoint.ledger), handle).is_ok() {

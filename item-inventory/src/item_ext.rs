@@ -5,12 +5,15 @@ use std::sync::LazyLock;
 use item_core::{Decimal, Definition, Item, Tag};
 
 use crate::fragments::{
-    Consumption, DisplayFragment, DurabilityFragment, NestedContainerFragment, RarityFragment, StackFragment, UsableFragment, WeightFragment,
+    Consumption, DisplayFragment, DurabilityFragment, NestedContainerFragment, RarityFragment,
+    StackFragment, UsableFragment, WeightFragment,
 };
 
 /// The numbers that hold what is left. An item without one has the most that its definition allows.
-pub(crate) static DURABILITY: LazyLock<Tag> = LazyLock::new(|| Tag::new("Item.Durability").expect("a valid tag"));
-pub(crate) static CHARGES: LazyLock<Tag> = LazyLock::new(|| Tag::new("Item.Charges").expect("a valid tag"));
+pub(crate) static DURABILITY: LazyLock<Tag> =
+    LazyLock::new(|| Tag::new("Item.Durability").expect("a valid tag"));
+pub(crate) static CHARGES: LazyLock<Tag> =
+    LazyLock::new(|| Tag::new("Item.Charges").expect("a valid tag"));
 
 mod sealed {
     pub trait Sealed {}
@@ -54,11 +57,14 @@ impl ItemExt for Item {
 
     #[inline]
     fn unit_weight(&self) -> Decimal {
-        self.definition().get::<WeightFragment>().map_or(Decimal::ZERO, |own| own.weight.max(Decimal::ZERO))
+        self.definition()
+            .get::<WeightFragment>()
+            .map_or(Decimal::ZERO, |own| own.weight.max(Decimal::ZERO))
     }
 
     fn matches(&self, tag: &Tag) -> bool {
-        let category = self.definition().get::<DisplayFragment>().and_then(|own| own.category.as_ref());
+        let category =
+            self.definition().get::<DisplayFragment>().and_then(|own| own.category.as_ref());
         let tier = self.definition().get::<RarityFragment>().map(|own| &own.tier);
         self.tags().matches(tag) || category.into_iter().chain(tier).any(|own| own.matches(tag))
     }

@@ -63,7 +63,8 @@ impl Footprint {
         }
         turned.sort_unstable();
         let (top, left) = (turned[0].0, turned.iter().map(|(_, x)| *x).min().unwrap_or(0));
-        let cells: Vec<_> = turned.into_iter().map(|(y, x)| (y.abs_diff(top), x.abs_diff(left))).collect();
+        let cells: Vec<_> =
+            turned.into_iter().map(|(y, x)| (y.abs_diff(top), x.abs_diff(left))).collect();
         let width = cells.iter().map(|(_, x)| x + 1).max().unwrap_or(1);
         Footprint { height: cells[cells.len() - 1].0 + 1, width, cells }
     }
@@ -73,9 +74,18 @@ impl Footprint {
     }
 
     /// `None` if it would reach out of a grid of that size.
-    fn at(&self, x: usize, y: usize, (width, height): (u16, u16)) -> Option<impl Iterator<Item = u32> + Clone> {
+    fn at(
+        &self,
+        x: usize,
+        y: usize,
+        (width, height): (u16, u16),
+    ) -> Option<impl Iterator<Item = u32> + Clone> {
         let is_inside = x + self.width <= width.into() && y + self.height <= height.into();
-        is_inside.then(|| self.cells.iter().map(move |(row, column)| ((y + row) * usize::from(width) + x + column) as u32))
+        is_inside.then(|| {
+            self.cells
+                .iter()
+                .map(move |(row, column)| ((y + row) * usize::from(width) + x + column) as u32)
+        })
     }
 }
 
@@ -88,7 +98,9 @@ impl Contents {
     pub(crate) fn equips(&self, container: &Container) -> bool {
         match container.layout() {
             ContainerLayout::Slots(_) => true,
-            ContainerLayout::Custom(name) => self.extensions.layouts.get(name).is_some_and(|layout| layout.equips()),
+            ContainerLayout::Custom(name) => {
+                self.extensions.layouts.get(name).is_some_and(|layout| layout.equips())
+            }
             ContainerLayout::List { .. } | ContainerLayout::Grid { .. } => false,
         }
     }
@@ -96,59 +108,106 @@ impl Contents {
     /// What the item would cover there, whether or not that is free.
     pub(crate) fn cells(&self, container: &Container, item: &Item, slot: &Slot) -> Option<Cells> {
         match (container.layout(), slot) {
-            (ContainerLayout::List { slots }, Slot::Index(index)) => (*index < slots.unwrap_or(u32::MAX)).then_some(Cells::One(*index)),
+            (ContainerLayout::List { slots }, Slot::Index(index)) => {
+                (*index < slots.unwrap_or(u32::MAX)).then_some(Cells::One(*index))
+            }
             (ContainerLayout::Grid { width, height }, Slot::Cell { x, y, rotation }) => {
-                let footprint = rotations(item).contains(rotation).then(|| Footprint::of(item, *rotation))?;
+                let footprint =
+                    rotations(item).contains(rotation).then(|| Footprint::of(item, *rotation))?;
                 footprint.at((*x).into(), (*y).into(), (*width, *height)).map(Iterator::collect)
             }
             (ContainerLayout::Slots(names), Slot::Named(name)) => {
                 let equipment = item.definition().get::<EquipmentFragment>()?;
-                let fits = names.contains(name) && equipment.slots.iter().any(|own| name.matches(own));
-                let is_covered = |other: &Tag| other == name || equipment.blocks.iter().any(|own| other.matches(own));
-                fits.then(|| (0..).zip(names).filter(|(_, other)| is_covered(other)).map(|(cell, _)| cell).collect())
+                let fits =
+                    names.contains(name) && equipment.slots.iter().any(|own| name.matches(own));
+                let is_covered = |other: &Tag| {
+                    other == name || equipment.blocks.iter().any(|own| other.matches(own))
+                };
+                fits.then(|| {
+                    (0..)
+                        .zip(names)
+                        .filter(|(_, other)| is_covered(other))
+                        .map(|(cell, _)| cell)
+                        .collect()
+                })
             }
-            (ContainerLayout::Custom(name), _) => self.extensions.layouts.get(name)?.cells(item, slot).map(Cells::from_iter),
+            (ContainerLayout::Custom(name), _) => {
+                self.extensions.layouts.get(name)?.cells(item, slot).map(Cells::from_iter)
+            }
             _ => None,
         }
     }
 
     /// What the item would cover there, if all of it is free.
-    pub(crate) fn free_cells(&self, container: &Container, item: &Item, slot: &Slot) -> Result<Cells, Refusal> {
+    pub(crate) fn free_cells(
+        &self,
+        container: &Container,
+        item: &Item,
+        slot: &Slot,
+    ) -> Result<Cells, Refusal> {
         let cells = self.cells(container, item, slot).ok_or_else(|| refusal!(DoesNotFit, item))?;
-        if container.taken.are_free(cells.as_slice().iter().copied()) { Ok(cells) } else { Err(refusal!(SlotTaken, item)) }
+        if container.taken.are_free(cells.as_slice().iter().copied()) {
+            Ok(cells)
+        } else {
+            Err(refusal!(SlotTaken, item))
+        }
     }
 
     /// In a layout of named or custom slots, those that the item could have, free or not.
     pub(crate) fn offered_slots(&self, container: &Container, item: &Item) -> Vec<(Slot, Cells)> {
         let slots = match container.layout() {
             ContainerLayout::Slots(names) => names.iter().cloned().map(Slot::Named).collect(),
-            ContainerLayout::Custom(name) => self.extensions.layouts.get(name).map(|layout| layout.slots(item)).unwrap_or_default(),
+            ContainerLayout::Custom(name) => self
+                .extensions
+                .layouts
+                .get(name)
+                .map(|layout| layout.slots(item))
+                .unwrap_or_default(),
             ContainerLayout::List { .. } | ContainerLayout::Grid { .. } => Vec::new(),
         };
-        slots.into_iter().filter_map(|slot| self.cells(container, item, &slot).map(|cells| (slot, cells))).collect()
+        slots
+            .into_iter()
+            .filter_map(|slot| self.cells(container, item, &slot).map(|cells| (slot, cells)))
+            .collect()
     }
 
     /// The first slot with room for the item.
-    pub(crate) fn free_slot(&self, container: &Container, item: &Item) -> Result<(Slot, Cells), Refusal> {
+    pub(crate) fn free_slot(
+        &self,
+        container: &Container,
+        item: &Item,
+    ) -> Result<(Slot, Cells), Refusal> {
         let taken = &container.taken;
         let found = match *container.layout() {
-            ContainerLayout::List { slots } => taken.free_below(slots.unwrap_or(u32::MAX)).next().map(|index| (Slot::Index(index), Cells::One(index))),
+            ContainerLayout::List { slots } => taken
+                .free_below(slots.unwrap_or(u32::MAX))
+                .next()
+                .map(|index| (Slot::Index(index), Cells::One(index))),
             // An item is turned only if it fits nowhere as it is.
-            ContainerLayout::Grid { width, height } => rotations(item).iter().find_map(|&rotation| {
-                let footprint = Footprint::of(item, rotation);
-                taken.free_below(u32::from(width) * u32::from(height)).find_map(|first| {
-                    let (y, column) = (first as usize / usize::from(width), first as usize % usize::from(width));
-                    let x = column.checked_sub(footprint.cells[0].1)?;
-                    let cells = footprint.at(x, y, (width, height)).filter(|cells| taken.are_free(cells.clone()))?;
-                    Some((Slot::Cell { x: x as u16, y: y as u16, rotation }, cells.collect()))
+            ContainerLayout::Grid { width, height } => {
+                rotations(item).iter().find_map(|&rotation| {
+                    let footprint = Footprint::of(item, rotation);
+                    taken.free_below(u32::from(width) * u32::from(height)).find_map(|first| {
+                        let (y, column) = (
+                            first as usize / usize::from(width),
+                            first as usize % usize::from(width),
+                        );
+                        let x = column.checked_sub(footprint.cells[0].1)?;
+                        let cells = footprint
+                            .at(x, y, (width, height))
+                            .filter(|cells| taken.are_free(cells.clone()))?;
+                        Some((Slot::Cell { x: x as u16, y: y as u16, rotation }, cells.collect()))
+                    })
                 })
-            }),
+            }
             ContainerLayout::Slots(_) | ContainerLayout::Custom(_) => {
                 let offered = self.offered_slots(container, item);
                 if offered.is_empty() {
                     return Err(refusal!(DoesNotFit, item));
                 }
-                offered.into_iter().find(|(_, cells)| taken.are_free(cells.as_slice().iter().copied()))
+                offered
+                    .into_iter()
+                    .find(|(_, cells)| taken.are_free(cells.as_slice().iter().copied()))
             }
         };
         found.ok_or_else(|| refusal!(NoRoom, item))

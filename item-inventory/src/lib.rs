@@ -57,20 +57,20 @@ pub use listeners::{EventQueue, Subscription};
 pub use place::{Destination, EquipmentState, Rotation, Scope, Slot};
 pub use promotion::Behaviour;
 pub use refusal::Refusal;
-pub use save::{Loaded, Misfit, Recovered, Save, SaveFileError, save_schema};
+pub use save::{Loaded, Misfit, Recovered, Save, SaveFileError};
 pub use spec::{ContainerLayout, ContainerRules, ContainerSpec};
 pub use transaction::Transaction;
 
 /// What `item-postgres`, at exactly this version, builds on. No part of the public interface.
 #[doc(hidden)]
 pub mod __internal {
-    pub use crate::save::format::{Document, SavedContainer, SavedCooldown, SavedItem};
+    pub use crate::save::format::*;
 
     pub fn document(save: &crate::Save) -> &Document {
-        &save.0
+        &save.document
     }
 
     pub fn save(document: Document) -> crate::Save {
-        crate::Save(document)
+        crate::Save { document, file: None }
     }
 }

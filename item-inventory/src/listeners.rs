@@ -55,7 +55,12 @@ impl Listeners {
         Subscription { item: None, number: self.subscriptions }
     }
 
-    pub(crate) fn watch(&mut self, item: Handle, watcher: Watcher, contents: &Contents) -> Subscription {
+    pub(crate) fn watch(
+        &mut self,
+        item: Handle,
+        watcher: Watcher,
+        contents: &Contents,
+    ) -> Subscription {
         self.subscriptions += 1;
         if contents.item(item).is_some() {
             self.watchers.entry(item).or_default().push((self.subscriptions, watcher));
@@ -66,7 +71,12 @@ impl Listeners {
     pub(crate) fn cancel(&mut self, Subscription { item, number }: Subscription) {
         match item {
             None => self.observers.retain(|(own, _)| *own != number),
-            Some(item) => _ = self.watchers.entry(item).and_modify(|watchers| watchers.retain(|(own, _)| *own != number)),
+            Some(item) => {
+                _ = self
+                    .watchers
+                    .entry(item)
+                    .and_modify(|watchers| watchers.retain(|(own, _)| *own != number))
+            }
         }
     }
 
@@ -77,7 +87,11 @@ impl Listeners {
         // Queues come before any code of the game's, whose panic would leave replicas behind.
         self.queues.retain(|queue| {
             let queue = queue.upgrade();
-            queue.inspect(|queue| queue.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(told)).is_some()
+            queue
+                .inspect(|queue| {
+                    queue.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(told)
+                })
+                .is_some()
         });
         self.instances.follow(&self.events, contents);
         for (_, observer) in &mut self.observers {
@@ -92,7 +106,12 @@ impl Listeners {
             changed.dedup();
             for handle in changed {
                 match contents.item(handle) {
-                    Some(item) => self.watchers.get_mut(&handle).into_iter().flatten().for_each(|(_, watcher)| watcher(item)),
+                    Some(item) => self
+                        .watchers
+                        .get_mut(&handle)
+                        .into_iter()
+                        .flatten()
+                        .for_each(|(_, watcher)| watcher(item)),
                     None => _ = self.watchers.remove(&handle),
                 }
             }
@@ -108,12 +127,19 @@ macro_rules! listenable {
     ($holder:ident) => {
         impl $holder {
             /// Calls `watcher` once after each commit that changed this item, until it is gone.
-            pub fn watch(&mut self, item: item_core::Handle, watcher: impl FnMut(&$crate::Placed) + Send + Sync + 'static) -> $crate::Subscription {
+            pub fn watch(
+                &mut self,
+                item: item_core::Handle,
+                watcher: impl FnMut(&$crate::Placed) + Send + Sync + 'static,
+            ) -> $crate::Subscription {
                 self.listeners.watch(item, Box::new(watcher), &self.ledger.contents)
             }
 
             /// Calls `observer` with each event, after its commit.
-            pub fn observe(&mut self, observer: impl FnMut(&$crate::Event, &$crate::Contents) + Send + Sync + 'static) -> $crate::Subscription {
+            pub fn observe(
+                &mut self,
+                observer: impl FnMut(&$crate::Event, &$crate::Contents) + Send + Sync + 'static,
+            ) -> $crate::Subscription {
                 self.listeners.observe(Box::new(observer))
             }
 
@@ -133,7 +159,10 @@ macro_rules! listenable {
             }
 
             /// The same, for changing.
-            pub fn instance_mut<B: $crate::Behaviour>(&mut self, item: item_core::Handle) -> Option<&mut B> {
+            pub fn instance_mut<B: $crate::Behaviour>(
+                &mut self,
+                item: item_core::Handle,
+            ) -> Option<&mut B> {
                 (self.listeners.instances.get_mut(item)? as &mut dyn std::any::Any).downcast_mut()
             }
         }

@@ -45,7 +45,8 @@ pub enum Rotation {
 }
 
 impl Rotation {
-    pub(crate) const ALL: [Rotation; 4] = [Rotation::None, Rotation::Quarter, Rotation::Half, Rotation::ThreeQuarters];
+    pub(crate) const ALL: [Rotation; 4] =
+        [Rotation::None, Rotation::Quarter, Rotation::Half, Rotation::ThreeQuarters];
 }
 
 /// How an item in an equipment slot is carried.

@@ -57,13 +57,17 @@ impl Instances {
         }
         for event in events {
             match *event {
-                Event::Added { item, .. } | Event::Removed { item, .. } => self.reconcile(item, contents),
+                Event::Added { item, .. } | Event::Removed { item, .. } => {
+                    self.reconcile(item, contents)
+                }
                 Event::Moved { item, from, .. } => {
                     if let Some((instance, item)) = self.get_mut(item).zip(contents.item(item)) {
                         instance.moved(item, from);
                     }
                 }
-                Event::CatalogChanged => contents.items().for_each(|item| self.reconcile(item.handle(), contents)),
+                Event::CatalogChanged => {
+                    contents.items().for_each(|item| self.reconcile(item.handle(), contents))
+                }
                 _ => {}
             }
         }
@@ -72,7 +76,9 @@ impl Instances {
     /// Gives an item the instance that its definition now names, or none.
     fn reconcile(&mut self, handle: Handle, contents: &Contents) {
         let item = contents.item(handle);
-        let wanted = item.and_then(|item| item.definition().get::<PromotionFragment>()).map(|own| &own.behaviour);
+        let wanted = item
+            .and_then(|item| item.definition().get::<PromotionFragment>())
+            .map(|own| &own.behaviour);
         if self.0.get(&handle).map(|(name, _)| name) == wanted {
             return;
         }

@@ -79,7 +79,14 @@ pub(crate) enum Kind {
 impl ContainerSpec {
     /// A container of that layout, with no rules and no owner.
     pub fn new(layout: ContainerLayout) -> ContainerSpec {
-        ContainerSpec { layout, rules: ContainerRules::default(), tag: None, owner: None, kind: Kind::Plain, fault: None }
+        ContainerSpec {
+            layout,
+            rules: ContainerRules::default(),
+            tag: None,
+            owner: None,
+            kind: Kind::Plain,
+            fault: None,
+        }
     }
 
     /// A list of so many slots.
@@ -170,7 +177,9 @@ impl ContainerSpec {
     pub(crate) fn verify(&self) -> Result<(), Refusal> {
         let unsavable = serde_json::to_writer(std::io::sink(), &(&self.layout, &self.rules)).err();
         match self.fault.clone().or(unsavable.map(|error| error.to_string())) {
-            Some(cause) => Err(Refusal::invalid(format_args!("this container cannot be made: {cause}"))),
+            Some(cause) => {
+                Err(Refusal::invalid(format_args!("this container cannot be made: {cause}")))
+            }
             None => Ok(()),
         }
     }

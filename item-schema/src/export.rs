@@ -57,12 +57,19 @@ pub fn assert_current(dir: impl AsRef<Path>) {
 #[derive(Clone, Debug)]
 pub struct Exporter<'a> {
     registry: &'a Registry,
+    save_schema: Option<&'a str>,
 }
 
 impl<'a> Exporter<'a> {
     /// An exporter of the types in `registry`.
     pub fn new(registry: &'a Registry) -> Exporter<'a> {
-        Exporter { registry }
+        Exporter { registry, save_schema: None }
+    }
+
+    /// Also exports `save.schema.json`. Give it `item_inventory::Save::SCHEMA`.
+    #[must_use]
+    pub fn with_save_schema(self, schema: &'a str) -> Exporter<'a> {
+        Exporter { save_schema: Some(schema), ..self }
     }
 
     /// Writes the schemas to `dir`. It never deletes a version.
@@ -132,6 +139,10 @@ impl<'a> Exporter<'a> {
                     );
                 }
             }
+        }
+        if let Some(schema) = self.save_schema {
+            let path = dir.join("save.schema.json");
+            wanted.insert(path.clone(), files::parse(&path, schema.as_bytes())?);
         }
         wanted.retain(|path, json| !files::holds(path, json));
         Ok((wanted, report))

@@ -107,6 +107,10 @@ impl Container {
 
 impl fmt::Debug for Container {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Container").field("id", &self.id).field("spec", &self.spec).field("len", &self.len()).finish_non_exhaustive()
+        f.debug_struct("Container")
+            .field("id", &self.id)
+            .field("spec", &self.spec)
+            .field("len", &self.len())
+            .finish_non_exhaustive()
     }
 }

@@ -48,8 +48,19 @@ pub(crate) struct Granted {
 
 impl Contents {
     pub(crate) fn new(catalog: Catalog) -> Contents {
-        let (extensions, items, containers, roots, attributes, granted, cooldowns, now) = Default::default();
-        Contents { catalog, extensions, items, containers, roots, attributes, granted, cooldowns, now }
+        let (extensions, items, containers, roots, attributes, granted, cooldowns, now) =
+            Default::default();
+        Contents {
+            catalog,
+            extensions,
+            items,
+            containers,
+            roots,
+            attributes,
+            granted,
+            cooldowns,
+            now,
+        }
     }
 
     /// The definitions.
@@ -69,19 +80,27 @@ impl Contents {
     }
 
     /// The items directly in a container. There are none in one that is gone.
-    pub fn items_in(&self, container: ContainerId) -> impl ExactSizeIterator<Item = &Placed> + DoubleEndedIterator {
-        let mut items: Vec<&Placed> = self.container(container).into_iter().flat_map(|own| self.members(own)).collect();
-        items.sort_unstable_by(|a, b| a.slot.cmp(&b.slot).then_with(|| a.handle().cmp(&b.handle())));
+    pub fn items_in(
+        &self,
+        container: ContainerId,
+    ) -> impl ExactSizeIterator<Item = &Placed> + DoubleEndedIterator {
+        let mut items: Vec<&Placed> =
+            self.container(container).into_iter().flat_map(|own| self.members(own)).collect();
+        items
+            .sort_unstable_by(|a, b| a.slot.cmp(&b.slot).then_with(|| a.handle().cmp(&b.handle())));
         items.into_iter()
     }
 
     /// The items of a container or an owner, each bag followed by what is in it.
     pub fn items_within(&self, scope: impl Into<Scope>) -> impl Iterator<Item = &Placed> {
-        let mut waiting: Vec<&Placed> = self.tops(scope.into()).flat_map(|top| self.items_in(top.id())).collect();
+        let mut waiting: Vec<&Placed> =
+            self.tops(scope.into()).flat_map(|top| self.items_in(top.id())).collect();
         waiting.reverse();
         std::iter::from_fn(move || {
             let item = waiting.pop()?;
-            waiting.extend(item.inner_container().into_iter().flat_map(|inner| self.items_in(inner).rev()));
+            waiting.extend(
+                item.inner_container().into_iter().flat_map(|inner| self.items_in(inner).rev()),
+            );
             Some(item)
         })
     }
@@ -91,9 +110,15 @@ impl Contents {
         let container = self.container(container)?;
         let mut members = self.members(container);
         match (container.layout(), slot) {
-            (crate::ContainerLayout::Grid { width, .. }, Slot::Cell { x, y, rotation: Rotation::None }) if x < width => {
+            (
+                crate::ContainerLayout::Grid { width, .. },
+                Slot::Cell { x, y, rotation: Rotation::None },
+            ) if x < width => {
                 let cell = u32::from(*y) * u32::from(*width) + u32::from(*x);
-                members.find(|item| self.cells(container, item, &item.slot).is_some_and(|cells| cells.as_slice().contains(&cell)))
+                members.find(|item| {
+                    self.cells(container, item, &item.slot)
+                        .is_some_and(|cells| cells.as_slice().contains(&cell))
+                })
             }
             _ => members.find(|item| item.slot == *slot),
         }
@@ -111,14 +136,29 @@ impl Contents {
     }
 
     /// An owner's containers that are no bags; with `None`, those without an owner.
-    pub fn containers_of(&self, owner: impl Into<Option<OwnerId>>) -> impl Iterator<Item = &Container> {
-        let (owner, lowest) = (owner.into(), ContainerId::of(Handle::new(0).expect("0 is a handle")));
-        self.roots.range((owner, lowest)..).take_while(move |(own, _)| *own == owner).map(|(_, id)| &self.containers[id])
+    pub fn containers_of(
+        &self,
+        owner: impl Into<Option<OwnerId>>,
+    ) -> impl Iterator<Item = &Container> {
+        let (owner, lowest) =
+            (owner.into(), ContainerId::of(Handle::new(0).expect("0 is a handle")));
+        self.roots
+            .range((owner, lowest)..)
+            .take_while(move |(own, _)| *own == owner)
+            .map(|(_, id)| &self.containers[id])
     }
 
     /// The first of those that has this tag.
-    pub fn find_container(&self, owner: impl Into<Option<OwnerId>>, tag: &str) -> Option<ContainerId> {
-        self.containers_of(owner).find(|container| container.tag().is_some_and(|own| own.as_str().eq_ignore_ascii_case(tag))).map(Container::id)
+    pub fn find_container(
+        &self,
+        owner: impl Into<Option<OwnerId>>,
+        tag: &str,
+    ) -> Option<ContainerId> {
+        self.containers_of(owner)
+            .find(|container| {
+                container.tag().is_some_and(|own| own.as_str().eq_ignore_ascii_case(tag))
+            })
+            .map(Container::id)
     }
 
     /// The list of an owner's items that a load could not put back, if there is one.
@@ -133,7 +173,9 @@ impl Contents {
 
     /// How many items of a definition there are.
     pub fn total(&self, scope: impl Into<Scope>, definition: impl AsRef<str>) -> u64 {
-        let items = self.unordered(scope.into()).filter(|item| item.definition().id().as_str() == definition.as_ref());
+        let items = self
+            .unordered(scope.into())
+            .filter(|item| item.definition().id().as_str() == definition.as_ref());
         items.map(|item| u64::from(item.count())).sum()
     }
 
@@ -143,12 +185,15 @@ impl Contents {
             let price = item.definition().get::<ValueFragment>()?.prices.get(currency)?;
             Some(i128::from(price.millionths()) * i128::from(item.count()))
         };
-        Decimal::from_millionths(self.unordered(scope.into()).filter_map(worth).sum::<i128>().try_into().ok()?)
+        Decimal::from_millionths(
+            self.unordered(scope.into()).filter_map(worth).sum::<i128>().try_into().ok()?,
+        )
     }
 
     /// All that an owner's items give, each with its item, as of the last commit.
     pub fn grants(&self, owner: OwnerId) -> impl Iterator<Item = (Handle, &Grant)> {
-        let granted = self.items_within(owner).filter_map(|item| self.granted.get_key_value(&item.handle()));
+        let granted =
+            self.items_within(owner).filter_map(|item| self.granted.get_key_value(&item.handle()));
         granted.flat_map(|(item, granted)| granted.grants.iter().map(|grant| (*item, grant)))
     }
 
@@ -158,7 +203,11 @@ impl Contents {
     }
 
     /// How long until an owner can use an item of this definition again.
-    pub fn cooldown(&self, owner: impl Into<Option<OwnerId>>, definition: impl AsRef<str>) -> Duration {
+    pub fn cooldown(
+        &self,
+        owner: impl Into<Option<OwnerId>>,
+        definition: impl AsRef<str>,
+    ) -> Duration {
         let end = self.cooldowns.get(&owner.into()).and_then(|own| own.get(definition.as_ref()));
         end.map_or(Duration::ZERO, |end| end.saturating_sub(self.now))
     }
@@ -168,21 +217,27 @@ impl Contents {
 impl Contents {
     #[inline]
     pub(crate) fn key(&self, item: Handle) -> Result<Key, Refusal> {
-        self.items.key(item).ok_or_else(|| Refusal::NoSuchItem { item })
+        self.items.key(item).ok_or(Refusal::NoSuchItem { item })
     }
 
     #[inline]
     pub(crate) fn existing(&self, container: ContainerId) -> Result<&Container, Refusal> {
-        self.container(container).ok_or_else(|| Refusal::NoSuchContainer { container })
+        self.container(container).ok_or(Refusal::NoSuchContainer { container })
     }
 
-    pub(crate) fn members<'a>(&'a self, container: &'a Container) -> impl Iterator<Item = &'a Placed> {
+    pub(crate) fn members<'a>(
+        &'a self,
+        container: &'a Container,
+    ) -> impl Iterator<Item = &'a Placed> {
         container.members.iter().map(|member| &self.items[member.key])
     }
 
     /// A container and those around it, outwards, as far as a bag that is lifted.
     #[inline]
-    pub(crate) fn outwards<'a>(&'a self, container: &'a Container) -> impl Iterator<Item = &'a Container> {
+    pub(crate) fn outwards<'a>(
+        &'a self,
+        container: &'a Container,
+    ) -> impl Iterator<Item = &'a Container> {
         std::iter::successors(Some(container), |inner| self.container(self.around(inner)?))
     }
 
@@ -202,7 +257,10 @@ impl Contents {
     }
 
     /// A container and the bags in it, each before those that it holds.
-    pub(crate) fn inwards<'a>(&'a self, container: &'a Container) -> impl Iterator<Item = &'a Container> {
+    pub(crate) fn inwards<'a>(
+        &'a self,
+        container: &'a Container,
+    ) -> impl Iterator<Item = &'a Container> {
         let (mut first, mut waiting) = (Some(container), Vec::new());
         std::iter::from_fn(move || {
             let container = first.take().or_else(|| waiting.pop())?;
@@ -221,23 +279,37 @@ impl Contents {
             Scope::Container(id) => (self.container(id), None),
             Scope::Owner(owner) => (None, Some(owner)),
         };
-        one.into_iter().chain(owner.into_iter().flat_map(|owner| self.containers_of(owner)).filter(|own| !own.is_recovery()))
+        one.into_iter().chain(
+            owner
+                .into_iter()
+                .flat_map(|owner| self.containers_of(owner))
+                .filter(|own| !own.is_recovery()),
+        )
     }
 
     /// As `items_within`, without the cost of sorting.
     pub(crate) fn unordered(&self, scope: Scope) -> impl Iterator<Item = &Placed> {
-        self.tops(scope).flat_map(|top| self.inwards(top)).flat_map(|container| self.members(container))
+        self.tops(scope)
+            .flat_map(|top| self.inwards(top))
+            .flat_map(|container| self.members(container))
     }
 
     /// An owner's cooldowns that are running, each with the time left.
-    pub(crate) fn cooldowns_of(&self, owner: Option<OwnerId>) -> impl Iterator<Item = (&DefinitionId, Duration)> {
+    pub(crate) fn cooldowns_of(
+        &self,
+        owner: Option<OwnerId>,
+    ) -> impl Iterator<Item = (&DefinitionId, Duration)> {
         let ends = self.cooldowns.get(&owner).into_iter().flatten();
-        ends.filter(|(_, end)| **end > self.now).map(|(definition, end)| (definition, *end - self.now))
+        ends.filter(|(_, end)| **end > self.now)
+            .map(|(definition, end)| (definition, *end - self.now))
     }
 }
 
 impl fmt::Debug for Contents {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Contents").field("containers", &self.containers.len()).field("items", &self.items.len()).finish_non_exhaustive()
+        f.debug_struct("Contents")
+            .field("containers", &self.containers.len())
+            .field("items", &self.items.len())
+            .finish_non_exhaustive()
     }
 }

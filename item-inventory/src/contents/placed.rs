@@ -26,8 +26,22 @@ pub struct Placed {
 }
 
 impl Placed {
-    pub(crate) fn lifted(item: Item, Position { container, slot, state }: Position, is_bag: bool) -> Placed {
-        Placed { item, container, slot, state, is_lifted: true, is_bag, member: 0, has_one_cell: false, cell: 0 }
+    pub(crate) fn lifted(
+        item: Item,
+        Position { container, slot, state }: Position,
+        is_bag: bool,
+    ) -> Placed {
+        Placed {
+            item,
+            container,
+            slot,
+            state,
+            is_lifted: true,
+            is_bag,
+            member: 0,
+            has_one_cell: false,
+            cell: 0,
+        }
     }
 
     /// The container that it is directly in.
@@ -82,7 +96,10 @@ impl PartialEq for Placed {
 impl fmt::Debug for Placed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut placed = f.debug_struct("Placed");
-        placed.field("item", &self.item).field("container", &self.container).field("slot", &self.slot);
+        placed
+            .field("item", &self.item)
+            .field("container", &self.container)
+            .field("slot", &self.slot);
         placed.field("equipment_state", &self.state).finish()
     }
 }

@@ -57,7 +57,9 @@ impl Store {
             self.items.push(None);
             Key((self.items.len() - 1).try_into().expect("fewer than 2^32 items fit in memory"))
         });
-        self.index.insert_unique(hash(item.handle()), key, |key| hash(occupant(&self.items, *key).handle()));
+        self.index.insert_unique(hash(item.handle()), key, |key| {
+            hash(occupant(&self.items, *key).handle())
+        });
         self.items[key.0 as usize] = Some(item);
         key
     }

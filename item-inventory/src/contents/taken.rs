@@ -9,7 +9,11 @@ pub(crate) struct Taken(BTreeMap<u32, u32>);
 
 impl Taken {
     fn run_around(&self, cell: u32) -> Option<(u32, u32)> {
-        self.0.range(..=cell).next_back().map(|(first, last)| (*first, *last)).filter(|(_, last)| cell <= *last)
+        self.0
+            .range(..=cell)
+            .next_back()
+            .map(|(first, last)| (*first, *last))
+            .filter(|(_, last)| cell <= *last)
     }
 
     pub(crate) fn are_free(&self, mut cells: impl Iterator<Item = u32>) -> bool {
@@ -19,7 +23,9 @@ impl Taken {
     /// In rising order.
     pub(crate) fn free_below(&self, end: u32) -> impl Iterator<Item = u32> {
         let runs = self.0.iter().map(|(first, last)| (*first, *last)).chain([(end, end)]);
-        let gaps = runs.scan(0, move |next, (first, last)| Some(std::mem::replace(next, last.saturating_add(1))..first.min(end)));
+        let gaps = runs.scan(0, move |next, (first, last)| {
+            Some(std::mem::replace(next, last.saturating_add(1))..first.min(end))
+        });
         gaps.flatten()
     }
 

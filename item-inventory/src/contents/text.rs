@@ -17,7 +17,9 @@ impl Contents {
     /// ```
     pub fn view(&self, container: ContainerId) -> impl fmt::Display {
         fmt::from_fn(move |f| {
-            let Some(container) = self.container(container) else { return writeln!(f, "Container {container} is gone") };
+            let Some(container) = self.container(container) else {
+                return writeln!(f, "Container {container} is gone");
+            };
             match container.tag() {
                 Some(tag) => write!(f, "{tag}")?,
                 None if container.is_recovery() => f.write_str("Recovered")?,
@@ -32,27 +34,46 @@ impl Contents {
         })
     }
 
-    fn write_items(&self, f: &mut fmt::Formatter<'_>, container: &Container, indent: usize) -> fmt::Result {
+    fn write_items(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        container: &Container,
+        indent: usize,
+    ) -> fmt::Result {
         let items: Vec<&Placed> = self.items_in(container.id()).collect();
-        let mut lines: Vec<(String, Option<&Placed>)> = items.iter().map(|item| (address(item.slot()), Some(*item))).collect();
+        let mut lines: Vec<(String, Option<&Placed>)> =
+            items.iter().map(|item| (address(item.slot()), Some(*item))).collect();
         match container.layout() {
             ContainerLayout::Grid { width, height } => {
                 let mut grid = vec!["."; usize::from(*width) * usize::from(*height)];
                 for (index, (label, _)) in lines.iter_mut().enumerate() {
-                    *label = if items.len() <= 26 { char::from(b'A' + index as u8).to_string() } else { (index + 1).to_string() };
+                    *label = if items.len() <= 26 {
+                        char::from(b'A' + index as u8).to_string()
+                    } else {
+                        (index + 1).to_string()
+                    };
                 }
                 for (item, (label, _)) in items.iter().zip(&lines) {
                     let cells = self.cells(container, item, item.slot());
-                    cells.iter().flat_map(|cells| cells.as_slice()).for_each(|cell| grid[*cell as usize] = label);
+                    cells
+                        .iter()
+                        .flat_map(|cells| cells.as_slice())
+                        .for_each(|cell| grid[*cell as usize] = label);
                 }
                 let wide = lines.last().map_or(1, |(label, _)| label.len());
                 for row in grid.chunks(usize::from(*width)) {
-                    let row: Vec<String> = row.iter().map(|label| format!("{label:>wide$}")).collect();
+                    let row: Vec<String> =
+                        row.iter().map(|label| format!("{label:>wide$}")).collect();
                     writeln!(f, "{:indent$}{}", "", row.join(" "))?;
                 }
             }
             ContainerLayout::Slots(names) => {
-                lines = names.iter().map(|name| (name.to_string(), self.item_at(container.id(), &Slot::Named(name.clone())))).collect();
+                lines = names
+                    .iter()
+                    .map(|name| {
+                        (name.to_string(), self.item_at(container.id(), &Slot::Named(name.clone())))
+                    })
+                    .collect();
             }
             _ if items.is_empty() => writeln!(f, "{:indent$}empty", "")?,
             _ => {}
@@ -78,6 +99,7 @@ fn address(slot: &Slot) -> String {
 fn caption(item: &Placed) -> String {
     let count = if item.count() > 1 { format!(" x{}", item.count()) } else { String::new() };
     let broken = if item.is_broken() { " (broken)" } else { "" };
-    let holstered = if item.equipment_state() == Some(EquipmentState::Holstered) { " (holstered)" } else { "" };
+    let holstered =
+        if item.equipment_state() == Some(EquipmentState::Holstered) { " (holstered)" } else { "" };
     format!("{}{count}{broken}{holstered}", item.display_name())
 }

@@ -33,7 +33,8 @@ impl Contents {
 
     /// Whether it is a bag must not change.
     pub(crate) fn respecify(&mut self, id: ContainerId, spec: ContainerSpec) -> ContainerSpec {
-        let own = &mut self.containers.get_mut(&id).expect("only an open container is changed").spec;
+        let own =
+            &mut self.containers.get_mut(&id).expect("only an open container is changed").spec;
         if self.roots.remove(&(own.owner, id)) {
             self.roots.insert((spec.owner, id));
         }
@@ -42,8 +43,10 @@ impl Contents {
 
     /// Puts a lifted item down.
     pub(crate) fn attach(&mut self, key: Key, at: Position, cells: Cells) {
-        let (item, container) = (&mut self.items[key], self.containers.get_mut(&at.container).expect(LISTED));
-        (item.container, item.slot, item.state, item.is_lifted) = (at.container, at.slot, at.state, false);
+        let (item, container) =
+            (&mut self.items[key], self.containers.get_mut(&at.container).expect(LISTED));
+        (item.container, item.slot, item.state, item.is_lifted) =
+            (at.container, at.slot, at.state, false);
         item.member = container.members.len() as u32;
         container.members.push(Member { key, opening: Opening::of(item) });
         container.count += u64::from(item.count());
@@ -62,13 +65,18 @@ impl Contents {
     pub(crate) fn detach(&mut self, key: Key) -> Cells {
         self.add_weight(self.items[key].container, -self.gross_weight(&self.items[key]));
         let item = &mut self.items[key];
-        let (container, member) = (self.containers.get_mut(&item.container).expect(LISTED), item.member);
+        let (container, member) =
+            (self.containers.get_mut(&item.container).expect(LISTED), item.member);
         item.is_lifted = true;
         container.count -= u64::from(item.count());
         if let Some(inner) = item.inner_container() {
             container.bags.remove(&inner);
         }
-        let cells = if item.has_one_cell { Cells::One(item.cell) } else { Cells::Many(container.spans.remove(&item.handle()).unwrap_or_default()) };
+        let cells = if item.has_one_cell {
+            Cells::One(item.cell)
+        } else {
+            Cells::Many(container.spans.remove(&item.handle()).unwrap_or_default())
+        };
         cells.as_slice().iter().for_each(|cell| container.taken.release(*cell));
         container.members.swap_remove(member as usize);
         if let Some(last) = container.members.get(member as usize) {
@@ -83,17 +91,24 @@ impl Contents {
         let before = item.count();
         item.item.set_count(count);
         if !item.is_lifted {
-            let (id, container) = (item.container, self.containers.get_mut(&item.container).expect(LISTED));
+            let (id, container) =
+                (item.container, self.containers.get_mut(&item.container).expect(LISTED));
             container.count = container.count - u64::from(before) + u64::from(count.get());
             container.members[item.member as usize].opening = Opening::of(item);
-            let more = i128::from(item.unit_weight().millionths()) * (i128::from(count.get()) - i128::from(before));
+            let more = i128::from(item.unit_weight().millionths())
+                * (i128::from(count.get()) - i128::from(before));
             self.add_weight(id, more);
         }
     }
 
     /// The cells that an item which is not lifted covers.
     pub(crate) fn covered<'a>(&'a self, item: &'a Placed) -> &'a [u32] {
-        let span = || self.containers[&item.container].spans.get(&item.handle()).map_or(&[][..], |cells| cells);
+        let span = || {
+            self.containers[&item.container]
+                .spans
+                .get(&item.handle())
+                .map_or(&[][..], |cells| cells)
+        };
         if item.has_one_cell { std::slice::from_ref(&item.cell) } else { span() }
     }
 
@@ -108,12 +123,21 @@ impl Contents {
         while let Some(id) = next {
             let container = self.containers.get_mut(&id).expect(LISTED);
             container.weight += more;
-            next = container.bag().and_then(|bag| self.items.get(bag)).filter(|bag| !bag.is_lifted).map(Placed::container);
+            next = container
+                .bag()
+                .and_then(|bag| self.items.get(bag))
+                .filter(|bag| !bag.is_lifted)
+                .map(Placed::container);
         }
     }
 
     /// Returns the end that it had.
-    pub(crate) fn set_cooldown(&mut self, owner: Option<OwnerId>, definition: DefinitionId, end: Option<Duration>) -> Option<Duration> {
+    pub(crate) fn set_cooldown(
+        &mut self,
+        owner: Option<OwnerId>,
+        definition: DefinitionId,
+        end: Option<Duration>,
+    ) -> Option<Duration> {
         let ends = self.cooldowns.entry(owner).or_default();
         match end {
             Some(end) => ends.insert(definition, end),

@@ -79,7 +79,9 @@ pub struct GrantSet {
 impl GrantSet {
     pub(crate) fn grants(&self) -> impl Iterator<Item = Grant> {
         let abilities = self.abilities.iter().cloned().map(Grant::Ability);
-        abilities.chain(self.effects.iter().cloned().map(Grant::Effect)).chain(Grant::attributes(&self.attributes))
+        abilities
+            .chain(self.effects.iter().cloned().map(Grant::Effect))
+            .chain(Grant::attributes(&self.attributes))
     }
 }
 

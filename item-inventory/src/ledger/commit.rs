@@ -49,11 +49,15 @@ impl Ledger {
         let mut containers: BTreeMap<ContainerId, Option<&ContainerSpec>> = BTreeMap::new();
         for (index, undo) in self.log.iter().enumerate() {
             match undo {
-                Undo::Born(handle) | Undo::Lifted(handle, ..) | Undo::Counted(handle, _) => touches.push((*handle, index)),
+                Undo::Born(handle) | Undo::Lifted(handle, ..) | Undo::Counted(handle, _) => {
+                    touches.push((*handle, index))
+                }
                 Undo::Died(item) => touches.push((item.handle(), index)),
                 Undo::Edited(item) => touches.push((item.handle(), index)),
                 Undo::Opened(id) => _ = containers.entry(*id).or_insert(None),
-                Undo::Closed(id, spec) | Undo::Respecified(id, spec) => _ = containers.entry(*id).or_insert(Some(spec)),
+                Undo::Closed(id, spec) | Undo::Respecified(id, spec) => {
+                    _ = containers.entry(*id).or_insert(Some(spec))
+                }
                 Undo::Said(event) => events.push(event.clone()),
                 Undo::Recatalogued(_) => events.push(Event::CatalogChanged),
                 Undo::Placed(_) | Undo::Cooled(..) | Undo::Spent(..) | Undo::Rolled(_) => {}
@@ -63,11 +67,17 @@ impl Ledger {
         let mut removed = Vec::new();
         for (&container, &before) in &containers {
             match (before, self.contents.container(container).map(|now| &now.spec)) {
-                (None, Some(now)) if now.kind != Kind::Bag => events.push(Event::ContainerAdded { container }),
-                (Some(before), None) if before.kind != Kind::Bag => removed.push(Event::ContainerRemoved { container }),
+                (None, Some(now)) if now.kind != Kind::Bag => {
+                    events.push(Event::ContainerAdded { container })
+                }
+                (Some(before), None) if before.kind != Kind::Bag => {
+                    removed.push(Event::ContainerRemoved { container })
+                }
                 (Some(before), Some(now)) if before != now => {
                     events.push(Event::ContainerChanged { container });
-                    affected.extend(self.contents.unordered(container.into()).map(|item| item.handle()));
+                    affected.extend(
+                        self.contents.unordered(container.into()).map(|item| item.handle()),
+                    );
                 }
                 _ => {}
             }
@@ -84,7 +94,11 @@ impl Ledger {
             if let (Some(from), Some(bag)) = (before.position, now.filter(|now| now.is_bag))
                 && from.container != bag.container
             {
-                affected.extend(self.contents.unordered(ContainerId::of(handle).into()).map(|item| item.handle()));
+                affected.extend(
+                    self.contents
+                        .unordered(ContainerId::of(handle).into())
+                        .map(|item| item.handle()),
+                );
             }
         }
         events.append(&mut removed);
@@ -112,8 +126,13 @@ impl Ledger {
             match undo {
                 Undo::Lifted(_, position, _) => before.position = Some(position),
                 Undo::Counted(_, count) => before.count = Some(count.get()),
-                Undo::Edited(item) => (before.item, before.count) = (Some(item), Some(item.count())),
-                Undo::Died(item) => (before.item, before.count, before.is_rebuilt) = (Some(item), Some(item.count()), true),
+                Undo::Edited(item) => {
+                    (before.item, before.count) = (Some(item), Some(item.count()))
+                }
+                Undo::Died(item) => {
+                    (before.item, before.count, before.is_rebuilt) =
+                        (Some(&item.item), Some(item.count()), true)
+                }
                 _ => {}
             }
         }
@@ -129,7 +148,8 @@ fn compare(item: Handle, before: &Before<'_>, now: Option<&Placed>, events: &mut
     };
     if before.is_new {
         events.push(Event::Added { item, container: now.container });
-        return events.extend(now.state.map(|state| Event::EquipmentChanged { item, state: Some(state) }));
+        return events
+            .extend(now.state.map(|state| Event::EquipmentChanged { item, state: Some(state) }));
     }
     if let Some(from) = before.position {
         if (from.container, &from.slot) != (now.container, &now.slot) {
@@ -149,7 +169,9 @@ fn compare(item: Handle, before: &Before<'_>, now: Option<&Placed>, events: &mut
     if old.tags() != now.tags() {
         events.push(Event::TagsChanged { item });
     }
-    if old.modules() != now.modules() || !before.is_rebuilt && old.dirty_marks() != now.dirty_marks() {
+    if old.modules() != now.modules()
+        || !before.is_rebuilt && old.dirty_marks() != now.dirty_marks()
+    {
         events.push(Event::ModulesChanged { item });
     }
     if now.is_broken() && !old.is_broken() {

@@ -13,31 +13,45 @@ impl Ledger {
     #[inline]
     pub(super) fn may_grant(&self, handle: Handle, item: Option<&Placed>) -> bool {
         let has_sources = !self.contents.extensions.sources.is_empty();
-        item.is_some_and(|item| has_sources || item.state.is_some() || item.definition().has::<GrantsFragment>())
-            || self.contents.granted.contains_key(&handle)
+        item.is_some_and(|item| {
+            has_sources || item.state.is_some() || item.definition().has::<GrantsFragment>()
+        }) || self.contents.granted.contains_key(&handle)
     }
 
     pub(super) fn regrant(&mut self, items: &mut Vec<Handle>, events: &mut Vec<Event>) {
         items.sort_unstable();
         items.dedup();
         // The game's code runs first, while all can still be undone.
-        let due = items.iter().map(|item| (*item, self.contents.item(*item).and_then(|item| self.due(item))));
-        let due: Vec<_> = due.filter(|(item, now)| now.is_some() || self.contents.granted.contains_key(item)).collect();
+        let due = items
+            .iter()
+            .map(|item| (*item, self.contents.item(*item).and_then(|item| self.due(item))));
+        let due: Vec<_> = due
+            .filter(|(item, now)| now.is_some() || self.contents.granted.contains_key(item))
+            .collect();
 
         let mut granted = Vec::new();
         for (item, now) in due {
-            let mut new: Vec<_> = now.iter().flat_map(|now| now.grants.iter().map(|grant| (now.owner, grant.clone()))).collect();
+            let mut new: Vec<_> = now
+                .iter()
+                .flat_map(|now| now.grants.iter().map(|grant| (now.owner, grant.clone())))
+                .collect();
             let before = match now {
                 Some(now) => self.contents.granted.insert(item, now),
                 None => self.contents.granted.remove(&item),
             };
-            for old in before.into_iter().flat_map(|Granted { owner, grants }| grants.into_iter().map(move |grant| (owner, grant))) {
+            for old in before.into_iter().flat_map(|Granted { owner, grants }| {
+                grants.into_iter().map(move |grant| (owner, grant))
+            }) {
                 match new.iter().position(|new| *new == old) {
                     Some(kept) => _ = new.remove(kept),
                     None => events.push(Event::Revoked { item, owner: old.0, grant: old.1 }),
                 }
             }
-            granted.extend(new.into_iter().map(|(owner, grant)| Event::Granted { item, owner, grant }));
+            granted.extend(new.into_iter().map(|(owner, grant)| Event::Granted {
+                item,
+                owner,
+                grant,
+            }));
         }
         events.append(&mut granted);
     }
@@ -52,7 +66,8 @@ impl Ledger {
             grants.extend(Grant::attributes(&equipment.modifiers));
         }
         grants.extend(item.stance().into_iter().flat_map(|stance| stance.grants.grants()));
-        grants.extend(self.contents.extensions.sources.iter().flat_map(|source| source.grants(item)));
+        grants
+            .extend(self.contents.extensions.sources.iter().flat_map(|source| source.grants(item)));
         (!grants.is_empty()).then_some(Granted { owner, grants })
     }
 }

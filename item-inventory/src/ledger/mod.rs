@@ -79,7 +79,17 @@ impl Ledger {
     pub(crate) fn new(catalog: Catalog, seed: u64) -> Ledger {
         let (log, unspent, last_handle, rolls, stacks, scratch) = Default::default();
         let source = Box::new(FromClock::default());
-        Ledger { contents: Contents::new(catalog), log, source, unspent, last_handle, seed, rolls, stacks, scratch }
+        Ledger {
+            contents: Contents::new(catalog),
+            log,
+            source,
+            unspent,
+            last_handle,
+            seed,
+            rolls,
+            stacks,
+            scratch,
+        }
     }
 
     #[inline]
@@ -101,14 +111,24 @@ impl Ledger {
         }
         let handle = self.source.next_handle().ok_or(Refusal::OutOfHandles)?;
         if self.is_in_use(handle) {
-            return Err(Refusal::invalid(format_args!("the handle source gave {handle}, which is in use")));
+            return Err(Refusal::invalid(format_args!(
+                "the handle source gave {handle}, which is in use"
+            )));
         }
         self.unspent.push(handle);
         Ok(handle)
     }
 
+    /// Sees to it that no handle up to this one is issued by a source that counts.
+    pub(crate) fn skip_past(&mut self, used: Handle) {
+        self.unspent.clear();
+        self.source.skip_past(used);
+        self.last_handle = self.last_handle.max(Some(used));
+    }
+
     pub(crate) fn is_in_use(&self, handle: Handle) -> bool {
-        self.contents.item(handle).is_some() || self.contents.container(ContainerId::of(handle)).is_some()
+        self.contents.item(handle).is_some()
+            || self.contents.container(ContainerId::of(handle)).is_some()
     }
 
     pub(crate) fn spend_handle(&mut self) -> Result<Handle, Refusal> {
@@ -130,7 +150,12 @@ impl Ledger {
         self.add_with(item, bound_for, bag)
     }
 
-    pub(crate) fn add_with(&mut self, item: Item, bound_for: Position, bag: Option<ContainerSpec>) -> Key {
+    pub(crate) fn add_with(
+        &mut self,
+        item: Item,
+        bound_for: Position,
+        bag: Option<ContainerSpec>,
+    ) -> Key {
         let (handle, is_bag) = (item.handle(), bag.is_some());
         if let Some(spec) = bag {
             self.open(ContainerId::of(handle), spec);
@@ -164,7 +189,8 @@ impl Ledger {
     #[inline]
     pub(crate) fn set_count(&mut self, key: Key, count: u32) {
         let item = &self.contents.items[key];
-        let [before, count] = [item.count(), count].map(|count| NonZeroU32::new(count).expect("no stack is empty"));
+        let [before, count] =
+            [item.count(), count].map(|count| NonZeroU32::new(count).expect("no stack is empty"));
         if count != before {
             self.log.push(Undo::Counted(item.handle(), before));
             self.contents.recount(key, count);
@@ -193,15 +219,23 @@ impl Ledger {
         self.log.push(Undo::Respecified(id, Box::new(self.contents.respecify(id, spec))));
     }
 
-    pub(crate) fn set_cooldown(&mut self, owner: Option<OwnerId>, definition: DefinitionId, left: Duration) {
+    pub(crate) fn set_cooldown(
+        &mut self,
+        owner: Option<OwnerId>,
+        definition: DefinitionId,
+        left: Duration,
+    ) {
         let end = (!left.is_zero()).then(|| self.contents.now.saturating_add(left));
         let before = self.contents.set_cooldown(owner, definition.clone(), end);
         self.log.push(Undo::Cooled(owner, definition, before));
     }
 
     pub(crate) fn clear_cooldowns(&mut self, owner: Option<OwnerId>) {
-        let running: Vec<DefinitionId> = self.contents.cooldowns_of(owner).map(|(definition, _)| definition.clone()).collect();
-        running.into_iter().for_each(|definition| self.set_cooldown(owner, definition, Duration::ZERO));
+        let running: Vec<DefinitionId> =
+            self.contents.cooldowns_of(owner).map(|(definition, _)| definition.clone()).collect();
+        running
+            .into_iter()
+            .for_each(|definition| self.set_cooldown(owner, definition, Duration::ZERO));
     }
 
     pub(crate) fn set_catalog(&mut self, catalog: Catalog) {
@@ -214,11 +248,15 @@ impl Ledger {
 
     fn undo_last(&mut self) {
         let contents = &mut self.contents;
-        let key = |contents: &Contents, handle| contents.items.key(handle).expect("later changes are undone first");
+        let key = |contents: &Contents, handle| {
+            contents.items.key(handle).expect("later changes are undone first")
+        };
         match self.log.pop() {
             Some(Undo::Born(handle)) => _ = contents.items.remove(key(contents, handle)),
             Some(Undo::Died(item)) => _ = contents.items.insert(*item),
-            Some(Undo::Lifted(handle, at, cells)) => contents.attach(key(contents, handle), at, cells),
+            Some(Undo::Lifted(handle, at, cells)) => {
+                contents.attach(key(contents, handle), at, cells)
+            }
             Some(Undo::Placed(handle)) => _ = contents.detach(key(contents, handle)),
             Some(Undo::Counted(handle, count)) => contents.recount(key(contents, handle), count),
             Some(Undo::Edited(item)) => {
@@ -228,7 +266,9 @@ impl Ledger {
             Some(Undo::Opened(id)) => _ = contents.close(id),
             Some(Undo::Closed(id, spec)) => contents.open(id, *spec),
             Some(Undo::Respecified(id, spec)) => _ = contents.respecify(id, *spec),
-            Some(Undo::Cooled(owner, definition, end)) => _ = contents.set_cooldown(owner, definition, end),
+            Some(Undo::Cooled(owner, definition, end)) => {
+                _ = contents.set_cooldown(owner, definition, end)
+            }
             Some(Undo::Recatalogued(catalog)) => contents.catalog = catalog,
             Some(Undo::Spent(handle, last)) => {
                 self.unspent.push(handle);

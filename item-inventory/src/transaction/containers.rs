@@ -32,7 +32,11 @@ impl Transaction<'_> {
 
     /// Gives a container that is no bag another layout, other rules or another owner, as when a
     /// stash is enlarged. Every item passes the gate again, and keeps its slot if it can.
-    pub fn change_container(&mut self, container: ContainerId, spec: ContainerSpec) -> Result<(), Refusal> {
+    pub fn change_container(
+        &mut self,
+        container: ContainerId,
+        spec: ContainerSpec,
+    ) -> Result<(), Refusal> {
         self.verify_no_bag(container)?;
         self.verify_spec(&spec)?;
         if self.containers[&container].is_recovery() {
@@ -60,14 +64,27 @@ impl Transaction<'_> {
         self.sort_by_key(container, |item| {
             let area = is_grid.then(|| Footprint::of(item, Rotation::None).area());
             let rank = item.definition().get::<RarityFragment>().map_or(0, |rarity| rarity.rank);
-            let category = item.definition().get::<DisplayFragment>().and_then(|display| display.category.clone());
-            (Reverse((area, rank)), category.is_none(), category, item.display_name().to_owned(), Reverse(item.count()))
+            let category = item
+                .definition()
+                .get::<DisplayFragment>()
+                .and_then(|display| display.category.clone());
+            (
+                Reverse((area, rank)),
+                category.is_none(),
+                category,
+                item.display_name().to_owned(),
+                Reverse(item.count()),
+            )
         })
     }
 
     /// Puts the items in the first free slots, lowest key first. It is refused if they do not all fit
     /// in that order.
-    pub fn sort_by_key<K: Ord>(&mut self, container: ContainerId, mut key: impl FnMut(&Placed) -> K) -> Result<(), Refusal> {
+    pub fn sort_by_key<K: Ord>(
+        &mut self,
+        container: ContainerId,
+        mut key: impl FnMut(&Placed) -> K,
+    ) -> Result<(), Refusal> {
         self.existing(container)?;
         let mut items: Vec<&Placed> = self.items_in(container).collect();
         items.sort_by_cached_key(|item| key(item));
@@ -99,7 +116,9 @@ impl Transaction<'_> {
 
     fn verify_no_bag(&self, container: ContainerId) -> Result<(), Refusal> {
         match self.existing(container)?.bag() {
-            Some(_) => Err(Refusal::invalid("a bag's container is its item's; destroy the item, or change its definition")),
+            Some(_) => Err(Refusal::invalid(
+                "a bag's container is its item's; destroy the item, or change its definition",
+            )),
             None => Ok(()),
         }
     }

@@ -21,10 +21,18 @@ impl Transaction<'_> {
         }
         let mut choices: Vec<(ContainerId, Slot, Vec<Handle>)> = Vec::new();
         let tops = self.tops(owner.into()).filter(|top| !self.barred.contains(&top.id()));
-        for container in tops.flat_map(|top| self.inwards(top)).filter(|container| self.equips(container)) {
+        for container in
+            tops.flat_map(|top| self.inwards(top)).filter(|container| self.equips(container))
+        {
             for (slot, cells) in self.offered_slots(container, placed) {
-                let in_the_way = self.items_in(container.id()).filter(|worn| self.covered(worn).iter().any(|cell| cells.as_slice().contains(cell)));
-                choices.push((container.id(), slot, in_the_way.map(|worn| worn.handle()).collect()));
+                let in_the_way = self.items_in(container.id()).filter(|worn| {
+                    self.covered(worn).iter().any(|cell| cells.as_slice().contains(cell))
+                });
+                choices.push((
+                    container.id(),
+                    slot,
+                    in_the_way.map(|worn| worn.handle()).collect(),
+                ));
             }
         }
         choices.sort_by_key(|(.., in_the_way)| in_the_way.len());
@@ -34,7 +42,10 @@ impl Transaction<'_> {
             let outcome = self.attempt(|tx| {
                 let mut load = tx.lift(key);
                 load.merges = false;
-                let displaced = in_the_way.iter().map(|worn| Ok(tx.lift(tx.key(*worn)?))).collect::<Result<Vec<_>, Refusal>>()?;
+                let displaced = in_the_way
+                    .iter()
+                    .map(|worn| Ok(tx.lift(tx.key(*worn)?)))
+                    .collect::<Result<Vec<_>, Refusal>>()?;
                 tx.put(load, &Destination::Slot(container, slot))?;
                 displaced.into_iter().try_for_each(|load| tx.stow(load, owner).map(drop))
             });
@@ -57,17 +68,28 @@ impl Transaction<'_> {
     }
 
     /// Holsters or draws an equipped item.
-    pub fn set_equipment_state(&mut self, item: Handle, state: EquipmentState) -> Result<(), Refusal> {
+    pub fn set_equipment_state(
+        &mut self,
+        item: Handle,
+        state: EquipmentState,
+    ) -> Result<(), Refusal> {
         let key = self.key(item)?;
         let item = &self.items[key];
         item.state.ok_or_else(|| refusal!(NotEquipped, item))?;
-        let (at, cells) = (Position { state: Some(state), ..item.position() }, self.covered(item).iter().copied().collect());
+        let (at, cells) = (
+            Position { state: Some(state), ..item.position() },
+            self.covered(item).iter().copied().collect(),
+        );
         self.ledger.lift(key);
         self.ledger.place(key, at, cells);
         Ok(())
     }
 
-    fn stow(&mut self, mut load: super::placement::Load, owner: OwnerId) -> Result<Handle, Refusal> {
+    fn stow(
+        &mut self,
+        mut load: super::placement::Load,
+        owner: OwnerId,
+    ) -> Result<Handle, Refusal> {
         load.may_equip = false;
         self.put(load, &Destination::Owner(owner))
     }

@@ -19,17 +19,32 @@ impl Transaction<'_> {
     ///
     /// Each new stack rolls its StatRolls and passes the creation hooks.
     #[inline]
-    pub fn create(&mut self, definition: impl AsRef<str>, count: u32, to: impl Into<Destination>) -> Result<Handle, Refusal> {
+    pub fn create(
+        &mut self,
+        definition: impl AsRef<str>,
+        count: u32,
+        to: impl Into<Destination>,
+    ) -> Result<Handle, Refusal> {
         self.create_exactly(definition.as_ref(), count, &to.into())
     }
 
     /// Creates as many as fit, up to `count`, and returns how many. It is refused if none does.
-    pub fn create_up_to(&mut self, definition: impl AsRef<str>, count: u32, to: impl Into<Destination>) -> Result<u32, Refusal> {
+    pub fn create_up_to(
+        &mut self,
+        definition: impl AsRef<str>,
+        count: u32,
+        to: impl Into<Destination>,
+    ) -> Result<u32, Refusal> {
         let to = to.into();
         self.up_to(count, |tx, count| tx.create_exactly(definition.as_ref(), count, &to))
     }
 
-    fn create_exactly(&mut self, id: &str, count: u32, to: &Destination) -> Result<Handle, Refusal> {
+    fn create_exactly(
+        &mut self,
+        id: &str,
+        count: u32,
+        to: &Destination,
+    ) -> Result<Handle, Refusal> {
         let mut definition = self.definition(id)?.clone();
         let limit = max_stack(&definition);
         if count > limit && count.div_ceil(limit) > MAX_STACKS {
@@ -63,7 +78,9 @@ impl Transaction<'_> {
             return Ok(item);
         }
         let (blank, mut dice) = (item.clone(), Dice::new(self.ledger.seed, self.ledger.rolls));
-        for (stat, range) in blank.definition().get::<StatRollsFragment>().iter().flat_map(|rolls| &rolls.stats) {
+        for (stat, range) in
+            blank.definition().get::<StatRollsFragment>().iter().flat_map(|rolls| &rolls.stats)
+        {
             item.set_number(stat.clone(), dice.stat(range).to_f64())?;
         }
         self.extensions.hooks.iter().try_for_each(|hook| hook.prepare(&mut item, &mut dice))?;
@@ -92,18 +109,32 @@ impl Transaction<'_> {
 
     /// Destroys `count` items of a definition, or none, whatever their state. It takes from the last
     /// stacks first, and passes over a bag that is not empty.
-    pub fn consume_from(&mut self, scope: impl Into<Scope>, definition: impl AsRef<str>, count: u32) -> Result<(), Refusal> {
+    pub fn consume_from(
+        &mut self,
+        scope: impl Into<Scope>,
+        definition: impl AsRef<str>,
+        count: u32,
+    ) -> Result<(), Refusal> {
         let definition = self.definition(definition.as_ref())?;
         let is_spare = |item: &&crate::Placed| {
-            item.definition().id() == definition.id() && item.inner_container().is_none_or(|inner| self.containers[&inner].is_empty())
+            item.definition().id() == definition.id()
+                && item.inner_container().is_none_or(|inner| self.containers[&inner].is_empty())
         };
-        let stacks: Vec<(Handle, u32)> = self.items_within(scope).filter(is_spare).map(|item| (item.handle(), item.count())).collect();
+        let stacks: Vec<(Handle, u32)> = self
+            .items_within(scope)
+            .filter(is_spare)
+            .map(|item| (item.handle(), item.count()))
+            .collect();
         let held = stacks.iter().fold(0, |held: u32, (_, count)| held.saturating_add(*count));
         if count == 0 {
             return Err(Refusal::ZeroCount);
         }
         if held < count {
-            return Err(Refusal::NotEnough { name: display_name(definition).to_owned(), needed: count, held });
+            return Err(Refusal::NotEnough {
+                name: display_name(definition).to_owned(),
+                needed: count,
+                held,
+            });
         }
         let mut left = count;
         for (stack, count) in stacks.into_iter().rev() {
@@ -122,6 +153,8 @@ impl Transaction<'_> {
         if count == 0 {
             return Err(Refusal::ZeroCount);
         }
-        item.count().checked_sub(count).ok_or_else(|| refusal!(NotEnough, item, needed: count, held: item.count()))
+        item.count()
+            .checked_sub(count)
+            .ok_or_else(|| refusal!(NotEnough, item, needed: count, held: item.count()))
     }
 }

@@ -3,7 +3,9 @@
 use item_core::{DefinitionId, Item};
 
 use super::MAX_NESTING;
-use crate::fragments::{NestedContainerFragment, PrerequisitesFragment, Purpose, WorldModelFragment};
+use crate::fragments::{
+    NestedContainerFragment, PrerequisitesFragment, Purpose, WorldModelFragment,
+};
 use crate::item_ext::display_name;
 use crate::refusal::refusal;
 use crate::{Arrival, Container, ContainerId, Contents, ItemExt, OwnerId, Refusal};
@@ -21,12 +23,15 @@ impl Contents {
     #[inline]
     pub(super) fn admit(&self, cargo: Cargo<'_>, to: &Container) -> Result<(), Refusal> {
         let item = cargo.item;
-        if cargo.from.is_some_and(|from| self.containers[&from].is_recovery()) && self.catalog.get(item.definition().id()).is_none() {
+        if cargo.from.is_some_and(|from| self.containers[&from].is_recovery())
+            && self.catalog.get(item.definition().id()).is_none()
+        {
             return Err(Refusal::NoSuchDefinition { id: item.definition().id().to_string() });
         }
         let is_bag = item.definition().has::<NestedContainerFragment>();
         let inner = is_bag.then(|| self.container(ContainerId::of(item.handle()))).flatten();
-        let weight = i128::from(item.unit_weight().millionths()) * i128::from(cargo.count) + inner.map_or(0, |inner| inner.weight);
+        let weight = i128::from(item.unit_weight().millionths()) * i128::from(cargo.count)
+            + inner.map_or(0, |inner| inner.weight);
 
         let (mut root, mut depth) = (to, 0);
         for around in self.outwards(to) {
@@ -49,11 +54,17 @@ impl Contents {
             }
         }
 
-        if let Some(limit) = self.count_limit(cargo, to).filter(|limit| to.count + u64::from(cargo.count) > u64::from(*limit)) {
+        if let Some(limit) = self
+            .count_limit(cargo, to)
+            .filter(|limit| to.count + u64::from(cargo.count) > u64::from(*limit))
+        {
             return Err(Refusal::TooMany { limit });
         }
         for around in self.outwards(to) {
-            if let Some(limit) = self.weight_limit(cargo, around).filter(|limit| weight > 0 && around.weight + weight > limit.millionths().into()) {
+            if let Some(limit) = self
+                .weight_limit(cargo, around)
+                .filter(|limit| weight > 0 && around.weight + weight > limit.millionths().into())
+            {
                 return Err(refusal!(TooHeavy, item, limit));
             }
         }
@@ -63,8 +74,12 @@ impl Contents {
     /// How many of the cargo the limits on weight and count leave room for.
     pub(super) fn room(&self, cargo: Cargo<'_>, to: &Container) -> u32 {
         let unit = i128::from(cargo.item.unit_weight().millionths());
-        let by_weight = self.outwards(to).filter_map(|around| (i128::from(self.weight_limit(cargo, around)?.millionths()) - around.weight).checked_div(unit));
-        let by_count = self.count_limit(cargo, to).map(|limit| i128::from(limit) - i128::from(to.count));
+        let by_weight = self.outwards(to).filter_map(|around| {
+            (i128::from(self.weight_limit(cargo, around)?.millionths()) - around.weight)
+                .checked_div(unit)
+        });
+        let by_count =
+            self.count_limit(cargo, to).map(|limit| i128::from(limit) - i128::from(to.count));
         by_weight.chain(by_count).fold(cargo.count.into(), i128::min).max(0) as u32
     }
 
@@ -72,7 +87,8 @@ impl Contents {
     /// catalog has overloaded can still be rearranged.
     #[inline]
     fn weight_limit(&self, cargo: Cargo<'_>, around: &Container) -> Option<item_core::Decimal> {
-        let was_inside = |from| self.outwards(&self.containers[&from]).any(|own| own.id() == around.id());
+        let was_inside =
+            |from| self.outwards(&self.containers[&from]).any(|own| own.id() == around.id());
         around.rules().max_weight.filter(|_| !cargo.from.is_some_and(was_inside))
     }
 
@@ -83,13 +99,24 @@ impl Contents {
 
     /// The checks of the cargo itself, or with `is_top` false, of an item in it.
     #[inline]
-    fn admit_one(&self, cargo: Cargo<'_>, to: &Container, root: &Container, is_top: bool) -> Result<(), Refusal> {
+    fn admit_one(
+        &self,
+        cargo: Cargo<'_>,
+        to: &Container,
+        root: &Container,
+        is_top: bool,
+    ) -> Result<(), Refusal> {
         let definition = cargo.item.definition();
         self.obeys_rules(cargo, to, is_top)?;
-        if root.is_ground() && definition.get::<WorldModelFragment>().is_some_and(|model| !model.droppable) {
+        if root.is_ground()
+            && definition.get::<WorldModelFragment>().is_some_and(|model| !model.droppable)
+        {
             return Err(refusal!(NotDroppable, cargo.item));
         }
-        let Some((owner, needs)) = root.spec.owner.zip(definition.get::<PrerequisitesFragment>()) else { return Ok(()) };
+        let Some((owner, needs)) = root.spec.owner.zip(definition.get::<PrerequisitesFragment>())
+        else {
+            return Ok(());
+        };
         let applies = match needs.to {
             Purpose::Equip => is_top && self.equips(to) && cargo.from != Some(to.id()),
             Purpose::Hold => cargo.from.and_then(|from| self.holder(from)) != Some(owner),
@@ -99,16 +126,27 @@ impl Contents {
 
     /// The tag filters and the game's rules, of `to` and of all around it.
     #[inline]
-    pub(super) fn obeys_rules(&self, Cargo { item, count, .. }: Cargo<'_>, to: &Container, is_top: bool) -> Result<(), Refusal> {
+    pub(super) fn obeys_rules(
+        &self,
+        Cargo { item, count, .. }: Cargo<'_>,
+        to: &Container,
+        is_top: bool,
+    ) -> Result<(), Refusal> {
         for container in self.outwards(to) {
             let (rules, is_direct) = (container.rules(), is_top && container.id() == to.id());
-            let is_unlisted = is_direct && !rules.allow.is_empty() && !rules.allow.iter().any(|tag| item.matches(tag));
-            if is_unlisted || !rules.deny.is_empty() && rules.deny.iter().any(|tag| item.matches(tag)) {
+            let is_unlisted = is_direct
+                && !rules.allow.is_empty()
+                && !rules.allow.iter().any(|tag| item.matches(tag));
+            if is_unlisted
+                || !rules.deny.is_empty() && rules.deny.iter().any(|tag| item.matches(tag))
+            {
                 return Err(refusal!(NotAllowed, item));
             }
             if !rules.custom.is_empty() {
                 let arrival = Arrival { item, count, container, is_direct, contents: self };
-                rules.custom.iter().try_for_each(|name| self.extensions.rules.require("rule", name)?.check(&arrival))?;
+                rules.custom.iter().try_for_each(|name| {
+                    self.extensions.rules.require("rule", name)?.check(&arrival)
+                })?;
             }
         }
         Ok(())
@@ -121,7 +159,8 @@ impl Contents {
                 return Err(Refusal::NeedsAttribute { attribute: attribute.clone(), needed, held });
             }
         }
-        let name = |id: &DefinitionId| self.catalog.get(id).map_or(id.as_str(), display_name).to_owned();
+        let name =
+            |id: &DefinitionId| self.catalog.get(id).map_or(id.as_str(), display_name).to_owned();
         if let Some(id) = needs.required.iter().find(|id| self.total(owner, id) == 0) {
             return Err(Refusal::NeedsItem { name: name(id) });
         }

@@ -21,12 +21,23 @@ impl Transaction<'_> {
 
     /// Picks up as much as fits of each stack that is within the pickup radius of its WorldModel, and
     /// returns how many items that was. The game knows where things lie, so it gives the `distance`.
-    pub fn pick_up_nearby(&mut self, ground: ContainerId, to: impl Into<Destination>, mut distance: impl FnMut(&Placed) -> f64) -> Result<u64, Refusal> {
+    pub fn pick_up_nearby(
+        &mut self,
+        ground: ContainerId,
+        to: impl Into<Destination>,
+        mut distance: impl FnMut(&Placed) -> f64,
+    ) -> Result<u64, Refusal> {
         self.verify_ground(ground)?;
         let radius = |item: &Placed| item.definition().get::<WorldModelFragment>()?.pickup_radius;
-        let near = self.items_in(ground).filter(|item| radius(item).is_some_and(|radius| distance(item) <= radius));
+        let near = self
+            .items_in(ground)
+            .filter(|item| radius(item).is_some_and(|radius| distance(item) <= radius));
         let (near, to): (Vec<Handle>, _) = (near.map(|item| item.handle()).collect(), to.into());
-        Ok(near.into_iter().filter_map(|item| self.move_up_to(item, u32::MAX, to.clone()).ok()).map(u64::from).sum())
+        Ok(near
+            .into_iter()
+            .filter_map(|item| self.move_up_to(item, u32::MAX, to.clone()).ok())
+            .map(u64::from)
+            .sum())
     }
 
     fn verify_ground(&self, container: ContainerId) -> Result<(), Refusal> {

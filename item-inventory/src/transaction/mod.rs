@@ -58,7 +58,10 @@ impl<'a> Transaction<'a> {
     /// Runs several operations as one: if `body` fails, what it did is undone, and the transaction
     /// can go on.
     #[inline]
-    pub fn attempt<T>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>) -> Result<T, Refusal> {
+    pub fn attempt<T>(
+        &mut self,
+        body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         let savepoint = self.ledger.savepoint();
         let value = body(&mut Transaction { ledger: savepoint.ledger, barred: self.barred })?;
         savepoint.keep();
@@ -67,7 +70,11 @@ impl<'a> Transaction<'a> {
 
     /// Does `exactly` with the largest count up to `most` that it accepts, and returns that count.
     /// Trying the real operation means that no rule has to say how much room it has.
-    fn up_to<T>(&mut self, most: u32, exactly: impl Fn(&mut Transaction<'_>, u32) -> Result<T, Refusal>) -> Result<u32, Refusal> {
+    fn up_to<T>(
+        &mut self,
+        most: u32,
+        exactly: impl Fn(&mut Transaction<'_>, u32) -> Result<T, Refusal>,
+    ) -> Result<u32, Refusal> {
         if exactly(self, most).is_ok() {
             return Ok(most);
         }
@@ -75,7 +82,9 @@ impl<'a> Transaction<'a> {
         while fails - fits > 1 {
             let middle = fits + (fails - fits) / 2;
             let trial = self.ledger.savepoint();
-            let is_accepted = exactly(&mut Transaction { ledger: trial.ledger, barred: self.barred }, middle).is_ok();
+            let is_accepted =
+                exactly(&mut Transaction { ledger: trial.ledger, barred: self.barred }, middle)
+                    .is_ok();
             *if is_accepted { &mut fits } else { &mut fails } = middle;
         }
         exactly(self, fits).map(|_| fits)

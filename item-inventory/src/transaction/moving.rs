@@ -18,7 +18,12 @@ impl Transaction<'_> {
     }
 
     /// Moves `count` of a stack, or none. Returns the stack that took the last of them.
-    pub fn move_part(&mut self, item: Handle, count: u32, to: impl Into<Destination>) -> Result<Handle, Refusal> {
+    pub fn move_part(
+        &mut self,
+        item: Handle,
+        count: u32,
+        to: impl Into<Destination>,
+    ) -> Result<Handle, Refusal> {
         let to = to.into();
         self.attempt(|tx| {
             let load = tx.take(item, count)?;
@@ -28,14 +33,24 @@ impl Transaction<'_> {
 
     /// Moves as many as fit, up to `count`, and returns how many. The rest stay, with the handle. It
     /// is refused if none fits.
-    pub fn move_up_to(&mut self, item: Handle, count: u32, to: impl Into<Destination>) -> Result<u32, Refusal> {
+    pub fn move_up_to(
+        &mut self,
+        item: Handle,
+        count: u32,
+        to: impl Into<Destination>,
+    ) -> Result<u32, Refusal> {
         let (most, to) = (count.min(self.items[self.key(item)?].count()), to.into());
         self.up_to(most, |tx, count| tx.move_part(item, count, to.clone()))
     }
 
     /// Takes `count` off a stack as one new stack, which merges with nothing. Returns its handle.
     /// With all of the stack, it is the stack itself that goes.
-    pub fn split(&mut self, item: Handle, count: u32, to: impl Into<Destination>) -> Result<Handle, Refusal> {
+    pub fn split(
+        &mut self,
+        item: Handle,
+        count: u32,
+        to: impl Into<Destination>,
+    ) -> Result<Handle, Refusal> {
         let to = to.into();
         self.attempt(|tx| {
             let mut load = tx.take(item, count)?;
@@ -88,10 +103,17 @@ impl Transaction<'_> {
     /// The place of `host` in each rotation that `guest` can have, its present one first.
     fn places_of(&self, host: Key, guest: Key) -> Vec<Destination> {
         let (host, guest) = (&self.items[host], &self.items[guest]);
-        let Slot::Cell { x, y, .. } = host.slot else { return vec![(host.container, host.slot.clone()).into()] };
+        let Slot::Cell { x, y, .. } = host.slot else {
+            return vec![(host.container, host.slot.clone()).into()];
+        };
         let mut turns = rotations(guest).to_vec();
-        turns.sort_by_key(|turn| !matches!(guest.slot, Slot::Cell { rotation, .. } if rotation == *turn));
-        turns.into_iter().map(|rotation| (host.container, Slot::Cell { x, y, rotation }).into()).collect()
+        turns.sort_by_key(
+            |turn| !matches!(guest.slot, Slot::Cell { rotation, .. } if rotation == *turn),
+        );
+        turns
+            .into_iter()
+            .map(|rotation| (host.container, Slot::Cell { x, y, rotation }).into())
+            .collect()
     }
 
     fn two(&self, a: Handle, b: Handle) -> Result<[Key; 2], Refusal> {

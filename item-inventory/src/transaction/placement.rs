@@ -12,7 +12,10 @@ use crate::fragments::{ContainerPlacementFragment, NestedContainerFragment};
 use crate::layout::Cells;
 use crate::place::Position;
 use crate::refusal::refusal;
-use crate::{Container, ContainerId, Contents, Destination, EquipmentState, Event, ItemExt, OwnerId, Refusal, Slot};
+use crate::{
+    Container, ContainerId, Contents, Destination, EquipmentState, Event, ItemExt, OwnerId,
+    Refusal, Slot,
+};
 
 enum Source {
     Lifted(Key),
@@ -45,7 +48,16 @@ impl Load {
 
     #[inline]
     fn of(left: u32, source: Source, from: Option<ContainerId>) -> Load {
-        Load { source, left, from, merges: true, parent: None, may_equip: true, landed: None, refusal: None }
+        Load {
+            source,
+            left,
+            from,
+            merges: true,
+            parent: None,
+            may_equip: true,
+            landed: None,
+            refusal: None,
+        }
     }
 
     #[inline]
@@ -63,7 +75,12 @@ impl Load {
 
     /// Of several containers' reasons the first is told, unless that container was never for it.
     fn note(&mut self, outcome: Result<(), Refusal>) {
-        if outcome.is_err() && matches!(self.refusal, None | Some(Refusal::NotAllowed { .. } | Refusal::DoesNotFit { .. })) {
+        if outcome.is_err()
+            && matches!(
+                self.refusal,
+                None | Some(Refusal::NotAllowed { .. } | Refusal::DoesNotFit { .. })
+            )
+        {
             self.refusal = outcome.err();
         }
     }
@@ -91,12 +108,23 @@ impl Transaction<'_> {
 
     fn give(&mut self, load: &mut Load, owner: OwnerId) -> Result<(), Refusal> {
         let item = load.item(self);
-        let tops = self.tops(owner.into()).filter(|top| !top.is_ground() && !self.barred.contains(&top.id()));
-        let all: Vec<&Container> = tops.flat_map(|top| self.inwards(top)).filter(|own| load.may_equip || !self.equips(own)).collect();
-        let wishes = item.definition().get::<ContainerPlacementFragment>().map_or(&[][..], |own| &own.preferred);
-        let preferred = wishes.iter().flat_map(|wish| all.iter().filter(move |own| own.tag().is_some_and(|tag| tag.matches(wish))));
+        let tops = self
+            .tops(owner.into())
+            .filter(|top| !top.is_ground() && !self.barred.contains(&top.id()));
+        let all: Vec<&Container> = tops
+            .flat_map(|top| self.inwards(top))
+            .filter(|own| load.may_equip || !self.equips(own))
+            .collect();
+        let wishes = item
+            .definition()
+            .get::<ContainerPlacementFragment>()
+            .map_or(&[][..], |own| &own.preferred);
+        let preferred = wishes.iter().flat_map(|wish| {
+            all.iter().filter(move |own| own.tag().is_some_and(|tag| tag.matches(wish)))
+        });
         let preferred: Vec<ContainerId> = preferred.map(|own| own.id()).collect();
-        let others: Vec<ContainerId> = all.iter().filter(|own| !self.equips(own)).map(|own| own.id()).collect();
+        let others: Vec<ContainerId> =
+            all.iter().filter(|own| !self.equips(own)).map(|own| own.id()).collect();
 
         for group in preferred.chunks(1).chain([&others[..]]) {
             for step in [Transaction::top_up, Transaction::fill] {
@@ -131,7 +159,8 @@ impl Transaction<'_> {
         }
         stacks.sort_unstable_by(|a, b| contents.items[*a].slot.cmp(&contents.items[*b].slot));
         for &stack in &stacks {
-            let count = self.admitted(load, load.left.min(limit - self.items[stack].count()), to)?;
+            let count =
+                self.admitted(load, load.left.min(limit - self.items[stack].count()), to)?;
             self.pour(load, count, stack);
             if load.left == 0 {
                 break;
@@ -166,7 +195,10 @@ impl Transaction<'_> {
         match self.free_cells(container, item, slot) {
             Ok(_) if load.left > limit => Err(refusal!(StackFull, item, limit)),
             Ok(cells) => self.put_down(load, load.left, to, slot.clone(), cells),
-            Err(refusal) => match self.item_at(to, slot).filter(|there| load.merges && limit > 1 && there.stacks_with(item)) {
+            Err(refusal) => match self
+                .item_at(to, slot)
+                .filter(|there| load.merges && limit > 1 && there.stacks_with(item))
+            {
                 Some(there) => self.put_onto(load, self.key(there.handle())?),
                 None => Err(refusal),
             },
@@ -213,7 +245,14 @@ impl Transaction<'_> {
     }
 
     /// The last part of an item that was in the inventory keeps its handle.
-    fn put_down(&mut self, load: &mut Load, count: u32, container: ContainerId, slot: Slot, cells: Cells) -> Result<(), Refusal> {
+    fn put_down(
+        &mut self,
+        load: &mut Load,
+        count: u32,
+        container: ContainerId,
+        slot: Slot,
+        cells: Cells,
+    ) -> Result<(), Refusal> {
         let state = self.equips(&self.containers[&container]).then_some(EquipmentState::Worn);
         let mut at = Position { container, slot, state };
         let key = match load.source {
@@ -221,8 +260,8 @@ impl Transaction<'_> {
                 self.ledger.set_count(key, count);
                 let item = &self.items[key];
                 if item.container == container {
- at.state = state.and(item.state).or(state);
-}
+                    at.state = state.and(item.state).or(state);
+                }
                 self.with_its_container(key, &at)
             }
             _ => {

@@ -16,7 +16,8 @@ impl Transaction<'_> {
     pub fn use_item(&mut self, item: Handle) -> Result<(), Refusal> {
         let used = self.items[self.key(item)?].clone();
         self.verify_not_recovered(&used)?;
-        let usable = used.definition().get::<UsableFragment>().ok_or_else(|| refusal!(NotUsable, used))?;
+        let usable =
+            used.definition().get::<UsableFragment>().ok_or_else(|| refusal!(NotUsable, used))?;
         let (owner, definition) = (self.owner_of(used.container), used.definition().id());
         let left = self.cooldown(owner, definition);
         if used.is_broken() {
@@ -30,17 +31,25 @@ impl Transaction<'_> {
                 Consumption::Nothing => {}
                 Consumption::Amount(count) => tx.consume(item, count)?,
                 Consumption::Charges(max) => {
-                    let left = used.charges().and_then(|left| left.checked_sub(1)).ok_or_else(|| refusal!(NoCharges, used))?;
+                    let left = used
+                        .charges()
+                        .and_then(|left| left.checked_sub(1))
+                        .ok_or_else(|| refusal!(NoCharges, used))?;
                     let one = tx.single_out(item)?;
                     tx.edit_item(one, |one| set_left(one, &CHARGES, left.into(), max))?;
                 }
             }
-            let cooldown = Duration::from_micros(usable.cooldown.millionths().try_into().unwrap_or(0));
+            let cooldown =
+                Duration::from_micros(usable.cooldown.millionths().try_into().unwrap_or(0));
             if !cooldown.is_zero() {
                 tx.ledger.set_cooldown(owner, definition.clone(), cooldown);
             }
             tx.ledger.say(Event::Used { item, owner, action: usable.action.clone() });
-            tx.extensions.actions.get(&usable.action).cloned().map_or(Ok(()), |action| action.run(tx, &used))
+            tx.extensions
+                .actions
+                .get(&usable.action)
+                .cloned()
+                .map_or(Ok(()), |action| action.run(tx, &used))
         })
     }
 
@@ -55,14 +64,22 @@ impl Transaction<'_> {
         self.change_durability(item, amount, amount)
     }
 
-    fn change_durability(&mut self, item: Handle, amount: f64, change: f64) -> Result<f64, Refusal> {
+    fn change_durability(
+        &mut self,
+        item: Handle,
+        amount: f64,
+        change: f64,
+    ) -> Result<f64, Refusal> {
         if amount.is_nan() || amount < 0.0 {
-            return Err(Refusal::invalid(format_args!("expected an amount from 0, found {amount}")));
+            return Err(Refusal::invalid(format_args!(
+                "expected an amount from 0, found {amount}"
+            )));
         }
         let placed = &self.items[self.key(item)?];
         self.verify_not_recovered(placed)?;
         let found = placed.definition().get::<DurabilityFragment>().zip(placed.durability());
-        let (&DurabilityFragment { max, at_zero }, before) = found.ok_or_else(|| refusal!(NoDurability, placed))?;
+        let (&DurabilityFragment { max, at_zero }, before) =
+            found.ok_or_else(|| refusal!(NoDurability, placed))?;
         let left = (before + change).clamp(0.0, max.into());
         if left == 0.0 && at_zero == AtZero::Destroy {
             self.ledger.say(Event::Broke { item });

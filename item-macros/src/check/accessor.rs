@@ -44,6 +44,7 @@ const MODULES: &[&str] = &[
     "dirty_marks",
     "equipment_state",
     "handle",
+    "inner_container",
     "mark_modules_dirty",
     "modules",
     "number",
@@ -52,10 +53,12 @@ const MODULES: &[&str] = &[
     "remove_tag",
     "revision",
     "set_count",
+    "set_definition",
     "set_modules",
     "set_number",
     "slot",
     "stacks_with",
+    "stance",
     "tags",
 ];
 

@@ -1,0 +1,124 @@
+//! Reads, for one client, the present value of all in its backlog.
+
+use std::num::NonZeroU32;
+
+use item_core::SaveError;
+
+use super::Audience;
+use super::backlog::{Marks, Part};
+use super::client::Client;
+use super::filters::Filters;
+use super::packet::{Entry, Field, State, Update};
+use super::routing::root_of;
+use crate::save::format::SavedContainer;
+use crate::{Container, Contents, Placed};
+
+pub(super) struct Composer<'a> {
+    pub client: &'a Client,
+    pub contents: &'a Contents,
+    pub filters: &'a Filters,
+}
+
+impl Composer<'_> {
+    pub(super) fn update(&self, sequence: u64) -> Result<Update, SaveError> {
+        let Client { backlog, owner, epoch, .. } = self.client;
+        let base = (!backlog.needs_snapshot()).then_some(backlog.acknowledged);
+        let mut entries = if base.is_some() { self.changes()? } else { self.everything()? };
+        if base.is_none_or(|base| backlog.cooldowns > base) {
+            let running = self
+                .contents
+                .cooldowns_of(Some(*owner))
+                .map(|(definition, left)| (definition.clone(), left));
+            entries.push(Entry::Cooldowns(owner.get(), running.collect()));
+        }
+        entries.extend(
+            backlog
+                .answers
+                .iter()
+                .map(|(_, request, answer)| Entry::Answer(*request, answer.clone())),
+        );
+        Ok(Update { epoch: *epoch, sequence, base, entries })
+    }
+
+    fn everything(&self) -> Result<Vec<Entry>, SaveError> {
+        let mut entries = Vec::new();
+        for (id, audience) in &self.client.view {
+            entries.push(Entry::Container(describe(&self.contents.containers[id])));
+            for item in self.contents.items_within(*id) {
+                entries.push(self.item(item, *audience, None)?);
+            }
+        }
+        Ok(entries)
+    }
+
+    fn changes(&self) -> Result<Vec<Entry>, SaveError> {
+        let (Client { backlog, view, .. }, mut entries) = (self.client, Vec::new());
+        for id in backlog.containers.keys() {
+            entries.push(match self.contents.container(*id).filter(|_| view.contains_key(id)) {
+                Some(container) => Entry::Container(describe(container)),
+                None => Entry::ContainerGone(id.handle().get()),
+            });
+        }
+        for (handle, marks) in &backlog.items {
+            let audience = root_of(*handle, self.contents).and_then(|root| view.get(&root));
+            entries.push(match self.contents.item(*handle).zip(audience) {
+                Some((item, audience)) => self.item(item, *audience, Some(marks))?,
+                None => Entry::ItemGone(handle.get()),
+            });
+        }
+        entries.extend(backlog.notes.iter().map(|(at, note)| Entry::Note(*at, note.clone())));
+        Ok(entries)
+    }
+
+    /// Without `marks`, all of it.
+    fn item(
+        &self,
+        item: &Placed,
+        audience: Audience,
+        marks: Option<&Marks>,
+    ) -> Result<Entry, SaveError> {
+        let changed_at = |part| {
+            marks.map(|marks| marks.of(part)).filter(|at| *at > self.client.backlog.acknowledged)
+        };
+        let is_whole = marks.is_none() || changed_at(Part::Whole).is_some();
+        let wants =
+            |part, is_empty: bool| if is_whole { !is_empty } else { changed_at(part).is_some() };
+
+        let mut fields = Vec::new();
+        if is_whole {
+            let bag =
+                item.inner_container().map(|inner| describe(&self.contents.containers[&inner]));
+            fields.push(Field::Whole { definition: item.definition().id().clone(), bag });
+        }
+        if wants(Part::Position, false) {
+            fields.push(Field::Position(
+                item.container.handle().get(),
+                item.slot.clone(),
+                item.state.map(State),
+            ));
+        }
+        if wants(Part::Count, false) {
+            fields.extend(NonZeroU32::new(item.count()).map(Field::Count));
+        }
+        if wants(Part::Numbers, item.numbers().next().is_none()) {
+            fields.push(Field::Numbers(
+                item.numbers().map(|(key, value)| (key.clone(), value)).collect(),
+            ));
+        }
+        if wants(Part::Tags, item.tags().is_empty()) {
+            fields.push(Field::Tags(item.tags().iter().cloned().collect()));
+        }
+        if wants(Part::Modules, item.modules().is_empty()) {
+            let shown = self.filters.apply(item.modules(), audience)?;
+            fields
+                .extend(shown.or_else(|| (!is_whole).then(|| "[]".to_owned())).map(Field::Modules));
+        }
+        fields.extend(changed_at(Part::Modules).map(Field::Dirty));
+        Ok(Entry::Item(item.handle().get(), fields))
+    }
+}
+
+fn describe(container: &Container) -> String {
+    serde_json::to_string(&SavedContainer::of(container))
+        .expect("an inventory admits nothing that it cannot save")
+}

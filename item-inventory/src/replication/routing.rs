@@ -1,0 +1,233 @@
+//! Takes each event to the backlogs of the clients who can see it, and to no others.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use item_core::Handle;
+use rustc_hash::FxHashMap;
+
+use super::backlog::Part;
+use super::client::Client;
+use super::packet::Note;
+use super::{Access, ClientId};
+use crate::{Container, ContainerId, Contents, Event, OwnerId};
+
+#[derive(Default)]
+pub(super) struct Router {
+    pub clients: BTreeMap<ClientId, Client>,
+    by_owner: BTreeSet<(OwnerId, ClientId)>,
+    /// Who sees each container that is no bag.
+    viewers: FxHashMap<ContainerId, BTreeSet<ClientId>>,
+    /// To whom the game has opened each.
+    invited: FxHashMap<ContainerId, BTreeSet<ClientId>>,
+    /// The outermost container of each item that anyone sees, as of the last event.
+    roots: FxHashMap<Handle, ContainerId>,
+}
+
+impl Router {
+    /// `events` are all since the last call, and `contents` is what they led to.
+    pub(super) fn follow(&mut self, events: &[Event], contents: &Contents) {
+        // While it is still known where the items were.
+        events.iter().for_each(|event| self.take_note(event, contents));
+        events.iter().for_each(|event| self.follow_item(event, contents));
+        for event in events {
+            match *event {
+                Event::ContainerAdded { container }
+                | Event::ContainerChanged { container }
+                | Event::ContainerRemoved { container } => {
+                    self.follow_container(container, contents);
+                }
+                Event::CatalogChanged => {
+                    self.clients.values_mut().for_each(|client| client.backlog.start_over())
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn take_note(&mut self, event: &Event, contents: &Contents) {
+        let (item, note) = match *event {
+            Event::Used { item, owner, ref action } => {
+                self.mark_cooldowns(owner);
+                (
+                    item,
+                    Note::Used {
+                        item: item.get(),
+                        owner: owner.map(OwnerId::get),
+                        action: action.clone(),
+                    },
+                )
+            }
+            // Whoever cannot see both sees a removal or a larger count.
+            Event::Merged { item, into } => {
+                let (from, to) = (
+                    self.roots.get(&item),
+                    root_of(into, contents).or(self.roots.get(&into).copied()),
+                );
+                let seeing = from.and_then(|root| self.viewers.get(root)).into_iter().flatten();
+                for id in seeing {
+                    let client = self.clients.get_mut(id).expect("a viewer is connected");
+                    if to.is_some_and(|to| client.view.contains_key(&to)) {
+                        client.backlog.note(Note::Merged { item: item.get(), into: into.get() });
+                    }
+                }
+                return;
+            }
+            // A replica sees for itself that an item which stays is broken.
+            Event::Broke { item } if contents.item(item).is_none() => {
+                (item, Note::Broke { item: item.get() })
+            }
+            _ => return,
+        };
+        let root = self.roots.get(&item).copied().or_else(|| root_of(item, contents));
+        self.for_viewers(root, |client| client.backlog.note(note.clone()));
+    }
+
+    fn follow_item(&mut self, event: &Event, contents: &Contents) {
+        let (item, part) = match *event {
+            Event::Added { item, .. } | Event::Removed { item, .. } => (item, Part::Whole),
+            Event::Moved { item, .. } | Event::EquipmentChanged { item, .. } => {
+                (item, Part::Position)
+            }
+            Event::CountChanged { item, .. } => (item, Part::Count),
+            Event::NumbersChanged { item } => (item, Part::Numbers),
+            Event::TagsChanged { item } => (item, Part::Tags),
+            Event::ModulesChanged { item } => (item, Part::Modules),
+            Event::ContainerChanged { container }
+                if contents.item(container.handle()).is_some() =>
+            {
+                (container.handle(), Part::Whole)
+            }
+            _ => return,
+        };
+        let root = root_of(item, contents).filter(|root| self.viewers.contains_key(root));
+        if self.roots.get(&item).copied() != root {
+            let inside =
+                contents.unordered(ContainerId::of(item).into()).map(|inner| inner.handle());
+            inside.chain([item]).for_each(|item| self.relocate(item, root));
+        }
+        self.for_viewers(root, |client| client.backlog.mark(item, part));
+    }
+
+    fn relocate(&mut self, item: Handle, to: Option<ContainerId>) {
+        let from = match to {
+            Some(to) => self.roots.insert(item, to),
+            None => self.roots.remove(&item),
+        };
+        for root in [from, to] {
+            self.for_viewers(root, |client| {
+                let [before, now] = [from, to].map(|root| client.view.get(&root?).copied());
+                if before != now {
+                    client.backlog.mark(item, Part::Whole);
+                }
+            });
+        }
+    }
+
+    fn follow_container(&mut self, id: ContainerId, contents: &Contents) {
+        let owner = contents.container(id).and_then(|container| container.spec.owner);
+        let seeing = self.viewers.get(&id).into_iter().flatten().copied();
+        // A container that the game opened to a client may have been unloaded and loaded since.
+        let invited = self.invited.get(&id).into_iter().flatten().copied();
+        let concerned: BTreeSet<ClientId> =
+            seeing.chain(invited).chain(self.clients_of(owner)).collect();
+        concerned.into_iter().for_each(|client| self.refresh(client, id, contents));
+        self.for_viewers(Some(id), |client| client.backlog.mark_container(id));
+        self.mark_cooldowns(owner);
+    }
+
+    /// Makes a client's view of one container what its access says.
+    pub(super) fn refresh(&mut self, id: ClientId, container: ContainerId, contents: &Contents) {
+        let Some(client) = self.clients.get_mut(&id) else { return };
+        let audience = contents
+            .container(container)
+            .filter(|found| found.bag().is_none())
+            .and_then(|root| client.audience(root));
+        if client.view.get(&container).copied() == audience {
+            return;
+        }
+        let viewers = self.viewers.entry(container).or_default();
+        match audience {
+            Some(audience) => _ = (client.view.insert(container, audience), viewers.insert(id)),
+            None => _ = (client.view.remove(&container), viewers.remove(&id)),
+        }
+        let is_seen = !viewers.is_empty();
+        if !is_seen {
+            self.viewers.remove(&container);
+        }
+        client.backlog.mark_container(container);
+        for item in contents.unordered(container.into()).map(|item| item.handle()) {
+            client.backlog.mark(item, Part::Whole);
+            _ = if is_seen { self.roots.insert(item, container) } else { self.roots.remove(&item) };
+        }
+    }
+
+    pub(super) fn connect(&mut self, id: ClientId, client: Client, contents: &Contents) {
+        let owner = client.owner;
+        self.clients.insert(id, client);
+        self.by_owner.insert((owner, id));
+        contents
+            .containers_of(owner)
+            .for_each(|container| self.refresh(id, container.id(), contents));
+    }
+
+    pub(super) fn set_access(
+        &mut self,
+        id: ClientId,
+        container: ContainerId,
+        access: Access,
+        contents: &Contents,
+    ) {
+        let Some(client) = self.clients.get_mut(&id) else { return };
+        client.overrides.insert(container, access);
+        if access == Access::Hidden {
+            self.uninvite(id, container);
+        } else {
+            self.invited.entry(container).or_default().insert(id);
+        }
+        self.refresh(id, container, contents);
+    }
+
+    pub(super) fn disconnect(&mut self, id: ClientId, contents: &Contents) {
+        let Some(client) = self.clients.get(&id) else { return };
+        let containers: Vec<ContainerId> =
+            client.view.keys().chain(client.overrides.keys()).copied().collect();
+        self.by_owner.remove(&(client.owner, id));
+        containers
+            .into_iter()
+            .for_each(|container| self.set_access(id, container, Access::Hidden, contents));
+        self.clients.remove(&id);
+    }
+
+    fn uninvite(&mut self, id: ClientId, container: ContainerId) {
+        if self
+            .invited
+            .get_mut(&container)
+            .is_some_and(|invited| invited.remove(&id) && invited.is_empty())
+        {
+            self.invited.remove(&container);
+        }
+    }
+
+    fn clients_of(&self, owner: Option<OwnerId>) -> Vec<ClientId> {
+        let range = owner.into_iter().flat_map(|owner| {
+            self.by_owner.range((owner, ClientId(0))..=(owner, ClientId(u64::MAX)))
+        });
+        range.map(|(_, id)| *id).collect()
+    }
+
+    fn mark_cooldowns(&mut self, owner: Option<OwnerId>) {
+        for id in self.clients_of(owner) {
+            self.clients.get_mut(&id).expect("it is connected").backlog.mark_cooldowns();
+        }
+    }
+
+    fn for_viewers(&mut self, root: Option<ContainerId>, mut act: impl FnMut(&mut Client)) {
+        for id in root.and_then(|root| self.viewers.get(&root)).into_iter().flatten() {
+            act(self.clients.get_mut(id).expect("a viewer is connected"));
+        }
+    }
+}
+
+pub(super) fn root_of(item: Handle, contents: &Contents) -> Option<ContainerId> {
+    contents.root(contents.item(item)?.container).map(Container::id)
+}

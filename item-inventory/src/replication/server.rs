@@ -1,0 +1,187 @@
+use std::fmt;
+
+use item_core::{SaveError, StateModule};
+
+use super::backlog::Backlog;
+use super::client::Client;
+use super::compose::Composer;
+use super::filters::Filters;
+use super::packet::{Message, Reply, malformed};
+use super::routing::Router;
+use super::{Access, Audience, ClientId, PacketError, Request};
+use crate::handles::nanoseconds;
+use crate::{Container, ContainerId, Contents, EventQueue, Inventory, OwnerId, Refusal};
+
+type Guard = dyn Fn(OwnerId, &Request, &Contents) -> Result<(), Refusal> + Send + Sync;
+
+/// The side that has the [`Inventory`]. Every method must be given the one that it was made with.
+///
+/// It does no I/O and trusts its caller to know which client a packet came from. The
+/// [module's page](super) has an example.
+pub struct Server {
+    events: EventQueue,
+    router: Router,
+    filters: Filters,
+    guards: Vec<Box<Guard>>,
+    /// It is also the newest client's id.
+    last_epoch: u64,
+}
+
+impl Server {
+    /// A server with no clients. It keeps the inventory's events until one of its methods is called.
+    pub fn new(inventory: &mut Inventory) -> Server {
+        Server {
+            events: inventory.event_queue(),
+            router: Router::default(),
+            filters: Filters::default(),
+            guards: Vec::new(),
+            last_epoch: 0,
+        }
+    }
+
+    /// Sends what `filter` returns in place of each module of its type, or with `None`, no module.
+    #[must_use]
+    pub fn with_filter<M: StateModule>(
+        mut self,
+        filter: impl Fn(M, Audience) -> Option<M> + Send + Sync + 'static,
+    ) -> Server {
+        self.filters.add(filter);
+        self
+    }
+
+    /// Adds a check of the game's own, such as of distance, that each request must pass.
+    #[must_use]
+    pub fn with_guard(
+        mut self,
+        guard: impl Fn(OwnerId, &Request, &Contents) -> Result<(), Refusal> + Send + Sync + 'static,
+    ) -> Server {
+        self.guards.push(Box::new(guard));
+        self
+    }
+
+    /// Adds a client who plays `owner`, and so sees and may touch that owner's containers. Each new
+    /// [`Replica`](super::Replica) needs a connection of its own.
+    pub fn connect(&mut self, inventory: &Inventory, owner: OwnerId) -> ClientId {
+        self.catch_up(inventory);
+        self.last_epoch = nanoseconds().max(self.last_epoch + 1);
+        let id = ClientId(self.last_epoch);
+        self.router.connect(id, Client::new(owner, self.last_epoch), inventory);
+        id
+    }
+
+    /// Forgets a client.
+    pub fn disconnect(&mut self, inventory: &Inventory, client: ClientId) {
+        self.catch_up(inventory);
+        self.router.disconnect(client, inventory);
+    }
+
+    /// Opens, shows or hides a container for one client. A bag goes by the container that it is in,
+    /// so for a bag this does nothing.
+    pub fn set_access(
+        &mut self,
+        inventory: &Inventory,
+        client: ClientId,
+        container: ContainerId,
+        access: Access,
+    ) {
+        self.catch_up(inventory);
+        self.router.set_access(client, container, access, inventory);
+    }
+
+    /// What to send to a client now, or `None` if it has acknowledged everything or is not connected.
+    /// Each packet makes the earlier ones needless, so call this at the rate that you want to send.
+    ///
+    /// It is an error if a filter returns a module that cannot be saved.
+    pub fn packet(
+        &mut self,
+        inventory: &Inventory,
+        client: ClientId,
+    ) -> Result<Option<Vec<u8>>, SaveError> {
+        self.catch_up(inventory);
+        let Some(client) = self.router.clients.get_mut(&client) else { return Ok(None) };
+        let Some(sequence) = client.backlog.next_packet() else { return Ok(None) };
+        Ok(Some(
+            Composer { client, contents: inventory, filters: &self.filters }
+                .update(sequence)?
+                .encode(),
+        ))
+    }
+
+    /// Takes a client's packet. Each new request in it is judged, in a transaction of its own.
+    pub fn receive(
+        &mut self,
+        inventory: &mut Inventory,
+        client: ClientId,
+        packet: &[u8],
+    ) -> Result<(), PacketError> {
+        if packet.len() > Reply::MAX_BYTES {
+            return Err(malformed(format_args!(
+                "a client's packet has at most {} bytes",
+                Reply::MAX_BYTES
+            )));
+        }
+        let reply = Reply::decode(packet)?;
+        if reply.requests.len() > Reply::MAX_REQUESTS {
+            return Err(malformed(format_args!(
+                "a packet has at most {} requests",
+                Reply::MAX_REQUESTS
+            )));
+        }
+        let client = self.router.clients.get_mut(&client).ok_or(PacketError::NotConnected)?;
+        if reply.epoch > client.epoch {
+            // The replica knew a server whose clock was ahead of this one's.
+            client.epoch = reply
+                .epoch
+                .checked_add(1)
+                .ok_or_else(|| malformed("no epoch is later than its own"))?;
+            (client.backlog, client.next_request) = (Backlog::new(), 0);
+        }
+        if reply.epoch < client.epoch {
+            return Ok(());
+        }
+        client.backlog.acknowledge(reply.sequence);
+
+        let judged = client
+            .next_request
+            .checked_sub(reply.first)
+            .ok_or_else(|| malformed("it skips a request"))?;
+        for request in reply.requests.into_iter().skip(judged.try_into().unwrap_or(usize::MAX)) {
+            if !client.backlog.has_room_for_answer() {
+                break;
+            }
+            // It counts as judged before any of the game's code can panic.
+            let number = client.next_request;
+            client.next_request += 1;
+            let answer = judge(request, client, &self.guards, inventory);
+            client.backlog.answer(number, answer.map_err(|refusal| refusal.to_string()));
+        }
+        Ok(())
+    }
+
+    fn catch_up(&mut self, inventory: &Inventory) {
+        self.router.follow(&self.events.drain(), inventory);
+    }
+}
+
+fn judge(
+    request: Request,
+    client: &Client,
+    guards: &[Box<Guard>],
+    inventory: &mut Inventory,
+) -> Result<(), Refusal> {
+    request.verify_reach(client, inventory)?;
+    guards.iter().try_for_each(|guard| guard(client.owner, &request, inventory))?;
+    let barred =
+        inventory.containers_of(client.owner).filter(|own| client.access(own) != Access::Touch);
+    let barred: Vec<ContainerId> = barred.map(Container::id).collect();
+    inventory
+        .transact(|tx| request.run(&mut crate::Transaction { ledger: tx.ledger, barred: &barred }))
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server")
+            .field("clients", &self.router.clients.len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,66 @@
+use std::fmt::{self, Display};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::format::FORMAT;
+
+/// Why a save could not be made, written, read or loaded. Neither the file nor the inventory has
+/// changed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveFileError {
+    /// The file could not be read or replaced.
+    #[error("{}: {source}", file.display())]
+    #[non_exhaustive]
+    Io {
+        /// The save's file.
+        file: PathBuf,
+        /// Its kind is `NotFound` if there is no save yet.
+        source: io::Error,
+    },
+    /// A later release wrote it.
+    #[error(
+        "{}this save has format {format}, and this build reads up to {FORMAT}; update the game",
+        place(file, "")
+    )]
+    #[non_exhaustive]
+    NewerFormat {
+        /// The save's file, if it has one.
+        file: Option<PathBuf>,
+        /// The save's format.
+        format: u32,
+    },
+    /// It is damaged, or clashes with what the inventory holds.
+    #[error("{}{cause}", place(file, path))]
+    #[non_exhaustive]
+    Invalid {
+        /// The save's file, if it has one.
+        file: Option<PathBuf>,
+        /// Where in it, as `items[3].count`. It is empty for the whole.
+        path: String,
+        /// What is wrong there.
+        cause: String,
+    },
+}
+
+fn place(file: &Option<PathBuf>, path: &str) -> impl Display {
+    fmt::from_fn(move |f| {
+        file.iter().try_for_each(|file| write!(f, "{}: ", file.display()))?;
+        if path.is_empty() { Ok(()) } else { write!(f, "{path}: ") }
+    })
+}
+
+impl SaveFileError {
+    pub(super) fn invalid(path: impl Display, cause: impl Display) -> SaveFileError {
+        SaveFileError::Invalid { file: None, path: path.to_string(), cause: cause.to_string() }
+    }
+
+    pub(super) fn in_file(mut self, name: Option<&Path>) -> SaveFileError {
+        if let SaveFileError::NewerFormat { file, .. } | SaveFileError::Invalid { file, .. } =
+            &mut self
+        {
+            *file = name.map(Path::to_owned);
+        }
+        self
+    }
+}

@@ -1,0 +1,165 @@
+//! Format 1 of a save. What it writes, every later release reads.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+
+use item_core::{DefinitionId, Handle, SaveError, StateModules, Tag, TagSet};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use crate::spec::Kind;
+use crate::{
+    Container, ContainerId, ContainerLayout, ContainerRules, ContainerSpec, EquipmentState,
+    OwnerId, Placed, Slot,
+};
+
+pub const FORMAT: u32 = 1;
+
+/// It is flat, so that its depth does not grow with that of the bags, and an item is a row.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Document {
+    pub format: u32,
+    /// The highest handle that has been issued, which may be that of an item that is gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_handle: Option<Handle>,
+    /// How many items have rolled dice, so that one seed does not repeat its rolls after a load.
+    pub rolls: u64,
+    pub containers: Vec<SavedContainer>,
+    pub items: Vec<SavedItem>,
+    pub cooldowns: Vec<SavedCooldown>,
+}
+
+/// A bag's container is not saved: it is what the bag's definition says.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedContainer {
+    pub id: ContainerId,
+    pub kind: SavedKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<OwnerId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tag: Option<Tag>,
+    pub layout: ContainerLayout,
+    pub rules: ContainerRules,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SavedKind {
+    Plain,
+    Ground,
+    Recovery,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct SavedItem {
+    pub handle: Handle,
+    pub definition: DefinitionId,
+    pub count: NonZeroU32,
+    pub container: ContainerId,
+    pub slot: Slot,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub equipment_state: Option<EquipmentState>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub numbers: BTreeMap<Tag, f64>,
+    #[serde(default, skip_serializing_if = "TagSet::is_empty")]
+    pub tags: TagSet,
+    pub state_modules: SavedModules,
+}
+
+/// A list as its text, so that a save needs no registry until it is loaded. Most are empty.
+#[derive(Clone, Debug, Default)]
+pub struct SavedModules(Option<Box<RawValue>>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct SavedCooldown {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<OwnerId>,
+    pub definition: DefinitionId,
+    pub microseconds_left: u64,
+}
+
+impl SavedContainer {
+    pub(crate) fn of(container: &Container) -> SavedContainer {
+        let ContainerSpec { layout, rules, tag, owner, kind, .. } = container.spec.clone();
+        let kind = match kind {
+            Kind::Plain | Kind::Bag => SavedKind::Plain,
+            Kind::Ground => SavedKind::Ground,
+            Kind::Recovery => SavedKind::Recovery,
+        };
+        SavedContainer { id: container.id(), kind, owner, tag, layout, rules }
+    }
+
+    pub(crate) fn spec(&self) -> ContainerSpec {
+        let mut spec = ContainerSpec::new(self.layout.clone());
+        (spec.rules, spec.tag, spec.owner) = (self.rules.clone(), self.tag.clone(), self.owner);
+        spec.kind = match self.kind {
+            SavedKind::Plain => Kind::Plain,
+            SavedKind::Ground => Kind::Ground,
+            SavedKind::Recovery => Kind::Recovery,
+        };
+        spec
+    }
+}
+
+impl SavedItem {
+    pub(crate) fn of(item: &Placed) -> Result<SavedItem, SaveError> {
+        Ok(SavedItem {
+            handle: item.handle(),
+            definition: item.definition().id().clone(),
+            count: NonZeroU32::new(item.count()).expect("no stack is empty"),
+            container: item.container,
+            slot: item.slot.clone(),
+            equipment_state: item.state,
+            numbers: item.numbers().map(|(key, value)| (key.clone(), value)).collect(),
+            tags: item.tags().clone(),
+            state_modules: SavedModules::of(item.modules())?,
+        })
+    }
+}
+
+impl SavedModules {
+    pub fn of(modules: &StateModules) -> Result<SavedModules, SaveError> {
+        if modules.is_empty() {
+            return Ok(SavedModules(None));
+        }
+        Ok(SavedModules::from_json(modules.to_json()?).expect("a list is written as JSON"))
+    }
+
+    pub fn from_json(json: String) -> serde_json::Result<SavedModules> {
+        (json != "[]").then(|| RawValue::from_string(json)).transpose().map(SavedModules)
+    }
+
+    pub fn json(&self) -> &str {
+        self.0.as_deref().map_or("[]", RawValue::get)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+}
+
+impl PartialEq for SavedModules {
+    fn eq(&self, other: &SavedModules) -> bool {
+        self.json() == other.json()
+    }
+}
+
+impl Serialize for SavedModules {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match &self.0 {
+            Some(list) => list.serialize(to),
+            None => to.collect_seq([(); 0]),
+        }
+    }
+}
+
+/// From text in memory only.
+impl<'de> Deserialize<'de> for SavedModules {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<SavedModules, D::Error> {
+        let list = <&RawValue>::deserialize(from)?;
+        Ok(SavedModules((list.get() != "[]").then(|| list.to_owned())))
+    }
+}

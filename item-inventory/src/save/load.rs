@@ -1,0 +1,130 @@
+//! From a save to an inventory. Here damage is refused; what only fails to fit is for `restore`.
+
+use std::time::Duration;
+
+use item_core::{Handle, Item, Registry, StateModules};
+use rustc_hash::FxHashMap;
+
+use super::format::{Document, SavedItem};
+use super::restore::{Homecoming, definition_in};
+use crate::ledger::Ledger;
+use crate::place::Position;
+use crate::transaction::MAX_NESTING;
+use crate::{ContainerId, Inventory, Loaded, OwnerId, Save, SaveFileError};
+
+impl Inventory {
+    /// Adds what is in a save to what is here, all or nothing. No creation hook runs, and no die is
+    /// rolled. An item that no longer fits goes to its owner's [recovery](crate::Contents::recovery)
+    /// list.
+    ///
+    /// It is an error if anything in the save is here already, so a second load duplicates nothing.
+    pub fn load(&mut self, save: &Save) -> Result<Loaded, SaveFileError> {
+        let document = &save.document;
+        let handles = document
+            .containers
+            .iter()
+            .map(|saved| saved.id.handle())
+            .chain(document.items.iter().map(|saved| saved.handle));
+        if let Some(last) = handles.chain(document.last_handle).max() {
+            self.ledger.skip_past(last);
+        }
+        self.try_transact(|tx| load(tx.ledger, document))
+            .map_err(|error| error.in_file(save.file.as_deref()))
+    }
+}
+
+fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileError> {
+    let extensions = ledger.contents.extensions.clone();
+    let registry = extensions.modules().map_err(|error| SaveFileError::invalid("", error))?;
+    let taken = |handle: Handle| format!("{handle} is in the save twice, or is loaded already");
+
+    let mut owners = FxHashMap::default();
+    for (index, saved) in document.containers.iter().enumerate() {
+        let invalid =
+            |cause: String| SaveFileError::invalid(format_args!("containers[{index}]"), cause);
+        if ledger.is_in_use(saved.id.handle()) {
+            return Err(invalid(taken(saved.id.handle())));
+        }
+        extensions
+            .verify_container(&saved.layout, &saved.rules)
+            .map_err(|refusal| invalid(refusal.to_string()))?;
+        ledger.open(saved.id, saved.spec());
+        owners.insert(saved.id, saved.owner);
+    }
+
+    ledger.reserve(document.items.len());
+    let mut keys = Vec::with_capacity(document.items.len());
+    for (index, saved) in document.items.iter().enumerate() {
+        if ledger.is_in_use(saved.handle) {
+            return Err(SaveFileError::invalid(
+                format_args!("items[{index}].handle"),
+                taken(saved.handle),
+            ));
+        }
+        let item = item(saved, ledger, registry)
+            .map_err(|cause| SaveFileError::invalid(format_args!("items[{index}]"), cause))?;
+        keys.push(ledger.add(
+            item,
+            Position {
+                container: saved.container,
+                slot: saved.slot.clone(),
+                state: saved.equipment_state,
+            },
+        ));
+    }
+
+    let mut items = Vec::with_capacity(keys.len());
+    for (index, key) in keys.into_iter().enumerate() {
+        let found = trace(ledger, &owners, ledger.contents.items[key].container);
+        let (owner, depth) = found.map_err(|cause| {
+            SaveFileError::invalid(format_args!("items[{index}].container"), cause)
+        })?;
+        items.push(Homecoming { key, owner, depth });
+    }
+
+    for saved in &document.cooldowns {
+        ledger.set_cooldown(
+            saved.owner,
+            saved.definition.clone(),
+            Duration::from_micros(saved.microseconds_left),
+        );
+    }
+    ledger.set_rolls(ledger.rolls.max(document.rolls));
+    ledger.restore(&items).map_err(|refusal| SaveFileError::invalid("", refusal))
+}
+
+fn item(saved: &SavedItem, ledger: &Ledger, registry: &Registry) -> Result<Item, String> {
+    let mut item =
+        Item::new(saved.handle, definition_in(&ledger.contents.catalog, &saved.definition));
+    item.set_count(saved.count);
+    for (key, value) in &saved.numbers {
+        item.set_number(key.clone(), *value).map_err(|error| error.to_string())?;
+    }
+    for tag in saved.tags.iter() {
+        item.add_tag(tag.clone());
+    }
+    if !saved.state_modules.is_empty() {
+        item.set_modules(
+            StateModules::from_json_with(registry, saved.state_modules.json())
+                .map_err(|error| format!("stateModules: {error}"))?,
+        );
+    }
+    Ok(item)
+}
+
+/// Follows bags outwards to a container of this save, and gives its owner and the number of bags.
+fn trace(
+    ledger: &Ledger,
+    owners: &FxHashMap<ContainerId, Option<OwnerId>>,
+    mut container: ContainerId,
+) -> Result<(Option<OwnerId>, u8), String> {
+    for depth in 0..=MAX_NESTING as u8 {
+        if let Some(owner) = owners.get(&container) {
+            return Ok((*owner, depth));
+        }
+        let bag = ledger.contents.item(container.handle()).filter(|bag| bag.is_lifted);
+        container =
+            bag.ok_or_else(|| format!("the save has no container or bag {container}"))?.container;
+    }
+    Err(format!("its bags are inside each other, or more than {MAX_NESTING} deep"))
+}

@@ -1,0 +1,193 @@
+//! Puts items back where they were, under a catalog that may have changed.
+
+use std::fmt;
+
+use item_core::{Catalog, Definition, DefinitionId, Fragments, Handle};
+
+use crate::contents::Key;
+use crate::layout::Cells;
+use crate::ledger::Ledger;
+use crate::place::Position;
+use crate::spec::Kind;
+use crate::transaction::MAX_NESTING;
+use crate::{
+    Container, ContainerId, ContainerSpec, EquipmentState, Inventory, ItemExt, OwnerId, Refusal,
+    Slot,
+};
+
+/// What a load or a new catalog could not put back.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Loaded {
+    recovered: Vec<Recovered>,
+}
+
+impl Loaded {
+    /// The items that have just gone to a recovery list.
+    pub fn recovered(&self) -> &[Recovered] {
+        &self.recovered
+    }
+}
+
+/// An item that went to its owner's [recovery](crate::Contents::recovery) list, whole.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Recovered {
+    /// The item.
+    pub item: Handle,
+    /// What it is.
+    pub definition: DefinitionId,
+    /// Whose it is.
+    pub owner: Option<OwnerId>,
+    /// Where it was.
+    pub from: ContainerId,
+    /// Why it is no longer there.
+    pub misfit: Misfit,
+}
+
+/// Why an item could not be put back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Misfit {
+    /// The catalog lacks its definition. It can be taken out once that is back.
+    UnknownDefinition,
+    /// The stack is over its limit. Taking it out splits it.
+    StackTooLarge,
+    /// Its container has no place for it.
+    NoRoom,
+    /// The item that it was in is no longer a bag.
+    BagGone,
+}
+
+impl fmt::Display for Recovered {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let why = match self.misfit {
+            Misfit::UnknownDefinition => "the catalog lacks its definition",
+            Misfit::StackTooLarge => "the stack is over its limit",
+            Misfit::NoRoom => "its container has no place for it",
+            Misfit::BagGone => "what it was in is no longer a bag",
+        };
+        write!(f, "{} (item {}) was recovered: {why}", self.definition, self.item)
+    }
+}
+
+/// A lifted item, which remembers where it was.
+pub(super) struct Homecoming {
+    pub key: Key,
+    pub owner: Option<OwnerId>,
+    /// How many bags were around it.
+    pub depth: u8,
+}
+
+/// An item whose definition is gone has one with no fragments.
+pub(crate) fn definition_in(catalog: &Catalog, id: &DefinitionId) -> Definition {
+    catalog.get(id).cloned().unwrap_or_else(|| Definition::new(id.clone(), Fragments::new()))
+}
+
+impl Inventory {
+    /// Swaps in another catalog, with the result of a save and a load.
+    ///
+    /// It is refused if a bag would have a layout or rule that is not registered.
+    pub fn set_catalog(&mut self, catalog: Catalog) -> Result<Loaded, Refusal> {
+        let found = self.items().map(|item| {
+            let depth = self.outwards(&self.containers[&item.container]).count() as u8 - 1;
+            (item.clone(), self.owner_of(item.container), depth)
+        });
+        let found: Vec<_> = found.collect();
+        self.transact(|tx| {
+            for (item, ..) in found.iter().rev() {
+                tx.ledger.remove(tx.key(item.handle())?);
+            }
+            tx.ledger.set_catalog(catalog.clone());
+            let items = found.into_iter().map(|(mut placed, owner, depth)| {
+                let at = placed.position();
+                placed.item.set_definition(definition_in(&catalog, placed.item.definition().id()));
+                Homecoming { key: tx.ledger.add(placed.item, at), owner, depth }
+            });
+            let items: Vec<Homecoming> = items.collect();
+            tx.ledger.restore(&items)
+        })
+    }
+}
+
+impl Ledger {
+    /// Only layouts and stack limits count here. Rules and prerequisites judge what comes in, and
+    /// these items were in already.
+    pub(super) fn restore(&mut self, items: &[Homecoming]) -> Result<Loaded, Refusal> {
+        let mut displaced = Vec::new();
+        for home in items {
+            let item = &self.contents.items[home.key];
+            if let Some(bag) = item.inner_container().map(|inner| &self.contents.containers[&inner])
+            {
+                self.contents.extensions.verify_container(bag.layout(), bag.rules())?;
+            }
+            let old_slot = |container| self.contents.free_cells(container, item, &item.slot).ok();
+            match self.former_container(home).ok().and_then(old_slot) {
+                Some(cells) => self.settle(home.key, item.container, item.slot.clone(), cells),
+                None => displaced.push(home),
+            }
+        }
+
+        // Only now is it known which slots are free.
+        let mut loaded = Loaded::default();
+        for home in displaced {
+            let item = &self.contents.items[home.key];
+            let from = item.container;
+            let other_slot =
+                |container| self.contents.free_slot(container, item).map_err(|_| Misfit::NoRoom);
+            match self.former_container(home).and_then(other_slot) {
+                Ok((slot, cells)) => self.settle(home.key, from, slot, cells),
+                Err(misfit) => {
+                    let (handle, definition) = (item.handle(), item.definition().id().clone());
+                    loaded.recovered.push(Recovered {
+                        item: handle,
+                        definition,
+                        owner: home.owner,
+                        from,
+                        misfit,
+                    });
+                    let list = self.recovery_list(home.owner)?;
+                    let (slot, cells) = self.contents.free_slot(
+                        &self.contents.containers[&list],
+                        &self.contents.items[home.key],
+                    )?;
+                    self.settle(home.key, list, slot, cells);
+                }
+            }
+        }
+        Ok(loaded)
+    }
+
+    /// Where the item was, if it may still be there.
+    fn former_container(&self, home: &Homecoming) -> Result<&Container, Misfit> {
+        let item = &self.contents.items[home.key];
+        match self.contents.container(item.container) {
+            Some(list) if list.is_recovery() => Ok(list),
+            _ if item.definition().fragments().is_empty()
+                && self.contents.catalog.get(item.definition().id()).is_none() =>
+            {
+                Err(Misfit::UnknownDefinition)
+            }
+            None => Err(Misfit::BagGone),
+            _ if item.count() > item.max_stack() => Err(Misfit::StackTooLarge),
+            _ if item.is_bag && usize::from(home.depth) >= MAX_NESTING => Err(Misfit::NoRoom),
+            Some(container) => Ok(container),
+        }
+    }
+
+    fn settle(&mut self, key: Key, container: ContainerId, slot: Slot, cells: Cells) {
+        let is_equipped = self.contents.equips(&self.contents.containers[&container]);
+        let state =
+            is_equipped.then(|| self.contents.items[key].state.unwrap_or(EquipmentState::Worn));
+        self.place(key, Position { container, slot, state }, cells);
+    }
+
+    fn recovery_list(&mut self, owner: Option<OwnerId>) -> Result<ContainerId, Refusal> {
+        if let Some(list) = self.contents.recovery(owner) {
+            return Ok(list);
+        }
+        let (id, mut spec) = (ContainerId::of(self.spend_handle()?), ContainerSpec::endless());
+        (spec.owner, spec.kind) = (owner, Kind::Recovery);
+        self.open(id, spec);
+        Ok(id)
+    }
+}
