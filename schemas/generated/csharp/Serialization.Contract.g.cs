@@ -13,11 +13,26 @@ internal static class Contract
 {
     public static Dictionary<Type, Shape> Types() => new()
     {
+        [typeof(Model.AtZero)] = Shape.Named(AtZeroShape),
+        [typeof(Model.Consumption)] = Shape.Named(ConsumptionShape),
+        [typeof(Model.ContainerLayout)] = Shape.Named(ContainerLayoutShape),
+        [typeof(Model.ContainerPlacement)] = Shape.Named(ContainerPlacementShape),
+        [typeof(Model.ContainerRules)] = Shape.Named(ContainerRulesShape),
         [typeof(Model.CorruptedState)] = Shape.Named(CorruptedStateShape),
         [typeof(Model.Desire)] = Shape.Named(DesireShape),
+        [typeof(Model.Display)] = Shape.Named(DisplayShape),
+        [typeof(Model.Durability)] = Shape.Named(DurabilityShape),
         [typeof(Model.EchoMod)] = Shape.Named(EchoModShape),
+        [typeof(Model.Equipment)] = Shape.Named(EquipmentShape),
         [typeof(Model.FracturedState)] = Shape.Named(FracturedStateShape),
+        [typeof(Model.GrantSet)] = Shape.Named(GrantSetShape),
+        [typeof(Model.Grants)] = Shape.Named(GrantsShape),
+        [typeof(Model.NestedContainer)] = Shape.Named(NestedContainerShape),
+        [typeof(Model.Prerequisites)] = Shape.Named(PrerequisitesShape),
         [typeof(Model.Progress)] = Shape.Named(ProgressShape),
+        [typeof(Model.Promotion)] = Shape.Named(PromotionShape),
+        [typeof(Model.Purpose)] = Shape.Named(PurposeShape),
+        [typeof(Model.Rarity)] = Shape.Named(RarityShape),
         [typeof(Model.RelicMod)] = Shape.Named(RelicModShape),
         [typeof(Model.RelicStage)] = Shape.Named(RelicStageShape),
         [typeof(Model.RelicState)] = Shape.Named(RelicStateShape),
@@ -25,8 +40,18 @@ internal static class Contract
         [typeof(Model.RemnantItemState)] = Shape.Named(RemnantItemStateShape),
         [typeof(Model.RemnantState)] = Shape.Named(RemnantStateShape),
         [typeof(Model.RolledModifier)] = Shape.Named(RolledModifierShape),
+        [typeof(Model.Size)] = Shape.Named(SizeShape),
+        [typeof(Model.Stack)] = Shape.Named(StackShape),
+        [typeof(Model.Stance)] = Shape.Named(StanceShape),
+        [typeof(Model.StatRange)] = Shape.Named(StatRangeShape),
+        [typeof(Model.StatRolls)] = Shape.Named(StatRollsShape),
+        [typeof(Model.Usable)] = Shape.Named(UsableShape),
+        [typeof(Model.Value2)] = Shape.Named(Value2Shape),
         [typeof(Model.VeiledState)] = Shape.Named(VeiledStateShape),
+        [typeof(Model.Weight)] = Shape.Named(WeightShape),
+        [typeof(Model.WorldModel)] = Shape.Named(WorldModelShape),
         [typeof(Model.GameplayTag)] = Shape.Named(GameplayTagShape),
+        [typeof(Model.Vector)] = Shape.Named(VectorShape),
     };
 
     public static ModuleType[] Modules() =>
@@ -48,6 +73,70 @@ internal static class Contract
         new("RemnantItemState", typeof(Model.RemnantItemState), [(1, RemnantItemStateShape)], []),
         new("VeiledState", typeof(Model.VeiledState), [(1, VeiledStateShape)], []),
     ];
+
+    private static Shape AtZeroShape() => Shape.Enum([
+        Variant.Unit("Break", Model.AtZero.Break),
+        Variant.Unit("Destroy", Model.AtZero.Destroy),
+    ]);
+
+    private static Shape ConsumptionShape() => Shape.Enum([
+        Variant.Unit("Nothing", new Model.Consumption.Nothing()),
+        Variant.Of<Model.Consumption.Amount>("Amount", Shape.Wrapper<Model.Consumption.Amount>(Shape.Integer<long>(1, 4294967295), value => new((long)value!), data => data.Value)),
+        Variant.Of<Model.Consumption.Charges>("Charges", Shape.Wrapper<Model.Consumption.Charges>(Shape.Integer<long>(1, 4294967295), value => new((long)value!), data => data.Value)),
+    ]);
+
+    private static Shape ContainerLayoutShape() => Shape.Enum([
+        Variant.Of<Model.ContainerLayout.List>("List", Shape.Record<Model.ContainerLayout.List>(
+            [
+                new("slots", Shape.Optional(Shape.Integer<long>(0, 4294967295)), "null"),
+            ],
+            values => new()
+            {
+                Slots = (long?)values[0],
+            },
+            data => [data.Slots])),
+        Variant.Of<Model.ContainerLayout.Grid>("Grid", Shape.Record<Model.ContainerLayout.Grid>(
+            [
+                new("width", Shape.Integer<int>(1, 256)),
+                new("height", Shape.Integer<int>(1, 256)),
+            ],
+            values => new()
+            {
+                Width = (int)values[0]!,
+                Height = (int)values[1]!,
+            },
+            data => [data.Width, data.Height])),
+        Variant.Of<Model.ContainerLayout.Slots>("Slots", Shape.Wrapper<Model.ContainerLayout.Slots>(Shape.List<Model.Tag>(Shape.Tag, max: 256), value => new((IReadOnlyList<Model.Tag>)value!), data => data.Value)),
+        Variant.Of<Model.ContainerLayout.Custom>("Custom", Shape.Wrapper<Model.ContainerLayout.Custom>(Shape.Tag, value => new((Model.Tag)value!), data => data.Value)),
+    ]);
+
+    private static RecordShape ContainerPlacementShape() => Shape.Record<Model.ContainerPlacement>(
+        [
+            new("preferred", Shape.List<Model.Tag>(Shape.Tag)),
+        ],
+        values => new()
+        {
+            Preferred = (IReadOnlyList<Model.Tag>)values[0]!,
+        },
+        data => [data.Preferred]);
+
+    private static RecordShape ContainerRulesShape() => Shape.Record<Model.ContainerRules>(
+        [
+            new("maxWeight", Shape.Optional(Shape.Decimal(0m, 999999999.999999m)), "null"),
+            new("maxCount", Shape.Optional(Shape.Integer<long>(0, 4294967295)), "null"),
+            new("allow", Shape.Set<Model.Tag>(Shape.Tag), "[]"),
+            new("deny", Shape.Set<Model.Tag>(Shape.Tag), "[]"),
+            new("custom", Shape.Set<Model.Tag>(Shape.Tag), "[]"),
+        ],
+        values => new()
+        {
+            MaxWeight = (decimal?)values[0],
+            MaxCount = (long?)values[1],
+            Allow = (IReadOnlyList<Model.Tag>)values[2]!,
+            Deny = (IReadOnlyList<Model.Tag>)values[3]!,
+            Custom = (IReadOnlyList<Model.Tag>)values[4]!,
+        },
+        data => [data.MaxWeight, data.MaxCount, data.Allow, data.Deny, data.Custom]);
 
     private static RecordShape CorruptedStateShape() => Shape.Record<Model.CorruptedState>(
         [
@@ -77,6 +166,34 @@ internal static class Contract
         },
         data => [data.TaskTag, data.Progress, data.Target]);
 
+    private static RecordShape DisplayShape() => Shape.Record<Model.Display>(
+        [
+            new("name", Shape.String()),
+            new("description", Shape.String(), "\"\""),
+            new("icon", Shape.SoftObjectPath, "\"None\""),
+            new("category", Shape.Optional(Shape.Tag), "null"),
+        ],
+        values => new()
+        {
+            Name = (string)values[0]!,
+            Description = (string)values[1]!,
+            Icon = (string)values[2]!,
+            Category = (Model.Tag?)values[3],
+        },
+        data => [data.Name, data.Description, data.Icon, data.Category]);
+
+    private static RecordShape DurabilityShape() => Shape.Record<Model.Durability>(
+        [
+            new("max", Shape.Integer<long>(1, 4294967295)),
+            new("atZero", Shape.Named(AtZeroShape), "\"Break\""),
+        ],
+        values => new()
+        {
+            Max = (long)values[0]!,
+            AtZero = (Model.AtZero)values[1]!,
+        },
+        data => [data.Max, data.AtZero]);
+
     private static RecordShape EchoModShape() => Shape.Record<Model.EchoMod>(
         [
             new("rolledModifier", Shape.Named(RolledModifierShape)),
@@ -91,6 +208,24 @@ internal static class Contract
         },
         data => [data.RolledModifier, data.IsRevealed, data.IsActive]);
 
+    private static RecordShape EquipmentShape() => Shape.Record<Model.Equipment>(
+        [
+            new("slots", Shape.List<Model.Tag>(Shape.Tag, min: 1)),
+            new("blocks", Shape.Set<Model.Tag>(Shape.Tag), "[]"),
+            new("modifiers", Shape.Map<Model.Tag, double>(Shape.Tag, Shape.Double()), "{}"),
+            new("worn", Shape.Named(StanceShape), """{"mesh":"None","socket":"","grants":{"abilities":[],"effects":[],"attributes":{}}}"""),
+            new("holstered", Shape.Named(StanceShape), """{"mesh":"None","socket":"","grants":{"abilities":[],"effects":[],"attributes":{}}}"""),
+        ],
+        values => new()
+        {
+            Slots = (IReadOnlyList<Model.Tag>)values[0]!,
+            Blocks = (IReadOnlyList<Model.Tag>)values[1]!,
+            Modifiers = (IReadOnlyDictionary<Model.Tag, double>)values[2]!,
+            Worn = (Model.Stance)values[3]!,
+            Holstered = (Model.Stance)values[4]!,
+        },
+        data => [data.Slots, data.Blocks, data.Modifiers, data.Worn, data.Holstered]);
+
     private static RecordShape FracturedStateShape() => Shape.Record<Model.FracturedState>(
         [
             new("fracturedMod", Shape.Named(RolledModifierShape)),
@@ -100,6 +235,62 @@ internal static class Contract
             FracturedMod = (Model.RolledModifier)values[0]!,
         },
         data => [data.FracturedMod]);
+
+    private static RecordShape GrantSetShape() => Shape.Record<Model.GrantSet>(
+        [
+            new("abilities", Shape.Set<Model.Tag>(Shape.Tag), "[]"),
+            new("effects", Shape.Set<Model.Tag>(Shape.Tag), "[]"),
+            new("attributes", Shape.Map<Model.Tag, double>(Shape.Tag, Shape.Double()), "{}"),
+        ],
+        values => new()
+        {
+            Abilities = (IReadOnlyList<Model.Tag>)values[0]!,
+            Effects = (IReadOnlyList<Model.Tag>)values[1]!,
+            Attributes = (IReadOnlyDictionary<Model.Tag, double>)values[2]!,
+        },
+        data => [data.Abilities, data.Effects, data.Attributes]);
+
+    private static RecordShape GrantsShape() => Shape.Record<Model.Grants>(
+        [
+            new("held", Shape.Named(GrantSetShape), """{"abilities":[],"effects":[],"attributes":{}}"""),
+            new("worn", Shape.Named(GrantSetShape), """{"abilities":[],"effects":[],"attributes":{}}"""),
+        ],
+        values => new()
+        {
+            Held = (Model.GrantSet)values[0]!,
+            Worn = (Model.GrantSet)values[1]!,
+        },
+        data => [data.Held, data.Worn]);
+
+    private static RecordShape NestedContainerShape() => Shape.Record<Model.NestedContainer>(
+        [
+            new("layout", Shape.Named(ContainerLayoutShape)),
+            new("rules", Shape.Named(ContainerRulesShape), """{"maxWeight":null,"maxCount":null,"allow":[],"deny":[],"custom":[]}"""),
+            new("tag", Shape.Optional(Shape.Tag), "null"),
+        ],
+        values => new()
+        {
+            Layout = (Model.ContainerLayout)values[0]!,
+            Rules = (Model.ContainerRules)values[1]!,
+            Tag = (Model.Tag?)values[2],
+        },
+        data => [data.Layout, data.Rules, data.Tag]);
+
+    private static RecordShape PrerequisitesShape() => Shape.Record<Model.Prerequisites>(
+        [
+            new("to", Shape.Named(PurposeShape), "\"Equip\""),
+            new("required", Shape.List<string>(Shape.DefinitionId), "[]"),
+            new("forbidden", Shape.List<string>(Shape.DefinitionId), "[]"),
+            new("attributes", Shape.Map<Model.Tag, double>(Shape.Tag, Shape.Double()), "{}"),
+        ],
+        values => new()
+        {
+            To = (Model.Purpose)values[0]!,
+            Required = (IReadOnlyList<string>)values[1]!,
+            Forbidden = (IReadOnlyList<string>)values[2]!,
+            Attributes = (IReadOnlyDictionary<Model.Tag, double>)values[3]!,
+        },
+        data => [data.To, data.Required, data.Forbidden, data.Attributes]);
 
     private static RecordShape ProgressShape() => Shape.Record<Model.Progress>(
         [
@@ -112,6 +303,35 @@ internal static class Contract
             Target = (long)values[1]!,
         },
         data => [data.Value, data.Target]);
+
+    private static RecordShape PromotionShape() => Shape.Record<Model.Promotion>(
+        [
+            new("behaviour", Shape.Tag),
+        ],
+        values => new()
+        {
+            Behaviour = (Model.Tag)values[0]!,
+        },
+        data => [data.Behaviour]);
+
+    private static Shape PurposeShape() => Shape.Enum([
+        Variant.Unit("Equip", Model.Purpose.Equip),
+        Variant.Unit("Hold", Model.Purpose.Hold),
+    ]);
+
+    private static RecordShape RarityShape() => Shape.Record<Model.Rarity>(
+        [
+            new("tier", Shape.Tag),
+            new("rank", Shape.Integer<int>(int.MinValue, int.MaxValue), "0"),
+            new("accent", Shape.List<int>(Shape.Integer<int>(0, 255), min: 3, max: 3), "[255,255,255]"),
+        ],
+        values => new()
+        {
+            Tier = (Model.Tag)values[0]!,
+            Rank = (int)values[1]!,
+            Accent = (IReadOnlyList<int>)values[2]!,
+        },
+        data => [data.Tier, data.Rank, data.Accent]);
 
     private static RecordShape RelicModShape() => Shape.Record<Model.RelicMod>(
         [
@@ -186,6 +406,90 @@ internal static class Contract
         },
         data => [data.ModifierId, data.Tier, data.Value]);
 
+    private static RecordShape SizeShape() => Shape.Record<Model.Size>(
+        [
+            new("shape", Shape.List<string>(Shape.String(), min: 1, max: 256)),
+            new("rotatable", Shape.Boolean, "false"),
+        ],
+        values => new()
+        {
+            Shape = (IReadOnlyList<string>)values[0]!,
+            Rotatable = (bool)values[1]!,
+        },
+        data => [data.Shape, data.Rotatable]);
+
+    private static RecordShape StackShape() => Shape.Record<Model.Stack>(
+        [
+            new("max", Shape.Integer<long>(1, 4294967295)),
+        ],
+        values => new()
+        {
+            Max = (long)values[0]!,
+        },
+        data => [data.Max]);
+
+    private static RecordShape StanceShape() => Shape.Record<Model.Stance>(
+        [
+            new("mesh", Shape.SoftObjectPath, "\"None\""),
+            new("socket", Shape.String(), "\"\""),
+            new("grants", Shape.Named(GrantSetShape), """{"abilities":[],"effects":[],"attributes":{}}"""),
+        ],
+        values => new()
+        {
+            Mesh = (string)values[0]!,
+            Socket = (string)values[1]!,
+            Grants = (Model.GrantSet)values[2]!,
+        },
+        data => [data.Mesh, data.Socket, data.Grants]);
+
+    private static RecordShape StatRangeShape() => Shape.Record<Model.StatRange>(
+        [
+            new("min", Shape.Decimal(-999999999.999999m, 999999999.999999m)),
+            new("max", Shape.Decimal(-999999999.999999m, 999999999.999999m)),
+            new("step", Shape.Decimal(0.000001m, 999999999.999999m), "1"),
+        ],
+        values => new()
+        {
+            Min = (decimal)values[0]!,
+            Max = (decimal)values[1]!,
+            Step = (decimal)values[2]!,
+        },
+        data => [data.Min, data.Max, data.Step]);
+
+    private static RecordShape StatRollsShape() => Shape.Record<Model.StatRolls>(
+        [
+            new("stats", Shape.Map<Model.Tag, Model.StatRange>(Shape.Tag, Shape.Named(StatRangeShape))),
+        ],
+        values => new()
+        {
+            Stats = (IReadOnlyDictionary<Model.Tag, Model.StatRange>)values[0]!,
+        },
+        data => [data.Stats]);
+
+    private static RecordShape UsableShape() => Shape.Record<Model.Usable>(
+        [
+            new("action", Shape.Tag),
+            new("consumes", Shape.Named(ConsumptionShape), """{"Amount":1}"""),
+            new("cooldown", Shape.Decimal(0m, 999999999.999999m), "0"),
+        ],
+        values => new()
+        {
+            Action = (Model.Tag)values[0]!,
+            Consumes = (Model.Consumption)values[1]!,
+            Cooldown = (decimal)values[2]!,
+        },
+        data => [data.Action, data.Consumes, data.Cooldown]);
+
+    private static RecordShape Value2Shape() => Shape.Record<Model.Value2>(
+        [
+            new("prices", Shape.Map<Model.Tag, decimal>(Shape.Tag, Shape.Decimal(-999999999.999999m, 999999999.999999m))),
+        ],
+        values => new()
+        {
+            Prices = (IReadOnlyDictionary<Model.Tag, decimal>)values[0]!,
+        },
+        data => [data.Prices]);
+
     private static RecordShape VeiledStateShape() => Shape.Record<Model.VeiledState>(
         [
             new("veiledMods", Shape.List<Model.RolledModifier>(Shape.Named(RolledModifierShape))),
@@ -198,6 +502,32 @@ internal static class Contract
         },
         data => [data.VeiledMods, data.Unveiled]);
 
+    private static RecordShape WeightShape() => Shape.Record<Model.Weight>(
+        [
+            new("weight", Shape.Decimal(0m, 999999999.999999m)),
+        ],
+        values => new()
+        {
+            WeightValue = (decimal)values[0]!,
+        },
+        data => [data.WeightValue]);
+
+    private static RecordShape WorldModelShape() => Shape.Record<Model.WorldModel>(
+        [
+            new("mesh", Shape.SoftObjectPath, "\"None\""),
+            new("scale", Shape.Named(VectorShape), """{"x":1.0,"y":1.0,"z":1.0}"""),
+            new("droppable", Shape.Boolean, "true"),
+            new("pickupRadius", Shape.Optional(Shape.Double(min: 0.0)), "null"),
+        ],
+        values => new()
+        {
+            Mesh = (string)values[0]!,
+            Scale = (Model.Vector)values[1]!,
+            Droppable = (bool)values[2]!,
+            PickupRadius = (double?)values[3],
+        },
+        data => [data.Mesh, data.Scale, data.Droppable, data.PickupRadius]);
+
     private static RecordShape GameplayTagShape() => Shape.Record<Model.GameplayTag>(
         [
             new("tagName", Shape.Tag),
@@ -207,6 +537,20 @@ internal static class Contract
             TagName = (Model.Tag)values[0]!,
         },
         data => [data.TagName]);
+
+    private static RecordShape VectorShape() => Shape.Record<Model.Vector>(
+        [
+            new("x", Shape.Double()),
+            new("y", Shape.Double()),
+            new("z", Shape.Double()),
+        ],
+        values => new()
+        {
+            X = (double)values[0]!,
+            Y = (double)values[1]!,
+            Z = (double)values[2]!,
+        },
+        data => [data.X, data.Y, data.Z]);
 
     private static RecordShape RelicStateV1RelicModShape() => Shape.Record([
         new("rolledModifier", Shape.Named(RelicStateV1RolledModifierShape)),

@@ -93,10 +93,374 @@ public sealed record VeiledState : StateModule
     public required bool Unveiled { get; init; }
 }
 
+/// <summary>Where an item goes when it is given to an owner.</summary>
+/// <remarks>The fragment <c>ContainerPlacement</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<ContainerPlacement>))]
+public sealed record ContainerPlacement : ItemData
+{
+    /// <summary>The tags of the containers to try first, in order.</summary>
+    /// <remarks>The key <c>preferred</c>: a list.</remarks>
+    public required IReadOnlyList<Tag> Preferred { get; init; }
+}
+
+/// <summary>How an item is named and shown.</summary>
+/// <remarks>The fragment <c>Display</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Display>))]
+public sealed record Display : ItemData
+{
+    /// <summary>What players call it.</summary>
+    /// <remarks>The key <c>name</c>: a string.</remarks>
+    public required string Name { get; init; }
+
+    /// <summary>The text of its tooltip.</summary>
+    /// <remarks>The key <c>description</c>: a string.</remarks>
+    public string Description { get; init; } = "";
+
+    /// <summary>Its picture.</summary>
+    /// <remarks>The key <c>icon</c>: an object path, or "None".</remarks>
+    public string Icon { get; init; } = "None";
+
+    /// <summary>What sort of thing it is, such as `Weapon.Sword`, for sorting and containers' rules.</summary>
+    /// <remarks>The key <c>category</c>: a tag such as "A.B", with no empty segment, space, quote or comma, or null.</remarks>
+    public Tag? Category { get; init; }
+}
+
+/// <summary>Lets an item wear out.</summary>
+/// <remarks>The fragment <c>Durability</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Durability>))]
+public sealed record Durability : ItemData
+{
+    /// <summary>The durability of a new item.</summary>
+    /// <remarks>The key <c>max</c>: an integer from 1 to 4294967295.</remarks>
+    public required long Max { get; init; }
+
+    /// <summary>What happens when none is left.</summary>
+    /// <remarks>The key <c>atZero</c>: "Break" or "Destroy".</remarks>
+    public AtZero AtZero { get; init; } = global::Game.Items.AtZero.Break;
+}
+
+/// <summary>Lets an item go in equipment slots.</summary>
+/// <remarks>The fragment <c>Equipment</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Equipment>))]
+public sealed record Equipment : ItemData
+{
+    /// <summary>The slots that it fits. `Slot.Ring` fits `Slot.Ring.Left`.</summary>
+    /// <remarks>The key <c>slots</c>: a list of at least 1 element.</remarks>
+    public required IReadOnlyList<Tag> Slots { get; init; }
+
+    /// <summary>Other slots that it takes up, as a two-handed sword does the off hand.</summary>
+    /// <remarks>The key <c>blocks</c>: a list without repeats.</remarks>
+    public IReadOnlyList<Tag> Blocks { get; init; } = [];
+
+    /// <summary>What it adds to its owner's attributes while it is worn.</summary>
+    /// <remarks>The key <c>modifiers</c>: an object.</remarks>
+    public IReadOnlyDictionary<Tag, double> Modifiers { get; init; } = new Dictionary<Tag, double>();
+
+    /// <summary>How it looks and acts while it is worn.</summary>
+    /// <remarks>The key <c>worn</c>: an object.</remarks>
+    public Stance Worn { get; init; } = new() { Mesh = "None", Socket = "", Grants = new() { Abilities = [], Effects = [], Attributes = new Dictionary<Tag, double>() } };
+
+    /// <summary>How it looks and acts while it is holstered.</summary>
+    /// <remarks>The key <c>holstered</c>: an object.</remarks>
+    public Stance Holstered { get; init; } = new() { Mesh = "None", Socket = "", Grants = new() { Abilities = [], Effects = [], Attributes = new Dictionary<Tag, double>() } };
+}
+
+/// <summary>What an item gives its owner, unless it is broken. A stack gives it once.</summary>
+/// <remarks>The fragment <c>Grants</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Grants>))]
+public sealed record Grants : ItemData
+{
+    /// <summary>While it is in any of the owner's containers.</summary>
+    /// <remarks>The key <c>held</c>: an object.</remarks>
+    public GrantSet Held { get; init; } = new() { Abilities = [], Effects = [], Attributes = new Dictionary<Tag, double>() };
+
+    /// <summary>While it is worn.</summary>
+    /// <remarks>The key <c>worn</c>: an object.</remarks>
+    public GrantSet Worn { get; init; } = new() { Abilities = [], Effects = [], Attributes = new Dictionary<Tag, double>() };
+}
+
+/// <summary>Makes an item a bag, with a container that moves, weighs and ends with it.</summary>
+/// <remarks>The fragment <c>NestedContainer</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<NestedContainer>))]
+public sealed record NestedContainer : ItemData
+{
+    /// <summary>How items lie in it.</summary>
+    /// <remarks>The key <c>layout</c>: {"List": ..}, {"Grid": ..}, {"Slots": ..} or {"Custom": ..}.</remarks>
+    public required ContainerLayout Layout { get; init; }
+
+    /// <summary>What it lets in.</summary>
+    /// <remarks>The key <c>rules</c>: an object.</remarks>
+    public ContainerRules Rules { get; init; } = new() { MaxWeight = null, MaxCount = null, Allow = [], Deny = [], Custom = [] };
+
+    /// <summary>Its name, for ContainerPlacement.</summary>
+    /// <remarks>The key <c>tag</c>: a tag such as "A.B", with no empty segment, space, quote or comma, or null.</remarks>
+    public Tag? Tag { get; init; }
+}
+
+/// <summary>What an owner needs. It is checked as the item comes in, and not again while it stays.</summary>
+/// <remarks>The fragment <c>Prerequisites</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Prerequisites>))]
+public sealed record Prerequisites : ItemData
+{
+    /// <summary>What they are needed for.</summary>
+    /// <remarks>The key <c>to</c>: "Equip" or "Hold".</remarks>
+    public Purpose To { get; init; } = Purpose.Equip;
+
+    /// <summary>Items that the owner must have.</summary>
+    /// <remarks>The key <c>required</c>: a list.</remarks>
+    public IReadOnlyList<string> Required { get; init; } = [];
+
+    /// <summary>Items that the owner must not have.</summary>
+    /// <remarks>The key <c>forbidden</c>: a list.</remarks>
+    public IReadOnlyList<string> Forbidden { get; init; } = [];
+
+    /// <summary>The least value of each of the owner's attributes.</summary>
+    /// <remarks>The key <c>attributes</c>: an object.</remarks>
+    public IReadOnlyDictionary<Tag, double> Attributes { get; init; } = new Dictionary<Tag, double>();
+}
+
+/// <summary>Gives each item an object of the game's own, which is told what happens to it.</summary>
+/// <remarks>The fragment <c>Promotion</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Promotion>))]
+public sealed record Promotion : ItemData
+{
+    /// <summary>The name that the game has registered the behaviour under.</summary>
+    /// <remarks>The key <c>behaviour</c>: a tag such as "A.B", with no empty segment, space, quote or comma.</remarks>
+    public required Tag Behaviour { get; init; }
+}
+
+/// <summary>How rare an item is.</summary>
+/// <remarks>The fragment <c>Rarity</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Rarity>))]
+public sealed record Rarity : ItemData
+{
+    /// <summary>Its tier, such as `Rarity.Epic`, for queries and containers' rules.</summary>
+    /// <remarks>The key <c>tier</c>: a tag such as "A.B", with no empty segment, space, quote or comma.</remarks>
+    public required Tag Tier { get; init; }
+
+    /// <summary>A higher rank sorts first.</summary>
+    /// <remarks>The key <c>rank</c>: an integer from -2147483648 to 2147483647.</remarks>
+    public int Rank { get; init; } = 0;
+
+    /// <summary>Its colour, as red, green and blue.</summary>
+    /// <remarks>The key <c>accent</c>: a list of exactly 3 elements.</remarks>
+    public IReadOnlyList<int> Accent { get; init; } = [255, 255, 255];
+}
+
 /// <summary>Marks a definition whose items start as Sealed Remnants.</summary>
 /// <remarks>The fragment <c>RemnantFragment</c>, at version 1.</remarks>
 [JsonConverter(typeof(Serialization.Converter<RemnantFragment>))]
 public sealed record RemnantFragment : ItemData;
+
+/// <summary>The cells that an item covers in a grid. Without this it covers one.</summary>
+/// <remarks>The fragment <c>Size</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Size>))]
+public sealed record Size : ItemData
+{
+    /// <summary>A string for each row, with `#` for a cell and `.` for a gap.</summary>
+    /// <remarks>The key <c>shape</c>: a list of 1 to 256 elements.</remarks>
+    public required IReadOnlyList<string> Shape { get; init; }
+
+    /// <summary>Whether it may be turned.</summary>
+    /// <remarks>The key <c>rotatable</c>: true or false.</remarks>
+    public bool Rotatable { get; init; } = false;
+}
+
+/// <summary>Lets equal items share a slot. An item with a NestedContainer never stacks.</summary>
+/// <remarks>The fragment <c>Stack</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Stack>))]
+public sealed record Stack : ItemData
+{
+    /// <summary>The largest stack.</summary>
+    /// <remarks>The key <c>max</c>: an integer from 1 to 4294967295.</remarks>
+    public required long Max { get; init; }
+}
+
+/// <summary>Numbers that are rolled once, when an item is created.</summary>
+/// <remarks>The fragment <c>StatRolls</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<StatRolls>))]
+public sealed record StatRolls : ItemData
+{
+    /// <summary>The range of each, by the tag that the item keeps it under.</summary>
+    /// <remarks>The key <c>stats</c>: an object.</remarks>
+    public required IReadOnlyDictionary<Tag, StatRange> Stats { get; init; }
+}
+
+/// <summary>Lets an item be used.</summary>
+/// <remarks>The fragment <c>Usable</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Usable>))]
+public sealed record Usable : ItemData
+{
+    /// <summary>What a use does, such as `Action.Heal`.</summary>
+    /// <remarks>The key <c>action</c>: a tag such as "A.B", with no empty segment, space, quote or comma.</remarks>
+    public required Tag Action { get; init; }
+
+    /// <summary>What a use costs.</summary>
+    /// <remarks>The key <c>consumes</c>: "Nothing", {"Amount": ..} or {"Charges": ..}.</remarks>
+    public Consumption Consumes { get; init; } = new Consumption.Amount(Value: 1);
+
+    /// <summary>The seconds until its owner can use any item of this definition again.</summary>
+    /// <remarks>The key <c>cooldown</c>: a number from 0 to 999999999.999999 with at most 6 decimal places.</remarks>
+    public decimal Cooldown { get; init; } = 0m;
+}
+
+/// <summary>What an item is worth.</summary>
+/// <remarks>The fragment <c>Value</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Value2>))]
+public sealed record Value2 : ItemData
+{
+    /// <summary>The price of one, by currency.</summary>
+    /// <remarks>The key <c>prices</c>: an object.</remarks>
+    public required IReadOnlyDictionary<Tag, decimal> Prices { get; init; }
+}
+
+/// <summary>What an item weighs.</summary>
+/// <remarks>The fragment <c>Weight</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Weight>))]
+public sealed record Weight : ItemData
+{
+    /// <summary>The weight of one.</summary>
+    /// <remarks>The key <c>weight</c>: a number from 0 to 999999999.999999 with at most 6 decimal places.</remarks>
+    public required decimal WeightValue { get; init; }
+}
+
+/// <summary>What an item is like on the ground.</summary>
+/// <remarks>The fragment <c>WorldModel</c>, at version 1.</remarks>
+[JsonConverter(typeof(Serialization.Converter<WorldModel>))]
+public sealed record WorldModel : ItemData
+{
+    /// <summary>Its model.</summary>
+    /// <remarks>The key <c>mesh</c>: an object path, or "None".</remarks>
+    public string Mesh { get; init; } = "None";
+
+    /// <summary>The size of its model.</summary>
+    /// <remarks>The key <c>scale</c>: an object.</remarks>
+    public Vector Scale { get; init; } = new() { X = 1.0, Y = 1.0, Z = 1.0 };
+
+    /// <summary>If false, it cannot be put on the ground, even in a bag.</summary>
+    /// <remarks>The key <c>droppable</c>: true or false.</remarks>
+    public bool Droppable { get; init; } = true;
+
+    /// <summary>From how far away it is picked up without being asked for.</summary>
+    /// <remarks>The key <c>pickupRadius</c>: a number from 0.0 to 1.7976931348623157e308, or null.</remarks>
+    public double? PickupRadius { get; init; }
+}
+
+/// <summary>What happens to an item that has worn out.</summary>
+/// <remarks>The contract's <c>AtZero</c>.</remarks>
+[JsonConverter(typeof(Serialization.Converter<AtZero>))]
+public enum AtZero
+{
+    /// <summary>It stays, but grants nothing and cannot be used until it is repaired.</summary>
+    /// <remarks>Written as <c>"Break"</c>.</remarks>
+    Break,
+
+    /// <summary>It is destroyed.</summary>
+    /// <remarks>Written as <c>"Destroy"</c>.</remarks>
+    Destroy,
+}
+
+/// <summary>What one use of an item costs.</summary>
+/// <remarks>The contract's <c>Consumption</c>.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Consumption>))]
+public abstract record Consumption : ItemData
+{
+    private Consumption()
+    {
+    }
+
+    /// <summary>It can be used for ever.</summary>
+    /// <remarks>Written as <c>"Nothing"</c>.</remarks>
+    [JsonConverter(typeof(Serialization.Converter<Nothing>))]
+    public sealed record Nothing : Consumption;
+
+    /// <summary>So many of the stack.</summary>
+    /// <remarks>Written as <c>{"Amount": ..}</c>.</remarks>
+    /// <param name="Value">The data: an integer from 1 to 4294967295.</param>
+    [JsonConverter(typeof(Serialization.Converter<Amount>))]
+    public sealed record Amount(long Value) : Consumption;
+
+    /// <summary>One charge, of so many in a new item. The item stays when they are gone.</summary>
+    /// <remarks>Written as <c>{"Charges": ..}</c>.</remarks>
+    /// <param name="Value">The data: an integer from 1 to 4294967295.</param>
+    [JsonConverter(typeof(Serialization.Converter<Charges>))]
+    public sealed record Charges(long Value) : Consumption;
+}
+
+/// <summary>How items lie in a container.</summary>
+/// <remarks>The contract's <c>ContainerLayout</c>.</remarks>
+[JsonConverter(typeof(Serialization.Converter<ContainerLayout>))]
+public abstract record ContainerLayout : ItemData
+{
+    private ContainerLayout()
+    {
+    }
+
+    /// <summary>Numbered slots of one stack each.</summary>
+    /// <remarks>Written as <c>{"List": ..}</c>.</remarks>
+    [JsonConverter(typeof(Serialization.Converter<List>))]
+    public sealed record List : ContainerLayout
+    {
+        /// <summary>How many there are; without it, no end.</summary>
+        /// <remarks>The key <c>slots</c>: an integer from 0 to 4294967295, or null.</remarks>
+        public new long? Slots { get; init; }
+    }
+
+    /// <summary>Cells, of which an item covers as many as its Size says.</summary>
+    /// <remarks>Written as <c>{"Grid": ..}</c>.</remarks>
+    [JsonConverter(typeof(Serialization.Converter<Grid>))]
+    public sealed record Grid : ContainerLayout
+    {
+        /// <summary>The number of columns.</summary>
+        /// <remarks>The key <c>width</c>: an integer from 1 to 256.</remarks>
+        public required int Width { get; init; }
+
+        /// <summary>The number of rows.</summary>
+        /// <remarks>The key <c>height</c>: an integer from 1 to 256.</remarks>
+        public required int Height { get; init; }
+    }
+
+    /// <summary>Equipment slots. Each takes an item whose Equipment names it or a tag above it.</summary>
+    /// <remarks>Written as <c>{"Slots": ..}</c>.</remarks>
+    /// <param name="Value">The data: a list of at most 256 elements.</param>
+    [JsonConverter(typeof(Serialization.Converter<Slots>))]
+    public sealed record Slots(IReadOnlyList<Tag> Value) : ContainerLayout;
+
+    /// <summary>A layout that the game has registered under this name.</summary>
+    /// <remarks>Written as <c>{"Custom": ..}</c>.</remarks>
+    /// <param name="Value">The data: a tag such as "A.B", with no empty segment, space, quote or comma.</param>
+    [JsonConverter(typeof(Serialization.Converter<Custom>))]
+    public sealed record Custom(Tag Value) : ContainerLayout;
+}
+
+/// <summary>
+/// What a container lets in. A tag is matched against an item's own tags, its category and its
+/// rarity tier.
+/// </summary>
+/// <remarks>The contract's <c>ContainerRules</c>.</remarks>
+[JsonConverter(typeof(Serialization.Converter<ContainerRules>))]
+public sealed record ContainerRules : ItemData
+{
+    /// <summary>The most that all in it may weigh, with what is in bags.</summary>
+    /// <remarks>The key <c>maxWeight</c>: a number from 0 to 999999999.999999 with at most 6 decimal places, or null.</remarks>
+    public decimal? MaxWeight { get; init; }
+
+    /// <summary>The most items directly in it. A stack of 20 is 20.</summary>
+    /// <remarks>The key <c>maxCount</c>: an integer from 0 to 4294967295, or null.</remarks>
+    public long? MaxCount { get; init; }
+
+    /// <summary>Unless this is empty, an item directly in it must match one of these.</summary>
+    /// <remarks>The key <c>allow</c>: a list without repeats.</remarks>
+    public IReadOnlyList<Tag> Allow { get; init; } = [];
+
+    /// <summary>No item may match one of these, even in a bag.</summary>
+    /// <remarks>The key <c>deny</c>: a list without repeats.</remarks>
+    public IReadOnlyList<Tag> Deny { get; init; } = [];
+
+    /// <summary>The names of rules that the game has registered.</summary>
+    /// <remarks>The key <c>custom</c>: a list without repeats.</remarks>
+    public IReadOnlyList<Tag> Custom { get; init; } = [];
+}
 
 /// <summary>A task that awakens a Remnant.</summary>
 /// <remarks>The contract's <c>Desire</c>.</remarks>
@@ -134,6 +498,24 @@ public sealed record EchoMod : ItemData
     public required bool IsActive { get; init; }
 }
 
+/// <summary>Abilities, effects and changes to attributes.</summary>
+/// <remarks>The contract's <c>GrantSet</c>.</remarks>
+[JsonConverter(typeof(Serialization.Converter<GrantSet>))]
+public sealed record GrantSet : ItemData
+{
+    /// <summary>What the owner can do.</summary>
+    /// <remarks>The key <c>abilities</c>: a list without repeats.</remarks>
+    public IReadOnlyList<Tag> Abilities { get; init; } = [];
+
+    /// <summary>What acts on the owner.</summary>
+    /// <remarks>The key <c>effects</c>: a list without repeats.</remarks>
+    public IReadOnlyList<Tag> Effects { get; init; } = [];
+
+    /// <summary>What is added to the owner's attributes.</summary>
+    /// <remarks>The key <c>attributes</c>: an object.</remarks>
+    public IReadOnlyDictionary<Tag, double> Attributes { get; init; } = new Dictionary<Tag, double>();
+}
+
 /// <summary>A count on its way to a goal.</summary>
 /// <remarks>The contract's <c>Progress</c>.</remarks>
 [JsonConverter(typeof(Serialization.Converter<Progress>))]
@@ -146,6 +528,20 @@ public sealed record Progress : ItemData
     /// <summary>How far it has to go.</summary>
     /// <remarks>The key <c>target</c>: an integer from 0 to 4294967295.</remarks>
     public required long Target { get; init; }
+}
+
+/// <summary>What prerequisites are needed for.</summary>
+/// <remarks>The contract's <c>Purpose</c>.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Purpose>))]
+public enum Purpose
+{
+    /// <summary>To put the item in an equipment slot.</summary>
+    /// <remarks>Written as <c>"Equip"</c>.</remarks>
+    Equip,
+
+    /// <summary>To have the item at all.</summary>
+    /// <remarks>Written as <c>"Hold"</c>.</remarks>
+    Hold,
 }
 
 /// <summary>A modifier of a relic.</summary>
@@ -208,6 +604,42 @@ public sealed record RolledModifier : ItemData
     public float Value { get; init; } = 0.0f;
 }
 
+/// <summary>How a piece of equipment looks and acts in one state.</summary>
+/// <remarks>The contract's <c>Stance</c>.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Stance>))]
+public sealed record Stance : ItemData
+{
+    /// <summary>Its model.</summary>
+    /// <remarks>The key <c>mesh</c>: an object path, or "None".</remarks>
+    public string Mesh { get; init; } = "None";
+
+    /// <summary>Where on the body the model goes.</summary>
+    /// <remarks>The key <c>socket</c>: a string.</remarks>
+    public string Socket { get; init; } = "";
+
+    /// <summary>What its owner has in this state.</summary>
+    /// <remarks>The key <c>grants</c>: an object.</remarks>
+    public GrantSet Grants { get; init; } = new() { Abilities = [], Effects = [], Attributes = new Dictionary<Tag, double>() };
+}
+
+/// <summary>The values that a stat can roll, each as likely as another.</summary>
+/// <remarks>The contract's <c>StatRange</c>.</remarks>
+[JsonConverter(typeof(Serialization.Converter<StatRange>))]
+public sealed record StatRange : ItemData
+{
+    /// <summary>The lowest.</summary>
+    /// <remarks>The key <c>min</c>: a number from -999999999.999999 to 999999999.999999 with at most 6 decimal places.</remarks>
+    public required decimal Min { get; init; }
+
+    /// <summary>None is higher.</summary>
+    /// <remarks>The key <c>max</c>: a number from -999999999.999999 to 999999999.999999 with at most 6 decimal places.</remarks>
+    public required decimal Max { get; init; }
+
+    /// <summary>The distance from one to the next.</summary>
+    /// <remarks>The key <c>step</c>: a number from 0.000001 to 999999999.999999 with at most 6 decimal places.</remarks>
+    public decimal Step { get; init; } = 1m;
+}
+
 /// <summary>Unreal's FGameplayTag. The empty tag is "None".</summary>
 /// <remarks>The contract's <c>item.GameplayTag</c>.</remarks>
 [JsonConverter(typeof(Serialization.Converter<GameplayTag>))]
@@ -215,4 +647,19 @@ public sealed record GameplayTag : ItemData
 {
     /// <summary>The key <c>tagName</c>: a tag such as "A.B", with no empty segment, space, quote or comma.</summary>
     public required Tag TagName { get; init; }
+}
+
+/// <summary>Unreal's FVector.</summary>
+/// <remarks>The contract's <c>item.Vector</c>.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Vector>))]
+public sealed record Vector : ItemData
+{
+    /// <summary>The key <c>x</c>: a finite number.</summary>
+    public required double X { get; init; }
+
+    /// <summary>The key <c>y</c>: a finite number.</summary>
+    public required double Y { get; init; }
+
+    /// <summary>The key <c>z</c>: a finite number.</summary>
+    public required double Z { get; init; }
 }

@@ -66,8 +66,344 @@ export interface VeiledState {
   bUnveiled: boolean;
 }
 
+/** Where an item goes when it is given to an owner. */
+export interface ContainerPlacement {
+  /**
+   * The tags of the containers to try first, in order.
+   *
+   * A list. Each element is a tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  preferred: string[];
+}
+
+/** How an item is named and shown. */
+export interface Display {
+  /** What players call it. */
+  name: string;
+  /** The text of its tooltip. */
+  description: string;
+  /**
+   * Its picture.
+   *
+   * An object path, or "None".
+   */
+  icon: string;
+  /**
+   * What sort of thing it is, such as `Weapon.Sword`, for sorting and containers' rules.
+   *
+   * A tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  category: string | null;
+}
+
+/** Lets an item wear out. */
+export interface Durability {
+  /**
+   * The durability of a new item.
+   *
+   * An integer from 1 to 4294967295.
+   */
+  max: number;
+  /** What happens when none is left. */
+  atZero: AtZero;
+}
+
+/** Lets an item go in equipment slots. */
+export interface Equipment {
+  /**
+   * The slots that it fits. `Slot.Ring` fits `Slot.Ring.Left`.
+   *
+   * A list of at least 1 element. Each element is a tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  slots: string[];
+  /**
+   * Other slots that it takes up, as a two-handed sword does the off hand.
+   *
+   * A list with no repeats. Each element is a tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  blocks: string[];
+  /**
+   * What it adds to its owner's attributes while it is worn.
+   *
+   * An object. Each key is a tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  modifiers: { [key: string]: number };
+  /** How it looks and acts while it is worn. */
+  worn: Stance;
+  /** How it looks and acts while it is holstered. */
+  holstered: Stance;
+}
+
+/** What an item gives its owner, unless it is broken. A stack gives it once. */
+export interface Grants {
+  /** While it is in any of the owner's containers. */
+  held: GrantSet;
+  /** While it is worn. */
+  worn: GrantSet;
+}
+
+/** Makes an item a bag, with a container that moves, weighs and ends with it. */
+export interface NestedContainer {
+  /** How items lie in it. */
+  layout: ContainerLayout;
+  /** What it lets in. */
+  rules: ContainerRules;
+  /**
+   * Its name, for ContainerPlacement.
+   *
+   * A tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  tag: string | null;
+}
+
+/** What an owner needs. It is checked as the item comes in, and not again while it stays. */
+export interface Prerequisites {
+  /** What they are needed for. */
+  to: Purpose;
+  /**
+   * Items that the owner must have.
+   *
+   * A list. Each element is a definition id: a string, not empty, with no control character.
+   */
+  required: string[];
+  /**
+   * Items that the owner must not have.
+   *
+   * A list. Each element is a definition id: a string, not empty, with no control character.
+   */
+  forbidden: string[];
+  /**
+   * The least value of each of the owner's attributes.
+   *
+   * An object. Each key is a tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  attributes: { [key: string]: number };
+}
+
+/** Gives each item an object of the game's own, which is told what happens to it. */
+export interface Promotion {
+  /**
+   * The name that the game has registered the behaviour under.
+   *
+   * A tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  behaviour: string;
+}
+
+/** How rare an item is. */
+export interface Rarity {
+  /**
+   * Its tier, such as `Rarity.Epic`, for queries and containers' rules.
+   *
+   * A tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  tier: string;
+  /**
+   * A higher rank sorts first.
+   *
+   * An integer from -2147483648 to 2147483647.
+   */
+  rank: number;
+  /**
+   * Its colour, as red, green and blue.
+   *
+   * A list of exactly 3 elements. Each element is an integer from 0 to 255.
+   */
+  accent: number[];
+}
+
 /** Marks a definition whose items start as Sealed Remnants. */
 export type RemnantFragment = { [key: string]: never };
+
+/** The cells that an item covers in a grid. Without this it covers one. */
+export interface Size {
+  /**
+   * A string for each row, with `#` for a cell and `.` for a gap.
+   *
+   * A list of 1 to 256 elements.
+   */
+  shape: string[];
+  /** Whether it may be turned. */
+  rotatable: boolean;
+}
+
+/** Lets equal items share a slot. An item with a NestedContainer never stacks. */
+export interface Stack {
+  /**
+   * The largest stack.
+   *
+   * An integer from 1 to 4294967295.
+   */
+  max: number;
+}
+
+/** Numbers that are rolled once, when an item is created. */
+export interface StatRolls {
+  /**
+   * The range of each, by the tag that the item keeps it under.
+   *
+   * An object. Each key is a tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  stats: { [key: string]: StatRange };
+}
+
+/** Lets an item be used. */
+export interface Usable {
+  /**
+   * What a use does, such as `Action.Heal`.
+   *
+   * A tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  action: string;
+  /** What a use costs. */
+  consumes: Consumption;
+  /**
+   * The seconds until its owner can use any item of this definition again.
+   *
+   * A number from 0 to 999999999.999999 with at most 6 decimal places.
+   */
+  cooldown: number;
+}
+
+/** What an item is worth. */
+export interface Value {
+  /**
+   * The price of one, by currency.
+   *
+   * An object. Each key is a tag such as "A.B", with no empty segment, space, quote or comma. Each value is a number from -999999999.999999 to 999999999.999999 with at most 6 decimal places.
+   */
+  prices: { [key: string]: number };
+}
+
+/** What an item weighs. */
+export interface Weight {
+  /**
+   * The weight of one.
+   *
+   * A number from 0 to 999999999.999999 with at most 6 decimal places.
+   */
+  weight: number;
+}
+
+/** What an item is like on the ground. */
+export interface WorldModel {
+  /**
+   * Its model.
+   *
+   * An object path, or "None".
+   */
+  mesh: string;
+  /** The size of its model. */
+  scale: Vector;
+  /** If false, it cannot be put on the ground, even in a bag. */
+  droppable: boolean;
+  /**
+   * From how far away it is picked up without being asked for.
+   *
+   * A number from 0.0 to 1.7976931348623157e308.
+   */
+  pickupRadius: number | null;
+}
+
+/** What happens to an item that has worn out. */
+export type AtZero =
+  /** It stays, but grants nothing and cannot be used until it is repaired. */
+  | "Break"
+  /** It is destroyed. */
+  | "Destroy";
+
+/** What one use of an item costs. */
+export type Consumption =
+  /** It can be used for ever. */
+  | "Nothing"
+  /**
+   * So many of the stack.
+   *
+   * An integer from 1 to 4294967295.
+   */
+  | { Amount: number }
+  /**
+   * One charge, of so many in a new item. The item stays when they are gone.
+   *
+   * An integer from 1 to 4294967295.
+   */
+  | { Charges: number };
+
+/** How items lie in a container. */
+export type ContainerLayout =
+  /** Numbered slots of one stack each. */
+  | { List: {
+      /**
+       * How many there are; without it, no end.
+       *
+       * An integer from 0 to 4294967295.
+       */
+      slots: number | null;
+    } }
+  /** Cells, of which an item covers as many as its Size says. */
+  | { Grid: {
+      /**
+       * The number of columns.
+       *
+       * An integer from 1 to 256.
+       */
+      width: number;
+      /**
+       * The number of rows.
+       *
+       * An integer from 1 to 256.
+       */
+      height: number;
+    } }
+  /**
+   * Equipment slots. Each takes an item whose Equipment names it or a tag above it.
+   *
+   * A list of at most 256 elements. Each element is a tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  | { Slots: string[] }
+  /**
+   * A layout that the game has registered under this name.
+   *
+   * A tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  | { Custom: string };
+
+/**
+ * What a container lets in. A tag is matched against an item's own tags, its category and its
+ * rarity tier.
+ */
+export interface ContainerRules {
+  /**
+   * The most that all in it may weigh, with what is in bags.
+   *
+   * A number from 0 to 999999999.999999 with at most 6 decimal places.
+   */
+  maxWeight: number | null;
+  /**
+   * The most items directly in it. A stack of 20 is 20.
+   *
+   * An integer from 0 to 4294967295.
+   */
+  maxCount: number | null;
+  /**
+   * Unless this is empty, an item directly in it must match one of these.
+   *
+   * A list with no repeats. Each element is a tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  allow: string[];
+  /**
+   * No item may match one of these, even in a bag.
+   *
+   * A list with no repeats. Each element is a tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  deny: string[];
+  /**
+   * The names of rules that the game has registered.
+   *
+   * A list with no repeats. Each element is a tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  custom: string[];
+}
 
 /** A task that awakens a Remnant. */
 export interface Desire {
@@ -97,6 +433,28 @@ export interface EchoMod {
   bIsActive: boolean;
 }
 
+/** Abilities, effects and changes to attributes. */
+export interface GrantSet {
+  /**
+   * What the owner can do.
+   *
+   * A list with no repeats. Each element is a tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  abilities: string[];
+  /**
+   * What acts on the owner.
+   *
+   * A list with no repeats. Each element is a tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  effects: string[];
+  /**
+   * What is added to the owner's attributes.
+   *
+   * An object. Each key is a tag such as "A.B", with no empty segment, space, quote or comma.
+   */
+  attributes: { [key: string]: number };
+}
+
 /** A count on its way to a goal. */
 export interface Progress {
   /**
@@ -112,6 +470,13 @@ export interface Progress {
    */
   target: number;
 }
+
+/** What prerequisites are needed for. */
+export type Purpose =
+  /** To put the item in an equipment slot. */
+  | "Equip"
+  /** To have the item at all. */
+  | "Hold";
 
 /** A modifier of a relic. */
 export interface RelicMod {
@@ -149,8 +514,51 @@ export interface RolledModifier {
   value: number;
 }
 
+/** How a piece of equipment looks and acts in one state. */
+export interface Stance {
+  /**
+   * Its model.
+   *
+   * An object path, or "None".
+   */
+  mesh: string;
+  /** Where on the body the model goes. */
+  socket: string;
+  /** What its owner has in this state. */
+  grants: GrantSet;
+}
+
+/** The values that a stat can roll, each as likely as another. */
+export interface StatRange {
+  /**
+   * The lowest.
+   *
+   * A number from -999999999.999999 to 999999999.999999 with at most 6 decimal places.
+   */
+  min: number;
+  /**
+   * None is higher.
+   *
+   * A number from -999999999.999999 to 999999999.999999 with at most 6 decimal places.
+   */
+  max: number;
+  /**
+   * The distance from one to the next.
+   *
+   * A number from 0.000001 to 999999999.999999 with at most 6 decimal places.
+   */
+  step: number;
+}
+
 /** Unreal's FGameplayTag. The empty tag is "None". */
 export interface GameplayTag {
   /** A tag such as "A.B", with no empty segment, space, quote or comma. */
   tagName: string;
+}
+
+/** Unreal's FVector. */
+export interface Vector {
+  x: number;
+  y: number;
+  z: number;
 }
