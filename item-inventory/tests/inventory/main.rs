@@ -1,0 +1,15 @@
+//! The inventory, through its public interface.
+
+mod common;
+mod containers;
+mod events;
+mod fragments;
+mod model;
+mod network;
+mod operations;
+mod packets;
+mod recovery;
+mod replicas;
+mod requests;
+mod saves;
+mod stacks;

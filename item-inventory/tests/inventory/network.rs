@@ -1,0 +1,205 @@
+//! Replication over a network that loses, repeats and reorders 30% of everything.
+
+use std::collections::{BTreeMap, HashSet};
+use std::time::Duration;
+
+use item_inventory::replication::*;
+use item_inventory::*;
+
+use crate::common::*;
+use crate::operations::*;
+
+#[derive(Default)]
+struct Wire(Vec<Vec<u8>>);
+
+impl Wire {
+    fn carry(&mut self, packet: Option<Vec<u8>>, random: &mut Random) -> Vec<Vec<u8>> {
+        if let Some(packet) = packet.filter(|_| !random.percent(30)) {
+            self.0.extend(random.percent(30).then(|| packet.clone()));
+            self.0.insert(random.below(self.0.len() + 1), packet);
+        }
+        self.0.extract_if(.., |_| !random.percent(30)).collect()
+    }
+}
+
+struct Player {
+    owner: OwnerId,
+    id: ClientId,
+    access: BTreeMap<ContainerId, Access>,
+    replica: Replica,
+    events: EventQueue,
+    mirror: Mirror,
+    /// The server's view for it whenever a packet was made.
+    history: HashSet<String>,
+    down: Wire,
+    up: Wire,
+    unanswered: Vec<RequestId>,
+}
+
+/// `hides_veil` says in which of the outermost containers a Veil is not seen.
+fn picture(
+    contents: &Contents,
+    is_seen: impl Fn(ContainerId) -> bool,
+    hides_veil: impl Fn(ContainerId) -> bool,
+) -> String {
+    let describe = |container: &Container| {
+        let items = contents.items_within(container.id()).map(|item| {
+            let state = (
+                item.numbers().collect::<Vec<_>>(),
+                item.tags(),
+                item.get::<Curse>(),
+                item.get::<Veil>().filter(|_| !hides_veil(container.id())),
+            );
+            format!(
+                "{:?}\n",
+                (
+                    item.handle(),
+                    item.definition().id(),
+                    item.count(),
+                    item.container(),
+                    item.slot(),
+                    item.equipment_state(),
+                    state
+                )
+            )
+        });
+        format!("{container:?} {}\n{}", container.weight(), items.collect::<String>())
+    };
+    contents.containers().filter(|container| is_seen(container.id())).map(describe).collect()
+}
+
+impl Player {
+    fn join(owner: OwnerId, server: &mut Server, world: &Inventory) -> Player {
+        let mut replica = Replica::new(catalog()).with_extensions(extensions());
+        let (access, mirror, down, up, unanswered) = Default::default();
+        let (id, events, history) =
+            (server.connect(world, owner), replica.event_queue(), HashSet::from([String::new()]));
+        Player { owner, id, access, replica, events, mirror, history, down, up, unanswered }
+    }
+
+    fn due(&self, world: &Inventory) -> String {
+        let is_own = |id| world.owner_of(id) == Some(self.owner);
+        picture(
+            world,
+            |id| self.access.get(&id).map_or(is_own(id), |access| *access != Access::Hidden),
+            |id| !is_own(id),
+        )
+    }
+
+    fn shown(&self) -> String {
+        picture(&self.replica, |_| true, |_| false)
+    }
+
+    fn exchange(&mut self, server: &mut Server, world: &mut Inventory, random: &mut Random) {
+        let packet = server.packet(world, self.id).unwrap();
+        self.history.insert(self.due(world));
+        for packet in self.down.carry(packet, random) {
+            self.replica.receive(&packet).unwrap();
+            assert!(self.history.contains(&self.shown()), "the server never had\n{}", self.shown());
+            self.mirror.follow(&self.events.drain(), &self.replica);
+        }
+        self.replica
+            .answers()
+            .into_iter()
+            .for_each(|(id, _)| assert_eq!(id, self.unanswered.remove(0)));
+        for packet in self.up.carry(self.replica.packet(), random) {
+            server.receive(world, self.id, &packet).unwrap();
+        }
+    }
+
+    fn ask(&mut self, random: &mut Random) {
+        if self.replica.containers().next().is_none() {
+            return;
+        }
+        let request = match Operation::random(random, &self.replica) {
+            Operation::Move(item, to) => Request::move_to(item, to),
+            Operation::Split(item, count, to) => Request::Split { item, count, to },
+            Operation::Merge(item, into) => Request::Merge { item, into },
+            Operation::Swap(a, b) => Request::Swap { a, b },
+            Operation::Equip(item) => Request::Equip { item },
+            Operation::Unequip(item) => Request::Unequip { item },
+            Operation::Holster(item) => {
+                Request::SetEquipmentState { item, state: EquipmentState::Holstered }
+            }
+            Operation::Use(item) => Request::Use { item },
+            Operation::Destroy(item) => Request::Destroy { item },
+            Operation::Sort(container) => Request::Sort { container },
+            _ => return,
+        };
+        self.unanswered.push(self.replica.request(request));
+    }
+}
+
+fn serve(world: &mut Inventory) -> Server {
+    Server::new(world)
+        .with_filter(|veil: Veil, audience| (audience == Audience::Owner).then_some(veil))
+}
+
+fn run(seed: u64) {
+    let (mut random, mut world) = (Random::new(seed), town());
+    let (mut server, mut checkpoint, mut away) = (serve(&mut world), world.save().unwrap(), None);
+    let mut players =
+        vec![Player::join(ANN, &mut server, &world), Player::join(BOB, &mut server, &world)];
+    for step in 0..200 {
+        for _ in 0..random.below(4) {
+            let operation = Operation::random(&mut random, &world);
+            _ = world.transact(|tx| operation.run(tx));
+        }
+        world.tick(Duration::from_millis(100));
+        let container = random.pick(&world.containers().map(Container::id).collect::<Vec<_>>());
+        let (who, access) = (
+            random.below(players.len()),
+            random.pick(&[Access::Hidden, Access::Look, Access::Touch]),
+        );
+        match (step, random.below(100)) {
+            (60, _) => players.push(Player::join(ANN, &mut server, &world)),
+            (100, _) => checkpoint = world.save().unwrap(),
+            (120, _) => {
+                (world, away) = (crate::common::world(), None);
+                world.load(&checkpoint).unwrap();
+                server = serve(&mut world);
+                players.iter_mut().for_each(|player| {
+                    (player.id, player.access) =
+                        (server.connect(&world, player.owner), BTreeMap::new())
+                });
+            }
+            (_, 0..12) => {
+                server.set_access(&world, players[who].id, container, access);
+                players[who].access.insert(container, access);
+            }
+            (_, 12..16) => match away.take() {
+                Some(save) => _ = world.load(&save).unwrap(),
+                None => away = Some(world.unload(BOB).unwrap()),
+            },
+            (_, 16..19) => {
+                _ = world.transact(|tx| {
+                    tx.change_container(container, ContainerSpec::endless().owner(ANN))
+                })
+            }
+            (_, 19) => _ = world.set_catalog(catalog()).unwrap(),
+            (_, 20..70) => players[who].ask(&mut random),
+            _ => {}
+        }
+        for player in &mut players {
+            if random.percent(70) {
+                player.exchange(&mut server, &mut world, &mut random);
+            }
+        }
+    }
+    for _ in 0..40 {
+        players.iter_mut().for_each(|player| player.exchange(&mut server, &mut world, &mut random));
+    }
+    for player in &players {
+        assert_eq!(
+            (player.shown(), player.unanswered.len()),
+            (player.due(&world), 0),
+            "seed {seed}"
+        );
+        assert_eq!(server.packet(&world, player.id).unwrap(), None);
+    }
+}
+
+#[test]
+fn a_replica_shows_only_states_that_the_server_had_and_ends_equal_to_its_view() {
+    (0..30).for_each(run);
+}

@@ -1,0 +1,157 @@
+//! A catalog changes under stored items. A load and a swap while running must agree.
+
+use std::collections::BTreeMap;
+
+use item_core::{Catalog, Handle};
+use item_inventory::*;
+
+use crate::common::*;
+use crate::operations::*;
+
+fn changed(from: &str, to: &str) -> Catalog {
+    assert!(ITEMS.contains(from));
+    catalog_of(&ITEMS.replace(from, to))
+}
+
+fn without(id: &str) -> Catalog {
+    catalog().iter().filter(|definition| definition.id().as_str() != id).cloned().collect()
+}
+
+fn swap(world: &mut Inventory, catalog: Catalog) -> Vec<(Handle, Misfit)> {
+    let (later, loaded) = reloaded(world, catalog.clone());
+    let (events, mut mirror) = (world.event_queue(), Mirror::of(world));
+    assert_eq!(world.set_catalog(catalog).unwrap(), loaded);
+    assert_eq!(saved(world), saved(&later));
+    mirror.follow(&events.drain(), world);
+    loaded.recovered().iter().map(|recovered| (recovered.item, recovered.misfit)).collect()
+}
+
+#[test]
+fn a_reordered_catalog_changes_nothing() {
+    let (mut world, [pack]) = with([ContainerSpec::list(9)]);
+    ["arrow", "sword", "bag", "pet"]
+        .into_iter()
+        .for_each(|kind| _ = create(&mut world, kind, 2, pack));
+    let (before, events) = (saved(&world), world.event_queue());
+    assert_eq!(
+        swap(&mut world, catalog_of(&ITEMS.rsplit("\n\n").collect::<Vec<_>>().join("\n\n"))),
+        []
+    );
+    assert_eq!((saved(&world), events.drain()), (before, vec![Event::CatalogChanged]));
+}
+
+#[test]
+fn an_item_waits_whole_for_its_definition_to_return() {
+    let (mut world, [pack, worn]) = with([ContainerSpec::list(4), hands()]);
+    let (sword, rock) = (create(&mut world, "sword", 1, worn), create(&mut world, "rock", 1, pack));
+    set_modules(&mut world, sword, r#"[{"StructName":"Curse","Data":{"power":1}}]"#);
+    let before = world.item(sword).unwrap().clone();
+
+    assert_eq!(swap(&mut world, without("sword")), [(sword, Misfit::UnknownDefinition)]);
+    let list = world.recovery(ANN).unwrap();
+    assert_eq!(world.grants(ANN).count(), 0);
+    assert!(matches!(
+        refused(&mut world, |tx| tx.move_to(sword, pack)),
+        Refusal::NoSuchDefinition { .. }
+    ));
+    assert_eq!(refused(&mut world, |tx| tx.move_to(rock, list)), Refusal::TakeOnly);
+
+    assert_eq!(swap(&mut world, without("sword")), []);
+    assert_eq!(swap(&mut world, catalog()), []);
+    world.transact(|tx| tx.equip(sword)).unwrap();
+    assert_eq!((world.item(sword), world.grants(ANN).count()), (Some(&before), 1));
+}
+
+#[test]
+fn a_stack_over_a_lowered_limit_is_split_as_it_is_taken_out() {
+    let (mut world, [pack]) = with([ContainerSpec::list(4)]);
+    let arrows = create(&mut world, "arrow", 50, pack);
+    assert_eq!(
+        swap(&mut world, changed("max = 64", "max = 20")),
+        [(arrows, Misfit::StackTooLarge)]
+    );
+    world.transact(|tx| tx.move_to(arrows, ANN)).unwrap();
+    assert_eq!(counts(&world, pack), [20, 20, 10]);
+}
+
+#[test]
+fn a_smaller_bag_keeps_what_it_has_room_for() {
+    let (mut world, [pack]) = with([ContainerSpec::list(4)]);
+    let bag = create(&mut world, "bag", 1, pack);
+    let rocks =
+        [1, 2, 3].map(|slot| create(&mut world, "rock", 1, (inside(bag), Slot::Index(slot))));
+    assert_eq!(swap(&mut world, changed("slots = 4", "slots = 2")), [(rocks[2], Misfit::NoRoom)]);
+    assert_eq!(
+        world.items_in(inside(bag)).map(|rock| rock.handle()).collect::<Vec<_>>(),
+        [rocks[1], rocks[0]]
+    );
+}
+
+#[test]
+fn what_was_in_a_lost_bag_can_be_taken_out_at_once() {
+    let (mut world, [pack]) = with([ContainerSpec::list(4)]);
+    let quiver = create(&mut world, "quiver", 1, pack);
+    let arrows = create(&mut world, "arrow", 5, ANN);
+    assert_eq!(
+        swap(&mut world, without("quiver")),
+        [(quiver, Misfit::UnknownDefinition), (arrows, Misfit::BagGone)]
+    );
+    assert_eq!(world.transact(|tx| tx.move_to(arrows, ANN)), Ok(arrows));
+}
+
+#[test]
+fn a_stack_of_what_has_become_a_bag_comes_out_as_bags() {
+    let (mut world, [pack]) = with([ContainerSpec::list(4)]);
+    let (coins, mut link) = (create(&mut world, "coin", 2, pack), Link::new(&mut world));
+    swap(
+        &mut world,
+        changed("Stack = { max = 100 }", "NestedContainer = { layout = { List = {} } }"),
+    );
+    link.settle(&mut world);
+    world.transact(|tx| tx.move_to(coins, pack)).unwrap();
+    create(&mut world, "rock", 1, inside(coins));
+    link.settle(&mut world);
+    for contents in [&*world, &*link.replica] {
+        assert_eq!(
+            contents
+                .items_in(pack)
+                .filter_map(Placed::inner_container)
+                .map(|bag| contents.total(bag, "rock"))
+                .collect::<Vec<_>>(),
+            [0, 1]
+        );
+    }
+}
+
+#[test]
+fn no_series_of_catalogs_loses_an_item_or_its_state() {
+    let catalogs = [
+        catalog(),
+        without("bag"),
+        without("arrow"),
+        changed("max = 64", "max = 2"),
+        changed("slots = 4", "slots = 1"),
+        changed("width = 3", "width = 1"),
+        changed(r###"["##", "##"]"###, r####"["###", "###", "###"]"####),
+        changed("Slot.MainHand", "Slot.Back"),
+        changed("NestedContainer = { layout = { List = { slots = 4 } } }", ""),
+        changed("Stack = { max = 100 }", "NestedContainer = { layout = { List = {} } }"),
+    ];
+    let everything = |world: &Inventory| {
+        world.items().map(|item| (item.handle(), (**item).clone())).collect::<BTreeMap<_, _>>()
+    };
+    let (mut random, mut recovered) = (Random::new(0), 0);
+    for _ in 0..10 {
+        let mut world = town();
+        for _ in 0..12 {
+            for _ in 0..40 {
+                let operation = Operation::random(&mut random, &world);
+                _ = world.transact(|tx| operation.run(tx));
+            }
+            let before = everything(&world);
+            recovered += swap(&mut world, random.pick(&catalogs)).len();
+            assert_eq!(everything(&world), before);
+        }
+    }
+    assert!(recovered > 50, "{recovered}");
+}

@@ -1,0 +1,130 @@
+use item_core::Handle;
+use item_inventory::replication::*;
+use item_inventory::*;
+
+use crate::common::*;
+
+fn ask(link: &mut Link, world: &mut Inventory, request: Request) -> Answer {
+    let id = link.replica.request(request);
+    link.settle(world);
+    let [(answered, answer)] = link.replica.answers().try_into().unwrap();
+    assert_eq!(answered, id);
+    answer
+}
+
+fn refusal(text: &str) -> Answer {
+    Answer::Refused(text.to_owned())
+}
+
+#[test]
+fn a_request_is_applied_once_however_often_it_arrives() {
+    let (mut world, [pack]) = with([ContainerSpec::list(9)]);
+    let (item, mut link) = (create(&mut world, "coin", 50, pack), Link::new(&mut world));
+    link.replica.request(Request::Split { item, count: 1, to: pack.into() });
+    let packet = link.replica.packet().unwrap();
+    for _ in 0..3 {
+        link.server.receive(&mut world, link.client, &packet).unwrap();
+        link.settle(&mut world);
+    }
+    assert_eq!((counts(&world, pack), link.replica.answers().len()), (vec![49, 1], 1));
+}
+
+#[test]
+fn more_requests_than_a_packet_holds_are_all_answered_in_order() {
+    let (mut world, [pile]) = with([ContainerSpec::endless()]);
+    let (item, mut link) = (create(&mut world, "dust", 1000, pile), Link::new(&mut world));
+    let asked: Vec<_> = (0..500)
+        .map(|_| {
+            (link.replica.request(Request::Split { item, count: 1, to: pile.into() }), Answer::Done)
+        })
+        .collect();
+    link.settle(&mut world);
+    assert_eq!((link.replica.answers(), link.replica.items().count()), (asked, 501));
+}
+
+#[test]
+fn a_request_passes_the_gate_and_the_games_guard() {
+    let (mut world, [pack, _]) = with([ContainerSpec::list(9), hands()]);
+    let item = create(&mut world, "greatsword", 1, pack);
+    let guard = |_, request: &Request, _: &Contents| {
+        if matches!(request, Request::Destroy { .. }) {
+            Err(Refusal::new("Not here."))
+        } else {
+            Ok(())
+        }
+    };
+    let mut link = Link::to(Server::new(&mut world).with_guard(guard), &mut world);
+    assert_eq!(
+        ask(&mut link, &mut world, Request::Equip { item }),
+        refusal("Needs 15 Strength; you have 0.")
+    );
+    assert_eq!(ask(&mut link, &mut world, Request::Destroy { item }), refusal("Not here."));
+}
+
+#[test]
+fn a_request_reaches_only_what_its_client_owns_or_has_open() {
+    let (mut world, [pack]) = with([ContainerSpec::list(9)]);
+    let chest = world.add_container(ContainerSpec::list(9).owner(BOB)).unwrap();
+    let bag = create(&mut world, "bag", 1, chest);
+    let [own, theirs] = [pack, inside(bag)].map(|to| create(&mut world, "potion", 2, to));
+    let mut link = Link::new(&mut world);
+    let takings = [
+        Request::move_to(theirs, pack),
+        Request::move_to(own, chest),
+        Request::move_to(own, (inside(bag), Slot::Index(3))),
+        Request::Split { item: theirs, count: 1, to: pack.into() },
+        Request::Split { item: own, count: 1, to: chest.into() },
+        Request::Merge { item: theirs, into: own },
+        Request::Merge { item: own, into: theirs },
+        Request::Swap { a: own, b: theirs },
+        Request::Swap { a: theirs, b: own },
+        Request::Sort { container: chest },
+    ];
+    let never = [
+        Request::move_to(own, BOB),
+        Request::move_to(Handle::new(999).unwrap(), pack),
+        Request::Use { item: theirs },
+        Request::Equip { item: theirs },
+        Request::Unequip { item: theirs },
+        Request::SetEquipmentState { item: theirs, state: EquipmentState::Worn },
+        Request::Destroy { item: theirs },
+    ];
+    let before = saved(&world);
+    for access in [Access::Hidden, Access::Look, Access::Touch] {
+        link.server.set_access(&world, link.client, chest, access);
+        for request in never.iter().chain(takings.iter().filter(|_| access != Access::Touch)) {
+            assert_eq!(
+                ask(&mut link, &mut world, request.clone()),
+                refusal("You cannot reach that."),
+                "{request:?}"
+            );
+        }
+    }
+    assert_eq!(saved(&world), before);
+    assert_eq!(ask(&mut link, &mut world, takings[0].clone()), Answer::Done);
+}
+
+#[test]
+fn automatic_placement_passes_over_a_bank_that_is_closed() {
+    let (mut world, [_, worn, bank]) =
+        with([ContainerSpec::list(0), hands(), ContainerSpec::list(9)]);
+    let (item, mut link) = (create(&mut world, "sword", 1, worn), Link::new(&mut world));
+    link.server.set_access(&world, link.client, bank, Access::Look);
+    for request in [Request::Unequip { item }, Request::move_to(item, ANN)] {
+        assert_eq!(ask(&mut link, &mut world, request), refusal("There is no room for Sword."));
+    }
+}
+
+#[test]
+fn a_request_from_before_a_restart_is_reported_lost_and_never_applied() {
+    let (mut world, [pack]) = with([ContainerSpec::list(9)]);
+    let (item, mut link) = (create(&mut world, "rock", 1, pack), Link::new(&mut world));
+    let id = link.replica.request(Request::Destroy { item });
+    let delayed = link.replica.packet().unwrap();
+    link.server = Server::new(&mut world);
+    link.client = link.server.connect(&world, ANN);
+    link.settle(&mut world);
+    link.server.receive(&mut world, link.client, &delayed).unwrap();
+    assert_eq!((link.replica.answers(), world.total(ANN, "rock")), (vec![(id, Answer::Lost)], 1));
+    assert_eq!(ask(&mut link, &mut world, Request::Destroy { item }), Answer::Done);
+}
