@@ -23,7 +23,7 @@ impl Check {
         let current = Contract::read(schemas)?;
         let released = match Path::new(&self.against).is_dir() {
             true => Contract::read(&self.against)?,
-            false => Contract::read_at(schemas, &self.against)?,
+            false => Contract::read_revision(schemas, &self.against)?,
         };
         let (report, mut out) = (current.check(&released), Output::new());
         let breaking = report.changes().iter().filter(|change| change.is_breaking()).count() as u64;
@@ -59,7 +59,7 @@ fn json(change: &Change) -> String {
     object! {
         "rule": change.rule(),
         "breaking": change.is_breaking(),
-        "module": change.name(),
+        "module": change.module(),
         "path": change.path(),
         "message": change.message(),
         "proof": change.proof(),

@@ -48,11 +48,18 @@ impl From<Table> for generate::Table {
 #[derive(clap::Subcommand)]
 enum Target {
     /// Structs with item-core's derives, as `items.rs`
+    #[command(after_help = "Example:\n  items gen rust --out src")]
     Rust {
         #[command(flatten)]
         out: Out,
+        /// Modules and fragments to leave out, since another crate declares them
+        #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
+        except: Vec<String>,
     },
     /// Types, and a reader and writer of lists, for .NET 8 and later
+    #[command(
+        after_help = "Example:\n  items gen csharp --out Backend/Items --namespace Game.Items"
+    )]
     Csharp {
         #[command(flatten)]
         out: Out,
@@ -61,6 +68,9 @@ enum Target {
         namespace: String,
     },
     /// Migrations, an index and views for PostgreSQL 15 and later
+    #[command(
+        after_help = "Example:\n  items gen sql --out schemas/generated/sql --table game.items"
+    )]
     Sql {
         #[command(flatten)]
         out: Out,
@@ -68,6 +78,7 @@ enum Target {
         table: Table,
     },
     /// A reference page of every module and fragment, as `README.md`
+    #[command(after_help = "Example:\n  items gen markdown --out schemas/generated/markdown")]
     Markdown {
         #[command(flatten)]
         out: Out,
@@ -75,12 +86,14 @@ enum Target {
         table: Table,
     },
     /// The schemas for whole lists, after a version file was edited by hand
+    #[command(after_help = "Example:\n  items gen bundles --check")]
     Bundles {
         /// The folder to write to [default: the schema folder]
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
     },
     /// Types, and a reader and writer of lists, for TypeScript with Ajv 8
+    #[command(after_help = "Example:\n  items gen typescript --out src/items")]
     Typescript {
         #[command(flatten)]
         out: Out,
@@ -91,7 +104,7 @@ impl Generate {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
         let contract = Contract::read(schemas)?;
         let (generated, Out { out }): (Generated, _) = match self.target {
-            Target::Rust { out } => (generate::rust(&contract)?, out),
+            Target::Rust { out, except } => (generate::rust_except(&contract, except)?, out),
             Target::Sql { out, table } => (generate::sql(&contract, &table.into())?, out),
             Target::Markdown { out, table } => (generate::markdown(&contract, &table.into())?, out),
             Target::Bundles { out } => {

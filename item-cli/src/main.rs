@@ -1,6 +1,7 @@
 //! The `items` command: arguments and printing. The work is `item-schema`'s.
 
 mod check;
+mod completions;
 mod definitions;
 mod generate;
 mod import;
@@ -19,7 +20,7 @@ use console::style;
 
 /// Works with game items' payloads, from their schema folder alone.
 #[derive(Parser)]
-#[command(name = "items", version, after_help = EXIT_STATUS)]
+#[command(name = "items", version, after_help = AFTER_HELP)]
 struct Arguments {
     /// The schema folder
     #[arg(long, global = true, value_name = "DIR", default_value = "schemas")]
@@ -29,8 +30,11 @@ struct Arguments {
     command: Command,
 }
 
-const EXIT_STATUS: &str =
-    "Exit status: 0 fine, 1 the input is at fault, 2 the command could not run.";
+const AFTER_HELP: &str = "\
+Example:
+  items validate payload.json
+
+Exit status: 0 fine, 1 the input is at fault, 2 the command could not run.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -41,6 +45,7 @@ enum Command {
     Import(import::Import),
     #[command(name = "gen")]
     Generate(generate::Generate),
+    Completions(completions::Completions),
 }
 
 /// How a command that ran came out. Of several, the greatest counts.
@@ -70,6 +75,11 @@ fn complain(message: impl std::fmt::Display) {
 }
 
 fn main() -> ExitCode {
+    // `console` lets `CLICOLOR_FORCE` win over this, and clap does not.
+    if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+        console::set_colors_enabled(false);
+        console::set_colors_enabled_stderr(false);
+    }
     let Arguments { schemas, command } = Arguments::parse();
     let outcome = match command {
         Command::Migrate(command) => command.run(&schemas),
@@ -78,6 +88,7 @@ fn main() -> ExitCode {
         Command::Sample(command) => command.run(&schemas),
         Command::Import(command) => command.run(&schemas),
         Command::Generate(command) => command.run(&schemas),
+        Command::Completions(command) => command.run(),
     };
     let status = outcome.unwrap_or_else(|failure| {
         if !matches!(&failure, Failure::Write(error) if error.kind() == io::ErrorKind::BrokenPipe) {

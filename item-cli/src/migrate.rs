@@ -2,7 +2,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use item_schema::__internal::{Row, migrate_input};
-use item_schema::{Contract, Left};
+use item_schema::{Contract, Unmigrated};
 
 use crate::output::{Format, Output, object};
 use crate::source::Source;
@@ -28,11 +28,11 @@ impl Migrate {
         let (contract, source) = (Contract::read(schemas)?, Source::new(&self.file));
         let (mut out, mut status) = (Output::new(), Status::Fine);
         let migrated = source.open().map_err(Failure::Read).and_then(|input| {
-            migrate_input(&contract, input, |Row { bytes, left }| {
-                for (line, left) in left {
+            migrate_input(&contract, input, |Row { bytes, unmigrated }| {
+                for (line, kept) in unmigrated {
                     status = Status::InputAtFault;
                     let report =
-                        self.report(&source.name, line, left.as_ref().map_err(ToString::to_string));
+                        self.report(&source.name, line, kept.as_ref().map_err(ToString::to_string));
                     source
                         .progress
                         .suspend(|| writeln!(io::stderr(), "{report}"))
@@ -48,16 +48,16 @@ impl Migrate {
         }
     }
 
-    fn report(&self, file: &str, line: usize, left: Result<&Left, String>) -> String {
-        match (self.format, &left) {
-            (Format::Text, Ok(left)) => format!("{file}:{line}: kept {left}"),
+    fn report(&self, file: &str, line: usize, kept: Result<&Unmigrated, String>) -> String {
+        match (self.format, &kept) {
+            (Format::Text, Ok(kept)) => format!("{file}:{line}: kept {kept}"),
             (Format::Text, Err(error)) => format!("{file}:{line}: kept as it came: {error}"),
             (Format::Json, _) => object! {
                 "file": file,
                 "line": line,
-                "entry": left.as_ref().ok().map(|left| left.entry()),
-                "module": left.as_ref().ok().and_then(|left| left.module()),
-                "reason": left.as_ref().map_or_else(String::as_str, |left| left.reason()),
+                "entry": kept.as_ref().ok().map(|kept| kept.entry()),
+                "module": kept.as_ref().ok().and_then(|kept| kept.module()),
+                "reason": kept.as_ref().map_or_else(String::as_str, |kept| kept.reason()),
             },
         }
     }

@@ -2,7 +2,7 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use console::{measure_text_width, style};
-use item_schema::__internal::{Selector, Tally, excerpt, validate_input};
+use item_schema::__internal::{Selector, Tally, excerpt, list_path, validate_input};
 use item_schema::{Contract, Finding, Validator};
 
 use crate::output::{Format, Output, counted, object};
@@ -128,7 +128,7 @@ impl Report {
             "file": file,
             "line": finding.line(),
             "column": finding.column(),
-            "list": finding.list(),
+            "list": list_path(finding),
             "entry": finding.entry(),
             "module": finding.module(),
             "path": finding.path(),

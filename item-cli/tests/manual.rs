@@ -3,5 +3,6 @@
 #[test]
 fn the_manuals_transcripts_are_true() {
     std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).unwrap();
-    trycmd::TestCases::new().case("README.md").case("docs/*.md");
+    // The tutorial starts in an empty folder, so `tests/install/run` follows it.
+    trycmd::TestCases::new().case("README.md").case("docs/*.md").skip("docs/tutorial.md");
 }

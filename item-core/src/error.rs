@@ -74,8 +74,8 @@ impl SaveError {
         SaveError { name: None, path: String::new(), cause: cause.to_string() }
     }
 
-    /// The module or fragment at fault, unless it is the list as a whole.
-    pub fn name(&self) -> Option<&str> {
+    /// The name of the module or fragment at fault, unless it is the list as a whole.
+    pub fn module(&self) -> Option<&str> {
         self.name.as_deref()
     }
 
@@ -87,7 +87,7 @@ impl SaveError {
 
 impl fmt::Display for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "cannot save {}: ", self.name().unwrap_or("the list"))?;
+        write!(f, "cannot save {}: ", self.module().unwrap_or("the list"))?;
         if !self.path.is_empty() {
             write!(f, "{}: ", self.path)?;
         }

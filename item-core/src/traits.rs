@@ -9,6 +9,20 @@ use crate::type_info::Declared;
 ///
 /// Derive it with [`ItemData`](macro@crate::ItemData). It cannot be implemented by hand; a type
 /// with serde impls of its own goes in a field marked `#[item(foreign)]`.
+///
+/// ```
+/// use item_core::ItemData;
+///
+/// #[derive(Clone, Debug, PartialEq, ItemData)]
+/// enum Rune {
+///     Blank,
+///     Heal(#[item(max = 500)] u32),
+/// }
+///
+/// assert_eq!(serde_json::to_string(&[Rune::Blank, Rune::Heal(20)])?, r#"["Blank",{"Heal":20}]"#);
+/// assert!(serde_json::from_str::<Rune>(r#"{"Heal":501}"#).is_err());
+/// # Ok::<(), serde_json::Error>(())
+/// ```
 pub trait ItemData: FieldType {}
 
 impl<T: FieldType> ItemData for T {}
@@ -16,6 +30,18 @@ impl<T: FieldType> ItemData for T {}
 /// What one item has become: mutable, and saved with the item.
 ///
 /// Derive it with [`StateModule`](macro@crate::StateModule).
+///
+/// ```
+/// use item_core::StateModule;
+///
+/// #[derive(Clone, Debug, PartialEq, StateModule)]
+/// #[item(name = "Kills", version = 2, migrate(to = 2, rename("count", "total")))]
+/// struct KillCounter {
+///     total: u32,
+/// }
+///
+/// assert_eq!((KillCounter::NAME, KillCounter::VERSION), ("Kills", 2));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a state module",
     note = "add `#[derive(StateModule)]` to it; a fragment is read from the item's `definition()`"
@@ -30,6 +56,19 @@ pub trait StateModule: ItemData + Declared + Clone + Debug + PartialEq + Send + 
 /// What an item is: immutable, and shared through its [`Definition`](crate::Definition).
 ///
 /// Derive it with [`Fragment`](macro@crate::Fragment).
+///
+/// ```
+/// use item_core::{Fragment, Fragments};
+///
+/// #[derive(Clone, Debug, PartialEq, Fragment)]
+/// struct Edible {
+///     health: u16,
+/// }
+///
+/// let fragments = Fragments::from_json(r#"[{"StructName": "Edible", "Data": {"health": 5}}]"#)?;
+/// assert_eq!(fragments.edible(), Some(&Edible { health: 5 }));
+/// # Ok::<(), item_core::LoadError>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a fragment",
     note = "add `#[derive(Fragment)]` to it; a state module is read from the item itself"

@@ -34,14 +34,16 @@ pub enum Error {
     /// The registered types are in conflict.
     #[error(transparent)]
     Registry(#[from] RegistryError),
-    /// PostgreSQL cannot have a table or column of this name.
+    /// PostgreSQL cannot have a table or column of this name. Only `items gen` meets this.
+    #[doc(hidden)]
     #[error("{name:?} is no name in PostgreSQL, which takes 1 to 63 bytes and no NUL")]
     #[non_exhaustive]
     Identifier {
         /// The name as it was given.
         name: String,
     },
-    /// Generated C# cannot have this namespace.
+    /// Generated C# cannot have this namespace. Only `items gen` meets this.
+    #[doc(hidden)]
     #[error("{name:?} cannot be the namespace: {cause}")]
     #[non_exhaustive]
     Namespace {

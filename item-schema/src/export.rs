@@ -21,7 +21,7 @@ pub fn export(dir: impl AsRef<Path>) -> Result<Exported, Error> {
 }
 
 /// What an export did.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Exported {
     written: Vec<PathBuf>,
     report: Report,
@@ -54,6 +54,20 @@ pub fn assert_current(dir: impl AsRef<Path>) {
 }
 
 /// [`export`] and [`assert_current`], for a registry of your choice.
+///
+/// ```no_run
+/// use item_core::{Registry, StateModule};
+/// use item_schema::Exporter;
+///
+/// #[derive(Clone, Debug, PartialEq, StateModule)]
+/// struct Soulbound;
+///
+/// let registry = Registry::builder().module::<Soulbound>().build()?;
+/// for file in Exporter::new(&registry).export("plugin/schemas")?.written() {
+///     println!("wrote {}", file.display());
+/// }
+/// # Ok::<(), item_schema::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Exporter<'a> {
     registry: &'a Registry,

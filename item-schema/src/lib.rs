@@ -45,8 +45,8 @@ pub use contract::Contract;
 pub use error::Error;
 pub use export::{Exported, Exporter, assert_current, export};
 #[doc(inline)]
-pub use generate::generate_rust;
-pub use migrate::{Left, Migrated};
+pub use generate::{generate_rust, generate_rust_except};
+pub use migrate::{Migrated, Unmigrated};
 pub use validate::{EntryVerdict, Finding, Validator, Verdict};
 
 /// What the `items` command, at exactly this version, builds on. No part of the public interface.
@@ -63,5 +63,5 @@ pub mod __internal {
     pub use crate::input::{Input, Selector};
     pub use crate::migrate::{Row, migrate_input};
     pub use crate::sample::Sampler;
-    pub use crate::validate::{Tally, excerpt, validate_input};
+    pub use crate::validate::{Tally, excerpt, list_path, validate_input};
 }

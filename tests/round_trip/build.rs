@@ -23,10 +23,8 @@ fn main() {
         registries.iter().for_each(|registry| _ = Exporter::new(registry).export(&folder).unwrap());
         folders.push((name, folder));
     }
-    for (name, folder) in [("example", "../../schemas"), ("by_hand", "by_hand")] {
-        println!("cargo::rerun-if-changed={folder}");
-        folders.push((name.to_owned(), fs::canonicalize(folder).unwrap()));
-    }
+    println!("cargo::rerun-if-changed=by_hand");
+    folders.push(("by_hand".to_owned(), fs::canonicalize("by_hand").unwrap()));
 
     let (mut code, mut listed) = (String::new(), String::new());
     for (name, folder) in folders {

@@ -65,7 +65,7 @@ pub fn generate<S: Strategy>(count: usize, strategy: S) -> Vec<S::Value> {
     (0..count).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
 }
 
-/// Every Rust block in the manual is compiled and run.
+/// Every Rust block in the manual is compiled and run. `install/run` does the tutorial's.
 #[cfg(doctest)]
 mod manual {
     #[doc = include_str!("../../README.md")]
@@ -80,4 +80,6 @@ mod manual {
     struct Changing;
     #[doc = include_str!("../../docs/schema-first.md")]
     struct SchemaFirst;
+    #[doc = include_str!("../../docs/unreal.md")]
+    struct Unreal;
 }

@@ -224,7 +224,7 @@ fn a_change_in_a_shared_type_is_reported_for_each_module_and_place() {
     }
     let report = check(&build!(u16), &build!(u8));
     let places: Vec<_> =
-        report.changes().iter().map(|change| (change.name(), change.path())).collect();
+        report.changes().iter().map(|change| (change.module(), change.path())).collect();
     assert_eq!(places, [("A", "best.tier"), ("A", "all[].tier"), ("B", "roll.tier")]);
 }
 

@@ -1,5 +1,6 @@
 //! The tests that need only Rust, in one program so that it is linked once.
 
+mod api;
 mod check;
 mod contract_files;
 mod export;

@@ -61,7 +61,7 @@ fn the_loader_and_the_command_migrate_alike() {
             assert!(any.validate(json).is_valid(), "{json}");
             let migrated = history.contract.migrate(json).unwrap();
             assert!(
-                migrated.left().is_empty() && newest.validate(migrated.json()).is_valid(),
+                migrated.unmigrated().is_empty() && newest.validate(migrated.json()).is_valid(),
                 "{json}"
             );
             assert_eq!(history.load(migrated.json()), history.load(json));
@@ -81,7 +81,7 @@ fn the_loader_and_the_command_agree_on_respelled_and_damaged_payloads() {
             let migrated = history.contract.migrate(&json).unwrap();
             let is_foreign = loaded.held().any(|held| held.to_string().contains("that it refuses"));
             assert!(is_foreign || load(migrated.json()).unwrap() == loaded, "{json}");
-            assert!(is_foreign || migrated.left().len() == loaded.held().count(), "{json}");
+            assert!(is_foreign || migrated.unmigrated().len() == loaded.held().count(), "{json}");
             assert!(
                 !lenient.validate(&json).is_valid() || loaded.held().next().is_none(),
                 "{json}"

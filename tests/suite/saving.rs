@@ -9,7 +9,7 @@ fn refusal<T: StateModule>(edit: impl FnOnce(&mut T)) -> String {
     let mut modules = load(CONTRACT.sample(T::NAME).unwrap());
     edit(modules.get_mut().unwrap());
     let error = modules.to_json().unwrap_err();
-    assert_eq!(error.name(), Some(T::NAME));
+    assert_eq!(error.module(), Some(T::NAME));
     error.to_string().split_once(": ").unwrap().1.to_owned()
 }
 

@@ -68,3 +68,20 @@ fn a_namespace_that_csharp_cannot_have_is_refused() {
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
     }
 }
+
+#[test]
+fn except_leaves_out_a_type_and_what_only_it_uses() {
+    let declared = |options: &[&str]| {
+        let folder = TempDir::new().unwrap();
+        let arguments = [&["gen", "rust", "--schemas", SCHEMAS, "--out", "."], options].concat();
+        assert_eq!(items_in(folder.path(), &arguments, "").status, 0);
+        let source = fs::read_to_string(folder.path().join("items.rs")).unwrap();
+        ["Stack", "NestedContainer", "ContainerRules", "VeiledState", "RolledModifier"]
+            .map(|name| source.contains(&format!("pub struct {name} ")))
+    };
+    assert_eq!(declared(&[]), [true; 5]);
+    assert_eq!(
+        declared(&["--except", "stack,NestedContainer,NotYetExported", "--except", "VeiledState"]),
+        [false, false, false, false, true]
+    );
+}

@@ -3,6 +3,7 @@
 mod check;
 mod generate;
 mod import;
+mod manners;
 mod migrate;
 mod validate;
 

@@ -111,6 +111,19 @@ impl PartialEq for Typed {
 }
 
 /// A module or fragment whose type is not known at compile time, for editors and scripts.
+///
+/// ```
+/// use item_core::{StateModule, StateModules};
+///
+/// #[derive(Clone, Debug, PartialEq, StateModule)]
+/// struct Soulbound;
+///
+/// let mut modules = StateModules::new();
+/// modules.add(Soulbound)?;
+/// let entry = modules.by_name("soulbound").unwrap();
+/// assert_eq!((entry.name(), entry.downcast_ref()), ("Soulbound", Some(&Soulbound)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct EntryRef<'a>(pub(super) &'a Typed);
 

@@ -11,6 +11,16 @@ use crate::wire::LINK_HINT;
 ///
 /// It is invisible to `get`, and is written back as it came: skipping it would erase a player's
 /// state at the next save. Two are equal if their JSON is.
+///
+/// ```
+/// use item_core::{HoldReason, StateModules};
+///
+/// let json = r#"[{"StructName":"FromNextPatch","Data":{"schemaVersion":1}}]"#;
+/// let modules = StateModules::from_json(json)?;
+/// assert_eq!(modules.held().next().unwrap().reason(), &HoldReason::Unknown);
+/// assert_eq!(modules.to_json()?, json);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, thiserror::Error)]
 pub struct Held(Arc<Inner>);
 

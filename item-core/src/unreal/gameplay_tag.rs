@@ -1,4 +1,3 @@
-use std::collections::{BTreeSet, btree_set};
 use std::fmt;
 use std::str::FromStr;
 
@@ -28,7 +27,11 @@ pub struct GameplayTag {
 }
 
 impl GameplayTag {
-    /// Checks the syntax of a tag. `"None"` gives the empty tag.
+    /// The tag with that text. `"None"` gives the empty tag.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Tag::new`].
     pub fn new(text: &str) -> Result<GameplayTag, ParseError> {
         Tag::new(text).map(GameplayTag::from)
     }
@@ -84,6 +87,12 @@ impl FromStr for GameplayTag {
     }
 }
 
+impl AsRef<str> for GameplayTag {
+    fn as_ref(&self) -> &str {
+        self.as_str()
+    }
+}
+
 impl fmt::Display for GameplayTag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_str().fmt(f)
@@ -123,70 +132,5 @@ impl FieldType for TagName {
 
     fn read<'de, D: Deserializer<'de>>(from: D, _: &Context, _: &Limits) -> Result<Self, D::Error> {
         read_text(from, Text::Tag.expected(), Tag::parse).map(TagName::new)
-    }
-}
-
-/// Unreal's `FGameplayTagContainer`: a sorted set, written as `{"gameplayTags": [..]}`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct GameplayTagContainer {
-    tags: BTreeSet<GameplayTag>,
-}
-
-impl GameplayTagContainer {
-    /// An empty container.
-    pub const fn new() -> GameplayTagContainer {
-        GameplayTagContainer { tags: BTreeSet::new() }
-    }
-
-    /// Adds a tag, and tells whether it is new.
-    pub fn insert(&mut self, tag: GameplayTag) -> bool {
-        self.tags.insert(tag)
-    }
-
-    /// Removes a tag, but none under it, and tells whether it was there.
-    pub fn remove(&mut self, tag: &GameplayTag) -> bool {
-        self.tags.remove(tag)
-    }
-
-    /// Whether this very tag is in the container, as Unreal's `HasTagExact` tells.
-    pub fn contains(&self, tag: &GameplayTag) -> bool {
-        self.tags.contains(tag)
-    }
-
-    /// Whether a tag in the container is `ancestor` or lies under it, as Unreal's `HasTag` tells.
-    pub fn matches(&self, ancestor: &GameplayTag) -> bool {
-        self.iter().any(|tag| tag.matches(ancestor))
-    }
-
-    /// The tags, in order.
-    pub fn iter(&self) -> btree_set::Iter<'_, GameplayTag> {
-        self.tags.iter()
-    }
-
-    /// The number of tags.
-    pub fn len(&self) -> usize {
-        self.tags.len()
-    }
-
-    /// Whether there is no tag.
-    pub fn is_empty(&self) -> bool {
-        self.tags.is_empty()
-    }
-}
-
-record_type!(GameplayTagContainer, "Unreal's FGameplayTagContainer.", { 0 tags: "gameplayTags" });
-
-impl FromIterator<GameplayTag> for GameplayTagContainer {
-    fn from_iter<I: IntoIterator<Item = GameplayTag>>(tags: I) -> GameplayTagContainer {
-        GameplayTagContainer { tags: tags.into_iter().collect() }
-    }
-}
-
-impl<'a> IntoIterator for &'a GameplayTagContainer {
-    type Item = &'a GameplayTag;
-    type IntoIter = btree_set::Iter<'a, GameplayTag>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
     }
 }

@@ -4,6 +4,14 @@ use crate::shape::Text;
 use crate::values::text_type;
 
 /// Unreal's `FGuid`, written as 32 upper-case hex digits. The default is all zeros.
+///
+/// ```
+/// use item_core::unreal::Guid;
+///
+/// let guid: Guid = "000000000000000000000000000000FF".parse()?;
+/// assert_eq!(guid.as_u128(), 255);
+/// # Ok::<(), item_core::ParseError>(())
+/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Guid(u128);
 

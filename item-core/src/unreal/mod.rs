@@ -3,11 +3,13 @@
 //! The forms follow the engine's source. They have not been tried against a running engine.
 
 mod gameplay_tag;
+mod gameplay_tag_container;
 mod guid;
 mod soft_object_path;
 mod vector;
 
-pub use gameplay_tag::{GameplayTag, GameplayTagContainer};
+pub use gameplay_tag::GameplayTag;
+pub use gameplay_tag_container::GameplayTagContainer;
 pub use guid::Guid;
 pub use soft_object_path::SoftObjectPath;
 pub use vector::Vector;

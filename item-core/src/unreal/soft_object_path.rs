@@ -13,7 +13,11 @@ use crate::values::text_type;
 pub struct SoftObjectPath(Option<Arc<str>>);
 
 impl SoftObjectPath {
-    /// Takes any text that is not empty and holds no NUL. `"None"` gives the empty path.
+    /// The path with that text. `"None"` gives the empty path.
+    ///
+    /// # Errors
+    ///
+    /// If it is empty, or holds NUL.
     pub fn new(text: &str) -> Result<SoftObjectPath, ParseError> {
         text.parse()
     }
@@ -42,5 +46,11 @@ text_type!(SoftObjectPath, |path| Order::Text(path.as_str()));
 impl fmt::Display for SoftObjectPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_str().fmt(f)
+    }
+}
+
+impl AsRef<str> for SoftObjectPath {
+    fn as_ref(&self) -> &str {
+        self.as_str()
     }
 }

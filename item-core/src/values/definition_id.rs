@@ -13,7 +13,11 @@ use crate::shape::Text;
 pub struct DefinitionId(Arc<str>);
 
 impl DefinitionId {
-    /// Checks the syntax of an id.
+    /// The id with that text.
+    ///
+    /// # Errors
+    ///
+    /// If it is empty, or holds a control character.
     pub fn new(text: &str) -> Result<DefinitionId, ParseError> {
         text.parse()
     }

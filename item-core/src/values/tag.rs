@@ -26,7 +26,11 @@ use crate::shape::Text;
 pub struct Tag(Arc<str>);
 
 impl Tag {
-    /// Checks the syntax of a tag.
+    /// The tag with that text.
+    ///
+    /// # Errors
+    ///
+    /// If a segment is empty, or holds a character that a tag cannot.
     pub fn new(text: &str) -> Result<Tag, ParseError> {
         text.parse()
     }

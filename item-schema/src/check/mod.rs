@@ -14,7 +14,7 @@ mod report;
 mod steps;
 mod transition;
 
-use item_core::__internal::{LINK_HINT, Migration, Step};
+use item_core::__internal::{LINK_HINT, Migration, Role, Step};
 
 use self::report::Rule;
 pub use self::report::{Change, Report};
@@ -28,6 +28,15 @@ impl Contract {
     ///
     /// If nothing does, every payload that was valid before loads with its values intact, except as
     /// declared steps say. A `with` function is outside that promise, and gets a warning.
+    ///
+    /// ```no_run
+    /// use item_schema::Contract;
+    ///
+    /// let released = Contract::read_revision("schemas", "origin/main")?;
+    /// let report = Contract::read("schemas")?.check(&released);
+    /// assert!(!report.is_breaking(), "{report}");
+    /// # Ok::<(), item_schema::Error>(())
+    /// ```
     pub fn check(&self, released: &Contract) -> Report {
         let mut changes = Vec::new();
         for name in released.retired.iter().filter(|name| !self.is_retired(name)) {
@@ -69,7 +78,7 @@ impl Contract {
             changes.extend(
                 new_versions(new, 0).into_iter().filter(|change| change.rule != Rule::VersionAdded),
             );
-            if !released.types.is_empty() && new.role == item_core::__internal::Role::Module {
+            if !released.types.is_empty() && new.role == Role::Module {
                 let message =
                     "this module is new, so after a rollback an older build holds its entries";
                 changes.push(Change::new(Rule::TypeAdded, &new.name, message));

@@ -71,7 +71,7 @@ impl Rule {
 }
 
 /// One change between two contracts that breaks old saves, or that deserves a warning.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
     pub(super) rule: Rule,
     pub(super) name: String,
@@ -103,8 +103,8 @@ impl Change {
         self.rule.describe().1
     }
 
-    /// The module or fragment.
-    pub fn name(&self) -> &str {
+    /// The name of the module or fragment.
+    pub fn module(&self) -> &str {
         &self.name
     }
 
@@ -143,7 +143,8 @@ impl fmt::Display for Change {
 }
 
 /// The outcome of [`Contract::check`](crate::Contract::check).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
 pub struct Report {
     pub(crate) changes: Vec<Change>,
 }

@@ -14,7 +14,7 @@ impl Contract {
     /// # Errors
     ///
     /// If `git` cannot be run or does not know the revision, and as for [`read`](Contract::read).
-    pub fn read_at(dir: impl AsRef<Path>, revision: &str) -> Result<Contract, Error> {
+    pub fn read_revision(dir: impl AsRef<Path>, revision: &str) -> Result<Contract, Error> {
         let dir = dir.as_ref();
         let shown = PathBuf::from(format!("{revision}:{}", dir.display()));
         folder::parse(&shown, &files_at(dir, revision).map_err(Error::io(&shown))?)

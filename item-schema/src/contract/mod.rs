@@ -12,15 +12,27 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_core::__internal::{DRAFT_07, Json, LINK_HINT, Layout, Migration, Role, SchemaWriter};
+use item_core::__internal::{
+    DRAFT_07, Json, LINK_HINT, Layout, Migration, Role, SchemaWriter, nearest,
+};
 
 pub(crate) use self::folder::{RETIRED_FILE, migration_path, version_path};
 pub use self::reader::Adjustment;
 pub(crate) use self::soundness::flaw_in_name;
 use crate::Error;
-use item_core::__internal::nearest;
 
 /// A schema folder: every version of every module and fragment.
+///
+/// ```
+/// # std::env::set_current_dir("..")?;
+/// use item_schema::{Contract, Validator};
+///
+/// let contract = Contract::read("schemas")?;
+/// for name in contract.modules() {
+///     assert!(Validator::new(&contract).validate(contract.sample(name)?).is_valid());
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Contract {
     /// By name in lower case, since names differ by more than case.

@@ -13,6 +13,6 @@ pub use self::bundles::{adjustments, bundles};
 pub use self::csharp::csharp;
 pub use self::markdown::markdown;
 pub use self::output::{Changes, Generated};
-pub use self::rust::{generate_rust, rust};
+pub use self::rust::{generate_rust, generate_rust_except, rust, rust_except};
 pub use self::sql::{Table, sql};
 pub use self::typescript::typescript;

@@ -15,7 +15,7 @@ use crate::contract::History;
 use crate::input::Locator;
 use item_core::__internal::nearest;
 
-const SPELLING_HELP: &str = "`--lenient` accepts this spelling, and `items migrate` mends it";
+const SPELLING_ADVICE: &str = "`--lenient` accepts this spelling, and `items migrate` mends it";
 
 impl Validator {
     /// Each finding has its span in `text`, and no line yet.
@@ -25,8 +25,8 @@ impl Validator {
             Err(error) => return Verdict::of_list(Finding::of_load(&error, text)),
         };
         if text.trim_ascii() == "null" && !self.lenient {
-            let mut finding =
-                Finding::new(Rule::Spelling, Path::default(), "[]", "null").help(SPELLING_HELP);
+            let mut finding = Finding::new(Rule::Spelling, Path::default(), "[]", "null")
+                .with_advice(SPELLING_ADVICE);
             finding.mark(text, text.trim_ascii());
             return Verdict::of_list(finding);
         }
@@ -103,13 +103,13 @@ impl Validator {
             _ if self.open => {}
             Ok(module) => {
                 findings.push(
-                    finding(Rule::Spelling, &format!("{:?}", module.name)).help(SPELLING_HELP),
+                    finding(Rule::Spelling, &format!("{:?}", module.name))
+                        .with_advice(SPELLING_ADVICE),
                 );
                 return Some(module);
             }
-            Err(cause) => {
-                findings.push(finding(Rule::UnknownModule, "the name of a module").help(&cause))
-            }
+            Err(cause) => findings
+                .push(finding(Rule::UnknownModule, "the name of a module").with_advice(&cause)),
         }
         None
     }
@@ -129,7 +129,7 @@ impl Validator {
         if self.latest && number < latest.into() {
             findings.push(
                 finding(&format!("the newest version, {latest}"))
-                    .help("`items migrate` brings it there"),
+                    .with_advice("`items migrate` brings it there"),
             );
         } else if known.is_none() && !self.open {
             let all: Vec<String> = module.versions.keys().map(u8::to_string).collect();
@@ -233,7 +233,7 @@ fn from_notes(notes: Vec<&Note>) -> Vec<Finding> {
                     None => plain(Rule::UnknownKey, note),
                 }
             }
-            (NoteKind::Spelling, _) => plain(Rule::Spelling, note).help(SPELLING_HELP),
+            (NoteKind::Spelling, _) => plain(Rule::Spelling, note).with_advice(SPELLING_ADVICE),
             _ => plain(Rule::Value, note),
         });
     }

@@ -26,10 +26,10 @@ pub(super) enum Rule {
 }
 
 /// One mistake in a payload.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding(Box<Inner>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Inner {
     rule: Rule,
     /// From the entry.
@@ -37,7 +37,7 @@ struct Inner {
     path: String,
     expected: String,
     found: String,
-    help: Option<String>,
+    advice: Option<String>,
     list: Option<String>,
     entry: Option<usize>,
     module: Option<String>,
@@ -102,13 +102,7 @@ impl Finding {
 
     /// The way on, where there is one to suggest.
     pub fn advice(&self) -> Option<&str> {
-        self.0.help.as_deref()
-    }
-
-    /// Where the list is, if it lies inside a larger document.
-    #[doc(hidden)]
-    pub fn list(&self) -> Option<&str> {
-        self.0.list.as_deref()
+        self.0.advice.as_deref()
     }
 
     pub(super) fn new(rule: Rule, route: Path, expected: &str, found: &str) -> Finding {
@@ -118,7 +112,7 @@ impl Finding {
             route,
             expected: expected.to_owned(),
             found: found.to_owned(),
-            help: None,
+            advice: None,
             list: None,
             entry: None,
             module: None,
@@ -143,7 +137,7 @@ impl Finding {
                 finding
             }
             LoadError::NotAList { found, .. } => new(Rule::Value, "a list of entries", found)
-                .help("`--at` finds lists inside a larger document"),
+                .with_advice("`--at` finds lists inside a larger document"),
             LoadError::TooLarge => Finding::too_large(MAX_BYTES),
             LoadError::TooManyEntries => {
                 new(Rule::Limit, &format!("at most {MAX_ENTRIES} entries"), "more")
@@ -163,8 +157,8 @@ impl Finding {
         Finding::new(Rule::Limit, Path::default(), &format!("at most {} MiB", limit >> 20), "more")
     }
 
-    pub(super) fn help(mut self, help: &str) -> Finding {
-        self.0.help = Some(help.to_owned());
+    pub(super) fn with_advice(mut self, advice: &str) -> Finding {
+        self.0.advice = Some(advice.to_owned());
         self
     }
 
@@ -236,6 +230,11 @@ pub(super) fn place<'a>(
     }
 }
 
+/// Where a finding's list is, if it lies inside a larger document.
+pub fn list_path(finding: &Finding) -> Option<&str> {
+    finding.0.list.as_deref()
+}
+
 /// The text before, of and after a finding, on its line.
 pub fn excerpt(finding: &Finding) -> &[String; 3] {
     &finding.0.excerpt
@@ -244,7 +243,7 @@ pub fn excerpt(finding: &Finding) -> &[String; 3] {
 /// All but the line, the column and the advice.
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(list) = self.list().filter(|list| !list.is_empty()) {
+        if let Some(list) = list_path(self).filter(|list| !list.is_empty()) {
             write!(f, "{list}: ")?;
         }
         match (self.entry(), self.module()) {

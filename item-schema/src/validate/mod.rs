@@ -19,7 +19,7 @@ use item_core::__internal::{
 };
 use jsonschema::json::{Array, JsonText, JsonTextNode, Node, Object};
 
-pub use self::finding::{Finding, excerpt};
+pub use self::finding::{Finding, excerpt, list_path};
 pub use self::stream::{Tally, validate_input};
 pub use self::verdict::{EntryVerdict, Verdict};
 use crate::Contract;

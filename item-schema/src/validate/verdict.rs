@@ -1,7 +1,8 @@
 use super::Finding;
 
 /// What a [`Validator`](super::Validator) says of one list.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
 pub struct Verdict {
     /// What keeps the list from having entries at all.
     of_list: Option<Finding>,
@@ -42,7 +43,7 @@ impl Verdict {
 }
 
 /// What a [`Validator`](super::Validator) says of one entry. A bad one never spoils its neighbours.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EntryVerdict {
     name: Option<String>,
     findings: Vec<Finding>,

@@ -65,7 +65,7 @@ fn steps_do_what_they_do_in_the_loader_and_a_hook_or_gap_stops_the_entry() {
     {
         let migrates = index < MIGRATES.len();
         let expected = declared.migrate(list).unwrap();
-        assert_eq!(expected.left().is_empty(), migrates, "{list}");
+        assert_eq!(expected.unmigrated().is_empty(), migrates, "{list}");
         assert_eq!(outcome.entries[0].status, if migrates { "read" } else { "carried" }, "{list}");
         let written = outcome.written.unwrap();
         // The reader fills in the optional keys.

@@ -18,11 +18,34 @@ use crate::Contract;
 ///
 /// Outside a build script, where there is no `OUT_DIR`.
 pub fn generate_rust(dir: impl AsRef<Path>) {
+    generate_rust_except(dir, [""; 0]);
+}
+
+/// As [`generate_rust`], without the modules and fragments of these names, which another crate
+/// declares. A name that the folder lacks is ignored.
+///
+/// With that crate as a build-dependency, the build script's own registry has just those names:
+///
+/// ```no_run
+/// # extern crate item_core as item_inventory;
+/// use item_inventory as _;
+///
+/// item_schema::generate_rust_except("schemas", item_core::Registry::global()?.names());
+/// # Ok::<(), item_core::RegistryError>(())
+/// ```
+///
+/// # Panics
+///
+/// Outside a build script, where there is no `OUT_DIR`.
+pub fn generate_rust_except(
+    dir: impl AsRef<Path>,
+    names: impl IntoIterator<Item = impl AsRef<str>>,
+) {
     let dir = dir.as_ref();
     let out = std::env::var_os("OUT_DIR").expect("`generate_rust` is for a build script");
     println!("cargo::rerun-if-changed={}", dir.display());
-    let written =
-        Contract::read(dir).and_then(|contract| super::rust(&contract)?.write(out.as_ref()));
+    let written = Contract::read(dir)
+        .and_then(|contract| super::rust_except(&contract, names)?.write(out.as_ref()));
     if let Err(error) = written {
         error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
     }

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use item_core::__internal::{FOREIGN_PREFIX, RESERVED_PREFIX, Shape};
 
-pub use self::build_script::generate_rust;
+pub use self::build_script::{generate_rust, generate_rust_except};
 use super::Generated;
 use super::model::Model;
 use crate::contract::settle::references;
@@ -19,6 +19,21 @@ use crate::names::{Scope, pascal_case};
 use crate::{Contract, Error};
 
 const FILE: &str = "items.rs";
+
+/// As [`rust`], without the modules and fragments that another crate declares.
+///
+/// A name need not be in the contract: another crate's types arrive there only with the first export,
+/// which needs this code.
+pub fn rust_except(
+    contract: &Contract,
+    names: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Result<Generated, Error> {
+    let mut own = contract.clone();
+    for name in names {
+        own.types.remove(&name.as_ref().to_ascii_lowercase());
+    }
+    rust(&own)
+}
 
 /// One file, with the newest version of every module and fragment.
 pub fn rust(contract: &Contract) -> Result<Generated, Error> {

@@ -1,27 +1,29 @@
 //! Brings payloads to canonical spelling and the newest version, with the loader's own steps.
 
+mod stream;
+
 use std::collections::HashSet;
-use std::io;
 
 use item_core::__internal::{
     Envelope, MAX_BYTES, MAX_DEPTH, Notes, decode, excerpt, mend, nests_deeper_than, split,
 };
 use item_core::LoadError;
 
+pub use self::stream::{Row, migrate_input};
 use crate::Contract;
-use crate::input::{Document, Input, MAX_DOCUMENT_BYTES, offset_in};
+use crate::input::offset_in;
 
 /// A list after [`Contract::migrate`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Migrated {
     json: String,
-    left: Vec<Left>,
+    unmigrated: Vec<Unmigrated>,
 }
 
 /// An entry that is not at the newest version, and why.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("entry {entry}{}: {reason}", name.as_ref().map(|name| format!(" ({})", name.escape_debug())).unwrap_or_default())]
-pub struct Left {
+pub struct Unmigrated {
     entry: usize,
     name: Option<String>,
     reason: String,
@@ -36,12 +38,12 @@ impl Migrated {
     }
 
     /// The entries that could not be brought to the newest version.
-    pub fn left(&self) -> &[Left] {
-        &self.left
+    pub fn unmigrated(&self) -> &[Unmigrated] {
+        &self.unmigrated
     }
 }
 
-impl Left {
+impl Unmigrated {
     /// The entry's index in its list, counted from 0.
     pub fn entry(&self) -> usize {
         self.entry
@@ -52,7 +54,7 @@ impl Left {
         self.name.as_deref()
     }
 
-    /// Why it was left.
+    /// Why it is not at the newest version.
     pub fn reason(&self) -> &str {
         &self.reason
     }
@@ -62,12 +64,21 @@ impl Contract {
     /// Brings a list to canonical spelling at the newest version, as `items migrate` does. An entry
     /// that cannot be read stays as it came, and one that needs a `with` function stops before it.
     ///
+    /// ```
+    /// # std::env::set_current_dir("..")?;
+    /// let contract = item_schema::Contract::read("schemas")?;
+    /// let migrated = contract.migrate(r#"[{"structName": "remnantfragment", "data": {}}, 7]"#)?;
+    /// assert_eq!(migrated.json(), r#"[{"StructName":"RemnantFragment","Data":{"schemaVersion":1}},7]"#);
+    /// assert_eq!(migrated.unmigrated()[0].entry(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the input is not JSON, not a list, or past a limit.
     pub fn migrate(&self, payload: impl AsRef<[u8]>) -> Result<Migrated, LoadError> {
         let text = decode(payload.as_ref())?;
-        let (mut entries, mut left, mut names) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut entries, mut unmigrated, mut names) = (Vec::new(), Vec::new(), HashSet::new());
         let (mut counted, mut lines_down) = (0, 0);
         for (index, raw) in split(&text)?.into_iter().enumerate() {
             let start = offset_in(&text, raw.get());
@@ -83,10 +94,19 @@ impl Contract {
             let (json, reason) =
                 outcome.unwrap_or_else(|reason| (raw.get().to_owned(), Some(reason)));
             entries.push(json);
-            left.extend(reason.map(|reason| Left { entry: index, name, reason, lines_down }));
+            unmigrated.extend(reason.map(|reason| Unmigrated {
+                entry: index,
+                name,
+                reason,
+                lines_down,
+            }));
         }
         let json = format!("[{}]", entries.join(","));
-        if json.len() > MAX_BYTES { Err(LoadError::TooLarge) } else { Ok(Migrated { json, left }) }
+        if json.len() > MAX_BYTES {
+            Err(LoadError::TooLarge)
+        } else {
+            Ok(Migrated { json, unmigrated })
+        }
     }
 
     /// The entry's new text, and why it stopped short, if it did.
@@ -134,48 +154,4 @@ impl Contract {
             (None, text) => Ok((text, stop)),
         }
     }
-}
-
-/// One document of an input after migration: its bytes, and what was left in it and on which line.
-pub struct Row {
-    /// Without the end of the line.
-    pub bytes: Vec<u8>,
-    /// An error is about the document as a whole.
-    pub left: Vec<(usize, Result<Left, LoadError>)>,
-}
-
-/// Gives `sink` each document in order. One that is no list is passed on as it came.
-pub fn migrate_input<E: From<io::Error>>(
-    contract: &Contract,
-    input: Input<'_>,
-    mut sink: impl FnMut(Row) -> Result<(), E>,
-) -> Result<(), E> {
-    let work = |Document { line, bytes }: Document<'_>| {
-        if bytes.len() > MAX_DOCUMENT_BYTES {
-            let message = format!(
-                "line {line} is over {} MiB, too long even to pass on",
-                MAX_DOCUMENT_BYTES >> 20
-            );
-            return Err(io::Error::new(io::ErrorKind::InvalidData, message));
-        }
-        Ok((
-            line,
-            match contract.migrate(bytes) {
-                Ok(Migrated { json, left }) => Row {
-                    bytes: json.into_bytes(),
-                    left: left.into_iter().map(|left| (line + left.lines_down, Ok(left))).collect(),
-                },
-                Err(error) => Row { bytes: bytes.to_vec(), left: vec![(line, Err(error))] },
-            },
-        ))
-    };
-    // A blank line is a NULL row, so each is kept: line N of the output is row N of the input.
-    let mut next_line = 1;
-    let blank = || Row { bytes: Vec::new(), left: Vec::new() };
-    let lines = input.process(MAX_DOCUMENT_BYTES, work, |done| {
-        let (line, row) = done?;
-        (std::mem::replace(&mut next_line, line + 1)..line).try_for_each(|_| sink(blank()))?;
-        sink(row)
-    })?;
-    (next_line..=lines).try_for_each(|_| sink(blank()))
 }
