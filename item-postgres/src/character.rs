@@ -1,0 +1,97 @@
+//! What a server knows of a character's rows.
+
+use std::hash::{BuildHasher, RandomState};
+
+use item_inventory::__internal::{self, Document, FORMAT};
+use item_inventory::{OwnerId, Save};
+use sqlx::PgConnection;
+
+use crate::StoreError;
+
+/// A character as this server last loaded or saved it. Keep it for as long as the character is in
+/// the inventory: the next save is compared with it.
+///
+/// Any owner can be one, such as a guild with a bank.
+#[derive(Debug)]
+pub struct Character {
+    id: OwnerId,
+    revision: i64,
+    /// Goes with every try at the next revision. It is why this type is not `Clone`.
+    pub(crate) ticket: i64,
+    stored: Save,
+}
+
+/// A number that no other writer of the same rows will choose.
+pub(crate) fn new_ticket() -> i64 {
+    RandomState::new().hash_one(()).cast_signed()
+}
+
+impl Character {
+    /// The owner, which is the rows' `character_id`.
+    pub fn id(&self) -> OwnerId {
+        self.id
+    }
+
+    /// How many saves and trades it has had. It is 0 for a character that was never stored.
+    pub fn revision(&self) -> u64 {
+        self.revision.unsigned_abs()
+    }
+
+    /// What it has at that revision, for [`Inventory::load`](item_inventory::Inventory::load).
+    pub fn stored(&self) -> &Save {
+        &self.stored
+    }
+
+    pub(crate) fn document(&self) -> &Document {
+        __internal::document(&self.stored)
+    }
+
+    pub(crate) async fn read(
+        connection: &mut PgConnection,
+        id: OwnerId,
+    ) -> Result<Character, StoreError> {
+        Ok(Character::read_with_ticket(connection, id).await?.0)
+    }
+
+    /// Also gives the ticket of the write that made the stored revision.
+    async fn read_with_ticket(
+        connection: &mut PgConnection,
+        id: OwnerId,
+    ) -> Result<(Character, Option<i64>), StoreError> {
+        let row: Option<(i64, i64, String)> = sqlx::query_as(include_str!("read.sql"))
+            .bind(id.get())
+            .fetch_optional(connection)
+            .await?;
+        let (revision, written_with, stored) = match row {
+            Some((revision, ticket, json)) => {
+                let unreadable = |source| StoreError::Unreadable { character: id, source };
+                (revision, Some(ticket), Save::from_json(json).map_err(unreadable)?)
+            }
+            None => (0, None, nothing()),
+        };
+        Ok((Character { id, revision, ticket: new_ticket(), stored }, written_with))
+    }
+
+    /// Notes a write that is known to be committed.
+    pub(crate) fn advance(&mut self, stored: Save) {
+        (self.revision, self.ticket, self.stored) = (self.revision + 1, new_ticket(), stored);
+    }
+
+    /// Takes over the stored revision if it is this server's own work, whose reply never came.
+    pub(crate) async fn catch_up(
+        &mut self,
+        connection: &mut PgConnection,
+    ) -> Result<(), StoreError> {
+        let (now, written_with) = Character::read_with_ticket(connection, self.id).await?;
+        if now.revision != self.revision + 1 || written_with != Some(self.ticket) {
+            return Err(StoreError::Conflict { character: self.id });
+        }
+        *self = now;
+        Ok(())
+    }
+}
+
+fn nothing() -> Save {
+    let (last_handle, rolls, containers, items, cooldowns) = Default::default();
+    __internal::save(Document { format: FORMAT, last_handle, rolls, containers, items, cooldowns })
+}

@@ -1,0 +1,74 @@
+use item_core::Handle;
+use item_inventory::{OwnerId, SaveFileError};
+
+use crate::TradeRefusal;
+
+/// Why the store did not do something. After any but [`Database`](StoreError::Database), the call
+/// has changed no character.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoreError {
+    /// A save or a trade from elsewhere came first, so this server's copy is stale.
+    #[error("character {character} has changed since it was loaded; unload it and load it again")]
+    #[non_exhaustive]
+    Conflict {
+        /// The stale character.
+        character: OwnerId,
+    },
+    /// An item or a container in the save is stored as another character's.
+    #[error(
+        "{handle} is stored as {}; if it changed hands on this server, save both characters together",
+        owner.map_or("another character's".to_owned(), |owner| format!("character {owner}'s"))
+    )]
+    #[non_exhaustive]
+    OwnedElsewhere {
+        /// The item or container.
+        handle: Handle,
+        /// Whose it is, unless they have just parted with it.
+        owner: Option<OwnerId>,
+    },
+    /// An item has something that `jsonb` cannot hold, such as `\u0000` in a held entry.
+    #[error("item {item} cannot be stored: {cause}")]
+    #[non_exhaustive]
+    Unstorable {
+        /// The item.
+        item: Handle,
+        /// What PostgreSQL said.
+        cause: String,
+    },
+    /// The save cannot be this character's, as when it has another owner's containers.
+    #[error("the save of character {character} is refused: {cause}")]
+    #[non_exhaustive]
+    WrongSave {
+        /// The character that it was given for.
+        character: OwnerId,
+        /// What is wrong.
+        cause: String,
+    },
+    /// A character's rows are damaged, or are of a newer format.
+    #[error("character {character}: {source}")]
+    #[non_exhaustive]
+    Unreadable {
+        /// The character.
+        character: OwnerId,
+        /// What is wrong, and where.
+        source: SaveFileError,
+    },
+    /// A trade was refused.
+    #[error(transparent)]
+    Refused(#[from] TradeRefusal),
+    /// A later release has migrated the tables.
+    #[error("the tables are at version {version}, and this build knows {supported}; update it")]
+    #[non_exhaustive]
+    NewerTables {
+        /// The database's version.
+        version: u32,
+        /// This build's.
+        supported: u32,
+    },
+    /// The database failed, or could not be reached.
+    ///
+    /// The work may have been committed all the same. Make the call again: none takes effect twice.
+    #[error(transparent)]
+    Database(#[from] sqlx::Error),
+}

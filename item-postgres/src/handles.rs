@@ -1,0 +1,124 @@
+//! Handles that no other server has.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use item_core::Handle;
+use item_inventory::HandleSource;
+use sqlx::PgPool;
+
+use crate::{Store, StoreError};
+
+/// A [`HandleSource`] that draws on blocks leased from the database. A clone shares them, so one
+/// can go to the inventory while another is refilled.
+///
+/// It never waits for the database. When it is empty, the inventory refuses what needs a handle.
+///
+/// ```no_run
+/// # use item_inventory::Inventory;
+/// # async fn start(store: item_postgres::Store, catalog: item_core::Catalog)
+/// # -> Result<(), item_postgres::StoreError> {
+/// let handles = store.lease(10_000).await?;
+/// let world = Inventory::new(catalog).with_handles(handles.clone());
+/// // From time to time, as with each autosave:
+/// handles.refill().await?;
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Handles {
+    pool: PgPool,
+    block: u32,
+    leased: Arc<Mutex<Blocks>>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Blocks(VecDeque<Range<u64>>);
+
+impl Store {
+    /// Leases a block of so many handles, and at least one. Those that go unused are never issued.
+    pub async fn lease(&self, block: u32) -> Result<Handles, StoreError> {
+        let handles = Handles::empty(self.pool.clone(), block.max(1));
+        handles.refill().await?;
+        Ok(handles)
+    }
+}
+
+impl Handles {
+    pub(crate) fn empty(pool: PgPool, block: u32) -> Handles {
+        Handles { pool, block, leased: Arc::default() }
+    }
+
+    /// How many are left.
+    pub fn remaining(&self) -> u64 {
+        self.leased().len()
+    }
+
+    /// Leases another block if less than a whole one is left. Otherwise it does nothing.
+    pub async fn refill(&self) -> Result<(), StoreError> {
+        if self.remaining() < self.block.into() { self.lease_block().await } else { Ok(()) }
+    }
+
+    async fn lease_block(&self) -> Result<(), StoreError> {
+        // With an asynchronous commit, a crash could forget a lease that is in use.
+        let end: i64 = sqlx::query_scalar(
+            "UPDATE persistence_handles SET next_handle = next_handle + $1
+             WHERE current_setting('synchronous_commit') <> 'off'
+                OR set_config('synchronous_commit', 'on', true) = 'on'
+             RETURNING next_handle",
+        )
+        .bind(i64::from(self.block))
+        // Not `fetch_one`, which may return with the row before the commit is known.
+        .fetch_all(&self.pool)
+        .await?
+        .pop()
+        .ok_or(sqlx::Error::RowNotFound)?;
+        let end = end.unsigned_abs();
+        self.leased().0.push_back(end - u64::from(self.block)..end);
+        Ok(())
+    }
+
+    /// Sets so many apart, where no clone can take them.
+    pub(crate) async fn reserve(&self, count: u64) -> Result<Blocks, StoreError> {
+        loop {
+            if let Some(reserved) = self.leased().take(count) {
+                return Ok(reserved);
+            }
+            self.lease_block().await?;
+        }
+    }
+
+    fn leased(&self) -> MutexGuard<'_, Blocks> {
+        self.leased.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// It ignores `skip_past`: a loaded handle is from another lease, or from outside the leased range.
+impl HandleSource for Handles {
+    fn next_handle(&mut self) -> Option<Handle> {
+        self.leased().next_handle()
+    }
+}
+
+impl Blocks {
+    fn len(&self) -> u64 {
+        self.0.iter().map(|block| block.end - block.start).sum()
+    }
+
+    fn take(&mut self, count: u64) -> Option<Blocks> {
+        let one = |_| self.next_handle().map(|handle| handle.get()..handle.get() + 1);
+        (0..count).map(one).collect::<Option<_>>().map(Blocks)
+    }
+}
+
+impl HandleSource for Blocks {
+    fn next_handle(&mut self) -> Option<Handle> {
+        loop {
+            match self.0.front_mut()?.next() {
+                Some(number) => return Handle::new(number),
+                None => self.0.pop_front(),
+            };
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Items change hands.
+
+use item_core::{Handle, Held};
+use item_inventory::{ContainerSpec, Contents, Inventory, OwnerId, Placed, Refusal, Transaction};
+
+use crate::changes::Changes;
+use crate::character::new_ticket;
+use crate::{Character, Store, StoreError};
+
+/// One for the table that the items cross, and one for each character's recovery list.
+const HANDLES_NEEDED: u64 = 3;
+
+/// An exchange of whole stacks between two characters. A bag goes with all that is in it.
+///
+/// Each item keeps its handle and merges with nothing. It goes where the inventory would put it,
+/// and passes the gate there.
+///
+/// ```no_run
+/// # use item_core::{Catalog, Handle};
+/// # use item_inventory::{Inventory, OwnerId, Refusal};
+/// use item_postgres::{Offered, Trade};
+///
+/// fn rule(offered: &Offered<'_>) -> Result<(), Refusal> {
+///     if offered.item.tags().matches(&"Item.Soulbound".parse()?) {
+///         return Err(Refusal::new("That is bound to you."));
+///     }
+///     Ok(())
+/// }
+///
+/// # async fn swap(store: item_postgres::Store, catalog: Catalog, [ada, bo]: [OwnerId; 2],
+/// # [sword, coins]: [Handle; 2]) -> Result<(), item_postgres::StoreError> {
+/// let trade = Trade::new((ada, [sword]), (bo, [coins]));
+/// store.trade(&trade, Inventory::new(catalog), rule).await?;
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Trade {
+    sides: [(OwnerId, Vec<Handle>); 2],
+    /// Tells a second try from a second trade.
+    ticket: i64,
+}
+
+/// What a trade's rule is asked about.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Offered<'a> {
+    /// An offered item, or one in an offered bag, as it is now. None of its entries is held.
+    pub item: &'a Placed,
+    /// Who gives it.
+    pub from: OwnerId,
+    /// Who is to get it.
+    pub to: OwnerId,
+    /// All that both have, before anything moves.
+    pub contents: &'a Contents,
+}
+
+/// Why a trade did not happen. It prints as a sentence for a player.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TradeRefusal {
+    /// Nothing is offered, or both sides are one character.
+    #[error("A trade takes two characters and at least one item.")]
+    Empty,
+    /// Whoever offers the item does not have it.
+    #[error("An offered item is gone.")]
+    #[non_exhaustive]
+    NotOwned {
+        /// The item.
+        item: Handle,
+    },
+    /// The item has an entry that this build cannot read, and so no rule can judge.
+    #[error("An offered item cannot be traded just now.")]
+    #[non_exhaustive]
+    Held {
+        /// The item, which may be in an offered bag.
+        item: Handle,
+        /// Its first held entry.
+        #[source]
+        entry: Held,
+    },
+    /// The game's rule said no.
+    #[error("{refusal}")]
+    #[non_exhaustive]
+    Rule {
+        /// The item, which may be in an offered bag.
+        item: Handle,
+        /// What the rule said.
+        refusal: Refusal,
+    },
+    /// The inventory said no, as when there is no room.
+    #[error(transparent)]
+    Inventory(#[from] Refusal),
+}
+
+impl Trade {
+    /// Each side is a character with what it gives. One may give nothing.
+    pub fn new(
+        first: (OwnerId, impl IntoIterator<Item = Handle>),
+        second: (OwnerId, impl IntoIterator<Item = Handle>),
+    ) -> Trade {
+        let sides = [(first.0, Vec::from_iter(first.1)), (second.0, Vec::from_iter(second.1))];
+        Trade { sides, ticket: new_ticket() }
+    }
+
+    /// Does the trade in memory, all or nothing, for two characters who are playing on this server.
+    /// [`Store::save_together`] then makes it last.
+    pub fn apply(
+        &self,
+        world: &mut Inventory,
+        rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,
+    ) -> Result<(), TradeRefusal> {
+        self.verify()?;
+        self.judge(world, rule)?;
+        Ok(world.transact(|tx| self.exchange(tx))?)
+    }
+
+    fn verify(&self) -> Result<(), TradeRefusal> {
+        let is_empty = self.sides[0].0 == self.sides[1].0 || self.moves().next().is_none();
+        if is_empty { Err(TradeRefusal::Empty) } else { Ok(()) }
+    }
+
+    /// Each item, with its giver and its receiver.
+    fn moves(&self) -> impl Iterator<Item = (Handle, OwnerId, OwnerId)> {
+        let [first, second] = &self.sides;
+        [(first, second.0), (second, first.0)]
+            .into_iter()
+            .flat_map(|((from, items), to)| items.iter().map(move |item| (*item, *from, to)))
+    }
+
+    fn judge(
+        &self,
+        contents: &Contents,
+        mut rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,
+    ) -> Result<(), TradeRefusal> {
+        for (item, from, to) in self.moves() {
+            let is_owned = |item: &&Placed| contents.owner_of(item.container()) == Some(from);
+            let top =
+                contents.item(item).filter(is_owned).ok_or(TradeRefusal::NotOwned { item })?;
+            let inside =
+                top.inner_container().into_iter().flat_map(|bag| contents.items_within(bag));
+            for placed in std::iter::once(top).chain(inside) {
+                let item = placed.handle();
+                if let Some(entry) = placed.modules().held().next() {
+                    return Err(TradeRefusal::Held { item, entry: entry.clone() });
+                }
+                rule(&Offered { item: placed, from, to, contents })
+                    .map_err(|refusal| TradeRefusal::Rule { item, refusal })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// All is laid on a table first, so that what a character gives makes room for what it gets.
+    fn exchange(&self, tx: &mut Transaction<'_>) -> Result<(), Refusal> {
+        // A split of everything is a move that merges with nothing.
+        let count = |tx: &Transaction<'_>, item| tx.item(item).map_or(0, |item| item.count());
+        let table = tx.add_container(ContainerSpec::endless())?;
+        for (item, ..) in self.moves() {
+            tx.split(item, count(tx, item), table)?;
+        }
+        for (item, _, to) in self.moves() {
+            tx.split(item, count(tx, item), to)?;
+        }
+        tx.remove_container(table)
+    }
+}
+
+impl Store {
+    /// Does a trade between two characters as they are stored, in one transaction, and raises both
+    /// revisions. A server that has either loaded gets a conflict at its next save, so it should
+    /// save before the trade and load after it.
+    ///
+    /// Both are loaded into `world`, which is an empty inventory with the game's catalog and
+    /// extensions, and any attributes that it takes to hold an item.
+    ///
+    /// A trade happens once: if this `Trade` has been committed already, the answer is `Ok` again.
+    pub async fn trade(
+        &self,
+        trade: &Trade,
+        world: Inventory,
+        rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,
+    ) -> Result<(), StoreError> {
+        trade.verify()?;
+        let mut world = world.with_handles(self.spare_handles.reserve(HANDLES_NEEDED).await?);
+        let [first, second] = [trade.sides[0].0, trade.sides[1].0];
+
+        let mut tx = self.begin().await?;
+        // Always the lower one first, so that opposite trades cannot deadlock.
+        sqlx::query(
+            "SELECT FROM persistence_characters WHERE character_id IN ($1, $2)
+             ORDER BY character_id FOR NO KEY UPDATE",
+        )
+        .bind(first.get())
+        .bind(second.get())
+        .execute(&mut *tx)
+        .await?;
+        let record = sqlx::query(
+            "INSERT INTO persistence_trades (first_character_id, second_character_id, ticket)
+             VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        );
+        let record = record.bind(first.get()).bind(second.get()).bind(trade.ticket);
+        if record.execute(&mut *tx).await?.rows_affected() == 0 {
+            return Ok(tx.rollback().await?);
+        }
+
+        let unreadable = |character| move |source| StoreError::Unreadable { character, source };
+        let both =
+            [Character::read(&mut tx, first).await?, Character::read(&mut tx, second).await?];
+        for character in &both {
+            world.load(character.stored()).map_err(unreadable(character.id()))?;
+        }
+        trade.apply(&mut world, rule)?;
+        let [for_first, for_second] =
+            [first, second].map(|id| world.save_owner(id).map_err(unreadable(id)));
+        Changes::of(&[(&both[0], &for_first?), (&both[1], &for_second?)])?.write(&mut tx).await?;
+        Ok(tx.commit().await?)
+    }
+}
