@@ -1,12 +1,11 @@
 //! Finding a module, and having none.
 
 use std::hint::black_box;
-use std::process::Command;
 
 use http::Extensions;
 use item_core::StateModules;
 
-use crate::measure::{Table, Target, output, program, race};
+use crate::measure::{Table, Target, allocations, race};
 use crate::types::{State00, State11, State22, lists};
 
 pub fn run(table: &mut Table) {
@@ -43,8 +42,7 @@ pub fn run(table: &mut Table) {
         Target::AtMost(1.0),
     );
 
-    let allocations = output(&mut Command::new(program("item-benches", "allocations")));
-    let (size, allocations) = (size_of::<StateModules>(), allocations.trim());
+    let (size, allocations) = (size_of::<StateModules>(), allocations("empty-list"));
     let result = format!("{size} bytes, {allocations} allocations");
-    table.row(["no modules", "", "", &result, "8 bytes, none"], size == 8 && allocations == "0");
+    table.row(["no modules", "", "", &result, "8 bytes, none"], size == 8 && allocations == 0);
 }

@@ -2,13 +2,17 @@
 //!
 //! `tests/interop/run --with cargo run --release -p item-benches [GROUP..]`
 
+mod catalog;
 mod check;
 mod codec;
 mod compile;
 mod csharp;
+mod inventory;
 mod lookup;
 mod measure;
 mod quicktype;
+mod replication;
+mod saves;
 mod sql;
 mod types;
 mod typify;
@@ -21,6 +25,10 @@ type Group = (&'static str, fn(&mut Table));
 const GROUPS: &[Group] = &[
     ("codec", codec::run),
     ("lookup", lookup::run),
+    ("inventory", inventory::run),
+    ("catalog", catalog::run),
+    ("saves", saves::run),
+    ("replication", replication::run),
     ("validate", validate::run),
     ("check", check::run),
     ("typify", typify::run),

@@ -17,6 +17,32 @@ pub fn race<const N: usize>(rounds: usize, mut jobs: [&mut dyn FnMut(); N]) -> [
     best
 }
 
+/// As [`race`], for jobs that time themselves, so as to leave out their preparation.
+pub fn race_parts<const N: usize>(
+    rounds: usize,
+    mut jobs: [&mut dyn FnMut() -> Duration; N],
+) -> [Duration; N] {
+    let mut best = [Duration::MAX; N];
+    for _ in 0..rounds {
+        for (job, best) in jobs.iter_mut().zip(&mut best) {
+            *best = job().min(*best);
+        }
+    }
+    best
+}
+
+/// How long `job` takes. To drop what it returns is no part of that.
+pub fn time<T>(job: impl FnOnce() -> T) -> Duration {
+    let start = Instant::now();
+    let _made = std::hint::black_box(job());
+    start.elapsed()
+}
+
+/// One of the figures of the `allocations` program.
+pub fn allocations(figure: &str) -> u64 {
+    output(Command::new(program("item-benches", "allocations")).arg(figure)).trim().parse().unwrap()
+}
+
 /// The standard output of a program that must succeed.
 pub fn output(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
