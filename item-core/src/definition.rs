@@ -10,14 +10,14 @@ use crate::{DefinitionId, EntryRef, Fragment, Fragments};
 /// use item_core::{Definition, Fragment, Fragments};
 ///
 /// #[derive(Clone, Debug, PartialEq, Fragment)]
-/// struct Edible {
+/// struct Healing {
 ///     health: u16,
 /// }
 ///
 /// let mut fragments = Fragments::new();
-/// fragments.add(Edible { health: 5 })?;
-/// let apple = Definition::new("apple".parse()?, fragments);
-/// assert_eq!(apple.edible(), Some(&Edible { health: 5 }));
+/// fragments.add(Healing { health: 5 })?;
+/// let salve = Definition::new("salve".parse()?, fragments);
+/// assert_eq!(salve.healing(), Some(&Healing { health: 5 }));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]

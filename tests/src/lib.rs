@@ -66,6 +66,8 @@ pub fn generate<S: Strategy>(count: usize, strategy: S) -> Vec<S::Value> {
 }
 
 /// Every Rust block in the manual is compiled and run. `install/run` does the tutorial's.
+///
+/// They are linked into one program, so no two may declare a module of the same name.
 #[cfg(doctest)]
 mod manual {
     #[doc = include_str!("../../README.md")]
@@ -82,4 +84,12 @@ mod manual {
     struct SchemaFirst;
     #[doc = include_str!("../../docs/unreal.md")]
     struct Unreal;
+    #[doc = include_str!("../../docs/definitions.md")]
+    struct Definitions;
+    #[doc = include_str!("../../docs/inventory.md")]
+    struct Inventory;
+    #[doc = include_str!("../../docs/saves.md")]
+    struct Saves;
+    #[doc = include_str!("../../docs/replication.md")]
+    struct Replication;
 }

@@ -1,6 +1,7 @@
 //! The tests that need only Rust, in one program so that it is linked once.
 
 mod api;
+mod catalog;
 mod check;
 mod contract_files;
 mod export;

@@ -38,11 +38,10 @@ mod tests {
 
     #[test]
     fn an_exported_file_comes_back_byte_for_byte() {
-        let mut compared = 0;
         for (name, folder, registry) in
             contracts().into_iter().filter(|(name, ..)| *name != "by_hand")
         {
-            let again = exported(&registry);
+            let (again, mut compared) = (exported(&registry), 0);
             for info in types(&registry) {
                 let dir = format!("{}s/{}", info.role, info.name);
                 for file in fs::read_dir(again.path().join(&dir)).unwrap().map(Result::unwrap) {
@@ -55,8 +54,8 @@ mod tests {
                     compared += 1;
                 }
             }
+            assert!(compared > 0, "{name}");
         }
-        assert!(compared > 50, "{compared}");
     }
 
     #[test]
