@@ -64,16 +64,13 @@ impl Handles {
         // With an asynchronous commit, a crash could forget a lease that is in use.
         let end: i64 = sqlx::query_scalar(
             "UPDATE persistence_handles SET next_handle = next_handle + $1
-             WHERE current_setting('synchronous_commit') <> 'off'
-                OR set_config('synchronous_commit', 'on', true) = 'on'
+             WHERE CASE current_setting('synchronous_commit')
+                 WHEN 'off' THEN set_config('synchronous_commit', 'on', true) = 'on' ELSE true END
              RETURNING next_handle",
         )
         .bind(i64::from(self.block))
-        // Not `fetch_one`, which may return with the row before the commit is known.
-        .fetch_all(&self.pool)
-        .await?
-        .pop()
-        .ok_or(sqlx::Error::RowNotFound)?;
+        .fetch_one(&self.pool)
+        .await?;
         let end = end.unsigned_abs();
         self.leased().0.push_back(end - u64::from(self.block)..end);
         Ok(())

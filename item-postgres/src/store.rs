@@ -85,3 +85,17 @@ impl Store {
         self.pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await
     }
 }
+
+/// Commits what went well. A transaction that is only dropped keeps its locks until the runtime next
+/// runs, which in a game that blocks on each call can be a long time.
+pub(crate) async fn finish(
+    tx: PgTransaction<'_>,
+    outcome: Result<(), StoreError>,
+) -> Result<(), StoreError> {
+    match outcome {
+        Ok(()) => tx.commit().await?,
+        // If this fails, the connection is gone, and the transaction with it.
+        Err(_) => _ = tx.rollback().await,
+    }
+    outcome
+}

@@ -2,9 +2,11 @@
 
 use item_core::{Handle, Held};
 use item_inventory::{ContainerSpec, Contents, Inventory, OwnerId, Placed, Refusal, Transaction};
+use sqlx::PgConnection;
 
 use crate::changes::Changes;
 use crate::character::new_ticket;
+use crate::store::finish;
 use crate::{Character, Store, StoreError};
 
 /// One for the table that the items cross, and one for each character's recovery list.
@@ -182,38 +184,45 @@ impl Store {
         rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,
     ) -> Result<(), StoreError> {
         trade.verify()?;
-        let mut world = world.with_handles(self.spare_handles.reserve(HANDLES_NEEDED).await?);
-        let [first, second] = [trade.sides[0].0, trade.sides[1].0];
-
+        let world = world.with_handles(self.spare_handles.reserve(HANDLES_NEEDED).await?);
         let mut tx = self.begin().await?;
-        // Always the lower one first, so that opposite trades cannot deadlock.
-        sqlx::query(
-            "SELECT FROM persistence_characters WHERE character_id IN ($1, $2)
-             ORDER BY character_id FOR NO KEY UPDATE",
-        )
-        .bind(first.get())
-        .bind(second.get())
-        .execute(&mut *tx)
-        .await?;
-        let record = sqlx::query(
-            "INSERT INTO persistence_trades (first_character_id, second_character_id, ticket)
-             VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-        );
-        let record = record.bind(first.get()).bind(second.get()).bind(trade.ticket);
-        if record.execute(&mut *tx).await?.rows_affected() == 0 {
-            return Ok(tx.rollback().await?);
-        }
-
-        let unreadable = |character| move |source| StoreError::Unreadable { character, source };
-        let both =
-            [Character::read(&mut tx, first).await?, Character::read(&mut tx, second).await?];
-        for character in &both {
-            world.load(character.stored()).map_err(unreadable(character.id()))?;
-        }
-        trade.apply(&mut world, rule)?;
-        let [for_first, for_second] =
-            [first, second].map(|id| world.save_owner(id).map_err(unreadable(id)));
-        Changes::of(&[(&both[0], &for_first?), (&both[1], &for_second?)])?.write(&mut tx).await?;
-        Ok(tx.commit().await?)
+        let outcome = apply_to_rows(&mut tx, trade, world, rule).await;
+        finish(tx, outcome).await
     }
+}
+
+async fn apply_to_rows(
+    tx: &mut PgConnection,
+    trade: &Trade,
+    mut world: Inventory,
+    rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,
+) -> Result<(), StoreError> {
+    let [first, second] = [trade.sides[0].0, trade.sides[1].0];
+    // Always the lower one first, so that opposite trades cannot deadlock.
+    sqlx::query(
+        "SELECT FROM persistence_characters WHERE character_id IN ($1, $2)
+         ORDER BY character_id FOR NO KEY UPDATE",
+    )
+    .bind(first.get())
+    .bind(second.get())
+    .execute(&mut *tx)
+    .await?;
+    let record = sqlx::query(
+        "INSERT INTO persistence_trades (first_character_id, second_character_id, ticket)
+         VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+    );
+    let record = record.bind(first.get()).bind(second.get()).bind(trade.ticket);
+    if record.execute(&mut *tx).await?.rows_affected() == 0 {
+        return Ok(());
+    }
+
+    let unreadable = |character| move |source| StoreError::Unreadable { character, source };
+    let both = [Character::read(tx, first).await?, Character::read(tx, second).await?];
+    for character in &both {
+        world.load(character.stored()).map_err(unreadable(character.id()))?;
+    }
+    trade.apply(&mut world, rule)?;
+    let [for_first, for_second] =
+        [first, second].map(|id| world.save_owner(id).map_err(unreadable(id)));
+    Changes::of(&[(&both[0], &for_first?), (&both[1], &for_second?)])?.write(tx).await
 }

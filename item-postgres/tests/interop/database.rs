@@ -1,0 +1,165 @@
+//! A schema for one test, and ways to look at it and hold it up.
+
+use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
+
+use item_core::Handle;
+use item_postgres::Store;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::{AssertSqlSafe, PgPool, PgTransaction};
+
+/// Dropping it ends its connections and drops the schema.
+pub struct Database {
+    schema: String,
+    /// For the test's own statements.
+    pub pool: PgPool,
+    pub store: Store,
+}
+
+fn url() -> String {
+    std::env::var("DATABASE_URL").expect("DATABASE_URL must name a PostgreSQL database")
+}
+
+/// The connections are named, so that a test finds its own among those of others.
+fn pool(schema: &str, name: &str) -> PgPool {
+    let options: PgConnectOptions = url().parse().unwrap();
+    let options = options.application_name(name).options([("search_path", schema)]);
+    PgPoolOptions::new().max_connections(3).connect_lazy_with(options)
+}
+
+impl Database {
+    pub async fn new() -> Database {
+        let database = Database::without_tables().await;
+        database.store.migrate().await.unwrap();
+        database
+    }
+
+    pub async fn without_tables() -> Database {
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        let number = MADE.fetch_add(1, Ordering::Relaxed);
+        let schema = format!("item_store_{}_{number}", std::process::id());
+        let database = Database {
+            pool: pool(&schema, &format!("{schema} test")),
+            store: Store::new(pool(&schema, &schema)),
+            schema,
+        };
+        database.run(&format!("CREATE SCHEMA {}", database.schema)).await;
+        database
+    }
+
+    /// A store with connections of its own.
+    pub fn another_server(&self) -> Store {
+        Store::new(pool(&self.schema, &self.schema))
+    }
+
+    pub async fn run(&self, sql: &str) {
+        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&self.pool).await.unwrap();
+    }
+
+    pub async fn numbers(&self, sql: &str) -> Vec<i64> {
+        sqlx::query_scalar(AssertSqlSafe(sql)).fetch_all(&self.pool).await.unwrap()
+    }
+
+    pub async fn texts(&self, sql: &str) -> Vec<String> {
+        sqlx::query_scalar(AssertSqlSafe(sql)).fetch_all(&self.pool).await.unwrap()
+    }
+
+    pub async fn revisions(&self) -> Vec<i64> {
+        self.numbers("SELECT revision FROM persistence_characters ORDER BY character_id").await
+    }
+
+    /// Every row of every character, with the transaction that wrote it.
+    pub async fn rows(&self) -> Vec<String> {
+        self.texts(
+            "SELECT concat('character ', character_id, ' ', xmin, one) FROM persistence_characters AS one
+             UNION SELECT concat('container ', handle, ' ', xmin, one) FROM persistence_containers AS one
+             UNION SELECT concat('item ', handle, ' ', xmin, one) FROM persistence_items AS one
+             ORDER BY 1",
+        )
+        .await
+    }
+
+    /// The kinds and keys of the rows that are not as in `before`.
+    pub async fn written_since(&self, before: &[String]) -> Vec<String> {
+        let rows = self.rows().await.into_iter().filter(|row| !before.contains(row));
+        rows.map(|row| row.split(' ').take(2).collect::<Vec<_>>().join(" ")).collect()
+    }
+
+    pub async fn modules(&self, item: Handle) -> serde_json::Value {
+        let sql =
+            format!("SELECT state_modules::text FROM persistence_items WHERE handle = {item}");
+        serde_json::from_str(&self.texts(&sql).await[0]).unwrap()
+    }
+
+    /// Stores a list as another build would have.
+    pub async fn set_modules(&self, item: Handle, list: &str) {
+        let sql =
+            format!("UPDATE persistence_items SET state_modules = '{list}' WHERE handle = {item}");
+        self.run(&sql).await;
+    }
+
+    /// Until the result is committed, whatever writes a character waits in its own commit.
+    pub async fn hold_commits(&self) -> PgTransaction<'static> {
+        self.run(
+            "CREATE TABLE gate ();
+             CREATE FUNCTION pass_gate() RETURNS trigger LANGUAGE plpgsql
+             AS 'BEGIN PERFORM FROM gate; RETURN NULL; END';
+             CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT OR UPDATE ON persistence_characters
+             INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION pass_gate()",
+        )
+        .await;
+        let mut gate = self.pool.begin().await.unwrap();
+        sqlx::query("LOCK gate").execute(&mut *gate).await.unwrap();
+        gate
+    }
+
+    /// Returns when so many of the stores' connections wait for a lock.
+    pub async fn until_waiting(&self, count: i64) {
+        let (start, sql) = (Instant::now(), self.activity("count(*)", "wait_event_type = 'Lock'"));
+        while self.numbers(&sql).await != [count] {
+            assert!(start.elapsed() < Duration::from_secs(20), "{count} never came to wait");
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
+    }
+
+    /// Ends one of the stores' connections that is at work, if there is one.
+    pub async fn kill_one(&self) {
+        let busy = self.activity("pid", "state <> 'idle' ORDER BY random() LIMIT 1");
+        self.run(&format!("SELECT pg_terminate_backend(pid) FROM ({busy}) AS busy")).await;
+    }
+
+    /// A query about the stores' connections.
+    pub fn activity(&self, column: &str, condition: &str) -> String {
+        let name = &self.schema;
+        format!(
+            "SELECT {column} FROM pg_stat_activity WHERE application_name = '{name}' AND {condition}"
+        )
+    }
+
+    /// It blocks, so nothing else of the test runs meanwhile.
+    pub fn psql(&self, arguments: &[&str]) -> Result<String, String> {
+        let output = Command::new("psql")
+            .args(["-XAtq", "-v", "ON_ERROR_STOP=1"])
+            .args(arguments)
+            .arg(url())
+            .env("PGOPTIONS", format!("-c search_path={}", self.schema))
+            .output()
+            .map_err(|error| format!("psql: {error}"))?;
+        let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
+        if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        // A test that failed may still hold locks.
+        let schema = &self.schema;
+        let sql = format!(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+             WHERE application_name IN ('{schema}', '{schema} test');
+             DROP SCHEMA {schema} CASCADE"
+        );
+        _ = self.psql(&["-c", &sql]);
+    }
+}

@@ -1,0 +1,11 @@
+//! The store on a real PostgreSQL, which `DATABASE_URL` names. `tests/interop/run` starts one.
+
+mod backfill;
+mod crowd;
+mod database;
+mod game;
+mod handles;
+mod lost_replies;
+mod saves;
+mod tables;
+mod trades;
