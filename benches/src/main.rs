@@ -8,6 +8,7 @@ mod compile;
 mod csharp;
 mod lookup;
 mod measure;
+mod postgres;
 mod quicktype;
 mod sql;
 mod types;
@@ -25,6 +26,7 @@ const GROUPS: &[Group] = &[
     ("check", check::run),
     ("typify", typify::run),
     ("sql", sql::run),
+    ("postgres", postgres::run),
     ("quicktype", quicktype::run),
     ("csharp", csharp::run),
     ("compile", compile::run),

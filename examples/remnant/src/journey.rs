@@ -2,18 +2,18 @@
 
 use item_core::Handle;
 use item_inventory::replication::Replica;
-use item_inventory::{Contents, Inventory, Save};
+use item_inventory::{Contents, Inventory, OwnerId, Save};
 use item_schema::{Contract, Validator};
 use remnant::game;
 
 use crate::Outcome;
-use crate::story::{HERO, describe};
+use crate::story::describe;
 
 const SCHEMAS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../schemas");
 
-pub fn to_a_client(world: &mut Inventory, blade: Handle) -> Outcome {
+pub fn to_a_client(world: &mut Inventory, hero: OwnerId, blade: Handle) -> Outcome {
     let mut server = game::server(world);
-    let client = server.connect(world, HERO);
+    let client = server.connect(world, hero);
     let mut replica = Replica::new(game::catalog()?).with_extensions(game::extensions());
     replica.receive(&server.packet(world, client)?.ok_or("the server has nothing to send")?)?;
     println!("\nThe client sees: {}", compare(world, &replica, blade)?);
@@ -37,10 +37,10 @@ pub fn to_the_backend(world: &Inventory, blade: Handle) -> Outcome {
     Ok(())
 }
 
-pub fn through_a_file(world: &Inventory, blade: Handle) -> Outcome {
+pub fn through_a_file(world: &Inventory, hero: OwnerId, blade: Handle) -> Outcome {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("hero.json");
-    world.save_owner(HERO)?.write(&file)?;
+    world.save_owner(hero)?.write(&file)?;
 
     let mut next_day = game::world()?;
     next_day.load(&Save::read(&file)?)?;
@@ -49,7 +49,7 @@ pub fn through_a_file(world: &Inventory, blade: Handle) -> Outcome {
 }
 
 /// Describes the blade in `there`, if it is the same as `here`, and in the same place.
-fn compare(here: &Contents, there: &Contents, blade: Handle) -> Outcome<String> {
+pub fn compare(here: &Contents, there: &Contents, blade: Handle) -> Outcome<String> {
     let arrived = there.item(blade).filter(|arrived| Some(*arrived) == here.item(blade));
     Ok(describe(arrived.ok_or("the blade did not arrive as it was")?))
 }

@@ -8,22 +8,19 @@ use remnant::corrupted::CorruptedState;
 use remnant::modifier::RolledModifier;
 use remnant::remnant::HasRemnantItemState;
 use remnant::veiled::VeiledState;
-use remnant::{awakening, crafting, game};
+use remnant::{awakening, crafting};
 
 use crate::Outcome;
 
-pub const HERO: OwnerId = OwnerId::new(1);
-
-/// Returns the world, and the blade that the hero ends up wearing.
-pub fn play() -> Outcome<(Inventory, Handle)> {
-    let mut world = game::world()?.with_seed(7);
+/// Returns the blade that the hero ends up wearing.
+pub fn play(world: &mut Inventory, hero: OwnerId) -> Outcome<Handle> {
     let pack = world
-        .add_container(ContainerSpec::grid(6, 3).owner(HERO).tag("Backpack").max_weight(50))?;
+        .add_container(ContainerSpec::grid(6, 3).owner(hero).tag("Backpack").max_weight(50))?;
     let worn =
-        world.add_container(ContainerSpec::slots(["Slot.MainHand"]).owner(HERO).tag("Worn"))?;
+        world.add_container(ContainerSpec::slots(["Slot.MainHand"]).owner(hero).tag("Worn"))?;
     let ground = world.add_container(ContainerSpec::ground())?;
     let strength = Tag::new("Attribute.Strength")?;
-    world.set_attribute(HERO, strength.clone(), 12.0);
+    world.set_attribute(hero, strength.clone(), 12.0);
     world.observe(|event, _| match event {
         Event::Granted { grant: Grant::Attribute(name, by), .. } => {
             println!("  Granted: {name} +{by}")
@@ -36,10 +33,10 @@ pub fn play() -> Outcome<(Inventory, Handle)> {
 
     println!("The hero loots a chest.");
     let blade = world.transact(|tx| {
-        let blade = tx.create("ember_blade", 1, HERO)?;
+        let blade = tx.create("ember_blade", 1, hero)?;
         tx.edit_item(blade, |blade| Ok(blade.add_default::<VeiledState>().map(drop)?))?;
-        tx.create("satchel", 1, HERO)?;
-        tx.create("arrow", 20, HERO)?;
+        tx.create("satchel", 1, hero)?;
+        tx.create("arrow", 20, hero)?;
         Ok(blade)
     })?;
     print!("{}", world.view(pack));
@@ -48,7 +45,7 @@ pub fn play() -> Outcome<(Inventory, Handle)> {
         println!("\nThe blade will not be wielded: {refusal}");
     }
     println!("The hero trains, and equips it.");
-    world.set_attribute(HERO, strength, 15.0);
+    world.set_attribute(hero, strength, 15.0);
     world.transact(|tx| tx.equip(blade))?;
     print!("{}", world.view(worn));
 
@@ -57,7 +54,7 @@ pub fn play() -> Outcome<(Inventory, Handle)> {
     println!();
     for foe in ["A rat", "A wolf", "A troll"] {
         println!("{foe} falls.");
-        world.transact(|tx| awakening::record_deed(tx, HERO, &kill))?;
+        world.transact(|tx| awakening::record_deed(tx, hero, &kill))?;
     }
     println!("The blade awakens.");
     world.transact(|tx| awakening::awaken(tx, blade))?;
@@ -68,7 +65,7 @@ pub fn play() -> Outcome<(Inventory, Handle)> {
     print!("{}", world.view(ground));
     println!("The hero picks it up, and equips it again.");
     world.transact(|tx| {
-        tx.pick_up(blade, HERO)?;
+        tx.pick_up(blade, hero)?;
         tx.equip(blade)
     })?;
 
@@ -81,7 +78,7 @@ pub fn play() -> Outcome<(Inventory, Handle)> {
     if let Err(refusal) = world.transact(|tx| tx.edit_item(blade, craft)) {
         println!("Craft refused: {refusal}");
     }
-    Ok((world, blade))
+    Ok(blade)
 }
 
 /// The text of a tooltip.
