@@ -1,10 +1,14 @@
 -- A whole save in one statement: it costs one round trip, and no lock waits on the network.
 --
--- Each list comes sorted by key. Locks are taken in that order, list after list, so two calls
--- cannot deadlock. An error of class IT has the keys that it is about as its detail.
--- `character_id + 0` keeps the planner to the primary key, whatever the statistics say.
+-- Each list comes sorted by key, and characters are locked first. From then on a call waits for
+-- another only to insert, and inserts go in order of key, so two calls cannot deadlock.
+-- An error of class IT has the keys that it is about as its detail.
+--
+-- Plans are made once and kept. `character_id + 0` and the settings hold them to the primary
+-- key, whatever the statistics say.
 CREATE FUNCTION persistence_write(changes jsonb) RETURNS void
-LANGUAGE plpgsql AS $$
+LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan
+SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
 DECLARE
     owners bigint[] := '{}';
     saved record;
@@ -55,16 +59,13 @@ BEGIN
         FOR saved IN
             SELECT * FROM jsonb_to_recordset(changes -> 'items') AS given (
                 handle bigint, character_id bigint, definition text, count bigint, container bigint,
-                slot jsonb, equipment_state text, numbers jsonb, tags jsonb,
-                state_modules text, has_same_modules boolean)
+                slot jsonb, equipment_state text, numbers jsonb, tags jsonb, state_modules text)
         LOOP
             item := saved.handle;
-            -- Modules that the game has not touched stay as they are, since a backfill may have.
             UPDATE persistence_items
             SET character_id = saved.character_id, definition = saved.definition, count = saved.count,
                 container = saved.container, slot = saved.slot, equipment_state = saved.equipment_state,
-                numbers = saved.numbers, tags = saved.tags,
-                state_modules = CASE WHEN saved.has_same_modules THEN state_modules ELSE saved.state_modules::jsonb END
+                numbers = saved.numbers, tags = saved.tags, state_modules = saved.state_modules::jsonb
             WHERE handle = item AND character_id + 0 = ANY (owners);
             CONTINUE WHEN FOUND;
 
@@ -81,6 +82,16 @@ BEGIN
     EXCEPTION WHEN data_exception OR check_violation OR program_limit_exceeded THEN
         RAISE USING MESSAGE = SQLERRM, ERRCODE = 'IT003', DETAIL = item;
     END;
+
+    -- Modules that the game has not touched stay as they are, since a backfill may have.
+    UPDATE persistence_items AS stored
+    SET character_id = given.character_id, definition = given.definition, count = given.count,
+        container = given.container, slot = given.slot, equipment_state = given.equipment_state,
+        numbers = given.numbers, tags = given.tags
+    FROM jsonb_to_recordset(changes -> 'items_with_same_modules') AS given (
+        handle bigint, character_id bigint, definition text, count bigint, container bigint,
+        slot jsonb, equipment_state text, numbers jsonb, tags jsonb)
+    WHERE stored.handle = given.handle AND stored.character_id + 0 = ANY (owners);
 
     FOR item IN SELECT jsonb_array_elements_text(changes -> 'removed_items') LOOP
         DELETE FROM persistence_items WHERE handle = item AND character_id + 0 = ANY (owners);

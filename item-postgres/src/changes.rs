@@ -22,6 +22,7 @@ pub(crate) struct Changes<'a> {
     characters: Vec<CharacterRow<'a>>,
     containers: Vec<&'a SavedContainer>,
     items: Vec<ItemRow<'a>>,
+    items_with_same_modules: Vec<ItemRow<'a>>,
     removed_containers: Vec<ContainerId>,
     removed_items: Vec<Handle>,
 }
@@ -50,8 +51,8 @@ struct ItemRow<'a> {
     numbers: &'a BTreeMap<Tag, f64>,
     tags: &'a TagSet,
     /// As text, so that a list which `jsonb` refuses fails by itself, and its item can be named.
-    state_modules: &'a str,
-    has_same_modules: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state_modules: Option<&'a str>,
 }
 
 impl<'a> Changes<'a> {
@@ -79,7 +80,11 @@ impl<'a> Changes<'a> {
                 }
             }
             for item in &document.items {
-                changes.items.extend(ItemRow::if_changed(id, item, items.remove(&item.handle)));
+                match ItemRow::if_changed(id, item, items.remove(&item.handle)) {
+                    Some(row) if row.state_modules.is_some() => changes.items.push(row),
+                    Some(row) => changes.items_with_same_modules.push(row),
+                    None => {}
+                }
             }
         }
         changes.removed_containers.extend(containers.into_keys());
@@ -91,6 +96,7 @@ impl<'a> Changes<'a> {
         self.characters.sort_unstable_by_key(|row| row.character_id);
         self.containers.sort_unstable_by_key(|row| row.id);
         self.items.sort_unstable_by_key(|row| row.handle);
+        self.items_with_same_modules.sort_unstable_by_key(|row| row.handle);
         self.removed_containers.sort_unstable();
         self.removed_items.sort_unstable();
         match self.characters.windows(2).find(|two| two[0].character_id == two[1].character_id) {
@@ -185,8 +191,7 @@ impl<'a> ItemRow<'a> {
             equipment_state: *equipment_state,
             numbers,
             tags,
-            state_modules: state_modules.json(),
-            has_same_modules,
+            state_modules: (!has_same_modules).then(|| state_modules.json()),
         })
     }
 }
