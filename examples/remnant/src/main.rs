@@ -1,6 +1,6 @@
 //! The story of one Remnant, from the loot to a save that a backend validates.
 //!
-//! With `--database URL` it is saved to PostgreSQL, and traded there. With a file's name, the
+//! With `--database URL` it is saved to that database, and traded there. With a file's name, the
 //! program loads that module list instead and prints it as it would be saved.
 
 mod journey;

@@ -52,7 +52,8 @@ pub async fn with_a_database(url: &str) -> Outcome {
             println!("The first server still has the blade, and cannot save it: {error}");
             Ok(())
         }
-        outcome => outcome.map_err(Into::into).and(Err("a stale save went through".into())),
+        Err(error) => Err(error.into()),
+        Ok(()) => Err("a stale save went through".into()),
     }
 }
 
@@ -70,11 +71,12 @@ async fn sell(store: &Store, hero: OwnerId, blade: Handle) -> Outcome {
     let swindle = Trade::new((hero, [blade]), (merchant.id(), [forgery]));
     match store.trade(&swindle, game::world()?, rule).await {
         Err(StoreError::Refused(refusal)) => println!("A merchant's offer is refused: {refusal}"),
-        outcome => return outcome.map_err(Into::into).and(Err("a forgery was traded".into())),
+        Err(error) => return Err(error.into()),
+        Ok(()) => return Err("a forgery was traded".into()),
     }
 
-    let sale = Trade::new((hero, [blade]), (merchant.id(), [arrows]));
-    store.trade(&sale, game::world()?, rule).await?;
+    let bargain = Trade::new((hero, [blade]), (merchant.id(), [arrows]));
+    store.trade(&bargain, game::world()?, rule).await?;
     let shop = load(store, merchant.id()).await?;
     let sold = shop.item(blade).ok_or("the merchant did not get the blade")?;
     println!("Sold for 200 arrows. The merchant has: {}", story::describe(sold));

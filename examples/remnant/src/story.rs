@@ -23,10 +23,10 @@ pub fn play(world: &mut Inventory, hero: OwnerId) -> Outcome<Handle> {
     world.set_attribute(hero, strength.clone(), 12.0);
     world.observe(|event, _| match event {
         Event::Granted { grant: Grant::Attribute(name, by), .. } => {
-            println!("  Granted: {name} +{by}")
+            println!("  Granted: {name} +{by}");
         }
         Event::Revoked { grant: Grant::Attribute(name, by), .. } => {
-            println!("  Revoked: {name} +{by}")
+            println!("  Revoked: {name} +{by}");
         }
         _ => {}
     });

@@ -1,4 +1,4 @@
-//! The program on a real PostgreSQL, which `DATABASE_URL` names.
+//! The program on the database that `DATABASE_URL` names.
 
 use std::process::Command;
 

@@ -151,9 +151,11 @@ async fn every_item_ends_with_exactly_one_owner() {
         let handles = store.lease(8).await.unwrap();
         clients.push(tokio::spawn(Client { store, handles, score: score.clone(), dice }.play()));
     }
-    let start = Instant::now();
-    while !score.is_enough() && !clients.iter().any(|client| client.is_finished()) {
-        assert!(start.elapsed() < Duration::from_secs(180), "too little got through: {score:?}");
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !score.is_enough()
+        && Instant::now() < deadline
+        && !clients.iter().any(|client| client.is_finished())
+    {
         tokio::time::sleep(Duration::from_millis(20)).await;
         database.kill_one().await;
     }
@@ -176,4 +178,5 @@ async fn every_item_ends_with_exactly_one_owner() {
     assert_eq!(database.texts(rows).await, owners);
     let recorded = database.numbers("SELECT count(*) FROM persistence_trades").await;
     assert_eq!(recorded, [i64::from(score.trades.load(Relaxed))]);
+    assert!(score.is_enough(), "too little got through: {score:?}");
 }
