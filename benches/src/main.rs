@@ -10,6 +10,7 @@ mod csharp;
 mod inventory;
 mod lookup;
 mod measure;
+mod postgres;
 mod quicktype;
 mod replication;
 mod saves;
@@ -33,6 +34,7 @@ const GROUPS: &[Group] = &[
     ("check", check::run),
     ("typify", typify::run),
     ("sql", sql::run),
+    ("postgres", postgres::run),
     ("quicktype", quicktype::run),
     ("csharp", csharp::run),
     ("compile", compile::run),
