@@ -32,7 +32,10 @@ impl Guid {
 }
 
 // Flipping the top bit keeps the order of unsigned numbers among signed ones.
-text_type!(Guid, |guid| Order::Whole(guid.0.cast_signed() ^ i128::MIN));
+text_type!(Guid, |guid, to|
+    order: Order::Whole(guid.0.cast_signed() ^ i128::MIN),
+    write: to.collect_str(guid)
+);
 
 impl fmt::Display for Guid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

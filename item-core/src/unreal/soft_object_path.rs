@@ -41,7 +41,10 @@ impl SoftObjectPath {
     }
 }
 
-text_type!(SoftObjectPath, |path| Order::Text(path.as_str()));
+text_type!(SoftObjectPath, |path, to|
+    order: Order::Text(path.as_str()),
+    write: to.serialize_str(path.as_str())
+);
 
 impl fmt::Display for SoftObjectPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -32,7 +32,7 @@ impl DefinitionId {
     }
 }
 
-text_type!(DefinitionId, |id| Order::Text(&id.0));
+text_type!(DefinitionId, |id, to| order: Order::Text(&id.0), write: to.serialize_str(&id.0));
 
 impl MapKey for DefinitionId {
     fn from_key(key: &str) -> Option<DefinitionId> {

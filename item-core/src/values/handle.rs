@@ -34,7 +34,10 @@ impl Handle {
     }
 }
 
-text_type!(Handle, |handle| Order::Whole(handle.0.into()));
+text_type!(Handle, |handle, to|
+    order: Order::Whole(handle.0.into()),
+    write: to.serialize_str(itoa::Buffer::new().format(handle.0))
+);
 
 impl MapKey for Handle {
     fn from_key(key: &str) -> Option<Handle> {

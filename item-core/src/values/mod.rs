@@ -31,7 +31,7 @@ impl ParseError {
 /// Makes a field type, with `FromStr` and `Debug`, of a type that is a string on the wire. The type
 /// has `Display` and a private `fn parse(&str) -> Option<Self>`.
 macro_rules! text_type {
-    ($type:ident, |$value:ident| $order:expr) => {
+    ($type:ident, |$value:ident, $to:ident| order: $order:expr, write: $write:expr) => {
         const _: () = {
             use serde::{Deserializer, Serializer};
             use $crate::codec::{Context, FieldType, Limits, Order, read_text};
@@ -49,12 +49,8 @@ macro_rules! text_type {
                     _: &Context,
                     _: &Limits,
                 ) -> Result<S::Ok, S::Error> {
-                    match self.order() {
-                        Order::Text(text) | Order::Folded($crate::codec::Folded(text)) => {
-                            to.serialize_str(text)
-                        }
-                        _ => to.collect_str(self),
-                    }
+                    let ($value, $to) = (self, to);
+                    $write
                 }
 
                 #[inline]

@@ -54,7 +54,7 @@ impl Tag {
     }
 }
 
-text_type!(Tag, |tag| Order::Folded(Folded(&tag.0)));
+text_type!(Tag, |tag, to| order: Order::Folded(Folded(&tag.0)), write: to.serialize_str(&tag.0));
 
 impl MapKey for Tag {
     fn from_key(key: &str) -> Option<Tag> {

@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::store::Key;
 use super::taken::Taken;
+use crate::layout::Cells;
 use crate::spec::Kind;
 use crate::{ContainerId, ContainerLayout, ContainerRules, ContainerSpec, ItemExt};
 
@@ -18,8 +19,8 @@ pub struct Container {
     pub(crate) members: Vec<Member>,
     pub(crate) bags: BTreeSet<ContainerId>,
     pub(crate) taken: Taken,
-    /// The cells of the members that cover several.
-    pub(super) spans: BTreeMap<Handle, Box<[u32]>>,
+    /// The cells of the members that do not have theirs with them.
+    pub(super) spans: BTreeMap<Handle, Cells>,
     /// In millionths, with what is in bags. No sum of counts and weights overflows it.
     pub(crate) weight: i128,
     pub(crate) count: u64,

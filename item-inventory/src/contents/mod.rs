@@ -238,12 +238,19 @@ impl Contents {
         &'a self,
         container: &'a Container,
     ) -> impl Iterator<Item = &'a Container> {
-        std::iter::successors(Some(container), |inner| self.container(self.around(inner)?))
+        let mut next = Some(container);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let inner = next?;
+                next = inner.bag().and_then(|bag| self.around(bag));
+                Some(inner)
+            },
+        )
     }
 
-    #[inline]
-    fn around(&self, container: &Container) -> Option<ContainerId> {
-        self.item(container.bag()?).filter(|bag| !bag.is_lifted).map(Placed::container)
+    fn around(&self, bag: Handle) -> Option<&Container> {
+        self.container(self.item(bag).filter(|bag| !bag.is_lifted())?.container)
     }
 
     #[inline]

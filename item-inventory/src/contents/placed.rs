@@ -15,15 +15,16 @@ pub struct Placed {
     pub(crate) container: ContainerId,
     pub(crate) slot: Slot,
     pub(crate) state: Option<EquipmentState>,
-    /// In the middle of an operation, no container lists the item.
-    pub(crate) is_lifted: bool,
     pub(crate) is_bag: bool,
-    /// Its index among its container's members.
+    /// Its index among its container's members, or `LIFTED`.
     pub(super) member: u32,
-    /// Whether it covers exactly `cell`. Otherwise its container knows what it covers.
-    pub(super) has_one_cell: bool,
-    pub(super) cell: u32,
+    /// The one cell that it covers. With `IN_SPANS`, its container knows what it covers.
+    pub(super) cell: u16,
 }
+
+/// These stand in for two flags, which would make every item 8 bytes larger.
+pub(super) const LIFTED: u32 = u32::MAX;
+pub(super) const IN_SPANS: u16 = u16::MAX;
 
 impl Placed {
     pub(crate) fn lifted(
@@ -31,17 +32,13 @@ impl Placed {
         Position { container, slot, state }: Position,
         is_bag: bool,
     ) -> Placed {
-        Placed {
-            item,
-            container,
-            slot,
-            state,
-            is_lifted: true,
-            is_bag,
-            member: 0,
-            has_one_cell: false,
-            cell: 0,
-        }
+        Placed { item, container, slot, state, is_bag, member: LIFTED, cell: IN_SPANS }
+    }
+
+    /// In the middle of an operation, no container lists the item.
+    #[inline]
+    pub(crate) fn is_lifted(&self) -> bool {
+        self.member == LIFTED
     }
 
     /// The container that it is directly in.

@@ -8,6 +8,7 @@ use std::time::Duration;
 use item_core::DefinitionId;
 
 use super::container::Member;
+use super::placed::{IN_SPANS, LIFTED};
 use super::{Container, Contents, Key, Opening, Placed};
 use crate::layout::Cells;
 use crate::place::Position;
@@ -45,18 +46,18 @@ impl Contents {
     pub(crate) fn attach(&mut self, key: Key, at: Position, cells: Cells) {
         let (item, container) =
             (&mut self.items[key], self.containers.get_mut(&at.container).expect(LISTED));
-        (item.container, item.slot, item.state, item.is_lifted) =
-            (at.container, at.slot, at.state, false);
+        (item.container, item.slot, item.state) = (at.container, at.slot, at.state);
         item.member = container.members.len() as u32;
         container.members.push(Member { key, opening: Opening::of(item) });
         container.count += u64::from(item.count());
         container.bags.extend(item.inner_container());
         cells.as_slice().iter().for_each(|cell| container.taken.take(*cell));
-        item.has_one_cell = matches!(cells, Cells::One(_));
-        match cells {
-            Cells::One(cell) => item.cell = cell,
-            Cells::Many(cells) if cells.is_empty() => {}
-            Cells::Many(cells) => _ = container.spans.insert(item.handle(), cells),
+        item.cell = match cells {
+            Cells::One(cell) => cell.try_into().unwrap_or(IN_SPANS),
+            Cells::Many(_) => IN_SPANS,
+        };
+        if item.cell == IN_SPANS && !cells.as_slice().is_empty() {
+            container.spans.insert(item.handle(), cells);
         }
         self.add_weight(at.container, self.gross_weight(&self.items[key]));
     }
@@ -65,17 +66,17 @@ impl Contents {
     pub(crate) fn detach(&mut self, key: Key) -> Cells {
         self.add_weight(self.items[key].container, -self.gross_weight(&self.items[key]));
         let item = &mut self.items[key];
-        let (container, member) =
-            (self.containers.get_mut(&item.container).expect(LISTED), item.member);
-        item.is_lifted = true;
+        let (container, member) = (
+            self.containers.get_mut(&item.container).expect(LISTED),
+            mem::replace(&mut item.member, LIFTED),
+        );
         container.count -= u64::from(item.count());
         if let Some(inner) = item.inner_container() {
             container.bags.remove(&inner);
         }
-        let cells = if item.has_one_cell {
-            Cells::One(item.cell)
-        } else {
-            Cells::Many(container.spans.remove(&item.handle()).unwrap_or_default())
+        let cells = match item.cell {
+            IN_SPANS => container.spans.remove(&item.handle()).unwrap_or_else(Cells::none),
+            cell => Cells::One(cell.into()),
         };
         cells.as_slice().iter().for_each(|cell| container.taken.release(*cell));
         container.members.swap_remove(member as usize);
@@ -90,11 +91,13 @@ impl Contents {
         let item = &mut self.items[key];
         let before = item.count();
         item.item.set_count(count);
-        if !item.is_lifted {
+        if !item.is_lifted() {
             let (id, container) =
                 (item.container, self.containers.get_mut(&item.container).expect(LISTED));
             container.count = container.count - u64::from(before) + u64::from(count.get());
-            container.members[item.member as usize].opening = Opening::of(item);
+            if before.max(count.get()) >= item.max_stack() {
+                container.members[item.member as usize].opening = Opening::of(item);
+            }
             let more = i128::from(item.unit_weight().millionths())
                 * (i128::from(count.get()) - i128::from(before));
             self.add_weight(id, more);
@@ -102,14 +105,12 @@ impl Contents {
     }
 
     /// The cells that an item which is not lifted covers.
-    pub(crate) fn covered<'a>(&'a self, item: &'a Placed) -> &'a [u32] {
-        let span = || {
-            self.containers[&item.container]
-                .spans
-                .get(&item.handle())
-                .map_or(&[][..], |cells| cells)
-        };
-        if item.has_one_cell { std::slice::from_ref(&item.cell) } else { span() }
+    pub(crate) fn covered(&self, item: &Placed) -> Cells {
+        let spans = &self.containers[&item.container].spans;
+        match item.cell {
+            IN_SPANS => spans.get(&item.handle()).cloned().unwrap_or_else(Cells::none),
+            cell => Cells::One(cell.into()),
+        }
     }
 
     fn gross_weight(&self, item: &Placed) -> i128 {
@@ -126,7 +127,7 @@ impl Contents {
             next = container
                 .bag()
                 .and_then(|bag| self.items.get(bag))
-                .filter(|bag| !bag.is_lifted)
+                .filter(|bag| !bag.is_lifted())
                 .map(Placed::container);
         }
     }

@@ -39,7 +39,15 @@ impl Savepoint<'_> {
     #[inline]
     pub(crate) fn commit(self, events: &mut Vec<Event>) {
         events.clear();
-        self.ledger.commit(events);
+        match self.ledger.log[..] {
+            // The commonest transaction of all. Only a source of grants can depend on a count.
+            [Undo::Counted(item, from)] if self.ledger.contents.extensions.sources.is_empty() => {
+                let now = self.ledger.contents.item(item).map(|now| now.count());
+                events.extend(now.map(|to| Event::CountChanged { item, from: from.get(), to }));
+                self.ledger.log.clear();
+            }
+            _ => self.ledger.commit(events),
+        }
     }
 }
 

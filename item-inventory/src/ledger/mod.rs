@@ -175,7 +175,7 @@ impl Ledger {
 
     pub(crate) fn lift(&mut self, key: Key) {
         let item = &self.contents.items[key];
-        if !item.is_lifted {
+        if !item.is_lifted() {
             let (handle, position) = (item.handle(), item.position());
             self.log.push(Undo::Lifted(handle, position, self.contents.detach(key)));
         }

@@ -106,6 +106,9 @@ impl SavedContainer {
 
 impl SavedItem {
     pub(crate) fn of(item: &Placed) -> Result<SavedItem, SaveError> {
+        // Most have none, and `collect` would sort even then.
+        let mut numbers = BTreeMap::new();
+        numbers.extend(item.numbers().map(|(key, value)| (key.clone(), value)));
         Ok(SavedItem {
             handle: item.handle(),
             definition: item.definition().id().clone(),
@@ -113,7 +116,7 @@ impl SavedItem {
             container: item.container,
             slot: item.slot.clone(),
             equipment_state: item.state,
-            numbers: item.numbers().map(|(key, value)| (key.clone(), value)).collect(),
+            numbers,
             tags: item.tags().clone(),
             state_modules: SavedModules::of(item.modules())?,
         })

@@ -122,7 +122,7 @@ fn trace(
         if let Some(owner) = owners.get(&container) {
             return Ok((*owner, depth));
         }
-        let bag = ledger.contents.item(container.handle()).filter(|bag| bag.is_lifted);
+        let bag = ledger.contents.item(container.handle()).filter(|bag| bag.is_lifted());
         container =
             bag.ok_or_else(|| format!("the save has no container or bag {container}"))?.container;
     }

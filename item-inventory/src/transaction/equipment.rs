@@ -26,7 +26,7 @@ impl Transaction<'_> {
         {
             for (slot, cells) in self.offered_slots(container, placed) {
                 let in_the_way = self.items_in(container.id()).filter(|worn| {
-                    self.covered(worn).iter().any(|cell| cells.as_slice().contains(cell))
+                    self.covered(worn).as_slice().iter().any(|cell| cells.as_slice().contains(cell))
                 });
                 choices.push((
                     container.id(),
@@ -76,10 +76,7 @@ impl Transaction<'_> {
         let key = self.key(item)?;
         let item = &self.items[key];
         item.state.ok_or_else(|| refusal!(NotEquipped, item))?;
-        let (at, cells) = (
-            Position { state: Some(state), ..item.position() },
-            self.covered(item).iter().copied().collect(),
-        );
+        let (at, cells) = (Position { state: Some(state), ..item.position() }, self.covered(item));
         self.ledger.lift(key);
         self.ledger.place(key, at, cells);
         Ok(())
