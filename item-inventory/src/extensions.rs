@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use item_core::{Item, Registry, RegistryError, Tag};
 
-use crate::{Behaviour, Container, Contents, Dice, Grant, Placed, Refusal, Slot, Transaction};
+use crate::{
+    Behaviour, Container, Contents, Dice, Grant, OwnerId, Placed, Refusal, Slot, Transaction,
+};
 
 /// A way for items to lie in a container.
 ///
@@ -54,16 +56,26 @@ pub struct Arrival<'a> {
     pub contents: &'a Contents,
 }
 
-/// What using an item does. Any `Fn(&mut Transaction, &Placed) -> Result<(), Refusal>` is one.
+/// What using an item does. Any `Fn(&mut Transaction, &Usage) -> Result<(), Refusal>` is one.
 pub trait Action: Send + Sync {
-    /// Runs after the cost is paid, with the item as it was before. A refusal undoes the use.
-    fn run(&self, tx: &mut Transaction<'_>, used: &Placed) -> Result<(), Refusal>;
+    /// Runs after the cost is paid; for a bag, before. A refusal undoes the use.
+    fn run(&self, tx: &mut Transaction<'_>, usage: &Usage<'_>) -> Result<(), Refusal>;
 }
 
-impl<F: Fn(&mut Transaction<'_>, &Placed) -> Result<(), Refusal> + Send + Sync> Action for F {
-    fn run(&self, tx: &mut Transaction<'_>, used: &Placed) -> Result<(), Refusal> {
-        self(tx, used)
+impl<F: Fn(&mut Transaction<'_>, &Usage<'_>) -> Result<(), Refusal> + Send + Sync> Action for F {
+    fn run(&self, tx: &mut Transaction<'_>, usage: &Usage<'_>) -> Result<(), Refusal> {
+        self(tx, usage)
     }
+}
+
+/// What an [`Action`] is told.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Usage<'a> {
+    /// The stack that is used, as it was before the cost was paid.
+    pub item: &'a Placed,
+    /// Whose it is.
+    pub owner: Option<OwnerId>,
 }
 
 /// Gives a new item its first state. Any `Fn(&mut Item, &mut Dice) -> Result<(), Refusal>` is one.

@@ -51,6 +51,9 @@ impl Inventory {
 
     /// Runs `body`, and commits what it did if it returns `Ok`. If it refuses or panics, nothing has
     /// changed and nobody is told.
+    ///
+    /// Listeners run after the commit. If one panics, the change stands, and the panic goes on once
+    /// the others have been told.
     #[inline]
     pub fn transact<T>(
         &mut self,
@@ -65,11 +68,26 @@ impl Inventory {
         &mut self,
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
+        let value = self.commit(body)?;
+        self.tell();
+        Ok(value)
+    }
+
+    /// After an `Ok`, `tell` must follow.
+    #[inline]
+    pub(crate) fn commit<T, E>(
+        &mut self,
+        body: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
+    ) -> Result<T, E> {
         let savepoint = self.ledger.savepoint();
         let value = body(&mut Transaction::new(savepoint.ledger))?;
         savepoint.commit(&mut self.listeners.events);
-        self.listeners.tell(&self.ledger.contents, false);
         Ok(value)
+    }
+
+    #[inline]
+    pub(crate) fn tell(&mut self) {
+        self.listeners.tell(&self.ledger.contents, false);
     }
 
     /// Gives the answer that [`transact`](Inventory::transact) would, and leaves no trace: no event
@@ -108,7 +126,7 @@ impl Inventory {
             let savepoint = self.ledger.savepoint();
             if instance.act(&mut Transaction::new(savepoint.ledger), handle).is_ok() {
                 savepoint.commit(&mut self.listeners.events);
-                self.listeners.tell(&self.ledger.contents, false);
+                self.tell();
             }
         }
     }

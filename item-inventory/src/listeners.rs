@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use item_core::Handle;
 
+use crate::panics::Deferred;
 use crate::promotion::Instances;
 use crate::{Contents, Event, Placed};
 
@@ -84,7 +85,6 @@ impl Listeners {
     #[inline]
     pub(crate) fn tell(&mut self, contents: &Contents, is_snapshot: bool) {
         let told = if is_snapshot { &[Event::Reset] } else { &self.events[..] };
-        // Queues come before any code of the game's, whose panic would leave replicas behind.
         self.queues.retain(|queue| {
             let queue = queue.upgrade();
             queue
@@ -93,9 +93,10 @@ impl Listeners {
                 })
                 .is_some()
         });
-        self.instances.follow(&self.events, contents);
+        let mut panics = Deferred::default();
+        self.instances.follow(&self.events, contents, &mut panics);
         for (_, observer) in &mut self.observers {
-            told.iter().for_each(|event| observer(event, contents));
+            told.iter().for_each(|event| _ = panics.run(|| observer(event, contents)));
         }
         if !self.watchers.is_empty() {
             let mut changed: Vec<Handle> = told.iter().filter_map(Event::item).collect();
@@ -111,7 +112,7 @@ impl Listeners {
                         .get_mut(&handle)
                         .into_iter()
                         .flatten()
-                        .for_each(|(_, watcher)| watcher(item)),
+                        .for_each(|(_, watcher)| _ = panics.run(|| watcher(item))),
                     None => _ = self.watchers.remove(&handle),
                 }
             }
@@ -119,6 +120,7 @@ impl Listeners {
         if self.events.capacity() > 1024 {
             self.events = Vec::new();
         }
+        panics.resume();
     }
 }
 

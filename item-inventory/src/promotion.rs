@@ -7,6 +7,7 @@ use std::time::Duration;
 use item_core::{Handle, Tag};
 
 use crate::fragments::PromotionFragment;
+use crate::panics::Deferred;
 use crate::{ContainerId, Contents, Event, Placed, Refusal, Transaction};
 
 /// The object that each item of a definition with a Promotion gets, on the server and on replicas.
@@ -30,7 +31,8 @@ pub trait Behaviour: Any + Send + Sync {
         Ok(())
     }
 
-    /// Its item is gone, and the object will be dropped.
+    /// Its item has left this inventory or replica, whether destroyed, merged away, unloaded or out
+    /// of view. The object will be dropped.
     fn destroyed(&mut self, item: Handle) {}
 }
 
@@ -51,30 +53,30 @@ impl Instances {
     }
 
     #[inline]
-    pub(crate) fn follow(&mut self, events: &[Event], contents: &Contents) {
+    pub(crate) fn follow(&mut self, events: &[Event], contents: &Contents, panics: &mut Deferred) {
         if contents.extensions.behaviours.is_empty() {
             return;
         }
         for event in events {
             match *event {
                 Event::Added { item, .. } | Event::Removed { item, .. } => {
-                    self.reconcile(item, contents)
+                    self.reconcile(item, contents, panics)
                 }
                 Event::Moved { item, from, .. } => {
                     if let Some((instance, item)) = self.get_mut(item).zip(contents.item(item)) {
-                        instance.moved(item, from);
+                        panics.run(|| instance.moved(item, from));
                     }
                 }
-                Event::CatalogChanged => {
-                    contents.items().for_each(|item| self.reconcile(item.handle(), contents))
-                }
+                Event::CatalogChanged => contents
+                    .items()
+                    .for_each(|item| self.reconcile(item.handle(), contents, panics)),
                 _ => {}
             }
         }
     }
 
     /// Gives an item the instance that its definition now names, or none.
-    fn reconcile(&mut self, handle: Handle, contents: &Contents) {
+    fn reconcile(&mut self, handle: Handle, contents: &Contents, panics: &mut Deferred) {
         let item = contents.item(handle);
         let wanted = item
             .and_then(|item| item.definition().get::<PromotionFragment>())
@@ -83,12 +85,12 @@ impl Instances {
             return;
         }
         if let Some((_, mut instance)) = self.0.remove(&handle) {
-            instance.destroyed(handle);
+            panics.run(|| instance.destroyed(handle));
         }
         if let Some((item, name)) = item.zip(wanted)
             && let Some(make) = contents.extensions.behaviours.get(name)
         {
-            self.0.entry(handle).or_insert((name.clone(), make())).1.created(item);
+            panics.run(|| self.0.entry(handle).or_insert((name.clone(), make())).1.created(item));
         }
     }
 }

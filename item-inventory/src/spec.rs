@@ -125,6 +125,16 @@ impl ContainerSpec {
         ContainerSpec { kind: Kind::Ground, ..ContainerSpec::endless() }
     }
 
+    /// Replaces its layout.
+    pub fn layout(self, layout: ContainerLayout) -> ContainerSpec {
+        ContainerSpec { layout, ..self }
+    }
+
+    /// Replaces all its rules.
+    pub fn rules(self, rules: ContainerRules) -> ContainerSpec {
+        ContainerSpec { rules, ..self }
+    }
+
     /// Gives it an owner, whose attributes count at the gate and who gets what its items grant.
     pub fn owner(self, owner: OwnerId) -> ContainerSpec {
         ContainerSpec { owner: Some(owner), ..self }

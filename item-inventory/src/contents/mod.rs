@@ -276,6 +276,11 @@ impl Contents {
         })
     }
 
+    /// Whether it is a bag with something in it.
+    pub(crate) fn holds_anything(&self, item: &Placed) -> bool {
+        item.inner_container().is_some_and(|inner| !self.containers[&inner].is_empty())
+    }
+
     /// How many bags deep it goes in a container.
     pub(crate) fn height(&self, container: &Container) -> usize {
         container.bags.iter().map(|bag| 1 + self.height(&self.containers[bag])).max().unwrap_or(0)

@@ -119,7 +119,7 @@ impl Request {
             Request::Equip { item } => tx.equip(item),
             Request::Unequip { item } => tx.unequip(item).map(drop),
             Request::SetEquipmentState { item, state } => tx.set_equipment_state(item, state),
-            Request::Use { item } => tx.use_item(item),
+            Request::Use { item } => tx.use_item(item).map(drop),
             Request::Destroy { item } => tx.destroy(item),
             Request::Sort { container } => tx.sort(container),
         }

@@ -10,6 +10,7 @@ use super::packet::{Message, Reply, malformed};
 use super::routing::Router;
 use super::{Access, Audience, ClientId, PacketError, Request};
 use crate::handles::nanoseconds;
+use crate::panics::Deferred;
 use crate::{Container, ContainerId, Contents, EventQueue, Inventory, OwnerId, Refusal};
 
 type Guard = dyn Fn(OwnerId, &Request, &Contents) -> Result<(), Refusal> + Send + Sync;
@@ -149,11 +150,18 @@ impl Server {
             if !client.backlog.has_room_for_answer() {
                 break;
             }
-            // It counts as judged before any of the game's code can panic.
-            let number = client.next_request;
+            // Answers go in order, so even a request that panics must get one.
+            let mut panics = Deferred::default();
+            let answer = panics.run(|| judge(request, client, &self.guards, inventory));
+            let answer = answer.unwrap_or_else(|| Err(Refusal::invalid("Something went wrong.")));
+            let is_committed = answer.is_ok();
+            let answer = answer.map_err(|refusal| refusal.to_string());
+            client.backlog.answer(client.next_request, answer);
             client.next_request += 1;
-            let answer = judge(request, client, &self.guards, inventory);
-            client.backlog.answer(number, answer.map_err(|refusal| refusal.to_string()));
+            panics.resume();
+            if is_committed {
+                inventory.tell();
+            }
         }
         Ok(())
     }
@@ -175,7 +183,7 @@ fn judge(
         inventory.containers_of(client.owner).filter(|own| client.access(own) != Access::Touch);
     let barred: Vec<ContainerId> = barred.map(Container::id).collect();
     inventory
-        .transact(|tx| request.run(&mut crate::Transaction { ledger: tx.ledger, barred: &barred }))
+        .commit(|tx| request.run(&mut crate::Transaction { ledger: tx.ledger, barred: &barred }))
 }
 
 impl fmt::Debug for Server {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use item_core::{Handle, Item, Registry, StateModules};
 use rustc_hash::FxHashMap;
 
-use super::format::{Document, SavedItem};
+use super::format::{Document, SavedItem, SavedKind};
 use super::restore::{Homecoming, definition_in};
 use crate::ledger::Ledger;
 use crate::place::Position;
@@ -38,7 +38,7 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
     let registry = extensions.modules().map_err(|error| SaveFileError::invalid("", error))?;
     let taken = |handle: Handle| format!("{handle} is in the save twice, or is loaded already");
 
-    let mut owners = FxHashMap::default();
+    let (mut owners, mut merged) = (FxHashMap::default(), FxHashMap::default());
     for (index, saved) in document.containers.iter().enumerate() {
         let invalid =
             |cause: String| SaveFileError::invalid(format_args!("containers[{index}]"), cause);
@@ -48,8 +48,18 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
         extensions
             .verify_container(&saved.layout, &saved.rules)
             .map_err(|refusal| invalid(refusal.to_string()))?;
-        ledger.open(saved.id, saved.spec());
-        owners.insert(saved.id, saved.owner);
+        // An owner has one recovery list.
+        let is_recovery = saved.kind == SavedKind::Recovery;
+        match is_recovery.then(|| ledger.contents.recovery(saved.owner)).flatten() {
+            Some(list) => {
+                merged.insert(saved.id, list);
+                owners.insert(list, saved.owner);
+            }
+            None => {
+                ledger.open(saved.id, saved.spec());
+                owners.insert(saved.id, saved.owner);
+            }
+        }
     }
 
     ledger.reserve(document.items.len());
@@ -66,7 +76,7 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
         keys.push(ledger.add(
             item,
             Position {
-                container: saved.container,
+                container: merged.get(&saved.container).copied().unwrap_or(saved.container),
                 slot: saved.slot.clone(),
                 state: saved.equipment_state,
             },

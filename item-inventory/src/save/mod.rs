@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use tempfile::NamedTempFile;
 
 pub use self::error::SaveFileError;
@@ -40,6 +41,7 @@ pub use self::restore::{Loaded, Misfit, Recovered};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
+#[must_use = "after an `unload`, it is all that is left of the items"]
 pub struct Save {
     pub(crate) document: Document,
     /// Where it was read from, for errors.
@@ -71,19 +73,8 @@ impl Save {
                 format_args!("it is not valid {}", encoding.name()),
             ));
         }
-        let document = serde_json::from_str::<Document>(&text).map_err(|error| {
-            // Following the path slows every key, so it waits for an error.
-            let traced = serde_path_to_error::deserialize::<_, Document>(
-                &mut serde_json::Deserializer::from_str(&text),
-            );
-            let path = traced
-                .err()
-                .filter(|error| error.path().iter().len() > 0)
-                .map(|error| error.path().to_string());
-            refuse_newer(&text)
-                .err()
-                .unwrap_or_else(|| SaveFileError::invalid(path.unwrap_or_default(), error))
-        })?;
+        let document = serde_json::from_str::<Document>(&text)
+            .map_err(|error| refuse_newer(&text).err().unwrap_or_else(|| explain(&text, &error)))?;
         match document.format {
             FORMAT => Ok(Save { document, file: None }),
             0 => Err(SaveFileError::invalid("format", "there is no format 0")),
@@ -130,6 +121,22 @@ impl Save {
         fs::File::open(folder)?.sync_all()?;
         Ok(())
     }
+}
+
+/// Following the path slows every key, so it waits for an error.
+fn explain(text: &str, error: &serde_json::Error) -> SaveFileError {
+    if let Err(error) = serde_json::from_str::<IgnoredAny>(text) {
+        return SaveFileError::invalid("", format_args!("not JSON: {error}"));
+    }
+    let mut from = serde_json::Deserializer::from_str(text);
+    let traced = serde_path_to_error::deserialize::<_, Document>(&mut from).err();
+    let traced = traced.filter(|traced| traced.path().iter().len() > 0);
+    let path = traced.map(|traced| traced.path().to_string()).unwrap_or_default();
+    // An `ItemData` names the last part of the path itself.
+    let cause = error.to_string();
+    let repeats = |(start, _): &(&str, &str)| path.ends_with(start);
+    let cause = cause.split_once(": ").filter(repeats).map_or(&*cause, |(_, rest)| rest);
+    SaveFileError::invalid(&path, cause)
 }
 
 fn refuse_newer(text: &str) -> Result<(), SaveFileError> {

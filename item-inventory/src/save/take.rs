@@ -1,6 +1,7 @@
 //! From an inventory to a save.
 
 use super::format::{Document, FORMAT, SavedContainer, SavedCooldown, SavedItem};
+use crate::panics::Deferred;
 use crate::{Container, ContainerId, Inventory, OwnerId, Save, SaveFileError};
 
 impl Inventory {
@@ -16,15 +17,23 @@ impl Inventory {
     }
 
     /// Takes all that an owner has out of the inventory, as when a player leaves, and returns it.
+    /// The owner's attributes are forgotten, and the watchers of its items end.
+    ///
+    /// If a listener panics, the caller gets no save, so all is put back.
     pub fn unload(&mut self, owner: impl Into<Option<OwnerId>>) -> Result<Save, SaveFileError> {
         let owner = owner.into();
         let save = self.save_owner(owner)?;
         let containers: Vec<ContainerId> = self.containers_of(owner).map(Container::id).collect();
-        self.try_transact(|tx| {
+        self.commit(|tx| {
             containers.into_iter().for_each(|container| tx.ledger.close(container));
             tx.ledger.clear_cooldowns(owner);
             Ok::<_, SaveFileError>(())
         })?;
+        let mut panics = Deferred::default();
+        if panics.run(|| self.tell()).is_none() {
+            panics.run(|| self.load(&save));
+        }
+        panics.resume();
         if let Some(owner) = owner {
             self.ledger.contents.attributes.remove(&owner);
         }

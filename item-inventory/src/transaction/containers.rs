@@ -9,7 +9,9 @@ use crate::contents::Key;
 use crate::fragments::{DisplayFragment, RarityFragment};
 use crate::layout::Footprint;
 use crate::place::Position;
-use crate::{ContainerId, ContainerLayout, ContainerSpec, ItemExt, Placed, Refusal, Rotation};
+use crate::{
+    ContainerId, ContainerLayout, ContainerSpec, Destination, ItemExt, Placed, Refusal, Rotation,
+};
 
 impl Transaction<'_> {
     /// Adds an empty container. It is refused if it names a layout or rule that is not registered.
@@ -30,30 +32,44 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Gives a container that is no bag another layout, other rules or another owner, as when a
-    /// stash is enlarged. Every item passes the gate again, and keeps its slot if it can.
+    /// Changes the layout, rules, tag or owner of a container that is no bag. `change` is given what
+    /// it has now. Every item must pass the new rules, and keeps its slot if it can.
+    ///
+    /// ```
+    /// # use item_inventory::{ContainerLayout, ContainerSpec, Inventory};
+    /// # let mut world = Inventory::new(item_core::Catalog::default());
+    /// let stash = world.add_container(ContainerSpec::grid(4, 4).tag("Stash"))?;
+    /// let larger = ContainerLayout::Grid { width: 8, height: 8 };
+    /// world.transact(|tx| tx.change_container(stash, |spec| spec.layout(larger)))?;
+    /// assert_eq!(world.find_container(None, "Stash"), Some(stash));
+    /// # Ok::<(), item_inventory::Refusal>(())
+    /// ```
     pub fn change_container(
         &mut self,
         container: ContainerId,
-        spec: ContainerSpec,
+        change: impl FnOnce(ContainerSpec) -> ContainerSpec,
     ) -> Result<(), Refusal> {
         self.verify_no_bag(container)?;
-        self.verify_spec(&spec)?;
         if self.containers[&container].is_recovery() {
             return Err(Refusal::TakeOnly);
         }
+        let before = &self.containers[&container];
+        let spec = change(before.spec.clone());
+        self.verify_spec(&spec)?;
+        let (has_same_owner, did_equip) = (before.spec.owner == spec.owner, self.equips(before));
         let items: Vec<Handle> = self.items_in(container).map(|item| item.handle()).collect();
         self.attempt(|tx| {
             let keys = tx.lift_all(&items)?;
             tx.ledger.respecify(container, spec);
+            let stays = has_same_owner && (did_equip || !tx.equips(&tx.containers[&container]));
             let mut homeless = Vec::new();
             for key in keys {
                 let to = (container, tx.items[key].slot.clone()).into();
-                if tx.attempt(|tx| tx.readmit(key, &to)).is_err() {
+                if tx.attempt(|tx| tx.readmit(key, &to, stays)).is_err() {
                     homeless.push(key);
                 }
             }
-            homeless.into_iter().try_for_each(|key| tx.readmit(key, &container.into()))
+            homeless.into_iter().try_for_each(|key| tx.readmit(key, &container.into(), stays))
         })
     }
 
@@ -103,9 +119,9 @@ impl Transaction<'_> {
     }
 
     /// Puts a lifted item down whole, judged as if it came from outside.
-    fn readmit(&mut self, key: Key, to: &crate::Destination) -> Result<(), Refusal> {
+    fn readmit(&mut self, key: Key, to: &Destination, stays: bool) -> Result<(), Refusal> {
         let mut load = self.lift(key);
-        (load.merges, load.from) = (false, None);
+        (load.merges, load.from, load.is_qualified) = (false, None, stays);
         self.put(load, to).map(drop)
     }
 

@@ -48,7 +48,12 @@ impl Transaction<'_> {
             let container = &tx.containers[&at.container];
             let obeys = |item: &Item| {
                 tx.obeys_rules(
-                    Cargo { item, count: item.count(), from: Some(at.container) },
+                    Cargo {
+                        item,
+                        count: item.count(),
+                        from: Some(at.container),
+                        is_qualified: true,
+                    },
                     container,
                     true,
                 )

@@ -13,11 +13,15 @@ use crate::item_ext::{display_name, max_stack};
 use crate::refusal::refusal;
 use crate::{Destination, Dice, Refusal, Scope};
 
+type Prepare<'a> = dyn FnMut(&mut Item) -> Result<(), Refusal> + 'a;
+
 impl Transaction<'_> {
     /// Creates `count` items, or none. Returns the stack that took the last of them, which may be
     /// one that was there.
     ///
-    /// Each new stack rolls its StatRolls and passes the creation hooks.
+    /// Each new stack rolls its StatRolls and passes the creation hooks. To give it more state, use
+    /// [`create_with`](Transaction::create_with): an edit afterwards would also change the items that
+    /// it has merged with.
     #[inline]
     pub fn create(
         &mut self,
@@ -25,7 +29,19 @@ impl Transaction<'_> {
         count: u32,
         to: impl Into<Destination>,
     ) -> Result<Handle, Refusal> {
-        self.create_exactly(definition.as_ref(), count, &to.into())
+        self.create_exactly(definition.as_ref(), count, &to.into(), None)
+    }
+
+    /// As [`create`](Transaction::create), with `prepare` run on each new stack after the creation
+    /// hooks, and before it is placed or merged.
+    pub fn create_with(
+        &mut self,
+        definition: impl AsRef<str>,
+        count: u32,
+        to: impl Into<Destination>,
+        mut prepare: impl FnMut(&mut Item) -> Result<(), Refusal>,
+    ) -> Result<Handle, Refusal> {
+        self.create_exactly(definition.as_ref(), count, &to.into(), Some(&mut prepare))
     }
 
     /// Creates as many as fit, up to `count`, and returns how many. It is refused if none does.
@@ -36,7 +52,7 @@ impl Transaction<'_> {
         to: impl Into<Destination>,
     ) -> Result<u32, Refusal> {
         let to = to.into();
-        self.up_to(count, |tx, count| tx.create_exactly(definition.as_ref(), count, &to))
+        self.up_to(count, |tx, count| tx.create_exactly(definition.as_ref(), count, &to, None))
     }
 
     fn create_exactly(
@@ -44,6 +60,7 @@ impl Transaction<'_> {
         id: &str,
         count: u32,
         to: &Destination,
+        mut prepare: Option<&mut Prepare<'_>>,
     ) -> Result<Handle, Refusal> {
         let mut definition = self.definition(id)?.clone();
         let limit = max_stack(&definition);
@@ -57,7 +74,12 @@ impl Transaction<'_> {
                 let count = NonZeroU32::new(left.min(limit)).ok_or(Refusal::ZeroCount)?;
                 left -= count.get();
                 let next = (left > 0).then(|| definition.clone());
-                let item = tx.make(definition, count)?;
+                let mut item = tx.make(definition, count)?;
+                if let Some(prepare) = &mut prepare {
+                    let made = item.clone();
+                    prepare(&mut item)?;
+                    verify(&made, &item)?;
+                }
                 let stack = tx.put(Load::new(item, None), to)?;
                 let Some(next) = next else { return Ok(stack) };
                 definition = next;
@@ -97,10 +119,11 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Destroys `count` of a stack. The stack ends with its last item.
+    /// Destroys `count` of a stack. The stack ends with its last item. A bag must be empty.
     pub fn consume(&mut self, item: Handle, count: u32) -> Result<(), Refusal> {
         let key = self.key(item)?;
         match self.left_after(key, count)? {
+            0 if self.holds_anything(&self.items[key]) => return Err(Refusal::NotEmpty),
             0 => self.ledger.remove(key),
             left => self.ledger.set_count(key, left),
         }
@@ -108,7 +131,7 @@ impl Transaction<'_> {
     }
 
     /// Destroys `count` items of a definition, or none, whatever their state. It takes from the last
-    /// stacks first, and passes over a bag that is not empty.
+    /// stacks first and from equipped ones last, and passes over a bag that is not empty.
     pub fn consume_from(
         &mut self,
         scope: impl Into<Scope>,
@@ -117,14 +140,11 @@ impl Transaction<'_> {
     ) -> Result<(), Refusal> {
         let definition = self.definition(definition.as_ref())?;
         let is_spare = |item: &&crate::Placed| {
-            item.definition().id() == definition.id()
-                && item.inner_container().is_none_or(|inner| self.containers[&inner].is_empty())
+            item.definition().id() == definition.id() && !self.holds_anything(item)
         };
-        let stacks: Vec<(Handle, u32)> = self
-            .items_within(scope)
-            .filter(is_spare)
-            .map(|item| (item.handle(), item.count()))
-            .collect();
+        let mut stacks: Vec<_> = self.items_within(scope).filter(is_spare).collect();
+        stacks.sort_by_key(|item| item.state.is_none());
+        let stacks: Vec<_> = stacks.iter().map(|item| (item.handle(), item.count())).collect();
         let held = stacks.iter().fold(0, |held: u32, (_, count)| held.saturating_add(*count));
         if count == 0 {
             return Err(Refusal::ZeroCount);

@@ -17,6 +17,7 @@ pub(super) struct Cargo<'a> {
     pub count: u32,
     /// `None` for a new item.
     pub from: Option<ContainerId>,
+    pub is_qualified: bool,
 }
 
 impl Contents {
@@ -121,7 +122,7 @@ impl Contents {
             Purpose::Equip => is_top && self.equips(to) && cargo.from != Some(to.id()),
             Purpose::Hold => cargo.from.and_then(|from| self.holder(from)) != Some(owner),
         };
-        if applies { self.meets(owner, needs) } else { Ok(()) }
+        if applies && !cargo.is_qualified { self.meets(owner, needs, cargo) } else { Ok(()) }
     }
 
     /// The tag filters and the game's rules, of `to` and of all around it.
@@ -152,7 +153,12 @@ impl Contents {
         Ok(())
     }
 
-    fn meets(&self, owner: OwnerId, needs: &PrerequisitesFragment) -> Result<(), Refusal> {
+    fn meets(
+        &self,
+        owner: OwnerId,
+        needs: &PrerequisitesFragment,
+        cargo: Cargo<'_>,
+    ) -> Result<(), Refusal> {
         for (attribute, &needed) in &needs.attributes {
             let held = self.attribute(owner, attribute);
             if held < needed || held.is_nan() {
@@ -164,7 +170,9 @@ impl Contents {
         if let Some(id) = needs.required.iter().find(|id| self.total(owner, id) == 0) {
             return Err(Refusal::NeedsItem { name: name(id) });
         }
-        match needs.forbidden.iter().find(|id| self.total(owner, id) > 0) {
+        // Of an item that forbids itself, the first of a stack rules out the second.
+        let is_doubled = |id| cargo.count > 1 && id == cargo.item.definition().id();
+        match needs.forbidden.iter().find(|id| is_doubled(*id) || self.total(owner, id) > 0) {
             Some(id) => Err(Refusal::ForbiddenItem { name: name(id) }),
             None => Ok(()),
         }

@@ -60,14 +60,26 @@ impl Transaction<'_> {
     }
 
     /// Returns one item of a stack by itself, so that it alone can be edited. It goes beside the
-    /// stack, or if there is no room, elsewhere on its owner. A single item is returned as it is.
+    /// stack, or if that is equipped or there is no room, elsewhere on its owner. A single item is returned as it is.
     pub fn single_out(&mut self, item: Handle) -> Result<Handle, Refusal> {
         let stack = &self.items[self.key(item)?];
         let (container, owner) = (stack.container, self.holder(stack.container));
         if stack.count() == 1 {
             return Ok(item);
         }
-        self.split(item, 1, container).or_else(|refusal| self.split(item, 1, owner.ok_or(refusal)?))
+        let is_equipped = stack.state.is_some();
+        let put = |tx: &mut Transaction<'_>, to: Destination| {
+            tx.attempt(|tx| {
+                let mut load = tx.take(item, 1)?;
+                (load.merges, load.may_equip) = (false, false);
+                tx.put(load, &to)
+            })
+        };
+        match owner {
+            Some(owner) if is_equipped => put(self, owner.into()),
+            Some(owner) => put(self, container.into()).or_else(|_| put(self, owner.into())),
+            None => put(self, container.into()),
+        }
     }
 
     /// Adds all of one stack to another, which must be alike and have room. The first handle ends.

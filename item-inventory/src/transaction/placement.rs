@@ -35,6 +35,8 @@ pub(super) struct Load {
     pub parent: Option<Handle>,
     /// If false, automatic placement equips nothing, whatever the item prefers.
     pub may_equip: bool,
+    /// If true, it has met its prerequisites, and is not asked again.
+    pub is_qualified: bool,
     /// The stack that took the latest part.
     landed: Option<Handle>,
     refusal: Option<Refusal>,
@@ -55,6 +57,7 @@ impl Load {
             merges: true,
             parent: None,
             may_equip: true,
+            is_qualified: false,
             landed: None,
             refusal: None,
         }
@@ -70,7 +73,7 @@ impl Load {
 
     #[inline]
     fn cargo<'a>(&'a self, contents: &'a Contents, count: u32) -> Cargo<'a> {
-        Cargo { item: self.item(contents), count, from: self.from }
+        Cargo { item: self.item(contents), count, from: self.from, is_qualified: self.is_qualified }
     }
 
     /// Of several containers' reasons the first is told, unless that container was never for it.

@@ -8,12 +8,15 @@ use super::Transaction;
 use crate::fragments::{AtZero, Consumption, DurabilityFragment, UsableFragment};
 use crate::item_ext::{CHARGES, DURABILITY};
 use crate::refusal::refusal;
-use crate::{Event, ItemExt, Refusal};
+use crate::{Event, ItemExt, Refusal, Usage};
 
 impl Transaction<'_> {
     /// Pays what the item's Usable asks, starts its cooldown, and runs its [`Action`](crate::Action).
-    /// To spend a charge, one item of a stack is [singled out](Transaction::single_out).
-    pub fn use_item(&mut self, item: Handle) -> Result<(), Refusal> {
+    /// Returns the stack that was used, which may be gone.
+    ///
+    /// To spend a charge, one item of a stack is [singled out](Transaction::single_out), and it is
+    /// that one which is used. A bag is consumed after its action, which must have emptied it.
+    pub fn use_item(&mut self, item: Handle) -> Result<Handle, Refusal> {
         let used = self.items[self.key(item)?].clone();
         self.verify_not_recovered(&used)?;
         let usable =
@@ -26,18 +29,14 @@ impl Transaction<'_> {
         if !left.is_zero() {
             return Err(refusal!(CoolingDown, used, left));
         }
+        if used.charges() == Some(0) {
+            return Err(refusal!(NoCharges, used));
+        }
         self.attempt(|tx| {
-            match usable.consumes {
-                Consumption::Nothing => {}
-                Consumption::Amount(count) => tx.consume(item, count)?,
-                Consumption::Charges(max) => {
-                    let left = used
-                        .charges()
-                        .and_then(|left| left.checked_sub(1))
-                        .ok_or_else(|| refusal!(NoCharges, used))?;
-                    let one = tx.single_out(item)?;
-                    tx.edit_item(one, |one| set_left(one, &CHARGES, left.into(), max))?;
-                }
+            let item = if used.charges().is_some() { tx.single_out(item)? } else { item };
+            let before = tx.items[tx.key(item)?].clone();
+            if !used.is_bag {
+                tx.pay(item, usable.consumes)?;
             }
             let cooldown =
                 Duration::from_micros(usable.cooldown.millionths().try_into().unwrap_or(0));
@@ -45,16 +44,29 @@ impl Transaction<'_> {
                 tx.ledger.set_cooldown(owner, definition.clone(), cooldown);
             }
             tx.ledger.say(Event::Used { item, owner, action: usable.action.clone() });
-            tx.extensions
-                .actions
-                .get(&usable.action)
-                .cloned()
-                .map_or(Ok(()), |action| action.run(tx, &used))
+            if let Some(action) = tx.extensions.actions.get(&usable.action).cloned() {
+                action.run(tx, &Usage { item: &before, owner })?;
+            }
+            if used.is_bag && tx.item(item).is_some() {
+                tx.pay(item, usable.consumes)?;
+            }
+            Ok(item)
         })
     }
 
+    fn pay(&mut self, item: Handle, cost: Consumption) -> Result<(), Refusal> {
+        match cost {
+            Consumption::Nothing => Ok(()),
+            Consumption::Amount(count) => self.consume(item, count),
+            Consumption::Charges(max) => self.edit_item(item, |item| {
+                let left = item.charges().unwrap_or(0).saturating_sub(1);
+                set_left(item, &CHARGES, left.into(), max)
+            }),
+        }
+    }
+
     /// Takes durability from a whole stack, and returns what is left. At 0 it breaks or is destroyed,
-    /// as its Durability says.
+    /// as its Durability says. A bag with something in it only ever breaks.
     pub fn wear(&mut self, item: Handle, amount: f64) -> Result<f64, Refusal> {
         self.change_durability(item, amount, -amount)
     }
@@ -81,7 +93,7 @@ impl Transaction<'_> {
         let (&DurabilityFragment { max, at_zero }, before) =
             found.ok_or_else(|| refusal!(NoDurability, placed))?;
         let left = (before + change).clamp(0.0, max.into());
-        if left == 0.0 && at_zero == AtZero::Destroy {
+        if left == 0.0 && at_zero == AtZero::Destroy && !self.holds_anything(placed) {
             self.ledger.say(Event::Broke { item });
             self.destroy(item)?;
         } else {

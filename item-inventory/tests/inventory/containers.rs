@@ -121,15 +121,30 @@ fn an_item_turns_only_if_it_may() {
 
 #[test]
 fn a_container_grows_in_place_and_does_not_shrink_past_its_items() {
+    let resized = |slots| {
+        move |spec: ContainerSpec| spec.layout(ContainerLayout::List { slots: Some(slots) })
+    };
     let (mut world, [stash]) = with([ContainerSpec::list(3)]);
     let rock = create(&mut world, "rock", 1, (stash, Slot::Index(2)));
     create(&mut world, "rock", 1, stash);
-    world.transact(|tx| tx.change_container(stash, ContainerSpec::list(9))).unwrap();
+    world.transact(|tx| tx.change_container(stash, resized(9))).unwrap();
     assert_eq!(world.item(rock).unwrap().slot(), &Slot::Index(2));
-    refused(&mut world, |tx| tx.change_container(stash, ContainerSpec::list(1)));
+    refused(&mut world, |tx| tx.change_container(stash, resized(1)));
     assert_eq!(refused(&mut world, |tx| tx.remove_container(stash)), Refusal::NotEmpty);
-    world.transact(|tx| tx.change_container(stash, ContainerSpec::list(2))).unwrap();
+    world.transact(|tx| tx.change_container(stash, resized(2))).unwrap();
     assert_eq!(world.item(rock).unwrap().slot(), &Slot::Index(1));
+    assert_eq!(world.owner_of(stash), Some(ANN));
+}
+
+#[test]
+fn prerequisites_are_asked_again_only_of_a_new_owner() {
+    let (mut world, [hands]) = with([hands()]);
+    world.set_attribute(ANN, tag("Attribute.Strength"), 15.0);
+    create(&mut world, "greatsword", 1, hands);
+    world.set_attribute(ANN, tag("Attribute.Strength"), 3.0);
+    world.transact(|tx| tx.change_container(hands, |spec| spec.tag("Hands"))).unwrap();
+    let refusal = refused(&mut world, |tx| tx.change_container(hands, |spec| spec.owner(BOB)));
+    assert_eq!(refusal.to_string(), "Needs 15 Strength; you have 0.");
 }
 
 #[test]

@@ -96,8 +96,9 @@ fn value_is_totalled_through_bags() {
 
 #[test]
 fn usable_consumes_cools_down_and_runs_its_action() {
-    let heal =
-        |tx: &mut Transaction<'_>, used: &Placed| tx.create("rock", 1, used.container()).map(drop);
+    let heal = |tx: &mut Transaction<'_>, used: &Usage<'_>| {
+        tx.create("rock", 1, used.item.container()).map(drop)
+    };
     let mut world = world().with_extensions(Extensions::new().action("Heal", heal));
     let pack = world.add_container(ContainerSpec::list(2).owner(ANN)).unwrap();
     let (potions, events) = (create(&mut world, "potion", 3, pack), world.event_queue());
@@ -125,7 +126,7 @@ fn usable_consumes_cools_down_and_runs_its_action() {
 fn a_charge_is_spent_from_one_item_of_a_stack() {
     let (mut world, [pack]) = with([ContainerSpec::list(2)]);
     let wands = create(&mut world, "wand", 2, pack);
-    (0..3).for_each(|_| world.transact(|tx| tx.use_item(wands)).unwrap());
+    (0..3).for_each(|_| _ = world.transact(|tx| tx.use_item(wands)).unwrap());
     assert_eq!(
         world.items_in(pack).map(|wand| wand.charges().unwrap()).collect::<Vec<_>>(),
         [0, 1]

@@ -173,7 +173,7 @@ fn run(seed: u64) {
             },
             (_, 16..19) => {
                 _ = world.transact(|tx| {
-                    tx.change_container(container, ContainerSpec::endless().owner(ANN))
+                    tx.change_container(container, |_| ContainerSpec::endless().owner(ANN))
                 })
             }
             (_, 19) => _ = world.set_catalog(catalog()).unwrap(),

@@ -176,7 +176,7 @@ impl Operation {
             Operation::Holster(item) => {
                 tx.set_equipment_state(item, EquipmentState::Holstered).map(nothing)
             }
-            Operation::Use(item) => tx.use_item(item).map(nothing),
+            Operation::Use(item) => tx.use_item(item).map(Handle::get),
             Operation::Wear(item) => tx.wear(item, 2.0).map(|left| left as u64),
             Operation::Steal(item) => {
                 tx.edit_item(item, |item| Ok(item.add_tag(tag("Stolen")).into()))

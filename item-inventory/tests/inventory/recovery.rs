@@ -155,3 +155,18 @@ fn no_series_of_catalogs_loses_an_item_or_its_state() {
     }
     assert!(recovered > 50, "{recovered}");
 }
+
+#[test]
+fn a_loaded_recovery_list_joins_the_one_that_is_there() {
+    let (mut world, mut saves) = (world(), Vec::new());
+    for _ in 0..2 {
+        world.set_catalog(catalog()).unwrap();
+        let chest = world.add_container(ContainerSpec::list(1).owner(ANN)).unwrap();
+        create(&mut world, "rock", 1, chest);
+        world.set_catalog(catalog_of("[other]")).unwrap();
+        saves.push(world.unload(ANN).unwrap());
+    }
+    saves.iter().for_each(|save| _ = world.load(save).unwrap());
+    assert_eq!(counts(&world, world.recovery(ANN).unwrap()), [1, 1]);
+    assert!(world.load(&saves[1]).is_err());
+}

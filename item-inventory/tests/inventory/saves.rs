@@ -74,6 +74,11 @@ fn damage_is_refused_with_its_path_and_cause() {
             "containers[0]: no layout is registered as Belt",
         ),
         ("/containers/0/layout/Grid/width", json!(0), "containers[0].layout"),
+        (
+            "/containers/0/rules/maxWeight",
+            json!("n/a"),
+            "containers[0].rules.maxWeight: invalid type",
+        ),
         ("/cooldowns/0", json!({"new": 1}), "cooldowns[0].new: unknown field"),
         ("/format", json!(0), "format: there is no format 0"),
     ];
@@ -83,7 +88,9 @@ fn damage_is_refused_with_its_path_and_cause() {
         let error = loading(&save.to_string()).unwrap_err().to_string();
         assert!(error.starts_with(start), "{error}");
     }
-    assert!(loading(&FORMAT_1[..FORMAT_1.len() / 2]).unwrap_err().to_string().contains("EOF"));
+    let message = |json: &str| loading(json).unwrap_err().to_string();
+    assert!(message(&FORMAT_1[..FORMAT_1.len() / 2]).starts_with("not JSON: EOF"));
+    assert!(message(r#"{"format": 1,}"#).starts_with("not JSON: "));
 }
 
 #[test]

@@ -82,7 +82,7 @@ async fn cooldowns_are_stored() {
     later.world.tick(Duration::from_secs(19));
     assert!(later.world.dry_run(|tx| tx.use_item(horn)).is_err());
     later.world.tick(Duration::from_secs(1));
-    assert_eq!(later.world.dry_run(|tx| tx.use_item(horn)), Ok(()));
+    assert_eq!(later.world.dry_run(|tx| tx.use_item(horn)), Ok(horn));
 }
 
 #[tokio::test]

@@ -1,0 +1,25 @@
+//! The game's listeners run after a commit, when nothing can be undone.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+/// Keeps the first panic until everyone has been told, so that no listener misses a commit because
+/// of another.
+#[derive(Default)]
+#[must_use]
+pub(crate) struct Deferred(Option<Box<dyn Any + Send>>);
+
+impl Deferred {
+    /// `None` if it panics.
+    #[inline]
+    pub(crate) fn run<T>(&mut self, call: impl FnOnce() -> T) -> Option<T> {
+        catch_unwind(AssertUnwindSafe(call)).map_err(|panic| self.0.get_or_insert(panic)).ok()
+    }
+
+    #[inline]
+    pub(crate) fn resume(self) {
+        if let Some(panic) = self.0 {
+            resume_unwind(panic);
+        }
+    }
+}
