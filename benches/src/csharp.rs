@@ -25,7 +25,9 @@ fn as_stored(json: &Json) -> Json {
 
 pub fn run(table: &mut Table) {
     let parse = |text: &str| Json::parse(text).unwrap();
-    let remnant = parse(include_str!("../../examples/remnant/payload.json"));
+    let folder = workspace().join("examples/remnant");
+    let example = |file: &str| parse(&std::fs::read_to_string(folder.join(file)).unwrap());
+    let remnant = example("payload.json");
     let contract = Contract::read(workspace().join("schemas")).unwrap();
     let four = ["RemnantItemState", "CorruptedState", "FracturedState", "VeiledState"]
         .map(|name| parse(&contract.sample(name).unwrap()).elements()[0].clone());
@@ -33,10 +35,7 @@ pub fn run(table: &mut Table) {
         ("C#: read a Remnant from jsonb", as_stored(&remnant)),
         ("C#: read a Remnant", remnant),
         ("C#: read four modules", Json::array(four)),
-        (
-            "C#: read a Relic and migrate it twice",
-            parse(include_str!("../../examples/remnant/relic-v1.json")),
-        ),
+        ("C#: read a Relic and migrate it twice", example("relic-v1.json")),
     ];
 
     let folder = TempDir::new().unwrap();
