@@ -61,12 +61,12 @@ pub trait StateModule: ItemData + Declared + Clone + Debug + PartialEq + Send + 
 /// use item_core::{Fragment, Fragments};
 ///
 /// #[derive(Clone, Debug, PartialEq, Fragment)]
-/// struct Edible {
+/// struct Nourishing {
 ///     health: u16,
 /// }
 ///
-/// let fragments = Fragments::from_json(r#"[{"StructName": "Edible", "Data": {"health": 5}}]"#)?;
-/// assert_eq!(fragments.edible(), Some(&Edible { health: 5 }));
+/// let fragments = Fragments::from_json(r#"[{"StructName": "Nourishing", "Data": {"health": 5}}]"#)?;
+/// assert_eq!(fragments.nourishing(), Some(&Nourishing { health: 5 }));
 /// # Ok::<(), item_core::LoadError>(())
 /// ```
 #[diagnostic::on_unimplemented(

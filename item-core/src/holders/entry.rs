@@ -116,12 +116,12 @@ impl PartialEq for Typed {
 /// use item_core::{StateModule, StateModules};
 ///
 /// #[derive(Clone, Debug, PartialEq, StateModule)]
-/// struct Soulbound;
+/// struct Attuned;
 ///
 /// let mut modules = StateModules::new();
-/// modules.add(Soulbound)?;
-/// let entry = modules.by_name("soulbound").unwrap();
-/// assert_eq!((entry.name(), entry.downcast_ref()), ("Soulbound", Some(&Soulbound)));
+/// modules.add(Attuned)?;
+/// let entry = modules.by_name("attuned").unwrap();
+/// assert_eq!((entry.name(), entry.downcast_ref()), ("Attuned", Some(&Attuned)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy)]

@@ -242,7 +242,7 @@ async fn a_save_that_cannot_be_the_characters_is_refused() {
     ada.act(|tx| tx.add_container(ContainerSpec::ground()));
     let of_everything = ada.world.save().unwrap();
     let of_another = Player::join(&database.store, BO).await.world.save_owner(BO).unwrap();
-    ada.world.unload(ADA).unwrap();
+    _ = ada.world.unload(ADA).unwrap();
     let after_leaving = ada.world.save_owner(ADA).unwrap();
     for save in [of_everything, of_another, after_leaving] {
         let error = database.store.save(&mut ada.character, &save).await.unwrap_err();
