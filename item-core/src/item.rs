@@ -12,16 +12,16 @@ use crate::{AddError, Definition, EntryRef, Handle, Held, StateModule, StateModu
 /// use item_core::{Definition, Fragments, Handle, Item, StateModule};
 ///
 /// #[derive(Clone, Debug, Default, PartialEq, StateModule)]
-/// struct Kills {
+/// struct Notches {
 ///     total: u32,
 /// }
 ///
 /// let sword = Definition::new("sword".parse()?, Fragments::new());
 /// let mut item = Item::new("1".parse()?, sword);
-/// item.add_default::<Kills>()?;
+/// item.add_default::<Notches>()?;
 ///
 /// let saved_at = item.revision();
-/// item.kills_mut().unwrap().total += 1;
+/// item.notches_mut().unwrap().total += 1;
 /// assert!(item.revision() > saved_at);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
