@@ -20,6 +20,19 @@ fn one_changed_count_is_at_most_48_bytes_whatever_else_there_is() {
 }
 
 #[test]
+fn an_item_without_modules_spends_no_byte_on_them() {
+    let sent = |list: &str| {
+        let (mut world, [pack]) = with([ContainerSpec::list(1)]);
+        let rock = create(&mut world, "rock", 1, pack);
+        set_modules(&mut world, rock, list);
+        Link::new(&mut world).sent.len()
+    };
+    let list = r#"[{"StructName":"Veil","Data":{"schemaVersion":1,"secret":""}}]"#;
+    // A list costs its text, a byte for its length and one that names it. Without one, all three go.
+    assert_eq!(sent(list) - sent("[]"), list.len() + 2);
+}
+
+#[test]
 fn a_damaged_packet_is_refused() {
     let (mut world, [pack]) = with([ContainerSpec::list(2)]);
     let mut link = Link::new(&mut world);
