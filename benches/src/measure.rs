@@ -5,16 +5,9 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// The best time of each job. They take turns, so that a noisy spell hits them all.
-pub fn race<const N: usize>(rounds: usize, mut jobs: [&mut dyn FnMut(); N]) -> [Duration; N] {
-    let mut best = [Duration::MAX; N];
-    for _ in 0..rounds {
-        for (job, best) in jobs.iter_mut().zip(&mut best) {
-            let start = Instant::now();
-            job();
-            *best = start.elapsed().min(*best);
-        }
-    }
-    best
+pub fn race<const N: usize>(rounds: usize, jobs: [&mut dyn FnMut(); N]) -> [Duration; N] {
+    let mut timed = jobs.map(|job| move || time(&mut *job));
+    race_parts(rounds, timed.each_mut().map(|job| job as &mut dyn FnMut() -> Duration))
 }
 
 /// As [`race`], for jobs that time themselves, so as to leave out their preparation.

@@ -50,16 +50,12 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
             .map_err(|refusal| invalid(refusal.to_string()))?;
         // An owner has one recovery list.
         let is_recovery = saved.kind == SavedKind::Recovery;
-        match is_recovery.then(|| ledger.contents.recovery(saved.owner)).flatten() {
-            Some(list) => {
-                merged.insert(saved.id, list);
-                owners.insert(list, saved.owner);
-            }
-            None => {
-                ledger.open(saved.id, saved.spec());
-                owners.insert(saved.id, saved.owner);
-            }
+        let existing = is_recovery.then(|| ledger.contents.recovery(saved.owner)).flatten();
+        match existing {
+            Some(list) => _ = merged.insert(saved.id, list),
+            None => ledger.open(saved.id, saved.spec()),
         }
+        owners.insert(existing.unwrap_or(saved.id), saved.owner);
     }
 
     ledger.reserve(document.items.len());

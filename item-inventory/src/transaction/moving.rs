@@ -60,7 +60,8 @@ impl Transaction<'_> {
     }
 
     /// Returns one item of a stack by itself, so that it alone can be edited. It goes beside the
-    /// stack, or if that is equipped or there is no room, elsewhere on its owner. A single item is returned as it is.
+    /// stack, or if that is equipped or there is no room, elsewhere on its owner. A single item is
+    /// returned as it is.
     pub fn single_out(&mut self, item: Handle) -> Result<Handle, Refusal> {
         let stack = &self.items[self.key(item)?];
         let (container, owner) = (stack.container, self.holder(stack.container));
