@@ -3,7 +3,8 @@ use std::time::Duration;
 
 use item_core::{Catalog, Tag};
 
-use crate::ledger::Ledger;
+use crate::exchange::Exchanges;
+use crate::ledger::{Ledger, Parties};
 use crate::listeners::{Listeners, listenable};
 use crate::{ContainerId, ContainerSpec, Extensions, HandleSource, OwnerId, Refusal, Transaction};
 
@@ -14,6 +15,8 @@ use crate::{ContainerId, ContainerSpec, Extensions, HandleSource, OwnerId, Refus
 pub struct Inventory {
     pub(crate) ledger: Ledger,
     pub(crate) listeners: Listeners,
+    pub(crate) exchanges: Exchanges,
+    parties: Parties,
 }
 
 listenable!(Inventory);
@@ -24,6 +27,8 @@ impl Inventory {
         Inventory {
             ledger: Ledger::new(catalog, RandomState::new().hash_one(())),
             listeners: Listeners::default(),
+            exchanges: Exchanges::default(),
+            parties: Parties::default(),
         }
     }
 
@@ -81,6 +86,19 @@ impl Inventory {
     ) -> Result<T, E> {
         let savepoint = self.ledger.savepoint();
         let value = body(&mut Transaction::new(savepoint.ledger))?;
+        self.parties.read(savepoint.ledger);
+        savepoint.commit(&mut self.listeners.events);
+        self.parties.record(&mut self.exchanges);
+        Ok(value)
+    }
+
+    /// As `commit`, for a change such as a load, in which nothing passes between owners.
+    pub(crate) fn commit_unlinked<T, E>(
+        &mut self,
+        body: impl FnOnce(&mut Ledger) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let savepoint = self.ledger.savepoint();
+        let value = body(savepoint.ledger)?;
         savepoint.commit(&mut self.listeners.events);
         Ok(value)
     }
@@ -125,7 +143,9 @@ impl Inventory {
             instance.ticked(item, elapsed);
             let savepoint = self.ledger.savepoint();
             if instance.act(&mut Transaction::new(savepoint.ledger), handle).is_ok() {
+                self.parties.read(savepoint.ledger);
                 savepoint.commit(&mut self.listeners.events);
+                self.parties.record(&mut self.exchanges);
                 self.tell();
             }
         }

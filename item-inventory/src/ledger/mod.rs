@@ -3,6 +3,7 @@
 
 mod commit;
 mod grants;
+mod parties;
 
 use std::mem;
 use std::num::NonZeroU32;
@@ -11,12 +12,15 @@ use std::time::Duration;
 use item_core::{Catalog, DefinitionId, Handle, Item};
 
 use self::commit::Scratch;
+pub(crate) use self::parties::Parties;
 use crate::contents::Key;
 use crate::fragments::NestedContainerFragment;
 use crate::handles::FromClock;
 use crate::layout::Cells;
 use crate::place::Position;
-use crate::{ContainerId, ContainerSpec, Contents, Event, HandleSource, OwnerId, Placed, Refusal};
+use crate::{
+    Container, ContainerId, ContainerSpec, Contents, Event, HandleSource, OwnerId, Placed, Refusal,
+};
 
 pub(crate) struct Ledger {
     pub contents: Contents,
@@ -209,10 +213,22 @@ impl Ledger {
 
     /// Removes a container with all that is in it.
     pub(crate) fn close(&mut self, id: ContainerId) {
-        while let Some(member) = self.contents.containers[&id].members.last() {
+        self.empty(id);
+        self.log.push(Undo::Closed(id, Box::new(self.contents.close(id))));
+    }
+
+    /// Removes an owner's containers and cooldowns.
+    pub(crate) fn close_all(&mut self, owner: Option<OwnerId>) {
+        let containers: Vec<_> = self.contents.containers_of(owner).map(Container::id).collect();
+        containers.into_iter().for_each(|container| self.close(container));
+        self.clear_cooldowns(owner);
+    }
+
+    /// Removes all that is in a container, if it is there.
+    pub(crate) fn empty(&mut self, id: ContainerId) {
+        while let Some(member) = self.contents.container(id).and_then(|own| own.members.last()) {
             self.remove(member.key);
         }
-        self.log.push(Undo::Closed(id, Box::new(self.contents.close(id))));
     }
 
     pub(crate) fn respecify(&mut self, id: ContainerId, spec: ContainerSpec) {

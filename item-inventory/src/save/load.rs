@@ -28,8 +28,10 @@ impl Inventory {
         if let Some(last) = handles.chain(document.last_handle).max() {
             self.ledger.skip_past(last);
         }
-        self.try_transact(|tx| load(tx.ledger, document))
-            .map_err(|error| error.in_file(save.file.as_deref()))
+        let loaded = self.commit_unlinked(|ledger| load(ledger, document));
+        let loaded = loaded.map_err(|error| error.in_file(save.file.as_deref()))?;
+        self.tell();
+        Ok(loaded)
     }
 }
 

@@ -3,6 +3,7 @@
 mod error;
 #[doc(hidden)]
 pub mod format;
+mod group;
 mod load;
 mod restore;
 mod take;
@@ -17,6 +18,7 @@ use tempfile::NamedTempFile;
 
 pub use self::error::SaveFileError;
 use self::format::{Document, FORMAT};
+pub use self::group::GroupSave;
 pub(crate) use self::restore::definition_in;
 pub use self::restore::{Loaded, Misfit, Recovered};
 

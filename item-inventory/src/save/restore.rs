@@ -3,8 +3,10 @@
 use std::fmt;
 
 use item_core::{Catalog, Definition, DefinitionId, Fragments, Handle};
+use rustc_hash::FxHashMap;
 
 use crate::contents::Key;
+use crate::exchange::Party;
 use crate::layout::Cells;
 use crate::ledger::Ledger;
 use crate::place::Position;
@@ -93,19 +95,32 @@ impl Inventory {
             (item.clone(), self.owner_of(item.container), depth)
         });
         let found: Vec<_> = found.collect();
-        self.transact(|tx| {
+        let unowned = self.containers_of(None).filter(|root| !root.is_recovery());
+        let unowned: FxHashMap<ContainerId, ContainerId> = unowned
+            .flat_map(|root| self.inwards(root).map(|inner| (inner.id(), root.id())))
+            .collect();
+
+        let loaded = self.commit_unlinked(|ledger| {
             for (item, ..) in found.iter().rev() {
-                tx.ledger.remove(tx.key(item.handle())?);
+                ledger.remove(ledger.contents.key(item.handle())?);
             }
-            tx.ledger.set_catalog(catalog.clone());
+            ledger.set_catalog(catalog.clone());
             let items = found.into_iter().map(|(mut placed, owner, depth)| {
                 let at = placed.position();
                 placed.item.set_definition(definition_in(&catalog, placed.item.definition().id()));
-                Homecoming { key: tx.ledger.add(placed.item, at), owner, depth }
+                Homecoming { key: ledger.add(placed.item, at), owner, depth }
             });
             let items: Vec<Homecoming> = items.collect();
-            tx.ledger.restore(&items)
-        })
+            ledger.restore(&items)
+        })?;
+        // Unowned containers share one recovery list, so for them a recovery is an exchange.
+        if let Some(list) = self.recovery(None) {
+            for root in loaded.recovered.iter().filter_map(|item| unowned.get(&item.from)) {
+                self.exchanges.link(&[Party::Unowned(*root), Party::Unowned(list)]);
+            }
+        }
+        self.tell();
+        Ok(loaded)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::format::{Document, FORMAT, SavedContainer, SavedCooldown, SavedItem};
 use crate::panics::Deferred;
-use crate::{Container, ContainerId, Inventory, OwnerId, Save, SaveFileError};
+use crate::{Container, Inventory, OwnerId, Save, SaveFileError};
 
 impl Inventory {
     /// A save of everything. Attributes, the seed and instance objects are not in it.
@@ -19,14 +19,15 @@ impl Inventory {
     /// Takes all that an owner has out of the inventory, as when a player leaves, and returns it.
     /// The owner's attributes are forgotten, and the watchers of its items end.
     ///
+    /// Where owners are stored apart, first store the owner's [group](Inventory::save_group) until
+    /// it [is alone](crate::ExchangeGroup::is_alone).
+    ///
     /// If a listener panics, the caller gets no save, so all is put back.
     pub fn unload(&mut self, owner: impl Into<Option<OwnerId>>) -> Result<Save, SaveFileError> {
         let owner = owner.into();
         let save = self.save_owner(owner)?;
-        let containers: Vec<ContainerId> = self.containers_of(owner).map(Container::id).collect();
-        self.commit(|tx| {
-            containers.into_iter().for_each(|container| tx.ledger.close(container));
-            tx.ledger.clear_cooldowns(owner);
+        self.commit_unlinked(|ledger| {
+            ledger.close_all(owner);
             Ok::<_, SaveFileError>(())
         })?;
         let mut panics = Deferred::default();
@@ -36,6 +37,7 @@ impl Inventory {
         panics.resume();
         if let Some(owner) = owner {
             self.ledger.contents.attributes.remove(&owner);
+            self.exchanges.note_unloaded(owner);
         }
         Ok(save)
     }

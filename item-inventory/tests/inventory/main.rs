@@ -3,6 +3,7 @@
 mod common;
 mod containers;
 mod events;
+mod exchanges;
 mod fragments;
 mod model;
 mod network;
@@ -13,5 +14,6 @@ mod recovery;
 mod replicas;
 mod requests;
 mod saves;
+mod soak;
 mod spending;
 mod stacks;

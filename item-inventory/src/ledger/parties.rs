@@ -1,0 +1,70 @@
+//! Reads from the log whose things a transaction has changed.
+
+use super::{Ledger, Undo};
+use crate::ContainerId;
+use crate::exchange::{Exchanges, Party};
+use crate::spec::Kind;
+
+/// The parties to one transaction. It is kept between commits, so that they allocate nothing.
+#[derive(Default)]
+pub(crate) struct Parties {
+    changed: Vec<Party>,
+    /// Unowned containers that have been removed, or have got an owner.
+    ended: Vec<Party>,
+}
+
+impl Parties {
+    /// Call it before the commit, which clears the log.
+    #[inline]
+    pub(crate) fn read(&mut self, ledger: &Ledger) {
+        self.changed.clear();
+        self.ended.clear();
+        // The commonest transaction of all has one party.
+        if !matches!(ledger.log[..], [Undo::Counted(..)]) {
+            self.collect(ledger);
+        }
+    }
+
+    fn collect(&mut self, Ledger { contents, log, .. }: &Ledger) {
+        let party_now = |id| contents.root(id).map(|root| Party::of(root.id(), &root.spec));
+        let mut previous: Option<ContainerId> = None;
+        for undo in log {
+            // A bag that has since moved or ended has an entry of its own, for where it was.
+            let container = match undo {
+                Undo::Lifted(_, from, _) => Some(from.container),
+                Undo::Placed(item) | Undo::Counted(item, _) => {
+                    contents.item(*item).map(|item| item.container)
+                }
+                Undo::Opened(id) => Some(*id),
+                Undo::Closed(id, spec) | Undo::Respecified(id, spec) if spec.kind != Kind::Bag => {
+                    let before = Party::of(*id, spec);
+                    self.changed.push(before);
+                    if spec.owner.is_none() && party_now(*id) != Some(before) {
+                        self.ended.push(before);
+                    }
+                    Some(*id)
+                }
+                Undo::Cooled(owner, ..) => {
+                    self.changed.extend(owner.map(Party::Owner));
+                    None
+                }
+                _ => None,
+            };
+            if container.is_some() && container != previous {
+                self.changed.extend(container.and_then(party_now));
+                previous = container;
+            }
+        }
+        self.changed.sort_unstable();
+        self.changed.dedup();
+    }
+
+    /// Call it once the commit stands.
+    #[inline]
+    pub(crate) fn record(&self, exchanges: &mut Exchanges) {
+        if self.changed.len() > 1 {
+            exchanges.link(&self.changed);
+        }
+        self.ended.iter().for_each(|party| exchanges.release(*party));
+    }
+}
