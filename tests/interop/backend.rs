@@ -18,15 +18,19 @@ static PROGRAM: LazyLock<Program> =
     LazyLock::new(|| Program::build("../examples/backend/Backend.csproj", &[]));
 
 /// The service, on a free port of the loopback interface.
-struct Backend {
+pub struct Backend {
     process: Child,
     port: u16,
 }
 
 impl Backend {
     fn start() -> Backend {
+        Backend::of(&PROGRAM)
+    }
+
+    pub fn of(program: &Program) -> Backend {
         let process =
-            PROGRAM.command().args(["--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
+            program.command().args(["--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
         let mut backend = Backend { process, port: 0 };
         let mut log = BufReader::new(backend.process.stdout.as_mut().unwrap()).lines();
         let port =
@@ -35,7 +39,7 @@ impl Backend {
         backend
     }
 
-    fn post(&self, path: &str, body: &str) -> (u16, Value) {
+    pub fn post(&self, path: &str, body: &str) -> (u16, Value) {
         let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
         // An answer to HTTP/1.0 comes in one piece, and ends with the connection.
         write!(stream, "POST {path} HTTP/1.0\r\nContent-Length: {}\r\n\r\n{body}", body.len())

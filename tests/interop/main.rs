@@ -4,6 +4,7 @@ mod backend;
 mod csharp;
 mod dotnet;
 mod jsonb;
+mod released;
 mod sql;
 mod sql_law;
 mod tools;

@@ -25,7 +25,7 @@ pub fn script(contract: &Contract, table: &Table) -> String {
 
 /// A schema of its own in the database that `DATABASE_URL` names.
 pub struct Database {
-    schema: String,
+    pub schema: String,
 }
 
 impl Database {

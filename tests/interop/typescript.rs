@@ -1,7 +1,7 @@
 //! The generated TypeScript, compiled by tsc and run by Node, beside the validator and the loader.
 
 mod handwritten;
-mod project;
+pub mod project;
 mod steps;
 
 use std::fs;
@@ -145,9 +145,7 @@ fn awkward_names_compile_and_are_read() {
 #[ignore = "needs Node, tsc and Ajv"]
 fn a_backend_can_edit_and_write() {
     let project = Project::with_relay([("fields", &*CONTRACT)].into_iter());
-    project.write("usage.ts", include_str!("typescript/usage.ts"));
-    project.compile(json!({}));
-    assert!(run(&mut project.node("usage.js"), "").contains("fail 0"));
+    project.passes(include_str!("typescript/usage.ts"));
 }
 
 #[test]

@@ -66,6 +66,16 @@ impl Project {
         node
     }
 
+    /// Compiles a file of `node:test` tests, and requires that each of them runs and passes.
+    pub fn passes(&self, tests: &str) {
+        self.write("usage.ts", tests);
+        self.compile(json!({}));
+        let mut node = Command::new("node");
+        let report = run(node.arg("--test-reporter=tap").arg(self.0.path().join("usage.js")), "");
+        let count = tests.lines().filter(|line| line.starts_with("await test(")).count();
+        assert!(count > 0 && report.contains(&format!("# pass {count}\n")), "{report}");
+    }
+
     /// An ES project with `relay.ts`, the example's contract, and these.
     pub fn with_relay<'a>(contracts: impl Iterator<Item = (&'a str, &'a Contract)>) -> Project {
         let project = Project::new("module");

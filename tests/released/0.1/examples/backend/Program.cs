@@ -1,0 +1,47 @@
+using System.Net;
+using System.Text.Json;
+using Backend;
+using Game.Items;
+
+var builder = WebApplication.CreateSlimBuilder(args);
+builder.Logging.AddFilter("Microsoft.AspNetCore", LogLevel.Warning);
+builder.WebHost.ConfigureKestrel(server =>
+{
+    server.Listen(IPAddress.Loopback, builder.Configuration.GetValue("port", 5080));
+
+    // UTF-16 takes at most twice the bytes of UTF-8, and its mark.
+    server.Limits.MaxRequestBodySize = (2L * ModuleList.MaxBytes) + 2;
+});
+
+var app = builder.Build();
+
+// The game carries along what it cannot read, so refusing a save would lock its player out for good.
+app.MapPost("/save", (HttpRequest request) => Judge(request, ReadMode.Open, list =>
+    Accept(list, Flag.Unread(list).Where(flag => !list.Entries[flag.Entry].IsValid))));
+
+app.MapPost("/trade", (HttpRequest request) => Judge(request, ReadMode.Strict, list =>
+    TradeRules.Check(list).ToList() is [_, ..] flags
+        ? Results.UnprocessableEntity(new { flags })
+        : Accept(list, [])));
+
+app.Run();
+
+static IResult Accept(ModuleList list, IEnumerable<Flag> flags) => Results.Ok(new { flags, modules = list.ToJson() });
+
+static async Task<IResult> Judge(HttpRequest request, ReadMode mode, Func<ModuleList, IResult> judge)
+{
+    try
+    {
+        using var body = new MemoryStream();
+        await request.Body.CopyToAsync(body, request.HttpContext.RequestAborted);
+        return judge(ModuleList.Parse(body.ToArray(), mode));
+    }
+    catch (JsonException error)
+    {
+        return Results.BadRequest(new { error = error.Message });
+    }
+    catch (BadHttpRequestException error)
+    {
+        return Results.Json(new { error = error.Message }, statusCode: error.StatusCode);
+    }
+}

@@ -1,0 +1,3 @@
+fn main() {
+    item_schema::generate_rust("schemas");
+}

@@ -1,0 +1,144 @@
+//! Between them, these modules use every field type and every option of a field.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use item_core::unreal::{GameplayTag, GameplayTagContainer, Guid, SoftObjectPath, Vector};
+use item_core::{Decimal, DefinitionId, Handle, ItemData, StateModule, Tag, TagSet};
+
+pub const MAX_LEVEL: u8 = 60;
+
+/// Every type that is one JSON value.
+#[derive(Clone, Debug, PartialEq, StateModule)]
+#[item(unreal)]
+pub struct Scalars {
+    pub flag: bool,
+    pub byte: u8,
+    pub small: i8,
+    pub short: i16,
+    pub port: u16,
+    pub int: i32,
+    pub count: u32,
+    pub long: i64,
+    pub huge: u64,
+    pub single: f32,
+    pub double: f64,
+    #[item(min = 0, max = 0.1)]
+    pub chance: f32,
+    #[item(min = -1.5, default = 1.0)]
+    pub scale: f64,
+    pub price: Decimal,
+    #[item(min = 0, max = 99.5)]
+    pub weight: Option<Decimal>,
+    pub text: String,
+    /// Counted in code points.
+    #[item(min_len = 1, max_len = 3, default = "ab", rename = "short-name")]
+    pub initials: String,
+    pub tag: Tag,
+    pub owner: Handle,
+    pub made_of: DefinitionId,
+    pub icon: SoftObjectPath,
+    pub guid: Guid,
+    pub element: Element,
+    pub level: Level,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, StateModule)]
+#[item(default)]
+pub struct Collections {
+    #[item(max_len = 4)]
+    pub list: Vec<Option<i16>>,
+    pub pair: [f32; 2],
+    pub numbers: BTreeSet<i32>,
+    pub words: HashSet<String>,
+    pub elements: HashSet<Element>,
+    pub cells: BTreeSet<Cell>,
+    pub tags: TagSet,
+    pub gameplay_tags: GameplayTagContainer,
+    pub by_name: HashMap<String, Gem>,
+    pub by_slot: BTreeMap<u8, Gem>,
+    pub by_offset: HashMap<i64, bool>,
+    pub by_tag: BTreeMap<Tag, Gem>,
+    pub by_gameplay_tag: BTreeMap<GameplayTag, u8>,
+    pub by_handle: BTreeMap<Handle, u8>,
+    #[item(max_len = 2)]
+    pub by_element: HashMap<Element, f32>,
+    pub gems: Vec<Gem>,
+}
+
+#[derive(Clone, Debug, PartialEq, StateModule)]
+pub struct Nested {
+    pub era: GameplayTag,
+    pub place: Option<Vector>,
+    pub effect: Effect,
+    pub spare: Option<Element>,
+    #[item(default)]
+    pub range: Range<u8>,
+    pub inner: Option<Box<Nested>>,
+    #[item(skip)]
+    pub cache: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, StateModule)]
+pub struct Outside {
+    #[item(foreign)]
+    pub colour: Colour,
+    #[item(foreign)]
+    pub history: Option<Vec<Colour>>,
+    #[item(default)]
+    pub gems: Vec<Gem>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, StateModule)]
+pub struct Empty;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ItemData)]
+pub enum Element {
+    /// Burns.
+    Fire,
+    Ice,
+    #[item(rename = "Arcane Air")]
+    Air,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ItemData)]
+pub struct Level(#[item(min = 1, max = MAX_LEVEL)] pub u8);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, ItemData)]
+pub struct Cell {
+    pub x: u8,
+    #[item(default)]
+    pub y: u8,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, ItemData)]
+pub struct Gem {
+    pub cut: u8,
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, ItemData)]
+pub struct Range<T> {
+    pub low: T,
+    pub high: T,
+}
+
+#[derive(Clone, Debug, PartialEq, ItemData)]
+pub enum Effect {
+    /// Restores health.
+    Heal(#[item(max = 500)] u32),
+    Nothing,
+    Burn {
+        element: Element,
+        #[item(default = 3)]
+        turns: u8,
+    },
+    All(Vec<Effect>),
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Colour {
+    pub rgb: (u8, u8, u32),
+    pub alpha: Option<f64>,
+    pub name: String,
+}

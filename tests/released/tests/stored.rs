@@ -1,0 +1,95 @@
+//! Module lists, schema folders and saves.
+
+use std::fs;
+use std::path::Path;
+
+use item_core::__internal::Json;
+use item_core::StateModules;
+use item_inventory::Save;
+use item_schema::{Contract, Exporter, Validator};
+use item_test_released::{contracts, fixture, world};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+/// A line of a file in `lists`: what the release saved once it had loaded `stored`.
+#[derive(Deserialize)]
+struct Row<'a> {
+    held: usize,
+    #[serde(borrow)]
+    stored: &'a RawValue,
+    #[serde(borrow)]
+    saved: &'a RawValue,
+}
+
+#[test]
+fn each_list_loads_and_saves_as_it_did() {
+    for (name, registry) in contracts() {
+        let lines = fs::read_to_string(fixture(format!("lists/{name}.jsonl"))).unwrap();
+        assert!(lines.lines().count() >= 9, "{name}");
+        for line in lines.lines() {
+            let Row { held, stored, saved } = serde_json::from_str(line).unwrap();
+            for list in [stored, saved] {
+                let loaded = StateModules::from_json_with(&registry, list.get()).unwrap();
+                assert_eq!(loaded.held().count(), held, "{list}");
+                assert_eq!(loaded.to_json().unwrap(), saved.get(), "{list}");
+            }
+        }
+    }
+}
+
+#[test]
+fn each_schema_folder_is_read_and_takes_the_lists_that_were_saved_under_it() {
+    for (name, _) in contracts() {
+        let contract = Contract::read(fixture(format!("schemas/{name}"))).unwrap();
+        let validator = Validator::new(&contract).open(true);
+        for line in fs::read_to_string(fixture(format!("lists/{name}.jsonl"))).unwrap().lines() {
+            let Row { held, saved, .. } = serde_json::from_str(line).unwrap();
+            // This foreign type takes values that its own schema refuses.
+            let is_exempt = held > 0 || saved.get().contains("Ruled");
+            assert!(is_exempt || validator.validate(saved.get()).is_valid(), "{saved}");
+        }
+    }
+}
+
+fn copied(folder: &Path) -> TempDir {
+    let copy = TempDir::new().unwrap();
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().map(Result::unwrap) {
+        let target = copy.path().join(entry.path().strip_prefix(folder).unwrap());
+        match entry.file_type().is_dir() {
+            true => fs::create_dir(target).unwrap(),
+            false => _ = fs::copy(entry.path(), target).unwrap(),
+        }
+    }
+    copy
+}
+
+#[test]
+fn exporting_the_same_types_over_a_folder_breaks_nothing() {
+    for (name, registry) in contracts() {
+        let released = fixture(format!("schemas/{name}"));
+        let folder = copied(&released);
+        Exporter::new(&registry).export(&folder).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let report = Contract::read(&folder).unwrap().check(&Contract::read(released).unwrap());
+        assert!(!report.is_breaking(), "{name}: {report}");
+    }
+}
+
+#[test]
+fn the_save_loads_whole() {
+    let (file, mut world) = (fixture("save.json"), world::empty());
+    assert_eq!(world.load(&Save::read(&file).unwrap()).unwrap().recovered().len(), 0);
+    assert_same_save(&world.save().unwrap(), &fs::read_to_string(file).unwrap());
+    assert_eq!(world.items().count(), 19);
+}
+
+/// `lastHandle` tells of the source of handles, and not of what was loaded.
+pub fn assert_same_save(save: &Save, released: &str) {
+    let [now, then] = [&save.to_json(), released].map(|text| {
+        let mut save = Json::parse(text).unwrap();
+        save.remove("lastHandle");
+        save
+    });
+    assert!(now == then, "{now}\n{then}");
+}

@@ -1,0 +1,55 @@
+//! The dump of a release's tables, with its generated SQL applied.
+
+use std::fs;
+
+use crate::tools::{Database, script};
+use item_inventory::{OwnerId, Refusal};
+use item_postgres::{Offered, Store, Trade};
+use item_schema::__internal::generate::Table;
+use item_schema::Contract;
+use item_test_released::{fixture, world};
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+
+use crate::stored::assert_same_save;
+
+const VIEWED: &str = "SELECT to_jsonb(remnant) - 'handle' FROM items_remnant_item_state AS remnant";
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn the_tables_open_whole_and_play_goes_on() {
+    let database = Database::new("released");
+    let dump = fs::read_to_string(fixture("tables.sql")).unwrap();
+    // An older psql does not know the commands that open and close a dump.
+    let dump: String = dump.split_inclusive('\n').filter(|line| !line.starts_with('\\')).collect();
+    database.query(&dump.replace("public.", &format!("{}.", database.schema)));
+
+    let before = database.query(VIEWED);
+    let contract = Contract::read(fixture("schemas/example")).unwrap();
+    database.query(&script(&contract, &Table::default()));
+    database.query("CALL items_migrate()");
+    assert!(before.contains("\"state\"") && database.query(VIEWED) == before, "{before}");
+
+    let options: PgConnectOptions = std::env::var("DATABASE_URL").unwrap().parse().unwrap();
+    let options = options.options([("search_path", &database.schema)]);
+    let store = Store::new(PgPoolOptions::new().connect_lazy_with(options));
+    store.migrate().await.unwrap();
+
+    let (ann, bob) = (OwnerId::new(1), OwnerId::new(2));
+    for owner in [ann, bob] {
+        let mut world = world::empty().with_handles(store.lease(10).await.unwrap());
+        let mut character = store.load(owner).await.unwrap();
+        world.load(character.stored()).unwrap();
+        let released = fs::read_to_string(fixture(format!("character-{owner}.json"))).unwrap();
+        assert_same_save(&world.save_owner(owner).unwrap(), &released);
+
+        let rock = world.transact(|tx| tx.create("rock", 1, owner)).unwrap();
+        store.save(&mut character, &world.save_owner(owner).unwrap()).await.unwrap();
+        if owner == bob {
+            let anything = |_: &Offered<'_>| Ok::<(), Refusal>(());
+            let trade = Trade::new((bob, [rock]), (ann, []));
+            store.trade(&trade, world::empty(), anything).await.unwrap();
+        }
+    }
+    let rocks = "SELECT character_id FROM persistence_items WHERE definition = 'rock'";
+    assert_eq!(database.query(rocks), "1\n1");
+}
