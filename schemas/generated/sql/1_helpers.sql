@@ -24,8 +24,8 @@ LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
     RETURN CASE
         WHEN word IS NULL THEN false
-        WHEN items_fold(word) = items_fold(name) THEN true
-        WHEN items_fold(substr(word, strpos(word, '::') + 2)) <> items_fold(name) THEN false
+        WHEN /*schema*/items_fold(word) = /*schema*/items_fold(name) THEN true
+        WHEN /*schema*/items_fold(substr(word, strpos(word, '::') + 2)) <> /*schema*/items_fold(name) THEN false
         WHEN word COLLATE "C" ~ '^[A-Za-z0-9_]+::' THEN true
         WHEN word COLLATE "C" ~ '^([A-Za-z0-9_]|[^[:ascii:]])+::' THEN NULL
         ELSE false
@@ -40,7 +40,7 @@ BEGIN
     RETURN (
         SELECT CASE count(*) WHEN 0 THEN key WHEN 1 THEN min(spelled) END
         FROM jsonb_object_keys(object) AS spelled
-        WHERE items_fold(spelled) = items_fold(key)
+        WHERE /*schema*/items_fold(spelled) = /*schema*/items_fold(key)
     );
 END
 $$;
@@ -52,22 +52,22 @@ DECLARE
     keys text[] := ARRAY(SELECT jsonb_object_keys(object));
 BEGIN
     IF cardinality(keys) = 1 THEN
-        RETURN CASE items_spells(keys[1], key) WHEN true THEN keys[1] WHEN false THEN key END;
+        RETURN CASE /*schema*/items_spells(keys[1], key) WHEN true THEN keys[1] WHEN false THEN key END;
     END IF;
-    RETURN items_key_in_any_case(object, key);
+    RETURN /*schema*/items_key_in_any_case(object, key);
 END
 $$;
 
 -- The same, without a search if the object has only `usual` keys, none of which respells `key`.
 CREATE OR REPLACE FUNCTION items_key(object jsonb, key text, usual text[]) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-    SELECT CASE WHEN object - usual = '{}' THEN key ELSE items_find_key(object, key) END
+    SELECT CASE WHEN object - usual = '{}' THEN key ELSE /*schema*/items_find_key(object, key) END
 $$;
 
 -- The same for `Data`, whose version does not count as a key.
 CREATE OR REPLACE FUNCTION items_data_key(data jsonb, key text, usual text[]) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-    SELECT CASE WHEN data - usual = '{}' THEN key ELSE items_find_key(data - 'schemaVersion', key) END
+    SELECT CASE WHEN data - usual = '{}' THEN key ELSE /*schema*/items_find_key(data - 'schemaVersion', key) END
 $$;
 
 -- The same for the two keys of an entry.
@@ -75,7 +75,7 @@ CREATE OR REPLACE FUNCTION items_entry_key(entry jsonb, key text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT CASE
         WHEN entry - ARRAY['StructName', 'Data'] = '{}' THEN key
-        ELSE items_key_in_any_case(entry, key)
+        ELSE /*schema*/items_key_in_any_case(entry, key)
     END
 $$;
 
@@ -87,8 +87,8 @@ BEGIN
         RETURN NULL;
     END IF;
     RETURN (
-        SELECT items_text(value) FROM jsonb_each(entry)
-        WHERE items_fold(key) = 'structname'
+        SELECT /*schema*/items_text(value) FROM jsonb_each(entry)
+        WHERE /*schema*/items_fold(key) = 'structname'
         ORDER BY key <> 'StructName', key COLLATE "C" LIMIT 1
     );
 END
@@ -99,7 +99,7 @@ CREATE OR REPLACE FUNCTION items_entry_name(entry jsonb) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT CASE jsonb_typeof(entry -> 'StructName')
         WHEN 'string' THEN entry ->> 'StructName'
-        ELSE items_find_name(entry)
+        ELSE /*schema*/items_find_name(entry)
     END
 $$;
 
@@ -118,7 +118,7 @@ BEGIN
     IF jsonb_typeof(object) IS DISTINCT FROM 'object' THEN
         RETURN NULL;
     ELSIF NOT object ? key THEN
-        key := items_key_in_any_case(object, key);
+        key := /*schema*/items_key_in_any_case(object, key);
     END IF;
     RETURN CASE WHEN key IS NOT NULL THEN coalesce(object -> key, fallback) END;
 END
@@ -138,7 +138,7 @@ DECLARE
 BEGIN
     IF jsonb_typeof(value) = 'number' THEN
         number := value::numeric;
-    ELSIF items_text(value) COLLATE "C" ~ '^(0|-?[1-9][0-9]{0,19})$' THEN
+    ELSIF /*schema*/items_text(value) COLLATE "C" ~ '^(0|-?[1-9][0-9]{0,19})$' THEN
         number := (value #>> '{}')::numeric;
     END IF;
     RETURN CASE WHEN number BETWEEN low AND high AND number = trunc(number) THEN trunc(number) END;
@@ -148,7 +148,7 @@ $$;
 CREATE OR REPLACE FUNCTION items_decimal(value jsonb, low numeric, high numeric) RETURNS numeric
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    number numeric := items_only(value, 'number')::numeric;
+    number numeric := /*schema*/items_only(value, 'number')::numeric;
 BEGIN
     RETURN CASE WHEN number BETWEEN low AND high THEN trim_scale(round(number, 6)) END;
 END
@@ -158,7 +158,7 @@ $$;
 CREATE OR REPLACE FUNCTION items_real(value jsonb, low real, high real) RETURNS real
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    number numeric := items_only(value, 'number')::numeric;
+    number numeric := /*schema*/items_only(value, 'number')::numeric;
     rounded real := CASE WHEN abs(number) < 7.0065e-46 THEN 0 WHEN abs(number) < 3.40282356e38 THEN number::real END;
 BEGIN
     RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
@@ -168,7 +168,7 @@ $$;
 CREATE OR REPLACE FUNCTION items_double(value jsonb, low float8, high float8) RETURNS float8
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    number numeric := items_only(value, 'number')::numeric;
+    number numeric := /*schema*/items_only(value, 'number')::numeric;
     rounded float8 := CASE WHEN abs(number) < 2.4704e-324 THEN 0 WHEN abs(number) < 1.7976931348623158e308 THEN number::float8 END;
 BEGIN
     RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
@@ -178,15 +178,34 @@ $$;
 CREATE OR REPLACE FUNCTION items_variant(value jsonb, names text[]) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    word text := items_text(value);
+    word text := /*schema*/items_text(value);
 BEGIN
     IF word = ANY (names) THEN
         RETURN word;
     END IF;
     RETURN (
-        SELECT name FROM unnest(names) AS name WHERE items_spells(word, name)
+        SELECT name FROM unnest(names) AS name WHERE /*schema*/items_spells(word, name)
         ORDER BY length(name) DESC LIMIT 1
     );
+END
+$$;
+
+-- A function finds names by its caller's search_path, and a restore or a materialized view has its
+-- own. So the schemas, which are known only now, are written in where the bodies above mark them.
+-- A SET clause would cost time at each call, and a procedure that commits cannot have one.
+DO $$
+DECLARE
+    own regnamespace := (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure);
+    tables regnamespace := (SELECT relnamespace FROM pg_class WHERE oid = to_regclass('"persistence_items"'));
+    definition text;
+BEGIN
+    FOR definition IN
+        SELECT pg_get_functiondef(oid) FROM pg_proc
+        WHERE pronamespace = own AND starts_with(proname, 'items_') AND strpos(prosrc, '/*schema*/') > 0
+    LOOP
+        definition := replace(definition, '/*schema of*/', coalesce(tables, own) || '.');
+        EXECUTE replace(definition, '/*schema*/', own || '.');
+    END LOOP;
 END
 $$;
 

@@ -23,14 +23,14 @@ BEGIN
     IF version = 1 THEN
         -- rename("desire", "deeds")
         moved := NULL;
-        key1 := items_data_key(data, 'desire', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
+        key1 := /*schema*/items_data_key(data, 'desire', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
         IF key1 IS NULL THEN
             RETURN to_jsonb(text 'desire: expected one clear spelling, on the way to version 2');
         END IF;
         moved := data -> key1;
         data := data - key1;
         IF moved IS NOT NULL THEN
-            key1 := items_data_key(data, 'deeds', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
+            key1 := /*schema*/items_data_key(data, 'deeds', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
             IF key1 IS NULL THEN
                 RETURN to_jsonb(text 'deeds: expected one clear spelling, on the way to version 2');
             END IF;
@@ -41,7 +41,7 @@ BEGIN
         END IF;
 
         -- add("echoMods[].bIsActive", true)
-        key1 := items_data_key(data, 'echoMods', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
+        key1 := /*schema*/items_data_key(data, 'echoMods', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
         IF key1 IS NULL THEN
             RETURN to_jsonb(text 'echoMods: expected one clear spelling, on the way to version 2');
         END IF;
@@ -51,7 +51,7 @@ BEGIN
             FOR i1 IN 0 .. jsonb_array_length(value1) - 1 LOOP
                 value2 := value1 -> i1;
                 IF jsonb_typeof(value2) = 'object' THEN
-                    key3 := items_key(value2, 'bIsActive', ARRAY['bIsActive', 'rolledModifier']);
+                    key3 := /*schema*/items_key(value2, 'bIsActive', ARRAY['bIsActive', 'rolledModifier']);
                     IF key3 IS NULL THEN
                         RETURN to_jsonb(text 'echoMods[].bIsActive: expected one clear spelling, on the way to version 2');
                     END IF;
@@ -70,12 +70,12 @@ BEGIN
         END IF;
 
         -- replace("state", "Dormant", "Sealed")
-        key1 := items_data_key(data, 'state', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
+        key1 := /*schema*/items_data_key(data, 'state', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
         IF key1 IS NULL THEN
             RETURN to_jsonb(text 'state: expected one clear spelling, on the way to version 2');
         END IF;
         value1 := data -> key1;
-        is_old := items_spells(items_text(value1), 'Dormant');
+        is_old := /*schema*/items_spells(/*schema*/items_text(value1), 'Dormant');
         IF is_old IS NULL THEN
             RETURN to_jsonb(text 'state: expected an enum''s name in ASCII, on the way to version 2');
         END IF;
@@ -85,7 +85,7 @@ BEGIN
         END IF;
 
         -- remove("debugNote")
-        key1 := items_data_key(data, 'debugNote', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
+        key1 := /*schema*/items_data_key(data, 'debugNote', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
         IF key1 IS NULL THEN
             RETURN to_jsonb(text 'debugNote: expected one clear spelling, on the way to version 2');
         END IF;
@@ -97,14 +97,14 @@ BEGIN
     IF version = 2 THEN
         -- rename("deeds", "progress.value")
         moved := NULL;
-        key1 := items_data_key(data, 'deeds', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
+        key1 := /*schema*/items_data_key(data, 'deeds', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
         IF key1 IS NULL THEN
             RETURN to_jsonb(text 'deeds: expected one clear spelling, on the way to version 3');
         END IF;
         moved := data -> key1;
         data := data - key1;
         IF moved IS NOT NULL THEN
-            key1 := items_data_key(data, 'progress', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
+            key1 := /*schema*/items_data_key(data, 'progress', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
             IF key1 IS NULL THEN
                 RETURN to_jsonb(text 'progress: expected one clear spelling, on the way to version 3');
             END IF;
@@ -112,7 +112,7 @@ BEGIN
             IF jsonb_typeof(value1) <> 'object' THEN
                 RETURN to_jsonb(text 'progress: expected an object, on the way to version 3');
             END IF;
-            key2 := items_key(value1, 'value', ARRAY['target', 'value']);
+            key2 := /*schema*/items_key(value1, 'value', ARRAY['target', 'value']);
             IF key2 IS NULL THEN
                 RETURN to_jsonb(text 'progress.value: expected one clear spelling, on the way to version 3');
             END IF;
@@ -124,13 +124,13 @@ BEGIN
         END IF;
 
         -- add("progress.target", 100)
-        key1 := items_data_key(data, 'progress', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
+        key1 := /*schema*/items_data_key(data, 'progress', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
         IF key1 IS NULL THEN
             RETURN to_jsonb(text 'progress: expected one clear spelling, on the way to version 3');
         END IF;
         value1 := data -> key1;
         IF jsonb_typeof(value1) = 'object' THEN
-            key2 := items_key(value1, 'target', ARRAY['target', 'value']);
+            key2 := /*schema*/items_key(value1, 'target', ARRAY['target', 'value']);
             IF key2 IS NULL THEN
                 RETURN to_jsonb(text 'progress.target: expected one clear spelling, on the way to version 3');
             END IF;
@@ -180,19 +180,19 @@ $$;
 CREATE OR REPLACE FUNCTION items_migrate_entry(entry jsonb, module text) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    data jsonb := entry -> items_entry_key(entry, 'Data');
-    newest integer := items_version(module);
+    data jsonb := entry -> /*schema*/items_entry_key(entry, 'Data');
+    newest integer := /*schema*/items_version(module);
     version_key text := 'schemaVersion';
     version numeric;
 BEGIN
-    IF jsonb_typeof(data) IS DISTINCT FROM 'object' OR items_entry_key(entry, 'StructName') IS NULL THEN
+    IF jsonb_typeof(data) IS DISTINCT FROM 'object' OR /*schema*/items_entry_key(entry, 'StructName') IS NULL THEN
         RETURN to_jsonb(text 'expected one "StructName", and one "Data" that is an object');
     END IF;
 
-    IF data - items_usual_keys(module) <> '{}' THEN
-        version_key := items_key_in_any_case(data, version_key);
+    IF data - /*schema*/items_usual_keys(module) <> '{}' THEN
+        version_key := /*schema*/items_key_in_any_case(data, version_key);
     END IF;
-    version := items_integer(coalesce(data -> version_key, '1'), 1, 4294967295);
+    version := /*schema*/items_integer(coalesce(data -> version_key, '1'), 1, 4294967295);
     IF version_key IS NULL OR version IS NULL THEN
         RETURN to_jsonb(text 'schemaVersion: expected one version, an integer from 1');
     ELSIF version = newest THEN
@@ -204,7 +204,7 @@ BEGIN
     END IF;
 
     IF module = 'relicstate' THEN
-        RETURN "items_steps_relic_state"(data, version::integer);
+        RETURN /*schema*/"items_steps_relic_state"(data, version::integer);
     END IF;
     RETURN NULL;
 END
@@ -222,18 +222,18 @@ DECLARE
 BEGIN
     -- A long list is stored compressed. This unpacks it once, and not once for each entry.
     list := list #> '{}';
-    IF jsonb_typeof(list) IS DISTINCT FROM 'array' OR items_is_too_deep(list) THEN
+    IF jsonb_typeof(list) IS DISTINCT FROM 'array' OR /*schema*/items_is_too_deep(list) THEN
         RETURN NULL;
     END IF;
     FOR i IN 0 .. jsonb_array_length(list) - 1 LOOP
         entry := list -> i;
-        module := items_fold(items_entry_name(entry));
+        module := /*schema*/items_fold(/*schema*/items_entry_name(entry));
         -- The game reads only the first entry of a name, and carries the others as they are.
-        CONTINUE WHEN coalesce(items_version(module), 1) = 1 OR module = ANY (seen);
+        CONTINUE WHEN coalesce(/*schema*/items_version(module), 1) = 1 OR module = ANY (seen);
         seen := array_append(seen, module);
-        data := items_migrate_entry(entry, module);
+        data := /*schema*/items_migrate_entry(entry, module);
         IF jsonb_typeof(data) = 'object' THEN
-            migrated := jsonb_set(coalesce(migrated, list), ARRAY[i::text, items_entry_key(entry, 'Data')], data);
+            migrated := jsonb_set(coalesce(migrated, list), ARRAY[i::text, /*schema*/items_entry_key(entry, 'Data')], data);
         END IF;
     END LOOP;
     RETURN migrated;
@@ -243,7 +243,7 @@ $$;
 -- The list with its entries migrated. Anything but a list comes back as it is.
 CREATE OR REPLACE FUNCTION items_migrate_list(list jsonb) RETURNS jsonb
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT coalesce(items_migrated(list), list)
+    SELECT coalesce(/*schema*/items_migrated(list), list)
 $$;
 
 -- What keeps a list from being current once it is migrated. Entries count from 0.
@@ -253,23 +253,23 @@ DECLARE
     module text;
     seen text[];
 BEGIN
-    list := items_migrate_list(list) #> '{}';
+    list := /*schema*/items_migrate_list(list) #> '{}';
     IF list IS NULL OR jsonb_typeof(list) = 'null' THEN
         RETURN;
-    ELSIF jsonb_typeof(list) <> 'array' OR items_is_too_deep(list) THEN
+    ELSIF jsonb_typeof(list) <> 'array' OR /*schema*/items_is_too_deep(list) THEN
         reason := 'expected a list, with at most 100 levels of nesting';
         RETURN NEXT;
         RETURN;
     END IF;
     FOR i IN 0 .. jsonb_array_length(list) - 1 LOOP
         entry := i;
-        name := items_entry_name(list -> i);
-        module := items_fold(name);
+        name := /*schema*/items_entry_name(list -> i);
+        module := /*schema*/items_fold(name);
         reason := CASE
             WHEN name IS NULL THEN 'expected an object with a "StructName"'
-            WHEN items_version(module) IS NULL THEN NULL
+            WHEN /*schema*/items_version(module) IS NULL THEN NULL
             WHEN module = ANY (seen) THEN 'an earlier entry has this name'
-            ELSE items_text(items_migrate_entry(list -> i, module))
+            ELSE /*schema*/items_text(/*schema*/items_migrate_entry(list -> i, module))
         END;
         seen := array_append(seen, module);
         IF reason IS NOT NULL THEN
@@ -288,17 +288,17 @@ DECLARE
     data jsonb;
 BEGIN
     list := list #> '{}';
-    IF jsonb_typeof(list) IS DISTINCT FROM 'array' OR items_is_too_deep(list) THEN
+    IF jsonb_typeof(list) IS DISTINCT FROM 'array' OR /*schema*/items_is_too_deep(list) THEN
         RETURN NULL;
     END IF;
     FOR i IN 0 .. jsonb_array_length(list) - 1 LOOP
         entry := list -> i;
-        CONTINUE WHEN items_fold(items_entry_name(entry)) IS DISTINCT FROM module;
-        data := items_migrate_entry(entry, module);
-        IF (data -> 'schemaVersion')::integer < items_version(module) THEN
+        CONTINUE WHEN /*schema*/items_fold(/*schema*/items_entry_name(entry)) IS DISTINCT FROM module;
+        data := /*schema*/items_migrate_entry(entry, module);
+        IF (data -> 'schemaVersion')::integer < /*schema*/items_version(module) THEN
             RETURN to_jsonb(text 'only the game can migrate it further');
         END IF;
-        RETURN coalesce(data, entry -> items_entry_key(entry, 'Data'));
+        RETURN coalesce(data, entry -> /*schema*/items_entry_key(entry, 'Data'));
     END LOOP;
     RETURN NULL;
 END
@@ -311,11 +311,30 @@ DECLARE
 BEGIN
     FOR stale IN
         SELECT oid FROM pg_proc
-        WHERE pronamespace = (SELECT pronamespace FROM pg_proc WHERE oid = '"items_migrate_list"(jsonb)'::regprocedure)
+        WHERE pronamespace = (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure)
             AND obj_description(oid, 'pg_proc') = 'Generated by `items gen sql`.'
             AND proname::text <> ALL (ARRAY['items_steps_relic_state'])
     LOOP
         EXECUTE format('DROP FUNCTION %s', stale);
+    END LOOP;
+END
+$$;
+
+-- A function finds names by its caller's search_path, and a restore or a materialized view has its
+-- own. So the schemas, which are known only now, are written in where the bodies above mark them.
+-- A SET clause would cost time at each call, and a procedure that commits cannot have one.
+DO $$
+DECLARE
+    own regnamespace := (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure);
+    tables regnamespace := (SELECT relnamespace FROM pg_class WHERE oid = to_regclass('"persistence_items"'));
+    definition text;
+BEGIN
+    FOR definition IN
+        SELECT pg_get_functiondef(oid) FROM pg_proc
+        WHERE pronamespace = own AND starts_with(proname, 'items_') AND strpos(prosrc, '/*schema*/') > 0
+    LOOP
+        definition := replace(definition, '/*schema of*/', coalesce(tables, own) || '.');
+        EXECUTE replace(definition, '/*schema*/', own || '.');
     END LOOP;
 END
 $$;

@@ -3,14 +3,18 @@
 
 SET client_encoding = 'UTF8';
 
--- A build that was stopped leaves an index that exists, but serves no query.
+-- A build that was stopped leaves an index that exists, but serves no query. Only a concurrent drop
+-- lets saves go on, and that cannot be put under a condition. So such an index is given a name
+-- that is always dropped: first too, in case this file was stopped in between.
+DROP INDEX CONCURRENTLY IF EXISTS "persistence_items_state_modules_gin_abandoned";
 DO $$
 BEGIN
     IF EXISTS (SELECT FROM pg_index WHERE indexrelid = to_regclass('"persistence_items_state_modules_gin"') AND NOT indisvalid) THEN
-        DROP INDEX "persistence_items_state_modules_gin";
+        ALTER INDEX "persistence_items_state_modules_gin" RENAME TO "persistence_items_state_modules_gin_abandoned";
     END IF;
 END
 $$;
+DROP INDEX CONCURRENTLY IF EXISTS "persistence_items_state_modules_gin_abandoned";
 
 CREATE INDEX CONCURRENTLY IF NOT EXISTS "persistence_items_state_modules_gin"
 ON "persistence_items" USING gin ("state_modules" jsonb_path_ops);

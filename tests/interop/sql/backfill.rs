@@ -142,8 +142,70 @@ fn a_stopped_run_keeps_its_batches_and_the_next_does_the_rest() {
     assert!(refusal(&database, "CALL items_migrate(0)").contains("at least 1"));
 }
 
+/// Five old relics, and a run in batches of two whose second batch has met a `statement_timeout`.
+fn timed_out(name: &str) -> Database {
+    let database = prepared(name, &example(), &vec![json!([old_relic()]); 5]);
+    let mut writer = writer(&database, "UPDATE persistence_items SET handle = 4 WHERE handle = 4");
+    while database.query("SELECT min(handle) FROM items_remaining") != "3" {
+        let error = refusal(&database, "SET statement_timeout = '300ms'; CALL items_migrate(2)");
+        assert!(error.contains("statement timeout"), "{error}");
+    }
+    drop(writer.stdin.take());
+    assert!(writer.wait().unwrap().success());
+    database
+}
+
+/// The notices of a run that has ample time.
+fn migrate_with_a_timeout(database: &Database) -> String {
+    let run = ["-c", "SET statement_timeout = '10min'", "-c", "CALL items_migrate(2)"];
+    let output = database.psql().args(run).output().unwrap();
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn under_a_statement_timeout_each_run_goes_on_where_the_last_stopped() {
+    let database = timed_out("timeout");
+    database.apply(&example());
+    let notices = migrate_with_a_timeout(&database);
+    assert!(notices.contains("done, 3 read, 3 rewritten"), "{notices}");
+    assert_eq!(stored(&database), vec![json!([new_relic()]); 5]);
+    let notices = migrate_with_a_timeout(&database);
+    assert!(notices.contains("done, 5 read, 0 rewritten"), "{notices}");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_place_that_was_kept_under_other_migrations_is_not_used() {
+    let database = timed_out("other_steps");
+    database.apply(&Folder::new().version("Rune", 1, json!({})).contract());
+    let notices = migrate_with_a_timeout(&database);
+    assert!(notices.contains("done, 5 read"), "{notices}");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_run_without_a_timeout_also_migrates_what_was_saved_behind_the_kept_place() {
+    let database = timed_out("behind");
+    database.query(&format!("UPDATE persistence_items SET state_modules = '[{}]'", old_relic()));
+    database.query("CALL items_migrate(2)");
+    assert_eq!(stored(&database), vec![json!([new_relic()]); 5]);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn every_batch_is_read_committed_whatever_the_default() {
+    let database = prepared("isolation", &example(), &vec![json!([old_relic()]); 3]);
+    database.query(
+        "ALTER TABLE persistence_items ADD CHECK (current_setting('transaction_isolation') = 'read committed');
+         SET default_transaction_isolation = serializable;
+         CALL items_migrate(1)",
+    );
+    assert_eq!(stored(&database), vec![json!([new_relic()]); 3]);
+}
+
 /// A session that has run `statements` in a transaction, which is still open.
-fn writer(database: &Database, statements: &str) -> Child {
+pub fn writer(database: &Database, statements: &str) -> Child {
     let mut writer = database.psql().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     writeln!(writer.stdin.as_mut().unwrap(), "BEGIN; {statements}; SELECT 'ready';").unwrap();
     let mut line = String::new();

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Folder, example, new_relic, old_relic, prepared, rows};
 use crate::tools::{Database, script};
 
-const ODD: &str = "a'b\"c\\ $$ $q$ ${key} -- /* :x %s;\n\r\\q é\\";
+const ODD: &str = "a'b\"c\\ $$ $q$ ${key} -- /* /*schema*/ :x %s;\n\r\\q é\\";
 
 fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))

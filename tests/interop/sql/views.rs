@@ -1,4 +1,4 @@
-//! The views and the index, and applying the files again.
+//! The views, and applying the files again.
 
 use item_core::{Decimal, Handle, Registry, StateModule};
 use item_schema::__internal::generate::{Table, markdown};
@@ -159,22 +159,6 @@ fn a_contract_without_modules_leaves_every_row_alone() {
     let database = prepared("no_modules", &Contract::default(), &lists);
     database.query("CALL items_migrate()");
     assert_eq!(super::stored(&database), lists);
-}
-
-#[test]
-#[ignore = "needs PostgreSQL"]
-fn an_index_whose_build_was_stopped_is_built_again() {
-    let database = Database::new("invalid_index");
-    database.store(&["[]".to_owned(), "[]".to_owned()]);
-    let index = "persistence_items_state_modules_gin";
-    let failing =
-        format!("CREATE UNIQUE INDEX CONCURRENTLY {index} ON persistence_items (state_modules)");
-    refusal(&database, &failing);
-    let is_valid =
-        format!("SELECT indisvalid FROM pg_index WHERE indexrelid = '{index}'::regclass");
-    assert_eq!(database.query(&is_valid), "f");
-    database.apply(&example());
-    assert_eq!(database.query(&is_valid), "t");
 }
 
 #[test]

@@ -18,10 +18,10 @@ pub(super) fn file(target: &Target<'_>, modules: &[&History]) -> String {
 
     let (mut functions, mut dispatch) = (String::new(), Code::new());
     for (history, name) in changed.iter().zip(&names) {
-        let name = format!("{}{}", target.schema, identifier(name));
-        functions += &function(target, history, &name);
+        let name = identifier(name);
+        functions += &function(target, history, &format!("{}{name}", target.schema));
         dispatch.open(format!("IF module = {} THEN", literal(&history.name.to_ascii_lowercase())));
-        dispatch.line(format!("RETURN {name}(data, version::integer);"));
+        dispatch.line(format!("RETURN {}{name}(data, version::integer);", target.body_schema));
         dispatch.close("END IF;");
     }
     let versions = modules
@@ -64,7 +64,7 @@ fn function(target: &Target<'_>, history: &History, name: &str) -> String {
     for migration in older.filter_map(|version| history.runnable_from(version).first()) {
         code.gap();
         code.open(format!("IF version = {} THEN", migration.to - 1));
-        let schema = &target.schema;
+        let schema = &target.body_schema;
         Steps { code: &mut code, variables: &mut variables, schema, history, migration }.write();
         code.gap();
         code.line(format!("version := {};", migration.to));

@@ -10,7 +10,7 @@ mod views;
 use item_core::__internal::{Json, Role};
 
 use self::names::{MAX_IDENTIFIER, shorten};
-use self::text::{fill, identifier, literal, quoted};
+use self::text::{OWN_SCHEMA, TABLE_SCHEMA, fill, identifier, literal, quoted};
 use super::Generated;
 use crate::contract::History;
 use crate::{Contract, Error};
@@ -72,9 +72,14 @@ pub fn sql(contract: &Contract, table: &Table) -> Result<Generated, Error> {
 
 fn index_file(target: &Target<'_>) -> String {
     let name = shorten(&format!("{}_{}_gin", target.table, target.column));
+    let abandoned = shorten(&format!("{name}_abandoned"));
     target.fill(
         include_str!("templates/index.sql"),
-        &[("index", &identifier(&name)), ("index_as_text", &target.as_text(&name, ""))],
+        &[
+            ("index", &identifier(&name)),
+            ("index_as_text", &target.as_text(&name, "")),
+            ("abandoned", &identifier(&abandoned)),
+        ],
     )
 }
 
@@ -82,6 +87,8 @@ fn index_file(target: &Target<'_>) -> String {
 struct Target<'a> {
     /// Goes before the name of each object: empty, or the table's schema in quotes and a dot.
     schema: String,
+    /// The same inside a function's body, where it is never left to the `search_path`.
+    body_schema: String,
     schema_name: Option<&'a str>,
     table: &'a str,
     column: &'a str,
@@ -98,8 +105,10 @@ impl<'a> Target<'a> {
             Some((schema, table)) => (Some(checked(schema)?), table),
             None => (None, table.as_str()),
         };
+        let schema = schema_name.map(|name| identifier(name) + ".");
         Ok(Target {
-            schema: schema_name.map(|name| identifier(name) + ".").unwrap_or_default(),
+            body_schema: schema.as_deref().unwrap_or(OWN_SCHEMA).to_owned(),
+            schema: schema.unwrap_or_default(),
             schema_name,
             table: checked(table)?,
             column: checked(column)?,
@@ -115,17 +124,35 @@ impl<'a> Target<'a> {
 
     /// Fills a template with `values`, and with what every template may name.
     fn fill(&self, template: &str, values: &[(&str, &str)]) -> String {
-        let anchor = self.as_text("items_migrate_list", "(jsonb)");
+        let anchor = self.as_text("items_fold", "(text)");
         let own_schema =
             format!("(SELECT pronamespace FROM pg_proc WHERE oid = {anchor}::regprocedure)");
-        let common: [(&str, &str); 6] = [
+        let (table_schema, qualify) = match self.schema_name {
+            Some(_) => (&*self.schema, String::new()),
+            None => (TABLE_SCHEMA, self.qualify(&own_schema)),
+        };
+        let common: [(&str, &str); 9] = [
             ("schema", &self.schema),
+            ("body_schema", &self.body_schema),
             ("table", &format!("{}{}", self.schema, identifier(self.table))),
+            ("body_table", &format!("{table_schema}{}", identifier(self.table))),
             ("column", &identifier(self.column)),
             ("key", &identifier(self.key)),
             ("own_schema", &own_schema),
+            ("qualify", &qualify),
             ("mark", &literal(MARK)),
         ];
         fill(template, &[&common, values].concat())
+    }
+
+    /// The statement that replaces the markers in a file's functions.
+    fn qualify(&self, own_schema: &str) -> String {
+        let values: [(&str, &str); 4] = [
+            ("own_schema", own_schema),
+            ("table_as_text", &self.as_text(self.table, "")),
+            ("own_marker", &format!("'{OWN_SCHEMA}'")),
+            ("table_marker", &format!("'{TABLE_SCHEMA}'")),
+        ];
+        fill(include_str!("templates/qualify.sql"), &values)
     }
 }

@@ -3,6 +3,11 @@
 
 use item_core::__internal::Json;
 
+/// Stand for a schema that is known only when the file is applied, and are replaced then. Other text
+/// is never taken for one, since [`literal`] and [`identifier`] escape each `*`.
+pub(super) const OWN_SCHEMA: &str = "/*schema*/";
+pub(super) const TABLE_SCHEMA: &str = "/*schema of*/";
+
 /// A string constant that means the same whatever `standard_conforming_strings` is.
 pub(super) fn literal(text: &str) -> String {
     let escaped: String = text
@@ -13,7 +18,7 @@ pub(super) fn literal(text: &str) -> String {
             '\n' => r"\n".to_owned(),
             // Only documentation can hold one, and PostgreSQL has no way to store it.
             '\0' => char::REPLACEMENT_CHARACTER.to_string(),
-            c if c.is_ascii_control() => format!(r"\x{:02X}", u32::from(c)),
+            c if needs_escape(c) => format!(r"\x{:02X}", u32::from(c)),
             c => c.to_string(),
         })
         .collect();
@@ -39,18 +44,22 @@ pub(super) fn quoted(name: &str) -> String {
 /// Always in quotes, since each release of PostgreSQL may reserve more words.
 pub(super) fn identifier(name: &str) -> String {
     let quoted = quoted(name);
-    if !name.contains(|c: char| c.is_ascii_control()) {
+    if !name.contains(needs_escape) {
         return quoted;
     }
     let escape = |c: char| match c {
-        c if c == '\\' || c.is_ascii_control() => format!(r"\{:04X}", u32::from(c)),
+        c if c == '\\' || needs_escape(c) => format!(r"\{:04X}", u32::from(c)),
         c => c.to_string(),
     };
     format!("U&{}", quoted.chars().map(escape).collect::<String>())
 }
 
+fn needs_escape(c: char) -> bool {
+    c.is_ascii_control() || c == '*'
+}
+
 pub(super) fn comment(text: &str) -> String {
-    format!("-- {}", text.replace(char::is_control, " "))
+    format!("-- {}", text.replace(char::is_control, " ").replace("/*", "/ *"))
 }
 
 /// Replaces each `${name}`, and gives each body between `$$` a tag that the body does not hold.

@@ -23,8 +23,8 @@ LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
     RETURN CASE
         WHEN word IS NULL THEN false
-        WHEN ${schema}items_fold(word) = ${schema}items_fold(name) THEN true
-        WHEN ${schema}items_fold(substr(word, strpos(word, '::') + 2)) <> ${schema}items_fold(name) THEN false
+        WHEN ${body_schema}items_fold(word) = ${body_schema}items_fold(name) THEN true
+        WHEN ${body_schema}items_fold(substr(word, strpos(word, '::') + 2)) <> ${body_schema}items_fold(name) THEN false
         WHEN word COLLATE "C" ~ '^[A-Za-z0-9_]+::' THEN true
         WHEN word COLLATE "C" ~ '^([A-Za-z0-9_]|[^[:ascii:]])+::' THEN NULL
         ELSE false
@@ -39,7 +39,7 @@ BEGIN
     RETURN (
         SELECT CASE count(*) WHEN 0 THEN key WHEN 1 THEN min(spelled) END
         FROM jsonb_object_keys(object) AS spelled
-        WHERE ${schema}items_fold(spelled) = ${schema}items_fold(key)
+        WHERE ${body_schema}items_fold(spelled) = ${body_schema}items_fold(key)
     );
 END
 $$;
@@ -51,22 +51,22 @@ DECLARE
     keys text[] := ARRAY(SELECT jsonb_object_keys(object));
 BEGIN
     IF cardinality(keys) = 1 THEN
-        RETURN CASE ${schema}items_spells(keys[1], key) WHEN true THEN keys[1] WHEN false THEN key END;
+        RETURN CASE ${body_schema}items_spells(keys[1], key) WHEN true THEN keys[1] WHEN false THEN key END;
     END IF;
-    RETURN ${schema}items_key_in_any_case(object, key);
+    RETURN ${body_schema}items_key_in_any_case(object, key);
 END
 $$;
 
 -- The same, without a search if the object has only `usual` keys, none of which respells `key`.
 CREATE OR REPLACE FUNCTION ${schema}items_key(object jsonb, key text, usual text[]) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-    SELECT CASE WHEN object - usual = '{}' THEN key ELSE ${schema}items_find_key(object, key) END
+    SELECT CASE WHEN object - usual = '{}' THEN key ELSE ${body_schema}items_find_key(object, key) END
 $$;
 
 -- The same for `Data`, whose version does not count as a key.
 CREATE OR REPLACE FUNCTION ${schema}items_data_key(data jsonb, key text, usual text[]) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-    SELECT CASE WHEN data - usual = '{}' THEN key ELSE ${schema}items_find_key(data - 'schemaVersion', key) END
+    SELECT CASE WHEN data - usual = '{}' THEN key ELSE ${body_schema}items_find_key(data - 'schemaVersion', key) END
 $$;
 
 -- The same for the two keys of an entry.
@@ -74,7 +74,7 @@ CREATE OR REPLACE FUNCTION ${schema}items_entry_key(entry jsonb, key text) RETUR
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT CASE
         WHEN entry - ARRAY['StructName', 'Data'] = '{}' THEN key
-        ELSE ${schema}items_key_in_any_case(entry, key)
+        ELSE ${body_schema}items_key_in_any_case(entry, key)
     END
 $$;
 
@@ -86,8 +86,8 @@ BEGIN
         RETURN NULL;
     END IF;
     RETURN (
-        SELECT ${schema}items_text(value) FROM jsonb_each(entry)
-        WHERE ${schema}items_fold(key) = 'structname'
+        SELECT ${body_schema}items_text(value) FROM jsonb_each(entry)
+        WHERE ${body_schema}items_fold(key) = 'structname'
         ORDER BY key <> 'StructName', key COLLATE "C" LIMIT 1
     );
 END
@@ -98,7 +98,7 @@ CREATE OR REPLACE FUNCTION ${schema}items_entry_name(entry jsonb) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT CASE jsonb_typeof(entry -> 'StructName')
         WHEN 'string' THEN entry ->> 'StructName'
-        ELSE ${schema}items_find_name(entry)
+        ELSE ${body_schema}items_find_name(entry)
     END
 $$;
 
@@ -117,7 +117,7 @@ BEGIN
     IF jsonb_typeof(object) IS DISTINCT FROM 'object' THEN
         RETURN NULL;
     ELSIF NOT object ? key THEN
-        key := ${schema}items_key_in_any_case(object, key);
+        key := ${body_schema}items_key_in_any_case(object, key);
     END IF;
     RETURN CASE WHEN key IS NOT NULL THEN coalesce(object -> key, fallback) END;
 END
@@ -137,7 +137,7 @@ DECLARE
 BEGIN
     IF jsonb_typeof(value) = 'number' THEN
         number := value::numeric;
-    ELSIF ${schema}items_text(value) COLLATE "C" ~ '^(0|-?[1-9][0-9]{0,19})$' THEN
+    ELSIF ${body_schema}items_text(value) COLLATE "C" ~ '^(0|-?[1-9][0-9]{0,19})$' THEN
         number := (value #>> '{}')::numeric;
     END IF;
     RETURN CASE WHEN number BETWEEN low AND high AND number = trunc(number) THEN trunc(number) END;
@@ -147,7 +147,7 @@ $$;
 CREATE OR REPLACE FUNCTION ${schema}items_decimal(value jsonb, low numeric, high numeric) RETURNS numeric
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    number numeric := ${schema}items_only(value, 'number')::numeric;
+    number numeric := ${body_schema}items_only(value, 'number')::numeric;
 BEGIN
     RETURN CASE WHEN number BETWEEN low AND high THEN trim_scale(round(number, 6)) END;
 END
@@ -157,7 +157,7 @@ $$;
 CREATE OR REPLACE FUNCTION ${schema}items_real(value jsonb, low real, high real) RETURNS real
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    number numeric := ${schema}items_only(value, 'number')::numeric;
+    number numeric := ${body_schema}items_only(value, 'number')::numeric;
     rounded real := CASE WHEN abs(number) < 7.0065e-46 THEN 0 WHEN abs(number) < 3.40282356e38 THEN number::real END;
 BEGIN
     RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
@@ -167,7 +167,7 @@ $$;
 CREATE OR REPLACE FUNCTION ${schema}items_double(value jsonb, low float8, high float8) RETURNS float8
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    number numeric := ${schema}items_only(value, 'number')::numeric;
+    number numeric := ${body_schema}items_only(value, 'number')::numeric;
     rounded float8 := CASE WHEN abs(number) < 2.4704e-324 THEN 0 WHEN abs(number) < 1.7976931348623158e308 THEN number::float8 END;
 BEGIN
     RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
@@ -177,16 +177,16 @@ $$;
 CREATE OR REPLACE FUNCTION ${schema}items_variant(value jsonb, names text[]) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    word text := ${schema}items_text(value);
+    word text := ${body_schema}items_text(value);
 BEGIN
     IF word = ANY (names) THEN
         RETURN word;
     END IF;
     RETURN (
-        SELECT name FROM unnest(names) AS name WHERE ${schema}items_spells(word, name)
+        SELECT name FROM unnest(names) AS name WHERE ${body_schema}items_spells(word, name)
         ORDER BY length(name) DESC LIMIT 1
     );
 END
 $$;
 
-COMMIT;
+${qualify}COMMIT;

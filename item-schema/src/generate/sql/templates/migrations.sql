@@ -25,19 +25,19 @@ $$;
 CREATE OR REPLACE FUNCTION ${schema}items_migrate_entry(entry jsonb, module text) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    data jsonb := entry -> ${schema}items_entry_key(entry, 'Data');
-    newest integer := ${schema}items_version(module);
+    data jsonb := entry -> ${body_schema}items_entry_key(entry, 'Data');
+    newest integer := ${body_schema}items_version(module);
     version_key text := 'schemaVersion';
     version numeric;
 BEGIN
-    IF jsonb_typeof(data) IS DISTINCT FROM 'object' OR ${schema}items_entry_key(entry, 'StructName') IS NULL THEN
+    IF jsonb_typeof(data) IS DISTINCT FROM 'object' OR ${body_schema}items_entry_key(entry, 'StructName') IS NULL THEN
         RETURN to_jsonb(text 'expected one "StructName", and one "Data" that is an object');
     END IF;
 
-    IF data - ${schema}items_usual_keys(module) <> '{}' THEN
-        version_key := ${schema}items_key_in_any_case(data, version_key);
+    IF data - ${body_schema}items_usual_keys(module) <> '{}' THEN
+        version_key := ${body_schema}items_key_in_any_case(data, version_key);
     END IF;
-    version := ${schema}items_integer(coalesce(data -> version_key, '1'), 1, 4294967295);
+    version := ${body_schema}items_integer(coalesce(data -> version_key, '1'), 1, 4294967295);
     IF version_key IS NULL OR version IS NULL THEN
         RETURN to_jsonb(text 'schemaVersion: expected one version, an integer from 1');
     ELSIF version = newest THEN
@@ -65,18 +65,18 @@ DECLARE
 BEGIN
     -- A long list is stored compressed. This unpacks it once, and not once for each entry.
     list := list #> '{}';
-    IF jsonb_typeof(list) IS DISTINCT FROM 'array' OR ${schema}items_is_too_deep(list) THEN
+    IF jsonb_typeof(list) IS DISTINCT FROM 'array' OR ${body_schema}items_is_too_deep(list) THEN
         RETURN NULL;
     END IF;
     FOR i IN 0 .. jsonb_array_length(list) - 1 LOOP
         entry := list -> i;
-        module := ${schema}items_fold(${schema}items_entry_name(entry));
+        module := ${body_schema}items_fold(${body_schema}items_entry_name(entry));
         -- The game reads only the first entry of a name, and carries the others as they are.
-        CONTINUE WHEN coalesce(${schema}items_version(module), 1) = 1 OR module = ANY (seen);
+        CONTINUE WHEN coalesce(${body_schema}items_version(module), 1) = 1 OR module = ANY (seen);
         seen := array_append(seen, module);
-        data := ${schema}items_migrate_entry(entry, module);
+        data := ${body_schema}items_migrate_entry(entry, module);
         IF jsonb_typeof(data) = 'object' THEN
-            migrated := jsonb_set(coalesce(migrated, list), ARRAY[i::text, ${schema}items_entry_key(entry, 'Data')], data);
+            migrated := jsonb_set(coalesce(migrated, list), ARRAY[i::text, ${body_schema}items_entry_key(entry, 'Data')], data);
         END IF;
     END LOOP;
     RETURN migrated;
@@ -86,7 +86,7 @@ $$;
 -- The list with its entries migrated. Anything but a list comes back as it is.
 CREATE OR REPLACE FUNCTION ${schema}items_migrate_list(list jsonb) RETURNS jsonb
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT coalesce(${schema}items_migrated(list), list)
+    SELECT coalesce(${body_schema}items_migrated(list), list)
 $$;
 
 -- What keeps a list from being current once it is migrated. Entries count from 0.
@@ -96,23 +96,23 @@ DECLARE
     module text;
     seen text[];
 BEGIN
-    list := ${schema}items_migrate_list(list) #> '{}';
+    list := ${body_schema}items_migrate_list(list) #> '{}';
     IF list IS NULL OR jsonb_typeof(list) = 'null' THEN
         RETURN;
-    ELSIF jsonb_typeof(list) <> 'array' OR ${schema}items_is_too_deep(list) THEN
+    ELSIF jsonb_typeof(list) <> 'array' OR ${body_schema}items_is_too_deep(list) THEN
         reason := 'expected a list, with at most 100 levels of nesting';
         RETURN NEXT;
         RETURN;
     END IF;
     FOR i IN 0 .. jsonb_array_length(list) - 1 LOOP
         entry := i;
-        name := ${schema}items_entry_name(list -> i);
-        module := ${schema}items_fold(name);
+        name := ${body_schema}items_entry_name(list -> i);
+        module := ${body_schema}items_fold(name);
         reason := CASE
             WHEN name IS NULL THEN 'expected an object with a "StructName"'
-            WHEN ${schema}items_version(module) IS NULL THEN NULL
+            WHEN ${body_schema}items_version(module) IS NULL THEN NULL
             WHEN module = ANY (seen) THEN 'an earlier entry has this name'
-            ELSE ${schema}items_text(${schema}items_migrate_entry(list -> i, module))
+            ELSE ${body_schema}items_text(${body_schema}items_migrate_entry(list -> i, module))
         END;
         seen := array_append(seen, module);
         IF reason IS NOT NULL THEN
@@ -131,17 +131,17 @@ DECLARE
     data jsonb;
 BEGIN
     list := list #> '{}';
-    IF jsonb_typeof(list) IS DISTINCT FROM 'array' OR ${schema}items_is_too_deep(list) THEN
+    IF jsonb_typeof(list) IS DISTINCT FROM 'array' OR ${body_schema}items_is_too_deep(list) THEN
         RETURN NULL;
     END IF;
     FOR i IN 0 .. jsonb_array_length(list) - 1 LOOP
         entry := list -> i;
-        CONTINUE WHEN ${schema}items_fold(${schema}items_entry_name(entry)) IS DISTINCT FROM module;
-        data := ${schema}items_migrate_entry(entry, module);
-        IF (data -> 'schemaVersion')::integer < ${schema}items_version(module) THEN
+        CONTINUE WHEN ${body_schema}items_fold(${body_schema}items_entry_name(entry)) IS DISTINCT FROM module;
+        data := ${body_schema}items_migrate_entry(entry, module);
+        IF (data -> 'schemaVersion')::integer < ${body_schema}items_version(module) THEN
             RETURN to_jsonb(text 'only the game can migrate it further');
         END IF;
-        RETURN coalesce(data, entry -> ${schema}items_entry_key(entry, 'Data'));
+        RETURN coalesce(data, entry -> ${body_schema}items_entry_key(entry, 'Data'));
     END LOOP;
     RETURN NULL;
 END
@@ -163,4 +163,4 @@ BEGIN
 END
 $$;
 
-COMMIT;
+${qualify}COMMIT;

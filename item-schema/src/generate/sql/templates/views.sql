@@ -5,21 +5,34 @@ SET client_encoding = 'UTF8';
 BEGIN;
 
 -- Replaces a view in place if its columns allow, so that what depends on it stays. Otherwise it
--- makes the view anew with the same grants, and fails rather than drop anything else.
+-- makes the view anew, and fails rather than drop anything else. Either way the view keeps what
+-- decides who sees which rows: its owner, its grants and its options.
 CREATE PROCEDURE ${schema}items_define_view(name text, docs text, query text)
 LANGUAGE plpgsql AS $$
 DECLARE
+    existing pg_class := (
+        SELECT class FROM pg_class AS class WHERE oid = to_regclass(name) AND relnamespace = ${own_schema}
+    );
+    options text[] := existing.reloptions;
+    definition text;
     grants text[];
     command text;
 BEGIN
-    IF to_regclass(name) IS NOT NULL
-        AND (SELECT relnamespace FROM pg_class WHERE oid = to_regclass(name)) = ${own_schema}
-        AND strpos(coalesce(obj_description(to_regclass(name), 'pg_class'), ''), ${mark}) = 0
-    THEN
+    IF existing.oid IS NULL THEN
+        -- A new module must not show rows that the other views hide.
+        options := ARRAY(
+            SELECT DISTINCT 'security_invoker=true' FROM pg_class, pg_options_to_table(reloptions)
+            WHERE relnamespace = ${own_schema}
+                AND strpos(obj_description(oid, 'pg_class'), ${mark}) > 0
+                AND CASE option_name WHEN 'security_invoker' THEN option_value::boolean END
+        );
+    ELSIF strpos(coalesce(obj_description(existing.oid, 'pg_class'), ''), ${mark}) = 0 THEN
         RAISE EXCEPTION '% was not generated, and is in the way; rename it', name;
     END IF;
+    definition := concat(name, ' WITH (' || nullif(array_to_string(options, ', '), '') || ')', ' AS ', query);
+
     BEGIN
-        EXECUTE format('CREATE OR REPLACE VIEW %s AS %s', name, query);
+        EXECUTE 'CREATE OR REPLACE VIEW ' || definition;
     EXCEPTION WHEN invalid_table_definition THEN
         grants := ARRAY(
             SELECT format(
@@ -27,10 +40,11 @@ BEGIN
                 CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END,
                 CASE WHEN is_grantable THEN ' WITH GRANT OPTION' END
             )
-            FROM pg_class, aclexplode(relacl) WHERE oid = name::regclass
+            FROM aclexplode(existing.relacl)
         );
         EXECUTE format('DROP VIEW %s', name);
-        EXECUTE format('CREATE VIEW %s AS %s', name, query);
+        EXECUTE 'CREATE VIEW ' || definition;
+        EXECUTE format('ALTER VIEW %s OWNER TO %s', name, existing.relowner::regrole);
         FOREACH command IN ARRAY grants LOOP
             EXECUTE command;
         END LOOP;
