@@ -3,23 +3,51 @@
 use std::fmt;
 
 use item_core::{Handle, Registry, StateModules};
+use serde::Serialize;
+use sqlx::PgConnection;
 
 use crate::changes::is_same_jsonb;
+use crate::statement::Statement;
+use crate::store::finish;
 use crate::{Store, StoreError};
+
+const READ_NEXT_ROWS: &str = "
+    SELECT handle, state_modules::text FROM persistence_items
+    WHERE handle > coalesce((SELECT last_handle FROM persistence_backfills WHERE name = $1), -1)
+    ORDER BY handle LIMIT $2";
+
+const KEEP_PLACE: &str = "
+    INSERT INTO persistence_backfills (name, last_handle) VALUES ($1, $2)
+    ON CONFLICT (name) DO UPDATE SET last_handle = excluded.last_handle";
+
+const FORGET_PLACE: &str = "DELETE FROM persistence_backfills WHERE name = $1";
 
 /// Rewrites the rows that are as they were read. It passes over a locked one, since to wait for it
 /// while holding others could deadlock with a save.
 const REWRITE_FREE_ROWS: &str = "
     WITH free AS (
-        SELECT item.handle, given.new
-        FROM unnest($1::bigint[], $2::text[], $3::text[]) AS given (handle, old, new)
+        SELECT item.handle, given.after
+        FROM jsonb_to_recordset($1) AS given (handle bigint, before text, after text)
         JOIN persistence_items AS item
-            ON item.handle = given.handle AND item.state_modules = given.old::jsonb
+            ON item.handle = given.handle AND item.state_modules = given.before::jsonb
         FOR NO KEY UPDATE OF item SKIP LOCKED
     )
-    UPDATE persistence_items AS item SET state_modules = free.new::jsonb
+    UPDATE persistence_items AS item SET state_modules = free.after::jsonb
     FROM free WHERE item.handle = free.handle
     RETURNING item.handle";
+
+const LOCK_ROW: &str =
+    "SELECT state_modules::text FROM persistence_items WHERE handle = $1 FOR NO KEY UPDATE";
+
+const REWRITE_ROW: &str = "UPDATE persistence_items SET state_modules = $2 WHERE handle = $1";
+
+/// A row of the argument of [`REWRITE_FREE_ROWS`].
+#[derive(Serialize)]
+struct Rewrite {
+    handle: i64,
+    before: String,
+    after: String,
+}
 
 /// What one call of [`Store::backfill`] did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -84,30 +112,15 @@ impl Store {
         registry: &Registry,
         rows: u32,
     ) -> Result<Option<Batch>, StoreError> {
-        let lists: Vec<(i64, String)> = sqlx::query_as(
-            "SELECT handle, state_modules::text FROM persistence_items
-             WHERE handle > coalesce((SELECT last_handle FROM persistence_backfills WHERE name = $1), -1)
-             ORDER BY handle LIMIT $2",
-        )
-        .bind(name)
-        .bind(i64::from(rows.max(1)))
-        .fetch_all(&self.pool)
-        .await?;
+        let read = Statement::new(READ_NEXT_ROWS, &[&name, &rows.max(1)]);
+        let lists: Vec<(i64, String)> = read.rows(&self.pool).await?;
         let Some(&(last, _)) = lists.last() else {
-            let forget = sqlx::query("DELETE FROM persistence_backfills WHERE name = $1");
-            forget.bind(name).execute(&self.pool).await?;
+            Statement::new(FORGET_PLACE, &[&name]).run(&self.pool).await?;
             return Ok(None);
         };
 
         let batch = self.rewrite(lists, registry).await?;
-        sqlx::query(
-            "INSERT INTO persistence_backfills (name, last_handle) VALUES ($1, $2)
-             ON CONFLICT (name) DO UPDATE SET last_handle = excluded.last_handle",
-        )
-        .bind(name)
-        .bind(last)
-        .execute(&self.pool)
-        .await?;
+        Statement::new(KEEP_PLACE, &[&name, &last]).run(&self.pool).await?;
         Ok(Some(batch))
     }
 
@@ -117,64 +130,54 @@ impl Store {
         registry: &Registry,
     ) -> Result<Batch, StoreError> {
         let mut batch = Batch { read: lists.len(), ..Batch::default() };
-        let (mut keys, mut olds, mut news) = (Vec::new(), Vec::new(), Vec::new());
-        for (key, old) in lists {
-            if let Some(new) = batch.migrated(key, &old, registry) {
-                keys.push(key);
-                olds.push(old);
-                news.push(new);
-            }
-        }
-        if keys.is_empty() {
+        let rewrite = |(handle, before): (i64, String)| {
+            Some(Rewrite { handle, after: batch.migrated(handle, &before, registry)?, before })
+        };
+        let rewrites: Vec<Rewrite> = lists.into_iter().filter_map(rewrite).collect();
+        if rewrites.is_empty() {
             return Ok(batch);
         }
 
-        let all = sqlx::query_scalar(REWRITE_FREE_ROWS).bind(&keys).bind(olds).bind(news);
-        let mut done: Vec<i64> = match all.fetch_all(&self.pool).await {
+        let json = serde_json::to_string(&rewrites).expect("numbers and strings are JSON");
+        let all = Statement::new(REWRITE_FREE_ROWS, &[&json]);
+        let mut done: Vec<(i64,)> = match all.rows(&self.pool).await {
             Err(error) if is_about_the_value(&error) => Vec::new(),
             outcome => outcome?,
         };
         done.sort_unstable();
         batch.rewritten = done.len();
-        keys.retain(|key| done.binary_search(key).is_err());
-        for key in keys {
+        for Rewrite { handle: key, .. } in rewrites {
+            if done.binary_search(&(key,)).is_ok() {
+                continue;
+            }
             batch.stuck.retain(|stuck| stuck.item != handle(key));
-            self.rewrite_one(key, registry, &mut batch).await?;
+            let mut tx = self.begin().await?;
+            let outcome = rewrite_one(&mut tx, key, registry, &mut batch).await;
+            match finish(tx, outcome).await {
+                Err(StoreError::Database(error)) if is_about_the_value(&error) => {
+                    batch.note(key, error);
+                }
+                outcome => batch.rewritten += usize::from(outcome?),
+            }
         }
         Ok(batch)
     }
+}
 
-    /// Waits for a row that was busy or has changed, and reads it afresh.
-    async fn rewrite_one(
-        &self,
-        key: i64,
-        registry: &Registry,
-        batch: &mut Batch,
-    ) -> Result<(), StoreError> {
-        let mut tx = self.begin().await?;
-        let old: Option<String> = sqlx::query_scalar(
-            "SELECT state_modules::text FROM persistence_items WHERE handle = $1 FOR NO KEY UPDATE",
-        )
-        .bind(key)
-        .fetch_optional(&mut *tx)
-        .await?;
-        let Some(new) = old.and_then(|old| batch.migrated(key, &old, registry)) else {
-            return Ok(tx.rollback().await?);
-        };
-        let update =
-            sqlx::query("UPDATE persistence_items SET state_modules = $2::jsonb WHERE handle = $1");
-        match update.bind(key).bind(new).execute(&mut *tx).await {
-            Ok(_) => {
-                batch.rewritten += 1;
-                Ok(tx.commit().await?)
-            }
-            Err(error) if is_about_the_value(&error) => {
-                batch.note(key, error);
-                Ok(tx.rollback().await?)
-            }
-            Err(error) => Err(error.into()),
-        }
-    }
+/// Waits for a row that was busy or has changed, and reads it afresh. Tells whether it was rewritten.
+async fn rewrite_one(
+    tx: &mut PgConnection,
+    key: i64,
+    registry: &Registry,
+    batch: &mut Batch,
+) -> Result<bool, StoreError> {
+    let lock = Statement::new(LOCK_ROW, &[&key]);
+    let before: Option<(String,)> = lock.row(&mut *tx).await?;
+    let Some(after) = before.and_then(|(list,)| batch.migrated(key, &list, registry)) else {
+        return Ok(false);
+    };
+    Statement::new(REWRITE_ROW, &[&key, &after]).run(tx).await?;
+    Ok(true)
 }
 
 impl Batch {

@@ -14,6 +14,7 @@ use serde::Serialize;
 use sqlx::PgConnection;
 use sqlx::postgres::PgDatabaseError;
 
+use crate::statement::Statement;
 use crate::{Character, StoreError};
 
 /// The argument of `persistence_write`.
@@ -110,11 +111,8 @@ impl<'a> Changes<'a> {
 
     pub(crate) async fn write(&self, connection: &mut PgConnection) -> Result<(), StoreError> {
         let json = serde_json::to_string(self).expect("a save holds nothing that JSON cannot");
-        let call = sqlx::query("SELECT persistence_write($1::jsonb)").bind(json);
-        match call.execute(connection).await {
-            Ok(_) => Ok(()),
-            Err(error) => Err(raised(&error).unwrap_or_else(|| error.into())),
-        }
+        let call = Statement::new("SELECT persistence_write($1)", &[&json]);
+        call.run(connection).await.map_err(|error| raised(&error).unwrap_or_else(|| error.into()))
     }
 }
 

@@ -7,6 +7,7 @@ use item_inventory::{OwnerId, Save};
 use sqlx::PgConnection;
 
 use crate::StoreError;
+use crate::statement::Statement;
 
 /// A character as this server last loaded or saved it. Keep it for as long as the character is in
 /// the inventory: the next save is compared with it.
@@ -58,10 +59,8 @@ impl Character {
         connection: &mut PgConnection,
         id: OwnerId,
     ) -> Result<(Character, Option<i64>), StoreError> {
-        let row: Option<(i64, i64, String)> = sqlx::query_as(include_str!("read.sql"))
-            .bind(id.get())
-            .fetch_optional(connection)
-            .await?;
+        let read = Statement::new(include_str!("read.sql"), &[&id.get()]);
+        let row: Option<(i64, i64, String)> = read.row(connection).await?;
         let (revision, written_with, stored) = match row {
             Some((revision, ticket, json)) => {
                 let unreadable = |source| StoreError::Unreadable { character: id, source };

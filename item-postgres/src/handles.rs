@@ -8,7 +8,15 @@ use item_core::Handle;
 use item_inventory::HandleSource;
 use sqlx::PgPool;
 
+use crate::statement::Statement;
 use crate::{Store, StoreError};
+
+/// With an asynchronous commit, a crash could forget a lease that is in use.
+const LEASE: &str = "
+    UPDATE persistence_handles SET next_handle = next_handle + $1
+    WHERE CASE current_setting('synchronous_commit')
+        WHEN 'off' THEN set_config('synchronous_commit', 'on', true) = 'on' ELSE true END
+    RETURNING next_handle";
 
 /// A [`HandleSource`] that draws on blocks leased from the database. A clone shares them, so one
 /// can go to the inventory while another is refilled.
@@ -61,16 +69,8 @@ impl Handles {
     }
 
     async fn lease_block(&self) -> Result<(), StoreError> {
-        // With an asynchronous commit, a crash could forget a lease that is in use.
-        let end: i64 = sqlx::query_scalar(
-            "UPDATE persistence_handles SET next_handle = next_handle + $1
-             WHERE CASE current_setting('synchronous_commit')
-                 WHEN 'off' THEN set_config('synchronous_commit', 'on', true) = 'on' ELSE true END
-             RETURNING next_handle",
-        )
-        .bind(i64::from(self.block))
-        .fetch_one(&self.pool)
-        .await?;
+        let lease = Statement::new(LEASE, &[&self.block]);
+        let (end,): (i64,) = lease.row(&self.pool).await?.ok_or(sqlx::Error::RowNotFound)?;
         let end = end.unsigned_abs();
         self.leased().0.push_back(end - u64::from(self.block)..end);
         Ok(())

@@ -30,6 +30,7 @@ mod character;
 mod error;
 mod handles;
 mod migrations;
+mod statement;
 mod store;
 mod trade;
 

@@ -3,6 +3,7 @@
 
 use sqlx::{Executor, PgConnection};
 
+use crate::statement::Statement;
 use crate::store::finish;
 use crate::{Store, StoreError};
 
@@ -10,10 +11,15 @@ use crate::{Store, StoreError};
 const MIGRATIONS: [&str; 2] =
     [include_str!("../migrations/1_tables.sql"), include_str!("../migrations/2_write.sql")];
 
-/// The lock makes servers that start together take turns. Its key is "item_pg" in ASCII.
-const PREPARE: &str = "
-    SELECT pg_advisory_xact_lock(x'6974656d5f7067'::bigint);
-    CREATE TABLE IF NOT EXISTS persistence_migrations (
+/// Makes servers that start together take turns. Its key is "item_pg" in ASCII.
+const LOCK: &str = "SELECT pg_advisory_xact_lock(x'6974656d5f7067'::bigint)";
+
+/// `CREATE TABLE IF NOT EXISTS` would need the right to create, even with nothing to do.
+const FIND_HISTORY: &str = "
+    SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'persistence_migrations'";
+
+const CREATE_HISTORY: &str = "
+    CREATE TABLE persistence_migrations (
         version integer PRIMARY KEY,
         applied_at timestamptz NOT NULL DEFAULT now()
     )";
@@ -21,7 +27,8 @@ const PREPARE: &str = "
 impl Store {
     /// Creates the tables, or brings them up to date, in the first schema of the `search_path`.
     ///
-    /// Every server may call it at every start. It is all or nothing.
+    /// Every server may call it at every start. It is all or nothing. With nothing to do, it
+    /// needs no right but to read `persistence_migrations`.
     pub async fn migrate(&self) -> Result<(), StoreError> {
         let mut tx = self.begin().await?;
         let outcome = apply_missing(&mut tx).await;
@@ -30,21 +37,20 @@ impl Store {
 }
 
 async fn apply_missing(tx: &mut PgConnection) -> Result<(), StoreError> {
-    tx.execute(PREPARE).await?;
-    let applied: i32 =
-        sqlx::query_scalar("SELECT coalesce(max(version), 0) FROM persistence_migrations")
-            .fetch_one(&mut *tx)
-            .await?;
+    Statement::new(LOCK, &[]).run(&mut *tx).await?;
+    if Statement::new(FIND_HISTORY, &[]).row::<()>(&mut *tx).await?.is_none() {
+        Statement::new(CREATE_HISTORY, &[]).run(&mut *tx).await?;
+    }
+    let newest = "SELECT version FROM persistence_migrations ORDER BY 1 DESC LIMIT 1";
+    let (applied,): (i32,) = Statement::new(newest, &[]).row(&mut *tx).await?.unwrap_or_default();
     let (version, supported) = (applied.unsigned_abs(), MIGRATIONS.len() as u32);
     if version > supported {
         return Err(StoreError::NewerTables { version, supported });
     }
     for (version, migration) in (1..).zip(MIGRATIONS).skip(version as usize) {
-        tx.execute(migration).await?;
-        sqlx::query("INSERT INTO persistence_migrations (version) VALUES ($1)")
-            .bind::<i32>(version)
-            .execute(&mut *tx)
-            .await?;
+        tx.execute(sqlx::raw_sql(migration)).await?;
+        let record = "INSERT INTO persistence_migrations (version) VALUES ($1)";
+        Statement::new(record, &[&version]).run(&mut *tx).await?;
     }
     Ok(())
 }

@@ -80,7 +80,7 @@ impl Store {
         Ok(())
     }
 
-    /// At this level, what is read after a lock is what the lock's last holder wrote.
+    /// For several statements, at the level that each of them asks for. [`finish`] must follow.
     pub(crate) async fn begin(&self) -> Result<PgTransaction<'static>, sqlx::Error> {
         self.pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await
     }
@@ -88,12 +88,12 @@ impl Store {
 
 /// Commits what went well. A transaction that is only dropped keeps its locks until the runtime next
 /// runs, which in a game that blocks on each call can be a long time.
-pub(crate) async fn finish(
+pub(crate) async fn finish<T>(
     tx: PgTransaction<'_>,
-    outcome: Result<(), StoreError>,
-) -> Result<(), StoreError> {
+    outcome: Result<T, StoreError>,
+) -> Result<T, StoreError> {
     match outcome {
-        Ok(()) => tx.commit().await?,
+        Ok(_) => tx.commit().await?,
         // If this fails, the connection is gone, and the transaction with it.
         Err(_) => _ = tx.rollback().await,
     }

@@ -6,11 +6,22 @@ use sqlx::PgConnection;
 
 use crate::changes::Changes;
 use crate::character::new_ticket;
+use crate::statement::Statement;
 use crate::store::finish;
 use crate::{Character, Store, StoreError};
 
 /// One for the table that the items cross, and one for each character's recovery list.
 const HANDLES_NEEDED: u64 = 3;
+
+/// Always the lower one first, so that opposite trades cannot deadlock.
+const LOCK: &str = "
+    SELECT FROM persistence_characters WHERE character_id IN ($1, $2)
+    ORDER BY character_id FOR NO KEY UPDATE";
+
+/// Gives no row if the trade has been made already.
+const RECORD: &str = "
+    INSERT INTO persistence_trades (first_character_id, second_character_id, ticket)
+    VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING ticket";
 
 /// An exchange of whole stacks between two characters. A bag goes with all that is in it.
 ///
@@ -198,21 +209,9 @@ async fn apply_to_rows(
     rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,
 ) -> Result<(), StoreError> {
     let [first, second] = [trade.sides[0].0, trade.sides[1].0];
-    // Always the lower one first, so that opposite trades cannot deadlock.
-    sqlx::query(
-        "SELECT FROM persistence_characters WHERE character_id IN ($1, $2)
-         ORDER BY character_id FOR NO KEY UPDATE",
-    )
-    .bind(first.get())
-    .bind(second.get())
-    .execute(&mut *tx)
-    .await?;
-    let record = sqlx::query(
-        "INSERT INTO persistence_trades (first_character_id, second_character_id, ticket)
-         VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
-    );
-    let record = record.bind(first.get()).bind(second.get()).bind(trade.ticket);
-    if record.execute(&mut *tx).await?.rows_affected() == 0 {
+    Statement::new(LOCK, &[&first.get(), &second.get()]).run(&mut *tx).await?;
+    let record = Statement::new(RECORD, &[&first.get(), &second.get(), &trade.ticket]);
+    if record.row::<()>(&mut *tx).await?.is_none() {
         return Ok(());
     }
 

@@ -5,7 +5,7 @@ use item_inventory::{ContainerSpec, HandleSource, Inventory, OwnerId, Refusal};
 use item_postgres::{Character, Offered, Store, StoreError, Trade};
 use remnant::game;
 use remnant::remnant::{HasRemnantItemState, RemnantItemState, RemnantState};
-use sqlx::PgPool;
+use sqlx::{PgPool, Row};
 
 use crate::{Outcome, SEED, journey, story};
 
@@ -39,8 +39,9 @@ pub async fn with_a_database(url: &str) -> Outcome {
     store.save(&mut hero, &save).await?;
     let elsewhere = load(&store, hero.id()).await?;
     println!("\nLoaded on another server: {}", journey::compare(&world, &elsewhere, blade)?);
-    let owners: Vec<i64> = sqlx::query_scalar(WHO_HAS_AN_AWAKENED_REMNANT).fetch_all(&pool).await?;
-    if !owners.contains(&hero.id().get()) {
+    // `raw_sql` prepares nothing, so it also works behind a pooler.
+    let owners = sqlx::raw_sql(WHO_HAS_AN_AWAKENED_REMNANT).fetch_all(&pool).await?;
+    if !owners.iter().any(|row| row.get::<i64, _>(0) == hero.id().get()) {
         return Err("the query missed the hero".into());
     }
     println!("A query for awakened Remnants finds the hero.");

@@ -5,7 +5,7 @@ use item_postgres::{Batch, Store};
 use serde_json::json;
 
 use crate::database::Database;
-use crate::game::{ADA, Player};
+use crate::game::{ADA, Player, set_modules};
 
 #[derive(Clone, Debug, PartialEq, StateModule)]
 #[item(version = 2, migrate(to = 2, with = parse_count))]
@@ -128,4 +128,45 @@ async fn a_server_that_loaded_before_a_backfill_saves_without_undoing_it() {
 
     assert_eq!(database.written_since(&before).await, ["character 1", &format!("item {moved}")]);
     assert_eq!(database.modules(moved).await, current(5));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_row_that_fails_on_its_own_is_not_left_locked() {
+    let (database, [item]) = old_tallies(["1"]).await;
+    // The batch fails for its value, and the row's own try for another reason.
+    database
+        .run(
+            "CREATE SEQUENCE tries;
+             CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                 RAISE USING ERRCODE = CASE nextval('tries') WHEN 1 THEN '22000' ELSE '53100' END;
+             END $$;
+             CREATE TRIGGER fail BEFORE UPDATE ON persistence_items EXECUTE FUNCTION fail()",
+        )
+        .await;
+    let outcome = database.store.backfill("tallies", Registry::global().unwrap(), 10).await;
+    // The runtime does not run meanwhile, as in a game that blocks on each call.
+    let open = database.activity("count(*)", "state LIKE 'idle in transaction%'");
+    let lock = "SELECT handle FROM persistence_items FOR UPDATE NOWAIT";
+    assert_eq!(database.psql(&["-c", &open, "-c", lock]), Ok(format!("0\n{item}")));
+    assert!(outcome.unwrap_err().to_string().contains("53100"));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn quotes_and_backslashes_stay_text_under_either_string_setting() {
+    const ODD: &str = r#"a'b"c\' \u0041 $1 $$ -- /* é\"#;
+    for setting in ["on", "off"] {
+        let (database, [_, second]) = old_tallies(["1", "2"]).await;
+        database.set(&format!("standard_conforming_strings = {setting}")).await;
+        let store = database.another_server();
+        let list = json!([{"StructName": "Note", "Data": {ODD: ODD}}]);
+        let mut ada = Player::join(&store, ADA).await;
+        ada.act(|tx| set_modules(tx, second, &list.to_string()));
+        ada.save().await.unwrap();
+        assert_eq!(database.modules(second).await, list);
+
+        store.backfill(ODD, Registry::global().unwrap(), 1).await.unwrap();
+        assert_eq!(database.texts("SELECT name FROM persistence_backfills").await, [ODD]);
+    }
 }

@@ -33,9 +33,10 @@ impl Score {
     /// Gives `None` if the call is to be made again.
     fn unless_broken<T>(&self, outcome: Result<T, StoreError>) -> Option<Result<T, StoreError>> {
         let Err(StoreError::Database(error)) = &outcome else { return Some(outcome) };
-        // Anything but a killed connection fails the test, and so a deadlock does.
+        // Anything but a killed connection fails the test, and so a deadlock does. The second code
+        // is how PgBouncer reports one.
         let code = error.as_database_error().and_then(|error| error.code());
-        assert!(code.is_none_or(|code| code == "57P01"), "{error}");
+        assert!(code.is_none_or(|code| code == "57P01" || code == "08P01"), "{error}");
         self.broken_calls.fetch_add(1, Relaxed);
         None
     }

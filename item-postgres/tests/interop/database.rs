@@ -1,5 +1,6 @@
 //! A schema for one test, and ways to look at it and hold it up.
 
+use std::hash::{BuildHasher, RandomState};
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
@@ -9,23 +10,44 @@ use item_postgres::Store;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{AssertSqlSafe, PgPool, PgTransaction};
 
-/// Dropping it ends its connections and drops the schema.
+/// A role, and the schema of its name, which the default `search_path` finds even behind a pooler.
+/// Dropping this ends the role's connections and drops both.
+///
+/// The role's default isolation is serializable, so every test also shows that the store sets its own.
 pub struct Database {
-    schema: String,
+    role: String,
+    password: String,
     /// For the test's own statements.
     pub pool: PgPool,
     pub store: Store,
 }
 
-fn url() -> String {
+fn direct_url() -> String {
     std::env::var("DATABASE_URL").expect("DATABASE_URL must name a PostgreSQL database")
 }
 
-/// The connections are named, so that a test finds its own among those of others.
-fn pool(schema: &str, name: &str) -> PgPool {
-    let options: PgConnectOptions = url().parse().unwrap();
-    let options = options.application_name(name).options([("search_path", schema)]);
+/// The stores go through the pooler that `POOLER_URL` names, if it is set.
+fn store_url() -> String {
+    std::env::var("POOLER_URL").unwrap_or_else(|_| direct_url())
+}
+
+fn as_user(url: &str, role: &str, password: &str) -> String {
+    format!("{url}{}user={role}&password={password}", if url.contains('?') { '&' } else { '?' })
+}
+
+fn pool(options: PgConnectOptions) -> PgPool {
     PgPoolOptions::new().max_connections(3).connect_lazy_with(options)
+}
+
+fn psql(url: &str, arguments: &[&str]) -> Result<String, String> {
+    let output = Command::new("psql")
+        .args(["-XAtq", "-v", "ON_ERROR_STOP=1"])
+        .args(arguments)
+        .arg(url)
+        .output()
+        .map_err(|error| format!("psql: {error}"))?;
+    let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
+    if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
 }
 
 impl Database {
@@ -38,19 +60,31 @@ impl Database {
     pub async fn without_tables() -> Database {
         static MADE: AtomicU32 = AtomicU32::new(0);
         let number = MADE.fetch_add(1, Ordering::Relaxed);
-        let schema = format!("item_store_{}_{number}", std::process::id());
-        let database = Database {
-            pool: pool(&schema, &format!("{schema} test")),
-            store: Store::new(pool(&schema, &schema)),
-            schema,
-        };
-        database.run(&format!("CREATE SCHEMA {}", database.schema)).await;
-        database
+        let role = format!("item_store_{}_{number}", std::process::id());
+        let password = RandomState::new().hash_one(()).to_string();
+        let create = format!(
+            "CREATE ROLE {role} LOGIN PASSWORD '{password}';
+             CREATE SCHEMA AUTHORIZATION {role};
+             ALTER ROLE {role} SET default_transaction_isolation = serializable"
+        );
+        psql(&direct_url(), &["-c", &create]).unwrap();
+
+        let [own, stores] = [direct_url(), store_url()]
+            .map(|url| as_user(&url, &role, &password).parse::<PgConnectOptions>().unwrap());
+        let own = own.options([("default_transaction_isolation", "read committed")]);
+        let store = Store::new(pool(stores));
+        Database { role, password, pool: pool(own.application_name("test")), store }
     }
 
     /// A store with connections of its own.
     pub fn another_server(&self) -> Store {
-        Store::new(pool(&self.schema, &self.schema))
+        Store::new(pool(as_user(&store_url(), &self.role, &self.password).parse().unwrap()))
+    }
+
+    /// Gives the stores a setting. Their sessions are ended, since a pooler would keep them.
+    pub async fn set(&self, setting: &str) {
+        self.run(&format!("ALTER ROLE CURRENT_USER SET {setting}")).await;
+        self.run(&self.activity("pg_terminate_backend(pid, 20000)", "true")).await;
     }
 
     pub async fn run(&self, sql: &str) {
@@ -131,35 +165,27 @@ impl Database {
 
     /// A query about the stores' connections.
     pub fn activity(&self, column: &str, condition: &str) -> String {
-        let name = &self.schema;
         format!(
-            "SELECT {column} FROM pg_stat_activity WHERE application_name = '{name}' AND {condition}"
+            "SELECT {column} FROM pg_stat_activity
+             WHERE usename = current_user AND application_name <> 'test' AND {condition}"
         )
     }
 
-    /// It blocks, so nothing else of the test runs meanwhile.
+    /// Connects as the stores do. It blocks, so nothing else of the test runs meanwhile.
     pub fn psql(&self, arguments: &[&str]) -> Result<String, String> {
-        let output = Command::new("psql")
-            .args(["-XAtq", "-v", "ON_ERROR_STOP=1"])
-            .args(arguments)
-            .arg(url())
-            .env("PGOPTIONS", format!("-c search_path={}", self.schema))
-            .output()
-            .map_err(|error| format!("psql: {error}"))?;
-        let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
-        if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
+        psql(&as_user(&store_url(), &self.role, &self.password), arguments)
     }
 }
 
 impl Drop for Database {
     fn drop(&mut self) {
         // A test that failed may still hold locks.
-        let schema = &self.schema;
+        let role = &self.role;
         let sql = format!(
-            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-             WHERE application_name IN ('{schema}', '{schema} test');
-             DROP SCHEMA {schema} CASCADE"
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = '{role}';
+             DROP OWNED BY {role} CASCADE;
+             DROP ROLE {role}"
         );
-        _ = self.psql(&["-c", &sql]);
+        _ = psql(&direct_url(), &["-c", &sql]);
     }
 }

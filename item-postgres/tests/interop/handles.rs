@@ -5,28 +5,32 @@ use std::collections::BTreeSet;
 use item_inventory::{ContainerSpec, HandleSource};
 
 use crate::database::Database;
-use crate::game::world;
+use crate::game::{ADA, world};
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn servers_that_lease_at_once_never_issue_the_same_handle() {
-    let database = Database::new().await;
-    let servers = [1, 2, 3, 7, 20, 1000].map(|block| {
-        let store = database.another_server();
-        tokio::spawn(async move {
-            let (mut handles, mut issued) = (store.lease(block).await.unwrap(), Vec::new());
-            for _ in 0..100 {
-                issued.push(handles.next_handle().unwrap());
-                handles.refill().await.unwrap();
-            }
-            issued
-        })
-    });
-    let mut issued = BTreeSet::new();
-    for server in servers {
-        issued.extend(server.await.unwrap());
+    let (database, mut issued) = (Database::new().await, BTreeSet::new());
+    for level in ["read committed", "repeatable read", "serializable"] {
+        database.set(&format!("default_transaction_isolation = '{level}'")).await;
+        let servers = [1, 2, 3, 7, 20, 1000].map(|block| {
+            let store = database.another_server();
+            tokio::spawn(async move {
+                let (mut handles, mut issued) = (store.lease(block).await.unwrap(), Vec::new());
+                for _ in 0..100 {
+                    issued.push(handles.next_handle().unwrap());
+                    handles.refill().await.unwrap();
+                    // Another statement that takes a number and gives one, for a pooler to confuse.
+                    assert_eq!(store.load(ADA).await.unwrap().revision(), 0);
+                }
+                issued
+            })
+        });
+        for server in servers {
+            issued.extend(server.await.unwrap());
+        }
     }
-    assert_eq!(issued.len(), 600);
+    assert_eq!(issued.len(), 1800);
 }
 
 #[tokio::test]
@@ -61,10 +65,8 @@ async fn a_lease_commits_synchronously_where_other_work_does_not() {
         )
         .await;
     for setting in ["off", "remote_apply"] {
-        let options = (*database.pool.connect_options()).clone();
-        let pool =
-            sqlx::PgPool::connect_lazy_with(options.options([("synchronous_commit", setting)]));
-        item_postgres::Store::new(pool).lease(1).await.unwrap();
+        database.set(&format!("synchronous_commit = {setting}")).await;
+        database.another_server().lease(1).await.unwrap();
     }
     assert_eq!(database.texts("SELECT * FROM settings ORDER BY 1").await, ["on", "remote_apply"]);
 }

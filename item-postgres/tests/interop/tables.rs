@@ -47,6 +47,16 @@ async fn servers_that_start_together_migrate_once() {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
+async fn with_nothing_to_migrate_a_server_needs_no_right_to_create() {
+    let database = Database::new().await;
+    let schema = &database.texts("SELECT current_schema()::text").await[0];
+    database.run(&format!("REVOKE CREATE ON SCHEMA {schema} FROM CURRENT_USER")).await;
+    assert!(database.psql(&["-c", "CREATE TABLE mine ()"]).unwrap_err().contains("denied"));
+    database.store.migrate().await.unwrap();
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn tables_of_a_later_release_are_refused() {
     let database = Database::new().await;
     database.run("INSERT INTO persistence_migrations (version) VALUES (99)").await;
