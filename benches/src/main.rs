@@ -14,6 +14,7 @@ mod postgres;
 mod quicktype;
 mod replication;
 mod saves;
+mod shapes;
 mod sql;
 mod types;
 mod typify;
@@ -26,6 +27,7 @@ type Group = (&'static str, fn(&mut Table));
 const GROUPS: &[Group] = &[
     ("codec", codec::run),
     ("lookup", lookup::run),
+    ("shapes", shapes::run),
     ("inventory", inventory::run),
     ("catalog", catalog::run),
     ("saves", saves::run),

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
+use crate::holders::save_alike;
 use crate::{AddError, Definition, EntryRef, Handle, Held, StateModule, StateModules, Tag, TagSet};
 
 /// One item, or one stack of equal ones: its identity, what it is, and what it has become.
@@ -74,12 +75,13 @@ impl Item {
         self.count = count;
     }
 
-    /// Whether the two differ in nothing but handle and count, held entries and unknown keys included.
+    /// Whether the two would be saved alike but for handle and count, held entries and unknown keys
+    /// included. Fields marked `skip` do not count, so a save and a load never change the answer.
     #[inline]
     pub fn stacks_with(&self, other: &Item) -> bool {
         self.definition.id() == other.definition.id()
             && self.extras == other.extras
-            && self.modules == other.modules
+            && save_alike(&self.modules, &other.modules)
     }
 
     /// A number such as durability, charges or a rolled stat.
@@ -242,6 +244,7 @@ impl Item {
 
 impl PartialEq for Item {
     fn eq(&self, other: &Item) -> bool {
-        self.handle == other.handle && self.count == other.count && self.stacks_with(other)
+        (self.handle, self.count, self.definition.id(), &self.extras, &self.modules)
+            == (other.handle, other.count, other.definition.id(), &other.extras, &other.modules)
     }
 }

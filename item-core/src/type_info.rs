@@ -55,6 +55,8 @@ pub struct Described {
     /// Whether the strict reader alone checks all that the shape says. It cannot see into a foreign
     /// type, and it trusts defaults.
     pub(crate) reads_fast: bool,
+    /// Whether a value can hold more than is saved. A foreign type always may.
+    pub(crate) may_skip_fields: bool,
 }
 
 /// What the derive knows of a type beyond its trait.
@@ -97,11 +99,17 @@ impl TypeInfo {
     #[inline]
     pub fn described(&self) -> &Described {
         self.described.get_or_init(|| {
-            let (layout, problems) = Builder::build(|builder| (self.shape)(builder, &Limits::NONE));
+            let mut skips_fields = false;
+            let (layout, problems) = Builder::build(|builder| {
+                let root = (self.shape)(builder, &Limits::NONE);
+                skips_fields = builder.skips_fields;
+                root
+            });
             let mut migrations = from_declared(self.migrations);
             resolve_matching(&mut migrations, &layout);
             Described {
                 reads_fast: problems.is_empty() && !layout.has_foreign(),
+                may_skip_fields: skips_fields || layout.has_foreign(),
                 layout,
                 migrations,
                 problems,

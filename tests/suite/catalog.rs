@@ -251,3 +251,22 @@ fn the_editors_schema_takes_partial_fragments_and_refuses_typos() {
     assert!(!takes(json!({"fragments": {"Blade": {"edge": 101}}})));
     assert!(!takes(json!({"fragments": {"Blade": {"rune": []}}})));
 }
+
+#[test]
+fn an_abstract_definition_may_only_lack_keys_of_a_map() {
+    #[derive(Clone, Debug, PartialEq, Fragment)]
+    #[item(register = false)]
+    struct Pair {
+        #[item(min_len = 2, max_len = 2)]
+        sides: BTreeMap<String, u8>,
+    }
+    let registry = Registry::builder().fragment::<Pair>().build().unwrap();
+    let load = |sides: &str| {
+        let file = format!("[base]\nabstract = true\nfragments.Pair.sides = {sides}");
+        Catalog::from_files_with(&registry, [("a.toml", file)]).map_err(|error| error.to_string())
+    };
+    assert!(load("{ a = 1 }").is_ok());
+    for (sides, found) in [("5", "found 5"), ("{ a = 1, b = 2, c = 3 }", "found 3")] {
+        assert!(load(sides).unwrap_err().contains(found), "{sides}");
+    }
+}

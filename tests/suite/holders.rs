@@ -149,3 +149,30 @@ fn every_method_of_a_holder_is_a_name_that_the_derive_refuses() {
         assert!(refused.contains(&format!("{name:?}")), "{name}");
     }
 }
+
+#[test]
+fn a_skipped_field_does_not_decide_whether_stacks_merge() {
+    let item = |spare: &str, cache| {
+        let keys = format!(r#""era":{{"tagName":"A"}},"effect":"Nothing","spare":{spare}"#);
+        let inner = format!(r#"{keys},"inner":{{{keys}}}"#);
+        let definition = item_core::Definition::new("ore".parse().unwrap(), Default::default());
+        let mut item = item_core::Item::new("1".parse().unwrap(), definition);
+        item.set_modules(item_tests::load(item_tests::list_of("Nested", &inner)));
+        item.get_mut::<item_tests::types::Nested>().unwrap().inner.as_mut().unwrap().cache = cache;
+        item
+    };
+    assert!(item("null", 1).stacks_with(&item("null", 2)));
+    assert!(!item("null", 1).stacks_with(&item(r#""Ice""#, 1)));
+    assert_ne!(item("null", 1), item("null", 2));
+}
+
+#[test]
+fn held_entries_compare_by_value_in_any_order() {
+    let list = |numbers: &[&str]| {
+        let entries =
+            numbers.iter().map(|n| format!(r#"{{"StructName":"Later","Data":{{"n":{n}}}}}"#));
+        item_tests::load(format!("[{}]", entries.collect::<Vec<_>>().join(",")))
+    };
+    assert_eq!(list(&["0", "1", "2", "2"]), list(&["0", "2.0", "1", "2"]));
+    assert_ne!(list(&["0", "1", "2", "2"]), list(&["0", "2", "1", "1"]));
+}

@@ -107,3 +107,27 @@ fn no_modules_is_an_empty_list() {
     assert_eq!(StateModules::new().to_json().unwrap(), "[]");
     assert_eq!(size_of::<StateModules>(), size_of::<usize>());
 }
+
+#[test]
+fn nested_sets_are_sorted_and_each_element_is_written_once() {
+    use std::collections::BTreeSet;
+
+    #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, item_core::StateModule)]
+    #[item(register = false)]
+    struct Node {
+        kids: BTreeSet<Node>,
+    }
+    // With work that doubled at each level, this would never end.
+    let nested = |depth| {
+        let grow = |node, _| Node { kids: [Node::default(), node].into() };
+        let mut modules = item_core::StateModules::new();
+        modules.add((0..depth).fold(Node::default(), grow)).unwrap();
+        modules
+    };
+    let (modules, registry) = (nested(48), item_tests::only::<Node>());
+    let json = modules.to_json().unwrap();
+    assert!(json.contains(r#"1,"kids":[{"kids":[]},{"kids":[{"kids":[]},{"#), "{json}");
+    assert_eq!(item_core::StateModules::from_json_with(&registry, json).unwrap(), modules);
+    assert!(postcard::to_stdvec(modules.get::<Node>().unwrap()).is_ok());
+    assert!(nested(49).to_json().unwrap_err().to_string().ends_with("100 levels deep"));
+}

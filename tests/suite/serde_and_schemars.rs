@@ -29,6 +29,7 @@ where
             postcard::from_bytes::<T>(&postcard::to_stdvec(&value).unwrap()).unwrap(),
             value
         );
+        assert_eq!(ron::from_str::<T>(&ron::to_string(&value).unwrap()).unwrap(), value);
         for schema in &schemas {
             assert!(
                 schema.is_valid(&serde_json::from_str(&format!("[{text}]")).unwrap()),
@@ -73,5 +74,14 @@ fn modules_can_be_a_field_of_a_save_struct() {
     let save: Save = serde_json::from_reader(json.as_bytes()).unwrap();
     assert_eq!(serde_json::to_string(&save).unwrap(), json);
     assert_eq!(postcard::from_bytes::<Save>(&postcard::to_stdvec(&save).unwrap()).unwrap(), save);
+    for save in [&save, &Save { modules: StateModules::new() }] {
+        assert_eq!(ron::from_str::<Save>(&ron::to_string(save).unwrap()).unwrap(), *save);
+    }
+    let mut erased = Vec::new();
+    erased_serde::serialize(&save, &mut serde_json::Serializer::new(&mut erased)).unwrap();
+    assert_eq!(erased, json.as_bytes());
+    let mut from = serde_json::Deserializer::from_str(&json);
+    let mut from = <dyn erased_serde::Deserializer>::erase(&mut from);
+    assert_eq!(erased_serde::deserialize::<Save>(&mut from).unwrap(), save);
     assert!(serde_json::from_str::<Save>(r#"{"modules":null}"#).unwrap().modules.is_empty());
 }

@@ -4,7 +4,8 @@ use std::sync::Mutex;
 
 use item_core::__internal::Json;
 use item_tests::types::{Collections, Effect, Gem, Nested};
-use item_tests::{list_of, load, tree};
+use item_tests::{list_of, load, runner, tree};
+use proptest::collection::vec;
 
 /// The saved value of `key` after an edit.
 fn after(key: &str, value: &str, edit: impl FnOnce(&mut Collections)) -> Json {
@@ -46,13 +47,53 @@ fn a_key_follows_an_unchanged_element_wherever_it_moves() {
 }
 
 #[test]
-fn edited_elements_pair_by_position_only_if_the_length_is_the_same() {
+fn a_key_stays_with_an_edited_element() {
     assert_eq!(gems(|gems| gems[0].cut = 9), "9a 2 3c");
     assert_eq!(gems(|gems| gems[0].cut = 3), "3a 2 3c");
     assert_eq!(
         gems(|gems| *gems = vec![gems[1].clone(), gems[2].clone(), Gem::default()]),
         "2 3c 0"
     );
+    assert_eq!(gems(|gems| gems.iter_mut().for_each(|gem| gem.cut += 1)), "2a 3 4c");
+    assert_eq!(gems(|gems| gems.iter_mut().for_each(|gem| gem.cut *= 3)), "3a 6 9c");
+    let edit_and_push = |gems: &mut Vec<Gem>| {
+        gems[0].cut = 9;
+        gems.push(Gem::default());
+    };
+    assert_eq!(gems(edit_and_push), "9a 2 3c 0");
+
+    let two = r#"[{"cut":1,"glow":"a"},{"cut":2,"glow":"b"}]"#;
+    assert_eq!(
+        after("gems", two, |all| all.gems.iter_mut().for_each(|gem| gem.cut += 1)),
+        tree(r#"[{"cut":2,"name":null,"glow":"a"},{"cut":3,"name":null,"glow":"b"}]"#)
+    );
+}
+
+#[test]
+fn an_element_that_has_an_id_keeps_its_key_through_any_edits() {
+    let edits = vec((0..5_u8, 0..8_usize, 0..4_u8), 0..5);
+    let check = |(cuts, edits): (Vec<u8>, Vec<(u8, usize, u8)>)| {
+        let gem = |(id, cut)| format!(r#"{{"cut":{cut},"name":"{id}","glow":"{id}"}}"#);
+        let list: Vec<String> = cuts.iter().enumerate().map(gem).collect();
+        let saved =
+            after("gems", &format!("[{}]", list.join(",")), |Collections { gems, .. }| {
+                for (kind, at, cut) in edits {
+                    let at = at % gems.len().max(1);
+                    match kind {
+                        0 => gems.insert(at, Gem { cut, name: None }),
+                        1 => gems.iter_mut().for_each(|gem| gem.cut += 1),
+                        2 => gems.reverse(),
+                        3 if at < gems.len() => gems[at].cut = cut,
+                        _ => gems.truncate(gems.len().saturating_sub(1).max(at)),
+                    }
+                }
+            });
+        for gem in saved.elements().iter().filter(|gem| !gem.get("name").unwrap().is_null()) {
+            assert_eq!(gem.get("glow"), gem.get("name"), "{saved}");
+        }
+        Ok(())
+    };
+    runner(2000).run(&(vec(0..4_u8, 1..6), edits), check).unwrap();
 }
 
 #[test]

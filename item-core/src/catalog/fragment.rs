@@ -112,13 +112,8 @@ impl<'a> FragmentType<'a> {
             }
         }
         self.layout.mend(&self.layout.root, &mut data, &mut notes);
-        // A map's length is judged once it has been merged.
-        let is_wrong = |note: &&Note| match note.kind {
-            NoteKind::Fault => {
-                !note.expected.starts_with("an object of") || note.found.parse::<usize>().is_err()
-            }
-            kind => kind == NoteKind::UnknownKey,
-        };
+        // A definition that extends this one may still add the keys that are missing.
+        let is_wrong = |note: &&Note| matches!(note.kind, NoteKind::Fault | NoteKind::UnknownKey);
         let faults: Vec<Fault> =
             notes.iter().filter(is_wrong).map(|note| self.fault(note)).collect();
         if faults.is_empty() { Ok(Some((data, version))) } else { Err(faults) }

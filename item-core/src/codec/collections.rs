@@ -7,6 +7,7 @@ use std::hash::{BuildHasher, Hash};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::ser::{self, SerializeMap, SerializeSeq};
 use serde::{Deserializer, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::scalars::check_string;
 use super::{Bounded, Context, FieldType, Kind, Limits, MapKey, Order, Seed, read_text};
@@ -216,17 +217,43 @@ fn write_set<'a, T: FieldType, S: Serializer>(
     cx: &Context,
     length: Length,
 ) -> Result<S::Ok, S::Error> {
-    if elements.clone().map(T::order).is_sorted_by(|a, b| a < b) {
+    let orders = || elements.clone().map(T::order);
+    if orders().is_sorted_by(|a, b| a < b) {
         return write_list(elements, to, cx, length);
     }
-    let mut sorted: Vec<_> = elements.map(|element| (element.order(), element)).collect();
-    sorted.sort_by(|a, b| a.0.cmp(&b.0));
-    let written = write_list(sorted.iter().map(|pair| pair.1), to, cx, length)?;
+    if orders().next() != Some(Order::Composite) {
+        let mut sorted: Vec<&T> = elements.collect();
+        sorted.sort_by_key(|element| element.order());
+        let has_repeat = sorted.windows(2).any(|pair| pair[0].order() == pair[1].order());
+        let written = write_list(sorted.into_iter(), to, cx, length)?;
+        return if has_repeat { Err(ser::Error::custom(REPEAT)) } else { Ok(written) };
+    }
+    let sorted = sort_by_text(elements, cx).map_err(ser::Error::custom)?;
     // Elements that differ only in a skipped field are one element on the wire.
-    if sorted.windows(2).any(|pair| pair[0].0 == pair[1].0) {
+    if sorted.windows(2).any(|pair| pair[0].0.get() == pair[1].0.get()) {
         return Err(ser::Error::custom(REPEAT));
     }
-    Ok(written)
+    if !cx.writes_json() {
+        return write_list(sorted.iter().map(|(_, element)| *element), to, cx, length);
+    }
+    // To write the elements a second time would double the work at each level of nested sets.
+    check_count(sorted.len(), length, LIST).map_err(ser::Error::custom)?;
+    to.collect_seq(sorted.iter().map(|(text, _)| text))
+}
+
+fn sort_by_text<'a, T: FieldType>(
+    elements: impl Iterator<Item = &'a T>,
+    cx: &Context,
+) -> serde_json::Result<Vec<(Box<RawValue>, &'a T)>> {
+    cx.enter().map_err(ser::Error::custom)?;
+    let with_text = elements.enumerate().map(|(index, value)| {
+        let text = cx.as_json(|| to_raw_value(&Bounded { value, cx, limits: &Limits::NONE }));
+        Ok((text.inspect_err(|_| cx.failed_at_index(index))?, value))
+    });
+    let mut sorted = with_text.collect::<serde_json::Result<Vec<_>>>()?;
+    cx.leave();
+    sorted.sort_by(|a, b| a.0.get().cmp(b.0.get()));
+    Ok(sorted)
 }
 
 macro_rules! set {

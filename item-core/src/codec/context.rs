@@ -15,6 +15,8 @@ pub struct Context {
     /// The `schemaVersion` of the outermost struct, until that has claimed it.
     version: Cell<Option<u8>>,
     skips_unknown_keys: bool,
+    /// Whether the serializer is known to be serde_json's, which can take finished text.
+    writes_json: Cell<bool>,
     /// Grows as an error unwinds, so that the path costs nothing while all is well.
     trail: RefCell<Vec<Segment>>,
 }
@@ -35,7 +37,8 @@ impl Context {
 
     /// For an entry's `Data`, which carries its version.
     pub(crate) fn entry(version: u8) -> Context {
-        Context { depth: ENTRY_DEPTH.into(), version: Some(version).into(), ..Context::new() }
+        let (depth, version) = (ENTRY_DEPTH.into(), Some(version).into());
+        Context { depth, version, writes_json: true.into(), ..Context::new() }
     }
 
     /// For data that has been mended, and whose unknown keys the caller keeps.
@@ -45,6 +48,18 @@ impl Context {
 
     pub(super) fn skips_unknown_keys(&self) -> bool {
         self.skips_unknown_keys
+    }
+
+    pub(super) fn writes_json(&self) -> bool {
+        self.writes_json.get()
+    }
+
+    /// Runs `write`, which serializes with serde_json.
+    pub(super) fn as_json<T>(&self, write: impl FnOnce() -> T) -> T {
+        let outer = self.writes_json.replace(true);
+        let written = write();
+        self.writes_json.set(outer);
+        written
     }
 
     #[inline]

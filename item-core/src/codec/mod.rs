@@ -61,7 +61,7 @@ pub trait FieldType: Sized + 'static {
 
     /// The value's place in a set or map.
     fn order(&self) -> Order<'_> {
-        Order::Json(canonical_text(self, &Limits::NONE).unwrap_or_default())
+        Order::Composite
     }
 
     // Derived code names a field's type only as `<T as FieldType>::..`. For a type that is not item

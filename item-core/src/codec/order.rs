@@ -8,7 +8,8 @@ pub enum Order<'a> {
     Whole(i128),
     Text(&'a str),
     Folded(Folded<'a>),
-    Json(String),
+    /// Anything else, which sorts by its JSON text.
+    Composite,
 }
 
 impl Order<'_> {
@@ -24,7 +25,7 @@ impl fmt::Display for Order<'_> {
         match self {
             Order::Whole(value) => value.fmt(f),
             Order::Text(text) | Order::Folded(Folded(text)) => f.write_str(text),
-            Order::Json(text) => f.write_str(text),
+            Order::Composite => Ok(()),
         }
     }
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use super::Held;
 use crate::SaveError;
-use crate::type_info::{Erased, TypeInfo};
+use crate::json::Json;
+use crate::type_info::{Described, Erased, TypeInfo};
 use crate::wire::{UnknownKeys, save_data};
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(crate) enum Entry {
     Typed(Typed),
     Held(Held),
@@ -96,17 +97,36 @@ impl Clone for Typed {
 
 impl PartialEq for Typed {
     fn eq(&self, other: &Typed) -> bool {
+        self.value.equals(other.any()) && self.has_unknown_keys_of(other)
+    }
+}
+
+impl Typed {
+    /// Whether the two would be equal after a save and a load, which forgets skipped fields.
+    pub(super) fn saves_as(&self, other: &Typed) -> bool {
+        let is_saved_alike = || {
+            let Described { layout, may_skip_fields, .. } = self.info.described();
+            let identity = |typed: &Typed| {
+                Some(layout.identity(&layout.root, &Json::parse(&save_data(typed).ok()?).ok()?))
+            };
+            *may_skip_fields
+                && self.id == other.id
+                && identity(self).is_some_and(|own| Some(own) == identity(other))
+        };
+        (self.value.equals(other.any()) || is_saved_alike()) && self.has_unknown_keys_of(other)
+    }
+
+    fn has_unknown_keys_of(&self, other: &Typed) -> bool {
         // Both are written from one value, so that they can differ only in unknown keys.
         let written = |unknown: &Option<Arc<UnknownKeys>>| match unknown {
             Some(unknown) => unknown.merge(self).ok().map(|(entry, _)| entry),
             None => UnknownKeys::NONE.merge(self).ok().map(|(entry, _)| entry),
         };
-        self.value.equals(other.any())
-            && match (&self.unknown, &other.unknown) {
-                (None, None) => true,
-                (Some(a), Some(b)) if Arc::ptr_eq(a, b) => true,
-                (a, b) => written(a).is_some_and(|entry| Some(entry) == written(b)),
-            }
+        match (&self.unknown, &other.unknown) {
+            (None, None) => true,
+            (Some(a), Some(b)) if Arc::ptr_eq(a, b) => true,
+            (a, b) => written(a).is_some_and(|entry| Some(entry) == written(b)),
+        }
     }
 }
 

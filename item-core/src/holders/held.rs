@@ -1,5 +1,5 @@
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::value::RawValue;
 
@@ -28,11 +28,12 @@ struct Inner {
     name: Option<String>,
     json: Box<str>,
     reason: HoldReason,
+    identity: OnceLock<String>,
 }
 
 impl Held {
     pub(crate) fn new(name: Option<String>, raw: &RawValue, reason: HoldReason) -> Held {
-        Held(Arc::new(Inner { name, json: raw.get().into(), reason }))
+        Held(Arc::new(Inner { name, json: raw.get().into(), reason, identity: OnceLock::new() }))
     }
 
     /// The entry's `StructName`, if it has one.
@@ -49,12 +50,19 @@ impl Held {
     pub fn json(&self) -> &str {
         &self.0.json
     }
+
+    /// A text that two entries share exactly when they are equal.
+    pub(super) fn identity(&self) -> &str {
+        self.0.identity.get_or_init(|| match Json::parse(self.json()) {
+            Ok(json) => json.identity(),
+            Err(_) => format!("unparsed {}", self.json()),
+        })
+    }
 }
 
 impl PartialEq for Held {
     fn eq(&self, other: &Held) -> bool {
-        let tree = |held: &Held| Json::parse(held.json()).ok();
-        self.json() == other.json() || tree(self).is_some_and(|json| Some(json) == tree(other))
+        self.json() == other.json() || self.identity() == other.identity()
     }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::save_entry::{deserialize_text, serialize_text};
 use super::set::Set;
-use super::{Entry, EntryRef, Held, SaveEntry};
+use super::{Entry, EntryRef, Held, SaveEntry, Typed};
 use crate::type_info::Role;
 use crate::wire::{self, Loader};
 use crate::{AddError, Fragment, LoadError, Registry, SaveError, StateModule};
@@ -31,9 +31,9 @@ use crate::{AddError, Fragment, LoadError, Registry, SaveError, StateModule};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// It can be a field of your own serde struct. That needs serde_json or a binary format, and does
-/// not work under `#[serde(flatten)]` or in an untagged or internally tagged enum, where the raw
-/// text of held entries is lost.
+/// It can be a field of your own serde struct. serde_json writes it as a list, and any other format
+/// as a string of JSON. With serde_json it does not work under `#[serde(flatten)]` or in an untagged
+/// or internally tagged enum, where the raw text of held entries is lost.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StateModules(Set);
 
@@ -236,6 +236,12 @@ macro_rules! list {
 
 list!(StateModules, StateModule, Role::Module);
 list!(Fragments, Fragment, Role::Fragment);
+
+/// Whether the two would be equal after a save and a load.
+#[inline]
+pub(crate) fn save_alike(a: &StateModules, b: &StateModules) -> bool {
+    a.0.matches(&b.0, Typed::saves_as)
+}
 
 impl Fragments {
     /// No two of them have one name. They are put in the order of their names.

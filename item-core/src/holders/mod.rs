@@ -9,5 +9,6 @@ mod set;
 pub use entry::EntryRef;
 pub(crate) use entry::{Entry, Typed};
 pub use held::{Held, HoldReason};
+pub(crate) use lists::save_alike;
 pub use lists::{Fragments, StateModules, load_carefully};
 pub use save_entry::SaveEntry;

@@ -84,25 +84,46 @@ impl Set {
     }
 }
 
-/// The same entries, in any order.
 impl PartialEq for Set {
     #[inline]
     fn eq(&self, other: &Set) -> bool {
-        self.0.is_none() && other.0.is_none() || self.has_entries_of(other)
+        self.matches(other, Typed::eq)
     }
 }
 
 impl Set {
-    fn has_entries_of(&self, other: &Set) -> bool {
-        if self.entries().len() != other.entries().len() {
-            return false;
-        }
-        let mut unmatched: Vec<&Entry> = other.entries().iter().collect();
-        self.entries().iter().all(|entry| {
-            let twin = unmatched.iter().position(|other| *other == entry);
-            twin.map(|index| unmatched.remove(index)).is_some()
-        })
+    /// Whether both have the same entries, in any order.
+    #[inline]
+    pub(super) fn matches(&self, other: &Set, is_same: fn(&Typed, &Typed) -> bool) -> bool {
+        self.0.is_none() && other.0.is_none()
+            || have_same_entries(self.entries(), other.entries(), is_same)
     }
+}
+
+fn have_same_entries(a: &[Entry], b: &[Entry], is_same: fn(&Typed, &Typed) -> bool) -> bool {
+    fn sorted(entries: &[Entry]) -> Vec<&Entry> {
+        let mut sorted: Vec<&Entry> = entries.iter().collect();
+        sorted.sort_by_key(|entry| match entry {
+            Entry::Typed(typed) => Ok(typed.id),
+            Entry::Held(held) => Err(held.identity()),
+        });
+        sorted
+    }
+    let is_pair = |pair: (&Entry, &Entry)| match pair {
+        (Entry::Typed(a), Entry::Typed(b)) => is_same(a, b),
+        (a, b) => a.held() == b.held(),
+    };
+    if a.len() != b.len() {
+        return false;
+    }
+    // Most lists are in the same order, and need no sorting.
+    let is_in_step = |(a, b): &(&Entry, &Entry)| match (a, b) {
+        (Entry::Typed(a), b) => b.is(a.id),
+        (Entry::Held(a), b) => b.held().is_some_and(|b| a.json() == b.json()),
+    };
+    let in_step = a.iter().zip(b).take_while(is_in_step).count();
+    a[..in_step].iter().zip(b).all(is_pair)
+        && sorted(&a[in_step..]).into_iter().zip(sorted(&b[in_step..])).all(is_pair)
 }
 
 impl fmt::Debug for Set {

@@ -15,6 +15,8 @@ pub struct Builder {
     seen: Vec<Seen>,
     generator: Option<SchemaGenerator>,
     problems: Vec<String>,
+    /// Set by a type that has a field marked `skip`.
+    pub skips_fields: bool,
 }
 
 struct Seen {
@@ -27,8 +29,13 @@ impl Builder {
     /// The layout, and the mistakes in the types that only show at run time. The layout is usable
     /// in spite of them, but must not become a contract.
     pub fn build(describe: impl FnOnce(&mut Builder) -> Shape) -> (Layout, Vec<String>) {
-        let mut builder =
-            Builder { types: BTreeMap::new(), seen: vec![], generator: None, problems: vec![] };
+        let mut builder = Builder {
+            types: BTreeMap::new(),
+            seen: vec![],
+            generator: None,
+            problems: vec![],
+            skips_fields: false,
+        };
         let root = describe(&mut builder);
         if let Some(mut generator) = builder.generator.take() {
             for (name, schema) in generator.take_definitions(true) {

@@ -44,6 +44,13 @@ impl Layout {
     }
 }
 
+impl Json {
+    /// A text that two values share exactly when they are equal.
+    pub fn identity(&self) -> String {
+        plain(self)
+    }
+}
+
 fn plain(value: &Json) -> String {
     match value {
         Json::Number(text) => Exact::new(text).to_string(),

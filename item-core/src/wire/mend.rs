@@ -203,7 +203,10 @@ impl Layout {
         let keys: Vec<Json> = items.iter().map(key).collect();
         let mut sorted: Vec<_> = keys
             .iter()
-            .map(|key| self.order(shape, key))
+            .map(|key| match self.order(shape, key) {
+                Order::Composite => (Order::Composite, key.to_string()),
+                order => (order, String::new()),
+            })
             .zip(items.iter_mut().map(std::mem::take))
             .collect();
         sorted.sort_by(|a, b| a.0.cmp(&b.0));
@@ -228,14 +231,16 @@ impl Layout {
             (Shape::String(_) | Shape::Text(_) | Shape::Enum(_), Json::String(text)) => {
                 Order::Text(text)
             }
-            _ => Order::Json(value.to_string()),
+            _ => Order::Composite,
         }
     }
 }
 
 fn check_count(shape: &Shape, length: Length, count: usize, notes: &mut Notes) {
     if !length.contains(count) {
-        notes.add(NoteKind::Fault, || (shape.expected(), count.to_string()));
+        let lacks_keys = matches!(shape, Shape::Map { .. }) && count < length.min;
+        let kind = if lacks_keys { NoteKind::TooFewKeys } else { NoteKind::Fault };
+        notes.add(kind, || (shape.expected(), count.to_string()));
     }
 }
 

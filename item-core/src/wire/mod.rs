@@ -10,6 +10,7 @@ mod list;
 mod load;
 mod mend;
 mod notes;
+mod pairing;
 mod save;
 mod unknown_keys;
 

@@ -13,6 +13,8 @@ pub enum NoteKind {
     Fault,
     /// A required key is not there, so the entry cannot load.
     MissingKey,
+    /// A map has fewer keys than it must, so the entry cannot load.
+    TooFewKeys,
     UnknownKey,
     /// Not canonical, and mended.
     Spelling,
@@ -25,11 +27,13 @@ pub struct Note {
     pub path: Path,
     pub expected: String,
     pub found: String,
+    /// Whether it is the key at `path` that is wrong, and not its value.
+    pub is_about_key: bool,
 }
 
 impl Note {
     pub fn is_fatal(&self) -> bool {
-        matches!(self.kind, NoteKind::Fault | NoteKind::MissingKey)
+        matches!(self.kind, NoteKind::Fault | NoteKind::MissingKey | NoteKind::TooFewKeys)
     }
 
     pub fn to_mismatch(&self) -> Mismatch {
@@ -51,7 +55,7 @@ pub fn within_data(path: &Path) -> Path {
 #[derive(Debug, Default)]
 pub struct Notes {
     list: Vec<Note>,
-    counts: [usize; 4],
+    counts: [usize; 5],
     at: Path,
 }
 
@@ -69,15 +73,27 @@ impl Notes {
     }
 
     pub(super) fn fatal_count(&self) -> usize {
-        self.count(NoteKind::Fault) + self.count(NoteKind::MissingKey)
+        [NoteKind::Fault, NoteKind::MissingKey, NoteKind::TooFewKeys]
+            .map(|kind| self.count(kind))
+            .iter()
+            .sum()
     }
 
     /// `words` gives what was expected and what was found.
     pub fn add(&mut self, kind: NoteKind, words: impl FnOnce() -> (String, String)) {
+        self.push(kind, kind == NoteKind::UnknownKey, words);
+    }
+
+    fn push(
+        &mut self,
+        kind: NoteKind,
+        is_about_key: bool,
+        words: impl FnOnce() -> (String, String),
+    ) {
         self.counts[kind as usize] += 1;
         if self.count(kind) <= KEPT {
             let (expected, found) = words();
-            self.list.push(Note { kind, path: self.at.clone(), expected, found });
+            self.list.push(Note { kind, path: self.at.clone(), expected, found, is_about_key });
         }
     }
 
@@ -92,7 +108,9 @@ impl Notes {
 
     pub(super) fn respell_key(&mut self, key: &mut String, canonical: &str) {
         if key != canonical {
-            self.add(NoteKind::Spelling, || (format!("the key {}", quote(canonical)), quote(key)));
+            self.push(NoteKind::Spelling, true, || {
+                (format!("the key {}", quote(canonical)), quote(key))
+            });
             canonical.clone_into(key);
         }
     }

@@ -1,7 +1,8 @@
 //! Keeps the keys that a newer build left in an entry, through any edit.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
+use super::pairing::pair;
 use super::{Envelope, VERSION_KEY, save_data};
 use crate::SaveError;
 use crate::holders::Typed;
@@ -129,34 +130,4 @@ impl Merge<'_> {
         self.graft(shape, base, now);
         self.at.0.pop();
     }
-}
-
-/// Where each element of `base` is in `now`. An unchanged one is found wherever it moved; an edited
-/// one keeps its position, if the length is the same and no other element has taken it.
-fn pair(layout: &Layout, element: &Shape, base: &[Json], now: &[Json]) -> Vec<Option<usize>> {
-    let identities = |list: &[Json]| -> Vec<String> {
-        list.iter().map(|value| layout.identity(element, value)).collect()
-    };
-    let (base, now) = (identities(base), identities(now));
-    let same_length = base.len() == now.len();
-    // Equal elements that did not move must not trade their keys.
-    let stayed = |index: usize| same_length && base[index] == now[index];
-
-    let mut free: HashMap<&str, VecDeque<usize>> = HashMap::new();
-    for (index, identity) in now.iter().enumerate().filter(|&(index, _)| !stayed(index)) {
-        free.entry(identity).or_default().push_back(index);
-    }
-    let mut places: Vec<Option<usize>> = (0..base.len())
-        .map(
-            |index| {
-                if stayed(index) { Some(index) } else { free.get_mut(&*base[index])?.pop_front() }
-            },
-        )
-        .collect();
-    if same_length {
-        for index in free.into_values().flatten() {
-            places[index].get_or_insert(index);
-        }
-    }
-    places
 }

@@ -25,6 +25,8 @@ pub fn shape(data: &Data) -> TokenStream {
             quote!(#codec::shape(__builder, #limits))
         }
         Data::Fields(fields) => {
+            let skips = fields.iter().any(|field| !field.is_saved());
+            let skips = skips.then(|| quote!(__builder.skips_fields = true;));
             let fields = saved(fields).map(|(_, field)| {
                 let (codec, limits) = (field::codec(field), limits::reference(field));
                 let default = field::default(field)
@@ -32,7 +34,7 @@ pub fn shape(data: &Data) -> TokenStream {
                 let (key, docs) = (&field.key.text, &field.docs);
                 quote!(#codec::describe_field(#default, __builder, [#key, #docs], #limits))
             });
-            quote!(__item::Builder::structure(&mut [#(#fields),*]))
+            quote!({ #skips __item::Builder::structure(&mut [#(#fields),*]) })
         }
     }
 }

@@ -88,7 +88,7 @@ impl Validator {
 
     fn counts(&self, note: &Note) -> bool {
         match note.kind {
-            NoteKind::Fault | NoteKind::MissingKey => true,
+            NoteKind::Fault | NoteKind::MissingKey | NoteKind::TooFewKeys => true,
             NoteKind::UnknownKey => !self.open,
             NoteKind::Spelling => !self.lenient,
         }
@@ -209,8 +209,10 @@ fn from_notes(notes: Vec<&Note>) -> Vec<Finding> {
     }
     let (mut missing, others): (Vec<&Note>, Vec<&Note>) =
         notes.into_iter().partition(|note| note.kind == NoteKind::MissingKey);
-    let plain =
-        |rule, note: &Note| Finding::new(rule, note.path.clone(), &note.expected, &note.found);
+    let plain = |rule, note: &Note| {
+        Finding::new(rule, note.path.clone(), &note.expected, &note.found)
+            .about_key(note.is_about_key)
+    };
 
     let mut findings = Vec::new();
     for note in others {

@@ -35,6 +35,8 @@ struct Inner {
     /// From the entry.
     route: Path,
     path: String,
+    /// Whether it is the key at that path that is wrong, and not its value.
+    is_about_key: bool,
     expected: String,
     found: String,
     advice: Option<String>,
@@ -110,6 +112,7 @@ impl Finding {
             rule,
             path: within_data(&route).to_string(),
             route,
+            is_about_key: rule == Rule::UnknownKey,
             expected: expected.to_owned(),
             found: found.to_owned(),
             advice: None,
@@ -121,6 +124,11 @@ impl Finding {
             column: 1,
             excerpt: Default::default(),
         }))
+    }
+
+    pub(super) fn about_key(mut self, is_about_key: bool) -> Finding {
+        self.0.is_about_key = is_about_key;
+        self
     }
 
     pub(super) fn of_load(error: &LoadError, text: &str) -> Finding {
@@ -188,9 +196,8 @@ impl Finding {
 
     /// Marks the value, or its key if that is what is wrong, or the object that lacks it.
     pub(super) fn locate<'a>(&mut self, text: &'a str, entry: &mut Locator<'a>) {
-        let is_about_key = self.is(Rule::UnknownKey) || self.0.expected.starts_with("the key ");
         match entry.find(&self.0.route) {
-            Ok(value) if is_about_key => {
+            Ok(value) if self.0.is_about_key => {
                 let to_key = text[..offset_in(text, value)].trim_end_matches(|c| c != '"');
                 let start = to_key[..to_key.len() - 1].rfind('"').unwrap_or(0);
                 self.mark(text, &to_key[start..]);
