@@ -350,3 +350,33 @@ fn initializers_are_the_contracts_defaults() {
 fn json_serializer_uses_the_contracts_form() {
     check("JsonSerializerUsesTheContractsForm");
 }
+
+#[test]
+#[ignore = "needs .NET"]
+fn generated_types_can_be_in_the_messages_of_another_assembly() {
+    let library = format!("-p:Library={}", HARNESS.0.display());
+    let consumer = Program::build("interop/consumer/Consumer.csproj", &[&library]);
+    let empty = r#"{"StructName":"Empty","Data":{"schemaVersion":1}}"#;
+    let list = format!(r#"[{empty},{{"StructName":"Future", "Data":{{"n":1e999}}}}]"#);
+    let keys = r#"{"byElement":{"Arcane Air":1},"byTag":{"A.b":2},"byLevel":{"7":3}}"#;
+    let cases = [
+        (format!(r#"{{"saved":{list}}}"#), format!(r#"{{"saved":{list},"isValid":true}}"#)),
+        (format!(r#"{{"traded":{list}}}"#), format!(r#"{{"traded":{list},"isValid":false}}"#)),
+        (format!(r#"{{"module":{empty}}}"#), format!(r#"{{"module":{empty}}}"#)),
+        (keys.to_owned(), keys.to_owned()),
+    ];
+    let others = [
+        (r#"{"gem":{"cut":1}}"#, r#"{"gem":{"cut":1,"name":null},"any":{"cut":1,"name":null}}"#),
+        (
+            r#"{"byLevel":{"0":3}}"#,
+            r#"Level: expected a key that is an integer from 1 to 60, found "0""#,
+        ),
+        (
+            r#"{"module":{"Data":{}}}"#,
+            "StateModule: StructName: expected the name of a module, found no such key",
+        ),
+    ];
+    for (message, answer) in cases.iter().map(|(a, b)| (&**a, &**b)).chain(others) {
+        assert_eq!(run(&mut consumer.command(), message), format!("{answer}\n{answer}\n"));
+    }
+}

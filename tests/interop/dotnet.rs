@@ -11,7 +11,7 @@ pub fn folder(name: &str) -> PathBuf {
 }
 
 /// A program that has been built with no warning.
-pub struct Program(PathBuf);
+pub struct Program(pub PathBuf);
 
 impl Program {
     /// `project` is the path to a project's file, and `options` go to the build.

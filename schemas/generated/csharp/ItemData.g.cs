@@ -2,6 +2,7 @@
 #nullable enable
 
 using System.Collections.Generic;
+using System.Text.Json.Serialization;
 
 namespace Game.Items;
 
@@ -9,6 +10,7 @@ namespace Game.Items;
 /// An object of the contract. Edit one with a <c>with</c> expression: the copy keeps the keys that
 /// a newer game left in it.
 /// </summary>
+[JsonConverter(typeof(Serialization.ItemDataConverter))]
 public abstract record ItemData
 {
     private protected ItemData()
@@ -26,6 +28,7 @@ public abstract record ItemData
 }
 
 /// <summary>A part of one item's state. An item has at most one of each type.</summary>
+[JsonConverter(typeof(Serialization.StateModuleConverter))]
 public abstract record StateModule : ItemData
 {
     private protected StateModule()

@@ -5,6 +5,7 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Text.Json;
+using System.Text.Json.Serialization;
 
 namespace Game.Items;
 
@@ -19,6 +20,7 @@ public enum ReadMode
 }
 
 /// <summary>The state modules of one item. A list never changes, so threads can share it.</summary>
+[JsonConverter(typeof(Serialization.ModuleListConverter))]
 public sealed class ModuleList
 {
     /// <summary>The size of the largest list, as UTF-8.</summary>

@@ -12,6 +12,7 @@ mod values;
 use item_core::__internal::{MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
 
 use self::names::Names;
+pub(super) use self::names::{cases, properties, type_names};
 use super::Generated;
 use super::model::Model;
 use crate::{Contract, Error};
@@ -30,6 +31,7 @@ const INTERNAL: &[(&str, &str)] = &templates![
     "Envelope",
     "ExactNumber",
     "Json",
+    "ListConverters",
     "ListReader",
     "ListWriter",
     "ModuleType",

@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.Text.Json.Serialization;
 
 namespace __Namespace__;
 
@@ -6,6 +7,7 @@ namespace __Namespace__;
 /// An object of the contract. Edit one with a <c>with</c> expression: the copy keeps the keys that
 /// a newer game left in it.
 /// </summary>
+[JsonConverter(typeof(Serialization.ItemDataConverter))]
 public abstract record ItemData
 {
     private protected ItemData()
@@ -23,6 +25,7 @@ public abstract record ItemData
 }
 
 /// <summary>A part of one item's state. An item has at most one of each type.</summary>
+[JsonConverter(typeof(Serialization.StateModuleConverter))]
 public abstract record StateModule : ItemData
 {
     private protected StateModule()

@@ -119,6 +119,10 @@ internal abstract partial class Shape
 
         public override string Identity(object? value) => inner.Identity(unwrap((T)value!));
 
+        public override object? Parse(string text, Walk walk) => inner.Parse(text, walk) is { } value ? wrap(value) : null;
+
+        public override string? Format(object value) => unwrap((T)value) is { } data ? inner.Format(data) : null;
+
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
             inner.Write(unwrap((T)value), writer, walk);
     }
