@@ -1,7 +1,9 @@
 use std::path::Path;
 
+use item_schema::__internal::warn_of_stale_bundles;
 use item_schema::{Change, Contract};
 
+use crate::empty::OnEmpty;
 use crate::output::{Format, Output, counted, object};
 use crate::{Failure, Status};
 
@@ -16,6 +18,9 @@ pub struct Check {
     /// How to print the findings
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+
+    #[command(flatten)]
+    on_empty: OnEmpty,
 }
 
 impl Check {
@@ -25,14 +30,16 @@ impl Check {
             true => Contract::read(&self.against)?,
             false => Contract::read_revision(schemas, &self.against)?,
         };
-        let (report, mut out) = (current.check(&released), Output::new());
+        let (mut report, mut out) = (current.check(&released), Output::new());
+        warn_of_stale_bundles(&current, schemas, &mut report);
+        let is_empty = released.modules().chain(released.fragments()).next().is_none();
+        let notice =
+            is_empty.then(|| format!("{} has no schemas at {}", self.against, schemas.display()));
         let breaking = report.changes().iter().filter(|change| change.is_breaking()).count() as u64;
         let warnings = report.changes().len() as u64 - breaking;
         match self.format {
             Format::Text => {
-                if released.modules().chain(released.fragments()).next().is_none() {
-                    writeln!(out, "{} has no schemas at {}", self.against, schemas.display())?;
-                }
+                notice.iter().try_for_each(|notice| writeln!(out, "{notice}"))?;
                 writeln!(
                     out,
                     "{report}{}, {}",
@@ -45,13 +52,18 @@ impl Check {
                     report.changes().iter().map(|change| format!("\n{}", json(change))).collect();
                 writeln!(
                     out,
-                    "{{\"findings\":[{}],\"breaking\":{breaking},\"warnings\":{warnings}}}",
-                    findings.join(",")
+                    "{{\"findings\":[{}],\"breaking\":{breaking},\"warnings\":{warnings},\"notice\":{}}}",
+                    findings.join(","),
+                    serde_json::json!(notice)
                 )?;
             }
         }
         out.flush()?;
-        Ok(if report.is_breaking() { Status::InputAtFault } else { Status::Fine })
+        Ok(match notice {
+            _ if report.is_breaking() => Status::InputAtFault,
+            Some(_) => self.on_empty.report("nothing was compared"),
+            None => Status::Fine,
+        })
     }
 }
 

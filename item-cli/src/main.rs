@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod definitions;
+mod empty;
 mod generate;
 mod import;
 mod migrate;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use item_schema::__internal::{Row, migrate_input};
 use item_schema::{Contract, Unmigrated};
 
+use crate::empty::OnEmpty;
 use crate::output::{Format, Output, object};
 use crate::source::Source;
 use crate::{Failure, Status};
@@ -21,12 +22,15 @@ pub struct Migrate {
     /// How to report what was kept; `json` gives one object on each line
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+
+    #[command(flatten)]
+    on_empty: OnEmpty,
 }
 
 impl Migrate {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
         let (contract, source) = (Contract::read(schemas)?, Source::new(&self.file));
-        let (mut out, mut status) = (Output::new(), Status::Fine);
+        let (mut out, mut status, mut is_empty) = (Output::new(), Status::Fine, true);
         let migrated = source.open().map_err(Failure::Read).and_then(|input| {
             migrate_input(&contract, input, |Row { bytes, unmigrated }| {
                 for (line, kept) in unmigrated {
@@ -38,12 +42,16 @@ impl Migrate {
                         .suspend(|| writeln!(io::stderr(), "{report}"))
                         .map_err(Failure::Write)?;
                 }
+                is_empty &= bytes.is_empty();
                 out.write_line(&bytes)
             })
         });
         out.flush()?;
         match migrated {
             Err(Failure::Read(error)) => Ok(source.failed(&error)),
+            Ok(()) if is_empty => {
+                Ok(self.on_empty.report(&format!("{}: nothing was read", source.name)))
+            }
             other => other.map(|()| status),
         }
     }

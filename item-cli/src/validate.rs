@@ -5,6 +5,7 @@ use console::{measure_text_width, style};
 use item_schema::__internal::{Selector, Tally, excerpt, list_path, validate_input};
 use item_schema::{Contract, Finding, Validator};
 
+use crate::empty::OnEmpty;
 use crate::output::{Format, Output, counted, object};
 use crate::source::Source;
 use crate::{Failure, Status, complain};
@@ -43,6 +44,9 @@ pub struct Validate {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 
+    #[command(flatten)]
+    on_empty: OnEmpty,
+
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZero<usize>>,
@@ -52,7 +56,7 @@ impl Validate {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
         let contract = Contract::read(schemas)?;
         if let Some(dir) = &self.definitions {
-            return crate::definitions::validate(&contract, dir, self.format);
+            return crate::definitions::validate(&contract, dir, self.format, &self.on_empty);
         }
         let validator = Validator::new(&contract);
         let validator = validator.open(self.open).lenient(self.lenient).latest(self.latest);
@@ -74,6 +78,9 @@ impl Validate {
                 Ok(Tally { lists: 0, .. }) if self.at.is_some() => {
                     complain(format!("{}: `--at` matches nothing", source.name));
                     Status::InputAtFault
+                }
+                Ok(Tally { lists: 0, .. }) => {
+                    self.on_empty.report(&format!("{}: nothing was read", source.name))
                 }
                 Ok(tally) => {
                     total += tally;
@@ -150,6 +157,7 @@ impl Report {
                     "{start}],\"lists\":{lists},\"invalid\":{invalid},\"valid\":{is_valid}}}"
                 )?;
             }
+            Format::Text if is_valid && lists == 0 => writeln!(self.out, "nothing was read")?,
             Format::Text if is_valid => writeln!(self.out, "{checked} checked, all valid")?,
             Format::Text if lists > 0 => {
                 writeln!(self.out, "{checked} checked, {invalid} invalid")?

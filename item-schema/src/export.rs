@@ -128,6 +128,7 @@ impl<'a> Exporter<'a> {
         let contract = self.updated(&committed)?;
         let mut report = contract.check(&committed);
         report.changes.extend(contract.try_hooks());
+        report.changes.extend(contract.newly_retired(dir));
         if report.is_breaking() {
             return Err(Error::Breaking { report });
         }

@@ -58,6 +58,7 @@ pub mod __internal {
 
     pub use item_core::__internal::Role;
 
+    pub use crate::check::warn_of_stale_bundles;
     pub use crate::files::{read as read_file, read_limited};
     pub use crate::import::{Import, Imported};
     pub use crate::input::{Input, Selector};

@@ -252,7 +252,10 @@ fn what_was_released_cannot_be_edited_or_deleted() {
         "version-deleted !"
     );
     assert_eq!(after(&|dir| fs::remove_dir_all(dir).unwrap()), "type-removed !");
-    assert_eq!(after(&|dir| fs::write(dir.join("../../retired.json"), "[\"M\"]").unwrap()), "");
+    assert_eq!(
+        after(&|dir| fs::write(dir.join("../../retired.json"), "[\"M\"]").unwrap()),
+        "type-retired"
+    );
 
     let (first, gap) = (Contract::read(exported(&builds[0])).unwrap(), released(&builds));
     fs::remove_file(gap.path().join("modules/M/v2.migration.json")).unwrap();
@@ -325,4 +328,76 @@ fn an_export_tries_each_hook_on_old_payloads() {
     assert_eq!(with!(copies), Err("hook-fails b!".into()));
     assert_eq!(with!(panics), Err("hook-fails !".into()));
     assert_eq!(with!(refuses_all), Err("hook-fails !".into()));
+}
+
+#[test]
+fn a_change_that_would_move_a_generated_name_is_breaking() {
+    let report = check(
+        &m!({ max_hp: u8 }),
+        &m!({ #[item(default, rename = "max_hp")] other: u8, max_hp: u8 }),
+    );
+    assert_eq!(brief(&report), "name-moved maxHp");
+    for part in ["C# property `MaxHp`", "Rust field `max_hp`", "SQL column `max_hp`"] {
+        assert!(report.is_breaking() && report.to_string().contains(part), "{report}");
+    }
+    let locked = m!([unreal] { locked: bool });
+    let both = m!({ #[item(default)] locked: bool, #[item(rename = "bLocked")] old: bool });
+    assert_eq!(brief(&check(&locked, &both)), "name-moved bLocked");
+    // A column gives way to one that is spread out from a struct.
+    let spread = m!({ gem_cut: u8, gem: Option<Gem> });
+    assert_eq!(brief(&check(&m!({ gem_cut: u8 }), &spread)), "name-moved gemCut");
+
+    #[derive(Clone, Debug, PartialEq, ItemData)]
+    #[item(name = "Edge")]
+    enum Old {
+        #[item(rename = "Edge-1")]
+        Minus,
+    }
+    #[derive(Clone, Debug, PartialEq, ItemData)]
+    #[item(name = "Edge")]
+    enum New {
+        #[item(rename = "Edge+1")]
+        Plus,
+        #[item(rename = "Edge-1")]
+        Minus,
+    }
+    let report = check(&m!({ e: Old }), &m!({ e: New }));
+    assert_eq!(brief(&report), "variant-added e, name-moved Edge.Edge-1");
+
+    // A type of another module can take a type's name.
+    #[derive(Clone, Debug, PartialEq, StateModule)]
+    #[item(register = false)]
+    struct First {
+        e: New,
+    }
+    #[derive(Clone, Debug, PartialEq, StateModule)]
+    #[item(register = false)]
+    struct Second {
+        e: Old,
+    }
+    let grown = Registry::builder().module::<First>().module::<Second>().build().unwrap();
+    assert_eq!(brief(&check(&only::<Second>(), &grown)), "type-added, name-moved Edge");
+}
+
+#[test]
+fn a_name_that_a_removed_key_frees_is_a_warning() {
+    let old = m!({ #[item(rename = "max_hp")] other: u8, max_hp: u8 });
+    let new = m!([version = 2, migrate(to = 2, remove("max_hp"))] { max_hp: u8 });
+    assert_eq!(brief(&check(&old, &new)), "version-added, name-freed maxHp");
+}
+
+#[test]
+fn retiring_a_module_is_a_warning_in_the_check_and_in_the_export_that_does_it() {
+    let folder = exported(&m!({}));
+    let before = Contract::read(&folder).unwrap();
+    fs::write(folder.path().join("retired.json"), r#"["M"]"#).unwrap();
+    assert_eq!(brief(&Contract::read(&folder).unwrap().check(&before)), "type-retired");
+
+    let others = only::<item_tests::types::Empty>();
+    let rules = || {
+        let exported = Exporter::new(&others).export(&folder).unwrap();
+        exported.warnings().iter().map(|change| change.rule()).collect::<Vec<_>>()
+    };
+    assert_eq!(rules(), ["type-added", "type-retired"]);
+    assert_eq!(rules(), [""; 0]);
 }

@@ -78,10 +78,51 @@ fn a_git_revision_gives_the_folder_as_it_was() {
         check("HEAD~").out,
         "HEAD~ has no schemas at schemas\n0 breaking changes, 0 warnings\n"
     );
+    let strictly = ["check", "--against=HEAD~", "--format=json", "--fail-on-empty"];
+    let outcome = items_in(&game, &strictly, "");
+    assert!(outcome.status == 1 && outcome.out.contains("has no schemas"), "{outcome:?}");
     for revision in ["no-such-branch", "--help"] {
         assert!(
             check(revision).status == 2
                 && check(revision).errors.contains("neither a folder nor a git revision")
         );
     }
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_hook_of_a_linked_worktree_stops_a_breaking_change() {
+    let folder = TempDir::new().unwrap();
+    let (root, linked) = (folder.path().join("main"), folder.path().join("linked"));
+    write_schema(&root.join("schemas"), "", "");
+    git(&root, &["init"]);
+    git(&root, &["add", "."]);
+    git(&root, &["commit", "-m", "Release"]);
+    git(&root, &["worktree", "add", "../linked"]);
+    write_schema(&linked.join("schemas"), "\"maximum\": 10", "\"maximum\": 9");
+
+    let git_dir = ("GIT_DIR", "../main/.git/worktrees/linked");
+    let absolute = linked.join(git_dir.1);
+    for variables in
+        [&[("GIT_DIR", absolute.to_str().unwrap())][..], &[git_dir, ("GIT_WORK_TREE", ".")]]
+    {
+        let mut check = Command::new(env!("CARGO_BIN_EXE_items"));
+        check
+            .args(["check", "--against", "HEAD"])
+            .current_dir(&linked)
+            .envs(variables.iter().copied());
+        let out = String::from_utf8(check.output().unwrap().stdout).unwrap();
+        assert!(out.starts_with("breaking[range-narrowed]"), "{variables:?}: {out}");
+    }
+}
+
+#[test]
+fn a_stale_bundle_is_a_warning() {
+    let folder = TempDir::new().unwrap();
+    let check = || items_in(folder.path(), &["check", "--against", "schemas"], "").out;
+    write_schema(&folder.path().join("schemas"), "", "");
+    items_in(folder.path(), &["gen", "bundles"], "");
+    assert_eq!(check(), "0 breaking changes, 0 warnings\n");
+    write_schema(&folder.path().join("schemas"), "\"maximum\": 10", "\"maximum\": 11");
+    assert!(check().starts_with("warning[bundle-stale] schemas/state-modules.open.schema.json"));
 }

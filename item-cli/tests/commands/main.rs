@@ -70,3 +70,16 @@ fn without_a_schema_folder_nothing_can_run() {
     let outcome = items_in(TempDir::new().unwrap().path(), &["validate", "-"], "[]");
     assert!(outcome.status == 2 && outcome.errors.starts_with("error: schemas: "), "{outcome:?}");
 }
+
+#[test]
+fn empty_input_is_reported_and_can_be_an_error() {
+    for input in ["", "\n\n"] {
+        assert_eq!(items(&["validate", "-"], input).out, "nothing was read\n");
+        for command in ["validate", "migrate"] {
+            let outcome = items(&[command, "--format=json", "-"], input);
+            assert!(outcome.status == 0 && outcome.errors.contains("nothing was read"));
+            assert_eq!(items(&[command, "--fail-on-empty", "-"], input).status, 1);
+            assert_eq!(items(&[command, "--fail-on-empty", "-"], "[]").status, 0);
+        }
+    }
+}

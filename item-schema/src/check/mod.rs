@@ -3,12 +3,14 @@
 //! The old shape becomes a `flow`, the migration's `steps` run on it, and `fit` proves that the
 //! result fits the new shape. What it cannot prove, it does not pass.
 
+mod bundles;
 mod fit;
 mod flow;
 mod hooks;
 mod leaves;
 mod misfit;
 mod moves;
+mod names;
 mod proof;
 mod report;
 mod steps;
@@ -16,6 +18,7 @@ mod transition;
 
 use item_core::__internal::{LINK_HINT, Migration, Role, Step};
 
+pub use self::bundles::warn_of_stale_bundles;
 use self::report::Rule;
 pub use self::report::{Change, Report};
 use self::transition::Transition;
@@ -44,12 +47,9 @@ impl Contract {
                 format!("this name has left {RETIRED_FILE}, and old saves may still hold it");
             changes.push(Change::new(Rule::NameReused, name, message));
         }
-        for old in released
-            .types
-            .values()
-            .filter(|old| !released.is_retired(&old.name) && !self.is_retired(&old.name))
-        {
+        for old in released.types.values().filter(|old| !released.is_retired(&old.name)) {
             match self.find(&old.name) {
+                _ if self.is_retired(&old.name) => changes.push(retirement(old)),
                 None => {
                     let message = format!(
                         "this {} is gone; if that is meant, list it in {RETIRED_FILE}, and if not, {LINK_HINT}",
@@ -84,6 +84,7 @@ impl Contract {
                 changes.push(Change::new(Rule::TypeAdded, &new.name, message));
             }
         }
+        changes.extend(names::moved_names(released, self));
         Report { changes }
     }
 
@@ -100,6 +101,20 @@ impl Contract {
         });
         tried.collect()
     }
+}
+
+fn retirement(history: &History) -> Change {
+    let effect = match history.role {
+        Role::Module => {
+            "strict validation refuses every list that still has it, and the game holds its entries"
+        }
+        Role::Fragment => "a definition that still has it does not load",
+    };
+    Change::new(
+        Rule::TypeRetired,
+        &history.name,
+        format!("this {} is retired, so {effect}", history.role),
+    )
 }
 
 /// A change after which no entry of that version is valid, so that any proves it.

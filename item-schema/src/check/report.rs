@@ -23,6 +23,7 @@ pub(super) enum Rule {
     VersionDeleted,
     TypeRemoved,
     NameReused,
+    NameMoved,
     HookFails,
     HookUnproved,
     HookRefuses,
@@ -32,6 +33,9 @@ pub(super) enum Rule {
     TypeWidened,
     VersionAdded,
     TypeAdded,
+    TypeRetired,
+    NameFreed,
+    BundleStale,
 }
 
 impl Rule {
@@ -57,6 +61,7 @@ impl Rule {
             Rule::VersionDeleted => ("version-deleted", true),
             Rule::TypeRemoved => ("type-removed", true),
             Rule::NameReused => ("name-reused", true),
+            Rule::NameMoved => ("name-moved", true),
             Rule::HookFails => ("hook-fails", true),
             Rule::HookUnproved => ("hook-unproved", false),
             Rule::HookRefuses => ("hook-refuses", false),
@@ -66,6 +71,9 @@ impl Rule {
             Rule::TypeWidened => ("type-widened", false),
             Rule::VersionAdded => ("version-added", false),
             Rule::TypeAdded => ("type-added", false),
+            Rule::TypeRetired => ("type-retired", false),
+            Rule::NameFreed => ("name-freed", false),
+            Rule::BundleStale => ("bundle-stale", false),
         }
     }
 }
@@ -98,12 +106,13 @@ impl Change {
         self.rule.describe().0
     }
 
-    /// Whether an old save could fail to load, or lose a value. If not, this is a warning.
+    /// Whether an old save could fail to load or lose a value, or a generated name would move. If not,
+    /// this is a warning.
     pub fn is_breaking(&self) -> bool {
         self.rule.describe().1
     }
 
-    /// The name of the module or fragment.
+    /// The name of the module or fragment, or for a stale bundle its file.
     pub fn module(&self) -> &str {
         &self.name
     }

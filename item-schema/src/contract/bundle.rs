@@ -8,13 +8,12 @@ use item_core::__internal::{
 
 use super::{Contract, History, document};
 
+pub(crate) const STRICT_BUNDLE: &str = "state-modules.schema.json";
+
 impl Contract {
     /// The bundles, each with the name of its file.
     pub(crate) fn bundles(&self) -> [(&'static str, Json); 2] {
-        [
-            ("state-modules.schema.json", self.bundle(false)),
-            ("state-modules.open.schema.json", self.bundle(true)),
-        ]
+        [(STRICT_BUNDLE, self.bundle(false)), ("state-modules.open.schema.json", self.bundle(true))]
     }
 
     fn bundle(&self, open: bool) -> Json {

@@ -64,6 +64,15 @@ fn git(dir: &Path, arguments: &[&str], input: &[u8]) -> io::Result<Vec<u8>> {
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
+    // Git's hooks get `GIT_DIR`. Without `GIT_WORK_TREE`, it makes git take `dir` for the top of the
+    // repository. And where either is relative, `-C` would change what it means.
+    let has_work_tree = std::env::var_os("GIT_WORK_TREE").is_some();
+    for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR"] {
+        match std::env::var_os(name).filter(|_| has_work_tree) {
+            Some(path) => command.env(name, std::path::absolute(path)?),
+            None => command.env_remove(name),
+        };
+    }
     let mut child =
         command.spawn().map_err(|error| io::Error::other(format!("cannot run git: {error}")))?;
     let stdin = child.stdin.take();

@@ -16,6 +16,7 @@ use item_core::__internal::{
     DRAFT_07, Json, LINK_HINT, Layout, Migration, Role, SchemaWriter, nearest,
 };
 
+pub(crate) use self::bundle::STRICT_BUNDLE;
 pub(crate) use self::folder::{RETIRED_FILE, migration_path, version_path};
 pub use self::reader::Adjustment;
 pub(crate) use self::soundness::flaw_in_name;

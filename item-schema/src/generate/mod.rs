@@ -2,6 +2,7 @@
 
 mod bundles;
 mod csharp;
+pub(crate) mod identifiers;
 mod markdown;
 mod model;
 mod output;

@@ -20,6 +20,8 @@ pub(crate) struct Model<'a> {
     pub layout: Layout,
     /// The modules, then the fragments. The key of each one's type is its name.
     pub stored: Vec<&'a History>,
+    /// For each of those, the key of each type by its name there.
+    pub keys: Vec<HashMap<&'a str, String>>,
 }
 
 impl<'a> Model<'a> {
@@ -34,7 +36,7 @@ impl<'a> Model<'a> {
             .zip(&layouts)
             .map(|(history, layout)| (&*history.name, vec![*layout]))
             .collect();
-        let mut types = BTreeMap::new();
+        let (mut types, mut all_keys) = (BTreeMap::new(), Vec::new());
         for layout in layouts {
             let keys = layout.types.keys().map(|name| {
                 let owners = owners.entry(name).or_default();
@@ -58,8 +60,9 @@ impl<'a> Model<'a> {
                     named
                 });
             }
+            all_keys.push(keys);
         }
-        Model { layout: Layout { root: Shape::Bool, types }, stored }
+        Model { layout: Layout { root: Shape::Bool, types }, stored, keys: all_keys }
     }
 
     /// The name that a type has in its schema files.

@@ -49,6 +49,12 @@ pub(super) fn check_namespace(namespace: &str) -> Result<(), Error> {
     }
 }
 
+/// The identifier of each type, by its key.
+pub(in crate::generate) fn type_names<'a>(model: &'a Model<'_>) -> HashMap<&'a str, String> {
+    let taken = [DECLARED, IMPORTED, INHERITED].into_iter().flat_map(|names| names.split(' '));
+    model.identifiers(&mut Scope::new(taken))
+}
+
 pub(super) struct Names<'a> {
     pub layout: &'a Layout,
     pub namespace: &'a str,
@@ -66,9 +72,7 @@ pub(super) enum Place<'a> {
 
 impl<'a> Names<'a> {
     pub(super) fn new(model: &'a Model<'_>, namespace: &'a str) -> Names<'a> {
-        let taken = [DECLARED, IMPORTED, INHERITED].into_iter().flat_map(|names| names.split(' '));
-        let types = model.identifiers(&mut Scope::new(taken));
-        Names { layout: &model.layout, namespace, types }
+        Names { layout: &model.layout, namespace, types: type_names(model) }
     }
 
     pub(super) fn identifier(&self, key: &str) -> &str {
@@ -144,7 +148,7 @@ pub(super) fn has_data(variants: &[Variant]) -> bool {
 }
 
 /// The property for each field of the type `owner`.
-pub(super) fn properties(owner: &str, fields: &[Field]) -> Vec<String> {
+pub(in crate::generate) fn properties(owner: &str, fields: &[Field]) -> Vec<String> {
     let mut scope = Scope::new(INHERITED.split(' ').chain([owner]));
     let names = fields.iter().map(|field| {
         // Unreal's prefix says what the property's type says.
@@ -158,7 +162,7 @@ pub(super) fn properties(owner: &str, fields: &[Field]) -> Vec<String> {
 }
 
 /// The member, or the nested type, for each variant of the type `owner`.
-pub(super) fn cases(owner: &str, variants: &[Variant]) -> Vec<String> {
+pub(in crate::generate) fn cases(owner: &str, variants: &[Variant]) -> Vec<String> {
     let mut scope = match has_data(variants) {
         true => Scope::new(INHERITED.split(' ').chain(IMPORTED.split(' ')).chain([
             owner,

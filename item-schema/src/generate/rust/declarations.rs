@@ -12,7 +12,7 @@ use crate::generate::model::Model;
 use crate::names::{Scope, pascal_case, snake_case};
 
 /// The name of each field, and whether the struct gives its booleans Unreal's prefix.
-pub(super) fn field_names(fields: &[Field], is_variant: bool) -> (Vec<String>, bool) {
+pub(in crate::generate) fn field_names(fields: &[Field], is_variant: bool) -> (Vec<String>, bool) {
     fn unprefixed(field: &Field) -> Option<&str> {
         field
             .key
@@ -25,7 +25,7 @@ pub(super) fn field_names(fields: &[Field], is_variant: bool) -> (Vec<String>, b
     (text::field_names(texts), is_unreal)
 }
 
-pub(super) fn variant_names(variants: &[Variant]) -> Vec<String> {
+pub(in crate::generate) fn variant_names(variants: &[Variant]) -> Vec<String> {
     let mut scope = Scope::new(["Self"]);
     variants.iter().map(|variant| scope.claim(&pascal_case(&variant.name))).collect()
 }

@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use item_core::__internal::{FOREIGN_PREFIX, RESERVED_PREFIX, Shape};
 
 pub use self::build_script::{generate_rust, generate_rust_except};
+pub(super) use self::declarations::{field_names, variant_names};
 use super::Generated;
 use super::model::Model;
 use crate::contract::settle::references;
@@ -63,6 +64,13 @@ pub fn rust(contract: &Contract) -> Result<Generated, Error> {
     Ok(generated)
 }
 
+/// The identifier of each type, by its key.
+pub(super) fn type_names<'a>(model: &'a Model<'_>) -> HashMap<&'a str, String> {
+    let traits: Vec<String> =
+        model.stored.iter().map(|history| format!("Has{}", pascal_case(&history.name))).collect();
+    model.identifiers(&mut Scope::new(traits.iter().map(String::as_str).chain(["Self"])))
+}
+
 struct Source<'a> {
     model: &'a Model<'a>,
     /// By key.
@@ -77,13 +85,7 @@ struct Source<'a> {
 
 impl<'a> Source<'a> {
     fn new(model: &'a Model<'a>) -> Result<Source<'a>, Error> {
-        let traits: Vec<String> = model
-            .stored
-            .iter()
-            .map(|history| format!("Has{}", pascal_case(&history.name)))
-            .collect();
-        let identifiers =
-            model.identifiers(&mut Scope::new(traits.iter().map(String::as_str).chain(["Self"])));
+        let identifiers = type_names(model);
         let is_own =
             |key: &str| !key.starts_with(RESERVED_PREFIX) || key.starts_with(FOREIGN_PREFIX);
         let taken = identifiers

@@ -11,6 +11,7 @@ use item_core::__internal::{Json, Role};
 
 use self::names::{MAX_IDENTIFIER, shorten};
 use self::text::{OWN_SCHEMA, TABLE_SCHEMA, fill, identifier, literal, quoted};
+pub(super) use self::views::{column_names, view_names};
 use super::Generated;
 use crate::contract::History;
 use crate::{Contract, Error};

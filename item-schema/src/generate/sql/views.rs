@@ -1,6 +1,8 @@
 //! A view for each module, and the two that follow a backfill.
 
-use super::columns::columns;
+use item_core::__internal::Layout;
+
+use super::columns::{Column, columns};
 use super::names::identifiers;
 use super::text::{identifier, literal, text_array};
 use super::{MARK, Target};
@@ -9,9 +11,25 @@ use crate::contract::History;
 
 const PROGRESS_VIEWS: [&str; 2] = ["items_remaining", "items_stuck"];
 
+pub(in crate::generate) fn view_names(modules: &[&str], table: &str) -> Vec<String> {
+    identifiers("items_", modules, &[&PROGRESS_VIEWS[..], &[table]].concat())
+}
+
+/// The path and the name of each column of a module's view.
+pub(in crate::generate) fn column_names(layout: &Layout, key: &str) -> Vec<(String, String)> {
+    let columns = columns(layout, "").unwrap_or_default();
+    let names = names_of(&columns, key);
+    columns.into_iter().map(|column| column.path).zip(names).collect()
+}
+
+fn names_of(columns: &[Column<'_>], key: &str) -> Vec<String> {
+    let paths: Vec<&str> = columns.iter().map(|column| column.path.as_str()).collect();
+    identifiers("", &paths, &[key])
+}
+
 pub(super) fn file(target: &Target<'_>, modules: &[&History]) -> Result<String, Error> {
     let names: Vec<&str> = modules.iter().map(|history| history.name.as_str()).collect();
-    let names = identifiers("items_", &names, &[&PROGRESS_VIEWS[..], &[target.table]].concat());
+    let names = view_names(&names, target.table);
     let views = modules.iter().zip(&names).map(|(history, name)| view(target, history, name));
     let views = views.collect::<Result<String, Error>>()?;
 
@@ -35,11 +53,10 @@ fn view(target: &Target<'_>, history: &History, name: &str) -> Result<String, Er
     let columns = columns(layout, &target.schema).ok_or_else(|| {
         Error::of_type(&history.name, "it has more keys than a view can have columns")
     })?;
-    let paths: Vec<&str> = columns.iter().map(|column| column.path.as_str()).collect();
     let view = format!("{}{}", target.schema, identifier(name));
 
     let (mut selected, mut comments) = (String::new(), String::new());
-    for (column, name) in columns.iter().zip(identifiers("", &paths, &[target.key])) {
+    for (column, name) in columns.iter().zip(names_of(&columns, target.key)) {
         let name = identifier(&name);
         selected += &format!(",\n        {} AS {name}", column.expression);
         comments += &format!("COMMENT ON COLUMN {view}.{name} IS {};\n", literal(column.docs));

@@ -5,6 +5,7 @@ mod shapes;
 mod text;
 mod types;
 
+pub(super) use self::types::type_names;
 use super::Generated;
 use super::model::Model;
 use crate::Contract;

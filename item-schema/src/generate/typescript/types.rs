@@ -29,8 +29,13 @@ export type StateModule = {
 }[keyof ModuleData];
 ";
 
+/// The identifier of each type, by its key.
+pub(in crate::generate) fn type_names<'a>(model: &'a Model<'_>) -> HashMap<&'a str, String> {
+    model.identifiers(&mut Scope::new(RESERVED))
+}
+
 pub(super) fn file(model: &Model<'_>) -> String {
-    let writer = Writer { model, names: model.identifiers(&mut Scope::new(RESERVED)) };
+    let writer = Writer { model, names: type_names(model) };
     let mut parts = Vec::new();
     if model.layout.has_foreign() {
         parts.push("import type { RawJson } from \"./json.js\";\n".to_owned());

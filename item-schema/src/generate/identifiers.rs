@@ -1,0 +1,95 @@
+//! What the generators name each part of a contract, for the check that those names stay.
+
+use std::collections::{BTreeMap, HashMap};
+
+use item_core::__internal::{Role, Shape};
+
+use super::model::Model;
+use super::{csharp, rust, sql, typescript};
+use crate::Contract;
+
+/// A set of identifiers that have to differ, so that a new one can displace an old one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Scope {
+    /// Such as "C# property".
+    pub kind: &'static str,
+    /// The module and the type that they are in. Empty for the names of types and views.
+    pub owner: [String; 2],
+}
+
+/// A module or fragment, and the type, key or variant in it.
+pub(crate) type Part = (String, String);
+
+pub(crate) type Identifiers = BTreeMap<Scope, BTreeMap<Part, String>>;
+
+pub(crate) fn identifiers(contract: &Contract) -> Identifiers {
+    let (model, table, mut all) = (Model::new(contract), sql::Table::default(), Identifiers::new());
+    let mut add = |kind, owner: [&str; 2], part: [&str; 2], identifier: &str| {
+        let scope = all.entry(Scope { kind, owner: owner.map(str::to_owned) }).or_default();
+        scope.insert(part.map(str::to_owned).into(), identifier.to_owned());
+    };
+    let types: [(_, HashMap<_, _>); 3] = [
+        ("C# type", csharp::type_names(&model)),
+        ("Rust type", rust::type_names(&model)),
+        ("TypeScript type", typescript::type_names(&model)),
+    ];
+    for (history, keys) in model.stored.iter().zip(&model.keys) {
+        let module = history.name.as_str();
+        for (name, key) in keys {
+            for (kind, identifiers) in &types {
+                add(kind, ["", ""], [module, name], &identifiers[key.as_str()]);
+            }
+            let (owner, shape) = (&types[0].1[key.as_str()], &model.layout.types[key].shape);
+            for (kind, path, member, identifier) in members(owner, name, shape, false) {
+                add(kind, [module, &path], [module, &format!("{path}.{member}")], &identifier);
+            }
+        }
+        if history.role == Role::Module {
+            for (path, column) in sql::column_names(history.latest().1, &table.key) {
+                add("SQL column", [module, ""], [module, &path], &column);
+            }
+        }
+    }
+    let modules: Vec<&str> = contract.modules().collect();
+    for (module, view) in modules.iter().zip(sql::view_names(&modules, &table.table)) {
+        add("SQL view", ["", ""], [module, module], &view);
+    }
+    all
+}
+
+/// The kind, owner, name and identifier of each member of the type `name`, which in C# is `owner`.
+fn members<'a>(
+    owner: &str,
+    name: &str,
+    shape: &'a Shape,
+    is_variant: bool,
+) -> Vec<(&'static str, String, &'a str, String)> {
+    let mut found = Vec::new();
+    let (names, languages): (Vec<&str>, _) = match shape {
+        Shape::Struct(fields) => (
+            fields.iter().map(|field| field.key.as_str()).collect(),
+            [
+                ("C# property", csharp::properties(owner, fields)),
+                ("Rust field", rust::field_names(fields, is_variant).0),
+            ],
+        ),
+        Shape::Enum(variants) => {
+            let cases = csharp::cases(owner, variants);
+            for (variant, case) in variants.iter().zip(&cases) {
+                let path = format!("{name}.{}", variant.name);
+                found.extend(variant.data.iter().flat_map(|data| members(case, &path, data, true)));
+            }
+            (
+                variants.iter().map(|variant| variant.name.as_str()).collect(),
+                [("C# case", cases), ("Rust variant", rust::variant_names(variants))],
+            )
+        }
+        _ => return found,
+    };
+    for (kind, identifiers) in languages {
+        let pairs = names.iter().zip(identifiers);
+        found
+            .extend(pairs.map(|(member, identifier)| (kind, name.to_owned(), *member, identifier)));
+    }
+    found
+}
