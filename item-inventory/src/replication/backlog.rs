@@ -1,5 +1,5 @@
-//! What one client has yet to acknowledge. It holds when things changed, never their values: those
-//! are read when a packet is made.
+//! What one client has yet to acknowledge. Apart from a snapshot, it holds when things changed and not
+//! their values: those are read when a packet is made.
 
 use std::collections::BTreeMap;
 
@@ -35,6 +35,13 @@ impl Marks {
     }
 }
 
+/// It is made once, and sent again as it is. A replica ignores the repeats, whereas each newer
+/// snapshot would be one more `Reset`.
+struct Snapshot {
+    packet: Vec<u8>,
+    has_cooldowns: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Backlog {
     pub acknowledged: u64,
@@ -43,6 +50,8 @@ pub(super) struct Backlog {
     has_news: bool,
     /// Until this is acknowledged, every packet is a snapshot.
     snapshot: u64,
+    /// That snapshot, once it is made. What changes from then on waits for its acknowledgement.
+    made: Option<Snapshot>,
     pub items: BTreeMap<Handle, Marks>,
     pub containers: BTreeMap<ContainerId, u64>,
     pub cooldowns: u64,
@@ -66,7 +75,32 @@ impl Backlog {
     /// Forgets the changes in favour of a snapshot.
     pub(super) fn start_over(&mut self) {
         self.snapshot = self.stamp();
-        (self.items, self.containers, self.notes) = Default::default();
+        (self.made, self.items, self.containers, self.notes) = Default::default();
+    }
+
+    /// Keeps the packet that was just made, if it is a snapshot.
+    pub(super) fn keep_snapshot(&mut self, packet: &[u8], has_cooldowns: bool) {
+        if self.needs_snapshot() {
+            self.snapshot = self.sent;
+            self.made = Some(Snapshot { packet: packet.to_vec(), has_cooldowns });
+            (self.items, self.containers, self.notes) = Default::default();
+        }
+    }
+
+    /// The snapshot that has been sent and not acknowledged, if there is one.
+    pub(super) fn repeat_snapshot(&mut self) -> Option<Vec<u8>> {
+        if self.made.as_ref()?.has_cooldowns {
+            // They have run on since it was made.
+            self.mark_cooldowns();
+        }
+        self.made.as_ref().map(|made| made.packet.clone())
+    }
+
+    /// Stops repeating a snapshot that shows what the client may no longer see.
+    pub(super) fn withdraw_snapshot(&mut self) {
+        if self.made.is_some() {
+            self.start_over();
+        }
     }
 
     pub(super) fn needs_snapshot(&self) -> bool {
@@ -118,6 +152,7 @@ impl Backlog {
     pub(super) fn acknowledge(&mut self, sequence: u64) {
         if self.acknowledged < sequence && sequence <= self.sent {
             self.acknowledged = sequence;
+            self.made.take_if(|_| self.snapshot <= sequence);
             self.items.retain(|_, marks| marks.0.iter().any(|at| *at > sequence));
             self.containers.retain(|_, at| *at > sequence);
             self.notes.retain(|(at, _)| *at > sequence);

@@ -2,9 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::Audience;
 use super::backlog::Backlog;
+use super::overrides::Overrides;
+use super::packet::malformed;
+use super::{Audience, PacketError};
 use crate::{Container, ContainerId, OwnerId};
+
+/// Each costs a snapshot, so a client may not ask for them without end. A replica needs one for each
+/// earlier server whose clock was ahead.
+const MAX_FRESH_STARTS: u8 = 8;
 
 /// Names one connection to a [`Server`](super::Server). It is never given to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,8 +32,8 @@ pub(super) struct Client {
     pub owner: OwnerId,
     /// Rises with each fresh start of the connection, so that packets from before are known.
     pub epoch: u64,
-    /// What the game has set, for containers that are no bags.
-    pub overrides: BTreeMap<ContainerId, Access>,
+    fresh_starts: u8,
+    pub overrides: Overrides,
     /// The containers that it sees.
     pub view: BTreeMap<ContainerId, Audience>,
     pub backlog: Backlog,
@@ -40,17 +46,30 @@ impl Client {
         Client {
             owner,
             epoch,
-            overrides: BTreeMap::new(),
+            fresh_starts: 0,
+            overrides: Overrides::default(),
             view: BTreeMap::new(),
             backlog: Backlog::new(),
             next_request: 0,
         }
     }
 
+    /// Begins the connection anew, later than an epoch that the replica has from elsewhere.
+    pub(super) fn start_after(&mut self, epoch: u64) -> Result<(), PacketError> {
+        if self.fresh_starts == MAX_FRESH_STARTS {
+            return Err(malformed("the connection has begun anew too often; connect again"));
+        }
+        self.epoch =
+            epoch.checked_add(1).ok_or_else(|| malformed("no epoch is later than its own"))?;
+        (self.backlog, self.next_request) = (Backlog::new(), 0);
+        self.fresh_starts += 1;
+        Ok(())
+    }
+
     pub(super) fn access(&self, root: &Container) -> Access {
         let by_default =
             if root.spec.owner == Some(self.owner) { Access::Touch } else { Access::Hidden };
-        self.overrides.get(&root.id()).copied().unwrap_or(by_default)
+        self.overrides.get(root.id()).unwrap_or(by_default)
     }
 
     /// `None` if it should not see the container.

@@ -33,6 +33,8 @@ mod backlog;
 mod client;
 mod compose;
 mod filters;
+mod inbox;
+mod overrides;
 mod packet;
 mod replica;
 mod request;

@@ -107,6 +107,26 @@ impl Request {
         if is_in_reach { Ok(()) } else { Err(Refusal::OutOfReach) }
     }
 
+    /// How many items it may move or end, which is what its work grows with. Counting stops at
+    /// `limit`.
+    pub(super) fn size(&self, contents: &Contents, limit: usize) -> usize {
+        let within = |id: ContainerId| contents.unordered(id.into()).take(limit).count();
+        let with_contents = |item: &Handle| 1 + within(ContainerId::of(*item));
+        match self {
+            Request::Merge { item: a, into: b } | Request::Swap { a, b } => {
+                with_contents(a) + with_contents(b)
+            }
+            Request::Move { item, .. }
+            | Request::Split { item, .. }
+            | Request::Equip { item }
+            | Request::Unequip { item }
+            | Request::SetEquipmentState { item, .. }
+            | Request::Use { item }
+            | Request::Destroy { item } => with_contents(item),
+            Request::Sort { container } => within(*container),
+        }
+    }
+
     pub(super) fn run(self, tx: &mut Transaction<'_>) -> Result<(), Refusal> {
         match self {
             Request::Move { item, count: None, to } => tx.move_to(item, to).map(drop),

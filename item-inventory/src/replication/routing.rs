@@ -11,14 +11,16 @@ use super::packet::Note;
 use super::{Access, ClientId};
 use crate::{Container, ContainerId, Contents, Event, OwnerId};
 
+type ClientsByContainer = FxHashMap<ContainerId, BTreeSet<ClientId>>;
+
 #[derive(Default)]
 pub(super) struct Router {
     pub clients: BTreeMap<ClientId, Client>,
     by_owner: BTreeSet<(OwnerId, ClientId)>,
     /// Who sees each container that is no bag.
-    viewers: FxHashMap<ContainerId, BTreeSet<ClientId>>,
-    /// To whom the game has opened each.
-    invited: FxHashMap<ContainerId, BTreeSet<ClientId>>,
+    viewers: ClientsByContainer,
+    /// For whom the game has set the access to each.
+    overridden: ClientsByContainer,
     /// The outermost container of each item that anyone sees, as of the last event.
     roots: FxHashMap<Handle, ContainerId>,
 }
@@ -127,9 +129,9 @@ impl Router {
         let owner = contents.container(id).and_then(|container| container.spec.owner);
         let seeing = self.viewers.get(&id).into_iter().flatten().copied();
         // A container that the game opened to a client may have been unloaded and loaded since.
-        let invited = self.invited.get(&id).into_iter().flatten().copied();
+        let overridden = self.overridden.get(&id).into_iter().flatten().copied();
         let concerned: BTreeSet<ClientId> =
-            seeing.chain(invited).chain(self.clients_of(owner)).collect();
+            seeing.chain(overridden).chain(self.clients_of(owner)).collect();
         concerned.into_iter().for_each(|client| self.refresh(client, id, contents));
         self.for_viewers(Some(id), |client| client.backlog.mark_container(id));
         self.mark_cooldowns(owner);
@@ -138,22 +140,29 @@ impl Router {
     /// Makes a client's view of one container what its access says.
     pub(super) fn refresh(&mut self, id: ClientId, container: ContainerId, contents: &Contents) {
         let Some(client) = self.clients.get_mut(&id) else { return };
-        let audience = contents
-            .container(container)
-            .filter(|found| found.bag().is_none())
-            .and_then(|root| client.audience(root));
-        if client.view.get(&container).copied() == audience {
+        let root = contents.container(container).filter(|found| found.bag().is_none());
+        if let Some(root) = root {
+            client.overrides.note_present(container, root.spec.owner == Some(client.owner));
+        } else if let Some(forgotten) = client.overrides.note_absent(container) {
+            remove_from(&mut self.overridden, forgotten, id);
+        }
+
+        let before = client.view.get(&container).copied();
+        let audience = root.and_then(|root| client.audience(root));
+        if before == audience {
             return;
         }
-        let viewers = self.viewers.entry(container).or_default();
-        match audience {
-            Some(audience) => _ = (client.view.insert(container, audience), viewers.insert(id)),
-            None => _ = (client.view.remove(&container), viewers.remove(&id)),
+        if before.is_some() && root.is_some() {
+            client.backlog.withdraw_snapshot();
         }
-        let is_seen = !viewers.is_empty();
-        if !is_seen {
-            self.viewers.remove(&container);
+        if let Some(audience) = audience {
+            client.view.insert(container, audience);
+            self.viewers.entry(container).or_default().insert(id);
+        } else {
+            client.view.remove(&container);
+            remove_from(&mut self.viewers, container, id);
         }
+        let is_seen = self.viewers.contains_key(&container);
         client.backlog.mark_container(container);
         for item in contents.unordered(container.into()).map(|item| item.handle()) {
             client.backlog.mark(item, Part::Whole);
@@ -178,33 +187,27 @@ impl Router {
         contents: &Contents,
     ) {
         let Some(client) = self.clients.get_mut(&id) else { return };
-        client.overrides.insert(container, access);
-        if access == Access::Hidden {
-            self.uninvite(id, container);
-        } else {
-            self.invited.entry(container).or_default().insert(id);
+        if contents.container(container).is_some_and(|found| found.bag().is_some()) {
+            return;
         }
+        client.overrides.set(container, access);
+        self.overridden.entry(container).or_default().insert(id);
         self.refresh(id, container, contents);
     }
 
     pub(super) fn disconnect(&mut self, id: ClientId, contents: &Contents) {
-        let Some(client) = self.clients.get(&id) else { return };
-        let containers: Vec<ContainerId> =
-            client.view.keys().chain(client.overrides.keys()).copied().collect();
+        let Some(client) = self.clients.remove(&id) else { return };
         self.by_owner.remove(&(client.owner, id));
-        containers
-            .into_iter()
-            .for_each(|container| self.set_access(id, container, Access::Hidden, contents));
-        self.clients.remove(&id);
-    }
-
-    fn uninvite(&mut self, id: ClientId, container: ContainerId) {
-        if self
-            .invited
-            .get_mut(&container)
-            .is_some_and(|invited| invited.remove(&id) && invited.is_empty())
-        {
-            self.invited.remove(&container);
+        for container in client.overrides.containers() {
+            remove_from(&mut self.overridden, container, id);
+        }
+        for container in client.view.into_keys() {
+            remove_from(&mut self.viewers, container, id);
+            if !self.viewers.contains_key(&container) {
+                for item in contents.unordered(container.into()) {
+                    self.roots.remove(&item.handle());
+                }
+            }
         }
     }
 
@@ -228,6 +231,43 @@ impl Router {
     }
 }
 
+/// Leaves no empty set behind.
+fn remove_from(index: &mut ClientsByContainer, container: ContainerId, id: ClientId) {
+    if index.get_mut(&container).is_some_and(|clients| clients.remove(&id) && clients.is_empty()) {
+        index.remove(&container);
+    }
+}
+
 pub(super) fn root_of(item: Handle, contents: &Contents) -> Option<ContainerId> {
     contents.root(contents.item(item)?.container).map(Container::id)
+}
+
+#[cfg(test)]
+mod tests {
+    use item_core::Catalog;
+
+    use super::*;
+    use crate::{ContainerSpec, Inventory};
+
+    #[test]
+    fn access_to_containers_that_are_gone_does_not_pile_up() {
+        let mut world = Inventory::new(Catalog::from_files([("items.toml", "[rock]")]).unwrap());
+        let (mut router, events, id) = (Router::default(), world.event_queue(), ClientId(1));
+        router.connect(id, Client::new(OwnerId::new(1), 1), &world);
+        for access in [Access::Hidden, Access::Look, Access::Touch].repeat(1000) {
+            let chest = world.add_container(ContainerSpec::list(1)).unwrap();
+            let rock = world.transact(|tx| tx.create("rock", 1, chest)).unwrap();
+            router.follow(&events.drain(), &world);
+            router.set_access(id, chest, access, &world);
+            world
+                .transact(|tx| tx.destroy(rock).and_then(|()| tx.remove_container(chest)))
+                .unwrap();
+        }
+        router.follow(&events.drain(), &world);
+        let kept = router.clients[&id].overrides.containers().count();
+        assert_eq!([kept, router.overridden.len()], [1024; 2]);
+        assert_eq!([router.viewers.len(), router.roots.len()], [0; 2]);
+        router.disconnect(id, &world);
+        assert!(router.overridden.is_empty());
+    }
 }

@@ -2,16 +2,20 @@ use std::fmt;
 
 use item_core::{SaveError, StateModule};
 
-use super::backlog::Backlog;
 use super::client::Client;
 use super::compose::Composer;
 use super::filters::Filters;
+use super::inbox::Inbox;
 use super::packet::{Message, Reply, malformed};
 use super::routing::Router;
 use super::{Access, Audience, ClientId, PacketError, Request};
 use crate::handles::nanoseconds;
 use crate::panics::Deferred;
-use crate::{Container, ContainerId, Contents, EventQueue, Inventory, OwnerId, Refusal};
+use crate::{Container, ContainerId, Contents, Inventory, OwnerId, Refusal};
+
+/// Once the requests of a packet have been about so many items, the rest wait. The replica sends
+/// them again in its next packet.
+const ITEMS_PER_PACKET: usize = 1024;
 
 type Guard = dyn Fn(OwnerId, &Request, &Contents) -> Result<(), Refusal> + Send + Sync;
 
@@ -20,7 +24,7 @@ type Guard = dyn Fn(OwnerId, &Request, &Contents) -> Result<(), Refusal> + Send 
 /// It does no I/O and trusts its caller to know which client a packet came from. The
 /// [module's page](super) has an example.
 pub struct Server {
-    events: EventQueue,
+    events: Inbox,
     router: Router,
     filters: Filters,
     guards: Vec<Box<Guard>>,
@@ -29,10 +33,11 @@ pub struct Server {
 }
 
 impl Server {
-    /// A server with no clients. It keeps the inventory's events until one of its methods is called.
+    /// A server with no clients. While it has any, it keeps the inventory's events until the next call
+    /// of [`packet`](Server::packet).
     pub fn new(inventory: &mut Inventory) -> Server {
         Server {
-            events: inventory.event_queue(),
+            events: Inbox::new(inventory),
             router: Router::default(),
             filters: Filters::default(),
             guards: Vec::new(),
@@ -64,6 +69,7 @@ impl Server {
     /// [`Replica`](super::Replica) needs a connection of its own.
     pub fn connect(&mut self, inventory: &Inventory, owner: OwnerId) -> ClientId {
         self.catch_up(inventory);
+        self.events.open();
         self.last_epoch = nanoseconds().max(self.last_epoch + 1);
         let id = ClientId(self.last_epoch);
         self.router.connect(id, Client::new(owner, self.last_epoch), inventory);
@@ -74,10 +80,15 @@ impl Server {
     pub fn disconnect(&mut self, inventory: &Inventory, client: ClientId) {
         self.catch_up(inventory);
         self.router.disconnect(client, inventory);
+        if self.router.clients.is_empty() {
+            self.events.close();
+        }
     }
 
     /// Opens, shows or hides a container for one client. A bag goes by the container that it is in,
     /// so for a bag this does nothing.
+    ///
+    /// It lasts through an unload and a load, for up to 1,024 absent containers for each client.
     pub fn set_access(
         &mut self,
         inventory: &Inventory,
@@ -91,6 +102,7 @@ impl Server {
 
     /// What to send to a client now, or `None` if it has acknowledged everything or is not connected.
     /// Each packet makes the earlier ones needless, so call this at the rate that you want to send.
+    /// A snapshot is repeated until it is acknowledged, and later changes follow it.
     ///
     /// It is an error if a filter returns a module that cannot be saved.
     pub fn packet(
@@ -100,15 +112,19 @@ impl Server {
     ) -> Result<Option<Vec<u8>>, SaveError> {
         self.catch_up(inventory);
         let Some(client) = self.router.clients.get_mut(&client) else { return Ok(None) };
+        if let Some(snapshot) = client.backlog.repeat_snapshot() {
+            return Ok(Some(snapshot));
+        }
         let Some(sequence) = client.backlog.next_packet() else { return Ok(None) };
-        Ok(Some(
-            Composer { client, contents: inventory, filters: &self.filters }
-                .update(sequence)?
-                .encode(),
-        ))
+        let composer = Composer { client, contents: inventory, filters: &self.filters };
+        let packet = composer.update(sequence)?.encode();
+        let has_cooldowns = inventory.cooldowns_of(Some(client.owner)).next().is_some();
+        client.backlog.keep_snapshot(&packet, has_cooldowns);
+        Ok(Some(packet))
     }
 
-    /// Takes a client's packet. Each new request in it is judged, in a transaction of its own.
+    /// Takes a client's packet. Each new request in it is judged, in a transaction of its own. Once
+    /// they have been about 1,024 items, the rest wait for the client's next packet.
     pub fn receive(
         &mut self,
         inventory: &mut Inventory,
@@ -131,11 +147,7 @@ impl Server {
         let client = self.router.clients.get_mut(&client).ok_or(PacketError::NotConnected)?;
         if reply.epoch > client.epoch {
             // The replica knew a server whose clock was ahead of this one's.
-            client.epoch = reply
-                .epoch
-                .checked_add(1)
-                .ok_or_else(|| malformed("no epoch is later than its own"))?;
-            (client.backlog, client.next_request) = (Backlog::new(), 0);
+            client.start_after(reply.epoch)?;
         }
         if reply.epoch < client.epoch {
             return Ok(());
@@ -146,13 +158,15 @@ impl Server {
             .next_request
             .checked_sub(reply.first)
             .ok_or_else(|| malformed("it skips a request"))?;
+        let mut budget = ITEMS_PER_PACKET;
         for request in reply.requests.into_iter().skip(judged.try_into().unwrap_or(usize::MAX)) {
-            if !client.backlog.has_room_for_answer() {
+            if budget == 0 || !client.backlog.has_room_for_answer() {
                 break;
             }
             // Answers go in order, so even a request that panics must get one.
             let mut panics = Deferred::default();
-            let answer = panics.run(|| judge(request, client, &self.guards, inventory));
+            let answer =
+                panics.run(|| judge(request, client, &self.guards, &mut budget, inventory));
             let answer = answer.unwrap_or_else(|| Err(Refusal::invalid("Something went wrong.")));
             let is_committed = answer.is_ok();
             let answer = answer.map_err(|refusal| refusal.to_string());
@@ -175,9 +189,12 @@ fn judge(
     request: Request,
     client: &Client,
     guards: &[Box<Guard>],
+    budget: &mut usize,
     inventory: &mut Inventory,
 ) -> Result<(), Refusal> {
     request.verify_reach(client, inventory)?;
+    // Not before, or the number of answers would tell how much a hidden container holds.
+    *budget = budget.saturating_sub(request.size(inventory, *budget));
     guards.iter().try_for_each(|guard| guard(client.owner, &request, inventory))?;
     let barred =
         inventory.containers_of(client.owner).filter(|own| client.access(own) != Access::Touch);
@@ -191,5 +208,28 @@ impl fmt::Debug for Server {
         f.debug_struct("Server")
             .field("clients", &self.router.clients.len())
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use item_core::Catalog;
+
+    use super::*;
+    use crate::ContainerSpec;
+
+    #[test]
+    fn events_are_kept_only_while_a_client_is_connected() {
+        let mut world = Inventory::new(Catalog::from_files([("items.toml", "[rock]")]).unwrap());
+        let mut server = Server::new(&mut world);
+        let kept = |server: &Server, world: &mut Inventory| {
+            world.add_container(ContainerSpec::list(1)).unwrap();
+            server.events.drain().len()
+        };
+        assert_eq!(kept(&server, &mut world), 0);
+        let client = server.connect(&world, OwnerId::new(1));
+        assert_eq!(kept(&server, &mut world), 1);
+        server.disconnect(&world, client);
+        assert_eq!(kept(&server, &mut world), 0);
     }
 }

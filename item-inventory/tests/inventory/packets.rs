@@ -103,3 +103,16 @@ fn nonsense_with_a_right_checksum_is_refused_whole_or_leaves_a_sound_replica() {
     }
     assert!((100..590).contains(&refusals), "{refusals}");
 }
+
+#[test]
+fn a_client_cannot_ask_for_snapshots_without_end() {
+    let (mut world, [_]) = with([ContainerSpec::list(1)]);
+    let mut link = Link::new(&mut world);
+    let is_taken = |step: &u8| {
+        // An epoch above 2^63, and each time later than the server's last.
+        let epoch = [&[0x80 + 2 * step][..], &[0x80; 8], &[1]].concat();
+        let packet = sealed(&[&[1, b'C'], &epoch[..], &[0, 0, 0]].concat());
+        link.server.receive(&mut world, link.client, &packet).is_ok()
+    };
+    assert_eq!((0..50).filter(is_taken).count(), 8);
+}

@@ -1,3 +1,6 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use item_core::Registry;
@@ -161,4 +164,80 @@ fn a_disconnected_client_gets_nothing_and_its_neighbour_all() {
     assert_eq!(link.server.packet(&world, other).unwrap(), None);
     link.settle(&mut world);
     assert_eq!(link.replica.items().count(), 0);
+}
+
+#[test]
+fn a_client_that_joins_a_busy_world_over_six_frames_of_latency_gets_one_reset() {
+    let (mut world, [pack]) = with([ContainerSpec::list(4)]);
+    let (mut server, mut replica) = (Server::new(&mut world), Replica::new(catalog()));
+    let (client, events) = (server.connect(&world, ANN), replica.event_queue());
+    let [mut down, mut up] = [(); 2].map(|()| VecDeque::from(vec![None; 6]));
+    for frame in 0..60 {
+        if frame < 40 {
+            create(&mut world, "dust", 1, pack);
+        }
+        down.push_back(server.packet(&world, client).unwrap());
+        down.pop_front().flatten().inspect(|packet| replica.receive(packet).unwrap());
+        up.push_back(replica.packet());
+        up.pop_front()
+            .flatten()
+            .inspect(|reply| server.receive(&mut world, client, reply).unwrap());
+    }
+    assert_eq!(events.drain().iter().filter(|event| **event == Event::Reset).count(), 1);
+    assert_eq!(counts(&replica, pack), [40]);
+}
+
+#[test]
+fn a_silent_clients_snapshot_is_built_once_and_what_it_missed_follows() {
+    let (mut world, [pack]) = with([ContainerSpec::list(4)]);
+    let [rock, potion] = ["rock", "potion"].map(|kind| create(&mut world, kind, 1, pack));
+    set_modules(&mut world, rock, r#"[{"StructName":"Curse","Data":{"power":1}}]"#);
+    let built = Arc::new(AtomicU32::new(0));
+    let counter = built.clone();
+    let server = Server::new(&mut world).with_filter(move |curse: Curse, _| {
+        counter.fetch_add(1, Relaxed);
+        Some(curse)
+    });
+    let mut link = Link::to(server, &mut world);
+    world.transact(|tx| tx.use_item(potion)).unwrap();
+    world.set_catalog(catalog()).unwrap();
+
+    built.store(0, Relaxed);
+    for _ in 0..10 {
+        link.packet(&world);
+        create(&mut world, "dust", 1, pack);
+        world.tick(Duration::from_millis(100));
+    }
+    link.settle(&mut world);
+    assert_eq!(built.load(Relaxed), 1);
+    assert!(link.replica.items().eq(world.items()));
+    assert_eq!(link.replica.cooldown(ANN, "potion"), Duration::from_secs(1));
+}
+
+#[test]
+fn a_snapshot_is_not_repeated_once_it_shows_what_is_hidden() {
+    let (mut world, [pack]) = with([ContainerSpec::list(4)]);
+    let mut link = Link::new(&mut world);
+    create(&mut world, "heirloom", 1, pack);
+    world.set_catalog(catalog()).unwrap();
+    let _lost = link.packet(&world);
+    link.server.set_access(&world, link.client, pack, Access::Hidden);
+    link.settle(&mut world);
+    assert!(!link.has_sent("heirloom"));
+}
+
+#[test]
+fn a_closed_bank_stays_closed_however_many_chests_go_while_it_is_unloaded() {
+    let (mut world, [pack, bank]) = with([ContainerSpec::list(4), ContainerSpec::list(4)]);
+    let mut link = Link::new(&mut world);
+    link.server.set_access(&world, link.client, bank, Access::Hidden);
+    let away = world.unload(ANN).unwrap();
+    for _ in 0..2000 {
+        let chest = world.add_container(ContainerSpec::list(1)).unwrap();
+        link.server.set_access(&world, link.client, chest, Access::Touch);
+        world.transact(|tx| tx.remove_container(chest)).unwrap();
+    }
+    world.load(&away).unwrap();
+    link.settle(&mut world);
+    assert_eq!(link.replica.containers().map(Container::id).collect::<Vec<_>>(), [pack]);
 }

@@ -128,3 +128,24 @@ fn a_request_from_before_a_restart_is_reported_lost_and_never_applied() {
     assert_eq!((link.replica.answers(), world.total(ANN, "rock")), (vec![(id, Answer::Lost)], 1));
     assert_eq!(ask(&mut link, &mut world, Request::Destroy { item }), Answer::Done);
 }
+
+#[test]
+fn one_packet_gets_only_so_much_work_done_and_the_rest_waits() {
+    let (mut world, [pile]) = with([ContainerSpec::endless()]);
+    let hidden = world.add_container(ContainerSpec::endless()).unwrap();
+    for container in [pile, hidden] {
+        create(&mut world, "rock", 600, container);
+    }
+    let mut link = Link::new(&mut world);
+    for container in [[hidden; 5], [pile; 5]].concat() {
+        link.replica.request(Request::Sort { container });
+    }
+    let answered = [(); 3].map(|()| {
+        link.server.receive(&mut world, link.client, &link.replica.packet().unwrap()).unwrap();
+        let packet = link.packet(&world);
+        link.replica.receive(&packet).unwrap();
+        link.replica.answers().len()
+    });
+    // What is out of reach costs nothing, whatever it holds.
+    assert_eq!(answered, [5 + 2, 2, 1]);
+}

@@ -1,0 +1,69 @@
+//! The access that the game has set for one client.
+
+use std::collections::BTreeMap;
+
+use super::Access;
+use crate::ContainerId;
+
+/// A container that is absent may only be unloaded, so its access is kept, but for no more than this
+/// many of them.
+const MAX_ABSENT: usize = 1024;
+
+#[derive(Default)]
+pub(super) struct Overrides {
+    entries: BTreeMap<ContainerId, Override>,
+    /// The first is the next to be forgotten.
+    absent: BTreeMap<Absence, ContainerId>,
+    absences: u64,
+}
+
+struct Override {
+    access: Access,
+    /// Whether the container was the client's own when it was last there.
+    is_own: bool,
+    absence: Option<Absence>,
+}
+
+/// The client's own containers come last, since to forget their access would open them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Absence {
+    is_own: bool,
+    number: u64,
+}
+
+impl Overrides {
+    pub(super) fn get(&self, container: ContainerId) -> Option<Access> {
+        self.entries.get(&container).map(|entry| entry.access)
+    }
+
+    pub(super) fn set(&mut self, container: ContainerId, access: Access) {
+        let new = Override { access, is_own: false, absence: None };
+        self.entries.entry(container).or_insert(new).access = access;
+    }
+
+    pub(super) fn containers(&self) -> impl Iterator<Item = ContainerId> {
+        self.entries.keys().copied()
+    }
+
+    pub(super) fn note_present(&mut self, container: ContainerId, is_own: bool) {
+        let Some(entry) = self.entries.get_mut(&container) else { return };
+        entry.is_own = is_own;
+        if let Some(absence) = entry.absence.take() {
+            self.absent.remove(&absence);
+        }
+    }
+
+    /// Returns the container whose access is forgotten to make room, if one is.
+    pub(super) fn note_absent(&mut self, container: ContainerId) -> Option<ContainerId> {
+        let entry = self.entries.get_mut(&container).filter(|entry| entry.absence.is_none())?;
+        self.absences += 1;
+        let absence = entry.absence.insert(Absence { is_own: entry.is_own, number: self.absences });
+        self.absent.insert(*absence, container);
+        if self.absent.len() <= MAX_ABSENT {
+            return None;
+        }
+        let (_, forgotten) = self.absent.pop_first()?;
+        self.entries.remove(&forgotten);
+        Some(forgotten)
+    }
+}
