@@ -9,7 +9,8 @@ use sqlx::PgConnection;
 use crate::changes::is_same_jsonb;
 use crate::statement::Statement;
 use crate::store::finish;
-use crate::{Store, StoreError};
+use crate::stuck::is_about_the_value;
+use crate::{Store, StoreError, Stuck};
 
 const READ_NEXT_ROWS: &str = "
     SELECT handle, state_modules::text FROM persistence_items
@@ -71,22 +72,6 @@ impl Batch {
     /// What it could not make current.
     pub fn stuck(&self) -> &[Stuck] {
         &self.stuck
-    }
-}
-
-/// An entry, or a whole list, that a backfill left as it was.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stuck {
-    /// The item that has it.
-    pub item: Handle,
-    /// Why, as when a `with` function refused it.
-    pub reason: String,
-}
-
-impl fmt::Display for Stuck {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "item {}: {}", self.item, self.reason)
     }
 }
 
@@ -197,10 +182,4 @@ impl Batch {
 
 fn handle(key: i64) -> Handle {
     Handle::new(key.cast_unsigned()).expect("the walk begins at 0")
-}
-
-/// A data exception, a failed check or a limit: one list is at fault, and the others can go on.
-fn is_about_the_value(error: &sqlx::Error) -> bool {
-    let code = error.as_database_error().and_then(|error| error.code());
-    code.is_some_and(|code| ["22", "23514", "54"].iter().any(|class| code.starts_with(class)))
 }

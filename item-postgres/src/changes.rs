@@ -121,10 +121,6 @@ fn verify(
     document: &Document,
     seen: &mut FxHashSet<Handle>,
 ) -> Result<(), String> {
-    // An autosave that comes after an unload would otherwise delete all that the character has.
-    if document.containers.is_empty() && !character.document().items.is_empty() {
-        return Err("it has no container, so the character is not in that inventory".to_owned());
-    }
     let containers = document.containers.iter();
     let cooldowns = document.cooldowns.iter().map(|cooldown| cooldown.owner);
     let mut owners = containers.clone().map(|container| container.owner).chain(cooldowns);

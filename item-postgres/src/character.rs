@@ -6,8 +6,9 @@ use item_inventory::__internal::{self, Document, FORMAT};
 use item_inventory::{OwnerId, Save};
 use sqlx::PgConnection;
 
-use crate::StoreError;
 use crate::statement::Statement;
+use crate::stuck::read_leniently;
+use crate::{StoreError, Stuck};
 
 /// A character as this server last loaded or saved it. Keep it for as long as the character is in
 /// the inventory: the next save is compared with it.
@@ -20,6 +21,7 @@ pub struct Character {
     /// Goes with every try at the next revision. It is why this type is not `Clone`.
     pub(crate) ticket: i64,
     stored: Save,
+    stuck: Vec<Stuck>,
 }
 
 /// A number that no other writer of the same rows will choose.
@@ -43,6 +45,15 @@ impl Character {
         &self.stored
     }
 
+    /// The items that the last load or save could not take as they are. Log them.
+    ///
+    /// A load leaves out an item whose row is damaged, with all that is in it, and no save touches
+    /// those rows. A save that has a list which `jsonb` cannot hold stores the rest of that item, with
+    /// its list as it was last stored or, if it never was, with the entries that can be.
+    pub fn stuck(&self) -> &[Stuck] {
+        &self.stuck
+    }
+
     pub(crate) fn document(&self) -> &Document {
         __internal::document(&self.stored)
     }
@@ -61,19 +72,20 @@ impl Character {
     ) -> Result<(Character, Option<i64>), StoreError> {
         let read = Statement::new(include_str!("read.sql"), &[&id.get()]);
         let row: Option<(i64, i64, String)> = read.row(connection).await?;
-        let (revision, written_with, stored) = match row {
+        let (revision, written_with, (stored, stuck)) = match row {
             Some((revision, ticket, json)) => {
                 let unreadable = |source| StoreError::Unreadable { character: id, source };
-                (revision, Some(ticket), Save::from_json(json).map_err(unreadable)?)
+                (revision, Some(ticket), read_leniently(&json).map_err(unreadable)?)
             }
-            None => (0, None, nothing()),
+            None => (0, None, (nothing(), Vec::new())),
         };
-        Ok((Character { id, revision, ticket: new_ticket(), stored }, written_with))
+        Ok((Character { id, revision, ticket: new_ticket(), stored, stuck }, written_with))
     }
 
     /// Notes a write that is known to be committed.
-    pub(crate) fn advance(&mut self, stored: Save) {
-        (self.revision, self.ticket, self.stored) = (self.revision + 1, new_ticket(), stored);
+    pub(crate) fn advance(&mut self, stored: Save, stuck: Vec<Stuck>) {
+        let (revision, ticket) = (self.revision + 1, new_ticket());
+        *self = Character { id: self.id, revision, ticket, stored, stuck };
     }
 
     /// Takes over the stored revision if it is this server's own work, whose reply never came.

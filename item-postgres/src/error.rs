@@ -27,7 +27,8 @@ pub enum StoreError {
         /// Whose it is, unless they have just parted with it.
         owner: Option<OwnerId>,
     },
-    /// An item has something that `jsonb` cannot hold, such as `\u0000` in a held entry.
+    /// An item has something that its row cannot hold. A save gets past a list of modules that
+    /// `jsonb` refuses, and [reports](crate::Character::stuck) it. A trade does not.
     #[error("item {item} cannot be stored: {cause}")]
     #[non_exhaustive]
     Unstorable {

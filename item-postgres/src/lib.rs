@@ -32,13 +32,15 @@ mod handles;
 mod migrations;
 mod statement;
 mod store;
+mod stuck;
 mod trade;
 
-pub use backfill::{Batch, Stuck};
+pub use backfill::Batch;
 pub use character::Character;
 pub use error::StoreError;
 pub use handles::Handles;
 pub use store::Store;
+pub use stuck::Stuck;
 pub use trade::{Offered, Trade, TradeRefusal};
 
 /// Every Rust block in the manual's page is compiled.

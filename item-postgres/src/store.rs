@@ -1,10 +1,14 @@
 //! Loading and saving.
 
-use item_inventory::{OwnerId, Save};
-use sqlx::{PgPool, PgTransaction};
+use std::collections::BTreeMap;
+
+use item_core::Handle;
+use item_inventory::{__internal, GroupSave, OwnerId, Save};
+use sqlx::{PgConnection, PgPool, PgTransaction};
 
 use crate::changes::Changes;
-use crate::{Character, Handles, StoreError};
+use crate::stuck::storable_entries;
+use crate::{Character, Handles, StoreError, Stuck};
 
 /// The characters in one database. A clone shares the connections.
 ///
@@ -33,7 +37,9 @@ impl Store {
     /// [`unload`](item_inventory::Inventory::unload) gave, and raises the revision.
     ///
     /// It is one transaction, which writes only the rows that differ from `character`. If the stored
-    /// revision is another, it is a [`Conflict`](StoreError::Conflict).
+    /// revision is another, it is a [`Conflict`](StoreError::Conflict). It is for a character that
+    /// [is alone](item_inventory::ExchangeGroup::is_alone): otherwise use
+    /// [`save_group`](Store::save_group).
     ///
     /// After a [`Database`](StoreError::Database) error, or if the future was dropped, save again,
     /// with the same or a later save. That is right whether or not the first one was committed.
@@ -41,11 +47,32 @@ impl Store {
         self.save_together([(character, save)]).await
     }
 
+    /// Stores all who have exchanged items, or none, as [`save`](Store::save) does one. After an
+    /// `Ok`, call [`mark_stored`](item_inventory::Inventory::mark_stored), and after a conflict,
+    /// [`discard_group`](item_inventory::Inventory::discard_group).
+    ///
+    /// `characters` must have each owner of the group. Others among them are passed over.
+    pub async fn save_group<'a>(
+        &self,
+        characters: impl IntoIterator<Item = &'a mut Character>,
+        saves: &GroupSave,
+    ) -> Result<(), StoreError> {
+        let mut missing: BTreeMap<OwnerId, &Save> = saves.saves().collect();
+        let with_its_save = |character: &'a mut Character| {
+            missing.remove(&character.id()).map(|save| Pending::new(character, save))
+        };
+        let pending = characters.into_iter().filter_map(with_its_save).collect();
+        if let Some((character, _)) = missing.pop_first() {
+            let cause = "it is in the group, and not among the characters".to_owned();
+            return Err(StoreError::WrongSave { character, cause });
+        }
+        self.write(pending).await
+    }
+
     /// Saves several characters, all or none. Take their saves at one moment.
     ///
-    /// Use it whenever items may have passed between them, also by way of the ground. If they are
-    /// saved apart and only one save arrives, what passed is lost or, if it was part of a stack,
-    /// doubled.
+    /// If an item may have passed between one of them and anyone else, also by way of the ground, it
+    /// can be lost or doubled. [`save_group`](Store::save_group) leaves nobody out.
     ///
     /// ```no_run
     /// # use item_inventory::Inventory;
@@ -61,22 +88,39 @@ impl Store {
         &self,
         saves: impl IntoIterator<Item = (&'a mut Character, &'a Save)>,
     ) -> Result<(), StoreError> {
-        let mut saves: Vec<_> = saves.into_iter().collect();
+        let pending = saves.into_iter().map(|(character, save)| {
+            // An autosave that comes after an unload would otherwise delete all that it has.
+            let is_empty = __internal::document(save).containers.is_empty();
+            if is_empty && !character.document().items.is_empty() {
+                let cause = "it has no container, so the character is not in that inventory";
+                return Err(StoreError::WrongSave {
+                    character: character.id(),
+                    cause: cause.into(),
+                });
+            }
+            Ok(Pending::new(character, save))
+        });
+        let pending = pending.collect::<Result<_, _>>()?;
+        self.write(pending).await
+    }
+
+    async fn write(&self, mut pending: Vec<Pending<'_>>) -> Result<(), StoreError> {
         let mut connection = self.pool.acquire().await?;
         loop {
-            let pairs: Vec<_> =
-                saves.iter().map(|(character, save)| (&**character, *save)).collect();
-            let written = Changes::of(&pairs)?.write(&mut connection).await;
-            let Err(StoreError::Conflict { character: stale }) = written else {
-                break written?;
-            };
-            for (character, _) in &mut saves {
-                if character.id() == stale {
-                    character.catch_up(&mut connection).await?;
+            let pairs: Vec<_> = pending.iter().map(|one| (&*one.character, &one.save)).collect();
+            match Changes::of(&pairs)?.write(&mut connection).await {
+                Err(StoreError::Conflict { character: stale }) => {
+                    for one in pending.iter_mut().filter(|one| one.character.id() == stale) {
+                        one.character.catch_up(&mut connection).await?;
+                    }
                 }
+                Err(StoreError::Unstorable { item, cause }) => {
+                    fall_back(&mut pending, item, cause, &mut connection).await?;
+                }
+                written => break written?,
             }
         }
-        saves.into_iter().for_each(|(character, save)| character.advance(save.clone()));
+        pending.into_iter().for_each(|one| one.character.advance(one.save, one.stuck));
         Ok(())
     }
 
@@ -84,6 +128,55 @@ impl Store {
     pub(crate) async fn begin(&self) -> Result<PgTransaction<'static>, sqlx::Error> {
         self.pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await
     }
+}
+
+/// A character with what it is about to be.
+struct Pending<'a> {
+    character: &'a mut Character,
+    save: Save,
+    stuck: Vec<Stuck>,
+}
+
+impl<'a> Pending<'a> {
+    fn new(character: &'a mut Character, save: &Save) -> Pending<'a> {
+        Pending { character, save: save.clone(), stuck: Vec::new() }
+    }
+}
+
+/// Replaces a list that PostgreSQL has refused. The item's owner, place and count are still saved,
+/// or it could be doubled.
+async fn fall_back(
+    pending: &mut [Pending<'_>],
+    item: Handle,
+    cause: String,
+    connection: &mut PgConnection,
+) -> Result<(), StoreError> {
+    // It may have changed hands.
+    let mut stored = pending.iter().flat_map(|one| &one.character.document().items);
+    let stored = stored.find(|old| old.handle == item).map(|old| old.state_modules.clone());
+    for one in pending {
+        let document = __internal::document(&one.save);
+        let Some(index) = document.items.iter().position(|new| new.handle == item) else {
+            continue;
+        };
+        if one.stuck.iter().any(|stuck| stuck.item == item) {
+            // The list was not the trouble.
+            break;
+        }
+        let mut document = document.clone();
+        let list = &mut document.items[index].state_modules;
+        let (storable, outcome) = match stored {
+            Some(stored) => (stored, "its modules stay as they were last stored"),
+            None => {
+                (storable_entries(list, connection).await?, "it is stored without some entries")
+            }
+        };
+        *list = storable;
+        one.save = __internal::save(document);
+        one.stuck.push(Stuck { item, reason: format!("{outcome}: {cause}") });
+        return Ok(());
+    }
+    Err(StoreError::Unstorable { item, cause })
 }
 
 /// Commits what went well. A transaction that is only dropped keeps its locks until the runtime next

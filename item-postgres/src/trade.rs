@@ -117,7 +117,7 @@ impl Trade {
     }
 
     /// Does the trade in memory, all or nothing, for two characters who are playing on this server.
-    /// [`Store::save_together`] then makes it last.
+    /// [`Store::save_group`] then makes it last.
     pub fn apply(
         &self,
         world: &mut Inventory,
@@ -181,8 +181,8 @@ impl Trade {
 
 impl Store {
     /// Does a trade between two characters as they are stored, in one transaction, and raises both
-    /// revisions. A server that has either loaded gets a conflict at its next save, so it should
-    /// save before the trade and load after it.
+    /// revisions. A server that has either loaded gets a conflict at its next save, so both should
+    /// leave it before the trade and join it after.
     ///
     /// Both are loaded into `world`, which is an empty inventory with the game's catalog and
     /// extensions, and any attributes that it takes to hold an item.

@@ -14,6 +14,9 @@ const MAX_CHANGES: usize = 4096;
 /// A client that leaves so many answers unacknowledged has its requests wait.
 const MAX_ANSWERS: usize = 256;
 
+/// So does one whose refusals have this much text. They can quote a request, and go in every packet.
+const MAX_REFUSAL_BYTES: usize = 32 << 10;
+
 #[derive(Clone, Copy)]
 pub(super) enum Part {
     /// It came into view, left it, or is seen with other eyes.
@@ -135,7 +138,9 @@ impl Backlog {
     }
 
     pub(super) fn has_room_for_answer(&self) -> bool {
+        let refusals = self.answers.iter().filter_map(|(.., answer)| answer.as_ref().err());
         self.answers.len() < MAX_ANSWERS
+            && refusals.map(String::len).sum::<usize>() < MAX_REFUSAL_BYTES
     }
 
     pub(super) fn answer(&mut self, request: u64, answer: Result<(), String>) {

@@ -149,3 +149,17 @@ fn one_packet_gets_only_so_much_work_done_and_the_rest_waits() {
     // What is out of reach costs nothing, whatever it holds.
     assert_eq!(answered, [5 + 2, 2, 1]);
 }
+
+#[test]
+fn unacknowledged_refusals_do_not_make_packets_grow_without_end() {
+    let (mut world, [pack]) = with([ContainerSpec::list(1)]);
+    let guard = |_, _: &Request, _: &Contents| Err(Refusal::new("No. ".repeat(5000)));
+    let mut link = Link::to(Server::new(&mut world).with_guard(guard), &mut world);
+    for _ in 0..50 {
+        link.replica.request(Request::Sort { container: pack });
+    }
+    link.server.receive(&mut world, link.client, &link.replica.packet().unwrap()).unwrap();
+    assert!(link.packet(&world).len() < 41_000);
+    link.settle(&mut world);
+    assert_eq!(link.replica.answers().len(), 50);
+}

@@ -10,7 +10,7 @@ use item_inventory::{Inventory, OwnerId, Refusal, Transaction};
 use item_postgres::{Handles, Store, StoreError, Trade};
 
 use crate::database::Database;
-use crate::game::{Player, allow_all, awakened_blade, owner, stored, world};
+use crate::game::{Dice, Player, allow_all, awakened_blade, owner, stored, world};
 
 const OWNERS: [OwnerId; 4] = [OwnerId::new(1), OwnerId::new(2), OwnerId::new(3), OwnerId::new(4)];
 const COINS: u32 = 200;
@@ -57,25 +57,20 @@ struct Client {
     store: Store,
     handles: Handles,
     score: Arc<Score>,
-    dice: u64,
+    dice: Dice,
 }
 
 impl Client {
-    fn below(&mut self, limit: usize) -> usize {
-        self.dice = self.dice.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (self.dice >> 33) as usize % limit
-    }
-
     fn any_item(&mut self, world: &Inventory, owner: OwnerId) -> Option<Handle> {
         let items: Vec<Handle> = world.items_within(owner).map(|item| item.handle()).collect();
-        items.get(self.below(items.len().max(1))).copied()
+        self.dice.pick(&items)
     }
 
     async fn play(mut self) {
         while !self.score.is_over.load(Relaxed) {
             persist!(self, self.handles.refill()).unwrap();
-            let first = self.below(4);
-            let [a, b] = [OWNERS[first], OWNERS[(first + 1 + self.below(3)) % 4]];
+            let first = self.dice.below(4);
+            let [a, b] = [OWNERS[first], OWNERS[(first + 1 + self.dice.below(3)) % 4]];
             let mut world = world().with_handles(self.handles.clone());
             let mut first = persist!(self, self.store.load(a)).unwrap();
             let mut second = persist!(self, self.store.load(b)).unwrap();
@@ -87,7 +82,7 @@ impl Client {
             }
             let (mine, yours) = (self.any_item(&world, a), self.any_item(&world, b));
 
-            let (outcome, count) = match self.below(3) {
+            let (outcome, count) = match self.dice.below(3) {
                 0 => {
                     let trade = Trade::new((a, mine), (b, yours));
                     let fresh = crate::game::world;
@@ -147,7 +142,7 @@ async fn every_item_ends_with_exactly_one_owner() {
     }
 
     let (score, mut clients) = (Arc::new(Score::default()), Vec::new());
-    for dice in 0..8 {
+    for dice in (0..8).map(Dice) {
         let store = database.another_server();
         let handles = store.lease(8).await.unwrap();
         clients.push(tokio::spawn(Client { store, handles, score: score.clone(), dice }.play()));

@@ -136,7 +136,8 @@ impl Database {
     /// Until the result is committed, whatever writes a character waits in its own commit.
     pub async fn hold_commits(&self) -> PgTransaction<'static> {
         self.run(
-            "CREATE TABLE gate ();
+            "CREATE TABLE IF NOT EXISTS gate ();
+             DROP FUNCTION IF EXISTS pass_gate CASCADE;
              CREATE FUNCTION pass_gate() RETURNS trigger LANGUAGE plpgsql
              AS 'BEGIN PERFORM FROM gate; RETURN NULL; END';
              CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT OR UPDATE ON persistence_characters
@@ -146,6 +147,20 @@ impl Database {
         let mut gate = self.pool.begin().await.unwrap();
         sqlx::query("LOCK gate").execute(&mut *gate).await.unwrap();
         gate
+    }
+
+    /// Lets `call` get as far as a commit, and gives up on it. The commit then goes through. A call
+    /// that writes no character gives its outcome.
+    pub async fn lose_the_reply<T>(&self, call: impl Future<Output = T>) -> Option<T> {
+        let gate = self.hold_commits().await;
+        let outcome = tokio::select! {
+            outcome = call => Some(outcome),
+            () = self.until_waiting(1) => None,
+        };
+        gate.commit().await.unwrap();
+        // This is granted once the writer is through.
+        self.run("BEGIN; LOCK persistence_characters; COMMIT").await;
+        outcome
     }
 
     /// Returns when so many of the stores' connections wait for a lock.

@@ -104,3 +104,17 @@ impl Player {
         assert_eq!(containers(&loaded), containers(&self.world));
     }
 }
+
+/// The same numbers for the same seed.
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (self.0 >> 33) as usize % limit
+    }
+
+    pub fn pick<T: Copy>(&mut self, among: &[T]) -> Option<T> {
+        among.get(self.below(among.len().max(1))).copied()
+    }
+}

@@ -5,18 +5,6 @@ use item_postgres::{StoreError, Trade};
 use crate::database::Database;
 use crate::game::{ADA, BO, Player, allow_all, owner, stored, world};
 
-/// Lets `call` get as far as its commit, and gives up on it. The commit then goes through.
-async fn lose_the_reply(database: &Database, call: impl Future<Output = Result<(), StoreError>>) {
-    let gate = database.hold_commits().await;
-    tokio::select! {
-        outcome = call => panic!("it did not wait: {outcome:?}"),
-        () = database.until_waiting(1) => {}
-    }
-    gate.commit().await.unwrap();
-    // This is granted once the writer is through.
-    database.run("BEGIN; LOCK persistence_characters; COMMIT").await;
-}
-
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn a_save_after_a_lost_reply_is_no_conflict_and_undoes_what_it_must() {
@@ -26,7 +14,7 @@ async fn a_save_after_a_lost_reply_is_no_conflict_and_undoes_what_it_must() {
     ada.save().await.unwrap();
 
     let part = ada.act(|tx| tx.split(coins, 1, ADA));
-    lose_the_reply(&database, ada.save()).await;
+    assert!(database.lose_the_reply(ada.save()).await.is_none());
     assert_eq!((database.revisions().await, ada.character.revision()), (vec![2], 1));
 
     // Against the last save that it knows of, nothing has changed.
@@ -41,7 +29,7 @@ async fn a_save_after_a_lost_reply_is_no_conflict_and_undoes_what_it_must() {
 async fn a_lost_reply_does_not_hide_a_later_save_by_another_server() {
     let database = Database::new().await;
     let mut ada = Player::join(&database.store, ADA).await;
-    lose_the_reply(&database, ada.save()).await;
+    assert!(database.lose_the_reply(ada.save()).await.is_none());
     let mut elsewhere = Player::join(&database.another_server(), ADA).await;
     elsewhere.get("rock", 1);
     elsewhere.save().await.unwrap();
@@ -80,7 +68,7 @@ async fn a_trade_that_is_repeated_after_a_lost_reply_happens_once() {
     bo.save().await.unwrap();
 
     let gift = Trade::new((ADA, [rock]), (BO, []));
-    lose_the_reply(&database, store.trade(&gift, world(), allow_all)).await;
+    assert!(database.lose_the_reply(store.trade(&gift, world(), allow_all)).await.is_none());
     store.trade(&Trade::new((BO, [rock]), (ADA, [])), world(), allow_all).await.unwrap();
 
     store.trade(&gift, world(), allow_all).await.unwrap();

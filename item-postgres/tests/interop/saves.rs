@@ -182,26 +182,24 @@ async fn held_entries_are_stored() {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn an_entry_that_jsonb_cannot_hold_names_its_item_and_nothing_is_written() {
+async fn a_group_is_saved_whole_even_if_one_has_given_away_its_last_container() {
     let database = Database::new().await;
-    let mut ada = Player::join(&database.store, ADA).await;
-    let [before_it, odd, after_it] = ["blade", "rock", "rock"].map(|name| ada.get(name, 1));
+    let store = &database.store;
+    let (mut ada, mut bo) = (Player::join(store, ADA).await, Player::join(store, BO).await);
+    let rock = ada.get("rock", 1);
     ada.save().await.unwrap();
-    let before = database.rows().await;
-    ada.act(|tx| tx.wear(before_it, 1.0).and_then(|_| tx.destroy(after_it)));
-
-    let too_long_once_written_out = format!("[{}]", ["1e100000"; 200].join(","));
-    for value in [r#""a\u0000b""#, "1e999999", &too_long_once_written_out] {
-        let list = format!(r#"[{{"StructName": "SocketState", "Data": {{"note": {value}}}}}]"#);
-        ada.act(|tx| set_modules(tx, odd, &list));
-        let error = ada.save().await.unwrap_err();
-        assert!(matches!(error, StoreError::Unstorable { item, .. } if item == odd), "{error}");
-        assert_eq!(database.rows().await, before);
+    bo.save().await.unwrap();
+    let mut world = stored(store, &[ADA, BO]).await;
+    for id in ada.world.containers_of(ADA).map(|container| container.id()) {
+        world.transact(|tx| tx.change_container(id, |spec| spec.owner(BO))).unwrap();
     }
+    let saves = world.save_group(ADA).unwrap();
 
-    ada.act(|tx| set_modules(tx, odd, "[]"));
-    ada.save().await.unwrap();
-    ada.assert_stored().await;
+    let error = store.save_group([&mut ada.character], &saves).await.unwrap_err();
+    assert!(matches!(error, StoreError::WrongSave { character: BO, .. }), "{error}");
+    store.save_group([&mut bo.character, &mut ada.character], &saves).await.unwrap();
+    assert_eq!(owner(&*stored(store, &[ADA, BO]).await, rock), Some(BO));
+    assert_eq!(database.revisions().await, [2, 2]);
 }
 
 #[tokio::test]

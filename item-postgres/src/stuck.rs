@@ -1,0 +1,120 @@
+//! One bad item must not stop a character from loading or saving. It is left as it is in the rows,
+//! and reported.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use item_core::Handle;
+use item_inventory::__internal::{self, SavedItem, SavedModules};
+use item_inventory::{Save, SaveFileError};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Deserialize;
+use serde_json::value::{RawValue, to_raw_value};
+use sqlx::PgConnection;
+
+use crate::statement::Statement;
+
+/// As in the constraint `state_modules_fits_16_mib`.
+const MAX_LIST_BYTES: usize = 16 << 20;
+
+/// What a backfill, a load or a save has left as it was in the rows: an entry, a list or an item.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stuck {
+    /// The item.
+    pub item: Handle,
+    /// Why, as when a `with` function refused an entry.
+    pub reason: String,
+}
+
+impl fmt::Display for Stuck {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "item {}: {}", self.item, self.reason)
+    }
+}
+
+/// Reads a character's document, without the items whose rows are damaged or lie in nothing.
+///
+/// A save deletes only rows that were read, so these stay until someone mends them.
+pub(crate) fn read_leniently(json: &str) -> Result<(Save, Vec<Stuck>), SaveFileError> {
+    let (save, mut stuck) = match Save::from_json(json) {
+        Ok(save) => (save, Vec::new()),
+        Err(error @ SaveFileError::NewerFormat { .. }) => return Err(error),
+        Err(error) => without_damaged_items(json).ok_or(error)?,
+    };
+    let strays = strays(&save);
+    if strays.is_empty() {
+        return Ok((save, stuck));
+    }
+    let mut document = __internal::document(&save).clone();
+    stuck.extend(document.items.extract_if(.., |item| strays.contains(&item.handle)).map(|item| {
+        let reason = format!("its container {} is missing or was not loaded", item.container);
+        Stuck { item: item.handle, reason }
+    }));
+    Ok((__internal::save(document), stuck))
+}
+
+/// `None` if the damage is not to items alone.
+fn without_damaged_items(json: &str) -> Option<(Save, Vec<Stuck>)> {
+    #[derive(Deserialize)]
+    struct Key {
+        handle: Handle,
+    }
+
+    let mut document: BTreeMap<&str, &RawValue> = serde_json::from_str(json).ok()?;
+    let (mut sound, mut stuck) = (Vec::new(), Vec::new());
+    for row in serde_json::from_str::<Vec<&RawValue>>(document.get("items")?.get()).ok()? {
+        match serde_json::from_str::<SavedItem>(row.get()) {
+            Ok(_) => sound.push(row),
+            Err(error) => {
+                let Key { handle } = serde_json::from_str(row.get()).ok()?;
+                stuck.push(Stuck { item: handle, reason: format!("its row is damaged: {error}") });
+            }
+        }
+    }
+    let sound = to_raw_value(&sound).ok()?;
+    document.insert("items", &sound);
+    Some((Save::from_json(serde_json::to_string(&document).ok()?).ok()?, stuck))
+}
+
+/// The items that are in none of the save's containers, not even by way of bags.
+fn strays(save: &Save) -> FxHashSet<Handle> {
+    let document = __internal::document(save);
+    let mut inside: FxHashMap<Handle, Vec<Handle>> = FxHashMap::default();
+    for item in &document.items {
+        inside.entry(item.container.handle()).or_default().push(item.handle);
+    }
+    let mut reached: Vec<Handle> = document.containers.iter().map(|one| one.id.handle()).collect();
+    while let Some(container) = reached.pop() {
+        reached.extend(inside.remove(&container).into_iter().flatten());
+    }
+    inside.into_values().flatten().collect()
+}
+
+/// The entries of a list that PostgreSQL can hold, for an item that has no row to fall back on.
+pub(crate) async fn storable_entries(
+    list: &SavedModules,
+    connection: &mut PgConnection,
+) -> sqlx::Result<SavedModules> {
+    let entries: Vec<&RawValue> = serde_json::from_str(list.json()).unwrap_or_default();
+    let (mut kept, mut total) = (Vec::new(), 0);
+    for entry in entries {
+        // With the brackets or the separator that it needs.
+        let measure = Statement::new("SELECT octet_length($1::jsonb::text) + 2", &[&entry]);
+        let size = match measure.row::<(i32,)>(&mut *connection).await {
+            Err(error) if is_about_the_value(&error) => continue,
+            outcome => outcome?.unwrap_or_default().0.unsigned_abs() as usize,
+        };
+        if total + size <= MAX_LIST_BYTES {
+            total += size;
+            kept.push(entry.get());
+        }
+    }
+    Ok(SavedModules::from_json(format!("[{}]", kept.join(","))).expect("each entry is JSON"))
+}
+
+/// A data exception, a failed check or a limit: one value is at fault, and the others can go on.
+pub(crate) fn is_about_the_value(error: &sqlx::Error) -> bool {
+    let code = error.as_database_error().and_then(|error| error.code());
+    code.is_some_and(|code| ["22", "23514", "54"].iter().any(|class| code.starts_with(class)))
+}
