@@ -18,6 +18,15 @@ pub enum SaveFileError {
         /// Its kind is `NotFound` if there is no save yet.
         source: io::Error,
     },
+    /// The file is longer than [`read_with_limit`](crate::Save::read_with_limit) allows.
+    #[error("{}: this save is larger than the limit of {max_bytes} bytes", file.display())]
+    #[non_exhaustive]
+    TooLarge {
+        /// The save's file.
+        file: PathBuf,
+        /// The limit.
+        max_bytes: u64,
+    },
     /// A later release wrote it.
     #[error(
         "{}this save has format {format}, and this build reads up to {FORMAT}; update the game",
@@ -51,6 +60,10 @@ fn place(file: &Option<PathBuf>, path: &str) -> impl Display {
 }
 
 impl SaveFileError {
+    pub(super) fn io(file: &Path, source: io::Error) -> SaveFileError {
+        SaveFileError::Io { file: file.to_owned(), source }
+    }
+
     pub(super) fn invalid(path: impl Display, cause: impl Display) -> SaveFileError {
         SaveFileError::Invalid { file: None, path: path.to_string(), cause: cause.to_string() }
     }

@@ -1,24 +1,23 @@
 //! An inventory as one JSON document.
 
 mod error;
+mod file;
 #[doc(hidden)]
 pub mod format;
 mod group;
+mod header;
 mod load;
 mod restore;
 mod take;
 
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::path::PathBuf;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
-use tempfile::NamedTempFile;
 
 pub use self::error::SaveFileError;
 use self::format::{Document, FORMAT};
 pub use self::group::GroupSave;
+use self::header::{format_of, refuse_newer};
 pub(crate) use self::restore::definition_in;
 pub use self::restore::{Loaded, Misfit, Recovered};
 
@@ -50,12 +49,6 @@ pub struct Save {
     pub(crate) file: Option<PathBuf>,
 }
 
-/// All that one format can count on in another.
-#[derive(Deserialize)]
-struct Header {
-    format: u32,
-}
-
 impl Save {
     /// The JSON Schema (draft-07) of what [`to_json`](Save::to_json) writes.
     pub const SCHEMA: &str = include_str!("save.schema.json");
@@ -75,53 +68,14 @@ impl Save {
                 format_args!("it is not valid {}", encoding.name()),
             ));
         }
-        let document = serde_json::from_str::<Document>(&text)
-            .map_err(|error| refuse_newer(&text).err().unwrap_or_else(|| explain(&text, &error)))?;
+        let document = serde_json::from_str::<Document>(&text).map_err(|error| {
+            refuse_newer(format_of(&text)).err().unwrap_or_else(|| explain(&text, &error))
+        })?;
         match document.format {
             FORMAT => Ok(Save { document, file: None }),
             0 => Err(SaveFileError::invalid("format", "there is no format 0")),
             format => Err(SaveFileError::NewerFormat { file: None, format }),
         }
-    }
-
-    /// Reads a file.
-    pub fn read(file: impl AsRef<Path>) -> Result<Save, SaveFileError> {
-        let file = file.as_ref();
-        let bytes =
-            fs::read(file).map_err(|source| SaveFileError::Io { file: file.to_owned(), source })?;
-        let save = Save::from_json(bytes).map_err(|error| error.in_file(Some(file)))?;
-        Ok(Save { file: Some(file.to_owned()), ..save })
-    }
-
-    /// Replaces a file. However the process ends, the file is the old one or the new one, whole.
-    ///
-    /// A save of a newer format is not replaced.
-    pub fn write(&self, file: impl AsRef<Path>) -> Result<(), SaveFileError> {
-        let file = file.as_ref();
-        if let Ok(old) = fs::read(file) {
-            refuse_newer(&encoding_rs::UTF_8.decode(&old).0)
-                .map_err(|error| error.in_file(Some(file)))?;
-        }
-        self.replace(file).map_err(|source| SaveFileError::Io { file: file.to_owned(), source })
-    }
-
-    fn replace(&self, file: &Path) -> io::Result<()> {
-        // A link goes on pointing at the save.
-        let file = fs::canonicalize(file).or_else(|_| std::path::absolute(file))?;
-        let folder = file.parent().ok_or(io::ErrorKind::IsADirectory)?;
-        let mut new = NamedTempFile::new_in(folder)?;
-        let mut out = BufWriter::new(new.as_file_mut());
-        serde_json::to_writer(&mut out, &self.document)?;
-        out.write_all(b"\n")?;
-        out.into_inner()?.sync_all()?;
-        if let Ok(old) = fs::metadata(&file) {
-            new.as_file().set_permissions(old.permissions())?;
-        }
-        new.persist(&file)?;
-        // The new name must outlast a power cut too.
-        #[cfg(unix)]
-        fs::File::open(folder)?.sync_all()?;
-        Ok(())
     }
 }
 
@@ -139,13 +93,4 @@ fn explain(text: &str, error: &serde_json::Error) -> SaveFileError {
     let repeats = |(start, _): &(&str, &str)| path.ends_with(start);
     let cause = cause.split_once(": ").filter(repeats).map_or(&*cause, |(_, rest)| rest);
     SaveFileError::invalid(&path, cause)
-}
-
-fn refuse_newer(text: &str) -> Result<(), SaveFileError> {
-    match serde_json::from_str(text) {
-        Ok(Header { format }) if format > FORMAT => {
-            Err(SaveFileError::NewerFormat { file: None, format })
-        }
-        _ => Ok(()),
-    }
 }

@@ -1,0 +1,45 @@
+//! The `format` key, which is all that one format can count on in another.
+
+use std::fmt;
+
+use serde::Deserializer as _;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+
+use super::SaveFileError;
+use super::format::FORMAT;
+
+/// The format of a save, even if the text is damaged or ends after that key.
+pub(super) fn format_of(text: &str) -> Option<u32> {
+    let mut format = None;
+    // The rest of the object is left unread, which is an error.
+    _ = serde_json::Deserializer::from_str(text).deserialize_map(FindFormat(&mut format));
+    format
+}
+
+pub(super) fn refuse_newer(format: Option<u32>) -> Result<(), SaveFileError> {
+    match format {
+        Some(format) if format > FORMAT => Err(SaveFileError::NewerFormat { file: None, format }),
+        _ => Ok(()),
+    }
+}
+
+struct FindFormat<'a>(&'a mut Option<u32>);
+
+impl<'de> Visitor<'de> for FindFormat<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a save")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut save: A) -> Result<(), A::Error> {
+        while let Some(key) = save.next_key::<String>()? {
+            if key == "format" {
+                *self.0 = Some(save.next_value()?);
+                break;
+            }
+            save.next_value::<IgnoredAny>()?;
+        }
+        Ok(())
+    }
+}

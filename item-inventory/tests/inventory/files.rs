@@ -1,0 +1,83 @@
+//! What a save does to the file that is there.
+
+use std::fs;
+
+use item_inventory::*;
+
+use crate::common::*;
+
+fn save() -> Save {
+    with([ContainerSpec::list(4)]).0.save().unwrap()
+}
+
+#[test]
+fn a_file_over_the_limit_is_refused() {
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    save().write(&file).unwrap();
+    let length = fs::metadata(&file).unwrap().len();
+    assert_eq!(Save::read_with_limit(&file, length).unwrap().to_json(), save().to_json());
+    assert_eq!(
+        Save::read_with_limit(&file, length - 1).unwrap_err().to_string(),
+        format!("{}: this save is larger than the limit of {} bytes", file.display(), length - 1)
+    );
+}
+
+#[test]
+fn a_read_only_file_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("world.json");
+    fs::write(&file, "kept").unwrap();
+    let mut permissions = fs::metadata(&file).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&file, permissions).unwrap();
+    let error = save().write(&file).unwrap_err();
+    assert_eq!(error.to_string(), format!("{}: the file is read-only", file.display()));
+    assert_eq!(fs::read_to_string(&file).unwrap(), "kept");
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::fs::Permissions;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::path::Path;
+
+    use super::*;
+
+    fn mode(file: &Path) -> u32 {
+        fs::metadata(file).unwrap().permissions().mode() & 0o777
+    }
+
+    #[test]
+    fn a_new_file_has_the_usual_mode_and_an_old_one_keeps_its_own() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, usual] = ["world.json", "usual"].map(|name| folder.path().join(name));
+        fs::write(&usual, "").unwrap();
+        save().write(&file).unwrap();
+        assert_eq!(mode(&file), mode(&usual));
+        fs::set_permissions(&file, Permissions::from_mode(0o662)).unwrap();
+        save().write(&file).unwrap();
+        assert_eq!(mode(&file), 0o662);
+    }
+
+    #[test]
+    fn a_link_is_followed_even_to_a_file_that_is_not_there_yet() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name| folder.path().join(name);
+        for (link, target) in [("b", "real"), ("a", "b"), ("far", "gone/real"), ("loop", "loop")] {
+            symlink(target, path(link)).unwrap();
+            assert_eq!(save().write(path(link)).is_ok(), matches!(link, "a" | "b"));
+            assert!(path(link).is_symlink());
+        }
+        assert_eq!(Save::read(path("real")).unwrap().to_json(), save().to_json());
+    }
+
+    #[test]
+    fn a_newer_save_that_cannot_be_read_is_left_alone() {
+        let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        fs::write(&file, r#"{"format":2}"#).unwrap();
+        fs::set_permissions(&file, Permissions::from_mode(0o200)).unwrap();
+        assert!(save().write(&file).is_err());
+        fs::set_permissions(&file, Permissions::from_mode(0o600)).unwrap();
+        assert_eq!(fs::read_to_string(&file).unwrap(), r#"{"format":2}"#);
+    }
+}
