@@ -1,18 +1,28 @@
 //! Where new handles come from.
 
+use std::hash::{BuildHasher, RandomState};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use item_core::Handle;
 
+/// No load moves a source past this, which leaves it 2^60 handles whatever a save says. The clock
+/// gets here in the year 2225.
+pub(crate) const SKIP_LIMIT: u64 = 7 << 60;
+
 /// Gives out handles, each at most once, ever.
 ///
-/// The default counts up from the nanoseconds since 1970, so that one process at a time never
-/// repeats one, whichever saves it loads. Servers that run at once need a source that they share.
+/// The default is one counter for the whole process, which starts at the nanoseconds since 1970. So
+/// one process at a time never repeats a handle, whichever saves it loads. If the clock has been
+/// set back, it leaps past a loaded save by a random amount, which makes a repeat very unlikely.
+/// Servers that run at once need a source that they share.
 pub trait HandleSource: Send + Sync {
     /// A new handle. With `None`, the operation is refused.
     fn next_handle(&mut self) -> Option<Handle>;
 
-    /// Tells the source the highest handle that a loaded save has used.
+    /// Tells the source the highest handle that a loaded save has used. Handles in the top eighth of
+    /// the range are left out, so that no save can use up a source that counts.
     fn skip_past(&mut self, used: Handle) {
         let _ = used;
     }
@@ -41,23 +51,26 @@ impl HandleSource for Counter {
     }
 }
 
-/// Reads the clock on first use, so that a game with its own source needs no clock.
-#[derive(Default)]
-pub(crate) struct FromClock(Option<Counter>);
+/// The default source.
+pub(crate) struct FromClock;
 
-impl FromClock {
-    fn counter(&mut self) -> &mut Counter {
-        self.0.get_or_insert_with(|| Counter::starting_at(nanoseconds()))
-    }
-}
+/// It reads the clock on first use, so that a game with its own source needs no clock.
+static NEXT: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(nanoseconds()));
+
+/// About 18 minutes of the clock.
+const LONGEST_LEAP: u64 = 1 << 40;
 
 impl HandleSource for FromClock {
     fn next_handle(&mut self) -> Option<Handle> {
-        self.counter().next_handle()
+        Handle::new(NEXT.fetch_add(1, Ordering::Relaxed))
     }
 
     fn skip_past(&mut self, used: Handle) {
-        self.counter().skip_past(used);
+        if used.get() >= NEXT.load(Ordering::Relaxed) {
+            // Another run may have gone on from the same number, in a save that is not loaded.
+            let leap = 1 + RandomState::new().hash_one(()) % LONGEST_LEAP;
+            NEXT.fetch_max(used.get() + leap, Ordering::Relaxed);
+        }
     }
 }
 

@@ -139,6 +139,10 @@ pub enum Refusal {
     /// It has state that this build cannot read.
     #[error(transparent)]
     Held(#[from] Held),
+    /// It stays in its recovery list until a build can load and save its modules.
+    #[error("{name} cannot be restored yet.")]
+    #[non_exhaustive]
+    BadModules { name: String, cause: String },
     /// A client asked for something that is not its own, not open to it, or not there.
     #[error("You cannot reach that.")]
     OutOfReach,

@@ -20,6 +20,7 @@ pub use self::placed::Placed;
 pub(crate) use self::store::Key;
 use self::store::Store;
 use crate::fragments::ValueFragment;
+use crate::save::format::SavedModules;
 use crate::{ContainerId, Extensions, Grant, OwnerId, Refusal, Rotation, Scope, Slot};
 
 /// The reading side of an [`Inventory`](crate::Inventory), a [`Transaction`](crate::Transaction)
@@ -36,6 +37,8 @@ pub struct Contents {
     pub(crate) attributes: FxHashMap<OwnerId, BTreeMap<Tag, f64>>,
     /// What has been granted and not yet revoked.
     pub(crate) granted: FxHashMap<Handle, Granted>,
+    /// Those of items in recovery lists, which have no modules meanwhile.
+    pub(crate) bad_modules: FxHashMap<Handle, Box<BadModules>>,
     /// When each ends.
     pub(crate) cooldowns: BTreeMap<Option<OwnerId>, BTreeMap<DefinitionId, Duration>>,
     pub(crate) now: Duration,
@@ -44,6 +47,14 @@ pub struct Contents {
 pub(crate) struct Granted {
     pub owner: OwnerId,
     pub grants: Vec<Grant>,
+}
+
+/// A list of modules that this build cannot load, or could not save again.
+#[derive(Clone)]
+pub(crate) struct BadModules {
+    /// What every save writes for it.
+    pub as_loaded: SavedModules,
+    pub cause: String,
 }
 
 impl Contents {
@@ -58,6 +69,7 @@ impl Contents {
             roots,
             attributes,
             granted,
+            bad_modules: FxHashMap::default(),
             cooldowns,
             now,
         }

@@ -5,11 +5,11 @@ use std::mem;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use item_core::DefinitionId;
+use item_core::{DefinitionId, Handle};
 
 use super::container::Member;
 use super::placed::{IN_SPANS, LIFTED};
-use super::{Container, Contents, Key, Opening, Placed};
+use super::{BadModules, Container, Contents, Key, Opening, Placed};
 use crate::layout::Cells;
 use crate::place::Position;
 use crate::spec::Kind;
@@ -129,6 +129,18 @@ impl Contents {
                 .and_then(|bag| self.items.get(bag))
                 .filter(|bag| !bag.is_lifted())
                 .map(Placed::container);
+        }
+    }
+
+    /// Returns what was set aside before.
+    pub(crate) fn set_aside(
+        &mut self,
+        item: Handle,
+        modules: Option<Box<BadModules>>,
+    ) -> Option<Box<BadModules>> {
+        match modules {
+            Some(modules) => self.bad_modules.insert(item, modules),
+            None => self.bad_modules.remove(&item),
         }
     }
 

@@ -33,6 +33,14 @@ struct Before<'a> {
     is_rebuilt: bool,
 }
 
+impl Before<'_> {
+    /// Whether a bag has changed in a way that the grants of what is in it depend on.
+    fn matters_to_contents(&self, bag: &Placed) -> bool {
+        self.position.is_some_and(|from| (from.container, from.state) != (bag.container, bag.state))
+            || self.item.is_some_and(|old| old.is_broken() != bag.is_broken())
+    }
+}
+
 impl Savepoint<'_> {
     /// Makes all in the log final, and fills `events`. If the game's sources of grants panic, all
     /// is undone.
@@ -66,9 +74,14 @@ impl Ledger {
                 Undo::Closed(id, spec) | Undo::Respecified(id, spec) => {
                     _ = containers.entry(*id).or_insert(Some(spec))
                 }
-                Undo::Said(event) => events.push(event.clone()),
+                Undo::Said(event) => events.push(Event::clone(event)),
                 Undo::Recatalogued(_) => events.push(Event::CatalogChanged),
-                Undo::Placed(_) | Undo::Cooled(..) | Undo::Spent(..) | Undo::Rolled(_) => {}
+                Undo::Placed(_)
+                | Undo::SetAside(..)
+                | Undo::Cooled(_)
+                | Undo::Spent(_)
+                | Undo::Raised(_)
+                | Undo::Rolled(_) => {}
             }
         }
 
@@ -99,9 +112,7 @@ impl Ledger {
             if self.may_grant(handle, now) {
                 affected.push(handle);
             }
-            if let (Some(from), Some(bag)) = (before.position, now.filter(|now| now.is_bag))
-                && from.container != bag.container
-            {
+            if now.is_some_and(|now| now.is_bag && before.matters_to_contents(now)) {
                 affected.extend(
                     self.contents
                         .unordered(ContainerId::of(handle).into())
@@ -132,10 +143,10 @@ impl Ledger {
             let undo = &self.log[*index];
             before.is_new = matches!(undo, Undo::Born(_));
             match undo {
-                Undo::Lifted(_, position, _) => before.position = Some(position),
+                Undo::Lifted(_, from) => before.position = Some(&from.0),
                 Undo::Counted(_, count) => before.count = Some(count.get()),
                 Undo::Edited(item) => {
-                    (before.item, before.count) = (Some(item), Some(item.count()))
+                    (before.item, before.count) = (Some(&**item), Some(item.count()))
                 }
                 Undo::Died(item) => {
                     (before.item, before.count, before.is_rebuilt) =

@@ -58,16 +58,28 @@ impl Ledger {
 
     fn due(&self, item: &Placed) -> Option<Granted> {
         let owner = self.contents.holder(item.container).filter(|_| !item.is_broken())?;
-        let (is_worn, mut grants) = (item.state == Some(EquipmentState::Worn), Vec::new());
+        let state = item.state.filter(|_| self.are_hosts_in_use(item));
+        let (is_worn, mut grants) = (state == Some(EquipmentState::Worn), Vec::new());
         if let Some(own) = item.definition().get::<GrantsFragment>() {
             grants.extend(own.held.grants().chain(own.worn.grants().filter(|_| is_worn)));
         }
         if let Some(equipment) = item.definition().get::<EquipmentFragment>().filter(|_| is_worn) {
             grants.extend(Grant::attributes(&equipment.modifiers));
         }
-        grants.extend(item.stance().into_iter().flat_map(|stance| stance.grants.grants()));
+        grants
+            .extend(state.and(item.stance()).into_iter().flat_map(|stance| stance.grants.grants()));
         grants
             .extend(self.contents.extensions.sources.iter().flat_map(|source| source.grants(item)));
         (!grants.is_empty()).then_some(Granted { owner, grants })
+    }
+
+    /// Whether each bag around the item is whole, and is worn if it is equipment. A gem counts as
+    /// equipped only while its helm does.
+    fn are_hosts_in_use(&self, item: &Placed) -> bool {
+        let around = self.contents.outwards(&self.contents.containers[&item.container]);
+        around.filter_map(|container| self.contents.item(container.bag()?)).all(|host| {
+            let is_worn = host.state == Some(EquipmentState::Worn);
+            !host.is_broken() && (is_worn || !host.definition().has::<EquipmentFragment>())
+        })
     }
 }

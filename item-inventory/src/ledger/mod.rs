@@ -3,6 +3,7 @@
 
 mod commit;
 mod grants;
+mod handles;
 mod parties;
 
 use std::mem;
@@ -13,13 +14,13 @@ use item_core::{Catalog, DefinitionId, Handle, Item};
 
 use self::commit::Scratch;
 pub(crate) use self::parties::Parties;
-use crate::contents::Key;
+use crate::contents::{BadModules, Key};
 use crate::fragments::NestedContainerFragment;
 use crate::handles::FromClock;
 use crate::layout::Cells;
 use crate::place::Position;
 use crate::{
-    Container, ContainerId, ContainerSpec, Contents, Event, HandleSource, OwnerId, Placed, Refusal,
+    Container, ContainerId, ContainerSpec, Contents, Event, HandleSource, OwnerId, Placed,
 };
 
 pub(crate) struct Ledger {
@@ -38,23 +39,26 @@ pub(crate) struct Ledger {
     scratch: Scratch,
 }
 
-/// A change, with what was there before it.
+/// A change, with what was there before it. What is large is boxed, since a load logs two of these
+/// for each item.
 enum Undo {
     Born(Handle),
     Died(Box<Placed>),
-    Lifted(Handle, Position, Cells),
+    Lifted(Handle, Box<(Position, Cells)>),
     Placed(Handle),
     Counted(Handle, NonZeroU32),
-    Edited(Item),
+    Edited(Box<Item>),
+    SetAside(Handle, Option<Box<BadModules>>),
     Opened(ContainerId),
     Closed(ContainerId, Box<ContainerSpec>),
     Respecified(ContainerId, Box<ContainerSpec>),
-    Cooled(Option<OwnerId>, DefinitionId, Option<Duration>),
-    Recatalogued(Catalog),
-    Spent(Handle, Option<Handle>),
+    Cooled(Box<(Option<OwnerId>, DefinitionId, Option<Duration>)>),
+    Recatalogued(Box<Catalog>),
+    Spent(Handle),
+    Raised(Option<Handle>),
     Rolled(u64),
     /// Something to tell that no comparison would show.
-    Said(Event),
+    Said(Box<Event>),
 }
 
 /// Takes back all that is done through it, unless it is kept. A panic drops it too.
@@ -82,7 +86,7 @@ impl Drop for Savepoint<'_> {
 impl Ledger {
     pub(crate) fn new(catalog: Catalog, seed: u64) -> Ledger {
         let (log, unspent, last_handle, rolls, stacks, scratch) = Default::default();
-        let source = Box::new(FromClock::default());
+        let source = Box::new(FromClock);
         Ledger {
             contents: Contents::new(catalog),
             log,
@@ -105,42 +109,6 @@ impl Ledger {
     pub(crate) fn reserve(&mut self, items: usize) {
         self.contents.items.reserve(items);
         self.log.reserve(2 * items);
-    }
-
-    /// The handle that will be spent next.
-    #[inline]
-    pub(crate) fn next_handle(&mut self) -> Result<Handle, Refusal> {
-        if let Some(handle) = self.unspent.last() {
-            return Ok(*handle);
-        }
-        let handle = self.source.next_handle().ok_or(Refusal::OutOfHandles)?;
-        if self.is_in_use(handle) {
-            return Err(Refusal::invalid(format_args!(
-                "the handle source gave {handle}, which is in use"
-            )));
-        }
-        self.unspent.push(handle);
-        Ok(handle)
-    }
-
-    /// Sees to it that no handle up to this one is issued by a source that counts.
-    pub(crate) fn skip_past(&mut self, used: Handle) {
-        self.unspent.clear();
-        self.source.skip_past(used);
-        self.last_handle = self.last_handle.max(Some(used));
-    }
-
-    pub(crate) fn is_in_use(&self, handle: Handle) -> bool {
-        self.contents.item(handle).is_some()
-            || self.contents.container(ContainerId::of(handle)).is_some()
-    }
-
-    pub(crate) fn spend_handle(&mut self) -> Result<Handle, Refusal> {
-        let handle = self.next_handle()?;
-        self.unspent.pop();
-        self.log.push(Undo::Spent(handle, self.last_handle));
-        self.last_handle = self.last_handle.max(Some(handle));
-        Ok(handle)
     }
 
     pub(crate) fn set_rolls(&mut self, rolls: u64) {
@@ -174,6 +142,10 @@ impl Ledger {
         if let Some(inner) = self.contents.items[key].inner_container() {
             self.close(inner);
         }
+        let handle = self.contents.items[key].handle();
+        if self.contents.bad_modules.contains_key(&handle) {
+            self.set_aside(handle, None);
+        }
         self.log.push(Undo::Died(Box::new(self.contents.items.remove(key))));
     }
 
@@ -181,7 +153,7 @@ impl Ledger {
         let item = &self.contents.items[key];
         if !item.is_lifted() {
             let (handle, position) = (item.handle(), item.position());
-            self.log.push(Undo::Lifted(handle, position, self.contents.detach(key)));
+            self.log.push(Undo::Lifted(handle, Box::new((position, self.contents.detach(key)))));
         }
     }
 
@@ -203,7 +175,13 @@ impl Ledger {
 
     /// Replaces a lifted item with another state of it.
     pub(crate) fn replace(&mut self, key: Key, item: Item) {
-        self.log.push(Undo::Edited(mem::replace(&mut self.contents.items[key].item, item)));
+        let before = mem::replace(&mut self.contents.items[key].item, item);
+        self.log.push(Undo::Edited(Box::new(before)));
+    }
+
+    /// Keeps the text of an item's modules apart from the item, or with `None`, forgets it.
+    pub(crate) fn set_aside(&mut self, item: Handle, modules: Option<Box<BadModules>>) {
+        self.log.push(Undo::SetAside(item, self.contents.set_aside(item, modules)));
     }
 
     pub(crate) fn open(&mut self, id: ContainerId, spec: ContainerSpec) {
@@ -243,7 +221,7 @@ impl Ledger {
     ) {
         let end = (!left.is_zero()).then(|| self.contents.now.saturating_add(left));
         let before = self.contents.set_cooldown(owner, definition.clone(), end);
-        self.log.push(Undo::Cooled(owner, definition, before));
+        self.log.push(Undo::Cooled(Box::new((owner, definition, before))));
     }
 
     pub(crate) fn clear_cooldowns(&mut self, owner: Option<OwnerId>) {
@@ -255,11 +233,12 @@ impl Ledger {
     }
 
     pub(crate) fn set_catalog(&mut self, catalog: Catalog) {
-        self.log.push(Undo::Recatalogued(mem::replace(&mut self.contents.catalog, catalog)));
+        let before = mem::replace(&mut self.contents.catalog, catalog);
+        self.log.push(Undo::Recatalogued(Box::new(before)));
     }
 
     pub(crate) fn say(&mut self, event: Event) {
-        self.log.push(Undo::Said(event));
+        self.log.push(Undo::Said(Box::new(event)));
     }
 
     fn undo_last(&mut self) {
@@ -270,26 +249,27 @@ impl Ledger {
         match self.log.pop() {
             Some(Undo::Born(handle)) => _ = contents.items.remove(key(contents, handle)),
             Some(Undo::Died(item)) => _ = contents.items.insert(*item),
-            Some(Undo::Lifted(handle, at, cells)) => {
+            Some(Undo::Lifted(handle, from)) => {
+                let (at, cells) = *from;
                 contents.attach(key(contents, handle), at, cells)
             }
             Some(Undo::Placed(handle)) => _ = contents.detach(key(contents, handle)),
             Some(Undo::Counted(handle, count)) => contents.recount(key(contents, handle), count),
             Some(Undo::Edited(item)) => {
                 let key = key(contents, item.handle());
-                contents.items[key].item = item;
+                contents.items[key].item = *item;
             }
+            Some(Undo::SetAside(item, modules)) => _ = contents.set_aside(item, modules),
             Some(Undo::Opened(id)) => _ = contents.close(id),
             Some(Undo::Closed(id, spec)) => contents.open(id, *spec),
             Some(Undo::Respecified(id, spec)) => _ = contents.respecify(id, *spec),
-            Some(Undo::Cooled(owner, definition, end)) => {
+            Some(Undo::Cooled(cooldown)) => {
+                let (owner, definition, end) = *cooldown;
                 _ = contents.set_cooldown(owner, definition, end)
             }
-            Some(Undo::Recatalogued(catalog)) => contents.catalog = catalog,
-            Some(Undo::Spent(handle, last)) => {
-                self.unspent.push(handle);
-                self.last_handle = last;
-            }
+            Some(Undo::Recatalogued(catalog)) => contents.catalog = *catalog,
+            Some(Undo::Spent(handle)) => self.unspent.push(handle),
+            Some(Undo::Raised(last)) => self.last_handle = last,
             Some(Undo::Rolled(rolls)) => self.rolls = rolls,
             Some(Undo::Said(_)) | None => {}
         }

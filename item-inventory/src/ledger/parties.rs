@@ -31,7 +31,7 @@ impl Parties {
         for undo in log {
             // A bag that has since moved or ended has an entry of its own, for where it was.
             let container = match undo {
-                Undo::Lifted(_, from, _) => Some(from.container),
+                Undo::Lifted(_, from) => Some(from.0.container),
                 Undo::Placed(item) | Undo::Counted(item, _) => {
                     contents.item(*item).map(|item| item.container)
                 }
@@ -44,8 +44,8 @@ impl Parties {
                     }
                     Some(*id)
                 }
-                Undo::Cooled(owner, ..) => {
-                    self.changed.extend(owner.map(Party::Owner));
+                Undo::Cooled(cooldown) => {
+                    self.changed.extend(cooldown.0.map(Party::Owner));
                     None
                 }
                 _ => None,

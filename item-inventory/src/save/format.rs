@@ -9,8 +9,8 @@ use serde_json::value::RawValue;
 
 use crate::spec::Kind;
 use crate::{
-    Container, ContainerId, ContainerLayout, ContainerRules, ContainerSpec, EquipmentState,
-    OwnerId, Placed, Slot,
+    Container, ContainerId, ContainerLayout, ContainerRules, ContainerSpec, Contents,
+    EquipmentState, OwnerId, Placed, Slot,
 };
 
 pub const FORMAT: u32 = 1;
@@ -105,7 +105,7 @@ impl SavedContainer {
 }
 
 impl SavedItem {
-    pub(crate) fn of(item: &Placed) -> Result<SavedItem, SaveError> {
+    pub(crate) fn of(item: &Placed, contents: &Contents) -> Result<SavedItem, SaveError> {
         // Most have none, and `collect` would sort even then.
         let mut numbers = BTreeMap::new();
         numbers.extend(item.numbers().map(|(key, value)| (key.clone(), value)));
@@ -118,7 +118,10 @@ impl SavedItem {
             equipment_state: item.state,
             numbers,
             tags: item.tags().clone(),
-            state_modules: SavedModules::of(item.modules())?,
+            state_modules: match contents.bad_modules.get(&item.handle()) {
+                Some(bad) => bad.as_loaded.clone(),
+                None => SavedModules::of(item.modules())?,
+            },
         })
     }
 }

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use item_core::{Handle, Item, Registry, StateModules};
+use item_core::{Handle, Item, NotFinite, Registry, StateModules};
 use rustc_hash::FxHashMap;
 
-use super::format::{Document, SavedItem, SavedKind};
+use super::format::{Document, SavedItem, SavedKind, SavedModules};
 use super::restore::{Homecoming, definition_in};
+use crate::contents::BadModules;
 use crate::ledger::Ledger;
 use crate::place::Position;
 use crate::transaction::MAX_NESTING;
@@ -14,21 +15,12 @@ use crate::{ContainerId, Inventory, Loaded, OwnerId, Save, SaveFileError};
 
 impl Inventory {
     /// Adds what is in a save to what is here, all or nothing. No creation hook runs, and no die is
-    /// rolled. An item that no longer fits goes to its owner's [recovery](crate::Contents::recovery)
-    /// list.
+    /// rolled. An item that no longer fits, or whose modules this build cannot load and save, goes
+    /// to its owner's [recovery](crate::Contents::recovery) list.
     ///
     /// It is an error if anything in the save is here already, so a second load duplicates nothing.
     pub fn load(&mut self, save: &Save) -> Result<Loaded, SaveFileError> {
-        let document = &save.document;
-        let handles = document
-            .containers
-            .iter()
-            .map(|saved| saved.id.handle())
-            .chain(document.items.iter().map(|saved| saved.handle));
-        if let Some(last) = handles.chain(document.last_handle).max() {
-            self.ledger.skip_past(last);
-        }
-        let loaded = self.commit_unlinked(|ledger| load(ledger, document));
+        let loaded = self.commit_unlinked(|ledger| load(ledger, &save.document));
         let loaded = loaded.map_err(|error| error.in_file(save.file.as_deref()))?;
         self.tell();
         Ok(loaded)
@@ -47,9 +39,6 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
         if ledger.is_in_use(saved.id.handle()) {
             return Err(invalid(taken(saved.id.handle())));
         }
-        extensions
-            .verify_container(&saved.layout, &saved.rules)
-            .map_err(|refusal| invalid(refusal.to_string()))?;
         // An owner has one recovery list.
         let is_recovery = saved.kind == SavedKind::Recovery;
         let existing = is_recovery.then(|| ledger.contents.recovery(saved.owner)).flatten();
@@ -69,8 +58,14 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
                 taken(saved.handle),
             ));
         }
-        let item = item(saved, ledger, registry)
+        let mut item = item(saved, ledger)
             .map_err(|cause| SaveFileError::invalid(format_args!("items[{index}]"), cause))?;
+        if !saved.state_modules.is_empty() {
+            match modules(&saved.state_modules, registry) {
+                Ok(modules) => _ = item.set_modules(modules),
+                Err(bad) => ledger.set_aside(saved.handle, Some(bad)),
+            }
+        }
         keys.push(ledger.add(
             item,
             Position {
@@ -98,26 +93,33 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
         );
     }
     ledger.set_rolls(ledger.rolls.max(document.rolls));
+    let containers = document.containers.iter().map(|saved| saved.id.handle());
+    let handles = containers.chain(document.items.iter().map(|saved| saved.handle));
+    ledger.skip_past(handles.chain(document.last_handle));
     ledger.restore(&items).map_err(|refusal| SaveFileError::invalid("", refusal))
 }
 
-fn item(saved: &SavedItem, ledger: &Ledger, registry: &Registry) -> Result<Item, String> {
+fn item(saved: &SavedItem, ledger: &Ledger) -> Result<Item, NotFinite> {
     let mut item =
         Item::new(saved.handle, definition_in(&ledger.contents.catalog, &saved.definition));
     item.set_count(saved.count);
     for (key, value) in &saved.numbers {
-        item.set_number(key.clone(), *value).map_err(|error| error.to_string())?;
+        item.set_number(key.clone(), *value)?;
     }
     for tag in saved.tags.iter() {
         item.add_tag(tag.clone());
     }
-    if !saved.state_modules.is_empty() {
-        item.set_modules(
-            StateModules::from_json_with(registry, saved.state_modules.json())
-                .map_err(|error| format!("stateModules: {error}"))?,
-        );
-    }
     Ok(item)
+}
+
+/// A list can load and yet not save, as when its defaults take it past the limit on size. That is
+/// found here, while there is still the text to keep.
+fn modules(saved: &SavedModules, registry: &Registry) -> Result<StateModules, Box<BadModules>> {
+    let bad = |cause: String| Box::new(BadModules { as_loaded: saved.clone(), cause });
+    let modules = StateModules::from_json_with(registry, saved.json())
+        .map_err(|error| bad(error.to_string()))?;
+    modules.to_json().map_err(|error| bad(error.to_string()))?;
+    Ok(modules)
 }
 
 /// Follows bags outwards to a container of this save, and gives its owner and the number of bags.

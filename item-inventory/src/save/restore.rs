@@ -13,8 +13,8 @@ use crate::place::Position;
 use crate::spec::Kind;
 use crate::transaction::MAX_NESTING;
 use crate::{
-    Container, ContainerId, ContainerSpec, EquipmentState, Inventory, ItemExt, OwnerId, Refusal,
-    Slot,
+    Container, ContainerId, ContainerSpec, EquipmentState, Inventory, ItemExt, OwnerId, Placed,
+    Refusal, Slot,
 };
 
 /// What a load or a new catalog could not put back.
@@ -44,6 +44,8 @@ pub struct Recovered {
     pub from: ContainerId,
     /// Why it is no longer there.
     pub misfit: Misfit,
+    /// What exactly is missing or wrong, where the misfit does not say.
+    detail: Option<String>,
 }
 
 /// Why an item could not be put back.
@@ -58,6 +60,12 @@ pub enum Misfit {
     NoRoom,
     /// The item that it was in is no longer a bag.
     BagGone,
+    /// Its container names a layout or rule that is not registered. The container stays, and takes
+    /// nothing until a build has them.
+    NotRegistered,
+    /// Its list of modules cannot be loaded, or could not be saved again. The item shows no modules,
+    /// and is saved with the list as it came. It can be taken out once a build can do both.
+    BadModules,
 }
 
 impl fmt::Display for Recovered {
@@ -67,8 +75,11 @@ impl fmt::Display for Recovered {
             Misfit::StackTooLarge => "the stack is over its limit",
             Misfit::NoRoom => "its container has no place for it",
             Misfit::BagGone => "what it was in is no longer a bag",
+            Misfit::NotRegistered => "its container cannot be used",
+            Misfit::BadModules => "its modules cannot be used",
         };
-        write!(f, "{} (item {}) was recovered: {why}", self.definition, self.item)
+        write!(f, "{} (item {}) was recovered: {why}", self.definition, self.item)?;
+        self.detail.iter().try_for_each(|detail| write!(f, ": {detail}"))
     }
 }
 
@@ -95,6 +106,7 @@ impl Inventory {
             (item.clone(), self.owner_of(item.container), depth)
         });
         let found: Vec<_> = found.collect();
+        let bad_modules = self.bad_modules.clone();
         let unowned = self.containers_of(None).filter(|root| !root.is_recovery());
         let unowned: FxHashMap<ContainerId, ContainerId> = unowned
             .flat_map(|root| self.inwards(root).map(|inner| (inner.id(), root.id())))
@@ -111,6 +123,11 @@ impl Inventory {
                 Homecoming { key: ledger.add(placed.item, at), owner, depth }
             });
             let items: Vec<Homecoming> = items.collect();
+            for item in items.iter().map(|home| &ledger.contents.items[home.key]) {
+                let bag = item.inner_container().map(|inner| &ledger.contents.containers[&inner]);
+                bag.and_then(|bag| ledger.unregistered(bag)).map_or(Ok(()), Err)?;
+            }
+            bad_modules.into_iter().for_each(|(item, bad)| ledger.set_aside(item, Some(bad)));
             ledger.restore(&items)
         })?;
         // Unowned containers share one recovery list, so for them a recovery is an exchange.
@@ -131,10 +148,6 @@ impl Ledger {
         let mut displaced = Vec::new();
         for home in items {
             let item = &self.contents.items[home.key];
-            if let Some(bag) = item.inner_container().map(|inner| &self.contents.containers[&inner])
-            {
-                self.contents.extensions.verify_container(bag.layout(), bag.rules())?;
-            }
             let old_slot = |container| self.contents.free_cells(container, item, &item.slot).ok();
             match self.former_container(home).ok().and_then(old_slot) {
                 Some(cells) => self.settle(home.key, item.container, item.slot.clone(), cells),
@@ -159,6 +172,7 @@ impl Ledger {
                         owner: home.owner,
                         from,
                         misfit,
+                        detail: self.detail(item, misfit),
                     });
                     let list = self.recovery_list(home.owner)?;
                     let (slot, cells) = self.contents.free_slot(
@@ -177,15 +191,31 @@ impl Ledger {
         let item = &self.contents.items[home.key];
         match self.contents.container(item.container) {
             Some(list) if list.is_recovery() => Ok(list),
+            _ if self.contents.bad_modules.contains_key(&item.handle()) => Err(Misfit::BadModules),
             _ if item.definition().fragments().is_empty()
                 && self.contents.catalog.get(item.definition().id()).is_none() =>
             {
                 Err(Misfit::UnknownDefinition)
             }
             None => Err(Misfit::BagGone),
+            Some(container) if self.unregistered(container).is_some() => Err(Misfit::NotRegistered),
             _ if item.count() > item.max_stack() => Err(Misfit::StackTooLarge),
             _ if item.is_bag && usize::from(home.depth) >= MAX_NESTING => Err(Misfit::NoRoom),
             Some(container) => Ok(container),
+        }
+    }
+
+    fn unregistered(&self, container: &Container) -> Option<Refusal> {
+        self.contents.extensions.verify_container(container.layout(), container.rules()).err()
+    }
+
+    fn detail(&self, item: &Placed, misfit: Misfit) -> Option<String> {
+        match misfit {
+            Misfit::BadModules => Some(self.contents.bad_modules[&item.handle()].cause.clone()),
+            Misfit::NotRegistered => {
+                Some(self.unregistered(self.contents.container(item.container)?)?.to_string())
+            }
+            _ => None,
         }
     }
 

@@ -51,7 +51,7 @@ impl Inventory {
         let mut items =
             Vec::with_capacity(containers.iter().map(|container| container.len()).sum());
         for item in containers.iter().flat_map(|container| self.items_within(container.id())) {
-            items.push(SavedItem::of(item).map_err(|error| {
+            items.push(SavedItem::of(item, self).map_err(|error| {
                 SaveFileError::invalid(format_args!("item {}", item.handle()), error)
             })?);
         }

@@ -88,7 +88,10 @@ pub(super) fn verify(before: &Item, after: &Item) -> Result<(), Refusal> {
             "an edit cannot change an item's handle, definition or count",
         ));
     }
-    if !after.modules().is_empty() && after.modules() != before.modules() {
+    // A module's own `PartialEq` may overlook a field that is saved.
+    let may_differ =
+        || after.revision() != before.revision() || after.modules() != before.modules();
+    if !after.modules().is_empty() && may_differ() {
         after.modules().to_json().map_err(Refusal::invalid)?;
     }
     Ok(())

@@ -24,10 +24,8 @@ impl Contents {
     #[inline]
     pub(super) fn admit(&self, cargo: Cargo<'_>, to: &Container) -> Result<(), Refusal> {
         let item = cargo.item;
-        if cargo.from.is_some_and(|from| self.containers[&from].is_recovery())
-            && self.catalog.get(item.definition().id()).is_none()
-        {
-            return Err(Refusal::NoSuchDefinition { id: item.definition().id().to_string() });
+        if cargo.from.is_some_and(|from| self.containers[&from].is_recovery()) {
+            self.verify_known(item)?;
         }
         let is_bag = item.definition().has::<NestedContainerFragment>();
         let inner = is_bag.then(|| self.container(ContainerId::of(item.handle()))).flatten();
@@ -70,6 +68,22 @@ impl Contents {
             }
         }
         Ok(())
+    }
+
+    /// Refuses to let an item out of its recovery list while this build cannot tell what it is.
+    pub(super) fn verify_known(&self, item: &Item) -> Result<(), Refusal> {
+        let id = item.definition().id();
+        if self.catalog.get(id).is_none() {
+            return Err(Refusal::NoSuchDefinition { id: id.to_string() });
+        }
+        self.verify_modules(item)
+    }
+
+    pub(super) fn verify_modules(&self, item: &Item) -> Result<(), Refusal> {
+        match self.bad_modules.get(&item.handle()) {
+            Some(bad) => Err(refusal!(BadModules, item, cause: bad.cause.clone())),
+            None => Ok(()),
+        }
     }
 
     /// How many of the cargo the limits on weight and count leave room for.

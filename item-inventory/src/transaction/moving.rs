@@ -141,6 +141,8 @@ impl Transaction<'_> {
         if left == 0 {
             return Ok(self.lift(key));
         }
+        // The gate would not know the part, which has another handle.
+        self.verify_modules(&self.items[key])?;
         let handle = self.ledger.next_handle()?;
         let mut part = self.items[key].copy_as(handle);
         part.set_count(NonZeroU32::new(count).ok_or(Refusal::ZeroCount)?);

@@ -7,6 +7,7 @@ use std::time::Duration;
 use item_core::Handle;
 use item_inventory::fragments::SizeFragment;
 use item_inventory::*;
+use serde_json::{Value, json};
 
 use crate::common::*;
 use crate::operations::*;
@@ -72,7 +73,9 @@ fn cells(item: &Placed, layout: &ContainerLayout) -> Vec<String> {
                 ("greatsword", "Slot.MainHand") => {
                     vec!["Slot.MainHand".to_owned(), "Slot.OffHand".to_owned()]
                 }
-                ("sword", "Slot.MainHand") | ("shield", "Slot.OffHand") => vec![name.to_string()],
+                ("sword", "Slot.MainHand")
+                | ("shield" | "buckler", "Slot.OffHand")
+                | ("gem", "Slot.Gem") => vec![name.to_string()],
                 misplaced => panic!("{misplaced:?}"),
             }
         }
@@ -103,7 +106,24 @@ fn cells(item: &Placed, layout: &ContainerLayout) -> Vec<String> {
     }
 }
 
+/// Whether a gem is set in a buckler that is in use.
+fn dazzles(item: &Placed, contents: &Contents) -> bool {
+    let host = contents.item(item.container().handle());
+    item.definition().id().as_str() == "gem"
+        && host.is_some_and(|host| {
+            host.definition().id().as_str() == "buckler"
+                && host.equipment_state() == Some(EquipmentState::Worn)
+                && !host.is_broken()
+        })
+}
+
 pub fn assert_lawful(contents: &Contents) {
+    for owner in [ANN, BOB] {
+        let granted =
+            contents.grants(owner).filter(|(_, own)| **own == Grant::Ability(tag("Dazzle")));
+        let due = contents.items_within(owner).filter(|item| dazzles(item, contents));
+        assert!(granted.map(|(item, _)| item).eq(due.map(|item| item.handle())));
+    }
     for id in all_containers(contents) {
         let (container, mut covered) = (contents.container(id).unwrap(), BTreeSet::new());
         let rules = container.rules();
@@ -216,4 +236,68 @@ fn a_loaded_world_goes_on_exactly_as_the_saved_one() {
             assert_eq!((saved(&later), Mirror::of(&later)), (saved(&world), Mirror::of(&world)));
         }
     }
+}
+
+#[test]
+fn a_load_of_a_damaged_save_keeps_every_item_or_changes_nothing() {
+    let junk = [json!("9223372036854775807"), json!("1"), json!({}), json!({"Custom": "Gone"})];
+    let (mut random, mut source, mut outcomes) = (Random::new(0), town(), [0; 2]);
+    for _ in 0..400 {
+        let operation = Operation::random(&mut random, &source);
+        _ = source.transact(|tx| operation.run(tx));
+        let mut save: Value = serde_json::from_str(&saved(&source)).unwrap();
+        let pointer = random.pick(&[
+            "/lastHandle",
+            "/items/0/handle",
+            "/items/2/container",
+            "/items/1/stateModules",
+            "/containers/1/id",
+            "/containers/1/layout",
+        ]);
+        save.pointer_mut(pointer).into_iter().for_each(|part| *part = random.pick(&junk));
+        let Ok(save) = Save::from_json(save.to_string()) else { continue };
+
+        let [mut later, mut untouched] = [world(), world()];
+        let is_loaded = later.load(&save).is_ok();
+        let next = later.add_container(ContainerSpec::ground()).expect("handles are left");
+        if is_loaded {
+            assert_eq!(totals(reloaded(&later, catalog()).0.items()), totals(source.items()));
+        } else {
+            assert_eq!(untouched.add_container(ContainerSpec::ground()), Ok(next));
+            assert_eq!(saved(&later), saved(&untouched));
+        }
+        outcomes[usize::from(is_loaded)] += 1;
+    }
+    assert!(outcomes.iter().all(|count| *count > 30), "{outcomes:?}");
+}
+
+#[test]
+fn all_whose_items_a_transaction_changes_are_in_one_group() {
+    let mut alone = 0;
+    for seed in 0..10 {
+        let (mut random, mut world) = (Random::new(seed), town());
+        for _ in 0..100 {
+            let parts = |world: &Inventory| {
+                [Some(ANN), Some(BOB), None].map(|owner| {
+                    let tops = world.containers_of(owner);
+                    tops.flat_map(|top| world.items_within(top.id())).cloned().collect::<Vec<_>>()
+                })
+            };
+            let before = parts(&world);
+            _ = world.transact(|tx| {
+                (0..2).for_each(|_| _ = Operation::random(&mut random, tx).run(tx));
+                Ok(())
+            });
+            let after = parts(&world);
+            let [ann, bob, ground] = [0, 1, 2].map(|part| before[part] != after[part]);
+            let group = world.group_of(ANN);
+            assert!(!(ann && bob) || group.owners() == [ANN, BOB]);
+            assert!(!(ann && ground) || group.containers().len() == 1);
+            alone += u32::from(ann && group.is_alone());
+            for owner in [ANN, BOB] {
+                world.mark_stored(&world.save_group(owner).unwrap());
+            }
+        }
+    }
+    assert!(alone > 50, "{alone}");
 }

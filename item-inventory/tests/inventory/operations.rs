@@ -67,7 +67,7 @@ pub enum Operation {
     Sort(ContainerId),
 }
 
-const KINDS: [&str; 18] = [
+const KINDS: [&str; 21] = [
     "arrow",
     "arrow",
     "coin",
@@ -86,6 +86,9 @@ const KINDS: [&str; 18] = [
     "crate",
     "quiver",
     "pet",
+    "buckler",
+    "gem",
+    "gem",
 ];
 
 pub fn all_containers(contents: &Contents) -> Vec<ContainerId> {

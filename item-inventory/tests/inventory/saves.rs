@@ -14,10 +14,11 @@ const FORMAT_1: &str = include_str!("format-1.json");
 fn loading(json: &str) -> Result<Inventory, SaveFileError> {
     let mut world = world();
     let outcome = Save::from_json(json).and_then(|save| world.load(&save));
-    assert!(
-        outcome.is_ok() || world.containers().count() + world.items().count() == 0,
-        "a refused save leaves nothing behind"
-    );
+    if outcome.is_err() {
+        let [after, fresh] = [&mut world, &mut crate::common::world()]
+            .map(|world| (saved(world), world.add_container(ContainerSpec::ground())));
+        assert_eq!(after, fresh, "a refused save changes nothing");
+    }
     outcome.map(|_| world)
 }
 
@@ -67,12 +68,6 @@ fn damage_is_refused_with_its_path_and_cause() {
             "items[1].container: the save has no container or bag 99",
         ),
         ("/items/1/container", json!("12"), "items[1].container: its bags are inside each other"),
-        ("/items/0/stateModules", json!({}), "items[0]: stateModules: "),
-        (
-            "/containers/0/layout",
-            json!({"Custom": "Belt"}),
-            "containers[0]: no layout is registered as Belt",
-        ),
         ("/containers/0/layout/Grid/width", json!(0), "containers[0].layout"),
         (
             "/containers/0/rules/maxWeight",
@@ -109,7 +104,8 @@ fn a_newer_format_is_refused_and_its_file_left_alone() {
     let file = folder.path().join("world.json");
     for newer in [
         FORMAT_1.replace(r#""format": 1"#, r#""format": 2"#),
-        r#"{"things":[],"format":2}"#.to_owned(),
+        format!(r#"{{"things":"{}","format":2}}"#, "x".repeat(10_000)),
+        r#"{"format":2,"things":[{"cut off"#.to_owned(),
     ] {
         fs::write(&file, &newer).unwrap();
         let text = format!(
