@@ -7,6 +7,7 @@ mod check;
 mod codec;
 mod compile;
 mod csharp;
+mod growth;
 mod inventory;
 mod lookup;
 mod measure;
@@ -29,6 +30,7 @@ const GROUPS: &[Group] = &[
     ("lookup", lookup::run),
     ("shapes", shapes::run),
     ("inventory", inventory::run),
+    ("growth", growth::run),
     ("catalog", catalog::run),
     ("saves", saves::run),
     ("replication", replication::run),

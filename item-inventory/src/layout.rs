@@ -38,6 +38,7 @@ impl FromIterator<u32> for Cells {
 }
 
 /// An item's shape in one rotation, against the top and the left.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Footprint {
     /// Rows and columns, in reading order.
     cells: Vec<(usize, usize)>,
@@ -73,13 +74,17 @@ impl Footprint {
         self.cells.len()
     }
 
+    pub(crate) fn height(&self) -> usize {
+        self.height
+    }
+
     /// `None` if it would reach out of a grid of that size.
     fn at(
         &self,
         x: usize,
         y: usize,
         (width, height): (u16, u16),
-    ) -> Option<impl Iterator<Item = u32> + Clone> {
+    ) -> Option<impl Iterator<Item = u32>> {
         let is_inside = x + self.width <= width.into() && y + self.height <= height.into();
         is_inside.then(|| {
             self.cells
@@ -92,6 +97,31 @@ impl Footprint {
 pub(crate) fn rotations(item: &Item) -> &'static [Rotation] {
     let is_rotatable = item.definition().get::<SizeFragment>().is_some_and(|size| size.rotatable);
     &Rotation::ALL[..if is_rotatable { 4 } else { 1 }]
+}
+
+/// The first place in a grid, in reading order, with room for the item when it is turned so.
+fn first_fit(
+    grid: &Container,
+    size: (u16, u16),
+    item: &Item,
+    rotation: Rotation,
+) -> Option<(Slot, Cells)> {
+    let (footprint, width) = (Footprint::of(item, rotation), u32::from(size.0));
+    // The place at which the shape's first cell is `first`.
+    let place = |first: u32| {
+        let x = ((first % width) as usize).checked_sub(footprint.cells[0].1)?;
+        let y = (first / width) as usize;
+        Some((Slot::Cell { x: x as u16, y: y as u16, rotation }, footprint.at(x, y, size)?))
+    };
+    let search = |start| {
+        let fits = |first: &u32| place(*first).is_some_and(|(_, cells)| grid.taken.are_free(cells));
+        grid.taken.free_in(start..width * u32::from(size.1)).find(fits)
+    };
+    let first = match &grid.bookmarks {
+        Some(bookmarks) => bookmarks.resume(&footprint, search),
+        None => search(0),
+    };
+    place(first?).map(|(slot, cells)| (slot, cells.collect()))
 }
 
 impl Contents {
@@ -180,26 +210,13 @@ impl Contents {
         let taken = &container.taken;
         let found = match *container.layout() {
             ContainerLayout::List { slots } => taken
-                .free_below(slots.unwrap_or(u32::MAX))
+                .free_in(0..slots.unwrap_or(u32::MAX))
                 .next()
                 .map(|index| (Slot::Index(index), Cells::One(index))),
             // An item is turned only if it fits nowhere as it is.
-            ContainerLayout::Grid { width, height } => {
-                rotations(item).iter().find_map(|&rotation| {
-                    let footprint = Footprint::of(item, rotation);
-                    taken.free_below(u32::from(width) * u32::from(height)).find_map(|first| {
-                        let (y, column) = (
-                            first as usize / usize::from(width),
-                            first as usize % usize::from(width),
-                        );
-                        let x = column.checked_sub(footprint.cells[0].1)?;
-                        let cells = footprint
-                            .at(x, y, (width, height))
-                            .filter(|cells| taken.are_free(cells.clone()))?;
-                        Some((Slot::Cell { x: x as u16, y: y as u16, rotation }, cells.collect()))
-                    })
-                })
-            }
+            ContainerLayout::Grid { width, height } => rotations(item)
+                .iter()
+                .find_map(|&rotation| first_fit(container, (width, height), item, rotation)),
             ContainerLayout::Slots(_) | ContainerLayout::Custom(_) => {
                 let offered = self.offered_slots(container, item);
                 if offered.is_empty() {

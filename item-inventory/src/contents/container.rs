@@ -1,15 +1,16 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
-use std::hash::BuildHasher;
 
-use item_core::{Decimal, Handle, Item, Tag};
-use rustc_hash::FxBuildHasher;
+use item_core::{Decimal, Handle, Tag};
 
+use super::bags::{Bags, Vacancy};
+use super::bookmarks::Bookmarks;
+use super::open_stacks::{OpenStacks, Opening};
 use super::store::Key;
 use super::taken::Taken;
 use crate::layout::Cells;
 use crate::spec::Kind;
-use crate::{ContainerId, ContainerLayout, ContainerRules, ContainerSpec, ItemExt};
+use crate::{ContainerId, ContainerLayout, ContainerRules, ContainerSpec};
 
 /// One container of an inventory. [`Contents::items_in`](super::Contents::items_in) has its items.
 pub struct Container {
@@ -17,8 +18,12 @@ pub struct Container {
     pub(crate) spec: ContainerSpec,
     /// In no order.
     pub(crate) members: Vec<Member>,
-    pub(crate) bags: BTreeSet<ContainerId>,
+    pub(crate) bags: Bags,
     pub(crate) taken: Taken,
+    /// Only a large grid has them.
+    pub(crate) bookmarks: Option<Box<Bookmarks>>,
+    /// Only a container that has had many members has it.
+    pub(super) open_stacks: Option<Box<OpenStacks>>,
     /// The cells of the members that do not have theirs with them.
     pub(super) spans: BTreeMap<Handle, Cells>,
     /// In millionths, with what is in bags. No sum of counts and weights overflows it.
@@ -30,29 +35,28 @@ pub struct Container {
 pub(crate) struct Member {
     pub key: Key,
     /// Lets a search for a stack to fill pass over the others without a look at them.
-    pub opening: Opening,
-}
-
-/// Equal for stacks of one definition that have room, and 0 for a full one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Opening(u32);
-
-impl Opening {
-    #[inline]
-    pub(crate) fn for_more(item: &Item) -> Opening {
-        Opening(FxBuildHasher.hash_one(item.definition().id()) as u32 | 1)
-    }
-
-    #[inline]
-    pub(super) fn of(item: &Item) -> Opening {
-        if item.count() < item.max_stack() { Opening::for_more(item) } else { Opening(0) }
-    }
+    pub(super) opening: Opening,
 }
 
 impl Container {
     pub(super) fn new(id: ContainerId, spec: ContainerSpec) -> Container {
-        let (members, bags, taken, spans) = Default::default();
-        Container { id, spec, members, bags, taken, spans, weight: 0, count: 0 }
+        let (members, bags, taken, open_stacks, spans, weight, count) = Default::default();
+        let bookmarks = Bookmarks::for_layout(&spec.layout);
+        Container { id, spec, members, bags, taken, bookmarks, open_stacks, spans, weight, count }
+    }
+
+    /// Only the game knows whether a layout of its own is full, so that counts as vacant.
+    pub(super) fn vacancy(&self) -> Vacancy {
+        let cells = match *self.layout() {
+            ContainerLayout::List { slots } => slots.unwrap_or(u32::MAX),
+            ContainerLayout::Grid { width, height } => u32::from(width) * u32::from(height),
+            ContainerLayout::Slots(_) => 0,
+            ContainerLayout::Custom(_) => return Some(0),
+        };
+        match self.taken.free_in(0..cells).next() {
+            Some(_) => Some(0),
+            None => self.bags.vacancy().map(|below| below.saturating_add(1)),
+        }
     }
 
     /// Its identity.

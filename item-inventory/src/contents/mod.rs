@@ -1,6 +1,9 @@
 //! What is where, and the ways to read that.
 
+mod bags;
+mod bookmarks;
 mod container;
+mod open_stacks;
 mod placed;
 mod store;
 mod taken;
@@ -9,13 +12,13 @@ mod upkeep;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::time::Duration;
 
 use item_core::{Catalog, Decimal, DefinitionId, Handle, Tag};
 use rustc_hash::FxHashMap;
 
 pub use self::container::Container;
-pub(crate) use self::container::Opening;
 pub use self::placed::Placed;
 pub(crate) use self::store::Key;
 use self::store::Store;
@@ -152,12 +155,7 @@ impl Contents {
         &self,
         owner: impl Into<Option<OwnerId>>,
     ) -> impl Iterator<Item = &Container> {
-        let (owner, lowest) =
-            (owner.into(), ContainerId::of(Handle::new(0).expect("0 is a handle")));
-        self.roots
-            .range((owner, lowest)..)
-            .take_while(move |(own, _)| *own == owner)
-            .map(|(_, id)| &self.containers[id])
+        self.containers_after(owner.into(), None)
     }
 
     /// The first of those that has this tag.
@@ -235,6 +233,20 @@ impl Contents {
     #[inline]
     pub(crate) fn existing(&self, container: ContainerId) -> Result<&Container, Refusal> {
         self.container(container).ok_or(Refusal::NoSuchContainer { container })
+    }
+
+    /// As `containers_of`, from the one that follows `after`.
+    pub(crate) fn containers_after(
+        &self,
+        owner: Option<OwnerId>,
+        after: Option<ContainerId>,
+    ) -> impl Iterator<Item = &Container> {
+        let lowest = ContainerId::of(Handle::new(0).expect("0 is a handle"));
+        let start = after.map_or(Included((owner, lowest)), |after| Excluded((owner, after)));
+        self.roots
+            .range((start, Unbounded))
+            .take_while(move |(own, _)| *own == owner)
+            .map(|(_, id)| &self.containers[id])
     }
 
     pub(crate) fn members<'a>(

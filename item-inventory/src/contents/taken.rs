@@ -1,6 +1,7 @@
 //! Which cells of a container are covered.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// Runs of covered cells, each as its first and its last. A full list is one run, and the memory
 /// does not depend on how high a cell's number is.
@@ -21,9 +22,10 @@ impl Taken {
     }
 
     /// In rising order.
-    pub(crate) fn free_below(&self, end: u32) -> impl Iterator<Item = u32> {
-        let runs = self.0.iter().map(|(first, last)| (*first, *last)).chain([(end, end)]);
-        let gaps = runs.scan(0, move |next, (first, last)| {
+    pub(crate) fn free_in(&self, Range { start, end }: Range<u32>) -> impl Iterator<Item = u32> {
+        let start = self.run_around(start).map_or(start, |(_, last)| last.saturating_add(1));
+        let runs = self.0.range(start..).map(|(first, last)| (*first, *last)).chain([(end, end)]);
+        let gaps = runs.scan(start, move |next, (first, last)| {
             Some(std::mem::replace(next, last.saturating_add(1))..first.min(end))
         });
         gaps.flatten()

@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use item_core::{DefinitionId, Handle};
 
-use super::container::Member;
+use super::bookmarks::Bookmarks;
+use super::open_stacks::Opening;
 use super::placed::{IN_SPANS, LIFTED};
-use super::{BadModules, Container, Contents, Key, Opening, Placed};
+use super::{BadModules, Container, Contents, Key, Placed};
 use crate::layout::Cells;
 use crate::place::Position;
 use crate::spec::Kind;
@@ -34,12 +35,14 @@ impl Contents {
 
     /// Whether it is a bag must not change.
     pub(crate) fn respecify(&mut self, id: ContainerId, spec: ContainerSpec) -> ContainerSpec {
-        let own =
-            &mut self.containers.get_mut(&id).expect("only an open container is changed").spec;
-        if self.roots.remove(&(own.owner, id)) {
+        let container = self.containers.get_mut(&id).expect("only an open container is changed");
+        if self.roots.remove(&(container.spec.owner, id)) {
             self.roots.insert((spec.owner, id));
         }
-        mem::replace(own, spec)
+        container.bookmarks = Bookmarks::for_layout(&spec.layout);
+        let before = mem::replace(&mut container.spec, spec);
+        self.spread_vacancy(id);
+        before
     }
 
     /// Puts a lifted item down.
@@ -48,9 +51,7 @@ impl Contents {
             (&mut self.items[key], self.containers.get_mut(&at.container).expect(LISTED));
         (item.container, item.slot, item.state) = (at.container, at.slot, at.state);
         item.member = container.members.len() as u32;
-        container.members.push(Member { key, opening: Opening::of(item) });
         container.count += u64::from(item.count());
-        container.bags.extend(item.inner_container());
         cells.as_slice().iter().for_each(|cell| container.taken.take(*cell));
         item.cell = match cells {
             Cells::One(cell) => cell.try_into().unwrap_or(IN_SPANS),
@@ -59,6 +60,9 @@ impl Contents {
         if item.cell == IN_SPANS && !cells.as_slice().is_empty() {
             container.spans.insert(item.handle(), cells);
         }
+        let changed_bag = item.inner_container().or(container.bag().map(ContainerId::of));
+        container.push_member(key, &self.items);
+        changed_bag.into_iter().for_each(|bag| self.spread_vacancy(bag));
         self.add_weight(at.container, self.gross_weight(&self.items[key]));
     }
 
@@ -66,24 +70,39 @@ impl Contents {
     pub(crate) fn detach(&mut self, key: Key) -> Cells {
         self.add_weight(self.items[key].container, -self.gross_weight(&self.items[key]));
         let item = &mut self.items[key];
-        let (container, member) = (
-            self.containers.get_mut(&item.container).expect(LISTED),
-            mem::replace(&mut item.member, LIFTED),
-        );
+        let container = self.containers.get_mut(&item.container).expect(LISTED);
+        container.remove_member(item);
+        let member = mem::replace(&mut item.member, LIFTED);
         container.count -= u64::from(item.count());
         if let Some(inner) = item.inner_container() {
-            container.bags.remove(&inner);
+            container.bags.remove(inner);
         }
         let cells = match item.cell {
             IN_SPANS => container.spans.remove(&item.handle()).unwrap_or_else(Cells::none),
             cell => Cells::One(cell.into()),
         };
-        cells.as_slice().iter().for_each(|cell| container.taken.release(*cell));
-        container.members.swap_remove(member as usize);
+        for &cell in cells.as_slice() {
+            container.taken.release(cell);
+            container.bookmarks.iter_mut().for_each(|bookmarks| bookmarks.rewind(cell));
+        }
         if let Some(last) = container.members.get(member as usize) {
             self.items[last.key].member = member;
         }
+        if let Some(bag) = container.bag() {
+            self.spread_vacancy(ContainerId::of(bag));
+        }
         cells
+    }
+
+    /// Tells the containers around a bag what its vacancy is now.
+    fn spread_vacancy(&mut self, mut bag: ContainerId) {
+        while let Some(outer) = self.around(bag.handle()).map(Container::id) {
+            let vacancy = self.containers[&bag].vacancy();
+            if !self.containers.get_mut(&outer).expect(LISTED).bags.set(bag, vacancy) {
+                break;
+            }
+            bag = outer;
+        }
     }
 
     #[inline]
@@ -96,7 +115,7 @@ impl Contents {
                 (item.container, self.containers.get_mut(&item.container).expect(LISTED));
             container.count = container.count - u64::from(before) + u64::from(count.get());
             if before.max(count.get()) >= item.max_stack() {
-                container.members[item.member as usize].opening = Opening::of(item);
+                container.set_opening(item, Opening::of(item));
             }
             let more = i128::from(item.unit_weight().millionths())
                 * (i128::from(count.get()) - i128::from(before));

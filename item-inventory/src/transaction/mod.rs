@@ -5,6 +5,7 @@ mod editing;
 mod equipment;
 mod existence;
 mod gate;
+mod giving;
 mod ground;
 mod moving;
 mod placement;

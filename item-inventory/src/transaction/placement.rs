@@ -7,15 +7,12 @@ use item_core::{Handle, Item};
 
 use super::gate::Cargo;
 use super::{MAX_STACKS, Transaction};
-use crate::contents::{Key, Opening};
-use crate::fragments::{ContainerPlacementFragment, NestedContainerFragment};
+use crate::contents::Key;
+use crate::fragments::NestedContainerFragment;
 use crate::layout::Cells;
 use crate::place::Position;
 use crate::refusal::refusal;
-use crate::{
-    Container, ContainerId, Contents, Destination, EquipmentState, Event, ItemExt, OwnerId,
-    Refusal, Slot,
-};
+use crate::{ContainerId, Contents, Destination, EquipmentState, Event, ItemExt, Refusal, Slot};
 
 enum Source {
     Lifted(Key),
@@ -64,7 +61,7 @@ impl Load {
     }
 
     #[inline]
-    fn item<'a>(&'a self, contents: &'a Contents) -> &'a Item {
+    pub(super) fn item<'a>(&'a self, contents: &'a Contents) -> &'a Item {
         match &self.source {
             Source::Lifted(key) => &contents.items[*key],
             Source::New(item) => item,
@@ -76,16 +73,31 @@ impl Load {
         Cargo { item: self.item(contents), count, from: self.from, is_qualified: self.is_qualified }
     }
 
+    pub(super) fn can_merge(&self, contents: &Contents) -> bool {
+        self.merges && self.item(contents).max_stack() > 1
+    }
+
+    pub(super) fn is_placed(&self) -> bool {
+        self.left == 0
+    }
+
     /// Of several containers' reasons the first is told, unless that container was never for it.
-    fn note(&mut self, outcome: Result<(), Refusal>) {
-        if outcome.is_err()
-            && matches!(
-                self.refusal,
-                None | Some(Refusal::NotAllowed { .. } | Refusal::DoesNotFit { .. })
-            )
-        {
+    pub(super) fn note(&mut self, outcome: Result<(), Refusal>) {
+        if outcome.is_err() && !self.has_reason() {
             self.refusal = outcome.err();
         }
+    }
+
+    /// Whether it is settled what a refusal would say.
+    pub(super) fn has_reason(&self) -> bool {
+        !matches!(
+            self.refusal,
+            None | Some(Refusal::NotAllowed { .. } | Refusal::DoesNotFit { .. })
+        )
+    }
+
+    pub(super) fn take_refusal(&mut self, contents: &Contents) -> Refusal {
+        self.refusal.take().unwrap_or_else(|| refusal!(NoRoom, self.item(contents)))
     }
 }
 
@@ -109,58 +121,17 @@ impl Transaction<'_> {
         Ok(load.landed.expect("a load is never empty"))
     }
 
-    fn give(&mut self, load: &mut Load, owner: OwnerId) -> Result<(), Refusal> {
-        let item = load.item(self);
-        let tops = self
-            .tops(owner.into())
-            .filter(|top| !top.is_ground() && !self.barred.contains(&top.id()));
-        let all: Vec<&Container> = tops
-            .flat_map(|top| self.inwards(top))
-            .filter(|own| load.may_equip || !self.equips(own))
-            .collect();
-        let wishes = item
-            .definition()
-            .get::<ContainerPlacementFragment>()
-            .map_or(&[][..], |own| &own.preferred);
-        let preferred = wishes.iter().flat_map(|wish| {
-            all.iter().filter(move |own| own.tag().is_some_and(|tag| tag.matches(wish)))
-        });
-        let preferred: Vec<ContainerId> = preferred.map(|own| own.id()).collect();
-        let others: Vec<ContainerId> =
-            all.iter().filter(|own| !self.equips(own)).map(|own| own.id()).collect();
-
-        for group in preferred.chunks(1).chain([&others[..]]) {
-            for step in [Transaction::top_up, Transaction::fill] {
-                for container in group {
-                    let outcome = step(self, load, *container);
-                    if load.left == 0 {
-                        return Ok(());
-                    }
-                    load.note(outcome);
-                }
-            }
-        }
-        Err(load.refusal.take().unwrap_or_else(|| refusal!(NoRoom, load.item(self))))
-    }
-
     /// Adds to the equal stacks that have room, lowest slot first.
     #[inline]
-    fn top_up(&mut self, load: &mut Load, to: ContainerId) -> Result<(), Refusal> {
+    pub(super) fn top_up(&mut self, load: &mut Load, to: ContainerId) -> Result<(), Refusal> {
         let contents = &self.ledger.contents;
         let (container, item) = (contents.existing(to)?, load.item(contents));
         let limit = item.max_stack();
         if limit == 1 || !load.merges || container.is_ground() {
             return Ok(());
         }
-        let (mut stacks, opening) = (mem::take(&mut self.ledger.stacks), Opening::for_more(item));
-        stacks.clear();
-        for member in container.members.iter().filter(|member| member.opening == opening) {
-            let stack = &contents.items[member.key];
-            if stack.stacks_with(item) && Some(stack.handle()) != load.parent {
-                stacks.push(member.key);
-            }
-        }
-        stacks.sort_unstable_by(|a, b| contents.items[*a].slot.cmp(&contents.items[*b].slot));
+        let mut stacks = mem::take(&mut self.ledger.stacks);
+        contents.open_stacks(container, (item, load.left), load.parent, &mut stacks);
         for &stack in &stacks {
             let count =
                 self.admitted(load, load.left.min(limit - self.items[stack].count()), to)?;
@@ -175,7 +146,7 @@ impl Transaction<'_> {
 
     /// Makes stacks of what is left, in the first free slots.
     #[inline]
-    fn fill(&mut self, load: &mut Load, to: ContainerId) -> Result<(), Refusal> {
+    pub(super) fn fill(&mut self, load: &mut Load, to: ContainerId) -> Result<(), Refusal> {
         while load.left > 0 {
             let limit = load.item(self).max_stack();
             if load.left > limit && !load.merges {

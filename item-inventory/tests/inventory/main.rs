@@ -7,6 +7,7 @@ mod exchanges;
 mod files;
 mod fragments;
 mod handles;
+mod large;
 mod model;
 mod network;
 mod operations;

@@ -1,0 +1,97 @@
+//! Chooses among an owner's containers and bags.
+
+use super::placement::Load;
+use super::{MAX_NESTING, Transaction};
+use crate::fragments::{ContainerPlacementFragment, NestedContainerFragment};
+use crate::{Container, ContainerId, OwnerId, Refusal};
+
+/// One way to put part of a load in a container.
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    TopUp,
+    Fill,
+}
+
+impl Transaction<'_> {
+    /// Tries the containers that the item prefers, then equal stacks, then free slots.
+    pub(super) fn give(&mut self, load: &mut Load, owner: OwnerId) -> Result<(), Refusal> {
+        let steps =
+            if load.can_merge(self) { &[Step::TopUp, Step::Fill][..] } else { &[Step::Fill] };
+        let is_placed = self
+            .preferred(load, owner)
+            .into_iter()
+            .any(|container| steps.iter().any(|step| self.offer(load, container, *step)))
+            || steps.iter().any(|step| self.offer_everywhere(load, owner, *step));
+        if is_placed { Ok(()) } else { Err(load.take_refusal(self)) }
+    }
+
+    fn preferred(&self, load: &Load, owner: OwnerId) -> Vec<ContainerId> {
+        let placement = load.item(self).definition().get::<ContainerPlacementFragment>();
+        let matching = placement.iter().flat_map(|own| &own.preferred).flat_map(|wish| {
+            let all = self.receivers(owner, None).flat_map(|top| self.inwards(top));
+            all.filter(move |own| own.tag().is_some_and(|tag| tag.matches(wish)))
+        });
+        matching.filter(|own| load.may_equip || !self.equips(own)).map(Container::id).collect()
+    }
+
+    /// The owner's containers that take what the owner is given, from the one that follows `after`.
+    fn receivers(
+        &self,
+        owner: OwnerId,
+        after: Option<ContainerId>,
+    ) -> impl Iterator<Item = &Container> {
+        self.containers_after(Some(owner), after).filter(|top| {
+            !top.is_recovery() && !top.is_ground() && !self.barred.contains(&top.id())
+        })
+    }
+
+    /// This and the next two tell whether all of the load has been placed.
+    fn offer_everywhere(&mut self, load: &mut Load, owner: OwnerId, step: Step) -> bool {
+        let (levels, mut after) = (self.deepest_for(load), None);
+        loop {
+            let Some(top) = self.receivers(owner, after).next().map(Container::id) else {
+                return false;
+            };
+            if self.offer_within(load, top, step, levels) {
+                return true;
+            }
+            after = Some(top);
+        }
+    }
+
+    /// Offers it to a container, and then to each bag in it. It may go `levels` bags deeper.
+    fn offer_within(&mut self, load: &mut Load, to: ContainerId, step: Step, levels: u8) -> bool {
+        if !self.equips(&self.containers[&to]) && self.offer(load, to, step) {
+            return true;
+        }
+        let mut after = None;
+        loop {
+            let bags = &self.containers[&to].bags;
+            // A bag with no slot in reach can only refuse, which matters until there is a reason.
+            let is_selective = step == Step::Fill && load.has_reason();
+            after = if is_selective { bags.next_vacant(after, levels) } else { bags.next(after) };
+            let Some(bag) = after else { return false };
+            if self.offer_within(load, bag, step, levels.saturating_sub(1)) {
+                return true;
+            }
+        }
+    }
+
+    fn offer(&mut self, load: &mut Load, to: ContainerId, step: Step) -> bool {
+        let outcome = match step {
+            Step::TopUp => self.top_up(load, to),
+            Step::Fill => self.fill(load, to),
+        };
+        load.note(outcome);
+        load.is_placed()
+    }
+
+    /// How many bags may be around it.
+    fn deepest_for(&self, load: &Load) -> u8 {
+        let item = load.item(self);
+        let inner = self.container(ContainerId::of(item.handle()));
+        let own = usize::from(item.definition().has::<NestedContainerFragment>())
+            + inner.map_or(0, |inner| self.height(inner));
+        MAX_NESTING.saturating_sub(own) as u8
+    }
+}
