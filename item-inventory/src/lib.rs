@@ -60,7 +60,7 @@ pub use listeners::{EventQueue, Subscription};
 pub use place::{Destination, EquipmentState, Rotation, Scope, Slot};
 pub use promotion::Behaviour;
 pub use refusal::Refusal;
-pub use save::{GroupSave, Loaded, Misfit, Recovered, Save, SaveFileError};
+pub use save::{GroupSave, Loaded, Misfit, Recovered, Save, SaveFileError, SaveFolder};
 pub use spec::{ContainerLayout, ContainerRules, ContainerSpec};
 pub use transaction::Transaction;
 

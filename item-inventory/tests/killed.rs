@@ -1,40 +1,63 @@
-//! A process that is killed during a file save leaves the old file or the new one, whole.
+//! A process that is killed while it saves leaves the old saves or the new ones, whole.
 //!
 //! It has a `main` of its own, since it starts itself as the process to kill.
 
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
 
 use item_core::Catalog;
-use item_inventory::{ContainerSpec, Counter, Inventory, Save};
+use item_inventory::{ContainerSpec, Counter, Inventory, OwnerId, Save, SaveFolder};
 
-fn save_of(rocks: u32) -> Save {
-    let catalog = Catalog::from_files([("items.toml", "[rock]")]).unwrap();
-    let mut world = Inventory::new(catalog).with_handles(Counter::starting_at(1));
-    let pile = world.add_container(ContainerSpec::endless()).unwrap();
-    world.transact(|tx| tx.create("rock", rocks, pile)).unwrap();
-    world.save().unwrap()
+const OWNERS: [OwnerId; 2] = [OwnerId::new(1), OwnerId::new(2)];
+const COINS: u32 = 100_000;
+
+fn world() -> Inventory {
+    let catalog =
+        Catalog::from_files([("items.toml", "[rock]\n[coin.fragments]\nStack.max = 100000")]);
+    Inventory::new(catalog.unwrap()).with_handles(Counter::starting_at(1))
 }
 
-fn main() {
-    let saves = [save_of(1000), save_of(1500)];
-    if let Some(file) = env::var_os("SAVE_FOR_EVER") {
-        for save in saves.iter().cycle() {
-            save.write(&file).unwrap();
-            println!("saved");
-        }
-    }
+fn saves_of_rocks() -> [Save; 2] {
+    [1000, 1500].map(|rocks| {
+        let mut world = world();
+        let pile = world.add_container(ContainerSpec::endless()).unwrap();
+        world.transact(|tx| tx.create("rock", rocks, pile)).unwrap();
+        world.save().unwrap()
+    })
+}
 
-    let folder = tempfile::tempdir().unwrap();
-    let (file, whole) = (folder.path().join("world.json"), saves.map(|save| save.to_json() + "\n"));
-    // A kill in the middle of a write leaves its temporary file, which is how this knows of one.
-    let interrupted = || fs::read_dir(&folder).unwrap().count().saturating_sub(1);
+fn write_one_file_for_ever(file: &Path) {
+    for save in saves_of_rocks().iter().cycle() {
+        save.write(file).unwrap();
+        println!("saved");
+    }
+}
+
+/// One owner pays the other a coin before each write.
+fn write_a_group_for_ever(path: &Path) {
+    let (mut world, mut folder) = (world(), SaveFolder::open(path).unwrap());
+    for owner in OWNERS {
+        world.add_container(ContainerSpec::endless().owner(owner)).unwrap();
+    }
+    let coins = world.transact(|tx| tx.create("coin", COINS, OWNERS[0])).unwrap();
+    while world.transact(|tx| tx.move_part(coins, 1, OWNERS[1])).is_ok() {
+        let taken = world.save_group(OWNERS[0]).unwrap();
+        folder.write(&taken).unwrap();
+        world.mark_stored(&taken);
+        println!("saved");
+    }
+}
+
+/// Kills writers until `check` has said ten times that it caught one in the middle.
+fn kill_writers(job: &str, path: &Path, mut check: impl FnMut() -> bool) {
     let mut delays = (0..1000).map(|step| Duration::from_micros(step * 1700 % 40_000));
-    while interrupted() < 10 {
+    let mut caught = 0;
+    while caught < 10 {
         let mut writer = Command::new(env::current_exe().unwrap())
-            .env("SAVE_FOR_EVER", &file)
+            .env(job, path)
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
@@ -42,6 +65,45 @@ fn main() {
         thread::sleep(delays.next().expect("some kills land in a write"));
         writer.kill().unwrap();
         writer.wait().unwrap();
+        caught += u32::from(check());
+    }
+}
+
+fn one_file_is_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("world.json");
+    let (whole, mut files) = (saves_of_rocks().map(|save| save.to_json() + "\n"), 1);
+    kill_writers("WRITE_ONE_FILE", &file, || {
         assert!(whole.contains(&fs::read_to_string(&file).unwrap()));
+        // A kill in the middle of a write leaves its temporary file.
+        let before = std::mem::replace(&mut files, fs::read_dir(&folder).unwrap().count());
+        files > before
+    });
+}
+
+fn a_group_is_whole() {
+    let path = tempfile::tempdir().unwrap();
+    let coins_in = |saves: [Save; 2]| {
+        let mut world = world();
+        saves.iter().for_each(|save| _ = world.load(save).unwrap());
+        world.items().map(|coins| coins.count()).sum::<u32>()
+    };
+    kill_writers("WRITE_A_GROUP", path.path(), || {
+        let as_left = OWNERS.map(|owner| Save::read(path.path().join(format!("{owner}.json"))));
+        let mut folder = SaveFolder::open(&path).unwrap();
+        assert_eq!(coins_in(OWNERS.map(|owner| folder.read(owner).unwrap().unwrap())), COINS);
+        // Only one of the two files had been replaced.
+        coins_in(as_left.map(Result::unwrap)) != COINS
+    });
+}
+
+fn main() {
+    if let Some(file) = env::var_os("WRITE_ONE_FILE") {
+        write_one_file_for_ever(file.as_ref());
+    } else if let Some(folder) = env::var_os("WRITE_A_GROUP") {
+        write_a_group_for_ever(folder.as_ref());
+    } else {
+        one_file_is_whole();
+        a_group_is_whole();
     }
 }

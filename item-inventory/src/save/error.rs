@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::format::FORMAT;
 
-/// Why a save could not be made, written, read or loaded. Neither the file nor the inventory has
-/// changed.
+/// Why a save could not be made, written, read or loaded. The inventory has not changed, and no
+/// file is left half written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveFileError {

@@ -38,14 +38,8 @@ impl Save {
     /// not replaced, nor is a file that is read-only or cannot be read.
     pub fn write(&self, file: impl AsRef<Path>) -> Result<(), SaveFileError> {
         let file = file.as_ref();
-        let io = |source| SaveFileError::io(file, source);
-        let target = follow_links(file).map_err(io)?;
-        let permissions = replaceable(&target).map_err(io)?;
-        if permissions.is_some() {
-            let format = stored_format(&target).map_err(io)?;
-            refuse_newer(format).map_err(|error| error.in_file(Some(file)))?;
-        }
-        self.replace(&target, permissions).map_err(io)
+        let (target, permissions) = verify_replaceable(file)?;
+        self.replace(&target, permissions).map_err(|source| SaveFileError::io(file, source))
     }
 
     fn replace(&self, file: &Path, permissions: Option<Permissions>) -> io::Result<()> {
@@ -57,10 +51,27 @@ impl Save {
         out.into_inner()?.sync_all()?;
         new.persist(file)?;
         // The new name must outlast a power cut too.
-        #[cfg(unix)]
-        File::open(folder)?.sync_all()?;
-        Ok(())
+        sync_folder(folder)
     }
+}
+
+/// The file that a write would replace, with its permissions if it is there.
+pub(super) fn verify_replaceable(
+    file: &Path,
+) -> Result<(PathBuf, Option<Permissions>), SaveFileError> {
+    let io = |source| SaveFileError::io(file, source);
+    let target = follow_links(file).map_err(io)?;
+    let permissions = writable(&target).map_err(io)?;
+    if permissions.is_some() {
+        let format = stored_format(&target).map_err(io)?;
+        refuse_newer(format).map_err(|error| error.in_file(Some(file)))?;
+    }
+    Ok((target, permissions))
+}
+
+/// Elsewhere than on Unix, a folder cannot be opened for this.
+pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
 /// `None` if the file is longer.
@@ -92,7 +103,7 @@ fn follow_links(file: &Path) -> io::Result<PathBuf> {
 
 /// The permissions of the file that is there, if any. A rename asks only the folder for permission,
 /// so this refuses what a write to the file itself would.
-fn replaceable(file: &Path) -> io::Result<Option<Permissions>> {
+fn writable(file: &Path) -> io::Result<Option<Permissions>> {
     let metadata = match fs::metadata(file) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         found => found?,

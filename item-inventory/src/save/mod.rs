@@ -2,6 +2,7 @@
 
 mod error;
 mod file;
+mod folder;
 #[doc(hidden)]
 pub mod format;
 mod group;
@@ -15,6 +16,7 @@ use std::path::PathBuf;
 use serde::de::IgnoredAny;
 
 pub use self::error::SaveFileError;
+pub use self::folder::SaveFolder;
 use self::format::{Document, FORMAT};
 pub use self::group::GroupSave;
 use self::header::{format_of, refuse_newer};

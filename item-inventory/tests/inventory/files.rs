@@ -35,6 +35,19 @@ fn a_read_only_file_is_left_alone() {
     assert_eq!(fs::read_to_string(&file).unwrap(), "kept");
 }
 
+#[test]
+fn a_group_with_a_file_that_cannot_be_replaced_is_not_written_at_all() {
+    let (path, mut world) = (tempfile::tempdir().unwrap(), crate::operations::town());
+    let coins = create(&mut world, "coin", 9, ANN);
+    world.transact(|tx| tx.move_part(coins, 4, BOB)).unwrap();
+    fs::write(path.path().join("2.json"), r#"{"format":2}"#).unwrap();
+
+    let mut folder = SaveFolder::open(&path).unwrap();
+    let error = folder.write(&world.save_group(ANN).unwrap()).unwrap_err();
+    assert!(error.to_string().contains("2.json: this save has format 2"), "{error}");
+    assert!(folder.read(ANN).unwrap().is_none());
+}
+
 #[cfg(unix)]
 mod unix {
     use std::fs::Permissions;
