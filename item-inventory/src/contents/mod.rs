@@ -227,12 +227,17 @@ impl Contents {
 impl Contents {
     #[inline]
     pub(crate) fn key(&self, item: Handle) -> Result<Key, Refusal> {
-        self.items.key(item).ok_or(Refusal::NoSuchItem { item })
+        let Some(key) = self.items.key(item) else { return Err(Refusal::NoSuchItem { item }) };
+        Ok(key)
     }
 
     #[inline]
     pub(crate) fn existing(&self, container: ContainerId) -> Result<&Container, Refusal> {
-        self.container(container).ok_or(Refusal::NoSuchContainer { container })
+        // `ok_or` would build and drop a refusal on every success.
+        match self.container(container) {
+            Some(found) => Ok(found),
+            None => Err(Refusal::NoSuchContainer { container }),
+        }
     }
 
     /// As `containers_of`, from the one that follows `after`.

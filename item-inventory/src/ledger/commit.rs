@@ -76,7 +76,7 @@ impl Ledger {
                 }
                 Undo::Said(event) => events.push(Event::clone(event)),
                 Undo::Recatalogued(_) => events.push(Event::CatalogChanged),
-                Undo::Placed(_)
+                Undo::Placed(..)
                 | Undo::SetAside(..)
                 | Undo::Cooled(_)
                 | Undo::Spent(_)

@@ -45,7 +45,7 @@ enum Undo {
     Born(Handle),
     Died(Box<Placed>),
     Lifted(Handle, Box<(Position, Cells)>),
-    Placed(Handle),
+    Placed(Handle, ContainerId),
     Counted(Handle, NonZeroU32),
     Edited(Box<Item>),
     SetAside(Handle, Option<Box<BadModules>>),
@@ -158,7 +158,7 @@ impl Ledger {
     }
 
     pub(crate) fn place(&mut self, key: Key, at: Position, cells: Cells) {
-        self.log.push(Undo::Placed(self.contents.items[key].handle()));
+        self.log.push(Undo::Placed(self.contents.items[key].handle(), at.container));
         self.contents.attach(key, at, cells);
     }
 
@@ -253,7 +253,7 @@ impl Ledger {
                 let (at, cells) = *from;
                 contents.attach(key(contents, handle), at, cells)
             }
-            Some(Undo::Placed(handle)) => _ = contents.detach(key(contents, handle)),
+            Some(Undo::Placed(handle, _)) => _ = contents.detach(key(contents, handle)),
             Some(Undo::Counted(handle, count)) => contents.recount(key(contents, handle), count),
             Some(Undo::Edited(item)) => {
                 let key = key(contents, item.handle());

@@ -32,10 +32,8 @@ impl Parties {
             // A bag that has since moved or ended has an entry of its own, for where it was.
             let container = match undo {
                 Undo::Lifted(_, from) => Some(from.0.container),
-                Undo::Placed(item) | Undo::Counted(item, _) => {
-                    contents.item(*item).map(|item| item.container)
-                }
-                Undo::Opened(id) => Some(*id),
+                Undo::Counted(item, _) => contents.item(*item).map(|item| item.container),
+                Undo::Placed(_, id) | Undo::Opened(id) => Some(*id),
                 Undo::Closed(id, spec) | Undo::Respecified(id, spec) if spec.kind != Kind::Bag => {
                     let before = Party::of(*id, spec);
                     self.changed.push(before);
