@@ -65,7 +65,10 @@ pub fn run(table: &mut Table) {
 
 /// The second size is ten times the work of the first.
 fn compare(table: &mut Table, work: &str, [small, large]: [u32; 2], job: impl Fn(u32) -> Duration) {
-    let [less, more] = race_parts(10, [&mut || job(small), &mut || job(large)]);
+    // A short run slips between the machine's interruptions, and a long one cannot. So the small
+    // size counts as the mean of ten runs.
+    let mut ten_small = || (0..10).map(|_| job(small)).sum::<Duration>() / 10;
+    let [less, more] = race_parts(10, [&mut ten_small, &mut || job(large)]);
     let beside = (&*small.to_string(), less);
     table.ratio(&format!("{work}: {large}"), more, beside, Target::AtMost(15.0));
 }
