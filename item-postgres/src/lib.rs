@@ -30,6 +30,7 @@ mod character;
 mod error;
 mod handles;
 mod migrations;
+mod pending;
 mod statement;
 mod store;
 mod stuck;

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use item_core::Handle;
 use item_inventory::{__internal, GroupSave, OwnerId, Save};
-use sqlx::{PgConnection, PgPool, PgTransaction};
+use sqlx::{PgPool, PgTransaction};
 
-use crate::changes::Changes;
-use crate::stuck::storable_entries;
-use crate::{Character, Handles, StoreError, Stuck};
+use crate::pending::{self, Pending};
+use crate::{Character, Handles, StoreError};
 
 /// The characters in one database. A clone shares the connections.
 ///
@@ -66,7 +64,7 @@ impl Store {
             let cause = "it is in the group, and not among the characters".to_owned();
             return Err(StoreError::WrongSave { character, cause });
         }
-        self.write(pending).await
+        pending::write(pending, &self.pool).await
     }
 
     /// Saves several characters, all or none. Take their saves at one moment.
@@ -101,82 +99,13 @@ impl Store {
             Ok(Pending::new(character, save))
         });
         let pending = pending.collect::<Result<_, _>>()?;
-        self.write(pending).await
-    }
-
-    async fn write(&self, mut pending: Vec<Pending<'_>>) -> Result<(), StoreError> {
-        let mut connection = self.pool.acquire().await?;
-        loop {
-            let pairs: Vec<_> = pending.iter().map(|one| (&*one.character, &one.save)).collect();
-            match Changes::of(&pairs)?.write(&mut connection).await {
-                Err(StoreError::Conflict { character: stale }) => {
-                    for one in pending.iter_mut().filter(|one| one.character.id() == stale) {
-                        one.character.catch_up(&mut connection).await?;
-                    }
-                }
-                Err(StoreError::Unstorable { item, cause }) => {
-                    fall_back(&mut pending, item, cause, &mut connection).await?;
-                }
-                written => break written?,
-            }
-        }
-        pending.into_iter().for_each(|one| one.character.advance(one.save, one.stuck));
-        Ok(())
+        pending::write(pending, &self.pool).await
     }
 
     /// For several statements, at the level that each of them asks for. [`finish`] must follow.
     pub(crate) async fn begin(&self) -> Result<PgTransaction<'static>, sqlx::Error> {
         self.pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await
     }
-}
-
-/// A character with what it is about to be.
-struct Pending<'a> {
-    character: &'a mut Character,
-    save: Save,
-    stuck: Vec<Stuck>,
-}
-
-impl<'a> Pending<'a> {
-    fn new(character: &'a mut Character, save: &Save) -> Pending<'a> {
-        Pending { character, save: save.clone(), stuck: Vec::new() }
-    }
-}
-
-/// Replaces a list that PostgreSQL has refused. The item's owner, place and count are still saved,
-/// or it could be doubled.
-async fn fall_back(
-    pending: &mut [Pending<'_>],
-    item: Handle,
-    cause: String,
-    connection: &mut PgConnection,
-) -> Result<(), StoreError> {
-    // It may have changed hands.
-    let mut stored = pending.iter().flat_map(|one| &one.character.document().items);
-    let stored = stored.find(|old| old.handle == item).map(|old| old.state_modules.clone());
-    for one in pending {
-        let document = __internal::document(&one.save);
-        let Some(index) = document.items.iter().position(|new| new.handle == item) else {
-            continue;
-        };
-        if one.stuck.iter().any(|stuck| stuck.item == item) {
-            // The list was not the trouble.
-            break;
-        }
-        let mut document = document.clone();
-        let list = &mut document.items[index].state_modules;
-        let (storable, outcome) = match stored {
-            Some(stored) => (stored, "its modules stay as they were last stored"),
-            None => {
-                (storable_entries(list, connection).await?, "it is stored without some entries")
-            }
-        };
-        *list = storable;
-        one.save = __internal::save(document);
-        one.stuck.push(Stuck { item, reason: format!("{outcome}: {cause}") });
-        return Ok(());
-    }
-    Err(StoreError::Unstorable { item, cause })
 }
 
 /// Commits what went well. A transaction that is only dropped keeps its locks until the runtime next
