@@ -96,3 +96,23 @@ async fn a_damaged_row_is_left_out_and_left_alone_until_it_is_mended() {
     database.run(&change("[]", 1000)).await;
     ada.assert_stored().await;
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_list_that_cannot_be_loaded_goes_to_recovery_and_stays_in_its_row() {
+    let database = Database::new().await;
+    let mut ada = Player::join(&database.store, ADA).await;
+    let odd = ada.get("rock", 1);
+    ada.save().await.unwrap();
+
+    let too_deep = format!("[{}{}]", "[".repeat(120), "]".repeat(120));
+    let too_long = json!(vec![json!({"StructName": "Many", "Data": {}}); 2000]).to_string();
+    for list in [too_deep, too_long] {
+        database.set_modules(odd, &list).await;
+        let before = database.modules(odd).await;
+        let mut later = Player::join(&database.store, ADA).await;
+        assert_eq!(later.world.recovery(ADA), Some(later.world.item(odd).unwrap().container()));
+        later.save().await.unwrap();
+        assert_eq!(database.modules(odd).await, before);
+    }
+}

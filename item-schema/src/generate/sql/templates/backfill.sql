@@ -41,7 +41,8 @@ BEGIN
         SELECT bool_and(has_table_privilege(progress.typrelid, privilege))
         FROM unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) AS privilege
     ) THEN
-        SELECT md5(string_agg(prosrc, '' ORDER BY prosrc COLLATE "C")) INTO functions FROM pg_proc
+        SELECT encode(sha256(convert_to(string_agg(prosrc, '' ORDER BY prosrc COLLATE "C"), 'UTF8')), 'hex')
+        INTO functions FROM pg_proc
         WHERE pronamespace = progress.typnamespace AND starts_with(proname, 'items_');
         SELECT run.last_key INTO resumed_at FROM ${body_schema}item_migration_progress AS run
         WHERE run.role = current_user AND run.functions = functions;
