@@ -21,9 +21,13 @@ pub(crate) struct Store {
     index: HashTable<Key>,
 }
 
+/// Items that were made together are often used together, so each four consecutive handles get
+/// adjacent buckets, and share a cache line. Longer runs would lengthen the probes.
 #[inline]
 fn hash(handle: Handle) -> u64 {
-    FxBuildHasher.hash_one(handle.get())
+    let (run, offset) = (handle.get() / 4, handle.get() % 4);
+    // The table takes the bucket from the lowest bits, and tells neighbours apart by the highest.
+    (FxBuildHasher.hash_one(run) << 2) ^ offset ^ (offset << 62)
 }
 
 #[inline]
