@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::mem;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use item_core::Handle;
 
@@ -20,12 +20,34 @@ pub struct Subscription {
 /// Keeps every event until it is drained, for a game that handles them once a frame. Dropping it
 /// ends that.
 #[derive(Debug)]
-pub struct EventQueue(Arc<Mutex<Vec<Event>>>);
+pub struct EventQueue(Arc<Mutex<Queued>>);
+
+#[derive(Debug, Default)]
+struct Queued {
+    events: Vec<Event>,
+    is_paused: bool,
+}
 
 impl EventQueue {
     /// Takes the events since the last call, oldest first.
     pub fn drain(&self) -> Vec<Event> {
-        mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        mem::take(&mut self.lock().events)
+    }
+
+    /// While it is paused, it misses events.
+    pub(crate) fn set_paused(&self, is_paused: bool) {
+        self.lock().is_paused = is_paused;
+    }
+
+    fn extend(&self, events: &[Event]) {
+        let mut queued = self.lock();
+        if !queued.is_paused {
+            queued.events.extend_from_slice(events);
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Queued> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -37,7 +59,7 @@ pub(crate) struct Listeners {
     pub instances: Instances,
     /// Those of the last commit.
     pub events: Vec<Event>,
-    queues: Vec<Weak<Mutex<Vec<Event>>>>,
+    queues: Vec<Weak<Mutex<Queued>>>,
     observers: Vec<(u64, Observer)>,
     watchers: BTreeMap<Handle, Vec<(u64, Watcher)>>,
     subscriptions: u64,
@@ -85,14 +107,8 @@ impl Listeners {
     #[inline]
     pub(crate) fn tell(&mut self, contents: &Contents, is_snapshot: bool) {
         let told = if is_snapshot { &[Event::Reset] } else { &self.events[..] };
-        self.queues.retain(|queue| {
-            let queue = queue.upgrade();
-            queue
-                .inspect(|queue| {
-                    queue.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(told)
-                })
-                .is_some()
-        });
+        self.queues
+            .retain(|queue| queue.upgrade().map(|queue| EventQueue(queue).extend(told)).is_some());
         let mut panics = Deferred::default();
         self.instances.follow(&self.events, contents, &mut panics);
         for (_, observer) in &mut self.observers {
@@ -187,3 +203,19 @@ macro_rules! listenable {
 }
 
 pub(crate) use listenable;
+
+#[cfg(test)]
+mod tests {
+    use item_core::Catalog;
+
+    use crate::replication::Server;
+    use crate::{ContainerSpec, Inventory};
+
+    #[test]
+    fn a_dropped_server_leaves_no_listener() {
+        let mut world = Inventory::new(Catalog::default());
+        drop(Server::new(&mut world));
+        world.add_container(ContainerSpec::list(1)).unwrap();
+        assert!(world.listeners.queues.is_empty() && world.listeners.observers.is_empty());
+    }
+}

@@ -2,8 +2,6 @@
 
 use std::num::NonZeroU32;
 
-use item_core::SaveError;
-
 use super::Audience;
 use super::backlog::{Marks, Part};
 use super::client::Client;
@@ -20,10 +18,10 @@ pub(super) struct Composer<'a> {
 }
 
 impl Composer<'_> {
-    pub(super) fn update(&self, sequence: u64) -> Result<Update, SaveError> {
+    pub(super) fn update(&self, sequence: u64) -> Update {
         let Client { backlog, owner, epoch, .. } = self.client;
         let base = (!backlog.needs_snapshot()).then_some(backlog.acknowledged);
-        let mut entries = if base.is_some() { self.changes()? } else { self.everything()? };
+        let mut entries = if base.is_some() { self.changes() } else { self.everything() };
         if base.is_none_or(|base| backlog.cooldowns > base) {
             let running = self
                 .contents
@@ -37,21 +35,21 @@ impl Composer<'_> {
                 .iter()
                 .map(|(_, request, answer)| Entry::Answer(*request, answer.clone())),
         );
-        Ok(Update { epoch: *epoch, sequence, base, entries })
+        Update { epoch: *epoch, sequence, base, entries }
     }
 
-    fn everything(&self) -> Result<Vec<Entry>, SaveError> {
+    fn everything(&self) -> Vec<Entry> {
         let mut entries = Vec::new();
         for (id, audience) in &self.client.view {
             entries.push(Entry::Container(describe(&self.contents.containers[id])));
             for item in self.contents.items_within(*id) {
-                entries.push(self.item(item, *audience, None)?);
+                entries.push(self.item(item, *audience, None));
             }
         }
-        Ok(entries)
+        entries
     }
 
-    fn changes(&self) -> Result<Vec<Entry>, SaveError> {
+    fn changes(&self) -> Vec<Entry> {
         let (Client { backlog, view, .. }, mut entries) = (self.client, Vec::new());
         for id in backlog.containers.keys() {
             entries.push(match self.contents.container(*id).filter(|_| view.contains_key(id)) {
@@ -62,21 +60,16 @@ impl Composer<'_> {
         for (handle, marks) in &backlog.items {
             let audience = root_of(*handle, self.contents).and_then(|root| view.get(&root));
             entries.push(match self.contents.item(*handle).zip(audience) {
-                Some((item, audience)) => self.item(item, *audience, Some(marks))?,
+                Some((item, audience)) => self.item(item, *audience, Some(marks)),
                 None => Entry::ItemGone(handle.get()),
             });
         }
         entries.extend(backlog.notes.iter().map(|(at, note)| Entry::Note(*at, note.clone())));
-        Ok(entries)
+        entries
     }
 
     /// Without `marks`, all of it.
-    fn item(
-        &self,
-        item: &Placed,
-        audience: Audience,
-        marks: Option<&Marks>,
-    ) -> Result<Entry, SaveError> {
+    fn item(&self, item: &Placed, audience: Audience, marks: Option<&Marks>) -> Entry {
         let changed_at = |part| {
             marks.map(|marks| marks.of(part)).filter(|at| *at > self.client.backlog.acknowledged)
         };
@@ -109,12 +102,12 @@ impl Composer<'_> {
             fields.push(Field::Tags(item.tags().iter().cloned().collect()));
         }
         if wants(Part::Modules, item.modules().is_empty()) {
-            let shown = self.filters.apply(item.modules(), audience)?;
+            let shown = self.filters.apply(item, audience);
             fields
                 .extend(shown.or_else(|| (!is_whole).then(|| "[]".to_owned())).map(Field::Modules));
         }
         fields.extend(changed_at(Part::Modules).map(Field::Dirty));
-        Ok(Entry::Item(item.handle().get(), fields))
+        Entry::Item(item.handle().get(), fields)
     }
 }
 

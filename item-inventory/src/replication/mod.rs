@@ -33,7 +33,6 @@ mod backlog;
 mod client;
 mod compose;
 mod filters;
-mod inbox;
 mod overrides;
 mod packet;
 mod replica;

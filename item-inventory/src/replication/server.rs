@@ -5,13 +5,12 @@ use item_core::{SaveError, StateModule};
 use super::client::Client;
 use super::compose::Composer;
 use super::filters::Filters;
-use super::inbox::Inbox;
 use super::packet::{Message, Reply, malformed};
 use super::routing::Router;
 use super::{Access, Audience, ClientId, PacketError, Request};
 use crate::handles::nanoseconds;
 use crate::panics::Deferred;
-use crate::{Container, ContainerId, Contents, Inventory, OwnerId, Refusal};
+use crate::{Container, ContainerId, Contents, EventQueue, Inventory, OwnerId, Refusal};
 
 /// Once the requests of a packet have been about so many items, the rest wait. The replica sends
 /// them again in its next packet.
@@ -24,7 +23,8 @@ type Guard = dyn Fn(OwnerId, &Request, &Contents) -> Result<(), Refusal> + Send 
 /// It does no I/O and trusts its caller to know which client a packet came from. The
 /// [module's page](super) has an example.
 pub struct Server {
-    events: Inbox,
+    /// Paused while nobody is connected, since a game need not call such a server.
+    events: EventQueue,
     router: Router,
     filters: Filters,
     guards: Vec<Box<Guard>>,
@@ -36,8 +36,10 @@ impl Server {
     /// A server with no clients. While it has any, it keeps the inventory's events until the next call
     /// of [`packet`](Server::packet).
     pub fn new(inventory: &mut Inventory) -> Server {
+        let events = inventory.event_queue();
+        events.set_paused(true);
         Server {
-            events: Inbox::new(inventory),
+            events,
             router: Router::default(),
             filters: Filters::default(),
             guards: Vec::new(),
@@ -69,7 +71,7 @@ impl Server {
     /// [`Replica`](super::Replica) needs a connection of its own.
     pub fn connect(&mut self, inventory: &Inventory, owner: OwnerId) -> ClientId {
         self.catch_up(inventory);
-        self.events.open();
+        self.events.set_paused(false);
         self.last_epoch = nanoseconds().max(self.last_epoch + 1);
         let id = ClientId(self.last_epoch);
         self.router.connect(id, Client::new(owner, self.last_epoch), inventory);
@@ -80,9 +82,7 @@ impl Server {
     pub fn disconnect(&mut self, inventory: &Inventory, client: ClientId) {
         self.catch_up(inventory);
         self.router.disconnect(client, inventory);
-        if self.router.clients.is_empty() {
-            self.events.close();
-        }
+        self.events.set_paused(self.router.clients.is_empty());
     }
 
     /// Opens, shows or hides a container for one client. A bag goes by the container that it is in,
@@ -104,7 +104,8 @@ impl Server {
     /// Each packet makes the earlier ones needless, so call this at the rate that you want to send.
     /// A snapshot is repeated until it is acknowledged, and later changes follow it.
     ///
-    /// It is an error if a filter returns a module that cannot be saved.
+    /// It never fails. A module that cannot be saved, as a filter may return, is not sent, and is
+    /// logged as a warning.
     pub fn packet(
         &mut self,
         inventory: &Inventory,
@@ -117,7 +118,7 @@ impl Server {
         }
         let Some(sequence) = client.backlog.next_packet() else { return Ok(None) };
         let composer = Composer { client, contents: inventory, filters: &self.filters };
-        let packet = composer.update(sequence)?.encode();
+        let packet = composer.update(sequence).encode();
         let has_cooldowns = inventory.cooldowns_of(Some(client.owner)).next().is_some();
         client.backlog.keep_snapshot(&packet, has_cooldowns);
         Ok(Some(packet))

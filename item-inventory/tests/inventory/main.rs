@@ -18,6 +18,7 @@ mod replicas;
 mod requests;
 mod rollbacks;
 mod saves;
+mod shared_state;
 mod soak;
 mod sockets;
 mod spending;

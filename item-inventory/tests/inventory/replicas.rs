@@ -107,6 +107,27 @@ fn secrets_are_never_sent() {
 }
 
 #[test]
+fn a_filtered_module_that_cannot_be_saved_is_left_out_and_the_rest_is_sent() {
+    let (mut world, [pack]) = with([ContainerSpec::list(4)]);
+    let server = Server::new(&mut world)
+        .with_filter(|curse: Curse, _| Some(Curse { power: 1.0 / curse.power }));
+    let mut link = Link::to(server, &mut world);
+    let rock = create(&mut world, "rock", 1, pack);
+    let list =
+        r#"[{"StructName":"Curse","Data":{"power":2}},{"StructName":"Veil","Data":{"secret":""}}]"#;
+    set_modules(&mut world, rock, list);
+    link.settle(&mut world);
+    assert_eq!(link.replica.item(rock).unwrap().curse(), Some(&Curse { power: 0.5 }));
+
+    world.transact(|tx| tx.edit(rock, |curse: &mut Curse| curse.power = 0.0)).unwrap();
+    create(&mut world, "coin", 3, pack);
+    link.settle(&mut world);
+    let shown = link.replica.item(rock).unwrap();
+    assert!(shown.curse().is_none() && shown.veil().is_some());
+    assert_eq!(link.replica.total(ANN, "coin"), 3);
+}
+
+#[test]
 fn an_older_client_holds_a_module_and_shows_an_item_that_it_does_not_know() {
     let (mut world, [pack]) = with([ContainerSpec::list(4)]);
     let bag = create(&mut world, "bag", 1, pack);
