@@ -1,8 +1,10 @@
 //! A file for each owner, of which several can be replaced as one.
 
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
 
 use super::file::{sync_folder, verify_replaceable};
 use crate::{GroupSave, OwnerId, Save, SaveFileError};
@@ -11,8 +13,10 @@ use crate::{GroupSave, OwnerId, Save, SaveFileError};
 const DRAFT: &str = ".draft";
 /// Once the draft has this name the write has happened, and whoever finds it completes it.
 const JOURNAL: &str = ".journal";
+/// An empty file, which is locked while the folder is open.
+const LOCK: &str = ".lock";
 
-/// A folder with a save for each owner, such as `7.json`. One process at a time may use it.
+/// A folder with a save for each owner, such as `7.json`. It can be open only once at a time.
 ///
 /// ```
 /// # use item_inventory::{ContainerSpec, Inventory, OwnerId, SaveFolder};
@@ -29,32 +33,53 @@ const JOURNAL: &str = ".journal";
 #[derive(Debug)]
 pub struct SaveFolder {
     path: PathBuf,
+    lock: File,
+    /// For each owner, the serial number of the latest save that may have reached its file.
+    written: FxHashMap<OwnerId, u64>,
 }
 
 impl SaveFolder {
     /// Opens a folder, which is made if it is not there, and completes a write that was interrupted.
+    ///
+    /// It is an error of the kind [`ResourceBusy`](ErrorKind::ResourceBusy) if the folder is open
+    /// already, here or in another process.
     pub fn open(path: impl AsRef<Path>) -> Result<SaveFolder, SaveFileError> {
-        let mut folder = SaveFolder { path: path.as_ref().to_owned() };
-        at(&folder.path, fs::create_dir_all)?;
+        let path = path.as_ref().to_owned();
+        at(&path, fs::create_dir_all)?;
+        let lock = at(&path.join(LOCK), lock)?;
+        let mut folder = SaveFolder { path, lock, written: FxHashMap::default() };
         folder.complete()?;
         Ok(folder)
     }
 
-    /// An owner's save, or `None` for one who was never stored.
+    /// An owner's save, or `None` for one who was never stored. It is an error if the file has
+    /// anyone else's containers, as a copy of another owner's does.
     pub fn read(&mut self, owner: OwnerId) -> Result<Option<Save>, SaveFileError> {
         self.complete()?;
-        match Save::read(file_of(owner, &self.path)) {
+        let file = file_of(owner, &self.path);
+        let save = match Save::read(&file) {
             Err(SaveFileError::Io { source, .. }) if source.kind() == ErrorKind::NotFound => {
-                Ok(None)
+                return Ok(None);
             }
-            read => read.map(Some),
+            read => read?,
+        };
+        match save.document.containers.iter().position(|container| container.owner != Some(owner)) {
+            None => Ok(Some(save)),
+            Some(index) => Err(SaveFileError::invalid(
+                format_args!("containers[{index}].owner"),
+                format_args!("this file is for owner {owner}, and that container is not theirs"),
+            )
+            .in_file(Some(&file))),
         }
     }
 
     /// Replaces the file of each owner in a group, as [`Save::write`] does. However the process ends,
     /// and after an error too, all of them [read](SaveFolder::read) as the old or all as the new.
+    ///
+    /// It is an error if a save of one of them that was taken later has been given to it already.
     pub fn write(&mut self, group: &GroupSave) -> Result<(), SaveFileError> {
         self.complete()?;
+        self.keep_order(group)?;
         let write_into = |folder: &Path| {
             group.saves().try_for_each(|(owner, save)| save.write(file_of(owner, folder)))
         };
@@ -75,6 +100,20 @@ impl SaveFolder {
         self.complete()
     }
 
+    /// An earlier save would bring back items that a later one has stored with somebody else.
+    fn keep_order(&mut self, group: &GroupSave) -> Result<(), SaveFileError> {
+        let owners = group.group().owners();
+        let has_later = |owner: &&OwnerId| self.written.get(*owner) > Some(&group.serial);
+        if let Some(owner) = owners.iter().find(has_later) {
+            let cause =
+                "a later save came first; write saves in the order in which they were taken";
+            let file = file_of(*owner, &self.path);
+            return Err(SaveFileError::invalid("", cause).in_file(Some(&file)));
+        }
+        self.written.extend(owners.iter().map(|owner| (*owner, group.serial)));
+        Ok(())
+    }
+
     /// Copies the journal's saves to their files. To do that twice does no harm.
     fn complete(&mut self) -> Result<(), SaveFileError> {
         let journal = self.path.join(JOURNAL);
@@ -89,6 +128,26 @@ impl SaveFolder {
         }
         at(&journal, fs::remove_dir_all)?;
         at(&self.path, sync_folder)
+    }
+}
+
+impl Drop for SaveFolder {
+    fn drop(&mut self) {
+        // Closing the file is not enough while a child process that is starting has a copy of it.
+        _ = self.lock.unlock();
+    }
+}
+
+/// The system releases the lock however the process ends.
+fn lock(path: &Path) -> io::Result<File> {
+    let file = File::options().write(true).create(true).truncate(false).open(path)?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(io::Error::new(
+            ErrorKind::ResourceBusy,
+            "this folder of saves is open already, in this process or another",
+        )),
+        Err(TryLockError::Error(error)) if error.kind() != ErrorKind::Unsupported => Err(error),
+        _ => Ok(file),
     }
 }
 

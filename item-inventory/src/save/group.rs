@@ -1,6 +1,7 @@
 //! Saves and discards, as one, the owners who have exchanged items.
 
 use std::convert::Infallible;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::exchange::Moment;
 use crate::{ExchangeGroup, Inventory, OwnerId, Save, SaveFileError};
@@ -31,7 +32,11 @@ pub struct GroupSave {
     /// In the order of the group's owners.
     saves: Vec<Save>,
     taken_at: Moment,
+    /// It is higher in one that was taken later, from any inventory of this process.
+    pub(super) serial: u64,
 }
+
+static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
 
 impl GroupSave {
     /// The group as it was when this was taken.
@@ -63,7 +68,8 @@ impl Inventory {
             self.save_owner(owner)
         });
         let saves = saves.collect::<Result<_, _>>()?;
-        Ok(GroupSave { group, saves, taken_at: self.exchanges.now() })
+        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
+        Ok(GroupSave { group, saves, taken_at: self.exchanges.now(), serial })
     }
 
     /// Tells the inventory that all of these saves are stored, which ends the links between them.

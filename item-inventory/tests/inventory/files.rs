@@ -48,6 +48,40 @@ fn a_group_with_a_file_that_cannot_be_replaced_is_not_written_at_all() {
     assert!(folder.read(ANN).unwrap().is_none());
 }
 
+#[test]
+fn a_folder_is_open_once_at_a_time() {
+    let path = tempfile::tempdir().unwrap();
+    let first = SaveFolder::open(&path).unwrap();
+    let error = SaveFolder::open(&path).unwrap_err();
+    assert!(error.to_string().contains("is open already"), "{error}");
+    drop(first);
+    SaveFolder::open(&path).unwrap();
+}
+
+#[test]
+fn an_earlier_save_does_not_replace_a_later_one() {
+    let (path, mut world) = (tempfile::tempdir().unwrap(), crate::operations::town());
+    let coins = create(&mut world, "coin", 9, ANN);
+    let earlier = world.save_group(ANN).unwrap();
+    world.transact(|tx| tx.move_part(coins, 4, BOB)).unwrap();
+    let later = world.save_group(ANN).unwrap();
+
+    let mut folder = SaveFolder::open(&path).unwrap();
+    (0..2).for_each(|_| folder.write(&later).unwrap());
+    let error = folder.write(&earlier).unwrap_err();
+    assert!(error.to_string().contains("1.json: a later save came first"), "{error}");
+    let stored = folder.read(ANN).unwrap().unwrap();
+    assert_eq!(stored.to_json(), world.save_owner(ANN).unwrap().to_json());
+}
+
+#[test]
+fn a_copy_of_another_owners_file_is_refused() {
+    let path = tempfile::tempdir().unwrap();
+    save().write(path.path().join("2.json")).unwrap();
+    let error = SaveFolder::open(&path).unwrap().read(BOB).unwrap_err().to_string();
+    assert!(error.contains("2.json: containers[0].owner: this file is for owner 2"), "{error}");
+}
+
 #[cfg(unix)]
 mod unix {
     use std::fs::Permissions;
