@@ -1,9 +1,11 @@
 //! The generated C# beside `items validate` and the loader.
 
+mod conformance;
 mod corners;
 
 use std::sync::LazyLock;
 
+use item_conformance::{Allowance, Runtime, hex};
 use item_core::__internal::{Json, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
 use item_core::{Registry, StateModule, StateModules};
 use item_schema::__internal::generate;
@@ -18,6 +20,8 @@ use serde::Deserialize;
 use crate::dotnet::{Program, folder};
 use crate::sql::agreement::{Gadget, MIGRATES, STICKS};
 use crate::tools::run;
+
+static OUTER_PATH: Allowance = Allowance::named("csharp-names-the-outer-value", Runtime::CSharp);
 
 /// A contract, the namespace of its C#, and the newest build of its game.
 struct Subject<'a> {
@@ -79,6 +83,9 @@ static HARNESS: LazyLock<Program> = LazyLock::new(|| {
     {
         generate::csharp(&contract, namespace).unwrap().write(&generated.join(namespace)).unwrap();
     }
+    for (namespace, contract) in conformance::contracts() {
+        generate::csharp(&contract, &namespace).unwrap().write(&generated.join(namespace)).unwrap();
+    }
     let property = format!("-p:Generated={}", generated.display());
     Program::build("interop/csharp/Harness.csproj", &[&property])
 });
@@ -100,16 +107,16 @@ struct Entry {
 
 /// What C# makes of each payload. `None` is no list.
 fn read(namespace: &str, mode: &str, payloads: &[impl AsRef<[u8]>]) -> Vec<Option<List>> {
-    let hex = |bytes: &[u8]| -> String {
-        let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        digits.filter_map(|digit| char::from_digit(digit.into(), 16)).chain(['\n']).collect()
-    };
-    let input: String = payloads.iter().map(|payload| hex(payload.as_ref())).collect();
+    let input: String = payloads.iter().map(|payload| hex(payload.as_ref()) + "\n").collect();
     let output = run(HARNESS.command().args(["judge", namespace, mode]), &input);
     let lists: Vec<Option<List>> =
         output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(lists.len(), payloads.len());
     lists
+}
+
+fn is_inside(inner: &str, outer: &str) -> bool {
+    !outer.is_empty() && inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with(['.', '[']))
 }
 
 impl Subject<'_> {
@@ -145,15 +152,10 @@ impl Subject<'_> {
             );
             assert_eq!(theirs.read, theirs.path.is_none());
             if !theirs.valid {
-                // In a foreign value, and in a variant that is misspelled, Rust looks further in.
                 let path = theirs.path.as_deref().unwrap();
-                let is_found =
-                    ours.findings().iter().any(|finding| match finding.path().strip_prefix(path) {
-                        Some(rest) => {
-                            rest.is_empty() || !path.is_empty() && rest.starts_with(['.', '['])
-                        }
-                        None => false,
-                    });
+                let paths = || ours.findings().iter().map(|finding| finding.path());
+                let is_found = paths().any(|ours| ours == path)
+                    || OUTER_PATH.excuses(paths().any(|ours| is_inside(ours, path)));
                 assert!(is_found, "{}", context());
             }
         }
@@ -193,6 +195,7 @@ impl Subject<'_> {
 #[ignore = "needs .NET"]
 fn the_reader_gives_our_verdicts_on_every_field_type() {
     every().agrees_on(&[payloads(4000, false), payloads(4000, true)].concat());
+    OUTER_PATH.assert_used();
 }
 
 #[test]

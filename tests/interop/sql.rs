@@ -2,6 +2,7 @@
 
 pub mod agreement;
 mod backfill;
+mod conformance;
 mod deployment;
 mod names;
 mod views;

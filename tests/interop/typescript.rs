@@ -1,5 +1,6 @@
 //! The generated TypeScript, compiled by tsc and run by Node, beside the validator and the loader.
 
+mod conformance;
 mod handwritten;
 pub mod project;
 mod steps;
@@ -7,6 +8,7 @@ mod steps;
 use std::fs;
 use std::sync::LazyLock;
 
+use item_conformance::{Allowance, Runtime};
 use item_core::{Fragment, Registry, StateModules};
 use item_schema::{Contract, Validator};
 use item_tests::awkward::AWKWARD;
@@ -18,9 +20,12 @@ use serde_json::json;
 use self::project::{Outcome, Project};
 use crate::tools::run;
 
-/// These round to an `f32` in range. The validator refuses them, but beside another mistake does
-/// not list them, where the reader may name them first.
-const JUST_PAST_A_BOUND: [&str; 2] = ["3.40282355e38", "0.100000001"];
+static KEY_AS_SPELLED: Allowance =
+    Allowance::named("typescript-names-a-key-as-spelled", Runtime::TypeScript);
+static VARIANT_KEY: Allowance =
+    Allowance::named("typescript-may-name-a-variants-key", Runtime::TypeScript);
+static JUST_PAST_A_BOUND: Allowance =
+    Allowance::named("typescript-reports-a-near-bound-first", Runtime::TypeScript);
 
 static AWKWARD_CONTRACT: LazyLock<Contract> =
     LazyLock::new(|| Contract::read(exported(&AWKWARD)).unwrap());
@@ -55,10 +60,8 @@ fn agrees(
             assert_eq!(outcome.entries.len(), verdict.entries().len(), "{case}");
             for (theirs, ours) in outcome.entries.iter().zip(verdict.entries()) {
                 assert_eq!(theirs.status != "invalid", ours.is_valid(), "{case}");
-                if let [finding] = ours.findings()
-                    && !JUST_PAST_A_BOUND.iter().any(|number| list.contains(number))
-                {
-                    assert!(is_same_place(&theirs.path, finding.path()), "{case}");
+                if let [finding] = ours.findings() {
+                    assert!(is_allowed_path(&theirs.path, finding.path(), list), "{case}");
                 }
             }
             match &outcome.written {
@@ -73,15 +76,18 @@ fn agrees(
     strict
 }
 
-/// The validator names a misspelled key as it should be, and the reader as it is. Of an object
-/// that is no variant, either may name the key in it.
-fn is_same_place(theirs: &str, ours: &str) -> bool {
-    let (theirs, ours) = (theirs.to_ascii_lowercase(), ours.to_ascii_lowercase());
-    let is_just_inside = |inner: &str, outer: &str| {
-        let rest = inner.strip_prefix(outer).filter(|_| !outer.is_empty());
-        rest.is_some_and(|rest| rest.rfind(['.', '[']) == Some(0))
-    };
-    theirs == ours || is_just_inside(&theirs, &ours) || is_just_inside(&ours, &theirs)
+/// Whether the reader may report `theirs` where the validator reports `ours`.
+fn is_allowed_path(theirs: &str, ours: &str, list: &str) -> bool {
+    theirs == ours
+        || KEY_AS_SPELLED.excuses(theirs.eq_ignore_ascii_case(ours))
+        || VARIANT_KEY.excuses(is_just_inside(theirs, ours) || is_just_inside(ours, theirs))
+        || JUST_PAST_A_BOUND.excuses_text(list)
+}
+
+fn is_just_inside(inner: &str, outer: &str) -> bool {
+    let (inner, outer) = (inner.to_ascii_lowercase(), outer.to_ascii_lowercase());
+    let rest = inner.strip_prefix(&outer).filter(|_| !outer.is_empty());
+    rest.is_some_and(|rest| rest.rfind(['.', '[']) == Some(0))
 }
 
 fn count(outcomes: &[Outcome], status: &str) -> usize {
@@ -97,6 +103,8 @@ fn verdicts_are_the_validators_and_what_is_written_loads_as_equal() {
     let outcomes = agrees(&project, "fields", (&CONTRACT, &REGISTRY), &lists);
     assert!(count(&outcomes, "read") > 2000 && count(&outcomes, "invalid") > 2000);
     assert_eq!(count(&outcomes, "carried"), 0);
+    KEY_AS_SPELLED.assert_used();
+    VARIANT_KEY.assert_used();
 }
 
 #[test]
@@ -118,6 +126,7 @@ fn the_reader_and_the_loader_migrate_alike() {
             assert_eq!(history.load(written), history.load(json));
         }
     }
+    JUST_PAST_A_BOUND.assert_used();
 }
 
 #[test]

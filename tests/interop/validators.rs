@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use item_conformance::{Allowance, Runtime};
 use item_core::{Fragment, Registry};
 use item_schema::{Contract, Finding, Validator};
 use item_tests::mutate::{mutated, payloads};
@@ -14,6 +15,8 @@ use crate::tools::run;
 
 const AJV: [&str; 2] = ["node", "interop/ajv_verdicts.js"];
 const PYTHON: [&str; 2] = ["python3", "interop/python_verdicts.py"];
+
+static BEYOND_SCHEMAS: Allowance = Allowance::named("a-schema-sees-less", Runtime::Bundle);
 
 fn verdicts([program, script]: [&str; 2], schema: &Path, payloads: &[String]) -> Vec<bool> {
     let file = NamedTempFile::new().unwrap();
@@ -47,7 +50,7 @@ fn agrees(tool: [&str; 2], folder: &Path, payloads: &[String]) {
             if ours.is_valid() != theirs {
                 let said: Vec<String> = ours.findings().map(ToString::to_string).collect();
                 assert!(
-                    theirs && ours.findings().all(is_beyond_schemas),
+                    theirs && BEYOND_SCHEMAS.excuses(ours.findings().all(is_beyond_schemas)),
                     "{bundle}: {json}\n{said:?}"
                 );
                 gaps += 1;
@@ -60,6 +63,7 @@ fn agrees(tool: [&str; 2], folder: &Path, payloads: &[String]) {
 fn gives_our_verdicts(tool: [&str; 2]) {
     let folder = exported(&REGISTRY);
     agrees(tool, folder.path(), &payloads(4000, false));
+    BEYOND_SCHEMAS.assert_used();
 
     let reference = tree(include_str!("../../examples/remnant/payload.json"));
     agrees(tool, Path::new("../schemas"), &mutated(&[reference], 500, false));

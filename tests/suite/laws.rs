@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use item_conformance::{Allowance, Runtime};
 use item_core::__internal::{Json, Parsed, load_carefully, split};
 use item_core::StateModules;
 use item_schema::Validator;
@@ -46,20 +47,20 @@ fn save_then_load_gives_an_equal_value_in_either_order_of_keys() {
 
 #[test]
 fn what_is_valid_loads_with_nothing_held() {
+    let foreign = Allowance::named("foreign-type-may-refuse", Runtime::Loader);
     for validator in [Validator::new(&CONTRACT), Validator::new(&CONTRACT).lenient(true)] {
         let valid: Vec<_> =
             PAYLOADS.iter().filter(|json| validator.validate(json).is_valid()).collect();
         assert!((1000..3000).contains(&valid.len()), "{} are valid", valid.len());
         for json in valid {
-            // Only a foreign type may still refuse, as serde's derive does `1.0` for an integer.
-            let is_foreign = |reason: String| reason.contains("one that it refuses");
             let loaded = load(json);
-            let held = loaded
-                .held()
-                .find(|held| !(held.name() == Some("Outside") && is_foreign(held.to_string())));
+            let held = loaded.held().find(|held| {
+                !(held.name() == Some("Outside") && foreign.excuses_text(&held.to_string()))
+            });
             assert_eq!(held, None, "{json}");
         }
     }
+    foreign.assert_used();
 }
 
 #[test]
@@ -131,8 +132,6 @@ fn the_validator_accepts_nothing_that_its_bundle_refuses() {
     {
         let (validator, bundle) = (Validator::new(&CONTRACT).open(open), bundle(file));
         for json in PAYLOADS.iter().filter(|json| validator.validate(json).is_valid()) {
-            // The bundle's validator rounds this up, past the largest `u64`.
-            let json = &json.replace("1.8446744073709551615e19", "18446744073709551615");
             let value: Json = Parsed::from_text(json).unwrap().json;
             assert!(bundle.is_valid(&value.to_value()), "{json}");
         }

@@ -1,5 +1,8 @@
 //! One migration, and a sound check, on generated shapes.
 
+mod reference;
+
+use item_conformance::{Allowance, Runtime};
 use item_core::__internal::{Json, types};
 use item_core::{Registry, StateModules};
 use item_schema::{Contract, Validator};
@@ -71,6 +74,7 @@ fn the_loader_and_the_command_migrate_alike() {
 
 #[test]
 fn the_loader_and_the_command_agree_on_respelled_and_damaged_payloads() {
+    let foreign = Allowance::named("migrate-skips-foreign-schemas", Runtime::Items);
     for history in HISTORIES.iter() {
         let load = |json: &str| StateModules::from_json_with(&history.registries[2], json);
         let lenient = Validator::new(&history.contract).lenient(true);
@@ -79,15 +83,19 @@ fn the_loader_and_the_command_agree_on_respelled_and_damaged_payloads() {
         {
             let Ok(loaded) = load(&json) else { continue };
             let migrated = history.contract.migrate(&json).unwrap();
-            let is_foreign = loaded.held().any(|held| held.to_string().contains("that it refuses"));
-            assert!(is_foreign || load(migrated.json()).unwrap() == loaded, "{json}");
-            assert!(is_foreign || migrated.unmigrated().len() == loaded.held().count(), "{json}");
+            let agree = load(migrated.json()).unwrap() == loaded
+                && migrated.unmigrated().len() == loaded.held().count();
+            assert!(
+                agree || loaded.held().any(|held| foreign.excuses_text(&held.to_string())),
+                "{json}"
+            );
             assert!(
                 !lenient.validate(&json).is_valid() || loaded.held().next().is_none(),
                 "{json}"
             );
         }
     }
+    foreign.assert_used();
 }
 
 /// Whether `new` has every value that `old` has. Sets may have been sorted anew.
@@ -112,12 +120,11 @@ fn assert_values_survive(old: &Registry, new: &Registry, after: &Contract) {
         data.remove("schemaVersion");
         (saved, data)
     };
+    let steps = reference::steps(new);
     for json in samples(old, 40) {
         // The old build writes out what each missing key meant to it.
         let (_, mut meant) = data(StateModules::from_json_with(old, &json).unwrap());
-        types(new)
-            .flat_map(|info| &info.described().migrations)
-            .for_each(|m| m.apply(&mut meant).unwrap());
+        steps.iter().for_each(|step| reference::apply(step, &mut meant));
 
         let (saved, loaded) = data(StateModules::from_json_with(new, &json).unwrap());
         assert!(has_all_of(&loaded, &meant), "{json}\nmeant {meant}\nloaded {loaded}");

@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::Command;
 
+use item_conformance::hex;
 use item_schema::__internal::generate;
 use item_schema::Contract;
 use serde::Deserialize;
@@ -17,6 +18,8 @@ pub struct Outcome {
     pub entries: Vec<Entry>,
     /// `None` if the list was refused as a whole.
     pub written: Option<String>,
+    /// The rule by which it was refused.
+    pub refusal: Option<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -87,8 +90,18 @@ impl Project {
 
     /// Reads each list with the code in `folder`, and writes it back.
     pub fn relay(&self, folder: &str, open: bool, lists: &[String]) -> Vec<Outcome> {
+        self.relay_lines(folder, open, "text", lists)
+    }
+
+    /// As `relay`, giving the reader bytes.
+    pub fn relay_bytes(&self, folder: &str, open: bool, lists: &[&[u8]]) -> Vec<Outcome> {
+        let lines: Vec<String> = lists.iter().map(|list| hex(list)).collect();
+        self.relay_lines(folder, open, "hex", &lines)
+    }
+
+    fn relay_lines(&self, folder: &str, open: bool, form: &str, lists: &[String]) -> Vec<Outcome> {
         let mode = if open { "open" } else { "strict" };
-        let lines = run(self.node("relay.js").args([folder, mode]), &lists.join("\n"));
+        let lines = run(self.node("relay.js").args([folder, mode, form]), &lists.join("\n"));
         let outcomes: Vec<Outcome> =
             lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         assert_eq!(outcomes.len(), lists.len());

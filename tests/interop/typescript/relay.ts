@@ -1,23 +1,23 @@
 // Reads a list from each line of standard input, and prints what became of it.
 //
-// relay.js CONTRACT strict|open
+// relay.js CONTRACT strict|open text|hex
 
 import { readFileSync } from "node:fs";
 
 import type * as Generated from "./example/index.js";
 
-const [contract = "", mode] = process.argv.slice(2);
+const [contract = "", mode, form] = process.argv.slice(2);
 const { ModuleError, readModules, writeModules } = (await import(
   `./${contract}/index.js`
 )) as typeof Generated;
 
-function relay(list: string): object {
+function relay(list: string | Uint8Array): object {
   let entries: Generated.ModuleEntry[];
   try {
     entries = readModules(list, { open: mode === "open" });
   } catch (error) {
     if (!(error instanceof ModuleError)) throw error;
-    return { entries: [], written: null };
+    return { entries: [], written: null, refusal: error.finding.rule };
   }
   return {
     entries: entries.map((entry) =>
@@ -28,5 +28,5 @@ function relay(list: string): object {
 }
 
 for (const line of readFileSync(0, "utf8").split("\n")) {
-  console.log(JSON.stringify(relay(line)));
+  console.log(JSON.stringify(relay(form === "hex" ? Buffer.from(line, "hex") : line)));
 }

@@ -1,0 +1,45 @@
+//! The conformance corpus in C#.
+
+use item_conformance::{Finding, Folder, Mode, Reading, Run, Runtime};
+use item_schema::Contract;
+
+use super::{List, read};
+
+fn namespace(folder: &Folder) -> String {
+    format!("Conformance.{}", folder.name)
+}
+
+/// The contracts that the harness has to include, each with its namespace.
+pub fn contracts() -> impl Iterator<Item = (String, Contract)> {
+    let folders = item_conformance::contracts().into_iter();
+    folders.map(|folder| (namespace(&folder), Contract::read(&folder.path).unwrap()))
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn the_reader_conforms() {
+    let run = Run::new(Runtime::CSharp);
+    for folder in item_conformance::contracts() {
+        let cases = run.cases(&folder.name);
+        let inputs: Vec<&[u8]> = cases.iter().map(|case| &case.input[..]).collect();
+        for (mode, name) in [(Mode::Strict, "Strict"), (Mode::Open, "Open")] {
+            for (case, list) in cases.iter().zip(read(&namespace(&folder), name, &inputs)) {
+                let refusal = Finding { entry: None, rule: None, path: None };
+                run.reading(case, mode, list.map(reading).ok_or(refusal));
+            }
+        }
+    }
+    run.finish();
+}
+
+fn reading(List { entries, written }: List) -> Reading {
+    let (mut findings, mut carried) = (Vec::new(), Vec::new());
+    for (index, entry) in entries.into_iter().enumerate() {
+        if !entry.valid {
+            findings.push(Finding { entry: Some(index), rule: None, path: entry.path });
+        } else if !entry.read {
+            carried.push(index);
+        }
+    }
+    Reading { findings, carried, written }
+}
