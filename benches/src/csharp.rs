@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::time::Duration;
 
-use item_core::__internal::Json;
+use item_model::Json;
 use item_schema::Contract;
 use tempfile::TempDir;
 

@@ -1,12 +1,10 @@
-//! What can go wrong when modules are added, loaded or saved.
+//! What can go wrong when modules are registered, loaded or saved.
 
 use std::fmt;
 
-use crate::json::Path;
-use crate::wire::{MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
-use crate::{Held, RegistryError};
+use item_model::{ListError, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, Path, Problem, within_data};
 
-/// A whole list could not be loaded. A bad entry is no such error: it is [`Held`].
+/// A whole list could not be loaded. A bad entry is no such error: it is [`Held`](crate::Held).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
@@ -45,16 +43,20 @@ pub enum LoadError {
     Registry(#[from] RegistryError),
 }
 
-/// Not a `From`, which would be public.
-pub fn syntax_error(error: serde_json::Error) -> LoadError {
-    LoadError::Syntax { message: message_of(&error), line: error.line(), column: error.column() }
-}
-
-/// An error's message without its position.
-pub(crate) fn message_of(error: &serde_json::Error) -> String {
-    let (message, position) =
-        (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
-    message.strip_suffix(&position).unwrap_or(&message).to_owned()
+#[doc(hidden)]
+impl From<ListError> for LoadError {
+    fn from(error: ListError) -> LoadError {
+        match error {
+            ListError::Encoding => LoadError::Encoding,
+            ListError::Syntax { message, line, column } => {
+                LoadError::Syntax { message, line, column }
+            }
+            ListError::NotAList { found } => LoadError::NotAList { found },
+            ListError::TooLarge => LoadError::TooLarge,
+            ListError::TooManyEntries => LoadError::TooManyEntries,
+            ListError::TooDeep => LoadError::TooDeep,
+        }
+    }
 }
 
 /// A value would not pass its own schema, so nothing was saved.
@@ -95,39 +97,6 @@ impl fmt::Display for SaveError {
     }
 }
 
-/// A value was not added, because another entry has its name. The value is handed back.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub struct AddError<T> {
-    value: T,
-    name: &'static str,
-    held: Option<Held>,
-}
-
-impl<T> AddError<T> {
-    pub(crate) fn new(value: T, name: &'static str, held: Option<Held>) -> AddError<T> {
-        AddError { value, name, held }
-    }
-
-    /// The value that was not added.
-    pub fn into_value(self) -> T {
-        self.value
-    }
-
-    /// The entry in the way. `None` if that is a value of another Rust type with the same name.
-    pub fn held(&self) -> Option<&Held> {
-        self.held.as_ref()
-    }
-}
-
-impl<T> fmt::Display for AddError<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.held {
-            Some(held) => write!(f, "cannot add {}, since {held}", self.name),
-            None => write!(f, "cannot add {}, since another type of that name is there", self.name),
-        }
-    }
-}
-
 /// A place in an entry that does not hold what it should.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Mismatch {
@@ -137,8 +106,8 @@ pub struct Mismatch {
 }
 
 impl Mismatch {
-    pub(crate) fn new(path: &Path, expected: &str, found: &str) -> Mismatch {
-        Mismatch { path: path.to_string(), expected: expected.to_owned(), found: found.to_owned() }
+    pub(crate) fn new(Problem { path, expected, found, .. }: Problem) -> Mismatch {
+        Mismatch { path: within_data(&path).to_string(), expected, found }
     }
 
     /// Such as `activeDesire.progress`. Empty if the whole entry is wrong.
@@ -164,4 +133,16 @@ impl fmt::Display for Mismatch {
         }
         write!(f, "expected {}, found {}", self.expected, self.found)
     }
+}
+
+/// Two types have one name, so a saved entry could mean either.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "two types are named {name}, ignoring case: {} and {}; give one `#[item(name = \"..\")]`",
+    origins[0],
+    origins[1]
+)]
+pub struct RegistryError {
+    pub(crate) name: &'static str,
+    pub(crate) origins: [&'static str; 2],
 }

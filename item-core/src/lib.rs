@@ -35,35 +35,34 @@ mod catalog;
 #[doc(hidden)]
 mod codec;
 mod definition;
+#[doc(hidden)]
+mod describe;
+mod entry;
 mod error;
+mod held;
 mod holders;
+#[doc(hidden)]
+mod hook;
 mod item;
 #[doc(hidden)]
-mod json;
-#[doc(hidden)]
 mod linked;
-#[doc(hidden)]
-mod migrate;
 mod registry;
-#[doc(hidden)]
-mod shape;
-#[doc(hidden)]
-mod suggest;
 mod traits;
 #[doc(hidden)]
 mod type_info;
 pub mod unreal;
 mod values;
-#[doc(hidden)]
 mod wire;
 
 pub use catalog::{Catalog, CatalogError, CatalogProblem};
 pub use definition::Definition;
-pub use error::{AddError, LoadError, Mismatch, SaveError};
-pub use holders::{EntryRef, Fragments, Held, HoldReason, SaveEntry, StateModules};
+pub use entry::EntryRef;
+pub use error::{LoadError, Mismatch, RegistryError, SaveError};
+pub use held::{AddError, Held, HoldReason};
+pub use holders::{Fragments, SaveEntry, StateModules};
 pub use item::{Item, NotFinite};
 pub use item_macros::{Fragment, ItemData, StateModule};
-pub use registry::{Registry, RegistryBuilder, RegistryError};
+pub use registry::{Registry, RegistryBuilder};
 pub use traits::{Fragment, ItemData, StateModule};
 pub use values::{Decimal, DefinitionId, Handle, ParseError, Tag, TagSet};
 
@@ -88,13 +87,14 @@ pub mod __private {
     pub use crate::accessors::{HoldsFragments, HoldsModules};
     pub use crate::codec::bridge::{deserialize, json_schema, schema_name, serialize};
     pub use crate::codec::{
-        Bound, Context, Enum, FieldType, Foreign, Kind, Limits, MapKey, Order, Reader, Record,
-        Variants, Writer, read_enum, read_record, write_enum,
+        Bound, Context, Enum, FieldType, Foreign, Kind, Limits, MapKey, Reader, Record, Variants,
+        Writer, read_enum, read_record, write_enum,
     };
+    pub use crate::describe::Builder;
+    pub use crate::hook::{DeclaredStep, HookData, run_hook};
     pub use crate::linked::*;
-    pub use crate::migrate::{DeclaredStep, HookData, run_hook};
-    pub use crate::shape::{Builder, Length, Shape};
     pub use crate::type_info::{Declaration, Declared, TypeInfo, after_load};
+    pub use item_model::{Length, Order, Shape};
 
     pub use crate::{Fragment, StateModule};
 
@@ -117,16 +117,8 @@ pub mod __private {
 #[doc(hidden)]
 pub mod __internal {
     pub use crate::catalog::{FragmentType, check_definitions};
-    pub use crate::error::syntax_error;
-    pub use crate::holders::load_carefully;
-    pub use crate::json::*;
-    pub use crate::migrate::{Matching, Migration, Route, Step, Stuck, Turn, resolve_matching};
-    pub use crate::shape::*;
-    pub use crate::suggest::nearest;
-    pub use crate::type_info::{Role, TypeInfo};
-    pub use crate::wire::*;
-
-    pub const TAKEN_ACCESSORS: &[&str] = item_macros::__taken_accessors!();
+    pub use crate::holders::{load_carefully, load_fast};
+    pub use crate::type_info::TypeInfo;
 
     pub fn types(registry: &crate::Registry) -> impl Iterator<Item = &'static TypeInfo> {
         registry.types()

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::type_info::TypeInfo;
-use crate::{Fragment, StateModule, linked};
+use crate::{Fragment, RegistryError, StateModule, linked};
 
 /// The modules and fragments that a load can read.
 ///
@@ -131,16 +131,4 @@ impl fmt::Debug for RegistryBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.types.iter().map(|info| info.name)).finish()
     }
-}
-
-/// Two types have one name, so a saved entry could mean either.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "two types are named {name}, ignoring case: {} and {}; give one `#[item(name = \"..\")]`",
-    origins[0],
-    origins[1]
-)]
-pub struct RegistryError {
-    name: &'static str,
-    origins: [&'static str; 2],
 }

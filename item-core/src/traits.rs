@@ -2,8 +2,10 @@
 
 use std::fmt::Debug;
 
+use item_model::Role;
+
 use crate::codec::FieldType;
-use crate::type_info::Declared;
+use crate::type_info::{Declaration, Declared, TypeInfo};
 
 /// A type that can be a field of a module or fragment.
 ///
@@ -78,4 +80,16 @@ pub trait Fragment: ItemData + Declared + Clone + Debug + PartialEq + Send + Syn
     const NAME: &'static str;
     /// The `schemaVersion` that this build writes.
     const VERSION: u8;
+}
+
+impl TypeInfo {
+    #[doc(hidden)]
+    pub const fn module<T: StateModule>(declaration: Declaration) -> TypeInfo {
+        TypeInfo::new::<T>(T::NAME, T::VERSION, Role::Module, declaration)
+    }
+
+    #[doc(hidden)]
+    pub const fn fragment<T: Fragment>(declaration: Declaration) -> TypeInfo {
+        TypeInfo::new::<T>(T::NAME, T::VERSION, Role::Fragment, declaration)
+    }
 }

@@ -1,27 +1,15 @@
 //! A module or fragment type, and its values, with the Rust type erased.
 
 use std::any::Any;
-use std::fmt::{self, Debug};
+use std::fmt::Debug;
 use std::sync::OnceLock;
 
+use item_model::{Layout, Migration, Role, Shape, resolve_in_game};
 use serde_json::de::StrRead;
 
 use crate::codec::{Context, FieldType, Limits};
-use crate::migrate::{DeclaredStep, Migration, from_declared, resolve_matching};
-use crate::shape::{Builder, Layout, Shape};
-use crate::{Fragment, StateModule};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Module,
-    Fragment,
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Role::Module { "module" } else { "fragment" })
-    }
-}
+use crate::describe::Builder;
+use crate::hook::{DeclaredStep, from_declared};
 
 type Source<'a> = serde_json::Deserializer<StrRead<'a>>;
 /// The steps to version 2, then those to 3, and so on.
@@ -67,15 +55,7 @@ pub struct Declaration {
 }
 
 impl TypeInfo {
-    pub const fn module<T: StateModule>(declaration: Declaration) -> TypeInfo {
-        TypeInfo::new::<T>(T::NAME, T::VERSION, Role::Module, declaration)
-    }
-
-    pub const fn fragment<T: Fragment>(declaration: Declaration) -> TypeInfo {
-        TypeInfo::new::<T>(T::NAME, T::VERSION, Role::Fragment, declaration)
-    }
-
-    const fn new<T: FieldType + Erased>(
+    pub(crate) const fn new<T: FieldType + Erased>(
         name: &'static str,
         version: u8,
         role: Role,
@@ -106,7 +86,7 @@ impl TypeInfo {
                 root
             });
             let mut migrations = from_declared(self.migrations);
-            resolve_matching(&mut migrations, &layout);
+            resolve_in_game(&mut migrations, &layout);
             Described {
                 reads_fast: problems.is_empty() && !layout.has_foreign(),
                 may_skip_fields: skips_fields || layout.has_foreign(),

@@ -19,6 +19,21 @@ use crate::model::Derive;
 /// It registers the type, adds a `Has..` trait with accessors, and does all that
 /// [`ItemData`](macro@ItemData) does.
 ///
+/// ```
+/// use item_core::{StateModule, StateModules};
+///
+/// #[derive(Clone, Debug, PartialEq, StateModule)]
+/// #[item(version = 2, migrate(to = 2, rename("kills", "total")))]
+/// struct Trophies {
+///     #[item(max = 999)]
+///     total: u16,
+/// }
+///
+/// let old = r#"[{"StructName": "Trophies", "Data": {"schemaVersion": 1, "kills": 7}}]"#;
+/// assert_eq!(StateModules::from_json(old)?.trophies(), Some(&Trophies { total: 7 }));
+/// # Ok::<(), item_core::LoadError>(())
+/// ```
+///
 #[doc = include_str!("options.md")]
 #[proc_macro_derive(StateModule, attributes(item, serde))]
 pub fn state_module(input: TokenStream) -> TokenStream {
@@ -29,6 +44,19 @@ pub fn state_module(input: TokenStream) -> TokenStream {
 ///
 /// It registers the type, adds a `Has..` trait with an accessor, and does all that
 /// [`ItemData`](macro@ItemData) does.
+///
+/// ```
+/// use item_core::{Catalog, Fragment};
+///
+/// #[derive(Clone, Debug, PartialEq, Fragment)]
+/// struct Light {
+///     radius: u8,
+/// }
+///
+/// let catalog = Catalog::from_files([("items.toml", "torch.fragments.Light.radius = 6")])?;
+/// assert_eq!(catalog.get("torch").unwrap().light(), Some(&Light { radius: 6 }));
+/// # Ok::<(), item_core::CatalogError>(())
+/// ```
 ///
 #[doc = include_str!("options.md")]
 #[proc_macro_derive(Fragment, attributes(item, serde))]
@@ -41,18 +69,30 @@ pub fn fragment(input: TokenStream) -> TokenStream {
 /// It also implements serde's `Serialize` and `Deserialize` and schemars' `JsonSchema`, so do not
 /// derive those as well. Doc comments become descriptions in the schema.
 ///
+/// ```
+/// use item_core::{ItemData, StateModule, StateModules};
+///
+/// #[derive(Clone, Debug, PartialEq, ItemData)]
+/// enum Socket {
+///     Empty,
+///     Gem { level: u8 },
+/// }
+///
+/// #[derive(Clone, Debug, PartialEq, StateModule)]
+/// struct Sockets {
+///     all: Vec<Socket>,
+/// }
+///
+/// let mut modules = StateModules::new();
+/// modules.add(Sockets { all: vec![Socket::Empty, Socket::Gem { level: 3 }] })?;
+/// assert!(modules.to_json()?.contains(r#""all":["Empty",{"Gem":{"level":3}}]"#));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 #[doc = include_str!("options.md")]
 #[proc_macro_derive(ItemData, attributes(item, serde))]
 pub fn item_data(input: TokenStream) -> TokenStream {
     derive(input, Derive::ItemData)
-}
-
-/// A slice of the names that the derives refuse for an accessor, for the generator of Rust.
-#[doc(hidden)]
-#[proc_macro]
-pub fn __taken_accessors(_: TokenStream) -> TokenStream {
-    let names = check::accessor::taken();
-    quote::quote!(&[#(#names),*]).into()
 }
 
 fn derive(input: TokenStream, derive: Derive) -> TokenStream {

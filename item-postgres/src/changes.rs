@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use item_core::__internal::Json;
 use item_core::{DefinitionId, Handle, Tag, TagSet};
 use item_inventory::__internal::{
     self, Document, SavedContainer, SavedCooldown, SavedItem, SavedModules,
 };
 use item_inventory::{ContainerId, EquipmentState, OwnerId, Save, Slot};
+use item_model::Json;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use sqlx::PgConnection;

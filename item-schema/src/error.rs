@@ -1,11 +1,13 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use item_core::__internal::LINK_HINT;
 use item_core::RegistryError;
+use item_model::LINK_HINT;
 
 use crate::Report;
-use crate::contract::RETIRED_FILE;
+
+/// The file that lists the names which no build has any more.
+pub(crate) const RETIRED_FILE: &str = "retired.json";
 
 /// A contract could not be read, written or used.
 #[derive(Debug, thiserror::Error)]

@@ -5,10 +5,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_core::__internal::{Json, TypeInfo, types};
+use item_core::__internal::{TypeInfo, types};
 use item_core::Registry;
+use item_model::Json;
 
-use crate::contract::{migration_path, version_path, version_schema};
+use crate::compile::version_schema;
+use crate::contract::{migration_path, version_path};
 use crate::{Change, Contract, Error, Report, files};
 
 /// Writes the schemas of every registered type to `dir`.
@@ -192,5 +194,6 @@ fn add(contract: &mut Contract, info: &TypeInfo) -> Result<(), Error> {
     }
     history.versions.insert(version, Arc::new(info.described().layout.clone()));
     history.migrations.clone_from(&info.described().migrations);
+    history.resolve();
     Ok(())
 }

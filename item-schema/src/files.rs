@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use item_core::__internal::{Json, MAX_BYTES};
+use item_core::LoadError;
+use item_model::{Json, MAX_BYTES};
 
 use crate::Error;
 
@@ -24,7 +25,8 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Json, Error> {
     if bytes.len() > MAX_BYTES {
         return Err(Error::file(path, format!("larger than the limit of {} MiB", MAX_BYTES >> 20)));
     }
-    let text = item_core::__internal::decode(bytes).map_err(|error| Error::file(path, error))?;
+    let text =
+        item_model::decode(bytes).map_err(|error| Error::file(path, LoadError::from(error)))?;
     Json::parse(&text).map_err(|error| Error::file(path, format!("not JSON: {error}")))
 }
 

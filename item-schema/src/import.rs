@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_core::__internal::{Migration, Role};
+use item_model::{Migration, Role};
 
-use crate::contract::{
-    Adjustment, History, flaw_in_name, migration_path, reader, version_path, version_schema,
-};
+use crate::compile::version_schema;
+use crate::contract::{Adjustment, History, error_in_name, migration_path, reader, version_path};
 use crate::{Contract, Error, files};
 
 /// What a schema is to become.
@@ -32,7 +31,7 @@ impl Import<'_> {
         let Import { name, role, .. } = *self;
         let refuse = |cause: String| Err(Error::of_type(name, cause));
         let before = Contract::read_or_empty(dir)?;
-        if let Some(cause) = flaw_in_name(name) {
+        if let Some(cause) = error_in_name(name) {
             return refuse(cause);
         }
         if name.to_ascii_lowercase().starts_with("std") {
@@ -51,12 +50,13 @@ impl Import<'_> {
         }
 
         let (layout, adjustments) = reader::read(&files::parse(source, schema)?, name, version)
-            .map_err(|flaw| flaw.in_file(source))?;
+            .map_err(|error| error.in_file(source))?;
         let mut wanted = BTreeMap::from([(
             dir.join(version_path(role, name, version)),
             version_schema(name, version, &layout, false),
         )]);
         history.versions.insert(version, Arc::new(layout));
+        history.resolve();
         let empty_migration =
             add_migration(history, version).then(|| dir.join(migration_path(role, name, version)));
         match &empty_migration {

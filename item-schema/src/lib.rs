@@ -22,6 +22,7 @@
 //! ```
 
 mod check;
+mod compile;
 mod contract;
 mod definitions;
 mod error;
@@ -36,17 +37,18 @@ mod import;
 mod input;
 mod migrate;
 mod names;
+mod report;
 #[doc(hidden)]
 mod sample;
 mod validate;
 
-pub use check::{Change, Report};
 pub use contract::Contract;
 pub use error::Error;
 pub use export::{Exported, Exporter, assert_current, export};
 #[doc(inline)]
 pub use generate::{generate_rust, generate_rust_except};
 pub use migrate::{Migrated, Unmigrated};
+pub use report::{Change, Report};
 pub use validate::{EntryVerdict, Finding, Validator, Verdict};
 
 /// What the `items` command, at exactly this version, builds on. No part of the public interface.
@@ -56,7 +58,7 @@ pub mod __internal {
         pub use crate::generate::*;
     }
 
-    pub use item_core::__internal::Role;
+    pub use item_model::Role;
 
     pub use crate::check::warn_of_stale_bundles;
     pub use crate::files::{read as read_file, read_limited};

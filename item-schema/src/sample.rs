@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
 
-use item_core::__internal::{Envelope, Json, Layout, Length, Shape, Text, referent};
-use item_core::Decimal;
+use item_model::{Envelope, Json, Layout, Length, Millionths, Native, Shape, Text, referent};
 
 use crate::{Contract, Error, Validator};
 
@@ -129,10 +128,8 @@ impl<'a> Sampler<'a> {
                 Json::Number(precision.print(choices[self.choose(choices.len())].clamp(min, max)))
             }
             Shape::Decimal(range) => {
-                let range = range.start().millionths().into()..=range.end().millionths().into();
-                Json::Number(
-                    Decimal::from_millionths(self.integer(&range, 1_500_000) as i64)?.to_string(),
-                )
+                let range = range.start().count().into()..=range.end().count().into();
+                Json::Number(Millionths::new(self.integer(&range, 1_500_000) as i64)?.to_string())
             }
             Shape::String(length) => self.string(*length)?.into(),
             Shape::Text(kind) => self.text(*kind).into(),
@@ -231,13 +228,9 @@ impl<'a> Sampler<'a> {
 
     fn text(&mut self, kind: Text) -> String {
         let number = self.choose(2) * self.choose(1 << 20);
-        let suffix = if number == 0 { String::new() } else { number.to_string() };
-        match kind {
-            Text::Tag => format!("Sample.Tag{suffix}"),
-            Text::Handle => self.integer(&(0..=i64::MAX.into()), 1).to_string(),
-            Text::DefinitionId => format!("sample_item{suffix}"),
-            Text::SoftObjectPath => format!("/Game/Sample.Sample{suffix}"),
-            Text::Guid => format!("{:032X}", number + 1),
+        match kind.native() {
+            Native::Integer => self.integer(&(0..=i64::MAX.into()), 1).to_string(),
+            _ => (kind.rule().sample)(number),
         }
     }
 

@@ -6,8 +6,8 @@ mod corners;
 use std::sync::LazyLock;
 
 use item_conformance::{Allowance, Runtime, hex};
-use item_core::__internal::{Json, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
 use item_core::{Registry, StateModule, StateModules};
+use item_model::{Json, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
 use item_schema::__internal::generate;
 use item_schema::{Contract, Validator};
 use item_tests::awkward::AWKWARD;

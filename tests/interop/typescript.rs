@@ -37,7 +37,7 @@ fn compiled<'a>(contracts: impl IntoIterator<Item = (&'a str, &'a Contract)>) ->
 }
 
 /// Each module's canonical JSON, and how many entries are held. Unknown keys are in the JSON.
-fn loaded(registry: &Registry, list: &str) -> (Vec<item_core::__internal::Json>, usize) {
+fn loaded(registry: &Registry, list: &str) -> (Vec<item_model::Json>, usize) {
     let modules = StateModules::from_json_with(registry, list).unwrap();
     (tree(&modules.to_json().unwrap()).elements().to_vec(), modules.held().count())
 }

@@ -3,8 +3,9 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use item_core::__internal::{Envelope, Json, types};
+use item_core::__internal::types;
 use item_core::{Registry, StateModules};
+use item_model::{Envelope, Json};
 use item_schema::__internal::Sampler;
 use item_schema::{Contract, Exporter};
 use tempfile::TempDir;

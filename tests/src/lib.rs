@@ -9,8 +9,8 @@ pub mod values;
 
 use std::sync::LazyLock;
 
-use item_core::__internal::Json;
 use item_core::{Registry, StateModules};
+use item_model::Json;
 use item_schema::{Contract, Exporter};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};

@@ -1,6 +1,6 @@
 //! Payloads as they arrive: valid, respelled, reordered or damaged.
 
-use item_core::__internal::Json;
+use item_model::Json;
 use proptest::prelude::*;
 use proptest::sample::Index;
 

@@ -29,3 +29,16 @@ fn a_tag_container_keeps_the_first_spelling_however_it_is_filled() {
     container.extend(tags(["A", "a"]));
     assert_eq!(container.into_iter().map(|tag| tag.to_string()).collect::<Vec<_>>(), ["A", "B"]);
 }
+
+#[test]
+fn the_librarys_own_structs_have_their_reserved_shapes() {
+    let types = item_core::__internal::types(&item_tests::REGISTRY)
+        .flat_map(|info| &info.described().layout.types);
+    let own: Vec<_> = types
+        .filter(|(name, _)| name.starts_with("item.") && !name.starts_with("item.foreign."))
+        .collect();
+    assert!(own.len() >= 3);
+    for (name, named) in own {
+        assert_eq!(item_model::reserved_shape(name).as_ref(), Some(&named.shape), "{name}");
+    }
+}

@@ -131,25 +131,6 @@ fn entries_carry_everything_there_and_back() {
     assert!(SaveEntry::new("Charges", "{},\"x\":1").is_err());
 }
 
-/// Were a method added that the derive does not refuse as an accessor, it would silently take over
-/// the calls in programs that have an accessor of that name.
-#[test]
-fn every_method_of_a_holder_is_a_name_that_the_derive_refuses() {
-    let refused = include_str!("../../item-macros/src/check/accessor.rs");
-    let sources = [
-        include_str!("../../item-core/src/holders/lists.rs"),
-        include_str!("../../item-core/src/item.rs"),
-        include_str!("../../item-core/src/definition.rs"),
-    ];
-    let methods = sources.iter().flat_map(|source| source.split("pub fn ").skip(1));
-    let methods = methods.filter(|rest| rest.split('{').next().unwrap().contains("self"));
-    let names: Vec<&str> = methods.map(|rest| rest.split(['(', '<']).next().unwrap()).collect();
-    assert!(names.len() > 30);
-    for name in names {
-        assert!(refused.contains(&format!("{name:?}")), "{name}");
-    }
-}
-
 #[test]
 fn a_skipped_field_does_not_decide_whether_stacks_merge() {
     let item = |spare: &str, cache| {

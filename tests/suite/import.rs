@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use item_core::__internal::{Json, Role};
+use item_model::{Json, Role};
 use item_schema::__internal::Import;
 use item_schema::Error;
 use item_tests::tree;

@@ -3,10 +3,12 @@
 use std::sync::LazyLock;
 
 use item_conformance::{Allowance, Runtime};
-use item_core::__internal::{Json, Parsed, load_carefully, split};
+use item_core::__internal::{load_carefully, load_fast};
 use item_core::StateModules;
+use item_model::{Json, Parsed, split};
 use item_schema::Validator;
 use item_tests::mutate::{like_jsonb, payloads};
+use item_tests::types::Outside;
 use item_tests::{CONTRACT, REGISTRY, exported, load, runner, tree, values};
 
 static PAYLOADS: LazyLock<Vec<String>> = LazyLock::new(|| payloads(4000, true));
@@ -35,6 +37,9 @@ fn save_then_load_gives_an_equal_value_in_either_order_of_keys() {
         let mut reordered = tree(&json);
         like_jsonb(&mut reordered);
         for text in [json.clone(), reordered.pretty()] {
+            // A foreign value always takes the careful path.
+            let is_fast = load_fast(&REGISTRY, &text).is_some();
+            assert_eq!(is_fast, !modules.has::<Outside>(), "{text}");
             let loaded = load(text);
             assert_eq!(loaded, modules);
             // Equal text shows what `==` on floats would not: the sign of a zero.
@@ -116,6 +121,8 @@ fn the_fast_path_and_the_careful_path_agree() {
         if index % 5 == 0 { head.to_owned() } else { [head, filler, tail].concat() }
     });
     let frames = ["[,]", "[] x", "[]]", "[", "", " [ ] "].map(str::to_owned);
+    let taken = PAYLOADS.iter().filter(|json| load_fast(&REGISTRY, json).is_some()).count();
+    assert!((400..PAYLOADS.len()).contains(&taken), "the fast path took {taken}");
     for json in PAYLOADS.iter().cloned().chain(cut_or_spliced).chain(frames) {
         let (fast, careful) = (
             StateModules::from_json_with(&REGISTRY, &json),

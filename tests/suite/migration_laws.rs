@@ -3,8 +3,9 @@
 mod reference;
 
 use item_conformance::{Allowance, Runtime};
-use item_core::__internal::{Json, types};
+use item_core::__internal::types;
 use item_core::{Registry, StateModules};
+use item_model::Json;
 use item_schema::{Contract, Validator};
 use item_tests::histories::{HISTORIES, before_and_after, samples};
 use item_tests::mutate::mutated;
@@ -42,13 +43,13 @@ fn the_generated_histories_use_every_field_type_and_step() {
         "key: Text(Tag)",
         "data: Some(Struct",
         "Foreign(",
-        "Rename {",
-        "Add {",
-        "Remove {",
+        "name: \"rename\"",
+        "name: \"add\"",
+        "name: \"remove\"",
         "matching: Exact",
         "matching: Variant",
         "matching: Integer",
-        "matching: Tag",
+        "matching: AnyCase",
         "Each, Each, Key",
     ] {
         assert!(described.contains(part), "no {part}");

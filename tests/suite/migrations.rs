@@ -1,7 +1,7 @@
 //! Steps and hooks, as the loader runs them.
 
-use item_core::__internal::{Json, Step};
 use item_core::{Fragment, Fragments, ItemData, Registry, StateModule, StateModules};
+use item_model::{Json, Step};
 use item_schema::{Contract, Validator};
 use item_tests::histories::released;
 use item_tests::{list_of, only, tree};
@@ -16,7 +16,7 @@ fn after(step: &str, data: &str) -> Result<Json, String> {
     Step::from_json(&tree(step))
         .unwrap()
         .apply(&mut data)
-        .map_err(|stuck| stuck.to_mismatch().to_string())?;
+        .map_err(|problem| problem.to_string())?;
     Ok(data)
 }
 
@@ -35,7 +35,11 @@ fn each_step_does_what_the_manual_says() {
             r#"{"a":[{"b":{"c":1}},null,{}]}"#,
             Ok(r#"{"a":[{"b":{},"d":1},null,{}]}"#),
         ),
-        (rename("e.Burn", "e.Fire"), r#"{"e":{"EEffect::burn":1}}"#, Ok(r#"{"e":{"Fire":1}}"#)),
+        (
+            rename("e.Burn", "e.Fire").replace('}', r#","as":"variant"}"#),
+            r#"{"e":{"EEffect::burn":1}}"#,
+            Ok(r#"{"e":{"Fire":1}}"#),
+        ),
         (rename("a", "b"), r#"{"a":1,"B":null}"#, Err("b: expected no such key yet, found null")),
         (
             rename("a", "b"),

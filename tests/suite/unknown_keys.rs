@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use item_core::__internal::Json;
+use item_model::Json;
 use item_tests::types::{Collections, Effect, Gem, Nested};
 use item_tests::{list_of, load, runner, tree};
 use proptest::collection::vec;

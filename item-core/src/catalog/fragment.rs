@@ -1,14 +1,13 @@
 //! Reads one fragment of one definition, on top of what it inherits.
 
-use crate::Mismatch;
+use item_model::{
+    Json, Layout, Migration, Path, Problem, ProblemKind, Problems, Segment, Shape, Text, Upgrade,
+    VERSION_KEY, take_version,
+};
+
 use crate::codec::Context;
-use crate::error::message_of;
-use crate::holders::Typed;
-use crate::json::{Json, Path, Segment};
-use crate::migrate::{Migration, Step, Turn};
-use crate::shape::{Layout, Shape, Text};
+use crate::entry::Typed;
 use crate::type_info::TypeInfo;
-use crate::wire::{Note, NoteKind, Notes, VERSION_KEY, take_version};
 
 /// A fragment type, from a derive or from a schema file.
 pub struct FragmentType<'a> {
@@ -23,7 +22,7 @@ pub struct FragmentType<'a> {
 }
 
 /// What is wrong inside a fragment.
-pub(super) struct Fault {
+pub(super) struct FragmentProblem {
     pub path: Path,
     pub cause: Cause,
 }
@@ -34,11 +33,11 @@ pub(super) enum Cause {
     Other(String),
 }
 
-impl Fault {
-    fn new(path: &Path, expected: &str, found: &str) -> Fault {
-        Fault {
-            path: path.clone(),
-            cause: Cause::Other(Mismatch::new(&Path::default(), expected, found).to_string()),
+impl From<Problem> for FragmentProblem {
+    fn from(mut problem: Problem) -> FragmentProblem {
+        FragmentProblem {
+            path: std::mem::take(&mut problem.path),
+            cause: Cause::Other(problem.to_string()),
         }
     }
 }
@@ -81,13 +80,13 @@ impl<'a> FragmentType<'a> {
         &self,
         mut data: Json,
         is_override: bool,
-    ) -> Result<Option<(Json, u8)>, Vec<Fault>> {
-        let mut notes = Notes::default();
+    ) -> Result<Option<(Json, u8)>, Vec<FragmentProblem>> {
+        let mut problems = Problems::default();
         let version = match &mut data {
             Json::Object(members)
                 if members.iter().any(|(key, _)| key.eq_ignore_ascii_case(VERSION_KEY)) =>
             {
-                notes.under(VERSION_KEY, |notes| take_version(members, notes))
+                problems.under(VERSION_KEY, |problems| take_version(members, problems))
             }
             _ => None,
         };
@@ -95,28 +94,30 @@ impl<'a> FragmentType<'a> {
         let Some(version) = u8::try_from(version).ok().filter(|version| *version <= self.version)
         else {
             let expected = format!("a version up to {}", self.version);
-            return Err(vec![Fault::new(&Path::key(VERSION_KEY), &expected, &version.to_string())]);
+            let problem = Problem::new(expected, version.to_string());
+            return Err(vec![Problem { path: Path::key(VERSION_KEY), ..problem }.into()]);
         };
-        let later = self.migrations.iter().filter(|migration| migration.to > version);
-        if later.clone().count() < usize::from(self.version - version) {
+        let migrations =
+            &self.migrations[self.migrations.partition_point(|one| one.to <= version)..];
+        let needs_game = self.info.is_none() && migrations.iter().any(|one| one.hook().is_some());
+        if needs_game || migrations.len() < usize::from(self.version - version) {
             return Ok(None);
         }
-        for step in later.flat_map(|migration| &migration.steps) {
-            match step {
-                Step::Hook { hook: None, .. } => return Ok(None),
-                // The inherited data has this key, and its value must not be hidden.
-                Step::Add { path, .. } if is_override && !path.0.contains(&Turn::Each) => {}
-                step => step.apply(&mut data).map_err(|stuck| {
-                    vec![Fault::new(&stuck.path, &stuck.expected, &stuck.found)]
-                })?,
-            }
+        let upgrade = Upgrade { migrations, layout: self.layout };
+        match is_override {
+            true => upgrade.run_on_override(&mut data, &mut problems),
+            false => upgrade.run(&mut data, &mut problems),
         }
-        self.layout.mend(&self.layout.root, &mut data, &mut notes);
         // A definition that extends this one may still add the keys that are missing.
-        let is_wrong = |note: &&Note| matches!(note.kind, NoteKind::Fault | NoteKind::UnknownKey);
-        let faults: Vec<Fault> =
-            notes.iter().filter(is_wrong).map(|note| self.fault(note)).collect();
-        if faults.is_empty() { Ok(Some((data, version))) } else { Err(faults) }
+        let is_wrong = |problem: &&Problem| {
+            !matches!(
+                problem.kind,
+                ProblemKind::MissingKey | ProblemKind::TooFewKeys | ProblemKind::Spelling
+            )
+        };
+        let errors: Vec<FragmentProblem> =
+            problems.iter().filter(is_wrong).map(|problem| self.explain(problem)).collect();
+        if errors.is_empty() { Ok(Some((data, version))) } else { Err(errors) }
     }
 
     pub(super) fn merged(&self, inherited: &Json, own: Json) -> Json {
@@ -127,13 +128,12 @@ impl<'a> FragmentType<'a> {
 
     /// Structs and maps are overridden key by key, and anything else as a whole.
     fn merge(&self, shape: &'a Shape, base: &mut Json, own: Json) {
-        let shape = self.through_options(shape);
+        let shape = self.layout.resolve_present(shape);
         match (base, own) {
             (Json::Object(base), Json::Object(own))
                 if matches!(shape, Shape::Struct(_) | Shape::Map { .. }) =>
             {
-                let ignores_case =
-                    matches!(shape, Shape::Map { key, .. } if **key == Shape::Text(Text::Tag));
+                let ignores_case = matches!(shape, Shape::Map { key, .. } if key.is_tag());
                 let inherited = base.len();
                 for (key, value) in own {
                     let is_same = |other: &str| {
@@ -155,56 +155,45 @@ impl<'a> FragmentType<'a> {
         &self,
         data: &Json,
         from_version: u8,
-    ) -> Result<Option<Typed>, Vec<Fault>> {
-        let (mut data, mut notes) = (data.clone(), Notes::default());
-        self.layout.mend(&self.layout.root, &mut data, &mut notes);
-        if notes.first_fatal().is_some() {
-            return Err(notes
+    ) -> Result<Option<Typed>, Vec<FragmentProblem>> {
+        let (mut data, mut problems) = (data.clone(), Problems::default());
+        self.layout.normalize(&self.layout.root, &mut data, &mut problems);
+        if problems.first_fatal().is_some() {
+            return Err(problems
                 .iter()
-                .filter(|note| note.is_fatal())
-                .map(|note| self.fault(note))
+                .filter(|problem| problem.kind.is_fatal())
+                .map(|problem| self.explain(problem))
                 .collect());
         }
-        self.read(&data.to_string(), from_version).map_err(|(path, error)| {
-            vec![Fault::new(
-                &path,
-                "a value of the field's type",
-                &format!("one that it refuses: {}", message_of(&error)),
-            )]
-        })
+        self.read(&data.to_string(), from_version).map_err(|problem| vec![problem.into()])
     }
 
-    fn read(
-        &self,
-        text: &str,
-        from_version: u8,
-    ) -> Result<Option<Typed>, (Path, serde_json::Error)> {
-        let (Some(info), cx) = (self.info, Context::new()) else { return Ok(None) };
-        let value = (info.read)(&mut serde_json::Deserializer::from_str(text), &cx);
-        let mut typed = Typed::new(info, value.map_err(|error| (cx.into_path(), error))?);
+    fn read(&self, text: &str, from_version: u8) -> Result<Option<Typed>, Problem> {
+        let Some(info) = self.info else { return Ok(None) };
+        let mut typed = Typed::read(info, text, Context::new())?;
         typed.after_load(from_version);
         Ok(Some(typed))
     }
 
-    fn fault(&self, note: &Note) -> Fault {
-        if note.kind != NoteKind::UnknownKey {
-            return Fault::new(&note.path, &note.expected, &note.found);
+    fn explain(&self, problem: &Problem) -> FragmentProblem {
+        if problem.kind != ProblemKind::UnknownKey {
+            return problem.clone().into();
         }
-        let way = &note.path.0[..note.path.0.len() - 1];
+        let parent = &problem.path.0[..problem.path.0.len() - 1];
         let parent =
-            way.iter().try_fold(&self.layout.root, |shape, segment| self.child(shape, segment));
-        let keys = match parent.map(|shape| self.through_options(shape)) {
+            parent.iter().try_fold(&self.layout.root, |shape, segment| self.child(shape, segment));
+        let keys = match parent.map(|shape| self.layout.resolve_present(shape)) {
             Some(Shape::Struct(fields)) => fields.iter().map(|field| field.key.clone()).collect(),
             _ => Vec::new(),
         };
-        Fault { path: note.path.clone(), cause: Cause::UnknownKey(keys) }
+        FragmentProblem { path: problem.path.clone(), cause: Cause::UnknownKey(keys) }
     }
 
-    /// Each `DefinitionId` in data that has been mended.
+    /// Each `DefinitionId` in data that has been normalized.
     pub(super) fn ids(&self, data: &Json) -> Vec<(Path, String)> {
         let (mut ids, mut waiting) = (Vec::new(), vec![(Path::default(), &self.layout.root, data)]);
         while let Some((path, shape, value)) = waiting.pop() {
-            let shape = self.through_options(shape);
+            let shape = self.layout.resolve_present(shape);
             if let (Shape::Text(Text::DefinitionId), Some(id)) = (shape, value.as_str()) {
                 ids.push((path.clone(), id.to_owned()));
             }
@@ -232,26 +221,8 @@ impl<'a> FragmentType<'a> {
         ids
     }
 
-    fn through_options(&self, shape: &'a Shape) -> &'a Shape {
-        match self.layout.resolve(shape) {
-            Shape::Option(inner) => self.layout.resolve(inner),
-            shape => shape,
-        }
-    }
-
     fn child(&self, shape: &'a Shape, segment: &Segment) -> Option<&'a Shape> {
-        match (self.through_options(shape), segment) {
-            (Shape::List(inner, _) | Shape::Set(inner, _) | Shape::Map { value: inner, .. }, _) => {
-                Some(inner)
-            }
-            (Shape::Struct(fields), Segment::Key(key)) => {
-                fields.iter().find(|field| field.key == *key).map(|field| &field.shape)
-            }
-            (Shape::Enum(variants), Segment::Key(key)) => {
-                variants.iter().find(|variant| variant.name == *key)?.data.as_ref()
-            }
-            _ => None,
-        }
+        self.layout.child(shape, if let Segment::Key(key) = segment { Some(key) } else { None })
     }
 }
 

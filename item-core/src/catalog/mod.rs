@@ -12,12 +12,12 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use item_model::Role;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::fragment::FragmentType;
 pub use self::problem::{CatalogError, CatalogProblem};
 use self::source::Source;
-use crate::type_info::Role;
 use crate::{Definition, DefinitionId, Registry};
 
 /// Every [`Definition`] of a game, by id. A clone shares the original.

@@ -3,14 +3,12 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use item_model::{Json, Path, Segment, excerpt, message_of, nearest, offset_in};
 use serde::de::{Error as _, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::source::Source;
-use crate::error::message_of;
-use crate::json::{Json, Path, Segment, excerpt, offset_in};
-use crate::suggest::nearest;
 use crate::{CatalogError, DefinitionId};
 
 const KEYS: [&str; 4] = ["abstract", "extends", "without", "fragments"];

@@ -4,15 +4,14 @@ use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use item_model::{Json, LINK_HINT, Locator, Path, Segment, excerpt};
 use rustc_hash::FxHashMap;
 
-use super::fragment::{Cause, Fault, FragmentType};
+use super::fragment::{Cause, FragmentProblem, FragmentType};
 use super::outline::{Outline, Problems};
 use super::source::Source;
 use super::{Catalog, CatalogError, Inner};
-use crate::holders::{Entry, Typed};
-use crate::json::{Json, Locator, Path, Segment, excerpt};
-use crate::wire::LINK_HINT;
+use crate::entry::{Entry, Typed};
 use crate::{Definition, Fragments};
 
 /// One fragment of a definition, as those that extend it get it.
@@ -27,7 +26,7 @@ struct Inherited {
 }
 
 /// What a definition passes on. `None` if its own ancestry is unknown.
-type Legacy = Option<Vec<Rc<Inherited>>>;
+type Inheritance = Option<Vec<Rc<Inherited>>>;
 
 pub(super) fn catalog(
     sources: &[Source],
@@ -53,19 +52,19 @@ pub(super) fn catalog(
 
     let parents: Vec<Option<usize>> =
         outlines.iter().map(|outline| resolver.parent(outline)).collect();
-    let mut legacies: FxHashMap<usize, Legacy> =
+    let mut inheritances: FxHashMap<usize, Inheritance> =
         parents.iter().flatten().map(|parent| (*parent, None)).collect();
     let mut catalog = Inner::default();
     catalog.definitions.reserve(outlines.len());
     for index in resolver.parents_first(&parents) {
         let outline = &outlines[index];
         let inherited = match parents[index] {
-            Some(parent) => legacies[&parent].as_deref(),
+            Some(parent) => inheritances[&parent].as_deref(),
             None => outline.extends.is_none().then_some(&[][..]),
         };
-        let (values, legacy) =
-            resolver.definition(outline, inherited, legacies.contains_key(&index));
-        legacies.entry(index).and_modify(|slot| *slot = legacy);
+        let (values, passed_on) =
+            resolver.definition(outline, inherited, inheritances.contains_key(&index));
+        inheritances.entry(index).and_modify(|slot| *slot = passed_on);
         if outline.is_abstract {
             catalog.abstracts.insert(outline.id.clone());
         } else {
@@ -108,7 +107,7 @@ impl Resolver<'_> {
             .then(|| format!("no definition is named {}{advice}", excerpt(&id.into())))
     }
 
-    /// Also reports each cycle. Its members find no legacy when their turn comes.
+    /// Also reports each cycle. A definition in a cycle inherits nothing.
     fn parents_first(&mut self, parents: &[Option<usize>]) -> Vec<usize> {
         let (mut order, mut is_seen) =
             (Vec::with_capacity(parents.len()), vec![false; parents.len()]);
@@ -161,9 +160,9 @@ impl Resolver<'_> {
         outline: &Outline<'_>,
         inherited: Option<&[Rc<Inherited>]>,
         is_extended: bool,
-    ) -> (Vec<Entry>, Legacy) {
+    ) -> (Vec<Entry>, Inheritance) {
         let must_be_whole = inherited.is_some() && !outline.is_abstract;
-        let mut legacy = inherited.unwrap_or_default().to_vec();
+        let mut passed_on = inherited.unwrap_or_default().to_vec();
         for (name, at) in &outline.without {
             let Some(kind) = self.kind(outline, name, at) else { continue };
             if inherited.is_some_and(|all| all.iter().all(|one| one.kind != kind)) {
@@ -174,11 +173,11 @@ impl Resolver<'_> {
                     format_args!("it inherits no {}", self.types[kind].name),
                 );
             }
-            legacy.retain(|one| one.kind != kind);
+            passed_on.retain(|one| one.kind != kind);
         }
 
         let (mut values, mut own) =
-            (Vec::with_capacity(legacy.len() + outline.fragments.len()), Vec::new());
+            (Vec::with_capacity(passed_on.len() + outline.fragments.len()), Vec::new());
         let mut written: Vec<(usize, &str)> = Vec::with_capacity(outline.fragments.len());
         // Of a key that is repeated exactly, the last wins.
         for (name, text) in outline.fragments.iter().rev() {
@@ -195,8 +194,10 @@ impl Resolver<'_> {
                 continue;
             }
             written.push((kind, name));
-            let base =
-                legacy.iter().position(|one| one.kind == kind).map(|index| legacy.remove(index));
+            let base = passed_on
+                .iter()
+                .position(|one| one.kind == kind)
+                .map(|index| passed_on.remove(index));
             let base = base.as_deref().map(|base| base.data.as_ref());
             let is_plain = !is_extended && base != Some(None);
             match is_plain.then(|| self.types[kind].read_fast(text, base.flatten())).flatten() {
@@ -204,16 +205,16 @@ impl Resolver<'_> {
                 None => own.push(Rc::new(self.fragment(outline, kind, text, base, must_be_whole))),
             }
         }
-        for one in legacy.iter().filter(|one| must_be_whole && one.value.is_none()) {
-            let faults = one
+        for one in passed_on.iter().filter(|one| must_be_whole && one.value.is_none()) {
+            let errors = one
                 .data
                 .as_ref()
                 .and_then(|data| self.types[one.kind].finish(data, one.version).err());
-            self.report(outline, one.kind, None, faults.unwrap_or_default());
+            self.report(outline, one.kind, None, errors.unwrap_or_default());
         }
-        legacy.extend(own);
-        values.extend(legacy.iter().filter_map(|one| one.value.clone()).map(Entry::Typed));
-        (values, inherited.map(|_| legacy))
+        passed_on.extend(own);
+        values.extend(passed_on.iter().filter_map(|one| one.value.clone()).map(Entry::Typed));
+        (values, inherited.map(|_| passed_on))
     }
 
     /// `base` is the data of the fragment that this overrides, if it overrides one.
@@ -227,41 +228,41 @@ impl Resolver<'_> {
     ) -> Inherited {
         let own = &self.types[kind];
         let unreadable = |error: serde_json::Error| {
-            vec![Fault { path: Path::default(), cause: Cause::Other(error.to_string()) }]
+            vec![FragmentProblem { path: Path::default(), cause: Cause::Other(error.to_string()) }]
         };
         let layer =
             Json::parse(text).map_err(unreadable).and_then(|data| own.layer(data, base.is_some()));
-        let layer = layer.unwrap_or_else(|faults| {
-            self.report(outline, kind, Some(text), faults);
+        let layer = layer.unwrap_or_else(|errors| {
+            self.report(outline, kind, Some(text), errors);
             None
         });
         let Some((layer, version)) = layer else {
             return Inherited { kind, data: None, version: 0, value: None };
         };
 
-        let faults = own.ids(&layer).into_iter().filter_map(|(path, id)| {
+        let errors = own.ids(&layer).into_iter().filter_map(|(path, id)| {
             let cause = match self.by_id.get(&*id) {
                 Some(index) => self.outlines[*index]
                     .is_abstract
                     .then(|| format!("no item is a {id:?}, since that is abstract")),
                 None => self.unknown_id(&id),
             };
-            cause.map(|cause| Fault { path, cause: Cause::Other(cause) })
+            cause.map(|cause| FragmentProblem { path, cause: Cause::Other(cause) })
         });
-        let mut faults: Vec<Fault> = faults.collect();
+        let mut errors: Vec<FragmentProblem> = errors.collect();
         let mut data = match base {
             Some(base) => base.map(|base| own.merged(base, layer)),
             None => Some(layer),
         };
         let value = match data.as_ref().map(|data| own.finish(data, version)) {
             Some(Err(more)) if must_be_whole => {
-                faults.extend(more);
+                errors.extend(more);
                 data = None;
                 None
             }
             finished => finished.and_then(Result::ok).flatten(),
         };
-        self.report(outline, kind, Some(text), faults);
+        self.report(outline, kind, Some(text), errors);
         Inherited { kind, data, version, value }
     }
 
@@ -271,10 +272,10 @@ impl Resolver<'_> {
         outline: &Outline<'_>,
         kind: usize,
         text: Option<&str>,
-        faults: Vec<Fault>,
+        errors: Vec<FragmentProblem>,
     ) {
         let mut locator = text.map(Locator::new);
-        for Fault { path, cause } in faults {
+        for FragmentProblem { path, cause } in errors {
             let at = locator.as_mut().map_or(outline.text, |locator| {
                 locator.find(&path).unwrap_or_else(|nearest| nearest)
             });

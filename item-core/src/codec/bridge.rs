@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use item_model::{Json, SchemaWriter, Shape, reference, rewrite_references, subschemas_mut};
 use schemars::{Schema, SchemaGenerator};
 use serde::{Deserializer, Serializer, de, ser};
 
 use super::{Context, FieldType, Limits};
-use crate::json::Json;
-use crate::shape::{Builder, SchemaWriter, Shape, reference, rewrite_references, subschemas_mut};
+use crate::describe::Builder;
 
 pub fn serialize<T: FieldType, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
     let cx = Context::new();

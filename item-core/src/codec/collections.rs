@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt;
 use std::hash::{BuildHasher, Hash};
 
+use item_model::{Length, Shape};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::ser::{self, SerializeMap, SerializeSeq};
 use serde::{Deserializer, Serializer};
@@ -11,7 +12,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::scalars::check_string;
 use super::{Bounded, Context, FieldType, Kind, Limits, MapKey, Order, Seed, read_text};
-use crate::shape::{Builder, Length, Shape};
+use crate::describe::Builder;
 
 impl<T: FieldType> FieldType for Box<T> {
     const KIND: Kind = T::KIND;

@@ -3,11 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::fmt;
 
-use crate::json::{Path, Segment};
-use crate::wire::MAX_DEPTH;
-
-/// The list and the entry that are open around a `Data`.
-const ENTRY_DEPTH: usize = 2;
+use item_model::{ENTRY_DEPTH, MAX_DEPTH, Path, Segment};
 
 #[derive(Default)]
 pub struct Context {
@@ -41,8 +37,8 @@ impl Context {
         Context { depth, version, writes_json: true.into(), ..Context::new() }
     }
 
-    /// For data that has been mended, and whose unknown keys the caller keeps.
-    pub(crate) fn mended() -> Context {
+    /// For data that has been normalized, and whose unknown keys the caller keeps.
+    pub(crate) fn normalized() -> Context {
         Context { skips_unknown_keys: true, ..Context::new() }
     }
 

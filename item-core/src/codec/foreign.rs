@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use item_model::{Field, Json, Shape, nests_deeper_than};
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::de::{DeserializeOwned, MapAccess};
 use serde::{Deserializer, Serialize, Serializer, ser};
@@ -9,8 +10,7 @@ use serde::{Deserializer, Serialize, Serializer, ser};
 use super::context::TooDeep;
 use super::probe::Probe;
 use super::{Context, Limits, Reader, Writer};
-use crate::json::nests_deeper_than;
-use crate::shape::{Builder, Field, Shape};
+use crate::describe::Builder;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a `foreign` field",
@@ -52,7 +52,7 @@ pub trait Foreign: Sized {
         let default = default.map(|value| serde_json::to_string(&Checked(&value, &Context::new())));
         let mut field = builder.field(key, docs, shape, default);
         // A foreign hash map writes its keys in another order each run.
-        field.default.iter_mut().for_each(crate::json::Json::sort_keys);
+        field.default.iter_mut().for_each(Json::sort_keys);
         field
     }
 }

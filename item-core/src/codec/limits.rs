@@ -1,6 +1,6 @@
 //! A field's `min`, `max`, `min_len` and `max_len`, and their check at compile time.
 
-use crate::shape::Length;
+use item_model::{Length, Millionths};
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -85,7 +85,7 @@ impl Kind {
             Class::Integer { .. } if whole as f64 != real => {
                 return Some("this field is an integer, so its bound must be a whole number");
             }
-            Class::Decimal if crate::Decimal::from_f64(real).is_none() => {
+            Class::Decimal if Millionths::from_f64(real).is_none() => {
                 return Some(
                     "a `Decimal`'s bound has at most nine digits before the point and six after",
                 );

@@ -8,7 +8,6 @@ mod collections;
 mod context;
 mod foreign;
 mod limits;
-mod order;
 mod probe;
 mod record;
 mod scalars;
@@ -16,18 +15,19 @@ mod variants;
 
 use std::marker::PhantomData;
 
+use item_model::{Field, Shape};
 use serde::de::{DeserializeSeed, MapAccess};
 use serde::{Deserializer, Serialize, Serializer};
 
 pub use context::Context;
 pub use foreign::Foreign;
+pub use item_model::{Folded, Order};
 pub use limits::{Bound, Kind, Limits};
-pub use order::{Folded, Order};
 pub use record::{Reader, Record, Writer, read_record};
 pub use scalars::{read_text, refuse};
 pub use variants::{Enum, Variants, read_enum, write_enum};
 
-use crate::shape::{Builder, Field, Shape};
+use crate::describe::Builder;
 
 /// What `ItemData` stands for. Its methods live here so that importing `ItemData` does not put
 /// `read` and `write` on every integer and `Vec`.

@@ -6,12 +6,12 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use item_model::VERSION_KEY;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 use serde::ser::{self, SerializeMap};
 use serde::{Deserializer, Serialize, Serializer};
 
 use super::Context;
-use crate::wire::VERSION_KEY;
 
 type Keys = &'static [&'static str];
 

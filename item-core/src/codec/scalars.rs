@@ -3,12 +3,12 @@
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
+use item_model::{NO_NUL, Precision, Shape, has_nul, integer_from_text};
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 use super::{Context, FieldType, Kind, Limits, MapKey, Order};
-use crate::shape::{Builder, Precision, Shape, has_nul, integer_from_text};
-use crate::wire::NO_NUL;
+use crate::describe::Builder;
 
 /// The message for a value that its shape does not admit.
 #[cold]

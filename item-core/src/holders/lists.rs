@@ -1,13 +1,14 @@
 //! `StateModules` and `Fragments`: one interface, over the one set.
 
+use item_model::{Role, split};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
+use super::SaveEntry;
 use super::save_entry::{deserialize_text, serialize_text};
 use super::set::Set;
-use super::{Entry, EntryRef, Held, SaveEntry, Typed};
-use crate::type_info::Role;
+use crate::entry::{Entry, Typed};
 use crate::wire::{self, Loader};
-use crate::{AddError, Fragment, LoadError, Registry, SaveError, StateModule};
+use crate::{AddError, EntryRef, Fragment, Held, LoadError, Registry, SaveError, StateModule};
 
 /// The state of one item: at most one module of each type.
 ///
@@ -168,7 +169,7 @@ macro_rules! list {
                 json: impl AsRef<[u8]>,
             ) -> Result<$list, LoadError> {
                 let loader = Loader { registry, role: $role, fast: true };
-                Ok($list(Set::new(wire::load(json.as_ref(), loader)?)))
+                Ok($list(Set::new(loader.load(json.as_ref())?)))
             }
 
             /// What `to_json` writes, entry by entry.
@@ -178,7 +179,7 @@ macro_rules! list {
             /// As for `to_json`.
             pub fn to_entries(&self) -> Result<Vec<SaveEntry>, SaveError> {
                 let text = self.to_json()?;
-                let entries = wire::split(&text).and_then(|entries| {
+                let entries = split(&text).map_err(LoadError::from).and_then(|entries| {
                     entries.iter().map(|raw| SaveEntry::parse(raw.get().to_owned())).collect()
                 });
                 entries.map_err(|error| SaveError::of_list(&error))
@@ -254,5 +255,11 @@ impl Fragments {
 /// Loads without the fast path, so that a test can compare the two.
 pub fn load_carefully(registry: &Registry, json: &[u8]) -> Result<StateModules, LoadError> {
     let loader = Loader { registry, role: Role::Module, fast: false };
-    Ok(StateModules(Set::new(wire::load(json, loader)?)))
+    Ok(StateModules(Set::new(loader.load(json)?)))
+}
+
+/// Loads by the fast path alone, so that a test can tell that it ran.
+pub fn load_fast(registry: &Registry, json: &str) -> Option<StateModules> {
+    let loader = Loader { registry, role: Role::Module, fast: true };
+    loader.load_fast(json).map(|entries| StateModules(Set::new(entries)))
 }

@@ -1,14 +1,9 @@
-//! The sets that hold modules and fragments, and what is in them.
+//! The sets that hold modules and fragments.
 
-mod entry;
-mod held;
 mod lists;
 mod save_entry;
 mod set;
 
-pub use entry::EntryRef;
-pub(crate) use entry::{Entry, Typed};
-pub use held::{Held, HoldReason};
 pub(crate) use lists::save_alike;
-pub use lists::{Fragments, StateModules, load_carefully};
+pub use lists::{Fragments, StateModules, load_carefully, load_fast};
 pub use save_entry::SaveEntry;

@@ -1,13 +1,11 @@
 use std::any::type_name;
 use std::collections::BTreeMap;
 
+use item_model::{DATA_KEY, Envelope, Json, ListError, MAX_DEPTH, NAME_KEY, nests_deeper_than};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::LoadError;
-use crate::error::syntax_error;
-use crate::json::{Json, nests_deeper_than};
-use crate::wire::{DATA_KEY, Envelope, MAX_DEPTH, NAME_KEY};
 
 /// One entry of a saved list, as text: a name and its `Data`.
 ///
@@ -34,7 +32,7 @@ impl SaveEntry {
     ///
     /// If `data` is not JSON, or nests too deeply.
     pub fn new(name: &str, data: &str) -> Result<SaveEntry, LoadError> {
-        let data: &RawValue = serde_json::from_str(data).map_err(syntax_error)?;
+        let data: &RawValue = serde_json::from_str(data).map_err(ListError::from)?;
         SaveEntry::parse(format!("{{{NAME_KEY:?}:{},{DATA_KEY:?}:{data}}}", Json::from(name)))
     }
 
@@ -42,7 +40,7 @@ impl SaveEntry {
         if nests_deeper_than(&text, MAX_DEPTH - 1) {
             return Err(LoadError::TooDeep);
         }
-        let raw = RawValue::from_string(text).map_err(syntax_error)?;
+        let raw = RawValue::from_string(text).map_err(ListError::from)?;
         Ok(SaveEntry { name: Envelope::open(&raw).name, raw })
     }
 

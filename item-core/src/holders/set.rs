@@ -3,9 +3,9 @@
 use std::any::{Any, TypeId};
 use std::fmt;
 
-use super::{Entry, Held, Typed};
-use crate::AddError;
+use crate::entry::{Entry, Typed};
 use crate::type_info::{Erased, TypeInfo};
+use crate::{AddError, Held};
 
 /// Entries in the order they came. Most items have none, so that case is one null pointer.
 #[derive(Clone, Default)]

@@ -1,11 +1,12 @@
 use std::fmt;
 use std::str::FromStr;
 
+use item_model::{Shape, Text};
 use serde::{Deserializer, Serializer};
 
 use super::{NONE, record_type};
 use crate::codec::{Context, FieldType, Folded, Limits, MapKey, Order, read_text};
-use crate::shape::{Builder, Shape, Text};
+use crate::describe::Builder;
 use crate::{ParseError, Tag};
 
 /// Unreal's `FGameplayTag`: a [`Tag`] that may be empty, written as `{"tagName": "A.B"}`.

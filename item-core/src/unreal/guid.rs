@@ -1,6 +1,7 @@
 use std::fmt;
 
-use crate::shape::Text;
+use item_model::Text;
+
 use crate::values::text_type;
 
 /// Unreal's `FGuid`, written as 32 upper-case hex digits. The default is all zeros.

@@ -24,7 +24,8 @@ macro_rules! record_type {
             use serde::de::MapAccess;
             use serde::{Deserializer, Serializer};
             use $crate::codec::{Context, FieldType, Limits, Reader, Record, Writer, read_record};
-            use $crate::shape::{Builder, Shape};
+            use $crate::describe::{Builder};
+            use item_model::{Shape};
 
             impl FieldType for $type {
                 fn shape(builder: &mut Builder, _: &Limits) -> Shape {

@@ -1,9 +1,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use item_model::Text;
+
 use super::NONE;
 use crate::ParseError;
-use crate::shape::Text;
 use crate::values::text_type;
 
 /// Unreal's `FSoftObjectPath`: the path of an asset, such as `/Game/Items/Sword.Sword`.

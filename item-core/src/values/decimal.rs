@@ -2,13 +2,13 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use item_model::{Exact, Json, Millionths, Shape};
 use serde::{Deserialize, Deserializer, Serializer, de, ser};
 
 use super::ParseError;
 use crate::codec::bridge::serde_and_schemars;
 use crate::codec::{Bound, Context, FieldType, Kind, Limits, Order, refuse};
-use crate::json::{Exact, Json};
-use crate::shape::{Builder, Shape};
+use crate::describe::Builder;
 
 const SCALE: i64 = 10_i64.pow(Decimal::PLACES);
 
@@ -25,75 +25,77 @@ const SCALE: i64 = 10_i64.pow(Decimal::PLACES);
 /// # Ok::<(), item_core::ParseError>(())
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Decimal(i64);
+pub struct Decimal(Millionths);
 
 impl Decimal {
     /// The number of decimal places.
-    pub const PLACES: u32 = 6;
+    pub const PLACES: u32 = Millionths::PLACES;
     /// 0
-    pub const ZERO: Decimal = Decimal(0);
+    pub const ZERO: Decimal = Decimal::from_millionths(0).unwrap();
     /// 1
-    pub const ONE: Decimal = Decimal(SCALE);
+    pub const ONE: Decimal = Decimal::from_millionths(SCALE).unwrap();
     /// 999,999,999.999999
-    pub const MAX: Decimal = Decimal(1_000_000_000 * SCALE - 1);
+    pub const MAX: Decimal = Decimal(Millionths::MAX);
     /// -999,999,999.999999
-    pub const MIN: Decimal = Decimal(-Decimal::MAX.0);
+    pub const MIN: Decimal = Decimal(Millionths::MIN);
 
     /// So many millionths, if that is in range.
     pub const fn from_millionths(millionths: i64) -> Option<Decimal> {
-        let in_range = Decimal::MIN.0 <= millionths && millionths <= Decimal::MAX.0;
-        if in_range { Some(Decimal(millionths)) } else { None }
+        match Millionths::new(millionths) {
+            Some(value) => Some(Decimal(value)),
+            None => None,
+        }
     }
 
     /// The value in millionths.
     pub const fn millionths(self) -> i64 {
-        self.0
+        self.0.count()
     }
 
     /// The decimal whose nearest double is `value`, if there is one: `0.1` has one, and
     /// `0.1 + 0.2` has none.
     pub const fn from_f64(value: f64) -> Option<Decimal> {
-        match Decimal::from_millionths((value * SCALE as f64).round() as i64) {
-            Some(decimal) if decimal.to_f64() == value => Some(decimal),
-            _ => None,
+        match Millionths::from_f64(value) {
+            Some(value) => Some(Decimal(value)),
+            None => None,
         }
     }
 
     /// The nearest double.
     pub const fn to_f64(self) -> f64 {
-        self.0 as f64 / SCALE as f64
+        self.0.to_f64()
     }
 
     /// The sum, if it is in range.
     pub const fn checked_add(self, other: Decimal) -> Option<Decimal> {
-        Decimal::from_millionths(self.0 + other.0)
+        Decimal::from_millionths(self.millionths() + other.millionths())
     }
 
     /// The difference, if it is in range.
     pub const fn checked_sub(self, other: Decimal) -> Option<Decimal> {
-        Decimal::from_millionths(self.0 - other.0)
+        Decimal::from_millionths(self.millionths() - other.millionths())
     }
 
     /// `count` times the value, if that is in range.
     pub const fn checked_mul(self, count: i64) -> Option<Decimal> {
-        Decimal::from_millionths(self.0.saturating_mul(count))
+        Decimal::from_millionths(self.millionths().saturating_mul(count))
     }
 
-    fn range(limits: &Limits) -> RangeInclusive<Decimal> {
-        let end = |bound: Option<Bound>| Decimal::from_f64(bound?.real);
-        end(limits.min).unwrap_or(Decimal::MIN)..=end(limits.max).unwrap_or(Decimal::MAX)
+    fn range(limits: &Limits) -> RangeInclusive<Millionths> {
+        let end = |bound: Option<Bound>| Millionths::from_f64(bound?.real);
+        end(limits.min).unwrap_or(Millionths::MIN)..=end(limits.max).unwrap_or(Millionths::MAX)
     }
 
     fn within(value: f64, limits: &Limits) -> Result<Decimal, String> {
         let range = Decimal::range(limits);
-        let decimal = Decimal::from_f64(value).filter(|decimal| range.contains(decimal));
+        let decimal = Decimal::from_f64(value).filter(|decimal| range.contains(&decimal.0));
         decimal.ok_or_else(|| refuse(&Shape::Decimal(range), &value))
     }
 }
 
 impl From<i16> for Decimal {
     fn from(whole: i16) -> Decimal {
-        Decimal(i64::from(whole) * SCALE)
+        Decimal::from_millionths(i64::from(whole) * SCALE).expect("an `i16` has five digits")
     }
 }
 
@@ -118,8 +120,7 @@ impl FromStr for Decimal {
 
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // With fifteen digits at most, the shortest text of the double is the decimal itself.
-        fmt::Display::fmt(&self.to_f64(), f)
+        fmt::Display::fmt(&self.0, f)
     }
 }
 
@@ -138,8 +139,8 @@ impl FieldType for Decimal {
 
     fn write<S: Serializer>(&self, to: S, _: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
         Decimal::within(self.to_f64(), limits).map_err(ser::Error::custom)?;
-        if self.0 % SCALE == 0 && to.is_human_readable() {
-            return to.serialize_i64(self.0 / SCALE);
+        if self.millionths() % SCALE == 0 && to.is_human_readable() {
+            return to.serialize_i64(self.millionths() / SCALE);
         }
         to.serialize_f64(self.to_f64())
     }
@@ -153,7 +154,7 @@ impl FieldType for Decimal {
     }
 
     fn order(&self) -> Order<'_> {
-        Order::Whole(self.0.into())
+        Order::Whole(self.millionths().into())
     }
 }
 

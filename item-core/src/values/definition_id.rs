@@ -2,9 +2,10 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::sync::Arc;
 
+use item_model::Text;
+
 use super::{ParseError, text_type};
 use crate::codec::MapKey;
-use crate::shape::Text;
 
 /// The name of a [`Definition`](crate::Definition), such as `iron_sword`.
 ///

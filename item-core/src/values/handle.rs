@@ -1,8 +1,9 @@
 use std::fmt;
 
+use item_model::integer_from_text;
+
 use super::text_type;
 use crate::codec::MapKey;
-use crate::shape::integer_from_text;
 
 /// The identity of one item, for good: it survives every move, save and trade.
 ///

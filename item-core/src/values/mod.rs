@@ -6,13 +6,13 @@ mod handle;
 mod tag;
 mod tag_set;
 
+use item_model::{Json, excerpt};
+
 pub use decimal::Decimal;
 pub use definition_id::DefinitionId;
 pub use handle::Handle;
 pub use tag::Tag;
 pub use tag_set::TagSet;
-
-use crate::json::{Json, excerpt};
 
 /// Text that is not a valid tag, handle, id, path or decimal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,9 +33,10 @@ impl ParseError {
 macro_rules! text_type {
     ($type:ident, |$value:ident, $to:ident| order: $order:expr, write: $write:expr) => {
         const _: () = {
+            use item_model::{Shape, Text};
             use serde::{Deserializer, Serializer};
             use $crate::codec::{Context, FieldType, Limits, Order, read_text};
-            use $crate::shape::{Builder, Shape, Text};
+            use $crate::describe::Builder;
 
             impl FieldType for $type {
                 fn shape(_: &mut Builder, _: &Limits) -> Shape {

@@ -3,9 +3,10 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use item_model::Text;
+
 use super::{ParseError, text_type};
 use crate::codec::{Folded, MapKey};
-use crate::shape::Text;
 
 /// A dot-separated name such as `Item.Stolen`.
 ///

@@ -1,12 +1,13 @@
 use std::collections::{BTreeSet, btree_set};
 use std::fmt;
 
+use item_model::Shape;
 use serde::{Deserializer, Serializer};
 
 use super::Tag;
 use crate::codec::bridge::serde_and_schemars;
 use crate::codec::{Context, FieldType, Kind, Limits};
-use crate::shape::{Builder, Shape};
+use crate::describe::Builder;
 
 /// A sorted set of [`Tag`]s.
 ///

@@ -1,64 +1,69 @@
 //! The careful path: any entry in any spelling, or the reason to hold it.
 
-use std::sync::Arc;
+use item_model::{Destination, Outcome, Problem, Unread, Upgrade, Upgraded, upgrade_list};
+use serde_json::value::RawValue;
 
-use super::{Envelope, Loader, MAX_DEPTH, NoteKind, UnknownKeys, mend};
+use super::{Loader, fast};
 use crate::codec::Context;
-use crate::error::message_of;
-use crate::holders::Typed;
-use crate::json::{Path, nests_deeper_than};
-use crate::{HoldReason, Mismatch};
+use crate::entry::{Entry, Typed};
+use crate::type_info::TypeInfo;
+use crate::{Held, HoldReason, LoadError, Mismatch};
 
-/// The typed value, and the version that it was saved at.
-pub(super) fn read(entry: Envelope, loader: Loader<'_>) -> Result<(Typed, u8), HoldReason> {
-    let Envelope { name, version, data, others, mut notes } = entry;
-    let info = name.map(|name| loader.find(&name).ok_or(HoldReason::Unknown)).transpose()?;
-    if let Some((info, version)) = info.zip(version)
-        && version > info.version.into()
-    {
-        return Err(HoldReason::Newer { version, supported: info.version });
-    }
-    let (Some(info), Some(version), Some(mut data), None) =
-        (info, version, data, notes.first_fatal())
-    else {
-        return Err(malformed(&notes));
-    };
-
-    for migration in &info.described().migrations[version as usize - 1..] {
-        migration.apply(&mut data).map_err(|stuck| HoldReason::Malformed(stuck.to_mismatch()))?;
-    }
-    mend(&info.described().layout, &mut data, &mut notes);
-    if notes.first_fatal().is_some() {
-        return Err(malformed(&notes));
-    }
-    let (text, cx) = (data.to_string(), Context::mended());
-    // A step can move a value deeper, and what loads must be possible to save.
-    if nests_deeper_than(&text, MAX_DEPTH - 2) {
-        let expected = format!("at most {MAX_DEPTH} levels of nesting");
-        return Err(HoldReason::Malformed(Mismatch::new(
-            &Path::default(),
-            &expected,
-            "more, once migrated",
-        )));
-    }
-    let value =
-        (info.read)(&mut serde_json::Deserializer::from_str(&text), &cx).map_err(|error| {
-            let found = format!("one that it refuses: {}", message_of(&error));
-            HoldReason::Malformed(Mismatch::new(
-                &cx.into_path(),
-                "a value of the field's type",
-                &found,
-            ))
-        })?;
-
-    let mut typed = Typed::new(info, value);
-    if notes.count(NoteKind::UnknownKey) > 0 {
-        typed.unknown = Some(Arc::new(UnknownKeys::new(&typed, data, others)));
-    }
-    Ok((typed, version as u8))
+pub(super) fn list(text: &str, loader: Loader<'_>) -> Result<Vec<Entry>, LoadError> {
+    let entries =
+        upgrade_list(text, &loader)?.into_iter().map(|Outcome { raw, name, value }| match value {
+            Ok((mut typed, version)) => {
+                typed.after_load(version);
+                Entry::Typed(typed)
+            }
+            Err(unread) => {
+                let held = Held::new(name, raw, reason(unread));
+                log::warn!("{held}");
+                Entry::Held(held)
+            }
+        });
+    Ok(entries.collect())
 }
 
-fn malformed(notes: &super::Notes) -> HoldReason {
-    let note = notes.first_fatal().expect("an envelope has a fault for each part that it lacks");
-    HoldReason::Malformed(note.to_mismatch())
+fn reason(unread: Unread) -> HoldReason {
+    match unread {
+        Unread::Unknown => HoldReason::Unknown,
+        Unread::Newer { version, newest } => HoldReason::Newer { version, supported: newest },
+        Unread::Invalid(problem) => HoldReason::Malformed(Mismatch::new(problem)),
+        Unread::Duplicate => HoldReason::Duplicate,
+        Unread::NoUpgrade(_) => unreachable!("the game has every migration"),
+    }
+}
+
+impl Destination for Loader<'_> {
+    type Type = &'static TypeInfo;
+    /// With the version that it was saved at.
+    type Value = (Typed, u8);
+
+    fn find(&self, name: &str) -> Option<(Self::Type, u8)> {
+        let info = self.registry.find(name).filter(|info| info.role == self.role)?;
+        Some((info, info.version))
+    }
+
+    fn upgrade(&self, info: Self::Type, version: u8) -> Option<Upgrade<'_>> {
+        let described = info.described();
+        Some(Upgrade {
+            migrations: &described.migrations[usize::from(version) - 1..],
+            layout: &described.layout,
+        })
+    }
+
+    fn finish(&self, info: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem> {
+        let mut typed = Typed::read(info, &entry.data.to_string(), Context::normalized())?;
+        if entry.has_unknown_keys {
+            typed.keep_unknown_keys(entry.data, entry.others);
+        }
+        Ok((typed, entry.from))
+    }
+
+    fn read_current(&self, entry: &RawValue) -> Option<(String, Self::Value)> {
+        let typed = fast::entry(entry.get(), *self)?;
+        let TypeInfo { name, version, .. } = *typed.info;
+        Some((name.to_owned(), (typed, version)))
+    }
 }

@@ -4,12 +4,13 @@
 
 use std::sync::LazyLock;
 
+use item_model::MAX_ENTRIES;
 use memchr::memmem::Finder;
 use serde::de::IgnoredAny;
 
-use super::{Loader, MAX_ENTRIES};
+use super::Loader;
 use crate::codec::Context;
-use crate::holders::{Entry, Typed};
+use crate::entry::{Entry, Typed};
 use crate::type_info::TypeInfo;
 
 const NAME: &str = "\"StructName\"";

@@ -1,43 +1,48 @@
 //! The saved form of a list of modules or fragments.
 //!
 //! Canonical input takes a short fast path. Whatever that refuses goes to one careful path, which
-//! mends the spelling against the shape and then calls the same strict reader.
+//! migrates it, normalizes its spelling, and then calls the same strict reader.
 
 mod careful;
-mod envelope;
 mod fast;
-mod list;
-mod load;
-mod mend;
-mod notes;
-mod pairing;
 mod save;
-mod unknown_keys;
 
-pub use envelope::Envelope;
-pub(crate) use envelope::take_version;
-pub use list::{decode, split};
-pub(crate) use load::{Loader, load};
-pub use mend::mend;
-pub use notes::{Note, NoteKind, Notes, within_data};
-pub(crate) use save::{save, save_data};
-pub(crate) use unknown_keys::{UnknownKeys, carry_unknown_keys};
+use item_model::{Role, decode};
 
-pub const NAME_KEY: &str = "StructName";
-pub const DATA_KEY: &str = "Data";
-pub const VERSION_KEY: &str = "schemaVersion";
+pub(crate) use self::save::save;
+use crate::entry::Entry;
+use crate::type_info::TypeInfo;
+use crate::{LoadError, Registry};
 
-/// The size of a list, as UTF-8.
-pub const MAX_BYTES: usize = 16 << 20;
-pub const MAX_ENTRIES: usize = 1024;
-/// Arrays and objects open at once, counting the list.
-pub const MAX_DEPTH: usize = 100;
+/// How a load finds its types.
+#[derive(Clone, Copy)]
+pub(crate) struct Loader<'a> {
+    pub registry: &'a Registry,
+    pub role: Role,
+    /// Off only where the two paths are compared.
+    pub fast: bool,
+}
 
-/// Above this, a `schemaVersion` is not newer but nonsense. Every language can hold it.
-pub const MAX_VERSION: i32 = i32::MAX;
+impl Loader<'_> {
+    /// Each entry is either read or held.
+    pub(crate) fn load(self, bytes: &[u8]) -> Result<Vec<Entry>, LoadError> {
+        let text = decode(bytes)?;
+        self.load_fast(&text).map_or_else(|| careful::list(&text, self), Ok)
+    }
 
-pub(crate) const NO_NUL: &str = "a string without NUL, which PostgreSQL cannot store";
+    /// `None` unless every entry is canonical and current.
+    #[inline]
+    pub(crate) fn load_fast(self, text: &str) -> Option<Vec<Entry>> {
+        let mut entries = fast::list(text, self)?;
+        for typed in entries.iter_mut().filter_map(Entry::typed_mut) {
+            typed.after_load(typed.info.version);
+        }
+        Some(entries)
+    }
 
-/// Ends every message about a type that should be there and is not.
-pub const LINK_HINT: &str =
-    "a crate that is never named is not linked and registers nothing: add `use my_game as _;`";
+    /// For the fast path, which takes only the canonical name.
+    #[inline]
+    fn find_exact(self, name: &str) -> Option<&'static TypeInfo> {
+        self.registry.find_exact(name).filter(|info| self.fast && info.role == self.role)
+    }
+}

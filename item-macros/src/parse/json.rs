@@ -10,12 +10,6 @@ pub struct JsonValue(pub String);
 
 const EXPECTED: &str = "expected a JSON value: a literal, `null`, `[..]` or `{\"key\": ..}`";
 
-impl JsonValue {
-    pub fn is_scalar(&self) -> bool {
-        !self.0.starts_with(['[', '{'])
-    }
-}
-
 impl Parse for JsonValue {
     fn parse(input: ParseStream<'_>) -> syn::Result<JsonValue> {
         let span = input.span();

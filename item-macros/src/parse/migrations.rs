@@ -1,24 +1,22 @@
 //! `migrate(to = N, ..)`.
 
+use item_model::{HOOK, Json, Parameter, STEP_FORMS, StepForm};
 use proc_macro2::{Span, TokenStream};
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::{Ident, LitStr, Token};
 
-use super::json::{JsonValue, quote};
+use super::json::JsonValue;
 use super::options::{Argument, Setting, Settings};
 use super::values;
 use crate::errors::{Errors, nearest};
 use crate::model::{Migration, Step};
 
-const STEPS: [(&str, &str); 6] = [
-    ("to", "to = 2"),
-    ("rename", r#"rename("old", "new")"#),
-    ("add", r#"add("path", value)"#),
-    ("replace", r#"replace("path", old, new)"#),
-    ("remove", r#"remove("path")"#),
-    ("with", "with = function"),
-];
+/// The word and an example of each thing that `migrate` takes.
+fn settings_known() -> impl Iterator<Item = (&'static str, &'static str)> + Clone {
+    let steps = STEP_FORMS.iter().map(|form| (form.name, form.example));
+    [("to", "to = 2")].into_iter().chain(steps).chain([("with", HOOK.example)])
+}
 
 pub fn migration(option: &Ident, tokens: &TokenStream, errors: &mut Errors) -> Migration {
     let mut migration = Migration { to: None, span: option.span(), steps: Vec::new() };
@@ -31,25 +29,30 @@ pub fn migration(option: &Ident, tokens: &TokenStream, errors: &mut Errors) -> M
     }
     for Setting { name, argument } in &settings {
         let word = name.to_string();
-        let Some((_, example)) = STEPS.iter().find(|(known, _)| *known == word) else {
-            let advice = match nearest(&word, STEPS.iter().map(|(known, _)| *known)) {
+        let Some((_, example)) = settings_known().find(|(known, _)| *known == word) else {
+            let advice = match nearest(&word, settings_known().map(|(known, _)| known)) {
                 Some(nearest) => format!("did you mean `{nearest}`?"),
-                None => "there are `rename`, `add`, `replace`, `remove` and `with`".to_owned(),
+                None => {
+                    let names: Vec<String> =
+                        STEP_FORMS.iter().map(|form| format!("`{}`", form.name)).collect();
+                    format!("there are {} and `with`", names.join(", "))
+                }
             };
             errors.on(name, format!("unknown step `{name}`; {advice}"));
             continue;
         };
         let usage = Usage { span: name.span(), example };
-        match (word.as_str(), argument) {
-            ("to", Argument::Value(value)) => {
+        let form = STEP_FORMS.iter().find(|form| form.name == word);
+        match (word.as_str(), form, argument) {
+            ("to", _, Argument::Value(value)) => {
                 (migration.to, migration.span) = (values::version(value, errors), value.span())
             }
-            ("with", Argument::Value(value)) => {
+            ("with", _, Argument::Value(value)) => {
                 migration.steps.extend(values::path(value, errors).map(Step::Hook))
             }
-            ("rename" | "add" | "replace" | "remove", Argument::List(tokens)) => {
+            (_, Some(form), Argument::List(tokens)) => {
                 let step =
-                    (|input: ParseStream<'_>| usage.step(&word, input)).parse2(tokens.clone());
+                    (|input: ParseStream<'_>| usage.step(form, input)).parse2(tokens.clone());
                 migration.steps.extend(errors.keep(step).map(Step::Data));
             }
             _ => drop(errors.keep::<()>(Err(usage.error()))),
@@ -69,73 +72,32 @@ impl Usage {
     }
 
     /// The step as JSON, in the form of a migration file.
-    fn step(&self, op: &str, input: ParseStream<'_>) -> syn::Result<String> {
-        let comma = || {
-            input
-                .parse::<Token![,]>()
-                .ok()
-                .filter(|_| !input.is_empty())
-                .ok_or_else(|| self.error())
-        };
-        let path = |must_end_in_key| {
-            let path: LitStr = input.parse().map_err(|_| self.error())?;
-            check_path(&path.value(), must_end_in_key)
-                .map_err(|message| syn::Error::new(path.span(), message))?;
-            Ok::<_, syn::Error>(path)
-        };
-        let scalar = || match (comma().map(|_| input.span())?, input.parse::<JsonValue>()?) {
-            (_, value) if value.is_scalar() => Ok(value.0),
-            (span, _) => Err(syn::Error::new(
-                span,
-                "`replace` takes a string, number, boolean or `null`; use `with` for more",
-            )),
-        };
-
-        let first = path(op != "replace")?;
-        let arguments = match op {
-            "rename" => {
-                let to = comma().and_then(|_| path(true))?;
-                let element = |path: &LitStr| {
-                    path.value().rsplit_once("[]").map(|(scope, _)| scope.to_owned())
-                };
-                if element(&first) != element(&to) {
-                    let message = "a key can move only within one list element, so both paths must agree up to their last `[]`";
-                    return Err(syn::Error::new(to.span(), message));
-                }
-                format!(r#""from":{},"to":{}"#, quote(&first)?, quote(&to)?)
+    fn step(&self, form: &StepForm, input: ParseStream<'_>) -> syn::Result<String> {
+        let (mut arguments, mut last) = (Vec::new(), self.span);
+        for (_, parameter) in form.parameters {
+            let is_path = matches!(parameter, Parameter::Path | Parameter::KeyPath);
+            if input.is_empty() || is_path && !input.peek(LitStr) {
+                return Err(self.error());
             }
-            "add" => format!(
-                r#""path":{},"value":{}"#,
-                quote(&first)?,
-                comma().and_then(|_| input.parse::<JsonValue>())?.0
-            ),
-            "replace" => {
-                format!(r#""path":{},"old":{},"new":{}"#, quote(&first)?, scalar()?, scalar()?)
+            last = input.span();
+            let at = |message| syn::Error::new(last, message);
+            let json = Json::parse(&input.parse::<JsonValue>()?.0)
+                .map_err(|error| at(error.to_string()))?;
+            arguments.push(item_model::Argument::parse(form.name, *parameter, &json).map_err(at)?);
+            if !input.is_empty() {
+                input.parse::<Token![,]>().map_err(|_| self.error())?;
             }
-            _ => format!(r#""path":{}"#, quote(&first)?),
-        };
-        input.parse::<Option<Token![,]>>()?;
-        if input.is_empty() {
-            Ok(format!(r#"{{"op":"{op}",{arguments}}}"#))
-        } else {
-            Err(self.error())
         }
-    }
-}
-
-fn check_path(path: &str, must_end_in_key: bool) -> Result<(), &'static str> {
-    let keys: Vec<&str> = path.split('.').map(|part| part.trim_end_matches("[]")).collect();
-    if keys.iter().any(|key| key.is_empty() || key.contains(['[', ']']))
-        || keys.len() + path.matches("[]").count() > 100
-    {
-        Err(
-            "a path is keys joined by dots, with `[]` for every element of a list, as in \"mods[].tier\"",
-        )
-    } else if keys[0].eq_ignore_ascii_case("schemaVersion") {
-        Err("the version is stamped for you; remove this step")
-    } else if must_end_in_key && path.ends_with("[]") {
-        Err("this step works on a key, so the path cannot end in `[]`")
-    } else {
-        Ok(())
+        let mut step = item_model::Step::new(form.name, arguments)
+            .map_err(|message| syn::Error::new(last, message))?;
+        if input.parse::<Option<Token![as]>>()?.is_some() {
+            input.parse::<Token![=]>()?;
+            let words: LitStr = input.parse()?;
+            step = step
+                .stating(&words.value())
+                .map_err(|message| syn::Error::new(words.span(), message))?;
+            input.parse::<Option<Token![,]>>()?;
+        }
+        if input.is_empty() { Ok(step.to_json().to_string()) } else { Err(self.error()) }
     }
 }

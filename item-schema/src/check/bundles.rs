@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use item_core::__internal::{Json, NAME_KEY};
+use item_model::{Json, NAME_KEY};
 
-use super::report::{Change, Report, Rule};
 use crate::contract::STRICT_BUNDLE;
+use crate::report::{Change, Report, Rule};
 use crate::{Contract, files};
 
 /// Adds a warning for each bundle in `dir` that does not say what the version files do.

@@ -2,26 +2,32 @@
 
 use std::collections::HashSet;
 
-use item_core::__internal::{
-    Field, Json, Layout, Length, Matching, Route, Shape, Step, Turn, Variant, excerpt,
+use item_model::{
+    Argument, Field, Json, Layout, Length, PathPattern, PatternSegment, Shape, Step, Variant,
+    excerpt,
 };
 
 use super::flow::{Case, Flow, Kind, Slot, completed};
+use super::incompatibility::{Incompatibility, Witness};
 use super::leaves::{self, admits, keeps_meaning};
-use super::misfit::{Misfit, Witness};
-use super::report::Rule;
+use crate::report::Rule;
 use crate::sample::Sampler;
 
 /// A change in a type that is used everywhere is reported at no more places than this.
-const MOST_MISFITS: usize = 100;
+const MOST_REPORTED: usize = 100;
 
-pub(super) fn misfits<'a>(old: &'a Layout, flow: &Flow<'a>, new: &'a Layout) -> Vec<Misfit> {
+pub(super) fn incompatibilities<'a>(
+    old: &'a Layout,
+    flow: &Flow<'a>,
+    new: &'a Layout,
+) -> Vec<Incompatibility> {
     let mut fit = Fit::new(old, new);
     fit.flow(flow, &new.root);
     let mut seen = HashSet::new();
-    fit.found.retain(|misfit| {
-        let detail = (misfit.rule == Rule::VariantRemoved).then(|| misfit.message.clone());
-        seen.insert((misfit.rule as u8, misfit.at.to_string(), detail))
+    fit.found.retain(|incompatibility| {
+        let detail =
+            (incompatibility.rule == Rule::VariantRemoved).then(|| incompatibility.message.clone());
+        seen.insert((incompatibility.rule as u8, incompatibility.at.to_string(), detail))
     });
     fit.found
 }
@@ -29,10 +35,10 @@ pub(super) fn misfits<'a>(old: &'a Layout, flow: &Flow<'a>, new: &'a Layout) -> 
 struct Fit<'a> {
     old: &'a Layout,
     new: &'a Layout,
-    at: Vec<Turn>,
+    at: Vec<PatternSegment>,
     /// Pairs of shapes that fit, or are being compared further up.
     settled: HashSet<(*const Shape, *const Shape)>,
-    found: Vec<Misfit>,
+    found: Vec<Incompatibility>,
     /// Off while looking for the key that another was renamed to, so that the search does not nest.
     pairs_keys: bool,
 }
@@ -53,8 +59,8 @@ impl<'a> Fit<'a> {
         flow.iter().for_each(|case| self.case(case, shape));
     }
 
-    fn inside(&mut self, turn: Turn, work: impl FnOnce(&mut Self)) {
-        self.at.push(turn);
+    fn inside(&mut self, segment: PatternSegment, work: impl FnOnce(&mut Self)) {
+        self.at.push(segment);
         work(self);
         self.at.pop();
     }
@@ -68,11 +74,12 @@ impl<'a> Fit<'a> {
             _ if was == is => format!("{was} has become another kind of it"),
             _ => format!("old entries can hold {was}, and it must now be {is}"),
         };
-        self.found.push(Misfit::new(rule, &self.at, message).shown_by(&case.origin, witnesses));
+        self.found
+            .push(Incompatibility::new(rule, &self.at, message).shown_by(&case.origin, witnesses));
     }
 
     fn case(&mut self, case: &Case<'a>, declared: &'a Shape) {
-        if self.found.len() >= MOST_MISFITS {
+        if self.found.len() >= MOST_REPORTED {
             return;
         }
         let shape = match self.new.resolve(declared) {
@@ -103,7 +110,7 @@ impl<'a> Fit<'a> {
             (Kind::Variant(name, data), Shape::Enum(variants)) => {
                 match variants.iter().find(|v| v.name == *name) {
                     Some(Variant { data: Some(shape), .. }) => {
-                        self.inside(Turn::Key(name.clone()), |fit| fit.flow(data, shape))
+                        self.inside(PatternSegment::Key(name.clone()), |fit| fit.flow(data, shape))
                     }
                     _ => self.variant_removed(case, None),
                 }
@@ -120,11 +127,11 @@ impl<'a> Fit<'a> {
                     let message =
                         "this is a set, and old entries could come to it with repeats".to_owned();
                     self.found.push(
-                        Misfit::new(Rule::SetRepeats, &self.at, message)
+                        Incompatibility::new(Rule::SetRepeats, &self.at, message)
                             .shown_by(&case.origin, [Witness::Repeat]),
                     );
                 }
-                self.inside(Turn::Each, |fit| fit.flow(element, inner));
+                self.inside(PatternSegment::Each, |fit| fit.flow(element, inner));
             }
             (
                 Kind::Map { key, value, length },
@@ -135,7 +142,7 @@ impl<'a> Fit<'a> {
                 if **new_key != Shape::String(Length::ANY) {
                     self.flow(key, new_key);
                 }
-                self.inside(Turn::Key("*".to_owned()), |fit| fit.flow(value, new_value));
+                self.inside(PatternSegment::Key("*".to_owned()), |fit| fit.flow(value, new_value));
             }
             (_, Shape::Foreign(_)) => {
                 self.report(Rule::ForeignChanged, case, shape, vec![case.witness()])
@@ -145,7 +152,7 @@ impl<'a> Fit<'a> {
     }
 
     fn leaf(&mut self, case: &Case<'a>, old: &Shape, new: &Shape) {
-        if let Some((rule, witnesses)) = leaves::misfit((self.old, old), (self.new, new)) {
+        if let Some((rule, witnesses)) = leaves::incompatibility((self.old, old), (self.new, new)) {
             self.report(rule, case, new, witnesses);
         }
     }
@@ -168,27 +175,32 @@ impl<'a> Fit<'a> {
                     self.new.expected(declared)
                 );
                 self.found.push(
-                    Misfit::new(Rule::StepValue, &self.at, message)
+                    Incompatibility::new(Rule::StepValue, &self.at, message)
                         .shown_by(&case.origin, [case.witness()]),
                 );
             }
             (_, Json::String(_), Shape::Enum(variants)) => {
-                let heir = self.heir(variants).map(|heir| self.replace(value, heir.into()));
-                self.variant_removed(case, heir);
+                let successor_variant = self
+                    .successor_variant(variants)
+                    .and_then(|successor_variant| self.replace(value, successor_variant.into()));
+                self.variant_removed(case, successor_variant);
             }
             _ => {
                 self.report(Rule::TypeChanged, case, declared, vec![case.witness()]);
                 let sample = Sampler::plain(self.new).value(declared).filter(|_| value.is_null());
                 let scalar =
                     sample.filter(|sample| !matches!(sample, Json::Array(_) | Json::Object(_)));
-                let remedy = scalar.map(|scalar| self.replace(value, scalar));
-                self.found.last_mut().into_iter().for_each(|misfit| misfit.remedy = remedy.clone());
+                let remedy = scalar.and_then(|scalar| self.replace(value, scalar));
+                self.found
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|incompatibility| incompatibility.remedy = remedy.clone());
             }
         }
     }
 
     /// The variant that takes a removed one's place: one that is new, or else the first.
-    fn heir<'v>(&self, variants: &'v [Variant]) -> Option<&'v str> {
+    fn successor_variant<'v>(&self, variants: &'v [Variant]) -> Option<&'v str> {
         let is_old = |name: &str| {
             let is_there = |shape: &Shape| matches!(shape, Shape::Enum(old) if old.iter().any(|v| v.name == name));
             self.old.types.values().any(|named| is_there(&named.shape))
@@ -197,33 +209,35 @@ impl<'a> Fit<'a> {
         names.clone().find(|name| !is_old(name)).or(names.next())
     }
 
-    fn replace(&self, old: &Json, new: Json) -> Step {
-        Step::Replace {
-            path: Route(self.at.clone()),
-            old: old.clone(),
-            new,
-            matching: Matching::Exact,
-        }
+    fn replace(&self, old: &Json, new: Json) -> Option<Step> {
+        step(
+            "replace",
+            [
+                Argument::Path(PathPattern(self.at.clone())),
+                Argument::Value(old.clone()),
+                Argument::Value(new),
+            ],
+        )
     }
 
     fn variant_removed(&mut self, case: &Case<'a>, remedy: Option<Step>) {
         let message =
             format!("old entries can hold the variant {}, which is gone", case.words(self.old));
-        let misfit = Misfit::new(Rule::VariantRemoved, &self.at, message);
-        self.found.push(misfit.shown_by(&case.origin, [case.witness()]).mended_by(remedy));
+        let incompatibility = Incompatibility::new(Rule::VariantRemoved, &self.at, message);
+        self.found.push(incompatibility.shown_by(&case.origin, [case.witness()]).fixed_by(remedy));
     }
 
-    fn route_to(&self, key: &str) -> Route {
-        Route([&self.at[..], &[Turn::Key(key.to_owned())]].concat())
+    fn path_to(&self, key: &str) -> PathPattern {
+        PathPattern([&self.at[..], &[PatternSegment::Key(key.to_owned())]].concat())
     }
 
     fn object(&mut self, case: &Case<'a>, slots: &[Slot<'a>], fields: &'a [Field]) {
         let mut arrived: Vec<&Field> =
             fields.iter().filter(|f| slots.iter().all(|slot| slot.key != f.key)).collect();
         for slot in slots {
-            let path = self.route_to(&slot.key);
+            let path = self.path_to(&slot.key);
             if let Some(field) = fields.iter().find(|field| field.key == slot.key) {
-                self.inside(Turn::Key(slot.key.clone()), |fit| fit.slot(slot, field));
+                self.inside(PatternSegment::Key(slot.key.clone()), |fit| fit.slot(slot, field));
                 continue;
             }
             let (rule, message, remedy) = match self.successor(slot, &arrived) {
@@ -235,32 +249,32 @@ impl<'a> Fit<'a> {
                     (
                         Rule::KeyRenamed,
                         message,
-                        Step::Rename { from: path.clone(), to: self.route_to(key) },
+                        step("rename", [path.clone(), self.path_to(key)].map(Argument::Path)),
                     )
                 }
                 None => {
                     let message = "this key is gone, and old entries can have it".to_owned();
-                    (Rule::KeyRemoved, message, Step::Remove { path: path.clone() })
+                    (Rule::KeyRemoved, message, step("remove", [Argument::Path(path.clone())]))
                 }
             };
             self.found.push(
-                Misfit::new(rule, &path.0, message)
+                Incompatibility::new(rule, &path.0, message)
                     .shown_by(&slot.origin, [Witness::Any])
-                    .mended_by(Some(remedy)),
+                    .fixed_by(remedy),
             );
         }
         for field in arrived.into_iter().filter(|field| field.default.is_none()) {
             let (path, message) = (
-                self.route_to(&field.key),
+                self.path_to(&field.key),
                 "this key is required, and old entries lack it".to_owned(),
             );
             let remedy = Sampler::plain(self.new)
                 .value(&field.shape)
-                .map(|value| Step::Add { path: path.clone(), value });
+                .and_then(|value| add(path.clone(), value));
             self.found.push(
-                Misfit::new(Rule::KeyRequired, &path.0, message)
+                Incompatibility::new(Rule::KeyRequired, &path.0, message)
                     .shown_by(&case.origin, [Witness::Any])
-                    .mended_by(remedy),
+                    .fixed_by(remedy),
             );
         }
     }
@@ -307,13 +321,22 @@ impl<'a> Fit<'a> {
                 _ => continue,
             };
             let value = meaning.clone().or_else(|| Sampler::plain(self.new).value(&field.shape));
-            let remedy = value.map(|value| Step::Add { path: Route(self.at.clone()), value });
+            let remedy = value.and_then(|value| add(PathPattern(self.at.clone()), value));
             let witness = (rule == Rule::KeyRequired).then_some(Witness::Missing);
             self.found.push(
-                Misfit::new(rule, &self.at, message)
+                Incompatibility::new(rule, &self.at, message)
                     .shown_by(&slot.origin, witness)
-                    .mended_by(remedy),
+                    .fixed_by(remedy),
             );
         }
     }
+}
+
+/// `None` if it cannot be written, as with a key that holds a dot.
+fn step<const N: usize>(name: &str, arguments: [Argument; N]) -> Option<Step> {
+    Step::new(name, arguments.into()).ok()
+}
+
+fn add(path: PathPattern, value: Json) -> Option<Step> {
+    step("add", [Argument::Path(path), Argument::Value(value)])
 }

@@ -4,11 +4,11 @@
 
 use std::ops::RangeInclusive;
 
-use item_core::__internal::{Json, Layout, Length, Shape};
+use item_model::{Json, Layout, Length, Shape};
 
-/// One hop on the way to a place in the old payload.
+/// One segment of the path to a place in the old payload.
 #[derive(Clone, Debug)]
-pub(super) enum Hop {
+pub(super) enum OriginSegment {
     /// Of a struct, or the name of a variant.
     Key(String),
     Element,
@@ -17,7 +17,7 @@ pub(super) enum Hop {
 }
 
 /// Where a value came from, so that a proof can put one there.
-pub(super) type Origin = Vec<Hop>;
+pub(super) type Origin = Vec<OriginSegment>;
 
 /// Any one of these cases.
 pub(super) type Flow<'a> = Vec<Case<'a>>;
@@ -72,8 +72,8 @@ impl<'a> Case<'a> {
         Case { kind, origin: self.origin.clone() }
     }
 
-    fn child(&self, hop: Hop, shape: &'a Shape) -> Case<'a> {
-        Case { kind: Kind::Old(shape), origin: [&self.origin[..], &[hop]].concat() }
+    fn child(&self, segment: OriginSegment, shape: &'a Shape) -> Case<'a> {
+        Case { kind: Kind::Old(shape), origin: [&self.origin[..], &[segment]].concat() }
     }
 
     pub(super) fn constant(&self) -> Option<&Json> {
@@ -96,18 +96,22 @@ impl<'a> Case<'a> {
             Shape::Integer(range) => vec![Kind::Integer(range.clone())],
             Shape::Option(inner) => vec![Kind::Old(inner), Kind::Value(Json::Null)],
             shape @ (Shape::List(element, length) | Shape::Set(element, length)) => {
-                let (element, is_unique) =
-                    (vec![self.child(Hop::Element, element)], matches!(shape, Shape::Set(..)));
+                let (element, is_unique) = (
+                    vec![self.child(OriginSegment::Element, element)],
+                    matches!(shape, Shape::Set(..)),
+                );
                 vec![Kind::List { element, length: *length, is_unique }]
             }
             Shape::Map { key, value, length } => {
-                let (key, value) =
-                    (vec![self.child(Hop::MapKey, key)], vec![self.child(Hop::MapValue, value)]);
+                let (key, value) = (
+                    vec![self.child(OriginSegment::MapKey, key)],
+                    vec![self.child(OriginSegment::MapValue, value)],
+                );
                 vec![Kind::Map { key, value, length: *length }]
             }
             Shape::Struct(fields) => {
                 let slots = fields.iter().map(|field| {
-                    let case = self.child(Hop::Key(field.key.clone()), &field.shape);
+                    let case = self.child(OriginSegment::Key(field.key.clone()), &field.shape);
                     let absent =
                         field.default.iter().map(|value| Some(completed(old, &field.shape, value)));
                     Slot {
@@ -124,7 +128,7 @@ impl<'a> Case<'a> {
                     None => Kind::Value(variant.name.as_str().into()),
                     Some(data) => Kind::Variant(
                         variant.name.clone(),
-                        vec![self.child(Hop::Key(variant.name.clone()), data)],
+                        vec![self.child(OriginSegment::Key(variant.name.clone()), data)],
                     ),
                 });
                 kinds.collect()
@@ -183,7 +187,7 @@ pub(super) fn completed(layout: &Layout, shape: &Shape, value: &Json) -> Json {
         *left = left.saturating_sub(1);
         let mut inner = |shape, value: &mut Json| fill(layout, shape, value, depth + 1, left);
         match (layout.resolve(shape), value) {
-            _ if depth > item_core::__internal::MAX_DEPTH => {}
+            _ if depth > item_model::MAX_DEPTH => {}
             (Shape::Option(shape), value) => inner(shape, value),
             (Shape::List(shape, _) | Shape::Set(shape, _), Json::Array(elements)) => {
                 elements.iter_mut().for_each(|element| inner(shape, element));

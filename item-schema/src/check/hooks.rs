@@ -2,11 +2,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use item_core::__internal::{Json, Notes, Stuck};
+use item_model::{Problem, ProblemKind};
 
 use super::Transition;
 use super::leaves::admits;
-use super::report::{Change, Rule};
+use crate::report::{Change, Rule};
 use crate::sample::Sampler;
 
 const TRIALS: u64 = 256;
@@ -31,13 +31,15 @@ impl Transition<'_> {
                     format!("with `{hook}`, an old entry does not migrate: {cause}"),
                 )
             };
-            match catch_unwind(AssertUnwindSafe(|| self.migrate(data.clone()))) {
-                Ok(Ok(())) => has_accepted = true,
-                Ok(Err(Stuck { found, is_refusal: true, .. })) => {
+            match catch_unwind(AssertUnwindSafe(|| {
+                self.run(&mut data.clone()).iter().next().cloned()
+            })) {
+                Ok(None) => has_accepted = true,
+                Ok(Some(Problem { found, kind: ProblemKind::Refused, .. })) => {
                     let message = format!("`{hook}` leaves a valid old entry held, as {found}");
                     refusal = refusal.or(Some(change(Rule::HookRefuses, String::new(), message)));
                 }
-                Ok(Err(Stuck { path, expected, found, .. })) => {
+                Ok(Some(Problem { path, expected, found, .. })) => {
                     return Some(fails(
                         path.to_string(),
                         format!("expected {expected}, found {found}"),
@@ -50,20 +52,5 @@ impl Transition<'_> {
         refusal.map(
             |change| if has_accepted { change } else { Change { rule: Rule::HookFails, ..change } },
         )
-    }
-
-    fn migrate(&self, mut data: Json) -> Result<(), Stuck> {
-        self.migrations.iter().try_for_each(|migration| migration.apply(&mut data))?;
-        let mut notes = Notes::default();
-        self.new.mend(&self.new.root, &mut data, &mut notes);
-        let note = notes.iter().next().cloned();
-        note.map_or(Ok(()), |note| {
-            Err(Stuck {
-                path: note.path,
-                expected: note.expected,
-                found: note.found,
-                is_refusal: false,
-            })
-        })
     }
 }

@@ -2,21 +2,22 @@
 
 use std::collections::HashSet;
 
-use item_core::__internal::{
-    Json, Layout, Length, Notes, Precision, Shape, foreign_references, referent, subschemas_mut,
+use item_model::{
+    Json, Layout, Length, Precision, Problems, Shape, foreign_references, referent, subschemas_mut,
 };
 
-use super::misfit::Witness;
-use super::report::Rule;
-use crate::validate::passes_schema;
+use super::incompatibility::Witness;
+use crate::compile::passes_schema;
+use crate::report::Rule;
 
 type Side<'a> = (&'a Layout, &'a Shape);
 
 /// Whether a value is valid as it stands.
 pub(super) fn admits(layout: &Layout, shape: &Shape, value: &Json) -> bool {
-    let mut notes = Notes::default();
-    layout.mend(shape, &mut value.clone(), &mut notes);
-    notes.iter().next().is_none() && (!layout.has_foreign() || passes_schema(layout, shape, value))
+    let mut problems = Problems::default();
+    layout.normalize(shape, &mut value.clone(), &mut problems);
+    problems.iter().next().is_none()
+        && (!layout.has_foreign() || passes_schema(layout, shape, value))
 }
 
 /// A length that was allowed and no longer is.
@@ -29,7 +30,7 @@ pub(super) fn outlier(old: Length, new: Length) -> Option<usize> {
 }
 
 /// Why some value of the old shape is not the same value of the new, and which to try as proof.
-pub(super) fn misfit(
+pub(super) fn incompatibility(
     (old_layout, old): Side<'_>,
     (new_layout, new): Side<'_>,
 ) -> Option<(Rule, Vec<Witness>)> {

@@ -1,29 +1,29 @@
 //! The breaking-change check.
 //!
-//! The old shape becomes a `flow`, the migration's `steps` run on it, and `fit` proves that the
+//! The old shape becomes a `flow`, the plan's operations are `evaluate`d on it, and `fit` proves that the
 //! result fits the new shape. What it cannot prove, it does not pass.
 
 mod bundles;
+mod evaluate;
 mod fit;
 mod flow;
 mod hooks;
+mod incompatibility;
 mod leaves;
-mod misfit;
+mod matching;
 mod moves;
 mod names;
 mod proof;
-mod report;
-mod steps;
 mod transition;
 
-use item_core::__internal::{LINK_HINT, Migration, Role, Step};
+use item_model::{LINK_HINT, Migration, Operation, Role};
 
 pub use self::bundles::warn_of_stale_bundles;
-use self::report::Rule;
-pub use self::report::{Change, Report};
 use self::transition::Transition;
 use crate::Contract;
-use crate::contract::{History, RETIRED_FILE};
+use crate::contract::History;
+use crate::error::RETIRED_FILE;
+use crate::report::{Change, Report, Rule};
 use crate::sample::Sampler;
 
 impl Contract {
@@ -66,6 +66,7 @@ impl Contract {
                 }
                 Some(new) => {
                     changes.extend(released_versions(old, new));
+                    changes.extend(matching::changes(new, Some(old)));
                     changes.extend(new_versions(new, old.latest().0));
                 }
             }
@@ -75,6 +76,7 @@ impl Contract {
             .values()
             .filter(|new| released.find(&new.name).is_none() && !self.is_retired(&new.name))
         {
+            changes.extend(matching::changes(new, None));
             changes.extend(
                 new_versions(new, 0).into_iter().filter(|change| change.rule != Rule::VersionAdded),
             );
@@ -93,9 +95,9 @@ impl Contract {
         let transitions = self.types.values().flat_map(|history| transitions(history, 0));
         let tried = transitions.filter_map(|(_, transition)| {
             let transition = transition?;
-            let mut steps = transition.migrations.iter().flat_map(|migration| &migration.steps);
-            transition.try_hook(steps.find_map(|step| match step {
-                Step::Hook { name, hook: Some(_) } => Some(name),
+            let mut operations = transition.migrations.iter().flat_map(Migration::operations);
+            transition.try_hook(operations.find_map(|operation| match operation {
+                Operation::Call { name, function: Some(_) } => Some(name),
                 _ => None,
             })?)
         });
@@ -155,9 +157,15 @@ fn released_versions(old: &History, new: &History) -> Vec<Change> {
             continue;
         }
         // The newest released version may have grown before the next was made. No other may change.
-        let backwards =
-            if version < old.latest().0 { transition.reversed().misfits() } else { Vec::new() };
-        let first = transition.misfits().first().map(|misfit| transition.change(misfit));
+        let backwards = if version < old.latest().0 {
+            transition.reversed().incompatibilities()
+        } else {
+            Vec::new()
+        };
+        let first = transition
+            .incompatibilities()
+            .first()
+            .map(|incompatibility| transition.change(incompatibility));
         let first = first.or(backwards
             .first()
             .map(|m| Change { path: m.at.to_string(), ..Change::new(m.rule, &old.name, "") }));
@@ -181,10 +189,8 @@ fn released_versions(old: &History, new: &History) -> Vec<Change> {
     changes
 }
 
-/// A function may be renamed.
 fn has_same_steps(a: &Migration, b: &Migration) -> bool {
-    let data = |step: &Step| (!matches!(step, Step::Hook { .. })).then(|| step.to_json());
-    a.steps.iter().map(data).eq(b.steps.iter().map(data))
+    a.steps.len() == b.steps.len() && a.steps.iter().zip(&b.steps).all(|(a, b)| a.is_same(b))
 }
 
 /// The way to each version above `after` from the one before that has a schema. `None` for a gap.

@@ -1,9 +1,9 @@
 //! A `rename` that moves a key from one object to another.
 
-use item_core::__internal::Json;
+use item_model::Json;
 
+use super::evaluate::Run;
 use super::flow::{Case, Flow, Kind, Slot, open};
-use super::steps::Run;
 
 impl<'a> Run<'a, '_> {
     pub(super) fn relocate(&mut self, flow: &mut Flow<'a>, from: &[&str], to: &[&str]) {

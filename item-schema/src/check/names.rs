@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::report::{Change, Rule};
 use crate::Contract;
 use crate::generate::identifiers::{Part, identifiers};
+use crate::report::{Change, Rule};
 
 pub(super) fn moved_names(old: &Contract, new: &Contract) -> Vec<Change> {
     let (before, after) = (identifiers(old), identifiers(new));

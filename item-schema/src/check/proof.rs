@@ -1,27 +1,29 @@
 //! Finds a payload that was valid before a change and is not after. None is given on trust.
 
-use item_core::__internal::{
-    Envelope, Json, Layout, Length, MAX_BYTES, Migration, Notes, Route, Segment, Shape, Turn,
+use item_model::{
+    Envelope, Json, Layout, Length, MAX_BYTES, PathPattern, ProblemKind, Segment, Shape,
 };
 
 use super::Transition;
-use super::flow::Hop;
+use super::flow::OriginSegment;
+use super::incompatibility::{Incompatibility, Witness};
 use super::leaves::admits;
-use super::misfit::{Misfit, Witness};
-use super::report::Rule;
+use crate::report::Rule;
 use crate::sample::Sampler;
 
 /// How many random payloads are tried where the built ones prove nothing.
 const SEARCHES: u64 = 64;
 
 impl Transition<'_> {
-    pub(super) fn proof(&self, misfit: &Misfit) -> Option<String> {
-        let (old, witnesses) = (self.old, misfit.witnesses.iter());
-        let built = witnesses.filter_map(|witness| build(old, &old.root, &misfit.origin, witness));
-        let searches = if misfit.witnesses.is_empty() { 0 } else { SEARCHES };
+    pub(super) fn proof(&self, incompatibility: &Incompatibility) -> Option<String> {
+        let (old, witnesses) = (self.old, incompatibility.witnesses.iter());
+        let built =
+            witnesses.filter_map(|witness| build(old, &old.root, &incompatibility.origin, witness));
+        let searches = if incompatibility.witnesses.is_empty() { 0 } else { SEARCHES };
         let searched = (0..searches).filter_map(|seed| Sampler::random(old, seed).value(&old.root));
         let mut candidates = built.chain(searched).filter(|data| admits(old, &old.root, data));
-        let proof = self.payload(candidates.find(|data| self.fails_at(data.clone(), misfit))?);
+        let proof =
+            self.payload(candidates.find(|data| self.fails_at(data.clone(), incompatibility))?);
         (proof.len() <= MAX_BYTES).then_some(proof)
     }
 
@@ -29,33 +31,30 @@ impl Transition<'_> {
         Json::array([Envelope::seal(self.name, self.from, data, Vec::new())]).to_string()
     }
 
-    fn fails_at(&self, mut data: Json, misfit: &Misfit) -> bool {
-        if self
-            .migrations
-            .iter()
-            .try_for_each(|migration: &Migration| migration.apply(&mut data))
-            .is_err()
-        {
-            return misfit.rule == Rule::StepStuck;
+    fn fails_at(&self, mut data: Json, incompatibility: &Incompatibility) -> bool {
+        let problems = self.run(&mut data);
+        match incompatibility.rule {
+            _ if problems.count(ProblemKind::Stuck) > 0 => incompatibility.rule == Rule::StepStuck,
+            Rule::ForeignChanged => !admits(self.new, &self.new.root, &data),
+            _ => problems.iter().any(|problem| lies_under(&problem.path.0, &incompatibility.at)),
         }
-        if misfit.rule == Rule::ForeignChanged {
-            return !admits(self.new, &self.new.root, &data);
-        }
-        let mut notes = Notes::default();
-        self.new.mend(&self.new.root, &mut data, &mut notes);
-        notes.iter().any(|note| lies_under(&note.path.0, &misfit.at))
     }
 }
 
-fn lies_under(path: &[Segment], Route(route): &Route) -> bool {
-    path.iter().zip(route).all(|pair| match pair {
-        (Segment::Key(key), Turn::Key(turn)) => key.eq_ignore_ascii_case(turn) || turn == "*",
-        (segment, turn) => matches!((segment, turn), (Segment::Index(_), Turn::Each)),
+fn lies_under(path: &[Segment], pattern: &PathPattern) -> bool {
+    path.iter().zip(&pattern.0).all(|(segment, wanted)| match (segment, wanted.key()) {
+        (Segment::Key(key), Some(wanted)) => key.eq_ignore_ascii_case(wanted) || wanted == "*",
+        pair => matches!(pair, (Segment::Index(_), None)),
     })
 }
 
-/// A sample of `shape`, with the witness at the end of `hops`.
-fn build(layout: &Layout, shape: &Shape, hops: &[Hop], witness: &Witness) -> Option<Json> {
+/// A sample of `shape`, with the witness at the end of `segments`.
+fn build(
+    layout: &Layout,
+    shape: &Shape,
+    segments: &[OriginSegment],
+    witness: &Witness,
+) -> Option<Json> {
     let sample = |shape: &Shape| Sampler::plain(layout).value(shape);
     let resolved = layout.resolve(shape);
     let sized = |count: &dyn Fn(Length) -> usize| {
@@ -75,13 +74,13 @@ fn build(layout: &Layout, shape: &Shape, hops: &[Hop], witness: &Witness) -> Opt
         let data = variants.iter().find(|variant| variant.name == name)?.data.as_ref()?;
         Some(Json::object([(
             name,
-            build(layout, data, rest, if hops.is_empty() { &Witness::Any } else { witness })?,
+            build(layout, data, rest, if segments.is_empty() { &Witness::Any } else { witness })?,
         )]))
     };
 
-    match (resolved, hops, witness) {
+    match (resolved, segments, witness) {
         (_, [], Witness::Value(value)) => Some(value.clone()),
-        (Shape::Option(inner), ..) => build(layout, inner, hops, witness),
+        (Shape::Option(inner), ..) => build(layout, inner, segments, witness),
         (_, [], Witness::Length(count)) => sized(&|_| *count),
         (_, [], Witness::Variant(name)) => variant(name, &[]),
         (_, [], Witness::Repeat) => {
@@ -92,8 +91,8 @@ fn build(layout: &Layout, shape: &Shape, hops: &[Hop], witness: &Witness) -> Opt
             Some(Json::Array(elements))
         }
         (_, [], _) => sample(shape),
-        (Shape::Enum(_), [Hop::Key(name), rest @ ..], _) => variant(name, rest),
-        (Shape::Struct(fields), [Hop::Key(key), rest @ ..], _) => {
+        (Shape::Enum(_), [OriginSegment::Key(name), rest @ ..], _) => variant(name, rest),
+        (Shape::Struct(fields), [OriginSegment::Key(key), rest @ ..], _) => {
             let (mut object, field) =
                 (sample(shape)?, fields.iter().find(|field| field.key == *key)?);
             match (rest, witness) {
@@ -102,14 +101,18 @@ fn build(layout: &Layout, shape: &Shape, hops: &[Hop], witness: &Witness) -> Opt
             }
             Some(object)
         }
-        (Shape::List(element, _) | Shape::Set(element, _), [Hop::Element, rest @ ..], _) => {
+        (
+            Shape::List(element, _) | Shape::Set(element, _),
+            [OriginSegment::Element, rest @ ..],
+            _,
+        ) => {
             let Json::Array(mut elements) = filled()? else { return None };
             elements[0] = build(layout, element, rest, witness)?;
             Some(Json::Array(elements))
         }
-        (Shape::Map { key, value, .. }, [hop, rest @ ..], _) => {
+        (Shape::Map { key, value, .. }, [segment, rest @ ..], _) => {
             let Json::Object(mut members) = filled()? else { return None };
-            if matches!(hop, Hop::MapKey) {
+            if matches!(segment, OriginSegment::MapKey) {
                 let key = build(layout, key, rest, witness)?;
                 let key = key.as_str().map_or_else(|| key.to_string(), str::to_owned);
                 if members.iter().all(|(other, _)| *other != key) {

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use item_core::__internal::{
+use item_model::{
     DATA_KEY, Json, MAX_ENTRIES, MAX_VERSION, NAME_KEY, Role, SchemaWriter, VERSION_KEY, reference,
 };
 
-use super::{Contract, History, document};
+use super::{Contract, History};
+use crate::compile::document;
 
 pub(crate) const STRICT_BUNDLE: &str = "state-modules.schema.json";
 

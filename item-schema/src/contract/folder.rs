@@ -5,13 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_core::__internal::{Json, Migration, Role, Step, resolve_matching};
+use item_model::{Json, Migration, Role, Step};
 
-use super::node::{Flaw, Node, Read};
+use super::node::{Node, Read, SchemaError};
 use super::{Adjustment, Contract, History, reader};
+use crate::error::RETIRED_FILE;
 use crate::{Error, files};
 
-pub(crate) const RETIRED_FILE: &str = "retired.json";
 const SCHEMA_SUFFIX: &str = ".schema.json";
 const MIGRATION_SUFFIX: &str = ".migration.json";
 
@@ -96,8 +96,8 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
         }
     }
     for history in contract.types.values_mut() {
+        history.resolve();
         let newest = history.versions.last_key_value();
-        history.migrations.sort_by_key(|migration| migration.to);
         if let Some(last) =
             history.migrations.last().filter(|last| newest.is_none_or(|(v, _)| *v < last.to))
         {
@@ -106,9 +106,6 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
                 &path,
                 format!("there is no v{}{SCHEMA_SUFFIX} to lead to", last.to),
             ));
-        }
-        if let Some((_, layout)) = newest {
-            resolve_matching(&mut history.migrations, layout);
         }
     }
     Ok(contract)
@@ -125,14 +122,14 @@ fn add_file(
         (Some(version), _) => {
             let layout;
             (layout, adjustments) =
-                reader::read(json, &history.name, version).map_err(|flaw| flaw.in_file(path))?;
+                reader::read(json, &history.name, version).map_err(|error| error.in_file(path))?;
             history.versions.insert(version, Arc::new(layout)).is_none()
         }
         (_, Some(to @ 2..)) => {
             let is_new = history.migration_to(to).is_none();
             history
                 .migrations
-                .push(Migration { to, steps: steps(json).map_err(|flaw| flaw.in_file(path))? });
+                .push(Migration { to, steps: steps(json).map_err(|error| error.in_file(path))? });
             is_new
         }
         _ => {
@@ -156,7 +153,7 @@ fn steps(json: &Json) -> Read<Vec<Step>> {
     };
     file.finish()?;
     let step = |(index, step)| {
-        Step::from_json(step).map_err(|cause| Flaw::new(format!("/steps/{index}"), cause))
+        Step::from_json(step).map_err(|cause| SchemaError::new(format!("/steps/{index}"), cause))
     };
     steps.iter().enumerate().map(step).collect()
 }
@@ -172,7 +169,7 @@ fn history<'a>(
     name: &str,
     path: &Path,
 ) -> Result<&'a mut History, Error> {
-    if let Some(cause) = super::soundness::flaw_in_name(name) {
+    if let Some(cause) = super::soundness::error_in_name(name) {
         return Err(Error::file(path, cause));
     }
     let new = || History::new(name, role);

@@ -1,6 +1,7 @@
 //! The contract folder, as shapes.
 
 mod bundle;
+mod definitions_schema;
 mod folder;
 mod git;
 mod node;
@@ -12,15 +13,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_core::__internal::{
-    DRAFT_07, Json, LINK_HINT, Layout, Migration, Role, SchemaWriter, nearest,
-};
+use item_model::{Json, LINK_HINT, Layout, Migration, Role, nearest, resolve_in_contract};
 
 pub(crate) use self::bundle::STRICT_BUNDLE;
-pub(crate) use self::folder::{RETIRED_FILE, migration_path, version_path};
+pub(crate) use self::folder::{migration_path, version_path};
 pub use self::reader::Adjustment;
-pub(crate) use self::soundness::flaw_in_name;
+pub(crate) use self::soundness::error_in_name;
 use crate::Error;
+use crate::error::RETIRED_FILE;
 
 /// A schema folder: every version of every module and fragment.
 ///
@@ -73,6 +73,12 @@ impl History {
         let unbroken = &later[..later.iter().zip(version..=u8::MAX).take_while(is_next).count()];
         let last = unbroken.iter().rposition(|migration| self.versions.contains_key(&migration.to));
         &unbroken[..last.map_or(0, |index| index + 1)]
+    }
+
+    /// To be called whenever a version or a migration has been added.
+    pub(crate) fn resolve(&mut self) {
+        self.migrations.sort_by_key(|migration| migration.to);
+        resolve_in_contract(&mut self.migrations, &self.versions);
     }
 
     pub(crate) fn latest(&self) -> (u8, &Arc<Layout>) {
@@ -184,21 +190,4 @@ impl Contract {
             }),
         }
     }
-}
-
-/// The self-contained schema of `Data` at one version.
-pub(crate) fn version_schema(name: &str, version: u8, layout: &Layout, open: bool) -> Json {
-    let mut writer = SchemaWriter::new(layout, open, "");
-    let root = writer.root(Some(version));
-    document(name, &root, writer.into_definitions())
-}
-
-pub(crate) fn document(title: &str, root: &Json, definitions: BTreeMap<String, Json>) -> Json {
-    let mut members =
-        vec![("$schema".to_owned(), DRAFT_07.into()), ("title".to_owned(), title.into())];
-    members.extend_from_slice(root.members());
-    if !definitions.is_empty() {
-        members.push(("definitions".to_owned(), Json::Object(definitions.into_iter().collect())));
-    }
-    Json::Object(members)
 }

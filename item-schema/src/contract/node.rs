@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::path::Path;
 
-use item_core::__internal::{Json, excerpt};
+use item_model::{Json, excerpt};
 
 use crate::Error;
 
@@ -31,29 +31,29 @@ const ANNOTATIONS: [&str; 19] = [
     "xml",
 ];
 
-/// A report has no more flaws than this.
-const MAX_FLAWS: usize = 50;
+/// A report has no more errors than this.
+const MAX_ERRORS: usize = 50;
 
 /// What is wrong in a file: a pointer and a cause for each place, of which there is at least one.
 #[derive(Debug)]
-pub(crate) struct Flaw(Vec<(String, String)>);
+pub(crate) struct SchemaError(Vec<(String, String)>);
 
-impl Flaw {
-    pub(crate) fn new(pointer: impl Into<String>, cause: impl Into<String>) -> Flaw {
-        Flaw(vec![(pointer.into(), cause.into())])
+impl SchemaError {
+    pub(crate) fn new(pointer: impl Into<String>, cause: impl Into<String>) -> SchemaError {
+        SchemaError(vec![(pointer.into(), cause.into())])
     }
 
-    /// `last`, if there were no `earlier` flaws.
-    pub(crate) fn gather<T>(earlier: Vec<Flaw>, last: Read<T>) -> Read<T> {
+    /// `last`, if there were no `earlier` errors.
+    pub(crate) fn gather<T>(earlier: Vec<SchemaError>, last: Read<T>) -> Read<T> {
         if earlier.is_empty() {
             return last;
         }
-        Err(Flaw(earlier.into_iter().chain(last.err()).flat_map(|flaw| flaw.0).collect()))
+        Err(SchemaError(earlier.into_iter().chain(last.err()).flat_map(|error| error.0).collect()))
     }
 
     pub(crate) fn in_file(self, path: &Path) -> Error {
         let mut seen = HashSet::new();
-        let mut places = self.0.iter().filter(|place| seen.insert(*place)).take(MAX_FLAWS);
+        let mut places = self.0.iter().filter(|place| seen.insert(*place)).take(MAX_ERRORS);
         let (pointer, mut cause) = places.next().cloned().unwrap_or_default();
         for (pointer, other) in places {
             cause += &format!(
@@ -69,7 +69,7 @@ impl Flaw {
     }
 }
 
-pub(crate) type Read<T> = Result<T, Flaw>;
+pub(crate) type Read<T> = Result<T, SchemaError>;
 
 pub(crate) fn pointer_to(parent: &str, key: &str) -> String {
     format!("{parent}/{}", key.replace('~', "~0").replace('/', "~1"))
@@ -86,18 +86,23 @@ impl<'a> Node<'a> {
         let node = Node { json, pointer, taken: RefCell::default() };
         match json {
             Json::Object(_) => Ok(node),
-            Json::Bool(true) => Err(node.flaw("this allows any value, and a field needs a `type`")),
-            _ => Err(node.flaw(format!("expected an object, found {}", excerpt(json)))),
+            Json::Bool(true) => {
+                Err(node.error("this allows any value, and a field needs a `type`"))
+            }
+            _ => Err(node.error(format!("expected an object, found {}", excerpt(json)))),
         }
     }
 
-    pub(crate) fn flaw(&self, cause: impl Into<String>) -> Flaw {
-        Flaw::new(&self.pointer, cause)
+    pub(crate) fn error(&self, cause: impl Into<String>) -> SchemaError {
+        SchemaError::new(&self.pointer, cause)
     }
 
-    pub(crate) fn wrong(&self, keyword: &str, expected: &str) -> Flaw {
+    pub(crate) fn wrong(&self, keyword: &str, expected: &str) -> SchemaError {
         let found = self.json.get(keyword).map_or("no such key".to_owned(), excerpt);
-        Flaw::new(pointer_to(&self.pointer, keyword), format!("expected {expected}, found {found}"))
+        SchemaError::new(
+            pointer_to(&self.pointer, keyword),
+            format!("expected {expected}, found {found}"),
+        )
     }
 
     pub(crate) fn has(&self, keyword: &str) -> bool {
@@ -196,6 +201,6 @@ impl<'a> Node<'a> {
         let cause = format!(
             "a contract cannot hold `{keyword}` here; remove it, and check that rule in your own code"
         );
-        Err(Flaw::new(pointer_to(&self.pointer, keyword), cause))
+        Err(SchemaError::new(pointer_to(&self.pointer, keyword), cause))
     }
 }

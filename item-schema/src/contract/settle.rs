@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use item_core::__internal::{
+use item_model::{
     FOREIGN_PREFIX, INTEGER_TYPES, Json, Layout, Length, MAX_DEPTH, NamedType, Primitive, Shape,
     foreign_references,
 };

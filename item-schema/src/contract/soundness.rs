@@ -1,28 +1,16 @@
 //! Holds a layout that came from a file to the rules that the derive holds a Rust type to.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
-use item_core::__internal::{
-    Builder, FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Length, Notes, RESERVED_PREFIX,
-    Shape, Text, VERSION_KEY,
+use item_model::{
+    FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Length, Problems, RESERVED_PREFIX, Shape,
+    VERSION_KEY, reserved_shape,
 };
-use item_core::__private::{FieldType, Limits};
-use item_core::unreal::{GameplayTagContainer, Vector};
 
-use crate::validate::compile;
-
-/// The library's own structs, as their reserved definitions must be.
-static RESERVED: LazyLock<Layout> = LazyLock::new(|| {
-    let describe = |builder: &mut Builder| {
-        Vector::shape(builder, &Limits::NONE);
-        GameplayTagContainer::shape(builder, &Limits::NONE)
-    };
-    Builder::build(describe).0
-});
+use crate::compile::compile;
 
 /// Why this cannot be the name of a type, which is also a folder and an identifier.
-pub(crate) fn flaw_in_name(name: &str) -> Option<String> {
+pub(crate) fn error_in_name(name: &str) -> Option<String> {
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.'));
     let has_clean_ends = !name.starts_with(['.', '-']) && !name.ends_with('.');
     if !is_plain || !has_clean_ends || !(1..=100).contains(&name.len()) {
@@ -47,30 +35,33 @@ pub(super) fn check_cycles(layout: &Layout) -> Result<(), Unsound> {
 }
 
 pub(super) fn check(layout: &Layout, root: &str) -> Result<(), Unsound> {
-    let flaw = |name: &str, cause| (name.to_owned(), cause);
+    let error = |name: &str, cause| (name.to_owned(), cause);
     for (name, named) in &layout.types {
-        let cause = match RESERVED.types.get(name) {
-            Some(own) if own.shape == named.shape => None,
+        let cause = match reserved_shape(name) {
+            Some(own) if own == named.shape => None,
             Some(_) => Some("this name is reserved, and its schema cannot change".to_owned()),
-            None if name.starts_with(FOREIGN_PREFIX) => flaw_in_foreign(&named.shape),
-            None => flaw_in_name(name).or_else(|| flaw_in_shape(layout, &named.shape)),
+            None if name.starts_with(FOREIGN_PREFIX) => error_in_foreign(&named.shape),
+            None => error_in_name(name).or_else(|| error_in_shape(layout, &named.shape)),
         };
-        cause.map_or(Ok(()), |cause| Err(flaw(name, cause)))?;
+        cause.map_or(Ok(()), |cause| Err(error(name, cause)))?;
     }
     if let Some(field) =
         layout.fields().iter().find(|field| field.key.eq_ignore_ascii_case(VERSION_KEY))
     {
-        return Err(flaw(root, format!("the key {:?} is taken by the entry's version", field.key)));
+        return Err(error(
+            root,
+            format!("the key {:?} is taken by the entry's version", field.key),
+        ));
     }
     if layout.has_foreign() {
         compile(layout, 1, false)
-            .map_err(|cause| flaw(root, format!("in a foreign schema: {cause}")))?;
+            .map_err(|cause| error(root, format!("in a foreign schema: {cause}")))?;
     }
     Ok(())
 }
 
 /// Ajv skips a property of this name, and so would give other verdicts.
-fn flaw_in_foreign(shape: &Shape) -> Option<String> {
+fn error_in_foreign(shape: &Shape) -> Option<String> {
     fn names_proto(json: &Json) -> bool {
         json.elements().iter().any(names_proto)
             || json.members().iter().any(|(key, value)| key == "__proto__" || names_proto(value))
@@ -92,8 +83,8 @@ fn is_only_itself(layout: &Layout, name: &str) -> bool {
     true
 }
 
-fn flaw_in_shape(layout: &Layout, shape: &Shape) -> Option<String> {
-    let inside = |shape| flaw_in_shape(layout, shape);
+fn error_in_shape(layout: &Layout, shape: &Shape) -> Option<String> {
+    let inside = |shape| error_in_shape(layout, shape);
     match shape {
         Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => inside(inner),
         Shape::Map { key, .. } if !is_key(layout, key) => Some(
@@ -101,15 +92,15 @@ fn flaw_in_shape(layout: &Layout, shape: &Shape) -> Option<String> {
         ),
         Shape::Map { key, value, .. } => inside(key).or_else(|| inside(value)),
         Shape::Struct(fields) => {
-            flaw_in_keys(fields.iter().map(|field| &field.key)).or_else(|| {
+            error_in_keys(fields.iter().map(|field| &field.key)).or_else(|| {
                 fields.iter().find_map(|field| {
-                    let cause = inside(&field.shape).or_else(|| flaw_in_default(layout, field))?;
+                    let cause = inside(&field.shape).or_else(|| error_in_default(layout, field))?;
                     Some(format!("in {:?}: {cause}", field.key))
                 })
             })
         }
         Shape::Enum(variants) if variants.is_empty() => Some("an enum needs a variant".to_owned()),
-        Shape::Enum(variants) => flaw_in_keys(variants.iter().map(|variant| &variant.name))
+        Shape::Enum(variants) => error_in_keys(variants.iter().map(|variant| &variant.name))
             .or_else(|| variants.iter().find_map(|variant| inside(variant.data.as_ref()?))),
         _ => None,
     }
@@ -118,16 +109,14 @@ fn flaw_in_shape(layout: &Layout, shape: &Shape) -> Option<String> {
 fn is_key(layout: &Layout, key: &Shape) -> bool {
     match (key, layout.resolve(key)) {
         (Shape::Integer(range), _) => INTEGER_TYPES.iter().any(|(_, all)| all == range),
-        (
-            Shape::String(Length::ANY) | Shape::Text(Text::Tag | Text::Handle | Text::DefinitionId),
-            _,
-        ) => true,
+        (Shape::String(Length::ANY), _) => true,
+        (Shape::Text(text), _) => text.rule().is_key,
         (_, Shape::Enum(variants)) => variants.iter().all(|variant| variant.data.is_none()),
         _ => false,
     }
 }
 
-fn flaw_in_keys<'a>(mut keys: impl Iterator<Item = &'a String>) -> Option<String> {
+fn error_in_keys<'a>(mut keys: impl Iterator<Item = &'a String>) -> Option<String> {
     let mut seen = HashSet::new();
     keys.find_map(|key| {
         if key.is_empty() || key.contains('\0') || key == "__proto__" {
@@ -138,9 +127,9 @@ fn flaw_in_keys<'a>(mut keys: impl Iterator<Item = &'a String>) -> Option<String
     })
 }
 
-fn flaw_in_default(layout: &Layout, field: &Field) -> Option<String> {
-    let mut notes = Notes::default();
-    layout.mend(&field.shape, &mut field.default.clone()?, &mut notes);
-    let note = notes.iter().next()?;
-    Some(format!("the default does not fit: {}", note.to_mismatch()))
+fn error_in_default(layout: &Layout, field: &Field) -> Option<String> {
+    let mut problems = Problems::default();
+    layout.normalize(&field.shape, &mut field.default.clone()?, &mut problems);
+    let problem = problems.iter().next()?;
+    Some(format!("the default does not fit: {}", problem))
 }

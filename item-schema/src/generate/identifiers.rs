@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use item_core::__internal::{Role, Shape};
+use item_model::{Role, Shape};
 
 use super::model::Model;
 use super::{csharp, rust, sql, typescript};

@@ -3,18 +3,18 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
-use item_core::__internal::{
+use item_model::{
     DATA_KEY, Envelope, FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Length, NAME_KEY, Precision,
-    Primitive, RESERVED_PREFIX, Role, Shape, Step, Text, Variant,
+    Primitive, RESERVED_PREFIX, Role, Shape, Step, Variant,
 };
 
 use super::Generated;
 use super::model::Model;
 use super::sql::Table;
+use crate::compile::passes_schema;
 use crate::contract::History;
 use crate::names::Scope;
 use crate::sample::Sampler;
-use crate::validate::passes_schema;
 use crate::{Contract, Error};
 
 /// The queries are on `table`.
@@ -214,11 +214,7 @@ impl Page<'_> {
                 format!("decimal of up to six places, from {} to {}", range.start(), range.end())
             }
             Shape::String(length) => format!("string{}", counted(length, "character")),
-            Shape::Text(Text::Tag) => "tag, such as `\"A.B\"`".to_owned(),
-            Shape::Text(Text::Handle) => "handle, such as `\"42\"`".to_owned(),
-            Shape::Text(Text::DefinitionId) => "definition id".to_owned(),
-            Shape::Text(Text::SoftObjectPath) => "object path, or `\"None\"`".to_owned(),
-            Shape::Text(Text::Guid) => "string of 32 upper-case hex digits".to_owned(),
+            Shape::Text(text) => text.rule().summary.to_owned(),
             Shape::Option(inner) => format!("null or {}", self.words(inner)),
             Shape::List(element, length) => {
                 format!("list{} of {}", counted(length, "element"), self.words(element))
@@ -243,16 +239,7 @@ fn title(key: &str) -> &str {
 }
 
 fn step(step: &Step) -> String {
-    let quoted = |value: &dyn ToString| code(&value.to_string());
-    match step {
-        Step::Rename { from, to } => format!("{} becomes {}", quoted(from), quoted(to)),
-        Step::Add { path, value } => format!("{} is added as {}", quoted(path), quoted(value)),
-        Step::Replace { path, old, new, .. } => {
-            format!("in {}, {} becomes {}", quoted(path), quoted(old), quoted(new))
-        }
-        Step::Remove { path } => format!("{} is removed", quoted(path)),
-        Step::Hook { name, .. } => format!("the game runs its function {}", code(name)),
-    }
+    step.to_sentence(code)
 }
 
 /// Text on one line, in which no character is markup.

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use item_core::__internal::{
+use item_model::{
     FOREIGN_PREFIX, Layout, RESERVED_PREFIX, Role, Shape, reference, rewrite_references,
 };
 

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::de::IgnoredAny;
 
 pub use self::select::Selector;
-pub(crate) use item_core::__internal::{Locator, offset_in};
+pub(crate) use item_model::{Locator, offset_in};
 
 /// The size of a document that holds lists among other things.
 pub(crate) const MAX_DOCUMENT_BYTES: usize = 256 << 20;

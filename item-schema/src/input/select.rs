@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use item_core::__internal::{Parsed, Path, Segment};
+use item_model::{Parsed, Path, Segment};
 use serde_json_path::{JsonPath, PathElement};
 
 use super::Locator;
@@ -30,7 +30,7 @@ impl Selector {
                 PathElement::Index(index) => Segment::Index(*index),
             });
             let path = Path(segments.collect());
-            // What cannot be reached is judged by its nearest parent, and so is never passed over.
+            // What cannot be reached is validated by its nearest parent, and so is never passed over.
             let found = locator.find(&path).unwrap_or_else(|parent| parent);
             (path, found)
         });

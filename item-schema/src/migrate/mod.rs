@@ -2,15 +2,15 @@
 
 mod stream;
 
-use std::collections::HashSet;
-
-use item_core::__internal::{
-    Envelope, MAX_BYTES, MAX_DEPTH, Notes, decode, excerpt, mend, nests_deeper_than, split,
-};
 use item_core::LoadError;
+use item_model::{
+    Destination, Envelope, MAX_BYTES, Outcome, Problem, Unread, Upgrade, Upgraded, decode, excerpt,
+    upgrade_list,
+};
 
 pub use self::stream::{Row, migrate_input};
 use crate::Contract;
+use crate::contract::History;
 use crate::input::offset_in;
 
 /// A list after [`Contract::migrate`].
@@ -78,28 +78,22 @@ impl Contract {
     /// If the input is not JSON, not a list, or past a limit.
     pub fn migrate(&self, payload: impl AsRef<[u8]>) -> Result<Migrated, LoadError> {
         let text = decode(payload.as_ref())?;
-        let (mut entries, mut unmigrated, mut names) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut entries, mut unmigrated) = (Vec::new(), Vec::new());
         let (mut counted, mut lines_down) = (0, 0);
-        for (index, raw) in split(&text)?.into_iter().enumerate() {
+        for (entry, Outcome { raw, name, value }) in
+            upgrade_list(&text, &Rewriter(self))?.into_iter().enumerate()
+        {
             let start = offset_in(&text, raw.get());
             lines_down += text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
 
-            let entry = Envelope::open(raw);
-            let name = entry.name.clone();
-            let outcome =
-                match name.as_ref().is_none_or(|name| names.insert(name.to_ascii_lowercase())) {
-                    true => self.migrate_entry(entry),
-                    false => Err("an earlier entry has that name".to_owned()),
-                };
-            let (json, reason) =
-                outcome.unwrap_or_else(|reason| (raw.get().to_owned(), Some(reason)));
+            let (json, reason) = value.unwrap_or_else(|unread| {
+                (
+                    raw.get().to_owned(),
+                    Some(self.reason(name.as_deref().unwrap_or_default(), unread)),
+                )
+            });
             entries.push(json);
-            unmigrated.extend(reason.map(|reason| Unmigrated {
-                entry: index,
-                name,
-                reason,
-                lines_down,
-            }));
+            unmigrated.extend(reason.map(|reason| Unmigrated { entry, name, reason, lines_down }));
         }
         let json = format!("[{}]", entries.join(","));
         if json.len() > MAX_BYTES {
@@ -109,49 +103,48 @@ impl Contract {
         }
     }
 
-    /// The entry's new text, and why it stopped short, if it did.
-    fn migrate_entry(&self, entry: Envelope) -> Result<(String, Option<String>), String> {
-        let Envelope { name, version, data, others, mut notes } = entry;
-        let fault = |notes: &Notes| notes.first_fatal().map(|note| note.to_mismatch().to_string());
-        let history = name.map(|name| self.stored(&name)).transpose()?;
-        let (Some(history), Some(version), Some(mut data), None) =
-            (history, version, data, fault(&notes))
-        else {
-            return Err(fault(&notes).unwrap_or_default());
-        };
-        let (latest, _) = history.latest();
-        let Some(version) = u8::try_from(version).ok().filter(|version| *version <= latest) else {
-            return Err(format!("it is at version {version}, and the contract at {latest}"));
-        };
+    fn reason(&self, name: &str, unread: Unread) -> String {
+        match (unread, self.stored(name)) {
+            (Unread::Invalid(problem), _) => problem.to_string(),
+            (Unread::Duplicate, _) => "an earlier entry has that name".to_owned(),
+            (Unread::Newer { version, newest }, _) => {
+                format!("it is at version {version}, and the contract at {newest}")
+            }
+            (Unread::NoUpgrade(version), Ok(history)) => why_it_stops(history, version),
+            (Unread::NoUpgrade(_) | Unread::Unknown, found) => found.err().unwrap_or_default(),
+        }
+    }
+}
 
+fn why_it_stops(history: &History, version: u8) -> String {
+    let later = history.migrations.iter().filter(|migration| migration.to > version);
+    let cause = match later.filter_map(|migration| migration.hook()).next() {
+        Some(hook) => format!("only the game can run {}", excerpt(&hook.into())),
+        None => "the contract has no migration from there".to_owned(),
+    };
+    format!("it stops at version {version}, since {cause}")
+}
+
+/// Writes each entry out again.
+struct Rewriter<'a>(&'a Contract);
+
+impl<'a> Destination for Rewriter<'a> {
+    type Type = &'a History;
+    /// The entry's new text, and why it stopped short, if it did.
+    type Value = (String, Option<String>);
+
+    fn find(&self, name: &str) -> Option<(Self::Type, u8)> {
+        self.0.stored(name).ok().map(|history| (history, history.latest().0))
+    }
+
+    fn upgrade(&self, history: Self::Type, version: u8) -> Option<Upgrade<'_>> {
         let migrations = history.runnable_from(version);
         let reached = migrations.last().map_or(version, |migration| migration.to);
-        let stop = (reached < latest).then(|| {
-            match (reached + 1..=latest).find_map(|to| history.migration_to(to)?.hook()) {
-                Some(hook) => format!(
-                    "it stops at version {reached}, since only the game can run {}",
-                    excerpt(&hook.into())
-                ),
-                None => format!(
-                    "it stops at version {reached}, since the contract has no migration from there"
-                ),
-            }
-        });
-        let Some(layout) = history.versions.get(&reached) else {
-            return Err(stop.unwrap_or_default());
-        };
+        Some(Upgrade { migrations, layout: history.versions.get(&reached)? })
+    }
 
-        for migration in migrations {
-            migration.apply(&mut data).map_err(|stuck| stuck.to_mismatch().to_string())?;
-        }
-        mend(layout, &mut data, &mut notes);
-        let json = Envelope::seal(&history.name, reached, data, others);
-        match (fault(&notes), json.to_string()) {
-            (Some(fault), _) => Err(fault),
-            (None, text) if nests_deeper_than(&text, MAX_DEPTH - 1) => {
-                Err(LoadError::TooDeep.to_string())
-            }
-            (None, text) => Ok((text, stop)),
-        }
+    fn finish(&self, history: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem> {
+        let stop = (entry.to < history.latest().0).then(|| why_it_stops(history, entry.to));
+        Ok((Envelope::seal(&history.name, entry.to, entry.data, entry.others).to_string(), stop))
     }
 }

@@ -6,8 +6,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::hash::Hash;
 
-use item_core::__internal::{Exact, Json, Layout, Precision, Shape, Text, integer_from_text};
-use item_core::Decimal;
+use item_model::{Exact, Json, Layout, Millionths, Precision, Shape, integer_from_text};
 use jsonschema::json::{Array, JsonTextNode, Node, Object};
 use jsonschema_value::LazyInstance;
 
@@ -47,7 +46,7 @@ impl Plan {
             }
             Shape::Bool | Shape::String(_) | Shape::Text(_) => false,
             Shape::Option(inner) | Shape::List(inner, _) => self.needs(inner),
-            Shape::Map { key, value, .. } => **key == Shape::Text(Text::Tag) || self.needs(value),
+            Shape::Map { key, value, .. } => key.is_tag() || self.needs(value),
             Shape::Struct(fields) => fields.iter().any(|field| self.needs(&field.shape)),
             Shape::Enum(variants) => {
                 variants.iter().filter_map(|v| v.data.as_ref()).any(|data| self.needs(data))
@@ -66,7 +65,7 @@ impl Plan {
         Some(match shape {
             Shape::Named(name) => !self.0.contains(name) || fine(&layout.types[name].shape, node),
             Shape::Integer(range) => range.contains(&integer(node)?),
-            Shape::Decimal(_) => Decimal::from_f64(text_of(node)?.parse().ok()?).is_some(),
+            Shape::Decimal(_) => Millionths::from_f64(text_of(node)?.parse().ok()?).is_some(),
             Shape::Float(precision, range) if self.needs(shape) => {
                 range.contains(&precision.parse(text_of(node)?))
             }
@@ -83,7 +82,7 @@ impl Plan {
                 let map = node.as_object()?;
                 let keys = || map.members().map(|(key, _)| key.as_ref().to_ascii_lowercase());
                 map.members().all(|(_, node)| fine(value, &node))
-                    && (**key != Shape::Text(Text::Tag) || all_differ(keys()))
+                    && (!key.is_tag() || all_differ(keys()))
             }
             Shape::Struct(fields) => node.as_object()?.members().all(|(key, node)| {
                 let field = fields.iter().find(|field| field.key == key.as_ref());
@@ -107,7 +106,7 @@ fn has_no_repeats(layout: &Layout, element: &Shape, node: &JsonTextNode<'_>) -> 
     let list = node.as_array()?;
     Some(match layout.resolve(element) {
         _ if list.len() < 2 => true,
-        Shape::Text(Text::Tag) => all_differ(
+        shape if shape.is_tag() => all_differ(
             list.elements().filter_map(|tag| Some(tag.as_string()?.to_ascii_lowercase())),
         ),
         Shape::Bool | Shape::String(_) | Shape::Text(_) => true,

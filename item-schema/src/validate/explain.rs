@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use item_core::__internal::{
-    DATA_KEY, Envelope, FOREIGN_PREFIX, Json, NAME_KEY, Note, NoteKind, Path, Segment, VERSION_KEY,
-    excerpt, mend, split,
+use item_model::{
+    DATA_KEY, Envelope, FOREIGN_PREFIX, Json, NAME_KEY, Path, Problem, ProblemKind, Segment,
+    VERSION_KEY, excerpt, nearest, split,
 };
 use jsonschema::json::JsonText;
 use serde_json::value::RawValue;
@@ -13,7 +13,6 @@ use super::finding::Rule;
 use super::{EntryVerdict, Finding, Validator, Verdict, Version};
 use crate::contract::History;
 use crate::input::Locator;
-use item_core::__internal::nearest;
 
 const SPELLING_ADVICE: &str = "`--lenient` accepts this spelling, and `items migrate` mends it";
 
@@ -70,9 +69,12 @@ impl Validator {
 
         if let (Some((number, version)), Some(data)) = (version, &mut entry.data) {
             let as_it_came = data.clone();
-            mend(&version.layout, data, &mut entry.notes);
-            // Where the notes say nothing, the schema must judge the very values that came.
-            let is_explained = entry.notes.iter().any(|note| self.counts(note));
+            let layout = &version.layout;
+            entry
+                .problems
+                .under(DATA_KEY, |problems| layout.normalize(&layout.root, data, problems));
+            // Where the problems say nothing, the schema must validate the very values that came.
+            let is_explained = entry.problems.iter().any(|problem| self.counts(problem));
             let data = if self.lenient || is_explained { data.clone() } else { as_it_came };
             findings.extend(self.schema_findings(version, number, data, is_explained));
         }
@@ -80,17 +82,18 @@ impl Validator {
         let version_path =
             Path(vec![Segment::Key(DATA_KEY.into()), Segment::Key(VERSION_KEY.into())]);
         let version_is_settled = module.is_none() || findings.iter().any(|f| f.is(Rule::Version));
-        let notes = entry.notes.iter().filter(|note| self.counts(note));
-        let notes = notes.filter(|note| !(version_is_settled && note.path == version_path));
-        findings.extend(from_notes(notes.collect()));
+        let problems = entry.problems.iter().filter(|problem| self.counts(problem));
+        let problems =
+            problems.filter(|problem| !(version_is_settled && problem.path == version_path));
+        findings.extend(from_notes(problems.collect()));
         (entry.name, findings)
     }
 
-    fn counts(&self, note: &Note) -> bool {
-        match note.kind {
-            NoteKind::Fault | NoteKind::MissingKey | NoteKind::TooFewKeys => true,
-            NoteKind::UnknownKey => !self.open,
-            NoteKind::Spelling => !self.lenient,
+    fn counts(&self, problem: &Problem) -> bool {
+        match problem.kind {
+            ProblemKind::UnknownKey => !self.open,
+            ProblemKind::Spelling => !self.lenient,
+            kind => kind.is_fatal(),
         }
     }
 
@@ -138,7 +141,7 @@ impl Validator {
         known
     }
 
-    /// What the schema refuses. If the notes have explained the data, only foreign types are left.
+    /// What the schema refuses. If the problems have explained the data, only foreign types are left.
     fn schema_findings(
         &self,
         version: &Version,
@@ -169,7 +172,7 @@ impl Validator {
             let (path, value) = follow(&data, error.instance_path().as_str());
             let expected =
                 format!("a value that its schema allows ({})", error.masked_with("this"));
-            // The schema saw a rounded double where mending has seen the exact integer.
+            // The schema saw a rounded double where normalizing has seen the exact integer.
             let is_rounded =
                 value.as_integer().is_some_and(|whole| (1 << 53..1 << 64).contains(&whole.abs()))
                     && !error.schema_path().as_str().contains(FOREIGN_PREFIX);
@@ -200,45 +203,47 @@ fn follow<'a>(mut value: &'a Json, pointer: &str) -> (Path, &'a Json) {
 }
 
 /// A mistyped key is both missing and unknown, and one mistake.
-fn from_notes(notes: Vec<&Note>) -> Vec<Finding> {
-    fn key_of(note: &Note) -> Option<(&[Segment], &str)> {
-        match note.path.0.split_last()? {
+fn from_notes(problems: Vec<&Problem>) -> Vec<Finding> {
+    fn key_of(problem: &Problem) -> Option<(&[Segment], &str)> {
+        match problem.path.0.split_last()? {
             (Segment::Key(key), parent) => Some((parent, key)),
             _ => None,
         }
     }
-    let (mut missing, others): (Vec<&Note>, Vec<&Note>) =
-        notes.into_iter().partition(|note| note.kind == NoteKind::MissingKey);
-    let plain = |rule, note: &Note| {
-        Finding::new(rule, note.path.clone(), &note.expected, &note.found)
-            .about_key(note.is_about_key)
+    let (mut missing, others): (Vec<&Problem>, Vec<&Problem>) =
+        problems.into_iter().partition(|problem| problem.kind == ProblemKind::MissingKey);
+    let plain = |rule, problem: &Problem| {
+        Finding::new(rule, problem.path.clone(), &problem.expected, &problem.found)
+            .about_key(problem.is_about_key)
     };
 
     let mut findings = Vec::new();
-    for note in others {
-        findings.push(match (note.kind, key_of(note)) {
-            (NoteKind::UnknownKey, Some((parent, key))) => {
+    for problem in others {
+        findings.push(match (problem.kind, key_of(problem)) {
+            (ProblemKind::UnknownKey, Some((parent, key))) => {
                 let siblings = missing
                     .iter()
-                    .filter_map(|note| key_of(note))
+                    .filter_map(|problem| key_of(problem))
                     .filter(|(other, _)| *other == parent);
                 match nearest(key, siblings.map(|(_, key)| key)).map(str::to_owned) {
                     Some(meant) => {
-                        missing.retain(|note| key_of(note) != Some((parent, &meant)));
+                        missing.retain(|problem| key_of(problem) != Some((parent, &meant)));
                         Finding::new(
                             Rule::UnknownKey,
-                            note.path.clone(),
+                            problem.path.clone(),
                             &format!("the key {meant:?}"),
-                            &note.found,
+                            &problem.found,
                         )
                     }
-                    None => plain(Rule::UnknownKey, note),
+                    None => plain(Rule::UnknownKey, problem),
                 }
             }
-            (NoteKind::Spelling, _) => plain(Rule::Spelling, note).with_advice(SPELLING_ADVICE),
-            _ => plain(Rule::Value, note),
+            (ProblemKind::Spelling, _) => {
+                plain(Rule::Spelling, problem).with_advice(SPELLING_ADVICE)
+            }
+            _ => plain(Rule::Value, problem),
         });
     }
-    findings.extend(missing.into_iter().map(|note| plain(Rule::MissingKey, note)));
+    findings.extend(missing.into_iter().map(|problem| plain(Rule::MissingKey, problem)));
     findings
 }

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use item_core::__internal::{MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, Path, within_data};
-use item_core::LoadError;
+use item_model::{ListError, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, Path, within_data};
 
 use crate::input::{Locator, offset_in};
 
@@ -131,12 +130,12 @@ impl Finding {
         self
     }
 
-    pub(super) fn of_load(error: &LoadError, text: &str) -> Finding {
+    pub(super) fn of_load(error: &ListError, text: &str) -> Finding {
         let new = |rule, expected: &str, found: &str| {
             Finding::new(rule, Path::default(), expected, found)
         };
         match error {
-            LoadError::Syntax { message, line, column, .. } => {
+            ListError::Syntax { message, line, column, .. } => {
                 let line_start: usize =
                     text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
                 let start = text.floor_char_boundary(line_start + column.saturating_sub(1));
@@ -144,13 +143,13 @@ impl Finding {
                 finding.0.span = start..text.ceil_char_boundary((start + 1).min(text.len()));
                 finding
             }
-            LoadError::NotAList { found, .. } => new(Rule::Value, "a list of entries", found)
+            ListError::NotAList { found, .. } => new(Rule::Value, "a list of entries", found)
                 .with_advice("`--at` finds lists inside a larger document"),
-            LoadError::TooLarge => Finding::too_large(MAX_BYTES),
-            LoadError::TooManyEntries => {
+            ListError::TooLarge => Finding::too_large(MAX_BYTES),
+            ListError::TooManyEntries => {
                 new(Rule::Limit, &format!("at most {MAX_ENTRIES} entries"), "more")
             }
-            LoadError::TooDeep => {
+            ListError::TooDeep => {
                 new(Rule::Limit, &format!("at most {MAX_DEPTH} levels of nesting"), "more")
             }
             _ => new(

@@ -1,4 +1,4 @@
-//! Judges payloads.
+//! Validates payloads.
 //!
 //! The `jsonschema` crate gives the verdict on each entry's data, with the few checks in `exact`
 //! that a schema cannot make. Only for what they refuse does `explain` look for the words.
@@ -13,9 +13,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use item_core::__internal::{
-    DATA_KEY, Json, Layout, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, NAME_KEY, Role, SchemaWriter, Shape,
-    VERSION_KEY, decode, nests_deeper_than,
+use item_model::{
+    DATA_KEY, Layout, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, NAME_KEY, Role, VERSION_KEY, decode,
+    nests_deeper_than,
 };
 use jsonschema::json::{Array, JsonText, JsonTextNode, Node, Object};
 
@@ -23,11 +23,9 @@ pub use self::finding::{Finding, excerpt, list_path};
 pub use self::stream::{Tally, validate_input};
 pub use self::verdict::{EntryVerdict, Verdict};
 use crate::Contract;
-use crate::contract::{document, version_schema};
+use crate::compile::{Compiled, compile};
 
-type Compiled = jsonschema::Validator<JsonText>;
-
-/// Judges lists of modules against a contract, as `items validate` does.
+/// Validates lists of modules against a contract, as `items validate` does.
 ///
 /// By default it is strict: whatever it accepts, the build that exported the contract loads with
 /// nothing held. It can be shared between threads.
@@ -54,20 +52,6 @@ struct Version {
     /// Strict and open. Each is compiled at first need, since a run seldom meets every module.
     compiled: [OnceLock<Compiled>; 2],
     exact: OnceLock<exact::Plan>,
-}
-
-pub(crate) fn compile(layout: &Layout, version: u8, open: bool) -> Result<Compiled, String> {
-    let schema = version_schema("Data", version, layout, open).to_value();
-    jsonschema::options_for::<JsonText>().build(&schema).map_err(|error| error.to_string())
-}
-
-/// Whether one value passes the schema of its shape, which alone knows about foreign types.
-pub(crate) fn passes_schema(layout: &Layout, shape: &Shape, value: &Json) -> bool {
-    let layout = Layout { root: shape.clone(), types: layout.types.clone() };
-    let mut writer = SchemaWriter::new(&layout, false, "");
-    let schema = document("Value", &writer.root(None), writer.into_definitions());
-    jsonschema::validator_for(&schema.to_value())
-        .is_ok_and(|schema| schema.is_valid(&value.to_value()))
 }
 
 impl Version {
@@ -118,7 +102,7 @@ impl Validator {
         Validator { latest, ..self }
     }
 
-    /// Judges one list, given as text or bytes.
+    /// Validates one list, given as text or bytes.
     pub fn validate(&self, payload: impl AsRef<[u8]>) -> Verdict {
         let text = match decode(payload.as_ref()) {
             Ok(text) => text,

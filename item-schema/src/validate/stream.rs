@@ -1,17 +1,16 @@
-//! Judges every list in a file or stream.
+//! Validates every list in a file or stream.
 
 use std::io;
 use std::ops::AddAssign;
 
-use item_core::__internal::{MAX_BYTES, Path, syntax_error};
-use item_core::LoadError;
+use item_model::{ListError, MAX_BYTES, Path};
 use rayon::prelude::*;
 
 use super::finding::place;
 use super::{Finding, Validator};
 use crate::input::{Document, Input, MAX_DOCUMENT_BYTES, Selector, offset_in};
 
-/// How many lists were judged.
+/// How many lists were validated.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     /// All of them.
@@ -39,10 +38,10 @@ pub fn validate_input<E: From<io::Error>>(
     let work = |Document { line, bytes }: Document<'_>| {
         let (text, (tally, mut findings)) = match str::from_utf8(bytes) {
             _ if bytes.len() > limit => ("", one_list(vec![Finding::too_large(limit)])),
-            Ok(text) => (text, judge(validator, text, at)),
+            Ok(text) => (text, validate(validator, text, at)),
             Err(_) => {
                 let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-                let mut finding = Finding::of_load(&LoadError::Encoding, valid);
+                let mut finding = Finding::of_load(&ListError::Encoding, valid);
                 finding.mark(valid, &valid[valid.len()..]);
                 (valid, one_list(vec![finding]))
             }
@@ -61,16 +60,17 @@ fn one_list(findings: Vec<Finding>) -> (Tally, Vec<Finding>) {
     (Tally { lists: 1, invalid: u64::from(!findings.is_empty()) }, findings)
 }
 
-fn judge(validator: &Validator, text: &str, at: Option<&Selector>) -> (Tally, Vec<Finding>) {
+fn validate(validator: &Validator, text: &str, at: Option<&Selector>) -> (Tally, Vec<Finding>) {
     let lists: Vec<(Path, &str)> = match at.map(|at| at.select(text)) {
         None if validator.passes(text, |_| {}) => return one_list(Vec::new()),
         None => return one_list(validator.explain(text).into_findings().collect()),
-        Some(Err(error)) => return one_list(vec![Finding::of_load(&syntax_error(error), text)]),
+        Some(Err(error)) => return one_list(vec![Finding::of_load(&error.into(), text)]),
         Some(Ok(lists)) => lists,
     };
-    let judged: Vec<_> = lists.par_iter().map(|(_, list)| judge(validator, list, None)).collect();
+    let validated: Vec<_> =
+        lists.par_iter().map(|(_, list)| validate(validator, list, None)).collect();
     let (mut total, mut all) = (Tally::default(), Vec::new());
-    for ((path, list), (tally, mut findings)) in lists.iter().zip(judged) {
+    for ((path, list), (tally, mut findings)) in lists.iter().zip(validated) {
         findings.iter_mut().for_each(|finding| finding.lies_in(path, offset_in(text, list)));
         total += tally;
         all.append(&mut findings);

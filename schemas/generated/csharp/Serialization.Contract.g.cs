@@ -60,14 +60,14 @@ internal static class Contract
         new("FracturedState", typeof(Model.FracturedState), [(1, FracturedStateShape)], []),
         new("RelicState", typeof(Model.RelicState), [(1, RelicStateV1Shape), (2, RelicStateV2Shape), (3, RelicStateShape)], [
             new(To: 2, [
-                Step.Rename("desire", "deeds"),
-                Step.Add("echoMods[].bIsActive", "true"),
-                Step.Replace("state", "\"Dormant\"", "\"Sealed\"", Matching.Variant),
-                Step.Remove("debugNote"),
+                """{"op":"move","at":[],"from":["desire"],"to":["deeds"]}""",
+                """{"op":"fill","at":["echoMods",null],"key":"bIsActive","value":"true"}""",
+                """{"op":"replace","at":["state"],"old":"\"Dormant\"","matching":"variant","new":"\"Sealed\""}""",
+                """{"op":"move","at":[],"from":["debugNote"],"to":null}""",
             ]),
             new(To: 3, [
-                Step.Rename("deeds", "progress.value"),
-                Step.Add("progress.target", "100"),
+                """{"op":"move","at":[],"from":["deeds"],"to":["progress","value"]}""",
+                """{"op":"fill","at":["progress"],"key":"target","value":"100"}""",
             ]),
         ]),
         new("RemnantItemState", typeof(Model.RemnantItemState), [(1, RemnantItemStateShape)], []),
@@ -106,13 +106,13 @@ internal static class Contract
                 Height = (int)values[1]!,
             },
             data => [data.Width, data.Height])),
-        Variant.Of<Model.ContainerLayout.Slots>("Slots", Shape.Wrapper<Model.ContainerLayout.Slots>(Shape.List<Model.Tag>(Shape.Tag, max: 256), value => new((IReadOnlyList<Model.Tag>)value!), data => data.Value)),
-        Variant.Of<Model.ContainerLayout.Custom>("Custom", Shape.Wrapper<Model.ContainerLayout.Custom>(Shape.Tag, value => new((Model.Tag)value!), data => data.Value)),
+        Variant.Of<Model.ContainerLayout.Slots>("Slots", Shape.Wrapper<Model.ContainerLayout.Slots>(Shape.List<Model.Tag>(Texts.Tag, max: 256), value => new((IReadOnlyList<Model.Tag>)value!), data => data.Value)),
+        Variant.Of<Model.ContainerLayout.Custom>("Custom", Shape.Wrapper<Model.ContainerLayout.Custom>(Texts.Tag, value => new((Model.Tag)value!), data => data.Value)),
     ]);
 
     private static RecordShape ContainerPlacementShape() => Shape.Record<Model.ContainerPlacement>(
         [
-            new("preferred", Shape.List<Model.Tag>(Shape.Tag)),
+            new("preferred", Shape.List<Model.Tag>(Texts.Tag)),
         ],
         values => new()
         {
@@ -124,9 +124,9 @@ internal static class Contract
         [
             new("maxWeight", Shape.Optional(Shape.Decimal(0m, 999999999.999999m)), "null"),
             new("maxCount", Shape.Optional(Shape.Integer<long>(0, 4294967295)), "null"),
-            new("allow", Shape.Set<Model.Tag>(Shape.Tag), "[]"),
-            new("deny", Shape.Set<Model.Tag>(Shape.Tag), "[]"),
-            new("custom", Shape.Set<Model.Tag>(Shape.Tag), "[]"),
+            new("allow", Shape.Set<Model.Tag>(Texts.Tag), "[]"),
+            new("deny", Shape.Set<Model.Tag>(Texts.Tag), "[]"),
+            new("custom", Shape.Set<Model.Tag>(Texts.Tag), "[]"),
         ],
         values => new()
         {
@@ -170,8 +170,8 @@ internal static class Contract
         [
             new("name", Shape.String()),
             new("description", Shape.String(), "\"\""),
-            new("icon", Shape.SoftObjectPath, "\"None\""),
-            new("category", Shape.Optional(Shape.Tag), "null"),
+            new("icon", Texts.SoftObjectPath, "\"None\""),
+            new("category", Shape.Optional(Texts.Tag), "null"),
         ],
         values => new()
         {
@@ -210,9 +210,9 @@ internal static class Contract
 
     private static RecordShape EquipmentShape() => Shape.Record<Model.Equipment>(
         [
-            new("slots", Shape.List<Model.Tag>(Shape.Tag, min: 1)),
-            new("blocks", Shape.Set<Model.Tag>(Shape.Tag), "[]"),
-            new("modifiers", Shape.Map<Model.Tag, double>(Shape.Tag, Shape.Double()), "{}"),
+            new("slots", Shape.List<Model.Tag>(Texts.Tag, min: 1)),
+            new("blocks", Shape.Set<Model.Tag>(Texts.Tag), "[]"),
+            new("modifiers", Shape.Map<Model.Tag, double>(Texts.Tag, Shape.Double()), "{}"),
             new("worn", Shape.Named(StanceShape), """{"mesh":"None","socket":"","grants":{"abilities":[],"effects":[],"attributes":{}}}"""),
             new("holstered", Shape.Named(StanceShape), """{"mesh":"None","socket":"","grants":{"abilities":[],"effects":[],"attributes":{}}}"""),
         ],
@@ -238,9 +238,9 @@ internal static class Contract
 
     private static RecordShape GrantSetShape() => Shape.Record<Model.GrantSet>(
         [
-            new("abilities", Shape.Set<Model.Tag>(Shape.Tag), "[]"),
-            new("effects", Shape.Set<Model.Tag>(Shape.Tag), "[]"),
-            new("attributes", Shape.Map<Model.Tag, double>(Shape.Tag, Shape.Double()), "{}"),
+            new("abilities", Shape.Set<Model.Tag>(Texts.Tag), "[]"),
+            new("effects", Shape.Set<Model.Tag>(Texts.Tag), "[]"),
+            new("attributes", Shape.Map<Model.Tag, double>(Texts.Tag, Shape.Double()), "{}"),
         ],
         values => new()
         {
@@ -266,7 +266,7 @@ internal static class Contract
         [
             new("layout", Shape.Named(ContainerLayoutShape)),
             new("rules", Shape.Named(ContainerRulesShape), """{"maxWeight":null,"maxCount":null,"allow":[],"deny":[],"custom":[]}"""),
-            new("tag", Shape.Optional(Shape.Tag), "null"),
+            new("tag", Shape.Optional(Texts.Tag), "null"),
         ],
         values => new()
         {
@@ -279,9 +279,9 @@ internal static class Contract
     private static RecordShape PrerequisitesShape() => Shape.Record<Model.Prerequisites>(
         [
             new("to", Shape.Named(PurposeShape), "\"Equip\""),
-            new("required", Shape.List<string>(Shape.DefinitionId), "[]"),
-            new("forbidden", Shape.List<string>(Shape.DefinitionId), "[]"),
-            new("attributes", Shape.Map<Model.Tag, double>(Shape.Tag, Shape.Double()), "{}"),
+            new("required", Shape.List<string>(Texts.DefinitionId), "[]"),
+            new("forbidden", Shape.List<string>(Texts.DefinitionId), "[]"),
+            new("attributes", Shape.Map<Model.Tag, double>(Texts.Tag, Shape.Double()), "{}"),
         ],
         values => new()
         {
@@ -306,7 +306,7 @@ internal static class Contract
 
     private static RecordShape PromotionShape() => Shape.Record<Model.Promotion>(
         [
-            new("behaviour", Shape.Tag),
+            new("behaviour", Texts.Tag),
         ],
         values => new()
         {
@@ -321,7 +321,7 @@ internal static class Contract
 
     private static RecordShape RarityShape() => Shape.Record<Model.Rarity>(
         [
-            new("tier", Shape.Tag),
+            new("tier", Texts.Tag),
             new("rank", Shape.Integer<int>(int.MinValue, int.MaxValue), "0"),
             new("accent", Shape.List<int>(Shape.Integer<int>(0, 255), min: 3, max: 3), "[255,255,255]"),
         ],
@@ -375,7 +375,7 @@ internal static class Contract
             new("echoMods", Shape.List<Model.EchoMod>(Shape.Named(EchoModShape))),
             new("activeDesire", Shape.Named(DesireShape)),
             new("era", Shape.Named(GameplayTagShape)),
-            new("poolRef", Shape.SoftObjectPath),
+            new("poolRef", Texts.SoftObjectPath),
         ],
         values => new()
         {
@@ -430,7 +430,7 @@ internal static class Contract
 
     private static RecordShape StanceShape() => Shape.Record<Model.Stance>(
         [
-            new("mesh", Shape.SoftObjectPath, "\"None\""),
+            new("mesh", Texts.SoftObjectPath, "\"None\""),
             new("socket", Shape.String(), "\"\""),
             new("grants", Shape.Named(GrantSetShape), """{"abilities":[],"effects":[],"attributes":{}}"""),
         ],
@@ -458,7 +458,7 @@ internal static class Contract
 
     private static RecordShape StatRollsShape() => Shape.Record<Model.StatRolls>(
         [
-            new("stats", Shape.Map<Model.Tag, Model.StatRange>(Shape.Tag, Shape.Named(StatRangeShape))),
+            new("stats", Shape.Map<Model.Tag, Model.StatRange>(Texts.Tag, Shape.Named(StatRangeShape))),
         ],
         values => new()
         {
@@ -468,7 +468,7 @@ internal static class Contract
 
     private static RecordShape UsableShape() => Shape.Record<Model.Usable>(
         [
-            new("action", Shape.Tag),
+            new("action", Texts.Tag),
             new("consumes", Shape.Named(ConsumptionShape), """{"Amount":1}"""),
             new("cooldown", Shape.Decimal(0m, 999999999.999999m), "0"),
         ],
@@ -482,7 +482,7 @@ internal static class Contract
 
     private static RecordShape Value2Shape() => Shape.Record<Model.Value2>(
         [
-            new("prices", Shape.Map<Model.Tag, decimal>(Shape.Tag, Shape.Decimal(-999999999.999999m, 999999999.999999m))),
+            new("prices", Shape.Map<Model.Tag, decimal>(Texts.Tag, Shape.Decimal(-999999999.999999m, 999999999.999999m))),
         ],
         values => new()
         {
@@ -514,7 +514,7 @@ internal static class Contract
 
     private static RecordShape WorldModelShape() => Shape.Record<Model.WorldModel>(
         [
-            new("mesh", Shape.SoftObjectPath, "\"None\""),
+            new("mesh", Texts.SoftObjectPath, "\"None\""),
             new("scale", Shape.Named(VectorShape), """{"x":1.0,"y":1.0,"z":1.0}"""),
             new("droppable", Shape.Boolean, "true"),
             new("pickupRadius", Shape.Optional(Shape.Double(min: 0.0)), "null"),
@@ -530,7 +530,7 @@ internal static class Contract
 
     private static RecordShape GameplayTagShape() => Shape.Record<Model.GameplayTag>(
         [
-            new("tagName", Shape.Tag),
+            new("tagName", Texts.Tag),
         ],
         values => new()
         {
@@ -595,4 +595,33 @@ internal static class Contract
         new("tier", Shape.Integer<int>(0, 10), "0"),
         new("value", Shape.Single(), "0.0"),
     ]);
+}
+
+/// <summary>The strings that have a syntax.</summary>
+internal static class Texts
+{
+    public static Shape Tag { get; } = Shape.Text(
+        "a tag such as \"A.B\", with no empty segment, space, quote or comma",
+        "^[^\\x00-\\x20.,\"']+(\\.[^\\x00-\\x20.,\"']+)*$",
+        text => new Model.Tag(text));
+
+    public static Shape Handle { get; } = Shape.Text(
+        "a handle: a decimal string below 2^63, such as \"42\"",
+        "^(0|[1-9][0-9]{0,17}|[1-8][0-9]{18}|9[0-1][0-9]{17}|92[0-1][0-9]{16}|922[0-2][0-9]{15}|9223[0-2][0-9]{14}|92233[0-6][0-9]{13}|922337[0-1][0-9]{12}|92233720[0-2][0-9]{10}|922337203[0-5][0-9]{9}|9223372036[0-7][0-9]{8}|92233720368[0-4][0-9]{7}|922337203685[0-3][0-9]{6}|9223372036854[0-6][0-9]{5}|92233720368547[0-6][0-9]{4}|922337203685477[0-4][0-9]{3}|9223372036854775[0-7][0-9]{2}|922337203685477580[0-6]|9223372036854775807)$",
+        text => long.Parse(text, global::System.Globalization.CultureInfo.InvariantCulture));
+
+    public static Shape DefinitionId { get; } = Shape.Text(
+        "a definition id: a string, not empty, with no control character",
+        "^[^\\x00-\\x1F]+$",
+        text => text);
+
+    public static Shape SoftObjectPath { get; } = Shape.Text(
+        "an object path, or \"None\"",
+        "^[^\\x00]+$",
+        text => text);
+
+    public static Shape Guid { get; } = Shape.Text(
+        "32 upper-case hex digits",
+        "^[0-9A-F]{32}$",
+        text => new global::System.Guid(text));
 }

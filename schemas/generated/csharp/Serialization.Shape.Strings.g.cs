@@ -9,36 +9,17 @@ using global::System.Globalization;
 using global::System.Linq;
 using global::System.Text;
 using global::System.Text.Json;
+using global::System.Text.RegularExpressions;
 
 internal abstract partial class Shape
 {
-    private static readonly SearchValues<char> NotInTags =
-        SearchValues.Create([.. Enumerable.Range(0, ' ' + 1).Select(code => (char)code), .. ",\"'"]);
-    private static readonly SearchValues<char> UpperHex = SearchValues.Create("0123456789ABCDEF");
-
-    public static Shape Tag { get; } = new StringShape(
-        "a tag such as \"A.B\", with no empty segment, space, quote or comma",
-        text =>
-            text is [not '.', ..] and [.., not '.'] && !text.Contains("..") && !text.AsSpan().ContainsAny(NotInTags)
-                ? (object)new Tag(text)
-                : null);
-
-    public static Shape Handle { get; } = new StringShape(
-        "a handle: a decimal string below 2^63, such as \"42\"",
-        text =>
-            ExactNumber.Integer(text) is { } handle && handle >= 0 && handle <= long.MaxValue ? (long)handle : null);
-
-    public static Shape DefinitionId { get; } = new StringShape(
-        "a definition id: a string, not empty, with no control character",
-        text => text.Length > 0 && !text.AsSpan().ContainsAnyInRange('\0', '\u001F') ? text : null);
-
-    public static Shape SoftObjectPath { get; } = new StringShape(
-        "an object path, or \"None\"",
-        text => text.Length > 0 && !text.Contains('\0') ? text : null);
-
-    public static Shape Guid { get; } = new StringShape(
-        "32 upper-case hex digits",
-        text => text.Length == 32 && !text.AsSpan().ContainsAnyExcept(UpperHex) ? new Guid(text) : null);
+    /// <summary>A string with a syntax, from its row of the table. <paramref name="convert"/> gives its value.</summary>
+    public static Shape Text(string expected, string pattern, Func<string, object> convert)
+    {
+        // In .NET, `$` would also match before a final newline.
+        var regex = new Lazy<Regex>(() => new(pattern[..^1] + @"\z", RegexOptions.Compiled | RegexOptions.ExplicitCapture));
+        return new StringShape(expected, text => regex.Value.IsMatch(text) ? convert(text) : null);
+    }
 
     public static Shape String(long min = 0, long max = long.MaxValue)
     {

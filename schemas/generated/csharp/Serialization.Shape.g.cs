@@ -38,7 +38,7 @@ internal abstract partial class Shape
     public abstract object? Read(JsonElement json, Walk walk);
 
     /// <summary>
-    /// Fails only on what the text could not show. Every other fault is found by reading the text.
+    /// Fails only on what the text could not show. Every other error is found by reading the text.
     /// </summary>
     public void Write(object? value, Utf8JsonWriter writer, Walk walk)
     {

@@ -32,8 +32,6 @@ internal static class Spelling
         Same(text, name)
         || (text.Contains(':')
             && text.Split("::", 2) is [{ Length: > 0 } scope, var rest]
-            && scope.EnumerateRunes().All(IsInName)
+            && scope.All(one => !char.IsAscii(one) || char.IsAsciiLetterOrDigit(one) || one == '_')
             && Same(rest, name));
-
-    public static bool IsInName(Rune rune) => Rune.IsLetter(rune) || Rune.IsNumber(rune) || rune.Value == '_';
 }

@@ -17,8 +17,7 @@ BEGIN
 END
 $$;
 
--- Whether `word` is `name` in any ASCII case, with or without an `EEnumName::` before it. NULL if
--- that turns on which characters outside ASCII are letters, where locales differ from the game.
+-- Whether `word` is `name` in any ASCII case, with or without an `EEnumName::` before it.
 CREATE OR REPLACE FUNCTION items_spells(word text, name text) RETURNS boolean
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
@@ -26,9 +25,7 @@ BEGIN
         WHEN word IS NULL THEN false
         WHEN /*schema*/items_fold(word) = /*schema*/items_fold(name) THEN true
         WHEN /*schema*/items_fold(substr(word, strpos(word, '::') + 2)) <> /*schema*/items_fold(name) THEN false
-        WHEN word COLLATE "C" ~ '^[A-Za-z0-9_]+::' THEN true
-        WHEN word COLLATE "C" ~ '^([A-Za-z0-9_]|[^[:ascii:]])+::' THEN NULL
-        ELSE false
+        ELSE word COLLATE "C" ~ '^([A-Za-z0-9_]|[^[:ascii:]])+::'
     END;
 END
 $$;
@@ -45,29 +42,22 @@ BEGIN
 END
 $$;
 
--- The same, but the only key of an object may be a variant's name.
-CREATE OR REPLACE FUNCTION items_find_key(object jsonb, key text) RETURNS text
+-- The same for the name of a variant, which may have an `EEnumName::` before it.
+CREATE OR REPLACE FUNCTION items_variant_key(object jsonb, key text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
-DECLARE
-    keys text[] := ARRAY(SELECT jsonb_object_keys(object));
 BEGIN
-    IF cardinality(keys) = 1 THEN
-        RETURN CASE /*schema*/items_spells(keys[1], key) WHEN true THEN keys[1] WHEN false THEN key END;
-    END IF;
-    RETURN /*schema*/items_key_in_any_case(object, key);
+    RETURN (
+        SELECT CASE count(*) WHEN 0 THEN key WHEN 1 THEN min(spelled) END
+        FROM jsonb_object_keys(object) AS spelled
+        WHERE /*schema*/items_spells(spelled, key)
+    );
 END
 $$;
 
--- The same, without a search if the object has only `usual` keys, none of which respells `key`.
+-- A key in any case, without a search if the object has only `usual` keys, none of which respells `key`.
 CREATE OR REPLACE FUNCTION items_key(object jsonb, key text, usual text[]) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-    SELECT CASE WHEN object - usual = '{}' THEN key ELSE /*schema*/items_find_key(object, key) END
-$$;
-
--- The same for `Data`, whose version does not count as a key.
-CREATE OR REPLACE FUNCTION items_data_key(data jsonb, key text, usual text[]) RETURNS text
-LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-    SELECT CASE WHEN data - usual = '{}' THEN key ELSE /*schema*/items_find_key(data - 'schemaVersion', key) END
+    SELECT CASE WHEN object - usual = '{}' THEN key ELSE /*schema*/items_key_in_any_case(object, key) END
 $$;
 
 -- The same for the two keys of an entry.
@@ -108,6 +98,19 @@ $$;
 CREATE OR REPLACE FUNCTION items_is_too_deep(list jsonb) RETURNS boolean
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT pg_column_size(list) > 4096 AND jsonb_path_exists(list, 'strict $.**{101}')
+$$;
+
+-- Why the game would not load a list that has been migrated, or NULL. The list must not be compressed.
+-- Each level takes at least 8 bytes, and no number of under 12 prints as more than 150 kB, so one
+-- of under 768 bytes is within both limits.
+CREATE OR REPLACE FUNCTION items_excess(list jsonb) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT CASE
+        WHEN pg_column_size(list) < 768 THEN NULL
+        WHEN jsonb_path_exists(list, 'strict $.**{100} ? (@.type() == "array" || @.type() == "object")')
+            THEN 'once migrated, it would nest more than 100 levels deep'
+        WHEN octet_length(list::text) > 16777216 THEN 'once migrated, the list would be larger than 16 MiB'
+    END
 $$;
 
 -- The rest is for the views. Each gives NULL for a value that is not of its type, and never fails.

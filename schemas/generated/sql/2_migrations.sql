@@ -12,7 +12,6 @@ CREATE OR REPLACE FUNCTION "items_steps_relic_state"(data jsonb, version integer
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     elements1 jsonb[];
-    is_old boolean;
     key1 text;
     key2 text;
     key3 text;
@@ -23,14 +22,14 @@ BEGIN
     IF version = 1 THEN
         -- rename("desire", "deeds")
         moved := NULL;
-        key1 := /*schema*/items_data_key(data, 'desire', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
+        key1 := /*schema*/items_key(data, 'desire', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
         IF key1 IS NULL THEN
             RETURN to_jsonb(text 'desire: expected one clear spelling, on the way to version 2');
         END IF;
         moved := data -> key1;
         data := data - key1;
         IF moved IS NOT NULL THEN
-            key1 := /*schema*/items_data_key(data, 'deeds', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
+            key1 := /*schema*/items_key(data, 'deeds', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
             IF key1 IS NULL THEN
                 RETURN to_jsonb(text 'deeds: expected one clear spelling, on the way to version 2');
             END IF;
@@ -41,7 +40,7 @@ BEGIN
         END IF;
 
         -- add("echoMods[].bIsActive", true)
-        key1 := /*schema*/items_data_key(data, 'echoMods', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
+        key1 := /*schema*/items_key(data, 'echoMods', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
         IF key1 IS NULL THEN
             RETURN to_jsonb(text 'echoMods: expected one clear spelling, on the way to version 2');
         END IF;
@@ -70,22 +69,18 @@ BEGIN
         END IF;
 
         -- replace("state", "Dormant", "Sealed")
-        key1 := /*schema*/items_data_key(data, 'state', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
+        key1 := /*schema*/items_key(data, 'state', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
         IF key1 IS NULL THEN
             RETURN to_jsonb(text 'state: expected one clear spelling, on the way to version 2');
         END IF;
         value1 := data -> key1;
-        is_old := /*schema*/items_spells(/*schema*/items_text(value1), 'Dormant');
-        IF is_old IS NULL THEN
-            RETURN to_jsonb(text 'state: expected an enum''s name in ASCII, on the way to version 2');
-        END IF;
-        IF is_old THEN
+        IF /*schema*/items_spells(/*schema*/items_text(value1), 'Dormant') THEN
             value1 := '"Sealed"';
             data := jsonb_set(data, ARRAY[key1], value1);
         END IF;
 
         -- remove("debugNote")
-        key1 := /*schema*/items_data_key(data, 'debugNote', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
+        key1 := /*schema*/items_key(data, 'debugNote', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
         IF key1 IS NULL THEN
             RETURN to_jsonb(text 'debugNote: expected one clear spelling, on the way to version 2');
         END IF;
@@ -97,14 +92,14 @@ BEGIN
     IF version = 2 THEN
         -- rename("deeds", "progress.value")
         moved := NULL;
-        key1 := /*schema*/items_data_key(data, 'deeds', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
+        key1 := /*schema*/items_key(data, 'deeds', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
         IF key1 IS NULL THEN
             RETURN to_jsonb(text 'deeds: expected one clear spelling, on the way to version 3');
         END IF;
         moved := data -> key1;
         data := data - key1;
         IF moved IS NOT NULL THEN
-            key1 := /*schema*/items_data_key(data, 'progress', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
+            key1 := /*schema*/items_key(data, 'progress', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
             IF key1 IS NULL THEN
                 RETURN to_jsonb(text 'progress: expected one clear spelling, on the way to version 3');
             END IF;
@@ -124,7 +119,7 @@ BEGIN
         END IF;
 
         -- add("progress.target", 100)
-        key1 := /*schema*/items_data_key(data, 'progress', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
+        key1 := /*schema*/items_key(data, 'progress', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
         IF key1 IS NULL THEN
             RETURN to_jsonb(text 'progress: expected one clear spelling, on the way to version 3');
         END IF;
@@ -215,6 +210,7 @@ CREATE OR REPLACE FUNCTION items_migrated(list jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     migrated jsonb;
+    candidate jsonb;
     entry jsonb;
     data jsonb;
     module text;
@@ -233,7 +229,8 @@ BEGIN
         seen := array_append(seen, module);
         data := /*schema*/items_migrate_entry(entry, module);
         IF jsonb_typeof(data) = 'object' THEN
-            migrated := jsonb_set(coalesce(migrated, list), ARRAY[i::text, /*schema*/items_entry_key(entry, 'Data')], data);
+            candidate := jsonb_set(coalesce(migrated, list), ARRAY[i::text, /*schema*/items_entry_key(entry, 'Data')], data);
+            migrated := CASE WHEN /*schema*/items_excess(candidate) IS NULL THEN candidate ELSE migrated END;
         END IF;
     END LOOP;
     RETURN migrated;
@@ -251,6 +248,7 @@ CREATE OR REPLACE FUNCTION items_obstacles(list jsonb) RETURNS TABLE (entry inte
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
 DECLARE
     module text;
+    data jsonb;
     seen text[];
 BEGIN
     list := /*schema*/items_migrate_list(list) #> '{}';
@@ -265,11 +263,14 @@ BEGIN
         entry := i;
         name := /*schema*/items_entry_name(list -> i);
         module := /*schema*/items_fold(name);
+        data := CASE WHEN /*schema*/items_version(module) IS NOT NULL THEN /*schema*/items_migrate_entry(list -> i, module) END;
         reason := CASE
             WHEN name IS NULL THEN 'expected an object with a "StructName"'
             WHEN /*schema*/items_version(module) IS NULL THEN NULL
             WHEN module = ANY (seen) THEN 'an earlier entry has this name'
-            ELSE /*schema*/items_text(/*schema*/items_migrate_entry(list -> i, module))
+            WHEN jsonb_typeof(data) = 'object'
+                THEN /*schema*/items_excess(jsonb_set(list, ARRAY[i::text, /*schema*/items_entry_key(list -> i, 'Data')], data))
+            ELSE /*schema*/items_text(data)
         END;
         seen := array_append(seen, module);
         IF reason IS NOT NULL THEN
@@ -297,6 +298,8 @@ BEGIN
         data := /*schema*/items_migrate_entry(entry, module);
         IF (data -> 'schemaVersion')::integer < /*schema*/items_version(module) THEN
             RETURN to_jsonb(text 'only the game can migrate it further');
+        ELSIF pg_column_size(data) >= 512 AND /*schema*/items_excess(jsonb_set(list, ARRAY[i::text, /*schema*/items_entry_key(entry, 'Data')], data)) IS NOT NULL THEN
+            RETURN to_jsonb(text 'once migrated, the list would be past a limit');
         END IF;
         RETURN coalesce(data, entry -> /*schema*/items_entry_key(entry, 'Data'));
     END LOOP;

@@ -45,14 +45,14 @@ contract.set("RelicState", {
   },
   migrations: {
     2: [
-      { op: "rename", at: [], from: ["desire"], to: ["deeds"] },
-      { op: "add", at: ["echoMods", null], key: "bIsActive", value: "true" },
-      { op: "replace", at: ["state"], old: '"Dormant"', new: '"Sealed"', matching: "variant" },
-      { op: "remove", at: [], keys: ["debugNote"] },
+      { op: "move", at: [], from: ["desire"], to: ["deeds"] },
+      { op: "fill", at: ["echoMods", null], key: "bIsActive", value: "true" },
+      { op: "replace", at: ["state"], old: "\"Dormant\"", matching: "variant", new: "\"Sealed\"" },
+      { op: "move", at: [], from: ["debugNote"], to: null },
     ],
     3: [
-      { op: "rename", at: [], from: ["deeds"], to: ["progress", "value"] },
-      { op: "add", at: ["progress"], key: "target", value: "100" },
+      { op: "move", at: [], from: ["deeds"], to: ["progress", "value"] },
+      { op: "fill", at: ["progress"], key: "target", value: "100" },
     ],
   },
 });

@@ -19,17 +19,17 @@ export interface Parsed {
   readonly json: Json;
   readonly raw: string;
   /** About the first string that has half a surrogate pair, which is JSON but not Unicode. */
-  readonly flaw: Refusal | undefined;
+  readonly problem: Refusal | undefined;
 }
 
 /** One value. Of a repeated key, the last wins. */
 export function parse(text: string): Json {
-  const { json, flaw } = parseEntry(text);
-  if (flaw) throw flaw;
+  const { json, problem } = parseEntry(text);
+  if (problem) throw problem;
   return json;
 }
 
-/** One value, even a flawed one. */
+/** One value, even an invalid one. */
 export function parseEntry(text: string): Parsed {
   const parser = new Parser(text);
   const parsed = parser.parsed();
@@ -93,7 +93,7 @@ class Parser {
   private readonly path: Segment[] = [];
   private at = 0;
   private depth = 0;
-  private flaw: Refusal | undefined;
+  private problem: Refusal | undefined;
 
   constructor(text: string) {
     this.text = text;
@@ -103,9 +103,9 @@ class Parser {
     this.peek();
     const start = this.at;
     const json = this.value();
-    const { flaw } = this;
-    this.flaw = undefined;
-    return { json, raw: this.text.slice(start, this.at), flaw };
+    const { problem } = this;
+    this.problem = undefined;
+    return { json, raw: this.text.slice(start, this.at), problem };
   }
 
   /** The first character of the next token. */
@@ -183,7 +183,7 @@ class Parser {
     }
     this.at = end + 1;
     if (LONE_SURROGATE.test(value)) {
-      this.flaw ??= new Refusal("value", "must not hold half a surrogate pair", this.path);
+      this.problem ??= new Refusal("value", "must not hold half a surrogate pair", this.path);
     }
     return value;
   }

@@ -20,7 +20,7 @@ export function equalIgnoringCase(a: string, b: string): boolean {
 export function spellsVariant(text: string, name: string): boolean {
   if (equalIgnoringCase(text, name)) return true;
   const end = text.indexOf("::");
-  const isScoped = end > 0 && !/[^\p{Alphabetic}\p{N}_]/u.test(text.slice(0, end));
+  const isScoped = end > 0 && !/[^\w\u0080-\uffff]/.test(text.slice(0, end));
   return isScoped && equalIgnoringCase(text.slice(end + 2), name);
 }
 
@@ -39,7 +39,7 @@ export function ambiguous(first: string, second: string): Refusal {
 }
 
 /** A value in canonical spelling. What fits its shape in no spelling stays as it is. */
-export function respell(layout: Layout, given: Shape, json: Json): Json {
+export function normalize(layout: Layout, given: Shape, json: Json): Json {
   const shape = layout.resolve(given, json);
   switch (shape.kind) {
     case "integer":
@@ -48,20 +48,20 @@ export function respell(layout: Layout, given: Shape, json: Json): Json {
     case "list":
     case "set":
       if (!Array.isArray(json)) return json;
-      return json.map((element, index) => under(index, () => respell(layout, shape.of, element)));
+      return json.map((element, index) => under(index, () => normalize(layout, shape.of, element)));
     case "map":
-      return respellMembers(layout, json, (key) => {
-        const name = respell(layout, shape.key, key);
+      return normalizeMembers(layout, json, (key) => {
+        const name = normalize(layout, shape.key, key);
         return [typeof name === "string" ? name : key, shape.of];
       });
     case "struct":
-      return respellMembers(layout, json, (key) => {
+      return normalizeMembers(layout, json, (key) => {
         const field = shape.fields.find((field) => equalIgnoringCase(field.key, key));
         return [field?.key ?? key, field?.shape];
       });
     case "enum":
       if (typeof json === "string") return findVariant(shape.variants, json)?.name ?? json;
-      return respellMembers(layout, json, (key) => {
+      return normalizeMembers(layout, json, (key) => {
         const variant = findVariant(shape.variants, key);
         return [variant?.name ?? key, variant?.data];
       });
@@ -70,7 +70,7 @@ export function respell(layout: Layout, given: Shape, json: Json): Json {
   }
 }
 
-function respellMembers(
+function normalizeMembers(
   layout: Layout,
   json: Json,
   describe: (key: string) => [name: string, shape: Shape | undefined],
@@ -84,7 +84,7 @@ function respellMembers(
       const first = spellings.get(name);
       if (first !== undefined) throw ambiguous(first, key);
       spellings.set(name, key);
-      members.set(name, shape ? respell(layout, shape, value) : value);
+      members.set(name, shape ? normalize(layout, shape, value) : value);
     });
   }
   return members;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::iter;
 
-use item_core::__internal::Json;
+use item_model::Json;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 

@@ -1,7 +1,8 @@
 //! SQL beside the loader.
 
-use item_core::__internal::{Envelope, Json, types};
+use item_core::__internal::types;
 use item_core::{ItemData, Registry, StateModule, StateModules, Tag};
+use item_model::{Envelope, Json};
 use item_schema::Contract;
 use item_tests::{exported, tree};
 
@@ -59,6 +60,7 @@ enum Mood {
 }
 
 pub const MIGRATES: &[&str] = &[
+    r#"{"moods": ["EÉtat::Sad"]}"#,
     r#"{}"#,
     r#"{"old": {"inner": {"count": 15.0, "other": 1}}, "unknown": [1.10, 1e40]}"#,
     r#"{"old": {"inner": {"count": "15"}}, "stats": null}"#,
@@ -105,10 +107,10 @@ fn migrated(registry: &Registry, list: &str) -> Option<Json> {
     let [raw]: [&serde_json::value::RawValue; 1] = serde_json::from_str(list).unwrap();
     let entry = Envelope::open(raw);
     let (version, mut data) =
-        entry.version.zip(entry.data).filter(|_| entry.notes.first_fatal().is_none())?;
+        entry.version.zip(entry.data).filter(|_| entry.problems.first_fatal().is_none())?;
     for migration in &types(registry).next().unwrap().described().migrations[version as usize - 1..]
     {
-        migration.apply(&mut data).ok()?;
+        migration.steps.iter().try_for_each(|step| step.apply(&mut data)).ok()?;
     }
     Some(Json::array([Envelope::seal("Gadget", 3, data, entry.others)]))
 }
@@ -133,20 +135,4 @@ fn each_step_does_in_sql_what_it_does_in_the_loader() {
     }
     let stuck: Vec<String> = (MIGRATES.len() + 1..=lists.len()).map(|n| n.to_string()).collect();
     assert_eq!(database.query("SELECT handle FROM items_stuck ORDER BY 1"), stuck.join("\n"));
-}
-
-#[test]
-#[ignore = "needs PostgreSQL"]
-fn a_spelling_that_sql_cannot_decide_is_left_and_reported() {
-    let registry = Registry::builder().module::<Gadget>().build().unwrap();
-    let list = r#"[{"StructName": "Gadget", "Data": {"moods": ["EÉtat::Sad"]}}]"#;
-    let database = Database::new("undecided");
-    database.store(&[list.to_owned()]);
-    database.apply(&Contract::read(exported(&registry)).unwrap());
-    database.query("CALL items_migrate()");
-    assert_eq!(tree(&database.lists()[0]), tree(list));
-    assert_eq!(
-        database.query("SELECT reason FROM items_stuck"),
-        "moods[]: expected an enum's name in ASCII, on the way to version 2"
-    );
 }

@@ -44,12 +44,8 @@ fn no_new_method_can_hide_an_accessor() {
 
     let released = fs::read_to_string(fixture("methods.txt")).unwrap();
     let released: BTreeSet<&str> = released.lines().collect();
-    let refused = item_core::__internal::TAKEN_ACCESSORS.iter().copied();
-    let new: Vec<&str> = today
-        .iter()
-        .map(String::as_str)
-        .chain(refused)
-        .filter(|name| !released.contains(name))
-        .collect();
+    let refused = item_model::taken_accessors().map(str::to_owned);
+    let new: Vec<String> =
+        today.into_iter().chain(refused).filter(|name| !released.contains(&**name)).collect();
     assert!(new.is_empty(), "a released program may have accessors named {new:?}");
 }

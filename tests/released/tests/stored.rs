@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use item_core::__internal::Json;
 use item_core::StateModules;
 use item_inventory::Save;
+use item_model::Json;
 use item_schema::{Contract, Exporter, Validator};
 use item_test_released::{contracts, fixture, world};
 use serde::Deserialize;

@@ -4,8 +4,8 @@
 
 use std::fs;
 
-use item_core::__internal::Json;
 use item_core::Registry;
+use item_model::Json;
 use item_tests::{exported, tree};
 
 /// The steps of the only module in a registry, from the migration files that it exports.

@@ -1,10 +1,10 @@
 //! The schemas that one value must all pass, read as one.
 
-use item_core::__internal::{Json, Length, Shape};
+use item_model::{Json, Length, Shape};
 
 use super::references::Target;
 use super::{MAX_SCHEMAS, Reader};
-use crate::contract::node::{Flaw, Node, Read, pointer_to};
+use crate::contract::node::{Node, Read, SchemaError, pointer_to};
 
 const TYPES: [&str; 7] = ["object", "array", "string", "integer", "number", "boolean", "null"];
 
@@ -23,7 +23,7 @@ impl<'a> Reader<'a> {
     pub(super) fn add(&mut self, facets: &mut Facets<'a>, node: Node<'a>) -> Read<()> {
         self.schemas += 1;
         if self.schemas > MAX_SCHEMAS {
-            return Err(Flaw::new(
+            return Err(SchemaError::new(
                 "",
                 format!(
                     "with its `$ref`s expanded, this has more schemas than the limit of {MAX_SCHEMAS}"
@@ -43,7 +43,7 @@ impl<'a> Reader<'a> {
             && (node.has("$defs") || node.has("definitions"))
         {
             return Err(
-                node.flaw("this is a document inside another; move its definitions to the root")
+                node.error("this is a document inside another; move its definitions to the root")
             );
         }
         let parts = node.list("allOf")?;
@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
                             .replace(primitive.shape())
                             .is_some_and(|other| other != primitive.shape())
                         {
-                            return Err(facets.flaw("no value is of two of the library's types"));
+                            return Err(facets.error("no value is of two of the library's types"));
                         }
                     }
                 }
@@ -112,17 +112,17 @@ impl<'a> Facets<'a> {
         self.having(keyword).next().is_some()
     }
 
-    pub(super) fn flaw(&self, cause: impl Into<String>) -> Flaw {
-        Flaw::new(&self.pointer, cause)
+    pub(super) fn error(&self, cause: impl Into<String>) -> SchemaError {
+        SchemaError::new(&self.pointer, cause)
     }
 
-    pub(super) fn wrong(&self, keyword: &str, expected: &str) -> Flaw {
+    pub(super) fn wrong(&self, keyword: &str, expected: &str) -> SchemaError {
         self.having(keyword).next().unwrap_or(&self.nodes[0]).wrong(keyword, expected)
     }
 
-    pub(super) fn cannot_hold(&self, keyword: &str, reason: &str) -> Flaw {
+    pub(super) fn cannot_hold(&self, keyword: &str, reason: &str) -> SchemaError {
         let parent = self.having(keyword).next().map_or(&self.pointer, |node| &node.pointer);
-        Flaw::new(
+        SchemaError::new(
             pointer_to(parent, keyword),
             format!("a contract cannot hold this `{keyword}`: {reason}"),
         )
@@ -190,12 +190,15 @@ impl<'a> Facets<'a> {
         if length.contains(length.min) {
             Ok(length)
         } else {
-            Err(self.flaw(format!("`{min}` is above `{max}`")))
+            Err(self.error(format!("`{min}` is above `{max}`")))
         }
     }
 
     /// Refuses any keyword that was not read, since its constraint would be lost.
     pub(super) fn finish(&self) -> Read<()> {
-        Flaw::gather(self.nodes.iter().filter_map(|node| node.finish().err()).collect(), Ok(()))
+        SchemaError::gather(
+            self.nodes.iter().filter_map(|node| node.finish().err()).collect(),
+            Ok(()),
+        )
     }
 }

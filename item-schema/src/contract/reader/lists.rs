@@ -1,6 +1,6 @@
 //! Lists, sets, and tuples whose elements are all alike.
 
-use item_core::__internal::{Json, Shape};
+use item_model::{Json, Shape};
 
 use super::Reader;
 use super::facets::Facets;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use item_core::__internal::{Json, Length, Shape};
+use item_model::{Json, Length, Shape};
 
 use super::Reader;
 use super::facets::Facets;
@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
             }
         }
         if values.is_empty() {
-            return Err(facets.flaw("this allows any object; give it `properties`, or a schema in `additionalProperties`"));
+            return Err(facets.error("this allows any object; give it `properties`, or a schema in `additionalProperties`"));
         }
         let key = match (integers.into_iter().min(), keys.is_empty()) {
             (Some(integers), true) => {

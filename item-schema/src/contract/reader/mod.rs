@@ -15,14 +15,14 @@ mod unions;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use item_core::__internal::{
+use item_model::{
     FOREIGN_PREFIX, Json, Layout, MAX_DEPTH, NO_NUL_PATTERN, NamedType, Shape, foreign_references,
     reference,
 };
 
 use self::facets::Facets;
 use self::references::{References, Target};
-use super::node::{Flaw, Node, Read};
+use super::node::{Node, Read, SchemaError};
 use super::{settle, soundness};
 
 /// Bounds the recursion of whatever follows references.
@@ -52,20 +52,21 @@ pub(crate) fn read(json: &Json, name: &str, version: u8) -> Read<(Layout, Vec<Ad
     let mut reader = Reader {
         references: References::new(json, name),
         adjustments: Vec::new(),
-        flaws: Vec::new(),
+        errors: Vec::new(),
         depth: 0,
         schemas: 0,
     };
     let types = reader.types(json, name, version);
-    let types = Flaw::gather(reader.flaws, types)?;
+    let types = SchemaError::gather(reader.errors, types)?;
 
     let mut layout = Layout { root: Shape::Named(name.to_owned()), types };
-    let flaw =
-        |(name, cause): (String, String)| Flaw::new(reader.references.pointer_of(&name), cause);
-    soundness::check_cycles(&layout).map_err(flaw)?;
+    let error = |(name, cause): (String, String)| {
+        SchemaError::new(reader.references.pointer_of(&name), cause)
+    };
+    soundness::check_cycles(&layout).map_err(error)?;
     settle::simplify(&mut layout);
-    soundness::check(&layout, name).map_err(flaw)?;
-    settle::complete_defaults(&mut layout).map_err(flaw)?;
+    soundness::check(&layout, name).map_err(error)?;
+    settle::complete_defaults(&mut layout).map_err(error)?;
     settle::name_parts(&mut layout);
     if layout.types.len() > MAX_TYPES {
         return Err(too_many_types());
@@ -75,15 +76,15 @@ pub(crate) fn read(json: &Json, name: &str, version: u8) -> Read<(Layout, Vec<Ad
     Ok((layout, reader.adjustments))
 }
 
-fn too_many_types() -> Flaw {
-    Flaw::new("", format!("more types than the limit of {MAX_TYPES}"))
+fn too_many_types() -> SchemaError {
+    SchemaError::new("", format!("more types than the limit of {MAX_TYPES}"))
 }
 
 struct Reader<'a> {
     references: References<'a>,
     adjustments: Vec<Adjustment>,
     /// Those that reading went on after, so that one run reports them all.
-    flaws: Vec<Flaw>,
+    errors: Vec<SchemaError>,
     depth: usize,
     schemas: usize,
 }
@@ -107,7 +108,7 @@ impl<'a> Reader<'a> {
         // A type that contains itself is there twice, the second time without its version.
         if types.get(name).is_some_and(|inner| inner.shape != own.shape) {
             let cause = format!("this is also named {name}, so it must have the root's keys");
-            return Err(Flaw::new(self.references.namesake_of_root(), cause));
+            return Err(SchemaError::new(self.references.namesake_of_root(), cause));
         }
         types.insert(name.to_owned(), own);
         Ok(types)
@@ -122,7 +123,7 @@ impl<'a> Reader<'a> {
         self.inline(&mut facets)?;
         let docs = facets.nodes.iter().map(Node::docs).find(|docs| !docs.is_empty());
         if facets.types()?.is_some_and(|types| types != ["object"]) || !facets.is_struct() {
-            return Err(facets.flaw("a module or fragment must be an object with `properties`"));
+            return Err(facets.error("a module or fragment must be an object with `properties`"));
         }
         let shape = self.structure(&facets, Some(version))?;
         facets.finish()?;
@@ -140,7 +141,7 @@ impl<'a> Reader<'a> {
                 }
                 _ => {
                     return Err(
-                        node.flaw(format!("refers to {inner}, which is no foreign definition"))
+                        node.error(format!("refers to {inner}, which is no foreign definition"))
                     );
                 }
             }
@@ -148,11 +149,11 @@ impl<'a> Reader<'a> {
         Ok(NamedType { docs: String::new(), shape: Shape::Foreign(node.json.clone()) })
     }
 
-    /// Keeps a flaw for the report, unless there is no going on.
+    /// Keeps a error for the report, unless there is no going on.
     fn recover<T>(&mut self, result: Read<T>) -> Read<Option<T>> {
         match result {
-            Err(flaw) if self.schemas <= MAX_SCHEMAS => {
-                self.flaws.push(flaw);
+            Err(error) if self.schemas <= MAX_SCHEMAS => {
+                self.errors.push(error);
                 Ok(None)
             }
             result => result.map(Some),
@@ -191,7 +192,7 @@ impl<'a> Reader<'a> {
         if self.depth == MAX_DEPTH {
             // The same cause lies behind every other branch of it.
             self.schemas = usize::MAX / 2;
-            return Err(facets.flaw(format!("this expands deeper than the limit of {MAX_DEPTH} levels; a `$ref` that recurs can have nothing but annotations beside it")));
+            return Err(facets.error(format!("this expands deeper than the limit of {MAX_DEPTH} levels; a `$ref` that recurs can have nothing but annotations beside it")));
         }
         self.depth += 1;
         let shape = self.nullable(&mut facets);
@@ -248,7 +249,7 @@ impl<'a> Reader<'a> {
             None if facets.pointer.ends_with("/propertyNames") => return Ok("string"),
             None => {
                 facets.finish()?;
-                return Err(facets.flaw("this allows any value, and a field needs a `type`"));
+                return Err(facets.error("this allows any value, and a field needs a `type`"));
             }
         };
         self.tightened(&facets.pointer, format!("there is no `type`; it must be an {name}"));

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use item_core::__internal::{Exact, INTEGER_TYPES, Json, Precision, Shape};
-use item_core::Decimal;
+use item_model::{Exact, INTEGER_TYPES, Json, Millionths, Precision, Shape};
 
 use super::Reader;
 use super::facets::Facets;
@@ -133,7 +132,7 @@ impl Reader<'_> {
             if needs_u64 { 0..=u64::MAX.into() } else { i64::MIN.into()..=i64::MAX.into() };
         let range = common(given.clone(), widest);
         if range.is_empty() {
-            return Err(facets.flaw(NO_VALUE));
+            return Err(facets.error(NO_VALUE));
         }
         if range != given {
             self.tightened(
@@ -180,7 +179,7 @@ impl Reader<'_> {
             && bounds.iter().all(|bound| Precision::Single.parse(bound.text).is_finite());
         let precision = match &facets.primitive {
             Some(Shape::Decimal(_)) => {
-                return decimal(&bounds).ok_or_else(|| facets.flaw(NO_VALUE));
+                return decimal(&bounds).ok_or_else(|| facets.error(NO_VALUE));
             }
             Some(Shape::Float(precision, _)) => *precision,
             Some(_) => return Err(facets.wrong("type", "the type of the library's definition")),
@@ -190,15 +189,15 @@ impl Reader<'_> {
             None => Precision::Double,
         };
         match within(precision.range(), &bounds, |bound| bound.float(precision)) {
-            range if range.is_empty() => Err(facets.flaw(NO_VALUE)),
+            range if range.is_empty() => Err(facets.error(NO_VALUE)),
             range => Ok(Shape::Float(precision, range)),
         }
     }
 }
 
 fn decimal(bounds: &[Bound<'_>]) -> Option<Shape> {
-    let all = Decimal::MIN.millionths().into()..=Decimal::MAX.millionths().into();
-    let range = within(all, bounds, |bound| bound.whole(Decimal::PLACES));
-    let end = |millionths: &i128| Decimal::from_millionths((*millionths).try_into().ok()?);
+    let all = Millionths::MIN.count().into()..=Millionths::MAX.count().into();
+    let range = within(all, bounds, |bound| bound.whole(Millionths::PLACES));
+    let end = |millionths: &i128| Millionths::new((*millionths).try_into().ok()?);
     (!range.is_empty()).then_some(Shape::Decimal(end(range.start())?..=end(range.end())?))
 }

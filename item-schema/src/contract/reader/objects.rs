@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use item_core::__internal::{Field, Json, Shape, VERSION_KEY, Variant};
+use item_model::{Field, Json, Shape, VERSION_KEY, Variant};
 
 use super::Reader;
 use super::facets::Facets;
 use super::references::Target;
-use crate::contract::node::{Flaw, Node, Read, pointer_to};
+use crate::contract::node::{Node, Read, SchemaError, pointer_to};
 
 /// Each key, with the schemas that its value must pass.
 type Properties<'a> = Vec<(&'a str, Vec<Node<'a>>)>;
@@ -79,7 +79,10 @@ impl<'a> Reader<'a> {
             {
                 let cause =
                     "this also applies to the keys that other parts of the `allOf` add; remove it";
-                return Err(Flaw::new(pointer_to(&node.pointer, "additionalProperties"), cause));
+                return Err(SchemaError::new(
+                    pointer_to(&node.pointer, "additionalProperties"),
+                    cause,
+                ));
             }
         }
         if !is_closed {
@@ -108,7 +111,7 @@ impl<'a> Reader<'a> {
         }
         match required.first() {
             Some(key) => {
-                Err(facets.flaw(format!("{key:?} is required, but is not in `properties`")))
+                Err(facets.error(format!("{key:?} is required, but is not in `properties`")))
             }
             None => Ok(Shape::Struct(fields)),
         }
@@ -125,7 +128,7 @@ impl<'a> Reader<'a> {
                 }
                 Ok(())
             }
-            _ => Err(Flaw::new(
+            _ => Err(SchemaError::new(
                 pointer,
                 format!("this key is the entry's version, so it must allow {version}"),
             )),

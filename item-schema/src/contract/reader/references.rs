@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use item_core::__internal::{Json, Primitive, RESERVED_PREFIX, Shape};
+use item_model::{Json, Primitive, RESERVED_PREFIX, Shape};
 use percent_encoding::percent_decode_str;
 
 use crate::contract::node::Node;
-use crate::contract::soundness::flaw_in_name;
+use crate::contract::soundness::error_in_name;
 use crate::names::{Scope, pascal_case};
 
 pub(super) enum Target<'a> {
@@ -103,7 +103,7 @@ impl<'a> References<'a> {
             self.namesake = Some(node.pointer.clone());
             key
         } else if is_definition
-            && (key.starts_with(RESERVED_PREFIX) || flaw_in_name(&key).is_none())
+            && (key.starts_with(RESERVED_PREFIX) || error_in_name(&key).is_none())
         {
             self.scope.claim(&key)
         } else {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use item_core::__internal::{Json, Primitive, Shape, Variant};
+use item_model::{Json, Primitive, Shape, Variant};
 
 use super::Reader;
 use super::facets::Facets;
@@ -33,7 +33,7 @@ impl<'a> Reader<'a> {
                 if matches!(target, Target::Primitive(Primitive::IntegerKey(_)))
                     && !facets.pointer.ends_with("/propertyNames")
                 {
-                    return Err(facets.flaw("this definition is only for `propertyNames`"));
+                    return Err(facets.error("this definition is only for `propertyNames`"));
                 }
                 break self.references.shape_of(facets.references.remove(0));
             }
@@ -185,7 +185,7 @@ fn take_union<'a>(facets: &Facets<'a>) -> Read<Option<Union<'a>>> {
             if let Some(null) =
                 nulls.iter().find(|null| verdict_on_null(null) == Some(false) || null.has("not"))
             {
-                return Err(null.flaw("this allows no value, not even null"));
+                return Err(null.error("this allows no value, not even null"));
             }
             // This is how some tools say `undefined`.
             let nothing = Json::object([("not", Json::object([]))]);

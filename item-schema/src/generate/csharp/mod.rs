@@ -9,7 +9,7 @@ mod text;
 mod types;
 mod values;
 
-use item_core::__internal::{MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
+use item_model::{MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
 
 use self::names::Names;
 pub(super) use self::names::{cases, properties, type_names};
@@ -35,6 +35,7 @@ const INTERNAL: &[(&str, &str)] = &templates![
     "ListReader",
     "ListWriter",
     "ModuleType",
+    "Operation",
     "Shape",
     "Shape.Collections",
     "Shape.Enums",
@@ -42,7 +43,6 @@ const INTERNAL: &[(&str, &str)] = &templates![
     "Shape.Records",
     "Shape.Strings",
     "Spelling",
-    "Step",
     "Walk",
 ];
 

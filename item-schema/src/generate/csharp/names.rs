@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use item_core::__internal::{Field, Layout, Precision, Shape, Text, Variant};
+use item_model::{Field, Layout, Native, Precision, Shape, Variant};
 
 use crate::Error;
 use crate::generate::model::Model;
@@ -30,7 +30,7 @@ const KEYWORDS: &str = "abstract as base bool break byte case catch char checked
     ulong unchecked unsafe ushort using virtual void volatile while";
 
 pub(super) fn check_namespace(namespace: &str) -> Result<(), Error> {
-    let flaw = |part: &str| {
+    let error = |part: &str| {
         let is_plain = part.starts_with(|c: char| c.is_ascii_alphabetic())
             && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         if !is_plain {
@@ -43,7 +43,7 @@ pub(super) fn check_namespace(namespace: &str) -> Result<(), Error> {
     };
     let is_system = namespace.split('.').next() == Some("System");
     let taken = is_system.then(|| "`System` belongs to .NET".to_owned());
-    match taken.or_else(|| namespace.split('.').find_map(flaw)) {
+    match taken.or_else(|| namespace.split('.').find_map(error)) {
         Some(cause) => Err(Error::Namespace { name: namespace.to_owned(), cause }),
         None => Ok(()),
     }
@@ -96,12 +96,13 @@ impl<'a> Names<'a> {
             Shape::Float(Precision::Single, _) => "float".to_owned(),
             Shape::Float(Precision::Double, _) => "double".to_owned(),
             Shape::Decimal(_) => "decimal".to_owned(),
-            Shape::String(_) | Shape::Text(Text::DefinitionId | Text::SoftObjectPath) => {
-                "string".to_owned()
-            }
-            Shape::Text(Text::Tag) => self.qualified("Tag", place),
-            Shape::Text(Text::Handle) => "long".to_owned(),
-            Shape::Text(Text::Guid) => "global::System.Guid".to_owned(),
+            Shape::String(_) => "string".to_owned(),
+            Shape::Text(text) => match text.native() {
+                Native::String => "string".to_owned(),
+                Native::Tag => self.qualified("Tag", place),
+                Native::Integer => "long".to_owned(),
+                Native::Guid => "global::System.Guid".to_owned(),
+            },
             Shape::Option(inner) => self.type_of(inner, place) + "?",
             Shape::List(element, _) | Shape::Set(element, _) => {
                 format!("IReadOnlyList<{}>", self.type_of(element, place))

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use item_core::__internal::{
-    Field, Json, Layout, Length, Migration, Precision, Role, Shape, Step, Variant,
-    foreign_references, reference, referent, rewrite_references, subschemas_mut,
+use item_model::{
+    Field, Json, Layout, Length, Migration, Native, Precision, Role, Shape, Text, TextRule,
+    Variant, foreign_references, reference, referent, rewrite_references, subschemas_mut,
 };
 
 use super::names::{Names, Place, cases, has_data, integer_type, key_shape, properties};
@@ -72,10 +72,27 @@ using global::System.Text.Json;
 using Model = global::{namespace};
 
 /// <summary>The shape of every version of every type, and the steps between versions.</summary>
+{}
+/// <summary>The strings that have a syntax.</summary>
 {}",
         declaration("internal static class Contract", &[&tables[..], &definitions].concat()),
+        declaration("internal static class Texts", &Vec::from_iter(Text::ALL.iter().map(text_row))),
         namespace = names.namespace,
     ))
+}
+
+fn text_row(text: &Text) -> String {
+    let TextRule { name, expected, pattern, native, .. } = text.rule();
+    let value = match native {
+        Native::String => "text",
+        Native::Tag => "new Model.Tag(text)",
+        Native::Integer => {
+            "long.Parse(text, global::System.Globalization.CultureInfo.InvariantCulture)"
+        }
+        Native::Guid => "new global::System.Guid(text)",
+    };
+    let arguments = format!("{},\n{},\ntext => {value});", literal(expected), literal(&pattern()));
+    format!("public static Shape {name} {{ get; }} = Shape.Text(\n{}", indent(&arguments))
 }
 
 fn module(history: &History, name: &str, versions: &[String]) -> String {
@@ -91,22 +108,8 @@ fn migration(migration: &Migration) -> String {
     if let Some(hook) = migration.hook() {
         return format!("new(To: {}, [], Hook: {})", migration.to, literal(hook));
     }
-    let steps = migration.steps.iter().filter_map(|step| {
-        let route = |route: &dyn ToString| literal(&route.to_string());
-        Some(match step {
-            Step::Rename { from, to } => format!("Step.Rename({}, {})", route(from), route(to)),
-            Step::Add { path, value } => {
-                format!("Step.Add({}, {})", route(path), json_literal(value))
-            }
-            Step::Replace { path, old, new, matching } => {
-                let (old, new) = (json_literal(old), json_literal(new));
-                format!("Step.Replace({}, {old}, {new}, Matching.{matching:?})", route(path))
-            }
-            Step::Remove { path } => format!("Step.Remove({})", route(path)),
-            Step::Hook { .. } => return None,
-        })
-    });
-    format!("new(To: {}, {})", migration.to, listed(SQUARE, steps))
+    let operations = migration.operations().map(|operation| json_literal(&operation.to_table()));
+    format!("new(To: {}, {})", migration.to, listed(SQUARE, operations))
 }
 
 /// The shapes of one layout.
@@ -159,7 +162,7 @@ impl Shapes<'_> {
             }
             Shape::Decimal(range) => format!("Shape.Decimal({}m, {}m)", range.start(), range.end()),
             Shape::String(length) => format!("Shape.String({})", with_length(&[], *length)),
-            Shape::Text(text) => format!("Shape.{}", text.name()),
+            Shape::Text(text) => format!("Texts.{}", text.name()),
             Shape::Option(inner) => format!("Shape.Optional({})", self.shape(inner)),
             Shape::List(element, length) | Shape::Set(element, length) => format!(
                 "Shape.{}<{}>({})",

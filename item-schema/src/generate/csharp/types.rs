@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use item_core::__internal::{Field, Json, NamedType, Role, Shape, Variant};
+use item_model::{Field, Json, NamedType, Role, Shape, Variant};
 
 use super::names::{Names, Place, cases, has_data, properties};
 use super::text::{declaration, doc_comment, xml};

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use item_core::__internal::{Field, Json, Precision, Shape, Text, Variant};
-use item_core::Decimal;
+use item_model::{Field, Json, Millionths, Native, Precision, Shape, Variant};
 
 use super::names::{Names, Place, cases, has_data, key_shape, properties};
 use super::text::{json_literal, literal};
@@ -39,14 +38,17 @@ impl Names<'_> {
         Some(match shape {
             Shape::Option(_) if value.is_null() => text,
             Shape::Option(inner) => self.value(inner, value, place)?,
-            Shape::Bool | Shape::Text(Text::Handle) => text,
+            Shape::Bool => text,
+            Shape::Text(kind) if kind.native() == Native::Integer => text,
             Shape::Integer(_) => value.as_integer().map_or(text, |integer| integer.to_string()),
             Shape::Float(precision, _) => {
                 let suffix = if *precision == Precision::Single { "f" } else { "" };
                 precision.print(precision.parse(&text)) + suffix
             }
-            Shape::Decimal(_) => format!("{}m", Decimal::from_f64(text.parse().ok()?)?),
-            Shape::Text(Text::Guid) => format!("new({})", literal(&text)),
+            Shape::Decimal(_) => format!("{}m", Millionths::from_f64(text.parse().ok()?)?),
+            Shape::Text(kind) if kind.native() == Native::Guid => {
+                format!("new({})", literal(&text))
+            }
             Shape::String(_) | Shape::Text(_) => literal(&text),
             Shape::List(element, _) | Shape::Set(element, _) => {
                 let elements = value.elements().iter().map(|item| self.value(element, item, place));

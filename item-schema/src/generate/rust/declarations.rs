@@ -1,7 +1,7 @@
 //! Structs, newtypes and enums, with their attributes.
 
 use heck::{ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
-use item_core::__internal::{Field, Json, Role, Shape, Step, TAKEN_ACCESSORS, Variant};
+use item_model::{Field, Json, Role, Shape, Variant, taken_accessors, unstated_matchings};
 
 use super::Source;
 use super::text::{self, PATH_KEYWORDS, attribute, block, docs};
@@ -42,10 +42,11 @@ impl Source<'_> {
         let mut options = Vec::from_iter((version > 1).then(|| format!("version = {version}")));
         let identifier = &self.identifiers[&*history.name];
         let accessor = identifier.to_snake_case();
-        if TAKEN_ACCESSORS.contains(&&*accessor) {
+        if taken_accessors().any(|taken| taken == accessor) {
             options.push(format!("accessor = {}_{}", snake_case(identifier), history.role));
         }
 
+        let unstated = unstated_matchings(&history.migrations, &history.versions);
         let mut migrations = String::new();
         if version > 2 {
             migrations += "#[allow(clippy::duplicated_attributes)]\n";
@@ -57,8 +58,11 @@ impl Source<'_> {
                 refuse(r#"is missing; if no step is needed, write {"steps": []}"#.to_owned())
             })?;
             let mut arguments = vec![format!("to = {to}")];
-            for step in &migration.steps {
-                if let Step::Hook { name, .. } = step {
+            for (index, step) in migration.steps.iter().enumerate() {
+                // The game must match as the contract does, whether or not the file says how.
+                let needed = unstated.iter().find(|one| (one.to, one.index) == (to, index));
+                let step = needed.map_or(step, |one| &one.stated);
+                if let Some(name) = step.hook_name() {
                     self.import_hook(name).ok_or_else(|| {
                         refuse(format!(
                             "names the hook {name:?}, which is no path of a Rust function"

@@ -9,7 +9,7 @@ mod values;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use item_core::__internal::{FOREIGN_PREFIX, RESERVED_PREFIX, Shape};
+use item_model::{FOREIGN_PREFIX, RESERVED_PREFIX, Shape};
 
 pub use self::build_script::{generate_rust, generate_rust_except};
 pub(super) use self::declarations::{field_names, variant_names};

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use item_core::__internal::{
-    FOREIGN_PREFIX, INTEGER_TYPES, Length, Precision, RESERVED_PREFIX, Shape, Text,
+use item_model::{
+    FOREIGN_PREFIX, INTEGER_TYPES, Length, Millionths, Precision, RESERVED_PREFIX, Shape, Text,
 };
-use item_core::Decimal;
 
 use super::Source;
 
@@ -59,10 +58,7 @@ impl Source<'_> {
             Shape::Float(Precision::Double, _) => "f64".to_owned(),
             Shape::Decimal(_) => self.import("item_core", "Decimal"),
             Shape::String(_) => self.import("std::string", "String"),
-            Shape::Text(text @ (Text::Guid | Text::SoftObjectPath)) => {
-                self.import("item_core::unreal", text.name())
-            }
-            Shape::Text(text) => self.import("item_core", text.name()),
+            Shape::Text(text) => self.import(text.rule().rust_module, text.name()),
             Shape::Option(inner) => {
                 format!("{}<{}>", self.import("std::option", "Option"), self.type_of(inner, place))
             }
@@ -139,7 +135,9 @@ pub(super) fn limits(shape: &Shape) -> Vec<String> {
         Shape::Float(precision, range) => {
             ends(range, &precision.range(), |end| precision.print(*end))
         }
-        Shape::Decimal(range) => ends(range, &(Decimal::MIN..=Decimal::MAX), Decimal::to_string),
+        Shape::Decimal(range) => {
+            ends(range, &(Millionths::MIN..=Millionths::MAX), Millionths::to_string)
+        }
         Shape::Named(key) if key.starts_with(FOREIGN_PREFIX) => vec!["foreign".to_owned()],
         Shape::List(_, length) if Place::field_of("").in_array(*length).is_some() => Vec::new(),
         Shape::String(length)

@@ -1,7 +1,8 @@
 //! Defaults as Rust expressions. The reader has checked each against its shape, and filled it in.
 
-use item_core::__internal::{FOREIGN_PREFIX, Field, Json, RESERVED_PREFIX, Shape, Text};
-use item_core::Decimal;
+use item_model::{
+    FOREIGN_PREFIX, Field, Json, Millionths, Precision, RESERVED_PREFIX, Shape, Text,
+};
 
 use super::Source;
 use super::declarations::{field_names, variant_names};
@@ -53,7 +54,8 @@ impl Source<'_> {
             Shape::Integer(_) => value.as_integer().unwrap_or_default().to_string(),
             Shape::Float(precision, _) => precision.print(precision.parse(&value.to_string())),
             Shape::Decimal(_) => {
-                let decimal: Decimal = value.to_string().parse().unwrap_or_default();
+                let decimal = Millionths::from_f64(Precision::Double.parse(&value.to_string()))
+                    .unwrap_or_default();
                 match decimal.to_string().parse::<i16>() {
                     Ok(whole) => format!("{}::from({whole})", self.type_of(shape, place)),
                     Err(_) => parsed(&decimal.to_string()),

@@ -1,6 +1,6 @@
 //! A module's keys as typed columns.
 
-use item_core::__internal::{Field, Layout, Precision, Shape, Text};
+use item_model::{Field, Layout, Native, Precision, Shape};
 
 use super::text::{json, literal, text_array};
 
@@ -85,7 +85,7 @@ impl<'a> Flattener<'a, '_> {
         match self.plain(shape) {
             Shape::Bool => format!("{schema}items_only({value}, 'boolean')::boolean"),
             Shape::Integer(range) => integer(*range.start(), *range.end()),
-            Shape::Text(Text::Handle) => integer(0, i64::MAX.into()),
+            Shape::Text(text) if text.native() == Native::Integer => integer(0, i64::MAX.into()),
             Shape::Float(precision, range) => {
                 let name = if *precision == Precision::Single { "real" } else { "double" };
                 let (min, max) = (precision.print(*range.start()), precision.print(*range.end()));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use item_core::__internal::{Json, Migration, VERSION_KEY};
+use item_model::{Json, Migration, VERSION_KEY};
 
 use super::Target;
 use super::names::identifiers;

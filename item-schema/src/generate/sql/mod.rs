@@ -7,7 +7,7 @@ mod steps;
 mod text;
 mod views;
 
-use item_core::__internal::{Json, Role};
+use item_model::{Json, Role};
 
 use self::names::{MAX_IDENTIFIER, shorten};
 use self::text::{OWN_SCHEMA, TABLE_SCHEMA, fill, identifier, literal, quoted};

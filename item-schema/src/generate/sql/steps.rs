@@ -1,9 +1,9 @@
-//! One migration as straight-line PL/pgSQL. It mirrors `Step::apply`, turn for turn.
+//! Compiles a migration's operations to straight-line PL/pgSQL, with the meaning of `Operation::apply`.
 
 use std::collections::BTreeSet;
 
-use item_core::__internal::{
-    Json, Layout, Matching, Migration, Route, Shape, Step, Turn, VERSION_KEY, spells_variant,
+use item_model::{
+    Json, Layout, Matching, Migration, Operation, PathPattern, PatternSegment, Shape, VERSION_KEY,
 };
 
 use super::text::{Code, comment, json, literal, text_array};
@@ -23,26 +23,22 @@ pub(super) struct Steps<'a> {
 /// A value that the code has in a variable.
 #[derive(Default)]
 struct Place {
-    /// The way to it from `Data`.
-    route: Vec<Turn>,
+    /// The path to it from `Data`.
+    path: Vec<PatternSegment>,
     /// The statement that puts it back in its object, once it has changed.
     write_back: Option<String>,
 }
 
 impl Place {
     fn variable(&self) -> String {
-        match self.route.len() {
+        match self.path.len() {
             0 => "data".to_owned(),
             depth => format!("value{depth}"),
         }
     }
 
-    fn then(&self, turn: Turn) -> Vec<Turn> {
-        self.route.iter().cloned().chain([turn]).collect()
-    }
-
-    fn then_key(&self, key: &str) -> Vec<Turn> {
-        self.then(Turn::Key(key.to_owned()))
+    fn then(&self, segment: &PatternSegment) -> Vec<PatternSegment> {
+        self.path.iter().chain([segment]).cloned().collect()
     }
 }
 
@@ -51,13 +47,13 @@ impl Steps<'_> {
         for step in &self.migration.steps {
             self.code.gap();
             self.code.line(comment(&step.to_rust()));
-            self.step(step, &Place::default());
+            step.operations().iter().for_each(|one| self.operation(one, &Place::default()));
         }
     }
 
-    fn step(&mut self, step: &Step, data: &Place) {
-        match step {
-            Step::Rename { from, to } => {
+    fn operation(&mut self, operation: &Operation, data: &Place) {
+        match operation {
+            Operation::Move { from, to: Some(to) } => {
                 let (scope, to) = (from.split_at_element().0, to.split_at_element().1);
                 self.variables.insert(("moved".to_owned(), "jsonb"));
                 self.visit(data, scope, &|steps, element| {
@@ -67,19 +63,21 @@ impl Steps<'_> {
                         code.line(format!("{object} := {object} - {key};"));
                     });
                     steps.code.open("IF moved IS NOT NULL THEN");
-                    steps.put(element, &to);
+                    steps.put(element, to);
                     steps.code.close("END IF;");
                 });
             }
-            Step::Add { path, value } => self.at_last_key(data, &path.0, &|code, object, key| {
-                code.open(format!("IF NOT {object} ? {key} THEN"));
-                code.line(format!(
-                    "{object} := jsonb_set({object}, ARRAY[{key}], {});",
-                    json(value)
-                ));
-                code.close("END IF;");
-            }),
-            Step::Replace { path, old, new, matching } => {
+            Operation::Fill { path, value } => {
+                self.at_last_key(data, &path.0, &|code, object, key| {
+                    code.open(format!("IF NOT {object} ? {key} THEN"));
+                    code.line(format!(
+                        "{object} := jsonb_set({object}, ARRAY[{key}], {});",
+                        json(value)
+                    ));
+                    code.close("END IF;");
+                })
+            }
+            Operation::Replace { path, old, new, matching } => {
                 self.visit(data, &path.0, &|steps, place| {
                     let condition = steps.matches(place, old, *matching);
                     steps.code.open(format!("IF {condition} THEN"));
@@ -88,30 +86,33 @@ impl Steps<'_> {
                     steps.code.close("END IF;");
                 });
             }
-            Step::Remove { path } => self.at_last_key(data, &path.0, &|code, object, key| {
-                code.line(format!("{object} := {object} - {key};"));
-            }),
-            Step::Hook { .. } => unreachable!("a runnable migration has no hook"),
+            Operation::Move { from: path, to: None } => {
+                self.at_last_key(data, &path.0, &|code, object, key| {
+                    code.line(format!("{object} := {object} - {key};"));
+                })
+            }
+            Operation::Call { .. } => unreachable!("a runnable migration has no hook"),
         }
     }
 
-    /// Writes `work` for each value at the end of the route. A missing one is a SQL NULL there.
-    fn visit(&mut self, place: &Place, route: &[Turn], work: &dyn Fn(&mut Self, &Place)) {
-        match route.split_first() {
+    /// Writes `work` for each value at the end of the path. A missing one is a SQL NULL there.
+    fn visit(&mut self, place: &Place, path: &[PatternSegment], work: &dyn Fn(&mut Self, &Place)) {
+        match path.split_first() {
             None => work(self, place),
-            Some((Turn::Key(key), rest)) => self.if_of_type(place, "object", &|steps| {
-                let (object, key_variable) = (place.variable(), steps.find(place, key));
-                let mut member = steps.declare(place.then_key(key));
-                let value = member.variable();
-                steps.code.line(format!("{value} := {object} -> {key_variable};"));
-                member.write_back = Some(format!(
-                    "{object} := jsonb_set({object}, ARRAY[{key_variable}], {value});"
-                ));
-                steps.visit(&member, rest, work);
-            }),
-            Some((Turn::Each, rest)) => self.if_of_type(place, "array", &|steps| {
-                let (list, depth) = (place.variable(), place.route.len());
-                let element = steps.declare(place.then(Turn::Each));
+            Some((key @ (PatternSegment::Key(_) | PatternSegment::Variant(_)), rest)) => self
+                .if_of_type(place, "object", &|steps| {
+                    let (object, key_variable) = (place.variable(), steps.find(place, key));
+                    let mut member = steps.declare(place.then(key));
+                    let value = member.variable();
+                    steps.code.line(format!("{value} := {object} -> {key_variable};"));
+                    member.write_back = Some(format!(
+                        "{object} := jsonb_set({object}, ARRAY[{key_variable}], {value});"
+                    ));
+                    steps.visit(&member, rest, work);
+                }),
+            Some((PatternSegment::Each, rest)) => self.if_of_type(place, "array", &|steps| {
+                let (list, depth) = (place.variable(), place.path.len());
+                let element = steps.declare(place.then(&PatternSegment::Each));
                 // Setting each element in place would copy the whole list each time.
                 let (value, done) = (element.variable(), format!("elements{depth}"));
                 steps.variables.insert((done.clone(), "jsonb[]"));
@@ -128,12 +129,15 @@ impl Steps<'_> {
         }
     }
 
-    /// Writes `work` for the variables of each object that the route's last key belongs in, and of
+    /// Writes `work` for the variables of each object that the path's last key belongs in, and of
     /// that key as the object spells it.
-    fn at_last_key(&mut self, place: &Place, route: &[Turn], work: &dyn Fn(&mut Code, &str, &str)) {
-        let [parent @ .., Turn::Key(key)] = route else {
-            unreachable!("only the route of `replace` may end in a list")
-        };
+    fn at_last_key(
+        &mut self,
+        place: &Place,
+        path: &[PatternSegment],
+        work: &dyn Fn(&mut Code, &str, &str),
+    ) {
+        let (key, parent) = path.split_last().expect("a path has a key");
         self.visit(place, parent, &|steps, object| {
             steps.if_of_type(object, "object", &|steps| {
                 let key = steps.find(object, key);
@@ -142,25 +146,21 @@ impl Steps<'_> {
         });
     }
 
-    /// Puts `moved` into the object at `place`, and makes the objects on the way.
-    fn put(&mut self, place: &Place, keys: &[&str]) {
+    /// Puts `moved` into the object at `place`, and makes the objects on the path.
+    fn put(&mut self, place: &Place, keys: &[PatternSegment]) {
         let [key, rest @ ..] = keys else { return };
         let (object, key_variable) = (place.variable(), self.find(place, key));
         let value = if rest.is_empty() {
             let is_taken = format!("{object} ? {key_variable}");
-            self.stuck_if(&is_taken, &place.then_key(key), "no such key yet");
+            self.stuck_if(&is_taken, &place.then(key), "no such key yet");
             "moved".to_owned()
         } else {
-            let member = self.declare(place.then_key(key));
+            let member = self.declare(place.then(key));
             let value = member.variable();
             self.code.line(format!(
                 "{value} := coalesce(nullif({object} -> {key_variable}, 'null'), '{{}}');"
             ));
-            self.stuck_if(
-                &format!("jsonb_typeof({value}) <> 'object'"),
-                &member.route,
-                "an object",
-            );
+            self.stuck_if(&format!("jsonb_typeof({value}) <> 'object'"), &member.path, "an object");
             self.put(&member, rest);
             value
         };
@@ -168,30 +168,24 @@ impl Steps<'_> {
     }
 
     /// The condition under which `replace` finds its old value.
-    fn matches(&mut self, place: &Place, old: &Json, matching: Matching) -> String {
+    fn matches(&self, place: &Place, old: &Json, matching: Matching) -> String {
         let value = place.variable();
         match (matching, old, old.as_integer()) {
-            (Matching::Tag, Json::String(old), _) => {
+            (Matching::AnyCase, Json::String(old), _) => {
                 let folded = literal(&old.to_ascii_lowercase());
                 format!("{0}items_fold({0}items_text({value})) = {folded}", self.schema)
             }
             (Matching::Variant, Json::String(old), _) => {
-                self.variables.insert(("is_old".to_owned(), "boolean"));
-                let (schema, old) = (self.schema, literal(old));
-                self.code.line(format!(
-                    "is_old := {schema}items_spells({schema}items_text({value}), {old});"
-                ));
-                self.stuck_if("is_old IS NULL", &place.route, "an enum's name in ASCII");
-                "is_old".to_owned()
+                format!("{0}items_spells({0}items_text({value}), {1})", self.schema, literal(old))
             }
             (Matching::Integer, _, Some(old)) => format!("{value} IN ('{old}', '\"{old}\"')"),
             _ => format!("{value} = {}", json(old)),
         }
     }
 
-    /// A missing value or `null` leads nowhere, and any other type stops the migration.
+    /// A missing value or `null` is skipped, and any other type stops the migration.
     fn if_of_type(&mut self, place: &Place, kind: &str, work: &dyn Fn(&mut Self)) {
-        if place.route.is_empty() {
+        if place.path.is_empty() {
             return work(self);
         }
         let value = place.variable();
@@ -199,46 +193,46 @@ impl Steps<'_> {
         work(self);
         self.write_back(place);
         self.code.branch(format!("ELSIF {value} <> 'null' THEN"));
-        self.stuck(&place.route, if kind == "array" { "a list" } else { "an object" });
+        self.stuck(&place.path, if kind == "array" { "a list" } else { "an object" });
         self.code.close("END IF;");
     }
 
     /// Returns the variable that gets the object's spelling of `key`.
-    fn find(&mut self, place: &Place, key: &str) -> String {
-        let variable = format!("key{}", place.route.len() + 1);
+    fn find(&mut self, place: &Place, key: &PatternSegment) -> String {
+        let variable = format!("key{}", place.path.len() + 1);
         self.variables.insert((variable.clone(), "text"));
-        let mut usual = self.usual_keys(&place.route);
-        usual.retain(|other| *other == key || !spells_variant(other, key));
-        self.code.line(format!(
-            "{variable} := {}{}({}, {}, {});",
-            self.schema,
-            if place.route.is_empty() { "items_data_key" } else { "items_key" },
-            place.variable(),
-            literal(key),
-            text_array(usual),
-        ));
-        self.stuck_if(&format!("{variable} IS NULL"), &place.then_key(key), "one clear spelling");
+        let (object, name) = (place.variable(), literal(key.key().unwrap_or_default()));
+        let call = if matches!(key, PatternSegment::Variant(_)) {
+            format!("items_variant_key({object}, {name})")
+        } else {
+            let mut usual = self.usual_keys(&place.path);
+            usual.retain(|other| Some(*other) == key.key() || !key.matches(other));
+            format!("items_key({object}, {name}, {})", text_array(usual))
+        };
+        self.code.line(format!("{variable} := {}{call};", self.schema));
+        self.stuck_if(&format!("{variable} IS NULL"), &place.then(key), "one clear spelling");
         variable
     }
 
     /// The keys that an object is likely to have during this migration. Only speed depends on them.
-    fn usual_keys(&self, route: &[Turn]) -> BTreeSet<&str> {
+    fn usual_keys(&self, path: &[PatternSegment]) -> BTreeSet<&str> {
         let layouts = self.history.versions.range(self.migration.to - 1..=self.migration.to);
         let mut keys: BTreeSet<&str> =
-            layouts.flat_map(|(_, layout)| keys_at(layout, &layout.root, route)).collect();
-        for step in &self.migration.steps {
-            if let Step::Rename { to: path, .. } | Step::Add { path, .. } = step
-                && let Some([Turn::Key(key), ..]) = path.0.strip_prefix(route)
+            layouts.flat_map(|(_, layout)| keys_at(layout, &layout.root, path)).collect();
+        for operation in self.migration.operations() {
+            if let Operation::Move { to: Some(made), .. } | Operation::Fill { path: made, .. } =
+                operation
+                && let Some([PatternSegment::Key(key), ..]) = made.0.strip_prefix(path)
             {
                 keys.insert(key);
             }
         }
-        keys.extend(route.is_empty().then_some(VERSION_KEY));
+        keys.extend(path.is_empty().then_some(VERSION_KEY));
         keys
     }
 
-    fn declare(&mut self, route: Vec<Turn>) -> Place {
-        let place = Place { route, write_back: None };
+    fn declare(&mut self, path: Vec<PatternSegment>) -> Place {
+        let place = Place { path, write_back: None };
         self.variables.insert((place.variable(), "jsonb"));
         place
     }
@@ -249,16 +243,16 @@ impl Steps<'_> {
         }
     }
 
-    fn stuck_if(&mut self, condition: &str, route: &[Turn], expected: &str) {
+    fn stuck_if(&mut self, condition: &str, path: &[PatternSegment], expected: &str) {
         self.code.open(format!("IF {condition} THEN"));
-        self.stuck(route, expected);
+        self.stuck(path, expected);
         self.code.close("END IF;");
     }
 
-    fn stuck(&mut self, route: &[Turn], expected: &str) {
-        let (route, to) = (Route(route.to_vec()), self.migration.to);
+    fn stuck(&mut self, path: &[PatternSegment], expected: &str) {
+        let (path, to) = (PathPattern(path.to_vec()), self.migration.to);
         self.code
-            .line(give_up(&format!("{route}: expected {expected}, on the way to version {to}")));
+            .line(give_up(&format!("{path}: expected {expected}, on the way to version {to}")));
     }
 }
 
@@ -267,15 +261,10 @@ pub(super) fn give_up(reason: &str) -> String {
     format!("RETURN to_jsonb(text {});", literal(reason))
 }
 
-fn keys_at<'a>(layout: &'a Layout, shape: &'a Shape, route: &[Turn]) -> Vec<&'a str> {
-    let inner = match (layout.resolve(shape), route.first()) {
-        (Shape::Option(inner), _) => return keys_at(layout, inner, route),
-        (Shape::Struct(fields), None) => return fields.iter().map(|field| &*field.key).collect(),
-        (Shape::Struct(fields), Some(Turn::Key(key))) => {
-            fields.iter().find(|field| field.key == *key).map(|field| &field.shape)
-        }
-        (Shape::List(element, _) | Shape::Set(element, _), Some(Turn::Each)) => Some(&**element),
-        _ => None,
-    };
-    inner.map_or_else(Vec::new, |inner| keys_at(layout, inner, &route[1..]))
+fn keys_at<'a>(layout: &'a Layout, shape: &'a Shape, path: &[PatternSegment]) -> Vec<&'a str> {
+    let found = path.iter().try_fold(shape, |shape, segment| layout.child(shape, segment.key()));
+    match found.map(|shape| layout.resolve_present(shape)) {
+        Some(Shape::Struct(fields)) => fields.iter().map(|field| &*field.key).collect(),
+        _ => Vec::new(),
+    }
 }

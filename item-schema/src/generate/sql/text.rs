@@ -1,7 +1,7 @@
 //! Puts any text into SQL so that it stays text. Nothing quoted here spans lines, so code that
 //! holds it can be indented.
 
-use item_core::__internal::Json;
+use item_model::Json;
 
 /// Stand for a schema that is known only when the file is applied, and are replaced then. Other text
 /// is never taken for one, since [`literal`] and [`identifier`] escape each `*`.

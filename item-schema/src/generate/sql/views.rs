@@ -1,6 +1,6 @@
 //! A view for each module, and the two that follow a backfill.
 
-use item_core::__internal::Layout;
+use item_model::Layout;
 
 use super::columns::{Column, columns};
 use super::names::identifiers;

@@ -1,6 +1,6 @@
 //! Puts any text into TypeScript so that it stays text.
 
-use item_core::__internal::Json;
+use item_model::Json;
 
 /// A string literal, on one line.
 pub(super) fn literal(text: &str) -> String {
@@ -14,6 +14,20 @@ pub(super) fn json_literal(json: &Json) -> String {
         return literal(&text);
     }
     escape_separators(format!("'{}'", text.replace('\\', r"\\").replace('\'', r"\'")))
+}
+
+/// A value as an expression, on one line. It must hold no long number and no key `__proto__`.
+pub(super) fn inline(json: &Json) -> String {
+    let list = |parts: Vec<String>| parts.join(", ");
+    match json {
+        Json::Array(elements) => format!("[{}]", list(elements.iter().map(inline).collect())),
+        Json::Object(members) => {
+            let members =
+                members.iter().map(|(key, value)| format!("{}: {}", property(key), inline(value)));
+            format!("{{ {} }}", list(members.collect()))
+        }
+        scalar => escape_separators(scalar.to_string()),
+    }
 }
 
 /// JSON leaves these as they are, and TypeScript takes them for the end of a line.

@@ -3,9 +3,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use item_core::__internal::{Field, Length, NamedType, Role, Shape, Variant};
+use item_model::{Field, Length, NamedType, Role, Shape, Variant, needs_bigint};
 
-use super::shapes::needs_bigint;
 use super::text::{doc_comment, literal, property};
 use crate::generate::model::Model;
 use crate::names::Scope;

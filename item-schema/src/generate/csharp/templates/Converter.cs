@@ -21,7 +21,7 @@ public sealed class Converter<T> : JsonConverter<T>
     }
 
     // The case of an enum with data has the shape of the enum, in which it is nested.
-    internal Converter(Type type) => shape = type == typeof(Tag) ? Shape.Tag : Shape.Of(type.DeclaringType ?? type);
+    internal Converter(Type type) => shape = type == typeof(Tag) ? Texts.Tag : Shape.Of(type.DeclaringType ?? type);
 
     /// <inheritdoc/>
     public override T Read(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options)

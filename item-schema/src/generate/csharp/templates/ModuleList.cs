@@ -37,7 +37,7 @@ public sealed class ModuleList
     /// <summary>Whether every entry is valid.</summary>
     public bool IsValid => Entries.All(entry => entry.IsValid);
 
-    /// <summary>Judges each entry, and brings those that it can read to the newest version.</summary>
+    /// <summary>Validates each entry, and brings those that it can read to the newest version.</summary>
     /// <param name="json">UTF-8, or UTF-16 with its byte-order mark.</param>
     /// <param name="mode">Whether what the contract does not have is valid.</param>
     /// <exception cref="JsonException">
@@ -46,7 +46,7 @@ public sealed class ModuleList
     public static ModuleList Parse(ReadOnlyMemory<byte> json, ReadMode mode) =>
         new(Serialization.ListReader.Read(Serialization.Decoding.ToUtf8(json), mode));
 
-    /// <summary>Judges each entry, and brings those that it can read to the newest version.</summary>
+    /// <summary>Validates each entry, and brings those that it can read to the newest version.</summary>
     /// <param name="json">The text of the list.</param>
     /// <param name="mode">Whether what the contract does not have is valid.</param>
     /// <exception cref="JsonException">

@@ -7,8 +7,13 @@ using global::System.Linq;
 using global::System.Text.Json;
 using global::System.Text.Json.Nodes;
 
-/// <summary>The way to a version from the one before: declared steps, or a function that only the game has.</summary>
-internal sealed record Migration(int To, Step[] Steps, string? Hook = null);
+/// <summary>The way to a version from the one before: rows of the plan, or a function that only the game has.</summary>
+internal sealed record Migration(int To, string[] Rows, string? Hook = null)
+{
+    private Operation[]? operations;
+
+    public Operation[] Operations => operations ??= Array.ConvertAll(Rows, row => new Operation(row));
+}
 
 /// <summary>Every version of one module.</summary>
 internal sealed class ModuleType(
@@ -53,7 +58,7 @@ internal sealed class ModuleType(
     /// <summary>What the game makes of valid data: it migrates, and then takes any spelling.</summary>
     public (StateModule? Module, EntryProblem? Problem) Load(JsonElement data, int version)
     {
-        var tree = (JsonObject)Step.ToNode(data)!;
+        var tree = (JsonObject)Operation.ToNode(data)!;
         tree.Remove(Keys.Version);
         if (tree.Any(member => Spelling.Same(member.Key, Keys.Version)))
         {
@@ -91,7 +96,7 @@ internal sealed class ModuleType(
             { Hook: { } hook } =>
                 new(Keys.Version, $"only the game can run {Json.Quote(hook)}, which leads to version {to}"),
             var migration =>
-                migration.Steps.Select(step => step.Apply(data)).OfType<EntryProblem>().FirstOrDefault() is { } stuck
+                migration.Operations.Select(one => one.Apply(data)).OfType<EntryProblem>().FirstOrDefault() is { } stuck
                     ? new(stuck.Path, $"cannot migrate to version {to}: {stuck.Message}")
                     : null,
         };

@@ -53,7 +53,7 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
             return walk.Fail(Expected, json);
         }
 
-        // No value is judged before all keys are seen, since of a repeated key only the last counts.
+        // No value is validated before all keys are seen, since of a repeated key only the last counts.
         var found = new JsonElement[fields.Length];
         var spellings = walk.IsLenient ? new string?[fields.Length] : null;
         List<KeyValuePair<string, string>>? unknown = null;

@@ -5,8 +5,8 @@ using global::System.Text;
 using global::System.Text.Json;
 
 /// <summary>
-/// One pass over a value. It ends at the first fault, whose path is gathered on the way out. The
-/// methods that note a fault return <see langword="null"/>, for the caller to return in turn.
+/// One pass over a value. It ends at the first error, whose path is gathered on the way out. The
+/// methods that record an error return <see langword="null"/>, for the caller to return in turn.
 /// </summary>
 internal sealed class Walk(ReadMode mode, bool isLenient = false)
 {
@@ -47,7 +47,7 @@ internal sealed class Walk(ReadMode mode, bool isLenient = false)
     public object? Under(string key)
     {
         var isPlain = Encoding.UTF8.GetByteCount(key) is >= 1 and <= 64
-            && key.EnumerateRunes().All(rune => Spelling.IsInName(rune) || rune.Value is '-' or '$');
+            && key.EnumerateRunes().All(rune => Rune.IsLetter(rune) || Rune.IsNumber(rune) || rune.Value is '_' or '-' or '$');
         path = isPlain ? $".{key}{path}" : $"[{Json.Quote(key)}]{path}";
         return null;
     }

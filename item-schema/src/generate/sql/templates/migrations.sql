@@ -58,6 +58,7 @@ CREATE OR REPLACE FUNCTION ${schema}items_migrated(list jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     migrated jsonb;
+    candidate jsonb;
     entry jsonb;
     data jsonb;
     module text;
@@ -76,7 +77,8 @@ BEGIN
         seen := array_append(seen, module);
         data := ${body_schema}items_migrate_entry(entry, module);
         IF jsonb_typeof(data) = 'object' THEN
-            migrated := jsonb_set(coalesce(migrated, list), ARRAY[i::text, ${body_schema}items_entry_key(entry, 'Data')], data);
+            candidate := jsonb_set(coalesce(migrated, list), ARRAY[i::text, ${body_schema}items_entry_key(entry, 'Data')], data);
+            migrated := CASE WHEN ${body_schema}items_excess(candidate) IS NULL THEN candidate ELSE migrated END;
         END IF;
     END LOOP;
     RETURN migrated;
@@ -94,6 +96,7 @@ CREATE OR REPLACE FUNCTION ${schema}items_obstacles(list jsonb) RETURNS TABLE (e
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
 DECLARE
     module text;
+    data jsonb;
     seen text[];
 BEGIN
     list := ${body_schema}items_migrate_list(list) #> '{}';
@@ -108,11 +111,14 @@ BEGIN
         entry := i;
         name := ${body_schema}items_entry_name(list -> i);
         module := ${body_schema}items_fold(name);
+        data := CASE WHEN ${body_schema}items_version(module) IS NOT NULL THEN ${body_schema}items_migrate_entry(list -> i, module) END;
         reason := CASE
             WHEN name IS NULL THEN 'expected an object with a "StructName"'
             WHEN ${body_schema}items_version(module) IS NULL THEN NULL
             WHEN module = ANY (seen) THEN 'an earlier entry has this name'
-            ELSE ${body_schema}items_text(${body_schema}items_migrate_entry(list -> i, module))
+            WHEN jsonb_typeof(data) = 'object'
+                THEN ${body_schema}items_excess(jsonb_set(list, ARRAY[i::text, ${body_schema}items_entry_key(list -> i, 'Data')], data))
+            ELSE ${body_schema}items_text(data)
         END;
         seen := array_append(seen, module);
         IF reason IS NOT NULL THEN
@@ -140,6 +146,8 @@ BEGIN
         data := ${body_schema}items_migrate_entry(entry, module);
         IF (data -> 'schemaVersion')::integer < ${body_schema}items_version(module) THEN
             RETURN to_jsonb(text 'only the game can migrate it further');
+        ELSIF pg_column_size(data) >= 512 AND ${body_schema}items_excess(jsonb_set(list, ARRAY[i::text, ${body_schema}items_entry_key(entry, 'Data')], data)) IS NOT NULL THEN
+            RETURN to_jsonb(text 'once migrated, the list would be past a limit');
         END IF;
         RETURN coalesce(data, entry -> ${body_schema}items_entry_key(entry, 'Data'));
     END LOOP;

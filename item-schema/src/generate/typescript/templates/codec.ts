@@ -6,7 +6,7 @@ import { JsonNumber } from "./number.js";
 import { MAX_DEPTH, tooDeep } from "./parse.js";
 import { Schema } from "./schema.js";
 import { type History, Layout, type Version } from "./shape.js";
-import { respell, spellingsOf } from "./spelling.js";
+import { normalize, spellingsOf } from "./spelling.js";
 
 export const VERSION_KEY = "schemaVersion";
 
@@ -51,7 +51,7 @@ export class Codec {
     // A step can move a value deeper, and what is read must be possible to write.
     if (depthOf(data) > MAX_DEPTH - 2) throw tooDeep();
     refuseVersionKey(data);
-    return this.read(respell(this.layout, this.layout.root, data) as JsonObject, true);
+    return this.read(normalize(this.layout, this.layout.root, data) as JsonObject, true);
   }
 
   /** Refuses whatever `read` would. */

@@ -1,25 +1,25 @@
-// Runs declared steps as the game does.
+// Runs the plan of a migration as the game does.
 
 import { quote, Refusal, under } from "./finding.js";
 import { canonical, isObject, type Json, type JsonObject } from "./json.js";
 import { JsonNumber } from "./number.js";
 import { parse } from "./parse.js";
-import type { History, Matching, Route, Step } from "./shape.js";
-import { ambiguous, equalIgnoringCase, integerIn, spellingsOf, spellsVariant } from "./spelling.js";
+import type { History, Key, Matching, Operation, PathPattern } from "./shape.js";
+import { ambiguous, equalIgnoringCase, integerIn, spellsVariant } from "./spelling.js";
 
 /** Brings `data` from `version` to the newest, in place. After a refusal it is half done. */
 export function migrate(history: History, version: number, data: JsonObject): void {
   for (let to = version + 1; to <= history.newest; to++) {
-    const steps = history.migrations[to];
-    if (!steps) {
+    const operations = history.migrations[to];
+    if (!operations) {
       throw new Refusal("migration", `the contract has no migration to version ${String(to)}`);
     }
-    for (const step of steps) {
-      if (step.op === "hook") {
-        const message = `only the game can run ${quote(step.name)}, for version ${String(to)}`;
+    for (const operation of operations) {
+      if (operation.op === "call") {
+        const message = `only the game can run ${quote(operation.name)}, for version ${String(to)}`;
         throw new Refusal("hook", message);
       }
-      visit(data, step.at, workOf(step));
+      visit(data, operation.at, workOf(operation));
     }
   }
 }
@@ -27,65 +27,60 @@ export function migrate(history: History, version: number, data: JsonObject): vo
 /** Gives what is to stand in the place of a value. */
 type Work = (json: Json) => Json;
 
-function workOf(step: Exclude<Step, { op: "hook" }>): Work {
-  switch (step.op) {
-    case "rename":
+function workOf(operation: Exclude<Operation, { op: "call" }>): Work {
+  switch (operation.op) {
+    case "move":
       return (json) => {
-        const value = take(json, step.from);
-        return value === undefined ? json : put(json, step.to, value);
+        const value = take(json, operation.from);
+        return value === undefined || operation.to === null ? json : put(json, operation.to, value);
       };
-    case "add":
+    case "fill":
       return (json) => {
-        if (json !== null && find(objectOf(json), step.key) === undefined) {
-          objectOf(json).set(step.key, parse(step.value));
+        if (json !== null && find(objectOf(json), operation.key) === undefined) {
+          objectOf(json).set(nameOf(operation.key), parse(operation.value));
         }
         return json;
       };
     case "replace": {
-      const [old, replacement] = [parse(step.old), parse(step.new)];
-      return (json) => (matches(step.matching, json, old) ? replacement : json);
+      const [old, replacement] = [parse(operation.old), parse(operation.new)];
+      return (json) => (matches(operation.matching, json, old) ? replacement : json);
     }
-    case "remove":
-      return (json) => {
-        take(json, step.keys);
-        return json;
-      };
   }
 }
 
-/** Does the work on each value at the end of the route. A way through nothing leads nowhere. */
-function visit(json: Json, [turn, ...rest]: Route, work: Work): Json {
-  if (turn === undefined) return work(json);
+/** Does the work on each value at the end of the path. A null or missing value on it is skipped. */
+function visit(json: Json, [segment, ...rest]: PathPattern, work: Work): Json {
+  if (segment === undefined) return work(json);
   if (json === null) return json;
-  if (turn === null) {
+  if (segment === null) {
     if (!Array.isArray(json)) throw new Refusal("migration", "a step needs a list here");
     return json.map((element, index) => under(index, () => visit(element, rest, work)));
   }
   const object = objectOf(json);
-  const key = find(object, turn);
+  const key = find(object, segment);
   if (key === undefined) return json;
-  const visited = under(turn, () => visit(object.get(key) ?? null, rest, work));
+  const visited = under(nameOf(segment), () => visit(object.get(key) ?? null, rest, work));
   return object.set(key, visited);
 }
 
-function take(json: Json, [turn, ...rest]: readonly string[]): Json | undefined {
-  if (json === null || turn === undefined) return undefined;
+function take(json: Json, [segment, ...rest]: readonly Key[]): Json | undefined {
+  if (json === null || segment === undefined) return undefined;
   const object = objectOf(json);
-  const key = find(object, turn);
+  const key = find(object, segment);
   if (key === undefined) return undefined;
   const value = object.get(key) ?? null;
-  if (rest.length > 0) return under(turn, () => take(value, rest));
+  if (rest.length > 0) return under(nameOf(segment), () => take(value, rest));
   object.delete(key);
   return value;
 }
 
-/** Makes the objects on the way, also in place of `null`. */
-function put(target: Json, [turn, ...rest]: readonly string[], value: Json): Json {
-  if (turn === undefined) return value;
+/** Makes the objects on the path, also in place of `null`. */
+function put(target: Json, [segment, ...rest]: readonly Key[], value: Json): Json {
+  if (segment === undefined) return value;
   const object = objectOf(target ?? new Map());
-  const key = find(object, turn);
-  return under(turn, () => {
-    if (key === undefined) return object.set(turn, put(null, rest, value));
+  const key = find(object, segment);
+  return under(nameOf(segment), () => {
+    if (key === undefined) return object.set(nameOf(segment), put(null, rest, value));
     if (rest.length === 0) throw new Refusal("migration", "a step needs this key to be free");
     return object.set(key, put(object.get(key) ?? null, rest, value));
   });
@@ -96,10 +91,14 @@ function objectOf(json: Json): JsonObject {
   return json;
 }
 
-/** Finds a key in any spelling that loads. The only key of an object may be a variant's name. */
-function find(object: JsonObject, key: string): string | undefined {
-  if (object.size === 1) return [...object.keys()].find((only) => spellsVariant(only, key));
-  const [first, second] = spellingsOf(object, key);
+function nameOf(key: Key): string {
+  return typeof key === "string" ? key : key.variant;
+}
+
+/** How the object spells a key, if it has it. */
+function find(object: JsonObject, key: Key): string | undefined {
+  const spells = typeof key === "string" ? equalIgnoringCase : spellsVariant;
+  const [first, second] = [...object.keys()].filter((spelled) => spells(spelled, nameOf(key)));
   if (first !== undefined && second !== undefined) throw ambiguous(first, second);
   return first;
 }

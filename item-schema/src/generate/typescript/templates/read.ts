@@ -41,7 +41,7 @@ export const ENTRY_KEYS: readonly string[] = ["StructName", "Data"];
 const MAX_VERSION = 2n ** 31n - 1n;
 
 /**
- * Judges a list entry by entry, and reads each that it can. A bad entry never spoils another.
+ * Validates a list entry by entry, and reads each that it can. A bad entry never spoils another.
  *
  * @param input The list as it came. `JSON.parse` would already have rounded its long numbers.
  * @throws {@link ModuleError} If the input is not JSON, not a list, or past a limit.
@@ -56,7 +56,7 @@ export function readModules(input: string | Uint8Array, options: ReadOptions = {
     let load: () => StateModule;
     try {
       if (name !== undefined) claim(names, name);
-      load = judge(parsed, options.open ?? false);
+      load = validate(parsed, options.open ?? false);
     } catch (error) {
       return unread("invalid", error);
     }
@@ -108,10 +108,10 @@ export function unknownModule(name: string): Refusal {
 }
 
 /** Refuses an invalid entry. For a valid one, gives the function that tries to load it. */
-function judge({ json: entry, flaw }: Parsed, open: boolean): () => StateModule {
-  if (flaw) {
-    if (flaw.path[0] === "Data" && flaw.path.length > 1) flaw.path.shift();
-    throw flaw;
+function validate({ json: entry, problem }: Parsed, open: boolean): () => StateModule {
+  if (problem) {
+    if (problem.path[0] === "Data" && problem.path.length > 1) problem.path.shift();
+    throw problem;
   }
   if (!isObject(entry)) throw new Refusal("value", "an entry must be an object");
   const name = required(entry, "StructName");

@@ -22,19 +22,21 @@ export interface Variant {
   data?: Shape;
 }
 
-/** A way into a value: keys, and `null` for every element of a list. */
-export type Route = readonly (string | null)[];
+/** A key in any ASCII case, or the name of a variant, which may also have a prefix. */
+export type Key = string | { readonly variant: string };
 
-/** Which spellings of its old value a `replace` step finds. */
+/** Keys, and `null` for every element of a list. */
+export type PathPattern = readonly (Key | null)[];
+
+/** Which spellings of its old value a `replace` finds. */
 export type Matching = "exact" | "tag" | "variant" | "integer";
 
-/** A step applies to each value that `at` leads to. Its own values are JSON. */
-export type Step =
-  | { op: "rename"; at: Route; from: readonly string[]; to: readonly string[] }
-  | { op: "add"; at: Route; key: string; value: string }
-  | { op: "replace"; at: Route; old: string; new: string; matching: Matching }
-  | { op: "remove"; at: Route; keys: readonly string[] }
-  | { op: "hook"; name: string };
+/** A primitive of the plan. It applies to each value that `at` leads to. Its own values are JSON. */
+export type Operation =
+  | { op: "move"; at: PathPattern; from: readonly Key[]; to: readonly Key[] | null }
+  | { op: "fill"; at: PathPattern; key: Key; value: string }
+  | { op: "replace"; at: PathPattern; old: string; matching: Matching; new: string }
+  | { op: "call"; name: string };
 
 /** One version of `Data`. Both parts are JSON, so that they cost nothing until they are needed. */
 export interface Version {
@@ -48,7 +50,7 @@ export interface History {
   readonly newest: number;
   readonly versions: Readonly<Partial<Record<number, Version>>>;
   /** By the version that they lead to. */
-  readonly migrations: Readonly<Partial<Record<number, readonly Step[]>>>;
+  readonly migrations: Readonly<Partial<Record<number, readonly Operation[]>>>;
 }
 
 /** The shapes of one version. */

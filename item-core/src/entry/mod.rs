@@ -1,0 +1,227 @@
+//! One place in a list: a typed value, or text that this build could not read.
+
+mod unknown_keys;
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::sync::Arc;
+
+use item_model::{Json, Members, Path, Problem, message_of};
+
+use self::unknown_keys::UnknownKeys;
+use crate::codec::Context;
+use crate::type_info::{Described, Erased, TypeInfo};
+use crate::{Held, SaveError};
+
+/// Enough bytes for most entries, so that a buffer seldom grows.
+pub(crate) const TYPICAL_ENTRY: usize = 512;
+
+#[derive(Clone)]
+pub(crate) enum Entry {
+    Typed(Typed),
+    Held(Held),
+}
+
+impl Entry {
+    pub(crate) fn name(&self) -> Option<&str> {
+        match self {
+            Entry::Typed(typed) => Some(typed.info.name),
+            Entry::Held(held) => held.name(),
+        }
+    }
+
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        self.name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    #[inline]
+    pub(crate) fn is(&self, id: TypeId) -> bool {
+        matches!(self, Entry::Typed(typed) if typed.id == id)
+    }
+
+    #[inline]
+    pub(crate) fn typed(&self) -> Option<&Typed> {
+        if let Entry::Typed(typed) = self { Some(typed) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn typed_mut(&mut self) -> Option<&mut Typed> {
+        if let Entry::Typed(typed) = self { Some(typed) } else { None }
+    }
+
+    pub(crate) fn held(&self) -> Option<&Held> {
+        if let Entry::Held(held) = self { Some(held) } else { None }
+    }
+}
+
+impl fmt::Debug for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Entry::Typed(typed) => typed.value.fmt(f),
+            Entry::Held(held) => held.fmt(f),
+        }
+    }
+}
+
+pub(crate) struct Typed {
+    /// The value's own, kept here so that a search follows no pointer.
+    pub id: TypeId,
+    pub info: &'static TypeInfo,
+    pub value: Box<dyn Erased>,
+    unknown: Option<Arc<UnknownKeys>>,
+}
+
+impl Typed {
+    #[inline]
+    pub(crate) fn new(info: &'static TypeInfo, value: Box<dyn Erased>) -> Typed {
+        Typed { id: (&*value as &dyn Any).type_id(), info, value, unknown: None }
+    }
+
+    /// Reads text in canonical spelling, which has no version.
+    pub(crate) fn read(info: &'static TypeInfo, text: &str, cx: Context) -> Result<Typed, Problem> {
+        match (info.read)(&mut serde_json::Deserializer::from_str(text), &cx) {
+            Ok(value) => Ok(Typed::new(info, value)),
+            Err(error) => {
+                let found = format!("one that it refuses: {}", message_of(&error));
+                Err(Problem {
+                    path: cx.into_path(),
+                    ..Problem::new("a value of the field's type", found)
+                })
+            }
+        }
+    }
+
+    /// Keeps the unknown keys of the entry that the value has just been read from.
+    pub(crate) fn keep_unknown_keys(&mut self, data: Json, others: Members) {
+        self.unknown = Some(Arc::new(UnknownKeys::new(self, data, others)));
+    }
+
+    /// The whole entry with its unknown keys put back, and those that found no place. `None` if it
+    /// came with none.
+    #[inline]
+    pub(crate) fn with_unknown_keys(&self) -> Option<Result<(Json, Vec<Path>), SaveError>> {
+        self.unknown.as_ref().map(|unknown| unknown.merge(self))
+    }
+
+    /// Writes the value's own `Data`, without the unknown keys that it came with.
+    #[inline]
+    pub(crate) fn write(&self, out: &mut Vec<u8>) -> Result<(), SaveError> {
+        let cx = Context::entry(self.info.version);
+        let written = self.value.write(out, &cx);
+        written.map_err(|error| SaveError::new(self.info.name, &cx.into_path(), error.to_string()))
+    }
+
+    /// As `write`, to a string.
+    pub(crate) fn to_json(&self) -> Result<String, SaveError> {
+        let mut out = Vec::with_capacity(TYPICAL_ENTRY);
+        self.write(&mut out)?;
+        Ok(String::from_utf8(out).expect("serde_json writes UTF-8"))
+    }
+
+    #[inline]
+    pub(crate) fn any(&self) -> &dyn Any {
+        &*self.value
+    }
+
+    #[inline]
+    pub(crate) fn any_mut(&mut self) -> &mut dyn Any {
+        &mut *self.value
+    }
+
+    #[inline]
+    pub(crate) fn after_load(&mut self, from_version: u8) {
+        if let Some(hook) = self.info.after_load {
+            hook(self.any_mut(), from_version);
+        }
+    }
+}
+
+impl Clone for Typed {
+    fn clone(&self) -> Typed {
+        Typed { value: self.value.boxed_clone(), unknown: self.unknown.clone(), ..*self }
+    }
+}
+
+impl PartialEq for Typed {
+    fn eq(&self, other: &Typed) -> bool {
+        self.value.equals(other.any()) && self.has_unknown_keys_of(other)
+    }
+}
+
+impl Typed {
+    /// Whether the two would be equal after a save and a load, which forgets skipped fields.
+    pub(crate) fn saves_as(&self, other: &Typed) -> bool {
+        let is_saved_alike = || {
+            let Described { layout, may_skip_fields, .. } = self.info.described();
+            let identity = |typed: &Typed| {
+                Some(layout.identity(&layout.root, &Json::parse(&typed.to_json().ok()?).ok()?))
+            };
+            *may_skip_fields
+                && self.id == other.id
+                && identity(self).is_some_and(|own| Some(own) == identity(other))
+        };
+        (self.value.equals(other.any()) || is_saved_alike()) && self.has_unknown_keys_of(other)
+    }
+
+    fn has_unknown_keys_of(&self, other: &Typed) -> bool {
+        // Both are written from one value, so that they can differ only in unknown keys.
+        let written = |unknown: &Option<Arc<UnknownKeys>>| match unknown {
+            Some(unknown) => unknown.merge(self).ok().map(|(entry, _)| entry),
+            None => UnknownKeys::NONE.merge(self).ok().map(|(entry, _)| entry),
+        };
+        match (&self.unknown, &other.unknown) {
+            (None, None) => true,
+            (Some(a), Some(b)) if Arc::ptr_eq(a, b) => true,
+            (a, b) => written(a).is_some_and(|entry| Some(entry) == written(b)),
+        }
+    }
+}
+
+/// A module or fragment whose type is not known at compile time, for editors and scripts.
+///
+/// ```
+/// use item_core::{StateModule, StateModules};
+///
+/// #[derive(Clone, Debug, PartialEq, StateModule)]
+/// struct Attuned;
+///
+/// let mut modules = StateModules::new();
+/// modules.add(Attuned)?;
+/// let entry = modules.by_name("attuned").unwrap();
+/// assert_eq!((entry.name(), entry.downcast_ref()), ("Attuned", Some(&Attuned)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct EntryRef<'a>(pub(crate) &'a Typed);
+
+impl<'a> EntryRef<'a> {
+    /// The type's name in JSON and schemas.
+    pub fn name(self) -> &'static str {
+        self.0.info.name
+    }
+
+    /// The type's version in this build.
+    pub fn version(self) -> u8 {
+        self.0.info.version
+    }
+
+    /// The value, if it is a `T`.
+    pub fn downcast_ref<T: Any>(self) -> Option<&'a T> {
+        self.0.any().downcast_ref()
+    }
+
+    /// The value as an entry's `Data`, without any unknown keys that it was loaded with.
+    ///
+    /// # Errors
+    ///
+    /// If the value would not pass its schema.
+    pub fn to_json(self) -> Result<String, SaveError> {
+        self.0.to_json()
+    }
+}
+
+impl fmt::Debug for EntryRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.value.fmt(f)
+    }
+}

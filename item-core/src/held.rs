@@ -1,0 +1,152 @@
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use item_model::{Json, LINK_HINT, excerpt};
+use serde_json::value::RawValue;
+
+use crate::Mismatch;
+
+/// An entry that this build could not read.
+///
+/// It is invisible to `get`, and is written back as it came: skipping it would erase a player's
+/// state at the next save. Two are equal if their JSON is.
+///
+/// ```
+/// use item_core::{HoldReason, StateModules};
+///
+/// let json = r#"[{"StructName":"FromNextPatch","Data":{"schemaVersion":1}}]"#;
+/// let modules = StateModules::from_json(json)?;
+/// assert_eq!(modules.held().next().unwrap().reason(), &HoldReason::Unknown);
+/// assert_eq!(modules.to_json()?, json);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, thiserror::Error)]
+pub struct Held(Arc<Inner>);
+
+struct Inner {
+    name: Option<String>,
+    json: Box<str>,
+    reason: HoldReason,
+    identity: OnceLock<String>,
+}
+
+impl Held {
+    pub(crate) fn new(name: Option<String>, raw: &RawValue, reason: HoldReason) -> Held {
+        Held(Arc::new(Inner { name, json: raw.get().into(), reason, identity: OnceLock::new() }))
+    }
+
+    /// The entry's `StructName`, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.0.name.as_deref()
+    }
+
+    /// Why it could not be read.
+    pub fn reason(&self) -> &HoldReason {
+        &self.0.reason
+    }
+
+    /// The whole entry, exactly as it came.
+    pub fn json(&self) -> &str {
+        &self.0.json
+    }
+
+    /// A text that two entries share exactly when they are equal.
+    pub(crate) fn identity(&self) -> &str {
+        self.0.identity.get_or_init(|| match Json::parse(self.json()) {
+            Ok(json) => json.identity(),
+            Err(_) => format!("unparsed {}", self.json()),
+        })
+    }
+}
+
+impl PartialEq for Held {
+    fn eq(&self, other: &Held) -> bool {
+        self.json() == other.json() || self.identity() == other.identity()
+    }
+}
+
+impl Eq for Held {}
+
+impl fmt::Display for Held {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name() {
+            Some(name) => {
+                write!(f, "the entry {} is held: {}", excerpt(&name.into()), self.reason())
+            }
+            None => write!(f, "an entry without a name is held: {}", self.reason()),
+        }
+    }
+}
+
+impl fmt::Debug for Held {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut held = f.debug_struct("Held");
+        held.field("name", &self.name()).field("reason", self.reason()).finish_non_exhaustive()
+    }
+}
+
+/// A value was not added, because another entry has its name. The value is handed back.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub struct AddError<T> {
+    value: T,
+    name: &'static str,
+    held: Option<Held>,
+}
+
+impl<T> AddError<T> {
+    pub(crate) fn new(value: T, name: &'static str, held: Option<Held>) -> AddError<T> {
+        AddError { value, name, held }
+    }
+
+    /// The value that was not added.
+    pub fn into_value(self) -> T {
+        self.value
+    }
+
+    /// The entry in the way. `None` if that is a value of another Rust type with the same name.
+    pub fn held(&self) -> Option<&Held> {
+        self.held.as_ref()
+    }
+}
+
+impl<T> fmt::Display for AddError<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.held {
+            Some(held) => write!(f, "cannot add {}, since {held}", self.name),
+            None => write!(f, "cannot add {}, since another type of that name is there", self.name),
+        }
+    }
+}
+
+/// Why an entry is [`Held`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HoldReason {
+    /// No type of that name is registered.
+    Unknown,
+    /// A newer build wrote it.
+    #[non_exhaustive]
+    Newer {
+        /// The entry's `schemaVersion`.
+        version: u32,
+        /// This build's.
+        supported: u8,
+    },
+    /// Something inside it is wrong.
+    Malformed(Mismatch),
+    /// An earlier entry, readable or not, has the same name.
+    Duplicate,
+}
+
+impl fmt::Display for HoldReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            HoldReason::Unknown => write!(f, "unknown: no such type is registered ({LINK_HINT})"),
+            HoldReason::Newer { version, supported } => {
+                write!(f, "newer: it is at version {version}, and this build at {supported}")
+            }
+            HoldReason::Malformed(mismatch) => write!(f, "malformed: {mismatch}"),
+            HoldReason::Duplicate => f.write_str("duplicate: an earlier entry has that name"),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The names that a generated accessor cannot have. The derive refuses them, and generated Rust avoids them.
+
+use crate::format::Role;
+
+/// The methods of both kinds of list, of `Item` and of `Definition`, with those of the prelude's
+/// traits. An inherent method beats an accessor without a word, so a method that is added to one of
+/// these types must take its name from here.
+const SHARED: &[&str] = &[
+    "add",
+    "add_default",
+    "borrow",
+    "by_name",
+    "clone",
+    "clone_from",
+    "clone_into",
+    "discard_held",
+    "eq",
+    "fmt",
+    "get",
+    "has",
+    "held",
+    "into",
+    "is_empty",
+    "iter",
+    "len",
+    "ne",
+    "remove",
+    "serialize",
+    "to_entries",
+    "to_json",
+    "to_owned",
+    "try_get",
+    "try_into",
+    "type_id",
+];
+
+const MODULES: &[&str] = &[
+    "add_tag",
+    "container",
+    "copy_as",
+    "count",
+    "definition",
+    "dirty_marks",
+    "equipment_state",
+    "handle",
+    "inner_container",
+    "mark_modules_dirty",
+    "modules",
+    "number",
+    "numbers",
+    "remove_number",
+    "remove_tag",
+    "revision",
+    "set_count",
+    "set_definition",
+    "set_modules",
+    "set_number",
+    "slot",
+    "stacks_with",
+    "stance",
+    "tags",
+];
+
+const FRAGMENTS: &[&str] = &["fragments", "id"];
+
+/// The keywords that not even `r#` makes a name of.
+const UNUSABLE: &[&str] = &["crate", "self", "super"];
+
+/// Every name that an accessor of a module or of a fragment cannot have.
+pub fn taken_accessors() -> impl Iterator<Item = &'static str> {
+    [SHARED, MODULES, FRAGMENTS, UNUSABLE, &["get_mut"]].into_iter().flatten().copied()
+}
+
+/// Whether a method of the library would hide an accessor of this name.
+pub fn is_taken_accessor(name: &str, role: Role) -> bool {
+    let own = if role == Role::Module { MODULES } else { FRAGMENTS };
+    SHARED.contains(&name) || own.contains(&name) || name == "get_mut"
+}
+
+/// Whether `r#` makes a method's name of this word.
+pub fn can_name_accessor(name: &str) -> bool {
+    !UNUSABLE.contains(&name)
+}

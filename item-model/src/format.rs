@@ -1,0 +1,44 @@
+//! The keys and limits of a saved list.
+
+use std::fmt;
+
+/// The key of an entry's name.
+pub const NAME_KEY: &str = "StructName";
+/// The key of an entry's data.
+pub const DATA_KEY: &str = "Data";
+/// The key of the version, inside the data.
+pub const VERSION_KEY: &str = "schemaVersion";
+
+/// The size of a list, as UTF-8.
+pub const MAX_BYTES: usize = 16 << 20;
+/// The entries in a list.
+pub const MAX_ENTRIES: usize = 1024;
+/// Arrays and objects open at once, counting the list.
+pub const MAX_DEPTH: usize = 100;
+/// The list and the entry that are open around a `Data`.
+pub const ENTRY_DEPTH: usize = 2;
+
+/// Above this, a `schemaVersion` is not newer but invalid. Every language can hold it.
+pub const MAX_VERSION: i32 = i32::MAX;
+
+/// Completes "expected ..", for a string that holds NUL.
+pub const NO_NUL: &str = "a string without NUL, which PostgreSQL cannot store";
+
+/// Ends every message about a type that should be there and is not.
+pub const LINK_HINT: &str =
+    "a crate that is never named is not linked and registers nothing: add `use my_game as _;`";
+
+/// Which kind of list a type is an entry of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// It is saved with an item.
+    Module,
+    /// It is part of a definition.
+    Fragment,
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Role::Module { "module" } else { "fragment" })
+    }
+}

@@ -1,0 +1,56 @@
+//! What a contract means, with no derive, registry or file.
+//!
+//! The game (`item-core`), its derives and the tools (`item-schema`) all work on this one model, and
+//! that is why they agree. It is no public interface: they pin its exact version.
+//!
+//! | to | use |
+//! |---|---|
+//! | hold JSON without losing a digit or the order of keys | [`Json`] |
+//! | describe a type, with its constraints | [`Layout`], [`Shape`], [`Text`] |
+//! | validate a value, and bring it to canonical spelling | [`Layout::normalize`] |
+//! | parse and print a declared step | [`Step`], [`STEP_FORMS`] |
+//! | lower steps to the primitives that every runtime runs | [`Operation`], [`resolve_in_contract`], [`resolve_in_game`] |
+//! | migrate and normalize one value, or a whole list | [`Upgrade`], [`upgrade_list`] |
+//!
+//! ```
+//! use item_model::{Json, Step};
+//!
+//! let step = Step::from_json(&Json::parse(r#"{"op": "rename", "from": "hp", "to": "health.now"}"#)?)?;
+//! let mut data = Json::parse(r#"{"HP": 7}"#)?;
+//! step.apply(&mut data).map_err(|problem| problem.to_string())?;
+//! assert_eq!(data.to_string(), r#"{"health":{"now":7}}"#);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod accessors;
+mod envelope;
+mod format;
+mod json;
+mod list;
+mod millionths;
+mod normalize;
+mod order;
+mod plan;
+mod problem;
+mod shape;
+mod spelling;
+mod step;
+mod suggest;
+mod unknown_keys;
+mod upgrade;
+
+pub use self::accessors::{can_name_accessor, is_taken_accessor, taken_accessors};
+pub use self::envelope::{Envelope, take_version};
+pub use self::format::*;
+pub use self::json::*;
+pub use self::list::{ListError, decode, message_of, split};
+pub use self::millionths::Millionths;
+pub use self::order::{Folded, Order};
+pub use self::plan::*;
+pub use self::problem::{Problem, ProblemKind, Problems, within_data};
+pub use self::shape::*;
+pub use self::spelling::{Matching, integer_from_text, spells_variant};
+pub use self::step::*;
+pub use self::suggest::nearest;
+pub use self::unknown_keys::carry_unknown_keys;
+pub use self::upgrade::{Destination, Outcome, Unread, Upgrade, Upgraded, upgrade_list};

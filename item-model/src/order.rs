@@ -1,0 +1,59 @@
+//! The order of sets and maps on the wire. It is that of the JSON, so a type needs no `Ord`.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+/// The sort key of an element of a set, or of the key of a map.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Order<'a> {
+    /// A number.
+    Whole(i128),
+    /// A string or a variant.
+    Text(&'a str),
+    /// A tag.
+    Folded(Folded<'a>),
+    /// Anything else, which sorts by its JSON text.
+    Composite,
+}
+
+impl Order<'_> {
+    /// Numeric order, for a value that is no map key.
+    pub fn of_float(value: f64) -> Order<'static> {
+        let size = i128::from(value.abs().to_bits());
+        Order::Whole(if value < 0.0 { -size } else { size })
+    }
+}
+
+impl fmt::Display for Order<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Order::Whole(value) => value.fmt(f),
+            Order::Text(text) | Order::Folded(Folded(text)) => f.write_str(text),
+            Order::Composite => Ok(()),
+        }
+    }
+}
+
+/// Text that compares without regard to ASCII case.
+pub struct Folded<'a>(pub &'a str);
+
+impl Ord for Folded<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let fold = |byte: u8| byte.to_ascii_lowercase();
+        self.0.bytes().map(fold).cmp(other.0.bytes().map(fold))
+    }
+}
+
+impl PartialOrd for Folded<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Folded<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.eq_ignore_ascii_case(other.0)
+    }
+}
+
+impl Eq for Folded<'_> {}

@@ -1,0 +1,108 @@
+//! The plan as JSON, for the interpreters in other languages. A value from the contract is given as
+//! its text, so that no parser rounds it.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use super::{Operation, PatternSegment};
+use crate::json::Json;
+use crate::shape::{Layout, Precision, Shape};
+
+impl Operation {
+    /// An object with `op`, and with `at` for the values that it works on.
+    pub fn to_table(&self) -> Json {
+        let text = |value: &Json| Json::from(value.to_string());
+        let (op, arguments) = match self {
+            Operation::Move { from, to } => {
+                let (at, from) = from.split_at_element();
+                let to = to.as_ref().map_or(Json::Null, |to| path(to.split_at_element().1));
+                ("move", vec![("at", path(at)), ("from", path(from)), ("to", to)])
+            }
+            Operation::Fill { path: whole, value } => {
+                let (last, at) = whole.0.split_last().expect("a path has a key");
+                ("fill", vec![("at", path(at)), ("key", segment(last)), ("value", text(value))])
+            }
+            Operation::Replace { path: at, old, matching, new } => (
+                "replace",
+                vec![
+                    ("at", path(&at.0)),
+                    ("old", text(old)),
+                    ("matching", matching.word().into()),
+                    ("new", text(new)),
+                ],
+            ),
+            Operation::Call { name, .. } => ("call", vec![("name", name.as_str().into())]),
+        };
+        Json::object([("op", op.into())].into_iter().chain(arguments))
+    }
+}
+
+fn path(segments: &[PatternSegment]) -> Json {
+    Json::array(segments.iter().map(segment))
+}
+
+fn segment(segment: &PatternSegment) -> Json {
+    match segment {
+        PatternSegment::Key(key) => key.as_str().into(),
+        PatternSegment::Variant(name) => Json::object([("variant", name.as_str().into())]),
+        PatternSegment::Each => Json::Null,
+    }
+}
+
+impl Layout {
+    /// An array of the named types, with the root first. A shape refers to one by its index.
+    pub fn to_table(&self) -> Json {
+        let mut named: Vec<_> = self.types.iter().collect();
+        named.sort_by_key(|(name, _)| !matches!(&self.root, Shape::Named(root) if root == *name));
+        let indexes = named.iter().enumerate().map(|(index, (name, _))| (name.as_str(), index));
+        let indexes: HashMap<&str, usize> = indexes.collect();
+        Json::array(named.iter().map(|(_, named)| describe(&named.shape, &indexes)))
+    }
+}
+
+/// Whether a double cannot tell every integer in the range from its neighbours.
+pub fn needs_bigint(range: &RangeInclusive<i128>) -> bool {
+    range.start().abs().max(range.end().abs()) >= 1 << 53
+}
+
+fn describe(shape: &Shape, indexes: &HashMap<&str, usize>) -> Json {
+    let inner = |shape| describe(shape, indexes);
+    let (kind, parts) = match shape {
+        Shape::Bool => ("boolean", vec![]),
+        Shape::Integer(range) => (
+            if needs_bigint(range) { "bigint" } else { "integer" },
+            vec![
+                ("min", range.start().to_string().into()),
+                ("max", range.end().to_string().into()),
+            ],
+        ),
+        Shape::Float(Precision::Single, _) => ("single", vec![]),
+        Shape::Float(Precision::Double, _) => ("double", vec![]),
+        Shape::Decimal(_) => ("decimal", vec![]),
+        Shape::Text(_) if shape.is_tag() => ("tag", vec![]),
+        Shape::String(_) | Shape::Text(_) => ("string", vec![]),
+        Shape::Option(of) => ("option", vec![("of", inner(of))]),
+        Shape::List(of, _) => ("list", vec![("of", inner(of))]),
+        Shape::Set(of, _) => ("set", vec![("of", inner(of))]),
+        Shape::Map { key, value, .. } => ("map", vec![("key", inner(key)), ("of", inner(value))]),
+        Shape::Struct(fields) => {
+            let fields = fields.iter().map(|field| {
+                let always = [("key", field.key.as_str().into()), ("shape", inner(&field.shape))];
+                let default =
+                    field.default.as_ref().map(|json| ("default", json.to_string().into()));
+                Json::object(always.into_iter().chain(default))
+            });
+            ("struct", vec![("fields", Json::array(fields))])
+        }
+        Shape::Enum(variants) => {
+            let variants = variants.iter().map(|variant| {
+                let data = variant.data.as_ref().map(|data| ("data", inner(data)));
+                Json::object([("name", variant.name.as_str().into())].into_iter().chain(data))
+            });
+            ("enum", vec![("variants", Json::array(variants))])
+        }
+        Shape::Named(name) => ("named", vec![("index", indexes[name.as_str()].into())]),
+        Shape::Foreign(_) => ("foreign", vec![]),
+    };
+    Json::object([("kind", kind.into())].into_iter().chain(parts))
+}

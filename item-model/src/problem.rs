@@ -1,0 +1,213 @@
+//! What is wrong with a value, or merely not canonical.
+
+use std::fmt;
+
+use crate::format::DATA_KEY;
+use crate::json::{Json, Path, Segment, excerpt};
+
+/// Of each kind, an entry keeps this many problems. A hostile one could give millions.
+const KEPT: usize = 100;
+
+/// The kinds of [`Problem`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProblemKind {
+    /// A value that its shape does not allow.
+    Invalid,
+    /// A value that a step cannot apply to.
+    Stuck,
+    /// A required key is not there.
+    MissingKey,
+    /// A map has fewer keys than it must.
+    TooFewKeys,
+    /// A `with` function returned an error, which it is free to do.
+    Refused,
+    /// A key that the shape does not have. The value still loads.
+    UnknownKey,
+    /// A spelling that is not canonical, and has been normalized.
+    Spelling,
+}
+
+impl ProblemKind {
+    const COUNT: usize = ProblemKind::Spelling as usize + 1;
+
+    /// Whether it keeps the entry from loading.
+    pub fn is_fatal(self) -> bool {
+        !matches!(self, ProblemKind::UnknownKey | ProblemKind::Spelling)
+    }
+}
+
+/// One place that does not hold what it should.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// What kind of thing is wrong.
+    pub kind: ProblemKind,
+    /// The place, with keys in canonical spelling.
+    pub path: Path,
+    /// What should be there, in words.
+    pub expected: String,
+    /// What is there.
+    pub found: String,
+    /// Whether it is the key at `path` that is wrong, and not its value.
+    pub is_about_key: bool,
+}
+
+impl Problem {
+    /// The value at hand is [invalid](ProblemKind::Invalid).
+    pub fn new(expected: impl Into<String>, found: impl Into<String>) -> Problem {
+        let (kind, path) = (ProblemKind::Invalid, Path::default());
+        Problem { kind, path, expected: expected.into(), found: found.into(), is_about_key: false }
+    }
+
+    /// The same problem, seen from one level further out.
+    #[must_use]
+    pub fn under(mut self, segment: Segment) -> Problem {
+        self.path.0.insert(0, segment);
+        self
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.path.0.is_empty() {
+            write!(f, "{}: ", within_data(&self.path))?;
+        }
+        write!(f, "expected {}, found {}", self.expected, self.found)
+    }
+}
+
+/// A path from the entry as people know it: from `Data`, for what lies inside that.
+pub fn within_data(path: &Path) -> Path {
+    match &path.0[..] {
+        [Segment::Key(first), rest @ ..] if first == DATA_KEY && !rest.is_empty() => {
+            Path(rest.to_vec())
+        }
+        _ => path.clone(),
+    }
+}
+
+/// Collects problems on the way through a value, and knows where in the value it is.
+#[derive(Debug, Default)]
+pub struct Problems {
+    list: Vec<Problem>,
+    counts: [usize; ProblemKind::COUNT],
+    fatal: usize,
+    at: Path,
+}
+
+impl Problems {
+    /// The first hundred of each kind, in the order they were found.
+    pub fn iter(&self) -> impl Iterator<Item = &Problem> {
+        self.list.iter()
+    }
+
+    /// The first that keeps the entry from loading.
+    pub fn first_fatal(&self) -> Option<&Problem> {
+        self.iter().find(|problem| problem.kind.is_fatal())
+    }
+
+    /// How many of that kind there are, kept or not.
+    pub fn count(&self, kind: ProblemKind) -> usize {
+        self.counts[kind as usize]
+    }
+
+    pub(crate) fn fatal_count(&self) -> usize {
+        self.fatal
+    }
+
+    /// Adds one whose path starts at the current place. One about the value as a whole has none.
+    pub(crate) fn push(&mut self, mut problem: Problem) {
+        if !problem.path.0.is_empty() {
+            problem.path.0.splice(..0, self.at.0.iter().cloned());
+        }
+        self.add_with(problem.kind, |_| problem);
+    }
+
+    /// `words` gives what was expected and what was found.
+    pub(crate) fn add(&mut self, kind: ProblemKind, words: impl FnOnce() -> (String, String)) {
+        self.add_words(kind, kind == ProblemKind::UnknownKey, words);
+    }
+
+    fn add_words(
+        &mut self,
+        kind: ProblemKind,
+        is_about_key: bool,
+        words: impl FnOnce() -> (String, String),
+    ) {
+        self.add_with(kind, |at| {
+            let (expected, found) = words();
+            Problem { kind, path: at.clone(), expected, found, is_about_key }
+        });
+    }
+
+    fn add_with(&mut self, kind: ProblemKind, make: impl FnOnce(&Path) -> Problem) {
+        self.counts[kind as usize] += 1;
+        self.fatal += usize::from(kind.is_fatal());
+        if self.count(kind) <= KEPT {
+            self.list.push(make(&self.at));
+        }
+    }
+
+    pub(crate) fn invalid(&mut self, expected: impl FnOnce() -> String, found: &Json) {
+        self.add(ProblemKind::Invalid, || (expected(), excerpt(found)));
+    }
+
+    pub(crate) fn respell(&mut self, value: &mut Json, canonical: Json) {
+        self.add(ProblemKind::Spelling, || (excerpt(&canonical), excerpt(value)));
+        *value = canonical;
+    }
+
+    pub(crate) fn respell_key(&mut self, key: &mut String, canonical: &str) {
+        if key != canonical {
+            self.add_words(ProblemKind::Spelling, true, || {
+                (format!("the key {}", quote(canonical)), quote(key))
+            });
+            canonical.clone_into(key);
+        }
+    }
+
+    pub(crate) fn ambiguous(&mut self, first: &str, second: &str) {
+        self.add(ProblemKind::Invalid, || {
+            (
+                "one spelling of the key".into(),
+                format!("both {} and {}", quote(first), quote(second)),
+            )
+        });
+    }
+
+    pub(crate) fn missing(&mut self, expected: impl FnOnce() -> String) {
+        self.add(ProblemKind::MissingKey, || (expected(), "no such key".into()));
+    }
+
+    pub(crate) fn unknown(&mut self, key: &str) {
+        self.under(key, |problems| {
+            problems.add(ProblemKind::UnknownKey, || ("a known key".into(), quote(key)));
+        });
+    }
+
+    pub(crate) fn inside<T>(
+        &mut self,
+        segment: Segment,
+        work: impl FnOnce(&mut Problems) -> T,
+    ) -> T {
+        self.at.0.push(segment);
+        let result = work(self);
+        self.at.0.pop();
+        result
+    }
+
+    /// Runs `work` with `key` added to the current place.
+    pub fn under<T>(&mut self, key: &str, work: impl FnOnce(&mut Problems) -> T) -> T {
+        self.inside(Segment::Key(key.to_owned()), work)
+    }
+
+    pub(crate) fn at<T>(&mut self, path: Path, work: impl FnOnce(&mut Problems) -> T) -> T {
+        let outer = std::mem::replace(&mut self.at, path);
+        let result = work(self);
+        self.at = outer;
+        result
+    }
+}
+
+pub(crate) fn quote(text: &str) -> String {
+    excerpt(&text.into())
+}

@@ -1,0 +1,94 @@
+//! Carries the keys that a layout does not know from a value to its edited copy.
+
+mod pairing;
+
+use std::collections::HashMap;
+
+use self::pairing::pair;
+use crate::json::{Json, Members, Path, Segment};
+use crate::shape::{Layout, Shape};
+
+/// Copies to `now` the keys in `base` that `layout` does not know, and returns those without a place.
+pub fn carry_unknown_keys(layout: &Layout, base: &Json, now: &mut Json) -> Vec<Path> {
+    let mut merge = Merge { layout, at: Path::default(), lost: Vec::new() };
+    merge.copy_unknown(&layout.root, base, Some(now));
+    merge.lost
+}
+
+struct Merge<'a> {
+    layout: &'a Layout,
+    at: Path,
+    lost: Vec<Path>,
+}
+
+impl Merge<'_> {
+    /// Copies the unknown keys in `base` to `now`, which is `None` if an edit removed the value.
+    fn copy_unknown(&mut self, shape: &Shape, base: &Json, mut now: Option<&mut Json>) {
+        let layout = self.layout;
+        match layout.resolve(shape) {
+            Shape::Option(inner) => self.copy_unknown(inner, base, now),
+            Shape::Struct(fields) => {
+                // A hook may have written a key that its old type did not know.
+                let written = now.as_deref().map_or(0, |now| now.members().len());
+                let is_free = |now: &Members, key: &str| {
+                    now[..written].iter().all(|(k, _)| !k.eq_ignore_ascii_case(key))
+                };
+                for (key, value) in base.members() {
+                    match (fields.iter().find(|field| field.key == *key), now.as_deref_mut()) {
+                        (Some(field), now) => self.member(&field.shape, key, value, now),
+                        (None, Some(Json::Object(now))) if is_free(now, key) => {
+                            now.push((key.clone(), value.clone()))
+                        }
+                        (None, _) => self.lost.push(self.at.join(Segment::Key(key.clone()))),
+                    }
+                }
+            }
+            Shape::Enum(variants) => {
+                for variant in variants {
+                    if let Some((shape, data)) = variant.data.as_ref().zip(base.get(&variant.name))
+                    {
+                        self.member(shape, &variant.name, data, now.as_deref_mut());
+                    }
+                }
+            }
+            Shape::Map { key, value, .. } => {
+                let identity = |name: &str| layout.identity(key, &name.into());
+                let mut slots: HashMap<String, &mut Json> = match now {
+                    Some(Json::Object(now)) => {
+                        now.iter_mut().map(|(k, v)| (identity(k), v)).collect()
+                    }
+                    _ => HashMap::new(),
+                };
+                for (name, member) in base.members() {
+                    self.child(
+                        Segment::Key(name.clone()),
+                        value,
+                        member,
+                        slots.remove(&identity(name)),
+                    );
+                }
+            }
+            Shape::List(element, _) | Shape::Set(element, _) => {
+                let now = match now {
+                    Some(Json::Array(now)) => &mut now[..],
+                    _ => &mut [],
+                };
+                let places = pair(layout, element, base.elements(), now);
+                for (index, (value, place)) in base.elements().iter().zip(places).enumerate() {
+                    self.child(Segment::Index(index), element, value, place.map(|at| &mut now[at]));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn member(&mut self, shape: &Shape, key: &str, base: &Json, now: Option<&mut Json>) {
+        self.child(Segment::Key(key.to_owned()), shape, base, now.and_then(|now| now.get_mut(key)));
+    }
+
+    fn child(&mut self, segment: Segment, shape: &Shape, base: &Json, now: Option<&mut Json>) {
+        self.at.0.push(segment);
+        self.copy_unknown(shape, base, now);
+        self.at.0.pop();
+    }
+}

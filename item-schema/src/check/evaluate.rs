@@ -1,0 +1,320 @@
+//! Runs a step's operations on a flow: on every old payload at once.
+
+use item_model::{
+    Json, Layout, Matching, Operation, PathPattern, PatternSegment, Problems, Shape, Step, nearest,
+};
+
+use super::flow::{Case, Flow, Kind, Origin, Slot, open};
+use super::incompatibility::{Incompatibility, Witness};
+use crate::report::Rule;
+
+/// Returns what is wrong with the step, if anything.
+pub(super) fn run<'a>(
+    old: &'a Layout,
+    step: &Step,
+    flow: &mut Flow<'a>,
+) -> Option<Incompatibility> {
+    let mut found = step.operations().iter().filter_map(|one| evaluate(old, one, step, flow));
+    found.next()
+}
+
+fn evaluate<'a>(
+    old: &'a Layout,
+    operation: &Operation,
+    step: &Step,
+    flow: &mut Flow<'a>,
+) -> Option<Incompatibility> {
+    let mut run =
+        Run { old, operation, did_something: false, may_merge: false, stuck: None, near: None };
+    let path = match operation {
+        Operation::Move { from, to: Some(to) } => {
+            // Starting from the innermost object that holds both ends keeps it known to be there.
+            let (source, target) = (from.split_last_key()?.0, to.split_last_key()?.0);
+            let shared = source.iter().zip(target).take_while(|(a, b)| a == b).count();
+            let [from_keys, to_keys] = [from, to].map(|path| {
+                path.0[shared..].iter().filter_map(PatternSegment::key).collect::<Vec<_>>()
+            });
+            run.visit(flow, &source[..shared], 0, &mut |run, flow| match (
+                &from_keys[..],
+                &to_keys[..],
+            ) {
+                ([from], [to]) => run.rename(flow, from, Some(to)),
+                (from, to) => run.relocate(flow, from, to),
+            });
+            from
+        }
+        Operation::Move { from: path, to: None } => {
+            let (parent, key) = path.split_last_key()?;
+            run.visit(flow, parent, 0, &mut |run, flow| run.rename(flow, key, None));
+            path
+        }
+        Operation::Fill { path, value } => {
+            let (parent, key) = path.split_last_key()?;
+            run.visit(flow, parent, 0, &mut |run, flow| run.add(flow, key, value));
+            path
+        }
+        Operation::Replace { path, old, new, matching } => {
+            run.visit(flow, &path.0, 0, &mut |run, flow| run.replace(flow, (old, *matching), new));
+            path
+        }
+        Operation::Call { .. } => return None,
+    };
+
+    let step = step.to_rust();
+    if let Some((obstacle, origin, witness)) = run.stuck {
+        let message = format!("`{step}` cannot apply to every old entry: {obstacle}");
+        return Some(
+            Incompatibility::new(Rule::StepStuck, &path.0, message).shown_by(&origin, [witness]),
+        );
+    }
+    let hint = run.near.map(|key| format!("; did you mean {key:?}?")).unwrap_or_default();
+    (!run.did_something).then(|| {
+        Incompatibility::new(
+            Rule::StepMisses,
+            &path.0,
+            format!("`{step}` changes no old entry{hint}"),
+        )
+    })
+}
+
+pub(super) struct Run<'a, 's> {
+    pub old: &'a Layout,
+    operation: &'s Operation,
+    pub did_something: bool,
+    /// Whether two values that differed may have become equal.
+    pub may_merge: bool,
+    stuck: Option<(String, Origin, Witness)>,
+    /// A key that a key in the step may be a typo for.
+    near: Option<String>,
+}
+
+type Work<'w, 'a, 's> = dyn FnMut(&mut Run<'a, 's>, &mut Flow<'a>) + 'w;
+
+impl<'a, 's> Run<'a, 's> {
+    fn get_stuck(&mut self, obstacle: impl Into<String>, origin: &Origin, witness: Witness) {
+        self.stuck.get_or_insert((obstacle.into(), origin.clone(), witness));
+    }
+
+    /// Problems that the step needs something else where `case` can be. Null is no obstacle.
+    pub(super) fn refuse(&mut self, case: &Case<'a>, needed: &str) {
+        let obstacle = match &case.kind {
+            _ if case.is_null() => return,
+            Kind::Map { .. } => "it leads into a map, which takes a `with` function".to_owned(),
+            Kind::Old(shape) if matches!(self.old.resolve(shape), Shape::Foreign(_)) => {
+                "it leads into a foreign type, which takes a `with` function".to_owned()
+            }
+            _ => format!("it needs {needed} where there can be {}", case.words(self.old)),
+        };
+        self.get_stuck(obstacle, &case.origin, case.witness());
+    }
+
+    /// The loader would find the key in another case too, but a step should spell it as it is.
+    pub(super) fn find(&mut self, slots: &[Slot<'a>], key: &str) -> Option<usize> {
+        let found = slots.iter().position(|slot| slot.key.eq_ignore_ascii_case(key));
+        match found.map(|index| &slots[index]) {
+            Some(slot) if slot.key != key => {
+                self.get_stuck(
+                    format!("the key is spelled {:?}", slot.key),
+                    &slot.origin,
+                    Witness::Any,
+                );
+            }
+            Some(_) => {}
+            None => {
+                self.near =
+                    nearest(key, slots.iter().map(|slot| slot.key.as_str())).map(str::to_owned)
+            }
+        }
+        found
+    }
+
+    fn visit(
+        &mut self,
+        flow: &mut Flow<'a>,
+        path: &[PatternSegment],
+        depth: usize,
+        work: &mut Work<'_, 'a, 's>,
+    ) {
+        open(flow, self.old);
+        let Some(segment) = path.get(depth) else { return work(self, flow) };
+        for case in flow {
+            match (segment.key(), &mut case.kind) {
+                (None, Kind::List { element, is_unique, .. }) => {
+                    self.visit(element, path, depth + 1, work);
+                    *is_unique &= !self.may_merge;
+                }
+                (None, _) => self.refuse(case, "a list"),
+                (Some(key), Kind::Object(slots)) => {
+                    if let Some(index) = self.find(slots, key) {
+                        self.update_meanings(&mut slots[index], depth);
+                        self.visit(&mut slots[index].flow, path, depth + 1, work);
+                    }
+                }
+                (Some(key), Kind::Variant(name, data)) if name == key => {
+                    self.visit(data, path, depth + 1, work)
+                }
+                (Some(key), Kind::Variant(name, _)) => self.check_spelling(name, key, &case.origin),
+                (Some(_), _) => self.refuse(case, "an object"),
+            }
+        }
+    }
+
+    fn check_spelling(&mut self, name: &str, key: &str, origin: &Origin) {
+        if name.eq_ignore_ascii_case(key) {
+            self.get_stuck(format!("the variant is spelled {name:?}"), origin, Witness::Any);
+        }
+    }
+
+    /// A step does not reach a missing key, but what the key meant must change as its value would.
+    /// `depth` is that of the slot in the step's paths.
+    fn update_meanings(&self, slot: &mut Slot<'a>, depth: usize) {
+        let rest = |path: &PathPattern| PathPattern(path.0[depth..].to_vec());
+        let operation = match self.operation.clone() {
+            Operation::Move { from, to } => {
+                Operation::Move { from: rest(&from), to: to.as_ref().map(rest) }
+            }
+            Operation::Replace { path, old, new, matching } => {
+                Operation::Replace { path: rest(&path), old, new, matching }
+            }
+            Operation::Fill { .. } | Operation::Call { .. } => return,
+        };
+        for meaning in slot.absent.iter_mut().flatten() {
+            let mut parent = Json::object([(slot.key.as_str(), meaning.clone())]);
+            if let (Ok(()), Some(changed)) =
+                (operation.apply(&mut parent), parent.remove(&slot.key))
+            {
+                *meaning = changed;
+            }
+        }
+    }
+
+    /// Renames a key within its object, or with no `to` removes it.
+    fn rename(&mut self, flow: &mut Flow<'a>, from: &str, to: Option<&str>) {
+        self.may_merge |= to.is_none();
+        let has_variant = |case: &Case<'a>| matches!(&case.kind, Kind::Variant(name, _) if Some(name.as_str()) == to);
+        self.may_merge |= flow.iter().any(has_variant);
+        for case in flow {
+            match (&mut case.kind, to) {
+                (Kind::Object(slots), _) => {
+                    let Some(index) = self.find(slots, from) else { continue };
+                    let slot = slots.remove(index);
+                    self.did_something = true;
+                    if let Some(to) = to {
+                        self.insert(slots, Slot { key: to.to_owned(), ..slot });
+                    }
+                }
+                (Kind::Variant(name, _), _) if name != from => {
+                    self.check_spelling(name, from, &case.origin)
+                }
+                (Kind::Variant(name, _), Some(to)) => {
+                    (*name, self.did_something) = (to.to_owned(), true)
+                }
+                (Kind::Map { key, length, .. }, _) => {
+                    open(key, self.old);
+                    let name = |case: &Case<'a>| case.constant()?.as_str().map(str::to_owned);
+                    let Some(names) = key.iter().map(name).collect::<Option<Vec<_>>>() else {
+                        self.refuse(case, "an object");
+                        continue;
+                    };
+                    let Some(index) = names.iter().position(|name| name == from) else { continue };
+                    let removed = key.remove(index);
+                    self.did_something = true;
+                    match to {
+                        Some(to)
+                            if names
+                                .iter()
+                                .any(|name| name != from && name.eq_ignore_ascii_case(to)) =>
+                        {
+                            self.get_stuck(
+                                format!("the key {to:?} may be taken"),
+                                &case.origin,
+                                Witness::Any,
+                            );
+                        }
+                        Some(to) => key.push(
+                            removed
+                                .with(Kind::Written { value: to.into(), over: Some(from.into()) }),
+                        ),
+                        None => length.min = length.min.saturating_sub(1),
+                    }
+                }
+                _ => self.refuse(case, "a struct"),
+            }
+        }
+    }
+
+    pub(super) fn insert(&mut self, slots: &mut Vec<Slot<'a>>, slot: Slot<'a>) {
+        match slots.iter().find(|other| other.key.eq_ignore_ascii_case(&slot.key)) {
+            Some(other) => self.get_stuck(
+                format!("the key {:?} is taken", other.key),
+                &other.origin,
+                Witness::Any,
+            ),
+            None => slots.push(slot),
+        }
+    }
+
+    fn add(&mut self, flow: &mut Flow<'a>, key: &str, value: &Json) {
+        for case in flow {
+            let written = case.with(Kind::Written { value: value.clone(), over: None });
+            let Kind::Object(slots) = &mut case.kind else {
+                self.refuse(case, "a struct");
+                continue;
+            };
+            match self.find(slots, key).map(|index| &mut slots[index]) {
+                Some(slot) if slot.absent.is_empty() => continue,
+                Some(slot) => {
+                    self.may_merge |=
+                        slot.absent.iter().any(|meaning| meaning.as_ref() != Some(value));
+                    slot.absent.clear();
+                    slot.flow.push(written);
+                }
+                None => {
+                    let origin = written.origin.clone();
+                    slots.push(Slot {
+                        key: key.to_owned(),
+                        flow: vec![written],
+                        absent: Vec::new(),
+                        origin,
+                    });
+                }
+            }
+            self.did_something = true;
+        }
+    }
+
+    fn replace(&mut self, flow: &mut Flow<'a>, (old, matching): (&Json, Matching), new: &Json) {
+        let layout = self.old;
+        let admits = |case: &Case<'a>, value: &Json| match &case.kind {
+            Kind::Integer(range) => value.as_integer().is_some_and(|value| range.contains(&value)),
+            Kind::Old(shape) => {
+                let mut problems = Problems::default();
+                layout.normalize(shape, &mut value.clone(), &mut problems);
+                problems.first_fatal().is_none()
+            }
+            _ => case.constant().is_some_and(|own| matching.matches(own, value)),
+        };
+        self.may_merge |= flow.iter().any(|case| admits(case, new));
+        for case in std::mem::take(flow) {
+            if !admits(&case, old) {
+                flow.push(case);
+                continue;
+            }
+            self.did_something = true;
+            flow.push(case.with(Kind::Written { value: new.clone(), over: Some(old.clone()) }));
+            match (&case.kind, old.as_integer()) {
+                (Kind::Integer(range), Some(gone)) => {
+                    let parts = [*range.start()..=gone - 1, gone + 1..=*range.end()];
+                    flow.extend(
+                        parts
+                            .into_iter()
+                            .filter(|part| !part.is_empty())
+                            .map(|part| case.with(Kind::Integer(part))),
+                    );
+                }
+                (Kind::Old(_), _) => flow.push(case),
+                _ => {}
+            }
+        }
+    }
+}

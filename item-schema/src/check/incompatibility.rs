@@ -1,0 +1,84 @@
+//! One way in which old values do not fit a new shape.
+
+use item_model::{Json, Layout, PathPattern, PatternSegment, Shape, Step, excerpt};
+
+use super::flow::{Case, Kind, Origin};
+use crate::report::Rule;
+
+/// What to put at a place in an old payload, to show an incompatibility.
+#[derive(Clone)]
+pub(super) enum Witness {
+    Any,
+    Missing,
+    Value(Json),
+    /// A string, list or map of that length.
+    Length(usize),
+    Variant(String),
+    /// A list with one element twice.
+    Repeat,
+}
+
+pub(super) struct Incompatibility {
+    pub rule: Rule,
+    /// After the steps so far.
+    pub at: PathPattern,
+    pub message: String,
+    pub origin: Origin,
+    pub witnesses: Vec<Witness>,
+    /// A step that may fix it.
+    pub remedy: Option<Step>,
+}
+
+impl Incompatibility {
+    pub(super) fn new(rule: Rule, at: &[PatternSegment], message: String) -> Incompatibility {
+        Incompatibility {
+            rule,
+            at: PathPattern(at.to_vec()),
+            message,
+            origin: Vec::new(),
+            witnesses: Vec::new(),
+            remedy: None,
+        }
+    }
+
+    pub(super) fn shown_by(
+        self,
+        origin: &Origin,
+        witnesses: impl IntoIterator<Item = Witness>,
+    ) -> Incompatibility {
+        Incompatibility {
+            origin: origin.clone(),
+            witnesses: witnesses.into_iter().collect(),
+            ..self
+        }
+    }
+
+    pub(super) fn fixed_by(self, remedy: Option<Step>) -> Incompatibility {
+        Incompatibility { remedy, ..self }
+    }
+}
+
+impl Case<'_> {
+    /// What an old payload holds to come to this case.
+    pub(super) fn witness(&self) -> Witness {
+        match &self.kind {
+            Kind::Value(value) | Kind::Written { over: Some(value), .. } => {
+                Witness::Value(value.clone())
+            }
+            Kind::Variant(name, _) => Witness::Variant(name.clone()),
+            _ => Witness::Any,
+        }
+    }
+
+    pub(super) fn words(&self, old: &Layout) -> String {
+        match &self.kind {
+            Kind::Old(shape) => old.expected(shape),
+            Kind::Value(value) | Kind::Written { value, .. } => excerpt(value),
+            Kind::Integer(range) => Shape::Integer(range.clone()).expected(),
+            Kind::Object(_) => "an object".to_owned(),
+            Kind::Variant(name, _) => format!("{{{name:?}: ..}}"),
+            Kind::List { length, .. } => format!("a list{}", length.of("element")),
+            Kind::Map { length, .. } => format!("a map{}", length.of("key")),
+        }
+    }
+}

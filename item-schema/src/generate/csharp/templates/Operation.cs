@@ -1,0 +1,210 @@
+namespace __Namespace__.Serialization;
+
+using global::System;
+using global::System.Linq;
+using global::System.Text.Json;
+using global::System.Text.Json.Nodes;
+
+/// <summary>One primitive of a migration's plan. It does to an entry's data exactly what the game does.</summary>
+internal sealed class Operation
+{
+    private readonly Segment[] at;
+    private readonly Segment[] source;
+    private readonly Func<JsonNode?, JsonNode?> edit;
+
+    /// <summary>Reads a row of the plan.</summary>
+    public Operation(string row)
+    {
+        var json = Json.Constant(row);
+        Segment[] Path(string name) => [.. json.GetProperty(name).EnumerateArray().Select(Segment.Of)];
+        JsonElement Value(string name) => Json.Constant(json.GetProperty(name).GetString()!);
+
+        at = Path("at");
+        (source, edit) = json.GetProperty("op").GetString() switch
+        {
+            "move" => Move(Path("from"), json.GetProperty("to").ValueKind == JsonValueKind.Null ? null : Path("to")),
+            "fill" => Fill(Segment.Of(json.GetProperty("key")), Value("value")),
+            "replace" => Replace(Value("old"), json.GetProperty("matching").GetString()!, Value("new")),
+            var other => throw new InvalidOperationException($"The plan has the unknown operation {other}."),
+        };
+    }
+
+    /// <summary>
+    /// A tree to edit. Unlike <c>JsonNode.Parse</c>, it takes a repeated key. Each number keeps its text.
+    /// </summary>
+    public static JsonNode? ToNode(JsonElement json)
+    {
+        if (json.ValueKind != JsonValueKind.Object)
+        {
+            return json.ValueKind == JsonValueKind.Array
+                ? new JsonArray([.. json.EnumerateArray().Select(ToNode)])
+                : JsonValue.Create(json);
+        }
+
+        var members = new JsonObject();
+        foreach (var member in json.EnumerateObject())
+        {
+            members[member.Name] = ToNode(member.Value);
+        }
+
+        return members;
+    }
+
+    /// <summary>Why the operation cannot apply, in which case the data is half done.</summary>
+    public EntryProblem? Apply(JsonObject data)
+    {
+        try
+        {
+            Visit(data, at);
+            return null;
+        }
+        catch (StuckException stuck)
+        {
+            var path = string.Concat(at.Concat(source).Select(segment => segment.Key is { } key ? $".{key}" : "[]"));
+            return new(path[1..], stuck.Message);
+        }
+    }
+
+    private static (Segment[], Func<JsonNode?, JsonNode?>) Move(Segment[] from, Segment[]? to) =>
+        (from, element => Take(element, from, out var value) && to is not null ? Put(element, to, value) : element);
+
+    private static (Segment[], Func<JsonNode?, JsonNode?>) Fill(Segment key, JsonElement value)
+    {
+        return ([key], Edit);
+
+        JsonNode? Edit(JsonNode? parent)
+        {
+            if (Members(parent) is { } members && Find(members, key) is null)
+            {
+                members.Add(key.Key!, ToNode(value));
+            }
+
+            return parent;
+        }
+    }
+
+    private static (Segment[], Func<JsonNode?, JsonNode?>) Replace(JsonElement old, string matching, JsonElement replacement) =>
+        ([], value => Matches(value, old, matching) ? ToNode(replacement) : value);
+
+    private static bool Matches(JsonNode? node, JsonElement old, string matching)
+    {
+        if (node is not JsonValue scalar)
+        {
+            return node is null && old.ValueKind == JsonValueKind.Null;
+        }
+
+        var value = scalar.GetValue<JsonElement>();
+        return (matching, value.ValueKind, old.ValueKind) switch
+        {
+            ("tag", JsonValueKind.String, JsonValueKind.String) =>
+                Spelling.Same(value.GetString(), old.GetString()!),
+            ("variant", JsonValueKind.String, JsonValueKind.String) =>
+                Spelling.IsVariant(value.GetString()!, old.GetString()!),
+            ("integer", JsonValueKind.String, JsonValueKind.Number) =>
+                ExactNumber.Integer(value.GetString()!) is { } number && number == ExactNumber.Integer(old),
+            _ => Json.Identity(value) == Json.Identity(old),
+        };
+    }
+
+    private static JsonObject? Members(JsonNode? node) =>
+        node is null or JsonObject
+            ? (JsonObject?)node
+            : throw new StuckException("the path leads through a value that is no object");
+
+    /// <summary>How the object spells a key, if it has it.</summary>
+    private static string? Find(JsonObject members, Segment key)
+    {
+        string? found = null;
+        foreach (var (other, _) in members)
+        {
+            if (key.IsVariant ? Spelling.IsVariant(other, key.Key!) : Spelling.Same(other, key.Key!))
+            {
+                found = found is null
+                    ? other
+                    : throw new StuckException($"the key {Json.Quote(key.Key!)} is there in two spellings");
+            }
+        }
+
+        return found;
+    }
+
+    private static bool Take(JsonNode? node, ReadOnlySpan<Segment> keys, out JsonNode? value)
+    {
+        value = null;
+        if (Members(node) is not { } members || Find(members, keys[0]) is not { } key)
+        {
+            return false;
+        }
+
+        value = members[key];
+        return keys.Length == 1 ? members.Remove(key) : Take(members[key], keys[1..], out value);
+    }
+
+    /// <summary>
+    /// Makes the objects on the path, also in place of null, or the value would be lost.
+    /// </summary>
+    private static JsonObject Put(JsonNode? node, ReadOnlySpan<Segment> keys, JsonNode? value)
+    {
+        var members = Members(node) ?? [];
+        var key = Find(members, keys[0]);
+        if (keys.Length == 1 && key is not null)
+        {
+            throw new StuckException($"the key {Json.Quote(key)} is taken");
+        }
+
+        key ??= keys[0].Key!;
+        Set(members, key, keys.Length == 1 ? value : Put(members[key], keys[1..], value));
+        return members;
+    }
+
+    /// <summary>A node that has a parent cannot be given one, even the same.</summary>
+    private static void Set(JsonObject members, string key, JsonNode? value)
+    {
+        if (value?.Parent is null)
+        {
+            members[key] = value;
+        }
+    }
+
+    /// <summary>
+    /// The node after editing each value at the end of the path. A null or missing value on it is skipped.
+    /// </summary>
+    private JsonNode? Visit(JsonNode? node, ReadOnlySpan<Segment> rest)
+    {
+        if (rest.IsEmpty)
+        {
+            return edit(node);
+        }
+
+        if (rest[0].Key is not null)
+        {
+            if (Members(node) is { } members && Find(members, rest[0]) is { } key)
+            {
+                Set(members, key, Visit(members[key], rest[1..]));
+            }
+        }
+        else if (node is not null)
+        {
+            var list = node as JsonArray ?? throw new StuckException("the path leads through a value that is no list");
+            for (var index = 0; index < list.Count; index++)
+            {
+                if (Visit(list[index], rest[1..]) is var edited && edited != list[index])
+                {
+                    list[index] = edited;
+                }
+            }
+        }
+
+        return node;
+    }
+
+    /// <summary>A key, the name of a variant, or with no key every element of a list.</summary>
+    private readonly record struct Segment(string? Key, bool IsVariant)
+    {
+        public static Segment Of(JsonElement json) => json.ValueKind == JsonValueKind.Object
+            ? new(json.GetProperty("variant").GetString(), IsVariant: true)
+            : new(json.GetString(), IsVariant: false);
+    }
+
+    private sealed class StuckException(string message) : Exception(message);
+}

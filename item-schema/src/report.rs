@@ -1,0 +1,181 @@
+//! What the check finds.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rule {
+    KeyRequired,
+    KeyRemoved,
+    KeyRenamed,
+    TypeChanged,
+    RangeNarrowed,
+    LengthNarrowed,
+    VariantRemoved,
+    DefaultChanged,
+    SetRepeats,
+    ForeignChanged,
+    StepMisses,
+    StepStuck,
+    StepValue,
+    MigrationMissing,
+    MigrationEdited,
+    VersionEdited,
+    VersionDeleted,
+    TypeRemoved,
+    NameReused,
+    NameMoved,
+    MatchingUnstated,
+    HookFails,
+    HookUnproved,
+    HookRefuses,
+    VariantAdded,
+    RangeWidened,
+    LengthWidened,
+    TypeWidened,
+    VersionAdded,
+    TypeAdded,
+    TypeRetired,
+    NameFreed,
+    MatchingDiffers,
+    BundleStale,
+}
+
+impl Rule {
+    /// The stable name, and whether the rule is a breaking one.
+    fn describe(self) -> (&'static str, bool) {
+        match self {
+            Rule::KeyRequired => ("key-required", true),
+            Rule::KeyRemoved => ("key-removed", true),
+            Rule::KeyRenamed => ("key-renamed", true),
+            Rule::TypeChanged => ("type-changed", true),
+            Rule::RangeNarrowed => ("range-narrowed", true),
+            Rule::LengthNarrowed => ("length-narrowed", true),
+            Rule::VariantRemoved => ("variant-removed", true),
+            Rule::DefaultChanged => ("default-changed", true),
+            Rule::SetRepeats => ("set-repeats", true),
+            Rule::ForeignChanged => ("foreign-changed", true),
+            Rule::StepMisses => ("step-misses", true),
+            Rule::StepStuck => ("step-stuck", true),
+            Rule::StepValue => ("step-value", true),
+            Rule::MigrationMissing => ("migration-missing", true),
+            Rule::MigrationEdited => ("migration-edited", true),
+            Rule::VersionEdited => ("version-edited", true),
+            Rule::VersionDeleted => ("version-deleted", true),
+            Rule::TypeRemoved => ("type-removed", true),
+            Rule::NameReused => ("name-reused", true),
+            Rule::NameMoved => ("name-moved", true),
+            Rule::MatchingUnstated => ("matching-unstated", true),
+            Rule::MatchingDiffers => ("matching-differs", false),
+            Rule::HookFails => ("hook-fails", true),
+            Rule::HookUnproved => ("hook-unproved", false),
+            Rule::HookRefuses => ("hook-refuses", false),
+            Rule::VariantAdded => ("variant-added", false),
+            Rule::RangeWidened => ("range-widened", false),
+            Rule::LengthWidened => ("length-widened", false),
+            Rule::TypeWidened => ("type-widened", false),
+            Rule::VersionAdded => ("version-added", false),
+            Rule::TypeAdded => ("type-added", false),
+            Rule::TypeRetired => ("type-retired", false),
+            Rule::NameFreed => ("name-freed", false),
+            Rule::BundleStale => ("bundle-stale", false),
+        }
+    }
+}
+
+/// One change between two contracts that breaks old saves, or that deserves a warning.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    pub(crate) rule: Rule,
+    pub(crate) name: String,
+    pub(crate) path: String,
+    pub(crate) message: String,
+    pub(crate) proof: Option<String>,
+    pub(crate) fix: Option<String>,
+}
+
+impl Change {
+    pub(crate) fn new(rule: Rule, name: &str, message: impl Into<String>) -> Change {
+        Change {
+            rule,
+            name: name.to_owned(),
+            path: String::new(),
+            message: message.into(),
+            proof: None,
+            fix: None,
+        }
+    }
+
+    /// A stable name for the kind of change, such as `key-removed`.
+    pub fn rule(&self) -> &'static str {
+        self.rule.describe().0
+    }
+
+    /// Whether an old save could fail to load or lose a value, or a generated name would move. If not,
+    /// this is a warning.
+    pub fn is_breaking(&self) -> bool {
+        self.rule.describe().1
+    }
+
+    /// The name of the module or fragment, or for a stale bundle its file.
+    pub fn module(&self) -> &str {
+        &self.name
+    }
+
+    /// The place in it, such as `echoMods[].tier`. Empty for the type as a whole.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// What changed, in one sentence.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// A list that was valid before, and is not valid after, once it has been migrated.
+    pub fn proof(&self) -> Option<&str> {
+        self.proof.as_deref()
+    }
+
+    /// The attribute to put on the type. It fixes all of that version's findings at once.
+    pub fn fix(&self) -> Option<&str> {
+        self.fix.as_deref()
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let severity = if self.is_breaking() { "breaking" } else { "warning" };
+        write!(f, "{severity}[{}] {}: ", self.rule(), self.name)?;
+        if !self.path.is_empty() {
+            write!(f, "{}: ", self.path)?;
+        }
+        f.write_str(&self.message)?;
+        self.proof.iter().try_for_each(|proof| write!(f, "\n  proof: {proof}"))?;
+        self.fix.iter().try_for_each(|fix| write!(f, "\n  fix: {fix}"))
+    }
+}
+
+/// The outcome of [`Contract::check`](crate::Contract::check).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Report {
+    pub(crate) changes: Vec<Change>,
+}
+
+impl Report {
+    /// Whether any change is breaking.
+    pub fn is_breaking(&self) -> bool {
+        self.changes.iter().any(Change::is_breaking)
+    }
+
+    /// The breaking changes and the warnings, type by type.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.changes.iter().try_for_each(|change| writeln!(f, "{change}"))
+    }
+}
