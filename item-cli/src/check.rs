@@ -76,5 +76,7 @@ fn json(change: &Change) -> String {
         "message": change.message(),
         "proof": change.proof(),
         "fix": change.fix(),
+        "fixJson": change.fix_json(),
+        "fixDeletesData": change.fix_deletes_data(),
     }
 }

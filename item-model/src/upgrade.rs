@@ -8,7 +8,7 @@ use crate::envelope::Envelope;
 use crate::format::{DATA_KEY, ENTRY_DEPTH, MAX_DEPTH};
 use crate::json::{Json, Members};
 use crate::list::{ListError, split};
-use crate::plan::{Operation, PathPattern};
+use crate::plan::{Operation, PathPattern, PatternSegment};
 use crate::problem::{Problem, ProblemKind, Problems};
 use crate::shape::Layout;
 use crate::step::Migration;
@@ -31,7 +31,7 @@ impl Upgrade<'_> {
     /// As `run`, for data that overrides other data key by key. A key that it lacks is inherited, so
     /// none is filled in, except inside a list, which overrides as a whole.
     pub fn run_on_override(self, data: &mut Json, problems: &mut Problems) {
-        let is_in_list = |path: &PathPattern| !path.split_at_element().0.is_empty();
+        let is_in_list = |path: &PathPattern| path.0.contains(&PatternSegment::Each);
         let applies =
             |one: &Operation| !matches!(one, Operation::Fill { path, .. } if !is_in_list(path));
         self.run_where(applies, data, problems);

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use item_model::{Migration, Operation};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rule {
     KeyRequired,
@@ -90,7 +92,45 @@ pub struct Change {
     pub(crate) path: String,
     pub(crate) message: String,
     pub(crate) proof: Option<String>,
-    pub(crate) fix: Option<String>,
+    pub(crate) fix: Option<Fix>,
+}
+
+/// A migration to declare, in both its forms.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fix {
+    attribute: String,
+    file_name: String,
+    file: String,
+    /// The paths whose values it drops.
+    deleted: Vec<String>,
+}
+
+impl Fix {
+    /// `options` go before `migrate` in the attribute.
+    pub(crate) fn new(options: &str, migration: &Migration) -> Fix {
+        let steps: String =
+            migration.steps.iter().map(|step| format!(", {}", step.to_rust())).collect();
+        let deleted = migration.operations().filter_map(|operation| match operation {
+            Operation::Move { from, to: None } => Some(from.to_string()),
+            _ => None,
+        });
+        Fix {
+            attribute: format!("#[item({options}migrate(to = {}{steps}))]", migration.to),
+            file_name: format!("v{}.migration.json", migration.to),
+            file: migration.to_json().to_string(),
+            deleted: deleted.collect(),
+        }
+    }
+}
+
+impl fmt::Display for Fix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n  fix: {}\n  or as {}: {}", self.attribute, self.file_name, self.file)?;
+        if !self.deleted.is_empty() {
+            write!(f, "\n  this fix deletes what players have in: {}", self.deleted.join(", "))?;
+        }
+        Ok(())
+    }
 }
 
 impl Change {
@@ -138,7 +178,17 @@ impl Change {
 
     /// The attribute to put on the type. It fixes all of that version's findings at once.
     pub fn fix(&self) -> Option<&str> {
-        self.fix.as_deref()
+        self.fix.as_ref().map(|fix| &*fix.attribute)
+    }
+
+    /// The same fix, as the JSON of the migration file.
+    pub fn fix_json(&self) -> Option<&str> {
+        self.fix.as_ref().map(|fix| &*fix.file)
+    }
+
+    /// Whether the fix has a step that deletes stored values.
+    pub fn fix_deletes_data(&self) -> bool {
+        self.fix.as_ref().is_some_and(|fix| !fix.deleted.is_empty())
     }
 }
 
@@ -151,7 +201,7 @@ impl fmt::Display for Change {
         }
         f.write_str(&self.message)?;
         self.proof.iter().try_for_each(|proof| write!(f, "\n  proof: {proof}"))?;
-        self.fix.iter().try_for_each(|fix| write!(f, "\n  fix: {fix}"))
+        self.fix.iter().try_for_each(|fix| write!(f, "{fix}"))
     }
 }
 

@@ -32,6 +32,18 @@ pub fn only<T: item_core::StateModule>() -> Registry {
     Registry::builder().module::<T>().build().unwrap()
 }
 
+/// A registry of one module, `M`, with these options and fields.
+#[macro_export]
+macro_rules! m {
+    ($([$($options:tt)*])? { $($fields:tt)* }) => {{
+        #[derive(Clone, Debug, PartialEq, item_core::StateModule)]
+        #[allow(clippy::duplicated_attributes, reason = "clippy takes the two `to` for one")]
+        #[item(register = false, $($($options)*)?)]
+        struct M { $($fields)* }
+        $crate::only::<M>()
+    }};
+}
+
 /// A new folder with the schemas of these types.
 pub fn exported(registry: &Registry) -> TempDir {
     let folder = TempDir::new().unwrap();

@@ -8,18 +8,8 @@ use item_core::{ItemData, Registry, StateModule};
 use item_schema::{Contract, Error, Exporter, Report, Validator};
 use item_tests::histories::{before_and_after, released};
 use item_tests::types::{Colour, Effect, Element, Gem};
-use item_tests::{exported, only};
+use item_tests::{exported, m, only};
 use tempfile::TempDir;
-
-/// A registry of one module, `M`.
-macro_rules! m {
-    ($([$($options:tt)*])? { $($fields:tt)* }) => {{
-        #[derive(Clone, Debug, PartialEq, StateModule)]
-        #[item(register = false, $($($options)*)?)]
-        struct M { $($fields)* }
-        only::<M>()
-    }};
-}
 
 /// The report, with each proof confirmed.
 fn check(old: &Registry, new: &Registry) -> Report {
@@ -175,8 +165,8 @@ fn a_new_version_is_proved_by_its_steps() {
         (v2!(remove("desire"), add("wish", "high")), "step-value wish!"),
         (v2!(rename("desire", "gem")), "step-stuck desire!"),
         (
-            v2!(rename("desire", "wish"), remove("effect.Burn.turns")),
-            "step-stuck effect.Burn.turns!",
+            v2!(rename("desire", "wish"), remove("effect.Heal.turns")),
+            "step-stuck effect.Heal.turns!",
         ),
         (v2!(rename("desire", "wish"), replace("kinds[]", "Fire", "Ice")), "set-repeats kinds!"),
         (v2!(rename("desire", "wish"), replace("gem.cut", 0, 1)), "default-changed gem"),

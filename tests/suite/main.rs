@@ -3,6 +3,7 @@
 mod api;
 mod catalog;
 mod check;
+mod computing;
 mod contract_files;
 mod export;
 mod findings;

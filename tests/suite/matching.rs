@@ -4,22 +4,11 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::fs;
 
-use item_core::{ItemData, Registry, StateModule, StateModules, Tag};
+use item_core::{ItemData, Registry, StateModules, Tag};
 use item_schema::{Contract, Error, Exporter};
 use item_tests::histories::released;
-use item_tests::{list_of, only, tree};
+use item_tests::{list_of, m, tree};
 use tempfile::TempDir;
-
-/// A registry of one module, `M`.
-macro_rules! m {
-    ($([$($options:tt)*])? { $($fields:tt)* }) => {{
-        #[derive(Clone, Debug, PartialEq, StateModule)]
-        #[allow(clippy::duplicated_attributes, reason = "clippy takes the two `to` for one")]
-        #[item(register = false, $($($options)*)?)]
-        struct M { $($fields)* }
-        only::<M>()
-    }};
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, ItemData)]
 enum Tier {

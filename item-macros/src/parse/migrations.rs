@@ -1,7 +1,8 @@
 //! `migrate(to = N, ..)`.
 
-use item_model::{HOOK, Json, Parameter, STEP_FORMS, StepForm};
+use item_model::{HOOK, Json, MATCHING_KEY, Parameter, STEP_FORMS, StepForm};
 use proc_macro2::{Span, TokenStream};
+use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::{Ident, LitStr, Token};
@@ -81,23 +82,41 @@ impl Usage {
             }
             last = input.span();
             let at = |message| syn::Error::new(last, message);
-            let json = Json::parse(&input.parse::<JsonValue>()?.0)
-                .map_err(|error| at(error.to_string()))?;
-            arguments.push(item_model::Argument::parse(form.name, *parameter, &json).map_err(at)?);
+            let json = json(input)?;
+            item_model::Argument::parse(form.name, *parameter, &json).map_err(at)?;
+            arguments.push(json);
             if !input.is_empty() {
                 input.parse::<Token![,]>().map_err(|_| self.error())?;
             }
         }
         let mut step = item_model::Step::new(form.name, arguments)
             .map_err(|message| syn::Error::new(last, message))?;
-        if input.parse::<Option<Token![as]>>()?.is_some() {
-            input.parse::<Token![=]>()?;
-            let words: LitStr = input.parse()?;
+        let mut given = Vec::new();
+        while !input.is_empty() {
+            let key =
+                input.call(Ident::parse_any).ok().filter(|_| input.parse::<Token![=]>().is_ok());
+            let key = key.ok_or_else(|| self.error())?;
+            let known: Vec<&str> =
+                form.options.iter().map(|(own, _)| *own).chain([MATCHING_KEY]).collect();
+            if !known.iter().any(|own| key == own) || given.contains(&key) {
+                let message =
+                    format!("`{}` takes each of these once: `{}`", form.name, known.join("`, `"));
+                return Err(syn::Error::new(key.span(), message));
+            }
+            let (span, value) = (input.span(), json(input)?);
             step = step
-                .stating(&words.value())
-                .map_err(|message| syn::Error::new(words.span(), message))?;
-            input.parse::<Option<Token![,]>>()?;
+                .with(&key.to_string(), value)
+                .map_err(|message| syn::Error::new(span, message))?;
+            given.push(key);
+            if !input.is_empty() {
+                input.parse::<Token![,]>()?;
+            }
         }
-        if input.is_empty() { Ok(step.to_json().to_string()) } else { Err(self.error()) }
+        Ok(step.to_json().to_string())
     }
+}
+
+fn json(input: ParseStream<'_>) -> syn::Result<Json> {
+    let span = input.span();
+    Json::parse(&input.parse::<JsonValue>()?.0).map_err(|error| syn::Error::new(span, error))
 }

@@ -3,6 +3,7 @@
 //! `serde_json::Value` rounds long numbers, refuses `1e999`, and orders keys by whichever features
 //! another crate turned on. This tree keeps each number's text and each object's order.
 
+mod arithmetic;
 mod locate;
 mod number;
 mod parse;

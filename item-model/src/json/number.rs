@@ -3,11 +3,11 @@
 use std::fmt;
 
 /// `digits` times ten to the `exponent`, with no zero at either end of the digits.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Exact {
-    negative: bool,
-    digits: String,
-    exponent: i64,
+    pub(super) negative: bool,
+    pub(super) digits: String,
+    pub(super) exponent: i64,
 }
 
 impl Exact {

@@ -1,10 +1,12 @@
 //! What steps and layouts are lowered to. Rust, C# and TypeScript interpret it, SQL compiles it, and
 //! the check evaluates it on shapes. None of them knows a declared step.
 
+mod function;
 mod pattern;
 mod run;
 mod table;
 
+pub use self::function::{ANY_INTEGER, Function, Rounding, Target};
 pub use self::pattern::{PathPattern, PatternSegment};
 pub use self::table::needs_bigint;
 use crate::json::Json;
@@ -44,6 +46,13 @@ pub enum Operation {
         /// What takes its place.
         new: Json,
     },
+    /// Puts what a function gives for a value in its place.
+    Compute {
+        /// The place of the value.
+        path: PathPattern,
+        /// One that every runtime has.
+        function: Function,
+    },
     /// Runs a function of the game's on the whole data.
     Call {
         /// Its path in Rust.
@@ -59,7 +68,8 @@ impl Operation {
         match self {
             Operation::Move { from: path, .. }
             | Operation::Fill { path, .. }
-            | Operation::Replace { path, .. } => Some(path),
+            | Operation::Replace { path, .. }
+            | Operation::Compute { path, .. } => Some(path),
             Operation::Call { .. } => None,
         }
     }

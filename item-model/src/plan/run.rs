@@ -18,7 +18,7 @@ impl Operation {
             Operation::Fill { path, value } => {
                 let Some((last, parent)) = path.0.split_last() else { return Ok(()) };
                 visit(data, parent, &mut |object| {
-                    if let Some(members) = members_of(object)?
+                    if let Some(members) = members_for(object, last)?
                         && find(members, last)?.is_none()
                     {
                         members.push((name(last).to_owned(), value.clone()));
@@ -30,6 +30,12 @@ impl Operation {
                 if matching.matches(value, old) {
                     value.clone_from(new);
                 }
+                Ok(())
+            }),
+            Operation::Compute { path, function } => visit(data, &path.0, &mut |value| {
+                *value = function
+                    .apply(value)
+                    .ok_or_else(|| Problem::new(function.expected(), excerpt(value)))?;
                 Ok(())
             }),
             Operation::Call { function: Some(function), .. } => function(data),
@@ -53,8 +59,14 @@ fn visit(value: &mut Json, path: &[PatternSegment], work: &mut Visitor<'_>) -> R
             })
         }
         (Some((PatternSegment::Each, _)), other) => Err(Problem::new("a list", excerpt(other))),
+        (Some((PatternSegment::Values, rest)), value) => {
+            members_of(value)?.into_iter().flatten().try_for_each(|(key, member)| {
+                visit(member, rest, work)
+                    .map_err(|problem| problem.under(Segment::Key(key.clone())))
+            })
+        }
         (Some((key, rest)), value) => {
-            let Some(members) = members_of(value)? else { return Ok(()) };
+            let Some(members) = members_for(value, key)? else { return Ok(()) };
             let Some(index) = find(members, key)? else { return Ok(()) };
             visit(&mut members[index].1, rest, work).map_err(under(key))
         }
@@ -77,6 +89,17 @@ fn members_of(value: &mut Json) -> Result<Option<&mut Members>, Problem> {
     }
 }
 
+/// The members to look for `key` in. A variant without data is a string, and is not the one looked for.
+fn members_for<'a>(
+    value: &'a mut Json,
+    key: &PatternSegment,
+) -> Result<Option<&'a mut Members>, Problem> {
+    match (key, value) {
+        (PatternSegment::Variant(_), Json::String(_)) => Ok(None),
+        (_, value) => members_of(value),
+    }
+}
+
 fn find(members: &Members, key: &PatternSegment) -> Result<Option<usize>, Problem> {
     let mut found = members.iter().enumerate().filter(|(_, (spelled, _))| key.matches(spelled));
     match (found.next(), found.next()) {
@@ -89,7 +112,8 @@ fn find(members: &Members, key: &PatternSegment) -> Result<Option<usize>, Proble
 }
 
 fn take(value: &mut Json, keys: &[PatternSegment]) -> Result<Option<Json>, Problem> {
-    let (Some(members), [key, rest @ ..]) = (members_of(value)?, keys) else { return Ok(None) };
+    let [key, rest @ ..] = keys else { return Ok(None) };
+    let Some(members) = members_for(value, key)? else { return Ok(None) };
     match find(members, key)? {
         None => Ok(None),
         Some(index) if rest.is_empty() => Ok(Some(members.remove(index).1)),

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::{Operation, PatternSegment};
+use super::{Function, Operation, PatternSegment, Target};
 use crate::json::Json;
 use crate::shape::{Layout, Precision, Shape};
 
@@ -31,6 +31,29 @@ impl Operation {
                     ("new", text(new)),
                 ],
             ),
+            Operation::Compute { path: at, function: Function::Scale { by, per, round } } => {
+                let round = round.map_or(Json::Null, |round| round.word().into());
+                (
+                    "scale",
+                    vec![
+                        ("at", path(&at.0)),
+                        ("by", by.to_plain().into()),
+                        ("per", per.to_string().into()),
+                        ("round", round),
+                    ],
+                )
+            }
+            Operation::Compute { path: at, function: Function::Convert { to, otherwise } } => {
+                let mut arguments = vec![("at", path(&at.0)), ("to", to.word().into())];
+                if let Target::Integer(range) = to {
+                    arguments.extend(
+                        [("min", range.start()), ("max", range.end())]
+                            .map(|(key, end)| (key, end.to_string().into())),
+                    );
+                }
+                arguments.push(("otherwise", otherwise.as_ref().map_or(Json::Null, text)));
+                ("convert", arguments)
+            }
             Operation::Call { name, .. } => ("call", vec![("name", name.as_str().into())]),
         };
         Json::object([("op", op.into())].into_iter().chain(arguments))
@@ -46,6 +69,7 @@ fn segment(segment: &PatternSegment) -> Json {
         PatternSegment::Key(key) => key.as_str().into(),
         PatternSegment::Variant(name) => Json::object([("variant", name.as_str().into())]),
         PatternSegment::Each => Json::Null,
+        PatternSegment::Values => Json::object([("each", "value".into())]),
     }
 }
 

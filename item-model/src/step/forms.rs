@@ -2,7 +2,9 @@
 //! Rust and the reference page all work from.
 
 use super::Argument::{self, Name, Path, Value};
-use crate::plan::Operation;
+use super::Options;
+use crate::json::{Exact, Json};
+use crate::plan::{Function, Operation, Rounding, Target};
 use crate::spelling::Matching;
 
 /// How one kind of step is written, and what it means.
@@ -12,12 +14,14 @@ pub struct StepForm {
     pub name: &'static str,
     /// In the order of the attribute, each with its key in a file.
     pub parameters: &'static [(&'static str, Parameter)],
+    /// What may follow those, each as `key = value`.
+    pub options: &'static [(&'static str, Parameter)],
     /// The attribute, for a message.
     pub example: &'static str,
-    /// A sentence for the reference page, with each parameter in braces.
+    /// A sentence for the reference page, with each parameter in braces. Options follow it.
     pub sentence: &'static str,
     /// Its operations, before their matching is resolved.
-    pub(super) lower: fn(&[Argument]) -> Result<Vec<Operation>, String>,
+    pub(super) lower: fn(&[Argument], &Options) -> Result<Vec<Operation>, String>,
 }
 
 /// What an argument of a step may be.
@@ -40,23 +44,25 @@ pub const STEP_FORMS: &[StepForm] = &[
     StepForm {
         name: "rename",
         parameters: &[("from", Parameter::KeyPath), ("to", Parameter::KeyPath)],
+        options: &[],
         example: r#"rename("old", "new")"#,
         sentence: "{from} becomes {to}",
-        lower: |arguments| {
+        lower: |arguments, _| {
             match arguments {
             [Path(from), Path(to)] if from.split_at_element().0 == to.split_at_element().0 => {
                 Ok(vec![Operation::Move { from: from.clone(), to: Some(to.clone()) }])
             }
-            _ => Err("a key can move only within one list element, so both paths must agree up to their last `[]`".to_owned()),
+            _ => Err("a key can move only within one element, so both paths must agree up to their last `[]` or `[*]`".to_owned()),
         }
         },
     },
     StepForm {
         name: "add",
         parameters: &[("path", Parameter::KeyPath), ("value", Parameter::Value)],
+        options: &[],
         example: r#"add("path", value)"#,
         sentence: "{path} is added as {value}",
-        lower: |arguments| {
+        lower: |arguments, _| {
             let [Path(path), Value(value)] = arguments else { unreachable!("{CHECKED}") };
             Ok(vec![Operation::Fill { path: path.clone(), value: value.clone() }])
         },
@@ -68,9 +74,10 @@ pub const STEP_FORMS: &[StepForm] = &[
             ("old", Parameter::Scalar),
             ("new", Parameter::Scalar),
         ],
+        options: &[],
         example: r#"replace("path", old, new)"#,
         sentence: "in {path}, {old} becomes {new}",
-        lower: |arguments| {
+        lower: |arguments, _| {
             let [Path(path), Value(old), Value(new)] = arguments else { unreachable!("{CHECKED}") };
             let (path, old, new) = (path.clone(), old.clone(), new.clone());
             Ok(vec![Operation::Replace { path, old, matching: Matching::Exact, new }])
@@ -79,22 +86,72 @@ pub const STEP_FORMS: &[StepForm] = &[
     StepForm {
         name: "remove",
         parameters: &[("path", Parameter::KeyPath)],
+        options: &[],
         example: r#"remove("path")"#,
         sentence: "{path} is removed",
-        lower: |arguments| {
+        lower: |arguments, _| {
             let [Path(path)] = arguments else { unreachable!("{CHECKED}") };
             Ok(vec![Operation::Move { from: path.clone(), to: None }])
         },
     },
+    StepForm {
+        name: "scale",
+        parameters: &[("path", Parameter::Path), ("by", Parameter::Scalar)],
+        options: &[("per", Parameter::Scalar), ("round", Parameter::Name)],
+        example: r#"scale("path", 1000)"#,
+        sentence: "{path} is multiplied by {by}",
+        lower: |arguments, options| {
+            let [Path(path), Value(by)] = arguments else { unreachable!("{CHECKED}") };
+            let function = Function::Scale {
+                by: factor(by).ok_or("the factor must be a positive number up to 1000000000, with at most six decimal places; `per` divides further")?,
+                per: options.value("per").map_or(Some(1), divisor).ok_or("`per` must be a whole number from 1 to 1000000000")?,
+                round: options.name("round").map(|word| one_of(word, Rounding::WORDS)).transpose()?,
+            };
+            Ok(vec![Operation::Compute { path: path.clone(), function }])
+        },
+    },
+    StepForm {
+        name: "convert",
+        parameters: &[("path", Parameter::Path), ("to", Parameter::Name)],
+        options: &[("otherwise", Parameter::Value)],
+        example: r#"convert("path", "string")"#,
+        sentence: "{path} is converted to {to}",
+        lower: |arguments, options| {
+            let [Path(path), Name(to)] = arguments else { unreachable!("{CHECKED}") };
+            let to = one_of(to, Target::ALL.map(|target| (target.word(), target)))?;
+            let function = Function::Convert { to, otherwise: options.value("otherwise").cloned() };
+            Ok(vec![Operation::Compute { path: path.clone(), function }])
+        },
+    },
 ];
+
+/// With more, a factor would not survive being a float literal in Rust.
+const FACTOR_PLACES: i64 = 6;
+
+fn factor(json: &Json) -> Option<Exact> {
+    let Json::Number(text) = json else { return None };
+    Some(Exact::new(text))
+        .filter(|by| by.scaled(FACTOR_PLACES).is_some_and(|n| (1..=10_i128.pow(15)).contains(&n)))
+}
+
+fn divisor(json: &Json) -> Option<u32> {
+    json.as_integer()?.try_into().ok().filter(|per| (1..=1_000_000_000).contains(per))
+}
+
+fn one_of<T, const N: usize>(word: &str, known: [(&str, T); N]) -> Result<T, String> {
+    let words = known.each_ref().map(|(own, _)| format!("{own:?}")).join(", ");
+    let found = known.into_iter().find(|(own, _)| *own == word);
+    found.map(|(_, value)| value).ok_or_else(|| format!("expected one of {words}, found {word:?}"))
+}
 
 /// A function of the game's, which an attribute writes as `with = function`.
 pub const HOOK: &StepForm = &StepForm {
     name: "hook",
     parameters: &[("name", Parameter::Name)],
+    options: &[],
     example: "with = function",
     sentence: "the game runs its function {name}",
-    lower: |arguments| {
+    lower: |arguments, _| {
         let [Name(name)] = arguments else { unreachable!("{CHECKED}") };
         Ok(vec![Operation::Call { name: name.clone(), function: None }])
     },

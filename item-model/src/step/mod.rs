@@ -6,11 +6,12 @@ mod resolve;
 use std::fmt;
 
 pub use self::forms::{HOOK, Parameter, STEP_FORMS, StepForm};
-pub use self::resolve::{Unstated, resolve_in_contract, resolve_in_game, unstated_matchings};
+pub use self::resolve::{
+    Unstated, resolve_in_contract, resolve_in_game, unstated_matchings, with_statements,
+};
 use crate::json::{Json, excerpt};
 use crate::plan::{Hook, Operation, PathPattern};
 use crate::problem::Problem;
-use crate::spelling::Matching;
 
 /// The key and option by which a step states its matching.
 pub const MATCHING_KEY: &str = "as";
@@ -46,9 +47,30 @@ impl Migration {
 pub struct Step {
     form: &'static StepForm,
     arguments: Vec<Argument>,
+    options: Options,
     /// The words of `as = ".."`, which are for the last keys of the path and then the value.
-    stated: Vec<(&'static str, Matching)>,
+    stated: Option<String>,
     operations: Vec<Operation>,
+}
+
+/// The options that a step was given, in the order of its form.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Options(Vec<(&'static str, Argument)>);
+
+impl Options {
+    fn value(&self, key: &str) -> Option<&Json> {
+        self.0.iter().find_map(|option| match option {
+            (own, Argument::Value(value)) if *own == key => Some(value),
+            _ => None,
+        })
+    }
+
+    fn name(&self, key: &str) -> Option<&str> {
+        self.0.iter().find_map(|option| match option {
+            (own, Argument::Name(name)) if *own == key => Some(name.as_str()),
+            _ => None,
+        })
+    }
 }
 
 /// An argument that has been checked against its [`Parameter`].
@@ -71,7 +93,8 @@ impl Argument {
             Parameter::Name => Ok(Argument::Name(text()?.to_owned())),
             Parameter::Path | Parameter::KeyPath => match PathPattern::parse(text()?)? {
                 path if parameter == Parameter::KeyPath && path.split_last_key().is_none() => {
-                    Err("this step works on a key, so the path cannot end in `[]`".to_owned())
+                    Err("this step works on a key, so the path cannot end in `[]` or `[*]`"
+                        .to_owned())
                 }
                 path => Ok(Argument::Path(path)),
             },
@@ -101,48 +124,33 @@ impl fmt::Display for Argument {
 }
 
 impl Step {
-    /// A step of the form `name`. It is an error if a path would not read back as it is, as with a
-    /// key that holds a dot.
-    pub fn new(name: &str, arguments: Vec<Argument>) -> Result<Step, String> {
-        let form = find_form(name)?;
-        let reads_back = |((_, parameter), argument): (&(_, Parameter), &Argument)| {
-            Argument::parse(name, *parameter, &argument.to_json()).as_ref() == Ok(argument)
-        };
-        if arguments.len() != form.parameters.len()
-            || !form.parameters.iter().zip(&arguments).all(reads_back)
-        {
-            return Err(format!("write this as `{}`", form.example));
-        }
-        Step::lowered(form, arguments)
+    /// A step of the form `name`, with no options.
+    pub fn new(name: &str, arguments: impl IntoIterator<Item = Json>) -> Result<Step, String> {
+        let keys = find_form(name)?.parameters.iter().map(|(key, _)| *key);
+        Step::from_json(&Json::object([("op", name.into())].into_iter().chain(keys.zip(arguments))))
     }
 
-    fn lowered(form: &'static StepForm, arguments: Vec<Argument>) -> Result<Step, String> {
-        Ok(Step { form, operations: (form.lower)(&arguments)?, arguments, stated: Vec::new() })
+    /// The same step with the option `key = value`, which may be `as`.
+    pub fn with(&self, key: &str, value: impl Into<Json>) -> Result<Step, String> {
+        let mut json = self.to_json();
+        json.set(key, value);
+        Step::from_json(&json)
     }
 
     /// The step `with = name`. Only the game has the `function`.
     pub fn hook(name: &str, function: Option<Hook>) -> Step {
-        let operations = vec![Operation::Call { name: name.to_owned(), function }];
         Step {
             form: HOOK,
             arguments: vec![Argument::Name(name.to_owned())],
-            stated: Vec::new(),
-            operations,
+            options: Options::default(),
+            stated: None,
+            operations: vec![Operation::Call { name: name.to_owned(), function }],
         }
     }
 
-    /// The same step with `as = words`.
-    pub fn stating(mut self, words: &str) -> Result<Step, String> {
-        let known = |word| Matching::WORDS.into_iter().find(|(own, _)| *own == word);
-        let stated: Option<Vec<_>> = words.split('.').map(known).collect();
-        self.stated = stated.ok_or_else(|| {
-            format!(
-                "expected exact, tag, variant, integer or field, found {}",
-                excerpt(&words.into())
-            )
-        })?;
-        resolve::apply_stated(&mut self)?;
-        Ok(self)
+    /// Its name in an attribute.
+    pub fn name(&self) -> &'static str {
+        self.form.name
     }
 
     /// Reads a step of a migration file.
@@ -151,15 +159,21 @@ impl Step {
         let text =
             |key: &str| get(key)?.as_str().ok_or_else(|| format!("{key:?} must be a string"));
         let form = find_form(text("op")?)?;
-        let arguments = form.parameters.iter().map(|(key, parameter)| {
+        let parse = |(key, parameter): &(&'static str, Parameter)| {
             Argument::parse(form.name, *parameter, get(key)?)
                 .map_err(|cause| format!("{key:?}: {cause}"))
-        });
-        let mut step = Step::lowered(form, arguments.collect::<Result<_, _>>()?)?;
-        if json.get(MATCHING_KEY).is_some() {
-            let words = text(MATCHING_KEY)?;
-            step = step.stating(words).map_err(|cause| format!("{MATCHING_KEY:?}: {cause}"))?;
-        }
+        };
+        let arguments: Vec<Argument> =
+            form.parameters.iter().map(parse).collect::<Result<_, _>>()?;
+        let given = form.options.iter().filter(|(key, _)| json.get(key).is_some());
+        let options = Options(
+            given.map(|option| Ok((option.0, parse(option)?))).collect::<Result<_, String>>()?,
+        );
+        let stated =
+            json.get(MATCHING_KEY).map(|_| text(MATCHING_KEY)).transpose()?.map(str::to_owned);
+        let operations = (form.lower)(&arguments, &options)?;
+        let mut step = Step { form, arguments, options, stated, operations };
+        resolve::apply_stated(&mut step)?;
         let known = step.to_json();
         match json.members().iter().find(|(key, _)| known.get(key).is_none()) {
             Some((key, _)) => Err(format!("this step takes no {key:?}")),
@@ -170,8 +184,9 @@ impl Step {
     /// The step as it is in a migration file.
     pub fn to_json(&self) -> Json {
         let arguments = self.arguments().map(|(key, argument)| (key, argument.to_json()));
-        let stated = self.stated_words().map(|words| (MATCHING_KEY, words.into()));
-        Json::object([("op", self.form.name.into())].into_iter().chain(arguments).chain(stated))
+        Json::object(
+            [("op", self.form.name.into())].into_iter().chain(arguments).chain(self.options()),
+        )
     }
 
     /// The step as it is written in `#[item(migrate(..))]`.
@@ -180,8 +195,8 @@ impl Step {
             return format!("with = {name}");
         }
         let arguments = self.arguments.iter().map(|argument| rust_json(&argument.to_json()));
-        let stated = self.stated_words().map(|words| format!("{MATCHING_KEY} = {words:?}"));
-        format!("{}({})", self.form.name, arguments.chain(stated).collect::<Vec<_>>().join(", "))
+        let options = self.options().map(|(key, value)| format!("{key} = {}", rust_json(&value)));
+        format!("{}({})", self.form.name, arguments.chain(options).collect::<Vec<_>>().join(", "))
     }
 
     /// The step as a sentence, with each argument passed through `quote`.
@@ -191,13 +206,19 @@ impl Step {
                 Some((_, argument)) if index % 2 == 1 => quote(&argument.to_string()),
                 _ => part.to_owned(),
             };
-        self.form.sentence.split(['{', '}']).enumerate().map(fill).collect()
+        let options = self
+            .options
+            .0
+            .iter()
+            .map(|(key, value)| format!(", {key} {}", quote(&value.to_string())));
+        self.form.sentence.split(['{', '}']).enumerate().map(fill).chain(options).collect()
     }
 
     /// Whether both do the same. To state the matching, or to rename a function, changes nothing.
     pub fn is_same(&self, other: &Step) -> bool {
         self.form.name == other.form.name
-            && (self.hook_name().is_some() || self.arguments == other.arguments)
+            && (self.hook_name().is_some()
+                || (&self.arguments, &self.options) == (&other.arguments, &other.options))
     }
 
     /// The name of its function, if it is a hook.
@@ -222,9 +243,9 @@ impl Step {
         self.form.parameters.iter().map(|(key, _)| *key).zip(&self.arguments)
     }
 
-    fn stated_words(&self) -> Option<String> {
-        let words: Vec<&str> = self.stated.iter().map(|(word, _)| *word).collect();
-        (!words.is_empty()).then(|| words.join("."))
+    fn options(&self) -> impl Iterator<Item = (&'static str, Json)> {
+        let stated = self.stated.as_deref().map(|words| (MATCHING_KEY, words.into()));
+        self.options.0.iter().map(|(key, argument)| (*key, argument.to_json())).chain(stated)
     }
 }
 

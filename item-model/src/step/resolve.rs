@@ -6,11 +6,12 @@
 //! wrong, the step has to state its matching.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Migration, Step};
-use crate::json::Json;
-use crate::plan::{Operation, PatternSegment};
+use super::{MATCHING_KEY, Migration, Step};
+use crate::json::{Json, excerpt};
+use crate::plan::{ANY_INTEGER, Function, Operation, PatternSegment, Target};
 use crate::shape::{Layout, Shape, Variant};
 use crate::spelling::{Matching, spells_variant};
 
@@ -20,11 +21,35 @@ type Versions = BTreeMap<u8, Arc<Layout>>;
 /// A shape, and the layout that its names refer to.
 type Found<'a> = Option<(&'a Layout, &'a Shape)>;
 
+/// One thing that a step does not say by itself. `as` has a word for each.
+#[derive(Clone)]
+enum Choice {
+    Matching(Matching),
+    /// The integers that `convert` can give, beyond which it gives its `otherwise`.
+    Range(RangeInclusive<i128>),
+}
+
+impl Choice {
+    fn parse(word: &str) -> Result<Choice, String> {
+        let matching = Matching::WORDS.into_iter().find(|(own, _)| *own == word);
+        let end = |text: &str| text.parse().ok().filter(|end| ANY_INTEGER.contains(end));
+        let range = || {
+            word.split_once(" to ")
+                .and_then(|(min, max)| Some(Choice::Range(end(min)?..=end(max)?)))
+        };
+        matching.map(|(_, matching)| Choice::Matching(matching)).or_else(range).ok_or_else(|| {
+            format!("`as` takes exact, tag, variant, integer, field or a range such as \"0 to 255\", and not {}", excerpt(&word.into()))
+        })
+    }
+}
+
 /// Resolves as the game does. `newest` is the layout that the last migration leads to.
 pub fn resolve_in_game(migrations: &mut [Migration], newest: &Layout) {
     let operations = operations_of(migrations);
     let steps = migrations.iter_mut().flat_map(|migration| &mut migration.steps);
-    resolve(steps, |index, path| shape_at(newest, &follow(path, &operations[index + 1..])?));
+    resolve(steps, &operations, newest, |index, path| {
+        shape_at(newest, &follow(path, &operations[index + 1..])?)
+    });
 }
 
 /// Resolves each migration from the schemas on either side of it. Where the contract has no older
@@ -39,12 +64,17 @@ pub fn resolve_in_contract(migrations: &mut [Migration], versions: &Versions) {
             [from, to].map(|version| migrations.partition_point(|one| one.to <= *version));
         let between = &mut migrations[start..end];
         let operations = operations_of(between);
-        resolve(between.iter_mut().flat_map(|migration| &mut migration.steps), |index, path| {
-            // A value that an earlier step made has no old shape.
-            trace_back(path, &operations[..index])
-                .and_then(|path| shape_at(old, &path))
-                .or_else(|| shape_at(new, &follow(path, &operations[index + 1..])?))
-        });
+        resolve(
+            between.iter_mut().flat_map(|migration| &mut migration.steps),
+            &operations,
+            new,
+            |index, path| {
+                // A value that an earlier step made has no old shape.
+                trace_back(path, &operations[..index])
+                    .and_then(|path| shape_at(old, &path))
+                    .or_else(|| shape_at(new, &follow(path, &operations[index + 1..])?))
+            },
+        );
         between.iter_mut().for_each(keep_written_strings);
     }
 }
@@ -69,10 +99,7 @@ pub fn unstated_matchings(migrations: &[Migration], versions: &Versions) -> Vec<
     let Some((_, newest)) = versions.last_key_value() else { return Vec::new() };
     let (mut inferred, mut meant) = (migrations.to_vec(), migrations.to_vec());
     resolve_in_game(&mut inferred, newest);
-    meant
-        .iter_mut()
-        .flat_map(|migration| &mut migration.steps)
-        .for_each(|step| step.stated.clear());
+    meant.iter_mut().flat_map(|migration| &mut migration.steps).for_each(|step| step.stated = None);
     resolve_in_contract(&mut meant, versions);
 
     let operations = operations_of(migrations);
@@ -85,7 +112,9 @@ pub fn unstated_matchings(migrations: &[Migration], versions: &Versions) -> Vec<
             let words =
                 pairs.filter_map(|(inferred, meant)| correction(inferred, meant, later)).next();
             if let Some(words) = words.filter(|_| is_known) {
-                let stated = step.stating(&words).expect("the words come from the step's own path");
+                let stated = step
+                    .with(MATCHING_KEY, words)
+                    .expect("the words come from the step's own path");
                 found.push(Unstated { to: meant.to, index, stated });
             }
         }
@@ -93,31 +122,75 @@ pub fn unstated_matchings(migrations: &[Migration], versions: &Versions) -> Vec<
     found
 }
 
+/// A migration in which each step says what `needed` has for it.
+pub fn with_statements(migration: &Migration, needed: &[Unstated]) -> Migration {
+    let mut migration = migration.clone();
+    for Unstated { index, stated, .. } in needed.iter().filter(|one| one.to == migration.to) {
+        migration.steps[*index] = stated.clone();
+    }
+    migration
+}
+
 /// The words that make `inferred` match as `meant` does, if the difference can reach a saved value.
 fn correction(inferred: &Operation, meant: &Operation, later: &[Operation]) -> Option<String> {
     let (wrong, right) = (words(inferred), words(meant));
     let first = wrong.iter().zip(&right).position(|(wrong, right)| wrong != right)?;
-    let changed = match meant {
-        Operation::Replace { path, .. } => &path.0[..],
-        _ => meant.path()?.split_last_key()?.0,
-    };
-    let may_be_read = later.iter().any(|operation| matches!(operation, Operation::Call { .. }));
-    (may_be_read || follow(changed, later).is_some()).then(|| right[first..].join("."))
+    // A value that is not replaced does no harm if a later step drops it unread.
+    let is_dropped =
+        matches!(meant, Operation::Replace { path, .. } if follow(&path.0, later).is_none());
+    let is_read =
+        later.iter().any(|one| matches!(one, Operation::Call { .. } | Operation::Compute { .. }));
+    (first + 1 < right.len() || !is_dropped || is_read).then(|| right[first..].join("."))
 }
 
 /// The word for each key of the path, and then for the value that is looked for.
-fn words(operation: &Operation) -> Vec<&'static str> {
+fn words(operation: &Operation) -> Vec<String> {
     let keys =
         operation.path().into_iter().flat_map(|path| &path.0).filter_map(|segment| match segment {
             PatternSegment::Key(_) => Some("field"),
             PatternSegment::Variant(_) => Some(Matching::Variant.word()),
-            PatternSegment::Each => None,
+            PatternSegment::Each | PatternSegment::Values => None,
         });
     let value = match operation {
-        Operation::Replace { old, matching, .. } => Some(effective(*matching, old).word()),
-        _ => None,
+        Operation::Replace { old, matching, .. } => {
+            Some(effective(*matching, old).word().to_owned())
+        }
+        _ => range_of(&mut operation.clone())
+            .map(|range| format!("{} to {}", range.start(), range.end())),
     };
-    keys.chain(value).collect()
+    keys.map(str::to_owned).chain(value).collect()
+}
+
+/// The range of a conversion to an integer, if what lies outside it gets another value.
+fn range_of(operation: &mut Operation) -> Option<&mut RangeInclusive<i128>> {
+    match operation {
+        Operation::Compute {
+            function: Function::Convert { to: Target::Integer(range), otherwise: Some(_) },
+            ..
+        } => Some(range),
+        _ => None,
+    }
+}
+
+/// The range of the integer that the value at `path` ends up as, unless it is changed again first.
+fn final_range(
+    layout: &Layout,
+    path: &[PatternSegment],
+    later: &[Operation],
+) -> Option<RangeInclusive<i128>> {
+    let mut path = path.to_vec();
+    for operation in later {
+        if matches!(operation, Operation::Compute { path: own, .. } | Operation::Replace { path: own, .. } if own.0 == path)
+        {
+            return None;
+        }
+        path = follow(&path, std::slice::from_ref(operation))?;
+    }
+    if let (_, Shape::Integer(range)) = shape_at(layout, &path)? {
+        Some(range.clone())
+    } else {
+        None
+    }
 }
 
 /// `Exact`, where `matching` finds no other spelling of `old`.
@@ -133,9 +206,12 @@ fn operations_of(migrations: &[Migration]) -> Vec<Operation> {
     migrations.iter().flat_map(Migration::operations).cloned().collect()
 }
 
-/// `shape_of` gives the shape at a path, as the operation with that index meets it.
+/// `shape_of` gives the shape at a path, as the one of `operations` with that index meets it. They
+/// lead to the layout `end`.
 fn resolve<'a, 's>(
     steps: impl Iterator<Item = &'s mut Step>,
+    operations: &[Operation],
+    end: &Layout,
     shape_of: impl Fn(usize, &[PatternSegment]) -> Found<'a>,
 ) {
     let mut index = 0;
@@ -150,11 +226,18 @@ fn resolve<'a, 's>(
                     key,
                 ))
             });
-            let mut matchings: Vec<Matching> = keys.collect();
+            let mut choices: Vec<Choice> = keys.map(Choice::Matching).collect();
             if let Operation::Replace { old, .. } = &*operation {
-                matchings.push(effective(value_matching(shape_of(index, path), old), old));
+                choices.push(Choice::Matching(effective(
+                    value_matching(shape_of(index, path), old),
+                    old,
+                )));
+            } else if range_of(&mut operation.clone()).is_some() {
+                choices.push(Choice::Range(
+                    final_range(end, path, &operations[index + 1..]).unwrap_or(ANY_INTEGER),
+                ));
             }
-            set_last(operation, &matchings).expect("there is one for each key and value");
+            set_last(operation, &choices).expect("there is one for each key and value");
             index += 1;
         }
         apply_stated(step).expect("it was checked when it was stated");
@@ -162,29 +245,39 @@ fn resolve<'a, 's>(
 }
 
 pub(super) fn apply_stated(step: &mut Step) -> Result<(), String> {
-    let stated: Vec<Matching> = step.stated.iter().map(|(_, matching)| *matching).collect();
+    let words = step.stated.iter().flat_map(|words| words.split('.'));
+    let stated: Vec<Choice> = words.map(Choice::parse).collect::<Result<_, _>>()?;
     step.operations.iter_mut().try_for_each(|operation| set_last(operation, &stated))
 }
 
-/// Sets the matching of the value, if the operation looks for one, and of the keys before it.
-fn set_last(operation: &mut Operation, mut matchings: &[Matching]) -> Result<(), String> {
+/// Sets the choice for the value, if the operation has one, and those for the keys before it.
+fn set_last(operation: &mut Operation, mut choices: &[Choice]) -> Result<(), String> {
+    match (choices.last(), &mut *operation) {
+        (Some(Choice::Matching(chosen)), Operation::Replace { matching, .. }) => {
+            *matching = *chosen;
+            choices.split_off_last();
+        }
+        (Some(Choice::Range(chosen)), operation) => {
+            range_of(operation)
+                .ok_or("only a conversion to an integer with `otherwise` takes a range")?
+                .clone_from(chosen);
+            choices.split_off_last();
+        }
+        _ => {}
+    }
     let (path, target) = match operation {
         Operation::Move { from, to } => (&mut from.0[..], to.as_mut()),
-        Operation::Fill { path, .. } => (&mut path.0[..], None),
-        Operation::Replace { path, matching, .. } => {
-            *matching = matchings.split_off_last().copied().unwrap_or(*matching);
-            (&mut path.0[..], None)
-        }
+        Operation::Fill { path, .. }
+        | Operation::Replace { path, .. }
+        | Operation::Compute { path, .. } => (&mut path.0[..], None),
         Operation::Call { .. } => (&mut [][..], None),
     };
     for segment in path.iter_mut().rev() {
         let Some(key) = segment.key().map(str::to_owned) else { continue };
-        *segment = match matchings.split_off_last() {
-            Some(Matching::AnyCase) => PatternSegment::Key(key),
-            Some(Matching::Variant) => PatternSegment::Variant(key),
-            Some(other) => {
-                return Err(format!("a key is a field or a variant, and not {}", other.word()));
-            }
+        *segment = match choices.split_off_last() {
+            Some(Choice::Matching(Matching::AnyCase)) => PatternSegment::Key(key),
+            Some(Choice::Matching(Matching::Variant)) => PatternSegment::Variant(key),
+            Some(_) => return Err("in `as`, a key is a field or a variant".to_owned()),
             None => break,
         };
     }
@@ -197,10 +290,10 @@ fn set_last(operation: &mut Operation, mut matchings: &[Matching]) -> Result<(),
             break;
         }
     }
-    if matchings.is_empty() {
+    if choices.is_empty() {
         Ok(())
     } else {
-        Err("this step has not that much to match".to_owned())
+        Err("`as` has more words than this step has keys and values".to_owned())
     }
 }
 
@@ -238,7 +331,7 @@ fn keep_written_strings(migration: &mut Migration) {
         for operation in &mut step.operations {
             let Operation::Replace { path, old, matching, new } = operation else { continue };
             let finds = |(at, text): &(_, Json)| at == path && matching.matches(text, old);
-            if *matching == Matching::Integer && step.stated.is_empty() && written.iter().any(finds)
+            if *matching == Matching::Integer && step.stated.is_none() && written.iter().any(finds)
             {
                 *matching = Matching::Exact;
             }
@@ -253,6 +346,11 @@ fn follow(path: &[PatternSegment], later: &[Operation]) -> Option<Vec<PatternSeg
         Operation::Move { from, to } if path.starts_with(&from.0) => {
             Some([&to.as_ref()?.0, &path[from.0.len()..]].concat())
         }
+        Operation::Compute { path: own, function: Function::Convert { to: Target::List, .. } }
+            if path.starts_with(&own.0) =>
+        {
+            Some([&own.0, &[PatternSegment::Each][..], &path[own.0.len()..]].concat())
+        }
         _ => Some(path),
     })
 }
@@ -264,6 +362,14 @@ fn trace_back(path: &[PatternSegment], earlier: &[Operation]) -> Option<Vec<Patt
             Some([&from.0, &path[to.0.len()..]].concat())
         }
         Operation::Move { from, .. } if path.starts_with(&from.0) => None,
+        Operation::Compute { path: own, function: Function::Convert { to, .. } }
+            if path.starts_with(&own.0) =>
+        {
+            match (to, &path[own.0.len()..]) {
+                (Target::List, [PatternSegment::Each, rest @ ..]) => Some([&own.0, rest].concat()),
+                _ => None,
+            }
+        }
         Operation::Call { .. } => None,
         _ => Some(path),
     })
@@ -271,6 +377,6 @@ fn trace_back(path: &[PatternSegment], earlier: &[Operation]) -> Option<Vec<Patt
 
 fn shape_at<'a>(layout: &'a Layout, path: &[PatternSegment]) -> Found<'a> {
     let shape =
-        path.iter().try_fold(&layout.root, |shape, segment| layout.child(shape, segment.key()))?;
+        path.iter().try_fold(&layout.root, |shape, segment| segment.child(layout, shape))?;
     Some((layout, layout.resolve_present(shape)))
 }

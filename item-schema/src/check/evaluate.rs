@@ -1,7 +1,8 @@
 //! Runs a step's operations on a flow: on every old payload at once.
 
 use item_model::{
-    Json, Layout, Matching, Operation, PathPattern, PatternSegment, Problems, Shape, Step, nearest,
+    Json, Layout, Matching, Operation, PathPattern, PatternSegment, Problems, Shape, Step,
+    integer_from_text, nearest,
 };
 
 use super::flow::{Case, Flow, Kind, Origin, Slot, open};
@@ -30,6 +31,7 @@ fn evaluate<'a>(
         Operation::Move { from, to: Some(to) } => {
             // Starting from the innermost object that holds both ends keeps it known to be there.
             let (source, target) = (from.split_last_key()?.0, to.split_last_key()?.0);
+            let last = from.0.last()?;
             let shared = source.iter().zip(target).take_while(|(a, b)| a == b).count();
             let [from_keys, to_keys] = [from, to].map(|path| {
                 path.0[shared..].iter().filter_map(PatternSegment::key).collect::<Vec<_>>()
@@ -38,13 +40,13 @@ fn evaluate<'a>(
                 &from_keys[..],
                 &to_keys[..],
             ) {
-                ([from], [to]) => run.rename(flow, from, Some(to)),
+                ([_], [to]) => run.rename(flow, last, Some(to)),
                 (from, to) => run.relocate(flow, from, to),
             });
             from
         }
         Operation::Move { from: path, to: None } => {
-            let (parent, key) = path.split_last_key()?;
+            let (key, parent) = path.0.split_last()?;
             run.visit(flow, parent, 0, &mut |run, flow| run.rename(flow, key, None));
             path
         }
@@ -55,6 +57,10 @@ fn evaluate<'a>(
         }
         Operation::Replace { path, old, new, matching } => {
             run.visit(flow, &path.0, 0, &mut |run, flow| run.replace(flow, (old, *matching), new));
+            path
+        }
+        Operation::Compute { path, function } => {
+            run.visit(flow, &path.0, 0, &mut |run, flow| run.compute(flow, function));
             path
         }
         Operation::Call { .. } => return None,
@@ -99,7 +105,10 @@ impl<'a, 's> Run<'a, 's> {
     pub(super) fn refuse(&mut self, case: &Case<'a>, needed: &str) {
         let obstacle = match &case.kind {
             _ if case.is_null() => return,
-            Kind::Map { .. } => "it leads into a map, which takes a `with` function".to_owned(),
+            Kind::Map { .. } => {
+                "it needs a struct where there is a map; `[*]` reaches every value of one"
+                    .to_owned()
+            }
             Kind::Old(shape) if matches!(self.old.resolve(shape), Shape::Foreign(_)) => {
                 "it leads into a foreign type, which takes a `with` function".to_owned()
             }
@@ -139,6 +148,10 @@ impl<'a, 's> Run<'a, 's> {
         let Some(segment) = path.get(depth) else { return work(self, flow) };
         for case in flow {
             match (segment.key(), &mut case.kind) {
+                (None, Kind::Map { value, .. }) if *segment == PatternSegment::Values => {
+                    self.visit(value, path, depth + 1, work);
+                }
+                (None, _) if *segment == PatternSegment::Values => self.refuse(case, "a map"),
                 (None, Kind::List { element, is_unique, .. }) => {
                     self.visit(element, path, depth + 1, work);
                     *is_unique &= !self.may_merge;
@@ -154,6 +167,7 @@ impl<'a, 's> Run<'a, 's> {
                     self.visit(data, path, depth + 1, work)
                 }
                 (Some(key), Kind::Variant(name, _)) => self.check_spelling(name, key, &case.origin),
+                (Some(_), kind) if is_another_variant(segment, kind) => {}
                 (Some(_), _) => self.refuse(case, "an object"),
             }
         }
@@ -176,6 +190,9 @@ impl<'a, 's> Run<'a, 's> {
             Operation::Replace { path, old, new, matching } => {
                 Operation::Replace { path: rest(&path), old, new, matching }
             }
+            Operation::Compute { path, function } => {
+                Operation::Compute { path: rest(&path), function }
+            }
             Operation::Fill { .. } | Operation::Call { .. } => return,
         };
         for meaning in slot.absent.iter_mut().flatten() {
@@ -189,7 +206,8 @@ impl<'a, 's> Run<'a, 's> {
     }
 
     /// Renames a key within its object, or with no `to` removes it.
-    fn rename(&mut self, flow: &mut Flow<'a>, from: &str, to: Option<&str>) {
+    fn rename(&mut self, flow: &mut Flow<'a>, segment: &PatternSegment, to: Option<&str>) {
+        let from = segment.key().unwrap_or_default();
         self.may_merge |= to.is_none();
         let has_variant = |case: &Case<'a>| matches!(&case.kind, Kind::Variant(name, _) if Some(name.as_str()) == to);
         self.may_merge |= flow.iter().any(has_variant);
@@ -238,6 +256,7 @@ impl<'a, 's> Run<'a, 's> {
                         None => length.min = length.min.saturating_sub(1),
                     }
                 }
+                (kind, _) if is_another_variant(segment, kind) => {}
                 _ => self.refuse(case, "a struct"),
             }
         }
@@ -287,6 +306,11 @@ impl<'a, 's> Run<'a, 's> {
         let layout = self.old;
         let admits = |case: &Case<'a>, value: &Json| match &case.kind {
             Kind::Integer(range) => value.as_integer().is_some_and(|value| range.contains(&value)),
+            Kind::Digits(range) => value
+                .as_str()
+                .and_then(integer_from_text)
+                .is_some_and(|value| range.contains(&value)),
+            Kind::Number { .. } => matches!(value, Json::Number(_)),
             Kind::Old(shape) => {
                 let mut problems = Problems::default();
                 layout.normalize(shape, &mut value.clone(), &mut problems);
@@ -312,9 +336,18 @@ impl<'a, 's> Run<'a, 's> {
                             .map(|part| case.with(Kind::Integer(part))),
                     );
                 }
-                (Kind::Old(_), _) => flow.push(case),
+                (Kind::Old(_) | Kind::Digits(_) | Kind::Number { .. }, _) => flow.push(case),
                 _ => {}
             }
         }
     }
+}
+
+/// A variant without data is a string, which a path into another variant skips.
+fn is_another_variant(segment: &PatternSegment, kind: &Kind<'_>) -> bool {
+    matches!(segment, PatternSegment::Variant(_))
+        && matches!(
+            kind,
+            Kind::Value(Json::String(_)) | Kind::Written { value: Json::String(_), .. }
+        )
 }

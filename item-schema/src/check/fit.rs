@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use item_model::{
-    Argument, Field, Json, Layout, Length, PathPattern, PatternSegment, Shape, Step, Variant,
-    excerpt,
+    Field, Json, Layout, Length, PathPattern, PatternSegment, Shape, Step, Variant, excerpt,
 };
 
 use super::flow::{Case, Flow, Kind, Slot, completed};
@@ -74,8 +73,33 @@ impl<'a> Fit<'a> {
             _ if was == is => format!("{was} has become another kind of it"),
             _ => format!("old entries can hold {was}, and it must now be {is}"),
         };
-        self.found
-            .push(Incompatibility::new(rule, &self.at, message).shown_by(&case.origin, witnesses));
+        let remedy = (rule == Rule::TypeChanged).then(|| self.conversion(case, shape)).flatten();
+        let found = Incompatibility::new(rule, &self.at, message);
+        self.found.push(found.shown_by(&case.origin, witnesses).fixed_by(remedy));
+    }
+
+    /// The step that gives an old value the new type, if there is an obvious one.
+    fn conversion(&self, case: &Case<'a>, shape: &Shape) -> Option<Step> {
+        let convert = |to: &str| step("convert", [self.at_text(), to.into()]);
+        let is_string = matches!(case.kind, Kind::Old(old) if matches!(self.old.resolve(old), Shape::String(_)));
+        match (&case.kind, self.new.resolve_present(shape)) {
+            (
+                Kind::Written { .. }
+                | Kind::Digits(_)
+                | Kind::Number { .. }
+                | Kind::Value(Json::Null),
+                _,
+            ) => None,
+            (Kind::List { .. }, _) => None,
+            (_, Shape::List(..) | Shape::Set(..)) => convert("list"),
+            (_, Shape::String(_)) | (Kind::Integer(_), Shape::Text(_)) => convert("string"),
+            (Kind::Value(Json::Bool(_)), Shape::Integer(_)) => convert("integer"),
+            (_, Shape::Integer(range)) if is_string => convert("integer")?
+                .with("otherwise", Json::integer(0.clamp(*range.start(), *range.end())))
+                .ok(),
+            (Kind::Integer(_), Shape::Bool) => convert("boolean")?.with("otherwise", true).ok(),
+            _ => None,
+        }
     }
 
     fn case(&mut self, case: &Case<'a>, declared: &'a Shape) {
@@ -106,6 +130,12 @@ impl<'a> Fit<'a> {
                 self.constant(case, value, declared, shape)
             }
             (Kind::Integer(range), _) => self.leaf(case, &Shape::Integer(range.clone()), shape),
+            (Kind::Digits(_) | Kind::Number { .. }, _) => {
+                if let Some((rule, advice)) = leaves::computed(&case.kind, shape) {
+                    self.report(rule, case, shape, vec![Witness::Any]);
+                    self.found.last_mut().into_iter().for_each(|found| found.message += advice);
+                }
+            }
             (Kind::Object(slots), Shape::Struct(fields)) => self.object(case, slots, fields),
             (Kind::Variant(name, data), Shape::Enum(variants)) => {
                 match variants.iter().find(|v| v.name == *name) {
@@ -140,9 +170,12 @@ impl<'a> Fit<'a> {
                 self.length(case, *length, *limit, shape);
                 // Every key is a string already.
                 if **new_key != Shape::String(Length::ANY) {
+                    let before = self.found.len();
                     self.flow(key, new_key);
+                    // A step on this path would work on the map, and not on its keys.
+                    self.found[before..].iter_mut().for_each(|found| found.remedy = None);
                 }
-                self.inside(PatternSegment::Key("*".to_owned()), |fit| fit.flow(value, new_value));
+                self.inside(PatternSegment::Values, |fit| fit.flow(value, new_value));
             }
             (_, Shape::Foreign(_)) => {
                 self.report(Rule::ForeignChanged, case, shape, vec![case.witness()])
@@ -191,10 +224,9 @@ impl<'a> Fit<'a> {
                 let scalar =
                     sample.filter(|sample| !matches!(sample, Json::Array(_) | Json::Object(_)));
                 let remedy = scalar.and_then(|scalar| self.replace(value, scalar));
-                self.found
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|incompatibility| incompatibility.remedy = remedy.clone());
+                if let Some(found) = self.found.last_mut().filter(|_| remedy.is_some()) {
+                    found.remedy = remedy;
+                }
             }
         }
     }
@@ -210,14 +242,11 @@ impl<'a> Fit<'a> {
     }
 
     fn replace(&self, old: &Json, new: Json) -> Option<Step> {
-        step(
-            "replace",
-            [
-                Argument::Path(PathPattern(self.at.clone())),
-                Argument::Value(old.clone()),
-                Argument::Value(new),
-            ],
-        )
+        step("replace", [self.at_text(), old.clone(), new])
+    }
+
+    fn at_text(&self) -> Json {
+        text(&PathPattern(self.at.clone()))
     }
 
     fn variant_removed(&mut self, case: &Case<'a>, remedy: Option<Step>) {
@@ -249,12 +278,12 @@ impl<'a> Fit<'a> {
                     (
                         Rule::KeyRenamed,
                         message,
-                        step("rename", [path.clone(), self.path_to(key)].map(Argument::Path)),
+                        step("rename", [text(&path), text(&self.path_to(key))]),
                     )
                 }
                 None => {
                     let message = "this key is gone, and old entries can have it".to_owned();
-                    (Rule::KeyRemoved, message, step("remove", [Argument::Path(path.clone())]))
+                    (Rule::KeyRemoved, message, step("remove", [text(&path)]))
                 }
             };
             self.found.push(
@@ -332,11 +361,14 @@ impl<'a> Fit<'a> {
     }
 }
 
-/// `None` if it cannot be written, as with a key that holds a dot.
-fn step<const N: usize>(name: &str, arguments: [Argument; N]) -> Option<Step> {
-    Step::new(name, arguments.into()).ok()
+fn step<const N: usize>(name: &str, arguments: [Json; N]) -> Option<Step> {
+    Step::new(name, arguments).ok()
 }
 
 fn add(path: PathPattern, value: Json) -> Option<Step> {
-    step("add", [Argument::Path(path), Argument::Value(value)])
+    step("add", [text(&path), value])
+}
+
+fn text(path: &PathPattern) -> Json {
+    path.to_string().into()
 }

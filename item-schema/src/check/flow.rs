@@ -40,6 +40,15 @@ pub(super) enum Kind<'a> {
         over: Option<Json>,
     },
     Integer(RangeInclusive<i128>),
+    /// The decimal strings of these integers.
+    Digits(RangeInclusive<i128>),
+    /// Numbers that a step computed, which need not be whole.
+    Number {
+        /// The least and the greatest.
+        ends: [Json; 2],
+        /// How many decimal places they can have, if that has a limit.
+        places: Option<i64>,
+    },
     Object(Vec<Slot<'a>>),
     Variant(String, Flow<'a>),
     List {
@@ -81,6 +90,14 @@ impl<'a> Case<'a> {
             Some(value)
         } else {
             None
+        }
+    }
+
+    /// The one value that an old payload holds to come to this case.
+    pub(super) fn old_value(&self) -> Option<Json> {
+        match &self.kind {
+            Kind::Value(value) | Kind::Written { over: Some(value), .. } => Some(value.clone()),
+            _ => None,
         }
     }
 

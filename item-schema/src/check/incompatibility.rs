@@ -62,11 +62,8 @@ impl Case<'_> {
     /// What an old payload holds to come to this case.
     pub(super) fn witness(&self) -> Witness {
         match &self.kind {
-            Kind::Value(value) | Kind::Written { over: Some(value), .. } => {
-                Witness::Value(value.clone())
-            }
             Kind::Variant(name, _) => Witness::Variant(name.clone()),
-            _ => Witness::Any,
+            _ => self.old_value().map_or(Witness::Any, Witness::Value),
         }
     }
 
@@ -75,6 +72,12 @@ impl Case<'_> {
             Kind::Old(shape) => old.expected(shape),
             Kind::Value(value) | Kind::Written { value, .. } => excerpt(value),
             Kind::Integer(range) => Shape::Integer(range.clone()).expected(),
+            Kind::Digits(range) => {
+                format!("a string from \"{}\" to \"{}\"", range.start(), range.end())
+            }
+            Kind::Number { ends: [min, max], .. } => {
+                format!("a number from {} to {}", excerpt(min), excerpt(max))
+            }
             Kind::Object(_) => "an object".to_owned(),
             Kind::Variant(name, _) => format!("{{{name:?}: ..}}"),
             Kind::List { length, .. } => format!("a list{}", length.of("element")),

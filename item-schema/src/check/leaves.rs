@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use item_model::{
-    Json, Layout, Length, Precision, Problems, Shape, foreign_references, referent, subschemas_mut,
+    Json, Layout, Length, Millionths, Native, Precision, Problems, Shape, foreign_references,
+    referent, subschemas_mut,
 };
 
+use super::flow::Kind;
 use super::incompatibility::Witness;
 use crate::compile::passes_schema;
 use crate::report::Rule;
@@ -78,8 +80,37 @@ pub(super) fn incompatibility(
     }
 }
 
+/// Why some value that a step computed does not fit `new`, and advice to end the message with.
+pub(super) fn computed(kind: &Kind<'_>, new: &Shape) -> Option<(Rule, &'static str)> {
+    let fits = match (kind, new) {
+        (Kind::Digits(range), Shape::String(length)) => {
+            let nearest_zero = 0.clamp(*range.start(), *range.end());
+            let extremes = [*range.start(), nearest_zero, *range.end()];
+            let fits = extremes.iter().all(|end| length.contains(end.to_string().len()));
+            return (!fits).then_some((Rule::LengthNarrowed, ""));
+        }
+        (Kind::Digits(range), Shape::Text(text)) if text.native() != Native::Guid => {
+            [range.start(), range.end()].iter().all(|end| text.admits(&end.to_string()))
+        }
+        (Kind::Number { places, .. }, Shape::Integer(_)) if *places != Some(0) => {
+            return Some((Rule::TypeChanged, "; give the step a `round`"));
+        }
+        (Kind::Number { places, .. }, Shape::Decimal(_))
+            if places.is_none_or(|own| own > Millionths::PLACES.into()) =>
+        {
+            return Some((Rule::TypeChanged, "; the step can give more decimal places than that"));
+        }
+        (Kind::Number { ends: own, .. }, _) if ends(new).is_some() => {
+            let [min, max] = ends(new)?.map(|text| Precision::Double.parse(&text));
+            own.iter().all(|end| (min..=max).contains(&Precision::Double.parse(&end.to_string())))
+        }
+        _ => return Some((Rule::TypeChanged, "")),
+    };
+    (!fits).then_some((Rule::RangeNarrowed, ""))
+}
+
 /// The least and greatest number, as a schema has them.
-fn ends(shape: &Shape) -> Option<[String; 2]> {
+pub(super) fn ends(shape: &Shape) -> Option<[String; 2]> {
     Some(match shape {
         Shape::Integer(range) => [range.start().to_string(), range.end().to_string()],
         Shape::Float(precision, range) => {

@@ -4,6 +4,7 @@
 //! result fits the new shape. What it cannot prove, it does not pass.
 
 mod bundles;
+mod compute;
 mod evaluate;
 mod fit;
 mod flow;

@@ -43,7 +43,7 @@ impl Transition<'_> {
 
 fn lies_under(path: &[Segment], pattern: &PathPattern) -> bool {
     path.iter().zip(&pattern.0).all(|(segment, wanted)| match (segment, wanted.key()) {
-        (Segment::Key(key), Some(wanted)) => key.eq_ignore_ascii_case(wanted) || wanted == "*",
+        (Segment::Key(key), wanted) => wanted.is_none_or(|wanted| key.eq_ignore_ascii_case(wanted)),
         pair => matches!(pair, (Segment::Index(_), None)),
     })
 }

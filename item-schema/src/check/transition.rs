@@ -1,11 +1,16 @@
 //! The way from one layout of a type to another: within a version, or by migrations to a later one.
 
-use item_model::{Json, Layout, Migration, Problems, Step, Upgrade};
+use std::sync::Arc;
+
+use item_model::{
+    Json, Layout, Migration, Problems, Step, Upgrade, resolve_in_contract, unstated_matchings,
+    with_statements,
+};
 
 use super::flow::Case;
 use super::incompatibility::Incompatibility;
 use super::{evaluate, fit};
-use crate::report::{Change, Rule};
+use crate::report::{Change, Fix, Rule};
 
 /// A step can uncover the need for another, as when a key is renamed and its default changes.
 const ROUNDS_OF_REMEDIES: usize = 4;
@@ -94,13 +99,14 @@ impl Transition<'_> {
     }
 
     /// An attribute whose steps this very check passes, or that ends in a function where none do.
-    fn fix(&self) -> Option<String> {
+    fn fix(&self) -> Option<Fix> {
         let (to, mut steps, earlier) = match self.migrations.split_last() {
             Some((last, earlier)) => (last.to, last.steps.clone(), earlier),
             None => (self.from.checked_add(1)?, Vec::new(), &[][..]),
         };
         let incompatibilities = |steps: &[Step]| {
-            self.incompatibilities_after(earlier.iter().flat_map(|m| &m.steps).chain(steps))
+            let last = self.resolved(earlier, to, steps.to_vec(), false);
+            self.incompatibilities_after(earlier.iter().chain([&last]).flat_map(|m| &m.steps))
         };
         let is_sound = |steps: &[Step]| {
             !incompatibilities(steps)
@@ -125,7 +131,17 @@ impl Transition<'_> {
         if !incompatibilities(&steps).is_empty() {
             steps.push(Step::hook("upgrade", None));
         }
-        let steps: String = steps.iter().map(|step| format!(", {}", step.to_rust())).collect();
-        Some(format!("#[item(version = {to}, migrate(to = {to}{steps}))]"))
+        Some(Fix::new(&format!("version = {to}, "), &self.resolved(earlier, to, steps, true)))
+    }
+
+    /// A migration to `to` with its matching resolved, and perhaps with each `as` that it needs.
+    fn resolved(&self, earlier: &[Migration], to: u8, steps: Vec<Step>, states: bool) -> Migration {
+        let versions = [(self.from, self.old), (to, self.new)]
+            .map(|(at, layout)| (at, Arc::new(layout.clone())))
+            .into();
+        let mut all = [earlier, &[Migration { to, steps }]].concat();
+        resolve_in_contract(&mut all, &versions);
+        let needed = if states { unstated_matchings(&all, &versions) } else { Vec::new() };
+        with_statements(&all[earlier.len()], &needed)
     }
 }

@@ -5,6 +5,7 @@ namespace Game.Items.Serialization;
 
 using global::System;
 using global::System.Linq;
+using global::System.Numerics;
 using global::System.Text.Json;
 using global::System.Text.Json.Nodes;
 
@@ -20,14 +21,24 @@ internal sealed class Operation
     {
         var json = Json.Constant(row);
         Segment[] Path(string name) => [.. json.GetProperty(name).EnumerateArray().Select(Segment.Of)];
-        JsonElement Value(string name) => Json.Constant(json.GetProperty(name).GetString()!);
+        string? Text(string name) => json.GetProperty(name).GetString();
+        JsonElement Value(string name) => Json.Constant(Text(name)!);
+        Int128 Integer(string name) => ExactNumber.Integer(Text(name)!)!.Value;
 
         at = Path("at");
-        (source, edit) = json.GetProperty("op").GetString() switch
+        (source, edit) = Text("op") switch
         {
             "move" => Move(Path("from"), json.GetProperty("to").ValueKind == JsonValueKind.Null ? null : Path("to")),
             "fill" => Fill(Segment.Of(json.GetProperty("key")), Value("value")),
-            "replace" => Replace(Value("old"), json.GetProperty("matching").GetString()!, Value("new")),
+            "replace" => Replace(Value("old"), Text("matching")!, Value("new")),
+            "scale" => Scale(Value("by"), (BigInteger)Integer("per"), Text("round")),
+            "convert" => ([], Text("to") switch
+            {
+                "list" => value => value is null ? new JsonArray() : new JsonArray(value.DeepClone()),
+                "integer" => ToInteger(Integer("min"), Integer("max"), Text("otherwise")),
+                "boolean" => Compute(Functions.ToBoolean, Text("otherwise")),
+                _ => Compute(Functions.ToText, Text("otherwise")),
+            }),
             var other => throw new InvalidOperationException($"The plan has the unknown operation {other}."),
         };
     }
@@ -63,7 +74,7 @@ internal sealed class Operation
         }
         catch (StuckException stuck)
         {
-            var path = string.Concat(at.Concat(source).Select(segment => segment.Key is { } key ? $".{key}" : "[]"));
+            var path = string.Concat(at.Concat(source).Select(segment => segment.Key is { } key ? $".{key}" : segment.IsMap ? "[*]" : "[]"));
             return new(path[1..], stuck.Message);
         }
     }
@@ -77,7 +88,7 @@ internal sealed class Operation
 
         JsonNode? Edit(JsonNode? parent)
         {
-            if (Members(parent) is { } members && Find(members, key) is null)
+            if (Members(parent, key) is { } members && Find(members, key) is null)
             {
                 members.Add(key.Key!, ToNode(value));
             }
@@ -88,6 +99,23 @@ internal sealed class Operation
 
     private static (Segment[], Func<JsonNode?, JsonNode?>) Replace(JsonElement old, string matching, JsonElement replacement) =>
         ([], value => Matches(value, old, matching) ? ToNode(replacement) : value);
+
+    private static (Segment[], Func<JsonNode?, JsonNode?>) Scale(JsonElement by, BigInteger per, string? rounding) =>
+        ([], Compute(value => Functions.Scale(value, by, per, rounding), otherwise: null));
+
+    private static Func<JsonNode?, JsonNode?> ToInteger(Int128 min, Int128 max, string? otherwise) =>
+        Compute(value => Functions.ToInteger(value, min, max), otherwise);
+
+    private static Func<JsonNode?, JsonNode?> Compute(Func<JsonElement, string?> function, string? otherwise) => node =>
+    {
+        if (node is null)
+        {
+            return null;
+        }
+
+        var result = (node is JsonValue scalar ? function(scalar.GetValue<JsonElement>()) : null) ?? otherwise;
+        return ToNode(Json.Constant(result ?? throw new StuckException("the step has no result for this value")));
+    };
 
     private static bool Matches(JsonNode? node, JsonElement old, string matching)
     {
@@ -114,6 +142,10 @@ internal sealed class Operation
             ? (JsonObject?)node
             : throw new StuckException("the path leads through a value that is no object");
 
+    /// <summary>The members to look for a key in. A variant without data is a string, and is not the one looked for.</summary>
+    private static JsonObject? Members(JsonNode? node, Segment key) =>
+        key.IsVariant && node?.GetValueKind() == JsonValueKind.String ? null : Members(node);
+
     /// <summary>How the object spells a key, if it has it.</summary>
     private static string? Find(JsonObject members, Segment key)
     {
@@ -134,7 +166,7 @@ internal sealed class Operation
     private static bool Take(JsonNode? node, ReadOnlySpan<Segment> keys, out JsonNode? value)
     {
         value = null;
-        if (Members(node) is not { } members || Find(members, keys[0]) is not { } key)
+        if (Members(node, keys[0]) is not { } members || Find(members, keys[0]) is not { } key)
         {
             return false;
         }
@@ -181,9 +213,17 @@ internal sealed class Operation
 
         if (rest[0].Key is not null)
         {
-            if (Members(node) is { } members && Find(members, rest[0]) is { } key)
+            if (Members(node, rest[0]) is { } members && Find(members, rest[0]) is { } key)
             {
                 Set(members, key, Visit(members[key], rest[1..]));
+            }
+        }
+        else if (rest[0].IsMap)
+        {
+            var members = Members(node) ?? [];
+            foreach (var (key, member) in members.ToArray())
+            {
+                Set(members, key, Visit(member, rest[1..]));
             }
         }
         else if (node is not null)
@@ -201,12 +241,13 @@ internal sealed class Operation
         return node;
     }
 
-    /// <summary>A key, the name of a variant, or with no key every element of a list.</summary>
-    private readonly record struct Segment(string? Key, bool IsVariant)
+    /// <summary>A key or the name of a variant. With no key, every element of a list or value of a map.</summary>
+    private readonly record struct Segment(string? Key, bool IsVariant = false, bool IsMap = false)
     {
-        public static Segment Of(JsonElement json) => json.ValueKind == JsonValueKind.Object
-            ? new(json.GetProperty("variant").GetString(), IsVariant: true)
-            : new(json.GetString(), IsVariant: false);
+        public static Segment Of(JsonElement json) =>
+            json.ValueKind != JsonValueKind.Object ? new(json.GetString())
+            : json.TryGetProperty("variant", out var name) ? new(name.GetString(), IsVariant: true)
+            : new(null, IsMap: true);
     }
 
     private sealed class StuckException(string message) : Exception(message);

@@ -113,6 +113,58 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     END
 $$;
 
+CREATE OR REPLACE FUNCTION items_object(keys text[], members jsonb[]) RETURNS jsonb
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT coalesce(jsonb_object_agg(key, member), '{}') FROM unnest(keys, members) AS pair (key, member)
+$$;
+
+-- A number of at most 1,000 digits on either side of its point, or a 64-bit integer's decimal string.
+CREATE OR REPLACE FUNCTION items_number(value jsonb) RETURNS numeric
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    IF jsonb_typeof(value) <> 'number' THEN
+        RETURN /*schema*/items_integer(value, -9223372036854775808, 18446744073709551615);
+    END IF;
+    RETURN CASE WHEN abs(value::numeric) < 1e1000 AND min_scale(value::numeric) <= 1000 THEN trim_scale(value::numeric) END;
+END
+$$;
+
+-- The step `scale`. NULL if the value is no number. `div` is exact, where `/` would round.
+CREATE OR REPLACE FUNCTION items_scale(value jsonb, factor numeric, per numeric, rounding text) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    product numeric := trim_scale(/*schema*/items_number(value) * factor);
+    places integer := scale(product) + 30;
+BEGIN
+    RETURN CASE WHEN value = 'null' THEN value ELSE to_jsonb(trim_scale(CASE
+        WHEN rounding = 'nearest' THEN sign(product) * div(2 * abs(product) + per, 2 * per)
+        WHEN rounding = 'down' THEN div(product, per) - (mod(product, per) < 0)::integer
+        WHEN rounding = 'up' THEN div(product, per) + (mod(product, per) > 0)::integer
+        WHEN per = 1 THEN product
+        ELSE div(product * ('1e' || places)::numeric, per) * ('1e-' || places)::numeric
+    END)) END;
+END
+$$;
+
+-- The step `convert`. NULL if the value does not convert.
+CREATE OR REPLACE FUNCTION items_convert(value jsonb, kind text, low numeric DEFAULT 0, high numeric DEFAULT 1) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    number numeric := CASE value WHEN 'true' THEN 1 WHEN 'false' THEN 0 ELSE /*schema*/items_number(value) END;
+BEGIN
+    RETURN CASE
+        WHEN kind = 'list' THEN CASE value WHEN 'null' THEN '[]' ELSE jsonb_build_array(value) END
+        WHEN value = 'null' THEN value
+        WHEN kind = 'string' AND jsonb_typeof(value) IN ('string', 'boolean') THEN to_jsonb(value #>> '{}')
+        WHEN kind = 'string' THEN to_jsonb(number::text)
+        WHEN kind = 'boolean' AND value IN ('"true"', '"false"') THEN to_jsonb(value = '"true"')
+        WHEN number NOT BETWEEN low AND high OR number <> trunc(number) THEN NULL
+        WHEN kind = 'boolean' THEN to_jsonb(number = 1)
+        ELSE to_jsonb(number)
+    END;
+END
+$$;
+
 -- The rest is for the views. Each gives NULL for a value that is not of its type, and never fails.
 
 CREATE OR REPLACE FUNCTION items_member(object jsonb, key text, fallback jsonb DEFAULT NULL) RETURNS jsonb

@@ -3,6 +3,7 @@
 // Runs the plan of a migration as the game does.
 
 import { quote, Refusal, under } from "./finding.js";
+import { convert, scale } from "./functions.js";
 import { canonical, isObject, type Json, type JsonObject } from "./json.js";
 import { JsonNumber } from "./number.js";
 import { parse } from "./parse.js";
@@ -38,7 +39,7 @@ function workOf(operation: Exclude<Operation, { op: "call" }>): Work {
       };
     case "fill":
       return (json) => {
-        if (json !== null && find(objectOf(json), operation.key) === undefined) {
+        if (!isSkipped(json, operation.key) && find(objectOf(json), operation.key) === undefined) {
           objectOf(json).set(nameOf(operation.key), parse(operation.value));
         }
         return json;
@@ -47,7 +48,17 @@ function workOf(operation: Exclude<Operation, { op: "call" }>): Work {
       const [old, replacement] = [parse(operation.old), parse(operation.new)];
       return (json) => (matches(operation.matching, json, old) ? replacement : json);
     }
+    case "scale":
+      return (json) => orElse(scale(json, operation), null);
+    case "convert":
+      return (json) => orElse(convert(json, operation), operation.otherwise);
   }
+}
+
+function orElse(result: Json | undefined, otherwise: string | null): Json {
+  if (result !== undefined) return result;
+  if (otherwise === null) throw new Refusal("migration", "a step has no result for this value");
+  return parse(otherwise);
 }
 
 /** Does the work on each value at the end of the path. A null or missing value on it is skipped. */
@@ -58,6 +69,11 @@ function visit(json: Json, [segment, ...rest]: PathPattern, work: Work): Json {
     if (!Array.isArray(json)) throw new Refusal("migration", "a step needs a list here");
     return json.map((element, index) => under(index, () => visit(element, rest, work)));
   }
+  if (typeof segment === "object" && "each" in segment) {
+    const members = Array.from(objectOf(json), ([key, member]) => [key, under(key, () => visit(member, rest, work))] as const);
+    return new Map(members);
+  }
+  if (isSkipped(json, segment)) return json;
   const object = objectOf(json);
   const key = find(object, segment);
   if (key === undefined) return json;
@@ -66,7 +82,7 @@ function visit(json: Json, [segment, ...rest]: PathPattern, work: Work): Json {
 }
 
 function take(json: Json, [segment, ...rest]: readonly Key[]): Json | undefined {
-  if (json === null || segment === undefined) return undefined;
+  if (segment === undefined || isSkipped(json, segment)) return undefined;
   const object = objectOf(json);
   const key = find(object, segment);
   if (key === undefined) return undefined;
@@ -86,6 +102,11 @@ function put(target: Json, [segment, ...rest]: readonly Key[], value: Json): Jso
     if (rest.length === 0) throw new Refusal("migration", "a step needs this key to be free");
     return object.set(key, put(object.get(key) ?? null, rest, value));
   });
+}
+
+/** A variant without data is a string, and is not the one looked for. */
+function isSkipped(json: Json, key: Key): boolean {
+  return json === null || (typeof key !== "string" && typeof json === "string");
 }
 
 function objectOf(json: Json): JsonObject {

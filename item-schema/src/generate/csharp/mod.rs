@@ -30,6 +30,7 @@ const INTERNAL: &[(&str, &str)] = &templates![
     "Decoding",
     "Envelope",
     "ExactNumber",
+    "Functions",
     "Json",
     "ListConverters",
     "ListReader",

@@ -1,7 +1,9 @@
 //! Structs, newtypes and enums, with their attributes.
 
 use heck::{ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
-use item_model::{Field, Json, Role, Shape, Variant, taken_accessors, unstated_matchings};
+use item_model::{
+    Field, Json, Role, Shape, Variant, taken_accessors, unstated_matchings, with_statements,
+};
 
 use super::Source;
 use super::text::{self, PATH_KEYWORDS, attribute, block, docs};
@@ -58,10 +60,8 @@ impl Source<'_> {
                 refuse(r#"is missing; if no step is needed, write {"steps": []}"#.to_owned())
             })?;
             let mut arguments = vec![format!("to = {to}")];
-            for (index, step) in migration.steps.iter().enumerate() {
-                // The game must match as the contract does, whether or not the file says how.
-                let needed = unstated.iter().find(|one| (one.to, one.index) == (to, index));
-                let step = needed.map_or(step, |one| &one.stated);
+            // The game must match as the contract does, whether or not the file says how.
+            for step in &with_statements(migration, &unstated).steps {
                 if let Some(name) = step.hook_name() {
                     self.import_hook(name).ok_or_else(|| {
                         refuse(format!(

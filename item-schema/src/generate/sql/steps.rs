@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use item_model::{
-    Json, Layout, Matching, Migration, Operation, PathPattern, PatternSegment, Shape, VERSION_KEY,
+    Function, Json, Layout, Matching, Migration, Operation, PathPattern, PatternSegment, Shape,
+    Target, VERSION_KEY,
 };
 
 use super::text::{Code, comment, json, literal, text_array};
@@ -91,7 +92,37 @@ impl Steps<'_> {
                     code.line(format!("{object} := {object} - {key};"));
                 })
             }
+            Operation::Compute { path, function } => self.visit(data, &path.0, &|steps, place| {
+                let value = place.variable();
+                steps.code.open(format!("IF {value} IS NOT NULL THEN"));
+                steps.code.line(format!("{value} := {};", steps.call(function, &value)));
+                steps.stuck_if(&format!("{value} IS NULL"), &place.path, &function.expected());
+                steps.write_back(place);
+                steps.code.close("END IF;");
+            }),
             Operation::Call { .. } => unreachable!("a runnable migration has no hook"),
+        }
+    }
+
+    /// The expression for a function's result, which is NULL if it has none.
+    fn call(&self, function: &Function, value: &str) -> String {
+        let schema = self.schema;
+        match function {
+            Function::Scale { by, per, round } => {
+                let round = round.map_or("NULL".to_owned(), |round| literal(round.word()));
+                format!("{schema}items_scale({value}, {}, {per}, {round})", by.to_plain())
+            }
+            Function::Convert { to, otherwise } => {
+                let range = match to {
+                    Target::Integer(range) => format!(", {}, {}", range.start(), range.end()),
+                    _ => String::new(),
+                };
+                let converted =
+                    format!("{schema}items_convert({value}, {}{range})", literal(to.word()));
+                otherwise.as_ref().map_or(converted.clone(), |other| {
+                    format!("coalesce({converted}, {})", json(other))
+                })
+            }
         }
     }
 
@@ -110,6 +141,25 @@ impl Steps<'_> {
                     ));
                     steps.visit(&member, rest, work);
                 }),
+            Some((PatternSegment::Values, rest)) => self.if_of_type(place, "object", &|steps| {
+                let (map, depth) = (place.variable(), place.path.len());
+                let member = steps.declare(place.then(&PatternSegment::Values));
+                let (value, name) = (member.variable(), format!("key{}", depth + 1));
+                let (done, names) = (format!("elements{depth}"), format!("names{depth}"));
+                steps.variables.extend([
+                    (done.clone(), "jsonb[]"),
+                    (names.clone(), "text[]"),
+                    (name.clone(), "text"),
+                ]);
+                steps.code.line(format!("{done} := '{{}}';"));
+                steps.code.line(format!("{names} := ARRAY(SELECT jsonb_object_keys({map}));"));
+                steps.code.open(format!("FOREACH {name} IN ARRAY {names} LOOP"));
+                steps.code.line(format!("{value} := {map} -> {name};"));
+                steps.visit(&member, rest, work);
+                steps.code.line(format!("{done} := array_append({done}, {value});"));
+                steps.code.close("END LOOP;");
+                steps.code.line(format!("{map} := {}items_object({names}, {done});", steps.schema));
+            }),
             Some((PatternSegment::Each, rest)) => self.if_of_type(place, "array", &|steps| {
                 let (list, depth) = (place.variable(), place.path.len());
                 let element = steps.declare(place.then(&PatternSegment::Each));
@@ -139,7 +189,7 @@ impl Steps<'_> {
     ) {
         let (key, parent) = path.split_last().expect("a path has a key");
         self.visit(place, parent, &|steps, object| {
-            steps.if_of_type(object, "object", &|steps| {
+            steps.if_object(object, key, &|steps| {
                 let key = steps.find(object, key);
                 work(steps.code, &object.variable(), &key);
             });
@@ -181,6 +231,16 @@ impl Steps<'_> {
             (Matching::Integer, _, Some(old)) => format!("{value} IN ('{old}', '\"{old}\"')"),
             _ => format!("{value} = {}", json(old)),
         }
+    }
+
+    /// As `if_of_type`, for an object to look for `key` in. A variant without data is skipped too.
+    fn if_object(&mut self, place: &Place, key: &PatternSegment, work: &dyn Fn(&mut Self)) {
+        if !matches!(key, PatternSegment::Variant(_)) {
+            return self.if_of_type(place, "object", work);
+        }
+        self.code.open(format!("IF jsonb_typeof({}) <> 'string' THEN", place.variable()));
+        self.if_of_type(place, "object", work);
+        self.code.close("END IF;");
     }
 
     /// A missing value or `null` is skipped, and any other type stops the migration.
@@ -262,7 +322,7 @@ pub(super) fn give_up(reason: &str) -> String {
 }
 
 fn keys_at<'a>(layout: &'a Layout, shape: &'a Shape, path: &[PatternSegment]) -> Vec<&'a str> {
-    let found = path.iter().try_fold(shape, |shape, segment| layout.child(shape, segment.key()));
+    let found = path.iter().try_fold(shape, |shape, segment| segment.child(layout, shape));
     match found.map(|shape| layout.resolve_present(shape)) {
         Some(Shape::Struct(fields)) => fields.iter().map(|field| &*field.key).collect(),
         _ => Vec::new(),

@@ -11,11 +11,12 @@ use super::model::Model;
 use crate::Contract;
 
 /// The files that are the same for every contract.
-const TEMPLATES: [(&str, &str); 14] = [
+const TEMPLATES: [(&str, &str); 15] = [
     ("codec.ts", include_str!("templates/codec.ts")),
     ("decode.ts", include_str!("templates/decode.ts")),
     ("encode.ts", include_str!("templates/encode.ts")),
     ("finding.ts", include_str!("templates/finding.ts")),
+    ("functions.ts", include_str!("templates/functions.ts")),
     ("index.ts", include_str!("templates/index.ts")),
     ("json.ts", include_str!("templates/json.ts")),
     ("migrate.ts", include_str!("templates/migrate.ts")),

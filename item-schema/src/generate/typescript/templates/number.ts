@@ -39,7 +39,7 @@ export class JsonNumber {
 }
 
 /** `digits` times ten to the `exponent`, with no needless zero at either end of the digits. */
-function exact(text: string): { sign: string; digits: string; exponent: number } {
+export function exact(text: string): { sign: string; digits: string; exponent: number } {
   const sign = text.startsWith("-") ? "-" : "";
   const [mantissa = "", power = "0"] = text.slice(sign.length).split(/e/i);
   const [whole = "", fraction = ""] = mantissa.split(".");

@@ -25,8 +25,16 @@ export interface Variant {
 /** A key in any ASCII case, or the name of a variant, which may also have a prefix. */
 export type Key = string | { readonly variant: string };
 
-/** Keys, and `null` for every element of a list. */
-export type PathPattern = readonly (Key | null)[];
+/** Keys, `null` for every element of a list, and `each` for every value of a map. */
+export type PathPattern = readonly (Key | null | { readonly each: "value" })[];
+
+export interface Scaling {
+  by: string;
+  per: string;
+  round: "nearest" | "down" | "up" | null;
+}
+
+export type Conversion = { to: "string" | "boolean" | "list" } | { to: "integer"; min: string; max: string };
 
 /** Which spellings of its old value a `replace` finds. */
 export type Matching = "exact" | "tag" | "variant" | "integer";
@@ -36,6 +44,8 @@ export type Operation =
   | { op: "move"; at: PathPattern; from: readonly Key[]; to: readonly Key[] | null }
   | { op: "fill"; at: PathPattern; key: Key; value: string }
   | { op: "replace"; at: PathPattern; old: string; matching: Matching; new: string }
+  | ({ op: "scale"; at: PathPattern } & Scaling)
+  | ({ op: "convert"; at: PathPattern; otherwise: string | null } & Conversion)
   | { op: "call"; name: string };
 
 /** One version of `Data`. Both parts are JSON, so that they cost nothing until they are needed. */

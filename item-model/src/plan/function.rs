@@ -1,0 +1,158 @@
+//! The functions of one value that every runtime has. All of them work on a number's digits, and
+//! never on a double.
+
+use std::ops::RangeInclusive;
+
+use crate::json::{Exact, Json};
+use crate::spelling::integer_from_text;
+
+/// Every value of a 64-bit integer, signed or not.
+pub const ANY_INTEGER: RangeInclusive<i128> = i64::MIN as i128..=u64::MAX as i128;
+
+/// A number with more digits than this on either side of its point is neither scaled nor converted.
+const MAX_DIGITS: i64 = 1000;
+
+/// A quotient that does not end is cut off this many places after its dividend ends. One that ends does
+/// so by then, since no divisor has more than 29 twos or fives in it.
+const QUOTIENT_PLACES: i64 = 30;
+
+/// See [`Operation::Compute`](super::Operation::Compute). Null stays null, unless it becomes a list.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Function {
+    /// Multiplies a number, or an integer that is spelled as a string.
+    Scale {
+        /// Positive, with at most 18 digits.
+        by: Exact,
+        /// The divisor: from 1 to a billion.
+        per: u32,
+        /// With this, the result is whole.
+        round: Option<Rounding>,
+    },
+    /// Gives the same value as another type.
+    Convert {
+        /// That type.
+        to: Target,
+        /// The result for a value that it cannot hold.
+        otherwise: Option<Json>,
+    },
+}
+
+/// How a number becomes whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rounding {
+    /// With halves away from zero.
+    Nearest,
+    /// Towards minus infinity.
+    Down,
+    /// Towards plus infinity.
+    Up,
+}
+
+impl Rounding {
+    pub(crate) const WORDS: [(&str, Rounding); 3] =
+        [("nearest", Rounding::Nearest), ("down", Rounding::Down), ("up", Rounding::Up)];
+
+    /// Its word in a step.
+    pub fn word(self) -> &'static str {
+        Rounding::WORDS[self as usize].0
+    }
+}
+
+/// What a value is converted to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    /// From a string, a boolean, or a number, whose text has no exponent and no needless zero.
+    String,
+    /// From a whole number, its decimal string or a boolean, if that is in this range.
+    Integer(RangeInclusive<i128>),
+    /// From `true`, `false`, 1 and 0, also as strings.
+    Boolean,
+    /// A list of the one value. Null gives an empty one.
+    List,
+}
+
+impl Target {
+    pub(crate) const ALL: [Target; 4] =
+        [Target::String, Target::Integer(ANY_INTEGER), Target::Boolean, Target::List];
+
+    /// Its word in a step.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Target::String => "string",
+            Target::Integer(_) => "integer",
+            Target::Boolean => "boolean",
+            Target::List => "list",
+        }
+    }
+
+    fn convert(&self, value: &Json) -> Option<Json> {
+        match (self, value) {
+            (Target::List, value) => Some(Json::array((!value.is_null()).then(|| value.clone()))),
+            (_, Json::Null) | (Target::String, Json::String(_)) => Some(value.clone()),
+            (Target::String, Json::Bool(flag)) => Some(flag.to_string().into()),
+            (Target::String, value) => Some(number(value)?.to_plain().into()),
+            (Target::Integer(range), value) => {
+                integer(value).filter(|n| range.contains(n)).map(Json::integer)
+            }
+            (Target::Boolean, Json::String(text)) if text == "true" || text == "false" => {
+                Some((text == "true").into())
+            }
+            (Target::Boolean, value) => {
+                integer(value).filter(|n| matches!(n, 0 | 1)).map(|n| (n == 1).into())
+            }
+        }
+    }
+}
+
+impl Function {
+    /// `None` if it has no result for this value.
+    pub fn apply(&self, value: &Json) -> Option<Json> {
+        match self {
+            Function::Scale { .. } if value.is_null() => Some(Json::Null),
+            Function::Scale { by, per, round } => {
+                Some(Json::Number(scale(&number(value)?, by, *per, *round).to_plain()))
+            }
+            Function::Convert { to, otherwise } => to.convert(value).or_else(|| otherwise.clone()),
+        }
+    }
+
+    /// Completes "expected ..", for a value that it has no result for.
+    pub fn expected(&self) -> String {
+        match self {
+            Function::Scale { .. } => "a number".to_owned(),
+            Function::Convert { to, .. } => format!("a value that converts to {}", to.word()),
+        }
+    }
+}
+
+fn number(value: &Json) -> Option<Exact> {
+    match value {
+        Json::Number(text) => Some(Exact::new(text)).filter(|exact| exact.has_at_most(MAX_DIGITS)),
+        Json::String(text) => {
+            integer_from_text(text).filter(|n| ANY_INTEGER.contains(n)).map(|_| Exact::new(text))
+        }
+        _ => None,
+    }
+}
+
+fn integer(value: &Json) -> Option<i128> {
+    match value {
+        Json::Bool(flag) => Some((*flag).into()),
+        other => number(other)?.to_integer(),
+    }
+}
+
+fn scale(value: &Exact, by: &Exact, per: u32, round: Option<Rounding>) -> Exact {
+    let product = value.times(by);
+    // To cut the quotient off this late cannot change how it is rounded.
+    let quotient = product.divided(per, product.places() + QUOTIENT_PLACES);
+    let (whole, fraction) = quotient.split_at_point();
+    let is_away_from_zero = match round {
+        None => return quotient,
+        Some(_) if fraction.is_empty() => false,
+        Some(Rounding::Nearest) => fraction.as_str() >= "5",
+        Some(Rounding::Down) => quotient.is_negative(),
+        Some(Rounding::Up) => !quotient.is_negative(),
+    };
+    Exact::whole(quotient.is_negative(), &whole, is_away_from_zero)
+}

@@ -1,0 +1,136 @@
+//! What `scale` and `convert` give for every old value at once.
+
+use std::ops::RangeInclusive;
+
+use item_model::{Exact, Function, Json, Length, Millionths, Native, Shape, Target};
+
+use super::evaluate::Run;
+use super::flow::{Case, Flow, Kind};
+use super::leaves::ends;
+
+static ANY_STRING: Shape = Shape::String(Length::ANY);
+
+impl<'a> Run<'a, '_> {
+    pub(super) fn compute(&mut self, flow: &mut Flow<'a>, function: &Function) {
+        for case in std::mem::take(flow) {
+            let (kinds, can_fail) = match (case.constant(), function) {
+                (Some(value), _) => match function.apply(value) {
+                    Some(result) if result == *value => {
+                        flow.push(case);
+                        continue;
+                    }
+                    Some(result) => {
+                        (vec![Kind::Written { value: result, over: case.old_value() }], false)
+                    }
+                    None => (Vec::new(), true),
+                },
+                (None, Function::Scale { .. }) => self
+                    .scale(&case, function)
+                    .map_or((Vec::new(), true), |kind| (vec![kind], false)),
+                (None, Function::Convert { to, .. }) => self.convert(&case, to),
+            };
+            self.did_something = true;
+            flow.extend(kinds.into_iter().map(|kind| case.with(kind)));
+            match function {
+                _ if !can_fail => {}
+                Function::Convert { otherwise: Some(value), .. } => {
+                    flow.push(case.with(Kind::Written { value: value.clone(), over: None }));
+                }
+                Function::Convert { .. } => self.refuse(&case, "`otherwise = value`"),
+                Function::Scale { .. } => self.refuse(&case, "a number"),
+            }
+        }
+        // Only whole multiples and lists are sure to keep different values apart.
+        self.may_merge |= flow.iter().any(|case| matches!(case.kind, Kind::Number { .. }))
+            || match function {
+                Function::Scale { round, .. } => round.is_some(),
+                Function::Convert { to, otherwise } => {
+                    *to == Target::Boolean || otherwise.is_some()
+                }
+            };
+    }
+
+    /// The least and greatest number of a case, and how many decimal places it can have.
+    fn numbers(&self, case: &Case<'a>) -> Option<([Json; 2], Option<i64>)> {
+        match &case.kind {
+            Kind::Integer(range) => {
+                Some(([*range.start(), *range.end()].map(Json::integer), Some(0)))
+            }
+            Kind::Number { ends, places } => Some((ends.clone(), *places)),
+            Kind::Old(shape) => {
+                let shape = self.old.resolve(shape);
+                let places =
+                    matches!(shape, Shape::Decimal(_)).then_some(Millionths::PLACES.into());
+                Some((ends(shape)?.map(Json::Number), places))
+            }
+            _ => None,
+        }
+    }
+
+    fn scale(&self, case: &Case<'a>, function: &Function) -> Option<Kind<'a>> {
+        let (Function::Scale { round, .. }, ([min, max], places)) = (function, self.numbers(case)?)
+        else {
+            return None;
+        };
+        let ends = [function.apply(&min)?, function.apply(&max)?];
+        // Each value is a multiple of the smallest step, so that has the most places.
+        let step = places.and_then(|places| function.apply(&Json::Number(format!("1e-{places}"))));
+        let places = if round.is_some() {
+            Some(0)
+        } else {
+            step.map(|step| Exact::new(&step.to_string()).places())
+        };
+        Some(match (places, ends.each_ref().map(Json::as_integer)) {
+            (Some(0), [Some(min), Some(max)]) => Kind::Integer(min..=max),
+            _ => Kind::Number { ends, places },
+        })
+    }
+
+    /// What the values of a case become, and whether there can be one that does not convert.
+    fn convert(&self, case: &Case<'a>, to: &Target) -> (Vec<Kind<'a>>, bool) {
+        let old =
+            if let Kind::Old(shape) = case.kind { Some(self.old.resolve(shape)) } else { None };
+        let integers = match (&case.kind, old) {
+            (Kind::Integer(range) | Kind::Digits(range), _) => Some(range.clone()),
+            (_, Some(Shape::Text(text))) if text.native() == Native::Integer => {
+                Some(0..=i64::MAX.into())
+            }
+            _ => None,
+        };
+        let is_string = matches!(old, Some(Shape::String(_) | Shape::Text(_)));
+        let is_number = self.numbers(case).is_some();
+        // Any string or number can happen to be any integer.
+        let within = |wanted: &RangeInclusive<i128>| {
+            let (own, can_fail) =
+                integers.clone().map_or((wanted.clone(), true), |own| (own, false));
+            let both = *own.start().max(wanted.start())..=*own.end().min(wanted.end());
+            let can_fail = can_fail || both != own;
+            (both, can_fail)
+        };
+        match to {
+            Target::List => (
+                vec![Kind::List {
+                    element: vec![case.clone()],
+                    length: Length::exactly(1),
+                    is_unique: true,
+                }],
+                false,
+            ),
+            _ if integers.is_none() && !is_string && !is_number => (Vec::new(), true),
+            Target::String if is_string => (vec![case.kind.clone()], false),
+            Target::String => (vec![integers.map_or(Kind::Old(&ANY_STRING), Kind::Digits)], false),
+            Target::Integer(range) => {
+                let (both, can_fail) = within(range);
+                (Vec::from_iter((!both.is_empty()).then_some(Kind::Integer(both))), can_fail)
+            }
+            Target::Boolean => {
+                let (both, can_fail) = within(&(0..=1));
+                (
+                    both.map(|bit| Kind::Written { value: (bit == 1).into(), over: None })
+                        .collect(),
+                    can_fail,
+                )
+            }
+        }
+    }
+}
