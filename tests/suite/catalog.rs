@@ -206,6 +206,46 @@ fn a_repeated_id_names_the_other_file() {
 }
 
 #[test]
+fn an_alias_means_its_definition_in_every_look_up() {
+    let file = r#"
+        base = { abstract = true, aliases = ["old_base"], fragments.Food.health = 1 }
+        pie = { extends = "old_base", aliases = ["tart", "flan"] }
+        feast = { extends = "tart", fragments.Recipe.needs = ["flan"] }
+    "#;
+    let catalog = judge(&[("items.toml", file), ("retired.txt", "cake")]).unwrap();
+    for name in ["pie", "tart", "flan"] {
+        assert_eq!(catalog.get(name).unwrap().id().as_str(), "pie");
+    }
+    let feast = catalog.get("feast").unwrap();
+    assert_eq!(feast.food(), Some(&Food { health: 1 }));
+    assert_eq!(catalog.get(&feast.recipe().unwrap().needs[0]), catalog.get("pie"));
+    assert!(catalog.is_abstract("old_base") && catalog.get("old_base").is_none());
+    assert_eq!((catalog.len(), catalog.iter().len()), (2, 2));
+}
+
+#[test]
+fn a_wrong_alias_is_reported_where_it_stands() {
+    let file = r#"a.aliases = ["a", "b", "x", "x"]
+b.aliases = ["x"]
+c.aliases = "y"
+d = { aliases = ["z"], extends = "z" }
+e.aliases = [""]
+"#;
+    let found = problems("items.toml", file);
+    let expected = [
+        r#"1:14: a.aliases: "a" is this definition's own id"#,
+        r#"1:19: a.aliases: "b" is the id of a definition in "#,
+        r#"1:29: a.aliases: "x" is listed twice"#,
+        r#"2:14: b.aliases: "x" is also an alias of a in "#,
+        r#"3:3: c.aliases: expected a list of ids, found "y""#,
+        "4:24: d.extends: this is a cycle: d extends d",
+        "5:14: e.aliases: ",
+    ];
+    assert_eq!(found.len(), expected.len(), "{found:#?}");
+    assert!(found.iter().zip(expected).all(|(one, start)| one.starts_with(start)), "{found:#?}");
+}
+
+#[test]
 fn a_problem_prints_its_line_with_a_mark() {
     let file = "{\r\n  \"épée\": {\"fragments\": {\"Blade\": {\"edge\": \"sharp\"}}}\r\n}";
     let error = Catalog::from_files_with(&REGISTRY, [("items.json", file)]).unwrap_err();

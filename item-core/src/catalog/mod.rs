@@ -2,6 +2,8 @@
 
 #[doc(hidden)]
 mod fragment;
+#[doc(hidden)]
+mod ids;
 mod outline;
 mod problem;
 mod resolve;
@@ -9,13 +11,14 @@ mod source;
 mod toml;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use item_model::Role;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::fragment::FragmentType;
+use self::ids::Listed;
 pub use self::problem::{CatalogError, CatalogProblem};
 use self::source::Source;
 use crate::{Definition, DefinitionId, Registry};
@@ -50,6 +53,8 @@ pub struct Catalog(Arc<Inner>);
 #[derive(Default)]
 struct Inner {
     definitions: FxHashMap<DefinitionId, Definition>,
+    aliases: FxHashMap<DefinitionId, Definition>,
+    /// With their aliases.
     abstracts: FxHashSet<DefinitionId>,
 }
 
@@ -99,13 +104,13 @@ impl Catalog {
         resolve::catalog(&sources, &fragment_types(registry))
     }
 
-    /// The definition with that id, unless it is abstract.
+    /// The definition with that id or alias, unless it is abstract.
     #[inline]
     pub fn get(&self, id: impl AsRef<str>) -> Option<&Definition> {
-        self.0.definitions.get(id.as_ref())
+        self.0.definitions.get(id.as_ref()).or_else(|| self.0.aliases.get(id.as_ref()))
     }
 
-    /// Whether that id is only for others to extend.
+    /// Whether that id or alias is only for others to extend.
     pub fn is_abstract(&self, id: impl AsRef<str>) -> bool {
         self.0.abstracts.contains(id.as_ref())
     }
@@ -128,15 +133,33 @@ impl Catalog {
     }
 }
 
-/// Of two definitions with one id, the later is kept.
+/// For comparing the ids of two releases, which needs no fragment types. No part of the public
+/// interface.
+#[doc(hidden)]
+impl Catalog {
+    pub fn list_folder(dir: &Path) -> Result<Vec<Listed>, CatalogError> {
+        ids::list(&source::read_files(dir))
+    }
+
+    pub fn list_files(
+        files: impl Iterator<Item = (PathBuf, Vec<u8>)>,
+    ) -> Result<Vec<Listed>, CatalogError> {
+        ids::list(&files.map(|(path, bytes)| Source::new(&path, &bytes)).collect::<Vec<_>>())
+    }
+
+    /// Whether `load` reads the file at this path within its folder.
+    pub fn reads_file(path: &Path) -> bool {
+        source::is_read(path)
+    }
+}
+
+/// Of two definitions with one id, the later is kept. Aliases belong to a catalog and not to its
+/// definitions, so the result has none.
 impl FromIterator<Definition> for Catalog {
     fn from_iter<I: IntoIterator<Item = Definition>>(definitions: I) -> Catalog {
         let definitions =
             definitions.into_iter().map(|definition| (definition.id().clone(), definition));
-        Catalog(Arc::new(Inner {
-            definitions: definitions.collect(),
-            abstracts: FxHashSet::default(),
-        }))
+        Catalog(Arc::new(Inner { definitions: definitions.collect(), ..Inner::default() }))
     }
 }
 

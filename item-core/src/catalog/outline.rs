@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::source::Source;
 use crate::{CatalogError, DefinitionId};
 
-const KEYS: [&str; 4] = ["abstract", "extends", "without", "fragments"];
+const KEYS: [&str; 5] = ["abstract", "aliases", "extends", "without", "fragments"];
 
 /// To find the nearest name is slow among many, so only this many problems get one.
 const MAX_SUGGESTIONS: usize = 100;
@@ -25,6 +25,8 @@ pub(super) struct Outline<'a> {
     pub file: usize,
     pub text: &'a str,
     pub is_abstract: bool,
+    /// Each with the JSON text that it is in.
+    pub aliases: Vec<(DefinitionId, &'a str)>,
     pub extends: Option<Named<'a>>,
     pub without: Vec<Named<'a>>,
     pub fragments: Vec<Named<'a>>,
@@ -119,6 +121,7 @@ impl<'a> Problems<'a> {
             file,
             text,
             is_abstract: false,
+            aliases: Vec::new(),
             extends: None,
             without: Vec::new(),
             fragments: Vec::new(),
@@ -127,7 +130,7 @@ impl<'a> Problems<'a> {
             self.add(&outline, text, [], mismatch("a definition, which is an object", text));
             Vec::new()
         });
-        let mut spellings: [Option<Cow<'_, str>>; 4] = Default::default();
+        let mut spellings: [Option<Cow<'_, str>>; KEYS.len()] = Default::default();
         for (key, value) in keys {
             let path = || [Segment::Key(key.to_string())];
             let Some(index) = KEYS.iter().position(|known| known.eq_ignore_ascii_case(&key)) else {
@@ -151,6 +154,9 @@ impl<'a> Problems<'a> {
                 "abstract" => serde_json::from_str(value)
                     .map(|flag| outline.is_abstract = flag)
                     .map_err(|_| "true or false"),
+                "aliases" => names(value)
+                    .map(|names| outline.aliases = self.aliases(&outline, names))
+                    .ok_or("a list of ids"),
                 "extends" => {
                     name(value).map(|id| outline.extends = Some(id)).ok_or("the id of a definition")
                 }
@@ -166,6 +172,18 @@ impl<'a> Problems<'a> {
             }
         }
         outline
+    }
+
+    fn aliases(
+        &mut self,
+        outline: &Outline<'_>,
+        names: Vec<Named<'a>>,
+    ) -> Vec<(DefinitionId, &'a str)> {
+        let aliases = names.into_iter().filter_map(|(name, at)| {
+            let report = |error| self.add(outline, at, [Segment::Key("aliases".to_owned())], error);
+            DefinitionId::new(&name).map_err(report).ok().map(|id| (id, at))
+        });
+        aliases.collect()
     }
 }
 

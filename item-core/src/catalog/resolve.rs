@@ -1,6 +1,5 @@
 //! Follows `extends`, and makes the definitions.
 
-use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -10,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::fragment::{Cause, FragmentProblem, FragmentType};
 use super::outline::{Outline, Problems};
 use super::source::Source;
-use super::{Catalog, CatalogError, Inner};
+use super::{Catalog, CatalogError, Inner, ids};
 use crate::entry::{Entry, Typed};
 use crate::{Definition, Fragments};
 
@@ -34,19 +33,7 @@ pub(super) fn catalog(
 ) -> Result<Catalog, CatalogError> {
     let mut problems = Problems::new(sources);
     let outlines = problems.outlines();
-    let mut by_id = FxHashMap::with_capacity_and_hasher(outlines.len(), Default::default());
-    for (index, outline) in outlines.iter().enumerate() {
-        match by_id.entry(outline.id.as_str()) {
-            Vacant(slot) => _ = slot.insert(index),
-            Occupied(first) => {
-                let cause = format!(
-                    "this id is also defined in {}",
-                    problems.file(&outlines[*first.get()]).display()
-                );
-                problems.add(outline, outline.text, [], cause);
-            }
-        }
-    }
+    let by_id = ids::index(&outlines, &mut problems);
     let kinds = types.iter().enumerate().map(|(kind, own)| (own.name, kind)).collect();
     let mut resolver = Resolver { outlines: &outlines, by_id, types, kinds, problems };
 
@@ -65,13 +52,13 @@ pub(super) fn catalog(
         let (values, passed_on) =
             resolver.definition(outline, inherited, inheritances.contains_key(&index));
         inheritances.entry(index).and_modify(|slot| *slot = passed_on);
+        let aliases = outline.aliases.iter().map(|(alias, _)| alias.clone());
         if outline.is_abstract {
-            catalog.abstracts.insert(outline.id.clone());
+            catalog.abstracts.extend(aliases.chain([outline.id.clone()]));
         } else {
-            catalog.definitions.insert(
-                outline.id.clone(),
-                Definition::new(outline.id.clone(), Fragments::from_typed(values)),
-            );
+            let definition = Definition::new(outline.id.clone(), Fragments::from_typed(values));
+            catalog.aliases.extend(aliases.map(|alias| (alias, definition.clone())));
+            catalog.definitions.insert(outline.id.clone(), definition);
         }
     }
     resolver.problems.finish().map(|()| Catalog(Arc::new(catalog)))

@@ -1,5 +1,6 @@
 //! One definition file, as JSON text whatever it was written in.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -73,12 +74,19 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// In the order of their paths. Hidden files and schemas are left out.
+/// As [`read_files`], where a folder with no file is a problem.
 pub(super) fn read_folder(dir: &Path) -> Vec<Source> {
+    let mut sources = read_files(dir);
+    if sources.is_empty() {
+        sources.push(Source::unreadable(dir, "there is no `.json` or `.toml` file here"));
+    }
+    sources
+}
+
+/// In the order of their paths. Hidden files and schemas are left out.
+pub(super) fn read_files(dir: &Path) -> Vec<Source> {
     let entries = WalkDir::new(dir).follow_links(true).sort_by_file_name().into_iter();
-    let entries = entries.filter_entry(|entry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    });
+    let entries = entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
     let mut sources = Vec::new();
     for entry in entries {
         match entry {
@@ -92,10 +100,16 @@ pub(super) fn read_folder(dir: &Path) -> Vec<Source> {
             }
         }
     }
-    if sources.is_empty() {
-        sources.push(Source::unreadable(dir, "there is no `.json` or `.toml` file here"));
-    }
     sources
+}
+
+/// Whether [`read_files`] reads the file at this path within its folder.
+pub(super) fn is_read(path: &Path) -> bool {
+    holds_definitions(path) && !path.iter().any(is_hidden)
+}
+
+fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
 }
 
 fn holds_definitions(path: &Path) -> bool {

@@ -181,11 +181,11 @@ impl Contents {
         self.root(container)?.spec.owner
     }
 
-    /// How many items of a definition there are.
+    /// How many items of a definition there are. It can be named by an alias.
     pub fn total(&self, scope: impl Into<Scope>, definition: impl AsRef<str>) -> u64 {
-        let items = self
-            .unordered(scope.into())
-            .filter(|item| item.definition().id().as_str() == definition.as_ref());
+        let id = self.own_id(definition.as_ref());
+        let items =
+            self.unordered(scope.into()).filter(|item| item.definition().id().as_str() == id);
         items.map(|item| u64::from(item.count())).sum()
     }
 
@@ -218,7 +218,8 @@ impl Contents {
         owner: impl Into<Option<OwnerId>>,
         definition: impl AsRef<str>,
     ) -> Duration {
-        let end = self.cooldowns.get(&owner.into()).and_then(|own| own.get(definition.as_ref()));
+        let id = self.own_id(definition.as_ref());
+        let end = self.cooldowns.get(&owner.into()).and_then(|own| own.get(id));
         end.map_or(Duration::ZERO, |end| end.saturating_sub(self.now))
     }
 }
@@ -333,6 +334,11 @@ impl Contents {
         self.tops(scope)
             .flat_map(|top| self.inwards(top))
             .flat_map(|container| self.members(container))
+    }
+
+    /// The id that items and cooldowns have, where `id` may be an alias.
+    pub(crate) fn own_id<'a>(&'a self, id: &'a str) -> &'a str {
+        self.catalog.get(id).map_or(id, |definition| definition.id().as_str())
     }
 
     /// An owner's cooldowns that are running, each with the time left.

@@ -10,7 +10,7 @@ use std::mem;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use item_core::{Catalog, DefinitionId, Handle, Item};
+use item_core::{Catalog, Definition, DefinitionId, Handle, Item};
 
 use self::commit::Scratch;
 pub(crate) use self::parties::Parties;
@@ -224,6 +224,20 @@ impl Ledger {
         self.log.push(Undo::Cooled(Box::new((owner, definition, before))));
     }
 
+    /// Takes over a cooldown from another catalog, in which `id` may be what is now an alias. Of two
+    /// for one definition, the longer stays.
+    pub(crate) fn restore_cooldown(
+        &mut self,
+        owner: Option<OwnerId>,
+        id: &DefinitionId,
+        left: Duration,
+    ) {
+        if left > self.contents.cooldown(owner, id) {
+            let id = self.contents.catalog.get(id).map_or(id, Definition::id);
+            self.set_cooldown(owner, id.clone(), left);
+        }
+    }
+
     pub(crate) fn clear_cooldowns(&mut self, owner: Option<OwnerId>) {
         let running: Vec<DefinitionId> =
             self.contents.cooldowns_of(owner).map(|(definition, _)| definition.clone()).collect();
@@ -235,6 +249,16 @@ impl Ledger {
     pub(crate) fn set_catalog(&mut self, catalog: Catalog) {
         let before = mem::replace(&mut self.contents.catalog, catalog);
         self.log.push(Undo::Recatalogued(Box::new(before)));
+        let contents = &self.contents;
+        let renamed = contents.cooldowns.keys().flat_map(|&owner| {
+            let running = contents.cooldowns_of(owner);
+            let renamed = running.filter(|(id, _)| contents.own_id(id.as_str()) != id.as_str());
+            renamed.map(move |(id, left)| (owner, id.clone(), left))
+        });
+        for (owner, alias, left) in renamed.collect::<Vec<_>>() {
+            self.restore_cooldown(owner, &alias, left);
+            self.set_cooldown(owner, alias, Duration::ZERO);
+        }
     }
 
     pub(crate) fn say(&mut self, event: Event) {

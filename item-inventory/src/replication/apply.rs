@@ -51,9 +51,9 @@ pub(super) fn apply(ledger: &mut Ledger, update: Update, seen: u64) -> Result<()
             Entry::Cooldowns(owner, running) => {
                 let owner = Some(OwnerId::new(owner));
                 ledger.clear_cooldowns(owner);
-                running
-                    .into_iter()
-                    .for_each(|(definition, left)| ledger.set_cooldown(owner, definition, left));
+                running.into_iter().for_each(|(definition, left)| {
+                    ledger.restore_cooldown(owner, &definition, left)
+                });
             }
             Entry::Note(at, note) if at > seen => ledger.say(event(note)?),
             Entry::Note(..) | Entry::Answer(..) => {}

@@ -86,9 +86,9 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
     }
 
     for saved in &document.cooldowns {
-        ledger.set_cooldown(
+        ledger.restore_cooldown(
             saved.owner,
-            saved.definition.clone(),
+            &saved.definition,
             Duration::from_micros(saved.microseconds_left),
         );
     }

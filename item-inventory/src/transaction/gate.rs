@@ -185,8 +185,10 @@ impl Contents {
             return Err(Refusal::NeedsItem { name: name(id) });
         }
         // Of an item that forbids itself, the first of a stack rules out the second.
-        let is_doubled = |id| cargo.count > 1 && id == cargo.item.definition().id();
-        match needs.forbidden.iter().find(|id| is_doubled(*id) || self.total(owner, id) > 0) {
+        let is_doubled = |id: &DefinitionId| {
+            cargo.count > 1 && self.own_id(id.as_str()) == cargo.item.definition().id().as_str()
+        };
+        match needs.forbidden.iter().find(|id| is_doubled(id) || self.total(owner, id) > 0) {
             Some(id) => Err(Refusal::ForbiddenItem { name: name(id) }),
             None => Ok(()),
         }

@@ -1,5 +1,6 @@
 //! The inventory, through its public interface.
 
+mod aliases;
 mod common;
 mod containers;
 mod events;

@@ -271,3 +271,24 @@ async fn a_save_made_without_the_database_can_be_imported() {
     database.store.save(&mut character, &offline.save_owner(id).unwrap()).await.unwrap();
     assert_eq!(stored(&database.store, &[id]).await.item(blade), offline.item(blade));
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn rows_load_by_an_alias_and_are_saved_under_the_new_id() {
+    let database = Database::new().await;
+    let mut ada = Player::join(&database.store, ADA).await;
+    let horns = ada.get("horn", 2);
+    ada.act(|tx| tx.use_item(horns));
+    ada.save().await.unwrap();
+
+    let file = "bugle = { aliases = ['horn'], fragments.Stack.max = 5 }";
+    ada.world = Inventory::new(Catalog::from_files([("items.toml", file)]).unwrap());
+    ada.character = database.store.load(ADA).await.unwrap();
+    assert!(ada.world.load(ada.character.stored()).unwrap().recovered().is_empty());
+    assert_eq!(ada.world.cooldown(ADA, "bugle"), Duration::from_secs(30));
+    ada.save().await.unwrap();
+
+    assert_eq!(database.texts("SELECT definition FROM persistence_items").await, ["bugle"]);
+    let cooling = "SELECT cooldowns -> 0 ->> 'definition' FROM persistence_characters";
+    assert_eq!(database.texts(cooling).await, ["bugle"]);
+}
