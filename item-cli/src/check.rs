@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use item_schema::__internal::warn_of_stale_bundles;
 use item_schema::{Change, Contract};
@@ -7,13 +7,22 @@ use crate::empty::OnEmpty;
 use crate::output::{Format, Output, counted, object};
 use crate::{Failure, Status};
 
-/// Find the changes to the schemas that would break old saves
+/// The rule for a definition file whose ids cannot be read.
+const INVALID: &str = "definition-invalid";
+
+/// Find the changes to the schemas or definitions that would break old saves
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  items check --against origin/main")]
+#[command(
+    after_help = "Example:\n  items check --against origin/main\n  items check --definitions items --against origin/main"
+)]
 pub struct Check {
-    /// The released contract: a schema folder, or a git revision that has this one
+    /// The release: a folder, or a git revision that has this one
     #[arg(long, value_name = "DIR_OR_GIT_REF")]
     against: String,
+
+    /// Check the ids in this folder of definition files, in place of the schemas
+    #[arg(long, value_name = "DIR")]
+    definitions: Option<PathBuf>,
 
     /// How to print the findings
     #[arg(long, value_enum, default_value = "text")]
@@ -23,33 +32,98 @@ pub struct Check {
     on_empty: OnEmpty,
 }
 
+/// A breaking change or a warning, in both formats.
+struct Finding {
+    is_breaking: bool,
+    text: String,
+    json: String,
+}
+
 impl Check {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
+        match &self.definitions {
+            Some(dir) => self.check_definitions(dir),
+            None => self.check_schemas(schemas),
+        }
+    }
+
+    fn check_schemas(&self, schemas: &Path) -> Result<Status, Failure> {
         let current = Contract::read(schemas)?;
         let released = match Path::new(&self.against).is_dir() {
             true => Contract::read(&self.against)?,
             false => Contract::read_revision(schemas, &self.against)?,
         };
-        let (mut report, mut out) = (current.check(&released), Output::new());
+        let mut report = current.check(&released);
         warn_of_stale_bundles(&current, schemas, &mut report);
         let is_empty = released.modules().chain(released.fragments()).next().is_none();
         let notice =
             is_empty.then(|| format!("{} has no schemas at {}", self.against, schemas.display()));
-        let breaking = report.changes().iter().filter(|change| change.is_breaking()).count() as u64;
-        let warnings = report.changes().len() as u64 - breaking;
+        let findings = report.changes().iter().map(|change| Finding {
+            is_breaking: change.is_breaking(),
+            text: change.to_string(),
+            json: json(change),
+        });
+        self.print(findings.collect(), notice)
+    }
+
+    fn check_definitions(&self, dir: &Path) -> Result<Status, Failure> {
+        let report = match Contract::check_definition_ids(dir, &self.against)? {
+            Ok(report) => report,
+            Err(error) => {
+                let findings = error.problems().iter().map(|problem| Finding {
+                    is_breaking: true,
+                    text: format!("breaking[{INVALID}] {problem}"),
+                    json: object! {
+                        "rule": INVALID,
+                        "breaking": true,
+                        "file": problem.file().to_string_lossy(),
+                        "line": problem.position().map(|(line, _)| line),
+                        "column": problem.position().map(|(_, column)| column),
+                        "message": problem.message(),
+                    },
+                });
+                return self.print(findings.collect(), None);
+            }
+        };
+        let notice = report.is_baseline_empty.then(|| match Path::new(&self.against).is_dir() {
+            true => format!("{} has no definitions", self.against),
+            false => format!("{} has no definitions at {}", self.against, dir.display()),
+        });
+        let findings = report.findings.iter().map(|finding| Finding {
+            is_breaking: finding.is_breaking,
+            text: finding.to_string(),
+            json: object! {
+                "rule": finding.rule,
+                "breaking": finding.is_breaking,
+                "id": finding.id,
+                "file": finding.file.to_string_lossy(),
+                "message": finding.message,
+                "suggestion": finding.suggestion,
+                "fix": finding.fix,
+            },
+        });
+        self.print(findings.collect(), notice)
+    }
+
+    /// `notice` says that there was nothing to compare with.
+    fn print(&self, findings: Vec<Finding>, notice: Option<String>) -> Result<Status, Failure> {
+        let breaking = findings.iter().filter(|finding| finding.is_breaking).count() as u64;
+        let (warnings, mut out) = (findings.len() as u64 - breaking, Output::new());
         match self.format {
             Format::Text => {
-                notice.iter().try_for_each(|notice| writeln!(out, "{notice}"))?;
+                for line in notice.iter().chain(findings.iter().map(|finding| &finding.text)) {
+                    writeln!(out, "{line}")?;
+                }
                 writeln!(
                     out,
-                    "{report}{}, {}",
+                    "{}, {}",
                     counted(breaking, "breaking change"),
                     counted(warnings, "warning")
                 )?;
             }
             Format::Json => {
                 let findings: Vec<String> =
-                    report.changes().iter().map(|change| format!("\n{}", json(change))).collect();
+                    findings.iter().map(|finding| format!("\n{}", finding.json)).collect();
                 writeln!(
                     out,
                     "{{\"findings\":[{}],\"breaking\":{breaking},\"warnings\":{warnings},\"notice\":{}}}",
@@ -60,7 +134,7 @@ impl Check {
         }
         out.flush()?;
         Ok(match notice {
-            _ if report.is_breaking() => Status::InputAtFault,
+            _ if breaking > 0 => Status::InputAtFault,
             Some(_) => self.on_empty.report("nothing was compared"),
             None => Status::Fine,
         })

@@ -1,12 +1,19 @@
 //! Validates definition files from the contract alone, with the catalog's own reader.
 
+#[doc(hidden)]
+mod compare;
+mod release;
+mod retired;
+
 use std::path::Path;
 
 use item_core::__internal::{FragmentType, check_definitions};
 use item_core::CatalogError;
 use item_model::Role;
 
-use crate::Contract;
+use self::compare::IdReport;
+use self::release::Release;
+use crate::{Contract, Error};
 
 impl Contract {
     /// Validates a folder of definition files as [`Catalog::load`](item_core::Catalog::load) does, and
@@ -23,5 +30,25 @@ impl Contract {
             FragmentType::new(&history.name, version, layout, &history.migrations)
         });
         check_definitions(dir.as_ref(), &types.collect::<Vec<_>>())
+    }
+
+    /// What has become of the ids in `against`, which is a folder of definitions or a git revision
+    /// that has `dir`. The inner error is what is wrong in the files of `dir`.
+    ///
+    /// It is for the `items` command, and no part of the public interface.
+    #[doc(hidden)]
+    pub fn check_definition_ids(
+        dir: &Path,
+        against: &str,
+    ) -> Result<Result<IdReport, CatalogError>, Error> {
+        let (current, retired) = (Release::read(dir, None)?, retired::read(dir)?);
+        let released = match Path::new(against).is_dir() {
+            true => Release::read(against.as_ref(), None)?,
+            false => Release::read(dir, Some(against))?,
+        };
+        let released = released.map_err(|error| {
+            Error::file(against.as_ref(), format_args!("its definitions cannot be read:\n{error}"))
+        })?;
+        Ok(current.map(|current| compare::compare(&released, &current, &retired)))
     }
 }

@@ -1,3 +1,5 @@
+mod ids;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;

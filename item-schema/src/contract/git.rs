@@ -1,4 +1,4 @@
-//! A schema folder as a git revision has it.
+//! A folder as a git revision has it.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -16,12 +16,23 @@ impl Contract {
     /// If `git` cannot be run or does not know the revision, and as for [`read`](Contract::read).
     pub fn read_revision(dir: impl AsRef<Path>, revision: &str) -> Result<Contract, Error> {
         let dir = dir.as_ref();
+        let (shown, files) = Contract::files_in_revision(dir, revision, folder::is_part)?;
+        folder::parse(&shown, &files)
+    }
+
+    /// The folder's name for messages, and the wanted files by their paths within it.
+    pub(crate) fn files_in_revision(
+        dir: &Path,
+        revision: &str,
+        is_wanted: fn(&Path) -> bool,
+    ) -> Result<(PathBuf, Files), Error> {
         let shown = PathBuf::from(format!("{revision}:{}", dir.display()));
-        folder::parse(&shown, &files_at(dir, revision).map_err(Error::io(&shown))?)
+        let files = files_at(dir, revision, is_wanted).map_err(Error::io(&shown))?;
+        Ok((shown, files))
     }
 }
 
-fn files_at(dir: &Path, revision: &str) -> io::Result<Files> {
+fn files_at(dir: &Path, revision: &str, is_wanted: fn(&Path) -> bool) -> io::Result<Files> {
     let tree = git(
         dir,
         &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{tree}}")],
@@ -37,7 +48,7 @@ fn files_at(dir: &Path, revision: &str) -> io::Result<Files> {
         let (about, path) = entry.split_once('\t')?;
         Some((Path::new(path), about.rsplit(' ').next()?))
     });
-    let (paths, ids): (Vec<_>, Vec<_>) = entries.filter(|(path, _)| folder::is_part(path)).unzip();
+    let (paths, ids): (Vec<_>, Vec<_>) = entries.filter(|(path, _)| is_wanted(path)).unzip();
 
     // Each is `SIZE\nBYTES\n`.
     let requests: String = ids.iter().map(|id| format!("{id}\n")).collect();
