@@ -4,6 +4,7 @@ pub mod agreement;
 mod backfill;
 mod conformance;
 mod deployment;
+mod limits;
 mod names;
 mod views;
 
