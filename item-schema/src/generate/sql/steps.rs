@@ -131,7 +131,7 @@ impl Steps<'_> {
         match path.split_first() {
             None => work(self, place),
             Some((key @ (PatternSegment::Key(_) | PatternSegment::Variant(_)), rest)) => self
-                .if_of_type(place, "object", &|steps| {
+                .if_object(place, key, &|steps| {
                     let (object, key_variable) = (place.variable(), steps.find(place, key));
                     let mut member = steps.declare(place.then(key));
                     let value = member.variable();
