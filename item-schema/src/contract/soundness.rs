@@ -131,5 +131,5 @@ fn error_in_default(layout: &Layout, field: &Field) -> Option<String> {
     let mut problems = Problems::default();
     layout.normalize(&field.shape, &mut field.default.clone()?, &mut problems);
     let problem = problems.iter().next()?;
-    Some(format!("the default does not fit: {}", problem))
+    Some(format!("the default does not fit: {problem}"))
 }

@@ -50,7 +50,7 @@ impl Source<'_> {
 
         let unstated = unstated_matchings(&history.migrations, &history.versions);
         let mut migrations = String::new();
-        if version > 2 {
+        if version > 2 || history.migrations.iter().any(|migration| migration.steps.len() > 1) {
             migrations += "#[allow(clippy::duplicated_attributes)]\n";
         }
         for to in 2..=version {
