@@ -45,7 +45,7 @@ impl Upgrade<'_> {
     ) {
         for Migration { to, steps } in self.migrations {
             for step in steps {
-                let mut operations = step.operations().iter().filter(|one| applies(one));
+                let mut operations = step.plan().filter(|one| applies(one));
                 if let Err(mut problem) = operations.try_for_each(|one| one.apply(data)) {
                     problem.expected +=
                         &format!(" (for `{}`, on the way to version {to})", step.to_rust());

@@ -31,9 +31,9 @@ impl Migration {
         self.steps.iter().find_map(Step::hook_name)
     }
 
-    /// The operations of all its steps.
+    /// The operations that its steps run.
     pub fn operations(&self) -> impl Iterator<Item = &Operation> {
-        self.steps.iter().flat_map(Step::operations)
+        self.steps.iter().flat_map(Step::plan)
     }
 
     /// The migration file.
@@ -50,6 +50,8 @@ pub struct Step {
     options: Options,
     /// The words of `as = ".."`, which are for the last keys of the path and then the value.
     stated: Option<String>,
+    /// What runs first, to put values in their usual spelling.
+    prelude: Vec<Operation>,
     operations: Vec<Operation>,
 }
 
@@ -144,6 +146,7 @@ impl Step {
             arguments: vec![Argument::Name(name.to_owned())],
             options: Options::default(),
             stated: None,
+            prelude: Vec::new(),
             operations: vec![Operation::Call { name: name.to_owned(), function }],
         }
     }
@@ -172,7 +175,7 @@ impl Step {
         let stated =
             json.get(MATCHING_KEY).map(|_| text(MATCHING_KEY)).transpose()?.map(str::to_owned);
         let operations = (form.lower)(&arguments, &options)?;
-        let mut step = Step { form, arguments, options, stated, operations };
+        let mut step = Step { form, arguments, options, stated, prelude: Vec::new(), operations };
         resolve::apply_stated(&mut step)?;
         let known = step.to_json();
         match json.members().iter().find(|(key, _)| known.get(key).is_none()) {
@@ -234,9 +237,14 @@ impl Step {
         &self.operations
     }
 
+    /// What a runtime does for it: its operations, after any that only change a spelling.
+    pub fn plan(&self) -> impl Iterator<Item = &Operation> {
+        self.prelude.iter().chain(&self.operations)
+    }
+
     /// Runs it on an entry's data. After an error `data` is half done.
     pub fn apply(&self, data: &mut Json) -> Result<(), Problem> {
-        self.operations.iter().try_for_each(|operation| operation.apply(data))
+        self.plan().try_for_each(|operation| operation.apply(data))
     }
 
     fn arguments(&self) -> impl Iterator<Item = (&'static str, &Argument)> {

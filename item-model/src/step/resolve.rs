@@ -45,6 +45,11 @@ impl Choice {
 
 /// Resolves as the game does. `newest` is the layout that the last migration leads to.
 pub fn resolve_in_game(migrations: &mut [Migration], newest: &Layout) {
+    infer_from_newest(migrations, newest);
+    migrations.iter_mut().for_each(keep_written_strings);
+}
+
+fn infer_from_newest(migrations: &mut [Migration], newest: &Layout) {
     let operations = operations_of(migrations);
     let steps = migrations.iter_mut().flat_map(|migration| &mut migration.steps);
     resolve(steps, &operations, newest, |index, path| {
@@ -55,9 +60,14 @@ pub fn resolve_in_game(migrations: &mut [Migration], newest: &Layout) {
 /// Resolves each migration from the schemas on either side of it. Where the contract has no older
 /// one, all that is left is to infer as the game does. `migrations` are in order.
 pub fn resolve_in_contract(migrations: &mut [Migration], versions: &Versions) {
+    read_from_schemas(migrations, versions);
+    migrations.iter_mut().for_each(keep_written_strings);
+}
+
+fn read_from_schemas(migrations: &mut [Migration], versions: &Versions) {
     let Some((_, newest)) = versions.last_key_value() else { return };
     if migrations.iter().any(|migration| !has_older_schema(migration, versions)) {
-        resolve_in_game(migrations, newest);
+        infer_from_newest(migrations, newest);
     }
     for ((from, old), (to, new)) in versions.iter().zip(versions.iter().skip(1)) {
         let [start, end] =
@@ -75,7 +85,6 @@ pub fn resolve_in_contract(migrations: &mut [Migration], versions: &Versions) {
                     .or_else(|| shape_at(new, &follow(path, &operations[index + 1..])?))
             },
         );
-        between.iter_mut().for_each(keep_written_strings);
     }
 }
 
@@ -98,9 +107,9 @@ pub struct Unstated {
 pub fn unstated_matchings(migrations: &[Migration], versions: &Versions) -> Vec<Unstated> {
     let Some((_, newest)) = versions.last_key_value() else { return Vec::new() };
     let (mut inferred, mut meant) = (migrations.to_vec(), migrations.to_vec());
-    resolve_in_game(&mut inferred, newest);
+    infer_from_newest(&mut inferred, newest);
     meant.iter_mut().flat_map(|migration| &mut migration.steps).for_each(|step| step.stated = None);
-    resolve_in_contract(&mut meant, versions);
+    read_from_schemas(&mut meant, versions);
 
     let operations = operations_of(migrations);
     let (mut later, mut found) = (&operations[..], Vec::new());
@@ -203,7 +212,12 @@ fn effective(matching: Matching, old: &Json) -> Matching {
 }
 
 fn operations_of(migrations: &[Migration]) -> Vec<Operation> {
-    migrations.iter().flat_map(Migration::operations).cloned().collect()
+    migrations
+        .iter()
+        .flat_map(|migration| &migration.steps)
+        .flat_map(Step::operations)
+        .cloned()
+        .collect()
 }
 
 /// `shape_of` gives the shape at a path, as the one of `operations` with that index meets it. They
@@ -216,6 +230,7 @@ fn resolve<'a, 's>(
 ) {
     let mut index = 0;
     for step in steps {
+        step.prelude.clear();
         for operation in &mut step.operations {
             let path = operation.path().map_or(&[][..], |path| &path.0);
             let keys = path.iter().enumerate().filter_map(|(depth, segment)| {
@@ -325,18 +340,26 @@ fn variant_matching(variants: &[Variant], name: &str) -> Matching {
 }
 
 /// Where `0` becomes `"1"` and then `1` becomes `"2"`, the second step must not find the first one's string.
+/// So it matches exactly, and a `"1"` that the payload had becomes `1` before the first step.
 fn keep_written_strings(migration: &mut Migration) {
-    let mut written = Vec::new();
-    for step in &mut migration.steps {
+    let (mut written, mut preludes) = (Vec::new(), Vec::new());
+    for (index, step) in migration.steps.iter_mut().enumerate() {
         for operation in &mut step.operations {
             let Operation::Replace { path, old, matching, new } = operation else { continue };
-            let finds = |(at, text): &(_, Json)| at == path && matching.matches(text, old);
-            if *matching == Matching::Integer && step.stated.is_none() && written.iter().any(finds)
-            {
+            let finds =
+                |(_, at, text): &&(usize, _, Json)| at == path && matching.matches(text, old);
+            let writer = written.iter().find(finds).filter(|_| *matching == Matching::Integer);
+            if let Some((writer, ..)) = writer {
+                let (path, old, new) = (path.clone(), old.clone(), old.clone());
+                preludes
+                    .push((*writer, Operation::Replace { path, old, matching: *matching, new }));
                 *matching = Matching::Exact;
             }
-            written.extend(new.as_str().map(|_| (path.clone(), new.clone())));
+            written.extend(new.as_str().map(|_| (index, path.clone(), new.clone())));
         }
+    }
+    for (writer, operation) in preludes {
+        migration.steps[writer].prelude.push(operation);
     }
 }
 

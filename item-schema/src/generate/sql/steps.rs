@@ -48,7 +48,7 @@ impl Steps<'_> {
         for step in &self.migration.steps {
             self.code.gap();
             self.code.line(comment(&step.to_rust()));
-            step.operations().iter().for_each(|one| self.operation(one, &Place::default()));
+            step.plan().for_each(|one| self.operation(one, &Place::default()));
         }
     }
 
