@@ -10,7 +10,7 @@ use item_core::Registry;
 use item_model::Json;
 
 use crate::compile::version_schema;
-use crate::contract::{migration_path, version_path};
+use crate::contract::{lacks_only_aliases, migration_path, version_path};
 use crate::{Change, Contract, Error, Report, files};
 
 /// Writes the schemas of every registered type to `dir`.
@@ -106,7 +106,9 @@ impl<'a> Exporter<'a> {
     ///
     /// [`Error::Stale`] if it is not, and whatever would stop an export.
     pub fn verify(&self, dir: impl AsRef<Path>) -> Result<(), Error> {
-        let files: Vec<PathBuf> = self.stale_files(dir.as_ref())?.0.into_keys().collect();
+        let (mut stale, _) = self.stale_files(dir.as_ref())?;
+        stale.retain(|path, json| !lacks_only_aliases(path, json));
+        let files: Vec<PathBuf> = stale.into_keys().collect();
         if files.is_empty() { Ok(()) } else { Err(Error::Stale { files }) }
     }
 

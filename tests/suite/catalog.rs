@@ -285,6 +285,7 @@ fn the_editors_schema_takes_partial_fragments_and_refuses_typos() {
     let schema = jsonschema::draft7::new(&serde_json::from_slice(&schema).unwrap()).unwrap();
     let takes = |definition| schema.is_valid(&json!({"$schema": "x", "sword": definition}));
     assert!(takes(json!({"extends": "a", "without": ["Food"], "fragments": {"Blade": {}}})));
+    assert!(takes(json!({"aliases": ["a", "b"]})) && !takes(json!({"aliases": "a"})));
     assert!(!takes(json!({"extend": "a"})));
     assert!(!takes(json!({"without": ["Fod"]})));
     assert!(!takes(json!({"fragments": {"Blad": {}}})));

@@ -1,11 +1,13 @@
 //! The schema of definition files, for editors.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use item_model::{FOREIGN_PREFIX, Json, Role, SchemaWriter, reference, subschemas_mut};
 
 use super::Contract;
 use crate::compile::document;
+use crate::files;
 
 impl Contract {
     /// For a contract that has a fragment.
@@ -35,11 +37,15 @@ impl Contract {
         };
         let mut without = typed("array", "Inherited fragments that this definition does not have.");
         without.set("items", Json::object([("enum", Json::array(self.fragments()))]));
+        let mut aliases = typed("array", "Other ids that mean this definition, as after a rename.");
+        aliases.set("items", Json::object([("type", "string".into())]));
+        aliases.set("uniqueItems", true);
         let keys = Json::object([
             (
                 "abstract",
                 typed("boolean", "If true, others can extend it, and no item can be made of it."),
             ),
+            ("aliases", aliases),
             (
                 "extends",
                 typed("string", "The id of the definition whose fragments this one inherits."),
@@ -61,6 +67,16 @@ impl Contract {
         root.set("additionalProperties", closed(typed("object", "One kind of item."), keys));
         document("Definitions", &root, definitions)
     }
+}
+
+/// Whether a file is this schema of definitions as it was written before they had aliases. Such a
+/// file only keeps an editor from offering that key, so it is no reason to fail a game's tests.
+pub(crate) fn lacks_only_aliases(path: &Path, schema: &Json) -> bool {
+    let mut earlier = schema.clone();
+    let keys = earlier.get_mut("additionalProperties").and_then(|one| one.get_mut("properties"));
+    path.ends_with("definitions.schema.json")
+        && keys.and_then(|keys| keys.remove("aliases")).is_some()
+        && files::holds(path, &earlier)
 }
 
 /// Any key may be inherited, so none is required.

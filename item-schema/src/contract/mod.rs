@@ -16,6 +16,7 @@ use std::sync::Arc;
 use item_model::{Json, LINK_HINT, Layout, Migration, Role, nearest, resolve_in_contract};
 
 pub(crate) use self::bundle::STRICT_BUNDLE;
+pub(crate) use self::definitions_schema::lacks_only_aliases;
 pub(crate) use self::folder::{migration_path, version_path};
 pub use self::reader::Adjustment;
 pub(crate) use self::soundness::error_in_name;
