@@ -1,5 +1,9 @@
 //! The Rust that the release generated, which a game may have committed, still compiles.
-#![expect(dead_code, reason = "it is only compiled")]
+#![allow(
+    dead_code,
+    clippy::enum_variant_names,
+    reason = "it is only compiled, and its types are private here"
+)]
 
 #[rustfmt::skip]
 #[path = "0.1/generated/awkward/items.rs"]
