@@ -1,11 +1,12 @@
-//! The generated backfill, beside one hand-written `UPDATE`.
+//! The generated backfill and rollback, beside one hand-written `UPDATE`.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use item_core::{ItemData, Registry, StateModule};
 use item_schema::__internal::generate;
-use item_schema::Contract;
+use item_schema::{Contract, Exporter, Rollback};
 
 use crate::measure::{Table, Target, output, workspace};
 
@@ -21,6 +22,12 @@ const LIST: &str = r#"[
     {"StructName": "CorruptedState", "Data": {"schemaVersion": 1, "bCorrupted": true,
         "corruptionType": {"tagName": "Corruption.Void"},
         "corruptedMod": {"modifierId": "Void", "tier": 3, "value": 7.5}}}]"#;
+
+/// A module that is to be scaled and split, beside one that stays.
+const UNSPLIT: &str = r#"[
+    {"StructName": "Binding", "Data": {"schemaVersion": 1, "owner": "Ada", "time": %s,
+        "note": {"text": "a gift from the guild", "stars": 3}}},
+    {"StructName": "Wear", "Data": {"schemaVersion": 1, "now": 80, "max": 100}}]"#;
 
 const BY_HAND: &str = "UPDATE persistence_items
     SET state_modules = jsonb_set(state_modules, '{0,Data,schemaVersion}', '2')";
@@ -48,21 +55,18 @@ const SAVER: &str = "
 
 pub fn run(table: &mut Table) {
     let database = Database::new();
-    let files = generate::sql(&contract(), &generate::Table::default()).unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    let files = files.write(folder.path()).unwrap().written;
     database
         .query("CREATE TABLE persistence_items (handle bigint PRIMARY KEY, state_modules jsonb)");
     database.query(SAVER);
-    for file in files {
-        output(database.psql().arg("-f").arg(file));
-    }
+    database.apply(&generate::sql_with_rollback(&rollback(), &generate::Table::default()).unwrap());
+    database.race_there_and_back(table);
 
+    database.apply(&generate::sql(&contract(), &generate::Table::default()).unwrap());
     database.race(table, "with the GIN index");
     database.query("DROP INDEX persistence_items_state_modules_gin");
     database.race(table, "without the index");
 
-    database.refill();
+    database.refill(LIST);
     let (batches, wait) = std::thread::scope(|scope| {
         let saver = scope.spawn(|| database.query("CALL save()"));
         (database.migrate(), saver.join().unwrap())
@@ -95,6 +99,54 @@ fn contract() -> Contract {
     Contract::read(folder).unwrap()
 }
 
+/// From the contract in which `Binding` is scaled and split to the one before.
+fn rollback() -> Rollback {
+    #[derive(Clone, Debug, PartialEq, StateModule)]
+    #[item(register = false, name = "Binding")]
+    struct Unsplit {
+        owner: String,
+        time: u32,
+        note: Option<Scribble>,
+    }
+    #[derive(Clone, Debug, PartialEq, ItemData)]
+    struct Scribble {
+        text: String,
+        stars: u8,
+    }
+    #[derive(Clone, Debug, PartialEq, StateModule)]
+    #[item(
+        register = false,
+        version = 2,
+        migrate(to = 2, scale("time", 1000), split("note", "Note"))
+    )]
+    struct Binding {
+        owner: String,
+        time: u64,
+    }
+    #[derive(Clone, Debug, PartialEq, StateModule)]
+    #[item(register = false)]
+    struct Note {
+        text: String,
+        stars: u8,
+    }
+    #[derive(Clone, Debug, PartialEq, StateModule)]
+    #[item(register = false)]
+    struct Wear {
+        now: u16,
+        max: u16,
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let builds = [
+        Registry::builder().module::<Unsplit>(),
+        Registry::builder().module::<Binding>().module::<Note>(),
+    ];
+    let [older, current] = builds.map(|build| {
+        Exporter::new(&build.module::<Wear>().build().unwrap()).export(&folder).unwrap();
+        Contract::read(&folder).unwrap()
+    });
+    Rollback::new(&current, &older).unwrap()
+}
+
 /// A schema of its own in the database that `DATABASE_URL` names.
 struct Database {
     schema: String,
@@ -119,17 +171,24 @@ impl Database {
         output(self.psql().args(["-c", sql]))
     }
 
+    fn apply(&self, files: &generate::Generated) {
+        let folder = tempfile::tempdir().unwrap();
+        for file in files.write(folder.path()).unwrap().written {
+            output(self.psql().arg("-f").arg(file));
+        }
+    }
+
     fn time(&self, sql: &str) -> Duration {
         let start = Instant::now();
         self.query(sql);
         start.elapsed()
     }
 
-    fn refill(&self) {
+    fn refill(&self, list: &str) {
         self.query(&format!(
             "TRUNCATE persistence_items;
              INSERT INTO persistence_items
-             SELECT n, format('{LIST}', n)::jsonb FROM generate_series(1, {ROWS}) AS n"
+             SELECT n, format('{list}', n)::jsonb FROM generate_series(1, {ROWS}) AS n"
         ));
         self.query("VACUUM ANALYZE persistence_items");
     }
@@ -150,13 +209,36 @@ impl Database {
         times
     }
 
+    /// The rollback starts from what the backfill has left, and each peer from the same rows as our side.
+    fn race_there_and_back(&self, table: &mut Table) {
+        let notes = r#"SELECT count(*) FROM persistence_items WHERE state_modules @> '[{"StructName": "Note"}]'"#;
+        let mut best = [Duration::MAX; 4];
+        for _ in 0..ROUNDS {
+            let mut time = |index: usize, sql: &str, expected: u32| {
+                best[index] = best[index].min(self.time(sql));
+                assert_eq!(self.query(notes).trim(), expected.to_string());
+                self.query("VACUUM FULL ANALYZE persistence_items");
+            };
+            self.refill(UNSPLIT);
+            time(1, BY_HAND, 0);
+            self.refill(UNSPLIT);
+            time(0, "CALL items_migrate()", ROWS);
+            time(3, BY_HAND, ROWS);
+            time(2, "CALL items_rollback()", 0);
+        }
+        for (work, [ours, theirs]) in ["migrate", "roll back"].into_iter().zip(best.as_chunks().0) {
+            let work = format!("{work} {ROWS} rows by `scale` and `split`, with the GIN index");
+            table.ratio(&work, *ours, ("one `jsonb_set`", *theirs), Target::AtMost(4.0));
+        }
+    }
+
     /// Each run needs fresh rows, and making them is not timed.
     fn race(&self, table: &mut Table, setting: &str) {
         let (mut ours, mut theirs) = (Duration::MAX, Duration::MAX);
         for _ in 0..ROUNDS {
-            self.refill();
+            self.refill(LIST);
             ours = ours.min(self.migrate().iter().sum());
-            self.refill();
+            self.refill(LIST);
             theirs = theirs.min(self.time(BY_HAND));
         }
         let work = format!("migrate {ROWS} rows by four steps, {setting}");

@@ -5,7 +5,7 @@ use item_schema::{Change, Contract};
 
 use crate::empty::OnEmpty;
 use crate::output::{Format, Output, counted, object};
-use crate::{Failure, Status};
+use crate::{Failure, Status, read_other};
 
 /// The rule for a definition file whose ids cannot be read.
 const INVALID: &str = "definition-invalid";
@@ -49,10 +49,7 @@ impl Check {
 
     fn check_schemas(&self, schemas: &Path) -> Result<Status, Failure> {
         let current = Contract::read(schemas)?;
-        let released = match Path::new(&self.against).is_dir() {
-            true => Contract::read(&self.against)?,
-            false => Contract::read_revision(schemas, &self.against)?,
-        };
+        let released = read_other(schemas, &self.against)?;
         let mut report = current.check(&released);
         warn_of_stale_bundles(&current, schemas, &mut report);
         let is_empty = released.modules().chain(released.fragments()).next().is_none();

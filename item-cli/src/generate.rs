@@ -1,10 +1,10 @@
 use std::path::{Path, PathBuf};
 
 use item_schema::__internal::generate::{self, Changes, Generated};
-use item_schema::Contract;
+use item_schema::{Contract, Rollback};
 
 use crate::output::Output;
-use crate::{Failure, Status};
+use crate::{Failure, Status, read_other};
 
 /// Generate code from the schemas
 #[derive(clap::Args)]
@@ -76,6 +76,9 @@ enum Target {
         out: Out,
         #[command(flatten)]
         table: Table,
+        /// Add `items_rollback()`, which brings rows down to this older contract: a folder, or a git revision
+        #[arg(long, value_name = "DIR_OR_GIT_REF")]
+        rollback_to: Option<String>,
     },
     /// A reference page of every module and fragment, as `README.md`
     #[command(after_help = "Example:\n  items gen markdown --out schemas/generated/markdown")]
@@ -105,7 +108,13 @@ impl Generate {
         let contract = Contract::read(schemas)?;
         let (generated, Out { out }): (Generated, _) = match self.target {
             Target::Rust { out, except } => (generate::rust_except(&contract, except)?, out),
-            Target::Sql { out, table } => (generate::sql(&contract, &table.into())?, out),
+            Target::Sql { out, table, rollback_to: None } => {
+                (generate::sql(&contract, &table.into())?, out)
+            }
+            Target::Sql { out, table, rollback_to: Some(older) } => {
+                let rollback = Rollback::new(&contract, &read_other(schemas, &older)?)?;
+                (generate::sql_with_rollback(&rollback, &table.into())?, out)
+            }
             Target::Markdown { out, table } => (generate::markdown(&contract, &table.into())?, out),
             Target::Bundles { out } => {
                 return bundles(&contract, out.as_deref().unwrap_or(schemas), self.check);

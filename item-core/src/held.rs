@@ -2,7 +2,6 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use item_model::{Json, LINK_HINT, excerpt};
-use serde_json::value::RawValue;
 
 use crate::Mismatch;
 
@@ -27,12 +26,29 @@ struct Inner {
     name: Option<String>,
     json: Box<str>,
     reason: HoldReason,
+    /// The newest name of its type, if that is known, and then of each module that it could split off.
+    stands_for: Vec<String>,
     identity: OnceLock<String>,
 }
 
 impl Held {
-    pub(crate) fn new(name: Option<String>, raw: &RawValue, reason: HoldReason) -> Held {
-        Held(Arc::new(Inner { name, json: raw.get().into(), reason, identity: OnceLock::new() }))
+    pub(crate) fn new(
+        name: Option<String>,
+        json: &str,
+        reason: HoldReason,
+        stands_for: Vec<String>,
+    ) -> Held {
+        Held(Arc::new(Inner {
+            name,
+            json: json.into(),
+            reason,
+            stands_for,
+            identity: OnceLock::new(),
+        }))
+    }
+
+    pub(crate) fn stands_for(&self) -> &[String] {
+        &self.0.stands_for
     }
 
     /// The entry's `StructName`, if it has one.
@@ -136,6 +152,12 @@ pub enum HoldReason {
     Malformed(Mismatch),
     /// An earlier entry, readable or not, has the same name.
     Duplicate,
+    /// It is under an old name or unsplit, and another entry has the same module with another value.
+    #[non_exhaustive]
+    Clash {
+        /// That module.
+        module: String,
+    },
 }
 
 impl fmt::Display for HoldReason {
@@ -147,6 +169,9 @@ impl fmt::Display for HoldReason {
             }
             HoldReason::Malformed(mismatch) => write!(f, "malformed: {mismatch}"),
             HoldReason::Duplicate => f.write_str("duplicate: an earlier entry has that name"),
+            HoldReason::Clash { module } => {
+                write!(f, "clash: another entry has a different {module}")
+            }
         }
     }
 }

@@ -15,13 +15,17 @@ use crate::describe::Builder;
 pub enum DeclaredStep {
     /// In the form of a migration file.
     Data(&'static str),
-    Hook(&'static str, Hook),
+    /// The name and function of `with`, and those of its `down`.
+    Hook((&'static str, Hook), Option<(&'static str, Hook)>),
 }
 
 /// `declared` has the steps to version 2, then those to 3, and so on.
 pub(crate) fn from_declared(declared: &[&[DeclaredStep]]) -> Vec<Migration> {
     let step = |step: &DeclaredStep| match *step {
-        DeclaredStep::Hook(name, hook) => Step::hook(name, Some(hook)),
+        DeclaredStep::Hook((name, up), down) => {
+            let step = Step::hook(name, Some(up));
+            down.into_iter().fold(step, |step, (name, down)| step.with_down(name, down))
+        }
         DeclaredStep::Data(text) => {
             let step = Json::parse(text).ok().and_then(|json| Step::from_json(&json).ok());
             step.expect("the derive has checked the step")

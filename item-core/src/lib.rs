@@ -46,6 +46,8 @@ mod hook;
 mod item;
 #[doc(hidden)]
 mod linked;
+#[doc(hidden)]
+mod older;
 mod registry;
 mod traits;
 #[doc(hidden)]
@@ -93,6 +95,7 @@ pub mod __private {
     pub use crate::describe::Builder;
     pub use crate::hook::{DeclaredStep, HookData, run_hook};
     pub use crate::linked::*;
+    pub use crate::older::Older;
     pub use crate::type_info::{Declaration, Declared, TypeInfo, after_load};
     pub use item_model::{Length, Order, Shape};
 
@@ -113,11 +116,11 @@ pub mod __private {
     }
 }
 
-/// What `item-schema`, at exactly this version, builds on. No part of the public interface.
+/// What the other crates, at exactly this version, build on. No part of the public interface.
 #[doc(hidden)]
 pub mod __internal {
     pub use crate::catalog::{FragmentType, check_definitions};
-    pub use crate::holders::{load_carefully, load_fast};
+    pub use crate::holders::{load_carefully, load_fast, save_and_report};
     pub use crate::type_info::TypeInfo;
 
     pub fn types(registry: &crate::Registry) -> impl Iterator<Item = &'static TypeInfo> {

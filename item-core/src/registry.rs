@@ -29,6 +29,7 @@ use crate::{Fragment, RegistryError, StateModule, linked};
 #[derive(Clone)]
 pub struct Registry {
     by_name: FxHashMap<&'static str, &'static TypeInfo>,
+    /// Also by each former name.
     by_lower_case: BTreeMap<String, &'static TypeInfo>,
 }
 
@@ -58,7 +59,8 @@ impl Registry {
     }
 
     pub(crate) fn types(&self) -> impl Iterator<Item = &'static TypeInfo> {
-        self.by_lower_case.values().copied()
+        let is_newest = |(name, info): &(&String, &&TypeInfo)| info.name.eq_ignore_ascii_case(name);
+        self.by_lower_case.iter().filter(is_newest).map(|(_, info)| *info)
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<&'static TypeInfo> {
@@ -107,19 +109,18 @@ impl RegistryBuilder {
     ///
     /// # Errors
     ///
-    /// If two types have one name, ignoring case. Modules and fragments share their names.
+    /// If two types have one name, ignoring case. Modules and fragments share their names, and a name that `was` gives stays taken.
     pub fn build(mut self) -> Result<Registry, RegistryError> {
         // The linker's order is arbitrary, and the error should not be.
         self.types.sort_by_key(|info| info.origin);
         let mut by_lower_case = BTreeMap::new();
-        for &info in &self.types {
-            if let Some(other) = by_lower_case.insert(info.name.to_ascii_lowercase(), info)
+        for (name, info) in
+            self.types.iter().flat_map(|&info| info.names().map(move |name| (name, info)))
+        {
+            if let Some(other) = by_lower_case.insert(name.to_ascii_lowercase(), info)
                 && !std::ptr::eq(other, info)
             {
-                return Err(RegistryError {
-                    name: info.name,
-                    origins: [other.origin, info.origin],
-                });
+                return Err(RegistryError { name, origins: [other.origin, info.origin] });
             }
         }
         let by_name = self.types.iter().map(|&info| (info.name, info)).collect();

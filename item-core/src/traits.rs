@@ -51,7 +51,7 @@ impl<T: FieldType> ItemData for T {}
 pub trait StateModule: ItemData + Declared + Clone + Debug + PartialEq + Send + Sync {
     /// The `StructName` in JSON, and the name in schemas.
     const NAME: &'static str;
-    /// The `schemaVersion` that this build writes.
+    /// The newest `schemaVersion`, which this build writes unless the type has `write`.
     const VERSION: u8;
 }
 

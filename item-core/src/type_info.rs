@@ -4,12 +4,13 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::OnceLock;
 
-use item_model::{Layout, Migration, Role, Shape, resolve_in_game};
+use item_model::{Layout, Lineage, Migration, Role, Shape, resolve_in_game};
 use serde_json::de::StrRead;
 
 use crate::codec::{Context, FieldType, Limits};
 use crate::describe::Builder;
 use crate::hook::{DeclaredStep, from_declared};
+use crate::older::Older;
 
 type Source<'a> = serde_json::Deserializer<StrRead<'a>>;
 /// The steps to version 2, then those to 3, and so on.
@@ -23,6 +24,9 @@ pub struct TypeInfo {
     pub role: Role,
     /// The Rust path, file and line.
     pub origin: &'static str,
+    /// What `was` gives, which the registry needs before any type is described.
+    pub former_names: &'static [&'static str],
+    pub write: Option<&'static Older>,
     pub(crate) after_load: Option<AfterLoad>,
     pub(crate) read: fn(&mut Source<'_>, &Context) -> serde_json::Result<Box<dyn Erased>>,
     shape: fn(&mut Builder, &Limits) -> Shape,
@@ -50,6 +54,8 @@ pub struct Described {
 /// What the derive knows of a type beyond its trait.
 pub struct Declaration {
     pub origin: &'static str,
+    pub former_names: &'static [&'static str],
+    pub write: Option<&'static Older>,
     pub after_load: Option<AfterLoad>,
     pub migrations: DeclaredMigrations,
 }
@@ -59,7 +65,7 @@ impl TypeInfo {
         name: &'static str,
         version: u8,
         role: Role,
-        Declaration { origin, after_load, migrations }: Declaration,
+        Declaration { origin, former_names, write, after_load, migrations }: Declaration,
     ) -> TypeInfo {
         let (read, shape) = (read::<T>, T::shape);
         TypeInfo {
@@ -67,12 +73,24 @@ impl TypeInfo {
             version,
             role,
             origin,
+            former_names,
+            write,
             after_load,
             read,
             shape,
             migrations,
             described: OnceLock::new(),
         }
+    }
+
+    pub fn lineage(&self) -> Lineage<'_> {
+        let Described { layout, migrations, .. } = self.described();
+        Lineage { name: self.name, version: self.version, layout, migrations }
+    }
+
+    /// Its name, and those that it has had.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        [self.name].into_iter().chain(self.former_names.iter().copied())
     }
 
     /// Built at first need, since it runs the user's `Default` impls.

@@ -44,6 +44,7 @@ pub struct Stored {
     /// `None` if it could not be read.
     pub version: Option<(u8, Span)>,
     pub migrations: Vec<Migration>,
+    pub write: Option<Write>,
     pub after_load: Option<Path>,
     pub accessor: Option<Name>,
     pub register: bool,
@@ -57,9 +58,36 @@ pub struct Migration {
 }
 
 pub enum Step {
-    /// As JSON, in the form of a migration file.
-    Data(String),
-    Hook(Path),
+    Data(Box<item_model::Step>, Span),
+    Hook { up: Path, down: Option<Path> },
+}
+
+impl Stored {
+    /// Each `was`, with the version that it is on the way to.
+    pub fn former_names(&self) -> impl Iterator<Item = (u8, &str, Span)> {
+        self.migrations.iter().flat_map(|migration| {
+            migration.steps.iter().filter_map(|step| match step {
+                Step::Data(step, span) => Some((migration.to?, step.former_name()?, *span)),
+                Step::Hook { .. } => None,
+            })
+        })
+    }
+}
+
+/// `write = N`, and where the schema of that version comes from.
+pub struct Write {
+    pub version: u8,
+    pub span: Span,
+    pub schema: OlderSchema,
+}
+
+pub enum OlderSchema {
+    /// `history`, the schema folder.
+    Folder(Name),
+    /// The file in that folder, once it has been found and read.
+    File(String),
+    /// `write_schema`.
+    Text(Name),
 }
 
 pub enum Body {

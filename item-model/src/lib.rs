@@ -7,10 +7,12 @@
 //! |---|---|
 //! | hold JSON without losing a digit or the order of keys | [`Json`] |
 //! | describe a type, with its constraints | [`Layout`], [`Shape`], [`Text`] |
+//! | read that from a JSON Schema | [`read_schema`] |
 //! | validate a value, and bring it to canonical spelling | [`Layout::normalize`] |
 //! | parse and print a declared step | [`Step`], [`STEP_FORMS`] |
 //! | lower steps to the primitives that every runtime runs | [`Operation`], [`resolve_in_contract`], [`resolve_in_game`] |
 //! | migrate and normalize one value, or a whole list | [`Upgrade`], [`upgrade_list`] |
+//! | take it back to an older version | [`Downgrade`], [`downgrade_list`] |
 //!
 //! ```
 //! use item_model::{Json, Step};
@@ -23,15 +25,19 @@
 //! ```
 
 mod accessors;
+mod downgrade;
 mod envelope;
 mod format;
 mod json;
+mod lineage;
 mod list;
 mod millionths;
+mod names;
 mod normalize;
 mod order;
 mod plan;
 mod problem;
+mod reader;
 mod shape;
 mod spelling;
 mod step;
@@ -40,14 +46,18 @@ mod unknown_keys;
 mod upgrade;
 
 pub use self::accessors::{can_name_accessor, is_taken_accessor, taken_accessors};
+pub use self::downgrade::{DIFFERS, Downgrade, Fate, Join, Listed, RIVAL, downgrade_list};
 pub use self::envelope::{Envelope, take_version};
 pub use self::format::*;
 pub use self::json::*;
+pub use self::lineage::{Find, Lineage};
 pub use self::list::{ListError, decode, message_of, split};
 pub use self::millionths::Millionths;
+pub use self::names::{Scope, error_in_name, pascal_case, snake_case};
 pub use self::order::{Folded, Order};
 pub use self::plan::*;
 pub use self::problem::{Problem, ProblemKind, Problems, within_data};
+pub use self::reader::{Adjustment, SchemaError, read_schema, read_steps};
 pub use self::shape::*;
 pub use self::spelling::{Matching, integer_from_text, spells_variant};
 pub use self::step::*;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use item_core::__internal::save_and_report;
 use item_core::{Handle, Registry, StateModules};
 use serde::Serialize;
 use sqlx::PgConnection;
@@ -50,7 +51,10 @@ struct Rewrite {
     after: String,
 }
 
-/// What one call of [`Store::backfill`] did.
+/// Gives a list as it is to be stored, and tells of each thing that stays.
+type Migrate<'a> = &'a (dyn Fn(&str, &mut dyn FnMut(String)) -> Result<String, String> + Sync);
+
+/// What one call of [`Store::backfill`] or `roll_back` did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Batch {
     read: usize,
@@ -69,7 +73,7 @@ impl Batch {
         self.rewritten
     }
 
-    /// What it could not make current.
+    /// What it could not bring to the version wanted.
     pub fn stuck(&self) -> &[Stuck] {
         &self.stuck
     }
@@ -97,6 +101,51 @@ impl Store {
         registry: &Registry,
         rows: u32,
     ) -> Result<Option<Batch>, StoreError> {
+        let migrate = |list: &str, report: &mut dyn FnMut(String)| {
+            let modules =
+                StateModules::from_json_with(registry, list).map_err(|error| error.to_string())?;
+            modules.held().for_each(|held| report(held.to_string()));
+            save_and_report(&modules, report).map_err(|error| error.to_string())
+        };
+        self.next_batch(name, rows, &migrate).await
+    }
+
+    /// As [`backfill`](Store::backfill), but brings the modules down to what an older contract reads.
+    /// Unlike the generated `items_rollback()`, it takes every spelling, and can run `down` functions.
+    ///
+    /// ```no_run
+    /// # async fn run(store: item_postgres::Store) -> Result<(), Box<dyn std::error::Error>> {
+    /// use item_schema::{Contract, Rollback};
+    ///
+    /// let rollback = Rollback::new(&Contract::read("schemas")?, &Contract::read("released")?)?
+    ///     .with_functions(item_core::Registry::global()?)?;
+    /// while let Some(batch) = store.roll_back("back to 1.3", &rollback, 1000).await? {
+    ///     batch.stuck().iter().for_each(|stuck| eprintln!("{stuck}"));
+    /// }
+    /// # Ok(())
+    /// # }
+    /// ```
+    #[cfg(feature = "rollback")]
+    pub async fn roll_back(
+        &self,
+        name: &str,
+        rollback: &item_schema::Rollback,
+        rows: u32,
+    ) -> Result<Option<Batch>, StoreError> {
+        let migrate = |list: &str, report: &mut dyn FnMut(String)| {
+            let older = rollback.migrate(list).map_err(|error| error.to_string())?;
+            older.unmigrated().iter().for_each(|entry| report(entry.to_string()));
+            Ok(older.json().to_owned())
+        };
+        self.next_batch(name, rows, &migrate).await
+    }
+
+    async fn next_batch(
+        &self,
+        name: &str,
+        rows: u32,
+        migrate: Migrate<'_>,
+    ) -> Result<Option<Batch>, StoreError> {
         let read = Statement::new(READ_NEXT_ROWS, &[&name, &rows.max(1)]);
         let lists: Vec<(i64, String)> = read.rows(&self.pool).await?;
         let Some(&(last, _)) = lists.last() else {
@@ -104,7 +153,7 @@ impl Store {
             return Ok(None);
         };
 
-        let batch = self.rewrite(lists, registry).await?;
+        let batch = self.rewrite(lists, migrate).await?;
         Statement::new(KEEP_PLACE, &[&name, &last]).run(&self.pool).await?;
         Ok(Some(batch))
     }
@@ -112,11 +161,11 @@ impl Store {
     async fn rewrite(
         &self,
         lists: Vec<(i64, String)>,
-        registry: &Registry,
+        migrate: Migrate<'_>,
     ) -> Result<Batch, StoreError> {
         let mut batch = Batch { read: lists.len(), ..Batch::default() };
         let rewrite = |(handle, before): (i64, String)| {
-            Some(Rewrite { handle, after: batch.migrated(handle, &before, registry)?, before })
+            Some(Rewrite { handle, after: batch.migrated(handle, &before, migrate)?, before })
         };
         let rewrites: Vec<Rewrite> = lists.into_iter().filter_map(rewrite).collect();
         if rewrites.is_empty() {
@@ -137,7 +186,7 @@ impl Store {
             }
             batch.stuck.retain(|stuck| stuck.item != handle(key));
             let mut tx = self.begin().await?;
-            let outcome = rewrite_one(&mut tx, key, registry, &mut batch).await;
+            let outcome = rewrite_one(&mut tx, key, migrate, &mut batch).await;
             match finish(tx, outcome).await {
                 Err(StoreError::Database(error)) if is_about_the_value(&error) => {
                     batch.note(key, error);
@@ -153,12 +202,12 @@ impl Store {
 async fn rewrite_one(
     tx: &mut PgConnection,
     key: i64,
-    registry: &Registry,
+    migrate: Migrate<'_>,
     batch: &mut Batch,
 ) -> Result<bool, StoreError> {
     let lock = Statement::new(LOCK_ROW, &[&key]);
     let before: Option<(String,)> = lock.row(&mut *tx).await?;
-    let Some(after) = before.and_then(|(list,)| batch.migrated(key, &list, registry)) else {
+    let Some(after) = before.and_then(|(list,)| batch.migrated(key, &list, migrate)) else {
         return Ok(false);
     };
     Statement::new(REWRITE_ROW, &[&key, &after]).run(tx).await?;
@@ -166,12 +215,10 @@ async fn rewrite_one(
 }
 
 impl Batch {
-    /// The list as this build would save it, if that is another.
-    fn migrated(&mut self, key: i64, list: &str, registry: &Registry) -> Option<String> {
-        let modules = StateModules::from_json_with(registry, list);
-        let modules = modules.map_err(|error| self.note(key, error)).ok()?;
-        modules.held().for_each(|held| self.note(key, held));
-        let saved = modules.to_json().map_err(|error| self.note(key, error)).ok()?;
+    /// The list as it is to be stored, if that is another.
+    fn migrated(&mut self, key: i64, list: &str, migrate: Migrate<'_>) -> Option<String> {
+        let saved = migrate(list, &mut |reason| self.note(key, reason));
+        let saved = saved.map_err(|error| self.note(key, error)).ok()?;
         (!is_same_jsonb(list, &saved)).then_some(saved)
     }
 

@@ -59,12 +59,16 @@ pub enum Error {
     EmptyRegistry,
     /// The folder has a type that this build lacks.
     #[error(
-        "{name} is in the contract, but is not registered. If it is gone for good, list it in {RETIRED_FILE}. If not, {LINK_HINT}"
+        "{name} is in the contract, but is not registered. {}If it is gone for good, list it in {RETIRED_FILE}. If not, {LINK_HINT}",
+        rename.as_ref().map(|(new, fix)| format!("If it has become {new}, put `{fix}` on that. ")).unwrap_or_default()
     )]
     #[non_exhaustive]
     Unregistered {
         /// The type's name.
         name: String,
+        /// A new type that is like it, and the attribute that declares the rename.
+        #[doc(hidden)]
+        rename: Option<(String, String)>,
     },
     /// A type cannot be exported or sampled as it is.
     #[error("{name}: {cause}")]

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use item_core::__internal::{TypeInfo, types};
 use item_core::Registry;
-use item_model::Json;
+use item_model::{Json, Role};
 
 use crate::compile::version_schema;
-use crate::contract::{lacks_only_aliases, migration_path, version_path};
+use crate::contract::{History, WRITE_FILE, lacks_only_aliases};
 use crate::{Change, Contract, Error, Report, files};
 
 /// Writes the schemas of every registered type to `dir`.
@@ -140,11 +140,13 @@ impl<'a> Exporter<'a> {
         // A file that was written by hand stays, as long as it means what this build does.
         let mut wanted = contract.derived_files(dir);
         for info in types(self.registry) {
-            let (described, history) = (info.described(), committed.find(info.name));
+            let (described, own) =
+                (info.described(), &contract.types[&info.name.to_ascii_lowercase()]);
+            let history = info.names().find_map(|name| committed.find(name));
             let layout = history.and_then(|history| history.versions.get(&info.version));
             if layout.is_none_or(|layout| **layout != described.layout) {
                 let schema = version_schema(info.name, info.version, &described.layout, false);
-                wanted.insert(dir.join(version_path(info.role, info.name, info.version)), schema);
+                wanted.insert(dir.join(own.version_path(info.version)), schema);
             }
             for migration in &described.migrations {
                 let steps = migration.to_json();
@@ -152,12 +154,12 @@ impl<'a> Exporter<'a> {
                     .and_then(|history| history.migration_to(migration.to))
                     .is_none_or(|old| old.to_json() != steps)
                 {
-                    wanted.insert(
-                        dir.join(migration_path(info.role, info.name, migration.to)),
-                        steps,
-                    );
+                    wanted.insert(dir.join(own.migration_path(migration.to)), steps);
                 }
             }
+        }
+        if writes(&contract) != writes(&committed) {
+            wanted.insert(dir.join(WRITE_FILE), writes(&contract));
         }
         if let Some(schema) = self.save_schema {
             let path = dir.join("save.schema.json");
@@ -172,16 +174,52 @@ impl<'a> Exporter<'a> {
         if self.registry.names().next().is_none() {
             return Err(Error::EmptyRegistry);
         }
-        let is_registered =
-            |name: &str| self.registry.names().any(|own| own.eq_ignore_ascii_case(name));
-        let mut names = committed.types.values().map(|history| &history.name);
-        if let Some(name) = names.find(|name| !is_registered(name) && !committed.is_retired(name)) {
-            return Err(Error::Unregistered { name: name.clone() });
-        }
         let mut contract = committed.clone();
-        types(self.registry).try_for_each(|info| add(&mut contract, info))?;
-        Ok(contract)
+        let added = types(self.registry).try_for_each(|info| add(&mut contract, info));
+        let is_registered = |name: &str| {
+            types(self.registry).flat_map(TypeInfo::names).any(|own| own.eq_ignore_ascii_case(name))
+        };
+        let is_gone =
+            |old: &&History| !is_registered(&old.name) && !committed.is_retired(&old.name);
+        if let Some(old) = committed.types.values().find(is_gone) {
+            let successor = added.ok().and_then(|()| contract.successor(old, committed));
+            let rename = successor.map(|(new, fix)| (new.name.clone(), fix.attribute));
+            return Err(Error::Unregistered { name: old.name.clone(), rename });
+        }
+        added?;
+        match contract.error_in_lineages() {
+            Some((history, _, cause)) => Err(Error::of_type(&history.name, cause)),
+            None => Ok(contract),
+        }
     }
+}
+
+/// What `write.json` says.
+fn writes(contract: &Contract) -> Json {
+    let written = contract
+        .live(Role::Module)
+        .filter_map(|history| Some((&*history.name, Json::integer(history.write?))));
+    Json::object(written)
+}
+
+/// Gives a contract that was read from files the `with` and `down` functions of the game.
+pub(crate) fn lend_functions(contract: &mut Contract, registry: &Registry) -> Result<(), Error> {
+    for info in types(registry) {
+        let Some(history) = contract.types.get_mut(&info.name.to_ascii_lowercase()) else {
+            continue;
+        };
+        if history.latest().0 != info.version {
+            let cause = format!(
+                "the contract has version {}, and this build {}",
+                history.latest().0,
+                info.version
+            );
+            return Err(Error::of_type(info.name, cause));
+        }
+        history.migrations.clone_from(&info.described().migrations);
+        history.resolve();
+    }
+    Ok(())
 }
 
 fn add(contract: &mut Contract, info: &TypeInfo) -> Result<(), Error> {
@@ -190,12 +228,30 @@ fn add(contract: &mut Contract, info: &TypeInfo) -> Result<(), Error> {
     if let Some(problem) = info.described().problems.first() {
         return refuse(problem.clone());
     }
+    let older = contract
+        .find(name)
+        .is_none()
+        .then(|| info.former_names.iter().find_map(|former| contract.find(former)));
+    if let Some(older) = older.flatten().filter(|older| older.latest().0 >= version) {
+        let (former, next) = (&older.name, u16::from(older.latest().0) + 1);
+        return refuse(format!(
+            "the contract has {former} up to version {}, so this name starts at version {next}",
+            next - 1
+        ));
+    }
+    contract.rename(info.former_names, name);
     let history = contract.history_for(name, role)?;
     if let Some(newer) = history.versions.keys().rfind(|committed| **committed > version) {
         return refuse(format!("the contract has version {newer}, and this build only {version}"));
     }
     history.versions.insert(version, Arc::new(info.described().layout.clone()));
     history.migrations.clone_from(&info.described().migrations);
+    history.write = info.write.map(|older| older.version);
     history.resolve();
-    Ok(())
+    match history.write.filter(|write| !history.versions.contains_key(write)) {
+        Some(write) => {
+            refuse(format!("it writes version {write}, of which this folder has no schema"))
+        }
+        None => Ok(()),
+    }
 }

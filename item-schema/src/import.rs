@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_model::{Migration, Role};
+use item_model::{Adjustment, Migration, Role, error_in_name};
 
 use crate::compile::version_schema;
-use crate::contract::{Adjustment, History, error_in_name, migration_path, reader, version_path};
+use crate::contract::{History, read_version};
 use crate::{Contract, Error, files};
 
 /// What a schema is to become.
@@ -49,16 +49,16 @@ impl Import<'_> {
             return refuse(format!("version {version} is neither the newest one nor the next"));
         }
 
-        let (layout, adjustments) = reader::read(&files::parse(source, schema)?, name, version)
-            .map_err(|error| error.in_file(source))?;
+        let (layout, adjustments) =
+            read_version(source, &files::parse(source, schema)?, name, version)?;
         let mut wanted = BTreeMap::from([(
-            dir.join(version_path(role, name, version)),
+            dir.join(history.version_path(version)),
             version_schema(name, version, &layout, false),
         )]);
         history.versions.insert(version, Arc::new(layout));
         history.resolve();
         let empty_migration =
-            add_migration(history, version).then(|| dir.join(migration_path(role, name, version)));
+            add_migration(history, version).then(|| dir.join(history.migration_path(version)));
         match &empty_migration {
             Some(path) => {
                 _ = wanted

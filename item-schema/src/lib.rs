@@ -36,7 +36,6 @@ mod import;
 #[doc(hidden)]
 mod input;
 mod migrate;
-mod names;
 mod report;
 #[doc(hidden)]
 mod sample;
@@ -47,7 +46,7 @@ pub use error::Error;
 pub use export::{Exported, Exporter, assert_current, export};
 #[doc(inline)]
 pub use generate::{generate_rust, generate_rust_except};
-pub use migrate::{Migrated, Unmigrated};
+pub use migrate::{Migrated, Rollback, Unmigrated};
 pub use report::{Change, Report};
 pub use validate::{EntryVerdict, Finding, Validator, Verdict};
 

@@ -26,6 +26,7 @@ pub(crate) enum Rule {
     TypeRemoved,
     NameReused,
     NameMoved,
+    SplitTarget,
     MatchingUnstated,
     HookFails,
     HookUnproved,
@@ -66,6 +67,7 @@ impl Rule {
             Rule::TypeRemoved => ("type-removed", true),
             Rule::NameReused => ("name-reused", true),
             Rule::NameMoved => ("name-moved", true),
+            Rule::SplitTarget => ("split-target", true),
             Rule::MatchingUnstated => ("matching-unstated", true),
             Rule::MatchingDiffers => ("matching-differs", false),
             Rule::HookFails => ("hook-fails", true),
@@ -98,7 +100,7 @@ pub struct Change {
 /// A migration to declare, in both its forms.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fix {
-    attribute: String,
+    pub attribute: String,
     file_name: String,
     file: String,
     /// The paths whose values it drops.
@@ -171,7 +173,8 @@ impl Change {
         &self.message
     }
 
-    /// A list that was valid before, and is not valid after, once it has been migrated.
+    /// A list that was valid before, and is not valid after, once it has been migrated. For
+    /// `version-added`, one that cannot go down to the released version.
     pub fn proof(&self) -> Option<&str> {
         self.proof.as_deref()
     }

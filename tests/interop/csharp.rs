@@ -72,6 +72,9 @@ fn histories() -> impl Iterator<Item = Subject<'static>> {
     })
 }
 
+/// How many histories are also there with `write`. Each takes the compiler a second.
+const WRITING: usize = 4;
+
 /// One program with every contract, and one that is empty.
 static HARNESS: LazyLock<Program> = LazyLock::new(|| {
     let generated = folder("generated");
@@ -83,7 +86,9 @@ static HARNESS: LazyLock<Program> = LazyLock::new(|| {
     {
         generate::csharp(&contract, namespace).unwrap().write(&generated.join(namespace)).unwrap();
     }
-    for (namespace, contract) in conformance::contracts() {
+    let writing =
+        HISTORIES.iter().map(|history| (format!("Writing{}", history.name), history.writing(2)));
+    for (namespace, contract) in conformance::contracts().chain(writing.take(WRITING)) {
         generate::csharp(&contract, &namespace).unwrap().write(&generated.join(namespace)).unwrap();
     }
     let property = format!("-p:Generated={}", generated.display());
@@ -233,6 +238,18 @@ fn the_reader_and_the_loader_migrate_alike() {
         let originals: Vec<Json> = history.payloads.iter().map(|json| tree(json)).collect();
         subject.agrees_on(&[&history.payloads[..], &mutated(&originals, 200, true)].concat());
     }
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn the_writer_and_the_command_go_down_alike() {
+    let counts = HISTORIES.iter().take(WRITING).map(|history| {
+        let lists = read(&format!("Writing{}", history.name), "Strict", &history.saved());
+        let written: Vec<String> = lists.into_iter().map(|list| list.unwrap().written).collect();
+        let contract = history.writing(2);
+        history.assert_same_way_down(&written, |json| contract.migrate(json).unwrap())
+    });
+    assert!(counts.sum::<usize>() > 30);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! The SQL migrates as the loader does, on generated shapes.
 
 use item_core::StateModules;
-use item_schema::Validator;
+use item_schema::__internal::generate;
+use item_schema::{Rollback, Validator};
 use item_tests::histories::HISTORIES;
 use item_tests::mutate::mutated;
 use item_tests::tree;
@@ -41,4 +42,24 @@ fn the_backfill_and_the_loader_migrate_alike() {
             assert_eq!(readable(after), readable(before), "{before}\n{after}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn sql_and_the_command_go_down_alike() {
+    let mut went_down = 0;
+    for (history, version) in HISTORIES.iter().zip([1, 2].into_iter().cycle()) {
+        let database = Database::new(&format!("down_{}", history.name));
+        let rollback = Rollback::new(&history.contract, &history.contract_at(version)).unwrap();
+        database.store(&history.saved());
+        let files = generate::sql_with_rollback(&rollback, &Default::default()).unwrap();
+        database.query(&files.files().map(|(_, text)| text).collect::<String>());
+        database.query("CALL items_rollback(50)");
+        let count =
+            history.assert_same_way_down(&database.lists(), |json| rollback.migrate(json).unwrap());
+        let stuck = database.query("SELECT count(*) FROM items_rollback_stuck");
+        assert_eq!(stuck, (history.payloads.len() - count).to_string());
+        went_down += count;
+    }
+    assert!(went_down > 100, "{went_down}");
 }

@@ -131,6 +131,25 @@ fn the_reader_and_the_loader_migrate_alike() {
 
 #[test]
 #[ignore = "needs Node, tsc and Ajv"]
+fn the_writer_and_the_command_go_down_alike() {
+    let contracts: Vec<_> = HISTORIES.iter().map(|history| (history, history.writing(2))).collect();
+    let project = compiled(contracts.iter().map(|(history, contract)| (history.name, contract)));
+    let counts = contracts.iter().map(|(history, contract)| {
+        let saved = history.saved();
+        let outcomes = project.relay_bytes(
+            history.name,
+            false,
+            &Vec::from_iter(saved.iter().map(String::as_bytes)),
+        );
+        let written: Vec<String> =
+            outcomes.into_iter().map(|outcome| outcome.written.unwrap()).collect();
+        history.assert_same_way_down(&written, |json| contract.migrate(json).unwrap())
+    });
+    assert!(counts.sum::<usize>() > 100);
+}
+
+#[test]
+#[ignore = "needs Node, tsc and Ajv"]
 fn awkward_names_compile_and_are_read() {
     #[derive(Clone, Debug, PartialEq, Fragment)]
     #[item(register = false, name = "RawJson")]

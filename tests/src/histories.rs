@@ -7,10 +7,10 @@ use item_core::__internal::types;
 use item_core::{Registry, StateModules};
 use item_model::{Envelope, Json};
 use item_schema::__internal::Sampler;
-use item_schema::{Contract, Exporter};
+use item_schema::{Contract, Exporter, Migrated, Validator};
 use tempfile::TempDir;
 
-use crate::exported;
+use crate::{exported, tree};
 
 /// A generated module, exported at each of its three versions in turn.
 pub struct History {
@@ -39,6 +39,50 @@ impl History {
         let modules = StateModules::from_json_with(&self.registries[2], json).unwrap();
         assert_eq!(modules.held().next(), None, "{json}");
         modules
+    }
+
+    /// The contract as it was released at `version`.
+    pub fn contract_at(&self, version: usize) -> Contract {
+        Contract::read(released(&self.registries[..version])).unwrap()
+    }
+
+    /// The newest contract, with `write = version`.
+    pub fn writing(&self, version: usize) -> Contract {
+        let folder = released(&self.registries);
+        fs::write(folder.path().join("write.json"), format!("{{{:?}: {version}}}", self.name))
+            .unwrap();
+        Contract::read(folder).unwrap()
+    }
+
+    /// Its payloads as the newest build saves them. Those that came from below can mostly go down again.
+    pub fn saved(&self) -> Vec<String> {
+        self.payloads.iter().map(|json| self.load(json).to_json().unwrap()).collect()
+    }
+
+    /// Asserts that another runtime has taken the same lists down as `expected` does, and lost nothing.
+    /// Gives how many went down.
+    pub fn assert_same_way_down(
+        &self,
+        written: &[String],
+        expected: impl Fn(&str) -> Migrated,
+    ) -> usize {
+        let version =
+            |json: &str| tree(json).elements()[0].get("Data")?.get("schemaVersion").cloned();
+        let saved = self.saved();
+        assert_eq!(written.len(), saved.len());
+        let validator = Validator::new(&self.contract);
+        let went_down = saved.iter().zip(written).filter(|(json, written)| {
+            let expected = expected(json);
+            assert_eq!(
+                version(written),
+                version(expected.json()),
+                "{json}\n{written}\n{expected:?}"
+            );
+            assert!(validator.validate(written).is_valid(), "{json}\n{written}");
+            assert_eq!(self.load(written), self.load(json), "{written}");
+            expected.unmigrated().is_empty()
+        });
+        went_down.count()
     }
 }
 

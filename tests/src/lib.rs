@@ -4,6 +4,7 @@ pub mod awkward;
 pub mod by_hand;
 pub mod histories;
 pub mod mutate;
+pub mod releases;
 pub mod types;
 pub mod values;
 

@@ -15,7 +15,8 @@ use tempfile::TempDir;
 fn check(old: &Registry, new: &Registry) -> Report {
     let (before, after) = before_and_after(old, new);
     let report = after.check(&before);
-    for proof in report.changes().iter().filter_map(|change| change.proof()) {
+    let breaking = report.changes().iter().filter(|change| change.is_breaking());
+    for proof in breaking.filter_map(|change| change.proof()) {
         assert!(Validator::new(&before).validate(proof).is_valid(), "{proof}");
         assert!(
             !Validator::new(&after)
@@ -28,11 +29,12 @@ fn check(old: &Registry, new: &Registry) -> Report {
     report
 }
 
-/// Each finding as `rule path`, with `!` if it has a proof.
+/// Each finding as `rule path`, with `!` if it is breaking and has a proof.
 fn brief(report: &Report) -> String {
     let changes = report.changes().iter();
     let brief = changes.map(|c| {
-        format!("{} {}{}", c.rule(), c.path(), if c.proof().is_some() { "!" } else { "" })
+        let mark = if c.is_breaking() && c.proof().is_some() { "!" } else { "" };
+        format!("{} {}{mark}", c.rule(), c.path())
     });
     brief.map(|line| line.trim().to_owned()).collect::<Vec<_>>().join(", ")
 }

@@ -85,3 +85,14 @@ fn except_leaves_out_a_type_and_what_only_it_uses() {
         [false, false, false, false, true]
     );
 }
+
+#[test]
+fn the_rollback_is_one_more_file_which_goes_when_it_is_no_longer_asked_for() {
+    let (older, out) = (crate::migrate::first_release(), tempfile::tempdir().unwrap());
+    let arguments = ["gen", "sql", "--out", out.path().to_str().unwrap()];
+    let rollback = ["--rollback-to", older.path().to_str().unwrap()];
+    let file = out.path().join("6_rollback.sql");
+    assert_eq!(crate::items(&[&arguments[..], &rollback].concat(), "").status, 0);
+    assert!(std::fs::read_to_string(&file).unwrap().contains("PROCEDURE items_rollback("));
+    assert_eq!((crate::items(&arguments, "").status, file.exists()), (0, false));
+}

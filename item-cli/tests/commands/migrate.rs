@@ -1,4 +1,4 @@
-use crate::{items, row};
+use crate::{SCHEMAS, items, row};
 
 const OLD: &str = r#"{"structName":"relicstate","data":{"State":"dormant","desire":7.0,"echoMods":[],"glow":1e999}}"#;
 const NEW: &str = r#"{"StructName":"RelicState","Data":{"schemaVersion":3,"state":"Sealed","progress":{"value":7,"target":100},"echoMods":[],"glow":1e999}}"#;
@@ -41,4 +41,31 @@ fn a_report_gives_the_line_of_the_entry_in_a_document() {
         (outcome.out, &report["line"], &report["entry"]),
         (format!("[{NEW},7]\n"), &3.into(), &1.into())
     );
+}
+
+/// The example's contract when the Relic had one version.
+pub fn first_release() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let file = "modules/RelicState/v1.schema.json";
+    std::fs::create_dir_all(folder.path().join("modules/RelicState")).unwrap();
+    std::fs::copy(format!("{SCHEMAS}/{file}"), folder.path().join(file)).unwrap();
+    folder
+}
+
+#[test]
+fn to_takes_down_what_comes_back_the_same_and_reports_the_rest() {
+    let (older, stays) = (first_release(), NEW.replace("100", "101"));
+    let to = older.path().to_str().unwrap();
+    let outcome = items(&["migrate", "--to", to, "-"], format!("[{NEW}]\n[{stays}]\n"));
+    let (down, kept) = outcome.out.split_once('\n').unwrap();
+    assert!(down.contains(r#""schemaVersion":1,"state":"Dormant","desire":7"#), "{outcome:?}");
+    assert_eq!(items(&["migrate", "-"], down).out, format!("[{NEW}]\n"));
+    assert_eq!((outcome.status, kept), (1, &*format!("[{stays}]\n")));
+    assert!(
+        outcome.errors.contains(":2: kept entry 0 (RelicState): it cannot go down to version 1"),
+        "{outcome:?}"
+    );
+
+    let nowhere = items(&["migrate", "--to", "no-such-thing", "-"], "[]");
+    assert!(nowhere.status == 2 && nowhere.errors.contains("no-such-thing"), "{nowhere:?}");
 }

@@ -1,8 +1,8 @@
 //! Reads one fragment of one definition, on top of what it inherits.
 
 use item_model::{
-    Json, Layout, Migration, Path, Problem, ProblemKind, Problems, Segment, Shape, Text, Upgrade,
-    VERSION_KEY, take_version,
+    Json, Layout, Lineage, Migration, Path, Problem, ProblemKind, Problems, Segment, Shape, Text,
+    Upgrade, VERSION_KEY, take_version,
 };
 
 use crate::codec::Context;
@@ -64,6 +64,17 @@ impl<'a> FragmentType<'a> {
         }
     }
 
+    fn lineage(&self) -> Lineage<'a> {
+        let FragmentType { name, version, layout, migrations, .. } = *self;
+        Lineage { name, version, layout, migrations }
+    }
+
+    /// Whether it has or had that name, in any ASCII case.
+    pub(super) fn answers_to(&self, name: &str) -> bool {
+        let mut former = self.migrations.iter().filter_map(Migration::former_name);
+        self.name.eq_ignore_ascii_case(name) || former.any(|own| own.eq_ignore_ascii_case(name))
+    }
+
     /// The value, if the text is canonical and all is well.
     pub(super) fn read_fast(&self, text: &str, inherited: Option<&Json>) -> Option<Typed> {
         let read = |text: &str| self.read(text, self.version).ok()?;
@@ -76,8 +87,11 @@ impl<'a> FragmentType<'a> {
 
     /// What one definition says, in canonical spelling at the newest version, and the version that
     /// it was written at. It may lack keys. `None` if it takes a hook that only the game has.
+    ///
+    /// Without a version, it is at the last one that had `name`.
     pub(super) fn layer(
         &self,
+        name: &str,
         mut data: Json,
         is_override: bool,
     ) -> Result<Option<(Json, u8)>, Vec<FragmentProblem>> {
@@ -90,15 +104,18 @@ impl<'a> FragmentType<'a> {
             }
             _ => None,
         };
-        let version = version.unwrap_or(self.version.into());
-        let Some(version) = u8::try_from(version).ok().filter(|version| *version <= self.version)
+        let versions = self.lineage().versions_of(name);
+        let version = version.unwrap_or((*versions.end()).into());
+        let Some(version) = u8::try_from(version).ok().filter(|version| versions.contains(version))
         else {
-            let expected = format!("a version up to {}", self.version);
+            let expected = match versions.into_inner() {
+                (1, last) => format!("a version up to {last}"),
+                (first, last) => format!("a version from {first} to {last}, which have this name"),
+            };
             let problem = Problem::new(expected, version.to_string());
             return Err(vec![Problem { path: Path::key(VERSION_KEY), ..problem }.into()]);
         };
-        let migrations =
-            &self.migrations[self.migrations.partition_point(|one| one.to <= version)..];
+        let migrations = self.lineage().after(version);
         let needs_game = self.info.is_none() && migrations.iter().any(|one| one.hook().is_some());
         if needs_game || migrations.len() < usize::from(self.version - version) {
             return Ok(None);

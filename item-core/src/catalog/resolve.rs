@@ -128,7 +128,7 @@ impl Resolver<'_> {
     }
 
     fn kind(&mut self, outline: &Outline<'_>, name: &str, at: &str) -> Option<usize> {
-        let in_any_case = || self.types.iter().position(|own| own.name.eq_ignore_ascii_case(name));
+        let in_any_case = || self.types.iter().position(|own| own.answers_to(name));
         let kind = self.kinds.get(name).copied().or_else(in_any_case);
         if kind.is_none() {
             let advice = self.problems.suggestion(name, self.types.iter().map(|own| own.name));
@@ -186,10 +186,18 @@ impl Resolver<'_> {
                 .position(|one| one.kind == kind)
                 .map(|index| passed_on.remove(index));
             let base = base.as_deref().map(|base| base.data.as_ref());
-            let is_plain = !is_extended && base != Some(None);
+            let is_plain = !is_extended
+                && base != Some(None)
+                && self.types[kind].name.eq_ignore_ascii_case(name);
             match is_plain.then(|| self.types[kind].read_fast(text, base.flatten())).flatten() {
                 Some(value) => values.push(Entry::Typed(value)),
-                None => own.push(Rc::new(self.fragment(outline, kind, text, base, must_be_whole))),
+                None => own.push(Rc::new(self.fragment(
+                    outline,
+                    kind,
+                    (name, text),
+                    base,
+                    must_be_whole,
+                ))),
             }
         }
         for one in passed_on.iter().filter(|one| must_be_whole && one.value.is_none()) {
@@ -209,7 +217,7 @@ impl Resolver<'_> {
         &mut self,
         outline: &Outline<'_>,
         kind: usize,
-        text: &str,
+        (name, text): (&str, &str),
         base: Option<Option<&Json>>,
         must_be_whole: bool,
     ) -> Inherited {
@@ -217,8 +225,9 @@ impl Resolver<'_> {
         let unreadable = |error: serde_json::Error| {
             vec![FragmentProblem { path: Path::default(), cause: Cause::Other(error.to_string()) }]
         };
-        let layer =
-            Json::parse(text).map_err(unreadable).and_then(|data| own.layer(data, base.is_some()));
+        let layer = Json::parse(text)
+            .map_err(unreadable)
+            .and_then(|data| own.layer(name, data, base.is_some()));
         let layer = layer.unwrap_or_else(|errors| {
             self.report(outline, kind, Some(text), errors);
             None

@@ -30,8 +30,18 @@ impl Entry {
         }
     }
 
+    /// Whether it has that name, or a former name of the type that has.
     pub(crate) fn is_named(&self, name: &str) -> bool {
-        self.name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+        let newest = self.held().and_then(|held| held.stands_for().first()).map(String::as_str);
+        [self.name(), newest].into_iter().flatten().any(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    /// Whether it is held, and would give the module of that name if it were read.
+    pub(crate) fn withholds(&self, name: &str) -> bool {
+        self.held().is_some_and(|held| {
+            self.is_named(name)
+                || held.stands_for().iter().any(|own| own.eq_ignore_ascii_case(name))
+        })
     }
 
     #[inline]

@@ -69,7 +69,7 @@ macro_rules! list {
             ///
             /// # Errors
             ///
-            /// If an entry of that name is held.
+            /// If an entry of that name is held, or one that would give a `T` by `was` or `split`.
             pub fn try_get<T: $member>(&self) -> Result<Option<&T>, Held> {
                 match self.0.named(T::NAME) {
                     Some(Entry::Held(held)) => Err(held.clone()),
@@ -93,8 +93,8 @@ macro_rules! list {
             ///
             /// # Errors
             ///
-            /// While an entry of that name is held, since the value would replace state that this
-            /// build cannot see.
+            /// While the `T` counts as held for `try_get`, since the value would replace state that
+            /// this build cannot see.
             pub fn add<T: $member>(&mut self, value: T) -> Result<&mut T, AddError<T>> {
                 self.0.add(T::info(), value)
             }
@@ -140,13 +140,14 @@ macro_rules! list {
                 self.len() == 0
             }
 
-            /// The list in canonical spelling, with held entries and unknown keys as they came.
+            /// The list in canonical spelling, with held entries and unknown keys as they came. A
+            /// type with `write` is at that version, unless going down would change its value.
             ///
             /// # Errors
             ///
             /// If a value would not pass its schema, as NaN would not, or the list is past a limit.
             pub fn to_json(&self) -> Result<String, SaveError> {
-                wire::save(self.0.entries())
+                wire::save(self.0.entries(), |report| log::warn!("{report}"))
             }
 
             /// Loads a list from text or bytes. An entry that cannot be read is no error: it is
@@ -250,6 +251,14 @@ impl Fragments {
         entries.sort_unstable_by(|a, b| a.name().cmp(&b.name()));
         Fragments(Set::new(entries))
     }
+}
+
+/// As `to_json`, and tells of each entry that cannot go down to the version that its type writes.
+pub fn save_and_report(
+    modules: &StateModules,
+    report: impl FnMut(String),
+) -> Result<String, SaveError> {
+    wire::save(modules.0.entries(), report)
 }
 
 /// Loads without the fast path, so that a test can compare the two.

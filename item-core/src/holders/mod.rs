@@ -5,5 +5,5 @@ mod save_entry;
 mod set;
 
 pub(crate) use lists::save_alike;
-pub use lists::{Fragments, StateModules, load_carefully, load_fast};
+pub use lists::{Fragments, StateModules, load_carefully, load_fast, save_and_report};
 pub use save_entry::SaveEntry;

@@ -37,9 +37,11 @@ impl Set {
         entry.typed_mut()?.any_mut().downcast_mut()
     }
 
-    /// The first entry of that name. Any later one is a held duplicate.
+    /// The readable entry of that name, or else the first held one that would give it.
     pub(super) fn named(&self, name: &str) -> Option<&Entry> {
-        self.entries().iter().find(|entry| entry.is_named(name))
+        let mut typed = self.entries().iter().filter(|entry| entry.typed().is_some());
+        let held = || self.entries().iter().find(|entry| entry.withholds(name));
+        typed.find(|entry| entry.is_named(name)).or_else(held)
     }
 
     pub(super) fn add<T: Erased>(
@@ -61,9 +63,8 @@ impl Set {
     pub(super) fn remove<T: Any>(&mut self, name: &str) -> Option<T> {
         self.get::<T>()?;
         // Its held duplicates go too, or one would come alive at the next load.
-        let Entry::Typed(typed) = self.take(|entry| entry.is_named(name)).swap_remove(0) else {
-            return None;
-        };
+        let mut taken = self.take(|entry| entry.is_named(name)).into_iter();
+        let Entry::Typed(typed) = taken.find(|entry| entry.typed().is_some())? else { return None };
         (typed.value as Box<dyn Any>).downcast().ok().map(|value| *value)
     }
 

@@ -1,6 +1,6 @@
 //! The careful path: any entry in any spelling, or the reason to hold it.
 
-use item_model::{Destination, Outcome, Problem, Unread, Upgrade, Upgraded, upgrade_list};
+use item_model::{Destination, Lineage, Outcome, Problem, Unread, Upgrade, Upgraded, upgrade_list};
 use serde_json::value::RawValue;
 
 use super::{Loader, fast};
@@ -10,18 +10,19 @@ use crate::type_info::TypeInfo;
 use crate::{Held, HoldReason, LoadError, Mismatch};
 
 pub(super) fn list(text: &str, loader: Loader<'_>) -> Result<Vec<Entry>, LoadError> {
-    let entries =
-        upgrade_list(text, &loader)?.into_iter().map(|Outcome { raw, name, value }| match value {
+    let entries = upgrade_list(text, &loader)?.into_iter().map(
+        |Outcome { raw, name, value, stands_for, .. }| match value {
             Ok((mut typed, version)) => {
                 typed.after_load(version);
                 Entry::Typed(typed)
             }
             Err(unread) => {
-                let held = Held::new(name, raw, reason(unread));
+                let held = Held::new(name, &raw, reason(unread), stands_for);
                 log::warn!("{held}");
                 Entry::Held(held)
             }
-        });
+        },
+    );
     Ok(entries.collect())
 }
 
@@ -31,6 +32,7 @@ fn reason(unread: Unread) -> HoldReason {
         Unread::Newer { version, newest } => HoldReason::Newer { version, supported: newest },
         Unread::Invalid(problem) => HoldReason::Malformed(Mismatch::new(problem)),
         Unread::Duplicate => HoldReason::Duplicate,
+        Unread::Clash(module) => HoldReason::Clash { module },
         Unread::NoUpgrade(_) => unreachable!("the game has every migration"),
     }
 }
@@ -40,9 +42,12 @@ impl Destination for Loader<'_> {
     /// With the version that it was saved at.
     type Value = (Typed, u8);
 
-    fn find(&self, name: &str) -> Option<(Self::Type, u8)> {
-        let info = self.registry.find(name).filter(|info| info.role == self.role)?;
-        Some((info, info.version))
+    fn find(&self, name: &str) -> Option<Self::Type> {
+        self.registry.find(name).filter(|info| info.role == self.role)
+    }
+
+    fn lineage(&self, info: Self::Type) -> Lineage<'_> {
+        info.lineage()
     }
 
     fn upgrade(&self, info: Self::Type, version: u8) -> Option<Upgrade<'_>> {

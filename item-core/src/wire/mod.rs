@@ -4,6 +4,7 @@
 //! migrates it, normalizes its spelling, and then calls the same strict reader.
 
 mod careful;
+mod down;
 mod fast;
 mod save;
 

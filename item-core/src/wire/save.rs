@@ -2,10 +2,23 @@
 
 use item_model::{DATA_KEY, Json, MAX_BYTES, MAX_ENTRIES, NAME_KEY, Path};
 
+use super::down;
 use crate::entry::{Entry, TYPICAL_ENTRY};
 use crate::{LoadError, SaveError};
 
-pub(crate) fn save(entries: &[Entry]) -> Result<String, SaveError> {
+/// `report` is told of each entry that cannot go down to the version that its type writes.
+#[inline]
+pub(crate) fn save(entries: &[Entry], mut report: impl FnMut(String)) -> Result<String, SaveError> {
+    let text = save_newest(entries)?;
+    if entries.iter().filter_map(Entry::typed).all(|typed| typed.info.write.is_none()) {
+        return Ok(text);
+    }
+    Some(down::list(entries, &text, &mut report)?)
+        .filter(|text| text.len() <= MAX_BYTES)
+        .ok_or_else(|| too_large(entries))
+}
+
+fn save_newest(entries: &[Entry]) -> Result<String, SaveError> {
     if entries.len() > MAX_ENTRIES {
         return Err(SaveError::of_list(&LoadError::TooManyEntries));
     }

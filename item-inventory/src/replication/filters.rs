@@ -1,5 +1,6 @@
 //! What a client sees of an item's modules.
 
+use item_core::__internal::save_and_report;
 use item_core::{Item, StateModule, StateModules};
 
 /// Who is to see a module.
@@ -52,7 +53,7 @@ impl Filters {
         }
         self.0.iter().for_each(|filter| (filter.apply)(&mut shown, audience));
         while !shown.is_empty() {
-            let error = match shown.to_json() {
+            let error = match save_and_report(&shown, drop) {
                 Ok(json) => return Some(json),
                 Err(error) => error,
             };

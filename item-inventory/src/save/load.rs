@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use item_core::__internal::save_and_report;
 use item_core::{Handle, Item, NotFinite, Registry, StateModules};
 use rustc_hash::FxHashMap;
 
@@ -118,7 +119,7 @@ fn modules(saved: &SavedModules, registry: &Registry) -> Result<StateModules, Bo
     let bad = |cause: String| Box::new(BadModules { as_loaded: saved.clone(), cause });
     let modules = StateModules::from_json_with(registry, saved.json())
         .map_err(|error| bad(error.to_string()))?;
-    modules.to_json().map_err(|error| bad(error.to_string()))?;
+    save_and_report(&modules, drop).map_err(|error| bad(error.to_string()))?;
     Ok(modules)
 }
 

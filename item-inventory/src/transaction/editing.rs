@@ -1,5 +1,6 @@
 //! An item's state changes.
 
+use item_core::__internal::save_and_report;
 use item_core::{Handle, Item, StateModule};
 
 use super::Transaction;
@@ -92,7 +93,7 @@ pub(super) fn verify(before: &Item, after: &Item) -> Result<(), Refusal> {
     let may_differ =
         || after.revision() != before.revision() || after.modules() != before.modules();
     if !after.modules().is_empty() && may_differ() {
-        after.modules().to_json().map_err(Refusal::invalid)?;
+        save_and_report(after.modules(), drop).map_err(Refusal::invalid)?;
     }
     Ok(())
 }

@@ -1,9 +1,11 @@
 //! The rules that span more than one option. What breaks one is reported and marked as refused.
 
 pub mod accessor;
+mod lineage;
 mod names;
 mod types;
 mod versions;
+mod write;
 
 use syn::GenericParam;
 
@@ -16,6 +18,11 @@ pub fn container(container: &mut Container, errors: &mut Errors) {
     accessor::check(container, errors);
     if let Some(stored) = &mut container.stored {
         versions::check(stored, errors);
+        lineage::check(stored, &container.name.text, container.derive, errors);
+        if let Some(write) = stored.write.take() {
+            stored.write =
+                errors.keep(write::checked(write, stored, &container.name.text, container.derive));
+        }
     }
     let is_stored = container.stored.is_some();
     match &mut container.body {

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 
 use super::limits::replace_self;
 use super::{Target, at};
-use crate::model::{Derive, Step, Stored};
+use crate::model::{Derive, OlderSchema, Step, Stored, Write};
 
 pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
     let (ident, name) = (&target.container.ident, &target.container.name.text);
@@ -45,6 +45,8 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
         let steps = migration.steps.iter().map(step);
         quote!(&[#(#steps),*])
     });
+    let former_names = stored.former_names().map(|(_, name, _)| name);
+    let write = stored.write.as_ref().map_or(quote!(__item::None), older);
     let line = quote_spanned!(ident.span()=> ::core::line!());
     let file = quote_spanned!(ident.span()=> ::core::file!());
     let declaration = quote! {
@@ -52,6 +54,8 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
             origin: ::core::concat!(
                 ::core::module_path!(), "::", ::core::stringify!(#ident), " at ", #file, ":", #line
             ),
+            former_names: &[#(#former_names),*],
+            write: #write,
             after_load: #after_load,
             migrations: &[#(#migrations),*],
         }
@@ -71,13 +75,36 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
     impls
 }
 
+fn older(Write { version, schema, .. }: &Write) -> TokenStream {
+    let bytes = match schema {
+        // This also has the compiler watch the file.
+        OlderSchema::File(path) => quote!(::core::include_bytes!(#path)),
+        OlderSchema::Text(text) | OlderSchema::Folder(text) => {
+            let text = &text.text;
+            quote!(#text.as_bytes())
+        }
+    };
+    quote!({
+        static __OLDER: __item::Older = __item::Older::new(#version, #bytes);
+        __item::Some(&__OLDER)
+    })
+}
+
 fn step(step: &Step) -> TokenStream {
+    let function = |path: &syn::Path| {
+        let name = quote!(#path).to_string().replace(' ', "");
+        let hook = quote_spanned!(at(path.span())=> |__data| __item::run_hook(__data, #path));
+        quote!((#name, #hook))
+    };
     match step {
-        Step::Data(json) => quote!(__item::DeclaredStep::Data(#json)),
-        Step::Hook(path) => {
-            let name = quote!(#path).to_string().replace(' ', "");
-            let hook = quote_spanned!(at(path.span())=> |__data| __item::run_hook(__data, #path));
-            quote!(__item::DeclaredStep::Hook(#name, #hook))
+        Step::Data(step, _) => {
+            let json = step.to_json().to_string();
+            quote!(__item::DeclaredStep::Data(#json))
+        }
+        Step::Hook { up, down } => {
+            let (up, down) = (function(up), down.as_ref().map(function));
+            let down = down.map_or(quote!(__item::None), |down| quote!(__item::Some(#down)));
+            quote!(__item::DeclaredStep::Hook(#up, #down))
         }
     }
 }

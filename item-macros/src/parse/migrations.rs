@@ -1,6 +1,6 @@
 //! `migrate(to = N, ..)`.
 
-use item_model::{HOOK, Json, MATCHING_KEY, Parameter, STEP_FORMS, StepForm};
+use item_model::{DOWN_KEY, HOOK, Json, MATCHING_KEY, Parameter, STEP_FORMS, StepForm};
 use proc_macro2::{Span, TokenStream};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
@@ -13,10 +13,15 @@ use super::values;
 use crate::errors::{Errors, nearest};
 use crate::model::{Migration, Step};
 
+const DOWN_EXAMPLE: &str = "with = function, down = inverse";
+
 /// The word and an example of each thing that `migrate` takes.
 fn settings_known() -> impl Iterator<Item = (&'static str, &'static str)> + Clone {
     let steps = STEP_FORMS.iter().map(|form| (form.name, form.example));
-    [("to", "to = 2")].into_iter().chain(steps).chain([("with", HOOK.example)])
+    [("to", "to = 2")]
+        .into_iter()
+        .chain(steps)
+        .chain([("with", HOOK.example), (DOWN_KEY, DOWN_EXAMPLE)])
 }
 
 pub fn migration(option: &Ident, tokens: &TokenStream, errors: &mut Errors) -> Migration {
@@ -48,13 +53,19 @@ pub fn migration(option: &Ident, tokens: &TokenStream, errors: &mut Errors) -> M
             ("to", _, Argument::Value(value)) => {
                 (migration.to, migration.span) = (values::version(value, errors), value.span())
             }
-            ("with", _, Argument::Value(value)) => {
-                migration.steps.extend(values::path(value, errors).map(Step::Hook))
-            }
+            ("with", _, Argument::Value(value)) => migration
+                .steps
+                .extend(values::path(value, errors).map(|up| Step::Hook { up, down: None })),
+            (DOWN_KEY, _, Argument::Value(value)) => match migration.steps.last_mut() {
+                Some(Step::Hook { down: down @ None, .. }) => *down = values::path(value, errors),
+                _ => drop(errors.keep::<()>(Err(usage.error()))),
+            },
             (_, Some(form), Argument::List(tokens)) => {
                 let step =
                     (|input: ParseStream<'_>| usage.step(form, input)).parse2(tokens.clone());
-                migration.steps.extend(errors.keep(step).map(Step::Data));
+                migration
+                    .steps
+                    .extend(errors.keep(step).map(|step| Step::Data(Box::new(step), name.span())));
             }
             _ => drop(errors.keep::<()>(Err(usage.error()))),
         }
@@ -72,8 +83,7 @@ impl Usage {
         syn::Error::new(self.span, format!("write this as `{}`", self.example))
     }
 
-    /// The step as JSON, in the form of a migration file.
-    fn step(&self, form: &StepForm, input: ParseStream<'_>) -> syn::Result<String> {
+    fn step(&self, form: &StepForm, input: ParseStream<'_>) -> syn::Result<item_model::Step> {
         let (mut arguments, mut last) = (Vec::new(), self.span);
         for (_, parameter) in form.parameters {
             let is_path = matches!(parameter, Parameter::Path | Parameter::KeyPath);
@@ -112,7 +122,7 @@ impl Usage {
                 input.parse::<Token![,]>()?;
             }
         }
-        Ok(step.to_json().to_string())
+        Ok(step)
     }
 }
 

@@ -16,7 +16,7 @@ use syn::{DeriveInput, Ident, parse_quote};
 use self::fields::Inherited;
 use self::options::{Argument, Options, Place};
 use crate::errors::Errors;
-use crate::model::{Body, Container, Data, Derive, Name, Stored, Variant};
+use crate::model::{Body, Container, Data, Derive, Name, OlderSchema, Stored, Variant, Write};
 
 pub fn container(input: &DeriveInput, derive: Derive, errors: &mut Errors) -> Container {
     let has_keys = match &input.data {
@@ -79,6 +79,7 @@ fn stored(ident: &Ident, options: &Options, errors: &mut Errors) -> Stored {
             Some(value) => values::version(value, errors).map(|version| (version, value.span())),
             None => Some((1, ident.span())),
         },
+        write: write(options, errors),
         after_load: options.path("after_load", errors),
         accessor,
         register: options
@@ -86,6 +87,25 @@ fn stored(ident: &Ident, options: &Options, errors: &mut Errors) -> Stored {
             .and_then(|v| values::boolean(v, errors))
             .unwrap_or(true),
     }
+}
+
+fn write(options: &Options, errors: &mut Errors) -> Option<Write> {
+    let schema = match (
+        options.flag("write"),
+        options.flag("history"),
+        options.flag("write_schema"),
+    ) {
+        // `history` may stay on a type between the releases that need it.
+        (None, ..) => return None,
+        (Some(span), None, None) => {
+            errors.at(span, "to save an older version the game needs its schema; add `history = \"schemas\"`, the schema folder as seen from this crate's `Cargo.toml`");
+            return None;
+        }
+        (_, _, None) => OlderSchema::Folder(options.name("history", errors)?),
+        _ => OlderSchema::Text(options.name("write_schema", errors)?),
+    };
+    let value = options.value("write")?;
+    Some(Write { version: values::version(value, errors)?, span: value.span(), schema })
 }
 
 fn enumeration(ident: &Ident, data: &syn::DataEnum, errors: &mut Errors) -> Body {

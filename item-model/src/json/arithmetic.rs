@@ -42,13 +42,13 @@ impl Exact {
     }
 
     /// Cuts the quotient off after so many `places`, which are no fewer than it has.
-    pub(crate) fn divided(&self, divisor: u32, places: i64) -> Exact {
+    pub(crate) fn divided(&self, divisor: u64, places: i64) -> Exact {
         let zeros = std::iter::repeat_n(b'0', (self.exponent + places) as usize);
         let mut rest = 0;
         let digits = self.digits.bytes().chain(zeros).map(|digit| {
             let part = rest * 10 + u64::from(digit - b'0');
-            rest = part % u64::from(divisor);
-            char::from(b'0' + (part / u64::from(divisor)) as u8)
+            rest = part % divisor;
+            char::from(b'0' + (part / divisor) as u8)
         });
         Exact::of(self.negative, &digits.collect::<String>(), -places)
     }

@@ -13,7 +13,7 @@ pub const ANY_INTEGER: RangeInclusive<i128> = i64::MIN as i128..=u64::MAX as i12
 const MAX_DIGITS: i64 = 1000;
 
 /// A quotient that does not end is cut off this many places after its dividend ends. One that ends does
-/// so by then, since no divisor has more than 29 twos or fives in it.
+/// so by then, since no declared divisor has more than 29 twos or fives in it.
 const QUOTIENT_PLACES: i64 = 30;
 
 /// See [`Operation::Compute`](super::Operation::Compute). Null stays null, unless it becomes a list.
@@ -23,8 +23,8 @@ pub enum Function {
     Scale {
         /// Positive, with at most 18 digits.
         by: Exact,
-        /// The divisor: from 1 to a billion.
-        per: u32,
+        /// The divisor: from 1 to a billion, and up to 10^15 on the way down.
+        per: u64,
         /// With this, the result is whole.
         round: Option<Rounding>,
     },
@@ -69,6 +69,10 @@ pub enum Target {
     Boolean,
     /// A list of the one value. Null gives an empty one.
     List,
+    /// Undoes `String`: the number that a string is the plain text of.
+    Number,
+    /// Undoes `List`: the one element of a list, or null for an empty one.
+    Element,
 }
 
 impl Target {
@@ -82,6 +86,8 @@ impl Target {
             Target::Integer(_) => "integer",
             Target::Boolean => "boolean",
             Target::List => "list",
+            Target::Number => "number",
+            Target::Element => "element",
         }
     }
 
@@ -89,6 +95,13 @@ impl Target {
         match (self, value) {
             (Target::List, value) => Some(Json::array((!value.is_null()).then(|| value.clone()))),
             (_, Json::Null) | (Target::String, Json::String(_)) => Some(value.clone()),
+            (Target::Element, Json::Array(list)) if list.len() <= 1 => {
+                Some(list.first().cloned().unwrap_or_default())
+            }
+            (Target::Number, Json::String(text)) if is_plain_number(text) => {
+                Some(Json::Number(text.clone()))
+            }
+            (Target::Element | Target::Number, _) => None,
             (Target::String, Json::Bool(flag)) => Some(flag.to_string().into()),
             (Target::String, value) => Some(number(value)?.to_plain().into()),
             (Target::Integer(range), value) => {
@@ -135,6 +148,15 @@ fn number(value: &Json) -> Option<Exact> {
     }
 }
 
+fn is_plain_number(text: &str) -> bool {
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, "0"));
+    let is_digits = |part: &str| {
+        (1..=MAX_DIGITS as usize).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_digit())
+    };
+    is_digits(whole) && is_digits(fraction) && (whole == "0" || !whole.starts_with('0'))
+}
+
 fn integer(value: &Json) -> Option<i128> {
     match value {
         Json::Bool(flag) => Some((*flag).into()),
@@ -142,7 +164,7 @@ fn integer(value: &Json) -> Option<i128> {
     }
 }
 
-fn scale(value: &Exact, by: &Exact, per: u32, round: Option<Rounding>) -> Exact {
+fn scale(value: &Exact, by: &Exact, per: u64, round: Option<Rounding>) -> Exact {
     let product = value.times(by);
     // To cut the quotient off this late cannot change how it is rounded.
     let quotient = product.divided(per, product.places() + QUOTIENT_PLACES);

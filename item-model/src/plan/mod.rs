@@ -53,8 +53,10 @@ pub enum Operation {
         /// One that every runtime has.
         function: Function,
     },
-    /// Runs a function of the game's on the whole data.
+    /// Runs a function of the game's on the whole data of a module.
     Call {
+        /// Where that data is. Empty, but for a part that lies inside the module it was split from.
+        at: Vec<PatternSegment>,
         /// Its path in Rust.
         name: String,
         /// Only the game has it.
@@ -73,4 +75,36 @@ impl Operation {
             Operation::Call { .. } => None,
         }
     }
+
+    /// The same operation on data that lies under `key`.
+    #[must_use]
+    pub(crate) fn under(mut self, key: &str) -> Operation {
+        let paths = match &mut self {
+            Operation::Move { from, to } => {
+                vec![Some(&mut from.0), to.as_mut().map(|to| &mut to.0)]
+            }
+            Operation::Fill { path, .. }
+            | Operation::Replace { path, .. }
+            | Operation::Compute { path, .. } => vec![Some(&mut path.0)],
+            Operation::Call { at, .. } => vec![Some(at)],
+        };
+        paths
+            .into_iter()
+            .flatten()
+            .for_each(|path| path.insert(0, PatternSegment::Key(key.to_owned())));
+        self
+    }
+}
+
+/// The key to which `split` moves its object. Whoever reads the list takes it from there, and makes
+/// it an entry of the module `name`.
+pub fn part_key(name: &str) -> String {
+    format!("{PART_PREFIX}{name}")
+}
+
+const PART_PREFIX: &str = "$split ";
+
+/// Whether [`part_key`] made this key.
+pub fn is_part_key(key: &str) -> bool {
+    key.starts_with(PART_PREFIX)
 }

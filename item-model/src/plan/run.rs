@@ -38,10 +38,11 @@ impl Operation {
                     .ok_or_else(|| Problem::new(function.expected(), excerpt(value)))?;
                 Ok(())
             }),
-            Operation::Call { function: Some(function), .. } => function(data),
-            Operation::Call { function: None, .. } => {
-                Err(Problem::new("the game, which alone has this function", "a tool"))
-            }
+            Operation::Call { at, function, .. } => visit(data, at, &mut |data| match function {
+                _ if data.is_null() => Ok(()),
+                Some(function) => function(data),
+                None => Err(Problem::new("the game, which alone has this function", "a tool")),
+            }),
         }
     }
 }

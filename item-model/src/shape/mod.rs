@@ -8,6 +8,7 @@ mod numbers;
 mod reserved;
 mod schema;
 mod text;
+mod walk;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -17,6 +18,7 @@ pub use self::numbers::{INTEGER_TYPES, Precision};
 pub use self::reserved::reserved_shape;
 pub use self::schema::{DRAFT_07, Primitive, RESERVED_PREFIX, SchemaWriter, reference, referent};
 pub use self::text::{NO_NUL_PATTERN, Native, Text, TextRule, has_nul};
+pub use self::walk::{parts, references, rename_references};
 use crate::json::Json;
 use crate::millionths::Millionths;
 use crate::spelling::spells_variant;

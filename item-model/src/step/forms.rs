@@ -4,7 +4,7 @@
 use super::Argument::{self, Name, Path, Value};
 use super::Options;
 use crate::json::{Exact, Json};
-use crate::plan::{Function, Operation, Rounding, Target};
+use crate::plan::{Function, Operation, PathPattern, PatternSegment, Rounding, Target, part_key};
 use crate::spelling::Matching;
 
 /// How one kind of step is written, and what it means.
@@ -37,6 +37,8 @@ pub enum Parameter {
     Scalar,
     /// Any string.
     Name,
+    /// The name of a module or fragment.
+    Type,
 }
 
 /// Every step but [`HOOK`].
@@ -86,7 +88,7 @@ pub const STEP_FORMS: &[StepForm] = &[
     StepForm {
         name: "remove",
         parameters: &[("path", Parameter::KeyPath)],
-        options: &[],
+        options: &[(RESTORE_KEY, Parameter::Value)],
         example: r#"remove("path")"#,
         sentence: "{path} is removed",
         lower: |arguments, _| {
@@ -123,7 +125,38 @@ pub const STEP_FORMS: &[StepForm] = &[
             Ok(vec![Operation::Compute { path: path.clone(), function }])
         },
     },
+    StepForm {
+        name: "was",
+        parameters: &[("name", Parameter::Type)],
+        options: &[],
+        example: r#"was("OldName")"#,
+        sentence: "its name was {name}",
+        lower: |_, _| Ok(Vec::new()),
+    },
+    StepForm {
+        name: "split",
+        parameters: &[("path", Parameter::KeyPath), ("into", Parameter::Type)],
+        options: &[],
+        example: r#"split("path", "NewModule")"#,
+        sentence: "{path} becomes the module {into}",
+        lower: |arguments, _| {
+            let [Path(path), Name(into)] = arguments else { unreachable!("{CHECKED}") };
+            if !path.split_at_element().0.is_empty() {
+                return Err(
+                    "an item has one of each module, so the path cannot lead through a list or map"
+                        .to_owned(),
+                );
+            }
+            let to = PathPattern(vec![PatternSegment::Key(part_key(into))]);
+            Ok(vec![Operation::Move { from: path.clone(), to: Some(to) }])
+        },
+    },
 ];
+
+/// The option of `remove` that gives the key a value on the way down.
+pub(super) const RESTORE_KEY: &str = "restore";
+/// The option of [`HOOK`] that names its inverse.
+pub const DOWN_KEY: &str = "down";
 
 /// With more, a factor would not survive being a float literal in Rust.
 const FACTOR_PLACES: i64 = 6;
@@ -134,7 +167,7 @@ fn factor(json: &Json) -> Option<Exact> {
         .filter(|by| by.scaled(FACTOR_PLACES).is_some_and(|n| (1..=10_i128.pow(15)).contains(&n)))
 }
 
-fn divisor(json: &Json) -> Option<u32> {
+fn divisor(json: &Json) -> Option<u64> {
     json.as_integer()?.try_into().ok().filter(|per| (1..=1_000_000_000).contains(per))
 }
 
@@ -148,12 +181,12 @@ fn one_of<T, const N: usize>(word: &str, known: [(&str, T); N]) -> Result<T, Str
 pub const HOOK: &StepForm = &StepForm {
     name: "hook",
     parameters: &[("name", Parameter::Name)],
-    options: &[],
+    options: &[(DOWN_KEY, Parameter::Name)],
     example: "with = function",
     sentence: "the game runs its function {name}",
     lower: |arguments, _| {
         let [Name(name)] = arguments else { unreachable!("{CHECKED}") };
-        Ok(vec![Operation::Call { name: name.clone(), function: None }])
+        Ok(vec![Operation::Call { at: Vec::new(), name: name.clone(), function: None }])
     },
 };
 

@@ -5,11 +5,14 @@ mod resolve;
 
 use std::fmt;
 
-pub use self::forms::{HOOK, Parameter, STEP_FORMS, StepForm};
+use self::forms::RESTORE_KEY;
+pub use self::forms::{DOWN_KEY, HOOK, Parameter, STEP_FORMS, StepForm};
+pub(crate) use self::resolve::shape_at;
 pub use self::resolve::{
     Unstated, resolve_in_contract, resolve_in_game, unstated_matchings, with_statements,
 };
 use crate::json::{Json, excerpt};
+use crate::names::error_in_name;
 use crate::plan::{Hook, Operation, PathPattern};
 use crate::problem::Problem;
 
@@ -29,6 +32,16 @@ impl Migration {
     /// The name of the first hook. Whatever works from files stops before such a migration.
     pub fn hook(&self) -> Option<&str> {
         self.steps.iter().find_map(Step::hook_name)
+    }
+
+    /// The name that the type had before it.
+    pub fn former_name(&self) -> Option<&str> {
+        self.steps.iter().find_map(Step::former_name)
+    }
+
+    /// The modules that it splits off.
+    pub fn parts(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().filter_map(Step::part)
     }
 
     /// The operations that its steps run.
@@ -53,6 +66,8 @@ pub struct Step {
     /// What runs first, to put values in their usual spelling.
     prelude: Vec<Operation>,
     operations: Vec<Operation>,
+    /// The inverse of a hook. Only the game has it.
+    down: Option<Hook>,
 }
 
 /// The options that a step was given, in the order of its form.
@@ -93,6 +108,10 @@ impl Argument {
         match parameter {
             _ if holds_nul(json) => Err("PostgreSQL cannot store NUL; take it out".to_owned()),
             Parameter::Name => Ok(Argument::Name(text()?.to_owned())),
+            Parameter::Type => match error_in_name(text()?) {
+                Some(cause) => Err(cause),
+                None => Ok(Argument::Name(text()?.to_owned())),
+            },
             Parameter::Path | Parameter::KeyPath => match PathPattern::parse(text()?)? {
                 path if parameter == Parameter::KeyPath && path.split_last_key().is_none() => {
                     Err("this step works on a key, so the path cannot end in `[]` or `[*]`"
@@ -147,8 +166,16 @@ impl Step {
             options: Options::default(),
             stated: None,
             prelude: Vec::new(),
-            operations: vec![Operation::Call { name: name.to_owned(), function }],
+            operations: vec![Operation::Call { at: Vec::new(), name: name.to_owned(), function }],
+            down: None,
         }
+    }
+
+    /// A hook with `down = name`.
+    #[must_use]
+    pub fn with_down(self, name: &str, function: Hook) -> Step {
+        let options = Options(vec![(DOWN_KEY, Argument::Name(name.to_owned()))]);
+        Step { options, down: Some(function), ..self }
     }
 
     /// Its name in an attribute.
@@ -175,7 +202,8 @@ impl Step {
         let stated =
             json.get(MATCHING_KEY).map(|_| text(MATCHING_KEY)).transpose()?.map(str::to_owned);
         let operations = (form.lower)(&arguments, &options)?;
-        let mut step = Step { form, arguments, options, stated, prelude: Vec::new(), operations };
+        let mut step =
+            Step { form, arguments, options, stated, prelude: Vec::new(), operations, down: None };
         resolve::apply_stated(&mut step)?;
         let known = step.to_json();
         match json.members().iter().find(|(key, _)| known.get(key).is_none()) {
@@ -195,7 +223,8 @@ impl Step {
     /// The step as it is written in `#[item(migrate(..))]`.
     pub fn to_rust(&self) -> String {
         if let Some(name) = self.hook_name() {
-            return format!("with = {name}");
+            let down = self.down_name().map(|down| format!(", {DOWN_KEY} = {down}"));
+            return format!("with = {name}{}", down.unwrap_or_default());
         }
         let arguments = self.arguments.iter().map(|argument| rust_json(&argument.to_json()));
         let options = self.options().map(|(key, value)| format!("{key} = {}", rust_json(&value)));
@@ -217,11 +246,48 @@ impl Step {
         self.form.sentence.split(['{', '}']).enumerate().map(fill).chain(options).collect()
     }
 
-    /// Whether both do the same. To state the matching, or to rename a function, changes nothing.
+    /// Whether both do the same on the way up. To state the matching or the inverse, or to rename a
+    /// function, changes nothing.
     pub fn is_same(&self, other: &Step) -> bool {
+        let options = |step: &Step| -> Vec<_> {
+            step.options.0.iter().filter(|(key, _)| *key != RESTORE_KEY).cloned().collect()
+        };
         self.form.name == other.form.name
             && (self.hook_name().is_some()
-                || (&self.arguments, &self.options) == (&other.arguments, &other.options))
+                || (&self.arguments, options(self)) == (&other.arguments, options(other)))
+    }
+
+    /// The name that `was` gives.
+    pub fn former_name(&self) -> Option<&str> {
+        self.type_name("name")
+    }
+
+    /// The module that `split` makes.
+    pub fn part(&self) -> Option<&str> {
+        self.type_name("into")
+    }
+
+    fn type_name(&self, key: &str) -> Option<&str> {
+        let at = self.form.parameters.iter().position(|own| *own == (key, Parameter::Type))?;
+        if let Argument::Name(name) = &self.arguments[at] { Some(name) } else { None }
+    }
+
+    /// The name of a hook's inverse.
+    pub fn down_name(&self) -> Option<&str> {
+        self.options.name(DOWN_KEY)
+    }
+
+    /// What it declares of its inverse: a call of `down`, or the `restore` of a key.
+    pub(crate) fn declared_inverse(&self) -> Option<Operation> {
+        if let Some(name) = self.down_name() {
+            return Some(Operation::Call {
+                at: Vec::new(),
+                name: name.to_owned(),
+                function: self.down,
+            });
+        }
+        let (value, path) = (self.options.value(RESTORE_KEY)?, self.operations.first()?.path()?);
+        Some(Operation::Fill { path: path.clone(), value: value.clone() })
     }
 
     /// The name of its function, if it is a hook.

@@ -398,7 +398,7 @@ fn trace_back(path: &[PatternSegment], earlier: &[Operation]) -> Option<Vec<Patt
     })
 }
 
-fn shape_at<'a>(layout: &'a Layout, path: &[PatternSegment]) -> Found<'a> {
+pub(crate) fn shape_at<'a>(layout: &'a Layout, path: &[PatternSegment]) -> Found<'a> {
     let shape =
         path.iter().try_fold(&layout.root, |shape, segment| segment.child(layout, shape))?;
     Some((layout, layout.resolve_present(shape)))

@@ -7,6 +7,7 @@ mod game;
 mod handles;
 mod lost_replies;
 mod recipes;
+mod releases;
 mod saves;
 mod soak;
 mod stuck;

@@ -116,6 +116,8 @@ impl<'a> Run<'a, '_> {
                 }],
                 false,
             ),
+            // These only undo a step, and nothing is proved of that.
+            Target::Number | Target::Element => (Vec::new(), true),
             _ if integers.is_none() && !is_string && !is_number => (Vec::new(), true),
             Target::String if is_string => (vec![case.kind.clone()], false),
             Target::String => (vec![integers.map_or(Kind::Old(&ANY_STRING), Kind::Digits)], false),

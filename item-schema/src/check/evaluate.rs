@@ -15,14 +15,16 @@ pub(super) fn run<'a>(
     step: &Step,
     flow: &mut Flow<'a>,
 ) -> Option<Incompatibility> {
-    let mut found = step.operations().iter().filter_map(|one| evaluate(old, one, step, flow));
+    let mut found =
+        step.operations().iter().filter_map(|one| evaluate(old, one, &step.to_rust(), flow));
     found.next()
 }
 
-fn evaluate<'a>(
+/// `step` is for messages.
+pub(super) fn evaluate<'a>(
     old: &'a Layout,
     operation: &Operation,
-    step: &Step,
+    step: &str,
     flow: &mut Flow<'a>,
 ) -> Option<Incompatibility> {
     let mut run =
@@ -66,7 +68,6 @@ fn evaluate<'a>(
         Operation::Call { .. } => return None,
     };
 
-    let step = step.to_rust();
     if let Some((obstacle, origin, witness)) = run.stuck {
         let message = format!("`{step}` cannot apply to every old entry: {obstacle}");
         return Some(

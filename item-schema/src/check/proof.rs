@@ -28,14 +28,17 @@ impl Transition<'_> {
     }
 
     pub(super) fn payload(&self, data: Json) -> String {
-        Json::array([Envelope::seal(self.name, self.from, data, Vec::new())]).to_string()
+        Json::array([Envelope::seal(self.old_name(), self.from, data, Vec::new())]).to_string()
     }
 
     fn fails_at(&self, mut data: Json, incompatibility: &Incompatibility) -> bool {
         let problems = self.run(&mut data);
         match incompatibility.rule {
             _ if problems.count(ProblemKind::Stuck) > 0 => incompatibility.rule == Rule::StepStuck,
-            Rule::ForeignChanged => !admits(self.new, &self.new.root, &data),
+            Rule::ForeignChanged => {
+                let whole = self.whole(self.steps());
+                !admits(&whole, &whole.root, &data)
+            }
             _ => problems.iter().any(|problem| lies_under(&problem.path.0, &incompatibility.at)),
         }
     }

@@ -9,7 +9,9 @@ use item_model::{
 
 use super::flow::Case;
 use super::incompatibility::Incompatibility;
-use super::{evaluate, fit};
+use super::{evaluate, fit, splits};
+use crate::Contract;
+use crate::contract::History;
 use crate::report::{Change, Fix, Rule};
 
 /// A step can uncover the need for another, as when a key is renamed and its default changes.
@@ -17,6 +19,11 @@ const ROUNDS_OF_REMEDIES: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Transition<'a> {
+    /// Where the modules that it splits off are found.
+    pub contract: &'a Contract,
+    /// The modules that have appeared with it, to which a key that is gone may have moved.
+    pub new_modules: &'a [&'a History],
+    /// The name of `new`.
     pub name: &'a str,
     /// The version of `old`.
     pub from: u8,
@@ -25,26 +32,41 @@ pub(super) struct Transition<'a> {
     pub new: &'a Layout,
 }
 
-impl Transition<'_> {
+impl<'a> Transition<'a> {
+    /// From a layout to itself. The other transitions are made from this one.
+    pub(super) fn within(contract: &'a Contract, name: &'a str, from: u8, old: &'a Layout) -> Self {
+        Transition { contract, new_modules: &[], name, from, old, migrations: &[], new: old }
+    }
+
+    pub(super) fn steps(&self) -> impl Iterator<Item = &'a Step> + Clone + use<'a> {
+        self.migrations.iter().flat_map(|migration| &migration.steps)
+    }
+
+    pub(super) fn old_name(&self) -> &'a str {
+        self.steps().find_map(Step::former_name).unwrap_or(self.name)
+    }
+
     pub(super) fn incompatibilities(&self) -> Vec<Incompatibility> {
-        self.incompatibilities_after(self.migrations.iter().flat_map(|migration| &migration.steps))
+        self.incompatibilities_after(self.steps())
     }
 
     fn incompatibilities_after<'s>(
         &self,
-        steps: impl Iterator<Item = &'s Step>,
+        steps: impl Iterator<Item = &'s Step> + Clone,
     ) -> Vec<Incompatibility> {
+        let whole = self.whole(steps.clone());
         let mut flow = Case::root(self.old);
         let failed: Vec<Incompatibility> =
             steps.filter_map(|step| evaluate::run(self.old, step, &mut flow)).collect();
         // All that a failed step leaves undone would follow as further findings.
-        if failed.is_empty() { fit::incompatibilities(self.old, &flow, self.new) } else { failed }
+        if failed.is_empty() { fit::incompatibilities(self.old, &flow, &whole) } else { failed }
     }
 
     /// Migrates and normalizes old data, and gives what is wrong with the result.
     pub(super) fn run(&self, data: &mut Json) -> Problems {
         let mut problems = Problems::default();
-        Upgrade { migrations: self.migrations, layout: self.new }.run(data, &mut problems);
+        Upgrade { migrations: self.migrations, layout: &self.whole(self.steps()) }
+            .run(data, &mut problems);
         problems
     }
 
@@ -63,12 +85,13 @@ impl Transition<'_> {
     }
 
     pub(super) fn change(&self, incompatibility: &Incompatibility) -> Change {
-        let change = Change::new(incompatibility.rule, self.name, &incompatibility.message);
-        Change {
-            path: incompatibility.at.to_string(),
-            proof: self.proof(incompatibility),
-            ..change
-        }
+        let Incompatibility { rule, at, message, .. } = incompatibility;
+        let (path, message) = match splits::before_split(at, self.steps()) {
+            Some((part, path)) => (path.to_string(), format!("in version 1 of {part}, {message}")),
+            None => (at.to_string(), message.clone()),
+        };
+        let change = Change::new(*rule, self.name, message);
+        Change { path, proof: self.proof(incompatibility), ..change }
     }
 
     /// What this build can save and the one before cannot read.
@@ -99,7 +122,7 @@ impl Transition<'_> {
     }
 
     /// An attribute whose steps this very check passes, or that ends in a function where none do.
-    fn fix(&self) -> Option<Fix> {
+    pub(super) fn fix(&self) -> Option<Fix> {
         let (to, mut steps, earlier) = match self.migrations.split_last() {
             Some((last, earlier)) => (last.to, last.steps.clone(), earlier),
             None => (self.from.checked_add(1)?, Vec::new(), &[][..]),
@@ -114,14 +137,16 @@ impl Transition<'_> {
                 .any(|m| matches!(m.rule, Rule::StepMisses | Rule::StepStuck | Rule::StepValue))
         };
         let keep_if_sound = |steps: &mut Vec<Step>, step: Step| {
-            steps.push(step);
+            let (index, step) = splits::place_of_remedy(step, steps);
+            steps.insert(index, step);
             if !is_sound(steps) {
-                steps.pop();
+                steps.remove(index);
             }
         };
         if !is_sound(&steps) {
             std::mem::take(&mut steps).into_iter().for_each(|step| keep_if_sound(&mut steps, step));
         }
+        self.add_splits(&mut steps, &incompatibilities);
         for _ in 0..ROUNDS_OF_REMEDIES {
             let remedies = incompatibilities(&steps)
                 .into_iter()

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use item_model::{
-    DATA_KEY, Json, MAX_ENTRIES, MAX_VERSION, NAME_KEY, Role, SchemaWriter, VERSION_KEY, reference,
+    DATA_KEY, Json, MAX_ENTRIES, MAX_VERSION, NAME_KEY, SchemaWriter, VERSION_KEY, reference,
 };
 
 use super::{Contract, History};
@@ -18,22 +18,22 @@ impl Contract {
     }
 
     fn bundle(&self, open: bool) -> Json {
-        let modules: Vec<&History> = self.live(Role::Module).collect();
+        let modules = self.module_names();
         let mut definitions = BTreeMap::new();
 
         let mut name = typed("string");
         // Ajv throws on an empty `enum` or `allOf`.
         if !open && !modules.is_empty() {
-            name.set("enum", Json::array(self.modules()));
+            name.set("enum", Json::array(modules.iter().map(|(name, _)| *name)));
         }
         let mut entry = object([(NAME_KEY, name), (DATA_KEY, typed("object"))]);
         if !open {
             entry.set("additionalProperties", false);
         }
         if !modules.is_empty() {
-            let cases = modules.iter().map(|module| {
-                let data = any_version(module, open, &mut definitions);
-                case(NAME_KEY, module.name.as_str().into(), object([(DATA_KEY, data)]))
+            let cases = modules.iter().map(|&(name, module)| {
+                let data = any_version(name, module, open, &mut definitions);
+                case(NAME_KEY, name.into(), object([(DATA_KEY, data)]))
             });
             entry.set("allOf", Json::array(cases));
         }
@@ -52,19 +52,25 @@ impl Contract {
     }
 }
 
-fn any_version(module: &History, open: bool, definitions: &mut BTreeMap<String, Json>) -> Json {
+fn any_version(
+    name: &str,
+    module: &History,
+    open: bool,
+    definitions: &mut BTreeMap<String, Json>,
+) -> Json {
     let mut version = typed("integer");
     if open {
         version.set("minimum", Json::integer(1));
         version.set("maximum", Json::integer(MAX_VERSION));
     } else {
-        version
-            .set("enum", Json::array(module.versions.keys().map(|&number| Json::integer(number))));
+        version.set(
+            "enum",
+            Json::array(module.versions_named(name).map(|(number, _)| Json::integer(number))),
+        );
     }
-    let cases = module.versions.iter().map(|(&number, layout)| {
+    let cases = module.versions_named(name).map(|(number, layout)| {
         // No type's name has a colon, so these cannot collide.
-        let (name, scope) =
-            (format!("{}:v{number}", module.name), format!("{}:v{number}:", module.name));
+        let (name, scope) = (format!("{name}:v{number}"), format!("{name}:v{number}:"));
         let mut writer = SchemaWriter::new(layout, open, &scope);
         definitions.insert(name.clone(), writer.root(Some(number)));
         definitions.extend(writer.into_definitions());

@@ -5,13 +5,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_model::{Json, Migration, Role, Step};
+use item_model::{
+    Adjustment, Json, Layout, Migration, Role, SchemaError, error_in_name, excerpt, read_schema,
+    read_steps,
+};
 
-use super::node::{Node, Read, SchemaError};
-use super::{Adjustment, Contract, History, reader};
+use super::{Contract, History};
+use crate::compile::compile;
 use crate::error::RETIRED_FILE;
 use crate::{Error, files};
 
+/// The file that has the version of each module with `write`.
+pub(crate) const WRITE_FILE: &str = "write.json";
 const SCHEMA_SUFFIX: &str = ".schema.json";
 const MIGRATION_SUFFIX: &str = ".migration.json";
 
@@ -22,17 +27,18 @@ fn folder_of(role: Role) -> &'static str {
     if role == Role::Module { "modules" } else { "fragments" }
 }
 
-pub(crate) fn version_path(role: Role, name: &str, version: u8) -> PathBuf {
+pub(super) fn version_path(role: Role, name: &str, version: u8) -> PathBuf {
     [folder_of(role), name, &format!("v{version}{SCHEMA_SUFFIX}")].iter().collect()
 }
 
-pub(crate) fn migration_path(role: Role, name: &str, to: u8) -> PathBuf {
+pub(super) fn migration_path(role: Role, name: &str, to: u8) -> PathBuf {
     [folder_of(role), name, &format!("v{to}{MIGRATION_SUFFIX}")].iter().collect()
 }
 
 /// What a path inside the folder is.
 enum Part {
     Retired,
+    Write,
     OfType { role: Role, name: String, file: String },
 }
 
@@ -41,6 +47,7 @@ fn classify(path: &Path) -> Option<Part> {
     let parts: Vec<String> = path.iter().map(|part| part.to_string_lossy().into_owned()).collect();
     match &parts[..] {
         [file] if file.eq_ignore_ascii_case(RETIRED_FILE) => Some(Part::Retired),
+        [file] if file.eq_ignore_ascii_case(WRITE_FILE) => Some(Part::Write),
         [folder, name, file] if !name.starts_with('.') && !file.starts_with('.') => {
             let roles = [Role::Module, Role::Fragment];
             let role =
@@ -80,7 +87,7 @@ fn leads_to_types(path: &Path) -> bool {
 
 /// `dir` is for messages.
 pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
-    let mut contract = Contract::default();
+    let (mut contract, mut writes, mut placed) = (Contract::default(), Vec::new(), Vec::new());
     for (inner, bytes) in files {
         let path = dir.join(inner);
         match classify(inner) {
@@ -88,49 +95,64 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
             Some(Part::Retired) => {
                 contract.retired.extend(retired(&path, &files::parse(&path, bytes)?)?)
             }
+            Some(Part::Write) => writes.push((files::parse(&path, bytes)?, path)),
             Some(Part::OfType { role, name, file }) => {
                 let history = history(&mut contract, role, &name, &path)?;
-                let adjustments = add_file(history, &path, &file, &files::parse(&path, bytes)?)?;
+                let (version, adjustments) =
+                    add_file(history, &path, &file, &files::parse(&path, bytes)?)?;
                 contract.adjustments.extend(adjustments.into_iter().map(|one| (path.clone(), one)));
+                placed.push((name, version, path));
             }
         }
     }
-    for history in contract.types.values_mut() {
-        history.resolve();
+    contract.types.values_mut().for_each(|history| history.migrations.sort_by_key(|one| one.to));
+    contract.merge_former_names();
+    for history in contract.types.values() {
         let newest = history.versions.last_key_value();
         if let Some(last) =
             history.migrations.last().filter(|last| newest.is_none_or(|(v, _)| *v < last.to))
         {
-            let path = dir.join(migration_path(history.role, &history.name, last.to));
-            return Err(Error::file(
-                &path,
-                format!("there is no v{}{SCHEMA_SUFFIX} to lead to", last.to),
-            ));
+            let cause = format!("there is no v{}{SCHEMA_SUFFIX} to lead to", last.to);
+            return Err(Error::file(&dir.join(history.migration_path(last.to)), cause));
         }
     }
+    if let Some((history, to, cause)) = contract.error_in_lineages() {
+        return Err(Error::file(&dir.join(history.migration_path(to)), cause));
+    }
+    for (folder, version, path) in placed {
+        let own = contract.find(&folder).map(|history| history.name_at(version));
+        if let Some(own) = own.filter(|own| *own != folder) {
+            let cause = format!(
+                "by `was`, version {version} has the name {own:?}, and lies in the folder of that name"
+            );
+            return Err(Error::file(&path, cause));
+        }
+    }
+    contract.types.values_mut().for_each(History::resolve);
+    writes.iter().try_for_each(|(json, path)| add_writes(&mut contract, path, json))?;
     Ok(contract)
 }
 
+/// Gives the version that the file is for.
 fn add_file(
     history: &mut History,
     path: &Path,
     file: &str,
     json: &Json,
-) -> Result<Vec<Adjustment>, Error> {
+) -> Result<(u8, Vec<Adjustment>), Error> {
     let mut adjustments = Vec::new();
-    let is_new = match (numbered(file, SCHEMA_SUFFIX), numbered(file, MIGRATION_SUFFIX)) {
+    let (version, is_new) = match (numbered(file, SCHEMA_SUFFIX), numbered(file, MIGRATION_SUFFIX))
+    {
         (Some(version), _) => {
             let layout;
-            (layout, adjustments) =
-                reader::read(json, &history.name, version).map_err(|error| error.in_file(path))?;
-            history.versions.insert(version, Arc::new(layout)).is_none()
+            (layout, adjustments) = read_version(path, json, &history.name, version)?;
+            (version, history.versions.insert(version, Arc::new(layout)).is_none())
         }
         (_, Some(to @ 2..)) => {
             let is_new = history.migration_to(to).is_none();
-            history
-                .migrations
-                .push(Migration { to, steps: steps(json).map_err(|error| error.in_file(path))? });
-            is_new
+            let steps = read_steps(json).map_err(|error| in_file(path, &error))?;
+            history.migrations.push(Migration { to, steps });
+            (to, is_new)
         }
         _ => {
             return Err(Error::file(
@@ -140,22 +162,63 @@ fn add_file(
         }
     };
     if is_new {
-        Ok(adjustments)
+        Ok((version, adjustments))
     } else {
         Err(Error::file(path, "another file has this name too, ignoring case"))
     }
 }
 
-fn steps(json: &Json) -> Read<Vec<Step>> {
-    let file = Node::new(json, String::new())?;
-    let Some(Json::Array(steps)) = file.take("steps") else {
-        return Err(file.wrong("steps", "a list"));
+/// Reads the schema of the type `name` at one version. `path` is for messages.
+pub(crate) fn read_version(
+    path: &Path,
+    json: &Json,
+    name: &str,
+    version: u8,
+) -> Result<(Layout, Vec<Adjustment>), Error> {
+    let (layout, adjustments) =
+        read_schema(json, name, version).map_err(|error| in_file(path, &error))?;
+    if layout.has_foreign() {
+        compile(&layout, version, false)
+            .map_err(|cause| Error::file(path, format!("in a foreign schema: {cause}")))?;
+    }
+    Ok((layout, adjustments))
+}
+
+/// The error is about the first place, and has a line for each other one.
+fn in_file(path: &Path, error: &SchemaError) -> Error {
+    let at = |(pointer, cause)| Error::File { path: path.to_owned(), pointer, cause };
+    let mut places = error.places().cloned();
+    let (pointer, cause) = places.next().unwrap_or_default();
+    at((pointer, places.fold(cause, |all, place| format!("{all}\n{}", at(place)))))
+}
+
+fn add_writes(contract: &mut Contract, path: &Path, json: &Json) -> Result<(), Error> {
+    let Json::Object(members) = json else {
+        return Err(Error::file(
+            path,
+            r#"expected a version for each name, such as {"Soulbound": 2}"#,
+        ));
     };
-    file.finish()?;
-    let step = |(index, step)| {
-        Step::from_json(step).map_err(|cause| SchemaError::new(format!("/steps/{index}"), cause))
-    };
-    steps.iter().enumerate().map(step).collect()
+    for (name, version) in members {
+        let refuse = |cause: String| Error::file(path, format!("{name:?}: {cause}"));
+        let history = contract.module(name).map_err(refuse)?;
+        let is_older =
+            |version: &u8| *version < history.latest().0 && history.versions.contains_key(version);
+        let older =
+            version.as_integer().and_then(|version| version.try_into().ok()).filter(is_older);
+        let older = older.ok_or_else(|| {
+            refuse(format!(
+                "expected a version below {} that has a schema, found {}",
+                history.latest().0,
+                excerpt(version)
+            ))
+        })?;
+        let key = history.name.to_ascii_lowercase();
+        if contract.types.get_mut(&key).and_then(|history| history.write.replace(older)).is_some() {
+            return Err(refuse("this module is here twice".to_owned()));
+        }
+    }
+    Ok(())
 }
 
 fn numbered(file: &str, suffix: &str) -> Option<u8> {
@@ -169,7 +232,7 @@ fn history<'a>(
     name: &str,
     path: &Path,
 ) -> Result<&'a mut History, Error> {
-    if let Some(cause) = super::soundness::error_in_name(name) {
+    if let Some(cause) = error_in_name(name) {
         return Err(Error::file(path, cause));
     }
     let new = || History::new(name, role);

@@ -4,22 +4,18 @@ mod bundle;
 mod definitions_schema;
 mod folder;
 mod git;
-mod node;
-pub(crate) mod reader;
-pub(crate) mod settle;
-mod soundness;
+mod history;
+mod lineages;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use item_model::{Json, LINK_HINT, Layout, Migration, Role, nearest, resolve_in_contract};
+use item_model::{Adjustment, Json, LINK_HINT, Lineage, Role, nearest};
 
 pub(crate) use self::bundle::STRICT_BUNDLE;
 pub(crate) use self::definitions_schema::lacks_only_aliases;
-pub(crate) use self::folder::{migration_path, version_path};
-pub use self::reader::Adjustment;
-pub(crate) use self::soundness::error_in_name;
+pub(crate) use self::folder::{WRITE_FILE, read_version};
+pub(crate) use self::history::History;
 use crate::Error;
 use crate::error::RETIRED_FILE;
 
@@ -37,55 +33,11 @@ use crate::error::RETIRED_FILE;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Contract {
-    /// By name in lower case, since names differ by more than case.
+    /// By newest name in lower case, since names differ by more than case.
     pub(crate) types: BTreeMap<String, History>,
     pub(crate) retired: BTreeSet<String>,
     /// Where a file that was written by hand says something other than its shape.
     pub(crate) adjustments: Vec<(PathBuf, Adjustment)>,
-}
-
-/// The versions of one type. There is at least one, but the first need not be 1.
-#[derive(Clone, Debug)]
-pub(crate) struct History {
-    pub name: String,
-    pub role: Role,
-    pub versions: BTreeMap<u8, Arc<Layout>>,
-    /// In order, with their matching resolved. A folder written by hand may have gaps.
-    pub migrations: Vec<Migration>,
-}
-
-impl History {
-    pub(crate) fn new(name: &str, role: Role) -> History {
-        History { name: name.to_owned(), role, versions: BTreeMap::new(), migrations: Vec::new() }
-    }
-
-    pub(crate) fn migration_to(&self, version: u8) -> Option<&Migration> {
-        self.migrations.iter().find(|migration| migration.to == version)
-    }
-
-    /// The migrations that a tool without the game's code can run on an entry at `version`. They
-    /// stop before a hook or a gap, at the last version that has a schema.
-    pub(crate) fn runnable_from(&self, version: u8) -> &[Migration] {
-        let later = &self.migrations
-            [self.migrations.partition_point(|migration| migration.to <= version)..];
-        let is_next = |(migration, from): &(&Migration, u8)| {
-            migration.to - 1 == *from && migration.hook().is_none()
-        };
-        let unbroken = &later[..later.iter().zip(version..=u8::MAX).take_while(is_next).count()];
-        let last = unbroken.iter().rposition(|migration| self.versions.contains_key(&migration.to));
-        &unbroken[..last.map_or(0, |index| index + 1)]
-    }
-
-    /// To be called whenever a version or a migration has been added.
-    pub(crate) fn resolve(&mut self) {
-        self.migrations.sort_by_key(|migration| migration.to);
-        resolve_in_contract(&mut self.migrations, &self.versions);
-    }
-
-    pub(crate) fn latest(&self) -> (u8, &Arc<Layout>) {
-        let (version, layout) = self.versions.last_key_value().expect("a history has a version");
-        (*version, layout)
-    }
 }
 
 impl Contract {
@@ -132,8 +84,26 @@ impl Contract {
             .filter(move |history| history.role == role && !self.is_retired(&history.name))
     }
 
+    /// Each name under which a module that is not retired has a schema, sorted.
+    pub(crate) fn module_names(&self) -> Vec<(&str, &History)> {
+        let names = self.live(Role::Module).flat_map(|history| {
+            let is_used = |name: &&str| history.versions_named(name).next().is_some();
+            history.names().filter(is_used).map(|name| (name, history)).collect::<Vec<_>>()
+        });
+        let mut names: Vec<_> = names.collect();
+        names.sort_by_cached_key(|(name, _)| name.to_ascii_lowercase());
+        names
+    }
+
+    /// The type that has or had that name, in any case.
     pub(crate) fn find(&self, name: &str) -> Option<&History> {
-        self.types.get(&name.to_ascii_lowercase())
+        let renamed = || self.types.values().find(|history| history.spelling_of(name).is_some());
+        self.types.get(&name.to_ascii_lowercase()).or_else(renamed)
+    }
+
+    /// As `stored`, in the form that the model takes.
+    pub(crate) fn lineage(&self, name: &str) -> Option<Lineage<'_>> {
+        self.find(name).filter(|history| !self.is_retired(&history.name)).map(History::lineage)
     }
 
     /// The history to add a version to. It is new, and empty, if the name is.
@@ -142,6 +112,12 @@ impl Contract {
         if self.is_retired(name) {
             return refuse(format!(
                 "this name is in {RETIRED_FILE}, and old saves may still hold it; choose another"
+            ));
+        }
+        if let Some(other) = self.find(name).filter(|own| !own.name.eq_ignore_ascii_case(name)) {
+            return refuse(format!(
+                "this is a former name of {}, and old saves may still hold it; choose another",
+                other.name
             ));
         }
         let new = || History::new(name, role);
@@ -174,13 +150,17 @@ impl Contract {
 
     /// The module or fragment of that name in any case, or why there is none.
     pub(crate) fn stored(&self, name: &str) -> Result<&History, String> {
-        self.find(name).filter(|_| !self.is_retired(name)).map_or_else(|| self.module(name), Ok)
+        let found = self.find(name).filter(|history| !self.is_retired(&history.name));
+        found.map_or_else(|| self.module(name), Ok)
     }
 
     /// The module of that name in any case, or why there is none.
     pub(crate) fn module(&self, name: &str) -> Result<&History, String> {
-        match self.find(name) {
-            _ if self.is_retired(name) => Err("that name is retired".to_owned()),
+        let found = self.find(name);
+        match found {
+            _ if self.is_retired(found.map_or(name, |history| &history.name)) => {
+                Err("that name is retired".to_owned())
+            }
             Some(history) if history.role == Role::Module => Ok(history),
             Some(_) => Err("that is a fragment, which is not saved with an item".to_owned()),
             None => Err(match nearest(name, self.modules()) {

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use item_model::Adjustment;
+
 use super::Changes;
-use crate::contract::Adjustment;
 use crate::{Contract, Error, files};
 
 /// Brings the bundles in `dir` up to date, or with `is_check` only tells which are not.

@@ -13,9 +13,9 @@ use super::model::Model;
 use super::sql::Table;
 use crate::compile::passes_schema;
 use crate::contract::History;
-use crate::names::Scope;
 use crate::sample::Sampler;
 use crate::{Contract, Error};
+use item_model::Scope;
 
 /// The queries are on `table`.
 pub fn markdown(contract: &Contract, table: &Table) -> Result<Generated, Error> {
@@ -108,6 +108,12 @@ impl Page<'_> {
                 [to.to_string(), steps]
             });
             self.table(["version", "steps from the one before"], rows.collect());
+        }
+        if let Some(write) = history.write {
+            let name = code(history.name_at(write));
+            self.paragraph(&format!(
+                "It is written as version {write} of {name}, unless that would change its value."
+            ));
         }
         // A value for a `foreign` type is a guess.
         let is_valid =

@@ -15,5 +15,5 @@ pub use self::csharp::csharp;
 pub use self::markdown::markdown;
 pub use self::output::{Changes, Generated};
 pub use self::rust::{generate_rust, generate_rust_except, rust, rust_except};
-pub use self::sql::{Table, sql};
+pub use self::sql::{Table, sql, sql_with_rollback};
 pub use self::typescript::typescript;

@@ -6,14 +6,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use item_model::{
-    FOREIGN_PREFIX, Layout, RESERVED_PREFIX, Role, Shape, reference, rewrite_references,
-};
+use item_model::{FOREIGN_PREFIX, Layout, RESERVED_PREFIX, Role, Shape};
 
 use crate::Contract;
 use crate::contract::History;
-use crate::contract::settle::{parts, references};
-use crate::names::{Scope, pascal_case};
+use item_model::{Scope, pascal_case};
+use item_model::{references, rename_references};
 
 pub(crate) struct Model<'a> {
     /// Its root means nothing.
@@ -56,7 +54,7 @@ impl<'a> Model<'a> {
             for (name, named) in &layout.types {
                 types.entry(keys[name.as_str()].clone()).or_insert_with(|| {
                     let mut named = named.clone();
-                    rekey(&mut named.shape, &keys);
+                    rename_references(&mut named.shape, &|name| keys[name].clone());
                     named
                 });
             }
@@ -96,12 +94,4 @@ fn is_same(name: &str, a: &Layout, b: &Layout) -> bool {
         }
     }
     true
-}
-
-fn rekey(shape: &mut Shape, keys: &HashMap<&str, String>) {
-    match shape {
-        Shape::Named(name) => name.clone_from(&keys[name.as_str()]),
-        Shape::Foreign(schema) => rewrite_references(schema, &mut |name| reference(&keys[name])),
-        _ => parts(shape).into_iter().for_each(|(_, part)| rekey(part, keys)),
-    }
 }

@@ -5,7 +5,6 @@ use std::io;
 use item_core::LoadError;
 
 use super::{Migrated, Unmigrated};
-use crate::Contract;
 use crate::input::{Document, Input, MAX_DOCUMENT_BYTES};
 
 /// One document of an input after migration: its bytes, and what is unmigrated in it and on which line.
@@ -18,7 +17,7 @@ pub struct Row {
 
 /// Gives `sink` each document in order. One that is no list is passed on as it came.
 pub fn migrate_input<E: From<io::Error>>(
-    contract: &Contract,
+    migrate: impl Fn(&[u8]) -> Result<Migrated, LoadError> + Sync,
     input: Input<'_>,
     mut sink: impl FnMut(Row) -> Result<(), E>,
 ) -> Result<(), E> {
@@ -32,7 +31,7 @@ pub fn migrate_input<E: From<io::Error>>(
         }
         Ok((
             line,
-            match contract.migrate(bytes) {
+            match migrate(bytes) {
                 Ok(Migrated { json, unmigrated }) => Row {
                     bytes: json.into_bytes(),
                     unmigrated: unmigrated

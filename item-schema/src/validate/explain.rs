@@ -1,10 +1,10 @@
 //! The verdict on a list that did not pass as it stands: one finding for each mistake.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use item_model::{
     DATA_KEY, Envelope, FOREIGN_PREFIX, Json, NAME_KEY, Path, Problem, ProblemKind, Segment,
-    VERSION_KEY, excerpt, nearest, split,
+    Unread, VERSION_KEY, excerpt, nearest, split, upgrade_list,
 };
 use jsonschema::json::JsonText;
 use serde_json::value::RawValue;
@@ -13,6 +13,7 @@ use super::finding::Rule;
 use super::{EntryVerdict, Finding, Validator, Verdict, Version};
 use crate::contract::History;
 use crate::input::Locator;
+use crate::migrate::Rewriter;
 
 const SPELLING_ADVICE: &str = "`--lenient` accepts this spelling, and `items migrate` mends it";
 
@@ -29,7 +30,7 @@ impl Validator {
             finding.mark(text, text.trim_ascii());
             return Verdict::of_list(finding);
         }
-        let mut names = HashSet::new();
+        let (mut names, clashes) = (HashSet::new(), self.clashes(text));
         let verdicts = entries.into_iter().enumerate().map(|(index, raw)| {
             let (name, mut findings) = self.explain_entry(raw);
             if let Some(name) =
@@ -42,6 +43,10 @@ impl Validator {
                     "one entry of each name",
                     &found,
                 )];
+            } else if let Some(module) = clashes.get(&index).filter(|_| findings.is_empty()) {
+                let (expected, found) =
+                    (format!("one value of {module}"), "another in a newer entry");
+                findings.push(Finding::new(Rule::Duplicate, Path::key(NAME_KEY), &expected, found));
             }
             let mut locator = Locator::new(raw.get());
             for finding in &mut findings {
@@ -54,9 +59,22 @@ impl Validator {
         Verdict::of_entries(verdicts.collect())
     }
 
+    /// The entries that the game would hold beside a newer one, each with the module that both have.
+    /// An older build can save such a list, so open mode lets it pass.
+    fn clashes(&self, text: &str) -> HashMap<usize, String> {
+        let reader = Rewriter { contract: &self.contract, rollback: None };
+        let outcomes =
+            (self.has_lineages && !self.open).then(|| upgrade_list(text, &reader).ok()).flatten();
+        let clashes = outcomes.into_iter().flatten().filter_map(|outcome| match outcome.value {
+            Err(Unread::Clash(module)) => Some((outcome.index, module)),
+            _ => None,
+        });
+        clashes.collect()
+    }
+
     fn explain_entry(&self, raw: &RawValue) -> (Option<String>, Vec<Finding>) {
         if let Ok(document) = JsonText::parse(raw.get().as_bytes())
-            && let Some(name) = self.passing_entry(&document.root())
+            && let Some((name, _)) = self.passing_entry(&document.root())
         {
             return (Some(name.to_owned()), Vec::new());
         }
@@ -97,16 +115,21 @@ impl Validator {
         }
     }
 
-    fn module(&self, name: &str, findings: &mut Vec<Finding>) -> Option<&History> {
+    /// The name as the contract spells it, and its module.
+    fn module(&self, name: &str, findings: &mut Vec<Finding>) -> Option<(&str, &History)> {
         let finding = |rule, expected: &str| {
             Finding::new(rule, Path::key(NAME_KEY), expected, &excerpt(&name.into()))
         };
-        match self.contract.module(name) {
-            Ok(module) if module.name == name || self.lenient => return Some(module),
+        let found = self
+            .contract
+            .module(name)
+            .map(|module| (module.spelling_of(name).unwrap_or_default(), module));
+        match found {
+            Ok(module) if module.0 == name || self.lenient => return Some(module),
             _ if self.open => {}
             Ok(module) => {
                 findings.push(
-                    finding(Rule::Spelling, &format!("{:?}", module.name))
+                    finding(Rule::Spelling, &format!("{:?}", module.0))
                         .with_advice(SPELLING_ADVICE),
                 );
                 return Some(module);
@@ -119,24 +142,35 @@ impl Validator {
 
     fn version(
         &self,
-        module: &History,
+        (name, module): (&str, &History),
         number: u32,
         findings: &mut Vec<Finding>,
     ) -> Option<(u8, &Version)> {
         let (latest, _) = module.latest();
         let known =
-            u8::try_from(number).ok().and_then(|n| Some((n, self.modules[&module.name].get(&n)?)));
+            u8::try_from(number).ok().and_then(|n| Some((n, self.modules.get(name)?.get(&n)?)));
         let path = Path::key(DATA_KEY).join(Segment::Key(VERSION_KEY.into()));
         let finding =
             |expected: &str| Finding::new(Rule::Version, path, expected, &number.to_string());
-        if self.latest && number < latest.into() {
+        let written = module
+            .write
+            .map(|write| format!(", or the one that is written, {write}"))
+            .unwrap_or_default();
+        if self.latest && number < latest.into() && known.is_none_or(|(_, own)| !own.is_current) {
             findings.push(
-                finding(&format!("the newest version, {latest}"))
+                finding(&format!("the newest version, {latest}{written}"))
                     .with_advice("`items migrate` brings it there"),
             );
         } else if known.is_none() && !self.open {
-            let all: Vec<String> = module.versions.keys().map(u8::to_string).collect();
-            findings.push(finding(&format!("version {}", all.join(" or "))));
+            let all: Vec<String> =
+                module.versions_named(name).map(|(own, _)| own.to_string()).collect();
+            findings.push(match all.is_empty() {
+                true => finding(&format!(
+                    "a version of {}, since none of this name has a schema",
+                    module.name
+                )),
+                false => finding(&format!("version {}", all.join(" or "))),
+            });
         }
         known
     }

@@ -9,12 +9,12 @@ mod finding;
 mod stream;
 mod verdict;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use item_model::{
-    DATA_KEY, Layout, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, NAME_KEY, Role, VERSION_KEY, decode,
+    DATA_KEY, Layout, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, NAME_KEY, VERSION_KEY, decode,
     nests_deeper_than,
 };
 use jsonschema::json::{Array, JsonText, JsonTextNode, Node, Object};
@@ -42,6 +42,8 @@ use crate::compile::{Compiled, compile};
 pub struct Validator {
     contract: Contract,
     modules: HashMap<String, BTreeMap<u8, Version>>,
+    /// Whether the contract has a `was` or a `split`, without which no entries can clash.
+    has_lineages: bool,
     open: bool,
     lenient: bool,
     latest: bool,
@@ -49,6 +51,8 @@ pub struct Validator {
 
 struct Version {
     layout: Arc<Layout>,
+    /// Whether it is the newest, or the one that is written.
+    is_current: bool,
     /// Strict and open. Each is compiled at first need, since a run seldom meets every module.
     compiled: [OnceLock<Compiled>; 2],
     exact: OnceLock<exact::Plan>,
@@ -66,21 +70,17 @@ impl Version {
 impl Validator {
     /// A strict validator.
     pub fn new(contract: &Contract) -> Validator {
-        let modules = contract.live(Role::Module).map(|module| {
-            let versions = module.versions.iter().map(|(&number, layout)| {
-                (
-                    number,
-                    Version {
-                        layout: layout.clone(),
-                        compiled: Default::default(),
-                        exact: OnceLock::new(),
-                    },
-                )
+        let modules = contract.module_names().into_iter().map(|(name, module)| {
+            let versions = module.versions_named(name).map(|(number, layout)| {
+                let is_current = number == module.latest().0 || Some(number) == module.write;
+                let (compiled, exact) = Default::default();
+                (number, Version { layout: layout.clone(), is_current, compiled, exact })
             });
-            (module.name.clone(), versions.collect())
+            (name.to_owned(), versions.collect())
         });
+        let has_lineages = !contract.related_names().is_empty();
         let (modules, contract) = (modules.collect(), contract.clone());
-        Validator { contract, modules, open: false, lenient: false, latest: false }
+        Validator { contract, modules, has_lineages, open: false, lenient: false, latest: false }
     }
 
     /// Lets unknown names, versions and keys pass, as the open bundle does. Use it for saves, so
@@ -96,7 +96,7 @@ impl Validator {
         Validator { lenient, ..self }
     }
 
-    /// Refuses versions older than the newest.
+    /// Refuses versions older than the newest, but for the one that a module with `write` is saved at.
     #[must_use]
     pub fn latest(self, latest: bool) -> Validator {
         Validator { latest, ..self }
@@ -129,18 +129,35 @@ impl Validator {
             return false;
         };
         let mut seen: Vec<&str> = Vec::new();
-        list.elements().all(|entry| match self.passing_entry(&entry) {
-            Some(name) if !seen.contains(&name) => {
+        let mut entries = Vec::new();
+        let are_valid = list.elements().all(|entry| match self.passing_entry(&entry) {
+            Some((name, version)) if !seen.contains(&name) => {
                 each_name(name);
                 seen.push(name);
+                entries.extend(self.has_lineages.then_some((name, version)));
                 true
             }
             _ => false,
-        })
+        });
+        are_valid && (self.open || !self.can_clash(&entries))
     }
 
-    /// The name of an entry that is valid as it stands.
-    fn passing_entry(&self, entry: &JsonTextNode<'_>) -> Option<&str> {
+    /// Whether one of these entries can give a module that another one has.
+    fn can_clash(&self, entries: &[(&str, u8)]) -> bool {
+        let (find, mut given) = (|name: &str| self.contract.lineage(name), HashSet::new());
+        let mut lineages =
+            entries.iter().filter_map(|(name, version)| Some((find(name)?, *version)));
+        entries.len() > 1
+            && lineages.any(|(own, version)| {
+                !own.parts_after(version, &find)
+                    .into_iter()
+                    .chain([own.name])
+                    .all(|name| given.insert(name))
+            })
+    }
+
+    /// The name and version of an entry that is valid as it stands.
+    fn passing_entry(&self, entry: &JsonTextNode<'_>) -> Option<(&str, u8)> {
         let (mut name, mut data) = (None, None);
         for (key, value) in entry.as_object()?.members() {
             match key.as_ref() {
@@ -155,14 +172,14 @@ impl Validator {
             data.as_object()?.members().find(|(key, _)| key.as_ref() == VERSION_KEY)?;
         let number = exact::integer(&number)?.try_into().ok()?;
         let version = versions.get(&number)?;
-        let is_stale = self.latest && versions.keys().next_back() != Some(&number);
+        let is_stale = self.latest && !version.is_current;
         let is_valid = !is_stale
             && version.compiled(number, self.open).is_valid(data)
             && version
                 .exact
                 .get_or_init(|| exact::Plan::new(&version.layout))
                 .passes(&version.layout, &data);
-        is_valid.then_some(name)
+        is_valid.then_some((name, number))
     }
 }
 

@@ -34,7 +34,7 @@ public sealed class ModuleList
     /// <summary>The list of an item that has no modules.</summary>
     public static ModuleList Empty { get; } = new([]);
 
-    /// <summary>Every entry in order, read or not.</summary>
+    /// <summary>Every entry in order, read or not. One that was split is followed by its parts.</summary>
     public IReadOnlyList<ModuleEntry> Entries { get; }
 
     /// <summary>Whether every entry is valid.</summary>
@@ -47,7 +47,7 @@ public sealed class ModuleList
     /// The input is not JSON, not a list, or past a limit. A bad entry throws nothing.
     /// </exception>
     public static ModuleList Parse(ReadOnlyMemory<byte> json, ReadMode mode) =>
-        new(Serialization.ListReader.Read(Serialization.Decoding.ToUtf8(json), mode));
+        new(Serialization.Lineages.Settle(Serialization.ListReader.Read(Serialization.Decoding.ToUtf8(json), mode), mode));
 
     /// <summary>Validates each entry, and brings those that it can read to the newest version.</summary>
     /// <param name="json">The text of the list.</param>
@@ -59,7 +59,7 @@ public sealed class ModuleList
 
     /// <summary>The module of that type, or <see langword="null"/> if the item has none.</summary>
     /// <exception cref="InvalidOperationException">
-    /// The item has one that was not read, which a rule must not take for none.
+    /// The item has one that was not read, perhaps under an old name or unsplit. A rule must not take that for none.
     /// </exception>
     public T? Get<T>()
         where T : StateModule => (T?)Find(Serialization.ModuleType.Of(typeof(T)).Name)?.Module;
@@ -75,15 +75,18 @@ public sealed class ModuleList
         return old is null ? new([.. Entries, added]) : new([.. Entries.Select(entry => entry == old ? added : entry)]);
     }
 
-    /// <summary>A list without any entry of that type's name, read or not.</summary>
+    /// <summary>A list without any entry of that type's present or former name, read or not.</summary>
     public ModuleList Without<T>()
         where T : StateModule
     {
         var name = Serialization.ModuleType.Of(typeof(T)).Name;
-        return new([.. Entries.Where(entry => !Serialization.Spelling.Same(entry.Name, name))]);
+        return new([.. Entries.Where(entry => entry.Name is null || !Serialization.Spelling.Same(Serialization.Lineages.NewestName(entry.Name), name))]);
     }
 
-    /// <summary>The whole list: modules at their newest version, and other entries as they came.</summary>
+    /// <summary>
+    /// The whole list. A module is at its newest version or, where it loses nothing, at the one that the contract
+    /// writes. Other entries are as they came.
+    /// </summary>
     /// <exception cref="JsonException">
     /// A module holds a value that the contract does not allow, or the list is past a limit.
     /// </exception>
@@ -91,7 +94,8 @@ public sealed class ModuleList
 
     private ModuleEntry? Find(string name)
     {
-        var found = Entries.FirstOrDefault(entry => Serialization.Spelling.Same(entry.Name, name));
+        var found = Entries.FirstOrDefault(entry => entry.IsRead && entry.Name == name)
+            ?? Entries.FirstOrDefault(entry => Serialization.Lineages.Withholds(entry, name));
         return found is { IsRead: false }
             ? throw new InvalidOperationException($"The item has a {name} that was not read: {found.Problem}")
             : found;

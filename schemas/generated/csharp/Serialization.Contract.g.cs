@@ -74,6 +74,8 @@ internal static class Contract
         new("VeiledState", typeof(Model.VeiledState), [(1, VeiledStateShape)], []),
     ];
 
+    public static (string Name, string Newest)[] Related() => [];
+
     private static Shape AtZeroShape() => Shape.Enum([
         Variant.Unit("Break", Model.AtZero.Break),
         Variant.Unit("Destroy", Model.AtZero.Destroy),

@@ -7,8 +7,10 @@ using global::System;
 using global::System.Buffers;
 using global::System.Collections.Generic;
 using global::System.Linq;
+using global::System.Text;
 using global::System.Text.Encodings.Web;
 using global::System.Text.Json;
+using global::System.Text.Json.Nodes;
 
 /// <summary>What System.Text.Json leaves to its caller.</summary>
 internal static class Json
@@ -24,6 +26,8 @@ internal static class Json
         using var document = JsonDocument.Parse(text, new() { MaxDepth = int.MaxValue });
         return document.RootElement.Clone();
     }
+
+    public static JsonElement Of(JsonNode node) => Constant(Encoding.UTF8.GetString(Write(writer => node.WriteTo(writer)).Span));
 
     public static string RawText(ref Utf8JsonReader reader)
     {

@@ -3,6 +3,7 @@
 
 namespace Game.Items.Serialization;
 
+using global::System;
 using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text;
@@ -13,21 +14,7 @@ internal static class ListWriter
 {
     public static string Write(IReadOnlyList<ModuleEntry> entries)
     {
-        var utf8 = Json.Write(writer =>
-        {
-            writer.WriteStartArray();
-            foreach (var entry in entries)
-            {
-                Write(entry, writer);
-            }
-
-            writer.WriteEndArray();
-        });
-        if (utf8.Length > ModuleList.MaxBytes)
-        {
-            throw Decoding.TooLarge();
-        }
-
+        var utf8 = WithinLimit(WriteNewest(entries));
         foreach (var (entry, written) in entries.Zip(ListReader.Read(utf8, ReadMode.Open)))
         {
             if (entry.IsRead && !written.IsRead)
@@ -36,10 +23,24 @@ internal static class ListWriter
             }
         }
 
-        return Encoding.UTF8.GetString(utf8.Span);
+        return Encoding.UTF8.GetString(WithinLimit(Downgrade.List(entries, utf8)).Span);
     }
 
+    public static ReadOnlyMemory<byte> WriteNewest(IReadOnlyList<ModuleEntry> entries) => Json.Write(writer =>
+    {
+        writer.WriteStartArray();
+        foreach (var entry in entries)
+        {
+            Write(entry, writer);
+        }
+
+        writer.WriteEndArray();
+    });
+
     public static JsonException Refusal(string name, EntryProblem problem) => new($"{name}: {problem}");
+
+    private static ReadOnlyMemory<byte> WithinLimit(ReadOnlyMemory<byte> utf8) =>
+        utf8.Length <= ModuleList.MaxBytes ? utf8 : throw Decoding.TooLarge();
 
     private static void Write(ModuleEntry entry, Utf8JsonWriter writer)
     {

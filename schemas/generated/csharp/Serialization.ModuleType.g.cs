@@ -11,11 +11,12 @@ using global::System.Text.Json;
 using global::System.Text.Json.Nodes;
 
 /// <summary>The way to a version from the one before: rows of the plan, or a function that only the game has.</summary>
-internal sealed record Migration(int To, string[] Rows, string? Hook = null)
+/// <remarks><c>Was</c> is the name before it, and <c>Parts</c> are the modules that it splits off.</remarks>
+internal sealed record Migration(int To, string[] Rows, string? Hook = null, string? Was = null, string[]? Parts = null)
 {
     private Operation[]? operations;
 
-    public Operation[] Operations => operations ??= Array.ConvertAll(Rows, row => new Operation(row));
+    public Operation[] Operations => operations ??= Array.ConvertAll(Rows, row => new Operation(Json.Constant(row)));
 }
 
 /// <summary>Every version of one module.</summary>
@@ -23,15 +24,22 @@ internal sealed class ModuleType(
     string name,
     Type type,
     (int Number, Func<RecordShape> Define)[] versions,
-    Migration[] migrations)
+    Migration[] migrations,
+    string? write = null)
 {
     private static readonly ModuleType[] All = Contract.Modules();
-    private static readonly FrozenDictionary<string, ModuleType> ByName = All.ToFrozenDictionary(module => module.Name);
+    private static readonly FrozenDictionary<string, ModuleType> ByName =
+        All.SelectMany(module => module.Names, (module, name) => KeyValuePair.Create(name, module)).ToFrozenDictionary();
+
     private static readonly FrozenDictionary<Type, ModuleType> ByType = All.ToFrozenDictionary(module => module.Type);
 
     private readonly RecordShape?[] shapes = new RecordShape?[versions.Length];
+    private readonly Lazy<Downgrade?> wayDown = new(() => write is null ? null : new(Json.Constant(write)));
 
     public string Name => name;
+
+    /// <summary>The way to the version that is written, if that is an older one.</summary>
+    public Downgrade? WayDown => wayDown.Value;
 
     public int Newest => versions[^1].Number;
 
@@ -39,11 +47,31 @@ internal sealed class ModuleType(
 
     public Type Type => type;
 
+    private IEnumerable<string> Names => migrations.Select(migration => migration.Was).OfType<string>().Append(name);
+
+    /// <summary>The module that has or had exactly that name.</summary>
     public static ModuleType? Named(string name) => ByName.GetValueOrDefault(name);
 
     public static ModuleType Of(Type type) =>
         ByType.GetValueOrDefault(type)
             ?? throw new ArgumentException($"{type} is not one of the contract's modules.", nameof(type));
+
+    public string NameAt(int version)
+    {
+        foreach (var migration in migrations)
+        {
+            if (migration.To > version && migration.Was is { } was)
+            {
+                return was;
+            }
+        }
+
+        return name;
+    }
+
+    /// <summary>The modules that an entry at that version splits off, by the names that they start with.</summary>
+    public IEnumerable<string> PartsAfter(int version) =>
+        migrations.Where(migration => migration.To > version).SelectMany(migration => migration.Parts ?? []);
 
     public RecordShape? ShapeAt(int version)
     {
@@ -59,10 +87,11 @@ internal sealed class ModuleType(
     }
 
     /// <summary>What the game makes of valid data: it migrates, and then takes any spelling.</summary>
-    public (StateModule? Module, EntryProblem? Problem) Load(JsonElement data, int version)
+    /// <param name="tree">The data without its version.</param>
+    /// <param name="version">That version.</param>
+    /// <param name="parts">Gets the entries that are split off.</param>
+    public (StateModule? Module, EntryProblem? Problem) Load(JsonObject tree, int version, List<ModuleEntry> parts)
     {
-        var tree = (JsonObject)Operation.ToNode(data)!;
-        tree.Remove(Keys.Version);
         if (tree.Any(member => Spelling.Same(member.Key, Keys.Version)))
         {
             return (null, new(Keys.Version, "the key is there in two spellings"));
@@ -73,6 +102,14 @@ internal sealed class ModuleType(
             if (Migrate(tree, to) is { } problem)
             {
                 return (null, problem);
+            }
+        }
+
+        foreach (var part in PartsAfter(version))
+        {
+            if (TakePart(tree, part, parts) is { } problem)
+            {
+                return (null, new(problem.Path, $"{problem.Message}, in the {part} that is split off"));
             }
         }
 
@@ -90,6 +127,35 @@ internal sealed class ModuleType(
         {
             return (null, new(Keys.Data, $"at version {Newest} it would nest over {ModuleList.MaxDepth} levels deep"));
         }
+    }
+
+    private static EntryProblem? TakePart(JsonObject tree, string name, List<ModuleEntry> parts)
+    {
+        var node = tree[$"$split {name}"];
+        tree.Remove($"$split {name}");
+        if (node is not JsonObject data)
+        {
+            return node is null ? null : new("", "expected an object");
+        }
+
+        if (Named(name) is not { } type)
+        {
+            // A part whose module is retired stays at version 1.
+            var isStamped = data.Any(member => Spelling.Same(member.Key, Keys.Version));
+            data[Keys.Version] = 1;
+            var raw = Json.Of(new JsonObject { [Keys.Name] = name, [Keys.Data] = data }).GetRawText();
+            parts.Add(new(name, isValid: true, new(Keys.Name, "the contract has no such module"), raw));
+            return isStamped ? new(Keys.Version, "the key is taken by the entry's version") : null;
+        }
+
+        var place = parts.Count;
+        var (module, problem) = type.Load(data, 1, parts);
+        if (module is not null && problem is null)
+        {
+            parts.Insert(place, new(type.Name, module, null));
+        }
+
+        return problem;
     }
 
     private EntryProblem? Migrate(JsonObject data, int to) =>

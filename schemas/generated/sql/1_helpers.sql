@@ -102,11 +102,12 @@ $$;
 
 -- Why the game would not load a list that has been migrated, or NULL. The list must not be compressed.
 -- Each level takes at least 8 bytes, and no number of under 12 prints as more than 150 kB, so one
--- of under 768 bytes is within both limits.
+-- of under 768 bytes is within the limits.
 CREATE OR REPLACE FUNCTION items_excess(list jsonb) RETURNS text
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT CASE
         WHEN pg_column_size(list) < 768 THEN NULL
+        WHEN list -> 1024 IS NOT NULL THEN 'once migrated, the list would have more than 1024 entries'
         WHEN jsonb_path_exists(list, 'strict $.**{100} ? (@.type() == "array" || @.type() == "object")')
             THEN 'once migrated, it would nest more than 100 levels deep'
         WHEN octet_length(list::text) > 16777216 THEN 'once migrated, the list would be larger than 16 MiB'
@@ -155,6 +156,13 @@ BEGIN
     RETURN CASE
         WHEN kind = 'list' THEN CASE value WHEN 'null' THEN '[]' ELSE jsonb_build_array(value) END
         WHEN value = 'null' THEN value
+        WHEN kind = 'element' THEN CASE
+            WHEN jsonb_typeof(value) = 'array' AND value -> 1 IS NULL THEN coalesce(value -> 0, 'null')
+        END
+        WHEN kind = 'number' THEN CASE
+            WHEN /*schema*/items_text(value) COLLATE "C" ~ '^-?(0|[1-9][0-9]*)([.][0-9]+)?$' AND length(value #>> '{}') <= 2002
+                THEN to_jsonb((value #>> '{}')::numeric)
+        END
         WHEN kind = 'string' AND jsonb_typeof(value) IN ('string', 'boolean') THEN to_jsonb(value #>> '{}')
         WHEN kind = 'string' THEN to_jsonb(number::text)
         WHEN kind = 'boolean' AND value IN ('"true"', '"false"') THEN to_jsonb(value = '"true"')
@@ -165,7 +173,7 @@ BEGIN
 END
 $$;
 
--- The rest is for the views. Each gives NULL for a value that is not of its type, and never fails.
+-- Each of these gives NULL for a value that is not of its type, and never fails.
 
 CREATE OR REPLACE FUNCTION items_member(object jsonb, key text, fallback jsonb DEFAULT NULL) RETURNS jsonb
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
@@ -243,6 +251,54 @@ BEGIN
         ORDER BY length(name) DESC LIMIT 1
     );
 END
+$$;
+
+-- Whether a value can become the `Data` of a module that is split off.
+CREATE OR REPLACE FUNCTION items_is_part(value jsonb) RETURNS boolean
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT jsonb_typeof(value) = 'object' AND CASE
+        WHEN strpos(/*schema*/items_fold(value::text), '"schemaversion"') = 0 THEN true
+        WHEN jsonb_typeof(value) = 'object'
+            THEN coalesce(NOT value ? /*schema*/items_key_in_any_case(value, 'schemaVersion'), false)
+    END
+$$;
+
+-- An entry's version, or NULL if it has no clear one.
+CREATE OR REPLACE FUNCTION items_entry_version(entry jsonb) RETURNS numeric
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT CASE jsonb_typeof(entry #> '{Data,schemaVersion}')
+        WHEN 'number' THEN (entry #> '{Data,schemaVersion}')::numeric
+        ELSE /*schema*/items_integer(
+            /*schema*/items_member(/*schema*/items_member(entry, 'Data'), 'schemaVersion', '1'), 1, 4294967295
+        )
+    END
+$$;
+
+-- Whether an entry's version is within `range`, a list of the least and the greatest, or NULL for none.
+CREATE OR REPLACE FUNCTION items_is_within(entry jsonb, range jsonb) RETURNS boolean
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT range IS NOT NULL
+        AND coalesce(/*schema*/items_entry_version(entry) BETWEEN (range -> 0)::numeric AND (range -> 1)::numeric, false)
+$$;
+
+-- The keys of an entry beside its name and its data.
+CREATE OR REPLACE FUNCTION items_other_keys(entry jsonb) RETURNS jsonb
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT CASE
+        WHEN entry - ARRAY['StructName', 'Data'] = '{}' THEN '{}'
+        ELSE entry - /*schema*/items_key_in_any_case(entry, 'StructName') - /*schema*/items_key_in_any_case(entry, 'Data')
+    END
+$$;
+
+-- An entry's `Data` without its version, or NULL if the entry is not at `version`.
+CREATE OR REPLACE FUNCTION items_data_at(entry jsonb, version integer) RETURNS jsonb
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT CASE
+        WHEN /*schema*/items_entry_version(entry) IS DISTINCT FROM version THEN NULL
+        WHEN entry #> '{Data,schemaVersion}' IS NOT NULL THEN (entry -> 'Data') - 'schemaVersion'
+        ELSE /*schema*/items_member(entry, 'Data')
+            - /*schema*/items_key_in_any_case(/*schema*/items_member(entry, 'Data'), 'schemaVersion')
+    END
 $$;
 
 -- A function finds names by its caller's search_path, and a restore or a materialized view has its

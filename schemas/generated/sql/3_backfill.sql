@@ -42,7 +42,7 @@ BEGIN
         SELECT bool_and(has_table_privilege(progress.typrelid, privilege))
         FROM unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) AS privilege
     ) THEN
-        SELECT encode(sha256(convert_to(string_agg(prosrc, '' ORDER BY prosrc COLLATE "C"), 'UTF8')), 'hex')
+        SELECT encode(sha256(convert_to('items_migrate' || string_agg(prosrc, '' ORDER BY prosrc COLLATE "C"), 'UTF8')), 'hex')
         INTO functions FROM pg_proc
         WHERE pronamespace = progress.typnamespace AND starts_with(proname, 'items_');
         SELECT run.last_key INTO resumed_at FROM /*schema*/item_migration_progress AS run
@@ -86,7 +86,7 @@ BEGIN
             )
             -- A row that was saved in the meantime has moved, and is migrated afresh from that save.
             UPDATE /*schema of*/"persistence_items" AS item
-            SET "state_modules" = CASE WHEN item.ctid = batch.place THEN batch.list ELSE /*schema*/items_migrate_list(item."state_modules") END
+            SET "state_modules" = CASE WHEN item.ctid = batch.place THEN batch.list ELSE coalesce(/*schema*/items_migrated(item."state_modules"), item."state_modules") END
             FROM batch
             WHERE item."handle" = batch.key
                 AND item."handle" BETWEEN head.key AND tail.key

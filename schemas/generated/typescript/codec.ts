@@ -4,6 +4,7 @@ import { Decoder } from "./decode.js";
 import { encode } from "./encode.js";
 import { Refusal } from "./finding.js";
 import { depthOf, type JsonObject } from "./json.js";
+import { nameAt } from "./lineage.js";
 import { JsonNumber } from "./number.js";
 import { MAX_DEPTH, tooDeep } from "./parse.js";
 import { Schema } from "./schema.js";
@@ -34,7 +35,7 @@ export class Codec {
   /** Each is compiled when first needed, since a service seldom meets every module. */
   static of(history: History, number: number): Codec {
     const version = history.versions[number];
-    if (!version) throw unknownVersion(history);
+    if (!version) throw unknownVersion(history, history.name);
     const codec = codecs.get(version) ?? new Codec(number, version);
     codecs.set(version, codec);
     return codec;
@@ -64,7 +65,12 @@ export class Codec {
     return this.stamped(data);
   }
 
-  private stamped(data: JsonObject): JsonObject {
+  /** A text that two values share exactly when the game loads them as equal, but for unknown keys. */
+  identity(value: unknown): string {
+    return new Decoder(this.layout, true).identity(this.layout.root, value);
+  }
+
+  stamped(data: JsonObject): JsonObject {
     return new Map([[VERSION_KEY, this.stamp], ...data]);
   }
 }
@@ -74,7 +80,7 @@ export function refuseVersionKey(data: JsonObject): void {
   if (key !== undefined) throw new Refusal("spelling", "is taken by the entry's version", [key]);
 }
 
-export function unknownVersion(history: History): Refusal {
-  const known = Object.keys(history.versions).join(" or ");
+export function unknownVersion(history: History, name: string): Refusal {
+  const known = Object.keys(history.versions).filter((version) => nameAt(history, Number(version)) === name).join(" or ");
   return new Refusal("version", `the contract has only version ${known}`, [VERSION_KEY]);
 }

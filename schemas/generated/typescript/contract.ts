@@ -2,10 +2,11 @@
 
 import type { History } from "./shape.js";
 
-/** Every module, by its `StructName`. */
+/** Every module, by its newest `StructName`. */
 export const contract = new Map<string, History>();
 
 contract.set("CorruptedState", {
+  name: "CorruptedState",
   newest: 1,
   versions: {
     1: {
@@ -17,6 +18,7 @@ contract.set("CorruptedState", {
 });
 
 contract.set("FracturedState", {
+  name: "FracturedState",
   newest: 1,
   versions: {
     1: {
@@ -28,6 +30,7 @@ contract.set("FracturedState", {
 });
 
 contract.set("RelicState", {
+  name: "RelicState",
   newest: 3,
   versions: {
     1: {
@@ -58,6 +61,7 @@ contract.set("RelicState", {
 });
 
 contract.set("RemnantItemState", {
+  name: "RemnantItemState",
   newest: 1,
   versions: {
     1: {
@@ -69,6 +73,7 @@ contract.set("RemnantItemState", {
 });
 
 contract.set("VeiledState", {
+  name: "VeiledState",
   newest: 1,
   versions: {
     1: {
@@ -78,3 +83,6 @@ contract.set("VeiledState", {
   },
   migrations: {},
 });
+
+/** Each name that `was` or `split` can make or change, with its newest. Of two that clash, the first is read. */
+export const related: readonly (readonly [string, string])[] = [];

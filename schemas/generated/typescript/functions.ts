@@ -10,6 +10,7 @@ import { integerIn } from "./spelling.js";
 
 const MAX_DIGITS = 1000;
 const QUOTIENT_PLACES = 30;
+const PLAIN_NUMBER = /^-?(0|[1-9]\d{0,999})(\.\d{1,1000})?$/;
 
 export function scale(json: Json, { by, per, round }: Scaling): Json | undefined {
   const text = numberIn(json);
@@ -37,6 +38,10 @@ export function convert(json: Json, conversion: Conversion): Json | undefined {
     case "string":
       if (typeof json === "string" || typeof json === "boolean") return String(json);
       return text === undefined ? undefined : plain(...parts(text));
+    case "number":
+      return typeof json === "string" && PLAIN_NUMBER.test(json) ? new JsonNumber(json) : undefined;
+    case "element":
+      return Array.isArray(json) && json.length <= 1 ? (json[0] ?? null) : undefined;
     case "integer":
       return isWithin(integer, conversion.min, conversion.max) ? new JsonNumber(String(integer)) : undefined;
     case "boolean":

@@ -17,13 +17,15 @@ export function migrate(history: History, version: number, data: JsonObject): vo
     if (!operations) {
       throw new Refusal("migration", `the contract has no migration to version ${String(to)}`);
     }
-    for (const operation of operations) {
-      if (operation.op === "call") {
-        const message = `only the game can run ${quote(operation.name)}, for version ${String(to)}`;
-        throw new Refusal("hook", message);
-      }
-      visit(data, operation.at, workOf(operation));
-    }
+    run(operations, data, `version ${String(to)}`);
+  }
+}
+
+/** Edits `data` in place. `goal` is for a message. */
+export function run(operations: readonly Operation[], data: JsonObject, goal = "this"): void {
+  for (const operation of operations) {
+    if (operation.op === "call") throw new Refusal("hook", `only the game can run ${quote(operation.name)}, for ${goal}`);
+    visit(data, operation.at, workOf(operation));
   }
 }
 

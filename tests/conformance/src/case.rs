@@ -28,6 +28,10 @@ pub(crate) struct Entry {
     pub stuck: bool,
     /// `None` if it is written back unchanged.
     pub output: Option<String>,
+    /// Whether `output` is any number of entries, with commas between them.
+    pub is_regrouped: bool,
+    /// Whether it is read, and reported since it cannot be written at the older version.
+    pub stays: bool,
 }
 
 #[derive(Clone)]
@@ -68,6 +72,17 @@ impl Case {
         Some(entries.filter(|(_, entry)| test(entry)).map(|(index, _)| index).collect())
     }
 
+    /// Whether entries are split, joined or collapse, so that a runtime counts them otherwise than
+    /// the input does. Then only the order of what it reports is compared, and the output shows the rest.
+    pub(crate) fn is_regrouped(&self) -> bool {
+        self.entries.iter().flatten().any(|entry| entry.is_regrouped)
+    }
+
+    /// The indices that a runtime `found`, as the input counts them.
+    pub(crate) fn renumbered(&self, found: Vec<usize>, expected: &[usize]) -> Vec<usize> {
+        if self.is_regrouped() && found.len() == expected.len() { expected.to_vec() } else { found }
+    }
+
     /// The list that is written back. A reader, which has a mode, leaves an invalid entry alone.
     pub(crate) fn output(&self, mode: Option<Mode>) -> String {
         self.output.clone().unwrap_or_else(|| {
@@ -75,7 +90,7 @@ impl Case {
                 let is_invalid = mode.is_some_and(|mode| entry.verdict.error_in(mode).is_some());
                 entry.output.as_deref().filter(|_| !is_invalid).unwrap_or(&entry.input)
             });
-            format!("[{}]", entries.collect::<Vec<_>>().join(","))
+            format!("[{}]", entries.filter(|text| !text.is_empty()).collect::<Vec<_>>().join(","))
         })
     }
 }

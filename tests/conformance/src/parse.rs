@@ -142,12 +142,17 @@ impl Parser {
 impl Group {
     fn entry(&self, input: &RawValue, mut object: Object) -> Result<Option<Entry>> {
         let is_refused = object.take("refused")?.unwrap_or(false);
+        let gives: Option<Vec<Box<RawValue>>> = object.take("gives")?;
+        let gives =
+            gives.map(|all| all.iter().map(|entry| entry.get()).collect::<Vec<_>>().join(","));
         let entry = Entry {
+            is_regrouped: gives.is_some(),
+            stays: object.take("stays")?.unwrap_or(false),
             input: input.get().to_owned(),
             verdict: object.verdict()?,
             held: object.take("held")?,
             stuck: object.take("stuck")?.unwrap_or(false),
-            output: object.0.remove("output").map(|json| self.fill(&json)).transpose()?,
+            output: object.0.remove("output").map(|json| self.fill(&json)).transpose()?.or(gives),
         };
         object.finish()?;
         Ok((!is_refused).then_some(entry))

@@ -76,17 +76,30 @@ impl Run {
     pub fn held(&self, case: &Case, reasons: Option<Vec<Option<&str>>>) {
         let entries = case.entries.as_ref();
         let expected = entries.map(|all| all.iter().map(|entry| entry.held.as_deref()).collect());
+        let [expected, reasons] = [expected, reasons].map(|all: Option<Vec<_>>| {
+            Some(Vec::from_iter(
+                all?.into_iter().filter(|reason| reason.is_some() || !case.is_regrouped()),
+            ))
+        });
         self.compare(case, "held", expected, reasons);
     }
 
     /// Compares the indices of the entries that `items migrate` reports.
     pub fn unmigrated(&self, case: &Case, indices: Option<Vec<usize>>) {
-        self.compare(case, "unmigrated", case.indices(|entry| entry.held.is_some()), indices);
+        self.compare(
+            case,
+            "unmigrated",
+            case.indices(|entry| entry.held.is_some() || entry.stays),
+            indices,
+        );
     }
 
     /// Compares the indices of the entries that `items_stuck` lists.
     pub fn stuck(&self, case: &Case, indices: Option<Vec<usize>>) {
-        self.compare(case, "stuck", case.indices(|entry| entry.stuck), indices);
+        let expected = case.indices(|entry| entry.stuck || entry.stays);
+        let indices =
+            indices.map(|found| case.renumbered(found, expected.as_deref().unwrap_or_default()));
+        self.compare(case, "stuck", expected, indices);
     }
 
     /// Compares the list that was written back.
@@ -96,13 +109,19 @@ impl Run {
 
     /// Compares all that a generated reader reports.
     pub fn reading(&self, case: &Case, mode: Mode, reading: Result<Reading, Finding>) {
-        let Reading { findings, carried, written } = match reading {
+        let Reading { mut findings, carried, written } = match reading {
             Ok(reading) => reading,
             Err(refusal) => return self.findings(case, mode, &[refusal]),
         };
+        let invalid: Vec<usize> =
+            case.errors(mode).iter().filter_map(|(entry, _)| *entry).collect();
+        let found = case
+            .renumbered(findings.iter().filter_map(|finding| finding.entry).collect(), &invalid);
+        iter::zip(&mut findings, found).for_each(|(finding, entry)| finding.entry = Some(entry));
         self.findings(case, mode, &findings);
         let expected =
             case.indices(|entry| entry.held.is_some() && entry.verdict.error_in(mode).is_none());
+        let carried = case.renumbered(carried, expected.as_deref().unwrap_or_default());
         self.compare(case, &format!("carried in {mode:?} mode"), expected, Some(carried));
         let what = format!("output in {mode:?} mode");
         self.compare_json(case, &what, &case.output(Some(mode)), &written);

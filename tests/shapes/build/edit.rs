@@ -54,10 +54,10 @@ impl Maker {
                 record.fields.push(Field { key, has_default: false, ..self.field() });
                 format!("add({new:?}, {})", record.fields[count].ty.json())
             }
-            2 if count > 2 => {
-                record.fields.remove(index);
-                format!("remove({old:?})")
-            }
+            2 if count > 2 => match record.fields.remove(index).ty {
+                Type::Record(_) => format!("remove({old:?})"),
+                ty => format!("remove({old:?}, restore = {})", ty.json()),
+            },
             // The value moves into an object that takes its place.
             3 => {
                 let inner = Field { key: key.clone(), ..record.fields[index].clone() };

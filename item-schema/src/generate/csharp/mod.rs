@@ -28,10 +28,12 @@ const PUBLIC: &[(&str, &str)] = &templates!["ItemData", "ModuleEntry", "ModuleLi
 const INTERNAL: &[(&str, &str)] = &templates![
     "Converter",
     "Decoding",
+    "Downgrade",
     "Envelope",
     "ExactNumber",
     "Functions",
     "Json",
+    "Lineages",
     "ListConverters",
     "ListReader",
     "ListWriter",
@@ -67,7 +69,7 @@ pub fn csharp(contract: &Contract, namespace: &str) -> Result<Generated, Error> 
         files.add(&format!("{name}.g.cs"), &format!("#nullable enable\n\n{text}"));
     };
     add("Types", &types::file(&model, &names));
-    add("Serialization.Contract", &shapes::file(&model, &names)?);
+    add("Serialization.Contract", &shapes::file(contract, &model, &names)?);
 
     let mut layouts = model.stored.iter().flat_map(|history| history.versions.values());
     let foreign = if layouts.any(|layout| layout.has_foreign()) { FOREIGN } else { &[] };

@@ -7,7 +7,7 @@ use item_model::{Field, Layout, Native, Precision, Shape, Variant};
 
 use crate::Error;
 use crate::generate::model::Model;
-use crate::names::{Scope, pascal_case};
+use item_model::{Scope, pascal_case};
 
 /// What the templates declare in the user's namespace, and the property of a newtype, which no
 /// type that has it can be named after.

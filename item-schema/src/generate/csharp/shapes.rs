@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use item_model::{
-    Field, Json, Layout, Length, Migration, Native, Precision, Role, Shape, Text, TextRule,
-    Variant, foreign_references, reference, referent, rewrite_references, subschemas_mut,
+    Downgrade, Field, Json, Layout, Length, Migration, Native, Precision, Role, Shape, Text,
+    TextRule, Variant, foreign_references, reference, referent, rewrite_references, subschemas_mut,
 };
 
 use super::names::{Names, Place, cases, has_data, integer_type, key_shape, properties};
 use super::text::{declaration, indent, json_literal, listed, literal};
-use crate::Error;
 use crate::contract::History;
 use crate::generate::model::Model;
-use crate::names::{Scope, pascal_case};
+use crate::{Contract, Error};
+use item_model::{Scope, pascal_case};
 
 const SQUARE: (char, char) = ('[', ']');
 const CURLY: (char, char) = ('{', '}');
@@ -21,7 +21,11 @@ const CURLY: (char, char) = ('{', '}');
 /// a reference in one means, and that the C# reader does not know.
 const UNENFORCED: [&str; 4] = ["format", "contentEncoding", "contentMediaType", "$id"];
 
-pub(super) fn file(model: &Model<'_>, names: &Names<'_>) -> Result<String, Error> {
+pub(super) fn file(
+    contract: &Contract,
+    model: &Model<'_>,
+    names: &Names<'_>,
+) -> Result<String, Error> {
     let mut scope = Scope::new([]);
     let methods = model
         .layout
@@ -36,15 +40,16 @@ pub(super) fn file(model: &Model<'_>, names: &Names<'_>) -> Result<String, Error
         let mut versions = Vec::new();
         for (number, layout) in history.versions.range(..latest) {
             let methods = layout.types.keys().map(|key| {
-                let part = if *key == history.name { String::new() } else { pascal_case(key) };
+                let part =
+                    if key == history.name_at(*number) { String::new() } else { pascal_case(key) };
                 (key.as_str(), scope.claim(&format!("{name}V{number}{part}Shape")))
             });
             let old = Shapes { layout, methods: methods.collect(), names: None };
-            versions.push(format!("({number}, {})", old.methods[history.name.as_str()]));
+            versions.push(format!("({number}, {})", old.methods[history.name_at(*number)]));
             definitions.extend(old.definitions()?);
         }
         versions.push(format!("({latest}, {})", newest.methods[history.name.as_str()]));
-        modules.push(module(history, name, &versions));
+        modules.push(module(contract, history, name, &versions));
     }
 
     let declared =
@@ -56,12 +61,20 @@ pub(super) fn file(model: &Model<'_>, names: &Names<'_>) -> Result<String, Error
             newest.methods[key.as_str()]
         )
     });
+    let related = contract
+        .related_names()
+        .into_iter()
+        .map(|(name, newest)| format!("({}, {})", literal(name), literal(newest)));
     let tables = [
         format!(
             "public static Dictionary<Type, Shape> Types() => new()\n{};\n",
             listed(CURLY, types)
         ),
         format!("public static ModuleType[] Modules() =>\n{};\n", listed(SQUARE, modules)),
+        format!(
+            "public static (string Name, string Newest)[] Related() => {};\n",
+            listed(SQUARE, related)
+        ),
     ];
     Ok(format!(
         "namespace {namespace}.Serialization;
@@ -95,21 +108,32 @@ fn text_row(text: &Text) -> String {
     format!("public static Shape {name} {{ get; }} = Shape.Text(\n{}", indent(&arguments))
 }
 
-fn module(history: &History, name: &str, versions: &[String]) -> String {
+fn module(contract: &Contract, history: &History, name: &str, versions: &[String]) -> String {
+    let write = contract.written(history).and_then(Downgrade::to_table);
     format!(
-        "new({}, typeof(Model.{name}), [{}], {})",
+        "new({}, typeof(Model.{name}), [{}], {}{})",
         literal(&history.name),
         versions.join(", "),
-        listed(SQUARE, history.migrations.iter().map(migration))
+        listed(SQUARE, history.migrations.iter().map(migration)),
+        write.map(|way| format!(", write: {}", json_literal(&way))).unwrap_or_default(),
     )
 }
 
 fn migration(migration: &Migration) -> String {
-    if let Some(hook) = migration.hook() {
-        return format!("new(To: {}, [], Hook: {})", migration.to, literal(hook));
-    }
-    let operations = migration.operations().map(|operation| json_literal(&operation.to_table()));
-    format!("new(To: {}, {})", migration.to, listed(SQUARE, operations))
+    let operations = migration.operations().filter(|_| migration.hook().is_none());
+    let operations =
+        listed(SQUARE, operations.map(|operation| json_literal(&operation.to_table())));
+    let parts: Vec<String> = migration.parts().map(literal).collect();
+    let options = [
+        migration.hook().map(|hook| format!(", Hook: {}", literal(hook))),
+        migration.former_name().map(|name| format!(", Was: {}", literal(name))),
+        (!parts.is_empty()).then(|| format!(", Parts: [{}]", parts.join(", "))),
+    ];
+    format!(
+        "new(To: {}, {operations}{})",
+        migration.to,
+        options.into_iter().flatten().collect::<String>()
+    )
 }
 
 /// The shapes of one layout.

@@ -6,7 +6,7 @@ use item_model::{Field, Json, Millionths, Native, Precision, Shape, Variant};
 
 use super::names::{Names, Place, cases, has_data, key_shape, properties};
 use super::text::{json_literal, literal};
-use crate::contract::settle::references;
+use item_model::references;
 
 impl Names<'_> {
     /// What a field of the type `key` starts as. Without that, its property is `required`.

@@ -9,9 +9,10 @@ use super::Source;
 use super::text::{self, PATH_KEYWORDS, attribute, block, docs};
 use super::types::{Place, limits};
 use crate::Error;
+use crate::compile::version_schema;
 use crate::contract::History;
 use crate::generate::model::Model;
-use crate::names::{Scope, pascal_case, snake_case};
+use item_model::{Scope, pascal_case, snake_case};
 
 /// The name of each field, and whether the struct gives its booleans Unreal's prefix.
 pub(in crate::generate) fn field_names(fields: &[Field], is_variant: bool) -> (Vec<String>, bool) {
@@ -62,7 +63,7 @@ impl Source<'_> {
             let mut arguments = vec![format!("to = {to}")];
             // The game must match as the contract does, whether or not the file says how.
             for step in &with_statements(migration, &unstated).steps {
-                if let Some(name) = step.hook_name() {
+                for name in step.hook_name().into_iter().chain(step.down_name()) {
                     self.import_hook(name).ok_or_else(|| {
                         refuse(format!(
                             "names the hook {name:?}, which is no path of a Rust function"
@@ -72,6 +73,15 @@ impl Source<'_> {
                 arguments.push(step.to_rust());
             }
             migrations += &attribute(&[text::call("migrate", &arguments)]);
+        }
+        if let Some(write) = history.write {
+            // Generated code can lie anywhere, so it carries the schema and not a path to it.
+            let schema =
+                version_schema(history.name_at(write), write, &history.versions[&write], false);
+            migrations += &attribute(&[
+                format!("write = {write}"),
+                format!("write_schema = {:?}", schema.to_string()),
+            ]);
         }
         let derive = if history.role == Role::Module { "StateModule" } else { "Fragment" };
         Ok(self.declaration(&history.name, derive, options, &migrations))

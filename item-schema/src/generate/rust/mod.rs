@@ -15,9 +15,9 @@ pub use self::build_script::{generate_rust, generate_rust_except};
 pub(super) use self::declarations::{field_names, variant_names};
 use super::Generated;
 use super::model::Model;
-use crate::contract::settle::references;
-use crate::names::{Scope, pascal_case};
 use crate::{Contract, Error};
+use item_model::references;
+use item_model::{Scope, pascal_case};
 
 const FILE: &str = "items.rs";
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::names::{Scope, snake_case};
+use item_model::{Scope, snake_case};
 
 const MAX_WIDTH: usize = 100;
 const MAX_ATTRIBUTE_WIDTH: usize = 70;

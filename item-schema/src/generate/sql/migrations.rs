@@ -1,42 +1,91 @@
 //! A function for each module that has a past, and the ones that take a list apart.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use item_model::{Json, Migration, VERSION_KEY};
+use item_model::{Json, Migration, Role, VERSION_KEY, part_key};
 
-use super::Target;
+use super::down::Goal;
+use super::function::{Function, Variables};
 use super::names::identifiers;
-use super::steps::{Steps, Variables, give_up};
-use super::text::{Code, comment, identifier, literal, text_array};
+use super::steps::{Steps, give_up};
+use super::text::{Code, comment, identifier, json, json_lines, literal, text_array};
+use super::{MARK, Target};
+use crate::Contract;
 use crate::contract::History;
 
-pub(super) fn file(target: &Target<'_>, modules: &[&History]) -> String {
+/// The name of the function of each module that has a past, by the module's newest name.
+type Functions<'a> = BTreeMap<&'a str, String>;
+
+/// Ends `items_obstacles` where a module has `write`.
+const STAYS: &str = "    RETURN QUERY
+    SELECT (stay ->> 0)::integer, ${body_schema}items_entry_name(list -> (stay ->> 0)::integer), stay ->> 1
+    FROM jsonb_array_elements(${body_schema}items_write_list(list, true)) AS stay
+    WHERE (stay ->> 0)::integer <> ALL (listed);
+";
+
+pub(super) fn file(target: &Target<'_>, contract: &Contract) -> String {
+    let modules: Vec<&History> = contract.live(Role::Module).collect();
     let changed: Vec<&History> =
         modules.iter().copied().filter(|history| history.latest().0 > 1).collect();
     let names: Vec<&str> = changed.iter().map(|history| history.name.as_str()).collect();
-    let names = identifiers("items_steps_", &names, &[]);
+    let names: Functions<'_> =
+        names.iter().copied().zip(identifiers("items_steps_", &names, &[])).collect();
 
-    let (mut functions, mut dispatch) = (String::new(), Code::new());
-    for (history, name) in changed.iter().zip(&names) {
-        let name = identifier(name);
-        functions += &function(target, history, &format!("{}{name}", target.schema));
-        dispatch.open(format!("IF module = {} THEN", literal(&history.name.to_ascii_lowercase())));
+    let (mut functions, mut dispatch, mut ranges) = (String::new(), Code::new(), Code::new());
+    for history in changed {
+        functions += &function(target, contract, history, &names);
+        let name = identifier(&names[&*history.name]);
+        let own = history.lineage().names();
+        let folded: Vec<String> =
+            own.iter().map(|(name, _)| literal(&name.to_ascii_lowercase())).collect();
+        dispatch.open(format!("IF module IN ({}) THEN", folded.join(", ")));
         dispatch.line(format!("RETURN {}{name}(data, version::integer);", target.body_schema));
         dispatch.close("END IF;");
+        for ((_, versions), name) in own.iter().zip(&folded).filter(|_| own.len() > 1) {
+            let (first, last) = (versions.start(), versions.end());
+            ranges.line(format!(
+                "ELSIF module = {name} AND version NOT BETWEEN {first} AND {last} THEN"
+            ));
+            ranges.line(format!(
+                "    {}",
+                give_up(&format!(
+                    "schemaVersion: this name has the versions from {first} to {last}"
+                ))
+            ));
+        }
     }
-    let versions = modules
-        .iter()
-        .map(|history| (history.name.to_ascii_lowercase(), Json::integer(history.latest().0)));
-    let versions: Vec<String> =
-        Json::Object(versions.collect()).pretty().lines().map(literal).collect();
+    let versions = modules.iter().flat_map(|history| {
+        history.names().map(|name| (name.to_ascii_lowercase(), Json::integer(history.latest().0)))
+    });
+    let related = contract.related_names().into_iter();
+    let related: Vec<_> = related
+        .map(|(name, newest)| (name.to_ascii_lowercase(), newest.to_ascii_lowercase().into()))
+        .collect();
+
+    let goal = Goal::of_write(contract);
+    let (written, mut names) = (
+        if goal.is_empty() { Default::default() } else { goal.functions(target) },
+        Vec::from_iter(names.into_values()),
+    );
+    names.extend(written.names);
+    let migrated = match goal.is_empty() {
+        true => include_str!("templates/migrated.sql"),
+        false => include_str!("templates/migrated_and_written.sql"),
+    };
+    let resting = json(&goal.resting());
     target.fill(
         include_str!("templates/migrations.sql"),
         &[
-            ("functions", &functions),
+            ("functions", &(functions + &written.code)),
             ("dispatch", &dispatch.finish()),
-            // String constants on successive lines are one. Module names need no escapes.
-            ("versions", &versions.join("\n        ")),
+            ("ranges", &ranges.finish_lines()),
+            ("versions", &json_lines(&Json::Object(versions.collect()))),
             ("usual_keys", &modules.iter().map(|history| usual_keys(history)).collect::<String>()),
+            ("related", &text_array(related.iter().map(|(name, _)| name))),
+            ("lineages", &json_lines(&Json::Object(related))),
+            ("migrated", &target.fill(migrated, &[("resting", &resting)])),
+            ("resting", &resting),
+            ("stays", &target.fill(if goal.is_empty() { "" } else { STAYS }, &[])),
             ("names", &text_array(&names)),
         ],
     )
@@ -46,13 +95,19 @@ fn usual_keys(history: &History) -> String {
     let fields = history.versions.values().flat_map(|layout| layout.fields());
     let keys = fields.map(|field| &*field.key).filter(|key| !key.eq_ignore_ascii_case(VERSION_KEY));
     let keys: BTreeSet<&str> = keys.chain([VERSION_KEY]).collect();
-    let module = literal(&history.name.to_ascii_lowercase());
-    format!("        WHEN module = {module} THEN {}\n", text_array(keys))
+    let names: Vec<String> =
+        history.names().map(|name| literal(&name.to_ascii_lowercase())).collect();
+    format!("        WHEN module IN ({}) THEN {}\n", names.join(", "), text_array(keys))
 }
 
-fn function(target: &Target<'_>, history: &History, name: &str) -> String {
+fn function(
+    target: &Target<'_>,
+    contract: &Contract,
+    history: &History,
+    names: &Functions<'_>,
+) -> String {
     let (mut code, mut variables) = (Code::new(), Variables::new());
-    let older = 1..history.latest().0;
+    let (older, schema) = (1..history.latest().0, &target.body_schema);
     for version in older.clone().filter(|version| history.runnable_from(*version).is_empty()) {
         let obstacle = obstacle(history, version);
         code.gap();
@@ -64,23 +119,79 @@ fn function(target: &Target<'_>, history: &History, name: &str) -> String {
     for migration in older.filter_map(|version| history.runnable_from(version).first()) {
         code.gap();
         code.open(format!("IF version = {} THEN", migration.to - 1));
-        let schema = &target.body_schema;
-        Steps { code: &mut code, variables: &mut variables, schema, history, migration }.write();
+        let layouts = history.versions.range(migration.to - 1..=migration.to);
+        let mut steps = Steps {
+            code: &mut code,
+            variables: &mut variables,
+            schema,
+            layouts: layouts.map(|(_, layout)| &**layout).collect(),
+            operations: migration.operations().collect(),
+            way: format!("on the way to version {}", migration.to),
+        };
+        for step in &migration.steps {
+            steps.write(&step.to_rust(), step.plan());
+            if let Some(name) = step.part() {
+                let part =
+                    contract.module(name).ok().filter(|part| !part.runnable_from(1).is_empty());
+                let function =
+                    part.map(|part| format!("{schema}{}", identifier(&names[&*part.name])));
+                take_part(&mut steps, name, function);
+            }
+        }
         code.gap();
         code.line(format!("version := {};", migration.to));
         code.close("END IF;");
     }
-    let variables: String =
-        variables.iter().map(|(name, kind)| format!("    {name} {kind};\n")).collect();
-    target.fill(
-        include_str!("templates/module.sql"),
-        &[
-            ("heading", &comment(&history.name)),
-            ("name", name),
-            ("variables", &variables),
-            ("body", &code.finish()),
-        ],
-    )
+    let mut result = "jsonb_set(data, '{schemaVersion}', version::text::jsonb)".to_owned();
+    if history.changes_entries() {
+        variables.insert(("parts".to_owned(), "jsonb := '[]'"));
+        let names = history.lineage().names();
+        let cases = names.iter().map(|(name, versions)| {
+            format!("WHEN version >= {} THEN {}", versions.start(), literal(name))
+        });
+        let name = format!("CASE {} END", cases.collect::<Vec<_>>().join(" "));
+        result = format!(
+            "jsonb_build_object(\n        'StructName', {name},\n        'Data', {result}\n    ) || parts"
+        );
+    }
+    code.gap();
+    code.line(format!("RETURN {result};"));
+    let (heading, name) = (&history.name, &names[&*history.name]);
+    Function { heading, name, parameters: "data jsonb, version integer", variables, code }
+        .definition(target, MARK)
+}
+
+/// Makes an entry of what a split has moved aside. `function` runs that module's own migrations.
+fn take_part(steps: &mut Steps<'_>, name: &str, function: Option<String>) {
+    let (key, code) = (literal(&part_key(name)), &mut *steps.code);
+    steps.variables.insert(("part".to_owned(), "jsonb"));
+    code.line(format!("part := data -> {key};"));
+    code.line(format!("data := data - {key};"));
+    code.open("IF part <> 'null' THEN");
+    code.open(format!("IF NOT {}items_is_part(part) THEN", steps.schema));
+    code.line(give_up(&format!(
+        "expected an object without {VERSION_KEY:?} to split off as {name}, {}",
+        steps.way
+    )));
+    code.close("END IF;");
+    let entry =
+        |data: &str| format!("jsonb_build_object('StructName', {}, 'Data', {data})", literal(name));
+    match function {
+        None => {
+            code.line(format!("parts := parts || {};", entry(r#"part || '{"schemaVersion": 1}'"#)))
+        }
+        Some(function) => {
+            code.line(format!("part := {function}(part, 1);"));
+            code.open("IF jsonb_typeof(part) = 'string' THEN");
+            code.line("RETURN part;");
+            code.close("END IF;");
+            code.line(format!(
+                "parts := parts || CASE jsonb_typeof(part) WHEN 'array' THEN part ELSE {} END;",
+                entry("part")
+            ));
+        }
+    }
+    code.close("END IF;");
 }
 
 /// Why no migration can run on an entry at `version`.

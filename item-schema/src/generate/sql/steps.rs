@@ -1,24 +1,24 @@
-//! Compiles a migration's operations to straight-line PL/pgSQL, with the meaning of `Operation::apply`.
+//! Compiles operations to straight-line PL/pgSQL, with the meaning of `Operation::apply`.
 
 use std::collections::BTreeSet;
 
 use item_model::{
-    Function, Json, Layout, Matching, Migration, Operation, PathPattern, PatternSegment, Shape,
-    Target, VERSION_KEY,
+    Function, Json, Layout, Matching, Operation, PathPattern, PatternSegment, Shape, Target,
+    VERSION_KEY,
 };
 
+use super::function::Variables;
 use super::text::{Code, comment, json, literal, text_array};
-use crate::contract::History;
-
-/// The variables that a function has to declare, each with its type.
-pub(super) type Variables = BTreeSet<(String, &'static str)>;
 
 pub(super) struct Steps<'a> {
     pub code: &'a mut Code,
     pub variables: &'a mut Variables,
     pub schema: &'a str,
-    pub history: &'a History,
-    pub migration: &'a Migration,
+    /// The layouts that the data is on its way between, and all the operations that take it there.
+    pub layouts: Vec<&'a Layout>,
+    pub operations: Vec<&'a Operation>,
+    /// Ends each reason, as "on the way to version 2" does.
+    pub way: String,
 }
 
 /// A value that the code has in a variable.
@@ -44,12 +44,15 @@ impl Place {
 }
 
 impl Steps<'_> {
-    pub fn write(&mut self) {
-        for step in &self.migration.steps {
-            self.code.gap();
-            self.code.line(comment(&step.to_rust()));
-            step.plan().for_each(|one| self.operation(one, &Place::default()));
-        }
+    /// Writes the operations on the variable `data`, under a comment.
+    pub fn write<'o>(
+        &mut self,
+        heading: &str,
+        operations: impl IntoIterator<Item = &'o Operation>,
+    ) {
+        self.code.gap();
+        self.code.line(comment(heading));
+        operations.into_iter().for_each(|one| self.operation(one, &Place::default()));
     }
 
     fn operation(&mut self, operation: &Operation, data: &Place) {
@@ -100,7 +103,7 @@ impl Steps<'_> {
                 steps.write_back(place);
                 steps.code.close("END IF;");
             }),
-            Operation::Call { .. } => unreachable!("a runnable migration has no hook"),
+            Operation::Call { .. } => unreachable!("what SQL runs has no hook"),
         }
     }
 
@@ -276,10 +279,9 @@ impl Steps<'_> {
 
     /// The keys that an object is likely to have during this migration. Only speed depends on them.
     fn usual_keys(&self, path: &[PatternSegment]) -> BTreeSet<&str> {
-        let layouts = self.history.versions.range(self.migration.to - 1..=self.migration.to);
         let mut keys: BTreeSet<&str> =
-            layouts.flat_map(|(_, layout)| keys_at(layout, &layout.root, path)).collect();
-        for operation in self.migration.operations() {
+            self.layouts.iter().flat_map(|layout| keys_at(layout, &layout.root, path)).collect();
+        for operation in &self.operations {
             if let Operation::Move { to: Some(made), .. } | Operation::Fill { path: made, .. } =
                 operation
                 && let Some([PatternSegment::Key(key), ..]) = made.0.strip_prefix(path)
@@ -310,9 +312,8 @@ impl Steps<'_> {
     }
 
     fn stuck(&mut self, path: &[PatternSegment], expected: &str) {
-        let (path, to) = (PathPattern(path.to_vec()), self.migration.to);
-        self.code
-            .line(give_up(&format!("{path}: expected {expected}, on the way to version {to}")));
+        let path = PathPattern(path.to_vec());
+        self.code.line(give_up(&format!("{path}: expected {expected}, {}", self.way)));
     }
 }
 

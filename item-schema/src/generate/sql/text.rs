@@ -30,6 +30,12 @@ pub(super) fn json(value: &Json) -> String {
     literal(&value.to_string())
 }
 
+/// The same over several lines, for a table by the names of modules, which need no escapes. String
+/// constants on successive lines are one.
+pub(super) fn json_lines(value: &Json) -> String {
+    value.pretty().lines().map(literal).collect::<Vec<_>>().join("\n        ")
+}
+
 pub(super) fn text_array<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> String {
     let texts: Vec<String> = texts.into_iter().map(|text| literal(text.as_ref())).collect();
     if texts.is_empty() { "'{}'".to_owned() } else { format!("ARRAY[{}]", texts.join(", ")) }
@@ -124,6 +130,11 @@ impl Code {
     pub fn branch(&mut self, line: impl AsRef<str>) {
         self.close(line);
         self.depth += 1;
+    }
+
+    /// As `finish`, with an end to the last line, if there is any.
+    pub fn finish_lines(self) -> String {
+        self.lines.into_iter().map(|line| line + "\n").collect()
     }
 
     pub fn finish(self) -> String {

@@ -6,8 +6,8 @@ use super::columns::{Column, columns};
 use super::names::identifiers;
 use super::text::{identifier, literal, text_array};
 use super::{MARK, Target};
-use crate::Error;
 use crate::contract::History;
+use crate::{Contract, Error};
 
 const PROGRESS_VIEWS: [&str; 2] = ["items_remaining", "items_stuck"];
 
@@ -27,13 +27,18 @@ fn names_of(columns: &[Column<'_>], key: &str) -> Vec<String> {
     identifiers("", &paths, &[key])
 }
 
-pub(super) fn file(target: &Target<'_>, modules: &[&History]) -> Result<String, Error> {
-    let names: Vec<&str> = modules.iter().map(|history| history.name.as_str()).collect();
+/// The columns of a view of stuck entries, after the table's key.
+pub(super) fn stuck_columns(target: &Target<'_>) -> String {
+    identifiers("", &["entry", "module", "reason"], &[target.key]).join(", ")
+}
+
+/// A module has the same view under each name that it has had.
+pub(super) fn file(target: &Target<'_>, contract: &Contract) -> Result<String, Error> {
+    let (names, modules): (Vec<&str>, Vec<&History>) = contract.module_names().into_iter().unzip();
     let names = view_names(&names, target.table);
     let views = modules.iter().zip(&names).map(|(history, name)| view(target, history, name));
     let views = views.collect::<Result<String, Error>>()?;
 
-    let stuck = identifiers("", &["entry", "module", "reason"], &[target.key]);
     let kept = names.iter().map(String::as_str).chain(PROGRESS_VIEWS);
     let [remaining_view, stuck_view] = PROGRESS_VIEWS.map(|name| target.as_text(name, ""));
     Ok(target.fill(
@@ -43,7 +48,7 @@ pub(super) fn file(target: &Target<'_>, modules: &[&History]) -> Result<String, 
             ("names", &text_array(kept)),
             ("remaining_view", &remaining_view),
             ("stuck_view", &stuck_view),
-            ("stuck_columns", &stuck.join(", ")),
+            ("stuck_columns", &stuck_columns(target)),
         ],
     ))
 }

@@ -1,6 +1,6 @@
 //! `contract.ts`: the versions and migrations of every module, as data for the reader.
 
-use item_model::Role;
+use item_model::{Downgrade, Json, Migration, Role};
 use rayon::prelude::*;
 
 use super::shapes::schema;
@@ -10,16 +10,24 @@ use crate::contract::History;
 
 const HEAD: &str = r#"import type { History } from "./shape.js";
 
-/** Every module, by its `StructName`. */
+/** Every module, by its newest `StructName`. */
 export const contract = new Map<string, History>();
 "#;
 
+const RELATED: &str = "
+/** Each name that `was` or `split` can make or change, with its newest. Of two that clash, the first is read. */
+export const related: readonly (readonly [string, string])[] = ";
+
 pub(super) fn file(contract: &Contract) -> String {
     let modules: Vec<&History> = contract.live(Role::Module).collect();
-    HEAD.to_owned() + &modules.into_par_iter().map(module).collect::<String>()
+    let related =
+        contract.related_names().into_iter().map(|(name, newest)| Json::array([name, newest]));
+    let modules: String =
+        modules.into_par_iter().map(|history| module(contract, history)).collect();
+    format!("{HEAD}{modules}{RELATED}{};\n", inline(&Json::array(related)))
 }
 
-fn module(history: &History) -> String {
+fn module(contract: &Contract, history: &History) -> String {
     let versions = history.versions.iter().map(|(&number, layout)| {
         let (schema, shapes) =
             (json_literal(&schema(layout, number)), json_literal(&layout.to_table()));
@@ -31,8 +39,26 @@ fn module(history: &History) -> String {
         format!("    {}: [\n{}    ],\n", migration.to, steps.collect::<String>())
     });
     let block = |lines: String| if lines.is_empty() { lines } else { format!("\n{lines}  ") };
+    let changes = history.migrations.iter().filter_map(|migration: &Migration| {
+        let (was, parts) = (migration.former_name(), Json::array(migration.parts()));
+        (was.is_some() || !parts.elements().is_empty()).then(|| {
+            Json::object([
+                ("to", Json::integer(migration.to)),
+                ("was", was.map_or(Json::Null, Json::from)),
+                ("parts", parts),
+            ])
+        })
+    });
+    let changes = history
+        .changes_entries()
+        .then(|| format!("  changes: {},\n", inline(&Json::array(changes))));
+    let write = contract
+        .written(history)
+        .and_then(Downgrade::to_table)
+        .map(|way| format!("  write: {},\n", inline(&way)));
+    let lineage: String = changes.into_iter().chain(write).collect();
     format!(
-        "\ncontract.set({}, {{\n  newest: {},\n  versions: {{{}}},\n  migrations: {{{}}},\n}});\n",
+        "\ncontract.set({0}, {{\n  name: {0},\n  newest: {1},\n  versions: {{{2}}},\n  migrations: {{{3}}},\n{lineage}}});\n",
         literal(&history.name),
         history.latest().0,
         block(versions.collect()),

@@ -11,14 +11,17 @@ use super::model::Model;
 use crate::Contract;
 
 /// The files that are the same for every contract.
-const TEMPLATES: [(&str, &str); 15] = [
+const TEMPLATES: [(&str, &str); 18] = [
+    ("clash.ts", include_str!("templates/clash.ts")),
     ("codec.ts", include_str!("templates/codec.ts")),
     ("decode.ts", include_str!("templates/decode.ts")),
+    ("down.ts", include_str!("templates/down.ts")),
     ("encode.ts", include_str!("templates/encode.ts")),
     ("finding.ts", include_str!("templates/finding.ts")),
     ("functions.ts", include_str!("templates/functions.ts")),
     ("index.ts", include_str!("templates/index.ts")),
     ("json.ts", include_str!("templates/json.ts")),
+    ("lineage.ts", include_str!("templates/lineage.ts")),
     ("migrate.ts", include_str!("templates/migrate.ts")),
     ("number.ts", include_str!("templates/number.ts")),
     ("parse.ts", include_str!("templates/parse.ts")),

@@ -7,7 +7,7 @@ use item_model::{Field, Length, NamedType, Role, Shape, Variant, needs_bigint};
 
 use super::text::{doc_comment, literal, property};
 use crate::generate::model::Model;
-use crate::names::Scope;
+use item_model::Scope;
 
 /// The types that `index.ts` exports for every contract.
 const RESERVED: [&str; 7] = [

@@ -38,6 +38,7 @@ fn reasons(modules: &StateModules, written: &str) -> Vec<Option<&'static str>> {
             HoldReason::Newer { .. } => "newer",
             HoldReason::Malformed(_) => "malformed",
             HoldReason::Duplicate => "duplicate",
+            HoldReason::Clash { .. } => "clash",
             _ => "another reason",
         })
     });

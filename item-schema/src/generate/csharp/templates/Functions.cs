@@ -4,6 +4,7 @@ using global::System;
 using global::System.Globalization;
 using global::System.Numerics;
 using global::System.Text.Json;
+using global::System.Text.RegularExpressions;
 
 /// <summary>
 /// The plan's functions of one value. They work on a number's digits, and never on a double. Each gives
@@ -48,6 +49,10 @@ internal static class Functions
         JsonValueKind.True or JsonValueKind.False => $"\"{value.GetRawText()}\"",
         _ => Number(value) is { } number ? $"\"{Plain(Digits(number), (int)number.Exponent)}\"" : null,
     };
+
+    public static string? ToNumber(JsonElement value) =>
+        value.ValueKind == JsonValueKind.String && value.GetString() is { } text
+        && Regex.IsMatch(text, @"^-?(0|[1-9][0-9]{0,999})(\.[0-9]{1,1000})?\z") ? text : null;
 
     public static string? ToInteger(JsonElement value, Int128 min, Int128 max)
     {

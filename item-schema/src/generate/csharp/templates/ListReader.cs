@@ -4,10 +4,12 @@ using global::System;
 using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text.Json;
+using global::System.Text.Json.Nodes;
 
 /// <summary>Gives each entry of a list the verdict of <c>items validate</c>, and then its value.</summary>
 internal static class ListReader
 {
+    /// <summary>One entry for each that came. <see cref="Lineages.Settle"/> finishes the list.</summary>
     public static ModuleEntry[] Read(ReadOnlyMemory<byte> utf8, ReadMode mode)
     {
         using var document = JsonDocument.Parse(utf8, new() { MaxDepth = ModuleList.MaxDepth });
@@ -32,9 +34,9 @@ internal static class ListReader
             var entry = hasSurrogates && !Json.CheckStrings(json, walk, allowsNul: true)
                 ? Invalid(json, WithinData(walk.Problem))
                 : Read(json, walk);
-            var isRepeat = entry.Name is { } name && names?.Add(Spelling.Fold(name)) == false;
+            var isRepeat = (entry.Origin?.Name ?? entry.Name) is { } name && names?.Add(Spelling.Fold(name)) == false;
             entries[count++] = isRepeat
-                ? Invalid(json, Keys.Name, "one entry of each name", $"{Json.Quote(entry.Name!)} again")
+                ? Invalid(json, Keys.Name, "one entry of each name", $"{Json.Quote(Envelope.NameOf(json)!)} again")
                 : entry;
         }
 
@@ -67,7 +69,8 @@ internal static class ListReader
             return Invalid(json, ambiguity ?? walk.Problem);
         }
 
-        if (ModuleType.Named(envelope.Name.GetString()!) is not { } type)
+        var name = envelope.Name.GetString()!;
+        if (ModuleType.Named(name) is not { } type)
         {
             return Unknown(json, walk, ambiguity, Keys.Name, "the name of a module", envelope.Name);
         }
@@ -79,14 +82,15 @@ internal static class ListReader
         }
 
         var version = (int)number;
-        if (type.ShapeAt(version) is not { } shape)
+        if (type.ShapeAt(version) is not { } shape || type.NameAt(version) != name)
         {
             if (Json.Members(envelope.Data).Keys.Count(key => Spelling.Same(key, Keys.Version)) > 1)
             {
                 ambiguity = new(Keys.Version, "the key is there in two spellings");
             }
 
-            return Unknown(json, walk, ambiguity, Keys.Version, $"version {string.Join(" or ", type.Versions)}", stamp);
+            var known = type.Versions.Where(own => type.NameAt(own) == name);
+            return Unknown(json, walk, ambiguity, Keys.Version, $"version {string.Join(" or ", known)}", stamp);
         }
 
         var value = shape.Read(envelope.Data, walk, hasVersion: true);
@@ -95,10 +99,25 @@ internal static class ListReader
             return Invalid(json, walk.Problem);
         }
 
-        var (module, problem) = ambiguity is not null ? (null, ambiguity)
-            : version == type.Newest && !walk.MetOtherSpelling ? ((StateModule?)value, null)
-            : type.Load(envelope.Data, version);
-        return problem is null ? new(type.Name, module!, envelope.Others) : Unread(json, isValid: true, problem);
+        if (ambiguity is not null)
+        {
+            return Unread(json, isValid: true, ambiguity);
+        }
+
+        if (version == type.Newest && !walk.MetOtherSpelling)
+        {
+            return new(name, (StateModule)value!, envelope.Others);
+        }
+
+        var (tree, parts) = ((JsonObject)Operation.ToNode(envelope.Data)!, new List<ModuleEntry>());
+        tree.Remove(Keys.Version);
+        var (module, problem) = type.Load(tree, version, parts);
+        return problem is not null
+            ? Unread(json, isValid: true, problem)
+            : new(type.Name, module!, envelope.Others)
+            {
+                Origin = name != type.Name || parts.Count > 0 ? (name, json.GetRawText(), parts) : null,
+            };
     }
 
     private static ModuleEntry Unknown(

@@ -16,7 +16,7 @@ public sealed class ModuleEntry
         (Name, IsValid, Problem, RawJson) = (name, isValid, problem, rawJson);
     }
 
-    /// <summary>The entry's <c>StructName</c>, if it has one.</summary>
+    /// <summary>The entry's <c>StructName</c>, if it has one. That of an entry that was read is the newest.</summary>
     public string? Name { get; }
 
     /// <summary>Whether the contract allows the entry, as <c>items validate</c> would say.</summary>
@@ -24,7 +24,7 @@ public sealed class ModuleEntry
 
     /// <summary>
     /// Whether the entry has a <see cref="Module"/>. An invalid one never has. A valid one has none
-    /// if its name or version is unknown, or if only the game can migrate it.
+    /// if its name or version is unknown, if only the game can migrate it, or if it clashes with a newer entry.
     /// </summary>
     [MemberNotNullWhen(true, nameof(Name), nameof(Module))]
     [MemberNotNullWhen(false, nameof(Problem), nameof(RawJson))]
@@ -41,6 +41,9 @@ public sealed class ModuleEntry
 
     /// <summary>The keys beside <c>StructName</c> and <c>Data</c>, each with its raw JSON.</summary>
     internal IReadOnlyList<KeyValuePair<string, string>>? UnknownKeys { get; }
+
+    /// <summary>Where reading has changed more than the data: the entry as it came, and what it split off.</summary>
+    internal (string Name, string RawJson, List<ModuleEntry> Parts)? Origin { get; init; }
 }
 
 /// <summary>The first thing that kept an entry from being read.</summary>

@@ -14,9 +14,8 @@ internal sealed class Operation
     private readonly Func<JsonNode?, JsonNode?> edit;
 
     /// <summary>Reads a row of the plan.</summary>
-    public Operation(string row)
+    public Operation(JsonElement json)
     {
-        var json = Json.Constant(row);
         Segment[] Path(string name) => [.. json.GetProperty(name).EnumerateArray().Select(Segment.Of)];
         string? Text(string name) => json.GetProperty(name).GetString();
         JsonElement Value(string name) => Json.Constant(Text(name)!);
@@ -32,6 +31,8 @@ internal sealed class Operation
             "convert" => ([], Text("to") switch
             {
                 "list" => value => value is null ? new JsonArray() : new JsonArray(value.DeepClone()),
+                "element" => Element,
+                "number" => Compute(Functions.ToNumber, otherwise: null),
                 "integer" => ToInteger(Integer("min"), Integer("max"), Text("otherwise")),
                 "boolean" => Compute(Functions.ToBoolean, Text("otherwise")),
                 _ => Compute(Functions.ToText, Text("otherwise")),
@@ -99,6 +100,13 @@ internal sealed class Operation
 
     private static (Segment[], Func<JsonNode?, JsonNode?>) Scale(JsonElement by, BigInteger per, string? rounding) =>
         ([], Compute(value => Functions.Scale(value, by, per, rounding), otherwise: null));
+
+    private static JsonNode? Element(JsonNode? list) => list switch
+    {
+        null or JsonArray { Count: 0 } => null,
+        JsonArray { Count: 1 } one => one[0] is { } element ? ToNode(Json.Of(element)) : null,
+        _ => throw new StuckException("the step has no result for this value"),
+    };
 
     private static Func<JsonNode?, JsonNode?> ToInteger(Int128 min, Int128 max, string? otherwise) =>
         Compute(value => Functions.ToInteger(value, min, max), otherwise);

@@ -1,16 +1,24 @@
 -- The migrations, as functions that read and write no table.
 --
 -- A function that migrates one entry returns its new `Data`, or a JSON string that says why the
--- entry has to stay as it is. `module` is always a name in lower case.
+-- entry has to stay as it is. For a module with `was` or `split` it returns a list of whole entries
+-- in place of `Data`. `module` is always a name in lower case.
 
 SET client_encoding = 'UTF8';
 BEGIN;
 
-${functions}-- The newest version of each module that is not retired.
+${functions}-- The newest version of each module that is not retired, by each name that it has had.
 CREATE OR REPLACE FUNCTION ${schema}items_version(module text) RETURNS integer
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT (jsonb
         ${versions} ->> module)::integer
+$$;
+
+-- The newest name for each name that `was` or `split` can make or change, and NULL for any other.
+CREATE OR REPLACE FUNCTION ${schema}items_lineage(module text) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT jsonb
+        ${lineages} ->> module
 $$;
 
 -- The keys that `Data` has at one version or another. Only speed depends on them.
@@ -40,7 +48,7 @@ BEGIN
     version := ${body_schema}items_integer(coalesce(data -> version_key, '1'), 1, 4294967295);
     IF version_key IS NULL OR version IS NULL THEN
         RETURN to_jsonb(text 'schemaVersion: expected one version, an integer from 1');
-    ELSIF version = newest THEN
+${ranges}    ELSIF version = newest THEN
         RETURN NULL;
     ELSIF version > newest THEN
         RETURN to_jsonb(format('version %s is newer than this SQL, which knows %s', version, newest));
@@ -53,8 +61,83 @@ ${dispatch}
 END
 $$;
 
--- The list with its entries migrated, or NULL if none of them changes.
-CREATE OR REPLACE FUNCTION ${schema}items_migrated(list jsonb) RETURNS jsonb
+-- Migrates the entries that `was` and `split` concern. `modules` has the name of each at its place, and
+-- NULL at the others. Of two that give one module, equal values collapse. Otherwise the one under
+-- the newer name is migrated, and the other stays. The result is NULL if nothing changes.
+CREATE OR REPLACE FUNCTION ${schema}items_regrouped(list jsonb, modules text[], resting jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    has_rivals boolean := cardinality(array_remove(modules, NULL)) > 1;
+    -- By newest name, the entry that is read, without its name. It is null for one that cannot be.
+    taken jsonb := '{}';
+    module text;
+    place integer;
+    entry jsonb;
+    given jsonb;
+    kept jsonb;
+    claims jsonb;
+    name text;
+    candidate jsonb;
+    migrated jsonb;
+BEGIN
+    FOREACH module IN ARRAY ${related}::text[] LOOP
+        place := array_position(modules, module);
+        CONTINUE WHEN place IS NULL;
+        entry := list -> (place - 1);
+        given := CASE
+            WHEN ${body_schema}items_is_within(entry, resting -> module) THEN '"resting"'
+            ELSE ${body_schema}items_migrate_entry(entry, module)
+        END;
+        kept := CASE jsonb_typeof(given)
+            WHEN 'array' THEN jsonb_set(given, '{0}', ${body_schema}items_other_keys(entry) || (given -> 0))
+            WHEN 'object' THEN jsonb_build_array(jsonb_set(entry, ARRAY[${body_schema}items_entry_key(entry, 'Data')], given))
+        END;
+
+        IF has_rivals THEN
+            module := ${body_schema}items_lineage(module);
+            given := CASE WHEN given IS NULL THEN jsonb_build_array(entry) ELSE coalesce(kept, '[]') END;
+            claims := '{}';
+            FOR i IN REVERSE jsonb_array_length(given) - 1 .. 0 LOOP
+                entry := given -> i;
+                name := ${body_schema}items_lineage(${body_schema}items_fold(${body_schema}items_entry_name(entry)));
+                entry := jsonb_build_array(
+                    ${body_schema}items_entry_version(entry),
+                    ${body_schema}items_data_at(entry, ${body_schema}items_entry_version(entry)::integer),
+                    ${body_schema}items_other_keys(entry)
+                );
+                IF taken -> name = entry THEN
+                    kept := kept - i;
+                ELSIF taken ? name OR taken ? module THEN
+                    kept := NULL;
+                    claims := '{}';
+                    EXIT;
+                ELSE
+                    claims := jsonb_set(claims, ARRAY[name], entry);
+                END IF;
+            END LOOP;
+            taken := jsonb_build_object(module, NULL) || claims || taken;
+        END IF;
+        CONTINUE WHEN kept IS NULL;
+
+        candidate := CASE kept WHEN '[]' THEN list - (place - 1) ELSE jsonb_set(list, ARRAY[(place - 1)::text], kept -> 0) END;
+        FOR i IN 1 .. jsonb_array_length(kept) - 1 LOOP
+            candidate := jsonb_insert(candidate, ARRAY[(place + i - 2)::text], kept -> i, true);
+        END LOOP;
+        CONTINUE WHEN ${body_schema}items_excess(candidate) IS NOT NULL;
+        IF NOT has_rivals THEN
+            RETURN candidate;
+        END IF;
+        list := candidate;
+        migrated := candidate;
+        modules := modules[: place - 1] || array_fill(NULL::text, ARRAY[jsonb_array_length(kept)]) || modules[place + 1 :];
+    END LOOP;
+    RETURN migrated;
+END
+$$;
+
+-- The list with its entries at their newest versions, or NULL if none of them changes. `resting` has,
+-- for a name, the least and the greatest version at which its entry is left alone.
+CREATE OR REPLACE FUNCTION ${schema}items_upgraded(list jsonb, resting jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     migrated jsonb;
@@ -63,6 +146,8 @@ DECLARE
     data jsonb;
     module text;
     seen text[];
+    related text[];
+    is_behind boolean := false;
 BEGIN
     -- A long list is stored compressed. This unpacks it once, and not once for each entry.
     list := list #> '{}';
@@ -72,19 +157,30 @@ BEGIN
     FOR i IN 0 .. jsonb_array_length(list) - 1 LOOP
         entry := list -> i;
         module := ${body_schema}items_fold(${body_schema}items_entry_name(entry));
+        IF ${body_schema}items_lineage(module) IS NOT NULL THEN
+            related := coalesce(related, array_fill(NULL::text, ARRAY[jsonb_array_length(list)]));
+            related[i + 1] := module;
+            is_behind := is_behind OR ${body_schema}items_entry_version(entry) < ${body_schema}items_version(module);
+            CONTINUE;
+        END IF;
         -- The game reads only the first entry of a name, and carries the others as they are.
         CONTINUE WHEN coalesce(${body_schema}items_version(module), 1) = 1 OR module = ANY (seen);
         seen := array_append(seen, module);
+        CONTINUE WHEN ${body_schema}items_is_within(entry, resting -> module);
         data := ${body_schema}items_migrate_entry(entry, module);
         IF jsonb_typeof(data) = 'object' THEN
             candidate := jsonb_set(coalesce(migrated, list), ARRAY[i::text, ${body_schema}items_entry_key(entry, 'Data')], data);
             migrated := CASE WHEN ${body_schema}items_excess(candidate) IS NULL THEN candidate ELSE migrated END;
         END IF;
     END LOOP;
+    IF is_behind THEN
+        RETURN coalesce(${body_schema}items_regrouped(coalesce(migrated, list), related, resting), migrated);
+    END IF;
     RETURN migrated;
 END
 $$;
 
+${migrated}
 -- The list with its entries migrated. Anything but a list comes back as it is.
 CREATE OR REPLACE FUNCTION ${schema}items_migrate_list(list jsonb) RETURNS jsonb
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
@@ -98,6 +194,7 @@ DECLARE
     module text;
     data jsonb;
     seen text[];
+    listed integer[] := '{}';
 BEGIN
     list := ${body_schema}items_migrate_list(list) #> '{}';
     IF list IS NULL OR jsonb_typeof(list) = 'null' THEN
@@ -116,16 +213,26 @@ BEGIN
             WHEN name IS NULL THEN 'expected an object with a "StructName"'
             WHEN ${body_schema}items_version(module) IS NULL THEN NULL
             WHEN module = ANY (seen) THEN 'an earlier entry has this name'
-            WHEN jsonb_typeof(data) = 'object'
-                THEN ${body_schema}items_excess(jsonb_set(list, ARRAY[i::text, ${body_schema}items_entry_key(list -> i, 'Data')], data))
+            WHEN ${body_schema}items_is_within(list -> i, jsonb ${resting} -> module) THEN NULL
+            WHEN jsonb_typeof(data) IN ('object', 'array') THEN coalesce(
+                ${body_schema}items_excess(CASE jsonb_typeof(data)
+                    WHEN 'array' THEN (list - i) || data
+                    ELSE jsonb_set(list, ARRAY[i::text, ${body_schema}items_entry_key(list -> i, 'Data')], data)
+                END),
+                CASE WHEN ${body_schema}items_upgraded(list, ${resting}) IS NULL
+                    THEN 'another entry has the same module, with another value'
+                    ELSE 'once migrated, an entry of this list would not go down to the version that is written'
+                END
+            )
             ELSE ${body_schema}items_text(data)
         END;
         seen := array_append(seen, module);
         IF reason IS NOT NULL THEN
+            listed := listed || i;
             RETURN NEXT;
         END IF;
     END LOOP;
-END
+${stays}END
 $$;
 
 -- A module's `Data` at the newest version: NULL if the list lacks the module, and a JSON string if
@@ -135,23 +242,54 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     entry jsonb;
     data jsonb;
+    name text;
+    is_held boolean := false;
 BEGIN
     list := list #> '{}';
     IF jsonb_typeof(list) IS DISTINCT FROM 'array' OR ${body_schema}items_is_too_deep(list) THEN
         RETURN NULL;
+    ELSIF ${body_schema}items_lineage(module) IS NOT NULL THEN
+        module := ${body_schema}items_lineage(module);
+        list := coalesce(${body_schema}items_upgraded(list, '{}'), list);
     END IF;
     FOR i IN 0 .. jsonb_array_length(list) - 1 LOOP
         entry := list -> i;
-        CONTINUE WHEN ${body_schema}items_fold(${body_schema}items_entry_name(entry)) IS DISTINCT FROM module;
+        name := ${body_schema}items_fold(${body_schema}items_entry_name(entry));
+        IF name IS DISTINCT FROM module THEN
+            is_held := is_held OR ${body_schema}items_lineage(name) = module;
+            CONTINUE;
+        END IF;
         data := ${body_schema}items_migrate_entry(entry, module);
-        IF (data -> 'schemaVersion')::integer < ${body_schema}items_version(module) THEN
+        IF jsonb_typeof(data) = 'array' THEN
+            RETURN to_jsonb(text 'it cannot be split');
+        ELSIF (data -> 'schemaVersion')::integer < ${body_schema}items_version(module) THEN
             RETURN to_jsonb(text 'only the game can migrate it further');
         ELSIF pg_column_size(data) >= 512 AND ${body_schema}items_excess(jsonb_set(list, ARRAY[i::text, ${body_schema}items_entry_key(entry, 'Data')], data)) IS NOT NULL THEN
             RETURN to_jsonb(text 'once migrated, the list would be past a limit');
         END IF;
         RETURN coalesce(data, entry -> ${body_schema}items_entry_key(entry, 'Data'));
     END LOOP;
-    RETURN NULL;
+    RETURN CASE WHEN is_held THEN to_jsonb(text 'it stays under an older name') END;
+END
+$$;
+
+-- A rollback was made for the contract that was here before. Its file makes it anew.
+DO $$
+DECLARE
+    command text;
+BEGIN
+    FOR command IN
+        SELECT format('DROP VIEW %s', oid::regclass) FROM pg_class
+        WHERE relnamespace = ${own_schema} AND strpos(obj_description(oid, 'pg_class'), ${rollback_mark}) > 0
+    LOOP
+        EXECUTE command;
+    END LOOP;
+    FOR command IN
+        SELECT format('DROP ROUTINE %s', oid::regprocedure) FROM pg_proc
+        WHERE pronamespace = ${own_schema} AND obj_description(oid, 'pg_proc') = ${rollback_mark}
+    LOOP
+        EXECUTE command;
+    END LOOP;
 END
 $$;
 

@@ -83,7 +83,7 @@ export class Decoder {
   }
 
   /** A text that two decoded values share exactly when the game loads them as equal. */
-  private identity(given: Shape, value: unknown): string {
+  identity(given: Shape, value: unknown): string {
     const shape = this.layout.resolve(given, value);
     if (value instanceof RawJson) return canonical(parse(value.text));
     if (typeof value === "string") {

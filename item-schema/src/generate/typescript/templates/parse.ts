@@ -6,7 +6,7 @@ import { JsonNumber } from "./number.js";
 
 /** The size of a list, as UTF-8. */
 const MAX_BYTES = 16 * 1024 * 1024;
-const MAX_ENTRIES = 1024;
+export const MAX_ENTRIES = 1024;
 /** Arrays and objects open at once, counting the list. */
 export const MAX_DEPTH = 100;
 

@@ -1,11 +1,12 @@
+import { type Member, type Reading, settle } from "./clash.js";
 import { Codec, type Decoded, refuseVersionKey, unknownVersion, VERSION_KEY } from "./codec.js";
-import { contract } from "./contract.js";
 import { unknownKey } from "./decode.js";
 import { type Finding, findingOf, ModuleError, orThrow, quote, Refusal, under } from "./finding.js";
-import { isObject, type Json, type JsonObject, print, RawJson } from "./json.js";
+import { canonical, isObject, type Json, type JsonObject, print, RawJson } from "./json.js";
+import { canGive, historyOf, nameAt, newestName, partKey, partsAfter } from "./lineage.js";
 import { migrate } from "./migrate.js";
 import { JsonNumber } from "./number.js";
-import { type Parsed, parseList } from "./parse.js";
+import { MAX_ENTRIES, type Parsed, parseEntry, parseList } from "./parse.js";
 import type { History } from "./shape.js";
 import { equalIgnoringCase, fold, spellingsOf } from "./spelling.js";
 import type { ModuleData, StateModule } from "./types.js";
@@ -20,7 +21,7 @@ export type ModuleEntry =
   | {
       /**
        * A `carried` entry is valid, but has no typed value: it needs the game's code to migrate,
-       * or, in open mode, is unknown or too new. `items validate` refuses an `invalid` one.
+       * or, in open mode, is unknown, too new or clashes with a newer entry. `items validate` refuses an `invalid` one.
        */
       readonly status: "carried" | "invalid";
       /** Its `StructName`, if it has one. */
@@ -42,50 +43,82 @@ const MAX_VERSION = 2n ** 31n - 1n;
 
 /**
  * Validates a list entry by entry, and reads each that it can. A bad entry never spoils another.
+ * One that is split gives several, and one that only repeats another under an old name gives none.
  *
  * @param input The list as it came. `JSON.parse` would already have rounded its long numbers.
  * @throws {@link ModuleError} If the input is not JSON, not a list, or past a limit.
  */
 export function readModules(input: string | Uint8Array, options: ReadOptions = {}): ModuleEntry[] {
-  const names = new Set<string>();
-  return orThrow(() => parseList(input)).map((parsed): ModuleEntry => {
-    const name = nameOf(parsed.json);
-    const unread = (status: "carried" | "invalid", error: unknown): ModuleEntry => {
-      return { status, name, raw: parsed.raw, finding: findingOf(error) };
-    };
-    let load: () => StateModule;
-    try {
-      if (name !== undefined) claim(names, name);
-      load = validate(parsed, options.open ?? false);
-    } catch (error) {
-      return unread("invalid", error);
+  const [names, open] = [new Set<string>(), options.open ?? false];
+  const readings = orThrow(() => parseList(input)).map((parsed) => read(parsed, names, open));
+  settle(readings);
+  let room = MAX_ENTRIES - readings.length;
+  return readings.flatMap(({ members, clash, failure, unread }) => {
+    if (clash !== undefined && failure?.status !== "invalid") {
+      const refusal = new Refusal("duplicate", `another entry has a different ${clash}`, ["StructName"]);
+      return unread(open ? "carried" : "invalid", refusal);
     }
-    try {
-      return { status: "read", module: load() };
-    } catch (error) {
-      return unread("carried", error);
-    }
+    if (members.length > room + 1) return unread("carried", new Refusal("limit", "the list has no room for its parts"));
+    room -= Math.max(members.length - 1, 0);
+    return failure ?? members.map(({ entry }) => entry);
   });
+}
+
+interface Given extends Member {
+  readonly entry: ModuleEntry;
+}
+
+interface Read extends Reading<Given> {
+  readonly failure?: ModuleEntry;
+  readonly unread: (status: "carried" | "invalid", error: unknown) => ModuleEntry;
+}
+
+function read(parsed: Parsed, names: Set<string>, open: boolean): Read {
+  const name = nameOf(parsed.json);
+  const unread: Read["unread"] = (status, error) => ({ status, name, raw: parsed.raw, finding: findingOf(error) });
+  let load: () => Given[];
+  try {
+    if (name !== undefined) claim(names, name);
+    load = validate(parsed, open);
+  } catch (error) {
+    return { name, members: [], failure: unread("invalid", error), unread };
+  }
+  try {
+    return { name, members: load(), unread };
+  } catch (error) {
+    return { name, members: [], failure: unread("carried", error), unread };
+  }
 }
 
 /**
  * The data of the module of that name, or `undefined` if the list has none.
  *
- * @throws {@link ModuleError} If its entry could not be read, so that no rule takes it for absent.
+ * @throws {@link ModuleError} If its entry could not be read, or one that would give it by a rename or
+ * a split, so that no rule takes it for absent.
  */
 export function getModule<Name extends keyof ModuleData>(
   entries: Iterable<ModuleEntry>,
   name: Name,
 ): ModuleData[Name] | undefined {
+  let withheld: Finding | undefined;
   for (const entry of entries) {
     if (entry.status === "read") {
       const { StructName, Data }: { StructName: string; Data: unknown } = entry.module;
       if (StructName === name) return Data as ModuleData[Name];
-    } else if (entry.name !== undefined && equalIgnoringCase(entry.name, name)) {
-      throw new ModuleError(entry.finding, name);
+    } else if (entry.name !== undefined && canGive(entry.name, versionOf(entry.name, entry.raw), name)) {
+      withheld ??= entry.finding;
     }
   }
+  if (withheld) throw new ModuleError(withheld, name);
   return undefined;
+}
+
+/** The version of an entry that was not read, as far as it tells and it matters. */
+function versionOf(name: string, raw: string): number {
+  const member = (json: Json | undefined, key: string): Json | undefined =>
+    isObject(json) ? json.get(spellingsOf(json, key)[0] ?? key) : undefined;
+  const version = newestName(name) && member(member(parseEntry(raw).json, "Data"), VERSION_KEY);
+  return version instanceof JsonNumber ? Number(version.text) : 1;
 }
 
 export function claim(names: Set<string>, name: string): void {
@@ -108,7 +141,7 @@ export function unknownModule(name: string): Refusal {
 }
 
 /** Refuses an invalid entry. For a valid one, gives the function that tries to load it. */
-function validate({ json: entry, problem }: Parsed, open: boolean): () => StateModule {
+function validate({ json: entry, problem }: Parsed, open: boolean): () => Given[] {
   if (problem) {
     if (problem.path[0] === "Data" && problem.path.length > 1) problem.path.shift();
     throw problem;
@@ -131,28 +164,56 @@ function validate({ json: entry, problem }: Parsed, open: boolean): () => StateM
     };
   };
 
-  const history = contract.get(name);
+  const history = historyOf(name);
   if (!history) return carry(unknownModule(name));
   const version = takeVersion(data);
-  if (!history.versions[version]) {
+  if (!history.versions[version] || nameAt(history, version) !== name) {
     refuseVersionKey(data);
-    return carry(unknownVersion(history));
+    return carry(unknownVersion(history, name));
   }
   const decoded = Codec.of(history, version).read(data, open);
 
   return () => {
     refuseKey(respelled);
-    const Data = newest(history, version, data, decoded);
-    const kept = others.map(([key, value]) => [key, new RawJson(print(value))] as const);
-    return { StructName: name, Data, ...Object.fromEntries(kept) } as StateModule;
+    // To the game, an unknown key may be a known one in another case.
+    const isCurrent = version === history.newest && !decoded.hasUnknownKeys;
+    return isCurrent ? [given(history, decoded, others)] : upgrade(history, version, data, others);
   };
 }
 
-function newest(history: History, version: number, data: JsonObject, decoded: Decoded): unknown {
-  // To the game, an unknown key may be a known one in another case.
-  if (version === history.newest && !decoded.hasUnknownKeys) return decoded.value;
+type Others = readonly (readonly [string, Json])[];
+
+/** The module at its newest version, and then those that are split off it. */
+function upgrade(history: History, version: number, data: JsonObject, others: Others): Given[] {
   migrate(history, version, data);
-  return Codec.of(history, history.newest).load(data).value;
+  const parts = partsAfter(history, version).flatMap((name) => {
+    const part = data.get(partKey(name)) ?? null;
+    data.delete(partKey(name));
+    if (part === null) return [];
+    if (!isObject(part)) throw new Refusal("migration", `only an object can be split off as ${name}`);
+    refuseVersionKey(part);
+    const own = historyOf(name);
+    return own ? upgrade(own, 1, part, []) : [unknownPart(name, part)];
+  });
+  return [given(history, Codec.of(history, history.newest).load(data), others), ...parts];
+}
+
+function given(history: History, { value, hasUnknownKeys }: Decoded, others: Others): Given {
+  const kept = others.map(([key, member]) => [key, new RawJson(print(member))] as const);
+  const module = { StructName: history.name, Data: value, ...Object.fromEntries(kept) } as StateModule;
+  const identities = (): string[] => {
+    const codec = Codec.of(history, history.newest);
+    const whole = canonical([codec.write(value), new Map(others)]);
+    return hasUnknownKeys || others.length > 0 ? [whole] : [whole, codec.identity(value)];
+  };
+  return { name: history.name, entry: { status: "read", module }, identities };
+}
+
+/** A part whose module is retired stays at version 1. */
+function unknownPart(name: string, data: JsonObject): Given {
+  const stamped = new Map<string, Json>([[VERSION_KEY, new JsonNumber("1")], ...data]);
+  const raw = print(new Map<string, Json>([["StructName", name], ["Data", stamped]]));
+  return { name, entry: { status: "carried", name, raw, finding: findingOf(unknownModule(name)) }, identities: () => [] };
 }
 
 function refuseKey(member: [string, Json] | undefined): void {

@@ -34,7 +34,7 @@ export interface Scaling {
   round: "nearest" | "down" | "up" | null;
 }
 
-export type Conversion = { to: "string" | "boolean" | "list" } | { to: "integer"; min: string; max: string };
+export type Conversion = { to: "string" | "boolean" | "list" | "number" | "element" } | { to: "integer"; min: string; max: string };
 
 /** Which spellings of its old value a `replace` finds. */
 export type Matching = "exact" | "tag" | "variant" | "integer";
@@ -56,11 +56,41 @@ export interface Version {
   readonly shapes: string;
 }
 
+/** What a migration does to the entry itself. */
+export interface Change {
+  readonly to: number;
+  /** The name before it. */
+  readonly was: string | null;
+  /** The modules that it splits off. */
+  readonly parts: readonly string[];
+}
+
+/** The way to the version that is written. It works on the whole: the data, with its parts inside. */
+export interface Downgrade {
+  readonly name: string;
+  readonly version: number;
+  /** Whether `down` drops every newer key, so that unknown keys may pass. */
+  readonly open: boolean;
+  /** Each part before its own parts, with the keys that lead to its place. */
+  readonly joins: readonly { readonly module: string; readonly keys: readonly string[] }[];
+  /** The names, in lower case, that no other entry may have. */
+  readonly rivals: readonly string[];
+  /** Writes out the defaults. */
+  readonly fill: readonly Operation[];
+  /** Sets each part that is missing to null. */
+  readonly blank: readonly Operation[];
+  readonly down: readonly Operation[];
+  readonly up: readonly Operation[];
+}
+
 export interface History {
+  readonly name: string;
   readonly newest: number;
   readonly versions: Readonly<Partial<Record<number, Version>>>;
   /** By the version that they lead to. */
   readonly migrations: Readonly<Partial<Record<number, readonly Operation[]>>>;
+  readonly changes?: readonly Change[];
+  readonly write?: Downgrade;
 }
 
 /** The shapes of one version. */

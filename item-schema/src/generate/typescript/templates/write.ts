@@ -1,5 +1,6 @@
 import { Codec } from "./codec.js";
 import { contract } from "./contract.js";
+import { goDown, type Written } from "./down.js";
 import { encodeMembers, encodeUnknown } from "./encode.js";
 import { orThrow } from "./finding.js";
 import { print } from "./json.js";
@@ -14,28 +15,30 @@ interface AnyModule {
 }
 
 /**
- * The JSON of a list. A module is written at the newest version, with the unknown keys that it was
- * read with. An entry that was not read is written as it came.
+ * The JSON of a list. A module is written with the unknown keys that it was read with, at the newest
+ * version or, where it loses nothing, at the one that the contract writes. An entry that was not read
+ * is written as it came.
  *
  * @throws {@link ModuleError} If a module is invalid or has the name of an earlier entry, or the
  * list is past a limit.
  */
 export function writeModules(entries: Iterable<ModuleEntry | StateModule>): string {
   const names = new Set<string>();
-  const write = (entry: ModuleEntry | AnyModule): string => {
+  const write = (entry: ModuleEntry | AnyModule): Written => {
     // A module can have kept an unknown key `status`, but an entry has no `StructName`.
     if ("StructName" in entry) return writeModule(entry, names);
     return entry.status === "read" ? writeModule(entry.module, names) : writeRaw(entry.raw, names);
   };
-  const texts = Array.from(entries, (entry, index) =>
+  const written = Array.from(entries, (entry, index) =>
     orThrow(() => write(entry), `entry ${String(index)}`),
   );
+  const texts = goDown(written).map(({ entry }) => (typeof entry === "string" ? entry : print(entry)));
   const list = `[${texts.join(",")}]`;
   orThrow(() => parseList(list));
   return list;
 }
 
-function writeModule({ StructName, Data, ...others }: AnyModule, names: Set<string>): string {
+function writeModule({ StructName, Data, ...others }: AnyModule, names: Set<string>): Written {
   const history = contract.get(StructName);
   if (!history) throw unknownModule(StructName);
   claim(names, StructName);
@@ -43,12 +46,12 @@ function writeModule({ StructName, Data, ...others }: AnyModule, names: Set<stri
   // Parsing finds half a surrogate pair.
   parse(print(data));
   const kept = encodeMembers(others, (key, value) => encodeUnknown(key, value, ENTRY_KEYS));
-  return print(new Map([["StructName", StructName], ["Data", data], ...kept]));
+  return { name: StructName, entry: new Map([["StructName", StructName], ["Data", data], ...kept]) };
 }
 
 /** Text that is not one whole value would change its neighbours. */
-function writeRaw(raw: string, names: Set<string>): string {
+function writeRaw(raw: string, names: Set<string>): Written {
   const name = nameOf(parseEntry(raw).json);
   if (name !== undefined) names.add(fold(name));
-  return raw;
+  return { name, entry: raw };
 }

@@ -1,0 +1,46 @@
+//! The older version that a type with `write` is saved at.
+
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+
+use item_model::{Downgrade, Find, Json, Layout, Lineage, decode, read_schema};
+
+/// What `write` and `history` declare.
+pub struct Older {
+    pub version: u8,
+    /// The file of that version's schema.
+    schema: &'static [u8],
+    /// A pointer, so that a game without `write` links no reader of schemas.
+    read: fn(&[u8], &str, u8) -> Layout,
+    layout: OnceLock<Arc<Layout>>,
+    /// A save has no registry, and knows the split-off modules only from the list at hand. So there
+    /// is one for each set of them, which the addresses of their layouts tell apart.
+    ways_down: RwLock<Vec<(Vec<usize>, Arc<Downgrade>)>>,
+}
+
+impl Older {
+    pub const fn new(version: u8, schema: &'static [u8]) -> Older {
+        Older { version, schema, read, layout: OnceLock::new(), ways_down: RwLock::new(Vec::new()) }
+    }
+
+    pub(crate) fn downgrade<'a>(&self, of: Lineage<'a>, find: Find<'_, 'a>) -> Arc<Downgrade> {
+        let parts = of.parts_after(self.version, find).into_iter().filter_map(find);
+        let parts: Vec<usize> = parts.map(|part| std::ptr::from_ref(part.layout).addr()).collect();
+        let known = self.ways_down.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, way)) = known.iter().find(|(own, _)| *own == parts) {
+            return way.clone();
+        }
+        drop(known);
+        let layout = (self.layout).get_or_init(|| {
+            Arc::new((self.read)(self.schema, of.name_at(self.version), self.version))
+        });
+        let way = Arc::new(Downgrade::new(of, self.version, layout.clone(), find));
+        self.ways_down.write().unwrap_or_else(PoisonError::into_inner).push((parts, way.clone()));
+        way
+    }
+}
+
+fn read(schema: &[u8], name: &str, version: u8) -> Layout {
+    let json = decode(schema).ok().and_then(|text| Json::parse(&text).ok());
+    let layout = json.and_then(|json| read_schema(&json, name, version).ok());
+    layout.expect("the derive has read the schema").0
+}

@@ -1,0 +1,250 @@
+//! Derives the operations that undo a migration. They are of the same few kinds as those that they undo.
+
+use crate::json::{Exact, Json};
+use crate::plan::{
+    ANY_INTEGER, Function, Operation, PathPattern, PatternSegment, Rounding, Target, is_part_key,
+};
+use crate::problem::Problems;
+use crate::shape::{Field, Layout, Shape};
+use crate::spelling::Matching;
+use crate::step::shape_at;
+
+/// Bounds the work on types that multiply, each using the next twice.
+const MAX_FIELDS: usize = 4096;
+
+/// Where a value waits while the object that it was moved into is dropped.
+const WAITING_KEY: &str = "$moved";
+
+/// An operation, and what its step declares of its inverse.
+pub(super) struct Stage {
+    pub operation: Operation,
+    pub declared: Option<Operation>,
+}
+
+type Fields<'a> = Vec<(PathPattern, &'a Field)>;
+
+/// The path of every field at any depth, each before those inside it, and whether that is all of them.
+pub(super) fn fields_of(layout: &Layout) -> (Fields<'_>, bool) {
+    let mut walk =
+        Walk { layout, at: Vec::new(), open: Vec::new(), found: Vec::new(), is_complete: true };
+    walk.shape(&layout.root);
+    (walk.found, walk.is_complete)
+}
+
+struct Walk<'a> {
+    layout: &'a Layout,
+    at: Vec<PatternSegment>,
+    /// The named types on the way here.
+    open: Vec<&'a str>,
+    found: Fields<'a>,
+    is_complete: bool,
+}
+
+impl<'a> Walk<'a> {
+    fn shape(&mut self, shape: &'a Shape) {
+        match shape {
+            Shape::Named(name) if self.open.contains(&&**name) || self.found.len() > MAX_FIELDS => {
+                self.is_complete = false;
+            }
+            Shape::Named(name) => {
+                self.open.push(name);
+                self.shape(&self.layout.types[name].shape);
+                self.open.pop();
+            }
+            Shape::Option(inner) => self.shape(inner),
+            Shape::List(inner, _) | Shape::Set(inner, _) => {
+                self.inside(PatternSegment::Each, inner)
+            }
+            Shape::Map { value, .. } => self.inside(PatternSegment::Values, value),
+            Shape::Struct(fields) => {
+                for field in fields {
+                    let key = PatternSegment::Key(field.key.clone());
+                    self.found.push((
+                        PathPattern([&self.at, std::slice::from_ref(&key)].concat()),
+                        field,
+                    ));
+                    self.inside(key, &field.shape);
+                }
+            }
+            Shape::Enum(variants) => {
+                for (name, data) in
+                    variants.iter().filter_map(|v| Some((&v.name, v.data.as_ref()?)))
+                {
+                    self.inside(PatternSegment::Variant(name.clone()), data);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn inside(&mut self, segment: PatternSegment, shape: &'a Shape) {
+        self.at.push(segment);
+        self.shape(shape);
+        self.at.pop();
+    }
+}
+
+/// Undoes the stages in reverse order, and then drops the newer `fields` that `old` has no place for.
+pub(super) fn inverse(stages: &[Stage], old: &Layout, fields: &Fields<'_>) -> Vec<Operation> {
+    let mut operations = Vec::new();
+    for (index, stage) in stages.iter().enumerate().rev() {
+        let (earlier, later) = (&stages[..index], &stages[index + 1..]);
+        operations.extend(Undo { old, earlier, later, fields }.of(&stage.operation));
+        operations.extend(stage.declared.clone());
+    }
+    let mut dropped: Vec<Vec<PatternSegment>> = Vec::new();
+    for path in fields.iter().filter_map(|(path, _)| origin(&path.0, stages)) {
+        let is_new =
+            shape_at(old, &path).is_none() && path.last().is_some_and(|last| last.key().is_some());
+        if is_new && !dropped.iter().any(|outer| path.starts_with(outer)) {
+            dropped.push(path);
+        }
+    }
+    operations.extend(dropped.into_iter().map(|path| drop_key(&PathPattern(path))));
+    operations
+}
+
+/// Where the key at `path` was before these stages. `None` if that place was another key's.
+fn origin(path: &[PatternSegment], stages: &[Stage]) -> Option<Vec<PatternSegment>> {
+    stages.iter().rev().try_fold(path.to_vec(), |path, stage| match &stage.operation {
+        Operation::Move { from, to: Some(to) } if path.starts_with(&to.0) => {
+            Some([&from.0, &path[to.0.len()..]].concat())
+        }
+        Operation::Move { from, .. } if path.starts_with(&from.0) => None,
+        Operation::Compute { path: own, function: Function::Convert { to: Target::List, .. } }
+            if path.len() > own.0.len() && path.starts_with(&own.0) =>
+        {
+            Some([&own.0, &path[own.0.len() + 1..]].concat())
+        }
+        _ => Some(path),
+    })
+}
+
+fn drop_key(path: &PathPattern) -> Operation {
+    Operation::Move { from: path.clone(), to: None }
+}
+
+fn move_key(from: &PathPattern, to: &PathPattern) -> Operation {
+    Operation::Move { from: from.clone(), to: Some(to.clone()) }
+}
+
+/// What surrounds the operation that is to be undone.
+struct Undo<'a> {
+    old: &'a Layout,
+    earlier: &'a [Stage],
+    later: &'a [Stage],
+    fields: &'a Fields<'a>,
+}
+
+impl Undo<'_> {
+    fn of(&self, operation: &Operation) -> Vec<Operation> {
+        match operation {
+            Operation::Move { from, to } => self.move_back(from, to.as_ref()),
+            Operation::Replace { path, old, new, .. }
+                if old == new || self.had_already(path, old, new) =>
+            {
+                Vec::new()
+            }
+            Operation::Replace { path, old, new, matching } => {
+                let matching =
+                    if *matching == Matching::AnyCase { *matching } else { Matching::Exact };
+                vec![Operation::Replace {
+                    path: path.clone(),
+                    old: new.clone(),
+                    matching,
+                    new: old.clone(),
+                }]
+            }
+            Operation::Compute { path, function } => {
+                let function = self.inverse_function(function, self.shape_before(path));
+                Vec::from_iter(
+                    function.map(|function| Operation::Compute { path: path.clone(), function }),
+                )
+            }
+            // A key that was filled in is dropped with the other new keys.
+            Operation::Fill { .. } | Operation::Call { .. } => Vec::new(),
+        }
+    }
+
+    fn shape_before(&self, path: &PathPattern) -> Option<&Shape> {
+        shape_at(self.old, &origin(&path.0, self.earlier)?).map(|(_, shape)| shape)
+    }
+
+    /// The declared shape, which may be an option.
+    fn field_before(&self, path: &PathPattern) -> Option<&Shape> {
+        let path = origin(&path.0, self.earlier)?;
+        path.iter().try_fold(&self.old.root, |shape, segment| segment.child(self.old, shape))
+    }
+
+    fn move_back(&self, from: &PathPattern, to: Option<&PathPattern>) -> Vec<Operation> {
+        // The move left `from` free, so whatever is there now is newer.
+        let mut origins = self.fields.iter().filter_map(|(path, _)| origin(&path.0, self.later));
+        let is_reused = origins.any(|path| path.starts_with(&from.0));
+        let mut operations = Vec::from_iter(is_reused.then(|| drop_key(from)));
+        match to {
+            None => {}
+            Some(to) if to.0.starts_with(&from.0) && to.0.len() > from.0.len() => {
+                let key = PatternSegment::Key(WAITING_KEY.to_owned());
+                let waiting = PathPattern([&from.0[..from.0.len() - 1], &[key]].concat());
+                return vec![move_key(to, &waiting), drop_key(from), move_key(&waiting, from)];
+            }
+            // A variant was merged into one that the older version has too.
+            Some(to)
+                if matches!(to.0.last(), Some(PatternSegment::Variant(_)))
+                    && self.shape_before(to).is_some() => {}
+            // The key changed only its case, so that a drop would find the value itself.
+            Some(to) if to.to_string().eq_ignore_ascii_case(&from.to_string()) => {
+                return vec![move_key(to, from)];
+            }
+            Some(to) => operations.push(move_key(to, from)),
+        }
+        // A part that is missing was null, and the older version may require the key.
+        let is_part =
+            to.is_some_and(|to| to.0.last().and_then(PatternSegment::key).is_some_and(is_part_key));
+        if is_part
+            && self
+                .field_before(from)
+                .is_some_and(|shape| matches!(self.old.resolve(shape), Shape::Option(_)))
+        {
+            operations.push(Operation::Fill { path: from.clone(), value: Json::Null });
+        }
+        operations
+    }
+
+    /// Whether `new` meant the same before `old` was merged into it, and so is to stay as it is.
+    fn had_already(&self, path: &PathPattern, old: &Json, new: &Json) -> bool {
+        let Some(shape) = self.shape_before(path) else { return false };
+        let was_replaced = self.earlier.iter().any(|stage| {
+            matches!(&stage.operation, Operation::Replace { path: own, old, .. } if own == path && old == new)
+        });
+        let mut problems = Problems::default();
+        self.old.normalize(shape, &mut new.clone(), &mut problems);
+        let is_closed = matches!(shape, Shape::Enum(_) | Shape::Bool) || old.is_null();
+        is_closed && !was_replaced && problems.iter().next().is_none()
+    }
+
+    fn inverse_function(&self, function: &Function, before: Option<&Shape>) -> Option<Function> {
+        let to = match (function, before) {
+            (Function::Scale { by, per, round }, _) => {
+                // This finds a whole number that rounds to the value, if there is one.
+                let round = match round {
+                    Some(Rounding::Down) => Rounding::Up,
+                    Some(Rounding::Up) => Rounding::Down,
+                    _ => Rounding::Nearest,
+                };
+                return Some(Function::Scale {
+                    by: Exact::new(&format!("{per}e{}", by.places())),
+                    per: by.scaled(by.places())?.try_into().ok()?,
+                    round: matches!(before, Some(Shape::Integer(_))).then_some(round),
+                });
+            }
+            (Function::Convert { to: Target::List, .. }, _) => Target::Element,
+            (_, Some(Shape::Bool)) => Target::Boolean,
+            (_, Some(Shape::String(_) | Shape::Text(_) | Shape::Enum(_))) => Target::String,
+            (Function::Convert { to: Target::String, .. }, Some(_)) => Target::Number,
+            (_, Some(_)) => Target::Integer(ANY_INTEGER),
+            (_, None) => return None,
+        };
+        Some(Function::Convert { to, otherwise: None })
+    }
+}

@@ -1,0 +1,225 @@
+//! The way from a module's newest version down to an older one.
+//!
+//! An inverse is only a guess. What makes going down lose nothing is the test that follows it: the
+//! result has to be valid at the older version, and to give the same value when it is migrated up.
+
+mod inverse;
+mod list;
+
+use std::sync::Arc;
+
+use self::inverse::{Stage, fields_of, inverse};
+pub use self::list::{Fate, Listed, RIVAL, downgrade_list};
+use crate::format::{ENTRY_DEPTH, MAX_DEPTH};
+use crate::json::Json;
+use crate::lineage::{Find, Lineage};
+use crate::plan::{Operation, PathPattern, is_part_key, part_key};
+use crate::problem::{ProblemKind, Problems};
+use crate::shape::{Layout, Shape};
+
+/// How one module goes down to one version, with the modules that have been split off it since.
+///
+/// It works on the *whole*: the module's data, with the data of each such part under its [`part_key`].
+#[derive(Clone, Debug)]
+pub struct Downgrade {
+    /// The module's name at that version.
+    pub name: String,
+    /// That version.
+    pub version: u8,
+    /// Its layout.
+    pub layout: Arc<Layout>,
+    /// The layout of the whole.
+    pub whole: Layout,
+    /// Each before its own parts.
+    pub joins: Vec<Join>,
+    /// The names, in lower case, that no other entry may have: the older build would read it in
+    /// place of this one's value.
+    pub rivals: Vec<String>,
+    /// Writes out the defaults of the whole.
+    pub fill: Vec<Operation>,
+    /// Sets each part that is missing to null, for a comparison as plain JSON.
+    pub blank: Vec<Operation>,
+    /// From the whole to the older data.
+    pub down: Vec<Operation>,
+    /// And back.
+    pub up: Vec<Operation>,
+    /// Whether `down` drops every key that only the newer version has, so that any other key that the
+    /// older version lacks came as an unknown one. It cannot in a type that contains itself.
+    pub drops_all_new_keys: bool,
+    /// Why no value can go down.
+    pub obstacle: Option<String>,
+}
+
+/// A module that goes back into the one that it was split off.
+#[derive(Clone, Debug)]
+pub struct Join {
+    /// Its newest name.
+    pub module: String,
+    /// The keys that lead to its place in the whole.
+    pub keys: Vec<String>,
+}
+
+impl Downgrade {
+    /// The way down to `version`, which has `layout`. `find` gives the modules that were split off.
+    pub fn new<'a>(
+        of: Lineage<'a>,
+        version: u8,
+        layout: Arc<Layout>,
+        find: Find<'_, 'a>,
+    ) -> Downgrade {
+        let name = of.name_at(version);
+        let mut family = Family {
+            seen: vec![of.name],
+            find,
+            joins: Vec::new(),
+            rivals: Vec::new(),
+            obstacle: None,
+        };
+        if name != of.name {
+            family.rivals.extend(of.names().iter().map(|(name, _)| name.to_ascii_lowercase()));
+        }
+        let (whole, stages) = family.gather(of, version, &[]);
+        let (fields, is_complete) = fields_of(&whole);
+        let is_part =
+            |path: &PathPattern| path.split_last_key().is_some_and(|(_, key)| is_part_key(key));
+        let defaults = fields.iter().filter_map(|(path, field)| {
+            Some(Operation::Fill { path: path.clone(), value: field.default.clone()? })
+        });
+        let (blank, fill) = defaults.partition(|one| one.path().is_some_and(is_part));
+        Downgrade {
+            name: name.to_owned(),
+            version,
+            down: inverse(&stages, &layout, &fields),
+            up: stages.into_iter().map(|stage| stage.operation).collect(),
+            drops_all_new_keys: is_complete,
+            joins: family.joins,
+            rivals: family.rivals,
+            obstacle: family.obstacle,
+            layout,
+            whole,
+            fill,
+            blank,
+        }
+    }
+
+    /// For the interpreters in other languages, unless no value can go down.
+    pub fn to_table(&self) -> Option<Json> {
+        let operations = |all: &[Operation]| Json::array(all.iter().map(Operation::to_table));
+        let texts = |all: &[String]| Json::array(all.iter().map(String::as_str));
+        let joins = self.joins.iter().map(|join| {
+            Json::object([("module", join.module.as_str().into()), ("keys", texts(&join.keys))])
+        });
+        self.obstacle.is_none().then(|| {
+            Json::object([
+                ("name", self.name.as_str().into()),
+                ("version", Json::integer(self.version)),
+                ("open", self.drops_all_new_keys.into()),
+                ("joins", Json::array(joins)),
+                ("rivals", texts(&self.rivals)),
+                ("fill", operations(&self.fill)),
+                ("blank", operations(&self.blank)),
+                ("down", operations(&self.down)),
+                ("up", operations(&self.up)),
+            ])
+        })
+    }
+
+    /// The older data for a whole that is valid and canonical, or why there is none.
+    pub fn run(&self, mut whole: Json) -> Result<Json, String> {
+        if let Some(obstacle) = &self.obstacle {
+            return Err(obstacle.clone());
+        }
+        let apply = |operations: &[Operation], data: &mut Json| {
+            operations
+                .iter()
+                .try_for_each(|one| one.apply(data))
+                .map_err(|problem| problem.to_string())
+        };
+        let unknown_keys = |layout: &Layout, data: &mut Json| {
+            let mut problems = Problems::default();
+            layout.normalize(&layout.root, data, &mut problems);
+            match problems.first_fatal() {
+                Some(problem) => Err(problem.to_string()),
+                None => Ok(problems.count(ProblemKind::UnknownKey)),
+            }
+        };
+        let identity = |data: &Json| self.whole.identity(&self.whole.root, data);
+        let before = (unknown_keys(&self.whole, &mut whole)?, identity(&whole));
+
+        apply(&self.fill, &mut whole)?;
+        apply(&self.down, &mut whole)?;
+        if unknown_keys(&self.layout, &mut whole)? > before.0 {
+            return Err("it has a key that only a newer version has".to_owned());
+        }
+        if whole.depth() > MAX_DEPTH - ENTRY_DEPTH {
+            return Err(format!("it would nest over {MAX_DEPTH} levels deep"));
+        }
+        let mut again = whole.clone();
+        let after =
+            apply(&self.up, &mut again).and_then(|()| unknown_keys(&self.whole, &mut again));
+        match after.is_ok_and(|count| (count, identity(&again)) == before) {
+            true => Ok(whole),
+            false => Err(DIFFERS.to_owned()),
+        }
+    }
+}
+
+/// Why a value that is valid at the older version does not go down.
+pub const DIFFERS: &str = "it would come back up as another value";
+
+/// Gathers a module and its parts into one whole.
+struct Family<'f, 'a> {
+    find: Find<'f, 'a>,
+    seen: Vec<&'a str>,
+    joins: Vec<Join>,
+    rivals: Vec<String>,
+    obstacle: Option<String>,
+}
+
+impl<'a> Family<'_, 'a> {
+    /// The layout of a module with its parts, and the way to it from `version`. `keys` lead to it.
+    fn gather(&mut self, of: Lineage<'a>, version: u8, keys: &[String]) -> (Layout, Vec<Stage>) {
+        let (migrations, mut layout) = (of.after(version), of.layout.clone());
+        if migrations.len() < usize::from(of.version - version) {
+            self.obstacle = Some(format!("the contract lacks a migration of {}", of.name));
+        }
+        let mut stages = Vec::new();
+        for step in migrations.iter().flat_map(|migration| &migration.steps) {
+            let declared = step.declared_inverse();
+            if let (Some(hook), None) = (step.hook_name(), &declared) {
+                self.obstacle = Some(format!("`with = {hook}` has no `down`"));
+            }
+            let stage = |operation: &Operation| Stage {
+                operation: operation.clone(),
+                declared: declared.clone(),
+            };
+            stages.extend(step.plan().map(stage));
+
+            let Some(name) = step.part() else { continue };
+            let part = (self.find)(name).filter(|part| !self.seen.contains(&part.name));
+            // A save knows a part's own parts only while the item has it, so only the first level counts.
+            if keys.is_empty() {
+                let names = part.map_or(vec![(name, 1..=1)], Lineage::names);
+                self.rivals.extend(names.iter().map(|(name, _)| name.to_ascii_lowercase()));
+            }
+            let Some(part) = part else {
+                // It is absent, or retired. Its place is still needed for the null that says so.
+                layout.attach(
+                    name,
+                    &Layout { root: Shape::Struct(Vec::new()), types: Default::default() },
+                );
+                continue;
+            };
+            self.seen.push(part.name);
+            let (key, keys) = (part_key(name), [keys, &[part_key(name)]].concat());
+            self.joins.push(Join { module: part.name.to_owned(), keys: keys.clone() });
+            let (inner, later) = self.gather(part, 1, &keys);
+            layout.attach(name, &inner);
+            stages.extend(later.into_iter().map(|Stage { operation, declared }| Stage {
+                operation: operation.under(&key),
+                declared: declared.map(|one| one.under(&key)),
+            }));
+        }
+        (layout, stages)
+    }
+}

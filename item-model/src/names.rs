@@ -1,0 +1,63 @@
+//! The names of types, and identifiers from names that can be any text.
+
+use std::collections::HashSet;
+
+use heck::{ToSnakeCase, ToUpperCamelCase};
+
+use crate::shape::RESERVED_PREFIX;
+
+/// Keeps what Rust, C# and TypeScript all allow in an identifier. `fallback` goes before one that
+/// would be empty or start with a digit.
+fn identifier(text: &str, fallback: &str) -> String {
+    let is_allowed = |c: &char| unicode_ident::is_xid_continue(*c) && c.len_utf16() == 1;
+    let text: String = text.chars().filter(is_allowed).collect();
+    if text.starts_with(unicode_ident::is_xid_start) { text } else { format!("{fallback}{text}") }
+}
+
+/// `kebab-case` as `KebabCase`. A name that is in this style already, as `HPBonus` is, stays.
+pub fn pascal_case(text: &str) -> String {
+    let is_ready = text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphanumeric);
+    identifier(&if is_ready { text.to_owned() } else { text.to_upper_camel_case() }, "N")
+}
+
+/// `maxHp` as `max_hp`.
+pub fn snake_case(text: &str) -> String {
+    identifier(&text.to_snake_case(), "n")
+}
+
+/// Hands out each identifier once.
+pub struct Scope(HashSet<String>);
+
+impl Scope {
+    /// A scope in which these are taken.
+    pub fn new<'a>(reserved: impl IntoIterator<Item = &'a str>) -> Scope {
+        Scope(reserved.into_iter().map(str::to_owned).collect())
+    }
+
+    /// As `claim`, from no more of the end of `wanted` than leaves it a valid name of a type.
+    pub fn claim_short(&mut self, wanted: &str) -> String {
+        self.claim(&wanted[wanted.ceil_char_boundary(wanted.len().saturating_sub(90))..])
+    }
+
+    /// `wanted`, or else `wanted` with the first free number from 2.
+    pub fn claim(&mut self, wanted: &str) -> String {
+        let numbered = (2..).map(|number| format!("{wanted}{number}"));
+        let mut candidates = [wanted.to_owned()].into_iter().chain(numbered);
+        candidates.find(|name| self.0.insert(name.clone())).unwrap_or_default()
+    }
+}
+
+/// Why this cannot be the name of a type, which is also a folder and an identifier.
+pub fn error_in_name(name: &str) -> Option<String> {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.'));
+    let has_clean_ends = !name.starts_with(['.', '-']) && !name.ends_with('.');
+    if !is_plain || !has_clean_ends || !(1..=100).contains(&name.len()) {
+        return Some(format!(
+            "{name:?} cannot name a type: use up to 100 bytes of letters, digits and `_`, with `-` or `.` between them"
+        ));
+    }
+    let is_reserved = name.to_ascii_lowercase().starts_with(RESERVED_PREFIX);
+    is_reserved.then(|| {
+        format!("{name:?} cannot name a type: `{RESERVED_PREFIX}` starts the library's own")
+    })
+}

@@ -1,0 +1,204 @@
+//! The schemas that one value must all pass, read as one.
+
+use crate::{Json, Length, Shape};
+
+use super::node::{Node, Read, SchemaError, pointer_to};
+use super::references::Target;
+use super::{MAX_SCHEMAS, Reader};
+
+const TYPES: [&str; 7] = ["object", "array", "string", "integer", "number", "boolean", "null"];
+
+pub(super) struct Facets<'a> {
+    /// Where the first of them is.
+    pub pointer: String,
+    pub nodes: Vec<Node<'a>>,
+    /// Those that are not among the nodes yet.
+    pub references: Vec<Target<'a>>,
+    /// The library's own type that one of them refers to.
+    pub primitive: Option<Shape>,
+}
+
+impl<'a> Reader<'a> {
+    /// Adds a schema and those in its `allOf`.
+    pub(super) fn add(&mut self, facets: &mut Facets<'a>, node: Node<'a>) -> Read<()> {
+        self.schemas += 1;
+        if self.schemas > MAX_SCHEMAS {
+            return Err(SchemaError::new(
+                "",
+                format!(
+                    "with its `$ref`s expanded, this has more schemas than the limit of {MAX_SCHEMAS}"
+                ),
+            ));
+        }
+        if let Some(reference) = node.take("$ref") {
+            let target = self.references.follow(reference.as_str().unwrap_or_default());
+            facets.references.push(target.map_err(|expected| node.wrong("$ref", &expected))?);
+        }
+        let starts_a_document = ["$id", "id"]
+            .iter()
+            .filter_map(|id| node.json.get(id)?.as_str())
+            .any(|id| !id.starts_with('#'));
+        if starts_a_document
+            && !node.pointer.is_empty()
+            && (node.has("$defs") || node.has("definitions"))
+        {
+            return Err(
+                node.error("this is a document inside another; move its definitions to the root")
+            );
+        }
+        let parts = node.list("allOf")?;
+        facets.nodes.push(node);
+        parts.into_iter().try_for_each(|part| self.add(facets, part))
+    }
+
+    /// Puts what the references point to among the nodes.
+    pub(super) fn inline(&mut self, facets: &mut Facets<'a>) -> Read<()> {
+        let mut seen = std::collections::HashSet::new();
+        while !facets.references.is_empty() {
+            let mut more = Facets::at("");
+            for target in std::mem::take(&mut facets.references) {
+                match target {
+                    Target::Schema(node) if seen.insert(node.pointer.clone()) => {
+                        self.add(&mut more, node)?
+                    }
+                    Target::Schema(_) => {}
+                    Target::Primitive(primitive) => {
+                        if facets
+                            .primitive
+                            .replace(primitive.shape())
+                            .is_some_and(|other| other != primitive.shape())
+                        {
+                            return Err(facets.error("no value is of two of the library's types"));
+                        }
+                    }
+                }
+            }
+            // What a schema extends comes before it, and so do its keys.
+            facets.nodes.splice(..0, more.nodes);
+            facets.references = more.references;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Facets<'a> {
+    pub(super) fn at(pointer: &str) -> Facets<'a> {
+        Facets {
+            pointer: pointer.to_owned(),
+            nodes: Vec::new(),
+            references: Vec::new(),
+            primitive: None,
+        }
+    }
+
+    /// The reference, if there is one and nothing else is left to read.
+    pub(super) fn only_reference(&self) -> Option<&Target<'a>> {
+        match &self.references[..] {
+            [target]
+                if self.primitive.is_none()
+                    && self.nodes.iter().all(|node| node.unread().is_none()) =>
+            {
+                Some(target)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn having(&self, keyword: &str) -> impl Iterator<Item = &Node<'a>> {
+        self.nodes.iter().filter(move |node| node.has(keyword))
+    }
+
+    pub(super) fn has(&self, keyword: &str) -> bool {
+        self.having(keyword).next().is_some()
+    }
+
+    pub(super) fn error(&self, cause: impl Into<String>) -> SchemaError {
+        SchemaError::new(&self.pointer, cause)
+    }
+
+    pub(super) fn wrong(&self, keyword: &str, expected: &str) -> SchemaError {
+        self.having(keyword).next().unwrap_or(&self.nodes[0]).wrong(keyword, expected)
+    }
+
+    pub(super) fn cannot_hold(&self, keyword: &str, reason: &str) -> SchemaError {
+        let parent = self.having(keyword).next().map_or(&self.pointer, |node| &node.pointer);
+        SchemaError::new(
+            pointer_to(parent, keyword),
+            format!("a contract cannot hold this `{keyword}`: {reason}"),
+        )
+    }
+
+    pub(super) fn docs(&self) -> String {
+        self.nodes.iter().map(Node::docs).find(|docs| !docs.is_empty()).unwrap_or_default()
+    }
+
+    /// The types that every `type` allows, without null. `None` if there is no `type`.
+    pub(super) fn types(&self) -> Read<Option<Vec<&'a str>>> {
+        let mut common: Option<Vec<&str>> = None;
+        for node in self.having("type") {
+            let mut own = match node.take("type").and_then(Json::as_str) {
+                Some(name) => vec![name],
+                None => node.strings("type")?,
+            };
+            if own.iter().any(|name| !TYPES.contains(name)) {
+                return Err(node.wrong("type", &format!("one of {}", TYPES.join(", "))));
+            }
+            own.retain(|name| *name != "null");
+            own.extend(own.contains(&"number").then_some("integer"));
+            own.retain(|name| common.as_ref().is_none_or(|common| common.contains(name)));
+            common = Some(own);
+        }
+        if let Some(types) = common.as_mut().filter(|types| types.contains(&"number")) {
+            types.retain(|name| *name != "integer");
+        }
+        Ok(common)
+    }
+
+    /// The values that every `enum` and `const` allows, without null. `None` if there is neither.
+    pub(super) fn values(&self) -> Read<Option<Vec<&'a Json>>> {
+        let mut lists = Vec::new();
+        for node in &self.nodes {
+            lists.extend(node.take("const").map(std::slice::from_ref));
+            match node.take("enum") {
+                Some(Json::Array(values)) => lists.push(values),
+                Some(_) => return Err(node.wrong("enum", "a list")),
+                None => {}
+            }
+        }
+        Ok(lists.split_first().map(|(first, others)| {
+            first
+                .iter()
+                .filter(|value| {
+                    !value.is_null() && others.iter().all(|other| other.contains(value))
+                })
+                .collect()
+        }))
+    }
+
+    pub(super) fn keyword_of_values(&self) -> &'static str {
+        if self.has("const") { "const" } else { "enum" }
+    }
+
+    /// `unit` is `Length`, `Items` or `Properties`.
+    pub(super) fn length(&self, unit: &str) -> Read<Length> {
+        let mut length = Length::ANY;
+        let (min, max) = (format!("min{unit}"), format!("max{unit}"));
+        for node in &self.nodes {
+            length.min = length.min.max(node.count(&min)?.unwrap_or(0));
+            length.max = [length.max, node.count(&max)?].into_iter().flatten().min();
+        }
+        if length.contains(length.min) {
+            Ok(length)
+        } else {
+            Err(self.error(format!("`{min}` is above `{max}`")))
+        }
+    }
+
+    /// Refuses any keyword that was not read, since its constraint would be lost.
+    pub(super) fn finish(&self) -> Read<()> {
+        SchemaError::gather(
+            self.nodes.iter().filter_map(|node| node.finish().err()).collect(),
+            Ok(()),
+        )
+    }
+}

@@ -1,0 +1,172 @@
+//! Brings a layout that came from a file to the form that a derive would give, so that whatever
+//! consumes shapes has one form to handle, and generated Rust exports the same layout again.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    FOREIGN_PREFIX, INTEGER_TYPES, Json, Layout, Length, MAX_DEPTH, NamedType, Primitive, Shape,
+    parts, references,
+};
+
+use super::soundness::Unsound;
+use crate::names::{Scope, pascal_case};
+
+/// Bounds the work on defaults that multiply as they are filled in.
+const MAX_DEFAULT_VALUES: usize = 1_000_000;
+
+/// Allows null only once, and has the key of a map name its enum directly. A name that only such a
+/// key used is gone afterwards.
+pub(super) fn simplify(layout: &mut Layout) {
+    fn visit(shape: &mut Shape, before: &Layout) {
+        parts(shape).into_iter().for_each(|(_, part)| visit(part, before));
+        match shape {
+            Shape::Option(inner) if matches!(before.resolve(inner), Shape::Option(_)) => {
+                *shape = std::mem::replace(inner, Shape::Bool);
+            }
+            Shape::Map { key, .. } => {
+                while let Shape::Named(name) = &**key
+                    && !matches!(before.types[name].shape, Shape::Enum(_))
+                {
+                    **key = before.types[name].shape.clone();
+                }
+            }
+            _ => {}
+        }
+    }
+    let before = layout.clone();
+    layout.types.values_mut().for_each(|named| visit(&mut named.shape, &before));
+
+    let (mut waiting, mut used) = (references(&layout.root), BTreeMap::new());
+    while let Some(name) = waiting.pop() {
+        if let Some(named) = layout.types.remove(&name) {
+            waiting.extend(references(&named.shape));
+            used.insert(name, named);
+        }
+    }
+    layout.types = used;
+}
+
+/// Writes out the keys that a default leaves to other defaults.
+pub(super) fn complete_defaults(layout: &mut Layout) -> Result<(), Unsound> {
+    fn visit(shape: &mut Shape, filler: &mut Filler<'_>) -> Result<(), String> {
+        if let Shape::Struct(fields) = shape {
+            for field in fields {
+                let Some(default) = &mut field.default else { continue };
+                let endless =
+                    || format!("the default of {:?} has no end, or is past the limits", field.key);
+                filler.fill(&field.shape, default, 0).ok_or_else(endless)?;
+            }
+        }
+        parts(shape).into_iter().try_for_each(|(_, part)| visit(part, filler))
+    }
+    let before = layout.clone();
+    let mut filler = Filler { layout: &before, values_left: MAX_DEFAULT_VALUES };
+    let mut types = layout.types.iter_mut();
+    types.try_for_each(|(name, named)| {
+        visit(&mut named.shape, &mut filler).map_err(|cause| (name.clone(), cause))
+    })
+}
+
+struct Filler<'a> {
+    layout: &'a Layout,
+    values_left: usize,
+}
+
+impl Filler<'_> {
+    fn fill(&mut self, shape: &Shape, value: &mut Json, depth: usize) -> Option<()> {
+        self.values_left = self.values_left.checked_sub(1).filter(|_| depth < MAX_DEPTH)?;
+        let mut inside = |shape: &Shape, value: &mut Json| self.fill(shape, value, depth + 1);
+        match (shape, value) {
+            (_, Json::Null) => {}
+            (Shape::Named(_), value) => self.fill(self.layout.resolve(shape), value, depth)?,
+            (Shape::Option(inner), value) => self.fill(inner, value, depth)?,
+            (Shape::Float(precision, _), Json::Number(text)) => {
+                *text = precision.print(precision.parse(text))
+            }
+            (Shape::List(element, _) | Shape::Set(element, _), Json::Array(elements)) => {
+                elements.iter_mut().try_for_each(|value| inside(element, value))?;
+            }
+            (Shape::Map { value: shape, .. }, Json::Object(members)) => {
+                members.iter_mut().try_for_each(|(_, value)| inside(shape, value))?;
+            }
+            (Shape::Struct(fields), value) => {
+                let members = fields.iter().map(|field| {
+                    let mut member = value.get(&field.key).or(field.default.as_ref())?.clone();
+                    inside(&field.shape, &mut member).map(|()| (field.key.clone(), member))
+                });
+                *value = Json::Object(members.collect::<Option<_>>()?);
+            }
+            (Shape::Enum(variants), value) => {
+                for variant in variants {
+                    if let Some((shape, data)) =
+                        variant.data.as_ref().zip(value.get_mut(&variant.name))
+                    {
+                        inside(shape, data)?;
+                    }
+                }
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+/// Gives a name, after its place, to each shape that Rust cannot write in that place.
+pub(super) fn name_parts(layout: &mut Layout) {
+    let mut namer = Namer {
+        scope: Scope::new(layout.types.keys().map(String::as_str)),
+        types: BTreeMap::new(),
+    };
+    for (name, named) in &mut layout.types {
+        namer.visit(&mut named.shape, name, false);
+    }
+    layout.types.append(&mut namer.types);
+}
+
+struct Namer {
+    scope: Scope,
+    types: BTreeMap<String, NamedType>,
+}
+
+impl Namer {
+    /// An element of a collection has no attribute that could hold a limit.
+    fn visit(&mut self, shape: &mut Shape, name: &str, is_element: bool) {
+        let (is_enum, is_option) =
+            (matches!(shape, Shape::Enum(_)), matches!(shape, Shape::Option(_)));
+        let is_element =
+            if is_option { is_element } else { !is_enum && !matches!(shape, Shape::Struct(_)) };
+        for (place, part) in parts(shape) {
+            let name = if place.is_empty() {
+                name.to_owned()
+            } else {
+                format!("{name}{}", pascal_case(place))
+            };
+            let needs_name = match &*part {
+                Shape::Struct(_) => !is_enum,
+                Shape::Enum(_) => true,
+                Shape::Named(name) => name.starts_with(FOREIGN_PREFIX) && (is_element || is_option),
+                part => is_element && has_limits(part),
+            };
+            self.visit(part, &name, is_element && !needs_name);
+            if needs_name {
+                let name = self.scope.claim_short(&pascal_case(&name));
+                let shape = std::mem::replace(part, Shape::Named(name.clone()));
+                self.types.insert(name, NamedType { docs: String::new(), shape });
+            }
+        }
+    }
+}
+
+fn has_limits(shape: &Shape) -> bool {
+    match shape {
+        Shape::Integer(range) => INTEGER_TYPES.iter().all(|(_, all)| all != range),
+        Shape::Float(precision, range) => *range != precision.range(),
+        Shape::Decimal(_) => *shape != Primitive::Decimal.shape(),
+        Shape::List(_, length) if *length == Length::exactly(length.min) => false,
+        Shape::String(length)
+        | Shape::List(_, length)
+        | Shape::Set(_, length)
+        | Shape::Map { length, .. } => *length != Length::ANY,
+        _ => false,
+    }
+}

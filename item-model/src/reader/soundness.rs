@@ -1,0 +1,116 @@
+//! Holds a layout that came from a file to the rules that the derive holds a Rust type to.
+
+use std::collections::HashSet;
+
+use crate::{
+    FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Length, Problems, Shape, VERSION_KEY,
+    reserved_shape,
+};
+
+use crate::names::error_in_name;
+
+/// The name of a type, and what is wrong with it.
+pub(super) type Unsound = (String, String);
+
+/// Whatever looks through names needs this to hold first.
+pub(super) fn check_cycles(layout: &Layout) -> Result<(), Unsound> {
+    let cause = "this is defined as itself, with no object or list between";
+    let name = layout.types.keys().find(|name| is_only_itself(layout, name));
+    name.map_or(Ok(()), |name| Err((name.clone(), cause.to_owned())))
+}
+
+pub(super) fn check(layout: &Layout, root: &str) -> Result<(), Unsound> {
+    let error = |name: &str, cause| (name.to_owned(), cause);
+    for (name, named) in &layout.types {
+        let cause = match reserved_shape(name) {
+            Some(own) if own == named.shape => None,
+            Some(_) => Some("this name is reserved, and its schema cannot change".to_owned()),
+            None if name.starts_with(FOREIGN_PREFIX) => error_in_foreign(&named.shape),
+            None => error_in_name(name).or_else(|| error_in_shape(layout, &named.shape)),
+        };
+        cause.map_or(Ok(()), |cause| Err(error(name, cause)))?;
+    }
+    if let Some(field) =
+        layout.fields().iter().find(|field| field.key.eq_ignore_ascii_case(VERSION_KEY))
+    {
+        return Err(error(
+            root,
+            format!("the key {:?} is taken by the entry's version", field.key),
+        ));
+    }
+    Ok(())
+}
+
+/// Ajv skips a property of this name, and so would give other verdicts.
+fn error_in_foreign(shape: &Shape) -> Option<String> {
+    fn names_proto(json: &Json) -> bool {
+        json.elements().iter().any(names_proto)
+            || json.members().iter().any(|(key, value)| key == "__proto__" || names_proto(value))
+    }
+    matches!(shape, Shape::Foreign(schema) if names_proto(schema))
+        .then(|| "\"__proto__\" cannot be a key".to_owned())
+}
+
+fn is_only_itself(layout: &Layout, name: &str) -> bool {
+    let mut shape = &layout.types[name].shape;
+    // A chain with more links than there are types goes round.
+    for _ in 0..=layout.types.len() {
+        while let Shape::Option(inner) = shape {
+            shape = inner;
+        }
+        let Shape::Named(next) = shape else { return false };
+        shape = &layout.types[next].shape;
+    }
+    true
+}
+
+fn error_in_shape(layout: &Layout, shape: &Shape) -> Option<String> {
+    let inside = |shape| error_in_shape(layout, shape);
+    match shape {
+        Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => inside(inner),
+        Shape::Map { key, .. } if !is_key(layout, key) => Some(
+            "`propertyNames` must be any string, an `enum`, or a reserved kind of key".to_owned(),
+        ),
+        Shape::Map { key, value, .. } => inside(key).or_else(|| inside(value)),
+        Shape::Struct(fields) => {
+            error_in_keys(fields.iter().map(|field| &field.key)).or_else(|| {
+                fields.iter().find_map(|field| {
+                    let cause = inside(&field.shape).or_else(|| error_in_default(layout, field))?;
+                    Some(format!("in {:?}: {cause}", field.key))
+                })
+            })
+        }
+        Shape::Enum(variants) if variants.is_empty() => Some("an enum needs a variant".to_owned()),
+        Shape::Enum(variants) => error_in_keys(variants.iter().map(|variant| &variant.name))
+            .or_else(|| variants.iter().find_map(|variant| inside(variant.data.as_ref()?))),
+        _ => None,
+    }
+}
+
+fn is_key(layout: &Layout, key: &Shape) -> bool {
+    match (key, layout.resolve(key)) {
+        (Shape::Integer(range), _) => INTEGER_TYPES.iter().any(|(_, all)| all == range),
+        (Shape::String(Length::ANY), _) => true,
+        (Shape::Text(text), _) => text.rule().is_key,
+        (_, Shape::Enum(variants)) => variants.iter().all(|variant| variant.data.is_none()),
+        _ => false,
+    }
+}
+
+fn error_in_keys<'a>(mut keys: impl Iterator<Item = &'a String>) -> Option<String> {
+    let mut seen = HashSet::new();
+    keys.find_map(|key| {
+        if key.is_empty() || key.contains('\0') || key == "__proto__" {
+            return Some(format!("{key:?} cannot be a key or variant"));
+        }
+        (!seen.insert(key.to_ascii_lowercase()))
+            .then(|| format!("{key:?} occurs twice, ignoring case"))
+    })
+}
+
+fn error_in_default(layout: &Layout, field: &Field) -> Option<String> {
+    let mut problems = Problems::default();
+    layout.normalize(&field.shape, &mut field.default.clone()?, &mut problems);
+    let problem = problems.iter().next()?;
+    Some(format!("the default does not fit: {problem}"))
+}

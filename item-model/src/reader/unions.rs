@@ -1,0 +1,200 @@
+//! The ways to say "or null", and enums.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use crate::{Json, Primitive, Shape, Variant};
+
+use super::Reader;
+use super::facets::Facets;
+use super::node::{Node, Read};
+use super::references::Target;
+
+const UNION: &str =
+    "its alternatives can be null, strings, and objects of one required key that names the variant";
+
+/// A choice between schemas.
+struct Union<'a> {
+    keyword: &'static str,
+    has_null: bool,
+    others: Vec<Node<'a>>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn nullable(&mut self, facets: &mut Facets<'a>) -> Read<Shape> {
+        // OpenAPI's keyword speaks for the whole. Anything else lets null through only if all agree.
+        let mut is_marked = false;
+        // Whether one of the nodes says so, and whether none forbids it.
+        let (mut says_null, mut admits_null) = (false, true);
+        let mut alternatives = Vec::new();
+        let shape = loop {
+            is_marked |= facets.nodes.iter().filter(|node| node.flag("nullable")).count() > 0;
+            if let Some(target) = facets.only_reference() {
+                if matches!(target, Target::Primitive(Primitive::IntegerKey(_)))
+                    && !facets.pointer.ends_with("/propertyNames")
+                {
+                    return Err(facets.error("this definition is only for `propertyNames`"));
+                }
+                break self.references.shape_of(facets.references.remove(0));
+            }
+            self.inline(facets)?;
+            is_marked |= facets.nodes.iter().filter(|node| node.flag("nullable")).count() > 0;
+            admits_null &= facets.primitive.is_none();
+            for verdict in facets
+                .nodes
+                .iter()
+                .filter(|node| !alternatives.contains(&node.pointer))
+                .filter_map(verdict_on_null)
+            {
+                (says_null, admits_null) = (true, admits_null && verdict);
+            }
+            let Some(mut union) = take_union(facets)? else { break self.plain(facets)? };
+            if union.others.len() != 1 {
+                (says_null, admits_null) = (true, admits_null && union.has_null);
+                break self.variants(facets, union)?;
+            }
+            let first = facets.nodes.len();
+            self.add(facets, union.others.remove(0))?;
+            if union.has_null {
+                // Null passes by the other branch, whatever this one says.
+                is_marked |= admits_null;
+                alternatives.extend(facets.nodes[first..].iter().map(|node| node.pointer.clone()));
+            }
+        };
+        Ok(if is_marked || says_null && admits_null { Shape::Option(shape.into()) } else { shape })
+    }
+
+    fn variants(&mut self, facets: &Facets<'a>, union: Union<'a>) -> Read<Shape> {
+        let types = facets.types()?;
+        let (mut variants, mut integers) = (Vec::new(), Vec::new());
+        for node in union.others {
+            let mut branch = self.facets(vec![node])?;
+            self.inline(&mut branch)?;
+            let docs = branch.docs();
+            let documented = |variant: Variant| Variant {
+                docs: if variant.docs.is_empty() { docs.clone() } else { variant.docs },
+                ..variant
+            };
+            let keys: usize = branch
+                .having("properties")
+                .filter_map(|node| node.json.get("properties"))
+                .map(|keys| keys.members().len())
+                .sum();
+            if keys > 1 && !branch.has("maxProperties") {
+                return Err(facets.cannot_hold(union.keyword, UNION));
+            }
+            match self.shape_of(branch)? {
+                Shape::Enum(mut only) if only.len() == 1 => {
+                    variants.extend(only.pop().map(documented))
+                }
+                Shape::Integer(range) if types.is_none() => integers.push(range),
+                Shape::Enum(several) => variants.extend(several),
+                Shape::Struct(mut fields) if fields.len() == 1 && fields[0].default.is_none() => {
+                    let field = fields.remove(0);
+                    variants.push(documented(Variant {
+                        name: field.key,
+                        docs: field.docs,
+                        data: Some(field.shape),
+                    }));
+                }
+                _ => return Err(facets.cannot_hold(union.keyword, UNION)),
+            }
+        }
+        integers.sort_by_key(|range| *range.start());
+        if let Some(first) = integers.first() {
+            let join = |end: i128, next: &RangeInclusive<i128>| {
+                (*next.start() <= end + 1).then_some(end.max(*next.end()))
+            };
+            let end = integers.iter().try_fold(*first.end(), join);
+            let end = end.filter(|end| {
+                variants.is_empty() && (*first.start() >= 0 || *end <= i64::MAX.into())
+            });
+            let gaps =
+                || facets.cannot_hold(union.keyword, "integers must be one range with no gaps");
+            return Ok(Shape::Integer(*first.start()..=end.ok_or_else(gaps)?));
+        }
+        let kind = |variant: &Variant| if variant.data.is_some() { "object" } else { "string" };
+        variants
+            .retain(|variant| types.as_ref().is_none_or(|types| types.contains(&kind(variant))));
+        variants.sort_by_key(|variant| variant.data.is_some());
+        Ok(Shape::Enum(variants))
+    }
+}
+
+/// An enum of these names. `enum` has no room for docs, so ours keep them in `definitions`.
+pub(super) fn names<'n>(facets: &Facets<'_>, names: impl Iterator<Item = &'n str>) -> Read<Shape> {
+    let mut docs = HashMap::new();
+    for node in facets.having("enum") {
+        docs.extend(
+            node.children("definitions")?.into_iter().map(|(name, node)| (name, node.docs())),
+        );
+    }
+    let variant = |name: &str| Variant {
+        name: name.to_owned(),
+        docs: docs.remove(name).unwrap_or_default(),
+        data: None,
+    };
+    Ok(Shape::Enum(names.map(variant).collect()))
+}
+
+/// Whether `type`, `enum` and `const` let null through. `None` if there is none of them.
+fn verdict_on_null(node: &Node<'_>) -> Option<bool> {
+    let allows = |keyword, null: Json| {
+        node.json
+            .get(keyword)
+            .map(|value| *value == null || keyword != "const" && value.elements().contains(&null))
+    };
+    let verdicts =
+        [allows("type", "null".into()), allows("enum", Json::Null), allows("const", Json::Null)];
+    verdicts.into_iter().flatten().reduce(|a, b| a && b)
+}
+
+fn is_only_null(node: &Node<'_>) -> bool {
+    let is = |keyword, null: Json| {
+        node.json
+            .get(keyword)
+            .is_some_and(|value| *value == null || keyword != "const" && value.elements() == [null])
+    };
+    is("type", "null".into()) || is("enum", Json::Null) || is("const", Json::Null)
+}
+
+fn take_union<'a>(facets: &Facets<'a>) -> Read<Option<Union<'a>>> {
+    let is = |name: &str| Json::object([("type", name.into())]);
+    for node in &facets.nodes {
+        if node.is_unread("if") && node.take_if("if", &is("null")) {
+            return Ok(Some(Union {
+                keyword: "if",
+                has_null: true,
+                others: vec![node.child("else")?],
+            }));
+        }
+        if node.is_unread("if") && node.take_if("if", &is("string")) {
+            let others = vec![node.child("then")?, node.child("else")?];
+            let has_type =
+                |node: &Node<'_>, name: &str| node.json.get("type") == Some(&name.into());
+            if !has_type(&others[0], "string") || !has_type(&others[1], "object") {
+                return Err(facets.cannot_hold("if", UNION));
+            }
+            return Ok(Some(Union { keyword: "if", has_null: false, others }));
+        }
+        if let Some(keyword) =
+            ["anyOf", "oneOf"].into_iter().find(|keyword| node.is_unread(keyword))
+        {
+            let (nulls, mut others): (Vec<_>, Vec<_>) =
+                node.list(keyword)?.into_iter().partition(is_only_null);
+            if let Some(null) =
+                nulls.iter().find(|null| verdict_on_null(null) == Some(false) || null.has("not"))
+            {
+                return Err(null.error("this allows no value, not even null"));
+            }
+            // This is how some tools say `undefined`.
+            let nothing = Json::object([("not", Json::object([]))]);
+            others.retain(|other| *other.json != nothing);
+            if keyword == "anyOf" {
+                others.dedup_by(|a, b| a.json == b.json);
+            }
+            return Ok(Some(Union { keyword, has_null: !nulls.is_empty(), others }));
+        }
+    }
+    Ok(None)
+}

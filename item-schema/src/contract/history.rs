@@ -1,0 +1,110 @@
+//! One type in a contract, under all the names that it has had.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use item_model::{Downgrade, Layout, Lineage, Migration, Operation, Role, resolve_in_contract};
+
+use super::folder::{migration_path, version_path};
+
+/// The versions of one type. There is at least one, but the first need not be 1.
+#[derive(Clone, Debug)]
+pub(crate) struct History {
+    /// The newest.
+    pub name: String,
+    pub role: Role,
+    pub versions: BTreeMap<u8, Arc<Layout>>,
+    /// In order, with their matching resolved. A folder written by hand may have gaps.
+    pub migrations: Vec<Migration>,
+    /// The older version that writers write.
+    pub write: Option<u8>,
+    /// The way down to it, made at first need.
+    pub(super) written: OnceLock<Arc<Downgrade>>,
+}
+
+impl History {
+    pub(crate) fn new(name: &str, role: Role) -> History {
+        History {
+            name: name.to_owned(),
+            role,
+            versions: BTreeMap::new(),
+            migrations: Vec::new(),
+            write: None,
+            written: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn lineage(&self) -> Lineage<'_> {
+        let (version, layout) = self.latest();
+        Lineage { name: &self.name, version, layout, migrations: &self.migrations }
+    }
+
+    /// The newest comes first.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        let former = self.migrations.iter().rev().filter_map(Migration::former_name);
+        [&*self.name].into_iter().chain(former)
+    }
+
+    /// How it spells a name that it has or had.
+    pub(crate) fn spelling_of(&self, name: &str) -> Option<&str> {
+        self.names().find(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    pub(crate) fn name_at(&self, version: u8) -> &str {
+        let later = self.migrations.iter().filter(|migration| migration.to > version);
+        later.filter_map(Migration::former_name).next().unwrap_or(&self.name)
+    }
+
+    /// The versions that have a schema under one of its names.
+    pub(crate) fn versions_named(&self, name: &str) -> impl Iterator<Item = (u8, &Arc<Layout>)> {
+        let versions = self.versions.iter().map(|(version, layout)| (*version, layout));
+        versions.filter(move |(version, _)| self.name_at(*version) == name)
+    }
+
+    /// Whether a migration changes its name or splits a module off it.
+    pub(crate) fn changes_entries(&self) -> bool {
+        let changes = |one: &Migration| one.former_name().or(one.parts().next()).is_some();
+        self.migrations.iter().any(changes)
+    }
+
+    pub(crate) fn version_path(&self, version: u8) -> PathBuf {
+        version_path(self.role, self.name_at(version), version)
+    }
+
+    pub(crate) fn migration_path(&self, to: u8) -> PathBuf {
+        migration_path(self.role, self.name_at(to), to)
+    }
+
+    pub(crate) fn migration_to(&self, version: u8) -> Option<&Migration> {
+        self.migrations.iter().find(|migration| migration.to == version)
+    }
+
+    /// The migrations that can be run on an entry at `version`. They stop before a gap or a function
+    /// that only the game has, at the last version that has a schema.
+    pub(crate) fn runnable_from(&self, version: u8) -> &[Migration] {
+        let later = self.lineage().after(version);
+        let is_next = |(migration, from): &(&Migration, u8)| {
+            migration.to - 1 == *from && !migration.operations().any(lacks_function)
+        };
+        let unbroken = &later[..later.iter().zip(version..=u8::MAX).take_while(is_next).count()];
+        let last = unbroken.iter().rposition(|migration| self.versions.contains_key(&migration.to));
+        &unbroken[..last.map_or(0, |index| index + 1)]
+    }
+
+    /// To be called whenever a version or a migration has been added.
+    pub(crate) fn resolve(&mut self) {
+        self.migrations.sort_by_key(|migration| migration.to);
+        resolve_in_contract(&mut self.migrations, &self.versions);
+        self.written = OnceLock::new();
+    }
+
+    pub(crate) fn latest(&self) -> (u8, &Arc<Layout>) {
+        let (version, layout) = self.versions.last_key_value().expect("a history has a version");
+        (*version, layout)
+    }
+}
+
+fn lacks_function(operation: &Operation) -> bool {
+    matches!(operation, Operation::Call { function: None, .. })
+}

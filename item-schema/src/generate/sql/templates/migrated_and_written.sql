@@ -1,0 +1,20 @@
+-- The list with its entries migrated, and then taken down to the versions that are written. NULL if
+-- none of them changes.
+CREATE OR REPLACE FUNCTION ${schema}items_migrated(list jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    upgraded jsonb;
+    written jsonb;
+BEGIN
+    list := list #> '{}';
+    upgraded := ${body_schema}items_upgraded(list, ${resting});
+    written := ${body_schema}items_write_list(coalesce(upgraded, list), false);
+    -- An older build could read an entry that came from below. It must not end up above.
+    IF upgraded IS NOT NULL AND jsonb_array_length(${body_schema}items_write_list(written, true))
+        > jsonb_array_length(${body_schema}items_write_list(list, true))
+    THEN
+        RETURN NULL;
+    END IF;
+    RETURN nullif(written, list);
+END
+$$;

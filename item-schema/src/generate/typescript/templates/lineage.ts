@@ -1,0 +1,44 @@
+// The names that a module has had, and the modules that are split off it.
+
+import { contract, related } from "./contract.js";
+import type { Change, History } from "./shape.js";
+import { fold } from "./spelling.js";
+
+const newestNames = new Map(related.map(([name, newest]) => [fold(name), newest]));
+
+/** The newest name for one in any case, if `was` or `split` concerns it. */
+export function newestName(name: string): string | undefined {
+  return newestNames.get(fold(name));
+}
+
+/** The module that has or had exactly that name. */
+export function historyOf(name: string): History | undefined {
+  const history = contract.get(newestName(name) ?? name);
+  return history?.name === name || history?.changes?.some(({ was }) => was === name) ? history : undefined;
+}
+
+export function nameAt(history: History, version: number): string {
+  return changesAfter(history, version).find(({ was }) => was !== null)?.was ?? history.name;
+}
+
+/** The modules that an entry at `version` splits off, by the names that they start with. */
+export function partsAfter(history: History, version: number): string[] {
+  return changesAfter(history, version).flatMap(({ parts }) => parts);
+}
+
+/** Whether an entry of the module `name` at `version` can give the one whose newest name is `wanted`. */
+export function canGive(name: string, version: number, wanted: string): boolean {
+  const newest = newestName(name) ?? name;
+  const history = contract.get(newest);
+  const parts = history ? partsAfter(history, version) : [];
+  return fold(newest) === fold(wanted) || parts.some((part) => canGive(part, 1, wanted));
+}
+
+/** Where `split` has put the data of a part. */
+export function partKey(name: string): string {
+  return `$split ${name}`;
+}
+
+function changesAfter(history: History, version: number): readonly Change[] {
+  return history.changes?.filter(({ to }) => to > version) ?? [];
+}

@@ -1,0 +1,166 @@
+//! Takes each entry of a list up to the newest version, and then down to the one that is wanted.
+
+use std::borrow::Cow;
+
+use item_core::LoadError;
+use item_model::{
+    Destination, Downgrade, Envelope, Fate, Lineage, Listed, MAX_BYTES, Outcome, Problem, Unread,
+    Upgrade, Upgraded, decode, downgrade_list, excerpt, upgrade_list,
+};
+
+use super::{Migrated, Rollback, Unmigrated};
+use crate::Contract;
+use crate::contract::History;
+use crate::input::offset_in;
+
+pub(crate) struct Rewriter<'a> {
+    pub contract: &'a Contract,
+    /// Without one, each module is wanted at the version that the contract writes.
+    pub rollback: Option<&'a Rollback>,
+}
+
+impl<'a> Rewriter<'a> {
+    pub(super) fn rewrite(&self, payload: &[u8]) -> Result<Migrated, LoadError> {
+        let text = decode(payload)?;
+        let outcomes = upgrade_list(&text, self)?;
+        let fates = self.fates(&outcomes);
+        let (mut entries, mut unmigrated) = (Vec::new(), Vec::new());
+        let (mut counted, mut lines_down) = (0, 0);
+        for (Outcome { index, raw, mut name, value, .. }, fate) in outcomes.into_iter().zip(fates) {
+            if let Cow::Borrowed(raw) = raw {
+                let start = offset_in(&text, raw);
+                lines_down +=
+                    text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
+            }
+            let reason = match (value, fate) {
+                (_, Fate::Joined) => None,
+                (Err(unread), _) => {
+                    entries.push(raw.to_string());
+                    self.why_unread(name.as_deref().unwrap_or_default(), &raw, unread)
+                }
+                (Ok((history, Upgraded { to, data, others, .. })), fate) => {
+                    // A part is reported under its own name.
+                    name = name
+                        .filter(|name| history.spelling_of(name).is_some())
+                        .or_else(|| Some(history.name.clone()));
+                    let (entry, stays) = match fate {
+                        Fate::Down(older) => (older, None),
+                        Fate::Stays(reason) => {
+                            (Envelope::seal(&history.name, to, data, others), Some(reason))
+                        }
+                        _ => (Envelope::seal(history.name_at(to), to, data, others), None),
+                    };
+                    entries.push(entry.to_string());
+                    stays.or_else(|| self.why_unwanted(history, to))
+                }
+            };
+            unmigrated.extend(reason.map(|reason| Unmigrated {
+                entry: index,
+                name,
+                reason,
+                lines_down,
+            }));
+        }
+        let json = format!("[{}]", entries.join(","));
+        if json.len() > MAX_BYTES {
+            Err(LoadError::TooLarge)
+        } else {
+            Ok(Migrated { json, unmigrated })
+        }
+    }
+
+    fn fates(&self, outcomes: &[Outcome<'_, (&'a History, Upgraded)>]) -> Vec<Fate> {
+        let listed = outcomes.iter().map(|outcome| match &outcome.value {
+            Ok((history, Upgraded { to, data, others, .. })) => Listed {
+                name: Some(history.name_at(*to)),
+                value: (*to == history.latest().0).then_some((data, others)),
+            },
+            Err(_) => Listed { name: outcome.name.as_deref(), value: None },
+        });
+        let ways = outcomes.iter().enumerate().filter_map(|(index, outcome)| {
+            Some((index, self.way_down(outcome.value.as_ref().ok()?.0)?))
+        });
+        downgrade_list(&listed.collect::<Vec<_>>(), ways.collect())
+    }
+
+    fn way_down(&self, history: &'a History) -> Option<&'a Downgrade> {
+        self.rollback
+            .map_or_else(|| self.contract.written(history), |rollback| rollback.way_down(history))
+    }
+
+    fn why_unread(&self, name: &str, raw: &str, unread: Unread) -> Option<String> {
+        if let (Some(rollback), Unread::NoUpgrade(_) | Unread::Unknown | Unread::Clash(_)) =
+            (self.rollback, &unread)
+            && let Some(verdict) = rollback.as_it_came(raw)
+        {
+            return verdict.err();
+        }
+        Some(match (unread, self.contract.stored(name)) {
+            (Unread::Invalid(problem), _) => problem.to_string(),
+            (Unread::Duplicate, _) => "an earlier entry has that name".to_owned(),
+            (Unread::Clash(module), _) => format!("another entry has a different {module}"),
+            (Unread::Newer { version, newest }, _) => {
+                format!("it is at version {version}, and the contract at {newest}")
+            }
+            (Unread::NoUpgrade(version), Ok(history)) => why_it_stops(history, version),
+            (Unread::NoUpgrade(_) | Unread::Unknown, found) => found.err().unwrap_or_default(),
+        })
+    }
+
+    /// What is wrong with an entry of its own that has got up to `version`, and down if it had to.
+    fn why_unwanted(&self, history: &History, version: u8) -> Option<String> {
+        match self.rollback {
+            Some(rollback) if rollback.older(history).is_none() => {
+                Some(Rollback::UNKNOWN.to_owned())
+            }
+            None if history.write == Some(version) => None,
+            _ if version < history.latest().0 => Some(why_it_stops(history, version)),
+            Some(_) => None,
+            None => {
+                let (_, parent) =
+                    self.contract.joined_on_write().find(|(part, _)| *part == history.name)?;
+                Some(format!(
+                    "it is written inside {}, and there is none that can take it",
+                    parent.name
+                ))
+            }
+        }
+    }
+}
+
+fn why_it_stops(history: &History, version: u8) -> String {
+    let cause = match history.lineage().after(version).iter().find_map(|migration| migration.hook())
+    {
+        Some(hook) => format!("only the game can run {}", excerpt(&hook.into())),
+        None => "the contract has no migration from there".to_owned(),
+    };
+    format!("it stops at version {version}, since {cause}")
+}
+
+impl<'a> Destination for Rewriter<'a> {
+    type Type = &'a History;
+    type Value = (&'a History, Upgraded);
+
+    fn find(&self, name: &str) -> Option<Self::Type> {
+        self.contract.find(name).filter(|history| !self.contract.is_retired(&history.name))
+    }
+
+    fn lineage(&self, history: Self::Type) -> Lineage<'_> {
+        history.lineage()
+    }
+
+    fn upgrade(&self, history: Self::Type, version: u8) -> Option<Upgrade<'_>> {
+        // What the older contract reads stays as it is.
+        let older = self.rollback.and_then(|rollback| rollback.older(history));
+        if older.is_some_and(|older| version <= older.latest().0) {
+            return None;
+        }
+        let migrations = history.runnable_from(version);
+        let reached = migrations.last().map_or(version, |migration| migration.to);
+        Some(Upgrade { migrations, layout: history.versions.get(&reached)? })
+    }
+
+    fn finish(&self, history: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem> {
+        Ok((history, entry))
+    }
+}
