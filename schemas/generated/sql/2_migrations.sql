@@ -351,6 +351,7 @@ DECLARE
     module text;
     data jsonb;
     seen text[];
+    listed integer[] := '{}';
 BEGIN
     list := /*schema*/items_migrate_list(list) #> '{}';
     IF list IS NULL OR jsonb_typeof(list) = 'null' THEN
@@ -384,6 +385,7 @@ BEGIN
         END;
         seen := array_append(seen, module);
         IF reason IS NOT NULL THEN
+            listed := listed || i;
             RETURN NEXT;
         END IF;
     END LOOP;
