@@ -226,10 +226,16 @@ fn find(code: &mut Code, history: &History, schema: &str) {
 
 /// Why SQL can take no value down.
 fn obstacle(way: &Downgrade) -> Option<String> {
-    let is_foreign = |shape: &&Shape| matches!(shape, Shape::Foreign(_));
-    let mut foreign = way.layout.types.values().map(|named| &named.shape).filter(is_foreign);
+    let has_foreign_alone = |own: &Layout, other: &Layout| {
+        let mut shapes = own.types.values().map(|named| &named.shape);
+        shapes.any(|shape| {
+            matches!(shape, Shape::Foreign(_))
+                && other.types.values().all(|named| named.shape != *shape)
+        })
+    };
+    // One that was only removed comes back as its `restore`, or not at all.
     let has_changed =
-        foreign.any(|shape| way.whole.types.values().all(|named| named.shape != *shape));
+        has_foreign_alone(&way.layout, &way.whole) && has_foreign_alone(&way.whole, &way.layout);
     way.obstacle.clone().or_else(|| {
         has_changed.then(|| "SQL cannot validate a foreign type that has changed".to_owned())
     })
