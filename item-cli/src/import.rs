@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use item_schema::__internal::{self, Imported, Role, read_file};
+use item_schema::__internal::{self, Difference, Imported, Role, read_file};
 use item_schema::Error;
 
 use crate::output::{Format, Output, object};
@@ -11,7 +11,8 @@ use crate::{Failure, Status, complain};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  items import sockets.json --name SocketState")]
 pub struct Import {
-    /// The schema, of any draft from 04 to 2020-12, or `-` for standard input
+    /// The schema, of any draft from 04 to 2020-12, or `-` for standard input. `FILE#/pointer` takes one
+    /// schema from a larger document
     file: PathBuf,
 
     /// The name of the module
@@ -32,15 +33,26 @@ pub struct Import {
 }
 
 impl Import {
+    /// The file, and the place in it. A file can have `#` in its own name.
+    fn source(&self) -> (&Path, &str) {
+        let split = self.file.to_str().and_then(|text| Some(text.split_at(text.find("#/")?)));
+        match split.filter(|_| !self.file.exists()) {
+            Some((file, fragment)) => (Path::new(file), &fragment[1..]),
+            None => (&self.file, ""),
+        }
+    }
+
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
-        let bytes = if self.file == Path::new("-") {
+        let (file, pointer) = self.source();
+        let bytes = if file == Path::new("-") {
             __internal::read_limited(io::stdin())?
         } else {
-            read_file(&self.file)?
+            read_file(file)?
         };
         let role = if self.fragment { Role::Fragment } else { Role::Module };
-        let import = __internal::Import { name: &self.name, role, version: self.schema_version };
-        match import.run(&self.file, &bytes, schemas) {
+        let import =
+            __internal::Import { name: &self.name, role, version: self.schema_version, pointer };
+        match import.run(file, &bytes, schemas) {
             Ok(imported) => report(&imported, self.format).map(|()| Status::Fine),
             Err(error @ Error::Breaking { .. }) => {
                 complain(format_args!(
@@ -48,7 +60,8 @@ impl Import {
                 ));
                 Ok(Status::InputAtFault)
             }
-            Err(error) if matches!(&error, Error::File { path, .. } if *path == self.file) => {
+            Err(error) if matches!(&error, Error::File { path, .. } if path == file || !path.starts_with(schemas)) =>
+            {
                 complain(error);
                 Ok(Status::InputAtFault)
             }
@@ -77,7 +90,7 @@ fn report(
             }
         }
         Format::Json => {
-            let adjustments = adjustments.iter().map(|one| object! { "pointer": one.pointer, "looser": one.is_looser, "change": one.change, });
+            let adjustments = adjustments.iter().map(|one| object! { "pointer": one.pointer, "looser": one.difference == Difference::Looser, "raw": one.difference == Difference::Raw, "change": one.change, });
             let written: serde_json::Value =
                 written.iter().map(|path| path.to_string_lossy()).collect();
             writeln!(

@@ -66,7 +66,7 @@ pub use item::{Item, NotFinite};
 pub use item_macros::{Fragment, ItemData, StateModule};
 pub use registry::{Registry, RegistryBuilder};
 pub use traits::{Fragment, ItemData, StateModule};
-pub use values::{Decimal, DefinitionId, Handle, ParseError, Tag, TagSet};
+pub use values::{Date, Decimal, DefinitionId, Handle, ParseError, RawJson, Tag, TagSet, Uuid};
 
 /// What derived code names. No part of the public interface.
 #[doc(hidden)]
@@ -74,8 +74,10 @@ pub mod __private {
     pub use std::borrow::Cow;
     pub use std::default::Default;
     pub use std::option::Option::{self, None, Some};
-    pub use std::primitive::{bool, f64, i128, str, u8, usize};
+    pub use std::primitive::{bool, f64, i64, i128, str, u8, usize};
     pub use std::result::Result;
+    pub use std::string::String;
+    pub use std::sync::LazyLock;
 
     #[cfg(target_family = "wasm")]
     pub use inventory;
@@ -89,15 +91,16 @@ pub mod __private {
     pub use crate::accessors::{HoldsFragments, HoldsModules};
     pub use crate::codec::bridge::{deserialize, json_schema, schema_name, serialize};
     pub use crate::codec::{
-        Bound, Context, Enum, FieldType, Foreign, Kind, Limits, MapKey, Reader, Record, Variants,
-        Writer, read_enum, read_record, write_enum,
+        Adapter, Borrowed, Bound, Context, Direct, Enum, FieldType, Foreign, Kind, Limits, MapKey,
+        Nullable, OmitNone, Outside, Reader, Record, Variants, Via, Writer, read_enum,
+        read_numbered, read_record, read_tagged, read_text, write_enum, write_tagged,
     };
     pub use crate::describe::Builder;
     pub use crate::hook::{DeclaredStep, HookData, run_hook};
     pub use crate::linked::*;
     pub use crate::older::Older;
     pub use crate::type_info::{Declaration, Declared, TypeInfo, after_load};
-    pub use item_model::{Length, Order, Shape};
+    pub use item_model::{Length, Order, Pattern, Shape, Text};
 
     pub use crate::{Fragment, StateModule};
 
@@ -108,6 +111,10 @@ pub mod __private {
 
     pub fn identify<T: 'static>() -> (std::any::TypeId, &'static str) {
         (std::any::TypeId::of::<T>(), std::any::type_name::<T>())
+    }
+
+    pub fn pattern(source: &str) -> Pattern {
+        Pattern::new(source).expect("the derive has read the pattern")
     }
 
     /// Stands for what a compile error has already refused, so that the error comes alone.

@@ -9,8 +9,8 @@ use crate::type_info::{Declaration, Declared, TypeInfo};
 
 /// A type that can be a field of a module or fragment.
 ///
-/// Derive it with [`ItemData`](macro@crate::ItemData). It cannot be implemented by hand; a type
-/// with serde impls of its own goes in a field marked `#[item(foreign)]`.
+/// Derive it with [`ItemData`](macro@crate::ItemData). It cannot be implemented by hand; another
+/// crate's type goes in a field marked `#[item(via = ..)]` or `#[item(foreign)]`.
 ///
 /// ```
 /// use item_core::ItemData;

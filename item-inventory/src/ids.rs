@@ -67,3 +67,50 @@ impl fmt::Display for ContainerId {
         self.0.fmt(f)
     }
 }
+
+/// Both ids can be fields of a module.
+const _: () = {
+    use item_core::__private::{
+        Builder, Context, FieldType, Limits, MapKey, Order, Shape, Text, read_text,
+    };
+
+    macro_rules! field_type {
+        ($type:ident as $text:ident, $number:expr) => {
+            impl FieldType for $type {
+                fn shape(_: &mut Builder, _: &Limits) -> Shape {
+                    Shape::Text(Text::$text)
+                }
+
+                fn write<S: Serializer>(
+                    &self,
+                    to: S,
+                    _: &Context,
+                    _: &Limits,
+                ) -> Result<S::Ok, S::Error> {
+                    to.collect_str(self)
+                }
+
+                fn read<'de, D: Deserializer<'de>>(
+                    from: D,
+                    _: &Context,
+                    _: &Limits,
+                ) -> Result<Self, D::Error> {
+                    read_text(from, Text::$text.expected(), Self::from_key)
+                }
+
+                fn order(&self) -> Order<'_> {
+                    Order::Whole($number(self.0).into())
+                }
+            }
+
+            impl MapKey for $type {
+                fn from_key(key: &str) -> Option<Self> {
+                    key.parse().ok().filter(|_| Text::$text.admits(key)).map($type)
+                }
+            }
+        };
+    }
+
+    field_type!(OwnerId as OwnerId, i64::from);
+    field_type!(ContainerId as Handle, Handle::get);
+};

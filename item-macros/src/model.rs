@@ -93,13 +93,25 @@ pub enum OlderSchema {
 pub enum Body {
     Data(Data),
     /// With the variants that have no data first.
-    Enum(Vec<Variant>),
+    Enum(Vec<Variant>, Form),
+}
+
+/// How an enum is written.
+pub enum Form {
+    /// `"Name"`, or `{"Name": ..}`.
+    Named,
+    /// As an object with the variant's name under this key.
+    Tagged(Name),
+    /// As its discriminant. The span is the option's.
+    Integer(Span),
 }
 
 /// What a struct or a variant holds.
 pub enum Data {
     Fields(Vec<Field>),
     Newtype(Box<Field>),
+    /// Several unnamed fields, which have no options.
+    Tuple(Vec<Field>),
     /// An error has been reported. The impls are still written, with nothing in them.
     Refused,
 }
@@ -117,6 +129,9 @@ pub struct Field {
     pub key: Name,
     pub docs: String,
     pub codec: Codec,
+    /// The type that it is stored as.
+    pub via: Option<Type>,
+    pub omit_none: bool,
     pub default: Option<Fallback>,
     pub limits: Limits,
 }
@@ -145,6 +160,9 @@ pub struct Limits {
     pub max: Option<Limit>,
     pub min_len: Option<Limit>,
     pub max_len: Option<Limit>,
+    pub multiple_of: Option<Limit>,
+    pub pattern: Option<Limit>,
+    pub raw_schema: Option<Limit>,
 }
 
 pub struct Limit {
@@ -154,7 +172,8 @@ pub struct Limit {
 
 impl Limits {
     pub fn iter(&self) -> impl Iterator<Item = &Limit> {
-        [&self.min, &self.max, &self.min_len, &self.max_len].into_iter().flatten()
+        let Limits { min, max, min_len, max_len, multiple_of, pattern, raw_schema } = self;
+        [min, max, min_len, max_len, multiple_of, pattern, raw_schema].into_iter().flatten()
     }
 }
 
@@ -167,7 +186,7 @@ impl Field {
 impl Data {
     pub fn fields(&self) -> &[Field] {
         match self {
-            Data::Fields(fields) => fields,
+            Data::Fields(fields) | Data::Tuple(fields) => fields,
             Data::Newtype(field) => std::slice::from_ref(field),
             Data::Refused => &[],
         }
@@ -179,7 +198,7 @@ impl Body {
     pub fn fields(&self) -> Vec<&Field> {
         match self {
             Body::Data(data) => data.fields().iter().collect(),
-            Body::Enum(variants) => {
+            Body::Enum(variants, _) => {
                 variants.iter().filter_map(|v| v.data.as_ref()).flat_map(Data::fields).collect()
             }
         }

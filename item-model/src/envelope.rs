@@ -103,7 +103,7 @@ pub fn take_version(data: &mut Members, problems: &mut Problems) -> Option<u32> 
         });
         return Some(1);
     };
-    let number = normalize_integer(&mut version, &(1..=MAX_VERSION.into()), problems);
+    let number = normalize_integer(&mut version, &(1..=MAX_VERSION.into()).into(), problems);
     number
         .and_then(|number| number.try_into().ok())
         .or_else(|| refuse(Some(version), "a version: an integer from 1", problems))

@@ -6,7 +6,7 @@
 //! | to | use |
 //! |---|---|
 //! | hold JSON without losing a digit or the order of keys | [`Json`] |
-//! | describe a type, with its constraints | [`Layout`], [`Shape`], [`Text`] |
+//! | describe a type, with its constraints | [`Layout`], [`Shape`], [`Text`], [`Pattern`] |
 //! | read that from a JSON Schema | [`read_schema`] |
 //! | validate a value, and bring it to canonical spelling | [`Layout::normalize`] |
 //! | parse and print a declared step | [`Step`], [`STEP_FORMS`] |
@@ -35,6 +35,7 @@ mod millionths;
 mod names;
 mod normalize;
 mod order;
+mod pattern;
 mod plan;
 mod problem;
 mod reader;
@@ -42,6 +43,7 @@ mod shape;
 mod spelling;
 mod step;
 mod suggest;
+pub mod time;
 mod unknown_keys;
 mod upgrade;
 
@@ -55,9 +57,13 @@ pub use self::list::{ListError, decode, message_of, split};
 pub use self::millionths::Millionths;
 pub use self::names::{Scope, error_in_name, pascal_case, snake_case};
 pub use self::order::{Folded, Order};
+pub use self::pattern::Pattern;
 pub use self::plan::*;
 pub use self::problem::{Problem, ProblemKind, Problems, within_data};
-pub use self::reader::{Adjustment, SchemaError, read_schema, read_steps};
+pub use self::reader::{
+    Adjustment, Difference, SchemaError, Source, import_schema, read_schema, read_steps,
+    referenced_files,
+};
 pub use self::shape::*;
 pub use self::spelling::{Matching, integer_from_text, spells_variant};
 pub use self::step::*;

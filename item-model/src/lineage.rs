@@ -91,8 +91,7 @@ impl Layout {
         }
         let mut shape = Shape::Option(Box::new(part.root.clone()));
         rename_references(&mut shape, &renamed);
-        let place =
-            Field { key: part_key(name), docs: String::new(), shape, default: Some(Json::Null) };
+        let place = Field { default: Some(Json::Null), ..Field::new(&part_key(name), shape) };
         self.root = Shape::Struct([self.fields(), &[place]].concat());
     }
 }

@@ -1,20 +1,19 @@
 //! Validates a value against its shape, and brings it to canonical spelling.
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 
 use crate::format::NO_NUL;
 use crate::json::{Json, Members, Segment, excerpt};
 use crate::millionths::Millionths;
 use crate::order::{Folded, Order};
 use crate::problem::{ProblemKind, Problems, quote};
-use crate::shape::{Field, Layout, Length, Native, Shape, Variant, find_variant};
+use crate::shape::{Field, Integers, Layout, Length, Native, Shape, Union, Variant, find_variant};
 use crate::spelling::integer_from_text;
 
 /// The value of an integer within `range`, in any accepted spelling.
 pub(crate) fn normalize_integer(
     value: &mut Json,
-    range: &RangeInclusive<i128>,
+    range: &Integers,
     problems: &mut Problems,
 ) -> Option<i128> {
     let (Json::Number(text) | Json::String(text)) = value else { return None };
@@ -53,19 +52,35 @@ impl Layout {
                 }
                 *text = precision.print(number);
             }
-            (Shape::Decimal(range), Json::Number(text)) => {
+            (Shape::Decimal(range, step), Json::Number(text)) => {
+                let all = Integers::of_decimal(range, *step);
                 match text.parse().ok().and_then(Millionths::from_f64) {
-                    Some(decimal) if range.contains(&decimal) => *text = decimal.to_string(),
+                    Some(decimal) if all.contains(&decimal.count().into()) => {
+                        *text = decimal.to_string()
+                    }
                     _ => return false,
                 }
             }
-            (Shape::String(_), Json::String(text)) if text.contains('\0') => {
+            (Shape::String(..), Json::String(text)) if text.contains('\0') => {
                 problems.invalid(|| NO_NUL.to_owned(), value);
             }
-            (Shape::String(length), Json::String(text)) => {
-                return length.contains(text.chars().count());
+            (Shape::String(length, pattern), Json::String(text)) => {
+                return length.contains(text.chars().count())
+                    && pattern.as_ref().is_none_or(|pattern| pattern.admits(text));
             }
-            (Shape::Text(kind), Json::String(text)) => return kind.admits(text),
+            // Each spelling that its standard allows is valid, so this is no problem.
+            (Shape::Text(kind), Json::String(text)) => match kind.respelled(text) {
+                Some(canonical) => *text = canonical,
+                None => return kind.admits(text),
+            },
+            (Shape::Tuple(positions), Json::Array(list)) if list.len() == positions.len() => {
+                for (index, (shape, value)) in positions.iter().zip(list).enumerate() {
+                    problems.inside(Segment::Index(index), |problems| {
+                        self.normalize(shape, value, problems)
+                    });
+                }
+            }
+            (Shape::Union(union), Json::Object(_)) => self.normalize_union(union, value, problems),
             (
                 shape @ (Shape::List(element, length) | Shape::Set(element, length)),
                 Json::Array(list),
@@ -117,12 +132,24 @@ impl Layout {
                     self.normalize(&field.shape, &mut value, problems);
                     members.push((key, value));
                 }
-                None if field.default.is_none() => problems.missing(|| self.expected(&field.shape)),
+                None if field.is_required() => problems.missing(|| self.expected(&field.shape)),
                 None => {}
             });
         }
         unknown.iter().for_each(|(key, _)| problems.unknown(key));
         members.append(&mut unknown);
+    }
+
+    fn normalize_union(&self, union: &Union, value: &mut Json, problems: &mut Problems) {
+        let tag = value.members().iter().find(|(key, _)| key.eq_ignore_ascii_case(&union.tag));
+        let (tag, expected) = (tag.map(|(_, tag)| tag), || union.names().expected());
+        match tag.and_then(|tag| union.case_spelled(tag.as_str()?)) {
+            Some(case) => self.normalize(case, value, problems),
+            None => problems.under(&union.tag, |problems| match tag {
+                Some(tag) => problems.invalid(expected, tag),
+                None => problems.missing(expected),
+            }),
+        }
     }
 
     fn normalize_enum(
@@ -191,6 +218,7 @@ impl Layout {
                         let identity = self.identity(key, &canonical.as_str().into());
                         match seen.insert(identity, name.clone()) {
                             Some(first) => problems.ambiguous(&first, name),
+                            None if key.has_spellings() => *name = canonical,
                             None => problems.respell_key(name, &canonical),
                         }
                     }
@@ -205,8 +233,11 @@ impl Layout {
         let fits = match self.resolve(shape) {
             Shape::Enum(variants) => return Some(find_variant(variants, key)?.name.clone()),
             Shape::Integer(range) => integer_from_text(key).is_some_and(|key| range.contains(&key)),
-            Shape::Text(kind) => kind.admits(key),
-            _ => !key.contains('\0'),
+            shape => {
+                let (mut key, mut problems) = (Json::from(key), Problems::default());
+                self.normalize(shape, &mut key, &mut problems);
+                return key.as_str().filter(|_| problems.fatal_count() == 0).map(str::to_owned);
+            }
         };
         fits.then(|| key.to_owned())
     }
@@ -234,7 +265,7 @@ impl Layout {
             (Shape::Text(kind), Json::String(text)) if kind.native() == Native::Integer => {
                 Order::Whole(text.parse().unwrap_or_default())
             }
-            (Shape::Float(..) | Shape::Decimal(_), Json::Number(text)) => {
+            (Shape::Float(..) | Shape::Decimal(..), Json::Number(text)) => {
                 Order::of_float(text.parse().unwrap_or_default())
             }
             (shape, Json::String(text)) if shape.is_tag() => Order::Folded(Folded(text)),
@@ -243,7 +274,7 @@ impl Layout {
                     value.get("tagName").and_then(Json::as_str).unwrap_or_default(),
                 ))
             }
-            (Shape::String(_) | Shape::Text(_) | Shape::Enum(_), Json::String(text)) => {
+            (Shape::String(..) | Shape::Text(_) | Shape::Enum(_), Json::String(text)) => {
                 Order::Text(text)
             }
             _ => Order::Composite,

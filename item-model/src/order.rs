@@ -10,6 +10,8 @@ pub enum Order<'a> {
     Whole(i128),
     /// A string or a variant.
     Text(&'a str),
+    /// A string that the value does not hold as one.
+    Printed(String),
     /// A tag.
     Folded(Folded<'a>),
     /// Anything else, which sorts by its JSON text.
@@ -17,6 +19,17 @@ pub enum Order<'a> {
 }
 
 impl Order<'_> {
+    /// The same place, for a value that does not outlive the call.
+    pub fn into_owned(self) -> Order<'static> {
+        match self {
+            Order::Whole(value) => Order::Whole(value),
+            Order::Text(text) => Order::Printed(text.to_owned()),
+            Order::Printed(text) => Order::Printed(text),
+            Order::Folded(Folded(text)) => Order::Printed(text.to_ascii_lowercase()),
+            Order::Composite => Order::Composite,
+        }
+    }
+
     /// Numeric order, for a value that is no map key.
     pub fn of_float(value: f64) -> Order<'static> {
         let size = i128::from(value.abs().to_bits());
@@ -29,6 +42,7 @@ impl fmt::Display for Order<'_> {
         match self {
             Order::Whole(value) => value.fmt(f),
             Order::Text(text) | Order::Folded(Folded(text)) => f.write_str(text),
+            Order::Printed(text) => f.write_str(text),
             Order::Composite => Ok(()),
         }
     }

@@ -29,11 +29,22 @@ pub(crate) fn compile(layout: &Layout, version: u8, open: bool) -> Result<Compil
     jsonschema::options_for::<JsonText>().build(&schema).map_err(|error| error.to_string())
 }
 
-/// Whether one value passes the schema of its shape, which alone knows about foreign types.
+/// Tells whether a value passes the schema of a shape, which alone knows about foreign types.
+pub(crate) struct ValueSchema(Option<jsonschema::Validator>);
+
+impl ValueSchema {
+    pub(crate) fn new(layout: &Layout, shape: &Shape) -> ValueSchema {
+        let layout = Layout { root: shape.clone(), types: layout.types.clone() };
+        let mut writer = SchemaWriter::new(&layout, false, "");
+        let schema = document("Value", &writer.root(None), writer.into_definitions());
+        ValueSchema(jsonschema::validator_for(&schema.to_value()).ok())
+    }
+
+    pub(crate) fn passes(&self, value: &Json) -> bool {
+        self.0.as_ref().is_some_and(|schema| schema.is_valid(&value.to_value()))
+    }
+}
+
 pub(crate) fn passes_schema(layout: &Layout, shape: &Shape, value: &Json) -> bool {
-    let layout = Layout { root: shape.clone(), types: layout.types.clone() };
-    let mut writer = SchemaWriter::new(&layout, false, "");
-    let schema = document("Value", &writer.root(None), writer.into_definitions());
-    jsonschema::validator_for(&schema.to_value())
-        .is_ok_and(|schema| schema.is_valid(&value.to_value()))
+    ValueSchema::new(layout, shape).passes(value)
 }

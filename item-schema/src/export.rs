@@ -144,8 +144,9 @@ impl<'a> Exporter<'a> {
                 (info.described(), &contract.types[&info.name.to_ascii_lowercase()]);
             let history = info.names().find_map(|name| committed.find(name));
             let layout = history.and_then(|history| history.versions.get(&info.version));
-            if layout.is_none_or(|layout| **layout != described.layout) {
-                let schema = version_schema(info.name, info.version, &described.layout, false);
+            let current = &own.versions[&info.version];
+            if layout != Some(current) {
+                let schema = version_schema(info.name, info.version, current, false);
                 wanted.insert(dir.join(own.version_path(info.version)), schema);
             }
             for migration in &described.migrations {
@@ -244,7 +245,7 @@ fn add(contract: &mut Contract, info: &TypeInfo) -> Result<(), Error> {
     if let Some(newer) = history.versions.keys().rfind(|committed| **committed > version) {
         return refuse(format!("the contract has version {newer}, and this build only {version}"));
     }
-    history.versions.insert(version, Arc::new(info.described().layout.clone()));
+    history.versions.insert(version, Arc::new(info.described().layout.settled()));
     history.migrations.clone_from(&info.described().migrations);
     history.write = info.write.map(|older| older.version);
     history.resolve();

@@ -4,11 +4,16 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_model::{Adjustment, Migration, Role, error_in_name};
+use item_model::{
+    Adjustment, Json, Migration, Role, Source, error_in_name, import_schema, referenced_files,
+};
 
 use crate::compile::version_schema;
-use crate::contract::{History, read_version};
+use crate::contract::{History, compiled};
 use crate::{Contract, Error, files};
+
+/// How many files beside the schema its references can lead to.
+const MAX_FILES: usize = 1000;
 
 /// What a schema is to become.
 pub struct Import<'a> {
@@ -16,6 +21,8 @@ pub struct Import<'a> {
     pub role: Role,
     /// The newest that the folder has, by default.
     pub version: Option<u8>,
+    /// The place of the schema in its file, as a JSON Pointer.
+    pub pointer: &'a str,
 }
 
 pub struct Imported {
@@ -49,8 +56,14 @@ impl Import<'_> {
             return refuse(format!("version {version} is neither the newest one nor the next"));
         }
 
+        let document = files::parse(source, schema)?;
+        let file = source.file_name().unwrap_or_default().to_string_lossy();
+        let others = files_beside(source, &file, &document)?;
+        let whole =
+            Source { document: &document, file: &file, pointer: self.pointer, others: &others };
+        let earlier = history.versions.values().next_back().map(|layout| &**layout);
         let (layout, adjustments) =
-            read_version(source, &files::parse(source, schema)?, name, version)?;
+            compiled(source, import_schema(&whole, name, version, earlier))?;
         let mut wanted = BTreeMap::from([(
             dir.join(history.version_path(version)),
             version_schema(name, version, &layout, false),
@@ -76,6 +89,31 @@ impl Import<'_> {
         files::write_all(&wanted)?;
         Ok(Imported { adjustments, written: wanted.into_keys().collect(), empty_migration })
     }
+}
+
+/// The JSON files that `document` leads to. The reader reports a reference that it needs to any other.
+fn files_beside(
+    source: &Path,
+    file: &str,
+    document: &Json,
+) -> Result<BTreeMap<String, Json>, Error> {
+    let (mut found, mut waiting) = (BTreeMap::new(), referenced_files(document, file));
+    while let Some(name) = waiting.pop() {
+        let path = source.with_file_name(&name);
+        let is_json = path.extension().is_some_and(|own| own.eq_ignore_ascii_case("json"));
+        if name == file || found.contains_key(&name) || !is_json || !path.is_file() {
+            continue;
+        } else if found.len() == MAX_FILES {
+            return Err(Error::file(
+                source,
+                format!("it leads to more files than the limit of {MAX_FILES}"),
+            ));
+        }
+        let json = files::parse(&path, &files::read(&path)?)?;
+        waiting.extend(referenced_files(&json, &name));
+        found.insert(name, json);
+    }
+    Ok(found)
 }
 
 /// Whether the version needed one.

@@ -57,7 +57,7 @@ pub mod __internal {
         pub use crate::generate::*;
     }
 
-    pub use item_model::Role;
+    pub use item_model::{Difference, Role};
 
     pub use crate::check::warn_of_stale_bundles;
     pub use crate::files::{read as read_file, read_limited};

@@ -4,7 +4,7 @@ use std::io::{Seek, Write};
 use std::process::Command;
 
 use item_schema::__internal::generate::{self, Table};
-use item_schema::Contract;
+use item_schema::{Contract, Finding};
 
 /// The standard output of a program that must succeed.
 pub fn run(command: &mut Command, input: &str) -> String {
@@ -16,6 +16,12 @@ pub fn run(command: &mut Command, input: &str) -> String {
         (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     assert!(output.status.success(), "{command:?} failed:\n{errors}\n{out:.3000}");
     out.into_owned()
+}
+
+/// Open mode lets two spellings of a key pass. In an entry with another fault the validator lists
+/// them, and then no repeat in the set around them, which a reader reports.
+pub fn may_hide_a_repeat(finding: &Finding) -> bool {
+    finding.expected() == "one spelling of the key" && finding.path().contains('[')
 }
 
 /// The files of `items gen sql`, one after the other.

@@ -18,14 +18,14 @@ use item_tests::{CONTRACT, REGISTRY, exported, only, tree};
 use serde_json::json;
 
 use self::project::{Outcome, Project};
-use crate::tools::run;
+use crate::tools::{may_hide_a_repeat, run};
 
 static KEY_AS_SPELLED: Allowance =
     Allowance::named("typescript-names-a-key-as-spelled", Runtime::TypeScript);
 static VARIANT_KEY: Allowance =
     Allowance::named("typescript-may-name-a-variants-key", Runtime::TypeScript);
 static JUST_PAST_A_BOUND: Allowance =
-    Allowance::named("typescript-reports-a-near-bound-first", Runtime::TypeScript);
+    Allowance::named("readers-report-a-near-bound-first", Runtime::TypeScript);
 
 static AWKWARD_CONTRACT: LazyLock<Contract> =
     LazyLock::new(|| Contract::read(exported(&AWKWARD)).unwrap());
@@ -60,7 +60,9 @@ fn agrees(
             assert_eq!(outcome.entries.len(), verdict.entries().len(), "{case}");
             for (theirs, ours) in outcome.entries.iter().zip(verdict.entries()) {
                 assert_eq!(theirs.status != "invalid", ours.is_valid(), "{case}");
-                if let [finding] = ours.findings() {
+                if let [finding] = ours.findings()
+                    && !may_hide_a_repeat(finding)
+                {
                     assert!(is_allowed_path(&theirs.path, finding.path(), list), "{case}");
                 }
             }
@@ -99,12 +101,18 @@ fn count(outcomes: &[Outcome], status: &str) -> usize {
 #[ignore = "needs Node, tsc and Ajv"]
 fn verdicts_are_the_validators_and_what_is_written_loads_as_equal() {
     let project = compiled([("fields", &*CONTRACT)]);
-    let lists = [payloads(4000, false), payloads(4000, true)].concat();
+    let mut near_a_bound = tree(&CONTRACT.sample("Collections").unwrap()).elements()[0].clone();
+    let data = near_a_bound.get_mut("Data").unwrap();
+    data.set("pair", tree("[3.40282355e38, 0]"));
+    data.set("words", true);
+    let lists =
+        [payloads(4000, false), payloads(4000, true), vec![format!("[{near_a_bound}]")]].concat();
     let outcomes = agrees(&project, "fields", (&CONTRACT, &REGISTRY), &lists);
     assert!(count(&outcomes, "read") > 2000 && count(&outcomes, "invalid") > 2000);
     assert_eq!(count(&outcomes, "carried"), 0);
     KEY_AS_SPELLED.assert_used();
     VARIANT_KEY.assert_used();
+    JUST_PAST_A_BOUND.assert_used();
 }
 
 #[test]
@@ -126,7 +134,6 @@ fn the_reader_and_the_loader_migrate_alike() {
             assert_eq!(history.load(written), history.load(json));
         }
     }
-    JUST_PAST_A_BOUND.assert_used();
 }
 
 #[test]

@@ -32,9 +32,13 @@ pub fn is_beyond_schemas(finding: &Finding) -> bool {
     let (expected, found) = (finding.expected(), finding.found());
     finding.rule() == "duplicate"
         || expected == "no repeats in a set"
-        || (expected == "one spelling of the key" && finding.path().contains("Tag"))
+        || (expected == "one spelling of the key"
+            && ["Tag", "byId", "StructName"].iter().any(|key| finding.path().contains(key)))
         || (expected.contains("decimal places") && found.parse::<f64>().is_ok())
-        || (expected.contains("without NUL") && finding.module() == Some("Outside"))
+        || (expected.contains("without NUL")
+            && matches!(finding.module(), Some("Outside" | "Loose")))
+        || (expected.starts_with("a multiple of")
+            && found.parse::<f64>().is_ok_and(|n| n.abs() > 9e15 || finding.path() == "fee"))
         || (expected.starts_with("an integer")
             && found.parse::<f64>().is_ok_and(|n| n.abs() > 9e18))
 }

@@ -1,9 +1,17 @@
 //! Between them, these modules use every field type and every option of a field.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::net::Ipv4Addr;
+use std::num::NonZero;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use item_core::unreal::{GameplayTag, GameplayTagContainer, Guid, SoftObjectPath, Vector};
-use item_core::{Decimal, DefinitionId, Handle, ItemData, StateModule, Tag, TagSet};
+use item_core::{
+    Date, Decimal, DefinitionId, Handle, ItemData, RawJson, StateModule, Tag, TagSet, Uuid,
+};
+use item_inventory::OwnerId;
 
 pub const MAX_LEVEL: u8 = 60;
 
@@ -87,6 +95,86 @@ pub struct Outside {
     #[item(default)]
     pub gems: Vec<Gem>,
 }
+
+/// The strings and numbers that have a rule, and the types that are stored as another.
+#[derive(Clone, Debug, PartialEq, StateModule)]
+pub struct Ruled {
+    pub expires: SystemTime,
+    pub made_on: Date,
+    #[item(default = Duration::new(90, 500))]
+    pub cooldown: Duration,
+    pub id: Uuid,
+    pub maker: OwnerId,
+    #[item(pattern = r"^#[\da-f]{3}(-.{1,2})?$")]
+    pub dye: String,
+    #[item(multiple_of = 5)]
+    pub quality: i64,
+    #[item(multiple_of = 0.05, min = 0, max = 10)]
+    pub fee: Decimal,
+    pub rarity: Rarity,
+    pub charge: NonZero<i8>,
+    pub uses: NonZero<usize>,
+    pub rune: char,
+    pub names: (Box<str>, Arc<str>, Cow<'static, str>),
+    #[item(via = u32)]
+    pub server: Ipv4Addr,
+    #[item(omit_none, max = 9)]
+    pub sockets: Option<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, StateModule)]
+pub struct Mixed {
+    pub enchantment: Enchantment,
+    #[item(default = Stance::Pair(-1, Gem::default()))]
+    pub stance: Stance,
+    pub rolls: VecDeque<(char, Gem, Option<SystemTime>)>,
+    pub waits: BTreeSet<Duration>,
+    pub by_id: BTreeMap<Uuid, Rarity>,
+    pub by_code: BTreeMap<Code, u8>,
+    #[item(omit_none)]
+    pub spare: Option<Enchantment>,
+}
+
+#[derive(Clone, Debug, PartialEq, StateModule)]
+pub struct Loose {
+    pub extra: RawJson,
+    #[item(omit_none)]
+    pub notes: Option<Vec<RawJson>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ItemData)]
+#[item(integer)]
+pub enum Rarity {
+    Cursed = -1,
+    /// Most are.
+    Common = 10,
+    Rare = 50,
+}
+
+#[derive(Clone, Debug, PartialEq, ItemData)]
+#[item(tag = "kind")]
+pub enum Enchantment {
+    /// Burns.
+    #[item(rename = "fire")]
+    Fire {
+        dps: u8,
+        lasts: Option<Duration>,
+    },
+    Dormant,
+    Set(Gem),
+    Echo {
+        of: Box<Enchantment>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, ItemData)]
+pub enum Stance {
+    Idle,
+    Pair(i8, Gem),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, ItemData)]
+pub struct Code(#[item(pattern = "^[A-Z]+$", max_len = 4)] pub String);
 
 #[derive(Clone, Debug, Default, PartialEq, StateModule)]
 pub struct Empty;

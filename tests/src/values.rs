@@ -1,7 +1,11 @@
 //! Valid values of the types, with the ends of each range among them.
 
+use std::num::NonZero;
+use std::time::{Duration, SystemTime};
+
 use item_core::unreal::{GameplayTag, Guid, SoftObjectPath, Vector};
-use item_core::{Decimal, Handle, StateModules, Tag};
+use item_core::{Date, Decimal, Handle, RawJson, StateModules, Tag, Uuid};
+use item_inventory::OwnerId;
 use proptest::collection::{btree_map, btree_set, hash_map, hash_set, vec};
 use proptest::num::{f32, f64};
 use proptest::option;
@@ -145,6 +149,87 @@ pub fn outside() -> impl Strategy<Value = Outside> {
         .prop_map(|(colour, history, gems)| Outside { colour, history, gems })
 }
 
+fn duration(most_seconds: u64) -> impl Strategy<Value = Duration> {
+    let nanos = prop_oneof![Just(0), Just(500_000_000), Just(999_999_999), 0..1_000_000_000_u32];
+    (prop_oneof![Just(0), Just(86_400), Just(most_seconds), 0..4000_u64, 0..most_seconds], nanos)
+        .prop_map(|(seconds, nanos)| Duration::new(seconds, nanos))
+}
+
+/// From the year 1 to 9999.
+fn instant() -> impl Strategy<Value = SystemTime> {
+    let first = SystemTime::UNIX_EPOCH - Duration::from_secs(62_135_596_800);
+    duration(315_537_897_599).prop_map(move |since| first + since)
+}
+
+fn rarity() -> impl Strategy<Value = Rarity> {
+    prop_oneof![Just(Rarity::Cursed), Just(Rarity::Common), Just(Rarity::Rare)]
+}
+
+fn rune() -> impl Strategy<Value = char> {
+    proptest::sample::select(&['a', '\n', 'é', '🗡'])
+}
+
+prop_compose! {
+    pub fn ruled()(
+        (expires, days, cooldown) in (instant(), -719_162..=2_932_896, duration(500_000_000_000)),
+        (id, maker, dye) in (any::<u128>(), integer!(i64), proptest::sample::select(&["#0af", "#123-é", "#fff-🗡🗡"])),
+        (quality, fee, rarity) in (integer!(i64), 0..=200_i64, rarity()),
+        (charge, uses, rune) in (integer!(i8), integer!(usize), rune()),
+        (name, server, sockets) in (text(2), any::<u32>(), option::of(0..=9_u8)),
+    ) -> Ruled {
+        Ruled {
+            expires, cooldown, rarity, rune, sockets,
+            made_on: Date::from_unix_days(days).unwrap(),
+            id: Uuid::from_u128(id),
+            maker: OwnerId::new(maker),
+            dye: dye.to_owned(),
+            quality: quality - quality % 5,
+            fee: Decimal::from_millionths(fee * 50_000).unwrap(),
+            charge: NonZero::new(charge).unwrap_or(NonZero::<i8>::MAX),
+            uses: NonZero::new(uses).unwrap_or(NonZero::<usize>::MIN),
+            names: (name.as_str().into(), name.as_str().into(), name.into()),
+            server: server.into(),
+        }
+    }
+}
+
+fn enchantment() -> impl Strategy<Value = Enchantment> {
+    let fire = (any::<u8>(), option::of(duration(9999)))
+        .prop_map(|(dps, lasts)| Enchantment::Fire { dps, lasts });
+    prop_oneof![fire, Just(Enchantment::Dormant), gem().prop_map(Enchantment::Set)].prop_recursive(
+        2,
+        2,
+        1,
+        |inner| inner.prop_map(|of| Enchantment::Echo { of: of.into() }),
+    )
+}
+
+prop_compose! {
+    pub fn mixed()(
+        (enchantment, spare) in (enchantment(), option::of(enchantment())),
+        stance in prop_oneof![Just(Stance::Idle), (any::<i8>(), gem()).prop_map(|(side, gem)| Stance::Pair(side, gem))],
+        rolls in vec((rune(), gem(), option::of(instant())), 0..3),
+        waits in btree_set(duration(9999), 0..3),
+        by_id in btree_map(any::<u128>().prop_map(Uuid::from_u128), rarity(), 0..3),
+        by_code in btree_map(proptest::sample::select(&["A", "ABCD"]).prop_map(|code| Code(code.into())), 0..9_u8, 0..3),
+    ) -> Mixed {
+        Mixed { enchantment, spare, stance, rolls: rolls.into(), waits, by_id, by_code }
+    }
+}
+
+pub fn loose() -> impl Strategy<Value = Loose> {
+    let raw = || {
+        let texts = &[
+            "null",
+            "1.50",
+            r#""a\\u0000""#,
+            r#"{"a":[123456789012345678901234567890,{}],"A":true}"#,
+        ];
+        proptest::sample::select(texts).prop_map(|text| text.parse::<RawJson>().unwrap())
+    };
+    (raw(), option::of(vec(raw(), 0..2))).prop_map(|(extra, notes)| Loose { extra, notes })
+}
+
 /// Lists of up to three modules.
 pub fn modules() -> impl Strategy<Value = StateModules> {
     #[derive(Clone, Debug)]
@@ -153,6 +238,9 @@ pub fn modules() -> impl Strategy<Value = StateModules> {
         Collections(Box<Collections>),
         Nested(Nested),
         Outside(Outside),
+        Ruled(Box<Ruled>),
+        Mixed(Box<Mixed>),
+        Loose(Loose),
         Empty,
     }
     let any = prop_oneof![
@@ -160,6 +248,9 @@ pub fn modules() -> impl Strategy<Value = StateModules> {
         3 => collections().prop_map(|value| Any::Collections(value.into())).boxed(),
         3 => nested().prop_map(Any::Nested).boxed(),
         1 => outside().prop_map(Any::Outside).boxed(),
+        3 => ruled().prop_map(|value| Any::Ruled(value.into())).boxed(),
+        3 => mixed().prop_map(|value| Any::Mixed(value.into())).boxed(),
+        1 => loose().prop_map(Any::Loose).boxed(),
         1 => Just(Any::Empty).boxed(),
     ];
     vec(any, 1..=3).prop_map(|all| {
@@ -170,6 +261,9 @@ pub fn modules() -> impl Strategy<Value = StateModules> {
                 Any::Collections(value) => modules.add(*value).is_ok(),
                 Any::Nested(value) => modules.add(value).is_ok(),
                 Any::Outside(value) => modules.add(value).is_ok(),
+                Any::Ruled(value) => modules.add(*value).is_ok(),
+                Any::Mixed(value) => modules.add(*value).is_ok(),
+                Any::Loose(value) => modules.add(value).is_ok(),
                 Any::Empty => modules.add(Empty).is_ok(),
             };
             assert!(added);

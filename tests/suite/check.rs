@@ -12,7 +12,7 @@ use item_tests::{exported, m, only};
 use tempfile::TempDir;
 
 /// The report, with each proof confirmed.
-fn check(old: &Registry, new: &Registry) -> Report {
+pub fn check(old: &Registry, new: &Registry) -> Report {
     let (before, after) = before_and_after(old, new);
     let report = after.check(&before);
     let breaking = report.changes().iter().filter(|change| change.is_breaking());
@@ -30,7 +30,7 @@ fn check(old: &Registry, new: &Registry) -> Report {
 }
 
 /// Each finding as `rule path`, with `!` if it is breaking and has a proof.
-fn brief(report: &Report) -> String {
+pub fn brief(report: &Report) -> String {
     let changes = report.changes().iter();
     let brief = changes.map(|c| {
         let mark = if c.is_breaking() && c.proof().is_some() { "!" } else { "" };

@@ -25,12 +25,12 @@ const TO_A: &str = r##"{"$ref": "#/definitions/A"}"##;
 fn a_constraint_is_never_dropped_in_silence() {
     for (property, definitions, start) in [
         (
-            r#"{"type": "string", "pattern": "^a"}"#,
+            r#"{"type": "string", "pattern": "^(?=a)"}"#,
             "",
-            "at /properties/k/pattern: a contract cannot hold `pattern`",
+            "at /properties/k/pattern: a pattern cannot have `(?=`",
         ),
         (
-            r#"{"type": "integer", "minimum": 0, "maximum": 9, "multipleOf": 2}"#,
+            r#"{"type": "integer", "minimum": 0, "maximum": 9, "multipleOf": 0}"#,
             "",
             "at /properties/k/multipleOf",
         ),
@@ -49,7 +49,6 @@ fn a_constraint_is_never_dropped_in_silence() {
             r#""item.Tag": {"type": "string"}"#,
             "at /properties/k/$ref: expected the definition that the name item.Tag is reserved for",
         ),
-        (r#"{"type": "string", "enum": ["a", "A"]}"#, "", r#"in "k": "A" occurs twice"#),
         (TO_A, &format!(r#""A": {TO_A}"#), "at /definitions/A: this is defined as itself"),
         (
             r##"{"$ref": "#/definitions/item.foreign.F"}"##,

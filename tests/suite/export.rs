@@ -16,7 +16,7 @@ fn refusal(registry: &Registry, folder: &TempDir) -> String {
 fn output_is_repeatable_and_a_second_export_changes_nothing() {
     let (first, second) = (TempDir::new().unwrap(), exported(&REGISTRY));
     let written = Exporter::new(&REGISTRY).export(&first).unwrap().written().to_vec();
-    assert_eq!(written.len(), 8);
+    assert_eq!(written.len(), 11);
     for file in written {
         let twin = second.path().join(file.strip_prefix(&first).unwrap());
         assert_eq!(fs::read(file).unwrap(), fs::read(twin).unwrap());
@@ -29,7 +29,11 @@ fn reading_a_contract_gives_the_shapes_that_were_exported() {
     // The shapes are private to a contract, but its debug form shows them whole.
     let read = format!("{:?}", Contract::read(exported(&REGISTRY)).unwrap());
     for info in item_core::__internal::types(&REGISTRY) {
-        assert!(read.contains(&format!("{:?}", info.described().layout)), "{}", info.name);
+        assert!(
+            read.contains(&format!("{:?}", info.described().layout.settled())),
+            "{}",
+            info.name
+        );
     }
 }
 

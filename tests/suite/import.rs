@@ -5,12 +5,12 @@ use std::path::Path;
 
 use item_model::{Json, Role};
 use item_schema::__internal::Import;
-use item_schema::Error;
-use item_tests::tree;
+use item_schema::{Contract, Error, Validator};
+use item_tests::{list_of, tree};
 use serde_json::json;
 use tempfile::TempDir;
 
-const M: Import<'_> = Import { name: "M", role: Role::Module, version: None };
+const M: Import<'_> = Import { name: "M", role: Role::Module, version: None, pointer: "" };
 
 fn import_into(folder: &TempDir, import: &Import<'_>, schema: &str) -> Result<Vec<String>, Error> {
     let imported = import.run(Path::new("in.json"), schema.as_bytes(), folder.path())?;
@@ -142,59 +142,16 @@ fn each_adjustment_is_reported() {
             "tightened the root: the object is closed: it can have no other keys",
             "tightened /properties/n: it must be from -9223372036854775808 to 9223372036854775807",
             "loosened /properties/o: the key may be missing, which means null",
-            "loosened /properties/s: it may be null, which a missing key now means; a `default` would keep null out",
         ]
     );
 }
 
 #[test]
-fn what_a_shape_cannot_hold_is_an_error_with_its_keyword_and_pointer() {
+fn a_mistake_is_an_error_with_its_keyword_and_pointer() {
     for (property, keyword) in [
-        (r#"{"type": "string", "format": "email"}"#, "format"),
         (r#"{"type": "string", "maxLenght": 3}"#, "maxLenght"),
-        (r#"{"type": ["string", "integer"]}"#, "type"),
-        (r#"{"anyOf": [{"type": "string"}, {"type": "integer"}]}"#, "anyOf"),
-        (r#"{"enum": [1, 3]}"#, "enum"),
-        (r#"{"anyOf": [{"const": 1}, {"const": 3}]}"#, "anyOf"),
-        (r#"{"enum": ["a", 1]}"#, "enum"),
-        (r#"{"const": true}"#, "const"),
-        (
-            r#"{"propertyNames": {"maxLength": 4}, "additionalProperties": {"type": "boolean"}}"#,
-            "propertyNames",
-        ),
-        (r#"{"additionalProperties": {"type": "boolean"}, "required": ["a"]}"#, "required"),
-        (
-            r#"{"propertyNames": {"enum": ["a", "b"]}, "additionalProperties": {"type": "boolean"}, "required": ["a"]}"#,
-            "required",
-        ),
-        (
-            r#"{"propertyNames": {"pattern": "^[0-9]+$", "maxLength": 2}, "additionalProperties": {"type": "boolean"}}"#,
-            "propertyNames/maxLength",
-        ),
-        (r#"{"type": "boolean", "not": {"const": true}}"#, "not"),
-        (r#"{"type": "boolean", "if": {"const": true}, "then": false}"#, "if"),
-        (
-            r#"{"type": "array", "prefixItems": [{"type": "string"}, {"type": "boolean"}]}"#,
-            "prefixItems",
-        ),
-        (
-            r#"{"type": "array", "items": {"type": "boolean"}, "contains": {"const": true}}"#,
-            "contains",
-        ),
-        (
-            r#"{"type": "object", "patternProperties": {"^a": {"type": "boolean"}}}"#,
-            "patternProperties",
-        ),
-        (
-            r#"{"properties": {"a": {"type": "boolean"}}, "dependentRequired": {"a": ["b"]}}"#,
-            "dependentRequired",
-        ),
-        (
-            r##"{"$ref": "#/$defs/Base", "properties": {}, "additionalProperties": false}"##,
-            "additionalProperties",
-        ),
-        (r##"{"$ref": "#/$defs/Byte", "multipleOf": 2}"##, "multipleOf"),
-        (r##"{"anyOf": [{"$ref": "#/$defs/Byte"}, {"type": "null", "enum": [1]}]}"##, "anyOf/1"),
+        (r#"{"not": {"maxLenght": 3}}"#, "not/maxLenght"),
+        (r#"{"type": "string", "pattern": "a(?=b)"}"#, "pattern"),
         (r#"{"$ref": "https://example.invalid/a.json"}"#, "$ref"),
         (r##"{"$ref": "#/$defs/Missing"}"##, "$ref"),
     ] {
@@ -204,6 +161,133 @@ fn what_a_shape_cannot_hold_is_an_error_with_its_keyword_and_pointer() {
             "{property}: {message}"
         );
     }
+}
+
+/// The verdicts of the original and of the imported schema on a few values, and what was said.
+fn verdicts(property: &str) -> ([Vec<bool>; 2], Vec<String>) {
+    let (written, said) =
+        import(&with_key(property)).unwrap_or_else(|error| panic!("{property}: {error}"));
+    let values = r#"[null, true, false, 1, 2, 3, 1.5, "a", "abcde", [], [true], [false], ["a", true], {}, {"a": true}, {"b": true}, {"abcde": true}, {"a": true, "b": true}, {"1": true}, {"123": true}]"#;
+    let verdicts = [tree(&with_key(property)), written].map(|schema| {
+        let schema = jsonschema::validator_for(&schema.to_value()).unwrap();
+        tree(values)
+            .elements()
+            .iter()
+            .map(|value| schema.is_valid(&json!({"schemaVersion": 1, "k": value.to_value()})))
+            .collect()
+    });
+    (verdicts, said)
+}
+
+#[test]
+fn what_no_type_can_say_is_a_raw_value_with_the_same_verdicts() {
+    for property in [
+        r#"{"type": ["string", "array"]}"#,
+        r#"{"anyOf": [{"type": "string"}, {"type": "integer"}]}"#,
+        r#"{"enum": ["a", 1]}"#,
+        r#"{"const": true}"#,
+        r#"{"type": "object", "additionalProperties": {"type": "boolean"}, "required": ["a"]}"#,
+        r#"{"type": "boolean", "not": {"const": true}}"#,
+        r#"{"type": "boolean", "if": {"const": true}, "then": false}"#,
+        r#"{"type": "array", "items": {"type": "boolean"}, "contains": {"const": true}}"#,
+        r#"{"type": "object", "patternProperties": {"^a": {"const": false}}}"#,
+        r#"{"properties": {"a": {"type": "boolean"}}, "dependentRequired": {"a": ["b"]}}"#,
+        r##"{"anyOf": [{"type": "string"}, {"$ref": "#/$defs/Base"}]}"##,
+    ] {
+        let ([theirs, ours], said) = verdicts(property);
+        assert_eq!(theirs, ours, "{property}");
+        assert!(
+            matches!(&said[..], [one] if one.starts_with("raw /properties/k: ")),
+            "{property}: {said:?}"
+        );
+    }
+}
+
+#[test]
+fn a_verdict_differs_only_with_a_notice() {
+    for (property, differs) in [
+        (r#"{"enum": [1, 3]}"#, false),
+        (
+            r#"{"type": "object", "propertyNames": {"maxLength": 4}, "additionalProperties": {"type": "boolean"}}"#,
+            false,
+        ),
+        (r#"{"type": "array", "prefixItems": [{"type": "string"}, {"type": "boolean"}]}"#, true),
+        (r#"{"oneOf": [{"type": ["string", "null"]}, {"type": "null"}]}"#, true),
+        (
+            r##"{"type": "object", "$ref": "#/$defs/Base", "unevaluatedProperties": {"type": "boolean"}}"##,
+            true,
+        ),
+        (
+            r#"{"type": "object", "properties": {"a": {"type": "boolean"}, "b": {"type": "boolean"}}, "required": ["b"],
+            "allOf": [{"properties": {"a": {}}, "unevaluatedProperties": false}]}"#,
+            true,
+        ),
+    ] {
+        let ([theirs, ours], said) = verdicts(property);
+        assert_eq!(said.is_empty(), !differs, "{property}: {said:?}");
+        assert!(theirs == ours || differs, "{property}");
+    }
+}
+
+#[test]
+fn every_way_to_tag_a_union_is_one_shape() {
+    let case = |name: &str| json!({"type": "object", "properties": {"kind": {"const": name}, name: {"type": "boolean"}}, "required": ["kind", name]});
+    let only_if =
+        |name: &str| json!({"if": {"properties": {"kind": {"const": name}}}, "then": case(name)});
+    let spellings = [
+        json!({"oneOf": [case("a"), case("b")]}),
+        json!({"anyOf": [case("a"), case("b")], "discriminator": {"propertyName": "kind"}}),
+        json!({"properties": {"kind": {"enum": ["a", "b"]}}, "required": ["kind"], "allOf": [only_if("a"), only_if("b")]}),
+    ];
+    assert_alike(&spellings.map(|one| one.to_string()).each_ref().map(String::as_str));
+}
+
+#[test]
+fn the_habits_of_other_tools_are_plain_types() {
+    assert_alike(&[
+        r#"{"type": "object", "additionalProperties": {"type": "boolean"}}"#,
+        r#"{"type": "object", "patternProperties": {"^(.*)$": {"type": "boolean"}}}"#,
+    ]);
+    assert_alike(&[
+        r#"{"type": "integer"}"#,
+        r#"{"type": ["string", "integer"], "pattern": "^-?(?:0|[1-9]\\d*)$"}"#,
+    ]);
+}
+
+#[test]
+fn an_optional_key_stays_missing_unless_its_name_has_allowed_null() {
+    let schema = r#"{"properties": {"old": {"type": "boolean"}, "new": {"type": "boolean"}}}"#;
+    let folder = TempDir::new().unwrap();
+    fs::create_dir_all(folder.path().join("modules/M")).unwrap();
+    fs::write(
+        folder.path().join("modules/M/v1.schema.json"),
+        r#"{"properties": {"old": {"type": "boolean"}}}"#,
+    )
+    .unwrap();
+    import_into(&folder, &M, schema).unwrap();
+    let validator = Validator::new(&Contract::read(&folder).unwrap());
+    let is_valid = |keys| validator.validate(list_of("M", keys)).is_valid();
+    assert_eq!(["", r#""old":null"#, r#""new":null"#].map(is_valid), [true, true, false]);
+}
+
+#[test]
+fn a_schema_can_be_part_of_a_document_and_refer_to_files_beside_it() {
+    let (source, folder) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    let sword = json!({"properties": {"level": {"$ref": "common/types.json#/Level"}}, "required": ["level"]});
+    let api = json!({"openapi": "3.1.0", "components": {"schemas": {"Sword": sword, "Other": {"$ref": "gone.json"}}}});
+    fs::create_dir(source.path().join("common")).unwrap();
+    fs::write(source.path().join("common/types.json"), r#"{"Level": {"$ref": "../byte.json"}}"#)
+        .unwrap();
+    fs::write(
+        source.path().join("byte.json"),
+        "\u{FEFF}{\"type\": \"integer\", \"format\": \"uint8\"}\r\n",
+    )
+    .unwrap();
+    let import = Import { pointer: "/components/schemas/Sword", ..M };
+    import.run(&source.path().join("api.json"), api.to_string().as_bytes(), folder.path()).unwrap();
+    let validator = Validator::new(&Contract::read(&folder).unwrap());
+    let is_valid = |keys| validator.validate(list_of("M", keys)).is_valid();
+    assert_eq!([r#""level":255"#, r#""level":256"#].map(is_valid), [true, false]);
 }
 
 #[test]
@@ -219,10 +303,13 @@ fn a_mistyped_value_is_quoted_in_its_error() {
 
 #[test]
 fn one_run_reports_every_flaw() {
-    let schema = r#"{"properties": {"a": {"type": "string", "pattern": "a"}, "b": {}, "c": {"type": "object"}}}"#;
+    let schema = r##"{"properties": {"a": {"type": "string", "pattern": "("}, "b": {"tpye": "string"}, "c": {"$ref": "#/gone"}}}"##;
     let message = import(schema).unwrap_err();
     let places: Vec<&str> = message.lines().map(|line| line.split(": ").nth(1).unwrap()).collect();
-    assert_eq!(places, ["at /properties/a/pattern", "at /properties/b", "at /properties/c"]);
+    assert_eq!(
+        places,
+        ["at /properties/a/pattern", "at /properties/b/tpye", "at /properties/c/$ref"]
+    );
 }
 
 #[test]

@@ -8,7 +8,7 @@ use item_core::StateModules;
 use item_model::{Json, Parsed, split};
 use item_schema::Validator;
 use item_tests::mutate::{like_jsonb, payloads};
-use item_tests::types::Outside;
+use item_tests::types::{Loose, Outside};
 use item_tests::{CONTRACT, REGISTRY, exported, load, runner, tree, values};
 
 static PAYLOADS: LazyLock<Vec<String>> = LazyLock::new(|| payloads(4000, true));
@@ -37,9 +37,9 @@ fn save_then_load_gives_an_equal_value_in_either_order_of_keys() {
         let mut reordered = tree(&json);
         like_jsonb(&mut reordered);
         for text in [json.clone(), reordered.pretty()] {
-            // A foreign value always takes the careful path.
+            // A foreign or raw value always takes the careful path.
             let is_fast = load_fast(&REGISTRY, &text).is_some();
-            assert_eq!(is_fast, !modules.has::<Outside>(), "{text}");
+            assert_eq!(is_fast, !modules.has::<Outside>() && !modules.has::<Loose>(), "{text}");
             let loaded = load(text);
             assert_eq!(loaded, modules);
             // Equal text shows what `==` on floats would not: the sign of a zero.

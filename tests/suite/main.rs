@@ -3,6 +3,7 @@
 mod api;
 mod catalog;
 mod check;
+mod check_rules;
 mod computing;
 mod contract_files;
 mod export;
@@ -22,5 +23,7 @@ mod rollback;
 mod saving;
 mod serde_and_schemars;
 mod spellings;
+mod stand_ins;
+mod string_rules;
 mod unknown_keys;
 mod value_types;

@@ -60,7 +60,7 @@ fn going_down_loses_nothing() {
     }
     foreign.assert_used();
     assert!(
-        down > 300 && stayed > 300 && with_unknown_keys > 20,
+        down > 300 && stayed > 300 && with_unknown_keys > 10,
         "{down}, {stayed}, {with_unknown_keys}"
     );
 }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use item_model::Json;
-use item_tests::types::{Collections, Effect, Gem, Nested};
+use item_tests::types::{Collections, Effect, Enchantment, Gem, Mixed, Nested};
 use item_tests::{list_of, load, runner, tree};
 use proptest::collection::vec;
 
@@ -150,4 +150,18 @@ fn unknown_keys_count_for_equality() {
     assert_eq!(with(r#""a":1,"b":2"#), with(r#""b":2.0,"a":1"#));
     assert_ne!(with(r#""a":1"#), with(r#""a":2"#));
     assert_ne!(with(r#""a":1"#), with(""));
+}
+
+#[test]
+fn a_key_stays_in_a_tuple_and_in_its_own_variant_of_a_union() {
+    let keys = r#""enchantment":{"kind":"fire","dps":1,"glow":"a"},"rolls":[["x",{"cut":1,"glow":"b"},null]],"waits":[],"byId":{},"byCode":{}"#;
+    let mut modules = load(list_of("Mixed", keys));
+    let mixed: &mut Mixed = modules.get_mut().unwrap();
+    (mixed.enchantment, mixed.rolls[0].0) = (Enchantment::Fire { dps: 2, lasts: None }, 'y');
+    let saved = modules.to_json().unwrap();
+    assert!(saved.contains(r#"{"kind":"fire","dps":2,"lasts":null,"glow":"a"}"#), "{saved}");
+    assert!(saved.contains(r#"["y",{"cut":1,"name":null,"glow":"b"},null]"#), "{saved}");
+
+    modules.get_mut::<Mixed>().unwrap().enchantment = Enchantment::Dormant;
+    assert!(modules.to_json().unwrap().contains(r#"{"kind":"Dormant"}"#));
 }

@@ -157,7 +157,7 @@ impl<'a> FragmentType<'a> {
                         other == key || ignores_case && other.eq_ignore_ascii_case(&key)
                     };
                     let slot = base[..inherited].iter_mut().find(|(other, _)| is_same(other));
-                    match slot.zip(self.child(shape, &Segment::Key(key.clone()))) {
+                    match slot.zip(self.layout.child_at(shape, &Segment::Key(key.clone()))) {
                         Some(((_, slot), shape)) => self.merge(shape, slot, value),
                         None => base.push((key, value)),
                     }
@@ -197,10 +197,21 @@ impl<'a> FragmentType<'a> {
             return problem.clone().into();
         }
         let parent = &problem.path.0[..problem.path.0.len() - 1];
-        let parent =
-            parent.iter().try_fold(&self.layout.root, |shape, segment| self.child(shape, segment));
+        let parent = parent
+            .iter()
+            .try_fold(&self.layout.root, |shape, segment| self.layout.child_at(shape, segment));
         let keys = match parent.map(|shape| self.layout.resolve_present(shape)) {
             Some(Shape::Struct(fields)) => fields.iter().map(|field| field.key.clone()).collect(),
+            Some(Shape::Union(union)) => {
+                let fields = union.cases().flat_map(|(_, case)| match case {
+                    Shape::Struct(fields) => &fields[..],
+                    _ => &[],
+                });
+                // Another variant may have the very key, which is then no hint.
+                let own = problem.path.0.last();
+                let keys = fields.map(|field| field.key.clone());
+                keys.filter(|key| own != Some(&Segment::Key(key.clone()))).collect()
+            }
             _ => Vec::new(),
         };
         FragmentProblem { path: problem.path.clone(), cause: Cause::UnknownKey(keys) }
@@ -210,7 +221,7 @@ impl<'a> FragmentType<'a> {
     pub(super) fn ids(&self, data: &Json) -> Vec<(Path, String)> {
         let (mut ids, mut waiting) = (Vec::new(), vec![(Path::default(), &self.layout.root, data)]);
         while let Some((path, shape, value)) = waiting.pop() {
-            let shape = self.layout.resolve_present(shape);
+            let shape = self.layout.resolve_for(self.layout.resolve_present(shape), value);
             if let (Shape::Text(Text::DefinitionId), Some(id)) = (shape, value.as_str()) {
                 ids.push((path.clone(), id.to_owned()));
             }
@@ -231,15 +242,13 @@ impl<'a> FragmentType<'a> {
                 value.members().iter().map(|(key, value)| (Segment::Key(key.clone()), value));
             for (segment, value) in elements.chain(members) {
                 waiting.extend(
-                    self.child(shape, &segment).map(|shape| (path.join(segment), shape, value)),
+                    self.layout
+                        .child_at(shape, &segment)
+                        .map(|shape| (path.join(segment), shape, value)),
                 );
             }
         }
         ids
-    }
-
-    fn child(&self, shape: &'a Shape, segment: &Segment) -> Option<&'a Shape> {
-        self.layout.child(shape, if let Segment::Key(key) = segment { Some(key) } else { None })
     }
 }
 

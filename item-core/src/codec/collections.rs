@@ -1,6 +1,6 @@
 //! `Option`, `Box`, lists, sets and maps.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt;
 use std::hash::{BuildHasher, Hash};
 
@@ -10,7 +10,6 @@ use serde::ser::{self, SerializeMap, SerializeSeq};
 use serde::{Deserializer, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::scalars::check_string;
 use super::{Bounded, Context, FieldType, Kind, Limits, MapKey, Order, Seed, read_text};
 use crate::describe::Builder;
 
@@ -81,9 +80,10 @@ impl<T: FieldType> FieldType for Option<T> {
     }
 }
 
-struct OptionVisitor<'a, T>(Seed<'a, T>);
+/// From the seed of what the option holds.
+pub(super) struct OptionVisitor<S>(pub S);
 
-impl<'de, T: FieldType> Visitor<'de> for OptionVisitor<'_, T> {
+impl<'de, T, S: DeserializeSeed<'de, Value = T>> Visitor<'de> for OptionVisitor<S> {
     type Value = Option<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -165,30 +165,30 @@ impl<'de, T: FieldType> Visitor<'de> for ListVisitor<'_, T> {
     }
 }
 
-impl<T: FieldType> FieldType for Vec<T> {
-    const KIND: Kind = Kind::COUNTED.holding(T::KIND);
+macro_rules! list {
+    ($list:ty where $($parameters:tt)*) => {
+        impl<T: FieldType, $($parameters)*> FieldType for $list {
+            const KIND: Kind = Kind::COUNTED.holding(T::KIND);
 
-    fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
-        Shape::List(T::shape(builder, &Limits::NONE).into(), limits.length)
-    }
+            fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
+                Shape::List(T::shape(builder, &Limits::NONE).into(), limits.length)
+            }
 
-    fn write<S: Serializer>(
-        &self,
-        to: S,
-        cx: &Context,
-        limits: &Limits,
-    ) -> Result<S::Ok, S::Error> {
-        write_list(self.iter(), to, cx, limits.length)
-    }
+            fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+                write_list(self.iter(), to, cx, limits.length)
+            }
 
-    fn read<'de, D: Deserializer<'de>>(
-        from: D,
-        cx: &Context,
-        limits: &Limits,
-    ) -> Result<Self, D::Error> {
-        read_list(from, cx, limits.length)
-    }
+            fn read<'de, D: Deserializer<'de>>(from: D, cx: &Context, limits: &Limits) -> Result<Self, D::Error> {
+                read_list::<T, D>(from, cx, limits.length).map(Self::from)
+            }
+        }
+    };
 }
+
+list!(Vec<T> where);
+list!(VecDeque<T> where);
+#[cfg(feature = "smallvec")]
+list!(smallvec::SmallVec<A> where A: smallvec::Array<Item = T> + 'static);
 
 impl<T: FieldType, const N: usize> FieldType for [T; N] {
     const KIND: Kind = Kind::PLAIN.holding(T::KIND);
@@ -282,6 +282,8 @@ macro_rules! set {
 
 set!(BTreeSet<T> where T: FieldType + Ord);
 set!(HashSet<T, H> where T: FieldType + Eq + Hash, H: BuildHasher + Default + 'static);
+#[cfg(feature = "indexmap")]
+set!(indexmap::IndexSet<T, H> where T: FieldType + Eq + Hash, H: BuildHasher + Default + 'static);
 
 fn write_map<'a, K: MapKey, V: FieldType, S: Serializer>(
     members: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
@@ -290,15 +292,14 @@ fn write_map<'a, K: MapKey, V: FieldType, S: Serializer>(
     length: Length,
 ) -> Result<S::Ok, S::Error> {
     check_count(members.len(), length, MAP).map_err(ser::Error::custom)?;
-    let mut sorted: Vec<_> = members.map(|(key, value)| (key.order(), value)).collect();
+    let mut sorted: Vec<_> = members.map(|(key, value)| (key.order(), key, value)).collect();
     sorted.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     cx.enter().map_err(ser::Error::custom)?;
     let mut map = to.serialize_map(Some(sorted.len()))?;
-    for (key, value) in sorted {
-        match key {
-            Order::Text(text) => check_string(text, &Limits::NONE)
-                .map_err(ser::Error::custom)
-                .and_then(|()| map.serialize_key(text)),
+    for (key, typed, value) in sorted {
+        match (typed.check_key(&Limits::NONE), &key) {
+            (Err(refusal), _) => Err(ser::Error::custom(refusal)),
+            (_, Order::Text(text)) => map.serialize_key(text),
             _ => map.serialize_key(&format_args!("{key}")),
         }
         .and_then(|()| map.serialize_value(&Bounded { value, cx, limits: &Limits::NONE }))
@@ -373,3 +374,5 @@ macro_rules! map {
 
 map!(BTreeMap<K, V> where K: MapKey + Ord);
 map!(HashMap<K, V, H> where K: MapKey + Eq + Hash, H: BuildHasher + Default + 'static);
+#[cfg(feature = "indexmap")]
+map!(indexmap::IndexMap<K, V, H> where K: MapKey + Eq + Hash, H: BuildHasher + Default + 'static);

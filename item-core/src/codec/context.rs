@@ -10,6 +10,8 @@ pub struct Context {
     depth: Cell<usize>,
     /// The `schemaVersion` of the outermost struct, until that has claimed it.
     version: Cell<Option<u8>>,
+    /// The key and the value of a variant's tag, until the variant's struct has claimed them.
+    tag: Cell<Option<(&'static str, &'static str)>>,
     skips_unknown_keys: bool,
     /// Whether the serializer is known to be serde_json's, which can take finished text.
     writes_json: Cell<bool>,
@@ -17,7 +19,7 @@ pub struct Context {
     trail: RefCell<Vec<Segment>>,
 }
 
-pub(super) struct TooDeep;
+pub(crate) struct TooDeep;
 
 impl fmt::Display for TooDeep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -63,7 +65,16 @@ impl Context {
         self.version.take()
     }
 
-    pub(super) fn levels_left(&self) -> usize {
+    pub(super) fn offer_tag(&self, key: &'static str, name: &'static str) {
+        self.tag.set(Some((key, name)));
+    }
+
+    #[inline]
+    pub(super) fn claim_tag(&self) -> Option<(&'static str, &'static str)> {
+        self.tag.take()
+    }
+
+    pub(crate) fn levels_left(&self) -> usize {
         MAX_DEPTH - self.depth.get()
     }
 

@@ -1,16 +1,27 @@
-//! A field's `min`, `max`, `min_len` and `max_len`, and their check at compile time.
+//! A field's limits, such as `max` and `pattern`, and their check at compile time.
 
-use item_model::{Length, Millionths};
+use item_model::{Length, Millionths, Pattern};
 
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub min: Option<Bound>,
     pub max: Option<Bound>,
+    pub step: Option<Bound>,
     pub length: Length,
+    pub pattern: Option<fn() -> &'static Pattern>,
+    /// The definitions of a raw value, by name, with its own first.
+    pub raw_schema: Option<&'static str>,
 }
 
 impl Limits {
-    pub const NONE: Limits = Limits { min: None, max: None, length: Length::ANY };
+    pub const NONE: Limits = Limits {
+        min: None,
+        max: None,
+        step: None,
+        length: Length::ANY,
+        pattern: None,
+        raw_schema: None,
+    };
 }
 
 /// One number in both forms, since the macro cannot see which the field needs.
@@ -25,13 +36,15 @@ pub struct Bound {
 pub struct Kind {
     class: Class,
     has_nested_option: bool,
+    is_struct: bool,
 }
 
 #[derive(Clone, Copy)]
 enum Class {
     Other,
     Counted,
-    Integer { min: i128, max: i128 },
+    String,
+    Integer { min: i128, max: i128, takes_step: bool },
     Float { max: f64 },
     Decimal,
 }
@@ -41,14 +54,20 @@ type Complaint = Option<&'static str>;
 impl Kind {
     pub const PLAIN: Kind = Kind::of(Class::Other);
     pub(crate) const COUNTED: Kind = Kind::of(Class::Counted);
+    pub const STRUCT: Kind = Kind { is_struct: true, ..Kind::PLAIN };
+    pub(crate) const STRING: Kind = Kind::of(Class::String);
     pub(crate) const DECIMAL: Kind = Kind::of(Class::Decimal);
 
     const fn of(class: Class) -> Kind {
-        Kind { class, has_nested_option: false }
+        Kind { class, has_nested_option: false, is_struct: false }
     }
 
     pub(super) const fn integer(min: i128, max: i128) -> Kind {
-        Kind::of(Class::Integer { min, max })
+        Kind::of(Class::Integer { min, max, takes_step: true })
+    }
+
+    pub(super) const fn non_zero(min: i128, max: i128) -> Kind {
+        Kind::of(Class::Integer { min, max, takes_step: false })
     }
 
     pub(super) const fn float(max: f64) -> Kind {
@@ -56,11 +75,15 @@ impl Kind {
     }
 
     pub(super) const fn holding(self, element: Kind) -> Kind {
-        Kind { has_nested_option: element.has_nested_option, ..self }
+        Kind { has_nested_option: self.has_nested_option || element.has_nested_option, ..self }
     }
 
     pub(super) const fn optional(self, already_nullable: bool) -> Kind {
-        Kind { has_nested_option: already_nullable || self.has_nested_option, ..self }
+        Kind {
+            has_nested_option: already_nullable || self.has_nested_option,
+            is_struct: false,
+            ..self
+        }
     }
 
     pub const fn check_type(self) -> Complaint {
@@ -79,7 +102,7 @@ impl Kind {
                     "`min` and `max` apply to numbers; to bound a newtype, put them on its own field",
                 );
             }
-            Class::Counted => {
+            Class::Counted | Class::String => {
                 return Some("`min` and `max` apply to numbers; use `min_len` or `max_len` here");
             }
             Class::Integer { .. } if whole as f64 != real => {
@@ -91,7 +114,7 @@ impl Kind {
                 );
             }
             Class::Decimal => true,
-            Class::Integer { min, max } => min <= whole && whole <= max,
+            Class::Integer { min, max, .. } => min <= whole && whole <= max,
             Class::Float { max } => real.abs() <= max,
         };
         if fits { None } else { Some("this bound is outside the range of the field's type") }
@@ -99,13 +122,43 @@ impl Kind {
 
     pub const fn check_length(self) -> Complaint {
         match self.class {
-            Class::Counted => None,
+            Class::Counted | Class::String => None,
             Class::Other => Some("`min_len` and `max_len` apply to a `String`, `Vec`, set or map"),
             _ => Some("a number has no length; use `min` or `max` here"),
         }
     }
 
-    pub const fn check_order(limits: Limits) -> Complaint {
+    pub const fn check_step(self, step: Bound) -> Complaint {
+        match self.class {
+            Class::Integer { takes_step: true, .. } | Class::Decimal if step.real > 0.0 => {
+                self.check_bound(step)
+            }
+            Class::Integer { takes_step: true, .. } | Class::Decimal => Some("a step is above 0"),
+            Class::Float { .. } => Some("a float cannot keep to a step exactly; use a `Decimal`"),
+            _ => Some("`multiple_of` applies to a plain integer or a `Decimal`"),
+        }
+    }
+
+    pub const fn check_pattern(self) -> Complaint {
+        match self.class {
+            Class::String => None,
+            _ => Some(
+                "`pattern` applies to a string; for the elements of a list, make them a newtype",
+            ),
+        }
+    }
+
+    /// For the one field of a variant that has to take the tag among its keys.
+    pub const fn check_struct(self) -> Complaint {
+        match self.is_struct {
+            true => None,
+            false => Some(
+                "with `tag`, a variant is an object; give this field a name, or make it a struct",
+            ),
+        }
+    }
+
+    pub const fn check_order(limits: &Limits) -> Complaint {
         if let (Some(min), Some(max)) = (limits.min, limits.max)
             && (min.real > max.real || min.whole > max.whole)
         {

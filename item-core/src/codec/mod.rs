@@ -3,14 +3,20 @@
 //! Structs are serde maps and unit variants are strings, in every format. A JSON deserializer
 //! would otherwise take `[1]` for a struct and `{"Sealed": null}` for `"Sealed"`.
 
+mod adapters;
 pub mod bridge;
 mod collections;
 mod context;
+mod embedded;
 mod foreign;
 mod limits;
 mod probe;
 mod record;
 mod scalars;
+mod stand_ins;
+mod tagged;
+mod time;
+mod tuples;
 mod variants;
 
 use std::marker::PhantomData;
@@ -19,13 +25,18 @@ use item_model::{Field, Shape};
 use serde::de::{DeserializeSeed, MapAccess};
 use serde::{Deserializer, Serialize, Serializer};
 
+pub use adapters::{Adapter, Direct, Nullable, OmitNone, Outside, Via};
 pub use context::Context;
+pub(crate) use context::TooDeep;
+pub(crate) use embedded::{deserialize_text, serialize_text};
 pub use foreign::Foreign;
 pub use item_model::{Folded, Order};
 pub use limits::{Bound, Kind, Limits};
 pub use record::{Reader, Record, Writer, read_record};
 pub use scalars::{read_text, refuse};
-pub use variants::{Enum, Variants, read_enum, write_enum};
+pub use tagged::{read_tagged, write_tagged};
+pub use tuples::Borrowed;
+pub use variants::{Enum, Variants, read_enum, read_numbered, write_enum};
 
 use crate::describe::Builder;
 
@@ -34,6 +45,7 @@ use crate::describe::Builder;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be stored in an item",
     label = "not item data",
+    note = "if it converts to and from a type that is, mark the field `#[item(via = ThatType)]`",
     note = "if the type is yours, add `#[derive(ItemData)]` to it",
     note = "if it has serde and schemars impls of its own, mark the field `#[item(foreign)]`",
     note = "if it need not be saved, mark the field `#[item(skip)]`"
@@ -108,10 +120,18 @@ pub trait FieldType: Sized + 'static {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the key of a map in an item",
     label = "not a map key",
-    note = "key the map by a string, an integer, a tag or an enum without data, or use a `Vec` of structs"
+    note = "key the map by a string, an integer, a tag or an enum of names, or a newtype of one with no `min`, `max` or `multiple_of`; or use a `Vec` of structs"
 )]
 pub trait MapKey: FieldType {
     fn from_key(key: &str) -> Option<Self>;
+
+    /// Refuses a key that is outside these limits, or those of its own type.
+    fn check_key(&self, limits: &Limits) -> Result<(), String> {
+        match self.order() {
+            Order::Text(text) => scalars::check_string(text, limits),
+            _ => Ok(()),
+        }
+    }
 
     fn key_shape(builder: &mut Builder) -> Shape {
         Self::shape(builder, &Limits::NONE)

@@ -27,20 +27,31 @@ pub struct Writer<'a, S: Serializer> {
     map: Result<S::SerializeMap, S::Error>,
     keys: std::slice::Iter<'static, &'static str>,
     cx: &'a Context,
+    can_omit: bool,
 }
 
 impl<'a, S: Serializer> Writer<'a, S> {
     #[inline]
     pub fn open(to: S, cx: &'a Context, keys: Keys) -> Self {
-        let version = cx.claim_version();
+        let (version, tag, can_omit) = (cx.claim_version(), cx.claim_tag(), to.is_human_readable());
         let map = cx.enter().map_err(ser::Error::custom).and_then(|()| {
-            let mut map = to.serialize_map(Some(keys.len() + usize::from(version.is_some())))?;
+            let mut map = to.serialize_map(Some(
+                keys.len() + usize::from(version.is_some() || tag.is_some()),
+            ))?;
             if let Some(version) = version {
                 map.serialize_entry(VERSION_KEY, &version)?;
             }
+            if let Some((key, name)) = tag {
+                map.serialize_entry(key, name)?;
+            }
             Ok(map)
         });
-        Writer { map, keys: keys.iter(), cx }
+        Writer { map, keys: keys.iter(), cx, can_omit }
+    }
+
+    /// Leaves out the next key, if the format allows that.
+    pub(super) fn omit_field(&mut self) -> bool {
+        self.can_omit && self.keys.next().is_some()
     }
 
     pub(super) fn context(&self) -> &'a Context {

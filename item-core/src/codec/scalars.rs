@@ -1,9 +1,11 @@
 //! Booleans, numbers and strings.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use item_model::{NO_NUL, Precision, Shape, has_nul, integer_from_text};
+use item_model::{Integers, Json, NO_NUL, Precision, Shape, excerpt, has_nul, integer_from_text};
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
@@ -32,16 +34,18 @@ impl FieldType for bool {
 
 trait Number: Copy + PartialOrd + fmt::Debug {
     fn range(limits: &Limits) -> RangeInclusive<Self>;
-    fn shape_within(range: RangeInclusive<Self>) -> Shape;
+    fn shape_within(limits: &Limits) -> Shape;
+    fn is_multiple(self, step: i128) -> bool;
 
     /// NaN is in no range, and infinity in none that `range` gives.
     #[inline]
     fn within(self, limits: &Limits) -> Result<Self, String> {
-        let range = Self::range(limits);
-        if range.contains(&self) {
+        if Self::range(limits).contains(&self)
+            && limits.step.is_none_or(|step| self.is_multiple(step.whole))
+        {
             return Ok(self);
         }
-        Err(refuse(&Self::shape_within(range), &format_args!("{self:?}")))
+        Err(refuse(&Self::shape_within(limits), &format_args!("{self:?}")))
     }
 }
 
@@ -54,8 +58,14 @@ macro_rules! number {
                 min..=limits.max.map_or(Self::MAX, |bound| bound.$part as Self)
             }
 
-            fn shape_within(range: RangeInclusive<Self>) -> Shape {
-                $shape((*range.start()).into()..=(*range.end()).into())
+            fn shape_within(limits: &Limits) -> Shape {
+                let (range, step) = (Self::range(limits), limits.step.map_or(1, |step| step.whole));
+                $shape((*range.start()).into()..=(*range.end()).into(), step)
+            }
+
+            #[inline]
+            fn is_multiple(self, step: i128) -> bool {
+                self as i128 % step == 0
             }
         }
 
@@ -63,7 +73,7 @@ macro_rules! number {
             const KIND: Kind = $kind;
 
             fn shape(_: &mut Builder, limits: &Limits) -> Shape {
-                Self::shape_within(Self::range(limits))
+                Self::shape_within(limits)
             }
 
             #[inline]
@@ -98,7 +108,7 @@ macro_rules! integers {
             $type,
             whole,
             Kind::integer(<$type>::MIN as i128, <$type>::MAX as i128),
-            Shape::Integer,
+            |range, step| Shape::Integer(Integers::multiples(range, step)),
             Order::Whole
         );
 
@@ -115,14 +125,14 @@ number!(
     f32,
     real,
     Kind::float(f32::MAX as f64),
-    |range| Shape::Float(Precision::Single, range),
+    |range, _| Shape::Float(Precision::Single, range),
     Order::of_float
 );
 number!(
     f64,
     real,
     Kind::float(f64::MAX),
-    |range| Shape::Float(Precision::Double, range),
+    |range, _| Shape::Float(Precision::Double, range),
     Order::of_float
 );
 
@@ -133,43 +143,52 @@ pub(super) fn check_string(text: &str, limits: &Limits) -> Result<(), String> {
     }
     let length = limits.length;
     if (length.min > 0 || length.max.is_some()) && !length.contains(text.chars().count()) {
-        return Err(refuse(&Shape::String(length), &text.chars().count()));
+        return Err(refuse(&string_shape(limits), &text.chars().count()));
+    }
+    if limits.pattern.is_some_and(|pattern| !pattern().admits(text)) {
+        return Err(refuse(&string_shape(limits), &excerpt(&Json::from(text))));
     }
     Ok(())
 }
 
-impl FieldType for String {
-    const KIND: Kind = Kind::COUNTED;
-
-    fn shape(_: &mut Builder, limits: &Limits) -> Shape {
-        Shape::String(limits.length)
-    }
-
-    fn write<S: Serializer>(&self, to: S, _: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
-        check_string(self, limits).map_err(ser::Error::custom)?;
-        to.serialize_str(self)
-    }
-
-    fn read<'de, D: Deserializer<'de>>(
-        from: D,
-        _: &Context,
-        limits: &Limits,
-    ) -> Result<Self, D::Error> {
-        let text = String::deserialize(from)?;
-        check_string(&text, limits).map_err(de::Error::custom)?;
-        Ok(text)
-    }
-
-    fn order(&self) -> Order<'_> {
-        Order::Text(self)
-    }
+fn string_shape(limits: &Limits) -> Shape {
+    Shape::String(limits.length, limits.pattern.map(|pattern| pattern().clone()))
 }
 
-impl MapKey for String {
-    fn from_key(key: &str) -> Option<Self> {
-        check_string(key, &Limits::NONE).ok().map(|()| key.to_owned())
-    }
+macro_rules! strings {
+    ($($type:ty),*) => {$(
+        impl FieldType for $type {
+            const KIND: Kind = Kind::STRING;
+
+            fn shape(_: &mut Builder, limits: &Limits) -> Shape {
+                string_shape(limits)
+            }
+
+            fn write<S: Serializer>(&self, to: S, _: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+                check_string(self, limits).map_err(ser::Error::custom)?;
+                to.serialize_str(self)
+            }
+
+            fn read<'de, D: Deserializer<'de>>(from: D, _: &Context, limits: &Limits) -> Result<Self, D::Error> {
+                let text = String::deserialize(from)?;
+                check_string(&text, limits).map_err(de::Error::custom)?;
+                Ok(text.into())
+            }
+
+            fn order(&self) -> Order<'_> {
+                Order::Text(self)
+            }
+        }
+
+        impl MapKey for $type {
+            fn from_key(key: &str) -> Option<Self> {
+                check_string(key, &Limits::NONE).ok().map(|()| key.to_owned().into())
+            }
+        }
+    )*};
 }
+
+strings!(String, Box<str>, Arc<str>, Cow<'static, str>);
 
 /// Reads a string that `parse` accepts, without copying it first.
 #[inline]

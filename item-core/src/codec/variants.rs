@@ -1,11 +1,11 @@
-//! Enums: `"Variant"` without data, and `{"Variant": ..}` with.
+//! Enums: `"Variant"` without data, and `{"Variant": ..}` with. Those with a `tag` are in `tagged`.
 
 use std::fmt;
 use std::marker::PhantomData;
 
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Unexpected, Visitor};
 use serde::ser::{self, SerializeMap};
-use serde::{Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Context;
 use super::record::same;
@@ -99,9 +99,19 @@ pub fn read_enum<'de, T: Enum, D: Deserializer<'de>>(from: D, cx: &Context) -> R
     if is_binary { from.deserialize_map(visitor) } else { from.deserialize_any(visitor) }
 }
 
+/// Reads an enum that is written as one of `numbers`, which are in the order of its variants.
+pub fn read_numbered<'de, T: Enum, D: Deserializer<'de>>(
+    from: D,
+    numbers: &[i64],
+) -> Result<T, D::Error> {
+    let number = i64::deserialize(from)?;
+    let variant = numbers.iter().position(|own| *own == number).and_then(T::unit);
+    variant.ok_or_else(|| de::Error::custom(format!("expected one of {numbers:?}, found {number}")))
+}
+
 const NEEDS_DATA: &str = "expected an object, since this variant has data";
 
-struct NameSeed(Variants);
+pub(super) struct NameSeed(pub Variants);
 
 impl<'de> DeserializeSeed<'de> for NameSeed {
     type Value = usize;

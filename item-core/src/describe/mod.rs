@@ -6,7 +6,8 @@ use std::any::TypeId;
 use std::collections::BTreeMap;
 
 use item_model::{
-    Field, INTEGER_TYPES, Json, Layout, NamedType, Precision, RESERVED_PREFIX, Shape, Variant,
+    ANY_JSON, Constant, FOREIGN_PREFIX, Field, INTEGER_TYPES, Integers, Json, Layout, NamedType,
+    Precision, RAW_PREFIX, RESERVED_PREFIX, Shape, Union, Variant, foreign_references,
 };
 use schemars::generate::SchemaSettings;
 use schemars::{Schema, SchemaGenerator};
@@ -44,7 +45,34 @@ impl Builder {
                 builder.types.insert(foreign::name(&name), foreign::adopt(&schema));
             }
         }
+        builder.finish_unions();
         (Layout { root, types: builder.types }, builder.problems)
+    }
+
+    /// Gives each variant of a union its tag, and the fields of the struct that it may hold. That struct
+    /// can contain the union, and so is not known any sooner.
+    fn finish_unions(&mut self) {
+        let mut finished = Vec::new();
+        for (name, named) in &self.types {
+            let Shape::Union(Union { tag, variants }) = &named.shape else { continue };
+            let variants = variants.iter().map(|variant| {
+                let data = match &variant.data {
+                    Some(Shape::Named(inner)) => Some(&self.types[inner].shape),
+                    data => data.as_ref(),
+                };
+                let fields = if let Some(Shape::Struct(own)) = data { own.clone() } else { vec![] };
+                if fields.iter().any(|field| field.key.eq_ignore_ascii_case(tag)) {
+                    let variant = &variant.name;
+                    self.problems
+                        .push(format!("in {name}, {variant} has a field with the key of the tag"));
+                }
+                (variant.name.clone(), variant.docs.clone(), fields)
+            });
+            finished.push((name.clone(), Union::new(tag, variants)));
+        }
+        for (name, union) in finished {
+            self.types.entry(name).and_modify(|named| named.shape = Shape::Union(union));
+        }
     }
 
     /// Describes a type once, however often it occurs. An instance of a generic type is named after
@@ -96,7 +124,15 @@ impl Builder {
             }
             None => matches!(shape, Shape::Option(_)).then_some(Json::Null),
         };
-        Field { key: key.to_owned(), docs: docs.to_owned(), shape, default }
+        Field { docs: docs.to_owned(), default, ..Field::new(key, shape) }
+    }
+
+    /// A field with `omit_none`. `shape` is that of what its option holds.
+    pub(crate) fn omitted_field(&mut self, key: &str, docs: &str, shape: Shape) -> Field {
+        if matches!(shape, Shape::Option(_)) {
+            self.problems.push(format!("`{key}` has an `Option` in an `Option`; use an enum"));
+        }
+        Field { docs: docs.to_owned(), omit_none: true, ..Field::new(key, shape) }
     }
 
     pub fn structure(fields: &mut [Field]) -> Shape {
@@ -110,6 +146,40 @@ impl Builder {
     pub fn enumeration(variants: &mut [Variant]) -> Shape {
         variants.sort_by_key(|variant| variant.data.is_some());
         Shape::Enum(variants.to_vec())
+    }
+
+    pub fn union(tag: &str, variants: &mut [Variant]) -> Shape {
+        Shape::Union(Union { tag: tag.to_owned(), variants: variants.to_vec() })
+    }
+
+    pub fn numbered(variants: &mut [Variant], numbers: &[i64]) -> Shape {
+        let constants = variants.iter().zip(numbers).map(|(Variant { name, docs, .. }, number)| {
+            Constant { name: name.clone(), docs: docs.clone(), value: (*number).into() }
+        });
+        Shape::Integer(Integers::named(constants.collect()))
+    }
+
+    /// Raw JSON, with the `raw_schema` that generated code may give it.
+    pub(crate) fn raw(&mut self, schema: Option<&str>) -> Shape {
+        let given = schema.and_then(|text| Json::parse(text).ok()).unwrap_or_default();
+        let is_sound =
+            given.members().first().is_some_and(|(name, _)| name.starts_with(RAW_PREFIX))
+                && given.members().iter().all(|(name, own)| {
+                    name.starts_with(FOREIGN_PREFIX)
+                        && foreign_references(own).iter().all(|inner| given.get(inner).is_some())
+                });
+        if schema.is_some() && !is_sound {
+            self.problems.push("a `raw_schema` is not as `items gen rust` writes it".to_owned());
+        }
+        let definitions =
+            if is_sound { given } else { Json::object([(ANY_JSON, Json::object([]))]) };
+        for (name, schema) in definitions.members() {
+            let named = NamedType { docs: String::new(), shape: Shape::Foreign(schema.clone()) };
+            if self.types.insert(name.clone(), named.clone()).is_some_and(|other| other != named) {
+                self.problems.push(format!("two raw values are both named {name}"));
+            }
+        }
+        Shape::Named(definitions.members()[0].0.clone())
     }
 
     pub(crate) fn foreign(
@@ -136,13 +206,18 @@ impl Builder {
         match shape {
             Shape::Bool => "Bool".to_owned(),
             Shape::Integer(range) => {
-                let known = INTEGER_TYPES.iter().find(|(_, full)| full == range);
-                known.map_or("Integer".to_owned(), |(name, _)| name.to_uppercase())
+                let known =
+                    INTEGER_TYPES.iter().find(|(_, full)| *shape == Shape::integer(full.clone()));
+                // A type's argument has no options, so only a `NonZero` has limits.
+                let kind = || format!("NonZero{}", range.end());
+                known.map_or_else(kind, |(name, _)| name.to_uppercase())
             }
             Shape::Float(Precision::Single, _) => "F32".to_owned(),
             Shape::Float(Precision::Double, _) => "F64".to_owned(),
-            Shape::Decimal(_) => "Decimal".to_owned(),
-            Shape::String(_) => "String".to_owned(),
+            Shape::Decimal(..) => "Decimal".to_owned(),
+            Shape::String(length, _) if length.max == Some(1) => "Char".to_owned(),
+            Shape::String(..) => "String".to_owned(),
+            Shape::Tuple(positions) => positions.iter().map(label).collect::<String>() + "Tuple",
             Shape::Text(text) => text.name().to_owned(),
             Shape::Option(inner) => format!("Optional{}", label(inner)),
             Shape::List(element, length) => match length.max {
@@ -151,8 +226,11 @@ impl Builder {
             },
             Shape::Set(element, _) => format!("{}Set", label(element)),
             Shape::Map { key, value, .. } => format!("{}To{}Map", label(key), label(value)),
+            Shape::Named(name) if name == ANY_JSON => "RawJson".to_owned(),
             Shape::Named(name) => name.trim_start_matches(RESERVED_PREFIX).to_owned(),
-            Shape::Struct(_) | Shape::Enum(_) | Shape::Foreign(_) => "Value".to_owned(),
+            Shape::Struct(_) | Shape::Enum(_) | Shape::Union(_) | Shape::Foreign(_) => {
+                "Value".to_owned()
+            }
         }
     }
 }

@@ -4,8 +4,8 @@ use item_model::{Role, split};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::SaveEntry;
-use super::save_entry::{deserialize_text, serialize_text};
 use super::set::Set;
+use crate::codec::{deserialize_text, serialize_text};
 use crate::entry::{Entry, Typed};
 use crate::wire::{self, Loader};
 use crate::{AddError, EntryRef, Fragment, Held, LoadError, Registry, SaveError, StateModule};

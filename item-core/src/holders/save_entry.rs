@@ -1,4 +1,3 @@
-use std::any::type_name;
 use std::collections::BTreeMap;
 
 use item_model::{DATA_KEY, Envelope, Json, ListError, MAX_DEPTH, NAME_KEY, nests_deeper_than};
@@ -6,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::LoadError;
+use crate::codec::{deserialize_text, serialize_text};
 
 /// One entry of a saved list, as text: a name and its `Data`.
 ///
@@ -80,26 +80,4 @@ impl<'de> Deserialize<'de> for SaveEntry {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<SaveEntry, D::Error> {
         SaveEntry::parse(deserialize_text(from)?).map_err(serde::de::Error::custom)
     }
-}
-
-/// Embeds JSON text: as itself in JSON, and as a string in any other format.
-pub(super) fn serialize_text<S: Serializer>(json: String, to: S) -> Result<S::Ok, S::Error> {
-    if to.is_human_readable() && is_json::<S::Error>() {
-        return RawValue::from_string(json).map_err(serde::ser::Error::custom)?.serialize(to);
-    }
-    to.serialize_str(&json)
-}
-
-pub(super) fn deserialize_text<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    if from.is_human_readable() && is_json::<D::Error>() {
-        return Box::<RawValue>::deserialize(from).map(|raw| Box::<str>::from(raw).into());
-    }
-    String::deserialize(from)
-}
-
-/// Tells serde_json, which alone takes raw text, by its error type, since serde has no way to ask.
-/// erased-serde hides the format, and is taken for JSON, as it is under typetag.
-fn is_json<E>() -> bool {
-    type_name::<E>() == type_name::<serde_json::Error>()
-        || type_name::<E>().starts_with("erased_serde::")
 }

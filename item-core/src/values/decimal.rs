@@ -86,10 +86,18 @@ impl Decimal {
         end(limits.min).unwrap_or(Millionths::MIN)..=end(limits.max).unwrap_or(Millionths::MAX)
     }
 
+    fn step(limits: &Limits) -> Option<Millionths> {
+        Millionths::from_f64(limits.step?.real).filter(|step| step.count() > 1)
+    }
+
     fn within(value: f64, limits: &Limits) -> Result<Decimal, String> {
-        let range = Decimal::range(limits);
-        let decimal = Decimal::from_f64(value).filter(|decimal| range.contains(&decimal.0));
-        decimal.ok_or_else(|| refuse(&Shape::Decimal(range), &value))
+        let (range, step) = (Decimal::range(limits), Decimal::step(limits));
+        let fits = |decimal: &Decimal| {
+            range.contains(&decimal.0)
+                && step.is_none_or(|step| decimal.millionths() % step.count() == 0)
+        };
+        let decimal = Decimal::from_f64(value).filter(fits);
+        decimal.ok_or_else(|| refuse(&Shape::Decimal(range, step), &value))
     }
 }
 
@@ -134,7 +142,7 @@ impl FieldType for Decimal {
     const KIND: Kind = Kind::DECIMAL;
 
     fn shape(_: &mut Builder, limits: &Limits) -> Shape {
-        Shape::Decimal(Decimal::range(limits))
+        Shape::Decimal(Decimal::range(limits), Decimal::step(limits))
     }
 
     fn write<S: Serializer>(&self, to: S, _: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {

@@ -1,20 +1,26 @@
 //! The field types that this crate supplies.
 
+mod date;
 mod decimal;
 mod definition_id;
 mod handle;
+mod raw_json;
 mod tag;
 mod tag_set;
+mod uuid;
 
 use item_model::{Json, excerpt};
 
+pub use date::Date;
 pub use decimal::Decimal;
 pub use definition_id::DefinitionId;
 pub use handle::Handle;
+pub use raw_json::RawJson;
 pub use tag::Tag;
 pub use tag_set::TagSet;
+pub use uuid::Uuid;
 
-/// Text that is not a valid tag, handle, id, path or decimal.
+/// Text that is not a valid value of the type that it was to become.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected {expected}, found {found}")]
 pub struct ParseError {

@@ -1,6 +1,7 @@
 //! The rules that span more than one option. What breaks one is reported and marked as refused.
 
 pub mod accessor;
+mod enums;
 mod lineage;
 mod names;
 mod types;
@@ -27,7 +28,8 @@ pub fn container(container: &mut Container, errors: &mut Errors) {
     let is_stored = container.stored.is_some();
     match &mut container.body {
         Body::Data(data) => fields(data, is_stored, errors),
-        Body::Enum(variants) => {
+        Body::Enum(variants, form) => {
+            enums::check(variants, form, errors);
             names::keys(variants.iter().map(|variant| &variant.name), "variant", false, errors);
             for data in variants.iter_mut().filter_map(|variant| variant.data.as_mut()) {
                 fields(data, false, errors);
@@ -68,13 +70,14 @@ fn fields(data: &mut Data, is_stored: bool, errors: &mut Errors) {
             let keys = fields.iter().filter(|field| field.is_saved()).map(|field| &field.key);
             names::keys(keys, "key", is_stored, errors);
             for field in fields.iter_mut().filter(|field| field.codec == Codec::Own) {
-                if !types::check(&field.ty, errors) {
+                if !types::check(field.via.as_ref().unwrap_or(&field.ty), errors) {
                     field.codec = Codec::Refused;
                 }
             }
         }
-        Data::Newtype(field) => {
-            if field.codec == Codec::Own && !types::check(&field.ty, errors) {
+        Data::Newtype(_) | Data::Tuple(_) => {
+            let mut own = data.fields().iter().filter(|field| field.codec == Codec::Own);
+            if !own.all(|field| types::check(field.via.as_ref().unwrap_or(&field.ty), errors)) {
                 *data = Data::Refused;
             }
         }

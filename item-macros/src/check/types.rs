@@ -1,6 +1,7 @@
 //! Field types that syntax alone rules out, and for which there is particular advice. The compiler
 //! judges the rest, by trait.
 
+use item_model::Shape;
 use syn::{GenericArgument, PathArguments, Type};
 
 use crate::errors::Errors;
@@ -16,18 +17,15 @@ pub fn check(ty: &Type, errors: &mut Errors) -> bool {
             "a reference cannot be loaded; own the value, or store a `Handle` or `DefinitionId`"
         }
         Type::Slice(_) => "a slice cannot be loaded; use a `Vec`",
-        Type::Tuple(_) => {
-            "a tuple has no keys to query; use a struct that derives `ItemData`, or an array"
+        Type::Tuple(tuple) if (1..=Shape::MAX_TUPLE).contains(&tuple.elems.len()) => {
+            return tuple.elems.iter().all(|ty| check(ty, errors));
         }
+        Type::Tuple(_) => "a tuple has 1 to 12 elements; use a struct that derives `ItemData`",
         Type::Array(array) => return check(&array.elem, errors),
         Type::Path(path) => match last_name(ty).unwrap_or_default().as_str() {
-            "usize" | "isize" => {
-                "this integer's size depends on the platform; use one such as `u32` or `i64`"
-            }
             "u128" | "i128" => {
-                "an integer can have 64 bits at most; use a `String`, or `unreal::Guid` for an id"
+                "an integer can have 64 bits at most; use a `String`, or a `Uuid` for an id"
             }
-            "char" | "str" => "use a `String` here",
             _ => return path.path.segments.iter().all(|part| arguments(&part.arguments, errors)),
         },
         _ => return true,

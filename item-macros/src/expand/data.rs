@@ -16,6 +16,12 @@ fn keys(fields: &[Field]) -> TokenStream {
     quote!(&[#(#keys),*])
 }
 
+/// The tuple of some unnamed fields, as the trait that describes and reads it.
+fn tuple(fields: &[Field]) -> TokenStream {
+    let types = fields.iter().map(|field| &field.ty);
+    quote!(<(#(#types),*) as __item::FieldType>)
+}
+
 /// A `Shape`, with `__builder` in scope.
 pub fn shape(data: &Data) -> TokenStream {
     match data {
@@ -23,6 +29,10 @@ pub fn shape(data: &Data) -> TokenStream {
         Data::Newtype(field) => {
             let (codec, limits) = (field::codec(field), limits::reference(field));
             quote!(#codec::shape(__builder, #limits))
+        }
+        Data::Tuple(fields) => {
+            let tuple = tuple(fields);
+            quote!(#tuple::shape(__builder, &__item::Limits::NONE))
         }
         Data::Fields(fields) => {
             let skips = fields.iter().any(|field| !field.is_saved());
@@ -49,6 +59,10 @@ pub fn write_arm(path: &TokenStream, data: &Data) -> TokenStream {
             let (codec, limits) = (field::codec(field), limits::reference(field));
             quote!(#codec::write(__field0, __to, __cx, #limits))
         }
+        Data::Tuple(fields) => {
+            let locals = saved(fields).map(|(local, _)| local);
+            quote!(__item::Borrowed::write_all((#(#locals),*), __to, __cx))
+        }
         Data::Fields(fields) => {
             let keys = keys(fields);
             let lines = saved(fields).map(|(local, field)| {
@@ -72,6 +86,11 @@ pub fn read(path: &TokenStream, data: &Data, variant: usize) -> TokenStream {
         Data::Newtype(field) => {
             let (codec, limits) = (field::codec(field), limits::reference(field));
             quote!(#codec::read(__from, __cx, #limits).map(#path))
+        }
+        Data::Tuple(fields) => {
+            let (tuple, locals) = (tuple(fields), saved(fields).map(|(local, _)| local));
+            let locals = quote!((#(#locals),*));
+            quote!(#tuple::read(__from, __cx, &__item::Limits::NONE).map(|#locals| #path #locals))
         }
         Data::Fields(fields) => {
             let keys = keys(fields);

@@ -1,12 +1,12 @@
 //! The codec of an enum.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
 
-use super::{Target, data};
-use crate::model::{Data, Variant};
+use super::{Target, at, data};
+use crate::model::{Data, Form, Variant};
 
-pub fn expand(target: &Target<'_>, variants: &[Variant]) -> TokenStream {
+pub fn expand(target: &Target<'_>, variants: &[Variant], form: &Form) -> TokenStream {
     let has_data = variants.iter().any(|variant| variant.data.is_some());
     let shapes = variants.iter().map(|Variant { name, docs, data, .. }| {
         let name = &name.text;
@@ -16,30 +16,72 @@ pub fn expand(target: &Target<'_>, variants: &[Variant]) -> TokenStream {
             .map_or(quote!(__item::None), |s| quote!(__item::Some(#s)));
         quote!(__item::Builder::variant(#name, #docs, #data))
     });
-    let methods = [
-        quote!(__item::Builder::enumeration(&mut [#(#shapes),*])),
-        quote!(__item::write_enum(self, __to, __cx)),
-        quote!(__item::read_enum(__from, __cx)),
-    ];
-    let order = quote! {
-        fn order(&self) -> __item::Order<'_> {
-            __item::Order::Text(__item::Enum::name(self))
+    let shapes = quote!(&mut [#(#shapes),*]);
+    let (mut items, mut others) = (table(variants), TokenStream::new());
+    if has_data {
+        items.extend(data_methods(variants));
+        others.extend(record(target, variants));
+    }
+    let order = |order: TokenStream| quote!(fn order(&self) -> __item::Order<'_> { #order });
+    let (methods, more) = match form {
+        Form::Named => {
+            let methods = [
+                quote!(__item::Builder::enumeration(#shapes)),
+                quote!(__item::write_enum(self, __to, __cx)),
+                quote!(__item::read_enum(__from, __cx)),
+            ];
+            others.extend((!has_data).then(|| map_key(target)));
+            (
+                methods,
+                (!has_data).then(|| order(quote!(__item::Order::Text(__item::Enum::name(self))))),
+            )
+        }
+        Form::Tagged(tag) => {
+            let tag = &tag.text;
+            let methods = [
+                quote!(__item::Builder::union(#tag, #shapes)),
+                quote!(__item::write_tagged(self, __to, __cx, #tag)),
+                quote!(__item::read_tagged(__from, __cx, #tag)),
+            ];
+            (methods, None)
+        }
+        Form::Integer(span) => {
+            others.extend(numbers(target, variants, *span));
+            let number = quote!(__NUMBERS[__item::Enum::index(self)]);
+            let methods = [
+                quote!(__item::Builder::numbered(#shapes, __NUMBERS)),
+                quote!(__item::Serializer::serialize_i64(__to, #number)),
+                quote!(__item::read_numbered(__from, __NUMBERS)),
+            ];
+            (methods, Some(order(quote!(__item::Order::Whole(#number as __item::i128)))))
         }
     };
+    [target.field_type(methods, quote!(#more)), target.implement(quote!(Enum), items), others]
+        .into_iter()
+        .collect()
+}
+
+fn map_key(target: &Target<'_>) -> TokenStream {
     let from_key = quote! {
         fn from_key(__key: &__item::str) -> __item::Option<Self> {
             <Self as __item::Enum>::from_name(__key)
         }
     };
+    target.implement(quote!(MapKey), from_key)
+}
 
-    let mut items = table(variants);
-    if has_data {
-        items.extend(data_methods(variants));
-        let impls = [target.field_type(methods, quote!()), target.implement(quote!(Enum), items)];
-        impls.into_iter().chain(record(target, variants)).collect()
-    } else {
-        let impls = [target.field_type(methods, order), target.implement(quote!(Enum), items)];
-        impls.into_iter().chain([target.implement(quote!(MapKey), from_key)]).collect()
+/// `__NUMBERS`, with the discriminant of each variant.
+fn numbers(target: &Target<'_>, variants: &[Variant], span: Span) -> TokenStream {
+    let name = &target.container.ident;
+    let idents: Vec<_> = variants.iter().map(|variant| &variant.ident).collect();
+    let panic = quote_spanned!(at(span)=> ::core::panic!("each discriminant must fit an `i64`"));
+    quote! {
+        const __NUMBERS: &[__item::i64] = {
+            if #(#name::#idents as __item::i128 != #name::#idents as __item::i64 as __item::i128)||* {
+                #panic
+            }
+            &[#(#name::#idents as __item::i64),*]
+        };
     }
 }
 

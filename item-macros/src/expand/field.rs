@@ -1,19 +1,39 @@
 //! The pieces of code that belong to one field.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{Expr, Lit};
 
 use super::at;
-use crate::model::{Codec, Fallback, Field, bare_expr};
+use crate::model::{Codec, Fallback, Field, bare_expr, last_name};
 
 /// The field's type, as the trait that reads and writes it.
 pub fn codec(field: &Field) -> TokenStream {
     let ty = &field.ty;
-    match field.codec {
-        Codec::Foreign => quote!(<#ty as __item::Foreign>),
-        _ => quote!(<#ty as __item::FieldType>),
-    }
+    let is_option = |ty| last_name(ty).is_some_and(|name| name == "Option");
+    let adapter = match (&field.via, field.codec, field.omit_none) {
+        (None, Codec::Foreign, false) => return quote!(<#ty as __item::Foreign>),
+        (None, _, false) => return quote!(<#ty as __item::FieldType>),
+        (None, Codec::Foreign, true) => quote!(__item::OmitNone<__item::Outside>),
+        (None, _, true) => quote!(__item::OmitNone<__item::Direct>),
+        (Some(via), _, true) => quote!(__item::OmitNone<__item::Via<#via>>),
+        (Some(via), ..) if is_option(ty) && !is_option(via) => {
+            quote!(__item::Nullable<__item::Via<#via>>)
+        }
+        (Some(via), ..) => quote!(__item::Via<#via>),
+    };
+    let adapter: TokenStream = respanned(adapter, ty.span());
+    quote_spanned!(at(ty.span())=> <#adapter as __item::Adapter<#ty>>)
+}
+
+/// Has each error about these tokens point at one place, so that the compiler prints it once.
+fn respanned(tokens: TokenStream, span: Span) -> TokenStream {
+    let moved = tokens.into_iter().map(|mut token| {
+        token.set_span(token.span().located_at(span));
+        token
+    });
+    moved.collect()
 }
 
 /// The value of a missing key.

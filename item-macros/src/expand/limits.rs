@@ -3,10 +3,10 @@
 use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, Lit, UnOp};
+use syn::{Expr, Lit, Member, UnOp};
 
 use super::{Target, at, field};
-use crate::model::{Codec, Field, Limit, bare_expr, last_name};
+use crate::model::{Body, Codec, Field, Form, Limit, bare_expr, last_name};
 
 /// A `&'static Limits`.
 pub fn reference(field: &Field) -> TokenStream {
@@ -22,12 +22,28 @@ fn value(field: &Field) -> TokenStream {
     let optional = |value: Option<TokenStream>| {
         value.map_or(quote!(__item::None), |v| quote!(__item::Some(#v)))
     };
-    let length = |limit: &Limit| limit.value.to_token_stream();
+    let written = |limit: &Limit| limit.value.to_token_stream();
     let (min, max) =
         (optional(limits.min.as_ref().map(bound)), optional(limits.max.as_ref().map(bound)));
-    let min_len = limits.min_len.as_ref().map_or(quote!(0), length);
-    let max_len = optional(limits.max_len.as_ref().map(length));
-    quote!(__item::Limits { min: #min, max: #max, length: __item::Length { min: #min_len, max: #max_len } })
+    let min_len = limits.min_len.as_ref().map_or(quote!(0), written);
+    let max_len = optional(limits.max_len.as_ref().map(written));
+    let step = optional(limits.multiple_of.as_ref().map(bound));
+    let pattern = optional(limits.pattern.as_ref().map(|Limit { value, .. }| {
+        quote!(|| {
+            static PATTERN: __item::LazyLock<__item::Pattern> =
+                __item::LazyLock::new(|| __item::pattern(#value));
+            &*PATTERN
+        })
+    }));
+    let raw_schema = optional(limits.raw_schema.as_ref().map(written));
+    quote!(__item::Limits {
+        min: #min,
+        max: #max,
+        step: #step,
+        length: __item::Length { min: #min_len, max: #max_len },
+        pattern: #pattern,
+        raw_schema: #raw_schema,
+    })
 }
 
 /// A literal is converted here, so that `min = 0` suits a float, and `max = 5_000_000_000` is not
@@ -90,20 +106,36 @@ fn checks(target: &Target<'_>) -> Vec<TokenStream> {
         if let Some(limit) = limits.min_len.as_ref().or(limits.max_len.as_ref()) {
             block.extend(complain(limit.option.span(), quote!(#codec::KIND.check_length())));
         }
+        if let Some(limit) = &limits.multiple_of {
+            let step = bound(limit);
+            block.extend(complain(limit.option.span(), quote!(#codec::KIND.check_step(#step))));
+        }
+        if let Some(limit) = &limits.pattern {
+            block.extend(complain(limit.option.span(), quote!(#codec::KIND.check_pattern())));
+        }
+        if takes_tag(&target.container.body, field) {
+            block.extend(complain(field.ty.span(), quote!(#codec::KIND.check_struct())));
+        }
         if let [first, _, ..] = limits.iter().collect::<Vec<_>>()[..] {
             let value = value(field);
-            block.extend(complain(first.option.span(), quote!(__item::Kind::check_order(#value))));
+            block.extend(complain(first.option.span(), quote!(__item::Kind::check_order(&#value))));
         }
         block
     });
     blocks.filter(|block| !block.is_empty()).collect()
 }
 
+/// Whether the field is all that a variant with a tag holds.
+fn takes_tag(body: &Body, field: &Field) -> bool {
+    matches!((body, &field.member), (Body::Enum(_, Form::Tagged(_)), Member::Unnamed(_)))
+}
+
 /// Such a type cannot hide an `Option`, and checking it would only take time.
 fn is_scalar(field: &Field) -> bool {
     const SCALARS: [&str; 12] =
         ["bool", "u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "f32", "f64", "String"];
-    last_name(&field.ty).is_some_and(|name| SCALARS.contains(&name.as_str()))
+    last_name(field.via.as_ref().unwrap_or(&field.ty))
+        .is_some_and(|name| SCALARS.contains(&name.as_str()))
 }
 
 fn complain(span: Span, complaint: TokenStream) -> TokenStream {

@@ -22,7 +22,7 @@ pub fn container(container: &Container) -> TokenStream {
     let target = Target::new(container);
     let codec = match &container.body {
         Body::Data(data) => structs::expand(&target, data),
-        Body::Enum(variants) => enums::expand(&target, variants),
+        Body::Enum(variants, form) => enums::expand(&target, variants, form),
     };
     let checks = limits::item_checks(&target);
     let bridges = bridges::expand(&target);

@@ -1,6 +1,7 @@
 //! The fields of a struct or variant.
 
 use heck::{ToLowerCamelCase, ToUpperCamelCase};
+use item_model::Shape;
 use proc_macro2::Span;
 use syn::Member;
 use syn::ext::IdentExt;
@@ -22,12 +23,24 @@ pub fn data(fields: &syn::Fields, inherited: Inherited, errors: &mut Errors) -> 
     let mut parsed: Vec<Field> = fields.iter().map(|one| field(one, inherited, errors)).collect();
     match fields {
         syn::Fields::Unnamed(_) if parsed.len() == 1 => Data::Newtype(Box::new(parsed.remove(0))),
-        syn::Fields::Unnamed(_) if parsed.len() > 1 => {
+        syn::Fields::Unnamed(_) if parsed.len() > Shape::MAX_TUPLE => {
             errors.on(
                 fields,
-                "give these fields names: a query or a migration cannot name a position",
+                format!("a tuple can have {} fields; give these names", Shape::MAX_TUPLE),
             );
             Data::Refused
+        }
+        syn::Fields::Unnamed(_) if parsed.len() > 1 => {
+            let attributes = fields.iter().flat_map(|field| &field.attrs);
+            for attribute in attributes.filter(|attribute| attribute.path().is_ident("item")) {
+                errors.on(attribute, "a position of a tuple has no options; make it a newtype, or give the fields names");
+            }
+            let position = |(index, field)| Field { member: Member::from(index), ..field };
+            let is_plain = |field: &Field| field.codec == Codec::Own && field.via.is_none();
+            match parsed.iter().all(is_plain) {
+                true => Data::Tuple(parsed.into_iter().enumerate().map(position).collect()),
+                false => Data::Refused,
+            }
         }
         _ => Data::Fields(parsed),
     }
@@ -43,7 +56,8 @@ fn field(field: &syn::Field, inherited: Inherited, errors: &mut Errors) -> Field
     };
     for name in options.all().iter().map(|setting| &setting.name) {
         match (codec, name.to_string().as_str()) {
-            (Codec::Own, _) | (_, "skip" | "default") | (Codec::Foreign, "foreign" | "rename") => {}
+            (Codec::Own, _) | (_, "skip" | "default") | (Codec::Foreign, "foreign" | "rename" | "omit_none") => {}
+            (Codec::Foreign, "via") => errors.on(name, "a field has `via` or `foreign`; remove one"),
             (Codec::Skipped, _) => {
                 errors.on(name, format!("`{name}` means nothing on a field that is not saved; remove it or `skip`"));
             }
@@ -54,7 +68,14 @@ fn field(field: &syn::Field, inherited: Inherited, errors: &mut Errors) -> Field
     let is_foreign_option = codec == Codec::Foreign
         && field.ident.is_some()
         && last_name(&field.ty).is_some_and(|name| name == "Option");
+    let omit_none = options.flag("omit_none").is_some() && codec != Codec::Skipped;
     let default = match (options.value("default"), options.flag("default"), inherited.default) {
+        (_, own, _) if omit_none => {
+            own.into_iter().for_each(|span| {
+                errors.at(span, "with `omit_none` a missing key is `None`; remove `default`")
+            });
+            None
+        }
         (Some(value), ..) => Some(Fallback::Expr(Box::new(value.clone()))),
         (None, Some(_), _) => Some(Fallback::Type),
         (None, None, Some(span)) => Some(Fallback::Container(span)),
@@ -68,6 +89,9 @@ fn field(field: &syn::Field, inherited: Inherited, errors: &mut Errors) -> Field
         max: limit("max"),
         min_len: limit("min_len"),
         max_len: limit("max_len"),
+        multiple_of: limit("multiple_of"),
+        pattern: limit("pattern"),
+        raw_schema: limit("raw_schema"),
     };
 
     Field {
@@ -76,6 +100,8 @@ fn field(field: &syn::Field, inherited: Inherited, errors: &mut Errors) -> Field
         key: options.name("rename", errors).unwrap_or_else(|| key(field, inherited.unreal)),
         docs: docs::text(&field.attrs),
         codec,
+        via: options.ty("via").filter(|_| codec == Codec::Own).cloned(),
+        omit_none,
         default,
         limits,
     }

@@ -16,7 +16,9 @@ use syn::{DeriveInput, Ident, parse_quote};
 use self::fields::Inherited;
 use self::options::{Argument, Options, Place};
 use crate::errors::Errors;
-use crate::model::{Body, Container, Data, Derive, Name, OlderSchema, Stored, Variant, Write};
+use crate::model::{
+    Body, Container, Data, Derive, Form, Name, OlderSchema, Stored, Variant, Write,
+};
 
 pub fn container(input: &DeriveInput, derive: Derive, errors: &mut Errors) -> Container {
     let has_keys = match &input.data {
@@ -24,7 +26,9 @@ pub fn container(input: &DeriveInput, derive: Derive, errors: &mut Errors) -> Co
         _ => false,
     };
     let is_stored = derive != Derive::ItemData;
-    let options = Options::parse(&input.attrs, Place::Type { is_stored, has_keys }, errors);
+    let is_enum = matches!(input.data, syn::Data::Enum(_));
+    let options =
+        Options::parse(&input.attrs, Place::Type { is_stored, has_keys, is_enum }, errors);
     let inherited =
         Inherited { default: options.flag("default"), unreal: options.flag("unreal").is_some() };
 
@@ -32,7 +36,7 @@ pub fn container(input: &DeriveInput, derive: Derive, errors: &mut Errors) -> Co
         syn::Data::Struct(data) if has_keys || !is_stored => {
             Body::Data(fields::data(&data.fields, inherited, errors))
         }
-        syn::Data::Enum(data) if !is_stored => enumeration(&input.ident, data, errors),
+        syn::Data::Enum(data) if !is_stored => enumeration(&input.ident, data, &options, errors),
         syn::Data::Union(data) => {
             errors.on(data.union_token, "a union cannot be saved; use an enum");
             Body::Data(Data::Refused)
@@ -108,7 +112,12 @@ fn write(options: &Options, errors: &mut Errors) -> Option<Write> {
     Some(Write { version: values::version(value, errors)?, span: value.span(), schema })
 }
 
-fn enumeration(ident: &Ident, data: &syn::DataEnum, errors: &mut Errors) -> Body {
+fn enumeration(
+    ident: &Ident,
+    data: &syn::DataEnum,
+    options: &Options,
+    errors: &mut Errors,
+) -> Body {
     if data.variants.is_empty() {
         errors.on(ident, "an enum without variants has no value to save; add a variant");
         return Body::Data(Data::Refused);
@@ -125,5 +134,15 @@ fn enumeration(ident: &Ident, data: &syn::DataEnum, errors: &mut Errors) -> Body
     });
     let mut variants: Vec<Variant> = variants.collect();
     variants.sort_by_key(|variant| variant.data.is_some());
-    Body::Enum(variants)
+    let form = match (options.name("tag", errors), options.flag("integer")) {
+        (None, None) => Form::Named,
+        (None, Some(span)) => Form::Integer(span),
+        (Some(tag), integer) => {
+            integer
+                .into_iter()
+                .for_each(|span| errors.at(span, "an enum has `tag` or `integer`; remove one"));
+            Form::Tagged(tag)
+        }
+    };
+    Body::Enum(variants, form)
 }

@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Expr, Ident, Meta, Path, Token, parenthesized, token};
+use syn::{Attribute, Expr, Ident, Meta, Path, Token, Type, parenthesized, token};
 
 use super::{serde_attributes, values};
 use crate::errors::{Errors, nearest};
@@ -12,7 +12,7 @@ use crate::model::{Limit, Name};
 
 #[derive(Clone, Copy)]
 pub enum Place {
-    Type { is_stored: bool, has_keys: bool },
+    Type { is_stored: bool, has_keys: bool, is_enum: bool },
     Field { is_named: bool },
     Variant,
 }
@@ -22,6 +22,7 @@ enum Home {
     AnyType,
     Stored,
     Struct,
+    Enum,
     AnyField,
     NamedField,
     Variant,
@@ -60,13 +61,20 @@ const KNOWN: &[Known] = &[
     known("register", Home::Stored, Form::Value, "register = false"),
     known("default", Home::Struct, Form::Flag, "default"),
     known("unreal", Home::Struct, Form::Flag, "unreal"),
+    known("tag", Home::Enum, Form::Value, "tag = \"kind\""),
+    known("integer", Home::Enum, Form::Flag, "integer"),
     known("rename", Home::NamedField, Form::Value, "rename = \"key\""),
     known("default", Home::NamedField, Form::FlagOrValue, "default = 1"),
+    known("omit_none", Home::NamedField, Form::Flag, "omit_none"),
     known("skip", Home::NamedField, Form::Flag, "skip"),
     known("min", Home::AnyField, Form::Value, "min = 0"),
     known("max", Home::AnyField, Form::Value, "max = 10"),
+    known("multiple_of", Home::AnyField, Form::Value, "multiple_of = 5"),
     known("min_len", Home::AnyField, Form::Value, "min_len = 1"),
     known("max_len", Home::AnyField, Form::Value, "max_len = 10"),
+    known("pattern", Home::AnyField, Form::Value, "pattern = \"^[a-z]+$\""),
+    known("via", Home::AnyField, Form::Value, "via = [f32; 3]"),
+    known("raw_schema", Home::AnyField, Form::Value, "raw_schema = \"{..}\""),
     known("foreign", Home::AnyField, Form::Flag, "foreign"),
     known("rename", Home::Variant, Form::Value, "rename = \"Name\""),
 ];
@@ -79,6 +87,7 @@ impl Home {
             | (Home::Variant, Place::Variant) => true,
             (Home::Stored, Place::Type { is_stored, .. }) => is_stored,
             (Home::Struct, Place::Type { has_keys, .. }) => has_keys,
+            (Home::Enum, Place::Type { is_enum, .. }) => is_enum,
             (Home::NamedField, Place::Field { is_named }) => is_named,
             _ => false,
         }
@@ -89,6 +98,7 @@ impl Home {
             Home::AnyType => "a type",
             Home::Stored => "a type that derives `StateModule` or `Fragment`",
             Home::Struct => "a struct with named fields",
+            Home::Enum => "an enum",
             Home::AnyField => "a field",
             Home::NamedField => "a named field",
             Home::Variant => "a variant",
@@ -105,6 +115,7 @@ pub struct Setting {
 pub enum Argument {
     None,
     Value(Box<Expr>),
+    Type(Box<Type>),
     List(TokenStream),
 }
 
@@ -113,7 +124,11 @@ impl Parse for Setting {
         let name = Ident::parse_any(input)
             .map_err(|error| syn::Error::new(error.span(), "expected the name of an option"))?;
         let argument = if input.parse::<Option<Token![=]>>()?.is_some() {
-            Argument::Value(input.parse()?)
+            if name == "via" {
+                Argument::Type(input.parse()?)
+            } else {
+                Argument::Value(input.parse()?)
+            }
         } else if input.peek(token::Paren) {
             let inside;
             parenthesized!(inside in input);
@@ -161,7 +176,9 @@ impl Options {
                 errors.on(name, format!("`{name}` is given twice; remove one"));
             }
             (Form::Flag | Form::FlagOrValue, Argument::None)
-            | (Form::Value | Form::FlagOrValue, Argument::Value(_)) => self.0.push(setting),
+            | (Form::Value | Form::FlagOrValue, Argument::Value(_) | Argument::Type(_)) => {
+                self.0.push(setting)
+            }
             (Form::Flag, _) => {
                 errors.on(name, format!("`{name}` takes no value here; write `{name}` alone"))
             }
@@ -185,6 +202,10 @@ impl Options {
         if let Argument::Value(value) = &self.find(name)?.argument { Some(value) } else { None }
     }
 
+    pub fn ty(&self, name: &str) -> Option<&Type> {
+        if let Argument::Type(ty) = &self.find(name)?.argument { Some(ty) } else { None }
+    }
+
     pub fn name(&self, option: &str, errors: &mut Errors) -> Option<Name> {
         values::string(self.value(option)?, errors)
     }
@@ -194,7 +215,12 @@ impl Options {
     }
 
     pub fn limit(&self, option: &str, errors: &mut Errors) -> Option<Limit> {
-        let value = values::limit(self.value(option)?, option.ends_with("_len"), errors)?;
+        let value = self.value(option)?;
+        let value = match option {
+            "pattern" => values::pattern(value, errors)?,
+            "raw_schema" => values::string(value, errors).map(|_| value.clone())?,
+            _ => values::limit(value, option.ends_with("_len"), errors)?,
+        };
         Some(Limit { option: self.find(option)?.name.clone(), value })
     }
 }

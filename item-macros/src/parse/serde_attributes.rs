@@ -39,7 +39,10 @@ fn advice(setting: &Setting, place: Place) -> String {
             instead("skip")
         }
         ("crate", ..) => instead("crate = path::to::item_core"),
-        ("with" | "serialize_with" | "deserialize_with" | "from" | "try_from" | "into", ..) => {
+        ("from" | "try_from" | "into", ..) => {
+            "mark each field of this type `#[item(via = ThatType)]`".into()
+        }
+        ("with" | "serialize_with" | "deserialize_with", ..) => {
             "put it on a type with serde's own derives, and mark that field `#[item(foreign)]`"
                 .into()
         }
@@ -49,13 +52,15 @@ fn advice(setting: &Setting, place: Place) -> String {
         ("alias", ..) => {
             "any letter case already loads, and `#[item(migrate(..))]` renames an old key".into()
         }
+        ("skip_serializing_if", _, Some(test)) if test.ends_with("is_none") => instead("omit_none"),
         ("skip_serializing_if", ..) => {
             "remove it: every key is written, so that SQL can match it".into()
         }
         ("deny_unknown_fields", ..) => "remove it: the schema already refuses unknown keys".into(),
         ("transparent", ..) => "remove it: a newtype is already written as its field".into(),
-        ("tag" | "content" | "untagged", ..) => {
-            "remove it: a variant is written as `\"Name\"` or `{\"Name\": ..}`".into()
+        ("tag", ..) => instead(&format!("tag = {quoted}")),
+        ("content" | "untagged", ..) => {
+            "remove it: a variant is written as `\"Name\"` or `{\"Name\": ..}`, or with `#[item(tag = \"..\")]`".into()
         }
         _ => "remove it: `#[item(..)]` has no equivalent".into(),
     }

@@ -74,3 +74,8 @@ pub fn limit(value: &Expr, is_length: bool, errors: &mut Errors) -> Option<Expr>
     let message = if is_length { "a length is a whole number from 0" } else { "expected a number" };
     or_report(fits.then(|| value.clone()), value, message, errors)
 }
+
+pub fn pattern(value: &Expr, errors: &mut Errors) -> Option<Expr> {
+    let checked = item_model::Pattern::new(&string(value, errors)?.text);
+    checked.map(|_| value.clone()).map_err(|cause| errors.on(value, cause)).ok()
+}

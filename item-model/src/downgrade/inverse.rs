@@ -5,7 +5,7 @@ use crate::plan::{
     ANY_INTEGER, Function, Operation, PathPattern, PatternSegment, Rounding, Target, is_part_key,
 };
 use crate::problem::Problems;
-use crate::shape::{Field, Layout, Shape};
+use crate::shape::{Layout, Shape, references};
 use crate::spelling::Matching;
 use crate::step::shape_at;
 
@@ -21,7 +21,8 @@ pub(super) struct Stage {
     pub declared: Option<Operation>,
 }
 
-type Fields<'a> = Vec<(PathPattern, &'a Field)>;
+/// Each with the default that can be written out at its path.
+type Fields<'a> = Vec<(PathPattern, Option<&'a Json>)>;
 
 /// The path of every field at any depth, each before those inside it, and whether that is all of them.
 pub(super) fn fields_of(layout: &Layout) -> (Fields<'_>, bool) {
@@ -61,7 +62,7 @@ impl<'a> Walk<'a> {
                     let key = PatternSegment::Key(field.key.clone());
                     self.found.push((
                         PathPattern([&self.at, std::slice::from_ref(&key)].concat()),
-                        field,
+                        field.default.as_ref(),
                     ));
                     self.inside(key, &field.shape);
                 }
@@ -73,6 +74,15 @@ impl<'a> Walk<'a> {
                     self.inside(PatternSegment::Variant(name.clone()), data);
                 }
             }
+            // A path cannot tell the variants apart, so a default of one must not be written out.
+            Shape::Union(union) => {
+                let first = self.found.len();
+                union.cases().for_each(|(_, case)| self.shape(case));
+                self.found[first..].iter_mut().for_each(|(_, default)| *default = None);
+                self.is_complete = false;
+            }
+            // No path leads to a position.
+            Shape::Tuple(_) => self.is_complete &= references(shape).is_empty(),
             _ => {}
         }
     }
@@ -240,7 +250,7 @@ impl Undo<'_> {
             }
             (Function::Convert { to: Target::List, .. }, _) => Target::Element,
             (_, Some(Shape::Bool)) => Target::Boolean,
-            (_, Some(Shape::String(_) | Shape::Text(_) | Shape::Enum(_))) => Target::String,
+            (_, Some(Shape::String(..) | Shape::Text(_) | Shape::Enum(_))) => Target::String,
             (Function::Convert { to: Target::String, .. }, Some(_)) => Target::Number,
             (_, Some(_)) => Target::Integer(ANY_INTEGER),
             (_, None) => return None,

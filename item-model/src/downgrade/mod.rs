@@ -44,7 +44,8 @@ pub struct Downgrade {
     /// And back.
     pub up: Vec<Operation>,
     /// Whether `down` drops every key that only the newer version has, so that any other key that the
-    /// older version lacks came as an unknown one. It cannot in a type that contains itself.
+    /// older version lacks came as an unknown one. It cannot in a type that contains itself, a union
+    /// or a tuple.
     pub drops_all_new_keys: bool,
     /// Why no value can go down.
     pub obstacle: Option<String>,
@@ -82,8 +83,8 @@ impl Downgrade {
         let (fields, is_complete) = fields_of(&whole);
         let is_part =
             |path: &PathPattern| path.split_last_key().is_some_and(|(_, key)| is_part_key(key));
-        let defaults = fields.iter().filter_map(|(path, field)| {
-            Some(Operation::Fill { path: path.clone(), value: field.default.clone()? })
+        let defaults = fields.iter().filter_map(|(path, default)| {
+            Some(Operation::Fill { path: path.clone(), value: default.cloned()? })
         });
         let (blank, fill) = defaults.partition(|one| one.path().is_some_and(is_part));
         Downgrade {

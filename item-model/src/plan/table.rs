@@ -2,11 +2,10 @@
 //! its text, so that no parser rounds it.
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 
 use super::{Function, Operation, PatternSegment, Target};
 use crate::json::Json;
-use crate::shape::{Layout, Precision, Shape};
+use crate::shape::{Integers, Layout, Native, Precision, Shape, Variant};
 
 impl Operation {
     /// An object with `op`, and with `at` for the values that it works on.
@@ -85,26 +84,42 @@ impl Layout {
 }
 
 /// Whether a double cannot tell every integer in the range from its neighbours.
-pub fn needs_bigint(range: &RangeInclusive<i128>) -> bool {
+pub fn needs_bigint(range: &Integers) -> bool {
     range.start().abs().max(range.end().abs()) >= 1 << 53
 }
 
 fn describe(shape: &Shape, indexes: &HashMap<&str, usize>) -> Json {
     let inner = |shape| describe(shape, indexes);
+    let text = |number: &i128| Json::from(number.to_string());
+    let variants = |variants: &[Variant]| {
+        Json::array(variants.iter().map(|variant| {
+            let data = variant.data.as_ref().map(|data| ("data", describe(data, indexes)));
+            Json::object([("name", variant.name.as_str().into())].into_iter().chain(data))
+        }))
+    };
     let (kind, parts) = match shape {
         Shape::Bool => ("boolean", vec![]),
-        Shape::Integer(range) => (
-            if needs_bigint(range) { "bigint" } else { "integer" },
-            vec![
-                ("min", range.start().to_string().into()),
-                ("max", range.end().to_string().into()),
-            ],
-        ),
+        Shape::Integer(range) => {
+            let mut parts = vec![("min", text(range.start())), ("max", text(range.end()))];
+            parts.extend((range.step() > 1).then(|| ("step", text(&range.step()))));
+            (if needs_bigint(range) { "bigint" } else { "integer" }, parts)
+        }
         Shape::Float(Precision::Single, _) => ("single", vec![]),
         Shape::Float(Precision::Double, _) => ("double", vec![]),
-        Shape::Decimal(_) => ("decimal", vec![]),
-        Shape::Text(_) if shape.is_tag() => ("tag", vec![]),
-        Shape::String(_) | Shape::Text(_) => ("string", vec![]),
+        Shape::Decimal(_, step) => {
+            ("decimal", Vec::from_iter(step.map(|step| ("step", text(&step.count().into())))))
+        }
+        Shape::Text(text) => match text.native() {
+            Native::Tag => ("tag", vec![]),
+            Native::Uuid => ("uuid", vec![]),
+            Native::Instant => ("instant", vec![]),
+            Native::Duration => ("duration", vec![]),
+            _ => ("string", vec![]),
+        },
+        Shape::String(..) => ("string", vec![]),
+        Shape::Tuple(positions) => {
+            ("tuple", vec![("of", Json::array(positions.iter().map(inner)))])
+        }
         Shape::Option(of) => ("option", vec![("of", inner(of))]),
         Shape::List(of, _) => ("list", vec![("of", inner(of))]),
         Shape::Set(of, _) => ("set", vec![("of", inner(of))]),
@@ -114,17 +129,16 @@ fn describe(shape: &Shape, indexes: &HashMap<&str, usize>) -> Json {
                 let always = [("key", field.key.as_str().into()), ("shape", inner(&field.shape))];
                 let default =
                     field.default.as_ref().map(|json| ("default", json.to_string().into()));
-                Json::object(always.into_iter().chain(default))
+                let optional = field.omit_none.then(|| ("optional", true.into()));
+                Json::object(always.into_iter().chain(default).chain(optional))
             });
             ("struct", vec![("fields", Json::array(fields))])
         }
-        Shape::Enum(variants) => {
-            let variants = variants.iter().map(|variant| {
-                let data = variant.data.as_ref().map(|data| ("data", inner(data)));
-                Json::object([("name", variant.name.as_str().into())].into_iter().chain(data))
-            });
-            ("enum", vec![("variants", Json::array(variants))])
-        }
+        Shape::Enum(own) => ("enum", vec![("variants", variants(own))]),
+        Shape::Union(union) => (
+            "union",
+            vec![("tag", union.tag.as_str().into()), ("variants", variants(&union.variants))],
+        ),
         Shape::Named(name) => ("named", vec![("index", indexes[name.as_str()].into())]),
         Shape::Foreign(_) => ("foreign", vec![]),
     };

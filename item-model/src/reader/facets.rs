@@ -6,12 +6,16 @@ use super::node::{Node, Read, SchemaError, pointer_to};
 use super::references::Target;
 use super::{MAX_SCHEMAS, Reader};
 
-const TYPES: [&str; 7] = ["object", "array", "string", "integer", "number", "boolean", "null"];
+pub(super) const TYPES: [&str; 7] =
+    ["object", "array", "string", "integer", "number", "boolean", "null"];
 
+#[derive(Clone)]
 pub(super) struct Facets<'a> {
     /// Where the first of them is.
     pub pointer: String,
     pub nodes: Vec<Node<'a>>,
+    /// The schemas that these started from, with nothing read.
+    pub origin: Vec<Node<'a>>,
     /// Those that are not among the nodes yet.
     pub references: Vec<Target<'a>>,
     /// The library's own type that one of them refers to.
@@ -19,33 +23,41 @@ pub(super) struct Facets<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Adds a schema and those in its `allOf`.
-    pub(super) fn add(&mut self, facets: &mut Facets<'a>, node: Node<'a>) -> Read<()> {
+    /// Counts a schema against the limit, and follows its `$ref`.
+    pub(super) fn enter(&mut self, node: &Node<'a>) -> Read<Option<Target<'a>>> {
         self.schemas += 1;
         if self.schemas > MAX_SCHEMAS {
-            return Err(SchemaError::new(
-                "",
-                format!(
-                    "with its `$ref`s expanded, this has more schemas than the limit of {MAX_SCHEMAS}"
-                ),
-            ));
-        }
-        if let Some(reference) = node.take("$ref") {
-            let target = self.references.follow(reference.as_str().unwrap_or_default());
-            facets.references.push(target.map_err(|expected| node.wrong("$ref", &expected))?);
+            let cause = format!(
+                "with its `$ref`s expanded, this has more schemas than the limit of {MAX_SCHEMAS}"
+            );
+            return Err(SchemaError::new("", cause).mistake());
         }
         let starts_a_document = ["$id", "id"]
             .iter()
             .filter_map(|id| node.json.get(id)?.as_str())
             .any(|id| !id.starts_with('#'));
         if starts_a_document
-            && !node.pointer.is_empty()
+            && !(node.pointer.is_empty() || node.pointer.ends_with('#'))
             && (node.has("$defs") || node.has("definitions"))
         {
             return Err(
                 node.error("this is a document inside another; move its definitions to the root")
             );
         }
+        let Some(reference) = node.take("$ref") else { return Ok(None) };
+        let target = self.references.follow(reference.as_str().unwrap_or_default(), &node.pointer);
+        let target = target.map_err(|expected| node.wrong("$ref", &expected))?;
+        let sibling = node.unread().filter(|keyword| *keyword != "nullable");
+        if let Some(keyword) = sibling.filter(|_| !self.references.reads_siblings(&node.pointer)) {
+            let change = format!("`{keyword}` counts beside `$ref`, where draft-07 ignores it");
+            self.tightened(&node.pointer, change);
+        }
+        Ok(Some(target))
+    }
+
+    /// Adds a schema and those in its `allOf`.
+    pub(super) fn add(&mut self, facets: &mut Facets<'a>, node: Node<'a>) -> Read<()> {
+        facets.references.extend(self.enter(&node)?);
         let parts = node.list("allOf")?;
         facets.nodes.push(node);
         parts.into_iter().try_for_each(|part| self.add(facets, part))
@@ -86,6 +98,7 @@ impl<'a> Facets<'a> {
         Facets {
             pointer: pointer.to_owned(),
             nodes: Vec::new(),
+            origin: Vec::new(),
             references: Vec::new(),
             primitive: None,
         }
@@ -124,7 +137,7 @@ impl<'a> Facets<'a> {
         let parent = self.having(keyword).next().map_or(&self.pointer, |node| &node.pointer);
         SchemaError::new(
             pointer_to(parent, keyword),
-            format!("a contract cannot hold this `{keyword}`: {reason}"),
+            format!("no type has this `{keyword}`: {reason}"),
         )
     }
 
@@ -190,7 +203,7 @@ impl<'a> Facets<'a> {
         if length.contains(length.min) {
             Ok(length)
         } else {
-            Err(self.error(format!("`{min}` is above `{max}`")))
+            Err(self.error(format!("`{min}` is above `{max}`")).mistake())
         }
     }
 

@@ -1,15 +1,15 @@
-//! Lists, sets, and tuples whose elements are all alike.
+//! Lists, sets and tuples.
 
-use crate::{Json, Shape};
+use crate::{Json, Length, Shape};
 
 use super::Reader;
 use super::facets::Facets;
-use super::node::Read;
+use super::node::{Node, Read};
 
 impl<'a> Reader<'a> {
     pub(super) fn list(&mut self, facets: &Facets<'a>) -> Read<Shape> {
         let mut length = facets.length("Items")?;
-        let (mut elements, mut is_set) = (Vec::new(), false);
+        let (mut elements, mut tuple, mut is_set) = (Vec::new(), None, false);
         for node in &facets.nodes {
             is_set |= node.flag("uniqueItems");
             let (keyword, rest) = match node.json.get("items") {
@@ -22,35 +22,57 @@ impl<'a> Reader<'a> {
                 None => continue,
             };
             let mut positions = node.list(keyword)?;
-            if positions.is_empty()
-                || positions.iter().any(|position| position.json != positions[0].json)
-            {
-                return Err(facets.cannot_hold(
-                    keyword,
-                    "the elements of a list are all of one type; use an object",
-                ));
-            }
+            let count = positions.len();
             let is_closed = node.take(rest) == Some(&Json::Bool(false));
-            if length.max.is_none_or(|max| max > positions.len()) {
-                length.max = Some(positions.len());
-                if !length.contains(length.min) {
-                    return Err(
-                        facets.cannot_hold(keyword, "it has fewer elements than `minItems`")
-                    );
+            if length.max.is_none_or(|max| max > count) {
+                length.max = Some(count);
+                if count == 0 || !length.contains(length.min) {
+                    return Err(facets.cannot_hold(keyword, "a tuple has a type for each element"));
                 }
                 if !is_closed {
                     self.tightened(
                         &facets.pointer,
-                        format!("it can have at most {} elements", positions.len()),
+                        format!("it can have at most {count} elements"),
                     );
                 }
             }
-            elements.push(positions.swap_remove(0));
+            if count > 0 && positions.iter().all(|position| position.json == positions[0].json) {
+                elements.push(positions.swap_remove(0));
+            } else if tuple.replace((keyword, positions)).is_some() {
+                return Err(facets.cannot_hold(keyword, "a value is one tuple"));
+            }
         }
-        if elements.is_empty() {
-            return Err(facets.wrong("items", "a schema for the elements"));
+        if let Some((keyword, positions)) = tuple {
+            let count = positions.len();
+            if is_set || length.max != Some(count) || !(2..=Shape::MAX_TUPLE).contains(&count) {
+                let reason =
+                    format!("a tuple has 2 to {} elements, and is no set", Shape::MAX_TUPLE);
+                return Err(facets.cannot_hold(keyword, &reason));
+            }
+            return self.tuple(facets, positions, &elements, length);
         }
-        let element = self.shape(elements)?.into();
+        let element =
+            if elements.is_empty() { self.any_json() } else { self.shape(elements)? }.into();
         Ok(if is_set { Shape::Set(element, length) } else { Shape::List(element, length) })
+    }
+
+    /// Each position also has to pass `shared`.
+    fn tuple(
+        &mut self,
+        facets: &Facets<'a>,
+        positions: Vec<Node<'a>>,
+        shared: &[Node<'a>],
+        length: Length,
+    ) -> Read<Shape> {
+        if length.min < positions.len() {
+            self.tightened(
+                &facets.pointer,
+                format!("it must have all {} elements", positions.len()),
+            );
+        }
+        let shapes = positions.into_iter().map(|position| {
+            self.shape([position].into_iter().chain(shared.iter().map(Node::fresh)).collect())
+        });
+        shapes.collect::<Read<_>>().map(Shape::tuple)
     }
 }

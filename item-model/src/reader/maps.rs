@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Json, Length, Shape};
+use crate::{Json, Length, Pattern, RAW_PREFIX, Shape};
 
 use super::Reader;
 use super::facets::Facets;
 use super::node::{Node, Read};
+
+const ONE_KIND: &str = "a map has one kind of key, and one type of value";
 
 /// The keys that a pattern of integers allows.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +20,7 @@ enum Integers {
 impl Integers {
     fn matching(pattern: &str) -> Option<Integers> {
         match pattern {
-            r"^\d+$" | "^[0-9]+$" => Some(Integers::Unsigned),
+            r"^\d+$" | "^[0-9]+$" | "^(0|[1-9][0-9]*)$" => Some(Integers::Unsigned),
             r"^-?\d+$" | "^-?[0-9]+$" => Some(Integers::Signed),
             _ => None,
         }
@@ -34,7 +36,7 @@ impl Integers {
     }
 
     fn shape(self) -> Shape {
-        Shape::Integer(match self {
+        Shape::integer(match self {
             Integers::Unsigned => 0..=u64::MAX.into(),
             Integers::Signed => i64::MIN.into()..=i64::MAX.into(),
         })
@@ -44,6 +46,7 @@ impl Integers {
 impl<'a> Reader<'a> {
     pub(super) fn map(&mut self, facets: &Facets<'a>) -> Read<Shape> {
         let (mut keys, mut values, mut integers) = (Vec::new(), Vec::new(), Vec::new());
+        let mut matching = Vec::new();
         for node in &facets.nodes {
             node.take("properties");
             if node.has("propertyNames") {
@@ -63,42 +66,58 @@ impl<'a> Reader<'a> {
                     values.push(node.child("additionalProperties")?);
                 }
                 [] => {}
-                [(pattern, _)] if is_closed && Integers::matching(pattern).is_some() => {
-                    integers.extend(Integers::matching(pattern));
-                    values.push(patterns.remove(0).1);
+                [(pattern, _)] => {
+                    // These are how TypeBox says "any key", and "any number".
+                    let is_any = matches!(pattern, "^(.*)$" | "^.*$" | ".*" | "");
+                    let numbers = Integers::matching(pattern);
+                    let inner = patterns.remove(0).1;
+                    if is_any && pattern.ends_with('$') {
+                        self.tightened(
+                            &node.pointer,
+                            "a key with a line break has such a value too",
+                        );
+                    } else if !is_any && numbers.is_none() {
+                        if !is_closed {
+                            return Err(facets.cannot_hold("patternProperties", ONE_KIND));
+                        }
+                        matching.push(Pattern::new(pattern).map_err(|cause| inner.error(cause))?);
+                    }
+                    integers.extend(numbers);
+                    values.push(inner);
                 }
-                _ => {
-                    return Err(facets.cannot_hold(
-                        "patternProperties",
-                        "the keys of a map are any string, integers or an `enum`",
-                    ));
-                }
+                _ => return Err(facets.cannot_hold("patternProperties", ONE_KIND)),
             }
         }
-        if values.is_empty() {
-            return Err(facets.error("this allows any object; give it `properties`, or a schema in `additionalProperties`"));
-        }
-        let key = match (integers.into_iter().min(), keys.is_empty()) {
-            (Some(integers), true) => {
+        let key = match (integers.into_iter().min(), matching.pop(), keys.is_empty()) {
+            (Some(integers), None, true) => {
                 let change = "the keys must be 64-bit integers with no leading zero";
                 self.tightened(&facets.pointer, change);
                 integers.shape()
             }
-            (Some(_), false) => {
-                return Err(facets.cannot_hold("propertyNames", "a pattern gives the keys already"));
+            (None, pattern, true) if matching.is_empty() => {
+                if pattern.as_ref().is_some_and(Pattern::may_lose_newline) {
+                    self.tightened(&facets.pointer, "a key cannot end in a newline");
+                }
+                Shape::String(Length::ANY, pattern)
             }
-            (None, true) => Shape::String(Length::ANY),
-            (None, false) => self.shape(keys)?,
+            (None, None, false) => self.shape(keys)?,
+            _ => return Err(facets.cannot_hold("patternProperties", ONE_KIND)),
         };
-        if matches!(key, Shape::String(length) if length != Length::ANY) {
-            return Err(facets.cannot_hold("propertyNames", "a key has no limit on its length"));
+        let is_key = match &key {
+            Shape::Named(name) => !name.starts_with(RAW_PREFIX),
+            Shape::Text(text) => text.rule().is_key,
+            shape => matches!(shape, Shape::String(..) | Shape::Enum(_) | Shape::Integer(_)),
+        };
+        if !is_key {
+            return Err(facets.cannot_hold("propertyNames", "this cannot be the key of a map"));
         }
         let mut length = facets.length("Properties")?;
         length.min = length.min.max(self.required_keys(facets)?);
         if !length.contains(length.min) {
             return Err(facets.cannot_hold("required", "it has more keys than `maxProperties`"));
         }
-        Ok(Shape::Map { key: key.into(), value: self.shape(values)?.into(), length })
+        let value = if values.is_empty() { self.any_json() } else { self.shape(values)? };
+        Ok(Shape::Map { key: key.into(), value: value.into(), length })
     }
 
     /// To require each key of an enum is to ask for that many.
@@ -113,9 +132,8 @@ impl<'a> Reader<'a> {
         let keys = facets.having("propertyNames").map(|node| node.child("propertyNames"));
         let keys = keys.collect::<Read<Vec<_>>>()?;
         if !keys.is_empty() {
-            let mut keys = self.facets(keys)?;
-            self.inline(&mut keys)?;
-            if let Ok(Shape::Enum(variants)) = self.shape_of(keys)
+            let keys = self.inlined(keys)?;
+            if let Ok(Shape::Enum(variants)) = self.typed(keys)
                 && required == variants.iter().map(|variant| variant.name.as_str()).collect()
             {
                 return Ok(required.len());

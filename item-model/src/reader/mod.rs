@@ -1,9 +1,10 @@
 //! Reads a JSON Schema, of any draft from 04 to 2020-12, into shapes. On an exported file it is the
 //! inverse of `SchemaWriter`.
 //!
-//! Each keyword is read into the shape, is an annotation, or is an error. Wherever the shape admits
-//! other values than the schema, there is an [`Adjustment`].
+//! Each keyword is read into a shape, is kept in the schema of a raw value, is an annotation, or is an
+//! error. Wherever the result admits other values than the schema, there is an [`Adjustment`].
 
+mod adjustment;
 mod facets;
 mod lists;
 mod maps;
@@ -11,23 +12,27 @@ mod migration;
 mod node;
 mod numbers;
 mod objects;
+mod raw;
 mod references;
 mod settle;
 mod soundness;
+mod strings;
+mod tagged;
 mod unions;
 
-use std::collections::BTreeMap;
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::{
-    FOREIGN_PREFIX, Json, Layout, MAX_DEPTH, NO_NUL_PATTERN, NamedType, Shape, foreign_references,
-    reference,
+    ANY_JSON, FOREIGN_PREFIX, Json, Layout, MAX_DEPTH, NamedType, Shape, foreign_references,
+    reference, references,
 };
 
+pub use self::adjustment::{Adjustment, Difference};
 use self::facets::Facets;
 pub use self::migration::read_steps;
 pub use self::node::SchemaError;
 use self::node::{Node, Read};
+pub use self::references::referenced_files;
 use self::references::{References, Target};
 
 /// Bounds the recursion of whatever follows references.
@@ -35,41 +40,73 @@ const MAX_TYPES: usize = 1000;
 /// Bounds the work on a file whose `allOf`s and `$ref`s multiply.
 const MAX_SCHEMAS: usize = 100_000;
 
-/// A place where a shape admits other values than the schema that it was read from.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Adjustment {
-    /// The place, as a JSON Pointer.
-    pub pointer: String,
-    /// Whether the shape admits more.
-    pub is_looser: bool,
-    /// What differs, in words.
-    pub change: String,
+/// What is to be read.
+pub struct Source<'a> {
+    /// The content of the main file.
+    pub document: &'a Json,
+    /// Its name, by which the others may refer to it.
+    pub file: &'a str,
+    /// The place of the schema in it, as a JSON Pointer.
+    pub pointer: &'a str,
+    /// The files that it refers to, by their paths from its folder.
+    pub others: &'a BTreeMap<String, Json>,
 }
 
-impl fmt::Display for Adjustment {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verb = if self.is_looser { "loosened" } else { "tightened" };
-        let place = if self.pointer.is_empty() { "the root" } else { &self.pointer };
-        write!(f, "{verb} {place}: {}", self.change)
-    }
-}
-
-/// Reads the schema of the type `name` at one version. A foreign schema in it is not compiled.
+/// Reads the version file of the type `name`. A foreign schema in it is not compiled.
 pub fn read_schema(
     json: &Json,
     name: &str,
     version: u8,
 ) -> Result<(Layout, Vec<Adjustment>), SchemaError> {
+    read(
+        &Source { document: json, file: "", pointer: "", others: &BTreeMap::new() },
+        name,
+        version,
+        None,
+    )
+}
+
+/// As [`read_schema`], for a schema from elsewhere. A key that is optional there stays missing, unless it
+/// has allowed null in the type's `earlier` layout.
+pub fn import_schema(
+    source: &Source<'_>,
+    name: &str,
+    version: u8,
+    earlier: Option<&Layout>,
+) -> Result<(Layout, Vec<Adjustment>), SchemaError> {
+    read(source, name, version, Some(earlier.map(objects::nullable_keys).unwrap_or_default()))
+}
+
+fn read(
+    source: &Source<'_>,
+    name: &str,
+    version: u8,
+    import: Option<BTreeSet<String>>,
+) -> Result<(Layout, Vec<Adjustment>), SchemaError> {
     let mut reader = Reader {
-        references: References::new(json, name),
+        references: References::new(source, name),
+        import,
+        types: BTreeMap::new(),
+        raw_names: HashMap::new(),
         adjustments: Vec::new(),
+        adjusted: HashMap::new(),
         errors: Vec::new(),
         depth: 0,
         schemas: 0,
     };
-    let types = reader.types(json, name, version);
-    let types = SchemaError::gather(reader.errors, types)?;
+    let read = reader.types(source, name, version);
+    SchemaError::gather(reader.errors, read)?;
 
+    // A type is read and then not used if what refers to it has become a raw value.
+    let (mut waiting, mut types, mut adjustments) =
+        (vec![name.to_owned()], BTreeMap::new(), vec![]);
+    while let Some(name) = waiting.pop() {
+        if let Some(named) = reader.types.remove(&name) {
+            waiting.extend(references(&named.shape));
+            adjustments.extend(reader.adjusted.remove(&name).into_iter().flatten());
+            types.insert(name, named);
+        }
+    }
     let mut layout = Layout { root: Shape::Named(name.to_owned()), types };
     let error = |(name, cause): (String, String)| {
         SchemaError::new(reader.references.pointer_of(&name), cause)
@@ -82,9 +119,9 @@ pub fn read_schema(
     if layout.types.len() > MAX_TYPES {
         return Err(too_many_types());
     }
-    reader.adjustments.sort();
-    reader.adjustments.dedup();
-    Ok((layout, reader.adjustments))
+    adjustments.sort();
+    adjustments.dedup();
+    Ok((layout, adjustments))
 }
 
 fn too_many_types() -> SchemaError {
@@ -93,7 +130,16 @@ fn too_many_types() -> SchemaError {
 
 struct Reader<'a> {
     references: References<'a>,
+    /// In an import, the keys that are to allow null where they are optional.
+    import: Option<BTreeSet<String>>,
+    /// Those that have been read.
+    types: BTreeMap<String, NamedType>,
+    /// By the pointers of their schemas.
+    raw_names: HashMap<Vec<String>, String>,
+    /// Those of the types that are being read.
     adjustments: Vec<Adjustment>,
+    /// Those of each type that has been read.
+    adjusted: HashMap<String, Vec<Adjustment>>,
     /// Those that reading went on after, so that one run reports them all.
     errors: Vec<SchemaError>,
     depth: usize,
@@ -101,28 +147,28 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn types(
-        &mut self,
-        json: &'a Json,
-        name: &str,
-        version: u8,
-    ) -> Read<BTreeMap<String, NamedType>> {
-        let own = self.root(Node::new(json, String::new())?, version)?;
-        let mut types = BTreeMap::new();
+    fn types(&mut self, source: &Source<'a>, name: &str, version: u8) -> Read<()> {
+        let root = self.references.find(source.document, source.pointer);
+        let root =
+            root.ok_or_else(|| SchemaError::new(source.pointer, "there is no such schema"))?;
+        let own = self.root(Node::new(root, source.pointer.to_owned())?, version)?;
+        self.keep_adjustments(name, 0);
         while let Some((wanted, node)) = self.references.next_wanted() {
-            if types.len() == MAX_TYPES {
+            if self.types.len() >= MAX_TYPES {
                 return Err(too_many_types());
             }
             let named = self.definition(&wanted, node);
-            types.extend(self.recover(named)?.map(|named| (wanted, named)));
+            self.keep_adjustments(&wanted, 0);
+            let named = self.recover(named)?;
+            self.types.extend(named.map(|named| (wanted, named)));
         }
         // A type that contains itself is there twice, the second time without its version.
-        if types.get(name).is_some_and(|inner| inner.shape != own.shape) {
+        if self.types.get(name).is_some_and(|inner| inner.shape != own.shape) {
             let cause = format!("this is also named {name}, so it must have the root's keys");
             return Err(SchemaError::new(self.references.namesake_of_root(), cause));
         }
-        types.insert(name.to_owned(), own);
-        Ok(types)
+        self.types.insert(name.to_owned(), own);
+        Ok(())
     }
 
     fn root(&mut self, node: Node<'a>, version: u8) -> Read<NamedType> {
@@ -136,8 +182,8 @@ impl<'a> Reader<'a> {
         if facets.types()?.is_some_and(|types| types != ["object"]) || !facets.is_struct() {
             return Err(facets.error("a module or fragment must be an object with `properties`"));
         }
-        let shape = self.structure(&facets, Some(version))?;
-        facets.finish()?;
+        let shape = self.structure(&facets, objects::Kind::Root(version))?;
+        self.drop_constraints(&facets)?;
         Ok(NamedType { docs: docs.unwrap_or_default(), shape })
     }
 
@@ -146,7 +192,7 @@ impl<'a> Reader<'a> {
             return Ok(NamedType { docs: node.docs(), shape: self.shape(vec![node])? });
         }
         for inner in foreign_references(node.json) {
-            match self.references.follow(&reference(&inner)) {
+            match self.references.follow(&reference(&inner), &node.pointer) {
                 Ok(target @ Target::Schema(_)) if inner.starts_with(FOREIGN_PREFIX) => {
                     self.references.shape_of(target);
                 }
@@ -157,10 +203,14 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        Ok(NamedType { docs: String::new(), shape: Shape::Foreign(node.json.clone()) })
+        let mut schema = node.json.clone();
+        if self.import.is_some() {
+            self.drop_formats_in(&mut schema, &node.pointer);
+        }
+        Ok(NamedType { docs: String::new(), shape: Shape::Foreign(schema) })
     }
 
-    /// Keeps a error for the report, unless there is no going on.
+    /// Keeps an error for the report, unless there is no going on.
     fn recover<T>(&mut self, result: Read<T>) -> Read<Option<T>> {
         match result {
             Err(error) if self.schemas <= MAX_SCHEMAS => {
@@ -171,20 +221,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn tightened(&mut self, pointer: &str, change: impl Into<String>) {
-        self.adjustments.push(Adjustment {
-            pointer: pointer.to_owned(),
-            is_looser: false,
-            change: change.into(),
-        });
-    }
-
-    fn loosened(&mut self, pointer: &str, change: impl Into<String>) {
-        self.adjustments.push(Adjustment {
-            pointer: pointer.to_owned(),
-            is_looser: true,
-            change: change.into(),
-        });
+    /// The raw value that can be anything.
+    fn any_json(&mut self) -> Shape {
+        let named = NamedType { docs: String::new(), shape: Shape::Foreign(Json::object([])) };
+        self.types.insert(ANY_JSON.to_owned(), named);
+        Shape::Named(ANY_JSON.to_owned())
     }
 
     /// The shape of the values that pass all of `nodes`, of which there is at least one.
@@ -195,22 +236,41 @@ impl<'a> Reader<'a> {
 
     fn facets(&mut self, nodes: Vec<Node<'a>>) -> Read<Facets<'a>> {
         let mut facets = Facets::at(&nodes[0].pointer);
+        facets.origin = nodes.iter().map(Node::fresh).collect();
         nodes.into_iter().try_for_each(|node| self.add(&mut facets, node))?;
         Ok(facets)
     }
 
+    /// What no shape can say becomes a raw value.
     fn shape_of(&mut self, mut facets: Facets<'a>) -> Read<Shape> {
+        let before = self.adjustments.len();
+        let origin = std::mem::take(&mut facets.origin);
+        match self.typed(facets) {
+            Err(reason) if !reason.is_mistake => {
+                self.adjustments.truncate(before);
+                self.raw(origin, &reason).map_err(SchemaError::mistake)
+            }
+            result => result,
+        }
+    }
+
+    fn typed(&mut self, mut facets: Facets<'a>) -> Read<Shape> {
+        let shape = self.deeper(&facets.pointer.clone(), |reader| reader.nullable(&mut facets))?;
+        facets.nodes.iter().for_each(|node| self.drop_formats(node));
+        facets.finish()?;
+        soundness::error_in_own_keys(&shape).map_or(Ok(shape), |cause| Err(facets.error(cause)))
+    }
+
+    fn deeper<T>(&mut self, pointer: &str, work: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
         if self.depth == MAX_DEPTH {
             // The same cause lies behind every other branch of it.
             self.schemas = usize::MAX / 2;
-            return Err(facets.error(format!("this expands deeper than the limit of {MAX_DEPTH} levels; a `$ref` that recurs can have nothing but annotations beside it")));
+            return Err(SchemaError::new(pointer, format!("this expands deeper than the limit of {MAX_DEPTH} levels; a `$ref` that recurs can have nothing but annotations beside it")).mistake());
         }
         self.depth += 1;
-        let shape = self.nullable(&mut facets);
+        let result = work(self);
         self.depth -= 1;
-        let shape = shape?;
-        facets.finish()?;
-        Ok(shape)
+        result
     }
 
     /// The shape of the values other than `null`, with no union or reference left in `facets`.
@@ -218,10 +278,15 @@ impl<'a> Reader<'a> {
         let name = match facets.types()?.as_deref() {
             Some([name]) => *name,
             Some([]) => {
-                return Err(facets.wrong("type", "a type that some value other than null has"));
+                return Err(facets.cannot_hold("type", "it allows no value but null"));
             }
-            Some(_) => return Err(facets.wrong("type", "one type, alone or with \"null\"")),
-            None => self.implied_type(facets)?,
+            Some(types) => self
+                .number_or_its_text(facets, types)
+                .ok_or_else(|| facets.cannot_hold("type", "a value has one type, or is null"))?,
+            None => match self.implied_type(facets)? {
+                Some(name) => name,
+                None => return Ok(self.any_json()),
+            },
         };
         match (name, &facets.primitive) {
             ("integer", None) => self.integer(facets),
@@ -232,24 +297,25 @@ impl<'a> Reader<'a> {
                 Err(facets.cannot_hold(facets.keyword_of_values(), "a boolean is true or false"))
             }
             ("boolean", _) => Ok(Shape::Bool),
-            ("string", _) => string(facets),
+            ("string", _) => self.string(facets),
             ("array", _) => self.list(facets),
             _ => self.object(facets),
         }
     }
 
-    fn implied_type(&mut self, facets: &Facets<'a>) -> Read<&'static str> {
+    /// `None` if any value will do.
+    fn implied_type(&mut self, facets: &Facets<'a>) -> Read<Option<&'static str>> {
         let values = facets.values()?.unwrap_or_default();
         let all =
             |is: fn(&Json) -> bool| !values.is_empty() && values.iter().all(|value| is(value));
         let name = match &facets.primitive {
-            Some(Shape::Text(_)) => return Ok("string"),
-            Some(_) => return Ok("number"),
-            None if all(|value| value.as_str().is_some()) => return Ok("string"),
-            None if all(|value| value.as_integer().is_some()) => return Ok("integer"),
-            None if all(|value| matches!(value, Json::Number(_))) => return Ok("number"),
-            None if all(|value| matches!(value, Json::Bool(_))) => return Ok("boolean"),
-            None if !values.is_empty() => {
+            Some(Shape::Text(_)) => return Ok(Some("string")),
+            Some(_) => return Ok(Some("number")),
+            None if all(|value| value.as_str().is_some()) => return Ok(Some("string")),
+            None if all(|value| value.as_integer().is_some()) => return Ok(Some("integer")),
+            None if all(|value| matches!(value, Json::Number(_))) => return Ok(Some("number")),
+            None if all(|value| matches!(value, Json::Bool(_))) => return Ok(Some("boolean")),
+            None if facets.has("enum") || facets.has("const") => {
                 return Err(facets.cannot_hold(
                     facets.keyword_of_values(),
                     "the values must all be strings, or all integers",
@@ -257,23 +323,10 @@ impl<'a> Reader<'a> {
             }
             None if facets.has("properties") || facets.has("additionalProperties") => "object",
             None if facets.has("items") || facets.has("prefixItems") => "array",
-            None if facets.pointer.ends_with("/propertyNames") => return Ok("string"),
-            None => {
-                facets.finish()?;
-                return Err(facets.error("this allows any value, and a field needs a `type`"));
-            }
+            None if facets.pointer.ends_with("/propertyNames") => return Ok(Some("string")),
+            None => return Ok(None),
         };
         self.tightened(&facets.pointer, format!("there is no `type`; it must be an {name}"));
-        Ok(name)
+        Ok(Some(name))
     }
-}
-
-fn string(facets: &Facets<'_>) -> Read<Shape> {
-    for node in &facets.nodes {
-        node.take_if("pattern", &NO_NUL_PATTERN.into());
-    }
-    let length = facets.length("Length")?;
-    let Some(values) = facets.values()? else { return Ok(Shape::String(length)) };
-    let names = values.iter().filter_map(|value| value.as_str());
-    unions::names(facets, names.filter(|name| length.contains(name.chars().count())))
 }

@@ -6,12 +6,15 @@ use std::collections::HashSet;
 use crate::{Json, excerpt};
 
 /// These say nothing of which values are valid. Nor does a keyword that starts with `x-`.
-const ANNOTATIONS: [&str; 19] = [
+const ANNOTATIONS: [&str; 23] = [
     "$anchor",
     "$comment",
     "$defs",
+    "$dynamicAnchor",
     "$id",
+    "$recursiveAnchor",
     "$schema",
+    "$vocabulary",
     "default",
     "definitions",
     "deprecated",
@@ -20,6 +23,7 @@ const ANNOTATIONS: [&str; 19] = [
     "enumNames",
     "example",
     "examples",
+    "externalDocs",
     "id",
     "markdownDescription",
     "readOnly",
@@ -33,11 +37,19 @@ const MAX_ERRORS: usize = 50;
 
 /// What is wrong in a file: a pointer and a cause for each place, of which there is at least one.
 #[derive(Debug)]
-pub struct SchemaError(Vec<(String, String)>);
+pub struct SchemaError {
+    places: Vec<(String, String)>,
+    /// Whether it is a mistake in the schema. Otherwise no shape can say it, and a raw value may.
+    pub(crate) is_mistake: bool,
+}
 
 impl SchemaError {
     pub(crate) fn new(pointer: impl Into<String>, cause: impl Into<String>) -> SchemaError {
-        SchemaError(vec![(pointer.into(), cause.into())])
+        SchemaError { places: vec![(pointer.into(), cause.into())], is_mistake: false }
+    }
+
+    pub(crate) fn mistake(self) -> SchemaError {
+        SchemaError { is_mistake: true, ..self }
     }
 
     /// `last`, if there were no `earlier` errors.
@@ -45,13 +57,18 @@ impl SchemaError {
         if earlier.is_empty() {
             return last;
         }
-        Err(SchemaError(earlier.into_iter().chain(last.err()).flat_map(|error| error.0).collect()))
+        let errors: Vec<SchemaError> = earlier.into_iter().chain(last.err()).collect();
+        let is_mistake = errors.iter().any(|error| error.is_mistake);
+        Err(SchemaError {
+            places: errors.into_iter().flat_map(|one| one.places).collect(),
+            is_mistake,
+        })
     }
 
     /// The pointer and the cause of each place, once.
     pub fn places(&self) -> impl Iterator<Item = &(String, String)> {
         let mut seen = HashSet::new();
-        self.0.iter().filter(move |place| seen.insert(*place)).take(MAX_ERRORS)
+        self.places.iter().filter(move |place| seen.insert(*place)).take(MAX_ERRORS)
     }
 }
 
@@ -61,6 +78,7 @@ pub(crate) fn pointer_to(parent: &str, key: &str) -> String {
     format!("{parent}/{}", key.replace('~', "~0").replace('/', "~1"))
 }
 
+#[derive(Clone)]
 pub(crate) struct Node<'a> {
     pub json: &'a Json,
     pub pointer: String,
@@ -71,12 +89,14 @@ impl<'a> Node<'a> {
     pub(crate) fn new(json: &'a Json, pointer: String) -> Read<Node<'a>> {
         let node = Node { json, pointer, taken: RefCell::default() };
         match json {
-            Json::Object(_) => Ok(node),
-            Json::Bool(true) => {
-                Err(node.error("this allows any value, and a field needs a `type`"))
-            }
+            Json::Object(_) | Json::Bool(_) => Ok(node),
             _ => Err(node.error(format!("expected an object, found {}", excerpt(json)))),
         }
+    }
+
+    /// The same schema, with nothing read yet.
+    pub(crate) fn fresh(&self) -> Node<'a> {
+        Node { json: self.json, pointer: self.pointer.clone(), taken: RefCell::default() }
     }
 
     pub(crate) fn error(&self, cause: impl Into<String>) -> SchemaError {
@@ -117,6 +137,9 @@ impl<'a> Node<'a> {
             return Ok(Vec::new());
         }
         let parent = self.child(keyword)?;
+        if !matches!(parent.json, Json::Object(_)) {
+            return Err(self.wrong(keyword, "an object"));
+        }
         let members = parent.json.members().iter();
         members
             .map(|(key, json)| {
@@ -174,6 +197,9 @@ impl<'a> Node<'a> {
 
     /// The first constraint that has not been read.
     pub(crate) fn unread(&self) -> Option<&'a str> {
+        if *self.json == false.into() {
+            return Some("false");
+        }
         let taken = self.taken.borrow();
         let mut keywords = self.json.members().iter().map(|(keyword, _)| keyword.as_str());
         keywords.find(|keyword| {
@@ -184,9 +210,7 @@ impl<'a> Node<'a> {
     /// Refuses any keyword that was not read, since its constraint would be lost.
     pub(crate) fn finish(&self) -> Read<()> {
         let Some(keyword) = self.unread() else { return Ok(()) };
-        let cause = format!(
-            "a contract cannot hold `{keyword}` here; remove it, and check that rule in your own code"
-        );
+        let cause = format!("no type has `{keyword}` here");
         Err(SchemaError::new(pointer_to(&self.pointer, keyword), cause))
     }
 }

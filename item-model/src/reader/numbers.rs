@@ -1,9 +1,13 @@
 //! Integers, floats and decimals, with their bounds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
-use crate::{Exact, INTEGER_TYPES, Json, Millionths, Precision, Shape};
+use crate::shape::STEP_KEY;
+use crate::{
+    Constant, Exact, INTEGER_TYPES, Integers, Json, Millionths, Precision, Scope, Shape,
+    pascal_case,
+};
 
 use super::Reader;
 use super::facets::Facets;
@@ -91,35 +95,25 @@ fn formats<T>(facets: &Facets<'_>, known: impl Fn(&str) -> Option<T>) -> Vec<T> 
 
 impl Reader<'_> {
     pub(super) fn integer(&mut self, facets: &Facets<'_>) -> Read<Shape> {
-        facets.nodes.iter().for_each(|node| _ = node.take_if("multipleOf", &Json::integer(1)));
+        let step = step(facets, 0)?.unwrap_or(1);
+        let zero = Json::object([("const", Json::integer(0))]);
+        let is_non_zero = step == 1 && facets.nodes.iter().any(|node| node.take_if("not", &zero));
         let mut ranges = formats(facets, |format| {
             let name = format.replace("uint", "u").replace("int", "i");
             let name = if name.len() == 1 { name + "64" } else { name };
             INTEGER_TYPES.iter().find(|(own, _)| *own == name).map(|(_, range)| range.clone())
         });
         let given = within(i128::MIN..=i128::MAX, &bounds(facets)?, |bound| bound.whole(0));
-        if let Some(values) = facets.values()? {
-            let values: BTreeSet<i128> = values
-                .iter()
-                .filter_map(|value| value.as_integer())
-                .filter(|value| given.contains(value))
-                .collect();
-            match values.first().zip(values.last()) {
-                Some((&min, &max)) if max.abs_diff(min) < values.len() as u128 => {
-                    ranges.push(min..=max)
-                }
-                None => {
-                    return Err(
-                        facets.wrong(facets.keyword_of_values(), "an integer within the bounds")
-                    );
-                }
-                Some(_) => {
-                    return Err(facets.cannot_hold(
-                        facets.keyword_of_values(),
-                        "integers must be a range with no gaps",
-                    ));
-                }
-            }
+        let values: Option<BTreeSet<i128>> = facets.values()?.map(|values| {
+            let whole = values.iter().filter_map(|value| value.as_integer());
+            let is_allowed =
+                |n: &i128| given.contains(n) && n % step == 0 && !(is_non_zero && *n == 0);
+            whole.filter(is_allowed).collect()
+        });
+        if let Some(values) = &values {
+            let wrong = || facets.wrong(facets.keyword_of_values(), "an integer within the bounds");
+            let (min, max) = values.first().zip(values.last()).ok_or_else(|| wrong().mistake())?;
+            ranges.push(*min..=*max);
         }
         let common = |a: RangeInclusive<i128>, b: RangeInclusive<i128>| {
             *a.start().max(b.start())..=*a.end().min(b.end())
@@ -132,7 +126,7 @@ impl Reader<'_> {
             if needs_u64 { 0..=u64::MAX.into() } else { i64::MIN.into()..=i64::MAX.into() };
         let range = common(given.clone(), widest);
         if range.is_empty() {
-            return Err(facets.error(NO_VALUE));
+            return Err(facets.error(NO_VALUE).mistake());
         }
         if range != given {
             self.tightened(
@@ -140,7 +134,31 @@ impl Reader<'_> {
                 format!("it must be from {} to {}", range.start(), range.end()),
             );
         }
-        Ok(Shape::Integer(range))
+        let integers = match values {
+            Some(values) => listed(facets, values.range(range).copied().collect())?,
+            None if is_non_zero => Some(Integers::non_zero(range)),
+            None => Some(Integers::multiples(range, step)),
+        };
+        let integers = integers.filter(|integers| integers.iter().next().is_some());
+        integers.map(Shape::Integer).ok_or_else(|| facets.error(NO_VALUE).mistake())
+    }
+
+    /// System.Text.Json's web defaults also read a number from a string, and its schemas say so by a pattern.
+    pub(super) fn number_or_its_text(
+        &mut self,
+        facets: &Facets<'_>,
+        types: &[&str],
+    ) -> Option<&'static str> {
+        let is_there =
+            |name: &&str| types.len() == 2 && types.contains(name) && types.contains(&"string");
+        let name = ["integer", "number"].into_iter().find(is_there)?;
+        let node = facets.having("pattern").next()?;
+        let pattern =
+            node.json.get("pattern")?.as_str()?.strip_prefix('^')?.trim_start_matches("-?");
+        let rest = pattern.strip_prefix(r"(?:0|[1-9]\d*)")?.trim_start_matches(r"(?:\.\d+)?");
+        (rest.trim_start_matches(r"(?:[eE][+-]?\d+)?") == "$").then(|| node.take("pattern"))?;
+        self.tightened(&facets.pointer, "it must be a number, and not one in a string");
+        Some(name)
     }
 
     pub(super) fn number(&mut self, facets: &Facets<'_>) -> Read<Shape> {
@@ -151,7 +169,7 @@ impl Reader<'_> {
             || facets
                 .nodes
                 .iter()
-                .any(|node| node.json.get("multipleOf") == Some(&Json::integer(1)));
+                .any(|node| node.json.get("multipleOf").and_then(Json::as_integer).is_some());
         if is_whole && facets.primitive.is_none() {
             return self.integer(facets);
         }
@@ -178,8 +196,11 @@ impl Reader<'_> {
         let fits_single = bounds.len() > 1
             && bounds.iter().all(|bound| Precision::Single.parse(bound.text).is_finite());
         let precision = match &facets.primitive {
-            Some(Shape::Decimal(_)) => {
-                return decimal(&bounds).ok_or_else(|| facets.error(NO_VALUE));
+            Some(Shape::Decimal(..)) => return decimal(facets, &bounds),
+            None if facets.has("multipleOf") => {
+                let shape = decimal(facets, &bounds)?;
+                self.tightened(&facets.pointer, format!("it must be {}", shape.expected()));
+                return Ok(shape);
             }
             Some(Shape::Float(precision, _)) => *precision,
             Some(_) => return Err(facets.wrong("type", "the type of the library's definition")),
@@ -189,15 +210,91 @@ impl Reader<'_> {
             None => Precision::Double,
         };
         match within(precision.range(), &bounds, |bound| bound.float(precision)) {
-            range if range.is_empty() => Err(facets.error(NO_VALUE)),
+            range if range.is_empty() => Err(facets.error(NO_VALUE).mistake()),
             range => Ok(Shape::Float(precision, range)),
         }
     }
 }
 
-fn decimal(bounds: &[Bound<'_>]) -> Option<Shape> {
+/// The one `multipleOf`, in units of ten to the minus `places`.
+fn step(facets: &Facets<'_>, places: u32) -> Read<Option<i128>> {
+    let mut steps = BTreeSet::new();
+    for node in &facets.nodes {
+        let hidden = node.json.get("definitions").and_then(|all| all.get(STEP_KEY)?.get("const"));
+        let hidden = hidden.filter(|step| places > 0 && matches!(step, Json::Number(_)));
+        for text in node
+            .number("multipleOf")?
+            .map(str::to_owned)
+            .into_iter()
+            .chain(hidden.map(Json::to_string))
+        {
+            let step = Exact::new(&text).scaled(places.into());
+            let step = step.filter(|step| (1..=i64::MAX.into()).contains(step));
+            steps.insert(step.ok_or_else(|| {
+                facets.cannot_hold(
+                    "multipleOf",
+                    "a step is positive, with at most six decimal places",
+                )
+            })?);
+        }
+    }
+    steps.remove(&1);
+    match steps.len() {
+        0 | 1 => Ok(steps.pop_first()),
+        _ => Err(facets.cannot_hold("multipleOf", "a number has one step")),
+    }
+}
+
+fn decimal(facets: &Facets<'_>, bounds: &[Bound<'_>]) -> Read<Shape> {
     let all = Millionths::MIN.count().into()..=Millionths::MAX.count().into();
     let range = within(all, bounds, |bound| bound.whole(Millionths::PLACES));
-    let end = |millionths: &i128| Millionths::new((*millionths).try_into().ok()?);
-    (!range.is_empty()).then_some(Shape::Decimal(end(range.start())?..=end(range.end())?))
+    let step = step(facets, Millionths::PLACES)?;
+    let count = |millionths: i128| millionths.try_into().ok().and_then(Millionths::new);
+    let has_value = Integers::multiples(range.clone(), step.unwrap_or(1)).iter().next().is_some();
+    match (count(*range.start()), count(*range.end()), step.map(count)) {
+        (.., Some(None)) => Err(facets.cannot_hold("multipleOf", "a decimal has nine digits")),
+        (Some(min), Some(max), step) if has_value => Ok(Shape::Decimal(min..=max, step.flatten())),
+        _ => Err(facets.error(NO_VALUE).mistake()),
+    }
+}
+
+/// An `enum` of integers, least first. Without gaps it is a range, unless it has our names for them.
+fn listed(facets: &Facets<'_>, values: Vec<i128>) -> Read<Option<Integers>> {
+    let (mut ours, mut theirs) = (HashMap::new(), HashMap::new());
+    for node in facets.having("enum") {
+        for (name, own) in node.children("definitions")? {
+            let value = own.json.get("const").and_then(Json::as_integer);
+            ours.extend(value.map(|value| (value, (name.to_owned(), own.docs()))));
+        }
+        let names =
+            ["x-enumNames", "x-enum-varnames", "enumNames"].iter().find_map(|k| node.json.get(k));
+        let pairs = node.json.get("enum").into_iter().flat_map(Json::elements);
+        for (value, name) in pairs.zip(names.into_iter().flat_map(Json::elements)) {
+            theirs.extend(value.as_integer().zip(name.as_str().map(pascal_case)));
+        }
+    }
+    let is_named = values.iter().all(|value| ours.contains_key(value));
+    let named = |value: &i128| match ours.remove(value).filter(|_| is_named) {
+        Some((name, docs)) => (*value, Some(name), docs),
+        None => (*value, theirs.remove(value), String::new()),
+    };
+    Ok(enumerated(values.iter().map(named).collect(), is_named))
+}
+
+/// From each value, least first, with its name if it has one, and its docs.
+pub(super) fn enumerated(
+    values: Vec<(i128, Option<String>, String)>,
+    is_enum: bool,
+) -> Option<Integers> {
+    let (min, max) = (values.first()?.0, values.last()?.0);
+    if !is_enum && max.abs_diff(min) < values.len() as u128 {
+        return Some((min..=max).into());
+    }
+    let mut scope = Scope::new([]);
+    let constant = |(value, name, docs): (i128, Option<String>, String)| {
+        let stem = if value < 0 { "Minus" } else { "Value" };
+        let name = name.unwrap_or_else(|| format!("{stem}{}", value.unsigned_abs()));
+        Constant { name: scope.claim(&name), docs, value }
+    };
+    Some(Integers::named(values.into_iter().map(constant).collect()))
 }

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::{Field, Json, Shape, VERSION_KEY, Variant};
+use crate::shape::OMIT_NONE;
+use crate::{Field, Json, Layout, Shape, VERSION_KEY, Variant};
 
 use super::Reader;
 use super::facets::Facets;
@@ -11,6 +12,32 @@ use super::references::Target;
 
 /// Each key, with the schemas that its value must pass.
 type Properties<'a> = Vec<(&'a str, Vec<Node<'a>>)>;
+
+/// What a struct is the data of.
+#[derive(Clone, Copy)]
+pub(super) enum Kind<'t> {
+    Plain,
+    /// An entry at that version.
+    Root(u8),
+    /// A variant of a union with that tag, which is left out of its fields.
+    Variant(&'t str),
+}
+
+/// The keys that allow null somewhere in a layout, and stay missing nowhere in it.
+pub(super) fn nullable_keys(layout: &Layout) -> BTreeSet<String> {
+    let (mut waiting, mut fields) =
+        (Vec::from_iter(layout.types.values().map(|one| &one.shape)), vec![]);
+    while let Some(shape) = waiting.pop() {
+        waiting.extend(shape.parts());
+        if let Shape::Struct(own) = shape {
+            fields.extend(own);
+        }
+    }
+    let keys = |test: fn(&Field) -> bool| -> BTreeSet<String> {
+        fields.iter().filter(|field| test(field)).map(|field| field.key.clone()).collect()
+    };
+    &keys(|field| field.default == Some(Json::Null)) - &keys(|field| field.omit_none)
+}
 
 impl Facets<'_> {
     pub(super) fn is_struct(&self) -> bool {
@@ -39,7 +66,7 @@ impl<'a> Reader<'a> {
             facets.nodes.iter().any(|node| node.json.get(keyword) == Some(&Json::integer(1)))
         };
         if !says_one("minProperties") || !says_one("maxProperties") || facets.has("required") {
-            return self.structure(facets, None);
+            return self.structure(facets, Kind::Plain);
         }
         facets.length("Properties")?;
         let variants = self.properties(facets)?.into_iter().map(|(name, nodes)| {
@@ -70,15 +97,21 @@ impl<'a> Reader<'a> {
             node.take_if("propertyNames", &Json::object([("type", "string".into())]));
             let unevaluated = node.take_if("unevaluatedProperties", &false.into());
             let additional = node.take("additionalProperties");
-            is_closed |= unevaluated || additional == Some(&false.into());
+            // Where `additionalProperties` has seen to the other keys, none is left unevaluated.
+            is_closed |= unevaluated && !facets.has("additionalProperties");
+            is_closed |= additional == Some(&false.into());
             // It speaks of every key that is not in its own `properties`.
             let own = node.json.get("properties").map_or(0, |own| own.members().len());
+            if unevaluated && own < properties.len() && self.key_count(node)? < properties.len() {
+                let change =
+                    "`unevaluatedProperties` allows the keys that are declared beside this schema";
+                self.loosened(&node.pointer, change);
+            }
             if own < properties.len()
                 && additional
                     .is_some_and(|others| *others == false.into() || !others.members().is_empty())
             {
-                let cause =
-                    "this also applies to the keys that other parts of the `allOf` add; remove it";
+                let cause = "`additionalProperties` also applies to the keys that other parts add";
                 return Err(SchemaError::new(
                     pointer_to(&node.pointer, "additionalProperties"),
                     cause,
@@ -91,8 +124,16 @@ impl<'a> Reader<'a> {
         Ok(properties)
     }
 
-    /// With a `version` it is an entry's `Data`.
-    pub(super) fn structure(&mut self, facets: &Facets<'a>, version: Option<u8>) -> Read<Shape> {
+    /// How many keys a schema declares, with those that it refers to.
+    fn key_count(&mut self, node: &Node<'a>) -> Read<usize> {
+        let facets = self.inlined(vec![node.fresh()])?;
+        let declared = facets.nodes.iter().filter_map(|node| node.json.get("properties"));
+        Ok(BTreeSet::from_iter(declared.flat_map(Json::members).map(|(key, _)| key)).len())
+    }
+
+    pub(super) fn structure(&mut self, facets: &Facets<'a>, kind: Kind<'_>) -> Read<Shape> {
+        let version = if let Kind::Root(version) = kind { Some(version) } else { None };
+        let tag = if let Kind::Variant(tag) = kind { Some(tag) } else { None };
         let mut required = BTreeSet::new();
         for node in &facets.nodes {
             required.extend(node.strings("required")?);
@@ -101,7 +142,12 @@ impl<'a> Reader<'a> {
         if let Some(version) = version.filter(|_| !required.contains(VERSION_KEY)) {
             self.tightened(&facets.pointer, format!("it must have \"{VERSION_KEY}\": {version}"));
         }
-        for (key, nodes) in self.properties(facets)? {
+        if let Some(tag) = tag.filter(|tag| !required.remove(*tag)) {
+            self.tightened(&facets.pointer, format!("it must have {tag:?}"));
+        }
+        for (key, nodes) in
+            self.properties(facets)?.into_iter().filter(|(key, _)| Some(*key) != tag)
+        {
             let is_required = required.remove(key);
             let field = match version.filter(|_| key == VERSION_KEY) {
                 Some(version) => self.version(nodes, version).map(|()| None),
@@ -144,9 +190,12 @@ impl<'a> Reader<'a> {
             .filter_map(|target| if let Target::Schema(node) = target { Some(node) } else { None });
         let default = facets.nodes.iter().chain(referred).find_map(|node| node.json.get("default"));
         let is_referred = facets.only_reference().is_some();
+        let is_marked = facets.nodes[0].json.get("$comment") == Some(&OMIT_NONE.into());
         let mut shape = self.shape_of(facets)?;
 
         let is_option = matches!(shape, Shape::Option(_));
+        let stays_missing =
+            is_marked || self.import.as_ref().is_some_and(|nullable| !nullable.contains(key));
         let default = match default {
             _ if is_required && is_option => {
                 self.loosened(&pointer, "the key may be missing, which means null");
@@ -162,12 +211,15 @@ impl<'a> Reader<'a> {
                 Some(default.clone())
             }
             _ if is_option => Some(Json::Null),
+            _ if stays_missing => {
+                return Ok(Field { docs, omit_none: true, ..Field::new(key, shape) });
+            }
             _ => {
                 self.loosened(&pointer, "it may be null, which a missing key now means; a `default` would keep null out");
                 shape = Shape::Option(shape.into());
                 Some(Json::Null)
             }
         };
-        Ok(Field { key: key.to_owned(), docs, shape, default })
+        Ok(Field { docs, default, ..Field::new(key, shape) })
     }
 }

@@ -1,21 +1,23 @@
-//! Follows `$ref`s within one file, and names what they point to.
+//! Follows `$ref`s within a file and to those beside it, and names what they point to.
 
 use std::collections::HashMap;
 
-use crate::{Json, Primitive, RESERVED_PREFIX, Shape};
+use crate::{Json, Primitive, RAW_PREFIX, RESERVED_PREFIX, Shape};
 use percent_encoding::percent_decode_str;
 
+use super::Source;
 use super::node::Node;
 use crate::names::error_in_name;
 use crate::names::{Scope, pascal_case};
 
+#[derive(Clone)]
 pub(super) enum Target<'a> {
     Primitive(Primitive),
     Schema(Node<'a>),
 }
 
 pub(super) struct References<'a> {
-    document: &'a Json,
+    source: &'a Source<'a>,
     root: String,
     /// The members of each object that a pointer has passed through.
     indexes: HashMap<*const Json, HashMap<&'a str, &'a Json>>,
@@ -27,30 +29,50 @@ pub(super) struct References<'a> {
 }
 
 impl<'a> References<'a> {
-    pub(super) fn new(document: &'a Json, root: &str) -> References<'a> {
+    pub(super) fn new(source: &'a Source<'a>, root: &str) -> References<'a> {
         References {
-            document,
+            source,
             root: root.to_owned(),
             indexes: HashMap::new(),
-            names: [(String::new(), root.to_owned())].into(),
-            scope: Scope::new([root]),
+            names: [(source.pointer.to_owned(), root.to_owned())].into(),
+            scope: Scope::new([root, crate::ANY_JSON]),
             wanted: Vec::new(),
             namesake: None,
         }
     }
 
-    /// The error completes "expected ..".
-    pub(super) fn follow(&mut self, reference: &str) -> Result<Target<'a>, String> {
-        let id = ["$id", "id"].iter().find_map(|keyword| self.document.get(keyword)?.as_str());
+    /// The name and the root of the file that a pointer is in. A pointer into another file than the main
+    /// one starts with that file's name and `#`.
+    fn file_of(&self, pointer: &str) -> (&'a str, &'a Json) {
+        let name = pointer.split_once('#').filter(|_| !pointer.starts_with('/'));
+        let other = name.and_then(|(name, _)| self.source.others.get_key_value(name));
+        other.map_or((self.source.file, self.source.document), |(name, json)| (name, json))
+    }
+
+    /// Whether the file at `pointer` is of a draft in which keywords beside `$ref` count.
+    pub(super) fn reads_siblings(&self, pointer: &str) -> bool {
+        let says = |keyword| self.file_of(pointer).1.get(keyword).and_then(Json::as_str);
+        says("$schema").is_some_and(|draft| draft.contains("/draft/20"))
+            || says("openapi").is_some_and(|version| !version.starts_with("3.0"))
+    }
+
+    /// `from` is where the reference stands. The error completes "expected ..".
+    pub(super) fn follow(&mut self, reference: &str, from: &str) -> Result<Target<'a>, String> {
+        let (own, document) = self.file_of(from);
+        let id = ["$id", "id"].iter().find_map(|keyword| document.get(keyword)?.as_str());
         let (base, fragment) = reference.split_once('#').unwrap_or((reference, ""));
-        if reference.is_empty()
-            || !base.is_empty() && Some(base) != id.map(|id| id.trim_end_matches('#'))
-        {
-            return Err("a reference into this file, since nothing is fetched; copy that schema into `definitions`".to_owned());
-        }
-        let pointer = percent_decode_str(fragment).decode_utf8_lossy().into_owned();
-        let node = self.find(&pointer).and_then(|json| Node::new(json, pointer).ok());
-        let node = node.ok_or("a JSON Pointer to a schema in this file")?;
+        let is_own =
+            reference.starts_with('#') || Some(base) == id.map(|id| id.trim_end_matches('#'));
+        let file = if is_own { Some(own.to_owned()) } else { beside(own, base) };
+        let prefix = match file {
+            Some(file) if file == self.source.file => String::new(),
+            Some(file) if self.source.others.contains_key(&file) => file + "#",
+            _ => return Err("a reference into this file, or in an import to a JSON file beside it, since nothing is fetched".to_owned()),
+        };
+        let pointer = percent_decode_str(fragment).decode_utf8_lossy();
+        let json = self.find(self.file_of(&prefix).1, &pointer);
+        let node = json.and_then(|json| Node::new(json, prefix + &pointer).ok());
+        let node = node.ok_or("a JSON Pointer to a schema")?;
 
         let name = last_key(&node.pointer);
         let Some(primitive) = Primitive::named(&name) else { return Ok(Target::Schema(node)) };
@@ -67,10 +89,10 @@ impl<'a> References<'a> {
         Ok(Target::Primitive(primitive))
     }
 
-    fn find(&mut self, pointer: &str) -> Option<&'a Json> {
+    pub(super) fn find(&mut self, document: &'a Json, pointer: &str) -> Option<&'a Json> {
         let mut keys = pointer.split('/').map(unescaped);
         keys.next().filter(String::is_empty)?;
-        keys.try_fold(self.document, |json, key| match json {
+        keys.try_fold(document, |json, key| match json {
             Json::Array(elements) => elements.get(key.parse::<usize>().ok()?),
             _ => {
                 let index =
@@ -102,6 +124,8 @@ impl<'a> References<'a> {
         let name = if is_definition && key == self.root && self.namesake.is_none() {
             self.namesake = Some(node.pointer.clone());
             key
+        } else if is_definition && key == crate::ANY_JSON && *node.json == Json::object([]) {
+            key
         } else if is_definition
             && (key.starts_with(RESERVED_PREFIX) || error_in_name(&key).is_none())
         {
@@ -112,6 +136,16 @@ impl<'a> References<'a> {
         self.names.insert(node.pointer.clone(), name.clone());
         self.wanted.push((name.clone(), node));
         Shape::Named(name)
+    }
+
+    /// A free name for a raw value at that place.
+    pub(super) fn name_raw(&mut self, pointer: &str) -> String {
+        let mut wanted = pascal_case(&last_key(pointer));
+        wanted.truncate(wanted.floor_char_boundary(60));
+        let taken = |name: &str| self.source.document.get("definitions")?.get(name);
+        let mut names =
+            std::iter::repeat_with(|| self.scope.claim(&format!("{RAW_PREFIX}{wanted}")));
+        names.find(|name| taken(name).is_none()).unwrap_or_default()
     }
 
     pub(super) fn next_wanted(&mut self) -> Option<(String, Node<'a>)> {
@@ -130,8 +164,38 @@ impl<'a> References<'a> {
     }
 }
 
-fn last_key(pointer: &str) -> String {
-    unescaped(pointer.rsplit('/').next().unwrap_or_default())
+/// The file that a relative reference in the file `own` names. Both are paths from the main file's folder.
+fn beside(own: &str, base: &str) -> Option<String> {
+    let base = percent_decode_str(base).decode_utf8_lossy();
+    if base.is_empty() || base.starts_with('/') || base.contains([':', '\\', '#']) {
+        return None;
+    }
+    let mut path: Vec<&str> = own.split('/').collect();
+    path.pop();
+    for part in base.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        match (part, path.last()) {
+            ("..", Some(&last)) if last != ".." => _ = path.pop(),
+            _ => path.push(part),
+        }
+    }
+    Some(path.join("/"))
+}
+
+/// The files that `$ref`s in `json`, the content of the file `own`, lead to.
+pub fn referenced_files(json: &Json, own: &str) -> Vec<String> {
+    let base = json.get("$ref").and_then(Json::as_str).and_then(|text| text.split('#').next());
+    let inner = json.members().iter().map(|(_, value)| value).chain(json.elements());
+    let inner = inner.flat_map(|json| referenced_files(json, own));
+    base.and_then(|base| beside(own, base)).into_iter().chain(inner).collect()
+}
+
+/// For a whole file, its name without the extensions.
+pub(super) fn last_key(pointer: &str) -> String {
+    let last = pointer.rsplit('/').next().unwrap_or_default();
+    match last.strip_suffix('#').filter(|_| !pointer.starts_with('/')) {
+        Some(file) => file.split('.').next().unwrap_or_default().to_owned(),
+        None => unescaped(last),
+    }
 }
 
 fn unescaped(key: &str) -> String {

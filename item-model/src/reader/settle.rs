@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    FOREIGN_PREFIX, INTEGER_TYPES, Json, Layout, Length, MAX_DEPTH, NamedType, Primitive, Shape,
-    parts, references,
+    ANY_JSON, Among, FOREIGN_PREFIX, INTEGER_TYPES, Json, Layout, Length, MAX_DEPTH, NamedType,
+    Primitive, Shape, Union, parts, references,
 };
 
 use super::soundness::Unsound;
@@ -14,18 +14,34 @@ use crate::names::{Scope, pascal_case};
 /// Bounds the work on defaults that multiply as they are filled in.
 const MAX_DEFAULT_VALUES: usize = 1_000_000;
 
-/// Allows null only once, and has the key of a map name its enum directly. A name that only such a
+impl Layout {
+    /// The layout that is read back from this one's schema. It has a name for each element with limits,
+    /// which a derive leaves out for a type such as `Vec<char>`.
+    #[must_use]
+    pub fn settled(&self) -> Layout {
+        let mut layout = self.clone();
+        simplify(&mut layout);
+        name_parts(&mut layout);
+        layout
+    }
+}
+
+/// Allows null only once, and has the key of a map name its enum or limited string directly. A name that only such a
 /// key used is gone afterwards.
 pub(super) fn simplify(layout: &mut Layout) {
     fn visit(shape: &mut Shape, before: &Layout) {
         parts(shape).into_iter().for_each(|(_, part)| visit(part, before));
         match shape {
-            Shape::Option(inner) if matches!(before.resolve(inner), Shape::Option(_)) => {
+            Shape::Option(inner)
+                if matches!(before.resolve(inner), Shape::Option(_))
+                    || is_any_json(before, inner) =>
+            {
                 *shape = std::mem::replace(inner, Shape::Bool);
             }
             Shape::Map { key, .. } => {
                 while let Shape::Named(name) = &**key
                     && !matches!(before.types[name].shape, Shape::Enum(_))
+                    && !has_limits(&before.types[name].shape)
                 {
                     **key = before.types[name].shape.clone();
                 }
@@ -44,6 +60,10 @@ pub(super) fn simplify(layout: &mut Layout) {
         }
     }
     layout.types = used;
+}
+
+fn is_any_json(layout: &Layout, shape: &Shape) -> bool {
+    layout.types.get(ANY_JSON).is_some_and(|any| std::ptr::eq(layout.resolve(shape), &any.shape))
 }
 
 /// Writes out the keys that a default leaves to other defaults.
@@ -89,8 +109,20 @@ impl Filler<'_> {
             (Shape::Map { value: shape, .. }, Json::Object(members)) => {
                 members.iter_mut().try_for_each(|(_, value)| inside(shape, value))?;
             }
+            (Shape::Text(kind), Json::String(text)) => {
+                *text = kind.respelled(text).unwrap_or(text.clone());
+            }
+            (Shape::Tuple(positions), Json::Array(elements)) => {
+                positions
+                    .iter()
+                    .zip(elements)
+                    .try_for_each(|(shape, value)| inside(shape, value))?;
+            }
+            (Shape::Union(union), value) => self.fill(union.case_of(value)?, value, depth)?,
             (Shape::Struct(fields), value) => {
-                let members = fields.iter().map(|field| {
+                let present =
+                    fields.iter().filter(|one| !one.omit_none || value.get(&one.key).is_some());
+                let members = present.map(|field| {
                     let mut member = value.get(&field.key).or(field.default.as_ref())?.clone();
                     inside(&field.shape, &mut member).map(|()| (field.key.clone(), member))
                 });
@@ -131,6 +163,9 @@ struct Namer {
 impl Namer {
     /// An element of a collection has no attribute that could hold a limit.
     fn visit(&mut self, shape: &mut Shape, name: &str, is_element: bool) {
+        if let Shape::Union(union) = shape {
+            return self.visit_union(union, name);
+        }
         let (is_enum, is_option) =
             (matches!(shape, Shape::Enum(_)), matches!(shape, Shape::Option(_)));
         let is_element =
@@ -143,8 +178,13 @@ impl Namer {
             };
             let needs_name = match &*part {
                 Shape::Struct(_) => !is_enum,
-                Shape::Enum(_) => true,
-                Shape::Named(name) => name.starts_with(FOREIGN_PREFIX) && (is_element || is_option),
+                Shape::Enum(_) | Shape::Union(_) => true,
+                Shape::Integer(integers) if integers.constants().is_some() => true,
+                Shape::Named(name) => {
+                    name.starts_with(FOREIGN_PREFIX)
+                        && name != ANY_JSON
+                        && (is_element || is_option)
+                }
                 part => is_element && has_limits(part),
             };
             self.visit(part, &name, is_element && !needs_name);
@@ -155,15 +195,31 @@ impl Namer {
             }
         }
     }
+
+    /// The tag is no field in any language, and so needs no type.
+    fn visit_union(&mut self, union: &mut Union, name: &str) {
+        let mut declared = Shape::Enum(union.declared());
+        self.visit(&mut declared, name, false);
+        let Shape::Enum(variants) = declared else { return };
+        let variants = variants.into_iter().map(|variant| match variant.data {
+            Some(Shape::Struct(fields)) => (variant.name, variant.docs, fields),
+            _ => (variant.name, variant.docs, Vec::new()),
+        });
+        *union = Union::new(&union.tag, variants);
+    }
 }
 
 fn has_limits(shape: &Shape) -> bool {
     match shape {
-        Shape::Integer(range) => INTEGER_TYPES.iter().all(|(_, all)| all != range),
+        Shape::Integer(own) => {
+            !matches!(own.among, Among::All | Among::NonZero)
+                || INTEGER_TYPES.iter().all(|(_, all)| *all != own.range)
+        }
+        Shape::String(_, Some(_)) => true,
         Shape::Float(precision, range) => *range != precision.range(),
-        Shape::Decimal(_) => *shape != Primitive::Decimal.shape(),
+        Shape::Decimal(..) => *shape != Primitive::Decimal.shape(),
         Shape::List(_, length) if *length == Length::exactly(length.min) => false,
-        Shape::String(length)
+        Shape::String(length, _)
         | Shape::List(_, length)
         | Shape::Set(_, length)
         | Shape::Map { length, .. } => *length != Length::ANY,

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::{
-    FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Length, Problems, Shape, VERSION_KEY,
+    FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Problems, Shape, VERSION_KEY,
     reserved_shape,
 };
 
@@ -66,31 +66,37 @@ fn is_only_itself(layout: &Layout, name: &str) -> bool {
 
 fn error_in_shape(layout: &Layout, shape: &Shape) -> Option<String> {
     let inside = |shape| error_in_shape(layout, shape);
-    match shape {
-        Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => inside(inner),
+    error_in_own_keys(shape).or_else(|| match shape {
         Shape::Map { key, .. } if !is_key(layout, key) => Some(
-            "`propertyNames` must be any string, an `enum`, or a reserved kind of key".to_owned(),
+            "`propertyNames` must be a string, an `enum`, or a reserved kind of key".to_owned(),
         ),
-        Shape::Map { key, value, .. } => inside(key).or_else(|| inside(value)),
-        Shape::Struct(fields) => {
-            error_in_keys(fields.iter().map(|field| &field.key)).or_else(|| {
-                fields.iter().find_map(|field| {
-                    let cause = inside(&field.shape).or_else(|| error_in_default(layout, field))?;
-                    Some(format!("in {:?}: {cause}", field.key))
-                })
-            })
-        }
+        Shape::Struct(fields) => fields.iter().find_map(|field| {
+            let cause = inside(&field.shape).or_else(|| error_in_default(layout, field))?;
+            Some(format!("in {:?}: {cause}", field.key))
+        }),
+        shape => shape.parts().into_iter().find_map(inside),
+    })
+}
+
+/// What is wrong with the names of a shape's own keys or variants.
+pub(super) fn error_in_own_keys(shape: &Shape) -> Option<String> {
+    match shape {
+        Shape::Option(inner) => error_in_own_keys(inner),
+        Shape::Struct(fields) => error_in_keys(fields.iter().map(|field| &field.key)),
         Shape::Enum(variants) if variants.is_empty() => Some("an enum needs a variant".to_owned()),
-        Shape::Enum(variants) => error_in_keys(variants.iter().map(|variant| &variant.name))
-            .or_else(|| variants.iter().find_map(|variant| inside(variant.data.as_ref()?))),
+        Shape::Enum(variants) => error_in_keys(variants.iter().map(|variant| &variant.name)),
+        Shape::Union(union) => error_in_own_keys(&union.names())
+            .or_else(|| union.cases().find_map(|(_, case)| error_in_own_keys(case))),
         _ => None,
     }
 }
 
 fn is_key(layout: &Layout, key: &Shape) -> bool {
     match (key, layout.resolve(key)) {
-        (Shape::Integer(range), _) => INTEGER_TYPES.iter().any(|(_, all)| all == range),
-        (Shape::String(Length::ANY), _) => true,
+        (Shape::Integer(_), _) => {
+            INTEGER_TYPES.iter().any(|(_, all)| *key == Shape::integer(all.clone()))
+        }
+        (_, Shape::String(..)) => true,
         (Shape::Text(text), _) => text.rule().is_key,
         (_, Shape::Enum(variants)) => variants.iter().all(|variant| variant.data.is_none()),
         _ => false,

@@ -1,22 +1,22 @@
 //! The ways to say "or null", and enums.
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 
-use crate::{Json, Primitive, Shape, Variant};
+use crate::{Among, Integers, Json, Primitive, Shape, Variant, pascal_case};
 
 use super::Reader;
 use super::facets::Facets;
 use super::node::{Node, Read};
+use super::numbers::enumerated;
 use super::references::Target;
 
-const UNION: &str =
-    "its alternatives can be null, strings, and objects of one required key that names the variant";
+const UNION: &str = "its alternatives can be null with one other, names, integers, or objects that one key tells apart";
 
 /// A choice between schemas.
 struct Union<'a> {
     keyword: &'static str,
     has_null: bool,
+    has_two_nulls: bool,
     others: Vec<Node<'a>>,
 }
 
@@ -48,10 +48,19 @@ impl<'a> Reader<'a> {
             {
                 (says_null, admits_null) = (true, admits_null && verdict);
             }
+            if let Some(shape) = self.tagged_cases(facets)? {
+                break shape;
+            }
             let Some(mut union) = take_union(facets)? else { break self.plain(facets)? };
+            if union.keyword == "oneOf" && union.has_null {
+                self.report_second_null(&facets.pointer, &union)?;
+            }
             if union.others.len() != 1 {
                 (says_null, admits_null) = (true, admits_null && union.has_null);
-                break self.variants(facets, union)?;
+                match self.tagged_choice(facets, &union.others)? {
+                    Some(shape) => break shape,
+                    None => break self.variants(facets, union)?,
+                }
             }
             let first = facets.nodes.len();
             self.add(facets, union.others.remove(0))?;
@@ -64,12 +73,34 @@ impl<'a> Reader<'a> {
         Ok(if is_marked || says_null && admits_null { Shape::Option(shape.into()) } else { shape })
     }
 
+    /// In a `oneOf`, a value that two branches take is invalid.
+    fn report_second_null(&mut self, pointer: &str, union: &Union<'a>) -> Read<()> {
+        let mut is_twice = union.has_two_nulls;
+        for other in &union.others {
+            let branch = self.inlined(vec![other.fresh()])?;
+            let says_null = |node: &Node<'a>| {
+                let inner =
+                    ["anyOf", "oneOf"].iter().flat_map(|keyword| node.list(keyword)).flatten();
+                node.flag("nullable")
+                    || inner.chain([node.fresh()]).any(|one| verdict_on_null(&one) == Some(true))
+            };
+            is_twice |= branch.nodes.iter().any(says_null)
+                || branch.references.is_empty()
+                    && branch.nodes.iter().all(|node| node.unread().is_none())
+                    && branch.primitive.is_none();
+        }
+        if is_twice {
+            self.loosened(pointer, "it may be null, though two branches of its `oneOf` take that");
+        }
+        Ok(())
+    }
+
     fn variants(&mut self, facets: &Facets<'a>, union: Union<'a>) -> Read<Shape> {
         let types = facets.types()?;
         let (mut variants, mut integers) = (Vec::new(), Vec::new());
         for node in union.others {
-            let mut branch = self.facets(vec![node])?;
-            self.inline(&mut branch)?;
+            let title = node.json.get("title").and_then(Json::as_str).map(pascal_case);
+            let branch = self.inlined(vec![node])?;
             let docs = branch.docs();
             let documented = |variant: Variant| Variant {
                 docs: if variant.docs.is_empty() { docs.clone() } else { variant.docs },
@@ -83,13 +114,17 @@ impl<'a> Reader<'a> {
             if keys > 1 && !branch.has("maxProperties") {
                 return Err(facets.cannot_hold(union.keyword, UNION));
             }
-            match self.shape_of(branch)? {
+            match self.typed(branch)? {
                 Shape::Enum(mut only) if only.len() == 1 => {
                     variants.extend(only.pop().map(documented))
                 }
-                Shape::Integer(range) if types.is_none() => integers.push(range),
+                Shape::Integer(range)
+                    if types.as_ref().is_none_or(|types| *types == ["integer"]) =>
+                {
+                    integers.push((range, title, docs.clone()))
+                }
                 Shape::Enum(several) => variants.extend(several),
-                Shape::Struct(mut fields) if fields.len() == 1 && fields[0].default.is_none() => {
+                Shape::Struct(mut fields) if fields.len() == 1 && fields[0].is_required() => {
                     let field = fields.remove(0);
                     variants.push(documented(Variant {
                         name: field.key,
@@ -100,24 +135,49 @@ impl<'a> Reader<'a> {
                 _ => return Err(facets.cannot_hold(union.keyword, UNION)),
             }
         }
-        integers.sort_by_key(|range| *range.start());
-        if let Some(first) = integers.first() {
-            let join = |end: i128, next: &RangeInclusive<i128>| {
-                (*next.start() <= end + 1).then_some(end.max(*next.end()))
-            };
-            let end = integers.iter().try_fold(*first.end(), join);
-            let end = end.filter(|end| {
-                variants.is_empty() && (*first.start() >= 0 || *end <= i64::MAX.into())
-            });
-            let gaps =
-                || facets.cannot_hold(union.keyword, "integers must be one range with no gaps");
-            return Ok(Shape::Integer(*first.start()..=end.ok_or_else(gaps)?));
+        if !integers.is_empty() {
+            let joined = self
+                .joined(&facets.pointer, union.keyword, integers)
+                .filter(|_| variants.is_empty());
+            return joined
+                .map(Shape::Integer)
+                .ok_or_else(|| facets.cannot_hold(union.keyword, UNION));
         }
         let kind = |variant: &Variant| if variant.data.is_some() { "object" } else { "string" };
         variants
             .retain(|variant| types.as_ref().is_none_or(|types| types.contains(&kind(variant))));
         variants.sort_by_key(|variant| variant.data.is_some());
         Ok(Shape::Enum(variants))
+    }
+
+    /// Ranges with no gap between them, or single values. Each comes with its title and its docs.
+    fn joined(
+        &mut self,
+        pointer: &str,
+        keyword: &str,
+        mut parts: Vec<(Integers, Option<String>, String)>,
+    ) -> Option<Integers> {
+        parts.sort_by_key(|(range, ..)| *range.start());
+        let (min, max) = (*parts[0].0.start(), parts.iter().map(|(range, ..)| *range.end()).max()?);
+        if parts.iter().any(|(range, ..)| range.among != Among::All)
+            || min < 0 && max > i64::MAX.into()
+        {
+            return None;
+        }
+        if keyword == "oneOf" && parts.windows(2).any(|pair| pair[1].0.start() <= pair[0].0.end()) {
+            self.loosened(pointer, "it may be a number that two branches of its `oneOf` take");
+        }
+        let join = |end: i128, (next, ..): &(Integers, _, _)| {
+            (*next.start() <= end + 1).then_some(end.max(*next.end()))
+        };
+        if parts.iter().try_fold(min, join).is_some() {
+            return Some((min..=max).into());
+        }
+        parts.dedup_by(|a, b| a.0 == b.0);
+        let single = |(range, name, docs): (Integers, _, _)| {
+            (range.start() == range.end()).then(|| (*range.start(), name, docs))
+        };
+        enumerated(parts.into_iter().map(single).collect::<Option<_>>()?, false)
     }
 }
 
@@ -165,6 +225,7 @@ fn take_union<'a>(facets: &Facets<'a>) -> Read<Option<Union<'a>>> {
             return Ok(Some(Union {
                 keyword: "if",
                 has_null: true,
+                has_two_nulls: false,
                 others: vec![node.child("else")?],
             }));
         }
@@ -175,7 +236,12 @@ fn take_union<'a>(facets: &Facets<'a>) -> Read<Option<Union<'a>>> {
             if !has_type(&others[0], "string") || !has_type(&others[1], "object") {
                 return Err(facets.cannot_hold("if", UNION));
             }
-            return Ok(Some(Union { keyword: "if", has_null: false, others }));
+            return Ok(Some(Union {
+                keyword: "if",
+                has_null: false,
+                has_two_nulls: false,
+                others,
+            }));
         }
         if let Some(keyword) =
             ["anyOf", "oneOf"].into_iter().find(|keyword| node.is_unread(keyword))
@@ -193,7 +259,12 @@ fn take_union<'a>(facets: &Facets<'a>) -> Read<Option<Union<'a>>> {
             if keyword == "anyOf" {
                 others.dedup_by(|a, b| a.json == b.json);
             }
-            return Ok(Some(Union { keyword, has_null: !nulls.is_empty(), others }));
+            return Ok(Some(Union {
+                keyword,
+                has_null: !nulls.is_empty(),
+                has_two_nulls: nulls.len() > 1,
+                others,
+            }));
         }
     }
     Ok(None)

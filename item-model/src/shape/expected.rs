@@ -1,6 +1,6 @@
 //! Shapes in words, for messages.
 
-use super::{Layout, Length, Precision, Shape, Variant};
+use super::{Among, Layout, Length, Precision, Shape, Variant};
 use crate::json::Json;
 use crate::millionths::Millionths;
 
@@ -22,8 +22,14 @@ impl Shape {
     pub fn expected(&self) -> String {
         match self {
             Shape::Bool => "true or false".to_owned(),
-            Shape::Integer(range) => {
-                format!("an integer from {} to {}", range.start(), range.end())
+            Shape::Integer(integers) => {
+                let range = format!("from {} to {}", integers.start(), integers.end());
+                match &integers.among {
+                    Among::All => format!("an integer {range}"),
+                    Among::NonZero => format!("an integer {range} other than 0"),
+                    Among::Multiples(step) => format!("a multiple of {step} {range}"),
+                    Among::Named(all) => listed(all.iter().map(|one| one.value.to_string())),
+                }
             }
             Shape::Float(Precision::Double, range) if *range == Precision::Double.range() => {
                 "a finite number".to_owned()
@@ -32,13 +38,24 @@ impl Shape {
                 let (min, max) = (precision.print(*range.start()), precision.print(*range.end()));
                 format!("a number from {min} to {max}")
             }
-            Shape::Decimal(range) => format!(
+            Shape::Decimal(range, Some(step)) => {
+                format!("a multiple of {step} from {} to {}", range.start(), range.end())
+            }
+            Shape::Decimal(range, None) => format!(
                 "a number from {} to {} with at most {} decimal places",
                 range.start(),
                 range.end(),
                 Millionths::PLACES
             ),
-            Shape::String(length) => format!("a string{}", length.of("character")),
+            Shape::String(length, None) => format!("a string{}", length.of("character")),
+            Shape::String(length, Some(pattern)) => {
+                format!("a string{} that matches /{}/", length.of("character"), pattern.as_str())
+            }
+            Shape::Tuple(positions) => format!("a list of exactly {} elements", positions.len()),
+            Shape::Union(union) => {
+                let tag = Json::from(union.tag.as_str());
+                format!("an object whose {tag} is {}", union.names().expected())
+            }
             Shape::Text(text) => text.expected().to_owned(),
             Shape::List(_, length) | Shape::Set(_, length) => {
                 format!("a list{}", length.of("element"))
@@ -72,10 +89,13 @@ fn one_of(variants: &[Variant]) -> String {
         let name = Json::from(variant.name.as_str());
         if variant.data.is_some() { format!("{{{name}: ..}}") } else { name.to_string() }
     };
-    let mut names: Vec<String> = variants.iter().take(LISTED).map(spell).collect();
-    if variants.len() > LISTED {
-        names.push(format!("one of {} more", variants.len() - LISTED));
-    }
+    listed(variants.iter().map(spell))
+}
+
+fn listed(all: impl ExactSizeIterator<Item = String>) -> String {
+    let more = all.len().saturating_sub(LISTED);
+    let mut names: Vec<String> = all.take(LISTED).collect();
+    names.extend((more > 0).then(|| format!("one of {more} more")));
     match names.split_last() {
         Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
         _ => names.concat(),

@@ -1,10 +1,16 @@
-//! Schemas that are kept as they are: those of `foreign` types.
+//! Schemas that are kept as they are: those of `foreign` types and of raw values.
 
 use super::referent;
 use crate::json::Json;
 
 /// A definition with such a name is opaque: it is copied, and never read as a shape.
 pub const FOREIGN_PREFIX: &str = "item.foreign.";
+
+/// A foreign definition with such a name needs no type of the user's: in Rust it is a `RawJson`.
+pub const RAW_PREFIX: &str = "item.foreign.raw.";
+
+/// The raw definition that allows any value.
+pub const ANY_JSON: &str = "item.foreign.raw.Json";
 
 /// The schemas directly inside a draft-07 schema.
 pub fn subschemas_mut(schema: &mut Json) -> Vec<&mut Json> {

@@ -7,13 +7,19 @@ impl Layout {
     /// A text that two values in canonical spelling share exactly when they load as equal. So it
     /// fills in defaults, and ignores unknown keys, the case of tags and the order of sets and maps.
     pub fn identity(&self, shape: &Shape, value: &Json) -> String {
-        match (self.resolve(shape), value) {
+        match (self.resolve_for(shape, value), value) {
             (Shape::Option(inner), _) if !value.is_null() => self.identity(inner, value),
             (Shape::Float(precision, _), Json::Number(text)) => {
                 // Adding zero turns -0 into 0.
                 precision.print(precision.parse(text) + 0.0)
             }
             (shape, _) if shape.is_tag() => value.to_string().to_ascii_lowercase(),
+            (Shape::Text(kind), Json::String(text)) => {
+                kind.respelled(text).map_or_else(|| plain(value), |text| plain(&text.into()))
+            }
+            (Shape::Tuple(positions), Json::Array(elements)) => bracket(
+                positions.iter().zip(elements).map(|(of, one)| self.identity(of, one)).collect(),
+            ),
             (Shape::List(element, _), Json::Array(elements)) => {
                 bracket(elements.iter().map(|value| self.identity(element, value)).collect())
             }

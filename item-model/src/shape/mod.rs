@@ -4,23 +4,32 @@
 mod expected;
 mod foreign;
 mod identity;
+mod integers;
 mod numbers;
 mod reserved;
 mod schema;
 mod text;
+mod union;
 mod walk;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-pub use self::foreign::{FOREIGN_PREFIX, foreign_references, rewrite_references, subschemas_mut};
+pub use self::foreign::{
+    ANY_JSON, FOREIGN_PREFIX, RAW_PREFIX, foreign_references, rewrite_references, subschemas_mut,
+};
+pub use self::integers::{Among, Constant, Integers};
 pub use self::numbers::{INTEGER_TYPES, Precision};
 pub use self::reserved::reserved_shape;
 pub use self::schema::{DRAFT_07, Primitive, RESERVED_PREFIX, SchemaWriter, reference, referent};
+pub(crate) use self::schema::{OMIT_NONE, STEP_KEY, unmatched};
 pub use self::text::{NO_NUL_PATTERN, Native, Text, TextRule, has_nul};
+pub use self::union::Union;
 pub use self::walk::{parts, references, rename_references};
-use crate::json::Json;
+use crate::json::{Json, Segment};
 use crate::millionths::Millionths;
+use crate::pattern::Pattern;
 use crate::spelling::spells_variant;
 
 /// A root shape with every named type that it reaches.
@@ -46,14 +55,14 @@ pub struct NamedType {
 pub enum Shape {
     /// `true` or `false`.
     Bool,
-    /// A whole number in this range.
-    Integer(RangeInclusive<i128>),
+    /// A whole number among these.
+    Integer(Integers),
     /// The bounds of a single-precision float are values of `f32`, widened.
     Float(Precision, RangeInclusive<f64>),
-    /// A number with at most six decimal places.
-    Decimal(RangeInclusive<Millionths>),
-    /// Any string without NUL, of this many code points.
-    String(Length),
+    /// A number with at most six decimal places, and the step that it is a multiple of.
+    Decimal(RangeInclusive<Millionths>, Option<Millionths>),
+    /// A string without NUL, of this many code points.
+    String(Length, Option<Pattern>),
     /// A string with a syntax of its own.
     Text(Text),
     /// `null`, or the value.
@@ -62,6 +71,8 @@ pub enum Shape {
     List(Box<Shape>, Length),
     /// An array with no repeats, whose order means nothing.
     Set(Box<Shape>, Length),
+    /// An array with a shape for each position. They are not all alike, or it would be a list.
+    Tuple(Vec<Shape>),
     /// An object with any keys of one kind.
     Map {
         /// A string, an integer, a [`Text`] or an enum without data.
@@ -75,9 +86,11 @@ pub enum Shape {
     Struct(Vec<Field>),
     /// Variants without data come first, as a schema lists them.
     Enum(Vec<Variant>),
+    /// An object whose tag says which struct it is.
+    Union(Union),
     /// One of the layout's `types`.
     Named(String),
-    /// A type with its own serde impls, known only by its schema. That may refer to other `types`.
+    /// A type with its own serde impls, or raw JSON, known only by its schema. That may refer to other `types`.
     Foreign(Json),
 }
 
@@ -90,8 +103,30 @@ pub struct Field {
     pub docs: String,
     /// The shape of its value.
     pub shape: Shape,
-    /// What a missing key means. A key without a default is required.
+    /// What a missing key means.
     pub default: Option<Json>,
+    /// Whether the key can be missing and then stays so. Such a field has no default, and is no option.
+    pub omit_none: bool,
+}
+
+impl Field {
+    /// A required key with no docs.
+    pub fn new(key: &str, shape: Shape) -> Field {
+        Field { key: key.to_owned(), docs: String::new(), shape, default: None, omit_none: false }
+    }
+
+    /// Whether the key has to be there.
+    pub fn is_required(&self) -> bool {
+        self.default.is_none() && !self.omit_none
+    }
+
+    /// The shape of what a language holds for it, in which a key that stays missing is an option.
+    pub fn held_shape(&self) -> Cow<'_, Shape> {
+        match self.omit_none {
+            true => Cow::Owned(Shape::Option(self.shape.clone().into())),
+            false => Cow::Borrowed(&self.shape),
+        }
+    }
 }
 
 /// One case of an enum: `"Name"`, or `{"Name": data}`.
@@ -131,9 +166,39 @@ impl Length {
 }
 
 impl Shape {
+    /// Any string without NUL.
+    pub const ANY_STRING: Shape = Shape::String(Length::ANY, None);
+
+    /// Rust implements `Debug` and `PartialEq` for no longer tuple.
+    pub const MAX_TUPLE: usize = 12;
+
+    /// Every whole number in a range.
+    pub fn integer(range: RangeInclusive<i128>) -> Shape {
+        Shape::Integer(range.into())
+    }
+
+    /// A tuple of at least one position, which is a list if they are all alike.
+    pub fn tuple(mut positions: Vec<Shape>) -> Shape {
+        if positions.iter().any(|position| *position != positions[0]) {
+            return Shape::Tuple(positions);
+        }
+        let length = Length::exactly(positions.len());
+        Shape::List(positions.swap_remove(0).into(), length)
+    }
+
+    /// Whether this is a string of which two spellings can be one value.
+    pub fn has_spellings(&self) -> bool {
+        self.is_tag() || matches!(self, Shape::Text(text) if text.rule().canonical.is_some())
+    }
+
     /// Whether this is a string that compares without regard to ASCII case.
     pub fn is_tag(&self) -> bool {
         matches!(self, Shape::Text(text) if text.native() == Native::Tag)
+    }
+
+    /// Those of a struct. Any other shape has none.
+    pub fn fields(&self) -> &[Field] {
+        if let Shape::Struct(fields) = self { fields } else { &[] }
     }
 
     /// The shapes directly inside this one.
@@ -142,7 +207,10 @@ impl Shape {
             Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => vec![inner],
             Shape::Map { key, value, .. } => vec![key, value],
             Shape::Struct(fields) => fields.iter().map(|field| &field.shape).collect(),
-            Shape::Enum(variants) => variants.iter().filter_map(|v| v.data.as_ref()).collect(),
+            Shape::Tuple(positions) => positions.iter().collect(),
+            Shape::Enum(variants) | Shape::Union(Union { variants, .. }) => {
+                variants.iter().filter_map(|v| v.data.as_ref()).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -165,7 +233,25 @@ impl Layout {
         }
     }
 
-    /// The shape of what a value has under `key`, or with `None` of its elements.
+    /// Looks through names, and through a union to the struct of a value in canonical spelling.
+    pub fn resolve_for<'a>(&'a self, shape: &'a Shape, value: &Json) -> &'a Shape {
+        match self.resolve(shape) {
+            whole @ Shape::Union(union) => union.case_of(value).unwrap_or(whole),
+            shape => shape,
+        }
+    }
+
+    /// The shape of what a value has at one key or index.
+    pub fn child_at<'a>(&'a self, shape: &'a Shape, segment: &Segment) -> Option<&'a Shape> {
+        match (self.resolve_present(shape), segment) {
+            (Shape::Tuple(positions), Segment::Index(index)) => positions.get(*index),
+            (_, Segment::Index(_)) => self.child(shape, None),
+            (_, Segment::Key(key)) => self.child(shape, Some(key)),
+        }
+    }
+
+    /// The shape of what a value has under `key`, or with `None` of its elements. In a union, the first
+    /// variant with that key decides.
     pub fn child<'a>(&'a self, shape: &'a Shape, key: Option<&str>) -> Option<&'a Shape> {
         match (self.resolve_present(shape), key) {
             (Shape::List(inner, _) | Shape::Set(inner, _), None)
@@ -176,16 +262,14 @@ impl Layout {
             (Shape::Enum(variants), Some(key)) => {
                 variants.iter().find(|variant| variant.name == key)?.data.as_ref()
             }
+            (Shape::Union(union), _) => union.cases().find_map(|(_, case)| self.child(case, key)),
             _ => None,
         }
     }
 
     /// The fields of the root, which for a module or fragment is a struct.
     pub fn fields(&self) -> &[Field] {
-        match self.resolve(&self.root) {
-            Shape::Struct(fields) => fields,
-            _ => &[],
-        }
+        self.resolve(&self.root).fields()
     }
 
     /// The doc comment of the root.

@@ -4,8 +4,7 @@ use super::{Field, Length, Precision, Shape, Text};
 
 /// The shape of the reserved struct of that name, such as `item.Vector`.
 pub fn reserved_shape(name: &str) -> Option<Shape> {
-    let field =
-        |key: &str, shape| Field { key: key.to_owned(), docs: String::new(), shape, default: None };
+    let field = Field::new;
     let double = || Shape::Float(Precision::Double, Precision::Double.range());
     Some(Shape::Struct(match name {
         "item.GameplayTag" => vec![field("tagName", Shape::Text(Text::Tag))],

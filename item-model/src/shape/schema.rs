@@ -7,18 +7,25 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 use super::numbers::range_pattern;
 use super::{
-    Field, INTEGER_TYPES, Layout, Length, NO_NUL_PATTERN, Precision, Shape, Text, Variant,
-    rewrite_references,
+    Among, Field, INTEGER_TYPES, Integers, Layout, Length, NO_NUL_PATTERN, Precision, Shape, Text,
+    Union, Variant, rewrite_references,
 };
 use crate::format::VERSION_KEY;
 use crate::json::Json;
 use crate::millionths::Millionths;
+use crate::pattern::Pattern;
 
 /// The `$schema` of every file.
 pub const DRAFT_07: &str = "http://json-schema.org/draft-07/schema#";
 
 /// Starts the names of the definitions that stand for this library's own types.
 pub const RESERVED_PREFIX: &str = "item.";
+
+/// The `$comment` of a key that stays missing. Ajv's strict mode would refuse a keyword of our own.
+pub(crate) const OMIT_NONE: &str = "omit_none";
+
+/// The definition, inside a decimal's schema, of a step that validators cannot check.
+pub(crate) const STEP_KEY: &str = "multipleOf";
 
 const DEFINITIONS: &str = "#/definitions/";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b'-').remove(b':');
@@ -71,16 +78,22 @@ impl Primitive {
     pub fn shape(self) -> Shape {
         match self {
             Primitive::Text(text) => Shape::Text(text),
-            Primitive::Decimal => Shape::Decimal(Millionths::MIN..=Millionths::MAX),
+            Primitive::Decimal => Shape::Decimal(Millionths::MIN..=Millionths::MAX, None),
             Primitive::F32 => Shape::Float(Precision::Single, Precision::Single.range()),
-            Primitive::IntegerKey(index) => Shape::Integer(INTEGER_TYPES[index].1.clone()),
+            Primitive::IntegerKey(index) => Shape::integer(INTEGER_TYPES[index].1.clone()),
         }
     }
 
     /// Its definition.
     pub fn schema(self) -> Json {
         let schema = match self {
-            Primitive::Text(text) => matching((text.rule().pattern)(), text.admits("a\n")),
+            Primitive::Text(text) => {
+                let mut schema = matching((text.rule().pattern)(), text.admits("a\n"));
+                if let Some(except) = text.rule().except {
+                    schema.set("not", matching(format!(r"\n|^({except})"), true));
+                }
+                schema
+            }
             Primitive::IntegerKey(index) => {
                 matching(format!("^{}$", range_pattern(&INTEGER_TYPES[index].1)), false)
             }
@@ -128,7 +141,7 @@ impl<'a> SchemaWriter<'a> {
     fn write(&mut self, shape: &Shape) -> Json {
         match shape {
             Shape::Bool => typed("boolean"),
-            Shape::Integer(range) => between("integer", range.start(), range.end()),
+            Shape::Integer(integers) => integer(integers),
             Shape::Float(precision, range) => {
                 let (mut schema, full) = (float(*precision, range), precision.range());
                 // A bound that is the type's own tells an `f32`. Without one it needs its name.
@@ -138,17 +151,37 @@ impl<'a> SchemaWriter<'a> {
                 }
                 schema
             }
-            Shape::Decimal(_) if *shape == Primitive::Decimal.shape() => {
+            Shape::Decimal(..) if *shape == Primitive::Decimal.shape() => {
                 self.primitive(Primitive::Decimal)
             }
-            Shape::Decimal(range) => {
+            Shape::Decimal(range, step) => {
                 let mut schema = between("number", range.start(), range.end());
+                // Validators divide doubles, by which 0.07 is no multiple of 0.01.
+                match step.map(|step| (Json::Number(step.to_string()), step.to_f64() * 64.0)) {
+                    None => {}
+                    Some((step, scaled)) if scaled.fract() == 0.0 => schema.set("multipleOf", step),
+                    Some((step, _)) => {
+                        let step = Json::object([("const", step)]);
+                        schema.set("definitions", Json::object([(STEP_KEY, step)]));
+                    }
+                }
                 schema.set("allOf", Json::array([self.primitive(Primitive::Decimal)]));
                 schema
             }
-            Shape::String(length) => {
+            Shape::String(length, None) => {
                 counted(matching(NO_NUL_PATTERN.to_owned(), true), *length, "Length")
             }
+            Shape::String(length, Some(pattern)) => {
+                let mut schema = matching(pattern.as_str().to_owned(), true);
+                schema.set("not", unmatched(pattern));
+                counted(schema, *length, "Length")
+            }
+            Shape::Tuple(positions) => {
+                let mut schema = typed("array");
+                schema.set("items", Json::array(positions.iter().map(|one| self.write(one))));
+                counted(schema, Length::exactly(positions.len()), "Items")
+            }
+            Shape::Union(union) => self.union(union),
             Shape::Text(text) => self.primitive(Primitive::Text(*text)),
             Shape::Option(inner) => nullable(self.write(inner)),
             Shape::List(element, length) | Shape::Set(element, length) => {
@@ -196,7 +229,7 @@ impl<'a> SchemaWriter<'a> {
     }
 
     fn key(&mut self, key: &Shape) -> Json {
-        match INTEGER_TYPES.iter().position(|(_, range)| *key == Shape::Integer(range.clone())) {
+        match INTEGER_TYPES.iter().position(|(_, range)| *key == Shape::integer(range.clone())) {
             Some(index) => self.primitive(Primitive::IntegerKey(index)),
             None => self.write(key),
         }
@@ -211,9 +244,13 @@ impl<'a> SchemaWriter<'a> {
             required.push(VERSION_KEY);
         }
         for field in fields {
-            let schema = annotated(self.write(&field.shape), &field.docs, field.default.as_ref());
-            properties.push((&field.key, schema));
-            required.extend(field.default.is_none().then_some(field.key.as_str()));
+            let mut schema = self.write(&field.shape);
+            if field.omit_none {
+                schema = with_room(schema);
+                schema.set("$comment", OMIT_NONE);
+            }
+            properties.push((&field.key, annotated(schema, &field.docs, field.default.as_ref())));
+            required.extend(field.is_required().then_some(field.key.as_str()));
         }
         let mut schema = typed("object");
         schema.set("properties", Json::object(properties));
@@ -223,6 +260,23 @@ impl<'a> SchemaWriter<'a> {
         if !self.open {
             schema.set("additionalProperties", false);
         }
+        schema
+    }
+
+    /// Selecting by `if` reports an error at its own path, where `oneOf` would give one for each variant.
+    fn union(&mut self, union: &Union) -> Json {
+        let tagged = |tag: Json| {
+            let mut schema = typed("object");
+            schema.set("properties", Json::object([(union.tag.as_str(), tag)]));
+            schema.set("required", Json::array([union.tag.as_str()]));
+            schema
+        };
+        let mut schema = tagged(self.write(&union.names()));
+        let cases = union.cases().map(|(Variant { name, docs, .. }, case)| {
+            let is_it = tagged(Json::object([("const", name.as_str().into())]));
+            Json::object([("if", is_it), ("then", annotated(self.write(case), docs, None))])
+        });
+        schema.set("allOf", Json::array(cases));
         schema
     }
 
@@ -272,6 +326,29 @@ fn between(name: &str, min: impl ToString, max: impl ToString) -> Json {
     schema
 }
 
+fn integer(integers: &Integers) -> Json {
+    let mut schema = between("integer", integers.start(), integers.end());
+    match &integers.among {
+        Among::All => {}
+        Among::NonZero => schema.set("not", Json::object([("const", Json::integer(0))])),
+        Among::Multiples(step) => schema.set("multipleOf", Json::integer(*step)),
+        Among::Named(constants) => {
+            let named = constants.iter().map(|one| {
+                let value = Json::object([("const", Json::integer(one.value))]);
+                (one.name.as_str(), annotated(value, &one.docs, None))
+            });
+            schema.set("enum", Json::array(constants.iter().map(|one| Json::integer(one.value))));
+            schema.set("definitions", Json::object(named));
+        }
+    }
+    schema
+}
+
+/// What a string with this pattern must not match.
+pub(crate) fn unmatched(pattern: &Pattern) -> Json {
+    matching(if pattern.has_end() { r"\x00|\n$" } else { r"\x00" }.to_owned(), true)
+}
+
 fn float(precision: Precision, range: &std::ops::RangeInclusive<f64>) -> Json {
     between("number", precision.print(*range.start()), precision.print(*range.end()))
 }
@@ -309,10 +386,18 @@ fn nullable(mut schema: Json) -> Json {
     }
 }
 
+/// Draft-07 ignores whatever stands beside a `$ref`.
+fn with_room(schema: Json) -> Json {
+    if schema.get("$ref").is_some() {
+        Json::object([("allOf", Json::array([schema]))])
+    } else {
+        schema
+    }
+}
+
 fn annotated(mut schema: Json, docs: &str, default: Option<&Json>) -> Json {
-    // Draft-07 ignores whatever stands beside a `$ref`.
-    if schema.get("$ref").is_some() && (!docs.is_empty() || default.is_some()) {
-        schema = Json::object([("allOf", Json::array([schema]))]);
+    if !docs.is_empty() || default.is_some() {
+        schema = with_room(schema);
     }
     if let Some(default) = default {
         schema.set("default", default.clone());

@@ -1,23 +1,34 @@
 //! The strings that have a syntax. Each is one row of a table, which every language works from.
 
+use std::ops::RangeInclusive;
+
 use super::numbers::range_pattern;
 use crate::spelling::integer_from_text;
+use crate::time::{self, NANOS};
 
 /// PostgreSQL's `jsonb` refuses NUL.
 pub const NO_NUL_PATTERN: &str = r"^[^\x00]*$";
 
+type Respell = fn(&str) -> Option<String>;
+
 /// All that is known of one kind of string.
 pub struct TextRule {
-    /// The name of its Rust type, and after `item.` of its definition in a schema.
+    /// After `item.`, the name of its definition in a schema.
     pub name: &'static str,
-    /// The module of its Rust type.
-    pub rust_module: &'static str,
+    /// The module and the name of its Rust type.
+    pub rust: (&'static str, &'static str),
     /// Completes "expected ..".
     pub expected: &'static str,
     /// A few words of Markdown, for the reference page.
     pub summary: &'static str,
     /// The rule, from `^` to `$`, in the syntax that JavaScript, Python, .NET and Rust share.
     pub pattern: fn() -> String,
+    /// What a string that fits the pattern must not start with, in the same syntax.
+    pub except: Option<&'static str>,
+    /// The spelling that is written, if a value has several. It gives `None` for an invalid text.
+    pub canonical: Option<Respell>,
+    /// The `format` of JSON Schema that an import takes for it.
+    pub format: Option<&'static str>,
     /// The same rule as code, so that a game links no regex engine.
     pub admits: fn(&str) -> bool,
     /// What it is in a language that has more types than strings.
@@ -37,9 +48,33 @@ pub enum Native {
     Tag,
     /// A signed 64-bit integer.
     Integer,
-    /// 128 bits.
+    /// 128 bits, as Unreal writes them.
     Guid,
+    /// 128 bits, with hyphens.
+    Uuid,
+    /// A point in time.
+    Instant,
+    /// A day of the calendar.
+    Date,
+    /// A length of time.
+    Duration,
 }
+
+/// What a row has unless it says otherwise.
+const PLAIN: TextRule = TextRule {
+    name: "",
+    rust: ("", ""),
+    expected: "",
+    summary: "",
+    pattern: String::new,
+    except: None,
+    canonical: None,
+    format: None,
+    admits: |_| false,
+    native: Native::String,
+    is_key: false,
+    sample: |_| String::new(),
+};
 
 macro_rules! table {
     ($($(#[$docs:meta])* $name:ident { $($row:tt)* })*) => {
@@ -57,7 +92,7 @@ macro_rules! table {
             #[inline]
             pub const fn rule(self) -> &'static TextRule {
                 match self {
-                    $(Text::$name => &TextRule { name: stringify!($name), $($row)* },)*
+                    $(Text::$name => &TextRule { name: stringify!($name), $($row)* ..PLAIN },)*
                 }
             }
         }
@@ -67,7 +102,7 @@ macro_rules! table {
 table! {
     /// A dotted name.
     Tag {
-        rust_module: "item_core",
+        rust: ("item_core", "Tag"),
         expected: "a tag such as \"A.B\", with no empty segment, space, quote or comma",
         summary: "tag, such as `\"A.B\"`",
         pattern: || r#"^[^\x00-\x20.,"']+(\.[^\x00-\x20.,"']+)*$"#.to_owned(),
@@ -78,7 +113,7 @@ table! {
     }
     /// An item's identity.
     Handle {
-        rust_module: "item_core",
+        rust: ("item_core", "Handle"),
         expected: "a handle: a decimal string below 2^63, such as \"42\"",
         summary: "handle, such as `\"42\"`",
         pattern: || format!("^{}$", range_pattern(&(0..=i64::MAX.into()))),
@@ -89,7 +124,7 @@ table! {
     }
     /// The id of a definition.
     DefinitionId {
-        rust_module: "item_core",
+        rust: ("item_core", "DefinitionId"),
         expected: "a definition id: a string, not empty, with no control character",
         summary: "definition id",
         pattern: || r"^[^\x00-\x1F]+$".to_owned(),
@@ -100,7 +135,7 @@ table! {
     }
     /// Unreal's `FSoftObjectPath`.
     SoftObjectPath {
-        rust_module: "item_core::unreal",
+        rust: ("item_core::unreal", "SoftObjectPath"),
         expected: "an object path, or \"None\"",
         summary: "object path, or `\"None\"`",
         pattern: || r"^[^\x00]+$".to_owned(),
@@ -111,7 +146,7 @@ table! {
     }
     /// Unreal's `FGuid`.
     Guid {
-        rust_module: "item_core::unreal",
+        rust: ("item_core::unreal", "Guid"),
         expected: "32 upper-case hex digits",
         summary: "string of 32 upper-case hex digits",
         pattern: || "^[0-9A-F]{32}$".to_owned(),
@@ -119,6 +154,69 @@ table! {
         native: Native::Guid,
         is_key: false,
         sample: |number| format!("{:032X}", number + 1),
+    }
+    /// Whoever has containers.
+    OwnerId {
+        rust: ("item_inventory", "OwnerId"),
+        expected: "an owner id: a 64-bit integer in a string, such as \"42\"",
+        summary: "owner id, such as `\"42\"`",
+        pattern: || format!("^{}$", range_pattern(&(i64::MIN.into()..=i64::MAX.into()))),
+        admits: |text| integer_from_text(text).is_some_and(|n| i64::try_from(n).is_ok()),
+        native: Native::Integer,
+        is_key: true,
+        sample: |number| (number + 1).to_string(),
+    }
+    /// As in RFC 9562.
+    Uuid {
+        rust: ("item_core", "Uuid"),
+        expected: "a UUID with hyphens, such as \"123e4567-e89b-42d3-a456-426614174000\"",
+        summary: "UUID",
+        pattern: || "^[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$".to_owned(),
+        canonical: Some(|text| is_uuid(text).then(|| text.to_ascii_lowercase())),
+        format: Some("uuid"),
+        admits: is_uuid,
+        native: Native::Uuid,
+        is_key: true,
+        sample: |number| format!("123e4567-e89b-42d3-a456-{:012x}", 0x4266_1417_4000 + number as u64),
+    }
+    /// As in RFC 3339.
+    Instant {
+        rust: ("std::time", "SystemTime"),
+        expected: "an instant with an offset, such as \"2026-01-31T12:00:00Z\", in whole nanoseconds of the years 1 to 9999",
+        summary: "instant, such as `\"2026-01-31T12:00:00Z\"`",
+        pattern: || format!("^{}{}$", time::DATE_PATTERN, time::TIME_PATTERN),
+        except: Some(time::INSTANT_EXCEPTIONS),
+        canonical: Some(|text| time::print_instant(time::parse_instant(text)?)),
+        format: Some("date-time"),
+        admits: |text| time::parse_instant(text).is_some(),
+        native: Native::Instant,
+        sample: |number| time::print_instant(1_769_860_800 * NANOS + uneven(number)).unwrap_or_default(),
+    }
+    /// As in RFC 3339.
+    Date {
+        rust: ("item_core", "Date"),
+        expected: "a date such as \"2026-01-31\", in the years 1 to 9999",
+        summary: "date, such as `\"2026-01-31\"`",
+        pattern: || format!("^{}$", time::DATE_PATTERN),
+        except: Some("0000"),
+        format: Some("date"),
+        admits: |text| time::parse_date(text).is_some(),
+        native: Native::Date,
+        is_key: true,
+        sample: |number| time::print_date(20_484 + number as i128).unwrap_or_default(),
+    }
+    /// As in ISO 8601.
+    Duration {
+        rust: ("std::time", "Duration"),
+        expected: "a duration such as \"P1DT2H30M\", not negative, with no months or years, in whole nanoseconds",
+        summary: "duration, such as `\"P1DT2H30M\"`",
+        pattern: time::duration_pattern,
+        except: Some(time::DURATION_EXCEPTIONS),
+        canonical: Some(|text| time::print_duration(time::parse_duration(text)?)),
+        format: Some("duration"),
+        admits: |text| time::parse_duration(text).is_some(),
+        native: Native::Duration,
+        sample: |number| time::print_duration(5400 * NANOS + uneven(number)).unwrap_or_default(),
     }
 }
 
@@ -144,6 +242,38 @@ impl Text {
     pub fn native(self) -> Native {
         self.rule().native
     }
+
+    /// The spelling that is written, if `text` is valid and has another.
+    pub fn respelled(self, text: &str) -> Option<String> {
+        (self.rule().canonical?)(text).filter(|canonical| canonical != text)
+    }
+
+    /// The pattern with its exceptions, for an engine that has lookahead.
+    pub fn whole_pattern(self) -> String {
+        let pattern = (self.rule().pattern)();
+        self.rule()
+            .except
+            .map_or(pattern.clone(), |except| format!("^(?!{except}){}", &pattern[1..]))
+    }
+
+    /// The numbers that it stands for, if it is a decimal string.
+    pub fn integers(self) -> Option<RangeInclusive<i128>> {
+        let min = if self.admits("-1") { i64::MIN } else { 0 };
+        (self.native() == Native::Integer).then_some(min.into()..=i64::MAX.into())
+    }
+}
+
+/// Nanoseconds that have digits in every place.
+fn uneven(number: usize) -> i128 {
+    number as i128 * 1_234_567_891
+}
+
+fn is_uuid(text: &str) -> bool {
+    let fits = |(index, byte): (usize, u8)| match index {
+        8 | 13 | 18 | 23 => byte == b'-',
+        _ => byte.is_ascii_hexdigit(),
+    };
+    text.len() == 36 && text.bytes().enumerate().all(fits)
 }
 
 fn numbered(stem: &str, number: usize) -> String {

@@ -1,6 +1,6 @@
 //! The shapes inside a shape, and the names that it refers to.
 
-use super::{Shape, foreign_references, reference, rewrite_references};
+use super::{Shape, Union, foreign_references, reference, rewrite_references};
 
 /// The shapes directly inside one, each with a word for its place there.
 pub fn parts(shape: &mut Shape) -> Vec<(&str, &mut Shape)> {
@@ -11,7 +11,8 @@ pub fn parts(shape: &mut Shape) -> Vec<(&str, &mut Shape)> {
         Shape::Struct(fields) => {
             fields.iter_mut().map(|field| (field.key.as_str(), &mut field.shape)).collect()
         }
-        Shape::Enum(variants) => {
+        Shape::Tuple(positions) => positions.iter_mut().map(|part| ("Item", part)).collect(),
+        Shape::Enum(variants) | Shape::Union(Union { variants, .. }) => {
             variants.iter_mut().filter_map(|v| Some((v.name.as_str(), v.data.as_mut()?))).collect()
         }
         _ => Vec::new(),
@@ -23,13 +24,7 @@ pub fn references(shape: &Shape) -> Vec<String> {
     match shape {
         Shape::Named(name) => vec![name.clone()],
         Shape::Foreign(schema) => foreign_references(schema),
-        Shape::Option(inner) | Shape::List(inner, _) | Shape::Set(inner, _) => references(inner),
-        Shape::Map { key, value, .. } => [references(key), references(value)].concat(),
-        Shape::Struct(fields) => fields.iter().flat_map(|field| references(&field.shape)).collect(),
-        Shape::Enum(variants) => {
-            variants.iter().filter_map(|v| v.data.as_ref()).flat_map(references).collect()
-        }
-        _ => Vec::new(),
+        _ => shape.parts().into_iter().flat_map(references).collect(),
     }
 }
 

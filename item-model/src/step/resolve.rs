@@ -196,7 +196,7 @@ fn final_range(
         path = follow(&path, std::slice::from_ref(operation))?;
     }
     if let (_, Shape::Integer(range)) = shape_at(layout, &path)? {
-        Some(range.clone())
+        Some(range.range.clone())
     } else {
         None
     }

@@ -43,6 +43,22 @@ impl Merge<'_> {
                     }
                 }
             }
+            // The keys of one variant mean nothing in another.
+            Shape::Union(union) => {
+                let now = now.filter(|now| now.get(&union.tag) == base.get(&union.tag));
+                if let Some(case) = union.case_of(base) {
+                    self.copy_unknown(case, base, now);
+                }
+            }
+            Shape::Tuple(positions) => {
+                for (index, (shape, value)) in positions.iter().zip(base.elements()).enumerate() {
+                    let now = match now.as_deref_mut() {
+                        Some(Json::Array(now)) => now.get_mut(index),
+                        _ => None,
+                    };
+                    self.child(Segment::Index(index), shape, value, now);
+                }
+            }
             Shape::Enum(variants) => {
                 for variant in variants {
                     if let Some((shape, data)) = variant.data.as_ref().zip(base.get(&variant.name))

@@ -49,13 +49,18 @@ fn flatten(layout: &Layout, shape: &Shape, value: &Json, path: &str, out: &mut F
     let mut child = |key: &str, shape: &Shape, value: &Json| {
         flatten(layout, shape, value, &format!("{path}{key:?}"), out);
     };
-    match (layout.resolve(shape), value) {
+    match (layout.resolve_for(shape, value), value) {
         (Shape::Option(inner), _) => flatten(layout, inner, value, path, out),
         (Shape::Struct(fields), Json::Object(_)) if !fields.is_empty() => {
             for field in fields {
                 if let Some(value) = value.get(&field.key).or(field.default.as_ref()) {
                     child(&field.key, &field.shape, value);
                 }
+            }
+        }
+        (Shape::Tuple(positions), Json::Array(elements)) => {
+            for (index, (shape, value)) in positions.iter().zip(elements).enumerate() {
+                child(&index.to_string(), shape, value);
             }
         }
         (Shape::Enum(variants), Json::Object(_)) => {
@@ -67,7 +72,7 @@ fn flatten(layout: &Layout, shape: &Shape, value: &Json, path: &str, out: &mut F
         }
         (leaf, _) => {
             let weight =
-                if matches!(leaf, Shape::String(_) | Shape::Text(_)) { TEXT_WEIGHT } else { 1 };
+                if matches!(leaf, Shape::String(..) | Shape::Text(_)) { TEXT_WEIGHT } else { 1 };
             out.insert(Field { path: path.to_owned(), weight }, layout.identity(shape, value));
         }
     }

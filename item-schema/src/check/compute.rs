@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use item_model::{Exact, Function, Json, Length, Millionths, Native, Shape, Target};
+use item_model::{Exact, Function, Integers, Json, Length, Millionths, Shape, Target};
 
 use super::evaluate::Run;
 use super::flow::{Case, Flow, Kind};
 use super::leaves::ends;
 
-static ANY_STRING: Shape = Shape::String(Length::ANY);
+static ANY_STRING: Shape = Shape::ANY_STRING;
 
 impl<'a> Run<'a, '_> {
     pub(super) fn compute(&mut self, flow: &mut Flow<'a>, function: &Function) {
@@ -50,40 +50,52 @@ impl<'a> Run<'a, '_> {
             };
     }
 
-    /// The least and greatest number of a case, and how many decimal places it can have.
-    fn numbers(&self, case: &Case<'a>) -> Option<([Json; 2], Option<i64>)> {
+    /// The least and greatest number of a case, and what each is a multiple of.
+    fn numbers(&self, case: &Case<'a>) -> Option<([Json; 2], Option<Json>)> {
+        let unit = |places: i64| Json::Number(format!("1e-{places}"));
         match &case.kind {
-            Kind::Integer(range) => {
-                Some(([*range.start(), *range.end()].map(Json::integer), Some(0)))
-            }
-            Kind::Number { ends, places } => Some((ends.clone(), *places)),
+            Kind::Integer(own) => Some((
+                [own.iter().next()?, own.last()?].map(Json::integer),
+                Some(Json::integer(own.step())),
+            )),
+            Kind::Number { ends, places } => Some((ends.clone(), places.map(unit))),
             Kind::Old(shape) => {
                 let shape = self.old.resolve(shape);
-                let places =
-                    matches!(shape, Shape::Decimal(_)).then_some(Millionths::PLACES.into());
-                Some((ends(shape)?.map(Json::Number), places))
+                let unit = match shape {
+                    Shape::Decimal(_, Some(step)) => Some(Json::Number(step.to_string())),
+                    Shape::Decimal(_, None) => Some(unit(Millionths::PLACES.into())),
+                    _ => None,
+                };
+                Some((ends(shape)?.map(Json::Number), unit))
             }
             _ => None,
         }
     }
 
     fn scale(&self, case: &Case<'a>, function: &Function) -> Option<Kind<'a>> {
-        let (Function::Scale { round, .. }, ([min, max], places)) = (function, self.numbers(case)?)
+        let (Function::Scale { round, .. }, ([min, max], unit)) = (function, self.numbers(case)?)
         else {
             return None;
         };
         let ends = [function.apply(&min)?, function.apply(&max)?];
-        // Each value is a multiple of the smallest step, so that has the most places.
-        let step = places.and_then(|places| function.apply(&Json::Number(format!("1e-{places}"))));
-        let places = if round.is_some() {
-            Some(0)
+        // Each value is a multiple of the unit, so that has the most places.
+        let unit = if round.is_some() {
+            Some(Json::integer(1))
         } else {
-            step.map(|step| Exact::new(&step.to_string()).places())
+            unit.and_then(|unit| function.apply(&unit))
         };
-        Some(match (places, ends.each_ref().map(Json::as_integer)) {
-            (Some(0), [Some(min), Some(max)]) => Kind::Integer(min..=max),
-            _ => Kind::Number { ends, places },
-        })
+        Some(
+            match (unit.as_ref().and_then(Json::as_integer), ends.each_ref().map(Json::as_integer))
+            {
+                (Some(step), [Some(min), Some(max)]) => {
+                    Kind::Integer(Integers::multiples(min..=max, step))
+                }
+                _ => Kind::Number {
+                    ends,
+                    places: unit.map(|unit| Exact::new(&unit.to_string()).places()),
+                },
+            },
+        )
     }
 
     /// What the values of a case become, and whether there can be one that does not convert.
@@ -91,13 +103,12 @@ impl<'a> Run<'a, '_> {
         let old =
             if let Kind::Old(shape) = case.kind { Some(self.old.resolve(shape)) } else { None };
         let integers = match (&case.kind, old) {
-            (Kind::Integer(range) | Kind::Digits(range), _) => Some(range.clone()),
-            (_, Some(Shape::Text(text))) if text.native() == Native::Integer => {
-                Some(0..=i64::MAX.into())
-            }
+            (Kind::Integer(own), _) => Some(own.range.clone()),
+            (Kind::Digits(range), _) => Some(range.clone()),
+            (_, Some(Shape::Text(text))) => text.integers(),
             _ => None,
         };
-        let is_string = matches!(old, Some(Shape::String(_) | Shape::Text(_)));
+        let is_string = matches!(old, Some(Shape::String(..) | Shape::Text(_)));
         let is_number = self.numbers(case).is_some();
         // Any string or number can happen to be any integer.
         let within = |wanted: &RangeInclusive<i128>| {
@@ -123,7 +134,7 @@ impl<'a> Run<'a, '_> {
             Target::String => (vec![integers.map_or(Kind::Old(&ANY_STRING), Kind::Digits)], false),
             Target::Integer(range) => {
                 let (both, can_fail) = within(range);
-                (Vec::from_iter((!both.is_empty()).then_some(Kind::Integer(both))), can_fail)
+                (Vec::from_iter((!both.is_empty()).then_some(Kind::Integer(both.into()))), can_fail)
             }
             Target::Boolean => {
                 let (both, can_fail) = within(&(0..=1));

@@ -1,8 +1,8 @@
 //! Runs a step's operations on a flow: on every old payload at once.
 
 use item_model::{
-    Json, Layout, Matching, Operation, PathPattern, PatternSegment, Problems, Shape, Step,
-    integer_from_text, nearest,
+    Integers, Json, Layout, Matching, Operation, PathPattern, PatternSegment, Problems, Shape,
+    Step, integer_from_text, nearest,
 };
 
 use super::flow::{Case, Flow, Kind, Origin, Slot, open};
@@ -333,7 +333,8 @@ impl<'a, 's> Run<'a, 's> {
                     flow.extend(
                         parts
                             .into_iter()
-                            .filter(|part| !part.is_empty())
+                            .map(|part| Integers::multiples(part, range.step()))
+                            .filter(|part| part.last().is_some())
                             .map(|part| case.with(Kind::Integer(part))),
                     );
                 }

@@ -4,7 +4,7 @@
 
 use std::ops::RangeInclusive;
 
-use item_model::{Json, Layout, Length, Shape};
+use item_model::{Among, Field, Integers, Json, Layout, Length, Shape};
 
 /// One segment of the path to a place in the old payload.
 #[derive(Clone, Debug)]
@@ -12,6 +12,7 @@ pub(super) enum OriginSegment {
     /// Of a struct, or the name of a variant.
     Key(String),
     Element,
+    Position(usize),
     MapKey,
     MapValue,
 }
@@ -39,7 +40,8 @@ pub(super) enum Kind<'a> {
         value: Json,
         over: Option<Json>,
     },
-    Integer(RangeInclusive<i128>),
+    /// A range, or the multiples in one.
+    Integer(Integers),
     /// The decimal strings of these integers.
     Digits(RangeInclusive<i128>),
     /// Numbers that a step computed, which need not be whole.
@@ -56,6 +58,7 @@ pub(super) enum Kind<'a> {
         length: Length,
         is_unique: bool,
     },
+    Tuple(Vec<Flow<'a>>),
     Map {
         key: Flow<'a>,
         value: Flow<'a>,
@@ -110,7 +113,25 @@ impl<'a> Case<'a> {
         let Kind::Old(shape) = self.kind else { return None };
         let kinds = match old.resolve(shape) {
             Shape::Bool => vec![Kind::Value(true.into()), Kind::Value(false.into())],
-            Shape::Integer(range) => vec![Kind::Integer(range.clone())],
+            Shape::Integer(integers) => match integers.among {
+                Among::Named(_) => {
+                    integers.iter().map(|one| Kind::Value(Json::integer(one))).collect()
+                }
+                Among::NonZero => [*integers.start()..=-1, 1..=*integers.end()]
+                    .map(|half| Kind::Integer(half.into()))
+                    .into(),
+                Among::All | Among::Multiples(_) => vec![Kind::Integer(integers.clone())],
+            },
+            Shape::Tuple(positions) => {
+                let flow = |(index, shape)| vec![self.child(OriginSegment::Position(index), shape)];
+                vec![Kind::Tuple(positions.iter().enumerate().map(flow).collect())]
+            }
+            Shape::Union(union) => {
+                let cases = union
+                    .cases()
+                    .map(|(one, case)| self.child(OriginSegment::Key(one.name.clone()), case));
+                return Some(cases.collect());
+            }
             Shape::Option(inner) => vec![Kind::Old(inner), Kind::Value(Json::Null)],
             shape @ (Shape::List(element, length) | Shape::Set(element, length)) => {
                 let (element, is_unique) = (
@@ -129,11 +150,9 @@ impl<'a> Case<'a> {
             Shape::Struct(fields) => {
                 let slots = fields.iter().map(|field| {
                     let case = self.child(OriginSegment::Key(field.key.clone()), &field.shape);
-                    let absent =
-                        field.default.iter().map(|value| Some(completed(old, &field.shape, value)));
                     Slot {
                         key: field.key.clone(),
-                        absent: absent.collect(),
+                        absent: meaning_if_missing(old, field).into_iter().map(Some).collect(),
                         origin: case.origin.clone(),
                         flow: vec![case],
                     }
@@ -195,19 +214,28 @@ pub(super) fn open<'a>(flow: &mut Flow<'a>, old: &'a Layout) {
     }
 }
 
+/// What it means that a key is missing, unless it is required.
+pub(super) fn meaning_if_missing(layout: &Layout, field: &Field) -> Option<Json> {
+    let default = field.default.as_ref().map(|default| completed(layout, &field.shape, default));
+    default.or(field.omit_none.then_some(Json::Null))
+}
+
 /// A value with the defaults of its missing keys written out.
-pub(super) fn completed(layout: &Layout, shape: &Shape, value: &Json) -> Json {
+fn completed(layout: &Layout, shape: &Shape, value: &Json) -> Json {
     /// In a file written by hand, a default can contain itself, or double at each level.
     const MOST_VALUES: usize = 10_000;
 
     fn fill(layout: &Layout, shape: &Shape, value: &mut Json, depth: usize, left: &mut usize) {
         *left = left.saturating_sub(1);
         let mut inner = |shape, value: &mut Json| fill(layout, shape, value, depth + 1, left);
-        match (layout.resolve(shape), value) {
+        match (layout.resolve_for(shape, value), value) {
             _ if depth > item_model::MAX_DEPTH => {}
             (Shape::Option(shape), value) => inner(shape, value),
             (Shape::List(shape, _) | Shape::Set(shape, _), Json::Array(elements)) => {
                 elements.iter_mut().for_each(|element| inner(shape, element));
+            }
+            (Shape::Tuple(positions), Json::Array(elements)) => {
+                positions.iter().zip(elements).for_each(|(shape, element)| inner(shape, element));
             }
             (Shape::Map { value: shape, .. }, Json::Object(members)) => {
                 members.iter_mut().for_each(|(_, member)| inner(shape, member));

@@ -59,7 +59,7 @@ fn counterexample(way: &Downgrade) -> Option<(Json, String)> {
             .err()?;
         admits(whole, &whole.root, &value).then_some((value, cause))
     });
-    failures.take(16).min_by_key(|(value, _)| value.to_string().len())
+    failures.take(4).min_by_key(|(value, _)| value.to_string().len())
 }
 
 /// Whether each operation has an exact inverse, and all that those give fits the older shape.

@@ -81,6 +81,7 @@ impl Case<'_> {
             Kind::Object(_) => "an object".to_owned(),
             Kind::Variant(name, _) => format!("{{{name:?}: ..}}"),
             Kind::List { length, .. } => format!("a list{}", length.of("element")),
+            Kind::Tuple(positions) => format!("a tuple of {} elements", positions.len()),
             Kind::Map { length, .. } => format!("a map{}", length.of("key")),
         }
     }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use item_model::{
-    Json, Layout, Length, Millionths, Native, Precision, Problems, Shape, foreign_references,
-    referent, subschemas_mut,
+    Among, Integers, Json, Layout, Length, Millionths, Native, Precision, Problems, Shape,
+    foreign_references, referent, subschemas_mut,
 };
 
 use super::flow::Kind;
@@ -38,9 +38,11 @@ pub(super) fn incompatibility(
 ) -> Option<(Rule, Vec<Witness>)> {
     let changed = Some((Rule::TypeChanged, vec![Witness::Any]));
     if let (Some(ends), Some(limits)) = (ends(old), ends(new)) {
-        let ends = ends.map(Json::Number);
+        let mut ends = Vec::from(ends.map(Json::Number));
         let is_in_range = match (old, new) {
-            (Shape::Integer(_), Shape::Integer(_)) => {
+            (Shape::Integer(_), Shape::Integer(_))
+            | (Shape::Integer(_) | Shape::Decimal(..), Shape::Decimal(..)) => {
+                ends.extend(inner_probes(old, new));
                 ends.iter().all(|end| admits(new_layout, new, end))
             }
             _ => ends.iter().all(|end| {
@@ -62,8 +64,13 @@ pub(super) fn incompatibility(
         outlier(old, *new).map(|count| (Rule::LengthNarrowed, vec![Witness::Length(count)]))
     };
     match (old, new) {
-        (Shape::String(old), Shape::String(new)) => narrowed(*old, new),
-        (Shape::Text(_), Shape::String(new)) => narrowed(Length { min: 1, max: None }, new),
+        (Shape::String(old, was), Shape::String(new, is)) if is.is_none() || is == was => {
+            narrowed(*old, new)
+        }
+        (Shape::String(..) | Shape::Text(_), Shape::String(_, Some(_))) => {
+            Some((Rule::PatternChanged, vec![Witness::Value("".into()), Witness::Any]))
+        }
+        (Shape::Text(_), Shape::String(new, _)) => narrowed(Length { min: 1, max: None }, new),
         (Shape::Text(old), Shape::Text(new)) if old == new => None,
         (Shape::Foreign(old), Shape::Foreign(new))
             if is_same_schema((old_layout, old), (new_layout, new), &mut HashSet::new()) =>
@@ -73,7 +80,7 @@ pub(super) fn incompatibility(
         (Shape::Foreign(_), _) | (_, Shape::Foreign(_)) => {
             Some((Rule::ForeignChanged, vec![Witness::Any]))
         }
-        (Shape::String(_), _) => {
+        (Shape::String(..), _) => {
             Some((Rule::TypeChanged, vec![Witness::Value("".into()), Witness::Any]))
         }
         _ => changed,
@@ -83,7 +90,8 @@ pub(super) fn incompatibility(
 /// Why some value that a step computed does not fit `new`, and advice to end the message with.
 pub(super) fn computed(kind: &Kind<'_>, new: &Shape) -> Option<(Rule, &'static str)> {
     let fits = match (kind, new) {
-        (Kind::Digits(range), Shape::String(length)) => {
+        (Kind::Digits(_), Shape::String(_, Some(_))) => return Some((Rule::PatternChanged, "")),
+        (Kind::Digits(range), Shape::String(length, _)) => {
             let nearest_zero = 0.clamp(*range.start(), *range.end());
             let extremes = [*range.start(), nearest_zero, *range.end()];
             let fits = extremes.iter().all(|end| length.contains(end.to_string().len()));
@@ -95,30 +103,60 @@ pub(super) fn computed(kind: &Kind<'_>, new: &Shape) -> Option<(Rule, &'static s
         (Kind::Number { places, .. }, Shape::Integer(_)) if *places != Some(0) => {
             return Some((Rule::TypeChanged, "; give the step a `round`"));
         }
-        (Kind::Number { places, .. }, Shape::Decimal(_))
+        (Kind::Number { .. }, Shape::Integer(integers)) if integers.among != Among::All => false,
+        (Kind::Number { places, .. }, Shape::Decimal(_, Some(step))) => {
+            let unit = places
+                .and_then(|places| Millionths::from_f64(format!("1e-{places}").parse().ok()?));
+            unit.is_some_and(|unit| unit.count() % step.count() == 0) && is_within(kind, new)
+        }
+        (Kind::Number { places, .. }, Shape::Decimal(..))
             if places.is_none_or(|own| own > Millionths::PLACES.into()) =>
         {
             return Some((Rule::TypeChanged, "; the step can give more decimal places than that"));
         }
-        (Kind::Number { ends: own, .. }, _) if ends(new).is_some() => {
-            let [min, max] = ends(new)?.map(|text| Precision::Double.parse(&text));
-            own.iter().all(|end| (min..=max).contains(&Precision::Double.parse(&end.to_string())))
-        }
+        (Kind::Number { .. }, _) if ends(new).is_some() => is_within(kind, new),
         _ => return Some((Rule::TypeChanged, "")),
     };
     (!fits).then_some((Rule::RangeNarrowed, ""))
 }
 
+fn is_within(computed: &Kind<'_>, new: &Shape) -> bool {
+    let (Kind::Number { ends: own, .. }, Some(limits)) = (computed, ends(new)) else {
+        return false;
+    };
+    let [min, max] = limits.map(|text| Precision::Double.parse(&text));
+    own.iter().all(|end| (min..=max).contains(&Precision::Double.parse(&end.to_string())))
+}
+
+type Print = fn(i128) -> String;
+
+/// The values of an integer or a decimal, and how to print one.
+fn exact_values(shape: &Shape) -> Option<(Integers, Print)> {
+    match shape {
+        Shape::Integer(integers) => Some((integers.clone(), |number| number.to_string())),
+        Shape::Decimal(range, step) => Some((Integers::of_decimal(range, *step), |count| {
+            Millionths::new(count as i64).unwrap_or_default().to_string()
+        })),
+        _ => None,
+    }
+}
+
+/// Old values between the ends that tell whether all fit: zero, and more in a row than an enum has.
+fn inner_probes(old: &Shape, new: &Shape) -> Vec<Json> {
+    let Some((values, print)) = exact_values(old) else { return Vec::new() };
+    let variants =
+        if let Shape::Integer(new) = new { new.constants().map(<[_]>::len) } else { None };
+    let probes = values.iter().take(variants.unwrap_or(1) + 1).chain(values.at_least(0));
+    probes.map(|value| Json::Number(print(value))).collect()
+}
+
 /// The least and greatest number, as a schema has them.
 pub(super) fn ends(shape: &Shape) -> Option<[String; 2]> {
-    Some(match shape {
-        Shape::Integer(range) => [range.start().to_string(), range.end().to_string()],
-        Shape::Float(precision, range) => {
-            [precision.print(*range.start()), precision.print(*range.end())]
-        }
-        Shape::Decimal(range) => [range.start().to_string(), range.end().to_string()],
-        _ => return None,
-    })
+    if let Shape::Float(precision, range) = shape {
+        return Some([precision.print(*range.start()), precision.print(*range.end())]);
+    }
+    let (values, print) = exact_values(shape)?;
+    Some([values.iter().next()?, values.last()?].map(print))
 }
 
 /// Whether the new kind of number holds each old one without rounding it.
@@ -132,7 +170,7 @@ fn is_exact(old: &Shape, new: &Shape) -> bool {
             };
             range.start().abs().max(range.end().abs()) <= 1 << bits
         }
-        (Shape::Integer(_), _) | (Shape::Decimal(_), Shape::Decimal(_)) => true,
+        (Shape::Integer(_), _) | (Shape::Decimal(..), Shape::Decimal(..)) => true,
         (Shape::Float(Precision::Single, _), Shape::Float(..)) => true,
         (_, new) => matches!(new, Shape::Float(Precision::Double, _)),
     }
@@ -180,10 +218,12 @@ pub(super) fn keeps_meaning(layout: &Layout, shape: &Shape, old: &Json, new: &Js
                 .is_some_and(|(shape, new)| keeps_meaning(layout, &shape, old, new))
         })
     };
-    match (layout.resolve(shape), old, new) {
+    match (layout.resolve_for(shape, old), old, new) {
         (Shape::Option(inner), ..) => keeps_meaning(layout, inner, old, new),
         (Shape::Struct(fields), Json::Object(_), Json::Object(_)) => {
+            let was_none = |key: &str| old.get(key).is_none() && new.get(key).is_some();
             members(&|key| Some(fields.iter().find(|field| field.key == key)?.shape.clone()))
+                && !fields.iter().any(|field| field.omit_none && was_none(&field.key))
         }
         (Shape::Enum(variants), Json::Object(_), Json::Object(_)) => {
             members(&|key| variants.iter().find(|variant| variant.name == key)?.data.clone())
@@ -193,6 +233,14 @@ pub(super) fn keeps_meaning(layout: &Layout, shape: &Shape, old: &Json, new: &Js
         }
         (Shape::List(element, _), Json::Array(a), Json::Array(b)) => {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| keeps_meaning(layout, element, a, b))
+        }
+        (Shape::Tuple(positions), Json::Array(a), Json::Array(b)) => {
+            a.len() == b.len()
+                && positions
+                    .iter()
+                    .zip(a)
+                    .zip(b)
+                    .all(|((shape, a), b)| keeps_meaning(layout, shape, a, b))
         }
         (Shape::Set(element, _), Json::Array(a), Json::Array(b)) => {
             a.len() == b.len()

@@ -22,6 +22,7 @@ mod transition;
 mod versions;
 
 use item_model::{Migration, Operation, Role};
+use rayon::prelude::*;
 
 pub use self::bundles::warn_of_stale_bundles;
 use self::transition::Transition;
@@ -60,30 +61,12 @@ impl Contract {
                 format!("this name has left {RETIRED_FILE}, and old saves may still hold it");
             changes.push(Change::new(Rule::NameReused, name, message));
         }
-        for old in released.types.values().filter(|old| !released.is_retired(&old.name)) {
-            match self.find(&old.name) {
-                _ if self.is_retired(&old.name) => changes.push(retirement(old)),
-                None => changes.push(check.type_removed(old)),
-                Some(new) if (new.name_at(old.latest().0), new.role) != (&old.name, old.role) => {
-                    let message = format!(
-                        "this was a {}, and its name is now that of the {} {}",
-                        old.role, new.role, new.name
-                    );
-                    changes.push(check.version_gone(
-                        Rule::NameReused,
-                        old,
-                        old.latest().0,
-                        message,
-                    ));
-                }
-                Some(new) if self.is_retired(&new.name) => changes.push(retirement(new)),
-                Some(new) => {
-                    changes.extend(check.released_versions(old, new));
-                    changes.extend(matching::changes(new, Some(old)));
-                    changes.extend(check.new_versions(new, Some(old)));
-                }
-            }
-        }
+        let olds = released.types.par_iter().filter(|(_, old)| !released.is_retired(&old.name));
+        let (of_olds, of_names) = rayon::join(
+            || olds.flat_map_iter(|(_, old)| check.released_type(old)).collect::<Vec<_>>(),
+            || names::moved_names(released, self),
+        );
+        changes.extend(of_olds);
         for new in self.types.values().filter(is_new) {
             changes.extend(matching::changes(new, None));
             changes.extend(check.new_versions(new, None));
@@ -99,7 +82,7 @@ impl Contract {
                 changes.push(Change::new(Rule::TypeAdded, &new.name, message));
             }
         }
-        changes.extend(names::moved_names(released, self));
+        changes.extend(of_names);
         Report { changes }
     }
 
@@ -116,6 +99,29 @@ impl Contract {
             })?)
         });
         tried.collect()
+    }
+}
+
+impl Check<'_> {
+    fn released_type(self, old: &History) -> Vec<Change> {
+        match self.contract.find(&old.name) {
+            _ if self.contract.is_retired(&old.name) => vec![retirement(old)],
+            None => vec![self.type_removed(old)],
+            Some(new) if (new.name_at(old.latest().0), new.role) != (&old.name, old.role) => {
+                let message = format!(
+                    "this was a {}, and its name is now that of the {} {}",
+                    old.role, new.role, new.name
+                );
+                vec![self.version_gone(Rule::NameReused, old, old.latest().0, message)]
+            }
+            Some(new) if self.contract.is_retired(&new.name) => vec![retirement(new)],
+            Some(new) => [
+                self.released_versions(old, new),
+                matching::changes(new, Some(old)),
+                self.new_versions(new, Some(old)),
+            ]
+            .concat(),
+        }
     }
 }
 

@@ -62,7 +62,7 @@ fn build(
     let resolved = layout.resolve(shape);
     let sized = |count: &dyn Fn(Length) -> usize| {
         let mut shape = resolved.clone();
-        if let Shape::String(length)
+        if let Shape::String(length, _)
         | Shape::List(_, length)
         | Shape::Set(_, length)
         | Shape::Map { length, .. } = &mut shape
@@ -95,6 +95,14 @@ fn build(
         }
         (_, [], _) => sample(shape),
         (Shape::Enum(_), [OriginSegment::Key(name), rest @ ..], _) => variant(name, rest),
+        (Shape::Union(union), [OriginSegment::Key(name), rest @ ..], _) => {
+            build(layout, union.case(name)?, rest, witness)
+        }
+        (Shape::Tuple(positions), [OriginSegment::Position(index), rest @ ..], _) => {
+            let Json::Array(mut elements) = sample(shape)? else { return None };
+            elements[*index] = build(layout, &positions[*index], rest, witness)?;
+            Some(Json::Array(elements))
+        }
         (Shape::Struct(fields), [OriginSegment::Key(key), rest @ ..], _) => {
             let (mut object, field) =
                 (sample(shape)?, fields.iter().find(|field| field.key == *key)?);

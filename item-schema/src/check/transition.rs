@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use item_model::{
-    Json, Layout, Migration, Problems, Step, Upgrade, resolve_in_contract, unstated_matchings,
-    with_statements,
+    Json, Layout, Migration, PathPattern, Problems, Shape, Step, Upgrade, resolve_in_contract,
+    unstated_matchings, with_statements,
 };
 
 use super::flow::Case;
@@ -102,10 +102,13 @@ impl<'a> Transition<'a> {
                     Rule::VariantRemoved => (Rule::VariantAdded, "there is a new variant"),
                     Rule::RangeNarrowed => (Rule::RangeWidened, "the range is wider"),
                     Rule::LengthNarrowed => (Rule::LengthWidened, "more lengths are allowed"),
-                    Rule::TypeChanged | Rule::SetRepeats => {
+                    Rule::TypeChanged | Rule::SetRepeats | Rule::PatternChanged => {
                         (Rule::TypeWidened, "the type is wider")
                     }
-                    // An older build carries unknown keys along, and this one writes every key.
+                    Rule::KeyRequired if is_omitted(self.new, &incompatibility.at) => {
+                        (Rule::TypeWidened, "the key can be left out")
+                    }
+                    // An older build carries unknown keys along, and this one writes every other key.
                     _ => return None,
                 };
                 let message = format!(
@@ -169,4 +172,20 @@ impl<'a> Transition<'a> {
         let needed = if states { unstated_matchings(&all, &versions) } else { Vec::new() };
         with_statements(&all[earlier.len()], &needed)
     }
+}
+
+/// Whether the key at the end of `path` has `omit_none`, in a struct or in any variant of a union.
+fn is_omitted(layout: &Layout, path: &PathPattern) -> bool {
+    let Some((parent, key)) = path.split_last_key() else { return false };
+    let parent =
+        parent.iter().try_fold(&layout.root, |shape, segment| segment.child(layout, shape));
+    let structs = parent.map(|shape| match layout.resolve_present(shape) {
+        union @ Shape::Union(_) => union.parts(),
+        shape => vec![shape],
+    });
+    structs
+        .into_iter()
+        .flatten()
+        .flat_map(Shape::fields)
+        .any(|field| field.key == key && field.omit_none)
 }

@@ -145,7 +145,7 @@ fn add_file(
     {
         (Some(version), _) => {
             let layout;
-            (layout, adjustments) = read_version(path, json, &history.name, version)?;
+            (layout, adjustments) = compiled(path, read_schema(json, &history.name, version))?;
             (version, history.versions.insert(version, Arc::new(layout)).is_none())
         }
         (_, Some(to @ 2..)) => {
@@ -168,17 +168,14 @@ fn add_file(
     }
 }
 
-/// Reads the schema of the type `name` at one version. `path` is for messages.
-pub(crate) fn read_version(
+/// Takes what the reader made of the file at `path`, once its foreign schemas compile.
+pub(crate) fn compiled(
     path: &Path,
-    json: &Json,
-    name: &str,
-    version: u8,
+    read: Result<(Layout, Vec<Adjustment>), SchemaError>,
 ) -> Result<(Layout, Vec<Adjustment>), Error> {
-    let (layout, adjustments) =
-        read_schema(json, name, version).map_err(|error| in_file(path, &error))?;
+    let (layout, adjustments) = read.map_err(|error| in_file(path, &error))?;
     if layout.has_foreign() {
-        compile(&layout, version, false)
+        compile(&layout, 1, false)
             .map_err(|cause| Error::file(path, format!("in a foreign schema: {cause}")))?;
     }
     Ok((layout, adjustments))

@@ -14,7 +14,7 @@ use item_model::{Adjustment, Json, LINK_HINT, Lineage, Role, nearest};
 
 pub(crate) use self::bundle::STRICT_BUNDLE;
 pub(crate) use self::definitions_schema::lacks_only_aliases;
-pub(crate) use self::folder::{WRITE_FILE, read_version};
+pub(crate) use self::folder::{WRITE_FILE, compiled};
 pub(crate) use self::history::History;
 use crate::Error;
 use crate::error::RETIRED_FILE;

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use item_model::{Role, Shape};
+use item_model::{RAW_PREFIX, Role, Shape};
 
-use super::model::Model;
+use super::model::{Model, variants_of};
 use super::{csharp, rust, sql, typescript};
 use crate::Contract;
 
@@ -35,7 +35,8 @@ pub(crate) fn identifiers(contract: &Contract) -> Identifiers {
     ];
     for (history, keys) in model.stored.iter().zip(&model.keys) {
         let module = history.name.as_str();
-        for (name, key) in keys {
+        // No language has a type of its own for a raw value.
+        for (name, key) in keys.iter().filter(|(name, _)| !name.starts_with(RAW_PREFIX)) {
             for (kind, identifiers) in &types {
                 add(kind, ["", ""], [module, name], &identifiers[key.as_str()]);
             }
@@ -58,22 +59,23 @@ pub(crate) fn identifiers(contract: &Contract) -> Identifiers {
 }
 
 /// The kind, owner, name and identifier of each member of the type `name`, which in C# is `owner`.
-fn members<'a>(
+fn members(
     owner: &str,
     name: &str,
-    shape: &'a Shape,
+    shape: &Shape,
     is_variant: bool,
-) -> Vec<(&'static str, String, &'a str, String)> {
+) -> Vec<(&'static str, String, String, String)> {
     let mut found = Vec::new();
-    let (names, languages): (Vec<&str>, _) = match shape {
-        Shape::Struct(fields) => (
+    let variants = variants_of(shape);
+    let (names, languages): (Vec<&str>, _) = match (shape, &variants) {
+        (Shape::Struct(fields), _) => (
             fields.iter().map(|field| field.key.as_str()).collect(),
             [
                 ("C# property", csharp::properties(owner, fields)),
                 ("Rust field", rust::field_names(fields, is_variant).0),
             ],
         ),
-        Shape::Enum(variants) => {
+        (_, Some(variants)) => {
             let cases = csharp::cases(owner, variants);
             for (variant, case) in variants.iter().zip(&cases) {
                 let path = format!("{name}.{}", variant.name);
@@ -88,8 +90,11 @@ fn members<'a>(
     };
     for (kind, identifiers) in languages {
         let pairs = names.iter().zip(identifiers);
-        found
-            .extend(pairs.map(|(member, identifier)| (kind, name.to_owned(), *member, identifier)));
+        found.extend(
+            pairs.map(|(member, identifier)| {
+                (kind, name.to_owned(), (*member).to_owned(), identifier)
+            }),
+        );
     }
     found
 }

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use item_model::{
-    DATA_KEY, Envelope, FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Length, NAME_KEY, Precision,
-    Primitive, RESERVED_PREFIX, Role, Shape, Step, Variant,
+    ANY_JSON, Among, DATA_KEY, Envelope, FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Length,
+    NAME_KEY, Precision, Primitive, RESERVED_PREFIX, Role, Shape, Step, Union, Variant,
 };
 
 use super::Generated;
@@ -51,7 +51,9 @@ pub fn markdown(contract: &Contract, table: &Table) -> Result<Generated, Error> 
         }
     }
     let stored: HashSet<&str> = model.stored.iter().map(|history| &*history.name).collect();
-    for (index, key) in keys.into_iter().filter(|key| !stored.contains(key)).enumerate() {
+    for (index, key) in
+        keys.into_iter().filter(|key| !stored.contains(key) && *key != ANY_JSON).enumerate()
+    {
         if index == 0 {
             page.paragraph("## Types");
         }
@@ -146,6 +148,13 @@ impl Page<'_> {
             Shape::Struct(fields) if fields.is_empty() => self.paragraph("It has no keys."),
             Shape::Struct(fields) => self.fields(fields),
             Shape::Enum(variants) => self.variants(variants),
+            Shape::Union(union) => self.union(union),
+            Shape::Integer(integers) if let Some(constants) = integers.constants() => {
+                let rows = constants.iter().map(|one| {
+                    [code(&one.value.to_string()), escaped(&one.name), escaped(&one.docs)]
+                });
+                self.table(["value", "name", "meaning"], rows.collect());
+            }
             Shape::Foreign(schema) => self.fenced("json", &schema.pretty()),
             shape => self.paragraph(&format!("Type: {}.", self.words(shape))),
         }
@@ -153,8 +162,11 @@ impl Page<'_> {
 
     fn fields(&mut self, fields: &[Field]) {
         let rows = fields.iter().map(|field| {
-            let default =
-                field.default.as_ref().map_or(String::new(), |default| code(&default.to_string()));
+            let default = match &field.default {
+                Some(default) => code(&default.to_string()),
+                None if field.omit_none => "left out".to_owned(),
+                None => String::new(),
+            };
             [code(&field.key), self.words(&field.shape), default, escaped(&field.docs)]
         });
         self.table(["key", "type", "default", "meaning"], rows.collect());
@@ -172,6 +184,22 @@ impl Page<'_> {
             }
         });
         self.table(["value", "meaning"], rows.collect());
+        self.keys_of(variants);
+    }
+
+    fn union(&mut self, union: &Union) {
+        self.paragraph(&format!("An object whose {} tells which keys it has.", code(&union.tag)));
+        let rows = union
+            .variants
+            .iter()
+            .map(|one| [code(&Json::from(one.name.as_str()).to_string()), escaped(&one.docs)]);
+        self.table(["value", "meaning"], rows.collect());
+        let mut variants = union.declared();
+        variants.retain(|one| one.data.as_ref().is_some_and(|data| !data.fields().is_empty()));
+        self.keys_of(&variants);
+    }
+
+    fn keys_of(&mut self, variants: &[Variant]) {
         for variant in variants {
             if let Some(Shape::Struct(fields)) = &variant.data {
                 self.paragraph(&format!("The keys of {}:", code(&variant.name)));
@@ -187,16 +215,34 @@ impl Page<'_> {
         };
         match shape {
             Shape::Bool => "boolean".to_owned(),
-            Shape::Integer(range) => match INTEGER_TYPES.iter().find(|(_, all)| all == range) {
-                Some((name, _)) if !name.ends_with('8') && !name.ends_with("16") => {
-                    format!(
-                        "{}{}-bit integer",
-                        if name.starts_with('u') { "unsigned " } else { "" },
-                        &name[1..]
-                    )
+            Shape::Integer(own) if own.among != Among::All => shape.expected(),
+            Shape::Decimal(_, Some(_)) => shape.expected(),
+            Shape::String(length, Some(pattern)) => {
+                format!(
+                    "string{} that matches {}",
+                    counted(length, "character"),
+                    code(pattern.as_str())
+                )
+            }
+            Shape::Tuple(positions) => {
+                format!(
+                    "tuple of {}",
+                    positions.iter().map(|one| self.words(one)).collect::<Vec<_>>().join("; ")
+                )
+            }
+            Shape::Named(key) if key == ANY_JSON => "any JSON".to_owned(),
+            Shape::Integer(range) => {
+                match INTEGER_TYPES.iter().find(|(_, all)| *all == range.range) {
+                    Some((name, _)) if !name.ends_with('8') && !name.ends_with("16") => {
+                        format!(
+                            "{}{}-bit integer",
+                            if name.starts_with('u') { "unsigned " } else { "" },
+                            &name[1..]
+                        )
+                    }
+                    _ => format!("integer from {} to {}", range.start(), range.end()),
                 }
-                _ => format!("integer from {} to {}", range.start(), range.end()),
-            },
+            }
             Shape::Float(precision, range) => {
                 let (all, bits) =
                     (precision.range(), if *precision == Precision::Single { 32 } else { 64 });
@@ -213,13 +259,13 @@ impl Page<'_> {
                     end("up to", range.end(), all.end())
                 )
             }
-            Shape::Decimal(_) if *shape == Primitive::Decimal.shape() => {
+            Shape::Decimal(..) if *shape == Primitive::Decimal.shape() => {
                 "decimal of up to six places".to_owned()
             }
-            Shape::Decimal(range) => {
+            Shape::Decimal(range, _) => {
                 format!("decimal of up to six places, from {} to {}", range.start(), range.end())
             }
-            Shape::String(length) => format!("string{}", counted(length, "character")),
+            Shape::String(length, _) => format!("string{}", counted(length, "character")),
             Shape::Text(text) => text.rule().summary.to_owned(),
             Shape::Option(inner) => format!("null or {}", self.words(inner)),
             Shape::List(element, length) => {
@@ -235,7 +281,9 @@ impl Page<'_> {
                 self.words(key)
             ),
             Shape::Named(key) => self.link(key),
-            Shape::Struct(_) | Shape::Enum(_) | Shape::Foreign(_) => "an object".to_owned(),
+            Shape::Struct(_) | Shape::Enum(_) | Shape::Union(_) | Shape::Foreign(_) => {
+                "an object".to_owned()
+            }
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use item_model::{FOREIGN_PREFIX, Layout, RESERVED_PREFIX, Role, Shape};
+use item_model::{FOREIGN_PREFIX, Json, Layout, RESERVED_PREFIX, Role, Shape, Variant};
 
 use crate::Contract;
 use crate::contract::History;
@@ -79,6 +79,40 @@ impl<'a> Model<'a> {
         }
         identifiers
     }
+}
+
+/// The variants that a language declares for an enum, an enum of integers or a union.
+pub(crate) fn variants_of(shape: &Shape) -> Option<Vec<Variant>> {
+    match shape {
+        Shape::Enum(variants) => Some(variants.clone()),
+        Shape::Union(union) => Some(union.declared()),
+        Shape::Integer(integers) => {
+            let constants = integers.constants()?.iter();
+            Some(
+                constants
+                    .map(|one| Variant {
+                        name: one.name.clone(),
+                        docs: one.docs.clone(),
+                        data: None,
+                    })
+                    .collect(),
+            )
+        }
+        _ => None,
+    }
+}
+
+/// Which of those variants a value is, and its data.
+pub(crate) fn variant_of<'a>(shape: &Shape, value: &'a Json) -> Option<(usize, &'a Json)> {
+    let (name, data) = match (shape, value.members()) {
+        (Shape::Integer(integers), _) => {
+            return Some((integers.iter().position(|own| Some(own) == value.as_integer())?, value));
+        }
+        (Shape::Union(union), _) => (value.get(&union.tag)?.as_str()?, value),
+        (_, [(name, data)]) => (name.as_str(), data),
+        _ => (value.as_str()?, value),
+    };
+    Some((variants_of(shape)?.iter().position(|variant| variant.name == name)?, data))
 }
 
 fn is_same(name: &str, a: &Layout, b: &Layout) -> bool {

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::hash::Hash;
 
-use item_model::{Exact, Json, Layout, Millionths, Precision, Shape, integer_from_text};
+use item_model::{Exact, Integers, Json, Layout, Millionths, Precision, Shape, integer_from_text};
 use jsonschema::json::{Array, JsonTextNode, Node, Object};
 use jsonschema_value::LazyInstance;
 
@@ -39,17 +39,17 @@ impl Plan {
 
     fn needs(&self, shape: &Shape) -> bool {
         match shape {
-            Shape::Integer(_) | Shape::Decimal(_) | Shape::Set(..) | Shape::Foreign(_) => true,
+            Shape::Integer(_) | Shape::Decimal(..) | Shape::Set(..) | Shape::Foreign(_) => true,
             // Rounded once from the text, a bound's neighbour can land on its other side.
             Shape::Float(precision, range) => {
                 *precision == Precision::Single && *range != precision.range()
             }
-            Shape::Bool | Shape::String(_) | Shape::Text(_) => false,
+            Shape::Bool | Shape::String(..) | Shape::Text(_) => false,
             Shape::Option(inner) | Shape::List(inner, _) => self.needs(inner),
-            Shape::Map { key, value, .. } => key.is_tag() || self.needs(value),
+            Shape::Map { key, value, .. } => key.has_spellings() || self.needs(value),
             Shape::Struct(fields) => fields.iter().any(|field| self.needs(&field.shape)),
-            Shape::Enum(variants) => {
-                variants.iter().filter_map(|v| v.data.as_ref()).any(|data| self.needs(data))
+            Shape::Enum(_) | Shape::Union(_) | Shape::Tuple(_) => {
+                shape.parts().into_iter().any(|part| self.needs(part))
             }
             Shape::Named(name) => self.0.contains(name),
         }
@@ -65,7 +65,19 @@ impl Plan {
         Some(match shape {
             Shape::Named(name) => !self.0.contains(name) || fine(&layout.types[name].shape, node),
             Shape::Integer(range) => range.contains(&integer(node)?),
-            Shape::Decimal(_) => Millionths::from_f64(text_of(node)?.parse().ok()?).is_some(),
+            Shape::Decimal(range, step) => {
+                let decimal = Millionths::from_f64(text_of(node)?.parse().ok()?)?;
+                step.is_none()
+                    || Integers::of_decimal(range, *step).contains(&decimal.count().into())
+            }
+            Shape::Tuple(positions) => positions
+                .iter()
+                .zip(node.as_array()?.elements())
+                .all(|(shape, node)| fine(shape, &node)),
+            Shape::Union(union) => {
+                let tags = node.as_object()?.members().filter(|(key, _)| key.as_ref() == union.tag);
+                fine(union.case(&tags.last()?.1.as_string()?)?, node)
+            }
             Shape::Float(precision, range) if self.needs(shape) => {
                 range.contains(&precision.parse(text_of(node)?))
             }
@@ -80,9 +92,10 @@ impl Plan {
             }
             Shape::Map { key, value, .. } => {
                 let map = node.as_object()?;
-                let keys = || map.members().map(|(key, _)| key.as_ref().to_ascii_lowercase());
+                let keys =
+                    || map.members().map(|(name, _)| layout.identity(key, &name.as_ref().into()));
                 map.members().all(|(_, node)| fine(value, &node))
-                    && (!key.is_tag() || all_differ(keys()))
+                    && (!key.has_spellings() || all_differ(keys()))
             }
             Shape::Struct(fields) => node.as_object()?.members().all(|(key, node)| {
                 let field = fields.iter().find(|field| field.key == key.as_ref());
@@ -109,7 +122,9 @@ fn has_no_repeats(layout: &Layout, element: &Shape, node: &JsonTextNode<'_>) -> 
         shape if shape.is_tag() => all_differ(
             list.elements().filter_map(|tag| Some(tag.as_string()?.to_ascii_lowercase())),
         ),
-        Shape::Bool | Shape::String(_) | Shape::Text(_) => true,
+        shape @ (Shape::Bool | Shape::String(..) | Shape::Text(_)) if !shape.has_spellings() => {
+            true
+        }
         Shape::Integer(_) => all_differ(list.elements().map(|node| integer(&node))),
         _ => {
             let set = Json::parse(text_of(node)?).ok()?;

@@ -20,6 +20,9 @@ public abstract record ItemData
     /// <summary>The keys that this build does not know, each with its raw JSON.</summary>
     internal IReadOnlyList<KeyValuePair<string, string>>? UnknownKeys { get; set; }
 
+    /// <summary>For each key, what its times had beyond .NET's precision when they were read.</summary>
+    internal Serialization.Remainders?[]? FinerThanTicks { get; set; }
+
     /// <summary>Whether the types are the same. Unknown keys take no part in equality.</summary>
     public virtual bool Equals(ItemData? other) => EqualityContract == other?.EqualityContract;
 

@@ -11,15 +11,22 @@ using global::System.Text.Json;
 internal abstract partial class Shape
 {
     public static Shape List<T>(Shape element, long min = 0, long max = long.MaxValue) =>
-        new ListShape<T>(element, new(min, max), isSet: false);
+        new ListShape<T>(_ => element, new(min, max), isSet: false);
 
     public static Shape Set<T>(Shape element, long min = 0, long max = long.MaxValue) =>
-        new ListShape<T>(element, new(min, max), isSet: true);
+        new ListShape<T>(_ => element, new(min, max), isSet: true);
 
     public static Shape Map<TKey, TValue>(Shape keys, Shape values, long min = 0, long max = long.MaxValue)
         where TKey : notnull => new MapShape<TKey, TValue>(keys, values, new(min, max));
 
-    private sealed class ListShape<T>(Shape element, Length length, bool isSet) : Shape
+    /// <summary>Both functions have the values in the order of the positions.</summary>
+    public static Shape Tuple<T>(Shape[] positions, Func<object?[], T> construct, Func<T, object?[]> deconstruct)
+        where T : notnull => Wrapper(Tuple(positions), values => construct((object?[])values!), deconstruct);
+
+    public static Shape Tuple(Shape[] positions) =>
+        new ListShape<object?>(index => positions[index], new(positions.Length, positions.Length), isSet: false);
+
+    private sealed class ListShape<T>(Func<int, Shape> shapeAt, Length length, bool isSet) : Shape
     {
         public override string Expected => $"a list{length.Of("element")}";
 
@@ -38,7 +45,7 @@ internal abstract partial class Shape
             var (list, index) = (new T[json.GetArrayLength()], 0);
             foreach (var item in json.EnumerateArray())
             {
-                var value = element.Read(item, walk);
+                var value = shapeAt(index).Read(item, walk);
                 if (walk.HasFailed)
                 {
                     return walk.Under(index);
@@ -57,7 +64,7 @@ internal abstract partial class Shape
 
         public override string Identity(object? value)
         {
-            var identities = ((IReadOnlyList<T>)value!).Select(item => element.Identity(item));
+            var identities = ((IReadOnlyList<T>)value!).Select((item, index) => shapeAt(index).Identity(item));
             return isSet ? Json.Unordered(identities) : Json.Ordered(identities);
         }
 
@@ -67,7 +74,7 @@ internal abstract partial class Shape
             writer.WriteStartArray();
             for (var index = 0; index < list.Count; index++)
             {
-                element.Write(list[index], writer, walk);
+                shapeAt(index).Write(list[index], writer, walk);
                 if (walk.HasFailed)
                 {
                     walk.Under(index);
@@ -81,7 +88,7 @@ internal abstract partial class Shape
         private int? FindRepeat(T[] list)
         {
             var seen = new HashSet<string>();
-            return Array.TrueForAll(list, item => seen.Add(element.Identity(item))) ? null : seen.Count;
+            return Array.TrueForAll(list, item => seen.Add(shapeAt(0).Identity(item))) ? null : seen.Count;
         }
     }
 

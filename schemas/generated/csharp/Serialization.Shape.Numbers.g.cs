@@ -13,15 +13,17 @@ internal abstract partial class Shape
 {
     public static Shape Boolean { get; } = new BooleanShape();
 
-    public static Shape Integer<T>(T min, T max)
-        where T : IBinaryInteger<T> => new IntegerShape<T>(Int128.CreateChecked(min), Int128.CreateChecked(max));
+    /// <summary>Where only some numbers of the range pass, <paramref name="expected"/> says which.</summary>
+    public static Shape Integer<T>(T min, T max, string? expected = null, Func<T, bool>? passes = null)
+        where T : IBinaryInteger<T> =>
+        new IntegerShape<T>(Int128.CreateChecked(min), Int128.CreateChecked(max), expected, passes);
 
     /// <summary>The bounds are the shortest decimals of two floats, as the schema has them.</summary>
     public static Shape Single(double min = -3.4028235e38, double max = 3.4028235e38) => new SingleShape(min, max);
 
     public static Shape Double(double min = double.MinValue, double max = double.MaxValue) => new DoubleShape(min, max);
 
-    public static Shape Decimal(decimal min, decimal max) => new DecimalShape(min, max);
+    public static Shape Decimal(decimal min, decimal max, decimal? step = null) => new DecimalShape(min, max, step);
 
     /// <summary>Fails the walk on a number that JSON cannot hold.</summary>
     private bool IsFinite(double value, Walk walk)
@@ -52,10 +54,10 @@ internal abstract partial class Shape
             writer.WriteBooleanValue((bool)value);
     }
 
-    private sealed class IntegerShape<T>(Int128 min, Int128 max) : Shape
+    private sealed class IntegerShape<T>(Int128 min, Int128 max, string? expected, Func<T, bool>? passes) : Shape
         where T : IBinaryInteger<T>
     {
-        public override string Expected => Invariant($"an integer from {min} to {max}");
+        public override string Expected => expected ?? Invariant($"an integer from {min} to {max}");
 
         public override object? Read(JsonElement json, Walk walk) =>
             (walk.IsLenient && json.ValueKind == JsonValueKind.String
@@ -71,7 +73,9 @@ internal abstract partial class Shape
             writer.WriteRawValue(Format(value));
 
         private object? Within(Int128? number) =>
-            number is { } value && value >= min && value <= max ? T.CreateTruncating(value) : null;
+            number is { } value && value >= min && value <= max && passes?.Invoke(T.CreateTruncating(value)) != false
+                ? T.CreateTruncating(value)
+                : null;
     }
 
     private sealed class SingleShape(double min, double max) : Shape
@@ -128,13 +132,14 @@ internal abstract partial class Shape
         }
     }
 
-    private sealed class DecimalShape(decimal min, decimal max) : Shape
+    private sealed class DecimalShape(decimal min, decimal max, decimal? step) : Shape
     {
         private const int Places = 6;
         private const long Scale = 1_000_000;
 
-        public override string Expected =>
-            Invariant($"a number from {min} to {max} with at most {Places} decimal places");
+        public override string Expected => step is not null
+            ? Invariant($"a multiple of {step} from {min} to {max}")
+            : Invariant($"a number from {min} to {max} with at most {Places} decimal places");
 
         /// <summary>Unreal prints a decimal as its nearest double, so that double is what counts.</summary>
         public override object? Read(JsonElement json, Walk walk)
@@ -148,7 +153,7 @@ internal abstract partial class Shape
 
             var millionths = (long)Math.Round(nearest * Scale);
             var value = (decimal)millionths / Scale;
-            return (double)millionths / Scale == nearest && value >= min && value <= max
+            return (double)millionths / Scale == nearest && value >= min && value <= max && (value % step ?? 0) == 0
                 ? value
                 : walk.Fail(Expected, json);
         }

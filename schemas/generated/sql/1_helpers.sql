@@ -253,6 +253,61 @@ BEGIN
 END
 $$;
 
+CREATE OR REPLACE FUNCTION items_matching(value jsonb, pattern text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN CASE WHEN /*schema*/items_text(value) COLLATE "C" ~ pattern THEN value #>> '{}' END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION items_uuid(value jsonb) RETURNS uuid
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN /*schema*/items_matching(value, '^[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$')::uuid;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION items_date(value jsonb) RETURNS date
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN /*schema*/items_matching(value, '^(?!0000)([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|02-(0[1-9]|1[0-9]|2[0-8]))|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)$')::date;
+END
+$$;
+
+-- In whole microseconds. A cast would refuse an offset past 15:59, and a leap second with a fraction.
+CREATE OR REPLACE FUNCTION items_instant(value jsonb) RETURNS timestamptz
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    word text := /*schema*/items_matching(value, E'^(?!0000|0001-01-01.\x2A\\+(0|00:0?)?[1-9]|9999-12-31.\x2A(-(0|00:0?)?[1-9]|23:59:60))([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|02-(0[1-9]|1[0-9]|2[0-8]))|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)[Tt ]([01][0-9]|2[0-3]):[0-5][0-9]:([0-5][0-9]|60)(\\.([0-9]{1,8}|[0-9]{9}0\x2A))?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$');
+    zone text := CASE WHEN right(word, 1) IN ('Z', 'z') THEN '+00:00' ELSE right(word, 6) END;
+BEGIN
+    RETURN (left(word, 10)::date + make_interval(
+        hours => substr(word, 12, 2)::integer - left(zone, 3)::integer,
+        mins => substr(word, 15, 2)::integer - (left(zone, 1) || right(zone, 2))::integer,
+        secs => substring(substr(word, 18, 9) FROM '^[0-9.]+')::float8
+    )) AT TIME ZONE 'UTC';
+END
+$$;
+
+-- In whole microseconds, with a day as 24 hours, so that no change of the clocks alters it.
+CREATE OR REPLACE FUNCTION items_duration(value jsonb) RETURNS interval
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    seconds numeric := (
+        SELECT sum(
+            (coalesce(nullif(ltrim(part[1], '0'), ''), '0') || '.' || left(coalesce(part[2], '0'), 9))::numeric
+                * CASE part[3] WHEN 'W' THEN 604800 WHEN 'D' THEN 86400 WHEN 'H' THEN 3600 WHEN 'M' THEN 60 ELSE 1 END
+        )
+        FROM regexp_matches(
+            /*schema*/items_matching(value, E'^(?!.\x2A([PT]$|[.,][0-9]\x2A[A-Z].))P((0+|0\x2A[1-9][0-9]{0,4})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?W|(0+Y)?(0+M)?((0+|0\x2A[1-9][0-9]{0,5})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?D)?(T((0+|0\x2A[1-9][0-9]{0,7})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?H)?((0+|0\x2A[1-9][0-9]{0,8})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?M)?((0+|0\x2A[1-9][0-9]{0,10})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?S)?)?)$'),
+            '([0-9]+)(?:[.,]([0-9]+))?([A-Z])', 'g'
+        ) AS part
+    );
+BEGIN
+    RETURN make_interval(hours => div(seconds, 3600)::integer, secs => trunc(mod(seconds, 3600), 6));
+END
+$$;
+
 -- Whether a value can become the `Data` of a module that is split off.
 CREATE OR REPLACE FUNCTION items_is_part(value jsonb) RETURNS boolean
 LANGUAGE sql STABLE PARALLEL SAFE AS $$

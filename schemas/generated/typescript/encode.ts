@@ -9,6 +9,7 @@ import { JsonNumber } from "./number.js";
 import { MAX_DEPTH, parse, tooDeep } from "./parse.js";
 import type { Layout, Shape } from "./shape.js";
 import { equalIgnoringCase } from "./spelling.js";
+import { printInstant } from "./time.js";
 
 /** `depth` ends a value that contains itself. Bounds and patterns are left to the schema. */
 export function encode(layout: Layout, given: Shape, value: unknown, depth: number): Json {
@@ -24,8 +25,18 @@ export function encode(layout: Layout, given: Shape, value: unknown, depth: numb
       return value;
     case "string":
     case "tag":
+    case "uuid":
+    case "duration":
       if (typeof value !== "string") throw mustBe("a string");
       return value;
+    case "instant":
+      if (!(value instanceof Date) || Number.isNaN(value.getTime())) throw mustBe("a valid Date");
+      return printInstant(value);
+    case "tuple":
+      if (!Array.isArray(value) || value.length !== shape.of.length) throw mustBe(`an array of ${String(shape.of.length)} elements`);
+      return shape.of.map((own, index) => under(index, () => inner(own, value[index])));
+    case "union":
+      throw new Refusal("value", `must be one of ${shape.variants.map(({ name }) => JSON.stringify(name)).join(", ")}`, [shape.tag]);
     case "bigint":
       if (typeof value !== "bigint") throw mustBe("a bigint");
       return new JsonNumber(String(value));
@@ -51,9 +62,10 @@ export function encode(layout: Layout, given: Shape, value: unknown, depth: numb
       const keys = shape.fields.map(({ key }) => key);
       const json = encodeMembers(value, (key, member) => {
         const field = shape.fields[keys.indexOf(key)];
+        if (field?.optional && member === undefined) return undefined;
         return field ? inner(field.shape, member) : encodeUnknown(key, member, keys);
       });
-      const missing = keys.find((key) => !json.has(key));
+      const missing = shape.fields.find(({ key, optional }) => !optional && !json.has(key))?.key;
       if (missing !== undefined) throw new Refusal("missing-key", "is missing", [missing]);
       return json;
     }
@@ -67,18 +79,21 @@ export function encode(layout: Layout, given: Shape, value: unknown, depth: numb
   }
 }
 
+/** A member for which `encodeMember` gives `undefined` is left out. */
 export function encodeMembers(
   value: unknown,
-  encodeMember: (key: string, member: unknown) => Json,
+  encodeMember: (key: string, member: unknown) => Json | undefined,
 ): JsonObject {
   // A `Map` or a `Date` has no keys, and would be written as `{}`.
   if (Object.prototype.toString.call(value) !== "[object Object]" || value instanceof RawJson) {
     throw mustBe("a plain object");
   }
-  const members = Object.entries(value as Record<string, unknown>);
-  return new Map(
-    members.map(([key, member]) => [key, under(key, () => encodeMember(key, member))]),
-  );
+  const json: JsonObject = new Map();
+  for (const [key, member] of Object.entries(value as Record<string, unknown>)) {
+    const encoded = under(key, () => encodeMember(key, member));
+    if (encoded !== undefined) json.set(key, encoded);
+  }
+  return json;
 }
 
 /** A key that the reader has kept goes back. Any other unknown key is a mistake. */

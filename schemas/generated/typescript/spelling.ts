@@ -49,6 +49,14 @@ export function normalize(layout: Layout, given: Shape, json: Json): Json {
     case "set":
       if (!Array.isArray(json)) return json;
       return json.map((element, index) => under(index, () => normalize(layout, shape.of, element)));
+    case "tuple":
+      if (!Array.isArray(json) || json.length !== shape.of.length) return json;
+      return shape.of.map((own, index) => under(index, () => normalize(layout, own, json[index] ?? null)));
+    case "union": {
+      const tag = isObject(json) ? json.get(spellingsOf(json, shape.tag)[0] ?? shape.tag) : undefined;
+      const data = typeof tag === "string" ? findVariant(shape.variants, tag)?.data : undefined;
+      return data ? normalize(layout, data, json) : json;
+    }
     case "map":
       return normalizeMembers(layout, json, (key) => {
         const name = normalize(layout, shape.key, key);

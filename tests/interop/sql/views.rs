@@ -184,3 +184,42 @@ fn each_query_of_the_reference_page_finds_the_sample_above_it() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn times_ids_and_tags_have_their_own_types_in_every_spelling() {
+    let cases = [
+        ("expires", "2026-01-01t00:30:00.1234567+05:45", "2025-12-31 18:45:00.123456+00"),
+        ("expires", "2016-12-31 23:59:60.5-23:59", "2017-01-01 23:59:00.5+00"),
+        ("expires", "0001-01-01T00:00:00z", "0001-01-01 00:00:00+00"),
+        ("expires", "tomorrow", ""),
+        ("madeOn", "2024-02-29", "2024-02-29"),
+        ("madeOn", "2023-02-29", ""),
+        ("cooldown", "P0Y0M1DT1,5H", "25:30:00"),
+        ("cooldown", "P2W", "336:00:00"),
+        ("cooldown", "P999999DT99999999H0.0000019S", "123999975:00:00.000001"),
+        ("cooldown", "P1M", ""),
+        ("id", "123E4567-E89B-42D3-A456-426614174000", "123e4567-e89b-42d3-a456-426614174000"),
+        ("id", "123e4567", ""),
+    ];
+    let mut lists = Vec::from(
+        cases.map(|(key, value, _)| json!([{"StructName": "Ruled", "Data": {key: value}}])),
+    );
+    lists.push(
+        json!([{"StructName": "Mixed", "Data": {"enchantment": {"KIND": "Fire", "dps": 1}}}]),
+    );
+    let database = prepared("rules", &CONTRACT, &lists);
+    for (handle, (key, value, expected)) in (1..).zip(cases) {
+        let column = key.replace("On", "_on");
+        let query = format!(
+            "SET TimeZone = 'UTC'; SELECT {column} FROM items_ruled WHERE handle = {handle}"
+        );
+        assert_eq!(database.query(&query), expected, "{value}");
+    }
+    let types = "SELECT pg_typeof(expires), pg_typeof(made_on), pg_typeof(cooldown), pg_typeof(id), pg_typeof(maker) FROM items_ruled LIMIT 1";
+    assert_eq!(database.query(types), "timestamp with time zone|date|interval|uuid|bigint");
+    assert_eq!(
+        database.query("SELECT enchantment_kind, enchantment -> 'dps' FROM items_mixed"),
+        "fire|1"
+    );
+}

@@ -72,13 +72,22 @@ pub const LEAVES: &[Leaf] = &[
     leaf("Guid", "Default::default()", "\"00000000000000000000000000000000\""),
     leaf("Vector", "Default::default()", r#"{"x": 0, "y": 0, "z": 0}"#),
     leaf("BTreeSet<i16>", "Default::default()", "[]"),
+    leaf("std::time::SystemTime", "std::time::UNIX_EPOCH", r#""1970-01-01T00:00:00Z""#),
+    leaf("BTreeSet<std::time::Duration>", "Default::default()", "[]"),
+    leaf("crate::Charm", "crate::Charm::Spent", r#"{"kind": "Spent"}"#),
 ];
 
 pub const FOREIGN: Leaf =
     leaf("crate::Tint", "crate::Tint { name: String::new() }", r#"{"name": ""}"#);
 
-const WRAPPERS: &[&str] =
-    &["Box<@>", "[@; 2]", "BTreeMap<String, @>", "BTreeMap<i8, @>", "BTreeMap<Tag, @>"];
+const WRAPPERS: &[&str] = &[
+    "Box<@>",
+    "[@; 2]",
+    "(Uuid, @)",
+    "BTreeMap<String, @>",
+    "BTreeMap<i8, @>",
+    "BTreeMap<Tag, @>",
+];
 
 pub struct Maker {
     pub rng: fastrand::Rng,

@@ -110,6 +110,7 @@ impl Type {
             Type::Leaf(leaf) => leaf.value.to_owned(),
             Type::Other("Box<@>", inner) => format!("Box::new({})", inner.value()),
             Type::Other("[@; 2]", inner) => format!("[{0}, {0}]", inner.value()),
+            Type::Other("(Uuid, @)", inner) => format!("(Uuid::from_u128(0), {})", inner.value()),
             Type::Option(_) | Type::List(_) | Type::Other(..) => "Default::default()".to_owned(),
             Type::Record(Record { id, fields }) => {
                 let values = fields
@@ -132,6 +133,9 @@ impl Type {
             Type::List(_) => "[]".to_owned(),
             Type::Other("Box<@>", inner) | Type::Newtype(_, inner) => inner.json(),
             Type::Other("[@; 2]", inner) => format!("[{0}, {0}]", inner.json()),
+            Type::Other("(Uuid, @)", inner) => {
+                format!(r#"["00000000-0000-0000-0000-000000000000", {}]"#, inner.json())
+            }
             Type::Other(..) => "{}".to_owned(),
             Type::Record(_) => unreachable!("no edit adds a struct"),
             Type::Names(_, names) => format!("{:?}", names[0]),

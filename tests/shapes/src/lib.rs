@@ -15,3 +15,23 @@ pub struct Tint {
 }
 
 include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
+
+#[derive(Clone, Debug, PartialEq, item_core::ItemData)]
+#[item(tag = "kind")]
+pub enum Charm {
+    Spent,
+    Live {
+        #[item(pattern = "^[^a-c]{1,2}$")]
+        word: String,
+        #[item(multiple_of = 3, omit_none)]
+        uses: Option<i16>,
+        grade: Grade,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, item_core::ItemData)]
+#[item(integer)]
+pub enum Grade {
+    Low = -4,
+    High = 4,
+}

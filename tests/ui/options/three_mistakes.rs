@@ -5,7 +5,7 @@ struct Gem {
     #[item(mx = 3)]
     cut: u8,
     on_use: Option<fn()>,
-    glow: std::time::Duration,
+    glow: std::time::Instant,
 }
 
 fn main() {

@@ -1,11 +1,9 @@
 use item_core::ItemData;
 
 #[derive(ItemData)]
-struct Place(u8, u8);
+struct Place(#[item(max = 9)] u8, u8);
 
 #[derive(ItemData)]
-enum Effect {
-    Move(u8, u8),
-}
+struct Long(u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, u8);
 
 fn main() {}

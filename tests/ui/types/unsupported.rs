@@ -4,10 +4,8 @@ use item_core::ItemData;
 struct Gem {
     name: &'static str,
     facets: Box<[u8]>,
-    place: (u8, u8),
-    index: usize,
+    nothing: (),
     id: [u128; 2],
-    grade: char,
 }
 
 fn main() {}

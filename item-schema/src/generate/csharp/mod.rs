@@ -45,6 +45,7 @@ const INTERNAL: &[(&str, &str)] = &templates![
     "Shape.Numbers",
     "Shape.Records",
     "Shape.Strings",
+    "Shape.Times",
     "Spelling",
     "Walk",
 ];

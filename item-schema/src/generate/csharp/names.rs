@@ -19,7 +19,7 @@ const IMPORTED: &str = "ArgumentNullException InvalidOperationException JsonConv
     JsonElement JsonException MemberNotNullWhenAttribute StringComparison";
 
 /// What every record has, or may not have.
-const INHERITED: &str = "Clone Deconstruct EqualityContract Equals Finalize GetHashCode GetType \
+const INHERITED: &str = "Clone Deconstruct EqualityContract Equals Finalize FinerThanTicks GetHashCode GetType \
     MemberwiseClone PrintMembers ReferenceEquals ToString UnknownKeys";
 
 const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const \
@@ -92,17 +92,30 @@ impl<'a> Names<'a> {
     pub(super) fn type_of(&self, shape: &Shape, place: Place<'_>) -> String {
         match shape {
             Shape::Bool => "bool".to_owned(),
-            Shape::Integer(range) => integer_type(range).0.to_owned(),
+            Shape::Integer(own) => integer_type(&own.range).0.to_owned(),
             Shape::Float(Precision::Single, _) => "float".to_owned(),
             Shape::Float(Precision::Double, _) => "double".to_owned(),
-            Shape::Decimal(_) => "decimal".to_owned(),
-            Shape::String(_) => "string".to_owned(),
+            Shape::Decimal(..) => "decimal".to_owned(),
+            Shape::String(..) => "string".to_owned(),
             Shape::Text(text) => match text.native() {
                 Native::String => "string".to_owned(),
                 Native::Tag => self.qualified("Tag", place),
                 Native::Integer => "long".to_owned(),
-                Native::Guid => "global::System.Guid".to_owned(),
+                Native::Guid | Native::Uuid => "global::System.Guid".to_owned(),
+                Native::Instant => "global::System.DateTimeOffset".to_owned(),
+                Native::Date => "global::System.DateOnly".to_owned(),
+                Native::Duration => "global::System.TimeSpan".to_owned(),
             },
+            Shape::Tuple(positions) => {
+                format!(
+                    "({})",
+                    positions
+                        .iter()
+                        .map(|one| self.type_of(one, place))
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
+            }
             Shape::Option(inner) => self.type_of(inner, place) + "?",
             Shape::List(element, _) | Shape::Set(element, _) => {
                 format!("IReadOnlyList<{}>", self.type_of(element, place))
@@ -114,7 +127,9 @@ impl<'a> Names<'a> {
                 self.qualified(self.identifier(key), place)
             }
             Shape::Named(_) | Shape::Foreign(_) => "JsonElement".to_owned(),
-            Shape::Struct(_) | Shape::Enum(_) => unreachable!("the model names these"),
+            Shape::Struct(_) | Shape::Enum(_) | Shape::Union(_) => {
+                unreachable!("the model names these")
+            }
         }
     }
 

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use item_model::{
-    Downgrade, Field, Json, Layout, Length, Migration, Native, Precision, Role, Shape, Text,
-    TextRule, Variant, foreign_references, reference, referent, rewrite_references, subschemas_mut,
+    Among, Downgrade, Field, Integers, Json, Layout, Length, Migration, Native, Precision, Role,
+    Shape, Text, TextRule, Union, Variant, foreign_references, reference, referent,
+    rewrite_references, subschemas_mut,
 };
 
 use super::names::{Names, Place, cases, has_data, integer_type, key_shape, properties};
@@ -95,17 +96,44 @@ using Model = global::{namespace};
 }
 
 fn text_row(text: &Text) -> String {
-    let TextRule { name, expected, pattern, native, .. } = text.rule();
-    let value = match native {
-        Native::String => "text",
-        Native::Tag => "new Model.Tag(text)",
-        Native::Integer => {
-            "long.Parse(text, global::System.Globalization.CultureInfo.InvariantCulture)"
-        }
-        Native::Guid => "new global::System.Guid(text)",
+    let TextRule { name, expected, native, .. } = text.rule();
+    let (factory, value) = match native {
+        Native::String => ("Text", ",\ntext => text"),
+        Native::Tag => ("Text", ",\ntext => new Model.Tag(text)"),
+        Native::Integer => (
+            "Text",
+            ",\ntext => long.Parse(text, global::System.Globalization.CultureInfo.InvariantCulture)",
+        ),
+        Native::Guid => (
+            "Text",
+            ",\ntext => new global::System.Guid(text),\nvalue => $\"{value:N}\".ToUpperInvariant()",
+        ),
+        Native::Uuid => ("Text", ",\ntext => new global::System.Guid(text)"),
+        Native::Instant | Native::Date | Native::Duration => (*name, ""),
     };
-    let arguments = format!("{},\n{},\ntext => {value});", literal(expected), literal(&pattern()));
-    format!("public static Shape {name} {{ get; }} = Shape.Text(\n{}", indent(&arguments))
+    let arguments = format!("{},\n{}{value});", literal(expected), literal(&text.whole_pattern()));
+    format!("public static Shape {name} {{ get; }} = Shape.{factory}(\n{}", indent(&arguments))
+}
+
+fn integer(integers: &Integers) -> String {
+    let (name, all) = integer_type(&integers.range);
+    let bound = |bound: &i128| match bound {
+        _ if bound == all.end() => format!("{name}.MaxValue"),
+        ..0 if bound == all.start() => format!("{name}.MinValue"),
+        _ => bound.to_string(),
+    };
+    let test = match &integers.among {
+        Among::All => None,
+        Among::NonZero => Some("value != 0".to_owned()),
+        Among::Multiples(step) => Some(format!("value % {step} == 0")),
+        Among::Named(_) => Some(format!(
+            "value is {}",
+            Vec::from_iter(integers.iter().map(|one| one.to_string())).join(" or ")
+        )),
+    };
+    let expected = literal(&Shape::Integer(integers.clone()).expected());
+    let test = test.map(|test| format!(", {expected}, value => {test}")).unwrap_or_default();
+    format!("Shape.Integer<{name}>({}, {}{test})", bound(integers.start()), bound(integers.end()))
 }
 
 fn module(contract: &Contract, history: &History, name: &str, versions: &[String]) -> String {
@@ -150,8 +178,13 @@ impl Shapes<'_> {
         let definitions = self.layout.types.iter().map(|(key, named)| {
             let owner = self.names.map_or("", |names| names.identifier(key));
             let (kind, body) = match &named.shape {
-                Shape::Struct(fields) => ("RecordShape", self.record(owner, owner, fields)),
+                Shape::Struct(fields) => ("RecordShape", self.record(owner, owner, fields, None)),
                 Shape::Enum(variants) => ("Shape", self.enumeration(owner, variants)),
+                Shape::Union(union) => ("Shape", self.union(owner, union)),
+                Shape::Integer(own) if own.constants().is_some() && self.names.is_some() => {
+                    let (shape, number) = (integer(own), integer_type(&own.range).0);
+                    ("Shape", format!("Shape.Wrapper<Model.{owner}>({shape}, value => (Model.{owner})({number})value!, data => ({number})data)"))
+                }
                 Shape::Foreign(schema) => {
                     check_foreign(Model::name_of(key), &mut schema.clone())?;
                     ("Shape", self.shape(&named.shape))
@@ -166,15 +199,7 @@ impl Shapes<'_> {
     fn shape(&self, shape: &Shape) -> String {
         match shape {
             Shape::Bool => "Shape.Boolean".to_owned(),
-            Shape::Integer(range) => {
-                let (name, all) = integer_type(range);
-                let bound = |bound: &i128| match bound {
-                    _ if bound == all.end() => format!("{name}.MaxValue"),
-                    ..0 if bound == all.start() => format!("{name}.MinValue"),
-                    _ => bound.to_string(),
-                };
-                format!("Shape.Integer<{name}>({}, {})", bound(range.start()), bound(range.end()))
-            }
+            Shape::Integer(integers) => integer(integers),
             Shape::Float(precision, range) => {
                 let all = precision.range();
                 let bounds = [("min", range.start(), all.start()), ("max", range.end(), all.end())];
@@ -184,8 +209,17 @@ impl Shapes<'_> {
                 let name = if *precision == Precision::Single { "Single" } else { "Double" };
                 format!("Shape.{name}({})", own.collect::<Vec<_>>().join(", "))
             }
-            Shape::Decimal(range) => format!("Shape.Decimal({}m, {}m)", range.start(), range.end()),
-            Shape::String(length) => format!("Shape.String({})", with_length(&[], *length)),
+            Shape::Decimal(range, step) => {
+                let step = step.map(|step| format!(", step: {step}m")).unwrap_or_default();
+                format!("Shape.Decimal({}m, {}m{step})", range.start(), range.end())
+            }
+            Shape::String(length, None) => format!("Shape.String({})", with_length(&[], *length)),
+            Shape::String(length, Some(pattern)) => {
+                let arguments =
+                    [literal(pattern.as_str()), format!("hasEnd: {}", pattern.has_end())];
+                format!("Shape.Matching({})", with_length(&arguments, *length))
+            }
+            Shape::Tuple(positions) => self.tuple(shape, positions),
             Shape::Text(text) => format!("Texts.{}", text.name()),
             Shape::Option(inner) => format!("Shape.Optional({})", self.shape(inner)),
             Shape::List(element, length) | Shape::Set(element, length) => format!(
@@ -218,36 +252,79 @@ impl Shapes<'_> {
                     listed(CURLY, targets)
                 )
             }
-            Shape::Struct(_) | Shape::Enum(_) => unreachable!("the model names these"),
+            Shape::Struct(_) | Shape::Enum(_) | Shape::Union(_) => {
+                unreachable!("the model names these")
+            }
         }
     }
 
-    /// `path` leads to the type from the namespace, and `owner` is its last part.
-    fn record(&self, path: &str, owner: &str, fields: &[Field]) -> String {
+    fn tuple(&self, whole: &Shape, positions: &[Shape]) -> String {
+        let joined = |part: &dyn Fn(usize, &Shape) -> String| {
+            positions
+                .iter()
+                .enumerate()
+                .map(|(index, shape)| part(index, shape))
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        let shapes = joined(&|_, shape| self.shape(shape));
+        let Some(names) = self.names else { return format!("Shape.Tuple([{shapes}])") };
+        format!(
+            "Shape.Tuple<{}>([{shapes}], values => ({}), tuple => [{}])",
+            names.type_of(whole, Place::Serialization),
+            joined(&|index, shape| cast(names, shape, &format!("values[{index}]"))),
+            joined(&|index, _| format!("tuple.Item{}", index + 1)),
+        )
+    }
+
+    /// `path` leads to the type from the namespace, and `owner` is its last part. A variant of a union
+    /// has `tag`: a first key and its one value, which are no property.
+    fn record(&self, path: &str, owner: &str, fields: &[Field], tag: Option<[&str; 2]>) -> String {
+        let tag = tag.map(|texts| texts.map(literal));
         let keys = fields.iter().map(|field| {
-            let default = field.default.as_ref().map(|value| format!(", {}", json_literal(value)));
-            format!(
-                "new({}, {}{})",
-                literal(&field.key),
-                self.shape(&field.shape),
-                default.unwrap_or_default()
-            )
+            let missing = match &field.default {
+                Some(value) => format!(", {}", json_literal(value)),
+                None if field.omit_none => ", isOmitted: true".to_owned(),
+                None => String::new(),
+            };
+            format!("new({}, {}{missing})", literal(&field.key), self.shape(&field.shape))
         });
-        let keys = listed(SQUARE, keys);
+        let first = tag
+            .iter()
+            .map(|[key, name]| format!("new({key}, Shape.Enum([Variant.Unit({name}, {name})]))"));
+        let keys = listed(SQUARE, first.chain(keys));
         let Some(names) = self.names else { return format!("Shape.Record({keys})") };
 
-        let properties = properties(owner, fields);
+        let (properties, indexes) = (properties(owner, fields), usize::from(tag.is_some())..);
         let assignments =
-            fields.iter().zip(&properties).enumerate().map(|(index, (field, name))| {
-                format!("{name} = {}", cast(names, &field.shape, &format!("values[{index}]")))
+            fields.iter().zip(&properties).zip(indexes).map(|((field, name), index)| {
+                format!(
+                    "{name} = {}",
+                    cast(names, &field.held_shape(), &format!("values[{index}]"))
+                )
             });
         let construct = match fields {
             [] => "_ => new()".to_owned(),
             _ => format!("values => new()\n{}", listed(CURLY, assignments)),
         };
-        let members: Vec<String> = properties.iter().map(|name| format!("data.{name}")).collect();
+        let members = properties.iter().map(|name| format!("data.{name}"));
+        let members: Vec<String> = tag.map(|[_, name]| name).into_iter().chain(members).collect();
         let arguments = format!("{keys},\n{construct},\ndata => [{}])", members.join(", "));
         format!("Shape.Record<Model.{path}>(\n{}", indent(&arguments).trim_end())
+    }
+
+    fn union(&self, owner: &str, union: &Union) -> String {
+        let variants = union.declared();
+        let cases = variants.iter().zip(cases(owner, &variants)).map(|(variant, case)| {
+            let (name, path) = (literal(&variant.name), format!("{owner}.{case}"));
+            let fields = variant.data.as_ref().map_or(&[][..], Shape::fields);
+            let data = self.record(&path, &case, fields, Some([&union.tag, &variant.name]));
+            match self.names {
+                Some(_) => format!("Variant.Of<Model.{path}>({name}, {data})"),
+                None => format!("Variant.Untyped({name}, {data})"),
+            }
+        });
+        format!("Shape.Union({}, {})", literal(&union.tag), listed(SQUARE, cases))
     }
 
     fn newtype(&self, path: &str, inner: &Shape) -> String {
@@ -261,7 +338,7 @@ impl Shapes<'_> {
         let cases = variants.iter().zip(cases(owner, variants)).map(|(variant, case)| {
             let (name, path) = (literal(&variant.name), format!("{owner}.{case}"));
             let data = variant.data.as_ref().map(|data| match data {
-                Shape::Struct(fields) => self.record(&path, &case, fields),
+                Shape::Struct(fields) => self.record(&path, &case, fields, None),
                 inner => self.newtype(&path, inner),
             });
             match (self.names, data) {

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use item_model::{Field, Json, NamedType, Role, Shape, Variant};
 
-use super::names::{Names, Place, cases, has_data, properties};
+use super::names::{Names, Place, cases, has_data, integer_type, properties};
 use super::text::{declaration, doc_comment, xml};
 use crate::contract::History;
-use crate::generate::model::Model;
+use crate::generate::model::{Model, variants_of};
 
 pub(super) fn file(model: &Model<'_>, names: &Names<'_>) -> String {
     let stored: HashMap<&str, &History> =
@@ -45,16 +45,31 @@ impl Declaration<'_> {
             }
             None => ("ItemData", format!("The contract's {original}.")),
         };
-        let body = match shape {
-            Shape::Struct(fields) => self.record(name, base, fields, &[]),
-            Shape::Enum(variants) if has_data(variants) => self.union(name, variants),
-            Shape::Enum(variants) => {
-                let members = variants.iter().zip(cases(name, variants)).map(|(variant, case)| {
-                    format!("{}{case},\n", doc_comment(&variant.docs, &written_as(variant)))
-                });
-                declaration(&format!("public enum {name}"), &members.collect::<Vec<_>>())
+        let note_of = |index, variant: &Variant| written_as(shape, index, variant);
+        let body = match (shape, variants_of(shape)) {
+            (Shape::Struct(fields), _) => self.record(name, base, fields, &[]),
+            (_, Some(variants)) if has_data(&variants) => self.union(name, &variants, &note_of),
+            (_, Some(variants)) => {
+                let integers = if let Shape::Integer(own) = shape { Some(own) } else { None };
+                let members = variants.iter().zip(cases(name, &variants)).enumerate().map(
+                    |(index, (variant, case))| {
+                        let number = integers
+                            .and_then(|own| own.constants())
+                            .map(|all| format!(" = {}", all[index].value));
+                        format!(
+                            "{}{case}{},\n",
+                            doc_comment(&variant.docs, &note_of(index, variant)),
+                            number.unwrap_or_default()
+                        )
+                    },
+                );
+                let base = integers.map(|own| format!(" : {}", integer_type(&own.range).0));
+                declaration(
+                    &format!("public enum {name}{}", base.unwrap_or_default()),
+                    &members.collect::<Vec<_>>(),
+                )
             }
-            inner => {
+            (inner, None) => {
                 let newtype = self.newtype(name, "", inner, &[]);
                 return doc_comment(docs, &note) + &newtype;
             }
@@ -74,11 +89,13 @@ impl Declaration<'_> {
                 Some(value) => ("", format!(" = {value};")),
             };
             let hiding = if siblings.contains(property) { "new " } else { "" };
-            let note = format!("The key {}: {}.", code(&field.key), self.expected(&field.shape));
+            let omitted = if field.omit_none { ". Null leaves the key out" } else { "" };
+            let note =
+                format!("The key {}: {}{omitted}.", code(&field.key), self.expected(&field.shape));
             format!(
                 "{}public {hiding}{required}{} {property} {{ get; init; }}{initializer}\n",
                 doc_comment(&field.docs, &note),
-                self.names.type_of(&field.shape, in_types),
+                self.names.type_of(&field.held_shape(), in_types),
             )
         });
         declaration(&format!("public sealed record {name} : {base}"), &members.collect::<Vec<_>>())
@@ -94,9 +111,14 @@ impl Declaration<'_> {
         )
     }
 
-    fn union(&self, name: &str, variants: &[Variant]) -> String {
+    fn union(
+        &self,
+        name: &str,
+        variants: &[Variant],
+        note_of: &dyn Fn(usize, &Variant) -> String,
+    ) -> String {
         let cases = cases(name, variants);
-        let nested = variants.iter().zip(&cases).map(|(variant, case)| {
+        let nested = variants.iter().zip(&cases).enumerate().map(|(index, (variant, case))| {
             let body = match &variant.data {
                 None => converter(case) + &self.record(case, name, &[], &cases),
                 Some(Shape::Struct(fields)) => {
@@ -104,7 +126,7 @@ impl Declaration<'_> {
                 }
                 Some(inner) => self.newtype(case, &format!(" : {name}"), inner, &cases),
             };
-            doc_comment(&variant.docs, &written_as(variant)) + &body
+            doc_comment(&variant.docs, &note_of(index, variant)) + &body
         });
         let members: Vec<String> =
             [format!("private {name}()\n{{\n}}\n")].into_iter().chain(nested).collect();
@@ -125,8 +147,13 @@ fn code(text: &str) -> String {
     format!("<c>{}</c>", xml(text))
 }
 
-fn written_as(variant: &Variant) -> String {
+fn written_as(shape: &Shape, index: usize, variant: &Variant) -> String {
     let name = Json::from(variant.name.as_str());
-    let json = if variant.data.is_some() { format!("{{{name}: ..}}") } else { name.to_string() };
+    let json = match shape {
+        Shape::Union(union) => format!("{{{}: {name}, ..}}", Json::from(union.tag.as_str())),
+        Shape::Integer(own) if let Some(all) = own.constants() => all[index].value.to_string(),
+        _ if variant.data.is_some() => format!("{{{name}: ..}}"),
+        _ => name.to_string(),
+    };
     format!("Written as {}.", code(&json))
 }

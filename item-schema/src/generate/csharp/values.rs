@@ -2,15 +2,24 @@
 
 use std::collections::HashSet;
 
-use item_model::{Field, Json, Millionths, Native, Precision, Shape, Variant};
+use item_model::time::{NANOS, calendar_date, parse_date, parse_duration, parse_instant};
+use item_model::{Field, Json, Millionths, Native, Precision, Shape};
 
 use super::names::{Names, Place, cases, has_data, key_shape, properties};
 use super::text::{json_literal, literal};
+use crate::generate::model::{variant_of, variants_of};
 use item_model::references;
+
+/// The nanoseconds in a tick, and from the year 1, where .NET starts to count, to 1970.
+const TICK: i128 = 100;
+const BEFORE_1970: i128 = 62_135_596_800 * NANOS;
 
 impl Names<'_> {
     /// What a field of the type `key` starts as. Without that, its property is `required`.
     pub(super) fn initial(&self, key: &str, field: &Field, place: Place<'_>) -> Option<String> {
+        if field.omit_none {
+            return Some("null".to_owned());
+        }
         let default = field.default.as_ref()?;
         // C# runs every initializer of a new object, so one that made its own type would never end.
         let is_empty_map = matches!(field.shape, Shape::Map { .. }) && default.members().is_empty();
@@ -39,17 +48,33 @@ impl Names<'_> {
             Shape::Option(_) if value.is_null() => text,
             Shape::Option(inner) => self.value(inner, value, place)?,
             Shape::Bool => text,
-            Shape::Text(kind) if kind.native() == Native::Integer => text,
             Shape::Integer(_) => value.as_integer().map_or(text, |integer| integer.to_string()),
             Shape::Float(precision, _) => {
                 let suffix = if *precision == Precision::Single { "f" } else { "" };
                 precision.print(precision.parse(&text)) + suffix
             }
-            Shape::Decimal(_) => format!("{}m", Millionths::from_f64(text.parse().ok()?)?),
-            Shape::Text(kind) if kind.native() == Native::Guid => {
-                format!("new({})", literal(&text))
+            Shape::Decimal(..) => format!("{}m", Millionths::from_f64(text.parse().ok()?)?),
+            Shape::String(..) => literal(&text),
+            Shape::Text(kind) => match kind.native() {
+                Native::String | Native::Tag => literal(&text),
+                Native::Integer => text,
+                Native::Guid | Native::Uuid => format!("new({})", literal(&text)),
+                Native::Instant => {
+                    format!("new({}L, default)", (parse_instant(&text)? + BEFORE_1970) / TICK)
+                }
+                Native::Duration => format!("new({}L)", parse_duration(&text)? / TICK),
+                Native::Date => {
+                    let [year, month, day] = calendar_date(parse_date(&text)?)?;
+                    format!("new({year}, {month}, {day})")
+                }
+            },
+            Shape::Tuple(positions) => {
+                let values = positions
+                    .iter()
+                    .zip(value.elements())
+                    .map(|(shape, one)| self.value(shape, one, place));
+                format!("({})", values.collect::<Option<Vec<_>>>()?.join(", "))
             }
-            Shape::String(_) | Shape::Text(_) => literal(&text),
             Shape::List(element, _) | Shape::Set(element, _) => {
                 let elements = value.elements().iter().map(|item| self.value(element, item, place));
                 format!("[{}]", elements.collect::<Option<Vec<_>>>()?.join(", "))
@@ -70,7 +95,7 @@ impl Names<'_> {
                         self.members(key, self.identifier(key), fields, value, place)?
                     )
                 }
-                Shape::Enum(variants) => self.variant(key, variants, value, place)?,
+                shape if variants_of(shape).is_some() => self.variant(key, shape, value, place)?,
                 foreign @ Shape::Foreign(_) => self.value(foreign, value, place)?,
                 inner => format!("new(Value: {})", self.value(inner, value, place)?),
             },
@@ -78,7 +103,9 @@ impl Names<'_> {
                 let helpers = self.qualified("Serialization", place);
                 format!("{helpers}.Json.Constant({})", json_literal(value))
             }
-            Shape::Struct(_) | Shape::Enum(_) => unreachable!("the model names these"),
+            Shape::Struct(_) | Shape::Enum(_) | Shape::Union(_) => {
+                unreachable!("the model names these")
+            }
         })
     }
 
@@ -104,27 +131,18 @@ impl Names<'_> {
         Some(initializer(&assignments))
     }
 
-    fn variant(
-        &self,
-        key: &str,
-        variants: &[Variant],
-        value: &Json,
-        place: Place<'_>,
-    ) -> Option<String> {
+    fn variant(&self, key: &str, shape: &Shape, value: &Json, place: Place<'_>) -> Option<String> {
         let owner = self.identifier(key);
-        let is_it = |name: &str| value.as_str() == Some(name) || value.get(name).is_some();
-        let (variant, case) = variants
-            .iter()
-            .zip(cases(owner, variants))
-            .find(|(variant, _)| is_it(&variant.name))?;
+        let (variants, (index, data)) = (variants_of(shape)?, variant_of(shape, value)?);
+        let case = cases(owner, &variants).swap_remove(index);
         let path = format!("{}.{case}", self.qualified(owner, place));
-        Some(match variant.data.as_ref().zip(value.get(&variant.name)) {
-            None if has_data(variants) => format!("new {path}()"),
+        Some(match &variants[index].data {
+            None if has_data(&variants) => format!("new {path}()"),
             None => path,
-            Some((Shape::Struct(fields), data)) => {
+            Some(Shape::Struct(fields)) => {
                 format!("new {path}(){}", self.members(key, &case, fields, data, place)?)
             }
-            Some((shape, data)) => {
+            Some(shape) => {
                 format!("new {path}(Value: {})", self.value(shape, data, place)?)
             }
         })

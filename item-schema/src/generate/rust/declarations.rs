@@ -7,20 +7,19 @@ use item_model::{
 
 use super::Source;
 use super::text::{self, PATH_KEYWORDS, attribute, block, docs};
-use super::types::{Place, limits};
+use super::types::Place;
 use crate::Error;
 use crate::compile::version_schema;
 use crate::contract::History;
-use crate::generate::model::Model;
+use crate::generate::model::{Model, variants_of};
 use item_model::{Scope, pascal_case, snake_case};
 
 /// The name of each field, and whether the struct gives its booleans Unreal's prefix.
 pub(in crate::generate) fn field_names(fields: &[Field], is_variant: bool) -> (Vec<String>, bool) {
     fn unprefixed(field: &Field) -> Option<&str> {
-        field
-            .key
-            .strip_prefix('b')
-            .filter(|rest| field.shape == Shape::Bool && rest.starts_with(char::is_uppercase))
+        field.key.strip_prefix('b').filter(|rest| {
+            *field.held_shape() == Shape::Bool && rest.starts_with(char::is_uppercase)
+        })
     }
     let is_unreal = !is_variant && fields.iter().any(|field| unprefixed(field).is_some());
     let texts =
@@ -112,7 +111,9 @@ impl Source<'_> {
         let (named, name) = (&self.model.layout.types[key], &self.identifiers[key]);
         let mut options: Vec<String> =
             naming("name", Model::name_of(key), name).into_iter().chain(options).collect();
-        let is_fieldless = matches!(&named.shape, Shape::Enum(variants) if variants.iter().all(|variant| variant.data.is_none()));
+        let variants = variants_of(&named.shape);
+        let is_fieldless =
+            variants.as_ref().is_some_and(|all| all.iter().all(|one| one.data.is_none()));
         let (mut derives_default, mut after) = (false, String::new());
 
         let item = match &named.shape {
@@ -121,12 +122,13 @@ impl Source<'_> {
                 format!("pub struct {name};")
             }
             Shape::Struct(fields) => {
-                let has_default = fields.iter().all(|field| field.default.is_some());
+                let has_default = fields.iter().all(|field| !field.is_required());
                 derives_default = fields.iter().all(|field| {
-                    field
-                        .default
-                        .as_ref()
-                        .is_some_and(|value| self.is_type_default(&field.shape, value))
+                    field.omit_none
+                        || field
+                            .default
+                            .as_ref()
+                            .is_some_and(|value| self.is_type_default(&field.shape, value))
                 });
                 if has_default && !derives_default {
                     after = self.default_impl(key, fields);
@@ -135,8 +137,19 @@ impl Source<'_> {
                 options.extend(field_names(fields, false).1.then(|| "unreal".to_owned()));
                 block(&format!("pub struct {name}"), &self.fields(key, fields, false, has_default))
             }
-            Shape::Enum(variants) => {
-                block(&format!("pub enum {name}"), &self.variants(key, variants))
+            shape if let Some(variants) = &variants => {
+                let mut head = format!("pub enum {name}");
+                match shape {
+                    Shape::Union(union) => options.push(format!("tag = {:?}", union.tag)),
+                    Shape::Integer(own) => {
+                        options.push("integer".to_owned());
+                        if i32::try_from(*own.start()).and(i32::try_from(*own.end())).is_err() {
+                            head.insert_str(0, "#[repr(i64)]\n");
+                        }
+                    }
+                    _ => {}
+                }
+                block(&head, &self.variants(key, shape, variants))
             }
             shape => format!("pub struct {name}({});", self.unnamed(key, shape, "pub ")),
         };
@@ -164,14 +177,7 @@ impl Source<'_> {
 
     fn default_impl(&self, key: &str, fields: &[Field]) -> String {
         let values = fields.iter().zip(field_names(fields, false).0).map(|(field, name)| {
-            format!(
-                "{name}: {},\n",
-                self.value(
-                    &field.shape,
-                    field.default.as_ref().unwrap_or(&Json::Null),
-                    Place::field_of(key)
-                )
-            )
+            format!("{name}: {},\n", self.field_value(field, field.default.as_ref(), key))
         });
         let function = block("fn default() -> Self", &block("Self", &values.collect::<String>()));
         let head = format!(
@@ -192,7 +198,7 @@ impl Source<'_> {
         let (names, is_unreal) = field_names(fields, is_variant);
         let lines = fields.iter().zip(names).map(|(field, name)| {
             let (bare, place) = (name.trim_start_matches("r#"), Place::field_of(owner));
-            let key = if is_unreal && field.shape == Shape::Bool {
+            let key = if is_unreal && *field.held_shape() == Shape::Bool {
                 format!("b{}", bare.to_upper_camel_case())
             } else {
                 bare.to_lower_camel_case()
@@ -203,7 +209,7 @@ impl Source<'_> {
                     (shape, Some(value)) if self.is_type_default(shape, value) => {
                         Some("default".to_owned())
                     }
-                    (Shape::String(_), Some(Json::String(text))) => {
+                    (Shape::String(..), Some(Json::String(text))) => {
                         Some(format!("default = {text:?}"))
                     }
                     (shape, Some(value)) => {
@@ -213,24 +219,34 @@ impl Source<'_> {
             let options: Vec<String> = naming("rename", &field.key, &key)
                 .into_iter()
                 .chain(default)
-                .chain(limits(&field.shape))
+                .chain(field.omit_none.then(|| "omit_none".to_owned()))
+                .chain(self.limits(&field.shape))
                 .collect();
             let visibility = if is_variant { "" } else { "pub " };
             format!(
                 "{}{}{visibility}{name}: {},\n",
                 docs(&field.docs),
                 attribute(&options),
-                self.type_of(&field.shape, place)
+                self.type_of(&field.held_shape(), place)
             )
         });
         lines.collect()
     }
 
-    fn variants(&self, owner: &str, variants: &[Variant]) -> String {
+    fn variants(&self, owner: &str, shape: &Shape, variants: &[Variant]) -> String {
+        let mut numbers = if let Shape::Integer(own) = shape { Some(own.iter()) } else { None };
         let lines = variants.iter().zip(variant_names(variants)).map(|(variant, name)| {
             let rename = attribute(&Vec::from_iter(naming("rename", &variant.name, &name)));
             let body = match &variant.data {
-                None => name,
+                None => match numbers.as_mut().and_then(Iterator::next) {
+                    Some(number) => format!("{name} = {number}"),
+                    None => name,
+                },
+                Some(Shape::Struct(fields))
+                    if fields.is_empty() && matches!(shape, Shape::Union(_)) =>
+                {
+                    name
+                }
                 Some(Shape::Struct(fields)) => {
                     block(&name, &self.fields(owner, fields, true, false))
                 }
@@ -242,7 +258,10 @@ impl Source<'_> {
     }
 
     fn unnamed(&self, owner: &str, shape: &Shape, visibility: &str) -> String {
-        let options = attribute(&limits(shape)).replace("]\n", "] ");
+        if let Shape::Tuple(positions) = shape {
+            return self.positions(positions, Place::field_of(owner), visibility);
+        }
+        let options = attribute(&self.limits(shape)).replace("]\n", "] ");
         format!("{options}{visibility}{}", self.type_of(shape, Place::field_of(owner)))
     }
 }

@@ -9,7 +9,7 @@ mod values;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use item_model::{FOREIGN_PREFIX, RESERVED_PREFIX, Shape};
+use item_model::{FOREIGN_PREFIX, RAW_PREFIX, RESERVED_PREFIX, Shape};
 
 pub use self::build_script::{generate_rust, generate_rust_except};
 pub(super) use self::declarations::{field_names, variant_names};
@@ -77,7 +77,7 @@ struct Source<'a> {
     identifiers: HashMap<&'a str, String>,
     /// The names that the contract's own types take. They win, so that no later edit renames one.
     taken: HashSet<String>,
-    /// The keys of the types that are in a set.
+    /// The keys of the types that are in a set, or are the keys of a map.
     ordered: HashSet<String>,
     /// The names used from each module.
     imports: RefCell<BTreeMap<&'static str, BTreeSet<String>>>,
@@ -86,8 +86,10 @@ struct Source<'a> {
 impl<'a> Source<'a> {
     fn new(model: &'a Model<'a>) -> Result<Source<'a>, Error> {
         let identifiers = type_names(model);
-        let is_own =
-            |key: &str| !key.starts_with(RESERVED_PREFIX) || key.starts_with(FOREIGN_PREFIX);
+        let is_own = |key: &str| {
+            !key.starts_with(RESERVED_PREFIX)
+                || key.starts_with(FOREIGN_PREFIX) && !key.starts_with(RAW_PREFIX)
+        };
         let taken = identifiers
             .iter()
             .filter(|(key, _)| is_own(key))
@@ -119,6 +121,9 @@ impl<'a> Source<'a> {
                     waiting.push((&self.model.layout.types[key].shape, true));
                 }
                 Shape::Set(element, _) => waiting.push((element, true)),
+                Shape::Map { key, value, .. } => {
+                    waiting.extend([(&**key, true), (value, is_in_set)])
+                }
                 shape => waiting.extend(shape.parts().into_iter().map(|part| (part, is_in_set))),
             }
         }
@@ -130,7 +135,7 @@ impl<'a> Source<'a> {
         if module != "super" && self.taken.contains(name) {
             return format!("{module}::{name}");
         }
-        let is_in_prelude = module.starts_with("std::") && module != "std::collections";
+        let is_in_prelude = module.starts_with("std::") && !text::STD_MODULES.contains(&module);
         if !is_in_prelude {
             self.imports.borrow_mut().entry(module).or_default().insert(name.to_owned());
         }

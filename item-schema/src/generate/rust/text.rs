@@ -15,6 +15,9 @@ const KEYWORDS: [&str; 48] = [
     "virtual", "where", "while", "yield",
 ];
 
+/// Those whose types are not in the prelude.
+pub(super) const STD_MODULES: [&str; 3] = ["std::collections", "std::num", "std::time"];
+
 /// Not even `r#` makes a name of these.
 pub(super) const PATH_KEYWORDS: [&str; 3] = ["crate", "self", "super"];
 
@@ -84,7 +87,7 @@ fn indented(text: &str) -> String {
 
 pub(super) fn imports(imports: &BTreeMap<&str, BTreeSet<String>>) -> String {
     let groups: [&[&str]; 3] =
-        [&["std::collections"], &["item_core::unreal", "item_core"], &["super"]];
+        [&STD_MODULES, &["item_core::unreal", "item_core", "item_inventory"], &["super"]];
     let line = |module: &&str| {
         let names: Vec<&str> = imports.get(module)?.iter().map(String::as_str).collect();
         Some(match format!("use {module}::{{{}}};\n", names.join(", ")) {

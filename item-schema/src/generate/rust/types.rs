@@ -4,10 +4,12 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use item_model::{
-    FOREIGN_PREFIX, INTEGER_TYPES, Length, Millionths, Precision, RESERVED_PREFIX, Shape, Text,
+    ANY_JSON, Among, FOREIGN_PREFIX, INTEGER_TYPES, Json, Length, Millionths, Precision,
+    RAW_PREFIX, RESERVED_PREFIX, Shape, Text, foreign_references, reference, rewrite_references,
 };
 
 use super::Source;
+use crate::generate::model::Model;
 
 /// A field that must have more elements than this is a `Vec`.
 const MAX_ARRAY: usize = 32;
@@ -32,7 +34,11 @@ impl<'a> Place<'a> {
     pub(super) fn in_array(self, length: Length) -> Option<Place<'a>> {
         let is_array = length == Length::exactly(length.min)
             && (!self.has_options || (1..=MAX_ARRAY).contains(&length.min));
-        is_array.then_some(Place { has_options: false, ..self })
+        is_array.then_some(self.in_tuple())
+    }
+
+    pub(super) fn in_tuple(self) -> Place<'a> {
+        Place { has_options: false, ..self }
     }
 }
 
@@ -53,12 +59,16 @@ impl Source<'_> {
         let on_heap = |shape| self.type_of(shape, Place::ON_HEAP);
         match shape {
             Shape::Bool => "bool".to_owned(),
-            Shape::Integer(range) => integer_type(range).0.to_owned(),
+            Shape::Integer(own) if own.among == Among::NonZero => {
+                format!("{}<{}>", self.import("std::num", "NonZero"), integer_type(&own.range).0)
+            }
+            Shape::Integer(own) => integer_type(&own.range).0.to_owned(),
+            Shape::Tuple(positions) => format!("({})", self.positions(positions, place, "")),
             Shape::Float(Precision::Single, _) => "f32".to_owned(),
             Shape::Float(Precision::Double, _) => "f64".to_owned(),
-            Shape::Decimal(_) => self.import("item_core", "Decimal"),
-            Shape::String(_) => self.import("std::string", "String"),
-            Shape::Text(text) => self.import(text.rule().rust_module, text.name()),
+            Shape::Decimal(..) => self.import("item_core", "Decimal"),
+            Shape::String(..) => self.import("std::string", "String"),
+            Shape::Text(text) => self.import(text.rule().rust.0, text.rule().rust.1),
             Shape::Option(inner) => {
                 format!("{}<{}>", self.import("std::option", "Option"), self.type_of(inner, place))
             }
@@ -82,14 +92,27 @@ impl Source<'_> {
                 format!("{}<{}>", self.import("std::boxed", "Box"), self.name(key))
             }
             Shape::Named(key) => self.name(key),
-            Shape::Struct(_) | Shape::Enum(_) | Shape::Foreign(_) => {
+            Shape::Struct(_) | Shape::Enum(_) | Shape::Union(_) | Shape::Foreign(_) => {
                 unreachable!("the reader has named it")
             }
         }
     }
 
+    pub(super) fn positions(
+        &self,
+        positions: &[Shape],
+        place: Place<'_>,
+        visibility: &str,
+    ) -> String {
+        let types = positions
+            .iter()
+            .map(|shape| format!("{visibility}{}", self.type_of(shape, place.in_tuple())));
+        types.collect::<Vec<_>>().join(", ")
+    }
+
     pub(super) fn name(&self, key: &str) -> String {
         match key.strip_prefix(RESERVED_PREFIX) {
+            Some(_) if key.starts_with(RAW_PREFIX) => self.import("item_core", "RawJson"),
             Some(_) if key.starts_with(FOREIGN_PREFIX) => {
                 self.import("super", &self.identifiers[key])
             }
@@ -114,10 +137,36 @@ impl Source<'_> {
         }
         key == owner
     }
+
+    /// The options that narrow a field's type to its shape.
+    pub(super) fn limits(&self, shape: &Shape) -> Vec<String> {
+        match shape {
+            Shape::Named(key) if key == ANY_JSON => Vec::new(),
+            Shape::Named(key) if key.starts_with(RAW_PREFIX) => {
+                vec![format!("raw_schema = {:?}", self.raw_definitions(key).to_string())]
+            }
+            _ => limits(shape),
+        }
+    }
+
+    /// A raw value's own definition, and then those that it leads to.
+    fn raw_definitions(&self, key: &str) -> Json {
+        let (mut waiting, mut definitions) = (vec![key.to_owned()], Json::object([]));
+        while let Some(key) = waiting.pop() {
+            if let (Shape::Foreign(schema), None) =
+                (&self.model.layout.types[&key].shape, definitions.get(Model::name_of(&key)))
+            {
+                waiting.extend(foreign_references(schema));
+                let mut schema = schema.clone();
+                rewrite_references(&mut schema, &mut |key| reference(Model::name_of(key)));
+                definitions.set(Model::name_of(&key), schema);
+            }
+        }
+        definitions
+    }
 }
 
-/// The options that narrow a field's type to its shape.
-pub(super) fn limits(shape: &Shape) -> Vec<String> {
+fn limits(shape: &Shape) -> Vec<String> {
     fn ends<T: PartialEq>(
         range: &RangeInclusive<T>,
         all: &RangeInclusive<T>,
@@ -131,16 +180,29 @@ pub(super) fn limits(shape: &Shape) -> Vec<String> {
     }
     match shape {
         Shape::Option(inner) => limits(inner),
-        Shape::Integer(range) => ends(range, &integer_type(range).1, i128::to_string),
+        Shape::Integer(own) => {
+            let step = (own.step() > 1).then(|| format!("multiple_of = {}", own.step()));
+            ends(&own.range, &integer_type(&own.range).1, i128::to_string)
+                .into_iter()
+                .chain(step)
+                .collect()
+        }
         Shape::Float(precision, range) => {
             ends(range, &precision.range(), |end| precision.print(*end))
         }
-        Shape::Decimal(range) => {
-            ends(range, &(Millionths::MIN..=Millionths::MAX), Millionths::to_string)
+        Shape::Decimal(range, step) => {
+            let ends = ends(range, &(Millionths::MIN..=Millionths::MAX), Millionths::to_string);
+            ends.into_iter().chain(step.map(|step| format!("multiple_of = {step}"))).collect()
         }
-        Shape::Named(key) if key.starts_with(FOREIGN_PREFIX) => vec!["foreign".to_owned()],
+        Shape::String(length, Some(pattern)) => {
+            let pattern = format!("pattern = {:?}", pattern.as_str());
+            limits(&Shape::String(*length, None)).into_iter().chain([pattern]).collect()
+        }
+        Shape::Named(key) if key.starts_with(FOREIGN_PREFIX) && key != ANY_JSON => {
+            vec!["foreign".to_owned()]
+        }
         Shape::List(_, length) if Place::field_of("").in_array(*length).is_some() => Vec::new(),
-        Shape::String(length)
+        Shape::String(length, _)
         | Shape::List(_, length)
         | Shape::Set(_, length)
         | Shape::Map { length, .. } => {

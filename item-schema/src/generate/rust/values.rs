@@ -1,12 +1,15 @@
 //! Defaults as Rust expressions. The reader has checked each against its shape, and filled it in.
 
+use item_model::time::{NANOS, parse_duration, parse_instant};
 use item_model::{
-    FOREIGN_PREFIX, Field, Json, Millionths, Precision, RESERVED_PREFIX, Shape, Text,
+    Among, FOREIGN_PREFIX, Field, Json, Millionths, Precision, RAW_PREFIX, RESERVED_PREFIX, Shape,
+    Text,
 };
 
 use super::Source;
 use super::declarations::{field_names, variant_names};
 use super::types::Place;
+use crate::generate::model::{variant_of, variants_of};
 
 impl Source<'_> {
     /// Whether `value` is what the Rust type's `Default` gives.
@@ -17,9 +20,9 @@ impl Source<'_> {
             (Shape::Text(Text::Guid), Json::String(digits)) => {
                 digits.bytes().all(|digit| digit == b'0')
             }
-            (Shape::String(_), Json::String(text)) => text.is_empty(),
+            (Shape::String(..), Json::String(text)) => text.is_empty(),
             (Shape::Bool, Json::Bool(flag)) => !flag,
-            (Shape::Integer(_) | Shape::Float(..) | Shape::Decimal(_), value) => {
+            (Shape::Integer(_) | Shape::Float(..) | Shape::Decimal(..), value) => {
                 value.as_integer() == Some(0)
             }
             (Shape::List(..) | Shape::Set(..), value) => value.elements().is_empty(),
@@ -34,7 +37,7 @@ impl Source<'_> {
                     })
                 }
                 Shape::Struct(fields) => fields.iter().all(|field| {
-                    field.default.is_some() && value.get(&field.key) == field.default.as_ref()
+                    !field.is_required() && value.get(&field.key) == field.default.as_ref()
                 }),
                 Shape::Foreign(_) => value.is_null(),
                 _ => false,
@@ -51,9 +54,27 @@ impl Source<'_> {
         };
         match shape {
             Shape::Bool => value.to_string(),
+            Shape::Integer(own) if own.among == Among::NonZero => {
+                format!(
+                    "{}::new({}).unwrap()",
+                    self.import("std::num", "NonZero"),
+                    value.as_integer().unwrap_or(1)
+                )
+            }
+            Shape::Tuple(_) => self.unnamed_values(shape, value, place),
+            Shape::Text(Text::Duration) => self.duration(parse_duration(text).unwrap_or_default()),
+            Shape::Text(Text::Instant) => {
+                let nanos = parse_instant(text).unwrap_or_default();
+                let sign = if nanos < 0 { '-' } else { '+' };
+                format!(
+                    "{}::UNIX_EPOCH {sign} {}",
+                    self.type_of(shape, place),
+                    self.duration(nanos.abs())
+                )
+            }
             Shape::Integer(_) => value.as_integer().unwrap_or_default().to_string(),
             Shape::Float(precision, _) => precision.print(precision.parse(&value.to_string())),
-            Shape::Decimal(_) => {
+            Shape::Decimal(..) => {
                 let decimal = Millionths::from_f64(Precision::Double.parse(&value.to_string()))
                     .unwrap_or_default();
                 match decimal.to_string().parse::<i16>() {
@@ -61,7 +82,7 @@ impl Source<'_> {
                     Err(_) => parsed(&decimal.to_string()),
                 }
             }
-            Shape::String(_) => format!("{text:?}.to_owned()"),
+            Shape::String(..) => format!("{text:?}.to_owned()"),
             Shape::Text(_) => parsed(text),
             Shape::Option(_) if value.is_null() => self.import("std::option::Option", "None"),
             Shape::Option(inner) => format!(
@@ -93,10 +114,31 @@ impl Source<'_> {
                 )
             }
             Shape::Named(key) => self.named_value(key, value),
-            Shape::Struct(_) | Shape::Enum(_) | Shape::Foreign(_) => {
+            Shape::Struct(_) | Shape::Enum(_) | Shape::Union(_) | Shape::Foreign(_) => {
                 unreachable!("the reader has named it")
             }
         }
+    }
+
+    /// In parentheses: the positions of a tuple, or the one value of another shape.
+    fn unnamed_values(&self, shape: &Shape, value: &Json, place: Place<'_>) -> String {
+        let Shape::Tuple(positions) = shape else {
+            return format!("({})", self.value(shape, value, place));
+        };
+        let values = positions
+            .iter()
+            .zip(value.elements())
+            .map(|(shape, value)| self.value(shape, value, place.in_tuple()));
+        format!("({})", values.collect::<Vec<_>>().join(", "))
+    }
+
+    fn duration(&self, nanos: i128) -> String {
+        format!(
+            "{}::new({}, {})",
+            self.import("std::time", "Duration"),
+            nanos / NANOS,
+            nanos % NANOS
+        )
     }
 
     fn collection(&self, shape: &Shape, elements: &str) -> String {
@@ -111,7 +153,9 @@ impl Source<'_> {
 
     fn named_value(&self, key: &str, value: &Json) -> String {
         let (name, place) = (self.name(key), Place::field_of(key));
-        match &self.model.layout.types[key].shape {
+        let shape = &self.model.layout.types[key].shape;
+        match shape {
+            _ if key.starts_with(RAW_PREFIX) => parsed(&value.to_string()),
             _ if key.starts_with(FOREIGN_PREFIX) => {
                 format!("serde_json::from_str({:?}).unwrap()", value.to_string())
             }
@@ -137,22 +181,34 @@ impl Source<'_> {
                 format!("{name}::new({})", axes.collect::<Vec<_>>().join(", "))
             }
             Shape::Struct(fields) => self.literal(&name, fields, value, key, false),
-            Shape::Enum(variants) => {
-                let mut named = variants.iter().zip(variant_names(variants));
-                let found = named.find(|(variant, _)| {
-                    value.as_str() == Some(&variant.name) || value.get(&variant.name).is_some()
-                });
-                let (variant, identifier) = found.expect("the default fits its shape");
-                let path = format!("{name}::{identifier}");
-                match variant.data.as_ref().zip(value.get(&variant.name)) {
+            _ => {
+                let Some(variants) = variants_of(shape) else {
+                    return name + &self.unnamed_values(shape, value, place);
+                };
+                let (index, data) = variant_of(shape, value).expect("the default fits its shape");
+                let path = format!("{name}::{}", variant_names(&variants)[index]);
+                match &variants[index].data {
                     None => path,
-                    Some((Shape::Struct(fields), data)) => {
-                        self.literal(&path, fields, data, key, true)
+                    Some(Shape::Struct(fields))
+                        if fields.is_empty() && matches!(shape, Shape::Union(_)) =>
+                    {
+                        path
                     }
-                    Some((shape, data)) => format!("{path}({})", self.value(shape, data, place)),
+                    Some(Shape::Struct(fields)) => self.literal(&path, fields, data, key, true),
+                    Some(shape) => path + &self.unnamed_values(shape, data, place),
                 }
             }
-            shape => format!("{name}({})", self.value(shape, value, place)),
+        }
+    }
+
+    /// `value` is `None` for a key that stays missing.
+    pub(super) fn field_value(&self, field: &Field, value: Option<&Json>, owner: &str) -> String {
+        match value.map(|value| self.value(&field.shape, value, Place::field_of(owner))) {
+            None => self.import("std::option::Option", "None"),
+            Some(value) if field.omit_none => {
+                format!("{}({value})", self.import("std::option::Option", "Some"))
+            }
+            Some(value) => value,
         }
     }
 
@@ -164,9 +220,9 @@ impl Source<'_> {
         owner: &str,
         is_variant: bool,
     ) -> String {
-        let members = fields.iter().zip(field_names(fields, is_variant).0).zip(value.members());
-        let members = members.map(|((field, name), (_, value))| {
-            format!("{name}: {}", self.value(&field.shape, value, Place::field_of(owner)))
+        let members = fields.iter().zip(field_names(fields, is_variant).0);
+        let members = members.map(|(field, name)| {
+            format!("{name}: {}", self.field_value(field, value.get(&field.key), owner))
         });
         format!("{path} {{ {} }}", members.collect::<Vec<_>>().join(", "))
     }

@@ -1,6 +1,6 @@
 //! A module's keys as typed columns.
 
-use item_model::{Field, Layout, Native, Precision, Shape};
+use item_model::{Field, Layout, Native, Precision, Shape, Text};
 
 use super::text::{json, literal, text_array};
 
@@ -27,6 +27,17 @@ pub(super) fn columns<'a>(layout: &'a Layout, schema: &str) -> Option<Vec<Column
     })
 }
 
+/// The helper that gives a string the type that PostgreSQL has for it.
+pub(super) fn reader_of(text: Text) -> Option<&'static str> {
+    match text.native() {
+        Native::Uuid => Some("items_uuid"),
+        Native::Instant => Some("items_instant"),
+        Native::Date => Some("items_date"),
+        Native::Duration => Some("items_duration"),
+        Native::String | Native::Tag | Native::Integer | Native::Guid => None,
+    }
+}
+
 struct Flattener<'a, 's> {
     layout: &'a Layout,
     schema: &'s str,
@@ -40,7 +51,8 @@ impl<'a> Flattener<'a, '_> {
         self.enclosing.push(fields);
         for field in fields {
             let (path, value) = (format!("{prefix}{}", field.key), self.member(object, field));
-            let expression = match self.plain(&field.shape) {
+            // Every column may be NULL, so an option has the type of what it holds.
+            let expression = match self.layout.resolve_present(&field.shape) {
                 // To a reader, Unreal's tag is its name.
                 Shape::Struct(inner) if inner.len() == 1 && inner[0].key == "tagName" => {
                     self.typed(&inner[0].shape, &self.member(&value, &inner[0]))
@@ -51,19 +63,26 @@ impl<'a> Flattener<'a, '_> {
                     self.add(inner, &format!("{path}."), &value, levels - 1);
                     continue;
                 }
+                whole @ Shape::Union(union) => {
+                    let expression = self.typed(whole, &value);
+                    self.columns.push(Column { path: path.clone(), docs: &field.docs, expression });
+                    let names = union.names();
+                    let expression = self.typed(
+                        &names,
+                        &self.member(&value, &Field::new(&union.tag, names.clone())),
+                    );
+                    self.columns.push(Column {
+                        path: format!("{path}.{}", union.tag),
+                        docs: "",
+                        expression,
+                    });
+                    continue;
+                }
                 shape => self.typed(shape, &value),
             };
             self.columns.push(Column { path, docs: &field.docs, expression });
         }
         self.enclosing.pop();
-    }
-
-    /// Every column may be NULL, so an option has the type of what it holds.
-    fn plain(&self, shape: &'a Shape) -> &'a Shape {
-        match self.layout.resolve(shape) {
-            Shape::Option(inner) => self.plain(inner),
-            shape => shape,
-        }
     }
 
     fn member(&self, object: &str, field: &Field) -> String {
@@ -72,7 +91,7 @@ impl<'a> Flattener<'a, '_> {
         format!("{}items_member({object}, {}{default})", self.schema, literal(&field.key))
     }
 
-    fn typed(&self, shape: &'a Shape, value: &str) -> String {
+    fn typed(&self, shape: &Shape, value: &str) -> String {
         let schema = self.schema;
         let integer = |min: i128, max: i128| {
             let cast = match (min, max) {
@@ -82,25 +101,32 @@ impl<'a> Flattener<'a, '_> {
             };
             format!("{schema}items_integer({value}, {min}, {max}){cast}")
         };
-        match self.plain(shape) {
+        match self.layout.resolve_present(shape) {
             Shape::Bool => format!("{schema}items_only({value}, 'boolean')::boolean"),
             Shape::Integer(range) => integer(*range.start(), *range.end()),
-            Shape::Text(text) if text.native() == Native::Integer => integer(0, i64::MAX.into()),
+            Shape::Text(text) if let Some(range) = text.integers() => {
+                integer(*range.start(), *range.end())
+            }
+            Shape::Text(text) if let Some(function) = reader_of(*text) => {
+                format!("{schema}{function}({value})")
+            }
             Shape::Float(precision, range) => {
                 let name = if *precision == Precision::Single { "real" } else { "double" };
                 let (min, max) = (precision.print(*range.start()), precision.print(*range.end()));
                 format!("{schema}items_{name}({value}, '{min}', '{max}')")
             }
-            Shape::Decimal(range) => {
+            Shape::Decimal(range, _) => {
                 format!("{schema}items_decimal({value}, {}, {})", range.start(), range.end())
             }
-            Shape::String(_) | Shape::Text(_) => format!("{schema}items_text({value})"),
+            Shape::String(..) | Shape::Text(_) => format!("{schema}items_text({value})"),
             Shape::Enum(variants) if variants.iter().all(|variant| variant.data.is_none()) => {
                 let names = text_array(variants.iter().map(|variant| &variant.name));
                 format!("{schema}items_variant({value}, {names})")
             }
-            Shape::List(..) | Shape::Set(..) => format!("{schema}items_only({value}, 'array')"),
-            Shape::Map { .. } | Shape::Struct(_) => {
+            Shape::List(..) | Shape::Set(..) | Shape::Tuple(_) => {
+                format!("{schema}items_only({value}, 'array')")
+            }
+            Shape::Map { .. } | Shape::Struct(_) | Shape::Union(_) => {
                 format!("{schema}items_only({value}, 'object')")
             }
             Shape::Enum(_) | Shape::Foreign(_) | Shape::Option(_) | Shape::Named(_) => {

@@ -10,7 +10,7 @@ mod text;
 mod validity;
 mod views;
 
-use item_model::Json;
+use item_model::{Json, Text};
 
 use self::names::{MAX_IDENTIFIER, shorten};
 use self::text::{OWN_SCHEMA, TABLE_SCHEMA, fill, identifier, literal, quoted};
@@ -70,7 +70,7 @@ pub fn sql(contract: &Contract, table: &Table) -> Result<Generated, Error> {
     );
     let mut files = Generated::new("sql", ("-- ", ""));
     for (name, text) in [
-        ("1_helpers.sql", target.fill(include_str!("templates/helpers.sql"), &[])),
+        ("1_helpers.sql", helpers_file(&target)),
         ("2_migrations.sql", migrations::file(&target, contract)),
         (
             "3_backfill.sql",
@@ -127,6 +127,13 @@ fn batches(target: &Target<'_>, [name, function]: [&str; 2], the_rest: &str) -> 
         include_str!("templates/batches.sql"),
         &[("name", name), ("rewritten", &rewritten), ("the_rest", the_rest)],
     )
+}
+
+fn helpers_file(target: &Target<'_>) -> String {
+    let patterns =
+        Vec::from_iter(Text::ALL.iter().map(|text| (text.name(), literal(&text.whole_pattern()))));
+    let patterns = Vec::from_iter(patterns.iter().map(|(name, pattern)| (*name, pattern.as_str())));
+    target.fill(include_str!("templates/helpers.sql"), &patterns)
 }
 
 fn index_file(target: &Target<'_>) -> String {

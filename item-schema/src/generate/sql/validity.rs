@@ -1,7 +1,8 @@
 //! Compiles a layout to a function that tells whether a value fits it, in canonical spelling.
 
-use item_model::{Field, Layout, Length, Precision, Shape, Variant};
+use item_model::{Among, Field, Layout, Length, Precision, Shape, Union, Variant};
 
+use super::columns::reader_of;
 use super::function::{Function, Variables};
 use super::steps::give_up;
 use super::text::{Code, identifier, literal, text_array};
@@ -77,22 +78,38 @@ impl Writer<'_> {
             }
             Shape::Enum(variants) => return self.variants(shape, variants, depth, label),
             Shape::Bool => ("boolean", "true".to_owned()),
-            Shape::Integer(range) => (
-                "number",
-                format!(
-                    "{number} BETWEEN {} AND {} AND min_scale({number}) = 0",
-                    range.start(),
-                    range.end()
-                ),
-            ),
-            Shape::Decimal(range) => (
-                "number",
-                format!(
-                    "{number} BETWEEN {} AND {} AND min_scale({number}) <= 6",
-                    range.start(),
-                    range.end()
-                ),
-            ),
+            Shape::Union(union) => return self.union(shape, union, depth, label),
+            Shape::Integer(own) => {
+                let among = match &own.among {
+                    Among::All => String::new(),
+                    Among::NonZero => format!(" AND {number} <> 0"),
+                    Among::Multiples(step) => format!(" AND mod({number}, {step}) = 0"),
+                    Among::Named(_) => format!(
+                        " AND {number} IN ({})",
+                        Vec::from_iter(own.iter().map(|one| one.to_string())).join(", ")
+                    ),
+                };
+                (
+                    "number",
+                    format!(
+                        "{number} BETWEEN {} AND {} AND min_scale({number}) = 0{among}",
+                        own.start(),
+                        own.end()
+                    ),
+                )
+            }
+            Shape::Decimal(range, step) => {
+                let step =
+                    step.map(|step| format!(" AND mod({number}, {step}) = 0")).unwrap_or_default();
+                (
+                    "number",
+                    format!(
+                        "{number} BETWEEN {} AND {} AND min_scale({number}) <= 6{step}",
+                        range.start(),
+                        range.end()
+                    ),
+                )
+            }
             Shape::Float(precision, range) => {
                 let name = if *precision == Precision::Single { "real" } else { "double" };
                 let (min, max) = (precision.print(*range.start()), precision.print(*range.end()));
@@ -101,18 +118,33 @@ impl Writer<'_> {
                     format!("{}items_{name}({value}, '{min}', '{max}') IS NOT NULL", self.schema),
                 )
             }
-            Shape::String(length) => ("string", within(&format!("length({text})"), *length)),
+            Shape::String(length, pattern) => {
+                let mut condition = within(&format!("length({text})"), *length);
+                if let Some(pattern) = pattern {
+                    condition +=
+                        &format!(" AND {text} COLLATE \"C\" ~ {}", literal(pattern.as_str()));
+                    condition.extend(
+                        pattern.has_end().then(|| format!(" AND right({text}, 1) <> chr(10)")),
+                    );
+                }
+                ("string", condition)
+            }
             Shape::Text(kind) => {
-                ("string", format!("{text} COLLATE \"C\" ~ {}", literal(&(kind.rule().pattern)())))
+                ("string", format!("{text} COLLATE \"C\" ~ {}", literal(&kind.whole_pattern())))
+            }
+            Shape::Tuple(positions) => {
+                ("array", format!("jsonb_array_length({value}) = {}", positions.len()))
             }
             Shape::List(_, length) => {
                 ("array", within(&format!("jsonb_array_length({value})"), *length))
             }
             Shape::Set(element, length) => {
-                let own = if self.layout.resolve(element).is_tag() {
-                    "lower(element::text COLLATE \"C\")"
-                } else {
-                    "element"
+                let own = match self.layout.resolve(element) {
+                    Shape::Text(kind) if let Some(function) = reader_of(*kind) => {
+                        format!("{}{function}(element)", self.schema)
+                    }
+                    shape if shape.is_tag() => "lower(element::text COLLATE \"C\")".to_owned(),
+                    _ => "element".to_owned(),
                 };
                 let is_set = format!(
                     "(SELECT count(DISTINCT {own}) = count(*) FROM jsonb_array_elements({value}) AS element)"
@@ -147,6 +179,16 @@ impl Writer<'_> {
             }
             Shape::Map { key, value: inner, .. } => self.map(key, inner, depth, label),
             Shape::Struct(fields) => self.fields(fields, depth, label),
+            Shape::Tuple(positions) => {
+                for (index, shape) in positions.iter().enumerate() {
+                    self.inner(
+                        shape,
+                        depth,
+                        &format!("{value} -> {index}"),
+                        &format!("{label}[{index}]"),
+                    );
+                }
+            }
             _ => {}
         }
     }
@@ -196,7 +238,7 @@ impl Writer<'_> {
             let variable = self.assign(depth, &format!("value{depth} -> {}", literal(&field.key)));
             self.code.open(format!("IF {variable} IS NOT NULL THEN"));
             self.shape(&field.shape, depth + 1, &label);
-            if field.default.is_none() {
+            if field.is_required() {
                 self.code.branch("ELSE");
                 self.code.line(give_up(&format!("{label}: expected this key")));
             }
@@ -222,6 +264,17 @@ impl Writer<'_> {
         self.code.branch("ELSE");
         self.code.line(give_up(&format!("{label}: expected {}", shape.expected())));
         self.code.close("END IF;");
+    }
+
+    fn union(&mut self, shape: &Shape, union: &Union, depth: usize, label: &str) {
+        self.code.open(format!("CASE value{depth} ->> {}", literal(&union.tag)));
+        for (variant, case) in union.cases() {
+            self.code.branch(format!("WHEN {} THEN", literal(&variant.name)));
+            self.shape(case, depth, label);
+        }
+        self.code.branch("ELSE");
+        self.code.line(give_up(&format!("{label}: expected {}", shape.expected())));
+        self.code.close("END CASE;");
     }
 
     fn map(&mut self, key: &Shape, inner: &Shape, depth: usize, label: &str) {

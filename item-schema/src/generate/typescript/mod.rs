@@ -11,7 +11,7 @@ use super::model::Model;
 use crate::Contract;
 
 /// The files that are the same for every contract.
-const TEMPLATES: [(&str, &str); 18] = [
+const TEMPLATES: [(&str, &str); 19] = [
     ("clash.ts", include_str!("templates/clash.ts")),
     ("codec.ts", include_str!("templates/codec.ts")),
     ("decode.ts", include_str!("templates/decode.ts")),
@@ -29,6 +29,7 @@ const TEMPLATES: [(&str, &str); 18] = [
     ("schema.ts", include_str!("templates/schema.ts")),
     ("shape.ts", include_str!("templates/shape.ts")),
     ("spelling.ts", include_str!("templates/spelling.ts")),
+    ("time.ts", include_str!("templates/time.ts")),
     ("write.ts", include_str!("templates/write.ts")),
 ];
 

@@ -22,11 +22,11 @@ pub(super) fn schema(layout: &Layout, version: u8) -> Json {
     root
 }
 
-/// Drops annotations, and the search for repeats, in which Ajv would take two long integers for one.
+/// Drops annotations, and the checks of steps and repeats, for which Ajv would round long integers.
 fn trim(schema: &mut Json, is_foreign: bool) {
     schema.remove("description");
     if !is_foreign {
-        for keyword in ["default", "definitions", "uniqueItems"] {
+        for keyword in ["default", "definitions", "multipleOf", "uniqueItems"] {
             schema.remove(keyword);
         }
     }

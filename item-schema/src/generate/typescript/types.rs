@@ -1,9 +1,11 @@
-//! `types.ts`: the newest version of every type. It names no global type, so that a user's
-//! `Record` or `Array` shadows nothing.
+//! `types.ts`: the newest version of every type. It names no global type but by
+//! `globalThis`, so that a user's `Record` or `Date` shadows nothing.
 
 use std::collections::{HashMap, HashSet};
 
-use item_model::{Field, Length, NamedType, Role, Shape, Variant, needs_bigint};
+use item_model::{
+    Field, Integers, Length, NamedType, Role, Shape, Text, Union, Variant, needs_bigint,
+};
 
 use super::text::{doc_comment, literal, property};
 use crate::generate::model::Model;
@@ -76,6 +78,14 @@ impl Writer<'_> {
                 format!("interface {name} {}", self.object(fields, ""))
             }
             Shape::Enum(variants) => format!("type {name} ={};", self.union(name, variants)),
+            Shape::Union(union) => format!("type {name} ={};", self.tagged(union)),
+            Shape::Integer(integers) if integers.constants().is_some() => {
+                return Some(format!(
+                    "{}export type {name} ={};\n",
+                    doc_comment(docs, ""),
+                    numbers(integers)
+                ));
+            }
             shape => format!("type {name} = {};", self.expression(shape, "")),
         };
         Some(format!("{}export {declaration}\n", comment(docs, shape, "")))
@@ -102,12 +112,20 @@ impl Writer<'_> {
         variants.iter().map(member).collect()
     }
 
+    fn tagged(&self, union: &Union) -> String {
+        let member = |(variant, case): (&Variant, &Shape)| {
+            format!("\n{}  | {}", doc_comment(&variant.docs, "  "), self.expression(case, "    "))
+        };
+        union.cases().map(member).collect()
+    }
+
     /// `indent` is that of the line on which the object starts.
     fn object(&self, fields: &[Field], indent: &str) -> String {
         let inner = format!("{indent}  ");
-        let members = fields.iter().map(|Field { key, docs, shape, .. }| {
+        let members = fields.iter().map(|Field { key, docs, shape, omit_none, .. }| {
             let (key, expression) = (property(key), self.expression(shape, &inner));
-            format!("{}{inner}{key}: {expression};\n", comment(docs, shape, &inner))
+            let mark = if *omit_none { "?" } else { "" };
+            format!("{}{inner}{key}{mark}: {expression};\n", comment(docs, shape, &inner))
         });
         format!("{{\n{}{indent}}}", members.collect::<String>())
     }
@@ -117,8 +135,12 @@ impl Writer<'_> {
         match shape {
             Shape::Bool => "boolean".to_owned(),
             Shape::Integer(range) if needs_bigint(range) => "bigint".to_owned(),
-            Shape::Integer(_) | Shape::Float(..) | Shape::Decimal(_) => "number".to_owned(),
-            Shape::String(_) | Shape::Text(_) => "string".to_owned(),
+            Shape::Integer(_) | Shape::Float(..) | Shape::Decimal(..) => "number".to_owned(),
+            Shape::Text(Text::Instant) => "globalThis.Date".to_owned(),
+            Shape::String(..) | Shape::Text(_) => "string".to_owned(),
+            Shape::Tuple(positions) => {
+                format!("[{}]", positions.iter().map(inner).collect::<Vec<_>>().join(", "))
+            }
             Shape::Option(of) => format!("{} | null", inner(of)),
             Shape::List(of, _) | Shape::Set(of, _) => match **of {
                 Shape::Option(_) => format!("({})[]", inner(of)),
@@ -136,9 +158,21 @@ impl Writer<'_> {
                 self.names[key.as_str()].clone()
             }
             Shape::Named(_) | Shape::Foreign(_) => "RawJson".to_owned(),
-            Shape::Enum(_) => unreachable!("the model gives every enum a name"),
+            // The tag of a union's variant. The model gives every other enum a name.
+            Shape::Enum(variants) => literal(&variants[0].name),
+            Shape::Union(_) => unreachable!("the model gives it a name"),
         }
     }
+}
+
+/// An enum of integers, with each name in a comment.
+fn numbers(integers: &Integers) -> String {
+    let suffix = if needs_bigint(integers) { "n" } else { "" };
+    let members = integers.constants().into_iter().flatten().map(|one| {
+        let docs = doc_comment(&format!("{}\n\n{}", one.name, one.docs.trim()), "  ");
+        format!("\n{docs}  | {}{suffix}", one.value)
+    });
+    members.collect()
 }
 
 /// The docs, and then what the type cannot say.
@@ -155,11 +189,12 @@ fn limits(shape: &Shape) -> Option<String> {
     };
     let words = match shape {
         Shape::Option(inner) => return limits(inner),
+        Shape::Text(Text::Instant) => "an instant in the years 1 to 9999".to_owned(),
         Shape::Float(precision, range) if *range == precision.range() => return None,
-        Shape::Integer(_) | Shape::Float(..) | Shape::Decimal(_) | Shape::Text(_) => {
+        Shape::Integer(_) | Shape::Float(..) | Shape::Decimal(..) | Shape::Text(_) => {
             shape.expected()
         }
-        Shape::String(length) if *length != Length::ANY => shape.expected(),
+        Shape::String(..) if *shape != Shape::ANY_STRING => shape.expected(),
         Shape::List(of, length) if *length != Length::ANY || limits(of).is_some() => {
             with(shape.expected(), "element", of)
         }

@@ -8,13 +8,44 @@ internal abstract partial class Shape
 {
     public static Shape Enum(Variant[] variants) => new EnumShape(variants);
 
-    private sealed class EnumShape(Variant[] variants) : Shape
+    /// <summary>The data of each variant is a record that has the tag too.</summary>
+    public static Shape Union(string tag, Variant[] variants) => new UnionShape(tag, variants);
+
+    private sealed class UnionShape(string tag, Variant[] variants) : EnumShape(variants)
+    {
+        public override string Expected => $"an object whose {Json.Quote(tag)} is {Names}";
+
+        private string Names => List(variant => Json.Quote(variant.Name));
+
+        public override object? Read(JsonElement json, Walk walk)
+        {
+            if (json.ValueKind != JsonValueKind.Object)
+            {
+                return walk.Fail(Expected, json);
+            }
+
+            var name = json.EnumerateObject()
+                .Where(member => walk.IsLenient ? Spelling.Same(member.Name, tag) : member.NameEquals(tag))
+                .Select(member => member.Value)
+                .LastOrDefault();
+            if (name.ValueKind != JsonValueKind.String || Find(name.GetString()!, walk) is not { } variant)
+            {
+                return walk.Fail(Names, name) ?? walk.Under(tag);
+            }
+
+            var data = variant.Data!.Read(json, walk);
+            return walk.HasFailed ? null : variant.Wrap(data);
+        }
+
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
+            Holding(value)!.Data!.Write(value, writer, walk);
+    }
+
+    private class EnumShape(Variant[] variants) : Shape
     {
         private const int Listed = 12;
 
-        public override string Expected =>
-            string.Join(" or ", variants.Take(Listed).Select(variant => variant.Sample))
-            + (variants.Length > Listed ? $" or one of {variants.Length - Listed} more" : "");
+        public override string Expected => List(variant => variant.Sample);
 
         public override object? Read(JsonElement json, Walk walk)
         {
@@ -70,9 +101,13 @@ internal abstract partial class Shape
             }
         }
 
-        private Variant? Holding(object value) => Array.Find(variants, variant => variant.Holds(value));
+        protected string List(Func<Variant, string> spell) =>
+            string.Join(" or ", variants.Take(Listed).Select(spell))
+            + (variants.Length > Listed ? $" or one of {variants.Length - Listed} more" : "");
 
-        private Variant? Find(string name, Walk walk) => walk.IsLenient
+        protected Variant? Holding(object value) => Array.Find(variants, variant => variant.Holds(value));
+
+        protected Variant? Find(string name, Walk walk) => walk.IsLenient
             ? Array.Find(variants, variant => Spelling.Same(name, variant.Name))
                 ?? Array.Find(variants, variant => Spelling.IsVariant(name, variant.Name))
             : Array.Find(variants, variant => variant.Name == name);

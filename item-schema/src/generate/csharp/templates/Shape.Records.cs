@@ -16,9 +16,11 @@ internal abstract partial class Shape
     public static RecordShape Record(Field[] fields) => Record(fields, values => values, values => values);
 }
 
-/// <summary>A key of an object. One without a default is required.</summary>
-internal sealed class Field(string key, Shape shape, string? defaultJson = null)
+/// <summary>A key of an object. One without a default is required, unless null stands for its absence.</summary>
+internal sealed class Field(string key, Shape shape, string? defaultJson = null, bool isOmitted = false)
 {
+    public bool IsOmitted => isOmitted;
+
     public string Key => key;
 
     public byte[] Utf8Key { get; } = Encoding.UTF8.GetBytes(key);
@@ -91,30 +93,40 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
             }
         }
 
-        var values = new object?[fields.Length];
+        var (values, outer) = (new object?[fields.Length], walk.Times);
+        Remainders?[]? remainders = null;
         for (var index = 0; index < fields.Length; index++)
         {
             var field = fields[index];
+            walk.Times = null;
             values[index] = found[index].ValueKind != JsonValueKind.Undefined ? field.Shape.Read(found[index], walk)
                 : field.Default is { } fallback ? fallback.Value
+                : field.IsOmitted ? null
                 : walk.Fail(field.Shape.Expected, found[index]);
             if (walk.HasFailed)
             {
                 return walk.Under(field.Key);
             }
+
+            if (walk.Times is { AreNeeded: true })
+            {
+                (remainders ??= new Remainders?[fields.Length])[index] = walk.Times;
+            }
         }
 
+        walk.Times = outer;
         var record = construct(values);
-        if (unknown is not null && record is ItemData data)
+        if (record is ItemData data)
         {
-            data.UnknownKeys = unknown;
+            (data.UnknownKeys, data.FinerThanTicks) = (unknown, remainders);
         }
 
         return record;
     }
 
     public override string Identity(object? value) =>
-        Json.Ordered(fields.Zip(deconstruct(value!), (field, member) => field.Shape.Identity(member)));
+        Json.Ordered(fields.Zip(deconstruct(value!), (field, member) =>
+            member is null && field.IsOmitted ? "" : field.Shape.Identity(member)));
 
     /// <summary>With a <paramref name="version"/> it is an entry's data.</summary>
     public void Write(object value, Utf8JsonWriter writer, Walk walk, int? version)
@@ -125,8 +137,16 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
             writer.WriteNumber(Keys.Version, number);
         }
 
-        foreach (var (field, member) in fields.Zip(deconstruct(value)))
+        var (data, members, outer) = ((ItemData)value, deconstruct(value), walk.Times);
+        for (var index = 0; index < fields.Length; index++)
         {
+            var (field, member) = (fields[index], members[index]);
+            if (member is null && field.IsOmitted)
+            {
+                continue;
+            }
+
+            walk.Times = data.FinerThanTicks?[index]?.Copy();
             writer.WritePropertyName(field.Utf8Key);
             field.Shape.Write(member, writer, walk);
             if (walk.HasFailed)
@@ -136,7 +156,8 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
             }
         }
 
-        Json.WriteRaw(writer, ((ItemData)value).UnknownKeys);
+        walk.Times = outer;
+        Json.WriteRaw(writer, data.UnknownKeys);
         writer.WriteEndObject();
     }
 

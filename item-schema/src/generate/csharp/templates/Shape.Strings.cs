@@ -11,20 +11,37 @@ using global::System.Text.RegularExpressions;
 internal abstract partial class Shape
 {
     /// <summary>A string with a syntax, from its row of the table. <paramref name="convert"/> gives its value.</summary>
-    public static Shape Text(string expected, string pattern, Func<string, object> convert)
+    public static Shape Text(string expected, string pattern, Func<string, object> convert, Func<object, string>? print = null)
     {
-        // In .NET, `$` would also match before a final newline.
-        var regex = new Lazy<Regex>(() => new(pattern[..^1] + @"\z", RegexOptions.Compiled | RegexOptions.ExplicitCapture));
-        return new StringShape(expected, text => regex.Value.IsMatch(text) ? convert(text) : null);
+        var isMatch = Matcher(pattern);
+        return new StringShape(expected, text => isMatch(text) ? convert(text) : null, print);
     }
 
     public static Shape String(long min = 0, long max = long.MaxValue)
     {
         var length = new Length(min, max);
+        return new StringShape($"a string{length.Of("character")} without NUL", text => length.Admits(text) ? text : null);
+    }
+
+    /// <summary>A pattern that has <c>$</c> admits no final newline, before which .NET would match it too.</summary>
+    public static Shape Matching(string pattern, bool hasEnd, long min = 0, long max = long.MaxValue)
+    {
+        var length = new Length(min, max);
+        var regex = new Lazy<Regex>(() => new(pattern, RegexOptions.NonBacktracking | RegexOptions.ExplicitCapture));
         return new StringShape(
-            $"a string{length.Of("character")} without NUL",
-            text =>
-                !text.Contains('\0') && (length.IsAny || length.Contains(text.EnumerateRunes().Count())) ? text : null);
+            $"a string{length.Of("character")} that matches /{pattern}/",
+            text => length.Admits(text) && !(hasEnd && text.EndsWith('\n')) && regex.Value.IsMatch(OneUnitEach(text)) ? text : null);
+
+        // A pattern counts characters, and can only tell those beyond U+FFFF from the others.
+        static string OneUnitEach(string text) =>
+            text.Any(char.IsLowSurrogate) ? string.Concat(text.Where(unit => !char.IsLowSurrogate(unit))) : text;
+    }
+
+    /// <summary>For the pattern of a row, whose last <c>$</c> would also match before a final newline.</summary>
+    private static Func<string, bool> Matcher(string pattern)
+    {
+        var regex = new Lazy<Regex>(() => new(pattern[..^1] + @"\z", RegexOptions.Compiled | RegexOptions.ExplicitCapture));
+        return text => regex.Value.IsMatch(text);
     }
 
     /// <summary>The writer would put U+FFFD for half a surrogate pair.</summary>
@@ -45,6 +62,8 @@ internal abstract partial class Shape
 
         public bool Contains(int count) => count >= Min && count <= Max;
 
+        public bool Admits(string text) => !text.Contains('\0') && (IsAny || Contains(text.EnumerateRunes().Count()));
+
         public string Of(string unit) => this switch
         {
             { IsAny: true } => "",
@@ -56,7 +75,7 @@ internal abstract partial class Shape
         private static string Count(long count, string unit) => count == 1 ? $"1 {unit}" : $"{count} {unit}s";
     }
 
-    private sealed class StringShape(string expected, Func<string, object?> parse) : Shape
+    private sealed class StringShape(string expected, Func<string, object?> parse, Func<object, string>? print = null) : Shape
     {
         public override string Expected => expected;
 
@@ -70,9 +89,7 @@ internal abstract partial class Shape
 
         public override string? Format(object value)
         {
-            var text = value is Guid guid
-                ? guid.ToString("N").ToUpperInvariant()
-                : Convert.ToString(value, CultureInfo.InvariantCulture);
+            var text = print?.Invoke(value) ?? Convert.ToString(value, CultureInfo.InvariantCulture);
             return IsUnicode(text) ? text : null;
         }
 

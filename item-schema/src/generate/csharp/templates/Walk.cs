@@ -21,6 +21,9 @@ internal sealed class Walk(ReadMode mode, bool isLenient = false)
     /// <summary>Whether a key passed as unknown that the game would take for a known one.</summary>
     public bool MetOtherSpelling { get; set; }
 
+    /// <summary>Those of the times under the key that is being read or written.</summary>
+    public Remainders? Times { get; set; }
+
     public bool HasFailed => message is not null;
 
     public EntryProblem Problem => new(path.StartsWith('.') ? path[1..] : path, message ?? "");

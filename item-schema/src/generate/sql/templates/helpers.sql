@@ -252,6 +252,61 @@ BEGIN
 END
 $$;
 
+CREATE OR REPLACE FUNCTION ${schema}items_matching(value jsonb, pattern text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN CASE WHEN ${body_schema}items_text(value) COLLATE "C" ~ pattern THEN value #>> '{}' END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION ${schema}items_uuid(value jsonb) RETURNS uuid
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN ${body_schema}items_matching(value, ${Uuid})::uuid;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION ${schema}items_date(value jsonb) RETURNS date
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN ${body_schema}items_matching(value, ${Date})::date;
+END
+$$;
+
+-- In whole microseconds. A cast would refuse an offset past 15:59, and a leap second with a fraction.
+CREATE OR REPLACE FUNCTION ${schema}items_instant(value jsonb) RETURNS timestamptz
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    word text := ${body_schema}items_matching(value, ${Instant});
+    zone text := CASE WHEN right(word, 1) IN ('Z', 'z') THEN '+00:00' ELSE right(word, 6) END;
+BEGIN
+    RETURN (left(word, 10)::date + make_interval(
+        hours => substr(word, 12, 2)::integer - left(zone, 3)::integer,
+        mins => substr(word, 15, 2)::integer - (left(zone, 1) || right(zone, 2))::integer,
+        secs => substring(substr(word, 18, 9) FROM '^[0-9.]+')::float8
+    )) AT TIME ZONE 'UTC';
+END
+$$;
+
+-- In whole microseconds, with a day as 24 hours, so that no change of the clocks alters it.
+CREATE OR REPLACE FUNCTION ${schema}items_duration(value jsonb) RETURNS interval
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    seconds numeric := (
+        SELECT sum(
+            (coalesce(nullif(ltrim(part[1], '0'), ''), '0') || '.' || left(coalesce(part[2], '0'), 9))::numeric
+                * CASE part[3] WHEN 'W' THEN 604800 WHEN 'D' THEN 86400 WHEN 'H' THEN 3600 WHEN 'M' THEN 60 ELSE 1 END
+        )
+        FROM regexp_matches(
+            ${body_schema}items_matching(value, ${Duration}),
+            '([0-9]+)(?:[.,]([0-9]+))?([A-Z])', 'g'
+        ) AS part
+    );
+BEGIN
+    RETURN make_interval(hours => div(seconds, 3600)::integer, secs => trunc(mod(seconds, 3600), 6));
+END
+$$;
+
 -- Whether a value can become the `Data` of a module that is split off.
 CREATE OR REPLACE FUNCTION ${schema}items_is_part(value jsonb) RETURNS boolean
 LANGUAGE sql STABLE PARALLEL SAFE AS $$

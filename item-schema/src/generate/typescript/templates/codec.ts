@@ -14,6 +14,7 @@ export const VERSION_KEY = "schemaVersion";
 export interface Decoded {
   readonly value: unknown;
   readonly hasUnknownKeys: boolean;
+  readonly hasRespelled: boolean;
 }
 
 const codecs = new Map<Version, Codec>();
@@ -44,7 +45,7 @@ export class Codec {
     this.schema.check(this.stamped(data));
     const decoder = new Decoder(this.layout, open);
     const value = decoder.decode(this.layout.root, data);
-    return { value, hasUnknownKeys: decoder.hasUnknownKeys };
+    return { value, hasUnknownKeys: decoder.hasUnknownKeys, hasRespelled: decoder.hasRespelled };
   }
 
   /** Reads as the game does after migrating: in any spelling, and keeping unknown keys. */
@@ -59,8 +60,8 @@ export class Codec {
   write(value: unknown): JsonObject {
     const data = encode(this.layout, this.layout.root, value, 0) as JsonObject;
     refuseVersionKey(data);
-    this.read(data, true);
-    return this.stamped(data);
+    const decoded = this.read(data, true);
+    return decoded.hasRespelled ? this.write(decoded.value) : this.stamped(data);
   }
 
   /** A text that two values share exactly when the game loads them as equal, but for unknown keys. */

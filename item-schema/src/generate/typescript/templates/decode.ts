@@ -6,12 +6,15 @@ import { JsonNumber } from "./number.js";
 import { parse } from "./parse.js";
 import type { Field, Layout, Shape } from "./shape.js";
 import { ambiguous, equalIgnoringCase, fold } from "./spelling.js";
+import { canonicalDuration, parseInstant, printInstant } from "./time.js";
 
 type Members = Record<string, unknown>;
 
 export class Decoder {
   /** Whether a key that the contract does not know has been kept. */
   hasUnknownKeys = false;
+  /** Whether a string had another spelling than the one that is written. */
+  hasRespelled = false;
   private readonly layout: Layout;
   private readonly open: boolean;
 
@@ -32,19 +35,31 @@ export class Decoder {
       if (shape.kind === "set") this.refuseRepeats(shape.of, list);
       return list;
     }
+    if (Array.isArray(json) && shape.kind === "tuple") {
+      return shape.of.map((own, index) => under(index, () => this.decode(own, json[index] ?? null)));
+    }
+    if (typeof json === "string") return shape.kind === "instant" ? parseInstant(json) : this.spelled(shape, json);
     if (!isObject(json)) return json;
     switch (shape.kind) {
       case "struct":
         return this.struct(shape.fields, json);
-      case "map":
-        if (shape.key.kind === "tag") refuseRepeatedTags(json);
+      case "map": {
+        if (shape.key.kind === "tag" || shape.key.kind === "uuid") refuseRepeatedKeys(json);
+        const map = shape.key.kind === "uuid" ? new Map(Array.from(json, ([key, value]) => [this.spelled(shape.key, key), value])) : json;
         // With no prototype, `map[name]` is safe to read and write whatever the name.
-        return Object.setPrototypeOf(this.members(json, () => shape.of), null);
+        return Object.setPrototypeOf(this.members(map, () => shape.of), null);
+      }
       case "enum":
         return this.members(json, (key) => shape.variants.find(({ name }) => name === key)?.data);
       default:
         throw new Error("contract.ts is damaged: generate it again");
     }
+  }
+
+  private spelled({ kind }: Shape, text: string): string {
+    const written = kind === "uuid" ? fold(text) : kind === "duration" ? canonicalDuration(text) : text;
+    this.hasRespelled ||= written !== text;
+    return written;
   }
 
   private struct(fields: readonly Field[], json: JsonObject): Members {
@@ -86,6 +101,7 @@ export class Decoder {
   identity(given: Shape, value: unknown): string {
     const shape = this.layout.resolve(given, value);
     if (value instanceof RawJson) return canonical(parse(value.text));
+    if (value instanceof Date) return printInstant(value);
     if (typeof value === "string") {
       return JSON.stringify(shape.kind === "tag" ? fold(value) : value);
     }
@@ -97,6 +113,8 @@ export class Decoder {
         const parts = (value as unknown[]).map((element) => this.identity(shape.of, element));
         return `[${(shape.kind === "set" ? parts.sort() : parts).join()}]`;
       }
+      case "tuple":
+        return `[${shape.of.map((own, index) => this.identity(own, (value as unknown[])[index])).join()}]`;
       case "map": {
         const parts = Object.entries(members).map(
           ([key, member]) => this.identity(shape.key, key) + this.identity(shape.of, member),
@@ -104,7 +122,9 @@ export class Decoder {
         return `[${parts.sort().join()}]`;
       }
       case "struct": {
-        const parts = shape.fields.map((field) => this.identity(field.shape, members[field.key]));
+        const parts = shape.fields.map(({ key, shape }) =>
+          Object.prototype.hasOwnProperty.call(members, key) ? this.identity(shape, members[key]) : "",
+        );
         return `[${parts.join()}]`;
       }
       case "enum": {
@@ -131,6 +151,9 @@ function decodeNumber(shape: Shape, json: JsonNumber): number | bigint {
     if (value === undefined || value < BigInt(shape.min) || value > BigInt(shape.max)) {
       throw new Refusal("value", `must be an integer from ${shape.min} to ${shape.max}`);
     }
+    if (shape.step !== undefined && value % BigInt(shape.step) !== 0n) {
+      throw new Refusal("value", `must be a multiple of ${shape.step}`);
+    }
     return shape.kind === "bigint" ? value : Number(value);
   }
   if (shape.kind === "single") return json.toSingle();
@@ -138,10 +161,14 @@ function decodeNumber(shape: Shape, json: JsonNumber): number | bigint {
   if (shape.kind === "decimal" && Math.round(value * 1e6) / 1e6 !== value) {
     throw new Refusal("value", "must have at most 6 decimal places");
   }
+  if (shape.kind === "decimal" && Math.round(value * 1e6) % Number(shape.step ?? 1) !== 0) {
+    throw new Refusal("value", `must be a multiple of ${String(Number(shape.step) / 1e6)}`);
+  }
   return value;
 }
 
-function refuseRepeatedTags(map: JsonObject): void {
+/** For keys that compare without regard to case. */
+function refuseRepeatedKeys(map: JsonObject): void {
   const spellings = new Map<string, string>();
   for (const tag of map.keys()) {
     under(tag, () => {

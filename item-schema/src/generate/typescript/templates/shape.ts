@@ -2,8 +2,13 @@
 
 /** A type, as far as its JSON Schema leaves something to do. */
 export type Shape =
-  | { kind: "boolean" | "string" | "tag" | "single" | "double" | "decimal" | "foreign" }
-  | { kind: "integer" | "bigint"; min: string; max: string }
+  | { kind: "boolean" | "string" | "tag" | "uuid" | "instant" | "duration" | "single" | "double" | "foreign" }
+  | { kind: "integer" | "bigint"; min: string; max: string; step?: string }
+  /** Its step is in millionths. */
+  | { kind: "decimal"; step?: string }
+  | { kind: "tuple"; of: Shape[] }
+  /** The data of each variant is a struct that has the tag too. */
+  | { kind: "union"; tag: string; variants: Variant[] }
   | { kind: "option" | "list" | "set"; of: Shape }
   | { kind: "map"; key: Shape; of: Shape }
   | { kind: "struct"; fields: Field[] }
@@ -15,6 +20,8 @@ export interface Field {
   shape: Shape;
   /** What a missing key means, as JSON. */
   default?: string;
+  /** Whether the key can be missing, and then stays so. */
+  optional?: true;
 }
 
 export interface Variant {
@@ -102,8 +109,12 @@ export class Layout {
     this.shapes = JSON.parse(version.shapes) as Shape[];
   }
 
-  /** Looks through names, and through an option whose value is not null. */
+  /** Looks through names, an option whose value is not null, and a union whose value names a variant. */
   resolve(shape: Shape, value: unknown): Shape {
+    if (shape.kind === "union") {
+      const tag: unknown = value instanceof Map ? value.get(shape.tag) : (value as Record<string, unknown> | null | undefined)?.[shape.tag];
+      return shape.variants.find(({ name }) => name === tag)?.data ?? shape;
+    }
     if (shape.kind === "option" && value !== null) return this.resolve(shape.of, value);
     if (shape.kind !== "named") return shape;
     const named = this.shapes[shape.index];

@@ -1,16 +1,23 @@
 //! Makes values of a shape.
 
-use std::collections::{BTreeMap, HashSet};
+mod foreign;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use item_model::{Envelope, Json, Layout, Length, Millionths, Native, Shape, Text, referent};
+use item_model::{
+    Envelope, Integers, Json, Layout, Length, Millionths, Pattern, Shape, Text, Union,
+};
 
+use crate::compile::ValueSchema;
 use crate::{Contract, Error, Validator};
 
 /// A list cannot hold more values than this, whatever a schema asks for.
 const MAX_VALUES: usize = 1 << 20;
 /// Below this many named types, a value is as small as it can be.
 const FULL_DEPTH: usize = 6;
+/// How often a string for a pattern, or a value for a foreign schema, is tried.
+const TRIES: usize = 64;
 
 impl Contract {
     /// A valid list that holds the newest version of one module, as indented JSON.
@@ -38,6 +45,7 @@ pub struct Sampler<'a> {
     /// How many named types deep the smallest value of each is. One that has no value is not here.
     heights: BTreeMap<&'a str, usize>,
     open: Vec<&'a str>,
+    schemas: HashMap<*const Json, ValueSchema>,
     values_left: usize,
     state: u64,
     is_random: bool,
@@ -56,6 +64,7 @@ impl<'a> Sampler<'a> {
             layout,
             heights,
             open,
+            schemas: HashMap::new(),
             values_left: MAX_VALUES,
             state: seed,
             is_random: true,
@@ -87,9 +96,13 @@ impl<'a> Sampler<'a> {
                 self.height(inner)
             }
             Shape::Struct(fields) => {
-                fields.iter().try_fold(0, |most, field| Some(most.max(self.height(&field.shape)?)))
+                let mut fields = fields.iter().filter(|field| !field.omit_none);
+                fields.try_fold(0, |most, field| Some(most.max(self.height(&field.shape)?)))
             }
-            Shape::Enum(variants) => variants
+            Shape::Tuple(positions) => {
+                positions.iter().try_fold(0, |most, shape| Some(most.max(self.height(shape)?)))
+            }
+            Shape::Enum(variants) | Shape::Union(Union { variants, .. }) => variants
                 .iter()
                 .filter_map(|v| v.data.as_ref().map_or(Some(0), |data| self.height(data)))
                 .min(),
@@ -119,7 +132,7 @@ impl<'a> Sampler<'a> {
         self.values_left = self.values_left.checked_sub(1)?;
         Some(match shape {
             Shape::Bool => (self.choose(2) == 0).into(),
-            Shape::Integer(range) => Json::integer(self.integer(range, 1)),
+            Shape::Integer(range) => Json::integer(self.integer(range, 1)?),
             Shape::Float(precision, range) => {
                 let (min, max, share) =
                     (*range.start(), *range.end(), self.choose(1 << 16) as f64 / 65536.0);
@@ -127,15 +140,17 @@ impl<'a> Sampler<'a> {
                     [1.5, 0.1, min, max, share * 100.0, min * (1.0 - share) + max * share];
                 Json::Number(precision.print(choices[self.choose(choices.len())].clamp(min, max)))
             }
-            Shape::Decimal(range) => {
-                let range = range.start().count().into()..=range.end().count().into();
-                Json::Number(Millionths::new(self.integer(&range, 1_500_000) as i64)?.to_string())
+            Shape::Decimal(range, step) => {
+                let count = self.integer(&Integers::of_decimal(range, *step), 1_500_000)?;
+                Json::Number(Millionths::new(count as i64)?.to_string())
             }
-            Shape::String(length) => self.string(*length)?.into(),
-            Shape::Text(kind) => self.text(*kind).into(),
-            Shape::Option(inner) if self.count(inner, Length { min: 0, max: Some(1) }) == 0 => {
-                Json::Null
+            Shape::String(length, None) => self.string(*length)?.into(),
+            Shape::String(length, Some(pattern)) => self.matching(pattern, *length)?.into(),
+            Shape::Text(kind) => self.text(*kind)?.into(),
+            Shape::Tuple(positions) => {
+                Json::Array(positions.iter().map(|shape| self.value(shape)).collect::<Option<_>>()?)
             }
+            Shape::Option(inner) if self.leaves_out(inner) => Json::Null,
             Shape::Option(inner) => self.value(inner)?,
             Shape::List(element, length) => {
                 let count = self.count(element, *length);
@@ -160,6 +175,7 @@ impl<'a> Sampler<'a> {
                 for field in fields {
                     let value = match (&field.default, self.layout.resolve(&field.shape)) {
                         (Some(_), _) if self.choose(4) == 1 => continue,
+                        _ if field.omit_none && self.leaves_out(&field.shape) => continue,
                         (Some(default), Shape::Foreign(_)) => default.clone(),
                         _ => self.value(&field.shape)?,
                     };
@@ -167,7 +183,7 @@ impl<'a> Sampler<'a> {
                 }
                 Json::Object(members)
             }
-            Shape::Enum(variants) => {
+            Shape::Enum(variants) | Shape::Union(Union { variants, .. }) => {
                 let limit = if self.is_deep() { self.height(shape)? } else { usize::MAX };
                 let fits = |data: &Shape| self.height(data).is_some_and(|height| height <= limit);
                 let choices: Vec<_> =
@@ -175,6 +191,7 @@ impl<'a> Sampler<'a> {
                 let variant = *choices.get(self.choose(choices.len().max(1)))?;
                 match &variant.data {
                     None => variant.name.as_str().into(),
+                    Some(data) if matches!(shape, Shape::Union(_)) => self.value(data)?,
                     Some(data) => Json::object([(variant.name.as_str(), self.value(data)?)]),
                 }
             }
@@ -185,8 +202,12 @@ impl<'a> Sampler<'a> {
                 self.open.pop();
                 value?
             }
-            Shape::Foreign(schema) => self.guess(schema, 0),
+            Shape::Foreign(schema) => self.foreign(shape, schema),
         })
+    }
+
+    fn leaves_out(&mut self, optional: &Shape) -> bool {
+        self.count(optional, Length { min: 0, max: Some(1) }) == 0
     }
 
     fn count(&mut self, element: &Shape, length: Length) -> usize {
@@ -211,11 +232,11 @@ impl<'a> Sampler<'a> {
         count.contains(&values.len()).then_some(values)
     }
 
-    fn integer(&mut self, range: &RangeInclusive<i128>, usual: i128) -> i128 {
-        let (min, max) = (*range.start(), *range.end());
+    fn integer(&mut self, integers: &Integers, usual: i128) -> Option<i128> {
+        let (min, max) = (*integers.start(), *integers.end());
         let anywhere = min + self.choose(usize::MAX) as i128 % (max - min + 1);
-        [usual, min, max, self.choose(10) as i128, anywhere, anywhere][self.choose(6)]
-            .clamp(min, max)
+        let wanted = [usual, min, max, self.choose(10) as i128, anywhere, anywhere][self.choose(6)];
+        integers.at_least(wanted).or_else(|| integers.last())
     }
 
     fn string(&mut self, length: Length) -> Option<String> {
@@ -226,64 +247,35 @@ impl<'a> Sampler<'a> {
         Some(text.chars().chain(std::iter::repeat('x')).take(count).collect())
     }
 
-    fn text(&mut self, kind: Text) -> String {
-        let number = self.choose(2) * self.choose(1 << 20);
-        match kind.native() {
-            Native::Integer => self.integer(&(0..=i64::MAX.into()), 1).to_string(),
-            _ => (kind.rule().sample)(number),
-        }
+    /// Each try goes round the repetitions more or less often, as the one before was too short or too long.
+    fn matching(&mut self, pattern: &Pattern, length: Length) -> Option<String> {
+        self.values_left = self.values_left.checked_sub(length.min / 16)?;
+        let (was_random, mut rounds) = (self.is_random, [2, 0, 1, 5][self.choose(4)]);
+        let found = (0..TRIES).find_map(|_| {
+            let text = pattern.sample(rounds, &mut |count| self.choose(count));
+            let count = text.chars().count();
+            let (short, filler) = (length.min.saturating_sub(count), |count| "x".repeat(count));
+            rounds = if short > 0 {
+                (rounds + short.div_ceil(2)).min(length.min)
+            } else {
+                rounds.saturating_sub(1)
+            };
+            self.is_random = true;
+            // An end of the pattern that has no anchor takes anything.
+            let padded = [format!("{text}{}", filler(short)), format!("{}{text}", filler(short))];
+            padded
+                .into_iter()
+                .find(|text| length.contains(text.chars().count()) && pattern.admits(text))
+        });
+        self.is_random = was_random;
+        found
     }
 
-    fn guess(&mut self, schema: &Json, depth: usize) -> Json {
-        let first = |keyword: &str| schema.get(keyword)?.elements().first();
-        let count = |keyword| {
-            schema.get(keyword).and_then(Json::as_integer).unwrap_or(0).min(1024) as usize
-        };
-        let target = schema.get("$ref").and_then(Json::as_str).and_then(referent);
-        let target = target.and_then(|name| match &self.layout.types.get(&name)?.shape {
-            Shape::Foreign(schema) => Some(schema),
-            _ => None,
-        });
-        self.values_left = self.values_left.saturating_sub(1);
-        if let Some(value) =
-            schema.get("const").or(first("enum")).or(first("examples")).or(schema.get("default"))
-        {
-            return value.clone();
-        } else if depth > 32 || self.values_left == 0 {
-            return Json::Null;
-        } else if let Some(inner) = target.or(first("oneOf")).or(first("allOf")) {
-            return self.guess(inner, depth + 1);
-        } else if let Some(inner) =
-            schema.get("anyOf").and_then(|options| options.elements().last())
-        {
-            // schemars puts `null` last, and it is the one value that ends a recursion.
-            return self.guess(inner, depth + 1);
-        }
-        match first("type").or(schema.get("type")).and_then(Json::as_str) {
-            Some("boolean") => true.into(),
-            Some("string") => "x".repeat(count("minLength")).into(),
-            Some("integer" | "number") => {
-                let end = |keyword, wanted: fn(&f64) -> bool| {
-                    schema
-                        .get(keyword)
-                        .filter(|end| end.to_string().parse().is_ok_and(|end| wanted(&end)))
-                };
-                let end = end("minimum", |min| *min > 0.0).or(end("maximum", |max| *max < 0.0));
-                end.cloned().unwrap_or(Json::integer(0))
-            }
-            Some("array") => Json::array((0..count("minItems")).map(|index| {
-                let items = schema.get("items").unwrap_or(&Json::Null);
-                self.guess(items.elements().get(index).unwrap_or(items), depth + 1)
-            })),
-            Some("object") => {
-                let required = schema.get("required").map_or(&[][..], Json::elements);
-                Json::object(required.iter().filter_map(Json::as_str).map(|key| {
-                    let property =
-                        schema.get("properties").and_then(|properties| properties.get(key));
-                    (key, self.guess(property.unwrap_or(&Json::Null), depth + 1))
-                }))
-            }
-            _ => Json::Null,
-        }
+    fn text(&mut self, kind: Text) -> Option<String> {
+        let number = self.choose(2) * self.choose(1 << 20);
+        Some(match kind.integers() {
+            Some(range) => self.integer(&range.into(), 1)?.to_string(),
+            None => (kind.rule().sample)(number),
+        })
     }
 }

@@ -1,14 +1,17 @@
 //! Proves that every value of a flow is valid under a new shape, and means the same there.
 
+mod objects;
+
 use std::collections::HashSet;
 
 use item_model::{
-    Field, Json, Layout, Length, PathPattern, PatternSegment, Shape, Step, Variant, excerpt,
+    Integers, Json, Layout, Length, PathPattern, PatternSegment, Shape, Step, Union, Variant,
+    excerpt,
 };
 
-use super::flow::{Case, Flow, Kind, Slot, completed};
+use super::flow::{Case, Flow, Kind};
 use super::incompatibility::{Incompatibility, Witness};
-use super::leaves::{self, admits, keeps_meaning};
+use super::leaves::{self, admits};
 use crate::report::Rule;
 use crate::sample::Sampler;
 
@@ -81,7 +84,7 @@ impl<'a> Fit<'a> {
     /// The step that gives an old value the new type, if there is an obvious one.
     fn conversion(&self, case: &Case<'a>, shape: &Shape) -> Option<Step> {
         let convert = |to: &str| step("convert", [self.at_text(), to.into()]);
-        let is_string = matches!(case.kind, Kind::Old(old) if matches!(self.old.resolve(old), Shape::String(_)));
+        let is_string = matches!(case.kind, Kind::Old(old) if matches!(self.old.resolve(old), Shape::String(..)));
         match (&case.kind, self.new.resolve_present(shape)) {
             (
                 Kind::Written { .. }
@@ -90,12 +93,12 @@ impl<'a> Fit<'a> {
                 | Kind::Value(Json::Null),
                 _,
             ) => None,
-            (Kind::List { .. }, _) => None,
+            (Kind::List { .. } | Kind::Tuple(_), _) => None,
             (_, Shape::List(..) | Shape::Set(..)) => convert("list"),
-            (_, Shape::String(_)) | (Kind::Integer(_), Shape::Text(_)) => convert("string"),
+            (_, Shape::String(..)) | (Kind::Integer(_), Shape::Text(_)) => convert("string"),
             (Kind::Value(Json::Bool(_)), Shape::Integer(_)) => convert("integer"),
             (_, Shape::Integer(range)) if is_string => convert("integer")?
-                .with("otherwise", Json::integer(0.clamp(*range.start(), *range.end())))
+                .with("otherwise", Json::integer(range.at_least(0).or(range.last())?))
                 .ok(),
             (Kind::Integer(_), Shape::Bool) => convert("boolean")?.with("otherwise", true).ok(),
             _ => None,
@@ -116,6 +119,11 @@ impl<'a> Fit<'a> {
                     (self.old.resolve(old) as *const _, self.new.resolve(declared) as *const _);
                 if self.settled.insert(pair) {
                     let before = self.found.len();
+                    if let (Shape::Integer(old), Shape::Integer(new)) =
+                        (self.old.resolve(old), shape)
+                    {
+                        self.renumbered(old, new);
+                    }
                     match case.opened(self.old) {
                         Some(flow) => self.flow(&flow, declared),
                         None => self.leaf(case, self.old.resolve(old), shape),
@@ -137,6 +145,20 @@ impl<'a> Fit<'a> {
                 }
             }
             (Kind::Object(slots), Shape::Struct(fields)) => self.object(case, slots, fields),
+            (Kind::Object(slots), Shape::Union(union)) => self.union(case, slots, union),
+            (Kind::Tuple(own), Shape::Tuple(positions)) if own.len() == positions.len() => {
+                self.positions(own.iter(), positions)
+            }
+            (Kind::List { element, length, .. }, Shape::Tuple(positions))
+                if *length == Length::exactly(positions.len()) =>
+            {
+                self.positions(std::iter::repeat(element), positions)
+            }
+            (Kind::Tuple(own), Shape::List(..) | Shape::Set(..)) => {
+                let (element, length) = (own.concat(), Length::exactly(own.len()));
+                let list = case.with(Kind::List { element, length, is_unique: false });
+                self.without_remedies(|fit| fit.case(&list, declared));
+            }
             (Kind::Variant(name, data), Shape::Enum(variants)) => {
                 match variants.iter().find(|v| v.name == *name) {
                     Some(Variant { data: Some(shape), .. }) => {
@@ -169,11 +191,8 @@ impl<'a> Fit<'a> {
             ) => {
                 self.length(case, *length, *limit, shape);
                 // Every key is a string already.
-                if **new_key != Shape::String(Length::ANY) {
-                    let before = self.found.len();
-                    self.flow(key, new_key);
-                    // A step on this path would work on the map, and not on its keys.
-                    self.found[before..].iter_mut().for_each(|found| found.remedy = None);
+                if **new_key != Shape::ANY_STRING {
+                    self.without_remedies(|fit| fit.flow(key, new_key));
                 }
                 self.inside(PatternSegment::Values, |fit| fit.flow(value, new_value));
             }
@@ -182,6 +201,40 @@ impl<'a> Fit<'a> {
             }
             _ => self.report(Rule::TypeChanged, case, shape, vec![case.witness()]),
         }
+    }
+
+    /// No path leads to the keys of a map, or to one position of a tuple.
+    fn without_remedies(&mut self, work: impl FnOnce(&mut Self)) {
+        let before = self.found.len();
+        work(self);
+        self.found[before..].iter_mut().for_each(|found| found.remedy = None);
+    }
+
+    fn positions<'f>(&mut self, flows: impl Iterator<Item = &'f Flow<'a>>, shapes: &'a [Shape])
+    where
+        'a: 'f,
+    {
+        for (flow, shape) in flows.zip(shapes) {
+            self.without_remedies(|fit| {
+                fit.inside(PatternSegment::Each, |fit| fit.flow(flow, shape))
+            });
+        }
+    }
+
+    /// Old entries would still load, as another variant.
+    fn renumbered(&mut self, old: &Integers, new: &Integers) {
+        let (old, new) = (old.constants().unwrap_or_default(), new.constants().unwrap_or_default());
+        let moved = old.iter().find_map(|old| {
+            let now = new.iter().find(|new| new.name == old.name && new.value != old.value)?;
+            let other = new.iter().find(|new| new.value == old.value)?;
+            Some(format!(
+                "{} is now {}, so old entries that hold it would load as {}",
+                old.name, now.value, other.name
+            ))
+        });
+        self.found.extend(
+            moved.map(|message| Incompatibility::new(Rule::VariantRenumbered, &self.at, message)),
+        );
     }
 
     fn leaf(&mut self, case: &Case<'a>, old: &Shape, new: &Shape) {
@@ -218,6 +271,14 @@ impl<'a> Fit<'a> {
                     .and_then(|successor_variant| self.replace(value, successor_variant.into()));
                 self.variant_removed(case, successor_variant);
             }
+            (_, Json::Number(_), Shape::Integer(integers)) => {
+                let successor =
+                    value.as_integer().and_then(|own| integers.at_least(own).or(integers.last()));
+                self.variant_removed(
+                    case,
+                    successor.and_then(|own| self.replace(value, Json::integer(own))),
+                );
+            }
             _ => {
                 self.report(Rule::TypeChanged, case, declared, vec![case.witness()]);
                 let sample = Sampler::plain(self.new).value(declared).filter(|_| value.is_null());
@@ -234,7 +295,7 @@ impl<'a> Fit<'a> {
     /// The variant that takes a removed one's place: one that is new, or else the first.
     fn successor_variant<'v>(&self, variants: &'v [Variant]) -> Option<&'v str> {
         let is_old = |name: &str| {
-            let is_there = |shape: &Shape| matches!(shape, Shape::Enum(old) if old.iter().any(|v| v.name == name));
+            let is_there = |shape: &Shape| matches!(shape, Shape::Enum(old) | Shape::Union(Union { variants: old, .. }) if old.iter().any(|v| v.name == name));
             self.old.types.values().any(|named| is_there(&named.shape))
         };
         let mut names = variants.iter().filter(|v| v.data.is_none()).map(|v| v.name.as_str());
@@ -255,118 +316,10 @@ impl<'a> Fit<'a> {
         let incompatibility = Incompatibility::new(Rule::VariantRemoved, &self.at, message);
         self.found.push(incompatibility.shown_by(&case.origin, [case.witness()]).fixed_by(remedy));
     }
-
-    fn path_to(&self, key: &str) -> PathPattern {
-        PathPattern([&self.at[..], &[PatternSegment::Key(key.to_owned())]].concat())
-    }
-
-    fn object(&mut self, case: &Case<'a>, slots: &[Slot<'a>], fields: &'a [Field]) {
-        let mut arrived: Vec<&Field> =
-            fields.iter().filter(|f| slots.iter().all(|slot| slot.key != f.key)).collect();
-        for slot in slots {
-            let path = self.path_to(&slot.key);
-            if let Some(field) = fields.iter().find(|field| field.key == slot.key) {
-                self.inside(PatternSegment::Key(slot.key.clone()), |fit| fit.slot(slot, field));
-                continue;
-            }
-            let (rule, message, remedy) = match self.successor(slot, &arrived) {
-                Some(index) => {
-                    let key = &arrived.remove(index).key;
-                    let message = format!(
-                        "this key is gone and {key:?} is new, so old entries would lose the value"
-                    );
-                    (
-                        Rule::KeyRenamed,
-                        message,
-                        step("rename", [text(&path), text(&self.path_to(key))]),
-                    )
-                }
-                None => {
-                    let message = "this key is gone, and old entries can have it".to_owned();
-                    (Rule::KeyRemoved, message, step("remove", [text(&path)]))
-                }
-            };
-            self.found.push(
-                Incompatibility::new(rule, &path.0, message)
-                    .shown_by(&slot.origin, [Witness::Any])
-                    .fixed_by(remedy),
-            );
-        }
-        for field in arrived.into_iter().filter(|field| field.default.is_none()) {
-            let (path, message) = (
-                self.path_to(&field.key),
-                "this key is required, and old entries lack it".to_owned(),
-            );
-            let remedy = Sampler::plain(self.new)
-                .value(&field.shape)
-                .and_then(|value| add(path.clone(), value));
-            self.found.push(
-                Incompatibility::new(Rule::KeyRequired, &path.0, message)
-                    .shown_by(&case.origin, [Witness::Any])
-                    .fixed_by(remedy),
-            );
-        }
-    }
-
-    /// The key that arrived with the type of one that left. Of several, that with the nearest name.
-    fn successor(&self, slot: &Slot<'a>, arrived: &[&'a Field]) -> Option<usize> {
-        let fits = |field: &'a Field| {
-            let mut trial = Fit { pairs_keys: false, ..Fit::new(self.old, self.new) };
-            trial.flow(&slot.flow, &field.shape);
-            trial.found.is_empty()
-        };
-        let candidates =
-            arrived.iter().enumerate().filter(|(_, field)| self.pairs_keys && fits(field));
-        let likeness = |field: &Field| strsim::jaro_winkler(&slot.key, &field.key);
-        candidates.max_by(|a, b| likeness(a.1).total_cmp(&likeness(b.1))).map(|(index, _)| index)
-    }
-
-    fn slot(&mut self, slot: &Slot<'a>, field: &'a Field) {
-        let before = self.found.len();
-        self.flow(&slot.flow, &field.shape);
-        let has_changed_inside = self.found.len() > before;
-
-        let default =
-            field.default.as_ref().map(|default| completed(self.new, &field.shape, default));
-        for meaning in &slot.absent {
-            let (rule, message) = match (meaning, &default) {
-                (_, None) => (
-                    Rule::KeyRequired,
-                    "this key is now required, and old entries can lack it".to_owned(),
-                ),
-                // A change inside the type shows in its default too, and is one mistake.
-                (Some(old), Some(new))
-                    if !has_changed_inside && !keeps_meaning(self.new, &field.shape, old, new) =>
-                {
-                    (
-                        Rule::DefaultChanged,
-                        format!(
-                            "a missing key meant {}, and now means {}",
-                            excerpt(old),
-                            excerpt(new)
-                        ),
-                    )
-                }
-                _ => continue,
-            };
-            let value = meaning.clone().or_else(|| Sampler::plain(self.new).value(&field.shape));
-            let remedy = value.and_then(|value| add(PathPattern(self.at.clone()), value));
-            let witness = (rule == Rule::KeyRequired).then_some(Witness::Missing);
-            self.found.push(
-                Incompatibility::new(rule, &self.at, message)
-                    .shown_by(&slot.origin, witness)
-                    .fixed_by(remedy),
-            );
-        }
-    }
 }
 
 fn step<const N: usize>(name: &str, arguments: [Json; N]) -> Option<Step> {
     Step::new(name, arguments).ok()
-}
-
-fn add(path: PathPattern, value: Json) -> Option<Step> {
-    step("add", [text(&path), value])
 }
 
 fn text(path: &PathPattern) -> Json {

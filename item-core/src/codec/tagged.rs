@@ -1,0 +1,116 @@
+//! Enums with a `tag`: `{"kind": "Fire", "dps": 3}`.
+//!
+//! A binary format cannot look ahead for a key, so there they have the form of any other enum.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::value::{MapAccessDeserializer, MapDeserializer};
+use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
+use serde::{Deserializer, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::embedded::is_json;
+use super::variants::NameSeed;
+use super::{Context, Enum, Reader, Record, Writer, read_enum, read_record, read_text, write_enum};
+
+pub fn write_tagged<T: Enum, S: Serializer>(
+    value: &T,
+    to: S,
+    cx: &Context,
+    tag: &'static str,
+) -> Result<S::Ok, S::Error> {
+    if !to.is_human_readable() {
+        return write_enum(value, to, cx);
+    }
+    cx.offer_tag(tag, value.name());
+    match value.index() < T::VARIANTS.without_data {
+        true => Writer::open(to, cx, &[]).close(),
+        false => value.write_data(to, cx),
+    }
+}
+
+pub fn read_tagged<'de, T: Enum, D: Deserializer<'de>>(
+    from: D,
+    cx: &Context,
+    tag: &'static str,
+) -> Result<T, D::Error> {
+    if !from.is_human_readable() {
+        return read_enum(from, cx);
+    }
+    from.deserialize_map(TaggedVisitor { cx, tag, value: PhantomData })
+}
+
+struct TaggedVisitor<'a, T> {
+    cx: &'a Context,
+    tag: &'static str,
+    value: PhantomData<T>,
+}
+
+impl<'de, T: Enum> Visitor<'de> for TaggedVisitor<'_, T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "an object with the key {:?}", self.tag)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<T, A::Error> {
+        // What comes before the tag, as it may in `jsonb`, has to wait as text.
+        let (mut waiting, mut index) = (Vec::new(), None);
+        while let Some(key) = map.next_key_seed(OtherKey(self.tag))? {
+            match key {
+                Some(key) => waiting.push((key, next_text(&mut map)?)),
+                None if index.is_some() => return Err(de::Error::duplicate_field(self.tag)),
+                None => {
+                    let name = map.next_value_seed(NameSeed(T::VARIANTS));
+                    let own = name.inspect_err(|_| self.cx.failed_at_key(self.tag))?;
+                    if waiting.is_empty() {
+                        return self.variant(own, MapAccessDeserializer::new(map));
+                    }
+                    index = Some(own);
+                }
+            }
+        }
+        let index = index.ok_or_else(|| de::Error::missing_field(self.tag))?;
+        let members = waiting.iter().map(|(key, text)| (key.as_str(), &**text));
+        self.variant(index, MapDeserializer::new(members)).map_err(de::Error::custom)
+    }
+}
+
+impl<T: Enum> TaggedVisitor<'_, T> {
+    fn variant<'de, D: Deserializer<'de>>(&self, index: usize, from: D) -> Result<T, D::Error> {
+        match T::unit(index) {
+            Some(unit) => read_record(from, self.cx, &[], 0).map(|NoFields| unit),
+            None => T::read_data(index, from, self.cx).expect("a variant is a unit or has data"),
+        }
+    }
+}
+
+fn next_text<'de, A: MapAccess<'de>>(map: &mut A) -> Result<Box<RawValue>, A::Error> {
+    if is_json::<A::Error>() {
+        return map.next_value();
+    }
+    to_raw_value(&map.next_value::<serde_json::Value>()?).map_err(de::Error::custom)
+}
+
+/// Gives `None` for this key.
+struct OtherKey(&'static str);
+
+impl<'de> DeserializeSeed<'de> for OtherKey {
+    type Value = Option<String>;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Option<String>, D::Error> {
+        read_text(from, "a key", |key| Some((key != self.0).then(|| key.to_owned())))
+    }
+}
+
+struct NoFields;
+
+impl Record for NoFields {
+    fn read_fields<'de, A: MapAccess<'de>>(
+        _: usize,
+        from: &mut Reader<'_, 'de, A>,
+    ) -> Option<Self> {
+        from.next_field().is_none().then_some(NoFields)
+    }
+}

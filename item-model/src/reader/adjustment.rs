@@ -1,0 +1,58 @@
+//! The places where a contract is not what its schema said.
+
+use std::fmt;
+
+use super::Reader;
+
+/// A place where a shape admits other values than the schema that it was read from, or has no type.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Adjustment {
+    /// The place, as a JSON Pointer.
+    pub pointer: String,
+    /// In which way it differs.
+    pub difference: Difference,
+    /// What differs, in words.
+    pub change: String,
+}
+
+/// See [`Adjustment::difference`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Difference {
+    /// The shape admits less.
+    Tighter,
+    /// The shape admits more.
+    Looser,
+    /// It is raw JSON, with a schema of its own.
+    Raw,
+}
+
+impl fmt::Display for Adjustment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = match self.difference {
+            Difference::Tighter => "tightened",
+            Difference::Looser => "loosened",
+            Difference::Raw => "raw",
+        };
+        let place = if self.pointer.is_empty() { "the root" } else { &self.pointer };
+        write!(f, "{verb} {place}: {}", self.change)
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn adjust(&mut self, pointer: &str, difference: Difference, change: String) {
+        self.adjustments.push(Adjustment { pointer: pointer.to_owned(), difference, change });
+    }
+
+    pub(super) fn tightened(&mut self, pointer: &str, change: impl Into<String>) {
+        self.adjust(pointer, Difference::Tighter, change.into());
+    }
+
+    pub(super) fn loosened(&mut self, pointer: &str, change: impl Into<String>) {
+        self.adjust(pointer, Difference::Looser, change.into());
+    }
+
+    /// Files the adjustments from `start` on under a type. They are reported only if it is used.
+    pub(super) fn keep_adjustments(&mut self, name: &str, start: usize) {
+        self.adjusted.entry(name.to_owned()).or_default().extend(self.adjustments.drain(start..));
+    }
+}
