@@ -50,7 +50,7 @@ fn read_and_use(input: &[u8]) {
     }
 
     let (copy, first) = (TempDir::new().unwrap(), fs::read(dir.join(FILES[0])).unwrap());
-    let import = Import { name: "M", role: Role::Module, version: None };
+    let import = Import { name: "M", role: Role::Module, version: None, pointer: "" };
     import.run("in.json".as_ref(), &first, copy.path()).unwrap();
     let report = Contract::read(&copy).unwrap().check(&released);
     assert!(report.changes().is_empty(), "{report}");
