@@ -31,7 +31,10 @@ pub fn run(table: &mut Table) {
     let contract = Contract::read(workspace().join("schemas")).unwrap();
     let four = ["RemnantItemState", "CorruptedState", "FracturedState", "VeiledState"]
         .map(|name| parse(&contract.sample(name).unwrap()).elements()[0].clone());
+    let from_unreal =
+        remnant.to_string().replace("StructName", "structName").replace(r#""Data""#, r#""data""#);
     let lists = [
+        ("C#: read a Remnant from Unreal, leniently", parse(&from_unreal)),
         ("C#: read a Remnant from jsonb", as_stored(&remnant)),
         ("C#: read a Remnant", remnant),
         ("C#: read four modules", Json::array(four)),

@@ -8,6 +8,7 @@ mod codec;
 mod compile;
 mod csharp;
 mod growth;
+mod headers;
 mod inventory;
 mod lookup;
 mod measure;
@@ -36,6 +37,7 @@ const GROUPS: &[Group] = &[
     ("replication", replication::run),
     ("validate", validate::run),
     ("check", check::run),
+    ("headers", headers::run),
     ("typify", typify::run),
     ("sql", sql::run),
     ("postgres", postgres::run),

@@ -16,7 +16,8 @@ builder.WebHost.ConfigureKestrel(server =>
 var app = builder.Build();
 
 // The game carries along what it cannot read, so refusing a save would lock its player out for good.
-app.MapPost("/save", (HttpRequest request) => Judge(request, ReadMode.Open, list =>
+// An Unreal client has spellings of its own, which are stored in canonical form.
+app.MapPost("/save", (HttpRequest request) => Judge(request, ReadMode.Open | ReadMode.Lenient, list =>
     Accept(list, Flag.Unread(list).Where(flag => !list.Entries[flag.Entry].IsValid))));
 
 app.MapPost("/trade", (HttpRequest request) => Judge(request, ReadMode.Strict, list =>

@@ -38,6 +38,7 @@ fn read_and_use(input: &[u8]) {
     _ = (generate::rust(&contract), generate::csharp(&contract, "Game"));
     _ = (generate::typescript(&contract), generate::sql(&contract, &Table::default()));
     _ = generate::markdown(&contract, &Table::default());
+    _ = generate::unreal(&contract, &generate::Header::default());
 
     FILES[1..].iter().for_each(|file| _ = fs::remove_file(dir.join(file)));
     let released = Contract::read(&folder).unwrap();
@@ -51,7 +52,7 @@ fn read_and_use(input: &[u8]) {
 
     let (copy, first) = (TempDir::new().unwrap(), fs::read(dir.join(FILES[0])).unwrap());
     let import = Import { name: "M", role: Role::Module, version: None, pointer: "" };
-    import.run("in.json".as_ref(), &first, copy.path()).unwrap();
+    import.run("in.json".as_ref(), &first, copy.path()).unwrap().write().unwrap();
     let report = Contract::read(&copy).unwrap().check(&released);
     assert!(report.changes().is_empty(), "{report}");
 }

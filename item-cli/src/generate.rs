@@ -101,6 +101,24 @@ enum Target {
         #[command(flatten)]
         out: Out,
     },
+    /// USTRUCTs and UENUMs for Unreal Engine 5, as `ItemContract.h`
+    #[command(after_help = "Example:\n  items gen unreal --out Source/Game/Items --api GAME_API")]
+    Unreal {
+        #[command(flatten)]
+        out: Out,
+        /// The macro that exports the structs from their module, such as `GAME_API`
+        #[arg(long, value_name = "MACRO")]
+        api: Option<String>,
+        /// Your base of the modules, which has an `int32 SchemaVersion` [default: the header declares one]
+        #[arg(long, value_name = "STRUCT")]
+        base: Option<String>,
+        /// The header that declares that base [default: its name without the `F`]
+        #[arg(long, value_name = "PATH", requires = "base")]
+        include: Option<String>,
+        /// Modules and fragments to leave out
+        #[arg(long, value_name = "NAME,..", value_delimiter = ',')]
+        except: Vec<String>,
+    },
 }
 
 impl Generate {
@@ -121,6 +139,16 @@ impl Generate {
             }
             Target::Csharp { out, namespace } => (generate::csharp(&contract, &namespace)?, out),
             Target::Typescript { out } => (generate::typescript(&contract), out),
+            Target::Unreal { out, api, base, include, except } => {
+                let [api, base, include] = [&api, &base, &include].map(Option::as_deref);
+                (
+                    generate::unreal(
+                        &contract,
+                        &generate::Header { api, base, include, except: &except },
+                    )?,
+                    out,
+                )
+            }
         };
         report(
             &if self.check { generated.compare(&out) } else { generated.write(&out) }?,

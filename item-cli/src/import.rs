@@ -1,23 +1,34 @@
-use std::io;
 use std::path::{Path, PathBuf};
 
-use item_schema::__internal::{self, Difference, Imported, Role, read_file};
+use item_schema::__internal::{
+    self, Difference, Imported, Role, Structs, holds_headers, import_headers, read_file, read_stdin,
+};
 use item_schema::Error;
 
 use crate::output::{Format, Output, object};
 use crate::{Failure, Status, complain};
 
-/// Adopt a JSON Schema that was written elsewhere
+/// Adopt a JSON Schema, or the USTRUCTs in Unreal headers
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  items import sockets.json --name SocketState")]
+#[command(
+    after_help = "Example:\n  items import sockets.json --name SocketState\n  items import Source --base FItemInstanceStateModule"
+)]
 pub struct Import {
     /// The schema, of any draft from 04 to 2020-12, or `-` for standard input. `FILE#/pointer` takes one
-    /// schema from a larger document
+    /// schema from a larger document. Or a `.h` file, or a folder of headers
     file: PathBuf,
 
-    /// The name of the module
+    /// The name of the module. In headers, that of its struct without the `F`
+    #[arg(long, required_unless_present = "base")]
+    name: Option<String>,
+
+    /// In headers, take each struct that derives from this one
+    #[arg(long, value_name = "STRUCT", conflicts_with_all = ["name", "schema_version"])]
+    base: Option<String>,
+
+    /// Write nothing, and fail if the folder differs
     #[arg(long)]
-    name: String,
+    check: bool,
 
     /// Make it a fragment
     #[arg(long)]
@@ -42,21 +53,52 @@ impl Import {
         }
     }
 
-    pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
+    fn import(&self, schemas: &Path) -> Result<Imported, Error> {
         let (file, pointer) = self.source();
-        let bytes = if file == Path::new("-") {
-            __internal::read_limited(io::stdin())?
-        } else {
-            read_file(file)?
-        };
         let role = if self.fragment { Role::Fragment } else { Role::Module };
-        let import =
-            __internal::Import { name: &self.name, role, version: self.schema_version, pointer };
-        match import.run(file, &bytes, schemas) {
-            Ok(imported) => report(&imported, self.format).map(|()| Status::Fine),
+        let name = self.name.as_deref().unwrap_or_default();
+        if holds_headers(file) {
+            return import_headers(
+                file,
+                self.base.as_deref().map_or(Structs::Named(name), Structs::DerivedFrom),
+                role,
+                schemas,
+            );
+        }
+        let bytes = if file == Path::new("-") { read_stdin()? } else { read_file(file)? };
+        __internal::Import { name, role, version: self.schema_version, pointer }
+            .run(file, &bytes, schemas)
+    }
+
+    pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
+        let (file, _) = self.source();
+        let (misplaced, next_version) = match holds_headers(file) {
+            true => (
+                self.schema_version.map(|_| "in headers, a struct's SchemaVersion is its version"),
+                "raise the struct's SchemaVersion",
+            ),
+            false => (
+                self.base.as_ref().map(|_| "`--base` needs a `.h` file, or a folder that exists"),
+                "give `--schema-version`",
+            ),
+        };
+        if let Some(cause) = misplaced {
+            complain(format_args!("{}: {cause}", file.display()));
+            return Ok(Status::CouldNotRun);
+        }
+        match self.import(schemas) {
+            Ok(imported) if self.check => {
+                report(&imported, self.format, true)?;
+                let differs = imported.stale().next().is_some() || imported.uncovered.is_breaking();
+                Ok(if differs { Status::InputAtFault } else { Status::Fine })
+            }
+            Ok(imported) => {
+                imported.write()?;
+                report(&imported, self.format, false).map(|()| Status::Fine)
+            }
             Err(error @ Error::Breaking { .. }) => {
                 complain(format_args!(
-                    "{error}To make it the next version instead, give `--schema-version`."
+                    "{error}To make it the next version instead, {next_version}."
                 ));
                 Ok(Status::InputAtFault)
             }
@@ -70,32 +112,36 @@ impl Import {
     }
 }
 
-fn report(
-    Imported { adjustments, written, empty_migration }: &Imported,
-    format: Format,
-) -> Result<(), Failure> {
+fn report(imported: &Imported, format: Format, is_check: bool) -> Result<(), Failure> {
+    let Imported { adjustments, empty_migrations, uncovered, .. } = imported;
     let mut out = Output::new();
     match format {
         Format::Text => {
             adjustments.iter().try_for_each(|adjustment| writeln!(out, "{adjustment}"))?;
-            written.iter().try_for_each(|path| writeln!(out, "wrote: {}", path.display()))?;
-            match empty_migration {
-                Some(path) => writeln!(
-                    out,
-                    "{} has no steps yet; `items check` tells which it needs",
-                    path.display()
-                )?,
-                None if written.is_empty() => writeln!(out, "up to date")?,
-                None => {}
+            let verb = if is_check { "stale" } else { "wrote" };
+            imported.stale().try_for_each(|path| writeln!(out, "{verb}: {}", path.display()))?;
+            uncovered.changes().iter().try_for_each(|change| writeln!(out, "{change}"))?;
+            match (imported.stale().next(), is_check) {
+                (None, _) if uncovered.is_breaking() => {}
+                (None, _) => writeln!(out, "up to date")?,
+                (_, true) => writeln!(out, "run this without `--check` to bring it up to date")?,
+                (_, false) => empty_migrations.iter().try_for_each(|path| {
+                    writeln!(
+                        out,
+                        "{} has no steps yet; `items check` tells which it needs",
+                        path.display()
+                    )
+                })?,
             }
         }
         Format::Json => {
-            let adjustments = adjustments.iter().map(|one| object! { "pointer": one.pointer, "looser": one.difference == Difference::Looser, "raw": one.difference == Difference::Raw, "change": one.change, });
+            let adjustments = adjustments.iter().map(|one| object! { "pointer": one.pointer, "looser": one.difference == Difference::Looser, "raw": one.difference == Difference::Raw, "skipped": one.difference == Difference::Skipped, "change": one.change, });
             let written: serde_json::Value =
-                written.iter().map(|path| path.to_string_lossy()).collect();
+                imported.stale().map(|path| path.to_string_lossy()).collect();
+            let key = if is_check { "stale" } else { "written" };
             writeln!(
                 out,
-                "{{\"adjustments\":[{}],\"written\":{written}}}",
+                "{{\"adjustments\":[{}],\"{key}\":{written}}}",
                 adjustments.collect::<Vec<_>>().join(",")
             )?;
         }

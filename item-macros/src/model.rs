@@ -100,6 +100,8 @@ pub enum Body {
 pub enum Form {
     /// `"Name"`, or `{"Name": ..}`.
     Named,
+    /// As `Named`, but its discriminant loads too. The span is the option's.
+    Numbered(Span),
     /// As an object with the variant's name under this key.
     Tagged(Name),
     /// As its discriminant. The span is the option's.

@@ -71,7 +71,11 @@ impl Layout {
             // Each spelling that its standard allows is valid, so this is no problem.
             (Shape::Text(kind), Json::String(text)) => match kind.respelled(text) {
                 Some(canonical) => *text = canonical,
-                None => return kind.admits(text),
+                None if kind.admits(text) => {}
+                None => match kind.read_unreal(text) {
+                    Some(valid) => problems.respell(value, valid.into()),
+                    None => return false,
+                },
             },
             (Shape::Tuple(positions), Json::Array(list)) if list.len() == positions.len() => {
                 for (index, (shape, value)) in positions.iter().zip(list).enumerate() {
@@ -166,6 +170,13 @@ impl Layout {
                 }
                 _ => return false,
             },
+            Json::Number(_) => {
+                let number = value.as_integer().and_then(|number| number.try_into().ok());
+                match variants.iter().find(|one| number.is_some() && one.number == number) {
+                    Some(variant) => problems.respell(value, variant.name.as_str().into()),
+                    None => return false,
+                }
+            }
             Json::Object(members) => {
                 let [(key, value)] = &mut members[..] else { return false };
                 let Some(Variant { name, data: Some(shape), .. }) = find_variant(variants, key)
@@ -218,7 +229,9 @@ impl Layout {
                         let identity = self.identity(key, &canonical.as_str().into());
                         match seen.insert(identity, name.clone()) {
                             Some(first) => problems.ambiguous(&first, name),
-                            None if key.has_spellings() => *name = canonical,
+                            None if matches!(key, Shape::Text(kind) if kind.admits(name)) => {
+                                *name = canonical
+                            }
                             None => problems.respell_key(name, &canonical),
                         }
                     }

@@ -59,6 +59,19 @@ pub fn spells_variant(text: &str, name: &str) -> bool {
         })
 }
 
+/// The name in `(TagName="A.B")`, which is how Unreal writes a tag as the key of a map.
+pub(crate) fn exported_tag(text: &str) -> Option<&str> {
+    const START: &str = "(TagName=\"";
+    let (start, rest) = text.split_at_checked(START.len())?;
+    rest.strip_suffix("\")").filter(|_| start.eq_ignore_ascii_case(START))
+}
+
+/// Whether a step takes the key `text` for `key`: in any ASCII case, or as an exported tag.
+pub(crate) fn spells_key(text: &str, key: &str) -> bool {
+    text.eq_ignore_ascii_case(key)
+        || exported_tag(text).is_some_and(|tag| tag.eq_ignore_ascii_case(key))
+}
+
 /// Reads an integer in its one decimal spelling: no plus sign, no leading zero, no `-0`.
 #[inline]
 pub fn integer_from_text(text: &str) -> Option<i128> {

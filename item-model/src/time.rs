@@ -166,3 +166,28 @@ pub fn print_duration(nanos: i128) -> Option<String> {
     }
     (left < NANOS).then_some(text)
 }
+
+/// Unreal counts ticks of 100 nanoseconds.
+const TICKS: i64 = 10_000_000;
+
+pub(crate) const TIMESPAN_PATTERN: &str =
+    r"^[+-]0[0-9]{7}\.([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]\.[0-9]{7}00$";
+
+/// `+00000001.02:30:00.000000000` as ticks.
+pub fn parse_timespan(text: &str) -> Option<i64> {
+    let part = |start: usize, length: usize| number(text.get(start..start + length)?);
+    let seconds = part(1, 8)? * DAY + clock(text.get(10..15)?)? + part(16, 2)?;
+    let size = i64::try_from(seconds * i128::from(TICKS) + part(19, 7)?).ok()?;
+    let ticks = if text.starts_with('-') { -size } else { size };
+    (print_timespan(ticks)? == text).then_some(ticks)
+}
+
+/// The inverse of [`parse_timespan`]. `None` from ten million days on.
+pub fn print_timespan(ticks: i64) -> Option<String> {
+    let (sign, size) = (if ticks < 0 { '-' } else { '+' }, ticks.checked_abs()?);
+    let (seconds, fraction) = (size / TICKS, size % TICKS);
+    let [days, hour, minute, second] =
+        [seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60, seconds % 60];
+    (days < 10_000_000)
+        .then(|| format!("{sign}{days:08}.{hour:02}:{minute:02}:{second:02}.{fraction:07}00"))
+}

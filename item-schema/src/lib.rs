@@ -39,6 +39,8 @@ mod migrate;
 mod report;
 #[doc(hidden)]
 mod sample;
+#[doc(hidden)]
+mod unreal;
 mod validate;
 
 pub use contract::Contract;
@@ -60,10 +62,11 @@ pub mod __internal {
     pub use item_model::{Difference, Role};
 
     pub use crate::check::warn_of_stale_bundles;
-    pub use crate::files::{read as read_file, read_limited};
+    pub use crate::files::{read as read_file, read_stdin};
     pub use crate::import::{Import, Imported};
     pub use crate::input::{Input, Selector};
     pub use crate::migrate::{Row, migrate_input};
     pub use crate::sample::Sampler;
+    pub use crate::unreal::{Structs, holds_headers, import_headers};
     pub use crate::validate::{Tally, excerpt, list_path, validate_input};
 }

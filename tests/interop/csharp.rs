@@ -19,7 +19,7 @@ use serde::Deserialize;
 
 use crate::dotnet::{Program, folder};
 use crate::sql::agreement::{Gadget, MIGRATES, STICKS};
-use crate::tools::{may_hide_a_repeat, run};
+use crate::tools::{MODES, may_hide_a_repeat, respells_what_is_held, run, validator_in};
 
 static OUTER_PATH: Allowance = Allowance::named("csharp-names-the-outer-value", Runtime::CSharp);
 static JUST_PAST_A_BOUND: Allowance =
@@ -128,10 +128,9 @@ fn is_inside(inner: &str, outer: &str) -> bool {
 
 impl Subject<'_> {
     /// As `read`, once that is found to agree with Rust.
-    fn judge(&self, open: bool, payloads: &[impl AsRef<[u8]>]) -> Vec<Option<List>> {
-        let mode = if open { "Open" } else { "Strict" };
+    fn judge(&self, mode: &str, payloads: &[impl AsRef<[u8]>]) -> Vec<Option<List>> {
         let lists = read(self.namespace, mode, payloads);
-        let validator = Validator::new(&self.contract).open(open);
+        let validator = validator_in(&self.contract, mode);
         for (payload, list) in payloads.iter().zip(&lists) {
             self.compare(&validator, payload.as_ref(), list.as_ref(), mode);
         }
@@ -151,9 +150,11 @@ impl Subject<'_> {
 
         assert_eq!(list.entries.len(), verdict.entries().len());
         for (theirs, ours) in list.entries.iter().zip(verdict.entries()) {
+            // An entry that was read has its name in canonical spelling.
+            let folded = |name: Option<&str>| name.map(str::to_ascii_lowercase);
             assert_eq!(
-                (theirs.valid, theirs.name.as_deref()),
-                (ours.is_valid(), ours.name()),
+                (theirs.valid, folded(theirs.name.as_deref())),
+                (ours.is_valid(), folded(ours.name())),
                 "{}",
                 context()
             );
@@ -174,16 +175,17 @@ impl Subject<'_> {
             StateModules::from_json_with(self.registry, json).unwrap().to_json().unwrap()
         });
         assert!(
-            before == after || tree(&before) == tree(&after),
+            before == after
+                || tree(&before) == tree(&after)
+                || respells_what_is_held(mode, self.registry, payload),
             "{}\n{before}\n{after}",
             context()
         );
     }
 
-    /// In both modes. Whatever is strictly valid must be read, and then be written at the newest version.
+    /// In each mode. Whatever is strictly valid must be read, and then be written at the newest version.
     fn agrees_on(&self, payloads: &[String]) {
-        self.judge(true, payloads);
-        let lists = self.judge(false, payloads);
+        let [.., lists] = MODES.map(|mode| self.judge(mode, payloads));
         let newest = Validator::new(&self.contract).latest(true);
         let valid =
             lists.iter().flatten().filter(|list| list.entries.iter().all(|entry| entry.valid));
@@ -268,7 +270,7 @@ fn each_step_applies_or_sticks_as_in_the_loader() {
         format!(r#"[{{"StructName":"Gadget","Data":{data}}}]"#)
     });
     let (gadget, lists) = (gadget(), lists.collect::<Vec<_>>());
-    for (json, list) in lists.iter().zip(gadget.judge(true, &lists)) {
+    for (json, list) in lists.iter().zip(gadget.judge("Open", &lists)) {
         let loads =
             StateModules::from_json_with(gadget.registry, json).unwrap().held().count() == 0;
         // The contract has no schema for version 2.
@@ -281,7 +283,7 @@ fn each_step_applies_or_sticks_as_in_the_loader() {
 #[ignore = "needs .NET"]
 fn a_hook_stops_the_entry_and_says_so() {
     let json = list_of("Hooked", "");
-    let list = corners().judge(false, &[&json]).remove(0).unwrap();
+    let list = corners().judge("Strict", &[&json]).remove(0).unwrap();
     let Entry { valid, read, message, .. } = &list.entries[0];
     assert!(*valid && !read && message.as_ref().unwrap().contains("rework"), "{list:?}");
     assert_eq!(list.written, json);
@@ -325,8 +327,8 @@ fn encodings_limits_and_broken_text_are_judged_alike() {
         texts.into_iter().chain(others).map(String::into_bytes).collect();
     payloads.extend([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), b"[\"\xFF\"]".to_vec()]);
     payloads.push([&utf16(u16::to_le_bytes)[..], b" "].concat());
-    for open in [false, true] {
-        every().judge(open, &payloads);
+    for mode in MODES {
+        every().judge(mode, &payloads);
     }
 }
 

@@ -9,4 +9,5 @@ mod sql;
 mod sql_law;
 mod tools;
 mod typescript;
+mod unreal;
 mod validators;

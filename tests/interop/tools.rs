@@ -3,8 +3,10 @@
 use std::io::{Seek, Write};
 use std::process::Command;
 
+use item_conformance::{Allowance, Runtime};
+use item_core::{Registry, StateModules};
 use item_schema::__internal::generate::{self, Table};
-use item_schema::{Contract, Finding};
+use item_schema::{Contract, Finding, Validator};
 
 /// The standard output of a program that must succeed.
 pub fn run(command: &mut Command, input: &str) -> String {
@@ -16,6 +18,20 @@ pub fn run(command: &mut Command, input: &str) -> String {
         (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     assert!(output.status.success(), "{command:?} failed:\n{errors}\n{out:.3000}");
     out.into_owned()
+}
+
+/// The readers' modes, as their harnesses name them. Strict comes last.
+pub const MODES: [&str; 4] = ["Open,Lenient", "Lenient", "Open", "Strict"];
+
+pub fn validator_in(contract: &Contract, mode: &str) -> Validator {
+    Validator::new(contract).open(mode.contains("Open")).lenient(mode.contains("Lenient"))
+}
+
+/// Whether a lenient reader has respelled an entry that the game keeps as it came, since a foreign type refuses it.
+pub fn respells_what_is_held(mode: &str, registry: &Registry, list: &[u8]) -> bool {
+    let refusal = Allowance::named("foreign-type-may-refuse", Runtime::Loader);
+    let modules = StateModules::from_json_with(registry, list).unwrap();
+    mode.contains("Lenient") && modules.held().any(|held| refusal.excuses_text(&held.to_string()))
 }
 
 /// Open mode lets two spellings of a key pass. In an entry with another fault the validator lists

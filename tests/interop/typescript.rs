@@ -18,7 +18,7 @@ use item_tests::{CONTRACT, REGISTRY, exported, only, tree};
 use serde_json::json;
 
 use self::project::{Outcome, Project};
-use crate::tools::{may_hide_a_repeat, run};
+use crate::tools::{MODES, may_hide_a_repeat, respells_what_is_held, run, validator_in};
 
 static KEY_AS_SPELLED: Allowance =
     Allowance::named("typescript-names-a-key-as-spelled", Runtime::TypeScript);
@@ -42,7 +42,7 @@ fn loaded(registry: &Registry, list: &str) -> (Vec<item_model::Json>, usize) {
     (tree(&modules.to_json().unwrap()).elements().to_vec(), modules.held().count())
 }
 
-/// In both modes the verdicts are the validator's, and what is written back loads as the list did.
+/// In each mode the verdicts are the validator's, and what is written back loads as the list did.
 /// Returns the strict outcomes.
 fn agrees(
     project: &Project,
@@ -50,13 +50,13 @@ fn agrees(
     (contract, registry): (&Contract, &Registry),
     lists: &[String],
 ) -> Vec<Outcome> {
-    let [_, strict] = [true, false].map(|open| {
-        let validator = Validator::new(contract).open(open);
-        let outcomes = project.relay(folder, open, lists);
+    let [.., strict] = MODES.map(|mode| {
+        let validator = validator_in(contract, mode);
+        let outcomes = project.relay(folder, mode, lists);
         for (list, outcome) in lists.iter().zip(&outcomes) {
             let verdict = validator.validate(list);
             let said: Vec<String> = verdict.findings().map(ToString::to_string).collect();
-            let case = format!("open: {open}\n{list}\n{said:#?}\n{outcome:#?}");
+            let case = format!("{mode}\n{list}\n{said:#?}\n{outcome:#?}");
             assert_eq!(outcome.entries.len(), verdict.entries().len(), "{case}");
             for (theirs, ours) in outcome.entries.iter().zip(verdict.entries()) {
                 assert_eq!(theirs.status != "invalid", ours.is_valid(), "{case}");
@@ -68,7 +68,11 @@ fn agrees(
             }
             match &outcome.written {
                 Some(written) => {
-                    assert_eq!(loaded(registry, written), loaded(registry, list), "{case}")
+                    let is_same = loaded(registry, written) == loaded(registry, list);
+                    assert!(
+                        is_same || respells_what_is_held(mode, registry, list.as_bytes()),
+                        "{case}"
+                    );
                 }
                 None => assert!(!verdict.is_valid(), "{case}"),
             }
@@ -145,7 +149,7 @@ fn the_writer_and_the_command_go_down_alike() {
         let saved = history.saved();
         let outcomes = project.relay_bytes(
             history.name,
-            false,
+            "Strict",
             &Vec::from_iter(saved.iter().map(String::as_bytes)),
         );
         let written: Vec<String> =
@@ -173,7 +177,7 @@ fn awkward_names_compile_and_are_read() {
     let outcomes =
         agrees(&project, "awkward", (contract, &AWKWARD), &[&valid[..], &damaged].concat());
     assert_eq!(count(&outcomes[..valid.len()], "read"), valid.len());
-    assert_eq!(count(&project.relay("none", true, &valid), "carried"), valid.len());
+    assert_eq!(count(&project.relay("none", "Open", &valid), "carried"), valid.len());
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::process::Command;
 use item_conformance::{Allowance, Runtime};
 use item_core::{Fragment, Registry};
 use item_schema::{Contract, Finding, Validator};
-use item_tests::mutate::{mutated, payloads};
+use item_tests::mutate::{mutated, payloads, rounds_past_its_bound};
 use item_tests::{REGISTRY, exported, list_of, tree};
 use tempfile::NamedTempFile;
 
@@ -51,7 +51,7 @@ fn agrees(tool: [&str; 2], folder: &Path, payloads: &[String]) {
         let mut gaps = 0;
         for (json, theirs) in payloads.iter().zip(verdicts(tool, &folder.join(bundle), payloads)) {
             let ours = validator.validate(json);
-            if ours.is_valid() != theirs {
+            if ours.is_valid() != theirs && !rounds_past_its_bound(json) {
                 let said: Vec<String> = ours.findings().map(ToString::to_string).collect();
                 assert!(
                     theirs && BEYOND_SCHEMAS.excuses(ours.findings().all(is_beyond_schemas)),

@@ -17,12 +17,12 @@ use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use tempfile::TempDir;
 
-use crate::types::{Collections, Empty, Loose, Mixed, Nested, Outside, Ruled, Scalars};
+use crate::types::{Collections, Empty, Engine, Loose, Mixed, Nested, Outside, Ruled, Scalars};
 
 /// The modules in `types`.
 pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
     let builder = Registry::builder().module::<Scalars>().module::<Collections>();
-    let builder = builder.module::<Ruled>().module::<Mixed>().module::<Loose>();
+    let builder = builder.module::<Ruled>().module::<Mixed>().module::<Loose>().module::<Engine>();
     builder.module::<Nested>().module::<Outside>().module::<Empty>().build().unwrap()
 });
 

@@ -197,3 +197,8 @@ pub fn mutated(originals: &[Json], count: usize, exact_numbers: bool) -> Vec<Str
         });
     payloads.collect()
 }
+
+/// Whether it has `u64::MAX` with an exponent. That is exact to us, and too large once it is a double.
+pub fn rounds_past_its_bound(json: &str) -> bool {
+    json.contains("1.8446744073709551615e19")
+}

@@ -7,7 +7,7 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use item_core::unreal::{GameplayTag, GameplayTagContainer, Guid, SoftObjectPath, Vector};
+use item_core::unreal::{self, GameplayTag, GameplayTagContainer, Guid, SoftObjectPath, Vector};
 use item_core::{
     Date, Decimal, DefinitionId, Handle, ItemData, RawJson, StateModule, Tag, TagSet, Uuid,
 };
@@ -140,6 +140,30 @@ pub struct Loose {
     pub extra: RawJson,
     #[item(omit_none)]
     pub notes: Option<Vec<RawJson>>,
+}
+
+/// The rest of Unreal's types.
+#[derive(Clone, Debug, PartialEq, StateModule)]
+pub struct Engine {
+    pub slot: unreal::Name,
+    pub title: unreal::Text,
+    pub cooldown: unreal::Timespan,
+    pub assets: BTreeSet<unreal::PrimaryAssetId>,
+    pub by_guid: BTreeMap<Guid, unreal::Color>,
+    pub glow: unreal::LinearColor,
+    pub size: unreal::IntPoint,
+    pub reach: unreal::Vector2D,
+    pub turn: unreal::Rotator,
+    #[item(default)]
+    pub pose: unreal::Transform,
+    pub metal: Metal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ItemData)]
+#[item(numbered)]
+pub enum Metal {
+    Iron = 1,
+    Gold = 0,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ItemData)]

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::time::{Duration, SystemTime};
 
-use item_core::unreal::{GameplayTag, Guid, SoftObjectPath, Vector};
+use item_core::unreal::{self, GameplayTag, Guid, SoftObjectPath, Vector};
 use item_core::{Date, Decimal, Handle, RawJson, StateModules, Tag, Uuid};
 use item_inventory::OwnerId;
 use proptest::collection::{btree_map, btree_set, hash_map, hash_set, vec};
@@ -230,6 +230,34 @@ pub fn loose() -> impl Strategy<Value = Loose> {
     (raw(), option::of(vec(raw(), 0..2))).prop_map(|(extra, notes)| Loose { extra, notes })
 }
 
+prop_compose! {
+    pub fn engine()(
+        (slot, title) in ("None|[a-cA-C é]{1,3}", text(3)),
+        ticks in prop_oneof![Just(0), -8_639_999_999_999_999_999..=8_639_999_999_999_999_999_i64],
+        assets in vec("|[aA]:[bB:]{1,2}", 0..3),
+        colours in btree_map(any::<u128>(), any::<[u8; 4]>(), 0..3),
+        [red, alpha] in [single(), single()],
+        [x, y] in any::<[i32; 2]>(),
+        [a, b] in [double(), double()],
+        metal in prop_oneof![Just(Metal::Iron), Just(Metal::Gold)],
+    ) -> Engine {
+        let colour = |(guid, [r, g, b, a]): (u128, [u8; 4])| (Guid::from_u128(guid), unreal::Color::new(r, g, b, a));
+        Engine {
+            slot: slot.parse().unwrap(),
+            title: title.parse().unwrap(),
+            cooldown: unreal::Timespan::from_ticks(ticks).unwrap(),
+            assets: assets.iter().map(|id| id.parse().unwrap()).collect(),
+            by_guid: colours.into_iter().map(colour).collect(),
+            glow: unreal::LinearColor::new(red, 0.1, 0.0, alpha),
+            size: unreal::IntPoint::new(x, y),
+            reach: unreal::Vector2D::new(a, b),
+            turn: unreal::Rotator::new(b, a, 0.0),
+            pose: unreal::Transform { rotation: unreal::Quat::new(a, 0.0, b, 1.0), ..Default::default() },
+            metal,
+        }
+    }
+}
+
 /// Lists of up to three modules.
 pub fn modules() -> impl Strategy<Value = StateModules> {
     #[derive(Clone, Debug)]
@@ -241,6 +269,7 @@ pub fn modules() -> impl Strategy<Value = StateModules> {
         Ruled(Box<Ruled>),
         Mixed(Box<Mixed>),
         Loose(Loose),
+        Engine(Box<Engine>),
         Empty,
     }
     let any = prop_oneof![
@@ -251,6 +280,7 @@ pub fn modules() -> impl Strategy<Value = StateModules> {
         3 => ruled().prop_map(|value| Any::Ruled(value.into())).boxed(),
         3 => mixed().prop_map(|value| Any::Mixed(value.into())).boxed(),
         1 => loose().prop_map(Any::Loose).boxed(),
+        2 => engine().prop_map(|value| Any::Engine(value.into())).boxed(),
         1 => Just(Any::Empty).boxed(),
     ];
     vec(any, 1..=3).prop_map(|all| {
@@ -264,6 +294,7 @@ pub fn modules() -> impl Strategy<Value = StateModules> {
                 Any::Ruled(value) => modules.add(*value).is_ok(),
                 Any::Mixed(value) => modules.add(*value).is_ok(),
                 Any::Loose(value) => modules.add(value).is_ok(),
+                Any::Engine(value) => modules.add(*value).is_ok(),
                 Any::Empty => modules.add(Empty).is_ok(),
             };
             assert!(added);

@@ -39,6 +39,6 @@ fn the_librarys_own_structs_have_their_reserved_shapes() {
         .collect();
     assert!(own.len() >= 3);
     for (name, named) in own {
-        assert_eq!(item_model::reserved_shape(name).as_ref(), Some(&named.shape), "{name}");
+        assert_eq!(item_model::reserved_type(name).as_ref(), Some(named), "{name}");
     }
 }

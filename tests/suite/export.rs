@@ -16,7 +16,7 @@ fn refusal(registry: &Registry, folder: &TempDir) -> String {
 fn output_is_repeatable_and_a_second_export_changes_nothing() {
     let (first, second) = (TempDir::new().unwrap(), exported(&REGISTRY));
     let written = Exporter::new(&REGISTRY).export(&first).unwrap().written().to_vec();
-    assert_eq!(written.len(), 11);
+    assert_eq!(written.len(), 12);
     for file in written {
         let twin = second.path().join(file.strip_prefix(&first).unwrap());
         assert_eq!(fs::read(file).unwrap(), fs::read(twin).unwrap());

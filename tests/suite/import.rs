@@ -14,6 +14,7 @@ const M: Import<'_> = Import { name: "M", role: Role::Module, version: None, poi
 
 fn import_into(folder: &TempDir, import: &Import<'_>, schema: &str) -> Result<Vec<String>, Error> {
     let imported = import.run(Path::new("in.json"), schema.as_bytes(), folder.path())?;
+    imported.write()?;
     Ok(imported.adjustments.iter().map(ToString::to_string).collect())
 }
 
@@ -284,7 +285,11 @@ fn a_schema_can_be_part_of_a_document_and_refer_to_files_beside_it() {
     )
     .unwrap();
     let import = Import { pointer: "/components/schemas/Sword", ..M };
-    import.run(&source.path().join("api.json"), api.to_string().as_bytes(), folder.path()).unwrap();
+    import
+        .run(&source.path().join("api.json"), api.to_string().as_bytes(), folder.path())
+        .unwrap()
+        .write()
+        .unwrap();
     let validator = Validator::new(&Contract::read(&folder).unwrap());
     let is_valid = |keys| validator.validate(list_of("M", keys)).is_valid();
     assert_eq!([r#""level":255"#, r#""level":256"#].map(is_valid), [true, false]);

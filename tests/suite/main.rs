@@ -9,6 +9,7 @@ mod contract_files;
 mod export;
 mod findings;
 mod generators;
+mod headers;
 mod held;
 mod holders;
 mod import;

@@ -35,3 +35,33 @@ fn a_refused_import_writes_nothing() {
     );
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }
+
+#[test]
+fn a_check_fails_until_the_headers_are_imported_and_writes_nothing() {
+    let folder = TempDir::new().unwrap();
+    let header = |property: &str| {
+        let text =
+            format!("USTRUCT() struct FGem : FPart {{ UPROPERTY() int32 {property} = 0; }};");
+        fs::write(folder.path().join("Gem.H"), text).unwrap();
+    };
+    let import = |more: &[&str]| {
+        items_in(folder.path(), &[&["import", "Gem.H", "--fragment"], more].concat(), "")
+    };
+    header("Tier");
+    let first = import(&["--base", "FPart", "--check"]);
+    assert!(
+        first.status == 1 && first.out.contains("stale: schemas/fragments/Gem/v1"),
+        "{first:?}"
+    );
+    assert!(!folder.path().join("schemas").exists());
+    assert_eq!(import(&["--name", "Gem"]).status, 0);
+    assert_eq!(import(&["--base", "FPart", "--check"]).status, 0);
+
+    header("Rank");
+    let renamed = import(&["--base", "FPart", "--check"]);
+    assert!(
+        renamed.status == 1 && renamed.errors.contains("raise the struct's SchemaVersion"),
+        "{renamed:?}"
+    );
+    assert!(import(&["--name", "Gen"]).errors.contains("no USTRUCT here is named Gen"));
+}

@@ -140,7 +140,7 @@ impl Builder {
     }
 
     pub fn variant(name: &str, docs: &str, data: Option<Shape>) -> Variant {
-        Variant { name: name.to_owned(), docs: docs.to_owned(), data }
+        Variant::new(name, docs, data)
     }
 
     pub fn enumeration(variants: &mut [Variant]) -> Shape {
@@ -148,11 +148,19 @@ impl Builder {
         Shape::Enum(variants.to_vec())
     }
 
+    pub fn numbered(variants: &mut [Variant], numbers: &[i64]) -> Shape {
+        variants
+            .iter_mut()
+            .zip(numbers)
+            .for_each(|(variant, number)| variant.number = Some(*number));
+        Shape::Enum(variants.to_vec())
+    }
+
     pub fn union(tag: &str, variants: &mut [Variant]) -> Shape {
         Shape::Union(Union { tag: tag.to_owned(), variants: variants.to_vec() })
     }
 
-    pub fn numbered(variants: &mut [Variant], numbers: &[i64]) -> Shape {
+    pub fn integers(variants: &mut [Variant], numbers: &[i64]) -> Shape {
         let constants = variants.iter().zip(numbers).map(|(Variant { name, docs, .. }, number)| {
             Constant { name: name.clone(), docs: docs.clone(), value: (*number).into() }
         });

@@ -2,6 +2,7 @@ use std::fmt;
 
 use item_model::Text;
 
+use crate::codec::MapKey;
 use crate::values::text_type;
 
 /// Unreal's `FGuid`, written as 32 upper-case hex digits. The default is all zeros.
@@ -32,11 +33,13 @@ impl Guid {
     }
 }
 
-// Flipping the top bit keeps the order of unsigned numbers among signed ones.
-text_type!(Guid, |guid, to|
-    order: Order::Whole(guid.0.cast_signed() ^ i128::MIN),
-    write: to.collect_str(guid)
-);
+text_type!(Guid, |guid, to| order: Order::Printed(guid.to_string()), write: to.collect_str(guid));
+
+impl MapKey for Guid {
+    fn from_key(key: &str) -> Option<Guid> {
+        Guid::parse(key)
+    }
+}
 
 impl fmt::Display for Guid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

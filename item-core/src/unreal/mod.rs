@@ -1,25 +1,34 @@
 //! Value types in the JSON form that Unreal Engine gives them.
 //!
+//! An `FDateTime` is a [`SystemTime`](std::time::SystemTime), and a reference to an object or class is a
+//! [`SoftObjectPath`].
+//!
 //! The forms follow the engine's source. They have not been tried against a running engine.
 
 mod gameplay_tag;
 mod gameplay_tag_container;
 mod guid;
+mod math;
+mod names;
 mod soft_object_path;
-mod vector;
+mod text;
+mod timespan;
 
 pub use gameplay_tag::GameplayTag;
 pub use gameplay_tag_container::GameplayTagContainer;
 pub use guid::Guid;
+pub use math::{Color, IntPoint, LinearColor, Quat, Rotator, Transform, Vector, Vector2D};
+pub use names::{Name, PrimaryAssetId};
 pub use soft_object_path::SoftObjectPath;
-pub use vector::Vector;
+pub use text::Text;
+pub use timespan::Timespan;
 
 /// Unreal's word for an empty name or path.
 const NONE: &str = "None";
 
 /// Makes a field type of a struct, as the derive does, but under a name that is reserved.
 macro_rules! record_type {
-    ($type:ident, $docs:literal, { $($index:literal $field:ident: $key:literal),* } $($more:item)*) => {
+    ($type:ident, $docs:expr, { $($index:literal $field:ident: $key:literal),* } $($more:item)*) => {
         const _: () = {
             use serde::de::MapAccess;
             use serde::{Deserializer, Serializer};

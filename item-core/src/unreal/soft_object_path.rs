@@ -5,10 +5,12 @@ use item_model::Text;
 
 use super::NONE;
 use crate::ParseError;
+use crate::codec::MapKey;
 use crate::values::text_type;
 
 /// Unreal's `FSoftObjectPath`: the path of an asset, such as `/Game/Items/Sword.Sword`.
 ///
+/// It also holds a reference to an object or class, which the engine writes as `Class'/Game/Path.Name'`.
 /// The default is the empty path, which is written as `"None"`.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SoftObjectPath(Option<Arc<str>>);
@@ -46,6 +48,12 @@ text_type!(SoftObjectPath, |path, to|
     order: Order::Text(path.as_str()),
     write: to.serialize_str(path.as_str())
 );
+
+impl MapKey for SoftObjectPath {
+    fn from_key(key: &str) -> Option<SoftObjectPath> {
+        SoftObjectPath::parse(key)
+    }
+}
 
 impl fmt::Display for SoftObjectPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

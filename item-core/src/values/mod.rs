@@ -39,14 +39,14 @@ impl ParseError {
 macro_rules! text_type {
     ($type:ident, |$value:ident, $to:ident| order: $order:expr, write: $write:expr) => {
         const _: () = {
-            use item_model::{Shape, Text};
+            use item_model::{Shape, Text as Kind};
             use serde::{Deserializer, Serializer};
             use $crate::codec::{Context, FieldType, Limits, Order, read_text};
             use $crate::describe::Builder;
 
             impl FieldType for $type {
                 fn shape(_: &mut Builder, _: &Limits) -> Shape {
-                    Shape::Text(Text::$type)
+                    Shape::Text(Kind::$type)
                 }
 
                 #[inline]
@@ -66,7 +66,7 @@ macro_rules! text_type {
                     _: &Context,
                     _: &Limits,
                 ) -> Result<Self, D::Error> {
-                    read_text(from, Text::$type.expected(), Self::parse)
+                    read_text(from, Kind::$type.expected(), Self::parse)
                 }
 
                 #[inline]
@@ -81,7 +81,7 @@ macro_rules! text_type {
 
                 fn from_str(text: &str) -> Result<Self, Self::Err> {
                     Self::parse(text)
-                        .ok_or_else(|| $crate::ParseError::new(Text::$type.expected(), text))
+                        .ok_or_else(|| $crate::ParseError::new(Kind::$type.expected(), text))
                 }
             }
 

@@ -41,6 +41,11 @@ impl Tag {
         Text::Tag.admits(text).then(|| Tag(text.into()))
     }
 
+    /// For a type with another syntax that compares as a tag does.
+    pub(crate) fn unchecked(text: &str) -> Tag {
+        Tag(text.into())
+    }
+
     /// The tag as it was spelled.
     #[inline]
     pub fn as_str(&self) -> &str {

@@ -1,4 +1,4 @@
-//! What `tag` and `integer` ask of an enum's variants.
+//! What `tag`, `integer` and `numbered` ask of an enum's variants.
 
 use super::names;
 use crate::errors::Errors;
@@ -8,6 +8,15 @@ pub fn check(variants: &mut [Variant], form: &mut Form, errors: &mut Errors) {
     let with_data = variants.iter_mut().filter_map(|one| Some((&one.ident, one.data.as_mut()?)));
     match form {
         Form::Named => {}
+        Form::Numbered(_) => {
+            for (variant, _) in with_data.take(1) {
+                errors.on(
+                    variant,
+                    "with `numbered` a variant has no data; remove its fields, or the option",
+                );
+                *form = Form::Named;
+            }
+        }
         Form::Integer(_) => {
             for (variant, _) in with_data.take(1) {
                 errors.on(

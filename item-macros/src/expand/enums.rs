@@ -24,9 +24,16 @@ pub fn expand(target: &Target<'_>, variants: &[Variant], form: &Form) -> TokenSt
     }
     let order = |order: TokenStream| quote!(fn order(&self) -> __item::Order<'_> { #order });
     let (methods, more) = match form {
-        Form::Named => {
+        Form::Named | Form::Numbered(_) => {
+            let shape = match form {
+                Form::Numbered(span) => {
+                    others.extend(numbers(target, variants, *span));
+                    quote!(__item::Builder::numbered(#shapes, __NUMBERS))
+                }
+                _ => quote!(__item::Builder::enumeration(#shapes)),
+            };
             let methods = [
-                quote!(__item::Builder::enumeration(#shapes)),
+                shape,
                 quote!(__item::write_enum(self, __to, __cx)),
                 quote!(__item::read_enum(__from, __cx)),
             ];
@@ -49,7 +56,7 @@ pub fn expand(target: &Target<'_>, variants: &[Variant], form: &Form) -> TokenSt
             others.extend(numbers(target, variants, *span));
             let number = quote!(__NUMBERS[__item::Enum::index(self)]);
             let methods = [
-                quote!(__item::Builder::numbered(#shapes, __NUMBERS)),
+                quote!(__item::Builder::integers(#shapes, __NUMBERS)),
                 quote!(__item::Serializer::serialize_i64(__to, #number)),
                 quote!(__item::read_numbered(__from, __NUMBERS)),
             ];

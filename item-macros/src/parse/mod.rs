@@ -144,5 +144,14 @@ fn enumeration(
             Form::Tagged(tag)
         }
     };
+    let form = match (form, options.flag("numbered")) {
+        (Form::Named, Some(span)) => Form::Numbered(span),
+        (form, numbered) => {
+            let message =
+                "`numbered` is for an enum that is written by name; remove it, or the other option";
+            numbered.into_iter().for_each(|span| errors.at(span, message));
+            form
+        }
+    };
     Body::Enum(variants, form)
 }

@@ -63,6 +63,7 @@ const KNOWN: &[Known] = &[
     known("unreal", Home::Struct, Form::Flag, "unreal"),
     known("tag", Home::Enum, Form::Value, "tag = \"kind\""),
     known("integer", Home::Enum, Form::Flag, "integer"),
+    known("numbered", Home::Enum, Form::Flag, "numbered"),
     known("rename", Home::NamedField, Form::Value, "rename = \"key\""),
     known("default", Home::NamedField, Form::FlagOrValue, "default = 1"),
     known("omit_none", Home::NamedField, Form::Flag, "omit_none"),

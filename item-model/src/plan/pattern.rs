@@ -6,7 +6,7 @@ use std::mem::discriminant;
 use crate::format::{MAX_DEPTH, VERSION_KEY};
 use crate::json::Json;
 use crate::shape::{Layout, Shape};
-use crate::spelling::spells_variant;
+use crate::spelling::{spells_key, spells_variant};
 
 /// One part of a [`PathPattern`].
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ impl PatternSegment {
     /// Whether `spelled` is a spelling of the key.
     pub fn matches(&self, spelled: &str) -> bool {
         match self {
-            PatternSegment::Key(key) => spelled.eq_ignore_ascii_case(key),
+            PatternSegment::Key(key) => spells_key(spelled, key),
             PatternSegment::Variant(name) => spells_variant(spelled, name),
             PatternSegment::Each | PatternSegment::Values => false,
         }

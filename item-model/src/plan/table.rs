@@ -94,7 +94,10 @@ fn describe(shape: &Shape, indexes: &HashMap<&str, usize>) -> Json {
     let variants = |variants: &[Variant]| {
         Json::array(variants.iter().map(|variant| {
             let data = variant.data.as_ref().map(|data| ("data", describe(data, indexes)));
-            Json::object([("name", variant.name.as_str().into())].into_iter().chain(data))
+            let number = variant.number.map(|number| ("number", number.to_string().into()));
+            Json::object(
+                [("name", variant.name.as_str().into())].into_iter().chain(data).chain(number),
+            )
         }))
     };
     let (kind, parts) = match shape {
@@ -109,13 +112,19 @@ fn describe(shape: &Shape, indexes: &HashMap<&str, usize>) -> Json {
         Shape::Decimal(_, step) => {
             ("decimal", Vec::from_iter(step.map(|step| ("step", text(&step.count().into())))))
         }
-        Shape::Text(text) => match text.native() {
-            Native::Tag => ("tag", vec![]),
-            Native::Uuid => ("uuid", vec![]),
-            Native::Instant => ("instant", vec![]),
-            Native::Duration => ("duration", vec![]),
-            _ => ("string", vec![]),
-        },
+        Shape::Text(text) => {
+            let kind = match text.native() {
+                Native::Tag => "tag",
+                Native::Uuid => "uuid",
+                Native::Instant => "instant",
+                Native::Duration => "duration",
+                _ => "string",
+            };
+            (
+                kind,
+                Vec::from_iter(text.rule().unreal.as_ref().map(|_| ("unreal", text.name().into()))),
+            )
+        }
         Shape::String(..) => ("string", vec![]),
         Shape::Tuple(positions) => {
             ("tuple", vec![("of", Json::array(positions.iter().map(inner)))])

@@ -7,7 +7,7 @@ use super::Reader;
 /// A place where a shape admits other values than the schema that it was read from, or has no type.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Adjustment {
-    /// The place, as a JSON Pointer.
+    /// The place, as a JSON Pointer, or in a header as its file and line.
     pub pointer: String,
     /// In which way it differs.
     pub difference: Difference,
@@ -24,6 +24,8 @@ pub enum Difference {
     Looser,
     /// It is raw JSON, with a schema of its own.
     Raw,
+    /// The source has it, and the contract does not.
+    Skipped,
 }
 
 impl fmt::Display for Adjustment {
@@ -32,6 +34,7 @@ impl fmt::Display for Adjustment {
             Difference::Tighter => "tightened",
             Difference::Looser => "loosened",
             Difference::Raw => "raw",
+            Difference::Skipped => "skipped",
         };
         let place = if self.pointer.is_empty() { "the root" } else { &self.pointer };
         write!(f, "{verb} {place}: {}", self.change)

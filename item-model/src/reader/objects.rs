@@ -71,11 +71,7 @@ impl<'a> Reader<'a> {
         facets.length("Properties")?;
         let variants = self.properties(facets)?.into_iter().map(|(name, nodes)| {
             let data = self.facets(nodes)?;
-            Ok(Variant {
-                name: name.to_owned(),
-                docs: data.docs(),
-                data: Some(self.shape_of(data)?),
-            })
+            Ok(Variant::new(name, data.docs(), Some(self.shape_of(data)?)))
         });
         variants.collect::<Read<_>>().map(Shape::Enum)
     }

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use crate::{
-    FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Problems, Shape, VERSION_KEY,
-    reserved_shape,
+    FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Problems, Shape, VERSION_KEY, reserved_type,
 };
 
 use crate::names::error_in_name;
@@ -22,8 +21,8 @@ pub(super) fn check_cycles(layout: &Layout) -> Result<(), Unsound> {
 pub(super) fn check(layout: &Layout, root: &str) -> Result<(), Unsound> {
     let error = |name: &str, cause| (name.to_owned(), cause);
     for (name, named) in &layout.types {
-        let cause = match reserved_shape(name) {
-            Some(own) if own == named.shape => None,
+        let cause = match reserved_type(name) {
+            Some(own) if own.shape == named.shape => None,
             Some(_) => Some("this name is reserved, and its schema cannot change".to_owned()),
             None if name.starts_with(FOREIGN_PREFIX) => error_in_foreign(&named.shape),
             None => error_in_name(name).or_else(|| error_in_shape(layout, &named.shape)),

@@ -1,6 +1,6 @@
 //! The ways to say "or null", and enums.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::{Among, Integers, Json, Primitive, Shape, Variant, pascal_case};
 
@@ -116,21 +116,21 @@ impl<'a> Reader<'a> {
             }
             match self.typed(branch)? {
                 Shape::Enum(mut only) if only.len() == 1 => {
-                    variants.extend(only.pop().map(documented))
+                    variants.extend(only.pop().map(documented).map(unnumbered))
                 }
                 Shape::Integer(range)
                     if types.as_ref().is_none_or(|types| *types == ["integer"]) =>
                 {
                     integers.push((range, title, docs.clone()))
                 }
-                Shape::Enum(several) => variants.extend(several),
+                Shape::Enum(several) => variants.extend(several.into_iter().map(unnumbered)),
                 Shape::Struct(mut fields) if fields.len() == 1 && fields[0].is_required() => {
                     let field = fields.remove(0);
-                    variants.push(documented(Variant {
-                        name: field.key,
-                        docs: field.docs,
-                        data: Some(field.shape),
-                    }));
+                    variants.push(documented(Variant::new(
+                        field.key,
+                        field.docs,
+                        Some(field.shape),
+                    )));
                 }
                 _ => return Err(facets.cannot_hold(union.keyword, UNION)),
             }
@@ -181,20 +181,27 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// An enum of these names. `enum` has no room for docs, so ours keep them in `definitions`.
+fn unnumbered(variant: Variant) -> Variant {
+    Variant { number: None, ..variant }
+}
+
+/// An enum of these names. `enum` has no room for docs and numbers, so ours keep them in `definitions`.
 pub(super) fn names<'n>(facets: &Facets<'_>, names: impl Iterator<Item = &'n str>) -> Read<Shape> {
-    let mut docs = HashMap::new();
+    let mut notes = HashMap::new();
     for node in facets.having("enum") {
-        docs.extend(
-            node.children("definitions")?.into_iter().map(|(name, node)| (name, node.docs())),
-        );
+        notes.extend(node.children("definitions")?);
     }
-    let variant = |name: &str| Variant {
-        name: name.to_owned(),
-        docs: docs.remove(name).unwrap_or_default(),
-        data: None,
+    let variant = |name: &str| {
+        let note = notes.get(name);
+        let number = note.and_then(|note| note.json.get("const")?.as_integer()?.try_into().ok());
+        Variant { number, ..Variant::new(name, note.map(Node::docs).unwrap_or_default(), None) }
     };
-    Ok(Shape::Enum(names.map(variant).collect()))
+    let variants: Vec<Variant> = names.map(variant).collect();
+    let numbers: HashSet<i64> = variants.iter().filter_map(|variant| variant.number).collect();
+    Ok(Shape::Enum(match numbers.len() == variants.len() {
+        true => variants,
+        false => variants.into_iter().map(unnumbered).collect(),
+    }))
 }
 
 /// Whether `type`, `enum` and `const` let null through. `None` if there is none of them.

@@ -10,6 +10,7 @@ mod reserved;
 mod schema;
 mod text;
 mod union;
+mod unreal_spellings;
 mod walk;
 
 use std::borrow::Cow;
@@ -21,7 +22,7 @@ pub use self::foreign::{
 };
 pub use self::integers::{Among, Constant, Integers};
 pub use self::numbers::{INTEGER_TYPES, Precision};
-pub use self::reserved::reserved_shape;
+pub use self::reserved::reserved_type;
 pub use self::schema::{DRAFT_07, Primitive, RESERVED_PREFIX, SchemaWriter, reference, referent};
 pub(crate) use self::schema::{OMIT_NONE, STEP_KEY, unmatched};
 pub use self::text::{NO_NUL_PATTERN, Native, Text, TextRule, has_nul};
@@ -138,6 +139,15 @@ pub struct Variant {
     pub docs: String,
     /// What it holds, if anything.
     pub data: Option<Shape>,
+    /// A number that also loads as it. Every variant of an enum has one, or none has.
+    pub number: Option<i64>,
+}
+
+impl Variant {
+    /// One without a number.
+    pub fn new(name: impl Into<String>, docs: impl Into<String>, data: Option<Shape>) -> Variant {
+        Variant { name: name.into(), docs: docs.into(), data, number: None }
+    }
 }
 
 /// How many code points, elements or keys there may be.

@@ -282,14 +282,15 @@ impl<'a> SchemaWriter<'a> {
 
     fn enumeration(&mut self, variants: &[Variant]) -> Json {
         let (mut names, mut docs, mut with_data) = (Vec::new(), Vec::new(), Vec::new());
-        for Variant { name, docs: text, data } in variants {
+        for Variant { name, docs: text, data, number } in variants {
             if let Some(data) = data {
                 with_data.push((name.as_str(), annotated(self.write(data), text, None)));
                 continue;
             }
             names.push(name.as_str());
-            if !text.is_empty() {
-                docs.push((name.as_str(), annotated(Json::object([]), text, None)));
+            if !text.is_empty() || number.is_some() {
+                let number = Json::object(number.map(|number| ("const", Json::integer(number))));
+                docs.push((name.as_str(), annotated(number, text, None)));
             }
         }
         let (has_names, has_data) = (!names.is_empty(), !with_data.is_empty());

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::numbers::range_pattern;
+use super::unreal_spellings::{self, UnrealSpellings};
 use crate::spelling::integer_from_text;
 use crate::time::{self, NANOS};
 
@@ -27,6 +28,8 @@ pub struct TextRule {
     pub except: Option<&'static str>,
     /// The spelling that is written, if a value has several. It gives `None` for an invalid text.
     pub canonical: Option<Respell>,
+    /// The spellings that are not valid, and load all the same.
+    pub unreal: Option<UnrealSpellings>,
     /// The `format` of JSON Schema that an import takes for it.
     pub format: Option<&'static str>,
     /// The same rule as code, so that a game links no regex engine.
@@ -58,6 +61,8 @@ pub enum Native {
     Date,
     /// A length of time.
     Duration,
+    /// A length of time with a sign, as Unreal writes it.
+    Timespan,
 }
 
 /// What a row has unless it says otherwise.
@@ -69,6 +74,7 @@ const PLAIN: TextRule = TextRule {
     pattern: String::new,
     except: None,
     canonical: None,
+    unreal: None,
     format: None,
     admits: |_| false,
     native: Native::String,
@@ -106,6 +112,7 @@ table! {
         expected: "a tag such as \"A.B\", with no empty segment, space, quote or comma",
         summary: "tag, such as `\"A.B\"`",
         pattern: || r#"^[^\x00-\x20.,"']+(\.[^\x00-\x20.,"']+)*$"#.to_owned(),
+        unreal: Some(unreal_spellings::TAG),
         admits: is_tag,
         native: Native::Tag,
         is_key: true,
@@ -141,7 +148,7 @@ table! {
         pattern: || r"^[^\x00]+$".to_owned(),
         admits: |text| !text.is_empty() && !has_nul(text),
         native: Native::String,
-        is_key: false,
+        is_key: true,
         sample: |number| numbered("/Game/Sample.Sample", number),
     }
     /// Unreal's `FGuid`.
@@ -151,9 +158,52 @@ table! {
         summary: "string of 32 upper-case hex digits",
         pattern: || "^[0-9A-F]{32}$".to_owned(),
         admits: |text| text.len() == 32 && text.bytes().all(|b| matches!(b, b'0'..=b'9' | b'A'..=b'F')),
+        unreal: Some(unreal_spellings::GUID),
         native: Native::Guid,
-        is_key: false,
+        is_key: true,
         sample: |number| format!("{:032X}", number + 1),
+    }
+    /// Unreal's `FName`.
+    Name {
+        rust: ("item_core::unreal", "Name"),
+        expected: "a name that is not empty, or \"None\"",
+        summary: "name, or `\"None\"`",
+        pattern: || r"^[^\x00]+$".to_owned(),
+        admits: |text| !text.is_empty() && !has_nul(text),
+        native: Native::Tag,
+        is_key: true,
+        sample: |number| numbered("Sample", number),
+    }
+    /// Unreal's `FText`.
+    Text {
+        rust: ("item_core::unreal", "Text"),
+        expected: "a text without NUL",
+        summary: "text for players",
+        pattern: || NO_NUL_PATTERN.to_owned(),
+        admits: |text| !has_nul(text),
+        sample: |number| numbered("Sample text", number),
+    }
+    /// Unreal's `FPrimaryAssetId`.
+    PrimaryAssetId {
+        rust: ("item_core::unreal", "PrimaryAssetId"),
+        expected: "an asset id such as \"Weapon:Sword\", or \"\"",
+        summary: "asset id, such as `\"Weapon:Sword\"`",
+        pattern: || r"^([^\x00\n:]+:[^\x00\n]+)?$".to_owned(),
+        admits: is_asset_id,
+        native: Native::Tag,
+        is_key: true,
+        sample: |number| numbered("Item:Sample", number),
+    }
+    /// Unreal's `FTimespan`. The engine imports no other spelling.
+    Timespan {
+        rust: ("item_core::unreal", "Timespan"),
+        expected: "a timespan such as \"+00000001.02:30:00.000000000\", in whole ticks and under ten million days",
+        summary: "timespan, such as `\"+00000001.02:30:00.000000000\"`",
+        pattern: || time::TIMESPAN_PATTERN.to_owned(),
+        except: Some("-[0.:]*$"),
+        admits: |text| time::parse_timespan(text).is_some(),
+        native: Native::Timespan,
+        sample: |number| time::print_timespan(54_000_000_000 + number as i64 * 12_345_678).unwrap_or_default(),
     }
     /// Whoever has containers.
     OwnerId {
@@ -187,6 +237,7 @@ table! {
         pattern: || format!("^{}{}$", time::DATE_PATTERN, time::TIME_PATTERN),
         except: Some(time::INSTANT_EXCEPTIONS),
         canonical: Some(|text| time::print_instant(time::parse_instant(text)?)),
+        unreal: Some(unreal_spellings::INSTANT),
         format: Some("date-time"),
         admits: |text| time::parse_instant(text).is_some(),
         native: Native::Instant,
@@ -248,6 +299,11 @@ impl Text {
         (self.rule().canonical?)(text).filter(|canonical| canonical != text)
     }
 
+    /// The valid text for one in a spelling of Unreal's.
+    pub fn read_unreal(self, text: &str) -> Option<String> {
+        (self.rule().unreal.as_ref()?.read)(text).filter(|valid| self.admits(valid))
+    }
+
     /// The pattern with its exceptions, for an engine that has lookahead.
     pub fn whole_pattern(self) -> String {
         let pattern = (self.rule().pattern)();
@@ -266,6 +322,12 @@ impl Text {
 /// Nanoseconds that have digits in every place.
 fn uneven(number: usize) -> i128 {
     number as i128 * 1_234_567_891
+}
+
+fn is_asset_id(text: &str) -> bool {
+    let has_both =
+        text.split_once(':').is_some_and(|(kind, name)| !kind.is_empty() && !name.is_empty());
+    text.is_empty() || has_both && !text.contains(['\0', '\n'])
 }
 
 fn is_uuid(text: &str) -> bool {

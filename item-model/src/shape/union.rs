@@ -22,9 +22,9 @@ impl Union {
         let mut variants: Vec<_> = variants.collect();
         variants.sort_by_key(|(.., fields)| !fields.is_empty());
         let variants = variants.into_iter().map(|(name, docs, mut fields)| {
-            let only = Variant { name: name.clone(), docs: String::new(), data: None };
+            let only = Variant::new(&name, "", None);
             fields.insert(0, Field::new(tag, Shape::Enum(vec![only])));
-            Variant { name, docs, data: Some(Shape::Struct(fields)) }
+            Variant::new(name, docs, Some(Shape::Struct(fields)))
         });
         Union { tag: tag.to_owned(), variants: variants.collect() }
     }
@@ -53,8 +53,7 @@ impl Union {
 
     /// The values of the tag, as an enum.
     pub fn names(&self) -> Shape {
-        let name =
-            |one: &Variant| Variant { name: one.name.clone(), docs: String::new(), data: None };
+        let name = |one: &Variant| Variant::new(&one.name, "", None);
         Shape::Enum(self.variants.iter().map(name).collect())
     }
 

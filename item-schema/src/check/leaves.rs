@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use item_model::{
-    Among, Integers, Json, Layout, Length, Millionths, Native, Precision, Problems, Shape,
+    Among, Integers, Json, Layout, Length, Millionths, Native, Precision, Problems, Shape, Text,
     foreign_references, referent, subschemas_mut,
 };
 
@@ -70,7 +70,10 @@ pub(super) fn incompatibility(
         (Shape::String(..) | Shape::Text(_), Shape::String(_, Some(_))) => {
             Some((Rule::PatternChanged, vec![Witness::Value("".into()), Witness::Any]))
         }
-        (Shape::Text(_), Shape::String(new, _)) => narrowed(Length { min: 1, max: None }, new),
+        (Shape::Text(old), Shape::String(new, _)) => {
+            narrowed(Length { min: (!old.admits("")).into(), max: None }, new)
+        }
+        (Shape::String(..) | Shape::Text(_), Shape::Text(Text::Text)) => None,
         (Shape::Text(old), Shape::Text(new)) if old == new => None,
         (Shape::Foreign(old), Shape::Foreign(new))
             if is_same_schema((old_layout, old), (new_layout, new), &mut HashSet::new()) =>

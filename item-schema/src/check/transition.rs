@@ -81,7 +81,25 @@ impl<'a> Transition<'a> {
         incompatibilities
             .iter()
             .map(|incompatibility| Change { fix: fix.clone(), ..self.change(incompatibility) })
+            .chain(self.renumbered())
             .collect()
+    }
+
+    /// No step finds a variant by its number, so none can fix this.
+    fn renumbered(&self) -> impl Iterator<Item = Change> {
+        self.old.types.iter().filter_map(|(name, old)| {
+            let (Shape::Enum(old), Shape::Enum(new)) = (&old.shape, &self.new.types.get(name)?.shape) else {
+                return None;
+            };
+            let message = old.iter().find_map(|old| {
+                let number = old.number?;
+                let other = new.iter().find(|new| new.number == Some(number) && new.name != old.name)?;
+                new.iter().any(|new| new.name == old.name).then(|| {
+                    format!("in {name}, {number} was {} and would load as {}; keep each variant's number", old.name, other.name)
+                })
+            })?;
+            Some(Change::new(Rule::VariantRenumbered, self.name, message))
+        })
     }
 
     pub(super) fn change(&self, incompatibility: &Incompatibility) -> Change {

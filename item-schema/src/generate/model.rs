@@ -91,9 +91,8 @@ pub(crate) fn variants_of(shape: &Shape) -> Option<Vec<Variant>> {
             Some(
                 constants
                     .map(|one| Variant {
-                        name: one.name.clone(),
-                        docs: one.docs.clone(),
-                        data: None,
+                        number: one.value.try_into().ok(),
+                        ..Variant::new(&one.name, &one.docs, None)
                     })
                     .collect(),
             )

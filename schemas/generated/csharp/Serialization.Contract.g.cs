@@ -605,7 +605,9 @@ internal static class Texts
     public static Shape Tag { get; } = Shape.Text(
         "a tag such as \"A.B\", with no empty segment, space, quote or comma",
         "^[^\\x00-\\x20.,\"']+(\\.[^\\x00-\\x20.,\"']+)*$",
-        text => new Model.Tag(text));
+        text => new Model.Tag(text))
+        .Or("^\\([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\"([^\"]+)\"\\)$", "$1")
+        .Or("^\\(([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\"\")?\\)$", "None");
 
     public static Shape Handle { get; } = Shape.Text(
         "a handle: a decimal string below 2^63, such as \"42\"",
@@ -626,7 +628,28 @@ internal static class Texts
         "32 upper-case hex digits",
         "^[0-9A-F]{32}$",
         text => new global::System.Guid(text),
-        value => $"{value:N}".ToUpperInvariant());
+        value => $"{value:N}".ToUpperInvariant())
+        .Or("^([0-9A-Fa-f]{32})$", "\\U$1")
+        .Or("^([0-9A-Fa-f]{8})-([0-9A-Fa-f]{4})-([0-9A-Fa-f]{4})-([0-9A-Fa-f]{4})-([0-9A-Fa-f]{12})$", "\\U$1$2$3$4$5");
+
+    public static Shape Name { get; } = Shape.Text(
+        "a name that is not empty, or \"None\"",
+        "^[^\\x00]+$",
+        text => new Model.Tag(text));
+
+    public static Shape Text { get; } = Shape.Text(
+        "a text without NUL",
+        "^[^\\x00]*$",
+        text => text);
+
+    public static Shape PrimaryAssetId { get; } = Shape.Text(
+        "an asset id such as \"Weapon:Sword\", or \"\"",
+        "^([^\\x00\\n:]+:[^\\x00\\n]+)?$",
+        text => new Model.Tag(text));
+
+    public static Shape Timespan { get; } = Shape.Timespan(
+        "a timespan such as \"+00000001.02:30:00.000000000\", in whole ticks and under ten million days",
+        "^(?!-[0.:]*$)[+-]0[0-9]{7}\\.([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]\\.[0-9]{7}00$");
 
     public static Shape OwnerId { get; } = Shape.Text(
         "an owner id: a 64-bit integer in a string, such as \"42\"",
@@ -640,7 +663,8 @@ internal static class Texts
 
     public static Shape Instant { get; } = Shape.Instant(
         "an instant with an offset, such as \"2026-01-31T12:00:00Z\", in whole nanoseconds of the years 1 to 9999",
-        "^(?!0000|0001-01-01.*\\+(0|00:0?)?[1-9]|9999-12-31.*(-(0|00:0?)?[1-9]|23:59:60))([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|02-(0[1-9]|1[0-9]|2[0-8]))|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)[Tt ]([01][0-9]|2[0-3]):[0-5][0-9]:([0-5][0-9]|60)(\\.([0-9]{1,8}|[0-9]{9}0*))?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$");
+        "^(?!0000|0001-01-01.*\\+(0|00:0?)?[1-9]|9999-12-31.*(-(0|00:0?)?[1-9]|23:59:60))([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|02-(0[1-9]|1[0-9]|2[0-8]))|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)[Tt ]([01][0-9]|2[0-3]):[0-5][0-9]:([0-5][0-9]|60)(\\.([0-9]{1,8}|[0-9]{9}0*))?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$")
+        .Or("^([0-9]{4})\\.([0-9]{2})\\.([0-9]{2})-([0-9]{2})\\.([0-9]{2})\\.([0-9]{2})$", "$1-$2-$3T$4:$5:$6Z");
 
     public static Shape Date { get; } = Shape.Date(
         "a date such as \"2026-01-31\", in the years 1 to 9999",

@@ -8,7 +8,7 @@ using global::System.Text.Json;
 using global::System.Text.Json.Serialization;
 
 /// <summary>Reads and writes a <see cref="ModuleList"/> inside a message, as the list itself.</summary>
-/// <param name="mode">Whether what the contract does not have is valid.</param>
+/// <param name="mode">What is valid beyond the contract.</param>
 public class ModuleListConverter(ReadMode mode) : JsonConverter<ModuleList>
 {
     /// <summary>Reads in <see cref="ReadMode.Open"/>, as a list does that names no converter.</summary>

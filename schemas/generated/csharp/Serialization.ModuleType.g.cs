@@ -31,6 +31,8 @@ internal sealed class ModuleType(
     private static readonly FrozenDictionary<string, ModuleType> ByName =
         All.SelectMany(module => module.Names, (module, name) => KeyValuePair.Create(name, module)).ToFrozenDictionary();
 
+    private static readonly FrozenDictionary<string, string> Spellings = ByName.Keys.ToFrozenDictionary(Spelling.Fold);
+
     private static readonly FrozenDictionary<Type, ModuleType> ByType = All.ToFrozenDictionary(module => module.Type);
 
     private readonly RecordShape?[] shapes = new RecordShape?[versions.Length];
@@ -51,6 +53,9 @@ internal sealed class ModuleType(
 
     /// <summary>The module that has or had exactly that name.</summary>
     public static ModuleType? Named(string name) => ByName.GetValueOrDefault(name);
+
+    /// <summary>A name in any case as the contract spells it, if it has it.</summary>
+    public static string Spelled(string name) => ByName.ContainsKey(name) ? name : Spellings.GetValueOrDefault(Spelling.Fold(name), name);
 
     public static ModuleType Of(Type type) =>
         ByType.GetValueOrDefault(type)
@@ -119,7 +124,7 @@ internal sealed class ModuleType(
 
             // The list and the entry take two levels.
             using var migrated = JsonDocument.Parse(utf8, new() { MaxDepth = ModuleList.MaxDepth - 2 });
-            var walk = new Walk(ReadMode.Open, isLenient: true);
+            var walk = new Walk(ReadMode.Open | ReadMode.Lenient);
             var module = (StateModule?)ShapeAt(Newest)!.Read(migrated.RootElement, walk);
             return (module, walk.HasFailed ? walk.Problem : null);
         }

@@ -32,7 +32,7 @@ internal sealed class Field(string key, Shape shape, string? defaultJson = null,
 
     public Lazy<object?>? Default { get; } = defaultJson is null ? null : new(() =>
     {
-        var walk = new Walk(ReadMode.Strict, isLenient: true);
+        var walk = new Walk(ReadMode.Lenient);
         var value = shape.Read(Json.Constant(defaultJson), walk);
         return walk.HasFailed
             ? throw new InvalidOperationException($"The contract's default for {key} does not fit: {walk.Problem}")
@@ -77,7 +77,11 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
                 index = IndexOfAnySpelling(name);
             }
 
-            if (index < 0)
+            if (index < 0 && hasVersion && walk.IsLenient && Spelling.Same(name, Keys.Version))
+            {
+                walk.MetOtherSpelling = true;
+            }
+            else if (index < 0)
             {
                 if (!Admit(name, walk, hasVersion))
                 {

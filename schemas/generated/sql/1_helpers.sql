@@ -30,14 +30,15 @@ BEGIN
 END
 $$;
 
--- How an object spells `key`, in any ASCII case: `key` itself if it has none, NULL if it has two.
+-- How an object spells `key`, in any ASCII case or as an exported tag: `key` itself if it has none, NULL if it has two.
 CREATE OR REPLACE FUNCTION items_key_in_any_case(object jsonb, key text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
     RETURN (
         SELECT CASE count(*) WHEN 0 THEN key WHEN 1 THEN min(spelled) END
         FROM jsonb_object_keys(object) AS spelled
-        WHERE /*schema*/items_fold(spelled) = /*schema*/items_fold(key)
+        WHERE /*schema*/items_fold(spelled)
+            IN (/*schema*/items_fold(key), '(tagname="' || /*schema*/items_fold(key) || '")')
     );
 END
 $$;
@@ -278,7 +279,11 @@ $$;
 CREATE OR REPLACE FUNCTION items_instant(value jsonb) RETURNS timestamptz
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    word text := /*schema*/items_matching(value, E'^(?!0000|0001-01-01.\x2A\\+(0|00:0?)?[1-9]|9999-12-31.\x2A(-(0|00:0?)?[1-9]|23:59:60))([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|02-(0[1-9]|1[0-9]|2[0-8]))|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)[Tt ]([01][0-9]|2[0-3]):[0-5][0-9]:([0-5][0-9]|60)(\\.([0-9]{1,8}|[0-9]{9}0\x2A))?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$');
+    word text := /*schema*/items_matching(to_jsonb(regexp_replace(
+        /*schema*/items_text(value) COLLATE "C",
+        '^([0-9]{4})[.]([0-9]{2})[.]([0-9]{2})-([0-9]{2})[.]([0-9]{2})[.]([0-9]{2})$',
+        E'\\1-\\2-\\3T\\4:\\5:\\6Z'
+    )), E'^(?!0000|0001-01-01.\x2A\\+(0|00:0?)?[1-9]|9999-12-31.\x2A(-(0|00:0?)?[1-9]|23:59:60))([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|02-(0[1-9]|1[0-9]|2[0-8]))|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)[Tt ]([01][0-9]|2[0-3]):[0-5][0-9]:([0-5][0-9]|60)(\\.([0-9]{1,8}|[0-9]{9}0\x2A))?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$');
     zone text := CASE WHEN right(word, 1) IN ('Z', 'z') THEN '+00:00' ELSE right(word, 6) END;
 BEGIN
     RETURN (left(word, 10)::date + make_interval(
@@ -305,6 +310,21 @@ DECLARE
     );
 BEGIN
     RETURN make_interval(hours => div(seconds, 3600)::integer, secs => trunc(mod(seconds, 3600), 6));
+END
+$$;
+
+-- As `items_duration`, for Unreal's form.
+CREATE OR REPLACE FUNCTION items_timespan(value jsonb) RETURNS interval
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    word text := /*schema*/items_matching(value, E'^(?!-[0.:]\x2A$)[+-]0[0-9]{7}\\.([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]\\.[0-9]{7}00$');
+    sign integer := (left(word, 1) || '1')::integer;
+BEGIN
+    RETURN make_interval(
+        hours => sign * (substr(word, 2, 8)::integer * 24 + substr(word, 11, 2)::integer),
+        mins => sign * substr(word, 14, 2)::integer,
+        secs => sign * substr(word, 17, 9)::float8
+    );
 END
 $$;
 

@@ -55,7 +55,12 @@ export class Codec {
     // A step can move a value deeper, and what is read must be possible to write.
     if (depthOf(data) > MAX_DEPTH - 2) throw tooDeep();
     refuseVersionKey(data);
-    return this.read(normalize(this.layout, this.layout.root, data) as JsonObject, true);
+    return this.read(this.normalized(data), true);
+  }
+
+  /** A copy in canonical spelling. */
+  normalized(data: JsonObject): JsonObject {
+    return normalize(this.layout, this.layout.root, data) as JsonObject;
   }
 
   /** Refuses whatever `read` would. */

@@ -38,6 +38,17 @@ export class JsonNumber {
     const chosen = side === 0 || side > 0 === rounded > other ? rounded : other;
     return Math.sign(nearest) * chosen;
   }
+
+  /** The same 32-bit float in the fewest digits. Unreal writes 0.1 as 0.10000000149011612, which may be past a bound. */
+  asShortestSingle(): JsonNumber {
+    const single = Math.fround(this.toSingle());
+    if (single === 0) return new JsonNumber(this.text.startsWith("-") ? "-0.0" : "0");
+    for (let digits = 1; digits <= 9 && Number.isFinite(single); digits++) {
+      const short = new JsonNumber(single.toPrecision(digits));
+      if (Math.fround(short.toSingle()) === single) return short;
+    }
+    return this;
+  }
 }
 
 /** `digits` times ten to the `exponent`, with no needless zero at either end of the digits. */

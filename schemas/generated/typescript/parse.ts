@@ -38,7 +38,7 @@ export function parseEntry(text: string): Parsed {
 }
 
 /** The entries of a list, within the limits. */
-export function parseList(input: string | Uint8Array): Parsed[] {
+export function parseList(input: string | Uint8Array, lenient = false): Parsed[] {
   const text = textOf(input);
   if (text.length > MAX_BYTES || new TextEncoder().encode(text).length > MAX_BYTES) {
     throw tooLarge();
@@ -47,7 +47,9 @@ export function parseList(input: string | Uint8Array): Parsed[] {
 
   const parser = new Parser(text);
   if (parser.peek() !== "[") {
-    throw parse(text) === null
+    const isNull = parse(text) === null;
+    if (isNull && lenient) return [];
+    throw isNull
       ? new Refusal("spelling", "no modules must be written as [], and not as null")
       : new Refusal("value", "must be a list");
   }

@@ -21,6 +21,13 @@ struct Declaration {
     reason: String,
     #[serde(default)]
     texts: Vec<String>,
+    #[serde(default, rename = "notIfLenient")]
+    not_if_lenient: bool,
+}
+
+/// Whether a lenient reader does without the allowance of this name.
+pub(crate) fn is_void_if_lenient(name: &str) -> bool {
+    ALLOWANCES.get(name).is_some_and(|declaration| declaration.not_if_lenient)
 }
 
 /// The runtimes that have the allowance of this name, if there is one.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use crate::allowance::runtimes_with;
+use crate::allowance::{is_void_if_lenient, runtimes_with};
 use crate::case::{Case, Entry, Error, Verdict};
 use crate::text::{Encoding, expand};
 use crate::{Runtime, files_in, name_of};
@@ -29,20 +29,21 @@ struct Group {
 struct Object(BTreeMap<String, Box<RawValue>>);
 
 /// Every case, as `runtime` must run it.
-pub(crate) fn cases(runtime: Runtime) -> Vec<Case> {
-    Parser { runtime, used: BTreeSet::new() }.corpus()
+pub(crate) fn cases(runtime: Runtime, is_lenient: bool) -> Vec<Case> {
+    Parser { runtime, is_lenient, used: BTreeSet::new() }.corpus()
 }
 
 /// The names of the allowances that change what some case expects of `runtime`.
 #[cfg(test)]
 pub(crate) fn allowances_used(runtime: Runtime) -> BTreeSet<String> {
-    let mut parser = Parser { runtime, used: BTreeSet::new() };
+    let mut parser = Parser { runtime, is_lenient: false, used: BTreeSet::new() };
     parser.corpus();
     parser.used
 }
 
 struct Parser {
     runtime: Runtime,
+    is_lenient: bool,
     used: BTreeSet<String>,
 }
 
@@ -131,7 +132,8 @@ impl Parser {
         object.apply(own);
         for (name, changes) in exceptions {
             let runtimes = runtimes_with(&name).ok_or_else(|| format!("no allowance {name:?}"))?;
-            if runtimes.contains(&self.runtime) && object.apply(changes) {
+            let is_void = self.is_lenient && is_void_if_lenient(&name);
+            if runtimes.contains(&self.runtime) && !is_void && object.apply(changes) {
                 self.used.insert(name);
             }
         }

@@ -46,7 +46,12 @@ pub struct Reading {
 impl Run {
     /// Reads the corpus.
     pub fn new(runtime: Runtime) -> Run {
-        let cases = parse::cases(runtime);
+        Run::in_mode(runtime, Mode::Strict)
+    }
+
+    /// Reads the corpus for a reader in one mode.
+    pub fn in_mode(runtime: Runtime, mode: Mode) -> Run {
+        let cases = parse::cases(runtime, mode == Mode::Lenient);
         Run { runtime, cases, compared: RefCell::default(), differences: RefCell::default() }
     }
 

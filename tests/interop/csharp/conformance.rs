@@ -18,18 +18,20 @@ pub fn contracts() -> impl Iterator<Item = (String, Contract)> {
 #[test]
 #[ignore = "needs .NET"]
 fn the_reader_conforms() {
-    let run = Run::new(Runtime::CSharp);
-    for folder in item_conformance::contracts() {
-        let cases = run.cases(&folder.name);
-        let inputs: Vec<&[u8]> = cases.iter().map(|case| &case.input[..]).collect();
-        for (mode, name) in [(Mode::Strict, "Strict"), (Mode::Open, "Open")] {
-            for (case, list) in cases.iter().zip(read(&namespace(&folder), name, &inputs)) {
+    for mode in [Mode::Strict, Mode::Open, Mode::Lenient] {
+        let run = Run::in_mode(Runtime::CSharp, mode);
+        for folder in item_conformance::contracts() {
+            let cases = run.cases(&folder.name);
+            let inputs: Vec<&[u8]> = cases.iter().map(|case| &case.input[..]).collect();
+            for (case, list) in
+                cases.iter().zip(read(&namespace(&folder), &format!("{mode:?}"), &inputs))
+            {
                 let refusal = Finding { entry: None, rule: None, path: None };
                 run.reading(case, mode, list.map(reading).ok_or(refusal));
             }
         }
+        run.finish();
     }
-    run.finish();
 }
 
 fn reading(List { entries, written }: List) -> Reading {

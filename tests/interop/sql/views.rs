@@ -192,6 +192,7 @@ fn times_ids_and_tags_have_their_own_types_in_every_spelling() {
         ("expires", "2026-01-01t00:30:00.1234567+05:45", "2025-12-31 18:45:00.123456+00"),
         ("expires", "2016-12-31 23:59:60.5-23:59", "2017-01-01 23:59:00.5+00"),
         ("expires", "0001-01-01T00:00:00z", "0001-01-01 00:00:00+00"),
+        ("expires", "2026.01.31-12.00.05", "2026-01-31 12:00:05+00"),
         ("expires", "tomorrow", ""),
         ("madeOn", "2024-02-29", "2024-02-29"),
         ("madeOn", "2023-02-29", ""),
@@ -208,6 +209,9 @@ fn times_ids_and_tags_have_their_own_types_in_every_spelling() {
     lists.push(
         json!([{"StructName": "Mixed", "Data": {"enchantment": {"KIND": "Fire", "dps": 1}}}]),
     );
+    lists.push(
+        json!([{"StructName": "Engine", "Data": {"cooldown": "-00000001.02:03:04.000005600"}}]),
+    );
     let database = prepared("rules", &CONTRACT, &lists);
     for (handle, (key, value, expected)) in (1..).zip(cases) {
         let column = key.replace("On", "_on");
@@ -216,6 +220,7 @@ fn times_ids_and_tags_have_their_own_types_in_every_spelling() {
         );
         assert_eq!(database.query(&query), expected, "{value}");
     }
+    assert_eq!(database.query("SELECT cooldown FROM items_engine"), "-26:03:04.000005");
     let types = "SELECT pg_typeof(expires), pg_typeof(made_on), pg_typeof(cooldown), pg_typeof(id), pg_typeof(maker) FROM items_ruled LIMIT 1";
     assert_eq!(database.query(types), "timestamp with time zone|date|interval|uuid|bigint");
     assert_eq!(

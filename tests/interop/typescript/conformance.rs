@@ -15,18 +15,19 @@ fn the_reader_conforms() {
         .collect();
     let project = compiled(contracts.iter().map(|(name, contract)| (name.as_str(), contract)));
 
-    let run = Run::new(Runtime::TypeScript);
-    for (name, _) in &contracts {
-        let cases = run.cases(name);
-        let inputs: Vec<&[u8]> = cases.iter().map(|case| &case.input[..]).collect();
-        for mode in [Mode::Strict, Mode::Open] {
-            let outcomes = project.relay_bytes(name, mode == Mode::Open, &inputs);
-            for (case, outcome) in cases.iter().zip(outcomes) {
+    for mode in [Mode::Strict, Mode::Open, Mode::Lenient] {
+        let run = Run::in_mode(Runtime::TypeScript, mode);
+        for (name, _) in &contracts {
+            let cases = run.cases(name);
+            let inputs: Vec<&[u8]> = cases.iter().map(|case| &case.input[..]).collect();
+            for (case, outcome) in
+                cases.iter().zip(project.relay_bytes(name, &format!("{mode:?}"), &inputs))
+            {
                 run.reading(case, mode, reading(outcome));
             }
         }
+        run.finish();
     }
-    run.finish();
 }
 
 fn reading(Outcome { entries, written, refusal }: Outcome) -> Result<Reading, Finding> {

@@ -76,7 +76,7 @@ fn sets_and_foreign_values_get_the_validators_verdicts() {
         (r#""one":{"valueOf":1}"#, false),
     ];
     let lists = cases.map(|(keys, _)| list_of("__proto__", keys));
-    let outcomes = compiled([("odd", &contract)]).relay("odd", false, &lists);
+    let outcomes = compiled([("odd", &contract)]).relay("odd", "Strict", &lists);
     for (((keys, is_valid), list), outcome) in cases.into_iter().zip(lists).zip(outcomes) {
         assert_eq!(Validator::new(&contract).validate(list).is_valid(), is_valid, "{keys}");
         assert_eq!(outcome.entries[0].status == "read", is_valid, "{keys}: {outcome:?}");
@@ -88,7 +88,7 @@ fn sets_and_foreign_values_get_the_validators_verdicts() {
 #[ignore = "needs Node, tsc and Ajv"]
 fn files_in_other_dialects_get_the_validators_verdicts() {
     let lists = by_hand::lists();
-    let outcomes = compiled([("by_hand", &*BY_HAND)]).relay("by_hand", false, &lists);
+    let outcomes = compiled([("by_hand", &*BY_HAND)]).relay("by_hand", "Strict", &lists);
     let written = outcomes.into_iter().map(|outcome| {
         outcome.written.filter(|_| outcome.entries.iter().all(|entry| entry.status != "invalid"))
     });

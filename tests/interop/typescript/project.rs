@@ -88,19 +88,18 @@ impl Project {
         project
     }
 
-    /// Reads each list with the code in `folder`, and writes it back.
-    pub fn relay(&self, folder: &str, open: bool, lists: &[String]) -> Vec<Outcome> {
-        self.relay_lines(folder, open, "text", lists)
+    /// Reads each list with the code in `folder`, and writes it back. `mode` is as in `tools::MODES`.
+    pub fn relay(&self, folder: &str, mode: &str, lists: &[String]) -> Vec<Outcome> {
+        self.relay_lines(folder, mode, "text", lists)
     }
 
     /// As `relay`, giving the reader bytes.
-    pub fn relay_bytes(&self, folder: &str, open: bool, lists: &[&[u8]]) -> Vec<Outcome> {
+    pub fn relay_bytes(&self, folder: &str, mode: &str, lists: &[&[u8]]) -> Vec<Outcome> {
         let lines: Vec<String> = lists.iter().map(|list| hex(list)).collect();
-        self.relay_lines(folder, open, "hex", &lines)
+        self.relay_lines(folder, mode, "hex", &lines)
     }
 
-    fn relay_lines(&self, folder: &str, open: bool, form: &str, lists: &[String]) -> Vec<Outcome> {
-        let mode = if open { "open" } else { "strict" };
+    fn relay_lines(&self, folder: &str, mode: &str, form: &str, lists: &[String]) -> Vec<Outcome> {
         let lines = run(self.node("relay.js").args([folder, mode, form]), &lists.join("\n"));
         let outcomes: Vec<Outcome> =
             lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();

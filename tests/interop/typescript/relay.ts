@@ -1,12 +1,12 @@
 // Reads a list from each line of standard input, and prints what became of it.
 //
-// relay.js CONTRACT strict|open text|hex
+// relay.js CONTRACT Strict|Open|Lenient|Open,Lenient text|hex
 
 import { readFileSync } from "node:fs";
 
 import type * as Generated from "./example/index.js";
 
-const [contract = "", mode, form] = process.argv.slice(2);
+const [contract = "", mode = "", form] = process.argv.slice(2);
 const { ModuleError, readModules, writeModules } = (await import(
   `./${contract}/index.js`
 )) as typeof Generated;
@@ -14,7 +14,7 @@ const { ModuleError, readModules, writeModules } = (await import(
 function relay(list: string | Uint8Array): object {
   let entries: Generated.ModuleEntry[];
   try {
-    entries = readModules(list, { open: mode === "open" });
+    entries = readModules(list, { open: mode.includes("Open"), lenient: mode.includes("Lenient") });
   } catch (error) {
     if (!(error instanceof ModuleError)) throw error;
     return { entries: [], written: null, refusal: error.finding.rule };

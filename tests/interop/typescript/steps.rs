@@ -61,7 +61,7 @@ fn steps_do_what_they_do_in_the_loader_and_a_hook_or_gap_stops_the_entry() {
 
     let lists: Vec<String> = MIGRATES.iter().chain(STICKS).map(|keys| list_of("M", keys)).collect();
     for (index, (list, outcome)) in
-        lists.iter().zip(project.relay("declared", true, &lists)).enumerate()
+        lists.iter().zip(project.relay("declared", "Open", &lists)).enumerate()
     {
         let migrates = index < MIGRATES.len();
         let expected = declared.migrate(list).unwrap();
@@ -77,7 +77,7 @@ fn steps_do_what_they_do_in_the_loader_and_a_hook_or_gap_stops_the_entry() {
     for (folder, rule, words) in
         [("hooked", "hook", "\"split\""), ("gapped", "migration", "version 2")]
     {
-        let outcome = project.relay(folder, false, &old).remove(0);
+        let outcome = project.relay(folder, "Strict", &old).remove(0);
         let entry = &outcome.entries[0];
         assert_eq!((entry.status.as_str(), entry.rule.as_str()), ("carried", rule));
         assert!(entry.message.contains(words), "{entry:?}");

@@ -44,6 +44,7 @@ const INTERNAL: &[(&str, &str)] = &templates![
     "Shape.Enums",
     "Shape.Numbers",
     "Shape.Records",
+    "Shape.Respelled",
     "Shape.Strings",
     "Shape.Times",
     "Spelling",

@@ -104,7 +104,7 @@ impl<'a> Names<'a> {
                 Native::Guid | Native::Uuid => "global::System.Guid".to_owned(),
                 Native::Instant => "global::System.DateTimeOffset".to_owned(),
                 Native::Date => "global::System.DateOnly".to_owned(),
-                Native::Duration => "global::System.TimeSpan".to_owned(),
+                Native::Duration | Native::Timespan => "global::System.TimeSpan".to_owned(),
             },
             Shape::Tuple(positions) => {
                 format!(

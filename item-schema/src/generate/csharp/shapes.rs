@@ -96,7 +96,7 @@ using Model = global::{namespace};
 }
 
 fn text_row(text: &Text) -> String {
-    let TextRule { name, expected, native, .. } = text.rule();
+    let TextRule { name, expected, native, unreal, .. } = text.rule();
     let (factory, value) = match native {
         Native::String => ("Text", ",\ntext => text"),
         Native::Tag => ("Text", ",\ntext => new Model.Tag(text)"),
@@ -109,9 +109,14 @@ fn text_row(text: &Text) -> String {
             ",\ntext => new global::System.Guid(text),\nvalue => $\"{value:N}\".ToUpperInvariant()",
         ),
         Native::Uuid => ("Text", ",\ntext => new global::System.Guid(text)"),
-        Native::Instant | Native::Date | Native::Duration => (*name, ""),
+        Native::Instant | Native::Date | Native::Duration | Native::Timespan => (*name, ""),
     };
-    let arguments = format!("{},\n{}{value});", literal(expected), literal(&text.whole_pattern()));
+    let rewrites = unreal.iter().flat_map(|spellings| spellings.rewrites);
+    let rewrites: String = rewrites
+        .map(|(pattern, with)| format!("\n.Or({}, {})", literal(pattern), literal(with)))
+        .collect();
+    let arguments =
+        format!("{},\n{}{value}){rewrites};", literal(expected), literal(&text.whole_pattern()));
     format!("public static Shape {name} {{ get; }} = Shape.{factory}(\n{}", indent(&arguments))
 }
 
@@ -341,13 +346,15 @@ impl Shapes<'_> {
                 Shape::Struct(fields) => self.record(&path, &case, fields, None),
                 inner => self.newtype(&path, inner),
             });
-            match (self.names, data) {
+            let number = variant.number.map(|number| format!(" with {{ Number = {number} }}"));
+            let case = match (self.names, data) {
                 (None, None) => format!("Variant.Untyped({name})"),
                 (None, Some(data)) => format!("Variant.Untyped({name}, {data})"),
                 (_, Some(data)) => format!("Variant.Of<Model.{path}>({name}, {data})"),
                 _ if has_data(variants) => format!("Variant.Unit({name}, new Model.{path}())"),
                 _ => format!("Variant.Unit({name}, Model.{path})"),
-            }
+            };
+            case + &number.unwrap_or_default()
         });
         format!("Shape.Enum({})", listed(SQUARE, cases))
     }

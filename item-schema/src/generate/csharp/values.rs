@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use item_model::time::{NANOS, calendar_date, parse_date, parse_duration, parse_instant};
+use item_model::time::{
+    NANOS, calendar_date, parse_date, parse_duration, parse_instant, parse_timespan,
+};
 use item_model::{Field, Json, Millionths, Native, Precision, Shape};
 
 use super::names::{Names, Place, cases, has_data, key_shape, properties};
@@ -63,6 +65,7 @@ impl Names<'_> {
                     format!("new({}L, default)", (parse_instant(&text)? + BEFORE_1970) / TICK)
                 }
                 Native::Duration => format!("new({}L)", parse_duration(&text)? / TICK),
+                Native::Timespan => format!("new({}L)", parse_timespan(&text)?),
                 Native::Date => {
                     let [year, month, day] = calendar_date(parse_date(&text)?)?;
                     format!("new({year}, {month}, {day})")

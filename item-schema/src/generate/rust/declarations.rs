@@ -141,13 +141,15 @@ impl Source<'_> {
                 let mut head = format!("pub enum {name}");
                 match shape {
                     Shape::Union(union) => options.push(format!("tag = {:?}", union.tag)),
-                    Shape::Integer(own) => {
-                        options.push("integer".to_owned());
-                        if i32::try_from(*own.start()).and(i32::try_from(*own.end())).is_err() {
-                            head.insert_str(0, "#[repr(i64)]\n");
-                        }
-                    }
-                    _ => {}
+                    Shape::Integer(_) => options.push("integer".to_owned()),
+                    _ => options.extend(variants[0].number.map(|_| "numbered".to_owned())),
+                }
+                if variants
+                    .iter()
+                    .filter_map(|one| one.number)
+                    .any(|number| i32::try_from(number).is_err())
+                {
+                    head.insert_str(0, "#[repr(i64)]\n");
                 }
                 block(&head, &self.variants(key, shape, variants))
             }
@@ -234,11 +236,10 @@ impl Source<'_> {
     }
 
     fn variants(&self, owner: &str, shape: &Shape, variants: &[Variant]) -> String {
-        let mut numbers = if let Shape::Integer(own) = shape { Some(own.iter()) } else { None };
         let lines = variants.iter().zip(variant_names(variants)).map(|(variant, name)| {
             let rename = attribute(&Vec::from_iter(naming("rename", &variant.name, &name)));
             let body = match &variant.data {
-                None => match numbers.as_mut().and_then(Iterator::next) {
+                None => match variant.number {
                     Some(number) => format!("{name} = {number}"),
                     None => name,
                 },

@@ -29,6 +29,8 @@ impl Source<'_> {
             (Shape::Map { .. }, value) => value.members().is_empty(),
             (Shape::Named(key), value) => match &self.model.layout.types[key].shape {
                 _ if key == "item.GameplayTag" => value.get("tagName") == Some(&"None".into()),
+                // Their defaults are not all zeros.
+                _ if key == "item.Quat" || key == "item.Transform" => false,
                 Shape::Struct(fields) if key.starts_with(RESERVED_PREFIX) => {
                     fields.iter().all(|field| {
                         value
@@ -173,7 +175,7 @@ impl Source<'_> {
                     .map(|tag| self.named_value("item.GameplayTag", tag));
                 format!("{name}::from_iter([{}])", tags.collect::<Vec<_>>().join(", "))
             }
-            Shape::Struct(fields) if key == "item.Vector" => {
+            Shape::Struct(fields) if key.starts_with(RESERVED_PREFIX) => {
                 let axes = fields
                     .iter()
                     .zip(value.members())

@@ -34,6 +34,7 @@ pub(super) fn reader_of(text: Text) -> Option<&'static str> {
         Native::Instant => Some("items_instant"),
         Native::Date => Some("items_date"),
         Native::Duration => Some("items_duration"),
+        Native::Timespan => Some("items_timespan"),
         Native::String | Native::Tag | Native::Integer | Native::Guid => None,
     }
 }

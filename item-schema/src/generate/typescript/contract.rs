@@ -1,6 +1,6 @@
 //! `contract.ts`: the versions and migrations of every module, as data for the reader.
 
-use item_model::{Downgrade, Json, Migration, Role};
+use item_model::{Downgrade, Json, Migration, Role, Text};
 use rayon::prelude::*;
 
 use super::shapes::schema;
@@ -18,13 +18,22 @@ const RELATED: &str = "
 /** Each name that `was` or `split` can make or change, with its newest. Of two that clash, the first is read. */
 export const related: readonly (readonly [string, string])[] = ";
 
+const REWRITES: &str = r"
+/** For each string that Unreal spells otherwise, patterns and their replacements. `\U` asks for upper case. */
+export const rewrites: Readonly<Record<string, readonly (readonly [string, string])[]>> = ";
+
 pub(super) fn file(contract: &Contract) -> String {
     let modules: Vec<&History> = contract.live(Role::Module).collect();
     let related =
         contract.related_names().into_iter().map(|(name, newest)| Json::array([name, newest]));
     let modules: String =
         modules.into_par_iter().map(|history| module(contract, history)).collect();
-    format!("{HEAD}{modules}{RELATED}{};\n", inline(&Json::array(related)))
+    let rewrites = Text::ALL.iter().filter_map(|text| {
+        let pairs = text.rule().unreal.as_ref()?.rewrites.iter();
+        Some((text.name(), Json::array(pairs.map(|&(pattern, with)| Json::array([pattern, with])))))
+    });
+    let (related, rewrites) = (inline(&Json::array(related)), inline(&Json::object(rewrites)));
+    format!("{HEAD}{modules}{RELATED}{related};\n{REWRITES}{rewrites};\n")
 }
 
 fn module(contract: &Contract, history: &History) -> String {

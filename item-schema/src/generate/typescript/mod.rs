@@ -11,7 +11,7 @@ use super::model::Model;
 use crate::Contract;
 
 /// The files that are the same for every contract.
-const TEMPLATES: [(&str, &str); 19] = [
+const TEMPLATES: [(&str, &str); 20] = [
     ("clash.ts", include_str!("templates/clash.ts")),
     ("codec.ts", include_str!("templates/codec.ts")),
     ("decode.ts", include_str!("templates/decode.ts")),
@@ -21,6 +21,7 @@ const TEMPLATES: [(&str, &str); 19] = [
     ("functions.ts", include_str!("templates/functions.ts")),
     ("index.ts", include_str!("templates/index.ts")),
     ("json.ts", include_str!("templates/json.ts")),
+    ("lenient.ts", include_str!("templates/lenient.ts")),
     ("lineage.ts", include_str!("templates/lineage.ts")),
     ("migrate.ts", include_str!("templates/migrate.ts")),
     ("number.ts", include_str!("templates/number.ts")),

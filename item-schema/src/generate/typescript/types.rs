@@ -100,7 +100,7 @@ impl Writer<'_> {
                 return format!(" {line}");
             }
         }
-        let member = |Variant { name, docs, data }: &Variant| match data {
+        let member = |Variant { name, docs, data, .. }: &Variant| match data {
             None => format!("\n{}  | {}", doc_comment(docs, "  "), literal(name)),
             Some(data) => format!(
                 "\n{}  | {{ {}: {} }}",

@@ -22,23 +22,26 @@ internal static class Keys
 /// <summary>An entry, taken apart. A part that it lacks is undefined.</summary>
 internal readonly record struct Envelope(JsonElement Name, JsonElement Data, List<KeyValuePair<string, string>>? Others)
 {
-    public static Envelope Open(JsonElement entry)
+    /// <summary>A second spelling of a key is among the others.</summary>
+    public static Envelope Open(JsonElement entry, bool isLenient)
     {
         var (name, data) = (default(JsonElement), default(JsonElement));
+        var (nameKey, dataKey) = (isLenient ? null : Keys.Name, isLenient ? null : Keys.Data);
         List<KeyValuePair<string, string>>? others = null;
         foreach (var member in entry.EnumerateObject())
         {
-            if (member.NameEquals(Keys.Utf8Name))
+            var key = member.NameEquals(Keys.Utf8Name) ? Keys.Name : member.NameEquals(Keys.Utf8Data) ? Keys.Data : member.Name;
+            if (Spelling.Same(key, Keys.Name) && (nameKey ??= key) == key)
             {
                 name = member.Value;
             }
-            else if (member.NameEquals(Keys.Utf8Data))
+            else if (Spelling.Same(key, Keys.Data) && (dataKey ??= key) == key)
             {
                 data = member.Value;
             }
             else
             {
-                (others ??= []).Add(new(member.Name, member.Value.GetRawText()));
+                (others ??= []).Add(new(key, member.Value.GetRawText()));
             }
         }
 
@@ -62,6 +65,28 @@ internal readonly record struct Envelope(JsonElement Name, JsonElement Data, Lis
         return name.ValueKind == JsonValueKind.String ? Json.Decoded(name.GetString) : null;
     }
 
+    /// <summary>The entry's version if it is an integer, and the value that says so.</summary>
+    public (Int128? Number, JsonElement Stamp) Version(bool isLenient)
+    {
+        if (!Data.TryGetProperty(Keys.Utf8Version, out var stamp) && isLenient)
+        {
+            stamp = Data.EnumerateObject().LastOrDefault(member => Spelling.Same(member.Name, Keys.Version)).Value;
+        }
+
+        return stamp.ValueKind switch
+        {
+            JsonValueKind.Undefined when isLenient => (1, stamp),
+            JsonValueKind.String when isLenient => (ExactNumber.Integer(stamp.GetString()!), stamp),
+            _ => (ExactNumber.Integer(stamp), stamp),
+        };
+    }
+
+    /// <summary>As <see cref="FindAmbiguity"/>, for the key of the version.</summary>
+    public EntryProblem? FindTwoVersions() =>
+        Json.Members(Data).Keys.Count(key => Spelling.Same(key, Keys.Version)) > 1
+            ? new(Keys.Version, "the key is there in two spellings")
+            : null;
+
     /// <summary>The game cannot tell which of two spellings of a key is meant.</summary>
     public EntryProblem? FindAmbiguity()
     {
@@ -70,7 +95,7 @@ internal readonly record struct Envelope(JsonElement Name, JsonElement Data, Lis
             var meant = Spelling.Same(key, Keys.Name) ? Keys.Name : Keys.Data;
             if (Spelling.Same(key, meant))
             {
-                return new(meant, $"expected one spelling of the key, found both \"{meant}\" and {Json.Quote(key)}");
+                return new(meant, $"expected one spelling of the key, found {Json.Quote(key)} as well");
             }
         }
 

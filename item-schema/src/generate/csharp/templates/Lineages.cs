@@ -47,7 +47,7 @@ internal static class Lineages
             if (different is not null)
             {
                 var problem = new EntryProblem(Keys.Name, $"another entry has a different {NewestName(different.Name!)}");
-                given[index] = [entry.IsValid ? AsItCame(entry, mode == ReadMode.Open, problem) : entry];
+                given[index] = [entry.IsValid ? AsItCame(entry, mode.HasFlag(ReadMode.Open), problem) : entry];
             }
             else if (given[index].Count > room + 1)
             {

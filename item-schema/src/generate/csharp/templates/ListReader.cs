@@ -14,6 +14,11 @@ internal static class ListReader
     {
         using var document = JsonDocument.Parse(utf8, new() { MaxDepth = ModuleList.MaxDepth });
         var list = document.RootElement;
+        if (list.ValueKind == JsonValueKind.Null && mode.HasFlag(ReadMode.Lenient))
+        {
+            return [];
+        }
+
         if (list.ValueKind != JsonValueKind.Array)
         {
             throw new JsonException("The JSON is not a list of modules. An item without modules has [].");
@@ -33,7 +38,7 @@ internal static class ListReader
             var walk = new Walk(mode);
             var entry = hasSurrogates && !Json.CheckStrings(json, walk, allowsNul: true)
                 ? Invalid(json, WithinData(walk.Problem))
-                : Read(json, walk);
+                : ReadInMode(json, walk);
             var isRepeat = (entry.Origin?.Name ?? entry.Name) is { } name && names?.Add(Spelling.Fold(name)) == false;
             entries[count++] = isRepeat
                 ? Invalid(json, Keys.Name, "one entry of each name", $"{Json.Quote(Envelope.NameOf(json)!)} again")
@@ -43,6 +48,19 @@ internal static class ListReader
         return entries;
     }
 
+    /// <summary>What open mode passes as it is spelled stays valid, though a lenient walk takes an unknown key for a known one.</summary>
+    private static ModuleEntry ReadInMode(JsonElement json, Walk walk)
+    {
+        var entry = Read(json, walk);
+        if (entry.IsValid || !walk.IsLenient || !walk.IsOpen)
+        {
+            return entry;
+        }
+
+        var exact = new Walk(ReadMode.Open);
+        return Read(json, exact) is { IsValid: true } passed && exact.MetData ? passed : entry;
+    }
+
     private static ModuleEntry Read(JsonElement json, Walk walk)
     {
         if (json.ValueKind != JsonValueKind.Object)
@@ -50,7 +68,7 @@ internal static class ListReader
             return Invalid(json, "", $"an object with \"{Keys.Name}\" and \"{Keys.Data}\"", Json.Excerpt(json));
         }
 
-        var envelope = Envelope.Open(json);
+        var envelope = Envelope.Open(json, walk.IsLenient);
         if (envelope.Name.ValueKind != JsonValueKind.String)
         {
             return Invalid(json, Keys.Name, "the name of a module", Json.Excerpt(envelope.Name));
@@ -62,6 +80,11 @@ internal static class ListReader
         }
 
         var ambiguity = envelope.FindAmbiguity();
+        if (walk.IsLenient && ambiguity is not null)
+        {
+            return Invalid(json, ambiguity);
+        }
+
         if (!walk.IsOpen && envelope.Others is [var (other, _), ..])
         {
             walk.Fail("no such key", Json.Quote(other));
@@ -69,14 +92,14 @@ internal static class ListReader
             return Invalid(json, ambiguity ?? walk.Problem);
         }
 
-        var name = envelope.Name.GetString()!;
+        var name = walk.IsLenient ? ModuleType.Spelled(envelope.Name.GetString()!) : envelope.Name.GetString()!;
         if (ModuleType.Named(name) is not { } type)
         {
             return Unknown(json, walk, ambiguity, Keys.Name, "the name of a module", envelope.Name);
         }
 
-        envelope.Data.TryGetProperty(Keys.Utf8Version, out var stamp);
-        if (ExactNumber.Integer(stamp) is not { } number || number < 1 || number > int.MaxValue)
+        var (stated, stamp) = envelope.Version(walk.IsLenient);
+        if (stated is not { } number || number < 1 || number > int.MaxValue)
         {
             return Invalid(json, Keys.Version, "a version: an integer from 1", Json.Excerpt(stamp));
         }
@@ -84,19 +107,21 @@ internal static class ListReader
         var version = (int)number;
         if (type.ShapeAt(version) is not { } shape || type.NameAt(version) != name)
         {
-            if (Json.Members(envelope.Data).Keys.Count(key => Spelling.Same(key, Keys.Version)) > 1)
-            {
-                ambiguity = new(Keys.Version, "the key is there in two spellings");
-            }
-
+            ambiguity = envelope.FindTwoVersions() ?? ambiguity;
             var known = type.Versions.Where(own => type.NameAt(own) == name);
             return Unknown(json, walk, ambiguity, Keys.Version, $"version {string.Join(" or ", known)}", stamp);
         }
 
+        walk.MetData = true;
         var value = shape.Read(envelope.Data, walk, hasVersion: true);
         if (walk.HasFailed)
         {
             return Invalid(json, walk.Problem);
+        }
+
+        if (walk.IsLenient && walk.MetOtherSpelling && envelope.FindTwoVersions() is { } twice)
+        {
+            return Invalid(json, twice);
         }
 
         if (ambiguity is not null)
@@ -104,13 +129,13 @@ internal static class ListReader
             return Unread(json, isValid: true, ambiguity);
         }
 
-        if (version == type.Newest && !walk.MetOtherSpelling)
+        if (version == type.Newest && (walk.IsLenient || !walk.MetOtherSpelling))
         {
             return new(name, (StateModule)value!, envelope.Others);
         }
 
         var (tree, parts) = ((JsonObject)Operation.ToNode(envelope.Data)!, new List<ModuleEntry>());
-        tree.Remove(Keys.Version);
+        tree.Remove(tree.FirstOrDefault(member => walk.IsLenient && Spelling.Same(member.Key, Keys.Version)).Key ?? Keys.Version);
         var (module, problem) = type.Load(tree, version, parts);
         return problem is not null
             ? Unread(json, isValid: true, problem)

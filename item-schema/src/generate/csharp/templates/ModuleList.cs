@@ -6,14 +6,18 @@ using System.Text.Json.Serialization;
 
 namespace __Namespace__;
 
-/// <summary>What a reader makes of names, versions and keys that the contract does not have.</summary>
+/// <summary>What a reader accepts beyond the contract. Combine <see cref="Open"/> and <see cref="Lenient"/> with <c>|</c>.</summary>
+[global::System.Flags]
 public enum ReadMode
 {
-    /// <summary>They are invalid, as for <c>items validate</c>. Use it for trades.</summary>
-    Strict,
+    /// <summary>Nothing, as for <c>items validate</c>. Use it for trades.</summary>
+    Strict = 0,
 
-    /// <summary>They are valid and are kept, as for <c>items validate --open</c>. Use it for saves.</summary>
-    Open,
+    /// <summary>Unknown names, versions and keys, which are kept, as for <c>items validate --open</c>. Use it for saves.</summary>
+    Open = 1,
+
+    /// <summary>Every spelling that the game loads, as for <c>items validate --lenient</c>. Use it for what Unreal writes.</summary>
+    Lenient = 2,
 }
 
 /// <summary>The state modules of one item. A list never changes, so threads can share it.</summary>
@@ -39,7 +43,7 @@ public sealed class ModuleList
 
     /// <summary>Validates each entry, and brings those that it can read to the newest version.</summary>
     /// <param name="json">UTF-8, or UTF-16 with its byte-order mark.</param>
-    /// <param name="mode">Whether what the contract does not have is valid.</param>
+    /// <param name="mode">What is valid beyond the contract.</param>
     /// <exception cref="JsonException">
     /// The input is not JSON, not a list, or past a limit. A bad entry throws nothing.
     /// </exception>
@@ -48,7 +52,7 @@ public sealed class ModuleList
 
     /// <summary>Validates each entry, and brings those that it can read to the newest version.</summary>
     /// <param name="json">The text of the list.</param>
-    /// <param name="mode">Whether what the contract does not have is valid.</param>
+    /// <param name="mode">What is valid beyond the contract.</param>
     /// <exception cref="JsonException">
     /// The input is not JSON, not a list, or past a limit. A bad entry throws nothing.
     /// </exception>

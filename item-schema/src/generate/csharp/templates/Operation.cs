@@ -157,7 +157,7 @@ internal sealed class Operation
         string? found = null;
         foreach (var (other, _) in members)
         {
-            if (key.IsVariant ? Spelling.IsVariant(other, key.Key!) : Spelling.Same(other, key.Key!))
+            if (key.IsVariant ? Spelling.IsVariant(other, key.Key!) : Spelling.IsKey(other, key.Key!))
             {
                 found = found is null
                     ? other

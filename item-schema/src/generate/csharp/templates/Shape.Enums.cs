@@ -54,6 +54,11 @@ internal abstract partial class Shape
                 return Parse(json.GetString()!, walk) ?? walk.Fail(Expected, json);
             }
 
+            if (walk.IsLenient && ExactNumber.Integer(json) is { } number)
+            {
+                return Array.Find(variants, one => one.Number == number)?.Wrap(null) ?? walk.Fail(Expected, json);
+            }
+
             if (json.ValueKind != JsonValueKind.Object
                 || Json.Members(json).ToArray() is not [var (name, member)]
                 || Find(name, walk) is not { Data: { } shape } variant)
@@ -122,6 +127,9 @@ internal sealed record Variant(
     Func<object?, object> Wrap,
     Func<object, object?> Unwrap)
 {
+    /// <summary>A number that a lenient walk takes for it.</summary>
+    public long? Number { get; init; }
+
     public string Sample => Data is null ? Json.Quote(Name) : $"{{{Json.Quote(Name)}: ..}}";
 
     public static Variant Unit(string name, object value) => new(name, null, value.Equals, _ => value, _ => null);

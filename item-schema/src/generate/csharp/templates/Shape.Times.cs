@@ -13,6 +13,7 @@ internal abstract partial class Shape
 {
     private const long Second = 1_000_000_000;
     private const long Day = 86_400 * Second;
+    private const string TimespanForm = "dddddddd'.'hh':'mm':'ss'.'fffffff'00'";
 
     public static Shape Date(string expected, string pattern) =>
         Text(expected, pattern, text => ParseDate(text), value => Invariant($"{value:O}"));
@@ -22,6 +23,12 @@ internal abstract partial class Shape
 
     public static Shape Duration(string expected, string pattern) =>
         new TimeShape<TimeSpan>(expected, Matcher(pattern), ParseDuration, PrintDuration, TimeSpan.FromTicks, value => value.Ticks);
+
+    public static Shape Timespan(string expected, string pattern) => Text(
+        expected,
+        pattern,
+        text => TimeSpan.ParseExact(text[1..], TimespanForm, null, text[0] == '-' ? TimeSpanStyles.AssumeNegative : TimeSpanStyles.None),
+        value => ((TimeSpan)value < TimeSpan.Zero ? "-" : "+") + ((TimeSpan)value).ToString(TimespanForm, CultureInfo.InvariantCulture));
 
     private static long Digits(ReadOnlySpan<char> text) => long.Parse(text, NumberStyles.None, CultureInfo.InvariantCulture);
 
@@ -83,14 +90,17 @@ internal abstract partial class Shape
     {
         public override string Expected => expected;
 
-        public override object? Read(JsonElement json, Walk walk)
+        public override object? Read(JsonElement json, Walk walk) =>
+            (json.ValueKind == JsonValueKind.String ? Parse(json.GetString()!, walk) : null) ?? walk.Fail(Expected, json);
+
+        public override object? Parse(string text, Walk walk)
         {
-            if (json.ValueKind != JsonValueKind.String || !isMatch(json.GetString()!))
+            if (!isMatch(text))
             {
-                return walk.Fail(Expected, json);
+                return null;
             }
 
-            var (ticks, nanos) = Int128.DivRem(parse(json.GetString()!), 100);
+            var (ticks, nanos) = Int128.DivRem(parse(text), 100);
             (walk.Times ??= new()).Add((long)ticks, (int)nanos);
             return fromTicks((long)ticks);
         }

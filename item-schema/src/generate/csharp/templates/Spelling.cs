@@ -22,6 +22,9 @@ internal static class Spelling
         }
     });
 
+    /// <summary>Whether a step takes the text for that key: in any ASCII case, or as an exported tag.</summary>
+    public static bool IsKey(string text, string key) => Same(text, key) || (text.StartsWith('(') && Same(text, $"(TagName=\"{key}\")"));
+
     /// <summary>
     /// Whether the text is that name in any ASCII case, with or without an <c>EEnumName::</c> before it.
     /// </summary>

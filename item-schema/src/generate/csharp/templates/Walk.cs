@@ -8,15 +8,18 @@ using global::System.Text.Json;
 /// One pass over a value. It ends at the first error, whose path is gathered on the way out. The
 /// methods that record an error return <see langword="null"/>, for the caller to return in turn.
 /// </summary>
-internal sealed class Walk(ReadMode mode, bool isLenient = false)
+internal sealed class Walk(ReadMode mode)
 {
     private string path = "";
     private string? message;
 
-    public bool IsOpen => mode == ReadMode.Open;
+    public bool IsOpen => mode.HasFlag(ReadMode.Open);
 
-    /// <summary>Whether every spelling that the game loads is taken. No verdict comes from such a walk.</summary>
-    public bool IsLenient => isLenient;
+    /// <summary>Whether every spelling that the game loads is taken.</summary>
+    public bool IsLenient => mode.HasFlag(ReadMode.Lenient);
+
+    /// <summary>Whether the contract has the entry's name and version, so that its data has been validated.</summary>
+    public bool MetData { get; set; }
 
     /// <summary>Whether a key passed as unknown that the game would take for a known one.</summary>
     public bool MetOtherSpelling { get; set; }

@@ -29,14 +29,15 @@ BEGIN
 END
 $$;
 
--- How an object spells `key`, in any ASCII case: `key` itself if it has none, NULL if it has two.
+-- How an object spells `key`, in any ASCII case or as an exported tag: `key` itself if it has none, NULL if it has two.
 CREATE OR REPLACE FUNCTION ${schema}items_key_in_any_case(object jsonb, key text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
     RETURN (
         SELECT CASE count(*) WHEN 0 THEN key WHEN 1 THEN min(spelled) END
         FROM jsonb_object_keys(object) AS spelled
-        WHERE ${body_schema}items_fold(spelled) = ${body_schema}items_fold(key)
+        WHERE ${body_schema}items_fold(spelled)
+            IN (${body_schema}items_fold(key), '(tagname="' || ${body_schema}items_fold(key) || '")')
     );
 END
 $$;
@@ -277,7 +278,11 @@ $$;
 CREATE OR REPLACE FUNCTION ${schema}items_instant(value jsonb) RETURNS timestamptz
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    word text := ${body_schema}items_matching(value, ${Instant});
+    word text := ${body_schema}items_matching(to_jsonb(regexp_replace(
+        ${body_schema}items_text(value) COLLATE "C",
+        '^([0-9]{4})[.]([0-9]{2})[.]([0-9]{2})-([0-9]{2})[.]([0-9]{2})[.]([0-9]{2})$',
+        E'\\1-\\2-\\3T\\4:\\5:\\6Z'
+    )), ${Instant});
     zone text := CASE WHEN right(word, 1) IN ('Z', 'z') THEN '+00:00' ELSE right(word, 6) END;
 BEGIN
     RETURN (left(word, 10)::date + make_interval(
@@ -304,6 +309,21 @@ DECLARE
     );
 BEGIN
     RETURN make_interval(hours => div(seconds, 3600)::integer, secs => trunc(mod(seconds, 3600), 6));
+END
+$$;
+
+-- As `items_duration`, for Unreal's form.
+CREATE OR REPLACE FUNCTION ${schema}items_timespan(value jsonb) RETURNS interval
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    word text := ${body_schema}items_matching(value, ${Timespan});
+    sign integer := (left(word, 1) || '1')::integer;
+BEGIN
+    RETURN make_interval(
+        hours => sign * (substr(word, 2, 8)::integer * 24 + substr(word, 11, 2)::integer),
+        mins => sign * substr(word, 14, 2)::integer,
+        secs => sign * substr(word, 17, 9)::float8
+    );
 END
 $$;
 

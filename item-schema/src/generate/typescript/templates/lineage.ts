@@ -6,6 +6,13 @@ import { fold } from "./spelling.js";
 
 const newestNames = new Map(related.map(([name, newest]) => [fold(name), newest]));
 
+const spellings = new Map([...contract.keys(), ...related.map(([name]) => name)].map((name) => [fold(name), name]));
+
+/** A module's name in any case as the contract spells it, if it has it. */
+export function spelledName(name: string): string | undefined {
+  return spellings.get(fold(name));
+}
+
 /** The newest name for one in any case, if `was` or `split` concerns it. */
 export function newestName(name: string): string | undefined {
   return newestNames.get(fold(name));

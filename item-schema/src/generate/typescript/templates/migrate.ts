@@ -6,7 +6,7 @@ import { canonical, isObject, type Json, type JsonObject } from "./json.js";
 import { JsonNumber } from "./number.js";
 import { parse } from "./parse.js";
 import type { History, Key, Matching, Operation, PathPattern } from "./shape.js";
-import { ambiguous, equalIgnoringCase, integerIn, spellsVariant } from "./spelling.js";
+import { ambiguous, equalIgnoringCase, integerIn, spellsKey, spellsVariant } from "./spelling.js";
 
 /** Brings `data` from `version` to the newest, in place. After a refusal it is half done. */
 export function migrate(history: History, version: number, data: JsonObject): void {
@@ -120,7 +120,7 @@ function nameOf(key: Key): string {
 
 /** How the object spells a key, if it has it. */
 function find(object: JsonObject, key: Key): string | undefined {
-  const spells = typeof key === "string" ? equalIgnoringCase : spellsVariant;
+  const spells = typeof key === "string" ? spellsKey : spellsVariant;
   const [first, second] = [...object.keys()].filter((spelled) => spells(spelled, nameOf(key)));
   if (first !== undefined && second !== undefined) throw ambiguous(first, second);
   return first;

@@ -3,6 +3,7 @@ import { Codec, type Decoded, refuseVersionKey, unknownVersion, VERSION_KEY } fr
 import { unknownKey } from "./decode.js";
 import { type Finding, findingOf, ModuleError, orThrow, quote, Refusal, under } from "./finding.js";
 import { canonical, isObject, type Json, type JsonObject, print, RawJson } from "./json.js";
+import { isKnownAsSpelled, respelledEntry } from "./lenient.js";
 import { canGive, historyOf, nameAt, newestName, partKey, partsAfter } from "./lineage.js";
 import { migrate } from "./migrate.js";
 import { JsonNumber } from "./number.js";
@@ -35,6 +36,8 @@ export type ModuleEntry =
 export interface ReadOptions {
   /** Lets unknown names, versions and keys pass, as `items validate --open` does. */
   readonly open?: boolean | undefined;
+  /** Takes every spelling that the game loads, as `items validate --lenient` does. Use it for what Unreal writes. */
+  readonly lenient?: boolean | undefined;
 }
 
 export const ENTRY_KEYS: readonly string[] = ["StructName", "Data"];
@@ -49,8 +52,8 @@ const MAX_VERSION = 2n ** 31n - 1n;
  * @throws {@link ModuleError} If the input is not JSON, not a list, or past a limit.
  */
 export function readModules(input: string | Uint8Array, options: ReadOptions = {}): ModuleEntry[] {
-  const [names, open] = [new Set<string>(), options.open ?? false];
-  const readings = orThrow(() => parseList(input)).map((parsed) => read(parsed, names, open));
+  const [names, open, lenient] = [new Set<string>(), options.open ?? false, options.lenient ?? false];
+  const readings = orThrow(() => parseList(input, lenient)).map((parsed) => read(parsed, names, open, lenient));
   settle(readings);
   let room = MAX_ENTRIES - readings.length;
   return readings.flatMap(({ members, clash, failure, unread }) => {
@@ -73,13 +76,13 @@ interface Read extends Reading<Given> {
   readonly unread: (status: "carried" | "invalid", error: unknown) => ModuleEntry;
 }
 
-function read(parsed: Parsed, names: Set<string>, open: boolean): Read {
+function read(parsed: Parsed, names: Set<string>, open: boolean, lenient: boolean): Read {
   const name = nameOf(parsed.json);
   const unread: Read["unread"] = (status, error) => ({ status, name, raw: parsed.raw, finding: findingOf(error) });
   let load: () => Given[];
   try {
     if (name !== undefined) claim(names, name);
-    load = validate(parsed, open);
+    load = lenient ? validateInAnySpelling(parsed, open) : validate(parsed, open, false);
   } catch (error) {
     return { name, members: [], failure: unread("invalid", error), unread };
   }
@@ -140,8 +143,22 @@ export function unknownModule(name: string): Refusal {
   return new Refusal("unknown-module", `the contract has no module ${quote(name)}`, ["StructName"]);
 }
 
+/** What open mode passes as it is spelled stays valid, though here an unknown key is taken for a known one. */
+function validateInAnySpelling(parsed: Parsed, open: boolean): () => Given[] {
+  try {
+    return validate({ ...parsed, json: respelledEntry(parsed.json) }, open, true);
+  } catch (error) {
+    if (!open || !isKnownAsSpelled(parsed.json)) throw error;
+    try {
+      return validate(parsed, open, false);
+    } catch {
+      throw error;
+    }
+  }
+}
+
 /** Refuses an invalid entry. For a valid one, gives the function that tries to load it. */
-function validate({ json: entry, problem }: Parsed, open: boolean): () => Given[] {
+function validate({ json: entry, problem }: Parsed, open: boolean, lenient: boolean): () => Given[] {
   if (problem) {
     if (problem.path[0] === "Data" && problem.path.length > 1) problem.path.shift();
     throw problem;
@@ -171,7 +188,8 @@ function validate({ json: entry, problem }: Parsed, open: boolean): () => Given[
     refuseVersionKey(data);
     return carry(unknownVersion(history, name));
   }
-  const decoded = Codec.of(history, version).read(data, open);
+  const codec = Codec.of(history, version);
+  const decoded = codec.read(lenient ? codec.normalized(data) : data, open);
 
   return () => {
     refuseKey(respelled);

@@ -2,7 +2,9 @@
 
 /** A type, as far as its JSON Schema leaves something to do. */
 export type Shape =
-  | { kind: "boolean" | "string" | "tag" | "uuid" | "instant" | "duration" | "single" | "double" | "foreign" }
+  | { kind: "boolean" | "uuid" | "duration" | "single" | "double" | "foreign" }
+  /** `unreal` names its row of `rewrites`. */
+  | { kind: "string" | "tag" | "instant"; unreal?: string }
   | { kind: "integer" | "bigint"; min: string; max: string; step?: string }
   /** Its step is in millionths. */
   | { kind: "decimal"; step?: string }
@@ -27,6 +29,8 @@ export interface Field {
 export interface Variant {
   name: string;
   data?: Shape;
+  /** An integer that also loads as it. */
+  number?: string;
 }
 
 /** A key in any ASCII case, or the name of a variant, which may also have a prefix. */

@@ -1,5 +1,6 @@
 // The game also loads keys and names in the other spellings that Unreal's importer takes.
 
+import { rewrites } from "./contract.js";
 import { quote, Refusal, under } from "./finding.js";
 import { isObject, type Json, type JsonObject } from "./json.js";
 import { JsonNumber } from "./number.js";
@@ -20,6 +21,11 @@ export function spellsVariant(text: string, name: string): boolean {
   const end = text.indexOf("::");
   const isScoped = end > 0 && !/[^\w\u0080-\uffff]/.test(text.slice(0, end));
   return isScoped && equalIgnoringCase(text.slice(end + 2), name);
+}
+
+/** Whether a step takes `text` for `key`: in any case, or as an exported tag. */
+export function spellsKey(text: string, key: string): boolean {
+  return equalIgnoringCase(text, key) || (text.startsWith("(") && equalIgnoringCase(text, `(TagName="${key}")`));
 }
 
 /** The number that a string spells as a plain integer. */
@@ -43,6 +49,12 @@ export function normalize(layout: Layout, given: Shape, json: Json): Json {
     case "integer":
     case "bigint":
       return typeof json === "string" ? (integerIn(json) ?? json) : json;
+    case "single":
+      return json instanceof JsonNumber ? json.asShortestSingle() : json;
+    case "string":
+    case "tag":
+    case "instant":
+      return typeof json === "string" && shape.unreal !== undefined ? rewritten(shape.unreal, json) : json;
     case "list":
     case "set":
       if (!Array.isArray(json)) return json;
@@ -67,6 +79,10 @@ export function normalize(layout: Layout, given: Shape, json: Json): Json {
       });
     case "enum":
       if (typeof json === "string") return findVariant(shape.variants, json)?.name ?? json;
+      if (json instanceof JsonNumber) {
+        const stated = json.toInteger()?.toString();
+        return shape.variants.find(({ number }) => number !== undefined && number === stated)?.name ?? json;
+      }
       return normalizeMembers(layout, json, (key) => {
         const variant = findVariant(shape.variants, key);
         return [variant?.name ?? key, variant?.data];
@@ -74,6 +90,16 @@ export function normalize(layout: Layout, given: Shape, json: Json): Json {
     default:
       return json;
   }
+}
+
+function rewritten(row: string, text: string): string {
+  for (const [source, replacement] of rewrites[row] ?? []) {
+    const pattern = new RegExp(source);
+    if (!pattern.test(text)) continue;
+    const isUpper = replacement.startsWith("\\U");
+    return isUpper ? text.replace(pattern, replacement.slice(2)).toUpperCase() : text.replace(pattern, replacement);
+  }
+  return text;
 }
 
 function normalizeMembers(

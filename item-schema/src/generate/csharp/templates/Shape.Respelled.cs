@@ -1,0 +1,39 @@
+namespace __Namespace__.Serialization;
+
+using global::System;
+using global::System.Text.Json;
+using global::System.Text.RegularExpressions;
+
+internal abstract partial class Shape
+{
+    /// <summary>
+    /// In a lenient walk, also the strings that match <paramref name="pattern"/> and are valid once they are replaced.
+    /// A replacement that starts with <c>\U</c> is put in upper case.
+    /// </summary>
+    public Shape Or(string pattern, string replacement) => new RespelledShape(this, pattern, replacement);
+
+    private sealed class RespelledShape(Shape inner, string pattern, string replacement) : Shape
+    {
+        private readonly Lazy<Regex> regex = new(() => new(pattern[..^1] + @"\z", RegexOptions.Compiled));
+
+        public override string Expected => inner.Expected;
+
+        public override object? Read(JsonElement json, Walk walk) =>
+            walk.IsLenient && json.ValueKind == JsonValueKind.String
+                ? Parse(json.GetString()!, walk) ?? walk.Fail(Expected, json)
+                : inner.Read(json, walk);
+
+        public override string Identity(object? value) => inner.Identity(value);
+
+        public override object? Parse(string text, Walk walk) =>
+            inner.Parse(text, walk)
+                ?? (walk.IsLenient && regex.Value.Match(text) is { Success: true } match ? inner.Parse(Replace(match), walk) : null);
+
+        public override string? Format(object value) => inner.Format(value);
+
+        protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => inner.WriteValue(value, writer, walk);
+
+        private string Replace(Match match) =>
+            replacement is ['\\', 'U', .. var rest] ? match.Result(rest).ToUpperInvariant() : match.Result(replacement);
+    }
+}

@@ -1,0 +1,80 @@
+//! The names that a header can have.
+
+use std::collections::{HashMap, HashSet};
+
+use item_model::{RESERVED_PREFIX, Shape, pascal_case};
+
+use crate::generate::model::Model;
+
+/// Types of the engine and its common plugins that an item's could be named like. UnrealHeaderTool
+/// compares names without their prefix, and in any case.
+const ENGINE: &str = "Actor ActorComponent AnimInstance AnimMontage Anchors Archive AssetData Attribute AttributeSet Axis \
+    BlendMode Blueprint Border Box Box2D Brush Button Canvas Channel Char Character Class Color Console Controller \
+    CurveTable DamageEvent DamageType DataAsset DataTable DateTime Emitter Engine Enum Event Field Font Frame FrameRate \
+    Function GameInstance GameMode GameplayAbility GameplayAttribute GameplayEffect GameplayTag GameplayTagContainer \
+    GameplayTagQuery GameState Geometry Guid HitResult HUD Image Info InputAction InstancedStruct Interface IntPoint IntRect \
+    IntVector Key Layer Level Light LinearColor Margin Material Math Matrix Memory Model Name NetRole Note Object Overlay \
+    Package Paths Pawn Plane Player PlayerState Polys PrimaryAssetId Property Quat RandomStream Ray Rotator SaveGame \
+    Selection SkeletalMesh Skeleton Slider Socket SoftObjectPath SoundCue Spacer Sphere StaticMesh String Struct Text \
+    Texture Timeline Timespan Transform URL Variant Vector Vector2D Vector4 Viewport Visual Volume Widget World";
+
+/// Keywords of C++, and macros and members that every reflected struct meets.
+const TAKEN: &str = "alignas alignof and asm auto bitand bitor bool break case catch char check class compl concept const \
+    consteval constexpr constinit continue decltype default delete do double else ensure enum explicit export extern false \
+    float for friend goto if inline int long mutable namespace new noexcept not nullptr operator or private protected public \
+    register requires return short signed sizeof static struct switch template this throw true try typedef typeid typename \
+    union unsigned using verify virtual void volatile while xor \
+    DELETE ERROR FALSE False IN NULL OPTIONAL OUT PI StaticStruct Super TEXT TRUE True";
+
+pub(super) fn error_in_identifier(name: &str) -> Option<&'static str> {
+    let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if !is_plain {
+        return Some("a name in C++ has ASCII letters, digits and `_`, and starts with a letter");
+    }
+    let is_taken =
+        TAKEN.split_whitespace().any(|taken| taken == name) || name.ends_with("_DEPRECATED");
+    is_taken.then_some("C++ or the engine has taken this name")
+}
+
+type Errors<'a> = Vec<(&'a str, String)>;
+
+/// The C++ name of each struct and of each enum without data, by its key. A module's name is what the
+/// client writes, and so cannot give way.
+pub(super) fn identifiers<'a>(
+    model: &'a Model<'_>,
+    bases: [&str; 2],
+) -> (HashMap<&'a str, String>, Errors<'a>) {
+    let bases = bases.map(|base| base.strip_prefix('F').unwrap_or(base));
+    let mut taken: HashSet<String> =
+        ENGINE.split_whitespace().chain(bases).map(str::to_ascii_lowercase).collect();
+    let (mut identifiers, mut errors) = (HashMap::new(), Vec::new());
+    for name in model.stored.iter().map(|history| history.name.as_str()) {
+        let is_free = taken.insert(name.to_ascii_lowercase());
+        let cause = error_in_identifier(&format!("F{name}"))
+            .or((!is_free).then_some("the engine or a base has a type of this name"));
+        errors.extend(cause.map(|cause| (name, cause.to_owned())));
+        identifiers.insert(name, format!("F{name}"));
+    }
+    for (key, named) in
+        model.layout.types.iter().filter(|(key, _)| !key.starts_with(RESERVED_PREFIX))
+    {
+        let prefix = match &named.shape {
+            Shape::Struct(_) => 'F',
+            Shape::Enum(variants) if variants.iter().all(|variant| variant.data.is_none()) => 'E',
+            _ => continue,
+        };
+        identifiers.entry(key.as_str()).or_insert_with(|| {
+            let plain: String = pascal_case(Model::name_of(key))
+                .chars()
+                .filter(char::is_ascii_alphanumeric)
+                .collect();
+            let numbered = (2..).map(|number| format!("Item{plain}{number}"));
+            let mut names = [plain.clone(), format!("Item{plain}")].into_iter().chain(numbered);
+            let free =
+                names.find(|name| !name.is_empty() && taken.insert(name.to_ascii_lowercase()));
+            format!("{prefix}{}", free.unwrap_or_default())
+        });
+    }
+    (identifiers, errors)
+}

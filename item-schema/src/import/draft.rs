@@ -1,0 +1,141 @@
+//! A schema folder with imported versions added, before any file is written.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use item_model::{Adjustment, Json, Layout, Migration, Role, error_in_name};
+
+use crate::compile::version_schema;
+use crate::contract::History;
+use crate::{Contract, Error, Report, files};
+
+/// What an import found, and what it would write.
+#[must_use = "nothing is written yet"]
+pub struct Imported {
+    pub adjustments: Vec<Adjustment>,
+    /// The new migration files, which have no steps yet.
+    pub empty_migrations: Vec<PathBuf>,
+    /// The breaking changes that the migrations of the imported types do not cover yet.
+    pub uncovered: Report,
+    files: BTreeMap<PathBuf, Json>,
+}
+
+impl Imported {
+    /// The files that are missing or different.
+    pub fn stale(&self) -> impl Iterator<Item = &Path> {
+        self.files.keys().map(PathBuf::as_path)
+    }
+
+    pub fn write(&self) -> Result<(), Error> {
+        files::write_all(&self.files)
+    }
+}
+
+pub(crate) struct Draft<'a> {
+    dir: &'a Path,
+    released: Contract,
+    contract: Contract,
+    files: BTreeMap<PathBuf, Json>,
+    /// By the name of the type.
+    empty_migrations: BTreeMap<String, PathBuf>,
+    /// The names of the imported types that have a migration.
+    migrated: BTreeSet<String>,
+}
+
+impl<'a> Draft<'a> {
+    pub(crate) fn open(dir: &'a Path) -> Result<Draft<'a>, Error> {
+        let released = Contract::read_or_empty(dir)?;
+        Ok(Draft {
+            dir,
+            contract: released.clone(),
+            released,
+            files: BTreeMap::new(),
+            empty_migrations: BTreeMap::new(),
+            migrated: BTreeSet::new(),
+        })
+    }
+
+    /// The folder as it is.
+    pub(crate) fn released(&self) -> &Contract {
+        &self.released
+    }
+
+    /// Refuses a name that the type cannot have.
+    pub(crate) fn history(&mut self, name: &str, role: Role) -> Result<&mut History, Error> {
+        let is_reserved = name.to_ascii_lowercase().starts_with("std");
+        let reserved = is_reserved.then(|| {
+            "names that start with `Std` are reserved for the library's fragments".to_owned()
+        });
+        match error_in_name(name).or(reserved) {
+            Some(cause) => Err(Error::of_type(name, cause)),
+            None => self.contract.history_for(name, role),
+        }
+    }
+
+    /// A new type can start at any version, since it may have been live before it had a contract.
+    pub(crate) fn add(
+        &mut self,
+        name: &str,
+        role: Role,
+        version: u8,
+        layout: Layout,
+    ) -> Result<(), Error> {
+        let dir = self.dir;
+        let history = self.history(name, role)?;
+        let newest = history.versions.keys().next_back().copied();
+        if !newest
+            .map_or(1..=u8::MAX, |newest| newest..=newest.saturating_add(1))
+            .contains(&version)
+        {
+            return Err(Error::of_type(
+                name,
+                format!("version {version} is neither the newest one nor the next"),
+            ));
+        }
+        let schema = (
+            dir.join(history.version_path(version)),
+            version_schema(name, version, &layout, false),
+        );
+        let empty = (newest.is_some_and(|newest| newest < version)
+            && history.migration_to(version).is_none())
+        .then_some(Migration { to: version, steps: Vec::new() });
+        history.versions.insert(version, Arc::new(layout));
+        history.migrations.extend(empty.clone());
+        history.resolve();
+        let is_migrated = !history.migrations.is_empty();
+        let empty =
+            empty.map(|migration| (dir.join(history.migration_path(version)), migration.to_json()));
+        self.empty_migrations
+            .extend(empty.as_ref().map(|(path, _)| (name.to_owned(), path.clone())));
+        self.migrated.extend(is_migrated.then(|| name.to_owned()));
+        self.files.extend([schema].into_iter().chain(empty));
+        Ok(())
+    }
+
+    /// Refuses a breaking change, unless a new migration is there to take its steps.
+    pub(crate) fn finish(mut self, adjustments: Vec<Adjustment>) -> Result<Imported, Error> {
+        let mut report = self.contract.check(&self.released);
+        report.changes.retain(|change| !self.empty_migrations.contains_key(change.module()));
+        if report.is_breaking() {
+            return Err(Error::Breaking { report });
+        }
+        // Against no release, the check goes through every migration.
+        let mut uncovered = if self.migrated.is_empty() {
+            Report::default()
+        } else {
+            self.contract.check(&Contract::default())
+        };
+        uncovered
+            .changes
+            .retain(|change| change.is_breaking() && self.migrated.contains(change.module()));
+        self.files.extend(self.contract.derived_files(self.dir));
+        self.files.retain(|path, json| !files::holds(path, json));
+        Ok(Imported {
+            adjustments,
+            empty_migrations: self.empty_migrations.into_values().collect(),
+            uncovered,
+            files: self.files,
+        })
+    }
+}

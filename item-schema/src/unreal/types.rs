@@ -1,0 +1,161 @@
+//! The shape of a C++ type, as `FJsonObjectConverter` writes its values.
+
+use item_model::{
+    ANY_JSON, Difference, INTEGER_TYPES, Json, Length, NamedType, Precision, RESERVED_PREFIX,
+    Shape, Text, Variant, references, reserved_type,
+};
+
+use super::declarations::{Body, Declaration, Enumerator, Place};
+use super::engine::{TEXTS, meta};
+use super::layouts::Layouts;
+use super::members::Type;
+use super::numbers::Scope;
+use super::tokens::MAX_NESTING;
+use crate::Error;
+
+/// These are written as a path, or as `None`.
+const REFERENCES: &str = "FSoftClassPath TLazyObjectPtr TObjectPtr TScriptInterface TSoftClassPtr TSoftObjectPtr TSubclassOf TWeakObjectPtr";
+
+impl<'a> Layouts<'a> {
+    pub(super) fn shape(&mut self, ty: &Type, place: &Place) -> Result<Shape, Error> {
+        let name = if ty.name.starts_with("FVector_NetQuantize") { "FVector" } else { &ty.name };
+        let integer = name.replace("uint", "u").replace("int", "i");
+        let reserved = name.strip_prefix('F').map(|name| format!("{RESERVED_PREFIX}{name}"));
+        Ok(match (name, &ty.arguments[..]) {
+            _ if is_reference(ty) => Shape::Text(Text::SoftObjectPath),
+            ("bool", _) => Shape::Bool,
+            ("int", _) => Shape::integer(i32::MIN.into()..=i32::MAX.into()),
+            _ if let Some((_, range)) = INTEGER_TYPES.iter().find(|(own, _)| *own == integer) => {
+                Shape::integer(range.clone())
+            }
+            ("float", _) => Shape::Float(Precision::Single, Precision::Single.range()),
+            ("double", _) => Shape::Float(Precision::Double, Precision::Double.range()),
+            ("FString", _) => Shape::ANY_STRING,
+            ("FPrimaryAssetType", _) => Shape::Text(Text::Name),
+            _ if let Some((_, text)) = TEXTS.iter().find(|(own, _)| *own == name) => {
+                Shape::Text(*text)
+            }
+            _ if let Some(name) = reserved.filter(|name| reserved_type(name).is_some()) => {
+                self.reserved(name)
+            }
+            ("TEnumAsByte", [inner]) => self.shape(inner, place)?,
+            ("TOptional", [inner]) => Shape::Option(self.shape(inner, place)?.into()),
+            ("TArray", [element, ..]) => {
+                Shape::List(self.shape(element, place)?.into(), Length::ANY)
+            }
+            ("TSet", [element, ..]) => Shape::Set(self.shape(element, place)?.into(), Length::ANY),
+            ("TMap", [key, value, ..]) => Shape::Map {
+                key: self.key(key, place)?.into(),
+                value: self.shape(value, place)?.into(),
+                length: Length::ANY,
+            },
+            ("FInstancedStruct" | "TInstancedStruct", _) => {
+                self.raw(place, format!("{name} can hold any struct"))
+            }
+            _ if self.declarations.exported_as_text.contains(name) => {
+                self.raw(place, format!("{name} exports a text of its own"))
+            }
+            _ => match self.declarations.find(name)? {
+                Some(declaration) => self.declared(declaration)?,
+                None => self.raw(place, format!("{name} is not in these headers")),
+            },
+        })
+    }
+
+    fn key(&mut self, ty: &Type, place: &Place) -> Result<Shape, Error> {
+        let declaration = self.declarations.find(&ty.name)?;
+        let is_struct = declaration.is_some_and(|own| matches!(own.body, Body::Struct { .. }));
+        let shape = if is_struct { None } else { Some(self.shape(ty, place)?) };
+        Ok(match shape {
+            _ if ty.name == "FGameplayTag" => Shape::Text(Text::Tag),
+            Some(Shape::Text(text)) if text.rule().is_key => Shape::Text(text),
+            Some(shape)
+                if matches!(
+                    self.all.resolve(&shape),
+                    Shape::String(..) | Shape::Integer(_) | Shape::Enum(_)
+                ) =>
+            {
+                shape
+            }
+            _ => {
+                let change =
+                    format!("a key can be any string, and is not checked as a {}", ty.name);
+                self.notices.push(place.notice(Difference::Looser, change));
+                Shape::ANY_STRING
+            }
+        })
+    }
+
+    fn reserved(&mut self, name: String) -> Shape {
+        if let Some(named) = reserved_type(&name).filter(|_| !self.all.types.contains_key(&name)) {
+            references(&named.shape).into_iter().for_each(|inner| _ = self.reserved(inner));
+            self.all.types.insert(name.clone(), named);
+        }
+        Shape::Named(name)
+    }
+
+    pub(super) fn raw(&mut self, place: &Place, reason: String) -> Shape {
+        self.notices.push(place.notice(Difference::Raw, format!("{reason}; it is raw JSON")));
+        let any = NamedType { docs: String::new(), shape: Shape::Foreign(Json::object([])) };
+        self.all.types.insert(ANY_JSON.to_owned(), any);
+        Shape::Named(ANY_JSON.to_owned())
+    }
+
+    /// A type's name without its prefix. An enum keeps that where a struct would have the same name.
+    pub(super) fn name_of(&self, declaration: &Declaration) -> String {
+        let name = &declaration.name;
+        let bare = match (&declaration.body, name.split_at_checked(1)) {
+            (Body::Struct { .. }, Some(("F", rest))) => rest,
+            (Body::Enum(_), Some(("E", rest)))
+                if rest.starts_with(char::is_uppercase)
+                    && !self.declarations.types.contains_key(&format!("F{rest}")) =>
+            {
+                rest
+            }
+            _ => name,
+        };
+        declaration.specifiers.get(meta::NAME).unwrap_or(bare).to_owned()
+    }
+
+    fn declared(&mut self, declaration: &'a Declaration) -> Result<Shape, Error> {
+        let (name, place) = (self.name_of(declaration), &declaration.place);
+        match self.sources.insert(name.clone(), &declaration.name) {
+            Some(source) if source == declaration.name => return Ok(Shape::Named(name)),
+            Some(other) => return Err(place.error(format!("{other} has the name {name} too"))),
+            None if self.depth == MAX_NESTING => {
+                return Err(place
+                    .error(format!("structs nest deeper than the limit of {MAX_NESTING} levels")));
+            }
+            None => {}
+        }
+        // A struct can lead back to itself, and finds this until it is done.
+        let mut named =
+            NamedType { docs: declaration.docs.clone(), shape: Shape::Struct(Vec::new()) };
+        self.all.types.insert(name.clone(), named.clone());
+        self.depth += 1;
+        named.shape = match &declaration.body {
+            Body::Struct { .. } => Shape::Struct(self.structure(declaration)?.fields),
+            Body::Enum(enumerators) => Shape::Enum(self.variants(enumerators)),
+        };
+        self.depth -= 1;
+        self.all.types.insert(name.clone(), named);
+        Ok(Shape::Named(name))
+    }
+
+    /// They have numbers only if each states its own. Any other moves when an enumerator is put before it.
+    fn variants(&self, enumerators: &[Enumerator]) -> Vec<Variant> {
+        let scope = Scope { declarations: self.declarations, owners: &[] };
+        let numbers =
+            enumerators.iter().map(|one| scope.number(&one.value)?.whole()?.try_into().ok());
+        let numbers: Vec<i64> = numbers.collect::<Option<_>>().unwrap_or_default();
+        let variant = |(index, one): (usize, &Enumerator)| Variant {
+            number: numbers.get(index).copied(),
+            ..Variant::new(&one.name, &one.docs, None)
+        };
+        enumerators.iter().enumerate().map(variant).collect()
+    }
+}
+
+pub(super) fn is_reference(ty: &Type) -> bool {
+    ty.is_pointer || REFERENCES.split(' ').any(|name| name == ty.name)
+}

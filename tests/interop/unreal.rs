@@ -1,0 +1,108 @@
+//! From an Unreal client's headers to a row in PostgreSQL, and from a contract to a C++ compiler.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use item_schema::__internal::generate::{self, Header};
+use item_schema::__internal::{Role, Structs, import_headers};
+use item_schema::Contract;
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::backend::Backend;
+use crate::dotnet::{Program, folder};
+use crate::tools::{Database, run};
+
+fn imported(source: &str, base: &str) -> Contract {
+    let schemas = TempDir::new().unwrap();
+    let imported =
+        import_headers(Path::new(source), Structs::DerivedFrom(base), Role::Module, schemas.path());
+    imported.unwrap().write().unwrap();
+    Contract::read(&schemas).unwrap()
+}
+
+#[test]
+#[ignore = "needs .NET and PostgreSQL"]
+fn what_the_converter_writes_is_stored_where_a_query_finds_it() {
+    let contract = imported("../examples/unreal/Source", "FItemInstanceStateModule");
+    let (project, generated) = (folder("unreal-backend"), folder("unreal-generated"));
+    generate::csharp(&contract, "Game.Items").unwrap().write(&generated).unwrap();
+    // Under a name of its own, so that its build is apart from the example's.
+    fs::create_dir_all(&project).unwrap();
+    for file in ["Backend.csproj", "Flag.cs", "Program.cs", "TradeRules.cs", "nuget.config"] {
+        fs::copy(
+            Path::new("../examples/backend").join(file),
+            project.join(file.replace("Backend", "UnrealBackend")),
+        )
+        .unwrap();
+    }
+    let (project, generated) =
+        (project.join("UnrealBackend.csproj"), format!("-p:Generated={}", generated.display()));
+    let backend = Backend::of(&Program::build(project.to_str().unwrap(), &[&generated]));
+
+    let save = include_str!("../../examples/unreal/save.json");
+    let stored = [save, &save.replace("Awakened", "Sealed")].map(|save| {
+        let (status, answer) = backend.post("/save", save);
+        assert_eq!((status, &answer["flags"]), (200, &json!([])), "{answer}");
+        answer["modules"].as_str().unwrap().to_owned()
+    });
+    assert_eq!(backend.post("/trade", &stored[0]).0, 200);
+    let (_, cheat) = backend.post("/save", &save.replace(r#""tier": 2"#, r#""tier": 11"#));
+    assert_eq!(cheat["flags"][0]["path"], "echoMods[0].rolledModifier.tier");
+
+    let database = Database::new("unreal");
+    database.store(&[&stored[..], &[save.replace('\t', "")]].concat());
+    let data = json!({"state": "Awakened", "kills": {"Foe.Undead": 15}, "echoMods": [{"rolledModifier": {"value": 12.1}}]});
+    let wanted = json!([{"StructName": "RemnantItemState", "Data": data}]);
+    assert_eq!(
+        database.query(&format!(
+            "SELECT handle FROM persistence_items WHERE state_modules @> '{wanted}'"
+        )),
+        "1"
+    );
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn a_compiler_accepts_the_generated_header() {
+    let base = "struct FModuleBase { int32 SchemaVersion = 1; };";
+    let example = Contract::read("../schemas").unwrap();
+    let with_variants = ["NestedContainer", "Usable"].map(String::from);
+    let cases = [
+        (
+            imported("headers", "FModuleBase"),
+            Header { api: Some("GAME_API"), base: Some("FModuleBase"), ..Header::default() },
+        ),
+        (example, Header { except: &with_variants, ..Header::default() }),
+    ];
+    for (contract, header) in cases {
+        let out = TempDir::new().unwrap();
+        generate::unreal(&contract, &header).unwrap().write(out.path()).unwrap();
+        fs::create_dir(out.path().join("UObject")).unwrap();
+        for file in [
+            "ItemContract.generated.h",
+            "GameplayTagContainer.h",
+            "UObject/PrimaryAssetId.h",
+            "UObject/SoftObjectPath.h",
+        ] {
+            fs::write(out.path().join(file), "").unwrap();
+        }
+        fs::write(out.path().join("ModuleBase.h"), base).unwrap();
+
+        let values: String = contract.modules().map(|name| format!("F{name} A{name};\n")).collect();
+        let mut compiler = Command::new("g++");
+        compiler
+            .args([
+                "-std=c++20",
+                "-Wall",
+                "-Wextra",
+                "-Werror",
+                "-fsyntax-only",
+                "-Iinterop/unreal",
+                "-I",
+            ])
+            .arg(out.path());
+        run(compiler.args(["-xc++", "-"]), &format!("#include \"ItemContract.h\"\n{values}"));
+    }
+}
