@@ -1,5 +1,5 @@
-// For each list among the arguments, prints the nanoseconds that the generated reader takes on it,
-// and those that JsonSerializer takes to fill plain classes.
+// `read LIST..` prints for each list the nanoseconds that the generated reader takes on it, and those that
+// JsonSerializer takes to fill plain classes. `rules LIST..` prints those of the reader with the rules and without.
 
 using System.Diagnostics;
 using System.Text;
@@ -19,7 +19,7 @@ var strict = new JsonSerializerOptions
 
 var anyCase = new JsonSerializerOptions(strict) { PropertyNameCaseInsensitive = true };
 
-foreach (var text in args)
+foreach (var text in args[1..])
 {
     var json = Encoding.UTF8.GetBytes(text);
     var (mode, options) = text.Contains("structName") ? (ReadMode.Lenient, anyCase) : (ReadMode.Strict, strict);
@@ -28,12 +28,16 @@ foreach (var text in args)
         throw new InvalidDataException($"{unread.Problem}");
     }
 
+    Func<object?> read = () => ModuleList.Parse(json, mode);
+    Func<object?> readAndRun = () => ModuleList.Parse(json, mode).Violations() is [var first, ..] ? throw new InvalidDataException($"{first}") : null;
+    var (job, peer) = args[0] == "rules" ? (readAndRun, read) : (read, () => JsonSerializer.Deserialize<List<Plain.Entry>>(json, options));
+
     // They take turns, so that a noisy spell hits both. The early rounds warm the JIT up.
     var (ours, plain) = (double.MaxValue, double.MaxValue);
     for (var round = 0; round < Rounds; round++)
     {
-        ours = Math.Min(ours, Time(() => ModuleList.Parse(json, mode)));
-        plain = Math.Min(plain, Time(() => JsonSerializer.Deserialize<List<Plain.Entry>>(json, options)));
+        ours = Math.Min(ours, Time(job));
+        plain = Math.Min(plain, Time(peer));
     }
 
     Console.WriteLine($"{(long)ours} {(long)plain}");

@@ -1,5 +1,6 @@
 //! The generated C# reader beside `JsonSerializer`, on the example's lists.
 
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
@@ -41,18 +42,39 @@ pub fn run(table: &mut Table) {
         ("C#: read a Relic and migrate it twice", example("relic-v1.json")),
     ];
 
-    let folder = TempDir::new().unwrap();
-    let out = folder.path().join("out");
-    let mut build = Command::new("dotnet");
-    build.args(["build", "--configuration", "Release", "--disable-build-servers"]);
-    build.arg(workspace().join("benches/csharp")).arg("--artifacts-path").arg(folder.path());
-    output(build.arg("--output").arg(&out));
-
-    let texts = lists.iter().map(|(_, list)| list.to_string());
-    let times = output(Command::new("dotnet").arg(out.join("Reader.dll")).args(texts));
-    for ((work, _), line) in lists.iter().zip(times.lines()) {
-        let (ours, plain) = line.split_once(' ').unwrap();
-        let [ours, plain] = [ours, plain].map(|time| Duration::from_nanos(time.parse().unwrap()));
+    let reader = Reader::build(&workspace().join("schemas/generated/csharp"));
+    let times = reader.times("read", &lists.each_ref().map(|(_, list)| list.to_string()));
+    for ((work, _), [ours, plain]) in lists.iter().zip(times) {
         table.ratio(work, ours, ("JsonSerializer.Deserialize", plain), Target::AtMost(2.0));
+    }
+}
+
+/// The program in `benches/csharp`.
+pub struct Reader(TempDir);
+
+impl Reader {
+    pub fn build(generated: &Path) -> Reader {
+        let (folder, mut build) = (TempDir::new().unwrap(), Command::new("dotnet"));
+        build.args(["build", "--configuration", "Release", "--disable-build-servers"]);
+        build
+            .arg(workspace().join("benches/csharp"))
+            .arg(format!("-p:Generated={}", generated.display()));
+        output(
+            build
+                .arg("--artifacts-path")
+                .arg(folder.path())
+                .arg("--output")
+                .arg(folder.path().join("out")),
+        );
+        Reader(folder)
+    }
+
+    /// For each list, our time and the peer's.
+    pub fn times(&self, work: &str, lists: &[String]) -> Vec<[Duration; 2]> {
+        let times = output(
+            Command::new("dotnet").arg(self.0.path().join("out/Reader.dll")).arg(work).args(lists),
+        );
+        let pairs = times.lines().map(|line| <[&str; 2]>::from(line.split_once(' ').unwrap()));
+        pairs.map(|pair| pair.map(|time| Duration::from_nanos(time.parse().unwrap()))).collect()
     }
 }

@@ -15,6 +15,7 @@ mod measure;
 mod postgres;
 mod quicktype;
 mod replication;
+mod rules;
 mod saves;
 mod shapes;
 mod sql;
@@ -36,6 +37,7 @@ const GROUPS: &[Group] = &[
     ("saves", saves::run),
     ("replication", replication::run),
     ("validate", validate::run),
+    ("rules", rules::run),
     ("check", check::run),
     ("headers", headers::run),
     ("typify", typify::run),

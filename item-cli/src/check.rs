@@ -1,11 +1,12 @@
 use std::path::{Path, PathBuf};
 
-use item_schema::__internal::warn_of_stale_bundles;
-use item_schema::{Change, Contract};
+use item_schema::__internal::{read_schemas, schema_path, warn_of_stale_bundles};
+use item_schema::{Change, Contract, Error};
 
 use crate::empty::OnEmpty;
-use crate::output::{Format, Output, counted, object};
-use crate::{Failure, Status, read_other};
+use crate::github::Annotation;
+use crate::output::{Output, counted, object};
+use crate::{Failure, Status};
 
 /// The rule for a definition file whose ids cannot be read.
 const INVALID: &str = "definition-invalid";
@@ -32,9 +33,22 @@ pub struct Check {
     on_empty: OnEmpty,
 }
 
-/// A breaking change or a warning, in both formats.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// For people
+    Text,
+    /// One JSON document, for scripts
+    Json,
+    /// Annotations on a pull request, from a step of GitHub Actions
+    Github,
+}
+
+/// A breaking change or a warning, in every format.
 struct Finding {
     is_breaking: bool,
+    rule: &'static str,
+    file: PathBuf,
+    line: Option<usize>,
     text: String,
     json: String,
 }
@@ -48,8 +62,8 @@ impl Check {
     }
 
     fn check_schemas(&self, schemas: &Path) -> Result<Status, Failure> {
-        let current = Contract::read(schemas)?;
-        let released = read_other(schemas, &self.against)?;
+        let current = Contract::read(schemas).or_else(|error| self.annotate(error))?;
+        let released = read_schemas(schemas, &self.against)?;
         let mut report = current.check(&released);
         warn_of_stale_bundles(&current, schemas, &mut report);
         let is_empty = released.modules().chain(released.fragments()).next().is_none();
@@ -57,10 +71,36 @@ impl Check {
             is_empty.then(|| format!("{} has no schemas at {}", self.against, schemas.display()));
         let findings = report.changes().iter().map(|change| Finding {
             is_breaking: change.is_breaking(),
+            rule: change.rule(),
+            file: schemas.join(match schema_path(&current, change.module()) {
+                Some(file) => file,
+                None => schema_path(&released, change.module()).unwrap_or(change.module().into()),
+            }),
+            line: None,
             text: change.to_string(),
             json: json(change),
         });
         self.print(findings.collect(), notice)
+    }
+
+    /// Fails with an error about a file of the contract, once that file is annotated.
+    fn annotate(&self, error: Error) -> Result<Contract, Failure> {
+        let places = match &error {
+            _ if self.format != Format::Github => Vec::new(),
+            Error::File { path, .. } => vec![(path, None, error.to_string())],
+            Error::Rules { path, problems, .. } => {
+                problems.iter().map(|(line, cause)| (path, Some(*line), cause.clone())).collect()
+            }
+            _ => Vec::new(),
+        };
+        let mut out = Output::new();
+        for (file, line, message) in places {
+            let annotation =
+                Annotation { is_error: true, file, line, title: "invalid", message: &message };
+            writeln!(out, "{annotation}")?;
+        }
+        out.flush()?;
+        Err(error.into())
     }
 
     fn check_definitions(&self, dir: &Path) -> Result<Status, Failure> {
@@ -69,6 +109,9 @@ impl Check {
             Err(error) => {
                 let findings = error.problems().iter().map(|problem| Finding {
                     is_breaking: true,
+                    rule: INVALID,
+                    file: problem.file().to_owned(),
+                    line: problem.position().map(|(line, _)| line),
                     text: format!("breaking[{INVALID}] {problem}"),
                     json: object! {
                         "rule": INVALID,
@@ -88,6 +131,9 @@ impl Check {
         });
         let findings = report.findings.iter().map(|finding| Finding {
             is_breaking: finding.is_breaking,
+            rule: finding.rule,
+            file: finding.file.clone(),
+            line: None,
             text: finding.to_string(),
             json: object! {
                 "rule": finding.rule,
@@ -106,17 +152,25 @@ impl Check {
     fn print(&self, findings: Vec<Finding>, notice: Option<String>) -> Result<Status, Failure> {
         let breaking = findings.iter().filter(|finding| finding.is_breaking).count() as u64;
         let (warnings, mut out) = (findings.len() as u64 - breaking, Output::new());
+        let counts =
+            format!("{}, {}", counted(breaking, "breaking change"), counted(warnings, "warning"));
         match self.format {
             Format::Text => {
                 for line in notice.iter().chain(findings.iter().map(|finding| &finding.text)) {
                     writeln!(out, "{line}")?;
                 }
-                writeln!(
-                    out,
-                    "{}, {}",
-                    counted(breaking, "breaking change"),
-                    counted(warnings, "warning")
-                )?;
+                writeln!(out, "{counts}")?;
+            }
+            Format::Github => {
+                for Finding { is_breaking, rule, file, line, text, .. } in &findings {
+                    let (is_error, line) = (*is_breaking, *line);
+                    writeln!(
+                        out,
+                        "{}",
+                        Annotation { is_error, file, line, title: rule, message: text }
+                    )?;
+                }
+                notice.iter().chain([&counts]).try_for_each(|line| writeln!(out, "{line}"))?;
             }
             Format::Json => {
                 let findings: Vec<String> =

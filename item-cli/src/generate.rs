@@ -1,10 +1,11 @@
 use std::path::{Path, PathBuf};
 
 use item_schema::__internal::generate::{self, Changes, Generated};
+use item_schema::__internal::read_schemas;
 use item_schema::{Contract, Rollback};
 
 use crate::output::Output;
-use crate::{Failure, Status, read_other};
+use crate::{Failure, Status};
 
 /// Generate code from the schemas
 #[derive(clap::Args)]
@@ -101,6 +102,12 @@ enum Target {
         #[command(flatten)]
         out: Out,
     },
+    /// OpenAPI 3.1 components for the newest layouts, as `openapi.json`, for other languages' generators
+    #[command(after_help = "Example:\n  items gen openapi --out schemas/generated/openapi")]
+    Openapi {
+        #[command(flatten)]
+        out: Out,
+    },
     /// USTRUCTs and UENUMs for Unreal Engine 5, as `ItemContract.h`
     #[command(after_help = "Example:\n  items gen unreal --out Source/Game/Items --api GAME_API")]
     Unreal {
@@ -130,7 +137,7 @@ impl Generate {
                 (generate::sql(&contract, &table.into())?, out)
             }
             Target::Sql { out, table, rollback_to: Some(older) } => {
-                let rollback = Rollback::new(&contract, &read_other(schemas, &older)?)?;
+                let rollback = Rollback::new(&contract, &read_schemas(schemas, &older)?)?;
                 (generate::sql_with_rollback(&rollback, &table.into())?, out)
             }
             Target::Markdown { out, table } => (generate::markdown(&contract, &table.into())?, out),
@@ -139,6 +146,7 @@ impl Generate {
             }
             Target::Csharp { out, namespace } => (generate::csharp(&contract, &namespace)?, out),
             Target::Typescript { out } => (generate::typescript(&contract), out),
+            Target::Openapi { out } => (generate::openapi(&contract), out),
             Target::Unreal { out, api, base, include, except } => {
                 let [api, base, include] = [&api, &base, &include].map(Option::as_deref);
                 (

@@ -5,20 +5,21 @@ mod completions;
 mod definitions;
 mod empty;
 mod generate;
+mod github;
 mod import;
 mod migrate;
 mod output;
 mod sample;
 mod source;
+mod summary;
 mod validate;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use console::style;
-use item_schema::Contract;
 
 /// Works with game items' payloads, from their schema folder alone.
 #[derive(Parser)]
@@ -99,12 +100,4 @@ fn main() -> ExitCode {
         Status::CouldNotRun
     });
     ExitCode::from(status as u8)
-}
-
-/// Another contract than the one in `schemas`: a folder, or that folder in a git revision.
-fn read_other(schemas: &Path, dir_or_revision: &str) -> Result<Contract, item_schema::Error> {
-    match Path::new(dir_or_revision).is_dir() {
-        true => Contract::read(dir_or_revision),
-        false => Contract::read_revision(schemas, dir_or_revision),
-    }
 }

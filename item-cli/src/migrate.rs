@@ -1,18 +1,19 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use item_schema::__internal::{Row, migrate_input};
-use item_schema::{Contract, Rollback, Unmigrated};
+use item_schema::__internal::{Kept, migrate_input, read_schemas};
+use item_schema::{Contract, Rollback};
 
 use crate::empty::OnEmpty;
-use crate::output::{Format, Output, object};
-use crate::source::Source;
-use crate::{Failure, Status, read_other};
+use crate::output::{Format, Output, key_prefix, object, with_key};
+use crate::source::{Selection, Source};
+use crate::summary::{Group, Summary};
+use crate::{Failure, Status};
 
 /// Print lists of modules in canonical spelling at the newest version
 ///
 /// Each list comes out on one line. What cannot be read is kept as it came, and reported on
-/// standard error.
+/// standard error. With `--at`, each document comes out whole, with its lists replaced.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  items migrate old.jsonl > new.jsonl\n  items migrate --to v1.4 new.jsonl > old.jsonl"
@@ -25,6 +26,13 @@ pub struct Migrate {
     #[arg(long, value_name = "DIR_OR_GIT_REF")]
     to: Option<String>,
 
+    #[command(flatten)]
+    selection: Selection,
+
+    /// Count what was kept by module, version and kind, in place of listing it
+    #[arg(long)]
+    summary: bool,
+
     /// How to report what was kept; `json` gives one object on each line
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -36,49 +44,68 @@ pub struct Migrate {
 impl Migrate {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
         let (contract, source) = (Contract::read(schemas)?, Source::new(&self.file));
-        let older = self.to.as_ref().map(|to| read_other(schemas, to)).transpose()?;
+        let older = self.to.as_ref().map(|to| read_schemas(schemas, to)).transpose()?;
         let rollback = older.map(|older| Rollback::new(&contract, &older)).transpose()?;
         let migrate = |list: &[u8]| match &rollback {
             Some(rollback) => rollback.migrate(list),
             None => contract.migrate(list),
         };
-        let (mut out, mut status, mut is_empty) = (Output::new(), Status::Fine, true);
+        let (mut out, mut status, mut summary) = (Output::new(), Status::Fine, Summary::default());
+        let (mut lists, mut keyed, mut is_empty) = (0, 0, true);
+        let tell = |text: &str| {
+            source.progress.suspend(|| write!(io::stderr(), "{text}")).map_err(Failure::Write)
+        };
         let migrated = source.open().map_err(Failure::Read).and_then(|input| {
-            migrate_input(migrate, input, |Row { bytes, unmigrated }| {
-                for (line, kept) in unmigrated {
+            migrate_input(&migrate, input, self.selection.places(), |row| {
+                for kept in &row.kept {
                     status = Status::InputAtFault;
-                    let report =
-                        self.report(&source.name, line, kept.as_ref().map_err(ToString::to_string));
-                    source
-                        .progress
-                        .suspend(|| writeln!(io::stderr(), "{report}"))
-                        .map_err(Failure::Write)?;
+                    match self.summary {
+                        true => summary.add(group_of(kept)),
+                        false => tell(&(self.report(&source.name, kept) + "\n"))?,
+                    }
                 }
-                is_empty &= bytes.is_empty();
-                out.write_line(&bytes)
+                (lists, keyed) = (lists + row.lists, keyed + row.keyed);
+                is_empty &= row.bytes.is_empty();
+                out.write_line(&row.bytes)
             })
         });
         out.flush()?;
+        match self.format {
+            Format::Json if self.summary => tell(&format!("{{{}}}\n", summary.json()))?,
+            _ => tell(&summary.text())?,
+        }
         match migrated {
             Err(Failure::Read(error)) => Ok(source.failed(&error)),
             Ok(()) if is_empty => {
                 Ok(self.on_empty.report(&format!("{}: nothing was read", source.name)))
             }
-            other => other.map(|()| status),
+            other => {
+                other.map(|()| status.max(self.selection.report_misses(&source, lists, keyed)))
+            }
         }
     }
 
-    fn report(&self, file: &str, line: usize, kept: Result<&Unmigrated, String>) -> String {
-        match (self.format, &kept) {
-            (Format::Text, Ok(kept)) => format!("{file}:{line}: kept {kept}"),
-            (Format::Text, Err(error)) => format!("{file}:{line}: kept as it came: {error}"),
-            (Format::Json, _) => object! {
-                "file": file,
-                "line": line,
-                "entry": kept.as_ref().ok().map(|kept| kept.entry()),
-                "module": kept.as_ref().ok().and_then(|kept| kept.module()),
-                "reason": kept.as_ref().map_or_else(String::as_str, |kept| kept.reason()),
-            },
+    fn report(&self, file: &str, Kept { line, key, entry }: &Kept) -> String {
+        let (place, known) =
+            (format!("{file}:{line}: {}", key_prefix(key.as_deref())), entry.as_ref().ok());
+        match (self.format, entry) {
+            (Format::Text, Ok(entry)) => format!("{place}kept {entry}"),
+            (Format::Text, Err(error)) => format!("{place}kept as it came: {error}"),
+            (Format::Json, _) => {
+                let object = object! {
+                    "file": file,
+                    "line": line,
+                    "entry": known.map(|entry| entry.entry()),
+                    "module": known.and_then(|entry| entry.module()),
+                    "reason": entry.as_ref().map_or_else(ToString::to_string, |entry| entry.reason().to_owned()),
+                };
+                if self.selection.has_key() { with_key(&object, key.as_deref()) } else { object }
+            }
         }
     }
+}
+
+fn group_of(kept: &Kept) -> Group {
+    let module = kept.entry.as_ref().ok().and_then(|entry| entry.module()).map(str::to_owned);
+    Group { module, version: kept.version(), kind: kept.kind(), rule: None }
 }

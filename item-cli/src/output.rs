@@ -51,3 +51,13 @@ macro_rules! object {
 }
 
 pub(crate) use object;
+
+/// Adds `key`, whose JSON must not be rounded, to the text of an object.
+pub fn with_key(object: &str, key: Option<&str>) -> String {
+    format!("{},\"key\":{}}}", &object[..object.len() - 1], key.unwrap_or("null"))
+}
+
+/// What goes before a finding about the list of that key.
+pub fn key_prefix(key: Option<&str>) -> String {
+    key.map(|key| format!("key {key}: ")).unwrap_or_default()
+}

@@ -5,9 +5,44 @@ use std::io;
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use item_schema::__internal::Input;
+use item_schema::__internal::{Input, Places, Selector};
 
 use crate::{Status, complain};
+
+/// Where the lists are in what a command reads.
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Take the lists at this place in each document, such as `$.items[*].stateModules`
+    #[arg(long, value_name = "JSONPATH")]
+    at: Option<Selector>,
+
+    /// Name each list by the value at this place, such as `$.items[*].handle`
+    #[arg(long, value_name = "JSONPATH", requires = "at")]
+    key: Option<Selector>,
+}
+
+impl Selection {
+    pub fn places(&self) -> Places<'_> {
+        Places { at: self.at.as_ref(), key: self.key.as_ref() }
+    }
+
+    pub fn has_key(&self) -> bool {
+        self.key.is_some()
+    }
+
+    /// Reports an option that has found nothing in an input of so many lists, of which `keyed` have a key.
+    pub fn report_misses(&self, source: &Source<'_>, lists: u64, keyed: u64) -> Status {
+        let miss = match lists {
+            0 if self.at.is_some() => "`--at` matches nothing".to_owned(),
+            _ if self.has_key() && keyed < lists => {
+                format!("`--key` gives no key, or several, for {} of {lists} lists", lists - keyed)
+            }
+            _ => return Status::Fine,
+        };
+        complain(format!("{}: {miss}", source.name));
+        Status::InputAtFault
+    }
+}
 
 pub struct Source<'a> {
     path: &'a Path,

@@ -33,6 +33,15 @@ pub enum Error {
         /// What is wrong there.
         cause: String,
     },
+    /// `rules.toml` has a mistake, or names something that the contract does not have.
+    #[error("{}", Vec::from_iter(problems.iter().map(|(line, cause)| format!("{}:{line}: {cause}", path.display()))).join("\n"))]
+    #[non_exhaustive]
+    Rules {
+        /// The file.
+        path: PathBuf,
+        /// Each line that is wrong, counted from 1, with the cause.
+        problems: Vec<(usize, String)>,
+    },
     /// The registered types are in conflict.
     #[error(transparent)]
     Registry(#[from] RegistryError),

@@ -93,7 +93,8 @@ impl<'a> Exporter<'a> {
     /// # Errors
     ///
     /// If the registry is empty, if `dir` has a name that is neither registered nor listed in
-    /// `retired.json`, or if a change is [breaking](Contract::check). Nothing is written then.
+    /// `retired.json`, if a change is [breaking](Contract::check), or if a rule in `rules.toml` does
+    /// not fit the types. Nothing is written then.
     pub fn export(&self, dir: impl AsRef<Path>) -> Result<Exported, Error> {
         let (stale, report) = self.stale_files(dir.as_ref())?;
         files::write_all(&stale)?;
@@ -136,6 +137,7 @@ impl<'a> Exporter<'a> {
         if report.is_breaking() {
             return Err(Error::Breaking { report });
         }
+        let contract = contract.with_checked_rules()?;
 
         // A file that was written by hand stays, as long as it means what this build does.
         let mut wanted = contract.derived_files(dir);

@@ -37,6 +37,7 @@ mod import;
 mod input;
 mod migrate;
 mod report;
+mod rules;
 #[doc(hidden)]
 mod sample;
 #[doc(hidden)]
@@ -50,7 +51,7 @@ pub use export::{Exported, Exporter, assert_current, export};
 pub use generate::{generate_rust, generate_rust_except};
 pub use migrate::{Migrated, Rollback, Unmigrated};
 pub use report::{Change, Report};
-pub use validate::{EntryVerdict, Finding, Validator, Verdict};
+pub use validate::{EntryVerdict, Finding, Validator, Verdict, Violation};
 
 /// What the `items` command, at exactly this version, builds on. No part of the public interface.
 #[doc(hidden)]
@@ -62,11 +63,14 @@ pub mod __internal {
     pub use item_model::{Difference, Role};
 
     pub use crate::check::warn_of_stale_bundles;
+    pub use crate::contract::{has_rules, read_schemas, schema_path};
     pub use crate::files::{read as read_file, read_stdin};
     pub use crate::import::{Import, Imported};
-    pub use crate::input::{Input, Selector};
-    pub use crate::migrate::{Row, migrate_input};
+    pub use crate::input::{Input, Places, Selector};
+    pub use crate::migrate::{Kept, Row, migrate_input};
     pub use crate::sample::Sampler;
     pub use crate::unreal::{Structs, holds_headers, import_headers};
-    pub use crate::validate::{Tally, excerpt, list_path, validate_input};
+    pub use crate::validate::{
+        Breach, OldLists, Reported, Tally, excerpt, list_path, validate_input, version_of,
+    };
 }

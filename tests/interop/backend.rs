@@ -111,9 +111,14 @@ fn a_save_keeps_a_bad_entry_and_flags_it() {
 #[ignore = "needs .NET"]
 fn a_trade_refuses_cheats() {
     let (backend, honest) = (Backend::start(), saved());
+    for unearned in [r#""progress":3"#, r#""progress":15,"progress":3.0"#] {
+        let (status, answer) =
+            backend.post("/trade", &honest.replace(r#""progress":15"#, unearned));
+        let message = "An awakened Remnant's desire must be at its target.";
+        let violations = json!([{"rule": "earned-awakening", "message": message}]);
+        assert_eq!((status, answer), (422, json!({"flags": [], "violations": violations})));
+    }
     for (old, new, entry, path) in [
-        (r#""progress":15"#, r#""progress":3"#, 0, "activeDesire.progress"),
-        (r#""progress":15"#, r#""progress":15,"progress":3.0"#, 0, "activeDesire.progress"),
         (r#""progress":15"#, r#""progress":"15""#, 0, "activeDesire.progress"),
         (r#""tier":2"#, r#""tier":99"#, 0, "echoMods[0].rolledModifier.tier"),
         (r#""Awakened""#, r#""awakened""#, 0, "state"),

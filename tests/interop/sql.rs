@@ -6,6 +6,7 @@ mod conformance;
 mod deployment;
 mod limits;
 mod names;
+mod rules;
 mod views;
 
 use std::fs;

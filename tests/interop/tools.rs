@@ -80,6 +80,23 @@ impl Database {
         ));
     }
 
+    /// As `store`, from the hex of any bytes. What `jsonb` refuses is stored as NULL.
+    pub fn store_hex(&self, inputs: impl Iterator<Item = String>) {
+        let inputs: String = inputs.map(|hex| hex + "\n").collect();
+        self.query(&format!(
+            "CREATE TABLE inputs (handle bigserial, hex text);
+             COPY inputs (hex) FROM stdin;\n{inputs}\\.
+             CREATE FUNCTION parse(hex text) RETURNS jsonb LANGUAGE plpgsql AS $$
+             BEGIN
+                 RETURN convert_from(decode(hex, 'hex'), 'UTF8')::jsonb;
+             EXCEPTION WHEN data_exception THEN
+                 RETURN NULL;
+             END $$;
+             CREATE TABLE persistence_items (handle bigint PRIMARY KEY, state_modules jsonb);
+             INSERT INTO persistence_items SELECT handle, parse(hex) FROM inputs"
+        ));
+    }
+
     /// Applies what `items gen sql` gives for the table that `store` has made.
     pub fn apply(&self, contract: &Contract) {
         self.query(&script(contract, &Table::default()));

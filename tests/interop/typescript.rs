@@ -2,7 +2,8 @@
 
 mod conformance;
 mod handwritten;
-pub mod project;
+pub pub mod project;
+mod rules;
 mod steps;
 
 use std::fs;

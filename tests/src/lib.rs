@@ -5,6 +5,7 @@ pub mod by_hand;
 pub mod histories;
 pub mod mutate;
 pub mod releases;
+pub mod rules;
 pub mod types;
 pub mod values;
 
@@ -94,6 +95,8 @@ mod manual {
     struct Contract;
     #[doc = include_str!("../../docs/changing.md")]
     struct Changing;
+    #[doc = include_str!("../../docs/rules.md")]
+    struct Rules;
     #[doc = include_str!("../../docs/schema-first.md")]
     struct SchemaFirst;
     #[doc = include_str!("../../docs/unreal.md")]

@@ -70,6 +70,7 @@ fn every_target_gives_the_same_bytes_each_time() {
             generate::rust(contract).unwrap(),
             generate::csharp(contract, "Game").unwrap(),
             generate::typescript(contract),
+            generate::openapi(contract),
             generate::sql(contract, &Table::default()).unwrap(),
             generate::markdown(contract, &Table::default()).unwrap(),
         ];

@@ -21,6 +21,7 @@ mod matching;
 mod migration_laws;
 mod migrations;
 mod rollback;
+mod rules;
 mod saving;
 mod serde_and_schemars;
 mod spellings;

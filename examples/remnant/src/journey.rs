@@ -9,7 +9,7 @@ use remnant::game;
 use crate::Outcome;
 use crate::story::describe;
 
-const SCHEMAS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../schemas");
+pub const SCHEMAS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../schemas");
 
 pub fn to_a_client(world: &mut Inventory, hero: OwnerId, blade: Handle) -> Outcome {
     let mut server = game::server(world);

@@ -3,8 +3,9 @@
 use item_core::Handle;
 use item_inventory::{ContainerSpec, HandleSource, Inventory, OwnerId, Refusal};
 use item_postgres::{Character, Offered, Store, StoreError, Trade};
+use item_schema::{Contract, Validator};
 use remnant::game;
-use remnant::remnant::{HasRemnantItemState, RemnantItemState, RemnantState};
+use remnant::remnant::{RemnantItemState, RemnantState};
 use sqlx::{PgPool, Row};
 
 use crate::{Outcome, SEED, journey, story};
@@ -12,15 +13,12 @@ use crate::{Outcome, SEED, journey, story};
 const WHO_HAS_AN_AWAKENED_REMNANT: &str = r#"SELECT character_id FROM persistence_items
     WHERE state_modules @> '[{"StructName":"RemnantItemState","Data":{"state":"Awakened"}}]'"#;
 
-/// The rule of every trade: an awakened Remnant's Desire is at its target.
-fn rule(offered: &Offered<'_>) -> Result<(), Refusal> {
-    match offered.item.remnant_item_state() {
-        Some(RemnantItemState { state: RemnantState::Awakened, active_desire: desire, .. })
-            if desire.progress != desire.target =>
-        {
-            Err(Refusal::new("That Remnant is awakened, but its Desire was never met."))
-        }
-        _ => Ok(()),
+/// An item changes hands only if it keeps the rules in `schemas/rules.toml`.
+fn check(rules: &Validator, offered: &Offered<'_>) -> Result<(), Refusal> {
+    let list = offered.item.modules().to_json().map_err(|error| Refusal::new(error.to_string()))?;
+    match rules.validate(list).violations() {
+        [] => Ok(()),
+        [first, ..] => Err(Refusal::new(first.message().to_owned())),
     }
 }
 
@@ -69,6 +67,8 @@ async fn sell(store: &Store, hero: OwnerId, blade: Handle) -> Outcome {
     let save = shop.save_owner(merchant.id())?;
     store.save(&mut merchant, &save).await?;
 
+    let rules = Validator::new(&Contract::read(journey::SCHEMAS)?);
+    let rule = |offered: &Offered<'_>| check(&rules, offered);
     let swindle = Trade::new((hero, [blade]), (merchant.id(), [forgery]));
     match store.trade(&swindle, game::world()?, rule).await {
         Err(StoreError::Refused(refusal)) => println!("A merchant's offer is refused: {refusal}"),

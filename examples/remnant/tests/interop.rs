@@ -31,7 +31,7 @@ async fn the_blade_is_saved_found_and_sold_as_often_as_the_program_is_run() {
         for line in [
             "Loaded on another server: Ember Blade, Awakened, 3 of 3",
             "A query for awakened Remnants finds the hero.",
-            "refused: That Remnant is awakened, but its Desire was never met.",
+            "refused: An awakened Remnant's desire must be at its target.",
             "The merchant has: Ember Blade, Awakened, 3 of 3",
             "The first server still has the blade, and cannot save it",
         ] {

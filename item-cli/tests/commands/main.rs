@@ -7,6 +7,7 @@ mod generate;
 mod import;
 mod manners;
 mod migrate;
+mod rows;
 mod validate;
 
 use std::fs::{self, File};

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Json, excerpt};
 
 /// One part of a [`Path`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Segment {
     /// A key of an object.
     Key(String),

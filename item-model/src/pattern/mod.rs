@@ -53,9 +53,14 @@ impl Pattern {
         *has_end && (!syntax.always_ends() || syntax.any(&|part| part.takes('\n')))
     }
 
-    /// In time linear in the text.
+    /// Whether it matches, with `$` only at the very end. It takes time linear in the text.
+    pub fn is_found_in(&self, text: &str) -> bool {
+        (self.0.is_match)(text)
+    }
+
+    /// Whether a string of a contract keeps it.
     pub fn admits(&self, text: &str) -> bool {
-        (self.0.is_match)(text) && !(self.has_end() && text.ends_with('\n'))
+        self.is_found_in(text) && !(self.has_end() && text.ends_with('\n'))
     }
 
     /// A string that matches, unless an anchor is in the way. `choose` picks one of so many choices, and

@@ -120,10 +120,9 @@ fn describe(shape: &Shape, indexes: &HashMap<&str, usize>) -> Json {
                 Native::Duration => "duration",
                 _ => "string",
             };
-            (
-                kind,
-                Vec::from_iter(text.rule().unreal.as_ref().map(|_| ("unreal", text.name().into()))),
-            )
+            let unreal = text.rule().unreal.as_ref().map(|_| ("unreal", text.name().into()));
+            let timespan = (text.native() == Native::Timespan).then(|| ("isTimespan", true.into()));
+            (kind, unreal.into_iter().chain(timespan).collect())
         }
         Shape::String(..) => ("string", vec![]),
         Shape::Tuple(positions) => {

@@ -5,6 +5,7 @@ mod expected;
 mod foreign;
 mod identity;
 mod integers;
+pub mod keywords;
 mod numbers;
 mod reserved;
 mod schema;

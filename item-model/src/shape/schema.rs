@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
+use super::keywords::{between, counted, typed};
 use super::numbers::range_pattern;
 use super::{
     Among, Field, INTEGER_TYPES, Integers, Layout, Length, NO_NUL_PATTERN, Precision, Shape, Text,
@@ -316,17 +317,6 @@ impl<'a> SchemaWriter<'a> {
     }
 }
 
-fn typed(name: &str) -> Json {
-    Json::object([("type", name.into())])
-}
-
-fn between(name: &str, min: impl ToString, max: impl ToString) -> Json {
-    let mut schema = typed(name);
-    schema.set("minimum", Json::Number(min.to_string()));
-    schema.set("maximum", Json::Number(max.to_string()));
-    schema
-}
-
 fn integer(integers: &Integers) -> Json {
     let mut schema = between("integer", integers.start(), integers.end());
     match &integers.among {
@@ -361,16 +351,6 @@ fn matching(pattern: String, allows_newline: bool) -> Json {
     // In Python and .NET, `$` also matches before a final newline.
     if !allows_newline {
         schema.set("not", string(r"\n".to_owned()));
-    }
-    schema
-}
-
-fn counted(mut schema: Json, length: Length, unit: &str) -> Json {
-    if length.min > 0 {
-        schema.set(&format!("min{unit}"), length.min);
-    }
-    if let Some(max) = length.max {
-        schema.set(&format!("max{unit}"), max);
     }
     schema
 }

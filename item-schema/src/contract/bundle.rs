@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use item_model::keywords::typed;
 use item_model::{
     DATA_KEY, Json, MAX_ENTRIES, MAX_VERSION, NAME_KEY, SchemaWriter, VERSION_KEY, reference,
 };
@@ -84,10 +85,6 @@ fn any_version(
 /// Selecting by `if` reports a fault at its own path, where `oneOf` would give one for each case.
 fn case(key: &str, value: Json, then: Json) -> Json {
     Json::object([("if", object([(key, Json::object([("const", value)]))])), ("then", then)])
-}
-
-fn typed(name: &str) -> Json {
-    Json::object([("type", name.into())])
 }
 
 /// An object in which each of these keys is required.

@@ -10,9 +10,10 @@ use item_model::{
     read_steps,
 };
 
-use super::{Contract, History};
+use super::{Contract, History, RulesFile};
 use crate::compile::compile;
 use crate::error::RETIRED_FILE;
+use crate::rules::RULES_FILE;
 use crate::{Error, files};
 
 /// The file that has the version of each module with `write`.
@@ -39,6 +40,7 @@ pub(super) fn migration_path(role: Role, name: &str, to: u8) -> PathBuf {
 enum Part {
     Retired,
     Write,
+    Rules,
     OfType { role: Role, name: String, file: String },
 }
 
@@ -48,6 +50,7 @@ fn classify(path: &Path) -> Option<Part> {
     match &parts[..] {
         [file] if file.eq_ignore_ascii_case(RETIRED_FILE) => Some(Part::Retired),
         [file] if file.eq_ignore_ascii_case(WRITE_FILE) => Some(Part::Write),
+        [file] if file.eq_ignore_ascii_case(RULES_FILE) => Some(Part::Rules),
         [folder, name, file] if !name.starts_with('.') && !file.starts_with('.') => {
             let roles = [Role::Module, Role::Fragment];
             let role =
@@ -61,6 +64,10 @@ fn classify(path: &Path) -> Option<Part> {
 
 pub(super) fn is_part(path: &Path) -> bool {
     classify(path).is_some()
+}
+
+pub(super) fn is_rules(path: &Path) -> bool {
+    matches!(classify(path), Some(Part::Rules))
 }
 
 pub(super) fn read_files(dir: &Path) -> Result<Files, Error> {
@@ -96,6 +103,12 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
                 contract.retired.extend(retired(&path, &files::parse(&path, bytes)?)?)
             }
             Some(Part::Write) => writes.push((files::parse(&path, bytes)?, path)),
+            Some(Part::Rules) if contract.rules_file.is_some() => {
+                return Err(Error::file(&path, "another file has this name too, ignoring case"));
+            }
+            Some(Part::Rules) => {
+                contract.rules_file = Some(RulesFile { path, bytes: bytes.clone() }.into());
+            }
             Some(Part::OfType { role, name, file }) => {
                 let history = history(&mut contract, role, &name, &path)?;
                 let (version, adjustments) =

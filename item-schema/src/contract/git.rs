@@ -15,7 +15,13 @@ impl Contract {
     ///
     /// If `git` cannot be run or does not know the revision, and as for [`read`](Contract::read).
     pub fn read_revision(dir: impl AsRef<Path>, revision: &str) -> Result<Contract, Error> {
-        let dir = dir.as_ref();
+        Contract::read_revision_without_rules(dir.as_ref(), revision)?.with_checked_rules()
+    }
+
+    pub(super) fn read_revision_without_rules(
+        dir: &Path,
+        revision: &str,
+    ) -> Result<Contract, Error> {
         let (shown, files) = Contract::files_in_revision(dir, revision, folder::is_part)?;
         folder::parse(&shown, &files)
     }

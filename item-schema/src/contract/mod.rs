@@ -6,9 +6,11 @@ mod folder;
 mod git;
 mod history;
 mod lineages;
+mod rules;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use item_model::{Adjustment, Json, LINK_HINT, Lineage, Role, nearest};
 
@@ -16,10 +18,13 @@ pub(crate) use self::bundle::STRICT_BUNDLE;
 pub(crate) use self::definitions_schema::lacks_only_aliases;
 pub(crate) use self::folder::{WRITE_FILE, compiled};
 pub(crate) use self::history::History;
+use self::rules::RulesFile;
+pub use self::rules::has_rules;
 use crate::Error;
 use crate::error::RETIRED_FILE;
+use crate::rules::Rules;
 
-/// A schema folder: every version of every module and fragment.
+/// A schema folder: every version of every module and fragment, and the rules.
 ///
 /// ```
 /// # std::env::set_current_dir("..")?;
@@ -38,6 +43,22 @@ pub struct Contract {
     pub(crate) retired: BTreeSet<String>,
     /// Where a file that was written by hand says something other than its shape.
     pub(crate) adjustments: Vec<(PathBuf, Adjustment)>,
+    pub(crate) rules: Arc<Rules>,
+    rules_file: Option<Arc<RulesFile>>,
+}
+
+/// The contract in a folder, or else in `dir` at that git revision, without its rules. A mistake in
+/// the rules of a release must not stop the change that corrects it.
+pub fn read_schemas(dir: &Path, folder_or_revision: &str) -> Result<Contract, Error> {
+    match Path::new(folder_or_revision) {
+        folder if folder.is_dir() => Contract::read_without_rules(folder),
+        _ => Contract::read_revision_without_rules(dir, folder_or_revision),
+    }
+}
+
+/// Inside the folder, the newest version file of the type that has or had that name.
+pub fn schema_path(contract: &Contract, name: &str) -> Option<PathBuf> {
+    contract.find(name).map(|history| history.version_path(history.latest().0))
 }
 
 impl Contract {
@@ -45,12 +66,15 @@ impl Contract {
     ///
     /// # Errors
     ///
-    /// If the folder cannot be read, or a file in it says something that this library would not
-    /// enforce. No constraint is dropped in silence.
+    /// If the folder cannot be read, a rule does not fit the modules, or a file says something that
+    /// this library would not enforce. No constraint is dropped in silence.
     pub fn read(dir: impl AsRef<Path>) -> Result<Contract, Error> {
-        let dir = dir.as_ref();
+        Contract::read_without_rules(dir.as_ref())?.with_checked_rules()
+    }
+
+    fn read_without_rules(dir: &Path) -> Result<Contract, Error> {
         let files = folder::read_files(dir)?;
-        if files.is_empty() {
+        if files.keys().all(|path| folder::is_rules(path)) {
             return Err(Error::file(
                 dir,
                 "not a schema folder: it has no `modules` or `fragments`",
@@ -59,7 +83,7 @@ impl Contract {
         folder::parse(dir, &files)
     }
 
-    /// As `read`, but a folder that is empty or not there yet is an empty contract.
+    /// As `read` without the rules, but a folder that is empty or not there yet is an empty contract.
     pub(crate) fn read_or_empty(dir: &Path) -> Result<Contract, Error> {
         if dir.exists() {
             folder::parse(dir, &folder::read_files(dir)?)

@@ -12,7 +12,7 @@ use super::Generated;
 use super::model::Model;
 use super::sql::Table;
 use crate::compile::passes_schema;
-use crate::contract::History;
+use crate::contract::{History, has_rules};
 use crate::sample::Sampler;
 use crate::{Contract, Error};
 use item_model::Scope;
@@ -49,6 +49,20 @@ pub fn markdown(contract: &Contract, table: &Table) -> Result<Generated, Error> 
             }
             page.stored(history, table)?;
         }
+    }
+    if has_rules(contract) {
+        page.paragraph("## Rules");
+        let rows = contract.rules.rules.iter().map(|rule| {
+            let module =
+                rule.module.as_deref().map_or("any item".to_owned(), |name| page.link(name));
+            [
+                code(&rule.name),
+                module,
+                code(&Vec::from_iter(rule.source.lines().map(str::trim)).join(" ")),
+                escaped(&rule.message),
+            ]
+        });
+        page.table(["rule", "for", "check", "message"], rows.collect());
     }
     let stored: HashSet<&str> = model.stored.iter().map(|history| &*history.name).collect();
     for (index, key) in

@@ -10,7 +10,8 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::de::IgnoredAny;
 
-pub use self::select::Selector;
+pub(crate) use self::select::Listed;
+pub use self::select::{Places, Selector};
 pub(crate) use item_model::{Locator, offset_in};
 
 /// The size of a document that holds lists among other things.
@@ -24,6 +25,8 @@ const BATCH_LINES_PER_THREAD: usize = 4096;
 pub(crate) struct Document<'a> {
     /// Where it starts, counted from 1.
     pub line: usize,
+    /// The same for a line of JSON Lines. A document that is the whole input is row 1.
+    pub row: usize,
     /// More than the limit only if the text is longer still, and has been cut.
     pub bytes: &'a [u8],
 }
@@ -34,6 +37,7 @@ pub struct Input<'a> {
     extension: String,
     /// The number of lines read so far.
     line: usize,
+    is_one_document: bool,
 }
 
 #[derive(Default)]
@@ -47,7 +51,7 @@ impl<'a> Input<'a> {
     pub fn new(reader: impl Read + Send + 'a, name: &Path) -> io::Result<Input<'a>> {
         let extension = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let reader = BufReader::with_capacity(128 << 10, decoding::utf8(reader)?);
-        Ok(Input { reader, extension, line: 0 })
+        Ok(Input { reader, extension, line: 0, is_one_document: false })
     }
 
     /// Gives `sink` the result of `work` on each document, in order. The next batch is read while
@@ -60,9 +64,11 @@ impl<'a> Input<'a> {
         mut sink: impl FnMut(T) -> Result<(), E>,
     ) -> Result<usize, E> {
         let (mut current, mut next) = (self.start(limit)?, Batch::default());
+        let is_one_document = self.is_one_document;
         while !current.documents.is_empty() {
             let document = |(line, range): &(usize, Range<usize>)| Document {
                 line: *line,
+                row: if is_one_document { 1 } else { *line },
                 bytes: &current.bytes[range.clone()],
             };
             let (read, results) = rayon::join(
@@ -102,7 +108,7 @@ impl<'a> Input<'a> {
             let room = (limit + 1).saturating_sub(batch.bytes.len() - start);
             self.reader.by_ref().take(room as u64).read_to_end(&mut batch.bytes)?;
             self.reader = BufReader::new(Box::new(io::empty()));
-            self.line = line;
+            (self.line, self.is_one_document) = (line, true);
             batch.documents = vec![(line, start..batch.bytes.len())];
         }
         Ok(batch)

@@ -1,11 +1,13 @@
 //! Finds the lists inside a larger document.
 
+use std::collections::HashMap;
 use std::str::FromStr;
 
-use item_model::{Parsed, Path, Segment};
+use item_model::{Json, MAX_BYTES, Parsed, Path, Segment};
+use serde_json::Value;
 use serde_json_path::{JsonPath, PathElement};
 
-use super::Locator;
+use super::{Locator, MAX_DOCUMENT_BYTES};
 
 /// A JSONPath, as RFC 9535 has it.
 #[derive(Clone, Debug)]
@@ -21,10 +23,9 @@ impl FromStr for Selector {
 
 impl Selector {
     /// The path and the very text of each match, in the document's order.
-    pub(crate) fn select<'a>(&self, text: &'a str) -> serde_json::Result<Vec<(Path, &'a str)>> {
-        let value = Parsed::from_text(text)?.json.to_value();
+    fn select<'a>(&self, value: &Value, text: &'a str) -> Vec<(Path, &'a str)> {
         let mut locator = Locator::new(text);
-        let matches = self.0.query_located(&value).into_iter().map(|node| {
+        let matches = self.0.query_located(value).into_iter().map(|node| {
             let segments = node.location().iter().map(|element| match element {
                 PathElement::Name(key) => Segment::Key((*key).to_owned()),
                 PathElement::Index(index) => Segment::Index(*index),
@@ -37,6 +38,61 @@ impl Selector {
         let mut matches: Vec<_> = matches.collect();
         matches.sort_by_key(|(_, found)| found.as_ptr());
         matches.dedup_by_key(|(_, found)| found.as_ptr());
-        Ok(matches)
+        matches
     }
+}
+
+/// Where each document has its lists, and what identifies them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Places<'a> {
+    /// Without it, a document is a list.
+    pub at: Option<&'a Selector>,
+    /// It counts only with `at`.
+    pub key: Option<&'a Selector>,
+}
+
+/// One list of a document. The texts are slices of the document's.
+pub(crate) struct Listed<'a> {
+    pub path: Path,
+    pub text: &'a str,
+    pub key: Option<&'a str>,
+}
+
+impl Listed<'_> {
+    /// Its key as JSON on one line.
+    pub fn key(&self) -> Option<String> {
+        self.key.and_then(|key| Json::parse(key).ok()).map(|key| key.to_string())
+    }
+}
+
+impl Places<'_> {
+    /// The most bytes that a document may have.
+    pub(crate) fn limit(self) -> usize {
+        if self.at.is_some() { MAX_DOCUMENT_BYTES } else { MAX_BYTES }
+    }
+
+    /// A list has the key that shares the innermost object or array with it, unless several do.
+    pub(crate) fn lists<'t>(self, text: &'t str) -> serde_json::Result<Vec<Listed<'t>>> {
+        let Some(at) = self.at else {
+            return Ok(vec![Listed { path: Path::default(), text, key: None }]);
+        };
+        let value = Parsed::from_text(text)?.json.to_value();
+        let keys = self.key.map(|key| key.select(&value, text)).unwrap_or_default();
+        let mut keys_within = HashMap::new();
+        for (path, key) in &keys {
+            for outer in enclosing(path) {
+                keys_within.entry(outer).and_modify(|only| *only = None).or_insert(Some(*key));
+            }
+        }
+        let lists = at.select(&value, text).into_iter().map(|(path, text)| {
+            let key = enclosing(&path).find_map(|outer| keys_within.get(outer).copied()).flatten();
+            Listed { path, text, key }
+        });
+        Ok(lists.collect())
+    }
+}
+
+/// The paths of the values around one, from the inside out.
+fn enclosing(path: &Path) -> impl Iterator<Item = &[Segment]> {
+    (0..path.0.len()).rev().map(|length| &path.0[..length])
 }

@@ -8,7 +8,7 @@ use item_core::LoadError;
 
 pub(crate) use self::rewrite::Rewriter;
 pub use self::rollback::Rollback;
-pub use self::stream::{Row, migrate_input};
+pub use self::stream::{Kept, Row, migrate_input};
 use crate::Contract;
 
 /// A list after [`Contract::migrate`] or [`Rollback::migrate`].
@@ -25,6 +25,10 @@ pub struct Unmigrated {
     entry: usize,
     name: Option<String>,
     reason: String,
+    /// The version that it came at.
+    version: Option<u32>,
+    /// A word for the reason.
+    kind: &'static str,
     /// How many lines into its list the entry starts.
     lines_down: usize,
 }

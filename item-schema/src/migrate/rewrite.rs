@@ -32,6 +32,7 @@ impl<'a> Rewriter<'a> {
                 lines_down +=
                     text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
             }
+            let kind = kind_of(&value, &fate);
             let reason = match (value, fate) {
                 (_, Fate::Joined) => None,
                 (Err(unread), _) => {
@@ -58,6 +59,9 @@ impl<'a> Rewriter<'a> {
                 entry: index,
                 name,
                 reason,
+                version:
+                    serde_json::from_str(&raw).ok().and_then(|raw| Envelope::open(raw).version),
+                kind,
                 lines_down,
             }));
         }
@@ -125,6 +129,23 @@ impl<'a> Rewriter<'a> {
                 ))
             }
         }
+    }
+}
+
+/// What an entry is counted as, if it is reported.
+fn kind_of(value: &Result<(&History, Upgraded), Unread>, fate: &Fate) -> &'static str {
+    match value {
+        Err(Unread::Unknown) => "unknown-module",
+        Err(Unread::Newer { .. }) => "newer",
+        Err(Unread::Invalid(_)) => "invalid",
+        Err(Unread::Duplicate | Unread::Clash(_)) => "duplicate",
+        Err(Unread::NoUpgrade(_)) => "stops",
+        Ok((history, entry))
+            if entry.to < history.latest().0 && !matches!(fate, Fate::Stays(_)) =>
+        {
+            "stops"
+        }
+        Ok(_) => "stays",
     }
 }
 

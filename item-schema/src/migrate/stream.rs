@@ -3,25 +3,56 @@
 use std::io;
 
 use item_core::LoadError;
+use item_model::ListError;
 
 use super::{Migrated, Unmigrated};
-use crate::input::{Document, Input, MAX_DOCUMENT_BYTES};
+use crate::input::{Document, Input, MAX_DOCUMENT_BYTES, Places, offset_in};
 
-/// One document of an input after migration: its bytes, and what is unmigrated in it and on which line.
+/// One document of an input after migration.
+#[derive(Default)]
 pub struct Row {
     /// Without the end of the line.
     pub bytes: Vec<u8>,
-    /// An error is about the document as a whole.
-    pub unmigrated: Vec<(usize, Result<Unmigrated, LoadError>)>,
+    /// In the order of the document.
+    pub kept: Vec<Kept>,
+    /// How many lists it has.
+    pub lists: u64,
+    /// How many of those have a key.
+    pub keyed: u64,
 }
 
-/// Gives `sink` each document in order. One that is no list is passed on as it came.
+/// Something that is not at the version wanted.
+pub struct Kept {
+    /// The line on which it starts.
+    pub line: usize,
+    /// The JSON of its list's key.
+    pub key: Option<String>,
+    /// An error is about the list or the document as a whole.
+    pub entry: Result<Unmigrated, LoadError>,
+}
+
+impl Kept {
+    /// The version that the entry came at.
+    pub fn version(&self) -> Option<u32> {
+        self.entry.as_ref().ok()?.version
+    }
+
+    /// A word for the reason.
+    pub fn kind(&self) -> &'static str {
+        self.entry.as_ref().map_or("no-list", |entry| entry.kind)
+    }
+}
+
+type Migrate<'a> = &'a (dyn Fn(&[u8]) -> Result<Migrated, LoadError> + Sync);
+
+/// Gives `sink` each document in order. What is no list is passed on as it came, as is all around the lists.
 pub fn migrate_input<E: From<io::Error>>(
-    migrate: impl Fn(&[u8]) -> Result<Migrated, LoadError> + Sync,
+    migrate: Migrate<'_>,
     input: Input<'_>,
+    places: Places<'_>,
     mut sink: impl FnMut(Row) -> Result<(), E>,
 ) -> Result<(), E> {
-    let work = |Document { line, bytes }: Document<'_>| {
+    let work = |Document { line, bytes, .. }: Document<'_>| {
         if bytes.len() > MAX_DOCUMENT_BYTES {
             let message = format!(
                 "line {line} is over {} MiB, too long even to pass on",
@@ -29,27 +60,73 @@ pub fn migrate_input<E: From<io::Error>>(
             );
             return Err(io::Error::new(io::ErrorKind::InvalidData, message));
         }
-        Ok((
-            line,
-            match migrate(bytes) {
-                Ok(Migrated { json, unmigrated }) => Row {
-                    bytes: json.into_bytes(),
-                    unmigrated: unmigrated
-                        .into_iter()
-                        .map(|entry| (line + entry.lines_down, Ok(entry)))
-                        .collect(),
-                },
-                Err(error) => Row { bytes: bytes.to_vec(), unmigrated: vec![(line, Err(error))] },
-            },
-        ))
+        let mut row = Row::default();
+        if places.at.is_none() {
+            row.add(bytes, migrate(bytes), line, None);
+        } else if let Err(error) = row.add_document(bytes, migrate, line, places) {
+            row.add(bytes, Err(error.into()), line, None);
+        }
+        Ok((line, row))
     };
     // A blank line is a NULL row, so each is kept: line N of the output is row N of the input.
     let mut next_line = 1;
-    let blank = || Row { bytes: Vec::new(), unmigrated: Vec::new() };
     let lines = input.process(MAX_DOCUMENT_BYTES, work, |done| {
         let (line, row) = done?;
-        (std::mem::replace(&mut next_line, line + 1)..line).try_for_each(|_| sink(blank()))?;
+        (std::mem::replace(&mut next_line, line + 1)..line)
+            .try_for_each(|_| sink(Row::default()))?;
         sink(row)
     })?;
-    (next_line..=lines).try_for_each(|_| sink(blank()))
+    (next_line..=lines).try_for_each(|_| sink(Row::default()))
+}
+
+impl Row {
+    /// Adds a list that starts on `line`.
+    fn add(
+        &mut self,
+        list: &[u8],
+        result: Result<Migrated, LoadError>,
+        line: usize,
+        key: Option<String>,
+    ) {
+        self.lists += 1;
+        self.keyed += u64::from(key.is_some());
+        match result {
+            Ok(Migrated { json, unmigrated }) => {
+                self.bytes.extend(json.as_bytes());
+                self.kept.extend(unmigrated.into_iter().map(|entry| Kept {
+                    line: line + entry.lines_down,
+                    key: key.clone(),
+                    entry: Ok(entry),
+                }));
+            }
+            Err(error) => {
+                self.bytes.extend(list);
+                self.kept.push(Kept { line, key, entry: Err(error) });
+            }
+        }
+    }
+
+    /// Adds nothing if it fails.
+    fn add_document(
+        &mut self,
+        bytes: &[u8],
+        migrate: Migrate<'_>,
+        mut line: usize,
+        places: Places<'_>,
+    ) -> Result<(), ListError> {
+        let text = str::from_utf8(bytes).map_err(|_| ListError::Encoding)?.trim_ascii_end();
+        let mut copied = 0;
+        for list in places.lists(text)? {
+            // A match inside another has been written with that one.
+            let start = offset_in(text, list.text);
+            let Some(between) = text.get(copied..start) else { continue };
+            self.bytes.extend(between.as_bytes());
+            line += between.matches('\n').count();
+            self.add(list.text.as_bytes(), migrate(list.text.as_bytes()), line, list.key());
+            line += list.text.matches('\n').count();
+            copied = start + list.text.len();
+        }
+        self.bytes.extend(&text.as_bytes()[copied..]);
+        Ok(())
+    }
 }

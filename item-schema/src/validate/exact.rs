@@ -11,7 +11,7 @@ use jsonschema::json::{Array, JsonTextNode, Node, Object};
 use jsonschema_value::LazyInstance;
 
 /// A value's own text. `as_number` would round it to a double.
-fn text_of<'a>(node: &JsonTextNode<'a>) -> Option<&'a str> {
+pub(super) fn text_of<'a>(node: &JsonTextNode<'a>) -> Option<&'a str> {
     let LazyInstance::Deferred { bytes, .. } = node.lazy_value() else { return None };
     str::from_utf8(bytes).ok()
 }

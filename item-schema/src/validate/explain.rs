@@ -32,7 +32,7 @@ impl Validator {
         }
         let (mut names, clashes) = (HashSet::new(), self.clashes(text));
         let verdicts = entries.into_iter().enumerate().map(|(index, raw)| {
-            let (name, mut findings) = self.explain_entry(raw);
+            let (name, version, mut findings) = self.explain_entry(raw);
             if let Some(name) =
                 name.as_ref().filter(|name| !names.insert(name.to_ascii_lowercase()))
             {
@@ -51,7 +51,7 @@ impl Validator {
             let mut locator = Locator::new(raw.get());
             for finding in &mut findings {
                 finding.locate(text, &mut locator);
-                finding.belongs_to(index, name.as_deref());
+                finding.belongs_to(index, name.as_deref(), version);
             }
             findings.sort_by_key(Finding::offset);
             EntryVerdict::new(name, findings)
@@ -72,11 +72,12 @@ impl Validator {
         clashes.collect()
     }
 
-    fn explain_entry(&self, raw: &RawValue) -> (Option<String>, Vec<Finding>) {
+    /// The entry's name and version, as far as it has them, and what is wrong with it.
+    fn explain_entry(&self, raw: &RawValue) -> (Option<String>, Option<u32>, Vec<Finding>) {
         if let Ok(document) = JsonText::parse(raw.get().as_bytes())
-            && let Some((name, _)) = self.passing_entry(&document.root())
+            && let Some(entry) = self.passing_entry(&document.root())
         {
-            return (Some(name.to_owned()), Vec::new());
+            return (Some(entry.name.to_owned()), Some(entry.version.into()), Vec::new());
         }
         let mut entry = Envelope::open(raw);
         let mut findings = Vec::new();
@@ -104,7 +105,7 @@ impl Validator {
         let problems =
             problems.filter(|problem| !(version_is_settled && problem.path == version_path));
         findings.extend(from_notes(problems.collect()));
-        (entry.name, findings)
+        (entry.name, entry.version, findings)
     }
 
     fn counts(&self, problem: &Problem) -> bool {

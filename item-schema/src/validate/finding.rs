@@ -42,6 +42,7 @@ struct Inner {
     list: Option<String>,
     entry: Option<usize>,
     module: Option<String>,
+    version: Option<u32>,
     span: Range<usize>,
     line: usize,
     column: usize,
@@ -118,6 +119,7 @@ impl Finding {
             list: None,
             entry: None,
             module: None,
+            version: None,
             span: 0..0,
             line: 1,
             column: 1,
@@ -177,8 +179,8 @@ impl Finding {
         self.0.span.start
     }
 
-    pub(super) fn belongs_to(&mut self, entry: usize, module: Option<&str>) {
-        self.0.entry = Some(entry);
+    pub(super) fn belongs_to(&mut self, entry: usize, module: Option<&str>, version: Option<u32>) {
+        (self.0.entry, self.0.version) = (Some(entry), version);
         self.0.module = module.map(|name| name.chars().take(200).collect());
     }
 
@@ -239,6 +241,11 @@ pub(super) fn place<'a>(
 /// Where a finding's list is, if it lies inside a larger document.
 pub fn list_path(finding: &Finding) -> Option<&str> {
     finding.0.list.as_deref()
+}
+
+/// The version that a finding's entry has, or claims.
+pub fn version_of(finding: &Finding) -> Option<u32> {
+    finding.0.version
 }
 
 /// The text before, of and after a finding, on its line.

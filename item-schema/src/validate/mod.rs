@@ -3,9 +3,11 @@
 //! The `jsonschema` crate gives the verdict on each entry's data, with the few checks in `exact`
 //! that a schema cannot make. Only for what they refuse does `explain` look for the words.
 
+mod before;
 mod exact;
 mod explain;
 mod finding;
+mod rules;
 mod stream;
 mod verdict;
 
@@ -19,8 +21,10 @@ use item_model::{
 };
 use jsonschema::json::{Array, JsonText, JsonTextNode, Node, Object};
 
-pub use self::finding::{Finding, excerpt, list_path};
-pub use self::stream::{Tally, validate_input};
+pub use self::before::OldLists;
+pub use self::finding::{Finding, excerpt, list_path, version_of};
+pub use self::rules::Violation;
+pub use self::stream::{Breach, Reported, Tally, validate_input};
 pub use self::verdict::{EntryVerdict, Verdict};
 use crate::Contract;
 use crate::compile::{Compiled, compile};
@@ -40,8 +44,8 @@ use crate::compile::{Compiled, compile};
 /// # Ok::<(), item_schema::Error>(())
 /// ```
 pub struct Validator {
-    contract: Contract,
-    modules: HashMap<String, BTreeMap<u8, Version>>,
+    contract: Arc<Contract>,
+    modules: Arc<HashMap<String, BTreeMap<u8, Version>>>,
     /// Whether the contract has a `was` or a `split`, without which no entries can clash.
     has_lineages: bool,
     open: bool,
@@ -53,9 +57,19 @@ struct Version {
     layout: Arc<Layout>,
     /// Whether it is the newest, or the one that is written.
     is_current: bool,
+    is_newest: bool,
     /// Strict and open. Each is compiled at first need, since a run seldom meets every module.
     compiled: [OnceLock<Compiled>; 2],
     exact: OnceLock<exact::Plan>,
+}
+
+/// An entry that is valid as it stands.
+struct Passing<'a> {
+    name: &'a str,
+    version: u8,
+    data: JsonTextNode<'a>,
+    /// Whether it is at the newest version, and has no key but its name and its data.
+    is_plain: bool,
 }
 
 impl Version {
@@ -72,14 +86,15 @@ impl Validator {
     pub fn new(contract: &Contract) -> Validator {
         let modules = contract.module_names().into_iter().map(|(name, module)| {
             let versions = module.versions_named(name).map(|(number, layout)| {
-                let is_current = number == module.latest().0 || Some(number) == module.write;
+                let is_newest = number == module.latest().0;
+                let is_current = is_newest || Some(number) == module.write;
                 let (compiled, exact) = Default::default();
-                (number, Version { layout: layout.clone(), is_current, compiled, exact })
+                (number, Version { layout: layout.clone(), is_current, is_newest, compiled, exact })
             });
             (name.to_owned(), versions.collect())
         });
         let has_lineages = !contract.related_names().is_empty();
-        let (modules, contract) = (modules.collect(), contract.clone());
+        let (modules, contract) = (Arc::new(modules.collect()), Arc::new(contract.clone()));
         Validator { contract, modules, has_lineages, open: false, lenient: false, latest: false }
     }
 
@@ -102,51 +117,66 @@ impl Validator {
         Validator { latest, ..self }
     }
 
-    /// Validates one list, given as text or bytes.
+    /// Validates one list, given as text or bytes, and runs the rules that need no other.
     pub fn validate(&self, payload: impl AsRef<[u8]>) -> Verdict {
-        let text = match decode(payload.as_ref()) {
+        self.verdict(payload.as_ref(), None)
+    }
+
+    /// As [`validate`](Validator::validate) for `after`, and also runs the rules that name `oldSelf` or
+    /// `oldItem`. `before` is the list as it was stored, and gets no findings of its own.
+    pub fn validate_change(&self, before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Verdict {
+        self.verdict(after.as_ref(), Some(before.as_ref()))
+    }
+
+    fn verdict(&self, payload: &[u8], before: Option<&[u8]>) -> Verdict {
+        let text = match decode(payload) {
             Ok(text) => text,
             Err(error) => return Verdict::of_list(Finding::of_load(&error, "")),
         };
-        let mut entries = Vec::new();
-        if self.passes(&text, |name| {
-            entries.push(EntryVerdict::new(Some(name.to_owned()), Vec::new()))
-        }) {
-            return Verdict::of_entries(entries);
-        }
-        let mut verdict = self.explain(&text);
+        let valid =
+            |entry: &Passing<'_>| EntryVerdict::new(Some(entry.name.to_owned()), Vec::new());
+        let mut verdict = self.unplaced(&text, before, |all| all.iter().map(valid).collect());
         finding::place(verdict.findings_mut(), &text, 1);
         verdict
     }
 
-    /// Whether the list is valid and all its modules are known. `false` is no verdict yet.
-    fn passes(&self, text: &str, mut each_name: impl FnMut(&str)) -> bool {
-        if text.len() > MAX_BYTES || nests_deeper_than(text, MAX_DEPTH) {
-            return false;
+    /// A verdict whose findings have no lines yet. `list_valid` gives the entries of one that has none.
+    fn unplaced(
+        &self,
+        text: &str,
+        before: Option<&[u8]>,
+        list_valid: impl FnOnce(&[Passing<'_>]) -> Vec<EntryVerdict>,
+    ) -> Verdict {
+        let is_small = text.len() <= MAX_BYTES && !nests_deeper_than(text, MAX_DEPTH);
+        if is_small
+            && before.is_none()
+            && let Ok(document) = JsonText::parse(text.as_bytes())
+            && let Some(entries) = self.passing_list(document.root())
+            && let Some(violations) = self.violations_as_it_stands(&entries)
+        {
+            return Verdict::of_entries(list_valid(&entries)).with_violations(violations);
         }
-        let Ok(document) = JsonText::parse(text.as_bytes()) else { return false };
-        let Some(list) = document.root().as_array().filter(|list| list.len() <= MAX_ENTRIES) else {
-            return false;
-        };
-        let mut seen: Vec<&str> = Vec::new();
-        let mut entries = Vec::new();
-        let are_valid = list.elements().all(|entry| match self.passing_entry(&entry) {
-            Some((name, version)) if !seen.contains(&name) => {
-                each_name(name);
-                seen.push(name);
-                entries.extend(self.has_lineages.then_some((name, version)));
-                true
-            }
-            _ => false,
-        });
-        are_valid && (self.open || !self.can_clash(&entries))
+        let verdict = self.explain(text);
+        let violations = self.violations(text, &verdict, before);
+        verdict.with_violations(violations)
+    }
+
+    /// The entries of a list that is valid, and whose modules are all known. `None` is no verdict yet.
+    fn passing_list<'a>(&'a self, root: JsonTextNode<'a>) -> Option<Vec<Passing<'a>>> {
+        let list = root.as_array().filter(|list| list.len() <= MAX_ENTRIES)?;
+        let mut entries: Vec<Passing<'_>> = Vec::with_capacity(list.len());
+        for entry in list.elements() {
+            let is_first = |new: &Passing<'_>| entries.iter().all(|own| own.name != new.name);
+            entries.push(self.passing_entry(&entry).filter(is_first)?);
+        }
+        (self.open || !self.has_lineages || !self.can_clash(&entries)).then_some(entries)
     }
 
     /// Whether one of these entries can give a module that another one has.
-    fn can_clash(&self, entries: &[(&str, u8)]) -> bool {
+    fn can_clash(&self, entries: &[Passing<'_>]) -> bool {
         let (find, mut given) = (|name: &str| self.contract.lineage(name), HashSet::new());
         let mut lineages =
-            entries.iter().filter_map(|(name, version)| Some((find(name)?, *version)));
+            entries.iter().filter_map(|entry| Some((find(entry.name)?, entry.version)));
         entries.len() > 1
             && lineages.any(|(own, version)| {
                 !own.parts_after(version, &find)
@@ -156,14 +186,13 @@ impl Validator {
             })
     }
 
-    /// The name and version of an entry that is valid as it stands.
-    fn passing_entry(&self, entry: &JsonTextNode<'_>) -> Option<(&str, u8)> {
-        let (mut name, mut data) = (None, None);
+    fn passing_entry<'a>(&'a self, entry: &JsonTextNode<'a>) -> Option<Passing<'a>> {
+        let (mut name, mut data, mut has_other_keys) = (None, None, false);
         for (key, value) in entry.as_object()?.members() {
             match key.as_ref() {
                 NAME_KEY => name = value.as_string(),
                 DATA_KEY => data = Some(value),
-                _ if self.open => {}
+                _ if self.open => has_other_keys = true,
                 _ => return None,
             }
         }
@@ -179,7 +208,8 @@ impl Validator {
                 .exact
                 .get_or_init(|| exact::Plan::new(&version.layout))
                 .passes(&version.layout, &data);
-        is_valid.then_some((name, number))
+        let is_plain = version.is_newest && !has_other_keys;
+        is_valid.then_some(Passing { name, version: number, data, is_plain })
     }
 }
 

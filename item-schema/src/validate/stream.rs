@@ -3,77 +3,166 @@
 use std::io;
 use std::ops::AddAssign;
 
-use item_model::{ListError, MAX_BYTES, Path};
+use item_model::{ListError, Path};
 use rayon::prelude::*;
 
 use super::finding::place;
-use super::{Finding, Validator};
-use crate::input::{Document, Input, MAX_DOCUMENT_BYTES, Selector, offset_in};
+use super::{Finding, OldLists, Validator, Violation};
+use crate::input::{Document, Input, Listed, Places, offset_in};
 
 /// How many lists were validated.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     /// All of them.
     pub lists: u64,
+    /// Those that have a key.
+    pub keyed: u64,
     /// Those with a finding.
     pub invalid: u64,
+    /// Those that break a rule.
+    pub violating: u64,
 }
 
 impl AddAssign for Tally {
     fn add_assign(&mut self, other: Tally) {
         self.lists += other.lists;
+        self.keyed += other.keyed;
         self.invalid += other.invalid;
+        self.violating += other.violating;
     }
 }
 
-/// Reports the findings in the order of the input, using the threads of the current rayon pool.
+/// All that is wrong with one list.
+#[derive(Default)]
+pub struct Reported {
+    /// The line on which it starts.
+    pub line: usize,
+    /// Where it lies in its document, if it is not all of it.
+    pub path: Option<String>,
+    /// The JSON of its key.
+    pub key: Option<String>,
+    /// What makes it invalid.
+    pub findings: Vec<Finding>,
+    /// The rules that it breaks.
+    pub breaches: Vec<Breach>,
+}
+
+/// A violation, with what only `items` shows.
+pub struct Breach(pub Violation);
+
+impl Breach {
+    /// The rule's `module`.
+    pub fn module(&self) -> Option<&str> {
+        self.0.module.as_deref()
+    }
+
+    /// Why the rule fails, unless its check is false.
+    pub fn cause(&self) -> Option<&str> {
+        self.0.cause.as_deref()
+    }
+}
+
+/// Reports the lists that have something wrong in the order of the input, using the threads of the
+/// current rayon pool.
 pub fn validate_input<E: From<io::Error>>(
     validator: &Validator,
     input: Input<'_>,
-    at: Option<&Selector>,
-    mut report: impl FnMut(&Finding) -> Result<(), E>,
+    places: Places<'_>,
+    before: Option<&OldLists>,
+    mut report: impl FnMut(&Reported) -> Result<(), E>,
 ) -> Result<Tally, E> {
-    let limit = if at.is_some() { MAX_DOCUMENT_BYTES } else { MAX_BYTES };
-    let mut total = Tally::default();
-    let work = |Document { line, bytes }: Document<'_>| {
-        let (text, (tally, mut findings)) = match str::from_utf8(bytes) {
-            _ if bytes.len() > limit => ("", one_list(vec![Finding::too_large(limit)])),
-            Ok(text) => (text, validate(validator, text, at)),
+    let (job, mut total, mut last) = (Job { validator, places, before }, Tally::default(), 0);
+    let mut add = |(tally, reports): Done| {
+        total += tally;
+        reports.iter().try_for_each(&mut report)
+    };
+    let work = |document: Document<'_>| (document.row, job.document(&document));
+    let lines = input.process(places.limit(), work, |(row, done)| {
+        let blank_rows = std::mem::replace(&mut last, row) + 1..row;
+        blank_rows.filter_map(|row| job.blank(row)).chain([done]).try_for_each(&mut add)
+    })?;
+    (last + 1..=lines).filter_map(|row| job.blank(row)).try_for_each(&mut add)?;
+    before.map(|before| before.check_rows(lines, last)).transpose()?;
+    Ok(total)
+}
+
+type Done = (Tally, Vec<Reported>);
+
+struct Job<'a> {
+    validator: &'a Validator,
+    places: Places<'a>,
+    before: Option<&'a OldLists>,
+}
+
+impl Job<'_> {
+    /// A row that is NULL now has lost the modules that it had.
+    fn blank(&self, row: usize) -> Option<Done> {
+        self.before?.at_row(row)?;
+        Some(self.document(&Document { line: row, row, bytes: b"[]" }))
+    }
+
+    fn document(&self, &Document { line, row, bytes }: &Document<'_>) -> Done {
+        let refused = |finding| {
+            (
+                Tally { lists: 1, invalid: 1, ..Tally::default() },
+                vec![Reported { findings: vec![finding], ..Reported::default() }],
+            )
+        };
+        let (text, (tally, mut reports)) = match str::from_utf8(bytes) {
+            _ if bytes.len() > self.places.limit() => {
+                ("", refused(Finding::too_large(self.places.limit())))
+            }
+            Ok(text) if self.places.at.is_none() => {
+                (text, self.list(row, &Listed { path: Path::default(), text, key: None }))
+            }
+            Ok(text) => match self.places.lists(text) {
+                Ok(lists) => (text, self.lists(row, text, &lists)),
+                Err(error) => (text, refused(Finding::of_load(&error.into(), text))),
+            },
             Err(_) => {
                 let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
                 let mut finding = Finding::of_load(&ListError::Encoding, valid);
                 finding.mark(valid, &valid[valid.len()..]);
-                (valid, one_list(vec![finding]))
+                (valid, refused(finding))
             }
         };
-        place(findings.iter_mut(), text, line);
-        (tally, findings)
-    };
-    input.process(limit, work, |(tally, findings)| {
-        total += tally;
-        findings.iter().try_for_each(&mut report)
-    })?;
-    Ok(total)
-}
-
-fn one_list(findings: Vec<Finding>) -> (Tally, Vec<Finding>) {
-    (Tally { lists: 1, invalid: u64::from(!findings.is_empty()) }, findings)
-}
-
-fn validate(validator: &Validator, text: &str, at: Option<&Selector>) -> (Tally, Vec<Finding>) {
-    let lists: Vec<(Path, &str)> = match at.map(|at| at.select(text)) {
-        None if validator.passes(text, |_| {}) => return one_list(Vec::new()),
-        None => return one_list(validator.explain(text).into_findings().collect()),
-        Some(Err(error)) => return one_list(vec![Finding::of_load(&error.into(), text)]),
-        Some(Ok(lists)) => lists,
-    };
-    let validated: Vec<_> =
-        lists.par_iter().map(|(_, list)| validate(validator, list, None)).collect();
-    let (mut total, mut all) = (Tally::default(), Vec::new());
-    for ((path, list), (tally, mut findings)) in lists.iter().zip(validated) {
-        findings.iter_mut().for_each(|finding| finding.lies_in(path, offset_in(text, list)));
-        total += tally;
-        all.append(&mut findings);
+        place(reports.iter_mut().flat_map(|report| &mut report.findings), text, line);
+        reports.iter_mut().for_each(|report| report.line += line);
+        (tally, reports)
     }
-    (total, all)
+
+    /// The lines of the reports count from 0.
+    fn lists(&self, row: usize, text: &str, lists: &[Listed<'_>]) -> Done {
+        let validated: Vec<Done> = lists.par_iter().map(|list| self.list(row, list)).collect();
+        let (mut total, mut all, mut counted, mut line) = (Tally::default(), Vec::new(), 0, 0);
+        for (list, (tally, reports)) in lists.iter().zip(validated) {
+            total += tally;
+            for mut report in reports {
+                let offset = offset_in(text, list.text);
+                line += text[std::mem::replace(&mut counted, offset)..offset].matches('\n').count();
+                report.findings.iter_mut().for_each(|finding| finding.lies_in(&list.path, offset));
+                all.push(Reported { line, path: Some(list.path.to_string()), ..report });
+            }
+        }
+        (total, all)
+    }
+
+    fn list(&self, row: usize, list: &Listed<'_>) -> Done {
+        let before = self.before.and_then(|before| before.of(row, list)).map(str::as_bytes);
+        let verdict = self.validator.unplaced(list.text, before, |_| Vec::new());
+        let (findings, violations) = verdict.into_parts();
+        let tally = Tally {
+            lists: 1,
+            keyed: list.key.is_some().into(),
+            invalid: (!findings.is_empty()).into(),
+            violating: (!violations.is_empty()).into(),
+        };
+        let report = (tally.invalid + tally.violating > 0).then(|| Reported {
+            key: list.key(),
+            findings,
+            breaches: violations.into_iter().map(Breach).collect(),
+            ..Reported::default()
+        });
+        (tally, Vec::from_iter(report))
+    }
 }

@@ -1,4 +1,4 @@
-use super::Finding;
+use super::{Finding, Violation};
 
 /// What a [`Validator`](super::Validator) says of one list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -7,18 +7,27 @@ pub struct Verdict {
     /// What keeps the list from having entries at all.
     of_list: Option<Finding>,
     entries: Vec<EntryVerdict>,
+    violations: Vec<Violation>,
 }
 
 impl Verdict {
     pub(super) fn of_list(finding: Finding) -> Verdict {
-        Verdict { of_list: Some(finding), entries: Vec::new() }
+        Verdict { of_list: Some(finding), entries: Vec::new(), violations: Vec::new() }
     }
 
     pub(super) fn of_entries(entries: Vec<EntryVerdict>) -> Verdict {
-        Verdict { of_list: None, entries }
+        Verdict { of_list: None, entries, violations: Vec::new() }
     }
 
-    /// Whether nothing is wrong.
+    pub(super) fn with_violations(self, violations: Vec<Violation>) -> Verdict {
+        Verdict { violations, ..self }
+    }
+
+    pub(super) fn is_of_a_list(&self) -> bool {
+        self.of_list.is_none()
+    }
+
+    /// Whether the schemas allow the list. A valid one may still have [violations](Verdict::violations).
     pub fn is_valid(&self) -> bool {
         self.findings().next().is_none()
     }
@@ -33,12 +42,18 @@ impl Verdict {
         self.of_list.iter().chain(self.entries.iter().flat_map(EntryVerdict::findings))
     }
 
+    /// The rules that the item breaks, in the order of `rules.toml`. None run if the payload is no list.
+    pub fn violations(&self) -> &[Violation] {
+        &self.violations
+    }
+
     pub(super) fn findings_mut(&mut self) -> impl Iterator<Item = &mut Finding> {
         self.of_list.iter_mut().chain(self.entries.iter_mut().flat_map(|entry| &mut entry.findings))
     }
 
-    pub(super) fn into_findings(self) -> impl Iterator<Item = Finding> {
-        self.of_list.into_iter().chain(self.entries.into_iter().flat_map(|entry| entry.findings))
+    pub(super) fn into_parts(self) -> (Vec<Finding>, Vec<Violation>) {
+        let of_entries = self.entries.into_iter().flat_map(|entry| entry.findings);
+        (self.of_list.into_iter().chain(of_entries).collect(), self.violations)
     }
 }
 

@@ -76,6 +76,17 @@ internal static class Contract
 
     public static (string Name, string Newest)[] Related() => [];
 
+    public static string[] Rules() => [
+        """{"name":"earned-awakening","message":"An awakened Remnant's desire must be at its target.","isAboutChange":false,"needs":[0],"names":[0],"check":["Or",["Not",["Equal",["Member",["Module",0],["Constant","state"]],["Constant","Awakened"]]],["Equal",["Member",["Member",["Module",0],["Constant","activeDesire"]],["Constant","progress"]],["Member",["Member",["Module",0],["Constant","activeDesire"]],["Constant","target"]]]]}""",
+        """{"name":"corruption-is-final","message":"A corruption can be neither changed nor removed.","isAboutChange":true,"needs":[],"names":[1,2],"check":["Or",["Not",["Not",["Equal",["Module",1],["Constant",null]]]],["And",["Not",["Equal",["Module",2],["Constant",null]]],["Equal",["Module",2],["Module",1]]]]}""",
+    ];
+
+    public static (string Name, bool IsOld)[] RuleModules() => [
+        ("RemnantItemState", false),
+        ("CorruptedState", true),
+        ("CorruptedState", false),
+    ];
+
     private static Shape AtZeroShape() => Shape.Enum([
         Variant.Unit("Break", Model.AtZero.Break),
         Variant.Unit("Destroy", Model.AtZero.Destroy),

@@ -85,6 +85,18 @@ internal abstract partial class Shape
             writer.WriteEndArray();
         }
 
+        protected override object RuleValueOf(object value)
+        {
+            var list = (IReadOnlyList<T>)value;
+            var elements = new object?[list.Count];
+            for (var index = 0; index < elements.Length; index++)
+            {
+                elements[index] = shapeAt(index).ForRules(list[index]);
+            }
+
+            return isSet ? RuleValue.Sorted(elements) : elements;
+        }
+
         private int? FindRepeat(T[] list)
         {
             var seen = new HashSet<string>();
@@ -156,6 +168,15 @@ internal abstract partial class Shape
             }
 
             writer.WriteEndObject();
+        }
+
+        protected override object RuleValueOf(object value)
+        {
+            var map = (IReadOnlyDictionary<TKey, TValue>)value;
+            var names = map.Select(pair => FormattableString.Invariant($"{keys.ForRules(pair.Key)}")).ToArray();
+            var members = map.Select(pair => values.ForRules(pair.Value)).ToArray();
+            Array.Sort(names, members, StringComparer.Ordinal);
+            return new RuleValue.Members(names, members, isMap: true);
         }
     }
 }

@@ -44,6 +44,8 @@ internal sealed class Field(string key, Shape shape, string? defaultJson = null,
 internal sealed class RecordShape(Field[] fields, Func<object?[], object> construct, Func<object, object?[]> deconstruct)
     : Shape
 {
+    private readonly string[] keys = Array.ConvertAll(fields, field => field.Key);
+
     public override string Expected => "an object";
 
     public override object? Read(JsonElement json, Walk walk) => Read(json, walk, hasVersion: false);
@@ -170,6 +172,17 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
 
     protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
         Write(value, writer, walk, version: null);
+
+    protected override object RuleValueOf(object value)
+    {
+        var members = deconstruct(value);
+        for (var index = 0; index < members.Length; index++)
+        {
+            members[index] = fields[index].Shape.ForRules(members[index]);
+        }
+
+        return new RuleValue.Members(keys, members);
+    }
 
     /// <summary>Keys mostly come in order, so the search starts where the last one ended.</summary>
     private int IndexOf(JsonProperty member, int start)

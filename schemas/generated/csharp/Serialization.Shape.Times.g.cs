@@ -110,6 +110,10 @@ internal abstract partial class Shape
 
         public override string Identity(object? value) => Invariant($"{ticksOf((T)value!)}");
 
+        /// <summary>In microseconds, and for an instant since 1970.</summary>
+        protected override object RuleValueOf(object value) =>
+            (Int128)((ticksOf((T)value) / 10) - (value is DateTimeOffset ? DateTime.UnixEpoch.Ticks / 10 : 0));
+
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
         {
             var ticks = ticksOf((T)value);

@@ -5,6 +5,386 @@
 SET client_encoding = 'UTF8';
 BEGIN;
 
+-- A module as rules see it. Defaults are filled in and unknown keys left out, tags are in lower case and
+-- sets sorted, and whatever has an order is an integer with that order. These functions take every
+-- spelling that the game loads, and give NULL for what it does not.
+
+-- The bits of a positive double count up with its value.
+CREATE OR REPLACE FUNCTION items_rule_rank(number float8) RETURNS jsonb
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT to_jsonb(sign(number)::bigint * ('x' || encode(float8send(abs(number)), 'hex'))::bit(64)::bigint)
+$$;
+
+CREATE OR REPLACE FUNCTION items_rule_number(shape jsonb, value jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    low numeric := shape -> 'min';
+    high numeric := shape -> 'max';
+    nearest float8;
+    whole numeric;
+BEGIN
+    CASE shape ->> 'kind'
+    WHEN 'single' THEN
+        RETURN /*schema*/items_rule_rank(/*schema*/items_real(value, low::real, high::real));
+    WHEN 'double' THEN
+        RETURN /*schema*/items_rule_rank(/*schema*/items_double(value, low::float8, high::float8));
+    WHEN 'decimal' THEN
+        -- Its nearest double counts, and its shape is in millionths.
+        nearest := /*schema*/items_double(value, -1e9, 1e9);
+        whole := round(nearest * 1e6)::bigint;
+        whole := CASE WHEN whole::float8 / 1e6 = nearest AND whole BETWEEN low AND high THEN whole END;
+    ELSE
+        whole := /*schema*/items_integer(value, low, high);
+    END CASE;
+    RETURN CASE
+        WHEN whole IS NULL OR to_jsonb(whole) = shape -> 'except' OR NOT shape -> 'among' @> to_jsonb(whole) THEN NULL
+        WHEN mod(whole, (shape -> 'step')::numeric) <> 0 THEN NULL
+        ELSE coalesce(/*schema*/items_rule_rank(nearest), to_jsonb(whole))
+    END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION items_rule_fits(shape jsonb, size bigint) RETURNS boolean
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT (size < (shape -> 'min')::numeric OR size > (shape -> 'max')::numeric) IS NOT TRUE
+$$;
+
+CREATE OR REPLACE FUNCTION items_rule_string(shape jsonb, word text) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    rewrite jsonb;
+BEGIN
+    IF word COLLATE "C" !~ (shape ->> 'pattern') THEN
+        rewrite := (SELECT own FROM jsonb_array_elements(shape -> 'rewrites') AS own WHERE word COLLATE "C" ~ (own ->> 0) LIMIT 1);
+        word := regexp_replace(word COLLATE "C", rewrite ->> 0, replace(rewrite ->> 1, E'\\U', ''));
+        word := CASE WHEN starts_with(rewrite ->> 1, E'\\U') THEN upper(word COLLATE "C") ELSE word END;
+        word := /*schema*/items_matching(to_jsonb(word), shape ->> 'pattern');
+    END IF;
+    IF NOT /*schema*/items_rule_fits(shape, length(word)) OR shape -> 'hasEnd' = 'true' AND right(word, 1) = chr(10) THEN
+        RETURN NULL;
+    END IF;
+    RETURN CASE shape ->> 'native'
+        WHEN 'Tag' THEN to_jsonb(/*schema*/items_fold(word))
+        WHEN 'Uuid' THEN to_jsonb(/*schema*/items_fold(word))
+        WHEN 'Instant' THEN to_jsonb(extract(epoch FROM /*schema*/items_instant(to_jsonb(word))) * 1000000)
+        WHEN 'Duration' THEN to_jsonb(extract(epoch FROM /*schema*/items_duration(to_jsonb(word))) * 1000000)
+        WHEN 'Timespan' THEN to_jsonb(extract(epoch FROM /*schema*/items_timespan(to_jsonb(word))) * 1000000)
+        ELSE to_jsonb(word)
+    END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION items_rule_variant(shape jsonb, value jsonb) RETURNS text
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+BEGIN
+    IF jsonb_typeof(value) = 'string' AND shape -> 'names' @> value THEN
+        RETURN value #>> '{}';
+    ELSIF jsonb_typeof(value) = 'number' THEN
+        RETURN shape -> 'numbers' ->> /*schema*/items_number(value)::text;
+    END IF;
+    RETURN /*schema*/items_variant(value, ARRAY(SELECT jsonb_array_elements_text(shape -> 'names')));
+END
+$$;
+
+-- It calls itself once for each level of the value, which keeps it within the server's stack.
+CREATE OR REPLACE FUNCTION items_rule_value(types jsonb, shape jsonb, value jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    kind text;
+    name text;
+    field jsonb;
+    part jsonb;
+    parts jsonb[] := '{}';
+    names text[] := '{}';
+BEGIN
+    LOOP
+        kind := shape ->> 'kind';
+        IF kind = 'foreign' OR kind = 'option' AND value = 'null' THEN
+            RETURN value;
+        END IF;
+        EXIT WHEN kind IS NULL OR kind NOT IN ('named', 'option', 'union');
+        shape := CASE kind
+            WHEN 'named' THEN types -> (shape ->> 'name')
+            WHEN 'option' THEN shape -> 'of'
+            ELSE shape -> 'data' -> /*schema*/items_rule_variant(shape, /*schema*/items_member(value, shape ->> 'tag'))
+        END;
+    END LOOP;
+
+    IF kind = 'boolean' THEN
+        RETURN /*schema*/items_only(value, 'boolean');
+    ELSIF kind IN ('integer', 'decimal', 'single', 'double') THEN
+        RETURN /*schema*/items_rule_number(shape, value);
+    ELSIF kind = 'string' THEN
+        RETURN /*schema*/items_rule_string(shape, /*schema*/items_text(value));
+    ELSIF kind = 'enum' AND jsonb_typeof(value) <> 'object' THEN
+        name := /*schema*/items_rule_variant(shape, value);
+        RETURN CASE WHEN NOT shape -> 'data' ? name THEN to_jsonb(name) END;
+    ELSIF kind IN ('list', 'set') AND jsonb_typeof(value) = 'array' THEN
+        FOR i IN 0 .. jsonb_array_length(value) - 1 LOOP
+            parts := array_append(parts, /*schema*/items_rule_value(types, coalesce(shape -> 'of', shape -> 'positions' -> i), value -> i));
+        END LOOP;
+        IF kind = 'set' THEN
+            parts := ARRAY(SELECT DISTINCT own FROM unnest(parts) AS own ORDER BY own);
+        END IF;
+        RETURN CASE
+            WHEN cardinality(array_remove(parts, NULL)) = jsonb_array_length(value) AND /*schema*/items_rule_fits(shape, cardinality(parts))
+                THEN to_jsonb(parts)
+        END;
+    ELSIF kind IS NULL OR kind IN ('list', 'set') OR jsonb_typeof(value) <> 'object' THEN
+        RETURN NULL;
+    ELSIF kind = 'struct' THEN
+        FOR i IN 0 .. jsonb_array_length(shape -> 'fields') - 1 LOOP
+            names := array_append(names, shape -> 'fields' -> i ->> 'key');
+        END LOOP;
+        FOR i IN 1 .. cardinality(names) LOOP
+            field := shape -> 'fields' -> (i - 1);
+            name := /*schema*/items_key(value, names[i], names);
+            part := coalesce(value -> name, field -> 'default');
+            parts := array_append(parts, CASE
+                WHEN name IS NULL THEN NULL
+                WHEN part IS NULL THEN field -> 'omitted'
+                ELSE /*schema*/items_rule_value(types, field -> 'shape', part)
+            END);
+        END LOOP;
+    ELSE
+        FOREACH name IN ARRAY ARRAY(SELECT jsonb_object_keys(value)) LOOP
+            part := value -> name;
+            name := CASE kind
+                WHEN 'map' THEN /*schema*/items_rule_value(types, shape -> 'key', to_jsonb(name)) #>> '{}'
+                ELSE /*schema*/items_rule_variant(shape, to_jsonb(name))
+            END;
+            names := array_append(names, name);
+            parts := array_append(parts, /*schema*/items_rule_value(types, coalesce(shape -> 'of', shape -> 'data' -> name), part));
+        END LOOP;
+        IF (SELECT count(DISTINCT own) FROM unnest(names) AS own) < cardinality(names)
+            OR NOT /*schema*/items_rule_fits(shape, cardinality(names))
+            OR kind = 'enum' AND cardinality(names) <> 1
+        THEN
+            RETURN NULL;
+        END IF;
+    END IF;
+    IF array_position(parts, NULL) IS NOT NULL THEN
+        RETURN NULL;
+    END IF;
+    RETURN /*schema*/items_object(names, parts);
+END
+$$;
+
+-- JSON's null if the list lacks the module, and NULL if its entry cannot be read. `givers` has, for each
+-- name of a module from which it is split, the last version that still has it inside.
+CREATE OR REPLACE FUNCTION items_rule_module(list jsonb, module text, givers jsonb, layout jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    data jsonb := /*schema*/items_current_data(list, module);
+BEGIN
+    IF data IS NOT NULL THEN
+        RETURN /*schema*/items_rule_value(layout -> 'types', layout -> 'root', /*schema*/items_only(data, 'object') - 'schemaVersion');
+    ELSIF givers = '{}' THEN
+        RETURN 'null';
+    END IF;
+    RETURN CASE WHEN NOT EXISTS (
+        SELECT FROM jsonb_array_elements(coalesce(/*schema*/items_upgraded(list, '{}'), list)) AS entry
+        WHERE coalesce(/*schema*/items_entry_version(entry), 1) <= (givers -> /*schema*/items_fold(/*schema*/items_entry_name(entry)))::numeric
+    ) THEN jsonb 'null' END;
+END
+$$;
+
+-- Evaluates the rules. An expression is an array of an operation and its operands. NULL stands for an
+-- error, and none is raised. `rounds` is the product of the lengths of the enclosing loops.
+
+-- An operation on two values. One that takes only `a` has null for `b`.
+CREATE OR REPLACE FUNCTION items_rule_apply(op text, a jsonb, b jsonb, rounds bigint) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    word text := /*schema*/items_text(a);
+    part text := /*schema*/items_text(b);
+    x numeric := /*schema*/items_only(a, 'number');
+    y numeric := /*schema*/items_only(b, 'number');
+    parts jsonb[];
+BEGIN
+    IF op = 'Equal' THEN
+        RETURN to_jsonb(a = b);
+    ELSIF a = 'null' THEN
+        RETURN NULL;
+    END IF;
+    CASE op
+    WHEN 'Not' THEN
+        RETURN to_jsonb(a = 'false');
+    WHEN 'Less' THEN
+        RETURN to_jsonb(coalesce(word COLLATE "C" < part, a < nullif(b, 'null')));
+    WHEN 'Member' THEN
+        RETURN coalesce(a -> part, 'null');
+    WHEN 'Entry' THEN
+        RETURN a -> part;
+    WHEN 'HasKey' THEN
+        RETURN to_jsonb(a ? part);
+    WHEN 'Element' THEN
+        RETURN a -> (CASE WHEN y BETWEEN 0 AND 2147483647 THEN y END)::integer;
+    WHEN 'Digits' THEN
+        RETURN to_jsonb(x::text);
+    WHEN 'StartsWith' THEN
+        RETURN to_jsonb(starts_with(word COLLATE "C", part));
+    WHEN 'EndsWith' THEN
+        RETURN to_jsonb(right(word, length(part)) COLLATE "C" = part);
+    WHEN 'Length', 'Contains', 'Matches' THEN
+        RETURN CASE
+            WHEN length(word) * rounds > 16777216 THEN NULL
+            WHEN op = 'Length' THEN to_jsonb(length(word))
+            WHEN op = 'Contains' THEN to_jsonb(strpos(word COLLATE "C", part) > 0)
+            ELSE to_jsonb(word COLLATE "C" ~ part)
+        END;
+    WHEN 'Size', 'Sort', 'Keys', 'IntegerKeys', 'HasElement' THEN
+        IF jsonb_typeof(a) = 'array' THEN
+            parts := ARRAY(SELECT jsonb_array_elements(a));
+        ELSE
+            parts := ARRAY(SELECT CASE op WHEN 'IntegerKeys' THEN own::jsonb ELSE to_jsonb(own) END FROM jsonb_object_keys(a) AS own);
+        END IF;
+        RETURN CASE
+            WHEN op = 'Size' THEN to_jsonb(cardinality(parts))
+            WHEN op <> 'Sort' AND cardinality(parts) * rounds > 100000 THEN NULL
+            WHEN op = 'HasElement' THEN to_jsonb(b = ANY (parts))
+            ELSE to_jsonb(ARRAY(SELECT own FROM unnest(parts) AS own ORDER BY own))
+        END;
+    ELSE
+        IF greatest(x, y) > 9223372036854775807 OR op = 'Remainder' AND x = -9223372036854775808 AND y = -1 THEN
+            RETURN NULL;
+        END IF;
+        x := CASE op
+            WHEN 'Add' THEN x + y
+            WHEN 'Subtract' THEN x - y
+            WHEN 'Multiply' THEN x * y
+            WHEN 'Divide' THEN div(x, nullif(y, 0))
+            ELSE mod(x, nullif(y, 0))
+        END;
+        RETURN CASE WHEN x BETWEEN -9223372036854775808 AND 9223372036854775807 THEN to_jsonb(x) END;
+    END CASE;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION items_rule_evaluate(expression jsonb, modules jsonb[], variables jsonb[], rounds bigint) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    op text := expression ->> 0;
+    first jsonb;
+    other jsonb := 'null';
+    truth boolean;
+    parts jsonb[] := '{}';
+BEGIN
+    CASE op
+    WHEN 'Constant' THEN
+        RETURN expression -> 1;
+    WHEN 'Integer' THEN
+        RETURN to_jsonb((expression ->> 1)::numeric);
+    WHEN 'Module' THEN
+        RETURN modules[(expression -> 1)::integer];
+    WHEN 'Variable' THEN
+        RETURN variables[(expression -> 1)::integer + 1];
+    WHEN 'List' THEN
+        FOR i IN 1 .. jsonb_array_length(expression) - 1 LOOP
+            parts := array_append(parts, /*schema*/items_rule_evaluate(expression -> i, modules, variables, rounds));
+        END LOOP;
+        RETURN CASE WHEN array_position(parts, NULL) IS NULL THEN to_jsonb(parts) END;
+    ELSE
+        first := /*schema*/items_rule_evaluate(expression -> 1, modules, variables, rounds);
+    END CASE;
+
+    IF op = 'If' THEN
+        RETURN /*schema*/items_rule_evaluate(expression -> CASE first WHEN 'true' THEN 2 WHEN 'false' THEN 3 END, modules, variables, rounds);
+    ELSIF op IN ('And', 'Or') THEN
+        IF first = to_jsonb(op = 'Or') THEN
+            RETURN first;
+        END IF;
+        other := /*schema*/items_rule_evaluate(expression -> 2, modules, variables, rounds);
+        RETURN CASE WHEN other = to_jsonb(op = 'Or') OR other = first THEN nullif(other, 'null') END;
+    ELSIF op NOT IN ('All', 'Exists', 'ExistsOne', 'Filter') THEN
+        IF expression -> 2 IS NOT NULL THEN
+            other := /*schema*/items_rule_evaluate(expression -> 2, modules, variables, rounds);
+        END IF;
+        RETURN /*schema*/items_rule_apply(op, first, other, rounds);
+    END IF;
+
+    rounds := rounds * jsonb_array_length(nullif(first, 'null'));
+    IF rounds IS NULL OR rounds > 100000 THEN
+        RETURN NULL;
+    END IF;
+    -- From here, `other` is NULL once a test has ended in an error.
+    FOR i IN 0 .. jsonb_array_length(first) - 1 LOOP
+        truth := nullif(/*schema*/items_rule_evaluate(expression -> 2, modules, array_append(variables, first -> i), rounds), 'null');
+        IF truth IS NULL THEN
+            other := NULL;
+        ELSIF op = 'All' AND NOT truth OR op = 'Exists' AND truth THEN
+            RETURN to_jsonb(truth);
+        ELSIF truth AND op <> 'All' THEN
+            parts := array_append(parts, first -> i);
+        END IF;
+    END LOOP;
+    RETURN CASE
+        WHEN other IS NULL THEN NULL
+        WHEN op = 'Filter' THEN to_jsonb(parts)
+        ELSE to_jsonb(op = 'All' OR cardinality(parts) = 1)
+    END;
+END
+$$;
+
+-- A module is JSON's null if the item lacks it, and NULL if its entry cannot be read.
+CREATE OR REPLACE FUNCTION items_rule_is_broken(rule jsonb, modules jsonb[]) RETURNS boolean
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    FOR i IN 0 .. jsonb_array_length(rule -> 'needs') - 1 LOOP
+        IF modules[(rule -> 'needs' -> i)::integer] = 'null' THEN
+            RETURN false;
+        END IF;
+    END LOOP;
+    FOR i IN 0 .. jsonb_array_length(rule -> 'names') - 1 LOOP
+        IF modules[(rule -> 'names' -> i)::integer] IS NULL THEN
+            RETURN true;
+        END IF;
+    END LOOP;
+    RETURN /*schema*/items_rule_evaluate(rule -> 'check', modules, '{}', 1) IS DISTINCT FROM 'true';
+END
+$$;
+
+-- The names of the rules that an item with this list breaks. None run on what is no list.
+CREATE OR REPLACE FUNCTION items_broken_rules(list jsonb) RETURNS SETOF text
+LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
+DECLARE
+    modules jsonb[] := '{}';
+BEGIN
+    list := coalesce(nullif(list #> '{}', 'null'), '[]');
+    IF jsonb_typeof(list) <> 'array' OR /*schema*/items_is_too_deep(list) THEN
+        RETURN;
+    END IF;
+    modules[0] := /*schema*/items_rule_module(list, 'remnantitemstate', '{}',
+        E'{"root":{"kind":"named","name":"RemnantItemState"},"types":{"Desire":{"kind":"struct","fields":[{"key":"taskTag","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"progress","shape":{"kind":"integer","min":0,"max":2147483647}},{"key":"target","shape":{"kind":"integer","min":0,"max":2147483647}}]},"EchoMod":{"kind":"struct","fields":[{"key":"rolledModifier","shape":{"kind":"named","name":"RolledModifier"}},{"key":"bIsRevealed","shape":{"kind":"boolean"}},{"key":"bIsActive","shape":{"kind":"boolean"}}]},"RemnantItemState":{"kind":"struct","fields":[{"key":"state","shape":{"kind":"named","name":"RemnantState"}},{"key":"echoMods","shape":{"kind":"list","of":{"kind":"named","name":"EchoMod"}}},{"key":"activeDesire","shape":{"kind":"named","name":"Desire"}},{"key":"era","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"poolRef","shape":{"kind":"string","pattern":"^[^\\\\x00]+$","rewrites":[],"native":"String"}}]},"RemnantState":{"kind":"enum","names":["Sealed","Awakened"],"data":{},"numbers":{}},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38},"default":0.0}]},"item.GameplayTag":{"kind":"struct","fields":[{"key":"tagName","shape":{"kind":"string","pattern":"^[^\\\\x00-\\\\x20.,\\"'']+(\\\\.[^\\\\x00-\\\\x20.,\\"'']+)\x2A$","rewrites":[["^\\\\([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"([^\\"]+)\\"\\\\)$","\\\\1"],["^\\\\(([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"\\")?\\\\)$","None"]],"native":"Tag"}}]}}}'
+    );
+
+    -- self.state != 'Awakened' || self.activeDesire.progress == self.activeDesire.target
+    IF /*schema*/items_rule_is_broken('{"name":"earned-awakening","message":"An awakened Remnant''s desire must be at its target.","isAboutChange":false,"needs":[0],"names":[0],"check":["Or",["Not",["Equal",["Member",["Module",0],["Constant","state"]],["Constant","Awakened"]]],["Equal",["Member",["Member",["Module",0],["Constant","activeDesire"]],["Constant","progress"]],["Member",["Member",["Module",0],["Constant","activeDesire"]],["Constant","target"]]]]}', modules) THEN
+        RETURN NEXT 'earned-awakening';
+    END IF;
+END
+$$;
+
+-- A function finds names by its caller's search_path, and a restore or a materialized view has its
+-- own. So the schemas, which are known only now, are written in where the bodies above mark them.
+-- A SET clause would cost time at each call, and a procedure that commits cannot have one.
+DO $$
+DECLARE
+    own regnamespace := (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure);
+    tables regnamespace := (SELECT relnamespace FROM pg_class WHERE oid = to_regclass('"persistence_items"'));
+    definition text;
+BEGIN
+    FOR definition IN
+        SELECT pg_get_functiondef(oid) FROM pg_proc
+        WHERE pronamespace = own AND starts_with(proname, 'items_') AND strpos(prosrc, '/*schema*/') > 0
+    LOOP
+        definition := replace(definition, '/*schema of*/', coalesce(tables, own) || '.');
+        EXECUTE replace(definition, '/*schema*/', own || '.');
+    END LOOP;
+END
+$$;
+
+
 -- Replaces a view in place if its columns allow, so that what depends on it stays. Otherwise it
 -- makes the view anew, and fails rather than drop anything else. Either way the view keeps what
 -- decides who sees which rows: its owner, its grants and its options.
@@ -64,7 +444,7 @@ BEGIN
         WHERE relkind = 'v'
             AND relnamespace = (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure)
             AND strpos(obj_description(oid, 'pg_class'), 'Generated by `items gen sql`.') > 0
-            AND relname::text <> ALL (ARRAY['items_corrupted_state', 'items_fractured_state', 'items_relic_state', 'items_remnant_item_state', 'items_veiled_state', 'items_remaining', 'items_stuck'])
+            AND relname::text <> ALL (ARRAY['items_corrupted_state', 'items_fractured_state', 'items_relic_state', 'items_remnant_item_state', 'items_veiled_state', 'items_versions', 'items_violations', 'items_remaining', 'items_stuck'])
     LOOP
         EXECUTE format('DROP VIEW %s', stale);
     END LOOP;
@@ -79,6 +459,20 @@ $$);
 CALL items_define_view('"items_stuck"', 'The entries that SQL cannot make current, and why. ' || 'Generated by `items gen sql`.', $$
     SELECT item."handle", obstacle.*
     FROM "persistence_items" AS item, items_obstacles(item."state_modules") AS obstacle (entry, module, reason)
+$$);
+
+CALL items_define_view('"items_versions"', 'How many entries are stored under each name, at each version. ' || 'Generated by `items gen sql`.', $$
+    SELECT
+        items_entry_name(entry.value) AS module,
+        items_integer(to_jsonb(items_entry_version(entry.value)), 1, 4294967295)::bigint AS version,
+        count(*) AS entries
+    FROM "persistence_items" AS item, jsonb_array_elements(items_only(item."state_modules", 'array')) AS entry (value)
+    GROUP BY 1, 2
+$$);
+
+CALL items_define_view('"items_violations"', 'The rules that each item breaks, but for those on the item as it was stored. ' || 'Generated by `items gen sql`.', $$
+    SELECT item."handle", broken.name AS "rule"
+    FROM "persistence_items" AS item, items_broken_rules(item."state_modules") AS broken (name)
 $$);
 
 CALL items_define_view('"items_corrupted_state"', 'What a corrupting craft did to an item. Generated by `items gen sql`.', $$

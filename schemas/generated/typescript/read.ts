@@ -50,10 +50,11 @@ const MAX_VERSION = 2n ** 31n - 1n;
  * Validates a list entry by entry, and reads each that it can. A bad entry never spoils another.
  * One that is split gives several, and one that only repeats another under an old name gives none.
  *
- * @param input The list as it came. `JSON.parse` would already have rounded its long numbers.
+ * @param input The list as it came, or `null` for SQL's NULL, which has no modules. `JSON.parse` would already have rounded long numbers.
  * @throws {@link ModuleError} If the input is not JSON, not a list, or past a limit.
  */
-export function readModules(input: string | Uint8Array, options: ReadOptions = {}): ModuleEntry[] {
+export function readModules(input: string | Uint8Array | null, options: ReadOptions = {}): ModuleEntry[] {
+  if (input === null) return [];
   const [names, open, lenient] = [new Set<string>(), options.open ?? false, options.lenient ?? false];
   const readings = orThrow(() => parseList(input, lenient)).map((parsed) => read(parsed, names, open, lenient));
   settle(readings);

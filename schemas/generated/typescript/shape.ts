@@ -6,7 +6,7 @@
 export type Shape =
   | { kind: "boolean" | "uuid" | "duration" | "single" | "double" | "foreign" }
   /** `unreal` names its row of `rewrites`. */
-  | { kind: "string" | "tag" | "instant"; unreal?: string }
+  | { kind: "string" | "tag" | "instant"; unreal?: string; isTimespan?: true }
   | { kind: "integer" | "bigint"; min: string; max: string; step?: string }
   /** Its step is in millionths. */
   | { kind: "decimal"; step?: string }
@@ -104,6 +104,38 @@ export interface History {
   readonly migrations: Readonly<Partial<Record<number, readonly Operation[]>>>;
   readonly changes?: readonly Change[];
   readonly write?: Downgrade;
+}
+
+/** An operation of a rule's check, with its operands. */
+export type Expression =
+  | readonly ["Constant", null | boolean | string]
+  | readonly ["Integer", string]
+  /** An index into the modules that the rules name, or into the enclosing loops. */
+  | readonly ["Module" | "Variable", number]
+  | readonly [Operator, ...Expression[]];
+
+export type Operator =
+  | "Not" | "And" | "Or" | "If" | "Equal" | "Less"
+  | "Add" | "Subtract" | "Multiply" | "Divide" | "Remainder"
+  | "List" | "Sort" | "Element" | "Member" | "Entry" | "HasKey" | "HasElement" | "Keys" | "IntegerKeys" | "Digits" | "Size"
+  | "Length" | "StartsWith" | "EndsWith" | "Contains" | "Matches"
+  | "All" | "Exists" | "ExistsOne" | "Filter";
+
+export interface Rules {
+  readonly maxRounds: number;
+  readonly maxCharacters: number;
+  readonly modules: readonly { readonly name: string; readonly isOld: boolean }[];
+  readonly all: readonly {
+    readonly name: string;
+    readonly message: string;
+    /** Whether it names the item as it was stored. */
+    readonly isAboutChange: boolean;
+    /** The modules without which it does not run. */
+    readonly needs: readonly number[];
+    /** Every module that it names. */
+    readonly names: readonly number[];
+    readonly check: Expression;
+  }[];
 }
 
 /** The shapes of one version. */

@@ -31,13 +31,30 @@ const PARTS = [
   ["M", 60n * SECOND, 10n ** 9n - 1n],
 ] as const;
 
-/** `text` has passed its schema, so that any years and months are 0. */
-export function canonicalDuration(text: string): string {
-  let left = 0n;
+/** Since 1970. */
+export function microsecondsOf(date: Date): bigint {
+  const kept = finer.get(date);
+  return BigInt(date.getTime()) * 1000n + BigInt(kept?.time === date.getTime() ? kept.digits.slice(0, 3) : 0);
+}
+
+/** In nanoseconds. `text` is a timespan of Unreal's that has passed its schema. */
+export function parseTimespan(text: string): bigint {
+  const size = parseDuration(text.replace(/^.(\d+)\.(\d+):(\d+):(.+)$/, "P$1DT$2H$3M$4S"));
+  return text.startsWith("-") ? -size : size;
+}
+
+/** In nanoseconds. `text` has passed its schema, so that any years and months are 0. */
+export function parseDuration(text: string): bigint {
+  let sum = 0n;
   for (const [, whole = "", fraction = "", letter] of text.matchAll(/(\d+)(?:[.,](\d+))?([A-Z])/g)) {
     const unit = letter === "W" ? 7n * DAY : (PARTS.find(([own]) => own === letter)?.[1] ?? SECOND);
-    left += BigInt(whole.slice(-11) + fraction.slice(0, 9).padEnd(9, "0")) * (unit / SECOND);
+    sum += BigInt(whole.slice(-11) + fraction.slice(0, 9).padEnd(9, "0")) * (unit / SECOND);
   }
+  return sum;
+}
+
+export function canonicalDuration(text: string): string {
+  let left = parseDuration(text);
   const [days = "", ...time] = PARTS.map(([letter, unit, most]) => {
     const count = left / unit > most ? most : left / unit;
     left -= count * unit;

@@ -4,6 +4,7 @@
 mod allowance;
 mod case;
 mod parse;
+pub mod rules;
 mod run;
 mod text;
 

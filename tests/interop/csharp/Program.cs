@@ -1,4 +1,5 @@
 // `judge NAMESPACE MODE` prints what the reader makes of each list, given as a line of hex.
+// `rules NAMESPACE` prints the violations of each item, as `rules.rs` has them.
 // `check NAME` runs one method of Checks.
 
 using System;
@@ -19,11 +20,23 @@ if (args is ["check", var name])
     return;
 }
 
-var mode = Enum.Parse(Type.GetType($"{args[1]}.ReadMode", throwOnError: true)!, args[2]);
-var parse = Type.GetType($"{args[1]}.ModuleList")!.GetMethod("Parse", [typeof(ReadOnlyMemory<byte>), mode.GetType()])!;
+var modes = Type.GetType($"{args[1]}.ReadMode", throwOnError: true)!;
+var parse = Type.GetType($"{args[1]}.ModuleList")!.GetMethod("Parse", [typeof(ReadOnlyMemory<byte>), modes])!;
+Console.InputEncoding = new System.Text.UTF8Encoding();
 while (Console.ReadLine() is { } line)
 {
-    Console.WriteLine(JsonSerializer.Serialize(Judge(Convert.FromHexString(line))));
+    var result = args[0] == "rules" ? Violations(JsonDocument.Parse(line).RootElement) : Judge(Convert.FromHexString(line));
+    Console.WriteLine(JsonSerializer.Serialize(result));
+}
+
+dynamic Parse(ReadOnlyMemory<byte> payload, string mode) =>
+    parse.Invoke(null, BindingFlags.DoNotWrapExceptions, null, [payload, Enum.Parse(modes, mode)], null)!;
+
+object Violations(JsonElement item)
+{
+    dynamic? ListAt(int index, string mode) => item[index].GetString() is { } text ? Parse(System.Text.Encoding.UTF8.GetBytes(text), mode) : null;
+    IEnumerable<dynamic> all = ListAt(0, item[2].GetBoolean() ? "Strict" : "Open,Lenient")!.Violations(ListAt(1, "Open,Lenient"));
+    return all.Select(violation => new string[] { violation.Rule, violation.Message });
 }
 
 object? Judge(ReadOnlyMemory<byte> payload)
@@ -31,7 +44,7 @@ object? Judge(ReadOnlyMemory<byte> payload)
     dynamic list;
     try
     {
-        list = parse.Invoke(null, BindingFlags.DoNotWrapExceptions, null, [payload, mode], null)!;
+        list = Parse(payload, args[2]);
     }
     catch (JsonException)
     {

@@ -36,19 +36,7 @@ fn the_backfill_conforms() {
 
 fn backfill(folder: &Folder, cases: &[&Case]) -> Vec<Row> {
     let database = Database::new(&format!("conformance_{}", folder.name));
-    let inputs: String = cases.iter().map(|case| hex(&case.input) + "\n").collect();
-    database.query(&format!(
-        "CREATE TABLE inputs (handle bigserial, hex text);
-         COPY inputs (hex) FROM stdin;\n{inputs}\\.
-         CREATE FUNCTION parse(hex text) RETURNS jsonb LANGUAGE plpgsql AS $$
-         BEGIN
-             RETURN convert_from(decode(hex, 'hex'), 'UTF8')::jsonb;
-         EXCEPTION WHEN data_exception THEN
-             RETURN NULL;
-         END $$;
-         CREATE TABLE persistence_items (handle bigint PRIMARY KEY, state_modules jsonb);
-         INSERT INTO persistence_items SELECT handle, parse(hex) FROM inputs"
-    ));
+    database.store_hex(cases.iter().map(|case| hex(&case.input)));
     database.apply(&Contract::read(&folder.path).unwrap());
     database.query(
         "CREATE TABLE by_function AS

@@ -201,3 +201,15 @@ await test("an old version reads as the newest type", () => {
   const wrong: example.StateModule = { StructName: "VeiledState", Data: data };
   assert.throws(() => example.writeModules([wrong]), example.ModuleError);
 });
+
+await test("a driver's NULL has no modules, and its parsed value is read unless it may have been rounded", () => {
+  assert.deepEqual([readModules(null), example.readParsedModules(null)], [[], []]);
+  const text = `[${entry("RelicState", '"state":"Dormant","desire":7,"debugNote":"","echoMods":[]')},{"__proto__":0.5}]`;
+  assert.deepEqual(example.readParsedModules(JSON.parse(text)), example.readModules(text));
+  const cyclic: unknown[] = [];
+  cyclic.push(cyclic);
+  for (const value of [JSON.parse('[{"n":9007199254740993}]'), JSON.parse("[1e999]"), undefined, text, [new Date()], cyclic] as unknown[]) {
+    assert.throws(() => example.readParsedModules(value), example.ModuleError);
+  }
+  assert.equal(example.writeModules(example.readParsedModules([9007199254740993n])), "[9007199254740993]");
+});

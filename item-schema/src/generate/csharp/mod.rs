@@ -15,6 +15,7 @@ use self::names::Names;
 pub(super) use self::names::{cases, properties, type_names};
 use super::Generated;
 use super::model::Model;
+use crate::rules::{MAX_CHARACTERS, MAX_ROUNDS};
 use crate::{Contract, Error};
 
 macro_rules! templates {
@@ -39,6 +40,9 @@ const INTERNAL: &[(&str, &str)] = &templates![
     "ListWriter",
     "ModuleType",
     "Operation",
+    "RuleExpression",
+    "RuleValue",
+    "Rules",
     "Shape",
     "Shape.Collections",
     "Shape.Enums",
@@ -89,5 +93,7 @@ fn fill(template: &str, namespace: &str) -> String {
         .replace("__MaxBytes__", &format!("{} * 1024 * 1024", MAX_BYTES >> 20))
         .replace("__MaxEntries__", &MAX_ENTRIES.to_string())
         .replace("__MaxDepth__", &MAX_DEPTH.to_string())
+        .replace("__MaxRounds__", &MAX_ROUNDS.to_string())
+        .replace("__MaxCharacters__", &MAX_CHARACTERS.to_string())
         .replace("__Namespace__", namespace)
 }

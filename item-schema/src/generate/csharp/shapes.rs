@@ -66,6 +66,12 @@ pub(super) fn file(
         .related_names()
         .into_iter()
         .map(|(name, newest)| format!("({}, {})", literal(name), literal(newest)));
+    let rules = contract.rules.rules.iter().map(|rule| json_literal(&rule.to_table()));
+    let named = contract
+        .rules
+        .modules
+        .iter()
+        .map(|one| format!("({}, {})", literal(&one.name), one.is_old));
     let tables = [
         format!(
             "public static Dictionary<Type, Shape> Types() => new()\n{};\n",
@@ -75,6 +81,11 @@ pub(super) fn file(
         format!(
             "public static (string Name, string Newest)[] Related() => {};\n",
             listed(SQUARE, related)
+        ),
+        format!("public static string[] Rules() => {};\n", listed(SQUARE, rules)),
+        format!(
+            "public static (string Name, bool IsOld)[] RuleModules() => {};\n",
+            listed(SQUARE, named)
         ),
     ];
     Ok(format!(

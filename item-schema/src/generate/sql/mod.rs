@@ -5,6 +5,7 @@ mod down;
 mod function;
 mod migrations;
 mod names;
+mod rules;
 mod steps;
 mod text;
 mod validity;

@@ -1,11 +1,11 @@
-//! A view for each module, and the two that follow a backfill.
+//! A view for each module, the two that follow a backfill, and the two that survey the table.
 
 use item_model::Layout;
 
 use super::columns::{Column, columns};
 use super::names::identifiers;
 use super::text::{identifier, literal, text_array};
-use super::{MARK, Target};
+use super::{MARK, Target, rules};
 use crate::contract::History;
 use crate::{Contract, Error};
 
@@ -39,12 +39,20 @@ pub(super) fn file(target: &Target<'_>, contract: &Contract) -> Result<String, E
     let views = modules.iter().zip(&names).map(|(history, name)| view(target, history, name));
     let views = views.collect::<Result<String, Error>>()?;
 
-    let kept = names.iter().map(String::as_str).chain(PROGRESS_VIEWS);
+    // The view of a module had such a name first, and keeps it.
+    let taken = Vec::from_iter(names.iter().map(String::as_str).chain([target.table]));
+    let surveys = identifiers("items_", &["versions", "violations"], &taken);
+
+    let kept = names.iter().chain(&surveys).map(String::as_str).chain(PROGRESS_VIEWS);
     let [remaining_view, stuck_view] = PROGRESS_VIEWS.map(|name| target.as_text(name, ""));
     Ok(target.fill(
         include_str!("templates/views.sql"),
         &[
             ("views", &views),
+            ("rules", &rules::functions(target, contract)),
+            ("versions_view", &target.as_text(&surveys[0], "")),
+            ("violations_view", &target.as_text(&surveys[1], "")),
+            ("rule_column", &identifier(&identifiers("", &["rule"], &[target.key])[0])),
             ("names", &text_array(kept)),
             ("remaining_view", &remaining_view),
             ("stuck_view", &stuck_view),

@@ -7,8 +7,9 @@ use super::shapes::schema;
 use super::text::{inline, json_literal, literal};
 use crate::Contract;
 use crate::contract::History;
+use crate::rules::{MAX_CHARACTERS, MAX_ROUNDS};
 
-const HEAD: &str = r#"import type { History } from "./shape.js";
+const HEAD: &str = r#"import type { History, Rules } from "./shape.js";
 
 /** Every module, by its newest `StructName`. */
 export const contract = new Map<string, History>();
@@ -33,7 +34,29 @@ pub(super) fn file(contract: &Contract) -> String {
         Some((text.name(), Json::array(pairs.map(|&(pattern, with)| Json::array([pattern, with])))))
     });
     let (related, rewrites) = (inline(&Json::array(related)), inline(&Json::object(rewrites)));
-    format!("{HEAD}{modules}{RELATED}{related};\n{REWRITES}{rewrites};\n")
+    format!("{HEAD}{modules}{RELATED}{related};\n{REWRITES}{rewrites};\n{}", rules(contract))
+}
+
+fn rules(contract: &Contract) -> String {
+    let rows =
+        contract.rules.rules.iter().map(|rule| format!("\n    {},", inline(&rule.to_table())));
+    let modules = contract.rules.modules.iter().map(|named| {
+        Json::object([("name", named.name.as_str().into()), ("isOld", named.is_old.into())])
+    });
+    format!(
+        "
+/** What `rules.toml` says. */
+export const rules: Rules = {{
+  maxRounds: {MAX_ROUNDS},
+  maxCharacters: {MAX_CHARACTERS},
+  modules: {},
+  all: [{}
+  ],
+}};
+",
+        inline(&Json::array(modules)),
+        rows.collect::<String>(),
+    )
 }
 
 fn module(contract: &Contract, history: &History) -> String {

@@ -11,7 +11,7 @@ use super::model::Model;
 use crate::Contract;
 
 /// The files that are the same for every contract.
-const TEMPLATES: [(&str, &str); 20] = [
+const TEMPLATES: [(&str, &str); 24] = [
     ("clash.ts", include_str!("templates/clash.ts")),
     ("codec.ts", include_str!("templates/codec.ts")),
     ("decode.ts", include_str!("templates/decode.ts")),
@@ -26,7 +26,11 @@ const TEMPLATES: [(&str, &str); 20] = [
     ("migrate.ts", include_str!("templates/migrate.ts")),
     ("number.ts", include_str!("templates/number.ts")),
     ("parse.ts", include_str!("templates/parse.ts")),
+    ("parsed.ts", include_str!("templates/parsed.ts")),
     ("read.ts", include_str!("templates/read.ts")),
+    ("rule-check.ts", include_str!("templates/rule-check.ts")),
+    ("rule-value.ts", include_str!("templates/rule-value.ts")),
+    ("rules.ts", include_str!("templates/rules.ts")),
     ("schema.ts", include_str!("templates/schema.ts")),
     ("shape.ts", include_str!("templates/shape.ts")),
     ("spelling.ts", include_str!("templates/spelling.ts")),

@@ -93,12 +93,45 @@ public sealed class ModuleList
     /// </exception>
     public string ToJson() => Serialization.ListWriter.Write(Entries);
 
+    /// <summary>The rules of <c>rules.toml</c> that the item breaks, in the order of that file. They do not change <see cref="IsValid"/>.</summary>
+    /// <param name="before">The list as it was stored. Without it, no rule on <c>oldSelf</c> or <c>oldItem</c> runs.</param>
+    public IReadOnlyList<Violation> Violations(ModuleList? before = null) => Serialization.Rules.Broken(this, before);
+
+    /// <summary>The entry of that module, or else one that was not read and could give it.</summary>
+    internal ModuleEntry? Giving(string name)
+    {
+        ModuleEntry? unread = null;
+        for (var index = 0; index < Entries.Count; index++)
+        {
+            var entry = Entries[index];
+            if (entry.IsRead && entry.Name == name)
+            {
+                return entry;
+            }
+
+            unread ??= !entry.IsRead && Serialization.Lineages.Withholds(entry, name) ? entry : null;
+        }
+
+        return unread;
+    }
+
     private ModuleEntry? Find(string name)
     {
-        var found = Entries.FirstOrDefault(entry => entry.IsRead && entry.Name == name)
-            ?? Entries.FirstOrDefault(entry => Serialization.Lineages.Withholds(entry, name));
+        var found = Giving(name);
         return found is { IsRead: false }
             ? throw new InvalidOperationException($"The item has a {name} that was not read: {found.Problem}")
             : found;
+    }
+
+    /// <summary>A rule that an item breaks.</summary>
+    public sealed record Violation
+    {
+        internal Violation(string rule, string message) => (Rule, Message) = (rule, message);
+
+        /// <summary>The rule's name.</summary>
+        public string Rule { get; }
+
+        /// <summary>The rule's message.</summary>
+        public string Message { get; }
     }
 }

@@ -39,6 +39,8 @@ internal abstract partial class Shape
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
             Holding(value)!.Data!.Write(value, writer, walk);
+
+        protected override object? RuleValueOf(object value) => Holding(value)!.Data!.ForRules(value);
     }
 
     private class EnumShape(Variant[] variants) : Shape
@@ -105,6 +107,12 @@ internal abstract partial class Shape
                     break;
             }
         }
+
+        protected override object? RuleValueOf(object value) => Holding(value) switch
+        {
+            { Data: { } shape } variant => new RuleValue.Members([variant.Name], [shape.ForRules(variant.Unwrap(value))]),
+            var variant => variant?.Name,
+        };
 
         protected string List(Func<Variant, string> spell) =>
             string.Join(" or ", variants.Take(Listed).Select(spell))

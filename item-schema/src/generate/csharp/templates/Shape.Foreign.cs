@@ -42,6 +42,9 @@ internal abstract partial class Shape
 
         public override string Identity(object? value) => Json.Identity((JsonElement)value!);
 
+        protected override object? RuleValueOf(object value) =>
+            value is JsonElement { ValueKind: not (JsonValueKind.Null or JsonValueKind.Undefined) } ? Identity(value) : null;
+
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
         {
             if (value is JsonElement { ValueKind: not JsonValueKind.Undefined } json)

@@ -49,6 +49,8 @@ internal abstract partial class Shape
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
             writer.WriteBooleanValue((bool)value);
+
+        protected override object RuleValueOf(object value) => RuleValue.Of((bool)value);
     }
 
     private sealed class IntegerShape<T>(Int128 min, Int128 max, string? expected, Func<T, bool>? passes) : Shape
@@ -68,6 +70,8 @@ internal abstract partial class Shape
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
             writer.WriteRawValue(Format(value));
+
+        protected override object RuleValueOf(object value) => Int128.CreateTruncating((T)value);
 
         private object? Within(Int128? number) =>
             number is { } value && value >= min && value <= max && passes?.Invoke(T.CreateTruncating(value)) != false
@@ -100,6 +104,8 @@ internal abstract partial class Shape
 
         public override string Identity(object? value) => value is 0f ? "0" : base.Identity(value);
 
+        protected override object RuleValueOf(object value) => RuleValue.Rank((float)value);
+
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
         {
             if (IsFinite((float)value, walk))
@@ -119,6 +125,8 @@ internal abstract partial class Shape
                 : walk.Fail(Expected, json);
 
         public override string Identity(object? value) => value is 0d ? "0" : base.Identity(value);
+
+        protected override object RuleValueOf(object value) => RuleValue.Rank((double)value);
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
         {
@@ -154,6 +162,8 @@ internal abstract partial class Shape
                 ? value
                 : walk.Fail(Expected, json);
         }
+
+        protected override object RuleValueOf(object value) => RuleValue.Rank(Math.Round((double)(decimal)value * Scale) / Scale);
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
         {

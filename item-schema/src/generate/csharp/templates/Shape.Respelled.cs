@@ -33,6 +33,8 @@ internal abstract partial class Shape
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) => inner.WriteValue(value, writer, walk);
 
+        protected override object? RuleValueOf(object value) => inner.RuleValueOf(value);
+
         private string Replace(Match match) =>
             replacement is ['\\', 'U', .. var rest] ? match.Result(rest).ToUpperInvariant() : match.Result(replacement);
     }

@@ -31,11 +31,11 @@ internal abstract partial class Shape
         return new StringShape(
             $"a string{length.Of("character")} that matches /{pattern}/",
             text => length.Admits(text) && !(hasEnd && text.EndsWith('\n')) && regex.Value.IsMatch(OneUnitEach(text)) ? text : null);
-
-        // A pattern counts characters, and can only tell those beyond U+FFFF from the others.
-        static string OneUnitEach(string text) =>
-            text.Any(char.IsLowSurrogate) ? string.Concat(text.Where(unit => !char.IsLowSurrogate(unit))) : text;
     }
+
+    /// <summary>A pattern counts characters, and can only tell those beyond U+FFFF from the others.</summary>
+    public static string OneUnitEach(string text) =>
+        text.AsSpan().ContainsAnyInRange('\uDC00', '\uDFFF') ? string.Concat(text.Where(unit => !char.IsLowSurrogate(unit))) : text;
 
     /// <summary>For the pattern of a row, whose last <c>$</c> would also match before a final newline.</summary>
     private static Func<string, bool> Matcher(string pattern)
@@ -92,6 +92,14 @@ internal abstract partial class Shape
             var text = print?.Invoke(value) ?? Convert.ToString(value, CultureInfo.InvariantCulture);
             return IsUnicode(text) ? text : null;
         }
+
+        protected override object? RuleValueOf(object value) => value switch
+        {
+            string => value,
+            Tag tag => tag.Folded,
+            TimeSpan span => (Int128)(span.Ticks / 10),
+            _ => Format(value),
+        };
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
         {

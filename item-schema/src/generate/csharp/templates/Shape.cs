@@ -60,6 +60,9 @@ internal abstract partial class Shape
     /// <summary>A text that two values which were read share exactly when the game takes them for equal.</summary>
     public virtual string Identity(object? value) => FormattableString.Invariant($"{value}");
 
+    /// <summary>A value as rules see it. See <see cref="RuleValue"/>.</summary>
+    public object? ForRules(object? value) => value is null ? null : RuleValueOf(value);
+
     /// <summary>The value that a string or the key of a map stands for, if any.</summary>
     public virtual object? Parse(string text, Walk walk) => null;
 
@@ -67,6 +70,8 @@ internal abstract partial class Shape
     public virtual string? Format(object value) => null;
 
     protected abstract void WriteValue(object value, Utf8JsonWriter writer, Walk walk);
+
+    protected abstract object? RuleValueOf(object value);
 
     private sealed class NamedShape(string name, Func<Shape> define) : Shape
     {
@@ -89,6 +94,8 @@ internal abstract partial class Shape
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
             Target.WriteValue(value, writer, walk);
+
+        protected override object? RuleValueOf(object value) => Target.RuleValueOf(value);
     }
 
     private sealed class OptionalShape(Shape inner) : Shape
@@ -104,6 +111,8 @@ internal abstract partial class Shape
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
             inner.WriteValue(value, writer, walk);
+
+        protected override object? RuleValueOf(object value) => inner.RuleValueOf(value);
     }
 
     private sealed class WrapperShape<T>(Shape inner, Func<object?, T> wrap, Func<T, object?> unwrap) : Shape
@@ -125,5 +134,7 @@ internal abstract partial class Shape
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
             inner.Write(unwrap((T)value), writer, walk);
+
+        protected override object? RuleValueOf(object value) => inner.ForRules(unwrap((T)value));
     }
 }

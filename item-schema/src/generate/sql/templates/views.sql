@@ -4,6 +4,7 @@
 SET client_encoding = 'UTF8';
 BEGIN;
 
+${rules}
 -- Replaces a view in place if its columns allow, so that what depends on it stays. Otherwise it
 -- makes the view anew, and fails rather than drop anything else. Either way the view keeps what
 -- decides who sees which rows: its owner, its grants and its options.
@@ -78,6 +79,20 @@ $$);
 CALL ${schema}items_define_view(${stuck_view}, 'The entries that SQL cannot make current, and why. ' || ${mark}, $$
     SELECT item.${key}, obstacle.*
     FROM ${table} AS item, ${schema}items_obstacles(item.${column}) AS obstacle (${stuck_columns})
+$$);
+
+CALL ${schema}items_define_view(${versions_view}, 'How many entries are stored under each name, at each version. ' || ${mark}, $$
+    SELECT
+        ${schema}items_entry_name(entry.value) AS module,
+        ${schema}items_integer(to_jsonb(${schema}items_entry_version(entry.value)), 1, 4294967295)::bigint AS version,
+        count(*) AS entries
+    FROM ${table} AS item, jsonb_array_elements(${schema}items_only(item.${column}, 'array')) AS entry (value)
+    GROUP BY 1, 2
+$$);
+
+CALL ${schema}items_define_view(${violations_view}, 'The rules that each item breaks, but for those on the item as it was stored. ' || ${mark}, $$
+    SELECT item.${key}, broken.name AS ${rule_column}
+    FROM ${table} AS item, ${schema}items_broken_rules(item.${column}) AS broken (name)
 $$);
 
 ${views}DROP PROCEDURE ${schema}items_define_view;

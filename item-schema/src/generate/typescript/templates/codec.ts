@@ -23,7 +23,7 @@ const codecs = new Map<Version, Codec>();
 export class Codec {
   private readonly stamp: JsonNumber;
   private readonly schema: Schema;
-  private readonly layout: Layout;
+  readonly layout: Layout;
 
   private constructor(number: number, version: Version) {
     this.stamp = new JsonNumber(String(number));

@@ -1,0 +1,126 @@
+mod report;
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use item_schema::__internal::{OldLists, Tally, has_rules, validate_input};
+use item_schema::{Contract, Validator};
+
+use self::report::Report;
+use crate::empty::OnEmpty;
+use crate::output::Format;
+use crate::source::{Selection, Source};
+use crate::{Failure, Status, complain};
+
+/// Validate lists of modules against the schemas and the rules, or definition files
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  psql -Atc 'SELECT state_modules FROM persistence_items' | items validate --open -"
+)]
+pub struct Validate {
+    /// JSON, or JSON Lines with a list on each line; `-` is standard input
+    #[arg(required_unless_present = "definitions", value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Validate the definition files in this folder instead
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["files", "open", "lenient", "latest", "at", "before", "summary"])]
+    definitions: Option<PathBuf>,
+
+    /// Let unknown names, versions and keys pass
+    #[arg(long)]
+    open: bool,
+
+    /// Accept every spelling that the game's loader accepts
+    #[arg(long)]
+    lenient: bool,
+
+    /// Refuse versions older than the newest
+    #[arg(long)]
+    latest: bool,
+
+    #[command(flatten)]
+    selection: Selection,
+
+    /// The lists as they were stored, for rules on `oldSelf` and `oldItem`: paired by `--key`, or else by line
+    #[arg(long, value_name = "FILE")]
+    before: Option<PathBuf>,
+
+    /// Count the findings by module, version and kind, in place of listing them
+    #[arg(long)]
+    summary: bool,
+
+    /// How to print the findings
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+
+    #[command(flatten)]
+    on_empty: OnEmpty,
+
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
+}
+
+impl Validate {
+    pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
+        let contract = Contract::read(schemas)?;
+        if let Some(dir) = &self.definitions {
+            return crate::definitions::validate(&contract, dir, self.format, &self.on_empty);
+        }
+        let validator = Validator::new(&contract);
+        let validator = validator.open(self.open).lenient(self.lenient).latest(self.latest);
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZero::get));
+        let report =
+            Report::new(self.format, self.summary, self.selection.has_key(), has_rules(&contract));
+        pool.build()?.install(|| self.validate(&validator, report))
+    }
+
+    fn validate(&self, validator: &Validator, mut report: Report) -> Result<Status, Failure> {
+        let before = match self.read_before() {
+            Ok(before) => before,
+            Err(status) => return Ok(status),
+        };
+        let (places, mut total, mut status) =
+            (self.selection.places(), Tally::default(), Status::Fine);
+        for source in self.files.iter().map(|path| Source::new(path)) {
+            let validated = source.open().map_err(Failure::Read).and_then(|input| {
+                validate_input(validator, input, places, before.as_ref(), |list| {
+                    report.add(&source, list)
+                })
+            });
+            status = status.max(match validated {
+                Ok(Tally { lists: 0, .. }) if places.at.is_none() => {
+                    self.on_empty.report(&format!("{}: nothing was read", source.name))
+                }
+                Ok(tally) => {
+                    total += tally;
+                    let found =
+                        if tally.invalid == 0 { Status::Fine } else { Status::InputAtFault };
+                    found.max(self.selection.report_misses(&source, tally.lists, tally.keyed))
+                }
+                Err(Failure::Read(error)) => source.failed(&error),
+                Err(failure) => return Err(failure),
+            });
+        }
+        report.finish(total, status == Status::Fine)?;
+        Ok(if total.violating > 0 { status.max(Status::InputAtFault) } else { status })
+    }
+
+    /// An error has been reported.
+    fn read_before(&self) -> Result<Option<OldLists>, Status> {
+        let Some(path) = &self.before else { return Ok(None) };
+        if self.files.len() > 1 && !self.selection.has_key() {
+            complain(
+                "without `--key`, `--before` pairs the lines of one file with those of one other",
+            );
+            return Err(Status::CouldNotRun);
+        } else if path == "-" && self.files.contains(path) {
+            complain("standard input can be the old lists or the new ones, and not both");
+            return Err(Status::CouldNotRun);
+        }
+        let source = Source::new(path);
+        let read = source.open().and_then(|input| OldLists::read(input, self.selection.places()));
+        read.map(Some).map_err(|error| source.failed(&error))
+    }
+}

@@ -1,0 +1,46 @@
+//! The rules of a contract, checked against its modules.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use item_core::LoadError;
+use item_model::{Layout, decode};
+
+use super::Contract;
+use crate::Error;
+use crate::rules::{Lookup, Rules};
+
+/// `rules.toml` as it was read. It is checked apart from the schemas, since an export replaces those first.
+#[derive(Debug)]
+pub(crate) struct RulesFile {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+impl Contract {
+    pub(crate) fn with_checked_rules(mut self) -> Result<Contract, Error> {
+        if let Some(RulesFile { path, bytes }) = self.rules_file.as_deref() {
+            let text = decode(bytes).map_err(|error| Error::file(path, LoadError::from(error)))?;
+            let rules = Rules::parse(&text, &self);
+            self.rules =
+                Arc::new(rules.map_err(|problems| Error::Rules { path: path.clone(), problems })?);
+        }
+        Ok(self)
+    }
+}
+
+/// Whether the contract has any rule.
+pub fn has_rules(contract: &Contract) -> bool {
+    !contract.rules.rules.is_empty()
+}
+
+impl Lookup for Contract {
+    fn newest(&self, name: &str) -> Result<&Arc<Layout>, String> {
+        let quoted = format!("`{}`", name.escape_debug());
+        let history = self.module(name).map_err(|cause| format!("{quoted}: {cause}"))?;
+        match history.name == name {
+            true => Ok(history.latest().1),
+            false => Err(format!("{quoted}: the name of this module is now `{}`", history.name)),
+        }
+    }
+}

@@ -1,0 +1,169 @@
+-- Evaluates the rules. An expression is an array of an operation and its operands. NULL stands for an
+-- error, and none is raised. `rounds` is the product of the lengths of the enclosing loops.
+
+-- An operation on two values. One that takes only `a` has null for `b`.
+CREATE OR REPLACE FUNCTION ${schema}items_rule_apply(op text, a jsonb, b jsonb, rounds bigint) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    word text := ${body_schema}items_text(a);
+    part text := ${body_schema}items_text(b);
+    x numeric := ${body_schema}items_only(a, 'number');
+    y numeric := ${body_schema}items_only(b, 'number');
+    parts jsonb[];
+BEGIN
+    IF op = 'Equal' THEN
+        RETURN to_jsonb(a = b);
+    ELSIF a = 'null' THEN
+        RETURN NULL;
+    END IF;
+    CASE op
+    WHEN 'Not' THEN
+        RETURN to_jsonb(a = 'false');
+    WHEN 'Less' THEN
+        RETURN to_jsonb(coalesce(word COLLATE "C" < part, a < nullif(b, 'null')));
+    WHEN 'Member' THEN
+        RETURN coalesce(a -> part, 'null');
+    WHEN 'Entry' THEN
+        RETURN a -> part;
+    WHEN 'HasKey' THEN
+        RETURN to_jsonb(a ? part);
+    WHEN 'Element' THEN
+        RETURN a -> (CASE WHEN y BETWEEN 0 AND 2147483647 THEN y END)::integer;
+    WHEN 'Digits' THEN
+        RETURN to_jsonb(x::text);
+    WHEN 'StartsWith' THEN
+        RETURN to_jsonb(starts_with(word COLLATE "C", part));
+    WHEN 'EndsWith' THEN
+        RETURN to_jsonb(right(word, length(part)) COLLATE "C" = part);
+    WHEN 'Length', 'Contains', 'Matches' THEN
+        RETURN CASE
+            WHEN length(word) * rounds > ${max_characters} THEN NULL
+            WHEN op = 'Length' THEN to_jsonb(length(word))
+            WHEN op = 'Contains' THEN to_jsonb(strpos(word COLLATE "C", part) > 0)
+            ELSE to_jsonb(word COLLATE "C" ~ part)
+        END;
+    WHEN 'Size', 'Sort', 'Keys', 'IntegerKeys', 'HasElement' THEN
+        IF jsonb_typeof(a) = 'array' THEN
+            parts := ARRAY(SELECT jsonb_array_elements(a));
+        ELSE
+            parts := ARRAY(SELECT CASE op WHEN 'IntegerKeys' THEN own::jsonb ELSE to_jsonb(own) END FROM jsonb_object_keys(a) AS own);
+        END IF;
+        RETURN CASE
+            WHEN op = 'Size' THEN to_jsonb(cardinality(parts))
+            WHEN op <> 'Sort' AND cardinality(parts) * rounds > ${max_rounds} THEN NULL
+            WHEN op = 'HasElement' THEN to_jsonb(b = ANY (parts))
+            ELSE to_jsonb(ARRAY(SELECT own FROM unnest(parts) AS own ORDER BY own))
+        END;
+    ELSE
+        IF greatest(x, y) > 9223372036854775807 OR op = 'Remainder' AND x = -9223372036854775808 AND y = -1 THEN
+            RETURN NULL;
+        END IF;
+        x := CASE op
+            WHEN 'Add' THEN x + y
+            WHEN 'Subtract' THEN x - y
+            WHEN 'Multiply' THEN x * y
+            WHEN 'Divide' THEN div(x, nullif(y, 0))
+            ELSE mod(x, nullif(y, 0))
+        END;
+        RETURN CASE WHEN x BETWEEN -9223372036854775808 AND 9223372036854775807 THEN to_jsonb(x) END;
+    END CASE;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION ${schema}items_rule_evaluate(expression jsonb, modules jsonb[], variables jsonb[], rounds bigint) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    op text := expression ->> 0;
+    first jsonb;
+    other jsonb := 'null';
+    truth boolean;
+    parts jsonb[] := '{}';
+BEGIN
+    CASE op
+    WHEN 'Constant' THEN
+        RETURN expression -> 1;
+    WHEN 'Integer' THEN
+        RETURN to_jsonb((expression ->> 1)::numeric);
+    WHEN 'Module' THEN
+        RETURN modules[(expression -> 1)::integer];
+    WHEN 'Variable' THEN
+        RETURN variables[(expression -> 1)::integer + 1];
+    WHEN 'List' THEN
+        FOR i IN 1 .. jsonb_array_length(expression) - 1 LOOP
+            parts := array_append(parts, ${body_schema}items_rule_evaluate(expression -> i, modules, variables, rounds));
+        END LOOP;
+        RETURN CASE WHEN array_position(parts, NULL) IS NULL THEN to_jsonb(parts) END;
+    ELSE
+        first := ${body_schema}items_rule_evaluate(expression -> 1, modules, variables, rounds);
+    END CASE;
+
+    IF op = 'If' THEN
+        RETURN ${body_schema}items_rule_evaluate(expression -> CASE first WHEN 'true' THEN 2 WHEN 'false' THEN 3 END, modules, variables, rounds);
+    ELSIF op IN ('And', 'Or') THEN
+        IF first = to_jsonb(op = 'Or') THEN
+            RETURN first;
+        END IF;
+        other := ${body_schema}items_rule_evaluate(expression -> 2, modules, variables, rounds);
+        RETURN CASE WHEN other = to_jsonb(op = 'Or') OR other = first THEN nullif(other, 'null') END;
+    ELSIF op NOT IN ('All', 'Exists', 'ExistsOne', 'Filter') THEN
+        IF expression -> 2 IS NOT NULL THEN
+            other := ${body_schema}items_rule_evaluate(expression -> 2, modules, variables, rounds);
+        END IF;
+        RETURN ${body_schema}items_rule_apply(op, first, other, rounds);
+    END IF;
+
+    rounds := rounds * jsonb_array_length(nullif(first, 'null'));
+    IF rounds IS NULL OR rounds > ${max_rounds} THEN
+        RETURN NULL;
+    END IF;
+    -- From here, `other` is NULL once a test has ended in an error.
+    FOR i IN 0 .. jsonb_array_length(first) - 1 LOOP
+        truth := nullif(${body_schema}items_rule_evaluate(expression -> 2, modules, array_append(variables, first -> i), rounds), 'null');
+        IF truth IS NULL THEN
+            other := NULL;
+        ELSIF op = 'All' AND NOT truth OR op = 'Exists' AND truth THEN
+            RETURN to_jsonb(truth);
+        ELSIF truth AND op <> 'All' THEN
+            parts := array_append(parts, first -> i);
+        END IF;
+    END LOOP;
+    RETURN CASE
+        WHEN other IS NULL THEN NULL
+        WHEN op = 'Filter' THEN to_jsonb(parts)
+        ELSE to_jsonb(op = 'All' OR cardinality(parts) = 1)
+    END;
+END
+$$;
+
+-- A module is JSON's null if the item lacks it, and NULL if its entry cannot be read.
+CREATE OR REPLACE FUNCTION ${schema}items_rule_is_broken(rule jsonb, modules jsonb[]) RETURNS boolean
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    FOR i IN 0 .. jsonb_array_length(rule -> 'needs') - 1 LOOP
+        IF modules[(rule -> 'needs' -> i)::integer] = 'null' THEN
+            RETURN false;
+        END IF;
+    END LOOP;
+    FOR i IN 0 .. jsonb_array_length(rule -> 'names') - 1 LOOP
+        IF modules[(rule -> 'names' -> i)::integer] IS NULL THEN
+            RETURN true;
+        END IF;
+    END LOOP;
+    RETURN ${body_schema}items_rule_evaluate(rule -> 'check', modules, '{}', 1) IS DISTINCT FROM 'true';
+END
+$$;
+
+-- The names of the rules that an item with this list breaks. None run on what is no list.
+CREATE OR REPLACE FUNCTION ${schema}items_broken_rules(list jsonb) RETURNS SETOF text
+LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
+DECLARE
+    modules jsonb[] := '{}';
+BEGIN
+    list := coalesce(nullif(list #> '{}', 'null'), '[]');
+    IF jsonb_typeof(list) <> 'array' OR ${body_schema}items_is_too_deep(list) THEN
+        RETURN;
+    END IF;
+${body}END
+$$;
+
+${qualify}

@@ -1,0 +1,195 @@
+//! Evaluates an expression. `None` is an error.
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as ArenaVec;
+
+use super::expression::{Expression, MAX_CHARACTERS, MAX_ROUNDS, Operation};
+use super::value::Value;
+
+pub(super) fn evaluate<'a>(
+    check: &'a Expression,
+    modules: &'a [Option<Value<'a>>],
+    arena: &'a Bump,
+) -> Option<bool> {
+    Evaluator { modules, arena, variables: ArenaVec::new_in(arena), rounds: 1 }.truth(check)
+}
+
+struct Evaluator<'a> {
+    modules: &'a [Option<Value<'a>>],
+    arena: &'a Bump,
+    variables: ArenaVec<'a, Value<'a>>,
+    /// The product of the lengths of the enclosing loops. The limits go by this and not by the work that
+    /// was done, so that no runtime's order of evaluation changes a result.
+    rounds: usize,
+}
+
+impl<'a> Evaluator<'a> {
+    fn truth(&mut self, expression: &'a Expression) -> Option<bool> {
+        if let Value::Bool(truth) = self.value(expression)? { Some(truth) } else { None }
+    }
+
+    fn value(&mut self, expression: &'a Expression) -> Option<Value<'a>> {
+        match expression {
+            Expression::Null => Some(Value::Null),
+            Expression::Bool(value) => Some(Value::Bool(*value)),
+            Expression::Integer(value) => Some(Value::Integer(*value)),
+            Expression::String(text) => Some(Value::String(text)),
+            Expression::Module(index) => self.modules[*index],
+            Expression::Variable(depth) => Some(self.variables[*depth]),
+            Expression::Matches(text, pattern) => {
+                let Value::String(text) = self.value(text)? else { return None };
+                Some(Value::Bool(pattern.is_found_in(self.scanned(text)?)))
+            }
+            Expression::Call(operation, operands) => self.call(*operation, operands),
+        }
+    }
+
+    fn call(&mut self, operation: Operation, operands: &'a [Expression]) -> Option<Value<'a>> {
+        use Operation::{All, And, Exists, ExistsOne, Filter, If, List, Or};
+        match (operation, operands) {
+            (And | Or, _) => decide(operation == Or, operands.iter().map(|one| self.truth(one))),
+            (If, [test, then, otherwise]) => {
+                let branch = if self.truth(test)? { then } else { otherwise };
+                self.value(branch)
+            }
+            (List, _) => {
+                let elements = self.arena.alloc_slice_fill_copy(operands.len(), Value::Null);
+                for (element, operand) in elements.iter_mut().zip(operands) {
+                    *element = self.value(operand)?;
+                }
+                Some(Value::List(elements))
+            }
+            (All | Exists | ExistsOne | Filter, [list, test]) => {
+                let Value::List(list) = self.value(list)? else { return None };
+                let (outer, inner) = (self.rounds, self.rounds_of(list.len())?);
+                self.rounds = inner;
+                let result = self.repeat(operation, list, test);
+                self.rounds = outer;
+                result
+            }
+            (_, [operand]) => {
+                let operand = self.value(operand)?;
+                self.unary(operation, operand)
+            }
+            (_, [left, right]) => {
+                let (left, right) = (self.value(left)?, self.value(right)?);
+                self.binary(operation, left, right)
+            }
+            _ => None,
+        }
+    }
+
+    fn repeat(
+        &mut self,
+        operation: Operation,
+        list: &'a [Value<'a>],
+        test: &'a Expression,
+    ) -> Option<Value<'a>> {
+        let mut passed = ArenaVec::new_in(self.arena);
+        let tests = list.iter().map(|element| {
+            self.variables.push(*element);
+            let truth = self.truth(test);
+            self.variables.pop();
+            truth
+        });
+        if matches!(operation, Operation::All | Operation::Exists) {
+            return decide(operation == Operation::Exists, tests);
+        }
+        for (element, truth) in list.iter().zip(tests) {
+            passed.extend(truth?.then_some(*element));
+        }
+        Some(match operation {
+            Operation::Filter => Value::List(passed.into_bump_slice()),
+            _ => Value::Bool(passed.len() == 1),
+        })
+    }
+
+    fn unary(&self, operation: Operation, operand: Value<'a>) -> Option<Value<'a>> {
+        let count = |count: usize| Value::Integer(count as i128);
+        let sorted = |elements: &'a mut [Value<'a>]| {
+            elements.sort_unstable();
+            Value::List(elements)
+        };
+        Some(match (operation, operand) {
+            (Operation::Not, Value::Bool(truth)) => Value::Bool(!truth),
+            (Operation::Sort, Value::List(list)) => sorted(self.arena.alloc_slice_copy(list)),
+            (Operation::Keys | Operation::IntegerKeys, Value::Object(members)) => {
+                self.rounds_of(members.len())?;
+                sorted(self.arena.alloc_slice_fill_iter(members.iter().map(|(key, _)| {
+                    let integer = key.parse().ok().filter(|_| operation == Operation::IntegerKeys);
+                    integer.map_or(Value::String(key), Value::Integer)
+                })))
+            }
+            (Operation::Digits, Value::Integer(integer)) => {
+                Value::String(self.arena.alloc_str(&integer.to_string()))
+            }
+            (Operation::Size, Value::List(list)) => count(list.len()),
+            (Operation::Size, Value::Object(members)) => count(members.len()),
+            (Operation::Length, Value::String(text)) => count(self.scanned(text)?.chars().count()),
+            _ => return None,
+        })
+    }
+
+    fn binary(&self, operation: Operation, left: Value<'a>, right: Value<'a>) -> Option<Value<'a>> {
+        use Value::{Bool, Integer, List, Null, String};
+        Some(match (operation, left, right) {
+            (Operation::Equal, ..) => Bool(left == right),
+            (Operation::HasElement, List(list), _) => {
+                self.rounds_of(list.len())?;
+                Bool(list.contains(&right))
+            }
+            (_, Null, _) | (_, _, Null) => return None,
+            (Operation::Member, _, String(key)) => left.get(key).unwrap_or(Null),
+            (Operation::Entry, _, String(key)) => left.get(key)?,
+            (Operation::HasKey, _, String(key)) => Bool(left.get(key).is_some()),
+            (Operation::Less, ..) => Bool(left < right),
+            (Operation::Element, List(list), Integer(index)) => {
+                *list.get(usize::try_from(index).ok()?)?
+            }
+            (Operation::StartsWith, String(text), String(part)) => Bool(text.starts_with(part)),
+            (Operation::EndsWith, String(text), String(part)) => Bool(text.ends_with(part)),
+            (Operation::Contains, String(text), String(part)) => {
+                Bool(self.scanned(text)?.contains(part))
+            }
+            (_, Integer(left), Integer(right)) => {
+                Integer(compute(operation, left.try_into().ok()?, right.try_into().ok()?)?.into())
+            }
+            _ => return None,
+        })
+    }
+
+    /// The rounds inside a loop of that length, if they are within the limit.
+    fn rounds_of(&self, length: usize) -> Option<usize> {
+        length.checked_mul(self.rounds).filter(|rounds| *rounds <= MAX_ROUNDS)
+    }
+
+    /// The text, if it may be scanned in every round.
+    fn scanned(&self, text: &'a str) -> Option<&'a str> {
+        let room = MAX_CHARACTERS / self.rounds;
+        (text.len() <= room || text.chars().nth(room).is_none()).then_some(text)
+    }
+}
+
+/// `decisive` if any test is that. Otherwise an error if any is one, and else the opposite.
+fn decide<'a>(decisive: bool, tests: impl Iterator<Item = Option<bool>>) -> Option<Value<'a>> {
+    let mut result = Some(Value::Bool(!decisive));
+    for truth in tests {
+        match truth {
+            Some(truth) if truth == decisive => return Some(Value::Bool(decisive)),
+            Some(_) => {}
+            None => result = None,
+        }
+    }
+    result
+}
+
+fn compute(operation: Operation, left: i64, right: i64) -> Option<i64> {
+    match operation {
+        Operation::Add => left.checked_add(right),
+        Operation::Subtract => left.checked_sub(right),
+        Operation::Multiply => left.checked_mul(right),
+        Operation::Divide => left.checked_div(right),
+        Operation::Remainder => left.checked_rem(right),
+        _ => None,
+    }
+}

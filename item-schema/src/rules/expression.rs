@@ -1,0 +1,105 @@
+//! What a rule is once it has been checked.
+
+use item_model::{Json, Pattern};
+
+/// How often one operation may run for an item, counting the rounds of every loop around it.
+pub(crate) const MAX_ROUNDS: usize = 100_000;
+
+/// How many characters one operation may scan in all those rounds. No string is longer.
+pub(crate) const MAX_CHARACTERS: usize = item_model::MAX_BYTES;
+
+#[derive(Debug)]
+pub(super) enum Expression {
+    Null,
+    Bool(bool),
+    Integer(i128),
+    String(String),
+    /// One of the modules that the rules name.
+    Module(usize),
+    /// The element of an enclosing loop. That of the outermost is 0.
+    Variable(usize),
+    Matches(Box<Expression>, Pattern),
+    Call(Operation, Vec<Expression>),
+}
+
+/// An operand that is an error makes the result one, unless the operation says otherwise. So does
+/// null, except in a list or a comparison for equality.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Operation {
+    Not,
+    /// False if either operand is, whatever the other.
+    And,
+    /// True if either operand is, whatever the other.
+    Or,
+    /// Evaluates only the branch that it takes.
+    If,
+    Equal,
+    /// Integers by value, strings by code point, and false before true.
+    Less,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    /// A list of its operands.
+    List,
+    /// A list in the order that sets have.
+    Sort,
+    /// The element of a list at an index.
+    Element,
+    /// What an object has at a key, or null. A variant without data has no keys.
+    Member,
+    /// What a map has at a key, which must be there.
+    Entry,
+    HasKey,
+    /// Whether a list, the first operand, has an equal element.
+    HasElement,
+    /// The keys of a map, as a set.
+    Keys,
+    /// The same for keys that stand for integers.
+    IntegerKeys,
+    /// An integer as the key of a map.
+    Digits,
+    /// The number of elements or keys.
+    Size,
+    /// The number of code points.
+    Length,
+    StartsWith,
+    EndsWith,
+    Contains,
+    /// The loops take a list, and a test of the next variable. This one is an `And` of the tests.
+    All,
+    /// An `Or` of the tests.
+    Exists,
+    ExistsOne,
+    Filter,
+}
+
+impl Operation {
+    pub fn of<const N: usize>(self, operands: [Expression; N]) -> Expression {
+        Expression::Call(self, operands.into())
+    }
+}
+
+impl Expression {
+    /// An array of a name and its operands. An integer is given as its text, so that no parser rounds it.
+    pub fn to_table(&self) -> Json {
+        let leaf = |name: &str, value: Json| Json::array([name.into(), value]);
+        match self {
+            Expression::Null => leaf("Constant", Json::Null),
+            Expression::Bool(value) => leaf("Constant", (*value).into()),
+            Expression::String(text) => leaf("Constant", text.as_str().into()),
+            Expression::Integer(value) => leaf("Integer", value.to_string().into()),
+            Expression::Module(index) => leaf("Module", (*index).into()),
+            Expression::Variable(depth) => leaf("Variable", (*depth).into()),
+            Expression::Matches(text, pattern) => {
+                let pattern = leaf("Constant", pattern.as_str().into());
+                Json::array(["Matches".into(), text.to_table(), pattern])
+            }
+            Expression::Call(operation, operands) => {
+                let name = Json::from(format!("{operation:?}"));
+                Json::array([name].into_iter().chain(operands.iter().map(Expression::to_table)))
+            }
+        }
+    }
+}

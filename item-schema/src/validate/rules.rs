@@ -1,0 +1,205 @@
+//! Gives the rules the modules of a list, as the game would read them.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use bumpalo::Bump;
+use item_model::{Envelope, Json, Outcome, Upgraded, decode, upgrade_list};
+use jsonschema::json::{Array, JsonTextNode, Node, Object};
+
+use super::exact::text_of;
+use super::{Passing, Validator, Verdict};
+use crate::contract::History;
+use crate::migrate::Rewriter;
+use crate::rules::{Cause, Named, Reader, Source, Value};
+
+/// Enough for the modules of most items.
+const ARENA_BYTES: usize = 3000;
+
+/// A rule of `rules.toml` that an item breaks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Violation {
+    rule: String,
+    message: String,
+    pub(super) module: Option<String>,
+    /// Why it fails, unless its check is false.
+    pub(super) cause: Option<String>,
+}
+
+impl Violation {
+    /// The rule's name.
+    pub fn rule(&self) -> &str {
+        &self.rule
+    }
+
+    /// The rule's `message`.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "breaks {}: {}", self.rule, self.message)?;
+        self.cause.iter().try_for_each(|cause| write!(f, " ({cause})"))
+    }
+}
+
+/// The modules of a list at their newest versions.
+#[derive(Default)]
+struct Loaded<'a> {
+    read: Vec<(&'a str, Json)>,
+    /// Those that an entry which was not read could give. `None` stands for all.
+    withheld: Option<Vec<&'a str>>,
+}
+
+impl<'a> Loaded<'a> {
+    fn value(
+        &'a self,
+        Named { name, layout, .. }: &'a Named,
+        arena: &'a Bump,
+    ) -> Option<Value<'a>> {
+        match self.read.iter().find(|(own, _)| own == name) {
+            Some((_, data)) => Reader { layout, arena }.module(data),
+            None => (!self.withheld.as_ref()?.contains(&name.as_str())).then_some(Value::Null),
+        }
+    }
+}
+
+impl Validator {
+    /// The violations of a valid list, from its text alone. `None` if an entry has to be upgraded first.
+    pub(super) fn violations_as_it_stands(
+        &self,
+        entries: &[Passing<'_>],
+    ) -> Option<Vec<Violation>> {
+        let rules = &self.contract.rules;
+        if rules.rules.is_empty() {
+            return Some(Vec::new());
+        }
+        let matters = |entry: &Passing<'_>| {
+            self.has_lineages || rules.modules.iter().any(|named| named.name == entry.name)
+        };
+        if entries.iter().any(|entry| !entry.is_plain && matters(entry)) {
+            return None;
+        }
+        let arena = &Bump::with_capacity(ARENA_BYTES);
+        let modules = arena.alloc_slice_fill_copy(rules.modules.len(), Some(Value::Null));
+        for (value, Named { name, is_old, layout }) in modules.iter_mut().zip(&rules.modules) {
+            if let Some(entry) = entries.iter().find(|entry| !is_old && entry.name == name) {
+                *value = Some(Reader { layout, arena }.module(entry.data)?);
+            }
+        }
+        Some(self.broken(modules, false, arena))
+    }
+
+    /// `before` is the list as it was stored, which is read as the game reads it in every mode.
+    pub(super) fn violations(
+        &self,
+        text: &str,
+        verdict: &Verdict,
+        before: Option<&[u8]>,
+    ) -> Vec<Violation> {
+        if self.contract.rules.rules.is_empty() || !verdict.is_of_a_list() {
+            return Vec::new();
+        }
+        let new = self.load(text, verdict);
+        let old =
+            before.and_then(|before| decode(before).ok()).map_or_else(Loaded::default, |text| {
+                let (contract, modules) = (self.contract.clone(), self.modules.clone());
+                let game = Validator {
+                    contract,
+                    modules,
+                    open: true,
+                    lenient: true,
+                    latest: false,
+                    ..*self
+                };
+                self.load(&text, &game.explain(&text))
+            });
+        let arena = &Bump::with_capacity(ARENA_BYTES);
+        let modules = self.contract.rules.modules.iter();
+        let modules =
+            modules.map(|named| if named.is_old { &old } else { &new }.value(named, arena));
+        self.broken(&Vec::from_iter(modules), before.is_some(), arena)
+    }
+
+    fn load<'a>(&'a self, text: &str, verdict: &Verdict) -> Loaded<'a> {
+        let reader = Rewriter { contract: &self.contract, rollback: None };
+        let Ok(mut outcomes) = upgrade_list(text, &reader) else { return Loaded::default() };
+        let (mut read, mut withheld) = (Vec::new(), Vec::new());
+        // An entry is read with all the modules that are split off it, or not at all.
+        for given in outcomes.chunk_by_mut(|a, b| a.index == b.index) {
+            let stops = |outcome: &Outcome<'_, (&History, Upgraded)>| match &outcome.value {
+                Ok((history, entry)) => entry.to < history.latest().0,
+                Err(_) => !outcome.stands_for.is_empty(),
+            };
+            if verdict.entries()[given[0].index].is_valid() && !given.iter().any(stops) {
+                let values = given.iter_mut().filter_map(|outcome| outcome.value.as_mut().ok());
+                read.extend(values.map(|(history, entry)| {
+                    let history: &'a History = history;
+                    (history.name.as_str(), std::mem::take(&mut entry.data))
+                }));
+            } else {
+                withheld.extend(self.could_give(&given[0].raw));
+            }
+        }
+        Loaded { read, withheld: Some(withheld) }
+    }
+
+    /// The newest names of an entry's module, and of those that can be split off it.
+    fn could_give(&self, raw: &str) -> Vec<&str> {
+        let find = |name: &str| self.contract.lineage(name);
+        let found = serde_json::from_str(raw).ok().map(Envelope::open).and_then(|entry| {
+            Some((find(&entry.name?)?, entry.version.unwrap_or(1).try_into().unwrap_or(u8::MAX)))
+        });
+        let Some((own, version)) = found else { return Vec::new() };
+        [vec![own.name], own.parts_after(version, &find)].concat()
+    }
+
+    fn broken(&self, modules: &[Option<Value<'_>>], has_old: bool, arena: &Bump) -> Vec<Violation> {
+        let broken = self.contract.rules.broken(modules, has_old, arena);
+        let violations = broken.map(|(rule, cause)| Violation {
+            rule: rule.name.clone(),
+            message: rule.message.clone(),
+            module: rule.module.clone(),
+            cause: match cause {
+                Cause::False => None,
+                Cause::Error => Some("its check ends in an error".to_owned()),
+                Cause::Unread(Named { name, is_old, .. }) => {
+                    Some(format!("the {}{name} was not read", if *is_old { "old " } else { "" }))
+                }
+            },
+        });
+        violations.collect()
+    }
+}
+
+impl<'a> Source<'a> for JsonTextNode<'a> {
+    fn is_null(self) -> bool {
+        Node::is_null(&self)
+    }
+
+    fn boolean(self) -> Option<bool> {
+        self.as_boolean()
+    }
+
+    fn number(self) -> Option<&'a str> {
+        text_of(&self)
+    }
+
+    fn string(self) -> Option<Cow<'a, str>> {
+        self.as_string()
+    }
+
+    fn elements(self) -> impl Iterator<Item = Self> {
+        self.as_array().into_iter().flat_map(|list| list.elements())
+    }
+
+    fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
+        self.as_object().into_iter().flat_map(|object| object.members())
+    }
+
+    fn identity(self) -> Option<String> {
+        Some(Json::parse(text_of(&self)?).ok()?.identity())
+    }
+}

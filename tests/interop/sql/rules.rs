@@ -1,0 +1,75 @@
+//! The views `items_violations` and `items_versions`.
+
+use std::fs;
+
+use item_conformance::hex;
+use item_tests::rules::Suite;
+use serde_json::json;
+
+use super::{Folder, example, new_relic, old_relic, prepared, rows, with};
+use crate::rules::{SUITES, report};
+use crate::tools::Database;
+
+/// For each item, unless SQL has no mode for it or `jsonb` refuses it.
+fn broken(suite: &Suite) -> Vec<Option<Vec<String>>> {
+    let database = Database::new(&format!("rules_{}", suite.name));
+    let inputs = suite.items.iter().map(|item| if item.is_strict || item.before.is_some() { String::new() } else { hex(item.list.as_bytes()) });
+    database.store_hex(inputs);
+    database.apply(&suite.contract);
+    let query = "WITH broken AS MATERIALIZED (SELECT handle, array_agg(rule) AS rules FROM items_violations GROUP BY 1)
+                 SELECT CASE WHEN state_modules IS NOT NULL THEN coalesce(rules, '{}') END AS rules
+                 FROM persistence_items LEFT JOIN broken USING (handle) ORDER BY handle";
+    let all = rows(&database, query);
+    all.as_array().unwrap().iter().map(|row| serde_json::from_value(row["rules"].clone()).unwrap()).collect()
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_same_rules_are_broken() {
+    let mut differences = Vec::new();
+    for suite in &*SUITES {
+        // The view has no messages, and no order.
+        let found = broken(suite).into_iter().zip(suite.violations()).map(|(names, mut ours)| {
+            let mut names = names?;
+            ours.retain(|(name, _)| names.iter().position(|own| own == name).map(|at| names.swap_remove(at)).is_some());
+            Some(ours.into_iter().chain(names.into_iter().map(|name| (name, String::new()))).collect())
+        });
+        differences.extend(suite.differences(&Vec::from_iter(found)));
+    }
+    report(differences);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn versions_are_counted_as_they_are_stored() {
+    let misspelled = json!({"structName": "relicstate", "data": {}});
+    let lists = [
+        json!([old_relic(), with(new_relic(), "schemaVersion", json!(1e30))]),
+        json!([old_relic(), 7]),
+        json!([misspelled, new_relic()]),
+        json!({}),
+    ];
+    let database = prepared("versions", &example(), &lists);
+    let counts = database.query("SELECT * FROM items_versions ORDER BY module COLLATE \"C\", version");
+    assert_eq!(counts, "RelicState|1|2\nRelicState|3|1\nRelicState||1\nrelicstate|1|1\n||1");
+    assert_eq!(database.query("TABLE items_violations"), "");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_module_keeps_the_name_of_its_view() {
+    let folder = Folder::new();
+    folder.version("Other", 1, json!({}));
+    let list = json!([{"StructName": "Versions", "Data": {"schemaVersion": 1, "ok": false}}]);
+    let database = prepared("own_views", &folder.contract(), &[list]);
+    assert_eq!(database.query("TABLE items_versions"), "Versions|1|1");
+
+    folder.version("Versions", 1, json!({"ok": {"type": "boolean"}})).version("Violations", 1, json!({}));
+    fs::write(folder.0.path().join("rules.toml"), "[ok]\ncheck = 'item.Versions.ok'").unwrap();
+    database.apply(&folder.contract());
+    let all = "TABLE items_versions; TABLE items_violations; TABLE items_versions_; TABLE items_violations_";
+    assert_eq!(database.query(all), "1|f\nVersions|1|1\n1|ok");
+
+    let elsewhere = format!("SET search_path = ''; TABLE {}.items_violations_", database.schema);
+    assert_eq!(database.query(&elsewhere), "1|ok");
+}
