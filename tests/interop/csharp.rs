@@ -91,7 +91,9 @@ static HARNESS: LazyLock<Program> = LazyLock::new(|| {
     }
     let writing =
         HISTORIES.iter().map(|history| (format!("Writing{}", history.name), history.writing(2)));
-    for (namespace, contract) in conformance::contracts().chain(rules::contracts()).chain(writing.take(WRITING)) {
+    for (namespace, contract) in
+        conformance::contracts().chain(rules::contracts()).chain(writing.take(WRITING))
+    {
         generate::csharp(&contract, &namespace).unwrap().write(&generated.join(namespace)).unwrap();
     }
     let property = format!("-p:Generated={}", generated.display());

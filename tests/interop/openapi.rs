@@ -25,7 +25,10 @@ fn document(contract: &Contract, folder: &Path) -> PathBuf {
 
 /// Each module's name, and a list of it on one line.
 fn samples(contract: &Contract) -> Vec<(&str, String)> {
-    contract.modules().map(|name| (name, contract.sample(name).unwrap().replace('\n', ""))).collect()
+    contract
+        .modules()
+        .map(|name| (name, contract.sample(name).unwrap().replace('\n', "")))
+        .collect()
 }
 
 #[test]
@@ -36,9 +39,13 @@ fn the_document_is_valid() {
         let folder = TempDir::new().unwrap();
         let file = document(contract, folder.path());
         run(Command::new("openapi-spec-validator").arg(&file), "");
-        let document: serde_json::Value = serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
+        let document: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
         for name in document["components"]["schemas"].as_object().unwrap().keys() {
-            assert!(name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'), "{name}");
+            assert!(
+                name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'),
+                "{name}"
+            );
         }
     }
 }
@@ -49,15 +56,26 @@ fn python_gets_a_typed_union() {
     for contract in &contracts() {
         let folder = TempDir::new().unwrap();
         let mut generator = Command::new("datamodel-codegen");
-        generator.args(["--input-file-type", "openapi", "--output-model-type", "pydantic_v2.BaseModel"]);
+        generator.args([
+            "--input-file-type",
+            "openapi",
+            "--output-model-type",
+            "pydantic_v2.BaseModel",
+        ]);
         generator.arg("--input").arg(document(contract, folder.path()));
         run(generator.arg("--output").arg(folder.path().join("models.py")), "");
 
         let (names, mut lists): (Vec<_>, Vec<_>) = samples(contract).into_iter().unzip();
         lists.push(lists[0].replace(r#""schemaVersion": "#, r#""schemaVersion": 9"#));
         let mut python = Command::new("python3");
-        let classes = run(python.arg("interop/python_models.py").env("PYTHONPATH", folder.path()), &lists.join("\n"));
-        assert_eq!(Vec::from_iter(classes.lines()), [names, vec!["refused at schemaVersion"]].concat());
+        let classes = run(
+            python.arg("interop/python_models.py").env("PYTHONPATH", folder.path()),
+            &lists.join("\n"),
+        );
+        assert_eq!(
+            Vec::from_iter(classes.lines()),
+            [names, vec!["refused at schemaVersion"]].concat()
+        );
     }
 }
 
@@ -69,9 +87,14 @@ fn typescript_gets_a_typed_union() {
         let folder = TempDir::new().unwrap();
         let mut generator = Command::new("node");
         generator.arg("interop/node_modules/openapi-typescript/bin/cli.js");
-        project.write(&format!("api{index}.ts"), &run(generator.arg(document(contract, folder.path())), ""));
+        project.write(
+            &format!("api{index}.ts"),
+            &run(generator.arg(document(contract, folder.path())), ""),
+        );
 
-        let mut code = format!("import type {{ components }} from './api{index}.js';\ntype Types = components['schemas'];\n");
+        let mut code = format!(
+            "import type {{ components }} from './api{index}.js';\ntype Types = components['schemas'];\n"
+        );
         for (name, list) in samples(contract) {
             code += &format!(
                 "export const of{name}: Types['StateModules'] = {list};

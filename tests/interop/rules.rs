@@ -12,15 +12,26 @@ pub static SUITES: LazyLock<Vec<Suite>> = LazyLock::new(suites);
 pub fn reader_agrees(run: impl Fn(&Suite, &str) -> String) {
     let mut differences = Vec::new();
     for suite in &*SUITES {
-        let lines = suite.items.iter().map(|item| format!("{}\n", json!([item.list, item.before, item.is_strict])));
+        let lines = suite
+            .items
+            .iter()
+            .map(|item| format!("{}\n", json!([item.list, item.before, item.is_strict])));
         let output = run(suite, &lines.collect::<String>());
-        let found = Vec::from_iter(output.lines().map(|line| Some(serde_json::from_str(line).unwrap())));
+        let found =
+            Vec::from_iter(output.lines().map(|line| Some(serde_json::from_str(line).unwrap())));
         differences.extend(suite.differences(&found));
     }
     report(differences);
 }
 
 pub fn report(differences: Vec<(&Item, String)>) {
-    let lines = differences.iter().map(|(item, line)| format!("{line}\n  before: {:.400}\n", item.before.as_deref().unwrap_or("-")));
-    assert!(differences.is_empty(), "{} differ:\n{:.9000}", differences.len(), lines.collect::<String>());
+    let lines = differences.iter().map(|(item, line)| {
+        format!("{line}\n  before: {:.400}\n", item.before.as_deref().unwrap_or("-"))
+    });
+    assert!(
+        differences.is_empty(),
+        "{} differ:\n{:.9000}",
+        differences.len(),
+        lines.collect::<String>()
+    );
 }

@@ -2,7 +2,7 @@
 
 mod conformance;
 mod handwritten;
-pub pub mod project;
+pub mod project;
 mod rules;
 mod steps;
 

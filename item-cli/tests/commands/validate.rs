@@ -29,7 +29,11 @@ fn a_finding_has_every_field() {
         "path": "state", "rule": "value", "expected": r#""Sealed" or "Awakened""#, "found": r#""Ascended""#,
         "advice": null,
     });
-    let report = json!({"findings": [finding], "lists": 1, "invalid": 1, "valid": false});
+    let violation = json!({
+        "file": "in.json", "line": 1, "list": null, "rule": "earned-awakening",
+        "message": "An awakened Remnant's desire must be at its target.", "cause": "the RemnantItemState was not read",
+    });
+    let report = json!({"findings": [finding], "violations": [violation], "lists": 1, "invalid": 1, "violating": 1, "valid": false});
     assert_eq!((outcome.status, serde_json::from_str(&outcome.out).unwrap()), (1, report));
 }
 

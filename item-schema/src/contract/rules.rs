@@ -1,5 +1,6 @@
 //! The rules of a contract, checked against its modules.
 
+use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -9,6 +10,9 @@ use item_model::{Layout, decode};
 use super::Contract;
 use crate::Error;
 use crate::rules::{Lookup, Rules};
+
+/// In a debug build, CEL's parser needs more for a check at the limits than a test's thread has.
+const PARSER_STACK_BYTES: usize = 64 << 20;
 
 /// `rules.toml` as it was read. It is checked apart from the schemas, since an export replaces those first.
 #[derive(Debug)]
@@ -21,7 +25,12 @@ impl Contract {
     pub(crate) fn with_checked_rules(mut self) -> Result<Contract, Error> {
         if let Some(RulesFile { path, bytes }) = self.rules_file.as_deref() {
             let text = decode(bytes).map_err(|error| Error::file(path, LoadError::from(error)))?;
-            let rules = Rules::parse(&text, &self);
+            let rules = std::thread::scope(|scope| {
+                let builder = std::thread::Builder::new().stack_size(PARSER_STACK_BYTES);
+                let parser = builder.spawn_scoped(scope, || Rules::parse(&text, &self));
+                parser.map(|parser| parser.join().unwrap_or_else(|panic| resume_unwind(panic)))
+            });
+            let rules = rules.map_err(Error::io(path))?;
             self.rules =
                 Arc::new(rules.map_err(|problems| Error::Rules { path: path.clone(), problems })?);
         }

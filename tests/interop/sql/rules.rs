@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use item_conformance::hex;
+use item_conformance::{Allowance, Runtime, hex};
+use item_schema::Validator;
 use item_tests::rules::Suite;
 use serde_json::json;
 
@@ -10,17 +11,45 @@ use super::{Folder, example, new_relic, old_relic, prepared, rows, with};
 use crate::rules::{SUITES, report};
 use crate::tools::Database;
 
+static FOREIGN: Allowance = Allowance::named("sql-does-not-validate-foreign-values", Runtime::Sql);
+static ONCE_MIGRATED: Allowance = Allowance::named("sql-validates-once-migrated", Runtime::Sql);
+
+/// Whether all that differs is an invalid module which SQL has read, for one of the two reasons that it may.
+fn is_allowed(suite: &Suite, list: &str, difference: &str) -> bool {
+    let validator = Validator::new(&suite.contract).open(true).lenient(true);
+    let (verdict, migrated) = (validator.validate(list), suite.contract.migrate(list).unwrap());
+    difference.split("\n  ").skip(1).all(|line| {
+        let module =
+            line.strip_prefix("has(item.").and_then(|rest| rest.strip_suffix("): True, not Error"));
+        let mut findings =
+            verdict.findings().filter(|finding| finding.module() == module).peekable();
+        findings.peek().is_some()
+            && (findings.all(|finding| FOREIGN.excuses_text(finding.expected()))
+                || ONCE_MIGRATED.excuses(validator.validate(migrated.json()).is_valid()))
+    })
+}
+
 /// For each item, unless SQL has no mode for it or `jsonb` refuses it.
 fn broken(suite: &Suite) -> Vec<Option<Vec<String>>> {
     let database = Database::new(&format!("rules_{}", suite.name));
-    let inputs = suite.items.iter().map(|item| if item.is_strict || item.before.is_some() { String::new() } else { hex(item.list.as_bytes()) });
+    let inputs = suite.items.iter().map(|item| {
+        if item.is_strict || item.before.is_some() {
+            String::new()
+        } else {
+            hex(item.list.as_bytes())
+        }
+    });
     database.store_hex(inputs);
     database.apply(&suite.contract);
     let query = "WITH broken AS MATERIALIZED (SELECT handle, array_agg(rule) AS rules FROM items_violations GROUP BY 1)
                  SELECT CASE WHEN state_modules IS NOT NULL THEN coalesce(rules, '{}') END AS rules
                  FROM persistence_items LEFT JOIN broken USING (handle) ORDER BY handle";
     let all = rows(&database, query);
-    all.as_array().unwrap().iter().map(|row| serde_json::from_value(row["rules"].clone()).unwrap()).collect()
+    all.as_array()
+        .unwrap()
+        .iter()
+        .map(|row| serde_json::from_value(row["rules"].clone()).unwrap())
+        .collect()
 }
 
 #[test]
@@ -31,12 +60,22 @@ fn the_same_rules_are_broken() {
         // The view has no messages, and no order.
         let found = broken(suite).into_iter().zip(suite.violations()).map(|(names, mut ours)| {
             let mut names = names?;
-            ours.retain(|(name, _)| names.iter().position(|own| own == name).map(|at| names.swap_remove(at)).is_some());
-            Some(ours.into_iter().chain(names.into_iter().map(|name| (name, String::new()))).collect())
+            ours.retain(|(name, _)| {
+                names.iter().position(|own| own == name).map(|at| names.swap_remove(at)).is_some()
+            });
+            Some(
+                ours.into_iter()
+                    .chain(names.into_iter().map(|name| (name, String::new())))
+                    .collect(),
+            )
         });
-        differences.extend(suite.differences(&Vec::from_iter(found)));
+        let own = suite.differences(&Vec::from_iter(found));
+        differences
+            .extend(own.into_iter().filter(|(item, words)| !is_allowed(suite, &item.list, words)));
     }
     report(differences);
+    FOREIGN.assert_used();
+    ONCE_MIGRATED.assert_used();
 }
 
 #[test]
@@ -50,7 +89,8 @@ fn versions_are_counted_as_they_are_stored() {
         json!({}),
     ];
     let database = prepared("versions", &example(), &lists);
-    let counts = database.query("SELECT * FROM items_versions ORDER BY module COLLATE \"C\", version");
+    let counts =
+        database.query("SELECT * FROM items_versions ORDER BY module COLLATE \"C\", version");
     assert_eq!(counts, "RelicState|1|2\nRelicState|3|1\nRelicState||1\nrelicstate|1|1\n||1");
     assert_eq!(database.query("TABLE items_violations"), "");
 }
@@ -64,7 +104,11 @@ fn a_module_keeps_the_name_of_its_view() {
     let database = prepared("own_views", &folder.contract(), &[list]);
     assert_eq!(database.query("TABLE items_versions"), "Versions|1|1");
 
-    folder.version("Versions", 1, json!({"ok": {"type": "boolean"}})).version("Violations", 1, json!({}));
+    folder.version("Versions", 1, json!({"ok": {"type": "boolean"}})).version(
+        "Violations",
+        1,
+        json!({}),
+    );
     fs::write(folder.0.path().join("rules.toml"), "[ok]\ncheck = 'item.Versions.ok'").unwrap();
     database.apply(&folder.contract());
     let all = "TABLE items_versions; TABLE items_violations; TABLE items_versions_; TABLE items_violations_";
@@ -72,4 +116,22 @@ fn a_module_keeps_the_name_of_its_view() {
 
     let elsewhere = format!("SET search_path = ''; TABLE {}.items_violations_", database.schema);
     assert_eq!(database.query(&elsewhere), "1|ok");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_value_as_deep_as_the_limit_raises_no_error() {
+    let folder = Folder::new();
+    let nested = json!({"type": "array", "items": {"$ref": "#/definitions/Nest"}});
+    let schema = json!({"properties": {"nest": {"$ref": "#/definitions/Nest"}}, "required": ["nest"], "definitions": {"Nest": nested}});
+    folder.write("modules/Deep/v1.schema.json", &schema);
+    fs::write(folder.0.path().join("rules.toml"), "[flat]\ncheck = 'item.Deep.nest == []'")
+        .unwrap();
+    let nest = (1..97).fold(json!([]), |inner, _| json!([inner]));
+    let lists =
+        [nest, json!([])].map(|nest| json!([{"StructName": "Deep", "Data": {"nest": nest}}]));
+    assert_eq!(
+        prepared("deep_rules", &folder.contract(), &lists).query("TABLE items_violations"),
+        "1|flat"
+    );
 }

@@ -9,7 +9,8 @@ use crate::tools::run;
 #[test]
 #[ignore = "needs Node, tsc and Ajv"]
 fn the_same_rules_are_broken() {
-    let project = Project::with_relay(SUITES.iter().map(|suite| (suite.name.as_str(), &suite.contract)));
+    let project =
+        Project::with_relay(SUITES.iter().map(|suite| (suite.name.as_str(), &suite.contract)));
     project.write("violations.ts", include_str!("violations.ts"));
     project.compile(json!({}));
     reader_agrees(|suite, lines| run(project.node("violations.js").arg(&suite.name), lines));

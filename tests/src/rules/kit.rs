@@ -54,7 +54,8 @@ pub struct Kit {
     pub id: Option<Uuid>,
     pub guid: Option<Guid>,
     pub owner: Option<Handle>,
-    pub raw: Option<RawJson>,
+    #[item(default)]
+    pub raw: RawJson,
 }
 
 #[derive(Clone, Debug, PartialEq, ItemData)]
