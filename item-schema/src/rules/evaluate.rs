@@ -2,6 +2,7 @@
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as ArenaVec;
+use item_model::Pattern;
 
 use super::expression::{Expression, MAX_CHARACTERS, MAX_ROUNDS, Operation};
 use super::value::Value;
@@ -25,9 +26,22 @@ struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     fn truth(&mut self, expression: &'a Expression) -> Option<bool> {
+        use Operation::{And, Equal, Not, Or};
+        if let Expression::Call(operation, operands) = expression {
+            match (operation, &operands[..]) {
+                (Not, [operand]) => return Some(!self.truth(operand)?),
+                (Equal, [left, right]) => return Some(self.value(left)? == self.value(right)?),
+                (And | Or, _) => {
+                    return decide(*operation == Or, operands.iter().map(|one| self.truth(one)));
+                }
+                _ => {}
+            }
+        }
         if let Value::Bool(truth) = self.value(expression)? { Some(truth) } else { None }
     }
 
+    /// Most of a check is constants and fields, which cost less than a call.
+    #[inline(always)]
     fn value(&mut self, expression: &'a Expression) -> Option<Value<'a>> {
         match expression {
             Expression::Null => Some(Value::Null),
@@ -36,18 +50,36 @@ impl<'a> Evaluator<'a> {
             Expression::String(text) => Some(Value::String(text)),
             Expression::Module(index) => self.modules[*index],
             Expression::Variable(depth) => Some(self.variables[*depth]),
-            Expression::Matches(text, pattern) => {
-                let Value::String(text) = self.value(text)? else { return None };
-                Some(Value::Bool(pattern.is_found_in(self.scanned(text)?)))
-            }
-            Expression::Call(operation, operands) => self.call(*operation, operands),
+            Expression::Members(of, keys) => self.members(of, keys).copied(),
+            Expression::Matches(text, pattern) => self.matches(text, pattern),
+            Expression::Call(operation, operands) => self.call(expression, *operation, operands),
         }
     }
 
-    fn call(&mut self, operation: Operation, operands: &'a [Expression]) -> Option<Value<'a>> {
-        use Operation::{All, And, Exists, ExistsOne, Filter, If, List, Or};
+    fn members(&mut self, of: &'a Expression, keys: &[String]) -> Option<&'a Value<'a>> {
+        let of = self.value(of)?;
+        let step = |value: &Value<'a>, key: &String| match value {
+            Value::Null => None,
+            _ => Some(value.get(key).unwrap_or(&Value::Null)),
+        };
+        let (first, rest) = keys.split_first()?;
+        rest.iter().try_fold(step(&of, first)?, step)
+    }
+
+    fn matches(&mut self, text: &'a Expression, pattern: &Pattern) -> Option<Value<'a>> {
+        let Value::String(text) = self.value(text)? else { return None };
+        Some(Value::Bool(pattern.is_found_in(self.scanned(text)?)))
+    }
+
+    fn call(
+        &mut self,
+        whole: &'a Expression,
+        operation: Operation,
+        operands: &'a [Expression],
+    ) -> Option<Value<'a>> {
+        use Operation::{All, And, Equal, Exists, ExistsOne, Filter, If, List, Not, Or};
         match (operation, operands) {
-            (And | Or, _) => decide(operation == Or, operands.iter().map(|one| self.truth(one))),
+            (And | Or, _) | (Not, [_]) | (Equal, [_, _]) => self.truth(whole).map(Value::Bool),
             (If, [test, then, otherwise]) => {
                 let branch = if self.truth(test)? { then } else { otherwise };
                 self.value(branch)
@@ -93,7 +125,7 @@ impl<'a> Evaluator<'a> {
             truth
         });
         if matches!(operation, Operation::All | Operation::Exists) {
-            return decide(operation == Operation::Exists, tests);
+            return decide(operation == Operation::Exists, tests).map(Value::Bool);
         }
         for (element, truth) in list.iter().zip(tests) {
             passed.extend(truth?.then_some(*element));
@@ -111,7 +143,6 @@ impl<'a> Evaluator<'a> {
             Value::List(elements)
         };
         Some(match (operation, operand) {
-            (Operation::Not, Value::Bool(truth)) => Value::Bool(!truth),
             (Operation::Sort, Value::List(list)) => sorted(self.arena.alloc_slice_copy(list)),
             (Operation::Keys | Operation::IntegerKeys, Value::Object(members)) => {
                 self.rounds_of(members.len())?;
@@ -133,14 +164,12 @@ impl<'a> Evaluator<'a> {
     fn binary(&self, operation: Operation, left: Value<'a>, right: Value<'a>) -> Option<Value<'a>> {
         use Value::{Bool, Integer, List, Null, String};
         Some(match (operation, left, right) {
-            (Operation::Equal, ..) => Bool(left == right),
             (Operation::HasElement, List(list), _) => {
                 self.rounds_of(list.len())?;
                 Bool(list.contains(&right))
             }
             (_, Null, _) | (_, _, Null) => return None,
-            (Operation::Member, _, String(key)) => left.get(key).unwrap_or(Null),
-            (Operation::Entry, _, String(key)) => left.get(key)?,
+            (Operation::Entry, _, String(key)) => *left.get(key)?,
             (Operation::HasKey, _, String(key)) => Bool(left.get(key).is_some()),
             (Operation::Less, ..) => Bool(left < right),
             (Operation::Element, List(list), Integer(index)) => {
@@ -171,11 +200,11 @@ impl<'a> Evaluator<'a> {
 }
 
 /// `decisive` if any test is that. Otherwise an error if any is one, and else the opposite.
-fn decide<'a>(decisive: bool, tests: impl Iterator<Item = Option<bool>>) -> Option<Value<'a>> {
-    let mut result = Some(Value::Bool(!decisive));
+fn decide(decisive: bool, tests: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+    let mut result = Some(!decisive);
     for truth in tests {
         match truth {
-            Some(truth) if truth == decisive => return Some(Value::Bool(decisive)),
+            Some(truth) if truth == decisive => return Some(decisive),
             Some(_) => {}
             None => result = None,
         }

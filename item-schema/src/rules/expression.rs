@@ -18,6 +18,9 @@ pub(super) enum Expression {
     Module(usize),
     /// The element of an enclosing loop. That of the outermost is 0.
     Variable(usize),
+    /// What an object has at a key, or null, and so on for each further key. A variant without data
+    /// has no keys.
+    Members(Box<Expression>, Vec<String>),
     Matches(Box<Expression>, Pattern),
     Call(Operation, Vec<Expression>),
 }
@@ -47,8 +50,6 @@ pub(super) enum Operation {
     Sort,
     /// The element of a list at an index.
     Element,
-    /// What an object has at a key, or null. A variant without data has no keys.
-    Member,
     /// What a map has at a key, which must be there.
     Entry,
     HasKey,
@@ -82,6 +83,15 @@ impl Operation {
 }
 
 impl Expression {
+    pub fn member(self, key: &str) -> Expression {
+        match self {
+            Expression::Members(of, keys) => {
+                Expression::Members(of, [keys, vec![key.into()]].concat())
+            }
+            of => Expression::Members(of.into(), vec![key.into()]),
+        }
+    }
+
     /// An array of a name and its operands. An integer is given as its text, so that no parser rounds it.
     pub fn to_table(&self) -> Json {
         let leaf = |name: &str, value: Json| Json::array([name.into(), value]);
@@ -92,6 +102,9 @@ impl Expression {
             Expression::Integer(value) => leaf("Integer", value.to_string().into()),
             Expression::Module(index) => leaf("Module", (*index).into()),
             Expression::Variable(depth) => leaf("Variable", (*depth).into()),
+            Expression::Members(of, keys) => keys.iter().fold(of.to_table(), |of, key| {
+                Json::array(["Member".into(), of, leaf("Constant", key.as_str().into())])
+            }),
             Expression::Matches(text, pattern) => {
                 let pattern = leaf("Constant", pattern.as_str().into());
                 Json::array(["Matches".into(), text.to_table(), pattern])

@@ -25,13 +25,13 @@ pub(crate) enum Value<'a> {
 }
 
 impl<'a> Value<'a> {
-    pub(super) fn get(self, key: &str) -> Option<Value<'a>> {
-        let Value::Object(members) = self else { return None };
+    pub(super) fn get(&self, key: &str) -> Option<&'a Value<'a>> {
+        let Value::Object(members) = *self else { return None };
         let index = match members.len() {
             ..=FEW_KEYS => members.iter().position(|(own, _)| *own == key),
             _ => members.binary_search_by_key(&key, |(own, _)| own).ok(),
         };
-        Some(members[index?].1)
+        Some(&members[index?].1)
     }
 
     /// `text` is valid for its kind.
@@ -172,8 +172,12 @@ impl<'a> Reader<'a> {
     ) -> Option<Value<'a>> {
         // A member has no key until it is found.
         let members = self.arena.alloc_slice_fill_copy(fields.len(), ("", Value::Null));
+        let mut next = 0;
         for (key, member) in source.members() {
-            if let Some(index) = fields.iter().position(|field| field.key == key) {
+            let is_it = |field: &Field| field.key == key;
+            let expected = fields.get(next).is_some_and(is_it).then_some(next);
+            if let Some(index) = expected.or_else(|| fields.iter().position(is_it)) {
+                next = index + 1;
                 members[index] = (&fields[index].key, self.value(&fields[index].shape, member)?);
             } else if !(has_version && key == VERSION_KEY) {
                 let known = fields.iter().map(|field| field.key.as_str());

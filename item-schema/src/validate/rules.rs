@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::iter::from_fn;
 
 use bumpalo::Bump;
 use item_model::{Envelope, Json, Outcome, Upgraded, decode, upgrade_list};
@@ -192,11 +193,13 @@ impl<'a> Source<'a> for JsonTextNode<'a> {
     }
 
     fn elements(self) -> impl Iterator<Item = Self> {
-        self.as_array().into_iter().flat_map(|list| list.elements())
+        let mut elements = self.as_array().map(|list| list.elements());
+        from_fn(move || elements.as_mut()?.next())
     }
 
     fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
-        self.as_object().into_iter().flat_map(|object| object.members())
+        let mut members = self.as_object().map(|object| object.members());
+        from_fn(move || members.as_mut()?.next())
     }
 
     fn identity(self) -> Option<String> {

@@ -146,8 +146,11 @@ fn written_as(made: &ComprehensionExpr) -> Option<(Operation, &IdedExpr)> {
 fn member<'a>((whole, own): Typed<'a>, key: &str, is_test: bool) -> Result<Typed<'a>, String> {
     if let Shape::Map { key: keys, value, .. } = &own.shape {
         let key = literals::read(&LiteralValue::String(key.to_owned().into()), &own.part(keys))?;
-        let operation = if is_test { Operation::Member } else { Operation::Entry };
-        return Ok((operation.of([whole, key]), own.part(value)));
+        let found = match key {
+            Expression::String(key) if is_test => whole.member(&key),
+            key => Operation::Entry.of([whole, key]),
+        };
+        return Ok((found, own.part(value)));
     }
     let names;
     let members: Vec<(&str, &Shape)> = match &own.shape {
@@ -176,5 +179,5 @@ fn member<'a>((whole, own): Typed<'a>, key: &str, is_test: bool) -> Result<Typed
     if !types.all(|other| other.is_like(&first)) {
         return Err(format!("`{}` has different types in different variants", key.escape_debug()));
     }
-    Ok((Operation::Member.of([whole, Expression::String(key.to_owned())]), first))
+    Ok((whole.member(key), first))
 }
