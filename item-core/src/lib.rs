@@ -127,6 +127,7 @@ pub mod __private {
 #[doc(hidden)]
 pub mod __internal {
     pub use crate::catalog::{FragmentType, check_definitions};
+    pub use crate::codec::bridge::{from_json, to_json};
     pub use crate::holders::{load_carefully, load_fast, save_and_report};
     pub use crate::type_info::TypeInfo;
 

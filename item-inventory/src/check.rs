@@ -10,7 +10,8 @@ use crate::{ContainerLayout, ContainerRules, Contents, Extensions, Refusal};
 impl Contents {
     /// What is wrong in the catalog that its files alone cannot show, a line for each: a layout,
     /// rule or behaviour that is not registered, a range that is empty, a shape with a stray
-    /// character or no cell, and a bag that would stack. Assert in a test that there is none.
+    /// character or no cell, a bag that would stack, and what each
+    /// [`catalog_check`](Extensions::catalog_check) finds. Assert in a test that there is none.
     pub fn check_catalog(&self) -> Vec<String> {
         let of = |definition: &Definition| {
             let problems = self
@@ -18,7 +19,9 @@ impl Contents {
                 .verify_definition(definition)
                 .err()
                 .map(|refusal| refusal.to_string());
-            let problems = problems.into_iter().chain(oddities(definition));
+            let checks = self.extensions.catalog_checks.iter();
+            let own = checks.flat_map(|check| check(definition, self.catalog()));
+            let problems = problems.into_iter().chain(oddities(definition)).chain(own);
             problems.map(|problem| format!("{}: {problem}", definition.id())).collect::<Vec<_>>()
         };
         self.catalog().iter().flat_map(of).collect()

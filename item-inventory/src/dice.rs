@@ -8,9 +8,9 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::fragments::StatRange;
 
-/// The random numbers for one new item.
+/// The random numbers for one new item, or from [`Transaction::dice`](crate::Transaction::dice).
 ///
-/// They follow from the inventory's seed and from how many items have rolled before, and are the
+/// They follow from the inventory's seed and from how many dice have rolled before, and are the
 /// same on every platform. A transaction that does not commit spends none.
 #[derive(Debug)]
 pub struct Dice {
@@ -53,6 +53,16 @@ impl Dice {
     /// True with that probability.
     pub fn chance(&mut self, probability: f64) -> bool {
         ((self.bits() >> 11) as f64) < probability * (1_u64 << 53) as f64
+    }
+
+    /// One of the options, each as likely as its weight says, or `None` if they weigh nothing.
+    pub fn choose<'a, T>(&mut self, options: &'a [T], weight: impl Fn(&T) -> u32) -> Option<&'a T> {
+        let total: i64 = options.iter().map(|option| i64::from(weight(option))).sum();
+        let mut left = self.roll(0..=total - 1);
+        options.iter().find(|option| {
+            left -= i64::from(weight(option));
+            left < 0
+        })
     }
 
     pub(crate) fn stat(&mut self, range: &StatRange) -> Decimal {

@@ -1,10 +1,11 @@
 //! What observers are told.
 
 use std::collections::BTreeMap;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use item_core::{Handle, Tag};
 
-use crate::{ContainerId, EquipmentState, OwnerId};
+use crate::{ContainerId, EquipmentState, OwnerId, Placed};
 
 /// One thing that a transaction did, told after its commit.
 ///
@@ -50,6 +51,50 @@ pub enum Event {
     CatalogChanged,
     /// A replica took a snapshot. Read everything again, grants included.
     Reset,
+    /// An item is now of another definition.
+    Transformed { item: Handle },
+    /// Follows each `Removed`, if the game has asked for
+    /// [departures](crate::Extensions::report_departures).
+    Departed(Box<Departure>),
+}
+
+/// What a removed item was, and why it went.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Departure {
+    /// The item as it last was, and where.
+    pub item: Placed,
+    /// Why it went.
+    pub cause: DepartureCause,
+}
+
+// It is a copy, which no panic can leave half changed. Without these, `Event` would not be either.
+impl UnwindSafe for Departure {}
+impl RefUnwindSafe for Departure {}
+
+/// Why an item is no longer there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DepartureCause {
+    /// It was destroyed or used up.
+    Destroyed,
+    /// It became part of another stack.
+    Merged,
+    /// It was unloaded or discarded with its owner, and may be loaded again.
+    Unloaded,
+    /// A replica no longer sees it.
+    OutOfView,
+}
+
+/// A commit takes each item that it did not merge for destroyed. This is for who knows better.
+pub(crate) fn explain_departures(events: &mut [Event], cause: impl Fn(Handle) -> DepartureCause) {
+    for event in events {
+        if let Event::Departed(departure) = event
+            && departure.cause == DepartureCause::Destroyed
+        {
+            departure.cause = cause(departure.item.handle());
+        }
+    }
 }
 
 impl Event {
@@ -68,7 +113,9 @@ impl Event {
             | Event::Used { item, .. }
             | Event::Broke { item }
             | Event::Granted { item, .. }
-            | Event::Revoked { item, .. } => Some(item),
+            | Event::Revoked { item, .. }
+            | Event::Transformed { item } => Some(item),
+            Event::Departed(ref departure) => Some(departure.item.handle()),
             Event::ContainerAdded { .. }
             | Event::ContainerChanged { .. }
             | Event::ContainerRemoved { .. }

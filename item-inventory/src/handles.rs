@@ -16,7 +16,8 @@ pub(crate) const SKIP_LIMIT: u64 = 7 << 60;
 /// The default is one counter for the whole process, which starts at the nanoseconds since 1970. So
 /// one process at a time never repeats a handle, whichever saves it loads. If the clock has been
 /// set back, it leaps past a loaded save by a random amount, which makes a repeat very unlikely.
-/// Servers that run at once need a source that they share.
+/// Servers that run at once need a source that they share. Where there is no clock, as in
+/// `wasm32-unknown-unknown`, the default has no handles to give.
 pub trait HandleSource: Send + Sync {
     /// A new handle. With `None`, the operation is refused.
     fn next_handle(&mut self) -> Option<Handle>;
@@ -55,26 +56,29 @@ impl HandleSource for Counter {
 pub(crate) struct FromClock;
 
 /// It reads the clock on first use, so that a game with its own source needs no clock.
-static NEXT: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(nanoseconds()));
+static NEXT: LazyLock<Option<AtomicU64>> = LazyLock::new(|| nanoseconds().map(AtomicU64::new));
 
 /// About 18 minutes of the clock.
 const LONGEST_LEAP: u64 = 1 << 40;
 
 impl HandleSource for FromClock {
     fn next_handle(&mut self) -> Option<Handle> {
-        Handle::new(NEXT.fetch_add(1, Ordering::Relaxed))
+        Handle::new(NEXT.as_ref()?.fetch_add(1, Ordering::Relaxed))
     }
 
     fn skip_past(&mut self, used: Handle) {
-        if used.get() >= NEXT.load(Ordering::Relaxed) {
+        if let Some(next) = NEXT.as_ref().filter(|next| used.get() >= next.load(Ordering::Relaxed))
+        {
             // Another run may have gone on from the same number, in a save that is not loaded.
             let leap = 1 + RandomState::new().hash_one(()) % LONGEST_LEAP;
-            NEXT.fetch_max(used.get() + leap, Ordering::Relaxed);
+            next.fetch_max(used.get() + leap, Ordering::Relaxed);
         }
     }
 }
 
-/// Since 1970, and at least 1.
-pub(crate) fn nanoseconds() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(1, |since| since.as_nanos().max(1) as u64)
+/// Since 1970, and at least 1. `None` on a target where reading the clock would panic.
+pub(crate) fn nanoseconds() -> Option<u64> {
+    let has_clock = cfg!(not(all(target_family = "wasm", target_os = "unknown")));
+    let since = has_clock.then(|| SystemTime::now().duration_since(UNIX_EPOCH))?;
+    Some(since.map_or(1, |since| since.as_nanos().max(1) as u64))
 }

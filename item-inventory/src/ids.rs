@@ -62,6 +62,12 @@ impl ContainerId {
     }
 }
 
+impl From<ContainerId> for Handle {
+    fn from(container: ContainerId) -> Handle {
+        container.0
+    }
+}
+
 impl fmt::Display for ContainerId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
@@ -92,10 +98,11 @@ const _: () = {
 
                 fn read<'de, D: Deserializer<'de>>(
                     from: D,
-                    _: &Context,
+                    cx: &Context,
                     _: &Limits,
                 ) -> Result<Self, D::Error> {
                     read_text(from, Text::$text.expected(), Self::from_key)
+                        .inspect(|id| id.mention(cx))
                 }
 
                 fn order(&self) -> Order<'_> {
@@ -106,6 +113,10 @@ const _: () = {
             impl MapKey for $type {
                 fn from_key(key: &str) -> Option<Self> {
                     key.parse().ok().filter(|_| Text::$text.admits(key)).map($type)
+                }
+
+                fn mention(&self, cx: &Context) {
+                    self.0.mention(cx);
                 }
             }
         };

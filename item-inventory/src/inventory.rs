@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use item_core::{Catalog, Tag};
 
+use crate::event::{DepartureCause, explain_departures};
 use crate::exchange::Exchanges;
 use crate::ledger::{Ledger, Parties};
 use crate::listeners::{Listeners, listenable};
@@ -101,6 +102,14 @@ impl Inventory {
         let value = body(savepoint.ledger)?;
         savepoint.commit(&mut self.listeners.events);
         Ok(value)
+    }
+
+    /// Takes out what `body` says, as items that may be loaded again. `tell` must follow.
+    pub(crate) fn commit_unload(&mut self, body: impl FnOnce(&mut Ledger)) {
+        let savepoint = self.ledger.savepoint();
+        body(savepoint.ledger);
+        savepoint.commit(&mut self.listeners.events);
+        explain_departures(&mut self.listeners.events, |_| DepartureCause::Unloaded);
     }
 
     #[inline]

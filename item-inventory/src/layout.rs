@@ -14,7 +14,7 @@ pub(crate) enum Cells {
 }
 
 impl Cells {
-    /// A replica takes the server's word for where things fit.
+    /// For an item that a replica's own layout has no place for. The server's word counts.
     pub(crate) fn none() -> Cells {
         Cells::Many(Box::default())
     }
@@ -162,7 +162,8 @@ impl Contents {
                 })
             }
             (ContainerLayout::Custom(name), _) => {
-                self.extensions.layouts.get(name)?.cells(item, slot).map(Cells::from_iter)
+                let layout = self.extensions.layouts.get(name)?;
+                layout.cells_with(item, slot, self.site(container)).map(Cells::from_iter)
             }
             _ => None,
         }
@@ -191,7 +192,7 @@ impl Contents {
                 .extensions
                 .layouts
                 .get(name)
-                .map(|layout| layout.slots(item))
+                .map(|layout| layout.slots_with(item, self.site(container)))
                 .unwrap_or_default(),
             ContainerLayout::List { .. } | ContainerLayout::Grid { .. } => Vec::new(),
         };
@@ -199,6 +200,29 @@ impl Contents {
             .into_iter()
             .filter_map(|slot| self.cells(container, item, &slot).map(|cells| (slot, cells)))
             .collect()
+    }
+
+    /// The first free slot that `ask` accepts, with what it says. It is told the slot only if the
+    /// container has rules of the game's, and its refusal counts before the layout's.
+    #[inline]
+    pub(crate) fn accepted_slot<T>(
+        &self,
+        container: &Container,
+        item: &Item,
+        ask: impl Fn(Option<&Slot>) -> Result<T, Refusal>,
+    ) -> Result<(T, (Slot, Cells)), Refusal> {
+        if container.rules().custom.is_empty() {
+            return Ok((ask(None)?, self.free_slot(container, item)?));
+        }
+        let first = self.free_slot(container, item);
+        let refusal = match ask(first.as_ref().ok().map(|(slot, _)| slot)) {
+            Ok(value) => return Ok((value, first?)),
+            Err(refusal) => refusal,
+        };
+        let free = self.offered_slots(container, item).into_iter();
+        let free =
+            free.filter(|(_, cells)| container.taken.are_free(cells.as_slice().iter().copied()));
+        free.skip(1).find_map(|place| Some((ask(Some(&place.0)).ok()?, place))).ok_or(refusal)
     }
 
     /// The first slot with room for the item.

@@ -39,6 +39,7 @@ mod layout;
 mod ledger;
 mod listeners;
 mod panics;
+mod payload;
 mod place;
 mod promotion;
 mod refusal;
@@ -49,14 +50,17 @@ mod transaction;
 
 pub use contents::{Container, Contents, Placed};
 pub use dice::Dice;
-pub use event::{Event, Grant};
+pub use event::{Departure, DepartureCause, Event, Grant};
 pub use exchange::ExchangeGroup;
-pub use extensions::{Action, Arrival, CreationHook, Extensions, GrantSource, Layout, Rule, Usage};
+pub use extensions::{
+    Action, Arrival, Creation, CreationHook, Extensions, GrantSource, Layout, Rule, Site, Usage,
+};
 pub use handles::{Counter, HandleSource};
 pub use ids::{ContainerId, OwnerId};
 pub use inventory::Inventory;
 pub use item_ext::ItemExt;
 pub use listeners::{EventQueue, Subscription};
+pub use payload::Payload;
 pub use place::{Destination, EquipmentState, Rotation, Scope, Slot};
 pub use promotion::Behaviour;
 pub use refusal::Refusal;

@@ -59,9 +59,9 @@ impl Instances {
         }
         for event in events {
             match *event {
-                Event::Added { item, .. } | Event::Removed { item, .. } => {
-                    self.reconcile(item, contents, panics)
-                }
+                Event::Added { item, .. }
+                | Event::Removed { item, .. }
+                | Event::Transformed { item } => self.reconcile(item, contents, panics),
                 Event::Moved { item, from, .. } => {
                     if let Some((instance, item)) = self.get_mut(item).zip(contents.item(item)) {
                         panics.run(|| instance.moved(item, from));

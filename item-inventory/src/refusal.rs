@@ -3,15 +3,17 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use item_core::{AddError, Decimal, Handle, Held, NotFinite, ParseError, Tag};
+use item_core::{AddError, Decimal, Handle, Held, ItemData, NotFinite, ParseError, Registry, Tag};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::ContainerId;
 use crate::transaction::{MAX_NESTING, MAX_STACKS};
+use crate::{ContainerId, Payload};
 
 /// Why an operation was refused. It prints as a sentence for a player.
 ///
-/// A `name` is the item's display name. A game gives its own reasons with [`Refusal::new`].
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+/// A `name` is the item's display name. A game gives its own reasons with [`Refusal::new`] or
+/// [`Refusal::because`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's text shows what its fields are")]
 pub enum Refusal {
@@ -23,7 +25,7 @@ pub enum Refusal {
     #[error("That container is gone.")]
     #[non_exhaustive]
     NoSuchContainer { container: ContainerId },
-    /// The catalog has no such definition, or only an abstract one.
+    /// The catalog has no such definition, or only an abstract one or one that is data.
     #[error("There is no such item as {id:?}.")]
     #[non_exhaustive]
     NoSuchDefinition { id: String },
@@ -135,14 +137,23 @@ pub enum Refusal {
     /// It has no module of the type to edit.
     #[error("{name} has no {module}.")]
     #[non_exhaustive]
-    NoModule { name: String, module: &'static str },
+    NoModule {
+        name: String,
+        #[serde(deserialize_with = "module_name")]
+        module: ModuleName,
+    },
     /// It has state that this build cannot read.
     #[error(transparent)]
+    #[serde(skip)]
     Held(#[from] Held),
     /// It stays in its recovery list until a build can load and save its modules.
     #[error("{name} cannot be restored yet.")]
     #[non_exhaustive]
-    BadModules { name: String, cause: String },
+    BadModules {
+        name: String,
+        #[serde(skip)]
+        cause: String,
+    },
     /// A client asked for something that is not its own, not open to it, or not there.
     #[error("You cannot reach that.")]
     OutOfReach,
@@ -156,13 +167,59 @@ pub enum Refusal {
     /// A reason of the game's own.
     #[error("{text}")]
     #[non_exhaustive]
-    Game { text: String },
+    Game { text: String, reason: Option<Payload> },
+    /// No command of that name is registered.
+    #[error("That cannot be done here.")]
+    #[non_exhaustive]
+    UnknownCommand { command: String },
+    /// A command is malformed or out of its bounds, or a request is larger than a packet.
+    #[error("That request is not valid: {cause}")]
+    #[non_exhaustive]
+    BadRequest { cause: String },
+}
+
+/// Under this name, serde does not try to borrow it from the input.
+type ModuleName = &'static str;
+
+fn module_name<'de, D: Deserializer<'de>>(from: D) -> Result<ModuleName, D::Error> {
+    let name = String::deserialize(from)?;
+    let known = Registry::global().ok().and_then(|all| all.names().find(|own| *own == name));
+    known.ok_or_else(|| de::Error::custom(format_args!("no module is named {name}")))
 }
 
 impl Refusal {
     /// A reason of the game's own, with the text for the player.
     pub fn new(text: impl Display) -> Refusal {
-        Refusal::Game { text: text.to_string() }
+        Refusal::Game { text: text.to_string(), reason: None }
+    }
+
+    /// A reason of the game's own, which a client can match on and put in its own words. Its
+    /// `Display` gives the text. One that is out of its bounds has only that.
+    ///
+    /// ```
+    /// # use item_inventory::Refusal;
+    /// #[derive(Debug, PartialEq, item_core::ItemData, thiserror::Error)]
+    /// #[error("Needs level {0}.")]
+    /// struct TooLow(u8);
+    ///
+    /// let refusal = Refusal::because(TooLow(30));
+    /// assert_eq!(refusal.to_string(), "Needs level 30.");
+    /// assert_eq!(refusal.reason(), Some(TooLow(30)));
+    /// ```
+    pub fn because(reason: impl ItemData + Display) -> Refusal {
+        Refusal::Game { text: reason.to_string(), reason: Payload::of(&reason).ok() }
+    }
+
+    /// What [`because`](Refusal::because) was given, if that was an `R`.
+    pub fn reason<R: ItemData>(&self) -> Option<R> {
+        match self {
+            Refusal::Game { reason, .. } => reason.as_ref()?.get(),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn bad_request(cause: impl Display) -> Refusal {
+        Refusal::BadRequest { cause: cause.to_string() }
     }
 
     pub(crate) fn invalid(cause: impl Display) -> Refusal {

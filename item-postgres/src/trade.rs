@@ -1,7 +1,9 @@
 //! Items change hands.
 
 use item_core::{Handle, Held};
-use item_inventory::{ContainerSpec, Contents, Inventory, OwnerId, Placed, Refusal, Transaction};
+use item_inventory::{
+    ContainerSpec, Contents, Inventory, OwnerId, Placed, Recovered, Refusal, Transaction,
+};
 use sqlx::PgConnection;
 
 use crate::changes::Changes;
@@ -188,12 +190,28 @@ impl Store {
     /// extensions, and any attributes that it takes to hold an item.
     ///
     /// A trade happens once: if this `Trade` has been committed already, the answer is `Ok` again.
+    ///
+    /// An item that `world` cannot put back goes to its owner's recovery list, and is logged as a
+    /// warning. [`trade_and_report`](Store::trade_and_report) returns those.
     pub async fn trade(
         &self,
         trade: &Trade,
         world: Inventory,
         rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,
     ) -> Result<(), StoreError> {
+        let recovered = self.trade_and_report(trade, world, rule).await?;
+        recovered.iter().for_each(|item| log::warn!("in a trade, {item}"));
+        Ok(())
+    }
+
+    /// As [`trade`](Store::trade), and returns the items of either character that it has stored in
+    /// recovery lists, as a load reports them. For a trade that was committed already, there are none.
+    pub async fn trade_and_report(
+        &self,
+        trade: &Trade,
+        world: Inventory,
+        rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,
+    ) -> Result<Vec<Recovered>, StoreError> {
         trade.verify()?;
         let world = world.with_handles(self.spare_handles.reserve(HANDLES_NEEDED).await?);
         let mut tx = self.begin().await?;
@@ -207,21 +225,26 @@ async fn apply_to_rows(
     trade: &Trade,
     mut world: Inventory,
     rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,
-) -> Result<(), StoreError> {
+) -> Result<Vec<Recovered>, StoreError> {
     let [first, second] = [trade.sides[0].0, trade.sides[1].0];
     Statement::new(LOCK, &[&first.get(), &second.get()]).run(&mut *tx).await?;
     let record = Statement::new(RECORD, &[&first.get(), &second.get(), &trade.ticket]);
     if record.row::<()>(&mut *tx).await?.is_none() {
-        return Ok(());
+        return Ok(Vec::new());
     }
 
     let unreadable = |character| move |source| StoreError::Unreadable { character, source };
     let both = [Character::read(tx, first).await?, Character::read(tx, second).await?];
+    let mut recovered = Vec::new();
     for character in &both {
-        world.load(character.stored()).map_err(unreadable(character.id()))?;
+        let loaded = world.load(character.stored()).map_err(unreadable(character.id()))?;
+        recovered.extend_from_slice(loaded.recovered());
     }
     trade.apply(&mut world, rule)?;
+    // One that was offered has left its list again.
+    recovered.retain(|own| trade.moves().all(|(offered, ..)| offered != own.item));
     let [for_first, for_second] =
         [first, second].map(|id| world.save_owner(id).map_err(unreadable(id)));
-    Changes::of(&[(&both[0], &for_first?), (&both[1], &for_second?)])?.write(tx).await
+    Changes::of(&[(&both[0], &for_first?), (&both[1], &for_second?)])?.write(tx).await?;
+    Ok(recovered)
 }

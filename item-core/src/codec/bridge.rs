@@ -20,6 +20,22 @@ pub fn deserialize<'de, T: FieldType, D: Deserializer<'de>>(from: D) -> Result<T
     T::read(from, &cx, &Limits::NONE).map_err(|error| with_path(error, cx, de::Error::custom))
 }
 
+/// A value on its own, as JSON.
+pub fn to_json<T: FieldType>(value: &T) -> serde_json::Result<String> {
+    let mut text = Vec::new();
+    serialize(value, &mut serde_json::Serializer::new(&mut text))?;
+    Ok(String::from_utf8(text).expect("serde_json writes UTF-8"))
+}
+
+/// A value on its own, with the number of each handle in it.
+pub fn from_json<T: FieldType>(text: &str) -> serde_json::Result<(T, Vec<u64>)> {
+    let (mut from, cx) = (serde_json::Deserializer::from_str(text), Context::noting_handles());
+    match T::read(&mut from, &cx, &Limits::NONE) {
+        Ok(value) => from.end().map(|()| (value, cx.into_mentions())),
+        Err(error) => Err(with_path(error, cx, de::Error::custom)),
+    }
+}
+
 fn with_path<E: Display>(error: E, cx: Context, custom: fn(String) -> E) -> E {
     let path = cx.into_path();
     if path.0.is_empty() { error } else { custom(format!("{path}: {error}")) }

@@ -336,6 +336,7 @@ impl<'de, M: Default, K: MapKey, V: FieldType> Visitor<'de> for MapVisitor<'_, M
         let mut map = M::default();
         self.cx.enter().map_err(de::Error::custom)?;
         while let Some(key) = from.next_key_seed(KeySeed(K::from_key))? {
+            key.mention(self.cx);
             let value = from
                 .next_value_seed(Seed::new(self.cx, &Limits::NONE))
                 .inspect_err(|_| self.cx.failed_at_key(&key.order().to_string()))?;

@@ -17,6 +17,8 @@ pub struct Context {
     writes_json: Cell<bool>,
     /// Grows as an error unwinds, so that the path costs nothing while all is well.
     trail: RefCell<Vec<Segment>>,
+    /// The handles that have been read, if the caller wants them.
+    mentions: Option<RefCell<Vec<u64>>>,
 }
 
 pub(crate) struct TooDeep;
@@ -42,6 +44,22 @@ impl Context {
     /// For data that has been normalized, and whose unknown keys the caller keeps.
     pub(crate) fn normalized() -> Context {
         Context { skips_unknown_keys: true, ..Context::new() }
+    }
+
+    /// For a value on its own, whose handles the caller has to check.
+    pub(super) fn noting_handles() -> Context {
+        Context { mentions: Some(RefCell::default()), ..Context::new() }
+    }
+
+    #[inline]
+    pub fn mention(&self, handle: u64) {
+        if let Some(mentions) = &self.mentions {
+            mentions.borrow_mut().push(handle);
+        }
+    }
+
+    pub(super) fn into_mentions(self) -> Vec<u64> {
+        self.mentions.map(RefCell::into_inner).unwrap_or_default()
     }
 
     pub(super) fn skips_unknown_keys(&self) -> bool {

@@ -51,6 +51,8 @@ use crate::describe::Builder;
     note = "if it need not be saved, mark the field `#[item(skip)]`"
 )]
 pub trait FieldType: Sized + 'static {
+    /// What a derived type is called in JSON and schemas.
+    const ITEM_TYPE_NAME: &'static str = "";
     const KIND: Kind = Kind::PLAIN;
     /// Whether a value may be `null`. Apart from `KIND`, so that a recursive newtype can forward it.
     const NULLABLE: bool = false;
@@ -132,6 +134,9 @@ pub trait MapKey: FieldType {
             _ => Ok(()),
         }
     }
+
+    /// Tells the context of the handle that this key is, if it is one.
+    fn mention(&self, _: &Context) {}
 
     fn key_shape(builder: &mut Builder) -> Shape {
         Self::shape(builder, &Limits::NONE)

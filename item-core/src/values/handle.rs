@@ -37,12 +37,18 @@ impl Handle {
 
 text_type!(Handle, |handle, to|
     order: Order::Whole(handle.0.into()),
-    write: to.serialize_str(itoa::Buffer::new().format(handle.0))
+    write: to.serialize_str(itoa::Buffer::new().format(handle.0)),
+    read: MapKey::mention
 );
 
 impl MapKey for Handle {
     fn from_key(key: &str) -> Option<Handle> {
         Handle::parse(key)
+    }
+
+    #[inline]
+    fn mention(&self, cx: &crate::codec::Context) {
+        cx.mention(self.0);
     }
 }
 

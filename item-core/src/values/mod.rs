@@ -37,7 +37,7 @@ impl ParseError {
 /// Makes a field type, with `FromStr` and `Debug`, of a type that is a string on the wire. The type
 /// has `Display` and a private `fn parse(&str) -> Option<Self>`.
 macro_rules! text_type {
-    ($type:ident, |$value:ident, $to:ident| order: $order:expr, write: $write:expr) => {
+    ($type:ident, |$value:ident, $to:ident| order: $order:expr, write: $write:expr $(, read: $note:expr)?) => {
         const _: () = {
             use item_model::{Shape, Text as Kind};
             use serde::{Deserializer, Serializer};
@@ -63,10 +63,11 @@ macro_rules! text_type {
                 #[inline]
                 fn read<'de, D: Deserializer<'de>>(
                     from: D,
-                    _: &Context,
+                    _cx: &Context,
                     _: &Limits,
                 ) -> Result<Self, D::Error> {
                     read_text(from, Kind::$type.expected(), Self::parse)
+                        $(.inspect(|value| $note(value, _cx)))?
                 }
 
                 #[inline]

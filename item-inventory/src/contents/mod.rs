@@ -24,7 +24,7 @@ pub(crate) use self::store::Key;
 use self::store::Store;
 use crate::fragments::ValueFragment;
 use crate::save::format::SavedModules;
-use crate::{ContainerId, Extensions, Grant, OwnerId, Refusal, Rotation, Scope, Slot};
+use crate::{ContainerId, Extensions, Grant, OwnerId, Refusal, Rotation, Scope, Site, Slot};
 
 /// The reading side of an [`Inventory`](crate::Inventory), a [`Transaction`](crate::Transaction)
 /// and a [`Replica`](crate::replication::Replica), each of which has these methods.
@@ -117,6 +117,16 @@ impl Contents {
                 item.inner_container().into_iter().flat_map(|inner| self.items_in(inner).rev()),
             );
             Some(item)
+        })
+    }
+
+    /// As [`items_within`](Contents::items_within), without what is in containers that are
+    /// [set apart](Extensions::set_apart). These are the items that `consume_from` takes from.
+    pub fn at_hand(&self, scope: impl Into<Scope>) -> impl Iterator<Item = &Placed> {
+        let scope = scope.into();
+        self.items_within(scope).filter(move |item| {
+            let around = self.outwards(&self.containers[&item.container]);
+            !around.take_while(|own| scope != own.id().into()).any(|own| self.is_apart(own))
         })
     }
 
@@ -253,6 +263,21 @@ impl Contents {
             .range((start, Unbounded))
             .take_while(move |(own, _)| *own == owner)
             .map(|(_, id)| &self.containers[id])
+    }
+
+    pub(crate) fn site<'a>(&'a self, container: &'a Container) -> Site<'a> {
+        Site { container, host: container.bag().and_then(|host| self.item(host)) }
+    }
+
+    #[inline]
+    pub(crate) fn is_apart(&self, container: &Container) -> bool {
+        let mut apart = self.extensions.apart.iter();
+        apart.any(|apart| container.tag().is_some_and(|tag| tag.matches(apart)))
+    }
+
+    /// Whether it is set apart, or in a container that is.
+    pub(crate) fn is_within_apart(&self, container: &Container) -> bool {
+        self.outwards(container).any(|own| self.is_apart(own))
     }
 
     pub(crate) fn members<'a>(

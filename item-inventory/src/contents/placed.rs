@@ -69,6 +69,10 @@ impl Placed {
         self.is_bag.then(|| ContainerId::of(self.handle()))
     }
 
+    pub(crate) fn unequipped(self) -> Placed {
+        Placed { state: None, ..self }
+    }
+
     pub(crate) fn position(&self) -> Position {
         Position { container: self.container, slot: self.slot.clone(), state: self.state }
     }

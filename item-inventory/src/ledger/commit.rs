@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use item_core::{Handle, Item};
+use rustc_hash::FxHashSet;
 
 use super::{Ledger, Savepoint, Undo};
 use crate::place::Position;
 use crate::spec::Kind;
-use crate::{ContainerId, ContainerSpec, Event, ItemExt, Placed};
+use crate::{
+    Container, ContainerId, ContainerSpec, Departure, DepartureCause, Event, Extensions, ItemExt,
+    Placed,
+};
 
 /// After a larger transaction than this, the memory of its log is given back.
 const KEPT_CAPACITY: usize = 1024;
@@ -31,6 +35,8 @@ struct Before<'a> {
     item: Option<&'a Item>,
     /// It was taken out and put in again, as a snapshot or a new catalog does.
     is_rebuilt: bool,
+    /// What it was when it was last taken out.
+    last: Option<&'a Placed>,
 }
 
 impl Before<'_> {
@@ -38,6 +44,11 @@ impl Before<'_> {
     fn matters_to_contents(&self, bag: &Placed) -> bool {
         self.position.is_some_and(|from| (from.container, from.state) != (bag.container, bag.state))
             || self.item.is_some_and(|old| old.is_broken() != bag.is_broken())
+            || self.is_other_kind(bag)
+    }
+
+    fn is_other_kind(&self, now: &Placed) -> bool {
+        self.item.is_some_and(|old| old.definition().id() != now.definition().id())
     }
 }
 
@@ -104,15 +115,38 @@ impl Ledger {
             }
         }
 
+        let Extensions { reports_departures, sources, .. } = &self.contents.extensions;
+        let has_new_catalog = events.contains(&Event::CatalogChanged);
+        let merged = reports_departures.then(|| merged_away(events));
         touches.sort_unstable();
         for touches in touches.chunk_by(|a, b| a.0 == b.0) {
             let (handle, before) = (touches[0].0, self.before(touches));
             let now = self.contents.item(handle);
             compare(handle, &before, now, events);
+            if now
+                .is_some_and(|now| !before.is_new && !has_new_catalog && before.is_other_kind(now))
+            {
+                events.push(Event::Transformed { item: handle });
+            }
+            if let (Some(merged), None, false) = (&merged, now, before.is_new) {
+                events.extend(before.last.map(|last| departure(last, merged)));
+            }
             if self.may_grant(handle, now) {
                 affected.push(handle);
             }
-            if now.is_some_and(|now| now.is_bag && before.matters_to_contents(now)) {
+            // A source of grants can read an item's host, and what is in it.
+            if !sources.is_empty() {
+                let places =
+                    [before.position.map(|from| from.container), now.map(Placed::container)];
+                let places =
+                    places.into_iter().flatten().filter_map(|id| self.contents.container(id));
+                let around = places.flat_map(|container| self.contents.outwards(container));
+                affected.extend(around.filter_map(Container::bag));
+            }
+            let is_read_edit = !sources.is_empty() && before.item.is_some();
+            if now
+                .is_some_and(|now| now.is_bag && (is_read_edit || before.matters_to_contents(now)))
+            {
                 affected.extend(
                     self.contents
                         .unordered(ContainerId::of(handle).into())
@@ -149,6 +183,7 @@ impl Ledger {
                     (before.item, before.count) = (Some(&**item), Some(item.count()))
                 }
                 Undo::Died(item) => {
+                    before.last.get_or_insert(item);
                     (before.item, before.count, before.is_rebuilt) =
                         (Some(&item.item), Some(item.count()), true)
                 }
@@ -157,6 +192,22 @@ impl Ledger {
         }
         before
     }
+}
+
+fn merged_away(events: &[Event]) -> FxHashSet<Handle> {
+    events
+        .iter()
+        .filter(|event| matches!(event, Event::Merged { .. }))
+        .filter_map(Event::item)
+        .collect()
+}
+
+fn departure(item: &Placed, merged: &FxHashSet<Handle>) -> Event {
+    let cause = match merged.contains(&item.handle()) {
+        true => DepartureCause::Merged,
+        false => DepartureCause::Destroyed,
+    };
+    Event::Departed(Box::new(Departure { item: item.clone(), cause }))
 }
 
 #[inline]

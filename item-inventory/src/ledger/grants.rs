@@ -68,8 +68,14 @@ impl Ledger {
         }
         grants
             .extend(state.and(item.stance()).into_iter().flat_map(|stance| stance.grants.grants()));
-        grants
-            .extend(self.contents.extensions.sources.iter().flat_map(|source| source.grants(item)));
+        let sources = &self.contents.extensions.sources;
+        if !sources.is_empty() {
+            let at_rest = (state != item.state).then(|| item.clone().unequipped());
+            let site = self.contents.site(&self.contents.containers[&item.container]);
+            let (item, contents) = (at_rest.as_ref().unwrap_or(item), &self.contents);
+            grants
+                .extend(sources.iter().flat_map(|source| source.grants_with(item, site, contents)));
+        }
         (!grants.is_empty()).then_some(Granted { owner, grants })
     }
 

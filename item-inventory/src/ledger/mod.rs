@@ -32,7 +32,7 @@ pub(crate) struct Ledger {
     /// The highest handle that has been spent or loaded.
     pub last_handle: Option<Handle>,
     pub seed: u64,
-    /// How many items have rolled dice.
+    /// How many dice have been rolled.
     pub rolls: u64,
     /// Kept between operations, so that they allocate nothing.
     pub stacks: Vec<Key>,

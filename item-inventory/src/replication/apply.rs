@@ -14,7 +14,7 @@ use crate::save::definition_in;
 use crate::save::format::SavedContainer;
 use crate::spec::Kind;
 use crate::transaction::MAX_NESTING;
-use crate::{ContainerId, ContainerSpec, Event, OwnerId};
+use crate::{ContainerId, ContainerSpec, Contents, Event, OwnerId};
 
 /// An item as it is to be.
 struct Change {
@@ -27,6 +27,7 @@ struct Change {
 pub(super) fn apply(ledger: &mut Ledger, update: Update, seen: u64) -> Result<(), PacketError> {
     let (mut changes, mut gone, mut closed, mut named) =
         (Vec::new(), Vec::new(), Vec::new(), FxHashSet::default());
+    let mut reshaped = Vec::new();
     let mut once = |handle: Handle| {
         if named.insert(handle) {
             Ok(handle)
@@ -42,6 +43,7 @@ pub(super) fn apply(ledger: &mut Ledger, update: Update, seen: u64) -> Result<()
                     Some(_) => return Err(malformed(format_args!("{} is an item", saved.id))),
                     None => specify(ledger, saved.id, saved.spec()),
                 }
+                reshaped.push(saved.id);
             }
             Entry::ContainerGone(id) => closed.push(ContainerId::of(once(handle(id)?)?)),
             Entry::Item(id, fields) => {
@@ -93,7 +95,8 @@ pub(super) fn apply(ledger: &mut Ledger, update: Update, seen: u64) -> Result<()
         changes.into_iter().map(|change| store(ledger, change)).collect();
     for (key, at) in &lifted {
         verify_depth(ledger, *key, at.container)?;
-        ledger.place(*key, at.clone(), Cells::none());
+        ledger.place(*key, at.clone(), cells_at(&ledger.contents, *key, at));
+        reshaped.extend(ledger.contents.items[*key].inner_container());
     }
     // Only now is every chain of bags complete.
     lifted.iter().try_for_each(|(key, at)| verify_depth(ledger, *key, at.container).map(drop))?;
@@ -108,7 +111,30 @@ pub(super) fn apply(ledger: &mut Ledger, update: Update, seen: u64) -> Result<()
             return Err(malformed("its bags are too deep"));
         }
     }
+    reshaped.into_iter().for_each(|container| update_cells(ledger, container));
     Ok(())
+}
+
+/// What an item covers as far as this replica can tell, which a dry run needs.
+fn cells_at(contents: &Contents, key: Key, at: &Position) -> Cells {
+    let cells = contents.cells(&contents.containers[&at.container], &contents.items[key], &at.slot);
+    cells.unwrap_or_else(Cells::none)
+}
+
+/// Brings what the items in a container cover up to date, after a change to it or its host.
+pub(super) fn update_cells(ledger: &mut Ledger, container: ContainerId) {
+    let contents = &ledger.contents;
+    let members = contents.container(container).into_iter().flat_map(|own| &own.members);
+    let stale = members.filter_map(|member| {
+        let item = &contents.items[member.key];
+        let cells = cells_at(contents, member.key, &item.position());
+        (cells.as_slice() != contents.covered(item).as_slice()).then_some((member.key, cells))
+    });
+    let stale: Vec<(Key, Cells)> = stale.collect();
+    stale.iter().for_each(|(key, _)| ledger.lift(*key));
+    for (key, cells) in stale {
+        ledger.place(key, ledger.contents.items[key].position(), cells);
+    }
 }
 
 fn handle(number: u64) -> Result<Handle, PacketError> {

@@ -1,4 +1,4 @@
-//! What one client has yet to acknowledge. Apart from a snapshot, it holds when things changed and not
+//! What one client has yet to acknowledge. Apart from a frozen update, it holds when things changed and not
 //! their values: those are read when a packet is made.
 
 use std::collections::BTreeMap;
@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use item_core::Handle;
 
 use super::packet::Note;
-use crate::ContainerId;
+use super::parcel::Outgoing;
+use crate::{ContainerId, Refusal};
 
 /// A client that is more changes behind than this gets a snapshot.
 const MAX_CHANGES: usize = 4096;
@@ -38,11 +39,20 @@ impl Marks {
     }
 }
 
-/// It is made once, and sent again as it is. A replica ignores the repeats, whereas each newer
-/// snapshot would be one more `Reset`.
-struct Snapshot {
-    packet: Vec<u8>,
+/// An update that is made once, and sent again as it is: a snapshot, since each newer one would be
+/// one more `Reset`, or one that goes in pieces.
+struct Frozen {
+    update: Outgoing,
     has_cooldowns: bool,
+}
+
+pub(super) struct Answered {
+    at: u64,
+    pub request: u64,
+    /// With the text of a refusal.
+    pub outcome: Result<(), String>,
+    /// The refusal as data, if that says more than its text.
+    pub json: Option<String>,
 }
 
 #[derive(Default)]
@@ -53,14 +63,15 @@ pub(super) struct Backlog {
     has_news: bool,
     /// Until this is acknowledged, every packet is a snapshot.
     snapshot: u64,
-    /// That snapshot, once it is made. What changes from then on waits for its acknowledgement.
-    made: Option<Snapshot>,
+    /// What changes while there is one waits for its acknowledgement.
+    frozen: Option<Frozen>,
     pub items: BTreeMap<Handle, Marks>,
     pub containers: BTreeMap<ContainerId, u64>,
     pub cooldowns: u64,
     pub notes: Vec<(u64, Note)>,
-    /// Each with its sequence number and the number of its request.
-    pub answers: Vec<(u64, u64, Result<(), String>)>,
+    /// The items that ended in the client's sight, each with whether it was unloaded.
+    pub departures: BTreeMap<Handle, (u64, bool)>,
+    pub answers: Vec<Answered>,
 }
 
 impl Backlog {
@@ -78,30 +89,39 @@ impl Backlog {
     /// Forgets the changes in favour of a snapshot.
     pub(super) fn start_over(&mut self) {
         self.snapshot = self.stamp();
-        (self.made, self.items, self.containers, self.notes) = Default::default();
+        self.frozen = None;
+        self.forget_changes();
     }
 
-    /// Keeps the packet that was just made, if it is a snapshot.
-    pub(super) fn keep_snapshot(&mut self, packet: &[u8], has_cooldowns: bool) {
+    fn forget_changes(&mut self) {
+        (self.items, self.containers, self.notes, self.departures) = Default::default();
+    }
+
+    /// Keeps the update that was just made.
+    pub(super) fn freeze(&mut self, update: Outgoing, has_cooldowns: bool) -> &mut Outgoing {
         if self.needs_snapshot() {
             self.snapshot = self.sent;
-            self.made = Some(Snapshot { packet: packet.to_vec(), has_cooldowns });
-            (self.items, self.containers, self.notes) = Default::default();
+            self.forget_changes();
         }
+        &mut self.frozen.insert(Frozen { update, has_cooldowns }).update
     }
 
-    /// The snapshot that has been sent and not acknowledged, if there is one.
-    pub(super) fn repeat_snapshot(&mut self) -> Option<Vec<u8>> {
-        if self.made.as_ref()?.has_cooldowns {
+    pub(super) fn frozen(&self) -> Option<&Outgoing> {
+        self.frozen.as_ref().map(|frozen| &frozen.update)
+    }
+
+    /// The update that has been frozen and not acknowledged, if there is one.
+    pub(super) fn repeat(&mut self) -> Option<&mut Outgoing> {
+        if self.frozen.as_ref()?.has_cooldowns {
             // They have run on since it was made.
             self.mark_cooldowns();
         }
-        self.made.as_ref().map(|made| made.packet.clone())
+        self.frozen.as_mut().map(|frozen| &mut frozen.update)
     }
 
-    /// Stops repeating a snapshot that shows what the client may no longer see.
-    pub(super) fn withdraw_snapshot(&mut self) {
-        if self.made.is_some() {
+    /// Stops repeating an update that shows what the client may no longer see.
+    pub(super) fn withdraw(&mut self) {
+        if self.frozen.is_some() {
             self.start_over();
         }
     }
@@ -137,15 +157,27 @@ impl Backlog {
         self.bound();
     }
 
-    pub(super) fn has_room_for_answer(&self) -> bool {
-        let refusals = self.answers.iter().filter_map(|(.., answer)| answer.as_ref().err());
-        self.answers.len() < MAX_ANSWERS
-            && refusals.map(String::len).sum::<usize>() < MAX_REFUSAL_BYTES
+    /// The item is marked as well, which bounds how many there are.
+    pub(super) fn note_departure(&mut self, item: Handle, is_unload: bool) {
+        let now = self.stamp();
+        self.departures.insert(item, (now, is_unload));
     }
 
-    pub(super) fn answer(&mut self, request: u64, answer: Result<(), String>) {
-        let now = self.stamp();
-        self.answers.push((now, request, answer));
+    pub(super) fn has_room_for_answer(&self) -> bool {
+        let texts = self
+            .answers
+            .iter()
+            .flat_map(|own| own.outcome.as_ref().err().into_iter().chain(&own.json));
+        self.answers.len() < MAX_ANSWERS
+            && texts.map(String::len).sum::<usize>() < MAX_REFUSAL_BYTES
+    }
+
+    pub(super) fn answer(&mut self, request: u64, outcome: Result<(), Refusal>) {
+        let data =
+            outcome.as_ref().err().filter(|own| !matches!(own, Refusal::Game { reason: None, .. }));
+        let json = data.and_then(|refusal| serde_json::to_string(refusal).ok());
+        let (at, outcome) = (self.stamp(), outcome.map_err(|refusal| refusal.to_string()));
+        self.answers.push(Answered { at, request, outcome, json });
     }
 
     /// The number of a packet that is made now, or `None` if the client has everything.
@@ -157,11 +189,12 @@ impl Backlog {
     pub(super) fn acknowledge(&mut self, sequence: u64) {
         if self.acknowledged < sequence && sequence <= self.sent {
             self.acknowledged = sequence;
-            self.made.take_if(|_| self.snapshot <= sequence);
+            self.frozen.take_if(|frozen| frozen.update.sequence() <= sequence);
             self.items.retain(|_, marks| marks.0.iter().any(|at| *at > sequence));
             self.containers.retain(|_, at| *at > sequence);
             self.notes.retain(|(at, _)| *at > sequence);
-            self.answers.retain(|(at, ..)| *at > sequence);
+            self.departures.retain(|_, (at, _)| *at > sequence);
+            self.answers.retain(|answer| answer.at > sequence);
         }
     }
 }

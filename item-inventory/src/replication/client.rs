@@ -39,6 +39,8 @@ pub(super) struct Client {
     pub backlog: Backlog,
     /// The number of the first request that has not been judged.
     pub next_request: u64,
+    /// False once the replica has shown that it cannot put them together.
+    pub takes_pieces: bool,
 }
 
 impl Client {
@@ -51,6 +53,7 @@ impl Client {
             view: BTreeMap::new(),
             backlog: Backlog::new(),
             next_request: 0,
+            takes_pieces: true,
         }
     }
 

@@ -2,12 +2,12 @@
 
 use std::num::NonZeroU32;
 
-use super::Audience;
 use super::backlog::{Marks, Part};
 use super::client::Client;
 use super::filters::Filters;
-use super::packet::{Entry, Field, State, Update};
+use super::packet::{Details, Entry, Field, Message, More, State, Update};
 use super::routing::root_of;
+use super::{Access, Audience};
 use crate::save::format::SavedContainer;
 use crate::{Container, Contents, Placed};
 
@@ -18,7 +18,29 @@ pub(super) struct Composer<'a> {
 }
 
 impl Composer<'_> {
-    pub(super) fn update(&self, sequence: u64) -> Update {
+    pub(super) fn packet(&self, sequence: u64) -> Vec<u8> {
+        let update = self.update(sequence);
+        let details = Some(self.details(&update)).filter(|own| *own != Details::default());
+        update.encode(details.map(More::Details).as_ref())
+    }
+
+    fn details(&self, update: &Update) -> Details {
+        let Client { backlog, view, .. } = self.client;
+        let refusals =
+            backlog.answers.iter().filter_map(|own| Some((own.request, own.json.clone()?)));
+        let described = update.describes_a_container().then_some(view.keys()).into_iter().flatten();
+        let untouchable = described
+            .filter(|id| self.client.access(&self.contents.containers[id]) != Access::Touch);
+        let departures =
+            backlog.departures.iter().map(|(item, (_, is_unload))| (item.get(), *is_unload));
+        Details {
+            refusals: refusals.collect(),
+            untouchable: untouchable.map(|id| id.handle().get()).collect(),
+            departures: departures.collect(),
+        }
+    }
+
+    fn update(&self, sequence: u64) -> Update {
         let Client { backlog, owner, epoch, .. } = self.client;
         let base = (!backlog.needs_snapshot()).then_some(backlog.acknowledged);
         let mut entries = if base.is_some() { self.changes() } else { self.everything() };
@@ -33,7 +55,7 @@ impl Composer<'_> {
             backlog
                 .answers
                 .iter()
-                .map(|(_, request, answer)| Entry::Answer(*request, answer.clone())),
+                .map(|answer| Entry::Answer(answer.request, answer.outcome.clone())),
         );
         Update { epoch: *epoch, sequence, base, entries }
     }

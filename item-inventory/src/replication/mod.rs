@@ -1,7 +1,8 @@
 //! Shows an inventory to clients, over any transport that may lose, repeat and reorder packets.
 //!
 //! The [`Server`] sends each client what has changed since its last acknowledgement. A [`Replica`]
-//! is read as an inventory is, and changes nothing: it sends [`Request`]s, which the server judges.
+//! is read as an inventory is, and changes nothing: it sends [`Request`]s and the game's own
+//! [`Command`]s, which the server carries out or refuses.
 //!
 //! ```
 //! use item_core::Catalog;
@@ -29,18 +30,25 @@
 //! ```
 
 mod apply;
+mod asker;
 mod backlog;
 mod client;
+mod command;
 mod compose;
 mod filters;
+mod outbox;
 mod overrides;
 mod packet;
+mod parcel;
 mod replica;
 mod request;
 mod routing;
 mod server;
 
+pub use self::asker::Asker;
 pub use self::client::{Access, ClientId};
+pub use self::command::Command;
+pub(crate) use self::command::Runner;
 pub use self::filters::Audience;
 pub use self::packet::PacketError;
 pub use self::replica::Replica;

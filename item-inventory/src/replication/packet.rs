@@ -1,4 +1,7 @@
-//! The bytes: a version, the message in postcard's encoding, and a CRC-32 of both.
+//! The bytes: a version, the message in postcard's encoding, perhaps a trailer, and a CRC-32 of all.
+//!
+//! A reader ignores what follows the last part that it knows. So a later release adds a trailer, and
+//! replicas of an earlier one still work.
 
 use std::fmt::Display;
 use std::num::NonZeroU32;
@@ -9,9 +12,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Request;
+use super::parcel::{Piece, Receipt};
 use crate::{EquipmentState, Rotation, Slot};
 
 const VERSION: u8 = 1;
+const PLAIN: &str = "a message is plain data";
 
 /// Why a packet was refused. Nothing has changed, and later packets are still taken.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,21 +48,26 @@ pub(super) fn malformed(cause: impl Display) -> PacketError {
 /// Tags the direction, so that a packet which comes back to its sender is refused.
 pub(super) trait Message: Serialize + DeserializeOwned {
     const DIRECTION: u8;
+    type Trailer: Serialize + DeserializeOwned;
 
-    fn encode(&self) -> Vec<u8> {
-        let mut bytes = postcard::to_extend(self, vec![VERSION, Self::DIRECTION])
-            .expect("a message is plain data");
+    fn encode(&self, trailer: Option<&Self::Trailer>) -> Vec<u8> {
+        let mut bytes = postcard::to_extend(self, vec![VERSION, Self::DIRECTION]).expect(PLAIN);
+        if let Some(trailer) = trailer {
+            bytes = postcard::to_extend(trailer, bytes).expect(PLAIN);
+        }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
-    fn decode(bytes: &[u8]) -> Result<Self, PacketError> {
+    fn decode(bytes: &[u8]) -> Result<(Self, Option<Self::Trailer>), PacketError> {
         let sealed = bytes
             .split_last_chunk()
             .filter(|(body, sum)| crc32fast::hash(body) == u32::from_le_bytes(**sum));
         match sealed.ok_or_else(|| malformed("its checksum is wrong"))?.0 {
             [VERSION, direction, body @ ..] if *direction == Self::DIRECTION => {
-                postcard::from_bytes(body).map_err(malformed)
+                let (message, rest) = postcard::take_from_bytes(body).map_err(malformed)?;
+                let trailer = (!rest.is_empty()).then(|| postcard::from_bytes(rest));
+                Ok((message, trailer.transpose().map_err(malformed)?))
             }
             [version, ..] if *version != VERSION => {
                 Err(PacketError::OtherVersion { version: *version })
@@ -78,8 +88,33 @@ pub(super) struct Update {
     pub entries: Vec<Entry>,
 }
 
+impl Update {
+    pub(super) fn describes_a_container(&self) -> bool {
+        self.entries.iter().any(|entry| matches!(entry, Entry::Container(_)))
+    }
+}
+
 impl Message for Update {
     const DIRECTION: u8 = b'S';
+    type Trailer = More;
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum More {
+    Details(Details),
+    /// The update itself is empty, and older than any other.
+    Piece(Piece),
+}
+
+/// What an update's entries leave unsaid.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Details {
+    /// By the number of the request. They are JSON, so that one of an unknown kind spoils no other.
+    pub refusals: Vec<(u64, String)>,
+    /// If the update describes a container, all that the client can see and not touch.
+    pub untouchable: Vec<u64>,
+    /// The items that ended in the client's sight, with `true` for those that were unloaded.
+    pub departures: Vec<(u64, bool)>,
 }
 
 /// Handles are numbers here, since their own serde form is text.
@@ -136,10 +171,19 @@ pub(super) struct Reply {
 impl Reply {
     pub(super) const MAX_REQUESTS: usize = 64;
     pub(super) const MAX_BYTES: usize = 32 << 10;
+    /// All but the requests takes no more than this.
+    pub(super) const OVERHEAD: usize = 96;
+
+    pub(super) fn size_of(request: &Request) -> usize {
+        postcard::serialize_with_flavor(request, postcard::ser_flavors::Size::default())
+            .expect(PLAIN)
+    }
 }
 
 impl Message for Reply {
     const DIRECTION: u8 = b'C';
+    /// A replica that sends no trailer cannot put pieces together.
+    type Trailer = Option<Receipt>;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -155,7 +199,7 @@ pub(super) enum WireState {
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Slot")]
-enum WireSlot {
+pub(super) enum WireSlot {
     Index(u32),
     Cell {
         y: u16,

@@ -1,17 +1,25 @@
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 use std::mem;
 use std::time::Duration;
 
-use item_core::{Catalog, Handle};
+use item_core::{Catalog, Handle, Tag};
 
-use super::apply::apply;
-use super::packet::{Entry, Message, Reply, Update};
-use super::{Answer, PacketError, Request, RequestId};
-use crate::Extensions;
+use super::apply::{apply, update_cells};
+use super::outbox::Outbox;
+use super::packet::{Details, Entry, Message, More, Reply, Update, malformed};
+use super::parcel::{Incoming, checked_limit};
+use super::{Access, Answer, Asker, PacketError, Request, RequestId};
+use crate::event::explain_departures;
 use crate::layout::Cells;
 use crate::ledger::Ledger;
 use crate::listeners::{Listeners, listenable};
 use crate::save::definition_in;
+use crate::{
+    Container, Counter, DepartureCause, Extensions, OwnerId, Payload, Refusal, Transaction,
+};
+
+/// A dry run takes its handles and its dice from here on, which is far beyond a server's.
+const MAKE_BELIEVE: u64 = 15 << 59;
 
 /// A client's copy of what the server lets it see. It is only ever in a state that the server had.
 ///
@@ -24,12 +32,13 @@ pub struct Replica {
     epoch: u64,
     sequence: u64,
     owes_reply: bool,
-    unanswered: VecDeque<Request>,
-    /// The id of the first of those.
-    oldest: u64,
-    /// The id of this epoch's first request, which the server knows as 0.
-    first_of_epoch: u64,
-    answers: Vec<(RequestId, Answer)>,
+    /// Whom the client plays, as of the first snapshot.
+    owner: Option<OwnerId>,
+    /// The containers that it can only look at.
+    untouchable: Vec<u64>,
+    incoming: Option<Incoming>,
+    packet_limit: usize,
+    outbox: Outbox,
 }
 
 listenable!(Replica);
@@ -38,32 +47,59 @@ impl Replica {
     /// A replica that is empty until its first packet. An item whose definition `catalog` lacks is
     /// shown without fragments.
     pub fn new(catalog: Catalog) -> Replica {
-        let (listeners, epoch, sequence, owes_reply, unanswered, oldest, first_of_epoch, answers) =
-            Default::default();
+        let mut ledger = Ledger::new(catalog, 0);
+        (ledger.source, ledger.rolls) =
+            (Box::new(Counter::starting_at(MAKE_BELIEVE)), MAKE_BELIEVE);
         Replica {
-            ledger: Ledger::new(catalog, 0),
-            listeners,
-            epoch,
-            sequence,
-            owes_reply,
-            unanswered,
-            oldest,
-            first_of_epoch,
-            answers,
+            ledger,
+            listeners: Listeners::default(),
+            epoch: 0,
+            sequence: 0,
+            owes_reply: false,
+            owner: None,
+            untouchable: Vec::new(),
+            incoming: None,
+            packet_limit: Reply::MAX_BYTES,
+            outbox: Outbox::default(),
         }
     }
 
-    /// Sets the game's behaviours, sources of grants and registry. Do it before the first packet.
+    /// Sets the game's extensions, which should be the server's. Do it before the first packet.
     #[must_use]
     pub fn with_extensions(mut self, extensions: Extensions) -> Replica {
         self.ledger.contents.extensions = extensions;
         self
     }
 
+    /// Keeps each packet to so many bytes. A request that alone is larger is refused. Do it before the
+    /// first request.
+    ///
+    /// # Panics
+    ///
+    /// If that is below 256.
+    #[must_use]
+    pub fn with_packet_limit(self, bytes: usize) -> Replica {
+        Replica { packet_limit: checked_limit(bytes).min(Reply::MAX_BYTES), ..self }
+    }
+
     /// Takes a packet from the server. One that is old or repeated is ignored.
     pub fn receive(&mut self, packet: &[u8]) -> Result<(), PacketError> {
-        let mut update = Update::decode(packet)?;
+        let (mut update, mut more) = Update::decode(packet)?;
         self.owes_reply = true;
+        if let Some(More::Piece(piece)) = more {
+            let is_new = piece.parcel > (self.epoch, self.sequence);
+            let whole = if is_new { Incoming::add(&mut self.incoming, piece)? } else { None };
+            let Some(whole) = whole else { return Ok(()) };
+            (update, more) = Update::decode(&whole)?;
+        }
+        match more {
+            None => self.take(update, &Details::default()),
+            Some(More::Details(details)) => self.take(update, &details),
+            Some(More::Piece(_)) => Err(malformed("its pieces make another piece")),
+        }
+    }
+
+    fn take(&mut self, mut update: Update, details: &Details) -> Result<(), PacketError> {
         let follows =
             update.base.is_none_or(|base| update.epoch == self.epoch && base <= self.sequence);
         if !follows || (update.epoch, update.sequence) <= (self.epoch, self.sequence) {
@@ -72,59 +108,90 @@ impl Replica {
         let answers: Vec<Entry> =
             update.entries.extract_if(.., |entry| matches!(entry, Entry::Answer(..))).collect();
         let (epoch, sequence, is_snapshot) = (update.epoch, update.sequence, update.base.is_none());
+        let tells_access = update.describes_a_container();
+        let owner = update.entries.iter().find_map(|entry| match entry {
+            Entry::Cooldowns(owner, _) => Some(OwnerId::new(*owner)),
+            _ => None,
+        });
 
         let savepoint = self.ledger.savepoint();
         apply(savepoint.ledger, update, self.sequence)?;
         savepoint.commit(&mut self.listeners.events);
 
         if epoch != self.epoch && self.epoch != 0 {
-            while self.settle(Answer::Lost) {}
-            self.first_of_epoch = self.oldest;
+            self.outbox.lose_all();
         }
-        (self.epoch, self.sequence) = (epoch, sequence);
+        (self.epoch, self.sequence, self.owner) = (epoch, sequence, owner.or(self.owner));
+        self.incoming.take_if(|incoming| incoming.parcel <= (epoch, sequence));
+        if tells_access {
+            self.untouchable.clone_from(&details.untouchable);
+        }
         for entry in answers {
-            if let Entry::Answer(number, answer) = entry
-                && number == self.oldest - self.first_of_epoch
-            {
-                self.settle(answer.map_or_else(Answer::Refused, |()| Answer::Done));
+            if let Entry::Answer(number, outcome) = entry {
+                self.outbox.answer(number, outcome, &details.refusals);
             }
         }
+        let ended: BTreeMap<u64, bool> = details.departures.iter().copied().collect();
+        explain_departures(&mut self.listeners.events, |item| match ended.get(&item.get()) {
+            Some(true) => DepartureCause::Unloaded,
+            Some(false) => DepartureCause::Destroyed,
+            None => DepartureCause::OutOfView,
+        });
         self.listeners.tell(&self.ledger.contents, is_snapshot);
         Ok(())
     }
 
-    /// Answers the oldest request, if there is one.
-    fn settle(&mut self, answer: Answer) -> bool {
-        let was_waiting = self.unanswered.pop_front().is_some();
-        if was_waiting {
-            self.answers.push((RequestId(self.oldest), answer));
-            self.oldest += 1;
-        }
-        was_waiting
-    }
-
     /// What to send to the server now, or `None` if there is nothing to acknowledge or ask.
     pub fn packet(&mut self) -> Option<Vec<u8>> {
-        let waiting =
-            self.unanswered.iter().take(if self.epoch == 0 { 0 } else { Reply::MAX_REQUESTS });
-        let reply = Reply {
-            epoch: self.epoch,
-            sequence: self.sequence,
-            first: self.oldest - self.first_of_epoch,
-            requests: waiting.cloned().collect(),
-        };
-        (mem::take(&mut self.owes_reply) || !reply.requests.is_empty()).then(|| reply.encode())
+        let room = if self.epoch == 0 { 0 } else { self.packet_limit - Reply::OVERHEAD };
+        let (first, requests) = self.outbox.oldest(room);
+        let reply = Reply { epoch: self.epoch, sequence: self.sequence, first, requests };
+        let is_due = mem::take(&mut self.owes_reply) || !reply.requests.is_empty();
+        is_due.then(|| reply.encode(Some(&self.incoming.as_ref().map(Incoming::receipt))))
     }
 
-    /// Asks the server for something. Requests are judged in order, and once each.
+    /// Asks the server for something. Requests are carried out in order, and once each.
     pub fn request(&mut self, request: Request) -> RequestId {
-        self.unanswered.push_back(request);
-        RequestId(self.oldest + self.unanswered.len() as u64 - 1)
+        self.outbox.push(self.sendable(request))
+    }
+
+    fn sendable(&self, request: Request) -> Request {
+        let fits = Reply::size_of(&request) <= self.packet_limit - Reply::OVERHEAD;
+        if fits { request } else { Request::Command(Payload::too_large()) }
+    }
+
+    /// What the server would say to a request, as far as this replica can tell, such as for the
+    /// colour of a drag. It leaves no trace.
+    ///
+    /// It knows nothing that is hidden or filtered, no guard, and no request that is still on its
+    /// way. Its dice are not the server's.
+    pub fn dry_run(&mut self, request: &Request) -> Result<(), Refusal> {
+        let (request, untouchable) = (self.sendable(request.clone()), &self.untouchable);
+        let access = |root: &Container| match untouchable.contains(&root.id().handle().get()) {
+            true => Access::Look,
+            false => Access::Touch,
+        };
+        let asker = Asker { owner: self.owner.ok_or(Refusal::OutOfReach)?, access: &access };
+        let trial = self.ledger.savepoint();
+        request.carry_out(&mut Transaction::new(trial.ledger), &asker, &mut 0, |_| Ok(()))
+    }
+
+    /// Sets the value that a dry run checks Prerequisites against. The server does not send it.
+    pub fn set_attribute(&mut self, owner: OwnerId, attribute: Tag, value: f64) {
+        self.ledger.contents.attributes.entry(owner).or_default().insert(attribute, value);
     }
 
     /// Takes the answers that have come since the last call, in the order of their requests.
     pub fn answers(&mut self) -> Vec<(RequestId, Answer)> {
-        mem::take(&mut self.answers)
+        self.outbox.take_answers()
+    }
+
+    /// Why a request was refused, for one that the last call of [`answers`](Replica::answers) gave.
+    ///
+    /// A refusal that this build does not know, or that is `Held`, comes as a
+    /// [`Game`](Refusal::Game) with its text.
+    pub fn refusal(&self, request: RequestId) -> Option<&Refusal> {
+        self.outbox.refusal(request)
     }
 
     /// Lets time pass, for cooldowns and [behaviours](crate::Behaviour).
@@ -157,6 +224,8 @@ impl Replica {
             ledger.place(key, at, Cells::none());
         }
         ledger.set_catalog(catalog);
+        let containers: Vec<_> = ledger.contents.containers.keys().copied().collect();
+        containers.into_iter().for_each(|container| update_cells(ledger, container));
         savepoint.commit(&mut self.listeners.events);
         self.listeners.tell(&self.ledger.contents, false);
     }

@@ -3,14 +3,17 @@
 use item_core::Handle;
 use serde::{Deserialize, Serialize};
 
-use super::Access;
-use super::client::Client;
-use super::packet::{WireDestination, WireState};
-use crate::{ContainerId, Contents, Destination, EquipmentState, Refusal, Transaction};
+use super::packet::{WireDestination, WireSlot, WireState};
+use super::{Asker, Command};
+use crate::{
+    Container, ContainerId, Contents, Destination, EquipmentState, Payload, Refusal, Slot,
+    Transaction,
+};
 
-/// What a replica asks the server to do. Each is the [`Transaction`] method of its name.
+/// What a replica asks the server to do. Each but a command is the [`Transaction`] method of its
+/// name.
 ///
-/// All that it names must be in containers that the client may [touch](Access::Touch). To be
+/// All that such a one names must be in containers that the client may [touch](super::Access::Touch). To be
 /// equipped, used or destroyed, an item must also be the client's own.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -50,6 +53,15 @@ pub enum Request {
     Destroy { item: Handle },
     /// Sorts a container.
     Sort { container: ContainerId },
+    /// Puts an item on, in a slot of the client's choice.
+    EquipAt {
+        item: Handle,
+        container: ContainerId,
+        #[serde(with = "WireSlot")]
+        slot: Slot,
+    },
+    /// A [`Command`] of the game's own. A guard can [read](Payload::get) it.
+    Command(Payload),
 }
 
 /// Tells which request an [`Answer`] is for.
@@ -62,11 +74,13 @@ pub struct RequestId(pub(super) u64);
 pub enum Answer {
     /// It was carried out.
     Done,
-    /// Nothing changed. This is the [`Refusal`]'s text.
+    /// Nothing changed. This is the text of the [refusal](super::Replica::refusal).
     Refused(String),
     /// The connection began anew, so it may or may not have been carried out. It will not be now.
     Lost,
 }
+
+const BUILT_IN: &str = "a command has a runner of its own";
 
 impl Request {
     /// A [`Move`](Request::Move) of a whole stack.
@@ -74,42 +88,76 @@ impl Request {
         Request::Move { item, count: None, to: to.into() }
     }
 
-    /// What is hidden and what does not exist get one answer, so that asking reveals nothing.
-    pub(super) fn verify_reach(&self, client: &Client, contents: &Contents) -> Result<(), Refusal> {
-        let container = |id: &ContainerId| {
-            contents.root(*id).is_some_and(|root| client.access(root) == Access::Touch)
+    /// A [`Command`](Request::Command). It is refused if a field is out of its bounds.
+    pub fn command(command: &impl Command) -> Result<Request, Refusal> {
+        Payload::of(command).map(Request::Command).map_err(Refusal::bad_request)
+    }
+
+    /// Checks its reach, takes its size from `budget`, asks `guard`, and does it. The size comes
+    /// after the reach, or the number of answers would tell how much a hidden container holds.
+    pub(super) fn carry_out(
+        &self,
+        tx: &mut Transaction<'_>,
+        asker: &Asker<'_>,
+        budget: &mut usize,
+        guard: impl Fn(&Contents) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let barred = asker.barred(tx);
+        let tx = &mut tx.barring(&barred);
+        let Request::Command(payload) = self else {
+            self.verify_reach(asker, tx)?;
+            *budget = budget.saturating_sub(self.size(tx, *budget));
+            return guard(tx).and_then(|()| self.run(tx));
         };
-        let touches =
-            |item: &Handle| contents.item(*item).is_some_and(|item| container(&item.container));
-        let owns = |item: &Handle| {
-            touches(item)
-                && contents.item(*item).and_then(|item| contents.owner_of(item.container))
-                    == Some(client.owner)
-        };
-        let is_in_reach = match self {
-            Request::Move { item, to, .. } | Request::Split { item, to, .. } => {
-                touches(item)
-                    && match to {
-                        Destination::Container(id) | Destination::Slot(id, _) => container(id),
-                        Destination::Owner(owner) => *owner == client.owner,
+        if payload.is_too_large() {
+            return Err(Refusal::bad_request("it is larger than a packet"));
+        }
+        let unknown = || Refusal::UnknownCommand { command: payload.name().to_owned() };
+        let runner = tx.extensions.runner(payload.name()).ok_or_else(unknown)?;
+        (runner.run)(payload, tx, asker, &mut |contents, named| {
+            named.iter().try_for_each(|handle| asker.must_see(contents, *handle))?;
+            let held =
+                |handle| contents.container(ContainerId::of(handle)).map_or(0, Container::len);
+            *budget = budget.saturating_sub(named.iter().map(|handle| 1 + held(*handle)).sum());
+            guard(contents)
+        })
+    }
+
+    fn verify_reach(&self, asker: &Asker<'_>, contents: &Contents) -> Result<(), Refusal> {
+        let item = |item: &Handle| contents.item(*item).map(|_| *item).ok_or(Refusal::OutOfReach);
+        let container =
+            |id: &ContainerId| contents.container(*id).map(|_| *id).ok_or(Refusal::OutOfReach);
+        match self {
+            Request::Move { item: moved, to, .. } | Request::Split { item: moved, to, .. } => {
+                asker.must_touch(contents, item(moved)?)?;
+                match to {
+                    Destination::Container(id) | Destination::Slot(id, _) => {
+                        asker.must_touch(contents, container(id)?)
                     }
+                    Destination::Owner(owner) if *owner == asker.owner => Ok(()),
+                    Destination::Owner(_) => Err(Refusal::OutOfReach),
+                }
             }
             Request::Merge { item: a, into: b } | Request::Swap { a, b } => {
-                touches(a) && touches(b)
+                [a, b].into_iter().try_for_each(|one| asker.must_touch(contents, item(one)?))
             }
-            Request::Equip { item }
-            | Request::Unequip { item }
-            | Request::SetEquipmentState { item, .. }
-            | Request::Use { item }
-            | Request::Destroy { item } => owns(item),
-            Request::Sort { container: id } => container(id),
-        };
-        if is_in_reach { Ok(()) } else { Err(Refusal::OutOfReach) }
+            Request::Equip { item: own }
+            | Request::Unequip { item: own }
+            | Request::SetEquipmentState { item: own, .. }
+            | Request::Use { item: own }
+            | Request::Destroy { item: own } => asker.must_own(contents, item(own)?),
+            Request::EquipAt { item: own, container: id, .. } => {
+                asker.must_own(contents, item(own)?)?;
+                asker.must_own(contents, container(id)?)
+            }
+            Request::Sort { container: id } => asker.must_touch(contents, container(id)?),
+            Request::Command(_) => unreachable!("{BUILT_IN}"),
+        }
     }
 
     /// How many items it may move or end, which is what its work grows with. Counting stops at
     /// `limit`.
-    pub(super) fn size(&self, contents: &Contents, limit: usize) -> usize {
+    fn size(&self, contents: &Contents, limit: usize) -> usize {
         let within = |id: ContainerId| contents.unordered(id.into()).take(limit).count();
         let with_contents = |item: &Handle| 1 + within(ContainerId::of(*item));
         match self {
@@ -119,16 +167,18 @@ impl Request {
             Request::Move { item, .. }
             | Request::Split { item, .. }
             | Request::Equip { item }
+            | Request::EquipAt { item, .. }
             | Request::Unequip { item }
             | Request::SetEquipmentState { item, .. }
             | Request::Use { item }
             | Request::Destroy { item } => with_contents(item),
             Request::Sort { container } => within(*container),
+            Request::Command(_) => unreachable!("{BUILT_IN}"),
         }
     }
 
-    pub(super) fn run(self, tx: &mut Transaction<'_>) -> Result<(), Refusal> {
-        match self {
+    fn run(&self, tx: &mut Transaction<'_>) -> Result<(), Refusal> {
+        match self.clone() {
             Request::Move { item, count: None, to } => tx.move_to(item, to).map(drop),
             Request::Move { item, count: Some(count), to } => {
                 tx.move_part(item, count, to).map(drop)
@@ -142,6 +192,8 @@ impl Request {
             Request::Use { item } => tx.use_item(item).map(drop),
             Request::Destroy { item } => tx.destroy(item),
             Request::Sort { container } => tx.sort(container),
+            Request::EquipAt { item, container, slot } => tx.equip_at(item, container, slot),
+            Request::Command(_) => unreachable!("{BUILT_IN}"),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::backlog::Part;
 use super::client::Client;
 use super::packet::Note;
 use super::{Access, ClientId};
-use crate::{Container, ContainerId, Contents, Event, OwnerId};
+use crate::{Container, ContainerId, Contents, Departure, DepartureCause, Event, OwnerId};
 
 type ClientsByContainer = FxHashMap<ContainerId, BTreeSet<ClientId>>;
 
@@ -78,15 +78,30 @@ impl Router {
             Event::Broke { item } if contents.item(item).is_none() => {
                 (item, Note::Broke { item: item.get() })
             }
+            Event::Departed(ref departure) => return self.note_departure(departure),
             _ => return,
         };
         let root = self.roots.get(&item).copied().or_else(|| root_of(item, contents));
         self.for_viewers(root, |client| client.backlog.note(note.clone()));
     }
 
+    /// Only for who could see the place where the item ended.
+    fn note_departure(&mut self, Departure { item, cause }: &Departure) {
+        let root = self.roots.get(&item.container.handle()).copied().unwrap_or(item.container);
+        if self.roots.contains_key(&item.handle()) && *cause != DepartureCause::Merged {
+            let is_unload = *cause == DepartureCause::Unloaded;
+            self.for_viewers(Some(root), |client| {
+                client.backlog.note_departure(item.handle(), is_unload);
+                client.backlog.mark(item.handle(), Part::Whole);
+            });
+        }
+    }
+
     fn follow_item(&mut self, event: &Event, contents: &Contents) {
         let (item, part) = match *event {
-            Event::Added { item, .. } | Event::Removed { item, .. } => (item, Part::Whole),
+            Event::Added { item, .. }
+            | Event::Removed { item, .. }
+            | Event::Transformed { item } => (item, Part::Whole),
             Event::Moved { item, .. } | Event::EquipmentChanged { item, .. } => {
                 (item, Part::Position)
             }
@@ -153,7 +168,7 @@ impl Router {
             return;
         }
         if before.is_some() && root.is_some() {
-            client.backlog.withdraw_snapshot();
+            client.backlog.withdraw();
         }
         if let Some(audience) = audience {
             client.view.insert(container, audience);
@@ -189,6 +204,10 @@ impl Router {
         let Some(client) = self.clients.get_mut(&id) else { return };
         if contents.container(container).is_some_and(|found| found.bag().is_some()) {
             return;
+        }
+        let before = contents.container(container).map(|root| client.access(root));
+        if client.view.contains_key(&container) && before != Some(access) {
+            client.backlog.mark_container(container);
         }
         client.overrides.set(container, access);
         self.overridden.entry(container).or_default().insert(id);

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use item_core::{SaveError, StateModule};
 
@@ -6,11 +7,12 @@ use super::client::Client;
 use super::compose::Composer;
 use super::filters::Filters;
 use super::packet::{Message, Reply, malformed};
+use super::parcel::{Outgoing, checked_limit};
 use super::routing::Router;
-use super::{Access, Audience, ClientId, PacketError, Request};
+use super::{Access, Asker, Audience, ClientId, PacketError, Request};
 use crate::handles::nanoseconds;
 use crate::panics::Deferred;
-use crate::{Container, ContainerId, Contents, EventQueue, Inventory, OwnerId, Refusal};
+use crate::{Container, ContainerId, Contents, Dice, EventQueue, Inventory, OwnerId, Refusal};
 
 /// Once the requests of a packet have been about so many items, the rest wait. The replica sends
 /// them again in its next packet.
@@ -30,6 +32,7 @@ pub struct Server {
     guards: Vec<Box<Guard>>,
     /// It is also the newest client's id.
     last_epoch: u64,
+    packet_limit: usize,
 }
 
 impl Server {
@@ -44,6 +47,7 @@ impl Server {
             filters: Filters::default(),
             guards: Vec::new(),
             last_epoch: 0,
+            packet_limit: usize::MAX,
         }
     }
 
@@ -57,7 +61,7 @@ impl Server {
         self
     }
 
-    /// Adds a check of the game's own, such as of distance, that each request must pass.
+    /// Adds a check of the game's own, such as of distance, that each request and command must pass.
     #[must_use]
     pub fn with_guard(
         mut self,
@@ -67,12 +71,23 @@ impl Server {
         self
     }
 
+    /// Keeps each packet to so many bytes, by sending a larger update in pieces. A replica of release
+    /// 0.1 cannot put them together, and gets whole updates.
+    ///
+    /// # Panics
+    ///
+    /// If that is below 256.
+    #[must_use]
+    pub fn with_packet_limit(self, bytes: usize) -> Server {
+        Server { packet_limit: checked_limit(bytes), ..self }
+    }
+
     /// Adds a client who plays `owner`, and so sees and may touch that owner's containers. Each new
     /// [`Replica`](super::Replica) needs a connection of its own.
     pub fn connect(&mut self, inventory: &Inventory, owner: OwnerId) -> ClientId {
         self.catch_up(inventory);
         self.events.set_paused(false);
-        self.last_epoch = nanoseconds().max(self.last_epoch + 1);
+        self.last_epoch = new_epoch(inventory).max(self.last_epoch + 1);
         let id = ClientId(self.last_epoch);
         self.router.connect(id, Client::new(owner, self.last_epoch), inventory);
         id
@@ -113,18 +128,30 @@ impl Server {
     ) -> Result<Option<Vec<u8>>, SaveError> {
         self.catch_up(inventory);
         let Some(client) = self.router.clients.get_mut(&client) else { return Ok(None) };
-        if let Some(snapshot) = client.backlog.repeat_snapshot() {
-            return Ok(Some(snapshot));
+        let limit = if client.takes_pieces { self.packet_limit } else { usize::MAX };
+        if let Some(frozen) = client.backlog.repeat() {
+            return Ok(Some(frozen.packet(limit)));
         }
         let Some(sequence) = client.backlog.next_packet() else { return Ok(None) };
         let composer = Composer { client, contents: inventory, filters: &self.filters };
-        let packet = composer.update(sequence).encode();
+        let packet = composer.packet(sequence);
+        if packet.len() <= limit && !client.backlog.needs_snapshot() {
+            return Ok(Some(packet));
+        }
         let has_cooldowns = inventory.cooldowns_of(Some(client.owner)).next().is_some();
-        client.backlog.keep_snapshot(&packet, has_cooldowns);
-        Ok(Some(packet))
+        let update = Outgoing::new((client.epoch, sequence), packet);
+        Ok(Some(client.backlog.freeze(update, has_cooldowns).packet(limit)))
     }
 
-    /// Takes a client's packet. Each new request in it is judged, in a transaction of its own. Once
+    /// Whether the next [`packet`](Server::packet) would be a further piece of the update that the
+    /// last one was a piece of. Send until this is false, or as many as your link takes at once.
+    pub fn has_more(&self, client: ClientId) -> bool {
+        let client = self.router.clients.get(&client).filter(|client| client.takes_pieces);
+        let frozen = client.and_then(|client| client.backlog.frozen());
+        frozen.is_some_and(|update| update.has_more(self.packet_limit))
+    }
+
+    /// Takes a client's packet. Each new request in it is carried out or refused, in a transaction of its own. Once
     /// they have been about 1,024 items, the rest wait for the client's next packet.
     pub fn receive(
         &mut self,
@@ -138,7 +165,7 @@ impl Server {
                 Reply::MAX_BYTES
             )));
         }
-        let reply = Reply::decode(packet)?;
+        let (reply, trailer) = Reply::decode(packet)?;
         if reply.requests.len() > Reply::MAX_REQUESTS {
             return Err(malformed(format_args!(
                 "a packet has at most {} requests",
@@ -146,6 +173,10 @@ impl Server {
             )));
         }
         let client = self.router.clients.get_mut(&client).ok_or(PacketError::NotConnected)?;
+        client.takes_pieces = trailer.is_some();
+        if let Some((receipt, update)) = trailer.flatten().zip(client.backlog.repeat()) {
+            update.take_receipt(receipt);
+        }
         if reply.epoch > client.epoch {
             // The replica knew a server whose clock was ahead of this one's.
             client.start_after(reply.epoch)?;
@@ -167,10 +198,9 @@ impl Server {
             // Answers go in order, so even a request that panics must get one.
             let mut panics = Deferred::default();
             let answer =
-                panics.run(|| judge(request, client, &self.guards, &mut budget, inventory));
+                panics.run(|| judge(&request, client, &self.guards, &mut budget, inventory));
             let answer = answer.unwrap_or_else(|| Err(Refusal::invalid("Something went wrong.")));
             let is_committed = answer.is_ok();
-            let answer = answer.map_err(|refusal| refusal.to_string());
             client.backlog.answer(client.next_request, answer);
             client.next_request += 1;
             panics.resume();
@@ -186,22 +216,27 @@ impl Server {
     }
 }
 
+/// A number that an earlier run is unlikely to have used, and that tells nothing of the seed.
+fn new_epoch(inventory: &Inventory) -> u64 {
+    static CONNECTIONS: AtomicU64 = AtomicU64::new(0);
+    nanoseconds().unwrap_or_else(|| {
+        let start = Dice::new(inventory.ledger.seed, u64::MAX).bits() >> 2;
+        start + CONNECTIONS.fetch_add(1, Ordering::Relaxed)
+    })
+}
+
 fn judge(
-    request: Request,
+    request: &Request,
     client: &Client,
     guards: &[Box<Guard>],
     budget: &mut usize,
     inventory: &mut Inventory,
 ) -> Result<(), Refusal> {
-    request.verify_reach(client, inventory)?;
-    // Not before, or the number of answers would tell how much a hidden container holds.
-    *budget = budget.saturating_sub(request.size(inventory, *budget));
-    guards.iter().try_for_each(|guard| guard(client.owner, &request, inventory))?;
-    let barred =
-        inventory.containers_of(client.owner).filter(|own| client.access(own) != Access::Touch);
-    let barred: Vec<ContainerId> = barred.map(Container::id).collect();
-    inventory
-        .commit(|tx| request.run(&mut crate::Transaction { ledger: tx.ledger, barred: &barred }))
+    let asker = Asker { owner: client.owner, access: &|root: &Container| client.access(root) };
+    let guard = |contents: &Contents| {
+        guards.iter().try_for_each(|guard| guard(client.owner, request, contents))
+    };
+    inventory.commit(|tx| request.carry_out(tx, &asker, budget, guard))
 }
 
 impl fmt::Debug for Server {

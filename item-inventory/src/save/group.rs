@@ -1,6 +1,5 @@
 //! Saves and discards, as one, the owners who have exchanged items.
 
-use std::convert::Infallible;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::exchange::Moment;
@@ -85,10 +84,9 @@ impl Inventory {
     /// unowned containers are emptied, since what lies there may also be in a stored save.
     pub fn discard_group(&mut self, owner: OwnerId) -> ExchangeGroup {
         let group = self.group_of(owner);
-        let Ok(()) = self.commit_unlinked(|ledger| {
+        self.commit_unload(|ledger| {
             group.owners().iter().for_each(|owner| ledger.close_all(Some(*owner)));
             group.containers().iter().for_each(|container| ledger.empty(*container));
-            Ok::<_, Infallible>(())
         });
         self.exchanges.settle(&group, self.exchanges.now());
         self.tell();

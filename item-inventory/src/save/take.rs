@@ -26,10 +26,7 @@ impl Inventory {
     pub fn unload(&mut self, owner: impl Into<Option<OwnerId>>) -> Result<Save, SaveFileError> {
         let owner = owner.into();
         let save = self.save_owner(owner)?;
-        self.commit_unlinked(|ledger| {
-            ledger.close_all(owner);
-            Ok::<_, SaveFileError>(())
-        })?;
+        self.commit_unload(|ledger| ledger.close_all(owner));
         let mut panics = Deferred::default();
         if panics.run(|| self.tell()).is_none() {
             panics.run(|| self.load(&save));

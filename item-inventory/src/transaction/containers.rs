@@ -5,12 +5,14 @@ use std::cmp::Reverse;
 use item_core::Handle;
 
 use super::Transaction;
+use super::gate::Cargo;
 use crate::contents::Key;
 use crate::fragments::{DisplayFragment, RarityFragment};
 use crate::layout::Footprint;
 use crate::place::Position;
 use crate::{
     ContainerId, ContainerLayout, ContainerSpec, Destination, ItemExt, Placed, Refusal, Rotation,
+    Slot,
 };
 
 impl Transaction<'_> {
@@ -62,14 +64,7 @@ impl Transaction<'_> {
             let keys = tx.lift_all(&items)?;
             tx.ledger.respecify(container, spec);
             let stays = has_same_owner && (did_equip || !tx.equips(&tx.containers[&container]));
-            let mut homeless = Vec::new();
-            for key in keys {
-                let to = (container, tx.items[key].slot.clone()).into();
-                if tx.attempt(|tx| tx.readmit(key, &to, stays)).is_err() {
-                    homeless.push(key);
-                }
-            }
-            homeless.into_iter().try_for_each(|key| tx.readmit(key, &container.into(), stays))
+            tx.readmit_all(keys, container, stays)
         })
     }
 
@@ -107,15 +102,42 @@ impl Transaction<'_> {
         let items: Vec<Handle> = items.into_iter().map(|item| item.handle()).collect();
         self.attempt(|tx| {
             for key in tx.lift_all(&items)? {
-                let (slot, cells) = tx.free_slot(&tx.containers[&container], &tx.items[key])?;
+                let (to, item) = (&tx.containers[&container], &tx.items[key]);
+                let obeys = |slot: Option<&Slot>| {
+                    tx.obeys_rules(Cargo::staying(item, container, slot), to, true)
+                };
+                // Only a rule that minds the slot can object to an item that is in already.
+                let ask = |slot: Option<&Slot>| match slot.map(|_| obeys(slot)) {
+                    Some(Err(refusal)) if obeys(Some(&item.slot)).is_ok() => Err(refusal),
+                    _ => Ok(()),
+                };
+                let ((), (slot, cells)) = tx.accepted_slot(to, item, ask)?;
                 tx.ledger.place(key, Position { slot, ..tx.items[key].position() }, cells);
             }
             Ok(())
         })
     }
 
-    fn lift_all(&mut self, items: &[Handle]) -> Result<Vec<Key>, Refusal> {
+    pub(super) fn lift_all(&mut self, items: &[Handle]) -> Result<Vec<Key>, Refusal> {
         items.iter().map(|item| self.key(*item).inspect(|key| self.ledger.lift(*key))).collect()
+    }
+
+    /// Puts lifted items back in their container, each in its old slot if it can. With `stays`,
+    /// their prerequisites are not asked again.
+    pub(super) fn readmit_all(
+        &mut self,
+        keys: Vec<Key>,
+        container: ContainerId,
+        stays: bool,
+    ) -> Result<(), Refusal> {
+        let mut homeless = Vec::new();
+        for key in keys {
+            let to = (container, self.items[key].slot.clone()).into();
+            if self.attempt(|tx| tx.readmit(key, &to, stays)).is_err() {
+                homeless.push(key);
+            }
+        }
+        homeless.into_iter().try_for_each(|key| self.readmit(key, &container.into(), stays))
     }
 
     /// Puts a lifted item down whole, judged as if it came from outside.

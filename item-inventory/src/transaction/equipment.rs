@@ -4,6 +4,7 @@ use item_core::Handle;
 
 use super::Transaction;
 use crate::contents::Key;
+use crate::layout::Cells;
 use crate::place::Position;
 use crate::refusal::refusal;
 use crate::{ContainerId, Destination, EquipmentState, OwnerId, Refusal, Slot};
@@ -12,7 +13,7 @@ impl Transaction<'_> {
     /// Puts an item in a free equipment slot of its owner's. If none is free, it takes the place of
     /// what is in the way, which is unequipped. An item that is equipped stays as it is.
     ///
-    /// To choose the slot, use [`move_to`](Transaction::move_to).
+    /// To choose the slot, use [`equip_at`](Transaction::equip_at).
     pub fn equip(&mut self, item: Handle) -> Result<(), Refusal> {
         let (key, owner) = self.owned(item)?;
         let placed = &self.items[key];
@@ -21,40 +22,64 @@ impl Transaction<'_> {
         }
         let mut choices: Vec<(ContainerId, Slot, Vec<Handle>)> = Vec::new();
         let tops = self.tops(owner.into()).filter(|top| !self.barred.contains(&top.id()));
-        for container in
-            tops.flat_map(|top| self.inwards(top)).filter(|container| self.equips(container))
-        {
+        let all = tops.flat_map(|top| self.inwards(top));
+        for container in all.filter(|own| self.equips(own) && !self.is_within_apart(own)) {
             for (slot, cells) in self.offered_slots(container, placed) {
-                let in_the_way = self.items_in(container.id()).filter(|worn| {
-                    self.covered(worn).as_slice().iter().any(|cell| cells.as_slice().contains(cell))
-                });
-                choices.push((
-                    container.id(),
-                    slot,
-                    in_the_way.map(|worn| worn.handle()).collect(),
-                ));
+                choices.push((container.id(), slot, self.in_the_way(container.id(), &cells, item)));
             }
         }
         choices.sort_by_key(|(.., in_the_way)| in_the_way.len());
 
         let (mut first, fallback) = (None, refusal!(NotEquippable, placed));
         for (container, slot, in_the_way) in choices {
-            let outcome = self.attempt(|tx| {
-                let mut load = tx.lift(key);
-                load.merges = false;
-                let displaced = in_the_way
-                    .iter()
-                    .map(|worn| Ok(tx.lift(tx.key(*worn)?)))
-                    .collect::<Result<Vec<_>, Refusal>>()?;
-                tx.put(load, &Destination::Slot(container, slot))?;
-                displaced.into_iter().try_for_each(|load| tx.stow(load, owner).map(drop))
-            });
-            match outcome {
+            match self.displace(key, (container, slot), &in_the_way, owner) {
                 Ok(()) => return Ok(()),
                 Err(refusal) => _ = first.get_or_insert(refusal),
             }
         }
         Err(first.unwrap_or(fallback))
+    }
+
+    /// Puts an item in this equipment slot. All that is in its way goes to the container's owner, as
+    /// a sword and a shield do for a two-handed sword.
+    pub fn equip_at(
+        &mut self,
+        item: Handle,
+        container: ContainerId,
+        slot: Slot,
+    ) -> Result<(), Refusal> {
+        let (key, to) = (self.key(item)?, self.existing(container)?);
+        let placed = &self.items[key];
+        let owner = self.owner_of(container).filter(|_| self.equips(to));
+        let owner = owner.ok_or_else(|| refusal!(NotEquippable, placed))?;
+        let cells = self.cells(to, placed, &slot).ok_or_else(|| refusal!(DoesNotFit, placed))?;
+        let in_the_way = self.in_the_way(container, &cells, item);
+        self.displace(key, (container, slot), &in_the_way, owner)
+    }
+
+    /// The items but `except` that cover any of these cells.
+    fn in_the_way(&self, container: ContainerId, cells: &Cells, except: Handle) -> Vec<Handle> {
+        let overlapping = self.items_in(container).filter(|worn| {
+            self.covered(worn).as_slice().iter().any(|cell| cells.as_slice().contains(cell))
+        });
+        overlapping.map(|worn| worn.handle()).filter(|worn| *worn != except).collect()
+    }
+
+    fn displace(
+        &mut self,
+        key: Key,
+        to: (ContainerId, Slot),
+        others: &[Handle],
+        owner: OwnerId,
+    ) -> Result<(), Refusal> {
+        self.attempt(|tx| {
+            let mut load = tx.lift(key);
+            load.merges = false;
+            let displaced = others.iter().map(|worn| Ok(tx.lift(tx.key(*worn)?)));
+            let displaced = displaced.collect::<Result<Vec<_>, Refusal>>()?;
+            tx.put(load, &to.into())?;
+            displaced.into_iter().try_for_each(|load| tx.stow(load, owner).map(drop))
+        })
     }
 
     /// Moves an equipped item to another of its owner's containers. Returns the stack that it is in.

@@ -11,7 +11,7 @@ use crate::contents::Key;
 use crate::fragments::StatRollsFragment;
 use crate::item_ext::{display_name, max_stack};
 use crate::refusal::refusal;
-use crate::{Destination, Dice, Refusal, Scope};
+use crate::{Container, Creation, Destination, Dice, Refusal, Scope};
 
 type Prepare<'a> = dyn FnMut(&mut Item) -> Result<(), Refusal> + 'a;
 
@@ -62,12 +62,11 @@ impl Transaction<'_> {
         to: &Destination,
         mut prepare: Option<&mut Prepare<'_>>,
     ) -> Result<Handle, Refusal> {
-        let mut definition = self.definition(id)?.clone();
+        let mut definition = self.item_definition(id)?.clone();
         let limit = max_stack(&definition);
         if count > limit && count.div_ceil(limit) > MAX_STACKS {
             return Err(Refusal::TooManyStacks);
         }
-        self.extensions.verify_definition(&definition)?;
         self.attempt(|tx| {
             let mut left = count;
             loop {
@@ -92,6 +91,16 @@ impl Transaction<'_> {
         self.catalog.get(id).ok_or_else(|| Refusal::NoSuchDefinition { id: id.to_owned() })
     }
 
+    /// A definition that an item can have.
+    #[inline]
+    pub(super) fn item_definition(&self, id: &str) -> Result<&Definition, Refusal> {
+        let definition = self.definition(id)?;
+        if self.extensions.data.iter().any(|is_data| is_data(definition)) {
+            return Err(Refusal::NoSuchDefinition { id: id.to_owned() });
+        }
+        self.extensions.verify_definition(definition).map(|()| definition)
+    }
+
     #[inline]
     fn make(&mut self, definition: Definition, count: NonZeroU32) -> Result<Item, Refusal> {
         let mut item = Item::new(self.ledger.next_handle()?, definition);
@@ -105,7 +114,10 @@ impl Transaction<'_> {
         {
             item.set_number(stat.clone(), dice.stat(range).to_f64())?;
         }
-        self.extensions.hooks.iter().try_for_each(|hook| hook.prepare(&mut item, &mut dice))?;
+        let creation = Creation { catalog: &self.catalog, context: self.context };
+        for hook in &self.extensions.hooks {
+            hook.prepare_with(&mut item, &mut dice, &creation)?;
+        }
         verify(&blank, &item)?;
         if dice.has_rolled() {
             self.ledger.set_rolls(self.ledger.rolls.wrapping_add(1));
@@ -131,7 +143,8 @@ impl Transaction<'_> {
     }
 
     /// Destroys `count` items of a definition, or none, whatever their state. It takes from the last
-    /// stacks first and from equipped ones last, and passes over a bag that is not empty.
+    /// stacks first and from equipped ones last. It passes over a bag that is not empty, and all that
+    /// is not [at hand](crate::Contents::at_hand).
     pub fn consume_from(
         &mut self,
         scope: impl Into<Scope>,
@@ -139,10 +152,15 @@ impl Transaction<'_> {
         count: u32,
     ) -> Result<(), Refusal> {
         let definition = self.definition(definition.as_ref())?;
+        let scope = scope.into();
+        let is_barred =
+            |root: &Container| matches!(scope, Scope::Owner(_)) && self.barred.contains(&root.id());
         let is_spare = |item: &&crate::Placed| {
-            item.definition().id() == definition.id() && !self.holds_anything(item)
+            item.definition().id() == definition.id()
+                && !self.holds_anything(item)
+                && !self.root(item.container).is_some_and(is_barred)
         };
-        let mut stacks: Vec<_> = self.items_within(scope).filter(is_spare).collect();
+        let mut stacks: Vec<_> = self.at_hand(scope).filter(is_spare).collect();
         stacks.sort_by_key(|item| item.state.is_none());
         let stacks: Vec<_> = stacks.iter().map(|item| (item.handle(), item.count())).collect();
         let held = stacks.iter().fold(0, |held: u32, (_, count)| held.saturating_add(*count));

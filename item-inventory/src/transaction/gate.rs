@@ -8,7 +8,7 @@ use crate::fragments::{
 };
 use crate::item_ext::display_name;
 use crate::refusal::refusal;
-use crate::{Arrival, Container, ContainerId, Contents, ItemExt, OwnerId, Refusal};
+use crate::{Arrival, Container, ContainerId, Contents, ItemExt, OwnerId, Refusal, Slot};
 
 /// Some or all of a stack, which no container lists just now.
 #[derive(Clone, Copy)]
@@ -18,6 +18,15 @@ pub(super) struct Cargo<'a> {
     /// `None` for a new item.
     pub from: Option<ContainerId>,
     pub is_qualified: bool,
+    /// Where it would lie, for the game's rules.
+    pub slot: Option<&'a Slot>,
+}
+
+impl<'a> Cargo<'a> {
+    /// An item that is asked about again, where it lies or in another slot of its container.
+    pub(super) fn staying(item: &'a Item, container: ContainerId, slot: Option<&'a Slot>) -> Self {
+        Cargo { item, count: item.count(), from: Some(container), is_qualified: true, slot }
+    }
 }
 
 impl Contents {
@@ -143,7 +152,7 @@ impl Contents {
     #[inline]
     pub(super) fn obeys_rules(
         &self,
-        Cargo { item, count, .. }: Cargo<'_>,
+        Cargo { item, count, slot, .. }: Cargo<'_>,
         to: &Container,
         is_top: bool,
     ) -> Result<(), Refusal> {
@@ -158,7 +167,9 @@ impl Contents {
                 return Err(refusal!(NotAllowed, item));
             }
             if !rules.custom.is_empty() {
-                let arrival = Arrival { item, count, container, is_direct, contents: self };
+                let (host, slot) = (self.site(container).host, slot.filter(|_| is_direct));
+                let arrival =
+                    Arrival { item, count, container, host, slot, is_direct, contents: self };
                 rules.custom.iter().try_for_each(|name| {
                     self.extensions.rules.require("rule", name)?.check(&arrival)
                 })?;

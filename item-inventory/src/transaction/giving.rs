@@ -31,7 +31,8 @@ impl Transaction<'_> {
             let all = self.receivers(owner, None).flat_map(|top| self.inwards(top));
             all.filter(move |own| own.tag().is_some_and(|tag| tag.matches(wish)))
         });
-        matching.filter(|own| load.may_equip || !self.equips(own)).map(Container::id).collect()
+        let open = matching.filter(|own| !self.is_within_apart(own));
+        open.filter(|own| load.may_equip || !self.equips(own)).map(Container::id).collect()
     }
 
     /// The owner's containers that take what the owner is given, from the one that follows `after`.
@@ -61,7 +62,11 @@ impl Transaction<'_> {
 
     /// Offers it to a container, and then to each bag in it. It may go `levels` bags deeper.
     fn offer_within(&mut self, load: &mut Load, to: ContainerId, step: Step, levels: u8) -> bool {
-        if !self.equips(&self.containers[&to]) && self.offer(load, to, step) {
+        let container = &self.containers[&to];
+        if self.is_apart(container) {
+            return false;
+        }
+        if !self.equips(container) && self.offer(load, to, step) {
             return true;
         }
         let mut after = None;

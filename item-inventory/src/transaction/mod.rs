@@ -1,12 +1,14 @@
 //! Everything that changes an inventory.
 
 mod containers;
+mod context;
 mod editing;
 mod equipment;
 mod existence;
 mod gate;
 mod giving;
 mod ground;
+mod hosts;
 mod moving;
 mod placement;
 mod usage;
@@ -14,8 +16,9 @@ mod usage;
 use std::fmt;
 use std::ops::Deref;
 
+pub(crate) use self::context::Context;
 use crate::ledger::Ledger;
-use crate::{ContainerId, Contents, Refusal};
+use crate::{ContainerId, Contents, Dice, Refusal};
 
 /// How many bags may be around an item.
 pub(crate) const MAX_NESTING: usize = 16;
@@ -47,13 +50,29 @@ pub(crate) const MAX_STACKS: u32 = 10_000;
 pub struct Transaction<'a> {
     pub(crate) ledger: &'a mut Ledger,
     /// Containers that automatic placement passes over, since the client who asks cannot touch them.
-    pub(crate) barred: &'a [ContainerId],
+    barred: &'a [ContainerId],
+    context: Option<&'a Context<'a>>,
 }
 
 impl<'a> Transaction<'a> {
     #[inline]
     pub(crate) fn new(ledger: &'a mut Ledger) -> Transaction<'a> {
-        Transaction { ledger, barred: &[] }
+        Transaction { ledger, barred: &[], context: None }
+    }
+
+    /// The same transaction, which passes over these containers when it is given an owner.
+    pub(crate) fn barring<'b>(&'b mut self, barred: &'b [ContainerId]) -> Transaction<'b> {
+        Transaction { ledger: self.ledger, barred, context: self.context }
+    }
+
+    /// New dice, which are spent only if the transaction commits.
+    ///
+    /// So a roll that leads to a refusal comes again at the next try, until something else has
+    /// rolled. Refuse before you roll, and commit a bad outcome as you would a good one.
+    pub fn dice(&mut self) -> Dice {
+        let dice = Dice::new(self.ledger.seed, self.ledger.rolls);
+        self.ledger.set_rolls(self.ledger.rolls.wrapping_add(1));
+        dice
     }
 
     /// Runs several operations as one: if `body` fails, what it did is undone, and the transaction
@@ -63,8 +82,8 @@ impl<'a> Transaction<'a> {
         &mut self,
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let savepoint = self.ledger.savepoint();
-        let value = body(&mut Transaction { ledger: savepoint.ledger, barred: self.barred })?;
+        let (barred, context, savepoint) = (self.barred, self.context, self.ledger.savepoint());
+        let value = body(&mut Transaction { ledger: savepoint.ledger, barred, context })?;
         savepoint.keep();
         Ok(value)
     }
@@ -82,10 +101,9 @@ impl<'a> Transaction<'a> {
         let (mut fits, mut fails) = (most.min(1), most);
         while fails - fits > 1 {
             let middle = fits + (fails - fits) / 2;
-            let trial = self.ledger.savepoint();
+            let (barred, context, trial) = (self.barred, self.context, self.ledger.savepoint());
             let is_accepted =
-                exactly(&mut Transaction { ledger: trial.ledger, barred: self.barred }, middle)
-                    .is_ok();
+                exactly(&mut Transaction { ledger: trial.ledger, barred, context }, middle).is_ok();
             *if is_accepted { &mut fits } else { &mut fails } = middle;
         }
         exactly(self, fits).map(|_| fits)

@@ -12,7 +12,9 @@ use crate::fragments::NestedContainerFragment;
 use crate::layout::Cells;
 use crate::place::Position;
 use crate::refusal::refusal;
-use crate::{ContainerId, Contents, Destination, EquipmentState, Event, ItemExt, Refusal, Slot};
+use crate::{
+    Container, ContainerId, Contents, Destination, EquipmentState, Event, ItemExt, Refusal, Slot,
+};
 
 enum Source {
     Lifted(Key),
@@ -69,8 +71,14 @@ impl Load {
     }
 
     #[inline]
-    fn cargo<'a>(&'a self, contents: &'a Contents, count: u32) -> Cargo<'a> {
-        Cargo { item: self.item(contents), count, from: self.from, is_qualified: self.is_qualified }
+    fn cargo<'a>(
+        &'a self,
+        contents: &'a Contents,
+        count: u32,
+        slot: Option<&'a Slot>,
+    ) -> Cargo<'a> {
+        let (from, is_qualified) = (self.from, self.is_qualified);
+        Cargo { item: self.item(contents), count, from, is_qualified, slot }
     }
 
     pub(super) fn can_merge(&self, contents: &Contents) -> bool {
@@ -133,8 +141,9 @@ impl Transaction<'_> {
         let mut stacks = mem::take(&mut self.ledger.stacks);
         contents.open_stacks(container, (item, load.left), load.parent, &mut stacks);
         for &stack in &stacks {
-            let count =
-                self.admitted(load, load.left.min(limit - self.items[stack].count()), to)?;
+            let there = &self.items[stack];
+            let count = load.left.min(limit - there.count());
+            let count = self.admitted(load, count, self.existing(to)?, Some(&there.slot))?;
             self.pour(load, count, stack);
             if load.left == 0 {
                 break;
@@ -155,8 +164,10 @@ impl Transaction<'_> {
             if load.left.div_ceil(limit) > MAX_STACKS {
                 return Err(Refusal::TooManyStacks);
             }
-            let count = self.admitted(load, load.left.min(limit), to)?;
-            let (slot, cells) = self.free_slot(&self.containers[&to], load.item(self))?;
+            let container = self.existing(to)?;
+            let ask =
+                |slot: Option<&Slot>| self.admitted(load, load.left.min(limit), container, slot);
+            let (count, (slot, cells)) = self.accepted_slot(container, load.item(self), ask)?;
             self.put_down(load, count, to, slot, cells)?;
         }
         Ok(())
@@ -164,7 +175,10 @@ impl Transaction<'_> {
 
     fn put_at(&mut self, load: &mut Load, to: ContainerId, slot: &Slot) -> Result<(), Refusal> {
         let (container, item) = (self.existing(to)?, load.item(self));
-        self.admit(load.cargo(self, load.left), container)?;
+        // A client may name any slot, and a rule is told only of one that there is.
+        let is_told =
+            !container.rules().custom.is_empty() && self.cells(container, item, slot).is_some();
+        self.admit(load.cargo(self, load.left, is_told.then_some(slot)), container)?;
         let limit = item.max_stack();
         match self.free_cells(container, item, slot) {
             Ok(_) if load.left > limit => Err(refusal!(StackFull, item, limit)),
@@ -189,15 +203,22 @@ impl Transaction<'_> {
         if load.left > limit.saturating_sub(stack_item.count()) {
             return Err(refusal!(StackFull, item, limit));
         }
-        self.admit(load.cargo(self, load.left), &self.containers[&stack_item.container])?;
+        let cargo = load.cargo(self, load.left, Some(&stack_item.slot));
+        self.admit(cargo, &self.containers[&stack_item.container])?;
         self.pour(load, load.left, stack);
         Ok(())
     }
 
     /// How many of `count` the gate lets in: all, or as many as weight and count leave room for.
     #[inline]
-    fn admitted(&self, load: &Load, count: u32, to: ContainerId) -> Result<u32, Refusal> {
-        let (cargo, to) = (load.cargo(self, count), self.existing(to)?);
+    fn admitted(
+        &self,
+        load: &Load,
+        count: u32,
+        to: &Container,
+        slot: Option<&Slot>,
+    ) -> Result<u32, Refusal> {
+        let cargo = load.cargo(self, count, slot);
         match self.admit(cargo, to) {
             Err(Refusal::TooHeavy { .. } | Refusal::TooMany { .. }) if load.merges && count > 1 => {
                 let count = self.room(cargo, to).max(1);

@@ -101,6 +101,8 @@ impl<'a> Target<'a> {
         let parameters = self.generics.type_params().map(|parameter| &parameter.ident);
         let checks = limits::inline_checks(self);
         let items = quote! {
+            const ITEM_TYPE_NAME: &'static __item::str = #name;
+
             fn shape(__builder: &mut __item::Builder, _: &__item::Limits) -> __item::Shape {
                 #checks
                 let __arguments = [#(<#parameters as __item::FieldType>::shape(__builder, &__item::Limits::NONE)),*];

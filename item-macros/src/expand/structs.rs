@@ -72,6 +72,10 @@ fn map_key(target: &Target<'_>, inner: &Field) -> Option<TokenStream> {
             #key::check_key(&self.0, #limits)
         }
 
+        fn mention(&self, __cx: &__item::Context) {
+            #key::mention(&self.0, __cx);
+        }
+
         #unnamed
     };
     let key = target.implement_with(&generics, quote!(MapKey), items);

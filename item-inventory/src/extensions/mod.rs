@@ -1,114 +1,23 @@
 //! What a game adds.
 
+mod traits;
+
 use std::fmt;
 use std::sync::Arc;
 
-use item_core::{Item, Registry, RegistryError, Tag};
+use item_core::{Catalog, Definition, Fragment, Item, Registry, RegistryError, Tag};
 
-use crate::{
-    Behaviour, Container, Contents, Dice, Grant, OwnerId, Placed, Refusal, Slot, Transaction,
+use self::traits::Longer;
+pub use self::traits::{
+    Action, Arrival, Creation, CreationHook, GrantSource, Layout, Rule, Site, Usage,
 };
+use crate::replication::{Command, Runner};
+use crate::{Behaviour, Contents, Dice, Grant, Placed, Refusal};
 
-/// A way for items to lie in a container.
-///
-/// It numbers the container's cells, and the inventory sees to it that none is covered twice.
-pub trait Layout: Send + Sync {
-    /// The slots to try for an item, best first.
-    fn slots(&self, item: &Item) -> Vec<Slot>;
-
-    /// The cells that an item would cover in a slot, or `None` if it cannot be there.
-    fn cells(&self, item: &Item, slot: &Slot) -> Option<Vec<u32>>;
-
-    /// Whether an item in this layout is equipped.
-    fn equips(&self) -> bool {
-        false
-    }
-}
-
-/// A condition for entering a container. Any `Fn(&Arrival) -> Result<(), Refusal>` is one.
-///
-/// It is asked about each item that enters the container or a bag in it, and about each that is
-/// edited there.
-pub trait Rule: Send + Sync {
-    /// Lets the item in, or says why not.
-    fn check(&self, arrival: &Arrival<'_>) -> Result<(), Refusal>;
-}
-
-impl<F: Fn(&Arrival<'_>) -> Result<(), Refusal> + Send + Sync> Rule for F {
-    fn check(&self, arrival: &Arrival<'_>) -> Result<(), Refusal> {
-        self(arrival)
-    }
-}
-
-/// What a [`Rule`] is asked about.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Arrival<'a> {
-    /// The item.
-    pub item: &'a Item,
-    /// How many of it are coming, which may be fewer than its own count.
-    pub count: u32,
-    /// The container that has the rule.
-    pub container: &'a Container,
-    /// False if the item will be in a bag in that container.
-    pub is_direct: bool,
-    /// Everything as it is before they come. No container lists them.
-    pub contents: &'a Contents,
-}
-
-/// What using an item does. Any `Fn(&mut Transaction, &Usage) -> Result<(), Refusal>` is one.
-pub trait Action: Send + Sync {
-    /// Runs after the cost is paid; for a bag, before. A refusal undoes the use.
-    fn run(&self, tx: &mut Transaction<'_>, usage: &Usage<'_>) -> Result<(), Refusal>;
-}
-
-impl<F: Fn(&mut Transaction<'_>, &Usage<'_>) -> Result<(), Refusal> + Send + Sync> Action for F {
-    fn run(&self, tx: &mut Transaction<'_>, usage: &Usage<'_>) -> Result<(), Refusal> {
-        self(tx, usage)
-    }
-}
-
-/// What an [`Action`] is told.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Usage<'a> {
-    /// The stack that is used, as it was before the cost was paid.
-    pub item: &'a Placed,
-    /// Whose it is.
-    pub owner: Option<OwnerId>,
-}
-
-/// Gives a new item its first state. Any `Fn(&mut Item, &mut Dice) -> Result<(), Refusal>` is one.
-///
-/// It runs for each created stack, after its StatRolls, and also in a dry run. It never runs for a
-/// split, a move or a load.
-pub trait CreationHook: Send + Sync {
-    /// Sets modules, numbers and tags.
-    fn prepare(&self, item: &mut Item, dice: &mut Dice) -> Result<(), Refusal>;
-}
-
-impl<F: Fn(&mut Item, &mut Dice) -> Result<(), Refusal> + Send + Sync> CreationHook for F {
-    fn prepare(&self, item: &mut Item, dice: &mut Dice) -> Result<(), Refusal> {
-        self(item, dice)
-    }
-}
-
-/// Grants that follow from an item's state. Any `Fn(&Placed) -> Vec<Grant>` is one.
-pub trait GrantSource: Send + Sync {
-    /// All that the item gives now. It is asked whenever an item that has an owner and is not broken
-    /// has changed, and the difference is granted and revoked.
-    fn grants(&self, item: &Placed) -> Vec<Grant>;
-}
-
-impl<F: Fn(&Placed) -> Vec<Grant> + Send + Sync> GrantSource for F {
-    fn grants(&self, item: &Placed) -> Vec<Grant> {
-        self(item)
-    }
-}
-
+type CatalogCheck = dyn Fn(&Definition, &Catalog) -> Vec<String> + Send + Sync;
 type Factory = dyn Fn() -> Box<dyn Behaviour> + Send + Sync;
 
-/// A game's own layouts, rules, actions, hooks, grants and behaviours.
+/// A game's own layouts, rules, actions, hooks, grants, behaviours and commands.
 ///
 /// Names are compared as tags are, without regard to ASCII case. Of two with one name, the later
 /// counts. A clone shares them, so a server and a replica can be given the same.
@@ -129,6 +38,12 @@ pub struct Extensions {
     pub(crate) behaviours: Named<Factory>,
     pub(crate) hooks: Vec<Arc<dyn CreationHook>>,
     pub(crate) sources: Vec<Arc<dyn GrantSource>>,
+    pub(crate) commands: Vec<(&'static str, Runner)>,
+    pub(crate) apart: Vec<Tag>,
+    /// Each tells whether a definition is data.
+    pub(crate) data: Vec<fn(&Definition) -> bool>,
+    pub(crate) catalog_checks: Vec<Arc<CatalogCheck>>,
+    pub(crate) reports_departures: bool,
     registry: Option<Registry>,
 }
 
@@ -172,15 +87,88 @@ impl Extensions {
         self
     }
 
+    /// Adds a closure as a hook's [`prepare_with`](CreationHook::prepare_with).
+    pub fn creation_hook_with(
+        self,
+        hook: impl Fn(&mut Item, &mut Dice, &Creation<'_>) -> Result<(), Refusal>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Extensions {
+        self.creation_hook(Longer(hook))
+    }
+
     /// Adds a source of grants.
     pub fn grant_source(mut self, source: impl GrantSource + 'static) -> Extensions {
         self.sources.push(Arc::new(source));
         self
     }
 
+    /// Adds a closure as a source's [`grants_with`](GrantSource::grants_with).
+    pub fn grant_source_with(
+        self,
+        source: impl Fn(&Placed, Site<'_>, &Contents) -> Vec<Grant> + Send + Sync + 'static,
+    ) -> Extensions {
+        self.grant_source(Longer(source))
+    }
+
+    /// Lets clients send a command.
+    ///
+    /// # Panics
+    ///
+    /// If a command of another type has its name, since one could be taken for the other.
+    pub fn command<C: Command>(mut self) -> Extensions {
+        let (name, runner) = (C::ITEM_TYPE_NAME, Runner::of::<C>());
+        assert!(
+            self.runner(name).is_none_or(|other| other.id == runner.id),
+            "two commands are named {name}; give one `#[item(name = \"..\")]`"
+        );
+        self.commands.push((name, runner));
+        self
+    }
+
+    /// Keeps each container whose tag is this one or lies under it, such as a stash or an item's
+    /// sockets, out of what is given to or taken from its owner as a whole. It is reached only by
+    /// its id. [`Contents::at_hand`] leaves it out, and `total` still counts it.
+    ///
+    /// # Panics
+    ///
+    /// If `tag` is no tag.
+    pub fn set_apart(mut self, tag: &str) -> Extensions {
+        self.apart.push(Tag::new(tag).unwrap_or_else(|error| panic!("set_apart: {error}")));
+        self
+    }
+
+    /// Makes each definition that has this fragment data, such as a loot table: it is in the catalog,
+    /// and no item can be made of it.
+    pub fn data<F: Fragment>(mut self) -> Extensions {
+        self.data.push(Definition::has::<F>);
+        self
+    }
+
+    /// Adds to [`Contents::check_catalog`]. `check` gives what is wrong with one definition.
+    pub fn catalog_check(
+        mut self,
+        check: impl Fn(&Definition, &Catalog) -> Vec<String> + Send + Sync + 'static,
+    ) -> Extensions {
+        self.catalog_checks.push(Arc::new(check));
+        self
+    }
+
+    /// Has an [`Event::Departed`](crate::Event::Departed) follow each `Removed`. A replica knows the
+    /// cause only if its server has this too.
+    pub fn report_departures(self) -> Extensions {
+        Extensions { reports_departures: true, ..self }
+    }
+
     /// Reads the modules in saves and packets with these types, instead of the global registry's.
     pub fn registry(self, registry: Registry) -> Extensions {
         Extensions { registry: Some(registry), ..self }
+    }
+
+    pub(crate) fn runner(&self, command: &str) -> Option<Runner> {
+        let found = self.commands.iter().find(|(name, _)| name.eq_ignore_ascii_case(command));
+        found.map(|(_, runner)| *runner)
     }
 
     pub(crate) fn modules(&self) -> Result<&Registry, RegistryError> {

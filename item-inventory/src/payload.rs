@@ -1,0 +1,47 @@
+//! A value of the game's own, on its way between a server and a client.
+
+use item_core::__internal::{from_json, to_json};
+use item_core::{Handle, ItemData};
+use serde::{Deserialize, Serialize};
+
+/// A [`Command`](crate::replication::Command), or the reason of a [`Refusal`](crate::Refusal), as
+/// it is sent: the name of its type, and its JSON.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+// The two have a space between them.
+pub struct Payload(Box<str>);
+
+impl Payload {
+    pub(crate) fn of<T: ItemData>(value: &T) -> serde_json::Result<Payload> {
+        Ok(Payload(format!("{} {}", T::ITEM_TYPE_NAME, to_json(value)?).into()))
+    }
+
+    /// Stands in for a request that no packet could hold, so that it is answered in its turn.
+    pub(crate) fn too_large() -> Payload {
+        Payload(Box::default())
+    }
+
+    pub(crate) fn is_too_large(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The name of its type, which `#[item(name = "..")]` can set.
+    pub fn name(&self) -> &str {
+        self.parts().0
+    }
+
+    /// The value, if it is a valid `T`.
+    pub fn get<T: ItemData>(&self) -> Option<T> {
+        let is_named = self.name().eq_ignore_ascii_case(T::ITEM_TYPE_NAME);
+        is_named.then(|| self.read().ok())?.map(|(value, _)| value)
+    }
+
+    /// The value, with each item and container that it names.
+    pub(crate) fn read<T: ItemData>(&self) -> serde_json::Result<(T, Vec<Handle>)> {
+        let (value, numbers) = from_json(self.parts().1)?;
+        Ok((value, numbers.into_iter().filter_map(Handle::new).collect()))
+    }
+
+    fn parts(&self) -> (&str, &str) {
+        self.0.split_once(' ').unwrap_or((&self.0, ""))
+    }
+}

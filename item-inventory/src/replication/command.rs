@@ -1,0 +1,64 @@
+//! Requests of the game's own.
+
+use std::any::TypeId;
+
+use item_core::{Handle, ItemData};
+
+use super::Asker;
+use crate::{Contents, Payload, Refusal, Transaction};
+
+/// A request of the game's own, such as to buy or to craft. Register it with
+/// [`Extensions::command`](crate::Extensions::command), and send it as
+/// [`Request::command`](super::Request::command).
+///
+/// ```
+/// use item_core::{Handle, ItemData};
+/// use item_inventory::replication::{Asker, Command};
+/// use item_inventory::{Refusal, Transaction};
+///
+/// #[derive(ItemData)]
+/// struct Salvage {
+///     item: Handle,
+/// }
+///
+/// impl Command for Salvage {
+///     fn run(self, tx: &mut Transaction<'_>, asker: &Asker<'_>) -> Result<(), Refusal> {
+///         asker.must_own(tx, self.item)?;
+///         tx.consume(self.item, 1)?;
+///         tx.create("scrap", 3, asker.owner())?;
+///         Ok(())
+///     }
+/// }
+/// ```
+pub trait Command: ItemData {
+    /// Does it, all or nothing. It also runs on a replica, for a dry run, so it should change
+    /// nothing but the transaction.
+    ///
+    /// The fields are within their bounds, and each `Handle` and `ContainerId` in them is one that
+    /// the client can see. That does not hold inside a `foreign` or raw value, nor for an `OwnerId`.
+    /// To see is not to touch: call [`must_touch`](Asker::must_touch) or
+    /// [`must_own`](Asker::must_own) for what the client gives up.
+    fn run(self, tx: &mut Transaction<'_>, asker: &Asker<'_>) -> Result<(), Refusal>;
+}
+
+/// What is asked of the handles that a command names, before it runs.
+pub(super) type Screen<'a> = dyn FnMut(&Contents, &[Handle]) -> Result<(), Refusal> + 'a;
+type Run = fn(&Payload, &mut Transaction<'_>, &Asker<'_>, &mut Screen<'_>) -> Result<(), Refusal>;
+
+/// A type of command, with the type erased.
+#[derive(Clone, Copy)]
+pub(crate) struct Runner {
+    pub id: TypeId,
+    pub(super) run: Run,
+}
+
+impl Runner {
+    pub(crate) fn of<C: Command>() -> Runner {
+        let run: Run = |payload, tx, asker, screen| {
+            let (command, named) = payload.read::<C>().map_err(Refusal::bad_request)?;
+            screen(tx, &named)?;
+            command.run(tx, asker)
+        };
+        Runner { id: TypeId::of::<C>(), run }
+    }
+}

@@ -1,0 +1,30 @@
+//! What a caller tells the creation hooks.
+
+use std::any::Any;
+
+use super::Transaction;
+
+/// A value, and those that were given further out.
+pub(crate) struct Context<'a> {
+    value: &'a (dyn Any + Send + Sync),
+    outer: Option<&'a Context<'a>>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn find<T: Any>(&self) -> Option<&'a T> {
+        self.value.downcast_ref().or_else(|| self.outer?.find())
+    }
+}
+
+impl Transaction<'_> {
+    /// Runs `body`. The hooks of each item that it creates can read `context`, such as an item
+    /// level, by its type: see [`Creation::context`](crate::Creation::context).
+    pub fn with_context<T>(
+        &mut self,
+        context: &(impl Any + Send + Sync),
+        body: impl FnOnce(&mut Transaction<'_>) -> T,
+    ) -> T {
+        let context = Context { value: context, outer: self.context };
+        body(&mut Transaction { ledger: self.ledger, barred: self.barred, context: Some(&context) })
+    }
+}

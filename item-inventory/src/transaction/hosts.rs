@@ -1,0 +1,49 @@
+//! Sees to it that an edit of a host leaves a place for each item in it, its guests.
+
+use item_core::Handle;
+
+use super::Transaction;
+use super::gate::Cargo;
+use crate::contents::Key;
+use crate::{Container, ContainerLayout, Refusal};
+
+impl Transaction<'_> {
+    /// The guests that pass the game's rules before an edit. One that does not, as after a new
+    /// catalog, must not freeze its host.
+    pub(super) fn obedient_guests(&mut self, host: Key) -> Vec<Handle> {
+        let Some(inner) = self.inner(host).filter(|inner| !inner.rules().custom.is_empty()) else {
+            return Vec::new();
+        };
+        let mut guests: Vec<_> =
+            self.items_within(inner.id()).map(|guest| guest.handle()).collect();
+        guests.retain(|guest| self.ask_again(*guest).is_ok());
+        guests
+    }
+
+    /// After an edit, each guest must have its slot, and those that passed the rules must still.
+    pub(super) fn refit_guests(&mut self, host: Key, obedient: &[Handle]) -> Result<(), Refusal> {
+        let is_custom = |inner: &&Container| matches!(inner.layout(), ContainerLayout::Custom(_));
+        if let Some(inner) = self.inner(host).filter(is_custom).map(Container::id) {
+            let guests: Vec<Handle> = self.items_in(inner).map(|guest| guest.handle()).collect();
+            for key in self.lift_all(&guests)? {
+                let guest = &self.items[key];
+                let cells = self.free_cells(&self.containers[&inner], guest, &guest.slot)?;
+                self.ledger.place(key, self.items[key].position(), cells);
+            }
+        }
+        obedient.iter().try_for_each(|guest| self.ask_again(*guest))
+    }
+
+    fn inner(&self, host: Key) -> Option<&Container> {
+        self.container(self.items[host].inner_container()?)
+    }
+
+    /// Asks the rules about an item where it lies.
+    fn ask_again(&mut self, item: Handle) -> Result<(), Refusal> {
+        let (key, trial) = (self.key(item)?, self.ledger.savepoint());
+        trial.ledger.lift(key);
+        let (contents, item) = (&trial.ledger.contents, &trial.ledger.contents.items[key]);
+        let cargo = Cargo::staying(item, item.container, Some(&item.slot));
+        contents.obeys_rules(cargo, &contents.containers[&item.container], true)
+    }
+}
