@@ -96,6 +96,12 @@ impl Table {
         );
     }
 
+    /// A comparison that has no target.
+    pub fn beside(&mut self, work: &str, ours: Duration, (peer, theirs): (&str, Duration)) {
+        let ratio = ours.div_duration_f64(theirs);
+        println!("| {work} | {ours:.2?} | {peer}, {theirs:.2?} | {ratio:.2} times the time | | |");
+    }
+
     pub fn row(&mut self, cells: [&str; 5], met: bool) {
         println!("| {} | {} |", cells.join(" | "), if met { "yes" } else { "no" });
     }

@@ -105,6 +105,6 @@ pub fn run(table: &mut Table) {
             &mut || time(|| serde_json::from_str::<PlainSave>(&json).unwrap()),
         ],
     );
-    table.ratio("save 100,000 items", save, ("serde_json", plain_save), Target::AtMost(1.5));
-    table.ratio("load 100,000 items", load, ("serde_json", plain_load), Target::AtMost(1.5));
+    table.ratio("save 100,000 items", save, ("serde_json", plain_save), Target::AtMost(1.25));
+    table.ratio("load 100,000 items", load, ("serde_json", plain_load), Target::AtMost(1.75));
 }

@@ -1,24 +1,12 @@
-//! Thirty-two modules, each with a twin that has serde's derives and typetag's registration.
+//! The first set of types: thirty-two modules of nested structs and short strings. Each has a twin with
+//! serde's derives and typetag's registration.
 
 use item_core::unreal::{GameplayTag, SoftObjectPath};
-use item_core::{ItemData, StateModule};
+use item_core::{ItemData, Registry, StateModule};
 use serde::{Deserialize, Serialize};
 
-/// Declares a type for us, and one of the same JSON for serde.
-macro_rules! twins {
-    ($derive:ident $ours:ident $plain:ident { $($field:ident: $our_type:ty | $plain_type:ty),* $(,)? }) => {
-        #[derive(Clone, Debug, PartialEq, $derive)]
-        pub struct $ours {
-            $($field: $our_type),*
-        }
-
-        #[derive(Serialize, Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        pub struct $plain {
-            $($field: $plain_type),*
-        }
-    };
-}
+use crate::sets::{Kind, List, Set, twins};
+use crate::spellings;
 
 #[derive(Clone, Debug, PartialEq, ItemData)]
 pub enum Stage {
@@ -45,44 +33,28 @@ twins!(ItemData Desire PlainDesire { task_tag: GameplayTag | PlainTag, progress:
 #[typetag::serde(tag = "StructName", content = "Data")]
 pub trait Tagged {}
 
-/// A plain value that can write itself, as a caller who knew its type would.
-pub trait Plain {
-    fn to_json(&self) -> String;
-}
-
-pub struct Kind {
-    pub name: &'static str,
-    /// Parses and drops, with no box.
-    pub parse: fn(&str),
-    pub keep: fn(&str) -> Box<dyn Plain>,
+macro_rules! module {
+    ($(#[$options:meta])* $ours:ident $plain:ident) => {
+        twins!($(#[$options])* StateModule $ours $plain {
+            state: Stage | PlainStage,
+            echo_mods: Vec<Echo> | Vec<PlainEcho>,
+            active_desire: Desire | PlainDesire,
+            era: GameplayTag | PlainTag,
+            pool_ref: SoftObjectPath | String,
+        });
+    };
 }
 
 macro_rules! modules {
     ($($ours:ident $plain:ident $name:literal)*) => {
         $(
-            twins!(StateModule $ours $plain {
-                state: Stage | PlainStage,
-                echo_mods: Vec<Echo> | Vec<PlainEcho>,
-                active_desire: Desire | PlainDesire,
-                era: GameplayTag | PlainTag,
-                pool_ref: SoftObjectPath | String,
-            });
+            module!($ours $plain);
 
             #[typetag::serde(name = $name)]
             impl Tagged for $plain {}
-
-            impl Plain for $plain {
-                fn to_json(&self) -> String {
-                    serde_json::to_string(self).unwrap()
-                }
-            }
         )*
 
-        pub const KINDS: &[Kind] = &[$(Kind {
-            name: $name,
-            parse: |data| drop(std::hint::black_box(serde_json::from_str::<$plain>(data).unwrap())),
-            keep: |data| Box::new(serde_json::from_str::<$plain>(data).unwrap()),
-        }),*];
+        const KINDS: &[Kind] = &[$(Kind::of::<$ours, $plain>()),*];
     };
 }
 
@@ -100,52 +72,49 @@ modules! {
     State30 Plain30 "State30" State31 Plain31 "State31"
 }
 
-/// One list: its text, and the kind and bare data of each entry.
-pub struct List {
-    pub text: String,
-    pub entries: Vec<(&'static Kind, String)>,
+module! {
+    #[allow(clippy::duplicated_attributes, reason = "clippy takes the two `to` for one")]
+    #[item(register = false, version = 3, write = 2, history = "history")]
+    #[item(migrate(
+        to = 2,
+        rename("desire", "activeDesire"),
+        add("echoMods[].isActive", true),
+        replace("state", "Dormant", "Sealed"),
+        remove("debugNote")
+    ))]
+    #[item(migrate(to = 3, rename("deeds", "activeDesire.progress"), add("activeDesire.target", 1000)))]
+    Heirloom PlainHeirloom
 }
 
-/// Lists of one to three entries of about 350 bytes. With `data_first`, every object has its keys
-/// in the order that `jsonb` gives them.
-pub fn lists(count: usize, data_first: bool) -> Vec<List> {
-    let list = |index: usize| {
-        let (texts, entries): (Vec<String>, Vec<_>) = (0..=index % 3)
-            .map(|position| {
-                let kind = &KINDS[(index * 7 + position * 11) % KINDS.len()];
-                let (text, data) = entry(kind.name, index, data_first);
-                (text, (kind, data))
-            })
-            .unzip();
-        List { text: format!("[{}]", texts.join(",")), entries }
-    };
-    (0..count).map(list).collect()
+pub const REMNANTS: Set = Set {
+    name: "remnants",
+    registry: || Registry::builder().linked().module::<Heirloom>().build().unwrap(),
+    kinds: KINDS,
+    data,
+    list_of_structs: "echoMods",
+    unreal: &[(r#""Awakened""#, r#""EStage::Awakened""#)],
+    aged: Kind::of::<Heirloom, PlainHeirloom>(),
+    first_version: &[
+        (r#","isActive":true"#, ""),
+        (r#""activeDesire""#, r#""debugNote":"","desire""#),
+        (r#"},"progress""#, r#"}},"deeds""#),
+        (r#","target":1000}"#, ""),
+    ],
+};
+
+/// Lists as the game writes them, or as `jsonb` prints them.
+pub fn lists(count: usize, from_jsonb: bool) -> Vec<List> {
+    REMNANTS.lists(count, if from_jsonb { spellings::jsonb } else { str::to_owned })
 }
 
-fn entry(name: &str, seed: usize, data_first: bool) -> (String, String) {
+/// About 300 bytes.
+fn data(seed: usize) -> String {
     let (tier, value, progress) = (seed % 11, (seed % 997) as f32 / 8.0, seed % 1000);
-    let (era, task) =
-        (r#""era":{"tagName":"Era.Debug"}"#, r#""taskTag":{"tagName":"Desire.Kill.Any"}"#);
+    let roll = format!(r#"{{"modifierId":"Fire","tier":{tier},"value":{value:?}}}"#);
+    let echo = format!(r#"[{{"rolledModifier":{roll},"isRevealed":true,"isActive":true}}]"#);
+    let task = r#""taskTag":{"tagName":"Desire.Kill.Any"}"#;
+    let desire = format!(r#"{{{task},"progress":{progress},"target":1000}}"#);
+    let era = r#""era":{"tagName":"Era.Debug"}"#;
     let pool = r#""poolRef":"/Game/DataAssets/Items/RemnantItems.RemnantItems""#;
-    if data_first {
-        let roll = format!(r#"{{"tier":{tier},"value":{value:?},"modifierId":"Fire"}}"#);
-        let echo = format!(r#"[{{"isActive":true,"isRevealed":true,"rolledModifier":{roll}}}]"#);
-        let desire = format!(r#"{{"target":1000,{task},"progress":{progress}}}"#);
-        let keys =
-            format!(r#"{era},"state":"Awakened",{pool},"echoMods":{echo},"activeDesire":{desire}"#);
-        (
-            format!(r#"{{"Data":{{{keys},"schemaVersion":1}},"StructName":"{name}"}}"#),
-            format!("{{{keys}}}"),
-        )
-    } else {
-        let roll = format!(r#"{{"modifierId":"Fire","tier":{tier},"value":{value:?}}}"#);
-        let echo = format!(r#"[{{"rolledModifier":{roll},"isRevealed":true,"isActive":true}}]"#);
-        let desire = format!(r#"{{{task},"progress":{progress},"target":1000}}"#);
-        let keys =
-            format!(r#""state":"Awakened","echoMods":{echo},"activeDesire":{desire},{era},{pool}"#);
-        (
-            format!(r#"{{"StructName":"{name}","Data":{{"schemaVersion":1,{keys}}}}}"#),
-            format!("{{{keys}}}"),
-        )
-    }
+    format!(r#"{{"state":"Awakened","echoMods":{echo},"activeDesire":{desire},{era},{pool}}}"#)
 }
