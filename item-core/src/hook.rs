@@ -8,7 +8,8 @@ use item_model::{
 };
 use serde_json::Value;
 
-use crate::codec::{Context, FieldType, Limits};
+use crate::codec::direct::Parser;
+use crate::codec::{Context, FieldType, Limits, print};
 use crate::describe::Builder;
 
 /// A step as the derive writes it.
@@ -85,19 +86,17 @@ impl<T: FieldType> HookData for T {
         if let Some(problem) = problems.first_fatal() {
             return Err(problem.clone());
         }
-        let (text, cx) = (data.to_string(), Context::normalized());
-        match T::read(&mut serde_json::Deserializer::from_str(&text), &cx, &Limits::NONE) {
+        let (text, cx) = (data.to_string(), Context::lenient());
+        match T::read(&mut Parser::new(&text, false), &cx, &Limits::NONE) {
             Ok(value) => Ok((value, Some(layout))),
-            Err(error) => Err(unfit(cx, &error)),
+            Err(error) => Err(unfit(cx, &error.0)),
         }
     }
 
     fn into_data(self) -> Result<Json, Problem> {
-        let (mut bytes, cx) = (Vec::new(), Context::new());
-        let written = self.write(&mut serde_json::Serializer::new(&mut bytes), &cx, &Limits::NONE);
-        written
-            .and_then(|()| Json::parse(&String::from_utf8_lossy(&bytes)))
-            .map_err(|error| unfit(cx, &error))
+        let (mut text, cx) = (String::new(), Context::new());
+        let written = print(&self, &mut text, &cx);
+        written.and_then(|()| Json::parse(&text)).map_err(|error| unfit(cx, &error))
     }
 }
 

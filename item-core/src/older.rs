@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
-use item_model::{Downgrade, Find, Json, Layout, Lineage, decode, read_schema};
+use item_model::{Downgrade, Find, Json, Layout, Lineage, Narrowed, decode, read_schema};
 
 /// What `write` and `history` declare.
 pub struct Older {
@@ -15,11 +15,24 @@ pub struct Older {
     /// A save has no registry, and knows the split-off modules only from the list at hand. So there
     /// is one for each set of them, which the addresses of their layouts tell apart.
     ways_down: RwLock<Vec<(Vec<usize>, Arc<Downgrade>)>>,
+    narrowed: OnceLock<Option<Narrowed>>,
 }
 
 impl Older {
     pub const fn new(version: u8, schema: &'static [u8]) -> Older {
-        Older { version, schema, read, layout: OnceLock::new(), ways_down: RwLock::new(Vec::new()) }
+        Older {
+            version,
+            schema,
+            read,
+            layout: OnceLock::new(),
+            ways_down: RwLock::new(Vec::new()),
+            narrowed: OnceLock::new(),
+        }
+    }
+
+    /// The quick way down, which a type has if it depends on no other entry.
+    pub(crate) fn narrowed(&self, of: Lineage<'_>) -> Option<&Narrowed> {
+        self.narrowed.get_or_init(|| Narrowed::new(&self.downgrade(of, &|_| None))).as_ref()
     }
 
     pub(crate) fn downgrade<'a>(&self, of: Lineage<'a>, find: Find<'_, 'a>) -> Arc<Downgrade> {

@@ -4,15 +4,15 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::OnceLock;
 
-use item_model::{Layout, Lineage, Migration, Role, Shape, resolve_in_game};
-use serde_json::de::StrRead;
+use item_model::{Layout, Lineage, Migration, Role, Shape, Step, resolve_in_game};
 
-use crate::codec::{Context, FieldType, Limits};
+use crate::codec::direct::{self, Parser};
+use crate::codec::{Context, FieldType, Limits, print};
 use crate::describe::Builder;
 use crate::hook::{DeclaredStep, from_declared};
 use crate::older::Older;
 
-type Source<'a> = serde_json::Deserializer<StrRead<'a>>;
+type Read = Result<Box<dyn Erased>, direct::Error>;
 /// The steps to version 2, then those to 3, and so on.
 type DeclaredMigrations = &'static [&'static [DeclaredStep]];
 type AfterLoad = fn(&mut dyn Any, u8);
@@ -28,7 +28,7 @@ pub struct TypeInfo {
     pub former_names: &'static [&'static str],
     pub write: Option<&'static Older>,
     pub(crate) after_load: Option<AfterLoad>,
-    pub(crate) read: fn(&mut Source<'_>, &Context) -> serde_json::Result<Box<dyn Erased>>,
+    pub(crate) read: fn(&mut Parser<'_>, &Context) -> Read,
     shape: fn(&mut Builder, &Limits) -> Shape,
     migrations: DeclaredMigrations,
     described: OnceLock<Described>,
@@ -49,6 +49,11 @@ pub struct Described {
     pub(crate) reads_fast: bool,
     /// Whether a value can hold more than is saved. A foreign type always may.
     pub(crate) may_skip_fields: bool,
+    /// Whether a field has `via`, and so may be written otherwise than it was read.
+    pub(crate) converts: bool,
+    /// The oldest version from which every step only edits the entry's own data: none is a hook, a `was`
+    /// or a `split`.
+    pub(crate) plain_since: u8,
 }
 
 /// What the derive knows of a type beyond its trait.
@@ -97,15 +102,20 @@ impl TypeInfo {
     #[inline]
     pub fn described(&self) -> &Described {
         self.described.get_or_init(|| {
-            let mut skips_fields = false;
+            let (mut skips_fields, mut converts) = (false, false);
             let (layout, problems) = Builder::build(|builder| {
                 let root = (self.shape)(builder, &Limits::NONE);
-                skips_fields = builder.skips_fields;
+                (skips_fields, converts) = (builder.skips_fields, builder.converts);
                 root
             });
             let mut migrations = from_declared(self.migrations);
             resolve_in_game(&mut migrations, &layout);
+            let is_plain =
+                |step: &Step| step.hook_name().or(step.former_name()).or(step.part()).is_none();
+            let last_other = migrations.iter().rfind(|one| !one.steps.iter().all(is_plain));
             Described {
+                plain_since: last_other.map_or(1, |migration| migration.to),
+                converts,
                 reads_fast: problems.is_empty() && !layout.has_foreign(),
                 may_skip_fields: skips_fields || layout.has_foreign(),
                 layout,
@@ -116,10 +126,7 @@ impl TypeInfo {
     }
 }
 
-fn read<T: FieldType + Erased>(
-    from: &mut Source<'_>,
-    cx: &Context,
-) -> serde_json::Result<Box<dyn Erased>> {
+fn read<T: FieldType + Erased>(from: &mut Parser<'_>, cx: &Context) -> Read {
     match T::read(from, cx, &Limits::NONE) {
         Ok(value) => Ok(Box::new(value)),
         Err(error) => Err(error),
@@ -136,7 +143,7 @@ pub fn after_load<T: Any>(value: &mut dyn Any, version: u8, hook: fn(&mut T, u8)
 pub(crate) trait Erased: Any + Debug + Send + Sync {
     fn boxed_clone(&self) -> Box<dyn Erased>;
     fn equals(&self, other: &dyn Any) -> bool;
-    fn write(&self, out: &mut Vec<u8>, cx: &Context) -> serde_json::Result<()>;
+    fn write(&self, out: &mut String, cx: &Context) -> serde_json::Result<()>;
 }
 
 impl<T: FieldType + Clone + Debug + PartialEq + Send + Sync> Erased for T {
@@ -148,7 +155,7 @@ impl<T: FieldType + Clone + Debug + PartialEq + Send + Sync> Erased for T {
         matches!(other.downcast_ref::<T>(), Some(other) if *self == *other)
     }
 
-    fn write(&self, out: &mut Vec<u8>, cx: &Context) -> serde_json::Result<()> {
-        FieldType::write(self, &mut serde_json::Serializer::new(out), cx, &Limits::NONE)
+    fn write(&self, out: &mut String, cx: &Context) -> serde_json::Result<()> {
+        print(self, out, cx)
     }
 }

@@ -28,7 +28,7 @@ impl Envelope {
         let mut entry = Envelope::from_json(json);
         if let Some(path) = lone_surrogate {
             let words = || ("valid Unicode".to_owned(), "half a surrogate pair".to_owned());
-            entry.problems.at(path, |problems| problems.add(ProblemKind::Invalid, words));
+            entry.problems.at(|| path, |problems| problems.add(ProblemKind::Invalid, words));
         }
         entry
     }

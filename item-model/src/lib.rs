@@ -48,7 +48,9 @@ mod unknown_keys;
 mod upgrade;
 
 pub use self::accessors::{can_name_accessor, is_taken_accessor, taken_accessors};
-pub use self::downgrade::{DIFFERS, Downgrade, Fate, Join, Listed, RIVAL, downgrade_list};
+pub use self::downgrade::{
+    DIFFERS, Downgrade, Fate, Join, Listed, Narrowed, RIVAL, downgrade_list,
+};
 pub use self::envelope::{Envelope, take_version};
 pub use self::format::*;
 pub use self::json::*;
@@ -68,5 +70,5 @@ pub use self::shape::*;
 pub use self::spelling::{Matching, integer_from_text, spells_variant};
 pub use self::step::*;
 pub use self::suggest::nearest;
-pub use self::unknown_keys::carry_unknown_keys;
+pub use self::unknown_keys::{Splices, carry_unknown_keys};
 pub use self::upgrade::{Destination, Outcome, Unread, Upgrade, Upgraded, upgrade_list};

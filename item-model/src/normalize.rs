@@ -115,6 +115,13 @@ impl Layout {
     }
 
     fn normalize_struct(&self, fields: &[Field], members: &mut Members, problems: &mut Problems) {
+        let is_in_order = |(field, (key, _)): (&Field, &(String, Json))| field.key == *key;
+        if fields.len() == members.len() && fields.iter().zip(&*members).all(is_in_order) {
+            for (Field { key, shape, .. }, (_, value)) in fields.iter().zip(members) {
+                problems.under(key, |problems| self.normalize(shape, value, problems));
+            }
+            return;
+        }
         let mut known: Vec<Option<(String, Json)>> = vec![None; fields.len()];
         let mut unknown = Members::new();
         for (key, value) in members.drain(..) {

@@ -85,13 +85,16 @@ pub fn within_data(path: &Path) -> Path {
     }
 }
 
-/// Collects problems on the way through a value, and knows where in the value it is.
+/// Collects problems on the way through a value.
+///
+/// A path grows on the way out of the value, so that it costs nothing while all is well.
 #[derive(Debug, Default)]
 pub struct Problems {
     list: Vec<Problem>,
     counts: [usize; ProblemKind::COUNT],
     fatal: usize,
-    at: Path,
+    /// The indexes of those that get no path.
+    placeless: Vec<usize>,
 }
 
 impl Problems {
@@ -115,11 +118,11 @@ impl Problems {
     }
 
     /// Adds one whose path starts at the current place. One about the value as a whole has none.
-    pub(crate) fn push(&mut self, mut problem: Problem) {
-        if !problem.path.0.is_empty() {
-            problem.path.0.splice(..0, self.at.0.iter().cloned());
+    pub(crate) fn push(&mut self, problem: Problem) {
+        if problem.path.0.is_empty() && self.count(problem.kind) < KEPT {
+            self.placeless.push(self.list.len());
         }
-        self.add_with(problem.kind, |_| problem);
+        self.add_with(problem.kind, || problem);
     }
 
     /// `words` gives what was expected and what was found.
@@ -133,17 +136,17 @@ impl Problems {
         is_about_key: bool,
         words: impl FnOnce() -> (String, String),
     ) {
-        self.add_with(kind, |at| {
+        self.add_with(kind, || {
             let (expected, found) = words();
-            Problem { kind, path: at.clone(), expected, found, is_about_key }
+            Problem { kind, path: Path::default(), expected, found, is_about_key }
         });
     }
 
-    fn add_with(&mut self, kind: ProblemKind, make: impl FnOnce(&Path) -> Problem) {
+    fn add_with(&mut self, kind: ProblemKind, make: impl FnOnce() -> Problem) {
         self.counts[kind as usize] += 1;
         self.fatal += usize::from(kind.is_fatal());
         if self.count(kind) <= KEPT {
-            self.list.push(make(&self.at));
+            self.list.push(make());
         }
     }
 
@@ -184,27 +187,43 @@ impl Problems {
         });
     }
 
+    #[inline]
     pub(crate) fn inside<T>(
         &mut self,
         segment: Segment,
         work: impl FnOnce(&mut Problems) -> T,
     ) -> T {
-        self.at.0.push(segment);
-        let result = work(self);
-        self.at.0.pop();
-        result
+        self.at(|| Path(vec![segment]), work)
     }
 
     /// Runs `work` with `key` added to the current place.
+    #[inline]
     pub fn under<T>(&mut self, key: &str, work: impl FnOnce(&mut Problems) -> T) -> T {
-        self.inside(Segment::Key(key.to_owned()), work)
+        self.at(|| Path::key(key), work)
     }
 
-    pub(crate) fn at<T>(&mut self, path: Path, work: impl FnOnce(&mut Problems) -> T) -> T {
-        let outer = std::mem::replace(&mut self.at, path);
+    /// Runs `work` with a path added to the current place.
+    #[inline]
+    pub(crate) fn at<T>(
+        &mut self,
+        path: impl FnOnce() -> Path,
+        work: impl FnOnce(&mut Problems) -> T,
+    ) -> T {
+        let first = self.list.len();
         let result = work(self);
-        self.at = outer;
+        if self.list.len() > first {
+            self.move_under(&path(), first);
+        }
         result
+    }
+
+    #[cold]
+    fn move_under(&mut self, path: &Path, first: usize) {
+        for (index, problem) in self.list.iter_mut().enumerate().skip(first) {
+            if !self.placeless.contains(&index) {
+                problem.path.0.splice(..0, path.0.iter().cloned());
+            }
+        }
     }
 }
 

@@ -75,7 +75,10 @@ pub(crate) fn spells_key(text: &str, key: &str) -> bool {
 /// Reads an integer in its one decimal spelling: no plus sign, no leading zero, no `-0`.
 #[inline]
 pub fn integer_from_text(text: &str) -> Option<i128> {
-    let plain =
-        text == "0" || matches!(text.as_bytes(), [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..]);
-    text.parse().ok().filter(|_| plain)
+    match text.as_bytes() {
+        // Most fit 64 bits, which are much quicker to read.
+        [b'0'] | [b'1'..=b'9', ..] if text.len() <= 19 => text.parse::<u64>().ok().map(i128::from),
+        [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] => text.parse().ok(),
+        _ => None,
+    }
 }

@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeSeed, MapAccess};
 use serde::{Deserializer, Serialize, Serializer, ser};
 
 use super::collections::OptionVisitor;
-use super::{Context, FieldType, Foreign, Kind, Limits, Order, Reader, Writer};
+use super::{Context, FieldType, Foreign, Key, Kind, Limits, Order, Reader, Writer, direct};
 use crate::describe::Builder;
 
 /// A way to store a `T`.
@@ -44,8 +44,8 @@ pub trait Adapter<T>: Sized {
         Order::Composite
     }
 
-    fn write_field<S: Serializer>(value: &T, to: &mut Writer<'_, S>, limits: &Limits) {
-        to.field(&Adapted::<_, Self>::new(value, to.context(), limits));
+    fn write_field<S: Serializer>(value: &T, to: &mut Writer<'_, S>, key: Key, limits: &Limits) {
+        to.field(key, &Adapted::<_, Self>::new(value, to.context(), limits));
     }
 
     fn read_field<'de, A: MapAccess<'de>>(
@@ -71,7 +71,7 @@ pub trait Adapter<T>: Sized {
         limits: &Limits,
     ) -> Field {
         let (shape, cx) = (Self::shape(builder, limits), Context::new());
-        let text = |value| serde_json::to_string(&Adapted::<_, Self>::new(&value, &cx, limits));
+        let text = |value| direct::to_string(&Adapted::<_, Self>::new(&value, &cx, limits));
         builder.field(key, docs, shape, default.map(text))
     }
 }
@@ -155,7 +155,7 @@ where
 
     fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
         // The type may hold more than it converts to.
-        builder.skips_fields = true;
+        (builder.skips_fields, builder.converts) = (true, true);
         V::shape(builder, limits)
     }
 
@@ -259,9 +259,14 @@ impl<T, A: Adapter<T>> Adapter<Option<T>> for OmitNone<A> {
         Some(None)
     }
 
-    fn write_field<S: Serializer>(value: &Option<T>, to: &mut Writer<'_, S>, limits: &Limits) {
-        if value.is_some() || !to.omit_field() {
-            to.field(&Adapted::<_, Self>::new(value, to.context(), limits));
+    fn write_field<S: Serializer>(
+        value: &Option<T>,
+        to: &mut Writer<'_, S>,
+        key: Key,
+        limits: &Limits,
+    ) {
+        if value.is_some() || !to.can_omit() {
+            to.field(key, &Adapted::<_, Self>::new(value, to.context(), limits));
         }
     }
 

@@ -7,14 +7,16 @@ use item_model::{Json, SchemaWriter, Shape, reference, rewrite_references, subsc
 use schemars::{Schema, SchemaGenerator};
 use serde::{Deserializer, Serializer, de, ser};
 
-use super::{Context, FieldType, Limits};
+use super::{Context, FieldType, Limits, print};
 use crate::describe::Builder;
 
+#[inline]
 pub fn serialize<T: FieldType, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
     let cx = Context::new();
     value.write(to, &cx, &Limits::NONE).map_err(|error| with_path(error, cx, ser::Error::custom))
 }
 
+#[inline]
 pub fn deserialize<'de, T: FieldType, D: Deserializer<'de>>(from: D) -> Result<T, D::Error> {
     let cx = Context::new();
     T::read(from, &cx, &Limits::NONE).map_err(|error| with_path(error, cx, de::Error::custom))
@@ -22,9 +24,9 @@ pub fn deserialize<'de, T: FieldType, D: Deserializer<'de>>(from: D) -> Result<T
 
 /// A value on its own, as JSON.
 pub fn to_json<T: FieldType>(value: &T) -> serde_json::Result<String> {
-    let mut text = Vec::new();
-    serialize(value, &mut serde_json::Serializer::new(&mut text))?;
-    Ok(String::from_utf8(text).expect("serde_json writes UTF-8"))
+    let (mut text, cx) = (String::new(), Context::new());
+    print(value, &mut text, &cx).map_err(|error| with_path(error, cx, ser::Error::custom))?;
+    Ok(text)
 }
 
 /// A value on its own, with the number of each handle in it.
@@ -36,6 +38,7 @@ pub fn from_json<T: FieldType>(text: &str) -> serde_json::Result<(T, Vec<u64>)> 
     }
 }
 
+#[cold]
 fn with_path<E: Display>(error: E, cx: Context, custom: fn(String) -> E) -> E {
     let path = cx.into_path();
     if path.0.is_empty() { error } else { custom(format!("{path}: {error}")) }
@@ -92,12 +95,14 @@ fn use_prefix_items(schema: &mut Json) {
 macro_rules! serde_and_schemars {
     ($($type:ty),*) => {$(
         impl serde::Serialize for $type {
+            #[inline]
             fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
                 $crate::codec::bridge::serialize(self, to)
             }
         }
 
         impl<'de> serde::Deserialize<'de> for $type {
+            #[inline]
             fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
                 $crate::codec::bridge::deserialize(from)
             }

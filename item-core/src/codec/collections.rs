@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt;
 use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
 
 use item_model::{Length, Shape};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::ser::{self, SerializeMap, SerializeSeq};
 use serde::{Deserializer, Serializer};
-use serde_json::value::{RawValue, to_raw_value};
 
-use super::{Bounded, Context, FieldType, Kind, Limits, MapKey, Order, Seed, read_text};
+use super::direct::{self, Raw, is_direct};
+use super::{Bounded, Context, FieldType, Folded, Kind, Limits, MapKey, Order, Seed, read_text};
 use crate::describe::Builder;
 
 impl<T: FieldType> FieldType for Box<T> {
@@ -231,29 +232,29 @@ fn write_set<'a, T: FieldType, S: Serializer>(
     }
     let sorted = sort_by_text(elements, cx).map_err(ser::Error::custom)?;
     // Elements that differ only in a skipped field are one element on the wire.
-    if sorted.windows(2).any(|pair| pair[0].0.get() == pair[1].0.get()) {
+    if sorted.windows(2).any(|pair| pair[0].0 == pair[1].0) {
         return Err(ser::Error::custom(REPEAT));
     }
-    if !cx.writes_json() {
+    if !is_direct::<S::Error>() {
         return write_list(sorted.iter().map(|(_, element)| *element), to, cx, length);
     }
     // To write the elements a second time would double the work at each level of nested sets.
     check_count(sorted.len(), length, LIST).map_err(ser::Error::custom)?;
-    to.collect_seq(sorted.iter().map(|(text, _)| text))
+    to.collect_seq(sorted.iter().map(|(text, _)| Raw(text)))
 }
 
 fn sort_by_text<'a, T: FieldType>(
     elements: impl Iterator<Item = &'a T>,
     cx: &Context,
-) -> serde_json::Result<Vec<(Box<RawValue>, &'a T)>> {
+) -> serde_json::Result<Vec<(String, &'a T)>> {
     cx.enter().map_err(ser::Error::custom)?;
     let with_text = elements.enumerate().map(|(index, value)| {
-        let text = cx.as_json(|| to_raw_value(&Bounded { value, cx, limits: &Limits::NONE }));
+        let text = direct::to_string(&Bounded { value, cx, limits: &Limits::NONE });
         Ok((text.inspect_err(|_| cx.failed_at_index(index))?, value))
     });
     let mut sorted = with_text.collect::<serde_json::Result<Vec<_>>>()?;
     cx.leave();
-    sorted.sort_by(|a, b| a.0.get().cmp(b.0.get()));
+    sorted.sort_by(|a, b| a.0.cmp(&b.0));
     Ok(sorted)
 }
 
@@ -286,21 +287,34 @@ set!(HashSet<T, H> where T: FieldType + Eq + Hash, H: BuildHasher + Default + 's
 set!(indexmap::IndexSet<T, H> where T: FieldType + Eq + Hash, H: BuildHasher + Default + 'static);
 
 fn write_map<'a, K: MapKey, V: FieldType, S: Serializer>(
-    members: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
+    members: impl ExactSizeIterator<Item = (&'a K, &'a V)> + Clone,
     to: S,
     cx: &Context,
     length: Length,
 ) -> Result<S::Ok, S::Error> {
     check_count(members.len(), length, MAP).map_err(ser::Error::custom)?;
-    let mut sorted: Vec<_> = members.map(|(key, value)| (key.order(), key, value)).collect();
+    let members = members.map(|(key, value)| (key.order(), key, value));
+    if members.clone().is_sorted_by(|a, b| a.0 < b.0) {
+        return write_members(members, to, cx);
+    }
+    let mut sorted: Vec<_> = members.collect();
     sorted.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    write_members(sorted.into_iter(), to, cx)
+}
+
+fn write_members<'a, K: MapKey, V: FieldType, S: Serializer>(
+    sorted: impl ExactSizeIterator<Item = (Order<'a>, &'a K, &'a V)>,
+    to: S,
+    cx: &Context,
+) -> Result<S::Ok, S::Error> {
     cx.enter().map_err(ser::Error::custom)?;
     let mut map = to.serialize_map(Some(sorted.len()))?;
     for (key, typed, value) in sorted {
         match (typed.check_key(&Limits::NONE), &key) {
             (Err(refusal), _) => Err(ser::Error::custom(refusal)),
-            (_, Order::Text(text)) => map.serialize_key(text),
-            _ => map.serialize_key(&format_args!("{key}")),
+            (_, Order::Text(text) | Order::Folded(Folded(text))) => map.serialize_key(*text),
+            (_, Order::Whole(number)) => map.serialize_key(itoa::Buffer::new().format(*number)),
+            _ => map.serialize_key(key.to_string().as_str()),
         }
         .and_then(|()| map.serialize_value(&Bounded { value, cx, limits: &Limits::NONE }))
         .inspect_err(|_| cx.failed_at_key(&key.to_string()))?;
@@ -309,13 +323,16 @@ fn write_map<'a, K: MapKey, V: FieldType, S: Serializer>(
     map.end()
 }
 
-struct KeySeed<K>(fn(&str) -> Option<K>);
+struct KeySeed<'a, K>(&'a Context, PhantomData<K>);
 
-impl<'de, K> DeserializeSeed<'de> for KeySeed<K> {
+impl<'de, K: MapKey> DeserializeSeed<'de> for KeySeed<'_, K> {
     type Value = K;
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<K, D::Error> {
-        read_text(from, "a key of the map's key type", self.0)
+        read_text(from, "a key of the map's key type", |key| match K::from_key(key) {
+            None if self.0.is_lenient() => K::from_unreal_key(key),
+            parsed => parsed,
+        })
     }
 }
 
@@ -335,7 +352,7 @@ impl<'de, M: Default, K: MapKey, V: FieldType> Visitor<'de> for MapVisitor<'_, M
     fn visit_map<A: MapAccess<'de>>(self, mut from: A) -> Result<M, A::Error> {
         let mut map = M::default();
         self.cx.enter().map_err(de::Error::custom)?;
-        while let Some(key) = from.next_key_seed(KeySeed(K::from_key))? {
+        while let Some(key) = from.next_key_seed(KeySeed::<K>(self.cx, PhantomData))? {
             key.mention(self.cx);
             let value = from
                 .next_value_seed(Seed::new(self.cx, &Limits::NONE))

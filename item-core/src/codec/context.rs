@@ -3,22 +3,36 @@
 use std::cell::{Cell, RefCell};
 use std::fmt;
 
-use item_model::{ENTRY_DEPTH, MAX_DEPTH, Path, Segment};
+use item_model::{ENTRY_DEPTH, MAX_DEPTH, Path, Segment, VERSION_KEY};
 
 #[derive(Default)]
 pub struct Context {
     depth: Cell<usize>,
-    /// The `schemaVersion` of the outermost struct, until that has claimed it.
-    version: Cell<Option<u8>>,
-    /// The key and the value of a variant's tag, until the variant's struct has claimed them.
-    tag: Cell<Option<(&'static str, &'static str)>>,
-    skips_unknown_keys: bool,
-    /// Whether the serializer is known to be serde_json's, which can take finished text.
-    writes_json: Cell<bool>,
+    /// For the next struct, until that has claimed it.
+    stamp: Cell<Option<Stamp>>,
+    /// Whether the other spellings load too, and unknown keys are skipped.
+    is_lenient: bool,
+    has_skipped_a_key: Cell<bool>,
     /// Grows as an error unwinds, so that the path costs nothing while all is well.
     trail: RefCell<Vec<Segment>>,
     /// The handles that have been read, if the caller wants them.
     mentions: Option<RefCell<Vec<u64>>>,
+}
+
+/// A key that a struct has besides its fields.
+#[derive(Clone, Copy)]
+pub(super) enum Stamp {
+    /// The `schemaVersion` of an entry's data.
+    Version(u8),
+    /// What says which variant the struct is.
+    Tag { key: &'static str, name: &'static str },
+}
+
+impl Stamp {
+    #[inline]
+    pub(super) fn key(self) -> &'static str {
+        if let Stamp::Tag { key, .. } = self { key } else { VERSION_KEY }
+    }
 }
 
 pub(crate) struct TooDeep;
@@ -31,19 +45,22 @@ impl fmt::Display for TooDeep {
 
 impl Context {
     /// For a value on its own.
+    #[inline]
     pub(crate) fn new() -> Context {
         Context::default()
     }
 
-    /// For an entry's `Data`, which carries its version.
-    pub(crate) fn entry(version: u8) -> Context {
-        let (depth, version) = (ENTRY_DEPTH.into(), Some(version).into());
-        Context { depth, version, writes_json: true.into(), ..Context::new() }
+    /// For an entry's `Data`, which carries its version unless a migration has taken that out.
+    #[inline]
+    pub(crate) fn entry(version: Option<u8>) -> Context {
+        let (depth, stamp) = (ENTRY_DEPTH.into(), version.map(Stamp::Version).into());
+        Context { depth, stamp, ..Context::lenient() }
     }
 
-    /// For data that has been normalized, and whose unknown keys the caller keeps.
-    pub(crate) fn normalized() -> Context {
-        Context { skips_unknown_keys: true, ..Context::new() }
+    /// For data whose unknown keys the caller keeps.
+    #[inline]
+    pub(crate) fn lenient() -> Context {
+        Context { is_lenient: true, ..Context::new() }
     }
 
     /// For a value on its own, whose handles the caller has to check.
@@ -62,34 +79,32 @@ impl Context {
         self.mentions.map(RefCell::into_inner).unwrap_or_default()
     }
 
-    pub(super) fn skips_unknown_keys(&self) -> bool {
-        self.skips_unknown_keys
+    #[inline]
+    pub(crate) fn is_lenient(&self) -> bool {
+        self.is_lenient
     }
 
-    pub(super) fn writes_json(&self) -> bool {
-        self.writes_json.get()
+    pub(super) fn skipped_a_key(&self) {
+        self.has_skipped_a_key.set(true);
     }
 
-    /// Runs `write`, which serializes with serde_json.
-    pub(super) fn as_json<T>(&self, write: impl FnOnce() -> T) -> T {
-        let outer = self.writes_json.replace(true);
-        let written = write();
-        self.writes_json.set(outer);
-        written
+    pub(crate) fn has_skipped_a_key(&self) -> bool {
+        self.has_skipped_a_key.get()
     }
 
     #[inline]
-    pub(super) fn claim_version(&self) -> Option<u8> {
-        self.version.take()
-    }
-
     pub(super) fn offer_tag(&self, key: &'static str, name: &'static str) {
-        self.tag.set(Some((key, name)));
+        self.stamp.set(Some(Stamp::Tag { key, name }));
     }
 
     #[inline]
-    pub(super) fn claim_tag(&self) -> Option<(&'static str, &'static str)> {
-        self.tag.take()
+    pub(super) fn has_stamp(&self) -> bool {
+        self.stamp.get().is_some()
+    }
+
+    #[inline]
+    pub(super) fn claim_stamp(&self) -> Option<Stamp> {
+        self.stamp.take()
     }
 
     pub(crate) fn levels_left(&self) -> usize {

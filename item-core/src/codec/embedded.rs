@@ -1,23 +1,36 @@
 //! JSON text inside another document.
 
 use std::any::type_name;
+use std::borrow::Cow;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use super::direct::{Raw, is_direct, read_raw};
+
 /// Embeds JSON text: as itself in JSON, and as a string in any other format.
-pub(crate) fn serialize_text<S: Serializer>(json: String, to: S) -> Result<S::Ok, S::Error> {
-    if to.is_human_readable() && is_json::<S::Error>() {
-        return RawValue::from_string(json).map_err(serde::ser::Error::custom)?.serialize(to);
+#[inline]
+pub fn serialize_text<S: Serializer>(json: &str, to: S) -> Result<S::Ok, S::Error> {
+    if is_direct::<S::Error>() {
+        return Raw(json).serialize(to);
     }
-    to.serialize_str(&json)
+    if to.is_human_readable() && is_json::<S::Error>() {
+        let raw: &RawValue = serde_json::from_str(json).map_err(serde::ser::Error::custom)?;
+        return raw.serialize(to);
+    }
+    to.serialize_str(json)
 }
 
-pub(crate) fn deserialize_text<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    if from.is_human_readable() && is_json::<D::Error>() {
-        return Box::<RawValue>::deserialize(from).map(|raw| Box::<str>::from(raw).into());
+#[inline]
+pub fn deserialize_text<'de, D: Deserializer<'de>>(from: D) -> Result<Cow<'de, str>, D::Error> {
+    if is_direct::<D::Error>() {
+        return read_raw(from).map(Cow::Borrowed);
     }
-    String::deserialize(from)
+    if from.is_human_readable() && is_json::<D::Error>() {
+        return Box::<RawValue>::deserialize(from)
+            .map(|raw| Box::<str>::from(raw).into_string().into());
+    }
+    String::deserialize(from).map(Cow::Owned)
 }
 
 /// Tells serde_json, which alone takes raw text, by its error type, since serde has no way to ask.

@@ -2,14 +2,15 @@
 
 use std::marker::PhantomData;
 
-use item_model::{Field, Json, Shape, nests_deeper_than};
+use item_model::{Field, Json, Shape, message_of, nests_deeper_than};
 use schemars::{JsonSchema, SchemaGenerator};
-use serde::de::{DeserializeOwned, MapAccess};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess};
 use serde::{Deserializer, Serialize, Serializer, ser};
 
 use super::context::TooDeep;
+use super::direct::{Raw, is_direct, read_raw};
 use super::probe::Probe;
-use super::{Context, Limits, Reader, Writer};
+use super::{Context, Key, Limits, Reader, Writer};
 use crate::describe::Builder;
 
 #[diagnostic::on_unimplemented(
@@ -24,8 +25,8 @@ pub trait Foreign: Sized {
 
     fn read<'de, D: Deserializer<'de>>(from: D, _: &Context, _: &Limits) -> Result<Self, D::Error>;
 
-    fn write_field<S: Serializer>(&self, to: &mut Writer<'_, S>, _: &Limits) {
-        to.field(&Checked(self, to.context()));
+    fn write_field<S: Serializer>(&self, to: &mut Writer<'_, S>, key: Key, _: &Limits) {
+        to.field(key, &Checked(self, to.context()));
     }
 
     fn read_field<'de, A: MapAccess<'de>>(
@@ -65,14 +66,15 @@ impl<T: Serialize + DeserializeOwned + JsonSchema> Foreign for T {
 
     fn write<S: Serializer>(&self, to: S, cx: &Context, _: &Limits) -> Result<S::Ok, S::Error> {
         let text = self.serialize(Probe).and_then(|()| serde_json::to_string(self));
-        if nests_deeper_than(&text.map_err(ser::Error::custom)?, cx.levels_left()) {
+        let text = text.map_err(ser::Error::custom)?;
+        if nests_deeper_than(&text, cx.levels_left()) {
             return Err(ser::Error::custom(TooDeep));
         }
-        self.serialize(to)
+        if is_direct::<S::Error>() { Raw(&text).serialize(to) } else { self.serialize(to) }
     }
 
     fn read<'de, D: Deserializer<'de>>(from: D, _: &Context, _: &Limits) -> Result<Self, D::Error> {
-        T::deserialize(from)
+        OwnImpl(PhantomData).deserialize(from)
     }
 
     fn read_field<'de, A: MapAccess<'de>>(
@@ -80,7 +82,21 @@ impl<T: Serialize + DeserializeOwned + JsonSchema> Foreign for T {
         from: &mut Reader<'_, 'de, A>,
         _: &Limits,
     ) {
-        from.field(slot, PhantomData);
+        from.field(slot, OwnImpl(PhantomData));
+    }
+}
+
+/// A foreign type may use all of serde, so in JSON it always meets serde_json.
+struct OwnImpl<T>(PhantomData<T>);
+
+impl<'de, T: DeserializeOwned> DeserializeSeed<'de> for OwnImpl<T> {
+    type Value = T;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
+        if !is_direct::<D::Error>() {
+            return T::deserialize(from);
+        }
+        serde_json::from_str(read_raw(from)?).map_err(|error| de::Error::custom(message_of(&error)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reads and writes Rust values in the canonical spelling, and refuses every other.
+//! Reads and writes Rust values in the canonical spelling. Only a lenient context takes any other.
 //!
 //! Structs are serde maps and unit variants are strings, in every format. A JSON deserializer
 //! would otherwise take `[1]` for a struct and `{"Sealed": null}` for `"Sealed"`.
@@ -7,17 +7,19 @@ mod adapters;
 pub mod bridge;
 mod collections;
 mod context;
+pub mod direct;
 mod embedded;
 mod foreign;
 mod limits;
 mod probe;
-mod record;
+mod reader;
 mod scalars;
 mod stand_ins;
 mod tagged;
 mod time;
 mod tuples;
 mod variants;
+mod writer;
 
 use std::marker::PhantomData;
 
@@ -28,15 +30,16 @@ use serde::{Deserializer, Serialize, Serializer};
 pub use adapters::{Adapter, Direct, Nullable, OmitNone, Outside, Via};
 pub use context::Context;
 pub(crate) use context::TooDeep;
-pub(crate) use embedded::{deserialize_text, serialize_text};
+pub use embedded::{deserialize_text, serialize_text};
 pub use foreign::Foreign;
 pub use item_model::{Folded, Order};
 pub use limits::{Bound, Kind, Limits};
-pub use record::{Reader, Record, Writer, read_record};
-pub use scalars::{read_text, refuse};
+pub use reader::{Reader, Record, read_record};
+pub use scalars::{read_text, read_text_of, refuse};
 pub use tagged::{read_tagged, write_tagged};
 pub use tuples::Borrowed;
 pub use variants::{Enum, Variants, read_enum, read_numbered, write_enum};
+pub use writer::{Key, Writer};
 
 use crate::describe::Builder;
 
@@ -81,9 +84,9 @@ pub trait FieldType: Sized + 'static {
     // Derived code names a field's type only as `<T as FieldType>::..`. For a type that is not item
     // data, each use then gives the very same error, and the compiler prints it once.
 
-    #[inline]
-    fn write_field<S: Serializer>(&self, to: &mut Writer<'_, S>, limits: &Limits) {
-        to.field(&Bounded { value: self, cx: to.context(), limits });
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write_field<S: Serializer>(&self, to: &mut Writer<'_, S>, key: Key, limits: &Limits) {
+        to.field(key, &Bounded { value: self, cx: to.context(), limits });
     }
 
     #[inline]
@@ -127,6 +130,11 @@ pub trait FieldType: Sized + 'static {
 pub trait MapKey: FieldType {
     fn from_key(key: &str) -> Option<Self>;
 
+    /// From a spelling of Unreal's that `from_key` refuses. What this refuses too is left to the careful path.
+    fn from_unreal_key(_: &str) -> Option<Self> {
+        None
+    }
+
     /// Refuses a key that is outside these limits, or those of its own type.
     fn check_key(&self, limits: &Limits) -> Result<(), String> {
         match self.order() {
@@ -144,7 +152,17 @@ pub trait MapKey: FieldType {
 }
 
 fn canonical_text<T: FieldType>(value: &T, limits: &Limits) -> serde_json::Result<String> {
-    serde_json::to_string(&Bounded { value, cx: &Context::new(), limits })
+    direct::to_string(&Bounded { value, cx: &Context::new(), limits })
+}
+
+/// Adds the JSON of a value to `out`.
+#[inline]
+pub(crate) fn print<T: FieldType>(
+    value: &T,
+    out: &mut String,
+    cx: &Context,
+) -> serde_json::Result<()> {
+    direct::print(&Bounded { value, cx, limits: &Limits::NONE }, out)
 }
 
 /// A value that serializes within its limits.

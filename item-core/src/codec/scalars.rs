@@ -5,7 +5,9 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use item_model::{Integers, Json, NO_NUL, Precision, Shape, excerpt, has_nul, integer_from_text};
+use item_model::{
+    Integers, Json, NO_NUL, Precision, Shape, Text, excerpt, has_nul, integer_from_text,
+};
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
@@ -95,6 +97,7 @@ macro_rules! number {
                 Self::deserialize(from)?.within(limits).map_err(de::Error::custom)
             }
 
+            #[inline]
             fn order(&self) -> Order<'_> {
                 $order((*self).into())
             }
@@ -142,7 +145,9 @@ pub(super) fn check_string(text: &str, limits: &Limits) -> Result<(), String> {
         return Err(format!("expected {NO_NUL}"));
     }
     let length = limits.length;
-    if (length.min > 0 || length.max.is_some()) && !length.contains(text.chars().count()) {
+    // A character has one to four bytes, which mostly spares counting them.
+    let surely_fits = length.contains(text.len()) && length.contains(text.len().div_ceil(4));
+    if !surely_fits && !length.contains(text.chars().count()) {
         return Err(refuse(&string_shape(limits), &text.chars().count()));
     }
     if limits.pattern.is_some_and(|pattern| !pattern().admits(text)) {
@@ -164,17 +169,20 @@ macro_rules! strings {
                 string_shape(limits)
             }
 
+            #[inline]
             fn write<S: Serializer>(&self, to: S, _: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
                 check_string(self, limits).map_err(ser::Error::custom)?;
                 to.serialize_str(self)
             }
 
+            #[inline]
             fn read<'de, D: Deserializer<'de>>(from: D, _: &Context, limits: &Limits) -> Result<Self, D::Error> {
                 let text = String::deserialize(from)?;
                 check_string(&text, limits).map_err(de::Error::custom)?;
                 Ok(text.into())
             }
 
+            #[inline]
             fn order(&self) -> Order<'_> {
                 Order::Text(self)
             }
@@ -198,6 +206,20 @@ pub fn read_text<'de, D: Deserializer<'de>, T>(
     parse: impl FnOnce(&str) -> Option<T>,
 ) -> Result<T, D::Error> {
     from.deserialize_str(TextVisitor { expected, parse })
+}
+
+/// As `read_text`, for a kind of string that may have spellings of Unreal's.
+#[inline]
+pub fn read_text_of<'de, D: Deserializer<'de>, T>(
+    from: D,
+    cx: &Context,
+    kind: Text,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Result<T, D::Error> {
+    read_text(from, kind.expected(), |text| match parse(text) {
+        None if cx.is_lenient() => parse(&kind.read_unreal(text)?),
+        parsed => parsed,
+    })
 }
 
 struct TextVisitor<F> {

@@ -6,10 +6,11 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use serde::de::value::{MapAccessDeserializer, MapDeserializer};
-use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
+use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, VariantAccess, Visitor};
 use serde::{Deserializer, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::direct::{is_direct, read_by_tag};
 use super::embedded::is_json;
 use super::variants::NameSeed;
 use super::{Context, Enum, Reader, Record, Writer, read_enum, read_record, read_text, write_enum};
@@ -25,7 +26,7 @@ pub fn write_tagged<T: Enum, S: Serializer>(
     }
     cx.offer_tag(tag, value.name());
     match value.index() < T::VARIANTS.without_data {
-        true => Writer::open(to, cx, &[]).close(),
+        true => Writer::open(to, cx, 0).close(),
         false => value.write_data(to, cx),
     }
 }
@@ -38,7 +39,11 @@ pub fn read_tagged<'de, T: Enum, D: Deserializer<'de>>(
     if !from.is_human_readable() {
         return read_enum(from, cx);
     }
-    from.deserialize_map(TaggedVisitor { cx, tag, value: PhantomData })
+    let visitor = TaggedVisitor { cx, tag, value: PhantomData };
+    match is_direct::<D::Error>() {
+        true => read_by_tag(from, tag, visitor),
+        false => from.deserialize_map(visitor),
+    }
 }
 
 struct TaggedVisitor<'a, T> {
@@ -54,6 +59,12 @@ impl<'de, T: Enum> Visitor<'de> for TaggedVisitor<'_, T> {
         write!(f, "an object with the key {:?}", self.tag)
     }
 
+    fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<T, A::Error> {
+        let (index, object) = tagged.variant_seed(NameSeed(T::VARIANTS, self.cx))?;
+        self.cx.offer_tag(self.tag, T::VARIANTS.names[index]);
+        object.newtype_variant_seed(self.variant(index))
+    }
+
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<T, A::Error> {
         // What comes before the tag, as it may in `jsonb`, has to wait as text.
         let (mut waiting, mut index) = (Vec::new(), None);
@@ -62,10 +73,10 @@ impl<'de, T: Enum> Visitor<'de> for TaggedVisitor<'_, T> {
                 Some(key) => waiting.push((key, next_text(&mut map)?)),
                 None if index.is_some() => return Err(de::Error::duplicate_field(self.tag)),
                 None => {
-                    let name = map.next_value_seed(NameSeed(T::VARIANTS));
+                    let name = map.next_value_seed(NameSeed(T::VARIANTS, self.cx));
                     let own = name.inspect_err(|_| self.cx.failed_at_key(self.tag))?;
                     if waiting.is_empty() {
-                        return self.variant(own, MapAccessDeserializer::new(map));
+                        return self.variant(own).deserialize(MapAccessDeserializer::new(map));
                     }
                     index = Some(own);
                 }
@@ -73,15 +84,31 @@ impl<'de, T: Enum> Visitor<'de> for TaggedVisitor<'_, T> {
         }
         let index = index.ok_or_else(|| de::Error::missing_field(self.tag))?;
         let members = waiting.iter().map(|(key, text)| (key.as_str(), &**text));
-        self.variant(index, MapDeserializer::new(members)).map_err(de::Error::custom)
+        self.variant(index).deserialize(MapDeserializer::new(members)).map_err(de::Error::custom)
     }
 }
 
-impl<T: Enum> TaggedVisitor<'_, T> {
-    fn variant<'de, D: Deserializer<'de>>(&self, index: usize, from: D) -> Result<T, D::Error> {
-        match T::unit(index) {
+impl<'a, T> TaggedVisitor<'a, T> {
+    fn variant(&self, index: usize) -> VariantSeed<'a, T> {
+        VariantSeed { index, cx: self.cx, value: PhantomData }
+    }
+}
+
+struct VariantSeed<'a, T> {
+    index: usize,
+    cx: &'a Context,
+    value: PhantomData<T>,
+}
+
+impl<'de, T: Enum> DeserializeSeed<'de> for VariantSeed<'_, T> {
+    type Value = T;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
+        match T::unit(self.index) {
             Some(unit) => read_record(from, self.cx, &[], 0).map(|NoFields| unit),
-            None => T::read_data(index, from, self.cx).expect("a variant is a unit or has data"),
+            None => {
+                T::read_data(self.index, from, self.cx).expect("a variant is a unit or has data")
+            }
         }
     }
 }

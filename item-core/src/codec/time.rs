@@ -6,7 +6,7 @@ use item_model::time::{NANOS, parse_duration, parse_instant, print_duration, pri
 use item_model::{Shape, Text};
 use serde::{Deserializer, Serializer, ser};
 
-use super::{Context, FieldType, Limits, Order, read_text, refuse};
+use super::{Context, FieldType, Limits, Order, read_text_of, refuse};
 use crate::describe::Builder;
 
 /// `print` gives `None` for a value that the contract lacks, and `parse` for one that the type lacks.
@@ -29,10 +29,10 @@ macro_rules! printed {
 
             fn read<'de, D: Deserializer<'de>>(
                 from: D,
-                _: &Context,
+                cx: &Context,
                 _: &Limits,
             ) -> Result<Self, D::Error> {
-                read_text(from, Text::$text.expected(), $parse)
+                read_text_of(from, cx, Text::$text, $parse)
             }
 
             fn order(&self) -> Order<'_> {

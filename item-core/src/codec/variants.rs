@@ -3,12 +3,13 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use item_model::spells_variant;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Unexpected, Visitor};
 use serde::ser::{self, SerializeMap};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Context;
-use super::record::same;
+use super::reader::same;
 
 /// An enum's variants, with those that have no data first.
 pub struct Variants {
@@ -46,12 +47,22 @@ pub trait Enum: Sized {
     fn from_name(name: &str) -> Option<Self> {
         Self::unit(Self::VARIANTS.find(name)?)
     }
+
+    fn from_unreal_name(name: &str) -> Option<Self> {
+        Self::unit(Self::VARIANTS.find_spelled(name)?)
+    }
 }
 
 impl Variants {
     #[inline]
     fn find(&self, name: &str) -> Option<usize> {
         self.names.iter().position(|known| same(known, name))
+    }
+
+    /// In any spelling. A whole name comes before one that has the name of an enum in front.
+    fn find_spelled(&self, text: &str) -> Option<usize> {
+        let whole = self.names.iter().position(|known| known.eq_ignore_ascii_case(text));
+        whole.or_else(|| self.names.iter().position(|known| spells_variant(text, known)))
     }
 
     const fn has_data(&self) -> bool {
@@ -91,7 +102,7 @@ impl<T: Enum> Serialize for Data<'_, T> {
 #[inline]
 pub fn read_enum<'de, T: Enum, D: Deserializer<'de>>(from: D, cx: &Context) -> Result<T, D::Error> {
     if const { !T::VARIANTS.has_data() } {
-        let index = NameSeed(T::VARIANTS).deserialize(from)?;
+        let index = NameSeed(T::VARIANTS, cx).deserialize(from)?;
         return T::unit(index).ok_or_else(|| de::Error::custom(NEEDS_DATA));
     }
     let is_binary = !from.is_human_readable();
@@ -111,9 +122,9 @@ pub fn read_numbered<'de, T: Enum, D: Deserializer<'de>>(
 
 const NEEDS_DATA: &str = "expected an object, since this variant has data";
 
-pub(super) struct NameSeed(pub Variants);
+pub(super) struct NameSeed<'a>(pub Variants, pub &'a Context);
 
-impl<'de> DeserializeSeed<'de> for NameSeed {
+impl<'de> DeserializeSeed<'de> for NameSeed<'_> {
     type Value = usize;
 
     #[inline]
@@ -122,7 +133,7 @@ impl<'de> DeserializeSeed<'de> for NameSeed {
     }
 }
 
-impl Visitor<'_> for NameSeed {
+impl Visitor<'_> for NameSeed<'_> {
     type Value = usize;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -131,7 +142,10 @@ impl Visitor<'_> for NameSeed {
 
     #[inline]
     fn visit_str<E: de::Error>(self, name: &str) -> Result<usize, E> {
-        self.0.find(name).ok_or_else(|| E::unknown_variant(name, self.0.names))
+        let NameSeed(variants, cx) = self;
+        let found =
+            variants.find(name).or_else(|| cx.is_lenient().then(|| variants.find_spelled(name))?);
+        found.ok_or_else(|| E::unknown_variant(name, variants.names))
     }
 }
 
@@ -149,13 +163,14 @@ impl<'de, T: Enum> Visitor<'de> for EnumVisitor<'_, T> {
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<T, E> {
-        T::unit(NameSeed(T::VARIANTS).visit_str(name)?).ok_or_else(|| E::custom(NEEDS_DATA))
+        T::unit(NameSeed(T::VARIANTS, self.cx).visit_str(name)?)
+            .ok_or_else(|| E::custom(NEEDS_DATA))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<T, A::Error> {
         let wrong = || de::Error::invalid_value(Unexpected::Map, &self);
         self.cx.enter().map_err(de::Error::custom)?;
-        let index = map.next_key_seed(NameSeed(T::VARIANTS))?.ok_or_else(wrong)?;
+        let index = map.next_key_seed(NameSeed(T::VARIANTS, self.cx))?.ok_or_else(wrong)?;
         let value = match T::unit(index) {
             Some(unit) if self.is_binary => map.next_value().map(|()| Some(unit))?,
             _ => map

@@ -6,10 +6,11 @@ use std::any::{Any, TypeId};
 use std::fmt;
 use std::sync::Arc;
 
-use item_model::{Json, Members, Path, Problem, message_of};
+use item_model::{Json, Members, Path, Problem, Splices, message_of};
 
 use self::unknown_keys::UnknownKeys;
 use crate::codec::Context;
+use crate::codec::direct::Parser;
 use crate::type_info::{Described, Erased, TypeInfo};
 use crate::{Held, SaveError};
 
@@ -89,10 +90,10 @@ impl Typed {
 
     /// Reads text in canonical spelling, which has no version.
     pub(crate) fn read(info: &'static TypeInfo, text: &str, cx: Context) -> Result<Typed, Problem> {
-        match (info.read)(&mut serde_json::Deserializer::from_str(text), &cx) {
+        match (info.read)(&mut Parser::new(text, false), &cx) {
             Ok(value) => Ok(Typed::new(info, value)),
             Err(error) => {
-                let found = format!("one that it refuses: {}", message_of(&error));
+                let found = format!("one that it refuses: {}", message_of(&error.0));
                 Err(Problem {
                     path: cx.into_path(),
                     ..Problem::new("a value of the field's type", found)
@@ -103,7 +104,22 @@ impl Typed {
 
     /// Keeps the unknown keys of the entry that the value has just been read from.
     pub(crate) fn keep_unknown_keys(&mut self, data: Json, others: Members) {
-        self.unknown = Some(Arc::new(UnknownKeys::new(self, data, others)));
+        self.unknown = Some(Arc::new(UnknownKeys::from_tree(self, data, others)));
+    }
+
+    /// As `keep_unknown_keys`, from the text of the data.
+    pub(crate) fn keep_unknown_keys_in(&mut self, data: &str) {
+        self.unknown = Some(Arc::new(UnknownKeys::from_text(self, data)));
+    }
+
+    #[inline]
+    pub(crate) fn has_unknown_keys(&self) -> bool {
+        self.unknown.is_some()
+    }
+
+    /// The unknown keys in the form that is quick to put back, if they have it.
+    pub(crate) fn splices(&self) -> Option<&Splices> {
+        self.unknown.as_ref()?.splices.as_ref()
     }
 
     /// The whole entry with its unknown keys put back, and those that found no place. `None` if it
@@ -115,17 +131,16 @@ impl Typed {
 
     /// Writes the value's own `Data`, without the unknown keys that it came with.
     #[inline]
-    pub(crate) fn write(&self, out: &mut Vec<u8>) -> Result<(), SaveError> {
-        let cx = Context::entry(self.info.version);
+    pub(crate) fn write(&self, out: &mut String) -> Result<(), SaveError> {
+        let cx = Context::entry(Some(self.info.version));
         let written = self.value.write(out, &cx);
         written.map_err(|error| SaveError::new(self.info.name, &cx.into_path(), error.to_string()))
     }
 
     /// As `write`, to a string.
     pub(crate) fn to_json(&self) -> Result<String, SaveError> {
-        let mut out = Vec::with_capacity(TYPICAL_ENTRY);
-        self.write(&mut out)?;
-        Ok(String::from_utf8(out).expect("serde_json writes UTF-8"))
+        let mut out = String::with_capacity(TYPICAL_ENTRY);
+        self.write(&mut out).map(|()| out)
     }
 
     #[inline]
@@ -177,7 +192,7 @@ impl Typed {
         // Both are written from one value, so that they can differ only in unknown keys.
         let written = |unknown: &Option<Arc<UnknownKeys>>| match unknown {
             Some(unknown) => unknown.merge(self).ok().map(|(entry, _)| entry),
-            None => UnknownKeys::NONE.merge(self).ok().map(|(entry, _)| entry),
+            None => UnknownKeys::default().merge(self).ok().map(|(entry, _)| entry),
         };
         match (&self.unknown, &other.unknown) {
             (None, None) => true,

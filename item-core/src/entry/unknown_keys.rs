@@ -1,30 +1,46 @@
 //! Keeps the keys that a newer build left in an entry, through any edit.
 
-use item_model::{Envelope, Json, Members, Path, VERSION_KEY, carry_unknown_keys};
+use std::sync::OnceLock;
+
+use item_model::{
+    Envelope, Json, Members, Path, Problems, Splices, VERSION_KEY, carry_unknown_keys, take_version,
+};
 
 use super::Typed;
 use crate::SaveError;
 
+#[derive(Default)]
 pub(crate) struct UnknownKeys {
-    /// What the data loaded as, with the unknown keys in their places.
-    base: Json,
+    /// What the data loaded as, with the unknown keys in their places. The fast path leaves it to be
+    /// made from `came`, which most saves never ask for.
+    base: OnceLock<Json>,
+    came: Box<str>,
+    /// The same keys, for a save that needs no tree.
+    pub splices: Option<Splices>,
     /// The keys beside `StructName` and `Data`.
     others: Members,
 }
 
 impl UnknownKeys {
-    pub(crate) const NONE: UnknownKeys = UnknownKeys { base: Json::Null, others: Vec::new() };
-
-    /// `came` is the mended data that `typed` has just been read from.
-    pub(crate) fn new(typed: &Typed, came: Json, others: Members) -> UnknownKeys {
-        let mut keys = UnknownKeys { base: came, others };
+    /// `came` is the normalized data that `typed` has just been read from.
+    pub(crate) fn from_tree(typed: &Typed, came: Json, others: Members) -> UnknownKeys {
+        let mut keys = UnknownKeys { base: came.into(), others, ..UnknownKeys::default() };
         // A foreign type may write its value otherwise than it came, which would look like an edit.
         if typed.info.described().layout.has_foreign()
             && let Ok((loaded, _)) = keys.merge_data(typed)
         {
-            keys.base = loaded;
+            keys.base = loaded.into();
         }
         keys
+    }
+
+    /// `came` is the data, in any spelling, that `typed` has just been read from.
+    pub(crate) fn from_text(typed: &Typed, came: &str) -> UnknownKeys {
+        let described = typed.info.described();
+        // A conversion may write a list in another order than it came.
+        let written = || typed.to_json().ok().filter(|_| !described.converts);
+        let splices = Splices::new(&described.layout, came, written);
+        UnknownKeys { came: came.into(), splices, ..UnknownKeys::default() }
     }
 
     /// The whole entry as it is now with the unknown keys put back, and those that found no place.
@@ -38,7 +54,18 @@ impl UnknownKeys {
             SaveError::new(typed.info.name, &Path::default(), error.to_string())
         })?;
         now.remove(VERSION_KEY);
-        let lost = carry_unknown_keys(&typed.info.described().layout, &self.base, &mut now);
+        let lost = carry_unknown_keys(&typed.info.described().layout, self.base(typed), &mut now);
         Ok((now, lost))
+    }
+
+    fn base(&self, typed: &Typed) -> &Json {
+        self.base.get_or_init(|| {
+            let Ok(Json::Object(mut members)) = Json::parse(&self.came) else { return Json::Null };
+            let (layout, mut problems) = (&typed.info.described().layout, Problems::default());
+            take_version(&mut members, &mut problems);
+            let mut base = Json::Object(members);
+            layout.normalize(&layout.root, &mut base, &mut problems);
+            base
+        })
     }
 }

@@ -217,14 +217,14 @@ macro_rules! list {
                 registry: &Registry,
                 deserializer: D,
             ) -> Result<$list, D::Error> {
-                $list::from_json_with(registry, deserialize_text(deserializer)?)
+                $list::from_json_with(registry, deserialize_text(deserializer)?.as_bytes())
                     .map_err(de::Error::custom)
             }
         }
 
         impl Serialize for $list {
             fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                serialize_text(self.to_json().map_err(ser::Error::custom)?, to)
+                serialize_text(&self.to_json().map_err(ser::Error::custom)?, to)
             }
         }
 

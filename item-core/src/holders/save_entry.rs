@@ -72,12 +72,12 @@ impl Eq for SaveEntry {}
 
 impl Serialize for SaveEntry {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        serialize_text(self.json().to_owned(), to)
+        serialize_text(self.json(), to)
     }
 }
 
 impl<'de> Deserialize<'de> for SaveEntry {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<SaveEntry, D::Error> {
-        SaveEntry::parse(deserialize_text(from)?).map_err(serde::de::Error::custom)
+        SaveEntry::parse(deserialize_text(from)?.into_owned()).map_err(serde::de::Error::custom)
     }
 }

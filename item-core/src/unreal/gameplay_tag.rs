@@ -5,7 +5,7 @@ use item_model::{Shape, Text};
 use serde::{Deserializer, Serializer};
 
 use super::{NONE, record_type};
-use crate::codec::{Context, FieldType, Folded, Limits, MapKey, Order, read_text};
+use crate::codec::{Context, FieldType, Folded, Limits, MapKey, Order, read_text_of};
 use crate::describe::Builder;
 use crate::{ParseError, Tag};
 
@@ -67,6 +67,10 @@ record_type!(GameplayTag, "Unreal's FGameplayTag. The empty tag is \"None\".", {
 impl MapKey for GameplayTag {
     fn from_key(key: &str) -> Option<GameplayTag> {
         Tag::parse(key).map(GameplayTag::from)
+    }
+
+    fn from_unreal_key(key: &str) -> Option<GameplayTag> {
+        Tag::from_unreal_key(key).map(GameplayTag::from)
     }
 
     fn key_shape(_: &mut Builder) -> Shape {
@@ -131,7 +135,11 @@ impl FieldType for TagName {
         to.serialize_str(self.as_str())
     }
 
-    fn read<'de, D: Deserializer<'de>>(from: D, _: &Context, _: &Limits) -> Result<Self, D::Error> {
-        read_text(from, Text::Tag.expected(), Tag::parse).map(TagName::new)
+    fn read<'de, D: Deserializer<'de>>(
+        from: D,
+        cx: &Context,
+        _: &Limits,
+    ) -> Result<Self, D::Error> {
+        read_text_of(from, cx, Text::Tag, Tag::parse).map(TagName::new)
     }
 }

@@ -52,8 +52,8 @@ macro_rules! record_type {
 
                 #[inline]
                 fn write<S: Serializer>(&self, to: S, cx: &Context, _: &Limits) -> Result<S::Ok, S::Error> {
-                    let mut to = Writer::open(to, cx, &[$($key),*]);
-                    $(self.$field.write_field(&mut to, &Limits::NONE);)*
+                    let mut to = Writer::open(to, cx, [$($key),*].len());
+                    $(self.$field.write_field(&mut to, &[$key, concat!(",\"", $key, "\":")], &Limits::NONE);)*
                     to.close()
                 }
 

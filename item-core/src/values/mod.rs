@@ -41,7 +41,7 @@ macro_rules! text_type {
         const _: () = {
             use item_model::{Shape, Text as Kind};
             use serde::{Deserializer, Serializer};
-            use $crate::codec::{Context, FieldType, Limits, Order, read_text};
+            use $crate::codec::{Context, FieldType, Limits, Order, read_text_of};
             use $crate::describe::Builder;
 
             impl FieldType for $type {
@@ -63,11 +63,11 @@ macro_rules! text_type {
                 #[inline]
                 fn read<'de, D: Deserializer<'de>>(
                     from: D,
-                    _cx: &Context,
+                    cx: &Context,
                     _: &Limits,
                 ) -> Result<Self, D::Error> {
-                    read_text(from, Kind::$type.expected(), Self::parse)
-                        $(.inspect(|value| $note(value, _cx)))?
+                    read_text_of(from, cx, Kind::$type, Self::parse)
+                        $(.inspect(|value| $note(value, cx)))?
                 }
 
                 #[inline]

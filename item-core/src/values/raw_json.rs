@@ -120,7 +120,7 @@ impl FieldType for RawJson {
 
     fn write<S: Serializer>(&self, to: S, cx: &Context, _: &Limits) -> Result<S::Ok, S::Error> {
         self.check(cx).map_err(ser::Error::custom)?;
-        serialize_text(self.to_string(), to)
+        serialize_text(&self.0, to)
     }
 
     fn read<'de, D: Deserializer<'de>>(

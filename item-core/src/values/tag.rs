@@ -66,6 +66,10 @@ impl MapKey for Tag {
     fn from_key(key: &str) -> Option<Tag> {
         Tag::parse(key)
     }
+
+    fn from_unreal_key(key: &str) -> Option<Tag> {
+        Tag::parse(&Text::Tag.read_unreal(key)?)
+    }
 }
 
 impl fmt::Display for Tag {

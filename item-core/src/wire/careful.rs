@@ -5,7 +5,8 @@ use serde_json::value::RawValue;
 
 use super::{Loader, fast};
 use crate::codec::Context;
-use crate::entry::{Entry, Typed};
+use crate::codec::direct::Parser;
+use crate::entry::{Entry, TYPICAL_ENTRY, Typed};
 use crate::type_info::TypeInfo;
 use crate::{Held, HoldReason, LoadError, Mismatch};
 
@@ -59,16 +60,17 @@ impl Destination for Loader<'_> {
     }
 
     fn finish(&self, info: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem> {
-        let mut typed = Typed::read(info, &entry.data.to_string(), Context::normalized())?;
+        let mut text = String::with_capacity(TYPICAL_ENTRY);
+        entry.data.print(&mut text);
+        let mut typed = Typed::read(info, &text, Context::lenient())?;
         if entry.has_unknown_keys {
             typed.keep_unknown_keys(entry.data, entry.others);
         }
         Ok((typed, entry.from))
     }
 
-    fn read_current(&self, entry: &RawValue) -> Option<(String, Self::Value)> {
-        let typed = fast::entry(entry.get(), *self)?;
-        let TypeInfo { name, version, .. } = *typed.info;
-        Some((name.to_owned(), (typed, version)))
+    fn read_quickly(&self, entry: &RawValue) -> Option<(String, Self::Value)> {
+        let read = fast::entry(&mut Parser::new(entry.get(), true), *self)?;
+        Some((read.name.into_owned(), (read.typed, read.version)))
     }
 }

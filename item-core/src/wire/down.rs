@@ -2,13 +2,38 @@
 
 use std::borrow::Cow;
 
-use item_model::{Envelope, Fate, Listed, downgrade_list, split};
+use item_model::{
+    Envelope, Fate, Lexer, Listed, MAX_DEPTH, downgrade_list, nests_deeper_than, split,
+};
 
 use crate::SaveError;
 use crate::entry::Entry;
 
 /// `text` is `entries` at their newest versions.
 pub(super) fn list(
+    entries: &[Entry],
+    text: &str,
+    report: &mut dyn FnMut(String),
+) -> Result<String, SaveError> {
+    each_alone(entries, text).map_or_else(|| together(entries, text, report), Ok)
+}
+
+/// `None` unless each entry that is to go down does so, and without regard to the others.
+fn each_alone(entries: &[Entry], text: &str) -> Option<String> {
+    let (mut lexer, mut out) = (Lexer::new(text), String::with_capacity(text.len() * 5 / 4));
+    for entry in entries {
+        let mark = if out.is_empty() { b'[' } else { b',' };
+        lexer.eat(mark).map(|()| out.push(mark.into()))?;
+        match entry.typed().and_then(|typed| Some((typed.info, typed.info.write?))) {
+            Some((info, older)) => older.narrowed(info.lineage())?.run(&mut lexer, &mut out)?,
+            None => out.push_str(lexer.value()?),
+        }
+    }
+    out.push(']');
+    (!nests_deeper_than(text, MAX_DEPTH)).then_some(out)
+}
+
+fn together(
     entries: &[Entry],
     text: &str,
     report: &mut dyn FnMut(String),

@@ -1,104 +1,138 @@
-//! The fast path: canonical entries at the current version, in either order of keys.
+//! The fast path: entries of known types, read straight into their values.
 //!
-//! It may refuse anything, and never says why. What it accepts, the careful path must read the same.
+//! It takes either order of keys, most other spellings, unknown keys in the data, and older versions whose
+//! steps only edit that data. It may refuse anything, and never says why. What it accepts, the careful path
+//! must read the same.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use item_model::MAX_ENTRIES;
+use item_model::{
+    DATA_KEY, ENTRY_DEPTH, Json, Lexer, MAX_DEPTH, MAX_ENTRIES, NAME_KEY, Problems,
+    nests_deeper_than, take_version,
+};
 use memchr::memmem::Finder;
-use serde::de::IgnoredAny;
 
 use super::Loader;
 use crate::codec::Context;
+use crate::codec::direct::Parser;
 use crate::entry::{Entry, Typed};
 use crate::type_info::TypeInfo;
 
-const NAME: &str = "\"StructName\"";
-const DATA: &str = "\"Data\"";
+const DATA_LEVELS: usize = MAX_DEPTH - ENTRY_DEPTH;
 
-static NAME_FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(NAME));
+/// The end of `"StructName"` and of Unreal's `"structName"`.
+const NAME_TAIL: &str = "tructName\"";
 
+static NAME_FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(NAME_TAIL));
+
+pub(super) struct Read<'a> {
+    /// As it is spelled.
+    pub name: Cow<'a, str>,
+    pub typed: Typed,
+    /// The version that it was saved at.
+    pub version: u8,
+}
+
+/// Runs the `after_load` functions, but only once the whole list has been read.
 pub(super) fn list(text: &str, loader: Loader<'_>) -> Option<Vec<Entry>> {
-    let mut cursor = Cursor(text);
-    let mut entries: Vec<Entry> = Vec::new();
-    cursor.eat("[")?;
-    while cursor.eat("]").is_none() {
-        if !entries.is_empty() {
-            cursor.eat(",")?;
-        }
-        let typed = cursor.entry(loader)?;
+    let mut parser = Parser::new(text, true);
+    let (mut entries, mut hooks) = (Vec::<Entry>::new(), Vec::new());
+    parser.lexer.eat(b'[')?;
+    while parser.lexer.has_next(b']', entries.is_empty())? {
+        let Read { typed, version, .. } = entry(&mut parser, loader)?;
         if entries.len() == MAX_ENTRIES || entries.iter().any(|entry| entry.is(typed.id)) {
             return None;
         }
+        if typed.info.after_load.is_some() {
+            hooks.push((entries.len(), version));
+        }
         entries.push(Entry::Typed(typed));
     }
-    cursor.skip_space();
-    cursor.0.is_empty().then_some(entries)
+    parser.lexer.end()?;
+    for (index, version) in hooks {
+        entries[index].typed_mut()?.after_load(version);
+    }
+    Some(entries)
 }
 
-pub(super) fn entry(text: &str, loader: Loader<'_>) -> Option<Typed> {
-    Cursor(text).entry(loader)
+#[inline]
+pub(super) fn entry<'a>(parser: &mut Parser<'a>, loader: Loader<'_>) -> Option<Read<'a>> {
+    parser.lexer.eat(b'{')?;
+    let (name, (typed, version));
+    if key(&mut parser.lexer, NAME_KEY).is_some() {
+        name = parser.lexer.kept_string()?;
+        parser.lexer.eat(b',')?;
+        (typed, version) = data(parser, loader.find_current(&name)?)?;
+    } else {
+        // The first name ahead may lie inside the data, so it is only a guess until it proves to be
+        // the one that follows the data.
+        let start = parser.lexer.offset();
+        let name_starts = (start + NAME_FINDER.find(parser.lexer.rest())?).checked_sub(2)?;
+        parser.lexer.seek(name_starts);
+        key(&mut parser.lexer, NAME_KEY)?;
+        name = parser.lexer.kept_string()?;
+        let name_ends = parser.lexer.offset();
+        parser.lexer.seek(start);
+        (typed, version) = data(parser, loader.find_current(&name)?)?;
+        parser.lexer.eat(b',')?;
+        parser.lexer.peek();
+        (parser.lexer.offset() == name_starts).then(|| parser.lexer.seek(name_ends))?;
+    }
+    parser.lexer.eat(b'}').map(|()| Read { name, typed, version })
 }
 
-/// The text that is left.
-struct Cursor<'a>(&'a str);
+/// Takes this key in any case, with its colon. It does not move past another.
+#[inline]
+fn key(lexer: &mut Lexer<'_>, key: &str) -> Option<()> {
+    lexer.peek();
+    let [b'"', spelled @ .., b'"'] = lexer.rest().get(..key.len() + 2)? else { return None };
+    (spelled == key.as_bytes() || spelled.eq_ignore_ascii_case(key.as_bytes())).then_some(())?;
+    let start = lexer.offset();
+    lexer.seek(start + key.len() + 2);
+    lexer.eat(b':').or_else(|| {
+        lexer.seek(start);
+        None
+    })
+}
 
-impl<'a> Cursor<'a> {
-    #[inline]
-    fn skip_space(&mut self) {
-        while let [b' ' | b'\t' | b'\n' | b'\r', ..] = self.0.as_bytes() {
-            self.0 = &self.0[1..];
-        }
+#[inline]
+fn data(parser: &mut Parser<'_>, info: &'static TypeInfo) -> Option<(Typed, u8)> {
+    key(&mut parser.lexer, DATA_KEY).filter(|()| info.described().reads_fast)?;
+    let start = parser.lexer.offset();
+    if let Some(typed) = value(parser, info, Some(info.version)) {
+        return Some((typed, info.version));
     }
+    parser.lexer.seek(start);
+    migrated(&mut parser.lexer, info)
+}
 
-    #[inline]
-    fn eat(&mut self, token: &str) -> Option<()> {
-        self.skip_space();
-        self.0 = self.0.strip_prefix(token)?;
-        Some(())
+/// `version` is the one that the text has to have, if any.
+#[inline]
+fn value(parser: &mut Parser<'_>, info: &'static TypeInfo, version: Option<u8>) -> Option<Typed> {
+    let (start, cx) = (parser.lexer.offset(), Context::entry(version));
+    let mut typed = Typed::new(info, (info.read)(parser, &cx).ok()?);
+    if cx.has_skipped_a_key() {
+        let text = parser.lexer.since(start);
+        (!nests_deeper_than(text, DATA_LEVELS)).then(|| typed.keep_unknown_keys_in(text))?;
     }
+    Some(typed)
+}
 
-    fn entry(&mut self, loader: Loader<'_>) -> Option<Typed> {
-        self.eat("{")?;
-        let typed = if let Some(name) = self.name() {
-            self.eat(",")?;
-            self.data(loader.find_exact(name)?)?
-        } else {
-            // The first `"StructName"` ahead may lie inside the data, so it is only a guess until
-            // it proves to be the one that follows the data.
-            let mut ahead = Cursor(&self.0[NAME_FINDER.find(self.0.as_bytes())?..]);
-            let name_starts = ahead.0.len();
-            let typed = self.data(loader.find_exact(ahead.name()?)?)?;
-            self.eat(",")?;
-            self.skip_space();
-            (self.0.len() == name_starts).then(|| *self = ahead)?;
-            typed
-        };
-        self.eat("}")?;
-        Some(typed)
-    }
+/// The steps run on a tree. The reader takes every spelling that they leave, so nothing is normalized.
+#[inline(never)]
+fn migrated(lexer: &mut Lexer<'_>, info: &'static TypeInfo) -> Option<(Typed, u8)> {
+    let (described, start) = (info.described(), lexer.offset());
+    let versions = Some(described.plain_since..info.version).filter(|all| !all.is_empty())?;
+    let Json::Object(mut members) = lexer.tree(DATA_LEVELS)? else { return None };
+    let mut problems = Problems::default();
+    let version = u8::try_from(take_version(&mut members, &mut problems)?).ok()?;
+    (versions.contains(&version) && problems.first_fatal().is_none()).then_some(())?;
 
-    /// No type's name needs an escape, so one that has any is not found. Moves only on success.
-    #[inline]
-    fn name(&mut self) -> Option<&'a str> {
-        let mut cursor = Cursor(self.0);
-        cursor.eat(NAME)?;
-        cursor.eat(":")?;
-        cursor.eat("\"")?;
-        let end = memchr::memchr(b'"', cursor.0.as_bytes())?;
-        self.0 = &cursor.0[end + 1..];
-        Some(&cursor.0[..end])
-    }
-
-    fn data(&mut self, info: &'static TypeInfo) -> Option<Typed> {
-        self.eat(DATA)?;
-        self.eat(":")?;
-        if !info.described().reads_fast {
-            return None;
-        }
-        let mut from = serde_json::Deserializer::from_str(self.0);
-        let value = (info.read)(&mut from, &Context::entry(info.version)).ok()?;
-        self.0 = &self.0[from.into_iter::<IgnoredAny>().byte_offset()..];
-        Some(Typed::new(info, value))
-    }
+    let mut data = Json::Object(members);
+    let mut steps = info.lineage().after(version).iter().flat_map(|migration| &migration.steps);
+    steps.try_for_each(|step| step.apply(&mut data)).ok()?;
+    let mut text = String::with_capacity(2 * (lexer.offset() - start));
+    data.print(&mut text);
+    Some((value(&mut Parser::new(&text, true), info, None)?, version))
 }

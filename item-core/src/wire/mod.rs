@@ -1,7 +1,7 @@
 //! The saved form of a list of modules or fragments.
 //!
-//! Canonical input takes a short fast path. Whatever that refuses goes to one careful path, which
-//! migrates it, normalizes its spelling, and then calls the same strict reader.
+//! Most input takes a short fast path. Whatever that refuses goes to one careful path, which migrates it,
+//! normalizes its spelling, and then calls the same reader, or says why the entry is held.
 
 mod careful;
 mod down;
@@ -31,19 +31,18 @@ impl Loader<'_> {
         self.load_fast(&text).map_or_else(|| careful::list(&text, self), Ok)
     }
 
-    /// `None` unless every entry is canonical and current.
+    /// `None` unless the fast path takes every entry.
     #[inline]
     pub(crate) fn load_fast(self, text: &str) -> Option<Vec<Entry>> {
-        let mut entries = fast::list(text, self)?;
-        for typed in entries.iter_mut().filter_map(Entry::typed_mut) {
-            typed.after_load(typed.info.version);
-        }
-        Some(entries)
+        fast::list(text, self)
     }
 
-    /// For the fast path, which takes only the canonical name.
+    /// For the fast path, which takes no former name.
     #[inline]
-    fn find_exact(self, name: &str) -> Option<&'static TypeInfo> {
-        self.registry.find_exact(name).filter(|info| self.fast && info.role == self.role)
+    fn find_current(self, name: &str) -> Option<&'static TypeInfo> {
+        let in_any_case =
+            || self.registry.find(name).filter(|info| info.name.eq_ignore_ascii_case(name));
+        let found = self.registry.find_exact(name).or_else(in_any_case);
+        found.filter(|info| self.fast && info.role == self.role)
     }
 }

@@ -1,9 +1,9 @@
 //! Writes a list in canonical spelling.
 
-use item_model::{DATA_KEY, Json, MAX_BYTES, MAX_ENTRIES, NAME_KEY, Path};
+use item_model::{Json, MAX_BYTES, MAX_ENTRIES, Path};
 
 use super::down;
-use crate::entry::{Entry, TYPICAL_ENTRY};
+use crate::entry::{Entry, TYPICAL_ENTRY, Typed};
 use crate::{LoadError, SaveError};
 
 /// `report` is told of each entry that cannot go down to the version that its type writes.
@@ -22,42 +22,59 @@ fn save_newest(entries: &[Entry]) -> Result<String, SaveError> {
     if entries.len() > MAX_ENTRIES {
         return Err(SaveError::of_list(&LoadError::TooManyEntries));
     }
-    let mut out = Vec::with_capacity(2 + TYPICAL_ENTRY * entries.len());
-    out.push(b'[');
+    let mut out = String::with_capacity(2 + TYPICAL_ENTRY * entries.len());
+    out.push('[');
     for entry in entries {
         if out.len() > 1 {
-            out.push(b',');
+            out.push(',');
         }
         write_entry(entry, &mut out)?;
         if out.len() >= MAX_BYTES {
             return Err(too_large(entries));
         }
     }
-    out.push(b']');
-    Ok(String::from_utf8(out).expect("serde_json writes UTF-8"))
+    out.push(']');
+    Ok(out)
 }
 
-fn write_entry(entry: &Entry, out: &mut Vec<u8>) -> Result<(), SaveError> {
-    let typed = match entry {
-        Entry::Typed(typed) => typed,
-        Entry::Held(held) => {
-            out.extend_from_slice(held.json().as_bytes());
+#[inline]
+fn write_entry(entry: &Entry, out: &mut String) -> Result<(), SaveError> {
+    match entry {
+        Entry::Held(held) => out.push_str(held.json()),
+        Entry::Typed(typed) if typed.has_unknown_keys() => write_with_unknown_keys(typed, out)?,
+        Entry::Typed(typed) => {
+            open_entry(typed, out);
+            typed.write(out)?;
+            out.push('}');
+        }
+    }
+    Ok(())
+}
+
+/// Writes all that comes before the data. The derive admits no name that needs an escape.
+#[inline]
+fn open_entry(typed: &Typed, out: &mut String) {
+    out.push_str(r#"{"StructName":""#);
+    out.push_str(typed.info.name);
+    out.push_str(r#"","Data":"#);
+}
+
+fn write_with_unknown_keys(typed: &Typed, out: &mut String) -> Result<(), SaveError> {
+    if let Some(splices) = typed.splices() {
+        let start = out.len();
+        open_entry(typed, out);
+        if splices.apply(&typed.to_json()?, out).is_some() {
+            out.push('}');
             return Ok(());
         }
-    };
+        out.truncate(start);
+    }
     if let Some((merged, lost)) = typed.with_unknown_keys().transpose()? {
         for path in lost {
             log::warn!("{}: the unknown key {path} has no place after an edit", typed.info.name);
         }
-        out.extend_from_slice(merged.to_string().as_bytes());
-        return Ok(());
+        merged.print(out);
     }
-    // The derive admits no name that needs an escape.
-    for part in ["{\"", NAME_KEY, "\":\"", typed.info.name, "\",\"", DATA_KEY, "\":"] {
-        out.extend_from_slice(part.as_bytes());
-    }
-    typed.write(out)?;
-    out.push(b'}');
     Ok(())
 }
 

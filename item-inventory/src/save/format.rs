@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
+use item_core::__internal::{deserialize_text, serialize_text};
 use item_core::{DefinitionId, Handle, SaveError, StateModules, Tag, TagSet};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -70,7 +71,7 @@ pub struct SavedItem {
 
 /// A list as its text, so that a save needs no registry until it is loaded. Most are empty.
 #[derive(Clone, Debug, Default)]
-pub struct SavedModules(Option<Box<RawValue>>);
+pub struct SavedModules(Option<Box<str>>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -79,6 +80,14 @@ pub struct SavedCooldown {
     pub owner: Option<OwnerId>,
     pub definition: DefinitionId,
     pub microseconds_left: u64,
+}
+
+impl Document {
+    /// Of its JSON. To grow a buffer of this size would take as long as to fill it.
+    pub(super) fn likely_length(&self) -> usize {
+        const ROW: usize = 192;
+        ROW * (1 + self.containers.len() + self.items.len() + self.cooldowns.len())
+    }
 }
 
 impl SavedContainer {
@@ -131,15 +140,16 @@ impl SavedModules {
         if modules.is_empty() {
             return Ok(SavedModules(None));
         }
-        Ok(SavedModules::from_json(modules.to_json()?).expect("a list is written as JSON"))
+        Ok(SavedModules(Some(modules.to_json()?.as_str().into())))
     }
 
     pub fn from_json(json: String) -> serde_json::Result<SavedModules> {
-        (json != "[]").then(|| RawValue::from_string(json)).transpose().map(SavedModules)
+        let list = (json != "[]").then(|| RawValue::from_string(json)).transpose()?;
+        Ok(SavedModules(list.map(Into::into)))
     }
 
     pub fn json(&self) -> &str {
-        self.0.as_deref().map_or("[]", RawValue::get)
+        self.0.as_deref().unwrap_or("[]")
     }
 
     pub fn is_empty(&self) -> bool {
@@ -156,16 +166,15 @@ impl PartialEq for SavedModules {
 impl Serialize for SavedModules {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         match &self.0 {
-            Some(list) => list.serialize(to),
+            Some(list) => serialize_text(list, to),
             None => to.collect_seq([(); 0]),
         }
     }
 }
 
-/// From text in memory only.
 impl<'de> Deserialize<'de> for SavedModules {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<SavedModules, D::Error> {
-        let list = <&RawValue>::deserialize(from)?;
-        Ok(SavedModules((list.get() != "[]").then(|| list.to_owned())))
+        let list = deserialize_text(from)?;
+        Ok(SavedModules((list != "[]").then(|| list.into())))
     }
 }

@@ -13,6 +13,7 @@ mod take;
 
 use std::path::PathBuf;
 
+use item_core::__internal::{parse, print};
 use serde::de::IgnoredAny;
 
 pub use self::error::SaveFileError;
@@ -57,8 +58,9 @@ impl Save {
 
     /// The document.
     pub fn to_json(&self) -> String {
-        serde_json::to_string(&self.document)
-            .expect("an inventory admits nothing that it cannot save")
+        let mut text = String::with_capacity(self.document.likely_length());
+        print(&self.document, &mut text).expect("an inventory admits nothing that it cannot save");
+        text
     }
 
     /// Reads a document. Its module lists are not read until it is loaded.
@@ -70,7 +72,8 @@ impl Save {
                 format_args!("it is not valid {}", encoding.name()),
             ));
         }
-        let document = serde_json::from_str::<Document>(&text).map_err(|error| {
+        let document = parse::<Document>(&text).map_or_else(|| serde_json::from_str(&text), Ok);
+        let document = document.map_err(|error| {
             refuse_newer(format_of(&text)).err().unwrap_or_else(|| explain(&text, &error))
         })?;
         match document.format {

@@ -1,5 +1,6 @@
 //! Describes, writes and reads what a struct or one variant holds.
 
+use item_model::Json;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -64,13 +65,15 @@ pub fn write_arm(path: &TokenStream, data: &Data) -> TokenStream {
             quote!(__item::Borrowed::write_all((#(#locals),*), __to, __cx))
         }
         Data::Fields(fields) => {
-            let keys = keys(fields);
+            let count = saved(fields).count();
             let lines = saved(fields).map(|(local, field)| {
                 let (codec, limits) = (field::codec(field), limits::reference(field));
-                quote!(#codec::write_field(#local, &mut __to, #limits);)
+                let key = field.key.text.as_str();
+                let json = format!(",{}:", Json::from(key));
+                quote!(#codec::write_field(#local, &mut __to, &[#key, #json], #limits);)
             });
             quote!({
-                let mut __to = __item::Writer::open(__to, __cx, #keys);
+                let mut __to = __item::Writer::open(__to, __cx, #count);
                 #(#lines)*
                 __to.close()
             })

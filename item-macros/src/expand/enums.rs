@@ -73,6 +73,10 @@ fn map_key(target: &Target<'_>) -> TokenStream {
         fn from_key(__key: &__item::str) -> __item::Option<Self> {
             <Self as __item::Enum>::from_name(__key)
         }
+
+        fn from_unreal_key(__key: &__item::str) -> __item::Option<Self> {
+            <Self as __item::Enum>::from_unreal_name(__key)
+        }
     };
     target.implement(quote!(MapKey), from_key)
 }

@@ -5,11 +5,13 @@
 
 mod inverse;
 mod list;
+mod narrowed;
 
 use std::sync::Arc;
 
 use self::inverse::{Stage, fields_of, inverse};
 pub use self::list::{Fate, Listed, RIVAL, downgrade_list};
+pub use self::narrowed::Narrowed;
 use crate::format::{ENTRY_DEPTH, MAX_DEPTH};
 use crate::json::Json;
 use crate::lineage::{Find, Lineage};
@@ -145,20 +147,23 @@ impl Downgrade {
             }
         };
         let identity = |data: &Json| self.whole.identity(&self.whole.root, data);
-        let before = (unknown_keys(&self.whole, &mut whole)?, identity(&whole));
+        let (unknown_before, before) = (unknown_keys(&self.whole, &mut whole)?, whole.clone());
 
         apply(&self.fill, &mut whole)?;
         apply(&self.down, &mut whole)?;
-        if unknown_keys(&self.layout, &mut whole)? > before.0 {
+        if unknown_keys(&self.layout, &mut whole)? > unknown_before {
             return Err("it has a key that only a newer version has".to_owned());
         }
         if whole.depth() > MAX_DEPTH - ENTRY_DEPTH {
             return Err(format!("it would nest over {MAX_DEPTH} levels deep"));
         }
         let mut again = whole.clone();
-        let after =
-            apply(&self.up, &mut again).and_then(|()| unknown_keys(&self.whole, &mut again));
-        match after.is_ok_and(|count| (count, identity(&again)) == before) {
+        // It mostly comes back as the very same JSON, which is much quicker to tell.
+        let is_same = apply(&self.up, &mut again).is_ok()
+            && (again == before
+                || unknown_keys(&self.whole, &mut again) == Ok(unknown_before)
+                    && identity(&again) == identity(&before));
+        match is_same {
             true => Ok(whole),
             false => Err(DIFFERS.to_owned()),
         }

@@ -4,17 +4,26 @@
 //! another crate turned on. This tree keeps each number's text and each object's order.
 
 mod arithmetic;
+mod escape;
+mod lexer;
 mod locate;
 mod number;
 mod parse;
 mod path;
 mod print;
 
+pub use escape::write_string;
+pub use lexer::Lexer;
 pub use locate::{Locator, offset_in};
 pub use number::Exact;
+pub(crate) use parse::keep_last_of_each_key;
 pub use parse::{Parsed, nests_deeper_than};
 pub use path::{Path, Segment};
 pub use print::excerpt;
+pub(crate) use print::print_member;
+
+/// Among so many keys, a search is quicker than sorting or hashing them.
+const FEW_KEYS: usize = 16;
 
 /// A JSON value. Equality is that of `jsonb`: numbers by value, keys in any order.
 #[derive(Clone, Debug, Default)]
@@ -162,7 +171,11 @@ impl PartialEq for Json {
             (Json::Number(a), Json::Number(b)) => a == b || Exact::new(a) == Exact::new(b),
             (Json::String(a), Json::String(b)) => a == b,
             (Json::Array(a), Json::Array(b)) => a == b,
-            (Json::Object(a), Json::Object(b)) => a.len() == b.len() && sorted(a) == sorted(b),
+            (Json::Object(a), Json::Object(b)) if a.len() != b.len() => false,
+            (Json::Object(a), Json::Object(_)) if a.len() <= FEW_KEYS => {
+                a.iter().all(|(key, value)| other.get(key) == Some(value))
+            }
+            (Json::Object(a), Json::Object(b)) => sorted(a) == sorted(b),
             _ => false,
         }
     }

@@ -1,14 +1,12 @@
-//! Builds the tree from text that serde_json has already found to be JSON.
+//! Builds the tree from text.
 
 use std::collections::HashSet;
 
 use serde::de::Error as _;
 use serde_json::value::RawValue;
 
-use super::{Json, Members, Path, Segment};
-
-/// Bounds the recursion of everything that walks a tree. Schemas nest deeper than their payloads.
-const MAX_DEPTH: usize = 128;
+use super::lexer::{Lexer, MAX_LEVELS};
+use super::{FEW_KEYS, Json, Members, Path, Segment};
 
 /// A tree, and what it could not hold.
 pub struct Parsed {
@@ -21,18 +19,31 @@ pub struct Parsed {
 impl Parsed {
     /// Parses any text.
     pub fn from_text(text: &str) -> serde_json::Result<Parsed> {
-        let raw = serde_json::from_str(text)?;
-        if nests_deeper_than(text, MAX_DEPTH) {
-            return Err(serde_json::Error::custom(format!("nested over {MAX_DEPTH} levels deep")));
+        let mut lexer = Lexer::new(text);
+        if let Some((parsed, ())) = Parsed::take(&mut lexer, MAX_LEVELS).zip(lexer.end()) {
+            return Ok(parsed);
         }
-        Ok(Parsed::new(raw))
+        serde_json::from_str::<&RawValue>(text)?;
+        Err(serde_json::Error::custom(format!("nested over {MAX_LEVELS} levels deep")))
     }
 
     /// The caller has limited the nesting.
     pub fn new(raw: &RawValue) -> Parsed {
-        let mut cursor = Cursor { rest: raw.get(), lone_surrogate: None };
-        let json = cursor.value();
-        Parsed { json, lone_surrogate: cursor.lone_surrogate.map(Path::from_inside_out) }
+        Parsed::take(&mut Lexer::new(raw.get()), usize::MAX).expect("a raw value is JSON")
+    }
+
+    fn take(lexer: &mut Lexer<'_>, levels: usize) -> Option<Parsed> {
+        let mut builder = TreeBuilder { lexer, lone_surrogate: None };
+        let json = builder.value(levels)?;
+        Some(Parsed { json, lone_surrogate: builder.lone_surrogate.map(Path::from_inside_out) })
+    }
+}
+
+impl Lexer<'_> {
+    /// Takes any value that nests at most so many levels deep. Half a surrogate pair is refused.
+    pub fn tree(&mut self, levels: usize) -> Option<Json> {
+        let Parsed { json, lone_surrogate } = Parsed::take(self, levels)?;
+        lone_surrogate.is_none().then_some(json)
     }
 }
 
@@ -81,90 +92,70 @@ fn string_length(text: &[u8]) -> usize {
     text.len()
 }
 
-struct Cursor<'a> {
-    rest: &'a str,
+struct TreeBuilder<'l, 'a> {
+    lexer: &'l mut Lexer<'a>,
     lone_surrogate: Option<Vec<Segment>>,
 }
 
-impl<'a> Cursor<'a> {
-    /// The first byte of the next value or closing bracket. The text is valid, so separators are skipped.
-    fn peek(&mut self) -> u8 {
-        self.take_while(|byte| matches!(byte, b',' | b':' | ..=b' '));
-        self.rest.as_bytes()[0]
-    }
-
-    fn take(&mut self, length: usize) -> &'a str {
-        let (taken, rest) = self.rest.split_at(length);
-        self.rest = rest;
-        taken
-    }
-
-    fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a str {
-        self.take(self.rest.bytes().take_while(|&byte| wanted(byte)).count())
-    }
-
-    fn value(&mut self) -> Json {
-        match self.peek() {
-            b'"' => Json::String(self.string()),
-            b'[' => Json::Array(self.array()),
-            b'{' => Json::Object(self.object()),
-            _ => match self.take_while(|byte| !matches!(byte, b',' | b']' | b'}' | ..=b' ')) {
-                "null" => Json::Null,
-                "true" => Json::Bool(true),
-                "false" => Json::Bool(false),
-                number => Json::Number(number.to_owned()),
-            },
-        }
-    }
-
-    fn string(&mut self) -> String {
-        let quoted = self.take(string_length(self.rest.as_bytes()));
-        let inner = &quoted[1..quoted.len() - 1];
-        if !inner.contains('\\') {
-            return inner.to_owned();
-        }
-        serde_json::from_str(quoted).unwrap_or_else(|_| {
-            self.lone_surrogate.get_or_insert_default();
-            inner.to_owned()
+impl TreeBuilder<'_, '_> {
+    fn value(&mut self, levels: usize) -> Option<Json> {
+        Some(match self.lexer.peek() {
+            b'"' => Json::String(self.string()?),
+            b'[' => Json::Array(self.array(levels.checked_sub(1)?)?),
+            b'{' => Json::Object(self.object(levels.checked_sub(1)?)?),
+            b'n' => self.lexer.word("null").map(|()| Json::Null)?,
+            b't' | b'f' => Json::Bool(self.lexer.boolean()?),
+            _ => Json::Number(self.lexer.number()?.to_owned()),
         })
     }
 
-    fn child(&mut self, segment: impl FnOnce() -> Segment) -> Json {
+    #[inline]
+    fn string(&mut self) -> Option<String> {
+        let start = self.lexer.offset();
+        if let Some(text) = self.lexer.string() {
+            return Some(text.to_owned());
+        }
+        self.lexer.seek(start);
+        self.lone_surrogate.get_or_insert_default();
+        self.lexer.undecoded_string().map(str::to_owned)
+    }
+
+    #[inline]
+    fn child(&mut self, levels: usize, segment: impl FnOnce() -> Segment) -> Option<Json> {
         let sound_so_far = self.lone_surrogate.is_none();
-        let child = self.value();
+        let child = self.value(levels);
         if sound_so_far && let Some(trail) = &mut self.lone_surrogate {
             trail.push(segment());
         }
         child
     }
 
-    fn array(&mut self) -> Vec<Json> {
+    fn array(&mut self, levels: usize) -> Option<Vec<Json>> {
         let mut elements = Vec::new();
-        self.take(1);
-        while self.peek() != b']' {
-            elements.push(self.child(|| Segment::Index(elements.len())));
+        self.lexer.eat(b'[')?;
+        while self.lexer.has_next(b']', elements.is_empty())? {
+            elements.push(self.child(levels, || Segment::Index(elements.len()))?);
         }
-        self.take(1);
-        elements
+        Some(elements)
     }
 
-    fn object(&mut self) -> Members {
+    fn object(&mut self, levels: usize) -> Option<Members> {
         let mut members = Members::new();
-        self.take(1);
-        while self.peek() != b'}' {
-            let key = self.string();
-            let value = self.child(|| Segment::Key(key.clone()));
+        self.lexer.eat(b'{')?;
+        while self.lexer.has_next(b'}', members.is_empty())? {
+            let key = self.string()?;
+            self.lexer.eat(b':')?;
+            let value = self.child(levels, || Segment::Key(key.clone()))?;
             members.push((key, value));
         }
-        self.take(1);
         keep_last_of_each_key(&mut members);
-        members
+        Some(members)
     }
 }
 
-fn keep_last_of_each_key(members: &mut Members) {
+pub(crate) fn keep_last_of_each_key(members: &mut Members) {
     let repeats = |index: usize| members[..index].iter().any(|(key, _)| *key == members[index].0);
-    if members.len() <= 16 && !(1..members.len()).any(repeats) {
+    if members.len() <= FEW_KEYS && !(1..members.len()).any(repeats) {
         return;
     }
     let mut seen = HashSet::new();
@@ -186,6 +177,32 @@ mod tests {
     fn a_lone_surrogate_is_refused_with_its_path() {
         let error = Json::parse(r#"{"a": [0, {"b": "\ud800"}]}"#).unwrap_err();
         assert_eq!(error.to_string(), "a[1].b: half a surrogate pair");
+    }
+
+    #[test]
+    fn the_lexer_takes_just_what_serde_json_takes() {
+        let pieces = [
+            "", " ", "[", "]", "{", "}", ",", ":", "\"", "\"a\"", "\\", "\\u", "d83d", "\\ude00",
+            "é", "0", "1", "-", ".", "e", "+", "null", "true", "\n", "\0",
+        ];
+        let longer = |texts: Vec<String>| {
+            Vec::from_iter(texts.iter().flat_map(|text| pieces.map(|piece| text.clone() + piece)))
+        };
+        for text in longer(longer(longer(vec![String::new()]))) {
+            for text in
+                [format!("[{text}]"), format!("\"{text}\""), format!("{{\"a\"{text}}}"), text]
+            {
+                let is_json = serde_json::from_str::<&RawValue>(&text).is_ok();
+                assert_eq!(Parsed::from_text(&text).is_ok(), is_json, "{text}");
+                let (tree, mut lexer) = (Json::parse(&text).ok(), Lexer::new(&text));
+                assert_eq!(lexer.value().and(lexer.end()).is_some(), tree.is_some(), "{text}");
+                assert_eq!(
+                    tree.map(|tree| tree.to_value()),
+                    serde_json::from_str(&text).ok(),
+                    "{text}"
+                );
+            }
+        }
     }
 
     #[test]

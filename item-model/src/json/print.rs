@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::Json;
+use super::{Json, write_string};
 
 const LINE_WIDTH: usize = 100;
 const EXCERPT_WIDTH: usize = 60;
@@ -10,11 +10,17 @@ const EXCERPT_WIDTH: usize = 60;
 /// Compact JSON.
 impl fmt::Display for Json {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_flat(self, f, "")
+        write_flat::<false>(self, f)
     }
 }
 
 impl Json {
+    /// Adds compact JSON to `out`, with less overhead than `Display` has.
+    pub fn print(&self, out: &mut String) {
+        // Writing to a string cannot fail.
+        let _ = write_flat::<false>(self, out);
+    }
+
     /// Indented JSON that ends in a newline. What is short and shallow stays on one line.
     pub fn pretty(&self) -> String {
         let mut out = String::new();
@@ -37,10 +43,19 @@ impl Json {
     }
 }
 
+/// Adds a member to the text of an object that has one already.
+pub(crate) fn print_member(key: &str, value: &Json, out: &mut String) {
+    out.push(',');
+    // Writing to a string cannot fail.
+    let _ = write_string(key, out);
+    out.push(':');
+    value.print(out);
+}
+
 /// The start of a value's text, for a message.
 pub fn excerpt(json: &Json) -> String {
     let mut out = Capped { text: String::new(), room: EXCERPT_WIDTH };
-    match write_flat(json, &mut out, " ") {
+    match write_flat::<true>(json, &mut out) {
         Ok(()) => out.text,
         Err(fmt::Error) => out.text + "...",
     }
@@ -62,14 +77,10 @@ impl Write for Capped {
     }
 }
 
-fn write_string(text: &str, out: &mut impl Write) -> fmt::Result {
-    out.write_str(&serde_json::to_string(text).map_err(|_| fmt::Error)?)
-}
-
-fn write_flat(json: &Json, out: &mut impl Write, space: &str) -> fmt::Result {
+fn write_flat<const SPACED: bool>(json: &Json, out: &mut impl Write) -> fmt::Result {
     match json {
         Json::Null => out.write_str("null"),
-        Json::Bool(value) => write!(out, "{value}"),
+        Json::Bool(value) => out.write_str(if *value { "true" } else { "false" }),
         Json::Number(text) => out.write_str(text),
         Json::String(text) => write_string(text, out),
         Json::Array(_) | Json::Object(_) => {
@@ -77,13 +88,13 @@ fn write_flat(json: &Json, out: &mut impl Write, space: &str) -> fmt::Result {
             out.write_char(open)?;
             for (index, (key, child)) in json.children().enumerate() {
                 if index > 0 {
-                    write!(out, ",{space}")?;
+                    out.write_str(if SPACED { ", " } else { "," })?;
                 }
                 if let Some(key) = key {
                     write_string(key, out)?;
-                    write!(out, ":{space}")?;
+                    out.write_str(if SPACED { ": " } else { ":" })?;
                 }
-                write_flat(child, out, space)?;
+                write_flat::<SPACED>(child, out)?;
             }
             out.write_char(close)
         }
@@ -92,7 +103,7 @@ fn write_flat(json: &Json, out: &mut impl Write, space: &str) -> fmt::Result {
 
 fn write_indented(json: &Json, out: &mut String, indent: usize) -> fmt::Result {
     if json.children().next().is_none() {
-        return write_flat(json, out, " ");
+        return write_flat::<true>(json, out);
     }
     let is_flat = |json: &Json| json.children().all(|(_, child)| !child.is_container());
     if json.children().filter(|(_, child)| child.is_container()).count() <= 1
@@ -100,7 +111,7 @@ fn write_indented(json: &Json, out: &mut String, indent: usize) -> fmt::Result {
     {
         let used = out.len() - out.rfind('\n').map_or(0, |at| at + 1);
         let mut line = Capped { text: String::new(), room: LINE_WIDTH.saturating_sub(used + 1) };
-        if write_flat(json, &mut line, " ").is_ok() {
+        if write_flat::<true>(json, &mut line).is_ok() {
             return out.write_str(&line.text);
         }
     }

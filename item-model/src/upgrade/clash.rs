@@ -9,7 +9,7 @@ use super::list::{Destination, Member, Reading, State, Unread, lineage_of, read}
 
 pub(super) fn settle<D: Destination>(readings: &mut [Reading<'_, D>], destination: &D) {
     let gives_another_name = |reading: &Reading<'_, D>| match (&reading.state, &reading.name) {
-        (State::Current(_), _) | (_, None) => false,
+        (State::Finished(_), _) | (_, None) => false,
         (State::Upgraded(members), _) if members.len() > 1 => true,
         (_, Some(name)) => {
             lineage_of(destination, name).is_some_and(|own| !own.name.eq_ignore_ascii_case(name))
@@ -33,7 +33,7 @@ pub(super) fn settle<D: Destination>(readings: &mut [Reading<'_, D>], destinatio
     // By name in lower case. An entry that is unread has its name, and no value to compare.
     let mut taken: HashMap<String, Option<&Member<D::Type>>> = HashMap::new();
     for (_, module, reading) in ranked {
-        if matches!(reading.state, State::Current(_)) {
+        if matches!(reading.state, State::Finished(_)) {
             reading.state = read(reading.raw, destination).1;
         }
         let rival = |name: &str| taken.get(&name.to_ascii_lowercase());

@@ -32,8 +32,9 @@ pub trait Destination {
     /// Takes an entry that has been upgraded.
     fn finish(&self, of: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem>;
 
-    /// The name and value of an entry that needs no upgrade, if there is a faster way to them.
-    fn read_current(&self, _entry: &RawValue) -> Option<(String, Self::Value)> {
+    /// The name and value of an entry that gives its own module alone, and has that module's newest name, if
+    /// there is a faster way to them.
+    fn read_quickly(&self, _entry: &RawValue) -> Option<(String, Self::Value)> {
         None
     }
 }
@@ -105,7 +106,7 @@ pub(super) struct Reading<'a, D: Destination> {
 }
 
 pub(super) enum State<D: Destination> {
-    Current(D::Value),
+    Finished(D::Value),
     Upgraded(Vec<Member<D::Type>>),
     Unread(Unread),
 }
@@ -117,8 +118,8 @@ pub fn upgrade_list<'a, D: Destination>(
 ) -> Result<Vec<Outcome<'a, D::Value>>, ListError> {
     let mut names = HashSet::new();
     let readings = split(text)?.into_iter().map(|raw| {
-        let (name, state) = match destination.read_current(raw) {
-            Some((name, value)) => (Some(name), State::Current(value)),
+        let (name, state) = match destination.read_quickly(raw) {
+            Some((name, value)) => (Some(name), State::Finished(value)),
             None => read(raw, destination),
         };
         let is_first = name.as_ref().is_none_or(|name| names.insert(name.to_ascii_lowercase()));
@@ -141,7 +142,7 @@ pub fn upgrade_list<'a, D: Destination>(
             stands_for,
         };
         let unread = match state {
-            State::Current(value) => {
+            State::Finished(value) => {
                 outcomes.push(own(Ok(value), Vec::new()));
                 continue;
             }

@@ -1,17 +1,15 @@
-//! Structs. Derived code supplies a table of keys and a line for each field.
+//! Reads a struct. Derived code supplies a table of keys and a line for each field.
 //!
-//! The reader and the writer remember their first error and then do nothing, which spares derived
-//! code a branch for each field, and the user the time to compile it.
+//! The reader remembers its first error and then does nothing, as the writer does.
 
 use std::fmt;
 use std::marker::PhantomData;
 
 use item_model::VERSION_KEY;
+use serde::Deserializer;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
-use serde::ser::{self, SerializeMap};
-use serde::{Deserializer, Serialize, Serializer};
 
-use super::Context;
+use super::context::{Context, Stamp};
 
 type Keys = &'static [&'static str];
 
@@ -21,60 +19,6 @@ pub trait Record: Sized {
         variant: usize,
         from: &mut Reader<'_, 'de, A>,
     ) -> Option<Self>;
-}
-
-pub struct Writer<'a, S: Serializer> {
-    map: Result<S::SerializeMap, S::Error>,
-    keys: std::slice::Iter<'static, &'static str>,
-    cx: &'a Context,
-    can_omit: bool,
-}
-
-impl<'a, S: Serializer> Writer<'a, S> {
-    #[inline]
-    pub fn open(to: S, cx: &'a Context, keys: Keys) -> Self {
-        let (version, tag, can_omit) = (cx.claim_version(), cx.claim_tag(), to.is_human_readable());
-        let map = cx.enter().map_err(ser::Error::custom).and_then(|()| {
-            let mut map = to.serialize_map(Some(
-                keys.len() + usize::from(version.is_some() || tag.is_some()),
-            ))?;
-            if let Some(version) = version {
-                map.serialize_entry(VERSION_KEY, &version)?;
-            }
-            if let Some((key, name)) = tag {
-                map.serialize_entry(key, name)?;
-            }
-            Ok(map)
-        });
-        Writer { map, keys: keys.iter(), cx, can_omit }
-    }
-
-    /// Leaves out the next key, if the format allows that.
-    pub(super) fn omit_field(&mut self) -> bool {
-        self.can_omit && self.keys.next().is_some()
-    }
-
-    pub(super) fn context(&self) -> &'a Context {
-        self.cx
-    }
-
-    /// Writes the value of the next key.
-    #[inline]
-    pub(super) fn field(&mut self, value: &impl Serialize) {
-        if let (Ok(map), Some(key)) = (&mut self.map, self.keys.next())
-            && let Err(error) = map.serialize_entry(key, value)
-        {
-            self.cx.failed_at_key(key);
-            self.map = Err(error);
-        }
-    }
-
-    #[inline]
-    pub fn close(self) -> Result<S::Ok, S::Error> {
-        let map = self.map?;
-        self.cx.leave();
-        map.end()
-    }
 }
 
 #[inline]
@@ -129,22 +73,31 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
     #[inline]
     fn open(map: A, cx: &'a Context, keys: Keys) -> Self {
         let error = cx.enter().err().map(de::Error::custom);
-        let (version, skips_unknown) = (cx.claim_version(), cx.skips_unknown_keys());
-        Reader { map, error, cx, table: Table { keys, next: 0, version, skips_unknown } }
+        let (stamp, is_lenient) = (cx.claim_stamp(), cx.is_lenient());
+        Reader {
+            map,
+            error,
+            cx,
+            table: Table { keys, next: 0, stamp, has_stamp: false, is_lenient },
+        }
     }
 
     #[inline]
     fn close(self) -> Option<A::Error> {
-        match (self.error, self.table.version) {
-            (None, None) => {
+        match (self.error, self.table.stamp) {
+            // No version means 1.
+            (None, Some(Stamp::Version(2..))) if !self.table.has_stamp => {
+                Some(de::Error::missing_field(VERSION_KEY))
+            }
+            (None, _) => {
                 self.cx.leave();
                 None
             }
-            (None, Some(_)) => Some(de::Error::missing_field(VERSION_KEY)),
             (error, _) => error,
         }
     }
 
+    #[inline]
     pub(super) fn context(&self) -> &'a Context {
         self.cx
     }
@@ -156,7 +109,7 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
         while self.error.is_none() {
             match self.map.next_key_seed(&mut self.table) {
                 Ok(Some(Key::Field)) => return Some(self.table.next - 1),
-                Ok(Some(Key::Version)) => self.error = self.read_version().err(),
+                Ok(Some(Key::Stamp)) => self.error = self.read_stamp().err(),
                 Ok(Some(Key::Unknown)) => self.error = self.skip_value().err(),
                 Ok(None) => break,
                 Err(error) => self.error = Some(error),
@@ -167,15 +120,18 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
 
     #[cold]
     fn skip_value(&mut self) -> Result<IgnoredAny, A::Error> {
+        self.cx.skipped_a_key();
         self.map.next_value()
     }
 
     #[inline(never)]
-    fn read_version(&mut self) -> Result<(), A::Error> {
-        if Some(self.map.next_value()?) == self.table.version.take() {
-            return Ok(());
+    fn read_stamp(&mut self) -> Result<(), A::Error> {
+        match self.table.stamp {
+            Some(Stamp::Version(version)) if self.map.next_value::<u8>()? == version => Ok(()),
+            Some(Stamp::Version(_)) => Err(de::Error::custom("expected the current version")),
+            // The tag has been read already, to choose this variant.
+            _ => self.map.next_value().map(|IgnoredAny| ()),
         }
-        Err(de::Error::custom("expected the current version"))
     }
 
     /// Reads the value of the key that `next_field` gave.
@@ -222,7 +178,7 @@ impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Fill<'_, S::Value, S
 
 enum Key {
     Field,
-    Version,
+    Stamp,
     Unknown,
 }
 
@@ -231,9 +187,10 @@ struct Table {
     keys: Keys,
     /// One past the key that was read last, which is where the next usually is.
     next: usize,
-    /// The `schemaVersion` that is still to come.
-    version: Option<u8>,
-    skips_unknown: bool,
+    stamp: Option<Stamp>,
+    /// Whether the key of the stamp has come.
+    has_stamp: bool,
+    is_lenient: bool,
 }
 
 impl<'de> DeserializeSeed<'de> for &mut Table {
@@ -269,9 +226,22 @@ impl Table {
                 self.next = index + 1;
                 Some(Key::Field)
             }
-            None if self.version.is_some() && key == VERSION_KEY => Some(Key::Version),
-            None => self.skips_unknown.then_some(Key::Unknown),
+            None => self.search_further(key),
         }
+    }
+
+    fn search_further(&mut self, key: &str) -> Option<Key> {
+        let is_lenient = self.is_lenient;
+        let spells =
+            |known: &str| same(known, key) || is_lenient && known.eq_ignore_ascii_case(key);
+        if self.stamp.is_some_and(|stamp| spells(stamp.key())) {
+            return (!std::mem::replace(&mut self.has_stamp, true)).then_some(Key::Stamp);
+        }
+        let Some(index) = self.keys.iter().position(|known| spells(known)) else {
+            return is_lenient.then_some(Key::Unknown);
+        };
+        self.next = index + 1;
+        Some(Key::Field)
     }
 }
 

@@ -1,0 +1,122 @@
+//! JSON without serde_json: a serializer and a deserializer that are made for this codec.
+//!
+//! Every field type is written and read once, against serde's traits, so these two check just what any
+//! other format does. They are quick because they do little: no positions, no reasons for bad syntax, and only
+//! the part of serde's model that items and saves use.
+//!
+//! Where serde has no word for something, the codec asks [`is_direct`], and then uses the items here.
+
+mod parser;
+mod printer;
+
+use std::any::type_name;
+use std::fmt::{self, Display};
+
+use serde::de::{self, DeserializeOwned, Visitor};
+use serde::{Deserializer, Serialize, Serializer, ser};
+
+pub(crate) use self::parser::Parser;
+use self::printer::Printer;
+
+/// The name of the newtype that stands for finished text.
+const RAW: &str = "$item::Raw";
+
+/// It is a type of its own, so that [`is_direct`] can tell it from serde_json's.
+#[derive(Debug)]
+pub(crate) struct Error(pub serde_json::Error);
+
+impl Error {
+    #[cold]
+    fn unexpected() -> Error {
+        de::Error::custom("expected a value of another kind")
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl de::Error for Error {
+    #[cold]
+    fn custom<T: Display>(message: T) -> Error {
+        Error(de::Error::custom(message))
+    }
+}
+
+impl ser::Error for Error {
+    #[cold]
+    fn custom<T: Display>(message: T) -> Error {
+        de::Error::custom(message)
+    }
+}
+
+/// Whether `E` is the error of this format. The optimizer knows the answer.
+#[inline]
+pub(crate) fn is_direct<E>() -> bool {
+    type_name::<E>() == type_name::<Error>()
+}
+
+/// Adds a value to `out`, byte for byte as serde_json would. The keys of serde's own derive go
+/// unescaped.
+#[inline]
+pub fn print<T: Serialize>(value: &T, out: &mut String) -> serde_json::Result<()> {
+    value.serialize(Printer::<false>(out)).map_err(|error| error.0)
+}
+
+pub(crate) fn to_string<T: Serialize>(value: &T) -> serde_json::Result<String> {
+    let mut out = String::new();
+    print(value, &mut out).map(|()| out)
+}
+
+/// What serde_json would read, or `None`. It may refuse more, so the caller then asks serde_json.
+pub fn parse<T: DeserializeOwned>(text: &str) -> Option<T> {
+    let mut parser = Parser::new(text, false);
+    let value = T::deserialize(&mut parser).ok()?;
+    parser.lexer.end().map(|()| value)
+}
+
+/// Text that the printer copies as it is.
+pub(crate) struct Raw<'a>(pub &'a str);
+
+impl Serialize for Raw<'_> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_newtype_struct(RAW, self.0)
+    }
+}
+
+/// The text of the parser's next value.
+#[inline]
+pub(crate) fn read_raw<'de, D: Deserializer<'de>>(from: D) -> Result<&'de str, D::Error> {
+    from.deserialize_newtype_struct(RAW, RawVisitor)
+}
+
+struct RawVisitor;
+
+impl<'de> Visitor<'de> for RawVisitor {
+    type Value = &'de str;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    #[inline]
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<&'de str, E> {
+        Ok(text)
+    }
+}
+
+/// Has the parser look ahead in an object for the key `tag`. The visitor gets an enum: its variant is the
+/// value of that key, and what it holds is the whole object.
+#[inline]
+pub(crate) fn read_by_tag<'de, D: Deserializer<'de>, V: Visitor<'de>>(
+    from: D,
+    tag: &'static str,
+    visitor: V,
+) -> Result<V::Value, D::Error> {
+    from.deserialize_enum(tag, &[], visitor)
+}

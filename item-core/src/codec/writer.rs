@@ -1,0 +1,92 @@
+//! Writes a struct. Derived code has a line for each field.
+//!
+//! The writer remembers its first error and then does nothing, which spares derived code a branch for
+//! each field, and the user the time to compile it.
+
+use item_model::VERSION_KEY;
+use serde::ser::{self, SerializeMap};
+use serde::{Serialize, Serializer};
+
+use super::context::{Context, Stamp};
+use super::direct::{Raw, is_direct};
+
+/// A field's key, and the JSON from the field before it to its value: `["tier", ",\"tier\":"]`.
+pub type Key = &'static [&'static str; 2];
+
+pub struct Writer<'a, S: Serializer> {
+    map: Result<S::SerializeMap, S::Error>,
+    cx: &'a Context,
+    is_empty: bool,
+    can_omit: bool,
+}
+
+// Forcing any of this inline in a debug build would only slow the compiler down.
+impl<'a, S: Serializer> Writer<'a, S> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn open(to: S, cx: &'a Context, fields: usize) -> Self {
+        let (can_omit, has_stamp) = (to.is_human_readable(), cx.has_stamp());
+        let map = match cx.enter() {
+            Ok(()) if has_stamp => Self::open_with_stamp(to, cx, fields),
+            Ok(()) => to.serialize_map(Some(fields)),
+            Err(error) => Err(ser::Error::custom(error)),
+        };
+        Writer { map, cx, is_empty: !has_stamp, can_omit }
+    }
+
+    fn open_with_stamp(to: S, cx: &Context, fields: usize) -> Result<S::SerializeMap, S::Error> {
+        let mut map = to.serialize_map(Some(fields + 1))?;
+        match cx.claim_stamp() {
+            Some(Stamp::Version(version)) => map.serialize_entry(VERSION_KEY, &version)?,
+            Some(Stamp::Tag { key, name }) => map.serialize_entry(key, name)?,
+            None => {}
+        }
+        Ok(map)
+    }
+
+    /// Whether the format allows a key to be left out.
+    pub(super) fn can_omit(&self) -> bool {
+        self.can_omit
+    }
+
+    #[inline]
+    pub(super) fn context(&self) -> &'a Context {
+        self.cx
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn field(&mut self, key: Key, value: &impl Serialize) {
+        if let Some(map) = self.key(key)
+            && let Err(error) = map.serialize_value(value)
+        {
+            self.fail(key, error);
+        }
+    }
+
+    /// Writes a key, and gives the map that takes its value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn key(&mut self, key @ [name, json]: Key) -> Option<&mut S::SerializeMap> {
+        let map = self.map.as_mut().ok()?;
+        let written = match (is_direct::<S::Error>(), std::mem::take(&mut self.is_empty)) {
+            (true, true) => map.serialize_value(&Raw(&json[1..])),
+            (true, false) => map.serialize_value(&Raw(json)),
+            (false, _) => map.serialize_key(name),
+        };
+        if let Err(error) = written {
+            self.fail(key, error);
+        }
+        self.map.as_mut().ok()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fail(&mut self, [name, _]: Key, error: S::Error) {
+        self.cx.failed_at_key(name);
+        self.map = Err(error);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn close(self) -> Result<S::Ok, S::Error> {
+        let map = self.map?;
+        self.cx.leave();
+        map.end()
+    }
+}
