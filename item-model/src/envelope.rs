@@ -85,6 +85,12 @@ fn refuse<T>(found: Option<Json>, expected: &str, problems: &mut Problems) -> Op
 /// Removes `key` in every case. Of several, the canonical one is returned, so that the name under
 /// which the entry is held does not depend on the order of keys.
 fn take(members: &mut Members, key: &str, problems: &mut Problems) -> Option<Json> {
+    let mut places = members.iter().enumerate().filter(|(_, (k, _))| k.eq_ignore_ascii_case(key));
+    if let (Some((index, (spelled, _))), None) = (places.next(), places.next())
+        && spelled == key
+    {
+        return Some(members.remove(index).1);
+    }
     let mut found: Members = members.extract_if(.., |(k, _)| k.eq_ignore_ascii_case(key)).collect();
     found.sort_by(|a, b| (a.0 != key, &a.0).cmp(&(b.0 != key, &b.0)));
     match &mut found[..] {

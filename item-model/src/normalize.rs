@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::format::NO_NUL;
-use crate::json::{Json, Members, Segment, excerpt};
+use crate::json::{Json, Members, Segment, excerpt, same_text};
 use crate::millionths::Millionths;
 use crate::order::{Folded, Order};
 use crate::problem::{ProblemKind, Problems, quote};
@@ -115,7 +115,7 @@ impl Layout {
     }
 
     fn normalize_struct(&self, fields: &[Field], members: &mut Members, problems: &mut Problems) {
-        let is_in_order = |(field, (key, _)): (&Field, &(String, Json))| field.key == *key;
+        let is_in_order = |(field, (key, _)): (&Field, &(String, Json))| same_text(&field.key, key);
         if fields.len() == members.len() && fields.iter().zip(&*members).all(is_in_order) {
             for (Field { key, shape, .. }, (_, value)) in fields.iter().zip(members) {
                 problems.under(key, |problems| self.normalize(shape, value, problems));

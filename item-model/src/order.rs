@@ -52,9 +52,11 @@ impl fmt::Display for Order<'_> {
 pub struct Folded<'a>(pub &'a str);
 
 impl Ord for Folded<'_> {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        let fold = |byte: u8| byte.to_ascii_lowercase();
-        self.0.bytes().map(fold).cmp(other.0.bytes().map(fold))
+        let pairs = self.0.bytes().zip(other.0.bytes()).filter(|(a, b)| a != b);
+        let mut orders = pairs.map(|(a, b)| a.to_ascii_lowercase().cmp(&b.to_ascii_lowercase()));
+        orders.find(|order| order.is_ne()).unwrap_or(self.0.len().cmp(&other.0.len()))
     }
 }
 

@@ -259,7 +259,7 @@ fn sort_by_text<'a, T: FieldType>(
 }
 
 macro_rules! set {
-    ($set:ty where $($parameters:tt)*) => {
+    ($set:ty, sorted: $is_sorted:expr, where $($parameters:tt)*) => {
         impl<$($parameters)*> FieldType for $set {
             const KIND: Kind = Kind::COUNTED.holding(T::KIND);
 
@@ -268,6 +268,9 @@ macro_rules! set {
             }
 
             fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+                if const { $is_sorted } {
+                    return write_list(self.iter(), to, cx, limits.length);
+                }
                 write_set(self.iter(), to, cx, limits.length)
             }
 
@@ -281,35 +284,30 @@ macro_rules! set {
     };
 }
 
-set!(BTreeSet<T> where T: FieldType + Ord);
-set!(HashSet<T, H> where T: FieldType + Eq + Hash, H: BuildHasher + Default + 'static);
+set!(BTreeSet<T>, sorted: T::ORD_IS_ORDER, where T: FieldType + Ord);
+set!(HashSet<T, H>, sorted: false, where T: FieldType + Eq + Hash, H: BuildHasher + Default + 'static);
 #[cfg(feature = "indexmap")]
-set!(indexmap::IndexSet<T, H> where T: FieldType + Eq + Hash, H: BuildHasher + Default + 'static);
+set!(indexmap::IndexSet<T, H>, sorted: false, where T: FieldType + Eq + Hash, H: BuildHasher + Default + 'static);
 
 fn write_map<'a, K: MapKey, V: FieldType, S: Serializer>(
-    members: impl ExactSizeIterator<Item = (&'a K, &'a V)> + Clone,
+    members: impl Iterator<Item = (&'a K, &'a V)>,
     to: S,
     cx: &Context,
-    length: Length,
 ) -> Result<S::Ok, S::Error> {
-    check_count(members.len(), length, MAP).map_err(ser::Error::custom)?;
-    let members = members.map(|(key, value)| (key.order(), key, value));
-    if members.clone().is_sorted_by(|a, b| a.0 < b.0) {
-        return write_members(members, to, cx);
-    }
-    let mut sorted: Vec<_> = members.collect();
+    let mut sorted: Vec<_> = members.map(|(key, value)| (key.order(), key, value)).collect();
     sorted.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    write_members(sorted.into_iter(), to, cx)
+    write_members(sorted.iter().map(|(_, key, value)| (*key, *value)), to, cx)
 }
 
 fn write_members<'a, K: MapKey, V: FieldType, S: Serializer>(
-    sorted: impl ExactSizeIterator<Item = (Order<'a>, &'a K, &'a V)>,
+    sorted: impl ExactSizeIterator<Item = (&'a K, &'a V)>,
     to: S,
     cx: &Context,
 ) -> Result<S::Ok, S::Error> {
     cx.enter().map_err(ser::Error::custom)?;
     let mut map = to.serialize_map(Some(sorted.len()))?;
-    for (key, typed, value) in sorted {
+    for (typed, value) in sorted {
+        let key = typed.order();
         match (typed.check_key(&Limits::NONE), &key) {
             (Err(refusal), _) => Err(ser::Error::custom(refusal)),
             (_, Order::Text(text) | Order::Folded(Folded(text))) => map.serialize_key(*text),
@@ -367,7 +365,7 @@ impl<'de, M: Default, K: MapKey, V: FieldType> Visitor<'de> for MapVisitor<'_, M
 }
 
 macro_rules! map {
-    ($map:ty where $($parameters:tt)*) => {
+    ($map:ty, sorted: $is_sorted:expr, where $($parameters:tt)*) => {
         impl<V: FieldType, $($parameters)*> FieldType for $map {
             const KIND: Kind = Kind::COUNTED.holding(V::KIND);
 
@@ -377,7 +375,8 @@ macro_rules! map {
             }
 
             fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
-                write_map(self.iter(), to, cx, limits.length)
+                check_count(self.len(), limits.length, MAP).map_err(ser::Error::custom)?;
+                if const { $is_sorted } { write_members(self.iter(), to, cx) } else { write_map(self.iter(), to, cx) }
             }
 
             fn read<'de, D: Deserializer<'de>>(from: D, cx: &Context, limits: &Limits) -> Result<Self, D::Error> {
@@ -390,7 +389,7 @@ macro_rules! map {
     };
 }
 
-map!(BTreeMap<K, V> where K: MapKey + Ord);
-map!(HashMap<K, V, H> where K: MapKey + Eq + Hash, H: BuildHasher + Default + 'static);
+map!(BTreeMap<K, V>, sorted: K::ORD_IS_ORDER, where K: MapKey + Ord);
+map!(HashMap<K, V, H>, sorted: false, where K: MapKey + Eq + Hash, H: BuildHasher + Default + 'static);
 #[cfg(feature = "indexmap")]
-map!(indexmap::IndexMap<K, V, H> where K: MapKey + Eq + Hash, H: BuildHasher + Default + 'static);
+map!(indexmap::IndexMap<K, V, H>, sorted: false, where K: MapKey + Eq + Hash, H: BuildHasher + Default + 'static);

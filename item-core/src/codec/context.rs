@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::fmt;
 
-use item_model::{ENTRY_DEPTH, MAX_DEPTH, Path, Segment, VERSION_KEY};
+use item_model::{ENTRY_DEPTH, MAX_DEPTH, Path, Segment, VERSION_KEY, needs_escapes};
 
 #[derive(Default)]
 pub struct Context {
@@ -104,7 +104,17 @@ impl Context {
 
     #[inline]
     pub(super) fn claim_stamp(&self) -> Option<Stamp> {
-        self.stamp.take()
+        self.stamp.get().inspect(|_| self.stamp.set(None))
+    }
+
+    /// The key of the stamp, or an empty one if there is none or it needs an escape.
+    #[inline]
+    pub(super) fn literal_stamp(&self) -> &'static str {
+        match self.stamp.get() {
+            Some(Stamp::Version(_)) => VERSION_KEY,
+            Some(Stamp::Tag { key, .. }) if !needs_escapes(key) => key,
+            _ => "",
+        }
     }
 
     pub(crate) fn levels_left(&self) -> usize {

@@ -59,6 +59,8 @@ pub trait FieldType: Sized + 'static {
     const KIND: Kind = Kind::PLAIN;
     /// Whether a value may be `null`. Apart from `KIND`, so that a recursive newtype can forward it.
     const NULLABLE: bool = false;
+    /// Whether `Ord` sorts as `order` does, so that a B-tree is written as it stands.
+    const ORD_IS_ORDER: bool = false;
 
     fn shape(builder: &mut Builder, limits: &Limits) -> Shape;
 
@@ -136,6 +138,7 @@ pub trait MapKey: FieldType {
     }
 
     /// Refuses a key that is outside these limits, or those of its own type.
+    #[inline]
     fn check_key(&self, limits: &Limits) -> Result<(), String> {
         match self.order() {
             Order::Text(text) => scalars::check_string(text, limits),

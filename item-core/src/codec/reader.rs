@@ -5,11 +5,12 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use item_model::VERSION_KEY;
+use item_model::{VERSION_KEY, same_text};
 use serde::Deserializer;
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Unexpected, Visitor};
 
 use super::context::{Context, Stamp};
+use super::direct::is_direct;
 
 type Keys = &'static [&'static str];
 
@@ -21,14 +22,20 @@ pub trait Record: Sized {
     ) -> Option<Self>;
 }
 
+/// `needs_escapes` is whether JSON spells any of the keys otherwise than as it is.
 #[inline]
 pub fn read_record<'de, T: Record, D: Deserializer<'de>>(
     from: D,
     cx: &Context,
     keys: Keys,
+    needs_escapes: bool,
     variant: usize,
 ) -> Result<T, D::Error> {
-    from.deserialize_map(RecordVisitor { cx, keys, variant, record: PhantomData })
+    let visitor = RecordVisitor { cx, keys, variant, record: PhantomData };
+    match is_direct::<D::Error>() && !needs_escapes {
+        true => from.deserialize_struct(cx.literal_stamp(), keys, visitor),
+        false => from.deserialize_map(visitor),
+    }
 }
 
 struct RecordVisitor<'a, T> {
@@ -135,7 +142,7 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
     }
 
     /// Reads the value of the key that `next_field` gave.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn field<S: DeserializeSeed<'de>>(&mut self, slot: &mut Option<S::Value>, seed: S) {
         if slot.is_some() {
             return self.fail(None);
@@ -209,9 +216,22 @@ impl Visitor<'_> for &mut Table {
         f.write_str("a key")
     }
 
+    /// From the direct parser, which has found the key as a literal.
+    #[inline]
+    fn visit_u64<E: de::Error>(self, index: u64) -> Result<Key, E> {
+        if !is_direct::<E>() {
+            return Err(E::invalid_type(Unexpected::Unsigned(index), &self));
+        }
+        if index < self.keys.len() as u64 {
+            self.next = index as usize + 1;
+            return Ok(Key::Field);
+        }
+        self.meet_stamp().ok_or_else(|| E::custom("expected each key once"))
+    }
+
     #[inline]
     fn visit_str<E: de::Error>(self, key: &str) -> Result<Key, E> {
-        if self.keys.get(self.next).is_some_and(|likely| same(likely, key)) {
+        if self.keys.get(self.next).is_some_and(|likely| same_text(likely, key)) {
             self.next += 1;
             return Ok(Key::Field);
         }
@@ -221,7 +241,7 @@ impl Visitor<'_> for &mut Table {
 
 impl Table {
     fn search(&mut self, key: &str) -> Option<Key> {
-        match self.keys.iter().position(|known| same(known, key)) {
+        match self.keys.iter().position(|known| same_text(known, key)) {
             Some(index) => {
                 self.next = index + 1;
                 Some(Key::Field)
@@ -230,34 +250,22 @@ impl Table {
         }
     }
 
+    #[inline]
+    fn meet_stamp(&mut self) -> Option<Key> {
+        (!std::mem::replace(&mut self.has_stamp, true)).then_some(Key::Stamp)
+    }
+
     fn search_further(&mut self, key: &str) -> Option<Key> {
         let is_lenient = self.is_lenient;
         let spells =
-            |known: &str| same(known, key) || is_lenient && known.eq_ignore_ascii_case(key);
+            |known: &str| same_text(known, key) || is_lenient && known.eq_ignore_ascii_case(key);
         if self.stamp.is_some_and(|stamp| spells(stamp.key())) {
-            return (!std::mem::replace(&mut self.has_stamp, true)).then_some(Key::Stamp);
+            return self.meet_stamp();
         }
         let Some(index) = self.keys.iter().position(|known| spells(known)) else {
             return is_lenient.then_some(Key::Unknown);
         };
         self.next = index + 1;
         Some(Key::Field)
-    }
-}
-
-/// `a == b`. Most keys are covered by a word at each end, which is quicker than a call to `memcmp`.
-#[inline(always)]
-pub(super) fn same(a: &str, b: &str) -> bool {
-    #[inline(always)]
-    fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
-        (a.first_chunk::<N>() == b.first_chunk()) & (a.last_chunk::<N>() == b.last_chunk())
-    }
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    match a.len() {
-        length if length != b.len() => false,
-        8..=16 => ends::<8>(a, b),
-        4..=7 => ends::<4>(a, b),
-        2..=3 => ends::<2>(a, b),
-        _ => a == b,
     }
 }

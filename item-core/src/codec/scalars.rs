@@ -25,10 +25,12 @@ impl FieldType for bool {
         Shape::Bool
     }
 
+    #[inline]
     fn write<S: Serializer>(&self, to: S, _: &Context, _: &Limits) -> Result<S::Ok, S::Error> {
         to.serialize_bool(*self)
     }
 
+    #[inline]
     fn read<'de, D: Deserializer<'de>>(from: D, _: &Context, _: &Limits) -> Result<Self, D::Error> {
         bool::deserialize(from)
     }
@@ -73,6 +75,7 @@ macro_rules! number {
 
         impl FieldType for $type {
             const KIND: Kind = $kind;
+            const ORD_IS_ORDER: bool = true;
 
             fn shape(_: &mut Builder, limits: &Limits) -> Shape {
                 Self::shape_within(limits)
@@ -141,13 +144,20 @@ number!(
 
 #[inline]
 pub(super) fn check_string(text: &str, limits: &Limits) -> Result<(), String> {
+    // A character has one to four bytes, which mostly spares counting them.
+    let fits = limits.length.contains(text.len()) && limits.length.contains(text.len().div_ceil(4));
+    if fits && limits.pattern.is_none() && !has_nul(text) {
+        Ok(())
+    } else {
+        check_string_fully(text, limits)
+    }
+}
+
+fn check_string_fully(text: &str, limits: &Limits) -> Result<(), String> {
     if has_nul(text) {
         return Err(format!("expected {NO_NUL}"));
     }
-    let length = limits.length;
-    // A character has one to four bytes, which mostly spares counting them.
-    let surely_fits = length.contains(text.len()) && length.contains(text.len().div_ceil(4));
-    if !surely_fits && !length.contains(text.chars().count()) {
+    if !limits.length.contains(text.chars().count()) {
         return Err(refuse(&string_shape(limits), &text.chars().count()));
     }
     if limits.pattern.is_some_and(|pattern| !pattern().admits(text)) {
@@ -164,6 +174,7 @@ macro_rules! strings {
     ($($type:ty),*) => {$(
         impl FieldType for $type {
             const KIND: Kind = Kind::STRING;
+            const ORD_IS_ORDER: bool = true;
 
             fn shape(_: &mut Builder, limits: &Limits) -> Shape {
                 string_shape(limits)
@@ -189,8 +200,9 @@ macro_rules! strings {
         }
 
         impl MapKey for $type {
+            #[inline]
             fn from_key(key: &str) -> Option<Self> {
-                check_string(key, &Limits::NONE).ok().map(|()| key.to_owned().into())
+                (!has_nul(key)).then(|| key.to_owned().into())
             }
         }
     )*};

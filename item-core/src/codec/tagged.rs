@@ -105,7 +105,7 @@ impl<'de, T: Enum> DeserializeSeed<'de> for VariantSeed<'_, T> {
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
         match T::unit(self.index) {
-            Some(unit) => read_record(from, self.cx, &[], 0).map(|NoFields| unit),
+            Some(unit) => read_record(from, self.cx, &[], false, 0).map(|NoFields| unit),
             None => {
                 T::read_data(self.index, from, self.cx).expect("a variant is a unit or has data")
             }

@@ -3,13 +3,12 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use item_model::spells_variant;
+use item_model::{same_text, spells_variant};
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Unexpected, Visitor};
 use serde::ser::{self, SerializeMap};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Context;
-use super::reader::same;
 
 /// An enum's variants, with those that have no data first.
 pub struct Variants {
@@ -56,7 +55,7 @@ pub trait Enum: Sized {
 impl Variants {
     #[inline]
     fn find(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|known| same(known, name))
+        self.names.iter().position(|known| same_text(known, name))
     }
 
     /// In any spelling. A whole name comes before one that has the name of an enum in front.

@@ -36,6 +36,10 @@ impl<'a, S: Serializer> Writer<'a, S> {
     fn open_with_stamp(to: S, cx: &Context, fields: usize) -> Result<S::SerializeMap, S::Error> {
         let mut map = to.serialize_map(Some(fields + 1))?;
         match cx.claim_stamp() {
+            Some(Stamp::Version(version)) if is_direct::<S::Error>() => {
+                map.serialize_value(&Raw(r#""schemaVersion":"#))?;
+                map.serialize_value(&version)?;
+            }
             Some(Stamp::Version(version)) => map.serialize_entry(VERSION_KEY, &version)?,
             Some(Stamp::Tag { key, name }) => map.serialize_entry(key, name)?,
             None => {}

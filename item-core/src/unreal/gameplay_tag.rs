@@ -43,6 +43,7 @@ impl GameplayTag {
     }
 
     /// The tag as it was spelled, or `"None"`.
+    #[inline]
     pub fn as_str(&self) -> &str {
         self.name.as_str()
     }
@@ -59,12 +60,14 @@ impl GameplayTag {
 }
 
 record_type!(GameplayTag, "Unreal's FGameplayTag. The empty tag is \"None\".", { 0 name: "tagName" }
+    #[inline]
     fn order(&self) -> Order<'_> {
         Order::Folded(Folded(self.as_str()))
     }
 );
 
 impl MapKey for GameplayTag {
+    #[inline]
     fn from_key(key: &str) -> Option<GameplayTag> {
         Tag::parse(key).map(GameplayTag::from)
     }
@@ -79,6 +82,7 @@ impl MapKey for GameplayTag {
 }
 
 impl From<Tag> for GameplayTag {
+    #[inline]
     fn from(tag: Tag) -> GameplayTag {
         GameplayTag { name: TagName::new(tag) }
     }
@@ -131,10 +135,12 @@ impl FieldType for TagName {
         Shape::Text(Text::Tag)
     }
 
+    #[inline]
     fn write<S: Serializer>(&self, to: S, _: &Context, _: &Limits) -> Result<S::Ok, S::Error> {
         to.serialize_str(self.as_str())
     }
 
+    #[inline]
     fn read<'de, D: Deserializer<'de>>(
         from: D,
         cx: &Context,

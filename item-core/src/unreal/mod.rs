@@ -59,7 +59,7 @@ macro_rules! record_type {
 
                 #[inline]
                 fn read<'de, D: Deserializer<'de>>(from: D, cx: &Context, _: &Limits) -> Result<Self, D::Error> {
-                    read_record(from, cx, &[$($key),*], 0)
+                    read_record(from, cx, &[$($key),*], false, 0)
                 }
 
                 $($more)*

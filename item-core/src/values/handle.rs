@@ -30,6 +30,7 @@ impl Handle {
         self.0
     }
 
+    #[inline]
     fn parse(text: &str) -> Option<Handle> {
         Handle::new(integer_from_text(text)?.try_into().ok()?)
     }

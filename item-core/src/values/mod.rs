@@ -37,7 +37,7 @@ impl ParseError {
 /// Makes a field type, with `FromStr` and `Debug`, of a type that is a string on the wire. The type
 /// has `Display` and a private `fn parse(&str) -> Option<Self>`.
 macro_rules! text_type {
-    ($type:ident, |$value:ident, $to:ident| order: $order:expr, write: $write:expr $(, read: $note:expr)?) => {
+    ($type:ident, |$value:ident, $to:ident| order: $order:expr, write: $write:expr $(, read: $note:expr)? $(; $more:item)?) => {
         const _: () = {
             use item_model::{Shape, Text as Kind};
             use serde::{Deserializer, Serializer};
@@ -45,6 +45,8 @@ macro_rules! text_type {
             use $crate::describe::Builder;
 
             impl FieldType for $type {
+                $($more)?
+
                 fn shape(_: &mut Builder, _: &Limits) -> Shape {
                     Shape::Text(Kind::$type)
                 }

@@ -60,9 +60,14 @@ impl Tag {
     }
 }
 
-text_type!(Tag, |tag, to| order: Order::Folded(Folded(&tag.0)), write: to.serialize_str(&tag.0));
+text_type!(Tag, |tag, to|
+    order: Order::Folded(Folded(&tag.0)),
+    write: to.serialize_str(&tag.0);
+    const ORD_IS_ORDER: bool = true;
+);
 
 impl MapKey for Tag {
+    #[inline]
     fn from_key(key: &str) -> Option<Tag> {
         Tag::parse(key)
     }

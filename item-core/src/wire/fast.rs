@@ -86,8 +86,11 @@ pub(super) fn entry<'a>(parser: &mut Parser<'a>, loader: Loader<'_>) -> Option<R
 #[inline]
 fn key(lexer: &mut Lexer<'_>, key: &str) -> Option<()> {
     lexer.peek();
+    if lexer.literal_key(key) {
+        return Some(());
+    }
     let [b'"', spelled @ .., b'"'] = lexer.rest().get(..key.len() + 2)? else { return None };
-    (spelled == key.as_bytes() || spelled.eq_ignore_ascii_case(key.as_bytes())).then_some(())?;
+    spelled.eq_ignore_ascii_case(key.as_bytes()).then_some(())?;
     let start = lexer.offset();
     lexer.seek(start + key.len() + 2);
     lexer.eat(b':').or_else(|| {

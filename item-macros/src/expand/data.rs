@@ -1,6 +1,6 @@
 //! Describes, writes and reads what a struct or one variant holds.
 
-use item_model::Json;
+use item_model::{Json, needs_escapes};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -97,7 +97,8 @@ pub fn read(path: &TokenStream, data: &Data, variant: usize) -> TokenStream {
         }
         Data::Fields(fields) => {
             let keys = keys(fields);
-            quote!(__item::read_record(__from, __cx, #keys, #variant))
+            let needs_escapes = saved(fields).any(|(_, field)| needs_escapes(&field.key.text));
+            quote!(__item::read_record(__from, __cx, #keys, #needs_escapes, #variant))
         }
     }
 }

@@ -3,12 +3,13 @@
 //! A field that no operation names, and that has one shape in both versions, is valid at both and comes
 //! back up as it went down. So its text is copied.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Downgrade;
 use crate::format::{DATA_KEY, ENTRY_DEPTH, MAX_DEPTH, NAME_KEY, VERSION_KEY};
-use crate::json::{Json, Lexer, Members, print_member, write_string};
+use crate::json::{Json, Lexer, Members, print_member, same_text};
 use crate::plan::Operation;
 use crate::problem::Problems;
 use crate::shape::{Field, Layout, Shape};
@@ -25,6 +26,8 @@ pub struct Narrowed {
 
 struct OlderField {
     field: Field,
+    /// Its key as JSON, between a comma and a colon.
+    label: String,
     /// `None` if it goes through the tree.
     copied: Option<Copied>,
 }
@@ -56,7 +59,11 @@ impl Narrowed {
             let is_kept =
                 newer.is_some_and(is_alike) && !operations().any(|one| names(one, &field.key));
             let copied = is_kept.then(|| compare(way, &field.shape)).flatten();
-            OlderField { field: field.clone(), copied }
+            OlderField {
+                field: field.clone(),
+                label: format!(",{}:", Json::from(&*field.key)),
+                copied,
+            }
         });
         let fields: Vec<OlderField> = fields.collect();
         let copied = || fields.iter().filter(|one| one.copied.is_some()).map(|one| &one.field.key);
@@ -81,10 +88,14 @@ impl Narrowed {
         lexer.find_key(|key| key == DATA_KEY)?;
         let (mut copies, mut rest) = (vec![None; self.fields.len()], Members::new());
         lexer.sequence(*b"{}", |lexer| {
-            let key = lexer.key()?;
-            match self.fields.iter().position(|one| one.copied.is_some() && one.field.key == key) {
-                Some(index) => copies[index] = Some(lexer.value()?),
-                None if key == VERSION_KEY => _ = lexer.value()?,
+            let key = lexer.kept_key()?;
+            match self
+                .fields
+                .iter()
+                .position(|one| one.copied.is_some() && same_text(&one.field.key, &*key))
+            {
+                Some(index) => copies[index] = Some(self.copy(&self.fields[index], lexer)?),
+                None if key == VERSION_KEY => lexer.skip_value()?,
                 None => rest.push((key.into_owned(), lexer.tree(MAX_DEPTH - ENTRY_DEPTH - 1)?)),
             }
             Some(())
@@ -97,7 +108,8 @@ impl Narrowed {
         out.push_str(&self.head);
         for (one, copy) in self.fields.iter().zip(copies) {
             if let Some(text) = copy {
-                self.copy(one, text, out)?;
+                out.push_str(&one.label);
+                out.push_str(&text);
             } else if let Some((key, value)) = members.next_if(|(key, _)| *key == one.field.key) {
                 print_member(key, value, out);
             }
@@ -107,25 +119,24 @@ impl Narrowed {
         Some(())
     }
 
-    fn copy(
-        &self,
-        OlderField { field, copied }: &OlderField,
-        text: &str,
-        out: &mut String,
-    ) -> Option<()> {
-        out.push(',');
-        write_string(&field.key, out).ok()?;
-        out.push(':');
-        if *copied == Some(Copied::Nothing)
-            || *copied == Some(Copied::Fractions) && has_plain_numbers(text)
-        {
-            out.push_str(text);
-            return Some(());
+    /// Takes the value of a field that does not go through the tree, and gives its normalized text.
+    fn copy<'a>(&self, one: &OlderField, lexer: &mut Lexer<'a>) -> Option<Cow<'a, str>> {
+        let (start, mut is_normal) = (lexer.offset(), one.copied < Some(Copied::Anything));
+        match one.copied {
+            Some(Copied::Fractions) => {
+                lexer.skip_showing_numbers(|number| is_normal &= is_plain(number))?
+            }
+            _ => lexer.skip_value()?,
+        }
+        let text = lexer.since(start);
+        if is_normal {
+            return Some(text.into());
         }
         let (mut value, mut problems) = (Json::parse(text).ok()?, Problems::default());
-        self.rest.layout.normalize(&field.shape, &mut value, &mut problems);
-        value.print(out);
-        problems.first_fatal().is_none().then_some(())
+        self.rest.layout.normalize(&one.field.shape, &mut value, &mut problems);
+        let mut normal = String::with_capacity(text.len());
+        value.print(&mut normal);
+        problems.first_fatal().is_none().then(|| normal.into())
     }
 }
 
@@ -164,23 +175,10 @@ fn sorts_by_value(layout: &Layout, element: &Shape) -> bool {
     }
 }
 
-/// Whether every printer of floats spells each number in `text` alike. They differ in when they use an
-/// exponent, and in the last digit of a value that needs more digits than an `f32` always keeps.
-fn has_plain_numbers(text: &str) -> bool {
-    let is_plain = |number: &str| {
-        let unsigned = number.trim_start_matches('-');
-        let is_short =
-            unsigned.len() <= f32::DIGITS as usize + 1 && !unsigned.starts_with("0.0000");
-        unsigned.bytes().all(|byte| byte.is_ascii_digit() || is_short && byte == b'.')
-    };
-    let mut lexer = Lexer::new(text);
-    loop {
-        match lexer.peek() {
-            0 => return true,
-            b'"' if lexer.value().is_none() => return false,
-            b'-' | b'0'..=b'9' if !lexer.number().is_some_and(is_plain) => return false,
-            b'"' | b'-' | b'0'..=b'9' => {}
-            _ => lexer.seek(lexer.offset() + 1),
-        }
-    }
+/// Whether every printer of floats spells this number alike. They differ in when they use an exponent,
+/// and in the last digit of a value that needs more digits than an `f32` always keeps.
+fn is_plain(number: &[u8]) -> bool {
+    let unsigned = number.strip_prefix(b"-").unwrap_or(number);
+    let is_short = unsigned.len() <= f32::DIGITS as usize + 1 && !unsigned.starts_with(b"0.0000");
+    unsigned.iter().all(|byte| byte.is_ascii_digit() || is_short && *byte == b'.')
 }

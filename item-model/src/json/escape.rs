@@ -2,58 +2,73 @@
 
 use std::fmt::{self, Write};
 
-const WORD: usize = size_of::<u64>();
-
 /// Has the high bit of the first such byte as its lowest set bit, and is 0 if there is none.
-#[inline]
-fn specials(word: &[u8; WORD]) -> u64 {
+#[inline(always)]
+fn specials(word: [u8; 8]) -> u64 {
     const ONES: u64 = u64::MAX / 0xFF;
-    let word = u64::from_le_bytes(*word);
+    let word = u64::from_le_bytes(word);
     // Flipping this bit puts the quote right after the control characters, and moves none of them out.
     let controls_and_quotes = (word ^ (ONES * 0x02)).wrapping_sub(ONES * 0x21);
     let backslashes = (word ^ (ONES * b'\\' as u64)).wrapping_sub(ONES);
     (controls_and_quotes | backslashes) & !word & (ONES << 7)
 }
 
-#[inline]
-fn is_special(byte: u8) -> bool {
-    matches!(byte, ..b' ' | b'"' | b'\\')
-}
-
-/// The index of the first such byte from `at` on, or else the length.
-#[inline]
-pub(super) fn next_special(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(word) = bytes.get(at..at + WORD).and_then(<[u8]>::first_chunk) {
-        match specials(word) {
-            0 => at += WORD,
-            found => return at + found.trailing_zeros() as usize / 8,
+/// The bytes from the first such byte on, or none.
+#[inline(always)]
+pub(super) fn from_special(mut bytes: &[u8]) -> &[u8] {
+    while let Some((word, rest)) = bytes.split_first_chunk() {
+        match specials(*word) {
+            0 => bytes = rest,
+            found => return &bytes[found.trailing_zeros() as usize / 8..],
         }
     }
-    if bytes.last_chunk().is_some_and(|word| specials(word) == 0) {
-        return bytes.len();
+    while let [byte @ b' '..=u8::MAX, rest @ ..] = bytes
+        && !matches!(byte, b'"' | b'\\')
+    {
+        bytes = rest;
     }
-    while bytes.get(at).is_some_and(|byte| !is_special(*byte)) {
-        at += 1;
+    bytes
+}
+
+/// Whether `test` gives anything but 0 for the words of a text. They may overlap, and repeat bytes.
+#[inline(always)]
+pub(crate) fn in_any_word(text: &str, test: impl Fn([u8; 8]) -> u64) -> bool {
+    let bytes = text.as_bytes();
+    if let Some(last) = bytes.last_chunk() {
+        let (mut rest, mut found) = (bytes, test(*last));
+        while let Some((word, after @ [_, ..])) = rest.split_first_chunk()
+            && found == 0
+        {
+            (rest, found) = (after, test(*word));
+        }
+        return found != 0;
     }
-    at
+    if let Some((first, last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        let [first, last] = [first, last].map(|half| u64::from(u32::from_le_bytes(*half)));
+        return test((last << 32 | first).to_le_bytes()) != 0;
+    }
+    bytes.iter().any(|byte| test([*byte; 8]) != 0)
+}
+
+/// Whether JSON spells `text` otherwise than as it is.
+#[inline(always)]
+pub fn needs_escapes(text: &str) -> bool {
+    in_any_word(text, specials)
 }
 
 /// Writes a string with its quotes, and with the escapes that serde_json would choose.
 #[inline]
 pub fn write_string(text: &str, out: &mut impl Write) -> fmt::Result {
     out.write_char('"')?;
-    match next_special(text.as_bytes(), 0) {
-        end if end == text.len() => out.write_str(text)?,
-        first => write_escaped(text, first, out)?,
-    }
+    if needs_escapes(text) { write_escaped(text, out) } else { out.write_str(text) }?;
     out.write_char('"')
 }
 
 #[inline(never)]
-fn write_escaped(text: &str, mut special: usize, out: &mut impl Write) -> fmt::Result {
-    let mut start = 0;
-    while let Some(byte) = text.as_bytes().get(special) {
-        out.write_str(&text[start..special])?;
+fn write_escaped(mut text: &str, out: &mut impl Write) -> fmt::Result {
+    while let rest @ [byte, ..] = from_special(text.as_bytes()) {
+        let (plain, rest) = text.split_at(text.len() - rest.len());
+        out.write_str(plain)?;
         match byte {
             b'"' => out.write_str("\\\""),
             b'\\' => out.write_str("\\\\"),
@@ -64,10 +79,9 @@ fn write_escaped(text: &str, mut special: usize, out: &mut impl Write) -> fmt::R
             0x0C => out.write_str("\\f"),
             _ => write!(out, "\\u{byte:04x}"),
         }?;
-        start = special + 1;
-        special = next_special(text.as_bytes(), start);
+        text = &rest[1..];
     }
-    out.write_str(&text[start..])
+    out.write_str(text)
 }
 
 #[cfg(test)]

@@ -12,8 +12,9 @@ mod parse;
 mod path;
 mod print;
 
-pub use escape::write_string;
-pub use lexer::Lexer;
+pub(crate) use escape::in_any_word;
+pub use escape::{needs_escapes, write_string};
+pub use lexer::{Lexer, same_text};
 pub use locate::{Locator, offset_in};
 pub use number::Exact;
 pub(crate) use parse::keep_last_of_each_key;

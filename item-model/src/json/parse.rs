@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::de::Error as _;
 use serde_json::value::RawValue;
 
-use super::lexer::{Lexer, MAX_LEVELS};
+use super::lexer::{Lexer, MAX_LEVELS, same_text};
 use super::{FEW_KEYS, Json, Members, Path, Segment};
 
 /// A tree, and what it could not hold.
@@ -154,7 +154,8 @@ impl TreeBuilder<'_, '_> {
 }
 
 pub(crate) fn keep_last_of_each_key(members: &mut Members) {
-    let repeats = |index: usize| members[..index].iter().any(|(key, _)| *key == members[index].0);
+    let repeats =
+        |index: usize| members[..index].iter().any(|(key, _)| same_text(key, &members[index].0));
     if members.len() <= FEW_KEYS && !(1..members.len()).any(repeats) {
         return;
     }

@@ -122,9 +122,9 @@ impl Function {
     pub fn apply(&self, value: &Json) -> Option<Json> {
         match self {
             Function::Scale { .. } if value.is_null() => Some(Json::Null),
-            Function::Scale { by, per, round } => {
+            Function::Scale { by, per, round } => scale_whole(value, by, *per).or_else(|| {
                 Some(Json::Number(scale(&number(value)?, by, *per, *round).to_plain()))
-            }
+            }),
             Function::Convert { to, otherwise } => to.convert(value).or_else(|| otherwise.clone()),
         }
     }
@@ -162,6 +162,14 @@ fn integer(value: &Json) -> Option<i128> {
         Json::Bool(flag) => Some((*flag).into()),
         other => number(other)?.to_integer(),
     }
+}
+
+/// The common case, in which all is whole and fits 64 bits, needs no arithmetic on digits.
+fn scale_whole(value: &Json, by: &Exact, per: u64) -> Option<Json> {
+    let Json::Number(text) = value else { return None };
+    let product = i64::try_from(integer_from_text(text)?.checked_mul(by.to_integer()?)?).ok()?;
+    let per = i64::try_from(per).ok()?;
+    (product.checked_rem(per)? == 0).then(|| Json::Number((product / per).to_string()))
 }
 
 fn scale(value: &Exact, by: &Exact, per: u64, round: Option<Rounding>) -> Exact {

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::numbers::range_pattern;
 use super::unreal_spellings::{self, UnrealSpellings};
+use crate::json::in_any_word;
 use crate::spelling::integer_from_text;
 use crate::time::{self, NANOS};
 
@@ -345,7 +346,15 @@ fn numbered(stem: &str, number: usize) -> String {
 /// Whether `text` holds the one character that no string may.
 #[inline]
 pub fn has_nul(text: &str) -> bool {
-    memchr::memchr(0, text.as_bytes()).is_some()
+    const ONES: u64 = u64::MAX / 0xFF;
+    // A call to `memchr` pays only for a long text.
+    if text.len() > 64 {
+        return memchr::memchr(0, text.as_bytes()).is_some();
+    }
+    in_any_word(text, |word| {
+        let word = u64::from_le_bytes(word);
+        word.wrapping_sub(ONES) & !word & (ONES << 7)
+    })
 }
 
 #[inline]

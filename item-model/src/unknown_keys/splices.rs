@@ -6,7 +6,7 @@
 use std::iter::repeat;
 
 use crate::format::{MAX_DEPTH, VERSION_KEY};
-use crate::json::{Lexer, Members, keep_last_of_each_key, print_member};
+use crate::json::{Lexer, Members, keep_last_of_each_key, print_member, same_text};
 use crate::shape::{Field, Layout, Shape, Variant, find_variant};
 
 /// The unknown keys of an entry's data, and where they belong.
@@ -60,16 +60,16 @@ impl Splices {
 fn in_value(layout: &Layout, shape: &Shape, lexer: &mut Lexer<'_>) -> Option<Place> {
     let mut place = Place::default();
     if !matches!(lexer.peek(), b'[' | b'{') {
-        return lexer.value().map(|_| place);
+        return lexer.skip_value().map(|()| place);
     }
     match layout.resolve_present(shape) {
         Shape::Struct(fields) => return in_struct(layout, fields, None, lexer),
         Shape::Map { value, .. } => lexer.sequence(*b"{}", |lexer| {
-            let key = lexer.key()?;
+            let key = lexer.kept_key()?;
             in_value(layout, value, lexer).map(|inner| place.add(&key, inner))
         })?,
         Shape::Enum(variants) => lexer.sequence(*b"{}", |lexer| {
-            let Variant { name, data, .. } = find_variant(variants, &lexer.key()?)?;
+            let Variant { name, data, .. } = find_variant(variants, lexer.key()?)?;
             in_value(layout, data.as_ref()?, lexer).map(|inner| place.add(name, inner))
         })?,
         // A set is written in another order than it came.
@@ -99,12 +99,13 @@ fn in_struct(
 ) -> Option<Place> {
     let (mut place, mut unknown) = (Place::default(), Members::new());
     lexer.sequence(*b"{}", |lexer| {
-        let key = lexer.key()?;
-        let exact = fields.iter().find(|field| field.key == key);
+        let key = lexer.kept_key()?;
+        let exact = fields.iter().find(|field| same_text(&field.key, &*key));
         match exact.or_else(|| fields.iter().find(|field| field.key.eq_ignore_ascii_case(&key))) {
+            Some(_) if !matches!(lexer.peek(), b'[' | b'{') => lexer.skip_value()?,
             Some(field) => place.add(&field.key, in_value(layout, &field.shape, lexer)?),
             None if stamp.is_some_and(|stamp| key.eq_ignore_ascii_case(stamp)) => {
-                _ = lexer.value()?
+                lexer.skip_value()?
             }
             None => unknown.push((key.into_owned(), lexer.tree(MAX_DEPTH)?)),
         }
@@ -135,6 +136,11 @@ fn in_array<'a>(
     Some(place)
 }
 
+/// An order of keys that seldom has to look at their bytes.
+fn rank(key: &str) -> (usize, &str) {
+    (key.len(), key)
+}
+
 /// Is given the text of each pinned value that is not inside another, and may refuse it.
 type Check<'a> = dyn FnMut(&str) -> Option<()> + 'a;
 
@@ -155,7 +161,7 @@ impl Place {
     }
 
     fn sorted(mut self) -> Place {
-        self.by_key.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        self.by_key.sort_unstable_by(|a, b| rank(&a.0).cmp(&rank(&b.0)));
         self
     }
 
@@ -190,14 +196,14 @@ impl Place {
                 self.by_index.get(found).filter(|(own, _)| *own == index).map(|(_, inner)| inner)
             } else {
                 let key = lexer.key()?;
-                let at = self.by_key.binary_search_by(|(own, _)| own.as_str().cmp(&key));
+                let at = self.by_key.binary_search_by(|(own, _)| rank(own).cmp(&rank(key)));
                 at.ok().map(|at| &self.by_key[at].1)
             };
             found += usize::from(inner.is_some());
             match inner {
                 Some(inner) if self.is_pinned => inner.visit(lexer, insert, &mut |_| Some(())),
                 Some(inner) => inner.visit(lexer, insert, check),
-                None => lexer.value().map(drop),
+                None => lexer.skip_value(),
             }
         })?;
         if !self.members.is_empty() {

@@ -6,6 +6,7 @@
 //!
 //! Where serde has no word for something, the codec asks [`is_direct`], and then uses the items here.
 
+mod access;
 mod parser;
 mod printer;
 
@@ -18,6 +19,10 @@ use serde::{Deserializer, Serialize, Serializer, ser};
 pub(crate) use self::parser::Parser;
 use self::printer::Printer;
 
+type Result<T = (), E = Error> = std::result::Result<T, E>;
+type Name = &'static str;
+type Names = &'static [&'static str];
+
 /// The name of the newtype that stands for finished text.
 const RAW: &str = "$item::Raw";
 
@@ -29,6 +34,14 @@ impl Error {
     #[cold]
     fn unexpected() -> Error {
         de::Error::custom("expected a value of another kind")
+    }
+}
+
+#[inline]
+fn expect<T>(token: Option<T>) -> Result<T> {
+    match token {
+        Some(token) => Ok(token),
+        None => Err(Error::unexpected()),
     }
 }
 

@@ -1,28 +1,17 @@
 //! Reads JSON from the lexer's tokens.
 
 use item_model::{Exact, Lexer, integer_from_text};
+use serde::de::Visitor;
 use serde::de::value::StrDeserializer;
-use serde::de::{DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
 
-use super::{Error, RAW};
-
-type Result<T> = std::result::Result<T, Error>;
-type Name = &'static str;
-type Names = &'static [&'static str];
+use super::access::{Elements, Members, Tagged};
+use super::{Error, Name, Names, RAW, Result, expect};
 
 pub(crate) struct Parser<'de> {
     pub lexer: Lexer<'de>,
     /// Whether an integer and the key of a tag may have their other spellings.
     is_lenient: bool,
-}
-
-#[inline]
-fn expect<T>(token: Option<T>) -> Result<T> {
-    match token {
-        Some(token) => Ok(token),
-        None => Err(Error::unexpected()),
-    }
 }
 
 impl<'de> Parser<'de> {
@@ -57,12 +46,14 @@ impl<'de> Parser<'de> {
             .or_else(|| self.is_lenient.then(|| Exact::new(text).to_integer())?)
     }
 
+    #[inline]
     fn single(&mut self) -> Option<f32> {
-        self.lexer.number()?.parse().ok().filter(|value: &f32| value.is_finite())
+        self.lexer.single()
     }
 
+    #[inline]
     fn double(&mut self) -> Option<f64> {
-        self.lexer.number()?.parse().ok().filter(|value: &f64| value.is_finite())
+        self.lexer.double()
     }
 
     fn string(&mut self) -> Option<&str> {
@@ -131,7 +122,7 @@ impl<'de> Deserializer<'de> for &mut Parser<'de> {
     #[inline]
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         expect(self.lexer.eat(b'['))?;
-        visitor.visit_seq(Sequence { parser: self, is_first: true })
+        visitor.visit_seq(Elements::new(self))
     }
 
     /// The visitor of a tuple stops short of its end.
@@ -143,18 +134,20 @@ impl<'de> Deserializer<'de> for &mut Parser<'de> {
 
     #[inline]
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        expect(self.lexer.eat(b'{'))?;
-        visitor.visit_map(Sequence { parser: self, is_first: true })
+        self.deserialize_struct("", &[], visitor)
     }
 
+    /// The visitor gets each of `keys` as its index, and `stamp` as the index after the last. None of them
+    /// may need an escape.
     #[inline]
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        _: Name,
-        _: Names,
+        stamp: Name,
+        keys: Names,
         visitor: V,
     ) -> Result<V::Value> {
-        self.deserialize_map(visitor)
+        expect(self.lexer.eat(b'{'))?;
+        visitor.visit_map(Members::new(self, keys, stamp))
     }
 
     /// With no variants, this is `read_by_tag`.
@@ -173,81 +166,7 @@ impl<'de> Deserializer<'de> for &mut Parser<'de> {
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        expect(self.lexer.value())?;
+        expect(self.lexer.skip_value())?;
         visitor.visit_unit()
-    }
-}
-
-/// An array or object that is open. It takes the closing bracket when it tells of the end, which spares
-/// each caller a copy of the finished value. So the visitor of a list or map has to read to the end.
-struct Sequence<'a, 'de> {
-    parser: &'a mut Parser<'de>,
-    is_first: bool,
-}
-
-impl<'de> SeqAccess<'de> for Sequence<'_, 'de> {
-    type Error = Error;
-
-    #[inline]
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        if !expect(self.parser.lexer.has_next(b']', std::mem::take(&mut self.is_first)))? {
-            return Ok(None);
-        }
-        seed.deserialize(&mut *self.parser).map(Some)
-    }
-}
-
-impl<'de> MapAccess<'de> for Sequence<'_, 'de> {
-    type Error = Error;
-
-    #[inline]
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        match expect(self.parser.lexer.next_key(std::mem::take(&mut self.is_first)))? {
-            Some(key) => seed.deserialize(StrDeserializer::new(key)).map(Some),
-            None => Ok(None),
-        }
-    }
-
-    #[inline]
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        seed.deserialize(&mut *self.parser)
-    }
-}
-
-/// The parser is at the value of a tag.
-struct Tagged<'a, 'de> {
-    parser: &'a mut Parser<'de>,
-    /// The offset of the object that has it.
-    object: usize,
-}
-
-impl<'de> EnumAccess<'de> for Tagged<'_, 'de> {
-    type Error = Error;
-    type Variant = Self;
-
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        let variant = seed.deserialize(&mut *self.parser)?;
-        self.parser.lexer.seek(self.object);
-        Ok((variant, self))
-    }
-}
-
-impl<'de> VariantAccess<'de> for Tagged<'_, 'de> {
-    type Error = Error;
-
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        seed.deserialize(self.parser)
-    }
-
-    fn unit_variant(self) -> Result<()> {
-        Err(Error::unexpected())
-    }
-
-    fn tuple_variant<V: Visitor<'de>>(self, _: usize, _: V) -> Result<V::Value> {
-        Err(Error::unexpected())
-    }
-
-    fn struct_variant<V: Visitor<'de>>(self, _: Names, _: V) -> Result<V::Value> {
-        Err(Error::unexpected())
     }
 }

@@ -4,10 +4,7 @@ use item_model::write_string;
 use serde::ser::{self, Impossible};
 use serde::{Serialize, Serializer};
 
-use super::{Error, RAW};
-
-type Result<T = ()> = std::result::Result<T, Error>;
-type Name = &'static str;
+use super::{Error, Name, RAW, Result};
 
 /// With `VERBATIM`, a string is finished JSON.
 pub(super) struct Printer<'a, const VERBATIM: bool>(pub &'a mut String);

@@ -1,0 +1,192 @@
+//! The tokens of a JSON text. The tree is built from them, and so are a game's values.
+
+mod numbers;
+mod strings;
+
+pub use self::strings::same_text;
+
+/// Bounds the recursion of everything that walks a text or a tree. Schemas nest deeper than their payloads.
+pub(super) const MAX_LEVELS: usize = 128;
+
+/// A place in a text.
+///
+/// A method gives `None` if the text does not go on with what it is asked for, and never says why: where
+/// people need the reason, serde_json finds it. The place is then anywhere, unless the method says otherwise.
+pub struct Lexer<'a> {
+    text: &'a str,
+    /// The end of `text` that is still to come.
+    rest: &'a [u8],
+    /// The last string that had escapes, decoded.
+    decoded: String,
+}
+
+impl<'a> Lexer<'a> {
+    /// At the start of `text`.
+    #[inline]
+    pub fn new(text: &'a str) -> Lexer<'a> {
+        Lexer { text, rest: text.as_bytes(), decoded: String::new() }
+    }
+
+    /// How many bytes lie behind it.
+    #[inline]
+    pub fn offset(&self) -> usize {
+        self.text.len() - self.rest.len()
+    }
+
+    /// Goes to an offset.
+    #[inline]
+    pub fn seek(&mut self, offset: usize) {
+        self.rest = self.text.as_bytes().get(offset..).unwrap_or_default();
+    }
+
+    /// The text from an earlier offset to here.
+    #[inline]
+    pub fn since(&self, offset: usize) -> &'a str {
+        &self.text[offset..self.offset()]
+    }
+
+    /// The bytes that lie ahead.
+    #[inline]
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
+    /// Skips white space, and gives the first byte of the next token, or 0.
+    #[inline(always)]
+    pub fn peek(&mut self) -> u8 {
+        match *self.rest {
+            [byte @ b'!'..=u8::MAX, ..] => byte,
+            // This is how `jsonb` prints.
+            [b' ', byte @ b'!'..=u8::MAX, ..] => {
+                self.rest = &self.rest[1..];
+                byte
+            }
+            _ => self.skip_space(),
+        }
+    }
+
+    #[inline(never)]
+    fn skip_space(&mut self) -> u8 {
+        let mut rest = self.rest;
+        while let [b' ' | b'\t' | b'\n' | b'\r', after @ ..] = rest {
+            rest = after;
+        }
+        self.rest = rest;
+        rest.first().copied().unwrap_or(0)
+    }
+
+    /// Takes a byte that follows with no white space.
+    #[inline(always)]
+    fn take(&mut self, wanted: u8) -> Option<()> {
+        self.rest = self.rest.split_first().filter(|(byte, _)| **byte == wanted)?.1;
+        Some(())
+    }
+
+    /// Takes a mark such as `,`. It moves past nothing else.
+    #[inline(always)]
+    pub fn eat(&mut self, mark: u8) -> Option<()> {
+        if self.take(mark).is_none() {
+            self.peek();
+            self.take(mark)?;
+        }
+        Some(())
+    }
+
+    /// Takes a token that is spelled exactly so, such as `null`. It moves past nothing else.
+    #[inline(always)]
+    pub fn word(&mut self, word: &str) -> Option<()> {
+        self.peek();
+        self.rest = self.rest.strip_prefix(word.as_bytes())?;
+        Some(())
+    }
+
+    /// Succeeds if only white space is left.
+    #[inline]
+    pub fn end(&mut self) -> Option<()> {
+        (self.rest.is_empty() || self.skip_space() == 0 && self.rest.is_empty()).then_some(())
+    }
+
+    /// Takes `true` or `false`.
+    #[inline]
+    pub fn boolean(&mut self) -> Option<bool> {
+        if self.word("true").is_some() { Some(true) } else { self.word("false").map(|()| false) }
+    }
+
+    /// Whether an array or object goes on. It takes the comma if so, and the closing bracket if not.
+    #[inline(always)]
+    pub fn has_next(&mut self, close: u8, is_first: bool) -> Option<bool> {
+        self.peek();
+        if self.take(close).is_some() {
+            return Some(false);
+        }
+        (is_first || self.take(b',').is_some()).then_some(true)
+    }
+
+    /// Takes an array or an object, and has `each` take each element or member.
+    #[inline]
+    pub fn sequence(
+        &mut self,
+        [open, close]: [u8; 2],
+        mut each: impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        self.eat(open)?;
+        let mut is_first = true;
+        while self.has_next(close, std::mem::take(&mut is_first))? {
+            each(self)?;
+        }
+        Some(())
+    }
+
+    /// Opens an object, and goes to the value of the first key that is wanted.
+    #[inline]
+    pub fn find_key(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<()> {
+        self.eat(b'{')?;
+        while !is_wanted(self.key()?) {
+            self.skip_value()?;
+            self.eat(b',')?;
+        }
+        Some(())
+    }
+
+    /// Takes any value, as its text. Half a surrogate pair is refused.
+    pub fn value(&mut self) -> Option<&'a str> {
+        self.peek();
+        let start = self.offset();
+        self.skip_value()?;
+        self.text.get(start..self.offset())
+    }
+
+    /// As `value`, without the text.
+    #[inline]
+    pub fn skip_value(&mut self) -> Option<()> {
+        self.skip_with(MAX_LEVELS, &mut |_| {})
+    }
+
+    /// As `skip_value`, and shows each number in it.
+    pub(crate) fn skip_showing_numbers(&mut self, mut show: impl FnMut(&[u8])) -> Option<()> {
+        self.skip_with(MAX_LEVELS, &mut show)
+    }
+
+    #[inline]
+    fn skip_with(&mut self, levels: usize, show: &mut dyn FnMut(&[u8])) -> Option<()> {
+        match self.peek() {
+            b'"' => self.skip_string(),
+            b'[' | b'{' => self.skip_sequence(levels.checked_sub(1)?, show),
+            b'n' => self.word("null"),
+            b't' | b'f' => self.boolean().map(drop),
+            _ => self.number_bytes().map(show),
+        }
+    }
+
+    #[inline(never)]
+    fn skip_sequence(&mut self, levels: usize, show: &mut dyn FnMut(&[u8])) -> Option<()> {
+        let is_object = self.peek() == b'{';
+        self.sequence(if is_object { *b"{}" } else { *b"[]" }, |lexer| {
+            if is_object {
+                lexer.skip_string()?;
+                lexer.eat(b':')?;
+            }
+            lexer.skip_with(levels, show)
+        })
+    }
+}
