@@ -89,7 +89,7 @@ impl<T: FieldType> HookData for T {
         let (text, cx) = (data.to_string(), Context::lenient());
         match T::read(&mut Parser::new(&text, false), &cx, &Limits::NONE) {
             Ok(value) => Ok((value, Some(layout))),
-            Err(error) => Err(unfit(cx, &error.0)),
+            Err(error) => Err(unfit(cx, &error.into_json())),
         }
     }
 

@@ -128,7 +128,7 @@ pub mod __private {
 pub mod __internal {
     pub use crate::catalog::{FragmentType, check_definitions};
     pub use crate::codec::bridge::{from_json, to_json};
-    pub use crate::codec::direct::{parse, print};
+    pub use crate::codec::direct::{Parser, print};
     pub use crate::codec::{deserialize_text, serialize_text};
     pub use crate::holders::{load_carefully, load_fast, save_and_report};
     pub use crate::type_info::TypeInfo;

@@ -49,8 +49,6 @@ pub struct Described {
     pub(crate) reads_fast: bool,
     /// Whether a value can hold more than is saved. A foreign type always may.
     pub(crate) may_skip_fields: bool,
-    /// Whether a field has `via`, and so may be written otherwise than it was read.
-    pub(crate) converts: bool,
     /// The oldest version from which every step only edits the entry's own data: none is a hook, a `was`
     /// or a `split`.
     pub(crate) plain_since: u8,
@@ -102,10 +100,10 @@ impl TypeInfo {
     #[inline]
     pub fn described(&self) -> &Described {
         self.described.get_or_init(|| {
-            let (mut skips_fields, mut converts) = (false, false);
+            let mut skips_fields = false;
             let (layout, problems) = Builder::build(|builder| {
                 let root = (self.shape)(builder, &Limits::NONE);
-                (skips_fields, converts) = (builder.skips_fields, builder.converts);
+                skips_fields = builder.skips_fields;
                 root
             });
             let mut migrations = from_declared(self.migrations);
@@ -115,7 +113,6 @@ impl TypeInfo {
             let last_other = migrations.iter().rfind(|one| !one.steps.iter().all(is_plain));
             Described {
                 plain_since: last_other.map_or(1, |migration| migration.to),
-                converts,
                 reads_fast: problems.is_empty() && !layout.has_foreign(),
                 may_skip_fields: skips_fields || layout.has_foreign(),
                 layout,

@@ -71,11 +71,16 @@ pub(crate) fn exported_tag(text: &str) -> Option<&str> {
 }
 
 /// Whether a step takes the key `text` for `key`: in any ASCII case, or as an exported tag.
-#[inline]
+#[inline(always)]
 pub(crate) fn spells_key(text: &str, key: &str) -> bool {
-    text.len() == key.len() && (same_text(text, key) || text.eq_ignore_ascii_case(key))
-        || text.starts_with('(')
-            && exported_tag(text).is_some_and(|tag| tag.eq_ignore_ascii_case(key))
+    (text.len() == key.len() || text.starts_with('(')) && compare_keys(text, key)
+}
+
+#[inline(never)]
+fn compare_keys(text: &str, key: &str) -> bool {
+    same_text(text, key)
+        || text.eq_ignore_ascii_case(key)
+        || exported_tag(text).is_some_and(|tag| tag.eq_ignore_ascii_case(key))
 }
 
 /// Reads an integer in its one decimal spelling: no plus sign, no leading zero, no `-0`.

@@ -155,7 +155,7 @@ where
 
     fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
         // The type may hold more than it converts to.
-        (builder.skips_fields, builder.converts) = (true, true);
+        builder.skips_fields = true;
         V::shape(builder, limits)
     }
 
@@ -173,7 +173,9 @@ where
         cx: &Context,
         limits: &Limits,
     ) -> Result<T, D::Error> {
-        converted(V::read(from, cx, limits)?).map_err(de::Error::custom)
+        let stored = V::read(from, cx, limits)?;
+        cx.read_in_any_order();
+        converted(stored).map_err(de::Error::custom)
     }
 
     fn missing() -> Option<T> {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 
-use item_model::{Length, Shape};
+use item_model::{Length, Segment, Shape};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::ser::{self, SerializeMap, SerializeSeq};
 use serde::{Deserializer, Serializer};
@@ -160,6 +160,7 @@ impl<'de, T: FieldType> Visitor<'de> for ListVisitor<'_, T> {
             .next_element_seed(Seed::new(cx, &Limits::NONE))
             .inspect_err(|_| cx.failed_at_index(elements.len()))?
         {
+            cx.read_at(|| Segment::Index(elements.len()));
             elements.push(element);
         }
         Ok(elements)
@@ -276,6 +277,7 @@ macro_rules! set {
 
             fn read<'de, D: Deserializer<'de>>(from: D, cx: &Context, limits: &Limits) -> Result<Self, D::Error> {
                 let elements: Vec<T> = read_list(from, cx, limits.length)?;
+                cx.read_in_any_order();
                 let count = elements.len();
                 let set = Self::from_iter(elements);
                 if set.len() == count { Ok(set) } else { Err(de::Error::custom(REPEAT)) }
@@ -355,6 +357,7 @@ impl<'de, M: Default, K: MapKey, V: FieldType> Visitor<'de> for MapVisitor<'_, M
             let value = from
                 .next_value_seed(Seed::new(self.cx, &Limits::NONE))
                 .inspect_err(|_| self.cx.failed_at_key(&key.order().to_string()))?;
+            self.cx.read_at(|| Segment::Key(key.order().to_string()));
             if !(self.insert)(&mut map, key, value) {
                 return Err(de::Error::custom("expected each key of a map once"));
             }

@@ -3,7 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::fmt;
 
-use item_model::{ENTRY_DEPTH, MAX_DEPTH, Path, Segment, VERSION_KEY, needs_escapes};
+use item_model::{ENTRY_DEPTH, Json, MAX_DEPTH, Path, Segment, VERSION_KEY};
+
+use super::skipped::Skipped;
 
 #[derive(Default)]
 pub struct Context {
@@ -12,12 +14,17 @@ pub struct Context {
     stamp: Cell<Option<Stamp>>,
     /// Whether the other spellings load too, and unknown keys are skipped.
     is_lenient: bool,
-    has_skipped_a_key: Cell<bool>,
+    skipped: RefCell<Option<Box<Skipped>>>,
+    /// Its `depth`, where it is quick to look up.
+    skipped_depth: Cell<usize>,
     /// Grows as an error unwinds, so that the path costs nothing while all is well.
     trail: RefCell<Vec<Segment>>,
     /// The handles that have been read, if the caller wants them.
     mentions: Option<RefCell<Vec<u64>>>,
 }
+
+/// A key, and the JSON from the value before it to its own: `["tier", ",\"tier\":"]`.
+pub type Key = &'static [&'static str; 2];
 
 /// A key that a struct has besides its fields.
 #[derive(Clone, Copy)]
@@ -25,13 +32,13 @@ pub(super) enum Stamp {
     /// The `schemaVersion` of an entry's data.
     Version(u8),
     /// What says which variant the struct is.
-    Tag { key: &'static str, name: &'static str },
+    Tag { key: Key, name: &'static str },
 }
 
 impl Stamp {
     #[inline]
-    pub(super) fn key(self) -> &'static str {
-        if let Stamp::Tag { key, .. } = self { key } else { VERSION_KEY }
+    pub(super) fn key(self) -> Key {
+        if let Stamp::Tag { key, .. } = self { key } else { &[VERSION_KEY, r#","schemaVersion":"#] }
     }
 }
 
@@ -84,37 +91,62 @@ impl Context {
         self.is_lenient
     }
 
-    pub(super) fn skipped_a_key(&self) {
-        self.has_skipped_a_key.set(true);
+    /// Keeps an unknown key of the object that is open.
+    pub(super) fn skip(&self, key: String, value: Json) {
+        self.edit_skipped(|skipped| skipped.add(self.depth.get(), key, value));
     }
 
-    pub(crate) fn has_skipped_a_key(&self) -> bool {
-        self.has_skipped_a_key.get()
+    /// Says where, in the array or object that is open, the value that has just been read lies.
+    #[inline(always)]
+    pub(super) fn read_at(&self, segment: impl FnOnce() -> Segment) {
+        if self.has_skipped_inside() {
+            self.edit_skipped(|skipped| skipped.enclose(self.depth.get(), segment()));
+        }
+    }
+
+    /// Says that the value just read is one variant of a union.
+    #[inline]
+    pub(super) fn read_a_variant(&self) {
+        if self.has_skipped_inside() {
+            self.edit_skipped(Skipped::pin);
+        }
+    }
+
+    /// Says that the value just read may be written in another order.
+    #[inline]
+    pub(super) fn read_in_any_order(&self) {
+        if self.has_skipped_inside() {
+            self.edit_skipped(Skipped::shuffle);
+        }
+    }
+
+    /// Whether the value that has just been read had an unknown key.
+    #[inline(always)]
+    pub(super) fn has_skipped_inside(&self) -> bool {
+        self.skipped_depth.get() > self.depth.get()
+    }
+
+    #[cold]
+    fn edit_skipped(&self, edit: impl FnOnce(&mut Skipped)) {
+        let mut skipped = self.skipped.borrow_mut();
+        let skipped = skipped.get_or_insert_default();
+        edit(skipped);
+        self.skipped_depth.set(skipped.depth());
     }
 
     #[inline]
-    pub(super) fn offer_tag(&self, key: &'static str, name: &'static str) {
+    pub(crate) fn take_skipped(&self) -> Option<Box<Skipped>> {
+        self.skipped.take()
+    }
+
+    #[inline]
+    pub(super) fn offer_tag(&self, key: Key, name: &'static str) {
         self.stamp.set(Some(Stamp::Tag { key, name }));
-    }
-
-    #[inline]
-    pub(super) fn has_stamp(&self) -> bool {
-        self.stamp.get().is_some()
     }
 
     #[inline]
     pub(super) fn claim_stamp(&self) -> Option<Stamp> {
         self.stamp.get().inspect(|_| self.stamp.set(None))
-    }
-
-    /// The key of the stamp, or an empty one if there is none or it needs an escape.
-    #[inline]
-    pub(super) fn literal_stamp(&self) -> &'static str {
-        match self.stamp.get() {
-            Some(Stamp::Version(_)) => VERSION_KEY,
-            Some(Stamp::Tag { key, .. }) if !needs_escapes(key) => key,
-            _ => "",
-        }
     }
 
     pub(crate) fn levels_left(&self) -> usize {

@@ -3,10 +3,11 @@
 use std::any::type_name;
 use std::borrow::Cow;
 
+use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use super::direct::{Raw, is_direct, read_raw};
+use super::direct::{Raw, RawText, is_direct};
 
 /// Embeds JSON text: as itself in JSON, and as a string in any other format.
 #[inline]
@@ -24,7 +25,7 @@ pub fn serialize_text<S: Serializer>(json: &str, to: S) -> Result<S::Ok, S::Erro
 #[inline]
 pub fn deserialize_text<'de, D: Deserializer<'de>>(from: D) -> Result<Cow<'de, str>, D::Error> {
     if is_direct::<D::Error>() {
-        return read_raw(from).map(Cow::Borrowed);
+        return RawText.deserialize(from).map(Cow::Borrowed);
     }
     if from.is_human_readable() && is_json::<D::Error>() {
         return Box::<RawValue>::deserialize(from)

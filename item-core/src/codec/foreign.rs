@@ -8,7 +8,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess};
 use serde::{Deserializer, Serialize, Serializer, ser};
 
 use super::context::TooDeep;
-use super::direct::{Raw, is_direct, read_raw};
+use super::direct::{Raw, RawText, is_direct};
 use super::probe::Probe;
 use super::{Context, Key, Limits, Reader, Writer};
 use crate::describe::Builder;
@@ -96,7 +96,8 @@ impl<'de, T: DeserializeOwned> DeserializeSeed<'de> for OwnImpl<T> {
         if !is_direct::<D::Error>() {
             return T::deserialize(from);
         }
-        serde_json::from_str(read_raw(from)?).map_err(|error| de::Error::custom(message_of(&error)))
+        serde_json::from_str(RawText.deserialize(from)?)
+            .map_err(|error| de::Error::custom(message_of(&error)))
     }
 }
 

@@ -14,6 +14,7 @@ mod limits;
 mod probe;
 mod reader;
 mod scalars;
+mod skipped;
 mod stand_ins;
 mod tagged;
 mod time;
@@ -28,18 +29,19 @@ use serde::de::{DeserializeSeed, MapAccess};
 use serde::{Deserializer, Serialize, Serializer};
 
 pub use adapters::{Adapter, Direct, Nullable, OmitNone, Outside, Via};
-pub use context::Context;
 pub(crate) use context::TooDeep;
+pub use context::{Context, Key};
 pub use embedded::{deserialize_text, serialize_text};
 pub use foreign::Foreign;
 pub use item_model::{Folded, Order};
 pub use limits::{Bound, Kind, Limits};
-pub use reader::{Reader, Record, read_record};
+pub use reader::{Guesses, Reader, Record, read_record};
 pub use scalars::{read_text, read_text_of, refuse};
+pub(crate) use skipped::{Place, Skipped, rank};
 pub use tagged::{read_tagged, write_tagged};
 pub use tuples::Borrowed;
 pub use variants::{Enum, Variants, read_enum, read_numbered, write_enum};
-pub use writer::{Key, Writer};
+pub use writer::Writer;
 
 use crate::describe::Builder;
 
@@ -91,7 +93,7 @@ pub trait FieldType: Sized + 'static {
         to.field(key, &Bounded { value: self, cx: to.context(), limits });
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read_field<'de, A: MapAccess<'de>>(
         slot: &mut Option<Self>,
         from: &mut Reader<'_, 'de, A>,

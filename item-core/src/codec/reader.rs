@@ -5,14 +5,18 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use item_model::{VERSION_KEY, same_text};
+use item_model::{Json, Segment, VERSION_KEY, same_text};
 use serde::Deserializer;
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Unexpected, Visitor};
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 
 use super::context::{Context, Stamp};
-use super::direct::is_direct;
+use super::direct::{Literal, RawText, is_direct};
 
 type Keys = &'static [&'static str];
+
+/// What most likely comes next in JSON: as the writer has it, and as `jsonb` prints it. Each is the index
+/// of a field with the text from the value before it to its own, such as `, "tier": `, or else `}`.
+pub type Guesses = [(usize, &'static str); 2];
 
 /// A struct, or an enum with struct variants, of which `variant` says which to read.
 pub trait Record: Sized {
@@ -22,20 +26,14 @@ pub trait Record: Sized {
     ) -> Option<Self>;
 }
 
-/// `needs_escapes` is whether JSON spells any of the keys otherwise than as it is.
 #[inline]
 pub fn read_record<'de, T: Record, D: Deserializer<'de>>(
     from: D,
     cx: &Context,
     keys: Keys,
-    needs_escapes: bool,
     variant: usize,
 ) -> Result<T, D::Error> {
-    let visitor = RecordVisitor { cx, keys, variant, record: PhantomData };
-    match is_direct::<D::Error>() && !needs_escapes {
-        true => from.deserialize_struct(cx.literal_stamp(), keys, visitor),
-        false => from.deserialize_map(visitor),
-    }
+    from.deserialize_map(RecordVisitor { cx, keys, variant, record: PhantomData })
 }
 
 struct RecordVisitor<'a, T> {
@@ -109,15 +107,74 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
         self.cx
     }
 
-    /// The index of the next field's key.
-    // Forcing this in a debug build would only slow the compiler down.
+    /// As `next_field`, at the start of the object.
+    // Forcing any of this inline in a debug build would only slow the compiler down.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next_field(&mut self) -> Option<usize> {
+    pub fn first_field(&mut self, guesses: &Guesses) -> Option<usize> {
+        if !is_direct::<A::Error>() || self.error.is_some() {
+            return self.find_field();
+        }
+        if self.table.stamp.is_some() && self.take_stamp() {
+            return self.next_field(guesses);
+        }
+        let [(written, tight), (sorted, spaced)] = *guesses;
+        if tight == "}" {
+            self.next_field(guesses)
+        } else {
+            self.next_field(&[(written, &tight[1..]), (sorted, &spaced[2..])])
+        }
+    }
+
+    /// The index of the next field's key. Derived code has the guesses as constants, so that a right one
+    /// costs a comparison of a word or two.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn next_field(&mut self, &[written, sorted]: &Guesses) -> Option<usize> {
+        if is_direct::<A::Error>() && self.error.is_none() && !self.cx.has_skipped_inside() {
+            if self.take(written.1) {
+                return self.guessed(written);
+            }
+            if self.take(sorted.1) {
+                return self.guessed(sorted);
+            }
+        }
+        self.find_field()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take(&mut self, literal: &'static str) -> bool {
+        matches!(self.map.next_value_seed(Literal(literal)), Ok(true))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn guessed(&mut self, (index, literal): (usize, &str)) -> Option<usize> {
+        self.table.next = index + 1;
+        (literal != "}").then_some(index)
+    }
+
+    /// The writer puts it first.
+    #[inline(never)]
+    fn take_stamp(&mut self) -> bool {
+        self.table.has_stamp = match self.table.stamp {
+            Some(stamp @ Stamp::Version(_)) => self.take(&stamp.key()[1][1..]),
+            Some(Stamp::Tag { key: [_, json], .. }) => self.take(&json[1..]),
+            None => false,
+        };
+        if self.table.has_stamp {
+            self.error = self.read_stamp().err();
+        }
+        self.table.has_stamp
+    }
+
+    #[inline(never)]
+    fn find_field(&mut self) -> Option<usize> {
+        if self.error.is_none() {
+            self.cx.read_at(|| Segment::Key(self.table.last_key().to_owned()));
+        }
         while self.error.is_none() {
             match self.map.next_key_seed(&mut self.table) {
                 Ok(Some(Key::Field)) => return Some(self.table.next - 1),
                 Ok(Some(Key::Stamp)) => self.error = self.read_stamp().err(),
-                Ok(Some(Key::Unknown)) => self.error = self.skip_value().err(),
+                Ok(Some(Key::Unknown(key))) => self.error = self.skip_value(key).err(),
                 Ok(None) => break,
                 Err(error) => self.error = Some(error),
             }
@@ -125,13 +182,15 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
         None
     }
 
+    /// Only the direct parser is given a lenient context.
     #[cold]
-    fn skip_value(&mut self) -> Result<IgnoredAny, A::Error> {
-        self.cx.skipped_a_key();
-        self.map.next_value()
+    fn skip_value(&mut self, key: String) -> Result<(), A::Error> {
+        let value = Json::parse(self.map.next_value_seed(RawText)?).map_err(de::Error::custom)?;
+        self.cx.skip(key, value);
+        Ok(())
     }
 
-    #[inline(never)]
+    #[inline]
     fn read_stamp(&mut self) -> Result<(), A::Error> {
         match self.table.stamp {
             Some(Stamp::Version(version)) if self.map.next_value::<u8>()? == version => Ok(()),
@@ -155,7 +214,7 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
     /// The value of the last key is wrong, or with `None` the key is a repeat.
     #[cold]
     fn fail(&mut self, error: Option<A::Error>) {
-        let key = self.table.keys[self.table.next - 1];
+        let key = self.table.last_key();
         if error.is_some() {
             self.cx.failed_at_key(key);
         }
@@ -176,7 +235,7 @@ struct Fill<'a, T, S>(&'a mut Option<T>, S);
 impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Fill<'_, S::Value, S> {
     type Value = ();
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
         *self.0 = Some(self.1.deserialize(from)?);
         Ok(())
@@ -186,7 +245,7 @@ impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Fill<'_, S::Value, S
 enum Key {
     Field,
     Stamp,
-    Unknown,
+    Unknown(String),
 }
 
 /// Tells a struct's keys apart.
@@ -216,19 +275,6 @@ impl Visitor<'_> for &mut Table {
         f.write_str("a key")
     }
 
-    /// From the direct parser, which has found the key as a literal.
-    #[inline]
-    fn visit_u64<E: de::Error>(self, index: u64) -> Result<Key, E> {
-        if !is_direct::<E>() {
-            return Err(E::invalid_type(Unexpected::Unsigned(index), &self));
-        }
-        if index < self.keys.len() as u64 {
-            self.next = index as usize + 1;
-            return Ok(Key::Field);
-        }
-        self.meet_stamp().ok_or_else(|| E::custom("expected each key once"))
-    }
-
     #[inline]
     fn visit_str<E: de::Error>(self, key: &str) -> Result<Key, E> {
         if self.keys.get(self.next).is_some_and(|likely| same_text(likely, key)) {
@@ -240,6 +286,10 @@ impl Visitor<'_> for &mut Table {
 }
 
 impl Table {
+    fn last_key(&self) -> &'static str {
+        self.keys[self.next - 1]
+    }
+
     fn search(&mut self, key: &str) -> Option<Key> {
         match self.keys.iter().position(|known| same_text(known, key)) {
             Some(index) => {
@@ -250,20 +300,15 @@ impl Table {
         }
     }
 
-    #[inline]
-    fn meet_stamp(&mut self) -> Option<Key> {
-        (!std::mem::replace(&mut self.has_stamp, true)).then_some(Key::Stamp)
-    }
-
     fn search_further(&mut self, key: &str) -> Option<Key> {
         let is_lenient = self.is_lenient;
         let spells =
             |known: &str| same_text(known, key) || is_lenient && known.eq_ignore_ascii_case(key);
-        if self.stamp.is_some_and(|stamp| spells(stamp.key())) {
-            return self.meet_stamp();
+        if self.stamp.is_some_and(|stamp| spells(stamp.key()[0])) {
+            return (!std::mem::replace(&mut self.has_stamp, true)).then_some(Key::Stamp);
         }
         let Some(index) = self.keys.iter().position(|known| spells(known)) else {
-            return is_lenient.then_some(Key::Unknown);
+            return is_lenient.then(|| Key::Unknown(key.to_owned()));
         };
         self.next = index + 1;
         Some(Key::Field)

@@ -142,7 +142,7 @@ number!(
     Order::of_float
 );
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn check_string(text: &str, limits: &Limits) -> Result<(), String> {
     // A character has one to four bytes, which mostly spares counting them.
     let fits = limits.length.contains(text.len()) && limits.length.contains(text.len().div_ceil(4));

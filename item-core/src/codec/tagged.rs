@@ -13,13 +13,15 @@ use serde_json::value::{RawValue, to_raw_value};
 use super::direct::{is_direct, read_by_tag};
 use super::embedded::is_json;
 use super::variants::NameSeed;
-use super::{Context, Enum, Reader, Record, Writer, read_enum, read_record, read_text, write_enum};
+use super::{
+    Context, Enum, Key, Reader, Record, Writer, read_enum, read_record, read_text, write_enum,
+};
 
 pub fn write_tagged<T: Enum, S: Serializer>(
     value: &T,
     to: S,
     cx: &Context,
-    tag: &'static str,
+    tag: Key,
 ) -> Result<S::Ok, S::Error> {
     if !to.is_human_readable() {
         return write_enum(value, to, cx);
@@ -34,21 +36,21 @@ pub fn write_tagged<T: Enum, S: Serializer>(
 pub fn read_tagged<'de, T: Enum, D: Deserializer<'de>>(
     from: D,
     cx: &Context,
-    tag: &'static str,
+    tag: Key,
 ) -> Result<T, D::Error> {
     if !from.is_human_readable() {
         return read_enum(from, cx);
     }
     let visitor = TaggedVisitor { cx, tag, value: PhantomData };
     match is_direct::<D::Error>() {
-        true => read_by_tag(from, tag, visitor),
+        true => read_by_tag(from, tag[0], visitor),
         false => from.deserialize_map(visitor),
     }
 }
 
 struct TaggedVisitor<'a, T> {
     cx: &'a Context,
-    tag: &'static str,
+    tag: Key,
     value: PhantomData<T>,
 }
 
@@ -56,25 +58,25 @@ impl<'de, T: Enum> Visitor<'de> for TaggedVisitor<'_, T> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "an object with the key {:?}", self.tag)
+        write!(f, "an object with the key {:?}", self.tag[0])
     }
 
     fn visit_enum<A: EnumAccess<'de>>(self, tagged: A) -> Result<T, A::Error> {
         let (index, object) = tagged.variant_seed(NameSeed(T::VARIANTS, self.cx))?;
         self.cx.offer_tag(self.tag, T::VARIANTS.names[index]);
-        object.newtype_variant_seed(self.variant(index))
+        object.newtype_variant_seed(self.variant(index)).inspect(|_| self.cx.read_a_variant())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<T, A::Error> {
         // What comes before the tag, as it may in `jsonb`, has to wait as text.
         let (mut waiting, mut index) = (Vec::new(), None);
-        while let Some(key) = map.next_key_seed(OtherKey(self.tag))? {
+        while let Some(key) = map.next_key_seed(OtherKey(self.tag[0]))? {
             match key {
                 Some(key) => waiting.push((key, next_text(&mut map)?)),
-                None if index.is_some() => return Err(de::Error::duplicate_field(self.tag)),
+                None if index.is_some() => return Err(de::Error::duplicate_field(self.tag[0])),
                 None => {
                     let name = map.next_value_seed(NameSeed(T::VARIANTS, self.cx));
-                    let own = name.inspect_err(|_| self.cx.failed_at_key(self.tag))?;
+                    let own = name.inspect_err(|_| self.cx.failed_at_key(self.tag[0]))?;
                     if waiting.is_empty() {
                         return self.variant(own).deserialize(MapAccessDeserializer::new(map));
                     }
@@ -82,7 +84,7 @@ impl<'de, T: Enum> Visitor<'de> for TaggedVisitor<'_, T> {
                 }
             }
         }
-        let index = index.ok_or_else(|| de::Error::missing_field(self.tag))?;
+        let index = index.ok_or_else(|| de::Error::missing_field(self.tag[0]))?;
         let members = waiting.iter().map(|(key, text)| (key.as_str(), &**text));
         self.variant(index).deserialize(MapDeserializer::new(members)).map_err(de::Error::custom)
     }
@@ -105,7 +107,7 @@ impl<'de, T: Enum> DeserializeSeed<'de> for VariantSeed<'_, T> {
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
         match T::unit(self.index) {
-            Some(unit) => read_record(from, self.cx, &[], false, 0).map(|NoFields| unit),
+            Some(unit) => read_record(from, self.cx, &[], 0).map(|NoFields| unit),
             None => {
                 T::read_data(self.index, from, self.cx).expect("a variant is a unit or has data")
             }
@@ -138,6 +140,6 @@ impl Record for NoFields {
         _: usize,
         from: &mut Reader<'_, 'de, A>,
     ) -> Option<Self> {
-        from.next_field().is_none().then_some(NoFields)
+        from.first_field(&[(0, "}"); 2]).is_none().then_some(NoFields)
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use item_model::Shape;
+use item_model::{Segment, Shape};
 use serde::de::{self, SeqAccess, Visitor};
 use serde::ser::{self, SerializeTuple};
 use serde::{Deserializer, Serializer};
@@ -42,6 +42,7 @@ macro_rules! tuples {
             fn visit_seq<List: SeqAccess<'de>>(self, mut list: List) -> Result<Self::Value, List::Error> {
                 Ok(($(list
                     .next_element_seed(Seed::<$type>::new(self.0, &Limits::NONE))
+                    .inspect(|_| self.0.read_at(|| Segment::Index($index)))
                     .inspect_err(|_| self.0.failed_at_index($index))?
                     .ok_or_else(|| de::Error::invalid_length($index, &self))?,)*))
             }

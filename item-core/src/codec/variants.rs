@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use item_model::{same_text, spells_variant};
+use item_model::{Segment, same_text, spells_variant};
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Unexpected, Visitor};
 use serde::ser::{self, SerializeMap};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -177,6 +177,7 @@ impl<'de, T: Enum> Visitor<'de> for EnumVisitor<'_, T> {
                 .inspect_err(|_| self.cx.failed_at_key(T::VARIANTS.names[index]))?,
         };
         let value = value.ok_or_else(wrong)?;
+        self.cx.read_at(|| Segment::Key(T::VARIANTS.names[index].to_owned()));
         if map.next_key::<IgnoredAny>()?.is_some() {
             return Err(wrong());
         }

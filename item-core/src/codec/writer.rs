@@ -3,15 +3,11 @@
 //! The writer remembers its first error and then does nothing, which spares derived code a branch for
 //! each field, and the user the time to compile it.
 
-use item_model::VERSION_KEY;
 use serde::ser::{self, SerializeMap};
 use serde::{Serialize, Serializer};
 
-use super::context::{Context, Stamp};
+use super::context::{Context, Key, Stamp};
 use super::direct::{Raw, is_direct};
-
-/// A field's key, and the JSON from the field before it to its value: `["tier", ",\"tier\":"]`.
-pub type Key = &'static [&'static str; 2];
 
 pub struct Writer<'a, S: Serializer> {
     map: Result<S::SerializeMap, S::Error>,
@@ -24,25 +20,24 @@ pub struct Writer<'a, S: Serializer> {
 impl<'a, S: Serializer> Writer<'a, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn open(to: S, cx: &'a Context, fields: usize) -> Self {
-        let (can_omit, has_stamp) = (to.is_human_readable(), cx.has_stamp());
-        let map = match cx.enter() {
-            Ok(()) if has_stamp => Self::open_with_stamp(to, cx, fields),
-            Ok(()) => to.serialize_map(Some(fields)),
-            Err(error) => Err(ser::Error::custom(error)),
+        let (can_omit, stamp) = (to.is_human_readable(), cx.claim_stamp());
+        let map = match (cx.enter(), stamp) {
+            (Ok(()), None) => to.serialize_map(Some(fields)),
+            (Ok(()), Some(stamp)) => Self::open_with_stamp(to, stamp, fields),
+            (Err(error), _) => Err(ser::Error::custom(error)),
         };
-        Writer { map, cx, is_empty: !has_stamp, can_omit }
+        Writer { map, cx, is_empty: stamp.is_none(), can_omit }
     }
 
-    fn open_with_stamp(to: S, cx: &Context, fields: usize) -> Result<S::SerializeMap, S::Error> {
-        let mut map = to.serialize_map(Some(fields + 1))?;
-        match cx.claim_stamp() {
-            Some(Stamp::Version(version)) if is_direct::<S::Error>() => {
-                map.serialize_value(&Raw(r#""schemaVersion":"#))?;
-                map.serialize_value(&version)?;
-            }
-            Some(Stamp::Version(version)) => map.serialize_entry(VERSION_KEY, &version)?,
-            Some(Stamp::Tag { key, name }) => map.serialize_entry(key, name)?,
-            None => {}
+    fn open_with_stamp(to: S, stamp: Stamp, fields: usize) -> Result<S::SerializeMap, S::Error> {
+        let (mut map, [name, json]) = (to.serialize_map(Some(fields + 1))?, stamp.key());
+        match is_direct::<S::Error>() {
+            true => map.serialize_value(&Raw(&json[1..]))?,
+            false => map.serialize_key(name)?,
+        }
+        match stamp {
+            Stamp::Version(version) => map.serialize_value(&version)?,
+            Stamp::Tag { name, .. } => map.serialize_value(name)?,
         }
         Ok(map)
     }

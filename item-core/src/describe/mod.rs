@@ -20,8 +20,6 @@ pub struct Builder {
     problems: Vec<String>,
     /// Set by a type that has a field marked `skip`.
     pub skips_fields: bool,
-    /// Set by a type that has a field with `via`.
-    pub(crate) converts: bool,
 }
 
 struct Seen {
@@ -40,7 +38,6 @@ impl Builder {
             generator: None,
             problems: vec![],
             skips_fields: false,
-            converts: false,
         };
         let root = describe(&mut builder);
         if let Some(mut generator) = builder.generator.take() {

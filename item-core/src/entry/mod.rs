@@ -1,16 +1,18 @@
 //! One place in a list: a typed value, or text that this build could not read.
 
+mod splices;
 mod unknown_keys;
 
 use std::any::{Any, TypeId};
 use std::fmt;
 use std::sync::Arc;
 
-use item_model::{Json, Members, Path, Problem, Splices, message_of};
+use item_model::{Json, Members, Path, Problem, message_of};
 
+use self::splices::Splices;
 use self::unknown_keys::UnknownKeys;
-use crate::codec::Context;
 use crate::codec::direct::Parser;
+use crate::codec::{Context, Skipped};
 use crate::type_info::{Described, Erased, TypeInfo};
 use crate::{Held, SaveError};
 
@@ -93,7 +95,7 @@ impl Typed {
         match (info.read)(&mut Parser::new(text, false), &cx) {
             Ok(value) => Ok(Typed::new(info, value)),
             Err(error) => {
-                let found = format!("one that it refuses: {}", message_of(&error.0));
+                let found = format!("one that it refuses: {}", message_of(&error.into_json()));
                 Err(Problem {
                     path: cx.into_path(),
                     ..Problem::new("a value of the field's type", found)
@@ -108,8 +110,8 @@ impl Typed {
     }
 
     /// As `keep_unknown_keys`, from the text of the data.
-    pub(crate) fn keep_unknown_keys_in(&mut self, data: &str) {
-        self.unknown = Some(Arc::new(UnknownKeys::from_text(self, data)));
+    pub(crate) fn keep_unknown_keys_in(&mut self, data: &str, skipped: Skipped) {
+        self.unknown = Some(Arc::new(UnknownKeys::from_text(self, data, skipped)));
     }
 
     #[inline]

@@ -3,11 +3,12 @@
 use std::sync::OnceLock;
 
 use item_model::{
-    Envelope, Json, Members, Path, Problems, Splices, VERSION_KEY, carry_unknown_keys, take_version,
+    Envelope, Json, Members, Path, Problems, VERSION_KEY, carry_unknown_keys, take_version,
 };
 
-use super::Typed;
+use super::{Splices, Typed};
 use crate::SaveError;
+use crate::codec::Skipped;
 
 #[derive(Default)]
 pub(crate) struct UnknownKeys {
@@ -35,11 +36,9 @@ impl UnknownKeys {
     }
 
     /// `came` is the data, in any spelling, that `typed` has just been read from.
-    pub(crate) fn from_text(typed: &Typed, came: &str) -> UnknownKeys {
-        let described = typed.info.described();
-        // A conversion may write a list in another order than it came.
-        let written = || typed.to_json().ok().filter(|_| !described.converts);
-        let splices = Splices::new(&described.layout, came, written);
+    pub(crate) fn from_text(typed: &Typed, came: &str, skipped: Skipped) -> UnknownKeys {
+        let splices =
+            skipped.into_root().and_then(|root| Splices::new(root, || typed.to_json().ok()));
         UnknownKeys { came: came.into(), splices, ..UnknownKeys::default() }
     }
 

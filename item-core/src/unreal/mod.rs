@@ -32,7 +32,7 @@ macro_rules! record_type {
         const _: () = {
             use serde::de::MapAccess;
             use serde::{Deserializer, Serializer};
-            use $crate::codec::{Context, FieldType, Limits, Reader, Record, Writer, read_record};
+            use $crate::codec::{Context, FieldType, Guesses, Limits, Reader, Record, Writer, read_record};
             use $crate::describe::{Builder};
             use item_model::{Shape};
 
@@ -59,7 +59,7 @@ macro_rules! record_type {
 
                 #[inline]
                 fn read<'de, D: Deserializer<'de>>(from: D, cx: &Context, _: &Limits) -> Result<Self, D::Error> {
-                    read_record(from, cx, &[$($key),*], false, 0)
+                    read_record(from, cx, &[$($key),*], 0)
                 }
 
                 $($more)*
@@ -69,9 +69,16 @@ macro_rules! record_type {
                 #[inline]
                 fn read_fields<'de, A: MapAccess<'de>>(_: usize, from: &mut Reader<'_, 'de, A>) -> Option<Self> {
                     $(let mut $field = None;)*
-                    while let Some(index) = from.next_field() {
+                    // Most of these structs have their keys in the order that `jsonb` gives them too.
+                    const GUESSES: &[Guesses] = &[
+                        $([($index, concat!(",\"", $key, "\":")), ($index, concat!(", \"", $key, "\": "))],)*
+                        [(0, "}"); 2],
+                    ];
+                    let mut next = from.first_field(&GUESSES[0]);
+                    while let Some(index) = next {
                         $(if index == $index {
                             FieldType::read_field(&mut $field, from, &Limits::NONE);
+                            next = from.next_field(&GUESSES[$index + 1]);
                         })*
                     }
                     Some($type { $($field: FieldType::require($field, from, $index)?),* })

@@ -83,14 +83,11 @@ pub(super) fn entry<'a>(parser: &mut Parser<'a>, loader: Loader<'_>) -> Option<R
 }
 
 /// Takes this key in any case, with its colon. It does not move past another.
-#[inline]
+#[inline(always)]
 fn key(lexer: &mut Lexer<'_>, key: &str) -> Option<()> {
     lexer.peek();
-    if lexer.literal_key(key) {
-        return Some(());
-    }
     let [b'"', spelled @ .., b'"'] = lexer.rest().get(..key.len() + 2)? else { return None };
-    spelled.eq_ignore_ascii_case(key.as_bytes()).then_some(())?;
+    (spelled == key.as_bytes() || spelled.eq_ignore_ascii_case(key.as_bytes())).then_some(())?;
     let start = lexer.offset();
     lexer.seek(start + key.len() + 2);
     lexer.eat(b':').or_else(|| {
@@ -115,9 +112,10 @@ fn data(parser: &mut Parser<'_>, info: &'static TypeInfo) -> Option<(Typed, u8)>
 fn value(parser: &mut Parser<'_>, info: &'static TypeInfo, version: Option<u8>) -> Option<Typed> {
     let (start, cx) = (parser.lexer.offset(), Context::entry(version));
     let mut typed = Typed::new(info, (info.read)(parser, &cx).ok()?);
-    if cx.has_skipped_a_key() {
+    if let Some(skipped) = cx.take_skipped() {
         let text = parser.lexer.since(start);
-        (!nests_deeper_than(text, DATA_LEVELS)).then(|| typed.keep_unknown_keys_in(text))?;
+        (!nests_deeper_than(text, DATA_LEVELS))
+            .then(|| typed.keep_unknown_keys_in(text, *skipped))?;
     }
     Some(typed)
 }

@@ -140,12 +140,17 @@ impl SavedModules {
         if modules.is_empty() {
             return Ok(SavedModules(None));
         }
-        Ok(SavedModules(Some(modules.to_json()?.as_str().into())))
+        Ok(SavedModules::from_valid(&modules.to_json()?))
     }
 
     pub fn from_json(json: String) -> serde_json::Result<SavedModules> {
         let list = (json != "[]").then(|| RawValue::from_string(json)).transpose()?;
         Ok(SavedModules(list.map(Into::into)))
+    }
+
+    /// The caller knows it for JSON.
+    pub(super) fn from_valid(json: &str) -> SavedModules {
+        SavedModules((json != "[]").then(|| json.into()))
     }
 
     pub fn json(&self) -> &str {
@@ -174,7 +179,6 @@ impl Serialize for SavedModules {
 
 impl<'de> Deserialize<'de> for SavedModules {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<SavedModules, D::Error> {
-        let list = deserialize_text(from)?;
-        Ok(SavedModules((list != "[]").then(|| list.into())))
+        deserialize_text(from).map(|list| SavedModules::from_valid(&list))
     }
 }

@@ -8,12 +8,13 @@ pub mod format;
 mod group;
 mod header;
 mod load;
+mod quick;
 mod restore;
 mod take;
 
 use std::path::PathBuf;
 
-use item_core::__internal::{parse, print};
+use item_core::__internal::print;
 use serde::de::IgnoredAny;
 
 pub use self::error::SaveFileError;
@@ -72,7 +73,7 @@ impl Save {
                 format_args!("it is not valid {}", encoding.name()),
             ));
         }
-        let document = parse::<Document>(&text).map_or_else(|| serde_json::from_str(&text), Ok);
+        let document = quick::document(&text).map_or_else(|| serde_json::from_str(&text), Ok);
         let document = document.map_err(|error| {
             refuse_newer(format_of(&text)).err().unwrap_or_else(|| explain(&text, &error))
         })?;

@@ -1,6 +1,6 @@
 //! Describes, writes and reads what a struct or one variant holds.
 
-use item_model::{Json, needs_escapes};
+use item_model::Json;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -15,6 +15,34 @@ fn saved(fields: &[Field]) -> impl Iterator<Item = (Ident, &Field)> {
 fn keys(fields: &[Field]) -> TokenStream {
     let keys = saved(fields).map(|(_, field)| &field.key.text);
     quote!(&[#(#keys),*])
+}
+
+/// A `Key`.
+pub fn key(key: &str) -> TokenStream {
+    let json = format!(",{}:", Json::from(key));
+    quote!(&[#key, #json])
+}
+
+/// The `Guesses` for the start of a struct, and then those for after each field.
+fn guesses(fields: &[Field]) -> Vec<TokenStream> {
+    let written: Vec<_> =
+        saved(fields).map(|(_, field)| field.key.text.as_str()).enumerate().collect();
+    let mut sorted = written.clone();
+    sorted.sort_by_key(|(_, key)| (key.len(), *key));
+    let guess = |next: Option<&(usize, &str)>, space: &str| match next {
+        Some((index, key)) => {
+            let json = format!(",{space}{}:{space}", Json::from(*key));
+            quote!((#index, #json))
+        }
+        None => quote!((0, "}")),
+    };
+    let after_each = written.iter().map(|own| {
+        (written.get(own.0 + 1), sorted.iter().skip_while(|other| *other != own).nth(1))
+    });
+    let all = [(written.first(), sorted.first())].into_iter().chain(after_each);
+    all.map(|(written, sorted)| [guess(written, ""), guess(sorted, " ")])
+        .map(|both| quote!(&[#(#both),*]))
+        .collect()
 }
 
 /// The tuple of some unnamed fields, as the trait that describes and reads it.
@@ -68,9 +96,8 @@ pub fn write_arm(path: &TokenStream, data: &Data) -> TokenStream {
             let count = saved(fields).count();
             let lines = saved(fields).map(|(local, field)| {
                 let (codec, limits) = (field::codec(field), limits::reference(field));
-                let key = field.key.text.as_str();
-                let json = format!(",{}:", Json::from(key));
-                quote!(#codec::write_field(#local, &mut __to, &[#key, #json], #limits);)
+                let key = key(&field.key.text);
+                quote!(#codec::write_field(#local, &mut __to, #key, #limits);)
             });
             quote!({
                 let mut __to = __item::Writer::open(__to, __cx, #count);
@@ -97,8 +124,7 @@ pub fn read(path: &TokenStream, data: &Data, variant: usize) -> TokenStream {
         }
         Data::Fields(fields) => {
             let keys = keys(fields);
-            let needs_escapes = saved(fields).any(|(_, field)| needs_escapes(&field.key.text));
-            quote!(__item::read_record(__from, __cx, #keys, #needs_escapes, #variant))
+            quote!(__item::read_record(__from, __cx, #keys, #variant))
         }
     }
 }
@@ -106,9 +132,14 @@ pub fn read(path: &TokenStream, data: &Data, variant: usize) -> TokenStream {
 /// An `Option<Self>` from the keys that the reader `__from` gives.
 pub fn read_fields(path: &TokenStream, fields: &[Field]) -> TokenStream {
     let locals = saved(fields).map(|(local, _)| local);
+    let guesses = guesses(fields);
     let arms = saved(fields).enumerate().map(|(index, (local, field))| {
         let (codec, limits) = (field::codec(field), limits::reference(field));
-        quote!(#index => #codec::read_field(&mut #local, __from, #limits),)
+        let next = &guesses[index + 1];
+        quote!(#index => {
+            #codec::read_field(&mut #local, __from, #limits);
+            __from.next_field(#next)
+        })
     });
     let values = saved(fields).enumerate().map(|(index, (local, field))| {
         let (member, codec) = (&field.member, field::codec(field));
@@ -125,10 +156,12 @@ pub fn read_fields(path: &TokenStream, fields: &[Field]) -> TokenStream {
             default.filter(|_| field.codec == Codec::Skipped).unwrap_or(quote!(__item::refused()));
         quote!(#member: #value)
     });
+    let first = &guesses[0];
     quote!({
         #(let mut #locals = __item::None;)*
-        while let __item::Some(__index) = __from.next_field() {
-            match __index { #(#arms)* _ => {} }
+        let mut __next = __from.first_field(#first);
+        while let __item::Some(__index) = __next {
+            __next = match __index { #(#arms)* _ => __item::None };
         }
         __item::Some(#path { #(#values,)* #(#others,)* })
     })

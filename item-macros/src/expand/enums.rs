@@ -44,11 +44,11 @@ pub fn expand(target: &Target<'_>, variants: &[Variant], form: &Form) -> TokenSt
             )
         }
         Form::Tagged(tag) => {
-            let tag = &tag.text;
+            let (tag, key) = (&tag.text, data::key(&tag.text));
             let methods = [
                 quote!(__item::Builder::union(#tag, #shapes)),
-                quote!(__item::write_tagged(self, __to, __cx, #tag)),
-                quote!(__item::read_tagged(__from, __cx, #tag)),
+                quote!(__item::write_tagged(self, __to, __cx, #key)),
+                quote!(__item::read_tagged(__from, __cx, #key)),
             ];
             (methods, None)
         }

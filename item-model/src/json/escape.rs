@@ -50,17 +50,16 @@ pub(crate) fn in_any_word(text: &str, test: impl Fn([u8; 8]) -> u64) -> bool {
     bytes.iter().any(|byte| test([*byte; 8]) != 0)
 }
 
-/// Whether JSON spells `text` otherwise than as it is.
-#[inline(always)]
-pub fn needs_escapes(text: &str) -> bool {
-    in_any_word(text, specials)
-}
-
 /// Writes a string with its quotes, and with the escapes that serde_json would choose.
 #[inline]
 pub fn write_string(text: &str, out: &mut impl Write) -> fmt::Result {
     out.write_char('"')?;
-    if needs_escapes(text) { write_escaped(text, out) } else { out.write_str(text) }?;
+    // A long text is scanned only once.
+    if text.len() > 64 || in_any_word(text, specials) {
+        write_escaped(text, out)
+    } else {
+        out.write_str(text)
+    }?;
     out.write_char('"')
 }
 

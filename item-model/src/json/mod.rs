@@ -13,15 +13,13 @@ mod path;
 mod print;
 
 pub(crate) use escape::in_any_word;
-pub use escape::{needs_escapes, write_string};
+pub use escape::write_string;
 pub use lexer::{Lexer, same_text};
 pub use locate::{Locator, offset_in};
 pub use number::Exact;
-pub(crate) use parse::keep_last_of_each_key;
-pub use parse::{Parsed, nests_deeper_than};
+pub use parse::{Parsed, keep_last_of_each_key, nests_deeper_than};
 pub use path::{Path, Segment};
-pub use print::excerpt;
-pub(crate) use print::print_member;
+pub use print::{excerpt, print_member};
 
 /// Among so many keys, a search is quicker than sorting or hashing them.
 const FEW_KEYS: usize = 16;

@@ -109,12 +109,17 @@ impl TreeBuilder<'_, '_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn string(&mut self) -> Option<String> {
         let start = self.lexer.offset();
-        if let Some(text) = self.lexer.string() {
-            return Some(text.to_owned());
+        match self.lexer.string() {
+            Some(text) => Some(text.to_owned()),
+            None => self.faulty_string(start),
         }
+    }
+
+    #[cold]
+    fn faulty_string(&mut self, start: usize) -> Option<String> {
         self.lexer.seek(start);
         self.lone_surrogate.get_or_insert_default();
         self.lexer.undecoded_string().map(str::to_owned)
@@ -153,7 +158,8 @@ impl TreeBuilder<'_, '_> {
     }
 }
 
-pub(crate) fn keep_last_of_each_key(members: &mut Members) {
+/// Of a key that is there more than once, drops all but the last.
+pub fn keep_last_of_each_key(members: &mut Members) {
     let repeats =
         |index: usize| members[..index].iter().any(|(key, _)| same_text(key, &members[index].0));
     if members.len() <= FEW_KEYS && !(1..members.len()).any(repeats) {

@@ -43,9 +43,11 @@ impl Json {
     }
 }
 
-/// Adds a member to the text of an object that has one already.
-pub(crate) fn print_member(key: &str, value: &Json, out: &mut String) {
-    out.push(',');
+/// Adds a member to the compact text of an object that is open.
+pub fn print_member(key: &str, value: &Json, out: &mut String) {
+    if !out.ends_with('{') {
+        out.push(',');
+    }
     // Writing to a string cannot fail.
     let _ = write_string(key, out);
     out.push(':');

@@ -40,7 +40,7 @@ impl PatternSegment {
     }
 
     /// Whether `spelled` is a spelling of the key.
-    #[inline]
+    #[inline(always)]
     pub fn matches(&self, spelled: &str) -> bool {
         match self {
             PatternSegment::Key(key) => spells_key(spelled, key),

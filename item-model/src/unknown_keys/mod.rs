@@ -1,12 +1,10 @@
 //! Carries the keys that a layout does not know from a value to its edited copy.
 
 mod pairing;
-mod splices;
 
 use std::collections::HashMap;
 
 use self::pairing::pair;
-pub use self::splices::Splices;
 use crate::json::{Json, Members, Path, Segment};
 use crate::shape::{Layout, Shape};
 

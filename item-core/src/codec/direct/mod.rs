@@ -13,10 +13,10 @@ mod printer;
 use std::any::type_name;
 use std::fmt::{self, Display};
 
-use serde::de::{self, DeserializeOwned, Visitor};
+use serde::de::{self, DeserializeSeed, Visitor};
 use serde::{Deserializer, Serialize, Serializer, ser};
 
-pub(crate) use self::parser::Parser;
+pub use self::parser::Parser;
 use self::printer::Printer;
 
 type Result<T = (), E = Error> = std::result::Result<T, E>;
@@ -26,11 +26,17 @@ type Names = &'static [&'static str];
 /// The name of the newtype that stands for finished text.
 const RAW: &str = "$item::Raw";
 
-/// It is a type of its own, so that [`is_direct`] can tell it from serde_json's.
+/// Only a message.
 #[derive(Debug)]
-pub(crate) struct Error(pub serde_json::Error);
+#[expect(clippy::box_collection, reason = "a result with one pointer in it stays in registers")]
+pub struct Error(Box<String>);
 
 impl Error {
+    #[cold]
+    pub(crate) fn into_json(self) -> serde_json::Error {
+        de::Error::custom(self)
+    }
+
     #[cold]
     fn unexpected() -> Error {
         de::Error::custom("expected a value of another kind")
@@ -56,7 +62,7 @@ impl std::error::Error for Error {}
 impl de::Error for Error {
     #[cold]
     fn custom<T: Display>(message: T) -> Error {
-        Error(de::Error::custom(message))
+        Error(Box::new(message.to_string()))
     }
 }
 
@@ -77,19 +83,12 @@ pub(crate) fn is_direct<E>() -> bool {
 /// unescaped.
 #[inline]
 pub fn print<T: Serialize>(value: &T, out: &mut String) -> serde_json::Result<()> {
-    value.serialize(Printer::<false>(out)).map_err(|error| error.0)
+    value.serialize(Printer::<false>(out)).map_err(Error::into_json)
 }
 
 pub(crate) fn to_string<T: Serialize>(value: &T) -> serde_json::Result<String> {
     let mut out = String::new();
     print(value, &mut out).map(|()| out)
-}
-
-/// What serde_json would read, or `None`. It may refuse more, so the caller then asks serde_json.
-pub fn parse<T: DeserializeOwned>(text: &str) -> Option<T> {
-    let mut parser = Parser::new(text, false);
-    let value = T::deserialize(&mut parser).ok()?;
-    parser.lexer.end().map(|()| value)
 }
 
 /// Text that the printer copies as it is.
@@ -102,15 +101,19 @@ impl Serialize for Raw<'_> {
     }
 }
 
-/// The text of the parser's next value.
-#[inline]
-pub(crate) fn read_raw<'de, D: Deserializer<'de>>(from: D) -> Result<&'de str, D::Error> {
-    from.deserialize_newtype_struct(RAW, RawVisitor)
+/// Gives the text of the parser's next value.
+pub(crate) struct RawText;
+
+impl<'de> DeserializeSeed<'de> for RawText {
+    type Value = &'de str;
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<&'de str, D::Error> {
+        from.deserialize_newtype_struct(RAW, self)
+    }
 }
 
-struct RawVisitor;
-
-impl<'de> Visitor<'de> for RawVisitor {
+impl<'de> Visitor<'de> for RawText {
     type Value = &'de str;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -120,6 +123,31 @@ impl<'de> Visitor<'de> for RawVisitor {
     #[inline]
     fn visit_borrowed_str<E>(self, text: &'de str) -> Result<&'de str, E> {
         Ok(text)
+    }
+}
+
+/// Has the parser take just these bytes, and gives whether they were there.
+pub(crate) struct Literal(pub &'static str);
+
+impl<'de> DeserializeSeed<'de> for Literal {
+    type Value = bool;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<bool, D::Error> {
+        from.deserialize_unit_struct(self.0, self)
+    }
+}
+
+impl Visitor<'_> for Literal {
+    type Value = bool;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0)
+    }
+
+    #[inline]
+    fn visit_bool<E>(self, was_there: bool) -> Result<bool, E> {
+        Ok(was_there)
     }
 }
 

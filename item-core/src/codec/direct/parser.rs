@@ -2,13 +2,14 @@
 
 use item_model::{Exact, Lexer, integer_from_text};
 use serde::de::Visitor;
-use serde::de::value::StrDeserializer;
 use serde::{Deserializer, forward_to_deserialize_any};
 
-use super::access::{Elements, Members, Tagged};
-use super::{Error, Name, Names, RAW, Result, expect};
+use super::access::{Sequence, Tagged};
+use super::{Error, Name, Names, Result, expect};
+use crate::codec::{Context, FieldType, Limits};
 
-pub(crate) struct Parser<'de> {
+/// Reads values from a text. What it accepts, serde_json reads the same.
+pub struct Parser<'de> {
     pub lexer: Lexer<'de>,
     /// Whether an integer and the key of a tag may have their other spellings.
     is_lenient: bool,
@@ -16,8 +17,14 @@ pub(crate) struct Parser<'de> {
 
 impl<'de> Parser<'de> {
     #[inline]
-    pub(crate) fn new(text: &'de str, is_lenient: bool) -> Parser<'de> {
+    pub fn new(text: &'de str, is_lenient: bool) -> Parser<'de> {
         Parser { lexer: Lexer::new(text), is_lenient }
+    }
+
+    /// Takes a value on its own, in canonical spelling.
+    #[inline]
+    pub fn read<T: FieldType>(&mut self) -> Option<T> {
+        T::read(self, &Context::new(), &Limits::NONE).ok()
     }
 
     #[inline]
@@ -26,7 +33,10 @@ impl<'de> Parser<'de> {
     }
 
     fn unsigned(&mut self) -> Option<u64> {
-        self.lexer.natural().or_else(|| self.any_integer()?.try_into().ok())
+        match self.lexer.natural() {
+            None => self.any_integer()?.try_into().ok(),
+            natural => natural,
+        }
     }
 
     fn signed(&mut self) -> Option<i64> {
@@ -85,10 +95,10 @@ impl<'de> Deserializer<'de> for &mut Parser<'de> {
         visit_i64(signed): deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64;
         visit_f32(single): deserialize_f32;
         visit_f64(double): deserialize_f64;
-        visit_str(string): deserialize_str deserialize_string deserialize_identifier;
+        visit_str(string): deserialize_str deserialize_string;
     }
 
-    forward_to_deserialize_any!(char bytes byte_buf unit unit_struct tuple_struct);
+    forward_to_deserialize_any!(char bytes byte_buf unit tuple_struct struct identifier);
 
     /// Only an enum asks, and that is a string or an object.
     #[inline]
@@ -107,22 +117,15 @@ impl<'de> Deserializer<'de> for &mut Parser<'de> {
         }
     }
 
+    /// This is `RawText`.
     #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        name: Name,
-        visitor: V,
-    ) -> Result<V::Value> {
-        match name {
-            RAW => visitor.visit_borrowed_str(expect(self.lexer.value())?),
-            _ => visitor.visit_newtype_struct(self),
-        }
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: Name, visitor: V) -> Result<V::Value> {
+        visitor.visit_borrowed_str(expect(self.lexer.value())?)
     }
 
     #[inline]
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        expect(self.lexer.eat(b'['))?;
-        visitor.visit_seq(Elements::new(self))
+        visitor.visit_seq(Sequence::open(self, b'[')?)
     }
 
     /// The visitor of a tuple stops short of its end.
@@ -134,34 +137,28 @@ impl<'de> Deserializer<'de> for &mut Parser<'de> {
 
     #[inline]
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.deserialize_struct("", &[], visitor)
+        visitor.visit_map(Sequence::open(self, b'{')?)
     }
 
-    /// The visitor gets each of `keys` as its index, and `stamp` as the index after the last. None of them
-    /// may need an escape.
-    #[inline]
-    fn deserialize_struct<V: Visitor<'de>>(
+    /// This is `Literal`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn deserialize_unit_struct<V: Visitor<'de>>(
         self,
-        stamp: Name,
-        keys: Names,
+        literal: Name,
         visitor: V,
     ) -> Result<V::Value> {
-        expect(self.lexer.eat(b'{'))?;
-        visitor.visit_map(Members::new(self, keys, stamp))
+        visitor.visit_bool(self.lexer.literal(literal))
     }
 
-    /// With no variants, this is `read_by_tag`.
+    /// This is `read_by_tag`.
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        name: Name,
-        variants: Names,
+        tag: Name,
+        _: Names,
         visitor: V,
     ) -> Result<V::Value> {
-        if !variants.is_empty() {
-            return visitor.visit_enum(StrDeserializer::new(expect(self.string())?));
-        }
         let object = self.lexer.offset();
-        expect(self.find_tag(name))?;
+        expect(self.find_tag(tag))?;
         visitor.visit_enum(Tagged { parser: self, object })
     }
 

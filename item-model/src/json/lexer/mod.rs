@@ -56,16 +56,11 @@ impl<'a> Lexer<'a> {
     pub fn peek(&mut self) -> u8 {
         match *self.rest {
             [byte @ b'!'..=u8::MAX, ..] => byte,
-            // This is how `jsonb` prints.
-            [b' ', byte @ b'!'..=u8::MAX, ..] => {
-                self.rest = &self.rest[1..];
-                byte
-            }
             _ => self.skip_space(),
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn skip_space(&mut self) -> u8 {
         let mut rest = self.rest;
         while let [b' ' | b'\t' | b'\n' | b'\r', after @ ..] = rest {
@@ -96,8 +91,14 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     pub fn word(&mut self, word: &str) -> Option<()> {
         self.peek();
-        self.rest = self.rest.strip_prefix(word.as_bytes())?;
-        Some(())
+        self.literal(word).then_some(())
+    }
+
+    /// Takes just these bytes if they follow with no white space, and otherwise stays. They may be
+    /// several tokens, such as `,"tier":`.
+    #[inline(always)]
+    pub fn literal(&mut self, bytes: &str) -> bool {
+        self.rest.strip_prefix(bytes.as_bytes()).map(|rest| self.rest = rest).is_some()
     }
 
     /// Succeeds if only white space is left.

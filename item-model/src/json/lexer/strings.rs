@@ -24,7 +24,7 @@ pub fn same_text(a: impl AsRef<[u8]>, b: impl AsRef<[u8]>) -> bool {
 
 impl<'a> Lexer<'a> {
     /// Takes a string, and lends it decoded. Half a surrogate pair is refused.
-    #[inline]
+    #[inline(always)]
     pub fn string(&mut self) -> Option<&str> {
         self.eat(b'"')?;
         let plain = self.plain_run()?;
@@ -58,20 +58,6 @@ impl<'a> Lexer<'a> {
     pub fn kept_key(&mut self) -> Option<Cow<'a, str>> {
         let key = self.kept_string()?;
         self.eat(b':').map(|()| key)
-    }
-
-    /// Takes `"key":` if just these bytes follow, and otherwise stays. `key` must need no escape.
-    #[inline(always)]
-    pub fn literal_key(&mut self, key: &str) -> bool {
-        match self.rest.split_at_checked(key.len() + 3) {
-            Some((literal @ [.., b'"', b':'], rest))
-                if literal[0] == b'"' && same_text(&literal[1..=key.len()], key) =>
-            {
-                self.rest = rest;
-                true
-            }
-            _ => false,
-        }
     }
 
     /// Takes the characters of a string up to its end or its next escape.

@@ -1,0 +1,88 @@
+//! The unknown keys that a read has skipped, and where they were.
+//!
+//! Their places are put together on the way out of the value, as the path of an error is, so a read that
+//! meets none pays almost nothing.
+
+use item_model::{Json, Members, Segment, keep_last_of_each_key};
+
+/// An array or object that has unknown keys, itself or further in.
+#[derive(Default)]
+pub(crate) struct Place {
+    pub members: Members,
+    /// Under each key as it is written, in the order of [`rank`].
+    pub by_key: Vec<(String, Place)>,
+    /// In order.
+    pub by_index: Vec<(usize, Place)>,
+    /// Whether an edit can make an index or key in it mean something else, as in a list or a union.
+    pub is_pinned: bool,
+    /// Whether it is pinned or has a part that is.
+    pub has_pinned: bool,
+}
+
+/// An order of keys that seldom has to look at their bytes.
+pub(crate) fn rank(key: &str) -> (usize, &str) {
+    (key.len(), key)
+}
+
+#[derive(Default)]
+pub(crate) struct Skipped {
+    /// The places that have not been put inside another yet, each with its depth. The deepest is last.
+    open: Vec<(usize, Place)>,
+    /// Whether any may be written in another place than it was read from.
+    is_lost: bool,
+}
+
+impl Skipped {
+    /// Of the deepest open place.
+    pub(super) fn depth(&self) -> usize {
+        self.open.last().map_or(0, |(depth, _)| *depth)
+    }
+
+    fn at(&mut self, depth: usize) -> &mut Place {
+        if self.depth() != depth {
+            self.open.push((depth, Place::default()));
+        }
+        &mut self.open.last_mut().expect("no array or object is at depth 0").1
+    }
+
+    fn close(&mut self) -> Place {
+        let (_, mut place) = self.open.pop().unwrap_or_default();
+        keep_last_of_each_key(&mut place.members);
+        place.by_key.sort_unstable_by(|a, b| rank(&a.0).cmp(&rank(&b.0)));
+        place
+    }
+
+    pub(super) fn add(&mut self, depth: usize, key: String, value: Json) {
+        self.at(depth).members.push((key, value));
+    }
+
+    /// Puts the deepest place inside the one at `depth`.
+    pub(super) fn enclose(&mut self, depth: usize, segment: Segment) {
+        let (inner, outer) = (self.close(), self.at(depth));
+        outer.has_pinned |= inner.has_pinned;
+        match segment {
+            Segment::Key(key) => outer.by_key.push((key, inner)),
+            Segment::Index(index) => {
+                outer.by_index.push((index, inner));
+                self.pin();
+            }
+        }
+    }
+
+    /// Pins the deepest place.
+    pub(super) fn pin(&mut self) {
+        if let Some((_, place)) = self.open.last_mut() {
+            (place.is_pinned, place.has_pinned) = (true, true);
+        }
+    }
+
+    /// The deepest place is in a value that may be written in another order than it was read.
+    pub(super) fn shuffle(&mut self) {
+        self.is_lost |= self.open.last().is_some_and(|(_, place)| place.has_pinned);
+    }
+
+    /// The outermost place, unless only a comparison of values can find the keys' places again.
+    pub(crate) fn into_root(mut self) -> Option<Place> {
+        (!self.is_lost).then(|| self.close())
+    }
+}
