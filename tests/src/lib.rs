@@ -2,6 +2,7 @@
 
 pub mod awkward;
 pub mod by_hand;
+pub mod direct;
 pub mod histories;
 pub mod mutate;
 pub mod releases;

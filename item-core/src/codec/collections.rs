@@ -133,37 +133,54 @@ fn write_list<'a, T: FieldType, S: Serializer>(
     list.end()
 }
 
+/// Hands each element to `add`.
+#[inline]
+fn read_elements<'de, T: FieldType, D: Deserializer<'de>>(
+    from: D,
+    cx: &Context,
+    length: Length,
+    add: impl FnMut(T),
+) -> Result<(), D::Error> {
+    cx.enter().map_err(de::Error::custom)?;
+    let count = from.deserialize_seq(ListVisitor(cx, add, PhantomData))?;
+    cx.leave();
+    check_count(count, length, LIST).map_err(de::Error::custom)
+}
+
+#[inline]
 fn read_list<'de, T: FieldType, D: Deserializer<'de>>(
     from: D,
     cx: &Context,
     length: Length,
 ) -> Result<Vec<T>, D::Error> {
-    cx.enter().map_err(de::Error::custom)?;
-    let elements = from.deserialize_seq(ListVisitor(cx, Vec::new()))?;
-    cx.leave();
-    check_count(elements.len(), length, LIST).map_err(de::Error::custom)?;
+    let mut elements = Vec::new();
+    read_elements(from, cx, length, |element| elements.push(element))?;
     Ok(elements)
 }
 
-struct ListVisitor<'a, T>(&'a Context, Vec<T>);
+struct ListVisitor<'a, T, F>(&'a Context, F, PhantomData<T>);
 
-impl<'de, T: FieldType> Visitor<'de> for ListVisitor<'_, T> {
-    type Value = Vec<T>;
+impl<'de, T: FieldType, F: FnMut(T)> Visitor<'de> for ListVisitor<'_, T, F> {
+    type Value = usize;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(LIST.0)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<T>, A::Error> {
-        let ListVisitor(cx, mut elements) = self;
-        while let Some(element) = list
-            .next_element_seed(Seed::new(cx, &Limits::NONE))
-            .inspect_err(|_| cx.failed_at_index(elements.len()))?
-        {
-            cx.read_at(|| Segment::Index(elements.len()));
-            elements.push(element);
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<usize, A::Error> {
+        let (ListVisitor(cx, mut add, _), mut count) = (self, 0);
+        loop {
+            match list.next_element_seed(Seed::new(cx, &Limits::NONE)) {
+                Ok(Some(element)) => add(element),
+                Ok(None) => return Ok(count),
+                Err(error) => {
+                    cx.failed_at_index(count);
+                    return Err(error);
+                }
+            }
+            cx.read_at(|| Segment::Index(count));
+            count += 1;
         }
-        Ok(elements)
     }
 }
 
@@ -276,11 +293,10 @@ macro_rules! set {
             }
 
             fn read<'de, D: Deserializer<'de>>(from: D, cx: &Context, limits: &Limits) -> Result<Self, D::Error> {
-                let elements: Vec<T> = read_list(from, cx, limits.length)?;
+                let (mut set, mut is_distinct) = (Self::default(), true);
+                read_elements(from, cx, limits.length, |element| is_distinct &= set.insert(element))?;
                 cx.read_in_any_order();
-                let count = elements.len();
-                let set = Self::from_iter(elements);
-                if set.len() == count { Ok(set) } else { Err(de::Error::custom(REPEAT)) }
+                if is_distinct { Ok(set) } else { Err(de::Error::custom(REPEAT)) }
             }
         }
     };

@@ -1,6 +1,6 @@
 //! What one read or write carries along.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::fmt;
 
 use item_model::{ENTRY_DEPTH, Json, MAX_DEPTH, Path, Segment, VERSION_KEY};
@@ -14,13 +14,20 @@ pub struct Context {
     stamp: Cell<Option<Stamp>>,
     /// Whether the other spellings load too, and unknown keys are skipped.
     is_lenient: bool,
-    skipped: RefCell<Option<Box<Skipped>>>,
-    /// Its `depth`, where it is quick to look up.
+    notes_handles: bool,
+    /// The `depth` of what has been skipped, where it is quick to look up.
     skipped_depth: Cell<usize>,
+    notes: Cell<Option<Box<Notes>>>,
+}
+
+/// What most jobs never need, so that a context costs next to nothing to make and drop.
+#[derive(Default)]
+struct Notes {
+    skipped: Option<Skipped>,
     /// Grows as an error unwinds, so that the path costs nothing while all is well.
-    trail: RefCell<Vec<Segment>>,
+    trail: Vec<Segment>,
     /// The handles that have been read, if the caller wants them.
-    mentions: Option<RefCell<Vec<u64>>>,
+    mentions: Vec<u64>,
 }
 
 /// A key, and the JSON from the value before it to its own: `["tier", ",\"tier\":"]`.
@@ -72,18 +79,25 @@ impl Context {
 
     /// For a value on its own, whose handles the caller has to check.
     pub(super) fn noting_handles() -> Context {
-        Context { mentions: Some(RefCell::default()), ..Context::new() }
+        Context { notes_handles: true, ..Context::new() }
     }
 
     #[inline]
     pub fn mention(&self, handle: u64) {
-        if let Some(mentions) = &self.mentions {
-            mentions.borrow_mut().push(handle);
+        if self.notes_handles {
+            self.note(|notes| notes.mentions.push(handle));
         }
     }
 
     pub(super) fn into_mentions(self) -> Vec<u64> {
-        self.mentions.map(RefCell::into_inner).unwrap_or_default()
+        self.notes.take().map(|notes| notes.mentions).unwrap_or_default()
+    }
+
+    #[cold]
+    fn note(&self, edit: impl FnOnce(&mut Notes)) {
+        let mut notes = self.notes.take().unwrap_or_default();
+        edit(&mut notes);
+        self.notes.set(Some(notes));
     }
 
     #[inline]
@@ -128,15 +142,16 @@ impl Context {
 
     #[cold]
     fn edit_skipped(&self, edit: impl FnOnce(&mut Skipped)) {
-        let mut skipped = self.skipped.borrow_mut();
-        let skipped = skipped.get_or_insert_default();
-        edit(skipped);
-        self.skipped_depth.set(skipped.depth());
+        self.note(|notes| {
+            let skipped = notes.skipped.get_or_insert_default();
+            edit(skipped);
+            self.skipped_depth.set(skipped.depth());
+        });
     }
 
     #[inline]
-    pub(crate) fn take_skipped(&self) -> Option<Box<Skipped>> {
-        self.skipped.take()
+    pub(crate) fn into_skipped(self) -> Option<Skipped> {
+        self.notes.into_inner()?.skipped
     }
 
     #[inline]
@@ -170,16 +185,16 @@ impl Context {
 
     #[cold]
     pub(super) fn failed_at_key(&self, key: &str) {
-        self.trail.borrow_mut().push(Segment::Key(key.to_owned()));
+        self.note(|notes| notes.trail.push(Segment::Key(key.to_owned())));
     }
 
     #[cold]
     pub(super) fn failed_at_index(&self, index: usize) {
-        self.trail.borrow_mut().push(Segment::Index(index));
+        self.note(|notes| notes.trail.push(Segment::Index(index)));
     }
 
     /// Where the error was.
     pub(crate) fn into_path(self) -> Path {
-        Path::from_inside_out(self.trail.into_inner())
+        Path::from_inside_out(self.notes.take().map(|notes| notes.trail).unwrap_or_default())
     }
 }

@@ -169,6 +169,10 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
     fn find_field(&mut self) -> Option<usize> {
         if self.error.is_none() {
             self.cx.read_at(|| Segment::Key(self.table.last_key().to_owned()));
+            // Few keys are longer than the version's, so `jsonb` mostly puts that last.
+            if is_direct::<A::Error>() && self.table.awaits_version() && self.take(r#", "schemaVersion": "#) {
+                (self.table.has_stamp, self.error) = (true, self.read_stamp().err());
+            }
         }
         while self.error.is_none() {
             match self.map.next_key_seed(&mut self.table) {
@@ -286,6 +290,11 @@ impl Visitor<'_> for &mut Table {
 }
 
 impl Table {
+    /// After at least one field.
+    fn awaits_version(&self) -> bool {
+        self.next > 0 && !self.has_stamp && matches!(self.stamp, Some(Stamp::Version(_)))
+    }
+
     fn last_key(&self) -> &'static str {
         self.keys[self.next - 1]
     }

@@ -7,7 +7,7 @@ use item_model::{
 };
 
 use crate::SaveError;
-use crate::entry::Entry;
+use crate::entry::{Entry, Typed};
 
 /// `text` is `entries` at their newest versions.
 pub(super) fn list(
@@ -30,7 +30,9 @@ fn each_alone(entries: &[Entry], text: &str) -> Option<String> {
         }
     }
     out.push(']');
-    (!nests_deeper_than(text, MAX_DEPTH)).then_some(out)
+    // An edit can move an unknown key deeper. All else has been held to the limit.
+    let has_unknown_keys = entries.iter().filter_map(Entry::typed).any(Typed::has_unknown_keys);
+    (!has_unknown_keys || !nests_deeper_than(text, MAX_DEPTH)).then_some(out)
 }
 
 fn together(

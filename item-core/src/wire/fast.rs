@@ -5,6 +5,7 @@
 //! must read the same.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use item_model::{
@@ -56,30 +57,41 @@ pub(super) fn list(text: &str, loader: Loader<'_>) -> Option<Vec<Entry>> {
     Some(entries)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn entry<'a>(parser: &mut Parser<'a>, loader: Loader<'_>) -> Option<Read<'a>> {
-    parser.lexer.eat(b'{')?;
-    let (name, (typed, version));
-    if key(&mut parser.lexer, NAME_KEY).is_some() {
-        name = parser.lexer.kept_string()?;
-        parser.lexer.eat(b',')?;
-        (typed, version) = data(parser, loader.find_current(&name)?)?;
-    } else {
-        // The first name ahead may lie inside the data, so it is only a guess until it proves to be
-        // the one that follows the data.
-        let start = parser.lexer.offset();
-        let name_starts = (start + NAME_FINDER.find(parser.lexer.rest())?).checked_sub(2)?;
-        parser.lexer.seek(name_starts);
-        key(&mut parser.lexer, NAME_KEY)?;
-        name = parser.lexer.kept_string()?;
-        let name_ends = parser.lexer.offset();
-        parser.lexer.seek(start);
-        (typed, version) = data(parser, loader.find_current(&name)?)?;
-        parser.lexer.eat(b',')?;
-        parser.lexer.peek();
-        (parser.lexer.offset() == name_starts).then(|| parser.lexer.seek(name_ends))?;
+    let lexer = &mut parser.lexer;
+    lexer.eat(b'{')?;
+    let (name, ahead) = match key(lexer, NAME_KEY) {
+        Some(()) => (lexer.kept_string().filter(|_| lexer.eat(b',').is_some())?, None),
+        None => name_ahead(lexer).map(|(name, place)| (name, Some(place)))?,
+    };
+    let info = loader.find_current(&name).filter(|info| info.described().reads_fast)?;
+    key(lexer, DATA_KEY)?;
+    let start = lexer.offset();
+    let (typed, version) = match value(parser, info, Some(info.version)) {
+        Some(typed) => (typed, info.version),
+        None => migrated(&mut parser.lexer, start, info)?,
+    };
+    let lexer = &mut parser.lexer;
+    if let Some(place) = ahead {
+        lexer.eat(b',')?;
+        lexer.peek();
+        (lexer.offset() == place.start).then(|| lexer.seek(place.end))?;
     }
-    parser.lexer.eat(b'}').map(|()| Read { name, typed, version })
+    lexer.eat(b'}').map(|()| Read { name, typed, version })
+}
+
+/// The first name ahead, and the offsets of its member. It may lie inside the data, so it is only a guess
+/// until it proves to be the one that follows the data.
+#[inline]
+fn name_ahead<'a>(lexer: &mut Lexer<'a>) -> Option<(Cow<'a, str>, Range<usize>)> {
+    let here = lexer.offset();
+    let start = (here + NAME_FINDER.find(lexer.rest())?).checked_sub(2)?;
+    lexer.seek(start);
+    key(lexer, NAME_KEY)?;
+    let (name, end) = (lexer.kept_string()?, lexer.offset());
+    lexer.seek(here);
+    Some((name, start..end))
 }
 
 /// Takes this key in any case, with its colon. It does not move past another.
@@ -96,35 +108,24 @@ fn key(lexer: &mut Lexer<'_>, key: &str) -> Option<()> {
     })
 }
 
-#[inline]
-fn data(parser: &mut Parser<'_>, info: &'static TypeInfo) -> Option<(Typed, u8)> {
-    key(&mut parser.lexer, DATA_KEY).filter(|()| info.described().reads_fast)?;
-    let start = parser.lexer.offset();
-    if let Some(typed) = value(parser, info, Some(info.version)) {
-        return Some((typed, info.version));
-    }
-    parser.lexer.seek(start);
-    migrated(&mut parser.lexer, info)
-}
-
 /// `version` is the one that the text has to have, if any.
-#[inline]
+#[inline(always)]
 fn value(parser: &mut Parser<'_>, info: &'static TypeInfo, version: Option<u8>) -> Option<Typed> {
     let (start, cx) = (parser.lexer.offset(), Context::entry(version));
     let mut typed = Typed::new(info, (info.read)(parser, &cx).ok()?);
-    if let Some(skipped) = cx.take_skipped() {
+    if let Some(skipped) = cx.into_skipped() {
         let text = parser.lexer.since(start);
         (!nests_deeper_than(text, DATA_LEVELS))
-            .then(|| typed.keep_unknown_keys_in(text, *skipped))?;
+            .then(|| typed.keep_unknown_keys_in(text, skipped))?;
     }
     Some(typed)
 }
 
 /// The steps run on a tree. The reader takes every spelling that they leave, so nothing is normalized.
 #[inline(never)]
-fn migrated(lexer: &mut Lexer<'_>, info: &'static TypeInfo) -> Option<(Typed, u8)> {
-    let (described, start) = (info.described(), lexer.offset());
-    let versions = Some(described.plain_since..info.version).filter(|all| !all.is_empty())?;
+fn migrated(lexer: &mut Lexer<'_>, start: usize, info: &'static TypeInfo) -> Option<(Typed, u8)> {
+    lexer.seek(start);
+    let versions = Some(info.described().plain_since..info.version).filter(|all| !all.is_empty())?;
     let Json::Object(mut members) = lexer.tree(DATA_LEVELS)? else { return None };
     let mut problems = Problems::default();
     let version = u8::try_from(take_version(&mut members, &mut problems)?).ok()?;

@@ -9,10 +9,13 @@ use std::sync::Arc;
 
 use super::Downgrade;
 use crate::format::{DATA_KEY, ENTRY_DEPTH, MAX_DEPTH, NAME_KEY, VERSION_KEY};
-use crate::json::{Json, Lexer, Members, print_member, same_text};
+use crate::json::{Json, Lexer, Members, print_member};
 use crate::plan::Operation;
 use crate::problem::Problems;
 use crate::shape::{Field, Layout, Shape};
+
+/// What is left below the list, the entry and its data.
+const FIELD_LEVELS: usize = MAX_DEPTH - ENTRY_DEPTH - 1;
 
 /// A [`Downgrade`] of a module that has no part, no former name and no hook on its way.
 pub struct Narrowed {
@@ -22,11 +25,24 @@ pub struct Narrowed {
     head: String,
     /// In the older version's order.
     fields: Vec<OlderField>,
+    /// In the order in which the game writes them.
+    newer: Vec<NewerField>,
+}
+
+struct NewerField {
+    key: String,
+    label: String,
+    /// Its index among the older fields, if it is copied.
+    copied_to: Option<usize>,
+}
+
+/// A key as JSON, between a comma and a colon.
+fn label(key: &str) -> String {
+    format!(",{}:", Json::from(key))
 }
 
 struct OlderField {
     field: Field,
-    /// Its key as JSON, between a comma and a colon.
     label: String,
     /// `None` if it goes through the tree.
     copied: Option<Copied>,
@@ -61,7 +77,7 @@ impl Narrowed {
             let copied = is_kept.then(|| compare(way, &field.shape)).flatten();
             OlderField {
                 field: field.clone(),
-                label: format!(",{}:", Json::from(&*field.key)),
+                label: label(&field.key),
                 copied,
             }
         });
@@ -79,7 +95,13 @@ impl Narrowed {
         rest.fill.retain(|one| !copied().any(|key| names(one, key)));
         let (name, version) = (Json::from(way.name.as_str()), way.version);
         let head = format!("{{{NAME_KEY:?}:{name},{DATA_KEY:?}:{{{VERSION_KEY:?}:{version}");
-        Some(Narrowed { rest, head, fields })
+        let newer = way.whole.fields().iter().map(|Field { key, .. }| NewerField {
+            key: key.clone(),
+            label: label(key),
+            copied_to: fields.iter().position(|one| one.copied.is_some() && one.field.key == *key),
+        });
+        let newer = newer.collect();
+        Some(Narrowed { rest, head, fields, newer })
     }
 
     /// Takes an entry as the game writes it, and adds the older one to `out`. `None` leaves it to the
@@ -87,19 +109,17 @@ impl Narrowed {
     pub fn run(&self, lexer: &mut Lexer<'_>, out: &mut String) -> Option<()> {
         lexer.find_key(|key| key == DATA_KEY)?;
         let (mut copies, mut rest) = (vec![None; self.fields.len()], Members::new());
-        lexer.sequence(*b"{}", |lexer| {
-            let key = lexer.kept_key()?;
-            match self
-                .fields
-                .iter()
-                .position(|one| one.copied.is_some() && same_text(&one.field.key, &*key))
-            {
+        lexer.find_key(|key| key == VERSION_KEY).and_then(|()| lexer.natural())?;
+        for NewerField { key, label, copied_to } in &self.newer {
+            match *copied_to {
+                _ if !lexer.literal(label) => {}
                 Some(index) => copies[index] = Some(self.copy(&self.fields[index], lexer)?),
-                None if key == VERSION_KEY => lexer.skip_value()?,
-                None => rest.push((key.into_owned(), lexer.tree(MAX_DEPTH - ENTRY_DEPTH - 1)?)),
+                None => rest.push((key.clone(), lexer.tree(FIELD_LEVELS)?)),
             }
-            Some(())
-        })?;
+        }
+        while lexer.has_next(b'}', false)? {
+            rest.push((lexer.key()?.to_owned(), lexer.tree(FIELD_LEVELS)?));
+        }
         lexer.eat(b'}')?;
         let older = self.rest.run(Json::Object(rest)).ok()?;
 

@@ -13,17 +13,45 @@ fn specials(word: [u8; 8]) -> u64 {
     (controls_and_quotes | backslashes) & !word & (ONES << 7)
 }
 
+#[inline(always)]
+fn is_special(byte: u8) -> bool {
+    (byte < b' ') | (byte == b'"') | (byte == b'\\')
+}
+
+/// Has every bit set in each such byte. The compiler makes a few vector instructions of it.
+#[inline(always)]
+fn specials_in_block(block: &[u8; 16]) -> u128 {
+    let mut marks = [0; 16];
+    for (mark, byte) in marks.iter_mut().zip(block) {
+        *mark = if is_special(*byte) { u8::MAX } else { 0 };
+    }
+    u128::from_le_bytes(marks)
+}
+
 /// The bytes from the first such byte on, or none.
 #[inline(always)]
 pub(super) fn from_special(mut bytes: &[u8]) -> &[u8] {
+    while let Some((block, rest)) = bytes.split_first_chunk()
+        && cfg!(any(target_feature = "sse2", target_feature = "neon"))
+    {
+        match specials_in_block(block) {
+            0 => bytes = rest,
+            found => return &bytes[found.trailing_zeros() as usize / 8..],
+        }
+    }
+    from_special_by_words(bytes)
+}
+
+#[inline(never)]
+fn from_special_by_words(mut bytes: &[u8]) -> &[u8] {
     while let Some((word, rest)) = bytes.split_first_chunk() {
         match specials(*word) {
             0 => bytes = rest,
             found => return &bytes[found.trailing_zeros() as usize / 8..],
         }
     }
-    while let [byte @ b' '..=u8::MAX, rest @ ..] = bytes
-        && !matches!(byte, b'"' | b'\\')
+    while let [byte, rest @ ..] = bytes
+        && !is_special(*byte)
     {
         bytes = rest;
     }
@@ -90,7 +118,7 @@ mod tests {
     #[test]
     fn each_character_in_each_place_is_written_as_serde_json_writes_it() {
         for character in ('\0'..='\u{ff}').chain(['\u{2028}', '😀']) {
-            for (before, after) in (0..18).flat_map(|before| [0, 1, 7, 9].map(|n| (before, n))) {
+            for (before, after) in (0..42).flat_map(|before| [0, 1, 7, 9].map(|n| (before, n))) {
                 let text = format!("{}{character}{}", "#".repeat(before), "]".repeat(after));
                 let mut ours = String::new();
                 write_string(&text, &mut ours).unwrap();

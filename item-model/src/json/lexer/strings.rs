@@ -53,13 +53,6 @@ impl<'a> Lexer<'a> {
         self.eat(b':').map(|()| self.decoded.as_str())
     }
 
-    /// As `key`, for a caller that keeps it.
-    #[inline]
-    pub fn kept_key(&mut self) -> Option<Cow<'a, str>> {
-        let key = self.kept_string()?;
-        self.eat(b':').map(|()| key)
-    }
-
     /// Takes the characters of a string up to its end or its next escape.
     #[inline(always)]
     fn plain_run(&mut self) -> Option<&'a str> {
