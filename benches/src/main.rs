@@ -5,6 +5,7 @@
 mod catalog;
 mod check;
 mod codec;
+mod commands;
 mod compile;
 mod csharp;
 mod growth;
@@ -36,6 +37,7 @@ const GROUPS: &[Group] = &[
     ("catalog", catalog::run),
     ("saves", saves::run),
     ("replication", replication::run),
+    ("commands", commands::run),
     ("validate", validate::run),
     ("rules", rules::run),
     ("check", check::run),

@@ -1,9 +1,26 @@
 #![no_main]
 
+use item_core::{Handle, ItemData};
 use item_fuzz::{CATALOG, HERO, assert_survives_a_save, furnished_world, picture};
-use item_inventory::replication::{ClientId, Replica, Request, Server};
-use item_inventory::{Container, EquipmentState, Inventory, Slot};
+use item_inventory::replication::{Asker, ClientId, Command, Replica, Request, Server};
+use item_inventory::{
+    Container, ContainerId, EquipmentState, Inventory, Refusal, Slot, Transaction,
+};
 use remnant::game;
+
+#[derive(ItemData)]
+struct Stow {
+    items: Vec<Handle>,
+    #[item(min = 1, max = 20)]
+    count: u32,
+    to: ContainerId,
+}
+
+impl Command for Stow {
+    fn run(self, tx: &mut Transaction<'_>, _: &Asker<'_>) -> Result<(), Refusal> {
+        self.items.iter().try_for_each(|item| tx.move_part(*item, self.count, self.to).map(drop))
+    }
+}
 
 /// A server and a client that agree.
 struct Pair {
@@ -20,7 +37,7 @@ fn sealed(body: &[u8]) -> Vec<u8> {
 impl Pair {
     /// Also gives the first snapshot.
     fn new() -> (Pair, Vec<u8>) {
-        let mut world = furnished_world();
+        let mut world = furnished_world().with_extensions(game::extensions().command::<Stow>());
         let mut server = game::server(&mut world);
         let client = server.connect(&world, HERO);
 
@@ -67,6 +84,8 @@ fn seeds() -> Vec<Vec<u8>> {
             Request::Use { item },
             Request::Destroy { item },
             Request::Sort { container },
+            Request::EquipAt { item, container, slot: Slot::Index(0) },
+            Request::command(&Stow { items: vec![item, other], count: 1, to: container }).unwrap(),
         ]);
     }
     for batch in requests.chunks(1).chain(requests.chunks(7)) {
@@ -74,6 +93,10 @@ fn seeds() -> Vec<Vec<u8>> {
         batch.iter().for_each(|request| _ = pair.replica.request(request.clone()));
         packets.extend([pair.reply(), pair.update()].into_iter().flatten());
     }
+    let (Pair { world, server, client, .. }, _) = Pair::new();
+    let (mut server, mut world) = (server.with_packet_limit(256), world);
+    world.set_catalog(CATALOG.clone()).unwrap();
+    packets.extend((0..8).filter_map(|_| server.packet(&world, client).unwrap()));
     packets.iter_mut().for_each(|packet| packet.truncate(packet.len() - size_of::<u32>()));
     packets
 }

@@ -38,7 +38,7 @@ pub fn furnished_world() -> Inventory {
         let ground = tx.add_container(ContainerSpec::ground())?;
 
         let blade = tx.create("ember_blade", 1, pack)?;
-        tx.edit_item(blade, |blade| Ok(blade.add_default::<VeiledState>().map(drop)?))?;
+        tx.set_module(blade, VeiledState::default())?;
         let sword = tx.create("iron_sword", 1, pack)?;
         tx.equip(sword)?;
         let satchel = tx.create("satchel", 1, pack)?;

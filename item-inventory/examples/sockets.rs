@@ -18,6 +18,7 @@ use item_inventory::{ContainerSpec, Inventory, OwnerId};
 type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
 const PLAYERS: [(&str, OwnerId); 2] = [("Ada", OwnerId::new(1)), ("Bo", OwnerId::new(2))];
+const DATAGRAM: usize = 1200;
 const FRAME: Duration = Duration::from_millis(5);
 
 fn bind() -> io::Result<UdpSocket> {
@@ -26,10 +27,9 @@ fn bind() -> io::Result<UdpSocket> {
     Ok(socket)
 }
 
-/// The next datagram that is waiting. A snapshot of a real inventory can outgrow a datagram, so a
-/// game uses a transport that splits packets.
+/// The next datagram that is waiting.
 fn poll(socket: &UdpSocket) -> io::Result<Option<(Vec<u8>, SocketAddr)>> {
-    let mut buffer = [0; 1200];
+    let mut buffer = [0; DATAGRAM];
     match socket.recv_from(&mut buffer) {
         Ok((length, from)) => Ok(Some((buffer[..length].to_vec(), from))),
         Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(None),
@@ -81,12 +81,15 @@ fn main() -> Outcome<()> {
     let chest = world.add_container(ContainerSpec::list(4))?;
     world.transact(|tx| tx.create("crown", 1, chest))?;
 
-    let (socket, mut server) = (bind()?, Server::new(&mut world));
+    let (socket, mut server) = (bind()?, Server::new(&mut world).with_packet_limit(DATAGRAM));
     let (sockets, mut clients) = ([bind()?, bind()?], HashMap::new());
     // Here a game would log each player in.
     for (own, (_, player)) in sockets.iter().zip(PLAYERS) {
         own.connect(socket.local_addr()?)?;
-        world.add_container(ContainerSpec::list(4).owner(player))?;
+        // So many that a snapshot takes several datagrams.
+        for _ in 0..30 {
+            world.add_container(ContainerSpec::list(4).owner(player))?;
+        }
         let client = server.connect(&world, player);
         server.set_access(&world, client, chest, Access::Touch);
         clients.insert(own.local_addr()?, client);
@@ -95,7 +98,8 @@ fn main() -> Outcome<()> {
     let both_see_it = &Barrier::new(2);
     let seen = thread::scope(|scope| {
         let threads = [0, 1].map(|index| {
-            let client = Client { socket: &sockets[index], replica: Replica::new(catalog.clone()) };
+            let replica = Replica::new(catalog.clone()).with_packet_limit(DATAGRAM);
+            let client = Client { socket: &sockets[index], replica };
             scope.spawn(move || client.play(PLAYERS[index], both_see_it))
         });
         while !threads.iter().all(|thread| thread.is_finished()) {
@@ -106,8 +110,11 @@ fn main() -> Outcome<()> {
                 }
             }
             for (address, client) in &clients {
-                if let Some(packet) = server.packet(&world, *client)? {
+                while let Some(packet) = server.packet(&world, *client)? {
                     socket.send_to(&packet, address)?;
+                    if !server.has_more(*client) {
+                        break;
+                    }
                 }
             }
             thread::sleep(FRAME);

@@ -25,6 +25,7 @@
 //! ```
 
 mod accessors;
+mod boundary;
 mod downgrade;
 mod envelope;
 mod format;
@@ -48,6 +49,7 @@ mod unknown_keys;
 mod upgrade;
 
 pub use self::accessors::{can_name_accessor, is_taken_accessor, taken_accessors};
+pub use self::boundary::{ceil_boundary, floor_boundary};
 pub use self::downgrade::{DIFFERS, Downgrade, Fate, Join, Listed, RIVAL, downgrade_list};
 pub use self::envelope::{Envelope, take_version};
 pub use self::format::*;

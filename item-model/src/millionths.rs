@@ -32,7 +32,8 @@ impl Millionths {
     /// The value whose nearest double is `value`, if there is one.
     #[inline]
     pub const fn from_f64(value: f64) -> Option<Millionths> {
-        match Millionths::new((value * SCALE as f64).round() as i64) {
+        // This rounds, as `round` would if older compilers allowed it here.
+        match Millionths::new((value * SCALE as f64 + 0.5_f64.copysign(value)) as i64) {
             Some(exact) if exact.to_f64() == value => Some(exact),
             _ => None,
         }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
+use crate::boundary::ceil_boundary;
 use crate::shape::RESERVED_PREFIX;
 
 /// Keeps what Rust, C# and TypeScript all allow in an identifier. `fallback` goes before one that
@@ -36,7 +37,7 @@ impl Scope {
 
     /// As `claim`, from no more of the end of `wanted` than leaves it a valid name of a type.
     pub fn claim_short(&mut self, wanted: &str) -> String {
-        self.claim(&wanted[wanted.ceil_char_boundary(wanted.len().saturating_sub(90))..])
+        self.claim(&wanted[ceil_boundary(wanted, wanted.len().saturating_sub(90))..])
     }
 
     /// `wanted`, or else `wanted` with the first free number from 2.

@@ -242,6 +242,7 @@ fn add(contract: &mut Contract, info: &TypeInfo) -> Result<(), Error> {
             next - 1
         ));
     }
+    contract.verify_portable(name)?;
     contract.rename(info.former_names, name);
     let history = contract.history_for(name, role)?;
     if let Some(newer) = history.versions.keys().rfind(|committed| **committed > version) {

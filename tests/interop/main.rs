@@ -9,6 +9,7 @@ mod released;
 mod rules;
 mod sql;
 mod sql_law;
+mod targets;
 mod tools;
 mod typescript;
 mod unreal;

@@ -120,3 +120,29 @@ fn mistakes_that_only_show_at_run_time_stop_the_export() {
         item_core::StateModules::from_json_with(&only::<BadDefault>(), list_of("BadDefault", ""));
     assert_eq!(loaded.unwrap().held().count(), 1);
 }
+
+#[test]
+fn a_name_that_windows_reserves_is_refused_unless_it_has_shipped() {
+    macro_rules! named {
+        ($($options:tt)*) => {{
+            #[derive(Clone, Debug, PartialEq, StateModule)]
+            #[item(accessor = false, register = false, $($options)*)]
+            struct Device;
+            Registry::builder().module::<Device>().build().unwrap()
+        }};
+    }
+    let folder = exported(&named!(name = "Auxiliary"));
+    let renamed = named!(name = "Aux", version = 2, migrate(to = 2, was("Auxiliary")));
+    for registry in
+        [named!(name = "Aux"), named!(name = "com1.Port"), named!(name = "LPT²"), renamed]
+    {
+        assert!(refusal(&registry, &folder).contains("Windows reserves this name"));
+    }
+    exported(&named!(name = "Com10"));
+
+    let (old, new) = (folder.path().join("modules/Auxiliary"), folder.path().join("modules/Aux"));
+    fs::rename(old, &new).unwrap();
+    let text = fs::read_to_string(new.join("v1.schema.json")).unwrap();
+    fs::write(new.join("v1.schema.json"), text.replace("Auxiliary", "Aux")).unwrap();
+    Exporter::new(&named!(name = "Aux")).export(&folder).unwrap();
+}

@@ -34,7 +34,7 @@ pub fn play(world: &mut Inventory, hero: OwnerId) -> Outcome<Handle> {
     println!("The hero loots a chest.");
     let blade = world.transact(|tx| {
         let blade = tx.create("ember_blade", 1, hero)?;
-        tx.edit_item(blade, |blade| Ok(blade.add_default::<VeiledState>().map(drop)?))?;
+        tx.set_module(blade, VeiledState::default())?;
         tx.create("satchel", 1, hero)?;
         tx.create("arrow", 20, hero)?;
         Ok(blade)

@@ -32,7 +32,7 @@ impl CatalogError {
             let (mut done, mut line, mut column) = (0, 1, 1);
             for (_, offset, message) in in_one_file {
                 let place = offset.map(|offset| {
-                    let offset = text.floor_char_boundary(offset);
+                    let offset = item_model::floor_boundary(text, offset);
                     for character in text[done..offset].chars() {
                         (line, column) =
                             if character == '\n' { (line + 1, 1) } else { (line, column + 1) };

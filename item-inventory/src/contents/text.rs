@@ -5,6 +5,14 @@ use std::fmt;
 use super::{Container, Contents, Placed};
 use crate::{ContainerId, ContainerLayout, EquipmentState, ItemExt, Slot};
 
+struct View<'a>(&'a Contents, ContainerId);
+
+impl fmt::Display for View<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.write_view(f, self.1)
+    }
+}
+
 impl Contents {
     /// A container as text, for logs and tests. Bags' contents are indented.
     ///
@@ -16,22 +24,24 @@ impl Contents {
     ///   B: Arrow x20
     /// ```
     pub fn view(&self, container: ContainerId) -> impl fmt::Display {
-        fmt::from_fn(move |f| {
-            let Some(container) = self.container(container) else {
-                return writeln!(f, "Container {container} is gone");
-            };
-            match container.tag() {
-                Some(tag) => write!(f, "{tag}")?,
-                None if container.is_recovery() => f.write_str("Recovered")?,
-                None if container.is_ground() => f.write_str("Ground")?,
-                None => write!(f, "Container {}", container.id())?,
-            }
-            if let Some(limit) = container.rules().max_weight {
-                write!(f, " (weight {} of {limit})", container.weight())?;
-            }
-            writeln!(f)?;
-            self.write_items(f, container, 2)
-        })
+        View(self, container)
+    }
+
+    fn write_view(&self, f: &mut fmt::Formatter<'_>, container: ContainerId) -> fmt::Result {
+        let Some(container) = self.container(container) else {
+            return writeln!(f, "Container {container} is gone");
+        };
+        match container.tag() {
+            Some(tag) => write!(f, "{tag}")?,
+            None if container.is_recovery() => f.write_str("Recovered")?,
+            None if container.is_ground() => f.write_str("Ground")?,
+            None => write!(f, "Container {}", container.id())?,
+        }
+        if let Some(limit) = container.rules().max_weight {
+            write!(f, " (weight {} of {limit})", container.weight())?;
+        }
+        writeln!(f)?;
+        self.write_items(f, container, 2)
     }
 
     fn write_items(

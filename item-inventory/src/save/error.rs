@@ -1,4 +1,4 @@
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -52,11 +52,9 @@ pub enum SaveFileError {
     },
 }
 
-fn place(file: &Option<PathBuf>, path: &str) -> impl Display {
-    fmt::from_fn(move |f| {
-        file.iter().try_for_each(|file| write!(f, "{}: ", file.display()))?;
-        if path.is_empty() { Ok(()) } else { write!(f, "{path}: ") }
-    })
+fn place(file: &Option<PathBuf>, path: &str) -> String {
+    let file = file.as_ref().map(|file| format!("{}: ", file.display())).unwrap_or_default();
+    if path.is_empty() { file } else { format!("{file}{path}: ") }
 }
 
 impl SaveFileError {

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use item_core::{Catalog, Handle, StateModule, StateModules, Tag};
-use item_inventory::replication::{ClientId, Replica, Server};
+use item_inventory::replication::{Answer, ClientId, Replica, Request, Server};
 use item_inventory::*;
 
 pub const ITEMS: &str = include_str!("items.toml");
@@ -120,6 +120,10 @@ pub fn refused<T: std::fmt::Debug>(
     refusal
 }
 
+pub fn sealed(body: &[u8]) -> Vec<u8> {
+    [body, &crc32fast::hash(body).to_le_bytes()].concat()
+}
+
 /// A client on a network that loses nothing.
 pub struct Link {
     pub server: Server,
@@ -134,14 +138,13 @@ impl Link {
         Link::to(Server::new(world), world)
     }
 
-    pub fn to(mut server: Server, world: &mut Inventory) -> Link {
+    pub fn to(server: Server, world: &mut Inventory) -> Link {
+        Link::between(server, Replica::new(catalog()).with_extensions(extensions()), world)
+    }
+
+    pub fn between(mut server: Server, replica: Replica, world: &mut Inventory) -> Link {
         let client = server.connect(world, ANN);
-        let mut link = Link {
-            server,
-            client,
-            replica: Replica::new(catalog()).with_extensions(extensions()),
-            sent: Vec::new(),
-        };
+        let mut link = Link { server, client, replica, sent: Vec::new() };
         link.settle(world);
         link
     }
@@ -160,6 +163,16 @@ impl Link {
             self.sent.extend(packet);
         }
         panic!("the two never agree");
+    }
+
+    /// Sends a request, and gives its answer as data.
+    pub fn ask(&mut self, world: &mut Inventory, request: Request) -> Result<(), Refusal> {
+        let id = self.replica.request(request);
+        self.settle(world);
+        let (answers, refusal) = (self.replica.answers(), self.replica.refusal(id).cloned());
+        let answer = refusal.as_ref().map_or(Answer::Done, |own| Answer::Refused(own.to_string()));
+        assert_eq!(answers, [(id, answer)]);
+        refusal.map_or(Ok(()), Err)
     }
 
     pub fn has_sent(&self, text: &str) -> bool {

@@ -1,9 +1,12 @@
 //! The inventory, through its public interface.
 
 mod aliases;
+mod commands;
 mod common;
 mod containers;
+mod departures;
 mod events;
+mod everyday;
 mod exchanges;
 mod files;
 mod fragments;
@@ -14,6 +17,7 @@ mod network;
 mod operations;
 mod packets;
 mod panics;
+mod pieces;
 mod recovery;
 mod replicas;
 mod requests;

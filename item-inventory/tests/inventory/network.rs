@@ -91,9 +91,12 @@ impl Player {
     }
 
     fn exchange(&mut self, server: &mut Server, world: &mut Inventory, random: &mut Random) {
-        let packet = server.packet(world, self.id).unwrap();
+        let mut arrived = self.down.carry(server.packet(world, self.id).unwrap(), random);
+        while server.has_more(self.id) {
+            arrived.extend(self.down.carry(server.packet(world, self.id).unwrap(), random));
+        }
         self.history.insert(self.due(world));
-        for packet in self.down.carry(packet, random) {
+        for packet in arrived {
             self.replica.receive(&packet).unwrap();
             assert!(self.history.contains(&self.shown()), "the server never had\n{}", self.shown());
             self.mirror.follow(&self.events.drain(), &self.replica);
@@ -130,14 +133,16 @@ impl Player {
     }
 }
 
-fn serve(world: &mut Inventory) -> Server {
+fn serve(world: &mut Inventory, limit: usize) -> Server {
     Server::new(world)
+        .with_packet_limit(limit)
         .with_filter(|veil: Veil, audience| (audience == Audience::Owner).then_some(veil))
 }
 
-fn run(seed: u64) {
+fn run(seed: u64, limit: usize) {
     let (mut random, mut world) = (Random::new(seed), town());
-    let (mut server, mut checkpoint, mut away) = (serve(&mut world), world.save().unwrap(), None);
+    let (mut server, mut checkpoint, mut away) =
+        (serve(&mut world, limit), world.save().unwrap(), None);
     let mut players =
         vec![Player::join(ANN, &mut server, &world), Player::join(BOB, &mut server, &world)];
     for step in 0..200 {
@@ -157,7 +162,7 @@ fn run(seed: u64) {
             (120, _) => {
                 (world, away) = (crate::common::world(), None);
                 world.load(&checkpoint).unwrap();
-                server = serve(&mut world);
+                server = serve(&mut world, limit);
                 players.iter_mut().for_each(|player| {
                     (player.id, player.access) =
                         (server.connect(&world, player.owner), BTreeMap::new())
@@ -186,7 +191,7 @@ fn run(seed: u64) {
             }
         }
     }
-    for _ in 0..40 {
+    for _ in 0..60 {
         players.iter_mut().for_each(|player| player.exchange(&mut server, &mut world, &mut random));
     }
     for player in &players {
@@ -201,5 +206,10 @@ fn run(seed: u64) {
 
 #[test]
 fn a_replica_shows_only_states_that_the_server_had_and_ends_equal_to_its_view() {
-    (0..30).for_each(run);
+    (0..30).for_each(|seed| run(seed, usize::MAX));
+}
+
+#[test]
+fn so_it_does_when_updates_come_in_pieces() {
+    (30..40).for_each(|seed| run(seed, 400));
 }

@@ -4,10 +4,6 @@ use item_inventory::*;
 use crate::common::*;
 use crate::operations::*;
 
-fn sealed(body: &[u8]) -> Vec<u8> {
-    [body, &crc32fast::hash(body).to_le_bytes()].concat()
-}
-
 #[test]
 fn one_changed_count_is_at_most_48_bytes_whatever_else_there_is() {
     // With the default source, handles are as long as they get.

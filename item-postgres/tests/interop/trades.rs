@@ -1,7 +1,7 @@
 //! Items change hands.
 
-use item_core::Handle;
-use item_inventory::{ContainerId, Refusal};
+use item_core::{Catalog, Handle};
+use item_inventory::{ContainerId, Inventory, Refusal};
 use item_postgres::{Offered, StoreError, Trade, TradeRefusal};
 use remnant::remnant::{HasRemnantItemState, RemnantState};
 
@@ -165,4 +165,20 @@ async fn opposite_trades_that_start_at_one_moment_do_not_deadlock() {
     }
     let after = stored(&database.store, &[ADA, BO]).await;
     assert_eq!([rock, coins].map(|item| owner(&after, item)), [Some(BO), Some(ADA)]);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_trade_reports_what_it_moved_to_recovery() {
+    let (database, mut ada, _) = two_players().await;
+    let (coins, rock) = (ada.get("coin", 3), ada.get("rock", 1));
+    ada.save().await.unwrap();
+
+    let without_rocks = include_str!("items.toml").replace("[rock.", "[stone.");
+    let later = Inventory::new(Catalog::from_files([("items.toml", without_rocks)]).unwrap());
+    let trade = Trade::new((ADA, [coins]), (BO, []));
+    let recovered = database.store.trade_and_report(&trade, later, allow_all).await.unwrap();
+    assert!(matches!(&recovered[..], [one] if one.item == rock), "{recovered:?}");
+    let after = stored(&database.store, &[ADA]).await;
+    assert_eq!(Some(after.item(rock).unwrap().container()), after.recovery(ADA));
 }

@@ -130,8 +130,18 @@ impl Contract {
         self.find(name).filter(|history| !self.is_retired(&history.name)).map(History::lineage)
     }
 
+    /// Refuses a new name that cannot be a folder on Windows. One that has shipped must stay.
+    pub(crate) fn verify_portable(&self, name: &str) -> Result<(), Error> {
+        if is_device(name) && self.find(name).is_none() {
+            let cause = "Windows reserves this name for a device, and could not check out its folder; choose another";
+            return Err(Error::of_type(name, cause.to_owned()));
+        }
+        Ok(())
+    }
+
     /// The history to add a version to. It is new, and empty, if the name is.
     pub(crate) fn history_for(&mut self, name: &str, role: Role) -> Result<&mut History, Error> {
+        self.verify_portable(name)?;
         let refuse = |cause: String| Err(Error::of_type(name, cause));
         if self.is_retired(name) {
             return refuse(format!(
@@ -195,4 +205,13 @@ impl Contract {
             }),
         }
     }
+}
+
+/// Whether Windows takes a file of this name, with any extension, for a device.
+fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().to_ascii_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    let is_digit =
+        |rest: &str| rest.parse().is_ok_and(|c| matches!(c, '0'..='9' | '¹' | '²' | '³'));
+    matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL") || port.is_some_and(is_digit)
 }

@@ -140,9 +140,9 @@ impl Finding {
             ListError::Syntax { message, line, column, .. } => {
                 let line_start: usize =
                     text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-                let start = text.floor_char_boundary(line_start + column.saturating_sub(1));
+                let start = item_model::floor_boundary(text, line_start + column.saturating_sub(1));
                 let mut finding = new(Rule::Syntax, "JSON", &format!("a syntax error: {message}"));
-                finding.0.span = start..text.ceil_char_boundary((start + 1).min(text.len()));
+                finding.0.span = start..item_model::ceil_boundary(text, start + 1);
                 finding
             }
             ListError::NotAList { found, .. } => new(Rule::Value, "a list of entries", found)

@@ -36,7 +36,7 @@ pub(super) fn shorten(name: &str) -> String {
     // FNV-1a, since the standard library's hasher may change between releases.
     let mix = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
     let suffix = format!("_{:08x}", name.bytes().fold(0x811c_9dc5, mix));
-    format!("{}{suffix}", &name[..name.floor_char_boundary(MAX_IDENTIFIER - suffix.len())])
+    format!("{}{suffix}", &name[..item_model::floor_boundary(name, MAX_IDENTIFIER - suffix.len())])
 }
 
 #[cfg(test)]
