@@ -135,6 +135,7 @@ fn stored_format(file: &Path) -> io::Result<Option<u32>> {
 
 /// Without `permissions`, it has those of any new file, where the default would be private.
 fn temporary_file(folder: &Path, permissions: Option<Permissions>) -> io::Result<NamedTempFile> {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     if permissions.is_none() {

@@ -98,7 +98,7 @@ fn a_host_decides_its_sockets_and_cannot_be_edited_from_under_its_gems() {
     create(&mut world, "gem", 1, (inside(staff), Slot::Index(4)));
 
     let mut later = smithy(extensions()).0;
-    later.unload(ANN).unwrap();
+    _ = later.unload(ANN).unwrap();
     assert!(later.load(&world.save().unwrap()).unwrap().recovered().is_empty());
     assert_eq!(later.item(gem), world.item(gem));
 }
