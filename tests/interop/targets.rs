@@ -42,6 +42,8 @@ fn each_crate_checks_for_windows_with_the_oldest_rust_that_it_names() {
 fn an_inventory_a_server_and_a_replica_run_in_webassembly_with_no_imports() {
     let toolchain = toolchain("Cargo.toml");
     cargo(&toolchain, &format!("build --target {WASM} -p arpg"));
+    // A later compiler has more warnings for what the derives emit.
+    cargo(&self::toolchain("item-postgres/Cargo.toml"), &format!("check --target {WASM} -p arpg"));
     let script = "const bytes = require('fs').readFileSync(process.argv[1]);
         const game = new WebAssembly.Instance(new WebAssembly.Module(bytes), {});
         console.log(game.exports.main(0, 0));";
