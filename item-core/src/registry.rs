@@ -37,7 +37,7 @@ impl Registry {
     /// Every type in the program, but those with `register = false`.
     ///
     /// A crate that is never named is not linked, and so registers nothing: `use my_game as _;`
-    /// mends that.
+    /// fixes that.
     ///
     /// # Errors
     ///

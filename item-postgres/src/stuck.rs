@@ -35,7 +35,7 @@ impl fmt::Display for Stuck {
 
 /// Reads a character's document, without the items whose rows are damaged or lie in nothing.
 ///
-/// A save deletes only rows that were read, so these stay until someone mends them.
+/// A save deletes only rows that were read, so these stay until someone repairs them.
 pub(crate) fn read_leniently(json: &str) -> Result<(Save, Vec<Stuck>), SaveFileError> {
     let (save, mut stuck) = match Save::from_json(json) {
         Ok(save) => (save, Vec::new()),

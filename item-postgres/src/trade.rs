@@ -84,7 +84,7 @@ pub enum TradeRefusal {
         /// The item.
         item: Handle,
     },
-    /// The item has an entry that this build cannot read, and so no rule can judge.
+    /// The item has an entry that this build cannot read, and so no rule can check.
     #[error("An offered item cannot be traded just now.")]
     #[non_exhaustive]
     Held {
@@ -126,7 +126,7 @@ impl Trade {
         rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,
     ) -> Result<(), TradeRefusal> {
         self.verify()?;
-        self.judge(world, rule)?;
+        self.check_offers(world, rule)?;
         Ok(world.transact(|tx| self.exchange(tx))?)
     }
 
@@ -143,7 +143,7 @@ impl Trade {
             .flat_map(|((from, items), to)| items.iter().map(move |item| (*item, *from, to)))
     }
 
-    fn judge(
+    fn check_offers(
         &self,
         contents: &Contents,
         mut rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,

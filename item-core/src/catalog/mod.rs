@@ -173,7 +173,7 @@ fn fragment_types(registry: &Registry) -> Vec<FragmentType<'static>> {
     registry.types().filter(|info| info.role == Role::Fragment).map(FragmentType::of).collect()
 }
 
-/// Judges a folder of definition files by shapes alone, and counts the definitions that are not abstract.
+/// Validates a folder of definition files by shapes alone, and counts the definitions that are not abstract.
 #[doc(hidden)]
 pub fn check_definitions(dir: &Path, types: &[FragmentType<'_>]) -> Result<usize, CatalogError> {
     resolve::catalog(&source::read_folder(dir), types).map(|catalog| catalog.len())

@@ -37,7 +37,7 @@ pub(super) struct Client {
     /// The containers that it sees.
     pub view: BTreeMap<ContainerId, Audience>,
     pub backlog: Backlog,
-    /// The number of the first request that has not been judged.
+    /// The number of the first request that has not been answered.
     pub next_request: u64,
     /// False once the replica has shown that it cannot put them together.
     pub takes_pieces: bool,

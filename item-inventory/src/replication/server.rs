@@ -72,7 +72,7 @@ impl Server {
     }
 
     /// Keeps each packet to so many bytes, by sending a larger update in pieces. A replica of release
-    /// 0.1 cannot put them together, and gets whole updates.
+    /// 0.1.0 cannot put them together, and gets whole updates.
     ///
     /// # Panics
     ///
@@ -151,8 +151,8 @@ impl Server {
         frozen.is_some_and(|update| update.has_more(self.packet_limit))
     }
 
-    /// Takes a client's packet. Each new request in it is carried out or refused, in a transaction of its own. Once
-    /// they have been about 1,024 items, the rest wait for the client's next packet.
+    /// Takes a client's packet. Each new request in it is carried out or refused, in a transaction of
+    /// its own. Once they have been about 1,024 items, the rest wait for the client's next packet.
     pub fn receive(
         &mut self,
         inventory: &mut Inventory,
@@ -186,19 +186,19 @@ impl Server {
         }
         client.backlog.acknowledge(reply.sequence);
 
-        let judged = client
+        let answered = client
             .next_request
             .checked_sub(reply.first)
             .ok_or_else(|| malformed("it skips a request"))?;
         let mut budget = ITEMS_PER_PACKET;
-        for request in reply.requests.into_iter().skip(judged.try_into().unwrap_or(usize::MAX)) {
+        for request in reply.requests.into_iter().skip(answered.try_into().unwrap_or(usize::MAX)) {
             if budget == 0 || !client.backlog.has_room_for_answer() {
                 break;
             }
             // Answers go in order, so even a request that panics must get one.
             let mut panics = Deferred::default();
             let answer =
-                panics.run(|| judge(&request, client, &self.guards, &mut budget, inventory));
+                panics.run(|| carry_out(&request, client, &self.guards, &mut budget, inventory));
             let answer = answer.unwrap_or_else(|| Err(Refusal::invalid("Something went wrong.")));
             let is_committed = answer.is_ok();
             client.backlog.answer(client.next_request, answer);
@@ -225,7 +225,7 @@ fn new_epoch(inventory: &Inventory) -> u64 {
     })
 }
 
-fn judge(
+fn carry_out(
     request: &Request,
     client: &Client,
     guards: &[Box<Guard>],

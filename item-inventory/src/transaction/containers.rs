@@ -140,7 +140,7 @@ impl Transaction<'_> {
         homeless.into_iter().try_for_each(|key| self.readmit(key, &container.into(), stays))
     }
 
-    /// Puts a lifted item down whole, judged as if it came from outside.
+    /// Puts a lifted item down whole, checked as if it came from outside.
     fn readmit(&mut self, key: Key, to: &Destination, stays: bool) -> Result<(), Refusal> {
         let mut load = self.lift(key);
         (load.merges, load.from, load.is_qualified) = (false, None, stays);

@@ -1,5 +1,5 @@
 //! Field types that syntax alone rules out, and for which there is particular advice. The compiler
-//! judges the rest, by trait.
+//! checks the rest, by trait.
 
 use item_model::Shape;
 use syn::{GenericArgument, PathArguments, Type};

@@ -60,7 +60,7 @@ pub fn accessor(value: &Expr, errors: &mut Errors) -> Option<Name> {
     or_report(name, value, "expected a method's name without quotes, or `false` for none", errors)
 }
 
-/// A literal must be of the right kind. Any other expression is the compiler's to judge.
+/// A literal must be of the right kind. Any other expression is the compiler's to check.
 pub fn limit(value: &Expr, is_length: bool, errors: &mut Errors) -> Option<Expr> {
     let (is_negated, operand) = match bare_expr(value) {
         Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => (true, &*unary.expr),

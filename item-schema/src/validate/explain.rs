@@ -15,7 +15,8 @@ use crate::contract::History;
 use crate::input::Locator;
 use crate::migrate::Rewriter;
 
-const SPELLING_ADVICE: &str = "`--lenient` accepts this spelling, and `items migrate` mends it";
+const SPELLING_ADVICE: &str =
+    "`--lenient` accepts this spelling, and `items migrate` normalizes it";
 
 impl Validator {
     /// Each finding has its span in `text`, and no line yet.

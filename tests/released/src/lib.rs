@@ -1,4 +1,4 @@
-//! The types that wrote the fixtures in `0.1`, compiled against today's crates.
+//! The types that wrote the fixtures, compiled against today's crates.
 
 // The released files know the crate that they were in by this name.
 extern crate self as item_tests;
@@ -7,6 +7,10 @@ extern crate self as item_tests;
 pub mod awkward;
 #[path = "../0.1/types/corners.rs"]
 pub mod corners;
+#[path = "../0.1.1/types/types.rs"]
+pub mod later_types;
+#[path = "../0.1.1/types/releases.rs"]
+pub mod releases;
 #[path = "../0.1/types/types.rs"]
 pub mod types;
 #[path = "../0.1/world.rs"]
@@ -17,13 +21,13 @@ use std::path::{Path, PathBuf};
 use item_core::Registry;
 use item_inventory::fragments::*;
 
-/// A path inside the release's folder.
+/// A path that starts with a release's folder.
 pub fn fixture(path: impl AsRef<Path>) -> PathBuf {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/0.1")).join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// The name of each folder in `0.1/schemas`, with the types that were last exported to it.
-pub fn contracts() -> [(&'static str, Registry); 4] {
+/// A release and the name of a folder in its `schemas`, with the types that were last exported to it.
+pub fn contracts() -> [(&'static str, &'static str, Registry); 6] {
     let example = Registry::builder()
         .module::<remnant::corrupted::CorruptedState>()
         .module::<remnant::fractured::FracturedState>()
@@ -54,10 +58,19 @@ pub fn contracts() -> [(&'static str, Registry); 4] {
         .module::<types::Outside>()
         .module::<types::Empty>();
     let [_, corners] = corners::builds();
+    let later_fields = Registry::builder()
+        .module::<later_types::Ruled>()
+        .module::<later_types::Mixed>()
+        .module::<later_types::Loose>()
+        .module::<later_types::Engine>();
+    let written =
+        Registry::builder().module::<releases::second::Soulbound>().module::<releases::Note>();
     [
-        ("example", example.build().unwrap()),
-        ("fields", fields.build().unwrap()),
-        ("awkward", awkward::AWKWARD.clone()),
-        ("corners", corners),
+        ("0.1", "example", example.build().unwrap()),
+        ("0.1", "fields", fields.build().unwrap()),
+        ("0.1", "awkward", awkward::AWKWARD.clone()),
+        ("0.1", "corners", corners),
+        ("0.1.1", "fields", later_fields.build().unwrap()),
+        ("0.1.1", "written", written.build().unwrap()),
     ]
 }

@@ -42,7 +42,7 @@ fn no_new_method_can_hide_an_accessor() {
         ["by_name", "id", "revision", "slot", "charges"].iter().all(|own| today.contains(*own))
     );
 
-    let released = fs::read_to_string(fixture("methods.txt")).unwrap();
+    let released = fs::read_to_string(fixture("0.1/methods.txt")).unwrap();
     let released: BTreeSet<&str> = released.lines().collect();
     let refused = item_model::taken_accessors().map(str::to_owned);
     let new: Vec<String> =

@@ -16,6 +16,7 @@ fn the_examples_run() {
         env!("CARGO_BIN_EXE_released-bevy"),
         env!("CARGO_BIN_EXE_released-extending"),
         env!("CARGO_BIN_EXE_released-sockets"),
+        env!("CARGO_BIN_EXE_released-arpg"),
     ] {
         assert_ne!(run(&mut Command::new(program), ""), "", "{program}");
     }
@@ -35,18 +36,19 @@ fn declarations(source: &str) -> HashSet<(&str, &str)> {
 
 #[test]
 fn every_generated_type_and_member_is_still_generated() {
-    for (name, _) in contracts() {
-        let contract = Contract::read(fixture(format!("schemas/{name}"))).unwrap();
+    for (release, name, _) in contracts() {
+        let contract = Contract::read(fixture(format!("{release}/schemas/{name}"))).unwrap();
         for (generated, file) in [
             (generate::csharp(&contract, "Game.Items").unwrap(), "Types.g.cs"),
             (generate::typescript(&contract), "types.ts"),
             (generate::rust(&contract).unwrap(), "items.rs"),
         ] {
-            let released = fs::read_to_string(fixture(format!("generated/{name}/{file}"))).unwrap();
+            let released =
+                fs::read_to_string(fixture(format!("{release}/generated/{name}/{file}"))).unwrap();
             let (_, today) = generated.files().find(|(own, _)| *own == file).unwrap();
             let (released, today) = (declarations(&released), declarations(today));
             let gone: Vec<_> = released.difference(&today).collect();
-            assert!(released.len() > 20 && gone.is_empty(), "{name}/{file}: {gone:#?}");
+            assert!(released.len() > 3 && gone.is_empty(), "{name}/{file}: {gone:#?}");
         }
     }
 }

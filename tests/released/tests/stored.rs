@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use item_core::StateModules;
-use item_inventory::Save;
+use item_core::{Catalog, StateModules};
+use item_inventory::{Inventory, OwnerId, Save, SaveFolder};
 use item_model::Json;
 use item_schema::{Contract, Exporter, Validator};
 use item_test_released::{contracts, fixture, world};
@@ -25,8 +25,8 @@ struct Row<'a> {
 
 #[test]
 fn each_list_loads_and_saves_as_it_did() {
-    for (name, registry) in contracts() {
-        let lines = fs::read_to_string(fixture(format!("lists/{name}.jsonl"))).unwrap();
+    for (release, name, registry) in contracts() {
+        let lines = fs::read_to_string(fixture(format!("{release}/lists/{name}.jsonl"))).unwrap();
         assert!(lines.lines().count() >= 9, "{name}");
         for line in lines.lines() {
             let Row { held, stored, saved } = serde_json::from_str(line).unwrap();
@@ -41,13 +41,15 @@ fn each_list_loads_and_saves_as_it_did() {
 
 #[test]
 fn each_schema_folder_is_read_and_takes_the_lists_that_were_saved_under_it() {
-    for (name, _) in contracts() {
-        let contract = Contract::read(fixture(format!("schemas/{name}"))).unwrap();
+    for (release, name, _) in contracts() {
+        let contract = Contract::read(fixture(format!("{release}/schemas/{name}"))).unwrap();
         let validator = Validator::new(&contract).open(true);
-        for line in fs::read_to_string(fixture(format!("lists/{name}.jsonl"))).unwrap().lines() {
+        for line in
+            fs::read_to_string(fixture(format!("{release}/lists/{name}.jsonl"))).unwrap().lines()
+        {
             let Row { held, saved, .. } = serde_json::from_str(line).unwrap();
             // This foreign type takes values that its own schema refuses.
-            let is_exempt = held > 0 || saved.get().contains("Ruled");
+            let is_exempt = held > 0 || name == "corners" && saved.get().contains("Ruled");
             assert!(is_exempt || validator.validate(saved.get()).is_valid(), "{saved}");
         }
     }
@@ -67,8 +69,8 @@ fn copied(folder: &Path) -> TempDir {
 
 #[test]
 fn exporting_the_same_types_over_a_folder_breaks_nothing() {
-    for (name, registry) in contracts() {
-        let released = fixture(format!("schemas/{name}"));
+    for (release, name, registry) in contracts() {
+        let released = fixture(format!("{release}/schemas/{name}"));
         let folder = copied(&released);
         Exporter::new(&registry).export(&folder).unwrap_or_else(|error| panic!("{name}: {error}"));
         let report = Contract::read(&folder).unwrap().check(&Contract::read(released).unwrap());
@@ -78,10 +80,34 @@ fn exporting_the_same_types_over_a_folder_breaks_nothing() {
 
 #[test]
 fn the_save_loads_whole() {
-    let (file, mut world) = (fixture("save.json"), world::empty());
+    let (file, mut world) = (fixture("0.1/save.json"), world::empty());
     assert_eq!(world.load(&Save::read(&file).unwrap()).unwrap().recovered().len(), 0);
     assert_same_save(&world.save().unwrap(), &fs::read_to_string(file).unwrap());
     assert_eq!(world.items().count(), 19);
+}
+
+#[test]
+fn a_folder_of_saves_completes_its_journal_and_loads_whole() {
+    let copy = copied(&fixture("0.1.1/saves"));
+    let mut folder = SaveFolder::open(&copy).unwrap();
+    let mut world = Inventory::new(arpg::catalog().unwrap()).with_extensions(arpg::extensions());
+    for owner in [1, 2].map(OwnerId::new) {
+        let loaded = world.load(&folder.read(owner).unwrap().unwrap()).unwrap();
+        let journal = fs::read_to_string(fixture(format!("0.1.1/saves/.journal/{owner}.json")));
+        assert_same_save(&world.save_owner(owner).unwrap(), &journal.unwrap());
+        assert!(loaded.recovered().is_empty());
+    }
+}
+
+#[test]
+fn the_rules_and_the_aliases_mean_what_they_did() {
+    let contract = Contract::read(fixture("0.1.1/schemas/ruled")).unwrap();
+    let before = contract.sample("CorruptedState").unwrap();
+    let verdict = Validator::new(&contract).validate_change(before, "[]");
+    assert_eq!(verdict.violations()[0].rule(), "corruption-is-final");
+
+    let catalog = Catalog::load(fixture("0.1.1/definitions")).unwrap();
+    assert_eq!(catalog.get("sword").unwrap().id().as_str(), "iron_sword");
 }
 
 /// `lastHandle` tells of the source of handles, and not of what was loaded.

@@ -18,13 +18,13 @@ const VIEWED: &str = "SELECT to_jsonb(remnant) - 'handle' FROM items_remnant_ite
 #[ignore = "needs PostgreSQL"]
 async fn the_tables_open_whole_and_play_goes_on() {
     let database = Database::new("released");
-    let dump = fs::read_to_string(fixture("tables.sql")).unwrap();
+    let dump = fs::read_to_string(fixture("0.1/tables.sql")).unwrap();
     // An older psql does not know the commands that open and close a dump.
     let dump: String = dump.split_inclusive('\n').filter(|line| !line.starts_with('\\')).collect();
     database.query(&dump.replace("public.", &format!("{}.", database.schema)));
 
     let before = database.query(VIEWED);
-    let contract = Contract::read(fixture("schemas/example")).unwrap();
+    let contract = Contract::read(fixture("0.1/schemas/example")).unwrap();
     database.query(&script(&contract, &Table::default()));
     database.query("CALL items_migrate()");
     assert!(before.contains("\"state\"") && database.query(VIEWED) == before, "{before}");
@@ -39,7 +39,7 @@ async fn the_tables_open_whole_and_play_goes_on() {
         let mut world = world::empty().with_handles(store.lease(10).await.unwrap());
         let mut character = store.load(owner).await.unwrap();
         world.load(character.stored()).unwrap();
-        let released = fs::read_to_string(fixture(format!("character-{owner}.json"))).unwrap();
+        let released = fs::read_to_string(fixture(format!("0.1/character-{owner}.json"))).unwrap();
         assert_same_save(&world.save_owner(owner).unwrap(), &released);
 
         let rock = world.transact(|tx| tx.create("rock", 1, owner)).unwrap();
