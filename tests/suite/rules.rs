@@ -111,8 +111,8 @@ fn a_mistake_is_an_error_with_its_line_and_the_nearest_name() {
         ("self.name == '\\u0000'", "no string has NUL"),
         ("self.count = 1", "not CEL: "),
         ("", "not CEL: "),
-        (&deep, "ecursion"),
-        (&chain, "ecursion"),
+        (&deep, "at most 24 levels"),
+        (&chain, "at most 24 levels"),
         (&long, "at most 4096 bytes"),
     ] {
         let error = error_in(&format!("[r]\nmodule = 'Kit'\ncheck = {}", serde_json::json!(check)));
@@ -151,6 +151,7 @@ fn a_mistake_is_an_error_with_its_line_and_the_nearest_name() {
     }
     let many: String = (0..1001).map(|index| format!("[r{index}]\ncheck = 'true'\n")).collect();
     assert_eq!(error_in(&many), "rules.toml:2001: there can be at most 1000 rules");
+    assert_eq!(error_in(&"#".repeat(2 << 20)), "rules.toml: larger than the limit of 1 MiB");
 }
 
 #[test]

@@ -11,6 +11,8 @@ use super::Contract;
 use crate::Error;
 use crate::rules::{Lookup, Rules};
 
+const MAX_FILE_BYTES: usize = 1 << 20;
+
 /// In a debug build, CEL's parser needs more for a check at the limits than a test's thread has.
 const PARSER_STACK_BYTES: usize = 64 << 20;
 
@@ -24,6 +26,10 @@ pub(crate) struct RulesFile {
 impl Contract {
     pub(crate) fn with_checked_rules(mut self) -> Result<Contract, Error> {
         if let Some(RulesFile { path, bytes }) = self.rules_file.as_deref() {
+            if bytes.len() > MAX_FILE_BYTES {
+                let limit = MAX_FILE_BYTES >> 20;
+                return Err(Error::file(path, format!("larger than the limit of {limit} MiB")));
+            }
             let text = decode(bytes).map_err(|error| Error::file(path, LoadError::from(error)))?;
             let rules = std::thread::scope(|scope| {
                 let builder = std::thread::Builder::new().stack_size(PARSER_STACK_BYTES);

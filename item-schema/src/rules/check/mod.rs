@@ -65,13 +65,14 @@ impl<'a, 'm> Checker<'a, 'm> {
         (root, self.source) = parser.parse_with_source_info(source).map_err(|errors| {
             let first = &errors.errors[0];
             let detail = first.source.as_ref().filter(|_| first.pos.0 == 0);
-            Mistake {
-                line: usize::try_from(first.pos.0 - 1).unwrap_or(0),
-                cause: format!(
-                    "not CEL: {}",
-                    detail.map_or(first.msg.clone(), ToString::to_string)
-                ),
+            let cause = detail.map_or(first.msg.clone(), ToString::to_string);
+            // The parser tells of its limit only in text, and with a dump of its own state.
+            if cause.to_ascii_lowercase().contains("recursion limit") {
+                let cause = format!("a check has at most {MAX_NESTING} levels");
+                return Mistake { line: 0, cause };
             }
+            let line = usize::try_from(first.pos.0 - 1).unwrap_or(0);
+            Mistake { line, cause: format!("not CEL: {cause}") }
         })?;
         self.expect(&root, &Type::BOOL)
     }
