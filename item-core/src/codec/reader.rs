@@ -170,7 +170,10 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
         if self.error.is_none() {
             self.cx.read_at(|| Segment::Key(self.table.last_key().to_owned()));
             // Few keys are longer than the version's, so `jsonb` mostly puts that last.
-            if is_direct::<A::Error>() && self.table.awaits_version() && self.take(r#", "schemaVersion": "#) {
+            if is_direct::<A::Error>()
+                && self.table.awaits_version()
+                && self.take(r#", "schemaVersion": "#)
+            {
                 (self.table.has_stamp, self.error) = (true, self.read_stamp().err());
             }
         }

@@ -125,7 +125,8 @@ fn value(parser: &mut Parser<'_>, info: &'static TypeInfo, version: Option<u8>) 
 #[inline(never)]
 fn migrated(lexer: &mut Lexer<'_>, start: usize, info: &'static TypeInfo) -> Option<(Typed, u8)> {
     lexer.seek(start);
-    let versions = Some(info.described().plain_since..info.version).filter(|all| !all.is_empty())?;
+    let versions =
+        Some(info.described().plain_since..info.version).filter(|all| !all.is_empty())?;
     let Json::Object(mut members) = lexer.tree(DATA_LEVELS)? else { return None };
     let mut problems = Problems::default();
     let version = u8::try_from(take_version(&mut members, &mut problems)?).ok()?;

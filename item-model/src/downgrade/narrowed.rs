@@ -75,11 +75,7 @@ impl Narrowed {
             let is_kept =
                 newer.is_some_and(is_alike) && !operations().any(|one| names(one, &field.key));
             let copied = is_kept.then(|| compare(way, &field.shape)).flatten();
-            OlderField {
-                field: field.clone(),
-                label: label(&field.key),
-                copied,
-            }
+            OlderField { field: field.clone(), label: label(&field.key), copied }
         });
         let fields: Vec<OlderField> = fields.collect();
         let copied = || fields.iter().filter(|one| one.copied.is_some()).map(|one| &one.field.key);
