@@ -54,7 +54,8 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     /// `-` is standard input.
     pub fn new(path: &'a Path) -> Source<'a> {
-        let name = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
+        let name =
+            if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() };
         let progress = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr());
         let progress = progress.with_message(name.clone()).with_finish(ProgressFinish::AndClear);
         Source { path, name, progress }
@@ -65,7 +66,7 @@ impl<'a> Source<'a> {
             self.progress
                 .set_style(ProgressStyle::with_template(template).expect("a valid template"));
         };
-        if self.path == "-" {
+        if self.path == Path::new("-") {
             show("{msg} {bytes} ({bytes_per_sec})");
             return Input::new(self.progress.wrap_read(io::stdin()), self.path);
         }

@@ -133,10 +133,10 @@ fn a_name_that_windows_reserves_is_refused_unless_it_has_shipped() {
     }
     let folder = exported(&named!(name = "Auxiliary"));
     let renamed = named!(name = "Aux", version = 2, migrate(to = 2, was("Auxiliary")));
-    for registry in
-        [named!(name = "Aux"), named!(name = "com1.Port"), named!(name = "LPT²"), renamed]
-    {
-        assert!(refusal(&registry, &folder).contains("Windows reserves this name"));
+    assert!(refusal(&renamed, &folder).contains("Windows reserves this name"));
+    for registry in [named!(name = "Aux"), named!(name = "com1.Port"), named!(name = "LPT²")] {
+        let refusal = refusal(&registry, &TempDir::new().unwrap());
+        assert!(refusal.contains("Windows reserves this name"), "{refusal}");
     }
     exported(&named!(name = "Com10"));
 

@@ -189,7 +189,7 @@ fn a_header_that_cannot_be_read_is_refused_with_its_line() {
         (module(&deep("(", ")")), "A.h: line 3: this nests deeper than the limit"),
         (
             module(&format!("UPROPERTY() {} A;", deep("TArray<", ">"))),
-            "A.h: line 3: expected one type and one name",
+            "A.h: line 3: this type nests deeper than the limit",
         ),
         (module("UPROPERTY() int32 A, B;"), "A.h: line 3: expected one type and one name"),
         (

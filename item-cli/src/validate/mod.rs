@@ -115,7 +115,7 @@ impl Validate {
                 "without `--key`, `--before` pairs the lines of one file with those of one other",
             );
             return Err(Status::CouldNotRun);
-        } else if path == "-" && self.files.contains(path) {
+        } else if path == Path::new("-") && self.files.contains(path) {
             complain("standard input can be the old lists or the new ones, and not both");
             return Err(Status::CouldNotRun);
         }

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use item_model::{
-    ANY_JSON, Among, DATA_KEY, Envelope, FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Length,
-    NAME_KEY, Precision, Primitive, RESERVED_PREFIX, Role, Shape, Step, Union, Variant,
+    ANY_JSON, Among, DATA_KEY, Envelope, FOREIGN_PREFIX, Field, INTEGER_TYPES, Integers, Json,
+    Length, NAME_KEY, Precision, Primitive, RESERVED_PREFIX, Role, Shape, Step, Union, Variant,
 };
 
 use super::Generated;
@@ -163,7 +163,7 @@ impl Page<'_> {
             Shape::Struct(fields) => self.fields(fields),
             Shape::Enum(variants) => self.variants(variants),
             Shape::Union(union) => self.union(union),
-            Shape::Integer(integers) if let Some(constants) = integers.constants() => {
+            Shape::Integer(Integers { among: Among::Named(constants), .. }) => {
                 let rows = constants.iter().map(|one| {
                     [code(&one.value.to_string()), escaped(&one.name), escaped(&one.docs)]
                 });

@@ -82,8 +82,9 @@ impl Initializers<'_> {
                 self.real(tokens).map(|real| Json::Number(precision.print(real)))
             }
             (_, Shape::Decimal(..)) => self.real(tokens).map(|real| Json::Number(real.to_string())),
-            (_, Shape::Text(Text::Guid)) if let Some(parts @ [_, _, _, _]) = arguments() => {
-                let parts = self.wholes(parts)?.into_iter().map(|part| format!("{part:08X}"));
+            (_, Shape::Text(Text::Guid)) if matches!(arguments(), Some([_, _, _, _])) => {
+                let parts =
+                    self.wholes(arguments()?)?.into_iter().map(|part| format!("{part:08X}"));
                 Some(parts.collect::<String>().into())
             }
             (_, Shape::Text(Text::Instant)) => {

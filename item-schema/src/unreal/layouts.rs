@@ -108,11 +108,8 @@ impl<'a> Layouts<'a> {
         // A constructor overrides an initializer, and a struct its base.
         let mut values: HashMap<String, &[Token]> = HashMap::new();
         for (own, members) in ancestry.iter().rev() {
-            if let Some(line) = members.unreadable {
-                return Err(own
-                    .place
-                    .at(line)
-                    .error("expected one type and one name after this UPROPERTY"));
+            if let Some((line, why)) = &members.unreadable {
+                return Err(own.place.at(*line).error(why));
             }
             let initializers = members
                 .properties

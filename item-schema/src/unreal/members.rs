@@ -144,6 +144,13 @@ impl Property {
     }
 }
 
+fn why_unreadable(property: &[Token]) -> String {
+    if property.iter().filter(|token| token.is('<')).count() > MAX_NESTING {
+        return format!("this type nests deeper than the limit of {MAX_NESTING} levels");
+    }
+    "expected one type and one name after this UPROPERTY".to_owned()
+}
+
 /// Leaves out the labels and the calls of macros, such as `GENERATED_BODY()`, before a declaration.
 fn without_macros(mut tokens: &[Token]) -> &[Token] {
     while let [first, second, rest @ ..] = tokens
@@ -174,8 +181,8 @@ pub(super) struct Members {
     pub assignments: Vec<(String, Vec<Token>)>,
     /// Each with its line: what the struct has that the contract will not.
     pub skipped: Vec<(usize, String)>,
-    /// The line of a `UPROPERTY` that could not be read.
-    pub unreadable: Option<usize>,
+    /// The line of a `UPROPERTY` that could not be read, and why.
+    pub unreadable: Option<(usize, String)>,
 }
 
 impl Members {
@@ -190,7 +197,11 @@ impl Members {
             {
                 match Property::new(&statement[start..], conditions) {
                     Some(property) => members.properties.push(property),
-                    None => members.unreadable = members.unreadable.or(Some(statement[start].line)),
+                    None => {
+                        _ = members
+                            .unreadable
+                            .get_or_insert((statement[start].line, why_unreadable(statement)))
+                    }
                 }
             } else if let Some(start) = head
                 .windows(2)
@@ -249,11 +260,10 @@ impl Members {
         }
         for statement in statements(body) {
             match statement {
-                [member, equals, value @ .., _]
-                    if equals.is('=')
-                        && let Some(member) = member.word() =>
+                [Token { kind: Kind::Word(member), .. }, equals, value @ .., _]
+                    if equals.is('=') =>
                 {
-                    self.assignments.push((member.to_owned(), value.to_vec()));
+                    self.assignments.push((member.clone(), value.to_vec()));
                 }
                 _ => self.skipped.push((
                     statement[0].line,

@@ -21,23 +21,25 @@ impl<'a> Layouts<'a> {
         let name = if ty.name.starts_with("FVector_NetQuantize") { "FVector" } else { &ty.name };
         let integer = name.replace("uint", "u").replace("int", "i");
         let reserved = name.strip_prefix('F').map(|name| format!("{RESERVED_PREFIX}{name}"));
+        if is_reference(ty) {
+            return Ok(Shape::Text(Text::SoftObjectPath));
+        }
+        if let Some((_, range)) = INTEGER_TYPES.iter().find(|(own, _)| *own == integer) {
+            return Ok(Shape::integer(range.clone()));
+        }
+        if let Some((_, text)) = TEXTS.iter().find(|(own, _)| *own == name) {
+            return Ok(Shape::Text(*text));
+        }
+        if let Some(name) = reserved.filter(|name| reserved_type(name).is_some()) {
+            return Ok(self.reserved(name));
+        }
         Ok(match (name, &ty.arguments[..]) {
-            _ if is_reference(ty) => Shape::Text(Text::SoftObjectPath),
             ("bool", _) => Shape::Bool,
             ("int", _) => Shape::integer(i32::MIN.into()..=i32::MAX.into()),
-            _ if let Some((_, range)) = INTEGER_TYPES.iter().find(|(own, _)| *own == integer) => {
-                Shape::integer(range.clone())
-            }
             ("float", _) => Shape::Float(Precision::Single, Precision::Single.range()),
             ("double", _) => Shape::Float(Precision::Double, Precision::Double.range()),
             ("FString", _) => Shape::ANY_STRING,
             ("FPrimaryAssetType", _) => Shape::Text(Text::Name),
-            _ if let Some((_, text)) = TEXTS.iter().find(|(own, _)| *own == name) => {
-                Shape::Text(*text)
-            }
-            _ if let Some(name) = reserved.filter(|name| reserved_type(name).is_some()) => {
-                self.reserved(name)
-            }
             ("TEnumAsByte", [inner]) => self.shape(inner, place)?,
             ("TOptional", [inner]) => Shape::Option(self.shape(inner, place)?.into()),
             ("TArray", [element, ..]) => {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use item_model::{Field, Json, NamedType, Role, Shape, Variant};
+use item_model::{Among, Field, Integers, Json, NamedType, Role, Shape, Variant};
 
 use super::names::{Names, Place, cases, has_data, integer_type, properties};
 use super::text::{declaration, doc_comment, xml};
@@ -151,7 +151,7 @@ fn written_as(shape: &Shape, index: usize, variant: &Variant) -> String {
     let name = Json::from(variant.name.as_str());
     let json = match shape {
         Shape::Union(union) => format!("{{{}: {name}, ..}}", Json::from(union.tag.as_str())),
-        Shape::Integer(own) if let Some(all) = own.constants() => all[index].value.to_string(),
+        Shape::Integer(Integers { among: Among::Named(all), .. }) => all[index].value.to_string(),
         _ if variant.data.is_some() => format!("{{{name}: ..}}"),
         _ => name.to_string(),
     };

@@ -116,12 +116,12 @@ impl Source<'_> {
             variants.as_ref().is_some_and(|all| all.iter().all(|one| one.data.is_none()));
         let (mut derives_default, mut after) = (false, String::new());
 
-        let item = match &named.shape {
-            Shape::Struct(fields) if fields.is_empty() => {
+        let item = match (&named.shape, &variants) {
+            (Shape::Struct(fields), _) if fields.is_empty() => {
                 derives_default = true;
                 format!("pub struct {name};")
             }
-            Shape::Struct(fields) => {
+            (Shape::Struct(fields), _) => {
                 let has_default = fields.iter().all(|field| !field.is_required());
                 derives_default = fields.iter().all(|field| {
                     field.omit_none
@@ -137,7 +137,7 @@ impl Source<'_> {
                 options.extend(field_names(fields, false).1.then(|| "unreal".to_owned()));
                 block(&format!("pub struct {name}"), &self.fields(key, fields, false, has_default))
             }
-            shape if let Some(variants) = &variants => {
+            (shape, Some(variants)) => {
                 let mut head = format!("pub enum {name}");
                 match shape {
                     Shape::Union(union) => options.push(format!("tag = {:?}", union.tag)),
@@ -153,7 +153,7 @@ impl Source<'_> {
                 }
                 block(&head, &self.variants(key, shape, variants))
             }
-            shape => format!("pub struct {name}({});", self.unnamed(key, shape, "pub ")),
+            (shape, None) => format!("pub struct {name}({});", self.unnamed(key, shape, "pub ")),
         };
         let is_ordered = is_fieldless || self.ordered.contains(key);
         let derive = self.import("item_core", derive);

@@ -105,12 +105,12 @@ impl<'a> Flattener<'a, '_> {
         match self.layout.resolve_present(shape) {
             Shape::Bool => format!("{schema}items_only({value}, 'boolean')::boolean"),
             Shape::Integer(range) => integer(*range.start(), *range.end()),
-            Shape::Text(text) if let Some(range) = text.integers() => {
-                integer(*range.start(), *range.end())
-            }
-            Shape::Text(text) if let Some(function) = reader_of(*text) => {
-                format!("{schema}{function}({value})")
-            }
+            Shape::Text(text) => match (text.integers(), reader_of(*text)) {
+                (Some(range), _) => integer(*range.start(), *range.end()),
+                (None, function) => {
+                    format!("{schema}{}({value})", function.unwrap_or("items_text"))
+                }
+            },
             Shape::Float(precision, range) => {
                 let name = if *precision == Precision::Single { "real" } else { "double" };
                 let (min, max) = (precision.print(*range.start()), precision.print(*range.end()));
@@ -119,7 +119,7 @@ impl<'a> Flattener<'a, '_> {
             Shape::Decimal(range, _) => {
                 format!("{schema}items_decimal({value}, {}, {})", range.start(), range.end())
             }
-            Shape::String(..) | Shape::Text(_) => format!("{schema}items_text({value})"),
+            Shape::String(..) => format!("{schema}items_text({value})"),
             Shape::Enum(variants) if variants.iter().all(|variant| variant.data.is_none()) => {
                 let names = text_array(variants.iter().map(|variant| &variant.name));
                 format!("{schema}items_variant({value}, {names})")

@@ -139,12 +139,12 @@ impl Writer<'_> {
                 ("array", within(&format!("jsonb_array_length({value})"), *length))
             }
             Shape::Set(element, length) => {
-                let own = match self.layout.resolve(element) {
-                    Shape::Text(kind) if let Some(function) = reader_of(*kind) => {
-                        format!("{}{function}(element)", self.schema)
-                    }
-                    shape if shape.is_tag() => "lower(element::text COLLATE \"C\")".to_owned(),
-                    _ => "element".to_owned(),
+                let element = self.layout.resolve(element);
+                let reader = if let Shape::Text(kind) = element { reader_of(*kind) } else { None };
+                let own = match reader {
+                    Some(function) => format!("{}{function}(element)", self.schema),
+                    None if element.is_tag() => "lower(element::text COLLATE \"C\")".to_owned(),
+                    None => "element".to_owned(),
                 };
                 let is_set = format!(
                     "(SELECT count(DISTINCT {own}) = count(*) FROM jsonb_array_elements({value}) AS element)"

@@ -192,12 +192,10 @@ impl Source<'_> {
         match self.model.layout.resolve(key) {
             Shape::Text(Text::Tag) => Ok("FGameplayTag".to_owned()),
             Shape::Text(text) => Ok(text_type(*text, meta::KEY_TYPE, notes)),
-            Shape::Integer(own)
-                if let Some((name, _)) =
-                    INTEGER_TYPES.iter().find(|(_, all)| *all == own.range) =>
-            {
-                Ok(notes.integer(name))
-            }
+            Shape::Integer(own) => match INTEGER_TYPES.iter().find(|(_, all)| *all == own.range) {
+                Some((name, _)) => Ok(notes.integer(name)),
+                None => self.type_of(key, true, notes),
+            },
             limited @ Shape::String(..) if *limited != Shape::ANY_STRING => {
                 Err("the keys of a TMap have no limits".to_owned())
             }

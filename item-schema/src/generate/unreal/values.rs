@@ -67,8 +67,8 @@ impl Source<'_> {
                 });
                 format!("{{{}}}", listed(pairs.collect())?)
             }
-            (Shape::Named(key), _) if let inner @ Shape::Named(_) = &layout.types[key].shape => {
-                self.value(inner, value)?
+            (Shape::Named(key), _) if matches!(layout.types[key].shape, Shape::Named(_)) => {
+                self.value(&layout.types[key].shape, value)?
             }
             (Shape::Named(key), Shape::Enum(_)) => {
                 format!("{}::{text}", self.identifiers.get(key.as_str())?)

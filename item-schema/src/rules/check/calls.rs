@@ -30,6 +30,13 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<Typed<'a>> {
         let name = call.func_name.as_str();
         let operands = Vec::from_iter(call.target.as_deref().into_iter().chain(&call.args));
+        if let (Some(operation), [left, right]) = (arithmetic(name), &operands[..]) {
+            let operands = [self.integer(left)?, self.integer(right)?];
+            return Ok((operation.of(operands), Type::integer()));
+        }
+        if let (Some(how), [_, _]) = (comparison(name), &operands[..]) {
+            return Ok((self.compare(node, how, &call.args)?, Type::BOOL));
+        }
         let test = match (name, &operands[..]) {
             (operators::INDEX, [whole, index]) => return self.index(whole, index),
             (operators::CONDITIONAL, [test, ..]) => {
@@ -42,18 +49,11 @@ impl<'a> Checker<'a, '_> {
                 let operands = [Expression::Integer(0), self.integer(operand)?];
                 return Ok((Operation::Subtract.of(operands), Type::integer()));
             }
-            (_, [left, right]) if let Some(operation) = arithmetic(name) => {
-                let operands = [self.integer(left)?, self.integer(right)?];
-                return Ok((operation.of(operands), Type::integer()));
-            }
             ("size", [operand]) => return Ok((self.size(operand)?, Type::integer())),
             (operators::LOGICAL_NOT, _) => self.logic(Operation::Not, &call.args)?,
             (operators::LOGICAL_AND, _) => self.logic(Operation::And, &call.args)?,
             (operators::LOGICAL_OR, _) => self.logic(Operation::Or, &call.args)?,
             (operators::IN, [element, all]) => self.membership(element, all)?,
-            (_, [_, _]) if let Some(how) = comparison(name) => {
-                self.compare(node, how, &call.args)?
-            }
             ("startsWith", [text, part]) => self.search(Operation::StartsWith, text, part)?,
             ("endsWith", [text, part]) => self.search(Operation::EndsWith, text, part)?,
             ("contains", [text, part]) => self.search(Operation::Contains, text, part)?,
