@@ -1,6 +1,7 @@
 #![no_main]
 
 use item_fuzz::{CATALOG, HERO, assert_survives_a_save, empty_world, furnished_world};
+use item_inventory::__internal::document;
 use item_inventory::Save;
 use item_tests::mutate::mutated;
 use item_tests::tree;
@@ -14,6 +15,10 @@ fn seeds() -> Vec<String> {
 
 libfuzzer_sys::fuzz_target!(init: item_fuzz::seed("save", seeds()), |input: &[u8]| {
     let Ok(save) = Save::from_json(input) else { return };
+    assert_eq!(save.to_json(), serde_json::to_string(document(&save)).unwrap());
+    if input.starts_with(b"{") {
+        assert_eq!(*document(&save), serde_json::from_slice(input).unwrap());
+    }
     let mut world = empty_world(&CATALOG);
     match world.load(&save) {
         Ok(_) => assert_survives_a_save(&world),

@@ -239,6 +239,34 @@ fn a_loaded_world_goes_on_exactly_as_the_saved_one() {
 }
 
 #[test]
+fn a_save_is_written_and_read_as_serde_json_would() {
+    use item_inventory::__internal::{Document, document};
+
+    let (mut random, mut world, mut outcomes) = (Random::new(0), town(), [0; 2]);
+    for _ in 0..300 {
+        let operation = Operation::random(&mut random, &world);
+        _ = world.transact(|tx| operation.run(tx));
+        let save = world.save().unwrap();
+        let text = save.to_json();
+        assert_eq!(text, serde_json::to_string(document(&save)).unwrap());
+        assert_eq!(document(&Save::from_json(&text).unwrap()), document(&save));
+
+        let places: Vec<usize> = text.char_indices().map(|(place, _)| place).collect();
+        for _ in 0..5 {
+            let mut changed = text.clone();
+            let junk = random.pick(&[" ", "0", "-", ".0", ",", "\"", "}", "\\u0061"]);
+            changed.insert_str(random.pick(&places), junk);
+            let ours = Save::from_json(&changed).ok();
+            let theirs = serde_json::from_str::<Document>(&changed).ok();
+            let theirs = theirs.filter(|document| document.format == 1);
+            assert_eq!(ours.as_ref().map(document), theirs.as_ref(), "{changed}");
+            outcomes[usize::from(ours.is_some())] += 1;
+        }
+    }
+    assert!(outcomes.iter().all(|count| *count > 100), "{outcomes:?}");
+}
+
+#[test]
 fn a_load_of_a_damaged_save_keeps_every_item_or_changes_nothing() {
     let junk = [json!("9223372036854775807"), json!("1"), json!({}), json!({"Custom": "Gone"})];
     let (mut random, mut source, mut outcomes) = (Random::new(0), town(), [0; 2]);
