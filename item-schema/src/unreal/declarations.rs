@@ -65,7 +65,7 @@ pub(super) struct Declarations {
     pub notices: Vec<Adjustment>,
 }
 
-/// Whether `path` is for [`Declarations::read`].
+/// Whether `path` is a header, or a folder to search for them.
 pub fn holds_headers(path: &Path) -> bool {
     path.is_dir() || is_header(path)
 }
