@@ -30,7 +30,7 @@ fn what_the_converter_writes_is_stored_where_a_query_finds_it() {
     generate::csharp(&contract, "Game.Items").unwrap().write(&generated).unwrap();
     // Under a name of its own, so that its build is apart from the example's.
     fs::create_dir_all(&project).unwrap();
-    for file in ["Backend.csproj", "Flag.cs", "Program.cs", "TradeRules.cs", "nuget.config"] {
+    for file in ["Backend.csproj", "Flag.cs", "Program.cs", "nuget.config"] {
         fs::copy(
             Path::new("../examples/backend").join(file),
             project.join(file.replace("Backend", "UnrealBackend")),
