@@ -79,12 +79,15 @@ impl Rows<'_> {
     }
 
     fn save(&mut self, work: &str, lists: &[List], most: f64, is_right: fn(&List, &str) -> bool) {
-        let modules: Vec<_> = lists.iter().map(|list| self.loaded(list)).collect();
+        // Whichever side was made first would get the holes in the heap, and miss the cache more.
+        let (mut modules, mut plain) = (Vec::new(), Vec::new());
+        for list in lists {
+            modules.push(self.loaded(list));
+            plain.extend(list.entries.iter().map(|(kind, data)| (kind.keep)(data)));
+        }
         for (list, modules) in lists.iter().zip(&modules) {
             assert!(is_right(list, &modules.to_json().unwrap()), "{modules:?}");
         }
-        let entries = lists.iter().flat_map(|list| &list.entries);
-        let plain: Vec<_> = entries.map(|(kind, data)| (kind.keep)(data)).collect();
         let times = race(
             ROUNDS,
             [
