@@ -50,10 +50,11 @@ fn read_and_use(input: &[u8]) {
         );
     }
 
-    let (copy, first) = (TempDir::new().unwrap(), fs::read(dir.join(FILES[0])).unwrap());
+    // Into the same folder, since an optional key goes on allowing null only under its old name.
+    let first = fs::read(dir.join(FILES[0])).unwrap();
     let import = Import { name: "M", role: Role::Module, version: None, pointer: "" };
-    import.run("in.json".as_ref(), &first, copy.path()).unwrap().write().unwrap();
-    let report = Contract::read(&copy).unwrap().check(&released);
+    import.run("in.json".as_ref(), &first, folder.path()).unwrap().write().unwrap();
+    let report = Contract::read(&folder).unwrap().check(&released);
     assert!(report.changes().is_empty(), "{report}");
 }
 
