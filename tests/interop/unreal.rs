@@ -30,12 +30,10 @@ fn what_the_converter_writes_is_stored_where_a_query_finds_it() {
     generate::csharp(&contract, "Game.Items").unwrap().write(&generated).unwrap();
     // Under a name of its own, so that its build is apart from the example's.
     fs::create_dir_all(&project).unwrap();
-    for file in ["Backend.csproj", "Flag.cs", "Program.cs", "nuget.config"] {
-        fs::copy(
-            Path::new("../examples/backend").join(file),
-            project.join(file.replace("Backend", "UnrealBackend")),
-        )
-        .unwrap();
+    let example = fs::read_dir("../examples/backend").unwrap().map(|entry| entry.unwrap().path());
+    for file in example.filter(|path| path.is_file()) {
+        let name = file.file_name().unwrap().to_str().unwrap();
+        fs::copy(&file, project.join(name.replace("Backend", "UnrealBackend"))).unwrap();
     }
     let (project, generated) =
         (project.join("UnrealBackend.csproj"), format!("-p:Generated={}", generated.display()));
