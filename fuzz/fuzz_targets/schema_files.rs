@@ -50,11 +50,15 @@ fn read_and_use(input: &[u8]) {
         );
     }
 
-    // Into the same folder, since an optional key goes on allowing null only under its old name.
     let first = fs::read(dir.join(FILES[0])).unwrap();
-    let import = Import { name: "M", role: Role::Module, version: None, pointer: "" };
-    import.run("in.json".as_ref(), &first, folder.path()).unwrap().write().unwrap();
-    let report = Contract::read(&folder).unwrap().check(&released);
+    let imported_into = |folder: &TempDir| {
+        let import = Import { name: "M", role: Role::Module, version: None, pointer: "" };
+        import.run("in.json".as_ref(), &first, folder.path()).unwrap().write().unwrap();
+        Contract::read(folder).unwrap()
+    };
+    // In a new folder it may mean less: an optional key goes on allowing null only where it did.
+    imported_into(&TempDir::new().unwrap());
+    let report = imported_into(&folder).check(&released);
     assert!(report.changes().is_empty(), "{report}");
 }
 
