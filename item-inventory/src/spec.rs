@@ -2,6 +2,7 @@
 
 use item_core::{Decimal, ItemData, Tag, TagSet};
 
+use crate::replication::Access;
 use crate::{OwnerId, Refusal};
 
 /// How items lie in a container.
@@ -45,6 +46,13 @@ pub struct ContainerRules {
     pub deny: TagSet,
     /// The names of rules that the game has registered.
     pub custom: TagSet,
+    /// The largest stack in one of its slots. Without it, a socket takes one item, and any other
+    /// slot as many as the item's Stack allows.
+    #[item(min = 1, omit_none)]
+    pub max_stack: Option<u32>,
+    /// The most that a player may do with it, even its owner.
+    #[item(omit_none)]
+    pub access: Option<Access>,
 }
 
 /// Describes a container for [`Inventory::add_container`](crate::Inventory::add_container), which
@@ -155,6 +163,18 @@ impl ContainerSpec {
     /// Sets [`ContainerRules::max_count`].
     pub fn max_count(mut self, limit: u32) -> ContainerSpec {
         self.rules.max_count = Some(limit);
+        self
+    }
+
+    /// Sets [`ContainerRules::max_stack`].
+    pub fn max_stack(mut self, limit: u32) -> ContainerSpec {
+        self.rules.max_stack = Some(limit);
+        self
+    }
+
+    /// Sets [`ContainerRules::access`].
+    pub fn access(mut self, most: Access) -> ContainerSpec {
+        self.rules.access = Some(most);
         self
     }
 

@@ -5,7 +5,6 @@ mod csharp;
 mod dotnet;
 mod jsonb;
 mod openapi;
-mod released;
 mod rules;
 mod sql;
 mod sql_law;

@@ -17,7 +17,7 @@ const MAX_FRESH_STARTS: u8 = 8;
 pub struct ClientId(pub(super) u64);
 
 /// What a client may do with a container, and with the bags in it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, item_core::ItemData)]
 #[non_exhaustive]
 pub enum Access {
     /// Nothing of it is sent. So it is with all but the client's own, until the game says otherwise.

@@ -9,8 +9,20 @@ pub mod awkward;
 pub mod corners;
 #[path = "../0.1.1/types/types.rs"]
 pub mod later_types;
+#[path = "../0.1.1/world.rs"]
+pub mod later_world;
 #[path = "../0.1.1/types/releases.rs"]
 pub mod releases;
+#[path = "../0.1/types/remnant"]
+pub mod remnant {
+    pub mod corrupted;
+    pub mod fractured;
+    pub mod modifier;
+    pub mod relic;
+    #[expect(clippy::module_inception, reason = "the released file has that name")]
+    pub mod remnant;
+    pub mod veiled;
+}
 #[path = "../0.1/types/types.rs"]
 pub mod types;
 #[path = "../0.1/world.rs"]
@@ -20,6 +32,8 @@ use std::path::{Path, PathBuf};
 
 use item_core::Registry;
 use item_inventory::fragments::*;
+// The released files look for it at the root.
+use remnant::modifier;
 
 /// A path that starts with a release's folder.
 pub fn fixture(path: impl AsRef<Path>) -> PathBuf {

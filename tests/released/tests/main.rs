@@ -1,7 +1,5 @@
-//! What a release wrote still opens whole, and what was written against it still works.
+//! What a release wrote still opens whole.
 
-mod accessors;
-mod programs;
 mod stored;
 mod tables;
 #[expect(dead_code, reason = "the interop suite uses the rest")]

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use item_core::{Catalog, StateModules};
-use item_inventory::{Inventory, OwnerId, Save, SaveFolder};
+use item_inventory::{OwnerId, Save, SaveFolder};
 use item_model::Json;
 use item_schema::{Contract, Exporter, Validator};
-use item_test_released::{contracts, fixture, world};
+use item_test_released::{contracts, fixture, later_world, world};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tempfile::TempDir;
@@ -90,7 +90,7 @@ fn the_save_loads_whole() {
 fn a_folder_of_saves_completes_its_journal_and_loads_whole() {
     let copy = copied(&fixture("0.1.1/saves"));
     let mut folder = SaveFolder::open(&copy).unwrap();
-    let mut world = Inventory::new(arpg::catalog().unwrap()).with_extensions(arpg::extensions());
+    let mut world = later_world::empty();
     for owner in [1, 2].map(OwnerId::new) {
         let loaded = world.load(&folder.read(owner).unwrap().unwrap()).unwrap();
         let journal = fs::read_to_string(fixture(format!("0.1.1/saves/.journal/{owner}.json")));

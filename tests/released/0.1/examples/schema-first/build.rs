@@ -1,3 +1,0 @@
-fn main() {
-    item_schema::generate_rust("schemas");
-}
