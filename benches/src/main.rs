@@ -12,6 +12,7 @@ mod gear;
 mod growth;
 mod headers;
 mod inventory;
+mod keeper;
 mod lookup;
 mod measure;
 mod postgres;
@@ -48,6 +49,7 @@ const GROUPS: &[Group] = &[
     ("typify", typify::run),
     ("sql", sql::run),
     ("postgres", postgres::run),
+    ("keeper", keeper::run),
     ("quicktype", quicktype::run),
     ("csharp", csharp::run),
     ("compile", compile::run),

@@ -152,14 +152,14 @@ impl Player {
 }
 
 /// A schema of its own in the database that `DATABASE_URL` names.
-struct Database {
+pub struct Database {
     schema: String,
     pool: PgPool,
     runtime: Runtime,
 }
 
 impl Database {
-    fn new() -> Database {
+    pub fn new() -> Database {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let schema = format!("item_bench_store_{}", std::process::id());
         let options: PgConnectOptions =
@@ -170,6 +170,10 @@ impl Database {
         let create = sqlx::query(AssertSqlSafe(format!("CREATE SCHEMA {schema}")));
         runtime.block_on(create.execute(&pool)).unwrap();
         Database { schema, pool, runtime }
+    }
+
+    pub fn storage(&self) -> item_postgres::Database {
+        PgConnectOptions::clone(&self.pool.connect_options()).into()
     }
 }
 

@@ -1,6 +1,6 @@
 #![no_main]
 
-use item_fuzz::{CATALOG, HERO, assert_survives_a_save, empty_world, furnished_world};
+use item_fuzz::{CATALOG, assert_survives_a_save, empty_world, furnished_world};
 use item_inventory::__internal::document;
 use item_inventory::Save;
 use item_tests::mutate::mutated;
@@ -8,7 +8,7 @@ use item_tests::tree;
 
 fn seeds() -> Vec<String> {
     let world = furnished_world();
-    let saves = [world.save(), world.save_owner(HERO), world.save_owner(None)];
+    let saves = [world.save(), empty_world(&CATALOG).save()];
     let saves = saves.map(|save| save.unwrap().to_json());
     [saves.to_vec(), mutated(&saves.map(|save| tree(&save)), 100, true)].concat()
 }

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::mem;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
+use crate::panics::lock;
 use crate::{ContainerId, ContainerSpec, Inventory, OwnerId};
 
 /// Owners and unowned containers that have exchanged items since they were last stored, directly or
@@ -28,7 +31,7 @@ impl ExchangeGroup {
         &self.owners
     }
 
-    /// The containers that have no owner, such as the ground, in rising order.
+    /// The containers that are stored with no owner, such as the ground, in rising order.
     pub fn containers(&self) -> &[ContainerId] {
         &self.containers
     }
@@ -45,18 +48,9 @@ impl ExchangeGroup {
 }
 
 impl Inventory {
-    /// The owner, with all who have exchanged items with it since they were last
-    /// [stored](Inventory::mark_stored).
+    /// The owner, with all who have exchanged items with it since they were last stored.
     pub fn group_of(&self, owner: OwnerId) -> ExchangeGroup {
-        let mut group = ExchangeGroup { owners: Vec::new(), containers: Vec::new() };
-        let party = Party::Owner(owner);
-        for party in self.exchanges.linked_with(party).unwrap_or(&BTreeSet::from([party])) {
-            match *party {
-                Party::Owner(owner) => group.owners.push(owner),
-                Party::Unowned(container) => group.containers.push(container),
-            }
-        }
-        group
+        self.exchanges.group_of(Party::Owner(owner))
     }
 }
 
@@ -64,77 +58,122 @@ impl Inventory {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Party {
     Owner(OwnerId),
+    /// A container that is in no owner's save: it has no owner, or is transient.
     Unowned(ContainerId),
 }
 
 impl Party {
-    /// Whose a container is that is no bag.
+    /// Whose save has a container that is no bag.
     pub(crate) fn of(id: ContainerId, spec: &ContainerSpec) -> Party {
-        spec.owner.map_or(Party::Unowned(id), Party::Owner)
+        spec.owner.filter(|_| !spec.is_transient).map_or(Party::Unowned(id), Party::Owner)
     }
 }
 
-/// How many exchanges there have been.
+/// Orders the saves and exchanges of all inventories in this process. An exchange whose moment is at
+/// most a save's is in that save.
 pub(crate) type Moment = u64;
 
-/// Disjoint sets of linked parties. It keeps no history, so its size is that of the sets.
-#[derive(Default)]
-pub(crate) struct Exchanges {
-    now: Moment,
-    members: FxHashMap<Party, Member>,
-    /// Each has at least two parties, and is known by the moment at which it began.
-    sets: FxHashMap<Moment, BTreeSet<Party>>,
+static NOW: AtomicU64 = AtomicU64::new(1);
+
+/// The moment of a save that is being taken. Whatever happens later has a later one.
+pub(crate) fn next_moment() -> Moment {
+    NOW.fetch_add(1, Ordering::Relaxed)
 }
 
-struct Member {
-    set: Moment,
-    last_exchange: Moment,
-    is_unloaded: bool,
-}
+/// The links of one inventory. Its saves share them, so that a store can end those that it has stored.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Exchanges(Arc<Mutex<Links>>);
 
 impl Exchanges {
-    pub(crate) fn now(&self) -> Moment {
-        self.now
+    /// A group without an owner is not for the public.
+    pub(crate) fn group_of(&self, party: Party) -> ExchangeGroup {
+        let mut group = ExchangeGroup { owners: Vec::new(), containers: Vec::new() };
+        for party in lock(&self.0).linked_with(party).unwrap_or(&BTreeSet::from([party])) {
+            match *party {
+                Party::Owner(owner) => group.owners.push(owner),
+                Party::Unowned(container) => group.containers.push(container),
+            }
+        }
+        group
     }
 
+    /// Records an exchange among two or more parties.
+    pub(crate) fn link(&self, parties: &[Party]) {
+        lock(&self.0).link(parties, NOW.load(Ordering::Relaxed));
+    }
+
+    /// Releases those of a group who have exchanged nothing after `moment`.
+    pub(crate) fn settle(&self, group: &ExchangeGroup, moment: Moment) {
+        let mut links = lock(&self.0);
+        for party in group.parties() {
+            if links.members.get(&party).is_some_and(|member| member.last_exchange <= moment) {
+                links.release(party);
+            }
+        }
+    }
+
+    /// Takes a party out of its group. The rest stay linked.
+    pub(crate) fn release(&self, party: Party) {
+        lock(&self.0).release(party);
+    }
+
+    /// Notes that a linked container has left its owner, whose stored save may still have it.
+    pub(crate) fn note_disowned(&self, container: ContainerId) {
+        let mut links = lock(&self.0);
+        links.members.entry(Party::Unowned(container)).and_modify(|own| own.is_disowned = true);
+    }
+
+    pub(crate) fn is_disowned(&self, container: ContainerId) -> bool {
+        lock(&self.0).members.get(&Party::Unowned(container)).is_some_and(|own| own.is_disowned)
+    }
+}
+
+/// Disjoint sets of linked parties. It keeps no history, so its size is that of the sets.
+#[derive(Debug, Default)]
+struct Links {
+    members: FxHashMap<Party, Member>,
+    /// Each has at least two parties.
+    sets: FxHashMap<SetId, BTreeSet<Party>>,
+    last_set: SetId,
+}
+
+type SetId = u64;
+
+#[derive(Debug)]
+struct Member {
+    set: SetId,
+    last_exchange: Moment,
+    is_disowned: bool,
+}
+
+impl Links {
     fn linked_with(&self, party: Party) -> Option<&BTreeSet<Party>> {
         self.members.get(&party).map(|member| &self.sets[&member.set])
     }
 
-    /// Records an exchange among two or more parties.
-    pub(crate) fn link(&mut self, parties: &[Party]) {
-        self.now += 1;
+    fn link(&mut self, parties: &[Party], now: Moment) {
+        self.last_set += 1;
         // The others join the largest set, so that a party seldom changes sets.
         let known = parties.iter().filter_map(|party| Some(self.members.get(party)?.set));
-        let set = known.max_by_key(|set| self.sets[set].len()).unwrap_or(self.now);
+        let set = known.max_by_key(|set| self.sets[set].len()).unwrap_or(self.last_set);
         let mut joined = self.sets.get_mut(&set).map(mem::take).unwrap_or_default();
         for &party in parties {
-            let member = Member { set, last_exchange: self.now, is_unloaded: false };
-            match self.members.insert(party, member) {
-                None => _ = joined.insert(party),
-                Some(before) if before.set == set => {}
-                Some(before) => {
-                    for other in self.sets.remove(&before.set).into_iter().flatten() {
-                        self.members.entry(other).and_modify(|other| other.set = set);
-                        joined.insert(other);
-                    }
+            let new = Member { set, last_exchange: now, is_disowned: false };
+            let member = self.members.entry(party).or_insert(new);
+            member.last_exchange = now;
+            let before = member.set;
+            joined.insert(party);
+            if before != set {
+                for other in self.sets.remove(&before).into_iter().flatten() {
+                    self.members.entry(other).and_modify(|other| other.set = set);
+                    joined.insert(other);
                 }
             }
         }
         self.sets.insert(set, joined);
     }
 
-    /// Releases those of a group who have exchanged nothing after `moment`.
-    pub(crate) fn settle(&mut self, group: &ExchangeGroup, moment: Moment) {
-        for party in group.parties() {
-            if self.members.get(&party).is_some_and(|member| member.last_exchange <= moment) {
-                self.release(party);
-            }
-        }
-    }
-
-    /// Takes a party out of its set. The rest stay linked.
-    pub(crate) fn release(&mut self, party: Party) {
+    fn release(&mut self, party: Party) {
         let Some(Member { set, .. }) = self.members.remove(&party) else { return };
         let rest = self.sets.get_mut(&set).expect("a member's set exists");
         rest.remove(&party);
@@ -143,15 +182,5 @@ impl Exchanges {
                 self.members.remove(&last);
             }
         }
-    }
-
-    /// The owner stays linked, since its save may never be stored.
-    pub(crate) fn note_unloaded(&mut self, owner: OwnerId) {
-        self.members.entry(Party::Owner(owner)).and_modify(|member| member.is_unloaded = true);
-    }
-
-    /// Whether the owner is linked, and has not been unloaded since its last exchange.
-    pub(crate) fn is_present(&self, owner: OwnerId) -> bool {
-        self.members.get(&Party::Owner(owner)).is_some_and(|member| !member.is_unloaded)
     }
 }

@@ -5,9 +5,13 @@ use item_core::{Catalog, Tag};
 
 use crate::event::{DepartureCause, explain_departures};
 use crate::exchange::Exchanges;
-use crate::ledger::{Ledger, Parties};
+use crate::keeper::Tracker;
+use crate::ledger::{Ledger, Parties, Savepoint};
 use crate::listeners::{Listeners, listenable};
-use crate::{ContainerId, ContainerSpec, Extensions, HandleSource, OwnerId, Refusal, Transaction};
+use crate::save::Lineage;
+use crate::{
+    ContainerId, ContainerSpec, Event, Extensions, HandleSource, OwnerId, Refusal, Transaction,
+};
 
 /// All the containers and items of one world, and the authority on them.
 ///
@@ -17,6 +21,9 @@ pub struct Inventory {
     pub(crate) ledger: Ledger,
     pub(crate) listeners: Listeners,
     pub(crate) exchanges: Exchanges,
+    pub(crate) lineage: Lineage,
+    /// Only an inventory that is in a [`Keeper`](crate::Keeper) has one.
+    pub(crate) tracker: Option<Box<Tracker>>,
     parties: Parties,
 }
 
@@ -29,6 +36,8 @@ impl Inventory {
             ledger: Ledger::new(catalog, RandomState::new().hash_one(())),
             listeners: Listeners::default(),
             exchanges: Exchanges::default(),
+            lineage: Lineage::default(),
+            tracker: None,
             parties: Parties::default(),
         }
     }
@@ -49,10 +58,16 @@ impl Inventory {
 
     /// Sets where new handles come from.
     #[must_use]
-    pub fn with_handles(mut self, mut source: impl HandleSource + 'static) -> Inventory {
-        self.ledger.last_handle.into_iter().for_each(|used| source.skip_past(used));
-        (self.ledger.source, self.ledger.unspent) = (Box::new(source), Vec::new());
+    pub fn with_handles(mut self, source: impl HandleSource + 'static) -> Inventory {
+        self.set_handles(Box::new(source));
         self
+    }
+
+    pub(crate) fn set_handles(&mut self, mut source: Box<dyn HandleSource>) {
+        if let Some(used) = self.ledger.last_handle {
+            source.skip_past(used);
+        }
+        (self.ledger.source, self.ledger.unspent) = (source, Vec::new());
     }
 
     /// Runs `body`, and commits what it did if it returns `Ok`. If it refuses or panics, nothing has
@@ -70,7 +85,7 @@ impl Inventory {
 
     /// As [`transact`](Inventory::transact), with an error type of the game's own.
     #[inline]
-    pub fn try_transact<T, E>(
+    pub fn try_transact<T, E: From<Refusal>>(
         &mut self,
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
@@ -81,15 +96,14 @@ impl Inventory {
 
     /// After an `Ok`, `tell` must follow.
     #[inline]
-    pub(crate) fn commit<T, E>(
+    pub(crate) fn commit<T, E: From<Refusal>>(
         &mut self,
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
         let savepoint = self.ledger.savepoint();
         let value = body(&mut Transaction::new(savepoint.ledger))?;
-        self.parties.read(savepoint.ledger);
-        savepoint.commit(&mut self.listeners.events);
-        self.parties.record(&mut self.exchanges);
+        let (parties, tracker) = (&mut self.parties, self.tracker.as_deref_mut());
+        commit(savepoint, parties, tracker, &self.exchanges, &mut self.listeners.events)?;
         Ok(value)
     }
 
@@ -101,6 +115,9 @@ impl Inventory {
         let savepoint = self.ledger.savepoint();
         let value = body(savepoint.ledger)?;
         savepoint.commit(&mut self.listeners.events);
+        if let Some(tracker) = &mut self.tracker {
+            tracker.follow(&self.listeners.events);
+        }
         Ok(value)
     }
 
@@ -125,7 +142,13 @@ impl Inventory {
         &mut self,
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        body(&mut Transaction::new(self.ledger.savepoint().ledger))
+        let savepoint = self.ledger.savepoint();
+        let value = body(&mut Transaction::new(savepoint.ledger))?;
+        if let Some(tracker) = &self.tracker {
+            self.parties.read(savepoint.ledger, true);
+            tracker.admit(&self.parties.changed, &savepoint.ledger.contents)?;
+        }
+        Ok(value)
     }
 
     /// [`Transaction::add_container`], in a transaction of its own.
@@ -151,12 +174,32 @@ impl Inventory {
             };
             instance.ticked(item, elapsed);
             let savepoint = self.ledger.savepoint();
-            if instance.act(&mut Transaction::new(savepoint.ledger), handle).is_ok() {
-                self.parties.read(savepoint.ledger);
-                savepoint.commit(&mut self.listeners.events);
-                self.parties.record(&mut self.exchanges);
+            let (parties, tracker) = (&mut self.parties, self.tracker.as_deref_mut());
+            let outcome = instance.act(&mut Transaction::new(savepoint.ledger), handle);
+            let (exchanges, events) = (&self.exchanges, &mut self.listeners.events);
+            if outcome.and_then(|()| commit(savepoint, parties, tracker, exchanges, events)).is_ok()
+            {
                 self.tell();
             }
         }
     }
+}
+
+/// Makes a transaction final and links its parties, unless a keeper could not store it.
+#[inline]
+fn commit(
+    savepoint: Savepoint<'_>,
+    parties: &mut Parties,
+    tracker: Option<&mut Tracker>,
+    exchanges: &Exchanges,
+    events: &mut Vec<Event>,
+) -> Result<(), Refusal> {
+    parties.read(savepoint.ledger, tracker.is_some());
+    if let Some(tracker) = tracker {
+        tracker.admit(&parties.changed, &savepoint.ledger.contents)?;
+        tracker.note(&parties.changed, savepoint.ledger);
+    }
+    savepoint.commit(events);
+    parties.record(exchanges);
+    Ok(())
 }

@@ -22,7 +22,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A [`Save`] is one JSON document, and [`replication`] shows the inventory to clients.
+//! A [`Keeper`] stores the players of a running game, and a [`Save`] is the whole world as one JSON
+//! document. [`replication`] shows the inventory to clients.
 
 mod check;
 mod contents;
@@ -35,6 +36,7 @@ mod handles;
 mod ids;
 mod inventory;
 mod item_ext;
+mod keeper;
 mod layout;
 mod ledger;
 mod listeners;
@@ -59,6 +61,7 @@ pub use handles::{Counter, HandleSource};
 pub use ids::{ContainerId, OwnerId};
 pub use inventory::Inventory;
 pub use item_ext::ItemExt;
+pub use keeper::{Keeper, Notice, Storage, StorageError};
 pub use listeners::{EventQueue, Subscription};
 pub use payload::Payload;
 pub use place::{Destination, EquipmentState, Rotation, Scope, Slot};
@@ -71,13 +74,29 @@ pub use transaction::Transaction;
 /// What `item-postgres`, at exactly this version, builds on. No part of the public interface.
 #[doc(hidden)]
 pub mod __internal {
+    use crate::save::Origin;
     pub use crate::save::format::*;
+    pub use crate::save::{Attempt, Rejection, Revision};
+    use crate::{GroupSave, OwnerId, Save};
 
-    pub fn document(save: &crate::Save) -> &Document {
+    pub fn document(save: &Save) -> &Document {
         &save.document
     }
 
-    pub fn save(document: Document) -> crate::Save {
-        crate::Save { document, file: None }
+    pub fn into_document(save: Save) -> Document {
+        save.document
     }
+
+    /// A save as a store has it. An inventory that loads it follows that revision.
+    pub fn stored_save(document: Document, owner: OwnerId, revision: Option<Revision>) -> Save {
+        Save { document, origin: Origin::Store { owner, revision }, file: None }
+    }
+
+    /// Each owner's save. One that has only the changes comes with the items that it tells of: those
+    /// of them that it lacks are gone from that owner.
+    pub fn parts(saves: &GroupSave) -> impl Iterator<Item = (OwnerId, &Save, Option<&Touched>)> {
+        saves.parts()
+    }
+
+    pub type Touched = rustc_hash::FxHashSet<item_core::Handle>;
 }

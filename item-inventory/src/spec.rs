@@ -71,6 +71,7 @@ pub struct ContainerSpec {
     pub(crate) tag: Option<Tag>,
     pub(crate) owner: Option<OwnerId>,
     pub(crate) kind: Kind,
+    pub(crate) is_transient: bool,
     /// The first malformed tag, kept so that only `add_container` needs a `?`.
     fault: Option<String>,
 }
@@ -93,6 +94,7 @@ impl ContainerSpec {
             tag: None,
             owner: None,
             kind: Kind::Plain,
+            is_transient: false,
             fault: None,
         }
     }
@@ -146,6 +148,19 @@ impl ContainerSpec {
     /// Gives it an owner, whose attributes count at the gate and who gets what its items grant.
     pub fn owner(self, owner: OwnerId) -> ContainerSpec {
         ContainerSpec { owner: Some(owner), ..self }
+    }
+
+    /// Says that what is in it may be lost, as in a vendor's shelf, a corpse or a chest that fills
+    /// again. It is in no owner's save, even if it has an owner, and a conflict can empty it.
+    ///
+    /// Where owners are stored apart, only this and the ground can exchange items without being stored.
+    pub fn transient(self) -> ContainerSpec {
+        ContainerSpec { is_transient: true, ..self }
+    }
+
+    /// Whether its items must last, and yet no owner's save has them.
+    pub(crate) fn is_only_in_world_saves(&self) -> bool {
+        self.owner.is_none() && self.kind == Kind::Plain && !self.is_transient
     }
 
     /// Names it, for ContainerPlacement and for finding it again after a load.

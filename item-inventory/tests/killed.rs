@@ -9,7 +9,7 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use item_core::Catalog;
-use item_inventory::{ContainerSpec, Counter, Inventory, OwnerId, Save, SaveFolder};
+use item_inventory::{ContainerSpec, Counter, Inventory, Keeper, OwnerId, Save, SaveFolder};
 
 const OWNERS: [OwnerId; 2] = [OwnerId::new(1), OwnerId::new(2)];
 const COINS: u32 = 100_000;
@@ -31,22 +31,25 @@ fn saves_of_rocks() -> [Save; 2] {
 
 fn write_one_file_for_ever(file: &Path) {
     for save in saves_of_rocks().iter().cycle() {
-        save.write(file).unwrap();
+        save.overwrite(file).unwrap();
         println!("saved");
     }
 }
 
 /// One owner pays the other a coin before each write.
 fn write_a_group_for_ever(path: &Path) {
-    let (mut world, mut folder) = (world(), SaveFolder::open(path).unwrap());
-    for owner in OWNERS {
-        world.add_container(ContainerSpec::endless().owner(owner)).unwrap();
+    let mut world = Keeper::new(world(), SaveFolder::open(path).unwrap()).unwrap();
+    OWNERS.into_iter().for_each(|owner| world.join(owner));
+    world.flush().unwrap();
+    if world.items().next().is_none() {
+        for owner in OWNERS {
+            world.add_container(ContainerSpec::endless().owner(owner)).unwrap();
+        }
+        world.transact(|tx| tx.create("coin", COINS, OWNERS[0])).unwrap();
     }
-    let coins = world.transact(|tx| tx.create("coin", COINS, OWNERS[0])).unwrap();
+    let coins = world.items_within(OWNERS[0]).next().unwrap().handle();
     while world.transact(|tx| tx.move_part(coins, 1, OWNERS[1])).is_ok() {
-        let taken = world.save_group(OWNERS[0]).unwrap();
-        folder.write(&taken).unwrap();
-        world.mark_stored(&taken);
+        world.flush().unwrap();
         println!("saved");
     }
 }

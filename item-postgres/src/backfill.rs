@@ -27,6 +27,7 @@ const FORGET_PLACE: &str = "DELETE FROM persistence_backfills WHERE name = $1";
 /// Rewrites the rows that are as they were read. It passes over a locked one, since to wait for it
 /// while holding others could deadlock with a save.
 const REWRITE_FREE_ROWS: &str = "
+    SET LOCAL persistence.keeps_revision = on;
     WITH free AS (
         SELECT item.handle, given.after
         FROM jsonb_to_recordset($1) AS given (handle bigint, before text, after text)
@@ -41,7 +42,9 @@ const REWRITE_FREE_ROWS: &str = "
 const LOCK_ROW: &str =
     "SELECT state_modules::text FROM persistence_items WHERE handle = $1 FOR NO KEY UPDATE";
 
-const REWRITE_ROW: &str = "UPDATE persistence_items SET state_modules = $2 WHERE handle = $1";
+const REWRITE_ROW: &str = "
+    SET LOCAL persistence.keeps_revision = on;
+    UPDATE persistence_items SET state_modules = $2 WHERE handle = $1";
 
 /// A row of the argument of [`REWRITE_FREE_ROWS`].
 #[derive(Serialize)]

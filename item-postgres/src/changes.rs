@@ -5,15 +5,16 @@ use std::num::NonZeroU32;
 
 use item_core::{DefinitionId, Handle, Tag, TagSet};
 use item_inventory::__internal::{
-    self, Document, SavedContainer, SavedCooldown, SavedItem, SavedModules,
+    Document, SavedContainer, SavedCooldown, SavedItem, SavedModules,
 };
-use item_inventory::{ContainerId, EquipmentState, OwnerId, Save, Slot};
+use item_inventory::{ContainerId, EquipmentState, OwnerId, Slot};
 use item_model::Json;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use sqlx::PgConnection;
 use sqlx::postgres::PgDatabaseError;
 
+use crate::character::Next;
 use crate::statement::Statement;
 use crate::{Character, StoreError};
 
@@ -26,13 +27,16 @@ pub(crate) struct Changes<'a> {
     items_with_same_modules: Vec<ItemRow<'a>>,
     removed_containers: Vec<ContainerId>,
     removed_items: Vec<Handle>,
+    /// Whether new rows may have handles from no lease.
+    pub is_import: bool,
 }
 
 #[derive(Serialize)]
 struct CharacterRow<'a> {
     character_id: OwnerId,
-    /// The one that must be stored.
+    /// The revision that must be stored, and its ticket.
     revision: u64,
+    follows: Option<i64>,
     ticket: i64,
     format: u32,
     last_handle: Option<Handle>,
@@ -58,22 +62,17 @@ struct ItemRow<'a> {
 
 impl<'a> Changes<'a> {
     /// The characters are compared as one, so an item that went from one to another keeps its row.
-    pub(crate) fn of(saves: &[(&'a Character, &'a Save)]) -> Result<Changes<'a>, StoreError> {
-        let size = saves.iter().map(|(character, _)| character.document().items.len()).sum();
-        let mut items = FxHashMap::with_capacity_and_hasher(size, Default::default());
-        let mut containers = FxHashMap::default();
-        for (character, _) in saves {
-            let stored = character.document();
-            containers.extend(stored.containers.iter().map(|container| (container.id, container)));
-            items.extend(stored.items.iter().map(|item| (item.handle, (character.id(), item))));
+    pub(crate) fn of(all: &[(&'a Character, Next<'a>)]) -> Changes<'a> {
+        let (mut items, mut containers) = (FxHashMap::default(), FxHashMap::default());
+        for (character, next) in all {
+            let (id, rows) = (character.id(), &character.rows);
+            containers.extend(rows.head.containers.iter().map(|own| (own.id, own)));
+            items.extend(rows.compared(*next).into_iter().map(|item| (item.handle, (id, item))));
         }
 
         let mut changes = Changes::default();
-        let mut seen = FxHashSet::with_capacity_and_hasher(size, Default::default());
-        for (character, save) in saves {
-            let (id, document) = (character.id(), __internal::document(save));
-            let wrong = |cause| StoreError::WrongSave { character: id, cause };
-            verify(character, document, &mut seen).map_err(wrong)?;
+        for (character, Next { document, .. }) in all {
+            let id = character.id();
             changes.characters.push(CharacterRow::of(character, document));
             for container in &document.containers {
                 if containers.remove(&container.id) != Some(container) {
@@ -93,20 +92,14 @@ impl<'a> Changes<'a> {
         changes.sorted()
     }
 
-    fn sorted(mut self) -> Result<Changes<'a>, StoreError> {
+    fn sorted(mut self) -> Changes<'a> {
         self.characters.sort_unstable_by_key(|row| row.character_id);
         self.containers.sort_unstable_by_key(|row| row.id);
         self.items.sort_unstable_by_key(|row| row.handle);
         self.items_with_same_modules.sort_unstable_by_key(|row| row.handle);
         self.removed_containers.sort_unstable();
         self.removed_items.sort_unstable();
-        match self.characters.windows(2).find(|two| two[0].character_id == two[1].character_id) {
-            Some(two) => Err(StoreError::WrongSave {
-                character: two[0].character_id,
-                cause: "the character is given twice".to_owned(),
-            }),
-            None => Ok(self),
-        }
+        self
     }
 
     pub(crate) async fn write(&self, connection: &mut PgConnection) -> Result<(), StoreError> {
@@ -116,30 +109,12 @@ impl<'a> Changes<'a> {
     }
 }
 
-fn verify(
-    character: &Character,
-    document: &Document,
-    seen: &mut FxHashSet<Handle>,
-) -> Result<(), String> {
-    let containers = document.containers.iter();
-    let cooldowns = document.cooldowns.iter().map(|cooldown| cooldown.owner);
-    let mut owners = containers.clone().map(|container| container.owner).chain(cooldowns);
-    if owners.any(|owner| owner != Some(character.id())) {
-        return Err("not all of it is that character's; make it with `save_owner`".to_owned());
-    }
-    let items = document.items.iter().map(|item| item.handle);
-    let mut handles = containers.map(|container| container.id.handle()).chain(items);
-    match handles.find(|handle| !seen.insert(*handle)) {
-        Some(handle) => Err(format!("{handle} is there twice; take all saves at one moment")),
-        None => Ok(()),
-    }
-}
-
 impl<'a> CharacterRow<'a> {
     fn of(character: &Character, document: &'a Document) -> CharacterRow<'a> {
         CharacterRow {
             character_id: character.id(),
             revision: character.revision(),
+            follows: character.rows.written_with,
             ticket: character.ticket,
             format: document.format,
             last_handle: document.last_handle,
@@ -214,6 +189,7 @@ fn raised(error: &sqlx::Error) -> Option<StoreError> {
             item: keys.next()?.parse().ok()?,
             cause: error.message().to_owned(),
         }),
+        "IT004" => Some(StoreError::NotLeased { handle: keys.next()?.parse().ok()? }),
         _ => None,
     }
 }

@@ -1,9 +1,13 @@
 //! What a server knows of a character's rows.
 
 use std::hash::{BuildHasher, RandomState};
+use std::mem;
+use std::sync::OnceLock;
 
-use item_inventory::__internal::{self, Document, FORMAT};
+use item_core::Handle;
+use item_inventory::__internal::{self, Document, Revision, SavedItem, Touched};
 use item_inventory::{OwnerId, Save};
+use rustc_hash::{FxHashMap, FxHashSet};
 use sqlx::PgConnection;
 
 use crate::statement::Statement;
@@ -17,16 +21,45 @@ use crate::{StoreError, Stuck};
 #[derive(Debug)]
 pub struct Character {
     id: OwnerId,
-    revision: i64,
+    pub(crate) rows: Rows,
     /// Goes with every try at the next revision. It is why this type is not `Clone`.
     pub(crate) ticket: i64,
-    stored: Save,
+    /// What a save must follow. It changes with each try, so that of two inventories that have loaded
+    /// the character, only the first to save can go on.
+    pub(crate) expected: Option<Revision>,
+    /// What an inventory follows once it has loaded `stored`.
+    stored_as: Option<Revision>,
+    stored: OnceLock<Save>,
     stuck: Vec<Stuck>,
+}
+
+/// One revision of a character.
+#[derive(Debug)]
+pub(crate) struct Rows {
+    pub revision: i64,
+    /// The ticket of the write that made it.
+    pub written_with: Option<i64>,
+    /// All but the items.
+    pub head: Document,
+    pub items: FxHashMap<Handle, SavedItem>,
+}
+
+/// What a character is about to be.
+#[derive(Clone, Copy)]
+pub(crate) struct Next<'a> {
+    pub document: &'a Document,
+    /// With these, the document has only those of them that the character has, and all its other
+    /// items stay as they are.
+    pub touched: Option<&'a Touched>,
 }
 
 /// A number that no other writer of the same rows will choose.
 pub(crate) fn new_ticket() -> i64 {
     RandomState::new().hash_one(()).cast_signed()
+}
+
+pub(crate) fn new_revision() -> Revision {
+    Revision(new_ticket().cast_unsigned())
 }
 
 impl Character {
@@ -35,57 +68,70 @@ impl Character {
         self.id
     }
 
-    /// How many saves and trades it has had. It is 0 for a character that was never stored.
+    /// How often it has been changed. It is 0 for a character that was never stored.
     pub fn revision(&self) -> u64 {
-        self.revision.unsigned_abs()
+        self.rows.revision.unsigned_abs()
     }
 
     /// What it has at that revision, for [`Inventory::load`](item_inventory::Inventory::load).
     pub fn stored(&self) -> &Save {
-        &self.stored
+        self.stored.get_or_init(|| self.to_save())
     }
 
-    /// The items that the last load or save could not take as they are. Log them.
-    ///
-    /// A load leaves out an item whose row is damaged, with all that is in it, and no save touches
-    /// those rows. A save that has a list which `jsonb` cannot hold stores the rest of that item, with
-    /// its list as it was last stored or, if it never was, with the entries that can be.
+    /// The items that the load has left out: each whose row is damaged, with all that is in it. No
+    /// save touches those rows.
     pub fn stuck(&self) -> &[Stuck] {
         &self.stuck
     }
 
-    pub(crate) fn document(&self) -> &Document {
-        __internal::document(&self.stored)
+    pub(crate) fn to_save(&self) -> Save {
+        let mut items: Vec<SavedItem> = self.rows.items.values().cloned().collect();
+        items.sort_unstable_by_key(|item| item.handle);
+        let document = Document { items, ..self.rows.head.clone() };
+        __internal::stored_save(document, self.id, self.stored_as)
     }
 
     pub(crate) async fn read(
         connection: &mut PgConnection,
         id: OwnerId,
     ) -> Result<Character, StoreError> {
-        Ok(Character::read_with_ticket(connection, id).await?.0)
-    }
-
-    /// Also gives the ticket of the write that made the stored revision.
-    async fn read_with_ticket(
-        connection: &mut PgConnection,
-        id: OwnerId,
-    ) -> Result<(Character, Option<i64>), StoreError> {
         let read = Statement::new(include_str!("read.sql"), &[&id.get()]);
         let row: Option<(i64, i64, String)> = read.row(connection).await?;
-        let (revision, written_with, (stored, stuck)) = match row {
+        let (revision, written_with, (mut head, stuck)) = match row {
             Some((revision, ticket, json)) => {
                 let unreadable = |source| StoreError::Unreadable { character: id, source };
                 (revision, Some(ticket), read_leniently(&json).map_err(unreadable)?)
             }
-            None => (0, None, (nothing(), Vec::new())),
+            None => (0, None, (Document::empty(), Vec::new())),
         };
-        Ok((Character { id, revision, ticket: new_ticket(), stored, stuck }, written_with))
+        let items =
+            mem::take(&mut head.items).into_iter().map(|item| (item.handle, item)).collect();
+        let (rows, stored_as) =
+            (Rows { revision, written_with, head, items }, written_with.map(|_| new_revision()));
+        let (ticket, stored) = (new_ticket(), OnceLock::new());
+        Ok(Character { id, rows, ticket, expected: stored_as, stored_as, stored, stuck })
     }
 
     /// Notes a write that is known to be committed.
-    pub(crate) fn advance(&mut self, stored: Save, stuck: Vec<Stuck>) {
-        let (revision, ticket) = (self.revision + 1, new_ticket());
-        *self = Character { id: self.id, revision, ticket, stored, stuck };
+    pub(crate) fn advance(&mut self, next: Next<'_>) {
+        let Document { format, last_handle, rolls, containers, items, cooldowns } = next.document;
+        let kept: FxHashSet<Handle> = items.iter().map(|item| item.handle).collect();
+        let gone = self.rows.compared(next).into_iter().map(|item| item.handle);
+        for handle in gone.filter(|handle| !kept.contains(handle)).collect::<Vec<_>>() {
+            self.rows.items.remove(&handle);
+        }
+        for item in items {
+            if self.rows.items.get(&item.handle) != Some(item) {
+                self.rows.items.insert(item.handle, item.clone());
+            }
+        }
+        let head = &mut self.rows.head;
+        (head.format, head.last_handle, head.rolls) = (*format, *last_handle, *rolls);
+        head.containers.clone_from(containers);
+        head.cooldowns.clone_from(cooldowns);
+        self.rows.revision += 1;
+        self.rows.written_with = Some(mem::replace(&mut self.ticket, new_ticket()));
+        (self.stored_as, self.stored) = (self.expected, OnceLock::new());
     }
 
     /// Takes over the stored revision if it is this server's own work, whose reply never came.
@@ -93,16 +139,27 @@ impl Character {
         &mut self,
         connection: &mut PgConnection,
     ) -> Result<(), StoreError> {
-        let (now, written_with) = Character::read_with_ticket(connection, self.id).await?;
-        if now.revision != self.revision + 1 || written_with != Some(self.ticket) {
+        let now = Character::read(connection, self.id).await?;
+        if now.rows.revision != self.rows.revision + 1 || now.rows.written_with != Some(self.ticket)
+        {
             return Err(StoreError::Conflict { character: self.id });
         }
-        *self = now;
+        *self = Character { expected: self.expected, ..now };
         Ok(())
     }
 }
 
-fn nothing() -> Save {
-    let (last_handle, rolls, containers, items, cooldowns) = Default::default();
-    __internal::save(Document { format: FORMAT, last_handle, rolls, containers, items, cooldowns })
+impl Rows {
+    /// The stored items that `next` tells of. Those of them that it lacks are gone.
+    pub(crate) fn compared(&self, next: Next<'_>) -> Vec<&SavedItem> {
+        match next.touched {
+            None => self.items.values().collect(),
+            Some(touched) if touched.len() < self.items.len() => {
+                touched.iter().filter_map(|item| self.items.get(item)).collect()
+            }
+            Some(touched) => {
+                self.items.values().filter(|item| touched.contains(&item.handle)).collect()
+            }
+        }
+    }
 }

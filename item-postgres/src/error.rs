@@ -9,7 +9,7 @@ use crate::TradeRefusal;
 #[non_exhaustive]
 pub enum StoreError {
     /// A save or a trade from elsewhere came first, so this server's copy is stale.
-    #[error("character {character} has changed since it was loaded; unload it and load it again")]
+    #[error("character {character} has changed since it was loaded")]
     #[non_exhaustive]
     Conflict {
         /// The stale character.
@@ -17,7 +17,7 @@ pub enum StoreError {
     },
     /// An item or a container in the save is stored as another character's.
     #[error(
-        "{handle} is stored as {}; if it changed hands on this server, save both characters together",
+        "{handle} is stored as {}",
         owner.map_or("another character's".to_owned(), |owner| format!("character {owner}'s"))
     )]
     #[non_exhaustive]
@@ -27,8 +27,14 @@ pub enum StoreError {
         /// Whose it is, unless they have just parted with it.
         owner: Option<OwnerId>,
     },
-    /// An item has something that its row cannot hold. A save gets past a list of modules that
-    /// `jsonb` refuses, and [reports](crate::Character::stuck) it. A trade does not.
+    /// A new item or container has a handle that another server could have too.
+    #[error("{handle} is from no lease; give the inventory the handles of `Store::lease`")]
+    #[non_exhaustive]
+    NotLeased {
+        /// The item or container.
+        handle: Handle,
+    },
+    /// An item has something that its row cannot hold, as under a constraint of your own.
     #[error("item {item} cannot be stored: {cause}")]
     #[non_exhaustive]
     Unstorable {
@@ -37,7 +43,7 @@ pub enum StoreError {
         /// What PostgreSQL said.
         cause: String,
     },
-    /// The save cannot be this character's, as when it has another owner's containers.
+    /// The save is not the next of this character, or does not come with all of its group.
     #[error("the save of character {character} is refused: {cause}")]
     #[non_exhaustive]
     WrongSave {

@@ -13,7 +13,7 @@ use crate::{Store, StoreError};
 
 /// With an asynchronous commit, a crash could forget a lease that is in use.
 const LEASE: &str = "
-    UPDATE persistence_handles SET next_handle = next_handle + $1
+    UPDATE persistence_handles SET next_handle = persistence_first_free_handle(next_handle) + $1
     WHERE CASE current_setting('synchronous_commit')
         WHEN 'off' THEN set_config('synchronous_commit', 'on', true) = 'on' ELSE true END
     RETURNING next_handle";
@@ -42,22 +42,19 @@ pub struct Handles {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Blocks(VecDeque<Range<u64>>);
+struct Blocks(VecDeque<Range<u64>>);
 
 impl Store {
     /// Leases a block of so many handles, and at least one. Those that go unused are never issued.
     pub async fn lease(&self, block: u32) -> Result<Handles, StoreError> {
-        let handles = Handles::empty(self.pool.clone(), block.max(1));
+        let handles =
+            Handles { pool: self.pool.clone(), block: block.max(1), leased: Arc::default() };
         handles.refill().await?;
         Ok(handles)
     }
 }
 
 impl Handles {
-    pub(crate) fn empty(pool: PgPool, block: u32) -> Handles {
-        Handles { pool, block, leased: Arc::default() }
-    }
-
     /// How many are left.
     pub fn remaining(&self) -> u64 {
         self.leased().len()
@@ -74,16 +71,6 @@ impl Handles {
         let end = end.unsigned_abs();
         self.leased().0.push_back(end - u64::from(self.block)..end);
         Ok(())
-    }
-
-    /// Sets so many apart, where no clone can take them.
-    pub(crate) async fn reserve(&self, count: u64) -> Result<Blocks, StoreError> {
-        loop {
-            if let Some(reserved) = self.leased().take(count) {
-                return Ok(reserved);
-            }
-            self.lease_block().await?;
-        }
     }
 
     fn leased(&self) -> MutexGuard<'_, Blocks> {
@@ -103,13 +90,6 @@ impl Blocks {
         self.0.iter().map(|block| block.end - block.start).sum()
     }
 
-    fn take(&mut self, count: u64) -> Option<Blocks> {
-        let one = |_| self.next_handle().map(|handle| handle.get()..handle.get() + 1);
-        (0..count).map(one).collect::<Option<_>>().map(Blocks)
-    }
-}
-
-impl HandleSource for Blocks {
     fn next_handle(&mut self) -> Option<Handle> {
         loop {
             match self.0.front_mut()?.next() {

@@ -1,36 +1,37 @@
 //! Characters' items in PostgreSQL, for many servers at once.
 //!
-//! A [`Store`] keeps a row for each item. A save writes the rows that changed, and only if nobody
-//! else has written the character since it was loaded. A [`Trade`] moves items between two
-//! characters, and [`Handles`] are leased so that no two servers issue the same one.
+//! A [`Database`] is the storage of a [`Keeper`](item_inventory::Keeper). It has a row for each item,
+//! and writes a character only if nobody else has since it was loaded.
 //!
 //! ```no_run
-//! use item_inventory::{Inventory, OwnerId};
-//! use item_postgres::Store;
+//! use item_inventory::{ContainerSpec, Inventory, Keeper, Notice, OwnerId};
+//! use item_postgres::Database;
 //!
-//! # async fn play(catalog: item_core::Catalog) -> Result<(), Box<dyn std::error::Error>> {
-//! let store = Store::new(sqlx::PgPool::connect("postgresql:///game").await?);
-//! store.migrate().await?;
-//! let mut world = Inventory::new(catalog).with_handles(store.lease(10_000).await?);
-//!
-//! let mut hero = store.load(OwnerId::new(1)).await?;
-//! world.load(hero.stored())?;
-//! world.transact(|tx| tx.create("sword", 1, hero.id()))?;
-//! let save = world.save_owner(hero.id())?;
-//! store.save(&mut hero, &save).await?;
-//! # Ok(())
+//! # fn play(catalog: item_core::Catalog) -> Result<(), Box<dyn std::error::Error>> {
+//! let mut world = Keeper::new(Inventory::new(catalog), Database::new("postgresql:///game")?)?;
+//! world.join(OwnerId::new(1));
+//! loop {
+//!     for notice in world.poll() {
+//!         if let Notice::Joined { owner, is_new: true, .. } = notice {
+//!             world.add_container(ContainerSpec::grid(10, 4).owner(owner))?;
+//!         }
+//!     }
+//!     // The rest of the frame.
+//! }
 //! # }
 //! ```
 //!
-//! The game chooses sqlx's runtime and TLS, by the features of its own dependency on it.
+//! A [`Store`] is the `async` side of the same tables, for a service or a tool: it makes a [`Trade`]
+//! between characters who are anywhere, imports a save, and runs a backfill. For TLS, turn on a
+//! feature of sqlx in your own dependency on it.
 
 mod backfill;
 mod changes;
 mod character;
+mod database;
 mod error;
 mod handles;
 mod migrations;
-mod pending;
 mod statement;
 mod store;
 mod stuck;
@@ -38,6 +39,7 @@ mod trade;
 
 pub use backfill::Batch;
 pub use character::Character;
+pub use database::Database;
 pub use error::StoreError;
 pub use handles::Handles;
 pub use store::Store;

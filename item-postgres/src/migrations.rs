@@ -8,8 +8,11 @@ use crate::store::finish;
 use crate::{Store, StoreError};
 
 /// One that has been released is never edited.
-const MIGRATIONS: [&str; 2] =
-    [include_str!("../migrations/1_tables.sql"), include_str!("../migrations/2_write.sql")];
+const MIGRATIONS: [&str; 3] = [
+    include_str!("../migrations/1_tables.sql"),
+    include_str!("../migrations/2_write.sql"),
+    include_str!("../migrations/3_guards.sql"),
+];
 
 /// Makes servers that start together take turns. Its key is "item_pg" in ASCII.
 const LOCK: &str = "SELECT pg_advisory_xact_lock(x'6974656d5f7067'::bigint)";

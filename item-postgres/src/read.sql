@@ -12,7 +12,8 @@ SELECT revision, ticket, json_build_object(
     'items', (
         SELECT coalesce(json_agg(item ORDER BY handle::bigint), '[]') FROM (
             SELECT handle::text, definition, count, container::text, slot,
-                equipment_state AS "equipmentState", numbers, tags, state_modules AS "stateModules"
+                equipment_state AS "equipmentState", numbers, tags,
+                coalesce(raw_modules, state_modules::json) AS "stateModules"
             FROM persistence_items WHERE character_id = $1
         ) AS item
     ),

@@ -2,26 +2,27 @@
 
 use std::collections::BTreeMap;
 
-use item_inventory::{__internal, GroupSave, OwnerId, Save};
+use item_inventory::__internal::{self, Attempt, Touched};
+use item_inventory::{GroupSave, OwnerId, Save};
 use sqlx::{PgPool, PgTransaction};
 
-use crate::pending::{self, Pending};
-use crate::{Character, Handles, StoreError};
+use crate::changes::Changes;
+use crate::character::{Next, new_revision};
+use crate::{Character, StoreError};
 
 /// The characters in one database. A clone shares the connections.
 ///
-/// The [crate's page](crate) has an example.
+/// A game's server has a [`Keeper`](item_inventory::Keeper) on a [`Database`](crate::Database), which
+/// does its loading and saving through this.
 #[derive(Clone, Debug)]
 pub struct Store {
     pub(crate) pool: PgPool,
-    /// For the containers that a trade may have to make.
-    pub(crate) spare_handles: Handles,
 }
 
 impl Store {
     /// A store on these connections. Its tables come from [`migrate`](Store::migrate).
     pub fn new(pool: PgPool) -> Store {
-        Store { spare_handles: Handles::empty(pool.clone(), 4096), pool }
+        Store { pool }
     }
 
     /// Reads a character. One that was never stored has nothing, and is at revision 0.
@@ -32,80 +33,115 @@ impl Store {
     }
 
     /// Stores what [`save_owner`](item_inventory::Inventory::save_owner) or
-    /// [`unload`](item_inventory::Inventory::unload) gave, and raises the revision.
+    /// [`unload`](item_inventory::Inventory::unload) gave, as [`save_group`](Store::save_group) does
+    /// a group of one.
+    pub async fn save(&self, character: &mut Character, save: &Save) -> Result<(), StoreError> {
+        self.write(vec![(character, save, None)]).await
+    }
+
+    /// Stores all who have exchanged items, or none, and ends the links between them. It is one
+    /// transaction, which writes only the rows that have changed.
     ///
-    /// It is one transaction, which writes only the rows that differ from `character`. If the stored
-    /// revision is another, it is a [`Conflict`](StoreError::Conflict). It is for a character that
-    /// [is alone](item_inventory::ExchangeGroup::is_alone): otherwise use
-    /// [`save_group`](Store::save_group).
+    /// `characters` has each owner of the group, as the inventory loaded it. Others among them are
+    /// passed over. If a stored revision is another, it is a [`Conflict`](StoreError::Conflict), after
+    /// which the group can only be [discarded](item_inventory::Inventory::discard_group).
     ///
     /// After a [`Database`](StoreError::Database) error, or if the future was dropped, save again,
     /// with the same or a later save. That is right whether or not the first one was committed.
-    pub async fn save(&self, character: &mut Character, save: &Save) -> Result<(), StoreError> {
-        self.save_together([(character, save)]).await
-    }
-
-    /// Stores all who have exchanged items, or none, as [`save`](Store::save) does one. After an
-    /// `Ok`, call [`mark_stored`](item_inventory::Inventory::mark_stored), and after a conflict,
-    /// [`discard_group`](item_inventory::Inventory::discard_group).
-    ///
-    /// `characters` must have each owner of the group. Others among them are passed over.
     pub async fn save_group<'a>(
         &self,
         characters: impl IntoIterator<Item = &'a mut Character>,
         saves: &GroupSave,
     ) -> Result<(), StoreError> {
-        let mut missing: BTreeMap<OwnerId, &Save> = saves.saves().collect();
+        let parts = __internal::parts(saves);
+        let mut missing: BTreeMap<_, _> =
+            parts.map(|(id, save, only)| (id, (save, only))).collect();
         let with_its_save = |character: &'a mut Character| {
-            missing.remove(&character.id()).map(|save| Pending::new(character, save))
+            missing.remove(&character.id()).map(|(save, touched)| (character, save, touched))
         };
-        let pending = characters.into_iter().filter_map(with_its_save).collect();
+        let group = characters.into_iter().filter_map(with_its_save).collect();
         if let Some((character, _)) = missing.pop_first() {
-            let cause = "it is in the group, and not among the characters".to_owned();
-            return Err(StoreError::WrongSave { character, cause });
+            return Err(wrong(character, "it is in the group, and not among the characters"));
         }
-        pending::write(pending, &self.pool).await
+        self.write(group).await
     }
 
-    /// Saves several characters, all or none. Take their saves at one moment.
+    /// Stores a save that was made without the database, such as a file of a
+    /// [`SaveFolder`](item_inventory::SaveFolder), as a new character. Its handles stay.
     ///
-    /// If an item may have passed between one of them and anyone else, also by way of the ground, it
-    /// can be lost or doubled. [`save_group`](Store::save_group) leaves nobody out.
-    ///
-    /// ```no_run
-    /// # use item_inventory::Inventory;
-    /// # use item_postgres::{Character, Store};
-    /// # async fn autosave(store: Store, world: Inventory, mut party: Vec<Character>)
-    /// # -> Result<(), Box<dyn std::error::Error>> {
-    /// let saves: Result<Vec<_>, _> = party.iter().map(|one| world.save_owner(one.id())).collect();
-    /// store.save_together(party.iter_mut().zip(&saves?)).await?;
-    /// # Ok(())
-    /// # }
-    /// ```
-    pub async fn save_together<'a>(
+    /// It is a [`Conflict`](StoreError::Conflict) if the character is stored already.
+    pub async fn import(&self, character: OwnerId, save: &Save) -> Result<(), StoreError> {
+        let document = __internal::document(save);
+        if document.owners().any(|owner| owner != Some(character))
+            || document.containers.iter().any(|container| container.transient)
+        {
+            return Err(wrong(character, "not all of it is that character's; use `save_owner`"));
+        }
+        let mut seen = Touched::default();
+        if let Some(handle) = document.handles().find(|handle| !seen.insert(*handle)) {
+            return Err(wrong(character, format_args!("{handle} is in it twice")));
+        }
+        let mut connection = self.pool.acquire().await?;
+        let new = Character::read(&mut connection, character).await?;
+        if new.revision() > 0 {
+            return Err(StoreError::Conflict { character });
+        }
+        let mut changes = Changes::of(&[(&new, Next { document, touched: None })]);
+        changes.is_import = true;
+        changes.write(&mut connection).await
+    }
+
+    /// All or none. It tries again after finding its own lost write.
+    async fn write(
         &self,
-        saves: impl IntoIterator<Item = (&'a mut Character, &'a Save)>,
+        mut group: Vec<(&mut Character, &Save, Option<&Touched>)>,
     ) -> Result<(), StoreError> {
-        let pending = saves.into_iter().map(|(character, save)| {
-            // An autosave that comes after an unload would otherwise delete all that it has.
-            let is_empty = __internal::document(save).containers.is_empty();
-            if is_empty && !character.document().items.is_empty() {
-                let cause = "it has no container, so the character is not in that inventory";
-                return Err(StoreError::WrongSave {
-                    character: character.id(),
-                    cause: cause.into(),
-                });
+        let step = |(character, save, _): &(&mut Character, _, _)| {
+            (*save, character.expected, new_revision())
+        };
+        let steps: Vec<_> = group.iter().map(step).collect();
+        if let Some((character, ..)) = group.iter().find(|(own, save, _)| !is_of(own.id(), save)) {
+            return Err(wrong(character.id(), "it is not that character's"));
+        }
+        let attempt = Attempt::begin(&steps)
+            .map_err(|(index, rejection)| wrong(group[index].0.id(), rejection))?;
+        for ((character, ..), (.., next)) in group.iter_mut().zip(steps) {
+            character.expected = Some(next);
+        }
+
+        let next = |save, touched| Next { document: __internal::document(save), touched };
+        let mut connection = self.pool.acquire().await?;
+        loop {
+            let all: Vec<_> =
+                group.iter().map(|(own, save, only)| (&**own, next(save, *only))).collect();
+            match Changes::of(&all).write(&mut connection).await {
+                Err(StoreError::Conflict { character: stale }) => {
+                    for (character, ..) in group.iter_mut().filter(|(own, ..)| own.id() == stale) {
+                        character.catch_up(&mut connection).await?;
+                    }
+                }
+                written => break written?,
             }
-            Ok(Pending::new(character, save))
-        });
-        let pending = pending.collect::<Result<_, _>>()?;
-        pending::write(pending, &self.pool).await
+        }
+        for (character, save, touched) in group {
+            character.advance(next(save, touched));
+        }
+        attempt.confirm();
+        Ok(())
     }
 
     /// For several statements, at the level that each of them asks for. [`finish`] must follow.
     pub(crate) async fn begin(&self) -> Result<PgTransaction<'static>, sqlx::Error> {
         self.pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await
     }
+}
+
+fn is_of(character: OwnerId, save: &Save) -> bool {
+    __internal::document(save).owners().all(|owner| owner == Some(character))
+}
+
+fn wrong(character: OwnerId, cause: impl ToString) -> StoreError {
+    StoreError::WrongSave { character, cause: cause.to_string() }
 }
 
 /// Commits what went well. A transaction that is only dropped keeps its locks until the runtime next

@@ -5,19 +5,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use item_core::Handle;
-use item_inventory::__internal::{self, SavedItem, SavedModules};
+use item_inventory::__internal::{self, Document, SavedItem};
 use item_inventory::{Save, SaveFileError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::value::{RawValue, to_raw_value};
-use sqlx::PgConnection;
 
-use crate::statement::Statement;
-
-/// As in the constraint `state_modules_fits_16_mib`.
-const MAX_LIST_BYTES: usize = 16 << 20;
-
-/// What a backfill, a load or a save has left as it was in the rows: an entry, a list or an item.
+/// What a backfill or a load has left as it was in the rows: an entry, a list or an item.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stuck {
@@ -36,22 +30,19 @@ impl fmt::Display for Stuck {
 /// Reads a character's document, without the items whose rows are damaged or lie in nothing.
 ///
 /// A save deletes only rows that were read, so these stay until someone repairs them.
-pub(crate) fn read_leniently(json: &str) -> Result<(Save, Vec<Stuck>), SaveFileError> {
+pub(crate) fn read_leniently(json: &str) -> Result<(Document, Vec<Stuck>), SaveFileError> {
     let (save, mut stuck) = match Save::from_json(json) {
         Ok(save) => (save, Vec::new()),
         Err(error @ SaveFileError::NewerFormat { .. }) => return Err(error),
         Err(error) => without_damaged_items(json).ok_or(error)?,
     };
-    let strays = strays(&save);
-    if strays.is_empty() {
-        return Ok((save, stuck));
-    }
-    let mut document = __internal::document(&save).clone();
+    let mut document = __internal::into_document(save);
+    let strays = strays(&document);
     stuck.extend(document.items.extract_if(.., |item| strays.contains(&item.handle)).map(|item| {
         let reason = format!("its container {} is missing or was not loaded", item.container);
         Stuck { item: item.handle, reason }
     }));
-    Ok((__internal::save(document), stuck))
+    Ok((document, stuck))
 }
 
 /// `None` if the damage is not to items alone.
@@ -78,8 +69,7 @@ fn without_damaged_items(json: &str) -> Option<(Save, Vec<Stuck>)> {
 }
 
 /// The items that are in none of the save's containers, not even by way of bags.
-fn strays(save: &Save) -> FxHashSet<Handle> {
-    let document = __internal::document(save);
+fn strays(document: &Document) -> FxHashSet<Handle> {
     let mut inside: FxHashMap<Handle, Vec<Handle>> = FxHashMap::default();
     for item in &document.items {
         inside.entry(item.container.handle()).or_default().push(item.handle);
@@ -89,28 +79,6 @@ fn strays(save: &Save) -> FxHashSet<Handle> {
         reached.extend(inside.remove(&container).into_iter().flatten());
     }
     inside.into_values().flatten().collect()
-}
-
-/// The entries of a list that PostgreSQL can hold, for an item that has no row to fall back on.
-pub(crate) async fn storable_entries(
-    list: &SavedModules,
-    connection: &mut PgConnection,
-) -> sqlx::Result<SavedModules> {
-    let entries: Vec<&RawValue> = serde_json::from_str(list.json()).unwrap_or_default();
-    let (mut kept, mut total) = (Vec::new(), 0);
-    for entry in entries {
-        // With the brackets or the separator that it needs.
-        let measure = Statement::new("SELECT octet_length($1::jsonb::text) + 2", &[&entry]);
-        let size = match measure.row::<(i32,)>(&mut *connection).await {
-            Err(error) if is_about_the_value(&error) => continue,
-            outcome => outcome?.unwrap_or_default().0.unsigned_abs() as usize,
-        };
-        if total + size <= MAX_LIST_BYTES {
-            total += size;
-            kept.push(entry.get());
-        }
-    }
-    Ok(SavedModules::from_json(format!("[{}]", kept.join(","))).expect("each entry is JSON"))
 }
 
 /// A data exception, a failed check or a limit: one value is at fault, and the others can go on.

@@ -1,19 +1,22 @@
 //! Items change hands.
 
 use item_core::{Handle, Held};
+use item_inventory::__internal::{Document, SavedItem, Touched};
 use item_inventory::{
-    ContainerSpec, Contents, Inventory, OwnerId, Placed, Recovered, Refusal, Transaction,
+    ContainerId, ContainerSpec, Contents, Counter, Inventory, OwnerId, Placed, Refusal, Transaction,
 };
+use rustc_hash::FxHashSet;
 use sqlx::PgConnection;
 
 use crate::changes::Changes;
-use crate::character::new_ticket;
+use crate::character::{Next, new_ticket};
 use crate::statement::Statement;
 use crate::store::finish;
 use crate::{Character, Store, StoreError};
 
-/// One for the table that the items cross, and one for each character's recovery list.
-const HANDLES_NEEDED: u64 = 3;
+/// A trade stores no new handle. Those that its inventory needs meanwhile begin here, where no lease
+/// and no clock reaches.
+const FIRST_SCRATCH_HANDLE: u64 = 15 << 59;
 
 /// Always the lower one first, so that opposite trades cannot deadlock.
 const LOCK: &str = "
@@ -103,6 +106,14 @@ pub enum TradeRefusal {
         /// What the rule said.
         refusal: Refusal,
     },
+    /// The item, or the container that it would go to, does not load as it is stored. The inventory
+    /// lacks some of the game's catalog or extensions, or the character has not played since they changed.
+    #[error("An offered item cannot be traded until both have played again.")]
+    #[non_exhaustive]
+    Misfit {
+        /// The item, which may be in an offered bag.
+        item: Handle,
+    },
     /// The inventory said no, as when there is no room.
     #[error(transparent)]
     Inventory(#[from] Refusal),
@@ -119,7 +130,7 @@ impl Trade {
     }
 
     /// Does the trade in memory, all or nothing, for two characters who are playing on this server.
-    /// [`Store::save_group`] then makes it last.
+    /// The next autosave stores them together.
     pub fn apply(
         &self,
         world: &mut Inventory,
@@ -152,9 +163,7 @@ impl Trade {
             let is_owned = |item: &&Placed| contents.owner_of(item.container()) == Some(from);
             let top =
                 contents.item(item).filter(is_owned).ok_or(TradeRefusal::NotOwned { item })?;
-            let inside =
-                top.inner_container().into_iter().flat_map(|bag| contents.items_within(bag));
-            for placed in std::iter::once(top).chain(inside) {
+            for placed in with_contents(top, contents) {
                 let item = placed.handle();
                 if let Some(entry) = placed.modules().held().next() {
                     return Err(TradeRefusal::Held { item, entry: entry.clone() });
@@ -181,39 +190,28 @@ impl Trade {
     }
 }
 
+fn with_contents<'a>(item: &'a Placed, contents: &'a Contents) -> impl Iterator<Item = &'a Placed> {
+    let inside = item.inner_container().into_iter().flat_map(|bag| contents.items_within(bag));
+    std::iter::once(item).chain(inside)
+}
+
 impl Store {
-    /// Does a trade between two characters as they are stored, in one transaction, and raises both
-    /// revisions. A server that has either loaded gets a conflict at its next save, so both should
-    /// leave it before the trade and join it after.
+    /// Does a trade between two characters as they are stored, in one transaction. It changes only
+    /// the rows of what was offered, and raises both revisions. A server that has either loaded gets
+    /// a conflict at its next save, and goes back to what the trade has stored.
     ///
     /// Both are loaded into `world`, which is an empty inventory with the game's catalog and
     /// extensions, and any attributes that it takes to hold an item.
     ///
     /// A trade happens once: if this `Trade` has been committed already, the answer is `Ok` again.
-    ///
-    /// An item that `world` cannot put back goes to its owner's recovery list, and is logged as a
-    /// warning. [`trade_and_report`](Store::trade_and_report) returns those.
     pub async fn trade(
         &self,
         trade: &Trade,
         world: Inventory,
         rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,
     ) -> Result<(), StoreError> {
-        let recovered = self.trade_and_report(trade, world, rule).await?;
-        recovered.iter().for_each(|item| log::warn!("in a trade, {item}"));
-        Ok(())
-    }
-
-    /// As [`trade`](Store::trade), and returns the items of either character that it has stored in
-    /// recovery lists, as a load reports them. For a trade that was committed already, there are none.
-    pub async fn trade_and_report(
-        &self,
-        trade: &Trade,
-        world: Inventory,
-        rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,
-    ) -> Result<Vec<Recovered>, StoreError> {
         trade.verify()?;
-        let world = world.with_handles(self.spare_handles.reserve(HANDLES_NEEDED).await?);
+        let world = world.with_handles(Counter::starting_at(FIRST_SCRATCH_HANDLE));
         let mut tx = self.begin().await?;
         let outcome = apply_to_rows(&mut tx, trade, world, rule).await;
         finish(tx, outcome).await
@@ -225,26 +223,68 @@ async fn apply_to_rows(
     trade: &Trade,
     mut world: Inventory,
     rule: impl FnMut(&Offered<'_>) -> Result<(), Refusal>,
-) -> Result<Vec<Recovered>, StoreError> {
+) -> Result<(), StoreError> {
     let [first, second] = [trade.sides[0].0, trade.sides[1].0];
     Statement::new(LOCK, &[&first.get(), &second.get()]).run(&mut *tx).await?;
     let record = Statement::new(RECORD, &[&first.get(), &second.get(), &trade.ticket]);
     if record.row::<()>(&mut *tx).await?.is_none() {
-        return Ok(Vec::new());
+        return Ok(());
     }
 
-    let unreadable = |character| move |source| StoreError::Unreadable { character, source };
     let both = [Character::read(tx, first).await?, Character::read(tx, second).await?];
-    let mut recovered = Vec::new();
     for character in &both {
-        let loaded = world.load(character.stored()).map_err(unreadable(character.id()))?;
-        recovered.extend_from_slice(loaded.recovered());
+        let unreadable = |source| StoreError::Unreadable { character: character.id(), source };
+        world.load(&character.to_save()).map_err(unreadable)?;
     }
+    let disturbed = disturbed(&both, &world);
     trade.apply(&mut world, rule)?;
-    // One that was offered has left its list again.
-    recovered.retain(|own| trade.moves().all(|(offered, ..)| offered != own.item));
-    let [for_first, for_second] =
-        [first, second].map(|id| world.save_owner(id).map_err(unreadable(id)));
-    Changes::of(&[(&both[0], &for_first?), (&both[1], &for_second?)])?.write(tx).await?;
-    Ok(recovered)
+
+    let mut documents: [Document; 2] = both.each_ref().map(|own| own.rows.head.clone());
+    let mut touched = Touched::default();
+    for (offered, _, to) in trade.moves() {
+        let top = world.item(offered).expect("a trade merges nothing");
+        for placed in with_contents(top, &world) {
+            let item = placed.handle();
+            let stored = both.iter().find_map(|own| own.rows.items.get(&item));
+            let is_sound = |stored: &&SavedItem| {
+                let mut around = std::iter::successors(Some(item), |inner| {
+                    world.item(*inner).map(|inner| inner.container().handle())
+                });
+                stored.count.get() == placed.count()
+                    && !around.any(|container| disturbed.contains(&ContainerId::of(container)))
+            };
+            let stored = stored.filter(is_sound).ok_or(TradeRefusal::Misfit { item })?;
+            // One that has landed in an offered bag comes twice.
+            if touched.insert(item) {
+                documents[usize::from(to == second)].items.push(SavedItem {
+                    container: placed.container(),
+                    slot: placed.slot().clone(),
+                    equipment_state: placed.equipment_state(),
+                    ..stored.clone()
+                });
+            }
+        }
+    }
+    let next =
+        |side: usize| (&both[side], Next { document: &documents[side], touched: Some(&touched) });
+    Changes::of(&[next(0), next(1)]).write(tx).await
+}
+
+/// The containers and bags that have not loaded as they are stored. What the inventory makes of their
+/// slots and their weight is not true of the rows.
+fn disturbed(both: &[Character; 2], world: &Inventory) -> FxHashSet<ContainerId> {
+    let is_displaced = |stored: &&SavedItem| {
+        !world.item(stored.handle).is_some_and(|loaded| {
+            (loaded.container(), loaded.slot(), loaded.count())
+                == (stored.container, &stored.slot, stored.count.get())
+        })
+    };
+    let mut disturbed = FxHashSet::default();
+    for items in both.iter().map(|character| &character.rows.items) {
+        for stored in items.values().filter(is_displaced) {
+            let outer = |bag: &ContainerId| items.get(&bag.handle()).map(|bag| bag.container);
+            disturbed.extend(std::iter::successors(Some(stored.container), outer));
+        }
+    }
+    disturbed
 }

@@ -37,10 +37,10 @@ pub fn to_the_backend(world: &Inventory, blade: Handle) -> Outcome {
     Ok(())
 }
 
-pub fn through_a_file(world: &Inventory, hero: OwnerId, blade: Handle) -> Outcome {
+pub fn through_a_file(world: &Inventory, blade: Handle) -> Outcome {
     let folder = tempfile::tempdir()?;
-    let file = folder.path().join("hero.json");
-    world.save_owner(hero)?.write(&file)?;
+    let file = folder.path().join("world.json");
+    world.save()?.write(&file)?;
 
     let mut next_day = game::world()?;
     next_day.load(&Save::read(&file)?)?;

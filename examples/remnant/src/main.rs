@@ -37,7 +37,7 @@ fn with_a_file() -> Outcome {
     let blade = story::play(&mut world, hero)?;
     journey::to_a_client(&mut world, hero, blade)?;
     journey::to_the_backend(&world, blade)?;
-    journey::through_a_file(&world, hero, blade)
+    journey::through_a_file(&world, blade)
 }
 
 fn load_and_save(payload: &[u8]) -> Outcome {

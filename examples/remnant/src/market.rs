@@ -1,8 +1,8 @@
 //! The same story on servers that share a database, where the blade is then sold.
 
 use item_core::Handle;
-use item_inventory::{ContainerSpec, HandleSource, Inventory, OwnerId, Refusal};
-use item_postgres::{Character, Offered, Store, StoreError, Trade};
+use item_inventory::{ContainerSpec, HandleSource, Keeper, OwnerId, Refusal};
+use item_postgres::{Database, Offered, Store, StoreError, Trade};
 use item_schema::{Contract, Validator};
 use remnant::game;
 use remnant::remnant::{RemnantItemState, RemnantState};
@@ -28,75 +28,70 @@ pub async fn with_a_database(url: &str) -> Outcome {
     let store = Store::new(pool.clone());
     store.migrate().await?;
 
-    let (mut world, mut hero) = new_character(&store).await?;
-    let blade = story::play(&mut world, hero.id())?;
-    journey::to_a_client(&mut world, hero.id(), blade)?;
+    // A game has its own numbers for characters. Handles will do here: no earlier run has had them.
+    let mut handles = store.lease(2).await?;
+    let mut new_character = || -> Outcome<OwnerId> {
+        Ok(OwnerId::new(handles.next_handle().ok_or("the lease is empty")?.get().try_into()?))
+    };
+    let (hero, merchant) = (new_character()?, new_character()?);
+
+    let mut world = server(url, hero)?;
+    let blade = story::play(&mut world, hero)?;
+    journey::to_a_client(&mut world, hero, blade)?;
     journey::to_the_backend(&world, blade)?;
 
-    let save = world.save_owner(hero.id())?;
-    store.save(&mut hero, &save).await?;
-    let elsewhere = load(&store, hero.id()).await?;
+    world.flush()?;
+    let elsewhere = server(url, hero)?;
     println!("\nLoaded on another server: {}", journey::compare(&world, &elsewhere, blade)?);
     // `raw_sql` prepares nothing, so it also works behind a pooler.
     let owners = sqlx::raw_sql(WHO_HAS_AN_AWAKENED_REMNANT).fetch_all(&pool).await?;
-    if !owners.iter().any(|row| row.get::<i64, _>(0) == hero.id().get()) {
+    if !owners.iter().any(|row| row.get::<i64, _>(0) == hero.get()) {
         return Err("the query missed the hero".into());
     }
     println!("A query for awakened Remnants finds the hero.");
 
-    sell(&store, hero.id(), blade).await?;
+    sell(&store, url, [hero, merchant], blade).await?;
 
-    match store.save(&mut hero, &save).await {
-        Err(error @ StoreError::Conflict { .. }) => {
-            println!("The first server still has the blade, and cannot save it: {error}");
-            Ok(())
-        }
-        Err(error) => Err(error.into()),
-        Ok(()) => Err("a stale save went through".into()),
-    }
+    world.transact(|tx| tx.unequip(blade))?;
+    let error = world.flush().err().ok_or("a stale save went through")?;
+    println!("The first server still has the blade, and cannot save it: {error}");
+    println!("It has loaded the hero again, with {} arrows.", world.total(hero, "arrow"));
+    Ok(())
 }
 
-async fn sell(store: &Store, hero: OwnerId, blade: Handle) -> Outcome {
-    let (mut shop, mut merchant) = new_character(store).await?;
+async fn sell(store: &Store, url: &str, [hero, merchant]: [OwnerId; 2], blade: Handle) -> Outcome {
+    let mut shop = server(url, merchant)?;
     let (forgery, arrows) = shop.transact(|tx| {
-        let stall = tx.add_container(ContainerSpec::list(8).owner(merchant.id()))?;
+        let stall = tx.add_container(ContainerSpec::list(8).owner(merchant))?;
         let forgery = tx.create("ember_blade", 1, stall)?;
         tx.edit(forgery, |remnant: &mut RemnantItemState| remnant.state = RemnantState::Awakened)?;
         Ok((forgery, tx.create("arrow", 200, stall)?))
     })?;
-    let save = shop.save_owner(merchant.id())?;
-    store.save(&mut merchant, &save).await?;
+    shop.leave(merchant);
+    shop.flush()?;
 
     let rules = Validator::new(&Contract::read(journey::SCHEMAS)?);
     let rule = |offered: &Offered<'_>| check(&rules, offered);
-    let swindle = Trade::new((hero, [blade]), (merchant.id(), [forgery]));
+    let swindle = Trade::new((hero, [blade]), (merchant, [forgery]));
     match store.trade(&swindle, game::world()?, rule).await {
         Err(StoreError::Refused(refusal)) => println!("A merchant's offer is refused: {refusal}"),
         Err(error) => return Err(error.into()),
         Ok(()) => return Err("a forgery was traded".into()),
     }
 
-    let bargain = Trade::new((hero, [blade]), (merchant.id(), [arrows]));
+    let bargain = Trade::new((hero, [blade]), (merchant, [arrows]));
     store.trade(&bargain, game::world()?, rule).await?;
-    let shop = load(store, merchant.id()).await?;
+    shop.join(merchant);
+    shop.flush()?;
     let sold = shop.item(blade).ok_or("the merchant did not get the blade")?;
     println!("Sold for 200 arrows. The merchant has: {}", story::describe(sold));
     Ok(())
 }
 
-/// A server with one character, who has nothing yet.
-async fn new_character(store: &Store) -> Outcome<(Inventory, Character)> {
-    let mut handles = store.lease(100).await?;
-    // A game has its own numbers for characters. A handle will do here: no earlier run has had it.
-    let number = handles.next_handle().ok_or("the lease is empty")?.get();
-    let character = store.load(OwnerId::new(number.try_into()?)).await?;
-    let mut world = game::world()?.with_seed(SEED).with_handles(handles);
-    world.load(character.stored())?;
-    Ok((world, character))
-}
-
-async fn load(store: &Store, character: OwnerId) -> Outcome<Inventory> {
-    let mut world = game::world()?.with_handles(store.lease(100).await?);
-    world.load(store.load(character).await?.stored())?;
+/// A server with one character. A game would go on with its frames, and `poll`, where this waits.
+fn server(url: &str, character: OwnerId) -> Outcome<Keeper> {
+    let mut world = Keeper::new(game::world()?.with_seed(SEED), Database::new(url)?)?;
+    world.join(character);
+    world.flush()?;
     Ok(world)
 }

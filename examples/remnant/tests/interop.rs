@@ -34,6 +34,7 @@ async fn the_blade_is_saved_found_and_sold_as_often_as_the_program_is_run() {
             "refused: An awakened Remnant's desire must be at its target.",
             "The merchant has: Ember Blade, Awakened, 3 of 3",
             "The first server still has the blade, and cannot save it",
+            "It has loaded the hero again, with 220 arrows.",
         ] {
             assert!(told.contains(line), "no {line:?} in:\n{told}");
         }

@@ -1,5 +1,7 @@
 //! Reads from the log whose things a transaction has changed.
 
+use item_core::Handle;
+
 use super::{Ledger, Undo};
 use crate::ContainerId;
 use crate::exchange::{Exchanges, Party};
@@ -8,19 +10,24 @@ use crate::spec::Kind;
 /// The parties to one transaction. It is kept between commits, so that they allocate nothing.
 #[derive(Default)]
 pub(crate) struct Parties {
-    changed: Vec<Party>,
+    /// In rising order, and so the owners first.
+    pub changed: Vec<Party>,
     /// Unowned containers that have been removed, or have got an owner.
     ended: Vec<Party>,
+    /// Containers that an owner's save had, and no longer has.
+    disowned: Vec<ContainerId>,
 }
 
 impl Parties {
-    /// Call it before the commit, which clears the log.
+    /// Call it before the commit, which clears the log. Unless `is_exact`, it may leave out a party
+    /// that is the only one.
     #[inline]
-    pub(crate) fn read(&mut self, ledger: &Ledger) {
+    pub(crate) fn read(&mut self, ledger: &Ledger, is_exact: bool) {
         self.changed.clear();
         self.ended.clear();
+        self.disowned.clear();
         // The commonest transaction of all has one party.
-        if !matches!(ledger.log[..], [Undo::Counted(..)]) {
+        if is_exact || !matches!(ledger.log[..], [Undo::Counted(..)]) {
             self.collect(ledger);
         }
     }
@@ -37,8 +44,10 @@ impl Parties {
                 Undo::Closed(id, spec) | Undo::Respecified(id, spec) if spec.kind != Kind::Bag => {
                     let before = Party::of(*id, spec);
                     self.changed.push(before);
-                    if spec.owner.is_none() && party_now(*id) != Some(before) {
-                        self.ended.push(before);
+                    match (before, party_now(*id)) {
+                        (Party::Owner(_), Some(Party::Unowned(_))) => self.disowned.push(*id),
+                        (Party::Unowned(_), now) if now != Some(before) => self.ended.push(before),
+                        _ => {}
                     }
                     Some(*id)
                 }
@@ -59,10 +68,21 @@ impl Parties {
 
     /// Call it once the commit stands.
     #[inline]
-    pub(crate) fn record(&self, exchanges: &mut Exchanges) {
+    pub(crate) fn record(&self, exchanges: &Exchanges) {
         if self.changed.len() > 1 {
             exchanges.link(&self.changed);
+            self.disowned.iter().for_each(|container| exchanges.note_disowned(*container));
         }
         self.ended.iter().for_each(|party| exchanges.release(*party));
+    }
+}
+
+impl Ledger {
+    /// The items that this transaction has made, changed, moved or ended. Some come more than once.
+    pub(crate) fn touched_items(&self) -> impl Iterator<Item = Handle> {
+        self.log.iter().filter_map(|undo| match undo {
+            Undo::Lifted(item, _) | Undo::Placed(item, _) | Undo::Counted(item, _) => Some(*item),
+            _ => None,
+        })
     }
 }

@@ -2,7 +2,9 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::Rejection;
 use super::format::FORMAT;
+use crate::OwnerId;
 
 /// Why a save could not be made, written, read or loaded. The inventory has not changed, and no
 /// file is left half written.
@@ -39,7 +41,25 @@ pub enum SaveFileError {
         /// The save's format.
         format: u32,
     },
-    /// It is damaged, or clashes with what the inventory holds.
+    /// The file has something that the inventory neither loaded nor wrote, which would be lost.
+    #[error(
+        "{}: this save does not follow what the file has, which would be lost; load the file first, \
+         or to give it up, call `Save::overwrite`",
+        file.display()
+    )]
+    #[non_exhaustive]
+    Conflict {
+        /// The save's file.
+        file: PathBuf,
+    },
+    /// A later save has taken its place, or its owner was discarded. There is nothing to do.
+    #[error("{}: {}", file.display(), Rejection::Outdated)]
+    #[non_exhaustive]
+    Outdated {
+        /// The save's file.
+        file: PathBuf,
+    },
+    /// It is damaged, clashes with what the inventory holds, or could lose or double an item.
     #[error("{}{cause}", place(file, path))]
     #[non_exhaustive]
     Invalid {
@@ -64,6 +84,18 @@ impl SaveFileError {
 
     pub(super) fn invalid(path: impl Display, cause: impl Display) -> SaveFileError {
         SaveFileError::Invalid { file: None, path: path.to_string(), cause: cause.to_string() }
+    }
+
+    pub(super) fn about(owner: OwnerId, cause: impl Display) -> SaveFileError {
+        SaveFileError::invalid(format_args!("owner {owner}"), cause)
+    }
+
+    pub(super) fn rejected(file: &Path, rejection: Rejection) -> SaveFileError {
+        match rejection {
+            Rejection::Stale => SaveFileError::Conflict { file: file.to_owned() },
+            Rejection::Outdated => SaveFileError::Outdated { file: file.to_owned() },
+            other => SaveFileError::invalid("", other).in_file(Some(file)),
+        }
     }
 
     pub(super) fn in_file(mut self, name: Option<&Path>) -> SaveFileError {

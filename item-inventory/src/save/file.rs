@@ -1,19 +1,13 @@
-//! A save on disk.
+//! A save in a file.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
+use super::disk::{self, patiently};
 use super::header::{format_of, refuse_newer};
-use super::{Save, SaveFileError};
-
-/// Enough for the `format` of any save that this crate wrote, since that key comes first.
-const HEAD_BYTES: u64 = 4096;
-
-/// As many as Linux follows.
-const MAX_LINKS: usize = 40;
+use super::{Attempt, Origin, Rejection, Revision, Save, SaveFileError};
+use crate::panics::lock;
 
 impl Save {
     /// Reads a file of any size.
@@ -28,55 +22,96 @@ impl Save {
         let bytes = read_at_most(file, max_bytes)
             .map_err(|source| SaveFileError::io(file, source))?
             .ok_or_else(|| SaveFileError::TooLarge { file: file.to_owned(), max_bytes })?;
-        let save = Save::from_json(bytes).map_err(|error| error.in_file(Some(file)))?;
-        Ok(Save { file: Some(file.to_owned()), ..save })
+        let save = Save::from_json(&bytes).map_err(|error| error.in_file(Some(file)))?;
+        Ok(Save { origin: Origin::File(Revision::of(&bytes)), file: Some(file.to_owned()), ..save })
     }
 
-    /// Replaces a file. However the process ends, the file is the old one or the new one, whole.
+    /// Writes a new file, or replaces one that this save's inventory has loaded or written. However
+    /// the process ends, the file is the old one or the new one, whole.
+    ///
+    /// Any other file is a [`Conflict`](SaveFileError::Conflict), so a game whose load has failed
+    /// does not wipe its save. An earlier save does not replace a later one.
     ///
     /// The file keeps its permissions, and a symbolic link is followed. A save of a newer format is
     /// not replaced, nor is a file that is read-only or cannot be read.
     pub fn write(&self, file: impl AsRef<Path>) -> Result<(), SaveFileError> {
-        let file = file.as_ref();
-        let (target, permissions) = verify_replaceable(file)?;
-        self.replace(&target, permissions).map_err(|source| SaveFileError::io(file, source))
+        self.put(file.as_ref(), false)
     }
 
-    fn replace(&self, file: &Path, permissions: Option<Permissions>) -> io::Result<()> {
-        let folder = file.parent().ok_or(ErrorKind::IsADirectory)?;
-        let mut new = temporary_file(folder, permissions)?;
-        let mut out = BufWriter::new(new.as_file_mut());
-        serde_json::to_writer(&mut out, &self.document)?;
-        out.write_all(b"\n")?;
-        out.into_inner()?.sync_all()?;
-        new.persist(file)?;
-        // The new name must outlast a power cut too.
-        sync_folder(folder)
+    /// As [`write`](Save::write), and gives up whatever save the file has. It is for a slot that the
+    /// player has chosen to replace.
+    pub fn overwrite(&self, file: impl AsRef<Path>) -> Result<(), SaveFileError> {
+        self.put(file.as_ref(), true)
+    }
+
+    fn put(&self, file: &Path, is_forced: bool) -> Result<(), SaveFileError> {
+        let rejected = |rejection| SaveFileError::rejected(file, rejection);
+        let bytes = self.to_bytes();
+        let next = Revision::of(&bytes);
+        // The lock also makes threads that write this inventory's files take turns.
+        let mut own_files = self.origin.files().map(|(files, moment)| (lock(files), moment));
+        let target = Target::inspect(file)?;
+
+        if let Origin::Owner { stay, .. } = &self.origin {
+            let stored = target.stored.filter(|stored| !is_forced || stay.follows(Some(*stored)));
+            match Attempt::begin(&[(self, stored, next)]) {
+                Ok(attempt) => return target.replace(&bytes).map(|()| attempt.confirm()),
+                // The owner is stored elsewhere, so this file is only a copy.
+                Err((_, Rejection::Stale)) => {}
+                Err((_, Rejection::Outdated)) if is_forced => {}
+                Err((_, rejection)) => return Err(rejected(rejection)),
+            }
+        }
+        if let Some(stored) = target.stored.filter(|stored| !is_forced && *stored != next) {
+            let (files, moment) = own_files.as_ref().ok_or_else(|| rejected(Rejection::Stale))?;
+            files.verify_replaceable(stored, *moment).map_err(rejected)?;
+        }
+        let Some((files, moment)) = &mut own_files else { return target.replace(&bytes) };
+        files.add(target.stored, next, *moment);
+        target.replace(&bytes).map(|()| files.replaced(target.stored))
+    }
+
+    /// What its file has.
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        (self.to_json() + "\n").into_bytes()
     }
 }
 
-/// The file that a write would replace, with its permissions if it is there.
-pub(super) fn verify_replaceable(
-    file: &Path,
-) -> Result<(PathBuf, Option<Permissions>), SaveFileError> {
-    let io = |source| SaveFileError::io(file, source);
-    let target = follow_links(file).map_err(io)?;
-    let permissions = writable(&target).map_err(io)?;
-    if permissions.is_some() {
-        let format = stored_format(&target).map_err(io)?;
+/// A file that can be replaced, or made.
+pub(super) struct Target {
+    /// As the caller named it, for errors.
+    file: PathBuf,
+    /// With its links followed.
+    path: PathBuf,
+    permissions: Option<Permissions>,
+    /// `None` if it is not there, or is empty.
+    pub stored: Option<Revision>,
+}
+
+impl Target {
+    pub(super) fn inspect(file: &Path) -> Result<Target, SaveFileError> {
+        let io = |source| SaveFileError::io(file, source);
+        let path = disk::follow_links(file).map_err(io)?;
+        let permissions = disk::writable(&path).map_err(io)?;
+        let bytes = match permissions {
+            Some(_) => patiently(|| fs::read(&path)).map_err(io)?,
+            None => Vec::new(),
+        };
+        let format = format_of(&encoding_rs::UTF_8.decode(&bytes).0);
         refuse_newer(format).map_err(|error| error.in_file(Some(file)))?;
+        let stored = (!bytes.is_empty()).then(|| Revision::of(&bytes));
+        Ok(Target { file: file.to_owned(), path, permissions, stored })
     }
-    Ok((target, permissions))
-}
 
-/// Elsewhere than on Unix, a folder cannot be opened for this.
-pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    pub(super) fn replace(&self, bytes: &[u8]) -> Result<(), SaveFileError> {
+        disk::replace(&self.path, bytes, self.permissions.clone())
+            .map_err(|source| SaveFileError::io(&self.file, source))
+    }
 }
 
 /// `None` if the file is longer.
 fn read_at_most(file: &Path, max_bytes: u64) -> io::Result<Option<Vec<u8>>> {
-    let (file, mut bytes) = (File::open(file)?, Vec::new());
+    let (file, mut bytes) = (patiently(|| File::open(file))?, Vec::new());
     let length = file.metadata()?.len();
     if length > max_bytes {
         return Ok(None);
@@ -85,65 +120,4 @@ fn read_at_most(file: &Path, max_bytes: u64) -> io::Result<Option<Vec<u8>>> {
     // A pipe has no length, and a file can grow.
     file.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
     Ok((bytes.len() as u64 <= max_bytes).then_some(bytes))
-}
-
-/// Unlike `fs::canonicalize`, it also follows a link to a file that is not there yet.
-fn follow_links(file: &Path) -> io::Result<PathBuf> {
-    let mut file = std::path::absolute(file)?;
-    for _ in 0..=MAX_LINKS {
-        if !file.is_symlink() {
-            return Ok(file);
-        }
-        let target = fs::read_link(&file)?;
-        file.pop();
-        file.push(target);
-    }
-    Err(io::Error::other("too many levels of symbolic links"))
-}
-
-/// The permissions of the file that is there, if any. A rename asks only the folder for permission,
-/// so this refuses what a write to the file itself would.
-fn writable(file: &Path) -> io::Result<Option<Permissions>> {
-    let metadata = match fs::metadata(file) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        found => found?,
-    };
-    if metadata.is_dir() {
-        return Err(ErrorKind::IsADirectory.into());
-    }
-    if !metadata.is_file() {
-        return Err(io::Error::new(ErrorKind::InvalidInput, "it is not a regular file"));
-    }
-    if metadata.permissions().readonly() {
-        return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
-    }
-    File::options().write(true).open(file)?;
-    Ok(Some(metadata.permissions()))
-}
-
-fn stored_format(file: &Path) -> io::Result<Option<u32>> {
-    let within = |length| {
-        let mut bytes = Vec::new();
-        File::open(file)?.take(length).read_to_end(&mut bytes)?;
-        Ok(format_of(&encoding_rs::UTF_8.decode(&bytes).0))
-    };
-    match within(HEAD_BYTES) {
-        Ok(None) => within(u64::MAX),
-        found => found,
-    }
-}
-
-/// Without `permissions`, it has those of any new file, where the default would be private.
-fn temporary_file(folder: &Path, permissions: Option<Permissions>) -> io::Result<NamedTempFile> {
-    #[cfg_attr(not(unix), expect(unused_mut))]
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    if permissions.is_none() {
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    }
-    let file = builder.tempfile_in(folder)?;
-    if let Some(permissions) = permissions {
-        file.as_file().set_permissions(permissions)?;
-    }
-    Ok(file)
 }

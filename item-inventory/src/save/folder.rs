@@ -4,10 +4,10 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
-
-use super::file::{sync_folder, verify_replaceable};
-use crate::{GroupSave, OwnerId, Save, SaveFileError};
+use super::disk::{self, patiently};
+use super::file::Target;
+use super::{Attempt, Origin, Revision};
+use crate::{GroupSave, OwnerId, Save, SaveFileError, Storage, StorageError};
 
 /// A group's saves are first written here, where they count for nothing.
 const DRAFT: &str = ".draft";
@@ -18,24 +18,11 @@ const LOCK: &str = ".lock";
 
 /// A folder with a save for each owner, such as `7.json`. It can be open only once at a time.
 ///
-/// ```
-/// # use item_inventory::{ContainerSpec, Inventory, OwnerId, SaveFolder};
-/// # let (path, player) = (tempfile::tempdir()?, OwnerId::new(7));
-/// # let mut world = Inventory::new(item_core::Catalog::default());
-/// # world.add_container(ContainerSpec::list(4).owner(player))?;
-/// let mut folder = SaveFolder::open(&path)?;
-/// let taken = world.save_group(player)?;
-/// folder.write(&taken)?;
-/// world.mark_stored(&taken);
-/// assert!(folder.read(player)?.is_some());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+/// Give it to a [`Keeper`](crate::Keeper), whose page has an example.
 #[derive(Debug)]
 pub struct SaveFolder {
     path: PathBuf,
     lock: File,
-    /// For each owner, the serial number of the latest save that may have reached its file.
-    written: FxHashMap<OwnerId, u64>,
 }
 
 impl SaveFolder {
@@ -44,10 +31,10 @@ impl SaveFolder {
     /// It is an error of the kind [`ResourceBusy`](ErrorKind::ResourceBusy) if the folder is open
     /// already, here or in another process.
     pub fn open(path: impl AsRef<Path>) -> Result<SaveFolder, SaveFileError> {
-        let path = path.as_ref().to_owned();
+        let path = at(path.as_ref(), std::path::absolute)?;
         at(&path, fs::create_dir_all)?;
         let lock = at(&path.join(LOCK), lock)?;
-        let mut folder = SaveFolder { path, lock, written: FxHashMap::default() };
+        let mut folder = SaveFolder { path, lock };
         folder.complete()?;
         Ok(folder)
     }
@@ -57,12 +44,15 @@ impl SaveFolder {
     pub fn read(&mut self, owner: OwnerId) -> Result<Option<Save>, SaveFileError> {
         self.complete()?;
         let file = file_of(owner, &self.path);
-        let save = match Save::read(&file) {
+        let mut save = match Save::read(&file) {
             Err(SaveFileError::Io { source, .. }) if source.kind() == ErrorKind::NotFound => {
                 return Ok(None);
             }
             read => read?,
         };
+        if let Origin::File(revision) = save.origin {
+            save.origin = Origin::Store { owner, revision: Some(revision) };
+        }
         match save.document.containers.iter().position(|container| container.owner != Some(owner)) {
             None => Ok(Some(save)),
             Some(index) => Err(SaveFileError::invalid(
@@ -73,44 +63,37 @@ impl SaveFolder {
         }
     }
 
-    /// Replaces the file of each owner in a group, as [`Save::write`] does. However the process ends,
-    /// and after an error too, all of them [read](SaveFolder::read) as the old or all as the new.
+    /// Replaces the file of each owner in a group, and ends the links between them. However the
+    /// process ends, and after an error too, all of them [read](SaveFolder::read) as the old or all
+    /// as the new.
     ///
-    /// It is an error if a save of one of them that was taken later has been given to it already.
+    /// It is a [`Conflict`](SaveFileError::Conflict) if a file is not what its owner was loaded from
+    /// or last stored as, and [`Outdated`](SaveFileError::Outdated) after a later save or a discard.
     pub fn write(&mut self, group: &GroupSave) -> Result<(), SaveFileError> {
         self.complete()?;
-        self.keep_order(group)?;
-        let write_into = |folder: &Path| {
-            group.saves().try_for_each(|(owner, save)| save.write(file_of(owner, folder)))
-        };
-        if group.saves().len() == 1 {
-            return write_into(&self.path);
+        let (mut files, mut steps) = (Vec::new(), Vec::new());
+        // A journal that cannot be completed would stand in everyone's way, so all are checked first.
+        for (owner, save) in group.saves() {
+            let (target, bytes) = (Target::inspect(&file_of(owner, &self.path))?, save.to_bytes());
+            steps.push((save, target.stored, Revision::of(&bytes)));
+            files.push((owner, target, bytes));
         }
-        // A journal that cannot be completed would stand in everyone's way.
-        for (owner, _) in group.saves() {
-            verify_replaceable(&file_of(owner, &self.path))?;
-        }
-        let draft = self.path.join(DRAFT);
-        if at(&draft, fs::exists)? {
-            at(&draft, fs::remove_dir_all)?;
-        }
-        at(&draft, fs::create_dir)?;
-        write_into(&draft)?;
-        at(&draft, |draft| fs::rename(draft, self.path.join(JOURNAL)))?;
-        self.complete()
-    }
+        let attempt = Attempt::begin(&steps).map_err(|(index, rejection)| {
+            SaveFileError::rejected(&file_of(files[index].0, &self.path), rejection)
+        })?;
 
-    /// An earlier save would bring back items that a later one has stored with somebody else.
-    fn keep_order(&mut self, group: &GroupSave) -> Result<(), SaveFileError> {
-        let owners = group.group().owners();
-        let has_later = |owner: &&OwnerId| self.written.get(*owner) > Some(&group.serial);
-        if let Some(owner) = owners.iter().find(has_later) {
-            let cause =
-                "a later save came first; write saves in the order in which they were taken";
-            let file = file_of(*owner, &self.path);
-            return Err(SaveFileError::invalid("", cause).in_file(Some(&file)));
+        if let [(_, target, bytes)] = &files[..] {
+            target.replace(bytes)?;
+        } else {
+            let draft = self.remove_draft()?;
+            at(&draft, fs::create_dir)?;
+            for (owner, _, bytes) in &files {
+                at(&file_of(*owner, &draft), |file| disk::replace(file, bytes, None))?;
+            }
+            at(&draft, |draft| disk::rename(draft, &self.path.join(JOURNAL)))?;
+            self.complete()?;
         }
-        self.written.extend(owners.iter().map(|owner| (*owner, group.serial)));
+        attempt.confirm();
         Ok(())
     }
 
@@ -120,14 +103,46 @@ impl SaveFolder {
         if !at(&journal, fs::exists)? {
             return Ok(());
         }
-        // A power cut must neither lose the journal after the first copy, nor bring it back later.
-        at(&self.path, sync_folder)?;
+        // A power cut must not lose the journal after the first copy.
+        at(&self.path, disk::sync_folder)?;
         for entry in at(&journal, fs::read_dir)? {
-            let entry = at(&journal, |_| entry)?;
-            Save::read(entry.path())?.write(self.path.join(entry.file_name()))?;
+            let entry = at(&journal, |_| entry)?.path();
+            // A file manager may have left a file of its own.
+            let Some(owner) = owner_of(&entry) else { continue };
+            let bytes = at(&entry, |entry| patiently(|| fs::read(entry)))?;
+            // A damaged copy must not replace a sound file.
+            _ = Save::from_json(&bytes).map_err(|error| error.in_file(Some(&entry)))?;
+            Target::inspect(&file_of(owner, &self.path))?.replace(&bytes)?;
         }
-        at(&journal, fs::remove_dir_all)?;
-        at(&self.path, sync_folder)
+        // Nor must a power cut bring the journal back, over later saves. A rename is known to last.
+        let draft = self.remove_draft()?;
+        at(&journal, |journal| disk::rename(journal, &draft))?;
+        self.remove_draft().map(drop)
+    }
+
+    /// Returns its path.
+    fn remove_draft(&self) -> Result<PathBuf, SaveFileError> {
+        let draft = self.path.join(DRAFT);
+        if at(&draft, fs::exists)? {
+            at(&draft, |draft| patiently(|| fs::remove_dir_all(draft)))?;
+        }
+        Ok(draft)
+    }
+}
+
+impl Storage for SaveFolder {
+    fn read(&mut self, owner: OwnerId) -> Result<Option<Save>, StorageError> {
+        SaveFolder::read(self, owner).map_err(StorageError::new)
+    }
+
+    fn write(&mut self, saves: &GroupSave) -> Result<(), StorageError> {
+        SaveFolder::write(self, saves).map_err(|error| match error {
+            SaveFileError::Conflict { file } => StorageError::conflict(format!(
+                "{} has changed since it was loaded",
+                file.display()
+            )),
+            other => StorageError::new(other),
+        })
     }
 }
 
@@ -153,6 +168,12 @@ fn lock(path: &Path) -> io::Result<File> {
 
 fn file_of(owner: OwnerId, folder: &Path) -> PathBuf {
     folder.join(format!("{owner}.json"))
+}
+
+/// The inverse of [`file_of`].
+fn owner_of(file: &Path) -> Option<OwnerId> {
+    let owner = OwnerId::new(file.file_stem()?.to_str()?.parse().ok()?);
+    (file_of(owner, file.parent()?) == file).then_some(owner)
 }
 
 /// Names the path in an error.

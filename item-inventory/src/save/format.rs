@@ -1,4 +1,4 @@
-//! Format 1 of a save. What it writes, every later release reads.
+//! The format of a save. What it writes, every later release reads.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
@@ -14,7 +14,8 @@ use crate::{
     EquipmentState, OwnerId, Placed, Slot,
 };
 
-pub const FORMAT: u32 = 1;
+/// The newest. Format 2 adds a container's `transient`, and the rules `maxStack` and `access`.
+pub const FORMAT: u32 = 2;
 
 /// It is flat, so that its depth does not grow with that of the bags, and an item is a row.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,6 +44,8 @@ pub struct SavedContainer {
     pub tag: Option<Tag>,
     pub layout: ContainerLayout,
     pub rules: ContainerRules,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub transient: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,6 +86,24 @@ pub struct SavedCooldown {
 }
 
 impl Document {
+    /// It has nothing, and so the oldest format.
+    pub fn empty() -> Document {
+        let (last_handle, rolls, containers, items, cooldowns) = Default::default();
+        Document { format: 1, last_handle, rolls, containers, items, cooldowns }
+    }
+
+    /// Each container's and cooldown's owner.
+    pub fn owners(&self) -> impl Iterator<Item = Option<OwnerId>> {
+        let containers = self.containers.iter().map(|container| container.owner);
+        containers.chain(self.cooldowns.iter().map(|cooldown| cooldown.owner))
+    }
+
+    /// Those of its containers, and then of its items.
+    pub fn handles(&self) -> impl Iterator<Item = Handle> {
+        let containers = self.containers.iter().map(|container| container.id.handle());
+        containers.chain(self.items.iter().map(|item| item.handle))
+    }
+
     /// Of its JSON. To grow a buffer of this size would take as long as to fill it.
     pub(super) fn likely_length(&self) -> usize {
         const ROW: usize = 192;
@@ -91,19 +112,35 @@ impl Document {
 }
 
 impl SavedContainer {
+    /// The oldest format that can hold it. A save has that, so that an older build can read it.
+    pub(super) fn format(&self) -> u32 {
+        let ContainerRules { max_stack, access, .. } = &self.rules;
+        if self.transient || max_stack.is_some() || access.is_some() { 2 } else { 1 }
+    }
+
     pub(crate) fn of(container: &Container) -> SavedContainer {
-        let ContainerSpec { layout, rules, tag, owner, kind, .. } = container.spec.clone();
+        let ContainerSpec { layout, rules, tag, owner, kind, is_transient, .. } =
+            container.spec.clone();
         let kind = match kind {
             Kind::Plain | Kind::Bag => SavedKind::Plain,
             Kind::Ground => SavedKind::Ground,
             Kind::Recovery => SavedKind::Recovery,
         };
-        SavedContainer { id: container.id(), kind, owner, tag, layout, rules }
+        SavedContainer {
+            id: container.id(),
+            kind,
+            owner,
+            tag,
+            layout,
+            rules,
+            transient: is_transient,
+        }
     }
 
     pub(crate) fn spec(&self) -> ContainerSpec {
         let mut spec = ContainerSpec::new(self.layout.clone());
         (spec.rules, spec.tag, spec.owner) = (self.rules.clone(), self.tag.clone(), self.owner);
+        spec.is_transient = self.transient;
         spec.kind = match self.kind {
             SavedKind::Plain => Kind::Plain,
             SavedKind::Ground => Kind::Ground,

@@ -1,17 +1,24 @@
-//! Saves and discards, as one, the owners who have exchanged items.
+//! Saves, unloads and discards owners, never apart from those with whom they have exchanged items.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::Arc;
 
-use crate::exchange::Moment;
-use crate::{ExchangeGroup, Inventory, OwnerId, Save, SaveFileError};
+use item_core::Handle;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A save of each owner in an [`ExchangeGroup`], all taken at one moment. Store all of them or none.
+use super::Origin;
+use super::lineage::Taking;
+use crate::exchange::{Party, next_moment};
+use crate::panics::Deferred;
+use crate::{ContainerId, ExchangeGroup, Inventory, OwnerId, Placed, Save, SaveFileError};
+
+/// A save of each owner in an [`ExchangeGroup`], all taken at one moment. A store takes all of them
+/// or none, and then ends the links between them.
 ///
 /// ```
 /// # use item_core::Catalog;
-/// # use item_inventory::{ContainerSpec, Inventory, OwnerId};
+/// # use item_inventory::{ContainerSpec, Inventory, OwnerId, SaveFolder};
 /// # let mut world = Inventory::new(Catalog::from_files([("items.toml", "[sword]")])?);
-/// # let [ann, bob] = [1, 2].map(OwnerId::new);
+/// # let ([ann, bob], path) = ([1, 2].map(OwnerId::new), tempfile::tempdir()?);
 /// # world.add_container(ContainerSpec::list(4).owner(ann))?;
 /// # world.add_container(ContainerSpec::list(4).owner(bob))?;
 /// let sword = world.transact(|tx| tx.create("sword", 1, ann))?;
@@ -19,77 +26,186 @@ use crate::{ExchangeGroup, Inventory, OwnerId, Save, SaveFileError};
 ///
 /// let taken = world.save_group(ann)?;
 /// assert_eq!(taken.group().owners(), [ann, bob]);
-/// // Store `taken.saves()` in one transaction, and then:
-/// world.mark_stored(&taken);
+/// SaveFolder::open(&path)?.write(&taken)?;
 /// assert!(world.group_of(ann).is_alone());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct GroupSave {
-    group: ExchangeGroup,
-    /// In the order of the group's owners.
-    saves: Vec<Save>,
-    taken_at: Moment,
-    /// It is higher in one that was taken later, from any inventory of this process.
-    pub(super) serial: u64,
+    pub(crate) taking: Arc<Taking>,
+    /// In the order of the group's owners, each with whether it is whole. One that is not has only
+    /// the items in `touched`.
+    saves: Vec<(Save, bool)>,
+    touched: FxHashSet<Handle>,
 }
-
-static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
 
 impl GroupSave {
     /// The group as it was when this was taken.
     pub fn group(&self) -> &ExchangeGroup {
-        &self.group
+        &self.taking.group
     }
 
     /// Each owner with its save, in rising order. Unowned containers have none.
     pub fn saves(&self) -> impl ExactSizeIterator<Item = (OwnerId, &Save)> {
-        self.group.owners().iter().copied().zip(&self.saves)
+        self.parts().map(|(owner, save, _)| (owner, save))
+    }
+
+    pub(crate) fn parts(
+        &self,
+    ) -> impl ExactSizeIterator<Item = (OwnerId, &Save, Option<&FxHashSet<Handle>>)> {
+        let parts = self.group().owners().iter().zip(&self.saves);
+        parts.map(|(owner, (save, is_whole))| (*owner, save, (!is_whole).then_some(&self.touched)))
     }
 }
 
 impl Inventory {
-    /// A save of each owner in this owner's [group](Inventory::group_of). They stay linked until
-    /// [`mark_stored`](Inventory::mark_stored), since a write can fail.
+    /// A save of each owner in this owner's [group](Inventory::group_of).
     ///
-    /// It is an error if one of them is not loaded, since its save would be empty.
+    /// It is an error if the owner is not here, or if the group has a container that no owner's save
+    /// would have, and that is neither the ground nor [transient](crate::ContainerSpec::transient).
     pub fn save_group(&self, owner: OwnerId) -> Result<GroupSave, SaveFileError> {
         let group = self.group_of(owner);
-        let saves = group.owners().iter().map(|&owner| {
-            // One who has just given away its last container is still here.
-            if self.containers_of(owner).next().is_none() && !self.exchanges.is_present(owner) {
-                return Err(SaveFileError::invalid(
-                    format_args!("owner {owner}"),
-                    "it is not loaded; unload an owner only once it is alone in its group",
-                ));
-            }
-            self.save_owner(owner)
-        });
-        let saves = saves.collect::<Result<_, _>>()?;
-        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
-        Ok(GroupSave { group, saves, taken_at: self.exchanges.now(), serial })
+        let is_here = self.lineage.has(owner) || self.containers_of(owner).next().is_some();
+        if !is_here && group.is_alone() {
+            return Err(SaveFileError::about(
+                owner,
+                "it is not loaded, so its save would be empty",
+            ));
+        }
+        if let Some(&container) = group.containers().iter().find(|id| self.must_last(**id)) {
+            return Err(unstored(owner, container));
+        }
+        let mut taken = self.take_group(group, FxHashSet::default(), |_| true)?;
+        if self.tracker.is_some() {
+            // Only the keeper stores its owners.
+            taken.saves.iter_mut().for_each(|(save, _)| save.origin = Origin::Unknown);
+        }
+        Ok(taken)
     }
 
-    /// Tells the inventory that all of these saves are stored, which ends the links between them.
-    /// Those who have exchanged items since the saves were taken stay linked.
-    pub fn mark_stored(&mut self, stored: &GroupSave) {
-        self.exchanges.settle(&stored.group, stored.taken_at);
+    /// A save of one owner. It is an error as for [`save_group`](Inventory::save_group), and if the
+    /// group has another owner.
+    pub fn save_owner(&self, owner: OwnerId) -> Result<Save, SaveFileError> {
+        if let Some(other) = self.group_of(owner).owners().iter().find(|other| **other != owner) {
+            let cause = format!("it has exchanged items with owner {other}; use `save_group`");
+            return Err(SaveFileError::about(owner, cause));
+        }
+        Ok(self.save_group(owner)?.saves.remove(0).0)
+    }
+
+    /// Takes all that an owner has out of the inventory, as when a player leaves, and returns it.
+    /// The owner's attributes are forgotten, and the watchers of its items end.
+    ///
+    /// It is an error unless the owner [is alone](ExchangeGroup::is_alone): store its group first.
+    /// If a listener panics, the caller gets no save, so all is put back.
+    pub fn unload(&mut self, owner: OwnerId) -> Result<Save, SaveFileError> {
+        self.verify_no_keeper("`leave`")?;
+        if !self.group_of(owner).is_alone() {
+            let cause = "it has exchanged items since it was last stored; store its group first";
+            return Err(SaveFileError::about(owner, cause));
+        }
+        let mut taken = self.save_group(owner)?;
+        let save = taken.saves.remove(0).0;
+        self.lineage.unload(owner, taken.taking.moment);
+        self.commit_removal(&[owner], &[]);
+        let mut panics = Deferred::default();
+        if panics.run(|| self.tell()).is_none() {
+            panics.run(|| self.load(&save));
+        }
+        panics.resume();
+        self.ledger.contents.attributes.remove(&owner);
+        Ok(save)
     }
 
     /// Throws away what this owner's [group](Inventory::group_of) has, as after a conflict, and
-    /// returns the group. Load each of its owners again from where it is stored.
+    /// returns the group. Load each of its owners again from where it is stored. No store takes a
+    /// save of them that was taken before.
     ///
     /// The owners' containers and cooldowns are taken out, and their attributes stay. The group's
-    /// unowned containers are emptied, since what lies there may also be in a stored save.
-    pub fn discard_group(&mut self, owner: OwnerId) -> ExchangeGroup {
+    /// ground and transient containers are emptied, since what lies there may also be in a stored save.
+    /// For that reason it is an error if any other container has had items from a stored owner.
+    pub fn discard_group(&mut self, owner: OwnerId) -> Result<ExchangeGroup, SaveFileError> {
+        self.verify_no_keeper("`revert`")?;
         let group = self.group_of(owner);
-        self.commit_unload(|ledger| {
-            group.owners().iter().for_each(|owner| ledger.close_all(Some(*owner)));
-            group.containers().iter().for_each(|container| ledger.empty(*container));
-        });
-        self.exchanges.settle(&group, self.exchanges.now());
+        let stays = |id: &&ContainerId| self.must_last(**id) && !self.exchanges.is_disowned(**id);
+        if let Some(&container) = group.containers().iter().find(stays)
+            && group.owners().iter().any(|owner| self.lineage.has_past(*owner))
+        {
+            return Err(unstored(owner, container));
+        }
+        self.commit_discard(&group);
         self.tell();
-        group
+        Ok(group)
     }
+
+    /// Those owners that are not whole get only the items in `touched`.
+    pub(crate) fn take_group(
+        &self,
+        group: ExchangeGroup,
+        touched: FxHashSet<Handle>,
+        is_whole: impl Fn(OwnerId) -> bool,
+    ) -> Result<GroupSave, SaveFileError> {
+        let mut changed: FxHashMap<Party, Vec<&Placed>> = FxHashMap::default();
+        for item in touched.iter().filter_map(|item| self.item(*item)) {
+            let root = self.root(item.container).expect("an item is in a container");
+            changed.entry(Party::of(root.id(), &root.spec)).or_default().push(item);
+        }
+        let (moment, exchanges) = (next_moment(), self.exchanges.clone());
+        let taking = Arc::new(Taking { group, moment, exchanges });
+        let saves = taking.group.owners().iter().map(|&owner| {
+            let is_whole = is_whole(owner);
+            let only =
+                (!is_whole).then(|| changed.remove(&Party::Owner(owner)).unwrap_or_default());
+            let origin = Origin::Owner { stay: self.lineage.stay(owner), taking: taking.clone() };
+            Ok((Save { document: self.document_of(owner, only)?, origin, file: None }, is_whole))
+        });
+        Ok(GroupSave { saves: saves.collect::<Result<_, _>>()?, taking, touched })
+    }
+
+    /// `tell` must follow.
+    pub(crate) fn commit_discard(&mut self, group: &ExchangeGroup) {
+        group.owners().iter().for_each(|owner| self.lineage.discard(*owner));
+        self.commit_removal(group.owners(), group.containers());
+        self.exchanges.settle(group, next_moment());
+    }
+
+    /// Takes out these owners, and what they may have put in these unowned containers.
+    fn commit_removal(&mut self, owners: &[OwnerId], containers: &[ContainerId]) {
+        // One that was an owner's comes back with that owner's save.
+        let (disowned, mut emptied): (Vec<_>, Vec<_>) =
+            containers.iter().copied().partition(|id| self.exchanges.is_disowned(*id));
+        emptied.retain(|id| !self.must_last(*id));
+        for container in owners.iter().flat_map(|owner| self.containers_of(*owner)) {
+            self.exchanges.release(Party::Unowned(container.id()));
+        }
+        self.commit_unload(|ledger| {
+            disowned.into_iter().for_each(|container| ledger.close(container));
+            emptied.into_iter().for_each(|container| ledger.empty(container));
+            owners.iter().for_each(|owner| ledger.close_all(Some(*owner)));
+        });
+    }
+
+    fn must_last(&self, container: ContainerId) -> bool {
+        self.container(container).is_some_and(|own| own.spec.is_only_in_world_saves())
+    }
+
+    /// `instead` is the keeper's method for the same purpose.
+    pub(super) fn verify_no_keeper(&self, instead: &str) -> Result<(), SaveFileError> {
+        match self.tracker {
+            None => Ok(()),
+            Some(_) => Err(SaveFileError::invalid(
+                "",
+                format_args!("a `Keeper` has this inventory; call its {instead}"),
+            )),
+        }
+    }
+}
+
+fn unstored(owner: OwnerId, container: ContainerId) -> SaveFileError {
+    let cause = format!(
+        "its group has container {container}, which no owner's save would have; give that an \
+         owner, or make it `transient` if what is in it may be lost"
+    );
+    SaveFileError::about(owner, cause)
 }

@@ -21,9 +21,20 @@ impl Inventory {
     ///
     /// It is an error if anything in the save is here already, so a second load duplicates nothing.
     pub fn load(&mut self, save: &Save) -> Result<Loaded, SaveFileError> {
-        let loaded = self.commit_unlinked(|ledger| load(ledger, &save.document));
-        let loaded = loaded.map_err(|error| error.in_file(save.file.as_deref()))?;
+        self.verify_no_keeper("`join`")?;
+        let loaded = self.commit_load(save)?;
         self.tell();
+        Ok(loaded)
+    }
+
+    /// After an `Ok`, `tell` must follow.
+    pub(crate) fn commit_load(&mut self, save: &Save) -> Result<Loaded, SaveFileError> {
+        let loaded = match self.lineage.loaded_already(save) {
+            Some(owner) => Err(SaveFileError::about(owner, "it is loaded already")),
+            None => self.commit_unlinked(|ledger| load(ledger, &save.document)),
+        };
+        let loaded = loaded.map_err(|error| error.in_file(save.file.as_deref()))?;
+        self.lineage.follow(save);
         Ok(loaded)
     }
 }
@@ -94,9 +105,7 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
         );
     }
     ledger.set_rolls(ledger.rolls.max(document.rolls));
-    let containers = document.containers.iter().map(|saved| saved.id.handle());
-    let handles = containers.chain(document.items.iter().map(|saved| saved.handle));
-    ledger.skip_past(handles.chain(document.last_handle));
+    ledger.skip_past(document.handles().chain(document.last_handle));
     ledger.restore(&items).map_err(|refusal| SaveFileError::invalid("", refusal))
 }
 

@@ -1,5 +1,6 @@
 //! An inventory as one JSON document.
 
+mod disk;
 mod error;
 mod file;
 mod folder;
@@ -7,6 +8,7 @@ mod folder;
 pub mod format;
 mod group;
 mod header;
+mod lineage;
 mod load;
 mod quick;
 mod restore;
@@ -22,12 +24,15 @@ pub use self::folder::SaveFolder;
 use self::format::{Document, FORMAT};
 pub use self::group::GroupSave;
 use self::header::{format_of, refuse_newer};
+pub use self::lineage::{Attempt, Rejection, Revision};
+pub(crate) use self::lineage::{Lineage, Origin};
 pub(crate) use self::restore::definition_in;
 pub use self::restore::{Loaded, Misfit, Recovered};
 
 /// The containers, items and cooldowns of a world or of one owner, at one moment.
 ///
-/// It is apart from its inventory, so another thread can write it while the game goes on.
+/// It is apart from its inventory, so another thread can write it while the game goes on. It knows
+/// which stored state it follows, and replaces no other.
 ///
 /// ```
 /// # use item_core::Catalog;
@@ -49,6 +54,7 @@ pub use self::restore::{Loaded, Misfit, Recovered};
 #[must_use = "after an `unload`, it is all that is left of the items"]
 pub struct Save {
     pub(crate) document: Document,
+    pub(crate) origin: Origin,
     /// Where it was read from, for errors.
     pub(crate) file: Option<PathBuf>,
 }
@@ -78,7 +84,7 @@ impl Save {
             refuse_newer(format_of(&text)).err().unwrap_or_else(|| explain(&text, &error))
         })?;
         match document.format {
-            FORMAT => Ok(Save { document, file: None }),
+            1..=FORMAT => Ok(Save { document, origin: Origin::Unknown, file: None }),
             0 => Err(SaveFileError::invalid("format", "there is no format 0")),
             format => Err(SaveFileError::NewerFormat { file: None, format }),
         }

@@ -1,53 +1,52 @@
 //! From an inventory to a save.
 
-use super::format::{Document, FORMAT, SavedContainer, SavedCooldown, SavedItem};
-use crate::panics::Deferred;
-use crate::{Container, Inventory, OwnerId, Save, SaveFileError};
+use super::Origin;
+use super::format::{Document, SavedContainer, SavedCooldown, SavedItem};
+use crate::exchange::next_moment;
+use crate::{Container, Inventory, OwnerId, Placed, Save, SaveFileError};
 
 impl Inventory {
     /// A save of everything. Attributes, the seed and instance objects are not in it.
     pub fn save(&self) -> Result<Save, SaveFileError> {
-        self.save_part(self.containers(), self.cooldowns.keys().copied())
+        let containers: Vec<&Container> = self.containers().collect();
+        let items = self.items_of(&containers);
+        let document = self.document(&containers, items, self.cooldowns.keys().copied())?;
+        let origin = Origin::World { files: self.lineage.files.clone(), moment: next_moment() };
+        Ok(Save { document, origin, file: None })
     }
 
-    /// A save of what one owner has; with `None`, of the containers that have no owner.
-    pub fn save_owner(&self, owner: impl Into<Option<OwnerId>>) -> Result<Save, SaveFileError> {
-        let owner = owner.into();
-        self.save_part(self.containers_of(owner), [owner].into_iter())
-    }
-
-    /// Takes all that an owner has out of the inventory, as when a player leaves, and returns it.
-    /// The owner's attributes are forgotten, and the watchers of its items end.
-    ///
-    /// Where owners are stored apart, first store the owner's [group](Inventory::save_group) until
-    /// it [is alone](crate::ExchangeGroup::is_alone).
-    ///
-    /// If a listener panics, the caller gets no save, so all is put back.
-    pub fn unload(&mut self, owner: impl Into<Option<OwnerId>>) -> Result<Save, SaveFileError> {
-        let owner = owner.into();
-        let save = self.save_owner(owner)?;
-        self.commit_unload(|ledger| ledger.close_all(owner));
-        let mut panics = Deferred::default();
-        if panics.run(|| self.tell()).is_none() {
-            panics.run(|| self.load(&save));
-        }
-        panics.resume();
-        if let Some(owner) = owner {
-            self.ledger.contents.attributes.remove(&owner);
-            self.exchanges.note_unloaded(owner);
-        }
-        Ok(save)
-    }
-
-    fn save_part<'a>(
+    /// All that an owner has but for its transient containers, or with `only`, just those of its items.
+    pub(super) fn document_of(
         &self,
-        containers: impl Iterator<Item = &'a Container>,
+        owner: OwnerId,
+        only: Option<Vec<&Placed>>,
+    ) -> Result<Document, SaveFileError> {
+        let lasting = self.containers_of(owner).filter(|own| !own.spec.is_transient);
+        let containers: Vec<&Container> = lasting.collect();
+        let owners = [Some(owner)].into_iter();
+        match only {
+            Some(items) => self.document(&containers, (items.len(), items.into_iter()), owners),
+            None => self.document(&containers, self.items_of(&containers), owners),
+        }
+    }
+
+    /// How many there are at least, and all of them.
+    fn items_of<'a>(
+        &'a self,
+        containers: &'a [&Container],
+    ) -> (usize, impl Iterator<Item = &'a Placed>) {
+        let items = containers.iter().flat_map(|container| self.items_within(container.id()));
+        (containers.iter().map(|container| container.len()).sum(), items)
+    }
+
+    fn document<'a>(
+        &self,
+        containers: &[&Container],
+        (count, placed): (usize, impl Iterator<Item = &'a Placed>),
         owners: impl Iterator<Item = Option<OwnerId>>,
-    ) -> Result<Save, SaveFileError> {
-        let containers: Vec<&Container> = containers.collect();
-        let mut items =
-            Vec::with_capacity(containers.iter().map(|container| container.len()).sum());
-        for item in containers.iter().flat_map(|container| self.items_within(container.id())) {
+    ) -> Result<Document, SaveFileError> {
+        let mut items = Vec::with_capacity(count);
+        for item in placed {
             items.push(SavedItem::of(item, self).map_err(|error| {
                 SaveFileError::invalid(format_args!("item {}", item.handle()), error)
             })?);
@@ -59,14 +58,14 @@ impl Inventory {
                 microseconds_left: left.as_micros().try_into().unwrap_or(u64::MAX),
             })
         });
-        let document = Document {
-            format: FORMAT,
+        let containers: Vec<_> = containers.iter().copied().map(SavedContainer::of).collect();
+        Ok(Document {
+            format: containers.iter().map(SavedContainer::format).max().unwrap_or(1),
             last_handle: self.ledger.last_handle,
             rolls: self.ledger.rolls,
-            containers: containers.into_iter().map(SavedContainer::of).collect(),
+            containers,
             items,
             cooldowns: cooldowns.collect(),
-        };
-        Ok(Save { document, file: None })
+        })
     }
 }

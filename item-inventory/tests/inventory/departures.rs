@@ -39,5 +39,5 @@ fn a_server_and_a_replica_tell_what_went_and_why() {
         [None, Some(OutOfView)],
     );
     step(&|world| _ = world.transact(|tx| tx.destroy(rock)), "rock", [Some(Destroyed), None]);
-    step(&|world| _ = world.unload(ANN), "coin", [Some(Unloaded); 2]);
+    step(&|world| _ = world.discard_group(ANN), "coin", [Some(Unloaded); 2]);
 }

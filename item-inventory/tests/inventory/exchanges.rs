@@ -18,9 +18,9 @@ fn market() -> (Inventory, [Handle; 3], ContainerId) {
     (world, coins, ground)
 }
 
-fn store(world: &mut Inventory, owner: OwnerId) {
-    let taken = world.save_group(owner).unwrap();
-    world.mark_stored(&taken);
+fn folder() -> (SaveFolder, tempfile::TempDir) {
+    let path = tempfile::tempdir().unwrap();
+    (SaveFolder::open(&path).unwrap(), path)
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn the_ground_links_those_who_use_it_until_they_are_stored() {
     let group = world.group_of(BOB);
     assert_eq!((group.owners(), group.containers()), (&[ANN, BOB][..], &[ground][..]));
 
-    store(&mut world, BOB);
+    folder().0.write(&world.save_group(BOB).unwrap()).unwrap();
     world.transact(|tx| tx.pick_up(dropped, CID)).unwrap();
     assert_eq!(world.group_of(CID).owners(), [CID]);
 }
@@ -80,7 +80,7 @@ fn an_exchange_during_a_write_outlasts_it() {
     let taken = world.save_group(ANN).unwrap();
     world.transact(|tx| tx.move_part(bob, 1, CID)).unwrap();
     assert_eq!(world.group_of(CID).owners(), [ANN, BOB, CID]);
-    world.mark_stored(&taken);
+    folder().0.write(&taken).unwrap();
     assert!(world.group_of(ANN).is_alone());
     assert_eq!(world.group_of(CID).owners(), [BOB, CID]);
 }
@@ -96,14 +96,88 @@ fn a_removed_container_is_forgotten_and_its_users_stay_linked() {
 }
 
 #[test]
-fn a_group_is_not_saved_without_one_who_was_unloaded() {
-    let (mut world, [ann, ..], _) = market();
-    world.transact(|tx| tx.move_part(ann, 1, BOB)).unwrap();
-    let left = world.unload(ANN).unwrap();
-    let error = world.save_group(BOB).unwrap_err().to_string();
-    assert!(error.starts_with("owner 1: it is not loaded"), "{error}");
-    world.load(&left).unwrap();
-    assert_eq!(world.save_group(BOB).unwrap().saves().len(), 2);
+fn one_side_of_an_exchange_is_neither_saved_nor_unloaded() {
+    let ((mut world, [ann, ..], ground), (mut folder, path)) = (market(), folder());
+    world.transact(|tx| tx.move_part(ann, 99, BOB)).unwrap();
+    let error = world.save_owner(BOB).unwrap_err().to_string();
+    assert_eq!(error, "owner 2: it has exchanged items with owner 1; use `save_group`");
+    assert!(world.unload(BOB).is_err());
+    let taken = world.save_group(ANN).unwrap();
+    for (_, part) in taken.saves() {
+        let file = path.path().join("part.json");
+        assert!(part.write(&file).is_err() && part.overwrite(&file).is_err() && !file.exists());
+    }
+
+    folder.write(&taken).unwrap();
+    assert_eq!(world.unload(BOB).map(|_| world.total(BOB, "coin")).unwrap(), 0);
+    world.transact(|tx| tx.drop_item(ann, ground)).unwrap();
+    assert!(world.unload(ANN).is_err());
+    world.save_owner(ANN).unwrap().write(path.path().join("1.json")).unwrap();
+    _ = world.unload(ANN).unwrap();
+}
+
+#[test]
+fn a_chest_that_no_save_would_have_stops_the_save_until_it_is_transient_or_owned() {
+    let mend: [fn(ContainerSpec) -> ContainerSpec; 2] =
+        [|own| own.transient(), |own| own.owner(CID)];
+    for (mend, stored) in mend.into_iter().zip([200, 300]) {
+        let (mut world, [ann, bob, _], _) = market();
+        let chest = world.add_container(ContainerSpec::list(4)).unwrap();
+        world.transact(|tx| tx.move_to(ann, chest).and(tx.move_part(bob, 1, ANN))).unwrap();
+        let error = world.save_group(ANN).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("owner 1: its group has container {chest}")), "{error}");
+
+        world.transact(|tx| tx.change_container(chest, mend)).unwrap();
+        let (mut folder, _path) = folder();
+        let mut later = crate::common::world();
+        for owner in [ANN, BOB, CID] {
+            folder.write(&world.save_group(owner).unwrap()).unwrap();
+            later.load(&folder.read(owner).unwrap().unwrap()).unwrap();
+        }
+        assert_eq!(later.items().map(|item| item.count()).sum::<u32>(), stored);
+    }
+}
+
+#[test]
+fn a_discard_takes_nothing_from_a_chest_that_must_last() {
+    for is_stored in [false, true] {
+        let (mut world, [coins, ..], _) = market();
+        if is_stored {
+            folder().0.write(&world.save_group(ANN).unwrap()).unwrap();
+        }
+        let chest = world.add_container(ContainerSpec::list(40)).unwrap();
+        create(&mut world, "sword", 30, chest);
+        world.transact(|tx| tx.move_part(coins, 1, chest)).unwrap();
+        // The coin is also in what is stored, so that would double it.
+        assert_eq!(world.discard_group(ANN).is_err(), is_stored);
+        assert_eq!((world.total(chest, "sword"), world.total(chest, "coin")), (30, 1));
+        assert_eq!(world.total(ANN, "coin"), if is_stored { 99 } else { 0 });
+    }
+}
+
+#[test]
+fn a_pack_that_has_become_anyones_comes_back_with_its_owner() {
+    for corpse in [ContainerSpec::list(9), ContainerSpec::list(9).transient().owner(ANN)] {
+        let ((mut world, [coins, ..], _), (mut folder, _path)) = (market(), folder());
+        folder.write(&world.save_group(ANN).unwrap()).unwrap();
+        let pack = world.item(coins).unwrap().container();
+        world.transact(|tx| tx.change_container(pack, |_| corpse)).unwrap();
+        world.discard_group(ANN).unwrap();
+        world.load(&folder.read(ANN).unwrap().unwrap()).unwrap();
+        assert_eq!((world.total(ANN, "coin"), world.items().count()), (100, 3));
+    }
+}
+
+#[test]
+fn a_transient_container_is_in_a_worlds_save_and_in_no_owners() {
+    let (mut world, ..) = market();
+    assert!(saved(&world).starts_with(r#"{"format":1,"#));
+    let shelf = world.add_container(ContainerSpec::list(4).owner(ANN).transient()).unwrap();
+    create(&mut world, "rock", 1, shelf);
+    let own = world.save_owner(ANN).unwrap().to_json();
+    assert!(own.starts_with(r#"{"format":1,"#) && !own.contains("rock"), "{own}");
+    assert!(saved(&world).starts_with(r#"{"format":2,"#));
+    assert_eq!(saved(&reloaded(&world, catalog()).0), saved(&world));
 }
 
 #[test]
@@ -118,7 +192,7 @@ fn a_discarded_group_loads_again_with_nothing_doubled() {
     let others = catalog().iter().filter(|own| own.id().as_str() != "rock").cloned().collect();
     world.set_catalog(others).unwrap();
 
-    assert_eq!(world.discard_group(ANN).owners(), [ANN, BOB]);
+    assert_eq!(world.discard_group(ANN).unwrap().owners(), [ANN, BOB]);
     stored.iter().for_each(|save| _ = world.load(save).unwrap());
     assert_eq!([ANN, BOB, CID].map(|owner| world.total(owner, "coin")), [100; 3]);
     assert_eq!((world.total(ANN, "sword"), counts(&world, ground)), (1, vec![]));

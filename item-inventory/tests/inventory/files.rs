@@ -40,11 +40,11 @@ fn a_group_with_a_file_that_cannot_be_replaced_is_not_written_at_all() {
     let (path, mut world) = (tempfile::tempdir().unwrap(), crate::operations::town());
     let coins = create(&mut world, "coin", 9, ANN);
     world.transact(|tx| tx.move_part(coins, 4, BOB)).unwrap();
-    fs::write(path.path().join("2.json"), r#"{"format":2}"#).unwrap();
+    fs::write(path.path().join("2.json"), r#"{"format":3}"#).unwrap();
 
     let mut folder = SaveFolder::open(&path).unwrap();
     let error = folder.write(&world.save_group(ANN).unwrap()).unwrap_err();
-    assert!(error.to_string().contains("2.json: this save has format 2"), "{error}");
+    assert!(error.to_string().contains("2.json: this save has format 3"), "{error}");
     assert!(folder.read(ANN).unwrap().is_none());
 }
 
@@ -82,6 +82,19 @@ fn a_copy_of_another_owners_file_is_refused() {
     assert!(error.contains("2.json: containers[0].owner: this file is for owner 2"), "{error}");
 }
 
+#[test]
+fn what_a_file_manager_leaves_in_a_journal_is_passed_over() {
+    let path = tempfile::tempdir().unwrap();
+    let journal = path.path().join(".journal");
+    fs::create_dir_all(journal.join("New folder")).unwrap();
+    save().write(journal.join("1.json")).unwrap();
+    for stray in [".DS_Store", "._1.json", "Thumbs.db", "1 copy.json", "01.json"] {
+        fs::write(journal.join(stray), b"\0\x05").unwrap();
+    }
+    let stored = SaveFolder::open(&path).unwrap().read(ANN).unwrap().unwrap();
+    assert_eq!((stored.to_json(), fs::read_dir(&path).unwrap().count()), (save().to_json(), 2));
+}
+
 #[cfg(unix)]
 mod unix {
     use std::fs::Permissions;
@@ -102,7 +115,7 @@ mod unix {
         save().write(&file).unwrap();
         assert_eq!(mode(&file), mode(&usual));
         fs::set_permissions(&file, Permissions::from_mode(0o662)).unwrap();
-        save().write(&file).unwrap();
+        world().save().unwrap().overwrite(&file).unwrap();
         assert_eq!(mode(&file), 0o662);
     }
 
@@ -121,10 +134,10 @@ mod unix {
     #[test]
     fn a_newer_save_that_cannot_be_read_is_left_alone() {
         let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
-        fs::write(&file, r#"{"format":2}"#).unwrap();
+        fs::write(&file, r#"{"format":3}"#).unwrap();
         fs::set_permissions(&file, Permissions::from_mode(0o200)).unwrap();
-        assert!(save().write(&file).is_err());
+        assert!(save().overwrite(&file).is_err());
         fs::set_permissions(&file, Permissions::from_mode(0o600)).unwrap();
-        assert_eq!(fs::read_to_string(&file).unwrap(), r#"{"format":2}"#);
+        assert_eq!(fs::read_to_string(&file).unwrap(), r#"{"format":3}"#);
     }
 }

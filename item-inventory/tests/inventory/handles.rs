@@ -22,7 +22,7 @@ fn a_save_with_the_highest_handle_loads_and_leaves_handles_for_everyone() {
     let mut world = world();
     world.load(&save_with(i64::MAX as u64, i64::MAX as u64)).unwrap();
     assert_eq!(create(&mut world, "rock", 1, ANN).get(), 2);
-    assert!(world.save_owner(BOB).unwrap().to_json().contains(r#""lastHandle":"2""#));
+    assert!(world.save().unwrap().to_json().contains(r#""lastHandle":"2""#));
 }
 
 #[test]

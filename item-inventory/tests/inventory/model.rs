@@ -258,7 +258,7 @@ fn a_save_is_written_and_read_as_serde_json_would() {
             changed.insert_str(random.pick(&places), junk);
             let ours = Save::from_json(&changed).ok();
             let theirs = serde_json::from_str::<Document>(&changed).ok();
-            let theirs = theirs.filter(|document| document.format == 1);
+            let theirs = theirs.filter(|document| matches!(document.format, 1 | 2));
             assert_eq!(ours.as_ref().map(document), theirs.as_ref(), "{changed}");
             outcomes[usize::from(ours.is_some())] += 1;
         }
@@ -304,6 +304,8 @@ fn all_whose_items_a_transaction_changes_are_in_one_group() {
     let mut alone = 0;
     for seed in 0..10 {
         let (mut random, mut world) = (Random::new(seed), town());
+        let path = tempfile::tempdir().unwrap();
+        let mut folder = SaveFolder::open(&path).unwrap();
         for _ in 0..100 {
             let parts = |world: &Inventory| {
                 [Some(ANN), Some(BOB), None].map(|owner| {
@@ -323,7 +325,9 @@ fn all_whose_items_a_transaction_changes_are_in_one_group() {
             assert!(!(ann && ground) || group.containers().len() == 1);
             alone += u32::from(ann && group.is_alone());
             for owner in [ANN, BOB] {
-                world.mark_stored(&world.save_group(owner).unwrap());
+                if !world.group_of(owner).is_alone() {
+                    folder.write(&world.save_group(owner).unwrap()).unwrap();
+                }
             }
         }
     }

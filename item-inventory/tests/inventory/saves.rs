@@ -52,6 +52,9 @@ fn every_save_passes_the_schema_and_a_damaged_one_does_not() {
         _ = world.transact(|tx| operation.run(tx));
         schema.validate(&tree(&saved(&world))).unwrap();
     }
+    let spec = ContainerSpec::list(1).transient().max_stack(2).access(replication::Access::Look);
+    world.add_container(spec).unwrap();
+    schema.validate(&tree(&saved(&world))).unwrap();
     schema.validate(&tree(FORMAT_1)).unwrap();
     assert!(!schema.is_valid(&tree(&FORMAT_1.replace(r#""count": 20"#, r#""count": 0"#))));
 }
@@ -103,13 +106,13 @@ fn a_newer_format_is_refused_and_its_file_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("world.json");
     for newer in [
-        FORMAT_1.replace(r#""format": 1"#, r#""format": 2"#),
-        format!(r#"{{"things":"{}","format":2}}"#, "x".repeat(10_000)),
-        r#"{"format":2,"things":[{"cut off"#.to_owned(),
+        FORMAT_1.replace(r#""format": 1"#, r#""format": 3"#),
+        format!(r#"{{"things":"{}","format":3}}"#, "x".repeat(10_000)),
+        r#"{"format":3,"things":[{"cut off"#.to_owned(),
     ] {
         fs::write(&file, &newer).unwrap();
         let text = format!(
-            "{}: this save has format 2, and this build reads up to 1; update the game",
+            "{}: this save has format 3, and this build reads up to 2; update the game",
             file.display()
         );
         assert_eq!(Save::read(&file).unwrap_err().to_string(), text);

@@ -1,7 +1,7 @@
-//! The manual's recipes on servers that share a store. Servers go stale and crash, writes are late,
-//! fail or lose their replies, and players pass things directly and by way of the ground.
+//! Every public way to take, write, load and discard a save, in any order and heeding no error, by two
+//! inventories on one folder. Only `overwrite` is left out, whose job is to give up what is stored.
 
-use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use item_core::Handle;
 use item_inventory::*;
@@ -9,45 +9,34 @@ use item_inventory::*;
 use crate::common::*;
 use crate::operations::{Random, all_containers};
 
-const OWNERS: [OwnerId; 4] = [ANN, BOB, OwnerId::new(3), OwnerId::new(4)];
+pub const OWNERS: [OwnerId; 4] = [ANN, BOB, OwnerId::new(3), OwnerId::new(4)];
 /// What each owner starts with. Nothing is created later but in exchange for its like.
 const START: [(&str, u32); 4] = [("coin", 100), ("arrow", 30), ("sword", 1), ("bag", 1)];
 
-type Revisions = BTreeMap<OwnerId, u64>;
+pub fn starting_saves() -> [(OwnerId, Save); 4] {
+    let mut world = world();
+    OWNERS.map(|owner| {
+        world.add_container(ContainerSpec::list(12).owner(owner)).unwrap();
+        START.iter().for_each(|(kind, count)| _ = create(&mut world, kind, *count, owner));
+        (owner, world.save_owner(owner).unwrap())
+    })
+}
 
-/// Each owner's save with its revision. A write is all or nothing, as in a database.
-struct Store(BTreeMap<OwnerId, (u64, Save)>);
-
-impl Store {
-    fn new() -> Store {
-        let mut world = world();
-        Store(BTreeMap::from(OWNERS.map(|owner| {
-            world.add_container(ContainerSpec::list(12).owner(owner)).unwrap();
-            START.iter().for_each(|(kind, count)| _ = create(&mut world, kind, *count, owner));
-            (owner, (0, world.save_owner(owner).unwrap()))
-        })))
+/// Nothing is ever doubled. Unless `may_lose`, as with a ground, nothing is lost either.
+pub fn assert_conserved(stored: impl IntoIterator<Item = Save>, may_lose: bool) {
+    let mut all = world();
+    for save in stored {
+        all.load(&Save::from_json(save.to_json()).unwrap()).expect("no handle is doubled");
     }
-
-    /// False on a conflict.
-    fn write(&mut self, saves: &[(OwnerId, &Save)], known: &Revisions) -> bool {
-        if saves.iter().any(|(owner, _)| self.0[owner].0 != known[owner]) {
-            return false;
-        }
-        for (owner, save) in saves {
-            self.0.insert(*owner, (known[owner] + 1, Save::clone(save)));
-        }
-        let mut all = world();
-        self.0.values().for_each(|(_, save)| _ = all.load(save).expect("no handle is doubled"));
-        for (kind, count) in START {
-            let total: u64 = OWNERS.iter().map(|owner| all.total(*owner, kind)).sum();
-            assert!(total <= u64::from(count) * OWNERS.len() as u64, "{total} of {kind}");
-        }
-        true
+    for (kind, count) in START {
+        let items = all.items().filter(|item| item.definition().id().as_str() == kind);
+        let (total, due) = (items.map(|item| item.count()).sum::<u32>(), count * 4);
+        assert!(total == due || may_lose && total < due, "{total} of {kind}");
     }
 }
 
 /// Handles that no other run of a server has.
-struct Lease(std::ops::RangeFrom<u64>);
+pub struct Lease(pub std::ops::RangeFrom<u64>);
 
 impl HandleSource for Lease {
     fn next_handle(&mut self) -> Option<Handle> {
@@ -55,104 +44,109 @@ impl HandleSource for Lease {
     }
 }
 
-struct Server {
-    world: Inventory,
-    /// Of the owners who are loaded.
-    revisions: Revisions,
-    /// A write that is under way.
-    writing: Option<GroupSave>,
+/// Passes something from anyone to anyone. With `may_lose`, a container may also become a corpse.
+pub fn play(world: &mut Inventory, random: &mut Random, may_lose: bool) {
+    let items: Vec<Handle> = world.items().map(|item| item.handle()).collect();
+    if items.is_empty() {
+        return;
+    }
+    let (item, other) = (random.pick(&items), random.pick(&items));
+    let (to, owner) = (random.pick(&all_containers(world)), random.pick(&OWNERS));
+    let (count, way) = (1 + random.below(40) as u32, random.below(52));
+    _ = world.transact(|tx| match way {
+        0..10 => tx.move_to(item, to).map(drop),
+        10..20 => tx.move_part(item, count, to).map(drop),
+        20..30 => tx.merge(item, other),
+        30..40 => tx.swap(item, other),
+        40 => tx.change_container(to, |spec| spec.owner(owner)),
+        41 if may_lose => tx.change_container(to, |_| ContainerSpec::endless().transient()),
+        _ => {
+            let kind = tx.item(item).unwrap().definition().id().clone();
+            tx.consume(item, count)?;
+            tx.create(kind, count, to).map(drop)
+        }
+    });
 }
 
-impl Server {
-    fn start(run: u64) -> Server {
-        let mut world = world().with_handles(Lease(run << 32..));
-        (0..2).for_each(|_| _ = world.add_container(ContainerSpec::ground()).unwrap());
-        Server { world, revisions: Revisions::new(), writing: None }
-    }
+fn file_of(owner: OwnerId, path: &Path) -> PathBuf {
+    path.join(format!("{owner}.json"))
+}
 
-    fn join(&mut self, owner: OwnerId, store: &Store) {
-        let (revision, save) = &store.0[&owner];
-        // A stale owner here may still hold what has passed, elsewhere, to the one who joins.
-        if self.world.load(save).is_ok() {
-            self.revisions.insert(owner, *revision);
-        }
-    }
+/// Mostly the last, as a careful program would.
+fn recent<T: Clone>(all: &[T], random: &mut Random) -> Option<T> {
+    let back = if random.percent(70) { 0 } else { random.below(8) };
+    all.iter().rev().nth(back).cloned()
+}
 
-    fn play(&mut self, random: &mut Random) {
-        let (items, containers): (Vec<Handle>, _) =
-            (self.world.items().map(|item| item.handle()).collect(), all_containers(&self.world));
-        if items.is_empty() {
-            return;
+/// Returns how many writes were taken, and how many refused.
+fn soak(seed: u64) -> [u32; 2] {
+    let (mut random, path) = (Random::new(seed), tempfile::tempdir().unwrap());
+    let (path, may_lose, has_chest) = (path.path(), seed % 2 == 1, seed.is_multiple_of(4));
+    starting_saves().iter().for_each(|(owner, save)| save.write(file_of(*owner, path)).unwrap());
+    let (mut folder, mut runs) = (SaveFolder::open(path).unwrap(), 1..);
+    let mut start = || {
+        let mut world = world().with_handles(Lease(runs.next().unwrap() << 32..));
+        if may_lose {
+            world.add_container(ContainerSpec::ground()).unwrap();
+        } else if has_chest {
+            world.add_container(ContainerSpec::list(1)).unwrap();
         }
-        let (item, other, to) =
-            (random.pick(&items), random.pick(&items), random.pick(&containers));
-        let (count, way) = (1 + random.below(40) as u32, random.below(5));
-        _ = self.world.transact(|tx| match way {
-            0 => tx.move_to(item, to).map(drop),
-            1 => tx.move_part(item, count, to).map(drop),
-            2 => tx.merge(item, other),
-            3 => tx.swap(item, other),
-            _ => {
-                let kind = tx.item(item).unwrap().definition().id().clone();
-                tx.consume(item, count)?;
-                tx.create(kind, count, to).map(drop)
+        world
+    };
+    let mut worlds = [start(), start()];
+    let (mut groups, mut saves, mut counts) = (Vec::new(), Vec::<(OwnerId, Save)>::new(), [0; 2]);
+
+    for _ in 0..500 {
+        let (world, owner) = (&mut worlds[usize::from(random.percent(25))], random.pick(&OWNERS));
+        let mut written = None;
+        match random.below(100) {
+            0 => *world = start(),
+            1 => _ = world.add_container(ContainerSpec::list(2).owner(owner)),
+            2..4 => saves.extend(world.save().map(|save| (owner, save))),
+            4..7 => saves.extend(world.unload(owner).map(|save| (owner, save))),
+            7..11 => saves.extend(world.save_owner(owner).map(|save| (owner, save))),
+            11..15 => _ = world.discard_group(owner),
+            15..17 => _ = recent(&saves, &mut random).map(|(_, save)| world.load(&save)),
+            17..32 => {
+                let read = match random.percent(50) {
+                    true => folder.read(owner).ok().flatten(),
+                    false => Save::read(file_of(owner, path)).ok(),
+                };
+                _ = read.as_ref().map(|save| world.load(save));
+                saves.extend(read.filter(|_| random.percent(20)).map(|save| (owner, save)));
             }
-        });
-    }
-
-    /// Returns whether there was a conflict.
-    fn finish_write(&mut self, store: &mut Store, is_reply_lost: bool) -> bool {
-        let Some(taken) = self.writing.take() else { return false };
-        if !store.write(&taken.saves().collect::<Vec<_>>(), &self.revisions) {
-            let group = self.world.discard_group(taken.group().owners()[0]);
-            self.revisions.retain(|owner, _| !group.owners().contains(owner));
-            group.owners().iter().for_each(|owner| self.join(*owner, store));
-            return true;
+            32..47 => groups.extend(world.save_group(owner)),
+            47 => {
+                for group in recent(&groups, &mut random).iter() {
+                    saves.extend(group.saves().map(|(owner, save)| (owner, save.clone())));
+                }
+            }
+            48..62 => written = recent(&groups, &mut random).map(|group| folder.write(&group)),
+            62..70 => {
+                let is_misplaced = random.percent(10);
+                written = recent(&saves, &mut random).map(|(own, save)| {
+                    save.write(file_of(if is_misplaced { owner } else { own }, path))
+                });
+            }
+            _ => play(world, &mut random, may_lose),
         }
-        if !is_reply_lost {
-            taken.saves().for_each(|(owner, _)| *self.revisions.get_mut(&owner).unwrap() += 1);
-            self.world.mark_stored(&taken);
-        }
-        false
-    }
-
-    fn leave(&mut self, owner: OwnerId, store: &mut Store) {
-        self.finish_write(store, false);
-        while !self.world.group_of(owner).is_alone() {
-            self.writing = Some(self.world.save_group(owner).unwrap());
-            self.finish_write(store, false);
-        }
-        if self.revisions.contains_key(&owner) {
-            store.write(&[(owner, &self.world.unload(owner).unwrap())], &self.revisions);
-            self.revisions.remove(&owner);
+        if let Some(outcome) = written {
+            counts[usize::from(outcome.is_err())] += 1;
+            assert_conserved(
+                OWNERS.map(|owner| Save::read(file_of(owner, path)).unwrap()),
+                may_lose,
+            );
         }
     }
+    counts
 }
 
 #[test]
-fn stale_servers_crashes_and_failed_writes_double_nothing() {
-    let (mut conflicts, mut writes) = (0, 0);
-    for seed in 0..30 {
-        let (mut random, mut store, mut runs) = (Random::new(seed), Store::new(), 1..);
-        let mut servers = [(); 2].map(|()| Server::start(runs.next().unwrap()));
-        for _ in 0..400 {
-            let (server, owner) = (&mut servers[random.below(2)], random.pick(&OWNERS));
-            let is_here = server.revisions.contains_key(&owner);
-            match random.below(100) {
-                0 => *server = Server::start(runs.next().unwrap()),
-                1..3 => server.writing = None,
-                3..6 if is_here => server.leave(owner, &mut store),
-                6..20 if !is_here => server.join(owner, &store),
-                20..35 if is_here && server.writing.is_none() => {
-                    server.writing = Some(server.world.save_group(owner).unwrap());
-                }
-                35..60 => {
-                    conflicts += u32::from(server.finish_write(&mut store, random.percent(5)))
-                }
-                _ => server.play(&mut random),
-            }
-        }
-        writes += store.0.values().map(|(revision, _)| revision).sum::<u64>();
-    }
-    assert!(conflicts > 100 && writes > 500, "{conflicts} conflicts, {writes} writes");
+fn no_order_of_saves_writes_loads_and_discards_doubles_or_loses_anything() {
+    let counts = (0..30).map(|seed| {
+        println!("seed {seed}");
+        soak(seed)
+    });
+    let [taken, refused] = counts.fold([0; 2], |sum, own| [sum[0] + own[0], sum[1] + own[1]]);
+    assert!(taken > 500 && refused > 100, "{taken} writes taken, {refused} refused");
 }

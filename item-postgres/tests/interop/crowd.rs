@@ -91,19 +91,11 @@ impl Client {
                         &self.score.trades,
                     )
                 }
-                1 => {
-                    _ = world.transact(|tx| pass_some(tx, mine, a));
-                    let save = world.save_owner(a).unwrap();
-                    (persist!(self, self.store.save(&mut first, &save)), &self.score.saves)
-                }
-                _ => {
-                    _ = world.transact(|tx| pass_some(tx, mine, b));
-                    let saves = [a, b].map(|id| world.save_owner(id).unwrap());
-                    let outcome = persist!(
-                        self,
-                        self.store
-                            .save_together([(&mut first, &saves[0]), (&mut second, &saves[1])])
-                    );
+                way => {
+                    _ = world.transact(|tx| pass_some(tx, mine, if way == 1 { a } else { b }));
+                    let saves = world.save_group(a).unwrap();
+                    let outcome =
+                        persist!(self, self.store.save_group([&mut first, &mut second], &saves));
                     (outcome, &self.score.saves)
                 }
             };

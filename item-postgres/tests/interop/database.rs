@@ -81,6 +81,11 @@ impl Database {
         Store::new(pool(as_user(&store_url(), &self.role, &self.password).parse().unwrap()))
     }
 
+    /// What a keeper of this database is given.
+    pub fn storage(&self) -> item_postgres::Database {
+        item_postgres::Database::new(&as_user(&store_url(), &self.role, &self.password)).unwrap()
+    }
+
     /// Gives the stores a setting. Their sessions are ended, since a pooler would keep them.
     pub async fn set(&self, setting: &str) {
         self.run(&format!("ALTER ROLE CURRENT_USER SET {setting}")).await;
@@ -128,8 +133,10 @@ impl Database {
 
     /// Stores a list as another build would have.
     pub async fn set_modules(&self, item: Handle, list: &str) {
-        let sql =
-            format!("UPDATE persistence_items SET state_modules = '{list}' WHERE handle = {item}");
+        let sql = format!(
+            "SET LOCAL persistence.keeps_revision = on;
+             UPDATE persistence_items SET state_modules = '{list}' WHERE handle = {item}"
+        );
         self.run(&sql).await;
     }
 

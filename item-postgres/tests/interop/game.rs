@@ -53,6 +53,20 @@ pub async fn stored(store: &Store, owners: &[OwnerId]) -> Inventory {
     world
 }
 
+/// A server that has these characters, as they are stored.
+pub async fn server<const N: usize>(
+    store: &Store,
+    ids: [OwnerId; N],
+) -> (Inventory, [Character; N]) {
+    let (mut world, mut all) = (world().with_handles(store.lease(1000).await.unwrap()), Vec::new());
+    for id in ids {
+        let character = store.load(id).await.unwrap();
+        world.load(character.stored()).unwrap();
+        all.push(character);
+    }
+    (world, all.try_into().unwrap())
+}
+
 /// One character on a server of its own.
 pub struct Player {
     store: Store,
@@ -64,9 +78,7 @@ pub struct Player {
 impl Player {
     /// A new character gets a pack and a hand.
     pub async fn join(store: &Store, id: OwnerId) -> Player {
-        let mut world = world().with_handles(store.lease(1000).await.unwrap());
-        let character = store.load(id).await.unwrap();
-        world.load(character.stored()).unwrap();
+        let (mut world, [character]) = server(store, [id]).await;
         if character.revision() == 0 {
             world.add_container(ContainerSpec::grid(10, 6).owner(id).tag("Pack")).unwrap();
             world.add_container(ContainerSpec::slots(["Slot.MainHand"]).owner(id)).unwrap();

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use item_core::{Catalog, Tag};
-use item_inventory::{ContainerId, ContainerSpec, EquipmentState, Inventory, OwnerId};
+use item_inventory::{ContainerId, ContainerSpec, Destination, EquipmentState, Inventory, OwnerId};
 use item_postgres::StoreError;
 use remnant::remnant::{HasRemnantItemState, RemnantState};
 
 use crate::database::Database;
 use crate::game::{
-    ADA, BO, FROM_A_LATER_BUILD, Player, awakened_blade, owner, set_modules, stored, world,
+    ADA, BO, FROM_A_LATER_BUILD, Player, awakened_blade, owner, server, set_modules, stored, world,
 };
 
 #[tokio::test]
@@ -189,15 +189,15 @@ async fn a_group_is_saved_whole_even_if_one_has_given_away_its_last_container() 
     let rock = ada.get("rock", 1);
     ada.save().await.unwrap();
     bo.save().await.unwrap();
-    let mut world = stored(store, &[ADA, BO]).await;
+    let (mut world, [mut giver, mut taker]) = server(store, [ADA, BO]).await;
     for id in ada.world.containers_of(ADA).map(|container| container.id()) {
         world.transact(|tx| tx.change_container(id, |spec| spec.owner(BO))).unwrap();
     }
     let saves = world.save_group(ADA).unwrap();
 
-    let error = store.save_group([&mut ada.character], &saves).await.unwrap_err();
+    let error = store.save_group([&mut giver], &saves).await.unwrap_err();
     assert!(matches!(error, StoreError::WrongSave { character: BO, .. }), "{error}");
-    store.save_group([&mut bo.character, &mut ada.character], &saves).await.unwrap();
+    store.save_group([&mut taker, &mut giver], &saves).await.unwrap();
     assert_eq!(owner(&*stored(store, &[ADA, BO]).await, rock), Some(BO));
     assert_eq!(database.revisions().await, [2, 2]);
 }
@@ -211,19 +211,19 @@ async fn an_item_that_changed_hands_on_a_server_is_saved_with_both_or_not_at_all
     let blade = ada.act(|tx| awakened_blade(tx, ADA));
     ada.save().await.unwrap();
     bo.save().await.unwrap();
-    let mut world = stored(store, &[ADA, BO]).await;
+    let (mut world, [mut giver, mut taker]) = server(store, [ADA, BO]).await;
+    let earlier = world.save_group(ADA).unwrap();
     world.transact(|tx| tx.move_to(blade, BO)).unwrap();
-    let [for_ada, for_bo] = [ADA, BO].map(|id| world.save_owner(id).unwrap());
+    let both = world.save_group(ADA).unwrap();
 
-    let error = store.save(&mut bo.character, &for_bo).await.unwrap_err();
-    assert!(
-        matches!(error, StoreError::OwnedElsewhere { handle, owner: Some(ADA), .. } if handle == blade),
-        "{error}"
-    );
+    let error = store.save(&mut taker, both.saves().last().unwrap().1).await.unwrap_err();
+    assert!(error.to_string().ends_with("can be stored only with its group"), "{error}");
     assert_eq!(database.revisions().await, [1, 1]);
 
-    let both = [(&mut bo.character, &for_bo), (&mut ada.character, &for_ada)];
-    store.save_together(both).await.unwrap();
+    store.save_group([&mut taker, &mut giver], &both).await.unwrap();
+    assert!(world.group_of(ADA).is_alone());
+    let error = store.save_group([&mut taker, &mut giver], &earlier).await.unwrap_err();
+    assert!(error.to_string().contains("a later save came first"), "{error}");
     let later = stored(store, &[ADA, BO]).await;
     assert_eq!((owner(&later, blade), later.item(blade)), (Some(BO), world.item(blade)));
 }
@@ -240,9 +240,11 @@ async fn a_save_that_cannot_be_the_characters_is_refused() {
     ada.act(|tx| tx.add_container(ContainerSpec::ground()));
     let of_everything = ada.world.save().unwrap();
     let of_another = Player::join(&database.store, BO).await.world.save_owner(BO).unwrap();
+    let as_stored = ada.character.stored().clone();
     _ = ada.world.unload(ADA).unwrap();
-    let after_leaving = ada.world.save_owner(ADA).unwrap();
-    for save in [of_everything, of_another, after_leaving] {
+    ada.act(|tx| tx.add_container(ContainerSpec::list(4).owner(ADA).tag("Mailbox")));
+    let never_loaded = ada.world.save_owner(ADA).unwrap();
+    for save in [of_everything, of_another, as_stored, never_loaded] {
         let error = database.store.save(&mut ada.character, &save).await.unwrap_err();
         assert!(matches!(error, StoreError::WrongSave { character: ADA, .. }), "{error}");
     }
@@ -254,9 +256,9 @@ async fn a_save_that_cannot_be_the_characters_is_refused() {
 async fn a_character_of_a_newer_format_is_not_loaded() {
     let database = Database::new().await;
     Player::join(&database.store, ADA).await.save().await.unwrap();
-    database.run("UPDATE persistence_characters SET format = 2").await;
+    database.run("UPDATE persistence_characters SET format = 3").await;
     let error = database.store.load(ADA).await.unwrap_err();
-    assert!(error.to_string().starts_with("character 1: this save has format 2"), "{error}");
+    assert!(error.to_string().starts_with("character 1: this save has format 3"), "{error}");
 }
 
 #[tokio::test]
@@ -267,9 +269,22 @@ async fn a_save_made_without_the_database_can_be_imported() {
     offline.add_container(ContainerSpec::endless().owner(id)).unwrap();
     let blade = offline.transact(|tx| awakened_blade(tx, id)).unwrap();
 
-    let mut character = database.store.load(id).await.unwrap();
-    database.store.save(&mut character, &offline.save_owner(id).unwrap()).await.unwrap();
-    assert_eq!(stored(&database.store, &[id]).await.item(blade), offline.item(blade));
+    let (store, save) = (&database.store, offline.save_owner(id).unwrap());
+    let error = store.save(&mut store.load(id).await.unwrap(), &save).await.unwrap_err();
+    assert!(matches!(error, StoreError::NotLeased { .. }), "{error}");
+
+    store.import(id, &save).await.unwrap();
+    assert!(matches!(store.import(id, &save).await, Err(StoreError::Conflict { .. })));
+    assert_eq!(stored(store, &[id]).await.item(blade), offline.item(blade));
+
+    // Its handle is from no lease, and yet it can lose its row and get it back.
+    let (mut world, [mut character]) = server(store, [id]).await;
+    let ground = world.add_container(ContainerSpec::ground()).unwrap();
+    for (to, rows) in [(Destination::from(ground), 0), (id.into(), 1)] {
+        world.transact(|tx| tx.move_to(blade, to)).unwrap();
+        store.save(&mut character, &world.save_owner(id).unwrap()).await.unwrap();
+        assert_eq!(database.numbers("SELECT count(*) FROM persistence_items").await, [rows]);
+    }
 }
 
 #[tokio::test]

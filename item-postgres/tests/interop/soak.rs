@@ -1,15 +1,16 @@
-//! The manual's recipes, among stale servers, crashes and lost replies.
+//! Keepers on one database, among stale servers, crashes and lost replies.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use item_core::Handle;
-use item_inventory::{ContainerId, ContainerSpec, Inventory, OwnerId, Refusal, Transaction};
-use item_postgres::{Store, StoreError, Trade};
+use item_inventory::*;
+use item_postgres::{StoreError, Trade};
 
 use crate::database::Database;
 use crate::game::{ADA, BO, Dice, Player, allow_all, stored, world};
-use crate::recipes::{Keeper, Outcome};
 
 const PLAYERS: [OwnerId; 4] = [ADA, BO, OwnerId::new(3), OwnerId::new(4)];
 const KINDS: [&str; 3] = ["bag", "blade", "coin"];
@@ -17,8 +18,36 @@ const KINDS: [&str; 3] = ["bag", "blade", "coin"];
 /// A number for each of `KINDS`.
 type Totals = [i64; 3];
 
+const WORKS: u8 = 0;
+const LOSES_REPLIES: u8 = 1;
+const HAS_CRASHED: u8 = 2;
+
+/// The real storage, behind a switch.
+struct Faulty(item_postgres::Database, Arc<AtomicU8>);
+
+impl Storage for Faulty {
+    const TAKES_CHANGES: bool = item_postgres::Database::TAKES_CHANGES;
+
+    fn start(&mut self) -> Result<Box<dyn HandleSource>, StorageError> {
+        self.0.start()
+    }
+
+    fn read(&mut self, owner: OwnerId) -> Result<Option<Save>, StorageError> {
+        self.0.read(owner)
+    }
+
+    fn write(&mut self, saves: &GroupSave) -> Result<(), StorageError> {
+        match self.1.load(Relaxed) {
+            WORKS => self.0.write(saves),
+            LOSES_REPLIES => self.0.write(saves).and(Err(StorageError::new("no reply"))),
+            _ => Err(StorageError::new("crashed")),
+        }
+    }
+}
+
 struct Server {
     keeper: Keeper,
+    state: Arc<AtomicU8>,
     /// What its saves have taken out of the rows, less what they have put in. That went to its
     /// ground, and is all that it may ever put in.
     credit: Totals,
@@ -26,28 +55,45 @@ struct Server {
 
 impl Server {
     /// With a `zone`, that character stands for the ground.
-    async fn start(store: Store, zone: Option<OwnerId>) -> Server {
-        let handles = store.lease(1000).await.unwrap();
-        let world = Arc::new(Mutex::new(world().with_handles(handles.clone())));
-        let keeper = Keeper { store, handles, world, characters: BTreeMap::new() };
-        let server = Server { keeper, credit: [0; 3] };
-        if zone.is_none() {
-            server.act(|tx| tx.add_container(ContainerSpec::ground()));
+    fn start(database: &Database, zone: Option<OwnerId>) -> Server {
+        let state = Arc::new(AtomicU8::new(WORKS));
+        let keeper = Keeper::new(world(), Faulty(database.storage(), state.clone())).unwrap();
+        let mut keeper = keeper.with_interval(Duration::MAX);
+        match zone {
+            Some(zone) => keeper.join(zone),
+            None => _ = keeper.add_container(ContainerSpec::ground()).unwrap(),
         }
-        server
+        Server { keeper, state, credit: [0; 3] }
     }
 
-    fn act<T>(&self, body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>) -> T {
-        self.keeper.world.lock().unwrap().transact(body).unwrap()
+    /// Waits for the storage, and returns how many characters were discarded as stale.
+    fn settle(&mut self) -> usize {
+        let mut discarded = 0;
+        _ = self.keeper.flush();
+        for notice in self.keeper.poll() {
+            match notice {
+                Notice::Joined { owner, is_new: true, .. } => {
+                    self.keeper.add_container(ContainerSpec::grid(10, 4).owner(owner)).unwrap();
+                }
+                Notice::Reverted { .. } => discarded += 1,
+                Notice::Failed { error, .. } => assert_eq!(error.to_string(), "no reply"),
+                // Play has linked another stale character each time, so this player has to try again.
+                Notice::NotJoined { error, .. } => {
+                    assert!(error.to_string().contains("loaded already"), "{error}");
+                }
+                _ => {}
+            }
+        }
+        discarded
     }
 
     fn ground(&self) -> Option<ContainerId> {
-        self.keeper.world.lock().unwrap().containers_of(None).next().map(|ground| ground.id())
+        self.keeper.containers_of(None).next().map(|ground| ground.id())
     }
 
     fn lying(&self) -> Totals {
-        let (ground, world) = (self.ground(), self.keeper.world.lock().unwrap());
-        KINDS.map(|kind| ground.map_or(0, |ground| world.total(ground, kind).cast_signed()))
+        let total = |ground, kind| self.keeper.total(ground, kind).cast_signed();
+        KINDS.map(|kind| self.ground().map_or(0, |ground| total(ground, kind)))
     }
 }
 
@@ -60,8 +106,7 @@ async fn stored_totals(database: &Database) -> Totals {
 }
 
 /// Moves an item, or a part of a stack, to any container or bag.
-fn play(world: &Mutex<Inventory>, dice: &mut Dice) {
-    let mut world = world.lock().unwrap();
+fn play(world: &mut Inventory, dice: &mut Dice) {
     let mut items: Vec<Handle> = world.items().map(|item| item.handle()).collect();
     items.sort();
     let bags = items.iter().filter_map(|item| world.item(*item)?.inner_container());
@@ -69,24 +114,6 @@ fn play(world: &Mutex<Inventory>, dice: &mut Dice) {
     let (Some(item), Some(to)) = (dice.pick(&items), dice.pick(&places)) else { return };
     let part = 1 + dice.below(world.item(item).unwrap().count() as usize) as u32;
     _ = world.transact(|tx| tx.move_part(item, part, to));
-}
-
-/// Makes a call while the game goes on. At times the server never hears how its write ended.
-async fn during_play(
-    database: &Database,
-    (world, dice): (&Mutex<Inventory>, &mut Dice),
-    call: impl Future<Output = Outcome> + Send,
-) {
-    let is_lost = dice.below(8) == 0;
-    let both = async {
-        let game = async { (0..dice.below(3)).for_each(|_| play(world, dice)) };
-        tokio::join!(biased; call, game).0
-    };
-    let outcome = if is_lost { database.lose_the_reply(both).await } else { Some(both.await) };
-    if let Some(Err(error)) = outcome {
-        // The game has just linked a stale character, so this player has to try again.
-        assert!(error.to_string().contains("loaded already"), "{error}");
-    }
 }
 
 /// Returns how many characters were discarded as stale.
@@ -101,7 +128,7 @@ async fn soak(seed: u64, zones: [Option<OwnerId>; 3]) -> usize {
     }
     let mut servers = Vec::new();
     for zone in zones {
-        servers.push(Server::start(database.another_server(), zone).await);
+        servers.push(Server::start(&database, zone));
     }
 
     let mut before = stored_totals(&database).await;
@@ -109,25 +136,23 @@ async fn soak(seed: u64, zones: [Option<OwnerId>; 3]) -> usize {
         let (which, player) = (dice.below(3), dice.pick(&PLAYERS).unwrap());
         let (server, zone) = (&mut servers[which], zones[which]);
         let (keeper, mut is_settled) = (&mut server.keeper, false);
-        let (shared, present) = (keeper.world.clone(), keeper.characters.len());
-        let missing =
-            zone.into_iter().chain([player]).find(|id| !keeper.characters.contains_key(id));
-        match (dice.below(20), missing) {
+        match (dice.below(20), keeper.is_playing(player)) {
             // Nothing stops a player from being on several servers.
-            (0..8, Some(owner)) => {
-                during_play(&database, (&shared, &mut dice), keeper.join(owner)).await;
-            }
-            (0..2, None) => {
-                during_play(&database, (&shared, &mut dice), keeper.leave(player)).await
-            }
-            (8..11, _) => during_play(&database, (&shared, &mut dice), keeper.autosave()).await,
-            (11..13, _) => {
-                keeper.autosave().await.unwrap();
-                discarded += present - keeper.characters.len();
-                is_settled = true;
+            (way @ 0..13, is_here) if way >= 8 || way < 2 || !is_here => {
+                let is_lost = dice.below(8) == 0;
+                server.state.store(if is_lost { LOSES_REPLIES } else { WORKS }, Relaxed);
+                match way {
+                    8.. => keeper.autosave(),
+                    _ if is_here => keeper.leave(player),
+                    _ => keeper.join(player),
+                }
+                (0..dice.below(3)).for_each(|_| play(keeper, &mut dice));
+                discarded += server.settle();
+                is_settled = !is_lost;
             }
             (13, _) if dice.below(2) == 0 => {
-                *server = Server::start(keeper.store.clone(), zone).await
+                server.state.store(HAS_CRASHED, Relaxed);
+                *server = Server::start(&database, zone);
             }
             (13, _) => {
                 let giver = stored(&database.store, &[player]).await;
@@ -136,7 +161,7 @@ async fn soak(seed: u64, zones: [Option<OwnerId>; 3]) -> usize {
                 let outcome = database.store.trade(&gift, world(), allow_all).await;
                 assert!(matches!(outcome, Ok(()) | Err(StoreError::Refused(_))), "{outcome:?}");
             }
-            _ => (0..4).for_each(|_| play(&shared, &mut dice)),
+            _ => (0..4).for_each(|_| play(keeper, &mut dice)),
         }
 
         let (after, lying) = (stored_totals(&database).await, server.lying());
@@ -181,25 +206,55 @@ async fn a_sword_and_99_coins_dropped_on_a_stale_server_are_not_doubled() {
     let (sword, coins) = (elsewhere.get("blade", 1), elsewhere.get("coin", 100));
     elsewhere.save().await.unwrap();
 
-    let mut stale = Server::start(database.another_server(), None).await;
-    stale.keeper.join(ADA).await.unwrap();
-    stale.keeper.join(BO).await.unwrap();
+    let mut stale = Server::start(&database, None);
+    stale.keeper.join(ADA);
+    stale.keeper.join(BO);
+    stale.settle();
     elsewhere.save().await.unwrap();
     let ground = stale.ground().unwrap();
-    stale.act(|tx| tx.move_to(sword, ground));
-    let dropped = stale.act(|tx| tx.split(coins, 99, ground));
-    stale.act(|tx| tx.move_to(dropped, BO));
+    stale.keeper.transact(|tx| tx.move_to(sword, ground)).unwrap();
+    let dropped = stale.keeper.transact(|tx| tx.split(coins, 99, ground)).unwrap();
+    stale.keeper.transact(|tx| tx.move_to(dropped, BO)).unwrap();
 
-    stale.keeper.autosave().await.unwrap();
-    assert_eq!((stale.keeper.characters.len(), stale.lying()), (0, [0; 3]));
-    stale.keeper.join(ADA).await.unwrap();
-    stale.keeper.join(BO).await.unwrap();
-    stale.keeper.autosave().await.unwrap();
-    assert_eq!(stored_totals(&database).await, [0, 1, 100]);
-    assert_eq!(stale.keeper.world.lock().unwrap().total(ADA, "coin"), 100);
+    assert_eq!((stale.settle(), stale.lying()), (2, [0; 3]));
+    assert_eq!((stale.settle(), stored_totals(&database).await), (0, [0, 1, 100]));
+    assert_eq!(stale.keeper.total(ADA, "coin"), 100);
 }
 
-#[test]
-fn the_manual_has_these_very_recipes() {
-    assert!(include_str!("../../../docs/postgres.md").contains(include_str!("recipes.rs")));
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn the_rows_follow_a_keeper_whose_connections_are_killed() {
+    let (database, mut dice) = (Database::new().await, Dice(0));
+    let mut keeper = Keeper::new(world(), database.storage()).unwrap();
+    keeper.add_container(ContainerSpec::ground()).unwrap();
+    PLAYERS.into_iter().for_each(|player| keeper.join(player));
+    keeper.flush().unwrap();
+    for player in PLAYERS {
+        keeper.add_container(ContainerSpec::grid(10, 4).owner(player)).unwrap();
+        keeper
+            .transact(|tx| KINDS.iter().try_for_each(|kind| tx.create(kind, 3, player).map(drop)))
+            .unwrap();
+    }
+    let mut failures = 0;
+    for round in 0..60 {
+        (0..5).for_each(|_| play(&mut keeper, &mut dice));
+        if round % 10 == 0 {
+            let gate = database.hold_commits().await;
+            keeper.transact(|tx| tx.create("coin", 1, ADA)).unwrap();
+            keeper.autosave();
+            database.until_waiting(1).await;
+            database.kill_one().await;
+            gate.commit().await.unwrap();
+        }
+        (0..5).for_each(|_| play(&mut keeper, &mut dice));
+        keeper.flush().unwrap();
+        failures += keeper.poll().iter().filter_map(Notice::error).count();
+
+        let rows = stored(&database.store, &PLAYERS).await;
+        let owned = |world: &Inventory| {
+            PLAYERS.map(|player| world.items_within(player).cloned().collect::<Vec<_>>())
+        };
+        assert_eq!(owned(&rows), owned(&keeper), "round {round}");
+    }
+    assert_eq!(failures, 6);
 }

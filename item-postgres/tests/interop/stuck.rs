@@ -1,11 +1,11 @@
 //! One bad item among good ones.
 
 use item_core::Handle;
-use item_inventory::ContainerId;
+use item_inventory::{ContainerId, ContainerSpec, Save};
 use serde_json::json;
 
 use crate::database::Database;
-use crate::game::{ADA, BO, Player, owner, set_modules, stored};
+use crate::game::{ADA, Player, server, stored, world};
 
 /// Lists whose second entry `jsonb` cannot hold.
 fn unstorable_lists() -> [String; 3] {
@@ -21,54 +21,30 @@ fn stuck(player: &Player) -> Vec<Handle> {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn a_list_that_jsonb_cannot_hold_stays_as_it_was_stored_and_all_else_is_saved() {
-    let database = Database::new().await;
-    let mut ada = Player::join(&database.store, ADA).await;
-    let (odd, old) = (ada.get("coin", 100), json!([{"StructName": "Old", "Data": {}}]));
-    ada.act(|tx| set_modules(tx, odd, &old.to_string()));
-    ada.save().await.unwrap();
-
-    for list in unstorable_lists() {
-        let (before, pack) = (database.rows().await, ada.pack);
-        ada.act(|tx| set_modules(tx, odd, &list).and_then(|()| tx.consume(odd, 1)));
-        let rock = ada.act(|tx| tx.create("rock", 1, pack));
-        ada.save().await.unwrap();
-        assert_eq!((stuck(&ada), database.modules(odd).await), (vec![odd], old.clone()));
-        let written = ["character 1".to_owned(), format!("item {odd}"), format!("item {rock}")];
-        assert_eq!(database.written_since(&before).await, written);
-    }
-    assert_eq!(stored(&database.store, &[ADA]).await.total(ADA, "coin"), 97);
-
-    ada.act(|tx| set_modules(tx, odd, "[]"));
-    ada.save().await.unwrap();
-    ada.assert_stored().await;
-    assert_eq!(stuck(&ada), []);
-}
-
-#[tokio::test]
-#[ignore = "needs PostgreSQL"]
-async fn a_new_item_is_stored_with_the_entries_that_can_be_and_can_change_hands() {
+async fn a_list_that_jsonb_cannot_hold_is_kept_whole_through_an_import_and_a_split() {
     let database = Database::new().await;
     let store = &database.store;
-    let (mut ada, mut bo) = (Player::join(store, ADA).await, Player::join(store, BO).await);
-    let items = unstorable_lists().map(|list| {
-        let rock = ada.get("rock", 1);
-        ada.act(|tx| set_modules(tx, rock, &list));
-        rock
-    });
-    ada.save().await.unwrap();
-    assert_eq!(stuck(&ada), items);
+    let mut offline = world();
+    offline.add_container(ContainerSpec::endless().owner(ADA)).unwrap();
+    offline.transact(|tx| tx.create("coin", 3000, ADA)).unwrap();
+    let lists = unstorable_lists();
+    let with_list =
+        |file: String, list| file.replacen(r#"Modules":[]"#, &format!(r#"Modules":{list}"#), 1);
+    let file = lists.iter().fold(offline.save_owner(ADA).unwrap().to_json(), with_list);
+    store.import(ADA, &Save::from_json(file).unwrap()).await.unwrap();
 
-    bo.save().await.unwrap();
-    ada.world.load(bo.character.stored()).unwrap();
-    ada.act(|tx| tx.move_to(items[0], BO));
-    let saves = ada.world.save_group(ADA).unwrap();
-    store.save_group([&mut ada.character, &mut bo.character], &saves).await.unwrap();
-    assert_eq!((stuck(&bo), stuck(&ada)), (items[..1].to_vec(), items[1..].to_vec()));
-    assert_eq!(owner(&*stored(store, &[ADA, BO]).await, items[0]), Some(BO));
-    for item in items {
-        assert_eq!(database.modules(item).await, json!([{"StructName": "Good", "Data": {}}]));
+    let (mut world, [mut ada]) = server(store, [ADA]).await;
+    for stack in world.items().map(|stack| stack.handle()).collect::<Vec<_>>() {
+        world.transact(|tx| tx.split(stack, 1, ADA)).unwrap();
     }
+    store.save(&mut ada, &world.save_owner(ADA).unwrap()).await.unwrap();
+
+    let later = stored(store, &[ADA]).await;
+    let bare = |list: &str| list.replace(' ', "");
+    let kept = later.items().map(|item| bare(&item.modules().to_json().unwrap()));
+    assert!(kept.eq(lists.iter().chain(&lists).map(|list| bare(list))));
+    let raw = "SELECT count(*) FROM persistence_items WHERE raw_modules IS NOT NULL";
+    assert_eq!(database.numbers(raw).await, [6]);
 }
 
 #[tokio::test]

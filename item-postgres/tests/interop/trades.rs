@@ -1,7 +1,7 @@
 //! Items change hands.
 
 use item_core::{Catalog, Handle};
-use item_inventory::{ContainerId, Inventory, Refusal};
+use item_inventory::{Arrival, ContainerId, ContainerSpec, Inventory, Refusal};
 use item_postgres::{Offered, StoreError, Trade, TradeRefusal};
 use remnant::remnant::{HasRemnantItemState, RemnantState};
 
@@ -169,16 +169,30 @@ async fn opposite_trades_that_start_at_one_moment_do_not_deadlock() {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn a_trade_reports_what_it_moved_to_recovery() {
-    let (database, mut ada, _) = two_players().await;
-    let (coins, rock) = (ada.get("coin", 3), ada.get("rock", 1));
+async fn a_trade_changes_only_what_was_offered_whatever_its_inventory_lacks() {
+    let (database, mut ada, mut bo) = two_players().await;
+    let extensions = remnant::game::extensions().rule("Rule.Any", |_: &Arrival<'_>| Ok(()));
+    ada.world = ada.world.with_extensions(extensions);
+    let bank = ada.act(|tx| tx.add_container(ContainerSpec::list(8).owner(ADA).rule("Rule.Any")));
+    ada.act(|tx| tx.create("blade", 5, bank));
+    let (coins, rock, horn) = (ada.get("coin", 3), ada.get("rock", 1), bo.get("horn", 1));
+    let bag = bagged(&mut ada, rock);
     ada.save().await.unwrap();
+    bo.save().await.unwrap();
+    let without_rocks = || {
+        let file = include_str!("items.toml").replace("[rock.", "[stone.");
+        Inventory::new(Catalog::from_files([("items.toml", file)]).unwrap())
+    };
 
-    let without_rocks = include_str!("items.toml").replace("[rock.", "[stone.");
-    let later = Inventory::new(Catalog::from_files([("items.toml", without_rocks)]).unwrap());
-    let trade = Trade::new((ADA, [coins]), (BO, []));
-    let recovered = database.store.trade_and_report(&trade, later, allow_all).await.unwrap();
-    assert!(matches!(&recovered[..], [one] if one.item == rock), "{recovered:?}");
-    let after = stored(&database.store, &[ADA]).await;
-    assert_eq!(Some(after.item(rock).unwrap().container()), after.recovery(ADA));
+    // Without the rock, the bag would go half empty, and Ada's pack would seem lighter than it is.
+    let before = database.rows().await;
+    for trade in [Trade::new((ADA, [bag]), (BO, [])), Trade::new((BO, [horn]), (ADA, []))] {
+        let error = database.store.trade(&trade, without_rocks(), allow_all).await.unwrap_err();
+        assert!(matches!(error, StoreError::Refused(TradeRefusal::Misfit { .. })), "{error}");
+    }
+    let gift = Trade::new((ADA, [coins]), (BO, []));
+    database.store.trade(&gift, without_rocks(), allow_all).await.unwrap();
+    let written = database.written_since(&before).await;
+    assert_eq!(written, ["character 1", "character 2", &format!("item {coins}")]);
+    assert_eq!(database.rows().await.len(), before.len());
 }

@@ -110,6 +110,19 @@ fn the_rules_and_the_aliases_mean_what_they_did() {
     assert_eq!(catalog.get("sword").unwrap().id().as_str(), "iron_sword");
 }
 
+#[test]
+fn the_retired_ids_are_still_retired() {
+    let earlier = TempDir::new().unwrap();
+    fs::write(earlier.path().join("items.toml"), "[winter_hat]\n['#1 fan']\n[cape]").unwrap();
+    let (now, earlier) = (fixture("0.1.1/definitions"), earlier.path().to_str().unwrap());
+    let report = Contract::check_definition_ids(&now, earlier).unwrap().unwrap();
+    let found: Vec<_> = report.findings.iter().map(|own| (own.id.as_str(), own.rule)).collect();
+    assert_eq!(
+        found,
+        [("#1 fan", "id-retired"), ("cape", "id-removed"), ("winter_hat", "id-retired")]
+    );
+}
+
 /// `lastHandle` tells of the source of handles, and not of what was loaded.
 pub fn assert_same_save(save: &Save, released: &str) {
     let [now, then] = [&save.to_json(), released].map(|text| {

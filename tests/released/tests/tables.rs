@@ -3,7 +3,8 @@
 use std::fs;
 
 use crate::tools::{Database, script};
-use item_inventory::{OwnerId, Refusal};
+use item_core::Catalog;
+use item_inventory::{Inventory, OwnerId, Refusal};
 use item_postgres::{Offered, Store, Trade};
 use item_schema::__internal::generate::Table;
 use item_schema::Contract;
@@ -14,11 +15,10 @@ use crate::stored::assert_same_save;
 
 const VIEWED: &str = "SELECT to_jsonb(remnant) - 'handle' FROM items_remnant_item_state AS remnant";
 
-#[tokio::test]
-#[ignore = "needs PostgreSQL"]
-async fn the_tables_open_whole_and_play_goes_on() {
-    let database = Database::new("released");
-    let dump = fs::read_to_string(fixture("0.1/tables.sql")).unwrap();
+/// Restores a dump, applies today's SQL over the release's, and migrates the tables.
+async fn upgraded(release: &str) -> (Database, Store) {
+    let database = Database::new(&format!("released_{}", release.replace('.', "_")));
+    let dump = fs::read_to_string(fixture(format!("{release}/tables.sql"))).unwrap();
     // An older psql does not know the commands that open and close a dump.
     let dump: String = dump.split_inclusive('\n').filter(|line| !line.starts_with('\\')).collect();
     database.query(&dump.replace("public.", &format!("{}.", database.schema)));
@@ -33,7 +33,30 @@ async fn the_tables_open_whole_and_play_goes_on() {
     let options = options.options([("search_path", &database.schema)]);
     let store = Store::new(PgPoolOptions::new().connect_lazy_with(options));
     store.migrate().await.unwrap();
+    (database, store)
+}
 
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn rows_that_a_trade_wrote_load_whole_and_are_saved_as_they_are() {
+    let (database, store) = upgraded("0.1.1").await;
+    let rows = "SELECT item::text FROM persistence_items AS item ORDER BY handle";
+    let (before, catalog) =
+        (database.query(rows), fs::read_to_string(fixture("0.1.1/remnant.toml")));
+    let mut world = Inventory::new(Catalog::from_files([("base.toml", catalog.unwrap())]).unwrap());
+    for owner in [1_000_000_000_000, 1_000_000_000_200].map(OwnerId::new) {
+        let mut character = store.load(owner).await.unwrap();
+        assert_eq!(world.load(character.stored()).unwrap().recovered(), []);
+        store.save(&mut character, &world.save_owner(owner).unwrap()).await.unwrap();
+    }
+    assert_eq!(world.items().map(|item| item.modules().iter().count()).sum::<usize>(), 3);
+    assert_eq!((world.items().count(), database.query(rows)), (5, before));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn the_tables_open_whole_and_play_goes_on() {
+    let (database, store) = upgraded("0.1").await;
     let (ann, bob) = (OwnerId::new(1), OwnerId::new(2));
     for owner in [ann, bob] {
         let mut world = world::empty().with_handles(store.lease(10).await.unwrap());

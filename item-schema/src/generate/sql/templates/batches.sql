@@ -63,6 +63,8 @@ BEGIN
             -- While a batch waits for one row it blocks saves to the others, and could deadlock
             -- with one. So it soon lets go of them all, and starts over.
             SET LOCAL lock_timeout = '100ms';
+            -- No item changes its meaning, so a server that has one loaded can still save it.
+            SET LOCAL persistence.keeps_revision = on;
             WITH batch AS MATERIALIZED (
                 SELECT item.${key} AS key, item.ctid AS place, ${rewritten}(item.${column}) AS list
                 FROM ${body_table} AS item

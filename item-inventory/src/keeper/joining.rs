@@ -1,0 +1,185 @@
+//! Owners come, go, and go back to what is stored.
+
+use item_core::Handle;
+
+use super::worker::Job;
+use super::{Keeper, Member, Notice, StorageError, tracker};
+use crate::exchange::Party;
+use crate::panics::Deferred;
+use crate::save::format::Document;
+use crate::save::{Origin, Save};
+use crate::{ContainerId, OwnerId};
+
+/// After so many clashes, the item really is in two owners' saves.
+const MAX_CLASHES: u8 = 3;
+
+/// An owner whose save has an item that is here already. Either that save was read too early, or
+/// those who have the item are stale. Writing them finds out which, and then it is read again.
+pub(super) struct Postponed {
+    pub owner: OwnerId,
+    pub holders: Vec<OwnerId>,
+}
+
+impl Keeper {
+    /// Begins to load an owner: a player, or a guild or a zone whose containers must last.
+    /// [`Joined`](Notice::Joined) or [`NotJoined`](Notice::NotJoined) follows.
+    ///
+    /// For one who is here or joining, it does nothing. One who is leaving first leaves.
+    pub fn join(&mut self, owner: OwnerId) {
+        match self.members.get_mut(&owner) {
+            Some(member) => member.returns = member.is_leaving,
+            None => {
+                self.members.insert(owner, Member::default());
+                self.worker.send(Job::Read(owner));
+            }
+        }
+    }
+
+    /// Stores an owner and takes it out, after which [`Left`](Notice::Left) follows. From this call
+    /// on, a transaction that would change its things is refused.
+    pub fn leave(&mut self, owner: OwnerId) {
+        let Some(member) = self.members.get_mut(&owner) else {
+            return self.tell(Notice::Left { owner });
+        };
+        (member.is_leaving, member.returns) = (true, false);
+        tracker(&mut self.inventory).playing.remove(&owner);
+        self.note_cooldowns(owner);
+        let mut panics = Deferred::default();
+        self.go_on_leaving(owner, &mut panics);
+        self.send_writes();
+        panics.resume();
+    }
+
+    /// Takes an owner back to what is stored, with all its [group](crate::Inventory::group_of), as a
+    /// conflict does. A write that has begun still counts.
+    pub fn revert(&mut self, owner: OwnerId) {
+        let mut panics = Deferred::default();
+        self.discard(owner, None, &mut panics);
+        panics.resume();
+    }
+
+    /// Time runs down a cooldown in no transaction, so only an owner's last save makes up for it.
+    pub(super) fn note_cooldowns(&mut self, owner: OwnerId) {
+        if self.members[&owner].cooldowns_as_of.is_some_and(|then| then < self.now) {
+            tracker(&mut self.inventory).changed.entry(owner).or_default();
+        }
+    }
+
+    pub(super) fn arrive(
+        &mut self,
+        owner: OwnerId,
+        read: Result<Option<Save>, StorageError>,
+        panics: &mut Deferred,
+    ) {
+        if self.members[&owner].is_leaving {
+            return self.depart(owner, Notice::Left { owner });
+        }
+        let (is_new, save) = match read {
+            Ok(Some(save)) => (false, save),
+            Ok(None) => {
+                let origin = Origin::Store { owner, revision: None };
+                (true, Save { document: Document::empty(), origin, file: None })
+            }
+            Err(error) => return self.depart(owner, Notice::NotJoined { owner, error }),
+        };
+        if save.document.owners().any(|own| own != Some(owner)) {
+            let error = StorageError::new("its save has things that are not its own");
+            return self.depart(owner, Notice::NotJoined { owner, error });
+        }
+        let error = match panics.run(|| self.inventory.commit_load(&save)) {
+            Some(Ok(loaded)) => {
+                let cooldowns_as_of = (!save.document.cooldowns.is_empty()).then_some(self.now);
+                let member = Member { is_loaded: true, cooldowns_as_of, ..Member::default() };
+                self.members.insert(owner, member);
+                tracker(&mut self.inventory).playing.insert(owner);
+                self.tell(Notice::Joined { owner, is_new, loaded });
+                return panics.run(|| self.inventory.tell()).unwrap_or_default();
+            }
+            Some(Err(_)) if self.postpone(owner, &save) => return,
+            Some(Err(error)) => StorageError::new(error),
+            None => StorageError::new("the game's code panicked while it was loaded"),
+        };
+        self.depart(owner, Notice::NotJoined { owner, error });
+    }
+
+    /// Tells whether the save has clashed with what is here, and is worth another read.
+    fn postpone(&mut self, owner: OwnerId, save: &Save) -> bool {
+        let party = |handle: Handle| {
+            let container = self.item(handle).map_or(ContainerId::of(handle), |own| own.container);
+            self.root(container).map(|root| Party::of(root.id(), &root.spec))
+        };
+        let mut parties: Vec<Party> = save.document.handles().filter_map(party).collect();
+        parties.sort_unstable();
+        parties.dedup();
+        let member = self.members.get_mut(&owner).expect("it is joining");
+        if parties.is_empty() || member.clashes == MAX_CLASHES {
+            return false;
+        }
+        member.clashes += 1;
+        let holder = |party| self.exchanges.group_of(party).owners().first().copied();
+        let holders: Vec<OwnerId> = parties.into_iter().filter_map(holder).collect();
+        for &holder in &holders {
+            tracker(&mut self.inventory).changed.entry(holder).or_default();
+            self.due.push_first(holder);
+        }
+        self.postponed.push(Postponed { owner, holders });
+        true
+    }
+
+    /// Takes out an owner who is leaving, or if it is not stored yet, has it written.
+    pub(super) fn go_on_leaving(&mut self, owner: OwnerId, panics: &mut Deferred) {
+        if self.is_stored(owner) {
+            let alone = self.group_of(owner);
+            self.inventory.commit_discard(&alone);
+            self.depart(owner, Notice::Left { owner });
+            panics.run(|| self.inventory.tell());
+        } else if tracker(&mut self.inventory).changed.contains_key(&owner) {
+            self.due.push_first(owner);
+        }
+    }
+
+    /// Throws away a group, and loads again those of it who are not leaving.
+    pub(super) fn discard(
+        &mut self,
+        owner: OwnerId,
+        error: Option<StorageError>,
+        panics: &mut Deferred,
+    ) {
+        if !self.members.get(&owner).is_some_and(|member| member.is_loaded) {
+            return;
+        }
+        let group = self.group_of(owner);
+        self.inventory.commit_discard(&group);
+        for &owner in group.owners() {
+            self.tell(Notice::Reverted { owner, error: error.clone() });
+            if self.members[&owner].is_leaving {
+                self.depart(owner, Notice::Left { owner });
+            } else {
+                self.forget(owner);
+                self.join(owner);
+            }
+        }
+        panics.run(|| self.inventory.tell());
+    }
+
+    /// The last step for an owner whose things are not in the inventory.
+    fn depart(&mut self, owner: OwnerId, notice: Notice) {
+        let returns = self.members[&owner].returns;
+        self.forget(owner);
+        self.inventory.ledger.contents.attributes.remove(&owner);
+        self.tell(notice);
+        if returns {
+            self.join(owner);
+        }
+    }
+
+    fn forget(&mut self, owner: OwnerId) {
+        self.members.remove(&owner);
+        self.due.remove(owner);
+        let tracker = tracker(&mut self.inventory);
+        tracker.playing.remove(&owner);
+        tracker.changed.remove(&owner);
+        tracker.in_step.remove(&owner);
+        self.worker.send(Job::Forget(owner));
+    }
+}

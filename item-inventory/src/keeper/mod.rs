@@ -1,0 +1,255 @@
+//! Stores the owners of a running game.
+
+mod joining;
+mod notice;
+mod storage;
+mod tracker;
+mod worker;
+mod writing;
+
+use std::ops::{Deref, DerefMut};
+use std::time::{Duration, Instant};
+use std::{fmt, mem};
+
+use rustc_hash::FxHashMap;
+
+use self::joining::Postponed;
+pub use self::notice::Notice;
+pub use self::storage::{Storage, StorageError};
+pub(crate) use self::tracker::Tracker;
+use self::worker::{Job, Reply, Worker};
+use self::writing::Due;
+use crate::panics::Deferred;
+use crate::{Inventory, OwnerId};
+
+const DEFAULT_INTERVAL: Duration = Duration::from_secs(5);
+
+/// An [`Inventory`] whose owners are stored: it loads those who join, autosaves what has changed,
+/// and takes out those who leave. It has all of the inventory's methods.
+///
+/// Its I/O is on a thread of its own. Only [`new`](Keeper::new), [`flush`](Keeper::flush) and dropping
+/// it wait for that. It refuses a transaction that it could not store: one that changes an owner
+/// who has not joined, or that passes items to or from an unowned container which is neither the ground
+/// nor [transient](crate::ContainerSpec::transient).
+///
+/// ```
+/// use item_core::Catalog;
+/// use item_inventory::{ContainerSpec, Inventory, Keeper, Notice, OwnerId, SaveFolder};
+///
+/// # let path = tempfile::tempdir()?;
+/// let catalog = Catalog::from_files([("items.toml", "[sword]")])?;
+/// let mut world = Keeper::new(Inventory::new(catalog), SaveFolder::open(&path)?)?;
+/// let player = OwnerId::new(7);
+/// world.join(player);
+///
+/// while !world.is_playing(player) { // the game's loop
+///     for notice in world.poll() {
+///         if let Notice::Joined { owner, is_new: true, .. } = notice {
+///             world.add_container(ContainerSpec::list(20).owner(owner))?;
+///         }
+///     }
+/// }
+/// world.transact(|tx| tx.create("sword", 1, player))?;
+///
+/// drop(world); // It stores what has changed.
+/// assert!(path.path().join("7.json").exists());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Keeper {
+    inventory: Inventory,
+    worker: Worker,
+    takes_changes: bool,
+    members: FxHashMap<OwnerId, Member>,
+    due: Due,
+    /// How many writes the worker has not answered.
+    writes: usize,
+    postponed: Vec<Postponed>,
+    notices: Vec<Notice>,
+    interval: Duration,
+    last_autosave: Instant,
+    is_refilling: bool,
+}
+
+/// An owner who is here, or on the way in.
+#[derive(Default)]
+struct Member {
+    is_loaded: bool,
+    /// The game has called `leave`.
+    is_leaving: bool,
+    /// And then `join`.
+    returns: bool,
+    is_being_written: bool,
+    /// If its stored save has cooldowns, the inventory's time at which they were true.
+    cooldowns_as_of: Option<Duration>,
+    /// How often its load has met an item that was here already.
+    clashes: u8,
+}
+
+impl Keeper {
+    /// Takes an inventory that has no container yet, and gives it the storage's handles. It waits for
+    /// the storage to start. Autosaves come every five seconds.
+    pub fn new<S: Storage>(mut inventory: Inventory, storage: S) -> Result<Keeper, StorageError> {
+        if inventory.containers().next().is_some() {
+            return Err(StorageError::new(
+                "a keeper takes an empty inventory; add containers once it has its handles",
+            ));
+        }
+        let (worker, handles) = Worker::start(storage)?;
+        inventory.set_handles(handles);
+        inventory.tracker = Some(Box::default());
+        Ok(Keeper {
+            inventory,
+            worker,
+            takes_changes: S::TAKES_CHANGES,
+            members: FxHashMap::default(),
+            due: Due::default(),
+            writes: 0,
+            postponed: Vec::new(),
+            notices: Vec::new(),
+            interval: DEFAULT_INTERVAL,
+            last_autosave: Instant::now(),
+            is_refilling: false,
+        })
+    }
+
+    /// Sets the time between autosaves, which is about the most that a crash takes back.
+    #[must_use]
+    pub fn with_interval(mut self, interval: Duration) -> Keeper {
+        self.interval = interval;
+        self
+    }
+
+    /// Does what is due, and tells what has happened. Call it once a frame. It never waits.
+    pub fn poll(&mut self) -> Vec<Notice> {
+        if self.last_autosave.elapsed() >= self.interval {
+            self.autosave();
+        }
+        self.work(false);
+        mem::take(&mut self.notices)
+    }
+
+    /// Begins an autosave now, as after a purchase. It stores only those who have changed.
+    pub fn autosave(&mut self) {
+        self.last_autosave = Instant::now();
+        if !mem::replace(&mut self.is_refilling, true) {
+            self.worker.send(Job::Refill);
+        }
+        let changed = tracker(&mut self.inventory).changed.keys();
+        changed.for_each(|owner| self.due.push(*owner));
+        self.send_writes();
+    }
+
+    /// Waits until all who were joining or leaving have, and all that has changed is stored. The
+    /// notices of that wait for [`poll`](Keeper::poll).
+    ///
+    /// It is an error if someone could not join or be stored, or met a conflict. It can be called again.
+    pub fn flush(&mut self) -> Result<(), StorageError> {
+        let first = self.notices.len();
+        self.work(true);
+        // A write that has failed so far gets another try.
+        let retried = self.notices.len();
+        self.autosave();
+        self.work(true);
+        let errors = self.notices.iter().enumerate().skip(first).filter(|(index, notice)| {
+            !matches!(notice, Notice::Failed { owners, .. } if *index < retried || owners.is_empty())
+        });
+        errors.filter_map(|(_, notice)| notice.error()).next().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Whether the owner has joined and is not leaving, so that its things can change.
+    pub fn is_playing(&self, owner: OwnerId) -> bool {
+        self.members.get(&owner).is_some_and(|member| member.is_loaded && !member.is_leaving)
+    }
+
+    /// Whether the owner is here, and all that has happened to it is stored.
+    pub fn is_stored(&self, owner: OwnerId) -> bool {
+        let is_changed = |tracker: &Tracker| tracker.changed.contains_key(&owner);
+        self.members.get(&owner).is_some_and(|member| member.is_loaded && !member.is_being_written)
+            && !self.inventory.tracker.as_deref().is_some_and(is_changed)
+    }
+
+    /// Takes the worker's replies, and gives it what they make possible.
+    fn work(&mut self, waits: bool) {
+        self.send_writes();
+        while let Some(reply) = self.worker.reply(waits) {
+            let mut panics = Deferred::default();
+            match reply {
+                Reply::Read(owner, read) => self.arrive(owner, read, &mut panics),
+                Reply::Written(saves, outcome) => self.end_write(&saves, outcome, &mut panics),
+                Reply::Refilled(outcome) => {
+                    self.is_refilling = false;
+                    if let Err(error) = outcome {
+                        self.tell(Notice::Failed { owners: Vec::new(), error });
+                    }
+                }
+            }
+            // A listener's panic goes on only now, when the keeper is whole again.
+            panics.resume();
+            if waits {
+                self.send_writes();
+            }
+        }
+        self.send_writes();
+    }
+
+    fn tell(&mut self, notice: Notice) {
+        match &notice {
+            Notice::NotJoined { owner, error } => {
+                log::error!("owner {owner} is not loaded: {error}")
+            }
+            Notice::Failed { error, .. } => log::error!("the storage has failed: {error}"),
+            Notice::Reverted { owner, error: Some(error) } => {
+                log::warn!("owner {owner} goes back to what is stored: {error}");
+            }
+            _ => {}
+        }
+        self.notices.push(notice);
+    }
+}
+
+fn tracker(inventory: &mut Inventory) -> &mut Tracker {
+    inventory.tracker.as_mut().expect("a keeper's inventory is not replaced")
+}
+
+/// Stores what has changed, as [`flush`](Keeper::flush) does. An error is logged.
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        if self.inventory.tracker.is_none() {
+            return;
+        }
+        for owner in self.members.keys().copied().collect::<Vec<_>>() {
+            self.note_cooldowns(owner);
+        }
+        let mut panics = Deferred::default();
+        // Each listener's panic ends one flush, and the next goes on from there.
+        while self.worker.is_alive() && panics.run(|| self.flush()).is_none() {}
+        if !std::thread::panicking() {
+            panics.resume();
+        }
+    }
+}
+
+impl Deref for Keeper {
+    type Target = Inventory;
+
+    #[inline]
+    fn deref(&self) -> &Inventory {
+        &self.inventory
+    }
+}
+
+impl DerefMut for Keeper {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Inventory {
+        &mut self.inventory
+    }
+}
+
+impl fmt::Debug for Keeper {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Keeper")
+            .field("inventory", &self.inventory)
+            .field("owners", &self.members.len())
+            .finish_non_exhaustive()
+    }
+}

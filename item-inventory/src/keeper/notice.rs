@@ -1,0 +1,60 @@
+use crate::{Loaded, OwnerId, StorageError};
+
+/// What a [`Keeper`](crate::Keeper) has done since the last [`poll`](crate::Keeper::poll). Each
+/// that has an error is also logged, through `log`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Notice {
+    /// The owner's things are in the inventory, and can change.
+    #[non_exhaustive]
+    Joined {
+        /// Who.
+        owner: OwnerId,
+        /// It was never stored, and has nothing. Give it its containers.
+        is_new: bool,
+        /// What could not be put back as it was.
+        loaded: Loaded,
+    },
+    /// The owner could not be loaded, and is not here. What is stored stays as it is.
+    #[non_exhaustive]
+    NotJoined {
+        /// Who.
+        owner: OwnerId,
+        /// Why.
+        error: StorageError,
+    },
+    /// The owner is no longer here, and another server can load it.
+    #[non_exhaustive]
+    Left {
+        /// Who.
+        owner: OwnerId,
+    },
+    /// The owner's changes since it was last stored are gone, with those of all its group. It joins
+    /// again by itself, unless it was leaving.
+    #[non_exhaustive]
+    Reverted {
+        /// Who.
+        owner: OwnerId,
+        /// The conflict, or `None` after [`revert`](crate::Keeper::revert).
+        error: Option<StorageError>,
+    },
+    /// The storage failed. Nothing is lost: the next autosave tries again.
+    #[non_exhaustive]
+    Failed {
+        /// Those who are not stored yet. There are none if it was handles that could not be leased.
+        owners: Vec<OwnerId>,
+        /// Why.
+        error: StorageError,
+    },
+}
+
+impl Notice {
+    /// What went wrong, if anything did.
+    pub fn error(&self) -> Option<&StorageError> {
+        match self {
+            Notice::NotJoined { error, .. } | Notice::Failed { error, .. } => Some(error),
+            Notice::Reverted { error, .. } => error.as_ref(),
+            Notice::Joined { .. } | Notice::Left { .. } => None,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Where a keeper keeps its owners.
+
+use std::error::Error;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::handles::FromClock;
+use crate::{GroupSave, HandleSource, OwnerId, Save};
+
+/// A place for owners' saves: a [`SaveFolder`](crate::SaveFolder), `item_postgres::Database`, or one
+/// of your own.
+///
+/// A [`Keeper`](crate::Keeper) makes these calls on a thread of its own, one at a time, so they may
+/// block. It writes only owners that it has read, and in the order in which their saves were taken.
+pub trait Storage: Send + 'static {
+    /// Whether a write needs only the items that have changed, from `__internal::parts`.
+    #[doc(hidden)]
+    const TAKES_CHANGES: bool = false;
+
+    /// An owner's save, or `None` for one who was never stored.
+    fn read(&mut self, owner: OwnerId) -> Result<Option<Save>, StorageError>;
+
+    /// Stores all of these saves, or none. If anyone else has written one of the owners since it was
+    /// read, that is a [conflict](StorageError::conflict). After any other error, the keeper writes
+    /// those owners again.
+    fn write(&mut self, saves: &GroupSave) -> Result<(), StorageError>;
+
+    /// The first call. It gives the inventory's source of handles, by default the process's clock,
+    /// which is right unless several processes share the storage.
+    fn start(&mut self) -> Result<Box<dyn HandleSource>, StorageError> {
+        Ok(Box::new(FromClock))
+    }
+
+    /// Comes with each autosave, to keep that source from running out.
+    fn refill(&mut self) -> Result<(), StorageError> {
+        Ok(())
+    }
+
+    /// Tells that an owner has left, and will be read before it is written again.
+    fn forget(&mut self, owner: OwnerId) {
+        let _ = owner;
+    }
+}
+
+/// Why a [`Keeper`](crate::Keeper) could not read or store something.
+#[derive(Clone, Debug)]
+pub struct StorageError {
+    cause: Arc<dyn Error + Send + Sync>,
+    is_conflict: bool,
+}
+
+impl StorageError {
+    /// A failure that a later try may not have.
+    pub fn new(cause: impl Into<Box<dyn Error + Send + Sync>>) -> StorageError {
+        StorageError { cause: cause.into().into(), is_conflict: false }
+    }
+
+    /// Someone else has written an owner since it was read, so the keeper's copy is stale.
+    pub fn conflict(cause: impl Into<Box<dyn Error + Send + Sync>>) -> StorageError {
+        StorageError { is_conflict: true, ..StorageError::new(cause) }
+    }
+
+    /// Whether it is a [`conflict`](StorageError::conflict).
+    pub fn is_conflict(&self) -> bool {
+        self.is_conflict
+    }
+
+    /// The storage's own error, such as a [`SaveFileError`](crate::SaveFileError), to downcast.
+    pub fn get_ref(&self) -> &(dyn Error + Send + Sync + 'static) {
+        &*self.cause
+    }
+}
+
+impl fmt::Display for StorageError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.cause.fmt(f)
+    }
+}
+
+impl Error for StorageError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        self.cause.source()
+    }
+}

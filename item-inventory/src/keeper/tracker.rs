@@ -1,0 +1,73 @@
+//! What a keeper's inventory notes at each commit, so that an autosave looks only at what has changed.
+
+use item_core::Handle;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::exchange::Party;
+use crate::ledger::Ledger;
+use crate::{ContainerId, Contents, Event, OwnerId, Refusal};
+
+#[derive(Default)]
+pub(crate) struct Tracker {
+    /// The owners who have joined and are not leaving. Only their things may change.
+    pub playing: FxHashSet<OwnerId>,
+    /// The owners who have changed since their last save was taken, with the items that have. An
+    /// exchange's items are under one of its owners, since all of them are saved together.
+    pub changed: FxHashMap<OwnerId, FxHashSet<Handle>>,
+    /// The owners who differ from what is stored in no item but those in `changed`. After a load or
+    /// a new catalog any item may, so the next save is a whole one.
+    pub in_step: FxHashSet<OwnerId>,
+}
+
+impl Tracker {
+    /// Refuses a transaction that could not be stored whole.
+    pub(crate) fn admit(&self, parties: &[Party], contents: &Contents) -> Result<(), Refusal> {
+        let must_last = |id: ContainerId| {
+            contents.container(id).is_some_and(|own| own.spec.is_only_in_world_saves())
+        };
+        for party in parties {
+            match *party {
+                Party::Owner(owner) if !self.playing.contains(&owner) => {
+                    return Err(Refusal::invalid(format_args!(
+                        "owner {owner} has not joined, or is leaving, so this could not be stored"
+                    )));
+                }
+                Party::Unowned(id) if parties.len() > 1 && must_last(id) => {
+                    return Err(Refusal::invalid(format_args!(
+                        "container {id} is not stored; give it an owner who has joined, or make it \
+                         `transient` if what is in it may be lost"
+                    )));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Call it before the commit, which clears the log.
+    pub(crate) fn note(&mut self, parties: &[Party], ledger: &Ledger) {
+        let mut owners = parties.iter().filter_map(|party| match party {
+            Party::Owner(owner) => Some(*owner),
+            Party::Unowned(_) => None,
+        });
+        let Some(first) = owners.next() else { return };
+        let items = self.changed.entry(first).or_default();
+        items.extend(ledger.touched_items());
+        if parties.len() > 1 {
+            // What is in a bag changes hands with it.
+            let touched: FxHashSet<Handle> = ledger.touched_items().collect();
+            let bags =
+                touched.iter().filter_map(|bag| ledger.contents.item(*bag)?.inner_container());
+            let inside = bags.flat_map(|bag| ledger.contents.unordered(bag.into()));
+            items.extend(inside.map(|item| item.handle()));
+        }
+        owners.for_each(|owner| _ = self.changed.entry(owner).or_default());
+    }
+
+    /// Takes note of a commit that no transaction made.
+    pub(crate) fn follow(&mut self, events: &[Event]) {
+        if events.contains(&Event::CatalogChanged) {
+            self.in_step.clear();
+        }
+    }
+}

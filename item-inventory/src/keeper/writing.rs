@@ -1,0 +1,135 @@
+//! Hands the groups that are due to the worker, and takes note of how their writes ended.
+
+use std::collections::VecDeque;
+use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use rustc_hash::FxHashSet;
+
+use super::worker::Job;
+use super::{Keeper, Notice, StorageError, tracker};
+use crate::panics::Deferred;
+use crate::{ExchangeGroup, GroupSave, OwnerId};
+
+/// The most writes that the worker has at once. It bounds the work of one frame, and how long a
+/// read waits for its turn.
+const MAX_WRITES: usize = 64;
+
+/// The owners to write, in turn.
+#[derive(Default)]
+pub(super) struct Due {
+    /// It may also have some who are no longer due.
+    order: VecDeque<OwnerId>,
+    owners: FxHashSet<OwnerId>,
+    /// Those whose group is being written. They come first once a write ends.
+    blocked: Vec<OwnerId>,
+}
+
+impl Due {
+    pub(super) fn push(&mut self, owner: OwnerId) {
+        if self.owners.insert(owner) {
+            self.order.push_back(owner);
+        }
+    }
+
+    pub(super) fn push_first(&mut self, owner: OwnerId) {
+        self.owners.insert(owner);
+        self.order.push_front(owner);
+    }
+
+    pub(super) fn remove(&mut self, owner: OwnerId) {
+        self.owners.remove(&owner);
+    }
+
+    fn next(&mut self) -> Option<OwnerId> {
+        std::iter::from_fn(|| self.order.pop_front()).find(|owner| self.owners.contains(owner))
+    }
+}
+
+impl Keeper {
+    pub(super) fn send_writes(&mut self) {
+        let mut busy: FxHashSet<OwnerId> = FxHashSet::default();
+        while self.writes < MAX_WRITES
+            && let Some(owner) = self.due.next()
+        {
+            if !busy.contains(&owner) {
+                let group = self.group_of(owner);
+                if !group.owners().iter().any(|owner| self.members[owner].is_being_written) {
+                    self.begin_write(group);
+                    continue;
+                }
+                busy.extend(group.owners());
+            }
+            self.due.blocked.push(owner);
+        }
+        // Replies come in order, so such a read finds a stale holder gone.
+        let is_due = |holder: &OwnerId| self.due.owners.contains(holder);
+        for ready in self.postponed.extract_if(.., |own| !own.holders.iter().any(is_due)) {
+            self.worker.send(Job::Read(ready.owner));
+        }
+    }
+
+    fn begin_write(&mut self, group: ExchangeGroup) {
+        let owners = group.owners().to_vec();
+        let (mut touched, mut whole) = (FxHashSet::default(), FxHashSet::default());
+        for &owner in &owners {
+            self.due.remove(owner);
+            let tracker = tracker(&mut self.inventory);
+            touched.extend(tracker.changed.remove(&owner).into_iter().flatten());
+            if tracker.in_step.insert(owner) || !self.takes_changes {
+                whole.insert(owner);
+            }
+        }
+        let take = || self.inventory.take_group(group, touched, |owner| whole.contains(&owner));
+        // A `foreign` type that panics as it is saved must not keep all the others from being stored.
+        match catch_unwind(AssertUnwindSafe(take)) {
+            Ok(Ok(saves)) => {
+                for (owner, save) in saves.saves() {
+                    let member = self.members.get_mut(&owner).expect("only members are linked");
+                    member.is_being_written = true;
+                    let has_cooldowns = !save.document.cooldowns.is_empty();
+                    member.cooldowns_as_of = has_cooldowns.then_some(self.inventory.now);
+                }
+                self.writes += 1;
+                self.worker.send(Job::Write(saves));
+            }
+            Ok(Err(error)) => self.fail(owners, StorageError::new(error)),
+            Err(_) => self.fail(owners, StorageError::new("a module panicked as it was saved")),
+        }
+    }
+
+    pub(super) fn end_write(
+        &mut self,
+        saves: &GroupSave,
+        outcome: Result<(), StorageError>,
+        panics: &mut Deferred,
+    ) {
+        self.writes -= 1;
+        self.due.blocked.drain(..).for_each(|owner| self.due.order.push_front(owner));
+        // Any who were reverted meanwhile are not loaded yet, since their reads come after this write.
+        let mut owners = saves.group().owners().to_vec();
+        owners.retain(|owner| {
+            self.members.get_mut(owner).is_some_and(|own| mem::take(&mut own.is_being_written))
+        });
+        match outcome {
+            Ok(()) => {
+                saves.taking.settle();
+                owners.retain(|owner| self.members[owner].is_leaving);
+                owners.into_iter().for_each(|owner| self.go_on_leaving(owner, panics));
+            }
+            Err(_) if owners.is_empty() => {}
+            Err(error) if error.is_conflict() => self.discard(owners[0], Some(error), panics),
+            Err(error) => self.fail(owners, error),
+        }
+    }
+
+    /// The next autosave takes these owners again, and whole.
+    fn fail(&mut self, owners: Vec<OwnerId>, error: StorageError) {
+        let tracker = tracker(&mut self.inventory);
+        for owner in &owners {
+            tracker.changed.entry(*owner).or_default();
+            tracker.in_step.remove(owner);
+        }
+        self.tell(Notice::Failed { owners, error });
+    }
+}

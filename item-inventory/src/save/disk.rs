@@ -1,0 +1,148 @@
+//! Replaces files so that neither a crash nor a power cut leaves one half written or undone.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::NamedTempFile;
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// `ERROR_ACCESS_DENIED`, `ERROR_SHARING_VIOLATION` and `ERROR_LOCK_VIOLATION`. Windows gives these
+/// while a virus scanner, an indexer or a backup has the file open.
+const BUSY: &[i32] = if cfg!(windows) { &[5, 32, 33] } else { &[] };
+
+/// The waits double from one millisecond, so this many take about four seconds.
+const MAX_WAITS: u32 = 12;
+
+/// Makes a call again while another program has its file open.
+pub(super) fn patiently<T>(call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    retry(BUSY, std::thread::sleep, call)
+}
+
+fn retry<T>(
+    codes: &[i32],
+    mut wait: impl FnMut(Duration),
+    mut call: impl FnMut() -> io::Result<T>,
+) -> io::Result<T> {
+    for waits in 0..MAX_WAITS {
+        match call() {
+            Err(error) if error.raw_os_error().is_some_and(|code| codes.contains(&code)) => {
+                wait(Duration::from_millis(1 << waits));
+            }
+            outcome => return outcome,
+        }
+    }
+    call()
+}
+
+/// Without `permissions`, the file gets those of any new one.
+pub(super) fn replace(
+    file: &Path,
+    bytes: &[u8],
+    permissions: Option<Permissions>,
+) -> io::Result<()> {
+    let folder = file.parent().ok_or(ErrorKind::IsADirectory)?;
+    let mut new = temporary_file(folder, permissions)?;
+    new.write_all(bytes)?;
+    new.as_file().sync_all()?;
+    let new = new.into_temp_path().keep()?;
+    rename(&new, file).inspect_err(|_| _ = fs::remove_file(&new))
+}
+
+/// Renames a file or a folder within its folder, and returns once the new name is on the disk.
+#[cfg(windows)]
+pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    // Windows cannot flush a folder. Both of these ask for `MOVEFILE_WRITE_THROUGH`, as `std` does not.
+    let rename =
+        if from.is_dir() { atomicwrites::move_atomic } else { atomicwrites::replace_atomic };
+    patiently(|| rename(from, to))
+}
+
+/// Renames a file or a folder within its folder, and returns once the new name is on the disk.
+#[cfg(not(windows))]
+pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)?;
+    sync_folder(to.parent().ok_or(ErrorKind::IsADirectory)?)
+}
+
+/// Only Unix can, and needs to.
+pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+}
+
+/// Unlike `fs::canonicalize`, it also follows a link to a file that is not there yet.
+pub(super) fn follow_links(file: &Path) -> io::Result<PathBuf> {
+    let mut file = std::path::absolute(file)?;
+    for _ in 0..=MAX_LINKS {
+        if !file.is_symlink() {
+            return Ok(file);
+        }
+        let target = fs::read_link(&file)?;
+        file.pop();
+        file.push(target);
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}
+
+/// The permissions of the file that is there, if any. A rename asks only the folder for permission,
+/// so this refuses what a write to the file itself would.
+pub(super) fn writable(file: &Path) -> io::Result<Option<Permissions>> {
+    let metadata = match fs::metadata(file) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        found => found?,
+    };
+    if metadata.is_dir() {
+        return Err(ErrorKind::IsADirectory.into());
+    }
+    if !metadata.is_file() {
+        return Err(io::Error::new(ErrorKind::InvalidInput, "it is not a regular file"));
+    }
+    if metadata.permissions().readonly() {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    patiently(|| File::options().write(true).open(file))?;
+    Ok(Some(metadata.permissions()))
+}
+
+/// Without `permissions`, it has those of any new file, where the default would be private.
+fn temporary_file(folder: &Path, permissions: Option<Permissions>) -> io::Result<NamedTempFile> {
+    #[cfg_attr(not(unix), expect(unused_mut))]
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    if permissions.is_none() {
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    }
+    let file = builder.tempfile_in(folder)?;
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(permissions)?;
+    }
+    Ok(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a call that fails so often with `code` succeeds in the end, and how long it waited.
+    fn outcome(code: i32, mut failures: u32) -> (bool, u128) {
+        let mut waited = Duration::ZERO;
+        let call = || match failures.checked_sub(1) {
+            Some(left) => {
+                failures = left;
+                Err(io::Error::from_raw_os_error(code))
+            }
+            None => Ok(()),
+        };
+        (retry(&[32], |time| waited += time, call).is_ok(), waited.as_millis())
+    }
+
+    #[test]
+    fn a_busy_file_is_waited_for_and_no_other_error_is() {
+        assert_eq!(outcome(32, 3), (true, 7));
+        assert_eq!(outcome(32, u32::MAX), (false, 4095));
+        assert_eq!(outcome(2, 1), (false, 0));
+    }
+}
