@@ -83,13 +83,17 @@ impl PartialEq for Held {
 
 impl Eq for Held {}
 
+/// `{}` quotes nothing of the entry's data, since the text of an error may reach a player. `{:#}` says
+/// what is wrong in a malformed entry, for a log.
 impl fmt::Display for Held {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.name() {
-            Some(name) => {
-                write!(f, "the entry {} is held: {}", excerpt(&name.into()), self.reason())
-            }
-            None => write!(f, "an entry without a name is held: {}", self.reason()),
+            Some(name) => write!(f, "the entry {} is held: ", excerpt(&name.into()))?,
+            None => f.write_str("an entry without a name is held: ")?,
+        }
+        match self.reason() {
+            HoldReason::Malformed(_) if !f.alternate() => f.write_str("malformed"),
+            reason => write!(f, "{reason}"),
         }
     }
 }
@@ -158,6 +162,8 @@ pub enum HoldReason {
         /// That module.
         module: String,
     },
+    /// Its type is [gone for good](crate::retire), so it means nothing any more.
+    Retired,
 }
 
 impl fmt::Display for HoldReason {
@@ -168,6 +174,7 @@ impl fmt::Display for HoldReason {
                 write!(f, "newer: it is at version {version}, and this build at {supported}")
             }
             HoldReason::Malformed(mismatch) => write!(f, "malformed: {mismatch}"),
+            HoldReason::Retired => f.write_str("retired: its type is gone for good"),
             HoldReason::Duplicate => f.write_str("duplicate: an earlier entry has that name"),
             HoldReason::Clash { module } => {
                 write!(f, "clash: another entry has a different {module}")

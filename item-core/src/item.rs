@@ -2,7 +2,9 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
 use crate::holders::save_alike;
-use crate::{AddError, Definition, EntryRef, Handle, Held, StateModule, StateModules, Tag, TagSet};
+use crate::{
+    AddError, Definition, EntryRef, Handle, Held, SaveError, StateModule, StateModules, Tag, TagSet,
+};
 
 /// One item, or one stack of equal ones: its identity, what it is, and what it has become.
 ///
@@ -239,6 +241,15 @@ impl Item {
         let discarded = self.modules.discard_held(name);
         self.revision += u64::from(!discarded.is_empty());
         discarded
+    }
+}
+
+/// For the inventory. No part of the public interface.
+#[doc(hidden)]
+impl Item {
+    /// Ends an edit: ties each unknown key to its list element, or fails if it could belong to two.
+    pub fn settle_unknown_keys(&mut self) -> Result<(), SaveError> {
+        self.modules.settle_unknown_keys()
     }
 }
 

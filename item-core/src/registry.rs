@@ -1,13 +1,37 @@
 //! Finds a type by its name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
 use crate::type_info::TypeInfo;
-use crate::{Fragment, RegistryError, StateModule, linked};
+use crate::{EntryRef, Fragment, RegistryError, StateModule, linked};
+
+/// Tells the [global](Registry::global) registry of modules that are gone for good.
+///
+/// Their entries stay in saves, but no longer count as [unreadable](crate::StateModules::unreadable),
+/// so an inventory lets their items be traded and used. The schema test keeps these names equal to
+/// those in `retired.json`.
+///
+/// ```
+/// use item_core::StateModules;
+///
+/// item_core::retire!("WinterEvent");
+///
+/// let modules = StateModules::from_json(r#"[{"StructName": "WinterEvent", "Data": {}}]"#)?;
+/// assert_eq!((modules.held().count(), modules.unreadable().count()), (1, 0));
+/// # Ok::<(), item_core::LoadError>(())
+/// ```
+#[macro_export]
+macro_rules! retire {
+    ($($name:literal),+ $(,)?) => {
+        const _: () = {
+            $crate::__retire!(&[$($name),+]);
+        };
+    };
+}
 
 /// The modules and fragments that a load can read.
 ///
@@ -31,6 +55,7 @@ pub struct Registry {
     by_name: FxHashMap<&'static str, &'static TypeInfo>,
     /// Also by each former name.
     by_lower_case: BTreeMap<String, &'static TypeInfo>,
+    retired: BTreeSet<String>,
 }
 
 impl Registry {
@@ -50,12 +75,27 @@ impl Registry {
 
     /// Starts an empty registry.
     pub fn builder() -> RegistryBuilder {
-        RegistryBuilder { types: Vec::new() }
+        RegistryBuilder { types: Vec::new(), retired: BTreeSet::new() }
     }
 
     /// The names of the modules and fragments, sorted.
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         self.types().map(|info| info.name)
+    }
+
+    /// Whether a load would read this entry again, as a value of the same Rust type.
+    pub fn reads(&self, entry: EntryRef<'_>) -> bool {
+        self.find_exact(entry.name()).is_some_and(|info| std::ptr::eq(info, entry.0.info))
+    }
+
+    /// The names that are [gone for good](retire), sorted.
+    pub fn retired(&self) -> impl Iterator<Item = &str> {
+        self.retired.iter().map(String::as_str)
+    }
+
+    /// Whether that name is retired, in any ASCII case. The name of a registered type never is.
+    pub fn is_retired(&self, name: &str) -> bool {
+        self.retired().any(|own| own.eq_ignore_ascii_case(name)) && self.find(name).is_none()
     }
 
     pub(crate) fn types(&self) -> impl Iterator<Item = &'static TypeInfo> {
@@ -84,6 +124,7 @@ impl fmt::Debug for Registry {
 #[must_use]
 pub struct RegistryBuilder {
     types: Vec<&'static TypeInfo>,
+    retired: BTreeSet<String>,
 }
 
 impl RegistryBuilder {
@@ -99,9 +140,16 @@ impl RegistryBuilder {
         self
     }
 
+    /// Adds the name of a module that is gone for good, as [`retire!`] does for the global registry.
+    pub fn retire(mut self, name: &str) -> RegistryBuilder {
+        self.retired.insert(name.to_owned());
+        self
+    }
+
     /// Adds all that the [global](Registry::global) registry has.
     pub fn linked(mut self) -> RegistryBuilder {
         self.types.extend(linked::types());
+        self.retired.extend(linked::retired_names().map(str::to_owned));
         self
     }
 
@@ -124,7 +172,7 @@ impl RegistryBuilder {
             }
         }
         let by_name = self.types.iter().map(|&info| (info.name, info)).collect();
-        Ok(Registry { by_name, by_lower_case })
+        Ok(Registry { by_name, by_lower_case, retired: self.retired })
     }
 }
 

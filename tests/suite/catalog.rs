@@ -1,6 +1,6 @@
 //! Definition files, as the game reads them and as a designer checks them from the contract.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::sync::LazyLock;
 
@@ -218,9 +218,42 @@ fn an_alias_means_its_definition_in_every_look_up() {
     }
     let feast = catalog.get("feast").unwrap();
     assert_eq!(feast.food(), Some(&Food { health: 1 }));
-    assert_eq!(catalog.get(&feast.recipe().unwrap().needs[0]), catalog.get("pie"));
+    assert_eq!(feast.recipe().unwrap().needs[0].as_str(), "pie");
     assert!(catalog.is_abstract("old_base") && catalog.get("old_base").is_none());
     assert_eq!((catalog.len(), catalog.iter().len()), (2, 2));
+}
+
+#[test]
+fn an_id_in_a_fragment_follows_an_alias_wherever_it_stands() {
+    #[derive(Clone, Debug, PartialEq, Fragment)]
+    #[item(register = false)]
+    struct Menu {
+        #[item(default = DefinitionId::new("tart").unwrap())]
+        special: DefinitionId,
+        side: Option<DefinitionId>,
+        dishes: BTreeSet<DefinitionId>,
+        prices: BTreeMap<DefinitionId, u8>,
+        note: String,
+    }
+    let registry = Registry::builder().fragment::<Menu>().build().unwrap();
+    let load = |prices: &str| {
+        let file = format!(
+            "pie.aliases = ['tart', 'flan']
+            lunch.fragments.Menu = {{ side = 'flan', dishes = ['pie', 'tart'], prices.pie = 1, note = 'tart' }}
+            dinner = {{ extends = 'lunch', fragments.Menu.prices = {prices} }}"
+        );
+        Catalog::from_files_with(&registry, [("items.toml", file)])
+    };
+    let (catalog, pie) = (load("{ flan = 2 }").unwrap(), || DefinitionId::new("pie").unwrap());
+    let (dishes, prices) = ([pie()].into(), [(pie(), 2)].into());
+    let due = Menu { special: pie(), side: Some(pie()), dishes, prices, note: "tart".to_owned() };
+    assert_eq!(catalog.get("dinner").unwrap().get(), Some(&due));
+
+    let error = load("{ flan = 2, pie = 3 }").unwrap_err().to_string();
+    assert!(
+        error.contains("prices.flan: this is an alias of pie, which another key means too"),
+        "{error}"
+    );
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::type_info::TypeInfo;
 pub struct FragmentType<'a> {
     pub(super) name: &'a str,
     version: u8,
-    layout: &'a Layout,
+    pub(super) layout: &'a Layout,
     migrations: &'a [Migration],
     /// Only the game can make values.
     info: Option<&'static TypeInfo>,

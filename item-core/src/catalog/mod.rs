@@ -1,5 +1,6 @@
 //! Definitions, from the files that designers write.
 
+mod aliases;
 #[doc(hidden)]
 mod fragment;
 #[doc(hidden)]

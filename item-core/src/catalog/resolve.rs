@@ -6,6 +6,7 @@ use std::sync::Arc;
 use item_model::{Json, LINK_HINT, Locator, Path, Segment, excerpt};
 use rustc_hash::FxHashMap;
 
+use super::aliases::Aliases;
 use super::fragment::{Cause, FragmentProblem, FragmentType};
 use super::outline::{Outline, Problems};
 use super::source::Source;
@@ -232,7 +233,7 @@ impl Resolver<'_> {
             self.report(outline, kind, Some(text), errors);
             None
         });
-        let Some((layer, version)) = layer else {
+        let Some((mut layer, version)) = layer else {
             return Inherited { kind, data: None, version: 0, value: None };
         };
 
@@ -246,11 +247,17 @@ impl Resolver<'_> {
             cause.map(|cause| FragmentProblem { path, cause: Cause::Other(cause) })
         });
         let mut errors: Vec<FragmentProblem> = errors.collect();
+        // Before the merge, so that an alias overrides the key of the id that it means.
+        errors.extend(self.follow_aliases(kind, &mut layer, false));
         let mut data = match base {
             Some(base) => base.map(|base| own.merged(base, layer)),
             None => Some(layer),
         };
-        let value = match data.as_ref().map(|data| own.finish(data, version)) {
+        let finished = data.clone().map(|mut data| {
+            errors.extend(self.follow_aliases(kind, &mut data, true));
+            own.finish(&data, version)
+        });
+        let value = match finished {
             Some(Err(more)) if must_be_whole => {
                 errors.extend(more);
                 data = None;
@@ -260,6 +267,22 @@ impl Resolver<'_> {
         };
         self.report(outline, kind, Some(text), errors);
         Inherited { kind, data, version, value }
+    }
+
+    fn follow_aliases(
+        &self,
+        kind: usize,
+        data: &mut Json,
+        fills_defaults: bool,
+    ) -> Vec<FragmentProblem> {
+        let own_id = |id: &str| {
+            let own = self.outlines[*self.by_id.get(id)?].id.as_str();
+            (own != id).then(|| own.to_owned())
+        };
+        let layout = self.types[kind].layout;
+        let mut aliases = Aliases { layout, own_id: &own_id, fills_defaults, problems: Vec::new() };
+        aliases.follow(&layout.root, data, &Path::default());
+        aliases.problems
     }
 
     /// `text` is the fragment's, unless the definition only inherits it.

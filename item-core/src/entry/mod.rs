@@ -119,6 +119,14 @@ impl Typed {
         self.unknown.is_some()
     }
 
+    /// Ties the unknown keys to the value as it is now. See `UnknownKeys::rebased`.
+    pub(crate) fn settle_unknown_keys(&mut self) -> Result<(), SaveError> {
+        if let Some(unknown) = &self.unknown {
+            self.unknown = Some(Arc::new(unknown.rebased(self)?));
+        }
+        Ok(())
+    }
+
     /// The unknown keys in the form that is quick to put back, if they have it.
     pub(crate) fn splices(&self) -> Option<&Splices> {
         self.unknown.as_ref()?.splices.as_ref()
@@ -171,23 +179,32 @@ impl Clone for Typed {
 
 impl PartialEq for Typed {
     fn eq(&self, other: &Typed) -> bool {
-        self.value.equals(other.any()) && self.has_unknown_keys_of(other)
+        self.value.equals(other.any())
+            && self.has_saved_fields_of(other)
+            && self.has_unknown_keys_of(other)
     }
 }
 
 impl Typed {
     /// Whether the two would be equal after a save and a load, which forgets skipped fields.
     pub(crate) fn saves_as(&self, other: &Typed) -> bool {
-        let is_saved_alike = || {
-            let Described { layout, may_skip_fields, .. } = self.info.described();
-            let identity = |typed: &Typed| {
-                Some(layout.identity(&layout.root, &Json::parse(&typed.to_json().ok()?).ok()?))
-            };
-            *may_skip_fields
-                && self.id == other.id
-                && identity(self).is_some_and(|own| Some(own) == identity(other))
+        let may_be_alike = self.value.equals(other.any())
+            || self.id == other.id && self.info.described().may_skip_fields;
+        may_be_alike && self.has_saved_fields_of(other) && self.has_unknown_keys_of(other)
+    }
+
+    /// Compares two values of one type by what they write, since the type's own `PartialEq` may
+    /// ignore a saved field.
+    fn has_saved_fields_of(&self, other: &Typed) -> bool {
+        let identity = |text: &str| {
+            let Described { layout, .. } = self.info.described();
+            Json::parse(text).ok().map(|data| layout.identity(&layout.root, &data))
         };
-        (self.value.equals(other.any()) || is_saved_alike()) && self.has_unknown_keys_of(other)
+        match (self.to_json(), other.to_json()) {
+            (Ok(a), Ok(b)) => a == b || identity(&a).is_some_and(|own| Some(own) == identity(&b)),
+            (Err(_), Err(_)) => self.value.equals(other.any()),
+            _ => false,
+        }
     }
 
     fn has_unknown_keys_of(&self, other: &Typed) -> bool {

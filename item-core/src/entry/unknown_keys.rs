@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use item_model::{
-    Envelope, Json, Members, Path, Problems, VERSION_KEY, carry_unknown_keys, take_version,
+    Envelope, Json, Members, Path, Problems, VERSION_KEY, carry_unknown_keys, is_carry_ambiguous,
+    take_version,
 };
 
 use super::{Splices, Typed};
@@ -48,11 +49,24 @@ impl UnknownKeys {
         Ok((Envelope::seal(typed.info.name, typed.info.version, data, self.others.clone()), lost))
     }
 
+    /// The same keys, tied to the value as it is now, so that the next edit is read by itself. It
+    /// fails if the edits so far leave open which list element has a key.
+    pub(crate) fn rebased(&self, typed: &Typed) -> Result<UnknownKeys, SaveError> {
+        let (name, layout) = (typed.info.name, &typed.info.described().layout);
+        let mut now = known_data(typed)?;
+        if is_carry_ambiguous(layout, self.base(typed), &now) {
+            let cause = "a key that this build does not know could belong to either of two list \
+                elements; remove, add and change elements in separate edits";
+            return Err(SaveError::new(name, &Path::default(), cause.to_owned()));
+        }
+        for path in carry_unknown_keys(layout, self.base(typed), &mut now) {
+            log::warn!("{name}: the unknown key {path} has no place after an edit");
+        }
+        Ok(UnknownKeys { base: now.into(), others: self.others.clone(), ..UnknownKeys::default() })
+    }
+
     fn merge_data(&self, typed: &Typed) -> Result<(Json, Vec<Path>), SaveError> {
-        let mut now = Json::parse(&typed.to_json()?).map_err(|error| {
-            SaveError::new(typed.info.name, &Path::default(), error.to_string())
-        })?;
-        now.remove(VERSION_KEY);
+        let mut now = known_data(typed)?;
         let lost = carry_unknown_keys(&typed.info.described().layout, self.base(typed), &mut now);
         Ok((now, lost))
     }
@@ -67,4 +81,12 @@ impl UnknownKeys {
             base
         })
     }
+}
+
+/// The value's own data, without its version.
+fn known_data(typed: &Typed) -> Result<Json, SaveError> {
+    let mut data = Json::parse(&typed.to_json()?)
+        .map_err(|error| SaveError::new(typed.info.name, &Path::default(), error.to_string()))?;
+    data.remove(VERSION_KEY);
+    Ok(data)
 }

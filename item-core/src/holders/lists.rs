@@ -8,7 +8,9 @@ use super::set::Set;
 use crate::codec::{deserialize_text, serialize_text};
 use crate::entry::{Entry, Typed};
 use crate::wire::{self, Loader};
-use crate::{AddError, EntryRef, Fragment, Held, LoadError, Registry, SaveError, StateModule};
+use crate::{
+    AddError, EntryRef, Fragment, Held, HoldReason, LoadError, Registry, SaveError, StateModule,
+};
 
 /// The state of one item: at most one module of each type.
 ///
@@ -64,8 +66,7 @@ macro_rules! list {
                 self.0.get_mut()
             }
 
-            /// As `get`, but tells absent from held. A rule such as "a corrupted item cannot be
-            /// crafted" needs that, or an unreadable entry would pass it.
+            /// As `get`, but tells absent from held.
             ///
             /// # Errors
             ///
@@ -238,6 +239,18 @@ macro_rules! list {
 
 list!(StateModules, StateModule, Role::Module);
 list!(Fragments, Fragment, Role::Fragment);
+
+impl StateModules {
+    /// The held entries that may still mean something, which is all but the [retired](crate::retire).
+    #[inline]
+    pub fn unreadable(&self) -> impl Iterator<Item = &Held> {
+        self.held().filter(|held| *held.reason() != HoldReason::Retired)
+    }
+
+    pub(crate) fn settle_unknown_keys(&mut self) -> Result<(), SaveError> {
+        self.0.settle_unknown_keys()
+    }
+}
 
 /// Whether the two would be equal after a save and a load.
 #[inline]

@@ -5,7 +5,7 @@ use std::fmt;
 
 use crate::entry::{Entry, Typed};
 use crate::type_info::{Erased, TypeInfo};
-use crate::{AddError, Held};
+use crate::{AddError, Held, SaveError};
 
 /// Entries in the order they came. Most items have none, so that case is one null pointer.
 #[derive(Clone, Default)]
@@ -73,6 +73,11 @@ impl Set {
             |entry: &Entry| name.map_or(entry.name().is_none(), |name| entry.is_named(name));
         let taken = self.take(|entry| entry.held().is_some() && matches(entry));
         taken.iter().filter_map(Entry::held).cloned().collect()
+    }
+
+    pub(super) fn settle_unknown_keys(&mut self) -> Result<(), SaveError> {
+        let entries = self.0.iter_mut().flat_map(|entries| entries.iter_mut());
+        entries.filter_map(Entry::typed_mut).try_for_each(Typed::settle_unknown_keys)
     }
 
     fn take(&mut self, wanted: impl Fn(&Entry) -> bool) -> Vec<Entry> {

@@ -17,9 +17,12 @@ pub(super) fn list(text: &str, loader: Loader<'_>) -> Result<Vec<Entry>, LoadErr
                 typed.after_load(version);
                 Entry::Typed(typed)
             }
+            Err(_) if name.as_deref().is_some_and(|name| loader.registry.is_retired(name)) => {
+                Entry::Held(Held::new(name, &raw, HoldReason::Retired, stands_for))
+            }
             Err(unread) => {
                 let held = Held::new(name, &raw, reason(unread), stands_for);
-                log::warn!("{held}");
+                log::warn!("{held:#}");
                 Entry::Held(held)
             }
         },
