@@ -1,6 +1,6 @@
 //! Writes the contract from the registered types.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use item_model::{Json, Role};
 
 use crate::compile::version_schema;
 use crate::contract::{History, WRITE_FILE, lacks_only_aliases};
+use crate::error::RETIRED_FILE;
 use crate::{Change, Contract, Error, Report, files};
 
 /// Writes the schemas of every registered type to `dir`.
@@ -93,7 +94,7 @@ impl<'a> Exporter<'a> {
     /// # Errors
     ///
     /// If the registry is empty, if `dir` has a name that is neither registered nor listed in
-    /// `retired.json`, if a change is [breaking](Contract::check), or if a rule in `rules.toml` does
+    /// `retired.json`, if the registry does not [retire](item_core::retire) the modules in that file, if a change is [breaking](Contract::check), or if a rule in `rules.toml` does
     /// not fit the types. Nothing is written then.
     pub fn export(&self, dir: impl AsRef<Path>) -> Result<Exported, Error> {
         let (stale, report) = self.stale_files(dir.as_ref())?;
@@ -137,6 +138,7 @@ impl<'a> Exporter<'a> {
         if report.is_breaking() {
             return Err(Error::Breaking { report });
         }
+        self.verify_retired(&contract)?;
         let contract = contract.with_checked_rules()?;
 
         // A file that was written by hand stays, as long as it means what this build does.
@@ -172,6 +174,34 @@ impl<'a> Exporter<'a> {
         Ok((wanted, report))
     }
 
+    /// An inventory freezes an item with an entry that it cannot read, unless the game knows that the
+    /// name is retired. So the game and the folder have to agree on those names.
+    fn verify_retired(&self, contract: &Contract) -> Result<(), Error> {
+        let due = contract.retired_module_names();
+        let missing: Vec<&str> =
+            due.iter().copied().filter(|name| !self.registry.is_retired(name)).collect();
+        if let Some(first) = missing.first() {
+            let quoted: Vec<String> = missing.iter().map(|name| format!("{name:?}")).collect();
+            let cause = format!(
+                "it is retired, but the game does not know that, and would freeze the items that have it. \
+                Add this line to the game:\n  item_core::retire!({});\n\
+                A registry of your own takes each name in `RegistryBuilder::retire`",
+                quoted.join(", ")
+            );
+            return Err(Error::of_type(first, cause));
+        }
+        let is_listed = |name: &&str| {
+            contract.is_retired(name) || due.iter().any(|own| own.eq_ignore_ascii_case(name))
+        };
+        match self.registry.retired().find(|name| !is_listed(name)) {
+            Some(name) => Err(Error::of_type(
+                name,
+                format!("the game retires this name, but {RETIRED_FILE} does not list it"),
+            )),
+            None => Ok(()),
+        }
+    }
+
     /// The committed contract, with this build's versions in it.
     fn updated(&self, committed: &Contract) -> Result<Contract, Error> {
         if self.registry.names().next().is_none() {
@@ -194,6 +224,21 @@ impl<'a> Exporter<'a> {
             Some((history, _, cause)) => Err(Error::of_type(&history.name, cause)),
             None => Ok(contract),
         }
+    }
+}
+
+impl Contract {
+    /// Each name under which an item may have an entry of a retired module, former names included.
+    pub(crate) fn retired_module_names(&self) -> BTreeSet<&str> {
+        let mut names = BTreeSet::new();
+        for name in &self.retired {
+            match self.find(name) {
+                Some(history) if history.role == Role::Module => names.extend(history.names()),
+                Some(_) => {}
+                None => _ = names.insert(name.as_str()),
+            }
+        }
+        names
     }
 }
 

@@ -67,7 +67,11 @@ fn a_name_leaves_the_contract_only_by_retiring_and_never_returns() {
     );
 
     fs::write(folder.path().join("retired.json"), r#"["Empty"]"#).unwrap();
-    Exporter::new(&only::<Nested>()).export(&folder).unwrap();
+    assert!(refusal(&only::<Nested>(), &folder).contains("\n  item_core::retire!(\"Empty\");\n"));
+    let aware = Registry::builder().module::<Nested>().retire("empty");
+    let unlisted = refusal(&aware.clone().retire("Other").build().unwrap(), &folder);
+    assert_eq!(unlisted, "Other: the game retires this name, but retired.json does not list it");
+    Exporter::new(&aware.build().unwrap()).export(&folder).unwrap();
     assert!(folder.path().join("modules/Empty/v1.schema.json").exists());
     let contract = Contract::read(&folder).unwrap();
     assert!(!Validator::new(&contract).validate(list_of("Empty", "")).is_valid());
