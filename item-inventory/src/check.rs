@@ -4,24 +4,25 @@ use item_core::Definition;
 
 use crate::fragments::{
     NestedContainerFragment, PromotionFragment, SizeFragment, StackFragment, StatRollsFragment,
+    UsableFragment,
 };
 use crate::{ContainerLayout, ContainerRules, Contents, Extensions, Refusal};
 
 impl Contents {
     /// What is wrong in the catalog that its files alone cannot show, a line for each: a layout,
-    /// rule or behaviour that is not registered, a range that is empty, a shape with a stray
+    /// rule, action or behaviour that is not registered, a range that is empty, a shape with a stray
     /// character or no cell, a bag that would stack, and what each
     /// [`catalog_check`](Extensions::catalog_check) finds. Assert in a test that there is none.
     pub fn check_catalog(&self) -> Vec<String> {
         let of = |definition: &Definition| {
-            let problems = self
-                .extensions
-                .verify_definition(definition)
-                .err()
-                .map(|refusal| refusal.to_string());
+            let action = definition
+                .get::<UsableFragment>()
+                .and_then(|usable| self.extensions.actions.require("action", &usable.action).err());
+            let problems = self.extensions.verify_definition(definition).err().into_iter();
+            let problems = problems.chain(action).map(|refusal| refusal.to_string());
             let checks = self.extensions.catalog_checks.iter();
             let own = checks.flat_map(|check| check(definition, self.catalog()));
-            let problems = problems.into_iter().chain(oddities(definition)).chain(own);
+            let problems = problems.chain(oddities(definition)).chain(own);
             problems.map(|problem| format!("{}: {problem}", definition.id())).collect::<Vec<_>>()
         };
         self.catalog().iter().flat_map(of).collect()

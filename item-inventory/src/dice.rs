@@ -11,18 +11,24 @@ use crate::fragments::StatRange;
 /// The random numbers for one new item, or from [`Transaction::dice`](crate::Transaction::dice).
 ///
 /// They follow from the inventory's seed and from how many dice have rolled before, and are the
-/// same on every platform. A transaction that does not commit spends none.
+/// same on every platform. A refusal spends them too, and a dry run has others.
 #[derive(Debug)]
 pub struct Dice {
     seed: u64,
     stream: u64,
+    is_dry_run: bool,
     /// Most items roll nothing, so this is made on first use.
     generator: Option<Box<ChaCha8Rng>>,
 }
 
 impl Dice {
     pub(crate) fn new(seed: u64, stream: u64) -> Dice {
-        Dice { seed, stream, generator: None }
+        Dice { seed, stream, is_dry_run: false, generator: None }
+    }
+
+    /// Dice that tell nothing of the real ones.
+    pub(crate) fn for_dry_run(seed: u64, stream: u64) -> Dice {
+        Dice { is_dry_run: true, ..Dice::new(seed, stream) }
     }
 
     pub(crate) fn has_rolled(&self) -> bool {
@@ -34,6 +40,7 @@ impl Dice {
         let generator = self.generator.get_or_insert_with(|| {
             let mut key = [0; 32];
             key[..8].copy_from_slice(&self.seed.to_le_bytes());
+            key[8] = self.is_dry_run.into();
             let mut generator = ChaCha8Rng::from_seed(key);
             generator.set_stream(self.stream);
             Box::new(generator)

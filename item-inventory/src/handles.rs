@@ -11,6 +11,12 @@ use item_core::Handle;
 /// gets here in the year 2225.
 pub(crate) const SKIP_LIMIT: u64 = 7 << 60;
 
+/// The first of the 2^58 ids of recovery lists that were made while the source had no handle.
+pub(crate) const RESERVED_FOR_RECOVERY: u64 = SKIP_LIMIT + (1 << 58);
+
+/// The first of the handles that dry runs give.
+pub(crate) const RESERVED_FOR_DRY_RUNS: u64 = SKIP_LIMIT + (3 << 58);
+
 /// Gives out handles, each at most once, ever.
 ///
 /// The default is one counter for the whole process, which starts at the nanoseconds since 1970. So

@@ -135,6 +135,16 @@ impl Contents {
         }
     }
 
+    /// The largest stack that a container takes in one slot, whatever the item's Stack says.
+    #[inline]
+    pub(crate) fn slot_limit(&self, container: &Container) -> u32 {
+        match container.rules().max_stack {
+            Some(limit) => limit.max(1),
+            None if container.bag().is_some() && self.equips(container) => 1,
+            None => u32::MAX,
+        }
+    }
+
     /// What the item would cover there, whether or not that is free.
     pub(crate) fn cells(&self, container: &Container, item: &Item, slot: &Slot) -> Option<Cells> {
         match (container.layout(), slot) {

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use item_core::{AddError, Decimal, Handle, Held, ItemData, NotFinite, ParseError, Registry, Tag};
-use serde::{Deserialize, Deserializer, Serialize, de};
+use item_core::{AddError, Decimal, Handle, Held, ItemData, NotFinite, ParseError, Tag};
+use serde::{Deserialize, Serialize};
 
 use crate::transaction::{MAX_NESTING, MAX_STACKS};
 use crate::{ContainerId, Payload};
@@ -137,23 +137,15 @@ pub enum Refusal {
     /// It has no module of the type to edit.
     #[error("{name} has no {module}.")]
     #[non_exhaustive]
-    NoModule {
-        name: String,
-        #[serde(deserialize_with = "module_name")]
-        module: ModuleName,
-    },
-    /// It has state that this build cannot read.
-    #[error(transparent)]
-    #[serde(skip)]
-    Held(#[from] Held),
+    NoModule { name: String, module: String },
+    /// The item, or one in it, has an entry that this build cannot read. The refusal tells nothing of
+    /// the entry, since it may go to a client. The item's `modules().unreadable()` does.
+    #[error("This version of the game cannot do that with this item.")]
+    Held,
     /// It stays in its recovery list until a build can load and save its modules.
     #[error("{name} cannot be restored yet.")]
     #[non_exhaustive]
-    BadModules {
-        name: String,
-        #[serde(skip)]
-        cause: String,
-    },
+    BadModules { name: String },
     /// A client asked for something that is not its own, not open to it, or not there.
     #[error("You cannot reach that.")]
     OutOfReach,
@@ -176,15 +168,10 @@ pub enum Refusal {
     #[error("That request is not valid: {cause}")]
     #[non_exhaustive]
     BadRequest { cause: String },
-}
-
-/// Under this name, serde does not try to borrow it from the input.
-type ModuleName = &'static str;
-
-fn module_name<'de, D: Deserializer<'de>>(from: D) -> Result<ModuleName, D::Error> {
-    let name = String::deserialize(from)?;
-    let known = Registry::global().ok().and_then(|all| all.names().find(|own| *own == name));
-    known.ok_or_else(|| de::Error::custom(format_args!("no module is named {name}")))
+    /// A change that is meant for one item was given a stack. See [`Target`](crate::Target).
+    #[error("That works on one {name}, and not on a stack of {count}.")]
+    #[non_exhaustive]
+    NotSingle { name: String, count: u32 },
 }
 
 impl Refusal {
@@ -229,7 +216,13 @@ impl Refusal {
 
 impl<T> From<AddError<T>> for Refusal {
     fn from(error: AddError<T>) -> Refusal {
-        error.held().cloned().map_or_else(|| Refusal::invalid(&error), Refusal::Held)
+        if error.held().is_some() { Refusal::Held } else { Refusal::invalid(error) }
+    }
+}
+
+impl From<Held> for Refusal {
+    fn from(_: Held) -> Refusal {
+        Refusal::Held
     }
 }
 

@@ -88,7 +88,6 @@ impl Command for Reroll {
         };
         tx.consume(self.orb, 1)?;
 
-        // Nothing refuses from here on, or the same roll would come again.
         let mut dice = tx.dice();
         let bonuses = roll(item, old.level, tx.catalog(), &mut dice).unwrap_or_default();
         tx.set_module(self.item, Affixes { level: old.level, rerolls: old.rerolls + 1, bonuses })

@@ -38,7 +38,7 @@ fn ends_within(depth: u8, definition: &Definition, catalog: &Catalog) -> bool {
     inner.all(|inner| depth > 0 && ends_within(depth - 1, inner, catalog))
 }
 
-/// Rolls a table. Drop onto the ground: a refusal for want of room would bring the same roll again.
+/// Rolls a table. What has no room goes to its owner's recovery list.
 pub fn roll(
     tx: &mut Transaction<'_>,
     table: &str,

@@ -89,7 +89,7 @@ impl Container {
         self.spec.kind == Kind::Ground
     }
 
-    /// Whether it is the take-only list of what a load could not put back.
+    /// Whether it is the take-only list of what had no place after a load or a roll.
     pub fn is_recovery(&self) -> bool {
         self.spec.kind == Kind::Recovery
     }

@@ -181,7 +181,7 @@ impl Contents {
             .map(Container::id)
     }
 
-    /// The list of an owner's items that a load could not put back, if there is one.
+    /// The list of an owner's items that had no place after a load or a roll, if there is one.
     pub fn recovery(&self, owner: impl Into<Option<OwnerId>>) -> Option<ContainerId> {
         self.containers_of(owner).find(|container| container.is_recovery()).map(Container::id)
     }

@@ -95,17 +95,19 @@ impl Container {
 
 impl Contents {
     /// Fills `found` with stacks like `item` that have room, lowest slot first. They are all there
-    /// are but `except`, or enough for `count` more.
+    /// are but `except`, or enough for `count` more. A stack is full at `limit`.
     #[inline]
     pub(crate) fn open_stacks(
         &self,
         container: &Container,
         (item, count): (&Item, u32),
+        limit: u32,
         except: Option<Handle>,
         found: &mut Vec<Key>,
     ) {
         let is_alike = |key: &Key| {
-            self.items[*key].stacks_with(item) && Some(self.items[*key].handle()) != except
+            let stack = &self.items[*key];
+            stack.count() < limit && Some(stack.handle()) != except && stack.stacks_with(item)
         };
         found.clear();
         let Some(index) = &container.open_stacks else {
@@ -118,7 +120,7 @@ impl Contents {
         let mut left = count;
         for key in index.like(item).filter_map(|stack| self.items.key(stack)).filter(is_alike) {
             found.push(key);
-            left = left.saturating_sub(item.max_stack() - self.items[key].count());
+            left = left.saturating_sub(limit - self.items[key].count());
             if left == 0 {
                 break;
             }

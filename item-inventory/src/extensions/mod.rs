@@ -12,7 +12,7 @@ pub use self::traits::{
     Action, Arrival, Creation, CreationHook, GrantSource, Layout, Rule, Site, Usage,
 };
 use crate::replication::{Command, Runner};
-use crate::{Behaviour, Contents, Dice, Grant, Placed, Refusal};
+use crate::{Behaviour, Contents, Dice, Grant, Placed, Refusal, Transaction};
 
 type CatalogCheck = dyn Fn(&Definition, &Catalog) -> Vec<String> + Send + Sync;
 type Factory = dyn Fn() -> Box<dyn Behaviour> + Send + Sync;
@@ -65,10 +65,16 @@ impl Extensions {
         self
     }
 
-    /// Adds what a Usable with this action does. Without one, a use only raises its event.
+    /// Adds what a Usable with this action does. An item whose action is not registered cannot be used.
     pub fn action(mut self, name: &str, action: impl Action + 'static) -> Extensions {
         self.actions.0.push((name.to_owned(), Arc::new(action)));
         self
+    }
+
+    /// Adds an action that does nothing in the inventory, for a game that acts on
+    /// [`Event::Used`](crate::Event::Used).
+    pub fn event_action(self, name: &str) -> Extensions {
+        self.action(name, |_: &mut Transaction<'_>, _: &Usage<'_>| Ok(()))
     }
 
     /// Adds a behaviour, for a Promotion. `make` gives each item its instance.

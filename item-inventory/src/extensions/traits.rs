@@ -56,7 +56,8 @@ pub trait Layout: Send + Sync {
 /// A condition for entering a container. Any `Fn(&Arrival) -> Result<(), Refusal>` is one.
 ///
 /// It is asked about each item that enters the container or a bag in it, about each that is
-/// edited or sorted there, and about all of them when the container's host is edited.
+/// edited or sorted there, and about all of them when the container's host is edited. An item that
+/// is [unreadable](item_core::StateModules::unreadable) is refused without the rule being asked.
 pub trait Rule: Send + Sync {
     /// Lets the item in, or says why not.
     fn check(&self, arrival: &Arrival<'_>) -> Result<(), Refusal>;
@@ -114,8 +115,8 @@ pub struct Usage<'a> {
 
 /// Gives a new item its first state. Any `Fn(&mut Item, &mut Dice) -> Result<(), Refusal>` is one.
 ///
-/// It runs for each created stack, after its StatRolls, and also in a dry run. It never runs for a
-/// split, a move or a load.
+/// It runs for each created stack, after its StatRolls, and also for a stack that is only tried, as in
+/// a dry run. It never runs for a split, a move or a load.
 #[expect(unused_variables, reason = "the names document the parameters")]
 pub trait CreationHook: Send + Sync {
     /// Sets modules, numbers and tags.

@@ -1,4 +1,4 @@
-//! Spends handles so that a transaction which does not commit spends none.
+//! Spends handles. One that the game may have seen is never given again, even if it was undone.
 
 use item_core::Handle;
 
@@ -19,7 +19,9 @@ impl Ledger {
     fn draw(&mut self) -> Result<Handle, Refusal> {
         let mut previous = None;
         loop {
-            let handle = self.source.next_handle().ok_or(Refusal::OutOfHandles)?;
+            let source =
+                if self.is_dry_run { &mut self.dry_run_handles } else { &mut *self.source };
+            let handle = source.next_handle().ok_or(Refusal::OutOfHandles)?;
             if !self.is_in_use(handle) {
                 return Ok(handle);
             }

@@ -2,9 +2,11 @@
 //! to find what there is to tell.
 
 mod commit;
+mod dry_run;
 mod grants;
 mod handles;
 mod parties;
+mod recovery;
 
 use std::mem;
 use std::num::NonZeroU32;
@@ -16,11 +18,12 @@ use self::commit::Scratch;
 pub(crate) use self::parties::Parties;
 use crate::contents::{BadModules, Key};
 use crate::fragments::NestedContainerFragment;
-use crate::handles::FromClock;
+use crate::handles::{FromClock, RESERVED_FOR_DRY_RUNS};
 use crate::layout::Cells;
 use crate::place::Position;
 use crate::{
-    Container, ContainerId, ContainerSpec, Contents, Event, HandleSource, OwnerId, Placed,
+    Container, ContainerId, ContainerSpec, Contents, Counter, Dice, Event, HandleSource, OwnerId,
+    Placed,
 };
 
 pub(crate) struct Ledger {
@@ -32,8 +35,12 @@ pub(crate) struct Ledger {
     /// The highest handle that has been spent or loaded.
     pub last_handle: Option<Handle>,
     pub seed: u64,
-    /// How many dice have been rolled.
+    /// How many dice have been rolled, also by transactions that were refused.
     pub rolls: u64,
+    /// Whether the transaction that is open has rolled.
+    pub has_rolled: bool,
+    is_dry_run: bool,
+    dry_run_handles: Counter,
     /// Kept between operations, so that they allocate nothing.
     pub stacks: Vec<Key>,
     scratch: Scratch,
@@ -65,6 +72,8 @@ enum Undo {
 pub(crate) struct Savepoint<'a> {
     pub ledger: &'a mut Ledger,
     length: usize,
+    /// Whether the handles that it takes back can be spent again.
+    reuses_handles: bool,
 }
 
 impl Savepoint<'_> {
@@ -78,7 +87,7 @@ impl Drop for Savepoint<'_> {
     #[inline]
     fn drop(&mut self) {
         while self.ledger.log.len() > self.length {
-            self.ledger.undo_last();
+            self.ledger.undo_last(self.reuses_handles);
         }
     }
 }
@@ -95,6 +104,9 @@ impl Ledger {
             last_handle,
             seed,
             rolls,
+            has_rolled: false,
+            is_dry_run: false,
+            dry_run_handles: Counter::starting_at(RESERVED_FOR_DRY_RUNS),
             stacks,
             scratch,
         }
@@ -102,7 +114,24 @@ impl Ledger {
 
     #[inline]
     pub(crate) fn savepoint(&mut self) -> Savepoint<'_> {
-        Savepoint { length: self.log.len(), ledger: self }
+        Savepoint { length: self.log.len(), reuses_handles: false, ledger: self }
+    }
+
+    /// A savepoint inside one operation, whose new handles the game has not been given yet.
+    #[inline]
+    pub(crate) fn trial(&mut self) -> Savepoint<'_> {
+        Savepoint { length: self.log.len(), reuses_handles: true, ledger: self }
+    }
+
+    /// The dice that come next.
+    pub(crate) fn dice(&self) -> Dice {
+        let make = if self.is_dry_run { Dice::for_dry_run } else { Dice::new };
+        make(self.seed, self.rolls)
+    }
+
+    /// This is not logged: if a refusal took it back, a roll that had been seen would come again.
+    pub(crate) fn spend_dice(&mut self) {
+        self.rolls = self.rolls.wrapping_add(1);
     }
 
     /// Makes room for so many new items.
@@ -111,6 +140,7 @@ impl Ledger {
         self.log.reserve(2 * items);
     }
 
+    /// For a load.
     pub(crate) fn set_rolls(&mut self, rolls: u64) {
         self.log.push(Undo::Rolled(mem::replace(&mut self.rolls, rolls)));
     }
@@ -134,6 +164,18 @@ impl Ledger {
         }
         self.log.push(Undo::Born(handle));
         self.contents.items.insert(Placed::lifted(item, bound_for, is_bag))
+    }
+
+    /// A lifted stack, of what a new catalog has made a bag, gets its container once it is single.
+    pub(crate) fn with_its_container(&mut self, key: Key, at: &Position) -> Key {
+        let item = &self.contents.items[key];
+        if item.is_bag || item.count() > 1 || !item.definition().has::<NestedContainerFragment>() {
+            return key;
+        }
+        let item = item.item.clone();
+        self.remove(key);
+        self.say(Event::ContainerChanged { container: ContainerId::of(item.handle()) });
+        self.add(item, at.clone())
     }
 
     /// Removes an item with all that is in it.
@@ -265,7 +307,7 @@ impl Ledger {
         self.log.push(Undo::Said(Box::new(event)));
     }
 
-    fn undo_last(&mut self) {
+    fn undo_last(&mut self, reuses_handles: bool) {
         let contents = &mut self.contents;
         let key = |contents: &Contents, handle| {
             contents.items.key(handle).expect("later changes are undone first")
@@ -292,10 +334,10 @@ impl Ledger {
                 _ = contents.set_cooldown(owner, definition, end)
             }
             Some(Undo::Recatalogued(catalog)) => contents.catalog = *catalog,
-            Some(Undo::Spent(handle)) => self.unspent.push(handle),
+            Some(Undo::Spent(handle)) if reuses_handles => self.unspent.push(handle),
             Some(Undo::Raised(last)) => self.last_handle = last,
             Some(Undo::Rolled(rolls)) => self.rolls = rolls,
-            Some(Undo::Said(_)) | None => {}
+            Some(Undo::Spent(_) | Undo::Said(_)) | None => {}
         }
     }
 }

@@ -1,20 +1,20 @@
 //! Puts items back where they were, under a catalog that may have changed.
 
 use std::fmt;
+use std::num::NonZeroU32;
 
 use item_core::{Catalog, Definition, DefinitionId, Fragments, Handle};
 use rustc_hash::FxHashMap;
 
 use crate::contents::Key;
 use crate::exchange::Party;
+use crate::fragments::NestedContainerFragment;
 use crate::layout::Cells;
 use crate::ledger::Ledger;
 use crate::place::Position;
-use crate::spec::Kind;
-use crate::transaction::MAX_NESTING;
+use crate::transaction::{MAX_NESTING, MAX_STACKS};
 use crate::{
-    Container, ContainerId, ContainerSpec, EquipmentState, Inventory, ItemExt, OwnerId, Placed,
-    Refusal, Slot,
+    Container, ContainerId, EquipmentState, Inventory, ItemExt, OwnerId, Placed, Refusal, Slot,
 };
 
 /// What a load or a new catalog could not put back.
@@ -30,7 +30,7 @@ impl Loaded {
     }
 }
 
-/// An item that went to its owner's [recovery](crate::Contents::recovery) list, whole.
+/// An item that went to its owner's [recovery](crate::Contents::recovery) list.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Recovered {
@@ -54,7 +54,8 @@ pub struct Recovered {
 pub enum Misfit {
     /// The catalog lacks its definition. It can be taken out once that is back.
     UnknownDefinition,
-    /// The stack is over its limit. Taking it out splits it.
+    /// The stack was over its limit, and this much of it found no free slot in its container, or no
+    /// handle. Taking it out splits it.
     StackTooLarge,
     /// Its container has no place for it.
     NoRoom,
@@ -142,12 +143,15 @@ impl Inventory {
 }
 
 impl Ledger {
-    /// Only layouts and stack limits count here. Rules and prerequisites judge what comes in, and
-    /// these items were in already.
+    /// Only layouts and the items' own stack limits count here. Rules, a container's largest stack and
+    /// prerequisites judge what comes in, and these items were in already.
     pub(super) fn restore(&mut self, items: &[Homecoming]) -> Result<Loaded, Refusal> {
-        let mut displaced = Vec::new();
+        let (mut displaced, mut oversized) = (Vec::new(), Vec::new());
         for home in items {
             let item = &self.contents.items[home.key];
+            if item.count() > item.max_stack() {
+                oversized.push(home);
+            }
             let old_slot = |container| self.contents.free_cells(container, item, &item.slot).ok();
             match self.former_container(home).ok().and_then(old_slot) {
                 Some(cells) => self.settle(home.key, item.container, item.slot.clone(), cells),
@@ -159,31 +163,79 @@ impl Ledger {
         let mut loaded = Loaded::default();
         for home in displaced {
             let item = &self.contents.items[home.key];
-            let from = item.container;
             let other_slot =
                 |container| self.contents.free_slot(container, item).map_err(|_| Misfit::NoRoom);
             match self.former_container(home).and_then(other_slot) {
-                Ok((slot, cells)) => self.settle(home.key, from, slot, cells),
-                Err(misfit) => {
-                    let (handle, definition) = (item.handle(), item.definition().id().clone());
-                    loaded.recovered.push(Recovered {
-                        item: handle,
-                        definition,
-                        owner: home.owner,
-                        from,
-                        misfit,
-                        detail: self.detail(item, misfit),
-                    });
-                    let list = self.recovery_list(home.owner)?;
-                    let (slot, cells) = self.contents.free_slot(
-                        &self.contents.containers[&list],
-                        &self.contents.items[home.key],
-                    )?;
-                    self.settle(home.key, list, slot, cells);
-                }
+                Ok((slot, cells)) => self.settle(home.key, item.container, slot, cells),
+                Err(misfit) => loaded.recovered.push(self.give_up(home, misfit)?),
+            }
+        }
+
+        // These come last, so that their parts take no slot that another item needs.
+        for home in oversized {
+            let container = &self.contents.containers[&self.contents.items[home.key].container];
+            if !container.is_recovery() && !self.split_in_place(home.key) {
+                loaded.recovered.push(self.give_up(home, Misfit::StackTooLarge)?);
             }
         }
         Ok(loaded)
+    }
+
+    /// Splits a stack that is over its limit into the free slots of its container, and tells whether
+    /// all of it has a place. If not, the stack is left lifted, with the items that have none.
+    fn split_in_place(&mut self, key: Key) -> bool {
+        let item = &self.contents.items[key];
+        let (at, limit) = (item.position(), item.max_stack());
+        let container = &self.contents.containers[&at.container];
+        let size = limit.min(self.contents.slot_limit(container));
+        // A part in another equipment slot would give its grants again.
+        let most_parts = if self.contents.equips(container) { 0 } else { MAX_STACKS };
+        for _ in 0..most_parts {
+            let item = &self.contents.items[key];
+            let excess = item.count() - limit;
+            let free = self.contents.free_slot(&self.contents.containers[&at.container], item);
+            let Ok((slot, cells)) = free else { break };
+            if !self.split_off(key, excess.min(size), Position { slot, ..at.clone() }, cells) {
+                break;
+            }
+        }
+
+        let item = &self.contents.items[key];
+        let (fits, cells) = (item.count() <= limit, self.contents.covered(item));
+        self.lift(key);
+        if fits {
+            let key = self.with_its_container(key, &at);
+            self.place(key, at, cells);
+        } else {
+            self.split_off(key, limit, at, cells);
+        }
+        fits
+    }
+
+    /// Makes a stack of `count` of an item. Without a handle for it, or a count, it returns false.
+    fn split_off(&mut self, key: Key, count: u32, at: Position, cells: Cells) -> bool {
+        let Some(count) = NonZeroU32::new(count) else { return false };
+        let Ok(handle) = self.spend_handle() else { return false };
+        let mut part = self.contents.items[key].copy_as(handle);
+        part.set_count(count);
+        self.set_count(key, self.contents.items[key].count() - count.get());
+        let part = self.add(part, at.clone());
+        self.place(part, at, cells);
+        true
+    }
+
+    /// Puts a lifted item in its owner's recovery list.
+    fn give_up(&mut self, home: &Homecoming, misfit: Misfit) -> Result<Recovered, Refusal> {
+        let item = &self.contents.items[home.key];
+        let recovered = Recovered {
+            item: item.handle(),
+            definition: item.definition().id().clone(),
+            owner: home.owner,
+            from: item.container,
+            misfit,
+            detail: self.detail(item, misfit),
+        };
+        self.recover(home.key, home.owner).map(|()| recovered)
     }
 
     /// Where the item was, if it may still be there.
@@ -199,8 +251,11 @@ impl Ledger {
             }
             None => Err(Misfit::BagGone),
             Some(container) if self.unregistered(container).is_some() => Err(Misfit::NotRegistered),
-            _ if item.count() > item.max_stack() => Err(Misfit::StackTooLarge),
-            _ if item.is_bag && usize::from(home.depth) >= MAX_NESTING => Err(Misfit::NoRoom),
+            _ if usize::from(home.depth) >= MAX_NESTING
+                && item.definition().has::<NestedContainerFragment>() =>
+            {
+                Err(Misfit::NoRoom)
+            }
             Some(container) => Ok(container),
         }
     }
@@ -224,15 +279,5 @@ impl Ledger {
         let state =
             is_equipped.then(|| self.contents.items[key].state.unwrap_or(EquipmentState::Worn));
         self.place(key, Position { container, slot, state }, cells);
-    }
-
-    fn recovery_list(&mut self, owner: Option<OwnerId>) -> Result<ContainerId, Refusal> {
-        if let Some(list) = self.contents.recovery(owner) {
-            return Ok(list);
-        }
-        let (id, mut spec) = (ContainerId::of(self.spend_handle()?), ContainerSpec::endless());
-        (spec.owner, spec.kind) = (owner, Kind::Recovery);
-        self.open(id, spec);
-        Ok(id)
     }
 }

@@ -6,6 +6,8 @@ use item_core::Handle;
 
 use super::Transaction;
 use super::gate::Cargo;
+use super::held::Hands;
+use super::rolling::Overflow;
 use crate::contents::Key;
 use crate::fragments::{DisplayFragment, RarityFragment};
 use crate::layout::Footprint;
@@ -14,6 +16,15 @@ use crate::{
     ContainerId, ContainerLayout, ContainerSpec, Destination, ItemExt, Placed, Refusal, Rotation,
     Slot,
 };
+
+/// What items that are put back in their container are not asked again.
+#[derive(Clone, Copy)]
+pub(super) struct Readmission {
+    pub is_qualified: bool,
+    /// A stack that was stored above the container's limit stays, unless the limit has just fallen.
+    pub keeps_size: bool,
+    pub overflow: Overflow,
+}
 
 impl Transaction<'_> {
     /// Adds an empty container. It is refused if it names a layout or rule that is not registered.
@@ -58,14 +69,33 @@ impl Transaction<'_> {
         let before = &self.containers[&container];
         let spec = change(before.spec.clone());
         self.verify_spec(&spec)?;
-        let (has_same_owner, did_equip) = (before.spec.owner == spec.owner, self.equips(before));
-        let items: Vec<Handle> = self.items_in(container).map(|item| item.handle()).collect();
-        self.attempt(|tx| {
-            let keys = tx.lift_all(&items)?;
-            tx.ledger.respecify(container, spec);
-            let stays = has_same_owner && (did_equip || !tx.equips(&tx.containers[&container]));
-            tx.readmit_all(keys, container, stays)
+        let (has_same_owner, hands) = (before.spec.owner == spec.owner, Hands::of(before));
+        let is_readable = self.verify_contents_readable(container);
+        self.atomically(|tx| {
+            let (keys, mut terms) = tx.respecify(container, spec)?;
+            if hands != Hands::of(&tx.containers[&container]) {
+                is_readable?;
+            }
+            terms.is_qualified &= has_same_owner;
+            tx.readmit_all(keys, container, terms)
         })
+    }
+
+    /// Lifts all that is directly in a container, and changes the container.
+    pub(super) fn respecify(
+        &mut self,
+        id: ContainerId,
+        spec: ContainerSpec,
+    ) -> Result<(Vec<Key>, Readmission), Refusal> {
+        let items: Vec<Handle> = self.items_in(id).map(|item| item.handle()).collect();
+        let keys = self.lift_all(&items)?;
+        let (did_equip, limit) =
+            (self.equips(&self.containers[&id]), self.slot_limit(&self.containers[&id]));
+        self.ledger.respecify(id, spec);
+        let now = &self.containers[&id];
+        let (is_qualified, keeps_size) =
+            (did_equip || !self.equips(now), self.slot_limit(now) >= limit);
+        Ok((keys, Readmission { is_qualified, keeps_size, overflow: Overflow::Never }))
     }
 
     /// Sorts by rarity rank, highest first, then category, name and count. In a grid the largest
@@ -100,7 +130,7 @@ impl Transaction<'_> {
         let mut items: Vec<&Placed> = self.items_in(container).collect();
         items.sort_by_cached_key(|item| key(item));
         let items: Vec<Handle> = items.into_iter().map(|item| item.handle()).collect();
-        self.attempt(|tx| {
+        self.atomically(|tx| {
             for key in tx.lift_all(&items)? {
                 let (to, item) = (&tx.containers[&container], &tx.items[key]);
                 let obeys = |slot: Option<&Slot>| {
@@ -122,28 +152,29 @@ impl Transaction<'_> {
         items.iter().map(|item| self.key(*item).inspect(|key| self.ledger.lift(*key))).collect()
     }
 
-    /// Puts lifted items back in their container, each in its old slot if it can. With `stays`,
-    /// their prerequisites are not asked again.
+    /// Puts lifted items back in their container, each in its old slot if it can.
     pub(super) fn readmit_all(
         &mut self,
         keys: Vec<Key>,
         container: ContainerId,
-        stays: bool,
+        terms: Readmission,
     ) -> Result<(), Refusal> {
-        let mut homeless = Vec::new();
+        let (mut homeless, in_place) =
+            (Vec::new(), Readmission { overflow: Overflow::Never, ..terms });
         for key in keys {
             let to = (container, self.items[key].slot.clone()).into();
-            if self.attempt(|tx| tx.readmit(key, &to, stays)).is_err() {
+            if self.atomically(|tx| tx.readmit(key, &to, in_place)).is_err() {
                 homeless.push(key);
             }
         }
-        homeless.into_iter().try_for_each(|key| self.readmit(key, &container.into(), stays))
+        homeless.into_iter().try_for_each(|key| self.readmit(key, &container.into(), terms))
     }
 
     /// Puts a lifted item down whole, checked as if it came from outside.
-    fn readmit(&mut self, key: Key, to: &Destination, stays: bool) -> Result<(), Refusal> {
+    fn readmit(&mut self, key: Key, to: &Destination, terms: Readmission) -> Result<(), Refusal> {
         let mut load = self.lift(key);
-        (load.merges, load.from, load.is_qualified) = (false, None, stays);
+        (load.merges, load.from, load.overflow) = (false, None, terms.overflow);
+        (load.is_qualified, load.keeps_size) = (terms.is_qualified, terms.keeps_size);
         self.put(load, to).map(drop)
     }
 

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::Transaction;
+use super::{Terms, Transaction};
 
 /// A value, and those that were given further out.
 pub(crate) struct Context<'a> {
@@ -24,7 +24,8 @@ impl Transaction<'_> {
         context: &(impl Any + Send + Sync),
         body: impl FnOnce(&mut Transaction<'_>) -> T,
     ) -> T {
-        let context = Context { value: context, outer: self.context };
-        body(&mut Transaction { ledger: self.ledger, barred: self.barred, context: Some(&context) })
+        let context = Context { value: context, outer: self.terms.context };
+        let terms = Terms { context: Some(&context), ..self.terms };
+        body(&mut Transaction { ledger: self.ledger, terms })
     }
 }

@@ -1,34 +1,42 @@
 //! An item's state changes.
 
 use item_core::__internal::save_and_report;
-use item_core::{Handle, Item, StateModule};
+use item_core::{Item, StateModule};
 
-use super::Transaction;
+use super::containers::Readmission;
 use super::gate::Cargo;
+use super::held::is_unreadable;
+use super::rolling::Overflow;
+use super::{Target, Transaction};
 use crate::fragments::NestedContainerFragment;
 use crate::refusal::refusal;
-use crate::{Container, ItemExt, Refusal};
+use crate::storable::verify_storable;
+use crate::{Contents, ItemExt, Refusal};
 
 impl Transaction<'_> {
-    /// Edits one module of a whole stack, and returns what `edit` does. It is refused if the item has
-    /// no such module, or as [`edit_item`](Transaction::edit_item) is.
+    /// Edits one module of an item, and returns what `edit` does. It is refused if the item has no
+    /// such module, or as [`edit_item`](Transaction::edit_item) is.
     pub fn edit<M: StateModule, T>(
         &mut self,
-        item: Handle,
+        item: impl Into<Target>,
         edit: impl FnOnce(&mut M) -> T,
     ) -> Result<T, Refusal> {
         self.edit_item(item, |item| {
             item.try_get::<M>()?;
             match item.get_mut() {
                 Some(module) => Ok(edit(module)),
-                None => Err(refusal!(NoModule, item, module: M::NAME)),
+                None => Err(refusal!(NoModule, item, module: M::NAME.to_owned())),
             }
         })
     }
 
-    /// Gives a whole stack this module, in place of the one of its type if it has one. It is refused
-    /// while that one is held, or as [`edit_item`](Transaction::edit_item) is.
-    pub fn set_module<M: StateModule>(&mut self, item: Handle, module: M) -> Result<(), Refusal> {
+    /// Gives an item this module, in place of the one of its type if it has one. It is refused while
+    /// that one is held, or as [`edit_item`](Transaction::edit_item) is.
+    pub fn set_module<M: StateModule>(
+        &mut self,
+        item: impl Into<Target>,
+        module: M,
+    ) -> Result<(), Refusal> {
         self.edit_item(item, |item| {
             match item.get_mut() {
                 Some(old) => *old = module,
@@ -38,105 +46,118 @@ impl Transaction<'_> {
         })
     }
 
-    /// Edits the modules, numbers and tags of a whole stack. [`single_out`](Transaction::single_out)
-    /// gives one item of it.
+    /// Edits the modules, numbers and tags of an item. A stack of several is refused, unless it is
+    /// named as a [`Target::WholeStack`].
     ///
-    /// It is refused if the result could not be saved, if it has another count, or if it would break
-    /// a rule of its container. An edit of a host is refused if something in it would no longer fit.
+    /// It is also refused if the result could not be stored and loaded again, if it has another count,
+    /// or if it would break a rule of its container. An edit of a host is refused if something in it
+    /// would no longer fit.
     pub fn edit_item<T>(
         &mut self,
-        item: Handle,
+        item: impl Into<Target>,
         edit: impl FnOnce(&mut Item) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let key = self.key(item)?;
+        let key = self.target(item.into())?;
         let before = &self.items[key];
-        self.verify_not_recovered(before)?;
         let (mut edited, at) = (before.item.clone(), before.position());
         let value = edit(&mut edited)?;
-        verify(before, &edited)?;
-        if edited == before.item && edited.dirty_marks() == before.dirty_marks() {
+        self.verify_held_kept(before, &edited)?;
+        let has_new_modules = self.finish_edit(before, &mut edited)?;
+        if !has_new_modules
+            && edited.numbers().eq(before.numbers())
+            && (edited.tags(), edited.dirty_marks()) == (before.tags(), before.dirty_marks())
+        {
             return Ok(value);
         }
-        self.attempt(|tx| {
-            let guests = tx.obedient_guests(key);
+        // An item that is unreadable already can be edited where it lies.
+        let ignores_held =
+            self.terms.ignores_held || is_unreadable(before) || !is_unreadable(&edited);
+        self.atomically(|tx| {
+            let guests = tx.guests_passing_rules(key);
             tx.ledger.lift(key);
             let container = &tx.containers[&at.container];
             let obeys = |item: &Item| {
-                tx.obeys_rules(Cargo::staying(item, at.container, Some(&at.slot)), container, true)
+                let cargo = Cargo::staying(item, at.container, Some(&at.slot));
+                tx.obeys_rules(Cargo { ignores_held, ..cargo }, container, true)
             };
             // A rule that the item was already breaking, as after a new catalog, does not freeze it.
-            obeys(&edited).or_else(|refusal| {
-                if obeys(&tx.items[key]).is_ok() { Err(refusal) } else { Ok(()) }
-            })?;
-            let cells = tx.free_cells(container, &edited, &at.slot)?;
+            let cells = match obeys(&edited) {
+                Err(refusal) if obeys(&tx.items[key]).is_ok() => Err(refusal),
+                _ => tx.free_cells(container, &edited, &at.slot),
+            };
             tx.ledger.replace(key, edited);
-            tx.ledger.place(key, at, cells);
+            match cells {
+                Ok(cells) => tx.ledger.place(key, at, cells),
+                Err(refusal) => tx.recover_or(key, refusal)?,
+            }
             tx.refit_guests(key, &guests)?;
             Ok(value)
         })
     }
 
-    /// Makes a whole stack one of another definition, with the same handle, modules, numbers and
-    /// tags. No creation hook runs.
+    /// Makes an item one of another definition, with the same handle, modules, numbers and tags. No
+    /// creation hook runs. A stack of several is refused, unless it is named as a
+    /// [`Target::WholeStack`].
     ///
     /// It passes the gate as a new item would, and keeps its slot if it can. So does all that is in
     /// it, and so a bag can become what is no bag only while it is empty.
-    pub fn transform(&mut self, item: Handle, definition: impl AsRef<str>) -> Result<(), Refusal> {
-        let key = self.key(item)?;
+    pub fn transform(
+        &mut self,
+        item: impl Into<Target>,
+        definition: impl AsRef<str>,
+    ) -> Result<(), Refusal> {
+        let key = self.target(item.into())?;
         let before = &self.items[key];
-        self.verify_not_recovered(before)?;
+        self.verify_readable(before)?;
         let (mut after, at) = (before.item.clone(), before.position());
         after.set_definition(self.item_definition(definition.as_ref())?.clone());
         let bag = after.definition().get::<NestedContainerFragment>().map(|bag| bag.spec());
-        if after.count() > after.max_stack() {
+        let overflow = self.after_a_roll(Overflow::OnAnyMisfit);
+        if overflow == Overflow::Never && after.count() > after.max_stack() {
             return Err(refusal!(StackFull, after, limit: after.max_stack()));
         }
-        if bag.is_none() && self.holds_anything(before) {
-            return Err(Refusal::NotEmpty);
-        }
         let (inner, container) = (before.inner_container(), at.container);
-        self.attempt(|tx| {
+        let own_terms = Readmission { is_qualified: false, keeps_size: true, overflow };
+        self.atomically(|tx| {
             let Some((inner, spec)) = inner.zip(bag) else {
+                tx.require_empty(key)?;
                 tx.ledger.remove(key);
                 let key = tx.ledger.add(after, at);
-                return tx.readmit_all(vec![key], container, false);
+                return tx.readmit_all(vec![key], container, own_terms);
             };
-            let guests: Vec<Handle> = tx.items_in(inner).map(|guest| guest.handle()).collect();
-            let guests = tx.lift_all(&guests)?;
+            let (guests, terms) = tx.respecify(inner, spec)?;
             tx.ledger.lift(key);
             tx.ledger.replace(key, after);
-            let did_equip = tx.equips(&tx.containers[&inner]);
-            tx.ledger.respecify(inner, spec);
-            let stays = did_equip || !tx.equips(&tx.containers[&inner]);
-            tx.readmit_all(vec![key], container, false)?;
-            tx.readmit_all(guests, inner, stays)
+            tx.readmit_all(vec![key], container, own_terms)?;
+            tx.readmit_all(guests, inner, Readmission { overflow, ..terms })
         })
-    }
-
-    pub(super) fn verify_not_recovered(&self, item: &crate::Placed) -> Result<(), Refusal> {
-        if self.root(item.container).is_some_and(Container::is_recovery) {
-            Err(Refusal::TakeOnly)
-        } else {
-            Ok(())
-        }
     }
 }
 
-/// Refuses what the game's code may not make of an item. An item that could not be saved would fail
-/// the whole save, long after the mistake.
-pub(super) fn verify(before: &Item, after: &Item) -> Result<(), Refusal> {
-    let is_same_kind =
-        std::ptr::eq(before.definition().fragments(), after.definition().fragments());
-    if !is_same_kind || before.handle() != after.handle() || before.count() != after.count() {
-        return Err(Refusal::invalid(
-            "an edit cannot change an item's handle, definition or count",
-        ));
+impl Contents {
+    /// Refuses what the game's code may not make of an item, and tells whether its modules have
+    /// changed. An item that could not be stored would fail long after the mistake.
+    pub(super) fn finish_edit(&self, before: &Item, after: &mut Item) -> Result<bool, Refusal> {
+        let is_same_kind =
+            std::ptr::eq(before.definition().fragments(), after.definition().fragments());
+        if !is_same_kind || before.handle() != after.handle() || before.count() != after.count() {
+            return Err(Refusal::invalid(
+                "an edit cannot change an item's handle, definition or count",
+            ));
+        }
+        if after.modules() == before.modules() {
+            return Ok(false);
+        }
+        let registry = self.extensions.modules().map_err(Refusal::invalid)?;
+        if let Some(module) = after.modules().iter().find(|module| !registry.reads(*module)) {
+            return Err(Refusal::invalid(format_args!(
+                "this inventory's registry lacks {}, so it would not load again; see `Extensions::registry`",
+                module.name()
+            )));
+        }
+        after.settle_unknown_keys().map_err(Refusal::invalid)?;
+        let list = save_and_report(after.modules(), drop).map_err(Refusal::invalid)?;
+        verify_storable(&list).map_err(Refusal::invalid)?;
+        Ok(true)
     }
-    // A module's own `PartialEq` may overlook a field that is saved.
-    let may_differ =
-        || after.revision() != before.revision() || after.modules() != before.modules();
-    if !after.modules().is_empty() && may_differ() {
-        save_and_report(after.modules(), drop).map_err(Refusal::invalid)?;
-    }
-    Ok(())
 }

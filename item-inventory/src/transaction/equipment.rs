@@ -21,7 +21,7 @@ impl Transaction<'_> {
             return Ok(());
         }
         let mut choices: Vec<(ContainerId, Slot, Vec<Handle>)> = Vec::new();
-        let tops = self.tops(owner.into()).filter(|top| !self.barred.contains(&top.id()));
+        let tops = self.tops(owner.into()).filter(|top| !self.terms.barred.contains(&top.id()));
         let all = tops.flat_map(|top| self.inwards(top));
         for container in all.filter(|own| self.equips(own) && !self.is_within_apart(own)) {
             for (slot, cells) in self.offered_slots(container, placed) {
@@ -72,7 +72,7 @@ impl Transaction<'_> {
         others: &[Handle],
         owner: OwnerId,
     ) -> Result<(), Refusal> {
-        self.attempt(|tx| {
+        self.atomically(|tx| {
             let mut load = tx.lift(key);
             load.merges = false;
             let displaced = others.iter().map(|worn| Ok(tx.lift(tx.key(*worn)?)));
@@ -86,7 +86,7 @@ impl Transaction<'_> {
     pub fn unequip(&mut self, item: Handle) -> Result<Handle, Refusal> {
         let (key, owner) = self.owned(item)?;
         self.items[key].state.ok_or_else(|| refusal!(NotEquipped, self.items[key]))?;
-        self.attempt(|tx| {
+        self.atomically(|tx| {
             let load = tx.lift(key);
             tx.stow(load, owner)
         })

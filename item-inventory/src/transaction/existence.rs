@@ -4,14 +4,15 @@ use std::num::NonZeroU32;
 
 use item_core::{Definition, Handle, Item};
 
-use super::editing::verify;
+use super::held::is_unreadable;
 use super::placement::Load;
+use super::rolling::Overflow;
 use super::{MAX_STACKS, Transaction};
 use crate::contents::Key;
 use crate::fragments::StatRollsFragment;
 use crate::item_ext::{display_name, max_stack};
 use crate::refusal::refusal;
-use crate::{Container, Creation, Destination, Dice, Refusal, Scope};
+use crate::{Container, Creation, Destination, Placed, Refusal, Scope};
 
 type Prepare<'a> = dyn FnMut(&mut Item) -> Result<(), Refusal> + 'a;
 
@@ -20,8 +21,8 @@ impl Transaction<'_> {
     /// one that was there.
     ///
     /// Each new stack rolls its StatRolls and passes the creation hooks. To give it more state, use
-    /// [`create_with`](Transaction::create_with): an edit afterwards would also change the items that
-    /// it has merged with.
+    /// [`create_with`](Transaction::create_with). After a [roll](Transaction::dice), what does not
+    /// fit goes to the owner's recovery list.
     #[inline]
     pub fn create(
         &mut self,
@@ -44,7 +45,8 @@ impl Transaction<'_> {
         self.create_exactly(definition.as_ref(), count, &to.into(), Some(&mut prepare))
     }
 
-    /// Creates as many as fit, up to `count`, and returns how many. It is refused if none does.
+    /// Creates as many as fit, up to `count`, and returns how many. It is refused if none does,
+    /// but after a [roll](Transaction::dice) it returns 0.
     pub fn create_up_to(
         &mut self,
         definition: impl AsRef<str>,
@@ -60,30 +62,61 @@ impl Transaction<'_> {
         id: &str,
         count: u32,
         to: &Destination,
-        mut prepare: Option<&mut Prepare<'_>>,
+        prepare: Option<&mut Prepare<'_>>,
     ) -> Result<Handle, Refusal> {
-        let mut definition = self.item_definition(id)?.clone();
+        let definition = self.item_definition(id)?.clone();
         let limit = max_stack(&definition);
         if count > limit && count.div_ceil(limit) > MAX_STACKS {
             return Err(Refusal::TooManyStacks);
         }
-        self.attempt(|tx| {
-            let mut left = count;
-            loop {
-                let count = NonZeroU32::new(left.min(limit)).ok_or(Refusal::ZeroCount)?;
-                left -= count.get();
-                let next = (left > 0).then(|| definition.clone());
-                let mut item = tx.make(definition, count)?;
-                if let Some(prepare) = &mut prepare {
-                    let made = item.clone();
-                    prepare(&mut item)?;
-                    verify(&made, &item)?;
-                }
-                let stack = tx.put(Load::new(item, None), to)?;
-                let Some(next) = next else { return Ok(stack) };
-                definition = next;
+        let (rolls, mut overflow) = (self.ledger.rolls, self.after_a_roll(Overflow::OnAnyMisfit));
+        let mut first = self.make(definition, count.min(limit))?;
+        if self.ledger.rolls != rolls
+            && !self.ledger.has_rolled
+            && self.may_fit_by_state(&first, to)
+        {
+            // This roll only decides whether there is a place, and another makes the item. So a
+            // refusal is as likely for a good item as for a bad one.
+            let definition = first.definition().clone();
+            match self.rehearse(|tx| tx.put_new(first, count, to, None, Overflow::Never)) {
+                // `prepare` runs once for each stack, so it was left out. It may give the item what a
+                // rule or a layout asks for.
+                Err(Refusal::DoesNotFit { .. }) if prepare.is_some() => {}
+                Err(refusal) if prepare.is_none() || refusal.is_for_room() => return Err(refusal),
+                _ => {}
             }
-        })
+            overflow = Overflow::OnAnyMisfit;
+            first = self.make(definition, count.min(limit))?;
+        }
+        let stack = self.atomically(|tx| tx.put_new(first, count, to, prepare, overflow))?;
+        self.ledger.has_rolled |= self.ledger.rolls != rolls;
+        Ok(stack)
+    }
+
+    /// Puts down a new stack, and as many more as it takes to make `count` items.
+    #[inline]
+    fn put_new(
+        &mut self,
+        mut item: Item,
+        mut count: u32,
+        to: &Destination,
+        mut prepare: Option<&mut Prepare<'_>>,
+        overflow: Overflow,
+    ) -> Result<Handle, Refusal> {
+        loop {
+            count -= item.count();
+            let next = (count > 0).then(|| (item.definition().clone(), count.min(item.count())));
+            if let Some(prepare) = &mut prepare {
+                let made = item.clone();
+                prepare(&mut item)?;
+                self.finish_edit(&made, &mut item)?;
+            }
+            let mut load = Load::new(item, None);
+            load.overflow = overflow;
+            let stack = self.put(load, to)?;
+            let Some((definition, size)) = next else { return Ok(stack) };
+            item = self.make(definition, size)?;
+        }
     }
 
     #[inline]
@@ -102,66 +135,97 @@ impl Transaction<'_> {
     }
 
     #[inline]
-    fn make(&mut self, definition: Definition, count: NonZeroU32) -> Result<Item, Refusal> {
+    fn make(&mut self, definition: Definition, count: u32) -> Result<Item, Refusal> {
+        let Some(count) = NonZeroU32::new(count) else { return Err(Refusal::ZeroCount) };
         let mut item = Item::new(self.ledger.next_handle()?, definition);
         item.set_count(count);
         if self.extensions.hooks.is_empty() && !item.definition().has::<StatRollsFragment>() {
             return Ok(item);
         }
-        let (blank, mut dice) = (item.clone(), Dice::new(self.ledger.seed, self.ledger.rolls));
+        // The dice count as spent while the hooks run, since one may refuse or panic after a roll.
+        let (blank, mut dice, rolls) = (item.clone(), self.ledger.dice(), self.ledger.rolls);
+        self.ledger.spend_dice();
         for (stat, range) in
             blank.definition().get::<StatRollsFragment>().iter().flat_map(|rolls| &rolls.stats)
         {
             item.set_number(stat.clone(), dice.stat(range).to_f64())?;
         }
-        let creation = Creation { catalog: &self.catalog, context: self.context };
-        for hook in &self.extensions.hooks {
-            hook.prepare_with(&mut item, &mut dice, &creation)?;
+        let creation = Creation { catalog: &self.catalog, context: self.terms.context };
+        let mut hooks = self.extensions.hooks.iter();
+        let outcome = hooks.try_for_each(|hook| hook.prepare_with(&mut item, &mut dice, &creation));
+        if !dice.has_rolled() {
+            self.ledger.rolls = rolls;
         }
-        verify(&blank, &item)?;
-        if dice.has_rolled() {
-            self.ledger.set_rolls(self.ledger.rolls.wrapping_add(1));
-        }
+        outcome?;
+        self.finish_edit(&blank, &mut item)?;
         Ok(item)
     }
 
     /// Destroys a whole stack, or a bag with all that is in it.
     pub fn destroy(&mut self, item: Handle) -> Result<(), Refusal> {
-        self.ledger.remove(self.key(item)?);
+        let key = self.key(item)?;
+        self.verify_all_readable(&self.items[key])?;
+        self.ledger.remove(key);
         Ok(())
     }
 
     /// Destroys `count` of a stack. The stack ends with its last item. A bag must be empty.
     pub fn consume(&mut self, item: Handle, count: u32) -> Result<(), Refusal> {
         let key = self.key(item)?;
+        self.verify_readable(&self.items[key])?;
         match self.left_after(key, count)? {
-            0 if self.holds_anything(&self.items[key]) => return Err(Refusal::NotEmpty),
-            0 => self.ledger.remove(key),
+            0 => {
+                self.require_empty(key)?;
+                self.ledger.remove(key);
+            }
             left => self.ledger.set_count(key, left),
         }
         Ok(())
     }
 
-    /// Destroys `count` items of a definition, or none, whatever their state. It takes from the last
-    /// stacks first and from equipped ones last. It passes over a bag that is not empty, and all that
-    /// is not [at hand](crate::Contents::at_hand).
+    /// Destroys `count` items of a definition, or none. It takes nothing that is equipped or has a
+    /// module: [`consume_where`](Transaction::consume_where) does.
+    ///
+    /// The stacks with the fewest numbers and tags go first, and of those the last. It passes over a
+    /// bag that is not empty, and all that is not [at hand](crate::Contents::at_hand).
     pub fn consume_from(
         &mut self,
         scope: impl Into<Scope>,
         definition: impl AsRef<str>,
         count: u32,
     ) -> Result<(), Refusal> {
+        self.consume_where(scope, definition, count, |item| {
+            item.state.is_none() && item.modules().iter().next().is_none() && !is_unreadable(item)
+        })
+    }
+
+    /// As [`consume_from`](Transaction::consume_from), among the stacks that `may_take` accepts. The
+    /// plainest go first: those with modules come late, and equipped ones last.
+    pub fn consume_where(
+        &mut self,
+        scope: impl Into<Scope>,
+        definition: impl AsRef<str>,
+        count: u32,
+        mut may_take: impl FnMut(&Placed) -> bool,
+    ) -> Result<(), Refusal> {
         let definition = self.definition(definition.as_ref())?;
         let scope = scope.into();
-        let is_barred =
-            |root: &Container| matches!(scope, Scope::Owner(_)) && self.barred.contains(&root.id());
-        let is_spare = |item: &&crate::Placed| {
+        let is_barred = |root: &Container| {
+            matches!(scope, Scope::Owner(_)) && self.terms.barred.contains(&root.id())
+        };
+        let is_spare = |item: &&Placed| {
             item.definition().id() == definition.id()
                 && !self.holds_anything(item)
                 && !self.root(item.container).is_some_and(is_barred)
+                && self.verify_readable(item).is_ok()
+                && may_take(item)
         };
         let mut stacks: Vec<_> = self.at_hand(scope).filter(is_spare).collect();
-        stacks.sort_by_key(|item| item.state.is_none());
+        stacks.reverse();
+        stacks.sort_by_key(|item| {
+            let marks = item.numbers().count() + item.tags().iter().count();
+            (item.state.is_some(), item.modules().iter().count(), marks)
+        });
         let stacks: Vec<_> = stacks.iter().map(|item| (item.handle(), item.count())).collect();
         let held = stacks.iter().fold(0, |held: u32, (_, count)| held.saturating_add(*count));
         if count == 0 {
@@ -175,7 +239,7 @@ impl Transaction<'_> {
             });
         }
         let mut left = count;
-        for (stack, count) in stacks.into_iter().rev() {
+        for (stack, count) in stacks {
             let taken = left.min(count);
             left -= taken;
             if taken > 0 {

@@ -3,6 +3,7 @@
 use item_core::{DefinitionId, Item};
 
 use super::MAX_NESTING;
+use super::held::{Hands, is_unreadable};
 use crate::fragments::{
     NestedContainerFragment, PrerequisitesFragment, Purpose, WorldModelFragment,
 };
@@ -18,6 +19,8 @@ pub(super) struct Cargo<'a> {
     /// `None` for a new item.
     pub from: Option<ContainerId>,
     pub is_qualified: bool,
+    /// If true, an entry that this build cannot read does not stop it.
+    pub ignores_held: bool,
     /// Where it would lie, for the game's rules.
     pub slot: Option<&'a Slot>,
 }
@@ -25,7 +28,8 @@ pub(super) struct Cargo<'a> {
 impl<'a> Cargo<'a> {
     /// An item that is asked about again, where it lies or in another slot of its container.
     pub(super) fn staying(item: &'a Item, container: ContainerId, slot: Option<&'a Slot>) -> Self {
-        Cargo { item, count: item.count(), from: Some(container), is_qualified: true, slot }
+        let (count, from) = (item.count(), Some(container));
+        Cargo { item, count, from, is_qualified: true, ignores_held: true, slot }
     }
 }
 
@@ -89,10 +93,10 @@ impl Contents {
     }
 
     pub(super) fn verify_modules(&self, item: &Item) -> Result<(), Refusal> {
-        match self.bad_modules.get(&item.handle()) {
-            Some(bad) => Err(refusal!(BadModules, item, cause: bad.cause.clone())),
-            None => Ok(()),
+        if self.bad_modules.contains_key(&item.handle()) {
+            return Err(refusal!(BadModules, item));
         }
+        Ok(())
     }
 
     /// How many of the cargo the limits on weight and count leave room for.
@@ -131,6 +135,15 @@ impl Contents {
         is_top: bool,
     ) -> Result<(), Refusal> {
         let definition = cargo.item.definition();
+        if is_unreadable(cargo.item)
+            && !cargo.ignores_held
+            && cargo
+                .from
+                .and_then(|from| self.root(from))
+                .is_some_and(|from| Hands::of(from) != Hands::of(root))
+        {
+            return Err(Refusal::Held);
+        }
         self.obeys_rules(cargo, to, is_top)?;
         if root.is_ground()
             && definition.get::<WorldModelFragment>().is_some_and(|model| !model.droppable)
@@ -152,7 +165,7 @@ impl Contents {
     #[inline]
     pub(super) fn obeys_rules(
         &self,
-        Cargo { item, count, slot, .. }: Cargo<'_>,
+        Cargo { item, count, slot, ignores_held, .. }: Cargo<'_>,
         to: &Container,
         is_top: bool,
     ) -> Result<(), Refusal> {
@@ -168,6 +181,12 @@ impl Contents {
             }
             if !rules.custom.is_empty() {
                 let (host, slot) = (self.site(container).host, slot.filter(|_| is_direct));
+                // The rule would take an entry that it cannot see for one that is not there.
+                if !ignores_held
+                    && (is_unreadable(item) || host.is_some_and(|host| is_unreadable(host)))
+                {
+                    return Err(Refusal::Held);
+                }
                 let arrival =
                     Arrival { item, count, container, host, slot, is_direct, contents: self };
                 rules.custom.iter().try_for_each(|name| {
@@ -195,7 +214,7 @@ impl Contents {
         if let Some(id) = needs.required.iter().find(|id| self.total(owner, id) == 0) {
             return Err(Refusal::NeedsItem { name: name(id) });
         }
-        // Of an item that forbids itself, the first of a stack rules out the second.
+        // An item that forbids itself cannot arrive as a stack.
         let is_doubled = |id: &DefinitionId| {
             cargo.count > 1 && self.own_id(id.as_str()) == cargo.item.definition().id().as_str()
         };

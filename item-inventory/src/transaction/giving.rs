@@ -42,7 +42,7 @@ impl Transaction<'_> {
         after: Option<ContainerId>,
     ) -> impl Iterator<Item = &Container> {
         self.containers_after(Some(owner), after).filter(|top| {
-            !top.is_recovery() && !top.is_ground() && !self.barred.contains(&top.id())
+            !top.is_recovery() && !top.is_ground() && !self.terms.barred.contains(&top.id())
         })
     }
 

@@ -10,7 +10,7 @@ use crate::{Container, ContainerLayout, Refusal};
 impl Transaction<'_> {
     /// The guests that pass the game's rules before an edit. One that does not, as after a new
     /// catalog, must not freeze its host.
-    pub(super) fn obedient_guests(&mut self, host: Key) -> Vec<Handle> {
+    pub(super) fn guests_passing_rules(&mut self, host: Key) -> Vec<Handle> {
         let Some(inner) = self.inner(host).filter(|inner| !inner.rules().custom.is_empty()) else {
             return Vec::new();
         };
@@ -21,17 +21,26 @@ impl Transaction<'_> {
     }
 
     /// After an edit, each guest must have its slot, and those that passed the rules must still.
-    pub(super) fn refit_guests(&mut self, host: Key, obedient: &[Handle]) -> Result<(), Refusal> {
+    pub(super) fn refit_guests(&mut self, host: Key, passing: &[Handle]) -> Result<(), Refusal> {
         let is_custom = |inner: &&Container| matches!(inner.layout(), ContainerLayout::Custom(_));
         if let Some(inner) = self.inner(host).filter(is_custom).map(Container::id) {
             let guests: Vec<Handle> = self.items_in(inner).map(|guest| guest.handle()).collect();
             for key in self.lift_all(&guests)? {
                 let guest = &self.items[key];
-                let cells = self.free_cells(&self.containers[&inner], guest, &guest.slot)?;
-                self.ledger.place(key, self.items[key].position(), cells);
+                match self.free_cells(&self.containers[&inner], guest, &guest.slot) {
+                    Ok(cells) => self.ledger.place(key, self.items[key].position(), cells),
+                    Err(refusal) => self.recover_or(key, refusal)?,
+                }
             }
         }
-        obedient.iter().try_for_each(|guest| self.ask_again(*guest))
+        for &guest in passing {
+            if let Err(refusal) = self.ask_again(guest) {
+                let key = self.key(guest)?;
+                self.ledger.lift(key);
+                self.recover_or(key, refusal)?;
+            }
+        }
+        Ok(())
     }
 
     fn inner(&self, host: Key) -> Option<&Container> {
@@ -40,7 +49,7 @@ impl Transaction<'_> {
 
     /// Asks the rules about an item where it lies.
     fn ask_again(&mut self, item: Handle) -> Result<(), Refusal> {
-        let (key, trial) = (self.key(item)?, self.ledger.savepoint());
+        let (key, trial) = (self.key(item)?, self.ledger.trial());
         trial.ledger.lift(key);
         let (contents, item) = (&trial.ledger.contents, &trial.ledger.contents.items[key]);
         let cargo = Cargo::staying(item, item.container, Some(&item.slot));

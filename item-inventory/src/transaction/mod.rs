@@ -8,17 +8,21 @@ mod existence;
 mod gate;
 mod giving;
 mod ground;
+mod held;
 mod hosts;
 mod moving;
 mod placement;
+mod rolling;
+mod target;
 mod usage;
 
 use std::fmt;
 use std::ops::Deref;
 
 pub(crate) use self::context::Context;
-use crate::ledger::Ledger;
-use crate::{ContainerId, Contents, Dice, Refusal};
+pub use self::target::Target;
+use crate::ledger::{Ledger, Savepoint};
+use crate::{ContainerId, Contents, Refusal};
 
 /// How many bags may be around an item.
 pub(crate) const MAX_NESTING: usize = 16;
@@ -49,30 +53,28 @@ pub(crate) const MAX_STACKS: u32 = 10_000;
 /// ```
 pub struct Transaction<'a> {
     pub(crate) ledger: &'a mut Ledger,
+    terms: Terms<'a>,
+}
+
+/// What holds for a part of a transaction, and for all that is nested in that part.
+#[derive(Clone, Copy, Default)]
+struct Terms<'a> {
     /// Containers that automatic placement passes over, since the client who asks cannot touch them.
     barred: &'a [ContainerId],
     context: Option<&'a Context<'a>>,
+    ignores_held: bool,
 }
 
 impl<'a> Transaction<'a> {
     #[inline]
     pub(crate) fn new(ledger: &'a mut Ledger) -> Transaction<'a> {
-        Transaction { ledger, barred: &[], context: None }
+        ledger.has_rolled = false;
+        Transaction { ledger, terms: Terms::default() }
     }
 
     /// The same transaction, which passes over these containers when it is given an owner.
     pub(crate) fn barring<'b>(&'b mut self, barred: &'b [ContainerId]) -> Transaction<'b> {
-        Transaction { ledger: self.ledger, barred, context: self.context }
-    }
-
-    /// New dice, which are spent only if the transaction commits.
-    ///
-    /// So a roll that leads to a refusal comes again at the next try, until something else has
-    /// rolled. Refuse before you roll, and commit a bad outcome as you would a good one.
-    pub fn dice(&mut self) -> Dice {
-        let dice = Dice::new(self.ledger.seed, self.ledger.rolls);
-        self.ledger.set_rolls(self.ledger.rolls.wrapping_add(1));
-        dice
+        Transaction { ledger: self.ledger, terms: Terms { barred, ..self.terms } }
     }
 
     /// Runs several operations as one: if `body` fails, what it did is undone, and the transaction
@@ -82,10 +84,23 @@ impl<'a> Transaction<'a> {
         &mut self,
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let (barred, context, savepoint) = (self.barred, self.context, self.ledger.savepoint());
-        let value = body(&mut Transaction { ledger: savepoint.ledger, barred, context })?;
-        savepoint.keep();
-        Ok(value)
+        self.terms.run(self.ledger.savepoint(), body)
+    }
+
+    /// As `attempt`, for the inside of an operation. The game sees none of the handles that a refused
+    /// one has spent, so they are spent again.
+    #[inline]
+    fn atomically<T>(
+        &mut self,
+        body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        self.terms.run(self.ledger.trial(), body)
+    }
+
+    /// Runs `body` for its answer, and undoes it.
+    fn rehearse<T>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> T) -> T {
+        let trial = self.ledger.trial();
+        body(&mut Transaction { ledger: trial.ledger, terms: self.terms })
     }
 
     /// Does `exactly` with the largest count up to `most` that it accepts, and returns that count.
@@ -95,18 +110,39 @@ impl<'a> Transaction<'a> {
         most: u32,
         exactly: impl Fn(&mut Transaction<'_>, u32) -> Result<T, Refusal>,
     ) -> Result<u32, Refusal> {
-        if exactly(self, most).is_ok() {
-            return Ok(most);
+        // After a roll, any count would be accepted into the recovery list.
+        let had_rolled = self.ledger.has_rolled;
+        let exactly = |tx: &mut Transaction<'_>, count| {
+            tx.ledger.has_rolled = false;
+            exactly(tx, count).map(|_| count)
+        };
+        let outcome = exactly(self, most).or_else(|_| {
+            let (mut fits, mut fails) = (most.min(1), most);
+            while fails - fits > 1 {
+                let middle = fits + (fails - fits) / 2;
+                let is_accepted = self.rehearse(|tx| exactly(tx, middle).is_ok());
+                *if is_accepted { &mut fits } else { &mut fails } = middle;
+            }
+            exactly(self, fits)
+        });
+        self.ledger.has_rolled |= had_rolled;
+        match outcome {
+            Err(refusal) if had_rolled && refusal.is_misfit() => Ok(0),
+            outcome => outcome,
         }
-        let (mut fits, mut fails) = (most.min(1), most);
-        while fails - fits > 1 {
-            let middle = fits + (fails - fits) / 2;
-            let (barred, context, trial) = (self.barred, self.context, self.ledger.savepoint());
-            let is_accepted =
-                exactly(&mut Transaction { ledger: trial.ledger, barred, context }, middle).is_ok();
-            *if is_accepted { &mut fits } else { &mut fails } = middle;
-        }
-        exactly(self, fits).map(|_| fits)
+    }
+}
+
+impl Terms<'_> {
+    #[inline]
+    fn run<T>(
+        self,
+        savepoint: Savepoint<'_>,
+        body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let value = body(&mut Transaction { ledger: savepoint.ledger, terms: self })?;
+        savepoint.keep();
+        Ok(value)
     }
 }
 

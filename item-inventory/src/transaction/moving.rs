@@ -6,6 +6,7 @@ use item_core::Handle;
 
 use super::Transaction;
 use super::placement::Load;
+use super::rolling::Overflow;
 use crate::contents::Key;
 use crate::layout::rotations;
 use crate::{Destination, Refusal, Slot};
@@ -25,14 +26,14 @@ impl Transaction<'_> {
         to: impl Into<Destination>,
     ) -> Result<Handle, Refusal> {
         let to = to.into();
-        self.attempt(|tx| {
-            let load = tx.take(item, count)?;
+        self.atomically(|tx| {
+            let load = tx.take_for(item, count, &to)?;
             tx.put(load, &to)
         })
     }
 
     /// Moves as many as fit, up to `count`, and returns how many. The rest stay, with the handle. It
-    /// is refused if none fits.
+    /// is refused if none fits, but after a [roll](Transaction::dice) it returns 0.
     pub fn move_up_to(
         &mut self,
         item: Handle,
@@ -52,8 +53,8 @@ impl Transaction<'_> {
         to: impl Into<Destination>,
     ) -> Result<Handle, Refusal> {
         let to = to.into();
-        self.attempt(|tx| {
-            let mut load = tx.take(item, count)?;
+        self.atomically(|tx| {
+            let mut load = tx.take_for(item, count, &to)?;
             load.merges = false;
             tx.put(load, &to)
         })
@@ -69,24 +70,26 @@ impl Transaction<'_> {
             return Ok(item);
         }
         let is_equipped = stack.state.is_some();
-        let put = |tx: &mut Transaction<'_>, to: Destination| {
-            tx.attempt(|tx| {
+        let put = |tx: &mut Transaction<'_>, to: Destination, overflow| {
+            tx.atomically(|tx| {
                 let mut load = tx.take(item, 1)?;
-                (load.merges, load.may_equip) = (false, false);
+                (load.merges, load.may_equip, load.overflow) = (false, false, overflow);
                 tx.put(load, &to)
             })
         };
+        let last = self.after_a_roll(Overflow::OnAnyMisfit);
         match owner {
-            Some(owner) if is_equipped => put(self, owner.into()),
-            Some(owner) => put(self, container.into()).or_else(|_| put(self, owner.into())),
-            None => put(self, container.into()),
+            Some(owner) if is_equipped => put(self, owner.into(), last),
+            Some(owner) => put(self, container.into(), Overflow::Never)
+                .or_else(|_| put(self, owner.into(), last)),
+            None => put(self, container.into(), last),
         }
     }
 
     /// Adds all of one stack to another, which must be alike and have room. The first handle ends.
     pub fn merge(&mut self, item: Handle, into: Handle) -> Result<(), Refusal> {
         let [key, stack] = self.two(item, into)?;
-        self.attempt(|tx| {
+        self.atomically(|tx| {
             let mut load = tx.lift(key);
             tx.put_onto(&mut load, stack)
         })
@@ -98,7 +101,7 @@ impl Transaction<'_> {
         let [for_a, for_b] = [self.places_of(keys[1], keys[0]), self.places_of(keys[0], keys[1])];
         let mut first = None;
         for places in for_a.iter().flat_map(|a| for_b.iter().map(move |b| [a, b])) {
-            let outcome = self.attempt(|tx| {
+            let outcome = self.atomically(|tx| {
                 let loads = keys.map(|key| tx.lift(key));
                 loads.into_iter().zip(places).try_for_each(|(mut load, to)| {
                     load.merges = false;
@@ -132,6 +135,17 @@ impl Transaction<'_> {
     fn two(&self, a: Handle, b: Handle) -> Result<[Key; 2], Refusal> {
         let keys = [self.key(a)?, self.key(b)?];
         if a == b { Err(Refusal::invalid("That is the same item twice.")) } else { Ok(keys) }
+    }
+
+    /// As `take`. After a roll, what has no room may go to the recovery list of the owner who was to
+    /// get it. An item is never taken from its owner for a list that has none.
+    #[inline]
+    fn take_for(&mut self, item: Handle, count: u32, to: &Destination) -> Result<Load, Refusal> {
+        let mut load = self.take(item, count)?;
+        if self.ledger.has_rolled && self.receiver(to).is_some() {
+            load.overflow = Overflow::WithoutRoom;
+        }
+        Ok(load)
     }
 
     /// Lifts a stack, or takes a part off it.

@@ -6,9 +6,9 @@ use std::num::NonZeroU32;
 use item_core::{Handle, Item};
 
 use super::gate::Cargo;
+use super::rolling::Overflow;
 use super::{MAX_STACKS, Transaction};
 use crate::contents::Key;
-use crate::fragments::NestedContainerFragment;
 use crate::layout::Cells;
 use crate::place::Position;
 use crate::refusal::refusal;
@@ -36,6 +36,9 @@ pub(super) struct Load {
     pub may_equip: bool,
     /// If true, it has met its prerequisites, and is not asked again.
     pub is_qualified: bool,
+    /// If true, it lay in this container already, and is not held to the container's largest stack.
+    pub keeps_size: bool,
+    pub overflow: Overflow,
     /// The stack that took the latest part.
     landed: Option<Handle>,
     refusal: Option<Refusal>,
@@ -57,6 +60,8 @@ impl Load {
             parent: None,
             may_equip: true,
             is_qualified: false,
+            keeps_size: false,
+            overflow: Overflow::Never,
             landed: None,
             refusal: None,
         }
@@ -73,12 +78,20 @@ impl Load {
     #[inline]
     fn cargo<'a>(
         &'a self,
-        contents: &'a Contents,
+        tx: &'a Transaction<'_>,
         count: u32,
         slot: Option<&'a Slot>,
     ) -> Cargo<'a> {
-        let (from, is_qualified) = (self.from, self.is_qualified);
-        Cargo { item: self.item(contents), count, from, is_qualified, slot }
+        let (from, is_qualified, ignores_held) =
+            (self.from, self.is_qualified, tx.terms.ignores_held);
+        Cargo { item: self.item(tx), count, from, is_qualified, ignores_held, slot }
+    }
+
+    /// The largest stack of it in one slot of `to`.
+    #[inline]
+    fn limit(&self, contents: &Contents, to: &Container) -> u32 {
+        let own = self.item(contents).max_stack();
+        if own == 1 || self.keeps_size { own } else { own.min(contents.slot_limit(to)) }
     }
 
     pub(super) fn can_merge(&self, contents: &Contents) -> bool {
@@ -118,15 +131,45 @@ impl Transaction<'_> {
     /// Returns the stack that took the last of it. The caller undoes what a refusal leaves.
     #[inline]
     pub(super) fn put(&mut self, mut load: Load, to: &Destination) -> Result<Handle, Refusal> {
-        match to {
+        let outcome = match to {
             Destination::Container(container) => {
-                self.top_up(&mut load, *container)?;
-                self.fill(&mut load, *container)?;
+                self.top_up(&mut load, *container).and_then(|()| self.fill(&mut load, *container))
             }
-            Destination::Slot(container, slot) => self.put_at(&mut load, *container, slot)?,
-            Destination::Owner(owner) => self.give(&mut load, *owner)?,
+            Destination::Slot(container, slot) => self.put_at(&mut load, *container, slot),
+            Destination::Owner(owner) => self.give(&mut load, *owner),
+        };
+        if let Err(refusal) = outcome {
+            self.overflow(&mut load, to, refusal)?;
         }
         Ok(load.landed.expect("a load is never empty"))
+    }
+
+    /// Puts what is left of a load in the recovery list of whoever was to get it, if it may go there.
+    #[cold]
+    fn overflow(
+        &mut self,
+        load: &mut Load,
+        to: &Destination,
+        refusal: Refusal,
+    ) -> Result<(), Refusal> {
+        if !load.overflow.covers(&refusal) {
+            return Err(refusal);
+        }
+        // The gate may not have been asked, as when the receiver has no container.
+        match load.source {
+            Source::Lifted(key) if load.from.is_some() => {
+                self.verify_all_readable(&self.items[key])?
+            }
+            Source::New(ref part) if load.from.is_some() => self.verify_readable(part)?,
+            _ => {}
+        }
+        let owner = self.receiver(to);
+        // A new item has the next handle already, so a new list must not take that one.
+        let next = self.ledger.unspent.pop();
+        let list = self.ledger.recovery_list(owner);
+        self.ledger.unspent.extend(next);
+        let (slot, cells) = self.free_slot(&self.containers[&list], load.item(self))?;
+        self.put_down(load, load.left, list, slot, cells)
     }
 
     /// Adds to the equal stacks that have room, lowest slot first.
@@ -134,12 +177,12 @@ impl Transaction<'_> {
     pub(super) fn top_up(&mut self, load: &mut Load, to: ContainerId) -> Result<(), Refusal> {
         let contents = &self.ledger.contents;
         let (container, item) = (contents.existing(to)?, load.item(contents));
-        let limit = item.max_stack();
+        let limit = load.limit(contents, container);
         if limit == 1 || !load.merges || container.is_ground() {
             return Ok(());
         }
         let mut stacks = mem::take(&mut self.ledger.stacks);
-        contents.open_stacks(container, (item, load.left), load.parent, &mut stacks);
+        contents.open_stacks(container, (item, load.left), limit, load.parent, &mut stacks);
         for &stack in &stacks {
             let there = &self.items[stack];
             let count = load.left.min(limit - there.count());
@@ -157,14 +200,14 @@ impl Transaction<'_> {
     #[inline]
     pub(super) fn fill(&mut self, load: &mut Load, to: ContainerId) -> Result<(), Refusal> {
         while load.left > 0 {
-            let limit = load.item(self).max_stack();
+            let container = self.existing(to)?;
+            let limit = load.limit(self, container);
             if load.left > limit && !load.merges {
                 return Err(refusal!(StackFull, load.item(self), limit));
             }
             if load.left.div_ceil(limit) > MAX_STACKS {
                 return Err(Refusal::TooManyStacks);
             }
-            let container = self.existing(to)?;
             let ask =
                 |slot: Option<&Slot>| self.admitted(load, load.left.min(limit), container, slot);
             let (count, (slot, cells)) = self.accepted_slot(container, load.item(self), ask)?;
@@ -179,7 +222,7 @@ impl Transaction<'_> {
         let is_told =
             !container.rules().custom.is_empty() && self.cells(container, item, slot).is_some();
         self.admit(load.cargo(self, load.left, is_told.then_some(slot)), container)?;
-        let limit = item.max_stack();
+        let limit = load.limit(self, container);
         match self.free_cells(container, item, slot) {
             Ok(_) if load.left > limit => Err(refusal!(StackFull, item, limit)),
             Ok(cells) => self.put_down(load, load.left, to, slot.clone(), cells),
@@ -196,7 +239,7 @@ impl Transaction<'_> {
     /// Adds all of it to one stack.
     pub(super) fn put_onto(&mut self, load: &mut Load, stack: Key) -> Result<(), Refusal> {
         let (item, stack_item) = (load.item(self), &self.items[stack]);
-        let limit = stack_item.max_stack();
+        let limit = load.limit(self, &self.containers[&stack_item.container]);
         if !stack_item.stacks_with(item) {
             return Err(Refusal::NotAlike);
         }
@@ -257,7 +300,7 @@ impl Transaction<'_> {
                 if item.container == container {
                     at.state = state.and(item.state).or(state);
                 }
-                self.with_its_container(key, &at)
+                self.ledger.with_its_container(key, &at)
             }
             _ => {
                 let handle = self.ledger.spend_handle()?;
@@ -272,17 +315,5 @@ impl Transaction<'_> {
         (load.left, load.landed) = (load.left - count, Some(self.items[key].handle()));
         self.ledger.place(key, at, cells);
         Ok(())
-    }
-
-    /// A recovered stack, of what a new catalog has made a bag, gets its container once it is single.
-    fn with_its_container(&mut self, key: Key, at: &Position) -> Key {
-        let item = &self.items[key];
-        if item.is_bag || !item.definition().has::<NestedContainerFragment>() {
-            return key;
-        }
-        let item = item.item.clone();
-        self.ledger.remove(key);
-        self.ledger.say(Event::ContainerChanged { container: ContainerId::of(item.handle()) });
-        self.ledger.add(item, at.clone())
     }
 }

@@ -46,7 +46,7 @@ pub fn catalog() -> Catalog {
 }
 
 pub fn extensions() -> Extensions {
-    Extensions::new().behaviour("Pet", Pet::default)
+    Extensions::new().behaviour("Pet", Pet::default).event_action("Heal").event_action("Zap")
 }
 
 pub fn world_of(catalog: Catalog) -> Inventory {
@@ -85,9 +85,13 @@ pub fn create(
     world.transact(|tx| tx.create(definition, count, to)).unwrap()
 }
 
+/// Gives a whole stack these modules, whatever it had.
 pub fn set_modules(world: &mut Inventory, item: Handle, json: &str) {
     let modules = StateModules::from_json(json).unwrap();
-    world.transact(|tx| tx.edit_item(item, |item| Ok(item.set_modules(modules)))).unwrap();
+    let replace = |tx: &mut Transaction<'_>| {
+        tx.edit_item(Target::WholeStack(item), |item| Ok(item.set_modules(modules)))
+    };
+    world.transact(|tx| tx.ignoring_held_entries(replace)).unwrap();
 }
 
 pub fn inside(bag: Handle) -> ContainerId {
@@ -102,6 +106,13 @@ pub fn saved(world: &Inventory) -> String {
     world.save().unwrap().to_json()
 }
 
+/// A save without its count of rolls, which a refusal raises too.
+pub fn saved_but_for_dice(world: &Inventory) -> String {
+    let save = saved(world);
+    let (start, rest) = save.split_once(r#""rolls":"#).unwrap();
+    [start, rest.trim_start_matches(|digit: char| digit.is_ascii_digit())].concat()
+}
+
 pub fn reloaded(world: &Inventory, catalog: Catalog) -> (Inventory, Loaded) {
     let mut later = world_of(catalog);
     let loaded = later.load(&Save::from_json(saved(world)).unwrap()).unwrap();
@@ -114,9 +125,9 @@ pub fn refused<T: std::fmt::Debug>(
     world: &mut Inventory,
     body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
 ) -> Refusal {
-    let (before, events) = (saved(world), world.event_queue());
+    let (before, events) = (saved_but_for_dice(world), world.event_queue());
     let refusal = world.transact(body).unwrap_err();
-    assert_eq!((saved(world), events.drain()), (before, vec![]));
+    assert_eq!((saved_but_for_dice(world), events.drain()), (before, vec![]));
     refusal
 }
 

@@ -64,7 +64,7 @@ fn a_panic_anywhere_in_the_games_code_undoes_the_transaction() {
     type Body = fn(&mut Transaction<'_>, Handle) -> Result<(), Refusal>;
     let bodies: [Body; 3] = [
         |_, _| panic!("in the body"),
-        |tx, coins| tx.edit_item(coins, |_| panic!("in an edit")),
+        |tx, coins| tx.edit_item(Target::WholeStack(coins), |_| panic!("in an edit")),
         |tx, _| tx.create("coin", 4, ANN).map(drop),
     ];
     for body in bodies {

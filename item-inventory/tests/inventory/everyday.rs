@@ -16,7 +16,7 @@ fn set_module_adds_or_replaces_but_never_overwrites_what_is_held() {
     }
     set_modules(&mut world, rock, r#"[{"StructName":"Curse","Data":{"schemaVersion":9}}]"#);
     let refusal = refused(&mut world, |tx| tx.set_module(rock, Curse { power: 1.0 }));
-    assert!(matches!(refusal, Refusal::Held(_)));
+    assert_eq!(refusal, Refusal::Held);
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_transformed_item_keeps_its_handle_and_state_and_passes_the_gate() {
     let ammo_only = refused(&mut world, |tx| tx.transform(item, "quiver"));
     assert!(matches!(ammo_only, Refusal::NotAllowed { .. }));
     assert!(matches!(
-        refused(&mut world, |tx| tx.transform(coins, "rock")),
+        refused(&mut world, |tx| tx.transform(Target::WholeStack(coins), "rock")),
         Refusal::StackFull { .. }
     ));
 
@@ -72,12 +72,8 @@ fn a_transformed_item_keeps_its_handle_and_state_and_passes_the_gate() {
 }
 
 #[test]
-fn dice_roll_back_with_their_transaction_and_choose_by_weight() {
+fn dice_choose_by_weight() {
     let mut world = world();
-    let foreseen = world.dry_run(|tx| Ok(tx.dice().bits())).unwrap();
-    let [first, second] = [(); 2].map(|()| world.transact(|tx| Ok(tx.dice().bits())).unwrap());
-    assert!(first == foreseen && second != first);
-
     let (mut dice, mut counts) = (world.transact(|tx| Ok(tx.dice())).unwrap(), [0; 4]);
     (0..4000).for_each(|_| counts[*dice.choose(&[0, 1, 3], |own| *own).unwrap() as usize] += 1);
     assert!(counts[0] == 0 && (900..1100).contains(&counts[1]), "{counts:?}");

@@ -215,11 +215,11 @@ fn prerequisites_can_require_and_forbid_items_also_for_what_comes_in_a_bag() {
 }
 
 #[test]
-fn a_seed_gives_these_rolls_on_every_platform_whatever_was_tried_between() {
+fn a_seed_gives_these_rolls_on_every_platform_whatever_did_not_roll_between() {
     let (mut world, [a, b]) = with([ContainerSpec::list(4), ContainerSpec::list(4)]);
     let first = create(&mut world, "sword", 1, a);
     world.dry_run(|tx| tx.create("sword", 1, a)).unwrap();
-    refused(&mut world, |tx| tx.create("sword", 9, a));
+    refused(&mut world, |tx| tx.create("rock", 9, a));
     world.transact(|tx| tx.move_to(first, b).and_then(|_| tx.split(first, 1, a))).unwrap();
     let second = create(&mut world, "sword", 1, a);
     assert_eq!([rolls(&world, first), rolls(&world, second)], [[943.0, 1.5], [939.0, 1.5]]);

@@ -180,20 +180,21 @@ impl Operation {
                 tx.set_equipment_state(item, EquipmentState::Holstered).map(nothing)
             }
             Operation::Use(item) => tx.use_item(item).map(Handle::get),
-            Operation::Wear(item) => tx.wear(item, 2.0).map(|left| left as u64),
-            Operation::Steal(item) => {
-                tx.edit_item(item, |item| Ok(item.add_tag(tag("Stolen")).into()))
-            }
+            Operation::Wear(item) => tx.wear(Target::WholeStack(item), 2.0).map(|left| left as u64),
+            Operation::Steal(item) => tx
+                .edit_item(Target::WholeStack(item), |item| Ok(item.add_tag(tag("Stolen")).into())),
             Operation::ToggleCurse(item) => {
-                tx.edit_item(item, |item| match item.remove::<Curse>() {
+                tx.edit_item(Target::WholeStack(item), |item| match item.remove::<Curse>() {
                     Some(_) => Ok(0),
                     None => Ok(item.add(Curse { power: 0.1 }).map(|_| 1)?),
                 })
             }
-            Operation::ToggleVeil(item) => tx.edit_item(item, |item| match item.remove::<Veil>() {
-                Some(_) => Ok(0),
-                None => Ok(item.add(Veil { secret: "swordfish".to_owned() }).map(|_| 1)?),
-            }),
+            Operation::ToggleVeil(item) => {
+                tx.edit_item(Target::WholeStack(item), |item| match item.remove::<Veil>() {
+                    Some(_) => Ok(0),
+                    None => Ok(item.add(Veil { secret: "swordfish".to_owned() }).map(|_| 1)?),
+                })
+            }
             Operation::Sort(container) => tx.sort(container).map(nothing),
         }
     }

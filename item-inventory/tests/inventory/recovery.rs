@@ -1,7 +1,5 @@
 //! A catalog changes under stored items. A load and a swap while running must agree.
 
-use std::collections::BTreeMap;
-
 use item_core::{Catalog, Handle};
 use item_inventory::*;
 
@@ -63,15 +61,49 @@ fn an_item_waits_whole_for_its_definition_to_return() {
 }
 
 #[test]
-fn a_stack_over_a_lowered_limit_is_split_as_it_is_taken_out() {
+fn a_stack_over_a_lowered_limit_is_split_in_place() {
     let (mut world, [pack]) = with([ContainerSpec::list(4)]);
     let arrows = create(&mut world, "arrow", 50, pack);
+    set_modules(&mut world, arrows, r#"[{"StructName":"Curse","Data":{"power":1}}]"#);
+    let rock = create(&mut world, "rock", 1, pack);
+    assert_eq!(swap(&mut world, changed("max = 64", "max = 20")), []);
+    assert_eq!(counts(&world, pack), [20, 1, 20, 10]);
+    assert_eq!(world.item_at(pack, &Slot::Index(0)).unwrap().handle(), arrows);
+    assert!(world.items().all(|item| item.has::<Curse>() == (item.handle() != rock)));
+}
+
+#[test]
+fn only_the_part_of_a_stack_that_has_no_slot_is_recovered_and_is_split_as_it_is_taken_out() {
+    let (mut world, [pack, spare]) = with([ContainerSpec::list(2), ContainerSpec::list(4)]);
+    let arrows = create(&mut world, "arrow", 55, pack);
     assert_eq!(
-        swap(&mut world, changed("max = 64", "max = 20")),
+        swap(&mut world, changed("max = 64", "max = 10")),
         [(arrows, Misfit::StackTooLarge)]
     );
+    assert_eq!((counts(&world, pack), world.item(arrows).unwrap().count()), (vec![10, 10], 35));
     world.transact(|tx| tx.move_to(arrows, ANN)).unwrap();
-    assert_eq!(counts(&world, pack), [20, 20, 10]);
+    assert_eq!(counts(&world, spare), [10, 10, 10, 5]);
+}
+
+#[test]
+fn a_load_that_runs_out_of_handles_recovers_what_it_cannot_split() {
+    struct Few(std::ops::Range<u64>);
+    impl HandleSource for Few {
+        fn next_handle(&mut self) -> Option<Handle> {
+            Handle::new(self.0.next()?)
+        }
+    }
+    let (mut world, [pack]) = with([ContainerSpec::list(9)]);
+    create(&mut world, "arrow", 45, pack);
+    let lowered = changed("max = 64", "max = 10");
+    for (handles, recovered) in [(0, vec![45]), (2, vec![25]), (4, vec![])] {
+        let mut later = world_of(lowered.clone()).with_handles(Few(100..100 + handles));
+        later.load(&world.save().unwrap()).unwrap();
+        let list = later.recovery(ANN).map(|list| counts(&later, list));
+        assert_eq!(list.unwrap_or_default(), recovered);
+        assert_eq!(later.items().map(|item| item.count()).sum::<u32>(), 45);
+        assert!(reloaded(&later, lowered.clone()).0.items().eq(later.items()));
+    }
 }
 
 #[test]
@@ -101,25 +133,20 @@ fn what_was_in_a_lost_bag_can_be_taken_out_at_once() {
 
 #[test]
 fn a_stack_of_what_has_become_a_bag_comes_out_as_bags() {
-    let (mut world, [pack]) = with([ContainerSpec::list(4)]);
-    let (coins, mut link) = (create(&mut world, "coin", 2, pack), Link::new(&mut world));
-    swap(
-        &mut world,
-        changed("Stack = { max = 100 }", "NestedContainer = { layout = { List = {} } }"),
-    );
-    link.settle(&mut world);
-    world.transact(|tx| tx.move_to(coins, pack)).unwrap();
-    create(&mut world, "rock", 1, inside(coins));
-    link.settle(&mut world);
-    for contents in [&*world, &*link.replica] {
-        assert_eq!(
-            contents
-                .items_in(pack)
-                .filter_map(Placed::inner_container)
-                .map(|bag| contents.total(bag, "rock"))
-                .collect::<Vec<_>>(),
-            [0, 1]
-        );
+    // With room it is split in place, and without, as it is taken out.
+    for (slots, recovered) in [(3, 0), (1, 1)] {
+        let (mut world, [pack, _]) = with([ContainerSpec::list(slots), ContainerSpec::list(2)]);
+        let (coins, mut link) = (create(&mut world, "coin", 3, pack), Link::new(&mut world));
+        let bags = changed("Stack = { max = 100 }", "NestedContainer = { layout = { List = {} } }");
+        assert_eq!(swap(&mut world, bags).len(), recovered);
+        link.settle(&mut world);
+        world.transact(|tx| tx.move_to(coins, ANN)).unwrap();
+        create(&mut world, "rock", 1, inside(coins));
+        link.settle(&mut world);
+        for contents in [&*world, &*link.replica] {
+            let bags = contents.items_within(ANN).filter_map(Placed::inner_container);
+            assert_eq!((bags.count(), contents.total(inside(coins), "rock")), (3, 1));
+        }
     }
 }
 
@@ -137,9 +164,12 @@ fn no_series_of_catalogs_loses_an_item_or_its_state() {
         changed("NestedContainer = { layout = { List = { slots = 4 } } }", ""),
         changed("Stack = { max = 100 }", "NestedContainer = { layout = { List = {} } }"),
     ];
-    let everything = |world: &Inventory| {
-        world.items().map(|item| (item.handle(), (**item).clone())).collect::<BTreeMap<_, _>>()
+    // A stack may be split, so each is counted with all that are like it.
+    let total_like = |world: &Inventory, item: &Placed| {
+        let alike = world.items().filter(|other| other.stacks_with(item));
+        alike.map(|other| u64::from(other.count())).sum::<u64>()
     };
+    let total = |world: &Inventory| world.items().map(|item| u64::from(item.count())).sum::<u64>();
     let (mut random, mut recovered) = (Random::new(0), 0);
     for _ in 0..10 {
         let mut world = town();
@@ -148,9 +178,14 @@ fn no_series_of_catalogs_loses_an_item_or_its_state() {
                 let operation = Operation::random(&mut random, &world);
                 _ = world.transact(|tx| operation.run(tx));
             }
-            let before = everything(&world);
+            let before = world.items().map(|item| (item.clone(), total_like(&world, item)));
+            let (before, all) = (Vec::from_iter(before), total(&world));
             recovered += swap(&mut world, random.pick(&catalogs)).len();
-            assert_eq!(everything(&world), before);
+            for (item, alike) in before {
+                assert!(world.item(item.handle()).unwrap().stacks_with(&item));
+                assert_eq!(total_like(&world, &item), alike);
+            }
+            assert_eq!(total(&world), all);
         }
     }
     assert!(recovered > 50, "{recovered}");

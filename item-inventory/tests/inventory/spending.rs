@@ -32,7 +32,7 @@ fn curse(item: &mut Item) -> Result<(), Refusal> {
 
 #[test]
 fn only_destroy_ends_what_is_in_a_bag() {
-    let (mut world, pack) = game(Extensions::new());
+    let (mut world, pack) = game(Extensions::new().event_action("Open"));
     let gift = create(&mut world, "gift", 1, pack);
     create(&mut world, "coin", 50, inside(gift));
     assert_eq!(refused(&mut world, |tx| tx.use_item(gift)), Refusal::NotEmpty);
@@ -78,12 +78,57 @@ fn to_single_one_out_equips_nothing() {
 }
 
 #[test]
-fn a_recipe_takes_what_is_equipped_last() {
+fn a_recipe_takes_the_plainest_first_and_nothing_equipped_or_with_a_module_unless_asked() {
     let (mut world, pack) = game(Extensions::new());
     let hands = world.add_container(hands().owner(ANN)).unwrap();
-    let [spare, worn] = [pack, hands].map(|to| create(&mut world, "sword", 1, to));
-    world.transact(|tx| tx.consume_from(ANN, "sword", 1)).unwrap();
-    assert!(world.item(spare).is_none() && world.item(worn).is_some());
+    let stolen = |item: &mut Item| Ok(_ = item.add_tag(tag("Stolen")));
+    let order = world.transact(|tx| {
+        Ok([
+            tx.create("dart", 1, pack)?,
+            tx.create_with("dart", 1, pack, stolen)?,
+            tx.create_with("dart", 1, pack, curse)?,
+            tx.create("dart", 1, hands)?,
+        ])
+    });
+    let order = order.unwrap();
+    let refusal = refused(&mut world, |tx| tx.consume_from(ANN, "dart", 3));
+    assert_eq!(refusal.to_string(), "Needs 3 dart; you have 2.");
+    let left = |contents: &Contents| order.map(|item| contents.item(item).is_some());
+    for count in 1..=4 {
+        let due = [0, 1, 2, 3].map(|place| place >= count);
+        let asked =
+            world.dry_run(|tx| tx.consume_where(ANN, "dart", count, |_| true).map(|()| left(tx)));
+        let plain = world.dry_run(|tx| tx.consume_from(ANN, "dart", count).map(|()| left(tx)));
+        assert_eq!((asked, plain.ok()), (Ok(due), (count <= 2).then_some(due)));
+    }
+}
+
+#[test]
+fn an_action_that_is_not_registered_costs_nothing_and_the_catalog_check_finds_it() {
+    let (mut world, pack) = game(extensions());
+    let gift = create(&mut world, "gift", 1, pack);
+    let cause = "no action is registered as Open; add it with `Extensions::action`";
+    assert_eq!(refused(&mut world, |tx| tx.use_item(gift)).to_string(), cause);
+    assert_eq!(world.check_catalog(), [format!("gift: {cause}")]);
+}
+
+#[test]
+fn wear_adds_up_exactly() {
+    for (amount, times) in
+        [(0.01, 1000), (0.1, 100), (0.07, 143), (1.0 / 3.0, 30), (0.1_f32.into(), 100)]
+    {
+        let (mut world, pack) = game(extensions());
+        let sword = create(&mut world, "sword", 1, pack);
+        let mut wear = || world.transact(|tx| tx.wear(sword, amount)).unwrap();
+        assert_eq!((1..2000).find(|_| wear() == 0.0), Some(times), "{amount}");
+        assert!(world.item(sword).unwrap().is_broken());
+
+        let mut repair = || world.transact(|tx| tx.repair(sword, amount)).unwrap();
+        assert_eq!((1..2000).find(|_| repair() == 10.0), Some(times), "{amount}");
+        assert_eq!(world.transact(|tx| tx.wear(sword, 0.07)), Ok(9.93));
+        assert_eq!(world.transact(|tx| tx.wear(sword, 1e-9)), Ok(9.929999));
+        assert_eq!(world.transact(|tx| tx.wear(sword, f64::INFINITY)), Ok(0.0));
+    }
 }
 
 #[test]

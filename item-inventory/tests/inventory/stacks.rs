@@ -1,4 +1,4 @@
-use item_core::{Handle, Item};
+use item_core::{Handle, Item, StateModule};
 use item_inventory::*;
 
 use crate::common::*;
@@ -30,10 +30,12 @@ fn stacks_that_differ_in_any_way_never_merge() {
     let changes: [Change; 5] = [
         |world, item| {
             _ = world
-                .transact(|tx| tx.edit_item(item, |item| Ok(item.add_tag(tag("Stolen")))))
+                .transact(|tx| {
+                    tx.edit_item(Target::WholeStack(item), |item| Ok(item.add_tag(tag("Stolen"))))
+                })
                 .unwrap()
         },
-        |world, item| _ = world.transact(|tx| tx.wear(item, 1.0)).unwrap(),
+        |world, item| _ = world.transact(|tx| tx.wear(Target::WholeStack(item), 1.0)).unwrap(),
         |world, item| set_modules(world, item, r#"[{"StructName":"Curse","Data":{"power":2}}]"#),
         |world, item| {
             set_modules(world, item, r#"[{"StructName":"Curse","Data":{"power":1,"unknown":1}}]"#)
@@ -124,7 +126,7 @@ fn four_billion_unstackable_items_are_refused_before_one_is_made() {
 fn a_split_gets_a_new_handle_and_the_same_state() {
     let (mut world, [pack]) = with([ContainerSpec::list(3)]);
     let knives = create(&mut world, "knife", 5, pack);
-    world.transact(|tx| tx.wear(knives, 1.0)).unwrap();
+    world.transact(|tx| tx.wear(Target::WholeStack(knives), 1.0)).unwrap();
     let part = world.transact(|tx| tx.split(knives, 2, pack)).unwrap();
     assert!(part != knives && world.item(part).unwrap().stacks_with(world.item(knives).unwrap()));
 
@@ -177,4 +179,86 @@ fn topping_up_a_stack_spends_no_handle() {
     let coins = create(&mut world, "coin", 1, pack);
     assert_eq!(create(&mut world, "coin", 1, pack), coins);
     assert_eq!(create(&mut world, "rock", 1, pack).get(), coins.get() + 1);
+}
+
+#[test]
+fn a_change_refuses_a_stack_of_several_unless_it_is_meant_for_the_whole_stack() {
+    type Change = fn(&mut Transaction<'_>, Target) -> Result<(), Refusal>;
+    let changes: [Change; 6] = [
+        |tx, item| tx.set_module(item, Curse { power: 2.0 }),
+        |tx, item| tx.edit(item, |curse: &mut Curse| curse.power += 1.0),
+        |tx, item| tx.edit_item(item, |item| Ok(_ = item.add_tag(tag("Stolen")))),
+        |tx, item| tx.transform(item, "coin"),
+        |tx, item| tx.wear(item, 100.0).map(drop),
+        |tx, item| tx.repair(item, 1.0).map(drop),
+    ];
+    for change in changes {
+        let (mut world, [pack]) = with([ContainerSpec::list(3)]);
+        let knives = create(&mut world, "knife", 3, pack);
+        set_modules(&mut world, knives, r#"[{"StructName":"Curse","Data":{"power":1}}]"#);
+        world.transact(|tx| tx.wear(Target::WholeStack(knives), 1.0)).unwrap();
+        let refusal = refused(&mut world, |tx| change(tx, knives.into()));
+        assert_eq!(refusal.to_string(), "That works on one knife, and not on a stack of 3.");
+
+        let one = world.transact(|tx| tx.single_out(knives)).unwrap();
+        let before = world.item(knives).cloned();
+        world.transact(|tx| change(tx, one.into())).unwrap();
+        assert_eq!(world.item(knives), before.as_ref());
+        world.transact(|tx| change(tx, Target::WholeStack(knives))).unwrap();
+        assert_ne!(world.item(knives), before.as_ref());
+    }
+}
+
+#[test]
+fn an_edit_of_one_new_item_cannot_reach_the_stack_that_it_joined() {
+    let (mut world, [pack]) = with([ContainerSpec::list(3)]);
+    create(&mut world, "arrow", 50, pack);
+    let refusal = refused(&mut world, |tx| {
+        let one = tx.create("arrow", 1, pack)?;
+        tx.set_module(one, Curse { power: 9.0 })
+    });
+    assert!(matches!(refusal, Refusal::NotSingle { count: 51, .. }));
+}
+
+#[test]
+fn a_saved_field_counts_even_if_its_modules_equality_ignores_it() {
+    #[derive(Clone, Debug, StateModule)]
+    struct Signed {
+        by: String,
+    }
+    impl PartialEq for Signed {
+        fn eq(&self, _: &Signed) -> bool {
+            true
+        }
+    }
+    let (mut world, [a, b]) = with([ContainerSpec::list(2), ContainerSpec::list(2)]);
+    let [item, other] = [a, b].map(|to| create(&mut world, "coin", 1, to));
+    for item in [item, other] {
+        world.transact(|tx| tx.set_module(item, Signed { by: "Ann".into() })).unwrap();
+    }
+    assert_eq!(world.dry_run(|tx| tx.merge(item, other)), Ok(()));
+
+    let events = world.event_queue();
+    world.transact(|tx| tx.edit(item, |signed: &mut Signed| signed.by = "Bob".into())).unwrap();
+    assert_eq!(world.item(item).unwrap().get::<Signed>().unwrap().by, "Bob");
+    assert_eq!(events.drain(), [Event::ModulesChanged { item }]);
+    assert_eq!(refused(&mut world, |tx| tx.merge(item, other)), Refusal::NotAlike);
+}
+
+#[test]
+fn a_handle_from_what_was_undone_never_names_another_item() {
+    let (mut world, [pack]) = with([ContainerSpec::endless()]);
+    let mut undone = vec![world.dry_run(|tx| tx.create("rock", 1, pack)).unwrap()];
+    let mut give_up = |tx: &mut Transaction<'_>| -> Result<(), Refusal> {
+        undone.push(tx.create("rock", 1, pack)?);
+        Err(Refusal::new("No."))
+    };
+    world.transact(&mut give_up).unwrap_err();
+    world
+        .transact(|tx| tx.attempt(give_up).or_else(|_| tx.create("rock", 5, pack).map(drop)))
+        .unwrap();
+    let names_nothing =
+        |contents: &Contents| undone.iter().all(|item| contents.item(*item).is_none());
+    assert!(names_nothing(&world));
+    assert_eq!(world.dry_run(|tx| tx.create("rock", 5, pack).map(|_| names_nothing(tx))), Ok(true));
 }
