@@ -95,7 +95,9 @@ impl Player {
             if index % WITH_MODULES == 0 {
                 let modules = StateModules::from_json(&lists[index / WITH_MODULES].text).unwrap();
                 let attach = |item: &mut Item| Ok(item.set_modules(modules));
-                world.transact(|tx| tx.edit_item(stack, attach)).unwrap();
+                world
+                    .transact(|tx| tx.edit_item(item_inventory::Target::WholeStack(stack), attach))
+                    .unwrap();
             }
             stacks.push(stack);
         }

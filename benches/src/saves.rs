@@ -85,6 +85,7 @@ pub fn run(table: &mut Table) {
     let mut world = world(catalog.clone(), 100_000);
     for item in world.items().step_by(10).map(|item| item.handle()).collect::<Vec<_>>() {
         let module = Inscribed { text: "For a friend".to_owned(), kills: 12 };
+        let item = item_inventory::Target::WholeStack(item);
         world.transact(|tx| tx.edit_item(item, |item| Ok(item.add(module).map(drop)?))).unwrap();
     }
     let json = world.save().unwrap().to_json();

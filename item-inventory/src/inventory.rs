@@ -1,7 +1,8 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-use item_core::{Catalog, Tag};
+use item_core::{Catalog, Handle, Tag};
+use rustc_hash::FxHashSet;
 
 use crate::event::{DepartureCause, explain_departures};
 use crate::exchange::Exchanges;
@@ -22,6 +23,8 @@ pub struct Inventory {
     pub(crate) listeners: Listeners,
     pub(crate) exchanges: Exchanges,
     pub(crate) lineage: Lineage,
+    /// Items in the recovery list of the unowned that no owner's save has, and so no discard takes.
+    pub(crate) spared: FxHashSet<Handle>,
     /// Only an inventory that is in a [`Keeper`](crate::Keeper) has one.
     pub(crate) tracker: Option<Box<Tracker>>,
     parties: Parties,
@@ -37,6 +40,7 @@ impl Inventory {
             listeners: Listeners::default(),
             exchanges: Exchanges::default(),
             lineage: Lineage::default(),
+            spared: FxHashSet::default(),
             tracker: None,
             parties: Parties::default(),
         }
@@ -134,21 +138,20 @@ impl Inventory {
         self.listeners.tell(&self.ledger.contents, false);
     }
 
-    /// Gives the answer that [`transact`](Inventory::transact) would, and leaves no trace: no event
-    /// is raised, and no handle or random number is spent.
-    ///
-    /// So the handle of an item that it created will go to the next new item. Do not keep it.
+    /// Gives the answer that [`transact`](Inventory::transact) would, and leaves no trace. It has dice
+    /// and handles of its own: it foretells no roll, and a handle that it gives names no real item.
     pub fn dry_run<T>(
         &mut self,
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let savepoint = self.ledger.savepoint();
-        let value = body(&mut Transaction::new(savepoint.ledger))?;
-        if let Some(tracker) = &self.tracker {
-            self.parties.read(savepoint.ledger, true);
-            tracker.admit(&self.parties.changed, &savepoint.ledger.contents)?;
-        }
-        Ok(value)
+        self.ledger.dry_run(|ledger| {
+            let value = body(&mut Transaction::new(ledger))?;
+            if let Some(tracker) = &self.tracker {
+                self.parties.read(ledger, true);
+                tracker.admit(&self.parties.changed, &ledger.contents)?;
+            }
+            Ok(value)
+        })
     }
 
     /// [`Transaction::add_container`], in a transaction of its own.

@@ -48,6 +48,7 @@ mod refusal;
 pub mod replication;
 mod save;
 mod spec;
+mod storable;
 mod transaction;
 
 pub use contents::{Container, Contents, Placed};
@@ -69,7 +70,7 @@ pub use promotion::Behaviour;
 pub use refusal::Refusal;
 pub use save::{GroupSave, Loaded, Misfit, Recovered, Save, SaveFileError, SaveFolder};
 pub use spec::{ContainerLayout, ContainerRules, ContainerSpec};
-pub use transaction::Transaction;
+pub use transaction::{Target, Transaction};
 
 /// What `item-postgres`, at exactly this version, builds on. No part of the public interface.
 #[doc(hidden)]

@@ -72,5 +72,5 @@ pub use self::shape::*;
 pub use self::spelling::{Matching, integer_from_text, spells_variant};
 pub use self::step::*;
 pub use self::suggest::nearest;
-pub use self::unknown_keys::carry_unknown_keys;
+pub use self::unknown_keys::{carry_unknown_keys, is_carry_ambiguous};
 pub use self::upgrade::{Destination, Outcome, Unread, Upgrade, Upgraded, upgrade_list};

@@ -162,6 +162,8 @@ BEGIN
             (SELECT persistence_first_free_handle(next_handle) AS first FROM persistence_handles WHERE is_the_row) AS free
         WHERE CASE
             WHEN new.handle BETWEEN 1000000000000 AND 1000000000000000000 THEN new.handle >= free.first
+            -- A recovery list that was made while its server had no handle left. It follows from the owner.
+            WHEN new.handle >> 58 = 29 THEN false
             ELSE NOT coalesce((changes ->> 'is_import')::boolean, false)
                 AND NOT EXISTS (SELECT FROM persistence_imported_handles AS known WHERE known.handle = new.handle)
         END

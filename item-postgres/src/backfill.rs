@@ -107,7 +107,7 @@ impl Store {
         let migrate = |list: &str, report: &mut dyn FnMut(String)| {
             let modules =
                 StateModules::from_json_with(registry, list).map_err(|error| error.to_string())?;
-            modules.held().for_each(|held| report(held.to_string()));
+            modules.held().for_each(|held| report(format!("{held:#}")));
             save_and_report(&modules, report).map_err(|error| error.to_string())
         };
         self.next_batch(name, rows, &migrate).await

@@ -165,7 +165,7 @@ impl Trade {
                 contents.item(item).filter(is_owned).ok_or(TradeRefusal::NotOwned { item })?;
             for placed in with_contents(top, contents) {
                 let item = placed.handle();
-                if let Some(entry) = placed.modules().held().next() {
+                if let Some(entry) = placed.modules().unreadable().next() {
                     return Err(TradeRefusal::Held { item, entry: entry.clone() });
                 }
                 rule(&Offered { item: placed, from, to, contents })

@@ -31,7 +31,8 @@ pub fn validator_in(contract: &Contract, mode: &str) -> Validator {
 pub fn respells_what_is_held(mode: &str, registry: &Registry, list: &[u8]) -> bool {
     let refusal = Allowance::named("foreign-type-may-refuse", Runtime::Loader);
     let modules = StateModules::from_json_with(registry, list).unwrap();
-    mode.contains("Lenient") && modules.held().any(|held| refusal.excuses_text(&held.to_string()))
+    mode.contains("Lenient")
+        && modules.held().any(|held| refusal.excuses_text(&format!("{held:#}")))
 }
 
 /// Open mode lets two spellings of a key pass. In an entry with another fault the validator lists

@@ -56,7 +56,8 @@ pub fn assert_paths_agree(registry: &Registry, list: &[u8]) {
     let shown = String::from_utf8_lossy(list);
     assert_eq!(fast, careful, "{shown}");
     if let (Ok(fast), Ok(careful)) = (fast, careful) {
-        let held = |modules: &StateModules| Vec::from_iter(modules.held().map(ToString::to_string));
+        let held =
+            |modules: &StateModules| Vec::from_iter(modules.held().map(|held| format!("{held:#}")));
         assert_eq!((fast.to_json(), held(&fast)), (careful.to_json(), held(&careful)), "{shown}");
     }
 }

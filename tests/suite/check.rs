@@ -385,7 +385,8 @@ fn retiring_a_module_is_a_warning_in_the_check_and_in_the_export_that_does_it() 
     fs::write(folder.path().join("retired.json"), r#"["M"]"#).unwrap();
     assert_eq!(brief(&Contract::read(&folder).unwrap().check(&before)), "type-retired");
 
-    let others = only::<item_tests::types::Empty>();
+    let others = Registry::builder().module::<item_tests::types::Empty>().retire("M");
+    let others = others.build().unwrap();
     let rules = || {
         let exported = Exporter::new(&others).export(&folder).unwrap();
         exported.warnings().iter().map(|change| change.rule()).collect::<Vec<_>>()

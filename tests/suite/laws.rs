@@ -60,7 +60,7 @@ fn what_is_valid_loads_with_nothing_held() {
         for json in valid {
             let loaded = load(json);
             let held = loaded.held().find(|held| {
-                !(held.name() == Some("Outside") && foreign.excuses_text(&held.to_string()))
+                !(held.name() == Some("Outside") && foreign.excuses_text(&format!("{held:#}")))
             });
             assert_eq!(held, None, "{json}");
         }

@@ -92,7 +92,7 @@ fn the_loader_and_the_command_agree_on_respelled_and_damaged_payloads() {
             let agree = load(migrated.json()).unwrap() == loaded
                 && migrated.unmigrated().len() == loaded.held().count();
             assert!(
-                agree || loaded.held().any(|held| foreign.excuses_text(&held.to_string())),
+                agree || loaded.held().any(|held| foreign.excuses_text(&format!("{held:#}"))),
                 "{json}"
             );
             assert!(

@@ -196,6 +196,7 @@ fn a_hook_that_refuses_leaves_the_entry_held() {
             .held()
             .next()
             .unwrap()
+            .reason()
             .to_string()
             .ends_with("one that it refuses: invalid digit found in string")
     );

@@ -36,7 +36,7 @@ fn going_down_loses_nothing() {
                 else {
                     continue;
                 };
-                if before.held().any(|held| foreign.excuses_text(&held.to_string())) {
+                if before.held().any(|held| foreign.excuses_text(&format!("{held:#}"))) {
                     continue;
                 }
                 // `==` does not compare unknown keys, and the text would tell a tag's spellings apart.

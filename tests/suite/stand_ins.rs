@@ -40,7 +40,7 @@ struct Narrowed {
 fn a_value_that_does_not_convert_is_held_or_fails_the_save() {
     let registry = only::<Narrowed>();
     let load = |keys| StateModules::from_json_with(&registry, list_of("Narrowed", keys)).unwrap();
-    let held = load(r#""level":-1"#).held().next().unwrap().to_string();
+    let held = load(r#""level":-1"#).held().next().unwrap().reason().to_string();
     assert!(held.contains("does not convert"), "{held}");
 
     let mut modules = load(r#""level":100"#);

@@ -2,7 +2,9 @@
 
 use item_core::{Fragment, Handle, ItemData, StateModule};
 use item_inventory::replication::{Asker, Command};
-use item_inventory::{ContainerId, ContainerSpec, Extensions, OwnerId, Refusal, Transaction};
+use item_inventory::{
+    ContainerId, ContainerSpec, Extensions, OwnerId, Refusal, Target, Transaction,
+};
 
 use crate::Why;
 
@@ -63,7 +65,7 @@ impl Command for Buy {
         };
         pay(tx, asker.owner(), VENDOR, each * self.count)?;
         let bought = tx.move_part(self.item, self.count, asker.owner())?;
-        tx.edit_item(bought, |item| Ok(item.remove::<Sold>()))?;
+        tx.edit_item(Target::WholeStack(bought), |item| Ok(item.remove::<Sold>()))?;
         Ok(())
     }
 }
@@ -81,7 +83,7 @@ impl Command for Sell {
         let item = tx.item(self.item);
         let gold = item.and_then(|item| Some(item.definition().price()?.gold / 2 * item.count()));
         let gold = gold.ok_or(Refusal::because(Why::NotForSale))?;
-        tx.set_module(self.item, Sold { by: asker.owner() })?;
+        tx.set_module(Target::WholeStack(self.item), Sold { by: asker.owner() })?;
         tx.move_to(self.item, VENDOR)?;
         pay(tx, VENDOR, asker.owner(), gold)
     }

@@ -43,7 +43,7 @@ fn with_a_file() -> Outcome {
 fn load_and_save(payload: &[u8]) -> Outcome {
     let modules = StateModules::from_json(payload)?;
     modules.iter().for_each(|module| eprintln!("Loaded {module:?}"));
-    modules.held().for_each(|held| eprintln!("Note: {held}"));
+    modules.held().for_each(|held| eprintln!("Note: {held:#}"));
     println!("{}", modules.to_json()?);
     Ok(())
 }

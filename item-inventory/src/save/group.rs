@@ -176,17 +176,25 @@ impl Inventory {
         let (disowned, mut emptied): (Vec<_>, Vec<_>) =
             containers.iter().copied().partition(|id| self.exchanges.is_disowned(*id));
         emptied.retain(|id| !self.must_last(*id));
+        let (list, inside) =
+            (self.recovery(None), emptied.iter().flat_map(|id| self.items_in(*id)));
+        let is_spared =
+            |item: &Placed| Some(item.container) == list && self.spared.contains(&item.handle());
+        let lost: Vec<Handle> =
+            inside.filter(|item| !is_spared(item)).map(|item| item.handle()).collect();
         for container in owners.iter().flat_map(|owner| self.containers_of(*owner)) {
             self.exchanges.release(Party::Unowned(container.id()));
         }
         self.commit_unload(|ledger| {
+            for item in lost {
+                ledger.remove(ledger.contents.key(item).expect("it was just listed"));
+            }
             disowned.into_iter().for_each(|container| ledger.close(container));
-            emptied.into_iter().for_each(|container| ledger.empty(container));
             owners.iter().for_each(|owner| ledger.close_all(Some(*owner)));
         });
     }
 
-    fn must_last(&self, container: ContainerId) -> bool {
+    pub(super) fn must_last(&self, container: ContainerId) -> bool {
         self.container(container).is_some_and(|own| own.spec.is_only_in_world_saves())
     }
 

@@ -35,6 +35,12 @@ impl Inventory {
         };
         let loaded = loaded.map_err(|error| error.in_file(save.file.as_deref()))?;
         self.lineage.follow(save);
+        if let Some(list) = self.recovery(None) {
+            let contents = &self.ledger.contents;
+            let is_listed =
+                |item: &Handle| contents.item(*item).is_some_and(|own| own.container == list);
+            self.spared.extend(save.document.handles().filter(is_listed));
+        }
         Ok(loaded)
     }
 }
@@ -58,7 +64,7 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
             Some(list) => _ = merged.insert(saved.id, list),
             None => ledger.open(saved.id, saved.spec()),
         }
-        owners.insert(existing.unwrap_or(saved.id), saved.owner);
+        owners.insert(existing.unwrap_or(saved.id), saved.owner.filter(|_| !saved.transient));
     }
 
     ledger.reserve(document.items.len());

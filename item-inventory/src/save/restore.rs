@@ -104,11 +104,14 @@ impl Inventory {
     pub fn set_catalog(&mut self, catalog: Catalog) -> Result<Loaded, Refusal> {
         let found = self.items().map(|item| {
             let depth = self.outwards(&self.containers[&item.container]).count() as u8 - 1;
-            (item.clone(), self.owner_of(item.container), depth)
+            // What is transient must not reach an owner's save by way of its recovery list.
+            let root = self.root(item.container).filter(|root| !root.spec.is_transient);
+            (item.clone(), root.and_then(|root| root.spec.owner), depth)
         });
         let found: Vec<_> = found.collect();
         let bad_modules = self.bad_modules.clone();
-        let unowned = self.containers_of(None).filter(|root| !root.is_recovery());
+        let is_unowned = |root: &&Container| root.spec.owner.is_none() || root.spec.is_transient;
+        let unowned = self.containers().filter(is_unowned).filter(|root| !root.is_recovery());
         let unowned: FxHashMap<ContainerId, ContainerId> = unowned
             .flat_map(|root| self.inwards(root).map(|inner| (inner.id(), root.id())))
             .collect();
@@ -131,10 +134,15 @@ impl Inventory {
             bad_modules.into_iter().for_each(|(item, bad)| ledger.set_aside(item, Some(bad)));
             ledger.restore(&items)
         })?;
-        // Unowned containers share one recovery list, so for them a recovery is an exchange.
+        // Unowned containers share one recovery list. What comes from the ground is an exchange with
+        // it, and what comes from a chest must outlast a discard there.
         if let Some(list) = self.recovery(None) {
-            for root in loaded.recovered.iter().filter_map(|item| unowned.get(&item.from)) {
-                self.exchanges.link(&[Party::Unowned(*root), Party::Unowned(list)]);
+            for recovered in &loaded.recovered {
+                match unowned.get(&recovered.from) {
+                    Some(root) if self.must_last(*root) => _ = self.spared.insert(recovered.item),
+                    Some(root) => self.exchanges.link(&[*root, list].map(Party::Unowned)),
+                    None => {}
+                }
             }
         }
         self.tell();

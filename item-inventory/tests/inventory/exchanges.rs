@@ -198,3 +198,19 @@ fn a_discarded_group_loads_again_with_nothing_doubled() {
     assert_eq!((world.total(ANN, "sword"), counts(&world, ground)), (1, vec![]));
     assert!(world.group_of(ANN).is_alone());
 }
+
+#[test]
+fn a_new_catalog_passes_nothing_to_an_owner_and_gives_a_discard_nothing_of_a_chests() {
+    let (mut world, ..) = market();
+    let [chest, window] = [ContainerSpec::list(4), ContainerSpec::list(4).owner(BOB).transient()]
+        .map(|spec| world.add_container(spec).unwrap());
+    let [kept, offered] =
+        [Destination::from(chest), ANN.into()].map(|to| create(&mut world, "rock", 1, to));
+    world.transact(|tx| tx.move_to(offered, window)).unwrap();
+    let others = catalog().iter().filter(|own| own.id().as_str() != "rock").cloned().collect();
+    world.set_catalog(others).unwrap();
+    assert_eq!(world.recovery(BOB), None);
+
+    world.discard_group(ANN).unwrap();
+    assert_eq!([kept, offered].map(|rock| world.item(rock).is_some()), [true, false]);
+}

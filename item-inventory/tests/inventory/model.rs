@@ -172,8 +172,14 @@ fn random_operations_conserve_items_and_keep_every_rule() {
 
             let tried = world.dry_run(|tx| operation.run(tx));
             assert_eq!(saved(&world), before, "the dry run of {operation:?}");
+            let before = saved_but_for_dice(&world);
             let outcome = world.transact(|tx| operation.run(tx));
-            assert_eq!(outcome, tried, "{operation:?}");
+            // A dry run has handles of its own.
+            let is_new = |result: &u64| *result >= 1 << 62;
+            match &tried {
+                Ok(result) if is_new(result) => assert!(outcome.is_ok(), "{operation:?}"),
+                _ => assert_eq!(outcome, tried, "{operation:?}"),
+            }
 
             let told = events.drain();
             match outcome {
@@ -183,7 +189,11 @@ fn random_operations_conserve_items_and_keep_every_rule() {
                         .for_each(|(kind, more)| *model.entry(kind).or_default() += more);
                     succeeded.insert(discriminant(&operation));
                 }
-                Err(_) => assert_eq!((saved(&world), told.len()), (before, 0), "{operation:?}"),
+                Err(_) => assert_eq!(
+                    (saved_but_for_dice(&world), told.len()),
+                    (before, 0),
+                    "{operation:?}"
+                ),
             }
             model.retain(|_, total| *total != 0);
             assert_eq!(totals(world.items()), model, "{operation:?}");
@@ -206,12 +216,12 @@ fn a_transaction_of_many_operations_is_told_as_its_net_change_or_undone_whole() 
         let (mut random, mut world) = (Random::new(seed), town());
         let (events, mut mirror) = (world.event_queue(), Mirror::default());
         for _ in 0..60 {
-            let (before, gives_up) = (saved(&world), random.percent(30));
+            let (before, gives_up) = (saved_but_for_dice(&world), random.percent(30));
             _ = world.transact(|tx| {
                 (0..8).for_each(|_| _ = Operation::random(&mut random, tx).run(tx));
                 if gives_up { Err(Refusal::new("No.")) } else { Ok(()) }
             });
-            assert!(!gives_up || saved(&world) == before);
+            assert!(!gives_up || saved_but_for_dice(&world) == before);
             assert_lawful(&world);
             mirror.follow(&events.drain(), &world);
         }

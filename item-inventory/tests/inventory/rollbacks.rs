@@ -127,7 +127,7 @@ fn an_edit_that_equality_overlooks_must_still_be_savable() {
 
     let (mut world, _, coins) = loaded_with(r#"[{"StructName":"Age","Data":{"days":1}}]"#);
     let refusal = refused(&mut world, |tx| {
-        tx.edit_item(coins, |item| {
+        tx.edit_item(Target::WholeStack(coins), |item| {
             item.get_mut::<Age>().unwrap().days = f64::NAN;
             Ok(item.add_tag(tag("Old")))
         })

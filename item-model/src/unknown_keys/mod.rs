@@ -4,19 +4,35 @@ mod pairing;
 
 use std::collections::HashMap;
 
-use self::pairing::pair;
+use self::pairing::{Reading, pair};
 use crate::json::{Json, Members, Path, Segment};
 use crate::shape::{Layout, Shape};
 
 /// Copies to `now` the keys in `base` that `layout` does not know, and returns those without a place.
 pub fn carry_unknown_keys(layout: &Layout, base: &Json, now: &mut Json) -> Vec<Path> {
-    let mut merge = Merge { layout, at: Path::default(), lost: Vec::new() };
+    carry(layout, base, now, Reading::Likeliest)
+}
+
+/// Whether another plausible reading of the edits would put an unknown key on another list element.
+pub fn is_carry_ambiguous(layout: &Layout, base: &Json, now: &Json) -> bool {
+    let [likeliest, rivals @ ..] = [Reading::Likeliest, Reading::RunnerUp, Reading::FromTheEnd]
+        .map(|reading| {
+            let mut now = now.clone();
+            carry(layout, base, &mut now, reading);
+            now
+        });
+    rivals.iter().any(|rival| *rival != likeliest)
+}
+
+fn carry(layout: &Layout, base: &Json, now: &mut Json, reading: Reading) -> Vec<Path> {
+    let mut merge = Merge { layout, reading, at: Path::default(), lost: Vec::new() };
     merge.copy_unknown(&layout.root, base, Some(now));
     merge.lost
 }
 
 struct Merge<'a> {
     layout: &'a Layout,
+    reading: Reading,
     at: Path,
     lost: Vec<Path>,
 }
@@ -89,7 +105,7 @@ impl Merge<'_> {
                     Some(Json::Array(now)) => &mut now[..],
                     _ => &mut [],
                 };
-                let places = pair(layout, element, base.elements(), now);
+                let places = pair(layout, element, base.elements(), now, self.reading);
                 for (index, (value, place)) in base.elements().iter().zip(places).enumerate() {
                     self.child(Segment::Index(index), element, value, place.map(|at| &mut now[at]));
                 }

@@ -25,8 +25,25 @@ struct Field {
 /// A string, tag or handle is far more often an element's name than something that gets edited.
 const TEXT_WEIGHT: usize = 100;
 
-pub(super) fn pair(layout: &Layout, element: &Shape, old: &[Json], new: &[Json]) -> Pairs {
-    let [old, new] = [old, new].map(|list| {
+/// Which explanation of an edit to take.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reading {
+    /// The one with the fewest edits.
+    Likeliest,
+    /// The other one, unless that is far-fetched.
+    RunnerUp,
+    /// The likeliest, with each tie broken from the end of the list instead of its start.
+    FromTheEnd,
+}
+
+pub(super) fn pair(
+    layout: &Layout,
+    element: &Shape,
+    old: &[Json],
+    new: &[Json],
+    reading: Reading,
+) -> Pairs {
+    let [mut old, mut new] = [old, new].map(|list| {
         let flattened = list.iter().map(|value| {
             let mut fields = Fields::new();
             flatten(layout, element, value, "", &mut fields);
@@ -34,15 +51,32 @@ pub(super) fn pair(layout: &Layout, element: &Shape, old: &[Json], new: &[Json])
         });
         flattened.collect::<Vec<_>>()
     });
+    if reading != Reading::FromTheEnd {
+        return choose(&old, &new, reading);
+    }
+    old.reverse();
+    new.reverse();
+    let mirrored = choose(&old, &new, reading).into_iter().rev();
+    mirrored.map(|pair| pair.map(|index| new.len() - 1 - index)).collect()
+}
+
+fn choose(old: &[Fields], new: &[Fields], reading: Reading) -> Pairs {
     let in_place: Pairs =
         (0..old.len()).map(|index| (index < new.len()).then_some(index)).collect();
     if old == new {
         return in_place;
     }
-    let mut by_value = equal_elements(&old, &new);
-    add_similar_elements(&old, &new, &mut by_value);
+    let mut by_value = equal_elements(old, new);
+    // Elements were only removed, only added or only reordered.
+    let is_one_step = by_value.iter().flatten().count() == old.len().min(new.len());
+    add_similar_elements(old, new, &mut by_value);
     add_neighbours(new.len(), &mut by_value);
-    if cost(&old, &new, &by_value) < cost(&old, &new, &in_place) { by_value } else { in_place }
+    let [by_value_cost, in_place_cost] = [&by_value, &in_place].map(|pairs| cost(old, new, pairs));
+    let prefers_values = by_value_cost < in_place_cost;
+    let is_clear =
+        prefers_values && is_one_step || by_value_cost.abs_diff(in_place_cost) > TEXT_WEIGHT / 2;
+    let takes_other = reading == Reading::RunnerUp && !is_clear;
+    if prefers_values != takes_other { by_value } else { in_place }
 }
 
 fn flatten(layout: &Layout, shape: &Shape, value: &Json, path: &str, out: &mut Fields) {

@@ -17,7 +17,7 @@ pub const FROM_A_LATER_BUILD: &str =
 
 pub fn world() -> Inventory {
     let catalog = Catalog::from_files([("items.toml", include_str!("items.toml"))]).unwrap();
-    Inventory::new(catalog).with_extensions(remnant::game::extensions())
+    Inventory::new(catalog).with_extensions(remnant::game::extensions().event_action("Sound"))
 }
 
 pub fn allow_all(_: &Offered<'_>) -> Result<(), Refusal> {
@@ -34,9 +34,10 @@ pub fn awakened_blade(tx: &mut Transaction<'_>, owner: OwnerId) -> Result<Handle
 }
 
 pub fn set_modules(tx: &mut Transaction<'_>, item: Handle, list: &str) -> Result<(), Refusal> {
-    tx.edit_item(item, |item| {
-        item.set_modules(StateModules::from_json(list).unwrap());
-        Ok(())
+    let modules = StateModules::from_json(list).unwrap();
+    let item = item_inventory::Target::WholeStack(item);
+    tx.ignoring_held_entries(|tx| {
+        tx.edit_item(item, |item| Ok(item.set_modules(modules))).map(drop)
     })
 }
 

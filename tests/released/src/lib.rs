@@ -70,7 +70,8 @@ pub fn contracts() -> [(&'static str, &'static str, Registry); 6] {
         .module::<types::Collections>()
         .module::<types::Nested>()
         .module::<types::Outside>()
-        .module::<types::Empty>();
+        .module::<types::Empty>()
+        .retire("Gone");
     let [_, corners] = corners::builds();
     let later_fields = Registry::builder()
         .module::<later_types::Ruled>()

@@ -59,6 +59,11 @@ pub fn rust(contract: &Contract) -> Result<Generated, Error> {
             }
         }
     }
+    let retired =
+        Vec::from_iter(contract.retired_module_names().iter().map(|name| format!("{name:?}")));
+    if !retired.is_empty() {
+        body += &format!("\nitem_core::retire!({});\n", retired.join(", "));
+    }
     let mut generated = Generated::new("rust", ("// ", ""));
     generated.add(FILE, &(text::imports(&source.imports.borrow()) + &body));
     Ok(generated)
