@@ -85,7 +85,7 @@ pub(crate) fn next_moment() -> Moment {
 pub(crate) struct Exchanges(Arc<Mutex<Links>>);
 
 impl Exchanges {
-    /// A group without an owner is not for the public.
+    /// That of an unowned container may have no owner, unlike the groups that users get.
     pub(crate) fn group_of(&self, party: Party) -> ExchangeGroup {
         let mut group = ExchangeGroup { owners: Vec::new(), containers: Vec::new() };
         for party in lock(&self.0).linked_with(party).unwrap_or(&BTreeSet::from([party])) {
@@ -95,6 +95,19 @@ impl Exchanges {
             }
         }
         group
+    }
+
+    /// The owners in each group that has one for whom `is_stored` holds, in rising order.
+    pub(crate) fn linked_to(&self, is_stored: impl Fn(OwnerId) -> bool) -> Vec<OwnerId> {
+        let owner = |party: &Party| match party {
+            Party::Owner(owner) => Some(*owner),
+            Party::Unowned(_) => None,
+        };
+        let links = lock(&self.0);
+        let sets = links.sets.values().filter(|set| set.iter().filter_map(owner).any(&is_stored));
+        let mut owners: Vec<OwnerId> = sets.flatten().filter_map(owner).collect();
+        owners.sort_unstable();
+        owners
     }
 
     /// Records an exchange among two or more parties.

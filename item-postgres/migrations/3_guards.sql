@@ -22,6 +22,15 @@ LANGUAGE sql AS $$
     SELECT greatest(next_handle, (extract(epoch FROM clock_timestamp()) * 100000000)::bigint)
 $$;
 
+-- A lease of one handle, for a row that your own SQL inserts.
+CREATE FUNCTION persistence_new_handle() RETURNS bigint
+LANGUAGE sql AS $$
+    UPDATE persistence_handles SET next_handle = persistence_first_free_handle(next_handle) + 1
+    RETURNING next_handle - 1
+$$;
+ALTER TABLE persistence_items ALTER COLUMN handle SET DEFAULT persistence_new_handle();
+ALTER TABLE persistence_containers ALTER COLUMN handle SET DEFAULT persistence_new_handle();
+
 -- Handles from no lease, as imported ones are, whose rows a save has deleted. Such an item may only
 -- have gone to the ground, and so may come back.
 CREATE TABLE persistence_imported_handles (handle bigint PRIMARY KEY);
@@ -162,7 +171,8 @@ BEGIN
             (SELECT persistence_first_free_handle(next_handle) AS first FROM persistence_handles WHERE is_the_row) AS free
         WHERE CASE
             WHEN new.handle BETWEEN 1000000000000 AND 1000000000000000000 THEN new.handle >= free.first
-            -- A recovery list that was made while its server had no handle left. It follows from the owner.
+            -- A recovery list that was made while its server had no handle left. Its handle is the owner's
+            -- number in a range of 2^58 that the inventory reserves, from 29 * 2^58 on.
             WHEN new.handle >> 58 = 29 THEN false
             ELSE NOT coalesce((changes ->> 'is_import')::boolean, false)
                 AND NOT EXISTS (SELECT FROM persistence_imported_handles AS known WHERE known.handle = new.handle)

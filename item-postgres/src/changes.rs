@@ -102,9 +102,18 @@ impl<'a> Changes<'a> {
         self
     }
 
-    pub(crate) async fn write(&self, connection: &mut PgConnection) -> Result<(), StoreError> {
+    pub(crate) async fn write(
+        &self,
+        connection: &mut PgConnection,
+        is_impatient: bool,
+    ) -> Result<(), StoreError> {
         let json = serde_json::to_string(self).expect("a save holds nothing that JSON cannot");
-        let call = Statement::new("SELECT persistence_write($1)", &[&json]);
+        // That is less than the default `deadlock_timeout`, so the other session's work survives.
+        let sql = match is_impatient {
+            true => "SET LOCAL lock_timeout = '500ms'; SELECT persistence_write($1)",
+            false => "SELECT persistence_write($1)",
+        };
+        let call = Statement::new(sql, &[&json]);
         call.run(connection).await.map_err(|error| raised(&error).unwrap_or_else(|| error.into()))
     }
 }

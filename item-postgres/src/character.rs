@@ -114,7 +114,8 @@ impl Character {
 
     /// Notes a write that is known to be committed.
     pub(crate) fn advance(&mut self, next: Next<'_>) {
-        let Document { format, last_handle, rolls, containers, items, cooldowns } = next.document;
+        let Document { format, last_handle, rolls, containers, items, cooldowns, exchanging: _ } =
+            next.document;
         let kept: FxHashSet<Handle> = items.iter().map(|item| item.handle).collect();
         let gone = self.rows.compared(next).into_iter().map(|item| item.handle);
         for handle in gone.filter(|handle| !kept.contains(handle)).collect::<Vec<_>>() {

@@ -64,7 +64,9 @@ impl Storage for Database {
         let (store, handles) = runtime
             .block_on(async {
                 let pool = PgPoolOptions::new().max_connections(1).acquire_timeout(CONNECT_TIMEOUT);
-                let store = Store::new(pool.connect_with(self.options.clone()).await?);
+                // Everyone's saves and loads wait behind the one that is running.
+                let pool = pool.connect_with(self.options.clone()).await?;
+                let store = Store { pool, is_impatient: true };
                 store.migrate().await?;
                 Ok((store.clone(), store.lease(LEASE).await?))
             })

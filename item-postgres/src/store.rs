@@ -17,12 +17,14 @@ use crate::{Character, StoreError};
 #[derive(Clone, Debug)]
 pub struct Store {
     pub(crate) pool: PgPool,
+    /// Whether a save gives up on a row that another session has locked.
+    pub(crate) is_impatient: bool,
 }
 
 impl Store {
     /// A store on these connections. Its tables come from [`migrate`](Store::migrate).
     pub fn new(pool: PgPool) -> Store {
-        Store { pool }
+        Store { pool, is_impatient: false }
     }
 
     /// Reads a character. One that was never stored has nothing, and is at revision 0.
@@ -73,6 +75,7 @@ impl Store {
     pub async fn import(&self, character: OwnerId, save: &Save) -> Result<(), StoreError> {
         let document = __internal::document(save);
         if document.owners().any(|owner| owner != Some(character))
+            || !document.exchanging.is_empty()
             || document.containers.iter().any(|container| container.transient)
         {
             return Err(wrong(character, "not all of it is that character's; use `save_owner`"));
@@ -88,7 +91,7 @@ impl Store {
         }
         let mut changes = Changes::of(&[(&new, Next { document, touched: None })]);
         changes.is_import = true;
-        changes.write(&mut connection).await
+        changes.write(&mut connection, false).await
     }
 
     /// All or none. It tries again after finding its own lost write.
@@ -114,10 +117,15 @@ impl Store {
         loop {
             let all: Vec<_> =
                 group.iter().map(|(own, save, only)| (&**own, next(save, *only))).collect();
-            match Changes::of(&all).write(&mut connection).await {
+            match Changes::of(&all).write(&mut connection, self.is_impatient).await {
                 Err(StoreError::Conflict { character: stale }) => {
-                    for (character, ..) in group.iter_mut().filter(|(own, ..)| own.id() == stale) {
-                        character.catch_up(&mut connection).await?;
+                    // A lost write may have had many of the group, so all catch up at once.
+                    group.sort_by_key(|(own, ..)| own.id() != stale);
+                    for (character, ..) in &mut group {
+                        match character.catch_up(&mut connection).await {
+                            Err(StoreError::Conflict { character }) if character != stale => {}
+                            outcome => outcome?,
+                        }
                     }
                 }
                 written => break written?,

@@ -267,7 +267,7 @@ async fn apply_to_rows(
     }
     let next =
         |side: usize| (&both[side], Next { document: &documents[side], touched: Some(&touched) });
-    Changes::of(&[next(0), next(1)]).write(tx).await
+    Changes::of(&[next(0), next(1)]).write(tx, false).await
 }
 
 /// The containers and bags that have not loaded as they are stored. What the inventory makes of their

@@ -46,7 +46,6 @@ impl Keeper {
         self.note_cooldowns(owner);
         let mut panics = Deferred::default();
         self.go_on_leaving(owner, &mut panics);
-        self.send_writes();
         panics.resume();
     }
 
@@ -58,7 +57,8 @@ impl Keeper {
         panics.resume();
     }
 
-    /// Time runs down a cooldown in no transaction, so only an owner's last save makes up for it.
+    /// No transaction notes that a cooldown has run down. So an owner who has one counts as changed when
+    /// it leaves, or the next `join` would bring the old time back.
     pub(super) fn note_cooldowns(&mut self, owner: OwnerId) {
         if self.members[&owner].cooldowns_as_of.is_some_and(|then| then < self.now) {
             tracker(&mut self.inventory).changed.entry(owner).or_default();
@@ -130,6 +130,7 @@ impl Keeper {
     pub(super) fn go_on_leaving(&mut self, owner: OwnerId, panics: &mut Deferred) {
         if self.is_stored(owner) {
             let alone = self.group_of(owner);
+            debug_assert!(alone.is_alone(), "to store an owner ends its links");
             self.inventory.commit_discard(&alone);
             self.depart(owner, Notice::Left { owner });
             panics.run(|| self.inventory.tell());

@@ -11,7 +11,7 @@ use std::ops::{Deref, DerefMut};
 use std::time::{Duration, Instant};
 use std::{fmt, mem};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::joining::Postponed;
 pub use self::notice::Notice;
@@ -24,13 +24,16 @@ use crate::{Inventory, OwnerId};
 
 const DEFAULT_INTERVAL: Duration = Duration::from_secs(5);
 
+/// While the storage fails, a keeper that is dropped tries so often, with a pause after each.
+const LAST_TRIES: (u32, Duration) = (10, Duration::from_millis(500));
+
 /// An [`Inventory`] whose owners are stored: it loads those who join, autosaves what has changed,
 /// and takes out those who leave. It has all of the inventory's methods.
 ///
 /// Its I/O is on a thread of its own. Only [`new`](Keeper::new), [`flush`](Keeper::flush) and dropping
 /// it wait for that. It refuses a transaction that it could not store: one that changes an owner
-/// who has not joined, or that passes items to or from an unowned container which is neither the ground
-/// nor [transient](crate::ContainerSpec::transient).
+/// who has not joined, or that makes an unowned container which is neither the ground nor
+/// [transient](crate::ContainerSpec::transient).
 ///
 /// ```
 /// use item_core::Catalog;
@@ -76,7 +79,7 @@ struct Member {
     is_loaded: bool,
     /// The game has called `leave`.
     is_leaving: bool,
-    /// And then `join`.
+    /// The game has called `join` since, so the owner is loaded again once it has left.
     returns: bool,
     is_being_written: bool,
     /// If its stored save has cooldowns, the inventory's time at which they were true.
@@ -125,7 +128,15 @@ impl Keeper {
             self.autosave();
         }
         self.work(false);
-        mem::take(&mut self.notices)
+        // A game acts on `Joined`, so it does not hear of a stay that has ended since.
+        let (mut notices, mut told) = (mem::take(&mut self.notices), FxHashSet::default());
+        notices.reverse();
+        notices.retain(|notice| match notice {
+            Notice::Joined { owner, .. } => self.is_playing(*owner) && told.insert(*owner),
+            _ => true,
+        });
+        notices.reverse();
+        notices
     }
 
     /// Begins an autosave now, as after a purchase. It stores only those who have changed.
@@ -142,7 +153,8 @@ impl Keeper {
     /// Waits until all who were joining or leaving have, and all that has changed is stored. The
     /// notices of that wait for [`poll`](Keeper::poll).
     ///
-    /// It is an error if someone could not join or be stored, or met a conflict. It can be called again.
+    /// It is an error if someone could not join or be stored, or met a conflict. It can be called again,
+    /// so a server that shuts down can wait out an outage.
     pub fn flush(&mut self) -> Result<(), StorageError> {
         let first = self.notices.len();
         self.work(true);
@@ -211,7 +223,8 @@ fn tracker(inventory: &mut Inventory) -> &mut Tracker {
     inventory.tracker.as_mut().expect("a keeper's inventory is not replaced")
 }
 
-/// Stores what has changed, as [`flush`](Keeper::flush) does. An error is logged.
+/// Stores what has changed, as [`flush`](Keeper::flush) does. While the storage fails, it tries again
+/// for five seconds or more, and logs each error.
 impl Drop for Keeper {
     fn drop(&mut self) {
         if self.inventory.tracker.is_none() {
@@ -221,8 +234,18 @@ impl Drop for Keeper {
             self.note_cooldowns(owner);
         }
         let mut panics = Deferred::default();
-        // Each listener's panic ends one flush, and the next goes on from there.
-        while self.worker.is_alive() && panics.run(|| self.flush()).is_none() {}
+        let (mut tries, pause) = LAST_TRIES;
+        while self.worker.is_alive() {
+            // Each listener's panic ends one flush, and the next goes on from there.
+            if panics.run(|| self.flush()).is_none() {
+                continue;
+            }
+            if tries == 0 || tracker(&mut self.inventory).changed.is_empty() {
+                break;
+            }
+            tries -= 1;
+            std::thread::sleep(pause);
+        }
         if !std::thread::panicking() {
             panics.resume();
         }

@@ -10,7 +10,7 @@ pub enum Notice {
     Joined {
         /// Who.
         owner: OwnerId,
-        /// It was never stored, and has nothing. Give it its containers.
+        /// Nothing of it is stored, so it has nothing. Give it its containers.
         is_new: bool,
         /// What could not be put back as it was.
         loaded: Loaded,
@@ -23,7 +23,8 @@ pub enum Notice {
         /// Why.
         error: StorageError,
     },
-    /// The owner is no longer here, and another server can load it.
+    /// The owner is no longer here, and another server can load it. It follows every `leave`. The owner
+    /// was stored first, unless [`Reverted`](Notice::Reverted) has said otherwise.
     #[non_exhaustive]
     Left {
         /// Who.
@@ -38,7 +39,8 @@ pub enum Notice {
         /// The conflict, or `None` after [`revert`](crate::Keeper::revert).
         error: Option<StorageError>,
     },
-    /// The storage failed. Nothing is lost: the next autosave tries again.
+    /// The storage failed. Nothing is lost: each autosave tries again, until it succeeds or the game calls
+    /// [`revert`](crate::Keeper::revert).
     #[non_exhaustive]
     Failed {
         /// Those who are not stored yet. There are none if it was handles that could not be leased.

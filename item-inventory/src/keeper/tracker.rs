@@ -32,10 +32,10 @@ impl Tracker {
                         "owner {owner} has not joined, or is leaving, so this could not be stored"
                     )));
                 }
-                Party::Unowned(id) if parties.len() > 1 && must_last(id) => {
+                Party::Unowned(id) if must_last(id) => {
                     return Err(Refusal::invalid(format_args!(
-                        "container {id} is not stored; give it an owner who has joined, or make it \
-                         `transient` if what is in it may be lost"
+                        "container {id} would not be stored; give it an owner who has joined, or make \
+                         it `transient` if what is in it may be lost"
                     )));
                 }
                 _ => {}

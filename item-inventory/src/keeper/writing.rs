@@ -62,7 +62,8 @@ impl Keeper {
             }
             self.due.blocked.push(owner);
         }
-        // Replies come in order, so such a read finds a stale holder gone.
+        // The holders' writes have been sent, and replies come in order. So a stale holder has been
+        // discarded by the time that this read arrives.
         let is_due = |holder: &OwnerId| self.due.owners.contains(holder);
         for ready in self.postponed.extract_if(.., |own| !own.holders.iter().any(is_due)) {
             self.worker.send(Job::Read(ready.owner));

@@ -19,8 +19,13 @@ impl Ledger {
         Ok(())
     }
 
-    /// The owner's list, which is made on first need.
+    /// The owner's list, which is made on first need. An owner whose containers are all transient, such
+    /// as a vendor, is never stored, and so shares the list of what has no owner.
     pub(crate) fn recovery_list(&mut self, owner: Option<OwnerId>) -> ContainerId {
+        let owner = owner.filter(|owner| {
+            let mut containers = self.contents.containers_of(*owner).peekable();
+            containers.peek().is_none() || containers.any(|own| !own.spec.is_transient)
+        });
         if let Some(list) = self.contents.recovery(owner) {
             return list;
         }

@@ -74,11 +74,12 @@ pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
 }
 
 /// Unlike `fs::canonicalize`, it also follows a link to a file that is not there yet.
-pub(super) fn follow_links(file: &Path) -> io::Result<PathBuf> {
+pub(super) fn real_path(file: &Path) -> io::Result<PathBuf> {
     let mut file = std::path::absolute(file)?;
     for _ in 0..=MAX_LINKS {
         if !file.is_symlink() {
-            return Ok(file);
+            let Some((folder, name)) = file.parent().zip(file.file_name()) else { return Ok(file) };
+            return Ok(fs::canonicalize(folder)?.join(name));
         }
         let target = fs::read_link(&file)?;
         file.pop();

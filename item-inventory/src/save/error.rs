@@ -43,8 +43,8 @@ pub enum SaveFileError {
     },
     /// The file has something that the inventory neither loaded nor wrote, which would be lost.
     #[error(
-        "{}: this save does not follow what the file has, which would be lost; load the file first, \
-         or to give it up, call `Save::overwrite`",
+        "{}: this save does not follow what is stored there, which would be lost; load that first, or \
+         to give up a file that is in no `SaveFolder`, call `Save::overwrite`",
         file.display()
     )]
     #[non_exhaustive]

@@ -23,7 +23,10 @@ impl Save {
             .map_err(|source| SaveFileError::io(file, source))?
             .ok_or_else(|| SaveFileError::TooLarge { file: file.to_owned(), max_bytes })?;
         let save = Save::from_json(&bytes).map_err(|error| error.in_file(Some(file)))?;
-        Ok(Save { origin: Origin::File(Revision::of(&bytes)), file: Some(file.to_owned()), ..save })
+        // A pipe has no real path, and nothing is stored in it.
+        let (bytes, path) = (Revision::of(&bytes), disk::real_path(file).unwrap_or_default());
+        let origin = Origin::File { bytes, in_file: bytes.in_file(&path) };
+        Ok(Save { origin, file: Some(file.to_owned()), ..save })
     }
 
     /// Writes a new file, or replaces one that this save's inventory has loaded or written. However
@@ -53,7 +56,8 @@ impl Save {
         let target = Target::inspect(file)?;
 
         if let Origin::Owner { stay, .. } = &self.origin {
-            let stored = target.stored.filter(|stored| !is_forced || stay.follows(Some(*stored)));
+            let (stored, next) = target.step(&bytes);
+            let stored = stored.filter(|stored| !is_forced || stay.follows(Some(*stored)));
             match Attempt::begin(&[(self, stored, next)]) {
                 Ok(attempt) => return target.replace(&bytes).map(|()| attempt.confirm()),
                 // The owner is stored elsewhere, so this file is only a copy.
@@ -85,13 +89,13 @@ pub(super) struct Target {
     path: PathBuf,
     permissions: Option<Permissions>,
     /// `None` if it is not there, or is empty.
-    pub stored: Option<Revision>,
+    stored: Option<Revision>,
 }
 
 impl Target {
     pub(super) fn inspect(file: &Path) -> Result<Target, SaveFileError> {
         let io = |source| SaveFileError::io(file, source);
-        let path = disk::follow_links(file).map_err(io)?;
+        let path = disk::real_path(file).map_err(io)?;
         let permissions = disk::writable(&path).map_err(io)?;
         let bytes = match permissions {
             Some(_) => patiently(|| fs::read(&path)).map_err(io)?,
@@ -101,6 +105,12 @@ impl Target {
         refuse_newer(format).map_err(|error| error.in_file(Some(file)))?;
         let stored = (!bytes.is_empty()).then(|| Revision::of(&bytes));
         Ok(Target { file: file.to_owned(), path, permissions, stored })
+    }
+
+    /// What an owner who is stored in this file is stored as, before and after it gets these bytes.
+    pub(super) fn step(&self, bytes: &[u8]) -> (Option<Revision>, Revision) {
+        let in_file = |revision: Revision| revision.in_file(&self.path);
+        (self.stored.map(in_file), in_file(Revision::of(bytes)))
     }
 
     pub(super) fn replace(&self, bytes: &[u8]) -> Result<(), SaveFileError> {

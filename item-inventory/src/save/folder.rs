@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk::{self, patiently};
 use super::file::Target;
-use super::{Attempt, Origin, Revision};
+use super::{Attempt, Origin};
 use crate::{GroupSave, OwnerId, Save, SaveFileError, Storage, StorageError};
 
 /// A group's saves are first written here, where they count for nothing.
@@ -46,12 +46,12 @@ impl SaveFolder {
         let file = file_of(owner, &self.path);
         let mut save = match Save::read(&file) {
             Err(SaveFileError::Io { source, .. }) if source.kind() == ErrorKind::NotFound => {
-                return Ok(None);
+                return self.verify_still_there().map(|()| None);
             }
             read => read?,
         };
-        if let Origin::File(revision) = save.origin {
-            save.origin = Origin::Store { owner, revision: Some(revision) };
+        if let Origin::File { in_file, .. } = save.origin {
+            save.origin = Origin::Store { owner, revision: Some(in_file) };
         }
         match save.document.containers.iter().position(|container| container.owner != Some(owner)) {
             None => Ok(Some(save)),
@@ -75,7 +75,11 @@ impl SaveFolder {
         // A journal that cannot be completed would stand in everyone's way, so all are checked first.
         for (owner, save) in group.saves() {
             let (target, bytes) = (Target::inspect(&file_of(owner, &self.path))?, save.to_bytes());
-            steps.push((save, target.stored, Revision::of(&bytes)));
+            let (stored, next) = target.step(&bytes);
+            if stored.is_none() {
+                self.verify_still_there()?;
+            }
+            steps.push((save, stored, next));
             files.push((owner, target, bytes));
         }
         let attempt = Attempt::begin(&steps).map_err(|(index, rejection)| {
@@ -95,6 +99,18 @@ impl SaveFolder {
         }
         attempt.confirm();
         Ok(())
+    }
+
+    /// A file that is missing means a new owner, but not when the whole folder has gone, as after an
+    /// unmount.
+    fn verify_still_there(&self) -> Result<(), SaveFileError> {
+        match at(&self.path.join(LOCK), fs::exists)? {
+            true => Ok(()),
+            false => {
+                let cause = "this folder, or its `.lock`, has gone since it was opened";
+                Err(SaveFileError::io(&self.path, io::Error::other(cause)))
+            }
+        }
     }
 
     /// Copies the journal's saves to their files. To do that twice does no harm.

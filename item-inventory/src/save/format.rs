@@ -14,7 +14,7 @@ use crate::{
     EquipmentState, OwnerId, Placed, Slot,
 };
 
-/// The newest. Format 2 adds a container's `transient`, and the rules `maxStack` and `access`.
+/// The newest. Format 2 adds `exchanging`, a container's `transient`, and the rules `maxStack` and `access`.
 pub const FORMAT: u32 = 2;
 
 /// It is flat, so that its depth does not grow with that of the bags, and an item is a row.
@@ -30,6 +30,9 @@ pub struct Document {
     pub containers: Vec<SavedContainer>,
     pub items: Vec<SavedItem>,
     pub cooldowns: Vec<SavedCooldown>,
+    /// In a world's save, the owners whose exchanges a folder or a database does not have yet.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exchanging: Vec<OwnerId>,
 }
 
 /// A bag's container is not saved: it is what the bag's definition says.
@@ -88,8 +91,8 @@ pub struct SavedCooldown {
 impl Document {
     /// It has nothing, and so the oldest format.
     pub fn empty() -> Document {
-        let (last_handle, rolls, containers, items, cooldowns) = Default::default();
-        Document { format: 1, last_handle, rolls, containers, items, cooldowns }
+        let (last_handle, rolls, containers, items, cooldowns, exchanging) = Default::default();
+        Document { format: 1, last_handle, rolls, containers, items, cooldowns, exchanging }
     }
 
     /// Each container's and cooldown's owner.

@@ -5,7 +5,9 @@
 //! save only through an [`Attempt`], which checks that the save is the next of its stay and comes with
 //! all of its group.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::mem;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
@@ -23,6 +25,11 @@ impl Revision {
     pub(super) fn of(bytes: &[u8]) -> Revision {
         Revision((bytes.len() as u64) << 32 | u64::from(crc32fast::hash(bytes)))
     }
+
+    /// An owner is stored in one file, and a copy with the same bytes is not that file.
+    pub(super) fn in_file(self, real_path: &Path) -> Revision {
+        Revision(BuildHasherDefault::<DefaultHasher>::default().hash_one((self.0, real_path)))
+    }
 }
 
 /// Where a save comes from.
@@ -31,7 +38,7 @@ pub(crate) enum Origin {
     /// From JSON, or a copy that was taken behind a keeper's back.
     Unknown,
     /// From a file, which may be a world's or one owner's.
-    File(Revision),
+    File { bytes: Revision, in_file: Revision },
     /// From a store of owners. The revision is `None` for one who was never stored.
     Store { owner: OwnerId, revision: Option<Revision> },
     /// Taken of a whole inventory.
@@ -101,8 +108,8 @@ impl Files {
         }
     }
 
-    /// Once an inventory has had more, or less, than the save that it loaded, a save of all of it
-    /// does not follow that one.
+    /// For an inventory that has loaded a second save, or taken an owner out. A save of all of it is no
+    /// later state of the file that it loaded first, and so may not replace that file.
     fn forget_loaded(&mut self) {
         self.0.retain(|file| !file.is_loaded);
     }
@@ -189,19 +196,23 @@ impl Lineage {
         lock(&self.stays).entry(owner).or_insert_with(|| Stay::new(vec![None], false)).clone()
     }
 
-    /// An owner of this save whose stored state is in the inventory. Its handles need not clash.
+    /// Whether the owner is here, and a folder, a file or a database has it by itself.
+    pub(super) fn is_stored(&self, owner: OwnerId) -> bool {
+        lock(&self.stays).get(&owner).is_some_and(|stay| stay.is_stored())
+    }
+
+    /// An owner of this save whose stored state is in the inventory. A check of handles would miss one
+    /// whose items have all changed since.
     pub(super) fn loaded_already(&self, save: &Save) -> Option<OwnerId> {
-        let stays = lock(&self.stays);
-        let is_stored = |owner: &OwnerId| stays.get(owner).is_some_and(|stay| stay.is_stored());
-        owners(save).into_iter().find(is_stored)
+        owners(save).into_iter().find(|owner| self.is_stored(*owner))
     }
 
     /// Takes note of a save that has been loaded.
     pub(super) fn follow(&mut self, save: &Save) {
         let owners = owners(save);
         let mut known = match &save.origin {
-            Origin::File(revision) => {
-                vec![KnownFile { revision: *revision, moment: 0, is_loaded: true }]
+            Origin::File { bytes, .. } => {
+                vec![KnownFile { revision: *bytes, moment: 0, is_loaded: true }]
             }
             Origin::World { files, moment } => {
                 lock(files).0.iter().copied().filter(|file| file.moment <= *moment).collect()
@@ -212,7 +223,9 @@ impl Lineage {
         for owner in owners {
             let stay = match &save.origin {
                 Origin::Store { revision, .. } => Stay::new(vec![*revision], true),
-                Origin::File(own) if is_one_owners(owner) => Stay::new(vec![Some(*own)], true),
+                Origin::File { in_file, .. } if is_one_owners(owner) => {
+                    Stay::new(vec![Some(*in_file)], true)
+                }
                 Origin::Owner { stay, taking } => stay.after_loading(taking),
                 _ => Stay::new(vec![None], true),
             };

@@ -1,5 +1,6 @@
 //! From a save to an inventory. Here damage is refused; what only fails to fit is for `restore`.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use item_core::__internal::save_and_report;
@@ -7,8 +8,9 @@ use item_core::{Handle, Item, NotFinite, Registry, StateModules};
 use rustc_hash::FxHashMap;
 
 use super::format::{Document, SavedItem, SavedKind, SavedModules};
-use super::restore::{Homecoming, definition_in};
+use super::restore::{Lifted, definition_in};
 use crate::contents::BadModules;
+use crate::exchange::Party;
 use crate::ledger::Ledger;
 use crate::place::Position;
 use crate::transaction::MAX_NESTING;
@@ -35,6 +37,7 @@ impl Inventory {
         };
         let loaded = loaded.map_err(|error| error.in_file(save.file.as_deref()))?;
         self.lineage.follow(save);
+        self.relink(&save.document);
         if let Some(list) = self.recovery(None) {
             let contents = &self.ledger.contents;
             let is_listed =
@@ -42,6 +45,23 @@ impl Inventory {
             self.spared.extend(save.document.handles().filter(is_listed));
         }
         Ok(loaded)
+    }
+
+    /// Those who were linked when a world was saved can be stored only together, and with what may have
+    /// passed through the ground.
+    fn relink(&self, document: &Document) {
+        if document.exchanging.is_empty() {
+            return;
+        }
+        let lost_in_a_crash = document.containers.iter().filter_map(|saved| {
+            let party = Party::of(saved.id, &self.container(saved.id)?.spec);
+            (matches!(party, Party::Unowned(_)) && !self.must_last(saved.id)).then_some(party)
+        });
+        let owners = document.exchanging.iter().copied().map(Party::Owner);
+        let parties = Vec::from_iter(BTreeSet::from_iter(owners.chain(lost_in_a_crash)));
+        if parties.len() > 1 {
+            self.exchanges.link(&parties);
+        }
     }
 }
 
@@ -100,7 +120,7 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
         let (owner, depth) = found.map_err(|cause| {
             SaveFileError::invalid(format_args!("items[{index}].container"), cause)
         })?;
-        items.push(Homecoming { key, owner, depth });
+        items.push(Lifted { key, owner, depth });
     }
 
     for saved in &document.cooldowns {

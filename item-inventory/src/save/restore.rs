@@ -85,7 +85,7 @@ impl fmt::Display for Recovered {
 }
 
 /// A lifted item, which remembers where it was.
-pub(super) struct Homecoming {
+pub(super) struct Lifted {
     pub key: Key,
     pub owner: Option<OwnerId>,
     /// How many bags were around it.
@@ -124,10 +124,10 @@ impl Inventory {
             let items = found.into_iter().map(|(mut placed, owner, depth)| {
                 let at = placed.position();
                 placed.item.set_definition(definition_in(&catalog, placed.item.definition().id()));
-                Homecoming { key: ledger.add(placed.item, at), owner, depth }
+                Lifted { key: ledger.add(placed.item, at), owner, depth }
             });
-            let items: Vec<Homecoming> = items.collect();
-            for item in items.iter().map(|home| &ledger.contents.items[home.key]) {
+            let items: Vec<Lifted> = items.collect();
+            for item in items.iter().map(|lifted| &ledger.contents.items[lifted.key]) {
                 let bag = item.inner_container().map(|inner| &ledger.contents.containers[&inner]);
                 bag.and_then(|bag| ledger.unregistered(bag)).map_or(Ok(()), Err)?;
             }
@@ -153,37 +153,37 @@ impl Inventory {
 impl Ledger {
     /// Only layouts and the items' own stack limits count here. Rules, a container's largest stack and
     /// prerequisites judge what comes in, and these items were in already.
-    pub(super) fn restore(&mut self, items: &[Homecoming]) -> Result<Loaded, Refusal> {
+    pub(super) fn restore(&mut self, items: &[Lifted]) -> Result<Loaded, Refusal> {
         let (mut displaced, mut oversized) = (Vec::new(), Vec::new());
-        for home in items {
-            let item = &self.contents.items[home.key];
+        for lifted in items {
+            let item = &self.contents.items[lifted.key];
             if item.count() > item.max_stack() {
-                oversized.push(home);
+                oversized.push(lifted);
             }
             let old_slot = |container| self.contents.free_cells(container, item, &item.slot).ok();
-            match self.former_container(home).ok().and_then(old_slot) {
-                Some(cells) => self.settle(home.key, item.container, item.slot.clone(), cells),
-                None => displaced.push(home),
+            match self.former_container(lifted).ok().and_then(old_slot) {
+                Some(cells) => self.settle(lifted.key, item.container, item.slot.clone(), cells),
+                None => displaced.push(lifted),
             }
         }
 
         // Only now is it known which slots are free.
         let mut loaded = Loaded::default();
-        for home in displaced {
-            let item = &self.contents.items[home.key];
+        for lifted in displaced {
+            let item = &self.contents.items[lifted.key];
             let other_slot =
                 |container| self.contents.free_slot(container, item).map_err(|_| Misfit::NoRoom);
-            match self.former_container(home).and_then(other_slot) {
-                Ok((slot, cells)) => self.settle(home.key, item.container, slot, cells),
-                Err(misfit) => loaded.recovered.push(self.give_up(home, misfit)?),
+            match self.former_container(lifted).and_then(other_slot) {
+                Ok((slot, cells)) => self.settle(lifted.key, item.container, slot, cells),
+                Err(misfit) => loaded.recovered.push(self.give_up(lifted, misfit)?),
             }
         }
 
         // These come last, so that their parts take no slot that another item needs.
-        for home in oversized {
-            let container = &self.contents.containers[&self.contents.items[home.key].container];
-            if !container.is_recovery() && !self.split_in_place(home.key) {
-                loaded.recovered.push(self.give_up(home, Misfit::StackTooLarge)?);
+        for lifted in oversized {
+            let container = &self.contents.containers[&self.contents.items[lifted.key].container];
+            if !container.is_recovery() && !self.split_in_place(lifted.key) {
+                loaded.recovered.push(self.give_up(lifted, Misfit::StackTooLarge)?);
             }
         }
         Ok(loaded)
@@ -233,22 +233,22 @@ impl Ledger {
     }
 
     /// Puts a lifted item in its owner's recovery list.
-    fn give_up(&mut self, home: &Homecoming, misfit: Misfit) -> Result<Recovered, Refusal> {
-        let item = &self.contents.items[home.key];
+    fn give_up(&mut self, lifted: &Lifted, misfit: Misfit) -> Result<Recovered, Refusal> {
+        let item = &self.contents.items[lifted.key];
         let recovered = Recovered {
             item: item.handle(),
             definition: item.definition().id().clone(),
-            owner: home.owner,
+            owner: lifted.owner,
             from: item.container,
             misfit,
             detail: self.detail(item, misfit),
         };
-        self.recover(home.key, home.owner).map(|()| recovered)
+        self.recover(lifted.key, lifted.owner).map(|()| recovered)
     }
 
     /// Where the item was, if it may still be there.
-    fn former_container(&self, home: &Homecoming) -> Result<&Container, Misfit> {
-        let item = &self.contents.items[home.key];
+    fn former_container(&self, lifted: &Lifted) -> Result<&Container, Misfit> {
+        let item = &self.contents.items[lifted.key];
         match self.contents.container(item.container) {
             Some(list) if list.is_recovery() => Ok(list),
             _ if self.contents.bad_modules.contains_key(&item.handle()) => Err(Misfit::BadModules),
@@ -259,7 +259,7 @@ impl Ledger {
             }
             None => Err(Misfit::BagGone),
             Some(container) if self.unregistered(container).is_some() => Err(Misfit::NotRegistered),
-            _ if usize::from(home.depth) >= MAX_NESTING
+            _ if usize::from(lifted.depth) >= MAX_NESTING
                 && item.definition().has::<NestedContainerFragment>() =>
             {
                 Err(Misfit::NoRoom)

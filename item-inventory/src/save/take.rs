@@ -10,7 +10,11 @@ impl Inventory {
     pub fn save(&self) -> Result<Save, SaveFileError> {
         let containers: Vec<&Container> = self.containers().collect();
         let items = self.items_of(&containers);
-        let document = self.document(&containers, items, self.cooldowns.keys().copied())?;
+        let mut document = self.document(&containers, items, self.cooldowns.keys().copied())?;
+        document.exchanging = self.exchanges.linked_to(|owner| self.lineage.is_stored(owner));
+        if !document.exchanging.is_empty() {
+            document.format = 2;
+        }
         let origin = Origin::World { files: self.lineage.files.clone(), moment: next_moment() };
         Ok(Save { document, origin, file: None })
     }
@@ -66,6 +70,7 @@ impl Inventory {
             containers,
             items,
             cooldowns: cooldowns.collect(),
+            exchanging: Vec::new(),
         })
     }
 }

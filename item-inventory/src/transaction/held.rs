@@ -10,14 +10,14 @@ use crate::{Container, ContainerId, OwnerId, Placed, Refusal};
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Hands {
     Owner(OwnerId),
-    /// The ground, or a container without an owner.
+    /// The ground, or a container that is transient or has no owner.
     Container(ContainerId),
 }
 
 impl Hands {
     /// `root` is no bag.
     pub(super) fn of(root: &Container) -> Hands {
-        let owner = root.spec.owner.filter(|_| !root.is_ground());
+        let owner = root.spec.owner.filter(|_| !root.is_ground() && !root.spec.is_transient);
         owner.map_or(Hands::Container(root.id()), Hands::Owner)
     }
 }

@@ -46,7 +46,7 @@ fn scene(modules: &str) -> (Inventory, Scene) {
 
 type Way = fn(&mut Transaction<'_>, &Scene) -> Result<(), Refusal>;
 
-const FROZEN: [Way; 20] = [
+const FROZEN: [Way; 22] = [
     |tx, at| tx.move_to(at.potions, BOB).map(drop),
     |tx, at| tx.move_to(at.bag, BOB).map(drop),
     |tx, at| tx.move_to(at.potions, at.chest).map(drop),
@@ -57,6 +57,11 @@ const FROZEN: [Way; 20] = [
     |tx, at| tx.swap(at.bobs[1], at.potions),
     |tx, at| tx.change_container(at.pack, |spec| spec.owner(BOB)),
     |tx, at| tx.change_container(at.pack, |_| ContainerSpec::ground()),
+    |tx, at| tx.change_container(at.pack, ContainerSpec::transient),
+    |tx, at| {
+        let tray = tx.add_container(ContainerSpec::list(4).owner(ANN).transient())?;
+        tx.move_to(at.potions, tray).map(drop)
+    },
     |tx, at| tx.change_container(at.pack, |spec| spec.rule("Rule.Any")),
     |tx, at| tx.move_to(at.potions, at.bank).map(drop),
     |tx, at| tx.move_to(at.bag, at.bank).map(drop),

@@ -109,12 +109,9 @@ fn what_could_not_be_stored_is_refused() {
     let refusal = refused(&mut keeper, |tx| tx.add_container(mailbox.clone()));
     assert!(refusal.to_string().starts_with("owner 3 has not joined"), "{refusal}");
 
-    let chest = keeper.add_container(ContainerSpec::list(4)).unwrap();
-    let rock = create(&mut keeper, "rock", 1, chest);
-    assert!(keeper.dry_run(|tx| tx.move_to(coins, chest)).is_err());
-    let refusal = refused(&mut keeper, |tx| tx.move_to(coins, chest));
-    assert!(refusal.to_string().starts_with(&format!("container {chest} is not stored")));
-    refused(&mut keeper, |tx| tx.move_to(rock, ANN));
+    assert!(keeper.dry_run(|tx| tx.add_container(ContainerSpec::list(4))).is_err());
+    let refusal = refused(&mut keeper, |tx| tx.add_container(ContainerSpec::list(4)));
+    assert!(refusal.to_string().contains("would not be stored"), "{refusal}");
 
     let vendor = keeper.add_container(mailbox.transient()).unwrap();
     keeper.transact(|tx| tx.move_part(coins, 1, vendor)).unwrap();
@@ -225,4 +222,55 @@ fn a_listener_that_panics_stops_no_save() {
     keeper.leave(ANN);
     assert!(catch_unwind(AssertUnwindSafe(|| drop(keeper))).is_err());
     assert_eq!(stored_coins(&memory), [99, 5]);
+}
+
+#[test]
+fn a_transient_container_cannot_be_made_to_outlast_a_revert() {
+    let (mut keeper, _, coins) = pair();
+    let chest = keeper.add_container(ContainerSpec::list(4).transient()).unwrap();
+    keeper.transact(|tx| tx.move_part(coins, 99, chest)).unwrap();
+    let refusal = refused(&mut keeper, |tx| tx.change_container(chest, |_| ContainerSpec::list(8)));
+    assert!(refusal.to_string().contains("would not be stored"), "{refusal}");
+}
+
+#[test]
+fn the_game_hears_only_of_a_stay_that_goes_on() {
+    let mut keeper = keeper_of(Memory::default(), &[]);
+    for _ in 0..2 {
+        keeper.join(ANN);
+        keeper.join(BOB);
+        keeper.flush().unwrap();
+        keeper.leave(ANN);
+        keeper.leave(BOB);
+    }
+    keeper.join(ANN);
+    keeper.flush().unwrap();
+    assert_eq!(told(&mut keeper), ["left 1", "left 2", "left 1", "left 2", "joined 1"]);
+}
+
+#[test]
+fn a_full_vendor_cannot_undo_a_roll() {
+    let (mut keeper, ..) = pair();
+    let stall = ContainerSpec::list(1).transient().owner(OwnerId::new(9));
+    let stall = keeper.add_container(stall).unwrap();
+    create(&mut keeper, "rock", 1, stall);
+    let prize = keeper.transact(|tx| {
+        tx.consume_from(ANN, "coin", 1)?;
+        tx.dice();
+        tx.create("rock", 1, stall)
+    });
+    assert_eq!(Some(keeper.item(prize.unwrap()).unwrap().container()), keeper.recovery(None));
+}
+
+#[test]
+fn a_keeper_that_is_dropped_waits_out_a_short_outage() {
+    let (mut keeper, memory, coins) = pair();
+    memory.set_fault(Some(Fault::Down));
+    keeper.transact(|tx| tx.move_part(coins, 99, BOB)).unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(|| drop(keeper));
+        std::thread::sleep(Duration::from_millis(100));
+        memory.set_fault(None);
+    });
+    assert_eq!(stored_coins(&memory), [1, 99]);
 }

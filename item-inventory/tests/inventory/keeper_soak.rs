@@ -32,7 +32,9 @@ fn stale_servers_crashes_and_failed_writes_double_nothing() {
             match random.below(100) {
                 0 => {
                     memory.set_fault(Some(Fault::Down));
-                    *server = start(&shared, may_lose);
+                    // A crash, since the storage stays down. The keeper's last tries take their time.
+                    let crashed = std::mem::replace(server, start(&shared, may_lose));
+                    std::thread::spawn(|| drop(crashed));
                 }
                 1..3 => memory.set_fault(Some(random.pick(&[Fault::Down, Fault::LostReply]))),
                 3..12 => memory.set_fault(None),

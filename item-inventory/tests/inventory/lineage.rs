@@ -145,3 +145,60 @@ fn a_world_replaces_the_files_that_it_has_loaded_or_written_and_no_other() {
     next_day.save().unwrap().write(&two).unwrap();
     assert_eq!(coins_in(&two), 95);
 }
+
+#[test]
+fn a_copy_with_the_same_bytes_is_not_where_an_owner_is_stored() {
+    let (mut world, coins, mut folder, path) = stored_pair();
+    fs::copy(file(&path, "1.json"), file(&path, "backup.json")).unwrap();
+    let ground = world.add_container(ContainerSpec::ground()).unwrap();
+    let dropped = world.transact(|tx| tx.move_part(coins, 99, ground)).unwrap();
+    assert_conflict(world.save_owner(ANN).unwrap().write(file(&path, "backup.json")));
+    world.save_owner(ANN).unwrap().overwrite(file(&path, "backup.json")).unwrap();
+
+    world.transact(|tx| tx.move_to(dropped, BOB)).unwrap();
+    folder.write(&world.save_group(BOB).unwrap()).unwrap();
+    assert_eq!(stored_coins(&path), [1, 99]);
+}
+
+#[test]
+fn a_save_of_the_world_keeps_the_links_of_stored_owners() {
+    for by_way_of_the_ground in [false, true] {
+        let (mut first, coins, mut folder, path) = stored_pair();
+        assert!(first.save().unwrap().to_json().starts_with(r#"{"format":1,"#));
+        let newcomer = OwnerId::new(3);
+        let spec = ContainerSpec::list(4).owner(newcomer);
+        let spec = if by_way_of_the_ground { ContainerSpec::ground() } else { spec };
+        let to = first.add_container(spec).unwrap();
+        let part = first.transact(|tx| tx.move_part(coins, 99, to)).unwrap();
+
+        let mut second = world();
+        second.load(&Save::from_json(first.save().unwrap().to_json()).unwrap()).unwrap();
+        if by_way_of_the_ground {
+            second.add_container(ContainerSpec::list(4).owner(newcomer)).unwrap();
+            second.transact(|tx| tx.move_to(part, newcomer)).unwrap();
+        }
+        assert_eq!(second.group_of(newcomer).owners(), [ANN, newcomer]);
+        assert_conflict(folder.write(&second.save_group(newcomer).unwrap()));
+        assert_eq!((stored_coins(&path), file(&path, "3.json").exists()), ([100, 0], false));
+    }
+}
+
+#[test]
+fn a_folder_that_has_gone_makes_nobody_new() {
+    let (mut world, coins, mut folder, path) = stored_pair();
+    world.transact(|tx| tx.consume(coins, 1)).unwrap();
+    let elsewhere = tempfile::tempdir().unwrap();
+    let moved = elsewhere.path().join("saves");
+    fs::rename(&path, &moved).unwrap();
+    // What an unmount leaves.
+    fs::create_dir(&path).unwrap();
+    let error = folder.read(BOB).unwrap_err().to_string();
+    assert!(error.ends_with("has gone since it was opened"), "{error}");
+    let outcome = folder.write(&world.save_group(ANN).unwrap());
+    assert!(matches!(outcome, Err(SaveFileError::Io { .. })), "{outcome:?}");
+
+    fs::remove_dir(&path).unwrap();
+    fs::rename(&moved, &path).unwrap();
+    folder.write(&world.save_group(ANN).unwrap()).unwrap();
+    assert_eq!(stored_coins(&path), [99, 0]);
+}

@@ -1,10 +1,10 @@
 //! What the database itself sees to.
 
-use item_inventory::{ContainerSpec, Counter, HandleSource};
+use item_inventory::{ContainerSpec, Counter, HandleSource, Keeper};
 use item_postgres::StoreError;
 
 use crate::database::Database;
-use crate::game::{ADA, BO, Player, server, stored};
+use crate::game::{ADA, BO, Player, server, stored, world};
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
@@ -21,6 +21,11 @@ async fn any_change_by_hand_makes_the_servers_that_have_those_characters_stale()
         (
             "INSERT INTO persistence_items (handle, character_id, definition, count, container, slot)
              SELECT handle - 5000, 1, 'rock', 1, container, slot FROM persistence_items",
+            [2, 1],
+        ),
+        (
+            "INSERT INTO persistence_items (character_id, definition, count, container, slot)
+             SELECT 1, 'rock', 1, container, slot FROM persistence_items",
             [2, 1],
         ),
         ("UPDATE persistence_containers SET tag = 'Pack' WHERE character_id = 1", [2, 1]),
@@ -98,4 +103,27 @@ async fn of_two_inventories_with_one_character_only_the_first_to_save_goes_on() 
     let error = store.save(&mut ada.character, &twin.save_owner(ADA).unwrap()).await.unwrap_err();
     assert!(matches!(error, StoreError::WrongSave { .. }), "{error}");
     assert_eq!(stored(store, &[ADA]).await.total(ADA, "coin"), 1);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_character_that_support_has_locked_holds_up_nobody_else() {
+    let database = Database::new().await;
+    Player::join(&database.store, ADA).await.save().await.unwrap();
+    let mut support = database.pool.begin().await.unwrap();
+    let lock = sqlx::raw_sql("SELECT FROM persistence_characters FOR UPDATE");
+    lock.execute(&mut *support).await.unwrap();
+
+    let mut keeper = Keeper::new(world(), database.storage()).unwrap();
+    keeper.join(ADA);
+    keeper.flush().unwrap();
+    keeper.transact(|tx| tx.create("coin", 5, ADA)).unwrap();
+    keeper.autosave();
+    keeper.join(BO);
+    let error = keeper.flush().unwrap_err().to_string();
+    assert!(error.contains("lock timeout") && keeper.is_playing(BO), "{error}");
+
+    support.rollback().await.unwrap();
+    keeper.flush().unwrap();
+    assert_eq!(stored(&database.store, &[ADA]).await.total(ADA, "coin"), 5);
 }
