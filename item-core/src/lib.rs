@@ -49,6 +49,7 @@ mod linked;
 #[doc(hidden)]
 mod older;
 mod registry;
+mod shown;
 mod traits;
 #[doc(hidden)]
 mod type_info;
@@ -91,9 +92,9 @@ pub mod __private {
     pub use crate::accessors::{HoldsFragments, HoldsModules};
     pub use crate::codec::bridge::{deserialize, json_schema, schema_name, serialize};
     pub use crate::codec::{
-        Adapter, Borrowed, Bound, Context, Direct, Enum, FieldType, Foreign, Kind, Limits, MapKey,
-        Nullable, OmitNone, Outside, Reader, Record, Variants, Via, Writer, read_enum,
-        read_numbered, read_record, read_tagged, read_text, write_enum, write_tagged,
+        Adapter, Audience, Blank, Borrowed, Bound, Context, Direct, Enum, FieldType, Foreign, Kind,
+        Limits, MapKey, Nullable, OmitNone, Outside, Reader, Record, Variants, Via, Writer,
+        read_enum, read_numbered, read_record, read_tagged, read_text, write_enum, write_tagged,
     };
     pub use crate::describe::Builder;
     pub use crate::hook::{DeclaredStep, HookData, run_hook};
@@ -129,8 +130,9 @@ pub mod __internal {
     pub use crate::catalog::{FragmentType, check_definitions};
     pub use crate::codec::bridge::{from_json, to_json};
     pub use crate::codec::direct::{Parser, print};
-    pub use crate::codec::{deserialize_text, serialize_text};
+    pub use crate::codec::{Audience, Mention, deserialize_text, serialize_text};
     pub use crate::holders::{load_carefully, load_fast, save_and_report};
+    pub use crate::shown::{to_json_for, type_of, undeclared_parts};
     pub use crate::type_info::TypeInfo;
 
     pub fn types(registry: &crate::Registry) -> impl Iterator<Item = &'static TypeInfo> {

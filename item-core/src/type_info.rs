@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use item_model::{Layout, Lineage, Migration, Role, Shape, Step, resolve_in_game};
 
 use crate::codec::direct::{self, Parser};
-use crate::codec::{Context, FieldType, Limits, print};
+use crate::codec::{Audience, Context, FieldType, Limits, print};
 use crate::describe::Builder;
 use crate::hook::{DeclaredStep, from_declared};
 use crate::older::Older;
@@ -27,6 +27,8 @@ pub struct TypeInfo {
     /// What `was` gives, which the registry needs before any type is described.
     pub former_names: &'static [&'static str],
     pub write: Option<&'static Older>,
+    /// The widest audience of a module that states one.
+    pub(crate) visible: Option<Audience>,
     pub(crate) after_load: Option<AfterLoad>,
     pub(crate) read: fn(&mut Parser<'_>, &Context) -> Read,
     shape: fn(&mut Builder, &Limits) -> Shape,
@@ -35,6 +37,8 @@ pub struct TypeInfo {
 }
 
 pub trait Declared {
+    const VISIBLE: Option<Audience> = None;
+
     fn info() -> &'static TypeInfo;
 }
 
@@ -49,6 +53,8 @@ pub struct Described {
     pub(crate) reads_fast: bool,
     /// Whether a value can hold more than is saved. A foreign type always may.
     pub(crate) may_skip_fields: bool,
+    /// Whether a field at any depth is hidden from some client.
+    pub(crate) hides_fields: bool,
     /// The oldest version from which every step only edits the entry's own data: none is a hook, a `was`
     /// or a `split`.
     pub(crate) plain_since: u8,
@@ -64,7 +70,7 @@ pub struct Declaration {
 }
 
 impl TypeInfo {
-    pub(crate) const fn new<T: FieldType + Erased>(
+    pub(crate) const fn new<T: FieldType + Erased + Declared>(
         name: &'static str,
         version: u8,
         role: Role,
@@ -78,6 +84,7 @@ impl TypeInfo {
             origin,
             former_names,
             write,
+            visible: T::VISIBLE,
             after_load,
             read,
             shape,
@@ -100,10 +107,11 @@ impl TypeInfo {
     #[inline]
     pub fn described(&self) -> &Described {
         self.described.get_or_init(|| {
-            let mut skips_fields = false;
+            let (mut skips_fields, mut hides_fields) = (false, false);
             let (layout, problems) = Builder::build(|builder| {
-                let root = (self.shape)(builder, &Limits::NONE);
-                skips_fields = builder.skips_fields;
+                // The first need may come while a list is written for a client.
+                let root = Audience::Server.writing(|| (self.shape)(builder, &Limits::NONE));
+                (skips_fields, hides_fields) = (builder.skips_fields, builder.hides_fields);
                 root
             });
             let mut migrations = from_declared(self.migrations);
@@ -115,6 +123,7 @@ impl TypeInfo {
                 plain_since: last_other.map_or(1, |migration| migration.to),
                 reads_fast: problems.is_empty() && !layout.has_foreign(),
                 may_skip_fields: skips_fields || layout.has_foreign(),
+                hides_fields,
                 layout,
                 migrations,
                 problems,

@@ -48,6 +48,15 @@ pub struct Stored {
     pub after_load: Option<Path>,
     pub accessor: Option<Name>,
     pub register: bool,
+    pub visible: Option<Audience>,
+}
+
+/// Who may see a module or a field.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    Everyone,
+    Owner,
+    Server,
 }
 
 pub struct Migration {
@@ -136,6 +145,16 @@ pub struct Field {
     pub omit_none: bool,
     pub default: Option<Fallback>,
     pub limits: Limits,
+    pub secret: Option<Secret>,
+}
+
+/// `visible` and `visible_if` on a field.
+pub struct Secret {
+    pub audience: Audience,
+    /// The `bool` field beside it that must be true as well.
+    pub flag: Option<Ident>,
+    /// Of the first of the two options.
+    pub span: Span,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -180,6 +199,10 @@ impl Limits {
 }
 
 impl Field {
+    pub fn is_named(&self, name: &Ident) -> bool {
+        matches!(&self.member, Member::Named(own) if own == name)
+    }
+
     pub fn is_saved(&self) -> bool {
         matches!(self.codec, Codec::Own | Codec::Foreign)
     }

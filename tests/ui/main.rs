@@ -5,7 +5,8 @@
 #[test]
 fn each_mistake_gives_one_error_at_the_users_token() {
     let cases = trybuild::TestCases::new();
-    for topic in ["limits", "migrations", "names", "options", "serde", "shapes", "types"] {
+    for topic in ["limits", "migrations", "names", "options", "secrets", "serde", "shapes", "types"]
+    {
         cases.compile_fail(format!("ui/{topic}/*.rs"));
     }
     cases.pass("ui/pass/*.rs");

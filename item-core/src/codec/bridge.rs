@@ -7,7 +7,7 @@ use item_model::{Json, SchemaWriter, Shape, reference, rewrite_references, subsc
 use schemars::{Schema, SchemaGenerator};
 use serde::{Deserializer, Serializer, de, ser};
 
-use super::{Context, FieldType, Limits, print};
+use super::{Context, FieldType, Limits, Mention, mentions, print};
 use crate::describe::Builder;
 
 #[inline]
@@ -29,12 +29,12 @@ pub fn to_json<T: FieldType>(value: &T) -> serde_json::Result<String> {
     Ok(text)
 }
 
-/// A value on its own, with the number of each handle in it.
-pub fn from_json<T: FieldType>(text: &str) -> serde_json::Result<(T, Vec<u64>)> {
-    let (mut from, cx) = (serde_json::Deserializer::from_str(text), Context::noting_handles());
-    match T::read(&mut from, &cx, &Limits::NONE) {
-        Ok(value) => from.end().map(|()| (value, cx.into_mentions())),
-        Err(error) => Err(with_path(error, cx, de::Error::custom)),
+/// A value on its own, with each handle in it.
+pub fn from_json<T: FieldType>(text: &str) -> serde_json::Result<(T, Vec<Mention>)> {
+    let (mut from, cx) = (serde_json::Deserializer::from_str(text), Context::new());
+    match mentions::collect(|| T::read(&mut from, &cx, &Limits::NONE)) {
+        (Ok(value), handles) => from.end().map(|()| (value, handles)),
+        (Err(error), _) => Err(with_path(error, cx, de::Error::custom)),
     }
 }
 

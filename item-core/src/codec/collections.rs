@@ -11,7 +11,9 @@ use serde::ser::{self, SerializeMap, SerializeSeq};
 use serde::{Deserializer, Serializer};
 
 use super::direct::{self, Raw, is_direct};
-use super::{Bounded, Context, FieldType, Folded, Kind, Limits, MapKey, Order, Seed, read_text};
+use super::{
+    Audience, Bounded, Context, FieldType, Folded, Kind, Limits, MapKey, Order, Seed, read_text,
+};
 use crate::describe::Builder;
 
 impl<T: FieldType> FieldType for Box<T> {
@@ -248,7 +250,11 @@ fn write_set<'a, T: FieldType, S: Serializer>(
         let written = write_list(sorted.into_iter(), to, cx, length)?;
         return if has_repeat { Err(ser::Error::custom(REPEAT)) } else { Ok(written) };
     }
-    let sorted = sort_by_text(elements, cx).map_err(ser::Error::custom)?;
+    let mut sorted = sort_by_text(elements, cx).map_err(ser::Error::custom)?;
+    if Audience::current() != Audience::Server {
+        // Elements that differ only in hidden fields are one element to a client.
+        sorted.dedup_by(|a, b| a.0 == b.0);
+    }
     // Elements that differ only in a skipped field are one element on the wire.
     if sorted.windows(2).any(|pair| pair[0].0 == pair[1].0) {
         return Err(ser::Error::custom(REPEAT));

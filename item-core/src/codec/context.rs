@@ -5,6 +5,7 @@ use std::fmt;
 
 use item_model::{ENTRY_DEPTH, Json, MAX_DEPTH, Path, Segment, VERSION_KEY};
 
+use super::mentions::{self, Mention};
 use super::skipped::Skipped;
 
 #[derive(Default)]
@@ -14,7 +15,6 @@ pub struct Context {
     stamp: Cell<Option<Stamp>>,
     /// Whether the other spellings load too, and unknown keys are skipped.
     is_lenient: bool,
-    notes_handles: bool,
     /// The `depth` of what has been skipped, where it is quick to look up.
     skipped_depth: Cell<usize>,
     notes: Cell<Option<Box<Notes>>>,
@@ -26,8 +26,6 @@ struct Notes {
     skipped: Option<Skipped>,
     /// Grows as an error unwinds, so that the path costs nothing while all is well.
     trail: Vec<Segment>,
-    /// The handles that have been read, if the caller wants them.
-    mentions: Vec<u64>,
 }
 
 /// A key, and the JSON from the value before it to its own: `["tier", ",\"tier\":"]`.
@@ -77,20 +75,16 @@ impl Context {
         Context { is_lenient: true, ..Context::new() }
     }
 
-    /// For a value on its own, whose handles the caller has to check.
-    pub(super) fn noting_handles() -> Context {
-        Context { notes_handles: true, ..Context::new() }
-    }
-
+    /// Says that a handle has been read.
     #[inline]
     pub fn mention(&self, handle: u64) {
-        if self.notes_handles {
-            self.note(|notes| notes.mentions.push(handle));
-        }
+        mentions::mention(Mention::Handle(handle));
     }
 
-    pub(super) fn into_mentions(self) -> Vec<u64> {
-        self.notes.take().map(|notes| notes.mentions).unwrap_or_default()
+    /// Says that the id of a container has been read.
+    #[inline]
+    pub fn mention_container(&self, handle: u64) {
+        mentions::mention(Mention::Container(handle));
     }
 
     #[cold]

@@ -158,6 +158,18 @@ impl Kind {
         }
     }
 
+    /// For a hidden field that a client sees as zero or empty.
+    pub const fn check_blank(limits: &Limits) -> Complaint {
+        let is_too_low = matches!(limits.min, Some(min) if min.real > 0.0) || limits.length.min > 0;
+        let is_too_high = matches!(limits.max, Some(max) if max.real < 0.0);
+        if is_too_low || is_too_high {
+            return Some(
+                "a client sees this field's default, which is outside its limits; give it another with `default = ..`",
+            );
+        }
+        None
+    }
+
     pub const fn check_order(limits: &Limits) -> Complaint {
         if let (Some(min), Some(max)) = (limits.min, limits.max)
             && (min.real > max.real || min.whole > max.whole)

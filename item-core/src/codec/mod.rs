@@ -4,6 +4,7 @@
 //! would otherwise take `[1]` for a struct and `{"Sealed": null}` for `"Sealed"`.
 
 mod adapters;
+mod audience;
 pub mod bridge;
 mod collections;
 mod context;
@@ -11,6 +12,7 @@ pub mod direct;
 mod embedded;
 mod foreign;
 mod limits;
+mod mentions;
 mod probe;
 mod reader;
 mod scalars;
@@ -29,12 +31,14 @@ use serde::de::{DeserializeSeed, MapAccess};
 use serde::{Deserializer, Serialize, Serializer};
 
 pub use adapters::{Adapter, Direct, Nullable, OmitNone, Outside, Via};
+pub use audience::{Audience, Blank};
 pub(crate) use context::TooDeep;
 pub use context::{Context, Key};
 pub use embedded::{deserialize_text, serialize_text};
 pub use foreign::Foreign;
 pub use item_model::{Folded, Order};
 pub use limits::{Bound, Kind, Limits};
+pub use mentions::Mention;
 pub use reader::{Guesses, Reader, Record, read_record};
 pub use scalars::{read_text, read_text_of, refuse};
 pub(crate) use skipped::{Place, Skipped, rank};

@@ -4,6 +4,7 @@ pub mod accessor;
 mod enums;
 mod lineage;
 mod names;
+mod secrets;
 mod types;
 mod versions;
 mod write;
@@ -11,7 +12,7 @@ mod write;
 use syn::GenericParam;
 
 use crate::errors::Errors;
-use crate::model::{Body, Codec, Container, Data};
+use crate::model::{Body, Codec, Container, Data, Derive};
 
 pub fn container(container: &mut Container, errors: &mut Errors) {
     generics(container, errors);
@@ -25,14 +26,14 @@ pub fn container(container: &mut Container, errors: &mut Errors) {
                 errors.keep(write::checked(write, stored, &container.name.text, container.derive));
         }
     }
-    let is_stored = container.stored.is_some();
+    let derive = container.derive;
     match &mut container.body {
-        Body::Data(data) => fields(data, is_stored, errors),
+        Body::Data(data) => fields(data, derive, errors),
         Body::Enum(variants, form) => {
             enums::check(variants, form, errors);
             names::keys(variants.iter().map(|variant| &variant.name), "variant", false, errors);
             for data in variants.iter_mut().filter_map(|variant| variant.data.as_mut()) {
-                fields(data, false, errors);
+                fields(data, derive, errors);
             }
         }
     }
@@ -64,11 +65,12 @@ fn generics(container: &mut Container, errors: &mut Errors) {
     container.body = Body::Data(Data::Refused);
 }
 
-fn fields(data: &mut Data, is_stored: bool, errors: &mut Errors) {
+fn fields(data: &mut Data, derive: Derive, errors: &mut Errors) {
     match data {
         Data::Fields(fields) => {
             let keys = fields.iter().filter(|field| field.is_saved()).map(|field| &field.key);
-            names::keys(keys, "key", is_stored, errors);
+            names::keys(keys, "key", derive != Derive::ItemData, errors);
+            secrets::check(fields, derive, errors);
             for field in fields.iter_mut().filter(|field| field.codec == Codec::Own) {
                 if !types::check(field.via.as_ref().unwrap_or(&field.ty), errors) {
                     field.codec = Codec::Refused;

@@ -4,12 +4,28 @@ use item_model::Json;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{field, limits};
+use super::{field, limits, secrets};
 use crate::model::{Codec, Data, Field};
 
 fn saved(fields: &[Field]) -> impl Iterator<Item = (Ident, &Field)> {
     let saved = fields.iter().filter(|field| field.is_saved());
     saved.enumerate().map(|(index, field)| (format_ident!("__field{index}"), field))
+}
+
+/// The fields that are not saved and that a `visible_if` names.
+fn unsaved_flags(fields: &[Field]) -> impl Iterator<Item = (Ident, &Field)> {
+    let named = |field: &Field| {
+        let mut flags = fields.iter().filter_map(|other| other.secret.as_ref()?.flag.as_ref());
+        flags.any(|flag| field.is_named(flag))
+    };
+    let flags = fields.iter().filter(move |field| !field.is_saved() && named(field));
+    flags.enumerate().map(|(index, field)| (format_ident!("__flag{index}"), field))
+}
+
+/// What `write_arm` binds the field of that name to.
+fn binding(fields: &[Field], name: &Ident) -> Option<Ident> {
+    let mut bound = saved(fields).chain(unsaved_flags(fields));
+    bound.find(|(_, field)| field.is_named(name)).map(|(local, _)| local)
 }
 
 fn keys(fields: &[Field]) -> TokenStream {
@@ -66,6 +82,8 @@ pub fn shape(data: &Data) -> TokenStream {
         Data::Fields(fields) => {
             let skips = fields.iter().any(|field| !field.is_saved());
             let skips = skips.then(|| quote!(__builder.skips_fields = true;));
+            let hides = fields.iter().any(|field| field.secret.is_some());
+            let hides = hides.then(|| quote!(__builder.hides_fields = true;));
             let fields = saved(fields).map(|(_, field)| {
                 let (codec, limits) = (field::codec(field), limits::reference(field));
                 let default = field::default(field)
@@ -73,15 +91,15 @@ pub fn shape(data: &Data) -> TokenStream {
                 let (key, docs) = (&field.key.text, &field.docs);
                 quote!(#codec::describe_field(#default, __builder, [#key, #docs], #limits))
             });
-            quote!({ #skips __item::Builder::structure(&mut [#(#fields),*]) })
+            quote!({ #skips #hides __item::Builder::structure(&mut [#(#fields),*]) })
         }
     }
 }
 
 /// A match arm on `self` that writes to `__to`. `path` is `Self` or a variant.
 pub fn write_arm(path: &TokenStream, data: &Data) -> TokenStream {
-    let bindings =
-        saved(data.fields()).map(|(local, Field { member, .. })| quote!(#member: #local));
+    let bindings = saved(data.fields()).chain(unsaved_flags(data.fields()));
+    let bindings = bindings.map(|(local, Field { member, .. })| quote!(#member: #local));
     let body = match data {
         Data::Refused => quote!(__item::refused()),
         Data::Newtype(field) => {
@@ -97,7 +115,8 @@ pub fn write_arm(path: &TokenStream, data: &Data) -> TokenStream {
             let lines = saved(fields).map(|(local, field)| {
                 let (codec, limits) = (field::codec(field), limits::reference(field));
                 let key = key(&field.key.text);
-                quote!(#codec::write_field(#local, &mut __to, #key, #limits);)
+                let value = secrets::shown(field, &local, |flag| binding(fields, flag));
+                quote!(#codec::write_field(#value, &mut __to, #key, #limits);)
             });
             quote!({
                 let mut __to = __item::Writer::open(__to, __cx, #count);

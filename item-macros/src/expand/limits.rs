@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, Lit, Member, UnOp};
 
 use super::{Target, at, field};
-use crate::model::{Body, Codec, Field, Form, Limit, bare_expr, last_name};
+use crate::model::{Body, Codec, Fallback, Field, Form, Limit, bare_expr, last_name};
 
 /// A `&'static Limits`.
 pub fn reference(field: &Field) -> TokenStream {
@@ -120,9 +120,21 @@ fn checks(target: &Target<'_>) -> Vec<TokenStream> {
             let value = value(field);
             block.extend(complain(first.option.span(), quote!(__item::Kind::check_order(&#value))));
         }
+        if let Some(secret) = field.secret.as_ref().filter(|_| is_zero_by_default(field)) {
+            let value = value(field);
+            block.extend(complain(secret.span, quote!(__item::Kind::check_blank(&#value))));
+        }
         block
     });
     blocks.filter(|block| !block.is_empty()).collect()
+}
+
+/// Whether it has limits, and they apply to a default of zero or of no length.
+fn is_zero_by_default(field: &Field) -> bool {
+    field.limits.iter().next().is_some()
+        && matches!(field.default, None | Some(Fallback::Type))
+        && field.via.is_none()
+        && last_name(&field.ty).is_some_and(|name| name != "Option")
 }
 
 /// Whether the field is all that a variant with a tag holds.

@@ -8,6 +8,7 @@ mod data;
 mod enums;
 mod field;
 mod limits;
+mod secrets;
 mod stored;
 mod structs;
 
@@ -64,6 +65,9 @@ impl<'a> Target<'a> {
                     Some(Fallback::Type) => bounds.push(parse_quote!(#ty: __item::Default)),
                     Some(Fallback::Container(_)) => {
                         bounds.push(parse_quote!(Self: __item::Default))
+                    }
+                    None if field.secret.is_some() => {
+                        bounds.push(parse_quote!(#ty: __item::Default))
                     }
                     _ => {}
                 }

@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::limits::replace_self;
-use super::{Target, at};
+use super::{Target, at, secrets};
 use crate::model::{Derive, OlderSchema, Step, Stored, Write};
 
 pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
@@ -61,7 +61,12 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
         }
     };
     let declaration = replace_self(declaration, ident);
+    let visible = stored.visible.map(secrets::audience).map(|audience| {
+        quote!(const VISIBLE: __item::Option<__item::Audience> = __item::Some(#audience);)
+    });
     let info = quote! {
+        #visible
+
         fn info() -> &'static __item::TypeInfo {
             static __INFO: __item::TypeInfo = __item::TypeInfo::#constructor::<#ident>(#declaration);
             &__INFO

@@ -7,10 +7,10 @@ use syn::Member;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
-use super::docs;
 use super::options::{Options, Place};
+use super::{docs, values};
 use crate::errors::Errors;
-use crate::model::{Codec, Data, Fallback, Field, Limits, Name, last_name};
+use crate::model::{Audience, Codec, Data, Fallback, Field, Limits, Name, Secret, last_name};
 
 /// The struct's options that bear on its fields.
 #[derive(Clone, Copy, Default)]
@@ -56,7 +56,7 @@ fn field(field: &syn::Field, inherited: Inherited, errors: &mut Errors) -> Field
     };
     for name in options.all().iter().map(|setting| &setting.name) {
         match (codec, name.to_string().as_str()) {
-            (Codec::Own, _) | (_, "skip" | "default") | (Codec::Foreign, "foreign" | "rename" | "omit_none") => {}
+            (Codec::Own, _) | (_, "skip" | "default") | (Codec::Foreign, "foreign" | "rename" | "omit_none" | "visible" | "visible_if") => {}
             (Codec::Foreign, "via") => errors.on(name, "a field has `via` or `foreign`; remove one"),
             (Codec::Skipped, _) => {
                 errors.on(name, format!("`{name}` means nothing on a field that is not saved; remove it or `skip`"));
@@ -104,7 +104,16 @@ fn field(field: &syn::Field, inherited: Inherited, errors: &mut Errors) -> Field
         omit_none,
         default,
         limits,
+        secret: if codec == Codec::Skipped { None } else { secret(&options, errors) },
     }
+}
+
+fn secret(options: &Options, errors: &mut Errors) -> Option<Secret> {
+    let span = options.flag("visible").or(options.flag("visible_if"))?;
+    let audience = options.value("visible").and_then(|value| values::field_audience(value, errors));
+    let flag = options.value("visible_if").and_then(|value| values::field_name(value, errors));
+    let is_read = audience.is_some() || flag.is_some();
+    is_read.then(|| Secret { audience: audience.unwrap_or(Audience::Everyone), flag, span })
 }
 
 fn key(field: &syn::Field, unreal: bool) -> Name {

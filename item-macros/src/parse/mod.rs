@@ -27,8 +27,9 @@ pub fn container(input: &DeriveInput, derive: Derive, errors: &mut Errors) -> Co
     };
     let is_stored = derive != Derive::ItemData;
     let is_enum = matches!(input.data, syn::Data::Enum(_));
-    let options =
-        Options::parse(&input.attrs, Place::Type { is_stored, has_keys, is_enum }, errors);
+    let is_module = derive == Derive::StateModule;
+    let place = Place::Type { is_stored, is_module, has_keys, is_enum };
+    let options = Options::parse(&input.attrs, place, errors);
     let inherited =
         Inherited { default: options.flag("default"), unreal: options.flag("unreal").is_some() };
 
@@ -90,6 +91,7 @@ fn stored(ident: &Ident, options: &Options, errors: &mut Errors) -> Stored {
             .value("register")
             .and_then(|v| values::boolean(v, errors))
             .unwrap_or(true),
+        visible: options.value("visible").and_then(|v| values::module_audience(v, errors)),
     }
 }
 

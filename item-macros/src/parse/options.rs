@@ -12,7 +12,7 @@ use crate::model::{Limit, Name};
 
 #[derive(Clone, Copy)]
 pub enum Place {
-    Type { is_stored: bool, has_keys: bool, is_enum: bool },
+    Type { is_stored: bool, is_module: bool, has_keys: bool, is_enum: bool },
     Field { is_named: bool },
     Variant,
 }
@@ -21,6 +21,7 @@ pub enum Place {
 enum Home {
     AnyType,
     Stored,
+    Module,
     Struct,
     Enum,
     AnyField,
@@ -59,6 +60,7 @@ const KNOWN: &[Known] = &[
     known("after_load", Home::Stored, Form::Value, "after_load = repair"),
     known("accessor", Home::Stored, Form::Value, "accessor = sword"),
     known("register", Home::Stored, Form::Value, "register = false"),
+    known("visible", Home::Module, Form::Value, "visible = \"owner\""),
     known("default", Home::Struct, Form::Flag, "default"),
     known("unreal", Home::Struct, Form::Flag, "unreal"),
     known("tag", Home::Enum, Form::Value, "tag = \"kind\""),
@@ -68,6 +70,8 @@ const KNOWN: &[Known] = &[
     known("default", Home::NamedField, Form::FlagOrValue, "default = 1"),
     known("omit_none", Home::NamedField, Form::Flag, "omit_none"),
     known("skip", Home::NamedField, Form::Flag, "skip"),
+    known("visible", Home::NamedField, Form::Value, "visible = \"owner\""),
+    known("visible_if", Home::NamedField, Form::Value, "visible_if = is_revealed"),
     known("min", Home::AnyField, Form::Value, "min = 0"),
     known("max", Home::AnyField, Form::Value, "max = 10"),
     known("multiple_of", Home::AnyField, Form::Value, "multiple_of = 5"),
@@ -87,6 +91,7 @@ impl Home {
             | (Home::AnyField, Place::Field { .. })
             | (Home::Variant, Place::Variant) => true,
             (Home::Stored, Place::Type { is_stored, .. }) => is_stored,
+            (Home::Module, Place::Type { is_module, .. }) => is_module,
             (Home::Struct, Place::Type { has_keys, .. }) => has_keys,
             (Home::Enum, Place::Type { is_enum, .. }) => is_enum,
             (Home::NamedField, Place::Field { is_named }) => is_named,
@@ -98,6 +103,7 @@ impl Home {
         match self {
             Home::AnyType => "a type",
             Home::Stored => "a type that derives `StateModule` or `Fragment`",
+            Home::Module => "a type that derives `StateModule`",
             Home::Struct => "a struct with named fields",
             Home::Enum => "an enum",
             Home::AnyField => "a field",

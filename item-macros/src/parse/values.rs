@@ -1,10 +1,10 @@
 //! The values of options.
 
 use syn::ext::IdentExt;
-use syn::{Expr, Lit, Path, UnOp};
+use syn::{Expr, Ident, Lit, Path, UnOp};
 
 use crate::errors::Errors;
-use crate::model::{Name, bare_expr};
+use crate::model::{Audience, Name, bare_expr};
 
 pub fn literal(value: &Expr) -> Option<&Lit> {
     if let Expr::Lit(literal) = bare_expr(value) { Some(&literal.lit) } else { None }
@@ -48,6 +48,32 @@ pub fn path(value: &Expr, errors: &mut Errors) -> Option<Path> {
         }
         _ => or_report(None, value, "expected a path, such as `my_module::name`", errors),
     }
+}
+
+fn audience(value: &Expr) -> Option<Audience> {
+    let Some(Lit::Str(text)) = literal(value) else { return None };
+    match text.value().as_str() {
+        "everyone" => Some(Audience::Everyone),
+        "owner" => Some(Audience::Owner),
+        "server" => Some(Audience::Server),
+        _ => None,
+    }
+}
+
+pub fn module_audience(value: &Expr, errors: &mut Errors) -> Option<Audience> {
+    or_report(audience(value), value, r#"expected "everyone", "owner" or "server""#, errors)
+}
+
+/// A field can only narrow the audience of its module.
+pub fn field_audience(value: &Expr, errors: &mut Errors) -> Option<Audience> {
+    let narrower = audience(value).filter(|audience| *audience != Audience::Everyone);
+    let message = r#"expected "owner" or "server"; without `visible`, a field is seen by all who see its module"#;
+    or_report(narrower, value, message, errors)
+}
+
+pub fn field_name(value: &Expr, errors: &mut Errors) -> Option<Ident> {
+    let ident = if let Expr::Path(path) = bare_expr(value) { path.path.get_ident() } else { None };
+    or_report(ident.cloned(), value, "expected the name of a `bool` field, without quotes", errors)
 }
 
 /// `None` for `false`, too.

@@ -1,0 +1,48 @@
+//! Collects the handles that a read meets, for a caller who has to check them.
+//!
+//! The list belongs to the thread and not to the `Context`, because a `foreign` type reads the
+//! handles inside it through serde, which passes no context on.
+
+use std::cell::{Cell, RefCell};
+
+/// The number of a handle that a value holds.
+#[derive(Clone, Copy, Debug)]
+pub enum Mention {
+    /// As a `Handle`.
+    Handle(u64),
+    /// As the id of a container, which for a bag means its inside.
+    Container(u64),
+}
+
+thread_local! {
+    /// Apart from the list, so that an ordinary read only tests a flag.
+    static IS_COLLECTING: Cell<bool> = const { Cell::new(false) };
+    static HANDLES: RefCell<Vec<Mention>> = const { RefCell::new(Vec::new()) };
+}
+
+#[inline]
+pub(super) fn mention(handle: Mention) {
+    if IS_COLLECTING.get() {
+        push(handle);
+    }
+}
+
+#[cold]
+fn push(handle: Mention) {
+    HANDLES.with_borrow_mut(|handles| handles.push(handle));
+}
+
+/// Runs `read`, and also returns each handle that it met.
+pub(super) fn collect<T>(read: impl FnOnce() -> T) -> (T, Vec<Mention>) {
+    struct Restore(bool, Vec<Mention>);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IS_COLLECTING.set(self.0);
+            HANDLES.set(std::mem::take(&mut self.1));
+        }
+    }
+
+    let _restore = Restore(IS_COLLECTING.replace(true), HANDLES.take());
+    (read(), HANDLES.take())
+}

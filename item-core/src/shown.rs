@@ -1,0 +1,56 @@
+//! A list of modules as a client is shown it.
+
+use crate::codec::Audience;
+use crate::entry::{Entry, Typed};
+use crate::type_info::TypeInfo;
+use crate::{EntryRef, Registry, SaveError, StateModule, StateModules, wire};
+
+/// Writes the modules that `audience` may see and `is_wanted` accepts, with a default for each hidden
+/// field. Held entries and unknown keys are left out, since only a newer build knows who may see them.
+pub fn to_json_for(
+    modules: &StateModules,
+    audience: Audience,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<String, SaveError> {
+    let shown = modules.iter().filter(|EntryRef(typed)| {
+        typed.info.visible.is_none_or(|least| audience >= least) && is_wanted(typed.info.name)
+    });
+    let known_keys = |EntryRef(typed)| Typed::new(typed.info, typed.value.boxed_clone());
+    let entries: Vec<Entry> = shown.map(known_keys).map(Entry::Typed).collect();
+    audience.writing(|| wire::save(&entries, drop))
+}
+
+/// What the derive knows of a module.
+pub fn type_of<M: StateModule>() -> &'static TypeInfo {
+    M::info()
+}
+
+/// The modules that may hold a secret and do not say who sees them. Each was split off one that is
+/// restricted, hides a field, is among `filtered`, or is itself such a part.
+///
+/// The pairs are the name of the part and the name of the module that it came from.
+pub fn undeclared_parts(
+    registry: &Registry,
+    filtered: &[&'static TypeInfo],
+) -> Vec<(&'static str, &'static str)> {
+    let is_filtered = |info: &TypeInfo| filtered.iter().any(|own| own.name == info.name);
+    let has_secrets = |info: &&TypeInfo| {
+        is_filtered(info)
+            || info.visible > Some(Audience::Everyone)
+            || info.version > 1 && info.described().hides_fields
+    };
+    let types = registry.types().chain(filtered.iter().copied());
+    let mut sources: Vec<&'static TypeInfo> = types.filter(has_secrets).collect();
+    let mut parts = Vec::new();
+    while let Some(source) = sources.pop() {
+        let steps = source.described().migrations.iter().flat_map(|migration| &migration.steps);
+        for part in steps.filter_map(|step| registry.find(step.part()?)) {
+            let is_known = parts.iter().any(|(name, _)| *name == part.name);
+            if part.visible.is_none() && !is_filtered(part) && !is_known {
+                parts.push((part.name, source.name));
+                sources.push(part);
+            }
+        }
+    }
+    parts
+}
