@@ -91,7 +91,7 @@ fn main() -> Outcome<()> {
             world.add_container(ContainerSpec::list(4).owner(player))?;
         }
         let client = server.connect(&world, player);
-        server.set_access(&world, client, chest, Access::Touch);
+        server.set_access(&world, client, chest, Access::Touch)?;
         clients.insert(own.local_addr()?, client);
     }
 
@@ -110,7 +110,7 @@ fn main() -> Outcome<()> {
                 }
             }
             for (address, client) in &clients {
-                while let Some(packet) = server.packet(&world, *client)? {
+                while let Some(packet) = server.packet(&world, *client) {
                     socket.send_to(&packet, address)?;
                     if !server.has_more(*client) {
                         break;

@@ -1,8 +1,11 @@
 //! A value of the game's own, on its way between a server and a client.
 
-use item_core::__internal::{from_json, to_json};
+use item_core::__internal::{Audience, Mention, from_json, to_json};
 use item_core::{Handle, ItemData};
 use serde::{Deserialize, Serialize};
+
+use crate::ContainerId;
+use crate::replication::Target;
 
 /// A [`Command`](crate::replication::Command), or the reason of a [`Refusal`](crate::Refusal), as
 /// it is sent: the name of its type, and its JSON.
@@ -11,7 +14,13 @@ use serde::{Deserialize, Serialize};
 pub struct Payload(Box<str>);
 
 impl Payload {
+    /// The reason of a refusal. Any player may get it, so each hidden field has its default.
     pub(crate) fn of<T: ItemData>(value: &T) -> serde_json::Result<Payload> {
+        Audience::Everyone.writing(|| Payload::whole(value))
+    }
+
+    /// A command, which goes to the server.
+    pub(crate) fn whole<T: ItemData>(value: &T) -> serde_json::Result<Payload> {
         Ok(Payload(format!("{} {}", T::ITEM_TYPE_NAME, to_json(value)?).into()))
     }
 
@@ -36,9 +45,15 @@ impl Payload {
     }
 
     /// The value, with each item and container that it names.
-    pub(crate) fn read<T: ItemData>(&self) -> serde_json::Result<(T, Vec<Handle>)> {
-        let (value, numbers) = from_json(self.parts().1)?;
-        Ok((value, numbers.into_iter().filter_map(Handle::new).collect()))
+    pub(crate) fn read<T: ItemData>(&self) -> serde_json::Result<(T, Vec<Target>)> {
+        let (value, mentions) = from_json(self.parts().1)?;
+        let target = |mention| match mention {
+            Mention::Handle(number) => Handle::new(number).map(Target::Item),
+            Mention::Container(number) => {
+                Handle::new(number).map(ContainerId::of).map(Target::Container)
+            }
+        };
+        Ok((value, mentions.into_iter().filter_map(target).collect()))
     }
 
     fn parts(&self) -> (&str, &str) {

@@ -24,10 +24,16 @@ struct Change {
 }
 
 /// `seen` is the sequence number that the replica is at. The caller undoes what an error leaves.
-pub(super) fn apply(ledger: &mut Ledger, update: Update, seen: u64) -> Result<(), PacketError> {
+///
+/// Returns each container that the update describes, with whether the client may touch it.
+pub(super) fn apply(
+    ledger: &mut Ledger,
+    update: Update,
+    seen: u64,
+) -> Result<Vec<(ContainerId, bool)>, PacketError> {
     let (mut changes, mut gone, mut closed, mut named) =
         (Vec::new(), Vec::new(), Vec::new(), FxHashSet::default());
-    let mut reshaped = Vec::new();
+    let (mut reshaped, mut described) = (Vec::new(), Vec::new());
     let mut once = |handle: Handle| {
         if named.insert(handle) {
             Ok(handle)
@@ -37,13 +43,14 @@ pub(super) fn apply(ledger: &mut Ledger, update: Update, seen: u64) -> Result<()
     };
     for entry in update.entries {
         match entry {
-            Entry::Container(json) => {
+            Entry::Container { json, may_touch } => {
                 let saved: SavedContainer = serde_json::from_str(&json).map_err(malformed)?;
                 match ledger.contents.item(once(saved.id.handle())?) {
                     Some(_) => return Err(malformed(format_args!("{} is an item", saved.id))),
                     None => specify(ledger, saved.id, saved.spec()),
                 }
                 reshaped.push(saved.id);
+                described.push((saved.id, may_touch));
             }
             Entry::ContainerGone(id) => closed.push(ContainerId::of(once(handle(id)?)?)),
             Entry::Item(id, fields) => {
@@ -58,7 +65,7 @@ pub(super) fn apply(ledger: &mut Ledger, update: Update, seen: u64) -> Result<()
                 });
             }
             Entry::Note(at, note) if at > seen => ledger.say(event(note)?),
-            Entry::Note(..) | Entry::Answer(..) => {}
+            Entry::Note(..) | Entry::Answer(..) | Entry::Departure { .. } => {}
         }
     }
     if update.base.is_none() {
@@ -112,7 +119,7 @@ pub(super) fn apply(ledger: &mut Ledger, update: Update, seen: u64) -> Result<()
         }
     }
     reshaped.into_iter().for_each(|container| update_cells(ledger, container));
-    Ok(())
+    Ok(described)
 }
 
 /// What an item covers as far as this replica can tell, which a dry run needs.

@@ -5,7 +5,7 @@ use std::fmt;
 use item_core::Handle;
 
 use super::Access;
-use crate::{Container, ContainerId, Contents, OwnerId, Refusal};
+use crate::{Container, ContainerId, ContainerSpec, Contents, OwnerId, Refusal};
 
 /// The client whose [`Command`](super::Command) runs.
 ///
@@ -13,15 +13,47 @@ use crate::{Container, ContainerId, Contents, OwnerId, Refusal};
 #[derive(Clone, Copy)]
 pub struct Asker<'a> {
     pub(super) owner: OwnerId,
-    /// Of a container that is no bag.
-    pub(super) access: &'a (dyn Fn(&Container) -> Access + Sync),
+    /// What the game has granted, for a container that is no bag and not the client's own.
+    pub(super) others: &'a (dyn Fn(ContainerId) -> Access + Sync),
+}
+
+/// What an [`Asker`] is asked about. It converts from a [`Handle`] and from a [`ContainerId`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// An item. For a bag, that is the bag as a whole, whether or not it is open.
+    Item(Handle),
+    /// The inside of a container or a bag.
+    Container(ContainerId),
+}
+
+impl Target {
+    /// The container that it is, or that it brings if it is a bag.
+    pub(super) fn inside(self) -> ContainerId {
+        match self {
+            Target::Item(item) => ContainerId::of(item),
+            Target::Container(id) => id,
+        }
+    }
+}
+
+impl From<Handle> for Target {
+    fn from(item: Handle) -> Target {
+        Target::Item(item)
+    }
+}
+
+impl From<ContainerId> for Target {
+    fn from(container: ContainerId) -> Target {
+        Target::Container(container)
+    }
 }
 
 impl Asker<'_> {
-    /// A player in the same process, who may touch everything. With it, a game that is offline, or a
-    /// test, runs a command as a plain function.
+    /// A player in the same process, who may touch every container whose rules allow that. With it,
+    /// a game that is offline, or a test, runs a command as a plain function.
     pub fn local(owner: OwnerId) -> Asker<'static> {
-        Asker { owner, access: &|_| Access::Touch }
+        Asker { owner, others: &|_| Access::Touch }
     }
 
     /// The owner that the client plays.
@@ -30,38 +62,52 @@ impl Asker<'_> {
     }
 
     /// Refuses unless the client may [touch](Access::Touch) this item or container.
-    pub fn must_touch(&self, contents: &Contents, what: impl Into<Handle>) -> Result<(), Refusal> {
-        self.require(contents, what.into(), |_, access| access == Access::Touch)
+    pub fn must_touch(&self, contents: &Contents, what: impl Into<Target>) -> Result<(), Refusal> {
+        self.require(contents, what.into(), Access::Touch).map(drop)
     }
 
     /// Refuses unless the client may touch this item or container, and it is the client's own.
-    pub fn must_own(&self, contents: &Contents, what: impl Into<Handle>) -> Result<(), Refusal> {
-        self.require(contents, what.into(), |root, access| {
-            access == Access::Touch && root.spec.owner == Some(self.owner)
-        })
+    pub fn must_own(&self, contents: &Contents, what: impl Into<Target>) -> Result<(), Refusal> {
+        let root = self.require(contents, what.into(), Access::Touch)?;
+        if root.spec.owner == Some(self.owner) { Ok(()) } else { Err(Refusal::OutOfReach) }
     }
 
-    pub(super) fn must_see(&self, contents: &Contents, what: Handle) -> Result<(), Refusal> {
-        self.require(contents, what, |_, access| access != Access::Hidden)
+    pub(super) fn must_see(&self, contents: &Contents, what: Target) -> Result<(), Refusal> {
+        self.require(contents, what, Access::Look).map(drop)
+    }
+
+    /// The access to a container that is no bag, before its own rules limit that.
+    pub(crate) fn granted(&self, root: ContainerId, spec: &ContainerSpec) -> Access {
+        if spec.owner == Some(self.owner) { Access::Touch } else { (self.others)(root) }
     }
 
     /// Its own containers that it may not touch.
     pub(super) fn barred(&self, contents: &Contents) -> Vec<ContainerId> {
         let own = contents.containers_of(self.owner);
-        own.filter(|own| (self.access)(own) != Access::Touch).map(Container::id).collect()
+        own.filter(|own| !own.spec.is_open()).map(Container::id).collect()
     }
 
-    fn require(
+    /// Returns the outermost container around `what`.
+    fn require<'c>(
         &self,
-        contents: &Contents,
-        what: Handle,
-        suffices: impl FnOnce(&Container, Access) -> bool,
-    ) -> Result<(), Refusal> {
-        let container = contents.item(what).map_or(ContainerId::of(what), |item| item.container);
-        match contents.root(container) {
-            Some(root) if suffices(root, (self.access)(root)) => Ok(()),
-            _ => Err(Refusal::OutOfReach),
+        contents: &'c Contents,
+        what: Target,
+        needed: Access,
+    ) -> Result<&'c Container, Refusal> {
+        let id = match what {
+            Target::Item(item) => {
+                contents.item(item).map_or(ContainerId::of(item), |own| own.container)
+            }
+            Target::Container(id) => id,
+        };
+        let mut root = None;
+        for around in contents.container(id).into_iter().flat_map(|own| contents.outwards(own)) {
+            if around.spec.most_access() < needed {
+                return Err(Refusal::OutOfReach);
+            }
+            root = Some(around);
         }
+        root.filter(|root| self.granted(root.id(), &root.spec) >= needed).ok_or(Refusal::OutOfReach)
     }
 }
 

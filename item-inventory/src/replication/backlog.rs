@@ -7,6 +7,7 @@ use item_core::Handle;
 
 use super::packet::Note;
 use super::parcel::Outgoing;
+use super::sent_refusal::SentRefusal;
 use crate::{ContainerId, Refusal};
 
 /// A client that is more changes behind than this gets a snapshot.
@@ -20,7 +21,7 @@ const MAX_REFUSAL_BYTES: usize = 32 << 10;
 
 #[derive(Clone, Copy)]
 pub(super) enum Part {
-    /// It came into view, left it, or is seen with other eyes.
+    /// It came into view, left it, or has another audience.
     Whole,
     Position,
     Count,
@@ -49,10 +50,7 @@ struct Frozen {
 pub(super) struct Answered {
     at: u64,
     pub request: u64,
-    /// With the text of a refusal.
-    pub outcome: Result<(), String>,
-    /// The refusal as data, if that says more than its text.
-    pub json: Option<String>,
+    pub outcome: Result<(), SentRefusal>,
 }
 
 #[derive(Default)]
@@ -164,20 +162,14 @@ impl Backlog {
     }
 
     pub(super) fn has_room_for_answer(&self) -> bool {
-        let texts = self
-            .answers
-            .iter()
-            .flat_map(|own| own.outcome.as_ref().err().into_iter().chain(&own.json));
+        let refusals = self.answers.iter().filter_map(|own| own.outcome.as_ref().err());
         self.answers.len() < MAX_ANSWERS
-            && texts.map(String::len).sum::<usize>() < MAX_REFUSAL_BYTES
+            && refusals.map(SentRefusal::len).sum::<usize>() < MAX_REFUSAL_BYTES
     }
 
     pub(super) fn answer(&mut self, request: u64, outcome: Result<(), Refusal>) {
-        let data =
-            outcome.as_ref().err().filter(|own| !matches!(own, Refusal::Game { reason: None, .. }));
-        let json = data.and_then(|refusal| serde_json::to_string(refusal).ok());
-        let (at, outcome) = (self.stamp(), outcome.map_err(|refusal| refusal.to_string()));
-        self.answers.push(Answered { at, request, outcome, json });
+        let (at, outcome) = (self.stamp(), outcome.map_err(SentRefusal::new));
+        self.answers.push(Answered { at, request, outcome });
     }
 
     /// The number of a packet that is made now, or `None` if the client has everything.

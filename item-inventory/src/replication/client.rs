@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use item_core::__internal::Audience;
+
 use super::backlog::Backlog;
 use super::overrides::Overrides;
 use super::packet::malformed;
-use super::{Audience, PacketError};
+use super::{Access, PacketError};
 use crate::{Container, ContainerId, OwnerId};
 
 /// Each costs a snapshot, so a client may not ask for them without end. A replica needs one for each
@@ -15,18 +17,6 @@ const MAX_FRESH_STARTS: u8 = 8;
 /// Names one connection to a [`Server`](super::Server). It is never given to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClientId(pub(super) u64);
-
-/// What a client may do with a container, and with the bags in it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, item_core::ItemData)]
-#[non_exhaustive]
-pub enum Access {
-    /// Nothing of it is sent. So it is with all but the client's own, until the game says otherwise.
-    Hidden,
-    /// The client sees it.
-    Look,
-    /// The client sees it, and may put in and take out. So it is with the client's own.
-    Touch,
-}
 
 pub(super) struct Client {
     pub owner: OwnerId,
@@ -39,8 +29,6 @@ pub(super) struct Client {
     pub backlog: Backlog,
     /// The number of the first request that has not been answered.
     pub next_request: u64,
-    /// False once the replica has shown that it cannot put them together.
-    pub takes_pieces: bool,
 }
 
 impl Client {
@@ -53,7 +41,6 @@ impl Client {
             view: BTreeMap::new(),
             backlog: Backlog::new(),
             next_request: 0,
-            takes_pieces: true,
         }
     }
 
@@ -69,16 +56,21 @@ impl Client {
         Ok(())
     }
 
+    /// What the game has granted, for a container that is not the client's own.
+    pub(super) fn granted(&self, root: ContainerId) -> Access {
+        self.overrides.get(root).unwrap_or(Access::Hidden)
+    }
+
     pub(super) fn access(&self, root: &Container) -> Access {
-        let by_default =
-            if root.spec.owner == Some(self.owner) { Access::Touch } else { Access::Hidden };
-        self.overrides.get(root.id()).unwrap_or(by_default)
+        let is_own = root.spec.owner == Some(self.owner);
+        let granted = if is_own { Access::Touch } else { self.granted(root.id()) };
+        granted.min(root.spec.most_access())
     }
 
     /// `None` if it should not see the container.
     pub(super) fn audience(&self, root: &Container) -> Option<Audience> {
         let audience =
-            if root.spec.owner == Some(self.owner) { Audience::Owner } else { Audience::Other };
+            if root.spec.owner == Some(self.owner) { Audience::Owner } else { Audience::Everyone };
         (self.access(root) != Access::Hidden).then_some(audience)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::any::TypeId;
 
-use item_core::{Handle, ItemData};
+use item_core::ItemData;
 
-use super::Asker;
+use super::{Asker, Target};
 use crate::{Contents, Payload, Refusal, Transaction};
 
 /// A request of the game's own, such as to buy or to craft. Register it with
@@ -23,7 +23,6 @@ use crate::{Contents, Payload, Refusal, Transaction};
 ///
 /// impl Command for Salvage {
 ///     fn run(self, tx: &mut Transaction<'_>, asker: &Asker<'_>) -> Result<(), Refusal> {
-///         asker.must_own(tx, self.item)?;
 ///         tx.consume(self.item, 1)?;
 ///         tx.create("scrap", 3, asker.owner())?;
 ///         Ok(())
@@ -35,14 +34,13 @@ pub trait Command: ItemData {
     /// nothing but the transaction.
     ///
     /// The fields are within their bounds, and each `Handle` and `ContainerId` in them is one that
-    /// the client can see. That does not hold inside a `foreign` or raw value, nor for an `OwnerId`.
-    /// To see is not to touch: call [`must_touch`](Asker::must_touch) or
-    /// [`must_own`](Asker::must_own) for what the client gives up.
+    /// the client can see. Afterwards the command is undone and refused if it changed anything that
+    /// the client may not touch, other than in [`acting_for`](Transaction::acting_for).
     fn run(self, tx: &mut Transaction<'_>, asker: &Asker<'_>) -> Result<(), Refusal>;
 }
 
 /// What is asked of the handles that a command names, before it runs.
-pub(super) type Screen<'a> = dyn FnMut(&Contents, &[Handle]) -> Result<(), Refusal> + 'a;
+pub(super) type Screen<'a> = dyn FnMut(&Contents, &[Target]) -> Result<(), Refusal> + 'a;
 type Run = fn(&Payload, &mut Transaction<'_>, &Asker<'_>, &mut Screen<'_>) -> Result<(), Refusal>;
 
 /// A type of command, with the type erased.

@@ -2,12 +2,14 @@
 
 use std::num::NonZeroU32;
 
+use item_core::__internal::Audience;
+
 use super::backlog::{Marks, Part};
 use super::client::Client;
 use super::filters::Filters;
-use super::packet::{Details, Entry, Field, Message, More, State, Update};
+use super::packet::{Entry, Field, Message, State, Update};
 use super::routing::root_of;
-use super::{Access, Audience};
+use super::{Access, Viewer};
 use crate::save::format::SavedContainer;
 use crate::{Container, Contents, Placed};
 
@@ -19,25 +21,7 @@ pub(super) struct Composer<'a> {
 
 impl Composer<'_> {
     pub(super) fn packet(&self, sequence: u64) -> Vec<u8> {
-        let update = self.update(sequence);
-        let details = Some(self.details(&update)).filter(|own| *own != Details::default());
-        update.encode(details.map(More::Details).as_ref())
-    }
-
-    fn details(&self, update: &Update) -> Details {
-        let Client { backlog, view, .. } = self.client;
-        let refusals =
-            backlog.answers.iter().filter_map(|own| Some((own.request, own.json.clone()?)));
-        let described = update.describes_a_container().then_some(view.keys()).into_iter().flatten();
-        let untouchable = described
-            .filter(|id| self.client.access(&self.contents.containers[id]) != Access::Touch);
-        let departures =
-            backlog.departures.iter().map(|(item, (_, is_unload))| (item.get(), *is_unload));
-        Details {
-            refusals: refusals.collect(),
-            untouchable: untouchable.map(|id| id.handle().get()).collect(),
-            departures: departures.collect(),
-        }
+        self.update(sequence).encode()
     }
 
     fn update(&self, sequence: u64) -> Update {
@@ -57,14 +41,21 @@ impl Composer<'_> {
                 .iter()
                 .map(|answer| Entry::Answer(answer.request, answer.outcome.clone())),
         );
+        entries.extend(
+            backlog
+                .departures
+                .iter()
+                .map(|(item, &(_, is_unload))| Entry::Departure { item: item.get(), is_unload }),
+        );
         Update { epoch: *epoch, sequence, base, entries }
     }
 
     fn everything(&self) -> Vec<Entry> {
         let mut entries = Vec::new();
         for (id, audience) in &self.client.view {
-            entries.push(Entry::Container(describe(&self.contents.containers[id])));
-            for item in self.contents.items_within(*id) {
+            entries.push(self.container(&self.contents.containers[id]));
+            let items = self.contents.items_within(*id);
+            for item in items.filter(|item| !self.contents.is_in_hidden_bag(item)) {
                 entries.push(self.item(item, *audience, None));
             }
         }
@@ -75,7 +66,7 @@ impl Composer<'_> {
         let (Client { backlog, view, .. }, mut entries) = (self.client, Vec::new());
         for id in backlog.containers.keys() {
             entries.push(match self.contents.container(*id).filter(|_| view.contains_key(id)) {
-                Some(container) => Entry::Container(describe(container)),
+                Some(container) => self.container(container),
                 None => Entry::ContainerGone(id.handle().get()),
             });
         }
@@ -90,14 +81,22 @@ impl Composer<'_> {
         entries
     }
 
+    fn container(&self, root: &Container) -> Entry {
+        let may_touch = self.client.access(root) == Access::Touch;
+        Entry::Container { json: describe(root), may_touch }
+    }
+
     /// Without `marks`, all of it.
     fn item(&self, item: &Placed, audience: Audience, marks: Option<&Marks>) -> Entry {
         let changed_at = |part| {
             marks.map(|marks| marks.of(part)).filter(|at| *at > self.client.backlog.acknowledged)
         };
         let is_whole = marks.is_none() || changed_at(Part::Whole).is_some();
-        let wants =
-            |part, is_empty: bool| if is_whole { !is_empty } else { changed_at(part).is_some() };
+        let wants = |part| is_whole || changed_at(part).is_some();
+        // A filter of one part of the state may read the other two.
+        let has_new_state = [Part::Numbers, Part::Tags, Part::Modules].into_iter().any(wants);
+        let (filters, contents) = (self.filters, self.contents);
+        let viewer = Viewer { owner: self.client.owner, audience, item, contents };
 
         let mut fields = Vec::new();
         if is_whole {
@@ -105,26 +104,27 @@ impl Composer<'_> {
                 item.inner_container().map(|inner| describe(&self.contents.containers[&inner]));
             fields.push(Field::Whole { definition: item.definition().id().clone(), bag });
         }
-        if wants(Part::Position, false) {
+        if wants(Part::Position) {
             fields.push(Field::Position(
                 item.container.handle().get(),
                 item.slot.clone(),
                 item.state.map(State),
             ));
         }
-        if wants(Part::Count, false) {
+        if wants(Part::Count) {
             fields.extend(NonZeroU32::new(item.count()).map(Field::Count));
         }
-        if wants(Part::Numbers, item.numbers().next().is_none()) {
-            fields.push(Field::Numbers(
-                item.numbers().map(|(key, value)| (key.clone(), value)).collect(),
-            ));
+        // `Whole` empties these three, so after it an empty one need not be sent.
+        if wants(Part::Numbers) || has_new_state && filters.has_numbers() {
+            let numbers = Some(filters.numbers(&viewer));
+            fields.extend(numbers.filter(|own| !is_whole || !own.is_empty()).map(Field::Numbers));
         }
-        if wants(Part::Tags, item.tags().is_empty()) {
-            fields.push(Field::Tags(item.tags().iter().cloned().collect()));
+        if wants(Part::Tags) || has_new_state && filters.has_tags() {
+            let tags = Some(filters.tags(&viewer));
+            fields.extend(tags.filter(|own| !is_whole || !own.is_empty()).map(Field::Tags));
         }
-        if wants(Part::Modules, item.modules().is_empty()) {
-            let shown = self.filters.apply(item, audience);
+        if wants(Part::Modules) || has_new_state && filters.has_modules() {
+            let shown = filters.modules(&viewer);
             fields
                 .extend(shown.or_else(|| (!is_whole).then(|| "[]".to_owned())).map(Field::Modules));
         }

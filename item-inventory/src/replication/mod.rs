@@ -19,7 +19,7 @@
 //! let mut replica = Replica::new(catalog);
 //! replica.request(Request::move_to(sword, (bag, Slot::Index(3))));
 //!
-//! while let Some(packet) = server.packet(&world, client)? {
+//! while let Some(packet) = server.packet(&world, client) {
 //!     replica.receive(&packet)?;
 //!     if let Some(reply) = replica.packet() {
 //!         server.receive(&mut world, client, &reply)?;
@@ -29,6 +29,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod access;
 mod apply;
 mod asker;
 mod backlog;
@@ -43,14 +44,18 @@ mod parcel;
 mod replica;
 mod request;
 mod routing;
+mod sent_refusal;
 mod server;
+mod viewer;
 
-pub use self::asker::Asker;
-pub use self::client::{Access, ClientId};
+pub use self::access::Access;
+pub use self::asker::{Asker, Target};
+pub use self::client::ClientId;
 pub use self::command::Command;
 pub(crate) use self::command::Runner;
-pub use self::filters::Audience;
+pub use self::filters::{Filtered, ItemNumber, ItemTag};
 pub use self::packet::PacketError;
 pub use self::replica::Replica;
 pub use self::request::{Answer, Request, RequestId};
 pub use self::server::Server;
+pub use self::viewer::Viewer;

@@ -1,11 +1,11 @@
 //! A replica's requests, from when they are made until the game has seen their answers.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::mem;
 
 use super::packet::Reply;
+use super::sent_refusal::SentRefusal;
 use super::{Answer, Request, RequestId};
-use crate::Refusal;
 
 #[derive(Default)]
 pub(super) struct Outbox {
@@ -15,8 +15,6 @@ pub(super) struct Outbox {
     /// The id of this epoch's first request, which the server knows as 0.
     first_of_epoch: u64,
     answers: Vec<(RequestId, Answer)>,
-    /// Of those answers, and of the ones that were taken last.
-    refusals: BTreeMap<RequestId, Refusal>,
 }
 
 impl Outbox {
@@ -34,23 +32,13 @@ impl Outbox {
         (self.oldest - self.first_of_epoch, fitting.collect())
     }
 
-    /// Takes an answer, unless it has come before. `data` has refusals by the same numbers.
-    pub(super) fn answer(
-        &mut self,
-        number: u64,
-        outcome: Result<(), String>,
-        data: &[(u64, String)],
-    ) {
-        if number != self.oldest - self.first_of_epoch || self.unanswered.is_empty() {
-            return;
+    /// Takes an answer, unless it has come before.
+    pub(super) fn answer(&mut self, number: u64, outcome: Result<(), SentRefusal>) {
+        if number == self.oldest - self.first_of_epoch && !self.unanswered.is_empty() {
+            self.settle(
+                outcome.map_or_else(|sent| Answer::Refused(sent.read()), |()| Answer::Done),
+            );
         }
-        if let Err(text) = &outcome {
-            let json = data.iter().find(|(own, _)| *own == number);
-            let refusal = json.and_then(|(_, json)| serde_json::from_str(json).ok());
-            self.refusals
-                .insert(RequestId(self.oldest), refusal.unwrap_or_else(|| Refusal::new(text)));
-        }
-        self.settle(outcome.map_or_else(Answer::Refused, |()| Answer::Done));
     }
 
     /// The connection has begun anew.
@@ -68,12 +56,6 @@ impl Outbox {
     }
 
     pub(super) fn take_answers(&mut self) -> Vec<(RequestId, Answer)> {
-        let first = self.answers.first().map_or(RequestId(self.oldest), |(id, _)| *id);
-        self.refusals = self.refusals.split_off(&first);
         mem::take(&mut self.answers)
-    }
-
-    pub(super) fn refusal(&self, request: RequestId) -> Option<&Refusal> {
-        self.refusals.get(&request)
     }
 }

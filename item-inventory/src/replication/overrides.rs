@@ -1,4 +1,4 @@
-//! The access that the game has set for one client.
+//! The access that the game has granted one client to containers that are not its own.
 
 use std::collections::BTreeMap;
 
@@ -13,22 +13,14 @@ const MAX_ABSENT: usize = 1024;
 pub(super) struct Overrides {
     entries: BTreeMap<ContainerId, Override>,
     /// The first is the next to be forgotten.
-    absent: BTreeMap<Absence, ContainerId>,
+    absent: BTreeMap<u64, ContainerId>,
     absences: u64,
 }
 
 struct Override {
     access: Access,
-    /// Whether the container was the client's own when it was last there.
-    is_own: bool,
-    absence: Option<Absence>,
-}
-
-/// The client's own containers come last, since to forget their access would open them.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Absence {
-    is_own: bool,
-    number: u64,
+    /// Its key in `absent`.
+    absence: Option<u64>,
 }
 
 impl Overrides {
@@ -37,7 +29,7 @@ impl Overrides {
     }
 
     pub(super) fn set(&mut self, container: ContainerId, access: Access) {
-        let new = Override { access, is_own: false, absence: None };
+        let new = Override { access, absence: None };
         self.entries.entry(container).or_insert(new).access = access;
     }
 
@@ -45,9 +37,8 @@ impl Overrides {
         self.entries.keys().copied()
     }
 
-    pub(super) fn note_present(&mut self, container: ContainerId, is_own: bool) {
+    pub(super) fn note_present(&mut self, container: ContainerId) {
         let Some(entry) = self.entries.get_mut(&container) else { return };
-        entry.is_own = is_own;
         if let Some(absence) = entry.absence.take() {
             self.absent.remove(&absence);
         }
@@ -57,7 +48,7 @@ impl Overrides {
     pub(super) fn note_absent(&mut self, container: ContainerId) -> Option<ContainerId> {
         let entry = self.entries.get_mut(&container).filter(|entry| entry.absence.is_none())?;
         self.absences += 1;
-        let absence = entry.absence.insert(Absence { is_own: entry.is_own, number: self.absences });
+        let absence = entry.absence.insert(self.absences);
         self.absent.insert(*absence, container);
         if self.absent.len() <= MAX_ABSENT {
             return None;

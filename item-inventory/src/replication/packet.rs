@@ -1,7 +1,6 @@
-//! The bytes: a version, the message in postcard's encoding, perhaps a trailer, and a CRC-32 of all.
+//! The bytes: a version, the kind of message, the message in postcard's encoding, and a CRC-32 of all.
 //!
-//! A reader ignores what follows the last part that it knows. So a later release adds a trailer, and
-//! replicas of an earlier one still work.
+//! The version and the checksum keep their places in every release, so that each can tell another.
 
 use std::fmt::Display;
 use std::num::NonZeroU32;
@@ -13,9 +12,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Request;
 use super::parcel::{Piece, Receipt};
+use super::sent_refusal::SentRefusal;
 use crate::{EquipmentState, Rotation, Slot};
 
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 const PLAIN: &str = "a message is plain data";
 
 /// Why a packet was refused. Nothing has changed, and later packets are still taken.
@@ -30,11 +30,20 @@ pub enum PacketError {
         cause: String,
     },
     /// The other side runs a release with another protocol.
-    #[error("this packet has protocol version {version}, and this build {VERSION}")]
+    #[error(
+        "this packet has protocol version {version}, and this build {VERSION}; the server and its clients need the same release"
+    )]
     #[non_exhaustive]
     OtherVersion {
         /// The packet's version.
         version: u8,
+    },
+    /// The update is larger than the replica's [limit](super::Replica::with_update_limit).
+    #[error("this update is larger than the replica's limit of {limit} bytes")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The limit, in bytes.
+        limit: usize,
     },
     /// The client has been disconnected.
     #[error("that client is not connected")]
@@ -45,29 +54,31 @@ pub(super) fn malformed(cause: impl Display) -> PacketError {
     PacketError::Malformed { cause: cause.to_string() }
 }
 
-/// Tags the direction, so that a packet which comes back to its sender is refused.
 pub(super) trait Message: Serialize + DeserializeOwned {
-    const DIRECTION: u8;
-    type Trailer: Serialize + DeserializeOwned;
+    /// Also keeps a packet that comes back to its sender from being taken.
+    const KIND: u8;
 
-    fn encode(&self, trailer: Option<&Self::Trailer>) -> Vec<u8> {
-        let mut bytes = postcard::to_extend(self, vec![VERSION, Self::DIRECTION]).expect(PLAIN);
-        if let Some(trailer) = trailer {
-            bytes = postcard::to_extend(trailer, bytes).expect(PLAIN);
-        }
+    fn encode(&self) -> Vec<u8> {
+        let mut bytes = postcard::to_extend(self, vec![VERSION, Self::KIND]).expect(PLAIN);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
-    fn decode(bytes: &[u8]) -> Result<(Self, Option<Self::Trailer>), PacketError> {
+    /// Whether a packet claims to be of this kind.
+    fn is_kind_of(bytes: &[u8]) -> bool {
+        bytes.get(1) == Some(&Self::KIND)
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, PacketError> {
         let sealed = bytes
             .split_last_chunk()
             .filter(|(body, sum)| crc32fast::hash(body) == u32::from_le_bytes(**sum));
         match sealed.ok_or_else(|| malformed("its checksum is wrong"))?.0 {
-            [VERSION, direction, body @ ..] if *direction == Self::DIRECTION => {
-                let (message, rest) = postcard::take_from_bytes(body).map_err(malformed)?;
-                let trailer = (!rest.is_empty()).then(|| postcard::from_bytes(rest));
-                Ok((message, trailer.transpose().map_err(malformed)?))
+            [VERSION, kind, body @ ..] if *kind == Self::KIND => {
+                match postcard::take_from_bytes(body).map_err(malformed)? {
+                    (message, []) => Ok(message),
+                    _ => Err(malformed("it goes on after its message")),
+                }
             }
             [version, ..] if *version != VERSION => {
                 Err(PacketError::OtherVersion { version: *version })
@@ -88,40 +99,22 @@ pub(super) struct Update {
     pub entries: Vec<Entry>,
 }
 
-impl Update {
-    pub(super) fn describes_a_container(&self) -> bool {
-        self.entries.iter().any(|entry| matches!(entry, Entry::Container(_)))
-    }
-}
-
 impl Message for Update {
-    const DIRECTION: u8 = b'S';
-    type Trailer = More;
+    const KIND: u8 = b'S';
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) enum More {
-    Details(Details),
-    /// The update itself is empty, and older than any other.
-    Piece(Piece),
-}
-
-/// What an update's entries leave unsaid.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Details {
-    /// By the number of the request. They are JSON, so that one of an unknown kind spoils no other.
-    pub refusals: Vec<(u64, String)>,
-    /// If the update describes a container, all that the client can see and not touch.
-    pub untouchable: Vec<u64>,
-    /// The items that ended in the client's sight, with `true` for those that were unloaded.
-    pub departures: Vec<(u64, bool)>,
+impl Message for Piece {
+    const KIND: u8 = b'P';
 }
 
 /// Handles are numbers here, since their own serde form is text.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Entry {
-    /// As it is saved.
-    Container(String),
+    Container {
+        /// As it is saved.
+        json: String,
+        may_touch: bool,
+    },
     ContainerGone(u64),
     Item(u64, Vec<Field>),
     ItemGone(u64),
@@ -130,7 +123,12 @@ pub(super) enum Entry {
     /// With the sequence number that it happened at.
     Note(u64, Note),
     /// With the number of its request.
-    Answer(u64, Result<(), String>),
+    Answer(u64, Result<(), SentRefusal>),
+    /// Why an item that ended in the client's sight is gone.
+    Departure {
+        item: u64,
+        is_unload: bool,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -166,6 +164,8 @@ pub(super) struct Reply {
     /// The number of the first request.
     pub first: u64,
     pub requests: Vec<Request>,
+    /// For the update that is arriving in pieces, if one is.
+    pub receipt: Option<Receipt>,
 }
 
 impl Reply {
@@ -181,9 +181,7 @@ impl Reply {
 }
 
 impl Message for Reply {
-    const DIRECTION: u8 = b'C';
-    /// A replica that sends no trailer cannot put pieces together.
-    type Trailer = Option<Receipt>;
+    const KIND: u8 = b'C';
 }
 
 #[derive(Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::PacketError;
-use super::packet::{Message, More, Update, malformed};
+use super::packet::{Message, malformed};
 
 /// Below this, a packet would be mostly its header.
 const LEAST_LIMIT: usize = 256;
@@ -28,6 +28,15 @@ pub(super) struct Piece {
     index: u32,
     count: u32,
     bytes: Vec<u8>,
+}
+
+impl Piece {
+    /// The least size that its update can have. All pieces but the last are of one length, so a
+    /// replica that checks this for each keeps little more than its limit.
+    pub(super) fn least_total(&self) -> usize {
+        let each = self.bytes.len().max(LEAST_LIMIT - OVERHEAD);
+        each.saturating_mul(self.count.saturating_sub(1) as usize)
+    }
 }
 
 /// Which pieces a replica has. The latest that the server has heard counts, since a replica may have
@@ -73,9 +82,7 @@ impl Outgoing {
         self.next = index + 1;
         let bytes = self.pieces(limit).nth(index as usize).unwrap_or_default().to_vec();
         let count = self.pieces(limit).len() as u32;
-        let piece = Piece { parcel: self.receipt.parcel, index, count, bytes };
-        let empty = Update { epoch: 0, sequence: 0, base: None, entries: Vec::new() };
-        empty.encode(Some(&More::Piece(piece)))
+        Piece { parcel: self.receipt.parcel, index, count, bytes }.encode()
     }
 
     /// Whether a piece has yet to have its turn.

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::time::Duration;
 
@@ -6,8 +6,8 @@ use item_core::{Catalog, Handle, Tag};
 
 use super::apply::{apply, update_cells};
 use super::outbox::Outbox;
-use super::packet::{Details, Entry, Message, More, Reply, Update, malformed};
-use super::parcel::{Incoming, checked_limit};
+use super::packet::{Entry, Message, Reply, Update};
+use super::parcel::{Incoming, Piece, checked_limit};
 use super::{Access, Answer, Asker, PacketError, Request, RequestId};
 use crate::event::explain_departures;
 use crate::layout::Cells;
@@ -15,11 +15,14 @@ use crate::ledger::Ledger;
 use crate::listeners::{Listeners, listenable};
 use crate::save::definition_in;
 use crate::{
-    Container, Counter, DepartureCause, Extensions, OwnerId, Payload, Refusal, Transaction,
+    ContainerId, Counter, DepartureCause, Extensions, OwnerId, Payload, Refusal, Transaction,
 };
 
 /// A dry run takes its handles and its dice from here on, which is far beyond a server's.
-const MAKE_BELIEVE: u64 = 15 << 59;
+const DRY_RUN_START: u64 = 15 << 59;
+
+/// The largest update that a replica takes, unless the game sets another limit.
+const UPDATE_LIMIT: usize = 32 << 20;
 
 /// A client's copy of what the server lets it see. It is only ever in a state that the server had.
 ///
@@ -35,9 +38,10 @@ pub struct Replica {
     /// Whom the client plays, as of the first snapshot.
     owner: Option<OwnerId>,
     /// The containers that it can only look at.
-    untouchable: Vec<u64>,
+    untouchable: BTreeSet<ContainerId>,
     incoming: Option<Incoming>,
     packet_limit: usize,
+    update_limit: usize,
     outbox: Outbox,
 }
 
@@ -49,7 +53,7 @@ impl Replica {
     pub fn new(catalog: Catalog) -> Replica {
         let mut ledger = Ledger::new(catalog, 0);
         (ledger.source, ledger.rolls) =
-            (Box::new(Counter::starting_at(MAKE_BELIEVE)), MAKE_BELIEVE);
+            (Box::new(Counter::starting_at(DRY_RUN_START)), DRY_RUN_START);
         Replica {
             ledger,
             listeners: Listeners::default(),
@@ -57,9 +61,10 @@ impl Replica {
             sequence: 0,
             owes_reply: false,
             owner: None,
-            untouchable: Vec::new(),
+            untouchable: BTreeSet::new(),
             incoming: None,
             packet_limit: Reply::MAX_BYTES,
+            update_limit: UPDATE_LIMIT,
             outbox: Outbox::default(),
         }
     }
@@ -82,56 +87,67 @@ impl Replica {
         Replica { packet_limit: checked_limit(bytes).min(Reply::MAX_BYTES), ..self }
     }
 
-    /// Takes a packet from the server. One that is old or repeated is ignored.
-    pub fn receive(&mut self, packet: &[u8]) -> Result<(), PacketError> {
-        let (mut update, mut more) = Update::decode(packet)?;
-        self.owes_reply = true;
-        if let Some(More::Piece(piece)) = more {
-            let is_new = piece.parcel > (self.epoch, self.sequence);
-            let whole = if is_new { Incoming::add(&mut self.incoming, piece)? } else { None };
-            let Some(whole) = whole else { return Ok(()) };
-            (update, more) = Update::decode(&whole)?;
-        }
-        match more {
-            None => self.take(update, &Details::default()),
-            Some(More::Details(details)) => self.take(update, &details),
-            Some(More::Piece(_)) => Err(malformed("its pieces make another piece")),
-        }
+    /// Refuses an update of more than so many bytes, whole or in pieces, as
+    /// [`TooLarge`](PacketError::TooLarge). The default is 32 MiB. A snapshot is one update.
+    #[must_use]
+    pub fn with_update_limit(self, bytes: usize) -> Replica {
+        Replica { update_limit: bytes, ..self }
     }
 
-    fn take(&mut self, mut update: Update, details: &Details) -> Result<(), PacketError> {
+    /// Takes a packet from the server. One that is old or repeated is ignored.
+    pub fn receive(&mut self, packet: &[u8]) -> Result<(), PacketError> {
+        self.verify_size(packet.len())?;
+        if !Piece::is_kind_of(packet) {
+            return self.take(Update::decode(packet)?);
+        }
+        let piece = Piece::decode(packet)?;
+        self.verify_size(piece.least_total())?;
+        self.owes_reply = true;
+        if piece.parcel > (self.epoch, self.sequence)
+            && let Some(whole) = Incoming::add(&mut self.incoming, piece)?
+        {
+            self.verify_size(whole.len())?;
+            self.take(Update::decode(&whole)?)?;
+        }
+        Ok(())
+    }
+
+    fn verify_size(&self, bytes: usize) -> Result<(), PacketError> {
+        let limit = self.update_limit;
+        if bytes <= limit { Ok(()) } else { Err(PacketError::TooLarge { limit }) }
+    }
+
+    fn take(&mut self, update: Update) -> Result<(), PacketError> {
+        self.owes_reply = true;
         let follows =
             update.base.is_none_or(|base| update.epoch == self.epoch && base <= self.sequence);
         if !follows || (update.epoch, update.sequence) <= (self.epoch, self.sequence) {
             return Ok(());
         }
-        let answers: Vec<Entry> =
-            update.entries.extract_if(.., |entry| matches!(entry, Entry::Answer(..))).collect();
         let (epoch, sequence, is_snapshot) = (update.epoch, update.sequence, update.base.is_none());
-        let tells_access = update.describes_a_container();
-        let owner = update.entries.iter().find_map(|entry| match entry {
-            Entry::Cooldowns(owner, _) => Some(OwnerId::new(*owner)),
-            _ => None,
-        });
+        let (mut answers, mut ended, mut owner) = (Vec::new(), BTreeMap::new(), self.owner);
+        for entry in &update.entries {
+            match entry {
+                Entry::Answer(number, outcome) => answers.push((*number, outcome.clone())),
+                Entry::Departure { item, is_unload } => _ = ended.insert(*item, *is_unload),
+                Entry::Cooldowns(own, _) => owner = Some(OwnerId::new(*own)),
+                _ => {}
+            }
+        }
 
         let savepoint = self.ledger.savepoint();
-        apply(savepoint.ledger, update, self.sequence)?;
+        let described = apply(savepoint.ledger, update, self.sequence)?;
         savepoint.commit(&mut self.listeners.events);
 
         if epoch != self.epoch && self.epoch != 0 {
             self.outbox.lose_all();
         }
-        (self.epoch, self.sequence, self.owner) = (epoch, sequence, owner.or(self.owner));
+        (self.epoch, self.sequence, self.owner) = (epoch, sequence, owner);
         self.incoming.take_if(|incoming| incoming.parcel <= (epoch, sequence));
-        if tells_access {
-            self.untouchable.clone_from(&details.untouchable);
+        self.note_access(described);
+        for (number, outcome) in answers {
+            self.outbox.answer(number, outcome);
         }
-        for entry in answers {
-            if let Entry::Answer(number, outcome) = entry {
-                self.outbox.answer(number, outcome, &details.refusals);
-            }
-        }
-        let ended: BTreeMap<u64, bool> = details.departures.iter().copied().collect();
         explain_departures(&mut self.listeners.events, |item| match ended.get(&item.get()) {
             Some(true) => DepartureCause::Unloaded,
             Some(false) => DepartureCause::Destroyed,
@@ -141,13 +157,24 @@ impl Replica {
         Ok(())
     }
 
+    fn note_access(&mut self, described: Vec<(ContainerId, bool)>) {
+        if described.is_empty() {
+            return;
+        }
+        self.untouchable.retain(|id| self.ledger.contents.container(*id).is_some());
+        for (id, may_touch) in described {
+            _ = if may_touch { self.untouchable.remove(&id) } else { self.untouchable.insert(id) };
+        }
+    }
+
     /// What to send to the server now, or `None` if there is nothing to acknowledge or ask.
     pub fn packet(&mut self) -> Option<Vec<u8>> {
         let room = if self.epoch == 0 { 0 } else { self.packet_limit - Reply::OVERHEAD };
         let (first, requests) = self.outbox.oldest(room);
-        let reply = Reply { epoch: self.epoch, sequence: self.sequence, first, requests };
+        let receipt = self.incoming.as_ref().map(Incoming::receipt);
+        let reply = Reply { epoch: self.epoch, sequence: self.sequence, first, requests, receipt };
         let is_due = mem::take(&mut self.owes_reply) || !reply.requests.is_empty();
-        is_due.then(|| reply.encode(Some(&self.incoming.as_ref().map(Incoming::receipt))))
+        is_due.then(|| reply.encode())
     }
 
     /// Asks the server for something. Requests are carried out in order, and once each.
@@ -167,11 +194,8 @@ impl Replica {
     /// way. Its dice are not the server's.
     pub fn dry_run(&mut self, request: &Request) -> Result<(), Refusal> {
         let (request, untouchable) = (self.sendable(request.clone()), &self.untouchable);
-        let access = |root: &Container| match untouchable.contains(&root.id().handle().get()) {
-            true => Access::Look,
-            false => Access::Touch,
-        };
-        let asker = Asker { owner: self.owner.ok_or(Refusal::OutOfReach)?, access: &access };
+        let others = |root| if untouchable.contains(&root) { Access::Look } else { Access::Touch };
+        let asker = Asker { owner: self.owner.ok_or(Refusal::OutOfReach)?, others: &others };
         let trial = self.ledger.savepoint();
         request.carry_out(&mut Transaction::new(trial.ledger), &asker, &mut 0, |_| Ok(()))
     }
@@ -184,14 +208,6 @@ impl Replica {
     /// Takes the answers that have come since the last call, in the order of their requests.
     pub fn answers(&mut self) -> Vec<(RequestId, Answer)> {
         self.outbox.take_answers()
-    }
-
-    /// Why a request was refused, for one that the last call of [`answers`](Replica::answers) gave.
-    ///
-    /// A refusal that this build does not know, or that is `Held`, comes as a
-    /// [`Game`](Refusal::Game) with its text.
-    pub fn refusal(&self, request: RequestId) -> Option<&Refusal> {
-        self.outbox.refusal(request)
     }
 
     /// Lets time pass, for cooldowns and [behaviours](crate::Behaviour).

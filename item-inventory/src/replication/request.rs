@@ -4,17 +4,16 @@ use item_core::Handle;
 use serde::{Deserialize, Serialize};
 
 use super::packet::{WireDestination, WireSlot, WireState};
-use super::{Asker, Command};
+use super::{Asker, Command, Target};
 use crate::{
-    Container, ContainerId, Contents, Destination, EquipmentState, Payload, Refusal, Slot,
-    Transaction,
+    ContainerId, Contents, Destination, EquipmentState, Payload, Refusal, Slot, Transaction,
 };
 
 /// What a replica asks the server to do. Each but a command is the [`Transaction`] method of its
 /// name.
 ///
-/// All that such a one names must be in containers that the client may [touch](super::Access::Touch). To be
-/// equipped, used or destroyed, an item must also be the client's own.
+/// All that a request changes must be in containers that the client may [touch](super::Access::Touch).
+/// To be equipped, used or destroyed, an item must also be the client's own.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the method's parameters")]
@@ -69,13 +68,14 @@ pub enum Request {
 pub struct RequestId(pub(super) u64);
 
 /// What came of a request. It arrives together with the changes that the request made.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Answer {
     /// It was carried out.
     Done,
-    /// Nothing changed. This is the text of the [refusal](super::Replica::refusal).
-    Refused(String),
+    /// Nothing changed. A refusal that this build does not know is a [`Game`](Refusal::Game) with its
+    /// text. The cause of an [`Invalid`](Refusal::Invalid) stays in the server's log.
+    Refused(Refusal),
     /// The connection began anew, so it may or may not have been carried out. It will not be now.
     Lost,
 }
@@ -90,12 +90,31 @@ impl Request {
 
     /// A [`Command`](Request::Command). It is refused if a field is out of its bounds.
     pub fn command(command: &impl Command) -> Result<Request, Refusal> {
-        Payload::of(command).map(Request::Command).map_err(Refusal::bad_request)
+        Payload::whole(command).map(Request::Command).map_err(Refusal::bad_request)
     }
 
-    /// Checks its reach, takes its size from `budget`, asks `guard`, and does it. The size comes
-    /// after the reach, or the number of answers would tell how much a hidden container holds.
+    /// Does it, and then refuses if it changed what the asker may not touch. The caller undoes what a
+    /// refusal leaves.
     pub(super) fn carry_out(
+        &self,
+        tx: &mut Transaction<'_>,
+        asker: &Asker<'_>,
+        budget: &mut usize,
+        guard: impl Fn(&Contents) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        match self.screen_and_run(tx, asker, budget, guard) {
+            Ok(()) => tx.ledger.verify_reach(asker),
+            // A client cannot tell what is hidden from what does not exist.
+            Err(Refusal::NoSuchItem { .. } | Refusal::NoSuchContainer { .. }) => {
+                Err(Refusal::OutOfReach)
+            }
+            Err(refusal) => Err(refusal),
+        }
+    }
+
+    /// Checks what it names, takes its size from `budget`, asks `guard`, and does it. The size comes
+    /// after the reach, or the number of answers would tell how much a hidden container holds.
+    fn screen_and_run(
         &self,
         tx: &mut Transaction<'_>,
         asker: &Asker<'_>,
@@ -105,7 +124,7 @@ impl Request {
         let barred = asker.barred(tx);
         let tx = &mut tx.barring(&barred);
         let Request::Command(payload) = self else {
-            self.verify_reach(asker, tx)?;
+            self.verify_names(asker, tx)?;
             *budget = budget.saturating_sub(self.size(tx, *budget));
             return guard(tx).and_then(|()| self.run(tx));
         };
@@ -115,15 +134,17 @@ impl Request {
         let unknown = || Refusal::UnknownCommand { command: payload.name().to_owned() };
         let runner = tx.extensions.runner(payload.name()).ok_or_else(unknown)?;
         (runner.run)(payload, tx, asker, &mut |contents, named| {
-            named.iter().try_for_each(|handle| asker.must_see(contents, *handle))?;
-            let held =
-                |handle| contents.container(ContainerId::of(handle)).map_or(0, Container::len);
-            *budget = budget.saturating_sub(named.iter().map(|handle| 1 + held(*handle)).sum());
+            named.iter().try_for_each(|target| asker.must_see(contents, *target))?;
+            let held = |target: &Target| {
+                let inner = contents.container(target.inside());
+                inner.filter(|own| !own.is_hidden_bag()).map_or(0, |own| own.len())
+            };
+            *budget = budget.saturating_sub(named.iter().map(|target| 1 + held(target)).sum());
             guard(contents)
         })
     }
 
-    fn verify_reach(&self, asker: &Asker<'_>, contents: &Contents) -> Result<(), Refusal> {
+    fn verify_names(&self, asker: &Asker<'_>, contents: &Contents) -> Result<(), Refusal> {
         let item = |item: &Handle| contents.item(*item).map(|_| *item).ok_or(Refusal::OutOfReach);
         let container =
             |id: &ContainerId| contents.container(*id).map(|_| *id).ok_or(Refusal::OutOfReach);
@@ -139,7 +160,8 @@ impl Request {
                 }
             }
             Request::Merge { item: a, into: b } | Request::Swap { a, b } => {
-                [a, b].into_iter().try_for_each(|one| asker.must_touch(contents, item(one)?))
+                [a, b].into_iter().try_for_each(|one| asker.must_touch(contents, item(one)?))?;
+                if a == b { Err(Refusal::bad_request("it names one item twice")) } else { Ok(()) }
             }
             Request::Equip { item: own }
             | Request::Unequip { item: own }
@@ -158,7 +180,7 @@ impl Request {
     /// How many items it may move or end, which is what its work grows with. Counting stops at
     /// `limit`.
     fn size(&self, contents: &Contents, limit: usize) -> usize {
-        let within = |id: ContainerId| contents.unordered(id.into()).take(limit).count();
+        let within = |id: ContainerId| contents.shown_within(id).take(limit).count();
         let with_contents = |item: &Handle| 1 + within(ContainerId::of(*item));
         match self {
             Request::Merge { item: a, into: b } | Request::Swap { a, b } => {

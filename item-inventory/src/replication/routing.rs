@@ -9,7 +9,7 @@ use super::backlog::Part;
 use super::client::Client;
 use super::packet::Note;
 use super::{Access, ClientId};
-use crate::{Container, ContainerId, Contents, Departure, DepartureCause, Event, OwnerId};
+use crate::{Container, ContainerId, Contents, Departure, DepartureCause, Event, OwnerId, Refusal};
 
 type ClientsByContainer = FxHashMap<ContainerId, BTreeSet<ClientId>>;
 
@@ -78,7 +78,7 @@ impl Router {
             Event::Broke { item } if contents.item(item).is_none() => {
                 (item, Note::Broke { item: item.get() })
             }
-            Event::Departed(ref departure) => return self.note_departure(departure),
+            Event::Departed(ref departure) => return self.note_departure(departure, contents),
             _ => return,
         };
         let root = self.roots.get(&item).copied().or_else(|| root_of(item, contents));
@@ -86,9 +86,11 @@ impl Router {
     }
 
     /// Only for who could see the place where the item ended.
-    fn note_departure(&mut self, Departure { item, cause }: &Departure) {
+    fn note_departure(&mut self, Departure { item, cause }: &Departure, contents: &Contents) {
         let root = self.roots.get(&item.container.handle()).copied().unwrap_or(item.container);
-        if self.roots.contains_key(&item.handle()) && *cause != DepartureCause::Merged {
+        let is_hidden = contents.container(item.container).is_some_and(Container::is_hidden_bag);
+        if self.roots.contains_key(&item.handle()) && !is_hidden && *cause != DepartureCause::Merged
+        {
             let is_unload = *cause == DepartureCause::Unloaded;
             self.for_viewers(Some(root), |client| {
                 client.backlog.note_departure(item.handle(), is_unload);
@@ -116,13 +118,29 @@ impl Router {
             }
             _ => return,
         };
-        let root = root_of(item, contents).filter(|root| self.viewers.contains_key(root));
-        if self.roots.get(&item).copied() != root {
-            let inside =
-                contents.unordered(ContainerId::of(item).into()).map(|inner| inner.handle());
-            inside.chain([item]).for_each(|item| self.relocate(item, root));
+        let root = self.seen_root(item, contents);
+        let has_moved = self.roots.get(&item).copied() != root;
+        // A bag with new rules may hide or show its contents.
+        if has_moved || matches!(event, Event::ContainerChanged { .. }) {
+            for inner in contents.unordered(ContainerId::of(item).into()) {
+                let root = self.seen_root(inner.handle(), contents);
+                self.relocate(inner.handle(), root);
+            }
+            self.relocate(item, root);
         }
-        self.for_viewers(root, |client| client.backlog.mark(item, part));
+        let is_hidden_now = matches!(*event, Event::ContainerChanged { container }
+            if contents.container(container).is_some_and(Container::is_hidden_bag));
+        self.for_viewers(root, |client| {
+            if is_hidden_now {
+                client.backlog.withdraw();
+            }
+            client.backlog.mark(item, part);
+        });
+    }
+
+    /// The outermost container of an item that anyone sees.
+    fn seen_root(&self, item: Handle, contents: &Contents) -> Option<ContainerId> {
+        root_of(item, contents).filter(|root| self.viewers.contains_key(root))
     }
 
     fn relocate(&mut self, item: Handle, to: Option<ContainerId>) {
@@ -156,8 +174,8 @@ impl Router {
     pub(super) fn refresh(&mut self, id: ClientId, container: ContainerId, contents: &Contents) {
         let Some(client) = self.clients.get_mut(&id) else { return };
         let root = contents.container(container).filter(|found| found.bag().is_none());
-        if let Some(root) = root {
-            client.overrides.note_present(container, root.spec.owner == Some(client.owner));
+        if root.is_some() {
+            client.overrides.note_present(container);
         } else if let Some(forgotten) = client.overrides.note_absent(container) {
             remove_from(&mut self.overridden, forgotten, id);
         }
@@ -179,7 +197,7 @@ impl Router {
         }
         let is_seen = self.viewers.contains_key(&container);
         client.backlog.mark_container(container);
-        for item in contents.unordered(container.into()).map(|item| item.handle()) {
+        for item in contents.shown_within(container).map(|item| item.handle()) {
             client.backlog.mark(item, Part::Whole);
             _ = if is_seen { self.roots.insert(item, container) } else { self.roots.remove(&item) };
         }
@@ -200,11 +218,9 @@ impl Router {
         container: ContainerId,
         access: Access,
         contents: &Contents,
-    ) {
-        let Some(client) = self.clients.get_mut(&id) else { return };
-        if contents.container(container).is_some_and(|found| found.bag().is_some()) {
-            return;
-        }
+    ) -> Result<(), Refusal> {
+        let Some(client) = self.clients.get_mut(&id) else { return Ok(()) };
+        verify_grant(client, container, access, contents)?;
         let before = contents.container(container).map(|root| client.access(root));
         if client.view.contains_key(&container) && before != Some(access) {
             client.backlog.mark_container(container);
@@ -212,6 +228,16 @@ impl Router {
         client.overrides.set(container, access);
         self.overridden.entry(container).or_default().insert(id);
         self.refresh(id, container, contents);
+        Ok(())
+    }
+
+    /// Has all that a client sees sent again.
+    pub(super) fn resend(&mut self, id: ClientId, contents: &Contents) {
+        let Some(Client { view, backlog, .. }) = self.clients.get_mut(&id) else { return };
+        backlog.withdraw();
+        for item in view.keys().flat_map(|root| contents.shown_within(*root)) {
+            backlog.mark(item.handle(), Part::Whole);
+        }
     }
 
     pub(super) fn disconnect(&mut self, id: ClientId, contents: &Contents) {
@@ -250,6 +276,29 @@ impl Router {
     }
 }
 
+/// Refuses a setting that would seem to protect a container, and would not last or not count.
+fn verify_grant(
+    client: &Client,
+    id: ContainerId,
+    access: Access,
+    contents: &Contents,
+) -> Result<(), Refusal> {
+    let cause = match contents.container(id) {
+        // It may be the client's own, or a bag, once it is loaded.
+        None if client.overrides.get(id).is_none() => {
+            return Err(Refusal::NoSuchContainer { container: id });
+        }
+        Some(found) if found.bag().is_some() => {
+            "a bag has the access of the container that it is in; to limit that, set `access` in the rules of its NestedContainer"
+        }
+        Some(found) if found.spec.owner == Some(client.owner) && access != Access::Touch => {
+            "a limit on a player's own container must outlast the connection; set it with `ContainerSpec::access`"
+        }
+        _ => return Ok(()),
+    };
+    Err(Refusal::invalid(cause))
+}
+
 /// Leaves no empty set behind.
 fn remove_from(index: &mut ClientsByContainer, container: ContainerId, id: ClientId) {
     if index.get_mut(&container).is_some_and(|clients| clients.remove(&id) && clients.is_empty()) {
@@ -257,8 +306,9 @@ fn remove_from(index: &mut ClientsByContainer, container: ContainerId, id: Clien
     }
 }
 
+/// `None` also for an item in a bag that hides its contents.
 pub(super) fn root_of(item: Handle, contents: &Contents) -> Option<ContainerId> {
-    contents.root(contents.item(item)?.container).map(Container::id)
+    contents.shown_root(contents.item(item)?.container).map(Container::id)
 }
 
 #[cfg(test)]
@@ -277,7 +327,7 @@ mod tests {
             let chest = world.add_container(ContainerSpec::list(1)).unwrap();
             let rock = world.transact(|tx| tx.create("rock", 1, chest)).unwrap();
             router.follow(&events.drain(), &world);
-            router.set_access(id, chest, access, &world);
+            router.set_access(id, chest, access, &world).unwrap();
             world
                 .transact(|tx| tx.destroy(rock).and_then(|()| tx.remove_container(chest)))
                 .unwrap();

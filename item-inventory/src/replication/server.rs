@@ -1,18 +1,17 @@
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use item_core::{SaveError, StateModule};
-
 use super::client::Client;
 use super::compose::Composer;
 use super::filters::Filters;
 use super::packet::{Message, Reply, malformed};
 use super::parcel::{Outgoing, checked_limit};
 use super::routing::Router;
-use super::{Access, Asker, Audience, ClientId, PacketError, Request};
+use super::sent_refusal::fault;
+use super::{Access, Asker, ClientId, Filtered, PacketError, Request, Viewer};
 use crate::handles::nanoseconds;
 use crate::panics::Deferred;
-use crate::{Container, ContainerId, Contents, Dice, EventQueue, Inventory, OwnerId, Refusal};
+use crate::{ContainerId, Contents, Dice, EventQueue, Inventory, OwnerId, Refusal};
 
 /// Once the requests of a packet have been about so many items, the rest wait. The replica sends
 /// them again in its next packet.
@@ -51,13 +50,20 @@ impl Server {
         }
     }
 
-    /// Sends what `filter` returns in place of each module of its type, or with `None`, no module.
+    /// Sends what `filter` returns in place of each value of its type, or with `None`, nothing. It takes
+    /// a module, an [`ItemNumber`](super::ItemNumber) or an [`ItemTag`](super::ItemTag).
+    ///
+    /// This is for what depends on the state of the game. What a type hides with `#[item(visible = ..)]`
+    /// or `visible_if` needs no filter, and stays hidden after one.
+    ///
+    /// An item is filtered again when its modules, numbers or tags change, when it becomes or stops
+    /// being the client's own, and after [`refilter`](Server::refilter).
     #[must_use]
-    pub fn with_filter<M: StateModule>(
+    pub fn with_filter<T: Filtered>(
         mut self,
-        filter: impl Fn(M, Audience) -> Option<M> + Send + Sync + 'static,
+        filter: impl Fn(T, &Viewer<'_>) -> Option<T> + Send + Sync + 'static,
     ) -> Server {
-        self.filters.add(filter);
+        T::add(Box::new(filter), &mut self.filters);
         self
     }
 
@@ -71,8 +77,7 @@ impl Server {
         self
     }
 
-    /// Keeps each packet to so many bytes, by sending a larger update in pieces. A replica of release
-    /// 0.1.0 cannot put them together, and gets whole updates.
+    /// Keeps each packet to so many bytes, by sending a larger update in pieces.
     ///
     /// # Panics
     ///
@@ -100,53 +105,59 @@ impl Server {
         self.events.set_paused(self.router.clients.is_empty());
     }
 
-    /// Opens, shows or hides a container for one client. A bag goes by the container that it is in,
-    /// so for a bag this does nothing.
+    /// Opens, shows or closes a container that is not the client's own, for this connection. The
+    /// container's own [`access`](crate::ContainerRules::access) is the most that this can give.
     ///
     /// It lasts through an unload and a load, for up to 1,024 absent containers for each client.
+    ///
+    /// # Errors
+    ///
+    /// For a bag, and for less than `Touch` on the client's own container: both are limited by their
+    /// rules, which outlast a connection. Also for a container that is absent and has had no access set.
     pub fn set_access(
         &mut self,
         inventory: &Inventory,
         client: ClientId,
         container: ContainerId,
         access: Access,
-    ) {
+    ) -> Result<(), Refusal> {
         self.catch_up(inventory);
-        self.router.set_access(client, container, access, inventory);
+        self.router.set_access(client, container, access, inventory)
+    }
+
+    /// Runs the [filters](Server::with_filter) again on all that a client sees, as when its player has
+    /// learnt to identify items.
+    pub fn refilter(&mut self, inventory: &Inventory, client: ClientId) {
+        self.catch_up(inventory);
+        self.router.resend(client, inventory);
     }
 
     /// What to send to a client now, or `None` if it has acknowledged everything or is not connected.
     /// Each packet makes the earlier ones needless, so call this at the rate that you want to send.
     /// A snapshot is repeated until it is acknowledged, and later changes follow it.
     ///
-    /// It never fails. A module that cannot be saved, as a filter may return, is not sent, and is
-    /// logged as a warning.
-    pub fn packet(
-        &mut self,
-        inventory: &Inventory,
-        client: ClientId,
-    ) -> Result<Option<Vec<u8>>, SaveError> {
+    /// A module that cannot be saved, as a filter may return, is not sent, and is logged as a warning.
+    pub fn packet(&mut self, inventory: &Inventory, client: ClientId) -> Option<Vec<u8>> {
         self.catch_up(inventory);
-        let Some(client) = self.router.clients.get_mut(&client) else { return Ok(None) };
-        let limit = if client.takes_pieces { self.packet_limit } else { usize::MAX };
+        let (client, limit) = (self.router.clients.get_mut(&client)?, self.packet_limit);
         if let Some(frozen) = client.backlog.repeat() {
-            return Ok(Some(frozen.packet(limit)));
+            return Some(frozen.packet(limit));
         }
-        let Some(sequence) = client.backlog.next_packet() else { return Ok(None) };
+        let sequence = client.backlog.next_packet()?;
         let composer = Composer { client, contents: inventory, filters: &self.filters };
         let packet = composer.packet(sequence);
         if packet.len() <= limit && !client.backlog.needs_snapshot() {
-            return Ok(Some(packet));
+            return Some(packet);
         }
         let has_cooldowns = inventory.cooldowns_of(Some(client.owner)).next().is_some();
         let update = Outgoing::new((client.epoch, sequence), packet);
-        Ok(Some(client.backlog.freeze(update, has_cooldowns).packet(limit)))
+        Some(client.backlog.freeze(update, has_cooldowns).packet(limit))
     }
 
     /// Whether the next [`packet`](Server::packet) would be a further piece of the update that the
     /// last one was a piece of. Send until this is false, or as many as your link takes at once.
     pub fn has_more(&self, client: ClientId) -> bool {
-        let client = self.router.clients.get(&client).filter(|client| client.takes_pieces);
+        let client = self.router.clients.get(&client);
         let frozen = client.and_then(|client| client.backlog.frozen());
         frozen.is_some_and(|update| update.has_more(self.packet_limit))
     }
@@ -165,7 +176,7 @@ impl Server {
                 Reply::MAX_BYTES
             )));
         }
-        let (reply, trailer) = Reply::decode(packet)?;
+        let reply = Reply::decode(packet)?;
         if reply.requests.len() > Reply::MAX_REQUESTS {
             return Err(malformed(format_args!(
                 "a packet has at most {} requests",
@@ -173,8 +184,7 @@ impl Server {
             )));
         }
         let client = self.router.clients.get_mut(&client).ok_or(PacketError::NotConnected)?;
-        client.takes_pieces = trailer.is_some();
-        if let Some((receipt, update)) = trailer.flatten().zip(client.backlog.repeat()) {
+        if let Some((receipt, update)) = reply.receipt.zip(client.backlog.repeat()) {
             update.take_receipt(receipt);
         }
         if reply.epoch > client.epoch {
@@ -199,7 +209,7 @@ impl Server {
             let mut panics = Deferred::default();
             let answer =
                 panics.run(|| carry_out(&request, client, &self.guards, &mut budget, inventory));
-            let answer = answer.unwrap_or_else(|| Err(Refusal::invalid("Something went wrong.")));
+            let answer = answer.unwrap_or_else(|| Err(fault()));
             let is_committed = answer.is_ok();
             client.backlog.answer(client.next_request, answer);
             client.next_request += 1;
@@ -232,7 +242,7 @@ fn carry_out(
     budget: &mut usize,
     inventory: &mut Inventory,
 ) -> Result<(), Refusal> {
-    let asker = Asker { owner: client.owner, access: &|root: &Container| client.access(root) };
+    let asker = Asker { owner: client.owner, others: &|root| client.granted(root) };
     let guard = |contents: &Contents| {
         guards.iter().try_for_each(|guard| guard(client.owner, request, contents))
     };

@@ -92,7 +92,7 @@ fn a_command_names_only_what_is_seen_and_one_call_asks_for_more() {
     let (mut world, mut link, pack) = with_a_pack();
     let others = [Access::Touch, Access::Look, Access::Hidden].map(|access| {
         let chest = world.add_container(ContainerSpec::list(1).owner(BOB)).unwrap();
-        link.server.set_access(&world, link.client, chest, access);
+        link.server.set_access(&world, link.client, chest, access).unwrap();
         chest
     });
     // How many of seeing, touching and owning each allows.
@@ -135,9 +135,12 @@ fn a_bad_command_is_refused_alone_and_a_repeated_packet_runs_nothing_twice() {
     let update = link.packet(&world);
     link.replica.receive(&update).unwrap();
 
-    assert_eq!((link.replica.answers().len(), link.replica.total(ANN, "coin")), (6, 3));
-    let [None, Some(bounds), Some(shape), Some(unknown), Some(own), None] =
-        ids.map(|id| link.replica.refusal(id))
+    assert_eq!(link.replica.total(ANN, "coin"), 3);
+    let (answered, answers): (Vec<_>, Vec<_>) = link.replica.answers().into_iter().unzip();
+    assert_eq!(answered, ids);
+    use Answer::{Done, Refused};
+    let [Done, Refused(bounds), Refused(shape), Refused(unknown), Refused(own), Done] =
+        &answers[..]
     else {
         panic!("other answers")
     };
@@ -163,7 +166,7 @@ fn a_guard_can_read_a_command() {
 fn a_command_neither_gives_to_nor_takes_from_a_container_that_is_locked() {
     let (mut world, mut link, pack) = with_a_pack();
     create(&mut world, "coin", 1, pack);
-    link.server.set_access(&world, link.client, pack, Access::Look);
+    world.transact(|tx| tx.change_container(pack, |own| own.access(Access::Look))).unwrap();
     link.settle(&mut world);
     for request in [command(Do::Pay), command(Do::Mint { count: 1 })] {
         let refusal = link.replica.dry_run(&request).unwrap_err();

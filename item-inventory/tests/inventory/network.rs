@@ -3,11 +3,27 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
+use item_core::StateModule;
 use item_inventory::replication::*;
 use item_inventory::*;
 
 use crate::common::*;
 use crate::operations::*;
+use crate::reach::sealed_catalog;
+
+/// No client may ever be sent this text.
+const SECRET: &str = "for the server alone";
+
+#[derive(Clone, Debug, PartialEq, StateModule)]
+struct Brand {
+    #[item(visible = "server")]
+    secret: String,
+    #[item(visible = "owner")]
+    private: u8,
+    #[item(visible_if = is_shown)]
+    mark: u8,
+    is_shown: bool,
+}
 
 #[derive(Default)]
 struct Wire(Vec<Vec<u8>>);
@@ -36,19 +52,40 @@ struct Player {
     unanswered: Vec<RequestId>,
 }
 
-/// `hides_veil` says in which of the outermost containers a Veil is not seen.
-fn picture(
-    contents: &Contents,
-    is_seen: impl Fn(ContainerId) -> bool,
-    hides_veil: impl Fn(ContainerId) -> bool,
-) -> String {
+fn is_in_hidden_bag(contents: &Contents, item: &Placed) -> bool {
+    let container = contents.container(item.container()).unwrap();
+    container.bag().is_some_and(|bag| {
+        container.rules().access == Some(Access::Hidden)
+            || is_in_hidden_bag(contents, contents.item(bag).unwrap())
+    })
+}
+
+/// All of `contents`, or with a `viewer`, what that player should be shown of it.
+fn picture(contents: &Contents, viewer: Option<&Player>) -> String {
+    let is_own = |id| viewer.is_none_or(|viewer| contents.owner_of(id) == Some(viewer.owner));
+    let is_seen = |container: &&Container| {
+        viewer.is_none_or(|viewer| {
+            let is_granted = viewer.access.get(&container.id()) > Some(&Access::Hidden);
+            (is_own(container.id()) || is_granted)
+                && container.rules().access != Some(Access::Hidden)
+        })
+    };
     let describe = |container: &Container| {
-        let items = contents.items_within(container.id()).map(|item| {
+        let (hidden, shown): (Vec<_>, Vec<_>) = contents
+            .items_within(container.id())
+            .partition(|item| viewer.is_some() && is_in_hidden_bag(contents, item));
+        let is_own = is_own(container.id());
+        let items = shown.into_iter().map(|item| {
+            let brand = item.brand().map(|brand| {
+                let is_shown = brand.is_shown || viewer.is_none();
+                (brand.private * u8::from(is_own), brand.mark * u8::from(is_shown))
+            });
             let state = (
                 item.numbers().collect::<Vec<_>>(),
-                item.tags(),
+                item.tags().iter().filter(|_| is_own).collect::<Vec<_>>(),
                 item.get::<Curse>(),
-                item.get::<Veil>().filter(|_| !hides_veil(container.id())),
+                item.get::<Veil>().filter(|_| is_own),
+                brand,
             );
             format!(
                 "{:?}\n",
@@ -63,9 +100,11 @@ fn picture(
                 )
             )
         });
-        format!("{container:?} {}\n{}", container.weight(), items.collect::<String>())
+        let weight = |item: &&Placed| item.unit_weight().millionths() * i64::from(item.count());
+        let weight = container.weight().millionths() - hidden.iter().map(weight).sum::<i64>();
+        format!("{container:?} {weight}\n{}", items.collect::<String>())
     };
-    contents.containers().filter(|container| is_seen(container.id())).map(describe).collect()
+    contents.containers().filter(is_seen).map(describe).collect()
 }
 
 impl Player {
@@ -78,25 +117,21 @@ impl Player {
     }
 
     fn due(&self, world: &Inventory) -> String {
-        let is_own = |id| world.owner_of(id) == Some(self.owner);
-        picture(
-            world,
-            |id| self.access.get(&id).map_or(is_own(id), |access| *access != Access::Hidden),
-            |id| !is_own(id),
-        )
+        picture(world, Some(self))
     }
 
     fn shown(&self) -> String {
-        picture(&self.replica, |_| true, |_| false)
+        picture(&self.replica, None)
     }
 
     fn exchange(&mut self, server: &mut Server, world: &mut Inventory, random: &mut Random) {
-        let mut arrived = self.down.carry(server.packet(world, self.id).unwrap(), random);
+        let mut arrived = self.down.carry(server.packet(world, self.id), random);
         while server.has_more(self.id) {
-            arrived.extend(self.down.carry(server.packet(world, self.id).unwrap(), random));
+            arrived.extend(self.down.carry(server.packet(world, self.id), random));
         }
         self.history.insert(self.due(world));
         for packet in arrived {
+            assert!(!packet.windows(SECRET.len()).any(|bytes| bytes == SECRET.as_bytes()));
             self.replica.receive(&packet).unwrap();
             assert!(self.history.contains(&self.shown()), "the server never had\n{}", self.shown());
             self.mirror.follow(&self.events.drain(), &self.replica);
@@ -136,11 +171,13 @@ impl Player {
 fn serve(world: &mut Inventory, limit: usize) -> Server {
     Server::new(world)
         .with_packet_limit(limit)
-        .with_filter(|veil: Veil, audience| (audience == Audience::Owner).then_some(veil))
+        .with_filter(|veil: Veil, viewer| viewer.is_owner().then_some(veil))
+        .with_filter(|tag: ItemTag, viewer| viewer.is_owner().then_some(tag))
 }
 
 fn run(seed: u64, limit: usize) {
     let (mut random, mut world) = (Random::new(seed), town());
+    world.set_catalog(sealed_catalog()).unwrap();
     let (mut server, mut checkpoint, mut away) =
         (serve(&mut world, limit), world.save().unwrap(), None);
     let mut players =
@@ -160,7 +197,7 @@ fn run(seed: u64, limit: usize) {
             (60, _) => players.push(Player::join(ANN, &mut server, &world)),
             (100, _) => checkpoint = world.save().unwrap(),
             (120, _) => {
-                (world, away) = (crate::common::world(), None);
+                (world, away) = (world_of(sealed_catalog()), None);
                 world.load(&checkpoint).unwrap();
                 server = serve(&mut world, limit);
                 players.iter_mut().for_each(|player| {
@@ -169,8 +206,11 @@ fn run(seed: u64, limit: usize) {
                 });
             }
             (_, 0..12) => {
-                server.set_access(&world, players[who].id, container, access);
-                players[who].access.insert(container, access);
+                let is_own = world.owner_of(container) == Some(players[who].owner);
+                match server.set_access(&world, players[who].id, container, access) {
+                    Ok(()) => _ = players[who].access.insert(container, access),
+                    Err(_) => assert!(is_own && access != Access::Touch),
+                }
             }
             (_, 12..16) => match away.take() {
                 Some(save) => _ = world.load(&save).unwrap(),
@@ -181,8 +221,21 @@ fn run(seed: u64, limit: usize) {
                     tx.change_container(container, |_| ContainerSpec::endless().owner(ANN))
                 })
             }
-            (_, 19) => _ = world.set_catalog(catalog()).unwrap(),
+            (_, 19) => _ = world.set_catalog(random.pick(&[catalog(), sealed_catalog()])).unwrap(),
             (_, 20..70) => players[who].ask(&mut random),
+            (_, 70..74) => {
+                _ = world.transact(|tx| tx.change_container(container, |own| own.access(access)))
+            }
+            (_, 74..90) if world.items().next().is_some() => {
+                let item =
+                    random.pick(&world.items().map(|item| item.handle()).collect::<Vec<_>>());
+                let is_shown = random.percent(50);
+                let brand = Brand { secret: SECRET.into(), private: 1, mark: 2, is_shown };
+                _ = world.transact(|tx| match tx.item(item).unwrap().inner_container() {
+                    Some(_) => tx.transform(item, random.pick(&["bag", "crate"])),
+                    None => tx.set_module(item, brand),
+                });
+            }
             _ => {}
         }
         for player in &mut players {
@@ -200,7 +253,7 @@ fn run(seed: u64, limit: usize) {
             (player.due(&world), 0),
             "seed {seed}"
         );
-        assert_eq!(server.packet(&world, player.id).unwrap(), None);
+        assert_eq!(server.packet(&world, player.id), None);
     }
 }
 

@@ -56,10 +56,8 @@ fn a_damaged_packet_is_refused() {
             .to_string()
             .contains("at most 32768 bytes")
     );
-    assert!(matches!(
-        link.replica.receive(&sealed(&[2, 0])),
-        Err(PacketError::OtherVersion { version: 2, .. })
-    ));
+    let longer = sealed(&[&packet[..packet.len() - 4], &[0]].concat());
+    assert!(link.replica.receive(&longer).unwrap_err().to_string().contains("goes on after"));
     link.replica.receive(&packet).unwrap();
     assert_eq!(link.replica.total(ANN, "rock"), 1);
 }
@@ -68,7 +66,7 @@ fn a_damaged_packet_is_refused() {
 fn a_packet_that_claims_a_trillion_entries_is_refused() {
     let mut world = world();
     let mut link = Link::new(&mut world);
-    let claim = |direction| sealed(&[1, direction, 1, 1, 0, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x7F]);
+    let claim = |direction| sealed(&[2, direction, 1, 1, 0, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x7F]);
     assert!(link.replica.receive(&claim(b'S')).is_err());
     assert!(link.server.receive(&mut world, link.client, &claim(b'C')).is_err());
 }
@@ -107,8 +105,27 @@ fn a_client_cannot_ask_for_snapshots_without_end() {
     let is_taken = |step: &u8| {
         // An epoch above 2^63, and each time later than the server's last.
         let epoch = [&[0x80 + 2 * step][..], &[0x80; 8], &[1]].concat();
-        let packet = sealed(&[&[1, b'C'], &epoch[..], &[0, 0, 0]].concat());
+        let packet = sealed(&[&[2, b'C'], &epoch[..], &[0, 0, 0, 0]].concat());
         link.server.receive(&mut world, link.client, &packet).is_ok()
     };
     assert_eq!((0..50).filter(is_taken).count(), 8);
+}
+
+#[test]
+fn each_side_tells_another_version_of_the_protocol() {
+    let mut world = world();
+    let mut link = Link::new(&mut world);
+    // The first byte and the checksum are all that a build of version 1 reads before it says so.
+    assert_eq!(link.sent, sealed(&[&[2], &link.sent[1..link.sent.len() - 4]].concat()));
+    for version in [1, 3] {
+        let errors = [
+            link.replica.receive(&sealed(&[version, b'S', 1, 1, 0, 0])),
+            link.server.receive(&mut world, link.client, &sealed(&[version, b'C', 0, 0, 0, 0])),
+        ];
+        for error in errors.map(Result::unwrap_err) {
+            assert!(
+                matches!(error, PacketError::OtherVersion { version: own, .. } if own == version)
+            );
+        }
+    }
 }

@@ -31,7 +31,7 @@ fn a_replica_raises_the_events_that_the_server_did() {
     let mut world = town();
     let (mut random, mut link) = (Random::new(3), Link::new(&mut world));
     for container in world.containers() {
-        link.server.set_access(&world, link.client, container.id(), Access::Look);
+        link.server.set_access(&world, link.client, container.id(), Access::Touch).unwrap();
     }
     link.settle(&mut world);
     let queues = [world.event_queue(), link.replica.event_queue()];
@@ -101,7 +101,7 @@ fn secrets_are_never_sent() {
     for secret in ["swordfish", "laterKey", "Unknown", "nameless", "Strongbox", "heirloom"] {
         assert!(!link.has_sent(secret), "{secret}");
     }
-    link.server.set_access(&world, link.client, chest, Access::Look);
+    link.server.set_access(&world, link.client, chest, Access::Look).unwrap();
     link.settle(&mut world);
     assert!(link.has_sent("Strongbox") && link.has_sent("heirloom"));
 }
@@ -182,7 +182,7 @@ fn a_disconnected_client_gets_nothing_and_its_neighbour_all() {
     let other = link.server.connect(&world, ANN);
     link.server.disconnect(&world, other);
     world.transact(|tx| tx.destroy(coins)).unwrap();
-    assert_eq!(link.server.packet(&world, other).unwrap(), None);
+    assert_eq!(link.server.packet(&world, other), None);
     link.settle(&mut world);
     assert_eq!(link.replica.items().count(), 0);
 }
@@ -197,7 +197,7 @@ fn a_client_that_joins_a_busy_world_over_six_frames_of_latency_gets_one_reset() 
         if frame < 40 {
             create(&mut world, "dust", 1, pack);
         }
-        down.push_back(server.packet(&world, client).unwrap());
+        down.push_back(server.packet(&world, client));
         down.pop_front().flatten().inspect(|packet| replica.receive(packet).unwrap());
         up.push_back(replica.packet());
         up.pop_front()
@@ -242,7 +242,7 @@ fn a_snapshot_is_not_repeated_once_it_shows_what_is_hidden() {
     create(&mut world, "heirloom", 1, pack);
     world.set_catalog(catalog()).unwrap();
     let _lost = link.packet(&world);
-    link.server.set_access(&world, link.client, pack, Access::Hidden);
+    world.transact(|tx| tx.change_container(pack, |own| own.access(Access::Hidden))).unwrap();
     link.settle(&mut world);
     assert!(!link.has_sent("heirloom"));
 }
@@ -251,11 +251,11 @@ fn a_snapshot_is_not_repeated_once_it_shows_what_is_hidden() {
 fn a_closed_bank_stays_closed_however_many_chests_go_while_it_is_unloaded() {
     let (mut world, [pack, bank]) = with([ContainerSpec::list(4), ContainerSpec::list(4)]);
     let mut link = Link::new(&mut world);
-    link.server.set_access(&world, link.client, bank, Access::Hidden);
+    world.transact(|tx| tx.change_container(bank, |own| own.access(Access::Hidden))).unwrap();
     let away = world.unload(ANN).unwrap();
     for _ in 0..2000 {
         let chest = world.add_container(ContainerSpec::list(1)).unwrap();
-        link.server.set_access(&world, link.client, chest, Access::Touch);
+        link.server.set_access(&world, link.client, chest, Access::Touch).unwrap();
         world.transact(|tx| tx.remove_container(chest)).unwrap();
     }
     world.load(&away).unwrap();

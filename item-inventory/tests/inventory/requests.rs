@@ -4,16 +4,13 @@ use item_inventory::*;
 
 use crate::common::*;
 
-fn ask(link: &mut Link, world: &mut Inventory, request: Request) -> Answer {
-    let id = link.replica.request(request);
-    link.settle(world);
-    let [(answered, answer)] = link.replica.answers().try_into().unwrap();
-    assert_eq!(answered, id);
-    answer
+/// With the text of a refusal.
+fn ask(link: &mut Link, world: &mut Inventory, request: Request) -> Result<(), String> {
+    link.ask(world, request).map_err(|refusal| refusal.to_string())
 }
 
-fn refusal(text: &str) -> Answer {
-    Answer::Refused(text.to_owned())
+fn refusal(text: &str) -> Result<(), String> {
+    Err(text.to_owned())
 }
 
 #[test]
@@ -91,7 +88,7 @@ fn a_request_reaches_only_what_its_client_owns_or_has_open() {
     ];
     let before = saved(&world);
     for access in [Access::Hidden, Access::Look, Access::Touch] {
-        link.server.set_access(&world, link.client, chest, access);
+        link.server.set_access(&world, link.client, chest, access).unwrap();
         for request in never.iter().chain(takings.iter().filter(|_| access != Access::Touch)) {
             assert_eq!(
                 ask(&mut link, &mut world, request.clone()),
@@ -101,7 +98,7 @@ fn a_request_reaches_only_what_its_client_owns_or_has_open() {
         }
     }
     assert_eq!(saved(&world), before);
-    assert_eq!(ask(&mut link, &mut world, takings[0].clone()), Answer::Done);
+    assert_eq!(ask(&mut link, &mut world, takings[0].clone()), Ok(()));
 }
 
 #[test]
@@ -109,7 +106,7 @@ fn automatic_placement_passes_over_a_bank_that_is_closed() {
     let (mut world, [_, worn, bank]) =
         with([ContainerSpec::list(0), hands(), ContainerSpec::list(9)]);
     let (item, mut link) = (create(&mut world, "sword", 1, worn), Link::new(&mut world));
-    link.server.set_access(&world, link.client, bank, Access::Look);
+    world.transact(|tx| tx.change_container(bank, |own| own.access(Access::Look))).unwrap();
     for request in [Request::Unequip { item }, Request::move_to(item, ANN)] {
         assert_eq!(ask(&mut link, &mut world, request), refusal("There is no room for Sword."));
     }
@@ -126,7 +123,7 @@ fn a_request_from_before_a_restart_is_reported_lost_and_never_applied() {
     link.settle(&mut world);
     link.server.receive(&mut world, link.client, &delayed).unwrap();
     assert_eq!((link.replica.answers(), world.total(ANN, "rock")), (vec![(id, Answer::Lost)], 1));
-    assert_eq!(ask(&mut link, &mut world, Request::Destroy { item }), Answer::Done);
+    assert_eq!(ask(&mut link, &mut world, Request::Destroy { item }), Ok(()));
 }
 
 #[test]
@@ -162,4 +159,35 @@ fn unacknowledged_refusals_do_not_make_packets_grow_without_end() {
     assert!(link.packet(&world).len() < 41_000);
     link.settle(&mut world);
     assert_eq!(link.replica.answers().len(), 50);
+}
+
+#[test]
+fn each_refusal_arrives_as_it_was_given() {
+    let plain = "ZeroCount TooManyStacks NotAlike NestedTooDeep TakeOnly NotEmpty NotGround OutOfReach OutOfHandles";
+    let named = "NoRoom SlotTaken DoesNotFit NotAllowed InsideItself NeedsItem ForbiddenItem NoOwner \
+        NotEquippable NotEquipped NotUsable NoCharges Broken NoDurability NotDroppable BadModules";
+    let others = [
+        r#"{"NoSuchDefinition":{"id":"x"}}"#,
+        r#"{"NotEnough":{"name":"x","needed":2,"held":1}}"#,
+        r#"{"StackFull":{"name":"x","limit":2}}"#,
+        r#"{"TooHeavy":{"name":"x","limit":0.000001}}"#,
+        r#"{"TooMany":{"limit":2}}"#,
+        r#"{"NeedsAttribute":{"attribute":"A.B","needed":0.30000000000000004,"held":0.1}}"#,
+        r#"{"CoolingDown":{"name":"x","left":{"secs":1,"nanos":1}}}"#,
+        r#"{"NoModule":{"name":"x","module":"Curse"}}"#,
+        r#"{"Game":{"text":"x","reason":null}}"#,
+        r#"{"Game":{"text":"x","reason":"Why 1"}}"#,
+        r#"{"UnknownCommand":{"command":"x"}}"#,
+        r#"{"BadRequest":{"cause":"x"}}"#,
+    ];
+    let texts = (plain.split_whitespace().map(|kind| format!(r#""{kind}""#)))
+        .chain(named.split_whitespace().map(|kind| format!(r#"{{"{kind}":{{"name":"x"}}}}"#)))
+        .chain(others.map(str::to_owned));
+    for text in texts {
+        let given: Refusal = serde_json::from_str(&text).unwrap();
+        let (due, (mut world, [container])) = (given.clone(), with([ContainerSpec::list(1)]));
+        let server = Server::new(&mut world).with_guard(move |_, _, _| Err(given.clone()));
+        let mut link = Link::to(server, &mut world);
+        assert_eq!(link.ask(&mut world, Request::Sort { container }), Err(due));
+    }
 }
