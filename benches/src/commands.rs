@@ -18,9 +18,7 @@ struct Carry {
 }
 
 impl Command for Carry {
-    fn run(self, tx: &mut Transaction<'_>, asker: &Asker<'_>) -> Result<(), Refusal> {
-        asker.must_touch(tx, self.item)?;
-        asker.must_touch(tx, self.to)?;
+    fn run(self, tx: &mut Transaction<'_>, _: &Asker<'_>) -> Result<(), Refusal> {
         tx.move_to(self.item, self.to).map(drop)
     }
 }
@@ -39,7 +37,7 @@ fn job(request: fn(Handle, ContainerId) -> Request) -> impl FnMut() -> Duration 
             let (reply, mut update) = (replica.packet(), None);
             spent += time(|| {
                 reply.iter().for_each(|reply| server.receive(&mut world, client, reply).unwrap());
-                update = server.packet(&world, client).unwrap();
+                update = server.packet(&world, client);
             });
             let Some(update) = update else { return spent };
             replica.receive(&update).unwrap();

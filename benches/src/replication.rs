@@ -28,10 +28,10 @@ impl Game {
         let mut server = Server::new(&mut world);
         let client = server.connect(&world, OwnerId::new(0));
         for container in world.containers() {
-            server.set_access(&world, client, container.id(), Access::Look);
+            server.set_access(&world, client, container.id(), Access::Touch).unwrap();
         }
         let items = random_items(&world, UPDATES as usize * ROUNDS);
-        let replica = Replica::new(catalog());
+        let replica = Replica::new(catalog()).with_update_limit(usize::MAX);
         let mut game = Game { world, server, client, replica, items, largest_packet: 0 };
         game.exchange();
         assert_eq!(game.replica.items().count(), game.world.items().count());
@@ -41,8 +41,7 @@ impl Game {
     /// The server's time for one packet and its acknowledgement.
     fn exchange(&mut self) -> Duration {
         let mut packet = Vec::new();
-        let sending =
-            time(|| packet = self.server.packet(&self.world, self.client).unwrap().unwrap());
+        let sending = time(|| packet = self.server.packet(&self.world, self.client).unwrap());
         self.largest_packet = self.largest_packet.max(packet.len());
         self.replica.receive(&packet).unwrap();
         let reply = self.replica.packet().unwrap();

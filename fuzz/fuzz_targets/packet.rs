@@ -38,11 +38,11 @@ impl Pair {
     /// Also gives the first snapshot.
     fn new() -> (Pair, Vec<u8>) {
         let mut world = furnished_world().with_extensions(game::extensions().command::<Stow>());
-        let mut server = game::server(&mut world);
+        let mut server = Server::new(&mut world);
         let client = server.connect(&world, HERO);
 
         // An epoch comes from the clock, unless a client names a later one. Inputs need a fixed one.
-        let from_the_future = postcard::to_stdvec(&(1_u8, b'C', 1_u64 << 62, [0_u8; 3])).unwrap();
+        let from_the_future = postcard::to_stdvec(&(2_u8, b'C', 1_u64 << 62, [0_u8; 4])).unwrap();
         server.receive(&mut world, client, &sealed(&from_the_future)).unwrap();
 
         let replica = Replica::new(CATALOG.clone()).with_extensions(game::extensions());
@@ -53,7 +53,7 @@ impl Pair {
     }
 
     fn update(&mut self) -> Option<Vec<u8>> {
-        let packet = self.server.packet(&self.world, self.client).unwrap();
+        let packet = self.server.packet(&self.world, self.client);
         packet.inspect(|packet| self.replica.receive(packet).unwrap())
     }
 
@@ -96,7 +96,7 @@ fn seeds() -> Vec<Vec<u8>> {
     let (Pair { world, server, client, .. }, _) = Pair::new();
     let (mut server, mut world) = (server.with_packet_limit(256), world);
     world.set_catalog(CATALOG.clone()).unwrap();
-    packets.extend((0..8).filter_map(|_| server.packet(&world, client).unwrap()));
+    packets.extend((0..8).filter_map(|_| server.packet(&world, client)));
     packets.iter_mut().for_each(|packet| packet.truncate(packet.len() - size_of::<u32>()));
     packets
 }

@@ -9,7 +9,7 @@ use arpg::loot::{self, Level};
 use arpg::shop::{self, Buy, Sell};
 use arpg::{Hero, Why};
 use item_core::Handle;
-use item_inventory::replication::{Access, ClientId, Replica, Request, Server};
+use item_inventory::replication::{Access, Answer, ClientId, Replica, Request, Server};
 use item_inventory::{ContainerId, Counter, Inventory, OwnerId, Refusal, Save, Scope};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -30,16 +30,19 @@ impl Game {
             if let Some(reply) = self.replica.packet() {
                 self.server.receive(&mut self.world, self.client, &reply)?;
             }
-            let Some(packet) = self.server.packet(&self.world, self.client)? else { return Ok(()) };
+            let Some(packet) = self.server.packet(&self.world, self.client) else { return Ok(()) };
             self.replica.receive(&packet)?;
         }
     }
 
     fn ask(&mut self, request: Request) -> Outcome<Result<(), Refusal>> {
-        let id = self.replica.request(request);
+        self.replica.request(request);
         self.exchange()?;
-        self.replica.answers().pop().ok_or("there is no answer")?;
-        Ok(self.replica.refusal(id).cloned().map_or(Ok(()), Err))
+        match self.replica.answers().pop() {
+            Some((_, Answer::Done)) => Ok(Ok(())),
+            Some((_, Answer::Refused(refusal))) => Ok(Err(refusal)),
+            _ => Err("there is no answer".into()),
+        }
     }
 
     fn find(&self, scope: impl Into<Scope>, id: &str) -> Outcome<Handle> {
@@ -63,7 +66,7 @@ fn main() -> Outcome {
     })?;
     let mut server = Server::new(&mut world).with_packet_limit(1200);
     let client = server.connect(&world, PLAYER);
-    server.set_access(&world, client, shelf, Access::Look);
+    server.set_access(&world, client, shelf, Access::Look)?;
     let replica = Replica::new(arpg::catalog()?).with_extensions(arpg::extensions());
     let mut game = Game { world, server, client, replica };
     game.exchange()?;

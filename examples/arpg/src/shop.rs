@@ -61,8 +61,10 @@ impl Command for Buy {
             (price, Some(sold)) if sold.by == asker.owner() => price / 2,
             _ => return Err(Refusal::because(Why::Reserved)),
         };
-        pay(tx, asker.owner(), VENDOR, each * self.count)?;
-        let bought = tx.move_part(self.item, self.count, asker.owner())?;
+        let bought = tx.acting_for(VENDOR, |tx| {
+            pay(tx, asker.owner(), VENDOR, each * self.count)?;
+            tx.move_part(self.item, self.count, asker.owner())
+        })?;
         tx.edit_item(bought, |item| Ok(item.remove::<Sold>()))?;
         Ok(())
     }
@@ -82,7 +84,9 @@ impl Command for Sell {
         let gold = item.and_then(|item| Some(item.definition().price()?.gold / 2 * item.count()));
         let gold = gold.ok_or(Refusal::because(Why::NotForSale))?;
         tx.set_module(self.item, Sold { by: asker.owner() })?;
-        tx.move_to(self.item, VENDOR)?;
-        pay(tx, VENDOR, asker.owner(), gold)
+        tx.acting_for(VENDOR, |tx| {
+            tx.move_to(self.item, VENDOR)?;
+            pay(tx, VENDOR, asker.owner(), gold)
+        })
     }
 }

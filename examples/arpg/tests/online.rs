@@ -84,7 +84,7 @@ impl Player {
     }
 
     fn exchange(&mut self, server: &mut Server, world: &mut Inventory, dice: &mut Dice) {
-        for packet in self.down.carry(server.packet(world, self.client).unwrap(), dice) {
+        for packet in self.down.carry(server.packet(world, self.client), dice) {
             self.replica.receive(&packet).unwrap();
         }
         for packet in self.up.carry(self.replica.packet(), dice) {
@@ -121,7 +121,7 @@ fn play(seed: u64, done: &mut BTreeMap<String, u32>) {
             world.transact(|tx| loot::roll(tx, "boss", Level(30), owner)).unwrap();
         }
         let client = server.connect(&world, owner);
-        server.set_access(&world, client, shelf, Access::Look);
+        server.set_access(&world, client, shelf, Access::Look).unwrap();
         let replica = Replica::new(catalog().unwrap()).with_extensions(extensions());
         let (replica, (down, up, asked)) = (replica.with_packet_limit(LIMIT), Default::default());
         Player { owner, hero, client, replica, down, up, asked }

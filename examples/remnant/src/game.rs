@@ -1,12 +1,9 @@
 //! What a server and its clients are set up with.
 
 use item_core::{Catalog, CatalogError};
-use item_inventory::replication::Server;
 use item_inventory::{Extensions, Inventory};
 
 use crate::awakening;
-use crate::remnant::RemnantItemState;
-use crate::veiled::VeiledState;
 
 /// The definitions in the `items` folder.
 ///
@@ -29,16 +26,4 @@ pub fn extensions() -> Extensions {
 /// As for [`catalog`].
 pub fn world() -> Result<Inventory, CatalogError> {
     Ok(Inventory::new(catalog()?).with_extensions(extensions()))
-}
-
-/// A server that keeps from its clients what their players have not yet been shown.
-pub fn server(world: &mut Inventory) -> Server {
-    Server::new(world)
-        .with_filter(|mut remnant: RemnantItemState, _| {
-            remnant.echo_mods.retain(|echo| echo.is_revealed);
-            Some(remnant)
-        })
-        .with_filter(|veil: VeiledState, _| {
-            Some(if veil.unveiled { veil } else { VeiledState::default() })
-        })
 }

@@ -38,6 +38,7 @@ pub enum RemnantState {
 #[item(unreal)]
 pub struct EchoMod {
     /// The modifier.
+    #[item(visible_if = is_revealed)]
     pub rolled_modifier: RolledModifier,
     /// Whether the player can see it.
     pub is_revealed: bool,

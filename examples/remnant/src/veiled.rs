@@ -9,6 +9,7 @@ use crate::modifier::RolledModifier;
 #[item(unreal)]
 pub struct VeiledState {
     /// The choices.
+    #[item(visible_if = unveiled)]
     pub veiled_mods: Vec<RolledModifier>,
     /// Whether the player has seen them.
     pub unveiled: bool,

@@ -6,7 +6,9 @@ use item_inventory::{
     ContainerId, ContainerSpec, Contents, EquipmentState, Inventory, OwnerId, Refusal, Save,
 };
 use item_postgres::Trade;
+use remnant::modifier::RolledModifier;
 use remnant::remnant::{HasRemnantItemState, RemnantState};
+use remnant::veiled::{HasVeiledState, VeiledState};
 use remnant::{awakening, game};
 
 const OWNERS: [OwnerId; 2] = [OwnerId::new(1), OwnerId::new(2)];
@@ -42,10 +44,10 @@ fn empty_world(catalog: &Catalog) -> Inventory {
 }
 
 fn audience(world: &mut Inventory) -> (Server, ClientId, Replica) {
-    let mut server = game::server(world);
+    let mut server = Server::new(world);
     let client = server.connect(world, OWNERS[0]);
     for container in world.containers() {
-        server.set_access(world, client, container.id(), Access::Look);
+        server.set_access(world, client, container.id(), Access::Touch).unwrap();
     }
     let replica = Replica::new(world.catalog().clone()).with_extensions(game::extensions());
     let mut audience = (server, client, replica);
@@ -57,7 +59,7 @@ fn exchange_packets(
     world: &mut Inventory,
     (server, client, replica): &mut (Server, ClientId, Replica),
 ) {
-    if let Some(packet) = server.packet(world, *client).unwrap() {
+    if let Some(packet) = server.packet(world, *client) {
         replica.receive(&packet).unwrap();
         server.receive(world, *client, &replica.packet().unwrap()).unwrap();
     }
@@ -187,4 +189,29 @@ fn the_awakened_remnant_keeps_its_handle_rolls_and_modules() {
             assert_eq!(grants, expected, "after {done:?}");
         }
     }
+}
+
+#[test]
+fn a_plain_server_shows_echo_mods_and_veiled_mods_only_once_they_are_revealed() {
+    let Stage { mut world, mut audience, bearer, .. } =
+        Stage::new(&game::catalog().unwrap()).unwrap();
+    let choice = RolledModifier { modifier_id: "Frost".into(), tier: 3, value: 7.0 };
+    let veil = VeiledState { veiled_mods: vec![choice], unveiled: false };
+    let sealed = world.transact(|tx| tx.create("ember_blade", 1, bearer)).unwrap();
+    world.transact(|tx| tx.set_module(sealed, veil)).unwrap();
+    exchange_packets(&mut world, &mut audience);
+
+    let echo =
+        |item: &Item| item.remnant_item_state().unwrap().echo_mods[0].rolled_modifier.clone();
+    let seen = audience.2.item(sealed).unwrap();
+    assert_ne!(echo(world.item(sealed).unwrap()), RolledModifier::default());
+    assert_eq!(echo(seen), RolledModifier::default());
+    assert_eq!(seen.veiled_state(), Some(&VeiledState::default()));
+
+    world.transact(|tx| tx.edit(sealed, |veil: &mut VeiledState| veil.unveiled = true)).unwrap();
+    exchange_packets(&mut world, &mut audience);
+    assert_eq!(
+        audience.2.item(sealed).unwrap().veiled_state(),
+        world.item(sealed).unwrap().veiled_state()
+    );
 }
