@@ -81,7 +81,7 @@ const _: () = {
     };
 
     macro_rules! field_type {
-        ($type:ident as $text:ident, $number:expr) => {
+        ($type:ident as $text:ident, $number:expr, $mention:expr) => {
             impl FieldType for $type {
                 fn shape(_: &mut Builder, _: &Limits) -> Shape {
                     Shape::Text(Text::$text)
@@ -116,12 +116,13 @@ const _: () = {
                 }
 
                 fn mention(&self, cx: &Context) {
-                    self.0.mention(cx);
+                    $mention(cx, self.0);
                 }
             }
         };
     }
 
-    field_type!(OwnerId as OwnerId, i64::from);
-    field_type!(ContainerId as Handle, Handle::get);
+    field_type!(OwnerId as OwnerId, i64::from, |_, _| ());
+    field_type!(ContainerId as Handle, Handle::get, |cx: &Context, id: Handle| cx
+        .mention_container(id.get()));
 };

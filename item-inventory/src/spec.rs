@@ -50,7 +50,8 @@ pub struct ContainerRules {
     /// slot as many as the item's Stack allows.
     #[item(min = 1, omit_none)]
     pub max_stack: Option<u32>,
-    /// The most that a player may do with it, even its owner.
+    /// The most that a player may do with it, even its owner. With less than `Touch` it is set apart:
+    /// it gets nothing that the owner is given, and pays for nothing.
     #[item(omit_none)]
     pub access: Option<Access>,
 }

@@ -32,6 +32,7 @@ const SHARED: &[&str] = &[
     "try_get",
     "try_into",
     "type_id",
+    "unreadable",
 ];
 
 const MODULES: &[&str] = &[

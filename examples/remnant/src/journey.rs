@@ -1,7 +1,7 @@
 //! The blade leaves the server's memory, and must arrive as it was.
 
 use item_core::Handle;
-use item_inventory::replication::Replica;
+use item_inventory::replication::{Replica, Server};
 use item_inventory::{Contents, Inventory, OwnerId, Save};
 use item_schema::{Contract, Validator};
 use remnant::game;
@@ -12,10 +12,10 @@ use crate::story::describe;
 pub const SCHEMAS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../schemas");
 
 pub fn to_a_client(world: &mut Inventory, hero: OwnerId, blade: Handle) -> Outcome {
-    let mut server = game::server(world);
+    let mut server = Server::new(world);
     let client = server.connect(world, hero);
     let mut replica = Replica::new(game::catalog()?).with_extensions(game::extensions());
-    replica.receive(&server.packet(world, client)?.ok_or("the server has nothing to send")?)?;
+    replica.receive(&server.packet(world, client).ok_or("the server has nothing to send")?)?;
     println!("\nThe client sees: {}", compare(world, &replica, blade)?);
     Ok(())
 }

@@ -272,7 +272,8 @@ impl Contents {
     #[inline]
     pub(crate) fn is_apart(&self, container: &Container) -> bool {
         let mut apart = self.extensions.apart.iter();
-        apart.any(|apart| container.tag().is_some_and(|tag| tag.matches(apart)))
+        !container.spec.is_open()
+            || apart.any(|apart| container.tag().is_some_and(|tag| tag.matches(apart)))
     }
 
     /// Whether it is set apart, or in a container that is.

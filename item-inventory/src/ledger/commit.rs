@@ -92,6 +92,8 @@ impl Ledger {
                 | Undo::Cooled(_)
                 | Undo::Spent(_)
                 | Undo::Raised(_)
+                | Undo::MandateBegan
+                | Undo::MandateEnded(_)
                 | Undo::Rolled(_) => {}
             }
         }

@@ -6,6 +6,7 @@ mod dry_run;
 mod grants;
 mod handles;
 mod parties;
+mod reach;
 mod recovery;
 
 use std::mem;
@@ -66,6 +67,9 @@ enum Undo {
     Rolled(u64),
     /// Something to tell that no comparison would show.
     Said(Box<Event>),
+    /// The changes between these two were made on behalf of the scope.
+    MandateBegan,
+    MandateEnded(crate::Scope),
 }
 
 /// Takes back all that is done through it, unless it is kept. A panic drops it too.
@@ -337,7 +341,8 @@ impl Ledger {
             Some(Undo::Spent(handle)) if reuses_handles => self.unspent.push(handle),
             Some(Undo::Raised(last)) => self.last_handle = last,
             Some(Undo::Rolled(rolls)) => self.rolls = rolls,
-            Some(Undo::Spent(_) | Undo::Said(_)) | None => {}
+            Some(Undo::Spent(_) | Undo::Said(_) | Undo::MandateBegan | Undo::MandateEnded(_))
+            | None => {}
         }
     }
 }

@@ -21,8 +21,7 @@ impl Transaction<'_> {
             return Ok(());
         }
         let mut choices: Vec<(ContainerId, Slot, Vec<Handle>)> = Vec::new();
-        let tops = self.tops(owner.into()).filter(|top| !self.terms.barred.contains(&top.id()));
-        let all = tops.flat_map(|top| self.inwards(top));
+        let all = self.tops(owner.into()).flat_map(|top| self.inwards(top));
         for container in all.filter(|own| self.equips(own) && !self.is_within_apart(own)) {
             for (slot, cells) in self.offered_slots(container, placed) {
                 choices.push((container.id(), slot, self.in_the_way(container.id(), &cells, item)));

@@ -12,7 +12,7 @@ use crate::contents::Key;
 use crate::fragments::StatRollsFragment;
 use crate::item_ext::{display_name, max_stack};
 use crate::refusal::refusal;
-use crate::{Container, Creation, Destination, Placed, Refusal, Scope};
+use crate::{Creation, Destination, Placed, Refusal, Scope};
 
 type Prepare<'a> = dyn FnMut(&mut Item) -> Result<(), Refusal> + 'a;
 
@@ -209,14 +209,9 @@ impl Transaction<'_> {
         mut may_take: impl FnMut(&Placed) -> bool,
     ) -> Result<(), Refusal> {
         let definition = self.definition(definition.as_ref())?;
-        let scope = scope.into();
-        let is_barred = |root: &Container| {
-            matches!(scope, Scope::Owner(_)) && self.terms.barred.contains(&root.id())
-        };
         let is_spare = |item: &&Placed| {
             item.definition().id() == definition.id()
                 && !self.holds_anything(item)
-                && !self.root(item.container).is_some_and(is_barred)
                 && self.verify_readable(item).is_ok()
                 && may_take(item)
         };

@@ -62,7 +62,14 @@ impl Contents {
         self.admit_one(cargo, to, root, true)?;
         if let Some(inner) = inner {
             for item in self.items_within(inner.id()) {
-                self.admit_one(Cargo { item, count: item.count(), ..cargo }, to, root, false)?;
+                match self.admit_one(Cargo { item, count: item.count(), ..cargo }, to, root, false)
+                {
+                    // The reason would tell what the bag hides.
+                    Err(_) if self.is_in_hidden_bag(item) => {
+                        return Err(refusal!(NotAllowed, cargo.item));
+                    }
+                    verdict => verdict?,
+                }
             }
         }
 

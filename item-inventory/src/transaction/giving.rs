@@ -41,9 +41,8 @@ impl Transaction<'_> {
         owner: OwnerId,
         after: Option<ContainerId>,
     ) -> impl Iterator<Item = &Container> {
-        self.containers_after(Some(owner), after).filter(|top| {
-            !top.is_recovery() && !top.is_ground() && !self.terms.barred.contains(&top.id())
-        })
+        self.containers_after(Some(owner), after)
+            .filter(|top| !top.is_recovery() && !top.is_ground())
     }
 
     /// This and the next two tell whether all of the load has been placed.

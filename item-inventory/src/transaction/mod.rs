@@ -10,6 +10,7 @@ mod giving;
 mod ground;
 mod held;
 mod hosts;
+mod mandate;
 mod moving;
 mod placement;
 mod rolling;
@@ -22,7 +23,7 @@ use std::ops::Deref;
 pub(crate) use self::context::Context;
 pub use self::target::Target;
 use crate::ledger::{Ledger, Savepoint};
-use crate::{ContainerId, Contents, Refusal};
+use crate::{Contents, Refusal};
 
 /// How many bags may be around an item.
 pub(crate) const MAX_NESTING: usize = 16;
@@ -59,8 +60,6 @@ pub struct Transaction<'a> {
 /// What holds for a part of a transaction, and for all that is nested in that part.
 #[derive(Clone, Copy, Default)]
 struct Terms<'a> {
-    /// Containers that automatic placement passes over, since the client who asks cannot touch them.
-    barred: &'a [ContainerId],
     context: Option<&'a Context<'a>>,
     ignores_held: bool,
 }
@@ -70,11 +69,6 @@ impl<'a> Transaction<'a> {
     pub(crate) fn new(ledger: &'a mut Ledger) -> Transaction<'a> {
         ledger.has_rolled = false;
         Transaction { ledger, terms: Terms::default() }
-    }
-
-    /// The same transaction, which passes over these containers when it is given an owner.
-    pub(crate) fn barring<'b>(&'b mut self, barred: &'b [ContainerId]) -> Transaction<'b> {
-        Transaction { ledger: self.ledger, terms: Terms { barred, ..self.terms } }
     }
 
     /// Runs several operations as one: if `body` fails, what it did is undone, and the transaction

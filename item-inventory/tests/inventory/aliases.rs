@@ -95,7 +95,7 @@ fn several_ids_become_one_and_the_longer_cooldown_stays_however_the_catalog_come
 fn replica(world: &mut Inventory, catalog: Catalog) -> Replica {
     let mut server = Server::new(world);
     let (client, mut replica) = (server.connect(world, ANN), Replica::new(catalog));
-    replica.receive(&server.packet(world, client).unwrap().unwrap()).unwrap();
+    replica.receive(&server.packet(world, client).unwrap()).unwrap();
     replica
 }
 

@@ -161,7 +161,7 @@ impl Link {
     }
 
     pub fn packet(&mut self, world: &Inventory) -> Vec<u8> {
-        self.server.packet(world, self.client).unwrap().expect("there is something to send")
+        self.server.packet(world, self.client).expect("there is something to send")
     }
 
     pub fn settle(&mut self, world: &mut Inventory) {
@@ -169,7 +169,7 @@ impl Link {
             if let Some(reply) = self.replica.packet() {
                 self.server.receive(world, self.client, &reply).unwrap();
             }
-            let Some(packet) = self.server.packet(world, self.client).unwrap() else { return };
+            let Some(packet) = self.server.packet(world, self.client) else { return };
             self.replica.receive(&packet).unwrap();
             self.sent.extend(packet);
         }
@@ -180,10 +180,11 @@ impl Link {
     pub fn ask(&mut self, world: &mut Inventory, request: Request) -> Result<(), Refusal> {
         let id = self.replica.request(request);
         self.settle(world);
-        let (answers, refusal) = (self.replica.answers(), self.replica.refusal(id).cloned());
-        let answer = refusal.as_ref().map_or(Answer::Done, |own| Answer::Refused(own.to_string()));
-        assert_eq!(answers, [(id, answer)]);
-        refusal.map_or(Ok(()), Err)
+        match self.replica.answers().as_slice() {
+            [(answered, Answer::Done)] if *answered == id => Ok(()),
+            [(answered, Answer::Refused(refusal))] if *answered == id => Err(refusal.clone()),
+            other => panic!("{other:?}"),
+        }
     }
 
     pub fn has_sent(&self, text: &str) -> bool {

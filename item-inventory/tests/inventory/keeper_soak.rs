@@ -54,6 +54,7 @@ fn stale_servers_crashes_and_failed_writes_double_nothing() {
                 _ => play(keeper, &mut random, may_lose),
             }
         }
+        servers.iter().for_each(|(_, memory)| memory.set_fault(None));
         drop(servers);
         let shelf = shared.shelf();
         assert_conserved(OWNERS.map(|owner| shelf.save(owner).unwrap()), may_lose);

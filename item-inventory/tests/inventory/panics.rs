@@ -64,6 +64,8 @@ fn a_request_that_panics_gets_a_true_answer_and_so_does_the_next() {
     assert_panics(|| link.settle(&mut world));
     link.settle(&mut world);
     let answers: Vec<_> = link.replica.answers().into_iter().map(|(_, answer)| answer).collect();
-    let failed = Answer::Refused("Something went wrong.".to_owned());
-    assert_eq!(answers, [failed, Answer::Done, Answer::Done]);
+    let [Answer::Refused(failed), Answer::Done, Answer::Done] = &answers[..] else {
+        panic!("{answers:?}")
+    };
+    assert_eq!(failed.to_string(), "Something went wrong.");
 }
