@@ -336,10 +336,11 @@ fn out_of_reach(world: &Inventory, opened: ContainerId) -> Vec<Placed> {
 fn no_sequence_of_operations_within_reach_is_refused() {
     let (mut random, (mut world, mut link)) = (Random::new(9), sealed(town()));
     world.set_catalog(catalog()).unwrap();
-    for container in world.containers() {
-        link.server.set_access(&world, link.client, container.id(), Access::Touch).unwrap();
-    }
     for _ in 0..1500 {
+        // A roll can make a recovery list.
+        for container in world.containers() {
+            link.server.set_access(&world, link.client, container.id(), Access::Touch).unwrap();
+        }
         let operations = [(); 4].map(|()| Operation::random(&mut random, &world));
         let context = format!("{operations:?}");
         assert_eq!(

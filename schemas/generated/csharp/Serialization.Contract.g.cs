@@ -13,6 +13,7 @@ internal static class Contract
 {
     public static Dictionary<Type, Shape> Types() => new()
     {
+        [typeof(Model.Access)] = Shape.Named(AccessShape),
         [typeof(Model.AtZero)] = Shape.Named(AtZeroShape),
         [typeof(Model.Consumption)] = Shape.Named(ConsumptionShape),
         [typeof(Model.ContainerLayout)] = Shape.Named(ContainerLayoutShape),
@@ -87,6 +88,12 @@ internal static class Contract
         ("CorruptedState", false),
     ];
 
+    private static Shape AccessShape() => Shape.Enum([
+        Variant.Unit("Hidden", Model.Access.Hidden),
+        Variant.Unit("Look", Model.Access.Look),
+        Variant.Unit("Touch", Model.Access.Touch),
+    ]);
+
     private static Shape AtZeroShape() => Shape.Enum([
         Variant.Unit("Break", Model.AtZero.Break),
         Variant.Unit("Destroy", Model.AtZero.Destroy),
@@ -140,6 +147,8 @@ internal static class Contract
             new("allow", Shape.Set<Model.Tag>(Texts.Tag), "[]"),
             new("deny", Shape.Set<Model.Tag>(Texts.Tag), "[]"),
             new("custom", Shape.Set<Model.Tag>(Texts.Tag), "[]"),
+            new("maxStack", Shape.Integer<long>(1, 4294967295), isOmitted: true),
+            new("access", Shape.Named(AccessShape), isOmitted: true),
         ],
         values => new()
         {
@@ -148,8 +157,10 @@ internal static class Contract
             Allow = (IReadOnlyList<Model.Tag>)values[2]!,
             Deny = (IReadOnlyList<Model.Tag>)values[3]!,
             Custom = (IReadOnlyList<Model.Tag>)values[4]!,
+            MaxStack = (long?)values[5],
+            Access = (Model.Access?)values[6],
         },
-        data => [data.MaxWeight, data.MaxCount, data.Allow, data.Deny, data.Custom]);
+        data => [data.MaxWeight, data.MaxCount, data.Allow, data.Deny, data.Custom, data.MaxStack, data.Access]);
 
     private static RecordShape CorruptedStateShape() => Shape.Record<Model.CorruptedState>(
         [

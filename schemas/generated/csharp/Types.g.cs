@@ -346,6 +346,27 @@ public sealed record WorldModel : ItemData
     public double? PickupRadius { get; init; }
 }
 
+/// <summary>
+/// What a client may do with a container, and with the bags in it. Each allows more than the one
+/// before it.
+/// </summary>
+/// <remarks>The contract's <c>Access</c>.</remarks>
+[JsonConverter(typeof(Serialization.Converter<Access>))]
+public enum Access
+{
+    /// <summary>Nothing of it is sent. So it is with all but the client's own, until the game says otherwise.</summary>
+    /// <remarks>Written as <c>"Hidden"</c>.</remarks>
+    Hidden,
+
+    /// <summary>The client sees it.</summary>
+    /// <remarks>Written as <c>"Look"</c>.</remarks>
+    Look,
+
+    /// <summary>The client sees it, and may put in and take out. So it is with the client's own.</summary>
+    /// <remarks>Written as <c>"Touch"</c>.</remarks>
+    Touch,
+}
+
 /// <summary>What happens to an item that has worn out.</summary>
 /// <remarks>The contract's <c>AtZero</c>.</remarks>
 [JsonConverter(typeof(Serialization.Converter<AtZero>))]
@@ -460,6 +481,20 @@ public sealed record ContainerRules : ItemData
     /// <summary>The names of rules that the game has registered.</summary>
     /// <remarks>The key <c>custom</c>: a list without repeats.</remarks>
     public IReadOnlyList<Tag> Custom { get; init; } = [];
+
+    /// <summary>
+    /// The largest stack in one of its slots. Without it, a socket takes one item, and any other
+    /// slot as many as the item's Stack allows.
+    /// </summary>
+    /// <remarks>The key <c>maxStack</c>: an integer from 1 to 4294967295. Null leaves the key out.</remarks>
+    public long? MaxStack { get; init; }
+
+    /// <summary>
+    /// The most that a player may do with it, even its owner. With less than `Touch` it is set apart:
+    /// it gets nothing that the owner is given, and pays for nothing.
+    /// </summary>
+    /// <remarks>The key <c>access</c>: "Hidden", "Look" or "Touch". Null leaves the key out.</remarks>
+    public Access? Access { get; init; }
 }
 
 /// <summary>A task that awakens a Remnant.</summary>

@@ -292,6 +292,26 @@ pub struct ContainerRules {
     pub deny: TagSet,
     /// The names of rules that the game has registered.
     pub custom: TagSet,
+    /// The largest stack in one of its slots. Without it, a socket takes one item, and any other
+    /// slot as many as the item's Stack allows.
+    #[item(omit_none, min = 1)]
+    pub max_stack: Option<u32>,
+    /// The most that a player may do with it, even its owner. With less than `Touch` it is set apart:
+    /// it gets nothing that the owner is given, and pays for nothing.
+    #[item(omit_none)]
+    pub access: Option<Access>,
+}
+
+/// What a client may do with a container, and with the bags in it. Each allows more than the one
+/// before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ItemData)]
+pub enum Access {
+    /// Nothing of it is sent. So it is with all but the client's own, until the game says otherwise.
+    Hidden,
+    /// The client sees it.
+    Look,
+    /// The client sees it, and may put in and take out. So it is with the client's own.
+    Touch,
 }
 
 /// What an owner needs. It is checked as the item comes in, and not again while it stays.

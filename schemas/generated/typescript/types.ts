@@ -305,6 +305,18 @@ export interface WorldModel {
   pickupRadius: number | null;
 }
 
+/**
+ * What a client may do with a container, and with the bags in it. Each allows more than the one
+ * before it.
+ */
+export type Access =
+  /** Nothing of it is sent. So it is with all but the client's own, until the game says otherwise. */
+  | "Hidden"
+  /** The client sees it. */
+  | "Look"
+  /** The client sees it, and may put in and take out. So it is with the client's own. */
+  | "Touch";
+
 /** What happens to an item that has worn out. */
 export type AtZero =
   /** It stays, but grants nothing and cannot be used until it is repaired. */
@@ -403,6 +415,18 @@ export interface ContainerRules {
    * A list with no repeats. Each element is a tag such as "A.B", with no empty segment, space, quote or comma.
    */
   custom: string[];
+  /**
+   * The largest stack in one of its slots. Without it, a socket takes one item, and any other
+   * slot as many as the item's Stack allows.
+   *
+   * An integer from 1 to 4294967295.
+   */
+  maxStack?: number;
+  /**
+   * The most that a player may do with it, even its owner. With less than `Touch` it is set apart:
+   * it gets nothing that the owner is given, and pays for nothing.
+   */
+  access?: Access;
 }
 
 /** A task that awakens a Remnant. */
