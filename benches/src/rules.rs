@@ -33,7 +33,7 @@ pub fn run(table: &mut Table) {
                 .arg(schemas)
                 .arg(&rows),
         );
-        assert_eq!(said, format!("{ROWS} lists checked, all valid\n"));
+        assert!(said.starts_with(&format!("{ROWS} lists checked, all valid")), "{said}");
     };
     let [ours, plain] = race(5, [&mut || validate(&with), &mut || validate(&without)]);
     table.ratio(

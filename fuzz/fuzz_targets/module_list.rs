@@ -36,7 +36,7 @@ fn seeds() -> Vec<String> {
 }
 
 fn run(Game { registry, contract, validators }: &Game, input: &[u8]) {
-    let [strict, lenient, _] = validators.each_ref().map(|one| one.validate(input).is_valid());
+    let [strict, lenient, _] = validators.each_ref().map(|one| one.validate_new(input).is_valid());
     let (loaded, migrated) =
         (StateModules::from_json_with(registry, input), contract.migrate(input));
     assert_eq!(loaded, load_carefully(registry, input));

@@ -46,7 +46,7 @@ fn read_and_use(input: &[u8]) {
     if let Ok(sample) = released.sample("M") {
         let migrated = contract.migrate(sample).unwrap();
         assert!(
-            report.is_breaking() || Validator::new(&contract).validate(migrated.json()).is_valid()
+            report.is_breaking() || Validator::new(&contract).validate_new(migrated.json()).is_valid()
         );
     }
 

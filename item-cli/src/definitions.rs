@@ -1,12 +1,13 @@
-//! `items validate --definitions`.
+//! `items validate --definitions` and `items migrate --definitions`.
 
 use std::path::Path;
 
+use item_schema::__internal::{migrate_definitions, read_schemas};
 use item_schema::Contract;
 
 use crate::empty::OnEmpty;
 use crate::output::{Format, Output, counted, object};
-use crate::{Failure, Status};
+use crate::{Failure, Status, complain};
 
 pub fn validate(
     contract: &Contract,
@@ -52,4 +53,34 @@ pub fn validate(
         Ok(_) => Status::Fine,
         Err(_) => Status::InputAtFault,
     })
+}
+
+pub fn migrate(
+    contract: &Contract,
+    schemas: &Path,
+    dir: &Path,
+    from: Option<&str>,
+) -> Result<Status, Failure> {
+    let origin = from.map(|from| read_schemas(schemas, from)).transpose()?;
+    if let Some((from, _)) =
+        from.zip(origin.as_ref()).filter(|(_, own)| own.fragments().count() == 0)
+    {
+        complain(format!("{from} has no fragment at {}", schemas.display()));
+        return Ok(Status::CouldNotRun);
+    }
+    let mut out = Output::new();
+    let status = match migrate_definitions(contract, dir, origin.as_ref())? {
+        Ok(files) => {
+            files.iter().try_for_each(|(path, _)| writeln!(out, "wrote: {}", path.display()))?;
+            let count = files.iter().map(|(_, count)| *count as u64).sum();
+            writeln!(out, "{} rewritten", counted(count, "fragment"))?;
+            Status::Fine
+        }
+        Err(error) => {
+            let count = counted(error.problems().len() as u64, "problem");
+            writeln!(out, "{error}\n{count}, so nothing was written")?;
+            Status::InputAtFault
+        }
+    };
+    out.flush().map(|()| status)
 }

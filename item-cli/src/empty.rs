@@ -1,27 +1,21 @@
 //! A command that had nothing to work on.
 
-use std::io::{self, Write};
-
-use console::style;
-
 use crate::{Status, complain};
 
 #[derive(clap::Args)]
 pub struct OnEmpty {
-    /// Exit with 1 if there is nothing to work on, as after a `psql |` that failed
+    /// Succeed even if there is nothing to work on, as with an empty table or before a first release
     #[arg(long)]
-    fail_on_empty: bool,
+    allow_empty: bool,
 }
 
 impl OnEmpty {
-    /// Says so on standard error, whatever the format of the output.
+    /// Fails, and says so on standard error whatever the format of the output.
     pub fn report(&self, message: &str) -> Status {
-        if self.fail_on_empty {
-            complain(message);
-            return Status::InputAtFault;
+        if self.allow_empty {
+            return Status::Fine;
         }
-        let label = style("warning:").for_stderr().yellow().bold();
-        _ = writeln!(io::stderr(), "{label} {message}; `--fail-on-empty` makes this an error");
-        Status::Fine
+        complain(format!("{message}; if that is expected, give `--allow-empty`"));
+        Status::InputAtFault
     }
 }

@@ -73,6 +73,7 @@ enum Failure {
 }
 
 fn complain(message: impl std::fmt::Display) {
+    let message = output::inert(&message.to_string());
     // With standard error closed, there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{} {message}", style("error:").for_stderr().red().bold());
 }

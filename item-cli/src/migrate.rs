@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use item_schema::__internal::{Kept, migrate_input, read_schemas};
+use item_schema::__internal::{Kept, Seen, migrate_input, read_schemas};
 use item_schema::{Contract, Rollback};
 
 use crate::empty::OnEmpty;
@@ -10,17 +10,26 @@ use crate::source::{Selection, Source};
 use crate::summary::{Group, Summary};
 use crate::{Failure, Status};
 
-/// Print lists of modules in canonical spelling at the newest version
+/// Print lists of modules in canonical spelling at the newest version, or bring definition files to it
 ///
 /// Each list comes out on one line. What cannot be read is kept as it came, and reported on
 /// standard error. With `--at`, each document comes out whole, with its lists replaced.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  items migrate old.jsonl > new.jsonl\n  items migrate --to v1.4 new.jsonl > old.jsonl"
+    after_help = "Example:\n  items migrate old.jsonl > new.jsonl\n  items migrate --to v1.4 new.jsonl > old.jsonl\n  items migrate --definitions items --from HEAD"
 )]
 pub struct Migrate {
     /// JSON, or JSON Lines with a list on each line; `-` is standard input
-    file: PathBuf,
+    #[arg(required_unless_present = "definitions")]
+    file: Option<PathBuf>,
+
+    /// Rewrite the old fragments in this folder of definition files instead, and keep their comments
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["file", "to", "at", "summary", "format"])]
+    definitions: Option<PathBuf>,
+
+    /// The schemas that fragments without `schemaVersion` are written for: a folder, or a git revision
+    #[arg(long, value_name = "DIR_OR_GIT_REF", conflicts_with = "file")]
+    from: Option<String>,
 
     /// Bring them down to what this older contract reads: a folder, or a git revision
     #[arg(long, value_name = "DIR_OR_GIT_REF")]
@@ -43,7 +52,11 @@ pub struct Migrate {
 
 impl Migrate {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
-        let (contract, source) = (Contract::read(schemas)?, Source::new(&self.file));
+        let contract = Contract::read(schemas)?;
+        if let Some(dir) = &self.definitions {
+            return crate::definitions::migrate(&contract, schemas, dir, self.from.as_deref());
+        }
+        let source = Source::new(self.file.as_ref().expect("clap demands one of the two"));
         let older = self.to.as_ref().map(|to| read_schemas(schemas, to)).transpose()?;
         let rollback = older.map(|older| Rollback::new(&contract, &older)).transpose()?;
         let migrate = |list: &[u8]| match &rollback {
@@ -51,7 +64,7 @@ impl Migrate {
             None => contract.migrate(list),
         };
         let (mut out, mut status, mut summary) = (Output::new(), Status::Fine, Summary::default());
-        let (mut lists, mut keyed, mut is_empty) = (0, 0, true);
+        let mut seen = Seen::default();
         let tell = |text: &str| {
             source.progress.suspend(|| write!(io::stderr(), "{text}")).map_err(Failure::Write)
         };
@@ -64,8 +77,7 @@ impl Migrate {
                         false => tell(&(self.report(&source.name, kept) + "\n"))?,
                     }
                 }
-                (lists, keyed) = (lists + row.lists, keyed + row.keyed);
-                is_empty &= row.bytes.is_empty();
+                seen += row.seen;
                 out.write_line(&row.bytes)
             })
         });
@@ -76,12 +88,8 @@ impl Migrate {
         }
         match migrated {
             Err(Failure::Read(error)) => Ok(source.failed(&error)),
-            Ok(()) if is_empty => {
-                Ok(self.on_empty.report(&format!("{}: nothing was read", source.name)))
-            }
-            other => {
-                other.map(|()| status.max(self.selection.report_misses(&source, lists, keyed)))
-            }
+            Err(failure) => Err(failure),
+            Ok(()) => Ok(status.max(self.selection.report_misses(&source, seen, &self.on_empty))),
         }
     }
 

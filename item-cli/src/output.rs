@@ -61,3 +61,13 @@ pub fn with_key(object: &str, key: Option<&str>) -> String {
 pub fn key_prefix(key: Option<&str>) -> String {
     key.map(|key| format!("key {key}: ")).unwrap_or_default()
 }
+
+/// A message can quote a user's file. No line of it may be a command to a terminal, or to GitHub Actions,
+/// which obeys `::` at the start of a line and `##[` anywhere, on either stream.
+pub fn inert(message: &str) -> String {
+    let lines = message.split('\n').map(|line| {
+        let line = line.replace(char::is_control, " ").replace("##[", "## [");
+        if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line }
+    });
+    Vec::from_iter(lines).join("\n")
+}

@@ -5,8 +5,9 @@ use std::io;
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use item_schema::__internal::{Input, Places, Selector};
+use item_schema::__internal::{Input, Places, Seen, Selector};
 
+use crate::empty::OnEmpty;
 use crate::{Status, complain};
 
 /// Where the lists are in what a command reads.
@@ -30,10 +31,12 @@ impl Selection {
         self.key.is_some()
     }
 
-    /// Reports an option that has found nothing in an input of so many lists, of which `keyed` have a key.
-    pub fn report_misses(&self, source: &Source<'_>, lists: u64, keyed: u64) -> Status {
-        let miss = match lists {
-            0 if self.at.is_some() => "`--at` matches nothing".to_owned(),
+    /// Reports an input that had nothing in it, and an option that has found nothing there.
+    pub fn report_misses(&self, source: &Source<'_>, seen: Seen, on_empty: &OnEmpty) -> Status {
+        let Seen { documents, with_place, lists, keyed } = seen;
+        let miss = match with_place {
+            0 if documents == 0 => return on_empty.report(&source.nothing_read()),
+            0 => "`--at` matches nothing".to_owned(),
             _ if self.has_key() && keyed < lists => {
                 format!("`--key` gives no key, or several, for {} of {lists} lists", lists - keyed)
             }
@@ -74,6 +77,10 @@ impl<'a> Source<'a> {
         self.progress.set_length(file.metadata()?.len());
         show("{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left");
         Input::new(self.progress.wrap_read(file), self.path)
+    }
+
+    pub fn nothing_read(&self) -> String {
+        format!("{}: nothing was read", self.name)
     }
 
     /// Reports an error in reading, and tells whose fault it is.

@@ -49,6 +49,7 @@ mod linked;
 #[doc(hidden)]
 mod older;
 mod registry;
+mod second_impl;
 mod shown;
 mod traits;
 #[doc(hidden)]
@@ -101,6 +102,11 @@ pub mod __private {
     pub use crate::linked::*;
     pub use crate::older::Older;
     pub use crate::type_info::{Declaration, Declared, TypeInfo, after_load};
+    pub use crate::{
+        __unchanged as remove_Deserialize_from_your_derives,
+        __unchanged as remove_JsonSchema_from_your_derives,
+        __unchanged as remove_Serialize_from_your_derives,
+    };
     pub use item_model::{Length, Order, Pattern, Shape, Text};
 
     pub use crate::{Fragment, StateModule};
@@ -127,7 +133,10 @@ pub mod __private {
 /// What the other crates, at exactly this version, build on. No part of the public interface.
 #[doc(hidden)]
 pub mod __internal {
-    pub use crate::catalog::{FragmentType, check_definitions};
+    pub use crate::catalog::{
+        DefinitionFile, FragmentType, Unstated, Written, check_definitions, parse_definitions,
+        read_definitions,
+    };
     pub use crate::codec::bridge::{from_json, to_json};
     pub use crate::codec::direct::{Parser, print};
     pub use crate::codec::{Audience, Mention, deserialize_text, serialize_text};

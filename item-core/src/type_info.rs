@@ -15,7 +15,7 @@ use crate::older::Older;
 type Read = Result<Box<dyn Erased>, direct::Error>;
 /// The steps to version 2, then those to 3, and so on.
 type DeclaredMigrations = &'static [&'static [DeclaredStep]];
-type AfterLoad = fn(&mut dyn Any, u8);
+type AfterLoad = fn(&mut dyn Any);
 
 /// Each derive makes one, in a `static`.
 pub struct TypeInfo {
@@ -140,9 +140,9 @@ fn read<T: FieldType + Erased>(from: &mut Parser<'_>, cx: &Context) -> Read {
 }
 
 /// Calls an `after_load` function on an erased value.
-pub fn after_load<T: Any>(value: &mut dyn Any, version: u8, hook: fn(&mut T, u8)) {
+pub fn after_load<T: Any>(value: &mut dyn Any, hook: fn(&mut T)) {
     if let Some(value) = value.downcast_mut() {
-        hook(value, version);
+        hook(value);
     }
 }
 

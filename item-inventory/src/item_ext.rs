@@ -42,7 +42,7 @@ pub trait ItemExt: sealed::Sealed {
     fn is_broken(&self) -> bool;
 
     /// How many charges are left. Once it is used, this is its number `Item.Charges`.
-    fn charges(&self) -> Option<u32>;
+    fn charges_left(&self) -> Option<u32>;
 }
 
 impl ItemExt for Item {
@@ -77,7 +77,7 @@ impl ItemExt for Item {
         self.durability() == Some(0.0)
     }
 
-    fn charges(&self) -> Option<u32> {
+    fn charges_left(&self) -> Option<u32> {
         match self.definition().get::<UsableFragment>()?.consumes {
             Consumption::Charges(max) => Some(left(self, &CHARGES, max) as u32),
             _ => None,

@@ -3,7 +3,7 @@
 use proc_macro2::Span;
 use syn::{Expr, Generics, Ident, Member, Path, Type, Visibility};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Derive {
     StateModule,
     Fragment,

@@ -62,6 +62,11 @@ const MODULES: &[&str] = &[
     "tags",
 ];
 
+/// The methods of the inventory's `ItemExt`, beside which an accessor would be ambiguous. It also has
+/// `durability`, which is free here: with the inventory, a fragment has the name `Durability`.
+const OF_THE_INVENTORY: &[&str] =
+    &["charges_left", "display_name", "is_broken", "matches", "max_stack", "unit_weight"];
+
 const FRAGMENTS: &[&str] = &["fragments", "id"];
 
 /// The keywords that not even `r#` makes a name of.
@@ -69,13 +74,16 @@ const UNUSABLE: &[&str] = &["crate", "self", "super"];
 
 /// Every name that an accessor of a module or of a fragment cannot have.
 pub fn taken_accessors() -> impl Iterator<Item = &'static str> {
-    [SHARED, MODULES, FRAGMENTS, UNUSABLE, &["get_mut"]].into_iter().flatten().copied()
+    [SHARED, MODULES, OF_THE_INVENTORY, FRAGMENTS, UNUSABLE, &["get_mut"]]
+        .into_iter()
+        .flatten()
+        .copied()
 }
 
 /// Whether a method of the library would hide an accessor of this name.
 pub fn is_taken_accessor(name: &str, role: Role) -> bool {
-    let own = if role == Role::Module { MODULES } else { FRAGMENTS };
-    SHARED.contains(&name) || own.contains(&name) || name == "get_mut"
+    let own = if role == Role::Module { [MODULES, OF_THE_INVENTORY] } else { [FRAGMENTS, &[]] };
+    SHARED.contains(&name) || own.iter().any(|names| names.contains(&name)) || name == "get_mut"
 }
 
 /// Whether `r#` makes a method's name of this word.

@@ -4,15 +4,19 @@
 mod compare;
 mod release;
 mod retired;
+mod rewrite;
+mod toml;
 
 use std::path::Path;
 
-use item_core::__internal::{FragmentType, check_definitions};
+use item_core::__internal::{FragmentType, Unstated, check_definitions};
 use item_core::CatalogError;
 use item_model::Role;
 
 use self::compare::IdReport;
 use self::release::Release;
+pub use self::rewrite::migrate_definitions;
+use crate::contract::History;
 use crate::{Contract, Error};
 
 impl Contract {
@@ -25,11 +29,21 @@ impl Contract {
     ///
     /// With everything that is wrong in the files.
     pub fn validate_definitions(&self, dir: impl AsRef<Path>) -> Result<usize, CatalogError> {
+        check_definitions(dir.as_ref(), &self.fragment_types(|_| Unstated::Newest))
+    }
+
+    fn fragment_types(&self, unstated: impl Fn(&History) -> Unstated) -> Vec<FragmentType<'_>> {
         let types = self.live(Role::Fragment).map(|history| {
             let (version, layout) = history.latest();
-            FragmentType::new(&history.name, version, layout, &history.migrations)
+            FragmentType::new(
+                &history.name,
+                version,
+                layout,
+                &history.migrations,
+                unstated(history),
+            )
         });
-        check_definitions(dir.as_ref(), &types.collect::<Vec<_>>())
+        types.collect()
     }
 
     /// What has become of the ids in `against`, which is a folder of definitions or a git revision

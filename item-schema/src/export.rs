@@ -1,5 +1,7 @@
 //! Writes the contract from the registered types.
 
+mod programs;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -47,13 +49,23 @@ impl Exported {
 ///
 /// # Panics
 ///
-/// If the schemas are out of date, or cannot be exported.
+/// If the schemas are out of date or cannot be exported, or if a program of this package has a module or
+/// fragment that the test has not linked.
 #[track_caller]
 pub fn assert_current(dir: impl AsRef<Path>) {
-    match Registry::global() {
-        Ok(registry) => Exporter::new(registry).assert_current(dir),
-        Err(error) => panic!("{error}"),
+    let registry = Registry::global().unwrap_or_else(|error| panic!("{error}"));
+    let is_linked =
+        |name: &str| types(registry).any(|own| own.origin.contains(&format!("::{name} at ")));
+    let package = std::env::var_os("CARGO_MANIFEST_DIR");
+    if let Some((file, name)) = package.and_then(|own| programs::unlinked(own.as_ref(), is_linked))
+    {
+        panic!(
+            "{}: this test cannot see `{name}`, which is in a program; move the test into that program, \
+            or the type into the library",
+            file.display()
+        );
     }
+    Exporter::new(registry).assert_current(dir);
 }
 
 /// [`export`] and [`assert_current`], for a registry of your choice.

@@ -15,9 +15,9 @@
 //! use item_schema::{Contract, Validator};
 //!
 //! let validator = Validator::new(&Contract::read("schemas")?);
-//! for finding in validator.validate(std::fs::read("payload.json")?).findings() {
-//!     println!("{finding}");
-//! }
+//! let verdict = validator.validate_new(std::fs::read("payload.json")?);
+//! verdict.findings().for_each(|finding| println!("{finding}"));
+//! verdict.violations().iter().for_each(|violation| println!("{violation}"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -63,10 +63,11 @@ pub mod __internal {
     pub use item_model::{Difference, Role};
 
     pub use crate::check::warn_of_stale_bundles;
-    pub use crate::contract::{has_rules, read_schemas, schema_path};
+    pub use crate::contract::{has_rules, read_schemas, rules_on_change, schema_path};
+    pub use crate::definitions::migrate_definitions;
     pub use crate::files::{read as read_file, read_stdin};
     pub use crate::import::{Import, Imported};
-    pub use crate::input::{Input, Places, Selector};
+    pub use crate::input::{Input, Places, Seen, Selector};
     pub use crate::migrate::{Kept, Row, migrate_input};
     pub use crate::sample::Sampler;
     pub use crate::unreal::{Structs, holds_headers, import_headers};

@@ -344,3 +344,49 @@ fn an_abstract_definition_may_only_lack_keys_of_a_map() {
         assert!(load(sides).unwrap_err().contains(found), "{sides}");
     }
 }
+
+#[derive(Clone, Debug, PartialEq, Fragment)]
+#[item(register = false, version = 3)]
+#[item(migrate(to = 2, scale("time", 1000), add("heat", 5), add("ash", 0)))]
+#[item(migrate(to = 3, rename("waitSecs", "waitMs"), scale("waitMs", 1000)))]
+#[allow(clippy::duplicated_attributes)]
+struct Fuel {
+    #[item(default)]
+    time: u64,
+    #[item(default)]
+    wait_ms: u64,
+    #[item(default)]
+    heat: u8,
+    #[item(default)]
+    ash: u8,
+}
+
+#[test]
+fn a_fragment_without_a_version_is_refused_where_a_step_would_change_it() {
+    let registry = Registry::builder().fragment::<Fuel>().build().unwrap();
+    let load = |keys: &str| {
+        let file = format!(
+            "base.fragments.Fuel = {{ heat = 1 }}\nlog.fragments.Fuel = {{ {keys} }}\n\
+            twig = {{ extends = 'base', fragments.Fuel.ash = 1 }}"
+        );
+        let catalog = Catalog::from_files_with(&registry, [("a.toml", file)]);
+        let fuel = catalog.map(|all| all.get("log").unwrap().fuel().unwrap().clone());
+        fuel.map(|own| (own.time, own.wait_ms, own.heat)).map_err(|error| error.to_string())
+    };
+    assert_eq!(load("heat = 1, time = 0, waitMs = 0"), Ok((0, 0, 1)));
+    assert_eq!(load("schemaVersion = 1, time = 90"), Ok((90_000, 0, 5)));
+    assert_eq!(load("schemaVersion = 3, time = 90"), Ok((90, 0, 0)));
+    // Only version 3 has this key.
+    assert_eq!(load("time = 90, waitMs = 7"), Ok((90, 7, 0)));
+    for (keys, step) in
+        [("heat = 1, time = 90", r#"scale("time", 1000)"#), ("", r#"add("heat", 5)"#)]
+    {
+        let error = load(keys).unwrap_err();
+        let start =
+            format!("a.toml:2:15: log.Fuel: it has no `schemaVersion`, and `{step}` makes it");
+        assert!(
+            error.starts_with(&start) && error.contains("at version 1 and another at 3"),
+            "{error}"
+        );
+    }
+}

@@ -85,3 +85,21 @@ fn a_type_with_no_value_or_only_huge_ones_has_no_sample() {
         assert_eq!(error.to_string(), "M: no value within a list's limits fits it");
     }
 }
+
+#[test]
+fn a_default_is_the_same_in_any_order_of_its_sets_and_maps() {
+    use std::collections::{BTreeMap, BTreeSet};
+
+    let registry = item_tests::m!({
+        #[item(default = BTreeSet::from([0, 10]))] set: BTreeSet<u8>,
+        #[item(default = BTreeMap::from([(2, 1), (10, 1)]))] map: BTreeMap<u8, u8>
+    });
+    let folder = item_tests::exported(&registry);
+    let file = folder.path().join("modules/M/v1.schema.json");
+    let text = std::fs::read_to_string(&file).unwrap();
+    let by_hand =
+        text.replace("[0, 10]", "[10, 0]").replace(r#""2": 1, "10": 1"#, r#""10": 1, "2": 1"#);
+    assert!(by_hand.contains("[10, 0]") && by_hand.contains(r#""10": 1, "2": 1"#), "{text}");
+    std::fs::write(&file, by_hand).unwrap();
+    item_schema::Exporter::new(&registry).verify(&folder).unwrap();
+}

@@ -10,7 +10,7 @@ fn strict() -> Validator {
 }
 
 fn findings(validator: &Validator, json: &str) -> Vec<String> {
-    let verdict = validator.validate(json);
+    let verdict = validator.validate_new(json);
     verdict.findings().map(|f| format!("{}:{} {} {f}", f.line(), f.column(), f.rule())).collect()
 }
 
@@ -35,7 +35,7 @@ fn one_mistake_gives_one_finding() {
 fn each_entry_has_its_own_verdict() {
     let good = &PAYLOAD.trim()[1..PAYLOAD.trim().len() - 1];
     let verdict = strict()
-        .validate(format!(r#"[{{"StructName":"VeiledState","Data":[1e999]}},{good},{good}]"#));
+        .validate_new(format!(r#"[{{"StructName":"VeiledState","Data":[1e999]}},{good},{good}]"#));
     let entries: Vec<_> =
         verdict.entries().iter().map(|entry| (entry.name().unwrap(), entry.is_valid())).collect();
     assert_eq!(
@@ -55,8 +55,8 @@ fn open_passes_unknown_names_versions_and_keys_but_no_wrong_value() {
         (r#""tier": 2"#, r#""tier": 11"#, false),
     ] {
         let json = PAYLOAD.replace(from, to);
-        assert_eq!(strict().open(true).validate(&json).is_valid(), passes, "{to}");
-        assert!(!strict().validate(&json).is_valid());
+        assert_eq!(findings(&strict().open(true), &json).is_empty(), passes, "{to}");
+        assert!(!findings(&strict(), &json).is_empty());
     }
 }
 
@@ -81,7 +81,7 @@ fn what_a_schema_cannot_see_is_checked_too() {
 #[test]
 fn a_fault_in_a_foreign_value_is_found_beside_others() {
     let json = list_of("Outside", r#""colour":{"rgb":[1,2,-3],"name":""},"gems":7"#);
-    let verdict = Validator::new(&CONTRACT).validate(json);
+    let verdict = Validator::new(&CONTRACT).validate_new(json);
     assert_eq!(
         verdict.findings().map(|finding| finding.path()).collect::<Vec<_>>(),
         ["colour.rgb[2]", "gems"]
@@ -92,4 +92,20 @@ fn a_fault_in_a_foreign_value_is_found_beside_others() {
 fn an_entry_of_endless_mistakes_gives_a_bounded_report() {
     let json = list_of("Collections", &format!(r#""gems":[{}]"#, vec!["0"; 50_000].join(",")));
     assert_eq!(findings(&Validator::new(&CONTRACT), &json).len(), 100);
+}
+
+#[test]
+fn an_open_verdict_does_not_depend_on_a_number_beside_the_key() {
+    let registry = item_tests::m!({ tier: Option<u8>, must: u8, raw: item_core::RawJson });
+    let contract = item_schema::Contract::read(item_tests::exported(&registry)).unwrap();
+    let validator = Validator::new(&contract).open(true);
+    for raw in ["1", "1e400"] {
+        let is_valid = |keys| {
+            validator
+                .validate_new(item_tests::list_of("M", &format!(r#"{keys},"raw":{raw}"#)))
+                .is_valid()
+        };
+        assert!(is_valid(r#""Tier":300,"must":1"#), "{raw}");
+        assert!(!is_valid(r#""tier":300,"must":1"#) && !is_valid(r#""Must":1"#), "{raw}");
+    }
 }

@@ -12,12 +12,12 @@ use remnant::remnant::{HasRemnantFragment, RemnantFragment};
 struct ChargeState {
     left: u8,
     #[item(skip)]
-    loads: Vec<u8>,
+    loads: u8,
 }
 
 impl ChargeState {
-    fn count_load(&mut self, from_version: u8) {
-        self.loads.push(from_version);
+    fn count_load(&mut self) {
+        self.loads += 1;
     }
 }
 
@@ -38,7 +38,7 @@ fn item() -> Item {
 #[test]
 fn add_keeps_the_value_that_is_there() {
     let mut modules = StateModules::new();
-    modules.add(ChargeState { left: 3, loads: vec![] }).unwrap();
+    modules.add(ChargeState { left: 3, loads: 0 }).unwrap();
     assert_eq!(modules.add_default::<ChargeState>().unwrap().left, 3);
 
     let [module] = modules.iter().collect::<Vec<_>>()[..] else { panic!() };
@@ -65,7 +65,7 @@ fn after_load_runs_once_on_either_path() {
     {
         assert_eq!(
             StateModules::from_json_with(&registry(), json).unwrap().charges().unwrap().loads,
-            [1]
+            1
         );
     }
 }

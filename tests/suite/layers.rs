@@ -70,5 +70,5 @@ fn no_module_imports_itself_by_way_of_others() {
 fn only_what_needs_the_games_code_reaches_into_item_core() {
     let mut sources = sources("item-schema");
     sources.retain(|_, code| code.contains("item_core::__"));
-    assert_eq!(Vec::from_iter(sources.keys()), ["definitions", "export"]);
+    assert_eq!(Vec::from_iter(sources.keys()), ["definitions", "definitions/rewrite", "export"]);
 }

@@ -142,13 +142,13 @@ pub struct QuestV1 {
 }
 
 #[derive(Clone, Debug, PartialEq, StateModule)]
-#[item(version = 4, register = false, after_load = Self::note_version)]
+#[item(version = 4, register = false, after_load = Self::note_done)]
 #[item(migrate(to = 2, rename("progress", "text")), migrate(to = 3, with = split), migrate(to = 4, with = Self::double))]
 pub struct Quest {
     done: u32,
     owner: u64,
     #[item(skip)]
-    came_from: u8,
+    done_at_load: u32,
 }
 
 #[derive(ItemData)]
@@ -171,8 +171,8 @@ impl Quest {
         Ok(data)
     }
 
-    fn note_version(&mut self, from_version: u8) {
-        self.came_from = from_version;
+    fn note_done(&mut self) {
+        self.done_at_load = self.done;
     }
 }
 
@@ -182,7 +182,7 @@ fn a_chain_of_hooks_carries_over_the_keys_that_they_do_not_know() {
     let modules = StateModules::from_json_with(&only::<Quest>(), json).unwrap();
     assert_eq!(
         modules.quest(),
-        Some(&Quest { done: 42, owner: 9_007_199_254_740_993, came_from: 1 })
+        Some(&Quest { done: 42, owner: 9_007_199_254_740_993, done_at_load: 42 })
     );
     assert!(modules.to_json().unwrap().contains(r#""future":[1e999]"#));
 }

@@ -182,7 +182,7 @@ fn a_rename_cannot_leave_a_rule_behind() {
     exporter.export(&folder).unwrap();
     let verdict =
         Validator::new(&Contract::read(&folder).unwrap()).validate(list_of("M", r#""desire":9"#));
-    assert!(verdict.is_valid());
+    assert!(!verdict.is_valid() && verdict.findings().next().is_none());
     assert_eq!(verdict.violations()[0].to_string(), "breaks r: failed rule: self.desires < 9");
 }
 
@@ -203,4 +203,20 @@ fn an_old_list_is_read_as_the_game_reads_it_and_fails_its_rules_if_it_is_none() 
         [broken("null", &new), broken("{", &new), broken("{}", &new), broken(&new, "{}")],
         [0, 1, 1, 0]
     );
+}
+
+#[test]
+fn the_verdict_has_the_rules_and_none_is_skipped_unasked() {
+    let contract = Contract::read("../schemas").unwrap();
+    let (validator, corrupted) =
+        (Validator::new(&contract), contract.sample("CorruptedState").unwrap());
+    assert!(!validator.validate_change(&corrupted, "[]").is_valid());
+    assert!(validator.validate_change(&corrupted, &corrupted).is_valid());
+    assert!(validator.validate_new("[]").is_valid());
+    // The second is not valid as it stands, and so takes the long way.
+    for list in ["[]", "null"] {
+        let verdict = Validator::new(&contract).lenient(true).validate(list);
+        let [violation] = verdict.violations() else { panic!("{verdict:?}") };
+        assert!(!verdict.is_valid() && violation.to_string().contains("call `validate_change`"));
+    }
 }

@@ -85,3 +85,64 @@ fn modules_can_be_a_field_of_a_save_struct() {
     assert_eq!(erased_serde::deserialize::<Save>(&mut from).unwrap(), save);
     assert!(serde_json::from_str::<Save>(r#"{"modules":null}"#).unwrap().modules.is_empty());
 }
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Row<T> {
+    value: T,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Flat<T> {
+    id: u8,
+    #[serde(flatten)]
+    row: Row<T>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "v")]
+enum Tagged<T> {
+    First { value: T },
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Untagged<T> {
+    Rich { id: u8, value: T },
+    Plain { id: u8 },
+}
+
+fn comes_back_from_serdes_buffer<T>(value: T)
+where
+    T: Serialize + DeserializeOwned + Clone + PartialEq + std::fmt::Debug,
+{
+    fn comes_back<T: Serialize + DeserializeOwned + PartialEq + std::fmt::Debug>(value: T) {
+        let text = serde_json::to_string(&value).unwrap();
+        assert_eq!(serde_json::from_str::<T>(&text).unwrap(), value);
+    }
+    comes_back(Flat { id: 1, row: Row { value: value.clone() } });
+    comes_back(Tagged::First { value: value.clone() });
+    comes_back(Untagged::Rich { id: 1, value });
+}
+
+#[test]
+fn a_list_reads_under_flatten_and_in_tagged_and_untagged_enums() {
+    let data =
+        r#""b":[18446744073709551615,-9223372036854775808,0.30000000000000004,1e300],"a":"é""#;
+    let mut modules = StateModules::from_json(list_of("Next", data)).unwrap();
+    let payload = StateModules::from_json(include_str!("../../examples/remnant/payload.json"));
+    comes_back_from_serdes_buffer(payload.unwrap());
+    comes_back_from_serdes_buffer(modules.clone());
+    comes_back_from_serdes_buffer(format!("{{{data}}}").parse::<item_core::RawJson>().unwrap());
+
+    // With `arbitrary_precision`, serde's buffer keeps the digits.
+    modules = StateModules::from_json(list_of(
+        "Next",
+        r#""id":123456789012345678901234567890123456789012"#,
+    ))
+    .unwrap();
+    let text = serde_json::to_string(&Flat { id: 1, row: Row { value: &modules } }).unwrap();
+    match serde_json::from_str::<Flat<StateModules>>(&text) {
+        Ok(flat) => assert_eq!(flat.row.value, modules),
+        Err(error) => assert!(error.to_string().starts_with("serde has rounded a long number")),
+    }
+}

@@ -31,9 +31,9 @@ fn each_spelling_loads_as_the_canonical_one_and_is_one_finding() {
     ] {
         let json = PAYLOAD.replace(canonical, other);
         assert_eq!(remnant(&json).to_json(), remnant(PAYLOAD).to_json(), "{other}");
-        assert!(lenient.validate(&json).is_valid(), "{other}");
+        assert!(lenient.validate_new(&json).is_valid(), "{other}");
 
-        let verdict = strict.validate(&json);
+        let verdict = strict.validate_new(&json);
         let [finding] = verdict.findings().collect::<Vec<_>>()[..] else { panic!("{verdict:?}") };
         assert_eq!(finding.rule(), "spelling");
         assert!(finding.advice().is_some_and(|words| words.contains("--lenient") && words.contains("items migrate")));
@@ -45,12 +45,12 @@ fn a_whole_float_is_an_integer_to_schema_and_loader_alike() {
     let validator = Validator::new(&Contract::read("../schemas").unwrap());
     for spelled in ["15.0", "1.5e1", "150E-1"] {
         let json = PAYLOAD.replace(r#""progress": 15"#, &format!(r#""progress": {spelled}"#));
-        assert!(validator.validate(&json).is_valid());
+        assert!(validator.validate_new(&json).is_valid());
         assert_eq!(remnant(json), remnant(PAYLOAD));
     }
     for spelled in ["3000000000", "15.5", "15.0000000000000000001"] {
         let json = PAYLOAD.replace(r#""progress": 15"#, &format!(r#""progress": {spelled}"#));
-        assert!(!validator.validate(&json).is_valid());
+        assert!(!validator.validate_new(&json).is_valid());
         assert!(reason(&json).starts_with("malformed: activeDesire.progress"));
     }
 }
@@ -73,8 +73,8 @@ fn numbers_are_read_from_their_text() {
 #[test]
 fn null_is_an_empty_list() {
     assert!(remnant(" null\n").is_empty());
-    assert!(!Validator::new(&CONTRACT).validate("null").is_valid());
-    assert!(Validator::new(&CONTRACT).lenient(true).validate("null").is_valid());
+    assert!(!Validator::new(&CONTRACT).validate_new("null").is_valid());
+    assert!(Validator::new(&CONTRACT).lenient(true).validate_new("null").is_valid());
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn of_a_repeated_key_the_last_wins_but_two_spellings_are_ambiguous() {
     ] {
         let json = list_of("Collections", keys);
         assert!(reason(&json).starts_with("malformed"));
-        assert_eq!(Validator::new(&CONTRACT).validate(&json).findings().count(), 1);
+        assert_eq!(Validator::new(&CONTRACT).validate_new(&json).findings().count(), 1);
     }
 }
 

@@ -54,3 +54,50 @@ fn a_value_that_does_not_convert_is_held_or_fails_the_save() {
         assert!(error.contains(said), "{error}");
     }
 }
+
+#[test]
+fn via_looks_through_collections_whose_own_type_does_not_convert() {
+    use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+    use std::net::Ipv4Addr as Address;
+
+    let stored = m!({
+        #[item(max_len = 2)] a: Vec<u32>, b: Option<Vec<Option<u32>>>, c: [u32; 1], d: BTreeSet<u32>,
+        e: BTreeMap<String, Vec<u32>>, f: BTreeSet<u32>, g: BTreeMap<u8, u32>, whole: String, h: Vec<u8>
+    });
+    let converted = m!({
+        #[item(via = u32, max_len = 2)] a: Vec<Address>,
+        #[item(via = u32)] b: Option<VecDeque<Option<Address>>>,
+        #[item(via = u32)] c: [Address; 1],
+        #[item(via = u32)] d: BTreeSet<Address>,
+        #[item(via = u32)] e: HashMap<String, SmallVec<[Address; 1]>>,
+        #[item(via = u32)] f: HashSet<Address>,
+        #[item(via = u32)] g: IndexMap<u8, Address>,
+        #[item(via = String)] whole: Vec<u8>,
+        #[item(via = u8)] h: Vec<std::num::NonZeroU8>
+    });
+    let [a, b] = [&stored, &converted].map(|own| &types(own).next().unwrap().described().layout);
+    assert_eq!(a, b);
+    let keys = r#""a":[2,1],"b":[null,3],"c":[4],"d":[5,6],"e":{"x":[7]},"f":[8,9],"g":{"1":2},"whole":"ab","h":[1,2]"#;
+    let load = |keys: &str| StateModules::from_json_with(&converted, list_of("M", keys)).unwrap();
+    assert_eq!(
+        (load(keys).held().next(), load(keys).to_json().unwrap()),
+        (None, list_of("M", keys))
+    );
+    let held = format!("{:#}", load(&keys.replace("[1,2]", "[1,0]")).held().next().unwrap());
+    assert!(held.contains("at 1, it does not convert"), "{held}");
+}
+
+#[test]
+fn a_range_has_the_form_that_serde_gives_it() {
+    use std::ops::{Range, RangeInclusive};
+
+    let registry = m!({ damage: RangeInclusive<u8>, reach: Vec<Range<f32>> });
+    let (damage, reach) = (serde_json::to_string(&(1..=6)), serde_json::to_string(&(0.5..2.5)));
+    let list =
+        list_of("M", &format!(r#""damage":{},"reach":[{}]"#, damage.unwrap(), reach.unwrap()));
+    let modules = StateModules::from_json_with(&registry, &list).unwrap();
+    assert!(format!("{modules:?}").contains("damage: 1..=6, reach: [0.5..2.5]"), "{modules:?}");
+    assert_eq!(modules.to_json().unwrap(), list);
+    let contract = item_schema::Contract::read(item_tests::exported(&registry)).unwrap();
+    assert!(item_schema::Validator::new(&contract).validate(list).is_valid());
+}

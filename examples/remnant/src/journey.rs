@@ -25,13 +25,13 @@ pub fn to_the_backend(world: &Inventory, blade: Handle) -> Outcome {
     println!("Saved: {saved}");
 
     let backend = Validator::new(&Contract::read(SCHEMAS)?);
-    if let Some(finding) = backend.validate(&saved).findings().next() {
+    if let Some(finding) = backend.validate_new(&saved).findings().next() {
         return Err(finding.to_string().into());
     }
     println!("The backend finds it valid.");
 
     let tampered = saved.replace(r#""tier":2"#, r#""tier":99"#);
-    let verdict = backend.validate(&tampered);
+    let verdict = backend.validate_new(&tampered);
     let finding = verdict.findings().next().ok_or("the backend let a tampered payload pass")?;
     println!("Tampered payload refused: {finding}");
     Ok(())

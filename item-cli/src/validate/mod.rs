@@ -3,7 +3,7 @@ mod report;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use item_schema::__internal::{OldLists, Tally, has_rules, validate_input};
+use item_schema::__internal::{OldLists, Tally, has_rules, rules_on_change, validate_input};
 use item_schema::{Contract, Validator};
 
 use self::report::Report;
@@ -71,8 +71,9 @@ impl Validate {
         let validator = validator.open(self.open).lenient(self.lenient).latest(self.latest);
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZero::get));
-        let report =
-            Report::new(self.format, self.summary, self.selection.has_key(), has_rules(&contract));
+        let not_run = if self.before.is_some() { Vec::new() } else { rules_on_change(&contract) };
+        let rules = has_rules(&contract).then_some(not_run);
+        let report = Report::new(self.format, self.summary, self.selection.has_key(), rules);
         pool.build()?.install(|| self.validate(&validator, report))
     }
 
@@ -90,21 +91,18 @@ impl Validate {
                 })
             });
             status = status.max(match validated {
-                Ok(Tally { lists: 0, .. }) if places.at.is_none() => {
-                    self.on_empty.report(&format!("{}: nothing was read", source.name))
-                }
                 Ok(tally) => {
                     total += tally;
-                    let found =
-                        if tally.invalid == 0 { Status::Fine } else { Status::InputAtFault };
-                    found.max(self.selection.report_misses(&source, tally.lists, tally.keyed))
+                    let is_fine = tally.invalid + tally.violating == 0;
+                    let found = if is_fine { Status::Fine } else { Status::InputAtFault };
+                    found.max(self.selection.report_misses(&source, tally.seen, &self.on_empty))
                 }
                 Err(Failure::Read(error)) => source.failed(&error),
                 Err(failure) => return Err(failure),
             });
         }
         report.finish(total, status == Status::Fine)?;
-        Ok(if total.violating > 0 { status.max(Status::InputAtFault) } else { status })
+        Ok(status)
     }
 
     /// An error has been reported.
@@ -121,6 +119,10 @@ impl Validate {
         }
         let source = Source::new(path);
         let read = source.open().and_then(|input| OldLists::read(input, self.selection.places()));
-        read.map(Some).map_err(|error| source.failed(&error))
+        let lists = read.map_err(|error| source.failed(&error))?;
+        match lists.is_of_nothing().then(|| self.on_empty.report(&source.nothing_read())) {
+            None | Some(Status::Fine) => Ok(Some(lists)),
+            Some(status) => Err(status),
+        }
     }
 }

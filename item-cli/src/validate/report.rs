@@ -1,7 +1,7 @@
 //! Prints what `items validate` finds.
 
 use console::{measure_text_width, style};
-use item_schema::__internal::{Breach, Reported, Tally, excerpt, list_path, version_of};
+use item_schema::__internal::{Breach, Reported, Seen, Tally, excerpt, list_path, version_of};
 use item_schema::Finding;
 
 use crate::Failure;
@@ -15,16 +15,22 @@ pub struct Report {
     /// If it counts in place of listing.
     summary: Option<Summary>,
     has_keys: bool,
-    has_rules: bool,
+    /// If the contract has rules, the names of those that cannot run.
+    not_run: Option<Vec<String>>,
     findings: u64,
     /// In JSON they come after all findings.
     violations: Vec<String>,
 }
 
 impl Report {
-    pub fn new(format: Format, is_summary: bool, has_keys: bool, has_rules: bool) -> Report {
+    pub fn new(
+        format: Format,
+        is_summary: bool,
+        has_keys: bool,
+        not_run: Option<Vec<String>>,
+    ) -> Report {
         let (out, summary) = (Output::new(), is_summary.then(Summary::default));
-        Report { out, format, summary, has_keys, has_rules, findings: 0, violations: Vec::new() }
+        Report { out, format, summary, has_keys, not_run, findings: 0, violations: Vec::new() }
     }
 
     pub fn add(&mut self, source: &Source<'_>, list: &Reported) -> Result<(), Failure> {
@@ -118,17 +124,18 @@ impl Report {
     }
 
     fn finish_json(&mut self, tally: Tally, is_valid: bool) -> Result<(), Failure> {
-        let Tally { lists, invalid, violating, .. } = tally;
+        let (Tally { invalid, violating, .. }, lists) = (tally, tally.seen.lists);
         let listed = match &self.summary {
             Some(summary) => format!("{{{}", summary.json()),
             None => {
                 let findings = if self.findings == 0 { "{\"findings\":[]" } else { "\n]" };
                 let violations = format!(",\"violations\":[{}]", self.violations.join(","));
-                format!("{findings}{}", if self.has_rules { &violations } else { "" })
+                format!("{findings}{}", if self.not_run.is_some() { &violations } else { "" })
             }
         };
-        let violating =
-            if self.has_rules { format!(",\"violating\":{violating}") } else { String::new() };
+        let violating = self.not_run.as_ref().map_or_else(String::new, |names| {
+            format!(",\"violating\":{violating},\"rulesNotRun\":{}", serde_json::json!(names))
+        });
         writeln!(
             self.out,
             "{listed},\"lists\":{lists},\"invalid\":{invalid}{violating},\"valid\":{is_valid}}}"
@@ -137,17 +144,23 @@ impl Report {
 
     fn finish_text(&mut self, tally: Tally, is_valid: bool) -> Result<(), Failure> {
         write!(self.out, "{}", self.summary.as_ref().map(Summary::text).unwrap_or_default())?;
-        let validity =
-            if is_valid { "all valid".to_owned() } else { format!("{} invalid", tally.invalid) };
-        let rules = match tally.violating {
-            0 => String::new(),
-            1 => ", 1 breaks a rule".to_owned(),
-            count => format!(", {count} break a rule"),
+        let counts = [
+            (tally.invalid > 0).then(|| format!("{} invalid", tally.invalid)),
+            (tally.violating == 1).then(|| "1 breaks a rule".to_owned()),
+            (tally.violating > 1).then(|| format!("{} break a rule", tally.violating)),
+            is_valid.then(|| "all valid".to_owned()),
+        ];
+        let counts: String = counts.iter().flatten().map(|count| format!(", {count}")).collect();
+        let not_run = match self.not_run.as_deref() {
+            None | Some([]) => String::new(),
+            Some(names) => format!("; not run without `--before`: {}", names.join(", ")),
         };
-        match tally.lists {
-            0 if is_valid => writeln!(self.out, "nothing was read"),
-            0 => Ok(()),
-            lists => writeln!(self.out, "{} checked, {validity}{rules}", counted(lists, "list")),
+        match tally.seen {
+            Seen { lists: 0, .. } if !is_valid => Ok(()),
+            Seen { documents: 0, .. } => writeln!(self.out, "nothing was read"),
+            Seen { lists, .. } => {
+                writeln!(self.out, "{} checked{counts}{not_run}", counted(lists, "list"))
+            }
         }
     }
 }

@@ -80,9 +80,10 @@ fn a_git_revision_gives_the_folder_as_it_was() {
         check("HEAD~").out,
         "HEAD~ has no schemas at schemas\n0 breaking changes, 0 warnings\n"
     );
-    let strictly = ["check", "--against=HEAD~", "--format=json", "--fail-on-empty"];
-    let outcome = items_in(&game, &strictly, "");
-    assert!(outcome.status == 1 && outcome.out.contains("has no schemas"), "{outcome:?}");
+    assert_eq!(check("HEAD~").status, 1);
+    let allowed = ["check", "--against=HEAD~", "--format=json", "--allow-empty"];
+    let outcome = items_in(&game, &allowed, "");
+    assert!(outcome.status == 0 && outcome.out.contains("has no schemas"), "{outcome:?}");
     for revision in ["no-such-branch", "--help"] {
         assert!(
             check(revision).status == 2

@@ -66,9 +66,9 @@ fn migrate(run: &Run, contract: &Folder, file: &str, cases: &[&Case]) {
     let folder = TempDir::new().unwrap();
     let inputs: Vec<&[u8]> = cases.iter().map(|case| &case.input[..]).collect();
     fs::write(folder.path().join(file), inputs.join(&b'\n')).unwrap();
-    let Outcome { out, errors, .. } = items(&folder, contract, &["migrate", file]);
-    let reports = errors.lines().filter(|line| !line.starts_with("warning: "));
-    let reports: Vec<Value> = reports.map(|line| serde_json::from_str(line).expect(line)).collect();
+    let Outcome { out, errors, .. } = items(&folder, contract, &["migrate", "--allow-empty", file]);
+    let reports: Vec<Value> =
+        errors.lines().map(|line| serde_json::from_str(line).expect(line)).collect();
 
     for (line, (case, written)) in (1..).zip(cases.iter().zip(out.trim_start().split('\n'))) {
         let own = reports.iter().filter(|report| cases.len() == 1 || report["line"] == line);

@@ -36,7 +36,7 @@ fn a_missing_folder_of_definitions_is_not_the_inputs_fault() {
 fn the_lists_in_a_save_are_judged_where_they_lie() {
     let arguments = ["validate", "--at", "$.items[*].stateModules", "in.json"];
     let strict = items(&arguments, SAVE);
-    assert!(strict.out.ends_with("5 lists checked, 1 invalid\n"), "{strict:?}");
+    assert!(strict.out.contains("\n5 lists checked, 1 invalid; "), "{strict:?}");
     assert!(strict.out.starts_with("in.json:49:24: items[3].stateModules: entry 0"), "{strict:?}");
     assert_eq!(items(&[&arguments[..], &["--open"]].concat(), SAVE).status, 0);
 }

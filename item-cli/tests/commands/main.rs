@@ -7,6 +7,7 @@ mod generate;
 mod import;
 mod manners;
 mod migrate;
+mod rewriting;
 mod rows;
 mod validate;
 
@@ -74,14 +75,43 @@ fn without_a_schema_folder_nothing_can_run() {
 }
 
 #[test]
-fn empty_input_is_reported_and_can_be_an_error() {
+fn to_read_nothing_is_a_failure_unless_it_is_expected() {
     for input in ["", "\n\n"] {
-        assert_eq!(items(&["validate", "-"], input).out, "nothing was read\n");
-        for command in ["validate", "migrate"] {
-            let outcome = items(&[command, "--format=json", "-"], input);
-            assert!(outcome.status == 0 && outcome.errors.contains("nothing was read"));
-            assert_eq!(items(&[command, "--fail-on-empty", "-"], input).status, 1);
-            assert_eq!(items(&[command, "--fail-on-empty", "-"], "[]").status, 0);
+        for command in [&["validate"][..], &["migrate"], &["validate", "--at", "$.list"]] {
+            let outcome = items(&[command, &["-"]].concat(), input);
+            assert!(outcome.status == 1 && outcome.errors.contains("nothing was read"));
+            let allowed = items(&[command, &["--allow-empty", "-"]].concat(), input);
+            assert_eq!((allowed.status, &*allowed.errors), (0, ""));
         }
+        // What `items migrate in.json > in.json` meets.
+        assert_eq!(items(&["migrate", "in.json"], input).status, 1);
     }
+    let payload = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/remnant/payload.json");
+    let outcome = items(&["validate", "--before", "-", payload], "");
+    assert!(outcome.status == 1 && outcome.errors.contains("nothing was read"), "{outcome:?}");
+}
+
+#[test]
+fn a_save_with_no_items_has_been_checked_but_a_wrong_path_has_not() {
+    for command in ["validate", "migrate"] {
+        let status = |at, save| items(&[command, "--at", at, "-"], save).status;
+        assert_eq!(status("$.items[*].stateModules", r#"{"items": []}"#), 0);
+        assert_eq!(status("$.bags.*.items[*].list", r#"{"bags": {"a": {"items": []}}}"#), 0);
+        assert_eq!(status("$.itmes[*].stateModules", r#"{"items": []}"#), 1);
+        assert_eq!(status("$.items[*].modules", r#"{"items": [{"stateModules": []}]}"#), 1);
+    }
+}
+
+#[test]
+fn no_text_of_a_file_becomes_a_command_on_standard_error() {
+    let folder = TempDir::new().unwrap();
+    let module = folder.path().join("schemas/modules/M");
+    fs::create_dir_all(&module).unwrap();
+    let schema =
+        r#"{"type": "object", "properties": {"a\n ::error::b\r::c##[d]\u001b": {"minimun": 1}}}"#;
+    fs::write(module.join("v1.schema.json"), schema).unwrap();
+    let Outcome { status, errors, .. } = items_in(folder.path(), &["validate", "-"], "[]");
+    assert!(status == 2 && errors.contains("minimun"), "{errors}");
+    assert!(!errors.contains(['\r', '\u{1b}']) && !errors.contains("##["), "{errors:?}");
+    assert!(errors.lines().all(|line| !line.trim_start().starts_with("::")), "{errors:?}");
 }

@@ -36,12 +36,12 @@ fn with_before(options: &[&str], before: &str, after: &str) -> Outcome {
 }
 
 #[test]
-fn a_violation_fails_the_command_and_leaves_the_list_valid() {
+fn a_violation_fails_the_verdict_which_names_the_rules_that_did_not_run() {
     let message = "An awakened Remnant's desire must be at its target.";
     let input = format!("{}\n{}", row(), unearned());
     let outcome = items(&["validate", "-"], &input);
     let expected = format!(
-        "<stdin>:2: breaks earned-awakening: {message}\n2 lists checked, all valid, 1 breaks a rule\n"
+        "<stdin>:2: breaks earned-awakening: {message}\n2 lists checked, 1 breaks a rule; not run without `--before`: corruption-is-final\n"
     );
     assert_eq!((outcome.status, outcome.out), (1, expected));
 
@@ -50,7 +50,7 @@ fn a_violation_fails_the_command_and_leaves_the_list_valid() {
     let violation = json!({"file": "<stdin>", "line": 2, "list": null, "rule": "earned-awakening", "message": message, "cause": null});
     assert_eq!(
         report,
-        json!({"findings": [], "violations": [violation], "lists": 2, "invalid": 0, "violating": 1, "valid": true})
+        json!({"findings": [], "violations": [violation], "lists": 2, "invalid": 0, "violating": 1, "rulesNotRun": ["corruption-is-final"], "valid": false})
     );
 }
 
@@ -60,10 +60,7 @@ fn old_lists_are_paired_by_line_and_a_blank_one_has_no_modules() {
     let before = format!("\n{}", format!("{corrupted}\n").repeat(4));
     let outcome = with_before(&[], &before, &format!("[]\n\n{corrupted}\n[]\n\n"));
     let lines = [2, 4, 5].map(|line| format!("<stdin>:{line}: {FINAL}\n")).concat();
-    assert_eq!(
-        (outcome.status, outcome.out),
-        (1, lines + "5 lists checked, all valid, 3 break a rule\n")
-    );
+    assert_eq!((outcome.status, outcome.out), (1, lines + "5 lists checked, 3 break a rule\n"));
 
     let pretty = items(&["sample", "CorruptedState"], "").out;
     assert!(with_before(&[], &format!("\n\n{pretty}"), "[]").out.contains(FINAL));
@@ -146,7 +143,7 @@ count  module            version  kind
     1  -                 -        value
     3  RemnantItemState  -        violation earned-awakening
     2  RemnantItemState  2        version
-5 lists checked, 3 invalid, 3 break a rule
+5 lists checked, 3 invalid, 3 break a rule; not run without `--before`: corruption-is-final
 ";
     assert_eq!(items(&["validate", "--summary", "-"], &input).out, expected);
     let report: Value = serde_json::from_str(

@@ -33,7 +33,7 @@ fn a_finding_has_every_field() {
         "file": "in.json", "line": 1, "list": null, "rule": "earned-awakening",
         "message": "An awakened Remnant's desire must be at its target.", "cause": "the RemnantItemState was not read",
     });
-    let report = json!({"findings": [finding], "violations": [violation], "lists": 1, "invalid": 1, "violating": 1, "valid": false});
+    let report = json!({"findings": [finding], "violations": [violation], "lists": 1, "invalid": 1, "violating": 1, "rulesNotRun": ["corruption-is-final"], "valid": false});
     assert_eq!((outcome.status, serde_json::from_str(&outcome.out).unwrap()), (1, report));
 }
 

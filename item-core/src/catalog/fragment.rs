@@ -5,6 +5,7 @@ use item_model::{
     Upgrade, VERSION_KEY, take_version,
 };
 
+use super::versions::{Dated, Unstated};
 use crate::codec::Context;
 use crate::entry::Typed;
 use crate::type_info::TypeInfo;
@@ -19,6 +20,18 @@ pub struct FragmentType<'a> {
     info: Option<&'static TypeInfo>,
     /// Whether the strict reader alone checks all that a file must get right.
     reads_fast: bool,
+    pub(super) unstated: Unstated,
+}
+
+/// What one definition says of one fragment.
+pub(super) struct Layer {
+    /// In canonical spelling at the newest version. It may lack keys. `None` if it takes a hook that
+    /// only the game has.
+    pub data: Option<Json>,
+    /// The version that it is written at.
+    pub version: u8,
+    /// Whether it lacks a `schemaVersion` without which the game would not read it so.
+    pub must_be_stated: bool,
 }
 
 /// What is wrong inside a fragment.
@@ -48,23 +61,31 @@ impl<'a> FragmentType<'a> {
         version: u8,
         layout: &'a Layout,
         migrations: &'a [Migration],
+        unstated: Unstated,
     ) -> FragmentType<'a> {
-        FragmentType { name, version, layout, migrations, info: None, reads_fast: false }
+        FragmentType { name, version, layout, migrations, info: None, reads_fast: false, unstated }
     }
 
     pub(super) fn of(info: &'static TypeInfo) -> FragmentType<'static> {
         let described = info.described();
         let layout = &described.layout;
-        let reads_fast =
-            described.reads_fast && !layout.types.values().any(|named| holds_ids(&named.shape));
+        let reads_fast = described.reads_fast
+            && info.version == 1
+            && !layout.types.values().any(|named| holds_ids(&named.shape));
         FragmentType {
             info: Some(info),
             reads_fast,
-            ..FragmentType::new(info.name, info.version, layout, &described.migrations)
+            ..FragmentType::new(
+                info.name,
+                info.version,
+                layout,
+                &described.migrations,
+                Unstated::Newest,
+            )
         }
     }
 
-    fn lineage(&self) -> Lineage<'a> {
+    pub(super) fn lineage(&self) -> Lineage<'a> {
         let FragmentType { name, version, layout, migrations, .. } = *self;
         Lineage { name, version, layout, migrations }
     }
@@ -77,7 +98,7 @@ impl<'a> FragmentType<'a> {
 
     /// The value, if the text is canonical and all is well.
     pub(super) fn read_fast(&self, text: &str, inherited: Option<&Json>) -> Option<Typed> {
-        let read = |text: &str| self.read(text, self.version).ok()?;
+        let read = |text: &str| self.read(text).ok()?;
         match inherited {
             _ if !self.reads_fast => None,
             None => read(text),
@@ -85,16 +106,13 @@ impl<'a> FragmentType<'a> {
         }
     }
 
-    /// What one definition says, in canonical spelling at the newest version, and the version that
-    /// it was written at. It may lack keys. `None` if it takes a hook that only the game has.
-    ///
-    /// Without a version, it is at the last one that had `name`.
+    /// `name` is the one that the definition has it under.
     pub(super) fn layer(
         &self,
         name: &str,
         mut data: Json,
         is_override: bool,
-    ) -> Result<Option<(Json, u8)>, Vec<FragmentProblem>> {
+    ) -> Result<Layer, Vec<FragmentProblem>> {
         let mut problems = Problems::default();
         let version = match &mut data {
             Json::Object(members)
@@ -105,7 +123,15 @@ impl<'a> FragmentType<'a> {
             _ => None,
         };
         let versions = self.lineage().versions_of(name);
-        let version = version.unwrap_or((*versions.end()).into());
+        let Some(version) = version else {
+            if let Some(problem) = problems.first_fatal() {
+                return Err(vec![problem.clone().into()]);
+            }
+            let Dated { version, must_be_stated } =
+                self.date(&data, versions, is_override).map_err(|problem| vec![problem])?;
+            let data = self.read_at(data, version, is_override)?;
+            return Ok(Layer { data, version, must_be_stated });
+        };
         let Some(version) = u8::try_from(version).ok().filter(|version| versions.contains(version))
         else {
             let expected = match versions.into_inner() {
@@ -115,7 +141,21 @@ impl<'a> FragmentType<'a> {
             let problem = Problem::new(expected, version.to_string());
             return Err(vec![Problem { path: Path::key(VERSION_KEY), ..problem }.into()]);
         };
-        let migrations = self.lineage().after(version);
+        Ok(Layer {
+            data: self.read_at(data, version, is_override)?,
+            version,
+            must_be_stated: false,
+        })
+    }
+
+    /// The [data of a layer](Layer::data) that is written at `version`.
+    pub(super) fn read_at(
+        &self,
+        mut data: Json,
+        version: u8,
+        is_override: bool,
+    ) -> Result<Option<Json>, Vec<FragmentProblem>> {
+        let (migrations, mut problems) = (self.lineage().after(version), Problems::default());
         let needs_game = self.info.is_none() && migrations.iter().any(|one| one.hook().is_some());
         if needs_game || migrations.len() < usize::from(self.version - version) {
             return Ok(None);
@@ -134,7 +174,7 @@ impl<'a> FragmentType<'a> {
         };
         let errors: Vec<FragmentProblem> =
             problems.iter().filter(is_wrong).map(|problem| self.explain(problem)).collect();
-        if errors.is_empty() { Ok(Some((data, version))) } else { Err(errors) }
+        if errors.is_empty() { Ok(Some(data)) } else { Err(errors) }
     }
 
     pub(super) fn merged(&self, inherited: &Json, own: Json) -> Json {
@@ -168,11 +208,7 @@ impl<'a> FragmentType<'a> {
     }
 
     /// The value of data that is now whole. `None` without the game's types.
-    pub(super) fn finish(
-        &self,
-        data: &Json,
-        from_version: u8,
-    ) -> Result<Option<Typed>, Vec<FragmentProblem>> {
+    pub(super) fn finish(&self, data: &Json) -> Result<Option<Typed>, Vec<FragmentProblem>> {
         let (mut data, mut problems) = (data.clone(), Problems::default());
         self.layout.normalize(&self.layout.root, &mut data, &mut problems);
         if problems.first_fatal().is_some() {
@@ -182,13 +218,13 @@ impl<'a> FragmentType<'a> {
                 .map(|problem| self.explain(problem))
                 .collect());
         }
-        self.read(&data.to_string(), from_version).map_err(|problem| vec![problem.into()])
+        self.read(&data.to_string()).map_err(|problem| vec![problem.into()])
     }
 
-    fn read(&self, text: &str, from_version: u8) -> Result<Option<Typed>, Problem> {
+    fn read(&self, text: &str) -> Result<Option<Typed>, Problem> {
         let Some(info) = self.info else { return Ok(None) };
         let mut typed = Typed::read(info, text, Context::new())?;
-        typed.after_load(from_version);
+        typed.after_load();
         Ok(Some(typed))
     }
 

@@ -10,6 +10,10 @@ mod problem;
 mod resolve;
 mod source;
 mod toml;
+#[doc(hidden)]
+mod versions;
+#[doc(hidden)]
+mod written;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -22,6 +26,8 @@ pub use self::fragment::FragmentType;
 use self::ids::Listed;
 pub use self::problem::{CatalogError, CatalogProblem};
 use self::source::Source;
+pub use self::versions::Unstated;
+pub use self::written::{DefinitionFile, Written, parse_definitions, read_definitions};
 use crate::{Definition, DefinitionId, Registry};
 
 /// Every [`Definition`] of a game, by id. A clone shares the original.

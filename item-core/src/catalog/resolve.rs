@@ -10,6 +10,7 @@ use super::aliases::Aliases;
 use super::fragment::{Cause, FragmentProblem, FragmentType};
 use super::outline::{Outline, Problems};
 use super::source::Source;
+use super::written::Written;
 use super::{Catalog, CatalogError, Inner, ids};
 use crate::entry::{Entry, Typed};
 use crate::{Definition, Fragments};
@@ -20,7 +21,6 @@ struct Inherited {
     kind: usize,
     /// `None` where a problem has been reported already, or only the game can read it.
     data: Option<Json>,
-    version: u8,
     /// `None` also if keys are still missing.
     value: Option<Typed>,
 }
@@ -32,11 +32,21 @@ pub(super) fn catalog(
     sources: &[Source],
     types: &[FragmentType<'_>],
 ) -> Result<Catalog, CatalogError> {
+    catalog_noting(sources, types, None)
+}
+
+/// `written` has a list for each source, which gets the fragments that are not read fast.
+pub(super) fn catalog_noting(
+    sources: &[Source],
+    types: &[FragmentType<'_>],
+    written: Option<&mut [Vec<Written>]>,
+) -> Result<Catalog, CatalogError> {
     let mut problems = Problems::new(sources);
     let outlines = problems.outlines();
     let by_id = ids::index(&outlines, &mut problems);
     let kinds = types.iter().enumerate().map(|(kind, own)| (own.name, kind)).collect();
-    let mut resolver = Resolver { outlines: &outlines, by_id, types, kinds, problems };
+    let mut resolver =
+        Resolver { sources, outlines: &outlines, by_id, types, kinds, problems, written };
 
     let parents: Vec<Option<usize>> =
         outlines.iter().map(|outline| resolver.parent(outline)).collect();
@@ -66,11 +76,13 @@ pub(super) fn catalog(
 }
 
 struct Resolver<'a> {
+    sources: &'a [Source],
     outlines: &'a [Outline<'a>],
     by_id: FxHashMap<&'a str, usize>,
     types: &'a [FragmentType<'a>],
     kinds: FxHashMap<&'a str, usize>,
     problems: Problems<'a>,
+    written: Option<&'a mut [Vec<Written>]>,
 }
 
 fn key(name: &str) -> Segment {
@@ -202,10 +214,7 @@ impl Resolver<'_> {
             }
         }
         for one in passed_on.iter().filter(|one| must_be_whole && one.value.is_none()) {
-            let errors = one
-                .data
-                .as_ref()
-                .and_then(|data| self.types[one.kind].finish(data, one.version).err());
+            let errors = one.data.as_ref().and_then(|data| self.types[one.kind].finish(data).err());
             self.report(outline, one.kind, None, errors.unwrap_or_default());
         }
         passed_on.extend(own);
@@ -229,12 +238,19 @@ impl Resolver<'_> {
         let layer = Json::parse(text)
             .map_err(unreadable)
             .and_then(|data| own.layer(name, data, base.is_some()));
-        let layer = layer.unwrap_or_else(|errors| {
-            self.report(outline, kind, Some(text), errors);
-            None
-        });
-        let Some((mut layer, version)) = layer else {
-            return Inherited { kind, data: None, version: 0, value: None };
+        let layer = layer.map_err(|errors| self.report(outline, kind, Some(text), errors)).ok();
+        if let Some((written, layer)) = self.written.as_mut().zip(layer.as_ref()) {
+            let place = (&self.sources[outline.file], outline);
+            written[outline.file].push(Written::new(
+                place,
+                (name, text),
+                own,
+                layer,
+                base.is_some(),
+            ));
+        }
+        let Some(mut layer) = layer.and_then(|layer| layer.data) else {
+            return Inherited { kind, data: None, value: None };
         };
 
         let errors = own.ids(&layer).into_iter().filter_map(|(path, id)| {
@@ -255,7 +271,7 @@ impl Resolver<'_> {
         };
         let finished = data.clone().map(|mut data| {
             errors.extend(self.follow_aliases(kind, &mut data, true));
-            own.finish(&data, version)
+            own.finish(&data)
         });
         let value = match finished {
             Some(Err(more)) if must_be_whole => {
@@ -266,7 +282,7 @@ impl Resolver<'_> {
             finished => finished.and_then(Result::ok).flatten(),
         };
         self.report(outline, kind, Some(text), errors);
-        Inherited { kind, data, version, value }
+        Inherited { kind, data, value }
     }
 
     fn follow_aliases(

@@ -55,6 +55,10 @@ impl Source {
         }
     }
 
+    pub(super) fn is_toml(&self) -> bool {
+        self.toml.is_some()
+    }
+
     pub(super) fn json(&self) -> &str {
         self.toml.as_ref().map_or(&self.text, |converted| &converted.json)
     }

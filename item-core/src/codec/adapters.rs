@@ -1,6 +1,5 @@
 //! Fields with `via` or `omit_none`: the methods of `FieldType`, by way of something else.
 
-use std::fmt::Debug;
 use std::marker::PhantomData;
 
 use item_model::{Field, Shape};
@@ -8,13 +7,14 @@ use serde::de::{self, DeserializeSeed, MapAccess};
 use serde::{Deserializer, Serialize, Serializer, ser};
 
 use super::collections::OptionVisitor;
+use super::via::Converts;
 use super::{Context, FieldType, Foreign, Key, Kind, Limits, Order, Reader, Writer, direct};
 use crate::describe::Builder;
 
 /// A way to store a `T`.
 #[diagnostic::on_unimplemented(
     message = "`{T}` cannot be stored in this way",
-    note = "`via` needs `Clone`, and `From` or `TryFrom` in both directions, with an error that is `Debug`",
+    note = "`via` needs `Clone`, and `From` or `TryFrom` in both directions, with an error that is `Debug`, for the field or for each value in it",
     note = "`omit_none` needs an `Option` of item data"
 )]
 pub trait Adapter<T>: Sized {
@@ -137,26 +137,18 @@ by_trait! {
     Outside: Foreign {}
 }
 
-/// As a `V`.
-pub struct Via<V>(PhantomData<V>);
-
-fn converted<T, U: TryFrom<T, Error: Debug>>(value: T) -> Result<U, String> {
-    U::try_from(value).map_err(|error| format!("it does not convert: {error:?}"))
-}
+/// As a `V`, or as a collection of those.
+pub struct Via<V, How>(PhantomData<(V, How)>);
 
 #[diagnostic::do_not_recommend]
-impl<T, V> Adapter<T> for Via<V>
-where
-    T: Clone + TryFrom<V, Error: Debug>,
-    V: FieldType + TryFrom<T, Error: Debug>,
-{
-    const KIND: Kind = V::KIND;
-    const NULLABLE: bool = V::NULLABLE;
+impl<T: Converts<V, How>, V, How> Adapter<T> for Via<V, How> {
+    const KIND: Kind = T::Stored::KIND;
+    const NULLABLE: bool = T::Stored::NULLABLE;
 
     fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
         // The type may hold more than it converts to.
         builder.skips_fields = true;
-        V::shape(builder, limits)
+        T::Stored::shape(builder, limits)
     }
 
     fn write<S: Serializer>(
@@ -165,7 +157,7 @@ where
         cx: &Context,
         limits: &Limits,
     ) -> Result<S::Ok, S::Error> {
-        converted::<T, V>(value.clone()).map_err(ser::Error::custom)?.write(to, cx, limits)
+        value.to_stored().map_err(ser::Error::custom)?.write(to, cx, limits)
     }
 
     fn read<'de, D: Deserializer<'de>>(
@@ -173,18 +165,17 @@ where
         cx: &Context,
         limits: &Limits,
     ) -> Result<T, D::Error> {
-        let stored = V::read(from, cx, limits)?;
+        let stored = T::Stored::read(from, cx, limits)?;
         cx.read_in_any_order();
-        converted(stored).map_err(de::Error::custom)
+        T::from_stored(stored).map_err(de::Error::custom)
     }
 
     fn missing() -> Option<T> {
-        converted(V::missing()?).ok()
+        T::from_stored(T::Stored::missing()?).ok()
     }
 
     fn order(value: &T) -> Order<'_> {
-        converted::<T, V>(value.clone())
-            .map_or(Order::Composite, |value| value.order().into_owned())
+        value.to_stored().map_or(Order::Composite, |value| value.order().into_owned())
     }
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::direct::{Raw, RawText, is_direct};
+use super::verbatim::Verbatim;
 
 /// Embeds JSON text: as itself in JSON, and as a string in any other format.
 #[inline]
@@ -28,8 +29,7 @@ pub fn deserialize_text<'de, D: Deserializer<'de>>(from: D) -> Result<Cow<'de, s
         return RawText.deserialize(from).map(Cow::Borrowed);
     }
     if from.is_human_readable() && is_json::<D::Error>() {
-        return Box::<RawValue>::deserialize(from)
-            .map(|raw| Box::<str>::from(raw).into_string().into());
+        return Verbatim.deserialize(from).map(|raw| Box::<str>::from(raw).into_string().into());
     }
     String::deserialize(from).map(Cow::Owned)
 }

@@ -22,6 +22,8 @@ mod tagged;
 mod time;
 mod tuples;
 mod variants;
+mod verbatim;
+mod via;
 mod writer;
 
 use std::marker::PhantomData;
@@ -54,7 +56,7 @@ use crate::describe::Builder;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be stored in an item",
     label = "not item data",
-    note = "if it converts to and from a type that is, mark the field `#[item(via = ThatType)]`",
+    note = "if it converts to and from a type that is, mark the field `#[item(via = ThatType)]`: for glam's `Vec3`, `#[item(via = [f32; 3])]`",
     note = "if the type is yours, add `#[derive(ItemData)]` to it",
     note = "if it has serde and schemars impls of its own, mark the field `#[item(foreign)]`",
     note = "if it need not be saved, mark the field `#[item(skip)]`"

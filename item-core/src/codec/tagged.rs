@@ -13,6 +13,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use super::direct::{is_direct, read_by_tag};
 use super::embedded::is_json;
 use super::variants::NameSeed;
+use super::verbatim::Verbatim;
 use super::{
     Context, Enum, Key, Reader, Record, Writer, read_enum, read_record, read_text, write_enum,
 };
@@ -117,7 +118,7 @@ impl<'de, T: Enum> DeserializeSeed<'de> for VariantSeed<'_, T> {
 
 fn next_text<'de, A: MapAccess<'de>>(map: &mut A) -> Result<Box<RawValue>, A::Error> {
     if is_json::<A::Error>() {
-        return map.next_value();
+        return map.next_value_seed(Verbatim);
     }
     to_raw_value(&map.next_value::<serde_json::Value>()?).map_err(de::Error::custom)
 }

@@ -164,9 +164,9 @@ impl Typed {
     }
 
     #[inline]
-    pub(crate) fn after_load(&mut self, from_version: u8) {
+    pub(crate) fn after_load(&mut self) {
         if let Some(hook) = self.info.after_load {
-            hook(self.any_mut(), from_version);
+            hook(self.any_mut());
         }
     }
 }

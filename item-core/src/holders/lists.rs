@@ -35,8 +35,7 @@ use crate::{
 /// ```
 ///
 /// It can be a field of your own serde struct. serde_json writes it as a list, and any other format
-/// as a string of JSON. With serde_json it does not work under `#[serde(flatten)]` or in an untagged
-/// or internally tagged enum, where the raw text of held entries is lost.
+/// as a string of JSON.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StateModules(Set);
 

@@ -4,6 +4,7 @@ mod date;
 mod decimal;
 mod definition_id;
 mod handle;
+mod range;
 mod raw_json;
 mod tag;
 mod tag_set;

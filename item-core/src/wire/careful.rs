@@ -13,8 +13,8 @@ use crate::{Held, HoldReason, LoadError, Mismatch};
 pub(super) fn list(text: &str, loader: Loader<'_>) -> Result<Vec<Entry>, LoadError> {
     let entries = upgrade_list(text, &loader)?.into_iter().map(
         |Outcome { raw, name, value, stands_for, .. }| match value {
-            Ok((mut typed, version)) => {
-                typed.after_load(version);
+            Ok(mut typed) => {
+                typed.after_load();
                 Entry::Typed(typed)
             }
             Err(_) if name.as_deref().is_some_and(|name| loader.registry.is_retired(name)) => {
@@ -43,8 +43,7 @@ fn reason(unread: Unread) -> HoldReason {
 
 impl Destination for Loader<'_> {
     type Type = &'static TypeInfo;
-    /// With the version that it was saved at.
-    type Value = (Typed, u8);
+    type Value = Typed;
 
     fn find(&self, name: &str) -> Option<Self::Type> {
         self.registry.find(name).filter(|info| info.role == self.role)
@@ -69,11 +68,11 @@ impl Destination for Loader<'_> {
         if entry.has_unknown_keys {
             typed.keep_unknown_keys(entry.data, entry.others);
         }
-        Ok((typed, entry.from))
+        Ok(typed)
     }
 
     fn read_quickly(&self, entry: &RawValue) -> Option<(String, Self::Value)> {
         let read = fast::entry(&mut Parser::new(entry.get(), true), *self)?;
-        Some((read.name.into_owned(), (read.typed, read.version)))
+        Some((read.name.into_owned(), read.typed))
     }
 }

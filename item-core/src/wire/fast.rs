@@ -31,28 +31,30 @@ pub(super) struct Read<'a> {
     /// As it is spelled.
     pub name: Cow<'a, str>,
     pub typed: Typed,
-    /// The version that it was saved at.
-    pub version: u8,
 }
 
 /// Runs the `after_load` functions, but only once the whole list has been read.
 pub(super) fn list(text: &str, loader: Loader<'_>) -> Option<Vec<Entry>> {
     let mut parser = Parser::new(text, true);
-    let (mut entries, mut hooks) = (Vec::<Entry>::new(), Vec::new());
+    let (mut entries, mut has_hooks) = (Vec::<Entry>::new(), false);
     parser.lexer.eat(b'[')?;
     while parser.lexer.has_next(b']', entries.is_empty())? {
-        let Read { typed, version, .. } = entry(&mut parser, loader)?;
+        let Read { typed, .. } = entry(&mut parser, loader)?;
         if entries.len() == MAX_ENTRIES || entries.iter().any(|entry| entry.is(typed.id)) {
             return None;
         }
-        if typed.info.after_load.is_some() {
-            hooks.push((entries.len(), version));
-        }
+        has_hooks |= typed.info.after_load.is_some();
         entries.push(Entry::Typed(typed));
     }
     parser.lexer.end()?;
-    for (index, version) in hooks {
-        entries[index].typed_mut()?.after_load(version);
+    if has_hooks {
+        let is_hooked =
+            |entry: &&mut Entry| entry.typed().is_some_and(|own| own.info.after_load.is_some());
+        entries
+            .iter_mut()
+            .filter(is_hooked)
+            .filter_map(Entry::typed_mut)
+            .for_each(Typed::after_load);
     }
     Some(entries)
 }
@@ -68,8 +70,8 @@ pub(super) fn entry<'a>(parser: &mut Parser<'a>, loader: Loader<'_>) -> Option<R
     let info = loader.find_current(&name).filter(|info| info.described().reads_fast)?;
     key(lexer, DATA_KEY)?;
     let start = lexer.offset();
-    let (typed, version) = match value(parser, info, Some(info.version)) {
-        Some(typed) => (typed, info.version),
+    let typed = match value(parser, info, Some(info.version)) {
+        Some(typed) => typed,
         None => migrated(&mut parser.lexer, start, info)?,
     };
     let lexer = &mut parser.lexer;
@@ -78,7 +80,7 @@ pub(super) fn entry<'a>(parser: &mut Parser<'a>, loader: Loader<'_>) -> Option<R
         lexer.peek();
         (lexer.offset() == place.start).then(|| lexer.seek(place.end))?;
     }
-    lexer.eat(b'}').map(|()| Read { name, typed, version })
+    lexer.eat(b'}').map(|()| Read { name, typed })
 }
 
 /// The first name ahead, and the offsets of its member. It may lie inside the data, so it is only a guess
@@ -123,7 +125,7 @@ fn value(parser: &mut Parser<'_>, info: &'static TypeInfo, version: Option<u8>) 
 
 /// The steps run on a tree. The reader takes every spelling that they leave, so nothing is normalized.
 #[inline(never)]
-fn migrated(lexer: &mut Lexer<'_>, start: usize, info: &'static TypeInfo) -> Option<(Typed, u8)> {
+fn migrated(lexer: &mut Lexer<'_>, start: usize, info: &'static TypeInfo) -> Option<Typed> {
     lexer.seek(start);
     let versions =
         Some(info.described().plain_since..info.version).filter(|all| !all.is_empty())?;
@@ -137,5 +139,5 @@ fn migrated(lexer: &mut Lexer<'_>, start: usize, info: &'static TypeInfo) -> Opt
     steps.try_for_each(|step| step.apply(&mut data)).ok()?;
     let mut text = String::with_capacity(2 * (lexer.offset() - start));
     data.print(&mut text);
-    Some((value(&mut Parser::new(&text, true), info, None)?, version))
+    value(&mut Parser::new(&text, true), info, None)
 }

@@ -33,11 +33,11 @@ impl Transaction<'_> {
         if !left.is_zero() {
             return Err(refusal!(CoolingDown, used, left));
         }
-        if used.charges() == Some(0) {
+        if used.charges_left() == Some(0) {
             return Err(refusal!(NoCharges, used));
         }
         self.attempt(|tx| {
-            let item = if used.charges().is_some() { tx.single_out(item)? } else { item };
+            let item = if used.charges_left().is_some() { tx.single_out(item)? } else { item };
             let before = tx.items[tx.key(item)?].clone();
             if !used.is_bag {
                 tx.pay(item, usable.consumes)?;
@@ -61,7 +61,7 @@ impl Transaction<'_> {
             Consumption::Nothing => Ok(()),
             Consumption::Amount(count) => self.consume(item, count),
             Consumption::Charges(max) => self.edit_item(item, |item| {
-                let left = item.charges().unwrap_or(0).saturating_sub(1);
+                let left = item.charges_left().unwrap_or(0).saturating_sub(1);
                 set_left(item, &CHARGES, left.into(), max)
             }),
         }

@@ -128,7 +128,7 @@ fn a_charge_is_spent_from_one_item_of_a_stack() {
     let wands = create(&mut world, "wand", 2, pack);
     (0..3).for_each(|_| _ = world.transact(|tx| tx.use_item(wands)).unwrap());
     assert_eq!(
-        world.items_in(pack).map(|wand| wand.charges().unwrap()).collect::<Vec<_>>(),
+        world.items_in(pack).map(|wand| wand.charges_left().unwrap()).collect::<Vec<_>>(),
         [0, 1]
     );
     assert_eq!(

@@ -63,7 +63,8 @@ fn of_a_stack_with_charges_the_one_that_paid_is_the_one_that_was_used() {
     let (mut world, pack) = game(Extensions::new().action("Zap", zap));
     let (wands, events) = (create(&mut world, "wand", 3, pack), world.event_queue());
     let used = world.transact(|tx| tx.use_item(wands)).unwrap();
-    let state = |item| world.item(item).map(|own| (own.count(), own.charges(), own.has::<Curse>()));
+    let state =
+        |item| world.item(item).map(|own| (own.count(), own.charges_left(), own.has::<Curse>()));
     assert_eq!([state(used), state(wands)], [Some((1, Some(1), true)), Some((2, Some(2), false))]);
     assert_eq!(events.drain()[0], Event::Used { item: used, owner: Some(ANN), action: tag("Zap") });
 }

@@ -12,7 +12,7 @@ pub fn check(container: &mut Container, errors: &mut Errors) {
     let name = accessor.text.as_str();
 
     let problem = if is_taken_accessor(name, role) {
-        format!("the accessor `{name}` would be hidden by the library's own method")
+        format!("the accessor `{name}` would clash with the library's own method")
     } else if !can_name_accessor(name)
         || syn::parse_str::<syn::Ident>(&format!("r#{name}")).is_err()
     {

@@ -38,10 +38,12 @@ pub fn expand(target: &Target<'_>) -> TokenStream {
 
     let mut borrowing = target.generics.clone();
     borrowing.params.insert(0, parse_quote!('__de));
-    let impls = [
-        target.implement(quote!(Serialize), serialize),
-        target.implement_with(&borrowing, quote!(Deserialize<'__de>), deserialize),
-        target.implement(quote!(JsonSchema), json_schema),
-    ];
-    impls.into_iter().collect()
+    let serialize = target.implement(quote!(Serialize), serialize);
+    let deserialize = target.implement_with(&borrowing, quote!(Deserialize<'__de>), deserialize);
+    let json_schema = target.implement(quote!(JsonSchema), json_schema);
+    quote! {
+        __item::remove_Serialize_from_your_derives! { #serialize }
+        __item::remove_Deserialize_from_your_derives! { #deserialize }
+        __item::remove_JsonSchema_from_your_derives! { #json_schema }
+    }
 }

@@ -17,11 +17,11 @@ pub fn codec(field: &Field) -> TokenStream {
         (None, _, false) => return quote!(<#ty as __item::FieldType>),
         (None, Codec::Foreign, true) => quote!(__item::OmitNone<__item::Outside>),
         (None, _, true) => quote!(__item::OmitNone<__item::Direct>),
-        (Some(via), _, true) => quote!(__item::OmitNone<__item::Via<#via>>),
+        (Some(via), _, true) => quote!(__item::OmitNone<__item::Via<#via, _>>),
         (Some(via), ..) if is_option(ty) && !is_option(via) => {
-            quote!(__item::Nullable<__item::Via<#via>>)
+            quote!(__item::Nullable<__item::Via<#via, _>>)
         }
-        (Some(via), ..) => quote!(__item::Via<#via>),
+        (Some(via), ..) => quote!(__item::Via<#via, _>),
     };
     let adapter: TokenStream = respanned(adapter, ty.span());
     quote_spanned!(at(ty.span())=> <#adapter as __item::Adapter<#ty>>)

@@ -36,9 +36,9 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
     }
 
     let after_load = stored.after_load.as_ref().map_or(quote!(__item::None), |hook| {
-        quote!(__item::Some(|__value, __version| {
-            let __hook: fn(&mut #ident, __item::u8) = #hook;
-            __item::after_load(__value, __version, __hook);
+        quote!(__item::Some(|__value| {
+            let __hook: fn(&mut #ident) = #hook;
+            __item::after_load(__value, __hook);
         }))
     });
     let migrations = stored.migrations.iter().map(|migration| {

@@ -9,6 +9,7 @@ mod serde_attributes;
 mod values;
 
 use heck::ToSnakeCase;
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{DeriveInput, Ident, parse_quote};
@@ -43,11 +44,7 @@ pub fn container(input: &DeriveInput, derive: Derive, errors: &mut Errors) -> Co
             Body::Data(Data::Refused)
         }
         _ => {
-            let message = format!(
-                "{} is a struct with named fields, since it is saved as an object; derive `ItemData` here, and make this type a field of such a struct",
-                derive.noun()
-            );
-            errors.on(&input.ident, message);
+            errors.on(&input.ident, needs_named_fields(input, derive));
             Body::Data(Data::Refused)
         }
     };
@@ -63,6 +60,32 @@ pub fn container(input: &DeriveInput, derive: Derive, errors: &mut Errors) -> Co
         body,
         stored: is_stored.then(|| stored(&input.ident, &options, errors)),
     }
+}
+
+/// The message for a module or fragment that is an enum or a tuple struct, with the lines to write.
+fn needs_named_fields(input: &DeriveInput, derive: Derive) -> String {
+    let (name, noun) = (name_of(&input.ident).text, derive.noun());
+    let (advice, holder, fields) = match &input.data {
+        syn::Data::Struct(data) => {
+            let fields = data.fields.iter().enumerate().map(|(index, field)| {
+                let number =
+                    if data.fields.len() == 1 { String::new() } else { format!("_{index}") };
+                let ty = field.ty.to_token_stream().to_string();
+                let ty = ty.replace(' ', "").replace(',', ", ").replace(';', "; ");
+                format!("    value{number}: {ty},\n")
+            });
+            ("name its fields", name, fields.collect())
+        }
+        _ => {
+            let suffix = if derive == Derive::Fragment { "Fragment" } else { "State" };
+            let field = format!("    value: {name},\n");
+            ("derive `ItemData` here, and add", format!("{name}{suffix}"), field)
+        }
+    };
+    format!(
+        "{noun} is a struct with named fields, since it is saved as an object; {advice}:\n\n\
+        #[derive(Clone, Debug, PartialEq, {derive:?})]\nstruct {holder} {{\n{fields}}}\n"
+    )
 }
 
 fn name_of(ident: &Ident) -> Name {

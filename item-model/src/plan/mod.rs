@@ -76,6 +76,12 @@ impl Operation {
         }
     }
 
+    /// Whether it runs on data that overrides other data key by key. A key that such data lacks is
+    /// inherited, so none is filled in, except inside a list, which overrides as a whole.
+    pub fn applies_to_override(&self) -> bool {
+        !matches!(self, Operation::Fill { path, .. } if !path.0.contains(&PatternSegment::Each))
+    }
+
     /// The same operation on data that lies under `key`.
     #[must_use]
     pub(crate) fn under(mut self, key: &str) -> Operation {

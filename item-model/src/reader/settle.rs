@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::{
     ANY_JSON, Among, FOREIGN_PREFIX, INTEGER_TYPES, Json, Layout, Length, MAX_DEPTH, NamedType,
-    Primitive, Shape, Union, parts, references,
+    Primitive, Problems, Shape, Union, parts, references,
 };
 
 use super::soundness::Unsound;
@@ -66,7 +66,7 @@ fn is_any_json(layout: &Layout, shape: &Shape) -> bool {
     layout.types.get(ANY_JSON).is_some_and(|any| std::ptr::eq(layout.resolve(shape), &any.shape))
 }
 
-/// Writes out the keys that a default leaves to other defaults.
+/// Writes out the keys that a default leaves to other defaults, and gives it the spelling of a derive.
 pub(super) fn complete_defaults(layout: &mut Layout) -> Result<(), Unsound> {
     fn visit(shape: &mut Shape, filler: &mut Filler<'_>) -> Result<(), String> {
         if let Shape::Struct(fields) = shape {
@@ -75,6 +75,8 @@ pub(super) fn complete_defaults(layout: &mut Layout) -> Result<(), Unsound> {
                 let endless =
                     || format!("the default of {:?} has no end, or is past the limits", field.key);
                 filler.fill(&field.shape, default, 0).ok_or_else(endless)?;
+                // Sorts its sets and maps, as the game writes them.
+                filler.layout.normalize(&field.shape, default, &mut Problems::default());
             }
         }
         parts(shape).into_iter().try_for_each(|(_, part)| visit(part, filler))

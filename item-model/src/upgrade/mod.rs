@@ -6,7 +6,7 @@ mod list;
 pub use self::list::{Destination, Outcome, Unread, Upgraded, upgrade_list};
 use crate::format::{ENTRY_DEPTH, MAX_DEPTH, VERSION_KEY};
 use crate::json::{Json, excerpt};
-use crate::plan::{Operation, PathPattern, PatternSegment, part_key};
+use crate::plan::part_key;
 use crate::problem::{Problem, ProblemKind, Problems};
 use crate::shape::Layout;
 use crate::step::{Migration, Step};
@@ -41,14 +41,10 @@ impl Upgrade<'_> {
         parts
     }
 
-    /// As `run`, for data that overrides other data key by key. A key that it lacks is inherited, so
-    /// none is filled in, except inside a list, which overrides as a whole.
+    /// As `run`, for data that overrides other data key by key.
     pub fn run_on_override(self, data: &mut Json, problems: &mut Problems) {
-        let is_in_list = |path: &PathPattern| path.0.contains(&PatternSegment::Each);
-        let applies =
-            |one: &Operation| !matches!(one, Operation::Fill { path, .. } if !is_in_list(path));
         let apply = |step: &Step, data: &mut Json| {
-            step.plan().filter(|one| applies(one)).try_for_each(|one| one.apply(data))
+            step.plan().filter(|one| one.applies_to_override()).try_for_each(|one| one.apply(data))
         };
         self.run_with(apply, data, problems);
     }

@@ -19,7 +19,7 @@ pub(crate) use self::definitions_schema::lacks_only_aliases;
 pub(crate) use self::folder::{WRITE_FILE, compiled};
 pub(crate) use self::history::History;
 use self::rules::RulesFile;
-pub use self::rules::has_rules;
+pub use self::rules::{has_rules, rules_on_change};
 use crate::Error;
 use crate::error::RETIRED_FILE;
 use crate::rules::Rules;
@@ -32,7 +32,7 @@ use crate::rules::Rules;
 ///
 /// let contract = Contract::read("schemas")?;
 /// for name in contract.modules() {
-///     assert!(Validator::new(&contract).validate(contract.sample(name)?).is_valid());
+///     assert!(Validator::new(&contract).validate_new(contract.sample(name)?).is_valid());
 /// }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

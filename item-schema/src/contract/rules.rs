@@ -59,3 +59,9 @@ impl Lookup for Contract {
         }
     }
 }
+
+/// The names of the rules that compare an item with what it was.
+pub fn rules_on_change(contract: &Contract) -> Vec<String> {
+    let rules = contract.rules.rules.iter().filter(|rule| rule.is_about_change);
+    rules.map(|rule| rule.name.clone()).collect()
+}

@@ -4,13 +4,13 @@ mod decoding;
 mod select;
 
 use std::io::{self, BufRead, BufReader, Read};
-use std::ops::Range;
+use std::ops::{AddAssign, Range};
 use std::path::Path;
 
 use rayon::prelude::*;
 use serde::de::IgnoredAny;
 
-pub(crate) use self::select::Listed;
+pub(crate) use self::select::{Listed, Lists};
 pub use self::select::{Places, Selector};
 pub(crate) use item_model::{Locator, offset_in};
 
@@ -29,6 +29,38 @@ pub(crate) struct Document<'a> {
     pub row: usize,
     /// More than the limit only if the text is longer still, and has been cut.
     pub bytes: &'a [u8],
+}
+
+/// How much an input had to work on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Seen {
+    /// The documents that are not blank.
+    pub documents: u64,
+    /// Those that have a place for lists, though it may be empty.
+    pub with_place: u64,
+    /// The lists.
+    pub lists: u64,
+    /// The lists that have a key.
+    pub keyed: u64,
+}
+
+impl Seen {
+    /// A document that is one list, or is taken for one.
+    pub(crate) const ONE_LIST: Seen = Seen { documents: 1, with_place: 1, lists: 1, keyed: 0 };
+
+    pub(crate) fn of(Lists { all, has_place }: &Lists<'_>) -> Seen {
+        let keyed = all.iter().filter(|list| list.key.is_some()).count() as u64;
+        Seen { documents: 1, with_place: u64::from(*has_place), lists: all.len() as u64, keyed }
+    }
+}
+
+impl AddAssign for Seen {
+    fn add_assign(&mut self, other: Seen) {
+        self.documents += other.documents;
+        self.with_place += other.with_place;
+        self.lists += other.lists;
+        self.keyed += other.keyed;
+    }
 }
 
 /// A file or stream of payloads.

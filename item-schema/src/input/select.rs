@@ -11,21 +11,40 @@ use super::{Locator, MAX_DOCUMENT_BYTES};
 
 /// A JSONPath, as RFC 9535 has it.
 #[derive(Clone, Debug)]
-pub struct Selector(JsonPath);
+pub struct Selector {
+    path: JsonPath,
+    /// The start of the path up to each wildcard or filter: the collections that it goes through.
+    collections: Vec<JsonPath>,
+}
 
 impl FromStr for Selector {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Selector, String> {
-        JsonPath::parse(text).map(Selector).map_err(|error| format!("not a JSONPath: {error}"))
+        let path = JsonPath::parse(text).map_err(|error| format!("not a JSONPath: {error}"))?;
+        let ends = ["[*", ".*", "[?"].into_iter().flat_map(|mark| text.match_indices(mark));
+        let collections = ends.filter_map(|(end, _)| JsonPath::parse(&text[..end]).ok()).collect();
+        Ok(Selector { path, collections })
     }
 }
 
 impl Selector {
+    /// Whether it ends early in a collection that is empty, as `$.items[*].stateModules` does in a
+    /// save with no items. A path with a mistake in it finds no collection, or a full one.
+    fn meets_an_empty_collection(&self, value: &Value) -> bool {
+        let is_empty = |found: &&Value| match found {
+            Value::Array(elements) => elements.is_empty(),
+            Value::Object(members) => members.is_empty(),
+            _ => false,
+        };
+        let mut found = self.collections.iter().map(|collection| collection.query(value));
+        found.any(|found| !found.is_empty() && found.iter().all(is_empty))
+    }
+
     /// The path and the very text of each match, in the document's order.
     fn select<'a>(&self, value: &Value, text: &'a str) -> Vec<(Path, &'a str)> {
         let mut locator = Locator::new(text);
-        let matches = self.0.query_located(value).into_iter().map(|node| {
+        let matches = self.path.query_located(value).into_iter().map(|node| {
             let segments = node.location().iter().map(|element| match element {
                 PathElement::Name(key) => Segment::Key((*key).to_owned()),
                 PathElement::Index(index) => Segment::Index(*index),
@@ -58,6 +77,13 @@ pub(crate) struct Listed<'a> {
     pub key: Option<&'a str>,
 }
 
+/// The lists of one document.
+pub(crate) struct Lists<'a> {
+    pub all: Vec<Listed<'a>>,
+    /// Whether the document has the place for lists, though that may be empty.
+    pub has_place: bool,
+}
+
 impl Listed<'_> {
     /// Its key as JSON on one line.
     pub fn key(&self) -> Option<String> {
@@ -72,9 +98,10 @@ impl Places<'_> {
     }
 
     /// A list has the key that shares the innermost object or array with it, unless several do.
-    pub(crate) fn lists<'t>(self, text: &'t str) -> serde_json::Result<Vec<Listed<'t>>> {
+    pub(crate) fn lists<'t>(self, text: &'t str) -> serde_json::Result<Lists<'t>> {
         let Some(at) = self.at else {
-            return Ok(vec![Listed { path: Path::default(), text, key: None }]);
+            let all = vec![Listed { path: Path::default(), text, key: None }];
+            return Ok(Lists { all, has_place: true });
         };
         let value = Parsed::from_text(text)?.json.to_value();
         let keys = self.key.map(|key| key.select(&value, text)).unwrap_or_default();
@@ -88,7 +115,8 @@ impl Places<'_> {
             let key = enclosing(&path).find_map(|outer| keys_within.get(outer).copied()).flatten();
             Listed { path, text, key }
         });
-        Ok(lists.collect())
+        let all = Vec::from_iter(lists);
+        Ok(Lists { has_place: !all.is_empty() || at.meets_an_empty_collection(&value), all })
     }
 }
 

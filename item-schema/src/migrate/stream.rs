@@ -6,7 +6,7 @@ use item_core::LoadError;
 use item_model::ListError;
 
 use super::{Migrated, Unmigrated};
-use crate::input::{Document, Input, MAX_DOCUMENT_BYTES, Places, offset_in};
+use crate::input::{Document, Input, MAX_DOCUMENT_BYTES, Places, Seen, offset_in};
 
 /// One document of an input after migration.
 #[derive(Default)]
@@ -15,10 +15,8 @@ pub struct Row {
     pub bytes: Vec<u8>,
     /// In the order of the document.
     pub kept: Vec<Kept>,
-    /// How many lists it has.
-    pub lists: u64,
-    /// How many of those have a key.
-    pub keyed: u64,
+    /// What it had to work on.
+    pub seen: Seen,
 }
 
 /// Something that is not at the version wanted.
@@ -60,7 +58,8 @@ pub fn migrate_input<E: From<io::Error>>(
             );
             return Err(io::Error::new(io::ErrorKind::InvalidData, message));
         }
-        let mut row = Row::default();
+        let seen = if bytes.is_empty() { Seen::default() } else { Seen::ONE_LIST };
+        let mut row = Row { seen, ..Row::default() };
         if places.at.is_none() {
             row.add(bytes, migrate(bytes), line, None);
         } else if let Err(error) = row.add_document(bytes, migrate, line, places) {
@@ -88,8 +87,6 @@ impl Row {
         line: usize,
         key: Option<String>,
     ) {
-        self.lists += 1;
-        self.keyed += u64::from(key.is_some());
         match result {
             Ok(Migrated { json, unmigrated }) => {
                 self.bytes.extend(json.as_bytes());
@@ -115,8 +112,9 @@ impl Row {
         places: Places<'_>,
     ) -> Result<(), ListError> {
         let text = str::from_utf8(bytes).map_err(|_| ListError::Encoding)?.trim_ascii_end();
-        let mut copied = 0;
-        for list in places.lists(text)? {
+        let (lists, mut copied) = (places.lists(text)?, 0);
+        self.seen = Seen::of(&lists);
+        for list in lists.all {
             // A match inside another has been written with that one.
             let start = offset_in(text, list.text);
             let Some(between) = text.get(copied..start) else { continue };

@@ -69,11 +69,11 @@ impl Rules {
     pub fn broken<'a>(
         &'a self,
         modules: &'a [Option<Value<'a>>],
-        has_old: bool,
+        is_new: bool,
         arena: &'a Bump,
     ) -> impl Iterator<Item = (&'a Rule, Cause<'a>)> {
         let runs = move |rule: &&Rule| {
-            (has_old || !rule.is_about_change)
+            !(is_new && rule.is_about_change)
                 && !rule.needs.iter().any(|index| matches!(modules[*index], Some(Value::Null)))
         };
         self.rules.iter().filter(runs).filter_map(move |rule| {

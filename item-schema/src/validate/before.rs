@@ -5,13 +5,14 @@ use std::io;
 
 use item_model::Json;
 
-use crate::input::{Document, Input, Listed, Places};
+use crate::input::{Document, Input, Listed, Lists, Places};
 
 /// Every list of an input, in memory.
 pub struct OldLists {
     lists: HashMap<Identity, Box<str>>,
     /// How many rows it has, if they are told apart by their order and may be blank.
     rows: Option<usize>,
+    is_of_nothing: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -42,24 +43,35 @@ impl OldLists {
                 return refuse(line, format_args!("it is over {} MiB", places.limit() >> 20));
             }
             let text = str::from_utf8(bytes).or_else(|_| refuse(line, "not UTF-8"))?;
-            let lists = places.lists(text).or_else(|error| refuse(line, error))?;
+            let Lists { all: lists, has_place } =
+                places.lists(text).or_else(|error| refuse(line, error))?;
             if places.key.is_some() && lists.iter().any(|list| list.key.is_none()) {
                 return refuse(line, "`--key` does not give each list one key");
             }
             let lists = lists.iter().map(|list| (Identity::of(row, list), list.text.into()));
-            Ok((line, Vec::from_iter(lists)))
+            Ok((line, has_place, Vec::from_iter(lists)))
         };
-        let mut lists = HashMap::new();
+        let (mut lists, mut documents, mut with_place) = (HashMap::new(), 0, 0);
         let lines = input.process(places.limit(), work, |done| {
-            let (line, found) = done?;
+            let (line, has_place, found) = done?;
+            (documents, with_place) = (documents + 1, with_place + u64::from(has_place));
             let mut repeats =
                 found.into_iter().filter_map(|(identity, list)| lists.insert(identity, list));
             repeats.next().map_or(Ok(()), |_| refuse(line, "an earlier list has this key"))
         })?;
-        if lists.is_empty() && places.at.is_some() && lines > 0 {
+        if documents > 0 && with_place == 0 {
             return refuse(1, "`--at` matches nothing");
         }
-        Ok(OldLists { lists, rows: places.key.is_none().then_some(lines) })
+        Ok(OldLists {
+            lists,
+            rows: places.key.is_none().then_some(lines),
+            is_of_nothing: lines == 0,
+        })
+    }
+
+    /// Whether the input had no row, as after a command that failed.
+    pub fn is_of_nothing(&self) -> bool {
+        self.is_of_nothing
     }
 
     /// The old list of an item, if it was stored. A blank row is SQL's NULL, which has no modules.

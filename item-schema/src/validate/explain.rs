@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use item_model::{
-    DATA_KEY, Envelope, FOREIGN_PREFIX, Json, NAME_KEY, Path, Problem, ProblemKind, Segment,
-    Unread, VERSION_KEY, excerpt, nearest, split, upgrade_list,
+    DATA_KEY, Envelope, FOREIGN_PREFIX, Json, NAME_KEY, Path, Problem, ProblemKind, Problems,
+    Segment, Unread, VERSION_KEY, excerpt, nearest, split, upgrade_list,
 };
 use jsonschema::json::JsonText;
 use serde_json::value::RawValue;
@@ -93,18 +93,24 @@ impl Validator {
             entry
                 .problems
                 .under(DATA_KEY, |problems| layout.normalize(&layout.root, data, problems));
+            // In open mode, the schema takes a key in another case for an unknown one, and lets it pass.
+            if self.open
+                && !self.lenient
+                && self.only_respelled_keys_count(&entry.problems)
+                && self.schema_findings(version, number, as_it_came.clone(), false).is_empty()
+            {
+                return (entry.name, entry.version, findings);
+            }
             // Where the problems say nothing, the schema must validate the very values that came.
             let is_explained = entry.problems.iter().any(|problem| self.counts(problem));
             let data = if self.lenient || is_explained { data.clone() } else { as_it_came };
             findings.extend(self.schema_findings(version, number, data, is_explained));
         }
 
-        let version_path =
-            Path(vec![Segment::Key(DATA_KEY.into()), Segment::Key(VERSION_KEY.into())]);
         let version_is_settled = module.is_none() || findings.iter().any(|f| f.is(Rule::Version));
         let problems = entry.problems.iter().filter(|problem| self.counts(problem));
         let problems =
-            problems.filter(|problem| !(version_is_settled && problem.path == version_path));
+            problems.filter(|problem| !(version_is_settled && problem.path == version_path()));
         findings.extend(from_notes(problems.collect()));
         (entry.name, entry.version, findings)
     }
@@ -115,6 +121,19 @@ impl Validator {
             ProblemKind::Spelling => !self.lenient,
             kind => kind.is_fatal(),
         }
+    }
+
+    /// Whether problems count, and all that do lie under keys of the data in another spelling.
+    fn only_respelled_keys_count(&self, problems: &Problems) -> bool {
+        let is_respelled = |key: &&Problem| {
+            let is_in_data = key.path.0.len() > 1 && key.path != version_path();
+            key.kind == ProblemKind::Spelling && key.is_about_key && is_in_data
+        };
+        let is_under_one = |problem: &Problem| {
+            problems.iter().filter(is_respelled).any(|key| problem.path.0.starts_with(&key.path.0))
+        };
+        let mut counting = problems.iter().filter(|problem| self.counts(problem)).peekable();
+        counting.peek().is_some() && counting.all(is_under_one)
     }
 
     /// The name as the contract spells it, and its module.
@@ -151,9 +170,9 @@ impl Validator {
         let (latest, _) = module.latest();
         let known =
             u8::try_from(number).ok().and_then(|n| Some((n, self.modules.get(name)?.get(&n)?)));
-        let path = Path::key(DATA_KEY).join(Segment::Key(VERSION_KEY.into()));
-        let finding =
-            |expected: &str| Finding::new(Rule::Version, path, expected, &number.to_string());
+        let finding = |expected: &str| {
+            Finding::new(Rule::Version, version_path(), expected, &number.to_string())
+        };
         let written = module
             .write
             .map(|write| format!(", or the one that is written, {write}"))
@@ -218,6 +237,10 @@ impl Validator {
         findings.dedup_by(|a, b| a.path() == b.path());
         findings
     }
+}
+
+fn version_path() -> Path {
+    Path::key(DATA_KEY).join(Segment::Key(VERSION_KEY.into()))
 }
 
 /// A JSON Pointer as a path from the entry, and the value there.

@@ -23,6 +23,7 @@ use jsonschema::json::{Array, JsonText, JsonTextNode, Node, Object};
 
 pub use self::before::OldLists;
 pub use self::finding::{Finding, excerpt, list_path, version_of};
+use self::rules::Past;
 pub use self::rules::Violation;
 pub use self::stream::{Breach, Reported, Tally, validate_input};
 pub use self::verdict::{EntryVerdict, Verdict};
@@ -117,25 +118,35 @@ impl Validator {
         Validator { latest, ..self }
     }
 
-    /// Validates one list, given as text or bytes, and runs the rules that need no other.
+    /// Validates one list, given as text or bytes, and runs the rules.
+    ///
+    /// A rule that names `oldSelf` or `oldItem` fails, since it has nothing to compare with. For a
+    /// contract with such rules, call [`validate_change`](Validator::validate_change) or
+    /// [`validate_new`](Validator::validate_new).
     pub fn validate(&self, payload: impl AsRef<[u8]>) -> Verdict {
-        self.verdict(payload.as_ref(), None)
+        self.verdict(payload.as_ref(), Past::Unknown)
     }
 
-    /// As [`validate`](Validator::validate) for `after`, and also runs the rules that name `oldSelf` or
-    /// `oldItem`. `before` is the list as it was stored, and gets no findings of its own.
+    /// As [`validate`](Validator::validate) for `after`. `before` is the list as it was stored, which
+    /// the rules compare with, and gets no findings of its own.
     pub fn validate_change(&self, before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> Verdict {
-        self.verdict(after.as_ref(), Some(before.as_ref()))
+        self.verdict(after.as_ref(), Past::Was(before.as_ref()))
     }
 
-    fn verdict(&self, payload: &[u8], before: Option<&[u8]>) -> Verdict {
+    /// As [`validate`](Validator::validate) for an item that was never stored, to which the rules on
+    /// the old item do not apply.
+    pub fn validate_new(&self, payload: impl AsRef<[u8]>) -> Verdict {
+        self.verdict(payload.as_ref(), Past::New)
+    }
+
+    fn verdict(&self, payload: &[u8], past: Past<'_>) -> Verdict {
         let text = match decode(payload) {
             Ok(text) => text,
             Err(error) => return Verdict::of_list(Finding::of_load(&error, "")),
         };
         let valid =
             |entry: &Passing<'_>| EntryVerdict::new(Some(entry.name.to_owned()), Vec::new());
-        let mut verdict = self.unplaced(&text, before, |all| all.iter().map(valid).collect());
+        let mut verdict = self.unplaced(&text, past, |all| all.iter().map(valid).collect());
         finding::place(verdict.findings_mut(), &text, 1);
         verdict
     }
@@ -144,20 +155,20 @@ impl Validator {
     fn unplaced(
         &self,
         text: &str,
-        before: Option<&[u8]>,
+        past: Past<'_>,
         list_valid: impl FnOnce(&[Passing<'_>]) -> Vec<EntryVerdict>,
     ) -> Verdict {
         let is_small = text.len() <= MAX_BYTES && !nests_deeper_than(text, MAX_DEPTH);
         if is_small
-            && before.is_none()
+            && !matches!(past, Past::Was(_))
             && let Ok(document) = JsonText::parse(text.as_bytes())
             && let Some(entries) = self.passing_list(document.root())
-            && let Some(violations) = self.violations_as_it_stands(&entries)
+            && let Some(violations) = self.violations_as_it_stands(&entries, past)
         {
             return Verdict::of_entries(list_valid(&entries)).with_violations(violations);
         }
         let verdict = self.explain(text);
-        let violations = self.violations(text, &verdict, before);
+        let violations = self.violations(text, &verdict, past);
         verdict.with_violations(violations)
     }
 

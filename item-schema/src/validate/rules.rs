@@ -17,6 +17,15 @@ use crate::rules::{Cause, Named, Reader, Source, Value};
 /// Enough for the modules of most items.
 const ARENA_BYTES: usize = 3000;
 
+/// What the caller has said of the item as it was stored.
+#[derive(Clone, Copy)]
+pub(super) enum Past<'a> {
+    /// Nothing, so a rule that needs it fails.
+    Unknown,
+    New,
+    Was(&'a [u8]),
+}
+
 /// A rule of `rules.toml` that an item breaks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Violation {
@@ -72,6 +81,7 @@ impl Validator {
     pub(super) fn violations_as_it_stands(
         &self,
         entries: &[Passing<'_>],
+        past: Past<'_>,
     ) -> Option<Vec<Violation>> {
         let rules = &self.contract.rules;
         if rules.rules.is_empty() {
@@ -86,42 +96,38 @@ impl Validator {
         let arena = &Bump::with_capacity(ARENA_BYTES);
         let modules = arena.alloc_slice_fill_copy(rules.modules.len(), Some(Value::Null));
         for (value, Named { name, is_old, layout }) in modules.iter_mut().zip(&rules.modules) {
-            if let Some(entry) = entries.iter().find(|entry| !is_old && entry.name == name) {
+            if *is_old {
+                *value = None;
+            } else if let Some(entry) = entries.iter().find(|entry| entry.name == name) {
                 *value = Some(Reader { layout, arena }.module(entry.data)?);
             }
         }
-        Some(self.broken(modules, false, arena))
+        Some(self.broken(modules, past, arena))
     }
 
-    /// `before` is the list as it was stored, which is read as the game reads it in every mode.
+    /// The list as it was stored is read as the game reads it in every mode.
     pub(super) fn violations(
         &self,
         text: &str,
         verdict: &Verdict,
-        before: Option<&[u8]>,
+        past: Past<'_>,
     ) -> Vec<Violation> {
         if self.contract.rules.rules.is_empty() || !verdict.is_of_a_list() {
             return Vec::new();
         }
         let new = self.load(text, verdict);
-        let old =
-            before.and_then(|before| decode(before).ok()).map_or_else(Loaded::default, |text| {
-                let (contract, modules) = (self.contract.clone(), self.modules.clone());
-                let game = Validator {
-                    contract,
-                    modules,
-                    open: true,
-                    lenient: true,
-                    latest: false,
-                    ..*self
-                };
-                self.load(&text, &game.explain(&text))
-            });
+        let before = if let Past::Was(before) = past { decode(before).ok() } else { None };
+        let old = before.map_or_else(Loaded::default, |text| {
+            let (contract, modules) = (self.contract.clone(), self.modules.clone());
+            let game =
+                Validator { contract, modules, open: true, lenient: true, latest: false, ..*self };
+            self.load(&text, &game.explain(&text))
+        });
         let arena = &Bump::with_capacity(ARENA_BYTES);
         let modules = self.contract.rules.modules.iter();
         let modules =
             modules.map(|named| if named.is_old { &old } else { &new }.value(named, arena));
-        self.broken(&Vec::from_iter(modules), before.is_some(), arena)
+        self.broken(&Vec::from_iter(modules), past, arena)
     }
 
     fn load<'a>(&'a self, text: &str, verdict: &Verdict) -> Loaded<'a> {
@@ -157,8 +163,13 @@ impl Validator {
         [vec![own.name], own.parts_after(version, &find)].concat()
     }
 
-    fn broken(&self, modules: &[Option<Value<'_>>], has_old: bool, arena: &Bump) -> Vec<Violation> {
-        let broken = self.contract.rules.broken(modules, has_old, arena);
+    fn broken(
+        &self,
+        modules: &[Option<Value<'_>>],
+        past: Past<'_>,
+        arena: &Bump,
+    ) -> Vec<Violation> {
+        let broken = self.contract.rules.broken(modules, matches!(past, Past::New), arena);
         let violations = broken.map(|(rule, cause)| Violation {
             rule: rule.name.clone(),
             message: rule.message.clone(),
@@ -166,6 +177,10 @@ impl Validator {
             cause: match cause {
                 Cause::False => None,
                 Cause::Error => Some("its check ends in an error".to_owned()),
+                Cause::Unread(Named { is_old: true, .. }) if matches!(past, Past::Unknown) => Some(
+                    "it needs the old item: call `validate_change`, or `validate_new` if there is none"
+                        .to_owned(),
+                ),
                 Cause::Unread(Named { name, is_old, .. }) => {
                     Some(format!("the {}{name} was not read", if *is_old { "old " } else { "" }))
                 }

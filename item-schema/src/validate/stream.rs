@@ -3,20 +3,19 @@
 use std::io;
 use std::ops::AddAssign;
 
-use item_model::{ListError, Path};
+use item_model::ListError;
 use rayon::prelude::*;
 
 use super::finding::place;
+use super::rules::Past;
 use super::{Finding, OldLists, Validator, Violation};
-use crate::input::{Document, Input, Listed, Places, offset_in};
+use crate::input::{Document, Input, Listed, Places, Seen, offset_in};
 
 /// How many lists were validated.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     /// All of them.
-    pub lists: u64,
-    /// Those that have a key.
-    pub keyed: u64,
+    pub seen: Seen,
     /// Those with a finding.
     pub invalid: u64,
     /// Those that break a rule.
@@ -25,8 +24,7 @@ pub struct Tally {
 
 impl AddAssign for Tally {
     fn add_assign(&mut self, other: Tally) {
-        self.lists += other.lists;
-        self.keyed += other.keyed;
+        self.seen += other.seen;
         self.invalid += other.invalid;
         self.violating += other.violating;
     }
@@ -104,7 +102,7 @@ impl Job<'_> {
     fn document(&self, &Document { line, row, bytes }: &Document<'_>) -> Done {
         let refused = |finding| {
             (
-                Tally { lists: 1, invalid: 1, ..Tally::default() },
+                Tally { seen: Seen::ONE_LIST, invalid: 1, violating: 0 },
                 vec![Reported { findings: vec![finding], ..Reported::default() }],
             )
         };
@@ -112,11 +110,14 @@ impl Job<'_> {
             _ if bytes.len() > self.places.limit() => {
                 ("", refused(Finding::too_large(self.places.limit())))
             }
-            Ok(text) if self.places.at.is_none() => {
-                (text, self.list(row, &Listed { path: Path::default(), text, key: None }))
-            }
             Ok(text) => match self.places.lists(text) {
-                Ok(lists) => (text, self.lists(row, text, &lists)),
+                Ok(lists) => {
+                    let (tally, reports) = match &lists.all[..] {
+                        [whole] if self.places.at.is_none() => self.list(row, whole),
+                        all => self.lists(row, text, all),
+                    };
+                    (text, (Tally { seen: Seen::of(&lists), ..tally }, reports))
+                }
                 Err(error) => (text, refused(Finding::of_load(&error.into(), text))),
             },
             Err(_) => {
@@ -148,12 +149,12 @@ impl Job<'_> {
     }
 
     fn list(&self, row: usize, list: &Listed<'_>) -> Done {
-        let before = self.before.and_then(|before| before.of(row, list)).map(str::as_bytes);
-        let verdict = self.validator.unplaced(list.text, before, |_| Vec::new());
+        let before = self.before.and_then(|before| before.of(row, list));
+        let past = before.map_or(Past::New, |list| Past::Was(list.as_bytes()));
+        let verdict = self.validator.unplaced(list.text, past, |_| Vec::new());
         let (findings, violations) = verdict.into_parts();
         let tally = Tally {
-            lists: 1,
-            keyed: list.key.is_some().into(),
+            seen: Seen::default(),
             invalid: (!findings.is_empty()).into(),
             violating: (!violations.is_empty()).into(),
         };

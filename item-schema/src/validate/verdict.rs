@@ -27,9 +27,10 @@ impl Verdict {
         self.of_list.is_none()
     }
 
-    /// Whether the schemas allow the list. A valid one may still have [violations](Verdict::violations).
+    /// Whether the schemas and the rules allow the list: it has no [findings](Verdict::findings) and no
+    /// [violations](Verdict::violations).
     pub fn is_valid(&self) -> bool {
-        self.findings().next().is_none()
+        self.findings().next().is_none() && self.violations.is_empty()
     }
 
     /// A verdict for each entry, in order. There are none if the payload is no list.

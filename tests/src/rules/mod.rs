@@ -68,7 +68,7 @@ impl Suite {
             let validator = &validators[usize::from(*is_strict)];
             let verdict = match before {
                 Some(before) => validator.validate_change(before, list),
-                None => validator.validate(list),
+                None => validator.validate_new(list),
             };
             verdict
                 .violations()

@@ -10,4 +10,7 @@ struct Crate;
 #[item(accessor = id)]
 struct Identity;
 
+#[derive(Clone, Debug, PartialEq, StateModule)]
+struct DisplayName;
+
 fn main() {}

@@ -10,6 +10,12 @@ struct Gem {
 }
 
 #[derive(ItemData)]
+struct Palette {
+    #[item(via = u32)]
+    colours: Vec<Colour>,
+}
+
+#[derive(ItemData)]
 struct Ring {
     #[item(omit_none)]
     size: u8,

@@ -4,6 +4,6 @@ use item_core::StateModule;
 #[item(after_load = repair)]
 struct Gem;
 
-fn repair(_: &mut Gem) {}
+fn repair(_: &mut Gem, _from_version: u8) {}
 
 fn main() {}

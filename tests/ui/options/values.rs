@@ -10,6 +10,6 @@ struct Gem {
     name: String,
 }
 
-fn repair(_: &mut Gem, _: u8) {}
+fn repair(_: &mut Gem) {}
 
 fn main() {}

@@ -8,6 +8,9 @@ enum Stage {
 #[derive(Clone, Debug, PartialEq, Fragment)]
 struct Level(u8);
 
+#[derive(Clone, Debug, PartialEq, StateModule)]
+struct Rolls(Vec<(String, u8)>, [f32; 3]);
+
 #[derive(ItemData)]
 union Bits {
     byte: u8,

@@ -95,9 +95,9 @@ fn the_retired_list_takes_comments_and_quoted_ids() {
 fn a_baseline_that_is_empty_or_unreadable_does_not_pass_in_silence() {
     let empty = check("", "[a]", "", &[]);
     assert_eq!(empty.out, "old has no definitions\n0 breaking changes, 0 warnings\n");
-    assert!(empty.status == 0 && empty.errors.contains("nothing was compared"), "{empty:?}");
-    let strict = check("", "[a]", "", &["--format=json", "--fail-on-empty"]);
-    assert!(strict.status == 1 && strict.out.contains("has no definitions"), "{strict:?}");
+    assert!(empty.status == 1 && empty.errors.contains("nothing was compared"), "{empty:?}");
+    let allowed = check("", "[a]", "", &["--format=json", "--allow-empty"]);
+    assert!(allowed.status == 0 && allowed.out.contains("has no definitions"), "{allowed:?}");
     let broken = check("[a", "[a]", "", &[]);
     assert!(broken.status == 2 && broken.errors.contains("a.toml:1:3: not TOML"), "{broken:?}");
     let missing = check_in(TempDir::new().unwrap().path(), ".", &[]);

@@ -1,0 +1,130 @@
+//! Tells the version that a fragment without `schemaVersion` was written at.
+//!
+//! A file does not change when its fragment gets a new version. So the data is tried at each version,
+//! and refused if it fits two at which it means different things.
+
+use std::ops::RangeInclusive;
+
+use item_model::{Json, Operation, Path, Step, VERSION_KEY};
+
+use super::fragment::{Cause, FragmentProblem, FragmentType};
+
+/// What a fragment without `schemaVersion` is taken for.
+#[derive(Clone, Copy)]
+pub enum Unstated {
+    /// The newest version that had its name, as the game has it.
+    Newest,
+    /// The newest version that it fits.
+    Fitting,
+    /// This version, for files that are known to be written for it.
+    At(u8),
+}
+
+/// The version that data without `schemaVersion` is at.
+pub(super) struct Dated {
+    pub version: u8,
+    /// Whether the game would take it for something else, or refuse it.
+    pub must_be_stated: bool,
+}
+
+impl FragmentType<'_> {
+    /// `versions` are those that have the name under which `data` is written.
+    pub(super) fn date(
+        &self,
+        data: &Json,
+        versions: RangeInclusive<u8>,
+        is_override: bool,
+    ) -> Result<Dated, FragmentProblem> {
+        let last = *versions.end();
+        let fits = |version: &u8| self.could_be_at(data, *version, is_override);
+        let version = match self.unstated {
+            Unstated::Newest => last,
+            Unstated::Fitting => versions.clone().rfind(fits).unwrap_or(last),
+            Unstated::At(version) => version.clamp(*versions.start(), last),
+        };
+        let rival = self.rival(data, *versions.start()..=version, is_override);
+        match (rival, self.unstated) {
+            (Some((older, step)), Unstated::Newest | Unstated::Fitting) => {
+                let cause = format!(
+                    "it has no `{VERSION_KEY}`, and `{}` makes it mean one thing at version {older} and \
+                    another at {version}. Add the version that it is written for, or run `items migrate \
+                    --definitions DIR --from` with the schemas that the files are written for",
+                    step.to_rust()
+                );
+                Err(FragmentProblem { path: Path::default(), cause: Cause::Other(cause) })
+            }
+            (rival, _) => {
+                let changes = || self.migrated(data, version, is_override).as_ref() != Some(data);
+                Ok(Dated {
+                    version,
+                    must_be_stated: rival.is_some() || version < last && changes(),
+                })
+            }
+        }
+    }
+
+    /// An earlier version at which `data` means something else than at the last of `versions`, and the
+    /// first step that makes a difference. What a `with` function makes of it is known only to the game,
+    /// so that always does.
+    fn rival(
+        &self,
+        data: &Json,
+        versions: RangeInclusive<u8>,
+        is_override: bool,
+    ) -> Option<(u8, &Step)> {
+        let (first, last) = versions.into_inner();
+        let meaning = |version| self.read_at(data.clone(), version, is_override).ok().flatten();
+        (first..last).rev().find_map(|older| {
+            let between = self.lineage().after(older).iter().filter(|one| one.to <= last);
+            let steps = || between.clone().flat_map(|migration| &migration.steps);
+            if let Some(hook) = steps().find(|step| step.hook_name().is_some()) {
+                return Some((older, hook));
+            }
+            let changes = |step: &&Step| run([*step], data, is_override).as_ref() != Some(data);
+            let step = steps().find(changes)?;
+            run(steps(), data, is_override)?;
+            let (then, now) = (meaning(older)?, meaning(last)?);
+            let root = &self.layout.root;
+            let is_same = self.layout.identity(root, &then) == self.layout.identity(root, &now)
+                && (!is_override || has_same_keys(&then, &now));
+            (!is_same).then_some((older, step))
+        })
+    }
+
+    fn could_be_at(&self, data: &Json, version: u8, is_override: bool) -> bool {
+        self.migrated(data, version, is_override).is_some()
+            && self.read_at(data.clone(), version, is_override).is_ok()
+    }
+
+    /// `data` after the steps since `version`, with every other value as it was spelled.
+    pub(super) fn migrated(&self, data: &Json, version: u8, is_override: bool) -> Option<Json> {
+        run(self.lineage().after(version).iter().flat_map(|one| &one.steps), data, is_override)
+    }
+}
+
+/// `None` if a step cannot apply, or if `data` has a key that only a rename brings, and so is newer.
+fn run<'a>(
+    steps: impl IntoIterator<Item = &'a Step>,
+    data: &Json,
+    is_override: bool,
+) -> Option<Json> {
+    let mut data = data.clone();
+    let operations = steps.into_iter().flat_map(Step::plan);
+    for operation in operations.filter(|one| !is_override || one.applies_to_override()) {
+        if let Operation::Move { to: Some(to), .. } = operation {
+            let (removal, mut rest) =
+                (Operation::Move { from: to.clone(), to: None }, data.clone());
+            if removal.apply(&mut rest).is_ok() && rest != data {
+                return None;
+            }
+        }
+        operation.apply(&mut data).ok()?;
+    }
+    Some(data)
+}
+
+/// In an override, a key that is left out is inherited, and so is not the same as its default.
+fn has_same_keys(a: &Json, b: &Json) -> bool {
+    let is_in_b = |(key, a): &(String, Json)| b.get(key).is_some_and(|b| has_same_keys(a, b));
+    a.members().len() == b.members().len() && a.members().iter().all(is_in_b)
+}

@@ -1,0 +1,120 @@
+//! Fragments as their files have them, for the tool that brings those files up to date.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use item_model::{Json, Operation, VERSION_KEY, offset_in};
+
+use super::fragment::{FragmentType, Layer};
+use super::outline::Outline;
+use super::source::{self, Source};
+use super::{CatalogError, resolve};
+
+/// A definition file.
+pub struct DefinitionFile {
+    pub path: PathBuf,
+    pub text: String,
+    pub is_toml: bool,
+    pub fragments: Vec<Written>,
+}
+
+/// One fragment of one definition.
+pub struct Written {
+    pub id: String,
+    /// As the file spells it.
+    pub name: String,
+    /// In a JSON file, from its name to the end of its data.
+    pub span: Range<usize>,
+    /// As the file has it.
+    pub data: Json,
+    /// What it says at the newest version. `None` if only the game can tell.
+    pub meaning: Option<Json>,
+    /// The same data with the version that it is at, unless the file can do without that.
+    pub dated: Option<Json>,
+    /// The fragment at the newest version, if it is at an older one and steps can take it there.
+    pub newest: Option<Newest>,
+}
+
+/// A fragment under its newest name.
+pub struct Newest {
+    pub name: String,
+    pub data: Json,
+    /// The last keys of each rename on the way, in order.
+    pub renames: Vec<(String, String)>,
+}
+
+impl Written {
+    pub(super) fn new(
+        (source, outline): (&Source, &Outline<'_>),
+        (name, text): (&str, &str),
+        own: &FragmentType<'_>,
+        layer: &Layer,
+        is_override: bool,
+    ) -> Written {
+        let data = Json::parse(text).expect("the layer was read from this text");
+        let stated = data.members().iter().find(|(key, _)| key.eq_ignore_ascii_case(VERSION_KEY));
+        let version_key = stated.map_or(VERSION_KEY, |(key, _)| key);
+        let dated = |mut data: Json, version: u8| {
+            data.set(version_key, Json::integer(version));
+            data
+        };
+        let lineage = own.lineage();
+        let is_old = layer.version < lineage.version && layer.data.is_some();
+        let is_renamed = !name.eq_ignore_ascii_case(own.name);
+        let migrated = is_old.then(|| own.migrated(&data, layer.version, is_override)).flatten();
+        let migrated = migrated.filter(|_| stated.is_some() || is_renamed || layer.must_be_stated);
+        let operations = lineage.after(layer.version).iter().flat_map(|one| one.operations());
+        let renames = operations.filter_map(|operation| match operation {
+            Operation::Move { from, to: Some(to) } => {
+                Some((from.split_last_key()?.1.to_owned(), to.split_last_key()?.1.to_owned()))
+            }
+            _ => None,
+        });
+        let newest = migrated.map(|migrated| Newest {
+            name: if is_renamed { own.name } else { name }.to_owned(),
+            data: dated(migrated, lineage.version),
+            renames: renames.collect(),
+        });
+        let start = offset_in(source.json(), text);
+        Written {
+            id: outline.id.to_string(),
+            name: name.to_owned(),
+            span: source.origin(start)..start + text.len(),
+            meaning: layer.data.clone(),
+            dated: layer.must_be_stated.then(|| dated(data.clone(), layer.version)),
+            newest,
+            data,
+        }
+    }
+}
+
+/// The files of a folder, which has to be valid.
+pub fn read_definitions(
+    dir: &Path,
+    types: &[FragmentType<'_>],
+) -> Result<Vec<DefinitionFile>, CatalogError> {
+    files_of(source::read_folder(dir), types)
+}
+
+/// As [`read_definitions`], for the paths and texts of files.
+pub fn parse_definitions<'a>(
+    files: impl Iterator<Item = (&'a Path, &'a str)>,
+    types: &[FragmentType<'_>],
+) -> Result<Vec<DefinitionFile>, CatalogError> {
+    files_of(files.map(|(path, text)| Source::new(path, text.as_bytes())).collect(), types)
+}
+
+fn files_of(
+    sources: Vec<Source>,
+    types: &[FragmentType<'_>],
+) -> Result<Vec<DefinitionFile>, CatalogError> {
+    let mut written = Vec::from_iter(sources.iter().map(|_| Vec::new()));
+    resolve::catalog_noting(&sources, types, Some(&mut written))?;
+    let files = sources.into_iter().zip(written).map(|(source, fragments)| DefinitionFile {
+        is_toml: source.is_toml(),
+        path: source.path,
+        text: source.text,
+        fragments,
+    });
+    Ok(files.collect())
+}

@@ -1,0 +1,186 @@
+//! Changes fragments in a TOML file, and keeps its layout and every comment.
+
+use std::collections::BTreeMap;
+
+use item_model::{Json, VERSION_KEY};
+use toml_edit::{Decor, DocumentMut, Item, Key, RawString, TableLike, TomlError, Value};
+
+use super::rewrite::Revision;
+
+pub(super) fn can_hold(json: &Json) -> bool {
+    to_toml(json).is_some()
+}
+
+fn to_toml(json: &Json) -> Option<Value> {
+    match json {
+        Json::Null => None,
+        Json::Bool(flag) => Some((*flag).into()),
+        Json::Number(text) => text.parse().ok(),
+        Json::String(text) => Some(text.into()),
+        Json::Array(elements) => elements.iter().map(to_toml).collect(),
+        Json::Object(members) => {
+            members.iter().map(|(key, value)| Some((key, to_toml(value)?))).collect()
+        }
+    }
+}
+
+pub(super) fn revise(text: &str, revisions: &[Revision<'_>]) -> Result<String, TomlError> {
+    let mut document: DocumentMut = text.parse()?;
+    for revision in revisions {
+        revise_fragment(&mut document, revision).expect("the fragment was read from this text");
+    }
+    Ok(document.to_string())
+}
+
+fn revise_fragment(document: &mut DocumentMut, revision: &Revision<'_>) -> Option<()> {
+    let Revision { old, name, data, renames } = *revision;
+    let mut keys = document.get_mut(&old.id)?.as_table_like_mut()?.iter_mut();
+    let (_, fragments) = keys.find(|(key, _)| key.eq_ignore_ascii_case("fragments"))?;
+    let fragments = fragments.as_table_like_mut()?;
+
+    let (mut editor, item) =
+        (Editor { renames, ..Editor::default() }, fragments.get_mut(&old.name)?);
+    editor.item(item, &old.data, data);
+    let keys = item.as_table_like_mut()?;
+    let (mut version, _) =
+        keys.iter_mut().find(|(key, _)| key.eq_ignore_ascii_case(VERSION_KEY))?;
+    put_above(version.leaf_decor_mut(), editor.comments.into_values().flatten().collect());
+
+    if name != old.name {
+        let key = Key::new(name).with_leaf_decor(fragments.key(&old.name)?.leaf_decor().clone());
+        let item = fragments.remove(&old.name)?;
+        fragments.entry_format(&key).or_insert(item);
+    }
+    Some(())
+}
+
+#[derive(Default)]
+struct Editor<'a> {
+    renames: &'a [(String, String)],
+    /// The comments of what is gone, by the key that has taken its place. Those that find no such key
+    /// end above the version.
+    comments: BTreeMap<String, Vec<String>>,
+}
+
+impl Editor<'_> {
+    fn item(&mut self, item: &mut Item, old: &Json, new: &Json) {
+        let is_object = |json: &Json| matches!(json, Json::Object(_));
+        match item {
+            _ if old == new => {}
+            Item::Value(value) => self.value(value, old, new),
+            Item::Table(table) if is_object(new) => self.table(table, old, new),
+            Item::ArrayOfTables(tables)
+                if tables.len() == new.elements().len() && new.elements().iter().all(is_object) =>
+            {
+                let pairs = old.elements().iter().zip(new.elements());
+                tables
+                    .iter_mut()
+                    .zip(pairs)
+                    .for_each(|(one, (old, new))| self.table(one, old, new));
+            }
+            _ => {
+                self.keep("", comments_in(item));
+                *item = to_toml(new).map_or(Item::None, Item::Value);
+            }
+        }
+    }
+
+    fn value(&mut self, value: &mut Value, old: &Json, new: &Json) {
+        match (&mut *value, new) {
+            _ if old == new => {}
+            (Value::InlineTable(table), Json::Object(_)) => {
+                let mut bare = table.clone();
+                bare.decor_mut().clear();
+                let had_comments = !comments_in(&bare.into()).is_empty();
+                self.table(table, old, new);
+                if !had_comments {
+                    table.fmt();
+                }
+            }
+            (Value::Array(values), Json::Array(elements)) if values.len() == elements.len() => {
+                let pairs = old.elements().iter().zip(elements);
+                values
+                    .iter_mut()
+                    .zip(pairs)
+                    .for_each(|(one, (old, new))| self.value(one, old, new));
+            }
+            _ => {
+                let Some(new) = to_toml(new) else { return };
+                let mut old = std::mem::replace(value, new);
+                *value.decor_mut() = std::mem::take(old.decor_mut());
+                self.keep("", comments_in(&old.into()));
+            }
+        }
+    }
+
+    fn table(&mut self, table: &mut dyn TableLike, old: &Json, new: &Json) {
+        for (key, _) in old.members().iter().filter(|(key, _)| new.get(key).is_none()) {
+            let above = table.key(key).map(|key| comments_of(key.leaf_decor()));
+            let inside = table.remove(key).map(|item| comments_in(&item));
+            let heir = self
+                .renames
+                .iter()
+                .fold(key, |key, (from, to)| if from.eq_ignore_ascii_case(key) { to } else { key });
+            self.keep(heir, above.into_iter().chain(inside).flatten().collect());
+        }
+        for (key, new) in new.members() {
+            if let Some((item, old)) = table.get_mut(key).zip(old.get(key)) {
+                self.item(item, old, new);
+            } else if let Some(value) = to_toml(new) {
+                let mut added = Key::new(key);
+                put_above(added.leaf_decor_mut(), self.comments.remove(key).unwrap_or_default());
+                table.entry_format(&added).or_insert(value.into());
+            }
+        }
+    }
+
+    fn keep(&mut self, heir: &str, comments: Vec<String>) {
+        self.comments.entry(heir.to_owned()).or_default().extend(comments);
+    }
+}
+
+fn put_above(decor: &mut Decor, comments: Vec<String>) {
+    if !comments.is_empty() {
+        let own = decor.prefix().and_then(RawString::as_str).unwrap_or_default();
+        decor.set_prefix(format!("{}\n{own}", comments.join("\n")));
+    }
+}
+
+/// Between tokens there is only white space and comments.
+fn lines(between: &RawString) -> impl Iterator<Item = String> {
+    let lines = between.as_str().unwrap_or_default().lines().map(str::trim);
+    lines.filter(|line| !line.is_empty()).map(str::to_owned)
+}
+
+fn comments_of(decor: &Decor) -> Vec<String> {
+    decor.prefix().into_iter().chain(decor.suffix()).flat_map(lines).collect()
+}
+
+fn comments_in(item: &Item) -> Vec<String> {
+    let in_table = |table: &dyn TableLike| {
+        let entries = table.iter().filter_map(|(key, _)| table.get_key_value(key));
+        let all =
+            entries.flat_map(|(key, item)| [comments_of(key.leaf_decor()), comments_in(item)]);
+        Vec::from_iter(all.flatten())
+    };
+    match item {
+        Item::None => Vec::new(),
+        Item::Table(table) => [comments_of(table.decor()), in_table(table)].concat(),
+        Item::ArrayOfTables(tables) => {
+            tables.iter().flat_map(|table| comments_in(&table.clone().into())).collect()
+        }
+        Item::Value(value) => {
+            let inside = match value {
+                Value::InlineTable(table) => {
+                    in_table(table).into_iter().chain(lines(table.trailing())).collect()
+                }
+                Value::Array(values) => {
+                    let each = values.iter().flat_map(|value| comments_in(&value.clone().into()));
+                    each.chain(lines(values.trailing())).collect()
+                }
+                _ => Vec::new(),
+            };
+            [inside, comments_of(value.decor())].concat()
+        }
+    }
+}
