@@ -183,7 +183,22 @@ impl Contents {
 
     /// The list of an owner's items that had no place after a load or a roll, if there is one.
     pub fn recovery(&self, owner: impl Into<Option<OwnerId>>) -> Option<ContainerId> {
-        self.containers_of(owner).find(|container| container.is_recovery()).map(Container::id)
+        self.recovery_list(owner.into(), false)
+    }
+
+    /// As [`recovery`](Contents::recovery), for the items from where the owner may not touch, such as an
+    /// escrow or a loot box. No client sees it.
+    pub fn hidden_recovery(&self, owner: OwnerId) -> Option<ContainerId> {
+        self.recovery_list(Some(owner), true)
+    }
+
+    pub(crate) fn recovery_list(
+        &self,
+        owner: Option<OwnerId>,
+        is_hidden: bool,
+    ) -> Option<ContainerId> {
+        let mut lists = self.containers_of(owner).filter(|container| container.is_recovery());
+        lists.find(|list| list.spec.is_open() != is_hidden).map(Container::id)
     }
 
     /// Whose a container is. A bag is its carrier's.

@@ -6,40 +6,59 @@ use super::Ledger;
 use crate::contents::Key;
 use crate::handles::RESERVED_FOR_RECOVERY;
 use crate::place::Position;
+use crate::replication::Access;
 use crate::spec::Kind;
+use crate::transaction::MAX_NESTING;
 use crate::{ContainerId, ContainerSpec, OwnerId, Refusal};
 
 impl Ledger {
     /// Puts a lifted item in its owner's recovery list.
     pub(crate) fn recover(&mut self, key: Key, owner: Option<OwnerId>) -> Result<(), Refusal> {
-        let container = self.recovery_list(owner);
+        let container = self.recovery_list(owner, Some(self.contents.items[key].container));
         let list = &self.contents.containers[&container];
         let (slot, cells) = self.contents.free_slot(list, &self.contents.items[key])?;
         self.place(key, Position { container, slot, state: None }, cells);
         Ok(())
     }
 
-    /// The owner's list, which is made on first need. An owner whose containers are all transient, such
-    /// as a vendor, is never stored, and so shares the list of what has no owner.
-    pub(crate) fn recovery_list(&mut self, owner: Option<OwnerId>) -> ContainerId {
+    /// The owner's list for what has no place in `meant_for`. It is made on first need.
+    ///
+    /// An owner whose containers are all transient, such as a vendor, is never stored, and so shares the
+    /// list of what has no owner. What the owner could not touch goes to a list that it cannot see.
+    pub(crate) fn recovery_list(
+        &mut self,
+        owner: Option<OwnerId>,
+        meant_for: Option<ContainerId>,
+    ) -> ContainerId {
         let owner = owner.filter(|owner| {
             let mut containers = self.contents.containers_of(*owner).peekable();
             containers.peek().is_none() || containers.any(|own| !own.spec.is_transient)
         });
-        if let Some(list) = self.contents.recovery(owner) {
+        let is_hidden = owner.is_some() && self.is_closed(meant_for);
+        if let Some(list) = self.contents.recovery_list(owner, is_hidden) {
             return list;
         }
-        let handle = self.spend_handle().unwrap_or_else(|_| self.reserved_handle(owner));
+        let handle = self.spend_handle().unwrap_or_else(|_| self.reserved_handle(owner, is_hidden));
         let (id, mut spec) = (ContainerId::of(handle), ContainerSpec::endless());
         (spec.owner, spec.kind) = (owner, Kind::Recovery);
+        spec.rules.access = is_hidden.then_some(Access::Hidden);
         self.open(id, spec);
         id
     }
 
+    /// Whether a player may not touch this container or one around it. During a load a bag on the way
+    /// may have no container, so this goes by the items.
+    fn is_closed(&self, container: Option<ContainerId>) -> bool {
+        let around = |id: &ContainerId| Some(self.contents.item(id.handle())?.container);
+        let outwards = std::iter::successors(container, around).take(MAX_NESTING + 1);
+        outwards.filter_map(|id| self.contents.container(id)).any(|own| !own.spec.is_open())
+    }
+
     /// An id that needs no source. It follows from the owner, so that the lists of owners who are
     /// stored apart have different ones.
-    fn reserved_handle(&self, owner: Option<OwnerId>) -> Handle {
+    fn reserved_handle(&self, owner: Option<OwnerId>, is_hidden: bool) -> Handle {
         let offset = owner.map_or(1 << 57, |owner| owner.get().rem_euclid(1 << 58).unsigned_abs());
+        let offset = offset ^ u64::from(is_hidden) << 56;
         let mut handles = (RESERVED_FOR_RECOVERY + offset..).map_while(Handle::new);
         handles.find(|handle| !self.is_in_use(*handle)).expect("not all handles are in memory")
     }

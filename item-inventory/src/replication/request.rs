@@ -124,7 +124,7 @@ impl Request {
         let Request::Command(payload) = self else {
             self.verify_names(asker, tx)?;
             *budget = budget.saturating_sub(self.size(tx, *budget));
-            return guard(tx).and_then(|()| self.run(tx));
+            return guard(tx).and_then(|()| self.run(tx).map_err(|own| for_asker(own, asker, tx)));
         };
         if payload.is_too_large() {
             return Err(Refusal::bad_request("it is larger than a packet"));
@@ -140,6 +140,7 @@ impl Request {
             *budget = budget.saturating_sub(named.iter().map(|target| 1 + held(target)).sum());
             guard(contents)
         })
+        .map_err(|refusal| for_asker(refusal, asker, tx))
     }
 
     fn verify_names(&self, asker: &Asker<'_>, contents: &Contents) -> Result<(), Refusal> {
@@ -215,5 +216,17 @@ impl Request {
             Request::EquipAt { item, container, slot } => tx.equip_at(item, container, slot),
             Request::Command(_) => unreachable!("{BUILT_IN}"),
         }
+    }
+}
+
+/// Attributes are never sent, so a refusal may quote only the asker's own.
+fn for_asker(refusal: Refusal, asker: &Asker<'_>, contents: &Contents) -> Refusal {
+    match &refusal {
+        Refusal::NeedsAttribute { attribute, held, .. }
+            if held.to_bits() != contents.attribute(asker.owner, attribute).to_bits() =>
+        {
+            Refusal::OutOfReach
+        }
+        _ => refusal,
     }
 }

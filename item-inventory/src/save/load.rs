@@ -77,12 +77,13 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
         if ledger.is_in_use(saved.id.handle()) {
             return Err(invalid(taken(saved.id.handle())));
         }
-        // An owner has one recovery list.
-        let is_recovery = saved.kind == SavedKind::Recovery;
-        let existing = is_recovery.then(|| ledger.contents.recovery(saved.owner)).flatten();
+        // An owner has one recovery list of each kind.
+        let spec = saved.spec();
+        let existing = || ledger.contents.recovery_list(saved.owner, !spec.is_open());
+        let existing = (saved.kind == SavedKind::Recovery).then(existing).flatten();
         match existing {
             Some(list) => _ = merged.insert(saved.id, list),
-            None => ledger.open(saved.id, saved.spec()),
+            None => ledger.open(saved.id, spec),
         }
         owners.insert(existing.unwrap_or(saved.id), saved.owner.filter(|_| !saved.transient));
     }

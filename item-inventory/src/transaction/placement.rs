@@ -164,9 +164,13 @@ impl Transaction<'_> {
             _ => {}
         }
         let owner = self.receiver(to);
+        let meant_for = match to {
+            Destination::Container(id) | Destination::Slot(id, _) => Some(*id),
+            Destination::Owner(_) => None,
+        };
         // A new item has the next handle already, so a new list must not take that one.
         let next = self.ledger.unspent.pop();
-        let list = self.ledger.recovery_list(owner);
+        let list = self.ledger.recovery_list(owner, meant_for);
         self.ledger.unspent.extend(next);
         let (slot, cells) = self.free_slot(&self.containers[&list], load.item(self))?;
         self.put_down(load, load.left, list, slot, cells)

@@ -374,3 +374,47 @@ fn no_sequence_of_operations_in_a_command_changes_what_the_asker_may_not_touch()
     }
     assert!(counts.iter().all(|count| *count > 300), "{counts:?}");
 }
+
+#[test]
+fn what_has_no_place_in_an_escrow_or_a_loot_box_stays_out_of_sight() {
+    let escrow = ContainerSpec::list(1).access(Access::Hidden);
+    let (mut world, mut link, [pack, escrow]) = anns([ContainerSpec::list(4), escrow]);
+    let lootbox = create(&mut world, "lootbox", 1, pack);
+    let rock = create(&mut world, "rock", 1, pack);
+    let [held, prize] = [escrow, inside(lootbox)].map(|to| create(&mut world, "heirloom", 1, to));
+    let roll = move |tx: &mut Transaction<'_>| {
+        tx.dice();
+        tx.acting_for(escrow, |tx| tx.create("heirloom", 1, escrow))
+    };
+    assert_eq!(run(&mut link, &mut world, roll), Ok(()));
+
+    let is_kept = |own: &&item_core::Definition| !["heirloom", "rock"].contains(&own.id().as_str());
+    let without: Catalog = sealed_catalog().iter().filter(is_kept).cloned().collect();
+    let mut loaded = world_of(without.clone());
+    loaded.load(&world.save().unwrap()).unwrap();
+    world.set_catalog(without).unwrap();
+    for world in [&world, &loaded] {
+        let (hidden, place) =
+            (world.hidden_recovery(ANN), |item| world.item(item).unwrap().container());
+        assert_eq!(
+            [held, prize, rock].map(|item| Some(place(item))),
+            [hidden, hidden, world.recovery(ANN)]
+        );
+        assert_eq!(world.items_in(hidden.unwrap()).count(), 3);
+    }
+    assert_eq!(link.ask(&mut world, Request::move_to(held, pack)), OUT);
+    assert!(!link.has_sent("heirloom"));
+}
+
+#[test]
+fn a_refusal_quotes_no_attribute_of_another_owner() {
+    let (mut world, mut link, [pack, own]) = anns([ContainerSpec::list(4), hands()]);
+    let bobs = world.add_container(hands().owner(BOB)).unwrap();
+    world.set_attribute(ANN, tag("Attribute.Strength"), 3.0);
+    world.set_attribute(BOB, tag("Attribute.Strength"), 7.0);
+    link.server.set_access(&world, link.client, bobs, Access::Touch).unwrap();
+    let sword = create(&mut world, "greatsword", 1, pack);
+    assert_eq!(link.ask(&mut world, Request::move_to(sword, bobs)), OUT);
+    let refusal = link.ask(&mut world, Request::move_to(sword, own)).unwrap_err();
+    assert_eq!(refusal.to_string(), "Needs 15 Strength; you have 3.");
+}
