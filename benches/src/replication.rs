@@ -28,7 +28,7 @@ impl Game {
         let mut server = Server::new(&mut world);
         let client = server.connect(&world, OwnerId::new(0));
         for container in world.containers() {
-            server.set_access(&world, client, container.id(), Access::Touch).unwrap();
+            server.set_access(&world, client, container.id(), Access::Touch);
         }
         let items = random_items(&world, UPDATES as usize * ROUNDS);
         let replica = Replica::new(catalog()).with_update_limit(usize::MAX);

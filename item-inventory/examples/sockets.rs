@@ -91,7 +91,7 @@ fn main() -> Outcome<()> {
             world.add_container(ContainerSpec::list(4).owner(player))?;
         }
         let client = server.connect(&world, player);
-        server.set_access(&world, client, chest, Access::Touch)?;
+        server.set_access(&world, client, chest, Access::Touch);
         clients.insert(own.local_addr()?, client);
     }
 

@@ -66,7 +66,7 @@ fn main() -> Outcome {
     })?;
     let mut server = Server::new(&mut world).with_packet_limit(1200);
     let client = server.connect(&world, PLAYER);
-    server.set_access(&world, client, shelf, Access::Look)?;
+    server.set_access(&world, client, shelf, Access::Look);
     let replica = Replica::new(arpg::catalog()?).with_extensions(arpg::extensions());
     let mut game = Game { world, server, client, replica };
     game.exchange()?;

@@ -121,7 +121,7 @@ fn play(seed: u64, done: &mut BTreeMap<String, u32>) {
             world.transact(|tx| loot::roll(tx, "boss", Level(30), owner)).unwrap();
         }
         let client = server.connect(&world, owner);
-        server.set_access(&world, client, shelf, Access::Look).unwrap();
+        server.set_access(&world, client, shelf, Access::Look);
         let replica = Replica::new(catalog().unwrap()).with_extensions(extensions());
         let (replica, (down, up, asked)) = (replica.with_packet_limit(LIMIT), Default::default());
         Player { owner, hero, client, replica, down, up, asked }

@@ -47,7 +47,7 @@ fn audience(world: &mut Inventory) -> (Server, ClientId, Replica) {
     let mut server = Server::new(world);
     let client = server.connect(world, OWNERS[0]);
     for container in world.containers() {
-        server.set_access(world, client, container.id(), Access::Touch).unwrap();
+        server.set_access(world, client, container.id(), Access::Touch);
     }
     let replica = Replica::new(world.catalog().clone()).with_extensions(game::extensions());
     let mut audience = (server, client, replica);

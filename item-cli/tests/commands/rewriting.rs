@@ -76,6 +76,12 @@ fragments.Fuel.sparks = [
 [peat]
 fragments.Fuel.schemaVersion = 1
 fragments.Fuel.time = 2 # slow
+
+[moss.fragments]
+Fuel = {
+    time = 4, # damp
+    smoke = "white",
+}
 "#;
 
 const AFTER: &str = r#"# Things that burn.
@@ -102,13 +108,20 @@ fragments.Fuel.sparks = [
 [peat]
 fragments.Fuel.schemaVersion = 2
 fragments.Fuel.time = 2000 # slow
+
+[moss.fragments]
+Fuel = {
+    time = 4000, # damp
+    fumes = "white",
+    schemaVersion = 2,
+}
 "#;
 
 #[test]
 fn toml_keeps_its_layout_its_line_ends_and_every_comment() {
     for end in ["\n", "\r\n"] {
         let (outcome, text) = migrate("a.toml", &BEFORE.replace('\n', end), &["--from", "old"]);
-        assert_eq!(outcome.out, "wrote: items/a.toml\n3 fragments rewritten\n", "{outcome:?}");
+        assert_eq!(outcome.out, "wrote: items/a.toml\n4 fragments rewritten\n", "{outcome:?}");
         assert_eq!(text, AFTER.replace('\n', end));
     }
 }

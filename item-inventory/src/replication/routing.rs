@@ -9,7 +9,7 @@ use super::backlog::Part;
 use super::client::Client;
 use super::packet::Note;
 use super::{Access, ClientId};
-use crate::{Container, ContainerId, Contents, Departure, DepartureCause, Event, OwnerId, Refusal};
+use crate::{Container, ContainerId, Contents, Departure, DepartureCause, Event, OwnerId};
 
 type ClientsByContainer = FxHashMap<ContainerId, BTreeSet<ClientId>>;
 
@@ -212,15 +212,18 @@ impl Router {
             .for_each(|container| self.refresh(id, container.id(), contents));
     }
 
+    #[track_caller]
     pub(super) fn set_access(
         &mut self,
         id: ClientId,
         container: ContainerId,
         access: Access,
         contents: &Contents,
-    ) -> Result<(), Refusal> {
-        let Some(client) = self.clients.get_mut(&id) else { return Ok(()) };
-        verify_grant(client, container, access, contents)?;
+    ) {
+        let Some(client) = self.clients.get_mut(&id) else { return };
+        if !is_grant(client, container, access, contents) {
+            return;
+        }
         let before = contents.container(container).map(|root| client.access(root));
         if client.view.contains_key(&container) && before != Some(access) {
             client.backlog.mark_container(container);
@@ -228,7 +231,6 @@ impl Router {
         client.overrides.set(container, access);
         self.overridden.entry(container).or_default().insert(id);
         self.refresh(id, container, contents);
-        Ok(())
     }
 
     /// Has all that a client sees sent again.
@@ -276,27 +278,33 @@ impl Router {
     }
 }
 
-/// Refuses a setting that would seem to protect a container, and would not last or not count.
-fn verify_grant(
-    client: &Client,
-    id: ContainerId,
-    access: Access,
-    contents: &Contents,
-) -> Result<(), Refusal> {
-    let cause = match contents.container(id) {
-        // It may be the client's own, or a bag, once it is loaded.
-        None if client.overrides.get(id).is_none() => {
-            return Err(Refusal::NoSuchContainer { container: id });
+/// Whether the setting is a grant, or takes one back. It panics at one that would seem to protect a
+/// container and would not, since an error that is ignored would leave the container open.
+#[track_caller]
+fn is_grant(client: &Client, id: ContainerId, access: Access, contents: &Contents) -> bool {
+    let (was_granted, is_limit) = (client.overrides.get(id).is_some(), access != Access::Touch);
+    match contents.container(id) {
+        None if !was_granted => {
+            log::warn!("`set_access` does nothing for container {id}, which is not there");
+            false
         }
         Some(found) if found.bag().is_some() => {
-            "a bag has the access of the container that it is in; to limit that, set `access` in the rules of its NestedContainer"
+            assert!(
+                !is_limit,
+                "`set_access` cannot limit a bag; set `access` in the rules of its NestedContainer"
+            );
+            false
         }
-        Some(found) if found.spec.owner == Some(client.owner) && access != Access::Touch => {
-            "a limit on a player's own container must outlast the connection; set it with `ContainerSpec::access`"
+        Some(found) if found.spec.owner == Some(client.owner) => {
+            assert!(
+                !is_limit || was_granted,
+                "a limit on a player's own container must outlast the connection; set it with \
+                `ContainerSpec::access`, and not `set_access`"
+            );
+            was_granted
         }
-        _ => return Ok(()),
-    };
-    Err(Refusal::invalid(cause))
+        _ => true,
+    }
 }
 
 /// Leaves no empty set behind.
@@ -327,7 +335,7 @@ mod tests {
             let chest = world.add_container(ContainerSpec::list(1)).unwrap();
             let rock = world.transact(|tx| tx.create("rock", 1, chest)).unwrap();
             router.follow(&events.drain(), &world);
-            router.set_access(id, chest, access, &world).unwrap();
+            router.set_access(id, chest, access, &world);
             world
                 .transact(|tx| tx.destroy(rock).and_then(|()| tx.remove_container(chest)))
                 .unwrap();

@@ -110,19 +110,20 @@ impl Server {
     ///
     /// It lasts through an unload and a load, for up to 1,024 absent containers for each client.
     ///
-    /// # Errors
+    /// # Panics
     ///
-    /// For a bag, and for less than `Touch` on the client's own container: both are limited by their
-    /// rules, which outlast a connection. Also for a container that is absent and has had no access set.
+    /// For less than `Touch` on a bag, or on the client's own container unless that takes a grant back.
+    /// Both are limited by their rules, which outlast a connection.
+    #[track_caller]
     pub fn set_access(
         &mut self,
         inventory: &Inventory,
         client: ClientId,
         container: ContainerId,
         access: Access,
-    ) -> Result<(), Refusal> {
+    ) {
         self.catch_up(inventory);
-        self.router.set_access(client, container, access, inventory)
+        self.router.set_access(client, container, access, inventory);
     }
 
     /// Runs the [filters](Server::with_filter) again on all that a client sees, as when its player has

@@ -92,7 +92,7 @@ fn a_command_names_only_what_is_seen_and_one_call_asks_for_more() {
     let (mut world, mut link, pack) = with_a_pack();
     let others = [Access::Touch, Access::Look, Access::Hidden].map(|access| {
         let chest = world.add_container(ContainerSpec::list(1).owner(BOB)).unwrap();
-        link.server.set_access(&world, link.client, chest, access).unwrap();
+        link.server.set_access(&world, link.client, chest, access);
         chest
     });
     // How many of seeing, touching and owning each allows.

@@ -161,7 +161,7 @@ fn a_hidden_bag_moves_as_a_whole_and_keeps_its_contents_from_sight_and_reach() {
 fn a_refusal_names_a_hidden_bag_and_not_what_is_in_it() {
     let (mut world, mut link, [pack]) = anns([ContainerSpec::list(4)]);
     let ground = world.add_container(ContainerSpec::ground()).unwrap();
-    link.server.set_access(&world, link.client, ground, Access::Touch).unwrap();
+    link.server.set_access(&world, link.client, ground, Access::Touch);
     let lootbox = create(&mut world, "lootbox", 1, pack);
     create(&mut world, "heirloom", 1, inside(lootbox));
     let refusal = link.ask(&mut world, Request::move_to(lootbox, ground)).unwrap_err();
@@ -201,7 +201,7 @@ fn a_players_own_container_stays_hidden_through_a_reconnection_and_a_load() {
     let item = create(&mut world, "heirloom", 1, escrow);
     for mut world in [reloaded(&world, sealed_catalog()).0, world] {
         let mut link = connect(&mut world);
-        link.server.set_access(&world, link.client, escrow, Access::Touch).unwrap();
+        link.server.set_access(&world, link.client, escrow, Access::Touch);
         assert_eq!(link.ask(&mut world, Request::Destroy { item }), OUT);
         assert_eq!(link.replica.containers().count(), 0);
 
@@ -213,13 +213,15 @@ fn a_players_own_container_stays_hidden_through_a_reconnection_and_a_load() {
 }
 
 #[test]
-fn set_access_refuses_a_limit_that_would_not_hold() {
+fn set_access_panics_at_a_limit_that_would_not_hold() {
     let (mut world, mut link, [pack]) = anns([ContainerSpec::list(4)]);
     let bag = inside(create(&mut world, "bag", 1, pack));
-    let absent = inside(Handle::new(999).unwrap());
     for access in [Access::Hidden, Access::Look] {
-        let texts = [pack, bag, absent].map(|container| {
-            link.server.set_access(&world, link.client, container, access).unwrap_err().to_string()
+        let texts = [pack, bag].map(|container| {
+            link.server.set_access(&world, link.client, container, Access::Touch);
+            let limit = || link.server.set_access(&world, link.client, container, access);
+            let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(limit)).unwrap_err();
+            *panic.downcast::<&str>().unwrap()
         });
         assert!(texts[0].contains("ContainerSpec::access") && texts[1].contains("NestedContainer"));
     }
@@ -237,7 +239,7 @@ fn a_command_that_checks_nothing_changes_nothing_of_anothers() {
     });
     let at_first = before(&world);
     for access in [Access::Hidden, Access::Look] {
-        link.server.set_access(&world, link.client, stall, access).unwrap();
+        link.server.set_access(&world, link.client, stall, access);
         let (link, world) = (&mut link, &mut world);
         let outcomes = [
             run(link, world, move |tx| tx.destroy(sword)),
@@ -257,7 +259,7 @@ fn a_command_that_checks_nothing_changes_nothing_of_anothers() {
     }
     assert_eq!(before(&world), at_first);
 
-    link.server.set_access(&world, link.client, stall, Access::Touch).unwrap();
+    link.server.set_access(&world, link.client, stall, Access::Touch);
     let seize = move |tx: &mut Transaction<'_>| tx.change_container(stall, |spec| spec.owner(ANN));
     assert_eq!(run(&mut link, &mut world, seize), OUT);
     assert_eq!(run(&mut link, &mut world, move |tx| tx.move_to(sword, pack)), Ok(()));
@@ -339,7 +341,7 @@ fn no_sequence_of_operations_within_reach_is_refused() {
     for _ in 0..1500 {
         // A roll can make a recovery list.
         for container in world.containers() {
-            link.server.set_access(&world, link.client, container.id(), Access::Touch).unwrap();
+            link.server.set_access(&world, link.client, container.id(), Access::Touch);
         }
         let operations = [(); 4].map(|()| Operation::random(&mut random, &world));
         let context = format!("{operations:?}");
@@ -358,8 +360,8 @@ fn no_sequence_of_operations_in_a_command_changes_what_the_asker_may_not_touch()
     for seed in 0..6 {
         let (mut random, (mut world, mut link)) = (Random::new(seed), sealed(town()));
         let [opened, shown] = [0, 1].map(|n| world.containers_of(BOB).nth(n).unwrap().id());
-        link.server.set_access(&world, link.client, opened, Access::Touch).unwrap();
-        link.server.set_access(&world, link.client, shown, Access::Look).unwrap();
+        link.server.set_access(&world, link.client, opened, Access::Touch);
+        link.server.set_access(&world, link.client, shown, Access::Look);
         for _ in 0..500 {
             let operation = Operation::random(&mut random, &world);
             _ = world.transact(|tx| operation.run(tx));
@@ -412,7 +414,7 @@ fn a_refusal_quotes_no_attribute_of_another_owner() {
     let bobs = world.add_container(hands().owner(BOB)).unwrap();
     world.set_attribute(ANN, tag("Attribute.Strength"), 3.0);
     world.set_attribute(BOB, tag("Attribute.Strength"), 7.0);
-    link.server.set_access(&world, link.client, bobs, Access::Touch).unwrap();
+    link.server.set_access(&world, link.client, bobs, Access::Touch);
     let sword = create(&mut world, "greatsword", 1, pack);
     assert_eq!(link.ask(&mut world, Request::move_to(sword, bobs)), OUT);
     let refusal = link.ask(&mut world, Request::move_to(sword, own)).unwrap_err();

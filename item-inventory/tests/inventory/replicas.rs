@@ -31,7 +31,7 @@ fn a_replica_raises_the_events_that_the_server_did() {
     let mut world = town();
     let (mut random, mut link) = (Random::new(3), Link::new(&mut world));
     for container in world.containers() {
-        link.server.set_access(&world, link.client, container.id(), Access::Touch).unwrap();
+        link.server.set_access(&world, link.client, container.id(), Access::Touch);
     }
     link.settle(&mut world);
     let queues = [world.event_queue(), link.replica.event_queue()];
@@ -101,7 +101,7 @@ fn secrets_are_never_sent() {
     for secret in ["swordfish", "laterKey", "Unknown", "nameless", "Strongbox", "heirloom"] {
         assert!(!link.has_sent(secret), "{secret}");
     }
-    link.server.set_access(&world, link.client, chest, Access::Look).unwrap();
+    link.server.set_access(&world, link.client, chest, Access::Look);
     link.settle(&mut world);
     assert!(link.has_sent("Strongbox") && link.has_sent("heirloom"));
 }
@@ -255,7 +255,7 @@ fn a_closed_bank_stays_closed_however_many_chests_go_while_it_is_unloaded() {
     let away = world.unload(ANN).unwrap();
     for _ in 0..2000 {
         let chest = world.add_container(ContainerSpec::list(1)).unwrap();
-        link.server.set_access(&world, link.client, chest, Access::Touch).unwrap();
+        link.server.set_access(&world, link.client, chest, Access::Touch);
         world.transact(|tx| tx.remove_container(chest)).unwrap();
     }
     world.load(&away).unwrap();

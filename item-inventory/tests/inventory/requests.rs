@@ -88,7 +88,7 @@ fn a_request_reaches_only_what_its_client_owns_or_has_open() {
     ];
     let before = saved(&world);
     for access in [Access::Hidden, Access::Look, Access::Touch] {
-        link.server.set_access(&world, link.client, chest, access).unwrap();
+        link.server.set_access(&world, link.client, chest, access);
         for request in never.iter().chain(takings.iter().filter(|_| access != Access::Touch)) {
             assert_eq!(
                 ask(&mut link, &mut world, request.clone()),

@@ -108,7 +108,7 @@ fn market(serve: impl FnOnce(Server) -> Server) -> (Inventory, Link, [ContainerI
     let (mut world, [pack]) = with([ContainerSpec::list(4)]);
     let stall = world.add_container(ContainerSpec::list(4).owner(BOB)).unwrap();
     let mut link = Link::to(serve(Server::new(&mut world)), &mut world);
-    link.server.set_access(&world, link.client, stall, Access::Look).unwrap();
+    link.server.set_access(&world, link.client, stall, Access::Look);
     (world, link, [pack, stall])
 }
 

@@ -138,7 +138,7 @@ async fn soak(seed: u64, zones: [Option<OwnerId>; 3]) -> usize {
         let (keeper, mut is_settled) = (&mut server.keeper, false);
         match (dice.below(20), keeper.is_playing(player)) {
             // Nothing stops a player from being on several servers.
-            (way @ 0..13, is_here) if way >= 8 || way < 2 || !is_here => {
+            (way @ 0..13, is_here) if !(2..8).contains(&way) || !is_here => {
                 let is_lost = dice.below(8) == 0;
                 server.state.store(if is_lost { LOSES_REPLIES } else { WORKS }, Relaxed);
                 match way {

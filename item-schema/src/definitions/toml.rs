@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use item_model::{Json, VERSION_KEY};
-use toml_edit::{Decor, DocumentMut, Item, Key, RawString, TableLike, TomlError, Value};
+use toml_edit::{Decor, DocumentMut, InlineTable, Item, RawString, TableLike, TomlError, Value};
 
 use super::rewrite::Revision;
 
@@ -47,9 +47,10 @@ fn revise_fragment(document: &mut DocumentMut, revision: &Revision<'_>) -> Optio
     put_above(version.leaf_decor_mut(), editor.comments.into_values().flatten().collect());
 
     if name != old.name {
-        let key = Key::new(name).with_leaf_decor(fragments.key(&old.name)?.leaf_decor().clone());
+        let decor = fragments.key(&old.name)?.leaf_decor().clone();
         let item = fragments.remove(&old.name)?;
-        fragments.entry_format(&key).or_insert(item);
+        fragments.insert(name, item);
+        *fragments.key_mut(name)?.leaf_decor_mut() = decor;
     }
     Some(())
 }
@@ -88,15 +89,7 @@ impl Editor<'_> {
     fn value(&mut self, value: &mut Value, old: &Json, new: &Json) {
         match (&mut *value, new) {
             _ if old == new => {}
-            (Value::InlineTable(table), Json::Object(_)) => {
-                let mut bare = table.clone();
-                bare.decor_mut().clear();
-                let had_comments = !comments_in(&bare.into()).is_empty();
-                self.table(table, old, new);
-                if !had_comments {
-                    table.fmt();
-                }
-            }
+            (Value::InlineTable(table), Json::Object(_)) => self.inline_table(table, old, new),
             (Value::Array(values), Json::Array(elements)) if values.len() == elements.len() => {
                 let pairs = old.elements().iter().zip(elements);
                 values
@@ -109,6 +102,31 @@ impl Editor<'_> {
                 let mut old = std::mem::replace(value, new);
                 *value.decor_mut() = std::mem::take(old.decor_mut());
                 self.keep("", comments_in(&old.into()));
+            }
+        }
+    }
+
+    fn inline_table(&mut self, table: &mut InlineTable, old: &Json, new: &Json) {
+        let mut prefixes =
+            table.iter().filter_map(|(key, _)| table.key(key)?.leaf_decor().prefix());
+        let indent =
+            prefixes.find_map(|prefix| Some(prefix.as_str()?.rsplit_once('\n')?.1.to_owned()));
+        drop(prefixes);
+        self.table(table, old, new);
+        // Each new key gets a line if the others have one.
+        for (mut key, value) in table.iter_mut() {
+            if old.get(&key).is_none() {
+                let comments = comments_of(key.leaf_decor());
+                let gap = if comments.is_empty() { "" } else { " " };
+                if indent.is_some() || !comments.is_empty() {
+                    let indent = indent.as_deref().unwrap_or_default();
+                    key.leaf_decor_mut()
+                        .set_prefix(format!("{gap}{}\n{indent}", comments.join("\n")));
+                    value.decor_mut().set_suffix("");
+                }
+            } else if indent.is_none() && comments_of(value.decor()).is_empty() {
+                // The space before the brace belongs to the value that was last.
+                value.decor_mut().clear();
             }
         }
     }
@@ -127,11 +145,18 @@ impl Editor<'_> {
             if let Some((item, old)) = table.get_mut(key).zip(old.get(key)) {
                 self.item(item, old, new);
             } else if let Some(value) = to_toml(new) {
-                let mut added = Key::new(key);
-                put_above(added.leaf_decor_mut(), self.comments.remove(key).unwrap_or_default());
-                table.entry_format(&added).or_insert(value.into());
+                table.insert(key, value.into());
+                let mut added = table.key_mut(key).expect("it was just inserted");
+                put_above(added.leaf_decor_mut(), self.take(key, new));
             }
         }
+    }
+
+    /// The comments that are waiting for this key, or for one inside its value.
+    fn take(&mut self, key: &str, value: &Json) -> Vec<String> {
+        let mut comments = self.comments.remove(key).unwrap_or_default();
+        comments.extend(value.members().iter().flat_map(|(key, value)| self.take(key, value)));
+        comments
     }
 
     fn keep(&mut self, heir: &str, comments: Vec<String>) {

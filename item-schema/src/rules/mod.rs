@@ -73,8 +73,8 @@ impl Rules {
         arena: &'a Bump,
     ) -> impl Iterator<Item = (&'a Rule, Cause<'a>)> {
         let runs = move |rule: &&Rule| {
-            !(is_new && rule.is_about_change)
-                && !rule.needs.iter().any(|index| matches!(modules[*index], Some(Value::Null)))
+            let is_absent = |index: &usize| matches!(modules[*index], Some(Value::Null));
+            !(is_new && rule.is_about_change || rule.needs.iter().any(is_absent))
         };
         self.rules.iter().filter(runs).filter_map(move |rule| {
             if let Some(index) = rule.names.iter().find(|index| modules[**index].is_none()) {
