@@ -145,4 +145,8 @@ fn a_list_reads_under_flatten_and_in_tagged_and_untagged_enums() {
         Ok(flat) => assert_eq!(flat.row.value, modules),
         Err(error) => assert!(error.to_string().starts_with("serde has rounded a long number")),
     }
+    match serde_json::to_value(&modules) {
+        Ok(value) => assert_eq!(StateModules::from_json(value.to_string()).unwrap(), modules),
+        Err(error) => assert!(error.to_string().starts_with("a `Value` would round 1234")),
+    }
 }

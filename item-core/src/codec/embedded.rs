@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::direct::{Raw, RawText, is_direct};
-use super::verbatim::Verbatim;
+use super::verbatim::{Verbatim, verify_value_holds};
 
 /// Embeds JSON text: as itself in JSON, and as a string in any other format.
 #[inline]
@@ -18,6 +18,9 @@ pub fn serialize_text<S: Serializer>(json: &str, to: S) -> Result<S::Ok, S::Erro
     }
     if to.is_human_readable() && is_json::<S::Error>() {
         let raw: &RawValue = serde_json::from_str(json).map_err(serde::ser::Error::custom)?;
+        if type_name::<S::Ok>() == type_name::<serde_json::Value>() {
+            verify_value_holds(json).map_err(serde::ser::Error::custom)?;
+        }
         return raw.serialize(to);
     }
     to.serialize_str(json)

@@ -5,6 +5,7 @@
 
 use std::fmt;
 
+use item_model::Json;
 use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
 use serde_json::Value;
@@ -81,8 +82,31 @@ fn rounded(value: &Value) -> Option<&Value> {
         Value::Number(number) if number.is_f64() => {
             let double = number.as_f64()?;
             let fills_a_double = format!("{double:.14e}").parse() != Ok(double);
-            (double.abs() >= 2f64.powi(63) && fills_a_double).then_some(value)
+            (is_past_64_bits(double) && fills_a_double).then_some(value)
         }
         _ => None,
     }
+}
+
+/// Refuses text with a number past 64 bits that a `Value` would round.
+pub(super) fn verify_value_holds(text: &str) -> Result<(), String> {
+    let mut waiting = Vec::from_iter(Json::parse(text));
+    while let Some(json) = waiting.pop() {
+        match json {
+            Json::Array(elements) => waiting.extend(elements),
+            Json::Object(members) => waiting.extend(members.into_iter().map(|(_, value)| value)),
+            Json::Number(ref digits) if digits.parse().is_ok_and(is_past_64_bits) => {
+                let held = digits.parse::<Value>().map(|held| Json::Number(held.to_string()));
+                if !held.is_ok_and(|held| held == json) {
+                    return Err(format!("a `Value` would round {digits}; write the JSON as text"));
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn is_past_64_bits(double: f64) -> bool {
+    double.abs() >= 2f64.powi(63)
 }
