@@ -226,9 +226,10 @@ impl Database {
             time(3, BY_HAND, ROWS);
             time(2, "CALL items_rollback()", 0);
         }
-        for (work, [ours, theirs]) in ["migrate", "roll back"].into_iter().zip(best.as_chunks().0) {
+        let works = ["migrate and validate", "roll back"];
+        for (work, [ours, theirs]) in works.into_iter().zip(best.as_chunks().0) {
             let work = format!("{work} {ROWS} rows by `scale` and `split`, with the GIN index");
-            table.ratio(&work, *ours, ("one `jsonb_set`", *theirs), Target::AtMost(4.0));
+            table.ratio(&work, *ours, ("one `jsonb_set`", *theirs), Target::AtMost(5.0));
         }
     }
 
@@ -241,8 +242,8 @@ impl Database {
             self.refill(LIST);
             theirs = theirs.min(self.time(BY_HAND));
         }
-        let work = format!("migrate {ROWS} rows by four steps, {setting}");
-        table.ratio(&work, ours, ("one `jsonb_set`", theirs), Target::AtMost(4.0));
+        let work = format!("migrate and validate {ROWS} rows by four steps, {setting}");
+        table.ratio(&work, ours, ("one `jsonb_set`", theirs), Target::AtMost(5.0));
     }
 }
 

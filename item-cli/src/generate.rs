@@ -42,7 +42,7 @@ struct Table {
 
 impl From<Table> for generate::Table {
     fn from(Table { table, column, key }: Table) -> generate::Table {
-        generate::Table { table, column, key }
+        generate::Table { table, column, key, owner_rights: false }
     }
 }
 
@@ -80,6 +80,9 @@ enum Target {
         /// Add `items_rollback()`, which brings rows down to this older contract: a folder, or a git revision
         #[arg(long, value_name = "DIR_OR_GIT_REF")]
         rollback_to: Option<String>,
+        /// Make the views read with their owner's rights, which bypasses row-level security
+        #[arg(long)]
+        owner_rights: bool,
     },
     /// A reference page of every module and fragment, as `README.md`
     #[command(after_help = "Example:\n  items gen markdown --out schemas/generated/markdown")]
@@ -96,7 +99,7 @@ enum Target {
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
     },
-    /// Types, and a reader and writer of lists, for TypeScript with Ajv 8
+    /// Types, and a reader and writer of lists, for TypeScript with Ajv 8 and re2js
     #[command(after_help = "Example:\n  items gen typescript --out src/items")]
     Typescript {
         #[command(flatten)]
@@ -133,12 +136,16 @@ impl Generate {
         let contract = Contract::read(schemas)?;
         let (generated, Out { out }): (Generated, _) = match self.target {
             Target::Rust { out, except } => (generate::rust_except(&contract, except)?, out),
-            Target::Sql { out, table, rollback_to: None } => {
-                (generate::sql(&contract, &table.into())?, out)
-            }
-            Target::Sql { out, table, rollback_to: Some(older) } => {
-                let rollback = Rollback::new(&contract, &read_schemas(schemas, &older)?)?;
-                (generate::sql_with_rollback(&rollback, &table.into())?, out)
+            Target::Sql { out, table, rollback_to, owner_rights } => {
+                let table = generate::Table { owner_rights, ..table.into() };
+                let generated = match rollback_to {
+                    None => generate::sql(&contract, &table)?,
+                    Some(older) => {
+                        let rollback = Rollback::new(&contract, &read_schemas(schemas, &older)?)?;
+                        generate::sql_with_rollback(&rollback, &table)?
+                    }
+                };
+                (generated, out)
             }
             Target::Markdown { out, table } => (generate::markdown(&contract, &table.into())?, out),
             Target::Bundles { out } => {

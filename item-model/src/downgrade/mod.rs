@@ -51,6 +51,7 @@ pub struct Downgrade {
     pub drops_all_new_keys: bool,
     /// Why no value can go down.
     pub obstacle: Option<String>,
+    has_changed_foreign: bool,
 }
 
 /// A module that goes back into the one that it was split off.
@@ -98,6 +99,9 @@ impl Downgrade {
             joins: family.joins,
             rivals: family.rivals,
             obstacle: family.obstacle,
+            // One that was only removed comes back as its `restore`, or not at all.
+            has_changed_foreign: has_foreign_alone(&layout, &whole)
+                && has_foreign_alone(&whole, &layout),
             layout,
             whole,
             fill,
@@ -105,32 +109,33 @@ impl Downgrade {
         }
     }
 
-    /// For the interpreters in other languages, unless no value can go down.
-    pub fn to_table(&self) -> Option<Json> {
+    /// For the interpreters in other languages, which start from typed values and go up with their readers.
+    pub fn to_table(&self) -> Json {
         let operations = |all: &[Operation]| Json::array(all.iter().map(Operation::to_table));
         let texts = |all: &[String]| Json::array(all.iter().map(String::as_str));
         let joins = self.joins.iter().map(|join| {
             Json::object([("module", join.module.as_str().into()), ("keys", texts(&join.keys))])
         });
-        self.obstacle.is_none().then(|| {
-            Json::object([
-                ("name", self.name.as_str().into()),
-                ("version", Json::integer(self.version)),
-                ("open", self.drops_all_new_keys.into()),
-                ("joins", Json::array(joins)),
-                ("rivals", texts(&self.rivals)),
-                ("fill", operations(&self.fill)),
-                ("blank", operations(&self.blank)),
-                ("down", operations(&self.down)),
-                ("up", operations(&self.up)),
-            ])
-        })
+        Json::object([
+            ("name", self.name.as_str().into()),
+            ("version", Json::integer(self.version)),
+            ("joins", Json::array(joins)),
+            ("rivals", texts(&self.rivals)),
+            ("obstacle", self.obstacle.as_deref().map_or(Json::Null, Json::from)),
+            ("down", operations(if self.obstacle.is_none() { &self.down } else { &[] })),
+        ])
+    }
+
+    /// Why no value can go down in a runtime that cannot validate against a foreign type's JSON Schema.
+    pub fn obstacle_without_schemas(&self) -> Option<&str> {
+        let changed = "a foreign type has changed, and its value cannot be validated here";
+        self.obstacle.as_deref().or(self.has_changed_foreign.then_some(changed))
     }
 
     /// The older data for a whole that is valid and canonical, or why there is none.
     pub fn run(&self, mut whole: Json) -> Result<Json, String> {
-        if let Some(obstacle) = &self.obstacle {
-            return Err(obstacle.clone());
+        if let Some(obstacle) = self.obstacle_without_schemas() {
+            return Err(obstacle.to_owned());
         }
         let apply = |operations: &[Operation], data: &mut Json| {
             operations
@@ -152,7 +157,7 @@ impl Downgrade {
         apply(&self.fill, &mut whole)?;
         apply(&self.down, &mut whole)?;
         if unknown_keys(&self.layout, &mut whole)? > unknown_before {
-            return Err("it has a key that only a newer version has".to_owned());
+            return Err(NEWER_KEY.to_owned());
         }
         if whole.depth() > MAX_DEPTH - ENTRY_DEPTH {
             return Err(format!("it would nest over {MAX_DEPTH} levels deep"));
@@ -170,8 +175,18 @@ impl Downgrade {
     }
 }
 
+/// Why a value does not go down if the inverses leave a key behind.
+pub const NEWER_KEY: &str = "it has a key that only a newer version has";
+
 /// Why a value that is valid at the older version does not go down.
 pub const DIFFERS: &str = "it would come back up as another value";
+
+fn has_foreign_alone(own: &Layout, other: &Layout) -> bool {
+    own.types.values().map(|named| &named.shape).any(|shape| {
+        matches!(shape, Shape::Foreign(_))
+            && other.types.values().all(|named| named.shape != *shape)
+    })
+}
 
 /// Gathers a module and its parts into one whole.
 struct Family<'f, 'a> {

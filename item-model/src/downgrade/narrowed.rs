@@ -62,7 +62,7 @@ impl Narrowed {
     /// `None` if the way down involves more than the one entry and its data.
     pub fn new(way: &Downgrade) -> Option<Narrowed> {
         let operations = || way.down.iter().chain(&way.up);
-        let is_plain = way.obstacle.is_none()
+        let is_plain = way.obstacle_without_schemas().is_none()
             && way.joins.is_empty()
             && way.rivals.is_empty()
             && operations().all(|one| one.path().is_some());

@@ -4,6 +4,7 @@
 //! What those read differently, such as `\d` and `.`, has the meaning that JSON Schema gives it, and is
 //! written out as a class that they all read alike.
 
+mod automaton;
 mod parse;
 mod syntax;
 
@@ -11,6 +12,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use self::syntax::Syntax;
+use crate::json::Json;
 
 /// It matches anywhere in a string, unless it has `^` and `$`.
 #[derive(Clone)]
@@ -39,6 +41,16 @@ impl Pattern {
     /// The spelling that every engine reads alike.
     pub fn as_str(&self) -> &str {
         &self.0.text
+    }
+
+    /// Its automaton as a table, which C# and SQL can run whatever its size.
+    pub fn automaton(&self) -> Json {
+        automaton::table(&self.0.syntax)
+    }
+
+    /// An upper bound on the transitions that an engine has once it has removed the empty ones.
+    pub fn transitions(&self) -> usize {
+        automaton::transitions(&self.0.syntax)
     }
 
     /// Whether it has a `$`. In .NET and Python that also matches before a final newline, so such a

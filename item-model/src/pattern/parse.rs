@@ -4,7 +4,7 @@ use super::syntax::{Ranges, Syntax};
 
 /// PostgreSQL's limit.
 const MAX_COUNT: usize = 255;
-/// .NET's engine that does not backtrack has a limit on this.
+/// Bounds the work for each character of a text. It is also RE2's limit on nested counts.
 const MAX_SIZE: usize = 1000;
 const MAX_NESTING: usize = 12;
 

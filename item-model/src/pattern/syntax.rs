@@ -16,7 +16,7 @@ pub(super) enum Syntax {
 }
 
 impl Syntax {
-    fn parts(&self) -> &[Syntax] {
+    pub(super) fn parts(&self) -> &[Syntax] {
         match self {
             Syntax::Group(inner) | Syntax::Repeat { inner, .. } => std::slice::from_ref(inner),
             Syntax::Sequence(parts) | Syntax::Choice(parts) => parts,

@@ -93,7 +93,7 @@ impl Expression {
     }
 
     /// An array of a name and its operands. An integer is given as its text, so that no parser rounds it.
-    pub fn to_table(&self) -> Json {
+    pub fn to_table(&self, spell: fn(&Pattern) -> String) -> Json {
         let leaf = |name: &str, value: Json| Json::array([name.into(), value]);
         match self {
             Expression::Null => leaf("Constant", Json::Null),
@@ -102,16 +102,18 @@ impl Expression {
             Expression::Integer(value) => leaf("Integer", value.to_string().into()),
             Expression::Module(index) => leaf("Module", (*index).into()),
             Expression::Variable(depth) => leaf("Variable", (*depth).into()),
-            Expression::Members(of, keys) => keys.iter().fold(of.to_table(), |of, key| {
+            Expression::Members(of, keys) => keys.iter().fold(of.to_table(spell), |of, key| {
                 Json::array(["Member".into(), of, leaf("Constant", key.as_str().into())])
             }),
             Expression::Matches(text, pattern) => {
-                let pattern = leaf("Constant", pattern.as_str().into());
-                Json::array(["Matches".into(), text.to_table(), pattern])
+                let pattern = leaf("Constant", spell(pattern).into());
+                Json::array(["Matches".into(), text.to_table(spell), pattern])
             }
             Expression::Call(operation, operands) => {
                 let name = Json::from(format!("{operation:?}"));
-                Json::array([name].into_iter().chain(operands.iter().map(Expression::to_table)))
+                Json::array(
+                    [name].into_iter().chain(operands.iter().map(|one| one.to_table(spell))),
+                )
             }
         }
     }

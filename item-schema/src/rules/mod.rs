@@ -15,7 +15,7 @@ mod value;
 use std::sync::Arc;
 
 use bumpalo::Bump;
-use item_model::{Json, Layout};
+use item_model::{Json, Layout, Pattern};
 
 use self::expression::Expression;
 pub(crate) use self::expression::{MAX_CHARACTERS, MAX_ROUNDS};
@@ -90,15 +90,15 @@ impl Rules {
 }
 
 impl Rule {
-    /// The rule for the interpreters in other languages.
-    pub fn to_table(&self) -> Json {
+    /// The rule for the interpreters in other languages. `spell` gives a pattern as one of them takes it.
+    pub fn to_table(&self, spell: fn(&Pattern) -> String) -> Json {
         Json::object([
             ("name", self.name.as_str().into()),
             ("message", self.message.as_str().into()),
             ("isAboutChange", self.is_about_change.into()),
             ("needs", Json::array(self.needs.iter().copied())),
             ("names", Json::array(self.names.iter().copied())),
-            ("check", self.check.to_table()),
+            ("check", self.check.to_table(spell)),
         ])
     }
 }

@@ -2,13 +2,15 @@
 
 use std::cmp::Reverse;
 
-use item_model::{DIFFERS, Downgrade, Json, Layout, Operation, PatternSegment, RIVAL, Role, Shape};
+use item_model::{
+    DIFFERS, Downgrade, Json, Layout, NEWER_KEY, Operation, PatternSegment, RIVAL, Role,
+};
 
 use super::function::{Function, Variables};
 use super::names::identifiers;
 use super::steps::{Steps, give_up};
-use super::text::{Code, comment, identifier, json_lines, literal, text_array};
-use super::{MARK, ROLLBACK_MARK, Target, validity};
+use super::text::{Code, comment, identifier, json, json_lines, literal, text_array};
+use super::{MARK, ROLLBACK_MARK, Target, layouts, quick};
 use crate::contract::History;
 use crate::{Contract, Rollback};
 
@@ -114,33 +116,23 @@ impl<'a> Goal<'a> {
     /// The function for a list, whose name ends in `_list`, after those that it calls.
     pub fn functions(&self, target: &Target<'_>) -> Functions {
         let (mut all, mut body, schema) = (Functions::default(), Code::new(), &*target.body_schema);
-        let modules =
-            self.ways.iter().map(|way| way.0).chain(self.grown.iter().map(|grown| grown.0));
-        let modules: Vec<&str> = modules.map(|history| &*history.name).collect();
-        let [entries, checks] = ["entry", "fits"]
-            .map(|kind| identifiers(&format!("{}_{kind}_", self.prefix), &modules, &[]));
-        let mut add = |function: Function<'_>| {
-            all.names.push(function.name.to_owned());
-            all.code += &function.definition(target, self.mark);
-        };
-        for ((history, way), (entry, check)) in self.ways.iter().zip(entries.iter().zip(&checks)) {
-            if obstacle(way).is_none() {
-                add(validity::function(&way.layout, check, schema, way.drops_all_new_keys));
-            }
-            add(entry_function(history, way, [entry, check], schema));
+        let modules: Vec<&str> = self.ways.iter().map(|(history, _)| &*history.name).collect();
+        let names = identifiers(&format!("{}_down_", self.prefix), &modules, &[]);
+        for ((history, way), name) in self.ways.iter().zip(names) {
+            all.code += &entry_function(history, way, &name, schema).definition(target, self.mark);
             self.take_down(
                 &mut body,
                 history,
                 way,
-                &format!("{schema}{}", identifier(entry)),
+                &format!("{schema}{}", identifier(&name)),
                 schema,
             );
+            all.names.push(name);
         }
-        for ((history, layout), check) in self.grown.iter().zip(&checks[self.ways.len()..]) {
-            add(validity::function(layout, check, schema, true));
+        for (history, layout) in &self.grown {
             find(&mut body, history, schema);
             body.open("IF explains AND data IS NOT NULL THEN");
-            body.line(format!("data := {schema}{}(data, 0);", identifier(check)));
+            body.line(format!("data := to_jsonb(({}).problem);", read(layout, schema)));
             body.line("stays := stays || jsonb_strip_nulls(jsonb_build_object(place, 'in the older contract, ' || (data #>> '{}')));");
             body.close("END IF;");
         }
@@ -194,7 +186,7 @@ impl<'a> Goal<'a> {
             code.close("END IF;");
         }
         code.line(format!(
-            "data := CASE WHEN others && {} THEN to_jsonb(text {}) ELSE {function}(data) END;",
+            "data := CASE WHEN others && {} THEN to_jsonb(text {}) ELSE coalesce({schema}items_only({function}(data, false), 'object'), {function}(data, true)) END;",
             text_array(&way.rivals),
             literal(RIVAL)
         ));
@@ -224,66 +216,93 @@ fn find(code: &mut Code, history: &History, schema: &str) {
     code.line(format!("data := CASE WHEN place IS NOT NULL THEN {schema}items_data_at(list -> (place - 1), {}) END;", history.latest().0));
 }
 
-/// Why SQL can take no value down.
-fn obstacle(way: &Downgrade) -> Option<String> {
-    let has_foreign_alone = |own: &Layout, other: &Layout| {
-        let mut shapes = own.types.values().map(|named| &named.shape);
-        shapes.any(|shape| {
-            matches!(shape, Shape::Foreign(_))
-                && other.types.values().all(|named| named.shape != *shape)
-        })
-    };
-    // One that was only removed comes back as its `restore`, or not at all.
-    let has_changed =
-        has_foreign_alone(&way.layout, &way.whole) && has_foreign_alone(&way.whole, &way.layout);
-    way.obstacle.clone().or_else(|| {
-        has_changed.then(|| "SQL cannot validate a foreign type that has changed".to_owned())
-    })
+/// The call that validates the variable `data`.
+fn read(layout: &Layout, schema: &str) -> String {
+    format!("{schema}items_read_data({}, data, false)", json(&layouts::table(layout)))
 }
 
 /// The counterpart of `Downgrade::run`. It returns the older data, or a JSON string that says why there is none.
+///
+/// Without `normalizes` it is a short cut, for data that is canonical at both versions. Only data is a result then.
 fn entry_function<'a>(
     history: &'a History,
     way: &Downgrade,
-    [name, check]: [&'a String; 2],
+    name: &'a str,
     schema: &str,
 ) -> Function<'a> {
-    let (mut code, mut variables) = (Code::new(), Variables::new());
-    if let Some(obstacle) = obstacle(way) {
-        code.line(give_up(&obstacle));
-        return Function {
-            heading: &history.name,
-            name,
-            parameters: "data jsonb",
-            variables,
-            code,
-        };
+    let (mut code, mut variables) = (Code::new(), Variables::default());
+    match way.obstacle_without_schemas() {
+        Some(obstacle) => code.line(give_up(obstacle)),
+        None => {
+            let mut steps = Steps {
+                code: &mut code,
+                variables: &mut variables,
+                schema,
+                layouts: vec![&way.whole, &way.layout],
+                operations: way.down.iter().chain(&way.up).collect(),
+                way: "on the way down and up again".to_owned(),
+            };
+            there_and_back(&mut steps, way);
+        }
     }
-    variables.extend(["whole", "older", "again"].map(|name| (name.to_owned(), "jsonb")));
-    let mut steps = Steps {
-        code: &mut code,
-        variables: &mut variables,
-        schema,
-        layouts: vec![&way.whole, &way.layout],
-        operations: way.down.iter().chain(&way.up).collect(),
-        way: "on the way down and up again".to_owned(),
+    let parameters = "data jsonb, normalizes boolean";
+    Function { heading: &history.name, name, parameters, variables, code }
+}
+
+fn there_and_back(steps: &mut Steps<'_>, way: &Downgrade) {
+    let schema = steps.schema;
+    for (name, kind) in [
+        ("whole", "jsonb"),
+        ("older", "jsonb"),
+        ("again", "jsonb"),
+        ("came", "record"),
+        ("became", "record"),
+    ] {
+        steps.variables.declare(name, kind);
+    }
+    let normalize = |code: &mut Code, variable: &str, layout: &Layout| {
+        code.line(format!("{variable} := {};", read(layout, schema)));
+        code.open(format!("IF {variable}.problem IS NOT NULL THEN"));
+        code.line(format!("RETURN to_jsonb({variable}.problem);"));
+        code.close("END IF;");
+        code.line(format!("data := {variable}.canonical;"));
     };
-    fill(&mut steps, way);
+    steps.code.open("IF normalizes THEN");
+    normalize(steps.code, "came", &way.whole);
+    steps.code.close("END IF;");
+    steps.begin();
+    fill(steps, way);
     steps.code.line("whole := data;");
+
     steps.write("Down.", &way.down);
-    steps.code.line(format!("older := {schema}{}(data, 0);", identifier(check)));
-    return_if(steps.code, "older IS NOT NULL");
+    steps.code.gap();
+    steps.code.open("IF normalizes THEN");
+    normalize(steps.code, "became", &way.layout);
+    steps.code.open("IF became.unknown_keys > came.unknown_keys THEN");
+    steps.code.line(give_up(NEWER_KEY));
+    steps.code.close("END IF;");
+    let is_valid = quick::condition(&way.layout, Some(way), "data", &[], schema);
+    steps.code.branch(format!("ELSIF ({is_valid}) IS NOT TRUE THEN"));
+    steps.code.line("RETURN NULL;");
+    steps.code.close("END IF;");
     steps.code.line("older := data;");
+
     steps.write("Up again, which has to give the same value.", &way.up);
     return_if(steps.code, "data = whole");
-    fill(&mut steps, way);
+    steps.code.open("IF normalizes THEN");
+    steps.code.line(format!("became := {};", read(&way.whole, schema)));
+    return_if(
+        steps.code,
+        "became.meaning = came.meaning AND became.unknown_keys = came.unknown_keys",
+    );
+    steps.code.line(give_up(DIFFERS));
+    steps.code.close("END IF;");
+    fill(steps, way);
     steps.write("A part that is missing is the same as null.", &way.blank);
     steps.code.line("again := data;");
     steps.code.line("data := whole;");
     steps.write("The same for the value that came.", &way.blank);
-    return_if(steps.code, "data = again");
-    code.line(give_up(DIFFERS));
-    Function { heading: &history.name, name, parameters: "data jsonb", variables, code }
+    steps.code.line("RETURN CASE WHEN data = again THEN older END;");
 }
 
 fn return_if(code: &mut Code, condition: &str) {

@@ -1,12 +1,32 @@
 //! A PL/pgSQL function whose body is compiled from the contract.
 
-use std::collections::BTreeSet;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use super::Target;
 use super::text::{Code, comment, identifier, literal};
 
-/// The variables that a function has to declare, each with its type.
-pub(super) type Variables = BTreeSet<(String, &'static str)>;
+/// The variables that a function has to declare.
+#[derive(Default)]
+pub(super) struct Variables(BTreeMap<String, Cow<'static, str>>);
+
+impl Variables {
+    /// `kind` is its type, and any initial value.
+    pub fn declare(&mut self, name: &str, kind: &'static str) {
+        self.0.insert(name.to_owned(), kind.into());
+    }
+
+    /// The name of a constant with this value, which is written out only once.
+    pub fn constant(&mut self, stem: &str, kind: &str, value: &str) -> String {
+        let kind = format!("CONSTANT {kind} := {value}");
+        if let Some((name, _)) = self.0.iter().find(|(_, own)| **own == kind) {
+            return name.clone();
+        }
+        let name = format!("{stem}{}", self.0.keys().filter(|own| own.starts_with(stem)).count());
+        self.0.insert(name.clone(), kind.into());
+        name
+    }
+}
 
 /// It returns `jsonb`.
 pub(super) struct Function<'a> {
@@ -20,7 +40,7 @@ pub(super) struct Function<'a> {
 impl Function<'_> {
     /// `mark` is its comment in the database, by which it is found once it is stale.
     pub fn definition(self, target: &Target<'_>, mark: &str) -> String {
-        let variables = self.variables.iter().map(|(name, kind)| format!("    {name} {kind};\n"));
+        let variables = self.variables.0.iter().map(|(name, kind)| format!("    {name} {kind};\n"));
         target.fill(
             include_str!("templates/function.sql"),
             &[

@@ -9,7 +9,7 @@ use super::function::{Function, Variables};
 use super::names::identifiers;
 use super::steps::{Steps, give_up};
 use super::text::{Code, comment, identifier, json, json_lines, literal, text_array};
-use super::{MARK, Target};
+use super::{MARK, Target, layouts, quick};
 use crate::Contract;
 use crate::contract::History;
 
@@ -62,6 +62,12 @@ pub(super) fn file(target: &Target<'_>, contract: &Contract) -> String {
         .map(|(name, newest)| (name.to_ascii_lowercase(), newest.to_ascii_lowercase().into()))
         .collect();
 
+    let with_layouts = modules.iter().filter(|history| {
+        history.latest().0 > 1
+            || related.iter().any(|(name, _)| name.eq_ignore_ascii_case(&history.name))
+    });
+    let layouts: String = with_layouts.map(|history| layout_cases(history)).collect();
+
     let goal = Goal::of_write(contract);
     let (written, mut names) = (
         if goal.is_empty() { Default::default() } else { goal.functions(target) },
@@ -80,6 +86,7 @@ pub(super) fn file(target: &Target<'_>, contract: &Contract) -> String {
             ("dispatch", &dispatch.finish()),
             ("ranges", &ranges.finish_lines()),
             ("versions", &json_lines(&Json::Object(versions.collect()))),
+            ("layouts", &layouts),
             ("usual_keys", &modules.iter().map(|history| usual_keys(history)).collect::<String>()),
             ("related", &text_array(related.iter().map(|(name, _)| name))),
             ("lineages", &json_lines(&Json::Object(related))),
@@ -106,7 +113,7 @@ fn function(
     history: &History,
     names: &Functions<'_>,
 ) -> String {
-    let (mut code, mut variables) = (Code::new(), Variables::new());
+    let (mut code, mut variables) = (Code::new(), Variables::default());
     let (older, schema) = (1..history.latest().0, &target.body_schema);
     for version in older.clone().filter(|version| history.runnable_from(*version).is_empty()) {
         let obstacle = obstacle(history, version);
@@ -128,15 +135,15 @@ fn function(
             operations: migration.operations().collect(),
             way: format!("on the way to version {}", migration.to),
         };
+        steps.begin();
         for step in &migration.steps {
             steps.write(&step.to_rust(), step.plan());
             if let Some(name) = step.part() {
-                let part =
-                    contract.module(name).ok().filter(|part| !part.runnable_from(1).is_empty());
-                let function =
-                    part.map(|part| format!("{schema}{}", identifier(&names[&*part.name])));
-                take_part(&mut steps, name, function);
+                take_part(&mut steps, name, contract.module(name).ok(), names);
             }
+        }
+        if history.runnable_from(migration.to).is_empty() {
+            validate(&mut steps, history, migration.to, "data");
         }
         code.gap();
         code.line(format!("version := {};", migration.to));
@@ -144,7 +151,7 @@ fn function(
     }
     let mut result = "jsonb_set(data, '{schemaVersion}', version::text::jsonb)".to_owned();
     if history.changes_entries() {
-        variables.insert(("parts".to_owned(), "jsonb := '[]'"));
+        variables.declare("parts", "jsonb := '[]'");
         let names = history.lineage().names();
         let cases = names.iter().map(|(name, versions)| {
             format!("WHEN version >= {} THEN {}", versions.start(), literal(name))
@@ -161,10 +168,49 @@ fn function(
         .definition(target, MARK)
 }
 
-/// Makes an entry of what a split has moved aside. `function` runs that module's own migrations.
-fn take_part(steps: &mut Steps<'_>, name: &str, function: Option<String>) {
+/// Leaves the entry whole unless the object in `variable` is valid at the version that it is about to get.
+fn validate(steps: &mut Steps<'_>, history: &History, version: u8, variable: &str) {
+    let (code, schema) = (&mut *steps.code, steps.schema);
+    code.gap();
+    let Some(layout) = history.versions.get(&version) else {
+        return code
+            .line(give_up(&format!("the contract has no version {version} of {}", history.name)));
+    };
+    let (module, place) = (
+        literal(&history.name.to_ascii_lowercase()),
+        format!(", at version {version} of {}", history.name),
+    );
+    steps.variables.declare("problem", "text");
+    code.line(comment(
+        "Only valid data gets the version. The path passes most of it, and quickly.",
+    ));
+    code.open(format!(
+        "IF ({}) IS NOT TRUE THEN",
+        quick::condition(layout, None, variable, &[VERSION_KEY], schema)
+    ));
+    code.line(format!("problem := ({schema}items_read_data({schema}items_layout({module}, {version}), {variable}, false)).problem;"));
+    code.open("IF problem IS NOT NULL THEN");
+    code.line(format!("RETURN to_jsonb(problem || {});", literal(&place)));
+    code.close("END IF;");
+    code.close("END IF;");
+}
+
+/// The cases of `items_layout`: each version at which SQL can leave an entry of this module.
+fn layout_cases(history: &History) -> String {
+    let module = literal(&history.name.to_ascii_lowercase());
+    let stops =
+        history.versions.iter().filter(|(version, _)| history.runnable_from(**version).is_empty());
+    let cases = stops.map(|(version, layout)| {
+        let table = json(&layouts::table(layout));
+        format!("    IF module = {module} AND version = {version} THEN\n        RETURN {table};\n    END IF;\n")
+    });
+    cases.collect()
+}
+
+/// Makes an entry of what a split has moved aside. `part` is its module, unless that is retired.
+fn take_part(steps: &mut Steps<'_>, name: &str, part: Option<&History>, names: &Functions<'_>) {
     let (key, code) = (literal(&part_key(name)), &mut *steps.code);
-    steps.variables.insert(("part".to_owned(), "jsonb"));
+    steps.variables.declare("part", "jsonb");
     code.line(format!("part := data -> {key};"));
     code.line(format!("data := data - {key};"));
     code.open("IF part <> 'null' THEN");
@@ -176,12 +222,17 @@ fn take_part(steps: &mut Steps<'_>, name: &str, function: Option<String>) {
     code.close("END IF;");
     let entry =
         |data: &str| format!("jsonb_build_object('StructName', {}, 'Data', {data})", literal(name));
-    match function {
+    match part.filter(|part| !part.runnable_from(1).is_empty()) {
         None => {
-            code.line(format!("parts := parts || {};", entry(r#"part || '{"schemaVersion": 1}'"#)))
+            if let Some(part) = part {
+                validate(steps, part, 1, "part");
+            }
+            let entry = entry(r#"part || '{"schemaVersion": 1}'"#);
+            steps.code.line(format!("parts := parts || {entry};"));
         }
-        Some(function) => {
-            code.line(format!("part := {function}(part, 1);"));
+        Some(part) => {
+            let function = identifier(&names[&*part.name]);
+            code.line(format!("part := {}{function}(part, 1);", steps.schema));
             code.open("IF jsonb_typeof(part) = 'string' THEN");
             code.line("RETURN part;");
             code.close("END IF;");
@@ -191,7 +242,7 @@ fn take_part(steps: &mut Steps<'_>, name: &str, function: Option<String>) {
             ));
         }
     }
-    code.close("END IF;");
+    steps.code.close("END IF;");
 }
 
 /// Why no migration can run on an entry at `version`.

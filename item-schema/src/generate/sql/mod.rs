@@ -3,12 +3,14 @@
 mod columns;
 mod down;
 mod function;
+mod layouts;
 mod migrations;
 mod names;
+mod patterns;
+mod quick;
 mod rules;
 mod steps;
 mod text;
-mod validity;
 mod views;
 
 use item_model::{Json, Text};
@@ -36,6 +38,8 @@ pub struct Table {
     pub column: String,
     /// A unique column of any type that has an order.
     pub key: String,
+    /// Whether the views read it with their owner's rights, and so bypass row-level security.
+    pub owner_rights: bool,
 }
 
 impl Default for Table {
@@ -44,6 +48,7 @@ impl Default for Table {
             table: "persistence_items".to_owned(),
             column: "state_modules".to_owned(),
             key: "handle".to_owned(),
+            owner_rights: false,
         }
     }
 }
@@ -77,7 +82,7 @@ pub fn sql(contract: &Contract, table: &Table) -> Result<Generated, Error> {
             "3_backfill.sql",
             target.fill(include_str!("templates/backfill.sql"), &[("procedure", &backfill)]),
         ),
-        ("4_views.sql", views::file(&target, contract)?),
+        ("4_views.sql", views::file(&target, table, contract)?),
         ("5_index.sql", index_file(&target)),
     ] {
         files.add(name, &text);
@@ -89,16 +94,6 @@ pub fn sql(contract: &Contract, table: &Table) -> Result<Generated, Error> {
 pub fn sql_with_rollback(rollback: &Rollback, table: &Table) -> Result<Generated, Error> {
     let (mut files, target, goal) =
         (sql(&rollback.current, table)?, Target::new(table)?, down::Goal::of_rollback(rollback));
-    let modules: Vec<&str> =
-        rollback.current.module_names().into_iter().map(|(name, _)| name).collect();
-    if let Some(index) =
-        view_names(&modules, target.table).iter().position(|view| view == ROLLBACK_VIEW)
-    {
-        return Err(Error::of_type(
-            modules[index],
-            format!("its view is {ROLLBACK_VIEW}, and the rollback needs that name"),
-        ));
-    }
     let procedure = batches(
         &target,
         ["items_rollback", "items_rolled_back"],
@@ -133,13 +128,24 @@ fn batches(target: &Target<'_>, [name, function]: [&str; 2], the_rest: &str) -> 
 fn helpers_file(target: &Target<'_>) -> String {
     let patterns =
         Vec::from_iter(Text::ALL.iter().map(|text| (text.name(), literal(&text.whole_pattern()))));
-    let patterns = Vec::from_iter(patterns.iter().map(|(name, pattern)| (*name, pattern.as_str())));
-    target.fill(include_str!("templates/helpers.sql"), &patterns)
+    let parts = [
+        ("patterns", target.fill(include_str!("templates/patterns.sql"), &[])),
+        ("foreign", target.fill(include_str!("templates/foreign.sql"), &[])),
+        ("values", target.fill(include_str!("templates/values.sql"), &[])),
+    ];
+    let values = patterns.iter().chain(&parts).map(|(name, value)| (*name, value.as_str()));
+    target.fill(include_str!("templates/helpers.sql"), &values.collect::<Vec<_>>())
+}
+
+/// The name of the index, and the one that it gets if its build was stopped.
+fn index_names(table: &str, column: &str) -> [String; 2] {
+    let name = shorten(&format!("{table}_{column}_gin"));
+    let abandoned = shorten(&format!("{name}_abandoned"));
+    [name, abandoned]
 }
 
 fn index_file(target: &Target<'_>) -> String {
-    let name = shorten(&format!("{}_{}_gin", target.table, target.column));
-    let abandoned = shorten(&format!("{name}_abandoned"));
+    let [name, abandoned] = index_names(target.table, target.column);
     target.fill(
         include_str!("templates/index.sql"),
         &[
@@ -160,10 +166,11 @@ struct Target<'a> {
     table: &'a str,
     column: &'a str,
     key: &'a str,
+    owner_rights: bool,
 }
 
 impl<'a> Target<'a> {
-    fn new(Table { table, column, key }: &'a Table) -> Result<Target<'a>, Error> {
+    fn new(Table { table, column, key, owner_rights }: &'a Table) -> Result<Target<'a>, Error> {
         let checked = |name: &'a str| {
             let fits = (1..=MAX_IDENTIFIER).contains(&name.len()) && !name.contains('\0');
             if fits { Ok(name) } else { Err(Error::Identifier { name: name.to_owned() }) }
@@ -180,6 +187,7 @@ impl<'a> Target<'a> {
             table: checked(table)?,
             column: checked(column)?,
             key: checked(key)?,
+            owner_rights: *owner_rights,
         })
     }
 
@@ -198,7 +206,8 @@ impl<'a> Target<'a> {
             Some(_) => (&*self.schema, String::new()),
             None => (TABLE_SCHEMA, self.qualify(&own_schema)),
         };
-        let common: [(&str, &str); 10] = [
+        let common: [(&str, &str); 11] = [
+            ("is_invoker", if self.owner_rights { "false" } else { "true" }),
             ("schema", &self.schema),
             ("body_schema", &self.body_schema),
             ("table", &format!("{}{}", self.schema, identifier(self.table))),

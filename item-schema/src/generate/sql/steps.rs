@@ -10,6 +10,9 @@ use item_model::{
 use super::function::Variables;
 use super::text::{Code, comment, json, literal, text_array};
 
+/// A longer list of keys is declared once. To repeat it at each step would make the code quadratic.
+const MAX_LISTED_KEYS: usize = 16;
+
 pub(super) struct Steps<'a> {
     pub code: &'a mut Code,
     pub variables: &'a mut Variables,
@@ -44,6 +47,13 @@ impl Place {
 }
 
 impl Steps<'_> {
+    /// Comes before the operations. They add only usual keys to `data`, so one look at it serves them all.
+    pub fn begin(&mut self) {
+        let usual = text_array(self.usual_keys(&[]));
+        self.variables.declare("has_unusual_keys", "boolean");
+        self.code.line(format!("has_unusual_keys := data - {usual} <> '{{}}';"));
+    }
+
     /// Writes the operations on the variable `data`, under a comment.
     pub fn write<'o>(
         &mut self,
@@ -59,7 +69,7 @@ impl Steps<'_> {
         match operation {
             Operation::Move { from, to: Some(to) } => {
                 let (scope, to) = (from.split_at_element().0, to.split_at_element().1);
-                self.variables.insert(("moved".to_owned(), "jsonb"));
+                self.variables.declare("moved", "jsonb");
                 self.visit(data, scope, &|steps, element| {
                     steps.code.line("moved := NULL;");
                     steps.at_last_key(element, &from.0[scope.len()..], &|code, object, key| {
@@ -149,11 +159,9 @@ impl Steps<'_> {
                 let member = steps.declare(place.then(&PatternSegment::Values));
                 let (value, name) = (member.variable(), format!("key{}", depth + 1));
                 let (done, names) = (format!("elements{depth}"), format!("names{depth}"));
-                steps.variables.extend([
-                    (done.clone(), "jsonb[]"),
-                    (names.clone(), "text[]"),
-                    (name.clone(), "text"),
-                ]);
+                steps.variables.declare(&done, "jsonb[]");
+                steps.variables.declare(&names, "text[]");
+                steps.variables.declare(&name, "text");
                 steps.code.line(format!("{done} := '{{}}';"));
                 steps.code.line(format!("{names} := ARRAY(SELECT jsonb_object_keys({map}));"));
                 steps.code.open(format!("FOREACH {name} IN ARRAY {names} LOOP"));
@@ -168,7 +176,7 @@ impl Steps<'_> {
                 let element = steps.declare(place.then(&PatternSegment::Each));
                 // Setting each element in place would copy the whole list each time.
                 let (value, done) = (element.variable(), format!("elements{depth}"));
-                steps.variables.insert((done.clone(), "jsonb[]"));
+                steps.variables.declare(&done, "jsonb[]");
                 steps.code.line(format!("{done} := '{{}}';"));
                 steps
                     .code
@@ -229,7 +237,11 @@ impl Steps<'_> {
                 format!("{0}items_fold({0}items_text({value})) = {folded}", self.schema)
             }
             (Matching::Variant, Json::String(old), _) => {
-                format!("{0}items_spells({0}items_text({value}), {1})", self.schema, literal(old))
+                let (exact, name) = (json(&old.as_str().into()), literal(old));
+                format!(
+                    "{value} = {exact} OR {0}items_spells({0}items_text({value}), {name})",
+                    self.schema
+                )
             }
             (Matching::Integer, _, Some(old)) => format!("{value} IN ('{old}', '\"{old}\"')"),
             _ => format!("{value} = {}", json(old)),
@@ -263,17 +275,34 @@ impl Steps<'_> {
     /// Returns the variable that gets the object's spelling of `key`.
     fn find(&mut self, place: &Place, key: &PatternSegment) -> String {
         let variable = format!("key{}", place.path.len() + 1);
-        self.variables.insert((variable.clone(), "text"));
+        self.variables.declare(&variable, "text");
         let (object, name) = (place.variable(), literal(key.key().unwrap_or_default()));
-        let call = if matches!(key, PatternSegment::Variant(_)) {
-            format!("items_variant_key({object}, {name})")
-        } else {
-            let mut usual = self.usual_keys(&place.path);
-            usual.retain(|other| Some(*other) == key.key() || !key.matches(other));
-            format!("items_key({object}, {name}, {})", text_array(usual))
+        let usual = self.usual_keys(&place.path);
+        let is_respelled =
+            usual.iter().any(|other| Some(*other) != key.key() && key.matches(other));
+        let is_variant = matches!(key, PatternSegment::Variant(_));
+        let is_known = place.path.is_empty() && !is_respelled && !is_variant;
+        let call = match (usual.len() > MAX_LISTED_KEYS, usual) {
+            _ if is_variant => format!("items_variant_key({object}, {name})"),
+            _ if is_respelled || is_known => format!("items_key_in_any_case({object}, {name})"),
+            (false, usual) => format!("items_key({object}, {name}, {})", text_array(usual)),
+            (true, usual) => {
+                let usual = text_array(usual);
+                format!(
+                    "items_key({object}, {name}, {})",
+                    self.variables.constant("usual", "text[]", &usual)
+                )
+            }
         };
+        if is_known {
+            self.code.line(format!("{variable} := {name};"));
+            self.code.open("IF has_unusual_keys THEN");
+        }
         self.code.line(format!("{variable} := {}{call};", self.schema));
         self.stuck_if(&format!("{variable} IS NULL"), &place.then(key), "one clear spelling");
+        if is_known {
+            self.code.close("END IF;");
+        }
         variable
     }
 
@@ -295,7 +324,7 @@ impl Steps<'_> {
 
     fn declare(&mut self, path: Vec<PatternSegment>) -> Place {
         let place = Place { path, write_back: None };
-        self.variables.insert((place.variable(), "jsonb"));
+        self.variables.declare(&place.variable(), "jsonb");
         place
     }
 

@@ -5,14 +5,22 @@ use item_model::Layout;
 use super::columns::{Column, columns};
 use super::names::identifiers;
 use super::text::{identifier, literal, text_array};
-use super::{MARK, Target, rules};
+use super::{MARK, ROLLBACK_VIEW, Table, Target, index_names, rules};
 use crate::contract::History;
 use crate::{Contract, Error};
 
-const PROGRESS_VIEWS: [&str; 2] = ["items_remaining", "items_stuck"];
+/// The names of the views that are no module's. One that is the table's own name gains a `_`.
+fn own_views(table: &str) -> Vec<String> {
+    identifiers("items_", &["remaining", "stuck", "versions", "violations"], &[table])
+}
 
-pub(in crate::generate) fn view_names(modules: &[&str], table: &str) -> Vec<String> {
-    identifiers("items_", modules, &[&PROGRESS_VIEWS[..], &[table]].concat())
+/// No module's view gets the name of another relation that the files make or read.
+pub(in crate::generate) fn view_names(modules: &[&str], table: &Table) -> Vec<String> {
+    let name = table.table.split_once('.').map_or(&*table.table, |(_, name)| name);
+    let [index, abandoned] = index_names(name, &table.column);
+    let others = [ROLLBACK_VIEW, name, &index, &abandoned];
+    let own = own_views(name);
+    identifiers("items_", modules, &Vec::from_iter(own.iter().map(String::as_str).chain(others)))
 }
 
 /// The path and the name of each column of a module's view.
@@ -33,25 +41,27 @@ pub(super) fn stuck_columns(target: &Target<'_>) -> String {
 }
 
 /// A module has the same view under each name that it has had.
-pub(super) fn file(target: &Target<'_>, contract: &Contract) -> Result<String, Error> {
+pub(super) fn file(
+    target: &Target<'_>,
+    table: &Table,
+    contract: &Contract,
+) -> Result<String, Error> {
     let (names, modules): (Vec<&str>, Vec<&History>) = contract.module_names().into_iter().unzip();
-    let names = view_names(&names, target.table);
+    let names = view_names(&names, table);
     let views = modules.iter().zip(&names).map(|(history, name)| view(target, history, name));
     let views = views.collect::<Result<String, Error>>()?;
 
-    // The view of a module had such a name first, and keeps it.
-    let taken = Vec::from_iter(names.iter().map(String::as_str).chain([target.table]));
-    let surveys = identifiers("items_", &["versions", "violations"], &taken);
-
-    let kept = names.iter().chain(&surveys).map(String::as_str).chain(PROGRESS_VIEWS);
-    let [remaining_view, stuck_view] = PROGRESS_VIEWS.map(|name| target.as_text(name, ""));
+    let own = own_views(target.table);
+    let kept = names.iter().chain(&own);
+    let [remaining_view, stuck_view, versions_view, violations_view] =
+        std::array::from_fn(|index| target.as_text(&own[index], ""));
     Ok(target.fill(
         include_str!("templates/views.sql"),
         &[
             ("views", &views),
             ("rules", &rules::functions(target, contract)),
-            ("versions_view", &target.as_text(&surveys[0], "")),
-            ("violations_view", &target.as_text(&surveys[1], "")),
+            ("versions_view", &versions_view),
+            ("violations_view", &violations_view),
             ("rule_column", &identifier(&identifiers("", &["rule"], &[target.key])[0])),
             ("names", &text_array(kept)),
             ("remaining_view", &remaining_view),

@@ -222,7 +222,7 @@ CREATE OR REPLACE FUNCTION ${schema}items_real(value jsonb, low real, high real)
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
     number numeric := ${body_schema}items_only(value, 'number')::numeric;
-    rounded real := CASE WHEN abs(number) < 7.0065e-46 THEN 0 WHEN abs(number) < 3.40282356e38 THEN number::real END;
+    rounded real := CASE WHEN abs(number) < 7.0065e-46 THEN 0 WHEN abs(number) < 2.0 ^ 128 - 2.0 ^ 103 THEN number::real END;
 BEGIN
     RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
 END
@@ -232,7 +232,7 @@ CREATE OR REPLACE FUNCTION ${schema}items_double(value jsonb, low float8, high f
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
     number numeric := ${body_schema}items_only(value, 'number')::numeric;
-    rounded float8 := CASE WHEN abs(number) < 2.4704e-324 THEN 0 WHEN abs(number) < 1.7976931348623158e308 THEN number::float8 END;
+    rounded float8 := CASE WHEN abs(number) < 2.4704e-324 THEN 0 WHEN abs(number) < 2.0 ^ 1024 - 2.0 ^ 970 THEN number::float8 END;
 BEGIN
     RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
 END
@@ -293,20 +293,21 @@ BEGIN
 END
 $$;
 
--- In whole microseconds, with a day as 24 hours, so that no change of the clocks alters it.
+-- The exact length of a valid duration, with a day as 24 hours, so that no change of the clocks alters it.
+CREATE OR REPLACE FUNCTION ${schema}items_seconds(word text) RETURNS numeric
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT sum(
+        (coalesce(nullif(ltrim(part[1], '0'), ''), '0') || '.' || left(coalesce(part[2], '0'), 9))::numeric
+            * CASE part[3] WHEN 'W' THEN 604800 WHEN 'D' THEN 86400 WHEN 'H' THEN 3600 WHEN 'M' THEN 60 ELSE 1 END
+    )
+    FROM regexp_matches(word, '([0-9]+)(?:[.,]([0-9]+))?([A-Z])', 'g') AS part
+$$;
+
+-- In whole microseconds.
 CREATE OR REPLACE FUNCTION ${schema}items_duration(value jsonb) RETURNS interval
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    seconds numeric := (
-        SELECT sum(
-            (coalesce(nullif(ltrim(part[1], '0'), ''), '0') || '.' || left(coalesce(part[2], '0'), 9))::numeric
-                * CASE part[3] WHEN 'W' THEN 604800 WHEN 'D' THEN 86400 WHEN 'H' THEN 3600 WHEN 'M' THEN 60 ELSE 1 END
-        )
-        FROM regexp_matches(
-            ${body_schema}items_matching(value, ${Duration}),
-            '([0-9]+)(?:[.,]([0-9]+))?([A-Z])', 'g'
-        ) AS part
-    );
+    seconds numeric := ${body_schema}items_seconds(${body_schema}items_matching(value, ${Duration}));
 BEGIN
     RETURN make_interval(hours => div(seconds, 3600)::integer, secs => trunc(mod(seconds, 3600), 6));
 END
@@ -375,4 +376,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     END
 $$;
 
+${patterns}
+${foreign}
+${values}
 ${qualify}COMMIT;

@@ -29,16 +29,47 @@ ${usual_keys}        WHEN module IS NOT NULL THEN ARRAY['schemaVersion']
     END
 $$;
 
+-- The layout of a module, by its newest name, at a version where a migration can end.
+CREATE OR REPLACE FUNCTION ${schema}items_layout(module text, version numeric) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+${layouts}    RETURN NULL;
+END
+$$;
+
+-- Whether two entries of a module load as equal. Each is a list of its version, its data and its other keys.
+CREATE OR REPLACE FUNCTION ${schema}items_are_same(module text, a jsonb, b jsonb) RETURNS boolean
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    layout jsonb := ${body_schema}items_layout(module, (a ->> 0)::numeric);
+    one record;
+    other record;
+BEGIN
+    IF a = b OR layout IS NULL OR a - 1 <> b - 1 THEN
+        RETURN a = b;
+    END IF;
+    one := ${body_schema}items_read_data(layout, a -> 1, false);
+    other := ${body_schema}items_read_data(layout, b -> 1, false);
+    RETURN one.problem IS NULL AND other.problem IS NULL AND CASE
+        WHEN one.unknown_keys + other.unknown_keys = 0 AND a -> 2 = '{}' THEN one.meaning = other.meaning
+        ELSE one.canonical = other.canonical
+    END;
+END
+$$;
+
 -- NULL if the entry is at the newest version already.
 CREATE OR REPLACE FUNCTION ${schema}items_migrate_entry(entry jsonb, module text) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    data jsonb := entry -> ${body_schema}items_entry_key(entry, 'Data');
+    data jsonb := entry -> 'Data';
     newest integer := ${body_schema}items_version(module);
     version_key text := 'schemaVersion';
     version numeric;
 BEGIN
-    IF jsonb_typeof(data) IS DISTINCT FROM 'object' OR ${body_schema}items_entry_key(entry, 'StructName') IS NULL THEN
+    IF entry - ARRAY['StructName', 'Data'] <> '{}' THEN
+        data := CASE WHEN ${body_schema}items_entry_key(entry, 'StructName') IS NOT NULL THEN entry -> ${body_schema}items_entry_key(entry, 'Data') END;
+    END IF;
+    IF jsonb_typeof(data) IS DISTINCT FROM 'object' THEN
         RETURN to_jsonb(text 'expected one "StructName", and one "Data" that is an object');
     END IF;
 
@@ -105,7 +136,7 @@ BEGIN
                     ${body_schema}items_data_at(entry, ${body_schema}items_entry_version(entry)::integer),
                     ${body_schema}items_other_keys(entry)
                 );
-                IF taken -> name = entry THEN
+                IF (CASE WHEN taken -> name <> 'null' THEN ${body_schema}items_are_same(name, taken -> name, entry) END) THEN
                     kept := kept - i;
                 ELSIF taken ? name OR taken ? module THEN
                     kept := NULL;

@@ -27,7 +27,7 @@ BEGIN
 END
 $$;
 
-CREATE OR REPLACE VIEW ${schema}items_rollback_stuck (${key}, ${stuck_columns}) WITH (security_invoker) AS
+CREATE OR REPLACE VIEW ${schema}items_rollback_stuck (${key}, ${stuck_columns}) WITH (security_invoker = ${is_invoker}) AS
 SELECT item.${key}, (stay ->> 0)::integer, ${schema}items_entry_name(older.list -> (stay ->> 0)::integer), stay ->> 1
 FROM ${table} AS item,
     coalesce(${schema}items_rolled_back(item.${column}), item.${column}) AS older (list),

@@ -1,6 +1,25 @@
 -- Evaluates the rules. An expression is an array of an operation and its operands. NULL stands for an
 -- error, and none is raised. `rounds` is the product of the lengths of the enclosing loops.
 
+-- JSON's null if the list lacks the module, and NULL if its entry cannot be read. `givers` has, for each
+-- name of a module from which it is split, the last version that still has it inside.
+CREATE OR REPLACE FUNCTION ${schema}items_rule_module(list jsonb, module text, givers jsonb, layout jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    data jsonb := ${body_schema}items_current_data(list, module);
+BEGIN
+    IF data IS NOT NULL THEN
+        RETURN (${body_schema}items_read_data(layout, ${body_schema}items_only(data, 'object') - 'schemaVersion', true)).meaning;
+    ELSIF givers = '{}' THEN
+        RETURN 'null';
+    END IF;
+    RETURN CASE WHEN NOT EXISTS (
+        SELECT FROM jsonb_array_elements(coalesce(${body_schema}items_upgraded(list, '{}'), list)) AS entry
+        WHERE coalesce(${body_schema}items_entry_version(entry), 1) <= (givers -> ${body_schema}items_fold(${body_schema}items_entry_name(entry)))::numeric
+    ) THEN jsonb 'null' END;
+END
+$$;
+
 -- An operation on two values. One that takes only `a` has null for `b`.
 CREATE OR REPLACE FUNCTION ${schema}items_rule_apply(op text, a jsonb, b jsonb, rounds bigint) RETURNS jsonb
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
@@ -40,7 +59,7 @@ BEGIN
             WHEN length(word) * rounds > ${max_characters} THEN NULL
             WHEN op = 'Length' THEN to_jsonb(length(word))
             WHEN op = 'Contains' THEN to_jsonb(strpos(word COLLATE "C", part) > 0)
-            ELSE to_jsonb(word COLLATE "C" ~ part)
+            ELSE to_jsonb(${body_schema}items_matches(word, part))
         END;
     WHEN 'Size', 'Sort', 'Keys', 'IntegerKeys', 'HasElement' THEN
         IF jsonb_typeof(a) = 'array' THEN

@@ -6,31 +6,25 @@ BEGIN;
 
 ${rules}
 -- Replaces a view in place if its columns allow, so that what depends on it stays. Otherwise it
--- makes the view anew, and fails rather than drop anything else. Either way the view keeps what
--- decides who sees which rows: its owner, its grants and its options.
+-- makes the view anew, and fails rather than drop anything else. Either way the view keeps its
+-- owner, its grants and each option but `security_invoker`.
 CREATE PROCEDURE ${schema}items_define_view(name text, docs text, query text)
 LANGUAGE plpgsql AS $$
 DECLARE
     existing pg_class := (
         SELECT class FROM pg_class AS class WHERE oid = to_regclass(name) AND relnamespace = ${own_schema}
     );
-    options text[] := existing.reloptions;
+    options text[] := ARRAY(
+        SELECT own FROM unnest(existing.reloptions) AS own WHERE NOT starts_with(own, 'security_invoker=')
+    ) || text 'security_invoker=${is_invoker}';
     definition text;
     grants text[];
     command text;
 BEGIN
-    IF existing.oid IS NULL THEN
-        -- A new module must not show rows that the other views hide.
-        options := ARRAY(
-            SELECT DISTINCT 'security_invoker=true' FROM pg_class, pg_options_to_table(reloptions)
-            WHERE relnamespace = ${own_schema}
-                AND strpos(obj_description(oid, 'pg_class'), ${mark}) > 0
-                AND CASE option_name WHEN 'security_invoker' THEN option_value::boolean END
-        );
-    ELSIF strpos(coalesce(obj_description(existing.oid, 'pg_class'), ''), ${mark}) = 0 THEN
+    IF existing.oid IS NOT NULL AND strpos(coalesce(obj_description(existing.oid, 'pg_class'), ''), ${mark}) = 0 THEN
         RAISE EXCEPTION '% was not generated, and is in the way; rename it', name;
     END IF;
-    definition := concat(name, ' WITH (' || nullif(array_to_string(options, ', '), '') || ')', ' AS ', query);
+    definition := concat(name, ' WITH (', array_to_string(options, ', '), ') AS ', query);
 
     BEGIN
         EXECUTE 'CREATE OR REPLACE VIEW ' || definition;
