@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using System.Net;
 using System.Text.Json;
 using Backend;
@@ -15,21 +16,35 @@ builder.WebHost.ConfigureKestrel(server =>
 
 var app = builder.Build();
 
+// Stands in for the table of items.
+var stored = new ConcurrentDictionary<long, string>();
+
 // The game carries along what it cannot read, so refusing a save would lock its player out for good.
 // An Unreal client has spellings of its own, which are stored in canonical form.
-app.MapPost("/save", (HttpRequest request) => Read(request, ReadMode.Open | ReadMode.Lenient, list =>
-    Accept(list, Flag.Unread(list).Where(flag => !list.Entries[flag.Entry].IsValid))));
-
-// An entry that was not read is refused even if it is valid. The rules are those of schemas/rules.toml.
-app.MapPost("/trade", (HttpRequest request) => Read(request, ReadMode.Strict, list =>
+app.MapPost("/items/{handle:long}/save", (long handle, HttpRequest request) => Read(request, ReadMode.Open | ReadMode.Lenient, list =>
 {
-    var (flags, violations) = (Flag.Unread(list).ToList(), list.Violations());
-    return flags.Count + violations.Count > 0 ? Results.UnprocessableEntity(new { flags, violations }) : Accept(list, []);
+    var flags = Flag.Unread(list).Where(flag => !list.Entries[flag.Entry].IsValid);
+    return Store(handle, list, flags, Judge(handle, list));
+}));
+
+// An entry that was not read is refused even if it is valid.
+app.MapPost("/items/{handle:long}/trade", (long handle, HttpRequest request) => Read(request, ReadMode.Strict, list =>
+{
+    var (flags, verdict) = (Flag.Unread(list).ToList(), Judge(handle, list));
+    return verdict.IsValid && flags.Count == 0
+        ? Store(handle, list, flags, verdict)
+        : Results.UnprocessableEntity(new { flags, violations = verdict.Violations });
 }));
 
 app.Run();
 
-static IResult Accept(ModuleList list, IEnumerable<Flag> flags) => Results.Ok(new { flags, modules = list.ToJson() });
+// The rules of schemas/rules.toml compare an item with what was stored, and never with what a client says that it was.
+ModuleList.Verdict Judge(long handle, ModuleList list) => stored.TryGetValue(handle, out var before)
+    ? list.ValidateChange(ModuleList.Parse(before, ReadMode.Open | ReadMode.Lenient))
+    : list.ValidateNew();
+
+IResult Store(long handle, ModuleList list, IEnumerable<Flag> flags, ModuleList.Verdict verdict) =>
+    Results.Ok(new { flags, violations = verdict.Violations, modules = stored[handle] = list.ToJson() });
 
 static async Task<IResult> Read(HttpRequest request, ReadMode mode, Func<ModuleList, IResult> answer)
 {

@@ -27,6 +27,7 @@ macro_rules! templates {
 const PUBLIC: &[(&str, &str)] = &templates!["ItemData", "ModuleEntry", "ModuleList", "Tag"];
 
 const INTERNAL: &[(&str, &str)] = &templates![
+    "Automaton",
     "Converter",
     "Decoding",
     "Downgrade",
@@ -40,6 +41,7 @@ const INTERNAL: &[(&str, &str)] = &templates![
     "ListWriter",
     "ModuleType",
     "Operation",
+    "Pairing",
     "RuleExpression",
     "RuleValue",
     "Rules",
@@ -52,6 +54,8 @@ const INTERNAL: &[(&str, &str)] = &templates![
     "Shape.Strings",
     "Shape.Times",
     "Spelling",
+    "Tree",
+    "UnknownKeys",
     "Walk",
 ];
 

@@ -66,7 +66,11 @@ pub(super) fn file(
         .related_names()
         .into_iter()
         .map(|(name, newest)| format!("({}, {})", literal(name), literal(newest)));
-    let rules = contract.rules.rules.iter().map(|rule| json_literal(&rule.to_table()));
+    let rules = contract
+        .rules
+        .rules
+        .iter()
+        .map(|rule| json_literal(&rule.to_table(|pattern| pattern.automaton().to_string())));
     let named = contract
         .rules
         .modules
@@ -153,7 +157,7 @@ fn integer(integers: &Integers) -> String {
 }
 
 fn module(contract: &Contract, history: &History, name: &str, versions: &[String]) -> String {
-    let write = contract.written(history).and_then(Downgrade::to_table);
+    let write = contract.written(history).map(Downgrade::to_table);
     format!(
         "new({}, typeof(Model.{name}), [{}], {}{})",
         literal(&history.name),
@@ -231,8 +235,11 @@ impl Shapes<'_> {
             }
             Shape::String(length, None) => format!("Shape.String({})", with_length(&[], *length)),
             Shape::String(length, Some(pattern)) => {
-                let arguments =
-                    [literal(pattern.as_str()), format!("hasEnd: {}", pattern.has_end())];
+                let arguments = [
+                    literal(pattern.as_str()),
+                    json_literal(&pattern.automaton()),
+                    format!("hasEnd: {}", pattern.has_end()),
+                ];
                 format!("Shape.Matching({})", with_length(&arguments, *length))
             }
             Shape::Tuple(positions) => self.tuple(shape, positions),

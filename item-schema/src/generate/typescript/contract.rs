@@ -38,8 +38,9 @@ pub(super) fn file(contract: &Contract) -> String {
 }
 
 fn rules(contract: &Contract) -> String {
-    let rows =
-        contract.rules.rules.iter().map(|rule| format!("\n    {},", inline(&rule.to_table())));
+    let rows = contract.rules.rules.iter().map(|rule| {
+        format!("\n    {},", inline(&rule.to_table(|pattern| pattern.as_str().to_owned())))
+    });
     let modules = contract.rules.modules.iter().map(|named| {
         Json::object([("name", named.name.as_str().into()), ("isOld", named.is_old.into())])
     });
@@ -86,7 +87,7 @@ fn module(contract: &Contract, history: &History) -> String {
         .then(|| format!("  changes: {},\n", inline(&Json::array(changes))));
     let write = contract
         .written(history)
-        .and_then(Downgrade::to_table)
+        .map(Downgrade::to_table)
         .map(|way| format!("  write: {},\n", inline(&way)));
     let lineage: String = changes.into_iter().chain(write).collect();
     format!(

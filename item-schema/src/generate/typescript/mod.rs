@@ -11,11 +11,12 @@ use super::model::Model;
 use crate::Contract;
 
 /// The files that are the same for every contract.
-const TEMPLATES: [(&str, &str); 24] = [
+const TEMPLATES: [(&str, &str); 29] = [
     ("clash.ts", include_str!("templates/clash.ts")),
     ("codec.ts", include_str!("templates/codec.ts")),
     ("decode.ts", include_str!("templates/decode.ts")),
     ("down.ts", include_str!("templates/down.ts")),
+    ("edit.ts", include_str!("templates/edit.ts")),
     ("encode.ts", include_str!("templates/encode.ts")),
     ("finding.ts", include_str!("templates/finding.ts")),
     ("functions.ts", include_str!("templates/functions.ts")),
@@ -25,8 +26,10 @@ const TEMPLATES: [(&str, &str); 24] = [
     ("lineage.ts", include_str!("templates/lineage.ts")),
     ("migrate.ts", include_str!("templates/migrate.ts")),
     ("number.ts", include_str!("templates/number.ts")),
+    ("pairing.ts", include_str!("templates/pairing.ts")),
     ("parse.ts", include_str!("templates/parse.ts")),
     ("parsed.ts", include_str!("templates/parsed.ts")),
+    ("pattern.ts", include_str!("templates/pattern.ts")),
     ("read.ts", include_str!("templates/read.ts")),
     ("rule-check.ts", include_str!("templates/rule-check.ts")),
     ("rule-value.ts", include_str!("templates/rule-value.ts")),
@@ -35,6 +38,8 @@ const TEMPLATES: [(&str, &str); 24] = [
     ("shape.ts", include_str!("templates/shape.ts")),
     ("spelling.ts", include_str!("templates/spelling.ts")),
     ("time.ts", include_str!("templates/time.ts")),
+    ("tree.ts", include_str!("templates/tree.ts")),
+    ("unknown-keys.ts", include_str!("templates/unknown-keys.ts")),
     ("write.ts", include_str!("templates/write.ts")),
 ];
 

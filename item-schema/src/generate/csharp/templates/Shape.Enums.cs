@@ -3,6 +3,7 @@ namespace __Namespace__.Serialization;
 using global::System;
 using global::System.Linq;
 using global::System.Text.Json;
+using global::System.Text.Json.Nodes;
 
 internal abstract partial class Shape
 {
@@ -16,6 +17,9 @@ internal abstract partial class Shape
         public override string Expected => $"an object whose {Json.Quote(tag)} is {Names}";
 
         private string Names => List(variant => Json.Quote(variant.Name));
+
+        public override Shape Resolve(JsonNode? json) =>
+            json is JsonObject members && members[tag] is JsonValue name && name.TryGetValue(out string? text) ? Child(text) ?? this : this;
 
         public override object? Read(JsonElement json, Walk walk)
         {
@@ -48,6 +52,10 @@ internal abstract partial class Shape
         private const int Listed = 12;
 
         public override string Expected => List(variant => variant.Sample);
+
+        public override Form Form => Form.Enum;
+
+        public override Shape? Child(string key) => Array.Find(variants, variant => variant.Name == key)?.Data;
 
         public override object? Read(JsonElement json, Walk walk)
         {

@@ -1,0 +1,66 @@
+namespace __Namespace__.Serialization;
+
+using global::System;
+using global::System.Collections.Generic;
+using global::System.Linq;
+using global::System.Text.Json;
+using global::System.Text.Json.Nodes;
+
+/// <summary>Walks JSON beside its shape.</summary>
+internal static class Tree
+{
+    /// <summary>The members or elements of a value of a resolved shape, each with its own shape if it has one.</summary>
+    public static IEnumerable<(string Key, Shape? Shape, JsonNode? Value)> Children(Shape shape, JsonNode? json) => json switch
+    {
+        JsonObject members => members.Select(member => (member.Key, shape.Child(member.Key), member.Value)),
+        JsonArray list => list.Select((element, index) => ($"{index}", shape.Child(index), element)),
+        _ => [],
+    };
+
+    /// <summary>
+    /// A copy as the game would write it: each scalar in its one spelling, and each set sorted. What does not fit stays as it is.
+    /// </summary>
+    public static JsonNode? AsWritten(Shape? given, JsonNode? json)
+    {
+        var shape = given?.Resolve(json);
+        switch (json)
+        {
+            case JsonArray list when shape is not null:
+                var elements = Children(shape, list).Select(child => AsWritten(child.Shape, child.Value));
+                var order = Comparer<object?>.Create(RuleValue.Compare);
+                return new JsonArray([.. shape.Form == Form.Set ? elements.OrderBy(one => SortKey(shape.Child(0), one), order) : elements]);
+            case JsonObject members when shape is not null:
+                var (copy, keys) = (new JsonObject(), shape.KeyShape);
+                foreach (var (key, own, value) in Children(shape, members))
+                {
+                    // Two spellings of one key are kept apart, for the reader to refuse.
+                    var name = keys?.Parse(key, new(ReadMode.Lenient)) is { } parsed ? keys.Format(parsed)! : key;
+                    copy[members.ContainsKey(name) || copy.ContainsKey(name) ? key : name] = AsWritten(own, value);
+                }
+
+                return copy;
+            case JsonValue when shape is not null:
+                var walk = new Walk(ReadMode.Lenient);
+                var read = shape.Read(Json.Of(json), walk);
+                return Operation.ToNode(walk.HasFailed ? Json.Of(json) : Json.Of(writer => shape.Write(read, writer, walk)));
+            default:
+                return Operation.ToNode(Json.Of(json));
+        }
+    }
+
+    private static object? SortKey(Shape? element, JsonNode? node)
+    {
+        var isTag = node is JsonObject { Count: 1 } members && members["tagName"] is JsonValue;
+        var (shape, json, walk) = (element?.Resolve(null), Json.Of(node), new Walk(ReadMode.Lenient));
+        var value = node is JsonValue ? shape?.Read(json, walk) : null;
+        return value switch
+        {
+            _ when isTag => Spelling.Fold(json.GetProperty("tagName").ToString()),
+            null => json.GetRawText(),
+            Tag tag => tag.Folded,
+            long number => (Int128)number,
+            _ when json.ValueKind == JsonValueKind.Number => shape!.ForRules(value),
+            _ => json.ValueKind == JsonValueKind.String ? json.GetString() : json.GetRawText(),
+        };
+    }
+}
