@@ -241,6 +241,7 @@ fn entry_function<'a>(
                 layouts: vec![&way.whole, &way.layout],
                 operations: way.down.iter().chain(&way.up).collect(),
                 way: "on the way down and up again".to_owned(),
+                slots: Vec::new(),
             };
             there_and_back(&mut steps, way);
         }

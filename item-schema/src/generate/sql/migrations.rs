@@ -134,14 +134,17 @@ fn function(
             layouts: layouts.map(|(_, layout)| &**layout).collect(),
             operations: migration.operations().collect(),
             way: format!("on the way to version {}", migration.to),
+            slots: Vec::new(),
         };
         steps.begin();
+        steps.take_out();
         for step in &migration.steps {
             steps.write(&step.to_rust(), step.plan());
             if let Some(name) = step.part() {
                 take_part(&mut steps, name, contract.module(name).ok(), names);
             }
         }
+        steps.stamp(migration.to);
         if history.runnable_from(migration.to).is_empty() {
             validate(&mut steps, history, migration.to, "data");
         }
@@ -149,7 +152,7 @@ fn function(
         code.line(format!("version := {};", migration.to));
         code.close("END IF;");
     }
-    let mut result = "jsonb_set(data, '{schemaVersion}', version::text::jsonb)".to_owned();
+    let mut result = "data".to_owned();
     if history.changes_entries() {
         variables.declare("parts", "jsonb := '[]'");
         let names = history.lineage().names();
@@ -209,10 +212,9 @@ fn layout_cases(history: &History) -> String {
 
 /// Makes an entry of what a split has moved aside. `part` is its module, unless that is retired.
 fn take_part(steps: &mut Steps<'_>, name: &str, part: Option<&History>, names: &Functions<'_>) {
-    let (key, code) = (literal(&part_key(name)), &mut *steps.code);
     steps.variables.declare("part", "jsonb");
-    code.line(format!("part := data -> {key};"));
-    code.line(format!("data := data - {key};"));
+    steps.take(&part_key(name), "part");
+    let code = &mut *steps.code;
     code.open("IF part <> 'null' THEN");
     code.open(format!("IF NOT {}items_is_part(part) THEN", steps.schema));
     code.line(give_up(&format!(

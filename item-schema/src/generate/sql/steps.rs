@@ -13,6 +13,9 @@ use super::text::{Code, comment, json, literal, text_array};
 /// A longer list of keys is declared once. To repeat it at each step would make the code quadratic.
 const MAX_LISTED_KEYS: usize = 16;
 
+/// With the version, so many pairs are the most that a function of PostgreSQL's takes.
+const MAX_SLOTS: usize = 49;
+
 pub(super) struct Steps<'a> {
     pub code: &'a mut Code,
     pub variables: &'a mut Variables,
@@ -22,6 +25,51 @@ pub(super) struct Steps<'a> {
     pub operations: Vec<&'a Operation>,
     /// Ends each reason, as "on the way to version 2" does.
     pub way: String,
+    /// The keys of `data` that are held in variables, between [`Steps::take_out`] and [`Steps::stamp`].
+    pub slots: Vec<&'a PatternSegment>,
+}
+
+/// One key of an object, in the object's own spelling.
+enum Member {
+    /// The variables that have the object and the key.
+    Inside { object: String, key: String },
+    /// The number of its variables `spelled` and `slot`, and its canonical spelling as a constant.
+    Slot(usize, String),
+}
+
+impl Member {
+    fn value(&self) -> String {
+        match self {
+            Member::Inside { object, key } => format!("{object} -> {key}"),
+            Member::Slot(index, _) => format!("slot{index}"),
+        }
+    }
+
+    fn exists(&self) -> String {
+        match self {
+            Member::Inside { object, key } => format!("{object} ? {key}"),
+            Member::Slot(index, _) => format!("slot{index} IS NOT NULL"),
+        }
+    }
+
+    fn set(&self, value: &str) -> String {
+        match self {
+            Member::Inside { object, key } => {
+                format!("{object} := jsonb_set({object}, ARRAY[{key}], {value});")
+            }
+            Member::Slot(index, _) => format!("slot{index} := {value};"),
+        }
+    }
+
+    fn remove(&self, code: &mut Code) {
+        match self {
+            Member::Inside { object, key } => code.line(format!("{object} := {object} - {key};")),
+            Member::Slot(index, name) => {
+                code.line(format!("slot{index} := NULL;"));
+                code.line(format!("spelled{index} := {name};"));
+            }
+        }
+    }
 }
 
 /// A value that the code has in a variable.
@@ -46,12 +94,81 @@ impl Place {
     }
 }
 
-impl Steps<'_> {
+impl<'a> Steps<'a> {
     /// Comes before the operations. They add only usual keys to `data`, so one look at it serves them all.
     pub fn begin(&mut self) {
         let usual = text_array(self.usual_keys(&[]));
         self.variables.declare("has_unusual_keys", "boolean");
         self.code.line(format!("has_unusual_keys := data - {usual} <> '{{}}';"));
+    }
+
+    /// Moves each key of `data` that an operation names into a variable. To change a key in place would
+    /// copy the whole object each time.
+    pub fn take_out(&mut self) {
+        let paths = self.operations.iter().copied().flat_map(|operation| match operation {
+            Operation::Move { from, to } => [Some(from), to.as_ref()],
+            other => [other.path(), None],
+        });
+        let mut slots: Vec<&'a PatternSegment> = Vec::new();
+        for key in paths.flatten().map(|path| &path.0[0]) {
+            let name = key.key().unwrap_or_default();
+            if slots.contains(&key) {
+                continue;
+            }
+            // Two keys that can match one spelling would need one variable.
+            let overlaps = |other: &&PatternSegment| {
+                other.matches(name) || key.matches(other.key().unwrap_or_default())
+            };
+            if slots.len() == MAX_SLOTS || slots.iter().any(overlaps) {
+                return;
+            }
+            slots.push(key);
+        }
+        let usual = self.usual_keys(&[]);
+        let is_respelled = |key: &&PatternSegment| {
+            usual.iter().any(|other| Some(*other) != key.key() && key.matches(other))
+        };
+        if slots.is_empty() || slots.iter().any(is_respelled) {
+            return;
+        }
+
+        let names = Vec::from_iter(slots.iter().map(|key| literal(key.key().unwrap_or_default())));
+        for (index, name) in names.iter().enumerate() {
+            self.variables.declare(&format!("spelled{index}"), "text");
+            self.variables.declare(&format!("slot{index}"), "jsonb");
+            let search = format!("{}items_key_in_any_case(data, {name})", self.schema);
+            self.code.line(format!(
+                "spelled{index} := CASE WHEN has_unusual_keys THEN {search} ELSE {name} END;"
+            ));
+            self.code.line(format!("slot{index} := data -> spelled{index};"));
+        }
+        let spelled = Vec::from_iter((0..slots.len()).map(|index| format!("spelled{index}")));
+        self.code.line(format!("data := data - ARRAY[{}];", spelled.join(", ")));
+        self.slots = slots;
+    }
+
+    /// Takes a key out of `data`, and puts its value into `variable`.
+    pub fn take(&mut self, key: &str, variable: &str) {
+        let member = self.find(&Place::default(), &PatternSegment::Key(key.to_owned()));
+        self.code.line(format!("{variable} := {};", member.value()));
+        member.remove(self.code);
+    }
+
+    /// Gives `data` a version, and the keys that were taken out of it.
+    pub fn stamp(&mut self, version: u8) {
+        let version_key = literal(VERSION_KEY);
+        self.code.gap();
+        if !self.slots.is_empty() {
+            self.code.line(comment(
+                "A missing key goes under the version's, of which the last one wins.",
+            ));
+        }
+        self.code.open("data := data || jsonb_build_object(");
+        for index in 0..std::mem::take(&mut self.slots).len() {
+            self.code.line(format!("CASE WHEN slot{index} IS NULL THEN {version_key} ELSE spelled{index} END, slot{index},"));
+        }
+        self.code.line(format!("{version_key}, {version}"));
+        self.code.close(");");
     }
 
     /// Writes the operations on the variable `data`, under a comment.
@@ -72,25 +189,20 @@ impl Steps<'_> {
                 self.variables.declare("moved", "jsonb");
                 self.visit(data, scope, &|steps, element| {
                     steps.code.line("moved := NULL;");
-                    steps.at_last_key(element, &from.0[scope.len()..], &|code, object, key| {
-                        code.line(format!("moved := {object} -> {key};"));
-                        code.line(format!("{object} := {object} - {key};"));
+                    steps.at_last_key(element, &from.0[scope.len()..], &|code, member| {
+                        code.line(format!("moved := {};", member.value()));
+                        member.remove(code);
                     });
                     steps.code.open("IF moved IS NOT NULL THEN");
                     steps.put(element, to);
                     steps.code.close("END IF;");
                 });
             }
-            Operation::Fill { path, value } => {
-                self.at_last_key(data, &path.0, &|code, object, key| {
-                    code.open(format!("IF NOT {object} ? {key} THEN"));
-                    code.line(format!(
-                        "{object} := jsonb_set({object}, ARRAY[{key}], {});",
-                        json(value)
-                    ));
-                    code.close("END IF;");
-                })
-            }
+            Operation::Fill { path, value } => self.at_last_key(data, &path.0, &|code, member| {
+                code.open(format!("IF NOT {} THEN", member.exists()));
+                code.line(member.set(&json(value)));
+                code.close("END IF;");
+            }),
             Operation::Replace { path, old, new, matching } => {
                 self.visit(data, &path.0, &|steps, place| {
                     let condition = steps.matches(place, old, *matching);
@@ -101,9 +213,7 @@ impl Steps<'_> {
                 });
             }
             Operation::Move { from: path, to: None } => {
-                self.at_last_key(data, &path.0, &|code, object, key| {
-                    code.line(format!("{object} := {object} - {key};"));
-                })
+                self.at_last_key(data, &path.0, &|code, member| member.remove(code))
             }
             Operation::Compute { path, function } => self.visit(data, &path.0, &|steps, place| {
                 let value = place.variable();
@@ -145,13 +255,11 @@ impl Steps<'_> {
             None => work(self, place),
             Some((key @ (PatternSegment::Key(_) | PatternSegment::Variant(_)), rest)) => self
                 .if_object(place, key, &|steps| {
-                    let (object, key_variable) = (place.variable(), steps.find(place, key));
+                    let found = steps.find(place, key);
                     let mut member = steps.declare(place.then(key));
                     let value = member.variable();
-                    steps.code.line(format!("{value} := {object} -> {key_variable};"));
-                    member.write_back = Some(format!(
-                        "{object} := jsonb_set({object}, ARRAY[{key_variable}], {value});"
-                    ));
+                    steps.code.line(format!("{value} := {};", found.value()));
+                    member.write_back = Some(found.set(&value));
                     steps.visit(&member, rest, work);
                 }),
             Some((PatternSegment::Values, rest)) => self.if_of_type(place, "object", &|steps| {
@@ -190,19 +298,18 @@ impl Steps<'_> {
         }
     }
 
-    /// Writes `work` for the variables of each object that the path's last key belongs in, and of
-    /// that key as the object spells it.
+    /// Writes `work` for the path's last key, in each object that it belongs in.
     fn at_last_key(
         &mut self,
         place: &Place,
         path: &[PatternSegment],
-        work: &dyn Fn(&mut Code, &str, &str),
+        work: &dyn Fn(&mut Code, &Member),
     ) {
         let (key, parent) = path.split_last().expect("a path has a key");
         self.visit(place, parent, &|steps, object| {
             steps.if_object(object, key, &|steps| {
-                let key = steps.find(object, key);
-                work(steps.code, &object.variable(), &key);
+                let member = steps.find(object, key);
+                work(steps.code, &member);
             });
         });
     }
@@ -210,22 +317,20 @@ impl Steps<'_> {
     /// Puts `moved` into the object at `place`, and makes the objects on the path.
     fn put(&mut self, place: &Place, keys: &[PatternSegment]) {
         let [key, rest @ ..] = keys else { return };
-        let (object, key_variable) = (place.variable(), self.find(place, key));
+        let found = self.find(place, key);
         let value = if rest.is_empty() {
-            let is_taken = format!("{object} ? {key_variable}");
-            self.stuck_if(&is_taken, &place.then(key), "no such key yet");
+            self.stuck_if(&found.exists(), &place.then(key), "no such key yet");
             "moved".to_owned()
         } else {
             let member = self.declare(place.then(key));
             let value = member.variable();
-            self.code.line(format!(
-                "{value} := coalesce(nullif({object} -> {key_variable}, 'null'), '{{}}');"
-            ));
+            self.code
+                .line(format!("{value} := coalesce(nullif({}, 'null'), '{{}}');", found.value()));
             self.stuck_if(&format!("jsonb_typeof({value}) <> 'object'"), &member.path, "an object");
             self.put(&member, rest);
             value
         };
-        self.code.line(format!("{object} := jsonb_set({object}, ARRAY[{key_variable}], {value});"));
+        self.code.line(found.set(&value));
     }
 
     /// The condition under which `replace` finds its old value.
@@ -272,8 +377,18 @@ impl Steps<'_> {
         self.code.close("END IF;");
     }
 
-    /// Returns the variable that gets the object's spelling of `key`.
-    fn find(&mut self, place: &Place, key: &PatternSegment) -> String {
+    /// Looks for the object's spelling of `key`.
+    fn find(&mut self, place: &Place, key: &PatternSegment) -> Member {
+        if place.path.is_empty()
+            && let Some(index) = self.slots.iter().position(|own| *own == key)
+        {
+            self.stuck_if(
+                &format!("spelled{index} IS NULL"),
+                &place.then(key),
+                "one clear spelling",
+            );
+            return Member::Slot(index, literal(key.key().unwrap_or_default()));
+        }
         let variable = format!("key{}", place.path.len() + 1);
         self.variables.declare(&variable, "text");
         let (object, name) = (place.variable(), literal(key.key().unwrap_or_default()));
@@ -303,7 +418,7 @@ impl Steps<'_> {
         if is_known {
             self.code.close("END IF;");
         }
-        variable
+        Member::Inside { object, key: variable }
     }
 
     /// The keys that an object is likely to have during this migration. Only speed depends on them.

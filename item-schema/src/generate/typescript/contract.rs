@@ -1,5 +1,7 @@
 //! `contract.ts`: the versions and migrations of every module, as data for the reader.
 
+use std::collections::BTreeSet;
+
 use item_model::{Downgrade, Json, Migration, Role, Text};
 use rayon::prelude::*;
 
@@ -23,6 +25,10 @@ const REWRITES: &str = r"
 /** For each string that Unreal spells otherwise, patterns and their replacements. `\U` asks for upper case. */
 export const rewrites: Readonly<Record<string, readonly (readonly [string, string])[]>> = ";
 
+const PLAIN_PATTERNS: &str = "
+/** The patterns of the library's own strings, which take linear time in any engine. */
+export const plainPatterns: readonly string[] = ";
+
 pub(super) fn file(contract: &Contract) -> String {
     let modules: Vec<&History> = contract.live(Role::Module).collect();
     let related =
@@ -34,7 +40,12 @@ pub(super) fn file(contract: &Contract) -> String {
         Some((text.name(), Json::array(pairs.map(|&(pattern, with)| Json::array([pattern, with])))))
     });
     let (related, rewrites) = (inline(&Json::array(related)), inline(&Json::object(rewrites)));
-    format!("{HEAD}{modules}{RELATED}{related};\n{REWRITES}{rewrites};\n{}", rules(contract))
+    let plain = BTreeSet::from_iter(Text::ALL.iter().map(|text| (text.rule().pattern)()));
+    let plain: String = plain.iter().map(|pattern| format!("  {},\n", literal(pattern))).collect();
+    format!(
+        "{HEAD}{modules}{RELATED}{related};\n{REWRITES}{rewrites};\n{PLAIN_PATTERNS}[\n{plain}];\n{}",
+        rules(contract)
+    )
 }
 
 fn rules(contract: &Contract) -> String {

@@ -34,7 +34,6 @@ BEGIN
             WHEN keyword IN ('format', 'contentEncoding', 'contentMediaType') THEN nullif(word IS NULL, false)
             WHEN keyword = 'type' THEN rule ? kind OR rule ? 'integer' AND (number = trunc(number)) IS TRUE
             WHEN keyword = 'const' THEN rule = value
-            WHEN keyword = 'enum' THEN EXISTS (SELECT FROM jsonb_array_elements(rule) AS own WHERE own = value)
             WHEN kind = 'number' THEN CASE keyword
                 WHEN 'minimum' THEN value >= rule
                 WHEN 'maximum' THEN value <= rule
@@ -52,7 +51,6 @@ BEGIN
             WHEN kind = 'array' THEN CASE keyword
                 WHEN 'minItems' THEN size >= rule::numeric
                 WHEN 'maxItems' THEN size <= rule::numeric
-                WHEN 'uniqueItems' THEN rule = 'false' OR size = (SELECT count(DISTINCT own) FROM jsonb_array_elements(value) AS own)
                 ELSE true
             END
             WHEN kind = 'object' THEN CASE keyword
@@ -63,7 +61,11 @@ BEGIN
             END
             ELSE true
         END;
-        IF keyword = 'not' THEN
+        IF keyword = 'enum' THEN
+            passes := value = ANY (ARRAY(SELECT jsonb_array_elements(rule)));
+        ELSIF kind = 'array' AND keyword = 'uniqueItems' AND rule = 'true' THEN
+            passes := size = (SELECT count(DISTINCT own) FROM jsonb_array_elements(value) AS element (own));
+        ELSIF keyword = 'not' THEN
             passes := NOT ${body_schema}items_allows(types, rule, value, depth);
         ELSIF keyword = 'if' THEN
             passes := ${body_schema}items_allows(types, rule, value, depth);

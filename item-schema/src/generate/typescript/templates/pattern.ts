@@ -4,6 +4,8 @@ import { createContext, Script } from "node:vm";
 
 import { RE2JS, RE2JSException } from "re2js";
 
+import { plainPatterns } from "./contract.js";
+
 /** As in C#. */
 const TIMEOUT_MILLISECONDS = 1000;
 
@@ -25,6 +27,7 @@ export function matches(pattern: string, text: string): boolean {
 
 function compile(pattern: string): Test {
   const native = nativeOf(pattern);
+  if (plainPatterns.includes(pattern)) return (text) => native.test(text);
   try {
     const linear = RE2JS.compile(RE2JS.translateRegExp(native));
     return (text) => linear.test(text);
