@@ -85,7 +85,7 @@ fn what_the_game_saves_is_accepted_and_comes_back_equal() {
     let sealed =
         saved().replace("Awakened", "Sealed").replace(r#""progress":15"#, r#""progress":3"#);
     for json in [&saved(), &sealed, RELIC_V1, "[]"] {
-        for path in ["/save", "/trade"] {
+        for path in ["/items/1/save", "/items/1/trade"] {
             let (status, answer) = backend.post(path, json);
             assert_eq!((status, flags(&answer)), (200, json!([])), "{answer}");
             assert_eq!(load(answer["modules"].as_str().unwrap()), load(json));
@@ -100,11 +100,11 @@ fn a_save_keeps_a_bad_entry_and_flags_it() {
     let future = r#"{"StructName":"FutureState","Data":{"n":1e999}}"#;
     let json =
         saved().replace(r#""tier":2"#, r#""tier":99"#).replacen('[', &format!("[{future},"), 1);
-    let (status, answer) = backend.post("/save", &json);
+    let (status, answer) = backend.post("/items/1/save", &json);
     assert_eq!((status, flags(&answer)), (200, json!([[1, "echoMods[0].rolledModifier.tier"]])));
     assert_eq!(load(answer["modules"].as_str().unwrap()).to_json().unwrap(), json);
 
-    assert_eq!(backend.post("/save", &json[1..]).0, 400);
+    assert_eq!(backend.post("/items/1/save", &json[1..]).0, 400);
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn a_trade_refuses_cheats() {
     let (backend, honest) = (Backend::start(), saved());
     for unearned in [r#""progress":3"#, r#""progress":15,"progress":3.0"#] {
         let (status, answer) =
-            backend.post("/trade", &honest.replace(r#""progress":15"#, unearned));
+            backend.post("/items/1/trade", &honest.replace(r#""progress":15"#, unearned));
         let message = "An awakened Remnant's desire must be at its target.";
         let violations = json!([{"rule": "earned-awakening", "message": message}]);
         assert_eq!((status, answer), (422, json!({"flags": [], "violations": violations})));
@@ -127,7 +127,20 @@ fn a_trade_refuses_cheats() {
         ("VeiledState", "RemnantItemState", 1, "StructName"),
         (r#""schemaVersion":1,"state""#, r#""schemaVersion":2,"state""#, 0, "schemaVersion"),
     ] {
-        let (status, answer) = backend.post("/trade", &honest.replace(old, new));
+        let (status, answer) = backend.post("/items/1/trade", &honest.replace(old, new));
         assert_eq!((status, flags(&answer)), (422, json!([[entry, path]])), "{new}");
     }
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn a_trade_is_held_to_the_item_as_it_was_stored() {
+    let backend = Backend::start();
+    let corrupted =
+        item_schema::Contract::read("../schemas").unwrap().sample("CorruptedState").unwrap();
+    assert_eq!(backend.post("/items/1/save", &corrupted).0, 200);
+    let (status, answer) = backend.post("/items/1/trade", "[]");
+    assert_eq!((status, &answer["violations"][0]["rule"]), (422, &json!("corruption-is-final")));
+    assert_eq!(backend.post("/items/1/trade", &corrupted).0, 200);
+    assert_eq!(backend.post("/items/2/trade", "[]").0, 200);
 }

@@ -67,6 +67,17 @@ fn gadget() -> Subject<'static> {
     Subject { namespace: "Steps", contract, registry: &NEWEST }
 }
 
+/// A module whose default has more digits than .NET counts.
+fn finer() -> Contract {
+    let folder = tempfile::tempdir().unwrap();
+    let time =
+        r#"{"type": "string", "format": "date-time", "default": "9999-12-31T23:59:59.999999999Z"}"#;
+    let schema = format!(r#"{{"type": "object", "properties": {{"t": {time}}}}}"#);
+    std::fs::create_dir_all(folder.path().join("modules/M")).unwrap();
+    std::fs::write(folder.path().join("modules/M/v1.schema.json"), schema).unwrap();
+    Contract::read(folder).unwrap()
+}
+
 fn histories() -> impl Iterator<Item = Subject<'static>> {
     HISTORIES.iter().map(|history| Subject {
         namespace: history.name,
@@ -84,9 +95,11 @@ static HARNESS: LazyLock<Program> = LazyLock::new(|| {
     let subjects =
         [every(), example(), awkward(), corners(), gadget()].into_iter().chain(histories());
     let contracts = subjects.map(|subject| (subject.namespace, subject.contract));
-    for (namespace, contract) in
-        contracts.chain([("ByHand", BY_HAND.clone()), ("Nothing", Contract::default())])
-    {
+    for (namespace, contract) in contracts.chain([
+        ("ByHand", BY_HAND.clone()),
+        ("Finer", finer()),
+        ("Nothing", Contract::default()),
+    ]) {
         generate::csharp(&contract, namespace).unwrap().write(&generated.join(namespace)).unwrap();
     }
     let writing =
@@ -349,6 +362,24 @@ fn a_foreign_rule_that_the_reader_lacks_stops_the_generator() {
 
 fn check(name: &str) {
     run(HARNESS.command().args(["check", name]), "");
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn a_replaced_module_keeps_its_unknown_keys() {
+    check("AReplacedModuleKeepsItsUnknownKeys");
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn the_verdict_includes_the_rules() {
+    check("TheVerdictIncludesTheRules");
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn a_default_keeps_what_is_finer_than_a_tick() {
+    check("ADefaultKeepsWhatIsFinerThanATick");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod backend;
 mod csharp;
+mod differential;
 mod dotnet;
 mod jsonb;
 mod openapi;

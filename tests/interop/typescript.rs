@@ -195,7 +195,7 @@ fn the_manuals_code_runs_as_commonjs_and_as_an_es_module() {
     let blocks = manual.split("```ts\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let list = json!(include_str!("../../examples/remnant/payload.json"));
     let script = format!(
-        "{}console.log(trade(save({list}))); console.log(reset({list}));",
+        "{}console.log(trade({list}, save({list}))); console.log(reset({list}));",
         blocks.collect::<String>()
     );
     let commonjs = json!({

@@ -41,12 +41,12 @@ fn what_the_converter_writes_is_stored_where_a_query_finds_it() {
 
     let save = include_str!("../../examples/unreal/save.json");
     let stored = [save, &save.replace("Awakened", "Sealed")].map(|save| {
-        let (status, answer) = backend.post("/save", save);
+        let (status, answer) = backend.post("/items/1/save", save);
         assert_eq!((status, &answer["flags"]), (200, &json!([])), "{answer}");
         answer["modules"].as_str().unwrap().to_owned()
     });
-    assert_eq!(backend.post("/trade", &stored[0]).0, 200);
-    let (_, cheat) = backend.post("/save", &save.replace(r#""tier": 2"#, r#""tier": 11"#));
+    assert_eq!(backend.post("/items/1/trade", &stored[0]).0, 200);
+    let (_, cheat) = backend.post("/items/1/save", &save.replace(r#""tier": 2"#, r#""tier": 11"#));
     assert_eq!(cheat["flags"][0]["path"], "echoMods[0].rolledModifier.tier");
 
     let database = Database::new("unreal");

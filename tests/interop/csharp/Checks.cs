@@ -88,7 +88,40 @@ internal static class Checks
         Require(list.Get<Nested>() is null);
         Thrown<InvalidOperationException>(() => list.Get<Scalars>());
         Thrown<InvalidOperationException>(() => list.With(Sound));
-        Require(list.Without<Scalars>().With(Sound).Entries.Select(entry => entry.IsRead).SequenceEqual([true, true]));
+        Require(list.Without<Scalars>().ToJson() == list.ToJson());
+        Require(list.Without<Collections>().ToJson() == $"[{Unread}]");
+        Require(list.DiscardUnread("Scalars").With(Sound).Entries.Select(entry => entry.IsRead).SequenceEqual([true, true]));
+    }
+
+    public static void AReplacedModuleKeepsItsUnknownKeys()
+    {
+        var list = ModuleList.Parse(
+            """[{"StructName":"Collections","Data":{"schemaVersion":1,"new":1.10,"gems":[{"cut":1},{"cut":2,"glow":[]}],"bySlot":{"3":{"cut":3,"x":1}}}}]""",
+            ReadMode.Open);
+        var made = new Collections { Gems = [new() { Cut = 2 }], BySlot = new Dictionary<int, Gem> { [3] = new() { Cut = 4 } } };
+        var json = list.With(new Collections()).With(made).ToJson();
+        Require(json.EndsWith("""[{"cut":2,"name":null,"glow":[]}],"new":1.10}}]""", StringComparison.Ordinal), json);
+        Require(json.Contains("""{"3":{"cut":4,"name":null,"x":1}}""", StringComparison.Ordinal), json);
+        Require(!list.With(made with { Gems = [new() { Cut = 1 }] }).ToJson().Contains("glow", StringComparison.Ordinal));
+        Require(!list.Without<Collections>().With(made).ToJson().Contains("new", StringComparison.Ordinal));
+    }
+
+    public static void TheVerdictIncludesTheRules()
+    {
+        var empty = Game.System.Json.ModuleList.Empty;
+        Require(!empty.IsValid && empty.Validate().Violations is [{ Rule: "corruption-is-final", Cause: { } cause }] && cause.Contains("ValidateChange"));
+        Require(empty.ValidateNew().IsValid && empty.ValidateChange(empty).IsValid);
+        var invalid = Game.System.Json.ModuleList.Parse("[7]", Game.System.Json.ReadMode.Open);
+        Require(invalid.ValidateNew() is { IsValid: false, Violations: [] });
+    }
+
+    public static void ADefaultKeepsWhatIsFinerThanATick()
+    {
+        const string Last = "9999-12-31T23:59:59.999999999Z";
+        static string Relayed(string keys) =>
+            Finer.ModuleList.Parse($$$"""[{"StructName":"M","Data":{"schemaVersion":1{{{keys}}}}}]""", Finer.ReadMode.Strict).ToJson();
+        Require(Relayed("").Contains(Last) && Finer.ModuleList.Empty.With(new Finer.M()).ToJson().Contains(Last));
+        Require(Relayed(",\"t\":\"9999-12-31T23:59:59.9999999Z\"").Contains("59.9999999Z"));
     }
 
     public static void InitializersAreTheContractsDefaults()

@@ -16,7 +16,7 @@ CultureInfo.CurrentCulture = culture;
 
 if (args is ["check", var name])
 {
-    typeof(Checks).GetMethod(name)!.Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null);
+    Type.GetType("Checks")!.GetMethod(name)!.Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null);
     return;
 }
 
@@ -35,7 +35,8 @@ dynamic Parse(ReadOnlyMemory<byte> payload, string mode) =>
 object Violations(JsonElement item)
 {
     dynamic? ListAt(int index, string mode) => item[index].GetString() is { } text ? Parse(System.Text.Encoding.UTF8.GetBytes(text), mode) : null;
-    IEnumerable<dynamic> all = ListAt(0, item[2].GetBoolean() ? "Strict" : "Open,Lenient")!.Violations(ListAt(1, "Open,Lenient"));
+    var list = ListAt(0, item[2].GetBoolean() ? "Strict" : "Open,Lenient")!;
+    IEnumerable<dynamic> all = (ListAt(1, "Open,Lenient") is { } before ? list.ValidateChange(before) : list.ValidateNew()).Violations;
     return all.Select(violation => new string[] { violation.Rule, violation.Message });
 }
 
@@ -53,5 +54,8 @@ object? Judge(ReadOnlyMemory<byte> payload)
 
     var entries = ((IEnumerable<dynamic>)list.Entries).Select(entry =>
         new { name = entry.Name, valid = entry.IsValid, read = entry.IsRead, path = entry.Problem?.Path, message = entry.Problem?.Message });
-    return new { entries, written = list.ToJson() };
+    // A delegate for any object is also one for the namespace's own type.
+    var stays = new List<string>();
+    string written = list.ToJson(new Action<object>(stay => stays.Add(((dynamic)stay).Name)));
+    return new { entries, written, stays };
 }

@@ -127,12 +127,15 @@ fn each_step_does_in_sql_what_it_does_in_the_loader() {
     database.query("CALL items_migrate()");
 
     let load = |list: &str| StateModules::from_json_with(&registry, list).unwrap();
+    let mut stuck = Vec::new();
     for (index, (before, after)) in lists.iter().zip(database.lists()).enumerate() {
         let expected = migrated(&registry, before);
         assert_eq!(expected.is_some(), index < MIGRATES.len(), "{before}");
+        // The steps apply to some that the game then holds, since they are invalid.
+        let expected = expected.filter(|_| load(before).get::<Gadget>().is_some());
+        stuck.extend(expected.is_none().then(|| (index + 1).to_string()));
         assert_eq!(tree(&after), expected.unwrap_or_else(|| tree(before)), "{before}");
         assert_eq!(load(&after).get::<Gadget>(), load(before).get::<Gadget>(), "{before}");
     }
-    let stuck: Vec<String> = (MIGRATES.len() + 1..=lists.len()).map(|n| n.to_string()).collect();
     assert_eq!(database.query("SELECT handle FROM items_stuck ORDER BY 1"), stuck.join("\n"));
 }

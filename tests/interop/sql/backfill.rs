@@ -30,14 +30,32 @@ fn no_version_means_one_and_unreals_spelling_is_migrated() {
     let mut bare = old_relic();
     bare["Data"].as_object_mut().unwrap().remove("schemaVersion");
     let unreal = json!([{"structName": "relicstate", "data": {"SchemaVersion": "1",
-        "State": "ERelicStage::dormant", "Desire": "7", "EchoMods": [{"BIsActive": false}, {}]}}]);
+        "State": "ERelicStage::dormant", "Desire": "7", "EchoMods": [{"BIsActive": false, "RolledModifier": {}}, {"rolledModifier": {}}]}}]);
     let whole_float = with(old_relic(), "schemaVersion", json!(1.0));
     let database = prepared("spelling", &example(), &[json!([bare]), json!([whole_float]), unreal]);
     database.query("CALL items_migrate()");
     let unreal = json!([{"structName": "relicstate", "data": {"schemaVersion": 3,
         "State": "Sealed", "progress": {"value": "7", "target": 100},
-        "EchoMods": [{"BIsActive": false}, {"bIsActive": true}]}}]);
+        "EchoMods": [{"BIsActive": false, "RolledModifier": {}}, {"bIsActive": true, "rolledModifier": {}}]}}]);
     assert_eq!(stored(&database), [json!([new_relic()]), json!([new_relic()]), unreal]);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_row_that_would_be_invalid_stays_and_is_listed_with_the_path() {
+    let tier =
+        |rolled: Value| json!([with(old_relic(), "echoMods", json!([{"rolledModifier": rolled}]))]);
+    let lists = [tier(json!({"tier": 11})), tier(json!({"tier": 1, "Tier": 2}))];
+    let database = prepared("invalid", &example(), &lists);
+    database.query("CALL items_migrate()");
+    assert_eq!(stored(&database), lists);
+    let expected = ["an integer from 0 to 10", "one spelling of the key"].map(|expected| {
+        format!("echoMods[0].rolledModifier.tier: expected {expected}, at version 3 of RelicState")
+    });
+    assert_eq!(
+        database.query("SELECT reason FROM items_stuck ORDER BY handle"),
+        expected.join("\n")
+    );
 }
 
 #[test]

@@ -90,7 +90,7 @@ fn a_dump_with_a_materialized_view_restores() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
-fn views_that_apply_row_level_security_go_on_doing_so() {
+fn views_apply_row_level_security_unless_they_are_given_the_owners_rights() {
     let flag = json!({"type": "boolean", "default": false});
     let folder = Folder::new();
     folder.version("Rune", 1, json!({"lit": flag})).version("Seal", 1, json!({}));
@@ -102,11 +102,11 @@ fn views_that_apply_row_level_security_go_on_doing_so() {
          CREATE POLICY first ON persistence_items USING (handle = 1);
          GRANT SELECT ON persistence_items, items_rune, items_seal TO PUBLIC",
     );
+    assert_eq!(reader.query("SELECT count(*) FROM items_rune"), "1");
+    let table = Table { owner_rights: true, ..Table::default() };
+    database.query(&script(&folder.contract(), &table));
     assert_eq!(reader.query("SELECT count(*) FROM items_rune"), "2");
-    database.query(
-        "ALTER VIEW items_rune SET (security_invoker = on);
-         ALTER VIEW items_seal SET (security_invoker, security_barrier)",
-    );
+    database.query("ALTER VIEW items_seal SET (security_barrier)");
 
     // One view is made anew, one is replaced, and one is new.
     folder.version("Rune", 2, json!({"glows": flag})).version("Late", 1, json!({}));
@@ -117,12 +117,12 @@ fn views_that_apply_row_level_security_go_on_doing_so() {
         assert_eq!(reader.query(&format!("SELECT handle FROM {view}")), "1", "{view}");
     }
     let options = "SELECT reloptions FROM pg_class WHERE oid = 'items_seal'::regclass";
-    assert_eq!(database.query(options), "{security_invoker=true,security_barrier=true}");
+    assert_eq!(database.query(options), "{security_barrier=true,security_invoker=true}");
 }
 
 #[test]
 #[ignore = "needs PostgreSQL"]
-fn a_view_that_is_made_anew_keeps_the_owner_whose_rights_it_reads_with() {
+fn a_view_that_is_made_anew_keeps_its_owner() {
     let folder = Folder::new();
     folder.version("Rune", 1, json!({"lit": {"type": "boolean"}}));
     let database = prepared("owner", &folder.contract(), &[]);

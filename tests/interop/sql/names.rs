@@ -29,7 +29,7 @@ fn quotes_and_comment_marks_stay_text_under_either_string_setting() {
 
     let names = ["table", "column", "key"].map(|name| format!("{name}{ODD}"));
     let [table, column, key] = names.clone();
-    let script = script(&folder.contract(), &Table { table, column, key });
+    let script = script(&folder.contract(), &Table { table, column, key, ..Table::default() });
     let [table, column, key] = names.map(|name| quoted(&name));
     let hooked = json!({"StructName": "Hooked", "Data": {}});
     let list = json!([{"StructName": "Odd", "Data": {&old: ODD}}, hooked]);
@@ -65,8 +65,12 @@ fn a_table_in_another_schema_is_migrated_by_a_key_of_any_type() {
             old_relic()
         ));
         // The columns are named as the procedure's variables are.
-        let table =
-            Table { table: format!("{schema}.gear"), column: "changed".into(), key: "head".into() };
+        let table = Table {
+            table: format!("{schema}.gear"),
+            column: "changed".into(),
+            key: "head".into(),
+            ..Table::default()
+        };
         elsewhere.query(&script(&example(), &table));
         elsewhere.query(&format!("CALL {schema}.items_migrate(3)"));
         assert_eq!(

@@ -11,10 +11,9 @@ use super::{Folder, example, new_relic, old_relic, prepared, rows, with};
 use crate::rules::{SUITES, report};
 use crate::tools::Database;
 
-static FOREIGN: Allowance = Allowance::named("sql-does-not-validate-foreign-values", Runtime::Sql);
 static ONCE_MIGRATED: Allowance = Allowance::named("sql-validates-once-migrated", Runtime::Sql);
 
-/// Whether all that differs is an invalid module which SQL has read, for one of the two reasons that it may.
+/// Whether all that differs is an invalid module which SQL has read, since it is valid once it is migrated.
 fn is_allowed(suite: &Suite, list: &str, difference: &str) -> bool {
     let validator = Validator::new(&suite.contract).open(true).lenient(true);
     let (verdict, migrated) = (validator.validate(list), suite.contract.migrate(list).unwrap());
@@ -24,8 +23,7 @@ fn is_allowed(suite: &Suite, list: &str, difference: &str) -> bool {
         let mut findings =
             verdict.findings().filter(|finding| finding.module() == module).peekable();
         findings.peek().is_some()
-            && (findings.all(|finding| FOREIGN.excuses_text(finding.expected()))
-                || ONCE_MIGRATED.excuses(validator.validate(migrated.json()).is_valid()))
+            && ONCE_MIGRATED.excuses(validator.validate(migrated.json()).is_valid())
     })
 }
 
@@ -74,7 +72,6 @@ fn the_same_rules_are_broken() {
             .extend(own.into_iter().filter(|(item, words)| !is_allowed(suite, &item.list, words)));
     }
     report(differences);
-    FOREIGN.assert_used();
     ONCE_MIGRATED.assert_used();
 }
 
@@ -97,7 +94,7 @@ fn versions_are_counted_as_they_are_stored() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
-fn a_module_keeps_the_name_of_its_view() {
+fn no_module_takes_over_a_view_that_every_contract_has() {
     let folder = Folder::new();
     folder.version("Other", 1, json!({}));
     let list = json!([{"StructName": "Versions", "Data": {"schemaVersion": 1, "ok": false}}]);
@@ -112,9 +109,21 @@ fn a_module_keeps_the_name_of_its_view() {
     fs::write(folder.0.path().join("rules.toml"), "[ok]\ncheck = 'item.Versions.ok'").unwrap();
     database.apply(&folder.contract());
     let all = "TABLE items_versions; TABLE items_violations; TABLE items_versions_; TABLE items_violations_";
-    assert_eq!(database.query(all), "1|f\nVersions|1|1\n1|ok");
+    assert_eq!(database.query(all), "Versions|1|1\n1|ok\n1|f");
 
-    let elsewhere = format!("SET search_path = ''; TABLE {}.items_violations_", database.schema);
+    for name in ["Remaining", "Stuck", "RollbackStuck"] {
+        folder.version(name, 1, json!({}));
+    }
+    let rollback = item_schema::Rollback::new(&folder.contract(), &folder.contract()).unwrap();
+    let files =
+        item_schema::__internal::generate::sql_with_rollback(&rollback, &Default::default());
+    database.query(&files.unwrap().files().map(|(_, text)| text).collect::<String>());
+    for view in ["items_remaining_", "items_stuck_", "items_rollback_stuck_"] {
+        assert_eq!(database.query(&format!("TABLE {view}")), "");
+    }
+    assert_eq!(database.query("SELECT reason FROM items_rollback_stuck"), "");
+
+    let elsewhere = format!("SET search_path = ''; TABLE {}.items_violations", database.schema);
     assert_eq!(database.query(&elsewhere), "1|ok");
 }
 

@@ -18,7 +18,7 @@ fn a_view_is_current_across_versions_and_spellings() {
     let lists = [
         json!([old_relic(), with(new_relic(), "state", json!("Awakened"))]),
         json!([new_relic()]),
-        json!([{"structName": "relicstate", "data": {"State": "E::awakened", "Desire": "7"}}]),
+        json!([{"structName": "relicstate", "data": {"State": "E::awakened", "Desire": "7", "EchoMods": []}}]),
         json!([with(old_relic(), "echoMods", json!(1))]),
         json!([]),
         json!({"StructName": "RelicState"}),

@@ -30,7 +30,7 @@ fn the_reader_conforms() {
     }
 }
 
-fn reading(Outcome { entries, written, refusal }: Outcome) -> Result<Reading, Finding> {
+fn reading(Outcome { entries, written, refusal, .. }: Outcome) -> Result<Reading, Finding> {
     let written = written.ok_or(Finding { entry: None, rule: refusal, path: None })?;
     let (mut findings, mut carried) = (Vec::new(), Vec::new());
     for (index, Entry { status, rule, path, .. }) in entries.into_iter().enumerate() {

@@ -20,6 +20,9 @@ pub struct Outcome {
     pub written: Option<String>,
     /// The rule by which it was refused.
     pub refusal: Option<String>,
+    /// The modules of which the writer said that they stay.
+    #[serde(default)]
+    pub stays: Vec<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]

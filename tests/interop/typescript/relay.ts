@@ -19,11 +19,13 @@ function relay(list: string | Uint8Array): object {
     if (!(error instanceof ModuleError)) throw error;
     return { entries: [], written: null, refusal: error.finding.rule };
   }
+  const stays: string[] = [];
   return {
     entries: entries.map((entry) =>
       entry.status === "read" ? { status: "read" } : { status: entry.status, ...entry.finding },
     ),
-    written: writeModules(entries),
+    written: writeModules(entries, ({ name }) => stays.push(name)),
+    stays,
   };
 }
 

@@ -13,6 +13,8 @@ import {
   readModules,
   type Scalars,
   type StateModule,
+  withModule,
+  withoutModule,
   writeModules,
 } from "./fields/index.js";
 
@@ -212,4 +214,32 @@ await test("a driver's NULL has no modules, and its parsed value is read unless 
     assert.throws(() => example.readParsedModules(value), example.ModuleError);
   }
   assert.equal(example.writeModules(example.readParsedModules([9007199254740993n])), "[9007199254740993]");
+});
+
+await test("a replaced module keeps its unknown keys, and one that was not read is not removed", () => {
+  const unread = entry("Scalars", '"n":1e999');
+  const stored = entry("Collections", '"new":1.10,"gems":[{"cut":1},{"cut":2,"glow":[]}],"bySlot":{"3":{"cut":3,"x":1}}');
+  const entries = readModules(`[${stored},${unread}]`, { open: true });
+  const Data = collections('"gems":[{"cut":2}],"bySlot":{"3":{"cut":4}}');
+  const written = writeModules(withModule(entries, { StructName: "Collections", Data }));
+  for (const part of ['"new":1.10', '[{"cut":2,"name":null,"glow":[]}]', '{"3":{"cut":4,"name":null,"x":1}}', unread]) {
+    assert.ok(written.includes(part), written);
+  }
+  const edited = getModule(entries, "Collections");
+  assert.ok(edited);
+  edited.gems = [{ cut: 1, name: null }];
+  assert.ok(!writeModules(entries).includes("glow"));
+  edited.gems = [{ cut: 7, name: null }, { cut: 1, name: null }, { cut: 2, name: null }];
+  assert.ok(writeModules(entries).includes('{"cut":1,"name":null},{"cut":2,"name":null,"glow":[]}'));
+
+  assert.throws(() => withModule(entries, { StructName: "Scalars", Data: scalars() }), ModuleError);
+  assert.equal(writeModules(withoutModule(withoutModule(entries, "Scalars"), "Collections")), `[${unread}]`);
+});
+
+await test("the verdict includes the rules, and leaves out those on the old item only for a new one", () => {
+  const { isValid, violations } = example.validate([]);
+  assert.deepEqual([isValid, violations.map(({ rule }) => rule)], [false, ["corruption-is-final"]]);
+  assert.match(violations[0]?.cause ?? "", /validateChange/);
+  assert.ok(example.validateNew([]).isValid && example.validateChange([], []).isValid);
+  assert.deepEqual(example.validateNew(example.readModules("[7]")), { isValid: false, violations: [] });
 });

@@ -6,11 +6,12 @@ import { readFileSync } from "node:fs";
 
 import type * as Generated from "./example/index.js";
 
-const { findViolations, readModules } = (await import(`./${process.argv[2] ?? ""}/index.js`)) as typeof Generated;
+const { readModules, validateChange, validateNew } = (await import(`./${process.argv[2] ?? ""}/index.js`)) as typeof Generated;
 
 for (const line of readFileSync(0, "utf8").trimEnd().split("\n")) {
   const [list, before, isStrict] = JSON.parse(line) as [string, string | null, boolean];
   const old = before === null ? undefined : readModules(before, { open: true, lenient: true });
-  const violations = findViolations(readModules(list, { open: !isStrict, lenient: !isStrict }), old);
+  const entries = readModules(list, { open: !isStrict, lenient: !isStrict });
+  const { violations } = old ? validateChange(old, entries) : validateNew(entries);
   console.log(JSON.stringify(violations.map(({ rule, message }) => [rule, message])));
 }
