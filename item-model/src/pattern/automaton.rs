@@ -94,7 +94,18 @@ pub(super) fn transitions(syntax: &Syntax) -> usize {
     ends.sort_unstable();
     ends.dedup();
     let Extent { first, pairs, .. } = Extent::of(syntax);
-    (first + pairs).saturating_mul(ends.len() + 1)
+    // To move an anchor to an end, an engine copies the states in its way. Each further one can double them.
+    let copies = 2_usize.saturating_pow(anchors(syntax).saturating_sub(2) as u32);
+    (first + pairs).saturating_mul(ends.len() + 1).saturating_mul(copies)
+}
+
+/// With each count written out.
+fn anchors(syntax: &Syntax) -> usize {
+    match syntax {
+        Syntax::Start | Syntax::End => 1,
+        Syntax::Repeat { inner, min, max } => anchors(inner) * max.unwrap_or(min + 1),
+        _ => syntax.parts().iter().map(anchors).sum(),
+    }
 }
 
 /// Counts the characters and anchors of a pattern, with each count written out.

@@ -212,6 +212,7 @@ fn patterns() -> Vec<Known> {
             "^((a?){30}){30}$".to_owned(),
             vec![(many(40), true), (String::new(), true), (many(40) + "b", false)],
         ),
+        ("^((^|$)(a|b)?){20}$".to_owned(), vec![(many(1), true), (many(2), false)]),
         (
             r"^[^\u0080-\uffff]*$".to_owned(),
             ["a", "🗡", "\u{E000}", "\u{E001}", "\u{D7FF}"]
