@@ -29,7 +29,7 @@ foreach (var text in args[1..])
     }
 
     Func<object?> read = () => ModuleList.Parse(json, mode);
-    Func<object?> readAndRun = () => ModuleList.Parse(json, mode).Violations() is [var first, ..] ? throw new InvalidDataException($"{first}") : null;
+    Func<object?> readAndRun = () => ModuleList.Parse(json, mode).ValidateNew().Violations is [var first, ..] ? throw new InvalidDataException($"{first}") : null;
     var (job, peer) = args[0] == "rules" ? (readAndRun, read) : (read, () => JsonSerializer.Deserialize<List<Plain.Entry>>(json, options));
 
     // They take turns, so that a noisy spell hits both. The early rounds warm the JIT up.

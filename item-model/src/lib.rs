@@ -51,7 +51,7 @@ mod upgrade;
 pub use self::accessors::{can_name_accessor, is_taken_accessor, taken_accessors};
 pub use self::boundary::{ceil_boundary, floor_boundary};
 pub use self::downgrade::{
-    DIFFERS, Downgrade, Fate, Join, Listed, Narrowed, RIVAL, downgrade_list,
+    DIFFERS, Downgrade, Fate, Join, Listed, NEWER_KEY, Narrowed, RIVAL, downgrade_list,
 };
 pub use self::envelope::{Envelope, take_version};
 pub use self::format::*;

@@ -122,7 +122,8 @@ fn describe(shape: &Shape, indexes: &HashMap<&str, usize>) -> Json {
             };
             let unreal = text.rule().unreal.as_ref().map(|_| ("unreal", text.name().into()));
             let timespan = (text.native() == Native::Timespan).then(|| ("isTimespan", true.into()));
-            (kind, unreal.into_iter().chain(timespan).collect())
+            let integer = (text.native() == Native::Integer).then(|| ("isInteger", true.into()));
+            (kind, unreal.into_iter().chain(timespan).chain(integer).collect())
         }
         Shape::String(..) => ("string", vec![]),
         Shape::Tuple(positions) => {

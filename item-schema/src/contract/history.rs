@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use item_model::{Downgrade, Layout, Lineage, Migration, Operation, Role, resolve_in_contract};
 
 use super::folder::{migration_path, version_path};
+use crate::compile::ForeignSchemas;
 
 /// The versions of one type. There is at least one, but the first need not be 1.
 #[derive(Clone, Debug)]
@@ -21,6 +22,8 @@ pub(crate) struct History {
     pub write: Option<u8>,
     /// The way down to it, made at first need.
     pub(super) written: OnceLock<Arc<Downgrade>>,
+    /// Compiled at first need.
+    foreign: OnceLock<Arc<ForeignSchemas>>,
 }
 
 impl History {
@@ -32,7 +35,12 @@ impl History {
             migrations: Vec::new(),
             write: None,
             written: OnceLock::new(),
+            foreign: OnceLock::new(),
         }
+    }
+
+    pub(crate) fn foreign_schemas(&self) -> &ForeignSchemas {
+        self.foreign.get_or_init(|| ForeignSchemas::new(&self.versions).into())
     }
 
     pub(crate) fn lineage(&self) -> Lineage<'_> {

@@ -52,7 +52,7 @@ pub(crate) fn identifiers(contract: &Contract) -> Identifiers {
         }
     }
     let modules: Vec<&str> = contract.module_names().into_iter().map(|(name, _)| name).collect();
-    for (module, view) in modules.iter().zip(sql::view_names(&modules, &table.table)) {
+    for (module, view) in modules.iter().zip(sql::view_names(&modules, &table)) {
         add("SQL view", ["", ""], [module, module], &view);
     }
     all

@@ -182,6 +182,9 @@ impl<'a> Destination for Rewriter<'a> {
     }
 
     fn finish(&self, history: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem> {
+        if entry.from < entry.to {
+            history.foreign_schemas().check(entry.to, &entry.data)?;
+        }
         Ok((history, entry))
     }
 }
