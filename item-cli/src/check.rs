@@ -1,6 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use item_schema::__internal::{read_schemas, schema_path, warn_of_stale_bundles};
+use item_schema::__internal::{
+    paragraphs, read_schemas, read_unproved, schema_path, warn_of_stale_bundles,
+};
 use item_schema::{Change, Contract, Error};
 
 use crate::empty::OnEmpty;
@@ -62,14 +64,15 @@ impl Check {
     }
 
     fn check_schemas(&self, schemas: &Path) -> Result<Status, Failure> {
-        let current = Contract::read(schemas).or_else(|error| self.annotate(error))?;
+        let current = read_unproved(schemas).or_else(|error| self.annotate(error))?;
         let released = read_schemas(schemas, &self.against)?;
         let mut report = current.check(&released);
         warn_of_stale_bundles(&current, schemas, &mut report);
         let is_empty = released.modules().chain(released.fragments()).next().is_none();
         let notice =
             is_empty.then(|| format!("{} has no schemas at {}", self.against, schemas.display()));
-        let findings = report.changes().iter().map(|change| Finding {
+        let findings = report.changes().iter().zip(paragraphs(report.changes()));
+        let findings = findings.map(|(change, text)| Finding {
             is_breaking: change.is_breaking(),
             rule: change.rule(),
             file: schemas.join(match schema_path(&current, change.module()) {
@@ -77,8 +80,9 @@ impl Check {
                 None => schema_path(&released, change.module()).unwrap_or(change.module().into()),
             }),
             line: None,
-            text: change.to_string(),
-            json: json(change),
+            // An annotation is read alone, so each has the fix.
+            text: if self.format == Format::Github { change.to_string() } else { text },
+            json: if self.format == Format::Json { json(change) } else { String::new() },
         });
         self.print(findings.collect(), notice)
     }
@@ -192,7 +196,7 @@ impl Check {
     }
 }
 
-fn json(change: &Change) -> String {
+pub fn json(change: &Change) -> String {
     object! {
         "rule": change.rule(),
         "breaking": change.is_breaking(),
@@ -202,6 +206,7 @@ fn json(change: &Change) -> String {
         "proof": change.proof(),
         "fix": change.fix(),
         "fixJson": change.fix_json(),
+        "fixQuestions": change.fix_questions(),
         "fixDeletesData": change.fix_deletes_data(),
     }
 }

@@ -1,7 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use item_schema::__internal::{
-    self, Difference, Imported, Role, Structs, holds_headers, import_headers, read_file, read_stdin,
+    self, Difference, Imported, Role, Structs, holds_headers, import_headers, paragraphs,
+    read_file, read_stdin,
 };
 use item_schema::Error;
 
@@ -94,7 +95,12 @@ impl Import {
             }
             Ok(imported) => {
                 imported.write()?;
-                report(&imported, self.format, false).map(|()| Status::Fine)
+                report(&imported, self.format, false)?;
+                Ok(if imported.uncovered.is_breaking() {
+                    Status::InputAtFault
+                } else {
+                    Status::Fine
+                })
             }
             Err(error @ Error::Breaking { .. }) => {
                 complain(format_args!(
@@ -120,15 +126,17 @@ fn report(imported: &Imported, format: Format, is_check: bool) -> Result<(), Fai
             adjustments.iter().try_for_each(|adjustment| writeln!(out, "{adjustment}"))?;
             let verb = if is_check { "stale" } else { "wrote" };
             imported.stale().try_for_each(|path| writeln!(out, "{verb}: {}", path.display()))?;
-            uncovered.changes().iter().try_for_each(|change| writeln!(out, "{change}"))?;
+            paragraphs(uncovered.changes()).try_for_each(|text| writeln!(out, "{text}"))?;
             match (imported.stale().next(), is_check) {
-                (None, _) if uncovered.is_breaking() => {}
+                (None, _) | (_, false) if uncovered.is_breaking() => {
+                    writeln!(out, "put the fix in the migration file, and import again")?
+                }
                 (None, _) => writeln!(out, "up to date")?,
                 (_, true) => writeln!(out, "run this without `--check` to bring it up to date")?,
                 (_, false) => empty_migrations.iter().try_for_each(|path| {
                     writeln!(
                         out,
-                        "{} has no steps yet; `items check` tells which it needs",
+                        "{} has no steps, and every old entry fits without any",
                         path.display()
                     )
                 })?,
@@ -141,8 +149,9 @@ fn report(imported: &Imported, format: Format, is_check: bool) -> Result<(), Fai
             let key = if is_check { "stale" } else { "written" };
             writeln!(
                 out,
-                "{{\"adjustments\":[{}],\"{key}\":{written}}}",
-                adjustments.collect::<Vec<_>>().join(",")
+                "{{\"adjustments\":[{}],\"{key}\":{written},\"findings\":[{}]}}",
+                adjustments.collect::<Vec<_>>().join(","),
+                Vec::from_iter(uncovered.changes().iter().map(crate::check::json)).join(",")
             )?;
         }
     }

@@ -143,6 +143,7 @@ pub struct Field {
     /// The type that it is stored as.
     pub via: Option<Type>,
     pub omit_none: bool,
+    pub unit: Option<item_model::Unit>,
     pub default: Option<Fallback>,
     pub limits: Limits,
     pub secret: Option<Secret>,

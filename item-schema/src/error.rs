@@ -68,16 +68,17 @@ pub enum Error {
     EmptyRegistry,
     /// The folder has a type that this build lacks.
     #[error(
-        "{name} is in the contract, but is not registered. {}If it is gone for good, list it in {RETIRED_FILE}. If not, {LINK_HINT}",
-        rename.as_ref().map(|(new, fix)| format!("If it has become {new}, put `{fix}` on that. ")).unwrap_or_default()
+        "{name} is in the contract, but is not registered. {}If it is gone for good, list it in {RETIRED_FILE}. If not, {LINK_HINT}{}",
+        rename.as_ref().map(|(new, fix, _)| format!("If it has become {new}, put `{fix}` on that. ")).unwrap_or_default(),
+        rename.iter().flat_map(|(.., questions)| questions).map(|one| format!("\n  {one}")).collect::<String>()
     )]
     #[non_exhaustive]
     Unregistered {
         /// The type's name.
         name: String,
-        /// A new type that is like it, and the attribute that declares the rename.
+        /// The new types that are like it, the attribute that declares the rename, and its questions.
         #[doc(hidden)]
-        rename: Option<(String, String)>,
+        rename: Option<(String, String, Vec<String>)>,
     },
     /// A type cannot be exported or sampled as it is.
     #[error("{name}: {cause}")]
@@ -93,6 +94,13 @@ pub enum Error {
     #[non_exhaustive]
     Breaking {
         /// Each change, with its proof and its fix.
+        report: Report,
+    },
+    /// The steps of a migration do not take every old entry to its new version.
+    #[error("a migration is not proved, so nothing can use this contract yet:\n{}", report.to_string().trim_end())]
+    #[non_exhaustive]
+    Unproved {
+        /// What the steps leave undone, with the fix.
         report: Report,
     },
     /// The folder is not what the types would export.

@@ -215,8 +215,9 @@ impl<'a> Exporter<'a> {
         let is_gone =
             |old: &&History| !is_registered(&old.name) && !committed.is_retired(&old.name);
         if let Some(old) = committed.types.values().find(is_gone) {
-            let successor = added.ok().and_then(|()| contract.successor(old, committed));
-            let rename = successor.map(|(new, fix)| (new.name.clone(), fix.attribute));
+            let successor = added.ok().and_then(|()| contract.successor(old, committed, is_gone));
+            let rename =
+                successor.map(|(new, fix)| (new, fix.attribute.clone(), fix.questions.clone()));
             return Err(Error::Unregistered { name: old.name.clone(), rename });
         }
         added?;
@@ -267,7 +268,7 @@ pub(crate) fn lend_functions(contract: &mut Contract, registry: &Registry) -> Re
         history.migrations.clone_from(&info.described().migrations);
         history.resolve();
     }
-    Ok(())
+    contract.prove()
 }
 
 fn add(contract: &mut Contract, info: &TypeInfo) -> Result<(), Error> {

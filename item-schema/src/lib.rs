@@ -63,11 +63,12 @@ pub mod __internal {
     pub use item_model::{Difference, Role};
 
     pub use crate::check::warn_of_stale_bundles;
-    pub use crate::contract::{has_rules, read_schemas, schema_path};
+    pub use crate::contract::{has_rules, read_schemas, read_unproved, schema_path};
     pub use crate::files::{read as read_file, read_stdin};
     pub use crate::import::{Import, Imported};
     pub use crate::input::{Input, Places, Selector};
     pub use crate::migrate::{Kept, Row, migrate_input};
+    pub use crate::report::paragraphs;
     pub use crate::sample::Sampler;
     pub use crate::unreal::{Structs, holds_headers, import_headers};
     pub use crate::validate::{

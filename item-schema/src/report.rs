@@ -1,8 +1,9 @@
 //! What the check finds.
 
 use std::fmt;
+use std::sync::Arc;
 
-use item_model::{Migration, Operation};
+use item_model::{Json, Operation, PLACEHOLDER, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rule {
@@ -18,6 +19,9 @@ pub(crate) enum Rule {
     DefaultChanged,
     SetRepeats,
     ForeignChanged,
+    UnitChanged,
+    UnitDropped,
+    SpellingLost,
     StepMisses,
     StepStuck,
     StepValue,
@@ -61,6 +65,9 @@ impl Rule {
             Rule::DefaultChanged => ("default-changed", true),
             Rule::SetRepeats => ("set-repeats", true),
             Rule::ForeignChanged => ("foreign-changed", true),
+            Rule::UnitChanged => ("unit-changed", true),
+            Rule::UnitDropped => ("unit-dropped", true),
+            Rule::SpellingLost => ("spelling-lost", true),
             Rule::StepMisses => ("step-misses", true),
             Rule::StepStuck => ("step-stuck", true),
             Rule::StepValue => ("step-value", true),
@@ -98,7 +105,9 @@ pub struct Change {
     pub(crate) path: String,
     pub(crate) message: String,
     pub(crate) proof: Option<String>,
-    pub(crate) fix: Option<Fix>,
+    pub(crate) fix: Option<Arc<Fix>>,
+    /// Whether other steps in a migration that the contract has would resolve it.
+    pub(crate) needs_steps: bool,
 }
 
 /// A migration to declare, in both its forms.
@@ -109,29 +118,74 @@ pub(crate) struct Fix {
     file: String,
     /// The paths whose values it drops.
     deleted: Vec<String>,
+    /// One for each placeholder.
+    pub questions: Vec<String>,
+}
+
+/// A step of a fix.
+#[derive(Clone, Debug)]
+pub(crate) struct Remedy {
+    pub step: Step,
+    pub question: Option<Question>,
+}
+
+/// An argument of a step that only a person can know. What the step has there means nothing.
+#[derive(Clone, Debug)]
+pub(crate) struct Question {
+    /// The argument's key in a migration file.
+    pub key: &'static str,
+    /// What can be written there.
+    pub choices: String,
+}
+
+impl From<Step> for Remedy {
+    fn from(step: Step) -> Remedy {
+        Remedy { step, question: None }
+    }
+}
+
+impl Remedy {
+    pub(crate) fn asking(step: Step, key: &'static str, choices: impl Into<String>) -> Remedy {
+        Remedy { step, question: Some(Question { key, choices: choices.into() }) }
+    }
 }
 
 impl Fix {
     /// `options` go before `migrate` in the attribute.
-    pub(crate) fn new(options: &str, migration: &Migration) -> Fix {
-        let steps: String =
-            migration.steps.iter().map(|step| format!(", {}", step.to_rust())).collect();
-        let deleted = migration.operations().filter_map(|operation| match operation {
-            Operation::Move { from, to: None } => Some(from.to_string()),
-            _ => None,
-        });
-        Fix {
-            attribute: format!("#[item({options}migrate(to = {}{steps}))]", migration.to),
-            file_name: format!("v{}.migration.json", migration.to),
-            file: migration.to_json().to_string(),
-            deleted: deleted.collect(),
+    pub(crate) fn new(
+        options: &str,
+        to: u8,
+        remedies: impl IntoIterator<Item = Remedy>,
+    ) -> Arc<Fix> {
+        let (mut attribute, mut steps) = (format!("#[item({options}migrate(to = {to}"), Vec::new());
+        let (mut deleted, mut questions) = (Vec::new(), Vec::new());
+        for Remedy { step, question } in remedies {
+            let (rust, json) = match &question {
+                Some(question) => step.with_placeholder(question.key),
+                None => (step.to_rust(), step.to_json()),
+            };
+            questions
+                .extend(question.map(|one| format!("in {rust}, {PLACEHOLDER} is {}", one.choices)));
+            if let [Operation::Move { from, to: None }] = step.operations() {
+                deleted.push(from.to_string());
+            }
+            attribute += &format!(", {rust}");
+            steps.push(json);
         }
+        Arc::new(Fix {
+            attribute: attribute + "))]",
+            file_name: format!("v{to}.migration.json"),
+            file: Json::object([("steps", Json::Array(steps))]).to_string(),
+            deleted,
+            questions,
+        })
     }
 }
 
 impl fmt::Display for Fix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\n  fix: {}\n  or as {}: {}", self.attribute, self.file_name, self.file)?;
+        self.questions.iter().try_for_each(|question| write!(f, "\n  {question}"))?;
         if !self.deleted.is_empty() {
             write!(f, "\n  this fix deletes what players have in: {}", self.deleted.join(", "))?;
         }
@@ -148,6 +202,7 @@ impl Change {
             message: message.into(),
             proof: None,
             fix: None,
+            needs_steps: false,
         }
     }
 
@@ -183,7 +238,8 @@ impl Change {
         self.proof.as_deref()
     }
 
-    /// The attribute to put on the type. It fixes all of that version's findings at once.
+    /// The attribute to put on the type. It fixes all of that version's findings at once, but does not
+    /// compile while it has a `TODO`: see [`fix_questions`](Change::fix_questions).
     pub fn fix(&self) -> Option<&str> {
         self.fix.as_ref().map(|fix| &*fix.attribute)
     }
@@ -191,6 +247,11 @@ impl Change {
     /// The same fix, as the JSON of the migration file.
     pub fn fix_json(&self) -> Option<&str> {
         self.fix.as_ref().map(|fix| &*fix.file)
+    }
+
+    /// What to write for each `TODO` in the fix, in order. The check leaves one where it would have to guess.
+    pub fn fix_questions(&self) -> &[String] {
+        self.fix.as_ref().map_or(&[], |fix| &fix.questions)
     }
 
     /// Whether the fix has a step that deletes stored values.
@@ -210,6 +271,16 @@ impl fmt::Display for Change {
         self.proof.iter().try_for_each(|proof| write!(f, "\n  proof: {proof}"))?;
         self.fix.iter().try_for_each(|fix| write!(f, "{fix}"))
     }
+}
+
+/// The text of each change. A fix that several in a row share comes once, after the last of them.
+pub fn paragraphs(changes: &[Change]) -> impl Iterator<Item = String> {
+    changes.iter().enumerate().map(|(index, change)| match changes.get(index + 1) {
+        Some(next) if (&next.name, &next.fix) == (&change.name, &change.fix) => {
+            Change { fix: None, ..change.clone() }.to_string()
+        }
+        _ => change.to_string(),
+    })
 }
 
 /// The outcome of [`Contract::check`](crate::Contract::check).
@@ -233,6 +304,6 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.changes.iter().try_for_each(|change| writeln!(f, "{change}"))
+        paragraphs(&self.changes).try_for_each(|text| writeln!(f, "{text}"))
     }
 }

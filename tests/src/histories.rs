@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use item_core::__internal::types;
 use item_core::{Registry, StateModules};
 use item_model::{Envelope, Json};
-use item_schema::__internal::Sampler;
+use item_schema::__internal::{Sampler, read_unproved};
 use item_schema::{Contract, Exporter, Migrated, Validator};
 use tempfile::TempDir;
 
@@ -106,7 +106,7 @@ pub fn before_and_after(old: &Registry, new: &Registry) -> (Contract, Contract) 
             fs::copy(before.path().join(&file), after.path().join(&file)).unwrap();
         }
     }
-    (Contract::read(before).unwrap(), Contract::read(after).unwrap())
+    (Contract::read(before).unwrap(), read_unproved(after).unwrap())
 }
 
 /// Random valid lists of the only module in a registry.

@@ -5,6 +5,7 @@ use std::convert::Infallible;
 use std::fs;
 
 use item_core::{ItemData, Registry, StateModule};
+use item_schema::__internal::read_unproved;
 use item_schema::{Contract, Error, Exporter, Report, Validator};
 use item_tests::histories::{before_and_after, released};
 use item_tests::types::{Colour, Effect, Element, Gem};
@@ -54,7 +55,7 @@ enum Renamed {
 #[test]
 fn a_breaking_change_comes_with_its_rule_its_proof_and_its_steps() {
     let cases = [
-        (m!({}), m!({ a: bool }), "key-required a!", r#"add("a", true)"#),
+        (m!({}), m!({ a: bool }), "key-required a!", r#"add("a", TODO)"#),
         (m!({ #[item(default = 3)] a: u8 }), m!({ a: u8 }), "key-required a!", r#"add("a", 3)"#),
         (m!({ a: Option<u8> }), m!({}), "key-removed a!", r#"remove("a")"#),
         (
@@ -67,13 +68,13 @@ fn a_breaking_change_comes_with_its_rule_its_proof_and_its_steps() {
             m!({ a: u8 }),
             m!({ b: bool }),
             "key-removed a!, key-required b!",
-            r#"remove("a"), add("b", true)"#,
+            r#"rename("a", TODO), add("b", TODO)"#,
         ),
         (
             m!({ a: Vec<Two> }),
             m!({ a: Vec<Renamed> }),
             "variant-removed a[]!",
-            r#"replace("a[]", "Fire", "Flame")"#,
+            r#"replace("a[]", "Fire", TODO)"#,
         ),
         (
             m!({ #[item(default = 1)] a: u8 }),
@@ -85,7 +86,7 @@ fn a_breaking_change_comes_with_its_rule_its_proof_and_its_steps() {
             m!({ a: Option<u8> }),
             m!({ a: u8 }),
             "type-changed a!, key-required a!",
-            r#"replace("a", null, 1), add("a", 1)"#,
+            r#"replace("a", null, TODO), add("a", TODO)"#,
         ),
         (m!({ a: u16 }), m!({ a: u8 }), "range-narrowed a!", "with = upgrade"),
         (m!({ a: f32 }), m!({ #[item(min = 0)] a: f32 }), "range-narrowed a!", "with = upgrade"),
@@ -102,6 +103,7 @@ fn a_breaking_change_comes_with_its_rule_its_proof_and_its_steps() {
             "with = upgrade",
         ),
         (m!({ a: Vec<u8> }), m!({ a: BTreeSet<u8> }), "set-repeats a!", "with = upgrade"),
+        (m!({ a: u16 }), m!({ a: Option<f32> }), "spelling-lost a", r#"scale("a", 1)"#),
         (m!({ a: u64 }), m!({ a: f64 }), "type-changed a", "with = upgrade"),
         (m!({ a: String }), m!({ a: item_core::Tag }), "type-changed a!", "with = upgrade"),
         (
@@ -140,7 +142,7 @@ fn a_safe_change_passes_with_a_warning_if_a_rollback_would_hold_entries() {
         (m!({ a: Two }), m!({ a: Element }), "variant-added a"),
         (m!({ a: u8 }), m!({ a: i64 }), "range-widened a"),
         (m!({ a: [u8; 2] }), m!({ a: Vec<u8> }), "length-widened a"),
-        (m!({ a: u16 }), m!({ a: Option<f32> }), "type-widened a"),
+        (m!({ a: f32 }), m!({ a: Option<f64> }), "type-widened a"),
         (
             m!({ a: u8 }),
             m!([version = 2, migrate(to = 2, rename("a", "b"))] { b: u8 }),
@@ -180,7 +182,7 @@ fn a_new_version_is_proved_by_its_steps() {
     assert!(report.changes()[0].message().ends_with(r#"did you mean "desire"?"#));
     assert_eq!(
         report.changes()[0].fix(),
-        Some(r#"#[item(version = 2, migrate(to = 2, rename("desire", "wish")))]"#)
+        Some(r#"#[item(version = 2, migrate(to = 2, rename("desire", TODO)))]"#)
     );
 }
 
@@ -227,7 +229,7 @@ fn what_was_released_cannot_be_edited_or_deleted() {
         let folder = released(&builds);
         let before = Contract::read(&folder).unwrap();
         edit(&folder.path().join("modules/M"));
-        brief(&Contract::read(&folder).unwrap().check(&before))
+        brief(&read_unproved(&folder).unwrap().check(&before))
     };
     let replace = |file: &'static str, from: &'static str, to: &'static str| {
         after(&move |dir| {

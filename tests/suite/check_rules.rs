@@ -70,7 +70,7 @@ fn each_change_has_its_rule() {
             m!({ #[item(multiple_of = 10)] a: u8 }),
             "range-narrowed a!",
         ),
-        (m!({ a: u8 }), m!({ #[item(multiple_of = 0.5)] a: Decimal }), "type-widened a"),
+        (m!({ a: u8 }), m!({ #[item(multiple_of = 0.5)] a: Decimal }), "spelling-lost a"),
         (
             m!({ #[item(min = 0, max = 1)] a: Decimal }),
             m!({ #[item(multiple_of = 0.5)] a: Decimal }),
@@ -92,11 +92,11 @@ fn each_change_has_its_rule() {
 #[test]
 fn a_fix_for_one_variant_harms_no_other() {
     let cases = [
-        (m!({ a: Two }), m!({ a: Renamed }), r#"replace("a.kind", "Fire", "Flame")"#),
-        (m!({ a: Two }), m!({ a: Rekeyed }), r#"rename("a.dps", "a.damage")"#),
+        (m!({ a: Two }), m!({ a: Renamed }), r#"replace("a.kind", "Fire", TODO)"#),
+        (m!({ a: Two }), m!({ a: Rekeyed }), r#"rename("a.dps", TODO)"#),
         (m!({ a: Two }), m!({ a: Grown }), "with = upgrade"),
-        (m!({ a: Fire }), m!({ a: Two }), r#"add("a.kind", "Fire")"#),
-        (m!({ #[item(omit_none)] a: Option<u8> }), m!({ a: u8 }), r#"add("a", 1)"#),
+        (m!({ a: Fire }), m!({ a: Two }), r#"add("a.kind", TODO)"#),
+        (m!({ #[item(omit_none)] a: Option<u8> }), m!({ a: u8 }), r#"add("a", TODO)"#),
     ];
     for (old, new, steps) in cases {
         let report = check(&old, &new);

@@ -44,7 +44,8 @@ fn a_scaled_value_has_to_fit_its_new_type() {
         (first!(u8 => Decimal, scale("a", 0.5)), PASSES),
         (first!(u8 => Decimal, scale("a", 1, per = 3)), "type-changed"),
         (first!(u8 => f32, scale("a", 1, per = 3)), PASSES),
-        (first!(Decimal => i64, scale("a", 1000000)), PASSES),
+        (first!(Decimal => i64, scale("a", 1000000)), "spelling-lost"),
+        (first!(Decimal => i64, scale("a", 1000000, round = "nearest")), PASSES),
         (first!(#[item(min = 0, max = 1)] f32 => u8, scale("a", 100, round = "nearest")), PASSES),
         (first!(f32 => u64, scale("a", 100, round = "nearest")), "range-narrowed"),
         (first!(f32 => f32, scale("a", 2)), "range-narrowed"),
@@ -140,7 +141,7 @@ fn paths_reach_into_maps_and_enums_and_any_key() {
 fn the_fix_converts_and_comes_in_both_forms_and_says_what_it_deletes() {
     for (change, step) in [
         (first!(u32 => String), r#"convert("a", "string")"#),
-        (first!(String => u8), r#"convert("a", "integer", otherwise = 0)"#),
+        (first!(String => u8), r#"convert("a", "integer", otherwise = TODO)"#),
         (first!(Gem => Vec<Gem>), r#"convert("a", "list")"#),
         (first!(BTreeMap<String, bool> => BTreeMap<String, u8>), r#"convert("a[*]", "integer")"#),
     ] {

@@ -231,9 +231,10 @@ fn a_renamed_property_needs_a_version_and_a_migration() {
     let error = project
         .import(module("FM() { SchemaVersion = 3; }\nUPROPERTY() int32 Frags = 0;"))
         .unwrap_err();
-    let migration = r#"{"steps":[{"op":"rename","from":"kills","to":"frags"}]}"#;
+    let fix = r#"{"steps":[{"op":"rename","from":"kills","to":{"$todo":true}}]}"#;
+    let migration = fix.replace(r#"{"$todo":true}"#, r#""frags""#);
     assert!(
-        error.contains("proof: ") && error.contains(&format!("v4.migration.json: {migration}")),
+        error.contains("proof: ") && error.contains(&format!("v4.migration.json: {fix}")),
         "{error}"
     );
     assert!(
@@ -245,7 +246,7 @@ fn a_renamed_property_needs_a_version_and_a_migration() {
 
     let next = module("FM() { SchemaVersion = 4; }\nUPROPERTY() int32 Frags = 0;");
     for _ in 0..2 {
-        assert!(project.import(&next).unwrap()[0].contains(migration));
+        assert!(project.import(&next).unwrap()[0].contains(fix));
     }
     fs::write(project.0.path().join("schemas/modules/M/v4.migration.json"), migration).unwrap();
     assert_eq!(project.import(&next).unwrap(), [""; 0]);
@@ -271,7 +272,11 @@ fn a_stated_number_cannot_move_to_another_variant() {
             .contains("breaking[variant-renumbered]")
     );
     project.import(with("A = 0, C = 2, B = 1")).unwrap();
-    project.import(with("A, D, C, B")).unwrap();
+    assert!(project.import(with("A, D, C, B")).unwrap_err().contains("breaking[spelling-lost]"));
+
+    let unnumbered = Project::new();
+    unnumbered.import(with("A, B")).unwrap();
+    unnumbered.import(with("A, D, C, B")).unwrap();
 }
 
 #[test]

@@ -145,10 +145,8 @@ fn what_is_split_off_has_to_fit_version_1_of_its_module() {
         &refusal,
         "breaking[key-renamed] Bound: note.text: in version 1 of Memo, this key is gone",
     );
-    assert_has(
-        &refusal,
-        r#"migrate(to = 2, rename("note.text", "note.body"), split("note", "Memo"))"#,
-    );
+    assert_has(&refusal, r#"migrate(to = 2, rename("note.text", TODO), split("note", "Memo"))"#);
+    assert_has(&refusal, r#"TODO is "note.body";"#);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! One migration, and a sound check, on generated shapes.
 
 mod reference;
+mod soundness;
 
 use item_conformance::{Allowance, Runtime};
 use item_core::__internal::types;
@@ -156,8 +157,14 @@ fn what_the_check_passes_loads_intact_and_what_it_refuses_is_proved() {
                 let Some(proof) = change.proof() else {
                     // These lose a value, or may, and leave the payload valid.
                     assert!(
-                        ["default-changed", "type-changed", "step-misses", "foreign-changed"]
-                            .contains(&change.rule()),
+                        [
+                            "default-changed",
+                            "type-changed",
+                            "step-misses",
+                            "foreign-changed",
+                            "spelling-lost"
+                        ]
+                        .contains(&change.rule()),
                         "{change}"
                     );
                     continue;

@@ -65,3 +65,55 @@ fn a_check_fails_until_the_headers_are_imported_and_writes_nothing() {
     );
     assert!(import(&["--name", "Gen"]).errors.contains("no USTRUCT here is named Gen"));
 }
+
+#[test]
+fn nothing_runs_until_the_migration_of_an_import_is_written() {
+    let folder = TempDir::new().unwrap();
+    let items = |arguments: &[&str], input: &str| items_in(folder.path(), arguments, input);
+    let import = |name: &str, key: &str, version: &str| {
+        items(
+            &["import", "-", "--name", name, "--schema-version", version],
+            &SCHEMA.replace("tier", key),
+        )
+    };
+    assert_eq!(import("Cooldown", "secs", "1").status, 0);
+    assert_eq!(import("Gem", "secs", "1").status, 0);
+
+    // Both commands print the same fix, which splits nothing off.
+    let fix = r#"migrate(to = 2, rename("secs", "millis"), scale("millis", TODO)))]"#;
+    for outcome in [
+        import("Gem", "millis", "2"),
+        import("Gem", "millis", "2"),
+        items(&["check", "--against", "schemas"], ""),
+    ] {
+        assert!(outcome.status == 1 && outcome.out.contains(fix), "{outcome:?}");
+    }
+
+    let list = r#"[{"StructName":"Gem","Data":{"schemaVersion":1,"secs":3}}]"#;
+    let assert_refused = |cause: &str| {
+        let targets = ["sql", "rust", "typescript", "openapi", "markdown", "unreal", "bundles"];
+        let commands =
+            targets.map(|target| vec!["gen", target, "--out", "out"]).into_iter().chain([
+                vec!["gen", "csharp", "--out", "out", "--namespace", "Game"],
+                vec!["migrate", "-"],
+                vec!["validate", "-"],
+            ]);
+        for command in commands {
+            let outcome = items(&command, list);
+            assert!(outcome.status == 2 && outcome.errors.contains(cause), "{outcome:?}");
+            assert!(outcome.out.is_empty() && !folder.path().join("out").exists());
+        }
+    };
+    assert_refused("a migration is not proved");
+
+    let write = |step: &str| {
+        let steps =
+            format!(r#"{{"steps": [{{"op": "rename", "from": "secs", "to": "millis"}}{step}]}}"#);
+        fs::write(folder.path().join("schemas/modules/Gem/v2.migration.json"), steps).unwrap();
+    };
+    write(r#", {"op": "scale", "path": "millis", "by": {"$todo": true}}"#);
+    assert_refused(r#"v2.migration.json: at /steps/1: "by": fill in this placeholder"#);
+    write("");
+    assert_eq!(import("Gem", "millis", "2").status, 0);
+    assert!(items(&["migrate", "-"], list).out.contains(r#""millis":3"#));
+}

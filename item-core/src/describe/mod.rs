@@ -138,6 +138,19 @@ impl Builder {
         Field { docs: docs.to_owned(), omit_none: true, ..Field::new(key, shape) }
     }
 
+    /// A field with `unit`, which the derive has checked.
+    pub fn with_unit(field: Field, unit: &str, builder: &mut Builder) -> Field {
+        let layout = Layout { root: Shape::Bool, types: std::mem::take(&mut builder.types) };
+        if layout.numbers_in(&field.shape).is_none() {
+            builder.problems.push(format!(
+                "`{}` has a `unit`, which is for a number, or an option, list or map of numbers",
+                field.key
+            ));
+        }
+        builder.types = layout.types;
+        Field { unit: item_model::Unit::new(unit).ok(), ..field }
+    }
+
     pub fn structure(fields: &mut [Field]) -> Shape {
         Shape::Struct(fields.to_vec())
     }

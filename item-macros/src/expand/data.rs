@@ -89,7 +89,12 @@ pub fn shape(data: &Data) -> TokenStream {
                 let default = field::default(field)
                     .map_or(quote!(__item::None), |v| quote!(__item::Some(#v)));
                 let (key, docs) = (&field.key.text, &field.docs);
-                quote!(#codec::describe_field(#default, __builder, [#key, #docs], #limits))
+                let described =
+                    quote!(#codec::describe_field(#default, __builder, [#key, #docs], #limits));
+                match field.unit.as_ref().map(|unit| unit.as_str()) {
+                    Some(unit) => quote!(__item::Builder::with_unit(#described, #unit, __builder)),
+                    None => described,
+                }
             });
             quote!({ #skips #hides __item::Builder::structure(&mut [#(#fields),*]) })
         }

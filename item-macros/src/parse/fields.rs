@@ -1,7 +1,7 @@
 //! The fields of a struct or variant.
 
 use heck::{ToLowerCamelCase, ToUpperCamelCase};
-use item_model::Shape;
+use item_model::{Shape, Unit};
 use proc_macro2::Span;
 use syn::Member;
 use syn::ext::IdentExt;
@@ -102,10 +102,16 @@ fn field(field: &syn::Field, inherited: Inherited, errors: &mut Errors) -> Field
         codec,
         via: options.ty("via").filter(|_| codec == Codec::Own).cloned(),
         omit_none,
+        unit: unit(&options, errors),
         default,
         limits,
         secret: if codec == Codec::Skipped { None } else { secret(&options, errors) },
     }
+}
+
+fn unit(options: &Options, errors: &mut Errors) -> Option<Unit> {
+    let Name { text, span } = options.name("unit", errors)?;
+    Unit::new(&text).map_err(|cause| errors.at(span, cause)).ok()
 }
 
 fn secret(options: &Options, errors: &mut Errors) -> Option<Secret> {

@@ -34,6 +34,8 @@ impl Parse for JsonValue {
         } else if input.fork().parse::<Ident>().is_ok_and(|word| word == "null" || word == "None") {
             input.parse::<Ident>()?;
             "null".to_owned()
+        } else if is_placeholder(input) {
+            return Err(syn::Error::new(span, item_model::UNFILLED));
         } else {
             match input.parse() {
                 Ok(Lit::Bool(flag)) => flag.value.to_string(),
@@ -49,6 +51,10 @@ impl Parse for JsonValue {
             Ok(JsonValue(text))
         }
     }
+}
+
+pub fn is_placeholder(input: ParseStream<'_>) -> bool {
+    input.fork().parse::<Ident>().is_ok_and(|word| word == item_model::PLACEHOLDER)
 }
 
 fn member(input: ParseStream<'_>) -> syn::Result<String> {

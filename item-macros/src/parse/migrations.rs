@@ -7,7 +7,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::{Ident, LitStr, Token};
 
-use super::json::JsonValue;
+use super::json::{JsonValue, is_placeholder};
 use super::options::{Argument, Setting, Settings};
 use super::values;
 use crate::errors::{Errors, nearest};
@@ -87,7 +87,7 @@ impl Usage {
         let (mut arguments, mut last) = (Vec::new(), self.span);
         for (_, parameter) in form.parameters {
             let is_path = matches!(parameter, Parameter::Path | Parameter::KeyPath);
-            if input.is_empty() || is_path && !input.peek(LitStr) {
+            if input.is_empty() || is_path && !input.peek(LitStr) && !is_placeholder(input) {
                 return Err(self.error());
             }
             last = input.span();

@@ -69,6 +69,7 @@ const KNOWN: &[Known] = &[
     known("rename", Home::NamedField, Form::Value, "rename = \"key\""),
     known("default", Home::NamedField, Form::FlagOrValue, "default = 1"),
     known("omit_none", Home::NamedField, Form::Flag, "omit_none"),
+    known("unit", Home::NamedField, Form::Value, "unit = \"ms\""),
     known("skip", Home::NamedField, Form::Flag, "skip"),
     known("visible", Home::NamedField, Form::Value, "visible = \"owner\""),
     known("visible_if", Home::NamedField, Form::Value, "visible_if = is_revealed"),

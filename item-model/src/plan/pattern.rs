@@ -50,6 +50,35 @@ impl PatternSegment {
     }
 }
 
+impl Layout {
+    /// The numbers that a unit on a key of this shape is for, and the way to them through lists and
+    /// maps. `None` if it holds anything else.
+    pub fn numbers_in<'a>(&'a self, shape: &'a Shape) -> Option<(Vec<PatternSegment>, &'a Shape)> {
+        let (mut path, mut shape) = (Vec::new(), shape);
+        // A list can hold itself.
+        for _ in 0..MAX_DEPTH {
+            shape = match shape {
+                Shape::Integer(own) if own.constants().is_some() => return None,
+                Shape::Integer(_) | Shape::Float(..) | Shape::Decimal(..) => {
+                    return Some((path, shape));
+                }
+                Shape::Named(name) => &self.types.get(name)?.shape,
+                Shape::Option(inner) => inner,
+                Shape::List(inner, _) | Shape::Set(inner, _) => {
+                    path.push(PatternSegment::Each);
+                    inner
+                }
+                Shape::Map { value, .. } => {
+                    path.push(PatternSegment::Values);
+                    value
+                }
+                _ => return None,
+            };
+        }
+        None
+    }
+}
+
 /// Two are equal if they name the same place, however they match it.
 impl PartialEq for PatternSegment {
     fn eq(&self, other: &PatternSegment) -> bool {

@@ -116,6 +116,7 @@ fn read(
     soundness::check(&layout, name).map_err(error)?;
     settle::complete_defaults(&mut layout).map_err(error)?;
     settle::name_parts(&mut layout);
+    objects::drop_misplaced_units(&mut layout);
     if layout.types.len() > MAX_TYPES {
         return Err(too_many_types());
     }

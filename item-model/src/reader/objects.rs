@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::shape::OMIT_NONE;
-use crate::{Field, Json, Layout, Shape, VERSION_KEY, Variant};
+use crate::shape::{OMIT_NONE, UNIT_PREFIX};
+use crate::{Field, Json, Layout, Shape, Unit, VERSION_KEY, Variant, parts};
 
 use super::Reader;
 use super::facets::Facets;
@@ -37,6 +37,31 @@ pub(super) fn nullable_keys(layout: &Layout) -> BTreeSet<String> {
         fields.iter().filter(|field| test(field)).map(|field| field.key.clone()).collect()
     };
     &keys(|field| field.default == Some(Json::Null)) - &keys(|field| field.omit_none)
+}
+
+/// Takes the unit off each key that holds no numbers, since a `$comment` can say anything.
+pub(super) fn drop_misplaced_units(layout: &mut Layout) {
+    fn visit(shape: &mut Shape, before: &Layout) {
+        if let Shape::Struct(fields) = shape {
+            for field in fields {
+                field.unit.take_if(|_| before.numbers_in(&field.shape).is_none());
+            }
+        }
+        parts(shape).into_iter().for_each(|(_, part)| visit(part, before));
+    }
+    fn has_unit(shape: &Shape) -> bool {
+        shape.fields().iter().any(|field| field.unit.is_some())
+            || shape.parts().into_iter().any(has_unit)
+    }
+    if layout.types.values().any(|named| has_unit(&named.shape)) {
+        let before = layout.clone();
+        layout.types.values_mut().for_each(|named| visit(&mut named.shape, &before));
+    }
+}
+
+/// The parts of a schema's `$comment`.
+fn marks<'a>(node: &Node<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    node.json.get("$comment").and_then(Json::as_str).unwrap_or_default().split("; ")
 }
 
 impl Facets<'_> {
@@ -184,9 +209,14 @@ impl<'a> Reader<'a> {
             .references
             .iter()
             .filter_map(|target| if let Target::Schema(node) = target { Some(node) } else { None });
-        let default = facets.nodes.iter().chain(referred).find_map(|node| node.json.get("default"));
+        let mut nodes = facets.nodes.iter().chain(referred);
+        let unit = nodes
+            .clone()
+            .flat_map(marks)
+            .find_map(|mark| Unit::new(mark.strip_prefix(UNIT_PREFIX)?).ok());
+        let default = nodes.find_map(|node| node.json.get("default"));
         let is_referred = facets.only_reference().is_some();
-        let is_marked = facets.nodes[0].json.get("$comment") == Some(&OMIT_NONE.into());
+        let is_marked = marks(&facets.nodes[0]).any(|mark| mark == OMIT_NONE);
         let mut shape = self.shape_of(facets)?;
 
         let is_option = matches!(shape, Shape::Option(_));
@@ -208,7 +238,7 @@ impl<'a> Reader<'a> {
             }
             _ if is_option => Some(Json::Null),
             _ if stays_missing => {
-                return Ok(Field { docs, omit_none: true, ..Field::new(key, shape) });
+                return Ok(Field { docs, unit, omit_none: true, ..Field::new(key, shape) });
             }
             _ => {
                 self.loosened(&pointer, "it may be null, which a missing key now means; a `default` would keep null out");
@@ -216,6 +246,6 @@ impl<'a> Reader<'a> {
                 Some(Json::Null)
             }
         };
-        Ok(Field { docs, default, ..Field::new(key, shape) })
+        Ok(Field { docs, unit, default, ..Field::new(key, shape) })
     }
 }

@@ -11,6 +11,7 @@ mod reserved;
 mod schema;
 mod text;
 mod union;
+mod unit;
 mod unreal_spellings;
 mod walk;
 
@@ -25,9 +26,10 @@ pub use self::integers::{Among, Constant, Integers};
 pub use self::numbers::{INTEGER_TYPES, Precision};
 pub use self::reserved::reserved_type;
 pub use self::schema::{DRAFT_07, Primitive, RESERVED_PREFIX, SchemaWriter, reference, referent};
-pub(crate) use self::schema::{OMIT_NONE, STEP_KEY, unmatched};
+pub(crate) use self::schema::{OMIT_NONE, STEP_KEY, UNIT_PREFIX, unmatched};
 pub use self::text::{NO_NUL_PATTERN, Native, Text, TextRule, has_nul};
 pub use self::union::Union;
+pub use self::unit::{Ratio, Unit};
 pub use self::walk::{parts, references, rename_references};
 use crate::json::{Json, Segment};
 use crate::millionths::Millionths;
@@ -109,12 +111,30 @@ pub struct Field {
     pub default: Option<Json>,
     /// Whether the key can be missing and then stays so. Such a field has no default, and is no option.
     pub omit_none: bool,
+    /// What its numbers count.
+    pub unit: Option<Unit>,
 }
 
 impl Field {
     /// A required key with no docs.
     pub fn new(key: &str, shape: Shape) -> Field {
-        Field { key: key.to_owned(), docs: String::new(), shape, default: None, omit_none: false }
+        Field {
+            key: key.to_owned(),
+            docs: String::new(),
+            shape,
+            default: None,
+            omit_none: false,
+            unit: None,
+        }
+    }
+
+    /// Its docs and its unit, for a language that has only comments to say that in.
+    pub fn docs_with_unit(&self) -> String {
+        match &self.unit {
+            None => self.docs.clone(),
+            Some(unit) if self.docs.is_empty() => format!("Unit: {unit}."),
+            Some(unit) => format!("{}\n\nUnit: {unit}.", self.docs),
+        }
     }
 
     /// Whether the key has to be there.

@@ -25,6 +25,9 @@ pub const RESERVED_PREFIX: &str = "item.";
 /// The `$comment` of a key that stays missing. Ajv's strict mode would refuse a keyword of our own.
 pub(crate) const OMIT_NONE: &str = "omit_none";
 
+/// Starts the part of a key's `$comment` that gives its unit. Parts have `; ` between them.
+pub(crate) const UNIT_PREFIX: &str = "unit: ";
+
 /// The definition, inside a decimal's schema, of a step that validators cannot check.
 pub(crate) const STEP_KEY: &str = "multipleOf";
 
@@ -246,9 +249,12 @@ impl<'a> SchemaWriter<'a> {
         }
         for field in fields {
             let mut schema = self.write(&field.shape);
-            if field.omit_none {
+            let unit = field.unit.as_ref().map(|unit| format!("{UNIT_PREFIX}{unit}"));
+            let marks: Vec<&str> =
+                field.omit_none.then_some(OMIT_NONE).into_iter().chain(unit.as_deref()).collect();
+            if !marks.is_empty() {
                 schema = with_room(schema);
-                schema.set("$comment", OMIT_NONE);
+                schema.set("$comment", marks.join("; "));
             }
             properties.push((&field.key, annotated(schema, &field.docs, field.default.as_ref())));
             required.extend(field.is_required().then_some(field.key.as_str()));

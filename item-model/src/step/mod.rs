@@ -19,6 +19,15 @@ use crate::problem::Problem;
 /// The key and option by which a step states its matching.
 pub const MATCHING_KEY: &str = "as";
 
+/// In an attribute, stands for an argument that a printed fix leaves to a person.
+pub const PLACEHOLDER: &str = "TODO";
+
+/// In a migration file, the only key of the object that stands for such an argument.
+const PLACEHOLDER_KEY: &str = "$todo";
+
+/// Why a step with a placeholder is refused.
+pub const UNFILLED: &str = "fill in this placeholder; the check cannot know the value, and printed the choices below its fix";
+
 /// The steps from version `to - 1` to `to`.
 #[derive(Clone, Debug)]
 pub struct Migration {
@@ -106,6 +115,7 @@ impl Argument {
     pub fn parse(step: &str, parameter: Parameter, json: &Json) -> Result<Argument, String> {
         let text = || json.as_str().ok_or("expected a string");
         match parameter {
+            _ if *json == placeholder() => Err(UNFILLED.to_owned()),
             _ if holds_nul(json) => Err("PostgreSQL cannot store NUL; take it out".to_owned()),
             Parameter::Name => Ok(Argument::Name(text()?.to_owned())),
             Parameter::Type => match error_in_name(text()?) {
@@ -231,6 +241,17 @@ impl Step {
         format!("{}({})", self.form.name, arguments.chain(options).collect::<Vec<_>>().join(", "))
     }
 
+    /// The step in an attribute and in a file, with a placeholder for the argument or option `key`.
+    pub fn with_placeholder(&self, key: &str) -> (String, Json) {
+        let mut json = self.to_json();
+        json.set(key, placeholder());
+        let parts = json.members().iter().skip(1).enumerate().map(|(index, (own, value))| {
+            let value = if own == key { PLACEHOLDER.to_owned() } else { rust_json(value) };
+            if index < self.arguments.len() { value } else { format!("{own} = {value}") }
+        });
+        (format!("{}({})", self.form.name, parts.collect::<Vec<_>>().join(", ")), json)
+    }
+
     /// The step as a sentence, with each argument passed through `quote`.
     pub fn to_sentence(&self, quote: impl Fn(&str) -> String) -> String {
         let fill =
@@ -321,6 +342,10 @@ impl Step {
         let stated = self.stated.as_deref().map(|words| (MATCHING_KEY, words.into()));
         self.options.0.iter().map(|(key, argument)| (*key, argument.to_json())).chain(stated)
     }
+}
+
+fn placeholder() -> Json {
+    Json::object([(PLACEHOLDER_KEY, true.into())])
 }
 
 fn find_form(name: &str) -> Result<&'static StepForm, String> {

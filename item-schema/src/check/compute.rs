@@ -5,16 +5,26 @@ use std::ops::RangeInclusive;
 use item_model::{Exact, Function, Integers, Json, Length, Millionths, Shape, Target};
 
 use super::evaluate::Run;
-use super::flow::{Case, Flow, Kind};
-use super::leaves::ends;
+use super::flow::{Case, Flow, Kind, Source};
+use super::leaves::{admits, ends};
+use super::spellings::long_ends;
 
 static ANY_STRING: Shape = Shape::ANY_STRING;
 
 impl<'a> Run<'a, '_> {
     pub(super) fn compute(&mut self, flow: &mut Flow<'a>, function: &Function) {
         for case in std::mem::take(flow) {
+            flow.extend(self.unusual_results(&case, function));
             let (kinds, can_fail) = match (case.constant(), function) {
                 (Some(value), _) => match function.apply(value) {
+                    // A function gives a number for its string too, so that is no longer as it was stored.
+                    Some(result)
+                        if result == *value
+                            && matches!(function, Function::Scale { .. })
+                            && !value.is_null() =>
+                    {
+                        (vec![case.kind.clone()], false)
+                    }
                     Some(result) if result == *value => {
                         flow.push(case);
                         continue;
@@ -25,7 +35,8 @@ impl<'a> Run<'a, '_> {
                     None => (Vec::new(), true),
                 },
                 (None, Function::Scale { .. }) => self
-                    .scale(&case, function)
+                    .numbers(&case)
+                    .and_then(|numbers| scale(numbers, function))
                     .map_or((Vec::new(), true), |kind| (vec![kind], false)),
                 (None, Function::Convert { to, .. }) => self.convert(&case, to),
             };
@@ -41,13 +52,46 @@ impl<'a> Run<'a, '_> {
             }
         }
         // Only whole multiples and lists are sure to keep different values apart.
-        self.may_merge |= flow.iter().any(|case| matches!(case.kind, Kind::Number { .. }))
-            || match function {
-                Function::Scale { round, .. } => round.is_some(),
-                Function::Convert { to, otherwise } => {
-                    *to == Target::Boolean || otherwise.is_some()
+        self.may_merge |=
+            flow.iter().any(|case| case.is_usual() && matches!(case.kind, Kind::Number { .. }))
+                || match function {
+                    Function::Scale { round, .. } => round.is_some(),
+                    Function::Convert { to, otherwise } => {
+                        *to == Target::Boolean || otherwise.is_some()
+                    }
+                };
+    }
+
+    /// What a function gives for the values of a case that are not among the usual inputs.
+    fn unusual_results(&self, case: &Case<'a>, function: &Function) -> Flow<'a> {
+        let Kind::Old(declared) = case.kind else { return Vec::new() };
+        let (source, kinds) = match (self.old.resolve(declared), function) {
+            // A step works on the digits as they were written, of which there can be any number.
+            (shape, Function::Scale { .. }) => {
+                let kind = long_ends(shape).and_then(|ends| scale((ends, None), function));
+                (Source::Spelling, Vec::from_iter(kind))
+            }
+            (Shape::Foreign(_), Function::Convert { to, .. }) => {
+                let written = |value: Json| Kind::Written { value, over: None };
+                let mut kinds = match to {
+                    Target::String => vec![Kind::Old(&ANY_STRING)],
+                    Target::Integer(range) => vec![Kind::Integer(range.clone().into())],
+                    Target::Boolean => vec![written(true.into()), written(false.into())],
+                    Target::List | Target::Number | Target::Element => Vec::new(),
+                };
+                if admits(self.old, declared, &Json::Null) {
+                    kinds.push(match to {
+                        Target::List => {
+                            Kind::Written { value: Json::Array(Vec::new()), over: Some(Json::Null) }
+                        }
+                        _ => Kind::Value(Json::Null),
+                    });
                 }
-            };
+                (Source::Raw, kinds)
+            }
+            _ => return Vec::new(),
+        };
+        kinds.into_iter().map(|kind| Case { source, ..case.with(kind) }).collect()
     }
 
     /// The least and greatest number of a case, and what each is a multiple of.
@@ -70,32 +114,6 @@ impl<'a> Run<'a, '_> {
             }
             _ => None,
         }
-    }
-
-    fn scale(&self, case: &Case<'a>, function: &Function) -> Option<Kind<'a>> {
-        let (Function::Scale { round, .. }, ([min, max], unit)) = (function, self.numbers(case)?)
-        else {
-            return None;
-        };
-        let ends = [function.apply(&min)?, function.apply(&max)?];
-        // Each value is a multiple of the unit, so that has the most places.
-        let unit = if round.is_some() {
-            Some(Json::integer(1))
-        } else {
-            unit.and_then(|unit| function.apply(&unit))
-        };
-        Some(
-            match (unit.as_ref().and_then(Json::as_integer), ends.each_ref().map(Json::as_integer))
-            {
-                (Some(step), [Some(min), Some(max)]) => {
-                    Kind::Integer(Integers::multiples(min..=max, step))
-                }
-                _ => Kind::Number {
-                    ends,
-                    places: unit.map(|unit| Exact::new(&unit.to_string()).places()),
-                },
-            },
-        )
     }
 
     /// What the values of a case become, and whether there can be one that does not convert.
@@ -146,4 +164,23 @@ impl<'a> Run<'a, '_> {
             }
         }
     }
+}
+
+/// What a `scale` makes of the numbers between two ends that are multiples of a unit.
+fn scale<'a>(
+    ([min, max], unit): ([Json; 2], Option<Json>),
+    function: &Function,
+) -> Option<Kind<'a>> {
+    let Function::Scale { round, .. } = function else { return None };
+    let ends = [function.apply(&min)?, function.apply(&max)?];
+    // Each value is a multiple of the unit, so that has the most places.
+    let unit = if round.is_some() {
+        Some(Json::integer(1))
+    } else {
+        unit.and_then(|unit| function.apply(&unit))
+    };
+    Some(match (unit.as_ref().and_then(Json::as_integer), ends.each_ref().map(Json::as_integer)) {
+        (Some(step), [Some(min), Some(max)]) => Kind::Integer(Integers::multiples(min..=max, step)),
+        _ => Kind::Number { ends, places: unit.map(|unit| Exact::new(&unit.to_string()).places()) },
+    })
 }

@@ -5,8 +5,9 @@ use item_model::{
     Step, integer_from_text, nearest,
 };
 
-use super::flow::{Case, Flow, Kind, Origin, Slot, open};
+use super::flow::{Case, Flow, Kind, Origin, Slot, Source, open};
 use super::incompatibility::{Incompatibility, Witness};
+use super::spellings::scoped;
 use crate::report::Rule;
 
 /// Returns what is wrong with the step, if anything.
@@ -27,8 +28,15 @@ pub(super) fn evaluate<'a>(
     step: &str,
     flow: &mut Flow<'a>,
 ) -> Option<Incompatibility> {
-    let mut run =
-        Run { old, operation, did_something: false, may_merge: false, stuck: None, near: None };
+    let mut run = Run {
+        old,
+        operation,
+        did_something: false,
+        may_merge: false,
+        stuck: None,
+        unusual: None,
+        near: None,
+    };
     let path = match operation {
         Operation::Move { from, to: Some(to) } => {
             // Starting from the innermost object that holds both ends keeps it known to be there.
@@ -74,6 +82,10 @@ pub(super) fn evaluate<'a>(
             Incompatibility::new(Rule::StepStuck, &path.0, message).shown_by(&origin, [witness]),
         );
     }
+    if let Some(obstacle) = run.unusual.filter(|_| run.did_something) {
+        let message = format!("`{step}` cannot apply to every entry that loaded: {obstacle}");
+        return Some(Incompatibility::new(Rule::SpellingLost, &path.0, message));
+    }
     let hint = run.near.map(|key| format!("; did you mean {key:?}?")).unwrap_or_default();
     (!run.did_something).then(|| {
         Incompatibility::new(
@@ -91,6 +103,8 @@ pub(super) struct Run<'a, 's> {
     /// Whether two values that differed may have become equal.
     pub may_merge: bool,
     stuck: Option<(String, Origin, Witness)>,
+    /// An obstacle that only an unusual input meets.
+    unusual: Option<String>,
     /// A key that a key in the step may be a typo for.
     near: Option<String>,
 }
@@ -115,7 +129,11 @@ impl<'a, 's> Run<'a, 's> {
             }
             _ => format!("it needs {needed} where there can be {}", case.words(self.old)),
         };
-        self.get_stuck(obstacle, &case.origin, case.witness());
+        if case.is_usual() {
+            self.get_stuck(obstacle, &case.origin, case.witness());
+        } else {
+            self.unusual.get_or_insert(obstacle);
+        }
     }
 
     /// The loader would find the key in another case too, but a step should spell it as it is.
@@ -161,6 +179,9 @@ impl<'a, 's> Run<'a, 's> {
                 (Some(key), Kind::Object(slots)) => {
                     if let Some(index) = self.find(slots, key) {
                         self.update_meanings(&mut slots[index], depth);
+                        if let Some(measure) = &mut slots[index].measure {
+                            measure.follow(self.operation);
+                        }
                         self.visit(&mut slots[index].flow, path, depth + 1, work);
                     }
                 }
@@ -296,6 +317,7 @@ impl<'a, 's> Run<'a, 's> {
                         flow: vec![written],
                         absent: Vec::new(),
                         origin,
+                        measure: None,
                     });
                 }
             }
@@ -319,7 +341,7 @@ impl<'a, 's> Run<'a, 's> {
             }
             _ => case.constant().is_some_and(|own| matching.matches(own, value)),
         };
-        self.may_merge |= flow.iter().any(|case| admits(case, new));
+        self.may_merge |= flow.iter().any(|case| case.is_usual() && admits(case, new));
         for case in std::mem::take(flow) {
             if !admits(&case, old) {
                 flow.push(case);
@@ -335,10 +357,18 @@ impl<'a, 's> Run<'a, 's> {
                             .into_iter()
                             .map(|part| Integers::multiples(part, range.step()))
                             .filter(|part| part.last().is_some())
-                            .map(|part| case.with(Kind::Integer(part))),
+                            .map(|part| case.part(Kind::Integer(part))),
                     );
                 }
                 (Kind::Old(_) | Kind::Digits(_) | Kind::Number { .. }, _) => flow.push(case),
+                (Kind::Value(Json::String(name)), _)
+                    if case.source == Source::Stored && matching != Matching::Variant =>
+                {
+                    flow.push(Case {
+                        source: Source::Spelling,
+                        ..case.with(Kind::Value(scoped(name)))
+                    });
+                }
                 _ => {}
             }
         }

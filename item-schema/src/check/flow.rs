@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 
 use item_model::{Among, Field, Integers, Json, Layout, Length, Shape};
 
+use super::units::Measure;
+
 /// One segment of the path to a place in the old payload.
 #[derive(Clone, Debug)]
 pub(super) enum OriginSegment {
@@ -27,6 +29,29 @@ pub(super) type Flow<'a> = Vec<Case<'a>>;
 pub(super) struct Case<'a> {
     pub kind: Kind<'a>,
     pub origin: Origin,
+    pub source: Source,
+}
+
+/// How the values of a case came to be there.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    /// They are as they were stored, so in any spelling that loaded.
+    Stored,
+    /// A step has written them.
+    Step,
+    /// They occur only if the stored value was in another spelling than the canonical one.
+    Spelling,
+    /// A step has converted a raw value.
+    Raw,
+}
+
+/// Which old payloads a proof is about.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Inputs {
+    /// Every one that loaded.
+    All,
+    /// Those in canonical spelling, apart from what a raw value converts to.
+    Usual,
 }
 
 #[derive(Clone)]
@@ -73,19 +98,35 @@ pub(super) struct Slot<'a> {
     /// Each way for the key to be missing, with what it then used to mean, if anything.
     pub absent: Vec<Option<Json>>,
     pub origin: Origin,
+    pub measure: Option<Measure>,
 }
 
 impl<'a> Case<'a> {
     pub(super) fn root(layout: &'a Layout) -> Flow<'a> {
-        vec![Case { kind: Kind::Old(&layout.root), origin: Vec::new() }]
+        vec![Case { kind: Kind::Old(&layout.root), origin: Vec::new(), source: Source::Stored }]
     }
 
     pub(super) fn with(&self, kind: Kind<'a>) -> Case<'a> {
-        Case { kind, origin: self.origin.clone() }
+        let source = if self.source == Source::Stored { Source::Step } else { self.source };
+        Case { kind, origin: self.origin.clone(), source }
+    }
+
+    /// Some of the same values, which no step has touched.
+    pub(super) fn part(&self, kind: Kind<'a>) -> Case<'a> {
+        Case { source: self.source, ..self.with(kind) }
+    }
+
+    /// Whether it is among the [usual](Inputs::Usual) inputs.
+    pub(super) fn is_usual(&self) -> bool {
+        matches!(self.source, Source::Stored | Source::Step)
     }
 
     fn child(&self, segment: OriginSegment, shape: &'a Shape) -> Case<'a> {
-        Case { kind: Kind::Old(shape), origin: [&self.origin[..], &[segment]].concat() }
+        Case {
+            kind: Kind::Old(shape),
+            origin: [&self.origin[..], &[segment]].concat(),
+            source: self.source,
+        }
     }
 
     pub(super) fn constant(&self) -> Option<&Json> {
@@ -155,6 +196,7 @@ impl<'a> Case<'a> {
                         absent: meaning_if_missing(old, field).into_iter().map(Some).collect(),
                         origin: case.origin.clone(),
                         flow: vec![case],
+                        measure: field.unit.clone().map(Measure::new),
                     }
                 });
                 vec![Kind::Object(slots.collect())]
@@ -167,11 +209,20 @@ impl<'a> Case<'a> {
                         vec![self.child(OriginSegment::Key(variant.name.clone()), data)],
                     ),
                 });
-                kinds.collect()
+                let names = kinds.map(|kind| self.part(kind));
+                // The key of a map is never a number.
+                let is_key = matches!(self.origin.last(), Some(OriginSegment::MapKey));
+                let numbers =
+                    variants.iter().filter_map(|variant| variant.number.filter(|_| !is_key));
+                let numbers = numbers.map(|number| Case {
+                    source: Source::Spelling,
+                    ..self.with(Kind::Value(Json::integer(number)))
+                });
+                return Some(names.chain(numbers).collect());
             }
             _ => return None,
         };
-        Some(kinds.into_iter().map(|kind| self.with(kind)).collect())
+        Some(kinds.into_iter().map(|kind| self.part(kind)).collect())
     }
 
     /// An object or list that a step wrote, in the form that a later step can work on.
@@ -192,6 +243,7 @@ impl<'a> Case<'a> {
                             flow: vec![written(value)],
                             absent: Vec::new(),
                             origin: self.origin.clone(),
+                            measure: None,
                         })
                         .collect(),
                 ),

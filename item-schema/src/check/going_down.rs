@@ -2,7 +2,7 @@
 
 use item_model::{Downgrade, Envelope, Json, Matching, Operation, PathPattern};
 
-use super::flow::Case;
+use super::flow::{Case, Inputs};
 use super::leaves::admits;
 use super::{evaluate, fit};
 use crate::Contract;
@@ -11,6 +11,9 @@ use crate::report::{Change, Rule};
 use crate::sample::Sampler;
 
 const TRIALS: u64 = 256;
+/// Where it is proved that every value goes down, the trials only guard the proof. One costs about the
+/// square of the number of operations, and all of them together no more than this.
+const WORK_AFTER_PROOF: u64 = 4096;
 
 /// The warning that the module `new` has a version after those of `old`.
 pub(super) fn version_added(contract: &Contract, old: &History, new: &History) -> Change {
@@ -22,7 +25,10 @@ pub(super) fn version_added(contract: &Contract, old: &History, new: &History) -
         _ => "so after a rollback an older build holds its entries".to_owned(),
     };
     let way = contract.way_down(new, released, layout);
-    let found = way.obstacle.is_none().then(|| counterexample(&way)).flatten();
+    let is_proved = way.obstacle.is_none() && is_proved(&way);
+    let cost = (way.up.len() as u64).pow(2).max(1);
+    let trials = if is_proved { TRIALS.min(WORK_AFTER_PROOF / cost) } else { TRIALS };
+    let found = way.obstacle.is_none().then(|| counterexample(&way, trials)).flatten();
     let verdict = match (&way.obstacle, &found) {
         (Some(obstacle), _) => {
             format!("no value can go down to version {released} here, since {obstacle}")
@@ -30,7 +36,7 @@ pub(super) fn version_added(contract: &Contract, old: &History, new: &History) -
         (_, Some((_, cause))) => format!(
             "some values cannot go down to version {released}, as in this one, where {cause}"
         ),
-        _ if !is_proved(&way) => format!(
+        _ if !is_proved => format!(
             "all values tried can go down to version {released}, but that is not proved of every one"
         ),
         _ => format!("every value can go down to version {released}"),
@@ -46,11 +52,12 @@ pub(super) fn version_added(contract: &Contract, old: &History, new: &History) -
 }
 
 /// The shortest value found that does not go down, and why.
-fn counterexample(way: &Downgrade) -> Option<(Json, String)> {
+fn counterexample(way: &Downgrade, trials: u64) -> Option<(Json, String)> {
     let whole = &way.whole;
     let samplers = [Sampler::plain(whole)]
         .into_iter()
-        .chain((0..TRIALS).map(|seed| Sampler::random(whole, seed)));
+        .chain((0..TRIALS).map(|seed| Sampler::random(whole, seed)))
+        .take(trials as usize);
     let values = samplers.filter_map(|mut sampler| sampler.value(&whole.root));
     let failures = values.filter_map(|value| {
         let run = std::panic::AssertUnwindSafe(|| way.run(value.clone()));
@@ -90,8 +97,10 @@ fn is_proved(way: &Downgrade) -> bool {
         .iter()
         .chain(&way.down)
         .filter_map(|one| evaluate::evaluate(&way.whole, one, "", &mut flow));
-    failures.all(|failure| failure.rule == Rule::StepMisses)
-        && fit::incompatibilities(&way.whole, &flow, &way.layout).is_empty()
+    failures.all(|failure| matches!(failure.rule, Rule::StepMisses | Rule::SpellingLost))
+        && fit::incompatibilities(&way.whole, &flow, &way.layout, Inputs::Usual)
+            .iter()
+            .all(|one| one.rule == Rule::UnitDropped)
 }
 
 /// The list that a whole stands for.

@@ -1,9 +1,9 @@
 //! One way in which old values do not fit a new shape.
 
-use item_model::{Json, Layout, PathPattern, PatternSegment, Shape, Step, excerpt};
+use item_model::{Json, Layout, PathPattern, PatternSegment, Shape, excerpt};
 
 use super::flow::{Case, Kind, Origin};
-use crate::report::Rule;
+use crate::report::{Remedy, Rule};
 
 /// What to put at a place in an old payload, to show an incompatibility.
 #[derive(Clone)]
@@ -25,8 +25,8 @@ pub(super) struct Incompatibility {
     pub message: String,
     pub origin: Origin,
     pub witnesses: Vec<Witness>,
-    /// A step that may fix it.
-    pub remedy: Option<Step>,
+    /// The steps that fix it, if there are any.
+    pub remedy: Vec<Remedy>,
 }
 
 impl Incompatibility {
@@ -37,7 +37,7 @@ impl Incompatibility {
             message,
             origin: Vec::new(),
             witnesses: Vec::new(),
-            remedy: None,
+            remedy: Vec::new(),
         }
     }
 
@@ -53,8 +53,11 @@ impl Incompatibility {
         }
     }
 
-    pub(super) fn fixed_by(self, remedy: Option<Step>) -> Incompatibility {
-        Incompatibility { remedy, ..self }
+    pub(super) fn fixed_by(
+        self,
+        remedy: impl IntoIterator<Item = impl Into<Remedy>>,
+    ) -> Incompatibility {
+        Incompatibility { remedy: remedy.into_iter().map(Into::into).collect(), ..self }
     }
 }
 

@@ -127,6 +127,9 @@ fn is_within(computed: &Kind<'_>, new: &Shape) -> bool {
     let (Kind::Number { ends: own, .. }, Some(limits)) = (computed, ends(new)) else {
         return false;
     };
+    if let Shape::Float(precision, range) = new {
+        return own.iter().all(|end| range.contains(&precision.parse(&end.to_string())));
+    }
     let [min, max] = limits.map(|text| Precision::Double.parse(&text));
     own.iter().all(|end| (min..=max).contains(&Precision::Double.parse(&end.to_string())))
 }

@@ -22,7 +22,14 @@ pub(super) fn changes(history: &History, released: Option<&History>) -> Vec<Chan
         let path = step.operations().first()?.path()?.to_string();
         Some(Change {
             path,
-            fix: Some(Fix::new("", &with_statements(history.migration_to(*to)?, &needed))),
+            fix: Some(Fix::new(
+                "",
+                *to,
+                with_statements(history.migration_to(*to)?, &needed)
+                    .steps
+                    .into_iter()
+                    .map(Into::into),
+            )),
             ..Change::new(rule, &history.name, message)
         })
     });

@@ -7,6 +7,7 @@ mod bundles;
 mod compute;
 mod evaluate;
 mod fit;
+mod fix;
 mod flow;
 mod going_down;
 mod hooks;
@@ -17,8 +18,10 @@ mod moves;
 mod names;
 mod proof;
 mod renames;
+mod spellings;
 mod splits;
 mod transition;
+mod units;
 mod versions;
 
 use item_model::{Migration, Operation, Role};
@@ -27,10 +30,10 @@ use rayon::prelude::*;
 pub use self::bundles::warn_of_stale_bundles;
 use self::transition::Transition;
 use self::versions::Check;
-use crate::Contract;
 use crate::contract::History;
 use crate::error::RETIRED_FILE;
 use crate::report::{Change, Report, Rule};
+use crate::{Contract, Error};
 
 impl Contract {
     /// Finds what breaks on the way from `released` to this contract.
@@ -69,7 +72,8 @@ impl Contract {
         changes.extend(of_olds);
         for new in self.types.values().filter(is_new) {
             changes.extend(matching::changes(new, None));
-            changes.extend(check.new_versions(new, None));
+            // Nothing tells which modules came with which of its versions.
+            changes.extend(Check { new_modules: &[], ..check }.new_versions(new, None));
             if !released.types.is_empty() && new.role == Role::Module {
                 let message = match splits.contains(&new.name_at(1)) {
                     true => {
@@ -84,6 +88,19 @@ impl Contract {
         }
         changes.extend(of_names);
         Report { changes }
+    }
+
+    /// Refuses a contract that has a migration which would lose values, or cannot apply to valid entries.
+    pub(crate) fn prove(&self) -> Result<(), Error> {
+        let check = Check { contract: self, released: self, new_modules: &[] };
+        let live = self.types.values().filter(|history| !self.is_retired(&history.name));
+        let changes: Vec<Change> =
+            live.flat_map(|history| check.unproved(history, u8::MAX)).collect();
+        if changes.is_empty() {
+            Ok(())
+        } else {
+            Err(Error::Unproved { report: Report { changes } })
+        }
     }
 
     /// Runs each hook that this contract has the function of, on payloads of the version before.
@@ -115,12 +132,14 @@ impl Check<'_> {
                 vec![self.version_gone(Rule::NameReused, old, old.latest().0, message)]
             }
             Some(new) if self.contract.is_retired(&new.name) => vec![retirement(new)],
-            Some(new) => [
-                self.released_versions(old, new),
-                matching::changes(new, Some(old)),
-                self.new_versions(new, Some(old)),
-            ]
-            .concat(),
+            Some(new) => {
+                let mut changes = self.released_versions(old, new);
+                if !changes.iter().any(Change::is_breaking) {
+                    changes.extend(self.unproved(new, old.latest().0));
+                }
+                [changes, matching::changes(new, Some(old)), self.new_versions(new, Some(old))]
+                    .concat()
+            }
         }
     }
 }

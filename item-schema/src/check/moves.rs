@@ -3,7 +3,7 @@
 use item_model::Json;
 
 use super::evaluate::Run;
-use super::flow::{Case, Flow, Kind, Slot, open};
+use super::flow::{Case, Flow, Kind, Slot, Source, open};
 
 impl<'a> Run<'a, '_> {
     pub(super) fn relocate(&mut self, flow: &mut Flow<'a>, from: &[&str], to: &[&str]) {
@@ -14,6 +14,7 @@ impl<'a> Run<'a, '_> {
                 flow: Vec::new(),
                 absent: Vec::new(),
                 origin: Vec::new(),
+                measure: None,
             };
             self.take(&mut alone, from, &mut moved);
             if !moved.flow.is_empty() {
@@ -35,10 +36,11 @@ impl<'a> Run<'a, '_> {
             match (self.find(slots, keys[0]), &keys[1..]) {
                 (None, _) => moved.absent.push(None),
                 (Some(index), []) => {
-                    let Slot { mut flow, mut absent, origin, .. } = slots.remove(index);
+                    let Slot { mut flow, mut absent, origin, measure, .. } = slots.remove(index);
                     moved.flow.append(&mut flow);
                     moved.absent.append(&mut absent);
                     moved.origin = origin;
+                    moved.measure = moved.measure.take().or(measure);
                 }
                 (Some(index), rest @ [inner @ .., last]) => {
                     for meaning in &mut slots[index].absent {
@@ -101,7 +103,7 @@ fn wrapped<'a>(moved: &Slot<'a>, keys: &[&str]) -> Slot<'a> {
     }
     let inner = bare(&Slot { absent: Vec::new(), ..moved.clone() }, rest, None);
     let absent = moved.absent.iter().map(|meaning| joined(&None, rest, meaning)).collect();
-    Slot { key, flow: vec![inner], absent, origin: moved.origin.clone() }
+    Slot { key, flow: vec![inner], absent, origin: moved.origin.clone(), measure: None }
 }
 
 /// An object that holds only a moved value, in a place that used to mean `meaning`.
@@ -118,8 +120,9 @@ fn bare<'a>(moved: &Slot<'a>, keys: &[&str], meaning: Option<&Json>) -> Case<'a>
         flow: Vec::new(),
         absent: vec![Some(value.clone())],
         origin: moved.origin.clone(),
+        measure: None,
     }));
-    Case { kind: Kind::Object(slots), origin: moved.origin.clone() }
+    Case { kind: Kind::Object(slots), origin: moved.origin.clone(), source: Source::Step }
 }
 
 /// What a missing object means, once a key with a meaning of its own belongs at `keys` inside it.

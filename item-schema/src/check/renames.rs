@@ -1,33 +1,48 @@
 //! Suggests `was` for a type that is gone where a like one is new.
 
+use std::sync::Arc;
+
 use item_model::{Migration, Step};
 
 use super::Transition;
+use super::fix::one_of;
 use crate::Contract;
 use crate::contract::History;
-use crate::report::Fix;
+use crate::report::{Fix, Remedy};
 
 impl Contract {
-    /// The new type that `old` has most likely become, and the migration that says so.
-    pub(crate) fn successor(&self, old: &History, released: &Contract) -> Option<(&History, Fix)> {
+    /// The names of the new types that `old` may have become, and the migration that says so.
+    /// `is_gone` tells which released types this build lacks.
+    pub(crate) fn successor(
+        &self,
+        old: &History,
+        released: &Contract,
+        is_gone: impl Fn(&&History) -> bool,
+    ) -> Option<(String, Arc<Fix>)> {
         let (from, layout) = old.latest();
         let is_new = |new: &&History| new.names().all(|name| released.find(name).is_none());
-        let candidates = self.live(old.role).filter(is_new).filter_map(|new| {
-            let (before, after) = (layout.fields(), new.latest().1.fields());
-            let shared =
-                before.iter().filter(|field| after.iter().any(|own| own.key == field.key)).count();
-            let most = before.len().max(after.len());
-            let keys = if most == 0 { 1.0 } else { shared as f64 / most as f64 };
-            (keys >= 0.5).then(|| (keys + strsim::jaro_winkler(&old.name, &new.name), new))
-        });
-        let (_, new) = candidates.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let steps = vec![Step::new("was", [old.name.as_str().into()]).ok()?];
-        let migrations = &[Migration { to: from.checked_add(1)?, steps }];
-        let transition = Transition {
-            migrations,
-            new: new.latest().1,
-            ..Transition::within(self, &new.name, from, layout)
+        let candidates: Vec<&History> =
+            self.live(old.role).filter(is_new).filter(|new| is_alike(old, new)).collect();
+        let (new, to) = (*candidates.first()?, from.checked_add(1)?);
+        let was = Step::new("was", [old.name.as_str().into()]).ok()?;
+
+        let rivals = released.live(old.role).filter(is_gone).filter(|other| is_alike(other, new));
+        let rivals: Vec<String> = rivals.map(|other| format!("{:?}", other.name)).collect();
+        let fix = if candidates.len() > 1 || rivals.len() > 1 {
+            let choices = format!("the name that this type had: {}", one_of(rivals));
+            Fix::new(&format!("version = {to}, "), to, [Remedy::asking(was, "name", choices)])
+        } else {
+            let migrations = &[Migration { to, steps: vec![was] }];
+            let within = Transition::within(self, &new.name, from, layout);
+            Transition { migrations, new: new.latest().1, ..within }.fix()?
         };
-        Some((new, transition.fix()?))
+        Some((one_of(candidates.iter().map(|new| new.name.clone())), fix))
     }
+}
+
+/// Whether they share half of their keys.
+fn is_alike(old: &History, new: &History) -> bool {
+    let (before, after) = (old.latest().1.fields(), new.latest().1.fields());
+    let shared = before.iter().filter(|field| after.iter().any(|own| own.key == field.key));
+    shared.count() * 2 >= before.len().max(after.len())
 }

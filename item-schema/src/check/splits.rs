@@ -4,7 +4,9 @@
 use std::borrow::Cow;
 
 use heck::ToLowerCamelCase;
-use item_model::{Layout, Operation, PathPattern, PatternSegment, Step, part_key};
+use item_model::{
+    Layout, Operation, PathPattern, PatternSegment, Shape, Step, is_part_key, part_key,
+};
 
 use super::Transition;
 use super::incompatibility::Incompatibility;
@@ -24,36 +26,52 @@ impl Transition<'_> {
         whole
     }
 
-    /// Adds a split into each new module that would take keys which these steps lose.
+    /// Adds a split into each new module that would take keys which these steps lose. Where such a key
+    /// could also go elsewhere, it adds none, and gives the key with that module.
     pub(super) fn add_splits(
         &self,
         steps: &mut Vec<Step>,
         incompatibilities: &dyn Fn(&[Step]) -> Vec<Incompatibility>,
-    ) {
+    ) -> Vec<(PathPattern, &str)> {
+        if self.new_modules.is_empty() {
+            return Vec::new();
+        }
+        let mut losses = incompatibilities(steps);
+        losses.retain(|one| is_loss(one.rule) && one.at.split_at_element().0.is_empty());
+        let lost: Vec<&PathPattern> = losses.iter().map(|one| &one.at).collect();
+        let mut ways = Vec::new();
         for module in self.new_modules {
-            let before = incompatibilities(steps);
-            let lost = before
-                .iter()
-                .filter(|one| is_loss(one.rule) && one.at.split_at_element().0.is_empty());
-            let lost: Vec<&PathPattern> = lost.map(|one| &one.at).collect();
             let key = PatternSegment::Key(part_key(module.name_at(1)));
-            let helps = |tried: &Vec<Step>| {
-                let after = incompatibilities(tried);
-                let is_wrong = |one: &Incompatibility| match one.rule {
-                    Rule::StepMisses | Rule::StepStuck => true,
-                    rule => {
-                        one.at.0.first() == Some(&key)
-                            && (is_loss(rule) || rule == Rule::TypeChanged)
-                    }
-                };
-                !after.iter().any(is_wrong)
+            let is_wrong = |one: &Incompatibility| match one.rule {
+                Rule::StepMisses | Rule::StepStuck => true,
+                rule => {
+                    one.at.0.first() == Some(&key) && (is_loss(rule) || rule == Rule::TypeChanged)
+                }
             };
-            let mut tried =
-                ways_to_split(module, &lost).into_iter().map(|more| [&steps[..], &more].concat());
-            if let Some(found) = tried.find(helps) {
-                *steps = found;
+            let helps = |way: &Vec<Step>| {
+                !incompatibilities(&[&steps[..], way].concat()).iter().any(is_wrong)
+            };
+            for way in ways_to_split(self.old, module, &lost).into_iter().filter(helps) {
+                let moved = way.iter().filter_map(|step| step.operations().first()?.path());
+                let keys: Vec<PathPattern> =
+                    moved.filter(|path| lost.contains(path)).cloned().collect();
+                ways.push((module.name_at(1), keys, way));
             }
         }
+        let mut doubts = Vec::new();
+        for (name, keys, way) in &ways {
+            let rivals = ways.iter().filter(|(other, its, _)| {
+                other == name || its.iter().any(|key| keys.contains(key))
+            });
+            let may_be_renamed =
+                losses.iter().any(|one| one.rule == Rule::KeyRenamed && keys.contains(&one.at));
+            if rivals.count() > 1 || may_be_renamed {
+                doubts.extend(keys.iter().map(|key| (key.clone(), *name)));
+            } else {
+                steps.extend_from_slice(way);
+            }
+        }
+        doubts
     }
 }
 
@@ -62,14 +80,23 @@ fn is_loss(rule: Rule) -> bool {
 }
 
 /// One of the lost keys is the module, or some of them are its keys.
-fn ways_to_split(module: &History, lost: &[&PathPattern]) -> Vec<Vec<Step>> {
+fn ways_to_split(old: &Layout, module: &History, lost: &[&PathPattern]) -> Vec<Vec<Step>> {
     let (name, fields) =
         (module.name_at(1), module.versions.get(&1).map_or(&[][..], |layout| layout.fields()));
     let step = |form, from: &PathPattern, to: &str| {
         Step::new(form, [from.to_string().into(), to.into()]).ok()
     };
-    let mut ways: Vec<Vec<Step>> =
-        lost.iter().filter_map(|path| Some(vec![step("split", path, name)?])).collect();
+    let may_be_object = |path: &&&PathPattern| {
+        let shape = path.0.iter().try_fold(&old.root, |shape, segment| segment.child(old, shape));
+        shape.is_none_or(|shape| {
+            matches!(old.resolve_present(shape), Shape::Struct(_) | Shape::Union(_))
+        })
+    };
+    let mut ways: Vec<Vec<Step>> = lost
+        .iter()
+        .filter(may_be_object)
+        .filter_map(|path| Some(vec![step("split", path, name)?]))
+        .collect();
 
     let object = PathPattern(vec![PatternSegment::Key(name.to_lower_camel_case())]);
     let gathered = lost.iter().filter_map(|path| {
@@ -95,6 +122,7 @@ pub(super) fn before_split<'s>(
     path: &PathPattern,
     steps: impl IntoIterator<Item = &'s Step>,
 ) -> Option<(&'s str, PathPattern)> {
+    path.0.first()?.key().filter(|key| is_part_key(key))?;
     steps.into_iter().find_map(|step| match step.operations() {
         [Operation::Move { from, to: Some(to) }] => {
             Some((step.part()?, PathPattern([&from.0, path.0.strip_prefix(&to.0[..])?].concat())))

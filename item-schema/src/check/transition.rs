@@ -1,21 +1,16 @@
 //! The way from one layout of a type to another: within a version, or by migrations to a later one.
 
-use std::sync::Arc;
+use item_model::{Json, Layout, Migration, PathPattern, Problems, Shape, Step, Upgrade};
 
-use item_model::{
-    Json, Layout, Migration, PathPattern, Problems, Shape, Step, Upgrade, resolve_in_contract,
-    unstated_matchings, with_statements,
-};
-
-use super::flow::Case;
+use super::flow::{Case, Inputs};
 use super::incompatibility::Incompatibility;
 use super::{evaluate, fit, splits};
 use crate::Contract;
 use crate::contract::History;
-use crate::report::{Change, Fix, Rule};
+use crate::report::{Change, Rule};
 
-/// A step can uncover the need for another, as when a key is renamed and its default changes.
-const ROUNDS_OF_REMEDIES: usize = 4;
+/// Each proof is a whole payload, so only this many findings of one version get theirs.
+const MOST_PROVED: usize = 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct Transition<'a> {
@@ -30,12 +25,22 @@ pub(super) struct Transition<'a> {
     pub old: &'a Layout,
     pub migrations: &'a [Migration],
     pub new: &'a Layout,
+    pub inputs: Inputs,
 }
 
 impl<'a> Transition<'a> {
     /// From a layout to itself. The other transitions are made from this one.
     pub(super) fn within(contract: &'a Contract, name: &'a str, from: u8, old: &'a Layout) -> Self {
-        Transition { contract, new_modules: &[], name, from, old, migrations: &[], new: old }
+        Transition {
+            contract,
+            new_modules: &[],
+            name,
+            from,
+            old,
+            migrations: &[],
+            new: old,
+            inputs: Inputs::All,
+        }
     }
 
     pub(super) fn steps(&self) -> impl Iterator<Item = &'a Step> + Clone + use<'a> {
@@ -47,19 +52,27 @@ impl<'a> Transition<'a> {
     }
 
     pub(super) fn incompatibilities(&self) -> Vec<Incompatibility> {
-        self.incompatibilities_after(self.steps())
+        let mut found = self.incompatibilities_after(self.steps());
+        found.retain(|one| one.rule != Rule::UnitDropped || self.migrations.is_empty());
+        found
     }
 
-    fn incompatibilities_after<'s>(
+    pub(super) fn incompatibilities_after<'s>(
         &self,
         steps: impl Iterator<Item = &'s Step> + Clone,
     ) -> Vec<Incompatibility> {
         let whole = self.whole(steps.clone());
         let mut flow = Case::root(self.old);
-        let failed: Vec<Incompatibility> =
-            steps.filter_map(|step| evaluate::run(self.old, step, &mut flow)).collect();
+        let failed = steps.filter_map(|step| evaluate::run(self.old, step, &mut flow));
+        let counts =
+            |one: &Incompatibility| self.inputs == Inputs::All || one.rule != Rule::SpellingLost;
+        let failed: Vec<Incompatibility> = failed.filter(counts).collect();
         // All that a failed step leaves undone would follow as further findings.
-        if failed.is_empty() { fit::incompatibilities(self.old, &flow, &whole) } else { failed }
+        if failed.is_empty() {
+            fit::incompatibilities(self.old, &flow, &whole, self.inputs)
+        } else {
+            failed
+        }
     }
 
     /// Migrates and normalizes old data, and gives what is wrong with the result.
@@ -72,17 +85,20 @@ impl<'a> Transition<'a> {
 
     /// The same two layouts the other way round, as a rollback meets them.
     pub(super) fn reversed(self) -> Self {
-        Transition { old: self.new, new: self.old, ..self }
+        Transition { old: self.new, new: self.old, inputs: Inputs::Usual, ..self }
     }
 
     pub(super) fn breaking_changes(&self) -> Vec<Change> {
         let incompatibilities = self.incompatibilities();
         let fix = incompatibilities.first().and_then(|_| self.fix());
-        incompatibilities
-            .iter()
-            .map(|incompatibility| Change { fix: fix.clone(), ..self.change(incompatibility) })
-            .chain(self.renumbered())
-            .collect()
+        let reported = incompatibilities.iter().take(fit::MOST_REPORTED).enumerate();
+        let changes = reported.map(|(index, one)| Change {
+            fix: fix.clone(),
+            needs_steps: !self.migrations.is_empty(),
+            ..if index < MOST_PROVED { self.change(one) } else { self.change_without_proof(one) }
+        });
+        // A variant's number is one of its other spellings.
+        changes.chain(self.renumbered().filter(|_| self.inputs == Inputs::All)).collect()
     }
 
     /// No step finds a variant by its number, so none can fix this.
@@ -103,13 +119,16 @@ impl<'a> Transition<'a> {
     }
 
     pub(super) fn change(&self, incompatibility: &Incompatibility) -> Change {
+        Change { proof: self.proof(incompatibility), ..self.change_without_proof(incompatibility) }
+    }
+
+    fn change_without_proof(&self, incompatibility: &Incompatibility) -> Change {
         let Incompatibility { rule, at, message, .. } = incompatibility;
         let (path, message) = match splits::before_split(at, self.steps()) {
             Some((part, path)) => (path.to_string(), format!("in version 1 of {part}, {message}")),
             None => (at.to_string(), message.clone()),
         };
-        let change = Change::new(*rule, self.name, message);
-        Change { path, proof: self.proof(incompatibility), ..change }
+        Change { path, ..Change::new(*rule, self.name, message) }
     }
 
     /// What this build can save and the one before cannot read.
@@ -140,55 +159,6 @@ impl<'a> Transition<'a> {
         let mut warnings: Vec<Change> = warnings.collect();
         warnings.dedup_by(|a, b| (a.rule, &a.path) == (b.rule, &b.path));
         warnings
-    }
-
-    /// An attribute whose steps this very check passes, or that ends in a function where none do.
-    pub(super) fn fix(&self) -> Option<Fix> {
-        let (to, mut steps, earlier) = match self.migrations.split_last() {
-            Some((last, earlier)) => (last.to, last.steps.clone(), earlier),
-            None => (self.from.checked_add(1)?, Vec::new(), &[][..]),
-        };
-        let incompatibilities = |steps: &[Step]| {
-            let last = self.resolved(earlier, to, steps.to_vec(), false);
-            self.incompatibilities_after(earlier.iter().chain([&last]).flat_map(|m| &m.steps))
-        };
-        let is_sound = |steps: &[Step]| {
-            !incompatibilities(steps)
-                .iter()
-                .any(|m| matches!(m.rule, Rule::StepMisses | Rule::StepStuck | Rule::StepValue))
-        };
-        let keep_if_sound = |steps: &mut Vec<Step>, step: Step| {
-            let (index, step) = splits::place_of_remedy(step, steps);
-            steps.insert(index, step);
-            if !is_sound(steps) {
-                steps.remove(index);
-            }
-        };
-        if !is_sound(&steps) {
-            std::mem::take(&mut steps).into_iter().for_each(|step| keep_if_sound(&mut steps, step));
-        }
-        self.add_splits(&mut steps, &incompatibilities);
-        for _ in 0..ROUNDS_OF_REMEDIES {
-            let remedies = incompatibilities(&steps)
-                .into_iter()
-                .filter_map(|incompatibility| incompatibility.remedy);
-            remedies.for_each(|step| keep_if_sound(&mut steps, step));
-        }
-        if !incompatibilities(&steps).is_empty() {
-            steps.push(Step::hook("upgrade", None));
-        }
-        Some(Fix::new(&format!("version = {to}, "), &self.resolved(earlier, to, steps, true)))
-    }
-
-    /// A migration to `to` with its matching resolved, and perhaps with each `as` that it needs.
-    fn resolved(&self, earlier: &[Migration], to: u8, steps: Vec<Step>, states: bool) -> Migration {
-        let versions = [(self.from, self.old), (to, self.new)]
-            .map(|(at, layout)| (at, Arc::new(layout.clone())))
-            .into();
-        let mut all = [earlier, &[Migration { to, steps }]].concat();
-        resolve_in_contract(&mut all, &versions);
-        let needed = if states { unstated_matchings(&all, &versions) } else { Vec::new() };
-        with_statements(&all[earlier.len()], &needed)
     }
 }
 

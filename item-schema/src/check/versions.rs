@@ -2,6 +2,7 @@
 
 use item_model::{LINK_HINT, Migration, Role};
 
+use super::flow::Inputs;
 use super::{Transition, going_down, leaves, splits};
 use crate::Contract;
 use crate::contract::History;
@@ -19,10 +20,12 @@ pub(super) struct Check<'a> {
 
 impl<'a> Check<'a> {
     pub(super) fn type_removed(self, old: &History) -> Change {
-        let successor = self.contract.successor(old, self.released);
+        let successor = self
+            .contract
+            .successor(old, self.released, |other| self.contract.find(&other.name).is_none());
         let renamed = successor
             .as_ref()
-            .map(|(new, _)| format!("if it has become {}, put the fix on that; ", new.name));
+            .map(|(new, _)| format!("if it has become {new}, put the fix on that; "));
         let message = format!(
             "this {} is gone; {}if that is meant, list it in {RETIRED_FILE}, and if not, {LINK_HINT}",
             old.role,
@@ -81,7 +84,10 @@ impl<'a> Check<'a> {
             }
             // The newest released version may have grown before the next was made. No other may change.
             let backwards = if version < old.latest().0 {
-                transition.reversed().incompatibilities()
+                let mut found = transition.reversed().incompatibilities();
+                // To state a unit is no edit.
+                found.retain(|one| one.rule != Rule::UnitDropped);
+                found
             } else {
                 Vec::new()
             };
@@ -135,9 +141,28 @@ impl<'a> Check<'a> {
                     old,
                     migrations,
                     new,
+                    inputs: Inputs::All,
                 }),
             )
         })
+    }
+
+    /// What is wrong with the migrations up to version `last`, which rows may have been through.
+    ///
+    /// These cannot be edited any more, so only the usual inputs count. Any other entry that does not
+    /// fit stays whole at its old version. Nothing runs past a gap or a function of the game's.
+    pub(super) fn unproved(self, history: &'a History, last: u8) -> Vec<Change> {
+        let is_gone = |part: &str| {
+            self.contract.is_retired(part)
+                && self.contract.find(part).is_none_or(|part| !part.versions.contains_key(&1))
+        };
+        let ways = self.transitions(history, 0).filter_map(|(to, way)| way.filter(|_| to <= last));
+        let provable = ways.filter(|way| {
+            way.steps().all(|step| step.hook_name().is_none() && !step.part().is_some_and(is_gone))
+        });
+        provable
+            .flat_map(|way| Transition { inputs: Inputs::Usual, ..way }.breaking_changes())
+            .collect()
     }
 
     pub(super) fn new_versions(self, history: &'a History, old: Option<&History>) -> Vec<Change> {

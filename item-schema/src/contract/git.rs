@@ -15,7 +15,9 @@ impl Contract {
     ///
     /// If `git` cannot be run or does not know the revision, and as for [`read`](Contract::read).
     pub fn read_revision(dir: impl AsRef<Path>, revision: &str) -> Result<Contract, Error> {
-        Contract::read_revision_without_rules(dir.as_ref(), revision)?.with_checked_rules()
+        let contract = Contract::read_revision_without_rules(dir.as_ref(), revision)?;
+        contract.prove()?;
+        contract.with_checked_rules()
     }
 
     pub(super) fn read_revision_without_rules(

@@ -56,20 +56,30 @@ pub fn read_schemas(dir: &Path, folder_or_revision: &str) -> Result<Contract, Er
     }
 }
 
+/// The contract in a folder, even if its migrations are not proved. It is for the check, which
+/// tells what they lack.
+pub fn read_unproved(dir: impl AsRef<Path>) -> Result<Contract, Error> {
+    Contract::read_without_rules(dir.as_ref())?.with_checked_rules()
+}
+
 /// Inside the folder, the newest version file of the type that has or had that name.
 pub fn schema_path(contract: &Contract, name: &str) -> Option<PathBuf> {
     contract.find(name).map(|history| history.version_path(history.latest().0))
 }
 
 impl Contract {
-    /// Reads a schema folder.
+    /// Reads a schema folder, and proves its migrations, so that nothing runs or is generated from
+    /// one that would lose values.
     ///
     /// # Errors
     ///
     /// If the folder cannot be read, a rule does not fit the modules, or a file says something that
-    /// this library would not enforce. No constraint is dropped in silence.
+    /// this library would not enforce. No constraint is dropped in silence. [`Error::Unproved`] has what
+    /// a migration lacks.
     pub fn read(dir: impl AsRef<Path>) -> Result<Contract, Error> {
-        Contract::read_without_rules(dir.as_ref())?.with_checked_rules()
+        let contract = read_unproved(dir)?;
+        contract.prove()?;
+        Ok(contract)
     }
 
     fn read_without_rules(dir: &Path) -> Result<Contract, Error> {

@@ -181,7 +181,9 @@ impl Page<'_> {
                 None if field.omit_none => "left out".to_owned(),
                 None => String::new(),
             };
-            [code(&field.key), self.words(&field.shape), default, escaped(&field.docs)]
+            let unit = field.unit.as_ref().map(|unit| format!(", in {}", code(unit.as_str())));
+            let words = self.words(&field.shape) + &unit.unwrap_or_default();
+            [code(&field.key), words, default, escaped(&field.docs)]
         });
         self.table(["key", "type", "default", "meaning"], rows.collect());
     }

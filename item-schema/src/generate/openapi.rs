@@ -170,7 +170,7 @@ impl Writer<'_> {
 
     fn structure(&mut self, fields: &[Field], owner: &str) -> Json {
         let properties = fields.iter().map(|field| {
-            let mut schema = described(self.schema(&field.shape, owner), &field.docs);
+            let mut schema = described(self.schema(&field.shape, owner), &field.docs_with_unit());
             field.default.iter().for_each(|default| schema.set("default", default.clone()));
             (field.key.as_str(), schema)
         });

@@ -1,6 +1,6 @@
 //! A schema folder with imported versions added, before any file is written.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ pub struct Imported {
     pub adjustments: Vec<Adjustment>,
     /// The new migration files, which have no steps yet.
     pub empty_migrations: Vec<PathBuf>,
-    /// The breaking changes that the migrations of the imported types do not cover yet.
+    /// The breaking changes that the folder's migrations do not cover yet.
     pub uncovered: Report,
     files: BTreeMap<PathBuf, Json>,
 }
@@ -39,8 +39,6 @@ pub(crate) struct Draft<'a> {
     files: BTreeMap<PathBuf, Json>,
     /// By the name of the type.
     empty_migrations: BTreeMap<String, PathBuf>,
-    /// The names of the imported types that have a migration.
-    migrated: BTreeSet<String>,
 }
 
 impl<'a> Draft<'a> {
@@ -52,7 +50,6 @@ impl<'a> Draft<'a> {
             released,
             files: BTreeMap::new(),
             empty_migrations: BTreeMap::new(),
-            migrated: BTreeSet::new(),
         })
     }
 
@@ -97,38 +94,31 @@ impl<'a> Draft<'a> {
             dir.join(history.version_path(version)),
             version_schema(name, version, &layout, false),
         );
-        let empty = (newest.is_some_and(|newest| newest < version)
+        let empty = (history.versions.range(..version).next().is_some()
             && history.migration_to(version).is_none())
         .then_some(Migration { to: version, steps: Vec::new() });
         history.versions.insert(version, Arc::new(layout));
         history.migrations.extend(empty.clone());
         history.resolve();
-        let is_migrated = !history.migrations.is_empty();
         let empty =
             empty.map(|migration| (dir.join(history.migration_path(version)), migration.to_json()));
         self.empty_migrations
             .extend(empty.as_ref().map(|(path, _)| (name.to_owned(), path.clone())));
-        self.migrated.extend(is_migrated.then(|| name.to_owned()));
         self.files.extend([schema].into_iter().chain(empty));
         Ok(())
     }
 
     /// Refuses a breaking change, unless a new migration is there to take its steps.
     pub(crate) fn finish(mut self, adjustments: Vec<Adjustment>) -> Result<Imported, Error> {
-        let mut report = self.contract.check(&self.released);
-        report.changes.retain(|change| !self.empty_migrations.contains_key(change.module()));
+        let changes = self.contract.check(&self.released).changes.into_iter();
+        let (uncovered, others) = changes.partition(|change| {
+            change.is_breaking()
+                && (change.needs_steps || self.empty_migrations.contains_key(change.module()))
+        });
+        let (uncovered, report) = (Report { changes: uncovered }, Report { changes: others });
         if report.is_breaking() {
             return Err(Error::Breaking { report });
         }
-        // Against no release, the check goes through every migration.
-        let mut uncovered = if self.migrated.is_empty() {
-            Report::default()
-        } else {
-            self.contract.check(&Contract::default())
-        };
-        uncovered
-            .changes
-            .retain(|change| change.is_breaking() && self.migrated.contains(change.module()));
         self.files.extend(self.contract.derived_files(self.dir));
         self.files.retain(|path, json| !files::holds(path, json));
         Ok(Imported {

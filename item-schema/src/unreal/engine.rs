@@ -25,6 +25,9 @@ pub(crate) mod meta {
     pub const MAX_LEN: &str = "ItemMaxLen";
     pub const PATTERN: &str = "ItemPattern";
     pub const MULTIPLE_OF: &str = "ItemMultipleOf";
+    /// The engine's own key, which takes only the units that it knows.
+    pub const UNITS: &str = "Units";
+    pub const OTHER_UNIT: &str = "ItemUnit";
 }
 
 /// The ticks from the year 1, where an `FDateTime` starts, to 1970.

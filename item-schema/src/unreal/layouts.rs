@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use item_model::{
-    Adjustment, Difference, Field, Json, Layout, Length, NamedType, Problems, Shape, VERSION_KEY,
-    references,
+    Adjustment, Difference, Field, Json, Layout, Length, NamedType, Problems, Shape, Unit,
+    VERSION_KEY, references,
 };
 
 use super::declarations::{Body, Declaration, Declarations, Place};
@@ -184,6 +184,7 @@ impl<'a> Layouts<'a> {
             }
         }
         self.clamp(&mut field, property, place);
+        field.unit = self.unit(&field.shape, property, place);
         match field.shape {
             Shape::Option(inner) if has(meta::OMIT_NONE) => {
                 field = Field { shape: *inner, omit_none: true, default: None, ..field }
@@ -199,6 +200,20 @@ impl<'a> Layouts<'a> {
             _ => {}
         }
         Ok(Some(field))
+    }
+
+    fn unit(&mut self, shape: &Shape, property: &Property, place: &Place) -> Option<Unit> {
+        let mut keys = [meta::OTHER_UNIT, "ForceUnits", meta::UNITS].into_iter();
+        let (key, text) = keys.find_map(|key| Some((key, property.specifiers.get(key)?)))?;
+        let unit = Unit::new(text.trim()).ok().filter(|_| self.all.numbers_in(shape).is_some());
+        if unit.is_none() {
+            let change = format!(
+                "{key}={text:?} of {}, since only numbers have a unit, of one word",
+                property.name
+            );
+            self.notices.push(place.notice(Difference::Skipped, change));
+        }
+        unit
     }
 
     fn property_shape(

@@ -1,34 +1,41 @@
 //! Proves that every value of a flow is valid under a new shape, and means the same there.
 
 mod objects;
+mod pairing;
 
 use std::collections::HashSet;
 
 use item_model::{
-    Integers, Json, Layout, Length, PathPattern, PatternSegment, Shape, Step, Union, Variant,
-    excerpt,
+    Integers, Json, Layout, Length, PathPattern, PatternSegment, Shape, Union, Variant, excerpt,
 };
 
-use super::flow::{Case, Flow, Kind};
+use super::fix::{one_of, step};
+use super::flow::{Case, Flow, Inputs, Kind, Source};
 use super::incompatibility::{Incompatibility, Witness};
 use super::leaves::{self, admits};
-use crate::report::Rule;
-use crate::sample::Sampler;
+use super::spellings;
+use crate::report::{Remedy, Rule};
 
 /// A change in a type that is used everywhere is reported at no more places than this.
-const MOST_REPORTED: usize = 100;
+pub(super) const MOST_REPORTED: usize = 100;
 
 pub(super) fn incompatibilities<'a>(
     old: &'a Layout,
     flow: &Flow<'a>,
     new: &'a Layout,
+    inputs: Inputs,
 ) -> Vec<Incompatibility> {
-    let mut fit = Fit::new(old, new);
+    let mut fit = Fit::new(old, new, inputs);
     fit.flow(flow, &new.root);
+    fit.ask_about_moves();
+    // A spelling matters once the value itself fits.
+    let others = fit.found.iter().filter(|one| one.rule != Rule::SpellingLost);
+    let broken: HashSet<String> = others.map(|one| one.at.to_string()).collect();
+    fit.found.retain(|one| one.rule != Rule::SpellingLost || !broken.contains(&one.at.to_string()));
     let mut seen = HashSet::new();
     fit.found.retain(|incompatibility| {
-        let detail =
-            (incompatibility.rule == Rule::VariantRemoved).then(|| incompatibility.message.clone());
+        let detail = matches!(incompatibility.rule, Rule::VariantRemoved | Rule::SpellingLost)
+            .then(|| incompatibility.message.clone());
         seen.insert((incompatibility.rule as u8, incompatibility.at.to_string(), detail))
     });
     fit.found
@@ -43,10 +50,13 @@ struct Fit<'a> {
     found: Vec<Incompatibility>,
     /// Off while looking for the key that another was renamed to, so that the search does not nest.
     pairs_keys: bool,
+    inputs: Inputs,
+    /// The new keys that no old key of their own object has become.
+    arrivals: Vec<PathPattern>,
 }
 
 impl<'a> Fit<'a> {
-    fn new(old: &'a Layout, new: &'a Layout) -> Fit<'a> {
+    fn new(old: &'a Layout, new: &'a Layout, inputs: Inputs) -> Fit<'a> {
         Fit {
             old,
             new,
@@ -54,11 +64,33 @@ impl<'a> Fit<'a> {
             settled: HashSet::new(),
             found: Vec::new(),
             pairs_keys: true,
+            inputs,
+            arrivals: Vec::new(),
         }
     }
 
     fn flow(&mut self, flow: &[Case<'a>], shape: &'a Shape) {
-        flow.iter().for_each(|case| self.case(case, shape));
+        for case in flow {
+            match case.source {
+                _ if self.inputs == Inputs::Usual && !case.is_usual() => continue,
+                Source::Spelling => self.other_spelling(case, shape),
+                _ => self.case(case, shape),
+            }
+            if self.inputs == Inputs::All && case.source == Source::Stored {
+                self.found.extend(spellings::lost(case, (self.old, self.new), shape, &self.at));
+            }
+        }
+    }
+
+    /// A case that only another spelling gives has to load, though it need not be valid.
+    fn other_spelling(&mut self, case: &Case<'a>, shape: &'a Shape) {
+        let before = self.found.len();
+        if !case.constant().is_some_and(|value| spellings::loads(self.new, shape, value)) {
+            self.case(case, shape);
+        }
+        if self.found.drain(before..).count() > 0 {
+            self.found.push(spellings::misfit(case, (self.old, self.new), shape, &self.at));
+        }
     }
 
     fn inside(&mut self, segment: PatternSegment, work: impl FnOnce(&mut Self)) {
@@ -82,8 +114,13 @@ impl<'a> Fit<'a> {
     }
 
     /// The step that gives an old value the new type, if there is an obvious one.
-    fn conversion(&self, case: &Case<'a>, shape: &Shape) -> Option<Step> {
+    fn conversion(&self, case: &Case<'a>, shape: &Shape) -> Option<Remedy> {
         let convert = |to: &str| step("convert", [self.at_text(), to.into()]);
+        let certain = |to| convert(to).map(Remedy::from);
+        let with_otherwise = |to| {
+            let choices = format!("for what does not convert: {}", self.new.expected(shape));
+            Some(Remedy::asking(convert(to)?, "otherwise", choices))
+        };
         let is_string = matches!(case.kind, Kind::Old(old) if matches!(self.old.resolve(old), Shape::String(..)));
         match (&case.kind, self.new.resolve_present(shape)) {
             (
@@ -94,13 +131,14 @@ impl<'a> Fit<'a> {
                 _,
             ) => None,
             (Kind::List { .. } | Kind::Tuple(_), _) => None,
-            (_, Shape::List(..) | Shape::Set(..)) => convert("list"),
-            (_, Shape::String(..)) | (Kind::Integer(_), Shape::Text(_)) => convert("string"),
-            (Kind::Value(Json::Bool(_)), Shape::Integer(_)) => convert("integer"),
-            (_, Shape::Integer(range)) if is_string => convert("integer")?
-                .with("otherwise", Json::integer(range.at_least(0).or(range.last())?))
-                .ok(),
-            (Kind::Integer(_), Shape::Bool) => convert("boolean")?.with("otherwise", true).ok(),
+            (_, Shape::List(..) | Shape::Set(..)) => certain("list"),
+            (_, Shape::String(..)) | (Kind::Integer(_), Shape::Text(_)) => certain("string"),
+            (Kind::Value(Json::Bool(_)), Shape::Integer(_)) => certain("integer"),
+            (_, Shape::Integer(_)) if is_string => with_otherwise("integer"),
+            (Kind::Integer(own), Shape::Bool) if *own.start() >= 0 && *own.end() <= 1 => {
+                certain("boolean")
+            }
+            (Kind::Integer(_), Shape::Bool) => with_otherwise("boolean"),
             _ => None,
         }
     }
@@ -207,7 +245,7 @@ impl<'a> Fit<'a> {
     fn without_remedies(&mut self, work: impl FnOnce(&mut Self)) {
         let before = self.found.len();
         work(self);
-        self.found[before..].iter_mut().for_each(|found| found.remedy = None);
+        self.found[before..].iter_mut().for_each(|found| found.remedy.clear());
     }
 
     fn positions<'f>(&mut self, flows: impl Iterator<Item = &'f Flow<'a>>, shapes: &'a [Shape])
@@ -266,60 +304,66 @@ impl<'a> Fit<'a> {
                 );
             }
             (_, Json::String(_), Shape::Enum(variants)) => {
-                let successor_variant = self
-                    .successor_variant(variants)
-                    .and_then(|successor_variant| self.replace(value, successor_variant.into()));
-                self.variant_removed(case, successor_variant);
+                self.variant_removed(case, self.successor_variant(value, variants));
             }
-            (_, Json::Number(_), Shape::Integer(integers)) => {
-                let successor =
-                    value.as_integer().and_then(|own| integers.at_least(own).or(integers.last()));
-                self.variant_removed(
-                    case,
-                    successor.and_then(|own| self.replace(value, Json::integer(own))),
-                );
+            (_, Json::Number(_), Shape::Integer(_)) => {
+                self.variant_removed(case, self.replacement(value, self.new.expected(shape)));
             }
             _ => {
                 self.report(Rule::TypeChanged, case, declared, vec![case.witness()]);
-                let sample = Sampler::plain(self.new).value(declared).filter(|_| value.is_null());
-                let scalar =
-                    sample.filter(|sample| !matches!(sample, Json::Array(_) | Json::Object(_)));
-                let remedy = scalar.and_then(|scalar| self.replace(value, scalar));
-                if let Some(found) = self.found.last_mut().filter(|_| remedy.is_some()) {
-                    found.remedy = remedy;
+                let is_scalar = shape.parts().is_empty() && !matches!(shape, Shape::Struct(_));
+                if value.is_null() && is_scalar {
+                    let remedy = self.replacement(value, self.new.expected(declared));
+                    self.found
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|found| found.remedy.extend(remedy.clone()));
                 }
             }
         }
     }
 
-    /// The variant that takes a removed one's place: one that is new, or else the first.
-    fn successor_variant<'v>(&self, variants: &'v [Variant]) -> Option<&'v str> {
-        let is_old = |name: &str| {
-            let is_there = |shape: &Shape| matches!(shape, Shape::Enum(old) | Shape::Union(Union { variants: old, .. }) if old.iter().any(|v| v.name == name));
+    /// Replaces a variant that is gone. Only a change of case is sure to be the same variant.
+    fn successor_variant(&self, gone: &Json, variants: &[Variant]) -> Option<Remedy> {
+        let is_old = |name: &&str| {
+            let is_there = |shape: &Shape| matches!(shape, Shape::Enum(old) | Shape::Union(Union { variants: old, .. }) if old.iter().any(|v| v.name == *name));
             self.old.types.values().any(|named| is_there(&named.shape))
         };
-        let mut names = variants.iter().filter(|v| v.data.is_none()).map(|v| v.name.as_str());
-        names.clone().find(|name| !is_old(name)).or(names.next())
+        let mut names: Vec<&str> =
+            variants.iter().filter(|v| v.data.is_none()).map(|v| v.name.as_str()).collect();
+        if let Some(same) = names
+            .iter()
+            .find(|name| gone.as_str().is_some_and(|gone| name.eq_ignore_ascii_case(gone)))
+        {
+            return step("replace", [self.at_text(), gone.clone(), (*same).into()])
+                .map(Remedy::from);
+        }
+        if names.is_empty() {
+            return None;
+        }
+        // The new ones come first.
+        names.sort_by_cached_key(is_old);
+        self.replacement(gone, one_of(names.iter().map(|name| format!("{name:?}"))))
     }
 
-    fn replace(&self, old: &Json, new: Json) -> Option<Step> {
-        step("replace", [self.at_text(), old.clone(), new])
+    fn replacement(&self, old: &Json, choices: String) -> Option<Remedy> {
+        Some(Remedy::asking(
+            step("replace", [self.at_text(), old.clone(), Json::Null])?,
+            "new",
+            choices,
+        ))
     }
 
     fn at_text(&self) -> Json {
         text(&PathPattern(self.at.clone()))
     }
 
-    fn variant_removed(&mut self, case: &Case<'a>, remedy: Option<Step>) {
+    fn variant_removed(&mut self, case: &Case<'a>, remedy: Option<Remedy>) {
         let message =
             format!("old entries can hold the variant {}, which is gone", case.words(self.old));
         let incompatibility = Incompatibility::new(Rule::VariantRemoved, &self.at, message);
         self.found.push(incompatibility.shown_by(&case.origin, [case.witness()]).fixed_by(remedy));
     }
-}
-
-fn step<const N: usize>(name: &str, arguments: [Json; N]) -> Option<Step> {
-    Step::new(name, arguments).ok()
 }
 
 fn text(path: &PathPattern) -> Json {

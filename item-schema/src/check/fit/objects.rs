@@ -1,33 +1,37 @@
 //! Fits the keys of an object to a struct, or to a variant of a union.
 
-use item_model::{Field, Json, PathPattern, PatternSegment, Shape, Step, Union, excerpt};
+use std::collections::{HashMap, HashSet};
 
-use super::{Fit, step, text};
-use crate::check::flow::{Case, Slot, meaning_if_missing, open};
+use item_model::{Field, Json, PathPattern, PatternSegment, Shape, Union, excerpt};
+
+use super::{Fit, text};
+use crate::check::fix::step;
+use crate::check::flow::{Case, Slot, Source, meaning_if_missing, open};
 use crate::check::incompatibility::{Incompatibility, Witness};
 use crate::check::leaves::{admits, keeps_meaning};
-use crate::report::Rule;
-use crate::sample::Sampler;
+use crate::check::units;
+use crate::report::{Remedy, Rule};
 
 impl<'a> Fit<'a> {
     /// An object whose tag is no name is held against the first variant, which tells what it lacks.
     pub(super) fn union(&mut self, case: &Case<'a>, slots: &[Slot<'a>], union: &'a Union) {
         let all: Vec<&[Field]> = union.cases().map(|(_, shape)| shape.fields()).collect();
         let Some(index) = slots.iter().position(|slot| slot.key == union.tag) else {
-            return self.variant(case, slots, all[0], &all);
+            let (before, tag) = (self.found.len(), self.path_to(&union.tag));
+            self.variant(case, slots, all[0], &all);
+            for found in self.found[before..].iter_mut().filter(|found| found.at == tag) {
+                found.remedy = Vec::from_iter(add_any(&tag, union.names().expected()));
+            }
+            return;
         };
         let (mut tags, mut slots) = (slots[index].flow.clone(), slots.to_vec());
         open(&mut tags, self.old);
-        for tag in tags {
+        for tag in tags.into_iter().filter(|tag| tag.source != Source::Spelling) {
             let name = tag.constant().filter(|name| name.as_str().is_some());
             match (name, name.and_then(|name| union.case(name.as_str()?))) {
                 (Some(name), None) => self.inside(PatternSegment::Key(union.tag.clone()), |fit| {
                     let Shape::Enum(names) = union.names() else { return };
-                    let successor = fit.successor_variant(&names);
-                    fit.variant_removed(
-                        &tag,
-                        successor.and_then(|new| fit.replace(name, new.into())),
-                    );
+                    fit.variant_removed(&tag, fit.successor_variant(name, &names));
                 }),
                 (_, shape) => {
                     slots[index].flow = vec![tag];
@@ -55,79 +59,63 @@ impl<'a> Fit<'a> {
                 Rule::KeyRemoved | Rule::KeyRenamed => having > 0,
                 _ => having > 1,
             };
-            found.remedy.take_if(|_| is_harmful);
+            if is_harmful {
+                found.remedy.clear();
+            }
         }
     }
 
-    fn path_to(&self, key: &str) -> PathPattern {
+    pub(super) fn path_to(&self, key: &str) -> PathPattern {
         PathPattern([&self.at[..], &[PatternSegment::Key(key.to_owned())]].concat())
     }
 
     pub(super) fn object(&mut self, case: &Case<'a>, slots: &[Slot<'a>], fields: &'a [Field]) {
-        let mut arrived: Vec<&Field> =
-            fields.iter().filter(|f| slots.iter().all(|slot| slot.key != f.key)).collect();
-        for slot in slots {
-            let path = self.path_to(&slot.key);
-            if let Some(field) = fields.iter().find(|field| field.key == slot.key) {
-                self.inside(PatternSegment::Key(slot.key.clone()), |fit| fit.slot(slot, field));
-                continue;
-            }
-            let (rule, message, remedy) = match self.successor(slot, &arrived) {
-                Some(index) => {
-                    let key = &arrived.remove(index).key;
-                    let message = format!(
-                        "this key is gone and {key:?} is new, so old entries would lose the value"
-                    );
-                    (
-                        Rule::KeyRenamed,
-                        message,
-                        step("rename", [text(&path), text(&self.path_to(key))]),
-                    )
-                }
-                None => {
-                    let message = "this key is gone, and old entries can have it".to_owned();
-                    (Rule::KeyRemoved, message, step("remove", [text(&path)]))
-                }
-            };
-            self.found.push(
-                Incompatibility::new(rule, &path.0, message)
-                    .shown_by(&slot.origin, [Witness::Any])
-                    .fixed_by(remedy),
-            );
-        }
-        for field in arrived.into_iter().filter(|field| field.is_required()) {
-            let (path, message) = (
-                self.path_to(&field.key),
-                "this key is required, and old entries lack it".to_owned(),
-            );
-            let remedy = Sampler::plain(self.new)
-                .value(&field.shape)
-                .and_then(|value| add(path.clone(), value));
-            self.found.push(
-                Incompatibility::new(Rule::KeyRequired, &path.0, message)
-                    .shown_by(&case.origin, [Witness::Any])
-                    .fixed_by(remedy),
-            );
-        }
-    }
+        let by_key: HashMap<&str, &Field> =
+            fields.iter().map(|field| (&*field.key, field)).collect();
+        let kept: HashSet<&str> = slots.iter().map(|slot| &*slot.key).collect();
+        let gone: Vec<&Slot<'a>> =
+            slots.iter().filter(|slot| !by_key.contains_key(&*slot.key)).collect();
+        let arrived: Vec<&Field> =
+            fields.iter().filter(|field| !kept.contains(&*field.key)).collect();
+        let (losses, unclaimed) = self.pair(&gone, &arrived);
 
-    /// The key that arrived with the type of one that left. Of several, that with the nearest name.
-    fn successor(&self, slot: &Slot<'a>, arrived: &[&'a Field]) -> Option<usize> {
-        let fits = |field: &'a Field| {
-            let mut trial = Fit { pairs_keys: false, ..Fit::new(self.old, self.new) };
-            trial.flow(&slot.flow, &field.shape);
-            trial.found.is_empty()
-        };
-        let candidates =
-            arrived.iter().enumerate().filter(|(_, field)| self.pairs_keys && fits(field));
-        let likeness = |field: &Field| strsim::jaro_winkler(&slot.key, &field.key);
-        candidates.max_by(|a, b| likeness(a.1).total_cmp(&likeness(b.1))).map(|(index, _)| index)
+        let mut losses = losses.into_iter();
+        for slot in slots {
+            match by_key.get(&*slot.key) {
+                Some(field) => {
+                    self.inside(PatternSegment::Key(slot.key.clone()), |fit| fit.slot(slot, field))
+                }
+                None => self.found.extend(losses.next()),
+            }
+        }
+        for field in unclaimed {
+            let path = self.path_to(&field.key);
+            if field.is_required() {
+                let message = "this key is required, and old entries lack it".to_owned();
+                self.found.push(
+                    Incompatibility::new(Rule::KeyRequired, &path.0, message)
+                        .shown_by(&case.origin, [Witness::Any])
+                        .fixed_by(add_any(&path, self.new.expected(&field.shape))),
+                );
+            }
+            self.arrivals.push(path);
+        }
     }
 
     fn slot(&mut self, slot: &Slot<'a>, field: &'a Field) {
+        // Until the numbers are in the new unit, their range and their default say nothing.
+        if let Some(found) = units::change(slot, (self.old, self.new), field, &self.at) {
+            let is_changed = found.rule == Rule::UnitChanged;
+            self.found.push(found);
+            if is_changed {
+                return;
+            }
+        }
         let before = self.found.len();
         self.flow(&slot.flow, &field.shape);
-        let has_changed_inside = self.found.len() > before;
+        let has_changed_inside = self.found[before..]
+            .iter()
+            .any(|one| !matches!(one.rule, Rule::SpellingLost | Rule::UnitDropped));
 
         let default = meaning_if_missing(self.new, field);
         for meaning in &slot.absent {
@@ -153,9 +141,11 @@ impl<'a> Fit<'a> {
             };
             let can_be_written =
                 |value: &&Json| !value.is_null() || admits(self.new, &field.shape, value);
-            let value = meaning.iter().chain(&default).find(can_be_written).cloned();
-            let value = value.or_else(|| Sampler::plain(self.new).value(&field.shape));
-            let remedy = value.and_then(|value| add(PathPattern(self.at.clone()), value));
+            let path = PathPattern(self.at.clone());
+            let remedy = match meaning.as_ref().filter(can_be_written) {
+                Some(meant) => step("add", [text(&path), meant.clone()]).map(Remedy::from),
+                None => add_any(&path, self.new.expected(&field.shape)),
+            };
             let witness = (rule == Rule::KeyRequired).then_some(Witness::Missing);
             self.found.push(
                 Incompatibility::new(rule, &self.at, message)
@@ -166,6 +156,8 @@ impl<'a> Fit<'a> {
     }
 }
 
-fn add(path: PathPattern, value: Json) -> Option<Step> {
-    step("add", [text(&path), value])
+/// Adds a value that old entries say nothing about.
+fn add_any(path: &PathPattern, expected: String) -> Option<Remedy> {
+    let choices = format!("what old entries get: {expected}");
+    Some(Remedy::asking(step("add", [text(path), Json::Null])?, "value", choices))
 }

@@ -222,6 +222,7 @@ impl Source<'_> {
                 .into_iter()
                 .chain(default)
                 .chain(field.omit_none.then(|| "omit_none".to_owned()))
+                .chain(field.unit.as_ref().map(|unit| format!("unit = {:?}", unit.as_str())))
                 .chain(self.limits(&field.shape))
                 .collect();
             let visibility = if is_variant { "" } else { "pub " };

@@ -72,6 +72,12 @@ impl Source<'_> {
         if key_of(&name) != field.key {
             notes.add(meta::KEY, &field.key);
         }
+        if let Some(unit) = &field.unit {
+            match unit.in_unreal() {
+                Some(name) => notes.add(meta::UNITS, name),
+                None => notes.add(meta::OTHER_UNIT, unit),
+            }
+        }
         let initializer = match &field.default {
             _ if field.omit_none => {
                 notes.metas.push(meta::OMIT_NONE.to_owned());

@@ -1,0 +1,174 @@
+//! Tells what has become of the keys that are gone, and asks where it cannot know.
+
+use std::collections::HashMap;
+
+use item_model::{Field, PathPattern, Unit};
+
+use super::{Fit, text};
+use crate::check::fix::{MOST_CHOICES, one_of, step};
+use crate::check::flow::{Inputs, Slot};
+use crate::check::incompatibility::{Incompatibility, Witness};
+use crate::check::units;
+use crate::report::{Remedy, Rule};
+
+/// The words of a key, apart from a unit at its end.
+fn stem(key: &str) -> Vec<String> {
+    Unit::split_key(key).0
+}
+
+/// Whether one key has all the words of the other, as `activeDesire` has those of `desire`.
+fn is_related(a: &str, b: &str) -> bool {
+    let has_all = |whole: &[String], part: &[String]| {
+        !part.is_empty() && part.iter().all(|word| whole.contains(word))
+    };
+    let (a, b) = (stem(a), stem(b));
+    has_all(&a, &b) || has_all(&b, &a)
+}
+
+/// For each key that is gone, the new one that alone shares its stem with it.
+fn namesakes(gone: &[&Slot<'_>], arrived: &[&Field]) -> Vec<Option<usize>> {
+    let mut by_stem = HashMap::<_, [Vec<usize>; 2]>::new();
+    for (index, slot) in gone.iter().enumerate() {
+        by_stem.entry(stem(&slot.key)).or_default()[0].push(index);
+    }
+    for (index, field) in arrived.iter().enumerate() {
+        by_stem.entry(stem(&field.key)).or_default()[1].push(index);
+    }
+    let mut pairs = vec![None; gone.len()];
+    for [old, new] in by_stem.values() {
+        if let ([old], [new]) = (&old[..], &new[..]) {
+            pairs[*old] = Some(*new);
+        }
+    }
+    pairs
+}
+
+impl<'a> Fit<'a> {
+    /// The finding for each key that is gone, and the new keys that none of them can have become.
+    ///
+    /// A rename is certain if the names differ only in case, punctuation or a unit. It is also certain if
+    /// one name extends the other, and by their types neither key could pair with any other.
+    pub(super) fn pair(
+        &self,
+        gone: &[&Slot<'a>],
+        arrived: &[&'a Field],
+    ) -> (Vec<Incompatibility>, Vec<&'a Field>) {
+        if gone.is_empty() || !self.pairs_keys {
+            return (gone.iter().map(|slot| self.removal(slot, &[])).collect(), arrived.to_vec());
+        }
+        let mut pairs = namesakes(gone, arrived);
+        let mut is_claimed = vec![false; arrived.len()];
+        pairs.iter().flatten().for_each(|new| is_claimed[*new] = true);
+        let free: Vec<usize> = (0..arrived.len()).filter(|new| !is_claimed[*new]).collect();
+        let unpaired: Vec<usize> = (0..gone.len()).filter(|old| pairs[*old].is_none()).collect();
+
+        let mut candidates = vec![Vec::new(); gone.len()];
+        for &old in &unpaired {
+            let fitting = free.iter().filter(|new| self.fits(gone[old], arrived[**new]));
+            candidates[old] = fitting.copied().take(MOST_CHOICES + 1).collect();
+            if let [new] = candidates[old][..]
+                && is_related(&gone[old].key, &arrived[new].key)
+                && unpaired
+                    .iter()
+                    .all(|other| *other == old || !self.fits(gone[*other], arrived[new]))
+            {
+                (pairs[old], is_claimed[new]) = (Some(new), true);
+            }
+        }
+        let left: Vec<usize> = free.into_iter().filter(|new| !is_claimed[*new]).collect();
+        let fields = |indexes: &[usize]| -> Vec<&Field> {
+            indexes.iter().take(MOST_CHOICES + 1).map(|new| arrived[*new]).collect()
+        };
+        let findings = gone.iter().enumerate().map(|(old, slot)| match pairs[old] {
+            Some(new) => self.rename(slot, arrived[new]),
+            None if candidates[old].is_empty() => self.removal(slot, &fields(&left)),
+            None => self.possible_rename(slot, &fields(&candidates[old])),
+        });
+        let findings = findings.collect();
+
+        // Whether a candidate needs a value of its own shows once the renames are filled in.
+        let doubted: Vec<usize> = unpaired
+            .into_iter()
+            .filter(|old| pairs[*old].is_none() && !candidates[*old].is_empty())
+            .collect();
+        let is_candidate =
+            |field: &'a Field| doubted.iter().any(|old| self.fits(gone[*old], field));
+        (
+            findings,
+            left.into_iter().map(|new| arrived[new]).filter(|field| !is_candidate(field)).collect(),
+        )
+    }
+
+    fn fits(&self, slot: &Slot<'a>, field: &'a Field) -> bool {
+        let mut trial = Fit { pairs_keys: false, ..Fit::new(self.old, self.new, Inputs::Usual) };
+        trial.flow(&slot.flow, &field.shape);
+        trial.found.iter().all(|one| matches!(one.rule, Rule::UnitChanged | Rule::UnitDropped))
+    }
+
+    fn loss(&self, rule: Rule, slot: &Slot<'a>, message: String) -> Incompatibility {
+        Incompatibility::new(rule, &self.path_to(&slot.key).0, message)
+            .shown_by(&slot.origin, [Witness::Any])
+    }
+
+    fn rename(&self, slot: &Slot<'a>, field: &Field) -> Incompatibility {
+        let (from, to) = (self.path_to(&slot.key), self.path_to(&field.key));
+        let message = format!(
+            "this key is gone and {:?} is new, so old entries would lose the value",
+            field.key
+        );
+        let rename = step("rename", [text(&from), text(&to)]).map(Remedy::from);
+        let scale = units::question_for_rename(slot, self.new, field, &to);
+        self.loss(Rule::KeyRenamed, slot, message).fixed_by(rename.into_iter().chain(scale))
+    }
+
+    fn possible_rename(&self, slot: &Slot<'a>, candidates: &[&Field]) -> Incompatibility {
+        let names = one_of(candidates.iter().map(|field| format!("{:?}", field.key)));
+        let message = format!(
+            "this key is gone and may have become {names}, so old entries would lose the value"
+        );
+        self.loss(Rule::KeyRenamed, slot, message).fixed_by(self.ask_for_key(slot, candidates))
+    }
+
+    /// `others` are new keys of another type, which it may have become all the same.
+    fn removal(&self, slot: &Slot<'a>, others: &[&Field]) -> Incompatibility {
+        let remedy = match others {
+            [] => step("remove", [text(&self.path_to(&slot.key))]).map(Remedy::from),
+            _ => self.ask_for_key(slot, others),
+        };
+        let message = "this key is gone, and old entries can have it".to_owned();
+        self.loss(Rule::KeyRemoved, slot, message).fixed_by(remedy)
+    }
+
+    fn ask_for_key(&self, slot: &Slot<'a>, fields: &[&Field]) -> Option<Remedy> {
+        let suffix = Unit::split_key(&slot.key).1;
+        let choices = fields.iter().map(|field| {
+            let is_other_unit = suffix.is_some() && Unit::split_key(&field.key).1 != suffix;
+            let note = if is_other_unit { " (with a `scale` if its unit is another)" } else { "" };
+            format!("{}{note}", text(&self.path_to(&field.key)))
+        });
+        ask_for_path(&self.path_to(&slot.key), one_of(choices))
+    }
+
+    /// A key that is gone is not simply removed while one of a like name is new in another object.
+    pub(super) fn ask_about_moves(&mut self) {
+        let key = |path: &PathPattern| path.split_last_key().map_or("", |(_, key)| key).to_owned();
+        for found in self.found.iter_mut().filter(|found| found.rule == Rule::KeyRemoved) {
+            if !matches!(found.remedy[..], [Remedy { question: None, .. }]) {
+                continue;
+            }
+            let places = self.arrivals.iter().filter(|new| {
+                new.split_at_element().0 == found.at.split_at_element().0
+                    && is_related(&key(new), &key(&found.at))
+            });
+            let choices = one_of(places.map(|new| text(new).to_string()));
+            if !choices.is_empty() {
+                found.remedy = Vec::from_iter(ask_for_path(&found.at, choices));
+            }
+        }
+    }
+}
+
+fn ask_for_path(from: &PathPattern, choices: String) -> Option<Remedy> {
+    let choices = format!("{choices}; to delete the values instead, write remove({})", text(from));
+    Some(Remedy::asking(step("rename", [text(from), text(from)])?, "to", choices))
+}

@@ -1,0 +1,147 @@
+//! The unit of a number: in schemas, in the check and in generated code.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use item_core::{Decimal, StateModules};
+use item_schema::__internal::generate::{self, Generated, Header, Table};
+use item_schema::__internal::{Role, Structs, import_headers};
+use item_schema::{Contract, Exporter};
+use item_tests::{exported, list_of, m};
+use tempfile::TempDir;
+
+use crate::check::{brief, check};
+use crate::fixes::steps;
+
+/// The report on a field `a` that goes from one unit and type to another, within a version or by steps.
+macro_rules! change {
+    ($was:literal $old:ty => $is:literal $new:ty) => {
+        check(&m!({ #[item(unit = $was)] a: $old }), &m!({ #[item(unit = $is)] a: $new }))
+    };
+    ($was:literal $old:ty => $is:literal $new:ty, $($steps:tt)*) => {
+        check(
+            &m!({ #[item(unit = $was)] a: $old }),
+            &m!([version = 2, migrate(to = 2, $($steps)*)] { #[item(unit = $is)] a: $new }),
+        )
+    };
+}
+
+#[test]
+fn stating_a_unit_is_no_change_and_dropping_one_takes_a_version() {
+    let (plain, seconds) = (m!({ a: u32 }), m!({ #[item(unit = "s")] a: u32 }));
+    assert_eq!(brief(&check(&plain, &seconds)), "");
+    assert_eq!(brief(&change!("Seconds" u32 => "s" u32)), "");
+    let report = check(&seconds, &plain);
+    assert_eq!((&*brief(&report), steps(&report.changes()[0])), ("unit-dropped a", ""));
+    let next = m!([version = 2, migrate(to = 2)] { a: u32 });
+    assert_eq!(brief(&check(&seconds, &next)), "version-added");
+}
+
+#[test]
+fn a_changed_unit_is_breaking_and_its_fix_is_the_exact_scale() {
+    for (report, expected) in [
+        (change!("s" u32 => "ms" u64), r#"scale("a", 1000)"#),
+        (change!("h" Option<u8> => "min" Option<u16>), r#"scale("a", 60)"#),
+        (change!("ms" u32 => "s" u32), r#"scale("a", 1, per = 1000, round = TODO)"#),
+        (change!("in" Vec<u8> => "cm" Vec<f32>), r#"scale("a[]", 127, per = 50)"#),
+        (change!("lb" u8 => "kg" f64), r#"scale("a", 45359237, per = 100000000)"#),
+        (
+            change!("%" BTreeMap<String, u8> => "x" BTreeMap<String, Decimal>),
+            r#"scale("a[*]", 1, per = 100)"#,
+        ),
+        (change!("d" u8 => "ns" u64), r#"scale("a", 100000), scale("a", 864000000)"#),
+        (change!("ticks" u8 => "s" u8), r#"scale("a", TODO)"#),
+        (change!("s" u8 => "kg" u8), r#"scale("a", TODO)"#),
+        (change!("s" u8 => "ms" u32, scale("a", 100)), r#"scale("a", 100), scale("a", 10)"#),
+    ] {
+        assert_eq!((&*brief(&report), steps(&report.changes()[0])), ("unit-changed a", expected));
+    }
+    for report in [
+        change!("s" u32 => "ms" u64, scale("a", 1000)),
+        change!("in" u8 => "cm" f32, scale("a", 2.54)),
+        change!("ticks" u8 => "ms" u32, scale("a", 50)),
+        change!("s" u8 => "s" u32, scale("a", 2)),
+    ] {
+        assert_eq!(brief(&report), "version-added");
+    }
+}
+
+#[test]
+fn a_renamed_key_keeps_its_unit_and_a_new_suffix_asks() {
+    let old = m!({ #[item(unit = "s", default = 90)] grace_secs: u32 });
+    let report = check(&old, &m!({ #[item(unit = "ms", default = 90_000)] grace_ms: u64 }));
+    assert_eq!(
+        steps(&report.changes()[0]),
+        r#"rename("graceSecs", "graceMs"), scale("graceMs", 1000)"#
+    );
+    let fixed = m!([version = 2, migrate(to = 2, rename("graceSecs", "graceMs"), scale("graceMs", 1000))]
+        { #[item(unit = "ms", default = 90_000)] grace_ms: u64 });
+    assert_eq!(brief(&check(&old, &fixed)), "version-added");
+    let loaded = StateModules::from_json_with(&fixed, list_of("M", r#""graceSecs":7"#)).unwrap();
+    assert!(loaded.to_json().unwrap().contains(r#""graceMs":7000"#));
+    let bare = m!([version = 2, migrate(to = 2, rename("graceSecs", "graceMs"))] { #[item(unit = "ms", default)] grace_ms: u64 });
+    assert_eq!(brief(&check(&old, &bare)), "unit-changed graceMs");
+
+    let report = check(&m!({ grace_secs: u32 }), &m!({ grace_ms: u32 }));
+    assert_eq!(
+        steps(&report.changes()[0]),
+        r#"rename("graceSecs", "graceMs"), scale("graceMs", TODO)"#
+    );
+    assert!(report.changes()[0].fix_questions()[0].contains("1000 if the numbers go from s to ms"));
+    let report = check(&m!({ grace_secs: u32 }), &m!({ grace_seconds: u32 }));
+    assert_eq!(steps(&report.changes()[0]), r#"rename("graceSecs", "graceSeconds")"#);
+}
+
+#[test]
+fn only_numbers_have_a_unit() {
+    let error =
+        Exporter::new(&m!({ #[item(unit = "s")] a: String })).export(TempDir::new().unwrap());
+    assert!(error.unwrap_err().to_string().contains("`a` has a `unit`, which is for a number"));
+}
+
+fn text_of(generated: Generated) -> String {
+    let folder = TempDir::new().unwrap();
+    let written = generated.write(folder.path()).unwrap().written;
+    written.iter().map(|file| fs::read_to_string(folder.path().join(file)).unwrap()).collect()
+}
+
+#[test]
+fn schemas_generated_code_and_headers_carry_the_unit() {
+    let registry = m!({
+        #[item(unit = "hours")] grace: i32,
+        #[item(unit = "gold", omit_none)] price: Option<Decimal>,
+    });
+    let folder = exported(&registry);
+    let schema = fs::read_to_string(folder.path().join("modules/M/v1.schema.json")).unwrap();
+    assert!(
+        schema.contains(r#""$comment": "unit: h""#) && schema.contains("omit_none; unit: gold")
+    );
+    Exporter::new(&registry).verify(&folder).unwrap();
+
+    let contract = Contract::read(&folder).unwrap();
+    let table = Table { table: "items".into(), column: "modules".into(), key: "id".into() };
+    let header = text_of(generate::unreal(&contract, &Header::default()).unwrap());
+    assert!(
+        header.contains(r#"Units="Hours""#) && header.contains(r#"ItemUnit="gold""#),
+        "{header}"
+    );
+    for (generated, part) in [
+        (generate::rust(&contract).unwrap(), r#"unit = "h""#),
+        (generate::markdown(&contract, &table).unwrap(), ", in `h`"),
+        (generate::openapi(&contract), "Unit: h."),
+        (generate::typescript(&contract), "Unit: h."),
+        (generate::csharp(&contract, "Game").unwrap(), "Unit: h."),
+        (generate::sql(&contract, &table).unwrap(), "Unit: h."),
+    ] {
+        assert!(text_of(generated).contains(part), "{part}");
+    }
+
+    let file = folder.path().join("M.h");
+    let import = |header: &str| {
+        fs::write(&file, header).unwrap();
+        import_headers(&file, Structs::Named("M"), Role::Module, folder.path())
+    };
+    assert_eq!(import(&header).unwrap().stale().count(), 0);
+    let error = import(&header.replace(r#"Units="Hours""#, "ForceUnits=Minutes")).err().unwrap();
+    assert!(error.to_string().contains(r#"scale("grace", 60)"#), "{error}");
+}
