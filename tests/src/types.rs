@@ -107,9 +107,9 @@ pub struct Ruled {
     pub maker: OwnerId,
     #[item(pattern = r"^#[\da-f]{3}(-.{1,2})?$")]
     pub dye: String,
-    #[item(multiple_of = 5)]
+    #[item(multiple_of = 5, unit = "s")]
     pub quality: i64,
-    #[item(multiple_of = 0.05, min = 0, max = 10)]
+    #[item(multiple_of = 0.05, min = 0, max = 10, unit = "gold")]
     pub fee: Decimal,
     pub rarity: Rarity,
     pub charge: NonZero<i8>,

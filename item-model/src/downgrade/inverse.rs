@@ -97,13 +97,15 @@ impl<'a> Walk<'a> {
 /// Undoes the stages in reverse order, and then drops the newer `fields` that `old` has no place for.
 pub(super) fn inverse(stages: &[Stage], old: &Layout, fields: &Fields<'_>) -> Vec<Operation> {
     let mut operations = Vec::new();
+    let mut places: Vec<_> = fields.iter().map(|(path, _)| path.0.clone()).collect();
     for (index, stage) in stages.iter().enumerate().rev() {
-        let (earlier, later) = (&stages[..index], &stages[index + 1..]);
-        operations.extend(Undo { old, earlier, later, fields }.of(&stage.operation));
+        let undo = Undo { old, earlier: &stages[..index], places: &places };
+        operations.extend(undo.of(&stage.operation));
         operations.extend(stage.declared.clone());
+        places.retain_mut(|path| step_back(path, stage));
     }
     let mut dropped: Vec<Vec<PatternSegment>> = Vec::new();
-    for path in fields.iter().filter_map(|(path, _)| origin(&path.0, stages)) {
+    for path in places {
         let is_new =
             shape_at(old, &path).is_none() && path.last().is_some_and(|last| last.key().is_some());
         if is_new && !dropped.iter().any(|outer| path.starts_with(outer)) {
@@ -116,18 +118,25 @@ pub(super) fn inverse(stages: &[Stage], old: &Layout, fields: &Fields<'_>) -> Ve
 
 /// Where the key at `path` was before these stages. `None` if that place was another key's.
 fn origin(path: &[PatternSegment], stages: &[Stage]) -> Option<Vec<PatternSegment>> {
-    stages.iter().rev().try_fold(path.to_vec(), |path, stage| match &stage.operation {
+    let mut path = path.to_vec();
+    stages.iter().rev().all(|stage| step_back(&mut path, stage)).then_some(path)
+}
+
+/// Takes `path` to where it was before one stage. `false` if that place was another key's.
+fn step_back(path: &mut Vec<PatternSegment>, stage: &Stage) -> bool {
+    match &stage.operation {
         Operation::Move { from, to: Some(to) } if path.starts_with(&to.0) => {
-            Some([&from.0, &path[to.0.len()..]].concat())
+            path.splice(..to.0.len(), from.0.iter().cloned());
         }
-        Operation::Move { from, .. } if path.starts_with(&from.0) => None,
+        Operation::Move { from, .. } if path.starts_with(&from.0) => return false,
         Operation::Compute { path: own, function: Function::Convert { to: Target::List, .. } }
             if path.len() > own.0.len() && path.starts_with(&own.0) =>
         {
-            Some([&own.0, &path[own.0.len() + 1..]].concat())
+            path.remove(own.0.len());
         }
-        _ => Some(path),
-    })
+        _ => {}
+    }
+    true
 }
 
 fn drop_key(path: &PathPattern) -> Operation {
@@ -142,8 +151,8 @@ fn move_key(from: &PathPattern, to: &PathPattern) -> Operation {
 struct Undo<'a> {
     old: &'a Layout,
     earlier: &'a [Stage],
-    later: &'a [Stage],
-    fields: &'a Fields<'a>,
+    /// Where each newer field is right after it.
+    places: &'a [Vec<PatternSegment>],
 }
 
 impl Undo<'_> {
@@ -188,8 +197,7 @@ impl Undo<'_> {
 
     fn move_back(&self, from: &PathPattern, to: Option<&PathPattern>) -> Vec<Operation> {
         // The move left `from` free, so whatever is there now is newer.
-        let mut origins = self.fields.iter().filter_map(|(path, _)| origin(&path.0, self.later));
-        let is_reused = origins.any(|path| path.starts_with(&from.0));
+        let is_reused = self.places.iter().any(|path| path.starts_with(&from.0));
         let mut operations = Vec::from_iter(is_reused.then(|| drop_key(from)));
         match to {
             None => {}

@@ -94,7 +94,7 @@ impl Declaration<'_> {
                 format!("The key {}: {}{omitted}.", code(&field.key), self.expected(&field.shape));
             format!(
                 "{}public {hiding}{required}{} {property} {{ get; init; }}{initializer}\n",
-                doc_comment(&field.docs, &note),
+                doc_comment(&field.docs_with_unit(), &note),
                 self.names.type_of(&field.held_shape(), in_types),
             )
         });

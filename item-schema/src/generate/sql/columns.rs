@@ -10,16 +10,16 @@ const MAX_COLUMNS: usize = 1599;
 /// How many keys deep a column may lie. A struct below that is one `jsonb` column.
 const MAX_LEVELS: usize = 3;
 
-pub(super) struct Column<'a> {
+pub(super) struct Column {
     /// The keys that lead to it, with dots between them.
     pub path: String,
-    pub docs: &'a str,
+    pub docs: String,
     /// In terms of `entry.data`. No value makes it fail.
     pub expression: String,
 }
 
 /// `None` if even the outermost keys are too many.
-pub(super) fn columns<'a>(layout: &'a Layout, schema: &str) -> Option<Vec<Column<'a>>> {
+pub(super) fn columns(layout: &Layout, schema: &str) -> Option<Vec<Column>> {
     (1..=MAX_LEVELS).rev().find_map(|levels| {
         let mut flat = Flattener { layout, schema, enclosing: Vec::new(), columns: Vec::new() };
         flat.add(layout.fields(), "", "entry.data", levels);
@@ -44,7 +44,7 @@ struct Flattener<'a, 's> {
     schema: &'s str,
     /// The structs on the way here. One that holds itself is not spread out a second time.
     enclosing: Vec<&'a [Field]>,
-    columns: Vec<Column<'a>>,
+    columns: Vec<Column>,
 }
 
 impl<'a> Flattener<'a, '_> {
@@ -66,7 +66,11 @@ impl<'a> Flattener<'a, '_> {
                 }
                 whole @ Shape::Union(union) => {
                     let expression = self.typed(whole, &value);
-                    self.columns.push(Column { path: path.clone(), docs: &field.docs, expression });
+                    self.columns.push(Column {
+                        path: path.clone(),
+                        docs: field.docs.clone(),
+                        expression,
+                    });
                     let names = union.names();
                     let expression = self.typed(
                         &names,
@@ -74,14 +78,14 @@ impl<'a> Flattener<'a, '_> {
                     );
                     self.columns.push(Column {
                         path: format!("{path}.{}", union.tag),
-                        docs: "",
+                        docs: String::new(),
                         expression,
                     });
                     continue;
                 }
                 shape => self.typed(shape, &value),
             };
-            self.columns.push(Column { path, docs: &field.docs, expression });
+            self.columns.push(Column { path, docs: field.docs_with_unit(), expression });
         }
         self.enclosing.pop();
     }

@@ -22,7 +22,7 @@ pub(in crate::generate) fn column_names(layout: &Layout, key: &str) -> Vec<(Stri
     columns.into_iter().map(|column| column.path).zip(names).collect()
 }
 
-fn names_of(columns: &[Column<'_>], key: &str) -> Vec<String> {
+fn names_of(columns: &[Column], key: &str) -> Vec<String> {
     let paths: Vec<&str> = columns.iter().map(|column| column.path.as_str()).collect();
     identifiers("", &paths, &[key])
 }
@@ -72,7 +72,7 @@ fn view(target: &Target<'_>, history: &History, name: &str) -> Result<String, Er
     for (column, name) in columns.iter().zip(names_of(&columns, target.key)) {
         let name = identifier(&name);
         selected += &format!(",\n        {} AS {name}", column.expression);
-        comments += &format!("COMMENT ON COLUMN {view}.{name} IS {};\n", literal(column.docs));
+        comments += &format!("COMMENT ON COLUMN {view}.{name} IS {};\n", literal(&column.docs));
     }
     Ok(target.fill(
         include_str!("templates/view.sql"),

@@ -122,10 +122,13 @@ impl Writer<'_> {
     /// `indent` is that of the line on which the object starts.
     fn object(&self, fields: &[Field], indent: &str) -> String {
         let inner = format!("{indent}  ");
-        let members = fields.iter().map(|Field { key, docs, shape, omit_none, .. }| {
+        let members = fields.iter().map(|field @ Field { key, shape, omit_none, .. }| {
             let (key, expression) = (property(key), self.expression(shape, &inner));
             let mark = if *omit_none { "?" } else { "" };
-            format!("{}{inner}{key}{mark}: {expression};\n", comment(docs, shape, &inner))
+            format!(
+                "{}{inner}{key}{mark}: {expression};\n",
+                comment(&field.docs_with_unit(), shape, &inner)
+            )
         });
         format!("{{\n{}{indent}}}", members.collect::<String>())
     }
