@@ -7,7 +7,7 @@ use item_schema::{Change, Contract, Error};
 
 use crate::empty::OnEmpty;
 use crate::github::Annotation;
-use crate::output::{Output, counted, object};
+use crate::output::{Output, counted, inert, object};
 use crate::{Failure, Status};
 
 /// The rule for a definition file whose ids cannot be read.
@@ -161,7 +161,7 @@ impl Check {
         match self.format {
             Format::Text => {
                 for line in notice.iter().chain(findings.iter().map(|finding| &finding.text)) {
-                    writeln!(out, "{line}")?;
+                    writeln!(out, "{}", inert(line))?;
                 }
                 writeln!(out, "{counts}")?;
             }
@@ -174,7 +174,9 @@ impl Check {
                         Annotation { is_error, file, line, title: rule, message: text }
                     )?;
                 }
-                notice.iter().chain([&counts]).try_for_each(|line| writeln!(out, "{line}"))?;
+                for line in notice.iter().chain([&counts]) {
+                    writeln!(out, "{}", inert(line))?;
+                }
             }
             Format::Json => {
                 let findings: Vec<String> =

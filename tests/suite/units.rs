@@ -119,7 +119,8 @@ fn schemas_generated_code_and_headers_carry_the_unit() {
     Exporter::new(&registry).verify(&folder).unwrap();
 
     let contract = Contract::read(&folder).unwrap();
-    let table = Table { table: "items".into(), column: "modules".into(), key: "id".into() };
+    let (table, column, key) = ("items".into(), "modules".into(), "id".into());
+    let table = Table { table, column, key, owner_rights: false };
     let header = text_of(generate::unreal(&contract, &Header::default()).unwrap());
     assert!(
         header.contains(r#"Units="Hours""#) && header.contains(r#"ItemUnit="gold""#),

@@ -185,6 +185,8 @@ fn check_annotates_a_pull_request_and_minds_only_its_own_rules() {
         "{outcome:?}"
     );
     assert_eq!(outcome.out.lines().count(), 2);
+    let text = items_in(folder.path(), &["check", "--schemas=./a,b", "--against=old"], "").out;
+    assert!(text.contains("key-removed") && !text.contains("\n::"), "{text}");
 
     write("a,b/rules.toml", "[r]\ncheck = 'has(item.M.a)'");
     let outcome = check();
