@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use item_schema::__internal::read_unproved;
+use item_schema::testing::read_unproved;
 use tempfile::TempDir;
 
 use crate::measure::{Table, Target, output, program, race, workspace};

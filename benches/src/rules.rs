@@ -3,8 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use item_schema::__internal::generate;
 use item_schema::Contract;
+use item_schema::generate;
 use tempfile::TempDir;
 
 use crate::csharp::Reader;

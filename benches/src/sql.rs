@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use item_core::{ItemData, Registry, StateModule};
-use item_schema::__internal::generate;
+use item_schema::generate;
 use item_schema::{Contract, Exporter, Rollback};
 
 use crate::measure::{Table, Target, output, workspace};

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use item_schema::__internal::generate;
 use item_schema::Contract;
+use item_schema::generate;
 use serde_json::{Map, Value, json};
 
 use crate::check::{MODULES, contract};
@@ -25,7 +25,7 @@ pub fn run(table: &mut Table) {
 
     let last = format!("pub struct Module{}", MODULES - 1);
     let mut ours = || {
-        let generated = generate::rust(&Contract::read(&folder).unwrap()).unwrap();
+        let generated = generate::rust(&Contract::read(&folder).unwrap(), &[]).unwrap();
         assert!(generated.files().any(|(_, source)| source.contains(&last)));
     };
     let mut theirs = || {

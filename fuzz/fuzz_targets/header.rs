@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use item_schema::__internal::generate::{self, Header};
-use item_schema::__internal::{Role, Structs, import_headers};
+use item_schema::generate::{self, Header};
+use item_schema::import::{Role, Structs, import_headers};
 use item_schema::Contract;
 use tempfile::TempDir;
 

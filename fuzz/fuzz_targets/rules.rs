@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use item_schema::__internal::generate::{self, Table};
+use item_schema::generate::{self, Table};
 use item_schema::{Contract, Validator};
 use tempfile::TempDir;
 

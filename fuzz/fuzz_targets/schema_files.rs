@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use item_schema::__internal::generate::{self, Table};
-use item_schema::__internal::{Import, Role};
+use item_schema::generate::{self, Table};
+use item_schema::import::{Import, Role};
 use item_schema::{Contract, Validator};
 use item_tests::{REGISTRY, exported, tree};
 use tempfile::TempDir;
@@ -35,7 +35,7 @@ fn read_and_use(input: &[u8]) {
     }
     let Ok(contract) = Contract::read(&folder) else { return };
     assert!(contract.check(&contract).changes().is_empty());
-    _ = (generate::rust(&contract), generate::csharp(&contract, "Game"));
+    _ = (generate::rust(&contract, &[]), generate::csharp(&contract, "Game"));
     _ = (generate::typescript(&contract), generate::sql(&contract, &Table::default()));
     _ = generate::markdown(&contract, &Table::default());
     _ = generate::unreal(&contract, &generate::Header::default());

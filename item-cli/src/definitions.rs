@@ -2,12 +2,18 @@
 
 use std::path::Path;
 
-use item_schema::__internal::{migrate_definitions, read_schemas};
-use item_schema::Contract;
+use item_schema::{Contract, Error, Finding, definitions};
+use serde::Serialize;
 
 use crate::empty::OnEmpty;
-use crate::output::{Format, Output, counted, object};
-use crate::{Failure, Status, complain};
+use crate::output::{Format, Output, counted};
+use crate::{Failure, Status};
+
+#[derive(Serialize)]
+struct Document {
+    findings: Vec<Finding>,
+    valid: bool,
+}
 
 pub fn validate(
     contract: &Contract,
@@ -15,9 +21,7 @@ pub fn validate(
     format: Format,
     on_empty: &OnEmpty,
 ) -> Result<Status, Failure> {
-    dir.metadata().map_err(|error| {
-        std::io::Error::new(error.kind(), format!("{}: {error}", dir.display()))
-    })?;
+    dir.metadata().map_err(Failure::of_file(dir))?;
     let (verdict, mut out) = (contract.validate_definitions(dir), Output::new());
     let problems = verdict.as_ref().err().map_or(&[][..], |error| error.problems());
     match (format, &verdict) {
@@ -29,22 +33,8 @@ pub fn validate(
             writeln!(out, "{error}\n{}", counted(problems.len() as u64, "problem"))?
         }
         (Format::Json, _) => {
-            let findings = problems.iter().map(|problem| {
-                let (line, column) = problem.position().unzip();
-                let object = object! {
-                    "file": problem.file().to_string_lossy(),
-                    "line": line,
-                    "column": column,
-                    "message": problem.message(),
-                };
-                format!("\n{object}")
-            });
-            writeln!(
-                out,
-                "{{\"findings\":[{}],\"valid\":{}}}",
-                findings.collect::<Vec<_>>().join(","),
-                verdict.is_ok()
-            )?;
+            let findings = problems.iter().map(Finding::from).collect();
+            out.json(&Document { findings, valid: verdict.is_ok() })?;
         }
     }
     out.flush()?;
@@ -55,32 +45,21 @@ pub fn validate(
     })
 }
 
-pub fn migrate(
-    contract: &Contract,
-    schemas: &Path,
-    dir: &Path,
-    from: Option<&str>,
-) -> Result<Status, Failure> {
-    let origin = from.map(|from| read_schemas(schemas, from)).transpose()?;
-    if let Some((from, _)) =
-        from.zip(origin.as_ref()).filter(|(_, own)| own.fragments().count() == 0)
-    {
-        complain(format!("{from} has no fragment at {}", schemas.display()));
-        return Ok(Status::CouldNotRun);
-    }
+pub fn migrate(contract: &Contract, dir: &Path, from: Option<&str>) -> Result<Status, Failure> {
     let mut out = Output::new();
-    let status = match migrate_definitions(contract, dir, origin.as_ref())? {
+    let status = match definitions::migrate(contract, dir, from) {
         Ok(files) => {
             files.iter().try_for_each(|(path, _)| writeln!(out, "wrote: {}", path.display()))?;
             let count = files.iter().map(|(_, count)| *count as u64).sum();
             writeln!(out, "{} rewritten", counted(count, "fragment"))?;
             Status::Fine
         }
-        Err(error) => {
+        Err(Error::Definitions(error)) => {
             let count = counted(error.problems().len() as u64, "problem");
             writeln!(out, "{error}\n{count}, so nothing was written")?;
             Status::InputAtFault
         }
+        Err(error) => return Err(error.into()),
     };
     out.flush().map(|()| status)
 }

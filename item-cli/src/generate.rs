@@ -1,7 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use item_schema::__internal::generate::{self, Changes, Generated};
-use item_schema::__internal::read_schemas;
+use item_schema::generate::{self, Changes, Generated};
 use item_schema::{Contract, Rollback};
 
 use crate::output::Output;
@@ -135,13 +134,13 @@ impl Generate {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
         let contract = Contract::read(schemas)?;
         let (generated, Out { out }): (Generated, _) = match self.target {
-            Target::Rust { out, except } => (generate::rust_except(&contract, except)?, out),
+            Target::Rust { out, except } => (generate::rust(&contract, &except)?, out),
             Target::Sql { out, table, rollback_to, owner_rights } => {
                 let table = generate::Table { owner_rights, ..table.into() };
                 let generated = match rollback_to {
                     None => generate::sql(&contract, &table)?,
                     Some(older) => {
-                        let rollback = Rollback::new(&contract, &read_schemas(schemas, &older)?)?;
+                        let rollback = Rollback::to_release(&contract, &older)?;
                         generate::sql_with_rollback(&rollback, &table)?
                     }
                 };
@@ -174,14 +173,12 @@ impl Generate {
 
 fn bundles(contract: &Contract, dir: &Path, is_check: bool) -> Result<Status, Failure> {
     let mut out = Output::new();
-    for (path, adjustment) in generate::adjustments(contract) {
-        writeln!(out, "{}: {adjustment}", path.display())?;
-    }
+    contract.adjustments().iter().try_for_each(|adjustment| writeln!(out, "{adjustment}"))?;
     out.flush()?;
     report(&generate::bundles(contract, dir, is_check)?, is_check)
 }
 
-fn report(Changes { written, removed }: &Changes, is_check: bool) -> Result<Status, Failure> {
+fn report(Changes { written, removed, .. }: &Changes, is_check: bool) -> Result<Status, Failure> {
     let mut out = Output::new();
     let verbs = if is_check { ["stale", "left over"] } else { ["wrote", "removed"] };
     for (verb, paths) in verbs.into_iter().zip([written, removed]) {

@@ -1,12 +1,13 @@
+use std::borrow::Cow;
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use item_schema::__internal::{
-    self, Difference, Imported, Role, Structs, holds_headers, import_headers, paragraphs,
-    read_file, read_stdin,
-};
-use item_schema::Error;
+use item_schema::import::{self, Imported, Role, Structs, holds_headers, import_headers};
+use item_schema::{Error, Finding};
+use serde::Serialize;
 
-use crate::output::{Format, Output, object};
+use crate::output::{Format, Output};
 use crate::{Failure, Status, complain};
 
 /// Adopt a JSON Schema, or the USTRUCTs in Unreal headers
@@ -54,21 +55,19 @@ impl Import {
         }
     }
 
-    fn import(&self, schemas: &Path) -> Result<Imported, Error> {
+    fn import(&self, schemas: &Path) -> Result<Imported, Failure> {
         let (file, pointer) = self.source();
         let role = if self.fragment { Role::Fragment } else { Role::Module };
         let name = self.name.as_deref().unwrap_or_default();
-        if holds_headers(file) {
-            return import_headers(
-                file,
-                self.base.as_deref().map_or(Structs::Named(name), Structs::DerivedFrom),
-                role,
-                schemas,
-            );
-        }
-        let bytes = if file == Path::new("-") { read_stdin()? } else { read_file(file)? };
-        __internal::Import { name, role, version: self.schema_version, pointer }
-            .run(file, &bytes, schemas)
+        let import = import::Import { name, role, version: self.schema_version, pointer };
+        Ok(if holds_headers(file) {
+            let structs = self.base.as_deref().map_or(Structs::Named(name), Structs::DerivedFrom);
+            import_headers(file, structs, role, schemas)
+        } else if file == Path::new("-") {
+            import.run(file, io::stdin(), schemas)
+        } else {
+            import.run(file, File::open(file).map_err(Failure::of_file(file))?, schemas)
+        }?)
     }
 
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
@@ -88,52 +87,62 @@ impl Import {
             return Ok(Status::CouldNotRun);
         }
         match self.import(schemas) {
-            Ok(imported) if self.check => {
-                report(&imported, self.format, true)?;
-                let differs = imported.stale().next().is_some() || imported.uncovered.is_breaking();
-                Ok(if differs { Status::InputAtFault } else { Status::Fine })
-            }
             Ok(imported) => {
-                imported.write()?;
-                report(&imported, self.format, false)?;
-                Ok(if imported.uncovered.is_breaking() {
-                    Status::InputAtFault
-                } else {
-                    Status::Fine
-                })
+                if !self.check {
+                    imported.write()?;
+                }
+                report(&imported, self.format, self.check)?;
+                let is_stale = self.check && imported.stale().next().is_some();
+                let fails = is_stale || imported.uncovered().is_breaking();
+                Ok(if fails { Status::InputAtFault } else { Status::Fine })
             }
-            Err(error @ Error::Breaking { .. }) => {
+            Err(Failure::Schema(error @ Error::Breaking { .. })) => {
                 complain(format_args!(
                     "{error}To make it the next version instead, {next_version}."
                 ));
                 Ok(Status::InputAtFault)
             }
-            Err(error) if matches!(&error, Error::File { path, .. } if path == file || !path.starts_with(schemas)) =>
+            Err(Failure::Schema(error)) if matches!(&error, Error::File { path, .. } if path == file || !path.starts_with(schemas)) =>
             {
                 complain(error);
                 Ok(Status::InputAtFault)
             }
-            Err(error) => Err(error.into()),
+            Err(failure) => Err(failure),
         }
     }
 }
 
+#[derive(Serialize)]
+struct Document<'a> {
+    adjustments: &'a [Finding],
+    #[serde(flatten)]
+    files: Files<'a>,
+    findings: &'a [Finding],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Files<'a> {
+    Stale(Vec<Cow<'a, str>>),
+    Written(Vec<Cow<'a, str>>),
+}
+
 fn report(imported: &Imported, format: Format, is_check: bool) -> Result<(), Failure> {
-    let Imported { adjustments, empty_migrations, uncovered, .. } = imported;
+    let (adjustments, uncovered) = (imported.adjustments(), imported.uncovered());
     let mut out = Output::new();
     match format {
         Format::Text => {
             adjustments.iter().try_for_each(|adjustment| writeln!(out, "{adjustment}"))?;
             let verb = if is_check { "stale" } else { "wrote" };
             imported.stale().try_for_each(|path| writeln!(out, "{verb}: {}", path.display()))?;
-            paragraphs(uncovered.changes()).try_for_each(|text| writeln!(out, "{text}"))?;
+            write!(out, "{uncovered}")?;
             match (imported.stale().next(), is_check) {
                 (None, _) | (_, false) if uncovered.is_breaking() => {
                     writeln!(out, "put the fix in the migration file, and import again")?
                 }
                 (None, _) => writeln!(out, "up to date")?,
                 (_, true) => writeln!(out, "run this without `--check` to bring it up to date")?,
-                (_, false) => empty_migrations.iter().try_for_each(|path| {
+                (_, false) => imported.empty_migrations().iter().try_for_each(|path| {
                     writeln!(
                         out,
                         "{} has no steps, and every old entry fits without any",
@@ -143,16 +152,9 @@ fn report(imported: &Imported, format: Format, is_check: bool) -> Result<(), Fai
             }
         }
         Format::Json => {
-            let adjustments = adjustments.iter().map(|one| object! { "pointer": one.pointer, "looser": one.difference == Difference::Looser, "raw": one.difference == Difference::Raw, "skipped": one.difference == Difference::Skipped, "change": one.change, });
-            let written: serde_json::Value =
-                imported.stale().map(|path| path.to_string_lossy()).collect();
-            let key = if is_check { "stale" } else { "written" };
-            writeln!(
-                out,
-                "{{\"adjustments\":[{}],\"{key}\":{written},\"findings\":[{}]}}",
-                adjustments.collect::<Vec<_>>().join(","),
-                Vec::from_iter(uncovered.changes().iter().map(crate::check::json)).join(",")
-            )?;
+            let paths = imported.stale().map(Path::to_string_lossy).collect();
+            let files = if is_check { Files::Stale(paths) } else { Files::Written(paths) };
+            out.json(&Document { adjustments, files, findings: uncovered.changes() })?;
         }
     }
     out.flush()

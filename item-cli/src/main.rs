@@ -1,4 +1,4 @@
-//! The `items` command: arguments and printing. The work is `item-schema`'s.
+//! The `items` command: arguments, streaming and printing around the public API of `item-schema`.
 
 mod check;
 mod completions;
@@ -7,6 +7,7 @@ mod empty;
 mod generate;
 mod github;
 mod import;
+mod input;
 mod migrate;
 mod output;
 mod sample;
@@ -15,7 +16,7 @@ mod summary;
 mod validate;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -70,6 +71,14 @@ enum Failure {
     Write(io::Error),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
+}
+
+impl Failure {
+    fn of_file(path: &Path) -> impl FnOnce(io::Error) -> Failure {
+        move |error| {
+            Failure::Read(io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+        }
+    }
 }
 
 fn complain(message: impl std::fmt::Display) {

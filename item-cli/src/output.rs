@@ -3,6 +3,12 @@
 use std::fmt;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
+use item_schema::Finding;
+use serde::Serialize;
+use serde_json::Serializer;
+use serde_json::ser::Formatter;
+use serde_json::value::RawValue;
+
 use crate::Failure;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -17,11 +23,16 @@ pub enum Format {
 pub struct Output {
     out: BufWriter<io::Stdout>,
     pub is_terminal: bool,
+    is_streaming: bool,
 }
 
 impl Output {
     pub fn new() -> Output {
-        Output { out: BufWriter::new(io::stdout()), is_terminal: io::stdout().is_terminal() }
+        Output {
+            out: BufWriter::new(io::stdout()),
+            is_terminal: io::stdout().is_terminal(),
+            is_streaming: false,
+        }
     }
 
     /// Lets `write!` be used on it.
@@ -33,9 +44,63 @@ impl Output {
         self.out.write_all(bytes).and_then(|()| self.out.write_all(b"\n")).map_err(Failure::Write)
     }
 
+    /// Prints one JSON document, and flushes.
+    pub fn json(&mut self, document: &impl Serialize) -> Result<(), Failure> {
+        self.finish(document, b"{")
+    }
+
+    /// Adds to the array with which a JSON document starts, so that millions of elements need no memory.
+    pub fn stream(&mut self, key: &str, element: &impl Serialize) -> Result<(), Failure> {
+        match std::mem::replace(&mut self.is_streaming, true) {
+            false => write!(self, "{{\"{key}\":[")?,
+            true => write!(self, ",")?,
+        }
+        self.serialize(element, b"\n{")
+    }
+
+    /// Ends that document with the keys of `rest`.
+    pub fn end_stream(&mut self, key: &str, rest: &impl Serialize) -> Result<(), Failure> {
+        match self.is_streaming {
+            false => write!(self, "{{\"{key}\":[],")?,
+            true => write!(self, "\n],")?,
+        }
+        self.finish(rest, b"")
+    }
+
+    fn finish(&mut self, object: &impl Serialize, opening: &'static [u8]) -> Result<(), Failure> {
+        self.serialize(object, opening)?;
+        self.write_line(b"")?;
+        self.flush()
+    }
+
+    /// Writes `opening` in place of the object's first brace.
+    fn serialize(
+        &mut self,
+        object: &impl Serialize,
+        opening: &'static [u8],
+    ) -> Result<(), Failure> {
+        let mut serializer = Serializer::with_formatter(&mut self.out, ObjectPerLine { opening });
+        object.serialize(&mut serializer).map_err(|error| Failure::Write(error.into()))
+    }
+
     pub fn flush(&mut self) -> Result<(), Failure> {
         self.out.flush().map_err(Failure::Write)
     }
+}
+
+/// Compact JSON, in which each object inside the outermost one starts a line.
+struct ObjectPerLine {
+    opening: &'static [u8],
+}
+
+impl Formatter for ObjectPerLine {
+    fn begin_object<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        writer.write_all(std::mem::replace(&mut self.opening, b"\n{"))
+    }
+}
+
+pub fn json_line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("every key is a string") + "\n"
 }
 
 /// Such as "1 list" or "2 lists".
@@ -43,23 +108,29 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// The text of a JSON object, with its keys in this order whichever features serde_json has.
-macro_rules! object {
-    ($($key:literal: $value:expr,)*) => {
-        format!("{{{}}}", [$(format!("\"{}\":{}", $key, serde_json::json!($value))),*].join(","))
-    };
+/// A finding about a list, with the key of that list.
+pub struct Keyed {
+    pub finding: Finding,
+    pub key: Option<Box<RawValue>>,
 }
 
-pub(crate) use object;
+impl Keyed {
+    /// What goes before the finding in text.
+    pub fn prefix(&self) -> String {
+        self.key.as_ref().map(|key| format!("key {key}: ")).unwrap_or_default()
+    }
 
-/// Adds `key`, whose JSON must not be rounded, to the text of an object.
-pub fn with_key(object: &str, key: Option<&str>) -> String {
-    format!("{},\"key\":{}}}", &object[..object.len() - 1], key.unwrap_or("null"))
-}
-
-/// What goes before a finding about the list of that key.
-pub fn key_prefix(key: Option<&str>) -> String {
-    key.map(|key| format!("key {key}: ")).unwrap_or_default()
+    /// In JSON it has `key` only if keys were asked for.
+    pub fn json(&self, has_keys: bool) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            #[serde(flatten)]
+            finding: &'a Finding,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            key: Option<Option<&'a RawValue>>,
+        }
+        Json { finding: &self.finding, key: has_keys.then_some(self.key.as_deref()) }
+    }
 }
 
 /// A message can quote a user's file. No line of it may be a command to a terminal, or to GitHub Actions,

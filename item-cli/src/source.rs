@@ -5,9 +5,9 @@ use std::io;
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use item_schema::__internal::{Input, Places, Seen, Selector};
 
 use crate::empty::OnEmpty;
+use crate::input::{Input, Places, Seen, Selector};
 use crate::{Status, complain};
 
 /// Where the lists are in what a command reads.

@@ -2,24 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use crate::output::object;
+use item_schema::Finding;
+use serde::{Serialize, Serializer};
 
 /// What findings are counted by.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Group {
-    pub module: Option<String>,
-    pub version: Option<u32>,
-    pub kind: &'static str,
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct Group {
+    module: Option<String>,
+    version: Option<u32>,
+    kind: String,
     /// For a violation, the name of its rule.
-    pub rule: Option<String>,
+    rule: Option<String>,
 }
 
 #[derive(Default)]
 pub struct Summary(BTreeMap<Group, u64>);
 
 impl Summary {
-    pub fn add(&mut self, group: Group) {
-        *self.0.entry(group).or_default() += 1;
+    pub fn add(&mut self, finding: &Finding, is_violation: bool) {
+        let (module, rule) = (finding.module().map(str::to_owned), finding.rule().to_owned());
+        let (kind, rule) =
+            if is_violation { ("violation".into(), Some(rule)) } else { (rule, None) };
+        *self.0.entry(Group { module, version: finding.version(), kind, rule }).or_default() += 1;
     }
 
     /// A table with a heading, or nothing if there is nothing to count.
@@ -29,7 +33,7 @@ impl Summary {
                 count.to_string(),
                 module.as_ref().map_or("-".to_owned(), |name| name.escape_debug().to_string()),
                 version.map_or("-".to_owned(), |version| version.to_string()),
-                rule.as_ref().map_or((*kind).to_owned(), |rule| format!("{kind} {rule}")),
+                rule.as_ref().map_or(kind.clone(), |rule| format!("{kind} {rule}")),
             ]
         });
         let heading = ["count", "module", "version", "kind"].map(str::to_owned);
@@ -41,19 +45,16 @@ impl Summary {
         };
         rows.iter().map(line).collect()
     }
+}
 
-    /// The key `summary` and its array.
-    pub fn json(&self) -> String {
-        let rows = self.0.iter().map(|(group, count)| {
-            let object = object! {
-                "module": group.module,
-                "version": group.version,
-                "kind": group.kind,
-                "rule": group.rule,
-                "count": count,
-            };
-            format!("\n{object}")
-        });
-        format!("\"summary\":[{}]", Vec::from_iter(rows).join(","))
+impl Serialize for Summary {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Row<'a> {
+            #[serde(flatten)]
+            group: &'a Group,
+            count: u64,
+        }
+        serializer.collect_seq(self.0.iter().map(|(group, &count)| Row { group, count }))
     }
 }

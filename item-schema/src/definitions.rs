@@ -1,6 +1,5 @@
-//! Validates definition files from the contract alone, with the catalog's own reader.
+//! Tools for the definition files that designers write.
 
-#[doc(hidden)]
 mod compare;
 mod release;
 mod retired;
@@ -9,60 +8,39 @@ mod toml;
 
 use std::path::Path;
 
-use item_core::__internal::{FragmentType, Unstated, check_definitions};
-use item_core::CatalogError;
-use item_model::Role;
+use item_core::__internal::Written;
+use item_model::Json;
 
-use self::compare::IdReport;
 use self::release::Release;
-pub use self::rewrite::migrate_definitions;
-use crate::contract::History;
-use crate::{Contract, Error};
+pub use self::rewrite::migrate;
+use crate::{Error, Finding, Report};
 
-impl Contract {
-    /// Validates a folder of definition files as [`Catalog::load`](item_core::Catalog::load) does, and
-    /// counts the definitions that are not abstract.
-    ///
-    /// Only the game can validate a `foreign` value, or a fragment at a version that a hook migrates.
-    ///
-    /// # Errors
-    ///
-    /// With everything that is wrong in the files.
-    pub fn validate_definitions(&self, dir: impl AsRef<Path>) -> Result<usize, CatalogError> {
-        check_definitions(dir.as_ref(), &self.fragment_types(|_| Unstated::Newest))
-    }
+/// A fragment, and what is to stand in its place.
+struct Revision<'a> {
+    old: &'a Written,
+    name: &'a str,
+    data: &'a Json,
+    renames: &'a [(String, String)],
+}
 
-    fn fragment_types(&self, unstated: impl Fn(&History) -> Unstated) -> Vec<FragmentType<'_>> {
-        let types = self.live(Role::Fragment).map(|history| {
-            let (version, layout) = history.latest();
-            FragmentType::new(
-                &history.name,
-                version,
-                layout,
-                &history.migrations,
-                unstated(history),
-            )
-        });
-        types.collect()
-    }
-
-    /// What has become of the ids in `against`, which is a folder of definitions or a git revision
-    /// that has `dir`. The inner error is what is wrong in the files of `dir`.
-    ///
-    /// It is for the `items` command, and no part of the public interface.
-    #[doc(hidden)]
-    pub fn check_definition_ids(
-        dir: &Path,
-        against: &str,
-    ) -> Result<Result<IdReport, CatalogError>, Error> {
-        let (current, retired) = (Release::read(dir, None)?, retired::read(dir)?);
-        let released = match Path::new(against).is_dir() {
-            true => Release::read(against.as_ref(), None)?,
-            false => Release::read(dir, Some(against))?,
-        };
-        let released = released.map_err(|error| {
-            Error::file(against.as_ref(), format_args!("its definitions cannot be read:\n{error}"))
-        })?;
-        Ok(current.map(|current| compare::compare(&released, &current, &retired)))
-    }
+/// Finds what has become of the ids of a release, as `items check --definitions` does. `release` is
+/// another folder of definitions, or a git revision that has `dir`. A mistake in the files of `dir` is a finding.
+///
+/// # Errors
+///
+/// If `dir` or the release cannot be read.
+pub fn check(dir: impl AsRef<Path>, release: &str) -> Result<Report, Error> {
+    let dir = dir.as_ref();
+    let (current, retired) = (Release::read(dir, None)?, retired::read(dir)?);
+    let released = match Path::new(release).is_dir() {
+        true => Release::read(release.as_ref(), None)?,
+        false => Release::read(dir, Some(release))?,
+    };
+    let released = released.map_err(|error| {
+        Error::file(release.as_ref(), format_args!("its definitions cannot be read:\n{error}"))
+    })?;
+    Ok(match current {
+        Ok(current) => compare::compare(&released, &current, &retired),
+        Err(error) => Report::of(error.problems().iter().map(Finding::from).collect()),
+    })
 }

@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use item_core::RegistryError;
+use item_core::{CatalogError, RegistryError};
 use item_model::LINK_HINT;
 
 use crate::Report;
@@ -42,19 +42,20 @@ pub enum Error {
         /// Each line that is wrong, counted from 1, with the cause.
         problems: Vec<(usize, String)>,
     },
+    /// Definition files have mistakes.
+    #[error(transparent)]
+    Definitions(#[from] CatalogError),
     /// The registered types are in conflict.
     #[error(transparent)]
     Registry(#[from] RegistryError),
-    /// PostgreSQL cannot have a table or column of this name. Only `items gen` meets this.
-    #[doc(hidden)]
+    /// PostgreSQL cannot have a table or column of this name.
     #[error("{name:?} is no name in PostgreSQL, which takes 1 to 63 bytes and no NUL")]
     #[non_exhaustive]
     Identifier {
         /// The name as it was given.
         name: String,
     },
-    /// Generated C# cannot have this namespace. Only `items gen` meets this.
-    #[doc(hidden)]
+    /// Generated C# cannot have this namespace.
     #[error("{name:?} cannot be the namespace: {cause}")]
     #[non_exhaustive]
     Namespace {
@@ -67,18 +68,13 @@ pub enum Error {
     #[error("no module or fragment is registered; {LINK_HINT}")]
     EmptyRegistry,
     /// The folder has a type that this build lacks.
-    #[error(
-        "{name} is in the contract, but is not registered. {}If it is gone for good, list it in {RETIRED_FILE}. If not, {LINK_HINT}{}",
-        rename.as_ref().map(|(new, fix, _)| format!("If it has become {new}, put `{fix}` on that. ")).unwrap_or_default(),
-        rename.iter().flat_map(|(.., questions)| questions).map(|one| format!("\n  {one}")).collect::<String>()
-    )]
+    #[error("{name} is in the contract, but is not registered. {advice}")]
     #[non_exhaustive]
     Unregistered {
         /// The type's name.
         name: String,
-        /// The new types that are like it, the attribute that declares the rename, and its questions.
-        #[doc(hidden)]
-        rename: Option<(String, String, Vec<String>)>,
+        /// What to do about it.
+        advice: String,
     },
     /// A type cannot be exported or sampled as it is.
     #[error("{name}: {cause}")]

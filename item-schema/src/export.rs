@@ -2,19 +2,19 @@
 
 mod programs;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use item_core::__internal::{TypeInfo, types};
 use item_core::Registry;
-use item_model::{Json, Role};
+use item_model::{Json, LINK_HINT, Role};
 
 use crate::compile::version_schema;
-use crate::contract::{History, WRITE_FILE, lacks_only_aliases};
+use crate::contract::{History, WRITE_FILE};
 use crate::error::RETIRED_FILE;
-use crate::{Change, Contract, Error, Report, files};
+use crate::{Contract, Error, Finding, Report, files};
 
 /// Writes the schemas of every registered type to `dir`.
 ///
@@ -39,7 +39,7 @@ impl Exported {
     }
 
     /// What the breaking-change check passed with a warning.
-    pub fn warnings(&self) -> &[Change] {
+    pub fn warnings(&self) -> &[Finding] {
         self.report.changes()
     }
 }
@@ -120,9 +120,7 @@ impl<'a> Exporter<'a> {
     ///
     /// [`Error::Stale`] if it is not, and whatever would stop an export.
     pub fn verify(&self, dir: impl AsRef<Path>) -> Result<(), Error> {
-        let (mut stale, _) = self.stale_files(dir.as_ref())?;
-        stale.retain(|path, json| !lacks_only_aliases(path, json));
-        let files: Vec<PathBuf> = stale.into_keys().collect();
+        let files = Vec::from_iter(self.stale_files(dir.as_ref())?.0.into_keys());
         if files.is_empty() { Ok(()) } else { Err(Error::Stale { files }) }
     }
 
@@ -228,9 +226,15 @@ impl<'a> Exporter<'a> {
             |old: &&History| !is_registered(&old.name) && !committed.is_retired(&old.name);
         if let Some(old) = committed.types.values().find(is_gone) {
             let successor = added.ok().and_then(|()| contract.successor(old, committed, is_gone));
-            let rename =
-                successor.map(|(new, fix)| (new, fix.attribute.clone(), fix.questions.clone()));
-            return Err(Error::Unregistered { name: old.name.clone(), rename });
+            let (rename, questions) = successor.map_or_else(Default::default, |(new, fix)| {
+                let questions = fix.questions.iter().map(|question| format!("\n  {question}"));
+                let rename = format!("If it has become {new}, put `{}` on that. ", fix.attribute);
+                (rename, questions.collect::<String>())
+            });
+            let advice = format!(
+                "{rename}If it is gone for good, list it in {RETIRED_FILE}. If not, {LINK_HINT}{questions}"
+            );
+            return Err(Error::Unregistered { name: old.name.clone(), advice });
         }
         added?;
         match contract.error_in_lineages() {
@@ -240,47 +244,12 @@ impl<'a> Exporter<'a> {
     }
 }
 
-impl Contract {
-    /// Each name under which an item may have an entry of a retired module, former names included.
-    pub(crate) fn retired_module_names(&self) -> BTreeSet<&str> {
-        let mut names = BTreeSet::new();
-        for name in &self.retired {
-            match self.find(name) {
-                Some(history) if history.role == Role::Module => names.extend(history.names()),
-                Some(_) => {}
-                None => _ = names.insert(name.as_str()),
-            }
-        }
-        names
-    }
-}
-
 /// What `write.json` says.
 fn writes(contract: &Contract) -> Json {
     let written = contract
         .live(Role::Module)
         .filter_map(|history| Some((&*history.name, Json::integer(history.write?))));
     Json::object(written)
-}
-
-/// Gives a contract that was read from files the `with` and `down` functions of the game.
-pub(crate) fn lend_functions(contract: &mut Contract, registry: &Registry) -> Result<(), Error> {
-    for info in types(registry) {
-        let Some(history) = contract.types.get_mut(&info.name.to_ascii_lowercase()) else {
-            continue;
-        };
-        if history.latest().0 != info.version {
-            let cause = format!(
-                "the contract has version {}, and this build {}",
-                history.latest().0,
-                info.version
-            );
-            return Err(Error::of_type(info.name, cause));
-        }
-        history.migrations.clone_from(&info.described().migrations);
-        history.resolve();
-    }
-    contract.prove()
 }
 
 fn add(contract: &mut Contract, info: &TypeInfo) -> Result<(), Error> {

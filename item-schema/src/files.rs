@@ -14,12 +14,8 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
     File::open(path).and_then(read_limited).map_err(Error::io(path))
 }
 
-pub fn read_stdin() -> Result<Vec<u8>, Error> {
-    read_limited(io::stdin()).map_err(Error::io(Path::new("-")))
-}
-
 /// Stops one byte past the limit, which `parse` then reports.
-fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
+pub fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }

@@ -20,61 +20,72 @@
 //! verdict.violations().iter().for_each(|violation| println!("{violation}"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Features
+//!
+//! Reading a folder, exporting it and the [check](check()) need none, so a game's schema test can turn off the default ones.
+//!
+//! | feature | default | gives |
+//! |---|---|---|
+//! | `validate` | yes | `Validator`, `Contract::migrate` and `Rollback`, for a backend |
+//! | `generate-rust` | yes | `generate_rust`, for a build script |
+//! | `generate` | | the module `generate`, with every target |
+//! | `import` | | the module `import`, for JSON Schemas and Unreal headers |
+//! | `definitions` | | the module `definitions`, which compares and migrates designers' files |
+
+// Each feature uses its own part of the contract's internals. A build with all of them finds dead code.
+#![cfg_attr(
+    not(all(feature = "generate", feature = "import", feature = "definitions")),
+    allow(dead_code, unused_imports)
+)]
 
 mod check;
 mod compile;
 mod contract;
-mod definitions;
+#[cfg(feature = "definitions")]
+pub mod definitions;
 mod error;
 mod export;
-#[doc(hidden)]
 mod files;
-#[doc(hidden)]
-mod generate;
-#[doc(hidden)]
-mod import;
-#[doc(hidden)]
-mod input;
+mod finding;
+#[cfg(feature = "generate-rust")]
+pub mod generate;
+#[cfg(feature = "import")]
+pub mod import;
+#[cfg(feature = "validate")]
 mod migrate;
-mod report;
+mod names;
 mod rules;
-#[doc(hidden)]
 mod sample;
-#[doc(hidden)]
+#[cfg(any(feature = "generate", feature = "import"))]
 mod unreal;
+#[cfg(feature = "validate")]
 mod validate;
 
+pub use check::check;
 pub use contract::Contract;
 pub use error::Error;
 pub use export::{Exported, Exporter, assert_current, export};
-#[doc(inline)]
-pub use generate::{generate_rust, generate_rust_except};
-pub use migrate::{Migrated, Rollback, Unmigrated};
-pub use report::{Change, Report};
-pub use validate::{EntryVerdict, Finding, Validator, Verdict, Violation};
+pub use finding::{Finding, Report};
+#[cfg(feature = "generate-rust")]
+pub use generate::build_script::{generate_rust, generate_rust_except};
+#[cfg(feature = "validate")]
+#[doc(no_inline)]
+pub use item_core::LoadError;
+#[cfg(feature = "validate")]
+pub use migrate::{Migrated, Rollback};
+#[cfg(feature = "validate")]
+pub use validate::{EntryVerdict, Validator, Verdict};
 
-/// What the `items` command, at exactly this version, builds on. No part of the public interface.
+/// For this repository's tests and benchmarks. It has no stable interface.
+#[cfg(feature = "testing")]
 #[doc(hidden)]
-pub mod __internal {
-    pub mod generate {
-        pub use crate::generate::*;
-    }
-
-    pub use item_model::{Difference, Role};
-
-    pub use crate::check::warn_of_stale_bundles;
-    pub use crate::contract::{
-        has_rules, read_schemas, read_unproved, rules_on_change, schema_path,
-    };
-    pub use crate::definitions::migrate_definitions;
-    pub use crate::files::{read as read_file, read_stdin};
-    pub use crate::import::{Import, Imported};
-    pub use crate::input::{Input, Places, Seen, Selector};
-    pub use crate::migrate::{Kept, Row, migrate_input};
-    pub use crate::report::paragraphs;
+pub mod testing {
     pub use crate::sample::Sampler;
-    pub use crate::unreal::{Structs, holds_headers, import_headers};
-    pub use crate::validate::{
-        Breach, OldLists, Reported, Tally, excerpt, list_path, validate_input, version_of,
-    };
+
+    pub fn read_unproved(
+        dir: impl AsRef<std::path::Path>,
+    ) -> Result<crate::Contract, crate::Error> {
+        crate::Contract::read_unproved(dir.as_ref())
+    }
 }

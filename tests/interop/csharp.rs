@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use item_conformance::{Allowance, Runtime, hex};
 use item_core::{Registry, StateModule, StateModules};
 use item_model::{Json, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
-use item_schema::__internal::generate;
+use item_schema::generate;
 use item_schema::{Contract, Validator};
 use item_tests::awkward::AWKWARD;
 use item_tests::by_hand::{self, BY_HAND};

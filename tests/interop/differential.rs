@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 
 use item_conformance::{Allowance, Runtime, hex};
 use item_model::{Json, Layout, ProblemKind, Problems, VERSION_KEY};
-use item_schema::__internal::generate::{self, Table};
+use item_schema::generate::{self, Table};
 use item_schema::{Contract, Migrated, Rollback, Validator};
 use item_tests::tree;
 use serde::Deserialize;
@@ -231,7 +231,7 @@ impl World {
                     && migrated
                         .unmigrated()
                         .iter()
-                        .any(|entry| entry.reason().starts_with("another entry")),
+                        .any(|entry| entry.message().starts_with("another entry")),
             )
         };
         let stored = Vec::from_iter(

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use item_schema::__internal::generate;
 use item_schema::Contract;
+use item_schema::generate;
 use item_tests::awkward::AWKWARD;
 use item_tests::by_hand::BY_HAND;
 use item_tests::rules::kit_folder;

@@ -99,6 +99,6 @@ impl Folder {
     }
 
     fn contract(&self) -> Contract {
-        item_schema::__internal::read_unproved(self.0.path()).unwrap()
+        item_schema::testing::read_unproved(self.0.path()).unwrap()
     }
 }

@@ -1,7 +1,7 @@
 //! The SQL migrates as the loader does, on generated shapes.
 
 use item_core::StateModules;
-use item_schema::__internal::generate;
+use item_schema::generate;
 use item_schema::{Rollback, Validator};
 use item_tests::histories::HISTORIES;
 use item_tests::mutate::mutated;

@@ -12,7 +12,7 @@ fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// Where `tests/interop/run` has put the Rust that this manifest names.
+/// Where `tests/interop/run --platforms` has put the Rust that this manifest names.
 fn toolchain(manifest: &str) -> PathBuf {
     let manifest = std::fs::read_to_string(workspace().join(manifest)).unwrap();
     let version = manifest.lines().find_map(|line| line.strip_prefix("rust-version = "));

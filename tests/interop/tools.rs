@@ -5,7 +5,7 @@ use std::process::Command;
 
 use item_conformance::{Allowance, Runtime};
 use item_core::{Registry, StateModules};
-use item_schema::__internal::generate::{self, Table};
+use item_schema::generate::{self, Table};
 use item_schema::{Contract, Finding, Validator};
 
 /// The standard output of a program that must succeed.

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use item_schema::__internal::generate::{self, Header};
-use item_schema::__internal::{Role, Structs, import_headers};
 use item_schema::Contract;
+use item_schema::generate::{self, Header};
+use item_schema::import::{Role, Structs, import_headers};
 use serde_json::json;
 use tempfile::TempDir;
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use item_schema::__internal::generate;
+use item_schema::generate;
 use item_schema::{Contract, Exporter};
 
 fn main() {
@@ -29,7 +29,7 @@ fn main() {
     let (mut code, mut listed) = (String::new(), String::new());
     for (name, folder) in folders {
         let source = out.join(format!("{name}_source"));
-        generate::rust(&Contract::read(&folder).unwrap()).unwrap().write(&source).unwrap();
+        generate::rust(&Contract::read(&folder).unwrap(), &[]).unwrap().write(&source).unwrap();
         let file = source.join("items.rs");
         writeln!(code, "pub mod {name} {{ include!({file:?}); }}").unwrap();
         writeln!(

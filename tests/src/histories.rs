@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use item_core::__internal::types;
 use item_core::{Registry, StateModules};
 use item_model::{Envelope, Json};
-use item_schema::__internal::{Sampler, read_unproved};
+use item_schema::testing::{Sampler, read_unproved};
 use item_schema::{Contract, Exporter, Migrated, Validator};
 use tempfile::TempDir;
 

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::fs;
 
 use item_core::{ItemData, Registry, StateModule};
-use item_schema::__internal::read_unproved;
+use item_schema::testing::read_unproved;
 use item_schema::{Contract, Error, Exporter, Report, Validator};
 use item_tests::histories::{before_and_after, released};
 use item_tests::types::{Colour, Effect, Element, Gem};

@@ -11,7 +11,7 @@ fn strict() -> Validator {
 
 fn findings(validator: &Validator, json: &str) -> Vec<String> {
     let verdict = validator.validate_new(json);
-    verdict.findings().map(|f| format!("{}:{} {} {f}", f.line(), f.column(), f.rule())).collect()
+    verdict.findings().map(|f| format!("{}:{} {} {f}", f.line().unwrap(), f.column().unwrap(), f.rule())).collect()
 }
 
 #[test]

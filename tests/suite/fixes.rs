@@ -2,13 +2,13 @@
 
 use item_core::{ItemData, Registry, StateModule};
 use item_model::read_steps;
-use item_schema::{Change, Contract};
+use item_schema::{Contract, Finding};
 use item_tests::{exported, m, tree};
 
 use crate::check::check;
 
 /// The steps of a change's fix.
-pub fn steps(change: &Change) -> &str {
+pub fn steps(change: &Finding) -> &str {
     let fix = change.fix().unwrap().strip_prefix("#[item(version = 2, migrate(to = 2").unwrap();
     fix.strip_suffix("))]").unwrap().trim_start_matches(", ")
 }

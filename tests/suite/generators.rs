@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use item_schema::__internal::generate::{self, Table};
 use item_schema::Contract;
+use item_schema::generate::{self, Table};
 use item_tests::awkward::AWKWARD;
 use item_tests::by_hand::BY_HAND;
 use item_tests::{CONTRACT, exported};
@@ -15,8 +15,8 @@ fn rust_for(files: &[(&str, &str)]) -> Result<String, String> {
     files.iter().for_each(|(name, text)| {
         fs::write(folder.path().join("modules/M").join(name), text).unwrap()
     });
-    let generated =
-        generate::rust(&Contract::read(&folder).unwrap()).map_err(|error| error.to_string())?;
+    let generated = generate::rust(&Contract::read(&folder).unwrap(), &[])
+        .map_err(|error| error.to_string())?;
     Ok(generated.files().map(|(_, text)| text).collect())
 }
 
@@ -67,7 +67,7 @@ fn markdown_shows_docs_and_keys_as_text() {
 fn every_target_gives_the_same_bytes_each_time() {
     let output = |contract: &Contract| -> Vec<(String, String)> {
         let targets = [
-            generate::rust(contract).unwrap(),
+            generate::rust(contract, &[]).unwrap(),
             generate::csharp(contract, "Game").unwrap(),
             generate::typescript(contract),
             generate::openapi(contract),

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use item_model::Json;
-use item_schema::__internal::generate::{self, Header};
-use item_schema::__internal::{Role, Structs, import_headers};
+use item_schema::generate::{self, Header};
+use item_schema::import::{Role, Structs, import_headers};
 use item_schema::{Contract, Error, Validator};
 use item_tests::{CONTRACT, list_of, tree};
 use tempfile::TempDir;
@@ -34,8 +34,8 @@ impl Project {
         );
         let imported = imported.map_err(|error| inner(error.to_string()))?;
         imported.write().unwrap();
-        let notices = imported.adjustments.iter().map(|notice| inner(notice.to_string()));
-        Ok(notices.chain(imported.uncovered.changes().iter().map(ToString::to_string)).collect())
+        let notices = imported.adjustments().iter().map(|notice| inner(notice.to_string()));
+        Ok(notices.chain(imported.uncovered().changes().iter().map(ToString::to_string)).collect())
     }
 
     fn contract(&self) -> Contract {

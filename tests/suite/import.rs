@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use item_model::{Json, Role};
-use item_schema::__internal::Import;
+use item_schema::import::Import;
 use item_schema::{Contract, Error, Validator};
 use item_tests::{list_of, tree};
 use serde_json::json;
@@ -15,7 +15,7 @@ const M: Import<'_> = Import { name: "M", role: Role::Module, version: None, poi
 fn import_into(folder: &TempDir, import: &Import<'_>, schema: &str) -> Result<Vec<String>, Error> {
     let imported = import.run(Path::new("in.json"), schema.as_bytes(), folder.path())?;
     imported.write()?;
-    Ok(imported.adjustments.iter().map(ToString::to_string).collect())
+    Ok(imported.adjustments().iter().map(ToString::to_string).collect())
 }
 
 /// The file that was written, and what was adjusted.

@@ -225,7 +225,7 @@ fn a_tool_stops_before_a_hook_and_says_so() {
         r#"[{"StructName":"Quest","Data":{"schemaVersion":2,"text":"21","owner":1}}]"#
     );
     assert_eq!(
-        migrated.unmigrated()[0].reason(),
+        migrated.unmigrated()[0].message(),
         r#"it stops at version 2, since only the game can run "split""#
     );
 

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use item_schema::__internal::{generate, read_unproved};
+use item_schema::generate;
+use item_schema::testing::read_unproved;
 use item_schema::{Contract, Error, Report};
 use item_tests::list_of;
 use tempfile::TempDir;
@@ -78,7 +79,7 @@ fn a_migration_that_misses_a_rare_value_is_refused_as_new_and_runs_as_released()
 
         let released = Contract::read(folder(&[old, new], &steps)).unwrap();
         assert!(!released.check(&released).is_breaking());
-        generate::rust(&released).unwrap();
+        generate::rust(&released, &[]).unwrap();
         let [fits, stays] = [fits, stays].map(|value| list_of("M", &format!(r#""a":{value}"#)));
         assert!(released.migrate(fits).unwrap().unmigrated().is_empty());
         let kept = released.migrate(&stays).unwrap();

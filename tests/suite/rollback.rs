@@ -132,7 +132,7 @@ fn a_function_goes_down_only_in_the_game_and_only_where_its_inverse_is_right() {
         format!(r#"[{{"StructName":"M","Data":{{"schemaVersion":2,"count":{count}}}}}]"#)
     };
     let reason = |rollback: &Rollback, count| {
-        rollback.migrate(list(count)).unwrap().unmigrated()[0].reason().to_owned()
+        rollback.migrate(list(count)).unwrap().unmigrated()[0].message().to_owned()
     };
     assert!(reason(&rollback, 7).ends_with("only the game can undo `up`"));
     assert!(
@@ -159,7 +159,7 @@ fn restore_gives_a_required_key_back_and_can_be_added_later() {
         let rollback = Rollback::new(&contract(&builds[..count]), &contract(&builds[..1])).unwrap();
         rollback.migrate(r#"[{"StructName":"M","Data":{"schemaVersion":2,"a":1}}]"#).unwrap()
     };
-    assert!(down(2).unmigrated()[0].reason().contains("b: expected an integer"), "{:?}", down(2));
+    assert!(down(2).unmigrated()[0].message().contains("b: expected an integer"), "{:?}", down(2));
     assert_eq!(down(3).json(), list_of("M", r#""a":1,"b":9"#));
 }
 
@@ -171,7 +171,7 @@ fn what_the_older_contract_reads_stays_as_it_came_and_what_it_does_not_is_report
     assert_eq!(rollback.migrate(list).unwrap().json(), list);
     assert_eq!(rollback.migrate(list).unwrap().unmigrated(), []);
     let wide = rollback.migrate(list_of("M", r#""a":256"#)).unwrap();
-    assert!(wide.unmigrated()[0].reason().starts_with("in the older contract"), "{wide:?}");
+    assert!(wide.unmigrated()[0].message().starts_with("in the older contract"), "{wide:?}");
 
     let error = Rollback::new(&CONTRACTS[0], &CONTRACTS[2]).unwrap_err().to_string();
     assert!(error.contains("is that the older of the two?"), "{error}");

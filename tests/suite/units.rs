@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use item_core::{Decimal, StateModules};
-use item_schema::__internal::generate::{self, Generated, Header, Table};
-use item_schema::__internal::{Role, Structs, import_headers};
+use item_schema::generate::{self, Generated, Header, Table};
+use item_schema::import::{Role, Structs, import_headers};
 use item_schema::{Contract, Exporter};
 use item_tests::{exported, list_of, m};
 use tempfile::TempDir;
@@ -127,7 +127,7 @@ fn schemas_generated_code_and_headers_carry_the_unit() {
         "{header}"
     );
     for (generated, part) in [
-        (generate::rust(&contract).unwrap(), r#"unit = "h""#),
+        (generate::rust(&contract, &[]).unwrap(), r#"unit = "h""#),
         (generate::markdown(&contract, &table).unwrap(), ", in `h`"),
         (generate::openapi(&contract), "Unit: h."),
         (generate::typescript(&contract), "Unit: h."),

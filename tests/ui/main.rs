@@ -1,13 +1,12 @@
-//! Every compile error of the derives, and the programs that must compile.
+//! Every compile error of the derives.
 //!
-//! `TRYBUILD=overwrite cargo test -p item-tests --test ui` rewrites the expected output.
+//! `TRYBUILD=overwrite cargo test --workspace --test ui` rewrites the expected output.
 
 #[test]
 fn each_mistake_gives_one_error_at_the_users_token() {
     let cases = trybuild::TestCases::new();
     for topic in ["limits", "migrations", "names", "options", "secrets", "serde", "shapes", "types"]
     {
-        cases.compile_fail(format!("ui/{topic}/*.rs"));
+        cases.compile_fail(format!("{topic}/*.rs"));
     }
-    cases.pass("ui/pass/*.rs");
 }

@@ -1,9 +1,10 @@
 //! The story of one Remnant, from the loot to a save that a backend validates.
 //!
-//! With `--database URL` it is saved to that database, and traded there. With a file's name, the
+//! With the feature `database` and `--database URL` it is saved to that database, and traded there. With a file's name, the
 //! program loads that module list instead and prints it as it would be saved.
 
 mod journey;
+#[cfg(feature = "database")]
 mod market;
 mod story;
 
@@ -21,11 +22,15 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let outcome = match &arguments[..] {
         [] => with_a_file(),
+        #[cfg(feature = "database")]
         [flag, url] if flag == "--database" => market::with_a_database(&url.to_string_lossy()),
         [file] if !file.to_string_lossy().starts_with('-') => {
             std::fs::read(file).map_err(Into::into).and_then(|payload| load_and_save(&payload))
         }
-        _ => Err("usage: remnant [--database URL | FILE]".into()),
+        _ => {
+            Err("usage: remnant [FILE], or with the feature `database`, remnant --database URL"
+                .into())
+        }
     };
     outcome
         .inspect_err(|error| eprintln!("{error}"))

@@ -1,12 +1,15 @@
+mod before;
 mod report;
+mod stream;
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use item_schema::__internal::{OldLists, Tally, has_rules, rules_on_change, validate_input};
 use item_schema::{Contract, Validator};
 
+use self::before::OldLists;
 use self::report::Report;
+use self::stream::{Job, Tally};
 use crate::empty::OnEmpty;
 use crate::output::Format;
 use crate::source::{Selection, Source};
@@ -71,8 +74,8 @@ impl Validate {
         let validator = validator.open(self.open).lenient(self.lenient).latest(self.latest);
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZero::get));
-        let not_run = if self.before.is_some() { Vec::new() } else { rules_on_change(&contract) };
-        let rules = has_rules(&contract).then_some(not_run);
+        let not_run = contract.rules_on_change().filter(|_| self.before.is_none());
+        let rules = contract.rules().next().map(|_| not_run.map(str::to_owned).collect());
         let report = Report::new(self.format, self.summary, self.selection.has_key(), rules);
         pool.build()?.install(|| self.validate(&validator, report))
     }
@@ -86,9 +89,9 @@ impl Validate {
             (self.selection.places(), Tally::default(), Status::Fine);
         for source in self.files.iter().map(|path| Source::new(path)) {
             let validated = source.open().map_err(Failure::Read).and_then(|input| {
-                validate_input(validator, input, places, before.as_ref(), |list| {
-                    report.add(&source, list)
-                })
+                let job =
+                    Job { validator, file: source.name.as_ref(), places, before: before.as_ref() };
+                job.run(input, |problem| report.add(&source, problem))
             });
             status = status.max(match validated {
                 Ok(tally) => {

@@ -1,13 +1,14 @@
 //! Prints what `items validate` finds.
 
 use console::{measure_text_width, style};
-use item_schema::__internal::{Breach, Reported, Seen, Tally, excerpt, list_path, version_of};
-use item_schema::Finding;
+use serde::Serialize;
 
+use super::stream::{Problem, Tally};
 use crate::Failure;
-use crate::output::{Format, Output, counted, key_prefix, object, with_key};
+use crate::input::Seen;
+use crate::output::{Format, Keyed, Output, counted};
 use crate::source::Source;
-use crate::summary::{Group, Summary};
+use crate::summary::Summary;
 
 pub struct Report {
     out: Output,
@@ -17,9 +18,25 @@ pub struct Report {
     has_keys: bool,
     /// If the contract has rules, the names of those that cannot run.
     not_run: Option<Vec<String>>,
-    findings: u64,
     /// In JSON they come after all findings.
-    violations: Vec<String>,
+    violations: Vec<Keyed>,
+}
+
+/// The JSON document, but for the findings that were streamed.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Totals<'a, T> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    summary: Option<&'a Summary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    violations: Option<Vec<T>>,
+    lists: u64,
+    invalid: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    violating: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules_not_run: Option<&'a [String]>,
+    valid: bool,
 }
 
 impl Report {
@@ -30,44 +47,41 @@ impl Report {
         not_run: Option<Vec<String>>,
     ) -> Report {
         let (out, summary) = (Output::new(), is_summary.then(Summary::default));
-        Report { out, format, summary, has_keys, not_run, findings: 0, violations: Vec::new() }
+        Report { out, format, summary, has_keys, not_run, violations: Vec::new() }
     }
 
-    pub fn add(&mut self, source: &Source<'_>, list: &Reported) -> Result<(), Failure> {
-        if let Some(summary) = &mut self.summary {
-            count(summary, list);
-            return Ok(());
-        }
-        match self.format {
-            Format::Json => self.json(&source.name, list),
-            Format::Text if self.out.is_terminal => source.progress.suspend(|| {
-                self.text(&source.name, list)?;
-                self.out.flush()
-            }),
-            Format::Text => self.text(&source.name, list),
-        }
-    }
-
-    fn text(&mut self, file: &str, list: &Reported) -> Result<(), Failure> {
-        let key = key_prefix(list.key.as_deref());
-        for finding in &list.findings {
-            let place = style(format!("{file}:{}:{}:", finding.line(), finding.column())).bold();
-            let advice = finding.advice().map(|advice| format!(" ({advice})")).unwrap_or_default();
-            writeln!(self.out, "{place} {key}{finding}{advice}")?;
-            self.excerpt(finding)?;
-        }
-        for Breach(violation) in &list.breaches {
-            let place = style(format!("{file}:{}:", list.line)).bold();
-            let path = list.path.as_ref().filter(|path| !path.is_empty());
-            let path = path.map(|path| format!("{path}: ")).unwrap_or_default();
-            writeln!(self.out, "{place} {key}{path}{}", printable(&violation.to_string()))?;
+    pub fn add(&mut self, source: &Source<'_>, problem: Problem) -> Result<(), Failure> {
+        match (&mut self.summary, self.format, problem) {
+            (Some(summary), _, Problem::Mistake(one, _)) => summary.add(&one.finding, false),
+            (Some(summary), _, Problem::Violation(one)) => summary.add(&one.finding, true),
+            (None, Format::Json, Problem::Mistake(one, _)) => {
+                self.out.stream("findings", &one.json(self.has_keys))?;
+            }
+            (None, Format::Json, Problem::Violation(one)) => self.violations.push(one),
+            (None, Format::Text, problem) if self.out.is_terminal => {
+                source.progress.suspend(|| {
+                    self.text(&source.name, &problem)?;
+                    self.out.flush()
+                })?;
+            }
+            (None, Format::Text, problem) => self.text(&source.name, &problem)?,
         }
         Ok(())
     }
 
-    fn excerpt(&mut self, finding: &Finding) -> Result<(), Failure> {
-        if self.out.is_terminal && excerpt(finding).iter().any(|part| !part.is_empty()) {
-            let [before, marked, after] = excerpt(finding).each_ref().map(|part| printable(part));
+    fn text(&mut self, file: &str, problem: &Problem) -> Result<(), Failure> {
+        let (Problem::Mistake(keyed, _) | Problem::Violation(keyed)) = problem;
+        let (finding, key) = (&keyed.finding, keyed.prefix());
+        let numbers = [finding.line(), finding.column()].into_iter().flatten();
+        let place =
+            style(numbers.fold(format!("{file}:"), |place, n| format!("{place}{n}:"))).bold();
+        let advice = finding.advice().map(|advice| format!(" ({advice})")).unwrap_or_default();
+        writeln!(self.out, "{place} {key}{}{advice}", printable(&finding.to_string()))?;
+        if let Problem::Mistake(_, excerpt) = problem
+            && self.out.is_terminal
+            && excerpt.iter().any(|part| !part.is_empty())
+        {
+            let [before, marked, after] = excerpt.each_ref().map(|part| printable(part));
             let (indent, carets) =
                 (measure_text_width(&before), "^".repeat(measure_text_width(&marked).max(1)));
             writeln!(self.out, "  | {before}{}{after}", style(&marked).red())?;
@@ -76,70 +90,23 @@ impl Report {
         Ok(())
     }
 
-    fn json(&mut self, file: &str, list: &Reported) -> Result<(), Failure> {
-        let has_keys = self.has_keys;
-        let keyed =
-            |object: String| if has_keys { with_key(&object, list.key.as_deref()) } else { object };
-        for finding in &list.findings {
-            let object = keyed(object! {
-                "file": file,
-                "line": finding.line(),
-                "column": finding.column(),
-                "list": list_path(finding),
-                "entry": finding.entry(),
-                "module": finding.module(),
-                "path": finding.path(),
-                "rule": finding.rule(),
-                "expected": finding.expected(),
-                "found": finding.found(),
-                "advice": finding.advice(),
-            });
-            self.findings += 1;
-            write!(
-                self.out,
-                "{}\n{object}",
-                if self.findings == 1 { "{\"findings\":[" } else { "," }
-            )?;
-        }
-        self.violations.extend(list.breaches.iter().map(|breach| {
-            let object = keyed(object! {
-                "file": file,
-                "line": list.line,
-                "list": list.path,
-                "rule": breach.0.rule(),
-                "message": breach.0.message(),
-                "cause": breach.cause(),
-            });
-            format!("\n{object}")
-        }));
-        Ok(())
-    }
-
     pub fn finish(mut self, tally: Tally, is_valid: bool) -> Result<(), Failure> {
-        match self.format {
-            Format::Json => self.finish_json(tally, is_valid)?,
-            Format::Text => self.finish_text(tally, is_valid)?,
+        if self.format == Format::Text {
+            self.finish_text(tally, is_valid)?;
+            return self.out.flush();
         }
-        self.out.flush()
-    }
-
-    fn finish_json(&mut self, tally: Tally, is_valid: bool) -> Result<(), Failure> {
-        let (Tally { invalid, violating, .. }, lists) = (tally, tally.seen.lists);
-        let listed = match &self.summary {
-            Some(summary) => format!("{{{}", summary.json()),
-            None => {
-                let findings = if self.findings == 0 { "{\"findings\":[]" } else { "\n]" };
-                let violations = format!(",\"violations\":[{}]", self.violations.join(","));
-                format!("{findings}{}", if self.not_run.is_some() { &violations } else { "" })
-            }
+        let (is_listed, has_rules) = (self.summary.is_none(), self.not_run.is_some());
+        let violations = self.violations.iter().map(|one| one.json(self.has_keys));
+        let totals = Totals {
+            summary: self.summary.as_ref(),
+            violations: (is_listed && has_rules).then(|| violations.collect()),
+            lists: tally.seen.lists,
+            invalid: tally.invalid,
+            violating: has_rules.then_some(tally.violating),
+            rules_not_run: self.not_run.as_deref(),
+            valid: is_valid,
         };
-        let violating = self.not_run.as_ref().map_or_else(String::new, |names| {
-            format!(",\"violating\":{violating},\"rulesNotRun\":{}", serde_json::json!(names))
-        });
-        writeln!(
-            self.out,
-            "{listed},\"lists\":{lists},\"invalid\":{invalid}{violating},\"valid\":{is_valid}}}"
-        )
+        if is_listed { self.out.end_stream("findings", &totals) } else { self.out.json(&totals) }
     }
 
     fn finish_text(&mut self, tally: Tally, is_valid: bool) -> Result<(), Failure> {
@@ -162,17 +129,6 @@ impl Report {
                 writeln!(self.out, "{} checked{counts}{not_run}", counted(lists, "list"))
             }
         }
-    }
-}
-
-fn count(summary: &mut Summary, list: &Reported) {
-    for finding in &list.findings {
-        let (module, version) = (finding.module().map(str::to_owned), version_of(finding));
-        summary.add(Group { module, version, kind: finding.rule(), rule: None });
-    }
-    for breach in &list.breaches {
-        let (module, rule) = (breach.module().map(str::to_owned), Some(breach.0.rule().to_owned()));
-        summary.add(Group { module, version: None, kind: "violation", rule });
     }
 }
 

@@ -11,8 +11,8 @@ use std::ops::Range;
 use item_core::{Catalog, Handle, Item};
 use item_inventory::{ContainerSpec, Extensions, Inventory, OwnerId};
 use item_postgres::Character;
-use item_schema::__internal::generate;
 use item_schema::Rollback;
+use item_schema::generate;
 use item_tests::releases::{Bound, CONTRACTS, Note, REGISTRIES, Scribble, second, third};
 
 use crate::database::Database;

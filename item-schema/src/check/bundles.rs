@@ -1,31 +1,30 @@
-//! Warnings that come from the bundles as they lie in a folder.
+//! Warnings that come from comparing a contract with the bundle files in its folder.
 
 use std::path::Path;
 
 use item_model::{Json, NAME_KEY};
 
+use super::rule::Rule;
 use crate::contract::STRICT_BUNDLE;
-use crate::report::{Change, Report, Rule};
+use crate::finding::Finding;
 use crate::{Contract, files};
 
-/// Adds a warning for each bundle in `dir` that does not say what the version files do.
-pub fn warn_of_stale_bundles(contract: &Contract, dir: &Path, report: &mut Report) {
-    for (path, json) in contract.derived_files(dir) {
-        if path.exists() && !files::holds(&path, &json) {
-            let message = "this is stale, so a backend would validate against other rules than the game's; run `items gen bundles`";
-            report.changes.push(Change::new(
-                Rule::BundleStale,
-                &path.display().to_string(),
-                message,
-            ));
-        }
-    }
-}
-
 impl Contract {
+    /// A warning for each bundle in the folder that does not say what the version files do.
+    pub(super) fn stale_bundles(&self) -> impl Iterator<Item = Finding> {
+        let message = "this is stale, so a backend would validate against other rules than the game's; run `items gen bundles`";
+        let derived = self.derived_files(&self.dir).into_iter();
+        derived.filter(|(path, json)| path.exists() && !files::holds(path, json)).map(
+            move |(path, _)| {
+                let finding = Rule::BundleStale.finding(&path.display().to_string(), message);
+                Finding { file: Some(path), ..finding }
+            },
+        )
+    }
+
     /// Warns of each retired module that the strict bundle in `dir` still has. An export has no
     /// other way to tell that the name has just been retired.
-    pub(crate) fn newly_retired(&self, dir: &Path) -> Vec<Change> {
+    pub(crate) fn newly_retired(&self, dir: &Path) -> Vec<Finding> {
         let path = dir.join(STRICT_BUNDLE);
         let read = || files::parse(&path, &files::read(&path).ok()?).ok();
         let Some(bundle) = (!self.retired.is_empty()).then(read).flatten() else {

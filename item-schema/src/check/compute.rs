@@ -1,4 +1,4 @@
-//! What `scale` and `convert` give for every old value at once.
+//! Computes the results of `scale` and `convert` for a whole range of old values.
 
 use std::ops::RangeInclusive;
 
@@ -17,7 +17,8 @@ impl<'a> Run<'a, '_> {
             flow.extend(self.unusual_results(&case, function));
             let (kinds, can_fail) = match (case.constant(), function) {
                 (Some(value), _) => match function.apply(value) {
-                    // A function gives a number for its string too, so that is no longer as it was stored.
+                    // These functions turn a number's string into a number too, so the result is no longer in
+                    // its stored spelling.
                     Some(result)
                         if result == *value
                             && matches!(function, Function::Scale { .. })
@@ -51,7 +52,7 @@ impl<'a> Run<'a, '_> {
                 Function::Scale { .. } => self.refuse(&case, "a number"),
             }
         }
-        // Only whole multiples and lists are sure to keep different values apart.
+        // Two different values can become equal, except under a whole factor or a conversion to a list.
         self.may_merge |=
             flow.iter().any(|case| case.is_usual() && matches!(case.kind, Kind::Number { .. }))
                 || match function {
@@ -62,7 +63,7 @@ impl<'a> Run<'a, '_> {
                 };
     }
 
-    /// What a function gives for the values of a case that are not among the usual inputs.
+    /// The results for the values of `case` that are not among the [usual](super::flow::Inputs::Usual) inputs.
     fn unusual_results(&self, case: &Case<'a>, function: &Function) -> Flow<'a> {
         let Kind::Old(declared) = case.kind else { return Vec::new() };
         let (source, kinds) = match (self.old.resolve(declared), function) {
@@ -94,7 +95,7 @@ impl<'a> Run<'a, '_> {
         kinds.into_iter().map(|kind| Case { source, ..case.with(kind) }).collect()
     }
 
-    /// The least and greatest number of a case, and what each is a multiple of.
+    /// The least and the greatest number of `case`, and the step between its numbers if there is one.
     fn numbers(&self, case: &Case<'a>) -> Option<([Json; 2], Option<Json>)> {
         let unit = |places: i64| Json::Number(format!("1e-{places}"));
         match &case.kind {
@@ -116,7 +117,7 @@ impl<'a> Run<'a, '_> {
         }
     }
 
-    /// What the values of a case become, and whether there can be one that does not convert.
+    /// The results of converting `case`, and whether some value of it may fail to convert.
     fn convert(&self, case: &Case<'a>, to: &Target) -> (Vec<Kind<'a>>, bool) {
         let old =
             if let Kind::Old(shape) = case.kind { Some(self.old.resolve(shape)) } else { None };
@@ -128,7 +129,7 @@ impl<'a> Run<'a, '_> {
         };
         let is_string = matches!(old, Some(Shape::String(..) | Shape::Text(_)));
         let is_number = self.numbers(case).is_some();
-        // Any string or number can happen to be any integer.
+        // A string or number could convert to any integer, so the result is the whole target range.
         let within = |wanted: &RangeInclusive<i128>| {
             let (own, can_fail) =
                 integers.clone().map_or((wanted.clone(), true), |own| (own, false));
@@ -145,7 +146,7 @@ impl<'a> Run<'a, '_> {
                 }],
                 false,
             ),
-            // These only undo a step, and nothing is proved of that.
+            // Only the way down uses these targets, and the check proves nothing about them.
             Target::Number | Target::Element => (Vec::new(), true),
             _ if integers.is_none() && !is_string && !is_number => (Vec::new(), true),
             Target::String if is_string => (vec![case.kind.clone()], false),
@@ -166,14 +167,14 @@ impl<'a> Run<'a, '_> {
     }
 }
 
-/// What a `scale` makes of the numbers between two ends that are multiples of a unit.
+/// The results of a `scale` for the multiples of `unit` between two ends.
 fn scale<'a>(
     ([min, max], unit): ([Json; 2], Option<Json>),
     function: &Function,
 ) -> Option<Kind<'a>> {
     let Function::Scale { round, .. } = function else { return None };
     let ends = [function.apply(&min)?, function.apply(&max)?];
-    // Each value is a multiple of the unit, so that has the most places.
+    // Each value is a multiple of the unit, so no value has more decimal places than the scaled unit.
     let unit = if round.is_some() {
         Some(Json::integer(1))
     } else {

@@ -1,4 +1,4 @@
-//! Runs a step's operations on a flow: on every old payload at once.
+//! Runs a step's operations on a flow, which stands for every old payload at once.
 
 use item_model::{
     Integers, Json, Layout, Matching, Operation, PathPattern, PatternSegment, Problems, Shape,
@@ -7,8 +7,8 @@ use item_model::{
 
 use super::flow::{Case, Flow, Kind, Origin, Slot, Source, open};
 use super::incompatibility::{Incompatibility, Witness};
+use super::rule::Rule;
 use super::spellings::scoped;
-use crate::report::Rule;
 
 /// Returns what is wrong with the step, if anything.
 pub(super) fn run<'a>(
@@ -21,7 +21,7 @@ pub(super) fn run<'a>(
     found.next()
 }
 
-/// `step` is for messages.
+/// `step` is used only in messages.
 pub(super) fn evaluate<'a>(
     old: &'a Layout,
     operation: &Operation,
@@ -39,7 +39,8 @@ pub(super) fn evaluate<'a>(
     };
     let path = match operation {
         Operation::Move { from, to: Some(to) } => {
-            // Starting from the innermost object that holds both ends keeps it known to be there.
+            // Start from the innermost object that holds both paths, so that the move knows this object
+            // exists.
             let (source, target) = (from.split_last_key()?.0, to.split_last_key()?.0);
             let last = from.0.last()?;
             let shared = source.iter().zip(target).take_while(|(a, b)| a == b).count();
@@ -103,20 +104,21 @@ pub(super) struct Run<'a, 's> {
     /// Whether two values that differed may have become equal.
     pub may_merge: bool,
     stuck: Option<(String, Origin, Witness)>,
-    /// An obstacle that only an unusual input meets.
+    /// Why the step cannot apply to an input in another spelling, if that is so.
     unusual: Option<String>,
-    /// A key that a key in the step may be a typo for.
+    /// An existing key that is close to one that the step names, for "did you mean".
     near: Option<String>,
 }
 
 type Work<'w, 'a, 's> = dyn FnMut(&mut Run<'a, 's>, &mut Flow<'a>) + 'w;
 
 impl<'a, 's> Run<'a, 's> {
-    fn get_stuck(&mut self, obstacle: impl Into<String>, origin: &Origin, witness: Witness) {
+    fn record_obstacle(&mut self, obstacle: impl Into<String>, origin: &Origin, witness: Witness) {
         self.stuck.get_or_insert((obstacle.into(), origin.clone(), witness));
     }
 
-    /// Problems that the step needs something else where `case` can be. Null is no obstacle.
+    /// Records that the step needs `needed` where the data can be `case`. Null is skipped, as the step skips
+    /// it.
     pub(super) fn refuse(&mut self, case: &Case<'a>, needed: &str) {
         let obstacle = match &case.kind {
             _ if case.is_null() => return,
@@ -130,18 +132,18 @@ impl<'a, 's> Run<'a, 's> {
             _ => format!("it needs {needed} where there can be {}", case.words(self.old)),
         };
         if case.is_usual() {
-            self.get_stuck(obstacle, &case.origin, case.witness());
+            self.record_obstacle(obstacle, &case.origin, case.witness());
         } else {
             self.unusual.get_or_insert(obstacle);
         }
     }
 
-    /// The loader would find the key in another case too, but a step should spell it as it is.
+    /// The index of the slot for `key`. The loader ignores case, but a step has to spell the key exactly.
     pub(super) fn find(&mut self, slots: &[Slot<'a>], key: &str) -> Option<usize> {
         let found = slots.iter().position(|slot| slot.key.eq_ignore_ascii_case(key));
         match found.map(|index| &slots[index]) {
             Some(slot) if slot.key != key => {
-                self.get_stuck(
+                self.record_obstacle(
                     format!("the key is spelled {:?}", slot.key),
                     &slot.origin,
                     Witness::Any,
@@ -197,12 +199,12 @@ impl<'a, 's> Run<'a, 's> {
 
     fn check_spelling(&mut self, name: &str, key: &str, origin: &Origin) {
         if name.eq_ignore_ascii_case(key) {
-            self.get_stuck(format!("the variant is spelled {name:?}"), origin, Witness::Any);
+            self.record_obstacle(format!("the variant is spelled {name:?}"), origin, Witness::Any);
         }
     }
 
-    /// A step does not reach a missing key, but what the key meant must change as its value would.
-    /// `depth` is that of the slot in the step's paths.
+    /// Applies the step to the default that a missing key stood for, since that default has to change as a
+    /// stored value would. `depth` is the slot's position in the step's paths.
     fn update_meanings(&self, slot: &mut Slot<'a>, depth: usize) {
         let rest = |path: &PathPattern| PathPattern(path.0[depth..].to_vec());
         let operation = match self.operation.clone() {
@@ -265,7 +267,7 @@ impl<'a, 's> Run<'a, 's> {
                                 .iter()
                                 .any(|name| name != from && name.eq_ignore_ascii_case(to)) =>
                         {
-                            self.get_stuck(
+                            self.record_obstacle(
                                 format!("the key {to:?} may be taken"),
                                 &case.origin,
                                 Witness::Any,
@@ -286,7 +288,7 @@ impl<'a, 's> Run<'a, 's> {
 
     pub(super) fn insert(&mut self, slots: &mut Vec<Slot<'a>>, slot: Slot<'a>) {
         match slots.iter().find(|other| other.key.eq_ignore_ascii_case(&slot.key)) {
-            Some(other) => self.get_stuck(
+            Some(other) => self.record_obstacle(
                 format!("the key {:?} is taken", other.key),
                 &other.origin,
                 Witness::Any,
@@ -375,7 +377,7 @@ impl<'a, 's> Run<'a, 's> {
     }
 }
 
-/// A variant without data is a string, which a path into another variant skips.
+/// Whether `kind` is a variant without data that `segment` does not name. A step skips such a value.
 fn is_another_variant(segment: &PatternSegment, kind: &Kind<'_>) -> bool {
     matches!(segment, PatternSegment::Variant(_))
         && matches!(

@@ -12,30 +12,13 @@ use item_model::{
 };
 
 use super::incompatibility::Incompatibility;
+use super::remedy::{Remedy, one_of, step};
+use super::rule::Rule;
 use super::{Transition, splits};
-use crate::report::{Fix, Remedy, Rule};
+use crate::finding::Fix;
 
 /// A step can uncover the need for another, as when a key is renamed and its default changes.
 const ROUNDS_OF_REMEDIES: usize = 8;
-
-/// A question lists no more choices than this.
-pub(super) const MOST_CHOICES: usize = 8;
-
-pub(super) fn step<const N: usize>(name: &str, arguments: [Json; N]) -> Option<Step> {
-    Step::new(name, arguments).ok()
-}
-
-/// `a, b or c`.
-pub(super) fn one_of(choices: impl IntoIterator<Item = String>) -> String {
-    let mut choices: Vec<String> = choices.into_iter().take(MOST_CHOICES + 1).collect();
-    if let Some(beyond) = choices.get_mut(MOST_CHOICES) {
-        "another".clone_into(beyond);
-    }
-    match choices.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
-        _ => choices.concat(),
-    }
-}
 
 /// The search for the steps of the last migration of a transition.
 struct Search<'a> {
@@ -45,7 +28,8 @@ struct Search<'a> {
 }
 
 impl Transition<'_> {
-    /// An attribute that this very check passes, or that has placeholders, or ends in a function.
+    /// The fix for this transition: one that the check passes, or one with placeholders, or one that ends in a
+    /// function.
     pub(super) fn fix(&self) -> Option<Arc<Fix>> {
         let (to, declared, earlier) = match self.migrations.split_last() {
             Some((last, earlier)) => (last.to, &last.steps[..], earlier),
@@ -57,7 +41,8 @@ impl Transition<'_> {
             &mut steps,
             &Vec::from_iter(declared.iter().map(|step| vec![step.clone().into()])),
         );
-        // Nothing else would show that one of these is missing, so it must not just disappear.
+        // A `scale` or `replace` that does not apply becomes a question. Dropping it would raise no finding,
+        // and leave wrong values.
         let is_lost = |step: &&Step| {
             matches!(step.name(), "scale" | "replace")
                 && !steps.iter().any(|kept| kept.is_same(step))
@@ -67,14 +52,14 @@ impl Transition<'_> {
             Remedy::asking(step.clone(), "path", choices)
         });
         let lost: Vec<Remedy> = lost.collect();
-        let doubts = self.add_splits(&mut steps, &|steps| search.incompatibilities(steps));
-        let (mut questions, left) = search.add_certain(&mut steps, &doubts);
+        let ambiguous = self.add_splits(&mut steps, &|steps| search.incompatibilities(steps));
+        let (mut questions, left) = search.add_certain(&mut steps, &ambiguous);
 
         questions.extend(lost);
 
         let mut needs_function = false;
         for found in left {
-            let asked = with_splits(found, &doubts).remedy;
+            let asked = with_splits(found, &ambiguous).remedy;
             match asked.iter().any(|remedy| remedy.question.is_some()) {
                 true => questions.extend(asked),
                 false => needs_function = true,
@@ -98,8 +83,8 @@ impl Transition<'_> {
 }
 
 /// Turns the remedy for a key that may have moved to a new module into a question.
-fn with_splits(mut found: Incompatibility, doubts: &[(PathPattern, &str)]) -> Incompatibility {
-    let modules = doubts.iter().filter(|(key, _)| *key == found.at);
+fn with_splits(mut found: Incompatibility, ambiguous: &[(PathPattern, &str)]) -> Incompatibility {
+    let modules = ambiguous.iter().filter(|(key, _)| *key == found.at);
     let modules = one_of(modules.map(|(_, module)| (*module).to_owned()));
     if modules.is_empty() {
         return found;
@@ -123,12 +108,12 @@ impl Search<'_> {
     fn add_certain(
         &self,
         steps: &mut Vec<Step>,
-        doubts: &[(PathPattern, &str)],
+        ambiguous: &[(PathPattern, &str)],
     ) -> (Vec<Remedy>, Vec<Incompatibility>) {
         let mut questions: Vec<Remedy> = Vec::new();
         for round in 0.. {
             let mut left = self.incompatibilities(steps);
-            // What else such a key needs depends on the answer.
+            // Leave out the keys that have an open question: their other steps depend on the answer.
             left.retain(|found| {
                 let mut asked =
                     questions.iter().filter_map(|one| one.step.operations().first()?.path());
@@ -143,7 +128,7 @@ impl Search<'_> {
                 };
                 !needed.is_empty()
                     && needed.iter().all(|remedy| remedy.question.is_none())
-                    && doubts.iter().all(|(key, _)| *key != found.at)
+                    && ambiguous.iter().all(|(key, _)| *key != found.at)
             };
             let certain: Vec<_> =
                 left.iter().filter(is_certain).map(|found| found.remedy.clone()).collect();
@@ -158,8 +143,8 @@ impl Search<'_> {
         unreachable!("the last round adds no step")
     }
 
-    /// Adds the certain steps of each group that the check finds no fault with, and gives the
-    /// questions of those groups. It tries all at once, and halves them only after a failure.
+    /// Adds the certain steps of each group that the check accepts, and returns the questions of those groups.
+    /// It tries all groups at once, and splits them in halves only after a failure.
     fn add_sound(&self, steps: &mut Vec<Step>, groups: &[Vec<Remedy>]) -> Vec<Remedy> {
         if groups.is_empty() {
             return Vec::new();

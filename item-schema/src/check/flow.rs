@@ -1,17 +1,17 @@
-//! The values that an old payload can hold at one place, after any steps so far.
+//! A flow is the set of values that an old payload can hold at one path, after the steps so far.
 //!
-//! A flow starts as the old shape, and is opened only as far as a step or a comparison looks.
+//! It starts as the old shape, and is expanded only as deep as a step or a comparison needs.
 
 use std::ops::RangeInclusive;
 
 use item_model::{Among, Field, Integers, Json, Layout, Length, Shape};
 
-use super::units::Measure;
+use super::measure::Measure;
 
 /// One segment of the path to a place in the old payload.
 #[derive(Clone, Debug)]
 pub(super) enum OriginSegment {
-    /// Of a struct, or the name of a variant.
+    /// The key of a struct, or the name of a variant.
     Key(String),
     Element,
     Position(usize),
@@ -22,7 +22,7 @@ pub(super) enum OriginSegment {
 /// Where a value came from, so that a proof can put one there.
 pub(super) type Origin = Vec<OriginSegment>;
 
-/// Any one of these cases.
+/// A value is any one of these cases.
 pub(super) type Flow<'a> = Vec<Case<'a>>;
 
 #[derive(Clone)]
@@ -32,25 +32,25 @@ pub(super) struct Case<'a> {
     pub source: Source,
 }
 
-/// How the values of a case came to be there.
+/// Where the values of a case come from.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Source {
-    /// They are as they were stored, so in any spelling that loaded.
+    /// Unchanged from storage, so in any spelling that loaded.
     Stored,
-    /// A step has written them.
+    /// Written by a step.
     Step,
-    /// They occur only if the stored value was in another spelling than the canonical one.
+    /// Possible only if the stored value was not in canonical spelling.
     Spelling,
-    /// A step has converted a raw value.
+    /// Converted from a raw value by a step.
     Raw,
 }
 
 /// Which old payloads a proof is about.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Inputs {
-    /// Every one that loaded.
+    /// Every payload that loaded.
     All,
-    /// Those in canonical spelling, apart from what a raw value converts to.
+    /// The payloads in canonical spelling, without the results of converting a raw value.
     Usual,
 }
 
@@ -95,7 +95,7 @@ pub(super) enum Kind<'a> {
 pub(super) struct Slot<'a> {
     pub key: String,
     pub flow: Flow<'a>,
-    /// Each way for the key to be missing, with what it then used to mean, if anything.
+    /// One element for each way in which the key can be missing: the default that it then stood for, if any.
     pub absent: Vec<Option<Json>>,
     pub origin: Origin,
     pub measure: Option<Measure>,
@@ -111,7 +111,7 @@ impl<'a> Case<'a> {
         Case { kind, origin: self.origin.clone(), source }
     }
 
-    /// Some of the same values, which no step has touched.
+    /// A case for some of this case's values, with the same origin.
     pub(super) fn part(&self, kind: Kind<'a>) -> Case<'a> {
         Case { source: self.source, ..self.with(kind) }
     }
@@ -137,7 +137,7 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// The one value that an old payload holds to come to this case.
+    /// The stored value that leads to this case, if there is exactly one.
     pub(super) fn old_value(&self) -> Option<Json> {
         match &self.kind {
             Kind::Value(value) | Kind::Written { over: Some(value), .. } => Some(value.clone()),
@@ -149,7 +149,7 @@ impl<'a> Case<'a> {
         self.constant().is_some_and(Json::is_null)
     }
 
-    /// The cases of an old shape, one level down. `None` if there is nothing to open.
+    /// The cases of an old shape, expanded by one level. `None` if the shape has no parts.
     pub(super) fn opened(&self, old: &'a Layout) -> Option<Flow<'a>> {
         let Kind::Old(shape) = self.kind else { return None };
         let kinds = match old.resolve(shape) {
@@ -253,7 +253,7 @@ impl<'a> Case<'a> {
     }
 }
 
-/// Opens every case until a step can tell what it is.
+/// Expands each case until a step can tell what kind of value it is.
 pub(super) fn open<'a>(flow: &mut Flow<'a>, old: &'a Layout) {
     for case in std::mem::take(flow) {
         match case.opened(old) {
@@ -266,7 +266,7 @@ pub(super) fn open<'a>(flow: &mut Flow<'a>, old: &'a Layout) {
     }
 }
 
-/// What it means that a key is missing, unless it is required.
+/// The value that a missing key stands for. `None` if the key is required.
 pub(super) fn meaning_if_missing(layout: &Layout, field: &Field) -> Option<Json> {
     let default = field.default.as_ref().map(|default| completed(layout, &field.shape, default));
     default.or(field.omit_none.then_some(Json::Null))

@@ -4,19 +4,20 @@ use item_model::{Downgrade, Envelope, Json, Matching, Operation, PathPattern};
 
 use super::flow::{Case, Inputs};
 use super::leaves::admits;
+use super::rule::Rule;
 use super::{evaluate, fit};
 use crate::Contract;
 use crate::contract::History;
-use crate::report::{Change, Rule};
+use crate::finding::Finding;
 use crate::sample::Sampler;
 
 const TRIALS: u64 = 256;
-/// Where it is proved that every value goes down, the trials only guard the proof. One costs about the
-/// square of the number of operations, and all of them together no more than this.
+/// The budget for random trials when a proof already says that every value goes down. One trial costs about
+/// the square of the number of operations.
 const WORK_AFTER_PROOF: u64 = 4096;
 
 /// The warning that the module `new` has a version after those of `old`.
-pub(super) fn version_added(contract: &Contract, old: &History, new: &History) -> Change {
+pub(super) fn version_added(contract: &Contract, old: &History, new: &History) -> Finding {
     let ((released, layout), latest) = (old.latest(), new.latest().0);
     let effect = match new.write {
         Some(write) if write <= released => {
@@ -41,13 +42,10 @@ pub(super) fn version_added(contract: &Contract, old: &History, new: &History) -
         ),
         _ => format!("every value can go down to version {released}"),
     };
-    Change {
+    Finding {
         proof: found.map(|(whole, _)| payload(contract, new, &way, whole)),
-        ..Change::new(
-            Rule::VersionAdded,
-            &new.name,
-            format!("version {latest} is new, {effect}; {verdict}"),
-        )
+        ..Rule::VersionAdded
+            .finding(&new.name, format!("version {latest} is new, {effect}; {verdict}"))
     }
 }
 
@@ -69,12 +67,12 @@ fn counterexample(way: &Downgrade, trials: u64) -> Option<(Json, String)> {
     failures.take(4).min_by_key(|(value, _)| value.to_string().len())
 }
 
-/// Whether each operation has an exact inverse, and all that those give fits the older shape.
+/// Whether each operation has an exact inverse, and every result of the inverses fits the older shape.
 fn is_proved(way: &Downgrade) -> bool {
     let parent = |path: &PathPattern| path.0[..path.0.len() - 1].to_vec();
     let is_undone = |operation: &Operation| match operation {
         Operation::Move { from, to: Some(to) } => parent(from) == parent(to),
-        // The key that it drops or sets has to come back, or to go, and either shows below.
+        // A key that is dropped or added wrongly shows in the comparison of shapes below.
         Operation::Move { to: None, .. } | Operation::Fill { .. } => true,
         Operation::Replace { path, old, matching, .. } => {
             let shape = path
@@ -103,7 +101,7 @@ fn is_proved(way: &Downgrade) -> bool {
             .all(|one| one.rule == Rule::UnitDropped)
 }
 
-/// The list that a whole stands for.
+/// The list of entries for `whole`, which is a module with its split-off parts inside it.
 fn payload(contract: &Contract, module: &History, way: &Downgrade, mut whole: Json) -> String {
     let seal =
         |module: &History, data| Envelope::seal(&module.name, module.latest().0, data, Vec::new());

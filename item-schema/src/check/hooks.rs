@@ -6,23 +6,24 @@ use item_model::{Problem, ProblemKind};
 
 use super::Transition;
 use super::leaves::admits;
-use crate::report::{Change, Rule};
+use super::rule::Rule;
+use crate::finding::Finding;
 use crate::sample::Sampler;
 
 const TRIALS: u64 = 256;
 
 impl Transition<'_> {
-    pub(super) fn try_hook(&self, hook: &str) -> Option<Change> {
+    pub(super) fn try_hook(&self, hook: &str) -> Option<Finding> {
         let samplers = [Sampler::plain(self.old)]
             .into_iter()
             .chain((0..TRIALS).map(|seed| Sampler::random(self.old, seed)));
         let payloads = samplers.filter_map(|mut sampler| sampler.value(&self.old.root));
         let (mut refusal, mut has_accepted) = (None, false);
         for data in payloads.filter(|data| admits(self.old, &self.old.root, data)) {
-            let change = |rule, path: String, message: String| Change {
+            let change = |rule: Rule, path: String, message: String| Finding {
                 path,
                 proof: Some(self.payload(data.clone())),
-                ..Change::new(rule, self.name, message)
+                ..rule.finding(self.name, message)
             };
             let fails = |path, cause| {
                 change(
@@ -48,9 +49,9 @@ impl Transition<'_> {
                 Err(_) => return Some(fails(String::new(), "the function panics".to_owned())),
             }
         }
-        // A function may turn some entries down, but not all.
-        refusal.map(
-            |change| if has_accepted { change } else { Change { rule: Rule::HookFails, ..change } },
-        )
+        // A function that refuses some entries gets a warning. One that refuses all of them is broken.
+        let (rule, Finding { path, proof, message, .. }) =
+            (if has_accepted { Rule::HookRefuses } else { Rule::HookFails }, refusal?);
+        Some(Finding { path, proof, ..rule.finding(self.name, message) })
     }
 }

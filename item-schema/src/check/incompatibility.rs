@@ -3,7 +3,8 @@
 use item_model::{Json, Layout, PathPattern, PatternSegment, Shape, excerpt};
 
 use super::flow::{Case, Kind, Origin};
-use crate::report::{Remedy, Rule};
+use super::remedy::Remedy;
+use super::rule::Rule;
 
 /// What to put at a place in an old payload, to show an incompatibility.
 #[derive(Clone)]
@@ -20,7 +21,7 @@ pub(super) enum Witness {
 
 pub(super) struct Incompatibility {
     pub rule: Rule,
-    /// After the steps so far.
+    /// The path, as it is after the steps so far.
     pub at: PathPattern,
     pub message: String,
     pub origin: Origin,
@@ -62,7 +63,7 @@ impl Incompatibility {
 }
 
 impl Case<'_> {
-    /// What an old payload holds to come to this case.
+    /// What to put in an old payload to reach this case.
     pub(super) fn witness(&self) -> Witness {
         match &self.kind {
             Kind::Variant(name, _) => Witness::Variant(name.clone()),

@@ -1,4 +1,4 @@
-//! Compares shapes and values that have nothing to open.
+//! Compares the shapes and values that have no parts, such as numbers and strings.
 
 use std::collections::HashSet;
 
@@ -9,8 +9,8 @@ use item_model::{
 
 use super::flow::Kind;
 use super::incompatibility::Witness;
+use super::rule::Rule;
 use crate::compile::passes_schema;
-use crate::report::Rule;
 
 type Side<'a> = (&'a Layout, &'a Shape);
 
@@ -31,7 +31,7 @@ pub(super) fn outlier(old: Length, new: Length) -> Option<usize> {
         .find(|count| old.contains(*count) && !new.contains(*count))
 }
 
-/// Why some value of the old shape is not the same value of the new, and which to try as proof.
+/// Why some value of the old shape is not the same value in the new shape, and the values to try as proof.
 pub(super) fn incompatibility(
     (old_layout, old): Side<'_>,
     (new_layout, new): Side<'_>,
@@ -147,7 +147,7 @@ fn exact_values(shape: &Shape) -> Option<(Integers, Print)> {
     }
 }
 
-/// Old values between the ends that tell whether all fit: zero, and more in a row than an enum has.
+/// Old values to try besides the two ends: zero, and a run of integers longer than any enum.
 fn inner_probes(old: &Shape, new: &Shape) -> Vec<Json> {
     let Some((values, print)) = exact_values(old) else { return Vec::new() };
     let variants =

@@ -1,17 +1,18 @@
-//! Finds the steps that the game would match otherwise than the contract does.
+//! Finds the steps for which the game and the contract would match different spellings.
 
 use item_model::{Unstated, unstated_matchings, with_statements};
 
+use super::rule::Rule;
 use crate::contract::History;
-use crate::report::{Change, Fix, Rule};
+use crate::finding::{Finding, Fix};
 
-pub(super) fn changes(history: &History, released: Option<&History>) -> Vec<Change> {
+pub(super) fn changes(history: &History, released: Option<&History>) -> Vec<Finding> {
     let unstated = |history: &History| unstated_matchings(&history.migrations, &history.versions);
     let needed = unstated(history);
     let before = released.filter(|_| !needed.is_empty()).map(unstated).unwrap_or_default();
     let changes = needed.iter().filter_map(|Unstated { to, index, stated }| {
         let step = &history.migration_to(*to)?.steps[*index];
-        // A build that was released this way still has to be able to export.
+        // Only a warning for a released step, since the game that has it must still be able to export.
         let is_released = before.iter().any(|old| (old.to, old.index) == (*to, *index));
         let rule = if is_released { Rule::MatchingDiffers } else { Rule::MatchingUnstated };
         let message = format!(
@@ -20,7 +21,7 @@ pub(super) fn changes(history: &History, released: Option<&History>) -> Vec<Chan
             stated.to_rust(),
         );
         let path = step.operations().first()?.path()?.to_string();
-        Some(Change {
+        Some(Finding {
             path,
             fix: Some(Fix::new(
                 "",
@@ -30,7 +31,7 @@ pub(super) fn changes(history: &History, released: Option<&History>) -> Vec<Chan
                     .into_iter()
                     .map(Into::into),
             )),
-            ..Change::new(rule, &history.name, message)
+            ..rule.finding(&history.name, message)
         })
     });
     changes.collect()

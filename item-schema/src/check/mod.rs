@@ -14,26 +14,46 @@ mod hooks;
 mod incompatibility;
 mod leaves;
 mod matching;
+mod measure;
 mod moves;
 mod names;
 mod proof;
+mod remedy;
 mod renames;
+mod rule;
 mod spellings;
 mod splits;
 mod transition;
 mod units;
 mod versions;
 
+use std::path::Path;
+
 use item_model::{Migration, Operation, Role};
 use rayon::prelude::*;
 
-pub use self::bundles::warn_of_stale_bundles;
+use self::rule::Rule;
 use self::transition::Transition;
 use self::versions::Check;
 use crate::contract::History;
 use crate::error::RETIRED_FILE;
-use crate::report::{Change, Report, Rule};
+use crate::finding::{Finding, Report};
 use crate::{Contract, Error};
+
+/// Checks the schema folder `dir` against a release, as `items check` does. `release` is another folder, or a
+/// git revision that has `dir`.
+///
+/// A migration that is not proved is a finding here, where [`Contract::read`] would fail.
+///
+/// # Errors
+///
+/// If either side cannot be read.
+pub fn check(dir: impl AsRef<Path>, release: &str) -> Result<Report, Error> {
+    let current = Contract::read_unproved(dir.as_ref())?;
+    let mut report = current.check(&current.read_release(release)?);
+    report.changes.extend(current.stale_bundles());
+    Ok(report)
+}
 
 impl Contract {
     /// Finds what breaks on the way from `released` to this contract.
@@ -62,7 +82,7 @@ impl Contract {
         for name in released.retired.iter().filter(|name| !self.is_retired(name)) {
             let message =
                 format!("this name has left {RETIRED_FILE}, and old saves may still hold it");
-            changes.push(Change::new(Rule::NameReused, name, message));
+            changes.push(Rule::NameReused.finding(name, message));
         }
         let olds = released.types.par_iter().filter(|(_, old)| !released.is_retired(&old.name));
         let (of_olds, of_names) = rayon::join(
@@ -72,7 +92,8 @@ impl Contract {
         changes.extend(of_olds);
         for new in self.types.values().filter(is_new) {
             changes.extend(matching::changes(new, None));
-            // Nothing tells which modules came with which of its versions.
+            // For a new type it is unknown which other modules appeared with each version, so suggest no
+            // split.
             changes.extend(Check { new_modules: &[], ..check }.new_versions(new, None));
             if !released.types.is_empty() && new.role == Role::Module {
                 let message = match splits.contains(&new.name_at(1)) {
@@ -83,28 +104,35 @@ impl Contract {
                         "this module is new, so after a rollback an older build holds its entries"
                     }
                 };
-                changes.push(Change::new(Rule::TypeAdded, &new.name, message));
+                changes.push(Rule::TypeAdded.finding(&new.name, message));
             }
         }
         changes.extend(of_names);
-        Report { changes }
+        for change in &mut changes {
+            let name = change.module().unwrap_or_default();
+            let history = self.find(name).or_else(|| released.find(name));
+            let file = history.map(|history| history.version_path(history.latest().0));
+            change.file = Some(self.dir.join(file.unwrap_or(RETIRED_FILE.into())));
+        }
+        let is_release_empty = released.modules().chain(released.fragments()).next().is_none();
+        Report { changes, is_release_empty }
     }
 
     /// Refuses a contract that has a migration which would lose values, or cannot apply to valid entries.
     pub(crate) fn prove(&self) -> Result<(), Error> {
         let check = Check { contract: self, released: self, new_modules: &[] };
         let live = self.types.values().filter(|history| !self.is_retired(&history.name));
-        let changes: Vec<Change> =
+        let changes: Vec<Finding> =
             live.flat_map(|history| check.unproved(history, u8::MAX)).collect();
         if changes.is_empty() {
             Ok(())
         } else {
-            Err(Error::Unproved { report: Report { changes } })
+            Err(Error::Unproved { report: Report::of(changes) })
         }
     }
 
-    /// Runs each hook that this contract has the function of, on payloads of the version before.
-    pub(crate) fn try_hooks(&self) -> Vec<Change> {
+    /// Runs each `with` function that this contract has on samples of the version before it.
+    pub(crate) fn try_hooks(&self) -> Vec<Finding> {
         let check = Check { contract: self, released: self, new_modules: &[] };
         let transitions = self.types.values().flat_map(|history| check.transitions(history, 0));
         let tried = transitions.filter_map(|(_, transition)| {
@@ -120,7 +148,7 @@ impl Contract {
 }
 
 impl Check<'_> {
-    fn released_type(self, old: &History) -> Vec<Change> {
+    fn released_type(self, old: &History) -> Vec<Finding> {
         match self.contract.find(&old.name) {
             _ if self.contract.is_retired(&old.name) => vec![retirement(old)],
             None => vec![self.type_removed(old)],
@@ -134,7 +162,7 @@ impl Check<'_> {
             Some(new) if self.contract.is_retired(&new.name) => vec![retirement(new)],
             Some(new) => {
                 let mut changes = self.released_versions(old, new);
-                if !changes.iter().any(Change::is_breaking) {
+                if !changes.iter().any(Finding::is_breaking) {
                     changes.extend(self.unproved(new, old.latest().0));
                 }
                 [changes, matching::changes(new, Some(old)), self.new_versions(new, Some(old))]
@@ -144,16 +172,13 @@ impl Check<'_> {
     }
 }
 
-fn retirement(history: &History) -> Change {
+fn retirement(history: &History) -> Finding {
     let effect = match history.role {
         Role::Module => {
             "strict validation refuses every list that still has it, and the game holds its entries"
         }
         Role::Fragment => "a definition that still has it does not load",
     };
-    Change::new(
-        Rule::TypeRetired,
-        &history.name,
-        format!("this {} is retired, so {effect}", history.role),
-    )
+    Rule::TypeRetired
+        .finding(&history.name, format!("this {} is retired, so {effect}", history.role))
 }

@@ -106,7 +106,7 @@ fn wrapped<'a>(moved: &Slot<'a>, keys: &[&str]) -> Slot<'a> {
     Slot { key, flow: vec![inner], absent, origin: moved.origin.clone(), measure: None }
 }
 
-/// An object that holds only a moved value, in a place that used to mean `meaning`.
+/// An object that holds only the moved value, where a missing object used to stand for `meaning`.
 fn bare<'a>(moved: &Slot<'a>, keys: &[&str], meaning: Option<&Json>) -> Case<'a> {
     let mut slots = vec![wrapped(moved, keys)];
     if let [key, rest @ ..] = keys
@@ -125,7 +125,7 @@ fn bare<'a>(moved: &Slot<'a>, keys: &[&str], meaning: Option<&Json>) -> Case<'a>
     Case { kind: Kind::Object(slots), origin: moved.origin.clone(), source: Source::Step }
 }
 
-/// What a missing object means, once a key with a meaning of its own belongs at `keys` inside it.
+/// The default of a missing object, after a key with the default `moved` has moved to `keys` inside it.
 fn joined(own: &Option<Json>, keys: &[&str], moved: &Option<Json>) -> Option<Json> {
     let (Some(_), [key, rest @ ..]) = (moved, keys) else {
         return if keys.is_empty() { moved } else { own }.clone();

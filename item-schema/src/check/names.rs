@@ -3,11 +3,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::rule::Rule;
 use crate::Contract;
-use crate::generate::identifiers::{Part, identifiers};
-use crate::report::{Change, Rule};
+use crate::finding::Finding;
+use crate::names::{Part, identifiers};
 
-pub(super) fn moved_names(old: &Contract, new: &Contract) -> Vec<Change> {
+pub(super) fn moved_names(old: &Contract, new: &Contract) -> Vec<Finding> {
     let (before, after) = (identifiers(old), identifiers(new));
     let mut moves = BTreeMap::<(&str, &str), (bool, Vec<String>)>::new();
     for (scope, before) in &before {
@@ -25,8 +26,8 @@ pub(super) fn moved_names(old: &Contract, new: &Contract) -> Vec<Change> {
                     &format!(", and `{was}` would mean {:?}{place}", inside(other_module, other));
             }
             let (is_breaking, all) = moves.entry((module, inside(module, path))).or_default();
-            // When a key goes, the one that had made way for it gets the plain name back. Nobody
-            // could avoid that, and a use of its old name fails aloud.
+            // When a key is removed, a key that had a suffix because of it gets the plain name. That is only a
+            // warning: it cannot be avoided, and code that uses the old name fails to compile.
             *is_breaking |= owners.contains_key(was) || !has_lost_one;
             all.push(what);
         }
@@ -39,8 +40,8 @@ pub(super) fn moved_names(old: &Contract, new: &Contract) -> Vec<Change> {
             ),
             false => (Rule::NameFreed, "update the code that uses it"),
         };
-        let change = Change::new(rule, module, format!("{}; {advice}", all.join("; ")));
-        Change { path: if path == module { "" } else { path }.to_owned(), ..change }
+        let change = rule.finding(module, format!("{}; {advice}", all.join("; ")));
+        Finding { path: if path == module { "" } else { path }.to_owned(), ..change }
     });
     changes.collect()
 }

@@ -1,4 +1,4 @@
-//! Finds a payload that was valid before a change and is not after. None is given on trust.
+//! Finds a payload that was valid before a change and is not after. Each one is validated before it is shown.
 
 use item_model::{
     Envelope, Json, Layout, Length, MAX_BYTES, PathPattern, ProblemKind, Segment, Shape,
@@ -8,7 +8,7 @@ use super::Transition;
 use super::flow::OriginSegment;
 use super::incompatibility::{Incompatibility, Witness};
 use super::leaves::admits;
-use crate::report::Rule;
+use super::rule::Rule;
 use crate::sample::Sampler;
 
 /// How many random payloads are tried where the built ones prove nothing.

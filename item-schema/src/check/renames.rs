@@ -1,14 +1,15 @@
-//! Suggests `was` for a type that is gone where a like one is new.
+//! Suggests `was` when a type is gone and a similar one is new.
 
 use std::sync::Arc;
 
 use item_model::{Migration, Step};
 
 use super::Transition;
-use super::fix::one_of;
+use super::remedy::Remedy;
+use super::remedy::one_of;
 use crate::Contract;
 use crate::contract::History;
-use crate::report::{Fix, Remedy};
+use crate::finding::Fix;
 
 impl Contract {
     /// The names of the new types that `old` may have become, and the migration that says so.
@@ -40,7 +41,7 @@ impl Contract {
     }
 }
 
-/// Whether they share half of their keys.
+/// Whether the two types share at least half of their keys.
 fn is_alike(old: &History, new: &History) -> bool {
     let (before, after) = (old.latest().1.fields(), new.latest().1.fields());
     let shared = before.iter().filter(|field| after.iter().any(|own| own.key == field.key));

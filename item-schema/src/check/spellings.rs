@@ -5,10 +5,11 @@ use item_model::{
     excerpt,
 };
 
-use super::fix::step;
 use super::flow::{Case, Kind};
 use super::incompatibility::Incompatibility;
-use crate::report::{Remedy, Rule};
+use super::remedy::Remedy;
+use super::remedy::step;
+use super::rule::Rule;
 
 /// The old layout and the new.
 type Layouts<'a> = (&'a Layout, &'a Layout);
@@ -35,7 +36,7 @@ pub(super) fn long_ends(shape: &Shape) -> Option<[Json; 2]> {
     Some(ends.map(|end| Json::Number(format!("{end:.16e}"))))
 }
 
-/// The finding for a case that is still as it was stored, if one of its spellings is not of `declared`.
+/// The finding for a stored value that has a spelling which `declared` would not load.
 pub(super) fn lost(
     case: &Case<'_>,
     (old, new): Layouts<'_>,
@@ -72,7 +73,7 @@ pub(super) fn lost(
     Some(Incompatibility::new(Rule::SpellingLost, at, message).fixed_by(remedy))
 }
 
-/// The finding for a case that only another spelling gives, and that does not fit `declared`.
+/// The finding for a case that arises only from another spelling, and does not fit `declared`.
 pub(super) fn misfit(
     case: &Case<'_>,
     (old, new): Layouts<'_>,
@@ -110,7 +111,7 @@ pub(super) fn misfit(
     Incompatibility::new(Rule::SpellingLost, at, message).fixed_by(remedy)
 }
 
-/// The steps that take off the digits which an integer or a decimal does not have.
+/// The steps that round a number to the places that an integer or a decimal has.
 fn rounding(path: &Json, shape: &Shape) -> Option<Vec<Step>> {
     let scale = |by: i64| step("scale", [path.clone(), Json::integer(by)]);
     let million = 10_i64.pow(Millionths::PLACES.into());

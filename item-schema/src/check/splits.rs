@@ -4,15 +4,14 @@
 use std::borrow::Cow;
 
 use heck::ToLowerCamelCase;
-use item_model::{
-    Layout, Operation, PathPattern, PatternSegment, Shape, Step, is_part_key, part_key,
-};
+use item_model::{Layout, PathPattern, PatternSegment, Shape, Step, part_key};
 
-use super::Transition;
 use super::incompatibility::Incompatibility;
+use super::rule::Rule;
+use super::transition::{Transition, before_split};
 use crate::Contract;
 use crate::contract::History;
-use crate::report::{Change, Rule};
+use crate::finding::Finding;
 
 impl Transition<'_> {
     /// The new layout, with a place for each module that these steps split off.
@@ -26,8 +25,8 @@ impl Transition<'_> {
         whole
     }
 
-    /// Adds a split into each new module that would take keys which these steps lose. Where such a key
-    /// could also go elsewhere, it adds none, and gives the key with that module.
+    /// Adds a `split` for each new module that would take keys which `steps` lose. If such a key could also go
+    /// elsewhere, it adds no step, and returns the key with the module's name.
     pub(super) fn add_splits(
         &self,
         steps: &mut Vec<Step>,
@@ -58,7 +57,7 @@ impl Transition<'_> {
                 ways.push((module.name_at(1), keys, way));
             }
         }
-        let mut doubts = Vec::new();
+        let mut ambiguous = Vec::new();
         for (name, keys, way) in &ways {
             let rivals = ways.iter().filter(|(other, its, _)| {
                 other == name || its.iter().any(|key| keys.contains(key))
@@ -66,12 +65,12 @@ impl Transition<'_> {
             let may_be_renamed =
                 losses.iter().any(|one| one.rule == Rule::KeyRenamed && keys.contains(&one.at));
             if rivals.count() > 1 || may_be_renamed {
-                doubts.extend(keys.iter().map(|key| (key.clone(), *name)));
+                ambiguous.extend(keys.iter().map(|key| (key.clone(), *name)));
             } else {
                 steps.extend_from_slice(way);
             }
         }
-        doubts
+        ambiguous
     }
 }
 
@@ -79,7 +78,7 @@ fn is_loss(rule: Rule) -> bool {
     matches!(rule, Rule::KeyRemoved | Rule::KeyRenamed)
 }
 
-/// One of the lost keys is the module, or some of them are its keys.
+/// The candidate steps for a split: one lost key holds the whole module, or several lost keys are its keys.
 fn ways_to_split(old: &Layout, module: &History, lost: &[&PathPattern]) -> Vec<Vec<Step>> {
     let (name, fields) =
         (module.name_at(1), module.versions.get(&1).map_or(&[][..], |layout| layout.fields()));
@@ -117,20 +116,6 @@ fn ways_to_split(old: &Layout, module: &History, lost: &[&PathPattern]) -> Vec<V
     ways
 }
 
-/// For a path into a module that one of the steps has split off: that module, and the path before the step.
-pub(super) fn before_split<'s>(
-    path: &PathPattern,
-    steps: impl IntoIterator<Item = &'s Step>,
-) -> Option<(&'s str, PathPattern)> {
-    path.0.first()?.key().filter(|key| is_part_key(key))?;
-    steps.into_iter().find_map(|step| match step.operations() {
-        [Operation::Move { from, to: Some(to) }] => {
-            Some((step.part()?, PathPattern([&from.0, path.0.strip_prefix(&to.0[..])?].concat())))
-        }
-        _ => None,
-    })
-}
-
 /// A remedy comes last, unless it is for a module that is split off. Then it comes before the split.
 pub(super) fn place_of_remedy(remedy: Step, steps: &[Step]) -> (usize, Step) {
     let (mut json, mut index) = (remedy.to_json(), steps.len());
@@ -144,13 +129,13 @@ pub(super) fn place_of_remedy(remedy: Step, steps: &[Step]) -> (usize, Step) {
     (index, Step::from_json(&json).unwrap_or(remedy))
 }
 
-/// The splits after version `after` whose module is not there to take the data, or is not new.
+/// Findings for the splits after version `after` whose target module is missing or not new.
 pub(super) fn bad_targets(
     contract: &Contract,
     history: &History,
     after: u8,
     released: &Contract,
-) -> Vec<Change> {
+) -> Vec<Finding> {
     let later = history.lineage().after(after).iter();
     let splits = later.flat_map(|migration| migration.parts().map(|name| (migration.to, name)));
     let changes = splits.filter_map(|(to, name)| {
@@ -167,7 +152,7 @@ pub(super) fn bad_targets(
             Some(_) => return None,
         };
         let message = format!("version {to} splits off {name}, {cause}");
-        Some(Change::new(Rule::SplitTarget, &history.name, message))
+        Some(Rule::SplitTarget.finding(&history.name, message))
     });
     changes.collect()
 }

@@ -1,22 +1,25 @@
 //! The way from one layout of a type to another: within a version, or by migrations to a later one.
 
-use item_model::{Json, Layout, Migration, PathPattern, Problems, Shape, Step, Upgrade};
+use item_model::{
+    Json, Layout, Migration, Operation, PathPattern, Problems, Shape, Step, Upgrade, is_part_key,
+};
 
 use super::flow::{Case, Inputs};
 use super::incompatibility::Incompatibility;
-use super::{evaluate, fit, splits};
+use super::rule::Rule;
+use super::{evaluate, fit};
 use crate::Contract;
 use crate::contract::History;
-use crate::report::{Change, Rule};
+use crate::finding::{Finding, Kind};
 
 /// Each proof is a whole payload, so only this many findings of one version get theirs.
 const MOST_PROVED: usize = 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct Transition<'a> {
-    /// Where the modules that it splits off are found.
+    /// The contract that has the modules which the migrations split off.
     pub contract: &'a Contract,
-    /// The modules that have appeared with it, to which a key that is gone may have moved.
+    /// The modules that are new in the same change. A key that is gone may have moved to one.
     pub new_modules: &'a [&'a History],
     /// The name of `new`.
     pub name: &'a str,
@@ -67,7 +70,7 @@ impl<'a> Transition<'a> {
         let counts =
             |one: &Incompatibility| self.inputs == Inputs::All || one.rule != Rule::SpellingLost;
         let failed: Vec<Incompatibility> = failed.filter(counts).collect();
-        // All that a failed step leaves undone would follow as further findings.
+        // After a failed step, comparing shapes would only report the consequences of that failure.
         if failed.is_empty() {
             fit::incompatibilities(self.old, &flow, &whole, self.inputs)
         } else {
@@ -83,26 +86,27 @@ impl<'a> Transition<'a> {
         problems
     }
 
-    /// The same two layouts the other way round, as a rollback meets them.
+    /// The transition from the new layout to the old one, which is what a rollback meets.
     pub(super) fn reversed(self) -> Self {
         Transition { old: self.new, new: self.old, inputs: Inputs::Usual, ..self }
     }
 
-    pub(super) fn breaking_changes(&self) -> Vec<Change> {
+    pub(super) fn breaking_changes(&self) -> Vec<Finding> {
         let incompatibilities = self.incompatibilities();
         let fix = incompatibilities.first().and_then(|_| self.fix());
         let reported = incompatibilities.iter().take(fit::MOST_REPORTED).enumerate();
-        let changes = reported.map(|(index, one)| Change {
+        let changes = reported.map(|(index, one)| Finding {
             fix: fix.clone(),
-            needs_steps: !self.migrations.is_empty(),
+            kind: Kind::Change { needs_steps: !self.migrations.is_empty() },
             ..if index < MOST_PROVED { self.change(one) } else { self.change_without_proof(one) }
         });
         // A variant's number is one of its other spellings.
         changes.chain(self.renumbered().filter(|_| self.inputs == Inputs::All)).collect()
     }
 
-    /// No step finds a variant by its number, so none can fix this.
-    fn renumbered(&self) -> impl Iterator<Item = Change> {
+    /// Findings for variants whose numbers have changed. No step matches a variant by number, so these have no
+    /// fix.
+    fn renumbered(&self) -> impl Iterator<Item = Finding> {
         self.old.types.iter().filter_map(|(name, old)| {
             let (Shape::Enum(old), Shape::Enum(new)) = (&old.shape, &self.new.types.get(name)?.shape) else {
                 return None;
@@ -114,25 +118,25 @@ impl<'a> Transition<'a> {
                     format!("in {name}, {number} was {} and would load as {}; keep each variant's number", old.name, other.name)
                 })
             })?;
-            Some(Change::new(Rule::VariantRenumbered, self.name, message))
+            Some(Rule::VariantRenumbered.finding(self.name, message))
         })
     }
 
-    pub(super) fn change(&self, incompatibility: &Incompatibility) -> Change {
-        Change { proof: self.proof(incompatibility), ..self.change_without_proof(incompatibility) }
+    pub(super) fn change(&self, incompatibility: &Incompatibility) -> Finding {
+        Finding { proof: self.proof(incompatibility), ..self.change_without_proof(incompatibility) }
     }
 
-    fn change_without_proof(&self, incompatibility: &Incompatibility) -> Change {
+    fn change_without_proof(&self, incompatibility: &Incompatibility) -> Finding {
         let Incompatibility { rule, at, message, .. } = incompatibility;
-        let (path, message) = match splits::before_split(at, self.steps()) {
+        let (path, message) = match before_split(at, self.steps()) {
             Some((part, path)) => (path.to_string(), format!("in version 1 of {part}, {message}")),
             None => (at.to_string(), message.clone()),
         };
-        Change { path, ..Change::new(*rule, self.name, message) }
+        Finding { path, ..rule.finding(self.name, message) }
     }
 
-    /// What this build can save and the one before cannot read.
-    pub(super) fn rollback_warnings(&self) -> Vec<Change> {
+    /// Warnings for values that the new build can save and the old build cannot read.
+    pub(super) fn rollback_warnings(&self) -> Vec<Finding> {
         let warnings =
             self.reversed().incompatibilities().into_iter().filter_map(|incompatibility| {
                 let (rule, what) = match incompatibility.rule {
@@ -145,19 +149,20 @@ impl<'a> Transition<'a> {
                     Rule::KeyRequired if is_omitted(self.new, &incompatibility.at) => {
                         (Rule::TypeWidened, "the key can be left out")
                     }
-                    // An older build carries unknown keys along, and this one writes every other key.
+                    // An older build keeps unknown keys, and the new build writes every known key, so the rest
+                    // is harmless.
                     _ => return None,
                 };
                 let message = format!(
                     "{what}, so after a rollback an older build holds the entries that use this"
                 );
-                Some(Change {
+                Some(Finding {
                     path: incompatibility.at.to_string(),
-                    ..Change::new(rule, self.name, message)
+                    ..rule.finding(self.name, message)
                 })
             });
-        let mut warnings: Vec<Change> = warnings.collect();
-        warnings.dedup_by(|a, b| (a.rule, &a.path) == (b.rule, &b.path));
+        let mut warnings: Vec<Finding> = warnings.collect();
+        warnings.dedup_by(|a, b| (&a.rule, &a.path) == (&b.rule, &b.path));
         warnings
     }
 }
@@ -176,4 +181,18 @@ fn is_omitted(layout: &Layout, path: &PathPattern) -> bool {
         .flatten()
         .flat_map(Shape::fields)
         .any(|field| field.key == key && field.omit_none)
+}
+
+/// For a path into a module that one of the steps has split off: that module, and the path before the step.
+pub(super) fn before_split<'s>(
+    path: &PathPattern,
+    steps: impl IntoIterator<Item = &'s Step>,
+) -> Option<(&'s str, PathPattern)> {
+    path.0.first()?.key().filter(|key| is_part_key(key))?;
+    steps.into_iter().find_map(|step| match step.operations() {
+        [Operation::Move { from, to: Some(to) }] => {
+            Some((step.part()?, PathPattern([&from.0, path.0.strip_prefix(&to.0[..])?].concat())))
+        }
+        _ => None,
+    })
 }

@@ -1,39 +1,16 @@
-//! Follows the unit of a key through the steps, and finds the `scale` that a new one needs.
+//! Finds a key whose unit has changed, and the `scale` that it needs.
 
-use item_model::{
-    Field, Function, Json, Layout, Operation, PathPattern, PatternSegment, Ratio, Shape, Step, Unit,
-};
+use item_model::{Field, Json, Layout, PathPattern, PatternSegment, Ratio, Shape, Step, Unit};
 
-use super::fix::step;
 use super::flow::{Kind, Slot, open};
 use super::incompatibility::Incompatibility;
-use crate::report::{Remedy, Rule};
+use super::measure::Measure;
+use super::remedy::Remedy;
+use super::remedy::step;
+use super::rule::Rule;
 
 /// The largest factor and divisor of one `scale`.
 const MOST_PER_STEP: u128 = 1_000_000_000;
-
-/// The unit that the numbers of a key were stored in, and what the steps have done to them.
-#[derive(Clone)]
-pub(super) struct Measure {
-    unit: Unit,
-    is_scaled: bool,
-    /// The product of the factors. `None` once it is too large to tell.
-    factor: Option<Ratio>,
-}
-
-impl Measure {
-    pub(super) fn new(unit: Unit) -> Measure {
-        Measure { unit, is_scaled: false, factor: Some(Ratio::ONE) }
-    }
-
-    /// Takes note of an operation whose path leads through the key.
-    pub(super) fn follow(&mut self, operation: &Operation) {
-        if let Operation::Compute { function: Function::Scale { by, per, .. }, .. } = operation {
-            self.is_scaled = true;
-            self.factor = self.factor.and_then(|factor| factor.times(Ratio::of_scale(by, *per)?));
-        }
-    }
-}
 
 /// The finding for a key at `at` whose numbers are not in the unit of `field`.
 pub(super) fn change<'a>(
@@ -102,7 +79,8 @@ fn scale(path: &PathPattern, by: u128, per: u128) -> Option<Step> {
     if per == 1 { Some(step) } else { step.with("per", number(per)).ok() }
 }
 
-/// The steps that multiply by `factor`. One beyond the limits of a step gives its powers of ten to others.
+/// The steps that multiply by `factor`. If the factor is too large for one step, an extra step takes its
+/// powers of ten.
 fn exact_scale(path: &PathPattern, factor: Ratio, must_round: bool) -> Option<Vec<Remedy>> {
     let take_tens = |number: &mut u128| {
         let mut taken = 1;

@@ -1,13 +1,14 @@
 //! Compares the versions of one type with those that were released.
 
-use item_model::{LINK_HINT, Migration, Role};
+use item_model::{Migration, Role};
 
 use super::flow::Inputs;
+use super::rule::Rule;
 use super::{Transition, going_down, leaves, splits};
 use crate::Contract;
 use crate::contract::History;
 use crate::error::RETIRED_FILE;
-use crate::report::{Change, Rule};
+use crate::finding::Finding;
 use crate::sample::Sampler;
 
 #[derive(Clone, Copy)]
@@ -19,7 +20,7 @@ pub(super) struct Check<'a> {
 }
 
 impl<'a> Check<'a> {
-    pub(super) fn type_removed(self, old: &History) -> Change {
+    pub(super) fn type_removed(self, old: &History) -> Finding {
         let successor = self
             .contract
             .successor(old, self.released, |other| self.contract.find(&other.name).is_none());
@@ -27,37 +28,37 @@ impl<'a> Check<'a> {
             .as_ref()
             .map(|(new, _)| format!("if it has become {new}, put the fix on that; "));
         let message = format!(
-            "this {} is gone; {}if that is meant, list it in {RETIRED_FILE}, and if not, {LINK_HINT}",
+            "this {} is gone; {}if that is meant, list it in {RETIRED_FILE}",
             old.role,
             renamed.unwrap_or_default()
         );
-        Change {
+        Finding {
             fix: successor.map(|(_, fix)| fix),
             ..self.version_gone(Rule::TypeRemoved, old, old.latest().0, message)
         }
     }
 
-    /// A change after which no entry of that version is valid, so that any proves it.
+    /// A change that makes every entry of that version invalid, so that any sample is a proof.
     pub(super) fn version_gone(
         self,
         rule: Rule,
         old: &History,
         version: u8,
         message: String,
-    ) -> Change {
+    ) -> Finding {
         let layout = &old.versions[&version];
         let transition = Transition::within(self.contract, old.name_at(version), version, layout);
         let data = Sampler::plain(layout)
             .value(&layout.root)
             .filter(|data| leaves::admits(layout, &layout.root, data));
-        Change {
+        Finding {
             proof: data.map(|data| transition.payload(data)),
-            ..Change::new(rule, &old.name, message)
+            ..rule.finding(&old.name, message)
         }
     }
 
-    /// Rows hold these versions already.
-    pub(super) fn released_versions(self, old: &History, new: &History) -> Vec<Change> {
+    /// Compares the versions that were released, and that stored rows can therefore have.
+    pub(super) fn released_versions(self, old: &History, new: &History) -> Vec<Finding> {
         let mut changes = Vec::new();
         for (&version, before) in &old.versions {
             let Some(after) = new.versions.get(&version) else {
@@ -82,10 +83,11 @@ impl<'a> Check<'a> {
                 });
                 continue;
             }
-            // The newest released version may have grown before the next was made. No other may change.
+            // The newest released version may have been widened before the next one was added. Older ones may
+            // not change at all.
             let backwards = if version < old.latest().0 {
                 let mut found = transition.reversed().incompatibilities();
-                // To state a unit is no edit.
+                // Stating a unit for the first time is allowed.
                 found.retain(|one| one.rule != Rule::UnitDropped);
                 found
             } else {
@@ -97,13 +99,14 @@ impl<'a> Check<'a> {
                 .map(|incompatibility| transition.change(incompatibility));
             let first = first.or(backwards
                 .first()
-                .map(|m| Change { path: m.at.to_string(), ..Change::new(m.rule, &old.name, "") }));
-            changes.extend(first.map(|change| Change {
-                rule: Rule::VersionEdited,
-                message: format!(
-                    "version {version} has been edited, though a later one exists; restore its file"
-                ),
-                ..change
+                .map(|m| Finding { path: m.at.to_string(), ..m.rule.finding(&old.name, "") }));
+            let message = format!(
+                "version {version} has been edited, though a later one exists; restore its file"
+            );
+            changes.extend(first.map(|Finding { path, proof, .. }| Finding {
+                path,
+                proof,
+                ..Rule::VersionEdited.finding(&old.name, message)
             }));
         }
         for before in old.migrations.iter().filter(|migration| migration.to <= new.latest().0) {
@@ -112,13 +115,14 @@ impl<'a> Check<'a> {
                     "the migration to version {} has changed, and rows may have been through it; restore it, and put the change in a new version",
                     before.to
                 );
-                changes.push(Change::new(Rule::MigrationEdited, &old.name, message));
+                changes.push(Rule::MigrationEdited.finding(&old.name, message));
             }
         }
         changes
     }
 
-    /// The way to each version above `after` from the one before that has a schema. `None` for a gap.
+    /// The transition to each version above `after`, from the previous version that has a schema. `None` where
+    /// a migration is missing.
     pub(super) fn transitions(
         self,
         history: &'a History,
@@ -147,11 +151,12 @@ impl<'a> Check<'a> {
         })
     }
 
-    /// What is wrong with the migrations up to version `last`, which rows may have been through.
+    /// Findings for the migrations up to version `last`, which stored rows may have been through.
     ///
-    /// These cannot be edited any more, so only the usual inputs count. Any other entry that does not
-    /// fit stays whole at its old version. Nothing runs past a gap or a function of the game's.
-    pub(super) fn unproved(self, history: &'a History, last: u8) -> Vec<Change> {
+    /// These migrations can no longer be edited, so only the usual inputs count; any other entry that does not
+    /// fit stays at its old version. A missing migration or a `with` function is skipped, since no tool
+    /// migrates past one.
+    pub(super) fn unproved(self, history: &'a History, last: u8) -> Vec<Finding> {
         let is_gone = |part: &str| {
             self.contract.is_retired(part)
                 && self.contract.find(part).is_none_or(|part| !part.versions.contains_key(&1))
@@ -165,14 +170,14 @@ impl<'a> Check<'a> {
             .collect()
     }
 
-    pub(super) fn new_versions(self, history: &'a History, old: Option<&History>) -> Vec<Change> {
+    pub(super) fn new_versions(self, history: &'a History, old: Option<&History>) -> Vec<Finding> {
         let released = old.map_or(0, |old| old.latest().0);
         let mut changes = splits::bad_targets(self.contract, history, released, self.released);
         if !changes.is_empty() {
             return changes;
         }
         for (to, transition) in self.transitions(history, released) {
-            let change = |rule, message| Change::new(rule, &history.name, message);
+            let change = |rule: Rule, message| rule.finding(&history.name, message);
             match transition.map(|way| (way, way.migrations.iter().find_map(Migration::hook))) {
                 None => changes.push(change(
                     Rule::MigrationMissing,
@@ -189,13 +194,13 @@ impl<'a> Check<'a> {
         }
         let (latest, _) = history.latest();
         if let Some(old) =
-            old.filter(|_| latest > released && !changes.iter().any(Change::is_breaking))
+            old.filter(|_| latest > released && !changes.iter().any(Finding::is_breaking))
         {
             changes.push(match history.role {
             Role::Module => going_down::version_added(self.contract, old, history),
             Role::Fragment => {
                 let message = format!("version {latest} is new, so after a rollback an older build holds its entries");
-                Change::new(Rule::VersionAdded, &history.name, message)
+                Rule::VersionAdded.finding(&history.name, message)
             }
         });
         }

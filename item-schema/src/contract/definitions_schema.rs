@@ -1,13 +1,11 @@
 //! The schema of definition files, for editors.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use item_model::{FOREIGN_PREFIX, Json, Role, SchemaWriter, reference, subschemas_mut};
 
 use super::Contract;
 use crate::compile::document;
-use crate::files;
 
 impl Contract {
     /// For a contract that has a fragment.
@@ -67,16 +65,6 @@ impl Contract {
         root.set("additionalProperties", closed(typed("object", "One kind of item."), keys));
         document("Definitions", &root, definitions)
     }
-}
-
-/// Whether a file is this schema of definitions as it was written before they had aliases. Such a
-/// file only keeps an editor from offering that key, so it is no reason to fail a game's tests.
-pub(crate) fn lacks_only_aliases(path: &Path, schema: &Json) -> bool {
-    let mut earlier = schema.clone();
-    let keys = earlier.get_mut("additionalProperties").and_then(|one| one.get_mut("properties"));
-    path.ends_with("definitions.schema.json")
-        && keys.and_then(|keys| keys.remove("aliases")).is_some()
-        && files::holds(path, &earlier)
 }
 
 /// Any key may be inherited, so none is required.

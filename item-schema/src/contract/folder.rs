@@ -1,4 +1,4 @@
-//! Where each thing lies in the folder.
+//! Reads the files of a schema folder into a contract.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -10,31 +10,18 @@ use item_model::{
     read_steps,
 };
 
+use super::history::{MIGRATION_SUFFIX, SCHEMA_SUFFIX, folder_of};
 use super::{Contract, History, RulesFile};
 use crate::compile::compile;
 use crate::error::RETIRED_FILE;
 use crate::rules::RULES_FILE;
-use crate::{Error, files};
+use crate::{Error, Finding, files};
 
 /// The file that has the version of each module with `write`.
 pub(crate) const WRITE_FILE: &str = "write.json";
-const SCHEMA_SUFFIX: &str = ".schema.json";
-const MIGRATION_SUFFIX: &str = ".migration.json";
 
 /// The bytes of a contract's files, by their paths inside the folder.
 pub(crate) type Files = BTreeMap<PathBuf, Vec<u8>>;
-
-fn folder_of(role: Role) -> &'static str {
-    if role == Role::Module { "modules" } else { "fragments" }
-}
-
-pub(super) fn version_path(role: Role, name: &str, version: u8) -> PathBuf {
-    [folder_of(role), name, &format!("v{version}{SCHEMA_SUFFIX}")].iter().collect()
-}
-
-pub(super) fn migration_path(role: Role, name: &str, to: u8) -> PathBuf {
-    [folder_of(role), name, &format!("v{to}{MIGRATION_SUFFIX}")].iter().collect()
-}
 
 /// What a path inside the folder is.
 enum Part {
@@ -92,9 +79,10 @@ fn leads_to_types(path: &Path) -> bool {
     ["Name/v1.json", "v1.json"].iter().any(|rest| is_part(&path.join(rest)))
 }
 
-/// `dir` is for messages.
+/// `dir` is used only in messages.
 pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
-    let (mut contract, mut writes, mut placed) = (Contract::default(), Vec::new(), Vec::new());
+    let mut contract = Contract { dir: dir.to_owned(), ..Contract::default() };
+    let (mut writes, mut placed) = (Vec::new(), Vec::new());
     for (inner, bytes) in files {
         let path = dir.join(inner);
         match classify(inner) {
@@ -113,7 +101,9 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
                 let history = history(&mut contract, role, &name, &path)?;
                 let (version, adjustments) =
                     add_file(history, &path, &file, &files::parse(&path, bytes)?)?;
-                contract.adjustments.extend(adjustments.into_iter().map(|one| (path.clone(), one)));
+                let in_file =
+                    |one| Finding { file: Some(path.clone()), ..Finding::of_adjustment(one) };
+                contract.adjustments.extend(adjustments.into_iter().map(in_file));
                 placed.push((name, version, path));
             }
         }
@@ -146,7 +136,7 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
     Ok(contract)
 }
 
-/// Gives the version that the file is for.
+/// Adds a version file or a migration file, and returns its version.
 fn add_file(
     history: &mut History,
     path: &Path,
@@ -181,7 +171,7 @@ fn add_file(
     }
 }
 
-/// Takes what the reader made of the file at `path`, once its foreign schemas compile.
+/// The schema reader's result for the file at `path`, after making sure that its foreign schemas compile.
 pub(crate) fn compiled(
     path: &Path,
     read: Result<(Layout, Vec<Adjustment>), SchemaError>,
@@ -194,7 +184,7 @@ pub(crate) fn compiled(
     Ok((layout, adjustments))
 }
 
-/// The error is about the first place, and has a line for each other one.
+/// One error for all the problems in a file: the first as its cause, and a further line for each other.
 fn in_file(path: &Path, error: &SchemaError) -> Error {
     let at = |(pointer, cause)| Error::File { path: path.to_owned(), pointer, cause };
     let mut places = error.places().cloned();

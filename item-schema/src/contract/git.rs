@@ -25,7 +25,7 @@ impl Contract {
         revision: &str,
     ) -> Result<Contract, Error> {
         let (shown, files) = Contract::files_in_revision(dir, revision, folder::is_part)?;
-        folder::parse(&shown, &files)
+        Ok(Contract { dir: dir.to_owned(), ..folder::parse(&shown, &files)? })
     }
 
     /// The folder's name for messages, and the wanted files by their paths within it.
@@ -83,8 +83,8 @@ fn git(dir: &Path, arguments: &[&str], input: &[u8]) -> io::Result<Vec<u8>> {
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    // Git's hooks get `GIT_DIR`. Without `GIT_WORK_TREE`, it makes git take `dir` for the top of the
-    // repository. And where either is relative, `-C` would change what it means.
+    // A git hook runs with `GIT_DIR` set. Without `GIT_WORK_TREE`, git would then take `dir` for the top of
+    // the repository. Relative paths are made absolute, since `-C` would change their meaning.
     let has_work_tree = std::env::var_os("GIT_WORK_TREE").is_some();
     for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR"] {
         match std::env::var_os(name).filter(|_| has_work_tree) {

@@ -6,13 +6,19 @@ use std::sync::{Arc, OnceLock};
 
 use item_model::{Downgrade, Layout, Lineage, Migration, Operation, Role, resolve_in_contract};
 
-use super::folder::{migration_path, version_path};
 use crate::compile::ForeignSchemas;
+
+pub(super) const SCHEMA_SUFFIX: &str = ".schema.json";
+pub(super) const MIGRATION_SUFFIX: &str = ".migration.json";
+
+pub(super) fn folder_of(role: Role) -> &'static str {
+    if role == Role::Module { "modules" } else { "fragments" }
+}
 
 /// The versions of one type. There is at least one, but the first need not be 1.
 #[derive(Clone, Debug)]
 pub(crate) struct History {
-    /// The newest.
+    /// Its newest name.
     pub name: String,
     pub role: Role,
     pub versions: BTreeMap<u8, Arc<Layout>>,
@@ -20,9 +26,9 @@ pub(crate) struct History {
     pub migrations: Vec<Migration>,
     /// The older version that writers write.
     pub write: Option<u8>,
-    /// The way down to it, made at first need.
+    /// The way down to the `write` version, made when it is first needed.
     pub(super) written: OnceLock<Arc<Downgrade>>,
-    /// Compiled at first need.
+    /// The validators of foreign values, compiled when they are first needed.
     foreign: OnceLock<Arc<ForeignSchemas>>,
 }
 
@@ -48,13 +54,13 @@ impl History {
         Lineage { name: &self.name, version, layout, migrations: &self.migrations }
     }
 
-    /// The newest comes first.
+    /// All its names, newest first.
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         let former = self.migrations.iter().rev().filter_map(Migration::former_name);
         [&*self.name].into_iter().chain(former)
     }
 
-    /// How it spells a name that it has or had.
+    /// The exact spelling of a current or former name, given in any case.
     pub(crate) fn spelling_of(&self, name: &str) -> Option<&str> {
         self.names().find(|own| own.eq_ignore_ascii_case(name))
     }
@@ -77,11 +83,17 @@ impl History {
     }
 
     pub(crate) fn version_path(&self, version: u8) -> PathBuf {
-        version_path(self.role, self.name_at(version), version)
+        self.file(version, SCHEMA_SUFFIX)
     }
 
     pub(crate) fn migration_path(&self, to: u8) -> PathBuf {
-        migration_path(self.role, self.name_at(to), to)
+        self.file(to, MIGRATION_SUFFIX)
+    }
+
+    fn file(&self, version: u8, suffix: &str) -> PathBuf {
+        [folder_of(self.role), self.name_at(version), &format!("v{version}{suffix}")]
+            .iter()
+            .collect()
     }
 
     pub(crate) fn migration_to(&self, version: u8) -> Option<&Migration> {

@@ -22,7 +22,7 @@ impl Contract {
         }
     }
 
-    /// Moves the files in the folder of each former name into the type that had it.
+    /// Merges the versions that were read from a former name's folder into the type that had that name.
     pub(super) fn merge_former_names(&mut self) {
         loop {
             let found = self.types.iter().find_map(|(key, history)| {
@@ -45,7 +45,7 @@ impl Contract {
         }
     }
 
-    /// The first `was` or `split` that makes a name mean two things: its type and version, and why.
+    /// The first `was` or `split` that would give a name two meanings, as its type, its version and the cause.
     pub(crate) fn error_in_lineages(&self) -> Option<(&History, u8, String)> {
         let mut owners: HashMap<String, &str> =
             self.types.iter().map(|(key, history)| (key.clone(), &*history.name)).collect();
@@ -124,8 +124,7 @@ impl Contract {
         Some(history.written.get_or_init(make))
     }
 
-    /// The modules that go back into the one that they were split off when it is written, each with
-    /// that one.
+    /// The parts that a writer puts back into the module that they were split from, each with that module.
     pub(crate) fn joined_on_write(&self) -> impl Iterator<Item = (&str, &History)> {
         self.live(Role::Module).flat_map(|history| {
             let joins = self.written(history).into_iter().flat_map(|way| &way.joins);

@@ -12,17 +12,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_model::{Adjustment, Json, LINK_HINT, Lineage, Role, nearest};
+use item_model::{Json, Lineage, Role, nearest};
 
 pub(crate) use self::bundle::STRICT_BUNDLE;
-pub(crate) use self::definitions_schema::lacks_only_aliases;
 pub(crate) use self::folder::{WRITE_FILE, compiled};
 pub(crate) use self::history::History;
 use self::rules::RulesFile;
-pub use self::rules::{has_rules, rules_on_change};
-use crate::Error;
 use crate::error::RETIRED_FILE;
 use crate::rules::Rules;
+use crate::{Error, Finding};
 
 /// A schema folder: every version of every module and fragment, and the rules.
 ///
@@ -38,33 +36,15 @@ use crate::rules::Rules;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Contract {
-    /// By newest name in lower case, since names differ by more than case.
+    /// The folder that it was read from.
+    pub(crate) dir: PathBuf,
+    /// Keyed by newest name in lower case. No two names differ only in case.
     pub(crate) types: BTreeMap<String, History>,
     pub(crate) retired: BTreeSet<String>,
-    /// Where a file that was written by hand says something other than its shape.
-    pub(crate) adjustments: Vec<(PathBuf, Adjustment)>,
+    /// Where a hand-written version file admits other values than its shape does.
+    adjustments: Vec<Finding>,
     pub(crate) rules: Arc<Rules>,
     rules_file: Option<Arc<RulesFile>>,
-}
-
-/// The contract in a folder, or else in `dir` at that git revision, without its rules. A mistake in
-/// the rules of a release must not stop the change that corrects it.
-pub fn read_schemas(dir: &Path, folder_or_revision: &str) -> Result<Contract, Error> {
-    match Path::new(folder_or_revision) {
-        folder if folder.is_dir() => Contract::read_without_rules(folder),
-        _ => Contract::read_revision_without_rules(dir, folder_or_revision),
-    }
-}
-
-/// The contract in a folder, even if its migrations are not proved. It is for the check, which
-/// tells what they lack.
-pub fn read_unproved(dir: impl AsRef<Path>) -> Result<Contract, Error> {
-    Contract::read_without_rules(dir.as_ref())?.with_checked_rules()
-}
-
-/// Inside the folder, the newest version file of the type that has or had that name.
-pub fn schema_path(contract: &Contract, name: &str) -> Option<PathBuf> {
-    contract.find(name).map(|history| history.version_path(history.latest().0))
 }
 
 impl Contract {
@@ -77,9 +57,23 @@ impl Contract {
     /// this library would not enforce. No constraint is dropped in silence. [`Error::Unproved`] has what
     /// a migration lacks.
     pub fn read(dir: impl AsRef<Path>) -> Result<Contract, Error> {
-        let contract = read_unproved(dir)?;
+        let contract = Contract::read_unproved(dir.as_ref())?;
         contract.prove()?;
         Ok(contract)
+    }
+
+    /// For the check, which tells what the migrations lack.
+    pub(crate) fn read_unproved(dir: &Path) -> Result<Contract, Error> {
+        Contract::read_without_rules(dir)?.with_checked_rules()
+    }
+
+    /// Another folder, or else this one at a git revision. Its rules are left out, so that a mistake in
+    /// them cannot stop the change that corrects it.
+    pub(crate) fn read_release(&self, folder_or_revision: &str) -> Result<Contract, Error> {
+        match Path::new(folder_or_revision) {
+            folder if folder.is_dir() => Contract::read_without_rules(folder),
+            _ => Contract::read_revision_without_rules(&self.dir, folder_or_revision),
+        }
     }
 
     fn read_without_rules(dir: &Path) -> Result<Contract, Error> {
@@ -98,7 +92,7 @@ impl Contract {
         if dir.exists() {
             folder::parse(dir, &folder::read_files(dir)?)
         } else {
-            Ok(Contract::default())
+            Ok(Contract { dir: dir.to_owned(), ..Contract::default() })
         }
     }
 
@@ -110,6 +104,11 @@ impl Contract {
     /// The names of the fragments that are not retired, sorted.
     pub fn fragments(&self) -> impl Iterator<Item = &str> {
         self.live(Role::Fragment).map(|history| history.name.as_str())
+    }
+
+    /// Where a version file that was written by hand admits other values than the contract does.
+    pub fn adjustments(&self) -> &[Finding] {
+        &self.adjustments
     }
 
     pub(crate) fn live(&self, role: Role) -> impl Iterator<Item = &History> {
@@ -135,12 +134,12 @@ impl Contract {
         self.types.get(&name.to_ascii_lowercase()).or_else(renamed)
     }
 
-    /// As `stored`, in the form that the model takes.
+    /// The history of a live module or fragment, as `item-model` takes it.
     pub(crate) fn lineage(&self, name: &str) -> Option<Lineage<'_>> {
         self.find(name).filter(|history| !self.is_retired(&history.name)).map(History::lineage)
     }
 
-    /// Refuses a new name that cannot be a folder on Windows. One that has shipped must stay.
+    /// Refuses a new name that cannot be a folder on Windows. A name that the contract already has is allowed.
     pub(crate) fn verify_portable(&self, name: &str) -> Result<(), Error> {
         if is_device(name) && self.find(name).is_none() {
             let cause = "Windows reserves this name for a device, and could not check out its folder; choose another";
@@ -149,7 +148,7 @@ impl Contract {
         Ok(())
     }
 
-    /// The history to add a version to. It is new, and empty, if the name is.
+    /// The history to add a version to. A new name gets an empty one.
     pub(crate) fn history_for(&mut self, name: &str, role: Role) -> Result<&mut History, Error> {
         self.verify_portable(name)?;
         let refuse = |cause: String| Err(Error::of_type(name, cause));
@@ -175,7 +174,7 @@ impl Contract {
         Ok(history)
     }
 
-    /// The files at the top of the folder `dir` that follow from the rest.
+    /// The generated files at the top of the folder `dir`, such as the bundles.
     pub(crate) fn derived_files(&self, dir: &Path) -> BTreeMap<PathBuf, Json> {
         let definitions =
             self.fragments().next().map(|_| ("definitions.schema.json", self.definitions_schema()));
@@ -186,6 +185,19 @@ impl Contract {
             .chain(retired)
             .map(|(file, json)| (dir.join(file), json))
             .collect()
+    }
+
+    /// Each name under which an item may have an entry of a retired module, former names included.
+    pub(crate) fn retired_module_names(&self) -> BTreeSet<&str> {
+        let mut names = BTreeSet::new();
+        for name in &self.retired {
+            match self.find(name) {
+                Some(history) if history.role == Role::Module => names.extend(history.names()),
+                Some(_) => {}
+                None => _ = names.insert(name.as_str()),
+            }
+        }
+        names
     }
 
     pub(crate) fn is_retired(&self, name: &str) -> bool {
@@ -209,9 +221,7 @@ impl Contract {
             Some(_) => Err("that is a fragment, which is not saved with an item".to_owned()),
             None => Err(match nearest(name, self.modules()) {
                 Some(nearest) => format!("no such module; did you mean {nearest}?"),
-                None => format!(
-                    "no such module; if the game has it, export again, and mind that {LINK_HINT}"
-                ),
+                None => "no such module; if the game has it, export the schemas again".to_owned(),
             }),
         }
     }

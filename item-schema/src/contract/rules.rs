@@ -13,7 +13,7 @@ use crate::rules::{Lookup, Rules};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 
-/// In a debug build, CEL's parser needs more for a check at the limits than a test's thread has.
+/// In a debug build, CEL's parser needs more stack for the largest allowed check than a test's thread has.
 const PARSER_STACK_BYTES: usize = 64 << 20;
 
 /// `rules.toml` as it was read. It is checked apart from the schemas, since an export replaces those first.
@@ -42,11 +42,16 @@ impl Contract {
         }
         Ok(self)
     }
-}
 
-/// Whether the contract has any rule.
-pub fn has_rules(contract: &Contract) -> bool {
-    !contract.rules.rules.is_empty()
+    /// The names of the rules, in the order of `rules.toml`.
+    pub fn rules(&self) -> impl Iterator<Item = &str> {
+        self.rules.rules.iter().map(|rule| rule.name.as_str())
+    }
+
+    /// The names of the rules that compare an item with what it was.
+    pub fn rules_on_change(&self) -> impl Iterator<Item = &str> {
+        self.rules.rules.iter().filter(|rule| rule.is_about_change).map(|rule| rule.name.as_str())
+    }
 }
 
 impl Lookup for Contract {
@@ -58,10 +63,4 @@ impl Lookup for Contract {
             false => Err(format!("{quoted}: the name of this module is now `{}`", history.name)),
         }
     }
-}
-
-/// The names of the rules that compare an item with what it was.
-pub fn rules_on_change(contract: &Contract) -> Vec<String> {
-    let rules = contract.rules.rules.iter().filter(|rule| rule.is_about_change);
-    rules.map(|rule| rule.name.clone()).collect()
 }

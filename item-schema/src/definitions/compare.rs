@@ -1,13 +1,11 @@
 //! What has become of the ids that a released game may have saved.
 
-use std::fmt;
-use std::path::PathBuf;
-
 use item_core::DefinitionId;
 use item_model::Json;
 
 use super::release::{Release, Written};
 use super::retired::{self, Retired};
+use crate::finding::{Finding, Kind, Report};
 
 /// A suggestion looks at every new definition, so only this many findings get one.
 const MAX_SUGGESTIONS: usize = 100;
@@ -15,41 +13,13 @@ const MAX_SUGGESTIONS: usize = 100;
 /// The share of their letter pairs that two ids must have in common to be alike.
 const MIN_LIKENESS: f64 = 0.4;
 
-pub struct IdReport {
-    pub findings: Vec<IdFinding>,
-    pub is_baseline_empty: bool,
+/// `at` is where the id is, or was if it is gone.
+fn warning(rule: &'static str, id: &DefinitionId, at: &Written, message: String) -> Finding {
+    let finding = Finding::new(Kind::Id { id: id.clone(), suggestion: None }, rule, message);
+    Finding { is_breaking: false, file: Some(at.file.clone()), ..finding }
 }
 
-pub struct IdFinding {
-    /// A stable name, such as `id-removed`.
-    pub rule: &'static str,
-    pub is_breaking: bool,
-    pub id: DefinitionId,
-    /// Where the id is, or was if it is gone.
-    pub file: PathBuf,
-    pub message: String,
-    /// The id that it has most likely become.
-    pub suggestion: Option<DefinitionId>,
-    pub fix: Option<String>,
-}
-
-impl IdFinding {
-    fn warning(rule: &'static str, id: &DefinitionId, at: &Written, message: String) -> IdFinding {
-        let (id, file) = (id.clone(), at.file.clone());
-        IdFinding { rule, is_breaking: false, id, file, message, suggestion: None, fix: None }
-    }
-}
-
-impl fmt::Display for IdFinding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let severity = if self.is_breaking { "breaking" } else { "warning" };
-        let IdFinding { rule, id, file, message, .. } = self;
-        write!(f, "{severity}[{rule}] {}: {id}: {message}", file.display())?;
-        self.fix.iter().try_for_each(|fix| write!(f, "\n  fix: {fix}"))
-    }
-}
-
-pub(super) fn compare(released: &Release, current: &Release, retired: &Retired) -> IdReport {
+pub(super) fn compare(released: &Release, current: &Release, retired: &Retired) -> Report {
     let (added, mut suggestions) = (Added::since(released, current), 0..MAX_SUGGESTIONS);
     let mut findings = Vec::new();
     for (name, before) in released.names() {
@@ -57,7 +27,7 @@ pub(super) fn compare(released: &Release, current: &Release, retired: &Retired) 
             Some(now) => kept(name, before, now, released, current),
             None if retired.ids.contains(name) => {
                 let message = "it is retired, so saved items with this id go to recovery lists";
-                Some(IdFinding::warning("id-retired", name, before, message.to_owned()))
+                Some(warning("id-retired", name, before, message.to_owned()))
             }
             None => {
                 let successor = current
@@ -69,12 +39,12 @@ pub(super) fn compare(released: &Release, current: &Release, retired: &Retired) 
     }
     for (id, now) in retired.ids.iter().filter_map(|id| Some((id, current.get(id)?))) {
         let message = format!("it is retired, yet saved items with this id load as {}", now.id);
-        findings.push(IdFinding {
-            fix: Some(format!("if that is meant, take it out of {}", retired.file.display())),
-            ..IdFinding::warning("retired-id-used", id, now, message)
+        findings.push(Finding {
+            advice: Some(format!("if that is meant, take it out of {}", retired.file.display())),
+            ..warning("retired-id-used", id, now, message)
         });
     }
-    IdReport { findings, is_baseline_empty: released.names().next().is_none() }
+    Report { changes: findings, is_release_empty: released.names().next().is_none() }
 }
 
 /// For an id or alias that both releases have.
@@ -84,20 +54,20 @@ fn kept(
     now: &Written,
     released: &Release,
     current: &Release,
-) -> Option<IdFinding> {
+) -> Option<Finding> {
     if current.get(&before.id).is_some_and(|successor| successor.id != now.id) {
         let message = format!("it meant {}, and now means {}", before.id, now.id);
-        return Some(IdFinding::warning("alias-moved", name, now, message));
+        return Some(warning("alias-moved", name, now, message));
     }
     (*name == before.id && released.get(&now.id).is_none()).then(|| {
         let message =
             format!("its items are now saved as {}, which a rollback would not know", now.id);
-        IdFinding {
-            fix: Some(format!(
+        Finding {
+            advice: Some(format!(
                 "to be able to roll back, first release {} as an alias of {name}",
                 now.id
             )),
-            ..IdFinding::warning("id-renamed", name, now, message)
+            ..warning("id-renamed", name, now, message)
         }
     })
 }
@@ -107,7 +77,7 @@ fn removed(
     before: &Written,
     successor: Option<&Written>,
     retired: &Retired,
-) -> IdFinding {
+) -> Finding {
     let (rule, what) = match *name == before.id {
         true => ("id-removed", "this id".to_owned()),
         false => ("alias-removed", format!("this alias of {}", before.id)),
@@ -122,11 +92,11 @@ fn removed(
         retired::line(name),
         retired.file.display()
     );
-    IdFinding {
+    Finding {
         is_breaking: true,
-        suggestion: successor.map(|successor| successor.id.clone()),
-        fix: Some(fix),
-        ..IdFinding::warning(rule, name, before, message)
+        kind: Kind::Id { id: name.clone(), suggestion: successor.map(|new| new.id.clone()) },
+        advice: Some(fix),
+        ..warning(rule, name, before, message)
     }
 }
 

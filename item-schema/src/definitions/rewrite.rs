@@ -6,40 +6,43 @@ use std::path::{Path, PathBuf};
 use item_core::__internal::{
     DefinitionFile, Unstated, Written, parse_definitions, read_definitions,
 };
-use item_core::CatalogError;
 use item_model::Json;
 
-use super::toml;
+use super::{Revision, toml};
 use crate::contract::History;
 use crate::{Contract, Error, files};
 
-/// A fragment, and what is to stand in its place.
-pub(super) struct Revision<'a> {
-    pub old: &'a Written,
-    pub name: &'a str,
-    pub data: &'a Json,
-    pub renames: &'a [(String, String)],
-}
-
-/// Rewrites the files of `dir` that have an old fragment, and gives each with the number of those.
-/// `origin` is the contract that fragments without `schemaVersion` are written for.
+/// Rewrites the files of `dir` that have an old fragment, as `items migrate --definitions` does. It gives each
+/// file with the number of those fragments.
 ///
-/// The inner error is what is wrong in the files. Nothing is written unless the new files are valid
+/// `origin` has the schemas that fragments without `schemaVersion` are written for: another folder, or a git
+/// revision that has the folder of `contract`.
+///
+/// # Errors
+///
+/// [`Error::Definitions`] has what is wrong in the files. Nothing is written unless the new files are valid
 /// and say what the old ones did.
-pub fn migrate_definitions(
+pub fn migrate(
     contract: &Contract,
-    dir: &Path,
-    origin: Option<&Contract>,
-) -> Result<Result<Vec<(PathBuf, usize)>, CatalogError>, Error> {
+    dir: impl AsRef<Path>,
+    origin: Option<&str>,
+) -> Result<Vec<(PathBuf, usize)>, Error> {
+    let dir = dir.as_ref();
     dir.metadata().map_err(Error::io(dir))?;
+    let origin = origin.map(|name| match contract.read_release(name)? {
+        origin if origin.fragments().next().is_some() => Ok(origin),
+        _ => Err(Error::file(
+            name.as_ref(),
+            format!("it has no fragment at {}", contract.dir.display()),
+        )),
+    });
+    let origin = origin.transpose()?;
     let unstated = |history: &History| {
-        let known = origin.and_then(|origin| history.names().find_map(|name| origin.find(name)));
+        let known =
+            origin.as_ref().and_then(|origin| history.names().find_map(|name| origin.find(name)));
         known.map_or(Unstated::Fitting, |known| Unstated::At(known.latest().0))
     };
-    let old = match read_definitions(dir, &contract.fragment_types(unstated)) {
-        Ok(old) => old,
-        Err(error) => return Ok(Err(error)),
-    };
+    let old = read_definitions(dir, &contract.fragment_types(unstated))?;
     let rewritten = old.iter().map(rewrite).collect::<Result<Vec<_>, Error>>()?;
 
     let texts = old.iter().zip(&rewritten).map(|(file, (text, _))| (&*file.path, &**text));
@@ -54,7 +57,7 @@ pub fn migrate_definitions(
     let changed = old.into_iter().zip(rewritten).filter(|(_, (_, count))| *count > 0);
     let written = changed
         .map(|(file, (text, count))| files::write(&file.path, &text).map(|()| (file.path, count)));
-    written.collect::<Result<_, _>>().map(Ok)
+    written.collect()
 }
 
 /// What each definition's fragments say, in no order.

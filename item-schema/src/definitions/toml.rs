@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use item_model::{Json, VERSION_KEY};
 use toml_edit::{Decor, DocumentMut, InlineTable, Item, RawString, TableLike, TomlError, Value};
 
-use super::rewrite::Revision;
+use super::Revision;
 
 pub(super) fn can_hold(json: &Json) -> bool {
     to_toml(json).is_some()
@@ -58,8 +58,8 @@ fn revise_fragment(document: &mut DocumentMut, revision: &Revision<'_>) -> Optio
 #[derive(Default)]
 struct Editor<'a> {
     renames: &'a [(String, String)],
-    /// The comments of what is gone, by the key that has taken its place. Those that find no such key
-    /// end above the version.
+    /// The comments of removed keys, by the key that replaces each. Comments with no such key go above
+    /// `schemaVersion`.
     comments: BTreeMap<String, Vec<String>>,
 }
 
@@ -113,7 +113,7 @@ impl Editor<'_> {
             prefixes.find_map(|prefix| Some(prefix.as_str()?.rsplit_once('\n')?.1.to_owned()));
         drop(prefixes);
         self.table(table, old, new);
-        // Each new key gets a line if the others have one.
+        // If the existing keys are on lines of their own, so is each new key.
         for (mut key, value) in table.iter_mut() {
             if old.get(&key).is_none() {
                 let comments = comments_of(key.leaf_decor());

@@ -1,7 +1,7 @@
-//! Finds a type that one of the package's programs derives, and that a test has not linked.
+//! Finds a type that one of the package's programs derives, and that the schema test has not linked.
 //!
-//! A test in `tests/` links the package's library and none of its programs. It would pass without
-//! the types in `main.rs`, so their source is all that there is to go by.
+//! A test in `tests/` links the package's library but not its programs. It would pass without the types in
+//! `main.rs`, so this looks for them in the source text.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -44,7 +44,7 @@ struct Declaration<'a> {
     name: &'a str,
 }
 
-/// It goes by the layout that rustfmt gives, in which only the top level is not indented.
+/// Relies on rustfmt's layout, in which only top-level items are not indented.
 fn declarations(text: &str) -> impl Iterator<Item = Declaration<'_>> {
     let (mut attributes, mut is_in_comment) = (String::new(), false);
     text.lines().filter_map(move |line| {

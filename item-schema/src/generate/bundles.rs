@@ -1,13 +1,15 @@
 //! The files at the top of a schema folder, from the version files below it.
 
-use std::path::{Path, PathBuf};
-
-use item_model::Adjustment;
+use std::path::Path;
 
 use super::Changes;
 use crate::{Contract, Error, files};
 
 /// Brings the bundles in `dir` up to date, or with `is_check` only tells which are not.
+///
+/// # Errors
+///
+/// If a file cannot be written.
 pub fn bundles(contract: &Contract, dir: &Path, is_check: bool) -> Result<Changes, Error> {
     let mut stale = contract.derived_files(dir);
     stale.retain(|path, json| !files::holds(path, json));
@@ -15,9 +17,4 @@ pub fn bundles(contract: &Contract, dir: &Path, is_check: bool) -> Result<Change
         files::write_all(&stale)?;
     }
     Ok(Changes { written: stale.into_keys().collect(), removed: Vec::new() })
-}
-
-/// Where the bundles differ from what a version file that was written by hand says.
-pub fn adjustments(contract: &Contract) -> &[(PathBuf, Adjustment)] {
-    &contract.adjustments
 }

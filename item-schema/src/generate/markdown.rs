@@ -9,15 +9,15 @@ use item_model::{
 };
 
 use super::Generated;
-use super::model::Model;
 use super::sql::Table;
 use crate::compile::passes_schema;
-use crate::contract::{History, has_rules};
+use crate::contract::History;
+use crate::names::model::Model;
 use crate::sample::Sampler;
 use crate::{Contract, Error};
 use item_model::Scope;
 
-/// The queries are on `table`.
+/// One reference page, `README.md`. Its example queries are on `table`.
 pub fn markdown(contract: &Contract, table: &Table) -> Result<Generated, Error> {
     let model = Model::new(contract);
     let mut scope = Scope::new(["items", "modules", "fragments", "types", "retired"]);
@@ -50,7 +50,7 @@ pub fn markdown(contract: &Contract, table: &Table) -> Result<Generated, Error> 
             page.stored(history, table)?;
         }
     }
-    if has_rules(contract) {
+    if contract.rules().next().is_some() {
         page.paragraph("## Rules");
         let rows = contract.rules.rules.iter().map(|rule| {
             let module =
@@ -318,7 +318,7 @@ fn escaped(text: &str) -> String {
     let digits = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
     let mut escaped = String::new();
     for (index, character) in line.char_indices() {
-        // These start a list or a rule, and only at the start of a line.
+        // These characters start a list or a horizontal rule at the start of a line.
         let starts_a_block = index == digits && "-+=.)".contains(character);
         if starts_a_block || "\\`*_[]<>&|#~$!".contains(character) {
             escaped.push('\\');
@@ -334,7 +334,7 @@ fn code(text: &str) -> String {
         .chars()
         .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
         .collect::<String>();
-    // In a code span no escape of `|` is read alike by every renderer.
+    // Renderers disagree on how to escape `|` in a code span.
     if one_line.contains(['|', '`']) || one_line.trim() != one_line || one_line.is_empty() {
         return format!("<code>{}</code>", escaped(&one_line));
     }

@@ -1,23 +1,39 @@
-//! Code from a contract.
+//! Code from a contract, as `items gen` writes it.
+//!
+//! ```no_run
+//! use item_schema::{Contract, generate};
+//!
+//! generate::rust(&Contract::read("schemas")?, &[])?.write("src".as_ref())?;
+//! # Ok::<(), item_schema::Error>(())
+//! ```
 
+#[cfg(feature = "generate")]
 mod bundles;
+#[cfg(feature = "generate")]
 mod csharp;
-pub(crate) mod identifiers;
+#[cfg(feature = "generate")]
 mod markdown;
-mod model;
+#[cfg(feature = "generate")]
 mod openapi;
 mod output;
 mod rust;
+#[cfg(feature = "generate")]
 mod sql;
+#[cfg(feature = "generate")]
 mod typescript;
+#[cfg(feature = "generate")]
 mod unreal;
 
-pub use self::bundles::{adjustments, bundles};
-pub use self::csharp::csharp;
-pub use self::markdown::markdown;
-pub use self::openapi::openapi;
 pub use self::output::{Changes, Generated};
-pub use self::rust::{generate_rust, generate_rust_except, rust, rust_except};
-pub use self::sql::{Table, sql, sql_with_rollback};
-pub use self::typescript::typescript;
-pub use self::unreal::{Header, unreal};
+pub(crate) use self::rust::build_script;
+pub use self::rust::rust;
+#[cfg(feature = "generate")]
+pub use self::{
+    bundles::bundles,
+    csharp::csharp,
+    markdown::markdown,
+    openapi::openapi,
+    sql::{Table, sql, sql_with_rollback},
+    typescript::typescript,
+    unreal::{Header, unreal},
+};

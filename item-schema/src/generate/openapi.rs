@@ -13,8 +13,8 @@ use item_model::{
 };
 
 use super::Generated;
-use super::model::Model;
 use crate::Contract;
+use crate::names::model::Model;
 
 const ANY_MODULE: &str = "StateModule";
 const LIST: &str = "StateModules";
@@ -79,7 +79,7 @@ pub fn openapi(contract: &Contract) -> Generated {
     files
 }
 
-/// The name of a component has only ASCII.
+/// A component's name may have only ASCII.
 fn legal(identifier: &str) -> String {
     let spell =
         |c: char| if c.is_ascii() { c.to_string() } else { format!("U{:04X}", u32::from(c)) };
@@ -127,7 +127,7 @@ impl Writer<'_> {
                 pattern.iter().for_each(|pattern| schema.set("pattern", pattern.as_str()));
                 schema
             }
-            // A generator makes a type of its own for a format, to which no pattern applies.
+            // Generators turn a format into a type of its own, to which no pattern applies.
             Shape::Text(text) => match text.rule().format {
                 Some(format) => with(typed("string"), "format", format),
                 None => with(typed("string"), "pattern", (text.rule().pattern)()),
@@ -217,7 +217,7 @@ fn choice(key: &str, cases: &[(&str, String)]) -> Json {
     ])
 }
 
-/// It is closed, since a generated type would drop an unknown key in silence.
+/// A closed object, since a generated type would drop an unknown key in silence.
 fn object<'k>(properties: Vec<(&str, Json)>, required: impl IntoIterator<Item = &'k str>) -> Json {
     let schema = with(typed("object"), "properties", Json::object(properties));
     with(with(schema, "required", Json::array(required)), "additionalProperties", false)

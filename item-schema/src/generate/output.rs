@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::{Error, files};
 
 /// All the files of one generator.
+#[derive(Debug)]
 pub struct Generated {
     /// On the first line of each file. By it the generator knows its own, and touches no other.
     mark: String,
@@ -17,8 +18,11 @@ pub struct Generated {
 
 /// The files that differ from what a generator gives.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Changes {
+    /// Those that are missing or different.
     pub written: Vec<PathBuf>,
+    /// Those that the generator no longer gives.
     pub removed: Vec<PathBuf>,
 }
 

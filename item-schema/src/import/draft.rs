@@ -8,25 +8,45 @@ use item_model::{Adjustment, Json, Layout, Migration, Role, error_in_name};
 
 use crate::compile::version_schema;
 use crate::contract::History;
-use crate::{Contract, Error, Report, files};
+use crate::finding::{Finding, Kind, Report};
+use crate::{Contract, Error, files};
 
 /// What an import found, and what it would write.
 #[must_use = "nothing is written yet"]
+#[derive(Debug)]
 pub struct Imported {
-    pub adjustments: Vec<Adjustment>,
-    /// The new migration files, which have no steps yet.
-    pub empty_migrations: Vec<PathBuf>,
-    /// The breaking changes that the folder's migrations do not cover yet.
-    pub uncovered: Report,
+    adjustments: Vec<Finding>,
+    empty_migrations: Vec<PathBuf>,
+    uncovered: Report,
     files: BTreeMap<PathBuf, Json>,
 }
 
 impl Imported {
+    /// Where the contract admits other values than the source does, or leaves something out.
+    pub fn adjustments(&self) -> &[Finding] {
+        &self.adjustments
+    }
+
+    /// The new migration files, which have no steps yet.
+    pub fn empty_migrations(&self) -> &[PathBuf] {
+        &self.empty_migrations
+    }
+
+    /// The breaking changes that the folder's migrations do not cover yet.
+    pub fn uncovered(&self) -> &Report {
+        &self.uncovered
+    }
+
     /// The files that are missing or different.
     pub fn stale(&self) -> impl Iterator<Item = &Path> {
         self.files.keys().map(PathBuf::as_path)
     }
 
+    /// Writes those files.
+    ///
+    /// # Errors
+    ///
+    /// If one cannot be written.
     pub fn write(&self) -> Result<(), Error> {
         files::write_all(&self.files)
     }
@@ -112,17 +132,18 @@ impl<'a> Draft<'a> {
     pub(crate) fn finish(mut self, adjustments: Vec<Adjustment>) -> Result<Imported, Error> {
         let changes = self.contract.check(&self.released).changes.into_iter();
         let (uncovered, others) = changes.partition(|change| {
-            change.is_breaking()
-                && (change.needs_steps || self.empty_migrations.contains_key(change.module()))
+            let is_new =
+                change.module().is_some_and(|name| self.empty_migrations.contains_key(name));
+            change.is_breaking() && (is_new || change.kind == Kind::Change { needs_steps: true })
         });
-        let (uncovered, report) = (Report { changes: uncovered }, Report { changes: others });
+        let (uncovered, report) = (Report::of(uncovered), Report::of(others));
         if report.is_breaking() {
             return Err(Error::Breaking { report });
         }
         self.files.extend(self.contract.derived_files(self.dir));
         self.files.retain(|path, json| !files::holds(path, json));
         Ok(Imported {
-            adjustments,
+            adjustments: adjustments.into_iter().map(Finding::of_adjustment).collect(),
             empty_migrations: self.empty_migrations.into_values().collect(),
             uncovered,
             files: self.files,

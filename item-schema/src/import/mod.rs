@@ -1,76 +1,13 @@
-//! Adopts a JSON Schema that was written elsewhere.
+//! Adds types that were declared elsewhere to a schema folder, as `items import` does.
+//!
+//! An import writes nothing until [`Imported::write`] is called.
 
 mod draft;
+mod headers;
+mod schema;
 
-use std::collections::BTreeMap;
-use std::path::Path;
+pub use item_model::Role;
 
-use item_model::{Json, Role, Source, import_schema, referenced_files};
-
-pub(crate) use self::draft::Draft;
 pub use self::draft::Imported;
-use crate::contract::compiled;
-use crate::{Error, files};
-
-/// How many files beside the schema its references can lead to.
-const MAX_FILES: usize = 1000;
-
-/// What a schema is to become.
-pub struct Import<'a> {
-    pub name: &'a str,
-    pub role: Role,
-    /// The newest that the folder has, by default.
-    pub version: Option<u8>,
-    /// The place of the schema in its file, as a JSON Pointer.
-    pub pointer: &'a str,
-}
-
-impl Import<'_> {
-    /// What `schema`, which came from `source`, makes of the folder `dir`.
-    pub fn run(&self, source: &Path, schema: &[u8], dir: &Path) -> Result<Imported, Error> {
-        let Import { name, role, .. } = *self;
-        let mut draft = Draft::open(dir)?;
-        let earlier = draft
-            .history(name, role)?
-            .versions
-            .last_key_value()
-            .map(|(version, layout)| (*version, layout.clone()));
-        let version = self.version.or(earlier.as_ref().map(|(version, _)| *version)).unwrap_or(1);
-
-        let document = files::parse(source, schema)?;
-        let file = source.file_name().unwrap_or_default().to_string_lossy();
-        let others = files_beside(source, &file, &document)?;
-        let whole =
-            Source { document: &document, file: &file, pointer: self.pointer, others: &others };
-        let earlier = earlier.as_ref().map(|(_, layout)| &**layout);
-        let (layout, adjustments) =
-            compiled(source, import_schema(&whole, name, version, earlier))?;
-        draft.add(name, role, version, layout)?;
-        draft.finish(adjustments)
-    }
-}
-
-/// The JSON files that `document` leads to. The reader reports a reference that it needs to any other.
-fn files_beside(
-    source: &Path,
-    file: &str,
-    document: &Json,
-) -> Result<BTreeMap<String, Json>, Error> {
-    let (mut found, mut waiting) = (BTreeMap::new(), referenced_files(document, file));
-    while let Some(name) = waiting.pop() {
-        let path = source.with_file_name(&name);
-        let is_json = path.extension().is_some_and(|own| own.eq_ignore_ascii_case("json"));
-        if name == file || found.contains_key(&name) || !is_json || !path.is_file() {
-            continue;
-        } else if found.len() == MAX_FILES {
-            return Err(Error::file(
-                source,
-                format!("it leads to more files than the limit of {MAX_FILES}"),
-            ));
-        }
-        let json = files::parse(&path, &files::read(&path)?)?;
-        waiting.extend(referenced_files(&json, &name));
-        found.insert(name, json);
-    }
-    Ok(found)
-}
+pub use self::headers::{Structs, holds_headers, import_headers};
+pub use self::schema::Import;

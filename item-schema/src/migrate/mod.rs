@@ -2,35 +2,19 @@
 
 mod rewrite;
 mod rollback;
-mod stream;
 
 use item_core::LoadError;
 
 pub(crate) use self::rewrite::Rewriter;
 pub use self::rollback::Rollback;
-pub use self::stream::{Kept, Row, migrate_input};
 use crate::Contract;
+use crate::finding::{Finding, Kind};
 
 /// A list after [`Contract::migrate`] or [`Rollback::migrate`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Migrated {
     json: String,
-    unmigrated: Vec<Unmigrated>,
-}
-
-/// An entry that is not at the version wanted, and why.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("entry {entry}{}: {reason}", name.as_ref().map(|name| format!(" ({})", name.escape_debug())).unwrap_or_default())]
-pub struct Unmigrated {
-    entry: usize,
-    name: Option<String>,
-    reason: String,
-    /// The version that it came at.
-    version: Option<u32>,
-    /// A word for the reason.
-    kind: &'static str,
-    /// How many lines into its list the entry starts.
-    lines_down: usize,
+    unmigrated: Vec<Finding>,
 }
 
 impl Migrated {
@@ -39,26 +23,9 @@ impl Migrated {
         &self.json
     }
 
-    /// The entries that could not be brought to the version wanted.
-    pub fn unmigrated(&self) -> &[Unmigrated] {
+    /// The entries that could not be brought to the version wanted, each with the reason.
+    pub fn unmigrated(&self) -> &[Finding] {
         &self.unmigrated
-    }
-}
-
-impl Unmigrated {
-    /// The entry's index in the list as it came, counted from 0.
-    pub fn entry(&self) -> usize {
-        self.entry
-    }
-
-    /// The entry's `StructName`, if it has one.
-    pub fn module(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-
-    /// Why it is not at the version wanted.
-    pub fn reason(&self) -> &str {
-        &self.reason
     }
 }
 
@@ -72,7 +39,7 @@ impl Contract {
     /// let contract = item_schema::Contract::read("schemas")?;
     /// let migrated = contract.migrate(r#"[{"structName": "remnantfragment", "data": {}}, 7]"#)?;
     /// assert_eq!(migrated.json(), r#"[{"StructName":"RemnantFragment","Data":{"schemaVersion":1}},7]"#);
-    /// assert_eq!(migrated.unmigrated()[0].entry(), 1);
+    /// assert_eq!(migrated.unmigrated()[0].entry(), Some(1));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
@@ -81,5 +48,12 @@ impl Contract {
     /// If the input is not JSON, not a list, or past a limit.
     pub fn migrate(&self, payload: impl AsRef<[u8]>) -> Result<Migrated, LoadError> {
         Rewriter { contract: self, rollback: None }.rewrite(payload.as_ref())
+    }
+}
+
+/// The finding about a payload that [`Contract::migrate`] could not take as a list.
+impl From<&LoadError> for Finding {
+    fn from(error: &LoadError) -> Finding {
+        Finding::new(Kind::Unmigrated, "no-list", error.to_string())
     }
 }

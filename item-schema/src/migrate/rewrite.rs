@@ -5,18 +5,29 @@ use std::borrow::Cow;
 use item_core::LoadError;
 use item_model::{
     Destination, Downgrade, Envelope, Fate, Lineage, Listed, MAX_BYTES, Outcome, Problem, Unread,
-    Upgrade, Upgraded, decode, downgrade_list, excerpt, upgrade_list,
+    Upgrade, Upgraded, decode, downgrade_list, excerpt, offset_in, upgrade_list,
 };
 
-use super::{Migrated, Rollback, Unmigrated};
+use super::{Migrated, Rollback};
 use crate::Contract;
 use crate::contract::History;
-use crate::input::offset_in;
+use crate::finding::{Finding, Kind};
 
 pub(crate) struct Rewriter<'a> {
     pub contract: &'a Contract,
     /// Without one, each module is wanted at the version that the contract writes.
     pub rollback: Option<&'a Rollback>,
+}
+
+impl Rollback {
+    /// Brings one list down. An entry that the older contract reads already stays as it came.
+    ///
+    /// # Errors
+    ///
+    /// If the input is not JSON, not a list, or past a limit.
+    pub fn migrate(&self, payload: impl AsRef<[u8]>) -> Result<Migrated, LoadError> {
+        Rewriter { contract: &self.current, rollback: Some(self) }.rewrite(payload.as_ref())
+    }
 }
 
 impl<'a> Rewriter<'a> {
@@ -25,14 +36,13 @@ impl<'a> Rewriter<'a> {
         let outcomes = upgrade_list(&text, self)?;
         let fates = self.fates(&outcomes);
         let (mut entries, mut unmigrated) = (Vec::new(), Vec::new());
-        let (mut counted, mut lines_down) = (0, 0);
+        let (mut counted, mut line) = (0, 1);
         for (Outcome { index, raw, mut name, value, .. }, fate) in outcomes.into_iter().zip(fates) {
             if let Cow::Borrowed(raw) = raw {
                 let start = offset_in(&text, raw);
-                lines_down +=
-                    text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
+                line += text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
             }
-            let kind = kind_of(&value, &fate);
+            let rule = rule_of(&value, &fate);
             let reason = match (value, fate) {
                 (_, Fate::Joined) => None,
                 (Err(unread), _) => {
@@ -55,14 +65,13 @@ impl<'a> Rewriter<'a> {
                     stays.or_else(|| self.why_unwanted(history, to))
                 }
             };
-            unmigrated.extend(reason.map(|reason| Unmigrated {
-                entry: index,
-                name,
-                reason,
+            unmigrated.extend(reason.map(|reason| Finding {
+                entry: Some(index),
+                module: name,
                 version:
                     serde_json::from_str(&raw).ok().and_then(|raw| Envelope::open(raw).version),
-                kind,
-                lines_down,
+                line: Some(line),
+                ..Finding::new(Kind::Unmigrated, rule, reason)
             }));
         }
         let json = format!("[{}]", entries.join(","));
@@ -132,8 +141,8 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-/// What an entry is counted as, if it is reported.
-fn kind_of(value: &Result<(&History, Upgraded), Unread>, fate: &Fate) -> &'static str {
+/// The `rule` of the finding about an entry, if it gets one.
+fn rule_of(value: &Result<(&History, Upgraded), Unread>, fate: &Fate) -> &'static str {
     match value {
         Err(Unread::Unknown) => "unknown-module",
         Err(Unread::Newer { .. }) => "newer",

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use item_core::{LoadError, Registry};
+use item_core::__internal::types;
+use item_core::Registry;
 use item_model::{Downgrade, Envelope, Role};
 
-use super::{Migrated, Rewriter};
 use crate::contract::History;
-use crate::export::lend_functions;
 use crate::{Contract, Error};
 
 /// Brings lists down to what an older contract reads, as `items migrate --to` does.
@@ -70,6 +69,15 @@ impl Rollback {
         Ok(rollback)
     }
 
+    /// The rollback from `current` to a release: another folder, or a git revision that has the folder of `current`.
+    ///
+    /// # Errors
+    ///
+    /// If the release cannot be read, and as for [`new`](Rollback::new).
+    pub fn to_release(current: &Contract, release: &str) -> Result<Rollback, Error> {
+        Rollback::new(current, &current.read_release(release)?)
+    }
+
     /// Lets it run the `with` and `down` functions of these types. Without them, an entry that needs
     /// one stays.
     ///
@@ -77,17 +85,8 @@ impl Rollback {
     ///
     /// If a type is at another version than in the current contract.
     pub fn with_functions(mut self, registry: &Registry) -> Result<Rollback, Error> {
-        lend_functions(&mut self.current, registry)?;
+        attach_functions(&mut self.current, registry)?;
         Rollback::new(&self.current, &self.older)
-    }
-
-    /// Brings one list down. An entry that the older contract reads already stays as it came.
-    ///
-    /// # Errors
-    ///
-    /// If the input is not JSON, not a list, or past a limit.
-    pub fn migrate(&self, payload: impl AsRef<[u8]>) -> Result<Migrated, LoadError> {
-        Rewriter { contract: &self.current, rollback: Some(self) }.rewrite(payload.as_ref())
     }
 
     /// A module of the current contract as the older one has it.
@@ -126,4 +125,24 @@ fn is_not_older(old: &History) -> Error {
             "the contract to roll back to has it at version {version}, and this one does not; is that the older of the two?"
         ),
     )
+}
+
+/// Gives a contract that was read from files the `with` and `down` functions of the game.
+fn attach_functions(contract: &mut Contract, registry: &Registry) -> Result<(), Error> {
+    for info in types(registry) {
+        let Some(history) = contract.types.get_mut(&info.name.to_ascii_lowercase()) else {
+            continue;
+        };
+        if history.latest().0 != info.version {
+            let cause = format!(
+                "the contract has version {}, and this build {}",
+                history.latest().0,
+                info.version
+            );
+            return Err(Error::of_type(info.name, cause));
+        }
+        history.migrations.clone_from(&info.described().migrations);
+        history.resolve();
+    }
+    contract.prove()
 }

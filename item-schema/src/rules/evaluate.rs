@@ -6,8 +6,43 @@ use item_model::Pattern;
 
 use super::expression::{Expression, MAX_CHARACTERS, MAX_ROUNDS, Operation};
 use super::value::Value;
+use super::{Named, Rule, Rules};
 
-pub(super) fn evaluate<'a>(
+/// Why a rule does not hold.
+#[derive(Clone, Copy)]
+pub(crate) enum Cause<'a> {
+    False,
+    Error,
+    Unread(&'a Named),
+}
+
+impl Rules {
+    /// The rules that an item breaks. `modules` has a value for each of [`Rules::modules`]: `Null` if
+    /// the item lacks it, and `None` if its entry was not read.
+    pub fn broken<'a>(
+        &'a self,
+        modules: &'a [Option<Value<'a>>],
+        is_new: bool,
+        arena: &'a Bump,
+    ) -> impl Iterator<Item = (&'a Rule, Cause<'a>)> {
+        let runs = move |rule: &&Rule| {
+            let is_absent = |index: &usize| matches!(modules[*index], Some(Value::Null));
+            !(is_new && rule.is_about_change || rule.needs.iter().any(is_absent))
+        };
+        self.rules.iter().filter(runs).filter_map(move |rule| {
+            if let Some(index) = rule.names.iter().find(|index| modules[**index].is_none()) {
+                return Some((rule, Cause::Unread(&self.modules[*index])));
+            }
+            match evaluate(&rule.check, modules, arena) {
+                Some(true) => None,
+                Some(false) => Some((rule, Cause::False)),
+                None => Some((rule, Cause::Error)),
+            }
+        })
+    }
+}
+
+fn evaluate<'a>(
     check: &'a Expression,
     modules: &'a [Option<Value<'a>>],
     arena: &'a Bump,
@@ -40,7 +75,7 @@ impl<'a> Evaluator<'a> {
         if let Value::Bool(truth) = self.value(expression)? { Some(truth) } else { None }
     }
 
-    /// Most of a check is constants and fields, which cost less than a call.
+    /// Handles constants and fields inline, since most of a check is those and a call costs more than they do.
     #[inline(always)]
     fn value(&mut self, expression: &'a Expression) -> Option<Value<'a>> {
         match expression {
@@ -187,19 +222,20 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// The rounds inside a loop of that length, if they are within the limit.
+    /// The total of rounds inside a loop of that length, if it is within the limit.
     fn rounds_of(&self, length: usize) -> Option<usize> {
         length.checked_mul(self.rounds).filter(|rounds| *rounds <= MAX_ROUNDS)
     }
 
-    /// The text, if it may be scanned in every round.
+    /// Returns `text` if scanning it in every round stays within the limit.
     fn scanned(&self, text: &'a str) -> Option<&'a str> {
         let room = MAX_CHARACTERS / self.rounds;
         (text.len() <= room || text.chars().nth(room).is_none()).then_some(text)
     }
 }
 
-/// `decisive` if any test is that. Otherwise an error if any is one, and else the opposite.
+/// `decisive` if any test has that value. Otherwise an error if any test is an error, and else the opposite
+/// value.
 fn decide(decisive: bool, tests: impl Iterator<Item = Option<bool>>) -> Option<bool> {
     let mut result = Some(!decisive);
     for truth in tests {

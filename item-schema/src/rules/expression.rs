@@ -1,4 +1,4 @@
-//! What a rule is once it has been checked.
+//! A rule's check after type-checking, as untyped operations.
 
 use item_model::{Json, Pattern};
 
@@ -16,17 +16,16 @@ pub(super) enum Expression {
     String(String),
     /// One of the modules that the rules name.
     Module(usize),
-    /// The element of an enclosing loop. That of the outermost is 0.
+    /// The current element of an enclosing loop. The outermost loop is 0.
     Variable(usize),
-    /// What an object has at a key, or null, and so on for each further key. A variant without data
-    /// has no keys.
+    /// The value at a path of keys, or null if a key is missing. A variant without data has no keys.
     Members(Box<Expression>, Vec<String>),
     Matches(Box<Expression>, Pattern),
     Call(Operation, Vec<Expression>),
 }
 
-/// An operand that is an error makes the result one, unless the operation says otherwise. So does
-/// null, except in a list or a comparison for equality.
+/// Unless an operation says otherwise, it is an error if an operand is an error. It is also an error if an
+/// operand is null, except in a list or a comparison for equality.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operation {
     Not,
@@ -57,7 +56,7 @@ pub(super) enum Operation {
     HasElement,
     /// The keys of a map, as a set.
     Keys,
-    /// The same for keys that stand for integers.
+    /// The keys of a map whose keys stand for integers, as a set of integers.
     IntegerKeys,
     /// An integer as the key of a map.
     Digits,
@@ -68,7 +67,7 @@ pub(super) enum Operation {
     StartsWith,
     EndsWith,
     Contains,
-    /// The loops take a list, and a test of the next variable. This one is an `And` of the tests.
+    /// An `And` of the tests. Each loop takes a list, and a test that uses the loop's variable.
     All,
     /// An `Or` of the tests.
     Exists,

@@ -1,26 +1,19 @@
 //! Reads `rules.toml`.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use item_model::{Layout, has_nul};
+use item_model::has_nul;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::check::Checker;
 use super::literals::unknown;
-use super::{Rule, Rules};
+use super::{Lookup, Rule, Rules};
 
 pub(crate) const RULES_FILE: &str = "rules.toml";
 
 const MAX_RULES: usize = 1000;
 const KEYS: [&str; 3] = ["check", "module", "message"];
-
-/// The modules that rules can name.
-pub(crate) trait Lookup {
-    /// The newest layout of the module that has exactly that name, or why there is none.
-    fn newest(&self, name: &str) -> Result<&Arc<Layout>, String>;
-}
 
 /// A line, counted from 1, and what is wrong there.
 type Problem = (usize, String);
@@ -83,7 +76,7 @@ impl File<'_> {
                 .ok_or_else(|| at(key.span(), &unknown("key", key.get_ref(), KEYS.into_iter())))?;
             let text = value.get_ref().as_str().filter(|text| !has_nul(text));
             let text = text.ok_or_else(|| at(value.span(), "expected a string without NUL"))?;
-            // A string of several lines keeps the ends of lines that its file has.
+            // TOML keeps the file's line endings inside a multi-line string.
             values[index] = Some((text.replace("\r\n", "\n"), value.span()));
         }
         let [Some((source, span)), module, message] = values else {

@@ -8,7 +8,7 @@ use super::expression::Expression;
 use super::types::Type;
 use super::value::{Value, rank};
 
-/// The type of a literal that nothing gives one.
+/// The type of a literal whose context gives it none.
 pub(super) fn own_type(literal: &LiteralValue) -> Type<'static> {
     match literal {
         LiteralValue::Int(_) | LiteralValue::UInt(_) => Type::integer(),
@@ -67,7 +67,7 @@ pub(super) fn read(literal: &LiteralValue, wanted: &Type<'_>) -> Result<Expressi
     }
 }
 
-/// Says that there is no such thing, and which is nearest or else which there are.
+/// The message for an unknown name. It suggests the nearest known name, or else lists them.
 pub(super) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
     const LISTED: usize = 12;
     let (known, quote) = (Vec::from_iter(known), |name: &str| format!("`{}`", name.escape_debug()));

@@ -1,26 +1,37 @@
-//! The rules of `rules.toml`: what an item must be, beyond what the schema of one module can say.
+//! The rules of `rules.toml`: conditions on an item that the schema of one module cannot express.
 //!
-//! A rule's CEL is type-checked against the shapes, and lowered to a few [operations](expression).
-//! Those work on [values](value) in which all that the contract takes for equal is equal, so they need
-//! no types. Rust evaluates them here. C#, TypeScript and SQL each interpret [`Rule::to_table`].
+//! A rule's CEL is type-checked against the shapes, and lowered to a few [operations](expression). These need
+//! no types, because they work on normalized values, in which values that the contract takes for equal are
+//! identical. Rust evaluates them here. C#, TypeScript and SQL each interpret [`Rule::to_table`].
 
 mod check;
+#[cfg(feature = "validate")]
 mod evaluate;
 mod expression;
 mod file;
 mod literals;
 mod types;
+#[cfg(feature = "validate")]
 mod value;
 
 use std::sync::Arc;
 
-use bumpalo::Bump;
 use item_model::{Json, Layout, Pattern};
 
 use self::expression::Expression;
 pub(crate) use self::expression::{MAX_CHARACTERS, MAX_ROUNDS};
-pub(crate) use self::file::{Lookup, RULES_FILE};
-pub(crate) use self::value::{Reader, Source, Value};
+pub(crate) use self::file::RULES_FILE;
+#[cfg(feature = "validate")]
+pub(crate) use self::{
+    evaluate::Cause,
+    value::{Reader, Source, Value},
+};
+
+/// The modules that rules can name.
+pub(crate) trait Lookup {
+    /// The newest layout of the module that has exactly that name, or why there is none.
+    fn newest(&self, name: &str) -> Result<&Arc<Layout>, String>;
+}
 
 /// The rules of one contract, in the order of their file.
 #[derive(Debug, Default)]
@@ -44,49 +55,15 @@ pub(crate) struct Rule {
     pub name: String,
     pub message: String,
     pub module: Option<String>,
-    /// Its CEL.
+    /// The CEL text of its check.
     pub source: String,
-    /// The modules without which it does not run: those of `self` and `oldSelf`.
+    /// The modules of `self` and `oldSelf`. The rule does not run on an item that lacks one.
     needs: Vec<usize>,
     /// Every module that it names.
     pub names: Vec<usize>,
     /// Whether it names the item as it was stored.
     pub is_about_change: bool,
     check: Expression,
-}
-
-/// Why a rule does not hold.
-#[derive(Clone, Copy)]
-pub(crate) enum Cause<'a> {
-    False,
-    Error,
-    Unread(&'a Named),
-}
-
-impl Rules {
-    /// The rules that an item breaks. `modules` has a value for each of [`Rules::modules`]: `Null` if
-    /// the item lacks it, and `None` if its entry was not read.
-    pub fn broken<'a>(
-        &'a self,
-        modules: &'a [Option<Value<'a>>],
-        is_new: bool,
-        arena: &'a Bump,
-    ) -> impl Iterator<Item = (&'a Rule, Cause<'a>)> {
-        let runs = move |rule: &&Rule| {
-            let is_absent = |index: &usize| matches!(modules[*index], Some(Value::Null));
-            !(is_new && rule.is_about_change || rule.needs.iter().any(is_absent))
-        };
-        self.rules.iter().filter(runs).filter_map(move |rule| {
-            if let Some(index) = rule.names.iter().find(|index| modules[**index].is_none()) {
-                return Some((rule, Cause::Unread(&self.modules[*index])));
-            }
-            match evaluate::evaluate(&rule.check, modules, arena) {
-                Some(true) => None,
-                Some(false) => Some((rule, Cause::False)),
-                None => Some((rule, Cause::Error)),
-            }
-        })
-    }
 }
 
 impl Rule {

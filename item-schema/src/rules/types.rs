@@ -1,10 +1,10 @@
-//! The type of an expression: a shape, of which only what values look like matters.
+//! The type of an expression. It is a shape whose limits are ignored.
 
 use std::collections::HashSet;
 
 use item_model::{Layout, Length, Native, Precision, Shape, Text};
 
-/// Any value may also be null, so the shape is never an option. Nor is it a name.
+/// Any value may be null, so the shape is never an option. References to named types are resolved.
 #[derive(Clone)]
 pub(super) struct Type<'a> {
     layout: &'a Layout,
@@ -70,7 +70,7 @@ impl<'a> Type<'a> {
         native(&self.shape)
     }
 
-    /// For messages.
+    /// The type in words, for messages.
     pub fn words(&self) -> String {
         let words = match &self.shape {
             Shape::Bool => "true or false",

@@ -11,7 +11,7 @@ use bumpalo::collections::Vec as ArenaVec;
 use item_model::time::{parse_duration, parse_instant, parse_timespan};
 use item_model::{Exact, Field, Json, Layout, Native, Shape, Text, VERSION_KEY, integer_from_text};
 
-/// An object with more keys than this has them sorted.
+/// An object with more keys than this is sorted by key, so that it can be searched by halves.
 const FEW_KEYS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,13 +50,13 @@ impl<'a> Value<'a> {
     }
 }
 
-/// The bits of a positive double count up with its value.
+/// An integer with the same order as the double. The bits of a positive double rise with its value.
 pub(super) fn rank(value: f64) -> i128 {
     let size = i128::from(value.abs().to_bits());
     if value < 0.0 { -size } else { size }
 }
 
-/// A JSON value, in the text of a payload or in a tree. What is of another type gives nothing.
+/// A JSON value, either in a payload's text or in a tree. An accessor for another type gives nothing.
 pub(crate) trait Source<'a>: Copy {
     fn is_null(self) -> bool;
     fn boolean(self) -> Option<bool>;

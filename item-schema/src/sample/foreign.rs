@@ -1,4 +1,4 @@
-//! Guesses at values for a schema that has no shape.
+//! Guesses values for a foreign schema, which has no shape.
 
 use item_model::{Json, Length, Pattern, Precision, Shape, referent};
 

@@ -14,7 +14,7 @@ use crate::{Contract, Error, Validator};
 
 /// A list cannot hold more values than this, whatever a schema asks for.
 const MAX_VALUES: usize = 1 << 20;
-/// Below this many named types, a value is as small as it can be.
+/// Deeper than this many named types, values are made as small as possible.
 const FULL_DEPTH: usize = 6;
 /// How often a string for a pattern, or a value for a foreign schema, is tried.
 const TRIES: usize = 64;
@@ -42,7 +42,7 @@ impl Contract {
 /// Makes values. Those of a `foreign` type are a guess, which its schema may refuse.
 pub struct Sampler<'a> {
     layout: &'a Layout,
-    /// How many named types deep the smallest value of each is. One that has no value is not here.
+    /// For each named type, the nesting depth of its smallest value. A type with no finite value is absent.
     heights: BTreeMap<&'a str, usize>,
     open: Vec<&'a str>,
     schemas: HashMap<*const Json, ValueSchema>,
@@ -247,7 +247,8 @@ impl<'a> Sampler<'a> {
         Some(text.chars().chain(std::iter::repeat('x')).take(count).collect())
     }
 
-    /// Each try goes round the repetitions more or less often, as the one before was too short or too long.
+    /// A string that matches `pattern`. Each try repeats more or less, depending on whether the last was too
+    /// short or too long.
     fn matching(&mut self, pattern: &Pattern, length: Length) -> Option<String> {
         self.values_left = self.values_left.checked_sub(length.min / 16)?;
         let (was_random, mut rounds) = (self.is_random, [2, 0, 1, 5][self.choose(4)]);
@@ -261,7 +262,7 @@ impl<'a> Sampler<'a> {
                 rounds.saturating_sub(1)
             };
             self.is_random = true;
-            // An end of the pattern that has no anchor takes anything.
+            // Text can be added at an end of the pattern that has no anchor.
             let padded = [format!("{text}{}", filler(short)), format!("{}{text}", filler(short))];
             padded
                 .into_iter()

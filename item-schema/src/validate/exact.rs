@@ -21,7 +21,7 @@ pub(super) fn integer(node: &JsonTextNode<'_>) -> Option<i128> {
     integer_from_text(text).or_else(|| Exact::new(text).to_integer())
 }
 
-/// The named types that hold something to look at.
+/// The named types that contain a value which needs these checks.
 pub(super) struct Plan(BTreeSet<String>);
 
 impl Plan {
@@ -40,7 +40,7 @@ impl Plan {
     fn needs(&self, shape: &Shape) -> bool {
         match shape {
             Shape::Integer(_) | Shape::Decimal(..) | Shape::Set(..) | Shape::Foreign(_) => true,
-            // Rounded once from the text, a bound's neighbour can land on its other side.
+            // A number next to a bound can round to the other side of it.
             Shape::Float(precision, range) => {
                 *precision == Precision::Single && *range != precision.range()
             }

@@ -1,18 +1,17 @@
-//! The verdict on a list that did not pass as it stands: one finding for each mistake.
+//! Explains a list that failed the quick validation, with one finding for each mistake.
 
 use std::collections::{HashMap, HashSet};
 
 use item_model::{
-    DATA_KEY, Envelope, FOREIGN_PREFIX, Json, NAME_KEY, Path, Problem, ProblemKind, Problems,
-    Segment, Unread, VERSION_KEY, excerpt, nearest, split, upgrade_list,
+    DATA_KEY, Envelope, FOREIGN_PREFIX, Json, Locator, NAME_KEY, Path, Problem, ProblemKind,
+    Problems, Segment, Unread, VERSION_KEY, excerpt, nearest, split, upgrade_list,
 };
 use jsonschema::json::JsonText;
 use serde_json::value::RawValue;
 
-use super::finding::Rule;
-use super::{EntryVerdict, Finding, Validator, Verdict, Version};
+use super::{EntryVerdict, Validator, Verdict, Version};
 use crate::contract::History;
-use crate::input::Locator;
+use crate::finding::Finding;
 use crate::migrate::Rewriter;
 
 const SPELLING_ADVICE: &str =
@@ -23,10 +22,10 @@ impl Validator {
     pub(super) fn explain(&self, text: &str) -> Verdict {
         let entries = match split(text) {
             Ok(entries) => entries,
-            Err(error) => return Verdict::of_list(Finding::of_load(&error, text)),
+            Err(error) => return Verdict::of_list(Finding::unreadable(&error, text)),
         };
         if text.trim_ascii() == "null" && !self.lenient {
-            let mut finding = Finding::new(Rule::Spelling, Path::default(), "[]", "null")
+            let mut finding = Finding::mistake("spelling", Path::default(), "[]", "null")
                 .with_advice(SPELLING_ADVICE);
             finding.mark(text, text.trim_ascii());
             return Verdict::of_list(finding);
@@ -38,8 +37,8 @@ impl Validator {
                 name.as_ref().filter(|name| !names.insert(name.to_ascii_lowercase()))
             {
                 let found = format!("{} again", excerpt(&name.as_str().into()));
-                findings = vec![Finding::new(
-                    Rule::Duplicate,
+                findings = vec![Finding::mistake(
+                    "duplicate",
                     Path::key(NAME_KEY),
                     "one entry of each name",
                     &found,
@@ -47,14 +46,15 @@ impl Validator {
             } else if let Some(module) = clashes.get(&index).filter(|_| findings.is_empty()) {
                 let (expected, found) =
                     (format!("one value of {module}"), "another in a newer entry");
-                findings.push(Finding::new(Rule::Duplicate, Path::key(NAME_KEY), &expected, found));
+                findings.push(Finding::mistake("duplicate", Path::key(NAME_KEY), &expected, found));
             }
             let mut locator = Locator::new(raw.get());
             for finding in &mut findings {
                 finding.locate(text, &mut locator);
-                finding.belongs_to(index, name.as_deref(), version);
+                (finding.entry, finding.version) = (Some(index), version);
+                finding.module = name.as_ref().map(|name| name.chars().take(200).collect());
             }
-            findings.sort_by_key(Finding::offset);
+            findings.sort_by_key(|finding| finding.span().map(|span| span.start));
             EntryVerdict::new(name, findings)
         });
         Verdict::of_entries(verdicts.collect())
@@ -101,17 +101,17 @@ impl Validator {
             {
                 return (entry.name, entry.version, findings);
             }
-            // Where the problems say nothing, the schema must validate the very values that came.
+            // If normalizing found no problem, the schema must see the data exactly as it came.
             let is_explained = entry.problems.iter().any(|problem| self.counts(problem));
             let data = if self.lenient || is_explained { data.clone() } else { as_it_came };
             findings.extend(self.schema_findings(version, number, data, is_explained));
         }
 
-        let version_is_settled = module.is_none() || findings.iter().any(|f| f.is(Rule::Version));
+        let version_is_settled = module.is_none() || findings.iter().any(|f| f.rule() == "version");
         let problems = entry.problems.iter().filter(|problem| self.counts(problem));
         let problems =
             problems.filter(|problem| !(version_is_settled && problem.path == version_path()));
-        findings.extend(from_notes(problems.collect()));
+        findings.extend(from_problems(problems.collect()));
         (entry.name, entry.version, findings)
     }
 
@@ -123,7 +123,7 @@ impl Validator {
         }
     }
 
-    /// Whether problems count, and all that do lie under keys of the data in another spelling.
+    /// Whether there are problems, and all of them lie under keys that are not in canonical spelling.
     fn only_respelled_keys_count(&self, problems: &Problems) -> bool {
         let is_respelled = |key: &&Problem| {
             let is_in_data = key.path.0.len() > 1 && key.path != version_path();
@@ -139,7 +139,7 @@ impl Validator {
     /// The name as the contract spells it, and its module.
     fn module(&self, name: &str, findings: &mut Vec<Finding>) -> Option<(&str, &History)> {
         let finding = |rule, expected: &str| {
-            Finding::new(rule, Path::key(NAME_KEY), expected, &excerpt(&name.into()))
+            Finding::mistake(rule, Path::key(NAME_KEY), expected, &excerpt(&name.into()))
         };
         let found = self
             .contract
@@ -150,13 +150,13 @@ impl Validator {
             _ if self.open => {}
             Ok(module) => {
                 findings.push(
-                    finding(Rule::Spelling, &format!("{:?}", module.0))
-                        .with_advice(SPELLING_ADVICE),
+                    finding("spelling", &format!("{:?}", module.0)).with_advice(SPELLING_ADVICE),
                 );
                 return Some(module);
             }
-            Err(cause) => findings
-                .push(finding(Rule::UnknownModule, "the name of a module").with_advice(&cause)),
+            Err(cause) => {
+                findings.push(finding("unknown-module", "the name of a module").with_advice(&cause))
+            }
         }
         None
     }
@@ -171,7 +171,7 @@ impl Validator {
         let known =
             u8::try_from(number).ok().and_then(|n| Some((n, self.modules.get(name)?.get(&n)?)));
         let finding = |expected: &str| {
-            Finding::new(Rule::Version, version_path(), expected, &number.to_string())
+            Finding::mistake("version", version_path(), expected, &number.to_string())
         };
         let written = module
             .write
@@ -196,7 +196,8 @@ impl Validator {
         known
     }
 
-    /// What the schema refuses. If the problems have explained the data, only foreign types are left.
+    /// The findings of the JSON Schema validator. If normalizing has explained the data, only those in foreign
+    /// types.
     fn schema_findings(
         &self,
         version: &Version,
@@ -212,8 +213,8 @@ impl Validator {
         let document = match JsonText::parse(text.as_bytes()) {
             Ok(document) => document,
             Err(error) => {
-                return vec![Finding::new(
-                    Rule::Value,
+                return vec![Finding::mistake(
+                    "value",
                     Path::key(DATA_KEY),
                     "JSON",
                     &error.to_string(),
@@ -231,7 +232,7 @@ impl Validator {
             let is_rounded =
                 value.as_integer().is_some_and(|whole| (1 << 53..1 << 64).contains(&whole.abs()))
                     && !error.schema_path().as_str().contains(FOREIGN_PREFIX);
-            (!is_rounded).then(|| Finding::new(Rule::Value, path, &expected, &excerpt(value)))
+            (!is_rounded).then(|| Finding::mistake("value", path, &expected, &excerpt(value)))
         });
         let mut findings: Vec<Finding> = findings.collect();
         findings.dedup_by(|a, b| a.path() == b.path());
@@ -261,8 +262,8 @@ fn follow<'a>(mut value: &'a Json, pointer: &str) -> (Path, &'a Json) {
     (path, value)
 }
 
-/// A mistyped key is both missing and unknown, and one mistake.
-fn from_notes(problems: Vec<&Problem>) -> Vec<Finding> {
+/// Turns problems into findings. A mistyped key is both missing and unknown, and gives one finding.
+fn from_problems(problems: Vec<&Problem>) -> Vec<Finding> {
     fn key_of(problem: &Problem) -> Option<(&[Segment], &str)> {
         match problem.path.0.split_last()? {
             (Segment::Key(key), parent) => Some((parent, key)),
@@ -272,7 +273,7 @@ fn from_notes(problems: Vec<&Problem>) -> Vec<Finding> {
     let (mut missing, others): (Vec<&Problem>, Vec<&Problem>) =
         problems.into_iter().partition(|problem| problem.kind == ProblemKind::MissingKey);
     let plain = |rule, problem: &Problem| {
-        Finding::new(rule, problem.path.clone(), &problem.expected, &problem.found)
+        Finding::mistake(rule, problem.path.clone(), &problem.expected, &problem.found)
             .about_key(problem.is_about_key)
     };
 
@@ -287,22 +288,20 @@ fn from_notes(problems: Vec<&Problem>) -> Vec<Finding> {
                 match nearest(key, siblings.map(|(_, key)| key)).map(str::to_owned) {
                     Some(meant) => {
                         missing.retain(|problem| key_of(problem) != Some((parent, &meant)));
-                        Finding::new(
-                            Rule::UnknownKey,
+                        Finding::mistake(
+                            "unknown-key",
                             problem.path.clone(),
                             &format!("the key {meant:?}"),
                             &problem.found,
                         )
                     }
-                    None => plain(Rule::UnknownKey, problem),
+                    None => plain("unknown-key", problem),
                 }
             }
-            (ProblemKind::Spelling, _) => {
-                plain(Rule::Spelling, problem).with_advice(SPELLING_ADVICE)
-            }
-            _ => plain(Rule::Value, problem),
+            (ProblemKind::Spelling, _) => plain("spelling", problem).with_advice(SPELLING_ADVICE),
+            _ => plain("value", problem),
         });
     }
-    findings.extend(missing.into_iter().map(|problem| plain(Rule::MissingKey, problem)));
+    findings.extend(missing.into_iter().map(|problem| plain("missing-key", problem)));
     findings
 }

@@ -3,12 +3,11 @@
 //! The `jsonschema` crate gives the verdict on each entry's data, with the few checks in `exact`
 //! that a schema cannot make. Only for what they refuse does `explain` look for the words.
 
-mod before;
+mod definitions;
 mod exact;
 mod explain;
-mod finding;
+mod mistakes;
 mod rules;
-mod stream;
 mod verdict;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -21,14 +20,10 @@ use item_model::{
 };
 use jsonschema::json::{Array, JsonText, JsonTextNode, Node, Object};
 
-pub use self::before::OldLists;
-pub use self::finding::{Finding, excerpt, list_path, version_of};
 use self::rules::Past;
-pub use self::rules::Violation;
-pub use self::stream::{Breach, Reported, Tally, validate_input};
 pub use self::verdict::{EntryVerdict, Verdict};
-use crate::Contract;
 use crate::compile::{Compiled, compile};
+use crate::{Contract, Finding};
 
 /// Validates lists of modules against a contract, as `items validate` does.
 ///
@@ -142,33 +137,23 @@ impl Validator {
     fn verdict(&self, payload: &[u8], past: Past<'_>) -> Verdict {
         let text = match decode(payload) {
             Ok(text) => text,
-            Err(error) => return Verdict::of_list(Finding::of_load(&error, "")),
+            Err(error) => return Verdict::of_list(Finding::unreadable(&error, "")),
         };
-        let valid =
-            |entry: &Passing<'_>| EntryVerdict::new(Some(entry.name.to_owned()), Vec::new());
-        let mut verdict = self.unplaced(&text, past, |all| all.iter().map(valid).collect());
-        finding::place(verdict.findings_mut(), &text, 1);
-        verdict
-    }
-
-    /// A verdict whose findings have no lines yet. `list_valid` gives the entries of one that has none.
-    fn unplaced(
-        &self,
-        text: &str,
-        past: Past<'_>,
-        list_valid: impl FnOnce(&[Passing<'_>]) -> Vec<EntryVerdict>,
-    ) -> Verdict {
-        let is_small = text.len() <= MAX_BYTES && !nests_deeper_than(text, MAX_DEPTH);
+        let is_small = text.len() <= MAX_BYTES && !nests_deeper_than(&text, MAX_DEPTH);
         if is_small
             && !matches!(past, Past::Was(_))
             && let Ok(document) = JsonText::parse(text.as_bytes())
             && let Some(entries) = self.passing_list(document.root())
-            && let Some(violations) = self.violations_as_it_stands(&entries, past)
+            && let Some(violations) = self.violations_from_text(&entries, past)
         {
-            return Verdict::of_entries(list_valid(&entries)).with_violations(violations);
+            let valid =
+                |entry: &Passing<'_>| EntryVerdict::new(Some(entry.name.into()), Vec::new());
+            return Verdict::of_entries(entries.iter().map(valid).collect())
+                .with_violations(violations);
         }
-        let verdict = self.explain(text);
-        let violations = self.violations(text, &verdict, past);
+        let mut verdict = self.explain(&text);
+        mistakes::number_lines(verdict.findings_mut(), &text);
+        let violations = self.violations(&text, &verdict, past);
         verdict.with_violations(violations)
     }
 

@@ -1,7 +1,6 @@
 //! Gives the rules the modules of a list, as the game would read them.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::iter::from_fn;
 
 use bumpalo::Bump;
@@ -11,6 +10,7 @@ use jsonschema::json::{Array, JsonTextNode, Node, Object};
 use super::exact::text_of;
 use super::{Passing, Validator, Verdict};
 use crate::contract::History;
+use crate::finding::{Finding, Kind};
 use crate::migrate::Rewriter;
 use crate::rules::{Cause, Named, Reader, Source, Value};
 
@@ -24,35 +24,6 @@ pub(super) enum Past<'a> {
     Unknown,
     New,
     Was(&'a [u8]),
-}
-
-/// A rule of `rules.toml` that an item breaks.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Violation {
-    rule: String,
-    message: String,
-    pub(super) module: Option<String>,
-    /// Why it fails, unless its check is false.
-    pub(super) cause: Option<String>,
-}
-
-impl Violation {
-    /// The rule's name.
-    pub fn rule(&self) -> &str {
-        &self.rule
-    }
-
-    /// The rule's `message`.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-}
-
-impl fmt::Display for Violation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "breaks {}: {}", self.rule, self.message)?;
-        self.cause.iter().try_for_each(|cause| write!(f, " ({cause})"))
-    }
 }
 
 /// The modules of a list at their newest versions.
@@ -78,11 +49,11 @@ impl<'a> Loaded<'a> {
 
 impl Validator {
     /// The violations of a valid list, from its text alone. `None` if an entry has to be upgraded first.
-    pub(super) fn violations_as_it_stands(
+    pub(super) fn violations_from_text(
         &self,
         entries: &[Passing<'_>],
         past: Past<'_>,
-    ) -> Option<Vec<Violation>> {
+    ) -> Option<Vec<Finding>> {
         let rules = &self.contract.rules;
         if rules.rules.is_empty() {
             return Some(Vec::new());
@@ -106,12 +77,7 @@ impl Validator {
     }
 
     /// The list as it was stored is read as the game reads it in every mode.
-    pub(super) fn violations(
-        &self,
-        text: &str,
-        verdict: &Verdict,
-        past: Past<'_>,
-    ) -> Vec<Violation> {
+    pub(super) fn violations(&self, text: &str, verdict: &Verdict, past: Past<'_>) -> Vec<Finding> {
         if self.contract.rules.rules.is_empty() || !verdict.is_of_a_list() {
             return Vec::new();
         }
@@ -163,18 +129,10 @@ impl Validator {
         [vec![own.name], own.parts_after(version, &find)].concat()
     }
 
-    fn broken(
-        &self,
-        modules: &[Option<Value<'_>>],
-        past: Past<'_>,
-        arena: &Bump,
-    ) -> Vec<Violation> {
+    fn broken(&self, modules: &[Option<Value<'_>>], past: Past<'_>, arena: &Bump) -> Vec<Finding> {
         let broken = self.contract.rules.broken(modules, matches!(past, Past::New), arena);
-        let violations = broken.map(|(rule, cause)| Violation {
-            rule: rule.name.clone(),
-            message: rule.message.clone(),
-            module: rule.module.clone(),
-            cause: match cause {
+        let violations = broken.map(|(rule, cause)| {
+            let cause = match cause {
                 Cause::False => None,
                 Cause::Error => Some("its check ends in an error".to_owned()),
                 Cause::Unread(Named { is_old: true, .. }) if matches!(past, Past::Unknown) => Some(
@@ -184,7 +142,9 @@ impl Validator {
                 Cause::Unread(Named { name, is_old, .. }) => {
                     Some(format!("the {}{name} was not read", if *is_old { "old " } else { "" }))
                 }
-            },
+            };
+            let finding = Finding::new(Kind::Violation { cause }, rule.name.clone(), &rule.message);
+            Finding { module: rule.module.clone(), ..finding }
         });
         violations.collect()
     }

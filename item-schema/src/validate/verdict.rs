@@ -1,4 +1,4 @@
-use super::{Finding, Violation};
+use crate::Finding;
 
 /// What a [`Validator`](super::Validator) says of one list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -7,7 +7,7 @@ pub struct Verdict {
     /// What keeps the list from having entries at all.
     of_list: Option<Finding>,
     entries: Vec<EntryVerdict>,
-    violations: Vec<Violation>,
+    violations: Vec<Finding>,
 }
 
 impl Verdict {
@@ -19,7 +19,7 @@ impl Verdict {
         Verdict { of_list: None, entries, violations: Vec::new() }
     }
 
-    pub(super) fn with_violations(self, violations: Vec<Violation>) -> Verdict {
+    pub(super) fn with_violations(self, violations: Vec<Finding>) -> Verdict {
         Verdict { violations, ..self }
     }
 
@@ -44,17 +44,12 @@ impl Verdict {
     }
 
     /// The rules that the item breaks, in the order of `rules.toml`. None run if the payload is no list.
-    pub fn violations(&self) -> &[Violation] {
+    pub fn violations(&self) -> &[Finding] {
         &self.violations
     }
 
     pub(super) fn findings_mut(&mut self) -> impl Iterator<Item = &mut Finding> {
         self.of_list.iter_mut().chain(self.entries.iter_mut().flat_map(|entry| &mut entry.findings))
-    }
-
-    pub(super) fn into_parts(self) -> (Vec<Finding>, Vec<Violation>) {
-        let of_entries = self.entries.into_iter().flat_map(|entry| entry.findings);
-        (self.of_list.into_iter().chain(of_entries).collect(), self.violations)
     }
 }
 

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use item_conformance::{Folder, contracts};
-use item_schema::__internal::generate;
 use item_schema::Contract;
+use item_schema::generate;
 
 fn main() {
     println!("cargo::rerun-if-changed=../contracts");
@@ -13,7 +13,7 @@ fn main() {
     let (mut modules, mut registries) = (String::new(), String::new());
     for Folder { name, path } in contracts() {
         let contract = Contract::read(path).unwrap_or_else(|error| panic!("{error}"));
-        generate::rust(&contract).unwrap().write(&out.join(&name)).unwrap();
+        generate::rust(&contract, &[]).unwrap().write(&out.join(&name)).unwrap();
         let file = out.join(&name).join("items.rs");
         modules += &format!("pub mod {name} {{ include!({file:?}); }}\n");
 

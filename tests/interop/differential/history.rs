@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use item_model::{Envelope, Field, Json, Layout, NamedType, SchemaWriter, Shape, Union};
-use item_schema::__internal::Sampler;
 use item_schema::Contract;
+use item_schema::testing::Sampler;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 

@@ -4,7 +4,7 @@ use item_model::{
     Field, Integers, Json, Layout, Length, Millionths, Pattern, Precision, Shape, Text, Union,
     Variant,
 };
-use item_schema::__internal::Sampler;
+use item_schema::testing::Sampler;
 use serde_json::{Value, json};
 
 /// SplitMix64, and a counter for names.

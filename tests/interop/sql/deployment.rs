@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use item_schema::__internal::generate::Table;
+use item_schema::generate::Table;
 use serde_json::json;
 
 use super::backfill::writer;

@@ -1,6 +1,6 @@
 //! Tables, keys and values of any name.
 
-use item_schema::__internal::generate::Table;
+use item_schema::generate::Table;
 use serde_json::{Value, json};
 
 use super::{Folder, example, new_relic, old_relic, prepared, rows};

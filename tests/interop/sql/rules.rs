@@ -115,8 +115,7 @@ fn no_module_takes_over_a_view_that_every_contract_has() {
         folder.version(name, 1, json!({}));
     }
     let rollback = item_schema::Rollback::new(&folder.contract(), &folder.contract()).unwrap();
-    let files =
-        item_schema::__internal::generate::sql_with_rollback(&rollback, &Default::default());
+    let files = item_schema::generate::sql_with_rollback(&rollback, &Default::default());
     database.query(&files.unwrap().files().map(|(_, text)| text).collect::<String>());
     for view in ["items_remaining_", "items_stuck_", "items_rollback_stuck_"] {
         assert_eq!(database.query(&format!("TABLE {view}")), "");

@@ -1,8 +1,8 @@
 //! The views, and applying the files again.
 
 use item_core::{Decimal, Handle, Registry, StateModule};
-use item_schema::__internal::generate::{Table, markdown};
 use item_schema::Contract;
+use item_schema::generate::{Table, markdown};
 use item_tests::awkward::AWKWARD;
 use item_tests::by_hand::BY_HAND;
 use item_tests::{CONTRACT, exported, generate, values};

@@ -4,8 +4,8 @@ use std::fs;
 use std::process::Command;
 
 use item_conformance::hex;
-use item_schema::__internal::generate;
 use item_schema::Contract;
+use item_schema::generate;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tempfile::TempDir;

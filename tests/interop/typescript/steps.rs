@@ -19,7 +19,7 @@ fn contract(steps: Option<&str>) -> Contract {
         let file = folder.path().join("modules/M/v2.migration.json");
         fs::write(file, format!(r#"{{"steps": [{steps}]}}"#)).unwrap();
     }
-    item_schema::__internal::read_unproved(folder).unwrap()
+    item_schema::testing::read_unproved(folder).unwrap()
 }
 
 const STEPS: &str = r#"

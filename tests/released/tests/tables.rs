@@ -6,8 +6,8 @@ use crate::tools::{Database, script};
 use item_core::Catalog;
 use item_inventory::{Inventory, OwnerId, Refusal};
 use item_postgres::{Offered, Store, Trade};
-use item_schema::__internal::generate::Table;
 use item_schema::Contract;
+use item_schema::generate::Table;
 use item_test_released::{fixture, world};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 

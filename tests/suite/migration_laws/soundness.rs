@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use item_schema::__internal::read_unproved;
+use item_schema::testing::read_unproved;
 use item_schema::{Contract, Validator};
 use item_tests::{list_of, runner};
 use proptest::sample::select;

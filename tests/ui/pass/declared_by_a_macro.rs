@@ -19,6 +19,7 @@ module!(
 );
 
 fn main() {
-    let modules = item_core::StateModules::from_json(r#"[{"StructName":"Jewel","Data":{}}]"#).unwrap();
+    let modules =
+        item_core::StateModules::from_json(r#"[{"StructName":"Jewel","Data":{}}]"#).unwrap();
     assert!(modules.to_json().unwrap().contains(r#""bCursed":true,"name":"ruby","chance":0.0"#));
 }

@@ -33,6 +33,7 @@ enum Cut {
 struct Tree(std::vec::Vec<Tree>);
 
 fn main() {
-    let json = r#"[{"StructName":"Gem","Data":{"cuts":["Ok",{"Some":[[]]},{"Error":{"code":1}}]}}]"#;
+    let json =
+        r#"[{"StructName":"Gem","Data":{"cuts":["Ok",{"Some":[[]]},{"Error":{"code":1}}]}}]"#;
     assert_eq!(item_core::StateModules::from_json(json).unwrap().gem().unwrap().cuts.len(), 3);
 }

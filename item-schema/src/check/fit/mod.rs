@@ -9,12 +9,13 @@ use item_model::{
     Integers, Json, Layout, Length, PathPattern, PatternSegment, Shape, Union, Variant, excerpt,
 };
 
-use super::fix::{one_of, step};
 use super::flow::{Case, Flow, Inputs, Kind, Source};
 use super::incompatibility::{Incompatibility, Witness};
 use super::leaves::{self, admits};
+use super::remedy::Remedy;
+use super::remedy::{one_of, step};
+use super::rule::Rule;
 use super::spellings;
-use crate::report::{Remedy, Rule};
 
 /// A change in a type that is used everywhere is reported at no more places than this.
 pub(super) const MOST_REPORTED: usize = 100;
@@ -28,7 +29,7 @@ pub(super) fn incompatibilities<'a>(
     let mut fit = Fit::new(old, new, inputs);
     fit.flow(flow, &new.root);
     fit.ask_about_moves();
-    // A spelling matters once the value itself fits.
+    // Report a lost spelling only where the canonical value fits.
     let others = fit.found.iter().filter(|one| one.rule != Rule::SpellingLost);
     let broken: HashSet<String> = others.map(|one| one.at.to_string()).collect();
     fit.found.retain(|one| one.rule != Rule::SpellingLost || !broken.contains(&one.at.to_string()));
@@ -48,11 +49,11 @@ struct Fit<'a> {
     /// Pairs of shapes that fit, or are being compared further up.
     settled: HashSet<(*const Shape, *const Shape)>,
     found: Vec<Incompatibility>,
-    /// Off while looking for the key that another was renamed to, so that the search does not nest.
+    /// False during a trial of whether two keys could be a rename, so that trials do not nest.
     pairs_keys: bool,
     inputs: Inputs,
-    /// The new keys that no old key of their own object has become.
-    arrivals: Vec<PathPattern>,
+    /// The new keys that are not the rename of an old key in the same object.
+    new_keys: Vec<PathPattern>,
 }
 
 impl<'a> Fit<'a> {
@@ -65,7 +66,7 @@ impl<'a> Fit<'a> {
             found: Vec::new(),
             pairs_keys: true,
             inputs,
-            arrivals: Vec::new(),
+            new_keys: Vec::new(),
         }
     }
 
@@ -82,7 +83,8 @@ impl<'a> Fit<'a> {
         }
     }
 
-    /// A case that only another spelling gives has to load, though it need not be valid.
+    /// Checks a case that arises only from another spelling. It has to load, but need not pass the strict
+    /// schema.
     fn other_spelling(&mut self, case: &Case<'a>, shape: &'a Shape) {
         let before = self.found.len();
         if !case.constant().is_some_and(|value| spellings::loads(self.new, shape, value)) {
@@ -166,7 +168,8 @@ impl<'a> Fit<'a> {
                         Some(flow) => self.flow(&flow, declared),
                         None => self.leaf(case, self.old.resolve(old), shape),
                     }
-                    // Each place needs a step of its own, so each gets its finding.
+                    // Each use of a shared type needs its own step, so a type that does not fit is compared
+                    // again at each use.
                     if self.found.len() > before {
                         self.settled.remove(&pair);
                     }
@@ -241,7 +244,8 @@ impl<'a> Fit<'a> {
         }
     }
 
-    /// No path leads to the keys of a map, or to one position of a tuple.
+    /// Runs `work` and drops the remedies of its findings. No step's path can name a map's key or a tuple's
+    /// position.
     fn without_remedies(&mut self, work: impl FnOnce(&mut Self)) {
         let before = self.found.len();
         work(self);
@@ -259,7 +263,7 @@ impl<'a> Fit<'a> {
         }
     }
 
-    /// Old entries would still load, as another variant.
+    /// Reports a number that now belongs to another variant, since old entries would load as that one.
     fn renumbered(&mut self, old: &Integers, new: &Integers) {
         let (old, new) = (old.constants().unwrap_or_default(), new.constants().unwrap_or_default());
         let moved = old.iter().find_map(|old| {
@@ -341,7 +345,7 @@ impl<'a> Fit<'a> {
         if names.is_empty() {
             return None;
         }
-        // The new ones come first.
+        // List the new variants first.
         names.sort_by_cached_key(is_old);
         self.replacement(gone, one_of(names.iter().map(|name| format!("{name:?}"))))
     }

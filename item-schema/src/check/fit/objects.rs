@@ -5,15 +5,17 @@ use std::collections::{HashMap, HashSet};
 use item_model::{Field, Json, PathPattern, PatternSegment, Shape, Union, excerpt};
 
 use super::{Fit, text};
-use crate::check::fix::step;
 use crate::check::flow::{Case, Slot, Source, meaning_if_missing, open};
 use crate::check::incompatibility::{Incompatibility, Witness};
 use crate::check::leaves::{admits, keeps_meaning};
+use crate::check::remedy::Remedy;
+use crate::check::remedy::step;
+use crate::check::rule::Rule;
 use crate::check::units;
-use crate::report::{Remedy, Rule};
 
 impl<'a> Fit<'a> {
-    /// An object whose tag is no name is held against the first variant, which tells what it lacks.
+    /// An object without a valid tag is compared with the first variant, so that the findings say what it
+    /// lacks.
     pub(super) fn union(&mut self, case: &Case<'a>, slots: &[Slot<'a>], union: &'a Union) {
         let all: Vec<&[Field]> = union.cases().map(|(_, shape)| shape.fields()).collect();
         let Some(index) = slots.iter().position(|slot| slot.key == union.tag) else {
@@ -41,7 +43,8 @@ impl<'a> Fit<'a> {
         }
     }
 
-    /// A step works on every variant, so it is no remedy if it adds or takes a key against another's will.
+    /// Fits one variant. A step applies to every variant, so a remedy is dropped if it would add or remove a
+    /// key wrongly in another.
     fn variant(
         &mut self,
         case: &Case<'a>,
@@ -75,9 +78,9 @@ impl<'a> Fit<'a> {
         let kept: HashSet<&str> = slots.iter().map(|slot| &*slot.key).collect();
         let gone: Vec<&Slot<'a>> =
             slots.iter().filter(|slot| !by_key.contains_key(&*slot.key)).collect();
-        let arrived: Vec<&Field> =
+        let added: Vec<&Field> =
             fields.iter().filter(|field| !kept.contains(&*field.key)).collect();
-        let (losses, unclaimed) = self.pair(&gone, &arrived);
+        let (losses, unclaimed) = self.pair(&gone, &added);
 
         let mut losses = losses.into_iter();
         for slot in slots {
@@ -98,12 +101,12 @@ impl<'a> Fit<'a> {
                         .fixed_by(add_any(&path, self.new.expected(&field.shape))),
                 );
             }
-            self.arrivals.push(path);
+            self.new_keys.push(path);
         }
     }
 
     fn slot(&mut self, slot: &Slot<'a>, field: &'a Field) {
-        // Until the numbers are in the new unit, their range and their default say nothing.
+        // Comparing ranges and defaults makes sense only once the numbers are in the new unit.
         if let Some(found) = units::change(slot, (self.old, self.new), field, &self.at) {
             let is_changed = found.rule == Rule::UnitChanged;
             self.found.push(found);
@@ -124,7 +127,7 @@ impl<'a> Fit<'a> {
                     Rule::KeyRequired,
                     "this key is now required, and old entries can lack it".to_owned(),
                 ),
-                // A change inside the type shows in its default too, and is one mistake.
+                // A change inside the type also changes its default. Report it only once.
                 (Some(old), Some(new))
                     if !has_changed_inside && !keeps_meaning(self.new, &field.shape, old, new) =>
                 {
@@ -156,7 +159,7 @@ impl<'a> Fit<'a> {
     }
 }
 
-/// Adds a value that old entries say nothing about.
+/// An `add` step with a placeholder, for a value that old entries do not have.
 fn add_any(path: &PathPattern, expected: String) -> Option<Remedy> {
     let choices = format!("what old entries get: {expected}");
     Some(Remedy::asking(step("add", [text(path), Json::Null])?, "value", choices))

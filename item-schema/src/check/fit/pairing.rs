@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use item_model::{Field, PathPattern, Unit};
 
 use super::{Fit, text};
-use crate::check::fix::{MOST_CHOICES, one_of, step};
 use crate::check::flow::{Inputs, Slot};
 use crate::check::incompatibility::{Incompatibility, Witness};
+use crate::check::remedy::Remedy;
+use crate::check::remedy::{MOST_CHOICES, one_of, step};
+use crate::check::rule::Rule;
 use crate::check::units;
-use crate::report::{Remedy, Rule};
 
 /// The words of a key, apart from a unit at its end.
 fn stem(key: &str) -> Vec<String> {
@@ -25,13 +26,13 @@ fn is_related(a: &str, b: &str) -> bool {
     has_all(&a, &b) || has_all(&b, &a)
 }
 
-/// For each key that is gone, the new one that alone shares its stem with it.
-fn namesakes(gone: &[&Slot<'_>], arrived: &[&Field]) -> Vec<Option<usize>> {
+/// For each key that is gone, the index of the only new key with the same stem.
+fn same_stem(gone: &[&Slot<'_>], added: &[&Field]) -> Vec<Option<usize>> {
     let mut by_stem = HashMap::<_, [Vec<usize>; 2]>::new();
     for (index, slot) in gone.iter().enumerate() {
         by_stem.entry(stem(&slot.key)).or_default()[0].push(index);
     }
-    for (index, field) in arrived.iter().enumerate() {
+    for (index, field) in added.iter().enumerate() {
         by_stem.entry(stem(&field.key)).or_default()[1].push(index);
     }
     let mut pairs = vec![None; gone.len()];
@@ -51,51 +52,52 @@ impl<'a> Fit<'a> {
     pub(super) fn pair(
         &self,
         gone: &[&Slot<'a>],
-        arrived: &[&'a Field],
+        added: &[&'a Field],
     ) -> (Vec<Incompatibility>, Vec<&'a Field>) {
         if gone.is_empty() || !self.pairs_keys {
-            return (gone.iter().map(|slot| self.removal(slot, &[])).collect(), arrived.to_vec());
+            return (gone.iter().map(|slot| self.removal(slot, &[])).collect(), added.to_vec());
         }
-        let mut pairs = namesakes(gone, arrived);
-        let mut is_claimed = vec![false; arrived.len()];
+        let mut pairs = same_stem(gone, added);
+        let mut is_claimed = vec![false; added.len()];
         pairs.iter().flatten().for_each(|new| is_claimed[*new] = true);
-        let free: Vec<usize> = (0..arrived.len()).filter(|new| !is_claimed[*new]).collect();
+        let free: Vec<usize> = (0..added.len()).filter(|new| !is_claimed[*new]).collect();
         let unpaired: Vec<usize> = (0..gone.len()).filter(|old| pairs[*old].is_none()).collect();
 
         let mut candidates = vec![Vec::new(); gone.len()];
         for &old in &unpaired {
-            let fitting = free.iter().filter(|new| self.fits(gone[old], arrived[**new]));
+            let fitting = free.iter().filter(|new| self.fits(gone[old], added[**new]));
             candidates[old] = fitting.copied().take(MOST_CHOICES + 1).collect();
             if let [new] = candidates[old][..]
-                && is_related(&gone[old].key, &arrived[new].key)
+                && is_related(&gone[old].key, &added[new].key)
                 && unpaired
                     .iter()
-                    .all(|other| *other == old || !self.fits(gone[*other], arrived[new]))
+                    .all(|other| *other == old || !self.fits(gone[*other], added[new]))
             {
                 (pairs[old], is_claimed[new]) = (Some(new), true);
             }
         }
         let left: Vec<usize> = free.into_iter().filter(|new| !is_claimed[*new]).collect();
         let fields = |indexes: &[usize]| -> Vec<&Field> {
-            indexes.iter().take(MOST_CHOICES + 1).map(|new| arrived[*new]).collect()
+            indexes.iter().take(MOST_CHOICES + 1).map(|new| added[*new]).collect()
         };
         let findings = gone.iter().enumerate().map(|(old, slot)| match pairs[old] {
-            Some(new) => self.rename(slot, arrived[new]),
+            Some(new) => self.rename(slot, added[new]),
             None if candidates[old].is_empty() => self.removal(slot, &fields(&left)),
             None => self.possible_rename(slot, &fields(&candidates[old])),
         });
         let findings = findings.collect();
 
-        // Whether a candidate needs a value of its own shows once the renames are filled in.
-        let doubted: Vec<usize> = unpaired
+        // A new key that may be a rename gets no `add` yet. The check asks for that once the renames are
+        // filled in.
+        let undecided: Vec<usize> = unpaired
             .into_iter()
             .filter(|old| pairs[*old].is_none() && !candidates[*old].is_empty())
             .collect();
         let is_candidate =
-            |field: &'a Field| doubted.iter().any(|old| self.fits(gone[*old], field));
+            |field: &'a Field| undecided.iter().any(|old| self.fits(gone[*old], field));
         (
             findings,
-            left.into_iter().map(|new| arrived[new]).filter(|field| !is_candidate(field)).collect(),
+            left.into_iter().map(|new| added[new]).filter(|field| !is_candidate(field)).collect(),
         )
     }
 
@@ -129,7 +131,7 @@ impl<'a> Fit<'a> {
         self.loss(Rule::KeyRenamed, slot, message).fixed_by(self.ask_for_key(slot, candidates))
     }
 
-    /// `others` are new keys of another type, which it may have become all the same.
+    /// `others` are new keys of another type. The key may have become one of them, so the fix then asks.
     fn removal(&self, slot: &Slot<'a>, others: &[&Field]) -> Incompatibility {
         let remedy = match others {
             [] => step("remove", [text(&self.path_to(&slot.key))]).map(Remedy::from),
@@ -149,14 +151,14 @@ impl<'a> Fit<'a> {
         ask_for_path(&self.path_to(&slot.key), one_of(choices))
     }
 
-    /// A key that is gone is not simply removed while one of a like name is new in another object.
+    /// Turns a `remove` into a question where another object has a new key of a similar name.
     pub(super) fn ask_about_moves(&mut self) {
         let key = |path: &PathPattern| path.split_last_key().map_or("", |(_, key)| key).to_owned();
         for found in self.found.iter_mut().filter(|found| found.rule == Rule::KeyRemoved) {
             if !matches!(found.remedy[..], [Remedy { question: None, .. }]) {
                 continue;
             }
-            let places = self.arrivals.iter().filter(|new| {
+            let places = self.new_keys.iter().filter(|new| {
                 new.split_at_element().0 == found.at.split_at_element().0
                     && is_related(&key(new), &key(&found.at))
             });

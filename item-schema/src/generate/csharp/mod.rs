@@ -12,9 +12,8 @@ mod values;
 use item_model::{MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
 
 use self::names::Names;
-pub(super) use self::names::{cases, properties, type_names};
 use super::Generated;
-use super::model::Model;
+use crate::names::model::Model;
 use crate::rules::{MAX_CHARACTERS, MAX_ROUNDS};
 use crate::{Contract, Error};
 
@@ -74,7 +73,7 @@ pub fn csharp(contract: &Contract, namespace: &str) -> Result<Generated, Error> 
     let names = Names::new(&model, namespace);
 
     let mut files = Generated::new("csharp", ("// ", ""));
-    // The compiler turns nullable annotations off in a file whose name ends so.
+    // The compiler turns nullable annotations off in a `.g.cs` file, so each file turns them on.
     let mut add = |name: &str, text: &str| {
         files.add(&format!("{name}.g.cs"), &format!("#nullable enable\n\n{text}"));
     };

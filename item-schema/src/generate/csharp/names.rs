@@ -3,24 +3,11 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use item_model::{Field, Layout, Native, Precision, Shape, Variant};
+use item_model::{Layout, Native, Precision, Shape};
 
 use crate::Error;
-use crate::generate::model::Model;
-use item_model::{Scope, pascal_case};
-
-/// What the templates declare in the user's namespace, and the property of a newtype, which no
-/// type that has it can be named after.
-const DECLARED: &str =
-    "EntryProblem ItemData ModuleEntry ModuleList ReadMode Serialization StateModule Tag Value";
-
-/// What they use there from .NET. No generic type is listed: one without parameters cannot hide it.
-const IMPORTED: &str = "ArgumentNullException InvalidOperationException JsonConverterAttribute \
-    JsonElement JsonException MemberNotNullWhenAttribute StringComparison";
-
-/// What every record has, or may not have.
-const INHERITED: &str = "Clone Deconstruct EqualityContract Equals Finalize FinerThanTicks GetHashCode GetType \
-    MemberwiseClone PrintMembers ReferenceEquals ToString UnknownKeys";
+use crate::names::csharp::{IMPORTED, type_names};
+use crate::names::model::Model;
 
 const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const \
     continue decimal default delegate do double else enum event explicit extern false finally \
@@ -47,12 +34,6 @@ pub(super) fn check_namespace(namespace: &str) -> Result<(), Error> {
         Some(cause) => Err(Error::Namespace { name: namespace.to_owned(), cause }),
         None => Ok(()),
     }
-}
-
-/// The identifier of each type, by its key.
-pub(in crate::generate) fn type_names<'a>(model: &'a Model<'_>) -> HashMap<&'a str, String> {
-    let taken = [DECLARED, IMPORTED, INHERITED].into_iter().flat_map(|names| names.split(' '));
-    model.identifiers(&mut Scope::new(taken))
 }
 
 pub(super) struct Names<'a> {
@@ -140,7 +121,8 @@ impl<'a> Names<'a> {
     }
 }
 
-/// A key is text, so one that is another name for an enum is that enum.
+/// The shape of a map's key. A newtype around an enum is replaced by that enum, since a key is written as
+/// text.
 pub(super) fn key_shape<'a>(layout: &'a Layout, mut key: &'a Shape) -> &'a Shape {
     while let Shape::Named(name) = key
         && let inner @ Shape::Named(_) = &layout.types[name].shape
@@ -157,35 +139,4 @@ pub(super) fn integer_type(range: &RangeInclusive<i128>) -> (&'static str, Range
     let fits =
         |all: &RangeInclusive<i128>| all.contains(range.start()) && all.contains(range.end());
     signed.into_iter().find(|(_, all)| fits(all)).unwrap_or(("ulong", 0..=u64::MAX.into()))
-}
-
-pub(super) fn has_data(variants: &[Variant]) -> bool {
-    variants.iter().any(|variant| variant.data.is_some())
-}
-
-/// The property for each field of the type `owner`.
-pub(in crate::generate) fn properties(owner: &str, fields: &[Field]) -> Vec<String> {
-    let mut scope = Scope::new(INHERITED.split(' ').chain([owner]));
-    let names = fields.iter().map(|field| {
-        // Unreal's prefix says what the property's type says.
-        let bare = field.key.strip_prefix('b').filter(|rest| rest.starts_with(char::is_uppercase));
-        match pascal_case(bare.filter(|_| field.shape == Shape::Bool).unwrap_or(&field.key)) {
-            name if name == owner => scope.claim(&format!("{name}Value")),
-            name => scope.claim(&name),
-        }
-    });
-    names.collect()
-}
-
-/// The member, or the nested type, for each variant of the type `owner`.
-pub(in crate::generate) fn cases(owner: &str, variants: &[Variant]) -> Vec<String> {
-    let mut scope = match has_data(variants) {
-        true => Scope::new(INHERITED.split(' ').chain(IMPORTED.split(' ')).chain([
-            owner,
-            "Value",
-            "Serialization",
-        ])),
-        false => Scope::new([]),
-    };
-    variants.iter().map(|variant| scope.claim(&pascal_case(&variant.name))).collect()
 }

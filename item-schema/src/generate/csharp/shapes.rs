@@ -8,10 +8,11 @@ use item_model::{
     rewrite_references, subschemas_mut,
 };
 
-use super::names::{Names, Place, cases, has_data, integer_type, key_shape, properties};
+use super::names::{Names, Place, integer_type, key_shape};
 use super::text::{declaration, indent, json_literal, listed, literal};
 use crate::contract::History;
-use crate::generate::model::Model;
+use crate::names::csharp::{cases, has_data, properties};
+use crate::names::model::Model;
 use crate::{Contract, Error};
 use item_model::{Scope, pascal_case};
 
@@ -189,7 +190,7 @@ struct Shapes<'a> {
     layout: &'a Layout,
     /// The method that makes each named shape.
     methods: BTreeMap<&'a str, String>,
-    /// An older version has no types.
+    /// `None` for an older version, which gets no C# types.
     names: Option<&'a Names<'a>>,
 }
 
@@ -300,8 +301,8 @@ impl Shapes<'_> {
         )
     }
 
-    /// `path` leads to the type from the namespace, and `owner` is its last part. A variant of a union
-    /// has `tag`: a first key and its one value, which are no property.
+    /// `path` leads to the type from the namespace, and `owner` is its last part. For a union's variant, `tag`
+    /// is the tag's key and value, which get no property.
     fn record(&self, path: &str, owner: &str, fields: &[Field], tag: Option<[&str; 2]>) -> String {
         let tag = tag.map(|texts| texts.map(literal));
         let keys = fields.iter().map(|field| {

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use item_model::{Among, Field, Integers, Json, NamedType, Role, Shape, Variant};
 
-use super::names::{Names, Place, cases, has_data, integer_type, properties};
+use super::names::{Names, Place, integer_type};
 use super::text::{declaration, doc_comment, xml};
 use crate::contract::History;
-use crate::generate::model::{Model, variants_of};
+use crate::names::csharp::{cases, has_data, properties};
+use crate::names::model::{Model, variants_of};
 
 pub(super) fn file(model: &Model<'_>, names: &Names<'_>) -> String {
     let stored: HashMap<&str, &History> =

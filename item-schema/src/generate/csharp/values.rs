@@ -7,9 +7,10 @@ use item_model::time::{
 };
 use item_model::{Field, Json, Millionths, Native, Precision, Shape};
 
-use super::names::{Names, Place, cases, has_data, key_shape, properties};
+use super::names::{Names, Place, key_shape};
 use super::text::{json_literal, literal};
-use crate::generate::model::{variant_of, variants_of};
+use crate::names::csharp::{cases, has_data, properties};
+use crate::names::model::{variant_of, variants_of};
 use item_model::references;
 
 /// The nanoseconds in a tick, and from the year 1, where .NET starts to count, to 1970.
@@ -17,13 +18,14 @@ const TICK: i128 = 100;
 const BEFORE_1970: i128 = 62_135_596_800 * NANOS;
 
 impl Names<'_> {
-    /// What a field of the type `key` starts as. Without that, its property is `required`.
+    /// The initializer of a field of the type `key`. Without one, the property is `required`.
     pub(super) fn initial(&self, key: &str, field: &Field, place: Place<'_>) -> Option<String> {
         if field.omit_none {
             return Some("null".to_owned());
         }
         let default = field.default.as_ref()?;
-        // C# runs every initializer of a new object, so one that made its own type would never end.
+        // C# runs every initializer of a new object, so an initializer that constructs its own type would
+        // never end.
         let is_empty_map = matches!(field.shape, Shape::Map { .. }) && default.members().is_empty();
         if has_object(default) && !is_empty_map && self.reaches(&field.shape, key) {
             return None;

@@ -44,8 +44,9 @@ pub fn generate_rust_except(
     let dir = dir.as_ref();
     let out = std::env::var_os("OUT_DIR").expect("`generate_rust` is for a build script");
     println!("cargo::rerun-if-changed={}", dir.display());
+    let names = Vec::from_iter(names.into_iter().map(|name| name.as_ref().to_owned()));
     let written = Contract::read(dir)
-        .and_then(|contract| super::rust_except(&contract, names)?.write(out.as_ref()));
+        .and_then(|contract| super::rust(&contract, &names)?.write(out.as_ref()));
     if let Err(error) = written {
         error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
     }

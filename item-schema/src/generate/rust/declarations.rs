@@ -2,35 +2,18 @@
 
 use heck::{ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
 use item_model::{
-    Field, Json, Role, Shape, Variant, taken_accessors, unstated_matchings, with_statements,
+    Field, Json, Role, Shape, Variant, snake_case, taken_accessors, unstated_matchings,
+    with_statements,
 };
 
 use super::Source;
-use super::text::{self, PATH_KEYWORDS, attribute, block, docs};
+use super::text::{self, attribute, block, docs};
 use super::types::Place;
 use crate::Error;
 use crate::compile::version_schema;
 use crate::contract::History;
-use crate::generate::model::{Model, variants_of};
-use item_model::{Scope, pascal_case, snake_case};
-
-/// The name of each field, and whether the struct gives its booleans Unreal's prefix.
-pub(in crate::generate) fn field_names(fields: &[Field], is_variant: bool) -> (Vec<String>, bool) {
-    fn unprefixed(field: &Field) -> Option<&str> {
-        field.key.strip_prefix('b').filter(|rest| {
-            *field.held_shape() == Shape::Bool && rest.starts_with(char::is_uppercase)
-        })
-    }
-    let is_unreal = !is_variant && fields.iter().any(|field| unprefixed(field).is_some());
-    let texts =
-        fields.iter().map(|field| unprefixed(field).filter(|_| is_unreal).unwrap_or(&field.key));
-    (text::field_names(texts), is_unreal)
-}
-
-pub(in crate::generate) fn variant_names(variants: &[Variant]) -> Vec<String> {
-    let mut scope = Scope::new(["Self"]);
-    variants.iter().map(|variant| scope.claim(&pascal_case(&variant.name))).collect()
-}
+use crate::names::model::{Model, variants_of};
+use crate::names::rust::{PATH_KEYWORDS, field_names, variant_names};
 
 /// The option that gives the name on the wire, unless the derive finds it. The compiler normalizes
 /// an identifier that is not ASCII.
@@ -60,7 +43,7 @@ impl Source<'_> {
                 refuse(r#"is missing; if no step is needed, write {"steps": []}"#.to_owned())
             })?;
             let mut arguments = vec![format!("to = {to}")];
-            // The game must match as the contract does, whether or not the file says how.
+            // State each step's matching, so that the game matches the same spellings as the contract.
             for step in &with_statements(migration, &unstated).steps {
                 for name in step.hook_name().into_iter().chain(step.down_name()) {
                     self.import_hook(name).ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! Rust types with our derives, whose export is the contract that they came from.
 
-mod build_script;
+pub(crate) mod build_script;
 mod declarations;
 mod text;
 mod types;
@@ -9,36 +9,29 @@ mod values;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use item_model::{FOREIGN_PREFIX, RAW_PREFIX, RESERVED_PREFIX, Shape};
+use item_model::{FOREIGN_PREFIX, RAW_PREFIX, RESERVED_PREFIX, Shape, references};
 
-pub use self::build_script::{generate_rust, generate_rust_except};
-pub(super) use self::declarations::{field_names, variant_names};
 use super::Generated;
-use super::model::Model;
+use crate::names::model::Model;
+use crate::names::rust::type_names;
 use crate::{Contract, Error};
-use item_model::references;
-use item_model::{Scope, pascal_case};
 
 const FILE: &str = "items.rs";
 
-/// As [`rust`], without the modules and fragments that another crate declares.
+/// One file, `items.rs`, with the newest version of every module and fragment.
 ///
-/// A name need not be in the contract: another crate's types arrive there only with the first export,
-/// which needs this code.
-pub fn rust_except(
-    contract: &Contract,
-    names: impl IntoIterator<Item = impl AsRef<str>>,
-) -> Result<Generated, Error> {
-    let mut own = contract.clone();
-    for name in names {
-        own.types.remove(&name.as_ref().to_ascii_lowercase());
+/// `except` names those that another crate declares. They need not be in the contract: another crate's types
+/// arrive there only with the first export, which needs this code.
+///
+/// # Errors
+///
+/// If Rust cannot express a type, or a migration file is missing.
+pub fn rust(contract: &Contract, except: &[String]) -> Result<Generated, Error> {
+    let mut contract = contract.clone();
+    for name in except {
+        contract.types.remove(&name.to_ascii_lowercase());
     }
-    rust(&own)
-}
-
-/// One file, with the newest version of every module and fragment.
-pub fn rust(contract: &Contract) -> Result<Generated, Error> {
-    let model = Model::new(contract);
+    let model = Model::new(&contract);
     let source = Source::new(&model)?;
 
     // Each module is followed by the types that it is the first to use.
@@ -69,18 +62,12 @@ pub fn rust(contract: &Contract) -> Result<Generated, Error> {
     Ok(generated)
 }
 
-/// The identifier of each type, by its key.
-pub(super) fn type_names<'a>(model: &'a Model<'_>) -> HashMap<&'a str, String> {
-    let traits: Vec<String> =
-        model.stored.iter().map(|history| format!("Has{}", pascal_case(&history.name))).collect();
-    model.identifiers(&mut Scope::new(traits.iter().map(String::as_str).chain(["Self"])))
-}
-
 struct Source<'a> {
     model: &'a Model<'a>,
-    /// By key.
+    /// The identifier of each type, by its key.
     identifiers: HashMap<&'a str, String>,
-    /// The names that the contract's own types take. They win, so that no later edit renames one.
+    /// The names of the contract's own types. An imported name yields to them, so that a later edit renames
+    /// none of them.
     taken: HashSet<String>,
     /// The keys of the types that are in a set, or are the keys of a map.
     ordered: HashSet<String>,

@@ -2,35 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use item_model::{Scope, snake_case};
+use crate::names::rust::KEYWORDS;
 
 const MAX_WIDTH: usize = 100;
 const MAX_ATTRIBUTE_WIDTH: usize = 70;
 
-const KEYWORDS: [&str; 48] = [
-    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
-    "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let",
-    "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return",
-    "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use",
-    "virtual", "where", "while", "yield",
-];
-
-/// Those whose types are not in the prelude.
+/// The modules of `std` whose types are not in the prelude.
 pub(super) const STD_MODULES: [&str; 3] = ["std::collections", "std::num", "std::time"];
-
-/// Not even `r#` makes a name of these.
-pub(super) const PATH_KEYWORDS: [&str; 3] = ["crate", "self", "super"];
-
-/// A different field name for each text.
-pub(super) fn field_names<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut scope = Scope::new([]);
-    let name = |text| match scope.claim(&snake_case(text)) {
-        name if KEYWORDS.contains(&&*name) => format!("r#{name}"),
-        name if PATH_KEYWORDS.contains(&&*name) => name + "_",
-        name => name,
-    };
-    texts.map(name).collect()
-}
 
 /// Whether `text` is a path with no generic arguments, and so safe to write as code.
 pub(super) fn is_path(text: &str) -> bool {

@@ -9,7 +9,7 @@ use item_model::{
 };
 
 use super::Source;
-use crate::generate::model::Model;
+use crate::names::model::Model;
 
 /// A field that must have more elements than this is a `Vec`.
 const MAX_ARRAY: usize = 32;
@@ -42,12 +42,12 @@ impl<'a> Place<'a> {
     }
 }
 
-/// Of the types that hold the range, the narrowest of those that need the fewest limits.
+/// The integer type for a range: of those that hold it and need the fewest limits, the narrowest.
 fn integer_type(range: &RangeInclusive<i128>) -> &'static (&'static str, RangeInclusive<i128>) {
     let fitting = INTEGER_TYPES
         .iter()
         .filter(|(_, all)| all.contains(range.start()) && all.contains(range.end()));
-    // A shared maximum tells more, since every unsigned type starts at 0.
+    // A matching maximum counts more than a matching minimum, since every unsigned type starts at 0.
     let limits = |(_, all): &&(_, RangeInclusive<i128>)| {
         (all.end() != range.end(), all.start() != range.start())
     };

@@ -7,9 +7,9 @@ use item_model::{
 };
 
 use super::Source;
-use super::declarations::{field_names, variant_names};
 use super::types::Place;
-use crate::generate::model::{variant_of, variants_of};
+use crate::names::model::{variant_of, variants_of};
+use crate::names::rust::{field_names, variant_names};
 
 impl Source<'_> {
     /// Whether `value` is what the Rust type's `Default` gives.

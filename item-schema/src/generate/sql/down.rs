@@ -7,22 +7,23 @@ use item_model::{
 };
 
 use super::function::{Function, Variables};
-use super::names::identifiers;
 use super::steps::{Steps, give_up};
 use super::text::{Code, comment, identifier, json, json_lines, literal, text_array};
 use super::{MARK, ROLLBACK_MARK, Target, layouts, quick};
 use crate::contract::History;
+use crate::names::sql::identifiers;
 use crate::{Contract, Rollback};
 
-/// Where each module of a contract is to go.
+/// The version that each module of a contract is to go down to.
 pub(super) struct Goal<'a> {
     contract: &'a Contract,
-    /// Starts the name of each function.
+    /// The prefix of each function's name.
     prefix: &'static str,
     mark: &'static str,
     /// A module comes before its parts.
     ways: Vec<(&'a History, &'a Downgrade)>,
-    /// The modules that stay at their version, where that allowed less, each with its layout then.
+    /// The modules that keep their version but have been widened since the older contract, each with its older
+    /// layout.
     grown: Vec<(&'a History, &'a Layout)>,
     /// For a name in lower case, the least and greatest version at which its entry is left alone.
     resting: Vec<(String, [u8; 2])>,
@@ -221,9 +222,11 @@ fn read(layout: &Layout, schema: &str) -> String {
     format!("{schema}items_read_data({}, data, false)", json(&layouts::table(layout)))
 }
 
-/// The counterpart of `Downgrade::run`. It returns the older data, or a JSON string that says why there is none.
+/// The SQL counterpart of `Downgrade::run`. The function returns the older data, or a JSON string with the
+/// reason for failing.
 ///
-/// Without `normalizes` it is a short cut, for data that is canonical at both versions. Only data is a result then.
+/// Without `normalizes`, it writes a faster function for data that is canonical at both versions. A failure of
+/// that one proves nothing.
 fn entry_function<'a>(
     history: &'a History,
     way: &Downgrade,

@@ -98,7 +98,7 @@ fn foreign(schema: &Json) -> Json {
     schema
 }
 
-/// What the game sorts a set of these by.
+/// The order in which the game sorts a set of these elements.
 fn order(layout: &Layout, element: &Shape) -> &'static str {
     match layout.resolve(element) {
         Shape::Integer(_) | Shape::Float(..) | Shape::Decimal(..) => "number",

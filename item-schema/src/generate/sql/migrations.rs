@@ -1,4 +1,4 @@
-//! A function for each module that has a past, and the ones that take a list apart.
+//! A function for each module that has migrations, and the functions that apply them to a list.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,17 +6,17 @@ use item_model::{Json, Migration, Role, VERSION_KEY, part_key};
 
 use super::down::Goal;
 use super::function::{Function, Variables};
-use super::names::identifiers;
 use super::steps::{Steps, give_up};
 use super::text::{Code, comment, identifier, json, json_lines, literal, text_array};
 use super::{MARK, Target, layouts, quick};
 use crate::Contract;
 use crate::contract::History;
+use crate::names::sql::identifiers;
 
-/// The name of the function of each module that has a past, by the module's newest name.
+/// The name of each module's migration function, by the module's newest name.
 type Functions<'a> = BTreeMap<&'a str, String>;
 
-/// Ends `items_obstacles` where a module has `write`.
+/// The last query of `items_obstacles`, if a module has `write`.
 const STAYS: &str = "    RETURN QUERY
     SELECT (stay ->> 0)::integer, ${body_schema}items_entry_name(list -> (stay ->> 0)::integer), stay ->> 1
     FROM jsonb_array_elements(${body_schema}items_write_list(list, true)) AS stay
@@ -171,7 +171,7 @@ fn function(
         .definition(target, MARK)
 }
 
-/// Leaves the entry whole unless the object in `variable` is valid at the version that it is about to get.
+/// Writes code that leaves the entry unchanged unless the object in `variable` is valid at its new version.
 fn validate(steps: &mut Steps<'_>, history: &History, version: u8, variable: &str) {
     let (code, schema) = (&mut *steps.code, steps.schema);
     code.gap();
@@ -210,7 +210,8 @@ fn layout_cases(history: &History) -> String {
     cases.collect()
 }
 
-/// Makes an entry of what a split has moved aside. `part` is its module, unless that is retired.
+/// Writes code that makes an entry of the data that a split has moved aside. `part` is its module, unless that
+/// is retired.
 fn take_part(steps: &mut Steps<'_>, name: &str, part: Option<&History>, names: &Functions<'_>) {
     steps.variables.declare("part", "jsonb");
     steps.take(&part_key(name), "part");

@@ -5,7 +5,7 @@ use item_model::Pattern;
 /// PostgreSQL matches in linear time, but needs seconds to compile a pattern with many more than this.
 const MAX_TRANSITIONS: usize = 20_000;
 
-/// Whether PostgreSQL's own engine is to run it.
+/// Whether to run the pattern in PostgreSQL's own engine.
 pub(super) fn is_native(pattern: &Pattern) -> bool {
     pattern.transitions() <= MAX_TRANSITIONS
 }

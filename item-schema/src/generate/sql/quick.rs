@@ -1,6 +1,7 @@
-//! Compiles a layout to a condition that holds only for valid data, and for most of what the game saves.
+//! Compiles a layout to a fast condition that holds only for valid data, and holds for most of what the game
+//! saves.
 //!
-//! It is a short cut: what fails it goes to `items_read`, which takes every spelling and says what is wrong.
+//! Data that fails it goes to `items_read`, which takes every spelling and says what is wrong.
 
 use item_model::{
     ANY_JSON, Among, Downgrade, Field, Integers, Json, Layout, Length, Native, Operation,
@@ -14,11 +15,11 @@ use super::text::{literal, text_array};
 const MAX_SHAPES: usize = 2048;
 /// PostgreSQL's limit on a count in a pattern.
 const MAX_COUNT: usize = 255;
-/// A path has no constant for a condition.
+/// A false predicate. A JSON path has no boolean constant for a filter.
 const NEVER: &str = "1 == 0";
 
-/// The condition on the object `variable`, which may have the keys `beside` too. It fails on any unknown
-/// key. With `way`, it also fails where the canonical spelling at this layout could go up as another value.
+/// The condition on the object in `variable`. It fails on any unknown key, apart from those in `beside`. With
+/// `way`, it also fails where a value could come back up as another value.
 pub(super) fn condition(
     layout: &Layout,
     way: Option<&Downgrade>,
@@ -200,7 +201,7 @@ impl<'a> Writer<'a> {
         format!("exists({value} ? ({data} && {}))", only_keys([&variant.name]))
     }
 
-    /// Whether two values of this shape that are equal have the same JSON, but for ASCII case.
+    /// Whether equal values of this shape always have the same JSON, apart from ASCII case.
     fn is_plain(&self, shape: &Shape) -> bool {
         let is_scalar = |shape: &Shape| match self.layout.resolve(shape) {
             Shape::Bool | Shape::Integer(_) | Shape::Decimal(..) | Shape::String(..) => true,
@@ -258,7 +259,7 @@ fn like(value: &str, pattern: &str) -> String {
     format!("{value} like_regex {} flag \"s\"", Json::from(pattern))
 }
 
-/// The inner filter turns unknown into false.
+/// A predicate that `test` holds for all `values`. The inner filter turns unknown into false.
 fn every(values: &str, test: &str) -> String {
     format!("!exists({values} ? (!exists(@ ? ({test}))))")
 }

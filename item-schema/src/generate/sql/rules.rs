@@ -13,10 +13,10 @@ pub(super) fn functions(target: &Target<'_>, contract: &Contract) -> String {
     let rules = Vec::from_iter(contract.rules.rules.iter().filter(|rule| !rule.is_about_change));
     for (index, Named { name, is_old, layout }) in contract.rules.modules.iter().enumerate() {
         if !is_old && rules.iter().any(|rule| rule.names.contains(&index)) {
-            let (module, givers) =
-                (literal(&name.to_ascii_lowercase()), json(&givers(contract, name)));
+            let (module, split_sources) =
+                (literal(&name.to_ascii_lowercase()), json(&split_sources(contract, name)));
             code.open(format!(
-                "modules[{index}] := {schema}items_rule_module(list, {module}, {givers},"
+                "modules[{index}] := {schema}items_rule_module(list, {module}, {split_sources},"
             ));
             code.line(json(&table(layout)));
             code.close(");");
@@ -41,11 +41,11 @@ pub(super) fn functions(target: &Target<'_>, contract: &Contract) -> String {
     target.fill(include_str!("templates/rules.sql"), &values)
 }
 
-/// For each name of a module from which this one is split, the last version that still has it inside.
-fn givers(contract: &Contract, part: &str) -> Json {
+/// For each name of a module that `part` was split from, the last version that still contained it.
+fn split_sources(contract: &Contract, part: &str) -> Json {
     let find = |name: &str| contract.lineage(name);
     let parents = contract.live(Role::Module).filter(|history| history.changes_entries());
-    let givers = parents.flat_map(|history| {
+    let split_sources = parents.flat_map(|history| {
         let has_part =
             |version: &u8| history.lineage().parts_after(*version, &find).contains(&part);
         let last = (1..history.latest().0).rfind(has_part);
@@ -53,5 +53,5 @@ fn givers(contract: &Contract, part: &str) -> Json {
             .names()
             .filter_map(move |name| Some((name.to_ascii_lowercase(), Json::integer(last?))))
     });
-    Json::Object(givers.collect())
+    Json::Object(split_sources.collect())
 }

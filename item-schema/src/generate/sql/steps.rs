@@ -13,17 +13,17 @@ use super::text::{Code, comment, json, literal, text_array};
 /// A longer list of keys is declared once. To repeat it at each step would make the code quadratic.
 const MAX_LISTED_KEYS: usize = 16;
 
-/// With the version, so many pairs are the most that a function of PostgreSQL's takes.
+/// A PostgreSQL function takes at most 100 arguments, which is this many pairs and the version.
 const MAX_SLOTS: usize = 49;
 
 pub(super) struct Steps<'a> {
     pub code: &'a mut Code,
     pub variables: &'a mut Variables,
     pub schema: &'a str,
-    /// The layouts that the data is on its way between, and all the operations that take it there.
+    /// The layouts before and after, and all the operations between them.
     pub layouts: Vec<&'a Layout>,
     pub operations: Vec<&'a Operation>,
-    /// Ends each reason, as "on the way to version 2" does.
+    /// The end of each reason, such as "on the way to version 2".
     pub way: String,
     /// The keys of `data` that are held in variables, between [`Steps::take_out`] and [`Steps::stamp`].
     pub slots: Vec<&'a PatternSegment>,
@@ -95,7 +95,8 @@ impl Place {
 }
 
 impl<'a> Steps<'a> {
-    /// Comes before the operations. They add only usual keys to `data`, so one look at it serves them all.
+    /// Writes the test for unusual keys. Operations add only usual keys to `data`, so one test at the start is
+    /// enough.
     pub fn begin(&mut self) {
         let usual = text_array(self.usual_keys(&[]));
         self.variables.declare("has_unusual_keys", "boolean");
@@ -115,7 +116,7 @@ impl<'a> Steps<'a> {
             if slots.contains(&key) {
                 continue;
             }
-            // Two keys that can match one spelling would need one variable.
+            // Two keys that can match the same spelling cannot have separate variables.
             let overlaps = |other: &&PatternSegment| {
                 other.matches(name) || key.matches(other.key().unwrap_or_default())
             };
@@ -353,7 +354,7 @@ impl<'a> Steps<'a> {
         }
     }
 
-    /// As `if_of_type`, for an object to look for `key` in. A variant without data is skipped too.
+    /// As `if_of_type`, for the object that should hold `key`. It also skips a variant without data.
     fn if_object(&mut self, place: &Place, key: &PatternSegment, work: &dyn Fn(&mut Self)) {
         if !matches!(key, PatternSegment::Variant(_)) {
             return self.if_of_type(place, "object", work);

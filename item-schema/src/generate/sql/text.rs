@@ -3,8 +3,8 @@
 
 use item_model::Json;
 
-/// Stand for a schema that is known only when the file is applied, and are replaced then. Other text
-/// is never taken for one, since [`literal`] and [`identifier`] escape each `*`.
+/// Markers for a schema that is known only when the file is applied, which replaces them. Users' text can
+/// never look like a marker, since [`literal`] and [`identifier`] escape each `*`.
 pub(super) const OWN_SCHEMA: &str = "/*schema*/";
 pub(super) const TABLE_SCHEMA: &str = "/*schema of*/";
 
@@ -16,7 +16,7 @@ pub(super) fn literal(text: &str) -> String {
             '\'' => "''".to_owned(),
             '\\' => r"\\".to_owned(),
             '\n' => r"\n".to_owned(),
-            // Only documentation can hold one, and PostgreSQL has no way to store it.
+            // Only documentation can hold a NUL, and PostgreSQL cannot store one.
             '\0' => char::REPLACEMENT_CHARACTER.to_string(),
             c if needs_escape(c) => format!(r"\x{:02X}", u32::from(c)),
             c => c.to_string(),
@@ -30,8 +30,8 @@ pub(super) fn json(value: &Json) -> String {
     literal(&value.to_string())
 }
 
-/// The same over several lines, for a table by the names of modules, which need no escapes. String
-/// constants on successive lines are one.
+/// A `jsonb` constant over several lines, for an object keyed by module names, which need no escapes.
+/// PostgreSQL joins string constants on successive lines.
 pub(super) fn json_lines(value: &Json) -> String {
     value.pretty().lines().map(literal).collect::<Vec<_>>().join("\n        ")
 }
@@ -41,8 +41,7 @@ pub(super) fn text_array<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> S
     if texts.is_empty() { "'{}'".to_owned() } else { format!("ARRAY[{}]", texts.join(", ")) }
 }
 
-/// An identifier as `regclass` and its kin read one, which know no escapes. It needs a `literal`
-/// around it.
+/// A quoted identifier for `regclass` and similar types, which take no escapes. Wrap it in `literal`.
 pub(super) fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
@@ -68,8 +67,8 @@ pub(super) fn comment(text: &str) -> String {
     format!("-- {}", text.replace(char::is_control, " ").replace("/*", "/ *"))
 }
 
-/// Replaces each `${name}`, and gives each body between `$$` a tag that the body does not hold.
-/// The values themselves are never searched for either.
+/// Replaces each `${name}`, and gives each `$$` body a tag that does not occur in it. The inserted values are
+/// not searched for `${name}` or `$$`.
 pub(super) fn fill(template: &str, values: &[(&str, &str)]) -> String {
     let substitute = |part: &str| {
         let mut pieces = part.split("${");
@@ -132,7 +131,7 @@ impl Code {
         self.depth += 1;
     }
 
-    /// As `finish`, with an end to the last line, if there is any.
+    /// As `finish`, with a newline after the last line.
     pub fn finish_lines(self) -> String {
         self.lines.into_iter().map(|line| line + "\n").collect()
     }

@@ -5,10 +5,9 @@ mod shapes;
 mod text;
 mod types;
 
-pub(super) use self::types::type_names;
 use super::Generated;
-use super::model::Model;
 use crate::Contract;
+use crate::names::model::Model;
 
 /// The files that are the same for every contract.
 const TEMPLATES: [(&str, &str); 29] = [

@@ -1,4 +1,4 @@
-//! One version as the reader needs it: a schema for Ajv, and shapes for what that leaves to do.
+//! One version as the reader needs it: a schema for Ajv, and shapes for the checks that Ajv cannot make.
 
 use item_model::{
     FOREIGN_PREFIX, Json, Layout, NO_NUL_PATTERN, Primitive, SchemaWriter, subschemas_mut,

@@ -8,19 +8,8 @@ use item_model::{
 };
 
 use super::text::{doc_comment, literal, property};
-use crate::generate::model::Model;
-use item_model::Scope;
-
-/// The types that `index.ts` exports for every contract.
-const RESERVED: [&str; 7] = [
-    "Finding",
-    "ModuleData",
-    "ModuleEntry",
-    "ModuleError",
-    "RawJson",
-    "ReadOptions",
-    "StateModule",
-];
+use crate::names::model::Model;
+use crate::names::typescript::type_names;
 
 const LINE_WIDTH: usize = 100;
 
@@ -29,11 +18,6 @@ export type StateModule = {
   [Name in keyof ModuleData]: { StructName: Name; Data: ModuleData[Name] };
 }[keyof ModuleData];
 ";
-
-/// The identifier of each type, by its key.
-pub(in crate::generate) fn type_names<'a>(model: &'a Model<'_>) -> HashMap<&'a str, String> {
-    model.identifiers(&mut Scope::new(RESERVED))
-}
 
 pub(super) fn file(model: &Model<'_>) -> String {
     let writer = Writer { model, names: type_names(model) };
@@ -91,7 +75,7 @@ impl Writer<'_> {
         Some(format!("{}export {declaration}\n", comment(docs, shape, "")))
     }
 
-    /// All that follows the `=`.
+    /// The type of a union, as it stands after the `=`.
     fn union(&self, name: &str, variants: &[Variant]) -> String {
         if variants.iter().all(|variant| variant.docs.is_empty() && variant.data.is_none()) {
             let names: Vec<String> = variants.iter().map(|v| literal(&v.name)).collect();
@@ -178,7 +162,7 @@ fn numbers(integers: &Integers) -> String {
     members.collect()
 }
 
-/// The docs, and then what the type cannot say.
+/// A doc comment with the docs, and the limits that the type cannot express.
 fn comment(docs: &str, shape: &Shape, indent: &str) -> String {
     let limits =
         limits(shape).map(|words| format!("{}{}.", words[..1].to_uppercase(), &words[1..]));

@@ -12,9 +12,9 @@ use item_model::{RESERVED_PREFIX, Role, Shape, Variant, references};
 use self::names::error_in_identifier;
 use self::text::{comment, macro_call, quoted};
 use super::Generated;
-use super::model::Model;
 use crate::contract::History;
-use crate::unreal::engine::meta;
+use crate::names::model::Model;
+use crate::unreal::meta;
 use crate::{Contract, Error};
 
 const FILE: &str = "ItemContract";
@@ -24,7 +24,7 @@ const MODULE_BASE: &str = "FItemStateModule";
 const FRAGMENT_BASE: &str = "FItemFragmentBase";
 
 /// How the header fits into a project.
-#[derive(Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Header<'a> {
     /// Such as `GAME_API`.
     pub api: Option<&'a str>,
@@ -113,7 +113,7 @@ struct Source<'a> {
     body: String,
     /// The module or fragment that is being written.
     owner: &'a str,
-    /// Each with the module or fragment that first needed it.
+    /// What Unreal cannot express, each with the first module or fragment that needed it.
     errors: Vec<(&'a str, String)>,
 }
 
@@ -142,7 +142,8 @@ impl<'a> Source<'a> {
         self.errors.push((self.owner, format!("{place}: {cause}")));
     }
 
-    /// Writes a type after those that it holds. `open` are the ones that wait for it.
+    /// Writes a type after the types that it holds. `open` has the types that are being written, to find a
+    /// cycle.
     fn declare(&mut self, key: &str, open: &mut Vec<String>) {
         let (name, named) = (Model::name_of(key), &self.model.layout.types[key]);
         if open.iter().any(|outer| outer == key) {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use item_model::{RESERVED_PREFIX, Shape, pascal_case};
 
-use crate::generate::model::Model;
+use crate::names::model::Model;
 
 /// Types of the engine and its common plugins that an item's could be named like. UnrealHeaderTool
 /// compares names without their prefix, and in any case.
@@ -39,8 +39,8 @@ pub(super) fn error_in_identifier(name: &str) -> Option<&'static str> {
 
 type Errors<'a> = Vec<(&'a str, String)>;
 
-/// The C++ name of each struct and of each enum without data, by its key. A module's name is what the
-/// client writes, and so cannot give way.
+/// The C++ name of each struct and of each enum without data, by its key. A module's name is stored in saves,
+/// so a clash cannot be resolved by renaming the module.
 pub(super) fn identifiers<'a>(
     model: &'a Model<'_>,
     bases: [&str; 2],

@@ -10,9 +10,9 @@ use item_model::{
 use super::Source;
 use super::names::error_in_identifier;
 use super::text::{comment, macro_call, quoted};
-use crate::unreal::engine::{TEXTS, key_of, meta};
+use crate::unreal::{TEXTS, key_of, meta};
 
-/// The integers that a Blueprint sees, and then the one for what is too large for those.
+/// The integer types that Blueprints support, and `u64` for larger ranges.
 const INTEGERS: [&str; 4] = ["u8", "i32", "i64", "u64"];
 
 /// The types that have a hash, besides enums and integers.
@@ -210,7 +210,8 @@ impl Source<'_> {
     }
 }
 
-/// A kind that the engine lacks is a string, or a name if its case does not count.
+/// The C++ type for a kind of text. A kind that the engine lacks is an `FString`, or an `FName` if it ignores
+/// case.
 fn text_type(text: Text, key: &str, notes: &mut Notes) -> String {
     let own = TEXTS.iter().find(|(_, own)| *own == text).map(|(name, _)| *name);
     let stand_in = || {

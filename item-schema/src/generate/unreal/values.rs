@@ -5,7 +5,7 @@ use item_model::{Json, Precision, RESERVED_PREFIX, Shape, Text};
 
 use super::Source;
 use super::text::quoted;
-use crate::unreal::engine::{TICKS_BEFORE_1970, starting_value};
+use crate::unreal::{TICKS_BEFORE_1970, starting_value};
 
 impl Source<'_> {
     /// `None` if no expression gives the value.
@@ -123,7 +123,7 @@ fn integer(number: i128) -> String {
     }
 }
 
-/// With `false`, a tag that the project lacks is empty, and no error.
+/// The `false` makes an unregistered tag empty, where it would otherwise be an error.
 fn gameplay_tag(name: &str) -> String {
     match name {
         "None" => "FGameplayTag()".to_owned(),

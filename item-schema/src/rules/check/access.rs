@@ -15,7 +15,7 @@ impl<'a> Checker<'a, '_> {
             Some(is_old) => self.module(field, is_old, false),
             None => member(self.typed(operand, None)?, field, *test),
         };
-        // `has` has no place of its own in the source.
+        // The parser gives `has` no position, so an error points to its operand.
         let at = if *test { operand } else { node };
         let (value, own) = found.map_err(|cause| self.mistake(at, cause))?;
         Ok(match test {
@@ -125,7 +125,8 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-/// The macro that the parser has expanded to this loop, and its test.
+/// Recognizes the macro, such as `all`, that the parser expanded to this loop. Returns its operation and its
+/// test.
 fn written_as(made: &ComprehensionExpr) -> Option<(Operation, &IdedExpr)> {
     let Expr::Call(step) = &made.loop_step.expr else { return None };
     match (step.func_name.as_str(), &step.args[..]) {

@@ -156,7 +156,7 @@ fn arithmetic(name: &str) -> Option<Operation> {
     })
 }
 
-/// One of the six, in terms of `==` and `<`.
+/// One of the six comparison operators, in terms of `==` and `<`.
 #[derive(Clone, Copy)]
 struct Comparison {
     operation: Operation,

@@ -14,7 +14,7 @@ use super::{Lookup, Named};
 
 const MAX_SOURCE_BYTES: usize = 4096;
 
-/// Of brackets, and of operators in a row. It keeps every runtime within its stack.
+/// The deepest nesting of brackets, or of operators in a row. It keeps every runtime within its stack.
 const MAX_NESTING: u16 = 24;
 
 /// What is wrong with a rule's CEL.
@@ -33,16 +33,16 @@ pub(super) struct Checker<'a, 'm> {
     own: Option<&'a str>,
     /// The modules that any rule names.
     modules: &'m mut Vec<Named>,
-    /// Those that this one names, and of them those that it does not run without.
+    /// The modules that this rule names. `needs` are those without which it does not run.
     pub names: Vec<usize>,
     pub needs: Vec<usize>,
-    /// Those of the enclosing loops.
+    /// The variables of the enclosing loops.
     variables: Vec<(String, Type<'a>)>,
     source: SourceInfo,
 }
 
 impl<'a, 'm> Checker<'a, 'm> {
-    /// The error says why `own` is no module.
+    /// Fails if `own` is not the name of a module.
     pub fn new(
         lookup: &'a dyn Lookup,
         own: Option<&'a str>,
@@ -66,7 +66,7 @@ impl<'a, 'm> Checker<'a, 'm> {
             let first = &errors.errors[0];
             let detail = first.source.as_ref().filter(|_| first.pos.0 == 0);
             let cause = detail.map_or(first.msg.clone(), ToString::to_string);
-            // The parser tells of its limit only in text, and with a dump of its own state.
+            // The parser reports its limit only as text, which includes a dump of its state.
             if cause.to_ascii_lowercase().contains("recursion limit") {
                 let cause = format!("a check has at most {MAX_NESTING} levels");
                 return Mistake { line: 0, cause };
@@ -98,7 +98,7 @@ impl<'a, 'm> Checker<'a, 'm> {
         }
     }
 
-    /// A literal takes the type that is `wanted`. The type of anything else is for the caller to check.
+    /// Checks `node`. A literal gets the `wanted` type; the caller checks the type of anything else.
     fn typed(&mut self, node: &IdedExpr, wanted: Option<&Type<'a>>) -> Checked<Typed<'a>> {
         match &node.expr {
             Expr::Literal(literal) => {

@@ -3,7 +3,6 @@
 //! Text becomes `tokens`, those become `declarations` with their `members`, and those `layouts`.
 
 mod declarations;
-pub(crate) mod engine;
 mod initializers;
 mod layouts;
 mod limits;
@@ -20,12 +19,12 @@ use item_model::{Adjustment, Difference, Role, nearest, read_schema};
 pub use self::declarations::holds_headers;
 use self::declarations::{Body, Declaration, Declarations};
 use self::layouts::Layouts;
+use super::draft::{Draft, Imported};
 use crate::Error;
 use crate::compile::version_schema;
-use crate::import::{Draft, Imported};
 
 /// Which structs are to become modules or fragments.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Structs<'a> {
     /// Each that derives from this one.
     DerivedFrom(&'a str),
@@ -34,6 +33,10 @@ pub enum Structs<'a> {
 }
 
 /// What the headers in the file or folder `source` make of the folder `dir`.
+///
+/// # Errors
+///
+/// If a header cannot be understood, or the change would [break old saves](Error::Breaking).
 pub fn import_headers(
     source: &Path,
     structs: Structs<'_>,
@@ -53,7 +56,7 @@ pub fn import_headers(
         }
         draft.history(name, role).map_err(|error| place.error(error))?;
         let (version, layout) = layouts.root(declaration, name)?;
-        // The reader holds it to the rules of every contract.
+        // Read the layout back as a schema, so that it gets the same checks as any version file.
         let (layout, _) = read_schema(
             &version_schema(name, version, &layout, false),
             name,

@@ -3,15 +3,16 @@
 use item_model::time::{NANOS, parse_instant, print_instant, print_timespan};
 use item_model::{Json, Layout, RESERVED_PREFIX, Shape, Text};
 
-use super::engine::{TICKS_BEFORE_1970, components, starting_value};
 use super::numbers::Scope;
 use super::tokens::{Kind, Token, listed};
+use crate::unreal::{TICKS_BEFORE_1970, components, starting_value};
 
-/// The engine's names for what `{}` gives.
+/// The engine's names for an empty or zero value.
 const EMPTY: &str = "EmptyContainer EmptyTag ForceInit ForceInitToZero GetEmpty Identity NAME_None NULL NullOpt nullptr \
     Transparent Zero ZeroRotator ZeroValue ZeroVector";
 
-/// Its names for other values of its structs. A colour's are from 0 to 1.
+/// The engine's names for other constant structs, with their components. A colour's components are from 0 to
+/// 1.
 const COMPONENTS: [(&str, [f64; 4]); 10] = [
     ("OneVector", [1.0; 4]),
     ("UnitVector", [1.0; 4]),
@@ -29,7 +30,7 @@ const COMPONENTS: [(&str, [f64; 4]); 10] = [
 struct Call<'a> {
     /// The last name before any template arguments. It is empty for bare braces.
     name: &'a str,
-    /// Whether it names a type, or nothing.
+    /// Whether it calls a constructor: it names a type, or is bare braces.
     constructs: bool,
     arguments: Option<Vec<&'a [Token]>>,
 }
@@ -68,7 +69,7 @@ pub(super) struct Initializers<'a> {
 }
 
 impl Initializers<'_> {
-    /// `None` for any expression that this does not know in full. The value need not fit the shape.
+    /// `None` for an expression that is not fully understood. The value may not fit the shape.
     pub(super) fn value(&self, shape: &Shape, tokens: &[Token]) -> Option<Json> {
         let call = Call::new(tokens);
         if call.as_ref().is_some_and(Call::is_empty) {

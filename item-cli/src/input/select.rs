@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::str::FromStr;
 
-use item_model::{Json, MAX_BYTES, Parsed, Path, Segment};
+use item_model::{Json, Locator, MAX_BYTES, Parsed, Path, Segment};
 use serde_json::Value;
+use serde_json::value::RawValue;
 use serde_json_path::{JsonPath, PathElement};
 
-use super::{Locator, MAX_DOCUMENT_BYTES};
+use super::MAX_DOCUMENT_BYTES;
 
 /// A JSONPath, as RFC 9535 has it.
 #[derive(Clone, Debug)]
@@ -71,34 +72,34 @@ pub struct Places<'a> {
 }
 
 /// One list of a document. The texts are slices of the document's.
-pub(crate) struct Listed<'a> {
+pub struct Listed<'a> {
     pub path: Path,
     pub text: &'a str,
     pub key: Option<&'a str>,
 }
 
 /// The lists of one document.
-pub(crate) struct Lists<'a> {
+pub struct Lists<'a> {
     pub all: Vec<Listed<'a>>,
     /// Whether the document has the place for lists, though that may be empty.
     pub has_place: bool,
 }
 
 impl Listed<'_> {
-    /// Its key as JSON on one line.
-    pub fn key(&self) -> Option<String> {
-        self.key.and_then(|key| Json::parse(key).ok()).map(|key| key.to_string())
+    /// Its key as JSON on one line, with every digit.
+    pub fn key(&self) -> Option<Box<RawValue>> {
+        RawValue::from_string(Json::parse(self.key?).ok()?.to_string()).ok()
     }
 }
 
 impl Places<'_> {
     /// The most bytes that a document may have.
-    pub(crate) fn limit(self) -> usize {
+    pub fn limit(self) -> usize {
         if self.at.is_some() { MAX_DOCUMENT_BYTES } else { MAX_BYTES }
     }
 
     /// A list has the key that shares the innermost object or array with it, unless several do.
-    pub(crate) fn lists<'t>(self, text: &'t str) -> serde_json::Result<Lists<'t>> {
+    pub fn lists<'t>(self, text: &'t str) -> serde_json::Result<Lists<'t>> {
         let Some(at) = self.at else {
             let all = vec![Listed { path: Path::default(), text, key: None }];
             return Ok(Lists { all, has_place: true });

@@ -179,14 +179,14 @@ pub(super) struct Members {
     pub properties: Vec<Property>,
     /// The values that the default constructor gives, in order.
     pub assignments: Vec<(String, Vec<Token>)>,
-    /// Each with its line: what the struct has that the contract will not.
+    /// What the contract will leave out, each with its line.
     pub skipped: Vec<(usize, String)>,
     /// The line of a `UPROPERTY` that could not be read, and why.
     pub unreadable: Option<(usize, String)>,
 }
 
 impl Members {
-    /// `conditions` are those of the struct itself.
+    /// `conditions` is the number of `#if`s around the struct itself.
     pub(super) fn new(name: &str, body: &[Token], conditions: usize) -> Members {
         let mut members = Members::default();
         for statement in statements(body).map(without_macros) {
@@ -274,7 +274,7 @@ impl Members {
     }
 }
 
-/// Each ends with a semicolon, or with braces that nothing continues.
+/// Splits a body into statements. Each ends with a semicolon, or with a closing brace that nothing continues.
 pub(super) fn statements(mut tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     std::iter::from_fn(move || {
         let ends = |(index, token): (usize, &Token)| {
@@ -286,4 +286,13 @@ pub(super) fn statements(mut tokens: &[Token]) -> impl Iterator<Item = &[Token]>
         let last = tokens.iter().enumerate().position(ends).or(tokens.len().checked_sub(1))?;
         tokens.split_off(..=last)
     })
+}
+
+/// These are written as a path, or as `None`.
+const REFERENCES: &str = "FSoftClassPath TLazyObjectPtr TObjectPtr TScriptInterface TSoftClassPtr TSoftObjectPtr TSubclassOf TWeakObjectPtr";
+
+impl Type {
+    pub(super) fn is_reference(&self) -> bool {
+        self.is_pointer || REFERENCES.split(' ').any(|name| name == self.name)
+    }
 }

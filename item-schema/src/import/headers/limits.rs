@@ -2,8 +2,8 @@
 
 use item_model::{Integers, Length, Millionths, Pattern, Precision, Shape};
 
-use super::engine::{item_type, meta};
 use super::members::Specifiers;
+use crate::unreal::{item_type, meta};
 
 /// The value itself, or the elements of its containers.
 fn innermost(shape: &mut Shape) -> &mut Shape {

@@ -1,11 +1,17 @@
-//! What the generators name each part of a contract, for the check that those names stay.
+//! What each part of a contract is called in generated code. The generators use these names, and the
+//! check makes sure that they stay.
+
+pub(crate) mod csharp;
+pub(crate) mod model;
+pub(crate) mod rust;
+pub(crate) mod sql;
+pub(crate) mod typescript;
 
 use std::collections::{BTreeMap, HashMap};
 
 use item_model::{RAW_PREFIX, Role, Shape};
 
-use super::model::{Model, variants_of};
-use super::{csharp, rust, sql, typescript};
+use self::model::{Model, variants_of};
 use crate::Contract;
 
 /// A set of identifiers that have to differ, so that a new one can displace an old one.
@@ -23,7 +29,7 @@ pub(crate) type Part = (String, String);
 pub(crate) type Identifiers = BTreeMap<Scope, BTreeMap<Part, String>>;
 
 pub(crate) fn identifiers(contract: &Contract) -> Identifiers {
-    let (model, table, mut all) = (Model::new(contract), sql::Table::default(), Identifiers::new());
+    let (model, mut all) = (Model::new(contract), Identifiers::new());
     let mut add = |kind, owner: [&str; 2], part: [&str; 2], identifier: &str| {
         let scope = all.entry(Scope { kind, owner: owner.map(str::to_owned) }).or_default();
         scope.insert(part.map(str::to_owned).into(), identifier.to_owned());
@@ -46,13 +52,15 @@ pub(crate) fn identifiers(contract: &Contract) -> Identifiers {
             }
         }
         if history.role == Role::Module {
-            for (path, column) in sql::column_names(history.latest().1, &table.key) {
-                add("SQL column", [module, ""], [module, &path], &column);
+            for column in sql::columns(history.latest().1, sql::DEFAULT_KEY).unwrap_or_default() {
+                add("SQL column", [module, ""], [module, &column.path], &column.name);
             }
         }
     }
     let modules: Vec<&str> = contract.module_names().into_iter().map(|(name, _)| name).collect();
-    for (module, view) in modules.iter().zip(sql::view_names(&modules, &table)) {
+    for (module, view) in
+        modules.iter().zip(sql::view_names(&modules, sql::DEFAULT_TABLE, sql::DEFAULT_COLUMN))
+    {
         add("SQL view", ["", ""], [module, module], &view);
     }
     all

@@ -45,7 +45,7 @@ impl Token {
     }
 }
 
-/// The parts between commas. A last comma starts none.
+/// The parts between commas. A trailing comma adds no empty part.
 pub(super) fn listed(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     tokens.split(|token| token.is(',')).filter(|part| !part.is_empty())
 }
@@ -66,9 +66,9 @@ pub(super) fn tokenize(text: &str) -> Result<Vec<Token>, (usize, String)> {
 struct Lexer<'a> {
     rest: &'a str,
     line: usize,
-    /// Those of the innermost group.
+    /// The tokens of the innermost open group.
     tokens: Vec<Token>,
-    /// For each bracket that is open, the tokens before it, and itself.
+    /// For each open bracket, the tokens before it and the bracket itself.
     open: Vec<(Vec<Token>, Token)>,
     /// For each `#if` that is open, whether its branch is taken, if that is known.
     branches: Vec<Option<bool>>,
@@ -91,7 +91,7 @@ impl<'a> Lexer<'a> {
         Ok(&self.take(length + end.len())[..length])
     }
 
-    /// A backslash joins the next line to it.
+    /// The rest of the line. A trailing backslash continues it on the next one.
     fn take_line(&mut self) -> &'a str {
         let mut ends = self.rest.match_indices('\n').map(|(index, _)| index);
         let end = ends.find(|end| !self.rest[..*end].ends_with('\\'));
@@ -157,7 +157,7 @@ impl<'a> Lexer<'a> {
         Ok(())
     }
 
-    /// One that starts with `~` is no documentation, by the engine's convention.
+    /// By the engine's convention, a comment that starts with `~` is not documentation.
     fn add_comment(&mut self, text: &str) {
         let target = match self.tokens.last_mut() {
             _ if text.starts_with('~') => return,
@@ -185,7 +185,8 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// It ends with its line at the latest, since a branch that is not taken can hold any text.
+    /// Reads a quoted literal. It stops at the end of the line, since a branch that is not taken can hold an
+    /// unclosed quote.
     fn quoted(&mut self, quote: char) -> String {
         let (mut text, mut rest) = (String::new(), &self.rest[1..]);
         while let Some(next) = rest.chars().next().filter(|next| *next != '\n') {

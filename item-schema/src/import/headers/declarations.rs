@@ -58,9 +58,10 @@ pub(super) struct Enumerator {
 pub(super) struct Declarations {
     /// By their names in C++. Two plugins can each have a type of one name.
     pub types: BTreeMap<String, Vec<Declaration>>,
-    /// By the struct that has each, if one does, and its name. `None` if there are two.
+    /// Keyed by the owning struct, or an empty string, and the constant's name. `None` if two constants share
+    /// a key.
     pub constants: HashMap<(String, String), Option<Vec<Token>>>,
-    /// The structs that the converter writes as a string of their own making.
+    /// The structs that the converter writes as a string, in a format of their own.
     pub exported_as_text: HashSet<String>,
     pub notices: Vec<Adjustment>,
 }
@@ -148,7 +149,7 @@ impl Declarations {
         self.constants.entry(key).and_modify(|known| *known = None).or_insert(value);
     }
 
-    /// `owner` is the struct whose body `tokens` is, if it is one's.
+    /// Collects the declarations in `tokens`. `owner` is the struct whose body they are, or empty.
     fn scan(&mut self, tokens: &[Token], owner: &str, file: &Place) -> Result<(), Error> {
         for statement in statements(tokens) {
             let find = |word| statement.iter().position(|token| token.word() == Some(word));

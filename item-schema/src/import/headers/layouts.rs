@@ -8,21 +8,20 @@ use item_model::{
 };
 
 use super::declarations::{Body, Declaration, Declarations, Place};
-use super::engine::{key_of, meta};
 use super::initializers::Initializers;
 use super::limits::{add_rules, clamped};
-use super::members::{Members, Property};
+use super::members::{Members, Property, Type};
 use super::numbers::Scope;
 use super::tokens::{MAX_NESTING, Token};
-use super::types::is_reference;
 use crate::Error;
+use crate::unreal::{key_of, meta};
 
-/// A base of the engine's that has no property.
+/// An engine base struct that has no properties.
 const EMPTY_BASE: &str = "FTableRowBase";
 
 pub(super) struct Layouts<'a> {
     pub declarations: &'a Declarations,
-    /// Every type that has been needed. Its root means nothing.
+    /// Every type that has been used so far. Its root is a dummy.
     pub all: Layout,
     /// The C++ name of each.
     pub sources: HashMap<String, &'a str>,
@@ -32,11 +31,11 @@ pub(super) struct Layouts<'a> {
 
 pub(super) struct Structure {
     pub fields: Vec<Field>,
-    /// `None` if its `SchemaVersion` is no number that is known.
+    /// `None` if the value of its `SchemaVersion` is unknown.
     version: Option<i128>,
 }
 
-/// A struct and then its bases, as far as the headers have them, and the name of the next.
+/// A struct and its bases, as far as the headers declare them, and the name of the first undeclared base.
 type Ancestry<'a> = (Vec<(&'a Declaration, &'a Members)>, Option<&'a str>);
 
 impl<'a> Layouts<'a> {
@@ -223,7 +222,7 @@ impl<'a> Layouts<'a> {
         scope: Scope<'_>,
     ) -> Result<Shape, Error> {
         let Property { name, ty, specifiers, .. } = property;
-        let holds_objects = is_reference(ty) || ty.arguments.iter().any(is_reference);
+        let holds_objects = ty.is_reference() || ty.arguments.iter().any(Type::is_reference);
         let element = if property.is_bit {
             Shape::Bool
         } else if holds_objects && specifiers.get("Instanced").is_some() {
@@ -257,7 +256,8 @@ impl<'a> Layouts<'a> {
         problems.first_fatal().is_none().then_some(value)
     }
 
-    /// The editor alone clamps, so a struct can start outside its bounds. Such a bound would refuse every new one.
+    /// Applies the clamps, unless the default is outside them. Only the editor clamps, so such a bound would
+    /// refuse every new struct.
     fn clamp(&mut self, field: &mut Field, property: &Property, place: &Place) {
         for key in ["ClampMin", "ClampMax"] {
             let Some(bound) = property.specifiers.get(key) else { continue };

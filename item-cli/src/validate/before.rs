@@ -75,20 +75,20 @@ impl OldLists {
     }
 
     /// The old list of an item, if it was stored. A blank row is SQL's NULL, which has no modules.
-    pub(super) fn of(&self, row: usize, list: &Listed<'_>) -> Option<&str> {
+    pub fn of(&self, row: usize, list: &Listed<'_>) -> Option<&str> {
         let is_row = list.path.0.is_empty() && self.rows.is_some_and(|rows| row <= rows);
         let found = self.lists.get(&Identity::of(row, list)).map(|list| &**list);
         found.or(is_row.then_some("[]"))
     }
 
     /// The list that a row is as a whole, unless it is blank.
-    pub(super) fn at_row(&self, row: usize) -> Option<&str> {
+    pub fn at_row(&self, row: usize) -> Option<&str> {
         self.lists.get(&Identity::Place(row, String::new())).map(|list| &**list)
     }
 
     /// Refuses a new input of `lines` rows, the last of them not blank being `last`, if it pairs by
     /// order and has other rows.
-    pub(super) fn check_rows(&self, lines: usize, last: usize) -> io::Result<()> {
+    pub fn check_rows(&self, lines: usize, last: usize) -> io::Result<()> {
         let is_past =
             |identity: &Identity| matches!(identity, Identity::Place(row, _) if *row > lines);
         match self.rows {

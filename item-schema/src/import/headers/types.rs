@@ -6,22 +6,19 @@ use item_model::{
 };
 
 use super::declarations::{Body, Declaration, Enumerator, Place};
-use super::engine::{TEXTS, meta};
 use super::layouts::Layouts;
 use super::members::Type;
 use super::numbers::Scope;
 use super::tokens::MAX_NESTING;
 use crate::Error;
-
-/// These are written as a path, or as `None`.
-const REFERENCES: &str = "FSoftClassPath TLazyObjectPtr TObjectPtr TScriptInterface TSoftClassPtr TSoftObjectPtr TSubclassOf TWeakObjectPtr";
+use crate::unreal::{TEXTS, meta};
 
 impl<'a> Layouts<'a> {
     pub(super) fn shape(&mut self, ty: &Type, place: &Place) -> Result<Shape, Error> {
         let name = if ty.name.starts_with("FVector_NetQuantize") { "FVector" } else { &ty.name };
         let integer = name.replace("uint", "u").replace("int", "i");
         let reserved = name.strip_prefix('F').map(|name| format!("{RESERVED_PREFIX}{name}"));
-        if is_reference(ty) {
+        if ty.is_reference() {
             return Ok(Shape::Text(Text::SoftObjectPath));
         }
         if let Some((_, range)) = INTEGER_TYPES.iter().find(|(own, _)| *own == integer) {
@@ -103,7 +100,7 @@ impl<'a> Layouts<'a> {
         Shape::Named(ANY_JSON.to_owned())
     }
 
-    /// A type's name without its prefix. An enum keeps that where a struct would have the same name.
+    /// A type's name without its prefix. An enum keeps its `E` if a struct would otherwise have the same name.
     pub(super) fn name_of(&self, declaration: &Declaration) -> String {
         let name = &declaration.name;
         let bare = match (&declaration.body, name.split_at_checked(1)) {
@@ -130,7 +127,7 @@ impl<'a> Layouts<'a> {
             }
             None => {}
         }
-        // A struct can lead back to itself, and finds this until it is done.
+        // Register a placeholder first, since a struct can refer to itself.
         let mut named =
             NamedType { docs: declaration.docs.clone(), shape: Shape::Struct(Vec::new()) };
         self.all.types.insert(name.clone(), named.clone());
@@ -144,7 +141,8 @@ impl<'a> Layouts<'a> {
         Ok(Shape::Named(name))
     }
 
-    /// They have numbers only if each states its own. Any other moves when an enumerator is put before it.
+    /// The variants get numbers only if every enumerator states its own. An implicit number changes when an
+    /// enumerator is inserted before it.
     fn variants(&self, enumerators: &[Enumerator]) -> Vec<Variant> {
         let scope = Scope { declarations: self.declarations, owners: &[] };
         let numbers =
@@ -156,8 +154,4 @@ impl<'a> Layouts<'a> {
         };
         enumerators.iter().enumerate().map(variant).collect()
     }
-}
-
-pub(super) fn is_reference(ty: &Type) -> bool {
-    ty.is_pointer || REFERENCES.split(' ').any(|name| name == ty.name)
 }

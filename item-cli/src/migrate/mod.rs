@@ -1,13 +1,17 @@
+mod stream;
+
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use item_schema::__internal::{Kept, Seen, migrate_input, read_schemas};
 use item_schema::{Contract, Rollback};
 
+use self::stream::Job;
 use crate::empty::OnEmpty;
-use crate::output::{Format, Output, key_prefix, object, with_key};
+use crate::input::Seen;
+use crate::output::{Format, Keyed, Output, json_line};
 use crate::source::{Selection, Source};
-use crate::summary::{Group, Summary};
+use crate::summary::Summary;
 use crate::{Failure, Status};
 
 /// Print lists of modules in canonical spelling at the newest version, or bring definition files to it
@@ -54,11 +58,11 @@ impl Migrate {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
         let contract = Contract::read(schemas)?;
         if let Some(dir) = &self.definitions {
-            return crate::definitions::migrate(&contract, schemas, dir, self.from.as_deref());
+            return crate::definitions::migrate(&contract, dir, self.from.as_deref());
         }
         let source = Source::new(self.file.as_ref().expect("clap demands one of the two"));
-        let older = self.to.as_ref().map(|to| read_schemas(schemas, to)).transpose()?;
-        let rollback = older.map(|older| Rollback::new(&contract, &older)).transpose()?;
+        let rollback =
+            self.to.as_ref().map(|to| Rollback::to_release(&contract, to)).transpose()?;
         let migrate = |list: &[u8]| match &rollback {
             Some(rollback) => rollback.migrate(list),
             None => contract.migrate(list),
@@ -69,12 +73,17 @@ impl Migrate {
             source.progress.suspend(|| write!(io::stderr(), "{text}")).map_err(Failure::Write)
         };
         let migrated = source.open().map_err(Failure::Read).and_then(|input| {
-            migrate_input(&migrate, input, self.selection.places(), |row| {
+            let job = Job {
+                migrate: &migrate,
+                file: source.name.as_ref(),
+                places: self.selection.places(),
+            };
+            job.run(input, |row| {
                 for kept in &row.kept {
                     status = Status::InputAtFault;
                     match self.summary {
-                        true => summary.add(group_of(kept)),
-                        false => tell(&(self.report(&source.name, kept) + "\n"))?,
+                        true => summary.add(&kept.finding, false),
+                        false => tell(&self.report(&source.name, kept))?,
                     }
                 }
                 seen += row.seen;
@@ -83,7 +92,9 @@ impl Migrate {
         });
         out.flush()?;
         match self.format {
-            Format::Json if self.summary => tell(&format!("{{{}}}\n", summary.json()))?,
+            Format::Json if self.summary => {
+                tell(&json_line(&BTreeMap::from([("summary", &summary)])))?
+            }
             _ => tell(&summary.text())?,
         }
         match migrated {
@@ -93,27 +104,15 @@ impl Migrate {
         }
     }
 
-    fn report(&self, file: &str, Kept { line, key, entry }: &Kept) -> String {
-        let (place, known) =
-            (format!("{file}:{line}: {}", key_prefix(key.as_deref())), entry.as_ref().ok());
-        match (self.format, entry) {
-            (Format::Text, Ok(entry)) => format!("{place}kept {entry}"),
-            (Format::Text, Err(error)) => format!("{place}kept as it came: {error}"),
-            (Format::Json, _) => {
-                let object = object! {
-                    "file": file,
-                    "line": line,
-                    "entry": known.map(|entry| entry.entry()),
-                    "module": known.and_then(|entry| entry.module()),
-                    "reason": entry.as_ref().map_or_else(ToString::to_string, |entry| entry.reason().to_owned()),
-                };
-                if self.selection.has_key() { with_key(&object, key.as_deref()) } else { object }
+    fn report(&self, file: &str, kept: &Keyed) -> String {
+        let Keyed { finding, .. } = kept;
+        let (line, key) = (finding.line().unwrap_or(1), kept.prefix());
+        match self.format {
+            Format::Json => json_line(&kept.json(self.selection.has_key())),
+            Format::Text if finding.entry().is_some() => {
+                format!("{file}:{line}: {key}kept {finding}\n")
             }
+            Format::Text => format!("{file}:{line}: {key}kept as it came: {finding}\n"),
         }
     }
-}
-
-fn group_of(kept: &Kept) -> Group {
-    let module = kept.entry.as_ref().ok().and_then(|entry| entry.module()).map(str::to_owned);
-    Group { module, version: kept.version(), kind: kept.kind(), rule: None }
 }

@@ -1,4 +1,4 @@
-//! What both directions know of the engine: its types, their starting values, and the converter's keys.
+//! What the importer and the generator of headers both know of the engine: its types, their starting values, and the converter's keys.
 
 use item_model::{Field, Json, Layout, Primitive, RESERVED_PREFIX, Shape, Text};
 
@@ -13,7 +13,7 @@ pub(crate) const TEXTS: [(&str, Text); 7] = [
     ("FSoftObjectPath", Text::SoftObjectPath),
 ];
 
-/// Keys of `meta=(..)` for what a contract can say and the engine's own cannot.
+/// Our own keys of `meta=(..)`, for constraints that the engine has no key for.
 pub(crate) mod meta {
     pub const NAME: &str = "ItemName";
     pub const KEY: &str = "ItemKey";
@@ -78,7 +78,8 @@ fn starting_value_within(layout: &Layout, shape: &Shape, steps: &mut usize) -> O
             transform.set("scale3D", components(layout, "item.Vector", &[1.0; 3]));
             transform
         }
-        // Each level takes so many steps that a struct which holds itself ends before the stack does.
+        // Each level uses up many steps, so that a struct which holds itself runs out of steps before the
+        // stack overflows.
         Shape::Named(name) => {
             *steps = steps.checked_sub(50)?;
             starting_value_within(layout, &layout.types[name].shape, steps)?

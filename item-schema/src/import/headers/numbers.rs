@@ -94,14 +94,14 @@ pub(super) struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    /// `None` for any expression that this does not know in full.
+    /// `None` for an expression that is not fully understood.
     pub(super) fn number(self, tokens: &[Token]) -> Option<Number> {
         self.evaluate(tokens, &Cell::new(MAX_STEPS))
     }
 
     fn evaluate(self, tokens: &[Token], steps: &Cell<usize>) -> Option<Number> {
         steps.set(steps.get().checked_sub(tokens.len().max(1))?);
-        // The last of the operators that bind least is applied last.
+        // Split at the last operator of the lowest precedence, since that one is applied last.
         for operators in ["|", "<", "+-", "*/"] {
             let binary = (1..tokens.len()).rev().find_map(|index| {
                 match (&tokens[index - 1].kind, &tokens[index].kind) {

@@ -10,19 +10,17 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::de::IgnoredAny;
 
-pub(crate) use self::select::{Listed, Lists};
-pub use self::select::{Places, Selector};
-pub(crate) use item_model::{Locator, offset_in};
+pub use self::select::{Listed, Lists, Places, Selector};
 
 /// The size of a document that holds lists among other things.
-pub(crate) const MAX_DOCUMENT_BYTES: usize = 256 << 20;
+pub const MAX_DOCUMENT_BYTES: usize = 256 << 20;
 
 /// Enough work to be worth waking a thread for.
 const BATCH_BYTES_PER_THREAD: usize = 512 << 10;
 const BATCH_LINES_PER_THREAD: usize = 4096;
 
 /// One JSON text of an input.
-pub(crate) struct Document<'a> {
+pub struct Document<'a> {
     /// Where it starts, counted from 1.
     pub line: usize,
     /// The same for a line of JSON Lines. A document that is the whole input is row 1.
@@ -46,9 +44,9 @@ pub struct Seen {
 
 impl Seen {
     /// A document that is one list, or is taken for one.
-    pub(crate) const ONE_LIST: Seen = Seen { documents: 1, with_place: 1, lists: 1, keyed: 0 };
+    pub const ONE_LIST: Seen = Seen { documents: 1, with_place: 1, lists: 1, keyed: 0 };
 
-    pub(crate) fn of(Lists { all, has_place }: &Lists<'_>) -> Seen {
+    pub fn of(Lists { all, has_place }: &Lists<'_>) -> Seen {
         let keyed = all.iter().filter(|list| list.key.is_some()).count() as u64;
         Seen { documents: 1, with_place: u64::from(*has_place), lists: all.len() as u64, keyed }
     }
@@ -89,7 +87,7 @@ impl<'a> Input<'a> {
     /// Gives `sink` the result of `work` on each document, in order. The next batch is read while
     /// one is worked on, and no more are held. Returns the number of lines, of which a document
     /// counts only its first.
-    pub(crate) fn process<T: Send, E: From<io::Error>>(
+    pub fn process<T: Send, E: From<io::Error>>(
         mut self,
         limit: usize,
         work: impl Fn(Document<'_>) -> T + Sync,

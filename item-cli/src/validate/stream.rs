@@ -1,0 +1,171 @@
+//! Validates every list in a file or stream.
+
+use std::io;
+use std::ops::{AddAssign, Range};
+use std::path::Path;
+
+use item_model::{ListError, offset_in};
+use item_schema::{Finding, Validator};
+use rayon::prelude::*;
+
+use super::before::OldLists;
+use crate::input::{Document, Input, Listed, Places, Seen};
+use crate::output::Keyed;
+
+/// The characters of the line that an excerpt keeps before, of and after the mistake.
+const CONTEXT: usize = 32;
+
+/// How many lists were validated.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    /// All of them.
+    pub seen: Seen,
+    /// Those with a finding.
+    pub invalid: u64,
+    /// Those that break a rule.
+    pub violating: u64,
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Tally) {
+        self.seen += other.seen;
+        self.invalid += other.invalid;
+        self.violating += other.violating;
+    }
+}
+
+/// What is wrong with the lists of one document, in its order.
+#[derive(Default)]
+struct Reported {
+    tally: Tally,
+    problems: Vec<Problem>,
+}
+
+pub enum Problem {
+    /// With the text before, of and after it on its line.
+    Mistake(Keyed, [String; 3]),
+    Violation(Keyed),
+}
+
+pub struct Job<'a> {
+    pub validator: &'a Validator,
+    pub file: &'a Path,
+    pub places: Places<'a>,
+    pub before: Option<&'a OldLists>,
+}
+
+/// A list, and where it starts in its file.
+struct Placed<'a> {
+    list: Listed<'a>,
+    line: usize,
+    column: usize,
+}
+
+impl Job<'_> {
+    /// Reports in the order of the input, using the threads of the current rayon pool.
+    pub fn run<E: From<io::Error>>(
+        &self,
+        input: Input<'_>,
+        mut report: impl FnMut(Problem) -> Result<(), E>,
+    ) -> Result<Tally, E> {
+        let (mut total, mut last) = (Tally::default(), 0);
+        let mut add = |Reported { tally, problems }| {
+            total += tally;
+            problems.into_iter().try_for_each(&mut report)
+        };
+        let work = |document: Document<'_>| (document.row, self.document(&document));
+        let lines = input.process(self.places.limit(), work, |(row, done)| {
+            let blank_rows = std::mem::replace(&mut last, row) + 1..row;
+            blank_rows.filter_map(|row| self.blank(row)).chain([done]).try_for_each(&mut add)
+        })?;
+        (last + 1..=lines).filter_map(|row| self.blank(row)).try_for_each(&mut add)?;
+        self.before.map(|before| before.check_rows(lines, last)).transpose()?;
+        Ok(total)
+    }
+
+    /// A row that is NULL now has lost the modules that it had.
+    fn blank(&self, row: usize) -> Option<Reported> {
+        self.before?.at_row(row)?;
+        Some(self.document(&Document { line: row, row, bytes: b"[]" }))
+    }
+
+    fn document(&self, &Document { mut line, row, bytes }: &Document<'_>) -> Reported {
+        let refused = |mut finding: Finding, text: &str| {
+            finding.place_in(self.file, None, line, 1);
+            let excerpt = excerpt(text, finding.span().unwrap_or_default());
+            Reported {
+                tally: Tally { seen: Seen::ONE_LIST, invalid: 1, violating: 0 },
+                problems: vec![Problem::Mistake(Keyed { finding, key: None }, excerpt)],
+            }
+        };
+        if bytes.len() > self.places.limit() {
+            return refused(Finding::too_large(self.places.limit()), "");
+        }
+        let Ok(text) = str::from_utf8(bytes) else {
+            let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            return refused(Finding::unreadable(&ListError::Encoding, valid), valid);
+        };
+        // Files that were joined end to end have a byte-order mark at the start of a row.
+        let text = text.trim_start_matches('\u{feff}');
+        let lists = match self.places.lists(text) {
+            Ok(lists) => lists,
+            Err(error) => return refused(Finding::unreadable(&error.into(), text), text),
+        };
+
+        let tally = Tally { seen: Seen::of(&lists), ..Tally::default() };
+        let (mut counted, mut column) = (0, 1);
+        let placed = Vec::from_iter(lists.all.into_iter().map(|list| {
+            let start = offset_in(text, list.text);
+            for character in text[std::mem::replace(&mut counted, start)..start].chars() {
+                (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
+            }
+            Placed { list, line, column }
+        }));
+        let join = |mut all: Reported, next: Reported| {
+            all.tally += next.tally;
+            all.problems.extend(next.problems);
+            all
+        };
+        let done = match &placed[..] {
+            [only] => self.list(row, text, only),
+            all => {
+                all.par_iter().map(|one| self.list(row, text, one)).reduce(Reported::default, join)
+            }
+        };
+        join(Reported { tally, problems: Vec::new() }, done)
+    }
+
+    fn list(&self, row: usize, text: &str, Placed { list, line, column }: &Placed<'_>) -> Reported {
+        let verdict = match self.before.and_then(|before| before.of(row, list)) {
+            Some(before) => self.validator.validate_change(before, list.text),
+            None => self.validator.validate_new(list.text),
+        };
+        let keyed = |finding: &Finding| {
+            let (mut finding, path) =
+                (finding.clone(), self.places.at.map(|_| list.path.to_string()));
+            finding.place_in(self.file, path.as_deref(), *line, *column);
+            Keyed { finding, key: list.key() }
+        };
+        let mistakes = verdict.findings().map(|finding| {
+            let (start, span) = (offset_in(text, list.text), finding.span().unwrap_or_default());
+            Problem::Mistake(keyed(finding), excerpt(text, start + span.start..start + span.end))
+        });
+        let violations = verdict.violations().iter().map(keyed).map(Problem::Violation);
+        let tally = Tally {
+            seen: Seen::default(),
+            invalid: verdict.findings().next().is_some().into(),
+            violating: (!verdict.violations().is_empty()).into(),
+        };
+        Reported { tally, problems: mistakes.chain(violations).collect() }
+    }
+}
+
+/// The text before, of and after `span`, on its line.
+fn excerpt(text: &str, span: Range<usize>) -> [String; 3] {
+    let on_line = |c: &char| !matches!(c, '\n' | '\r');
+    let start = |text: &str| String::from_iter(text.chars().take_while(on_line).take(CONTEXT));
+    let before = Vec::from_iter(text[..span.start].chars().rev().take_while(on_line).take(CONTEXT));
+    let marked = start(&text[span.clone()]);
+    let after = start(&text[span.start + marked.len()..]);
+    [before.into_iter().rev().collect(), marked, after]
+}
