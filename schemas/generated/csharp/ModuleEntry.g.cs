@@ -45,6 +45,12 @@ public sealed class ModuleEntry
     /// <summary>The keys beside <c>StructName</c> and <c>Data</c>, each with its raw JSON.</summary>
     internal IReadOnlyList<KeyValuePair<string, string>>? UnknownKeys { get; }
 
+    /// <summary>Whether the module was given to <see cref="ModuleList.With"/>, and was not read.</summary>
+    internal bool IsEdited { get; init; }
+
+    /// <summary>The module that was read in the place of an edited one. Its unknown keys are written with this one.</summary>
+    internal StateModule? Replaced { get; init; }
+
     /// <summary>Where reading has changed more than the data: the entry as it came, and what it split off.</summary>
     internal (string Name, string RawJson, List<ModuleEntry> Parts)? Origin { get; init; }
 }

@@ -41,8 +41,8 @@ public sealed class ModuleList
     /// <summary>Every entry in order, read or not. One that was split is followed by its parts.</summary>
     public IReadOnlyList<ModuleEntry> Entries { get; }
 
-    /// <summary>Whether every entry is valid.</summary>
-    public bool IsValid => Entries.All(entry => entry.IsValid);
+    /// <summary>Whether every entry is valid and no rule is broken, as <see cref="Validate"/> has it.</summary>
+    public bool IsValid => Validate().IsValid;
 
     /// <summary>Validates each entry, and brings those that it can read to the newest version.</summary>
     /// <param name="json">UTF-8, or UTF-16 with its byte-order mark.</param>
@@ -68,37 +68,62 @@ public sealed class ModuleList
     public T? Get<T>()
         where T : StateModule => (T?)Find(Serialization.ModuleType.Of(typeof(T)).Name)?.Module;
 
-    /// <summary>A list with this module in the place of the one of its type, or else at the end.</summary>
+    /// <summary>A list with this module in the place of the one of its type, whose unknown keys it keeps, or else at the end.</summary>
     /// <exception cref="InvalidOperationException">The item has one that was not read, which would be lost.</exception>
     public ModuleList With(StateModule module)
     {
         ArgumentNullException.ThrowIfNull(module);
         var name = Serialization.ModuleType.Of(module.GetType()).Name;
         var old = Find(name);
-        var added = new ModuleEntry(name, module, old?.UnknownKeys);
+        var added = new ModuleEntry(name, module, old?.UnknownKeys) { IsEdited = true, Replaced = old is { IsEdited: true } ? old.Replaced : old?.Module };
         return old is null ? new([.. Entries, added]) : new([.. Entries.Select(entry => entry == old ? added : entry)]);
     }
 
-    /// <summary>A list without any entry of that type's present or former name, read or not.</summary>
+    /// <summary>
+    /// A list without the module of that type and its repeats, of which one would be read next time. If the module itself was
+    /// not read, it stays.
+    /// </summary>
     public ModuleList Without<T>()
         where T : StateModule
     {
         var name = Serialization.ModuleType.Of(typeof(T)).Name;
-        return new([.. Entries.Where(entry => entry.Name is null || !Serialization.Spelling.Same(Serialization.Lineages.NewestName(entry.Name), name))]);
+        return Giving(name) is { IsRead: true } ? new([.. Entries.Where(entry => !IsNamed(entry, name))]) : this;
     }
+
+    /// <summary>A list without the entries of that name, or of another that its module has had, that were not read. They are lost for good.</summary>
+    /// <param name="name">In any ASCII case. <see langword="null"/> means the entries that have none.</param>
+    public ModuleList DiscardUnread(string? name) =>
+        new([.. Entries.Where(entry => entry.IsRead || (name is null ? entry.Name is not null : !IsNamed(entry, Serialization.Lineages.NewestName(name))))]);
 
     /// <summary>
     /// The whole list. A module is at its newest version or, where it loses nothing, at the one that the contract
-    /// writes. Other entries are as they came.
+    /// writes. One that cannot go down is reported as a warning through <see cref="global::System.Diagnostics.Trace"/>.
+    /// Other entries are as they came.
     /// </summary>
     /// <exception cref="JsonException">
     /// A module holds a value that the contract does not allow, or the list is past a limit.
     /// </exception>
-    public string ToJson() => Serialization.ListWriter.Write(Entries);
+    public string ToJson() => ToJson(stay => global::System.Diagnostics.Trace.TraceWarning($"{stay.Name}: {stay.Reason}"));
 
-    /// <summary>The rules of <c>rules.toml</c> that the item breaks, in the order of that file. They do not change <see cref="IsValid"/>.</summary>
-    /// <param name="before">The list as it was stored. Without it, no rule on <c>oldSelf</c> or <c>oldItem</c> runs.</param>
-    public IReadOnlyList<Violation> Violations(ModuleList? before = null) => Serialization.Rules.Broken(this, before);
+    /// <summary>As <see cref="ToJson()"/>, with a report of your own.</summary>
+    /// <param name="onStay">Told of each module that cannot go down to the version that is written.</param>
+    public string ToJson(Action<Stay> onStay) => Serialization.ListWriter.Write(Entries, onStay);
+
+    /// <summary>
+    /// The verdict on an item whose past is not known. Each rule on <c>oldItem</c> or <c>oldSelf</c> that could apply is broken.
+    /// </summary>
+    public Verdict Validate() => new(this, Serialization.Rules.Broken(this, before: null, isNew: false));
+
+    /// <summary>The verdict on an item that has changed to this list.</summary>
+    /// <param name="before">The list as it was stored, read in open and lenient mode.</param>
+    public Verdict ValidateChange(ModuleList before)
+    {
+        ArgumentNullException.ThrowIfNull(before);
+        return new(this, Serialization.Rules.Broken(this, before, isNew: false));
+    }
+
+    /// <summary>The verdict on an item that has never been stored. The rules on <c>oldItem</c> and <c>oldSelf</c> are left out.</summary>
+    public Verdict ValidateNew() => new(this, Serialization.Rules.Broken(this, before: null, isNew: true));
 
     /// <summary>The entry of that module, or else one that was not read and could give it.</summary>
     internal ModuleEntry? Giving(string name)
@@ -118,6 +143,9 @@ public sealed class ModuleList
         return unread;
     }
 
+    private static bool IsNamed(ModuleEntry entry, string newest) =>
+        entry.Name is not null && Serialization.Spelling.Same(Serialization.Lineages.NewestName(entry.Name), newest);
+
     private ModuleEntry? Find(string name)
     {
         var found = Giving(name);
@@ -125,6 +153,25 @@ public sealed class ModuleList
             ? throw new InvalidOperationException($"The item has a {name} that was not read: {found.Problem}")
             : found;
     }
+
+    /// <summary>What the schemas and the rules of <c>rules.toml</c> say of one item.</summary>
+    public sealed class Verdict
+    {
+        internal Verdict(ModuleList list, IReadOnlyList<Violation> violations) =>
+            (IsValid, Violations) = (violations.Count == 0 && list.Entries.All(entry => entry.IsValid), violations);
+
+        /// <summary>Whether every entry is valid, and no rule is broken.</summary>
+        public bool IsValid { get; }
+
+        /// <summary>The rules that the item breaks, in the order of <c>rules.toml</c>.</summary>
+        public IReadOnlyList<Violation> Violations { get; }
+    }
+
+    /// <summary>A module that is written at its newest version, where an older build cannot read it.</summary>
+    /// <param name="Entry">Its index in <see cref="Entries"/>.</param>
+    /// <param name="Name">Its name.</param>
+    /// <param name="Reason">Why it does not go down.</param>
+    public sealed record Stay(int Entry, string Name, string Reason);
 
     /// <summary>A rule that an item breaks.</summary>
     public sealed record Violation
@@ -136,5 +183,9 @@ public sealed class ModuleList
 
         /// <summary>The rule's message.</summary>
         public string Message { get; }
+
+        /// <summary>Why the rule fails, unless its check is false.</summary>
+        [global::System.Text.Json.Serialization.JsonIgnore(Condition = global::System.Text.Json.Serialization.JsonIgnoreCondition.WhenWritingNull)]
+        public string? Cause { get; internal init; }
     }
 }

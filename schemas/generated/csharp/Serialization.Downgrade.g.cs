@@ -18,48 +18,53 @@ internal sealed class Downgrade(JsonElement table)
 {
     private readonly string name = table.GetProperty("name").GetString()!;
     private readonly int version = table.GetProperty("version").GetInt32();
-
-    // Unknown keys may pass only if every key of the newer version is dropped.
-    private readonly ReadMode mode = table.GetProperty("open").GetBoolean() ? ReadMode.Open : ReadMode.Strict;
+    private readonly string? obstacle = table.GetProperty("obstacle").GetString();
     private readonly string[] rivals = Texts(table.GetProperty("rivals"));
     private readonly (string Module, string[] Keys)[] joins =
         [.. table.GetProperty("joins").EnumerateArray().Select(join => (join.GetProperty("module").GetString()!, Texts(join.GetProperty("keys"))))];
 
-    private readonly Operation[] down = Plan(table, "fill", "down");
-    private readonly Operation[] up = Plan(table, "up", "fill", "blank");
-    private readonly Operation[] complete = Plan(table, "fill", "blank");
+    private readonly Operation[] down = [.. table.GetProperty("down").EnumerateArray().Select(row => new Operation(row))];
 
     /// <summary>Takes down each entry that loses nothing by it. The text has them at their newest versions.</summary>
-    public static ReadOnlyMemory<byte> List(IReadOnlyList<ModuleEntry> entries, ReadOnlyMemory<byte> utf8)
+    public static ReadOnlyMemory<byte> List(IReadOnlyList<ModuleEntry> entries, ReadOnlyMemory<byte> utf8, Action<ModuleList.Stay> onStay)
     {
-        var ways = entries
-            .Select((entry, index) => (Index: index, Type: entry.IsRead ? ModuleType.Of(entry.Module.GetType()) : null))
-            .Where(own => own.Type?.WayDown is not null)
-            .ToList();
-        if (ways.Count == 0)
+        if (ModuleType.Written.Length == 0)
         {
             return utf8;
         }
 
+        var ways = entries
+            .Select((entry, index) => (Index: index, Type: entry.IsRead ? ModuleType.Of(entry.Module.GetType()) : null))
+            .Where(own => own.Type?.WayDown is not null);
         var list = Json.Constant(Encoding.UTF8.GetString(utf8.Span)).EnumerateArray().ToArray();
-        var texts = Array.ConvertAll(list, entry => (string?)entry.GetRawText());
+        var (texts, reasons) = (Array.ConvertAll(list, entry => (string?)entry.GetRawText()), new string?[list.Length]);
 
         // A module comes before its parts, which go their own way only if it stays.
         foreach (var (index, type) in ways.OrderByDescending(own => own.Type!.WayDown!.joins.Length))
         {
-            if (texts[index] is not null)
+            if (texts[index] is not null && type!.WayDown!.Take(type, index, entries, list, texts) is { } cause)
             {
-                type!.WayDown!.Take(type, index, entries, list, texts);
+                reasons[index] = $"it cannot go down to version {type.WayDown.version}: {cause}";
+            }
+        }
+
+        for (var index = 0; index < list.Length; index++)
+        {
+            if (texts[index] is not null && entries[index] is { IsRead: true } entry && (reasons[index] ?? WhyApart(entry.Name)) is { } reason)
+            {
+                onStay(new(index, entry.Name, reason));
             }
         }
 
         return Encoding.UTF8.GetBytes($"[{string.Join(',', texts.OfType<string>())}]");
     }
 
-    private static string[] Texts(JsonElement list) => [.. list.EnumerateArray().Select(text => text.GetString()!)];
+    private static string? WhyApart(string part) =>
+        Array.Find(ModuleType.Written, type => type.WayDown!.joins.Any(join => join.Module == part)) is { } parent
+            ? $"it is written inside {parent.Name}, and there is none that can take it"
+            : null;
 
-    private static Operation[] Plan(JsonElement table, params string[] keys) =>
-        [.. keys.SelectMany(key => table.GetProperty(key).EnumerateArray()).Select(row => new Operation(row))];
+    private static string[] Texts(JsonElement list) => [.. list.EnumerateArray().Select(text => text.GetString()!)];
 
     private static JsonObject DataOf(JsonElement entry)
     {
@@ -68,14 +73,24 @@ internal sealed class Downgrade(JsonElement table)
         return data;
     }
 
-    private static JsonElement? After(Operation[] plan, JsonElement data)
+    /// <summary>A text that two modules share exactly when they are equal, and how many unknown keys one has.</summary>
+    private static (string Identity, int UnknownKeys) Meaning(StateModule module)
     {
-        var tree = (JsonObject)Operation.ToNode(data)!;
-        return plan.All(operation => operation.Apply(tree) is null) ? Json.Of(tree) : null;
+        var (type, walk) = (ModuleType.Of(module.GetType()), new Walk(ReadMode.Open));
+        var shape = type.ShapeAt(type.Newest)!;
+        Json.Write(writer => shape.Write(module, writer, walk));
+        return (type.Name + shape.Identity(module), walk.UnknownKeyCount);
     }
 
-    /// <summary>Puts the older entry in the place of the one at the index, and null in those of its parts.</summary>
-    private void Take(ModuleType type, int own, IReadOnlyList<ModuleEntry> entries, JsonElement[] list, string?[] texts)
+    private static int Depth(JsonNode? json) => json switch
+    {
+        JsonArray list => 1 + list.Select(Depth).DefaultIfEmpty().Max(),
+        JsonObject members => 1 + members.Select(member => Depth(member.Value)).DefaultIfEmpty().Max(),
+        _ => 0,
+    };
+
+    /// <summary>Puts the older entry in the place of the one at the index, and null in those of its parts. Or says why not.</summary>
+    private string? Take(ModuleType type, int own, IReadOnlyList<ModuleEntry> entries, JsonElement[] list, string?[] texts)
     {
         var (whole, parts, places) = (DataOf(list[own]), new List<int>(), Enumerable.Range(0, entries.Count));
         foreach (var (module, keys) in joins)
@@ -89,9 +104,14 @@ internal sealed class Downgrade(JsonElement table)
         }
 
         var others = places.Except([own, .. parts]).Select(index => entries[index].Name);
-        if (others.Any(other => rivals.Any(rival => Spelling.Same(other, rival))) || Older(type, Json.Of(whole)) is not { } older)
+        if (others.Any(other => rivals.Any(rival => Spelling.Same(other, rival))))
         {
-            return;
+            return "another entry, which cannot go with it, has its old name or is a part of it";
+        }
+
+        if (Older(type, whole, parts.Prepend(own).Select(index => entries[index].Module!), out var older) is { } cause)
+        {
+            return cause;
         }
 
         var utf8 = Json.Write(writer =>
@@ -107,27 +127,36 @@ internal sealed class Downgrade(JsonElement table)
         });
         texts[own] = Encoding.UTF8.GetString(utf8.Span);
         parts.ForEach(part => texts[part] = null);
+        return null;
     }
 
-    /// <summary>The older data, if it is valid there and comes back up as the same value.</summary>
-    private JsonElement? Older(ModuleType type, JsonElement whole)
+    /// <summary>Gives the older data, if it is valid there and is read again as the same modules. Otherwise it says why not.</summary>
+    private string? Older(ModuleType type, JsonObject whole, IEnumerable<StateModule> modules, out JsonElement older)
     {
-        // The list and the entry take two levels.
-        if (After(down, whole) is not { } older || Depth(older) > ModuleList.MaxDepth - 2)
+        older = default;
+        if ((obstacle ?? down.Select(operation => operation.Apply(whole)).OfType<EntryProblem>().FirstOrDefault()?.ToString()) is { } stuck)
         {
-            return null;
+            return stuck;
         }
 
-        var walk = new Walk(mode);
-        type.ShapeAt(version)!.Read(older, walk);
-        return !walk.HasFailed && After(up, older) is { } again && After(complete, whole) is { } before
-            && Json.Identity(again) == Json.Identity(before) ? older : null;
-
-        static int Depth(JsonElement json) => json.ValueKind switch
+        // The list and the entry take two levels.
+        if (Depth(whole) > ModuleList.MaxDepth - 2)
         {
-            JsonValueKind.Array => 1 + json.EnumerateArray().Select(Depth).DefaultIfEmpty().Max(),
-            JsonValueKind.Object => 1 + json.EnumerateObject().Select(member => Depth(member.Value)).DefaultIfEmpty().Max(),
-            _ => 0,
-        };
+            return $"it would nest over {ModuleList.MaxDepth} levels deep";
+        }
+
+        var (shape, walk, came) = (type.ShapeAt(version)!, new Walk(ReadMode.Open), modules.Select(Meaning).ToHashSet());
+        older = Json.Of(Tree.AsWritten(shape, whole));
+        shape.Read(older, walk);
+        if (walk.HasFailed || walk.MetOtherSpelling || walk.UnknownKeyCount > came.Sum(one => one.UnknownKeys))
+        {
+            return walk.HasFailed ? walk.Problem.ToString() : "it has a key that only a newer version has";
+        }
+
+        var parts = new List<ModuleEntry>();
+        var (again, problem) = type.Load((JsonObject)Operation.ToNode(older)!, version, parts);
+        return problem is null && parts.All(part => part.IsRead) && came.SetEquals(parts.Select(part => part.Module!).Prepend(again!).Select(Meaning))
+            ? null
+            : "it would come back up as another value";
     }
 }

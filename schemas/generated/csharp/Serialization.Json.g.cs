@@ -27,7 +27,9 @@ internal static class Json
         return document.RootElement.Clone();
     }
 
-    public static JsonElement Of(JsonNode node) => Constant(Encoding.UTF8.GetString(Write(writer => node.WriteTo(writer)).Span));
+    public static JsonElement Of(JsonNode? node) => node is null ? Constant("null") : Of(writer => node.WriteTo(writer));
+
+    public static JsonElement Of(Action<Utf8JsonWriter> write) => Constant(Encoding.UTF8.GetString(Write(write).Span));
 
     public static string RawText(ref Utf8JsonReader reader)
     {

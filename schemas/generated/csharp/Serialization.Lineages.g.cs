@@ -92,7 +92,12 @@ internal static class Lineages
         var type = ModuleType.Of(a.Module.GetType());
         var shape = type.ShapeAt(type.Newest)!;
         var texts = new[] { a, b }.Select(entry => ListWriter.WriteNewest([entry])).ToArray();
-        var identities = texts.Select(text => Json.Identity(Json.Constant(Encoding.UTF8.GetString(text.Span))));
+        var identities = texts.Select(text =>
+        {
+            var entry = Operation.ToNode(Json.Constant(Encoding.UTF8.GetString(text.Span))[0])!;
+            entry[Keys.Data] = Tree.AsWritten(shape, entry[Keys.Data]);
+            return Json.Identity(Json.Of(entry));
+        });
 
         // The identity of a shape knows tags and sets, and passes over unknown keys.
         return texts.All(text => ListReader.Read(text, ReadMode.Strict)[0].IsRead)

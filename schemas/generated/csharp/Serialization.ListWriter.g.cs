@@ -8,22 +8,26 @@ using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text;
 using global::System.Text.Json;
+using global::System.Text.Json.Nodes;
 
 /// <summary>Writes a list, and reads it back: so nothing is written that the reader would refuse.</summary>
 internal static class ListWriter
 {
-    public static string Write(IReadOnlyList<ModuleEntry> entries)
+    public static string Write(IReadOnlyList<ModuleEntry> entries, Action<ModuleList.Stay> onStay)
     {
         var utf8 = WithinLimit(WriteNewest(entries));
-        foreach (var (entry, written) in entries.Zip(ListReader.Read(utf8, ReadMode.Open)))
+        var written = ReadBack(entries, utf8);
+        var hasCarried = false;
+        for (var index = 0; index < written.Length; index++)
         {
-            if (entry.IsRead && !written.IsRead)
+            if (entries[index].Replaced is { } replaced && WithUnknownKeysOf(replaced, written[index]) is { } merged)
             {
-                throw Refusal(entry.Name, written.Problem);
+                (written[index], hasCarried) = (merged, true);
             }
         }
 
-        return Encoding.UTF8.GetString(WithinLimit(Downgrade.List(entries, utf8)).Span);
+        utf8 = hasCarried ? WithinLimit(WriteNewest(written)) : utf8;
+        return Encoding.UTF8.GetString(WithinLimit(Downgrade.List(hasCarried ? ReadBack(written, utf8) : written, utf8, onStay)).Span);
     }
 
     public static ReadOnlyMemory<byte> WriteNewest(IReadOnlyList<ModuleEntry> entries) => Json.Write(writer =>
@@ -38,6 +42,37 @@ internal static class ListWriter
     });
 
     public static JsonException Refusal(string name, EntryProblem problem) => new($"{name}: {problem}");
+
+    /// <summary>Each module as its text is read, and the other entries as they are.</summary>
+    private static ModuleEntry[] ReadBack(IReadOnlyList<ModuleEntry> entries, ReadOnlyMemory<byte> utf8)
+    {
+        var written = ListReader.Read(utf8, ReadMode.Open);
+        for (var index = 0; index < written.Length; index++)
+        {
+            written[index] = entries[index] is not { IsRead: true } entry ? entries[index]
+                : written[index] is { IsRead: false } refused ? throw Refusal(entry.Name, refused.Problem)
+                : written[index];
+        }
+
+        return written;
+    }
+
+    /// <summary>The entry with the unknown keys of the module that it has replaced, or null if that has none.</summary>
+    private static ModuleEntry? WithUnknownKeysOf(StateModule replaced, ModuleEntry entry)
+    {
+        var (type, walk) = (ModuleType.Of(replaced.GetType()), new Walk(ReadMode.Open));
+        var shape = type.ShapeAt(type.Newest)!;
+        JsonObject DataOf(StateModule module) => (JsonObject)Operation.ToNode(Json.Of(writer => shape.Write(module, writer, walk)))!;
+        var old = DataOf(replaced);
+        if (walk.UnknownKeyCount == 0)
+        {
+            return null;
+        }
+
+        var now = DataOf(entry.Module!);
+        UnknownKeys.Carry(shape, old, now);
+        return new(type.Name, (StateModule)shape.Read(Json.Of(now), walk)!, entry.UnknownKeys);
+    }
 
     private static ReadOnlyMemory<byte> WithinLimit(ReadOnlyMemory<byte> utf8) =>
         utf8.Length <= ModuleList.MaxBytes ? utf8 : throw Decoding.TooLarge();

@@ -38,6 +38,9 @@ internal sealed class ModuleType(
     private readonly RecordShape?[] shapes = new RecordShape?[versions.Length];
     private readonly Lazy<Downgrade?> wayDown = new(() => write is null ? null : new(Json.Constant(write)));
 
+    /// <summary>The modules that are written at an older version.</summary>
+    public static ModuleType[] Written { get; } = Array.FindAll(All, module => module.WayDown is not null);
+
     public string Name => name;
 
     /// <summary>The way to the version that is written, if that is an older one.</summary>

@@ -8,7 +8,6 @@ using global::System.Collections.Generic;
 using global::System.Globalization;
 using global::System.Linq;
 using global::System.Text.Json;
-using global::System.Text.RegularExpressions;
 using static RuleValue;
 
 /// <summary>A part of a rule's check: an operation and its operands, on the values of <see cref="RuleValue"/>.</summary>
@@ -21,7 +20,7 @@ internal sealed class RuleExpression
     private readonly RuleExpression[] operands = [];
     private readonly object? constant;
     private readonly int index;
-    private readonly Lazy<Regex>? pattern;
+    private readonly Lazy<Automaton>? pattern;
 
     public RuleExpression(JsonElement row)
     {
@@ -42,7 +41,7 @@ internal sealed class RuleExpression
                 break;
             default:
                 operands = [.. row.EnumerateArray().Skip(1).Select(operand => new RuleExpression(operand))];
-                pattern = op == Op.Matches ? new(() => Compile((string)operands[1].constant!)) : null;
+                pattern = op == Op.Matches ? new(() => new(Json.Constant((string)operands[1].constant!))) : null;
                 break;
         }
     }
@@ -92,14 +91,9 @@ internal sealed class RuleExpression
 
     private static object ParseInteger(string digits) => Int128.Parse(digits, CultureInfo.InvariantCulture);
 
-    /// <summary>.NET's <c>$</c> would also match before a final newline.</summary>
-    private static Regex Compile(string source) => new(
-        Regex.Replace(source, @"\\.|\[(\\.|[^\]])*\]|\$", part => part.Value == "$" ? @"\z" : part.Value),
-        RegexOptions.NonBacktracking | RegexOptions.ExplicitCapture);
-
     private static bool IsLong(Int128 value) => value >= long.MinValue && value <= long.MaxValue;
 
-    private static int CountCharacters(string text) => Shape.OneUnitEach(text).Length;
+    private static int CountCharacters(string text) => text.Length - text.Count(char.IsLowSurrogate);
 
     private static bool HasElement(object?[] list, object? wanted) => Array.Exists(list, element => Compare(element, wanted) == 0);
 
@@ -124,7 +118,7 @@ internal sealed class RuleExpression
         (Op.StartsWith, string text, string part) => Of(text.StartsWith(part, StringComparison.Ordinal)),
         (Op.EndsWith, string text, string part) => Of(text.EndsWith(part, StringComparison.Ordinal)),
         (Op.Contains, string text, string part) when scope.MayScan(text) => Of(text.Contains(part, StringComparison.Ordinal)),
-        (Op.Matches, string text, _) when scope.MayScan(text) => Of(pattern!.Value.IsMatch(Shape.OneUnitEach(text))),
+        (Op.Matches, string text, _) when scope.MayScan(text) => Of(pattern!.Value.IsFoundIn(text)),
         (_, Int128 a, Int128 b) when IsLong(a) && IsLong(b) && Compute(a, b) is { } result && IsLong(result) => result,
         _ => Error,
     };

@@ -16,7 +16,8 @@ internal static class Rules
     private static readonly (ModuleType Type, bool IsOld)[] Named =
         Array.ConvertAll(Contract.RuleModules(), named => (ModuleType.Named(named.Name)!, named.IsOld));
 
-    public static IReadOnlyList<ModuleList.Violation> Broken(ModuleList list, ModuleList? before)
+    /// <summary>Without the old list, the rules on it are left out for a new item, and broken for any other.</summary>
+    public static IReadOnlyList<ModuleList.Violation> Broken(ModuleList list, ModuleList? before, bool isNew)
     {
         var modules = new object?[Named.Length];
         for (var index = 0; index < modules.Length; index++)
@@ -24,7 +25,7 @@ internal static class Rules
             var (type, isOld) = Named[index];
             modules[index] = (isOld ? before : list)?.Giving(type.Name) switch
             {
-                null => null,
+                null => isOld && before is null ? RuleValue.Error : null,
                 { IsRead: true } entry => type.ShapeAt(type.Newest)!.ForRules(entry.Module),
                 _ => RuleValue.Error,
             };
@@ -33,9 +34,9 @@ internal static class Rules
         List<ModuleList.Violation>? broken = null;
         foreach (var rule in All)
         {
-            if ((before is not null || !rule.IsAboutChange) && rule.IsBrokenBy(modules))
+            if (!(isNew && rule.IsAboutChange) && rule.ViolationBy(modules, hasPast: before is not null) is { } violation)
             {
-                (broken ??= []).Add(rule.Violation);
+                (broken ??= []).Add(violation);
             }
         }
 
@@ -47,32 +48,39 @@ internal static class Rules
         private readonly int[] needs = Indices(row, "needs");
         private readonly int[] names = Indices(row, "names");
         private readonly RuleExpression check = new(row.GetProperty("check"));
-
-        public ModuleList.Violation Violation { get; } =
+        private readonly ModuleList.Violation violation =
             new(row.GetProperty("name").GetString()!, row.GetProperty("message").GetString()!);
 
         public bool IsAboutChange { get; } = row.GetProperty("isAboutChange").GetBoolean();
 
         /// <summary>A module is null if the item lacks it, and an error if its entry was not read.</summary>
-        public bool IsBrokenBy(object?[] modules)
+        public ModuleList.Violation? ViolationBy(object?[] modules, bool hasPast)
         {
             foreach (var index in needs)
             {
                 if (modules[index] is null)
                 {
-                    return false;
+                    return null;
                 }
+            }
+
+            if (IsAboutChange && !hasPast)
+            {
+                return violation with { Cause = "it needs the old item: call ValidateChange, or ValidateNew for a new item" };
             }
 
             foreach (var index in names)
             {
                 if (modules[index] == RuleValue.Error)
                 {
-                    return true;
+                    return violation with { Cause = $"the {(Named[index].IsOld ? "old " : "")}{Named[index].Type.Name} was not read" };
                 }
             }
 
-            return check.Evaluate(new(modules, [], 1)) != RuleValue.True;
+            var result = check.Evaluate(new(modules, [], 1));
+            return result == RuleValue.True ? null
+                : result == RuleValue.False ? violation
+                : violation with { Cause = "its check ends in an error" };
         }
 
         private static int[] Indices(JsonElement row, string key) =>

@@ -11,10 +11,10 @@ using global::System.Text.Json;
 internal abstract partial class Shape
 {
     public static Shape List<T>(Shape element, long min = 0, long max = long.MaxValue) =>
-        new ListShape<T>(_ => element, new(min, max), isSet: false);
+        new ListShape<T>(_ => element, new(min, max), Form.List);
 
     public static Shape Set<T>(Shape element, long min = 0, long max = long.MaxValue) =>
-        new ListShape<T>(_ => element, new(min, max), isSet: true);
+        new ListShape<T>(_ => element, new(min, max), Form.Set);
 
     public static Shape Map<TKey, TValue>(Shape keys, Shape values, long min = 0, long max = long.MaxValue)
         where TKey : notnull => new MapShape<TKey, TValue>(keys, values, new(min, max));
@@ -24,11 +24,15 @@ internal abstract partial class Shape
         where T : notnull => Wrapper(Tuple(positions), values => construct((object?[])values!), deconstruct);
 
     public static Shape Tuple(Shape[] positions) =>
-        new ListShape<object?>(index => positions[index], new(positions.Length, positions.Length), isSet: false);
+        new ListShape<object?>(index => positions[index], new(positions.Length, positions.Length), Form.Tuple);
 
-    private sealed class ListShape<T>(Func<int, Shape> shapeAt, Length length, bool isSet) : Shape
+    private sealed class ListShape<T>(Func<int, Shape> shapeAt, Length length, Form form) : Shape
     {
         public override string Expected => $"a list{length.Of("element")}";
+
+        public override Form Form => form;
+
+        public override Shape? Child(int index) => index < length.Max ? shapeAt(index) : null;
 
         public override object? Read(JsonElement json, Walk walk)
         {
@@ -54,7 +58,7 @@ internal abstract partial class Shape
                 list[index++] = (T)value!;
             }
 
-            if (isSet && list.Length > 1 && FindRepeat(list) is { } repeat)
+            if (form == Form.Set && list.Length > 1 && FindRepeat(list) is { } repeat)
             {
                 return walk.Fail("no repeats in a set", $"{Json.Excerpt(json[repeat])} again") ?? walk.Under(repeat);
             }
@@ -65,7 +69,7 @@ internal abstract partial class Shape
         public override string Identity(object? value)
         {
             var identities = ((IReadOnlyList<T>)value!).Select((item, index) => shapeAt(index).Identity(item));
-            return isSet ? Json.Unordered(identities) : Json.Ordered(identities);
+            return form == Form.Set ? Json.Unordered(identities) : Json.Ordered(identities);
         }
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
@@ -94,7 +98,7 @@ internal abstract partial class Shape
                 elements[index] = shapeAt(index).ForRules(list[index]);
             }
 
-            return isSet ? RuleValue.Sorted(elements) : elements;
+            return form == Form.Set ? RuleValue.Sorted(elements) : elements;
         }
 
         private int? FindRepeat(T[] list)
@@ -108,6 +112,12 @@ internal abstract partial class Shape
         where TKey : notnull
     {
         public override string Expected => $"an object{length.Of("key")}";
+
+        public override Form Form => Form.Map;
+
+        public override Shape KeyShape => keys;
+
+        public override Shape Child(string key) => values;
 
         public override object? Read(JsonElement json, Walk walk)
         {

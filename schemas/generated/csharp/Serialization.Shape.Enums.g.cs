@@ -6,6 +6,7 @@ namespace Game.Items.Serialization;
 using global::System;
 using global::System.Linq;
 using global::System.Text.Json;
+using global::System.Text.Json.Nodes;
 
 internal abstract partial class Shape
 {
@@ -19,6 +20,9 @@ internal abstract partial class Shape
         public override string Expected => $"an object whose {Json.Quote(tag)} is {Names}";
 
         private string Names => List(variant => Json.Quote(variant.Name));
+
+        public override Shape Resolve(JsonNode? json) =>
+            json is JsonObject members && members[tag] is JsonValue name && name.TryGetValue(out string? text) ? Child(text) ?? this : this;
 
         public override object? Read(JsonElement json, Walk walk)
         {
@@ -51,6 +55,10 @@ internal abstract partial class Shape
         private const int Listed = 12;
 
         public override string Expected => List(variant => variant.Sample);
+
+        public override Form Form => Form.Enum;
+
+        public override Shape? Child(string key) => Array.Find(variants, variant => variant.Name == key)?.Data;
 
         public override object? Read(JsonElement json, Walk walk)
         {

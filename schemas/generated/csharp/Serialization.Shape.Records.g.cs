@@ -8,6 +8,7 @@ using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text;
 using global::System.Text.Json;
+using global::System.Text.RegularExpressions;
 
 internal abstract partial class Shape
 {
@@ -22,6 +23,9 @@ internal abstract partial class Shape
 /// <summary>A key of an object. One without a default is required, unless null stands for its absence.</summary>
 internal sealed class Field(string key, Shape shape, string? defaultJson = null, bool isOmitted = false)
 {
+    // A time that is finer than a tick has eight places or more. Other defaults are read only when needed.
+    private readonly bool mayHaveFinerDefault = defaultJson is not null && Regex.IsMatch(defaultJson, "[.,][0-9]{8}");
+
     public bool IsOmitted => isOmitted;
 
     public string Key => key;
@@ -30,13 +34,16 @@ internal sealed class Field(string key, Shape shape, string? defaultJson = null,
 
     public Shape Shape => shape;
 
-    public Lazy<object?>? Default { get; } = defaultJson is null ? null : new(() =>
+    public bool HasFinerDefault => mayHaveFinerDefault && Default!.Value.Times is not null;
+
+    /// <summary>The value of a missing key, and what its times have beyond .NET's precision.</summary>
+    public Lazy<(object? Value, Remainders? Times)>? Default { get; } = defaultJson is null ? null : new(() =>
     {
         var walk = new Walk(ReadMode.Lenient);
         var value = shape.Read(Json.Constant(defaultJson), walk);
         return walk.HasFailed
             ? throw new InvalidOperationException($"The contract's default for {key} does not fit: {walk.Problem}")
-            : value;
+            : (value, walk.Times is { AreNeeded: true } ? walk.Times : null);
     });
 }
 
@@ -47,6 +54,12 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
     private readonly string[] keys = Array.ConvertAll(fields, field => field.Key);
 
     public override string Expected => "an object";
+
+    public override Form Form => Form.Record;
+
+    public bool HasFields => fields.Length > 0;
+
+    public override Shape? Child(string key) => Array.IndexOf(keys, key) is >= 0 and var index ? fields[index].Shape : null;
 
     public override object? Read(JsonElement json, Walk walk) => Read(json, walk, hasVersion: false);
 
@@ -109,7 +122,7 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
             var field = fields[index];
             walk.Times = null;
             values[index] = found[index].ValueKind != JsonValueKind.Undefined ? field.Shape.Read(found[index], walk)
-                : field.Default is { } fallback ? fallback.Value
+                : field.Default is { } fallback ? fallback.Value.Value
                 : field.IsOmitted ? null
                 : walk.Fail(field.Shape.Expected, found[index]);
             if (walk.HasFailed)
@@ -117,13 +130,15 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
                 return walk.Under(field.Key);
             }
 
-            if (walk.Times is { AreNeeded: true })
+            // Times that were read say so even if they are whole ticks, or they would get the default's digits.
+            if (walk.Times is { } times && (times.AreNeeded || field.HasFinerDefault))
             {
                 (remainders ??= new Remainders?[fields.Length])[index] = walk.Times;
             }
         }
 
         walk.Times = outer;
+        walk.UnknownKeyCount += unknown?.Count ?? 0;
         var record = construct(values);
         if (record is ItemData data)
         {
@@ -155,7 +170,7 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
                 continue;
             }
 
-            walk.Times = data.FinerThanTicks?[index]?.Copy();
+            walk.Times = (data.FinerThanTicks?[index] ?? (field.HasFinerDefault ? field.Default!.Value.Times : null))?.Copy();
             writer.WritePropertyName(field.Utf8Key);
             field.Shape.Write(member, writer, walk);
             if (walk.HasFailed)
@@ -166,6 +181,7 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
         }
 
         walk.Times = outer;
+        walk.UnknownKeyCount += data.UnknownKeys?.Count ?? 0;
         Json.WriteRaw(writer, data.UnknownKeys);
         writer.WriteEndObject();
     }

@@ -26,19 +26,15 @@ internal abstract partial class Shape
         return new StringShape($"a string{length.Of("character")} without NUL", text => length.Admits(text) ? text : null);
     }
 
-    /// <summary>A pattern that has <c>$</c> admits no final newline, before which .NET would match it too.</summary>
-    public static Shape Matching(string pattern, bool hasEnd, long min = 0, long max = long.MaxValue)
+    /// <summary>A pattern that has <c>$</c> admits no final newline, before which some engines would match it too.</summary>
+    public static Shape Matching(string pattern, string table, bool hasEnd, long min = 0, long max = long.MaxValue)
     {
         var length = new Length(min, max);
-        var regex = new Lazy<Regex>(() => new(pattern, RegexOptions.NonBacktracking | RegexOptions.ExplicitCapture));
+        var automaton = new Lazy<Automaton>(() => new(Json.Constant(table)));
         return new StringShape(
             $"a string{length.Of("character")} that matches /{pattern}/",
-            text => length.Admits(text) && !(hasEnd && text.EndsWith('\n')) && regex.Value.IsMatch(OneUnitEach(text)) ? text : null);
+            text => length.Admits(text) && !(hasEnd && text.EndsWith('\n')) && automaton.Value.IsFoundIn(text) ? text : null);
     }
-
-    /// <summary>A pattern counts characters, and can only tell those beyond U+FFFF from the others.</summary>
-    public static string OneUnitEach(string text) =>
-        text.AsSpan().ContainsAnyInRange('\uDC00', '\uDFFF') ? string.Concat(text.Where(unit => !char.IsLowSurrogate(unit))) : text;
 
     /// <summary>For the pattern of a row, whose last <c>$</c> would also match before a final newline.</summary>
     private static Func<string, bool> Matcher(string pattern)

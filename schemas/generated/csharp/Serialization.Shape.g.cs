@@ -8,6 +8,19 @@ using global::System.Collections.Concurrent;
 using global::System.Collections.Generic;
 using global::System.Runtime.CompilerServices;
 using global::System.Text.Json;
+using global::System.Text.Json.Nodes;
+
+/// <summary>How a value holds others.</summary>
+internal enum Form
+{
+    Leaf,
+    Record,
+    Enum,
+    Map,
+    List,
+    Set,
+    Tuple,
+}
 
 /// <summary>
 /// What the contract says of one value, and how the value maps to C#. The shapes of older versions
@@ -19,6 +32,12 @@ internal abstract partial class Shape
 
     /// <summary>Completes "expected ..".</summary>
     public abstract string Expected { get; }
+
+    /// <summary>This and the children are those of a shape that <see cref="Resolve"/> has given.</summary>
+    public virtual Form Form => Form.Leaf;
+
+    /// <summary>The shape of a map's keys.</summary>
+    public virtual Shape? KeyShape => null;
 
     protected virtual bool TakesNull => false;
 
@@ -33,6 +52,14 @@ internal abstract partial class Shape
     /// <summary>A type of its own that is written as the one value inside it.</summary>
     public static Shape Wrapper<T>(Shape inner, Func<object?, T> wrap, Func<T, object?> unwrap)
         where T : notnull => new WrapperShape<T>(inner, wrap, unwrap);
+
+    /// <summary>Looks through names, an option whose value is not null, and a union whose value names a variant.</summary>
+    public virtual Shape Resolve(JsonNode? json) => this;
+
+    /// <summary>The shape of what a value has under a key. An unknown key has none.</summary>
+    public virtual Shape? Child(string key) => null;
+
+    public virtual Shape? Child(int index) => null;
 
     /// <summary>The value, which means nothing if the walk has failed.</summary>
     public abstract object? Read(JsonElement json, Walk walk);
@@ -87,6 +114,8 @@ internal abstract partial class Shape
 
         protected override bool TakesNull => Target.TakesNull;
 
+        public override Shape Resolve(JsonNode? json) => Target.Resolve(json);
+
         public override object? Read(JsonElement json, Walk walk) => Target.Read(json, walk);
 
         public override string Identity(object? value) => Target.Identity(value);
@@ -107,6 +136,8 @@ internal abstract partial class Shape
 
         protected override bool TakesNull => true;
 
+        public override Shape Resolve(JsonNode? json) => json is null ? this : inner.Resolve(json);
+
         public override object? Read(JsonElement json, Walk walk) =>
             json.ValueKind == JsonValueKind.Null ? null : inner.Read(json, walk);
 
@@ -122,6 +153,8 @@ internal abstract partial class Shape
         where T : notnull
     {
         public override string Expected => inner.Expected;
+
+        public override Shape Resolve(JsonNode? json) => inner.Resolve(json);
 
         public override object? Read(JsonElement json, Walk walk)
         {

@@ -27,6 +27,9 @@ internal sealed class Walk(ReadMode mode)
     /// <summary>Whether a key passed as unknown that the game would take for a known one.</summary>
     public bool MetOtherSpelling { get; set; }
 
+    /// <summary>How many keys that the contract does not know have been read or written.</summary>
+    public int UnknownKeyCount { get; set; }
+
     /// <summary>Those of the times under the key that is being read or written.</summary>
     public Remainders? Times { get; set; }
 

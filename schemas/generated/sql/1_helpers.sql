@@ -223,7 +223,7 @@ CREATE OR REPLACE FUNCTION items_real(value jsonb, low real, high real) RETURNS 
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
     number numeric := /*schema*/items_only(value, 'number')::numeric;
-    rounded real := CASE WHEN abs(number) < 7.0065e-46 THEN 0 WHEN abs(number) < 3.40282356e38 THEN number::real END;
+    rounded real := CASE WHEN abs(number) < 7.0065e-46 THEN 0 WHEN abs(number) < 2.0 ^ 128 - 2.0 ^ 103 THEN number::real END;
 BEGIN
     RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
 END
@@ -233,7 +233,7 @@ CREATE OR REPLACE FUNCTION items_double(value jsonb, low float8, high float8) RE
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
     number numeric := /*schema*/items_only(value, 'number')::numeric;
-    rounded float8 := CASE WHEN abs(number) < 2.4704e-324 THEN 0 WHEN abs(number) < 1.7976931348623158e308 THEN number::float8 END;
+    rounded float8 := CASE WHEN abs(number) < 2.4704e-324 THEN 0 WHEN abs(number) < 2.0 ^ 1024 - 2.0 ^ 970 THEN number::float8 END;
 BEGIN
     RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
 END
@@ -294,20 +294,21 @@ BEGIN
 END
 $$;
 
--- In whole microseconds, with a day as 24 hours, so that no change of the clocks alters it.
+-- The exact length of a valid duration, with a day as 24 hours, so that no change of the clocks alters it.
+CREATE OR REPLACE FUNCTION items_seconds(word text) RETURNS numeric
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT sum(
+        (coalesce(nullif(ltrim(part[1], '0'), ''), '0') || '.' || left(coalesce(part[2], '0'), 9))::numeric
+            * CASE part[3] WHEN 'W' THEN 604800 WHEN 'D' THEN 86400 WHEN 'H' THEN 3600 WHEN 'M' THEN 60 ELSE 1 END
+    )
+    FROM regexp_matches(word, '([0-9]+)(?:[.,]([0-9]+))?([A-Z])', 'g') AS part
+$$;
+
+-- In whole microseconds.
 CREATE OR REPLACE FUNCTION items_duration(value jsonb) RETURNS interval
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    seconds numeric := (
-        SELECT sum(
-            (coalesce(nullif(ltrim(part[1], '0'), ''), '0') || '.' || left(coalesce(part[2], '0'), 9))::numeric
-                * CASE part[3] WHEN 'W' THEN 604800 WHEN 'D' THEN 86400 WHEN 'H' THEN 3600 WHEN 'M' THEN 60 ELSE 1 END
-        )
-        FROM regexp_matches(
-            /*schema*/items_matching(value, E'^(?!.\x2A([PT]$|[.,][0-9]\x2A[A-Z].))P((0+|0\x2A[1-9][0-9]{0,4})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?W|(0+Y)?(0+M)?((0+|0\x2A[1-9][0-9]{0,5})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?D)?(T((0+|0\x2A[1-9][0-9]{0,7})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?H)?((0+|0\x2A[1-9][0-9]{0,8})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?M)?((0+|0\x2A[1-9][0-9]{0,10})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?S)?)?)$'),
-            '([0-9]+)(?:[.,]([0-9]+))?([A-Z])', 'g'
-        ) AS part
-    );
+    seconds numeric := /*schema*/items_seconds(/*schema*/items_matching(value, E'^(?!.\x2A([PT]$|[.,][0-9]\x2A[A-Z].))P((0+|0\x2A[1-9][0-9]{0,4})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?W|(0+Y)?(0+M)?((0+|0\x2A[1-9][0-9]{0,5})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?D)?(T((0+|0\x2A[1-9][0-9]{0,7})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?H)?((0+|0\x2A[1-9][0-9]{0,8})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?M)?((0+|0\x2A[1-9][0-9]{0,10})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?S)?)?)$'));
 BEGIN
     RETURN make_interval(hours => div(seconds, 3600)::integer, secs => trunc(mod(seconds, 3600), 6));
 END
@@ -374,6 +375,553 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
         ELSE /*schema*/items_member(entry, 'Data')
             - /*schema*/items_key_in_any_case(/*schema*/items_member(entry, 'Data'), 'schemaVersion')
     END
+$$;
+
+-- Runs the automaton of a pattern, in time linear in the word. A state is its kind, and then the states
+-- that follow it. Kind -1 always passes, -2 at the start, -3 at the end, and any other takes a character
+-- of that class. State 0 is a match. A class is whether it is negated, and then the ends of its ranges.
+CREATE OR REPLACE FUNCTION items_automaton_matches(word text, automaton jsonb) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    states jsonb[] := ARRAY(SELECT jsonb_array_elements(automaton -> 'states'));
+    classes jsonb[] := ARRAY(SELECT jsonb_array_elements(automaton -> 'classes'));
+    first_state integer := automaton -> 'first';
+    -- For each state, the last place in the word at which it was reached.
+    reached integer[] := array_fill(0, ARRAY[cardinality(states)]);
+    place integer := 0;
+    waiting integer[];
+    following integer[] := '{}';
+    pending integer;
+    letter text;
+    state integer;
+    kind integer;
+    passes boolean;
+BEGIN
+    FOREACH letter IN ARRAY string_to_array(word, NULL) || NULL::text LOOP
+        place := place + 1;
+        waiting := following || first_state;
+        pending := cardinality(waiting);
+        following := '{}';
+        WHILE pending > 0 LOOP
+            state := waiting[pending] + 1;
+            pending := pending - 1;
+            IF state = 1 THEN
+                RETURN true;
+            END IF;
+            CONTINUE WHEN reached[state] = place;
+            reached[state] := place;
+            kind := states[state] -> 0;
+            IF kind >= 0 THEN
+                passes := false;
+                FOR i IN 1 .. jsonb_array_length(classes[kind + 1]) - 1 BY 2 LOOP
+                    passes := ascii(letter) BETWEEN (classes[kind + 1] -> i)::integer AND (classes[kind + 1] -> (i + 1))::integer;
+                    EXIT WHEN passes;
+                END LOOP;
+                IF passes <> (classes[kind + 1] -> 0 = '1') THEN
+                    following := array_append(following, (states[state] -> 1)::integer);
+                END IF;
+            ELSIF kind = -1 OR kind = -2 AND place = 1 OR kind = -3 AND letter IS NULL THEN
+                FOR i IN 1 .. jsonb_array_length(states[state]) - 1 LOOP
+                    pending := pending + 1;
+                    waiting[pending] := states[state] -> i;
+                END LOOP;
+            END IF;
+        END LOOP;
+    END LOOP;
+    RETURN false;
+END
+$$;
+
+-- A pattern that PostgreSQL would be slow to compile comes as its automaton.
+CREATE OR REPLACE FUNCTION items_matches(word text, pattern text) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+BEGIN
+    IF starts_with(pattern COLLATE "C", '{') THEN
+        RETURN /*schema*/items_automaton_matches(word, pattern::jsonb);
+    END IF;
+    RETURN word COLLATE "C" ~ pattern;
+END
+$$;
+
+-- Whether the draft-07 schema of a foreign or raw type allows a value. NULL if that depends on what
+-- SQL cannot tell: a keyword that is not known here, a pattern that is not portable, or a deep value.
+-- A `$ref` is the name of one of `types`, and `patternProperties` is a list of patterns with schemas.
+CREATE OR REPLACE FUNCTION items_allows(types jsonb, schema jsonb, value jsonb, depth integer) RETURNS boolean
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    kind text := jsonb_typeof(value);
+    number numeric := /*schema*/items_only(value, 'number');
+    word text := /*schema*/items_text(value);
+    names text[] := CASE kind WHEN 'object' THEN ARRAY(SELECT jsonb_object_keys(value)) ELSE '{}' END;
+    size integer := CASE kind WHEN 'array' THEN jsonb_array_length(value) END;
+    allows boolean := true;
+    passes boolean;
+    is_listed boolean;
+    keyword text;
+    name text;
+    rule jsonb;
+    passed integer;
+BEGIN
+    IF jsonb_typeof(schema) IS DISTINCT FROM 'object' THEN
+        RETURN schema IS DISTINCT FROM 'false';
+    ELSIF depth > 256 THEN
+        RETURN NULL;
+    END IF;
+    depth := depth + 1;
+    IF schema ? '$ref' THEN
+        rule := types -> (schema ->> '$ref') -> 'schema';
+        RETURN CASE WHEN rule IS NOT NULL THEN /*schema*/items_allows(types, rule, value, depth) END;
+    END IF;
+
+    FOREACH keyword IN ARRAY ARRAY(SELECT jsonb_object_keys(schema)) LOOP
+        rule := schema -> keyword;
+        passes := CASE
+            WHEN keyword IN ('format', 'contentEncoding', 'contentMediaType') THEN nullif(word IS NULL, false)
+            WHEN keyword = 'type' THEN rule ? kind OR rule ? 'integer' AND (number = trunc(number)) IS TRUE
+            WHEN keyword = 'const' THEN rule = value
+            WHEN kind = 'number' THEN CASE keyword
+                WHEN 'minimum' THEN value >= rule
+                WHEN 'maximum' THEN value <= rule
+                WHEN 'exclusiveMinimum' THEN value > rule
+                WHEN 'exclusiveMaximum' THEN value < rule
+                WHEN 'multipleOf' THEN mod(number, nullif(rule::numeric, 0)) = 0
+                ELSE true
+            END
+            WHEN kind = 'string' THEN CASE keyword
+                WHEN 'minLength' THEN length(word) >= rule::numeric
+                WHEN 'maxLength' THEN length(word) <= rule::numeric
+                WHEN 'pattern' THEN /*schema*/items_matches(word, rule #>> '{}')
+                ELSE true
+            END
+            WHEN kind = 'array' THEN CASE keyword
+                WHEN 'minItems' THEN size >= rule::numeric
+                WHEN 'maxItems' THEN size <= rule::numeric
+                ELSE true
+            END
+            WHEN kind = 'object' THEN CASE keyword
+                WHEN 'minProperties' THEN cardinality(names) >= rule::numeric
+                WHEN 'maxProperties' THEN cardinality(names) <= rule::numeric
+                WHEN 'required' THEN rule <@ to_jsonb(names)
+                ELSE true
+            END
+            ELSE true
+        END;
+        IF keyword = 'enum' THEN
+            passes := value = ANY (ARRAY(SELECT jsonb_array_elements(rule)));
+        ELSIF kind = 'array' AND keyword = 'uniqueItems' AND rule = 'true' THEN
+            passes := size = (SELECT count(DISTINCT own) FROM jsonb_array_elements(value) AS element (own));
+        ELSIF keyword = 'not' THEN
+            passes := NOT /*schema*/items_allows(types, rule, value, depth);
+        ELSIF keyword = 'if' THEN
+            passes := /*schema*/items_allows(types, rule, value, depth);
+            IF passes IS NOT NULL THEN
+                passes := /*schema*/items_allows(types, schema -> CASE WHEN passes THEN 'then' ELSE 'else' END, value, depth);
+            END IF;
+        ELSIF keyword IN ('allOf', 'anyOf', 'oneOf') THEN
+            passes := keyword = 'allOf';
+            passed := 0;
+            FOR i IN 0 .. jsonb_array_length(rule) - 1 LOOP
+                CASE keyword
+                WHEN 'allOf' THEN
+                    passes := passes AND /*schema*/items_allows(types, rule -> i, value, depth);
+                WHEN 'anyOf' THEN
+                    passes := passes OR /*schema*/items_allows(types, rule -> i, value, depth);
+                ELSE
+                    passed := passed + /*schema*/items_allows(types, rule -> i, value, depth)::integer;
+                    passes := passed = 1;
+                END CASE;
+            END LOOP;
+        ELSIF kind = 'array' AND keyword = 'contains' THEN
+            passes := false;
+            FOR i IN 0 .. size - 1 LOOP
+                passes := passes OR /*schema*/items_allows(types, rule, value -> i, depth);
+            END LOOP;
+        ELSIF kind = 'array' AND keyword = 'items' THEN
+            FOR i IN 0 .. size - 1 LOOP
+                passes := passes AND /*schema*/items_allows(
+                    types, CASE jsonb_typeof(rule) WHEN 'array' THEN coalesce(rule -> i, schema -> 'additionalItems') ELSE rule END, value -> i, depth
+                );
+            END LOOP;
+        END IF;
+        allows := allows AND passes;
+        IF NOT allows THEN
+            RETURN false;
+        END IF;
+    END LOOP;
+
+    FOREACH name IN ARRAY names LOOP
+        rule := schema -> 'properties' -> name;
+        is_listed := rule IS NOT NULL;
+        allows := allows AND /*schema*/items_allows(types, rule, value -> name, depth);
+        FOR i IN 0 .. coalesce(jsonb_array_length(schema -> 'patternProperties'), 0) - 1 LOOP
+            rule := schema -> 'patternProperties' -> i;
+            passes := /*schema*/items_matches(name, rule ->> 0);
+            is_listed := is_listed OR passes;
+            allows := allows AND (NOT passes OR /*schema*/items_allows(types, rule -> 1, value -> name, depth));
+        END LOOP;
+        allows := allows AND (is_listed OR /*schema*/items_allows(types, schema -> 'additionalProperties', value -> name, depth));
+        IF schema ?| ARRAY['propertyNames', 'dependencies'] THEN
+            rule := schema -> 'dependencies' -> name;
+            allows := allows AND /*schema*/items_allows(types, schema -> 'propertyNames', to_jsonb(name), depth) AND CASE jsonb_typeof(rule)
+                WHEN 'array' THEN rule <@ to_jsonb(names)
+                ELSE /*schema*/items_allows(types, rule, value, depth)
+            END;
+        END IF;
+    END LOOP;
+    RETURN allows;
+END
+$$;
+
+-- Validates a value against its shape, in every spelling that the game loads. A value has two forms:
+-- its canonical spelling, and its meaning, which two values share exactly when they load as equal. In
+-- that, defaults are filled in, unknown keys left out, tags in lower case and sets sorted. `for_rules`
+-- also makes each time a count of microseconds, and leaves the canonical spelling of floats undone.
+
+-- The bits of a positive double count up with its value.
+CREATE OR REPLACE FUNCTION items_rank(number float8) RETURNS jsonb
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT to_jsonb(sign(number)::bigint * ('x' || encode(float8send(abs(number)), 'hex'))::bit(64)::bigint)
+$$;
+
+-- A float in the fewest digits that give it. A cast would depend on `extra_float_digits`.
+CREATE OR REPLACE FUNCTION items_shortest(number float8, is_single boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    digits jsonb;
+BEGIN
+    FOR places IN (CASE WHEN abs(number) < 1e-37 THEN 0 WHEN is_single THEN 5 ELSE 14 END) .. 16 LOOP
+        digits := to_jsonb(trim_scale(to_char(number, '9.' || repeat('9', places) || 'EEEE')::numeric));
+        EXIT WHEN number = CASE
+            WHEN is_single THEN /*schema*/items_real(digits, '-Infinity', 'Infinity')
+            ELSE /*schema*/items_double(digits, '-Infinity', 'Infinity')
+        END;
+    END LOOP;
+    RETURN digits;
+END
+$$;
+
+-- Both forms are NULL for a value that does not fit.
+CREATE OR REPLACE FUNCTION items_read_number(shape jsonb, value jsonb, for_rules boolean, OUT canonical jsonb, OUT meaning jsonb)
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    kind text := shape ->> 'kind';
+    low numeric := shape -> 'min';
+    high numeric := shape -> 'max';
+    nearest float8;
+    whole numeric;
+BEGIN
+    IF kind IN ('single', 'double') THEN
+        IF kind = 'single' THEN
+            nearest := /*schema*/items_real(value, low::real, high::real);
+        ELSE
+            nearest := /*schema*/items_double(value, low::float8, high::float8);
+        END IF;
+        canonical := CASE WHEN for_rules THEN value ELSE /*schema*/items_shortest(nearest, kind = 'single') END;
+        meaning := /*schema*/items_rank(nearest);
+        RETURN;
+    ELSIF kind = 'decimal' THEN
+        -- Its nearest double counts, and its shape is in millionths.
+        nearest := /*schema*/items_double(value, -1e9, 1e9);
+        whole := round(nearest * 1e6)::bigint;
+        whole := CASE WHEN whole::float8 / 1e6 = nearest AND whole BETWEEN low AND high THEN whole END;
+    ELSE
+        whole := /*schema*/items_integer(value, low, high);
+    END IF;
+    IF whole IS NULL OR to_jsonb(whole) = shape -> 'except' OR NOT shape -> 'among' @> to_jsonb(whole)
+        OR mod(whole, (shape -> 'step')::numeric) <> 0
+    THEN
+        RETURN;
+    END IF;
+    canonical := to_jsonb(CASE kind WHEN 'decimal' THEN trim_scale(whole * 0.000001) ELSE whole END);
+    meaning := coalesce(/*schema*/items_rank(nearest), canonical);
+END
+$$;
+
+CREATE OR REPLACE FUNCTION items_has_size(shape jsonb, size bigint) RETURNS boolean
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT (size < (shape -> 'min')::numeric OR size > (shape -> 'max')::numeric) IS NOT TRUE
+$$;
+
+-- The spelling that the game writes for a valid instant.
+CREATE OR REPLACE FUNCTION items_canonical_instant(word text) RETURNS text
+LANGUAGE sql STABLE STRICT PARALLEL SAFE AS $$
+    SELECT to_char(/*schema*/items_instant(to_jsonb(regexp_replace(word, '[.][0-9]+', ''))) AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS')
+        || rtrim(rtrim(coalesce(substring(word FROM '[.][0-9]{1,9}'), ''), '0'), '.') || 'Z'
+$$;
+
+-- The same for a valid duration.
+CREATE OR REPLACE FUNCTION items_canonical_duration(word text) RETURNS text
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    seconds numeric := /*schema*/items_seconds(word);
+    days numeric := least(div(seconds, 86400), 999999);
+    hours numeric := least(div(seconds - days * 86400, 3600), 99999999);
+    minutes numeric := least(div(seconds - days * 86400 - hours * 3600, 60), 999999999);
+    rest numeric := trim_scale(seconds - days * 86400 - hours * 3600 - minutes * 60);
+    clock text := concat(nullif(hours, 0)::text || 'H', nullif(minutes, 0)::text || 'M', nullif(rest, 0)::text || 'S');
+BEGIN
+    RETURN CASE seconds WHEN 0 THEN 'PT0S' ELSE concat('P', nullif(days, 0)::text || 'D', 'T' || nullif(clock, '')) END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION items_read_string(shape jsonb, word text, for_rules boolean, OUT canonical jsonb, OUT meaning jsonb)
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    native text := shape ->> 'native';
+    rewrite jsonb;
+BEGIN
+    IF NOT /*schema*/items_has_size(shape, length(word)) OR shape -> 'hasEnd' = 'true' AND right(word, 1) = chr(10) THEN
+        RETURN;
+    ELSIF NOT /*schema*/items_matches(word, shape ->> 'pattern') THEN
+        rewrite := (SELECT own FROM jsonb_array_elements(shape -> 'rewrites') AS own WHERE word COLLATE "C" ~ (own ->> 0) LIMIT 1);
+        IF rewrite IS NULL THEN
+            RETURN;
+        END IF;
+        word := regexp_replace(word COLLATE "C", rewrite ->> 0, replace(rewrite ->> 1, E'\\U', ''));
+        word := CASE WHEN starts_with(rewrite ->> 1, E'\\U') THEN upper(word COLLATE "C") ELSE word END;
+        word := /*schema*/items_matching(to_jsonb(word), shape ->> 'pattern');
+    END IF;
+    canonical := to_jsonb(CASE native
+        WHEN 'Uuid' THEN /*schema*/items_fold(word)
+        WHEN 'Instant' THEN /*schema*/items_canonical_instant(word)
+        WHEN 'Duration' THEN /*schema*/items_canonical_duration(word)
+        ELSE word
+    END);
+    meaning := CASE
+        WHEN native = 'Tag' THEN to_jsonb(/*schema*/items_fold(word))
+        WHEN NOT for_rules THEN canonical
+        WHEN native = 'Instant' THEN to_jsonb(extract(epoch FROM /*schema*/items_instant(canonical)) * 1000000)
+        WHEN native = 'Duration' THEN to_jsonb(extract(epoch FROM /*schema*/items_duration(canonical)) * 1000000)
+        WHEN native = 'Timespan' THEN to_jsonb(extract(epoch FROM /*schema*/items_timespan(canonical)) * 1000000)
+        ELSE canonical
+    END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION items_read_variant(shape jsonb, value jsonb) RETURNS text
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+BEGIN
+    IF jsonb_typeof(value) = 'string' AND shape -> 'names' @> value THEN
+        RETURN value #>> '{}';
+    ELSIF jsonb_typeof(value) = 'number' THEN
+        RETURN shape -> 'numbers' ->> /*schema*/items_number(value)::text;
+    END IF;
+    RETURN /*schema*/items_variant(value, ARRAY(SELECT jsonb_array_elements_text(shape -> 'names')));
+END
+$$;
+
+-- `problem` is a path and what is expected there. With one, `meaning` is NULL. It calls itself once for
+-- each level of the value, which keeps it within the server's stack.
+CREATE OR REPLACE FUNCTION items_read(
+    types jsonb, shape jsonb, value jsonb, for_rules boolean,
+    OUT canonical jsonb, OUT meaning jsonb, OUT unknown_keys integer, OUT problem text
+)
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    kind text;
+    name text;
+    spelled text;
+    field jsonb;
+    scalar record;
+    part record;
+    names text[] := '{}';
+    canonical_names text[] := '{}';
+    canonicals jsonb[] := '{}';
+    meanings jsonb[] := '{}';
+BEGIN
+    unknown_keys := 0;
+    LOOP
+        kind := shape ->> 'kind';
+        IF kind = 'option' AND value = 'null' THEN
+            canonical := value;
+            meaning := value;
+            RETURN;
+        END IF;
+        field := CASE kind
+            WHEN 'named' THEN types -> (shape ->> 'name')
+            WHEN 'option' THEN shape -> 'of'
+            WHEN 'union' THEN shape -> 'data' -> /*schema*/items_read_variant(shape, /*schema*/items_member(value, shape ->> 'tag'))
+        END;
+        EXIT WHEN field IS NULL;
+        shape := field;
+    END LOOP;
+
+    IF kind = 'foreign' THEN
+        CASE /*schema*/items_allows(types, shape -> 'schema', value, 0)
+        WHEN true THEN
+            meaning := value;
+        WHEN false THEN
+            NULL;
+        ELSE
+            -- A rule reads such a value, and no entry gets a version for it.
+            IF NOT for_rules THEN
+                problem := ': SQL cannot tell whether its schema allows this value';
+                RETURN;
+            END IF;
+            meaning := value;
+        END CASE;
+        canonical := value;
+    ELSIF kind = 'boolean' THEN
+        canonical := /*schema*/items_only(value, 'boolean');
+        meaning := canonical;
+    ELSIF kind IN ('integer', 'decimal', 'single', 'double') THEN
+        scalar := /*schema*/items_read_number(shape, value, for_rules);
+        canonical := scalar.canonical;
+        meaning := scalar.meaning;
+    ELSIF kind = 'string' THEN
+        scalar := /*schema*/items_read_string(shape, /*schema*/items_text(value), for_rules);
+        canonical := scalar.canonical;
+        meaning := scalar.meaning;
+    ELSIF kind = 'enum' AND jsonb_typeof(value) <> 'object' THEN
+        name := /*schema*/items_read_variant(shape, value);
+        canonical := CASE WHEN NOT shape -> 'data' ? name THEN to_jsonb(name) END;
+        meaning := canonical;
+    ELSIF kind IN ('list', 'set') AND jsonb_typeof(value) = 'array' THEN
+        IF /*schema*/items_has_size(shape, jsonb_array_length(value)) THEN
+            FOR i IN 0 .. jsonb_array_length(value) - 1 LOOP
+                part := /*schema*/items_read(types, coalesce(shape -> 'of', shape -> 'positions' -> i), value -> i, for_rules);
+                IF part.problem IS NOT NULL THEN
+                    problem := format('[%s]%s', i, part.problem);
+                    RETURN;
+                END IF;
+                canonicals := array_append(canonicals, part.canonical);
+                meanings := array_append(meanings, part.meaning);
+                unknown_keys := unknown_keys + part.unknown_keys;
+            END LOOP;
+            IF kind = 'set' AND cardinality(meanings) > 1 THEN
+                canonicals := ARRAY(
+                    SELECT own FROM unnest(canonicals, meanings) AS element (own, meant)
+                    ORDER BY
+                        CASE shape ->> 'order' WHEN 'number' THEN (own #>> '{}')::numeric END,
+                        CASE shape ->> 'order' WHEN 'text' THEN coalesce(meant ->> 'tagName', meant #>> '{}') ELSE own::text END COLLATE "C"
+                );
+                meanings := ARRAY(SELECT DISTINCT meant FROM unnest(meanings) AS meant ORDER BY meant);
+                IF cardinality(meanings) < cardinality(canonicals) THEN
+                    problem := ': expected no repeats in a set';
+                    RETURN;
+                END IF;
+            END IF;
+            canonical := to_jsonb(canonicals);
+            meaning := to_jsonb(meanings);
+        END IF;
+    ELSIF kind = 'struct' AND jsonb_typeof(value) = 'object' THEN
+        FOR i IN 0 .. jsonb_array_length(shape -> 'fields') - 1 LOOP
+            names := array_append(names, shape -> 'fields' -> i ->> 'key');
+        END LOOP;
+        canonical := value - names;
+        FOR i IN 1 .. cardinality(names) LOOP
+            field := shape -> 'fields' -> (i - 1);
+            spelled := names[i];
+            IF canonical <> '{}' THEN
+                SELECT CASE count(*) WHEN 0 THEN names[i] WHEN 1 THEN min(own) END INTO spelled
+                FROM jsonb_object_keys(value) AS own WHERE /*schema*/items_fold(own) = /*schema*/items_fold(names[i]);
+                canonical := canonical - spelled;
+            END IF;
+            IF spelled IS NULL THEN
+                problem := format('.%s: expected one spelling of the key', names[i]);
+                RETURN;
+            ELSIF NOT value ? spelled AND NOT field ? 'default' THEN
+                IF NOT field ? 'omitted' THEN
+                    problem := format('.%s: expected this key', names[i]);
+                    RETURN;
+                END IF;
+                meanings := array_append(meanings, jsonb 'null');
+                CONTINUE;
+            END IF;
+            part := /*schema*/items_read(types, field -> 'shape', coalesce(value -> spelled, field -> 'default'), for_rules);
+            IF part.problem IS NOT NULL THEN
+                problem := format('.%s%s', names[i], part.problem);
+                RETURN;
+            ELSIF value ? spelled THEN
+                canonical_names := array_append(canonical_names, names[i]);
+                canonicals := array_append(canonicals, part.canonical);
+                unknown_keys := unknown_keys + part.unknown_keys;
+            END IF;
+            meanings := array_append(meanings, part.meaning);
+        END LOOP;
+        IF canonical <> '{}' THEN
+            unknown_keys := unknown_keys + (SELECT count(*) FROM jsonb_object_keys(canonical));
+        END IF;
+        canonical := CASE WHEN for_rules THEN value ELSE canonical || /*schema*/items_object(canonical_names, canonicals) END;
+        meaning := /*schema*/items_object(names, meanings);
+    ELSIF kind IN ('map', 'enum') AND jsonb_typeof(value) = 'object' THEN
+        FOREACH spelled IN ARRAY ARRAY(SELECT jsonb_object_keys(value)) LOOP
+            IF kind = 'map' THEN
+                part := /*schema*/items_read(types, shape -> 'key', to_jsonb(spelled), for_rules);
+                IF part.problem IS NOT NULL THEN
+                    problem := format('.%s%s, as its key', spelled, part.problem);
+                    RETURN;
+                END IF;
+                name := part.canonical #>> '{}';
+                names := array_append(names, part.meaning #>> '{}');
+            ELSE
+                name := /*schema*/items_read_variant(shape, to_jsonb(spelled));
+                IF shape -> 'data' -> name IS NULL OR value - spelled <> '{}' THEN
+                    problem := ': expected ' || (shape ->> 'expected');
+                    RETURN;
+                END IF;
+                names := ARRAY[name];
+            END IF;
+            part := /*schema*/items_read(types, coalesce(shape -> 'of', shape -> 'data' -> name), value -> spelled, for_rules);
+            IF part.problem IS NOT NULL THEN
+                problem := format('.%s%s', name, part.problem);
+                RETURN;
+            END IF;
+            canonical_names := array_append(canonical_names, name);
+            canonicals := array_append(canonicals, part.canonical);
+            meanings := array_append(meanings, part.meaning);
+            unknown_keys := unknown_keys + part.unknown_keys;
+        END LOOP;
+        IF (SELECT count(DISTINCT own) FROM unnest(names) AS own) < cardinality(names) THEN
+            problem := ': expected one spelling of each key';
+            RETURN;
+        ELSIF /*schema*/items_has_size(shape, cardinality(names)) AND (kind = 'map' OR value <> '{}') THEN
+            canonical := /*schema*/items_object(canonical_names, canonicals);
+            meaning := /*schema*/items_object(names, meanings);
+        END IF;
+    END IF;
+    problem := CASE WHEN meaning IS NULL THEN ': expected ' || (shape ->> 'expected') END;
+END
+$$;
+
+-- The same for the `Data` of an entry, without its version.
+CREATE OR REPLACE FUNCTION items_read_data(
+    layout jsonb, data jsonb, for_rules boolean,
+    OUT canonical jsonb, OUT meaning jsonb, OUT unknown_keys integer, OUT problem text
+)
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT canonical, meaning, unknown_keys, ltrim(problem, '.: ')
+    FROM /*schema*/items_read(layout -> 'types', layout -> 'root', data, for_rules)
+$$;
+
+-- Whether no list or object that the path leads to has two elements or keys that differ in ASCII case at most.
+CREATE OR REPLACE FUNCTION items_all_differ(data jsonb, path jsonpath) RETURNS boolean
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    collections jsonb := jsonb_path_query_array(data, path, silent => true);
+    elements jsonb;
+    seen jsonb[];
+BEGIN
+    FOR i IN 0 .. jsonb_array_length(collections) - 1 LOOP
+        elements := /*schema*/items_fold(CASE jsonb_typeof(collections -> i)
+            WHEN 'object' THEN jsonb_path_query_array(collections -> i, '$.keyvalue().key')
+            WHEN 'array' THEN collections -> i
+            ELSE '[]'
+        END::text)::jsonb;
+        IF jsonb_array_length(elements) > 32 THEN
+            CONTINUE WHEN (SELECT count(DISTINCT own) = count(*) FROM jsonb_array_elements(elements) AS own);
+            RETURN false;
+        END IF;
+        seen := '{}';
+        FOR j IN 0 .. jsonb_array_length(elements) - 1 LOOP
+            IF elements -> j = ANY (seen) THEN
+                RETURN false;
+            END IF;
+            seen := array_append(seen, elements -> j);
+        END LOOP;
+    END LOOP;
+    RETURN true;
+END
 $$;
 
 -- A function finds names by its caller's search_path, and a restore or a materialized view has its

@@ -13,39 +13,61 @@ CREATE OR REPLACE FUNCTION "items_steps_relic_state"(data jsonb, version integer
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     elements1 jsonb[];
-    key1 text;
+    has_unusual_keys boolean;
     key2 text;
     key3 text;
     moved jsonb;
+    problem text;
+    slot0 jsonb;
+    slot1 jsonb;
+    slot2 jsonb;
+    slot3 jsonb;
+    slot4 jsonb;
+    spelled0 text;
+    spelled1 text;
+    spelled2 text;
+    spelled3 text;
+    spelled4 text;
     value1 jsonb;
     value2 jsonb;
 BEGIN
     IF version = 1 THEN
+        has_unusual_keys := data - ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state'] <> '{}';
+        spelled0 := CASE WHEN has_unusual_keys THEN /*schema*/items_key_in_any_case(data, 'desire') ELSE 'desire' END;
+        slot0 := data -> spelled0;
+        spelled1 := CASE WHEN has_unusual_keys THEN /*schema*/items_key_in_any_case(data, 'deeds') ELSE 'deeds' END;
+        slot1 := data -> spelled1;
+        spelled2 := CASE WHEN has_unusual_keys THEN /*schema*/items_key_in_any_case(data, 'echoMods') ELSE 'echoMods' END;
+        slot2 := data -> spelled2;
+        spelled3 := CASE WHEN has_unusual_keys THEN /*schema*/items_key_in_any_case(data, 'state') ELSE 'state' END;
+        slot3 := data -> spelled3;
+        spelled4 := CASE WHEN has_unusual_keys THEN /*schema*/items_key_in_any_case(data, 'debugNote') ELSE 'debugNote' END;
+        slot4 := data -> spelled4;
+        data := data - ARRAY[spelled0, spelled1, spelled2, spelled3, spelled4];
+
         -- rename("desire", "deeds")
         moved := NULL;
-        key1 := /*schema*/items_key(data, 'desire', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
-        IF key1 IS NULL THEN
+        IF spelled0 IS NULL THEN
             RETURN to_jsonb(text 'desire: expected one clear spelling, on the way to version 2');
         END IF;
-        moved := data -> key1;
-        data := data - key1;
+        moved := slot0;
+        slot0 := NULL;
+        spelled0 := 'desire';
         IF moved IS NOT NULL THEN
-            key1 := /*schema*/items_key(data, 'deeds', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
-            IF key1 IS NULL THEN
+            IF spelled1 IS NULL THEN
                 RETURN to_jsonb(text 'deeds: expected one clear spelling, on the way to version 2');
             END IF;
-            IF data ? key1 THEN
+            IF slot1 IS NOT NULL THEN
                 RETURN to_jsonb(text 'deeds: expected no such key yet, on the way to version 2');
             END IF;
-            data := jsonb_set(data, ARRAY[key1], moved);
+            slot1 := moved;
         END IF;
 
         -- add("echoMods[].bIsActive", true)
-        key1 := /*schema*/items_key(data, 'echoMods', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
-        IF key1 IS NULL THEN
+        IF spelled2 IS NULL THEN
             RETURN to_jsonb(text 'echoMods: expected one clear spelling, on the way to version 2');
         END IF;
-        value1 := data -> key1;
+        value1 := slot2;
         IF jsonb_typeof(value1) = 'array' THEN
             elements1 := '{}';
             FOR i1 IN 0 .. jsonb_array_length(value1) - 1 LOOP
@@ -64,47 +86,62 @@ BEGIN
                 elements1 := array_append(elements1, value2);
             END LOOP;
             value1 := to_jsonb(elements1);
-            data := jsonb_set(data, ARRAY[key1], value1);
+            slot2 := value1;
         ELSIF value1 <> 'null' THEN
             RETURN to_jsonb(text 'echoMods: expected a list, on the way to version 2');
         END IF;
 
         -- replace("state", "Dormant", "Sealed")
-        key1 := /*schema*/items_key(data, 'state', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
-        IF key1 IS NULL THEN
+        IF spelled3 IS NULL THEN
             RETURN to_jsonb(text 'state: expected one clear spelling, on the way to version 2');
         END IF;
-        value1 := data -> key1;
-        IF /*schema*/items_spells(/*schema*/items_text(value1), 'Dormant') THEN
+        value1 := slot3;
+        IF value1 = '"Dormant"' OR /*schema*/items_spells(/*schema*/items_text(value1), 'Dormant') THEN
             value1 := '"Sealed"';
-            data := jsonb_set(data, ARRAY[key1], value1);
+            slot3 := value1;
         END IF;
 
         -- remove("debugNote")
-        key1 := /*schema*/items_key(data, 'debugNote', ARRAY['debugNote', 'deeds', 'desire', 'echoMods', 'schemaVersion', 'state']);
-        IF key1 IS NULL THEN
+        IF spelled4 IS NULL THEN
             RETURN to_jsonb(text 'debugNote: expected one clear spelling, on the way to version 2');
         END IF;
-        data := data - key1;
+        slot4 := NULL;
+        spelled4 := 'debugNote';
+
+        -- A missing key goes under the version's, of which the last one wins.
+        data := data || jsonb_build_object(
+            CASE WHEN slot0 IS NULL THEN 'schemaVersion' ELSE spelled0 END, slot0,
+            CASE WHEN slot1 IS NULL THEN 'schemaVersion' ELSE spelled1 END, slot1,
+            CASE WHEN slot2 IS NULL THEN 'schemaVersion' ELSE spelled2 END, slot2,
+            CASE WHEN slot3 IS NULL THEN 'schemaVersion' ELSE spelled3 END, slot3,
+            CASE WHEN slot4 IS NULL THEN 'schemaVersion' ELSE spelled4 END, slot4,
+            'schemaVersion', 2
+        );
 
         version := 2;
     END IF;
 
     IF version = 2 THEN
+        has_unusual_keys := data - ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state'] <> '{}';
+        spelled0 := CASE WHEN has_unusual_keys THEN /*schema*/items_key_in_any_case(data, 'deeds') ELSE 'deeds' END;
+        slot0 := data -> spelled0;
+        spelled1 := CASE WHEN has_unusual_keys THEN /*schema*/items_key_in_any_case(data, 'progress') ELSE 'progress' END;
+        slot1 := data -> spelled1;
+        data := data - ARRAY[spelled0, spelled1];
+
         -- rename("deeds", "progress.value")
         moved := NULL;
-        key1 := /*schema*/items_key(data, 'deeds', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
-        IF key1 IS NULL THEN
+        IF spelled0 IS NULL THEN
             RETURN to_jsonb(text 'deeds: expected one clear spelling, on the way to version 3');
         END IF;
-        moved := data -> key1;
-        data := data - key1;
+        moved := slot0;
+        slot0 := NULL;
+        spelled0 := 'deeds';
         IF moved IS NOT NULL THEN
-            key1 := /*schema*/items_key(data, 'progress', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
-            IF key1 IS NULL THEN
+            IF spelled1 IS NULL THEN
                 RETURN to_jsonb(text 'progress: expected one clear spelling, on the way to version 3');
             END IF;
-            value1 := coalesce(nullif(data -> key1, 'null'), '{}');
+            value1 := coalesce(nullif(slot1, 'null'), '{}');
             IF jsonb_typeof(value1) <> 'object' THEN
                 RETURN to_jsonb(text 'progress: expected an object, on the way to version 3');
             END IF;
@@ -116,15 +153,14 @@ BEGIN
                 RETURN to_jsonb(text 'progress.value: expected no such key yet, on the way to version 3');
             END IF;
             value1 := jsonb_set(value1, ARRAY[key2], moved);
-            data := jsonb_set(data, ARRAY[key1], value1);
+            slot1 := value1;
         END IF;
 
         -- add("progress.target", 100)
-        key1 := /*schema*/items_key(data, 'progress', ARRAY['deeds', 'echoMods', 'progress', 'schemaVersion', 'state']);
-        IF key1 IS NULL THEN
+        IF spelled1 IS NULL THEN
             RETURN to_jsonb(text 'progress: expected one clear spelling, on the way to version 3');
         END IF;
-        value1 := data -> key1;
+        value1 := slot1;
         IF jsonb_typeof(value1) = 'object' THEN
             key2 := /*schema*/items_key(value1, 'target', ARRAY['target', 'value']);
             IF key2 IS NULL THEN
@@ -133,15 +169,30 @@ BEGIN
             IF NOT value1 ? key2 THEN
                 value1 := jsonb_set(value1, ARRAY[key2], '100');
             END IF;
-            data := jsonb_set(data, ARRAY[key1], value1);
+            slot1 := value1;
         ELSIF value1 <> 'null' THEN
             RETURN to_jsonb(text 'progress: expected an object, on the way to version 3');
+        END IF;
+
+        -- A missing key goes under the version's, of which the last one wins.
+        data := data || jsonb_build_object(
+            CASE WHEN slot0 IS NULL THEN 'schemaVersion' ELSE spelled0 END, slot0,
+            CASE WHEN slot1 IS NULL THEN 'schemaVersion' ELSE spelled1 END, slot1,
+            'schemaVersion', 3
+        );
+
+        -- Only valid data gets the version. The path passes most of it, and quickly.
+        IF (data - ARRAY['state', 'progress', 'echoMods', 'schemaVersion']::text[] = '{}' AND data @? E'strict $ ? ((@."state" == "Sealed" || @."state" == "Awakened") && exists(@."progress" ? (@."value" >= 0 && @."value" <= 4294967295 && @."value".floor() == @."value" && @."target" >= 0 && @."target" <= 4294967295 && @."target".floor() == @."target" && !exists(@.keyvalue().key ? (@ != "value" && @ != "target")))) && @."echoMods".type() == "array" && !exists(@."echoMods"[\x2A] ? (!exists(@ ? (exists(@ ? (exists(@."rolledModifier" ? ((@."modifierId".type() == "string" || (exists(@."modifierId")) is unknown) && (@."tier" >= 0 && @."tier" <= 10 && @."tier".floor() == @."tier" || (exists(@."tier")) is unknown) && (@."value" >= -1000000000000000.0 && @."value" <= 1000000000000000.0 || (exists(@."value")) is unknown) && !exists(@.keyvalue().key ? (@ != "modifierId" && @ != "tier" && @ != "value")))) && @."bIsActive".type() == "boolean" && !exists(@.keyvalue().key ? (@ != "rolledModifier" && @ != "bIsActive")))))))))') IS NOT TRUE THEN
+            problem := (/*schema*/items_read_data(/*schema*/items_layout('relicstate', 3), data, false)).problem;
+            IF problem IS NOT NULL THEN
+                RETURN to_jsonb(problem || ', at version 3 of RelicState');
+            END IF;
         END IF;
 
         version := 3;
     END IF;
 
-    RETURN jsonb_set(data, '{schemaVersion}', version::text::jsonb);
+    RETURN data;
 END
 $$;
 COMMENT ON FUNCTION "items_steps_relic_state" IS 'Generated by `items gen sql`.';
@@ -179,16 +230,50 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     END
 $$;
 
+-- The layout of a module, by its newest name, at a version where a migration can end.
+CREATE OR REPLACE FUNCTION items_layout(module text, version numeric) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    IF module = 'relicstate' AND version = 3 THEN
+        RETURN E'{"root":{"kind":"named","name":"RelicState"},"types":{"Progress":{"kind":"struct","fields":[{"key":"value","shape":{"kind":"integer","min":0,"max":4294967295,"expected":"an integer from 0 to 4294967295"}},{"key":"target","shape":{"kind":"integer","min":0,"max":4294967295,"expected":"an integer from 0 to 4294967295"}}],"expected":"an object"},"RelicMod":{"kind":"struct","fields":[{"key":"rolledModifier","shape":{"kind":"named","name":"RolledModifier"}},{"key":"bIsActive","shape":{"kind":"boolean","expected":"true or false"}}],"expected":"an object"},"RelicStage":{"kind":"enum","names":["Sealed","Awakened"],"data":{},"numbers":{},"expected":"\\"Sealed\\" or \\"Awakened\\""},"RelicState":{"kind":"struct","fields":[{"key":"state","shape":{"kind":"named","name":"RelicStage"}},{"key":"progress","shape":{"kind":"named","name":"Progress"}},{"key":"echoMods","shape":{"kind":"list","of":{"kind":"named","name":"RelicMod"},"expected":"a list"}}],"expected":"an object"},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"}}}';
+    END IF;
+    RETURN NULL;
+END
+$$;
+
+-- Whether two entries of a module load as equal. Each is a list of its version, its data and its other keys.
+CREATE OR REPLACE FUNCTION items_are_same(module text, a jsonb, b jsonb) RETURNS boolean
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    layout jsonb := /*schema*/items_layout(module, (a ->> 0)::numeric);
+    one record;
+    other record;
+BEGIN
+    IF a = b OR layout IS NULL OR a - 1 <> b - 1 THEN
+        RETURN a = b;
+    END IF;
+    one := /*schema*/items_read_data(layout, a -> 1, false);
+    other := /*schema*/items_read_data(layout, b -> 1, false);
+    RETURN one.problem IS NULL AND other.problem IS NULL AND CASE
+        WHEN one.unknown_keys + other.unknown_keys = 0 AND a -> 2 = '{}' THEN one.meaning = other.meaning
+        ELSE one.canonical = other.canonical
+    END;
+END
+$$;
+
 -- NULL if the entry is at the newest version already.
 CREATE OR REPLACE FUNCTION items_migrate_entry(entry jsonb, module text) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    data jsonb := entry -> /*schema*/items_entry_key(entry, 'Data');
+    data jsonb := entry -> 'Data';
     newest integer := /*schema*/items_version(module);
     version_key text := 'schemaVersion';
     version numeric;
 BEGIN
-    IF jsonb_typeof(data) IS DISTINCT FROM 'object' OR /*schema*/items_entry_key(entry, 'StructName') IS NULL THEN
+    IF entry - ARRAY['StructName', 'Data'] <> '{}' THEN
+        data := CASE WHEN /*schema*/items_entry_key(entry, 'StructName') IS NOT NULL THEN entry -> /*schema*/items_entry_key(entry, 'Data') END;
+    END IF;
+    IF jsonb_typeof(data) IS DISTINCT FROM 'object' THEN
         RETURN to_jsonb(text 'expected one "StructName", and one "Data" that is an object');
     END IF;
 
@@ -257,7 +342,7 @@ BEGIN
                     /*schema*/items_data_at(entry, /*schema*/items_entry_version(entry)::integer),
                     /*schema*/items_other_keys(entry)
                 );
-                IF taken -> name = entry THEN
+                IF (CASE WHEN taken -> name <> 'null' THEN /*schema*/items_are_same(name, taken -> name, entry) END) THEN
                     kept := kept - i;
                 ELSIF taken ? name OR taken ? module THEN
                     kept := NULL;

@@ -5,170 +5,8 @@
 SET client_encoding = 'UTF8';
 BEGIN;
 
--- A module as rules see it. Defaults are filled in and unknown keys left out, tags are in lower case and
--- sets sorted, and whatever has an order is an integer with that order. These functions take every
--- spelling that the game loads, and give NULL for what it does not.
-
--- The bits of a positive double count up with its value.
-CREATE OR REPLACE FUNCTION items_rule_rank(number float8) RETURNS jsonb
-LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT to_jsonb(sign(number)::bigint * ('x' || encode(float8send(abs(number)), 'hex'))::bit(64)::bigint)
-$$;
-
-CREATE OR REPLACE FUNCTION items_rule_number(shape jsonb, value jsonb) RETURNS jsonb
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
-DECLARE
-    low numeric := shape -> 'min';
-    high numeric := shape -> 'max';
-    nearest float8;
-    whole numeric;
-BEGIN
-    CASE shape ->> 'kind'
-    WHEN 'single' THEN
-        RETURN /*schema*/items_rule_rank(/*schema*/items_real(value, low::real, high::real));
-    WHEN 'double' THEN
-        RETURN /*schema*/items_rule_rank(/*schema*/items_double(value, low::float8, high::float8));
-    WHEN 'decimal' THEN
-        -- Its nearest double counts, and its shape is in millionths.
-        nearest := /*schema*/items_double(value, -1e9, 1e9);
-        whole := round(nearest * 1e6)::bigint;
-        whole := CASE WHEN whole::float8 / 1e6 = nearest AND whole BETWEEN low AND high THEN whole END;
-    ELSE
-        whole := /*schema*/items_integer(value, low, high);
-    END CASE;
-    RETURN CASE
-        WHEN whole IS NULL OR to_jsonb(whole) = shape -> 'except' OR NOT shape -> 'among' @> to_jsonb(whole) THEN NULL
-        WHEN mod(whole, (shape -> 'step')::numeric) <> 0 THEN NULL
-        ELSE coalesce(/*schema*/items_rule_rank(nearest), to_jsonb(whole))
-    END;
-END
-$$;
-
-CREATE OR REPLACE FUNCTION items_rule_fits(shape jsonb, size bigint) RETURNS boolean
-LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT (size < (shape -> 'min')::numeric OR size > (shape -> 'max')::numeric) IS NOT TRUE
-$$;
-
-CREATE OR REPLACE FUNCTION items_rule_string(shape jsonb, word text) RETURNS jsonb
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
-DECLARE
-    rewrite jsonb;
-BEGIN
-    IF word COLLATE "C" !~ (shape ->> 'pattern') THEN
-        rewrite := (SELECT own FROM jsonb_array_elements(shape -> 'rewrites') AS own WHERE word COLLATE "C" ~ (own ->> 0) LIMIT 1);
-        word := regexp_replace(word COLLATE "C", rewrite ->> 0, replace(rewrite ->> 1, E'\\U', ''));
-        word := CASE WHEN starts_with(rewrite ->> 1, E'\\U') THEN upper(word COLLATE "C") ELSE word END;
-        word := /*schema*/items_matching(to_jsonb(word), shape ->> 'pattern');
-    END IF;
-    IF NOT /*schema*/items_rule_fits(shape, length(word)) OR shape -> 'hasEnd' = 'true' AND right(word, 1) = chr(10) THEN
-        RETURN NULL;
-    END IF;
-    RETURN CASE shape ->> 'native'
-        WHEN 'Tag' THEN to_jsonb(/*schema*/items_fold(word))
-        WHEN 'Uuid' THEN to_jsonb(/*schema*/items_fold(word))
-        WHEN 'Instant' THEN to_jsonb(extract(epoch FROM /*schema*/items_instant(to_jsonb(word))) * 1000000)
-        WHEN 'Duration' THEN to_jsonb(extract(epoch FROM /*schema*/items_duration(to_jsonb(word))) * 1000000)
-        WHEN 'Timespan' THEN to_jsonb(extract(epoch FROM /*schema*/items_timespan(to_jsonb(word))) * 1000000)
-        ELSE to_jsonb(word)
-    END;
-END
-$$;
-
-CREATE OR REPLACE FUNCTION items_rule_variant(shape jsonb, value jsonb) RETURNS text
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
-BEGIN
-    IF jsonb_typeof(value) = 'string' AND shape -> 'names' @> value THEN
-        RETURN value #>> '{}';
-    ELSIF jsonb_typeof(value) = 'number' THEN
-        RETURN shape -> 'numbers' ->> /*schema*/items_number(value)::text;
-    END IF;
-    RETURN /*schema*/items_variant(value, ARRAY(SELECT jsonb_array_elements_text(shape -> 'names')));
-END
-$$;
-
--- It calls itself once for each level of the value, which keeps it within the server's stack.
-CREATE OR REPLACE FUNCTION items_rule_value(types jsonb, shape jsonb, value jsonb) RETURNS jsonb
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
-DECLARE
-    kind text;
-    name text;
-    field jsonb;
-    part jsonb;
-    parts jsonb[] := '{}';
-    names text[] := '{}';
-BEGIN
-    LOOP
-        kind := shape ->> 'kind';
-        IF kind = 'foreign' OR kind = 'option' AND value = 'null' THEN
-            RETURN value;
-        END IF;
-        EXIT WHEN kind IS NULL OR kind NOT IN ('named', 'option', 'union');
-        shape := CASE kind
-            WHEN 'named' THEN types -> (shape ->> 'name')
-            WHEN 'option' THEN shape -> 'of'
-            ELSE shape -> 'data' -> /*schema*/items_rule_variant(shape, /*schema*/items_member(value, shape ->> 'tag'))
-        END;
-    END LOOP;
-
-    IF kind = 'boolean' THEN
-        RETURN /*schema*/items_only(value, 'boolean');
-    ELSIF kind IN ('integer', 'decimal', 'single', 'double') THEN
-        RETURN /*schema*/items_rule_number(shape, value);
-    ELSIF kind = 'string' THEN
-        RETURN /*schema*/items_rule_string(shape, /*schema*/items_text(value));
-    ELSIF kind = 'enum' AND jsonb_typeof(value) <> 'object' THEN
-        name := /*schema*/items_rule_variant(shape, value);
-        RETURN CASE WHEN NOT shape -> 'data' ? name THEN to_jsonb(name) END;
-    ELSIF kind IN ('list', 'set') AND jsonb_typeof(value) = 'array' THEN
-        FOR i IN 0 .. jsonb_array_length(value) - 1 LOOP
-            parts := array_append(parts, /*schema*/items_rule_value(types, coalesce(shape -> 'of', shape -> 'positions' -> i), value -> i));
-        END LOOP;
-        IF kind = 'set' THEN
-            parts := ARRAY(SELECT DISTINCT own FROM unnest(parts) AS own ORDER BY own);
-        END IF;
-        RETURN CASE
-            WHEN cardinality(array_remove(parts, NULL)) = jsonb_array_length(value) AND /*schema*/items_rule_fits(shape, cardinality(parts))
-                THEN to_jsonb(parts)
-        END;
-    ELSIF kind IS NULL OR kind IN ('list', 'set') OR jsonb_typeof(value) <> 'object' THEN
-        RETURN NULL;
-    ELSIF kind = 'struct' THEN
-        FOR i IN 0 .. jsonb_array_length(shape -> 'fields') - 1 LOOP
-            names := array_append(names, shape -> 'fields' -> i ->> 'key');
-        END LOOP;
-        FOR i IN 1 .. cardinality(names) LOOP
-            field := shape -> 'fields' -> (i - 1);
-            name := /*schema*/items_key(value, names[i], names);
-            part := coalesce(value -> name, field -> 'default');
-            parts := array_append(parts, CASE
-                WHEN name IS NULL THEN NULL
-                WHEN part IS NULL THEN field -> 'omitted'
-                ELSE /*schema*/items_rule_value(types, field -> 'shape', part)
-            END);
-        END LOOP;
-    ELSE
-        FOREACH name IN ARRAY ARRAY(SELECT jsonb_object_keys(value)) LOOP
-            part := value -> name;
-            name := CASE kind
-                WHEN 'map' THEN /*schema*/items_rule_value(types, shape -> 'key', to_jsonb(name)) #>> '{}'
-                ELSE /*schema*/items_rule_variant(shape, to_jsonb(name))
-            END;
-            names := array_append(names, name);
-            parts := array_append(parts, /*schema*/items_rule_value(types, coalesce(shape -> 'of', shape -> 'data' -> name), part));
-        END LOOP;
-        IF (SELECT count(DISTINCT own) FROM unnest(names) AS own) < cardinality(names)
-            OR NOT /*schema*/items_rule_fits(shape, cardinality(names))
-            OR kind = 'enum' AND cardinality(names) <> 1
-        THEN
-            RETURN NULL;
-        END IF;
-    END IF;
-    IF array_position(parts, NULL) IS NOT NULL THEN
-        RETURN NULL;
-    END IF;
-    RETURN /*schema*/items_object(names, parts);
-END
-$$;
+-- Evaluates the rules. An expression is an array of an operation and its operands. NULL stands for an
+-- error, and none is raised. `rounds` is the product of the lengths of the enclosing loops.
 
 -- JSON's null if the list lacks the module, and NULL if its entry cannot be read. `givers` has, for each
 -- name of a module from which it is split, the last version that still has it inside.
@@ -178,7 +16,7 @@ DECLARE
     data jsonb := /*schema*/items_current_data(list, module);
 BEGIN
     IF data IS NOT NULL THEN
-        RETURN /*schema*/items_rule_value(layout -> 'types', layout -> 'root', /*schema*/items_only(data, 'object') - 'schemaVersion');
+        RETURN (/*schema*/items_read_data(layout, /*schema*/items_only(data, 'object') - 'schemaVersion', true)).meaning;
     ELSIF givers = '{}' THEN
         RETURN 'null';
     END IF;
@@ -188,9 +26,6 @@ BEGIN
     ) THEN jsonb 'null' END;
 END
 $$;
-
--- Evaluates the rules. An expression is an array of an operation and its operands. NULL stands for an
--- error, and none is raised. `rounds` is the product of the lengths of the enclosing loops.
 
 -- An operation on two values. One that takes only `a` has null for `b`.
 CREATE OR REPLACE FUNCTION items_rule_apply(op text, a jsonb, b jsonb, rounds bigint) RETURNS jsonb
@@ -231,7 +66,7 @@ BEGIN
             WHEN length(word) * rounds > 16777216 THEN NULL
             WHEN op = 'Length' THEN to_jsonb(length(word))
             WHEN op = 'Contains' THEN to_jsonb(strpos(word COLLATE "C", part) > 0)
-            ELSE to_jsonb(word COLLATE "C" ~ part)
+            ELSE to_jsonb(/*schema*/items_matches(word, part))
         END;
     WHEN 'Size', 'Sort', 'Keys', 'IntegerKeys', 'HasElement' THEN
         IF jsonb_typeof(a) = 'array' THEN
@@ -355,7 +190,7 @@ BEGIN
         RETURN;
     END IF;
     modules[0] := /*schema*/items_rule_module(list, 'remnantitemstate', '{}',
-        E'{"root":{"kind":"named","name":"RemnantItemState"},"types":{"Desire":{"kind":"struct","fields":[{"key":"taskTag","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"progress","shape":{"kind":"integer","min":0,"max":2147483647}},{"key":"target","shape":{"kind":"integer","min":0,"max":2147483647}}]},"EchoMod":{"kind":"struct","fields":[{"key":"rolledModifier","shape":{"kind":"named","name":"RolledModifier"}},{"key":"bIsRevealed","shape":{"kind":"boolean"}},{"key":"bIsActive","shape":{"kind":"boolean"}}]},"RemnantItemState":{"kind":"struct","fields":[{"key":"state","shape":{"kind":"named","name":"RemnantState"}},{"key":"echoMods","shape":{"kind":"list","of":{"kind":"named","name":"EchoMod"}}},{"key":"activeDesire","shape":{"kind":"named","name":"Desire"}},{"key":"era","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"poolRef","shape":{"kind":"string","pattern":"^[^\\\\x00]+$","rewrites":[],"native":"String"}}]},"RemnantState":{"kind":"enum","names":["Sealed","Awakened"],"data":{},"numbers":{}},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38},"default":0.0}]},"item.GameplayTag":{"kind":"struct","fields":[{"key":"tagName","shape":{"kind":"string","pattern":"^[^\\\\x00-\\\\x20.,\\"'']+(\\\\.[^\\\\x00-\\\\x20.,\\"'']+)\x2A$","rewrites":[["^\\\\([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"([^\\"]+)\\"\\\\)$","\\\\1"],["^\\\\(([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"\\")?\\\\)$","None"]],"native":"Tag"}}]}}}'
+        E'{"root":{"kind":"named","name":"RemnantItemState"},"types":{"Desire":{"kind":"struct","fields":[{"key":"taskTag","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"progress","shape":{"kind":"integer","min":0,"max":2147483647,"expected":"an integer from 0 to 2147483647"}},{"key":"target","shape":{"kind":"integer","min":0,"max":2147483647,"expected":"an integer from 0 to 2147483647"}}],"expected":"an object"},"EchoMod":{"kind":"struct","fields":[{"key":"rolledModifier","shape":{"kind":"named","name":"RolledModifier"}},{"key":"bIsRevealed","shape":{"kind":"boolean","expected":"true or false"}},{"key":"bIsActive","shape":{"kind":"boolean","expected":"true or false"}}],"expected":"an object"},"RemnantItemState":{"kind":"struct","fields":[{"key":"state","shape":{"kind":"named","name":"RemnantState"}},{"key":"echoMods","shape":{"kind":"list","of":{"kind":"named","name":"EchoMod"},"expected":"a list"}},{"key":"activeDesire","shape":{"kind":"named","name":"Desire"}},{"key":"era","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"poolRef","shape":{"kind":"string","pattern":"^[^\\\\x00]+$","rewrites":[],"native":"String","expected":"an object path, or \\"None\\""}}],"expected":"an object"},"RemnantState":{"kind":"enum","names":["Sealed","Awakened"],"data":{},"numbers":{},"expected":"\\"Sealed\\" or \\"Awakened\\""},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"},"item.GameplayTag":{"kind":"struct","fields":[{"key":"tagName","shape":{"kind":"string","pattern":"^[^\\\\x00-\\\\x20.,\\"'']+(\\\\.[^\\\\x00-\\\\x20.,\\"'']+)\x2A$","rewrites":[["^\\\\([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"([^\\"]+)\\"\\\\)$","\\\\1"],["^\\\\(([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"\\")?\\\\)$","None"]],"native":"Tag","expected":"a tag such as \\"A.B\\", with no empty segment, space, quote or comma"}}],"expected":"an object"}}}'
     );
 
     -- self.state != 'Awakened' || self.activeDesire.progress == self.activeDesire.target
@@ -386,31 +221,25 @@ $$;
 
 
 -- Replaces a view in place if its columns allow, so that what depends on it stays. Otherwise it
--- makes the view anew, and fails rather than drop anything else. Either way the view keeps what
--- decides who sees which rows: its owner, its grants and its options.
+-- makes the view anew, and fails rather than drop anything else. Either way the view keeps its
+-- owner, its grants and each option but `security_invoker`.
 CREATE PROCEDURE items_define_view(name text, docs text, query text)
 LANGUAGE plpgsql AS $$
 DECLARE
     existing pg_class := (
         SELECT class FROM pg_class AS class WHERE oid = to_regclass(name) AND relnamespace = (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure)
     );
-    options text[] := existing.reloptions;
+    options text[] := ARRAY(
+        SELECT own FROM unnest(existing.reloptions) AS own WHERE NOT starts_with(own, 'security_invoker=')
+    ) || text 'security_invoker=true';
     definition text;
     grants text[];
     command text;
 BEGIN
-    IF existing.oid IS NULL THEN
-        -- A new module must not show rows that the other views hide.
-        options := ARRAY(
-            SELECT DISTINCT 'security_invoker=true' FROM pg_class, pg_options_to_table(reloptions)
-            WHERE relnamespace = (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure)
-                AND strpos(obj_description(oid, 'pg_class'), 'Generated by `items gen sql`.') > 0
-                AND CASE option_name WHEN 'security_invoker' THEN option_value::boolean END
-        );
-    ELSIF strpos(coalesce(obj_description(existing.oid, 'pg_class'), ''), 'Generated by `items gen sql`.') = 0 THEN
+    IF existing.oid IS NOT NULL AND strpos(coalesce(obj_description(existing.oid, 'pg_class'), ''), 'Generated by `items gen sql`.') = 0 THEN
         RAISE EXCEPTION '% was not generated, and is in the way; rename it', name;
     END IF;
-    definition := concat(name, ' WITH (' || nullif(array_to_string(options, ', '), '') || ')', ' AS ', query);
+    definition := concat(name, ' WITH (', array_to_string(options, ', '), ') AS ', query);
 
     BEGIN
         EXECUTE 'CREATE OR REPLACE VIEW ' || definition;
@@ -444,7 +273,7 @@ BEGIN
         WHERE relkind = 'v'
             AND relnamespace = (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure)
             AND strpos(obj_description(oid, 'pg_class'), 'Generated by `items gen sql`.') > 0
-            AND relname::text <> ALL (ARRAY['items_corrupted_state', 'items_fractured_state', 'items_relic_state', 'items_remnant_item_state', 'items_veiled_state', 'items_versions', 'items_violations', 'items_remaining', 'items_stuck'])
+            AND relname::text <> ALL (ARRAY['items_corrupted_state', 'items_fractured_state', 'items_relic_state', 'items_remnant_item_state', 'items_veiled_state', 'items_remaining', 'items_stuck', 'items_versions', 'items_violations'])
     LOOP
         EXECUTE format('DROP VIEW %s', stale);
     END LOOP;

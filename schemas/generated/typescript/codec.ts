@@ -15,7 +15,8 @@ export const VERSION_KEY = "schemaVersion";
 
 export interface Decoded {
   readonly value: unknown;
-  readonly hasUnknownKeys: boolean;
+  /** How many keys it has that the contract does not know. */
+  readonly unknownKeys: number;
   readonly hasRespelled: boolean;
 }
 
@@ -47,7 +48,7 @@ export class Codec {
     this.schema.check(this.stamped(data));
     const decoder = new Decoder(this.layout, open);
     const value = decoder.decode(this.layout.root, data);
-    return { value, hasUnknownKeys: decoder.hasUnknownKeys, hasRespelled: decoder.hasRespelled };
+    return { value, unknownKeys: decoder.unknownKeys, hasRespelled: decoder.hasRespelled };
   }
 
   /** Reads as the game does after migrating: in any spelling, and keeping unknown keys. */

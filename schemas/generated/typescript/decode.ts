@@ -13,8 +13,8 @@ import { canonicalDuration, parseInstant, printInstant } from "./time.js";
 type Members = Record<string, unknown>;
 
 export class Decoder {
-  /** Whether a key that the contract does not know has been kept. */
-  hasUnknownKeys = false;
+  /** How many keys that the contract does not know have been kept. */
+  unknownKeys = 0;
   /** Whether a string had another spelling than the one that is written. */
   hasRespelled = false;
   private readonly layout: Layout;
@@ -83,7 +83,7 @@ export class Decoder {
     const member = (key: string, value: Json): unknown => {
       const shape = shapeOf(key);
       if (shape) return this.decode(shape, value);
-      this.hasUnknownKeys = true;
+      this.unknownKeys++;
       return new RawJson(print(value));
     };
     return Object.fromEntries(

@@ -2,14 +2,25 @@
 
 // Takes the entries of a list down to the versions that are written, where that loses nothing.
 
-import { Codec, VERSION_KEY } from "./codec.js";
+import { Codec, type Decoded, refuseVersionKey, VERSION_KEY } from "./codec.js";
 import { contract } from "./contract.js";
-import { findingOf } from "./finding.js";
-import { canonical, depthOf, isObject, type Json, type JsonObject, print } from "./json.js";
+import { findingOf, Refusal } from "./finding.js";
+import { depthOf, isObject, type Json, type JsonObject, print } from "./json.js";
 import { run } from "./migrate.js";
-import { MAX_DEPTH, parse } from "./parse.js";
+import { MAX_DEPTH, parse, tooDeep } from "./parse.js";
+import { upgrade } from "./read.js";
 import type { Downgrade, History } from "./shape.js";
 import { fold } from "./spelling.js";
+import { asWritten } from "./tree.js";
+
+/** A module that is written at its newest version, where an older build cannot read it. */
+export interface Stay {
+  /** Its index among the entries that were given. */
+  readonly entry: number;
+  readonly name: string;
+  /** For people. The wording may change. */
+  readonly reason: string;
+}
 
 /** An entry on its way out: a module at its newest version, or the text of one that was not read. */
 export interface Written {
@@ -17,9 +28,12 @@ export interface Written {
   entry: JsonObject | string;
 }
 
+/** The module that takes each part back in. */
+const parents = new Map([...contract.values()].flatMap(({ name, write }) => write?.joins.map(({ module }) => [module, name] as const) ?? []));
+
 /** The entries that are left once each part has gone back into its module. */
-export function goDown(entries: readonly Written[]): Written[] {
-  const joined = new Set<Written>();
+export function goDown(entries: readonly Written[], onStay: (stay: Stay) => void): Written[] {
+  const [joined, reasons] = [new Set<Written>(), new Map<Written, string>()];
   const ways = entries.flatMap((own) => {
     const history = own.name === undefined ? undefined : contract.get(own.name);
     return history?.write ? [{ own, history, way: history.write }] : [];
@@ -27,53 +41,75 @@ export function goDown(entries: readonly Written[]): Written[] {
   // A module comes before its parts, which go their own way only if it stays.
   for (const { own, history, way } of ways.sort((a, b) => b.way.joins.length - a.way.joins.length)) {
     if (typeof own.entry === "string" || joined.has(own)) continue;
-    const whole = dataOf(own.entry);
-    const parts = way.joins.flatMap((join) => gather(whole, join, entries));
+    const came = new Map<string, Decoded>();
+    const whole = dataOf(history.name, own.entry, came);
+    const parts = way.joins.flatMap((join) => gather(whole, join, entries, came));
     const isRival = (other: Written): boolean =>
       other !== own && !parts.includes(other) && other.name !== undefined && way.rivals.includes(fold(other.name));
-    const older = entries.some(isRival) ? undefined : olderData(history, way, whole);
-    if (!older) continue;
-    own.entry = new Map([...own.entry, ["StructName", way.name], ["Data", older]]);
-    for (const part of parts) joined.add(part);
+    try {
+      if (entries.some(isRival)) throw refusal("another entry, which cannot go with it, has its old name or is a part of it");
+      own.entry = new Map([...own.entry, ["StructName", way.name], ["Data", olderData(history, way, whole, came)]]);
+      for (const part of parts) joined.add(part);
+    } catch (error) {
+      const { path, message } = findingOf(error);
+      reasons.set(own, `it cannot go down to version ${String(way.version)}: ${path && `${path}: `}${message}`);
+    }
+  }
+  for (const [index, own] of entries.entries()) {
+    if (typeof own.entry === "string" || own.name === undefined || joined.has(own)) continue;
+    const parent = parents.get(own.name);
+    const reason = reasons.get(own) ?? (parent && `it is written inside ${parent}, and there is none that can take it`);
+    if (reason) onStay({ entry: index, name: own.name, reason });
   }
   return entries.filter((entry) => !joined.has(entry));
 }
 
 /** Puts one part into the whole, if the list has it and it has no keys beside its data. */
-function gather(whole: JsonObject, { module, keys }: Downgrade["joins"][number], entries: readonly Written[]): Written[] {
+function gather(whole: JsonObject, { module, keys }: Downgrade["joins"][number], entries: readonly Written[], came: Map<string, Decoded>): Written[] {
   const part = entries.find(({ name }) => name === module);
   const parent = keys.slice(0, -1).reduce<Json | undefined>((json, key) => (isObject(json) ? json.get(key) : undefined), whole);
   const key = keys[keys.length - 1] ?? "";
   if (!part || typeof part.entry === "string" || part.entry.size > 2 || !isObject(parent) || parent.has(key)) return [];
-  parent.set(key, dataOf(part.entry));
+  parent.set(key, dataOf(module, part.entry, came));
   return [part];
 }
 
-/** The older data, if it is valid there and comes back up as the same value. */
-function olderData(history: History, way: Downgrade, whole: JsonObject): JsonObject | undefined {
-  const after = (data: JsonObject, ...plans: Downgrade["up"][]): JsonObject => {
-    const edited = copy(data);
-    run(plans.flat(), edited);
-    return edited;
-  };
-  try {
-    const [codec, older] = [Codec.of(history, way.version), after(whole, way.fill, way.down)];
-    if (depthOf(older) > MAX_DEPTH - 2) return undefined;
-    codec.read(older, way.open);
-    const isSame = canonical(after(older, way.up, way.fill, way.blank)) === canonical(after(whole, way.fill, way.blank));
-    return isSame ? codec.stamped(older) : undefined;
-  } catch (error) {
-    findingOf(error);
-    return undefined;
-  }
+/** Refuses unless the older data is valid there, and is read again as the modules that `came`. */
+function olderData(history: History, way: Downgrade, whole: JsonObject, came: ReadonlyMap<string, Decoded>): JsonObject {
+  if (way.obstacle !== null) throw refusal(way.obstacle);
+  run(way.down, whole);
+  if (depthOf(whole) > MAX_DEPTH - 2) throw tooDeep();
+  refuseVersionKey(whole);
+  const codec = Codec.of(history, way.version);
+  const normalized = codec.normalized(whole);
+  const unknownKeys = [...came.values()].reduce((sum, own) => sum + own.unknownKeys, 0);
+  if (codec.read(normalized, true).unknownKeys > unknownKeys) throw refusal("it has a key that only a newer version has");
+
+  const older = asWritten(codec.layout, codec.layout.root, normalized) as JsonObject;
+  const again = upgrade(history, way.version, parse(print(older)) as JsonObject, []);
+  const isSame = again.every(({ name, decoded }) => {
+    const before = came.get(name);
+    if (!before || before.unknownKeys !== decoded?.unknownKeys) return false;
+    return newestCodec(name).identity(before.value) === newestCodec(name).identity(decoded.value);
+  });
+  if (!isSame || again.length !== came.size) throw refusal("it would come back up as another value");
+  return codec.stamped(older);
 }
 
-function dataOf(entry: JsonObject): JsonObject {
-  const data = copy(entry.get("Data") ?? null);
+/** A copy of an entry's data as the game would write it, without its version. `came` gets its value. */
+function dataOf(name: string, entry: JsonObject, came: Map<string, Decoded>): JsonObject {
+  const [codec, data] = [newestCodec(name), parse(print(entry.get("Data") ?? null)) as JsonObject];
   data.delete(VERSION_KEY);
-  return data;
+  came.set(name, codec.read(data, true));
+  return asWritten(codec.layout, codec.layout.root, data) as JsonObject;
 }
 
-function copy(object: Json): JsonObject {
-  return parse(print(object)) as JsonObject;
+function newestCodec(name: string): Codec {
+  const history = contract.get(name);
+  if (!history) throw new Error("contract.ts is damaged: generate it again");
+  return Codec.of(history, history.newest);
+}
+
+function refusal(reason: string): Refusal {
+  return new Refusal("migration", reason);
 }

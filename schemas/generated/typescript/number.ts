@@ -30,7 +30,7 @@ export class JsonNumber {
     const size = Math.abs(nearest);
     const rounded = Math.fround(size);
     const other = 2 * size - rounded;
-    const isHalfway = other !== rounded && Math.fround(other) === other;
+    const isHalfway = Number.isFinite(rounded) && other !== rounded && Math.fround(other) === other;
     if (!isHalfway || new JsonNumber(String(nearest)).canonical() === this.canonical()) {
       return nearest;
     }

@@ -12,7 +12,9 @@ import { JsonNumber } from "./number.js";
 import { MAX_ENTRIES, type Parsed, parseEntry, parseList } from "./parse.js";
 import type { History } from "./shape.js";
 import { equalIgnoringCase, fold, spellingsOf } from "./spelling.js";
+import { asWritten } from "./tree.js";
 import type { ModuleData, StateModule } from "./types.js";
+import { LOADED } from "./unknown-keys.js";
 
 /** The verdict on one entry of a list. */
 export type ModuleEntry =
@@ -72,6 +74,8 @@ export function readModules(input: string | Uint8Array | null, options: ReadOpti
 
 interface Given extends Member {
   readonly entry: ModuleEntry;
+  /** Its data, if it was read. */
+  readonly decoded?: Decoded;
 }
 
 interface Read extends Reading<Given> {
@@ -197,7 +201,7 @@ function validate({ json: entry, problem }: Parsed, open: boolean, lenient: bool
   return () => {
     refuseKey(respelled);
     // To the game, an unknown key may be a known one in another case.
-    const isCurrent = version === history.newest && !decoded.hasUnknownKeys;
+    const isCurrent = version === history.newest && decoded.unknownKeys === 0;
     return isCurrent ? [given(history, decoded, others)] : upgrade(history, version, data, others);
   };
 }
@@ -205,7 +209,7 @@ function validate({ json: entry, problem }: Parsed, open: boolean, lenient: bool
 type Others = readonly (readonly [string, Json])[];
 
 /** The module at its newest version, and then those that are split off it. */
-function upgrade(history: History, version: number, data: JsonObject, others: Others): Given[] {
+export function upgrade(history: History, version: number, data: JsonObject, others: Others): Given[] {
   migrate(history, version, data);
   const parts = partsAfter(history, version).flatMap((name) => {
     const part = data.get(partKey(name)) ?? null;
@@ -219,15 +223,17 @@ function upgrade(history: History, version: number, data: JsonObject, others: Ot
   return [given(history, Codec.of(history, history.newest).load(data), others), ...parts];
 }
 
-function given(history: History, { value, hasUnknownKeys }: Decoded, others: Others): Given {
+function given(history: History, decoded: Decoded, others: Others): Given {
+  const [{ value }, codec] = [decoded, Codec.of(history, history.newest)];
+  const hasUnknownKeys = decoded.unknownKeys > 0 || others.length > 0;
+  const loaded = hasUnknownKeys ? { [LOADED]: { name: history.name, data: print(codec.write(value)), others } } : {};
   const kept = others.map(([key, member]) => [key, new RawJson(print(member))] as const);
-  const module = { StructName: history.name, Data: value, ...Object.fromEntries(kept) } as StateModule;
+  const module = { StructName: history.name, Data: value, ...Object.fromEntries(kept), ...loaded } as StateModule;
   const identities = (): string[] => {
-    const codec = Codec.of(history, history.newest);
-    const whole = canonical([codec.write(value), new Map(others)]);
-    return hasUnknownKeys || others.length > 0 ? [whole] : [whole, codec.identity(value)];
+    const whole = canonical([asWritten(codec.layout, codec.layout.root, codec.write(value)), new Map(others)]);
+    return hasUnknownKeys ? [whole] : [whole, codec.identity(value)];
   };
-  return { name: history.name, entry: { status: "read", module }, identities };
+  return { name: history.name, entry: { status: "read", module, ...loaded }, decoded, identities };
 }
 
 /** A part whose module is retired stays at version 1. */

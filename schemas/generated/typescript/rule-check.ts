@@ -3,6 +3,7 @@
 // Evaluates a rule's check. `undefined` is an error.
 
 import { rules } from "./contract.js";
+import { matches } from "./pattern.js";
 import { compare, type Value } from "./rule-value.js";
 import type { Expression, Operator } from "./shape.js";
 
@@ -89,8 +90,6 @@ function apply(operator: Operator, left: Value, right: Value, scope: Scope): Res
   return operator === "Member" ? (left.get(right) ?? null) : left.get(right);
 }
 
-const patterns = new Map<string, RegExp>();
-
 function applyToText(operator: Operator, text: string, part: Value, scope: Scope): Result {
   if (operator === "Length") return mayScan(scope, text) ? BigInt(countCharacters(text)) : undefined;
   if (typeof part !== "string") return undefined;
@@ -99,10 +98,7 @@ function applyToText(operator: Operator, text: string, part: Value, scope: Scope
   if (operator === "StartsWith") return text.startsWith(part);
   if (operator === "EndsWith") return text.endsWith(part);
   if (!mayScan(scope, text)) return undefined;
-  if (operator === "Contains") return text.includes(part);
-  const pattern = patterns.get(part) ?? new RegExp(part, "u");
-  patterns.set(part, pattern);
-  return pattern.test(text);
+  return operator === "Contains" ? text.includes(part) : matches(part, text);
 }
 
 function compute(operator: Operator, a: bigint, b: Value): Result {

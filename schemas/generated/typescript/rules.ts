@@ -7,20 +7,55 @@ import { getModule, type ModuleEntry } from "./read.js";
 import { evaluate } from "./rule-check.js";
 import { ruleValue, type Value } from "./rule-value.js";
 
+/** What the schemas and the rules of `rules.toml` say of one item. */
+export interface Verdict {
+  /** Whether no entry is invalid, and no rule is broken. */
+  readonly isValid: boolean;
+  /** The rules that the item breaks, in the order of `rules.toml`. */
+  readonly violations: readonly Violation[];
+}
+
+export interface Violation {
+  readonly rule: string;
+  readonly message: string;
+  /** Why the rule fails, unless its check is false. */
+  readonly cause?: string;
+}
+
+/** The verdict on an item whose past is not known. Each rule on `oldItem` or `oldSelf` that could apply is broken. */
+export function validate(entries: readonly ModuleEntry[]): Verdict {
+  return judge(entries, "unknown");
+}
+
 /**
- * The rules of `rules.toml` that an item breaks, in the order of that file. They change no entry's `status`.
+ * The verdict on an item that has changed.
  *
- * @param before The list as it was stored. Without it, no rule on `oldSelf` or `oldItem` runs.
+ * @param before The list as it was stored, read with `open` and `lenient`.
  */
-export function findViolations(
-  entries: readonly ModuleEntry[],
-  before?: readonly ModuleEntry[],
-): { readonly rule: string; readonly message: string }[] {
-  const modules = rules.modules.map(({ name, isOld }) => moduleOf(isOld ? (before ?? []) : entries, name));
-  return rules.all
-    .filter(({ isAboutChange, needs }) => (before !== undefined || !isAboutChange) && needs.every((index) => modules[index] !== null))
-    .filter(({ names, check }) => names.some((index) => modules[index] === undefined) || evaluate(check, { modules, variables: [], rounds: 1 }) !== true)
-    .map(({ name, message }) => ({ rule: name, message }));
+export function validateChange(before: readonly ModuleEntry[], after: readonly ModuleEntry[]): Verdict {
+  return judge(after, before);
+}
+
+/** The verdict on an item that has never been stored. The rules on `oldItem` and `oldSelf` are left out. */
+export function validateNew(entries: readonly ModuleEntry[]): Verdict {
+  return judge(entries, "none");
+}
+
+function judge(entries: readonly ModuleEntry[], past: readonly ModuleEntry[] | "unknown" | "none"): Verdict {
+  const modules = rules.modules.map(({ name, isOld }) => {
+    const list = isOld ? past : entries;
+    return typeof list === "string" ? undefined : moduleOf(list, name);
+  });
+  const violations = rules.all.flatMap(({ name, message, isAboutChange, needs, names, check }): Violation[] => {
+    if ((isAboutChange && past === "none") || needs.some((index) => modules[index] === null)) return [];
+    const broken = (cause: string): Violation[] => [{ rule: name, message, cause }];
+    if (isAboutChange && past === "unknown") return broken("it needs the old item: call validateChange, or validateNew for a new item");
+    const unread = rules.modules[names.find((index) => modules[index] === undefined) ?? -1];
+    if (unread) return broken(`the ${unread.isOld ? "old " : ""}${unread.name} was not read`);
+    const result = evaluate(check, { modules, variables: [], rounds: 1 });
+    return result === true ? [] : result === false ? [{ rule: name, message }] : broken("its check ends in an error");
+  });
+  return { isValid: violations.length === 0 && entries.every(({ status }) => status !== "invalid"), violations };
 }
 
 /** `null` if the item lacks it, and `undefined` if its entry was not read. */

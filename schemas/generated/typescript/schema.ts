@@ -7,26 +7,12 @@ import { Ajv, type DefinedError, type SchemaObject, type ValidateFunction } from
 import { Refusal, type Segment } from "./finding.js";
 import { canonical, isObject, type Json, print } from "./json.js";
 import { parse } from "./parse.js";
+import { matches } from "./pattern.js";
 import type { Version } from "./shape.js";
 
-/**
- * Compiles the pattern of a foreign schema. JavaScript's Unicode mode refuses needless escapes such
- * as `\-`, which the other runtimes take. A pattern that it cannot run at all fails when it is used,
- * so that only the entries which reach it are refused.
- */
-function regExp(pattern: string, flags: string): { test: (text: string) => boolean; toString: () => string } {
-  const portable = pattern.replace(/\\([^])/g, (escape, character: string) =>
-    /[ -#%-',\-:->@_`~]/.test(character) ? `\\x${character.charCodeAt(0).toString(16)}` : escape,
-  );
-  let compiled: RegExp | undefined;
-  const compile = (): RegExp => {
-    try {
-      return new RegExp(portable, flags);
-    } catch {
-      return new RegExp(portable);
-    }
-  };
-  return { test: (text) => (compiled ??= compile()).test(text), toString: () => pattern };
+/** A pattern that cannot run fails when it is used, so that only the entries which reach it are refused. */
+function regExp(pattern: string): { test: (text: string) => boolean; toString: () => string } {
+  return { test: (text) => matches(pattern, text), toString: () => pattern };
 }
 regExp.code = "regExp";
 
@@ -68,7 +54,7 @@ export class Schema {
       isValid = this.validate(JSON.parse(print(data)));
     } catch (error) {
       // Ajv calls the `valueOf` of an object that it compares with a constant, and a pattern can
-      // be invalid or run out of stack. None of that must spoil the other entries.
+      // be invalid or run out of time. None of that must spoil the other entries.
       if (!(error instanceof TypeError || error instanceof RangeError || error instanceof SyntaxError)) throw error;
       throw new Refusal("value", `cannot be validated: ${error.message}`);
     }

@@ -6,7 +6,7 @@
 export type Shape =
   | { kind: "boolean" | "uuid" | "duration" | "single" | "double" | "foreign" }
   /** `unreal` names its row of `rewrites`. */
-  | { kind: "string" | "tag" | "instant"; unreal?: string; isTimespan?: true }
+  | { kind: "string" | "tag" | "instant"; unreal?: string; isTimespan?: true; isInteger?: true }
   | { kind: "integer" | "bigint"; min: string; max: string; step?: string }
   /** Its step is in millionths. */
   | { kind: "decimal"; step?: string }
@@ -82,18 +82,13 @@ export interface Change {
 export interface Downgrade {
   readonly name: string;
   readonly version: number;
-  /** Whether `down` drops every newer key, so that unknown keys may pass. */
-  readonly open: boolean;
   /** Each part before its own parts, with the keys that lead to its place. */
   readonly joins: readonly { readonly module: string; readonly keys: readonly string[] }[];
   /** The names, in lower case, that no other entry may have. */
   readonly rivals: readonly string[];
-  /** Writes out the defaults. */
-  readonly fill: readonly Operation[];
-  /** Sets each part that is missing to null. */
-  readonly blank: readonly Operation[];
+  /** Why no value can go down. */
+  readonly obstacle: string | null;
   readonly down: readonly Operation[];
-  readonly up: readonly Operation[];
 }
 
 export interface History {
