@@ -1,4 +1,4 @@
-//! What a generated `Has..` trait is implemented for.
+//! The traits over which a generated `Has..` trait has its blanket impl.
 
 use crate::{Definition, Fragment, Fragments, Item, StateModule, StateModules};
 

@@ -26,7 +26,7 @@ struct Inner {
     name: Option<String>,
     json: Box<str>,
     reason: HoldReason,
-    /// The newest name of its type, if that is known, and then of each module that it could split off.
+    /// The newest name of its type, if that is known, and then the names of the modules that it could split off.
     stands_for: Vec<String>,
     identity: OnceLock<String>,
 }
@@ -66,7 +66,7 @@ impl Held {
         &self.0.json
     }
 
-    /// A text that two entries share exactly when they are equal.
+    /// A text that is equal for two entries exactly when they are equal.
     pub(crate) fn identity(&self) -> &str {
         self.0.identity.get_or_init(|| match Json::parse(self.json()) {
             Ok(json) => json.identity(),
@@ -123,7 +123,7 @@ impl<T> AddError<T> {
         self.value
     }
 
-    /// The entry in the way. `None` if that is a value of another Rust type with the same name.
+    /// The held entry that has the name. `None` if the name belongs to a value of another Rust type.
     pub fn held(&self) -> Option<&Held> {
         self.held.as_ref()
     }
@@ -149,7 +149,7 @@ pub enum HoldReason {
     Newer {
         /// The entry's `schemaVersion`.
         version: u32,
-        /// This build's.
+        /// The newest version that this build knows.
         supported: u8,
     },
     /// Something inside it is wrong.
@@ -159,7 +159,7 @@ pub enum HoldReason {
     /// It is under an old name or unsplit, and another entry has the same module with another value.
     #[non_exhaustive]
     Clash {
-        /// That module.
+        /// The name of that module.
         module: String,
     },
     /// Its type is [gone for good](crate::retire), so it means nothing any more.

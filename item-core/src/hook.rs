@@ -45,7 +45,8 @@ pub(crate) fn from_declared(declared: &[&[DeclaredStep]]) -> Vec<Migration> {
     note = "write it as `fn(Old) -> Result<New, E>`, where each side derives `ItemData` or is a `serde_json::Value`"
 )]
 pub trait HookData: Sized {
-    /// It may normalize `data`. `None` stands for a type that knows every key.
+    /// Converts `data`, which it may normalize, and returns the type's layout. The layout is `None` for a type that
+    /// keeps every key.
     fn from_data(data: &mut Json) -> Result<(Self, Option<Layout>), Problem>;
 
     fn into_data(self) -> Result<Json, Problem>;
@@ -115,7 +116,7 @@ impl HookData for Value {
     }
 }
 
-/// `Value` rounds long numbers. One that the function left alone gets its own text back.
+/// Restores the text of each number that the function left unchanged, since `Value` rounds long numbers.
 fn restore_numbers(before: &Json, after: &mut Json) {
     match (before, after) {
         (Json::Number(_), after) if before.to_value() == after.to_value() => {

@@ -77,7 +77,7 @@ impl Item {
         self.count = count;
     }
 
-    /// Whether the two would be saved alike but for handle and count, held entries and unknown keys
+    /// Whether the two would be saved alike apart from handle and count, held entries and unknown keys
     /// included. Fields marked `skip` do not count, so a save and a load never change the answer.
     #[inline]
     pub fn stacks_with(&self, other: &Item) -> bool {
@@ -153,7 +153,7 @@ impl Item {
         self.definition = definition;
     }
 
-    /// A number that has risen whenever the modules may have changed.
+    /// A number that rises whenever the modules may have changed.
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -175,8 +175,8 @@ impl Item {
         self.dirty_marks = self.dirty_marks.wrapping_add(1);
     }
 
-    /// A number that changes with each `mark_modules_dirty`, and with nothing else. By it, a system
-    /// that compares an item before and after an edit knows to report a change that it cannot see.
+    /// A number that changes with each `mark_modules_dirty`, and with nothing else. A system that compares an item
+    /// before and after an edit uses it to report changes that the comparison cannot see.
     pub fn dirty_marks(&self) -> u32 {
         self.dirty_marks
     }
@@ -247,7 +247,7 @@ impl Item {
 /// For the inventory. No part of the public interface.
 #[doc(hidden)]
 impl Item {
-    /// Ends an edit: ties each unknown key to its list element, or fails if it could belong to two.
+    /// Ends an edit: attaches each unknown key to its list element, or fails if it could belong to two.
     pub fn settle_unknown_keys(&mut self) -> Result<(), SaveError> {
         self.modules.settle_unknown_keys()
     }

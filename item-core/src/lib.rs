@@ -124,7 +124,7 @@ pub mod __private {
         Pattern::new(source).expect("the derive has read the pattern")
     }
 
-    /// Stands for what a compile error has already refused, so that the error comes alone.
+    /// A placeholder for code that a compile error has already refused, so that no second error follows.
     pub fn refused<T>() -> T {
         unreachable!("the derive reported an error")
     }

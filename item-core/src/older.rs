@@ -7,13 +7,13 @@ use item_model::{Downgrade, Find, Json, Layout, Lineage, Narrowed, decode, read_
 /// What `write` and `history` declare.
 pub struct Older {
     pub version: u8,
-    /// The file of that version's schema.
+    /// The content of that version's schema file.
     schema: &'static [u8],
-    /// A pointer, so that a game without `write` links no reader of schemas.
+    /// A function pointer, so that a game without `write` does not link the reader of schemas.
     read: fn(&[u8], &str, u8) -> Layout,
     layout: OnceLock<Arc<Layout>>,
-    /// A save has no registry, and knows the split-off modules only from the list at hand. So there
-    /// is one for each set of them, which the addresses of their layouts tell apart.
+    /// The cached downgrades. A save has no registry, and knows only the split-off modules in the list being saved. So
+    /// there is a downgrade for each set of those, keyed by the addresses of their layouts.
     ways_down: RwLock<Vec<(Vec<usize>, Arc<Downgrade>)>>,
     narrowed: OnceLock<Option<Narrowed>>,
 }
@@ -30,7 +30,7 @@ impl Older {
         }
     }
 
-    /// The quick way down, which a type has if it depends on no other entry.
+    /// The quick downgrade, which a type has if it depends on no other entry.
     pub(crate) fn narrowed(&self, of: Lineage<'_>) -> Option<&Narrowed> {
         self.narrowed.get_or_init(|| Narrowed::new(&self.downgrade(of, &|_| None))).as_ref()
     }

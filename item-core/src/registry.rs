@@ -53,13 +53,13 @@ macro_rules! retire {
 #[derive(Clone)]
 pub struct Registry {
     by_name: FxHashMap<&'static str, &'static TypeInfo>,
-    /// Also by each former name.
+    /// Each type by its name and its former names, in lower case.
     by_lower_case: BTreeMap<String, &'static TypeInfo>,
     retired: BTreeSet<String>,
 }
 
 impl Registry {
-    /// Every type in the program, but those with `register = false`.
+    /// Every type in the program, except those with `register = false`.
     ///
     /// A crate that is never named is not linked, and so registers nothing: `use my_game as _;`
     /// fixes that.

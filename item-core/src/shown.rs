@@ -1,4 +1,4 @@
-//! A list of modules as a client is shown it.
+//! Writes a list of modules for a client, without what that client may not see.
 
 use crate::codec::Audience;
 use crate::entry::{Entry, Typed};
@@ -25,10 +25,10 @@ pub fn type_of<M: StateModule>() -> &'static TypeInfo {
     M::info()
 }
 
-/// The modules that may hold a secret and do not say who sees them. Each was split off one that is
-/// restricted, hides a field, is among `filtered`, or is itself such a part.
+/// The split-off modules that may hold a secret but do not declare who sees them. Such a part comes from a module that
+/// is restricted, hides a field, is among `filtered`, or is itself such a part.
 ///
-/// The pairs are the name of the part and the name of the module that it came from.
+/// Each pair is the name of the part and the name of the module that it came from.
 pub fn undeclared_parts(
     registry: &Registry,
     filtered: &[&'static TypeInfo],

@@ -17,14 +17,14 @@ type Read = Result<Box<dyn Erased>, direct::Error>;
 type DeclaredMigrations = &'static [&'static [DeclaredStep]];
 type AfterLoad = fn(&mut dyn Any);
 
-/// Each derive makes one, in a `static`.
+/// A module or fragment type. Each derive makes one, in a `static`.
 pub struct TypeInfo {
     pub name: &'static str,
     pub version: u8,
     pub role: Role,
     /// The Rust path, file and line.
     pub origin: &'static str,
-    /// What `was` gives, which the registry needs before any type is described.
+    /// The names from `was`, which the registry needs before any type is described.
     pub former_names: &'static [&'static str],
     pub write: Option<&'static Older>,
     /// The widest audience of a module that states one.
@@ -48,15 +48,15 @@ pub struct Described {
     pub migrations: Vec<Migration>,
     /// Mistakes in the types that keep them out of a contract.
     pub problems: Vec<String>,
-    /// Whether the strict reader alone checks all that the shape says. It cannot see into a foreign
-    /// type, and it trusts defaults.
+    /// Whether the fast path checks all that the shape requires. It cannot see into a foreign type, and it trusts
+    /// defaults.
     pub(crate) reads_fast: bool,
     /// Whether a value can hold more than is saved. A foreign type always may.
     pub(crate) may_skip_fields: bool,
     /// Whether a field at any depth is hidden from some client.
     pub(crate) hides_fields: bool,
-    /// The oldest version from which every step only edits the entry's own data: none is a hook, a `was`
-    /// or a `split`.
+    /// The oldest version from which every step only edits the entry's own data: no step is a hook, a `was` or a
+    /// `split`.
     pub(crate) plain_since: u8,
 }
 
@@ -103,13 +103,13 @@ impl TypeInfo {
         [self.name].into_iter().chain(self.former_names.iter().copied())
     }
 
-    /// Built at first need, since it runs the user's `Default` impls.
+    /// The layout and migrations. They are built on first use, since that runs the user's `Default` impls.
     #[inline]
     pub fn described(&self) -> &Described {
         self.described.get_or_init(|| {
             let (mut skips_fields, mut hides_fields) = (false, false);
             let (layout, problems) = Builder::build(|builder| {
-                // The first need may come while a list is written for a client.
+                // The first use may come while a list is being written for a client.
                 let root = Audience::Server.writing(|| (self.shape)(builder, &Limits::NONE));
                 (skips_fields, hides_fields) = (builder.skips_fields, builder.hides_fields);
                 root

@@ -30,7 +30,7 @@ pub struct Container {
     /// The path of `item_core`.
     pub krate: Path,
     pub body: Body,
-    /// For a module or fragment.
+    /// The options of a module or fragment. `None` for other item data.
     pub stored: Option<Stored>,
 }
 
@@ -72,7 +72,7 @@ pub enum Step {
 }
 
 impl Stored {
-    /// Each `was`, with the version that it is on the way to.
+    /// Each name from `was`, with the version that its migration leads to.
     pub fn former_names(&self) -> impl Iterator<Item = (u8, &str, Span)> {
         self.migrations.iter().flat_map(|migration| {
             migration.steps.iter().filter_map(|step| match step {
@@ -152,9 +152,9 @@ pub struct Field {
 /// `visible` and `visible_if` on a field.
 pub struct Secret {
     pub audience: Audience,
-    /// The `bool` field beside it that must be true as well.
+    /// A sibling `bool` field that must also be true for a client to see this field.
     pub flag: Option<Ident>,
-    /// Of the first of the two options.
+    /// The span of the first of the two options.
     pub span: Span,
 }
 

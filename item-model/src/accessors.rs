@@ -3,8 +3,7 @@
 use crate::format::Role;
 
 /// The methods of both kinds of list, of `Item` and of `Definition`, with those of the prelude's
-/// traits. An inherent method beats an accessor without a word, so a method that is added to one of
-/// these types must take its name from here.
+/// traits. An inherent method silently hides an accessor, so list each method that is added to these types.
 const SHARED: &[&str] = &[
     "add",
     "add_default",
@@ -62,14 +61,14 @@ const MODULES: &[&str] = &[
     "tags",
 ];
 
-/// The methods of the inventory's `ItemExt`, beside which an accessor would be ambiguous. It also has
-/// `durability`, which is free here: with the inventory, a fragment has the name `Durability`.
+/// The methods of the inventory's `ItemExt`, which would make an accessor of the same name ambiguous. `durability` is
+/// left out, since the inventory's `Durability` fragment already takes that name.
 const OF_THE_INVENTORY: &[&str] =
     &["charges_left", "display_name", "is_broken", "matches", "max_stack", "unit_weight"];
 
 const FRAGMENTS: &[&str] = &["fragments", "id"];
 
-/// The keywords that not even `r#` makes a name of.
+/// The keywords that cannot be raw identifiers.
 const UNUSABLE: &[&str] = &["crate", "self", "super"];
 
 /// Every name that an accessor of a module or of a fragment cannot have.
@@ -86,7 +85,7 @@ pub fn is_taken_accessor(name: &str, role: Role) -> bool {
     SHARED.contains(&name) || own.iter().any(|names| names.contains(&name)) || name == "get_mut"
 }
 
-/// Whether `r#` makes a method's name of this word.
+/// Whether this word can be a method's name, with `r#` if need be.
 pub fn can_name_accessor(name: &str) -> bool {
     !UNUSABLE.contains(&name)
 }

@@ -82,8 +82,8 @@ fn refuse<T>(found: Option<Json>, expected: &str, problems: &mut Problems) -> Op
     None
 }
 
-/// Removes `key` in every case. Of several, the canonical one is returned, so that the name under
-/// which the entry is held does not depend on the order of keys.
+/// Removes `key` in any ASCII case. Of several spellings the canonical one is returned, so that the name of a held
+/// entry does not depend on the order of keys.
 fn take(members: &mut Members, key: &str, problems: &mut Problems) -> Option<Json> {
     let mut places = members.iter().enumerate().filter(|(_, (k, _))| k.eq_ignore_ascii_case(key));
     if let (Some((index, (spelled, _))), None) = (places.next(), places.next())

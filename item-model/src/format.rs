@@ -9,16 +9,16 @@ pub const DATA_KEY: &str = "Data";
 /// The key of the version, inside the data.
 pub const VERSION_KEY: &str = "schemaVersion";
 
-/// The size of a list, as UTF-8.
+/// The largest size of a list, in bytes of UTF-8.
 pub const MAX_BYTES: usize = 16 << 20;
-/// The entries in a list.
+/// The most entries in a list.
 pub const MAX_ENTRIES: usize = 1024;
-/// Arrays and objects open at once, counting the list.
+/// The deepest nesting of arrays and objects, counting the list.
 pub const MAX_DEPTH: usize = 100;
-/// The list and the entry that are open around a `Data`.
+/// The levels of nesting around a `Data`: the list and the entry.
 pub const ENTRY_DEPTH: usize = 2;
 
-/// Above this, a `schemaVersion` is not newer but invalid. Every language can hold it.
+/// The largest valid `schemaVersion`, chosen so that every language can hold it.
 pub const MAX_VERSION: i32 = i32::MAX;
 
 /// Completes "expected ..", for a string that holds NUL.
@@ -31,9 +31,9 @@ pub const LINK_HINT: &str =
 /// Which kind of list a type is an entry of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
-    /// It is saved with an item.
+    /// State that is saved with an item.
     Module,
-    /// It is part of a definition.
+    /// A part of a definition.
     Fragment,
 }
 

@@ -1,7 +1,7 @@
-//! What a contract means, with no derive, registry or file.
+//! The meaning of a contract, independent of derives, registries and files.
 //!
 //! The game (`item-core`), its derives and the tools (`item-schema`) all work on this one model, and
-//! that is why they agree. It is no public interface: they pin its exact version.
+//! that is why they agree. It is not a public interface, so they pin its exact version.
 //!
 //! | to | use |
 //! |---|---|

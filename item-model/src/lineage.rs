@@ -16,7 +16,7 @@ pub struct Lineage<'a> {
     pub version: u8,
     /// The layout of that version.
     pub layout: &'a Layout,
-    /// In order. There may be gaps.
+    /// In order of version. Some may be missing.
     pub migrations: &'a [Migration],
 }
 
@@ -24,7 +24,7 @@ pub struct Lineage<'a> {
 pub type Find<'f, 'a> = &'f dyn Fn(&str) -> Option<Lineage<'a>>;
 
 impl<'a> Lineage<'a> {
-    /// The migrations that an entry at `version` has before it.
+    /// The migrations that an entry at `version` still needs.
     pub fn after(self, version: u8) -> &'a [Migration] {
         &self.migrations[self.migrations.partition_point(|one| one.to <= version)..]
     }
@@ -53,8 +53,7 @@ impl<'a> Lineage<'a> {
         own.map_or(1..=self.version, |(_, versions)| versions)
     }
 
-    /// The modules that an entry at `version` can split off, and those that they can, each by its
-    /// newest name.
+    /// The newest names of the modules that migrating from `version` can split off, directly or through other parts.
     pub fn parts_after(self, version: u8, find: Find<'_, 'a>) -> Vec<&'a str> {
         let (mut found, mut waiting) = (Vec::new(), vec![self.after(version)]);
         while let Some(migrations) = waiting.pop() {
@@ -70,15 +69,15 @@ impl<'a> Lineage<'a> {
         found
     }
 
-    /// Where entries clash, the one with the lower rank is read: a module before the one that it was
-    /// split from, and a newer name before an older.
+    /// The priority of an entry under `name` when entries clash. The lowest is read: a split-off module before the
+    /// module that it came from, and a newer name before an older one.
     pub fn rank(self, name: &str, find: Find<'_, 'a>) -> (usize, u8) {
         (self.parts_after(0, find).len(), u8::MAX - self.versions_of(name).start())
     }
 }
 
 impl Layout {
-    /// Gives the root a place for a module that has been split off and not yet taken out.
+    /// Adds an optional key to the root, which holds the split-off module `name` until that becomes an entry.
     pub fn attach(&mut self, name: &str, part: &Layout) {
         let renamed = |own: &str| {
             let is_shared = own.starts_with(RESERVED_PREFIX) && !own.starts_with(FOREIGN_PREFIX);

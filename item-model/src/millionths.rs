@@ -16,7 +16,7 @@ impl Millionths {
     /// -999,999,999.999999
     pub const MIN: Millionths = Millionths(-Millionths::MAX.0);
 
-    /// So many millionths, if that is in range.
+    /// The number with `count` millionths, if that is in range.
     #[inline]
     pub const fn new(count: i64) -> Option<Millionths> {
         let in_range = Millionths::MIN.0 <= count && count <= Millionths::MAX.0;
@@ -32,7 +32,7 @@ impl Millionths {
     /// The value whose nearest double is `value`, if there is one.
     #[inline]
     pub const fn from_f64(value: f64) -> Option<Millionths> {
-        // This rounds, as `round` would if older compilers allowed it here.
+        // Rounds by hand, since `f64::round` is not `const` in the oldest supported Rust.
         match Millionths::new((value * SCALE as f64 + 0.5_f64.copysign(value)) as i64) {
             Some(exact) if exact.to_f64() == value => Some(exact),
             _ => None,

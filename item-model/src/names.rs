@@ -15,13 +15,13 @@ fn identifier(text: &str, fallback: &str) -> String {
     if text.starts_with(unicode_ident::is_xid_start) { text } else { format!("{fallback}{text}") }
 }
 
-/// `kebab-case` as `KebabCase`. A name that is in this style already, as `HPBonus` is, stays.
+/// Turns `kebab-case` into `KebabCase`. A name already in that style, such as `HPBonus`, is unchanged.
 pub fn pascal_case(text: &str) -> String {
     let is_ready = text.starts_with(char::is_uppercase) && text.chars().all(char::is_alphanumeric);
     identifier(&if is_ready { text.to_owned() } else { text.to_upper_camel_case() }, "N")
 }
 
-/// `maxHp` as `max_hp`.
+/// Turns `maxHp` into `max_hp`.
 pub fn snake_case(text: &str) -> String {
     identifier(&text.to_snake_case(), "n")
 }
@@ -30,12 +30,12 @@ pub fn snake_case(text: &str) -> String {
 pub struct Scope(HashSet<String>);
 
 impl Scope {
-    /// A scope in which these are taken.
+    /// A scope in which the `reserved` names are taken.
     pub fn new<'a>(reserved: impl IntoIterator<Item = &'a str>) -> Scope {
         Scope(reserved.into_iter().map(str::to_owned).collect())
     }
 
-    /// As `claim`, from no more of the end of `wanted` than leaves it a valid name of a type.
+    /// As `claim`, but first cuts the start off a long name, so that the result can name a type.
     pub fn claim_short(&mut self, wanted: &str) -> String {
         self.claim(&wanted[ceil_boundary(wanted, wanted.len().saturating_sub(90))..])
     }
@@ -48,7 +48,7 @@ impl Scope {
     }
 }
 
-/// Why this cannot be the name of a type, which is also a folder and an identifier.
+/// The reason, if `name` cannot name a type. A type's name is also a folder and an identifier.
 pub fn error_in_name(name: &str) -> Option<String> {
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.'));
     let has_clean_ends = !name.starts_with(['.', '-']) && !name.ends_with('.');

@@ -21,7 +21,7 @@ pub(crate) fn normalize_integer(
     let integer = plain.or_else(|| value.as_integer()).filter(|integer| range.contains(integer))?;
     match value {
         Json::String(_) => problems.respell(value, Json::integer(integer)),
-        // JSON Schema counts `15.0` as an integer, so it is rewritten with no problem.
+        // JSON Schema counts `15.0` as an integer, so rewriting it is not reported.
         _ if plain.is_none() => *value = Json::integer(integer),
         _ => {}
     }
@@ -68,7 +68,7 @@ impl Layout {
                 return length.contains(text.chars().count())
                     && pattern.as_ref().is_none_or(|pattern| pattern.admits(text));
             }
-            // Each spelling that its standard allows is valid, so this is no problem.
+            // Every spelling that the text's standard allows is valid, so rewriting it is not reported.
             (Shape::Text(kind), Json::String(text)) => match kind.respelled(text) {
                 Some(canonical) => *text = canonical,
                 None if kind.admits(text) => {}
@@ -262,7 +262,7 @@ impl Layout {
         fits.then(|| key.to_owned())
     }
 
-    /// Sorts as the writer does.
+    /// Sorts a set or map in the order in which the game writes it.
     fn sort<T: Default>(&self, shape: &Shape, items: &mut [T], key: impl Fn(&T) -> Json) {
         let keys: Vec<Json> = items.iter().map(key).collect();
         let mut sorted: Vec<_> = keys

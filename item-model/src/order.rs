@@ -1,4 +1,4 @@
-//! The order of sets and maps on the wire. It is that of the JSON, so a type needs no `Ord`.
+//! The order in which sets and maps are written. It comes from the JSON, so a type needs no `Ord`.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -10,7 +10,7 @@ pub enum Order<'a> {
     Whole(i128),
     /// A string or a variant.
     Text(&'a str),
-    /// A string that the value does not hold as one.
+    /// A string that had to be formatted from the value.
     Printed(String),
     /// A tag.
     Folded(Folded<'a>),
@@ -19,7 +19,7 @@ pub enum Order<'a> {
 }
 
 impl Order<'_> {
-    /// The same place, for a value that does not outlive the call.
+    /// An equivalent sort key that borrows nothing.
     pub fn into_owned(self) -> Order<'static> {
         match self {
             Order::Whole(value) => Order::Whole(value),
@@ -30,7 +30,7 @@ impl Order<'_> {
         }
     }
 
-    /// Numeric order, for a value that is no map key.
+    /// The sort key of a float. It does not print as the float, so it is not for the key of a map.
     pub fn of_float(value: f64) -> Order<'static> {
         let size = i128::from(value.abs().to_bits());
         Order::Whole(if value < 0.0 { -size } else { size })

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::format::DATA_KEY;
 use crate::json::{Json, Path, Segment, excerpt};
 
-/// Of each kind, an entry keeps this many problems. A hostile one could give millions.
+/// The most problems of each kind that are kept for one entry. Hostile input could give millions.
 const KEPT: usize = 100;
 
 /// The kinds of [`Problem`].
@@ -19,7 +19,7 @@ pub enum ProblemKind {
     MissingKey,
     /// A map has fewer keys than it must.
     TooFewKeys,
-    /// A `with` function returned an error, which it is free to do.
+    /// A `with` function returned an error.
     Refused,
     /// A key that the shape does not have. The value still loads.
     UnknownKey,
@@ -52,13 +52,13 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// The value at hand is [invalid](ProblemKind::Invalid).
+    /// An [invalid](ProblemKind::Invalid) value, with an empty path.
     pub fn new(expected: impl Into<String>, found: impl Into<String>) -> Problem {
         let (kind, path) = (ProblemKind::Invalid, Path::default());
         Problem { kind, path, expected: expected.into(), found: found.into(), is_about_key: false }
     }
 
-    /// The same problem, seen from one level further out.
+    /// Puts `segment` at the front of the path.
     #[must_use]
     pub fn under(mut self, segment: Segment) -> Problem {
         self.path.0.insert(0, segment);
@@ -75,7 +75,7 @@ impl fmt::Display for Problem {
     }
 }
 
-/// A path from the entry as people know it: from `Data`, for what lies inside that.
+/// Drops the leading `Data` from a path, as messages do for a place inside an entry's data.
 pub fn within_data(path: &Path) -> Path {
     match &path.0[..] {
         [Segment::Key(first), rest @ ..] if first == DATA_KEY && !rest.is_empty() => {
@@ -85,15 +85,15 @@ pub fn within_data(path: &Path) -> Path {
     }
 }
 
-/// Collects problems on the way through a value.
+/// Collects problems while a value is walked.
 ///
-/// A path grows on the way out of the value, so that it costs nothing while all is well.
+/// Paths are built as the walk returns, so they cost nothing for a valid value.
 #[derive(Debug, Default)]
 pub struct Problems {
     list: Vec<Problem>,
     counts: [usize; ProblemKind::COUNT],
     fatal: usize,
-    /// The indexes of those that get no path.
+    /// The indexes of the problems that are about the whole value, and so keep an empty path.
     placeless: Vec<usize>,
 }
 
@@ -103,12 +103,12 @@ impl Problems {
         self.list.iter()
     }
 
-    /// The first that keeps the entry from loading.
+    /// The first problem that keeps the entry from loading.
     pub fn first_fatal(&self) -> Option<&Problem> {
         self.iter().find(|problem| problem.kind.is_fatal())
     }
 
-    /// How many of that kind there are, kept or not.
+    /// How many problems of that kind were found, including those not kept.
     pub fn count(&self, kind: ProblemKind) -> usize {
         self.counts[kind as usize]
     }
@@ -117,7 +117,7 @@ impl Problems {
         self.fatal
     }
 
-    /// Adds one whose path starts at the current place. One about the value as a whole has none.
+    /// Adds a problem whose path is relative to the current place. An empty path stays empty.
     pub(crate) fn push(&mut self, problem: Problem) {
         if problem.path.0.is_empty() && self.count(problem.kind) < KEPT {
             self.placeless.push(self.list.len());

@@ -16,7 +16,7 @@ pub enum Matching {
 }
 
 impl Matching {
-    /// The word for each in `as = ".."`. The key of a struct is a `field`, which matches as a tag does.
+    /// The word for each matching in `as = ".."`. `field` is for the key of a struct, which matches as a tag does.
     pub(crate) const WORDS: [(&str, Matching); 5] = [
         ("exact", Matching::Exact),
         ("tag", Matching::AnyCase),
@@ -70,7 +70,7 @@ pub(crate) fn exported_tag(text: &str) -> Option<&str> {
     rest.strip_suffix("\")").filter(|_| start.eq_ignore_ascii_case(START))
 }
 
-/// Whether a step takes the key `text` for `key`: in any ASCII case, or as an exported tag.
+/// Whether a step matches the key `text` to `key`: in any ASCII case, or as an exported tag.
 #[inline(always)]
 pub(crate) fn spells_key(text: &str, key: &str) -> bool {
     (text.len() == key.len() || text.starts_with('(')) && compare_keys(text, key)

@@ -2,7 +2,7 @@
 
 /// The candidate that `word` is most likely a typo for.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // No name is this long, and the distance to it would take long to find.
+    // No name is this long, and comparing so long a word would be slow.
     let word = Some(word).filter(|word| word.len() <= 200)?.to_lowercase();
     let likeness = |candidate: &str| strsim::jaro_winkler(&word, &candidate.to_lowercase());
     let scored = candidates.into_iter().map(|candidate| (likeness(candidate), candidate));

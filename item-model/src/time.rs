@@ -1,4 +1,4 @@
-//! Instants, dates and durations as text. The patterns say what the parsers take.
+//! Instants, dates and durations as text. Each pattern accepts the same texts as its parser.
 
 use std::fmt::Write;
 
@@ -20,8 +20,8 @@ pub(crate) const INSTANT_EXCEPTIONS: &str =
 /// Nothing after `P` or `T`, or a fraction that is not in the last part.
 pub(crate) const DURATION_EXCEPTIONS: &str = ".*([PT]$|[.,][0-9]*[A-Z].)";
 
-/// The letter, the seconds and the most digits of each part of a duration. The limits keep the sum
-/// within .NET's `TimeSpan`.
+/// For each part of a duration: its letter, its length in seconds and its most digits. The limits on digits keep the
+/// sum within .NET's `TimeSpan`.
 const WEEKS: (char, i128, u32) = ('W', 7 * DAY, 5);
 const PARTS: [(char, i128, u32); 4] = [('D', DAY, 6), ('H', 3600, 8), ('M', 60, 9), ('S', 1, 11)];
 
@@ -113,7 +113,7 @@ pub fn parse_instant(text: &str) -> Option<i128> {
     (!may_leave).then_some((days * DAY + time - offset) * NANOS + nanos)
 }
 
-/// In UTC, with no needless digit. `None` outside the years 1 to 9999.
+/// Prints nanoseconds since 1970 in UTC, with no needless digit. `None` outside the years 1 to 9999.
 pub fn print_instant(nanos: i128) -> Option<String> {
     let seconds = nanos.div_euclid(NANOS);
     let (date, time) = (print_date(seconds.div_euclid(DAY))?, seconds.rem_euclid(DAY));
@@ -124,7 +124,7 @@ pub fn print_instant(nanos: i128) -> Option<String> {
 
 /// An ISO 8601 duration as nanoseconds. Years and months have no fixed length, so they can only be 0.
 pub fn parse_duration(text: &str) -> Option<i128> {
-    /// The sum of those `parts` that are in `text`, which has nothing else.
+    /// Adds up the `parts` that `text` has. `None` if it has anything else.
     fn sum(mut text: &str, parts: &[(char, i128, u32)]) -> Option<i128> {
         let mut total = 0;
         for &(letter, seconds, digits) in parts {
@@ -150,7 +150,7 @@ pub fn parse_duration(text: &str) -> Option<i128> {
     Some(sum(date, &PARTS[..1])? + sum(time, &PARTS[1..])?)
 }
 
-/// With as much as can be in the larger parts. `None` if it is negative, or too long for their digits.
+/// Prints a duration, with as much as possible in the larger parts. `None` if it is negative or too long.
 pub fn print_duration(nanos: i128) -> Option<String> {
     let (mut text, mut left) = ("P".to_owned(), Some(nanos).filter(|nanos| *nanos >= 0)?);
     for (letter, seconds, digits) in PARTS {

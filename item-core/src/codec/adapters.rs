@@ -1,4 +1,4 @@
-//! Fields with `via` or `omit_none`: the methods of `FieldType`, by way of something else.
+//! Stores fields that have `via` or `omit_none`. An adapter has the methods of `FieldType`, for another type.
 
 use std::marker::PhantomData;
 
@@ -76,7 +76,7 @@ pub trait Adapter<T>: Sized {
     }
 }
 
-/// With a reference it serializes that value, and with `PhantomData` it deserializes one.
+/// Serializes through an adapter if `V` is a reference, and deserializes if `V` is `PhantomData`.
 struct Adapted<'a, V, A> {
     value: V,
     cx: &'a Context,
@@ -128,16 +128,16 @@ macro_rules! by_trait {
 }
 
 by_trait! {
-    /// As item data.
+    /// Stores item data as itself.
     Direct: FieldType { const KIND: Kind = T::KIND; }
 }
 
 by_trait! {
-    /// As a `foreign` type.
+    /// Stores a `foreign` type through its own serde impls.
     Outside: Foreign {}
 }
 
-/// As a `V`, or as a collection of those.
+/// Stores a value as a `V`, or a collection as a collection of `V`.
 pub struct Via<V, How>(PhantomData<(V, How)>);
 
 #[diagnostic::do_not_recommend]
@@ -146,7 +146,7 @@ impl<T: Converts<V, How>, V, How> Adapter<T> for Via<V, How> {
     const NULLABLE: bool = T::Stored::NULLABLE;
 
     fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
-        // The type may hold more than it converts to.
+        // The conversion may drop state, as a skipped field does.
         builder.skips_fields = true;
         T::Stored::shape(builder, limits)
     }
@@ -213,8 +213,8 @@ impl<T, A: Adapter<T>> Adapter<Option<T>> for Nullable<A> {
     }
 }
 
-/// An `Option` of what `A` stores, with no key for `None`. A binary format counts its keys beforehand, so
-/// there it is a plain option.
+/// An `Option` of what `A` stores, with no key for `None`. A binary format needs the number of keys up front, so there
+/// it is a plain option.
 pub struct OmitNone<A>(PhantomData<A>);
 
 #[diagnostic::do_not_recommend]

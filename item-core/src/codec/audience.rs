@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-/// Who reads a module. Each sees all that those before it see.
+/// Who reads a module. Each audience sees everything that the earlier ones see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Audience {
     Everyone,
@@ -36,8 +36,7 @@ impl Audience {
         body()
     }
 
-    /// What to write in place of a field that is visible to this audience, or `None` for its own
-    /// value.
+    /// The default to write in place of a field with this visibility, or `None` if the reader may see the real value.
     #[inline]
     pub fn stand_in<T>(self, is_revealed: bool, default: impl FnOnce() -> T) -> Option<T> {
         let reader = Audience::current();

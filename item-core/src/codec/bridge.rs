@@ -22,14 +22,14 @@ pub fn deserialize<'de, T: FieldType, D: Deserializer<'de>>(from: D) -> Result<T
     T::read(from, &cx, &Limits::NONE).map_err(|error| with_path(error, cx, de::Error::custom))
 }
 
-/// A value on its own, as JSON.
+/// Writes a value outside any list as JSON.
 pub fn to_json<T: FieldType>(value: &T) -> serde_json::Result<String> {
     let (mut text, cx) = (String::new(), Context::new());
     print(value, &mut text, &cx).map_err(|error| with_path(error, cx, ser::Error::custom))?;
     Ok(text)
 }
 
-/// A value on its own, with each handle in it.
+/// Reads a value outside any list, and returns each handle in it as well.
 pub fn from_json<T: FieldType>(text: &str) -> serde_json::Result<(T, Vec<Mention>)> {
     let (mut from, cx) = (serde_json::Deserializer::from_str(text), Context::new());
     match mentions::collect(|| T::read(&mut from, &cx, &Limits::NONE)) {
@@ -79,7 +79,7 @@ pub fn json_schema(describe: Describe, generator: &mut SchemaGenerator) -> Schem
     relocate(root).try_into().unwrap_or_default()
 }
 
-/// A tuple in a foreign type is the one thing that we write and draft 2020-12 spells otherwise.
+/// Rewrites tuples for draft 2020-12. They are the only thing in our schemas that it spells differently.
 fn use_prefix_items(schema: &mut Json) {
     subschemas_mut(schema).into_iter().for_each(use_prefix_items);
     if let Some(tuple @ Json::Array(_)) = schema.get("items").cloned() {

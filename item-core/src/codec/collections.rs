@@ -83,7 +83,7 @@ impl<T: FieldType> FieldType for Option<T> {
     }
 }
 
-/// From the seed of what the option holds.
+/// Visits an option, given the seed of its content.
 pub(super) struct OptionVisitor<S>(pub S);
 
 impl<'de, T, S: DeserializeSeed<'de, Value = T>> Visitor<'de> for OptionVisitor<S> {
@@ -262,7 +262,7 @@ fn write_set<'a, T: FieldType, S: Serializer>(
     if !is_direct::<S::Error>() {
         return write_list(sorted.iter().map(|(_, element)| *element), to, cx, length);
     }
-    // To write the elements a second time would double the work at each level of nested sets.
+    // Reuses the sorted texts. Writing the elements again would double the work at each level of nested sets.
     check_count(sorted.len(), length, LIST).map_err(ser::Error::custom)?;
     to.collect_seq(sorted.iter().map(|(text, _)| Raw(text)))
 }

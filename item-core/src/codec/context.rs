@@ -1,4 +1,4 @@
-//! What one read or write carries along.
+//! The state of one read or write.
 
 use std::cell::Cell;
 use std::fmt;
@@ -11,24 +11,24 @@ use super::skipped::Skipped;
 #[derive(Default)]
 pub struct Context {
     depth: Cell<usize>,
-    /// For the next struct, until that has claimed it.
+    /// The extra key of the next struct, until that struct claims it.
     stamp: Cell<Option<Stamp>>,
     /// Whether the other spellings load too, and unknown keys are skipped.
     is_lenient: bool,
-    /// The `depth` of what has been skipped, where it is quick to look up.
+    /// A copy of `Skipped::depth`, which is quick to look up.
     skipped_depth: Cell<usize>,
     notes: Cell<Option<Box<Notes>>>,
 }
 
-/// What most jobs never need, so that a context costs next to nothing to make and drop.
+/// The state that most reads and writes never need. It is boxed, so that a context is cheap to make and drop.
 #[derive(Default)]
 struct Notes {
     skipped: Option<Skipped>,
-    /// Grows as an error unwinds, so that the path costs nothing while all is well.
+    /// The path of an error, innermost first. It is built as the error returns, so success costs nothing.
     trail: Vec<Segment>,
 }
 
-/// A key, and the JSON from the value before it to its own: `["tier", ",\"tier\":"]`.
+/// A key, and its JSON with the comma before it and the colon after it: `["tier", ",\"tier\":"]`.
 pub type Key = &'static [&'static str; 2];
 
 /// A key that a struct has besides its fields.
@@ -36,7 +36,7 @@ pub type Key = &'static [&'static str; 2];
 pub(super) enum Stamp {
     /// The `schemaVersion` of an entry's data.
     Version(u8),
-    /// What says which variant the struct is.
+    /// The tag that names the struct's variant.
     Tag { key: Key, name: &'static str },
 }
 
@@ -56,32 +56,32 @@ impl fmt::Display for TooDeep {
 }
 
 impl Context {
-    /// For a value on its own.
+    /// A strict context, for a value outside any list.
     #[inline]
     pub(crate) fn new() -> Context {
         Context::default()
     }
 
-    /// For an entry's `Data`, which carries its version unless a migration has taken that out.
+    /// A context for an entry's `Data`. `version` is `None` if a migration has taken `schemaVersion` out.
     #[inline]
     pub(crate) fn entry(version: Option<u8>) -> Context {
         let (depth, stamp) = (ENTRY_DEPTH.into(), version.map(Stamp::Version).into());
         Context { depth, stamp, ..Context::lenient() }
     }
 
-    /// For data whose unknown keys the caller keeps.
+    /// A context that takes every spelling, and skips unknown keys. The caller has to keep those keys.
     #[inline]
     pub(crate) fn lenient() -> Context {
         Context { is_lenient: true, ..Context::new() }
     }
 
-    /// Says that a handle has been read.
+    /// Records that a handle has been read.
     #[inline]
     pub fn mention(&self, handle: u64) {
         mentions::mention(Mention::Handle(handle));
     }
 
-    /// Says that the id of a container has been read.
+    /// Records that the id of a container has been read.
     #[inline]
     pub fn mention_container(&self, handle: u64) {
         mentions::mention(Mention::Container(handle));
@@ -104,7 +104,7 @@ impl Context {
         self.edit_skipped(|skipped| skipped.add(self.depth.get(), key, value));
     }
 
-    /// Says where, in the array or object that is open, the value that has just been read lies.
+    /// Records the key or index of the value just read, if that value had unknown keys.
     #[inline(always)]
     pub(super) fn read_at(&self, segment: impl FnOnce() -> Segment) {
         if self.has_skipped_inside() {
@@ -112,7 +112,7 @@ impl Context {
         }
     }
 
-    /// Says that the value just read is one variant of a union.
+    /// Records that the value just read is one variant of a union.
     #[inline]
     pub(super) fn read_a_variant(&self) {
         if self.has_skipped_inside() {
@@ -120,7 +120,7 @@ impl Context {
         }
     }
 
-    /// Says that the value just read may be written in another order.
+    /// Records that the value just read may be written in another order.
     #[inline]
     pub(super) fn read_in_any_order(&self) {
         if self.has_skipped_inside() {
@@ -162,7 +162,7 @@ impl Context {
         MAX_DEPTH - self.depth.get()
     }
 
-    /// Opens an array or object. An error ends the whole job, so only success has to `leave`.
+    /// Opens an array or object. An error ends the whole read or write, so only success has to call `leave`.
     #[inline]
     pub(super) fn enter(&self) -> Result<(), TooDeep> {
         if self.depth.get() == MAX_DEPTH {
@@ -187,7 +187,7 @@ impl Context {
         self.note(|notes| notes.trail.push(Segment::Index(index)));
     }
 
-    /// Where the error was.
+    /// The path of the value that failed.
     pub(crate) fn into_path(self) -> Path {
         Path::from_inside_out(self.notes.take().map(|notes| notes.trail).unwrap_or_default())
     }

@@ -37,8 +37,8 @@ pub fn deserialize_text<'de, D: Deserializer<'de>>(from: D) -> Result<Cow<'de, s
     String::deserialize(from).map(Cow::Owned)
 }
 
-/// Tells serde_json, which alone takes raw text, by its error type, since serde has no way to ask.
-/// erased-serde hides the format, and is taken for JSON, as it is under typetag.
+/// Whether `E` is the error type of serde_json, the only other format that takes raw text. serde has no way to ask for
+/// the format. erased-serde hides the format, and is assumed to wrap JSON, as it does under typetag.
 pub(super) fn is_json<E>() -> bool {
     type_name::<E>() == type_name::<serde_json::Error>()
         || type_name::<E>().starts_with("erased_serde::")

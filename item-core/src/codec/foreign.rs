@@ -1,4 +1,4 @@
-//! Fields marked `foreign`: the methods of `FieldType`, by way of the type's own serde impls.
+//! Stores fields marked `foreign`, through their types' own serde impls.
 
 use std::marker::PhantomData;
 
@@ -86,7 +86,7 @@ impl<T: Serialize + DeserializeOwned + JsonSchema> Foreign for T {
     }
 }
 
-/// A foreign type may use all of serde, so in JSON it always meets serde_json.
+/// Reads a foreign type. It may use any part of serde, so the direct parser hands its text to serde_json.
 struct OwnImpl<T>(PhantomData<T>);
 
 impl<'de, T: DeserializeOwned> DeserializeSeed<'de> for OwnImpl<T> {

@@ -24,14 +24,15 @@ impl Limits {
     };
 }
 
-/// One number in both forms, since the macro cannot see which the field needs.
+/// A limit as both an integer and a float, since the macro cannot see which the field needs.
 #[derive(Clone, Copy)]
 pub struct Bound {
     pub whole: i128,
     pub real: f64,
 }
 
-/// What the compile-time checks know of a field's type. Each gives the message of its error.
+/// What the compile-time checks know of a field's type. Each `check_` method returns the message of a compile error, or
+/// `None`.
 #[derive(Clone, Copy)]
 pub struct Kind {
     class: Class,
@@ -148,7 +149,7 @@ impl Kind {
         }
     }
 
-    /// For the one field of a variant that has to take the tag among its keys.
+    /// Checks the only field of a tagged variant, which has to be a struct so that the tag can join its keys.
     pub const fn check_struct(self) -> Complaint {
         match self.is_struct {
             true => None,
@@ -158,7 +159,7 @@ impl Kind {
         }
     }
 
-    /// For a hidden field that a client sees as zero or empty.
+    /// Checks that zero or empty, which a client sees in place of a hidden field, is within the limits.
     pub const fn check_blank(limits: &Limits) -> Complaint {
         let is_too_low = matches!(limits.min, Some(min) if min.real > 0.0) || limits.length.min > 0;
         let is_too_high = matches!(limits.max, Some(max) if max.real < 0.0);

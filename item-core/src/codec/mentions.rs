@@ -1,21 +1,21 @@
-//! Collects the handles that a read meets, for a caller who has to check them.
+//! Collects the handles in a value as it is read, for a caller that has to check them.
 //!
-//! The list belongs to the thread and not to the `Context`, because a `foreign` type reads the
-//! handles inside it through serde, which passes no context on.
+//! The list is thread-local and not in the `Context`, because a `foreign` type reads the handles inside it through
+//! serde, which passes no context on.
 
 use std::cell::{Cell, RefCell};
 
 /// The number of a handle that a value holds.
 #[derive(Clone, Copy, Debug)]
 pub enum Mention {
-    /// As a `Handle`.
+    /// A `Handle`.
     Handle(u64),
-    /// As the id of a container, which for a bag means its inside.
+    /// The id of a container. For a bag, it means the container inside the bag.
     Container(u64),
 }
 
 thread_local! {
-    /// Apart from the list, so that an ordinary read only tests a flag.
+    /// Separate from the list, so that an ordinary read only tests a flag.
     static IS_COLLECTING: Cell<bool> = const { Cell::new(false) };
     static HANDLES: RefCell<Vec<Mention>> = const { RefCell::new(Vec::new()) };
 }

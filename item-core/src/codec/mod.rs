@@ -51,8 +51,8 @@ pub use writer::Writer;
 
 use crate::describe::Builder;
 
-/// What `ItemData` stands for. Its methods live here so that importing `ItemData` does not put
-/// `read` and `write` on every integer and `Vec`.
+/// The methods behind `ItemData`. They are in a trait of their own, so that importing `ItemData` does not put `read`
+/// and `write` on every integer and `Vec`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be stored in an item",
     label = "not item data",
@@ -65,9 +65,9 @@ pub trait FieldType: Sized + 'static {
     /// What a derived type is called in JSON and schemas.
     const ITEM_TYPE_NAME: &'static str = "";
     const KIND: Kind = Kind::PLAIN;
-    /// Whether a value may be `null`. Apart from `KIND`, so that a recursive newtype can forward it.
+    /// Whether a value may be `null`. It is separate from `KIND`, so that a recursive newtype can forward it.
     const NULLABLE: bool = false;
-    /// Whether `Ord` sorts as `order` does, so that a B-tree is written as it stands.
+    /// Whether `Ord` agrees with `order`, so that a B-tree can be written without sorting.
     const ORD_IS_ORDER: bool = false;
 
     fn shape(builder: &mut Builder, limits: &Limits) -> Shape;
@@ -86,7 +86,7 @@ pub trait FieldType: Sized + 'static {
         None
     }
 
-    /// The value's place in a set or map.
+    /// The value's sort key in a set or map.
     fn order(&self) -> Order<'_> {
         Order::Composite
     }
@@ -131,7 +131,7 @@ pub trait FieldType: Sized + 'static {
     }
 }
 
-/// A type whose `order` is also its text as a key.
+/// A type that can be the key of a map. Its `order` prints as the text of the key.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the key of a map in an item",
     label = "not a map key",
@@ -140,7 +140,7 @@ pub trait FieldType: Sized + 'static {
 pub trait MapKey: FieldType {
     fn from_key(key: &str) -> Option<Self>;
 
-    /// From a spelling of Unreal's that `from_key` refuses. What this refuses too is left to the careful path.
+    /// Parses a key in one of Unreal's spellings. A key that both methods refuse is left to the careful path.
     fn from_unreal_key(_: &str) -> Option<Self> {
         None
     }
@@ -154,7 +154,7 @@ pub trait MapKey: FieldType {
         }
     }
 
-    /// Tells the context of the handle that this key is, if it is one.
+    /// Records the key in the context, if it is a handle.
     fn mention(&self, _: &Context) {}
 
     fn key_shape(builder: &mut Builder) -> Shape {

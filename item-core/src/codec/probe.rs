@@ -1,5 +1,5 @@
 //! Looks through a `foreign` value for what a save cannot hold. serde_json would write NaN as
-//! `null` without a word, and NUL as an escape that `jsonb` refuses.
+//! `null` silently, and NUL as an escape that `jsonb` refuses.
 
 use serde::ser::{self, Error as _};
 use serde::{Serialize, Serializer};

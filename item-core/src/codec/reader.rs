@@ -14,11 +14,11 @@ use super::direct::{Literal, RawText, is_direct};
 
 type Keys = &'static [&'static str];
 
-/// What most likely comes next in JSON: as the writer has it, and as `jsonb` prints it. Each is the index
-/// of a field with the text from the value before it to its own, such as `, "tier": `, or else `}`.
+/// The two texts most likely to come next: as the writer prints it, and as `jsonb` does. Each is a field's index with
+/// its key and punctuation, such as `, "tier": `, or else the closing `}`.
 pub type Guesses = [(usize, &'static str); 2];
 
-/// A struct, or an enum with struct variants, of which `variant` says which to read.
+/// A struct, or an enum with struct variants. `variant` is the index of the variant to read.
 pub trait Record: Sized {
     fn read_fields<'de, A: MapAccess<'de>>(
         variant: usize,
@@ -61,7 +61,7 @@ impl<'de, T: Record> Visitor<'de> for RecordVisitor<'_, T> {
     }
 }
 
-/// Derived code gives up without an error only for a variant that has no fields to read.
+/// Derived code returns `None` without an error only for a variant that has no fields to read.
 #[cold]
 fn or_no_such_variant<E: de::Error>(error: Option<E>) -> E {
     error.unwrap_or_else(|| E::custom("expected a variant with fields"))
@@ -108,7 +108,7 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
     }
 
     /// As `next_field`, at the start of the object.
-    // Forcing any of this inline in a debug build would only slow the compiler down.
+    // Inlining is forced only in optimized builds. In a debug build it would only slow the compiler down.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn first_field(&mut self, guesses: &Guesses) -> Option<usize> {
         if !is_direct::<A::Error>() || self.error.is_some() {
@@ -125,8 +125,8 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
         }
     }
 
-    /// The index of the next field's key. Derived code has the guesses as constants, so that a right one
-    /// costs a comparison of a word or two.
+    /// The index of the field whose key comes next. The guesses are constants in derived code, so a right guess costs
+    /// only a comparison of a word or two.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next_field(&mut self, &[written, sorted]: &Guesses) -> Option<usize> {
         if is_direct::<A::Error>() && self.error.is_none() && !self.cx.has_skipped_inside() {
@@ -151,7 +151,7 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
         (literal != "}").then_some(index)
     }
 
-    /// The writer puts it first.
+    /// Takes the version or tag if it is the first key, where the writer puts it.
     #[inline(never)]
     fn take_stamp(&mut self) -> bool {
         self.table.has_stamp = match self.table.stamp {
@@ -169,7 +169,7 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
     fn find_field(&mut self) -> Option<usize> {
         if self.error.is_none() {
             self.cx.read_at(|| Segment::Key(self.table.last_key().to_owned()));
-            // Few keys are longer than the version's, so `jsonb` mostly puts that last.
+            // `jsonb` sorts keys by length, so `schemaVersion` usually comes last.
             if is_direct::<A::Error>()
                 && self.table.awaits_version()
                 && self.take(r#", "schemaVersion": "#)
@@ -189,7 +189,7 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
         None
     }
 
-    /// Only the direct parser is given a lenient context.
+    /// Skips the value of an unknown key. Only the direct parser has a lenient context, so `RawText` works.
     #[cold]
     fn skip_value(&mut self, key: String) -> Result<(), A::Error> {
         let value = Json::parse(self.map.next_value_seed(RawText)?).map_err(de::Error::custom)?;
@@ -218,7 +218,7 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
         }
     }
 
-    /// The value of the last key is wrong, or with `None` the key is a repeat.
+    /// Records an error in the value of the last key, or with `None` that the key is repeated.
     #[cold]
     fn fail(&mut self, error: Option<A::Error>) {
         let key = self.table.last_key();
@@ -236,7 +236,7 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
     }
 }
 
-/// Puts a value in its slot at once, where returning it would copy it through each caller.
+/// Reads a value straight into its slot. Returning it would copy it through each caller.
 struct Fill<'a, T, S>(&'a mut Option<T>, S);
 
 impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Fill<'_, S::Value, S> {
@@ -258,10 +258,10 @@ enum Key {
 /// Tells a struct's keys apart.
 struct Table {
     keys: Keys,
-    /// One past the key that was read last, which is where the next usually is.
+    /// The index after the key that was read last, which is usually the index of the next key.
     next: usize,
     stamp: Option<Stamp>,
-    /// Whether the key of the stamp has come.
+    /// Whether the stamp's key has been read.
     has_stamp: bool,
     is_lenient: bool,
 }
@@ -293,7 +293,7 @@ impl Visitor<'_> for &mut Table {
 }
 
 impl Table {
-    /// After at least one field.
+    /// Whether a field has been read, and the version has not.
     fn awaits_version(&self) -> bool {
         self.next > 0 && !self.has_stamp && matches!(self.stamp, Some(Stamp::Version(_)))
     }

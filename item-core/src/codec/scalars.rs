@@ -41,7 +41,7 @@ trait Number: Copy + PartialOrd + fmt::Debug {
     fn shape_within(limits: &Limits) -> Shape;
     fn is_multiple(self, step: i128) -> bool;
 
-    /// NaN is in no range, and infinity in none that `range` gives.
+    /// Checks the limits. NaN and the infinities fail, since `range` is finite.
     #[inline]
     fn within(self, limits: &Limits) -> Result<Self, String> {
         if Self::range(limits).contains(&self)
@@ -144,7 +144,7 @@ number!(
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn check_string(text: &str, limits: &Limits) -> Result<(), String> {
-    // A character has one to four bytes, which mostly spares counting them.
+    // A character has one to four bytes, so the length in bytes usually settles the limit without counting.
     let fits = limits.length.contains(text.len()) && limits.length.contains(text.len().div_ceil(4));
     if fits && limits.pattern.is_none() && !has_nul(text) {
         Ok(())

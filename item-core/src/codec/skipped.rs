@@ -1,25 +1,25 @@
 //! The unknown keys that a read has skipped, and where they were.
 //!
-//! Their places are put together on the way out of the value, as the path of an error is, so a read that
-//! meets none pays almost nothing.
+//! The tree of places is built as the read returns from each value, so a read with no unknown key pays almost nothing.
 
 use item_model::{Json, Members, Segment, keep_last_of_each_key};
 
-/// An array or object that has unknown keys, itself or further in.
+/// An array or object that has unknown keys, directly or in a value inside it.
 #[derive(Default)]
 pub(crate) struct Place {
     pub members: Members,
-    /// Under each key as it is written, in the order of [`rank`].
+    /// The places inside an object, by canonical key, sorted by [`rank`].
     pub by_key: Vec<(String, Place)>,
-    /// In order.
+    /// The places inside an array, sorted by index.
     pub by_index: Vec<(usize, Place)>,
-    /// Whether an edit can make an index or key in it mean something else, as in a list or a union.
+    /// Whether an edit can change what an index or key in it refers to, as in a list or a union. The unknown keys of a
+    /// pinned place are spliced back only if its text is unchanged.
     pub is_pinned: bool,
-    /// Whether it is pinned or has a part that is.
+    /// Whether this place or one inside it is pinned.
     pub has_pinned: bool,
 }
 
-/// An order of keys that seldom has to look at their bytes.
+/// A sort key that compares lengths first, and so seldom compares bytes.
 pub(crate) fn rank(key: &str) -> (usize, &str) {
     (key.len(), key)
 }
@@ -28,12 +28,12 @@ pub(crate) fn rank(key: &str) -> (usize, &str) {
 pub(crate) struct Skipped {
     /// The places that have not been put inside another yet, each with its depth. The deepest is last.
     open: Vec<(usize, Place)>,
-    /// Whether any may be written in another place than it was read from.
+    /// Whether a pinned place may be written at another index than it was read from.
     is_lost: bool,
 }
 
 impl Skipped {
-    /// Of the deepest open place.
+    /// The depth of the deepest open place.
     pub(super) fn depth(&self) -> usize {
         self.open.last().map_or(0, |(depth, _)| *depth)
     }
@@ -76,12 +76,12 @@ impl Skipped {
         }
     }
 
-    /// The deepest place is in a value that may be written in another order than it was read.
+    /// Records that the deepest place is in a value that may be written in another order than it was read.
     pub(super) fn shuffle(&mut self) {
         self.is_lost |= self.open.last().is_some_and(|(_, place)| place.has_pinned);
     }
 
-    /// The outermost place, unless only a comparison of values can find the keys' places again.
+    /// The outermost place. `None` if the keys can be put back only by comparing values.
     pub(crate) fn into_root(mut self) -> Option<Place> {
         (!self.is_lost).then(|| self.close())
     }

@@ -8,7 +8,7 @@ use serde::{Deserializer, Serializer, de, ser};
 use super::{Context, FieldType, Kind, Limits, MapKey, Order, read_text, refuse};
 use crate::describe::Builder;
 
-/// The contract has 64 bits, so that it is the same for every platform.
+/// Stores `usize` and `isize` in 64 bits, so that the contract is the same on every platform.
 macro_rules! sizes {
     ($($type:ty as $stored:ty),*) => {$(
         impl FieldType for $type {

@@ -69,7 +69,7 @@ impl<'de, T: Enum> Visitor<'de> for TaggedVisitor<'_, T> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<T, A::Error> {
-        // What comes before the tag, as it may in `jsonb`, has to wait as text.
+        // Keys that come before the tag, as they may in `jsonb`, are buffered as text.
         let (mut waiting, mut index) = (Vec::new(), None);
         while let Some(key) = map.next_key_seed(OtherKey(self.tag[0]))? {
             match key {
@@ -123,7 +123,7 @@ fn next_text<'de, A: MapAccess<'de>>(map: &mut A) -> Result<Box<RawValue>, A::Er
     to_raw_value(&map.next_value::<serde_json::Value>()?).map_err(de::Error::custom)
 }
 
-/// Gives `None` for this key.
+/// Reads a key, and gives `None` if it is this one.
 struct OtherKey(&'static str);
 
 impl<'de> DeserializeSeed<'de> for OtherKey {

@@ -9,7 +9,8 @@ use serde::{Deserializer, Serializer, ser};
 use super::{Context, FieldType, Limits, Order, read_text_of, refuse};
 use crate::describe::Builder;
 
-/// `print` gives `None` for a value that the contract lacks, and `parse` for one that the type lacks.
+/// Implements `FieldType` for a type that is stored as text. `print` gives `None` for a value that the contract cannot
+/// hold, and `parse` for a text that the type cannot hold.
 macro_rules! printed {
     ($type:ty as $text:ident, print: $print:expr, parse: $parse:expr) => {
         impl FieldType for $type {

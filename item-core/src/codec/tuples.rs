@@ -11,7 +11,7 @@ use serde::{Deserializer, Serializer};
 use super::{Bounded, Context, FieldType, Kind, Limits, Seed};
 use crate::describe::Builder;
 
-/// A tuple of references, which is what the unnamed fields of a struct or variant give.
+/// A tuple of references to the unnamed fields of a struct or variant.
 pub trait Borrowed {
     fn write_all<S: Serializer>(self, to: S, cx: &Context) -> Result<S::Ok, S::Error>;
 }

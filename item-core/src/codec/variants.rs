@@ -58,7 +58,7 @@ impl Variants {
         self.names.iter().position(|known| same_text(known, name))
     }
 
-    /// In any spelling. A whole name comes before one that has the name of an enum in front.
+    /// Finds a variant in any spelling. A match of the whole text beats one after an `EEnumName::` prefix.
     fn find_spelled(&self, text: &str) -> Option<usize> {
         let whole = self.names.iter().position(|known| known.eq_ignore_ascii_case(text));
         whole.or_else(|| self.names.iter().position(|known| spells_variant(text, known)))

@@ -21,8 +21,8 @@ impl<'de> DeserializeSeed<'de> for Verbatim {
     }
 }
 
-/// `RawValue` asks for a newtype of a special name. serde_json answers with a map, and the buffer with
-/// the value.
+/// A deserializer for `RawValue`, which asks for a newtype with a special name. serde_json answers that with a map, and
+/// serde's buffer with the value itself.
 struct MaybeBuffered<D>(D);
 
 impl<'de, D: Deserializer<'de>> Deserializer<'de> for MaybeBuffered<D> {
@@ -74,7 +74,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Answer<V> {
     }
 }
 
-/// A number past 64 bits with all the digits of a double, which is what a longer integer becomes.
+/// Finds a number that looks like a rounded long integer: it is past 64 bits, and uses all the digits of a double.
 fn rounded(value: &Value) -> Option<&Value> {
     match value {
         Value::Array(elements) => elements.iter().find_map(rounded),

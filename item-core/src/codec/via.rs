@@ -1,7 +1,7 @@
 //! Converts a field with `via` to what is stored, and back.
 //!
-//! The field's type converts as a whole, or else it is a collection of what does. The compiler finds
-//! out which, and `How` records that, so that the two kinds of impl do not overlap.
+//! The field's type converts as a whole, or else it is a collection of what does. The compiler infers which into the
+//! parameter `How`, so that the two kinds of impl do not overlap.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt::Debug;
@@ -80,7 +80,7 @@ fn to_array<T, const N: usize>(elements: Vec<T>) -> [T; N] {
     elements.try_into().unwrap_or_else(|_| unreachable!("each element gives one"))
 }
 
-/// In a set, two elements that convert to one would lose one of them.
+/// Refuses a conversion that lost elements, as when two elements of a set convert to the same value.
 fn keeping_count<C>(count: usize, converted: C) -> Result<C, String>
 where
     for<'a> &'a C: IntoIterator<IntoIter: ExactSizeIterator>,

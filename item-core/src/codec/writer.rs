@@ -16,7 +16,7 @@ pub struct Writer<'a, S: Serializer> {
     can_omit: bool,
 }
 
-// Forcing any of this inline in a debug build would only slow the compiler down.
+// Inlining is forced only in optimized builds. In a debug build it would only slow the compiler down.
 impl<'a, S: Serializer> Writer<'a, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn open(to: S, cx: &'a Context, fields: usize) -> Self {

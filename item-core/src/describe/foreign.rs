@@ -97,7 +97,7 @@ fn bound_by_format(schema: &mut Json) {
     }
 }
 
-/// Ajv's strict mode allows a list of types only to add `null` to one.
+/// Turns a list of types into `anyOf`. Ajv's strict mode allows such a list only for one type and `null`.
 fn split_union(schema: &mut Json) {
     let types = schema.get("type").map_or(&[][..], Json::elements).to_vec();
     if types.iter().filter(|name| name.as_str() != Some("null")).count() < 2 {

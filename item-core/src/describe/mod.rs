@@ -12,7 +12,7 @@ use item_model::{
 use schemars::generate::SchemaSettings;
 use schemars::{Schema, SchemaGenerator};
 
-/// What a derived type describes itself to.
+/// Collects the named types as each derived type describes itself.
 pub struct Builder {
     types: BTreeMap<String, NamedType>,
     seen: Vec<Seen>,
@@ -31,8 +31,8 @@ struct Seen {
 }
 
 impl Builder {
-    /// The layout, and the mistakes in the types that only show at run time. The layout is usable
-    /// in spite of them, but must not become a contract.
+    /// Builds a layout, and returns it with the mistakes in the types that show only at run time. A layout with
+    /// mistakes is usable, but must not become a contract.
     pub fn build(describe: impl FnOnce(&mut Builder) -> Shape) -> (Layout, Vec<String>) {
         let mut builder = Builder {
             types: BTreeMap::new(),
@@ -52,8 +52,8 @@ impl Builder {
         (Layout { root, types: builder.types }, builder.problems)
     }
 
-    /// Gives each variant of a union its tag, and the fields of the struct that it may hold. That struct
-    /// can contain the union, and so is not known any sooner.
+    /// Adds the tag to each variant of a union, and inlines the fields of a variant that holds a struct. This runs
+    /// last, because that struct can contain the union.
     fn finish_unions(&mut self) {
         let mut finished = Vec::new();
         for (name, named) in &self.types {
@@ -111,7 +111,7 @@ impl Builder {
         Shape::Named(name)
     }
 
-    /// `default` is the JSON of the field's default, if it has one.
+    /// Describes a field. `default` is the JSON of its default, if it has one.
     pub(crate) fn field(
         &mut self,
         key: &str,
@@ -138,7 +138,7 @@ impl Builder {
         Field { docs: docs.to_owned(), omit_none: true, ..Field::new(key, shape) }
     }
 
-    /// A field with `unit`, which the derive has checked.
+    /// Adds a `unit` to a field. The derive has checked the unit's spelling.
     pub fn with_unit(field: Field, unit: &str, builder: &mut Builder) -> Field {
         let layout = Layout { root: Shape::Bool, types: std::mem::take(&mut builder.types) };
         if layout.numbers_in(&field.shape).is_none() {
@@ -232,7 +232,7 @@ impl Builder {
             Shape::Integer(range) => {
                 let known =
                     INTEGER_TYPES.iter().find(|(_, full)| *shape == Shape::integer(full.clone()));
-                // A type's argument has no options, so only a `NonZero` has limits.
+                // A type argument has no attributes, so an integer with a narrower range is a `NonZero`.
                 let kind = || format!("NonZero{}", range.end());
                 known.map_or_else(kind, |(name, _)| name.to_uppercase())
             }

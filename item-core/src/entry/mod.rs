@@ -33,7 +33,7 @@ impl Entry {
         }
     }
 
-    /// Whether it has that name, or a former name of the type that has.
+    /// Whether the entry has that name, or is held under a former name of the type with that name.
     pub(crate) fn is_named(&self, name: &str) -> bool {
         let newest = self.held().and_then(|held| held.stands_for().first()).map(String::as_str);
         [self.name(), newest].into_iter().flatten().any(|own| own.eq_ignore_ascii_case(name))
@@ -77,7 +77,7 @@ impl fmt::Debug for Entry {
 }
 
 pub(crate) struct Typed {
-    /// The value's own, kept here so that a search follows no pointer.
+    /// The value's `TypeId`, cached so that a search follows no pointer.
     pub id: TypeId,
     pub info: &'static TypeInfo,
     pub value: Box<dyn Erased>,
@@ -90,7 +90,7 @@ impl Typed {
         Typed { id: (&*value as &dyn Any).type_id(), info, value, unknown: None }
     }
 
-    /// Reads text in canonical spelling, which has no version.
+    /// Reads data that is in canonical spelling and has no `schemaVersion`.
     pub(crate) fn read(info: &'static TypeInfo, text: &str, cx: Context) -> Result<Typed, Problem> {
         match (info.read)(&mut Parser::new(text, false), &cx) {
             Ok(value) => Ok(Typed::new(info, value)),
@@ -132,8 +132,8 @@ impl Typed {
         self.unknown.as_ref()?.splices.as_ref()
     }
 
-    /// The whole entry with its unknown keys put back, and those that found no place. `None` if it
-    /// came with none.
+    /// The whole entry with its unknown keys put back, and the paths of the keys that no longer have a place. `None` if
+    /// it was loaded with no unknown key.
     #[inline]
     pub(crate) fn with_unknown_keys(&self) -> Option<Result<(Json, Vec<Path>), SaveError>> {
         self.unknown.as_ref().map(|unknown| unknown.merge(self))
@@ -208,7 +208,7 @@ impl Typed {
     }
 
     fn has_unknown_keys_of(&self, other: &Typed) -> bool {
-        // Both are written from one value, so that they can differ only in unknown keys.
+        // Both sets of keys are merged into `self`, so the results can differ only in unknown keys.
         let written = |unknown: &Option<Arc<UnknownKeys>>| match unknown {
             Some(unknown) => unknown.merge(self).ok().map(|(entry, _)| entry),
             None => UnknownKeys::default().merge(self).ok().map(|(entry, _)| entry),

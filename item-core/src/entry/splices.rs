@@ -1,6 +1,6 @@
 //! Puts unknown keys back into text, without a tree.
 //!
-//! It gives what `carry_unknown_keys` would, or gives up: when an edit has removed an object that had such
+//! It gives the same result as `carry_unknown_keys`, or gives up if an edit has removed an object that had such
 //! a key, or has changed a list, tuple or union around one.
 
 use item_model::{Lexer, Members, print_member};
@@ -10,7 +10,7 @@ use crate::codec::{Place, rank};
 /// The unknown keys of an entry's data, and where they belong.
 pub(crate) struct Splices {
     root: Place,
-    /// The text of each outermost pinned value as it was written before any edit, end to end.
+    /// The text of each outermost pinned value before any edit, concatenated.
     pinned: String,
 }
 
@@ -29,8 +29,8 @@ impl Splices {
         Some(Splices { root, pinned })
     }
 
-    /// Adds `now`, the text of the value after any edits, to `out` with the unknown keys in it. After
-    /// `None`, a part of that may have been added.
+    /// Appends `now`, the text of the value after any edits, to `out` with the unknown keys inserted. After `None`,
+    /// `out` may hold a part of the text.
     pub(crate) fn apply(&self, now: &str, out: &mut String) -> Option<()> {
         let (mut pinned, mut copied) = (self.pinned.as_str(), 0);
         let mut splice = |found: Found<'_>| {
@@ -57,7 +57,7 @@ enum Found<'a> {
     End(usize, &'a Members),
 }
 
-/// Takes the value of `place` from compact text, and tells of each place inside it.
+/// Reads the value of `place` from compact text, and calls `tell` for each place inside it.
 fn visit(
     place: &Place,
     lexer: &mut Lexer<'_>,
@@ -69,7 +69,7 @@ fn visit(
     let (mut left, mut indexes) = (place.by_key.len() + place.by_index.len(), 0..);
     lexer.eat(if is_array { b'[' } else { b'{' })?;
     let start = lexer.offset();
-    // The end of the root is known, so it need not be looked for.
+    // The root ends where the text does, so the scan can stop after its last place.
     while (left > 0 || !is_root)
         && lexer.has_next(if is_array { b']' } else { b'}' }, lexer.offset() == start)?
     {

@@ -13,8 +13,8 @@ use crate::codec::Skipped;
 
 #[derive(Default)]
 pub(crate) struct UnknownKeys {
-    /// What the data loaded as, with the unknown keys in their places. The fast path leaves it to be
-    /// made from `came`, which most saves never ask for.
+    /// The data as it was loaded, with the unknown keys in their places. After the fast path it is parsed from
+    /// `loaded_text` on demand, since most saves do not need it.
     base: OnceLock<Json>,
     came: Box<str>,
     /// The same keys, for a save that needs no tree.
@@ -24,10 +24,10 @@ pub(crate) struct UnknownKeys {
 }
 
 impl UnknownKeys {
-    /// `came` is the normalized data that `typed` has just been read from.
+    /// Keeps the unknown keys in `data`, the normalized tree that `typed` has just been read from.
     pub(crate) fn from_tree(typed: &Typed, came: Json, others: Members) -> UnknownKeys {
         let mut keys = UnknownKeys { base: came.into(), others, ..UnknownKeys::default() };
-        // A foreign type may write its value otherwise than it came, which would look like an edit.
+        // A foreign type may write its value differently from how it was read, which would look like an edit.
         if typed.info.described().layout.has_foreign()
             && let Ok((loaded, _)) = keys.merge_data(typed)
         {
@@ -36,21 +36,21 @@ impl UnknownKeys {
         keys
     }
 
-    /// `came` is the data, in any spelling, that `typed` has just been read from.
+    /// Keeps the unknown keys in `text`, the data in any spelling that `typed` has just been read from.
     pub(crate) fn from_text(typed: &Typed, came: &str, skipped: Skipped) -> UnknownKeys {
         let splices =
             skipped.into_root().and_then(|root| Splices::new(root, || typed.to_json().ok()));
         UnknownKeys { came: came.into(), splices, ..UnknownKeys::default() }
     }
 
-    /// The whole entry as it is now with the unknown keys put back, and those that found no place.
+    /// The whole entry as it is now with the unknown keys put back, and the paths of those that have no place.
     pub(crate) fn merge(&self, typed: &Typed) -> Result<(Json, Vec<Path>), SaveError> {
         let (data, lost) = self.merge_data(typed)?;
         Ok((Envelope::seal(typed.info.name, typed.info.version, data, self.others.clone()), lost))
     }
 
-    /// The same keys, tied to the value as it is now, so that the next edit is read by itself. It
-    /// fails if the edits so far leave open which list element has a key.
+    /// The same keys, attached to the value as it is now, so that the next edit is compared with this state. It fails
+    /// if the edits so far make it ambiguous which list element has a key.
     pub(crate) fn rebased(&self, typed: &Typed) -> Result<UnknownKeys, SaveError> {
         let (name, layout) = (typed.info.name, &typed.info.described().layout);
         let mut now = known_data(typed)?;

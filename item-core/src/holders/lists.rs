@@ -1,4 +1,4 @@
-//! `StateModules` and `Fragments`: one interface, over the one set.
+//! `StateModules` and `Fragments`, which have the same methods and the same storage.
 
 use item_model::{Role, split};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
@@ -130,7 +130,7 @@ macro_rules! list {
                 self.0.discard_held(name.into())
             }
 
-            /// The number of entries that a save writes, so with the held ones.
+            /// The number of entries that a save writes, including the held ones.
             pub fn len(&self) -> usize {
                 self.0.entries().len()
             }
@@ -251,14 +251,14 @@ impl StateModules {
     }
 }
 
-/// Whether the two would be equal after a save and a load.
+/// Whether the two lists would be equal after a save and a load.
 #[inline]
 pub(crate) fn save_alike(a: &StateModules, b: &StateModules) -> bool {
     a.0.matches(&b.0, Typed::saves_as)
 }
 
 impl Fragments {
-    /// No two of them have one name. They are put in the order of their names.
+    /// A list of entries with distinct names, which it sorts by name.
     pub(crate) fn from_typed(mut entries: Vec<Entry>) -> Fragments {
         entries.sort_unstable_by(|a, b| a.name().cmp(&b.name()));
         Fragments(Set::new(entries))

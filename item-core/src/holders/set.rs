@@ -37,7 +37,7 @@ impl Set {
         entry.typed_mut()?.any_mut().downcast_mut()
     }
 
-    /// The readable entry of that name, or else the first held one that would give it.
+    /// The readable entry of that name, or else the first held entry that would give that module.
     pub(super) fn named(&self, name: &str) -> Option<&Entry> {
         let mut typed = self.entries().iter().filter(|entry| entry.typed().is_some());
         let held = || self.entries().iter().find(|entry| entry.withholds(name));
@@ -62,7 +62,7 @@ impl Set {
 
     pub(super) fn remove<T: Any>(&mut self, name: &str) -> Option<T> {
         self.get::<T>()?;
-        // Its held duplicates go too, or one would come alive at the next load.
+        // Removes its held duplicates too, or the next load would read one of them in its place.
         let mut taken = self.take(|entry| entry.is_named(name)).into_iter();
         let Entry::Typed(typed) = taken.find(|entry| entry.typed().is_some())? else { return None };
         (typed.value as Box<dyn Any>).downcast().ok().map(|value| *value)

@@ -76,11 +76,11 @@ plain_struct! {
 plain_struct! {
     /// Unreal's `FQuat`. The default is no rotation. Its length is not checked.
     Quat {
-        /// Of the axis.
+        /// The axis's X component.
         0 x: f64 = "x",
-        /// Of the axis.
+        /// The axis's Y component.
         1 y: f64 = "y",
-        /// Of the axis.
+        /// The axis's Z component.
         2 z: f64 = "z",
         /// The scalar part.
         3 w: f64 = "w",
@@ -96,11 +96,11 @@ impl Default for Quat {
 plain_struct! {
     /// Unreal's `FTransform`. The default changes nothing.
     Transform {
-        /// It applies after the scale.
+        /// The rotation, which applies after the scale.
         0 rotation: Quat = "rotation",
-        /// It applies last.
+        /// The translation, which applies last.
         1 translation: Vector = "translation",
-        /// Its key is `scale3D`.
+        /// The scale. Its key is `scale3D`.
         2 scale: Vector = "scale3D",
     }
 }

@@ -26,7 +26,7 @@ pub use timespan::Timespan;
 /// Unreal's word for an empty name or path.
 const NONE: &str = "None";
 
-/// Makes a field type of a struct, as the derive does, but under a name that is reserved.
+/// Implements `FieldType` for a struct as the derive does, but under a reserved name.
 macro_rules! record_type {
     ($type:ident, $docs:expr, { $($index:literal $field:ident: $key:literal),* } $($more:item)*) => {
         const _: () = {
@@ -40,7 +40,7 @@ macro_rules! record_type {
                 fn shape(builder: &mut Builder, _: &Limits) -> Shape {
                     let name = concat!("item.", stringify!($type));
                     builder.named($crate::__private::identify::<Self>(), name, &[], $docs, |builder| {
-                        // `None` is no default. Mapping it only tells the field's type.
+                        // The field has no default. The closure only lets the compiler infer the field's type.
                         Shape::Struct(vec![$(FieldType::describe_field(
                             None.map(|value: Self| value.$field),
                             builder,
@@ -69,7 +69,7 @@ macro_rules! record_type {
                 #[inline]
                 fn read_fields<'de, A: MapAccess<'de>>(_: usize, from: &mut Reader<'_, 'de, A>) -> Option<Self> {
                     $(let mut $field = None;)*
-                    // Most of these structs have their keys in the order that `jsonb` gives them too.
+                    // Most of these structs declare their keys in the order in which `jsonb` sorts them.
                     const GUESSES: &[Guesses] = &[
                         $([($index, concat!(",\"", $key, "\":")), ($index, concat!(", \"", $key, "\": "))],)*
                         [(0, "}"); 2],

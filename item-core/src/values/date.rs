@@ -21,7 +21,7 @@ use crate::codec::MapKey;
 pub struct Date(i32);
 
 impl Date {
-    /// So many days after 1970-01-01, if that is within the years.
+    /// The date `days` after 1970-01-01, if that is in the years 1 to 9999.
     pub fn from_unix_days(days: i32) -> Option<Date> {
         print_date(days.into()).map(|_| Date(days))
     }

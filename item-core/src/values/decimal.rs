@@ -39,7 +39,7 @@ impl Decimal {
     /// -999,999,999.999999
     pub const MIN: Decimal = Decimal(Millionths::MIN);
 
-    /// So many millionths, if that is in range.
+    /// The decimal with that many millionths, if that is in range.
     pub const fn from_millionths(millionths: i64) -> Option<Decimal> {
         match Millionths::new(millionths) {
             Some(value) => Some(Decimal(value)),

@@ -5,7 +5,7 @@ use item_model::integer_from_text;
 use super::text_type;
 use crate::codec::MapKey;
 
-/// The identity of one item, for good: it survives every move, save and trade.
+/// The permanent identity of one item: it survives every move, save and trade.
 ///
 /// In JSON it is a decimal string, since JavaScript and Unreal read numbers as doubles. It is below
 /// 2^63, so that it fits a SQL `BIGINT`.

@@ -35,8 +35,8 @@ impl ParseError {
     }
 }
 
-/// Makes a field type, with `FromStr` and `Debug`, of a type that is a string on the wire. The type
-/// has `Display` and a private `fn parse(&str) -> Option<Self>`.
+/// Implements `FieldType`, `FromStr` and `Debug` for a type that is stored as a string. The type needs `Display` and a
+/// private `fn parse(&str) -> Option<Self>`.
 macro_rules! text_type {
     ($type:ident, |$value:ident, $to:ident| order: $order:expr, write: $write:expr $(, read: $note:expr)? $(; $more:item)?) => {
         const _: () = {

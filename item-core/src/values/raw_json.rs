@@ -42,7 +42,7 @@ impl RawJson {
         if nests_deeper_than(&self.0, cx.levels_left()) {
             return Err(TooDeep.to_string());
         }
-        // The text has a NUL only as this escape, and a backslash only as two.
+        // In this text a NUL is always `\u0000`, and a literal backslash is always doubled.
         match self.0.split(r"\\").any(|part| part.contains(r"\u0000")) {
             true => Err(format!("expected {NO_NUL}")),
             false => Ok(()),

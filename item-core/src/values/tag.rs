@@ -41,7 +41,7 @@ impl Tag {
         Text::Tag.admits(text).then(|| Tag(text.into()))
     }
 
-    /// For a type with another syntax that compares as a tag does.
+    /// Wraps any text, for a type with another syntax that compares as a tag does.
     pub(crate) fn unchecked(text: &str) -> Tag {
         Tag(text.into())
     }

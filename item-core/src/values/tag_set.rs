@@ -28,7 +28,7 @@ impl TagSet {
         TagSet(BTreeSet::new())
     }
 
-    /// Adds a tag, and tells whether it is new. One that is there keeps its spelling.
+    /// Adds a tag, and tells whether it is new. A tag that is already there keeps its spelling.
     pub fn insert(&mut self, tag: Tag) -> bool {
         self.0.insert(tag)
     }

@@ -1,4 +1,4 @@
-//! The careful path: any entry in any spelling, or the reason to hold it.
+//! The careful path: reads any entry in any spelling, or finds the reason to hold it.
 
 use item_model::{Destination, Lineage, Outcome, Problem, Unread, Upgrade, Upgraded, upgrade_list};
 use serde_json::value::RawValue;

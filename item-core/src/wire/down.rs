@@ -9,7 +9,7 @@ use item_model::{
 use crate::SaveError;
 use crate::entry::{Entry, Typed};
 
-/// `text` is `entries` at their newest versions.
+/// Takes a list down. `text` is the JSON of `entries` at their newest versions.
 pub(super) fn list(
     entries: &[Entry],
     text: &str,
@@ -18,7 +18,7 @@ pub(super) fn list(
     each_alone(entries, text).map_or_else(|| together(entries, text, report), Ok)
 }
 
-/// `None` unless each entry that is to go down does so, and without regard to the others.
+/// The short cut, which takes each entry down alone. `None` if an entry fails, or depends on another.
 fn each_alone(entries: &[Entry], text: &str) -> Option<String> {
     let (mut lexer, mut out) = (Lexer::new(text), String::with_capacity(text.len() * 5 / 4));
     for entry in entries {
@@ -30,7 +30,7 @@ fn each_alone(entries: &[Entry], text: &str) -> Option<String> {
         }
     }
     out.push(']');
-    // An edit can move an unknown key deeper. All else has been held to the limit.
+    // An edit can move an unknown key deeper. The writer has checked the depth of everything else.
     let has_unknown_keys = entries.iter().filter_map(Entry::typed).any(Typed::has_unknown_keys);
     (!has_unknown_keys || !nests_deeper_than(text, MAX_DEPTH)).then_some(out)
 }

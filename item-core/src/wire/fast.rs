@@ -28,12 +28,12 @@ const NAME_TAIL: &str = "tructName\"";
 static NAME_FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(NAME_TAIL));
 
 pub(super) struct Read<'a> {
-    /// As it is spelled.
+    /// The `StructName`, as it is spelled.
     pub name: Cow<'a, str>,
     pub typed: Typed,
 }
 
-/// Runs the `after_load` functions, but only once the whole list has been read.
+/// Reads a list. The `after_load` functions run only once every entry has been read.
 pub(super) fn list(text: &str, loader: Loader<'_>) -> Option<Vec<Entry>> {
     let mut parser = Parser::new(text, true);
     let (mut entries, mut has_hooks) = (Vec::<Entry>::new(), false);
@@ -83,8 +83,8 @@ pub(super) fn entry<'a>(parser: &mut Parser<'a>, loader: Loader<'_>) -> Option<R
     lexer.eat(b'}').map(|()| Read { name, typed })
 }
 
-/// The first name ahead, and the offsets of its member. It may lie inside the data, so it is only a guess
-/// until it proves to be the one that follows the data.
+/// Searches ahead for the next `StructName`, and gives its value and the offsets of its member. The match may lie
+/// inside the data, so the caller has to check that it is the member right after the data.
 #[inline]
 fn name_ahead<'a>(lexer: &mut Lexer<'a>) -> Option<(Cow<'a, str>, Range<usize>)> {
     let here = lexer.offset();
@@ -96,7 +96,7 @@ fn name_ahead<'a>(lexer: &mut Lexer<'a>) -> Option<(Cow<'a, str>, Range<usize>)>
     Some((name, start..end))
 }
 
-/// Takes this key in any case, with its colon. It does not move past another.
+/// Takes this key in any case, with its colon. If another key comes next, the lexer stays before it.
 #[inline(always)]
 fn key(lexer: &mut Lexer<'_>, key: &str) -> Option<()> {
     lexer.peek();
@@ -110,7 +110,7 @@ fn key(lexer: &mut Lexer<'_>, key: &str) -> Option<()> {
     })
 }
 
-/// `version` is the one that the text has to have, if any.
+/// Reads an entry's data. `version` is the `schemaVersion` that the text must have, if any.
 #[inline(always)]
 fn value(parser: &mut Parser<'_>, info: &'static TypeInfo, version: Option<u8>) -> Option<Typed> {
     let (start, cx) = (parser.lexer.offset(), Context::entry(version));
@@ -123,7 +123,8 @@ fn value(parser: &mut Parser<'_>, info: &'static TypeInfo, version: Option<u8>) 
     Some(typed)
 }
 
-/// The steps run on a tree. The reader takes every spelling that they leave, so nothing is normalized.
+/// Reads data at an older version, by running the steps on a tree. The parser takes every spelling that the steps
+/// leave, so the tree is not normalized.
 #[inline(never)]
 fn migrated(lexer: &mut Lexer<'_>, start: usize, info: &'static TypeInfo) -> Option<Typed> {
     lexer.seek(start);

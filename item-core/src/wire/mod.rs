@@ -20,7 +20,7 @@ use crate::{LoadError, Registry};
 pub(crate) struct Loader<'a> {
     pub registry: &'a Registry,
     pub role: Role,
-    /// Off only where the two paths are compared.
+    /// Whether to use the fast path. Only the tests that compare the two paths turn it off.
     pub fast: bool,
 }
 
@@ -37,7 +37,7 @@ impl Loader<'_> {
         fast::list(text, self)
     }
 
-    /// For the fast path, which takes no former name.
+    /// Finds a type by its newest name, for the fast path, which takes no former name.
     #[inline]
     fn find_current(self, name: &str) -> Option<&'static TypeInfo> {
         let in_any_case =

@@ -6,7 +6,7 @@ use super::down;
 use crate::entry::{Entry, TYPICAL_ENTRY, Typed};
 use crate::{LoadError, SaveError};
 
-/// `report` is told of each entry that cannot go down to the version that its type writes.
+/// Writes a list. `report` gets a message for each entry that cannot go down to the version that its type writes.
 #[inline]
 pub(crate) fn save(entries: &[Entry], mut report: impl FnMut(String)) -> Result<String, SaveError> {
     let text = save_newest(entries)?;

@@ -38,7 +38,7 @@ pub fn check(variants: &mut [Variant], form: &mut Form, errors: &mut Errors) {
                             errors.at(field.key.span, "this key is taken by the tag; choose another with `#[item(rename = \"..\")]`");
                         }
                     }
-                    // The compiler tells whether it is a struct.
+                    // The compiler checks that the field is a struct.
                     Data::Newtype(field) if field.codec == Codec::Own => {}
                     Data::Refused => {}
                     _ => {

@@ -1,4 +1,4 @@
-//! `was` and `split`, as far as one type shows them. The contract checks the rest.
+//! Checks `was` and `split` within one type. The contract checks them across types.
 
 use crate::errors::Errors;
 use crate::model::{Derive, Step, Stored};

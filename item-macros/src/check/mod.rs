@@ -1,4 +1,4 @@
-//! The rules that span more than one option. What breaks one is reported and marked as refused.
+//! The rules that span more than one option. Input that breaks one is reported and marked as refused.
 
 pub mod accessor;
 mod enums;

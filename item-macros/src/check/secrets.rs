@@ -60,7 +60,8 @@ fn name(field: &Field) -> Option<String> {
     if let Member::Named(name) = &field.member { Some(name.to_string()) } else { None }
 }
 
-/// The compiler checks the other limits, which may be constants.
+/// Whether clients would see an empty string that the pattern refuses. The compiler checks the other limits, since they
+/// may be constants.
 fn empty_default_breaks_pattern(field: &Field) -> bool {
     let Some(limit) = &field.limits.pattern else { return false };
     let Expr::Lit(literal) = bare_expr(&limit.value) else { return false };

@@ -4,7 +4,7 @@ use crate::errors::Errors;
 use crate::model::Stored;
 
 pub fn check(stored: &mut Stored, errors: &mut Errors) {
-    // A version that could not be read has had its error, and leaves the chain unknown.
+    // An unreadable version has been reported already, and the chain cannot be checked without it.
     let Some((version, span)) = stored.version else { return };
     let mut is_whole = stored.migrations.iter().all(|migration| migration.to.is_some());
     let mut seen = Vec::new();

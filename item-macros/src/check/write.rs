@@ -1,4 +1,4 @@
-//! `write = N`: that there is a way down to that version, and a schema of it.
+//! Checks `write = N`: that version needs a schema, and every later step an inverse.
 
 use std::path::PathBuf;
 

@@ -14,7 +14,7 @@ pub fn expand(container: &Container) -> Option<TokenStream> {
     let Container { ident, visibility, krate, .. } = container;
     let name = ident.unraw().to_string();
     let trait_name = format_ident!("Has{name}");
-    // Raw, since `Type` and `Move` give keywords.
+    // A raw identifier, since types named `Type` or `Move` give keywords.
     let (get, get_mut) =
         (Ident::new_raw(accessor, Span::call_site()), format_ident!("{accessor}_mut"));
     let (option, private) = (quote!(::core::option::Option), quote!(#krate::__private));

@@ -22,7 +22,7 @@ fn unsaved_flags(fields: &[Field]) -> impl Iterator<Item = (Ident, &Field)> {
     flags.enumerate().map(|(index, field)| (format_ident!("__flag{index}"), field))
 }
 
-/// What `write_arm` binds the field of that name to.
+/// The local variable to which `write_arm` binds the field of that name.
 fn binding(fields: &[Field], name: &Ident) -> Option<Ident> {
     let mut bound = saved(fields).chain(unsaved_flags(fields));
     bound.find(|(_, field)| field.is_named(name)).map(|(local, _)| local)
@@ -33,7 +33,7 @@ fn keys(fields: &[Field]) -> TokenStream {
     quote!(&[#(#keys),*])
 }
 
-/// A `Key`.
+/// The `Key` constant for a key.
 pub fn key(key: &str) -> TokenStream {
     let json = format!(",{}:", Json::from(key));
     quote!(&[#key, #json])
@@ -61,13 +61,13 @@ fn guesses(fields: &[Field]) -> Vec<TokenStream> {
         .collect()
 }
 
-/// The tuple of some unnamed fields, as the trait that describes and reads it.
+/// The tuple type of some unnamed fields, cast to `FieldType`.
 fn tuple(fields: &[Field]) -> TokenStream {
     let types = fields.iter().map(|field| &field.ty);
     quote!(<(#(#types),*) as __item::FieldType>)
 }
 
-/// A `Shape`, with `__builder` in scope.
+/// An expression that builds the `Shape`. It needs `__builder` in scope.
 pub fn shape(data: &Data) -> TokenStream {
     match data {
         Data::Refused => quote!(__item::refused()),
@@ -133,7 +133,7 @@ pub fn write_arm(path: &TokenStream, data: &Data) -> TokenStream {
     quote!(#path { #(#bindings,)* .. } => #body,)
 }
 
-/// A `Result<Self, _>` read from `__from`. Fields come back to `read_fields` as `variant`.
+/// An expression that reads a `Result<Self, _>` from `__from`. `variant` is passed on to `read_fields`.
 pub fn read(path: &TokenStream, data: &Data, variant: usize) -> TokenStream {
     match data {
         Data::Refused => quote!(__item::refused()),
@@ -153,7 +153,7 @@ pub fn read(path: &TokenStream, data: &Data, variant: usize) -> TokenStream {
     }
 }
 
-/// An `Option<Self>` from the keys that the reader `__from` gives.
+/// An expression that builds an `Option<Self>` from the keys that the reader `__from` gives.
 pub fn read_fields(path: &TokenStream, fields: &[Field]) -> TokenStream {
     let locals = saved(fields).map(|(local, _)| local);
     let guesses = guesses(fields);

@@ -8,7 +8,7 @@ use syn::{Expr, Lit};
 use super::at;
 use crate::model::{Codec, Fallback, Field, bare_expr, last_name};
 
-/// The field's type, as the trait that reads and writes it.
+/// The path, such as `<T as FieldType>`, of the functions that read and write the field.
 pub fn codec(field: &Field) -> TokenStream {
     let ty = &field.ty;
     let is_option = |ty| last_name(ty).is_some_and(|name| name == "Option");
@@ -27,7 +27,7 @@ pub fn codec(field: &Field) -> TokenStream {
     quote_spanned!(at(ty.span())=> <#adapter as __item::Adapter<#ty>>)
 }
 
-/// Has each error about these tokens point at one place, so that the compiler prints it once.
+/// Moves all the tokens to one span, so that the compiler prints an error about them once.
 fn respanned(tokens: TokenStream, span: Span) -> TokenStream {
     let moved = tokens.into_iter().map(|mut token| {
         token.set_span(token.span().located_at(span));

@@ -8,7 +8,7 @@ use syn::{Expr, Lit, Member, UnOp};
 use super::{Target, at, field};
 use crate::model::{Body, Codec, Fallback, Field, Form, Limit, bare_expr, last_name};
 
-/// A `&'static Limits`.
+/// An expression for the field's `&'static Limits`.
 pub fn reference(field: &Field) -> TokenStream {
     if field.limits.iter().next().is_none() {
         return quote!(&__item::Limits::NONE);
@@ -46,8 +46,8 @@ fn value(field: &Field) -> TokenStream {
     })
 }
 
-/// A literal is converted here, so that `min = 0` suits a float, and `max = 5_000_000_000` is not
-/// taken for an `i32`.
+/// The `Bound` for a limit. A literal is converted here, so that `min = 0` suits a float, and `max = 5_000_000_000` is
+/// not taken for an `i32`.
 fn bound(limit: &Limit) -> TokenStream {
     let value = &limit.value;
     match number(value) {
@@ -78,19 +78,19 @@ fn number(value: &Expr) -> Option<(i128, f64)> {
     }
 }
 
-/// For a type that is not generic. As items, these are evaluated by `cargo check` too.
+/// The checks of a type that is not generic. They are `const` items, so `cargo check` evaluates them too.
 pub fn item_checks(target: &Target<'_>) -> TokenStream {
     let checks = if target.is_generic() { Vec::new() } else { checks(target) };
     replace_self(quote!(#(const _: () = { #checks };)*), &target.container.ident)
 }
 
-/// For a generic type. These are evaluated when it is built with its arguments.
+/// The checks of a generic type. They are evaluated when the type is instantiated.
 pub fn inline_checks(target: &Target<'_>) -> TokenStream {
     let checks = if target.is_generic() { checks(target) } else { Vec::new() };
     quote!(#(const { #checks };)*)
 }
 
-/// One block for each field that needs any. It stops at the field's first mistake.
+/// One block of checks for each field that needs any. A block stops at the field's first mistake.
 fn checks(target: &Target<'_>) -> Vec<TokenStream> {
     let fields = target.container.body.fields();
     let blocks = fields.into_iter().filter(|field| field.codec == Codec::Own).map(|field| {
@@ -129,7 +129,7 @@ fn checks(target: &Target<'_>) -> Vec<TokenStream> {
     blocks.filter(|block| !block.is_empty()).collect()
 }
 
-/// Whether it has limits, and they apply to a default of zero or of no length.
+/// Whether the field has limits, and its default is zero or empty.
 fn is_zero_by_default(field: &Field) -> bool {
     field.limits.iter().next().is_some()
         && matches!(field.default, None | Some(Fallback::Type))
@@ -137,12 +137,12 @@ fn is_zero_by_default(field: &Field) -> bool {
         && last_name(&field.ty).is_some_and(|name| name != "Option")
 }
 
-/// Whether the field is all that a variant with a tag holds.
+/// Whether the field is the only field of a tagged variant.
 fn takes_tag(body: &Body, field: &Field) -> bool {
     matches!((body, &field.member), (Body::Enum(_, Form::Tagged(_)), Member::Unnamed(_)))
 }
 
-/// Such a type cannot hide an `Option`, and checking it would only take time.
+/// Whether the field's type cannot contain an `Option`, so that its check can be left out to save compile time.
 fn is_scalar(field: &Field) -> bool {
     const SCALARS: [&str; 12] =
         ["bool", "u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "f32", "f64", "String"];

@@ -44,7 +44,7 @@ pub fn container(container: &Container) -> TokenStream {
 /// The type that the impls are for.
 struct Target<'a> {
     container: &'a Container,
-    /// The type's own, with the bounds that the impls need.
+    /// The type's generics, with the bounds that the impls need.
     generics: Generics,
 }
 
@@ -99,7 +99,7 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// `FieldType`, from the bodies of its three methods.
+    /// The `FieldType` impl, from the bodies of its three methods.
     fn field_type(&self, [shape, write, read]: [TokenStream; 3], more: TokenStream) -> TokenStream {
         let (name, docs) = (&self.container.name.text, &self.container.docs);
         let parameters = self.generics.type_params().map(|parameter| &parameter.ident);
@@ -136,7 +136,7 @@ impl<'a> Target<'a> {
         self.implement(quote!(FieldType), items)
     }
 
-    /// `Record`, from the body of its method.
+    /// The `Record` impl, from the body of its method.
     fn record(&self, body: TokenStream) -> TokenStream {
         let items = quote! {
             #[inline]
@@ -151,8 +151,7 @@ impl<'a> Target<'a> {
     }
 }
 
-/// Puts an error at the user's token, while names resolve, and lints look away, as in the rest of
-/// the expansion.
+/// A span that reports errors at the user's token, but resolves names and silences lints as macro code does.
 fn at(span: Span) -> Span {
     Span::call_site().located_at(span)
 }

@@ -20,7 +20,7 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
         const VERSION: __item::u8 = #version;
     };
     if target.is_generic() {
-        // That has been refused. The impl keeps the type's uses from failing as well.
+        // A generic module has been reported as an error. The impl keeps the type's uses from failing as well.
         let mut generics = target.generics.clone();
         generics.make_where_clause().predicates.push(syn::parse_quote!(Self: __item::Storable));
         let info = quote!(
@@ -82,7 +82,7 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
 
 fn older(Write { version, schema, .. }: &Write) -> TokenStream {
     let bytes = match schema {
-        // This also has the compiler watch the file.
+        // `include_bytes!` also makes Cargo rebuild when the file changes.
         OlderSchema::File(path) => quote!(::core::include_bytes!(#path)),
         OlderSchema::Text(text) | OlderSchema::Folder(text) => {
             let text = &text.text;

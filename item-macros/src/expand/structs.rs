@@ -11,7 +11,7 @@ pub fn expand(target: &Target<'_>, data: &Data) -> TokenStream {
     let path = quote!(Self);
     let (shape, read) = (data::shape(data), data::read(&path, data, 0));
     let write = match data {
-        // It may be no struct at all.
+        // A refused type may not be a struct, so it cannot be matched as one.
         Data::Refused => quote!(__item::refused()),
         _ => {
             let arm = data::write_arm(&path, data);
@@ -21,7 +21,7 @@ pub fn expand(target: &Target<'_>, data: &Data) -> TokenStream {
     let forwarded = match data {
         Data::Newtype(inner) if inner.codec == Codec::Own => {
             let codec = field::codec(inner);
-            // The schema of a raw value says whether it takes null, and `Option` may have to add that.
+            // A raw value with a schema may refuse null, so it can go in an `Option`.
             let is_plain = inner.limits.raw_schema.is_none();
             quote! {
                 const NULLABLE: __item::bool = #is_plain && #codec::NULLABLE;
@@ -46,13 +46,14 @@ pub fn expand(target: &Target<'_>, data: &Data) -> TokenStream {
     impls
 }
 
-/// A newtype is a key if its field is one. A schema cannot give an integer key other bounds than its type's.
+/// Makes a newtype a map key if its field is one. A field with numeric limits is left out, since a schema cannot put
+/// bounds on an integer key.
 fn map_key(target: &Target<'_>, inner: &Field) -> Option<TokenStream> {
     let Field { ty, codec: Codec::Own, via: None, limits: own, .. } = inner else { return None };
     if own.min.is_some() || own.max.is_some() || own.multiple_of.is_some() {
         return None;
     }
-    // With `for`, a bound that does not hold leaves the impl unused, where it would be an error.
+    // With `for<'__a>`, a bound that does not hold disables the impl. Without it, the bound would be an error.
     let mut generics = target.generics.clone();
     generics.make_where_clause().predicates.push(parse_quote!(for<'__a> #ty: __item::MapKey));
     let (key, limits) = (quote!(<#ty as __item::MapKey>), limits::reference(inner));

@@ -15,7 +15,7 @@ use crate::model::{Migration, Step};
 
 const DOWN_EXAMPLE: &str = "with = function, down = inverse";
 
-/// The word and an example of each thing that `migrate` takes.
+/// The name and an example of each setting that `migrate` takes.
 fn settings_known() -> impl Iterator<Item = (&'static str, &'static str)> + Clone {
     let steps = STEP_FORMS.iter().map(|form| (form.name, form.example));
     [("to", "to = 2")]

@@ -34,7 +34,7 @@ enum Form {
     Flag,
     Value,
     FlagOrValue,
-    /// It may be given several times.
+    /// A list in parentheses. Such an option may be given several times.
     List,
 }
 
@@ -150,7 +150,7 @@ impl Parse for Setting {
 
 pub type Settings = Punctuated<Setting, Token![,]>;
 
-/// The options at one place that belong there and have the right form.
+/// The options on one type, field or variant, without those that were reported as errors.
 pub struct Options(Vec<Setting>);
 
 impl Options {

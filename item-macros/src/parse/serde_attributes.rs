@@ -1,4 +1,4 @@
-//! Answers `#[serde(..)]`, which these derives do not read, with what to write instead.
+//! Reports each `#[serde(..)]`, which these derives do not read, and says what to write instead.
 
 use quote::ToTokens;
 use syn::{Attribute, Lit};

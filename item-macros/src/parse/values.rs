@@ -41,7 +41,7 @@ pub fn version(value: &Expr, errors: &mut Errors) -> Option<u8> {
 pub fn path(value: &Expr, errors: &mut Errors) -> Option<Path> {
     match (bare_expr(value), literal(value)) {
         (Expr::Path(path), _) => Some(path.path.clone()),
-        // What is in the quotes is still used, so that no second error follows.
+        // The quoted path is still used, so that no second error follows.
         (_, Some(Lit::Str(text))) => {
             errors.on(value, format!("write the path without quotes: `{}`", text.value()));
             text.parse().ok()
@@ -76,7 +76,7 @@ pub fn field_name(value: &Expr, errors: &mut Errors) -> Option<Ident> {
     or_report(ident.cloned(), value, "expected the name of a `bool` field, without quotes", errors)
 }
 
-/// `None` for `false`, too.
+/// The accessor's name. `None` for `false`, and after an error.
 pub fn accessor(value: &Expr, errors: &mut Errors) -> Option<Name> {
     if matches!(literal(value), Some(Lit::Bool(flag)) if !flag.value) {
         return None;
@@ -86,7 +86,7 @@ pub fn accessor(value: &Expr, errors: &mut Errors) -> Option<Name> {
     or_report(name, value, "expected a method's name without quotes, or `false` for none", errors)
 }
 
-/// A literal must be of the right kind. Any other expression is the compiler's to check.
+/// Checks that a literal limit is of the right kind. The compiler checks any other expression.
 pub fn limit(value: &Expr, is_length: bool, errors: &mut Errors) -> Option<Expr> {
     let (is_negated, operand) = match bare_expr(value) {
         Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => (true, &*unary.expr),

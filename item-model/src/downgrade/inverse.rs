@@ -1,4 +1,4 @@
-//! Derives the operations that undo a migration. They are of the same few kinds as those that they undo.
+//! Derives the operations that undo a migration. They are ordinary operations, so runtimes need nothing new.
 
 use crate::json::{Exact, Json};
 use crate::plan::{
@@ -9,22 +9,22 @@ use crate::shape::{Layout, Shape, references};
 use crate::spelling::Matching;
 use crate::step::shape_at;
 
-/// Bounds the work on types that multiply, each using the next twice.
+/// Bounds the work on layouts whose paths grow exponentially, as when each type uses the next one twice.
 const MAX_FIELDS: usize = 4096;
 
-/// Where a value waits while the object that it was moved into is dropped.
+/// The temporary key of a value while the object that it was moved into is dropped.
 const WAITING_KEY: &str = "$moved";
 
-/// An operation, and what its step declares of its inverse.
+/// An operation, with the inverse that its step declares by `down` or `restore`.
 pub(super) struct Stage {
     pub operation: Operation,
     pub declared: Option<Operation>,
 }
 
-/// Each with the default that can be written out at its path.
+/// The path of each field, with the default that can be written out there.
 type Fields<'a> = Vec<(PathPattern, Option<&'a Json>)>;
 
-/// The path of every field at any depth, each before those inside it, and whether that is all of them.
+/// The path of every field at any depth, outer fields first, and whether the list is complete.
 pub(super) fn fields_of(layout: &Layout) -> (Fields<'_>, bool) {
     let mut walk =
         Walk { layout, at: Vec::new(), open: Vec::new(), found: Vec::new(), is_complete: true };
@@ -35,7 +35,7 @@ pub(super) fn fields_of(layout: &Layout) -> (Fields<'_>, bool) {
 struct Walk<'a> {
     layout: &'a Layout,
     at: Vec<PatternSegment>,
-    /// The named types on the way here.
+    /// The named types that enclose the current place.
     open: Vec<&'a str>,
     found: Fields<'a>,
     is_complete: bool,
@@ -74,14 +74,14 @@ impl<'a> Walk<'a> {
                     self.inside(PatternSegment::Variant(name.clone()), data);
                 }
             }
-            // A path cannot tell the variants apart, so a default of one must not be written out.
+            // A path cannot tell the variants apart, so no variant's default may be written out.
             Shape::Union(union) => {
                 let first = self.found.len();
                 union.cases().for_each(|(_, case)| self.shape(case));
                 self.found[first..].iter_mut().for_each(|(_, default)| *default = None);
                 self.is_complete = false;
             }
-            // No path leads to a position.
+            // A path cannot name a position of a tuple.
             Shape::Tuple(_) => self.is_complete &= references(shape).is_empty(),
             _ => {}
         }
@@ -151,7 +151,7 @@ fn move_key(from: &PathPattern, to: &PathPattern) -> Operation {
 struct Undo<'a> {
     old: &'a Layout,
     earlier: &'a [Stage],
-    /// Where the newest version's fields are just after it.
+    /// The paths that the newest version's fields have just after the operation.
     paths: &'a [Vec<PatternSegment>],
 }
 
@@ -206,17 +206,17 @@ impl Undo<'_> {
                 let waiting = PathPattern([&from.0[..from.0.len() - 1], &[key]].concat());
                 return vec![move_key(to, &waiting), drop_key(from), move_key(&waiting, from)];
             }
-            // A variant was merged into one that the older version has too.
+            // The variant was merged into another that the older version has too, so it stays merged.
             Some(to)
                 if matches!(to.0.last(), Some(PatternSegment::Variant(_)))
                     && self.shape_before(to).is_some() => {}
-            // The key changed only its case, so that a drop would find the value itself.
+            // Only the key's case changed. Keys match in any case, so dropping `from` would drop the value.
             Some(to) if to.to_string().eq_ignore_ascii_case(&from.to_string()) => {
                 return vec![move_key(to, from)];
             }
             Some(to) => operations.push(move_key(to, from)),
         }
-        // A part that is missing was null, and the older version may require the key.
+        // A missing split-off module was null in the older version, which may require the key.
         let is_part =
             to.is_some_and(|to| to.0.last().and_then(PatternSegment::key).is_some_and(is_part_key));
         if is_part
@@ -229,7 +229,7 @@ impl Undo<'_> {
         operations
     }
 
-    /// Whether `new` meant the same before `old` was merged into it, and so is to stay as it is.
+    /// Whether `new` was already a valid value before `old` was merged into it. If so, it is not replaced back.
     fn had_already(&self, path: &PathPattern, old: &Json, new: &Json) -> bool {
         let Some(shape) = self.shape_before(path) else { return false };
         let was_replaced = self.earlier.iter().any(|stage| {
@@ -244,7 +244,7 @@ impl Undo<'_> {
     fn inverse_function(&self, function: &Function, before: Option<&Shape>) -> Option<Function> {
         let to = match (function, before) {
             (Function::Scale { by, per, round }, _) => {
-                // This finds a whole number that rounds to the value, if there is one.
+                // The opposite rounding finds a whole number that scales back to the value, if there is one.
                 let round = match round {
                     Some(Rounding::Down) => Rounding::Up,
                     Some(Rounding::Up) => Rounding::Down,

@@ -1,4 +1,4 @@
-//! Takes the entries of a list down. A module and its parts go together or not at all.
+//! Takes the entries of a list down. A module and those split off it go down together or not at all.
 
 use std::borrow::Borrow;
 
@@ -10,30 +10,30 @@ use crate::json::{Json, Members};
 pub struct Listed<'a> {
     /// Its `StructName`, if it has one.
     pub name: Option<&'a str>,
-    /// Its data and the keys beside it, if it has been read and is at its newest version.
+    /// Its data and the keys beside `Data`, if it has been read and is at its newest version.
     pub value: Option<(&'a Json, &'a Members)>,
 }
 
 /// What becomes of an entry.
 #[derive(Clone, Debug)]
 pub enum Fate {
-    /// It has no way down, and needs none.
+    /// It was not meant to go down.
     Unchanged,
-    /// This is the older entry.
+    /// It is replaced by this older entry.
     Down(Json),
-    /// It is now part of another entry.
+    /// It has been merged back into the module that it was split off.
     Joined,
-    /// It stays at its newest version. This says which one it could not go to, and why.
+    /// It stays at its newest version, for this reason.
     Stays(String),
 }
 
-/// The fate of each entry. `plans` has the way down for those that are to go, by their index.
+/// The fate of each entry. `plans` has the index and the downgrade of each entry that should go down.
 pub fn downgrade_list(
     entries: &[Listed<'_>],
     mut plans: Vec<(usize, impl Borrow<Downgrade>)>,
 ) -> Vec<Fate> {
     let mut fates = vec![Fate::Unchanged; entries.len()];
-    // A module comes before its parts, which go their own way only if it stays.
+    // A module goes before its parts, which go down separately only if the module stays.
     plans.sort_by_key(|(_, plan)| std::cmp::Reverse(plan.borrow().joins.len()));
     for (index, plan) in plans {
         let (plan, Fate::Unchanged, Some((data, others))) =
@@ -55,17 +55,17 @@ pub fn downgrade_list(
 }
 
 impl Downgrade {
-    /// The report on an entry that does not go down.
+    /// The message for an entry that does not go down.
     pub fn stays(&self, cause: &str) -> String {
         format!("it cannot go down to version {}: {cause}", self.version)
     }
 }
 
-/// Why an entry does not go down beside one of its [`rivals`](Downgrade::rivals).
+/// Why an entry does not go down if the list has one of its [`rivals`](Downgrade::rivals).
 pub const RIVAL: &str =
     "another entry, which cannot go with it, has its old name or is a part of it";
 
-/// The whole of the entry at `own`, and the indices of its parts.
+/// The data of the entry at `own` with its parts merged in, and the indices of those parts.
 fn gather(
     plan: &Downgrade,
     data: &Json,

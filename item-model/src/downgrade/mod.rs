@@ -1,6 +1,6 @@
 //! The way from a module's newest version down to an older one.
 //!
-//! An inverse is only a guess. What makes going down lose nothing is the test that follows it: the
+//! An inverse is only a guess. Nothing is lost because each result is tested: the
 //! result has to be valid at the older version, and to give the same value when it is migrated up.
 
 mod inverse;
@@ -26,30 +26,29 @@ use crate::shape::{Layout, Shape};
 pub struct Downgrade {
     /// The module's name at that version.
     pub name: String,
-    /// That version.
+    /// The version that it goes down to.
     pub version: u8,
-    /// Its layout.
+    /// The layout of that version.
     pub layout: Arc<Layout>,
     /// The layout of the whole.
     pub whole: Layout,
-    /// Each before its own parts.
+    /// The parts, each before those split off it.
     pub joins: Vec<Join>,
-    /// The names, in lower case, that no other entry may have: the older build would read it in
-    /// place of this one's value.
+    /// The names, in lower case, that no other entry of the list may have, because the older build would read that
+    /// entry in place of this one.
     pub rivals: Vec<String>,
     /// Writes out the defaults of the whole.
     pub fill: Vec<Operation>,
     /// Sets each part that is missing to null, for a comparison as plain JSON.
     pub blank: Vec<Operation>,
-    /// From the whole to the older data.
+    /// Turns the whole into the older data.
     pub down: Vec<Operation>,
-    /// And back.
+    /// Turns the older data into the whole.
     pub up: Vec<Operation>,
-    /// Whether `down` drops every key that only the newer version has, so that any other key that the
-    /// older version lacks came as an unknown one. It cannot in a type that contains itself, a union
-    /// or a tuple.
+    /// Whether `down` drops every key that only the newer version has. If so, any other key that the older version
+    /// lacks was already unknown. False for a layout with a recursive type, a union or a tuple.
     pub drops_all_new_keys: bool,
-    /// Why no value can go down.
+    /// The reason, if no value at all can go down.
     pub obstacle: Option<String>,
     has_changed_foreign: bool,
 }
@@ -99,7 +98,7 @@ impl Downgrade {
             joins: family.joins,
             rivals: family.rivals,
             obstacle: family.obstacle,
-            // One that was only removed comes back as its `restore`, or not at all.
+            // A foreign type that was only removed does not count: its key gets its `restore` value, or stays missing.
             has_changed_foreign: has_foreign_alone(&layout, &whole)
                 && has_foreign_alone(&whole, &layout),
             layout,
@@ -109,7 +108,7 @@ impl Downgrade {
         }
     }
 
-    /// For the interpreters in other languages, which start from typed values and go up with their readers.
+    /// The downgrade as JSON, for the other languages. It omits `up`, since their readers already migrate.
     pub fn to_table(&self) -> Json {
         let operations = |all: &[Operation]| Json::array(all.iter().map(Operation::to_table));
         let texts = |all: &[String]| Json::array(all.iter().map(String::as_str));
@@ -132,7 +131,7 @@ impl Downgrade {
         self.obstacle.as_deref().or(self.has_changed_foreign.then_some(changed))
     }
 
-    /// The older data for a whole that is valid and canonical, or why there is none.
+    /// Takes a valid, canonical whole down to the older data, or says why it cannot.
     pub fn run(&self, mut whole: Json) -> Result<Json, String> {
         if let Some(obstacle) = self.obstacle_without_schemas() {
             return Err(obstacle.to_owned());
@@ -163,7 +162,7 @@ impl Downgrade {
             return Err(format!("it would nest over {MAX_DEPTH} levels deep"));
         }
         let mut again = whole.clone();
-        // It mostly comes back as the very same JSON, which is much quicker to tell.
+        // Most values come back as identical JSON, which is much quicker to check than identity.
         let is_same = apply(&self.up, &mut again).is_ok()
             && (again == before
                 || unknown_keys(&self.whole, &mut again) == Ok(unknown_before)
@@ -198,7 +197,8 @@ struct Family<'f, 'a> {
 }
 
 impl<'a> Family<'_, 'a> {
-    /// The layout of a module with its parts, and the way to it from `version`. `keys` lead to it.
+    /// The layout of a module with its parts, and the operations from `version` up to it. `keys` is the module's place
+    /// in the whole.
     fn gather(&mut self, of: Lineage<'a>, version: u8, keys: &[String]) -> (Layout, Vec<Stage>) {
         let (migrations, mut layout) = (of.after(version), of.layout.clone());
         if migrations.len() < usize::from(of.version - version) {
@@ -218,13 +218,13 @@ impl<'a> Family<'_, 'a> {
 
             let Some(name) = step.part() else { continue };
             let part = (self.find)(name).filter(|part| !self.seen.contains(&part.name));
-            // A save knows a part's own parts only while the item has it, so only the first level counts.
+            // A save sees a part's own parts only if the item has that part, so only direct parts are rivals.
             if keys.is_empty() {
                 let names = part.map_or(vec![(name, 1..=1)], Lineage::names);
                 self.rivals.extend(names.iter().map(|(name, _)| name.to_ascii_lowercase()));
             }
             let Some(part) = part else {
-                // It is absent, or retired. Its place is still needed for the null that says so.
+                // The part is absent or retired. The layout still needs its key, which then holds null.
                 layout.attach(
                     name,
                     &Layout { root: Shape::Struct(Vec::new()), types: Default::default() },

@@ -14,18 +14,18 @@ use crate::plan::Operation;
 use crate::problem::Problems;
 use crate::shape::{Field, Layout, Shape};
 
-/// What is left below the list, the entry and its data.
+/// The levels of nesting left for a field, below the list, the entry and its data.
 const FIELD_LEVELS: usize = MAX_DEPTH - ENTRY_DEPTH - 1;
 
-/// A [`Downgrade`] of a module that has no part, no former name and no hook on its way.
+/// A quicker [`Downgrade`], for a module with no split-off part, former name or hook between the two versions.
 pub struct Narrowed {
-    /// For the fields that are not copied.
+    /// The downgrade of the fields that are not copied.
     rest: Downgrade,
-    /// An older entry up to its first field.
+    /// The text of an older entry, up to its first field.
     head: String,
-    /// In the older version's order.
+    /// The older version's fields, in its order.
     fields: Vec<OlderField>,
-    /// In the order in which the game writes them.
+    /// The newest version's fields, in the order in which the game writes them.
     newer: Vec<NewerField>,
 }
 
@@ -44,7 +44,7 @@ fn label(key: &str) -> String {
 struct OlderField {
     field: Field,
     label: String,
-    /// `None` if it goes through the tree.
+    /// `None` if the field is not copied, and goes through the tree.
     copied: Option<Copied>,
 }
 
@@ -52,7 +52,7 @@ struct OlderField {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Copied {
     Nothing,
-    /// How some are printed.
+    /// The spelling of some floats and decimals.
     Fractions,
     /// The order of a set of more than plain values, or what a foreign type wrote.
     Anything,
@@ -100,8 +100,8 @@ impl Narrowed {
         Some(Narrowed { rest, head, fields, newer })
     }
 
-    /// Takes an entry as the game writes it, and adds the older one to `out`. `None` leaves it to the
-    /// whole way down, which also says why an entry stays.
+    /// Reads an entry as the game writes it, and appends the older entry to `out`. After `None`, the caller falls back
+    /// to [`Downgrade::run`], which also says why an entry stays.
     pub fn run(&self, lexer: &mut Lexer<'_>, out: &mut String) -> Option<()> {
         lexer.find_key(|key| key == DATA_KEY)?;
         let (mut copies, mut rest) = (vec![None; self.fields.len()], Members::new());
@@ -156,13 +156,14 @@ impl Narrowed {
     }
 }
 
-/// Whether the operation looks at or writes to that key of the data.
+/// Whether the operation reads or writes that top-level key of the data.
 fn names(operation: &Operation, key: &str) -> bool {
     let target = if let Operation::Move { to, .. } = operation { to.as_ref() } else { None };
     operation.path().into_iter().chain(target).any(|path| path.0[0].matches(key))
 }
 
-/// `None` unless each type that `shape` reaches is the same in both versions.
+/// What normalizing could change in a field of `shape`. `None` if any type that it reaches differs between the
+/// versions.
 fn compare(way: &Downgrade, shape: &Shape) -> Option<Copied> {
     let (mut waiting, mut seen, mut most) = (vec![shape], BTreeSet::new(), Copied::Nothing);
     while let Some(shape) = waiting.pop() {

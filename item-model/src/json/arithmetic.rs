@@ -1,4 +1,4 @@
-//! Arithmetic on a number's digits, as on paper. The caller has limited how many there are.
+//! Long arithmetic on decimal digits. The caller limits the number of digits.
 
 use super::Exact;
 
@@ -34,14 +34,14 @@ impl Exact {
         (whole, fraction)
     }
 
-    /// `factor` is positive, and has at most 18 digits.
+    /// The product. `factor` is positive, and has at most 18 digits.
     pub(crate) fn times(&self, factor: &Exact) -> Exact {
         let digits =
             multiply_and_add(&self.digits, factor.digits.parse().expect("at most 18 digits"), 0);
         Exact::of(self.negative, &digits, self.exponent + factor.exponent)
     }
 
-    /// Cuts the quotient off after so many `places`, which are no fewer than it has.
+    /// The quotient, truncated to `places` decimal places. `places` is at least `self.places()`.
     pub(crate) fn divided(&self, divisor: u64, places: i64) -> Exact {
         let zeros = std::iter::repeat_n(b'0', (self.exponent + places) as usize);
         let mut rest = 0;
@@ -53,7 +53,7 @@ impl Exact {
         Exact::of(self.negative, &digits.collect::<String>(), -places)
     }
 
-    /// The number with these digits, or the next one further from zero.
+    /// The integer with these digits, or with `is_next` the next one further from zero.
     pub(crate) fn whole(negative: bool, digits: &str, is_next: bool) -> Exact {
         Exact::of(negative, &multiply_and_add(digits, 1, is_next.into()), 0)
     }

@@ -1,13 +1,14 @@
-//! The bytes that a JSON string cannot hold as they are: quotes, backslashes and control characters.
+//! Finds and escapes the special bytes, which a JSON string cannot hold as they are: quotes, backslashes and control
+//! characters.
 
 use std::fmt::{self, Write};
 
-/// Has the high bit of the first such byte as its lowest set bit, and is 0 if there is none.
+/// A mask whose lowest set bit is the high bit of the first special byte, or 0 if there is none.
 #[inline(always)]
 fn specials(word: [u8; 8]) -> u64 {
     const ONES: u64 = u64::MAX / 0xFF;
     let word = u64::from_le_bytes(word);
-    // Flipping this bit puts the quote right after the control characters, and moves none of them out.
+    // Flipping this bit maps the quote to 0x20 and keeps control characters below it, so one comparison finds both.
     let controls_and_quotes = (word ^ (ONES * 0x02)).wrapping_sub(ONES * 0x21);
     let backslashes = (word ^ (ONES * b'\\' as u64)).wrapping_sub(ONES);
     (controls_and_quotes | backslashes) & !word & (ONES << 7)
@@ -18,7 +19,7 @@ fn is_special(byte: u8) -> bool {
     (byte < b' ') | (byte == b'"') | (byte == b'\\')
 }
 
-/// Has every bit set in each such byte. The compiler makes a few vector instructions of it.
+/// A mask with 0xFF for each special byte. This compiles to a few vector instructions.
 #[inline(always)]
 fn specials_in_block(block: &[u8; 16]) -> u128 {
     let mut marks = [0; 16];
@@ -28,7 +29,7 @@ fn specials_in_block(block: &[u8; 16]) -> u128 {
     u128::from_le_bytes(marks)
 }
 
-/// The bytes from the first such byte on, or none.
+/// The bytes from the first special one on. Empty if there is none.
 #[inline(always)]
 pub(super) fn from_special(mut bytes: &[u8]) -> &[u8] {
     while let Some((block, rest)) = bytes.split_first_chunk()
@@ -58,7 +59,7 @@ fn from_special_by_words(mut bytes: &[u8]) -> &[u8] {
     bytes
 }
 
-/// Whether `test` gives anything but 0 for the words of a text. They may overlap, and repeat bytes.
+/// Whether `test` is not 0 for any eight-byte word of `text`. Words may overlap, and a short text is repeated.
 #[inline(always)]
 pub(crate) fn in_any_word(text: &str, test: impl Fn([u8; 8]) -> u64) -> bool {
     let bytes = text.as_bytes();
@@ -82,7 +83,7 @@ pub(crate) fn in_any_word(text: &str, test: impl Fn([u8; 8]) -> u64) -> bool {
 #[inline]
 pub fn write_string(text: &str, out: &mut impl Write) -> fmt::Result {
     out.write_char('"')?;
-    // A long text is scanned only once.
+    // A long text skips the quick test, so that it is scanned only once.
     if text.len() > 64 || in_any_word(text, specials) {
         write_escaped(text, out)
     } else {

@@ -16,7 +16,7 @@ enum Children<'a> {
     Members(BTreeMap<String, &'a RawValue>),
 }
 
-/// Remembers the way to the last value, so that paths in order cost one pass.
+/// Finds values in one text. It caches the parents of the last value, so paths in document order cost one pass.
 pub struct Locator<'a> {
     root: &'a str,
     levels: Vec<(&'a str, Children<'a>)>,
@@ -28,7 +28,7 @@ impl<'a> Locator<'a> {
         Locator { root: root.trim_ascii(), levels: Vec::new() }
     }
 
-    /// The value at `path`, with keys in any ASCII case, or else the last one on the way to it.
+    /// The text of the value at `path`, with keys in any ASCII case. The error is the text of its deepest ancestor.
     pub fn find(&mut self, path: &Path) -> Result<&'a str, &'a str> {
         let mut value = self.root;
         for (depth, segment) in path.0.iter().enumerate() {

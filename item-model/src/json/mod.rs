@@ -21,7 +21,7 @@ pub use parse::{Parsed, keep_last_of_each_key, nests_deeper_than};
 pub use path::{Path, Segment};
 pub use print::{excerpt, print_member};
 
-/// Among so many keys, a search is quicker than sorting or hashing them.
+/// Up to this many keys, a linear search is quicker than sorting or hashing.
 const FEW_KEYS: usize = 16;
 
 /// A JSON value. Equality is that of `jsonb`: numbers by value, keys in any order.
@@ -125,7 +125,7 @@ impl Json {
         matches!(self, Json::Null)
     }
 
-    /// How many arrays and objects are open at once, at the most.
+    /// The deepest nesting of arrays and objects.
     pub fn depth(&self) -> usize {
         let children = self.members().iter().map(|(_, value)| value).chain(self.elements());
         let is_container = matches!(self, Json::Array(_) | Json::Object(_));

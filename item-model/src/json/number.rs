@@ -55,7 +55,7 @@ impl Exact {
     }
 }
 
-/// One text for each value.
+/// A canonical text: equal values print alike.
 impl fmt::Display for Exact {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.negative { "-" } else { "" };

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::lexer::{Lexer, MAX_LEVELS, same_text};
 use super::{FEW_KEYS, Json, Members, Path, Segment};
 
-/// A tree, and what it could not hold.
+/// A parsed tree, with the place of any string that is not valid Unicode.
 pub struct Parsed {
     /// The tree.
     pub json: Json,
@@ -27,7 +27,7 @@ impl Parsed {
         Err(serde_json::Error::custom(format!("nested over {MAX_LEVELS} levels deep")))
     }
 
-    /// The caller has limited the nesting.
+    /// Parses text that is known to be JSON. The caller has limited the nesting.
     pub fn new(raw: &RawValue) -> Parsed {
         Parsed::take(&mut Lexer::new(raw.get()), usize::MAX).expect("a raw value is JSON")
     }
@@ -158,7 +158,7 @@ impl TreeBuilder<'_, '_> {
     }
 }
 
-/// Of a key that is there more than once, drops all but the last.
+/// Keeps only the last member with each key.
 pub fn keep_last_of_each_key(members: &mut Members) {
     let repeats =
         |index: usize| members[..index].iter().any(|(key, _)| same_text(key, &members[index].0));

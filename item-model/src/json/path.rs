@@ -23,7 +23,7 @@ impl Path {
         Path(vec![Segment::Key(key.to_owned())])
     }
 
-    /// From segments that were gathered while unwinding.
+    /// A path from segments that were collected innermost first.
     pub fn from_inside_out(mut segments: Vec<Segment>) -> Path {
         segments.reverse();
         Path(segments)

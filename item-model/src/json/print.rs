@@ -63,7 +63,7 @@ pub fn excerpt(json: &Json) -> String {
     }
 }
 
-/// Takes so many characters and then fails, so that a large value is never written whole.
+/// A writer that fails after `room` characters, so that a large value is never printed whole.
 struct Capped {
     text: String,
     room: usize,

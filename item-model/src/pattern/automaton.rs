@@ -1,16 +1,17 @@
 //! A pattern as a nondeterministic automaton, for the runtimes whose own engine refuses a large pattern
-//! or is slow to compile it. To run it takes time linear in the text.
+//! or is slow to compile it. Running it takes time linear in the text.
 
 use super::syntax::Syntax;
 use crate::json::Json;
 
-/// A state is its kind, and then the states that follow it. A kind from 0 takes a character of that class.
+/// A state is a row: its kind, and then the states that follow it. A kind of 0 or more is the index of the character
+/// class that the state consumes. These are the other kinds.
 const FORK: i64 = -1;
 const START: i64 = -2;
 const END: i64 = -3;
 
-/// An object with `classes`, `states` and the `first` state. State 0 is a match. A class is 1 if it is
-/// negated and otherwise 0, and then the two ends of each range.
+/// The automaton as an object with `classes`, `states` and the `first` state. Reaching state 0 is a match. A class is a
+/// row: 1 if it is negated or else 0, and then the two ends of each range.
 pub(super) fn table(syntax: &Syntax) -> Json {
     let mut builder = Builder { classes: Vec::new(), states: vec![vec![FORK]] };
     let first = builder.add(syntax, 0);
@@ -79,8 +80,8 @@ impl Builder {
     }
 }
 
-/// An upper bound on the transitions of an automaton that has no empty ones, with one for each
-/// range of characters that the pattern tells apart.
+/// An upper bound on the transitions once the empty ones are removed, counting one for each range of characters that
+/// the pattern tells apart.
 pub(super) fn transitions(syntax: &Syntax) -> usize {
     fn gather(syntax: &Syntax, ends: &mut Vec<char>) {
         match syntax {
@@ -94,12 +95,12 @@ pub(super) fn transitions(syntax: &Syntax) -> usize {
     ends.sort_unstable();
     ends.dedup();
     let Extent { first, pairs, .. } = Extent::of(syntax);
-    // To move an anchor to an end, an engine copies the states in its way. Each further one can double them.
+    // An engine copies states to move an anchor to the start or end. Each anchor beyond two can double the states.
     let copies = 2_usize.saturating_pow(anchors(syntax).saturating_sub(2) as u32);
     (first + pairs).saturating_mul(ends.len() + 1).saturating_mul(copies)
 }
 
-/// With each count written out.
+/// The number of anchors, with counted repetitions expanded.
 fn anchors(syntax: &Syntax) -> usize {
     match syntax {
         Syntax::Start | Syntax::End => 1,
@@ -108,14 +109,14 @@ fn anchors(syntax: &Syntax) -> usize {
     }
 }
 
-/// Counts the characters and anchors of a pattern, with each count written out.
+/// Counts a pattern's positions, which are its characters and anchors, with counted repetitions expanded.
 #[derive(Clone, Copy)]
 struct Extent {
     may_be_empty: bool,
-    /// Those that can start a match, and those that can end one.
+    /// How many positions can start a match, and how many can end one.
     first: usize,
     last: usize,
-    /// The pairs of which one can follow the other.
+    /// How many pairs of positions can follow each other.
     pairs: usize,
 }
 
@@ -131,7 +132,7 @@ impl Extent {
             Syntax::Repeat { inner, min, max } => {
                 let (once, count) = (Extent::of(inner), max.unwrap_or(min + 1));
                 let all = (0..count).fold(Extent::EMPTY, |all, _| all.then(once));
-                // An engine may leave out the optional rounds at either end.
+                // An engine may skip optional repetitions at either end.
                 let optional = count - min;
                 Extent {
                     may_be_empty: all.may_be_empty || *min == 0,

@@ -1,7 +1,7 @@
 //! Patterns of strings: the part of regular expressions that Rust, .NET, JavaScript, Python and
 //! PostgreSQL all have.
 //!
-//! What those read differently, such as `\d` and `.`, has the meaning that JSON Schema gives it, and is
+//! Syntax that those engines read differently, such as `\d` and `.`, has the meaning that JSON Schema gives it, and is
 //! written out as a class that they all read alike.
 
 mod automaton;
@@ -14,7 +14,7 @@ use std::sync::Arc;
 use self::syntax::Syntax;
 use crate::json::Json;
 
-/// It matches anywhere in a string, unless it has `^` and `$`.
+/// A regular expression. It matches anywhere in a string, unless it has `^` and `$`.
 #[derive(Clone)]
 pub struct Pattern(Arc<Compiled<Matcher>>);
 
@@ -24,12 +24,12 @@ struct Compiled<F: ?Sized> {
     text: String,
     syntax: Syntax,
     has_end: bool,
-    /// Behind a pointer, so that a game links the engine only if it makes a pattern.
+    /// A trait object, so that a game links the regex engine only if it makes a pattern.
     is_match: F,
 }
 
 impl Pattern {
-    /// The error names the part that is not portable.
+    /// Compiles a pattern. The error names the part that is not portable.
     pub fn new(source: &str) -> Result<Pattern, String> {
         let syntax = parse::parse(source)?;
         let (text, has_end) = (syntax.to_string(), syntax.any(&|part| matches!(part, Syntax::End)));
@@ -70,13 +70,13 @@ impl Pattern {
         (self.0.is_match)(text)
     }
 
-    /// Whether a string of a contract keeps it.
+    /// Whether a contract accepts `text`: it matches, and obeys the rule of [`has_end`](Pattern::has_end).
     pub fn admits(&self, text: &str) -> bool {
         self.is_found_in(text) && !(self.has_end() && text.ends_with('\n'))
     }
 
-    /// A string that matches, unless an anchor is in the way. `choose` picks one of so many choices, and
-    /// each open repetition goes round up to `rounds` times more than it must.
+    /// A string that matches, unless an anchor prevents it. `choose(n)` picks a number below `n`. A repetition runs up
+    /// to `rounds` times more than its minimum.
     pub fn sample(&self, rounds: usize, choose: &mut dyn FnMut(usize) -> usize) -> String {
         let mut text = String::new();
         self.0.syntax.sample(rounds, choose, &mut text);

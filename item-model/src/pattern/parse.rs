@@ -60,7 +60,7 @@ impl<'a> Parser<'a> {
         Some(character)
     }
 
-    /// What has been read since the rest was `start`.
+    /// The text read since `start`, which is an earlier value of `rest`.
     fn since(&self, start: &'a str) -> &'a str {
         &start[..start.len() - self.rest.len()]
     }
@@ -122,7 +122,7 @@ impl<'a> Parser<'a> {
                 return Ok(atom);
             }
         };
-        // Whether there is a match does not depend on being lazy.
+        // A lazy repetition matches the same strings as a greedy one.
         self.eat("?");
         match atom {
             Syntax::Start | Syntax::End => Err(refuse(self.since(start), "it repeats an anchor")),

@@ -28,7 +28,7 @@ impl Syntax {
         test(self) || self.parts().iter().any(|part| part.any(test))
     }
 
-    /// Whether this is one character, or a class that has it.
+    /// Whether this is `character`, or a class that contains it.
     pub(super) fn takes(&self, character: char) -> bool {
         match self {
             Syntax::Character(own) => *own == character,
@@ -49,7 +49,7 @@ impl Syntax {
         }
     }
 
-    /// How many characters and classes it has, with each count written out.
+    /// The number of characters and classes, with counted repetitions expanded.
     pub(super) fn size(&self) -> usize {
         match self {
             Syntax::Repeat { inner, min, max } => {
@@ -94,7 +94,7 @@ impl fmt::Display for Syntax {
             Syntax::Class { is_negated, ranges } => {
                 f.write_str(if *is_negated { "[^" } else { "[" })?;
                 for &(low, high) in ranges {
-                    // .NET lets no range start with `\-`. Doubled, the others are operators in Rust.
+                    // In .NET a range cannot start with `\-`. In Rust `&&`, `~~` and `||` are operators.
                     let numbered = if high > low { "-&~|" } else { "&~|" };
                     let mut member = |before: &str, character| {
                         f.write_str(before)?;

@@ -12,8 +12,8 @@ pub const ANY_INTEGER: RangeInclusive<i128> = i64::MIN as i128..=u64::MAX as i12
 /// A number with more digits than this on either side of its point is neither scaled nor converted.
 const MAX_DIGITS: i64 = 1000;
 
-/// A quotient that does not end is cut off this many places after its dividend ends. One that ends does
-/// so by then, since no declared divisor has more than 29 twos or fives in it.
+/// A quotient is truncated to this many more places than its dividend has. A terminating quotient ends by then, since
+/// no declared divisor has more than 29 factors of two or five.
 const QUOTIENT_PLACES: i64 = 30;
 
 /// See [`Operation::Compute`](super::Operation::Compute). Null stays null, unless it becomes a list.
@@ -25,14 +25,14 @@ pub enum Function {
         by: Exact,
         /// The divisor: from 1 to a billion, and up to 10^15 on the way down.
         per: u64,
-        /// With this, the result is whole.
+        /// How to round the result to an integer, if at all.
         round: Option<Rounding>,
     },
     /// Gives the same value as another type.
     Convert {
-        /// That type.
+        /// The new type.
         to: Target,
-        /// The result for a value that it cannot hold.
+        /// The result for a value that the new type cannot hold.
         otherwise: Option<Json>,
     },
 }
@@ -52,7 +52,7 @@ impl Rounding {
     pub(crate) const WORDS: [(&str, Rounding); 3] =
         [("nearest", Rounding::Nearest), ("down", Rounding::Down), ("up", Rounding::Up)];
 
-    /// Its word in a step.
+    /// Its name in a step.
     pub fn word(self) -> &'static str {
         Rounding::WORDS[self as usize].0
     }
@@ -69,7 +69,7 @@ pub enum Target {
     Boolean,
     /// A list of the one value. Null gives an empty one.
     List,
-    /// Undoes `String`: the number that a string is the plain text of.
+    /// Undoes `String`: reads a number from its plain text.
     Number,
     /// Undoes `List`: the one element of a list, or null for an empty one.
     Element,
@@ -79,7 +79,7 @@ impl Target {
     pub(crate) const ALL: [Target; 4] =
         [Target::String, Target::Integer(ANY_INTEGER), Target::Boolean, Target::List];
 
-    /// Its word in a step.
+    /// Its name in a step.
     pub fn word(&self) -> &'static str {
         match self {
             Target::String => "string",
@@ -164,7 +164,7 @@ fn integer(value: &Json) -> Option<i128> {
     }
 }
 
-/// The common case, in which all is whole and fits 64 bits, needs no arithmetic on digits.
+/// A short cut for the common case, where the value, the factor and the result are 64-bit integers.
 fn scale_whole(value: &Json, by: &Exact, per: u64) -> Option<Json> {
     let Json::Number(text) = value else { return None };
     let product = i64::try_from(integer_from_text(text)?.checked_mul(by.to_integer()?)?).ok()?;
@@ -174,7 +174,7 @@ fn scale_whole(value: &Json, by: &Exact, per: u64) -> Option<Json> {
 
 fn scale(value: &Exact, by: &Exact, per: u64, round: Option<Rounding>) -> Exact {
     let product = value.times(by);
-    // To cut the quotient off this late cannot change how it is rounded.
+    // Truncating after this many places cannot change how the quotient rounds.
     let quotient = product.divided(per, product.places() + QUOTIENT_PLACES);
     let (whole, fraction) = quotient.split_at_point();
     let is_away_from_zero = match round {

@@ -1,5 +1,5 @@
-//! What steps and layouts are lowered to. Rust, C# and TypeScript interpret it, SQL compiles it, and
-//! the check evaluates it on shapes. None of them knows a declared step.
+//! The plan: the operations that steps are lowered to. Rust, C# and TypeScript interpret them, SQL compiles them, and
+//! the check evaluates them on shapes. None of those sees a declared step.
 
 mod function;
 mod pattern;
@@ -22,7 +22,7 @@ pub type Hook = fn(&mut Json) -> Result<(), Problem>;
 pub enum Operation {
     /// Takes a key out, and puts its value under another.
     Move {
-        /// It ends in a key.
+        /// The key to move.
         from: PathPattern,
         /// A free key in the same list element, or `None` to drop the value. Objects that are null
         /// or missing on this path are made.
@@ -30,42 +30,42 @@ pub enum Operation {
     },
     /// Sets a key where it is missing.
     Fill {
-        /// It ends in a key.
+        /// The key to set.
         path: PathPattern,
-        /// What the key gets.
+        /// The value for a missing key.
         value: Json,
     },
-    /// Puts one scalar for another.
+    /// Replaces one scalar with another.
     Replace {
         /// The place of the value.
         path: PathPattern,
-        /// What is looked for.
+        /// The value to look for.
         old: Json,
         /// Which spellings of it are found.
         matching: Matching,
-        /// What takes its place.
+        /// The replacement.
         new: Json,
     },
-    /// Puts what a function gives for a value in its place.
+    /// Replaces a value with the result of a function on it.
     Compute {
         /// The place of the value.
         path: PathPattern,
-        /// One that every runtime has.
+        /// The function.
         function: Function,
     },
     /// Runs a function of the game's on the whole data of a module.
     Call {
-        /// Where that data is. Empty, but for a part that lies inside the module it was split from.
+        /// The path to that data. It is empty, except for a part inside the module that it was split off.
         at: Vec<PatternSegment>,
-        /// Its path in Rust.
+        /// The function's path in Rust.
         name: String,
-        /// Only the game has it.
+        /// The function. `None` outside the game.
         function: Option<Hook>,
     },
 }
 
 impl Operation {
-    /// The path that it looks for.
+    /// The path of the values that it reads. `None` for a call.
     pub fn path(&self) -> Option<&PathPattern> {
         match self {
             Operation::Move { from: path, .. }
@@ -102,7 +102,7 @@ impl Operation {
     }
 }
 
-/// The key to which `split` moves its object. Whoever reads the list takes it from there, and makes
+/// The temporary key to which `split` moves its object. The reader of the list takes the object from there, and makes
 /// it an entry of the module `name`.
 pub fn part_key(name: &str) -> String {
     format!("{PART_PREFIX}{name}")

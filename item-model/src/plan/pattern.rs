@@ -30,7 +30,7 @@ impl PatternSegment {
         }
     }
 
-    /// The shape that it leads to from `shape`.
+    /// The shape of the value that this segment selects in a value of `shape`.
     pub fn child<'a>(&self, layout: &'a Layout, shape: &'a Shape) -> Option<&'a Shape> {
         match (self, layout.resolve_present(shape)) {
             (PatternSegment::Values, Shape::Map { value, .. }) => Some(value),
@@ -51,11 +51,11 @@ impl PatternSegment {
 }
 
 impl Layout {
-    /// The numbers that a unit on a key of this shape is for, and the way to them through lists and
-    /// maps. `None` if it holds anything else.
+    /// The numbers that a unit on a field of this shape applies to: their path through lists and maps, and their shape.
+    /// `None` if the field holds anything but numbers.
     pub fn numbers_in<'a>(&'a self, shape: &'a Shape) -> Option<(Vec<PatternSegment>, &'a Shape)> {
         let (mut path, mut shape) = (Vec::new(), shape);
-        // A list can hold itself.
+        // The loop is bounded, since a list type can contain itself.
         for _ in 0..MAX_DEPTH {
             shape = match shape {
                 Shape::Integer(own) if own.constants().is_some() => return None,
@@ -79,7 +79,7 @@ impl Layout {
     }
 }
 
-/// Two are equal if they name the same place, however they match it.
+/// Two segments are equal if they name the same place, whichever spellings they match.
 impl PartialEq for PatternSegment {
     fn eq(&self, other: &PatternSegment) -> bool {
         self.key() == other.key()

@@ -5,7 +5,7 @@ use crate::json::{Json, Members, Segment, excerpt};
 use crate::problem::Problem;
 
 impl Operation {
-    /// Runs it on an entry's data. After an error `data` is half done.
+    /// Runs the operation on an entry's data. After an error, `data` may be partly changed.
     pub fn apply(&self, data: &mut Json) -> Result<(), Problem> {
         match self {
             Operation::Move { from, to } => {
@@ -90,7 +90,7 @@ fn members_of(value: &mut Json) -> Result<Option<&mut Members>, Problem> {
     }
 }
 
-/// The members to look for `key` in. A variant without data is a string, and is not the one looked for.
+/// The members in which to look for `key`. A variant without data is a string, and has none.
 fn members_for<'a>(
     value: &'a mut Json,
     key: &PatternSegment,
@@ -122,7 +122,7 @@ fn take(value: &mut Json, keys: &[PatternSegment]) -> Result<Option<Json>, Probl
     }
 }
 
-/// Makes the objects on the path, also in place of `null`, or the value would be lost.
+/// Stores `value` at `keys`, and makes an object wherever the path is missing or `null`.
 fn put(target: &mut Json, keys: &[PatternSegment], value: Json) -> Result<(), Problem> {
     if target.is_null() {
         *target = Json::object([]);

@@ -1,5 +1,5 @@
-//! The plan as JSON, for the interpreters in other languages. A value from the contract is given as
-//! its text, so that no parser rounds it.
+//! The plan as JSON, for the interpreters in other languages. Values from the contract are embedded as JSON text, so
+//! that no parser rounds them.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,4 @@
-//! The places where a contract is not what its schema said.
+//! The places where a contract differs from the schema that it was read from.
 
 use std::fmt;
 
@@ -22,9 +22,9 @@ pub enum Difference {
     Tighter,
     /// The shape admits more.
     Looser,
-    /// It is raw JSON, with a schema of its own.
+    /// The value is raw JSON, with a schema of its own.
     Raw,
-    /// The source has it, and the contract does not.
+    /// The source has the value, and the contract leaves it out.
     Skipped,
 }
 
@@ -54,7 +54,7 @@ impl Reader<'_> {
         self.adjust(pointer, Difference::Looser, change.into());
     }
 
-    /// Files the adjustments from `start` on under a type. They are reported only if it is used.
+    /// Moves the adjustments from `start` on to the type `name`. They are reported only if that type is used.
     pub(super) fn keep_adjustments(&mut self, name: &str, start: usize) {
         self.adjusted.entry(name.to_owned()).or_default().extend(self.adjustments.drain(start..));
     }

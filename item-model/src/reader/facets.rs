@@ -11,14 +11,14 @@ pub(super) const TYPES: [&str; 7] =
 
 #[derive(Clone)]
 pub(super) struct Facets<'a> {
-    /// Where the first of them is.
+    /// The JSON Pointer of the first schema.
     pub pointer: String,
     pub nodes: Vec<Node<'a>>,
-    /// The schemas that these started from, with nothing read.
+    /// Unread copies of the schemas that this started from, for falling back to a raw value.
     pub origin: Vec<Node<'a>>,
-    /// Those that are not among the nodes yet.
+    /// The `$ref` targets that are not yet in `nodes`.
     pub references: Vec<Target<'a>>,
-    /// The library's own type that one of them refers to.
+    /// The library's own type, if one of the schemas refers to one.
     pub primitive: Option<Shape>,
 }
 
@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
         parts.into_iter().try_for_each(|part| self.add(facets, part))
     }
 
-    /// Puts what the references point to among the nodes.
+    /// Moves the targets of all references into `nodes`.
     pub(super) fn inline(&mut self, facets: &mut Facets<'a>) -> Read<()> {
         let mut seen = std::collections::HashSet::new();
         while !facets.references.is_empty() {
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
                     }
                 }
             }
-            // What a schema extends comes before it, and so do its keys.
+            // A base schema goes before the schema that extends it, so that its keys come first.
             facets.nodes.splice(..0, more.nodes);
             facets.references = more.references;
         }
@@ -192,7 +192,7 @@ impl<'a> Facets<'a> {
         if self.has("const") { "const" } else { "enum" }
     }
 
-    /// `unit` is `Length`, `Items` or `Properties`.
+    /// The bounds from `min{unit}` and `max{unit}`. `unit` is `Length`, `Items` or `Properties`.
     pub(super) fn length(&self, unit: &str) -> Read<Length> {
         let mut length = Length::ANY;
         let (min, max) = (format!("min{unit}"), format!("max{unit}"));

@@ -56,7 +56,7 @@ impl<'a> Reader<'a> {
         Ok(if is_set { Shape::Set(element, length) } else { Shape::List(element, length) })
     }
 
-    /// Each position also has to pass `shared`.
+    /// The shape of a tuple. Each position also has to pass the `shared` schemas.
     fn tuple(
         &mut self,
         facets: &Facets<'a>,

@@ -26,7 +26,7 @@ impl Integers {
         }
     }
 
-    /// Reads a `propertyNames`, if it has such a pattern.
+    /// Reads a `propertyNames` whose pattern allows only integers. `None` for any other.
     fn named_by(names: &Node<'_>) -> Read<Option<Integers>> {
         let pattern = names.json.get("pattern").and_then(Json::as_str);
         let Some(integers) = pattern.and_then(Integers::matching) else { return Ok(None) };
@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
         Ok(Shape::Map { key: key.into(), value: value.into(), length })
     }
 
-    /// To require each key of an enum is to ask for that many.
+    /// The minimum length that `required` implies: requiring every key of an enum requires that many keys.
     fn required_keys(&mut self, facets: &Facets<'a>) -> Read<usize> {
         let mut required = BTreeSet::new();
         for node in &facets.nodes {

@@ -37,18 +37,18 @@ use self::references::{References, Target};
 
 /// Bounds the recursion of whatever follows references.
 const MAX_TYPES: usize = 1000;
-/// Bounds the work on a file whose `allOf`s and `$ref`s multiply.
+/// Bounds the work on a file whose `allOf`s and `$ref`s expand exponentially.
 const MAX_SCHEMAS: usize = 100_000;
 
-/// What is to be read.
+/// The schema to read, with the files around it.
 pub struct Source<'a> {
     /// The content of the main file.
     pub document: &'a Json,
-    /// Its name, by which the others may refer to it.
+    /// The main file's name, by which the other files may refer to it.
     pub file: &'a str,
-    /// The place of the schema in it, as a JSON Pointer.
+    /// The place of the schema in the main file, as a JSON Pointer.
     pub pointer: &'a str,
-    /// The files that it refers to, by their paths from its folder.
+    /// The files that the main file refers to, by their paths from its folder.
     pub others: &'a BTreeMap<String, Json>,
 }
 
@@ -66,8 +66,8 @@ pub fn read_schema(
     )
 }
 
-/// As [`read_schema`], for a schema from elsewhere. A key that is optional there stays missing, unless it
-/// has allowed null in the type's `earlier` layout.
+/// As [`read_schema`], for a schema written by another tool. An optional key becomes `omit_none`, unless it allowed
+/// null in the type's `earlier` layout.
 pub fn import_schema(
     source: &Source<'_>,
     name: &str,
@@ -97,7 +97,7 @@ fn read(
     let read = reader.types(source, name, version);
     SchemaError::gather(reader.errors, read)?;
 
-    // A type is read and then not used if what refers to it has become a raw value.
+    // Keeps only the types that the root reaches. A type is unused if the schema that refers to it became a raw value.
     let (mut waiting, mut types, mut adjustments) =
         (vec![name.to_owned()], BTreeMap::new(), vec![]);
     while let Some(name) = waiting.pop() {
@@ -131,17 +131,17 @@ fn too_many_types() -> SchemaError {
 
 struct Reader<'a> {
     references: References<'a>,
-    /// In an import, the keys that are to allow null where they are optional.
+    /// `Some` in an import, with the optional keys that should allow null.
     import: Option<BTreeSet<String>>,
-    /// Those that have been read.
+    /// The types read so far.
     types: BTreeMap<String, NamedType>,
-    /// By the pointers of their schemas.
+    /// The name of each raw definition, by the pointers of its schemas.
     raw_names: HashMap<Vec<String>, String>,
-    /// Those of the types that are being read.
+    /// The adjustments of the types that are still being read.
     adjustments: Vec<Adjustment>,
-    /// Those of each type that has been read.
+    /// The adjustments of each finished type.
     adjusted: HashMap<String, Vec<Adjustment>>,
-    /// Those that reading went on after, so that one run reports them all.
+    /// The errors that reading continued after, so that one run reports them all.
     errors: Vec<SchemaError>,
     depth: usize,
     schemas: usize,
@@ -163,7 +163,7 @@ impl<'a> Reader<'a> {
             let named = self.recover(named)?;
             self.types.extend(named.map(|named| (wanted, named)));
         }
-        // A type that contains itself is there twice, the second time without its version.
+        // A recursive root is read twice: as the root, and as a definition without `schemaVersion`.
         if self.types.get(name).is_some_and(|inner| inner.shape != own.shape) {
             let cause = format!("this is also named {name}, so it must have the root's keys");
             return Err(SchemaError::new(self.references.namesake_of_root(), cause));
@@ -211,7 +211,7 @@ impl<'a> Reader<'a> {
         Ok(NamedType { docs: String::new(), shape: Shape::Foreign(schema) })
     }
 
-    /// Keeps an error for the report, unless there is no going on.
+    /// Records an error and continues, unless a limit has been passed.
     fn recover<T>(&mut self, result: Read<T>) -> Read<Option<T>> {
         match result {
             Err(error) if self.schemas <= MAX_SCHEMAS => {
@@ -242,7 +242,7 @@ impl<'a> Reader<'a> {
         Ok(facets)
     }
 
-    /// What no shape can say becomes a raw value.
+    /// Reads a shape, and falls back to a raw value for a schema that no shape can express.
     fn shape_of(&mut self, mut facets: Facets<'a>) -> Read<Shape> {
         let before = self.adjustments.len();
         let origin = std::mem::take(&mut facets.origin);
@@ -264,7 +264,7 @@ impl<'a> Reader<'a> {
 
     fn deeper<T>(&mut self, pointer: &str, work: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
         if self.depth == MAX_DEPTH {
-            // The same cause lies behind every other branch of it.
+            // Passing the limit on schemas stops the read. Every other branch would fail for the same cause.
             self.schemas = usize::MAX / 2;
             return Err(SchemaError::new(pointer, format!("this expands deeper than the limit of {MAX_DEPTH} levels; a `$ref` that recurs can have nothing but annotations beside it")).mistake());
         }
@@ -304,7 +304,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// `None` if any value will do.
+    /// The type that the keywords of a schema without `type` imply. `None` if any value is allowed.
     fn implied_type(&mut self, facets: &Facets<'a>) -> Read<Option<&'static str>> {
         let values = facets.values()?.unwrap_or_default();
         let all =

@@ -39,7 +39,7 @@ const MAX_ERRORS: usize = 50;
 #[derive(Debug)]
 pub struct SchemaError {
     places: Vec<(String, String)>,
-    /// Whether it is a mistake in the schema. Otherwise no shape can say it, and a raw value may.
+    /// Whether the schema itself is wrong. Otherwise no shape can express it, and a raw value still might.
     pub(crate) is_mistake: bool,
 }
 
@@ -52,7 +52,7 @@ impl SchemaError {
         SchemaError { is_mistake: true, ..self }
     }
 
-    /// `last`, if there were no `earlier` errors.
+    /// Joins the `earlier` errors and any error in `last`. With no earlier errors it returns `last`.
     pub(crate) fn gather<T>(earlier: Vec<SchemaError>, last: Read<T>) -> Read<T> {
         if earlier.is_empty() {
             return last;
@@ -65,7 +65,7 @@ impl SchemaError {
         })
     }
 
-    /// The pointer and the cause of each place, once.
+    /// The pointer and the cause of each error, without repeats.
     pub fn places(&self) -> impl Iterator<Item = &(String, String)> {
         let mut seen = HashSet::new();
         self.places.iter().filter(move |place| seen.insert(*place)).take(MAX_ERRORS)

@@ -19,12 +19,12 @@ const NO_VALUE: &str = "no number of this type lies within the bounds";
 struct Bound<'a> {
     text: &'a str,
     is_exclusive: bool,
-    /// 1 for a minimum and -1 for a maximum: the way into the range.
+    /// The direction into the range: 1 for a minimum and -1 for a maximum.
     inwards: i8,
 }
 
 impl Bound<'_> {
-    /// The first multiple of ten to the minus `places` that is within the bound, in those units.
+    /// The value nearest the bound that lies within it, as a count of units of `10^-places`.
     fn whole(&self, places: u32) -> i128 {
         let step = i128::from(self.inwards);
         match Exact::new(self.text).scaled(places.into()) {
@@ -51,7 +51,7 @@ fn bounds<'a>(facets: &Facets<'a>) -> Read<Vec<Bound<'a>>> {
         for (plain, exclusive, inwards) in
             [("minimum", "exclusiveMinimum", 1), ("maximum", "exclusiveMaximum", -1)]
         {
-            // In draft-04 it is a flag on the other keyword.
+            // In draft-04, the exclusive keyword is a boolean that modifies the plain one.
             let is_flag = matches!(node.json.get(exclusive), Some(Json::Bool(_)));
             let is_exclusive = is_flag && node.flag(exclusive);
             bounds.extend(node.number(plain)?.map(|text| Bound { text, is_exclusive, inwards }));
@@ -84,7 +84,7 @@ fn within<T: PartialOrd + Copy>(
     min..=max
 }
 
-/// Takes each `format` that `known` has a value for.
+/// Takes each `format` that `known` recognizes, and returns what `known` gave for it.
 fn formats<T>(facets: &Facets<'_>, known: impl Fn(&str) -> Option<T>) -> Vec<T> {
     let taken = facets.nodes.iter().filter_map(|node| {
         let value = known(node.json.get("format")?.as_str()?)?;
@@ -143,7 +143,8 @@ impl Reader<'_> {
         integers.map(Shape::Integer).ok_or_else(|| facets.error(NO_VALUE).mistake())
     }
 
-    /// System.Text.Json's web defaults also read a number from a string, and its schemas say so by a pattern.
+    /// Reads a number that may also be a string with a numeric pattern, which is how System.Text.Json's web defaults
+    /// describe every number.
     pub(super) fn number_or_its_text(
         &mut self,
         facets: &Facets<'_>,
@@ -189,7 +190,7 @@ impl Reader<'_> {
         let formats = formats(facets, |format| {
             ["float", "double"].contains(&format).then_some(format == "float")
         });
-        // An exported `f32` needs no name while one of its bounds is the type's own.
+        // An exported `f32` has no `$ref` to `item.f32` if one of its bounds is `f32::MIN` or `f32::MAX`.
         let is_single_end = |bound: &Bound<'_>| {
             bound.text.parse::<f64>().is_ok_and(|end| end.abs() == 3.402_823_5e38)
         };
@@ -258,7 +259,7 @@ fn decimal(facets: &Facets<'_>, bounds: &[Bound<'_>]) -> Read<Shape> {
     }
 }
 
-/// An `enum` of integers, least first. Without gaps it is a range, unless it has our names for them.
+/// Reads an `enum` of sorted integers. Values without gaps are a range, unless `definitions` names them all.
 fn listed(facets: &Facets<'_>, values: Vec<i128>) -> Read<Option<Integers>> {
     let (mut ours, mut theirs) = (HashMap::new(), HashMap::new());
     for node in facets.having("enum") {
@@ -281,7 +282,8 @@ fn listed(facets: &Facets<'_>, values: Vec<i128>) -> Read<Option<Integers>> {
     Ok(enumerated(values.iter().map(named).collect(), is_named))
 }
 
-/// From each value, least first, with its name if it has one, and its docs.
+/// The integers from sorted values, each with its name, if any, and its docs. Unless `is_enum`, values without gaps are
+/// a range.
 pub(super) fn enumerated(
     values: Vec<(i128, Option<String>, String)>,
     is_enum: bool,

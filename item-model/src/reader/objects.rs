@@ -13,17 +13,17 @@ use super::references::Target;
 /// Each key, with the schemas that its value must pass.
 type Properties<'a> = Vec<(&'a str, Vec<Node<'a>>)>;
 
-/// What a struct is the data of.
+/// Where a struct is used.
 #[derive(Clone, Copy)]
 pub(super) enum Kind<'t> {
     Plain,
-    /// An entry at that version.
+    /// As the data of an entry at this version.
     Root(u8),
-    /// A variant of a union with that tag, which is left out of its fields.
+    /// As a variant of a union with this tag, which is left out of the fields.
     Variant(&'t str),
 }
 
-/// The keys that allow null somewhere in a layout, and stay missing nowhere in it.
+/// The keys that allow null somewhere in a layout, and are `omit_none` nowhere in it.
 pub(super) fn nullable_keys(layout: &Layout) -> BTreeSet<String> {
     let (mut waiting, mut fields) =
         (Vec::from_iter(layout.types.values().map(|one| &one.shape)), vec![]);
@@ -101,7 +101,8 @@ impl<'a> Reader<'a> {
         variants.collect::<Read<_>>().map(Shape::Enum)
     }
 
-    /// Also closes the object.
+    /// The properties of all the schemas, by key. It reports an object that allowed other keys, since a struct does
+    /// not.
     fn properties(&mut self, facets: &Facets<'a>) -> Read<Properties<'a>> {
         let (mut properties, mut places) = (Properties::new(), HashMap::new());
         for node in &facets.nodes {
@@ -118,10 +119,10 @@ impl<'a> Reader<'a> {
             node.take_if("propertyNames", &Json::object([("type", "string".into())]));
             let unevaluated = node.take_if("unevaluatedProperties", &false.into());
             let additional = node.take("additionalProperties");
-            // Where `additionalProperties` has seen to the other keys, none is left unevaluated.
+            // Beside `additionalProperties`, no key is left for `unevaluatedProperties`.
             is_closed |= unevaluated && !facets.has("additionalProperties");
             is_closed |= additional == Some(&false.into());
-            // It speaks of every key that is not in its own `properties`.
+            // Both keywords apply to every key outside this schema's own `properties`.
             let own = node.json.get("properties").map_or(0, |own| own.members().len());
             if unevaluated && own < properties.len() && self.key_count(node)? < properties.len() {
                 let change =
@@ -228,7 +229,7 @@ impl<'a> Reader<'a> {
                 Some(Json::Null)
             }
             _ if is_required => None,
-            // An exported newtype of an `Option` is such a reference.
+            // A reference may have a null default: an exported newtype of an `Option` does.
             Some(default)
                 if !default.is_null()
                     || is_option

@@ -1,4 +1,4 @@
-//! Keeps a schema that no shape can say, rewritten in the part of draft-07 that Ajv's strict mode loads.
+//! Keeps a schema that no shape can express, rewritten in the part of draft-07 that Ajv's strict mode loads.
 //!
 //! That mode wants each keyword beside the one type that it is for, and no `type` that the enclosing
 //! schema rules out. So each group of keywords becomes a schema of its own, in an `allOf`.
@@ -17,11 +17,11 @@ const KEYWORDS: &str = "$dynamicRef $recursiveRef $ref additionalItems additiona
     minLength minProperties minimum multipleOf not nullable oneOf pattern patternProperties prefixItems \
     properties propertyNames required then type unevaluatedItems unevaluatedProperties uniqueItems";
 
-/// A tuple that may be cut short takes a schema for each length.
+/// The most positions of a tuple. Each allowed length needs a schema of its own.
 const MAX_POSITIONS: usize = 32;
 
 impl<'a> Reader<'a> {
-    /// The values that pass all of `nodes`. `reason` says why they have no type.
+    /// A raw value that has to pass all of `nodes`. `reason` says why they have no shape.
     pub(super) fn raw(&mut self, nodes: Vec<Node<'a>>, reason: &SchemaError) -> Read<Shape> {
         let pointer = nodes[0].pointer.clone();
         let name = self.raw_definition(nodes)?;
@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
         Ok(name)
     }
 
-    /// Takes what is left of a schema that has to be a struct, or a raw schema.
+    /// Takes the unread keywords of a root, which cannot fall back to a raw value, and reports them as not checked.
     pub(super) fn drop_constraints(&mut self, facets: &Facets<'a>) -> Read<()> {
         facets.nodes.iter().try_for_each(|node| self.drop_unread(node))
     }
@@ -166,7 +166,7 @@ impl<'a> Reader<'a> {
             let all = others.into_iter().chain([self.portable(&inner)?]).collect();
             patterns.set(pattern.as_str(), all_of(all));
         }
-        // Ajv refuses a property that a pattern matches too, so beside patterns it becomes one.
+        // Ajv refuses a property that a pattern also matches, so beside patterns each property becomes a pattern.
         let has_patterns = !patterns.members().is_empty();
         for (key, inner) in node.children("properties")? {
             let schema = self.portable(&inner)?;
@@ -241,7 +241,7 @@ impl<'a> Reader<'a> {
     }
 
     fn raw_reference(&mut self, node: &Node<'a>) -> Read<Option<Json>> {
-        // A fresh one still has the keywords beside the `$ref` to tell of.
+        // An unread copy lets `enter` report the keywords beside the `$ref`.
         let target = self.enter(&node.fresh())?;
         node.take("$ref");
         let name = match target {
@@ -281,7 +281,7 @@ fn bounds(node: &Node<'_>) -> Read<Keywords> {
     };
     copy("multipleOf", "multipleOf")?;
     for (plain, exclusive) in [("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")] {
-        // In draft-04 it is a flag on the other keyword.
+        // In draft-04, the exclusive keyword is a boolean that modifies the plain one.
         if matches!(node.json.get(exclusive), Some(Json::Bool(_))) {
             copy(if node.flag(exclusive) { exclusive } else { plain }, plain)?;
         } else {
@@ -303,7 +303,7 @@ fn when(condition: Json, then: Json) -> Json {
     Json::object([("if", condition), ("then", then)])
 }
 
-/// An object with these keys. Ajv wants each in `properties` as well.
+/// A schema that requires these keys. Ajv wants each of them in `properties` as well.
 fn having(keys: &[&str]) -> Json {
     let mut named = Json::object([]);
     keys.iter().for_each(|key| named.set(key, Json::object([])));

@@ -21,7 +21,7 @@ pub(super) struct References<'a> {
     root: String,
     /// The members of each object that a pointer has passed through.
     indexes: HashMap<*const Json, HashMap<&'a str, &'a Json>>,
-    /// By pointer.
+    /// The name of each type, by the pointer of its schema.
     names: HashMap<String, String>,
     scope: Scope,
     wanted: Vec<(String, Node<'a>)>,
@@ -56,7 +56,7 @@ impl<'a> References<'a> {
             || says("openapi").is_some_and(|version| !version.starts_with("3.0"))
     }
 
-    /// `from` is where the reference stands. The error completes "expected ..".
+    /// Finds the target of a `$ref` in the schema at `from`. The error completes "expected ..".
     pub(super) fn follow(&mut self, reference: &str, from: &str) -> Result<Target<'a>, String> {
         let (own, document) = self.file_of(from);
         let id = ["$id", "id"].iter().find_map(|keyword| document.get(keyword)?.as_str());
@@ -102,14 +102,15 @@ impl<'a> References<'a> {
         })
     }
 
-    /// The root is nothing but this reference.
+    /// Gives `target` the root's name, for a root that is only a reference to it.
     pub(super) fn stands_for_root(&mut self, target: &Target<'a>) {
         if let Target::Schema(node) = target {
             self.names.insert(node.pointer.clone(), self.root.clone());
         }
     }
 
-    /// A name for the target, which is then wanted.
+    /// The shape that refers to `target`. A schema that is seen for the first time gets a name, and is queued to be
+    /// read.
     pub(super) fn shape_of(&mut self, target: Target<'a>) -> Shape {
         let node = match target {
             Target::Primitive(primitive) => return primitive.shape(),
@@ -152,12 +153,12 @@ impl<'a> References<'a> {
         self.wanted.pop()
     }
 
-    /// Where the definition with the root's name is.
+    /// The pointer of the definition that has the same name as the root.
     pub(super) fn namesake_of_root(&self) -> &str {
         self.namesake.as_deref().unwrap_or_default()
     }
 
-    /// Where the type of that name was read from.
+    /// The pointer of the schema that the type `name` was read from.
     pub(super) fn pointer_of(&self, name: &str) -> &str {
         let pointers = self.names.iter().filter(|(_, own)| *own == name);
         pointers.map(|(pointer, _)| pointer.as_str()).min().unwrap_or_default()
@@ -189,7 +190,7 @@ pub fn referenced_files(json: &Json, own: &str) -> Vec<String> {
     base.and_then(|base| beside(own, base)).into_iter().chain(inner).collect()
 }
 
-/// For a whole file, its name without the extensions.
+/// The last key of a pointer. For a whole file, that is its name without extensions.
 pub(super) fn last_key(pointer: &str) -> String {
     let last = pointer.rsplit('/').next().unwrap_or_default();
     match last.strip_suffix('#').filter(|_| !pointer.starts_with('/')) {

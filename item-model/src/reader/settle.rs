@@ -11,12 +11,12 @@ use crate::{
 use super::soundness::Unsound;
 use crate::names::{Scope, pascal_case};
 
-/// Bounds the work on defaults that multiply as they are filled in.
+/// Bounds the work on defaults that grow exponentially as they are filled in.
 const MAX_DEFAULT_VALUES: usize = 1_000_000;
 
 impl Layout {
-    /// The layout that is read back from this one's schema. It has a name for each element with limits,
-    /// which a derive leaves out for a type such as `Vec<char>`.
+    /// The layout that reading this layout's schema would give. It names each element type that has limits, which a
+    /// derive does not do for a type such as `Vec<char>`.
     #[must_use]
     pub fn settled(&self) -> Layout {
         let mut layout = self.clone();
@@ -26,8 +26,8 @@ impl Layout {
     }
 }
 
-/// Allows null only once, and has the key of a map name its enum or limited string directly. A name that only such a
-/// key used is gone afterwards.
+/// Collapses nested options, and makes the key of a map refer directly to its enum or limited string. Types that are
+/// then unused are dropped.
 pub(super) fn simplify(layout: &mut Layout) {
     fn visit(shape: &mut Shape, before: &Layout) {
         parts(shape).into_iter().for_each(|(_, part)| visit(part, before));
@@ -66,7 +66,7 @@ fn is_any_json(layout: &Layout, shape: &Shape) -> bool {
     layout.types.get(ANY_JSON).is_some_and(|any| std::ptr::eq(layout.resolve(shape), &any.shape))
 }
 
-/// Writes out the keys that a default leaves to other defaults, and gives it the spelling of a derive.
+/// Fills in the keys that each default leaves to other defaults, and spells it as a derive would.
 pub(super) fn complete_defaults(layout: &mut Layout) -> Result<(), Unsound> {
     fn visit(shape: &mut Shape, filler: &mut Filler<'_>) -> Result<(), String> {
         if let Shape::Struct(fields) = shape {
@@ -145,7 +145,7 @@ impl Filler<'_> {
     }
 }
 
-/// Gives a name, after its place, to each shape that Rust cannot write in that place.
+/// Makes a named type of each shape that Rust cannot write inline. The name comes from the shape's place.
 pub(super) fn name_parts(layout: &mut Layout) {
     let mut namer = Namer {
         scope: Scope::new(layout.types.keys().map(String::as_str)),
@@ -163,7 +163,8 @@ struct Namer {
 }
 
 impl Namer {
-    /// An element of a collection has no attribute that could hold a limit.
+    /// Names the shapes inside `shape`. With `is_element`, a limit needs a named type, since an element of a collection
+    /// cannot have an attribute.
     fn visit(&mut self, shape: &mut Shape, name: &str, is_element: bool) {
         if let Shape::Union(union) = shape {
             return self.visit_union(union, name);
@@ -198,7 +199,7 @@ impl Namer {
         }
     }
 
-    /// The tag is no field in any language, and so needs no type.
+    /// Skips the tag, which no language declares as a field, and which so needs no type.
     fn visit_union(&mut self, union: &mut Union, name: &str) {
         let mut declared = Shape::Enum(union.declared());
         self.visit(&mut declared, name, false);

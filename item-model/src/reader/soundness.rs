@@ -1,4 +1,4 @@
-//! Holds a layout that came from a file to the rules that the derive holds a Rust type to.
+//! Checks a layout from a file against the rules that the derive enforces on a Rust type.
 
 use std::collections::HashSet;
 
@@ -11,7 +11,7 @@ use crate::names::error_in_name;
 /// The name of a type, and what is wrong with it.
 pub(super) type Unsound = (String, String);
 
-/// Whatever looks through names needs this to hold first.
+/// Refuses a name that resolves to itself. This must run before anything that resolves names.
 pub(super) fn check_cycles(layout: &Layout) -> Result<(), Unsound> {
     let cause = "this is defined as itself, with no object or list between";
     let name = layout.types.keys().find(|name| is_only_itself(layout, name));
@@ -40,7 +40,7 @@ pub(super) fn check(layout: &Layout, root: &str) -> Result<(), Unsound> {
     Ok(())
 }
 
-/// Ajv skips a property of this name, and so would give other verdicts.
+/// Refuses `__proto__`. Ajv skips a property of that name, and so would disagree with other validators.
 fn error_in_foreign(shape: &Shape) -> Option<String> {
     fn names_proto(json: &Json) -> bool {
         json.elements().iter().any(names_proto)
@@ -52,7 +52,7 @@ fn error_in_foreign(shape: &Shape) -> Option<String> {
 
 fn is_only_itself(layout: &Layout, name: &str) -> bool {
     let mut shape = &layout.types[name].shape;
-    // A chain with more links than there are types goes round.
+    // A chain with more links than there are types is a cycle.
     for _ in 0..=layout.types.len() {
         while let Shape::Option(inner) = shape {
             shape = inner;

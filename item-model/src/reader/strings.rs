@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
         unions::names(facets, values.iter().filter_map(|value| value.as_str()).filter(fits))
     }
 
-    /// The library's type for a `format`. It takes the place of a pattern, by which tools say the same.
+    /// The library's type for a `format`. It replaces any pattern, which tools add only to restate the format.
     fn formatted(&mut self, facets: &Facets<'a>, length: Length) -> Option<Text> {
         let format = facets.having("format").next()?.json.get("format")?;
         let is_it = |text: &Text| text.rule().format.is_some_and(|own| *format == own.into());
@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
         Some(text)
     }
 
-    /// A pattern that is not portable is an error, unless it only spells out a `format`.
+    /// Reads `pattern`. One that is not portable is an error, unless the schema also has a `format`.
     pub(super) fn pattern_of(&mut self, node: &Node<'a>) -> Read<Option<Pattern>> {
         let Some(source) = node.take("pattern") else { return Ok(None) };
         let source = source.as_str().ok_or_else(|| node.wrong("pattern", "a string"))?;
@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Takes the formats that no type has read.
+    /// Takes the format keywords that are still unread, and reports them as not checked.
     pub(super) fn drop_formats(&mut self, node: &Node<'a>) {
         for keyword in FORMAT_KEYWORDS.into_iter().filter(|keyword| node.is_unread(keyword)) {
             self.not_checked(&node.pointer, keyword, node.take(keyword));

@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
         Ok(values.and_then(|all| all.iter().map(|one| one.as_str().map(str::to_owned)).collect()))
     }
 
-    /// Each branch also has to pass what is left of `facets`.
+    /// Builds the union. Each branch also has to pass the unread keywords of `facets`.
     fn tagged(
         &mut self,
         facets: &mut Facets<'a>,

@@ -22,9 +22,9 @@ struct Union<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn nullable(&mut self, facets: &mut Facets<'a>) -> Read<Shape> {
-        // OpenAPI's keyword speaks for the whole. Anything else lets null through only if all agree.
+        // Whether null is allowed outright, as by OpenAPI's `nullable`. Otherwise every schema has to allow it.
         let mut is_marked = false;
-        // Whether one of the nodes says so, and whether none forbids it.
+        // Whether any schema has a verdict on null, and whether none forbids it.
         let (mut says_null, mut admits_null) = (false, true);
         let mut alternatives = Vec::new();
         let shape = loop {
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
             let first = facets.nodes.len();
             self.add(facets, union.others.remove(0))?;
             if union.has_null {
-                // Null passes by the other branch, whatever this one says.
+                // Null passes through the null branch, whatever this branch says.
                 is_marked |= admits_null;
                 alternatives.extend(facets.nodes[first..].iter().map(|node| node.pointer.clone()));
             }
@@ -73,7 +73,7 @@ impl<'a> Reader<'a> {
         Ok(if is_marked || says_null && admits_null { Shape::Option(shape.into()) } else { shape })
     }
 
-    /// In a `oneOf`, a value that two branches take is invalid.
+    /// Reports a `oneOf` in which two branches allow null: the schema refuses null, and the shape allows it.
     fn report_second_null(&mut self, pointer: &str, union: &Union<'a>) -> Read<()> {
         let mut is_twice = union.has_two_nulls;
         for other in &union.others {
@@ -150,7 +150,7 @@ impl<'a> Reader<'a> {
         Ok(Shape::Enum(variants))
     }
 
-    /// Ranges with no gap between them, or single values. Each comes with its title and its docs.
+    /// Joins alternatives, each with its title and docs, into one range or an enum of single values.
     fn joined(
         &mut self,
         pointer: &str,
@@ -185,7 +185,7 @@ fn unnumbered(variant: Variant) -> Variant {
     Variant { number: None, ..variant }
 }
 
-/// An enum of these names. `enum` has no room for docs and numbers, so ours keep them in `definitions`.
+/// An enum of these names. `enum` has no room for docs and numbers, so an exported schema has them in `definitions`.
 pub(super) fn names<'n>(facets: &Facets<'_>, names: impl Iterator<Item = &'n str>) -> Read<Shape> {
     let mut notes = HashMap::new();
     for node in facets.having("enum") {

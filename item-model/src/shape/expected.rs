@@ -71,7 +71,7 @@ impl Shape {
 }
 
 impl Length {
-    /// Such as " of at most 3 elements". Nothing, for any length.
+    /// A phrase such as " of at most 3 elements". Empty if any length is allowed.
     pub fn of(self, unit: &str) -> String {
         let plural = if self.max.unwrap_or(self.min) == 1 { "" } else { "s" };
         match (self.min, self.max) {

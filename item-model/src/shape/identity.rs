@@ -4,8 +4,8 @@ use super::{Layout, Shape};
 use crate::json::{Exact, Json};
 
 impl Layout {
-    /// A text that two values in canonical spelling share exactly when they load as equal. So it
-    /// fills in defaults, and ignores unknown keys, the case of tags and the order of sets and maps.
+    /// A text that is equal for two canonical values exactly when they load as equal. It fills in defaults, and ignores
+    /// unknown keys, the case of tags and the order of sets and maps.
     pub fn identity(&self, shape: &Shape, value: &Json) -> String {
         match (self.resolve_for(shape, value), value) {
             (Shape::Option(inner), _) if !value.is_null() => self.identity(inner, value),
@@ -51,7 +51,7 @@ impl Layout {
 }
 
 impl Json {
-    /// A text that two values share exactly when they are equal.
+    /// A text that is equal for two values exactly when they are equal.
     pub fn identity(&self) -> String {
         plain(self)
     }

@@ -7,16 +7,16 @@ use crate::millionths::Millionths;
 /// A range of whole numbers, or some of those in it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Integers {
-    /// Its ends need not be among the values.
+    /// The bounds, which need not be values themselves.
     pub range: RangeInclusive<i128>,
-    /// Which of the range are values.
+    /// Which numbers in the range are values.
     pub among: Among,
 }
 
 /// See [`Integers::among`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Among {
-    /// Each of them.
+    /// All of them.
     All,
     /// All but zero, which lies strictly inside the range.
     NonZero,

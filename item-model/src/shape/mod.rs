@@ -41,7 +41,7 @@ use crate::spelling::spells_variant;
 pub struct Layout {
     /// For a module or fragment, the name of its own type.
     pub root: Shape,
-    /// By name.
+    /// The named types.
     pub types: BTreeMap<String, NamedType>,
 }
 
@@ -61,7 +61,7 @@ pub enum Shape {
     Bool,
     /// A whole number among these.
     Integer(Integers),
-    /// The bounds of a single-precision float are values of `f32`, widened.
+    /// A float within bounds. The bounds of a single-precision float are values of `f32`, widened.
     Float(Precision, RangeInclusive<f64>),
     /// A number with at most six decimal places, and the step that it is a multiple of.
     Decimal(RangeInclusive<Millionths>, Option<Millionths>),
@@ -94,7 +94,7 @@ pub enum Shape {
     Union(Union),
     /// One of the layout's `types`.
     Named(String),
-    /// A type with its own serde impls, or raw JSON, known only by its schema. That may refer to other `types`.
+    /// A type with its own serde impls, or raw JSON, known only by its schema. The schema may refer to other `types`.
     Foreign(Json),
 }
 
@@ -109,9 +109,9 @@ pub struct Field {
     pub shape: Shape,
     /// What a missing key means.
     pub default: Option<Json>,
-    /// Whether the key can be missing and then stays so. Such a field has no default, and is no option.
+    /// Whether a missing key stays missing when written. Such a field has no default, and its shape is not an option.
     pub omit_none: bool,
-    /// What its numbers count.
+    /// The unit of its numbers.
     pub unit: Option<Unit>,
 }
 
@@ -128,7 +128,7 @@ impl Field {
         }
     }
 
-    /// Its docs and its unit, for a language that has only comments to say that in.
+    /// Its docs followed by its unit, for a language that can state a unit only in a comment.
     pub fn docs_with_unit(&self) -> String {
         match &self.unit {
             None => self.docs.clone(),
@@ -142,7 +142,7 @@ impl Field {
         self.default.is_none() && !self.omit_none
     }
 
-    /// The shape of what a language holds for it, in which a key that stays missing is an option.
+    /// The shape of the field in generated code, where an `omit_none` field is an option.
     pub fn held_shape(&self) -> Cow<'_, Shape> {
         match self.omit_none {
             true => Cow::Owned(Shape::Option(self.shape.clone().into())),
@@ -160,12 +160,12 @@ pub struct Variant {
     pub docs: String,
     /// What it holds, if anything.
     pub data: Option<Shape>,
-    /// A number that also loads as it. Every variant of an enum has one, or none has.
+    /// A number that also loads as this variant. Either every variant of an enum has one, or none has.
     pub number: Option<i64>,
 }
 
 impl Variant {
-    /// One without a number.
+    /// A variant without a number.
     pub fn new(name: impl Into<String>, docs: impl Into<String>, data: Option<Shape>) -> Variant {
         Variant { name: name.into(), docs: docs.into(), data, number: None }
     }
@@ -174,9 +174,9 @@ impl Variant {
 /// How many code points, elements or keys there may be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Length {
-    /// At least so many.
+    /// The minimum.
     pub min: usize,
-    /// At most so many.
+    /// The maximum, if there is one.
     pub max: Option<usize>,
 }
 
@@ -184,7 +184,7 @@ impl Length {
     /// No limit.
     pub const ANY: Length = Length { min: 0, max: None };
 
-    /// That length alone.
+    /// Exactly `count`.
     pub const fn exactly(count: usize) -> Length {
         Length { min: count, max: Some(count) }
     }
@@ -200,7 +200,7 @@ impl Shape {
     /// Any string without NUL.
     pub const ANY_STRING: Shape = Shape::String(Length::ANY, None);
 
-    /// Rust implements `Debug` and `PartialEq` for no longer tuple.
+    /// The longest tuple for which Rust implements `Debug` and `PartialEq`.
     pub const MAX_TUPLE: usize = 12;
 
     /// Every whole number in a range.
@@ -227,7 +227,7 @@ impl Shape {
         matches!(self, Shape::Text(text) if text.native() == Native::Tag)
     }
 
-    /// Those of a struct. Any other shape has none.
+    /// The fields of a struct. Any other shape has none.
     pub fn fields(&self) -> &[Field] {
         if let Shape::Struct(fields) = self { fields } else { &[] }
     }
@@ -248,7 +248,7 @@ impl Shape {
 }
 
 impl Layout {
-    /// Looks through names. Whoever makes a layout sees to it that each name leads to a shape.
+    /// Follows names to a shape. Every name in a layout must be among its `types`.
     pub fn resolve<'a>(&'a self, mut shape: &'a Shape) -> &'a Shape {
         while let Shape::Named(name) = shape {
             shape = &self.types[name].shape;
@@ -256,7 +256,7 @@ impl Layout {
         shape
     }
 
-    /// Looks through names, and through an option.
+    /// Follows names and options to a shape.
     pub fn resolve_present<'a>(&'a self, shape: &'a Shape) -> &'a Shape {
         match self.resolve(shape) {
             Shape::Option(inner) => self.resolve_present(inner),
@@ -264,7 +264,7 @@ impl Layout {
         }
     }
 
-    /// Looks through names, and through a union to the struct of a value in canonical spelling.
+    /// Follows names to a shape. For a union it gives the struct of `value`, which is in canonical spelling.
     pub fn resolve_for<'a>(&'a self, shape: &'a Shape, value: &Json) -> &'a Shape {
         match self.resolve(shape) {
             whole @ Shape::Union(union) => union.case_of(value).unwrap_or(whole),
@@ -281,8 +281,8 @@ impl Layout {
         }
     }
 
-    /// The shape of what a value has under `key`, or with `None` of its elements. In a union, the first
-    /// variant with that key decides.
+    /// The shape of the value under `key`, or of an element if `key` is `None`. In a union, the first variant with that
+    /// key decides.
     pub fn child<'a>(&'a self, shape: &'a Shape, key: Option<&str>) -> Option<&'a Shape> {
         match (self.resolve_present(shape), key) {
             (Shape::List(inner, _) | Shape::Set(inner, _), None)

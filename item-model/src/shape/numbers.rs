@@ -58,8 +58,8 @@ pub fn range_pattern(range: &RangeInclusive<i128>) -> String {
     }
 }
 
-/// Alternatives for 1 to `max`: every shorter number, then those that first fall below `max` at
-/// each digit, then `max`.
+/// Regex alternatives for the numbers from 1 to `max`: those with fewer digits, those whose first differing digit is
+/// lower than that of `max`, and `max` itself.
 fn from_one_to(max: i128) -> String {
     let digits = max.to_string();
     let mut options = vec![format!("[1-9][0-9]{{0,{}}}", digits.len().saturating_sub(2))];

@@ -22,13 +22,13 @@ pub const DRAFT_07: &str = "http://json-schema.org/draft-07/schema#";
 /// Starts the names of the definitions that stand for this library's own types.
 pub const RESERVED_PREFIX: &str = "item.";
 
-/// The `$comment` of a key that stays missing. Ajv's strict mode would refuse a keyword of our own.
+/// The `$comment` of an `omit_none` key. Ajv's strict mode would refuse a keyword of our own.
 pub(crate) const OMIT_NONE: &str = "omit_none";
 
 /// Starts the part of a key's `$comment` that gives its unit. Parts have `; ` between them.
 pub(crate) const UNIT_PREFIX: &str = "unit: ";
 
-/// The definition, inside a decimal's schema, of a step that validators cannot check.
+/// The key, in a decimal's `definitions`, of a step that validators cannot check.
 pub(crate) const STEP_KEY: &str = "multipleOf";
 
 const DEFINITIONS: &str = "#/definitions/";
@@ -58,7 +58,7 @@ pub enum Primitive {
 }
 
 impl Primitive {
-    /// The one whose definition has that name.
+    /// The primitive whose definition has that name.
     pub fn named(name: &str) -> Option<Primitive> {
         let keys = (0..INTEGER_TYPES.len()).map(Primitive::IntegerKey);
         let others = Text::ALL.iter().copied().map(Primitive::Text);
@@ -124,7 +124,7 @@ impl<'a> SchemaWriter<'a> {
         SchemaWriter { layout, open, scope, definitions: BTreeMap::new() }
     }
 
-    /// The root, written out. With a `version` it is an entry's `Data`.
+    /// The schema of the root, inline. With a `version`, it is the schema of an entry's `Data`.
     pub fn root(&mut self, version: Option<u8>) -> Json {
         let shape = match &self.layout.root {
             Shape::Named(name) => &self.layout.types[name].shape,
@@ -148,7 +148,8 @@ impl<'a> SchemaWriter<'a> {
             Shape::Integer(integers) => integer(integers),
             Shape::Float(precision, range) => {
                 let (mut schema, full) = (float(*precision, range), precision.range());
-                // A bound that is the type's own tells an `f32`. Without one it needs its name.
+                // A reader recognizes an `f32` by a bound of `f32::MIN` or `f32::MAX`. Without one, it needs the
+                // `$ref`.
                 let tells = range.start() == full.start() || range.end() == full.end();
                 if *precision == Precision::Single && !tells {
                     schema.set("allOf", Json::array([self.primitive(Primitive::F32)]));
@@ -160,7 +161,8 @@ impl<'a> SchemaWriter<'a> {
             }
             Shape::Decimal(range, step) => {
                 let mut schema = between("number", range.start(), range.end());
-                // Validators divide doubles, by which 0.07 is no multiple of 0.01.
+                // Validators divide doubles, and so find that 0.07 is not a multiple of 0.01. Only a step that is exact
+                // in binary can be a `multipleOf`.
                 match step.map(|step| (Json::Number(step.to_string()), step.to_f64() * 64.0)) {
                     None => {}
                     Some((step, scaled)) if scaled.fract() == 0.0 => schema.set("multipleOf", step),
@@ -270,7 +272,8 @@ impl<'a> SchemaWriter<'a> {
         schema
     }
 
-    /// Selecting by `if` reports an error at its own path, where `oneOf` would give one for each variant.
+    /// Selects the variant by `if`, which reports an error at its own path. `oneOf` would give an error for each
+    /// variant.
     fn union(&mut self, union: &Union) -> Json {
         let tagged = |tag: Json| {
             let mut schema = typed("object");
@@ -341,7 +344,7 @@ fn integer(integers: &Integers) -> Json {
     schema
 }
 
-/// What a string with this pattern must not match.
+/// The schema under `not` for a string with this pattern: NUL, and a final newline if the pattern has `$`.
 pub(crate) fn unmatched(pattern: &Pattern) -> Json {
     matching(if pattern.has_end() { r"\x00|\n$" } else { r"\x00" }.to_owned(), true)
 }
@@ -361,7 +364,8 @@ fn matching(pattern: String, allows_newline: bool) -> Json {
     schema
 }
 
-/// `anyOf` would say the same, but report an error inside the value at the value's own path.
+/// Also allows null. `anyOf` would do that too, but would report an error inside the value at the path of the whole
+/// value.
 fn nullable(mut schema: Json) -> Json {
     let type_decides = schema.get("allOf").is_none() && schema.get("enum").is_none();
     match schema.get("type").cloned() {
@@ -373,7 +377,7 @@ fn nullable(mut schema: Json) -> Json {
     }
 }
 
-/// Draft-07 ignores whatever stands beside a `$ref`.
+/// Wraps a `$ref` in `allOf`, since draft-07 ignores the keywords beside a `$ref`.
 fn with_room(schema: Json) -> Json {
     if schema.get("$ref").is_some() {
         Json::object([("allOf", Json::array([schema]))])

@@ -15,7 +15,7 @@ type Respell = fn(&str) -> Option<String>;
 
 /// All that is known of one kind of string.
 pub struct TextRule {
-    /// After `item.`, the name of its definition in a schema.
+    /// The name of its definition in a schema, without the `item.` prefix.
     pub name: &'static str,
     /// The module and the name of its Rust type.
     pub rust: (&'static str, &'static str),
@@ -27,19 +27,19 @@ pub struct TextRule {
     pub pattern: fn() -> String,
     /// What a string that fits the pattern must not start with, in the same syntax.
     pub except: Option<&'static str>,
-    /// The spelling that is written, if a value has several. It gives `None` for an invalid text.
+    /// Gives the canonical spelling, for a kind that has several valid ones. It gives `None` for an invalid text.
     pub canonical: Option<Respell>,
-    /// The spellings that are not valid, and load all the same.
+    /// Unreal's spellings, which are not valid but still load.
     pub unreal: Option<UnrealSpellings>,
-    /// The `format` of JSON Schema that an import takes for it.
+    /// The JSON Schema `format` that an import reads as this kind.
     pub format: Option<&'static str>,
     /// The same rule as code, so that a game links no regex engine.
     pub admits: fn(&str) -> bool,
-    /// What it is in a language that has more types than strings.
+    /// Its type in a language that has more types than strings.
     pub native: Native,
     /// Whether it can be the key of a map.
     pub is_key: bool,
-    /// A valid value for each number. That for 0 is the one that people are shown.
+    /// Makes a different valid value from each number. Messages and docs show the value for 0.
     pub sample: fn(usize) -> String,
 }
 
@@ -66,7 +66,7 @@ pub enum Native {
     Timespan,
 }
 
-/// What a row has unless it says otherwise.
+/// The defaults of a row.
 const PLAIN: TextRule = TextRule {
     name: "",
     rust: ("", ""),
@@ -206,7 +206,7 @@ table! {
         native: Native::Timespan,
         sample: |number| time::print_timespan(54_000_000_000 + number as i64 * 12_345_678).unwrap_or_default(),
     }
-    /// Whoever has containers.
+    /// The id of an owner of containers.
     OwnerId {
         rust: ("item_inventory", "OwnerId"),
         expected: "an owner id: a 64-bit integer in a string, such as \"42\"",
@@ -295,12 +295,12 @@ impl Text {
         self.rule().native
     }
 
-    /// The spelling that is written, if `text` is valid and has another.
+    /// The canonical spelling, if `text` is valid and is spelled another way.
     pub fn respelled(self, text: &str) -> Option<String> {
         (self.rule().canonical?)(text).filter(|canonical| canonical != text)
     }
 
-    /// The valid text for one in a spelling of Unreal's.
+    /// Converts a text in one of Unreal's spellings to a valid one.
     pub fn read_unreal(self, text: &str) -> Option<String> {
         (self.rule().unreal.as_ref()?.read)(text).filter(|valid| self.admits(valid))
     }
@@ -320,7 +320,7 @@ impl Text {
     }
 }
 
-/// Nanoseconds that have digits in every place.
+/// A count of nanoseconds with a digit in every place, for samples.
 fn uneven(number: usize) -> i128 {
     number as i128 * 1_234_567_891
 }
@@ -343,7 +343,7 @@ fn numbered(stem: &str, number: usize) -> String {
     if number == 0 { stem.to_owned() } else { format!("{stem}{number}") }
 }
 
-/// Whether `text` holds the one character that no string may.
+/// Whether `text` contains NUL, which no stored string may.
 #[inline]
 pub fn has_nul(text: &str) -> bool {
     const ONES: u64 = u64::MAX / 0xFF;

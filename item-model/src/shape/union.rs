@@ -12,7 +12,7 @@ use crate::spelling::spells_variant;
 pub struct Union {
     /// The key that names the variant.
     pub tag: String,
-    /// Those with no other key come first.
+    /// The variants. Those with no key but the tag come first.
     pub variants: Vec<Variant>,
 }
 

@@ -20,9 +20,9 @@ enum Dimension {
 
 struct Known {
     symbol: &'static str,
-    /// Its other names. Those of Unreal's `Units` are among them.
+    /// Its other names, separated by spaces. They include those of Unreal's `Units`.
     names: &'static str,
-    /// How many nanoseconds, micrometres, nanograms or basis points it is.
+    /// What it measures, and its size in nanoseconds, micrometres, nanograms or basis points.
     size: Option<(Dimension, u128)>,
 }
 
@@ -76,7 +76,7 @@ const KNOWN: &[Known] = &[
     Known { symbol: "Hz", names: "hertz", size: None },
 ];
 
-/// At the end of a key, these are more often something else, as in `damageMin` and `offsetX`.
+/// Names of units that, at the end of a key, more often mean something else, as in `damageMin` and `offsetX`.
 const NO_SUFFIXES: [&str; 8] = ["min", "in", "x", "d", "t", "st", "stones", "times"];
 
 /// At the end of a key, these are units too, though of no fixed size.
@@ -95,7 +95,7 @@ fn find(text: &str) -> Option<&'static Known> {
 }
 
 impl Unit {
-    /// Reads a unit. Every name of a known one gives the same.
+    /// Reads a unit. Any name of a known unit gives its symbol.
     pub fn new(text: &str) -> Result<Unit, String> {
         let is_allowed = |c: char| c.is_alphanumeric() || "%/^_-°".contains(c);
         if text.is_empty() || text.len() > MAX_BYTES || !text.chars().all(is_allowed) {
@@ -106,7 +106,7 @@ impl Unit {
         Ok(Unit(find(text).map_or(text, |known| known.symbol).to_owned()))
     }
 
-    /// The words of a key in lower case, without the last if that names a unit, and that unit.
+    /// Splits a key into lower-case words and the unit that its last word names, if it names one.
     pub fn split_key(key: &str) -> (Vec<String>, Option<Unit>) {
         let mut words: Vec<String> = key.to_snake_case().split('_').map(str::to_owned).collect();
         let is_unit = |word: &mut String| {

@@ -28,7 +28,7 @@ pub fn references(shape: &Shape) -> Vec<String> {
     }
 }
 
-/// Has a shape refer to each type by the name that `renamed` gives for it.
+/// Changes each type name that a shape refers to into the name that `renamed` gives for it.
 pub fn rename_references(shape: &mut Shape, renamed: &dyn Fn(&str) -> String) {
     match shape {
         Shape::Named(name) => *name = renamed(name),

@@ -12,11 +12,11 @@ use crate::spelling::Matching;
 pub struct StepForm {
     /// Its name in an attribute, and its `op` in a file.
     pub name: &'static str,
-    /// In the order of the attribute, each with its key in a file.
+    /// Its positional arguments in an attribute, each with its key in a file.
     pub parameters: &'static [(&'static str, Parameter)],
-    /// What may follow those, each as `key = value`.
+    /// The optional `key = value` arguments that may follow.
     pub options: &'static [(&'static str, Parameter)],
-    /// The attribute, for a message.
+    /// An example attribute, for messages.
     pub example: &'static str,
     /// A sentence for the reference page, with each parameter in braces. Options follow it.
     pub sentence: &'static str,
@@ -158,7 +158,7 @@ pub(super) const RESTORE_KEY: &str = "restore";
 /// The option of [`HOOK`] that names its inverse.
 pub const DOWN_KEY: &str = "down";
 
-/// With more, a factor would not survive being a float literal in Rust.
+/// The most decimal places of a factor. More would not survive as a float literal in Rust.
 const FACTOR_PLACES: i64 = 6;
 
 fn factor(json: &Json) -> Option<Exact> {

@@ -38,12 +38,12 @@ pub struct Migration {
 }
 
 impl Migration {
-    /// The name of the first hook. Whatever works from files stops before such a migration.
+    /// The name of the first hook. Tools cannot run a hook, so they stop before such a migration.
     pub fn hook(&self) -> Option<&str> {
         self.steps.iter().find_map(Step::hook_name)
     }
 
-    /// The name that the type had before it.
+    /// The name that the type had before this migration, if this migration renames it.
     pub fn former_name(&self) -> Option<&str> {
         self.steps.iter().find_map(Step::former_name)
     }
@@ -70,9 +70,9 @@ pub struct Step {
     form: &'static StepForm,
     arguments: Vec<Argument>,
     options: Options,
-    /// The words of `as = ".."`, which are for the last keys of the path and then the value.
+    /// The words of `as = ".."`, which apply to the last keys of the path and then to the value.
     stated: Option<String>,
-    /// What runs first, to put values in their usual spelling.
+    /// Operations that run first, to put values in canonical spelling.
     prelude: Vec<Operation>,
     operations: Vec<Operation>,
     /// The inverse of a hook. Only the game has it.
@@ -267,8 +267,7 @@ impl Step {
         self.form.sentence.split(['{', '}']).enumerate().map(fill).chain(options).collect()
     }
 
-    /// Whether both do the same on the way up. To state the matching or the inverse, or to rename a
-    /// function, changes nothing.
+    /// Whether both steps do the same when migrating up. `as`, `restore`, `down` and the name of a hook do not count.
     pub fn is_same(&self, other: &Step) -> bool {
         let options = |step: &Step| -> Vec<_> {
             step.options.0.iter().filter(|(key, _)| *key != RESTORE_KEY).cloned().collect()
@@ -298,7 +297,7 @@ impl Step {
         self.options.name(DOWN_KEY)
     }
 
-    /// What it declares of its inverse: a call of `down`, or the `restore` of a key.
+    /// The inverse that the step declares: a call of `down`, or filling in the `restore` value.
     pub(crate) fn declared_inverse(&self) -> Option<Operation> {
         if let Some(name) = self.down_name() {
             return Some(Operation::Call {
@@ -319,17 +318,17 @@ impl Step {
         })
     }
 
-    /// What it is lowered to.
+    /// The operations that the step is lowered to.
     pub fn operations(&self) -> &[Operation] {
         &self.operations
     }
 
-    /// What a runtime does for it: its operations, after any that only change a spelling.
+    /// All that a runtime runs for the step: its prelude, and then its operations.
     pub fn plan(&self) -> impl Iterator<Item = &Operation> {
         self.prelude.iter().chain(&self.operations)
     }
 
-    /// Runs it on an entry's data. After an error `data` is half done.
+    /// Runs the step on an entry's data. After an error, `data` may be partly changed.
     pub fn apply(&self, data: &mut Json) -> Result<(), Problem> {
         self.plan().try_for_each(|operation| operation.apply(data))
     }

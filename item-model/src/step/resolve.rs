@@ -21,11 +21,11 @@ type Versions = BTreeMap<u8, Arc<Layout>>;
 /// A shape, and the layout that its names refer to.
 type Found<'a> = Option<(&'a Layout, &'a Shape)>;
 
-/// One thing that a step does not say by itself. `as` has a word for each.
+/// A detail of an operation that its step leaves open. `as` has one word for each.
 #[derive(Clone)]
 enum Choice {
     Matching(Matching),
-    /// The integers that `convert` can give, beyond which it gives its `otherwise`.
+    /// The range of integers that `convert` can give. Outside it, the result is the `otherwise` value.
     Range(RangeInclusive<i128>),
 }
 
@@ -57,8 +57,8 @@ fn infer_from_newest(migrations: &mut [Migration], newest: &Layout) {
     });
 }
 
-/// Resolves each migration from the schemas on either side of it. Where the contract has no older
-/// one, all that is left is to infer as the game does. `migrations` are in order.
+/// Resolves each migration from the schemas before and after it. Without an older schema, it infers as the game does.
+/// `migrations` are in order.
 pub fn resolve_in_contract(migrations: &mut [Migration], versions: &Versions) {
     read_from_schemas(migrations, versions);
     migrations.iter_mut().for_each(keep_written_strings);
@@ -92,7 +92,7 @@ fn has_older_schema(migration: &Migration, versions: &Versions) -> bool {
     versions.range(..migration.to).next().is_some()
 }
 
-/// A step that the game would not run as its own version means it.
+/// A step for which the game would infer another matching than the older schema implies.
 #[derive(Clone, Debug)]
 pub struct Unstated {
     /// The version that its migration leads to.
@@ -131,7 +131,7 @@ pub fn unstated_matchings(migrations: &[Migration], versions: &Versions) -> Vec<
     found
 }
 
-/// A migration in which each step says what `needed` has for it.
+/// A copy of `migration` whose steps have the `as` that `needed` gives them.
 pub fn with_statements(migration: &Migration, needed: &[Unstated]) -> Migration {
     let mut migration = migration.clone();
     for Unstated { index, stated, .. } in needed.iter().filter(|one| one.to == migration.to) {
@@ -144,7 +144,7 @@ pub fn with_statements(migration: &Migration, needed: &[Unstated]) -> Migration 
 fn correction(inferred: &Operation, meant: &Operation, later: &[Operation]) -> Option<String> {
     let (wrong, right) = (words(inferred), words(meant));
     let first = wrong.iter().zip(&right).position(|(wrong, right)| wrong != right)?;
-    // A value that is not replaced does no harm if a later step drops it unread.
+    // A missed replacement does no harm if a later step drops the value and no step reads it.
     let is_dropped =
         matches!(meant, Operation::Replace { path, .. } if follow(&path.0, later).is_none());
     let is_read =
@@ -170,7 +170,7 @@ fn words(operation: &Operation) -> Vec<String> {
     keys.map(str::to_owned).chain(value).collect()
 }
 
-/// The range of a conversion to an integer, if what lies outside it gets another value.
+/// The range of a conversion to an integer that has an `otherwise` value.
 fn range_of(operation: &mut Operation) -> Option<&mut RangeInclusive<i128>> {
     match operation {
         Operation::Compute {
@@ -220,8 +220,8 @@ fn operations_of(migrations: &[Migration]) -> Vec<Operation> {
         .collect()
 }
 
-/// `shape_of` gives the shape at a path, as the one of `operations` with that index meets it. They
-/// lead to the layout `end`.
+/// Settles the choices of each step. `shape_of(index, path)` gives the shape at `path` just before `operations[index]`
+/// runs. `end` is the layout after the last operation.
 fn resolve<'a, 's>(
     steps: impl Iterator<Item = &'s mut Step>,
     operations: &[Operation],
@@ -296,7 +296,7 @@ fn set_last(operation: &mut Operation, mut choices: &[Choice]) -> Result<(), Str
             None => break,
         };
     }
-    // As long as both paths are in the same object, their keys are of the same kind.
+    // While both paths stay in the same object, the target's keys match in the same way as the source's.
     for (to, from) in target.into_iter().flat_map(|to| &mut to.0).zip(&*path) {
         let Some(key) = to.key().map(str::to_owned) else { continue };
         let is_variant = matches!(from, PatternSegment::Variant(_));
@@ -339,8 +339,10 @@ fn variant_matching(variants: &[Variant], name: &str) -> Matching {
     if variants.iter().any(is_rival) { Matching::AnyCase } else { Matching::Variant }
 }
 
-/// Where `0` becomes `"1"` and then `1` becomes `"2"`, the second step must not find the first one's string.
-/// So it matches exactly, and a `"1"` that the payload had becomes `1` before the first step.
+/// Keeps a `replace` from matching a string that an earlier step wrote.
+///
+/// If `0` becomes `"1"` and then `1` becomes `"2"`, the second step must not take the first step's `"1"` for an
+/// integer. So the second step matches exactly, and a prelude to the first turns the payload's own `"1"` into `1`.
 fn keep_written_strings(migration: &mut Migration) {
     let (mut written, mut preludes) = (Vec::new(), Vec::new());
     for (index, step) in migration.steps.iter_mut().enumerate() {
@@ -378,7 +380,7 @@ fn follow(path: &[PatternSegment], later: &[Operation]) -> Option<Vec<PatternSeg
     })
 }
 
-/// Where the value at `path` was before these operations, if that can be told.
+/// Where the value at `path` was before these operations, if that is known.
 fn trace_back(path: &[PatternSegment], earlier: &[Operation]) -> Option<Vec<PatternSegment>> {
     earlier.iter().rev().try_fold(path.to_vec(), |path, operation| match operation {
         Operation::Move { from, to: Some(to) } if path.starts_with(&to.0) => {

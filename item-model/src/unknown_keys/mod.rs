@@ -8,12 +8,13 @@ use self::pairing::{Reading, pair};
 use crate::json::{Json, Members, Path, Segment};
 use crate::shape::{Layout, Shape};
 
-/// Copies to `now` the keys in `base` that `layout` does not know, and returns those without a place.
+/// Copies the keys in `base` that `layout` does not know to `now`. It returns the paths of those that have no place
+/// there.
 pub fn carry_unknown_keys(layout: &Layout, base: &Json, now: &mut Json) -> Vec<Path> {
     carry(layout, base, now, Reading::Likeliest)
 }
 
-/// Whether another plausible reading of the edits would put an unknown key on another list element.
+/// Whether another plausible explanation of the edits would put an unknown key on another list element.
 pub fn is_carry_ambiguous(layout: &Layout, base: &Json, now: &Json) -> bool {
     let [likeliest, rivals @ ..] = [Reading::Likeliest, Reading::RunnerUp, Reading::FromTheEnd]
         .map(|reading| {

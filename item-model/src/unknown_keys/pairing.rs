@@ -18,7 +18,7 @@ type Fields = BTreeMap<Field, String>;
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Field {
     path: String,
-    /// How much a change in it speaks against two elements being the same one.
+    /// How strongly a change in this field suggests that two elements are different ones.
     weight: usize,
 }
 
@@ -30,7 +30,7 @@ const TEXT_WEIGHT: usize = 100;
 pub(super) enum Reading {
     /// The one with the fewest edits.
     Likeliest,
-    /// The other one, unless that is far-fetched.
+    /// The other explanation, unless that is far less likely.
     RunnerUp,
     /// The likeliest, with each tie broken from the end of the list instead of its start.
     FromTheEnd,
@@ -126,7 +126,7 @@ fn equal_elements(old: &[Fields], new: &[Fields]) -> Pairs {
     old.iter().enumerate().map(find).collect()
 }
 
-/// Pairs edited elements by fields that tell them from all others, as an id does.
+/// Pairs edited elements that share a field value which no other element has, such as an id.
 fn add_similar_elements(old: &[Fields], new: &[Fields], pairs: &mut Pairs) {
     fn sole_owners(list: &[Fields]) -> HashMap<(&Field, &String), Option<usize>> {
         let mut owners = HashMap::new();

@@ -1,7 +1,8 @@
-//! An old build can write a module under its old name, or unsplit, beside the new entry that it holds.
+//! Settles entries that give the same module.
 //!
-//! Equal values then collapse. Otherwise the entry under the new name is read, whatever the order, and
-//! the other stays whole.
+//! An old build can write a module under its old name, or unsplit, beside the newer entry that it holds. If the values
+//! are equal, the entries collapse into one. Otherwise the entry under the new name is read, whatever the order, and
+//! the other is left unread.
 
 use std::collections::HashMap;
 
@@ -30,7 +31,7 @@ pub(super) fn settle<D: Destination>(readings: &mut [Reading<'_, D>], destinatio
         .collect();
     ranked.sort_by_key(|(rank, ..)| *rank);
 
-    // By name in lower case. An entry that is unread has its name, and no value to compare.
+    // The modules given so far, by name in lower case. An unread entry takes its name, and has no value to compare.
     let mut taken: HashMap<String, Option<&Member<D::Type>>> = HashMap::new();
     for (_, module, reading) in ranked {
         if matches!(reading.state, State::Finished(_)) {

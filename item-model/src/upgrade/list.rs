@@ -13,11 +13,11 @@ use crate::lineage::Lineage;
 use crate::list::{ListError, split};
 use crate::problem::{Problem, ProblemKind, Problems};
 
-/// Whoever reads a list: the game, which makes values of it, or a tool, which writes it out again.
+/// The reader of a list: the game, which makes values of the entries, or a tool, which writes them out again.
 pub trait Destination {
-    /// What it knows of one module or fragment.
+    /// The reader's description of one module or fragment.
     type Type: Copy;
-    /// What it makes of an entry.
+    /// What the reader makes of an entry.
     type Value;
 
     /// The type that has or had that name, in any ASCII case.
@@ -26,14 +26,14 @@ pub trait Destination {
     /// The names and versions of a type.
     fn lineage(&self, of: Self::Type) -> Lineage<'_>;
 
-    /// What can be run on data at `version`, which is not past the newest.
+    /// The migrations and target layout for data at `version`, which is not past the newest.
     fn upgrade(&self, of: Self::Type, version: u8) -> Option<Upgrade<'_>>;
 
-    /// Takes an entry that has been upgraded.
+    /// Makes a value of an upgraded entry.
     fn finish(&self, of: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem>;
 
-    /// The name and value of an entry that gives its own module alone, and has that module's newest name, if
-    /// there is a faster way to them.
+    /// An optional short cut to an entry's name and value. It may answer only for an entry that has its module's newest
+    /// name and splits nothing off.
     fn read_quickly(&self, _entry: &RawValue) -> Option<(String, Self::Value)> {
         None
     }
@@ -41,60 +41,60 @@ pub trait Destination {
 
 /// An entry in canonical spelling.
 pub struct Upgraded {
-    /// The version that it came at.
+    /// Its version before the upgrade.
     pub from: u8,
-    /// The version that it is at now.
+    /// Its version now.
     pub to: u8,
     /// Its data, without the version.
     pub data: Json,
     /// The keys beside `StructName` and `Data`.
     pub others: Members,
-    /// Whether either of those has a key that the layout does not.
+    /// Whether `data` or `others` has a key that the layout does not know.
     pub has_unknown_keys: bool,
 }
 
-/// Why an entry stays as it came.
+/// Why an entry is left unread and unchanged.
 #[derive(Debug)]
 pub enum Unread {
     /// There is no type of its name.
     Unknown,
     /// Its version is past the newest.
     Newer {
-        /// The entry's.
+        /// The entry's version.
         version: u32,
-        /// The type's.
+        /// The type's newest version.
         newest: u8,
     },
-    /// Nothing can be run on its version.
+    /// The reader has no migration from this version.
     NoUpgrade(u8),
     /// Something inside it is wrong.
     Invalid(Problem),
     /// An earlier entry, readable or not, has its name.
     Duplicate,
-    /// It would give the module of this name, and another entry has that with another value.
+    /// It would give the module of this name, which another entry gives with a different value.
     Clash(String),
 }
 
-/// An entry of the upgraded list. One that came may give several, or none if it only repeats another.
+/// An entry of the upgraded list. One input entry may give several, or none if it only repeats another.
 pub struct Outcome<'a, T> {
-    /// The index of the entry that it came from.
+    /// The index of the input entry.
     pub index: usize,
-    /// That entry as it came. A part whose module is unknown has a text of its own.
+    /// The text of the input entry. A split-off part whose module is unknown gets a text of its own.
     pub raw: Cow<'a, str>,
     /// The `StructName` in that text, if it has one.
     pub name: Option<String>,
     /// Its value, or why there is none.
     pub value: Result<T, Unread>,
-    /// For one that is unread and of a known type: that type, and then the modules that could be
-    /// split off it, each by its newest name.
+    /// For an unread entry of a known type, the newest names of that type and of the modules that could be split off
+    /// it.
     pub stands_for: Vec<String>,
 }
 
-/// What an entry gives: its own module, and then those that are split off it.
+/// One module that an entry gives: its own, or one that is split off it.
 pub(super) struct Member<T> {
     /// The newest name of the module.
     pub name: String,
-    /// `None` for a part whose module is unknown, as a retired one is. It stays at version 1.
+    /// `None` for a part whose module is unknown or retired. Such a part stays at version 1.
     pub of: Option<T>,
     pub entry: Upgraded,
 }

@@ -24,13 +24,13 @@ pub struct Upgrade<'a> {
 }
 
 impl Upgrade<'_> {
-    /// Migrates and normalizes an entry's data. After a fatal problem it may be half done. What is
-    /// split off stays in the data, where [`Layout::attach`] has a place for it.
+    /// Migrates and normalizes an entry's data. After a fatal problem, the data may be partly changed. Split-off parts
+    /// stay in the data, under the keys that [`Layout::attach`] adds.
     pub fn run(self, data: &mut Json, problems: &mut Problems) {
         self.run_with(Step::apply, data, problems);
     }
 
-    /// As `run`, but takes out what is split off.
+    /// As `run`, but takes the split-off parts out of the data.
     fn run_apart(self, data: &mut Json, problems: &mut Problems) -> Vec<Part> {
         let mut parts = Vec::new();
         let apply = |step: &Step, data: &mut Json| {

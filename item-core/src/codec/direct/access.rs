@@ -11,7 +11,8 @@ use super::{Error, Names, Parser, Result, expect};
 /// An array or object that is open.
 pub(super) struct Sequence<'a, 'de> {
     parser: &'a mut Parser<'de>,
-    /// How many bytes were left after its opening bracket. A flag would miss a key taken as a `Literal`.
+    /// The bytes left after the opening bracket, which tells whether an element is the first. A flag would not notice a
+    /// key that is taken as a `Literal`.
     start: usize,
 }
 
@@ -49,17 +50,17 @@ impl<'de> MapAccess<'de> for Sequence<'_, 'de> {
         seed.deserialize(StrDeserializer::new(expect(self.parser.lexer.key())?)).map(Some)
     }
 
-    /// It takes no punctuation, so a struct can look for a key with its comma and colon as one `Literal`.
+    /// Takes no punctuation, so that a struct can match a key with its comma and colon as one `Literal`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         seed.deserialize(&mut *self.parser)
     }
 }
 
-/// The parser is at the value of a tag.
+/// A tagged enum, with the parser at the value of its tag.
 pub(super) struct Tagged<'a, 'de> {
     pub parser: &'a mut Parser<'de>,
-    /// The offset of the object that has it.
+    /// The offset of the object that has the tag.
     pub object: usize,
 }
 

@@ -1,10 +1,10 @@
 //! JSON without serde_json: a serializer and a deserializer that are made for this codec.
 //!
-//! Every field type is written and read once, against serde's traits, so these two check just what any
-//! other format does. They are quick because they do little: no positions, no reasons for bad syntax, and only
-//! the part of serde's model that items and saves use.
+//! Every field type is written and read once, against serde's traits, so this format makes the same checks as any
+//! other. It is quick because it does little: no positions, no reasons for bad syntax, and only the part of serde's
+//! model that items and saves use.
 //!
-//! Where serde has no word for something, the codec asks [`is_direct`], and then uses the items here.
+//! For what serde cannot express, the codec tests [`is_direct`] and then uses the types in this module.
 
 mod access;
 mod parser;
@@ -26,7 +26,7 @@ type Names = &'static [&'static str];
 /// The name of the newtype that stands for finished text.
 const RAW: &str = "$item::Raw";
 
-/// Only a message.
+/// The error of this format, which has a message and no position.
 #[derive(Debug)]
 #[expect(clippy::box_collection, reason = "a result with one pointer in it stays in registers")]
 pub struct Error(Box<String>);
@@ -73,14 +73,14 @@ impl ser::Error for Error {
     }
 }
 
-/// Whether `E` is the error of this format. The optimizer knows the answer.
+/// Whether `E` is the error type of this format. In an optimized build this is a constant.
 #[inline]
 pub(crate) fn is_direct<E>() -> bool {
     type_name::<E>() == type_name::<Error>()
 }
 
-/// Adds a value to `out`, byte for byte as serde_json would. The keys of serde's own derive go
-/// unescaped.
+/// Appends a value to `out`, byte for byte as serde_json would. The field names of a struct with serde's own derive are
+/// not escaped.
 #[inline]
 pub fn print<T: Serialize>(value: &T, out: &mut String) -> serde_json::Result<()> {
     value.serialize(Printer::<false>(out)).map_err(Error::into_json)
@@ -126,7 +126,7 @@ impl<'de> Visitor<'de> for RawText {
     }
 }
 
-/// Has the parser take just these bytes, and gives whether they were there.
+/// Makes the parser take exactly these bytes, and gives whether they came next.
 pub(crate) struct Literal(pub &'static str);
 
 impl<'de> DeserializeSeed<'de> for Literal {
@@ -151,8 +151,8 @@ impl Visitor<'_> for Literal {
     }
 }
 
-/// Has the parser look ahead in an object for the key `tag`. The visitor gets an enum: its variant is the
-/// value of that key, and what it holds is the whole object.
+/// Makes the parser look ahead in an object for the key `tag`. The visitor gets an enum whose variant is the value of
+/// that key, and whose content is the whole object.
 #[inline]
 pub(crate) fn read_by_tag<'de, D: Deserializer<'de>, V: Visitor<'de>>(
     from: D,

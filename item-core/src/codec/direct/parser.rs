@@ -8,10 +8,10 @@ use super::access::{Sequence, Tagged};
 use super::{Error, Name, Names, Result, expect};
 use crate::codec::{Context, FieldType, Limits};
 
-/// Reads values from a text. What it accepts, serde_json reads the same.
+/// Reads values from a text. Whatever it accepts, serde_json reads as the same value.
 pub struct Parser<'de> {
     pub lexer: Lexer<'de>,
-    /// Whether an integer and the key of a tag may have their other spellings.
+    /// Whether to accept an integer as a string or with a fraction, and the key of a tag in any case.
     is_lenient: bool,
 }
 
@@ -21,7 +21,7 @@ impl<'de> Parser<'de> {
         Parser { lexer: Lexer::new(text), is_lenient }
     }
 
-    /// Takes a value on its own, in canonical spelling.
+    /// Takes a value outside any list, in canonical spelling.
     #[inline]
     pub fn read<T: FieldType>(&mut self) -> Option<T> {
         T::read(self, &Context::new(), &Limits::NONE).ok()
@@ -100,7 +100,7 @@ impl<'de> Deserializer<'de> for &mut Parser<'de> {
 
     forward_to_deserialize_any!(char bytes byte_buf unit tuple_struct struct identifier);
 
-    /// Only an enum asks, and that is a string or an object.
+    /// Only an enum calls this, and an enum is a string or an object.
     #[inline]
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.lexer.peek() {
@@ -117,7 +117,7 @@ impl<'de> Deserializer<'de> for &mut Parser<'de> {
         }
     }
 
-    /// This is `RawText`.
+    /// Implements `RawText`.
     #[inline]
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: Name, visitor: V) -> Result<V::Value> {
         visitor.visit_borrowed_str(expect(self.lexer.value())?)
@@ -128,7 +128,7 @@ impl<'de> Deserializer<'de> for &mut Parser<'de> {
         visitor.visit_seq(Sequence::open(self, b'[')?)
     }
 
-    /// The visitor of a tuple stops short of its end.
+    /// A tuple's visitor does not read the closing bracket, so this does.
     #[inline]
     fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
         let tuple = self.deserialize_seq(visitor)?;
@@ -140,7 +140,7 @@ impl<'de> Deserializer<'de> for &mut Parser<'de> {
         visitor.visit_map(Sequence::open(self, b'{')?)
     }
 
-    /// This is `Literal`.
+    /// Implements `Literal`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn deserialize_unit_struct<V: Visitor<'de>>(
         self,
@@ -150,7 +150,7 @@ impl<'de> Deserializer<'de> for &mut Parser<'de> {
         visitor.visit_bool(self.lexer.literal(literal))
     }
 
-    /// This is `read_by_tag`.
+    /// Implements `read_by_tag`.
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         tag: Name,

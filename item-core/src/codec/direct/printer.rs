@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Error, Name, RAW, Result};
 
-/// With `VERBATIM`, a string is finished JSON.
+/// The serializer. With `VERBATIM`, a string is already JSON and is copied as it is.
 pub(super) struct Printer<'a, const VERBATIM: bool>(pub &'a mut String);
 
 impl<'a, const VERBATIM: bool> Printer<'a, VERBATIM> {
@@ -168,7 +168,7 @@ pub(super) struct Sequence<'a> {
 }
 
 impl Sequence<'_> {
-    /// For the next element or key.
+    /// The printer for the next element or key, after any comma.
     #[inline]
     fn next(&mut self) -> Printer<'_, false> {
         if !std::mem::take(&mut self.is_first) {
@@ -215,7 +215,7 @@ impl ser::SerializeMap for Sequence<'_> {
         key.serialize(self.next()).map(|()| self.out.push(':'))
     }
 
-    /// It adds no punctuation, so a struct can give a key with its comma and colon as one raw value.
+    /// Adds no punctuation, so that a struct can write a key with its comma and colon as one raw value.
     #[inline]
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
         value.serialize(Printer::<false>(self.out))

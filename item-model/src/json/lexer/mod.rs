@@ -8,13 +8,13 @@ pub use self::strings::same_text;
 /// Bounds the recursion of everything that walks a text or a tree. Schemas nest deeper than their payloads.
 pub(super) const MAX_LEVELS: usize = 128;
 
-/// A place in a text.
+/// A cursor in a JSON text.
 ///
-/// A method gives `None` if the text does not go on with what it is asked for, and never says why: where
-/// people need the reason, serde_json finds it. The place is then anywhere, unless the method says otherwise.
+/// A method returns `None` if the expected token does not come next. It gives no reason: for a message, serde_json
+/// parses the text again. After `None` the position is unspecified, unless the method says otherwise.
 pub struct Lexer<'a> {
     text: &'a str,
-    /// The end of `text` that is still to come.
+    /// The unread end of `text`.
     rest: &'a [u8],
     /// The last string that had escapes, decoded.
     decoded: String,
@@ -27,7 +27,7 @@ impl<'a> Lexer<'a> {
         Lexer { text, rest: text.as_bytes(), decoded: String::new() }
     }
 
-    /// How many bytes lie behind it.
+    /// The number of bytes read.
     #[inline]
     pub fn offset(&self) -> usize {
         self.text.len() - self.rest.len()
@@ -45,7 +45,7 @@ impl<'a> Lexer<'a> {
         &self.text[offset..self.offset()]
     }
 
-    /// The bytes that lie ahead.
+    /// The unread bytes.
     #[inline]
     pub fn rest(&self) -> &'a [u8] {
         self.rest
@@ -77,7 +77,7 @@ impl<'a> Lexer<'a> {
         Some(())
     }
 
-    /// Takes a mark such as `,`. It moves past nothing else.
+    /// Takes a punctuation mark such as `,`. On failure it has skipped only white space.
     #[inline(always)]
     pub fn eat(&mut self, mark: u8) -> Option<()> {
         if self.take(mark).is_none() {
@@ -87,15 +87,15 @@ impl<'a> Lexer<'a> {
         Some(())
     }
 
-    /// Takes a token that is spelled exactly so, such as `null`. It moves past nothing else.
+    /// Takes a literal token such as `null`. On failure it has skipped only white space.
     #[inline(always)]
     pub fn word(&mut self, word: &str) -> Option<()> {
         self.peek();
         self.literal(word).then_some(())
     }
 
-    /// Takes just these bytes if they follow with no white space, and otherwise stays. They may be
-    /// several tokens, such as `,"tier":`.
+    /// Takes `bytes` if they come next with no white space, and otherwise does not move. They may span several tokens,
+    /// such as `,"tier":`.
     #[inline(always)]
     pub fn literal(&mut self, bytes: &str) -> bool {
         self.rest.strip_prefix(bytes.as_bytes()).map(|rest| self.rest = rest).is_some()
@@ -113,7 +113,7 @@ impl<'a> Lexer<'a> {
         if self.word("true").is_some() { Some(true) } else { self.word("false").map(|()| false) }
     }
 
-    /// Whether an array or object goes on. It takes the comma if so, and the closing bracket if not.
+    /// Whether an array or object has another element. It takes the comma or the closing bracket.
     #[inline(always)]
     pub fn has_next(&mut self, close: u8, is_first: bool) -> Option<bool> {
         self.peek();
@@ -123,7 +123,7 @@ impl<'a> Lexer<'a> {
         (is_first || self.take(b',').is_some()).then_some(true)
     }
 
-    /// Takes an array or an object, and has `each` take each element or member.
+    /// Takes an array or an object, and calls `each` to take each element or member.
     #[inline]
     pub fn sequence(
         &mut self,
@@ -138,7 +138,7 @@ impl<'a> Lexer<'a> {
         Some(())
     }
 
-    /// Opens an object, and goes to the value of the first key that is wanted.
+    /// Opens an object, and moves to the value of the first key for which `is_wanted` is true.
     #[inline]
     pub fn find_key(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<()> {
         self.eat(b'{')?;
@@ -163,7 +163,7 @@ impl<'a> Lexer<'a> {
         self.skip_with(MAX_LEVELS, &mut |_| {})
     }
 
-    /// As `skip_value`, and shows each number in it.
+    /// As `skip_value`, and passes the text of each number in the value to `show`.
     pub(crate) fn skip_showing_numbers(&mut self, mut show: impl FnMut(&[u8])) -> Option<()> {
         self.skip_with(MAX_LEVELS, &mut show)
     }

@@ -1,8 +1,8 @@
-//! Numbers: as text, and the commonest straight to their values.
+//! Reads numbers as text, and the common forms straight to their values.
 
 use super::Lexer;
 
-/// So many digits never overflow a `u64`.
+/// A number with at most this many digits fits a `u64`.
 const MAX_DIGITS: usize = u64::MAX.ilog10() as usize;
 
 /// A double holds each of these exactly.
@@ -15,7 +15,7 @@ const POWERS_OF_TEN: [f64; MAX_DIGITS] = {
     powers
 };
 
-/// What follows one digit or more.
+/// Skips one or more digits, and returns the rest.
 #[inline(always)]
 fn after_digits(text: &[u8]) -> Option<&[u8]> {
     let [b'0'..=b'9', rest @ ..] = text else { return None };
@@ -26,7 +26,7 @@ fn after_digits(text: &[u8]) -> Option<&[u8]> {
     Some(rest)
 }
 
-/// Puts the digits that `text` starts with behind those of `value`, and gives what follows them.
+/// Appends the leading digits of `text` to `value`, and returns the rest.
 #[inline(always)]
 fn add_digits<'a>(value: &mut u64, mut text: &'a [u8]) -> &'a [u8] {
     while let [digit @ b'0'..=b'9', after @ ..] = text {
@@ -36,7 +36,7 @@ fn add_digits<'a>(value: &mut u64, mut text: &'a [u8]) -> &'a [u8] {
     text
 }
 
-/// The digits before a point, and what follows them.
+/// The value of the digits before the point, and the rest of the text.
 #[inline(always)]
 fn whole_part(text: &[u8]) -> Option<(u64, &[u8])> {
     match text {
@@ -73,8 +73,7 @@ impl<'a> Lexer<'a> {
         all.get(..all.len() - rest.len())
     }
 
-    /// Takes a number that is nothing but digits, and too few of them to overflow. It moves past
-    /// nothing else.
+    /// Takes a number that is only digits and fits a `u64`. On failure it has skipped only white space.
     #[inline(always)]
     pub fn natural(&mut self) -> Option<u64> {
         self.peek();
@@ -95,7 +94,7 @@ impl<'a> Lexer<'a> {
     pub fn single(&mut self) -> Option<f32> {
         const EXTRA_BITS: u32 = f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS;
         let start = self.rest;
-        // To round twice goes wrong only where the double lies halfway between two singles.
+        // Rounding twice is wrong only if the double lies halfway between two `f32` values.
         match self.short_decimal() {
             Some(double) if double.to_bits().trailing_zeros() != EXTRA_BITS - 1 => {
                 Some(double as f32)
@@ -107,8 +106,8 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Takes a number with no exponent whose digits a double holds exactly, so that one division rounds
-    /// it rightly. It moves past nothing else.
+    /// Takes a number with no exponent whose digits a double holds exactly, so that one division rounds it correctly.
+    /// On failure it has skipped only white space.
     #[inline(always)]
     fn short_decimal(&mut self) -> Option<f64> {
         let is_negative = self.peek() == b'-';

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::Lexer;
 use crate::json::escape::from_special;
 
-/// `a == b`. Most keys are covered by a word at each end, which is quicker than a call to `memcmp`.
+/// `a == b`. For short keys it compares a word at each end, which is quicker than a call to `memcmp`.
 #[inline(always)]
 pub fn same_text(a: impl AsRef<[u8]>, b: impl AsRef<[u8]>) -> bool {
     #[inline(always)]
@@ -23,7 +23,7 @@ pub fn same_text(a: impl AsRef<[u8]>, b: impl AsRef<[u8]>) -> bool {
 }
 
 impl<'a> Lexer<'a> {
-    /// Takes a string, and lends it decoded. Half a surrogate pair is refused.
+    /// Takes a string and decodes it. Half a surrogate pair is refused.
     #[inline(always)]
     pub fn string(&mut self) -> Option<&str> {
         self.eat(b'"')?;
@@ -31,7 +31,7 @@ impl<'a> Lexer<'a> {
         if self.take(b'"').is_some() { Some(plain) } else { self.decode(plain) }
     }
 
-    /// As `string`, for a caller that keeps it.
+    /// As `string`, but the result outlives the next call.
     #[inline]
     pub fn kept_string(&mut self) -> Option<Cow<'a, str>> {
         self.eat(b'"')?;
@@ -42,7 +42,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Takes a key with its colon, and lends it decoded.
+    /// Takes a key with its colon, and decodes the key.
     pub fn key(&mut self) -> Option<&str> {
         self.eat(b'"')?;
         let plain = self.plain_run()?;
@@ -63,7 +63,7 @@ impl<'a> Lexer<'a> {
 
     #[inline(never)]
     fn decode(&mut self, start: &str) -> Option<&str> {
-        /// Spares most strings the growing of the buffer.
+        /// Enough bytes for most strings, so that the buffer seldom grows.
         const ROOM: usize = 512;
         self.decoded.clear();
         self.decoded.reserve(ROOM);
