@@ -90,7 +90,8 @@ internal abstract partial class Shape
                 .IsMatch(text);
 
         /// <summary>
-        /// In .NET, <c>$</c> also matches before a final newline, and <c>\d</c> and <c>\w</c> go beyond ASCII.
+        /// Rewrites a pattern for .NET, where <c>$</c> also matches before a final newline, and <c>\d</c> and <c>\w</c>
+        /// go beyond ASCII.
         /// </summary>
         private static string Translate(string pattern) =>
             Regex.Replace(pattern, @"\\.|\[(\\.|[^\]\\])*\]|\$", token => token.Value switch
@@ -129,7 +130,7 @@ internal abstract partial class Shape
             || (Get(schema, "patternProperties") is { ValueKind: JsonValueKind.Object } patterns
                 && patterns.EnumerateObject().Any(pattern => IsMatch(pattern.Name, key)));
 
-        /// <summary>A schema that is not there allows everything.</summary>
+        /// <summary>Whether the schema allows the value. A missing schema allows everything.</summary>
         private bool Allows(JsonElement schema, JsonElement json)
         {
             if (Get(schema, "$ref") is { ValueKind: JsonValueKind.String } reference)
@@ -145,7 +146,7 @@ internal abstract partial class Shape
 
         private bool AllowsAtRoot(JsonElement json)
         {
-            // A schema that is only a reference to itself would otherwise end the process.
+            // Without this, a schema that refers only to itself would overflow the stack and end the process.
             RuntimeHelpers.EnsureSufficientExecutionStack();
             return Allows(root, json);
         }

@@ -4,11 +4,11 @@
 SET client_encoding = 'UTF8';
 BEGIN;
 
--- Where each unfinished run has got to. Roles are kept apart, since they may see different rows.
+-- The progress of each unfinished run. Each role has its own row, since they may see different rows.
 -- The name does not begin with `items_`, where a module's view could have it.
 CREATE TABLE IF NOT EXISTS ${schema}item_migration_progress (
     role name PRIMARY KEY,
-    -- A hash of the generated functions. Under others, the rows before the key need another look.
+    -- A hash of the generated functions. If it changes, the rows before `last_key` need another pass.
     functions text NOT NULL,
     last_key text NOT NULL
 );

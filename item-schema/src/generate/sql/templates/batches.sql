@@ -3,7 +3,7 @@ LANGUAGE plpgsql AS $$
 #variable_conflict use_variable
 DECLARE
     progress pg_type := (SELECT type FROM pg_type AS type WHERE oid = pg_typeof(NULL::${body_schema}item_migration_progress));
-    -- NULL if this role may not keep its place.
+    -- NULL if this role is not allowed to record its progress.
     functions text;
     resumed_at text;
     head record;
@@ -16,7 +16,7 @@ BEGIN
         RAISE EXCEPTION 'batch_size must be at least 1';
     END IF;
 
-    -- At a stricter level, each save that met a batch would make one of the two fail.
+    -- At a stricter isolation level, a save that overlapped a batch would make one of the two fail.
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
 
@@ -61,16 +61,16 @@ BEGIN
 
         BEGIN
             -- While a batch waits for one row it blocks saves to the others, and could deadlock
-            -- with one. So it soon lets go of them all, and starts over.
+            -- with one. So it soon releases all its locks, and starts over.
             SET LOCAL lock_timeout = '100ms';
-            -- No item changes its meaning, so a server that has one loaded can still save it.
+            -- A migration changes no item's meaning, so a server that has the item loaded can still save it.
             SET LOCAL persistence.keeps_revision = on;
             WITH batch AS MATERIALIZED (
                 SELECT item.${key} AS key, item.ctid AS place, ${rewritten}(item.${column}) AS list
                 FROM ${body_table} AS item
                 WHERE item.${key} BETWEEN head.key AND tail.key
             )
-            -- A row that was saved in the meantime has moved, and is migrated afresh from that save.
+            -- A row that was saved in the meantime has a new `ctid`, and is migrated again from that save.
             UPDATE ${body_table} AS item
             SET ${column} = CASE WHEN item.ctid = batch.place THEN batch.list ELSE coalesce(${rewritten}(item.${column}), item.${column}) END
             FROM batch

@@ -1,9 +1,9 @@
--- Takes down each entry that is at its newest version and can go. NULL if the list is none, or would
--- be past a limit. With `explains`, the result is instead a list of each entry that stays, and why.
+-- Takes down each entry that is at its newest version and can go down. NULL if the value is not a list, or the result
+-- would be past a limit. With `explains`, it instead lists each entry that stays, and why.
 CREATE OR REPLACE FUNCTION ${name}(list jsonb, explains boolean) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    -- The name of the entry at each place, counted from 1, or NULL once it is part of another.
+    -- The name of the entry at each position, counted from 1, or NULL once it has been merged into another.
     modules text[];
     others text[];
     place integer;

@@ -3,7 +3,7 @@
 SET client_encoding = 'UTF8';
 BEGIN;
 
--- Lower case for ASCII alone, whatever the database's locale.
+-- Lowers the case of ASCII letters only, whatever the database's locale.
 CREATE OR REPLACE FUNCTION ${schema}items_fold(word text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT lower(word COLLATE "C")
@@ -42,7 +42,7 @@ BEGIN
 END
 $$;
 
--- The same for the name of a variant, which may have an `EEnumName::` before it.
+-- How an object spells the name of a variant, which may have an `EEnumName::` before it.
 CREATE OR REPLACE FUNCTION ${schema}items_variant_key(object jsonb, key text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
@@ -54,13 +54,14 @@ BEGIN
 END
 $$;
 
--- A key in any case, without a search if the object has only `usual` keys, none of which respells `key`.
+-- How an object spells `key`. It skips the search if the object has only `usual` keys, none of which is another
+-- spelling of `key`.
 CREATE OR REPLACE FUNCTION ${schema}items_key(object jsonb, key text, usual text[]) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT CASE WHEN object - usual = '{}' THEN key ELSE ${body_schema}items_key_in_any_case(object, key) END
 $$;
 
--- The same for the two keys of an entry.
+-- How an entry spells `StructName` or `Data`, without a search if the entry is canonical.
 CREATE OR REPLACE FUNCTION ${schema}items_entry_key(entry jsonb, key text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT CASE
@@ -69,7 +70,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     END
 $$;
 
--- An entry's name as it is written. Of several, the one under which the game holds the entry.
+-- An entry's name as it is written. If the key has several spellings, it picks the one that the game would.
 CREATE OR REPLACE FUNCTION ${schema}items_find_name(entry jsonb) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
@@ -84,7 +85,7 @@ BEGIN
 END
 $$;
 
--- The same, without a search if the entry is canonical.
+-- As `items_find_name`, without a search if the entry is canonical.
 CREATE OR REPLACE FUNCTION ${schema}items_entry_name(entry jsonb) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT CASE jsonb_typeof(entry -> 'StructName')
@@ -94,15 +95,14 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
 $$;
 
 -- Whether a list nests deeper than the game loads, and so perhaps deeper than PostgreSQL's stack
--- can rebuild. A short one is safe, and is not searched.
+-- can rebuild. A short list is safe, and is not searched.
 CREATE OR REPLACE FUNCTION ${schema}items_is_too_deep(list jsonb) RETURNS boolean
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT pg_column_size(list) > 4096 AND jsonb_path_exists(list, 'strict $.**{101}')
 $$;
 
--- Why the game would not load a list that has been migrated, or NULL. The list must not be compressed.
--- Each level takes at least 8 bytes, and no number of under 12 prints as more than 150 kB, so one
--- of under 768 bytes is within the limits.
+-- Why the game would not load a migrated list, or NULL. The list must not be compressed. A list under 768 bytes is
+-- within the limits: each level takes at least 8 bytes, and no number under 12 bytes prints as more than 150 kB.
 CREATE OR REPLACE FUNCTION ${schema}items_excess(list jsonb) RETURNS text
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT CASE
@@ -119,7 +119,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT coalesce(jsonb_object_agg(key, member), '{}') FROM unnest(keys, members) AS pair (key, member)
 $$;
 
--- A number of at most 1,000 digits on either side of its point, or a 64-bit integer's decimal string.
+-- The value of a number with at most 1,000 digits on either side of its point, or of a 64-bit integer's decimal string.
 CREATE OR REPLACE FUNCTION ${schema}items_number(value jsonb) RETURNS numeric
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
@@ -173,7 +173,7 @@ BEGIN
 END
 $$;
 
--- Each of these gives NULL for a value that is not of its type, and never fails.
+-- Each of the following readers gives NULL for a value that is not of its type, and never fails.
 
 CREATE OR REPLACE FUNCTION ${schema}items_member(object jsonb, key text, fallback jsonb DEFAULT NULL) RETURNS jsonb
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
@@ -217,7 +217,7 @@ BEGIN
 END
 $$;
 
--- A cast fails on a number that rounds to zero or to infinity.
+-- Reads a 32-bit float. A plain cast would fail on a number that rounds to zero or to infinity.
 CREATE OR REPLACE FUNCTION ${schema}items_real(value jsonb, low real, high real) RETURNS real
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
@@ -274,7 +274,7 @@ BEGIN
 END
 $$;
 
--- In whole microseconds. A cast would refuse an offset past 15:59, and a leap second with a fraction.
+-- Reads an instant, in whole microseconds. A cast would refuse an offset past 15:59, and a leap second with a fraction.
 CREATE OR REPLACE FUNCTION ${schema}items_instant(value jsonb) RETURNS timestamptz
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
@@ -293,7 +293,7 @@ BEGIN
 END
 $$;
 
--- The exact length of a valid duration, with a day as 24 hours, so that no change of the clocks alters it.
+-- The exact seconds of a valid duration. A day counts as 24 hours, whatever daylight saving does.
 CREATE OR REPLACE FUNCTION ${schema}items_seconds(word text) RETURNS numeric
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT sum(
@@ -303,7 +303,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     FROM regexp_matches(word, '([0-9]+)(?:[.,]([0-9]+))?([A-Z])', 'g') AS part
 $$;
 
--- In whole microseconds.
+-- Reads a duration, in whole microseconds.
 CREATE OR REPLACE FUNCTION ${schema}items_duration(value jsonb) RETURNS interval
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
@@ -349,7 +349,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     END
 $$;
 
--- Whether an entry's version is within `range`, a list of the least and the greatest, or NULL for none.
+-- Whether an entry's version is within `range`, which is `[least, greatest]`. False if `range` is NULL.
 CREATE OR REPLACE FUNCTION ${schema}items_is_within(entry jsonb, range jsonb) RETURNS boolean
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT range IS NOT NULL

@@ -9,7 +9,7 @@ BEGIN
     list := list #> '{}';
     upgraded := ${body_schema}items_upgraded(list, ${resting});
     written := ${body_schema}items_write_list(coalesce(upgraded, list), false);
-    -- An older build could read an entry that came from below. It must not end up above.
+    -- An older build could read the entry before it was migrated, so it must not be left at a newer version.
     IF upgraded IS NOT NULL AND jsonb_array_length(${body_schema}items_write_list(written, true))
         > jsonb_array_length(${body_schema}items_write_list(list, true))
     THEN

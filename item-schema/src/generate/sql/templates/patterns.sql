@@ -1,6 +1,7 @@
--- Runs the automaton of a pattern, in time linear in the word. A state is its kind, and then the states
--- that follow it. Kind -1 always passes, -2 at the start, -3 at the end, and any other takes a character
--- of that class. State 0 is a match. A class is whether it is negated, and then the ends of its ranges.
+-- Runs the automaton of a pattern, in time linear in the word. A state is a row: its kind, and then the states that
+-- follow it. Kind -1 always passes, -2 passes at the start and -3 at the end. Any other kind is the index of the
+-- character class that the state consumes. State 0 is a match. A class is a row: whether it is negated, and then the
+-- ends of its ranges.
 CREATE OR REPLACE FUNCTION ${schema}items_automaton_matches(word text, automaton jsonb) RETURNS boolean
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 DECLARE
@@ -53,7 +54,7 @@ BEGIN
 END
 $$;
 
--- A pattern that PostgreSQL would be slow to compile comes as its automaton.
+-- Whether a pattern matches. One that PostgreSQL would be slow to compile is given as its automaton.
 CREATE OR REPLACE FUNCTION ${schema}items_matches(word text, pattern text) RETURNS boolean
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 BEGIN

@@ -1,6 +1,6 @@
--- A function finds names by its caller's search_path, and a restore or a materialized view has its
--- own. So the schemas, which are known only now, are written in where the bodies above mark them.
--- A SET clause would cost time at each call, and a procedure that commits cannot have one.
+-- A function resolves names by its caller's search_path, which differs in a restore or a materialized view. So this
+-- block writes the schema names, which are known only now, into the marked places of the bodies above. A SET clause
+-- would cost time at each call, and a procedure that commits cannot have one.
 DO $$
 DECLARE
     own regnamespace := ${own_schema};

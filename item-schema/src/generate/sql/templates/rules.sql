@@ -1,8 +1,8 @@
 -- Evaluates the rules. An expression is an array of an operation and its operands. NULL stands for an
 -- error, and none is raised. `rounds` is the product of the lengths of the enclosing loops.
 
--- JSON's null if the list lacks the module, and NULL if its entry cannot be read. `givers` has, for each
--- name of a module from which it is split, the last version that still has it inside.
+-- A module as rules see it: JSON's null if the list lacks the module, and NULL if its entry cannot be read. `givers`
+-- maps each module that it is split off to the last version that still contains it.
 CREATE OR REPLACE FUNCTION ${schema}items_rule_module(list jsonb, module text, givers jsonb, layout jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
@@ -20,7 +20,7 @@ BEGIN
 END
 $$;
 
--- An operation on two values. One that takes only `a` has null for `b`.
+-- Applies an operation to two values. An operation on one value gets null for `b`.
 CREATE OR REPLACE FUNCTION ${schema}items_rule_apply(op text, a jsonb, b jsonb, rounds bigint) RETURNS jsonb
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
@@ -154,7 +154,7 @@ BEGIN
 END
 $$;
 
--- A module is JSON's null if the item lacks it, and NULL if its entry cannot be read.
+-- Whether a rule is broken. A module is JSON's null if the item lacks it, and NULL if its entry cannot be read.
 CREATE OR REPLACE FUNCTION ${schema}items_rule_is_broken(rule jsonb, modules jsonb[]) RETURNS boolean
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
@@ -172,7 +172,7 @@ BEGIN
 END
 $$;
 
--- The names of the rules that an item with this list breaks. None run on what is no list.
+-- The names of the rules that an item with this list breaks. No rule runs on a value that is not a list.
 CREATE OR REPLACE FUNCTION ${schema}items_broken_rules(list jsonb) RETURNS SETOF text
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
 DECLARE

@@ -1,9 +1,9 @@
--- Validates a value against its shape, in every spelling that the game loads. A value has two forms:
--- its canonical spelling, and its meaning, which two values share exactly when they load as equal. In
--- that, defaults are filled in, unknown keys left out, tags in lower case and sets sorted. `for_rules`
--- also makes each time a count of microseconds, and leaves the canonical spelling of floats undone.
+-- Validates a value against its shape, in every spelling that the game loads. It gives two forms of the value: its
+-- canonical spelling, and its meaning, which is equal for two values exactly when they load as equal. The meaning has
+-- defaults filled in, unknown keys left out, tags in lower case and sets sorted. With `for_rules`, each time becomes a
+-- count of microseconds, and floats are not respelled.
 
--- The bits of a positive double count up with its value.
+-- An integer that sorts as the number does. The bits of a positive double increase with its value.
 CREATE OR REPLACE FUNCTION ${schema}items_rank(number float8) RETURNS jsonb
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT to_jsonb(sign(number)::bigint * ('x' || encode(float8send(abs(number)), 'hex'))::bit(64)::bigint)
@@ -26,7 +26,7 @@ BEGIN
 END
 $$;
 
--- Both forms are NULL for a value that does not fit.
+-- Reads a number. `canonical` and `meaning` are NULL for a value that does not fit.
 CREATE OR REPLACE FUNCTION ${schema}items_read_number(shape jsonb, value jsonb, for_rules boolean, OUT canonical jsonb, OUT meaning jsonb)
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
@@ -46,7 +46,7 @@ BEGIN
         meaning := ${body_schema}items_rank(nearest);
         RETURN;
     ELSIF kind = 'decimal' THEN
-        -- Its nearest double counts, and its shape is in millionths.
+        -- A decimal is read as its nearest double. The bounds in its shape are in millionths.
         nearest := ${body_schema}items_double(value, -1e9, 1e9);
         whole := round(nearest * 1e6)::bigint;
         whole := CASE WHEN whole::float8 / 1e6 = nearest AND whole BETWEEN low AND high THEN whole END;
@@ -75,7 +75,7 @@ LANGUAGE sql STABLE STRICT PARALLEL SAFE AS $$
         || rtrim(rtrim(coalesce(substring(word FROM '[.][0-9]{1,9}'), ''), '0'), '.') || 'Z'
 $$;
 
--- The same for a valid duration.
+-- The spelling that the game writes for a valid duration.
 CREATE OR REPLACE FUNCTION ${schema}items_canonical_duration(word text) RETURNS text
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
@@ -136,8 +136,8 @@ BEGIN
 END
 $$;
 
--- `problem` is a path and what is expected there. With one, `meaning` is NULL. It calls itself once for
--- each level of the value, which keeps it within the server's stack.
+-- Reads any value. If it does not fit, `problem` is a path and what is expected there, and `meaning` is NULL. The
+-- function recurses only once for each level of the value, which keeps it within the server's stack.
 CREATE OR REPLACE FUNCTION ${schema}items_read(
     types jsonb, shape jsonb, value jsonb, for_rules boolean,
     OUT canonical jsonb, OUT meaning jsonb, OUT unknown_keys integer, OUT problem text
@@ -179,7 +179,7 @@ BEGIN
         WHEN false THEN
             NULL;
         ELSE
-            -- A rule reads such a value, and no entry gets a version for it.
+            -- Rules may read a value that SQL cannot validate, but a migration must not stamp a version on it.
             IF NOT for_rules THEN
                 problem := ': SQL cannot tell whether its schema allows this value';
                 RETURN;
@@ -310,7 +310,7 @@ BEGIN
 END
 $$;
 
--- The same for the `Data` of an entry, without its version.
+-- As `items_read`, for the `Data` of an entry without its version.
 CREATE OR REPLACE FUNCTION ${schema}items_read_data(
     layout jsonb, data jsonb, for_rules boolean,
     OUT canonical jsonb, OUT meaning jsonb, OUT unknown_keys integer, OUT problem text
@@ -320,7 +320,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     FROM ${body_schema}items_read(layout -> 'types', layout -> 'root', data, for_rules)
 $$;
 
--- Whether no list or object that the path leads to has two elements or keys that differ in ASCII case at most.
+-- Whether the elements or keys of each list or object at the path all differ by more than ASCII case.
 CREATE OR REPLACE FUNCTION ${schema}items_all_differ(data jsonb, path jsonpath) RETURNS boolean
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE

@@ -7,7 +7,7 @@ BEGIN;
 ${rules}
 -- Replaces a view in place if its columns allow, so that what depends on it stays. Otherwise it
 -- makes the view anew, and fails rather than drop anything else. Either way the view keeps its
--- owner, its grants and each option but `security_invoker`.
+-- owner, its grants and each option except `security_invoker`.
 CREATE PROCEDURE ${schema}items_define_view(name text, docs text, query text)
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -48,7 +48,7 @@ BEGIN
 END
 $$;
 
--- The views of modules that are gone.
+-- Drops the views of modules that are gone.
 DO $$
 DECLARE
     stale regclass;

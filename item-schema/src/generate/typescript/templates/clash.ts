@@ -1,5 +1,6 @@
-// An old build can write a module under its old name, or unsplit, beside the new entry that it holds.
-// Equal values then collapse. Otherwise the entry under the new name is read, and the other stays whole.
+// Settles entries that give the same module. An old build can write a module under its old name, or unsplit, beside the
+// newer entry that it holds. If the values are equal, the entries collapse into one. Otherwise the entry under the new
+// name is read, and the other is kept unread.
 
 import { related } from "./contract.js";
 import { newestName } from "./lineage.js";
@@ -9,16 +10,16 @@ import { fold } from "./spelling.js";
 export interface Member {
   /** Its newest name. */
   readonly name: string;
-  /** Equal values share at least one of these texts, and others none. */
+  /** Texts for comparison: two values are equal exactly when they share at least one. */
   identities(): readonly string[];
 }
 
 export interface Reading<Given extends Member> {
-  /** The name as it came, unless an earlier entry has it too. */
+  /** The entry's name as it was written, or `undefined` if an earlier entry has the same name. */
   readonly name: string | undefined;
   /** Its own module and then its parts, or none if it is not read. */
   members: Given[];
-  /** The module that another entry has with another value. */
+  /** The module that another entry gives with a different value. */
   clash?: string;
 }
 

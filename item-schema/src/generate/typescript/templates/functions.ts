@@ -1,4 +1,4 @@
-// The plan's functions of one value. They work on a number's digits, and never on a double. Each
+// The steps `scale` and `convert`. They work on a number's digits, and never on a double. Each
 // gives `undefined` for a value that it has no result for.
 
 import type { Json } from "./json.js";

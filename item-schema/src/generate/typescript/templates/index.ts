@@ -1,4 +1,4 @@
-// All that is public. The other files may change with any release of `items`.
+// The public API. The other files may change with any release of `items`.
 
 export { withModule, withoutModule } from "./edit.js";
 export { type Finding, ModuleError } from "./finding.js";

@@ -1,13 +1,13 @@
-// `JSON.parse` rounds long numbers, and does not give the text of an entry.
+// A JSON parser. `JSON.parse` rounds long numbers, and does not give the text of an entry.
 
 import { Refusal, type Segment } from "./finding.js";
 import type { Json, JsonObject } from "./json.js";
 import { JsonNumber } from "./number.js";
 
-/** The size of a list, as UTF-8. */
+/** The largest size of a list, in bytes of UTF-8. */
 const MAX_BYTES = 16 * 1024 * 1024;
 export const MAX_ENTRIES = 1024;
-/** Arrays and objects open at once, counting the list. */
+/** The deepest nesting of arrays and objects, counting the list. */
 export const MAX_DEPTH = 100;
 
 const SCALAR = /null|true|false|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
@@ -16,18 +16,18 @@ const LONE_SURROGATE = /\p{Surrogate}/u;
 export interface Parsed {
   readonly json: Json;
   readonly raw: string;
-  /** About the first string that has half a surrogate pair, which is JSON but not Unicode. */
+  /** The refusal for the first string that has half a surrogate pair, which is JSON but not Unicode. */
   readonly problem: Refusal | undefined;
 }
 
-/** One value. Of a repeated key, the last wins. */
+/** Parses one value. Of a repeated key, the last wins. */
 export function parse(text: string): Json {
   const { json, problem } = parseEntry(text);
   if (problem) throw problem;
   return json;
 }
 
-/** One value, even an invalid one. */
+/** Parses one value, and reports half a surrogate pair in `problem` instead of throwing. */
 export function parseEntry(text: string): Parsed {
   const parser = new Parser(text);
   const parsed = parser.parsed();

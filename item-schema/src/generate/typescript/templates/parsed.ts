@@ -1,4 +1,4 @@
-// The way in for a list that a database driver has parsed.
+// Reads a list that a database driver has already parsed.
 
 import { encodeMembers } from "./encode.js";
 import { orThrow, Refusal, under } from "./finding.js";

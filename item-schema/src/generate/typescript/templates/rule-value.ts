@@ -1,4 +1,4 @@
-// A module as rules see it. All that the contract takes for equal is equal in it.
+// A module as rules see it. Values that the contract treats as equal are equal in this form.
 
 import { canonical, RawJson } from "./json.js";
 import { parse } from "./parse.js";
@@ -6,7 +6,7 @@ import type { Layout, Shape } from "./shape.js";
 import { fold } from "./spelling.js";
 import { microsecondsOf, parseDuration, parseTimespan } from "./time.js";
 
-/** Sets and the keys of maps are sorted. Whatever has an order is an integer with that order. */
+/** A value in a rule. Sets and the keys of maps are sorted, and numbers and times are integers that sort as they do. */
 export type Value = null | boolean | bigint | string | Value[] | Map<string, Value>;
 
 export function ruleValue(layout: Layout, given: Shape, value: unknown): Value {
@@ -65,7 +65,7 @@ export function ruleValue(layout: Layout, given: Shape, value: unknown): Value {
 
 const bits = new DataView(new ArrayBuffer(8));
 
-/** The bits of a positive double count up with its value. */
+/** An integer that sorts as the number does. The bits of a positive double increase with its value. */
 function rank(value: number): bigint {
   bits.setFloat64(0, Math.abs(value));
   return value < 0 ? -bits.getBigInt64(0) : bits.getBigInt64(0);

@@ -1,4 +1,4 @@
-// The verdict of a version's JSON Schema.
+// Validates data against a version's JSON Schema.
 
 import { Ajv, type DefinedError, type SchemaObject, type ValidateFunction } from "ajv";
 
@@ -27,7 +27,7 @@ const ajv = new Ajv({
   verbose: true,
 });
 
-// Ajv's own compares every pair of objects, which is too slow for a list from outside.
+// Replaces Ajv's `uniqueItems`, which compares every pair of objects and is too slow for untrusted input.
 ajv.removeKeyword("uniqueItems").addKeyword({
   keyword: "uniqueItems",
   type: "array",

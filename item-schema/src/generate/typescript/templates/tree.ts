@@ -1,4 +1,4 @@
-// Walks JSON that is valid, and whose keys and names are in canonical spelling, beside its shape.
+// Walks JSON together with its shape. The JSON is valid, and its keys and names are in canonical spelling.
 
 import { isObject, type Json, print } from "./json.js";
 import { JsonNumber } from "./number.js";
