@@ -70,6 +70,15 @@ pub(crate) fn exported_tag(text: &str) -> Option<&str> {
     rest.strip_suffix("\")").filter(|_| start.eq_ignore_ascii_case(START))
 }
 
+/// Whether `text` is a UUID with hyphens, in either case.
+pub(crate) fn is_uuid(text: &str) -> bool {
+    let fits = |(index, byte): (usize, u8)| match index {
+        8 | 13 | 18 | 23 => byte == b'-',
+        _ => byte.is_ascii_hexdigit(),
+    };
+    text.len() == 36 && text.bytes().enumerate().all(fits)
+}
+
 /// Whether a step matches the key `text` to `key`: in any ASCII case, or as an exported tag.
 #[inline(always)]
 pub(crate) fn spells_key(text: &str, key: &str) -> bool {

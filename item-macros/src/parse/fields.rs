@@ -7,7 +7,8 @@ use syn::Member;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
-use super::options::{Options, Place};
+use super::options::Options;
+use super::setting::Place;
 use super::{docs, values};
 use crate::errors::Errors;
 use crate::model::{Audience, Codec, Data, Fallback, Field, Limits, Name, Secret, last_name};

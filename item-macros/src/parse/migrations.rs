@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use syn::{Ident, LitStr, Token};
 
 use super::json::{JsonValue, is_placeholder};
-use super::options::{Argument, Setting, Settings};
+use super::setting::{Argument, Setting, Settings};
 use super::values;
 use crate::errors::{Errors, nearest};
 use crate::model::{Migration, Step};

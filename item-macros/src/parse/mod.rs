@@ -6,6 +6,7 @@ mod json;
 mod migrations;
 mod options;
 mod serde_attributes;
+mod setting;
 mod values;
 
 use heck::ToSnakeCase;
@@ -15,7 +16,8 @@ use syn::spanned::Spanned;
 use syn::{DeriveInput, Ident, parse_quote};
 
 use self::fields::Inherited;
-use self::options::{Argument, Options, Place};
+use self::options::Options;
+use self::setting::{Argument, Place};
 use crate::errors::Errors;
 use crate::model::{
     Body, Container, Data, Derive, Form, Name, OlderSchema, Stored, Variant, Write,

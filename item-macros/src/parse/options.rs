@@ -1,21 +1,12 @@
 //! The options in `#[item(..)]`: which exist, where they go and how they are written.
 
-use proc_macro2::{Span, TokenStream};
-use syn::ext::IdentExt;
-use syn::parse::{Parse, ParseStream};
-use syn::punctuated::Punctuated;
-use syn::{Attribute, Expr, Ident, Meta, Path, Token, Type, parenthesized, token};
+use proc_macro2::Span;
+use syn::{Attribute, Expr, Meta, Path, Type};
 
+use super::setting::{Argument, Place, Setting, Settings};
 use super::{serde_attributes, values};
 use crate::errors::{Errors, nearest};
 use crate::model::{Limit, Name};
-
-#[derive(Clone, Copy)]
-pub enum Place {
-    Type { is_stored: bool, is_module: bool, has_keys: bool, is_enum: bool },
-    Field { is_named: bool },
-    Variant,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Home {
@@ -113,42 +104,6 @@ impl Home {
         }
     }
 }
-
-/// `name`, `name = value` or `name(..)`.
-pub struct Setting {
-    pub name: Ident,
-    pub argument: Argument,
-}
-
-pub enum Argument {
-    None,
-    Value(Box<Expr>),
-    Type(Box<Type>),
-    List(TokenStream),
-}
-
-impl Parse for Setting {
-    fn parse(input: ParseStream<'_>) -> syn::Result<Setting> {
-        let name = Ident::parse_any(input)
-            .map_err(|error| syn::Error::new(error.span(), "expected the name of an option"))?;
-        let argument = if input.parse::<Option<Token![=]>>()?.is_some() {
-            if name == "via" {
-                Argument::Type(input.parse()?)
-            } else {
-                Argument::Value(input.parse()?)
-            }
-        } else if input.peek(token::Paren) {
-            let inside;
-            parenthesized!(inside in input);
-            Argument::List(inside.parse()?)
-        } else {
-            Argument::None
-        };
-        Ok(Setting { name, argument })
-    }
-}
-
-pub type Settings = Punctuated<Setting, Token![,]>;
 
 /// The options on one type, field or variant, without those that were reported as errors.
 pub struct Options(Vec<Setting>);

@@ -3,7 +3,7 @@
 use quote::ToTokens;
 use syn::{Attribute, Lit};
 
-use super::options::{Argument, Place, Setting, Settings};
+use super::setting::{Argument, Place, Setting, Settings};
 use super::values::literal;
 use crate::errors::Errors;
 

@@ -7,6 +7,7 @@ mod identity;
 mod integers;
 pub mod keywords;
 mod numbers;
+mod reference;
 mod reserved;
 mod schema;
 mod text;
@@ -24,8 +25,9 @@ pub use self::foreign::{
 };
 pub use self::integers::{Among, Constant, Integers};
 pub use self::numbers::{INTEGER_TYPES, Precision};
+pub use self::reference::{reference, referent};
 pub use self::reserved::reserved_type;
-pub use self::schema::{DRAFT_07, Primitive, RESERVED_PREFIX, SchemaWriter, reference, referent};
+pub use self::schema::{DRAFT_07, Primitive, RESERVED_PREFIX, SchemaWriter};
 pub(crate) use self::schema::{OMIT_NONE, STEP_KEY, UNIT_PREFIX, unmatched};
 pub use self::text::{NO_NUL_PATTERN, Native, Text, TextRule, has_nul};
 pub use self::union::Union;

@@ -3,13 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-
 use super::keywords::{between, counted, typed};
 use super::numbers::range_pattern;
 use super::{
     Among, Field, INTEGER_TYPES, Integers, Layout, Length, NO_NUL_PATTERN, Precision, Shape, Text,
-    Union, Variant, rewrite_references,
+    Union, Variant, reference, rewrite_references,
 };
 use crate::format::VERSION_KEY;
 use crate::json::Json;
@@ -30,19 +28,6 @@ pub(crate) const UNIT_PREFIX: &str = "unit: ";
 
 /// The key, in a decimal's `definitions`, of a step that validators cannot check.
 pub(crate) const STEP_KEY: &str = "multipleOf";
-
-const DEFINITIONS: &str = "#/definitions/";
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b'-').remove(b':');
-
-/// The `$ref` to the definition of that name.
-pub fn reference(name: &str) -> String {
-    format!("{DEFINITIONS}{}", utf8_percent_encode(name, ESCAPED))
-}
-
-/// The name of the definition that a `$ref` points to.
-pub fn referent(reference: &str) -> Option<String> {
-    Some(percent_decode_str(reference.strip_prefix(DEFINITIONS)?).decode_utf8().ok()?.into_owned())
-}
 
 /// A shape that JSON Schema cannot name, so that a reserved definition stands for it.
 #[derive(Clone, Copy, Debug, PartialEq)]

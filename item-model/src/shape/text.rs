@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::numbers::range_pattern;
 use super::unreal_spellings::{self, UnrealSpellings};
 use crate::json::in_any_word;
-use crate::spelling::integer_from_text;
+use crate::spelling::{integer_from_text, is_uuid};
 use crate::time::{self, NANOS};
 
 /// PostgreSQL's `jsonb` refuses NUL.
@@ -329,14 +329,6 @@ fn is_asset_id(text: &str) -> bool {
     let has_both =
         text.split_once(':').is_some_and(|(kind, name)| !kind.is_empty() && !name.is_empty());
     text.is_empty() || has_both && !text.contains(['\0', '\n'])
-}
-
-fn is_uuid(text: &str) -> bool {
-    let fits = |(index, byte): (usize, u8)| match index {
-        8 | 13 | 18 | 23 => byte == b'-',
-        _ => byte.is_ascii_hexdigit(),
-    };
-    text.len() == 36 && text.bytes().enumerate().all(fits)
 }
 
 fn numbered(stem: &str, number: usize) -> String {

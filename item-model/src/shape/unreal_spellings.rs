@@ -1,6 +1,7 @@
 //! The strings that Unreal writes or imports in another way than the contract has them.
 
-use super::Text;
+use crate::spelling::{exported_tag, is_uuid};
+use crate::time::{parse_instant, print_instant};
 
 /// The other spellings of one kind of string.
 pub struct UnrealSpellings {
@@ -17,7 +18,7 @@ pub(super) const TAG: UnrealSpellings = UnrealSpellings {
         (r#"^\([Tt][Aa][Gg][Nn][Aa][Mm][Ee]="([^"]+)"\)$"#, "$1"),
         (r#"^\(([Tt][Aa][Gg][Nn][Aa][Mm][Ee]="")?\)$"#, "None"),
     ],
-    read: |text| match crate::spelling::exported_tag(text).or((text == "()").then_some(""))? {
+    read: |text| match exported_tag(text).or((text == "()").then_some(""))? {
         "" => Some("None".to_owned()),
         name => Some(name.to_owned()),
     },
@@ -34,7 +35,7 @@ pub(super) const GUID: UnrealSpellings = UnrealSpellings {
     ],
     read: |text| {
         let upper = text.to_ascii_uppercase();
-        Some(if Text::Uuid.admits(text) { upper.replace('-', "") } else { upper })
+        Some(if is_uuid(text) { upper.replace('-', "") } else { upper })
     },
 };
 
@@ -48,6 +49,6 @@ pub(super) const INSTANT: UnrealSpellings = UnrealSpellings {
         let marks = text.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
         let (date, time) = text.split_once('-').filter(|_| marks.eq(*b"0000.00.00-00.00.00"))?;
         let instant = format!("{}T{}Z", date.replace('.', "-"), time.replace('.', ":"));
-        Some(Text::Instant.respelled(&instant).unwrap_or(instant))
+        print_instant(parse_instant(&instant)?)
     },
 };

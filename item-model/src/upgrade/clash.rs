@@ -6,7 +6,8 @@
 
 use std::collections::HashMap;
 
-use super::list::{Destination, Member, Reading, State, Unread, lineage_of, read};
+use super::destination::{Destination, Unread, lineage_of};
+use super::entry::{Member, Reading, State, read};
 
 pub(super) fn settle<D: Destination>(readings: &mut [Reading<'_, D>], destination: &D) {
     let gives_another_name = |reading: &Reading<'_, D>| match (&reading.state, &reading.name) {

@@ -1,9 +1,12 @@
 //! Migrate, then normalize: what every reader in Rust does with data that is not current.
 
 mod clash;
+mod destination;
+mod entry;
 mod list;
 
-pub use self::list::{Destination, Outcome, Unread, Upgraded, upgrade_list};
+pub use self::destination::{Destination, Unread, Upgraded};
+pub use self::list::{Outcome, upgrade_list};
 use crate::format::{ENTRY_DEPTH, MAX_DEPTH, VERSION_KEY};
 use crate::json::{Json, excerpt};
 use crate::plan::part_key;

@@ -6,7 +6,6 @@
 //!
 //! For what serde cannot express, the codec tests [`is_direct`] and then uses the types in this module.
 
-mod access;
 mod parser;
 mod printer;
 
