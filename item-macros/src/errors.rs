@@ -26,14 +26,3 @@ impl Errors {
         self.0.into_iter().map(syn::Error::into_compile_error).collect()
     }
 }
-
-/// The candidate that `word` is most likely a slip for.
-pub fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let scored =
-        candidates.map(|candidate| (strsim::damerau_levenshtein(&word, candidate), candidate));
-    let is_near = |(edits, candidate): &(usize, &str)| {
-        *edits <= candidate.len() / 3 || word.starts_with(candidate)
-    };
-    scored.filter(is_near).min().map(|(_, candidate)| candidate)
-}

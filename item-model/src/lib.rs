@@ -59,7 +59,7 @@ pub use self::json::*;
 pub use self::lineage::{Find, Lineage};
 pub use self::list::{ListError, decode, message_of, split};
 pub use self::millionths::Millionths;
-pub use self::names::{Scope, error_in_name, pascal_case, snake_case};
+pub use self::names::{Scope, error_in_name, errors_in_keys, pascal_case, snake_case};
 pub use self::order::{Folded, Order};
 pub use self::pattern::Pattern;
 pub use self::plan::*;

@@ -1,10 +1,11 @@
-//! The names of types, and identifiers from names that can be any text.
+//! The rules for the names of types and keys, and identifiers from names that can be any text.
 
 use std::collections::HashSet;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
 use crate::boundary::ceil_boundary;
+use crate::format::VERSION_KEY;
 use crate::shape::RESERVED_PREFIX;
 
 /// Keeps what Rust, C# and TypeScript all allow in an identifier. `fallback` goes before one that
@@ -59,6 +60,28 @@ pub fn error_in_name(name: &str) -> Option<String> {
     }
     let is_reserved = name.to_ascii_lowercase().starts_with(RESERVED_PREFIX);
     is_reserved.then(|| {
-        format!("{name:?} cannot name a type: `{RESERVED_PREFIX}` starts the library's own")
+        format!("{name:?} cannot name a type: names that start with `{RESERVED_PREFIX}` are the library's own")
+    })
+}
+
+/// For each key of a struct or variant of an enum, the reason if it cannot have that name. With
+/// `is_entry`, the keys are those of a module or fragment.
+pub fn errors_in_keys<'a>(
+    keys: impl Iterator<Item = &'a String>,
+    is_entry: bool,
+) -> impl Iterator<Item = Option<String>> {
+    let mut seen = HashSet::new();
+    keys.map(move |key| {
+        if key.is_empty() || key.contains('\0') {
+            Some(format!("{key:?} cannot be a key or variant, since it is empty or holds NUL"))
+        } else if key == "__proto__" {
+            Some(format!("{key:?} cannot be a key or variant, since JavaScript mishandles it"))
+        } else if is_entry && key.eq_ignore_ascii_case(VERSION_KEY) {
+            Some(format!("the key {key:?} is taken by the entry's version"))
+        } else if !seen.insert(key.to_ascii_lowercase()) {
+            Some(format!("{key:?} occurs twice, ignoring case as Unreal does"))
+        } else {
+            None
+        }
     })
 }

@@ -27,7 +27,7 @@ pub fn check(variants: &mut [Variant], form: &mut Form, errors: &mut Errors) {
             }
         }
         Form::Tagged(tag) => {
-            names::keys([&*tag].into_iter(), "key", false, errors);
+            names::keys([&*tag].into_iter(), false, errors);
             for (variant, data) in with_data {
                 match data {
                     Data::Fields(fields) => {

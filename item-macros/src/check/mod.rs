@@ -16,7 +16,7 @@ use crate::model::{Body, Codec, Container, Data, Derive};
 
 pub fn container(container: &mut Container, errors: &mut Errors) {
     generics(container, errors);
-    names::type_name(container, errors);
+    names::type_name(&container.name, errors);
     accessor::check(container, errors);
     if let Some(stored) = &mut container.stored {
         versions::check(stored, errors);
@@ -31,7 +31,7 @@ pub fn container(container: &mut Container, errors: &mut Errors) {
         Body::Data(data) => fields(data, derive, errors),
         Body::Enum(variants, form) => {
             enums::check(variants, form, errors);
-            names::keys(variants.iter().map(|variant| &variant.name), "variant", false, errors);
+            names::keys(variants.iter().map(|variant| &variant.name), false, errors);
             for data in variants.iter_mut().filter_map(|variant| variant.data.as_mut()) {
                 fields(data, derive, errors);
             }
@@ -69,7 +69,7 @@ fn fields(data: &mut Data, derive: Derive, errors: &mut Errors) {
     match data {
         Data::Fields(fields) => {
             let keys = fields.iter().filter(|field| field.is_saved()).map(|field| &field.key);
-            names::keys(keys, "key", derive != Derive::ItemData, errors);
+            names::keys(keys, derive != Derive::ItemData, errors);
             secrets::check(fields, derive, errors);
             for field in fields.iter_mut().filter(|field| field.codec == Codec::Own) {
                 if !types::check(field.via.as_ref().unwrap_or(&field.ty), errors) {

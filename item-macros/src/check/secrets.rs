@@ -1,9 +1,9 @@
 //! `visible` and `visible_if` on a field.
 
-use item_model::Pattern;
+use item_model::{Pattern, nearest};
 use syn::{Expr, Lit, Member};
 
-use crate::errors::{Errors, nearest};
+use crate::errors::Errors;
 use crate::model::{Audience, Derive, Fallback, Field, bare_expr, last_name};
 
 pub fn check(fields: &mut [Field], derive: Derive, errors: &mut Errors) {

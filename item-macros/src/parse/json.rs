@@ -1,7 +1,5 @@
 //! The values in migration steps, which are JSON written as Rust tokens.
 
-use std::fmt::Write;
-
 use syn::parse::{Parse, ParseStream};
 use syn::{Ident, Lit, LitStr, Token, braced, bracketed, token};
 
@@ -63,19 +61,10 @@ fn member(input: ParseStream<'_>) -> syn::Result<String> {
     Ok(format!("{key}:{}", input.parse::<JsonValue>()?.0))
 }
 
-pub fn quote(literal: &LitStr) -> syn::Result<String> {
-    let mut quoted = String::from('"');
-    for character in literal.value().chars() {
-        match character {
-            '\0' => {
-                return Err(syn::Error::new(
-                    literal.span(),
-                    "PostgreSQL cannot store NUL; take it out",
-                ));
-            }
-            '"' | '\\' | ..' ' => drop(write!(quoted, "\\u{:04x}", u32::from(character))),
-            _ => quoted.push(character),
-        }
+fn quote(literal: &LitStr) -> syn::Result<String> {
+    let text = literal.value();
+    if text.contains('\0') {
+        return Err(syn::Error::new(literal.span(), "PostgreSQL cannot store NUL; take it out"));
     }
-    Ok(quoted + "\"")
+    Ok(item_model::Json::from(text).to_string())
 }

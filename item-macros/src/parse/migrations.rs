@@ -1,6 +1,6 @@
 //! `migrate(to = N, ..)`.
 
-use item_model::{DOWN_KEY, HOOK, Json, MATCHING_KEY, Parameter, STEP_FORMS, StepForm};
+use item_model::{DOWN_KEY, HOOK, Json, MATCHING_KEY, Parameter, STEP_FORMS, StepForm, nearest};
 use proc_macro2::{Span, TokenStream};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
@@ -10,7 +10,7 @@ use syn::{Ident, LitStr, Token};
 use super::json::{JsonValue, is_placeholder};
 use super::setting::{Argument, Setting, Settings};
 use super::values;
-use crate::errors::{Errors, nearest};
+use crate::errors::Errors;
 use crate::model::{Migration, Step};
 
 const DOWN_EXAMPLE: &str = "with = function, down = inverse";

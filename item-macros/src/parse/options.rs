@@ -1,11 +1,12 @@
 //! The options in `#[item(..)]`: which exist, where they go and how they are written.
 
+use item_model::nearest;
 use proc_macro2::Span;
 use syn::{Attribute, Expr, Meta, Path, Type};
 
 use super::setting::{Argument, Place, Setting, Settings};
 use super::{serde_attributes, values};
-use crate::errors::{Errors, nearest};
+use crate::errors::Errors;
 use crate::model::{Limit, Name};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,12 +1,8 @@
 //! Checks a layout from a file against the rules that the derive enforces on a Rust type.
 
-use std::collections::HashSet;
+use crate::{FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Problems, Shape, reserved_type};
 
-use crate::{
-    FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Problems, Shape, VERSION_KEY, reserved_type,
-};
-
-use crate::names::error_in_name;
+use crate::names::{error_in_name, errors_in_keys};
 
 /// The name of a type, and what is wrong with it.
 pub(super) type Unsound = (String, String);
@@ -29,15 +25,8 @@ pub(super) fn check(layout: &Layout, root: &str) -> Result<(), Unsound> {
         };
         cause.map_or(Ok(()), |cause| Err(error(name, cause)))?;
     }
-    if let Some(field) =
-        layout.fields().iter().find(|field| field.key.eq_ignore_ascii_case(VERSION_KEY))
-    {
-        return Err(error(
-            root,
-            format!("the key {:?} is taken by the entry's version", field.key),
-        ));
-    }
-    Ok(())
+    let keys = layout.fields().iter().map(|field| &field.key);
+    errors_in_keys(keys, true).flatten().next().map_or(Ok(()), |cause| Err(error(root, cause)))
 }
 
 /// Refuses `__proto__`. Ajv skips a property of that name, and so would disagree with other validators.
@@ -102,15 +91,8 @@ fn is_key(layout: &Layout, key: &Shape) -> bool {
     }
 }
 
-fn error_in_keys<'a>(mut keys: impl Iterator<Item = &'a String>) -> Option<String> {
-    let mut seen = HashSet::new();
-    keys.find_map(|key| {
-        if key.is_empty() || key.contains('\0') || key == "__proto__" {
-            return Some(format!("{key:?} cannot be a key or variant"));
-        }
-        (!seen.insert(key.to_ascii_lowercase()))
-            .then(|| format!("{key:?} occurs twice, ignoring case"))
-    })
+fn error_in_keys<'a>(keys: impl Iterator<Item = &'a String>) -> Option<String> {
+    errors_in_keys(keys, false).flatten().next()
 }
 
 fn error_in_default(layout: &Layout, field: &Field) -> Option<String> {

@@ -130,7 +130,7 @@ impl Argument {
                 path => Ok(Argument::Path(path)),
             },
             Parameter::Scalar if matches!(json, Json::Array(_) | Json::Object(_)) => Err(format!(
-                "`{step}` takes a string, number, boolean or `null`; use `with` for more"
+                "`{step}` takes a string, number, boolean or `null`; a list or an object needs a function in the game"
             )),
             Parameter::Value | Parameter::Scalar => Ok(Argument::Value(json.clone())),
         }

@@ -1,4 +1,4 @@
-use item_core::{Fragment, ItemData};
+use item_core::ItemData;
 
 #[derive(ItemData)]
 #[item(name = "../Gem")]
@@ -7,8 +7,5 @@ struct Gem;
 #[derive(ItemData)]
 #[item(name = "item.Tag")]
 struct Label;
-
-#[derive(Clone, Debug, PartialEq, Fragment)]
-struct StdWeight;
 
 fn main() {}
