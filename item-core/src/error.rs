@@ -1,63 +1,8 @@
-//! What can go wrong when modules are registered, loaded or saved.
+//! What can be wrong with one value, when it is saved or loaded.
 
 use std::fmt;
 
-use item_model::{ListError, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, Path, Problem, within_data};
-
-/// A whole list could not be loaded. A bad entry is no such error: it is [`Held`](crate::Held).
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum LoadError {
-    /// The bytes are neither UTF-8 nor UTF-16 with a byte-order mark.
-    #[error("the text is not valid UTF-8, nor UTF-16 with a byte-order mark")]
-    Encoding,
-    /// The text is not JSON.
-    #[error("not JSON: {message} at line {line}, column {column}")]
-    #[non_exhaustive]
-    Syntax {
-        /// What the parser met.
-        message: String,
-        /// Counted from 1.
-        line: usize,
-        /// In bytes, counted from 1.
-        column: usize,
-    },
-    /// The JSON is neither a list nor `null`.
-    #[error("expected a list of entries, found {found}")]
-    #[non_exhaustive]
-    NotAList {
-        /// Such as "an object".
-        found: &'static str,
-    },
-    /// The list is larger than 16 MiB.
-    #[error("the list is larger than the limit of {} MiB", MAX_BYTES >> 20)]
-    TooLarge,
-    /// The list has more than 1,024 entries.
-    #[error("the list has more entries than the limit of {MAX_ENTRIES}")]
-    TooManyEntries,
-    /// The list nests more than 100 levels deep.
-    #[error("the list nests deeper than the limit of {MAX_DEPTH} levels")]
-    TooDeep,
-    /// The types that registered themselves are in conflict.
-    #[error(transparent)]
-    Registry(#[from] RegistryError),
-}
-
-#[doc(hidden)]
-impl From<ListError> for LoadError {
-    fn from(error: ListError) -> LoadError {
-        match error {
-            ListError::Encoding => LoadError::Encoding,
-            ListError::Syntax { message, line, column } => {
-                LoadError::Syntax { message, line, column }
-            }
-            ListError::NotAList { found } => LoadError::NotAList { found },
-            ListError::TooLarge => LoadError::TooLarge,
-            ListError::TooManyEntries => LoadError::TooManyEntries,
-            ListError::TooDeep => LoadError::TooDeep,
-        }
-    }
-}
+use item_model::{LoadError, Path, Problem, within_data};
 
 /// A value would not pass its own schema, so nothing was saved.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -133,16 +78,4 @@ impl fmt::Display for Mismatch {
         }
         write!(f, "expected {}, found {}", self.expected, self.found)
     }
-}
-
-/// Two types have one name, so a saved entry could mean either.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "two types are named {name}, ignoring case: {} and {}; give one `#[item(name = \"..\")]`",
-    origins[0],
-    origins[1]
-)]
-pub struct RegistryError {
-    pub(crate) name: &'static str,
-    pub(crate) origins: [&'static str; 2],
 }

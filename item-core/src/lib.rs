@@ -61,11 +61,13 @@ mod wire;
 pub use catalog::{Catalog, CatalogError, CatalogProblem};
 pub use definition::Definition;
 pub use entry::EntryRef;
-pub use error::{LoadError, Mismatch, RegistryError, SaveError};
+pub use error::{Mismatch, SaveError};
 pub use held::{AddError, Held, HoldReason};
 pub use holders::{Fragments, SaveEntry, StateModules};
 pub use item::{Item, NotFinite};
 pub use item_macros::{Fragment, ItemData, StateModule};
+#[doc(inline)]
+pub use item_model::{LoadError, RegistryError};
 pub use registry::{Registry, RegistryBuilder};
 pub use traits::{Fragment, ItemData, StateModule};
 pub use values::{Date, Decimal, DefinitionId, Handle, ParseError, RawJson, Tag, TagSet, Uuid};

@@ -168,7 +168,7 @@ impl RegistryBuilder {
             if let Some(other) = by_lower_case.insert(name.to_ascii_lowercase(), info)
                 && !std::ptr::eq(other, info)
             {
-                return Err(RegistryError { name, origins: [other.origin, info.origin] });
+                return Err(RegistryError::new(name, [other.origin, info.origin]));
             }
         }
         let by_name = self.types.iter().map(|&info| (info.name, info)).collect();

@@ -28,6 +28,7 @@ mod accessors;
 mod boundary;
 mod downgrade;
 mod envelope;
+mod error;
 mod format;
 mod json;
 mod lineage;
@@ -54,10 +55,11 @@ pub use self::downgrade::{
     DIFFERS, Downgrade, Fate, Join, Listed, NEWER_KEY, Narrowed, RIVAL, downgrade_list,
 };
 pub use self::envelope::{Envelope, take_version};
+pub use self::error::{LoadError, RegistryError, message_of};
 pub use self::format::*;
 pub use self::json::*;
 pub use self::lineage::{Find, Lineage};
-pub use self::list::{ListError, decode, message_of, split};
+pub use self::list::{decode, split};
 pub use self::millionths::Millionths;
 pub use self::names::{Scope, error_in_name, errors_in_keys, pascal_case, snake_case};
 pub use self::order::{Folded, Order};

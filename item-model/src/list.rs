@@ -7,74 +7,31 @@ use serde::de::{SeqAccess, Visitor};
 use serde::{Deserializer as _, de};
 use serde_json::value::RawValue;
 
+use crate::error::LoadError;
 use crate::format::{MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
 use crate::json::nests_deeper_than;
 
-/// Why a list as a whole cannot be read. `item_core::LoadError` is its public form.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ListError {
-    /// The bytes are neither UTF-8 nor UTF-16 with a byte-order mark.
-    Encoding,
-    /// The text is not JSON.
-    Syntax {
-        /// What the parser met.
-        message: String,
-        /// Counted from 1.
-        line: usize,
-        /// In bytes, counted from 1.
-        column: usize,
-    },
-    /// The JSON is neither a list nor `null`.
-    NotAList {
-        /// Such as "an object".
-        found: &'static str,
-    },
-    /// It is past [`MAX_BYTES`].
-    TooLarge,
-    /// It is past [`MAX_ENTRIES`].
-    TooManyEntries,
-    /// It is past [`MAX_DEPTH`].
-    TooDeep,
-}
-
-impl From<serde_json::Error> for ListError {
-    fn from(error: serde_json::Error) -> ListError {
-        ListError::Syntax {
-            message: message_of(&error),
-            line: error.line(),
-            column: error.column(),
-        }
-    }
-}
-
-/// An error's message without its position.
-pub fn message_of(error: &serde_json::Error) -> String {
-    let (message, position) =
-        (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
-    message.strip_suffix(&position).unwrap_or(&message).to_owned()
-}
-
 /// UTF-8, or whatever a byte-order mark says.
 #[inline]
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ListError> {
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, LoadError> {
     // UTF-16 takes at most twice the bytes of UTF-8, and its mark.
     if bytes.len() > 2 * MAX_BYTES + 2 {
-        return Err(ListError::TooLarge);
+        return Err(LoadError::TooLarge);
     }
     match encoding_rs::UTF_8.decode(bytes) {
-        (_, _, true) => Err(ListError::Encoding),
-        (text, _, _) if text.len() > MAX_BYTES => Err(ListError::TooLarge),
+        (_, _, true) => Err(LoadError::Encoding),
+        (text, _, _) if text.len() > MAX_BYTES => Err(LoadError::TooLarge),
         (text, _, _) => Ok(text),
     }
 }
 
 /// The entries of a list. `null` has none.
-pub fn split(text: &str) -> Result<Vec<&RawValue>, ListError> {
+pub fn split(text: &str) -> Result<Vec<&RawValue>, LoadError> {
     if text.len() > MAX_BYTES {
-        return Err(ListError::TooLarge);
+        return Err(LoadError::TooLarge);
     }
     if nests_deeper_than(text, MAX_DEPTH) {
-        return Err(ListError::TooDeep);
+        return Err(LoadError::TooDeep);
     }
     if !text.trim_ascii_start().starts_with('[') {
         let found = match serde_json::from_str::<&RawValue>(text)?.get().as_bytes()[0] {
@@ -84,13 +41,13 @@ pub fn split(text: &str) -> Result<Vec<&RawValue>, ListError> {
             b't' | b'f' => "a boolean",
             _ => "a number",
         };
-        return Err(ListError::NotAList { found });
+        return Err(LoadError::NotAList { found });
     }
     let mut entries = Vec::new();
     let mut from = serde_json::Deserializer::from_str(text);
     match from.deserialize_seq(Entries(&mut entries)).and_then(|()| from.end()) {
         Ok(()) => Ok(entries),
-        Err(_) if entries.len() > MAX_ENTRIES => Err(ListError::TooManyEntries),
+        Err(_) if entries.len() > MAX_ENTRIES => Err(LoadError::TooManyEntries),
         Err(error) => Err(error.into()),
     }
 }

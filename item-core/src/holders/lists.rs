@@ -180,7 +180,7 @@ macro_rules! list {
             /// As for `to_json`.
             pub fn to_entries(&self) -> Result<Vec<SaveEntry>, SaveError> {
                 let text = self.to_json()?;
-                let entries = split(&text).map_err(LoadError::from).and_then(|entries| {
+                let entries = split(&text).and_then(|entries| {
                     entries.iter().map(|raw| SaveEntry::parse(raw.get().to_owned())).collect()
                 });
                 entries.map_err(|error| SaveError::of_list(&error))

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use item_model::{DATA_KEY, Envelope, Json, ListError, MAX_DEPTH, NAME_KEY, nests_deeper_than};
+use item_model::{DATA_KEY, Envelope, Json, MAX_DEPTH, NAME_KEY, nests_deeper_than};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
@@ -32,7 +32,7 @@ impl SaveEntry {
     ///
     /// If `data` is not JSON, or nests too deeply.
     pub fn new(name: &str, data: &str) -> Result<SaveEntry, LoadError> {
-        let data: &RawValue = serde_json::from_str(data).map_err(ListError::from)?;
+        let data: &RawValue = serde_json::from_str(data)?;
         SaveEntry::parse(format!("{{{NAME_KEY:?}:{},{DATA_KEY:?}:{data}}}", Json::from(name)))
     }
 
@@ -40,7 +40,7 @@ impl SaveEntry {
         if nests_deeper_than(&text, MAX_DEPTH - 1) {
             return Err(LoadError::TooDeep);
         }
-        let raw = RawValue::from_string(text).map_err(ListError::from)?;
+        let raw = RawValue::from_string(text)?;
         Ok(SaveEntry { name: Envelope::open(&raw).name, raw })
     }
 

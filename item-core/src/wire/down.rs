@@ -40,7 +40,7 @@ fn together(
     text: &str,
     report: &mut dyn FnMut(String),
 ) -> Result<String, SaveError> {
-    let raws = split(text).map_err(|error| SaveError::of_list(&error.into()))?;
+    let raws = split(text).map_err(|error| SaveError::of_list(&error))?;
     let find = |name: &str| {
         let mut infos = entries.iter().filter_map(Entry::typed).map(|typed| typed.info);
         Some(infos.find(|info| info.names().any(|own| own.eq_ignore_ascii_case(name)))?.lineage())

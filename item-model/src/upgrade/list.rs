@@ -9,8 +9,9 @@ use super::clash;
 use super::destination::{Destination, Unread, lineage_of};
 use super::entry::{Member, Reading, State, read};
 use crate::envelope::Envelope;
+use crate::error::LoadError;
 use crate::format::MAX_ENTRIES;
-use crate::list::{ListError, split};
+use crate::list::split;
 use crate::problem::Problem;
 
 /// An entry of the upgraded list. One input entry may give several, or none if it only repeats another.
@@ -32,7 +33,7 @@ pub struct Outcome<'a, T> {
 pub fn upgrade_list<'a, D: Destination>(
     text: &'a str,
     destination: &D,
-) -> Result<Vec<Outcome<'a, D::Value>>, ListError> {
+) -> Result<Vec<Outcome<'a, D::Value>>, LoadError> {
     let mut names = HashSet::new();
     let readings = split(text)?.into_iter().map(|raw| {
         let (name, state) = match destination.read_quickly(raw) {
