@@ -25,7 +25,7 @@
 //! ```
 
 mod accessors;
-mod boundary;
+mod defaults;
 mod downgrade;
 mod envelope;
 mod error;
@@ -42,6 +42,7 @@ mod plan;
 mod problem;
 mod reader;
 mod shape;
+mod source;
 mod spelling;
 mod step;
 mod suggest;
@@ -50,7 +51,6 @@ mod unknown_keys;
 mod upgrade;
 
 pub use self::accessors::{can_name_accessor, is_taken_accessor, taken_accessors};
-pub use self::boundary::{ceil_boundary, floor_boundary};
 pub use self::downgrade::{
     DIFFERS, Downgrade, Fate, Join, Listed, NEWER_KEY, Narrowed, RIVAL, downgrade_list,
 };
@@ -71,6 +71,7 @@ pub use self::reader::{
     referenced_files,
 };
 pub use self::shape::*;
+pub use self::source::{Excerpt, Excerpter, NotText, ceil_boundary, decode_text, floor_boundary};
 pub use self::spelling::{Matching, integer_from_text, spells_variant};
 pub use self::step::*;
 pub use self::suggest::nearest;

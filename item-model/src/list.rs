@@ -10,19 +10,17 @@ use serde_json::value::RawValue;
 use crate::error::LoadError;
 use crate::format::{MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
 use crate::json::nests_deeper_than;
+use crate::source::decode_text;
 
-/// UTF-8, or whatever a byte-order mark says.
+/// As [`decode_text`], within the size limit of a list.
 #[inline]
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, LoadError> {
     // UTF-16 takes at most twice the bytes of UTF-8, and its mark.
     if bytes.len() > 2 * MAX_BYTES + 2 {
         return Err(LoadError::TooLarge);
     }
-    match encoding_rs::UTF_8.decode(bytes) {
-        (_, _, true) => Err(LoadError::Encoding),
-        (text, _, _) if text.len() > MAX_BYTES => Err(LoadError::TooLarge),
-        (text, _, _) => Ok(text),
-    }
+    let text = decode_text(bytes).map_err(|_| LoadError::Encoding)?;
+    if text.len() > MAX_BYTES { Err(LoadError::TooLarge) } else { Ok(text) }
 }
 
 /// The entries of a list. `null` has none.

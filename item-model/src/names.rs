@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-use crate::boundary::ceil_boundary;
 use crate::format::VERSION_KEY;
 use crate::shape::RESERVED_PREFIX;
+use crate::source::ceil_boundary;
 
 /// Keeps what Rust, C# and TypeScript all allow in an identifier. `fallback` goes before one that
 /// would be empty or start with a digit.

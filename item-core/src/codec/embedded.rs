@@ -18,7 +18,7 @@ pub fn serialize_text<S: Serializer>(json: &str, to: S) -> Result<S::Ok, S::Erro
     }
     if to.is_human_readable() && is_json::<S::Error>() {
         let raw: &RawValue = serde_json::from_str(json).map_err(serde::ser::Error::custom)?;
-        if type_name::<S::Ok>() == type_name::<serde_json::Value>() {
+        if typeid::of::<S::Ok>() == typeid::of::<serde_json::Value>() {
             verify_value_holds(json).map_err(serde::ser::Error::custom)?;
         }
         return raw.serialize(to);
@@ -40,6 +40,7 @@ pub fn deserialize_text<'de, D: Deserializer<'de>>(from: D) -> Result<Cow<'de, s
 /// Whether `E` is the error type of serde_json, the only other format that takes raw text. serde has no way to ask for
 /// the format. erased-serde hides the format, and is assumed to wrap JSON, as it does under typetag.
 pub(super) fn is_json<E>() -> bool {
-    type_name::<E>() == type_name::<serde_json::Error>()
+    typeid::of::<E>() == typeid::of::<serde_json::Error>()
+        // Only its name can identify a type of a crate that is not a dependency.
         || type_name::<E>().starts_with("erased_serde::")
 }

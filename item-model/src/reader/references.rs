@@ -142,7 +142,7 @@ impl<'a> References<'a> {
     /// A free name for a raw value at that place.
     pub(super) fn name_raw(&mut self, pointer: &str) -> String {
         let mut wanted = pascal_case(&last_key(pointer));
-        wanted.truncate(crate::boundary::floor_boundary(&wanted, 60));
+        wanted.truncate(crate::source::floor_boundary(&wanted, 60));
         let taken = |name: &str| self.source.document.get("definitions")?.get(name);
         let mut names =
             std::iter::repeat_with(|| self.scope.claim(&format!("{RAW_PREFIX}{wanted}")));

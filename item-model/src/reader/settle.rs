@@ -4,15 +4,13 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    ANY_JSON, Among, FOREIGN_PREFIX, INTEGER_TYPES, Json, Layout, Length, MAX_DEPTH, NamedType,
-    Primitive, Problems, Shape, Union, parts, references,
+    ANY_JSON, Among, FOREIGN_PREFIX, INTEGER_TYPES, Layout, Length, NamedType, Primitive, Shape,
+    Union, parts, references,
 };
 
 use super::soundness::Unsound;
+use crate::defaults::Filler;
 use crate::names::{Scope, pascal_case};
-
-/// Bounds the work on defaults that grow exponentially as they are filled in.
-const MAX_DEFAULT_VALUES: usize = 1_000_000;
 
 impl Layout {
     /// The layout that reading this layout's schema would give. It names each element type that has limits, which a
@@ -70,79 +68,20 @@ fn is_any_json(layout: &Layout, shape: &Shape) -> bool {
 pub(super) fn complete_defaults(layout: &mut Layout) -> Result<(), Unsound> {
     fn visit(shape: &mut Shape, filler: &mut Filler<'_>) -> Result<(), String> {
         if let Shape::Struct(fields) = shape {
-            for field in fields {
-                let Some(default) = &mut field.default else { continue };
+            for field in fields.iter_mut().filter(|field| field.default.is_some()) {
                 let endless =
                     || format!("the default of {:?} has no end, or is past the limits", field.key);
-                filler.fill(&field.shape, default, 0).ok_or_else(endless)?;
-                // Sorts its sets and maps, as the game writes them.
-                filler.layout.normalize(&field.shape, default, &mut Problems::default());
+                field.default = Some(filler.default_of(field).ok_or_else(endless)?);
             }
         }
         parts(shape).into_iter().try_for_each(|(_, part)| visit(part, filler))
     }
     let before = layout.clone();
-    let mut filler = Filler { layout: &before, values_left: MAX_DEFAULT_VALUES };
+    let mut filler = Filler::new(&before);
     let mut types = layout.types.iter_mut();
     types.try_for_each(|(name, named)| {
         visit(&mut named.shape, &mut filler).map_err(|cause| (name.clone(), cause))
     })
-}
-
-struct Filler<'a> {
-    layout: &'a Layout,
-    values_left: usize,
-}
-
-impl Filler<'_> {
-    fn fill(&mut self, shape: &Shape, value: &mut Json, depth: usize) -> Option<()> {
-        self.values_left = self.values_left.checked_sub(1).filter(|_| depth < MAX_DEPTH)?;
-        let mut inside = |shape: &Shape, value: &mut Json| self.fill(shape, value, depth + 1);
-        match (shape, value) {
-            (_, Json::Null) => {}
-            (Shape::Named(_), value) => self.fill(self.layout.resolve(shape), value, depth)?,
-            (Shape::Option(inner), value) => self.fill(inner, value, depth)?,
-            (Shape::Float(precision, _), Json::Number(text)) => {
-                *text = precision.print(precision.parse(text))
-            }
-            (Shape::List(element, _) | Shape::Set(element, _), Json::Array(elements)) => {
-                elements.iter_mut().try_for_each(|value| inside(element, value))?;
-            }
-            (Shape::Map { value: shape, .. }, Json::Object(members)) => {
-                members.iter_mut().try_for_each(|(_, value)| inside(shape, value))?;
-            }
-            (Shape::Text(kind), Json::String(text)) => {
-                *text = kind.respelled(text).unwrap_or(text.clone());
-            }
-            (Shape::Tuple(positions), Json::Array(elements)) => {
-                positions
-                    .iter()
-                    .zip(elements)
-                    .try_for_each(|(shape, value)| inside(shape, value))?;
-            }
-            (Shape::Union(union), value) => self.fill(union.case_of(value)?, value, depth)?,
-            (Shape::Struct(fields), value) => {
-                let present =
-                    fields.iter().filter(|one| !one.omit_none || value.get(&one.key).is_some());
-                let members = present.map(|field| {
-                    let mut member = value.get(&field.key).or(field.default.as_ref())?.clone();
-                    inside(&field.shape, &mut member).map(|()| (field.key.clone(), member))
-                });
-                *value = Json::Object(members.collect::<Option<_>>()?);
-            }
-            (Shape::Enum(variants), value) => {
-                for variant in variants {
-                    if let Some((shape, data)) =
-                        variant.data.as_ref().zip(value.get_mut(&variant.name))
-                    {
-                        inside(shape, data)?;
-                    }
-                }
-            }
-            _ => {}
-        }
-        Some(())
-    }
 }
 
 /// Makes a named type of each shape that Rust cannot write inline. The name comes from the shape's place.

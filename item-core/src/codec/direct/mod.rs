@@ -9,7 +9,6 @@
 mod parser;
 mod printer;
 
-use std::any::type_name;
 use std::fmt::{self, Display};
 
 use serde::de::{self, DeserializeSeed, Visitor};
@@ -75,7 +74,7 @@ impl ser::Error for Error {
 /// Whether `E` is the error type of this format. In an optimized build this is a constant.
 #[inline]
 pub(crate) fn is_direct<E>() -> bool {
-    type_name::<E>() == type_name::<Error>()
+    typeid::of::<E>() == typeid::of::<Error>()
 }
 
 /// Appends a value to `out`, byte for byte as serde_json would. The field names of a struct with serde's own derive are
