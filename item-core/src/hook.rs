@@ -23,9 +23,9 @@ pub enum DeclaredStep {
 /// `declared` has the steps to version 2, then those to 3, and so on.
 pub(crate) fn from_declared(declared: &[&[DeclaredStep]]) -> Vec<Migration> {
     let step = |step: &DeclaredStep| match *step {
-        DeclaredStep::Hook((name, up), down) => {
-            let step = Step::hook(name, Some(up));
-            down.into_iter().fold(step, |step, (name, down)| step.with_down(name, down))
+        DeclaredStep::Hook((name, up), None) => Step::hook(name, Some(up)),
+        DeclaredStep::Hook((name, up), Some((inverse, down))) => {
+            Step::hook(name, Some(up)).with_down(inverse, down)
         }
         DeclaredStep::Data(text) => {
             let step = Json::parse(text).ok().and_then(|json| Step::from_json(&json).ok());
@@ -90,18 +90,18 @@ impl<T: FieldType> HookData for T {
         let (text, cx) = (data.to_string(), Context::lenient());
         match T::read(&mut Parser::new(&text, false), &cx, &Limits::NONE) {
             Ok(value) => Ok((value, Some(layout))),
-            Err(error) => Err(unfit(cx, &error.into_json())),
+            Err(error) => Err(field_problem(cx, &error.into_json())),
         }
     }
 
     fn into_data(self) -> Result<Json, Problem> {
         let (mut text, cx) = (String::new(), Context::new());
         let written = print(&self, &mut text, &cx);
-        written.and_then(|()| Json::parse(&text)).map_err(|error| unfit(cx, &error))
+        written.and_then(|()| Json::parse(&text)).map_err(|error| field_problem(cx, &error))
     }
 }
 
-fn unfit(cx: Context, error: &serde_json::Error) -> Problem {
+fn field_problem(cx: Context, error: &serde_json::Error) -> Problem {
     let found = format!("one that is not: {}", message_of(error));
     Problem { path: cx.into_path(), ..Problem::new("a value of the field's type", found) }
 }
@@ -112,7 +112,7 @@ impl HookData for Value {
     }
 
     fn into_data(self) -> Result<Json, Problem> {
-        Json::parse(&self.to_string()).map_err(|error| unfit(Context::new(), &error))
+        Json::parse(&self.to_string()).map_err(|error| field_problem(Context::new(), &error))
     }
 }
 
@@ -129,7 +129,9 @@ fn restore_numbers(before: &Json, after: &mut Json) {
             let before: std::collections::HashMap<_, _> =
                 before.iter().map(|(key, value)| (key, value)).collect();
             for (key, after) in after {
-                before.get(key).inspect(|before| restore_numbers(before, after));
+                if let Some(before) = before.get(key) {
+                    restore_numbers(before, after);
+                }
             }
         }
         _ => {}

@@ -95,8 +95,8 @@ pub mod __private {
     pub use crate::accessors::{HoldsFragments, HoldsModules};
     pub use crate::codec::bridge::{deserialize, json_schema, schema_name, serialize};
     pub use crate::codec::{
-        Adapter, Audience, Blank, Borrowed, Bound, Context, Direct, Enum, FieldType, Foreign, Kind,
-        Limits, MapKey, Nullable, OmitNone, Outside, Reader, Record, Variants, Via, Writer,
+        Adapter, AsForeign, Audience, Blank, Borrowed, Bound, Context, Direct, Enum, FieldType,
+        Foreign, Kind, Limits, MapKey, Nullable, OmitNone, Reader, Record, Variants, Via, Writer,
         read_enum, read_numbered, read_record, read_tagged, read_text, write_enum, write_tagged,
     };
     pub use crate::describe::Builder;

@@ -14,7 +14,7 @@ pub struct Older {
     layout: OnceLock<Arc<Layout>>,
     /// The cached downgrades. A save has no registry, and knows only the split-off modules in the list being saved. So
     /// there is a downgrade for each set of those, keyed by the addresses of their layouts.
-    ways_down: RwLock<Vec<(Vec<usize>, Arc<Downgrade>)>>,
+    downgrades: RwLock<Vec<(Vec<usize>, Arc<Downgrade>)>>,
     narrowed: OnceLock<Option<Narrowed>>,
 }
 
@@ -25,7 +25,7 @@ impl Older {
             schema,
             read,
             layout: OnceLock::new(),
-            ways_down: RwLock::new(Vec::new()),
+            downgrades: RwLock::new(Vec::new()),
             narrowed: OnceLock::new(),
         }
     }
@@ -38,17 +38,20 @@ impl Older {
     pub(crate) fn downgrade<'a>(&self, of: Lineage<'a>, find: Find<'_, 'a>) -> Arc<Downgrade> {
         let parts = of.parts_after(self.version, find).into_iter().filter_map(find);
         let parts: Vec<usize> = parts.map(|part| std::ptr::from_ref(part.layout).addr()).collect();
-        let known = self.ways_down.read().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, way)) = known.iter().find(|(own, _)| *own == parts) {
-            return way.clone();
+        let known = self.downgrades.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, downgrade)) = known.iter().find(|(own, _)| *own == parts) {
+            return downgrade.clone();
         }
         drop(known);
         let layout = (self.layout).get_or_init(|| {
             Arc::new((self.read)(self.schema, of.name_at(self.version), self.version))
         });
-        let way = Arc::new(Downgrade::new(of, self.version, layout.clone(), find));
-        self.ways_down.write().unwrap_or_else(PoisonError::into_inner).push((parts, way.clone()));
-        way
+        let downgrade = Arc::new(Downgrade::new(of, self.version, layout.clone(), find));
+        self.downgrades
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push((parts, downgrade.clone()));
+        downgrade
     }
 }
 

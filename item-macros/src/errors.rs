@@ -9,6 +9,10 @@ use quote::ToTokens;
 pub struct Errors(Vec<syn::Error>);
 
 impl Errors {
+    pub fn add(&mut self, error: syn::Error) {
+        self.0.push(error);
+    }
+
     pub fn at(&mut self, span: Span, message: impl Display) {
         self.0.push(syn::Error::new(span, message));
     }

@@ -94,7 +94,7 @@ pub struct Problems {
     counts: [usize; ProblemKind::COUNT],
     fatal: usize,
     /// The indexes of the problems that are about the whole value, and so keep an empty path.
-    placeless: Vec<usize>,
+    pathless: Vec<usize>,
 }
 
 impl Problems {
@@ -120,7 +120,7 @@ impl Problems {
     /// Adds a problem whose path is relative to the current place. An empty path stays empty.
     pub(crate) fn push(&mut self, problem: Problem) {
         if problem.path.0.is_empty() && self.count(problem.kind) < KEPT {
-            self.placeless.push(self.list.len());
+            self.pathless.push(self.list.len());
         }
         self.add_with(problem.kind, || problem);
     }
@@ -220,7 +220,7 @@ impl Problems {
     #[cold]
     fn move_under(&mut self, path: &Path, first: usize) {
         for (index, problem) in self.list.iter_mut().enumerate().skip(first) {
-            if !self.placeless.contains(&index) {
+            if !self.pathless.contains(&index) {
                 problem.path.0.splice(..0, path.0.iter().cloned());
             }
         }

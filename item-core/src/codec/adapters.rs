@@ -134,7 +134,7 @@ by_trait! {
 
 by_trait! {
     /// Stores a `foreign` type through its own serde impls.
-    Outside: Foreign {}
+    AsForeign: Foreign {}
 }
 
 /// Stores a value as a `V`, or a collection as a collection of `V`.

@@ -17,12 +17,12 @@ pub struct Context {
     is_lenient: bool,
     /// A copy of `Skipped::depth`, which is quick to look up.
     skipped_depth: Cell<usize>,
-    notes: Cell<Option<Box<Notes>>>,
+    rare: Cell<Option<Box<RareState>>>,
 }
 
 /// The state that most reads and writes never need. It is boxed, so that a context is cheap to make and drop.
 #[derive(Default)]
-struct Notes {
+struct RareState {
     skipped: Option<Skipped>,
     /// The path of an error, innermost first. It is built as the error returns, so success costs nothing.
     trail: Vec<Segment>,
@@ -88,10 +88,10 @@ impl Context {
     }
 
     #[cold]
-    fn note(&self, edit: impl FnOnce(&mut Notes)) {
-        let mut notes = self.notes.take().unwrap_or_default();
-        edit(&mut notes);
-        self.notes.set(Some(notes));
+    fn edit_rare(&self, edit: impl FnOnce(&mut RareState)) {
+        let mut rare = self.rare.take().unwrap_or_default();
+        edit(&mut rare);
+        self.rare.set(Some(rare));
     }
 
     #[inline]
@@ -124,7 +124,7 @@ impl Context {
     #[inline]
     pub(super) fn read_in_any_order(&self) {
         if self.has_skipped_inside() {
-            self.edit_skipped(Skipped::shuffle);
+            self.edit_skipped(Skipped::mark_reordered);
         }
     }
 
@@ -136,8 +136,8 @@ impl Context {
 
     #[cold]
     fn edit_skipped(&self, edit: impl FnOnce(&mut Skipped)) {
-        self.note(|notes| {
-            let skipped = notes.skipped.get_or_insert_default();
+        self.edit_rare(|rare| {
+            let skipped = rare.skipped.get_or_insert_default();
             edit(skipped);
             self.skipped_depth.set(skipped.depth());
         });
@@ -145,7 +145,7 @@ impl Context {
 
     #[inline]
     pub(crate) fn into_skipped(self) -> Option<Skipped> {
-        self.notes.into_inner()?.skipped
+        self.rare.into_inner()?.skipped
     }
 
     #[inline]
@@ -179,16 +179,16 @@ impl Context {
 
     #[cold]
     pub(super) fn failed_at_key(&self, key: &str) {
-        self.note(|notes| notes.trail.push(Segment::Key(key.to_owned())));
+        self.edit_rare(|rare| rare.trail.push(Segment::Key(key.to_owned())));
     }
 
     #[cold]
     pub(super) fn failed_at_index(&self, index: usize) {
-        self.note(|notes| notes.trail.push(Segment::Index(index)));
+        self.edit_rare(|rare| rare.trail.push(Segment::Index(index)));
     }
 
     /// The path of the value that failed.
     pub(crate) fn into_path(self) -> Path {
-        Path::from_inside_out(self.notes.take().map(|notes| notes.trail).unwrap_or_default())
+        Path::from_inside_out(self.rare.take().map(|rare| rare.trail).unwrap_or_default())
     }
 }

@@ -50,7 +50,7 @@ enum Class {
     Decimal,
 }
 
-type Complaint = Option<&'static str>;
+type CompileError = Option<&'static str>;
 
 impl Kind {
     pub const PLAIN: Kind = Kind::of(Class::Other);
@@ -87,7 +87,7 @@ impl Kind {
         }
     }
 
-    pub const fn check_type(self) -> Complaint {
+    pub const fn check_type(self) -> CompileError {
         if self.has_nested_option {
             return Some(
                 "an `Option` in an `Option` cannot be saved, since `None` and `Some(None)` are both `null`; use one `Option`, or an enum",
@@ -96,7 +96,7 @@ impl Kind {
         None
     }
 
-    pub const fn check_bound(self, Bound { whole, real }: Bound) -> Complaint {
+    pub const fn check_bound(self, Bound { whole, real }: Bound) -> CompileError {
         let fits = match self.class {
             Class::Other => {
                 return Some(
@@ -121,7 +121,7 @@ impl Kind {
         if fits { None } else { Some("this bound is outside the range of the field's type") }
     }
 
-    pub const fn check_length(self) -> Complaint {
+    pub const fn check_length(self) -> CompileError {
         match self.class {
             Class::Counted | Class::String => None,
             Class::Other => Some("`min_len` and `max_len` apply to a `String`, `Vec`, set or map"),
@@ -129,7 +129,7 @@ impl Kind {
         }
     }
 
-    pub const fn check_step(self, step: Bound) -> Complaint {
+    pub const fn check_step(self, step: Bound) -> CompileError {
         match self.class {
             Class::Integer { takes_step: true, .. } | Class::Decimal if step.real > 0.0 => {
                 self.check_bound(step)
@@ -140,7 +140,7 @@ impl Kind {
         }
     }
 
-    pub const fn check_pattern(self) -> Complaint {
+    pub const fn check_pattern(self) -> CompileError {
         match self.class {
             Class::String => None,
             _ => Some(
@@ -150,7 +150,7 @@ impl Kind {
     }
 
     /// Checks the only field of a tagged variant, which has to be a struct so that the tag can join its keys.
-    pub const fn check_struct(self) -> Complaint {
+    pub const fn check_struct(self) -> CompileError {
         match self.is_struct {
             true => None,
             false => Some(
@@ -160,7 +160,7 @@ impl Kind {
     }
 
     /// Checks that zero or empty, which a client sees in place of a hidden field, is within the limits.
-    pub const fn check_blank(limits: &Limits) -> Complaint {
+    pub const fn check_blank(limits: &Limits) -> CompileError {
         let is_too_low = matches!(limits.min, Some(min) if min.real > 0.0) || limits.length.min > 0;
         let is_too_high = matches!(limits.max, Some(max) if max.real < 0.0);
         if is_too_low || is_too_high {
@@ -171,7 +171,7 @@ impl Kind {
         None
     }
 
-    pub const fn check_order(limits: &Limits) -> Complaint {
+    pub const fn check_order(limits: &Limits) -> CompileError {
         if let (Some(min), Some(max)) = (limits.min, limits.max)
             && (min.real > max.real || min.whole > max.whole)
         {

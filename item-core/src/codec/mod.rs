@@ -32,7 +32,7 @@ use item_model::{Field, Shape};
 use serde::de::{DeserializeSeed, MapAccess};
 use serde::{Deserializer, Serialize, Serializer};
 
-pub use adapters::{Adapter, Direct, Nullable, OmitNone, Outside, Via};
+pub use adapters::{Adapter, AsForeign, Direct, Nullable, OmitNone, Via};
 pub use audience::{Audience, Blank};
 pub(crate) use context::TooDeep;
 pub use context::{Context, Key};

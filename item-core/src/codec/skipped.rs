@@ -29,7 +29,7 @@ pub(crate) struct Skipped {
     /// The places that have not been put inside another yet, each with its depth. The deepest is last.
     open: Vec<(usize, Place)>,
     /// Whether a pinned place may be written at another index than it was read from.
-    is_lost: bool,
+    has_moved_place: bool,
 }
 
 impl Skipped {
@@ -77,12 +77,12 @@ impl Skipped {
     }
 
     /// Records that the deepest place is in a value that may be written in another order than it was read.
-    pub(super) fn shuffle(&mut self) {
-        self.is_lost |= self.open.last().is_some_and(|(_, place)| place.has_pinned);
+    pub(super) fn mark_reordered(&mut self) {
+        self.has_moved_place |= self.open.last().is_some_and(|(_, place)| place.has_pinned);
     }
 
     /// The outermost place. `None` if the keys can be put back only by comparing values.
     pub(crate) fn into_root(mut self) -> Option<Place> {
-        (!self.is_lost).then(|| self.close())
+        (!self.has_moved_place).then(|| self.close())
     }
 }

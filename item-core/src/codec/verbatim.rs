@@ -33,7 +33,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for MaybeBuffered<D> {
         name: &'static str,
         visitor: V,
     ) -> Result<V::Value, D::Error> {
-        self.0.deserialize_newtype_struct(name, Answer { name, visitor })
+        self.0.deserialize_newtype_struct(name, RawOrBuffered { name, visitor })
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
@@ -46,12 +46,12 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for MaybeBuffered<D> {
     }
 }
 
-struct Answer<V> {
+struct RawOrBuffered<V> {
     name: &'static str,
     visitor: V,
 }
 
-impl<'de, V: Visitor<'de>> Visitor<'de> for Answer<V> {
+impl<'de, V: Visitor<'de>> Visitor<'de> for RawOrBuffered<V> {
     type Value = V::Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

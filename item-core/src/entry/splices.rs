@@ -57,12 +57,12 @@ enum Found<'a> {
     End(usize, &'a Members),
 }
 
-/// Reads the value of `place` from compact text, and calls `tell` for each place inside it.
+/// Reads the value of `place` from compact text, and calls `on_found` for each place inside it.
 fn visit(
     place: &Place,
     lexer: &mut Lexer<'_>,
     is_in_pinned: bool,
-    tell: &mut dyn FnMut(Found<'_>) -> Option<()>,
+    on_found: &mut dyn FnMut(Found<'_>) -> Option<()>,
 ) -> Option<()> {
     let is_array = !place.by_index.is_empty();
     let is_root = lexer.offset() == 0;
@@ -86,10 +86,10 @@ fn visit(
             continue;
         };
         let from = lexer.offset();
-        visit(inner, lexer, is_in_pinned || inner.is_pinned, tell)?;
-        tell(Found::End(lexer.offset() - 1, &inner.members))?;
+        visit(inner, lexer, is_in_pinned || inner.is_pinned, on_found)?;
+        on_found(Found::End(lexer.offset() - 1, &inner.members))?;
         if inner.is_pinned && !is_in_pinned {
-            tell(Found::Pinned(lexer.since(from)))?;
+            on_found(Found::Pinned(lexer.since(from)))?;
         }
         left = left.checked_sub(1)?;
     }

@@ -16,7 +16,7 @@ pub(crate) struct UnknownKeys {
     /// The data as it was loaded, with the unknown keys in their places. After the fast path it is parsed from
     /// `loaded_text` on demand, since most saves do not need it.
     base: OnceLock<Json>,
-    came: Box<str>,
+    loaded_text: Box<str>,
     /// The same keys, for a save that needs no tree.
     pub splices: Option<Splices>,
     /// The keys beside `StructName` and `Data`.
@@ -25,8 +25,8 @@ pub(crate) struct UnknownKeys {
 
 impl UnknownKeys {
     /// Keeps the unknown keys in `data`, the normalized tree that `typed` has just been read from.
-    pub(crate) fn from_tree(typed: &Typed, came: Json, others: Members) -> UnknownKeys {
-        let mut keys = UnknownKeys { base: came.into(), others, ..UnknownKeys::default() };
+    pub(crate) fn from_tree(typed: &Typed, data: Json, others: Members) -> UnknownKeys {
+        let mut keys = UnknownKeys { base: data.into(), others, ..UnknownKeys::default() };
         // A foreign type may write its value differently from how it was read, which would look like an edit.
         if typed.info.described().layout.has_foreign()
             && let Ok((loaded, _)) = keys.merge_data(typed)
@@ -37,10 +37,10 @@ impl UnknownKeys {
     }
 
     /// Keeps the unknown keys in `text`, the data in any spelling that `typed` has just been read from.
-    pub(crate) fn from_text(typed: &Typed, came: &str, skipped: Skipped) -> UnknownKeys {
+    pub(crate) fn from_text(typed: &Typed, text: &str, skipped: Skipped) -> UnknownKeys {
         let splices =
             skipped.into_root().and_then(|root| Splices::new(root, || typed.to_json().ok()));
-        UnknownKeys { came: came.into(), splices, ..UnknownKeys::default() }
+        UnknownKeys { loaded_text: text.into(), splices, ..UnknownKeys::default() }
     }
 
     /// The whole entry as it is now with the unknown keys put back, and the paths of those that have no place.
@@ -73,7 +73,9 @@ impl UnknownKeys {
 
     fn base(&self, typed: &Typed) -> &Json {
         self.base.get_or_init(|| {
-            let Ok(Json::Object(mut members)) = Json::parse(&self.came) else { return Json::Null };
+            let Ok(Json::Object(mut members)) = Json::parse(&self.loaded_text) else {
+                return Json::Null;
+            };
             let (layout, mut problems) = (&typed.info.described().layout, Problems::default());
             take_version(&mut members, &mut problems);
             let mut base = Json::Object(members);

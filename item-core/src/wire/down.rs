@@ -15,15 +15,16 @@ pub(super) fn list(
     text: &str,
     report: &mut dyn FnMut(String),
 ) -> Result<String, SaveError> {
-    each_alone(entries, text).map_or_else(|| together(entries, text, report), Ok)
+    entry_by_entry(entries, text).map_or_else(|| whole_list(entries, text, report), Ok)
 }
 
 /// The short cut, which takes each entry down alone. `None` if an entry fails, or depends on another.
-fn each_alone(entries: &[Entry], text: &str) -> Option<String> {
+fn entry_by_entry(entries: &[Entry], text: &str) -> Option<String> {
     let (mut lexer, mut out) = (Lexer::new(text), String::with_capacity(text.len() * 5 / 4));
     for entry in entries {
         let mark = if out.is_empty() { b'[' } else { b',' };
-        lexer.eat(mark).map(|()| out.push(mark.into()))?;
+        lexer.eat(mark)?;
+        out.push(mark.into());
         match entry.typed().and_then(|typed| Some((typed.info, typed.info.write?))) {
             Some((info, older)) => older.narrowed(info.lineage())?.run(&mut lexer, &mut out)?,
             None => out.push_str(lexer.value()?),
@@ -35,7 +36,7 @@ fn each_alone(entries: &[Entry], text: &str) -> Option<String> {
     (!has_unknown_keys || !nests_deeper_than(text, MAX_DEPTH)).then_some(out)
 }
 
-fn together(
+fn whole_list(
     entries: &[Entry],
     text: &str,
     report: &mut dyn FnMut(String),

@@ -36,26 +36,17 @@ pub(super) struct Read<'a> {
 /// Reads a list. The `after_load` functions run only once every entry has been read.
 pub(super) fn list(text: &str, loader: Loader<'_>) -> Option<Vec<Entry>> {
     let mut parser = Parser::new(text, true);
-    let (mut entries, mut has_hooks) = (Vec::<Entry>::new(), false);
+    let mut entries = Vec::<Entry>::new();
     parser.lexer.eat(b'[')?;
     while parser.lexer.has_next(b']', entries.is_empty())? {
         let Read { typed, .. } = entry(&mut parser, loader)?;
         if entries.len() == MAX_ENTRIES || entries.iter().any(|entry| entry.is(typed.id)) {
             return None;
         }
-        has_hooks |= typed.info.after_load.is_some();
         entries.push(Entry::Typed(typed));
     }
     parser.lexer.end()?;
-    if has_hooks {
-        let is_hooked =
-            |entry: &&mut Entry| entry.typed().is_some_and(|own| own.info.after_load.is_some());
-        entries
-            .iter_mut()
-            .filter(is_hooked)
-            .filter_map(Entry::typed_mut)
-            .for_each(Typed::after_load);
-    }
+    entries.iter_mut().filter_map(Entry::typed_mut).for_each(Typed::after_load);
     Some(entries)
 }
 
@@ -78,7 +69,10 @@ pub(super) fn entry<'a>(parser: &mut Parser<'a>, loader: Loader<'_>) -> Option<R
     if let Some(place) = ahead {
         lexer.eat(b',')?;
         lexer.peek();
-        (lexer.offset() == place.start).then(|| lexer.seek(place.end))?;
+        if lexer.offset() != place.start {
+            return None;
+        }
+        lexer.seek(place.end);
     }
     lexer.eat(b'}').map(|()| Read { name, typed })
 }
@@ -101,7 +95,9 @@ fn name_ahead<'a>(lexer: &mut Lexer<'a>) -> Option<(Cow<'a, str>, Range<usize>)>
 fn key(lexer: &mut Lexer<'_>, key: &str) -> Option<()> {
     lexer.peek();
     let [b'"', spelled @ .., b'"'] = lexer.rest().get(..key.len() + 2)? else { return None };
-    (spelled == key.as_bytes() || spelled.eq_ignore_ascii_case(key.as_bytes())).then_some(())?;
+    if spelled != key.as_bytes() && !spelled.eq_ignore_ascii_case(key.as_bytes()) {
+        return None;
+    }
     let start = lexer.offset();
     lexer.seek(start + key.len() + 2);
     lexer.eat(b':').or_else(|| {
@@ -117,8 +113,10 @@ fn value(parser: &mut Parser<'_>, info: &'static TypeInfo, version: Option<u8>) 
     let mut typed = Typed::new(info, (info.read)(parser, &cx).ok()?);
     if let Some(skipped) = cx.into_skipped() {
         let text = parser.lexer.since(start);
-        (!nests_deeper_than(text, DATA_LEVELS))
-            .then(|| typed.keep_unknown_keys_in(text, skipped))?;
+        if nests_deeper_than(text, DATA_LEVELS) {
+            return None;
+        }
+        typed.keep_unknown_keys_in(text, skipped);
     }
     Some(typed)
 }
@@ -128,12 +126,16 @@ fn value(parser: &mut Parser<'_>, info: &'static TypeInfo, version: Option<u8>) 
 #[inline(never)]
 fn migrated(lexer: &mut Lexer<'_>, start: usize, info: &'static TypeInfo) -> Option<Typed> {
     lexer.seek(start);
-    let versions =
-        Some(info.described().plain_since..info.version).filter(|all| !all.is_empty())?;
+    let versions = info.described().plain_since..info.version;
+    if versions.is_empty() {
+        return None;
+    }
     let Json::Object(mut members) = lexer.tree(DATA_LEVELS)? else { return None };
     let mut problems = Problems::default();
     let version = u8::try_from(take_version(&mut members, &mut problems)?).ok()?;
-    (versions.contains(&version) && problems.first_fatal().is_none()).then_some(())?;
+    if !versions.contains(&version) || problems.first_fatal().is_some() {
+        return None;
+    }
 
     let mut data = Json::Object(members);
     let mut steps = info.lineage().after(version).iter().flat_map(|migration| &migration.steps);

@@ -13,9 +13,8 @@ pub(crate) fn save(entries: &[Entry], mut report: impl FnMut(String)) -> Result<
     if entries.iter().filter_map(Entry::typed).all(|typed| typed.info.write.is_none()) {
         return Ok(text);
     }
-    Some(down::list(entries, &text, &mut report)?)
-        .filter(|text| text.len() <= MAX_BYTES)
-        .ok_or_else(|| too_large(entries))
+    let older = down::list(entries, &text, &mut report)?;
+    if older.len() > MAX_BYTES { Err(too_large(entries)) } else { Ok(older) }
 }
 
 fn save_newest(entries: &[Entry]) -> Result<String, SaveError> {

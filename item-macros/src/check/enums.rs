@@ -5,26 +5,18 @@ use crate::errors::Errors;
 use crate::model::{Codec, Data, Form, Variant};
 
 pub fn check(variants: &mut [Variant], form: &mut Form, errors: &mut Errors) {
-    let with_data = variants.iter_mut().filter_map(|one| Some((&one.ident, one.data.as_mut()?)));
+    let mut with_data =
+        variants.iter_mut().filter_map(|one| Some((&one.ident, one.data.as_mut()?)));
     match form {
         Form::Named => {}
-        Form::Numbered(_) => {
-            for (variant, _) in with_data.take(1) {
-                errors.on(
-                    variant,
-                    "with `numbered` a variant has no data; remove its fields, or the option",
-                );
-                *form = Form::Named;
-            }
-        }
-        Form::Integer(_) => {
-            for (variant, _) in with_data.take(1) {
-                errors.on(
-                    variant,
-                    "with `integer` a variant is only a number; remove its fields, or the option",
-                );
-                *form = Form::Named;
-            }
+        Form::Numbered(_) | Form::Integer(_) => {
+            let Some((variant, _)) = with_data.next() else { return };
+            let rule = match form {
+                Form::Numbered(_) => "with `numbered` a variant has no data",
+                _ => "with `integer` a variant is only a number",
+            };
+            errors.on(variant, format!("{rule}; remove its fields, or the option"));
+            *form = Form::Named;
         }
         Form::Tagged(tag) => {
             names::keys([&*tag].into_iter(), false, errors);

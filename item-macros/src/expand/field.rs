@@ -15,7 +15,7 @@ pub fn codec(field: &Field) -> TokenStream {
     let adapter = match (&field.via, field.codec, field.omit_none) {
         (None, Codec::Foreign, false) => return quote!(<#ty as __item::Foreign>),
         (None, _, false) => return quote!(<#ty as __item::FieldType>),
-        (None, Codec::Foreign, true) => quote!(__item::OmitNone<__item::Outside>),
+        (None, Codec::Foreign, true) => quote!(__item::OmitNone<__item::AsForeign>),
         (None, _, true) => quote!(__item::OmitNone<__item::Direct>),
         (Some(via), _, true) => quote!(__item::OmitNone<__item::Via<#via, _>>),
         (Some(via), ..) if is_option(ty) && !is_option(via) => {

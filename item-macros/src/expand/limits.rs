@@ -97,32 +97,32 @@ fn checks(target: &Target<'_>) -> Vec<TokenStream> {
         let (codec, limits) = (field::codec(field), &field.limits);
         let mut block = TokenStream::new();
         if !is_scalar(field) {
-            block.extend(complain(field.ty.span(), quote!(#codec::KIND.check_type())));
+            block.extend(fail_on(field.ty.span(), quote!(#codec::KIND.check_type())));
         }
         for limit in [&limits.min, &limits.max].into_iter().flatten() {
             let bound = bound(limit);
-            block.extend(complain(limit.option.span(), quote!(#codec::KIND.check_bound(#bound))));
+            block.extend(fail_on(limit.option.span(), quote!(#codec::KIND.check_bound(#bound))));
         }
         if let Some(limit) = limits.min_len.as_ref().or(limits.max_len.as_ref()) {
-            block.extend(complain(limit.option.span(), quote!(#codec::KIND.check_length())));
+            block.extend(fail_on(limit.option.span(), quote!(#codec::KIND.check_length())));
         }
         if let Some(limit) = &limits.multiple_of {
             let step = bound(limit);
-            block.extend(complain(limit.option.span(), quote!(#codec::KIND.check_step(#step))));
+            block.extend(fail_on(limit.option.span(), quote!(#codec::KIND.check_step(#step))));
         }
         if let Some(limit) = &limits.pattern {
-            block.extend(complain(limit.option.span(), quote!(#codec::KIND.check_pattern())));
+            block.extend(fail_on(limit.option.span(), quote!(#codec::KIND.check_pattern())));
         }
         if takes_tag(&target.container.body, field) {
-            block.extend(complain(field.ty.span(), quote!(#codec::KIND.check_struct())));
+            block.extend(fail_on(field.ty.span(), quote!(#codec::KIND.check_struct())));
         }
         if let [first, _, ..] = limits.iter().collect::<Vec<_>>()[..] {
             let value = value(field);
-            block.extend(complain(first.option.span(), quote!(__item::Kind::check_order(&#value))));
+            block.extend(fail_on(first.option.span(), quote!(__item::Kind::check_order(&#value))));
         }
         if let Some(secret) = field.secret.as_ref().filter(|_| is_zero_by_default(field)) {
             let value = value(field);
-            block.extend(complain(secret.span, quote!(__item::Kind::check_blank(&#value))));
+            block.extend(fail_on(secret.span, quote!(__item::Kind::check_blank(&#value))));
         }
         block
     });
@@ -150,9 +150,9 @@ fn is_scalar(field: &Field) -> bool {
         .is_some_and(|name| SCALARS.contains(&name.as_str()))
 }
 
-fn complain(span: Span, complaint: TokenStream) -> TokenStream {
+fn fail_on(span: Span, check: TokenStream) -> TokenStream {
     let panic = quote_spanned!(at(span)=> ::core::panic!("{}", __message));
-    quote!(if let __item::Some(__message) = #complaint { #panic })
+    quote!(if let __item::Some(__message) = #check { #panic })
 }
 
 /// Outside an impl, `Self` has to be spelled out.

@@ -72,9 +72,9 @@ fn field(field: &syn::Field, inherited: Inherited, errors: &mut Errors) -> Field
     let omit_none = options.flag("omit_none").is_some() && codec != Codec::Skipped;
     let default = match (options.value("default"), options.flag("default"), inherited.default) {
         (_, own, _) if omit_none => {
-            own.into_iter().for_each(|span| {
-                errors.at(span, "with `omit_none` a missing key is `None`; remove `default`")
-            });
+            if let Some(span) = own {
+                errors.at(span, "with `omit_none` a missing key is `None`; remove `default`");
+            }
             None
         }
         (Some(value), ..) => Some(Fallback::Expr(Box::new(value.clone()))),

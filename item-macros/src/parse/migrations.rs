@@ -58,7 +58,7 @@ pub fn migration(option: &Ident, tokens: &TokenStream, errors: &mut Errors) -> M
                 .extend(values::path(value, errors).map(|up| Step::Hook { up, down: None })),
             (DOWN_KEY, _, Argument::Value(value)) => match migration.steps.last_mut() {
                 Some(Step::Hook { down: down @ None, .. }) => *down = values::path(value, errors),
-                _ => drop(errors.keep::<()>(Err(usage.error()))),
+                _ => errors.add(usage.error()),
             },
             (_, Some(form), Argument::List(tokens)) => {
                 let step =
@@ -67,7 +67,7 @@ pub fn migration(option: &Ident, tokens: &TokenStream, errors: &mut Errors) -> M
                     .steps
                     .extend(errors.keep(step).map(|step| Step::Data(Box::new(step), name.span())));
             }
-            _ => drop(errors.keep::<()>(Err(usage.error()))),
+            _ => errors.add(usage.error()),
         }
     }
     migration

@@ -161,24 +161,18 @@ fn enumeration(
     });
     let mut variants: Vec<Variant> = variants.collect();
     variants.sort_by_key(|variant| variant.data.is_some());
-    let form = match (options.name("tag", errors), options.flag("integer")) {
-        (None, None) => Form::Named,
-        (None, Some(span)) => Form::Integer(span),
-        (Some(tag), integer) => {
-            integer
-                .into_iter()
-                .for_each(|span| errors.at(span, "an enum has `tag` or `integer`; remove one"));
-            Form::Tagged(tag)
-        }
-    };
-    let form = match (form, options.flag("numbered")) {
-        (Form::Named, Some(span)) => Form::Numbered(span),
-        (form, numbered) => {
-            let message =
-                "`numbered` is for an enum that is written by name; remove it, or the other option";
-            numbered.into_iter().for_each(|span| errors.at(span, message));
-            form
-        }
-    };
+    let (tag, integer) = (options.name("tag", errors), options.flag("integer"));
+    if let (Some(_), Some(span)) = (&tag, integer) {
+        errors.at(span, "an enum has `tag` or `integer`; remove one");
+    }
+    let mut form = tag.map(Form::Tagged).or(integer.map(Form::Integer)).unwrap_or(Form::Named);
+    match (&form, options.flag("numbered")) {
+        (_, None) => {}
+        (Form::Named, Some(span)) => form = Form::Numbered(span),
+        (_, Some(span)) => errors.at(
+            span,
+            "`numbered` is for an enum that is written by name; remove it, or the other option",
+        ),
+    }
     Body::Enum(variants, form)
 }

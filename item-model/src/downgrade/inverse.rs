@@ -13,7 +13,7 @@ use crate::step::shape_at;
 const MAX_FIELDS: usize = 4096;
 
 /// The temporary key of a value while the object that it was moved into is dropped.
-const WAITING_KEY: &str = "$moved";
+const TEMPORARY_KEY: &str = "$moved";
 
 /// An operation, with the inverse that its step declares by `down` or `restore`.
 pub(super) struct Stage {
@@ -160,7 +160,7 @@ impl Undo<'_> {
         match operation {
             Operation::Move { from, to } => self.move_back(from, to.as_ref()),
             Operation::Replace { path, old, new, .. }
-                if old == new || self.had_already(path, old, new) =>
+                if old == new || self.was_valid_before(path, old, new) =>
             {
                 Vec::new()
             }
@@ -202,9 +202,9 @@ impl Undo<'_> {
         match to {
             None => {}
             Some(to) if to.0.starts_with(&from.0) && to.0.len() > from.0.len() => {
-                let key = PatternSegment::Key(WAITING_KEY.to_owned());
-                let waiting = PathPattern([&from.0[..from.0.len() - 1], &[key]].concat());
-                return vec![move_key(to, &waiting), drop_key(from), move_key(&waiting, from)];
+                let key = PatternSegment::Key(TEMPORARY_KEY.to_owned());
+                let temporary = PathPattern([&from.0[..from.0.len() - 1], &[key]].concat());
+                return vec![move_key(to, &temporary), drop_key(from), move_key(&temporary, from)];
             }
             // The variant was merged into another that the older version has too, so it stays merged.
             Some(to)
@@ -230,7 +230,7 @@ impl Undo<'_> {
     }
 
     /// Whether `new` was already a valid value before `old` was merged into it. If so, it is not replaced back.
-    fn had_already(&self, path: &PathPattern, old: &Json, new: &Json) -> bool {
+    fn was_valid_before(&self, path: &PathPattern, old: &Json, new: &Json) -> bool {
         let Some(shape) = self.shape_before(path) else { return false };
         let was_replaced = self.earlier.iter().any(|stage| {
             matches!(&stage.operation, Operation::Replace { path: own, old, .. } if own == path && old == new)

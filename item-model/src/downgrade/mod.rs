@@ -71,7 +71,7 @@ impl Downgrade {
         find: Find<'_, 'a>,
     ) -> Downgrade {
         let name = of.name_at(version);
-        let mut family = Family {
+        let mut gatherer = Gatherer {
             seen: vec![of.name],
             find,
             joins: Vec::new(),
@@ -79,9 +79,9 @@ impl Downgrade {
             obstacle: None,
         };
         if name != of.name {
-            family.rivals.extend(of.names().iter().map(|(name, _)| name.to_ascii_lowercase()));
+            gatherer.rivals.extend(of.names().iter().map(|(name, _)| name.to_ascii_lowercase()));
         }
-        let (whole, stages) = family.gather(of, version, &[]);
+        let (whole, stages) = gatherer.gather(of, version, &[]);
         let (fields, is_complete) = fields_of(&whole);
         let is_part =
             |path: &PathPattern| path.split_last_key().is_some_and(|(_, key)| is_part_key(key));
@@ -95,12 +95,12 @@ impl Downgrade {
             down: inverse(&stages, &layout, &fields),
             up: stages.into_iter().map(|stage| stage.operation).collect(),
             drops_all_new_keys: is_complete,
-            joins: family.joins,
-            rivals: family.rivals,
-            obstacle: family.obstacle,
+            joins: gatherer.joins,
+            rivals: gatherer.rivals,
+            obstacle: gatherer.obstacle,
             // A foreign type that was only removed does not count: its key gets its `restore` value, or stays missing.
-            has_changed_foreign: has_foreign_alone(&layout, &whole)
-                && has_foreign_alone(&whole, &layout),
+            has_changed_foreign: has_foreign_that_other_lacks(&layout, &whole)
+                && has_foreign_that_other_lacks(&whole, &layout),
             layout,
             whole,
             fill,
@@ -180,7 +180,7 @@ pub const NEWER_KEY: &str = "it has a key that only a newer version has";
 /// Why a value that is valid at the older version does not go down.
 pub const DIFFERS: &str = "it would come back up as another value";
 
-fn has_foreign_alone(own: &Layout, other: &Layout) -> bool {
+fn has_foreign_that_other_lacks(own: &Layout, other: &Layout) -> bool {
     own.types.values().map(|named| &named.shape).any(|shape| {
         matches!(shape, Shape::Foreign(_))
             && other.types.values().all(|named| named.shape != *shape)
@@ -188,7 +188,7 @@ fn has_foreign_alone(own: &Layout, other: &Layout) -> bool {
 }
 
 /// Gathers a module and its parts into one whole.
-struct Family<'f, 'a> {
+struct Gatherer<'f, 'a> {
     find: Find<'f, 'a>,
     seen: Vec<&'a str>,
     joins: Vec<Join>,
@@ -196,7 +196,7 @@ struct Family<'f, 'a> {
     obstacle: Option<String>,
 }
 
-impl<'a> Family<'_, 'a> {
+impl<'a> Gatherer<'_, 'a> {
     /// The layout of a module with its parts, and the operations from `version` up to it. `keys` is the module's place
     /// in the whole.
     fn gather(&mut self, of: Lineage<'a>, version: u8, keys: &[String]) -> (Layout, Vec<Stage>) {

@@ -45,12 +45,12 @@ struct OlderField {
     field: Field,
     label: String,
     /// `None` if the field is not copied, and goes through the tree.
-    copied: Option<Copied>,
+    copied: Option<Respelled>,
 }
 
 /// What normalizing could change in text that the game has written.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Copied {
+enum Respelled {
     Nothing,
     /// The spelling of some floats and decimals.
     Fractions,
@@ -60,21 +60,23 @@ enum Copied {
 
 impl Narrowed {
     /// `None` if the way down involves more than the one entry and its data.
-    pub fn new(way: &Downgrade) -> Option<Narrowed> {
-        let operations = || way.down.iter().chain(&way.up);
-        let is_plain = way.obstacle_without_schemas().is_none()
-            && way.joins.is_empty()
-            && way.rivals.is_empty()
+    pub fn new(downgrade: &Downgrade) -> Option<Narrowed> {
+        let operations = || downgrade.down.iter().chain(&downgrade.up);
+        let is_plain = downgrade.obstacle_without_schemas().is_none()
+            && downgrade.joins.is_empty()
+            && downgrade.rivals.is_empty()
             && operations().all(|one| one.path().is_some());
-        is_plain.then_some(())?;
+        if !is_plain {
+            return None;
+        }
 
-        let fields = way.layout.fields().iter().map(|field| {
-            let newer = way.whole.fields().iter().find(|newer| newer.key == field.key);
+        let fields = downgrade.layout.fields().iter().map(|field| {
+            let newer = downgrade.whole.fields().iter().find(|newer| newer.key == field.key);
             let is_alike =
                 |newer: &Field| (&newer.shape, newer.omit_none) == (&field.shape, field.omit_none);
             let is_kept =
-                newer.is_some_and(is_alike) && !operations().any(|one| names(one, &field.key));
-            let copied = is_kept.then(|| compare(way, &field.shape)).flatten();
+                newer.is_some_and(is_alike) && !operations().any(|one| touches(one, &field.key));
+            let copied = is_kept.then(|| respelled_in(downgrade, &field.shape)).flatten();
             OlderField { field: field.clone(), label: label(&field.key), copied }
         });
         let fields: Vec<OlderField> = fields.collect();
@@ -84,14 +86,14 @@ impl Narrowed {
             Layout { root: Shape::Struct(rest.cloned().collect()), types: layout.types.clone() }
         };
         let mut rest = Downgrade {
-            layout: Arc::new(without_copied(&way.layout)),
-            whole: without_copied(&way.whole),
-            ..way.clone()
+            layout: Arc::new(without_copied(&downgrade.layout)),
+            whole: without_copied(&downgrade.whole),
+            ..downgrade.clone()
         };
-        rest.fill.retain(|one| !copied().any(|key| names(one, key)));
-        let (name, version) = (Json::from(way.name.as_str()), way.version);
+        rest.fill.retain(|one| !copied().any(|key| touches(one, key)));
+        let (name, version) = (Json::from(downgrade.name.as_str()), downgrade.version);
         let head = format!("{{{NAME_KEY:?}:{name},{DATA_KEY:?}:{{{VERSION_KEY:?}:{version}");
-        let newer = way.whole.fields().iter().map(|Field { key, .. }| NewerField {
+        let newer = downgrade.whole.fields().iter().map(|Field { key, .. }| NewerField {
             key: key.clone(),
             label: label(key),
             copied_to: fields.iter().position(|one| one.copied.is_some() && one.field.key == *key),
@@ -137,9 +139,9 @@ impl Narrowed {
 
     /// Takes the value of a field that does not go through the tree, and gives its normalized text.
     fn copy<'a>(&self, one: &OlderField, lexer: &mut Lexer<'a>) -> Option<Cow<'a, str>> {
-        let (start, mut is_normal) = (lexer.offset(), one.copied < Some(Copied::Anything));
+        let (start, mut is_normal) = (lexer.offset(), one.copied < Some(Respelled::Anything));
         match one.copied {
-            Some(Copied::Fractions) => {
+            Some(Respelled::Fractions) => {
                 lexer.skip_showing_numbers(|number| is_normal &= is_plain(number))?
             }
             _ => lexer.skip_value()?,
@@ -157,26 +159,26 @@ impl Narrowed {
 }
 
 /// Whether the operation reads or writes that top-level key of the data.
-fn names(operation: &Operation, key: &str) -> bool {
+fn touches(operation: &Operation, key: &str) -> bool {
     let target = if let Operation::Move { to, .. } = operation { to.as_ref() } else { None };
     operation.path().into_iter().chain(target).any(|path| path.0[0].matches(key))
 }
 
 /// What normalizing could change in a field of `shape`. `None` if any type that it reaches differs between the
 /// versions.
-fn compare(way: &Downgrade, shape: &Shape) -> Option<Copied> {
-    let (mut waiting, mut seen, mut most) = (vec![shape], BTreeSet::new(), Copied::Nothing);
+fn respelled_in(downgrade: &Downgrade, shape: &Shape) -> Option<Respelled> {
+    let (mut waiting, mut seen, mut most) = (vec![shape], BTreeSet::new(), Respelled::Nothing);
     while let Some(shape) = waiting.pop() {
         match shape {
             Shape::Named(name) if seen.insert(name) => {
-                let older = &way.layout.types.get(name)?.shape;
-                waiting.push((*older == way.whole.types.get(name)?.shape).then_some(older)?);
+                let older = &downgrade.layout.types.get(name)?.shape;
+                waiting.push((*older == downgrade.whole.types.get(name)?.shape).then_some(older)?);
             }
-            Shape::Float(..) | Shape::Decimal(..) => most = most.max(Copied::Fractions),
-            Shape::Set(element, _) if !sorts_by_value(&way.layout, element) => {
-                most = Copied::Anything
+            Shape::Float(..) | Shape::Decimal(..) => most = most.max(Respelled::Fractions),
+            Shape::Set(element, _) if !sorts_by_value(&downgrade.layout, element) => {
+                most = Respelled::Anything
             }
-            Shape::Foreign(_) => most = Copied::Anything,
+            Shape::Foreign(_) => most = Respelled::Anything,
             _ => {}
         }
         waiting.extend(shape.parts());

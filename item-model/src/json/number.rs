@@ -14,8 +14,8 @@ impl Exact {
     /// Reads a valid JSON number.
     pub fn new(text: &str) -> Exact {
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-        let endless = if exponent.starts_with('-') { i64::MIN } else { i64::MAX };
-        let exponent: i64 = exponent.parse().unwrap_or(endless);
+        let saturated = if exponent.starts_with('-') { i64::MIN } else { i64::MAX };
+        let exponent: i64 = exponent.parse().unwrap_or(saturated);
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let all = [whole.trim_start_matches('-'), fraction].concat();
         let head = all.trim_end_matches('0');

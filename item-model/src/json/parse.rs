@@ -127,9 +127,9 @@ impl TreeBuilder<'_, '_> {
 
     #[inline]
     fn child(&mut self, levels: usize, segment: impl FnOnce() -> Segment) -> Option<Json> {
-        let sound_so_far = self.lone_surrogate.is_none();
+        let had_no_surrogate = self.lone_surrogate.is_none();
         let child = self.value(levels);
-        if sound_so_far && let Some(trail) = &mut self.lone_surrogate {
+        if had_no_surrogate && let Some(trail) = &mut self.lone_surrogate {
             trail.push(segment());
         }
         child

@@ -157,7 +157,10 @@ impl Reader<'_> {
         let pattern =
             node.json.get("pattern")?.as_str()?.strip_prefix('^')?.trim_start_matches("-?");
         let rest = pattern.strip_prefix(r"(?:0|[1-9]\d*)")?.trim_start_matches(r"(?:\.\d+)?");
-        (rest.trim_start_matches(r"(?:[eE][+-]?\d+)?") == "$").then(|| node.take("pattern"))?;
+        if rest.trim_start_matches(r"(?:[eE][+-]?\d+)?") != "$" {
+            return None;
+        }
+        node.take("pattern");
         self.tightened(&facets.pointer, "it must be a number, and not one in a string");
         Some(name)
     }
@@ -221,13 +224,15 @@ impl Reader<'_> {
 fn step(facets: &Facets<'_>, places: u32) -> Read<Option<i128>> {
     let mut steps = BTreeSet::new();
     for node in &facets.nodes {
-        let hidden = node.json.get("definitions").and_then(|all| all.get(STEP_KEY)?.get("const"));
-        let hidden = hidden.filter(|step| places > 0 && matches!(step, Json::Number(_)));
+        let in_definitions =
+            node.json.get("definitions").and_then(|all| all.get(STEP_KEY)?.get("const"));
+        let in_definitions =
+            in_definitions.filter(|step| places > 0 && matches!(step, Json::Number(_)));
         for text in node
             .number("multipleOf")?
             .map(str::to_owned)
             .into_iter()
-            .chain(hidden.map(Json::to_string))
+            .chain(in_definitions.map(Json::to_string))
         {
             let step = Exact::new(&text).scaled(places.into());
             let step = step.filter(|step| (1..=i64::MAX.into()).contains(step));
@@ -261,23 +266,23 @@ fn decimal(facets: &Facets<'_>, bounds: &[Bound<'_>]) -> Read<Shape> {
 
 /// Reads an `enum` of sorted integers. Values without gaps are a range, unless `definitions` names them all.
 fn listed(facets: &Facets<'_>, values: Vec<i128>) -> Read<Option<Integers>> {
-    let (mut ours, mut theirs) = (HashMap::new(), HashMap::new());
+    let (mut exported_names, mut imported_names) = (HashMap::new(), HashMap::new());
     for node in facets.having("enum") {
         for (name, own) in node.children("definitions")? {
             let value = own.json.get("const").and_then(Json::as_integer);
-            ours.extend(value.map(|value| (value, (name.to_owned(), own.docs()))));
+            exported_names.extend(value.map(|value| (value, (name.to_owned(), own.docs()))));
         }
         let names =
             ["x-enumNames", "x-enum-varnames", "enumNames"].iter().find_map(|k| node.json.get(k));
         let pairs = node.json.get("enum").into_iter().flat_map(Json::elements);
         for (value, name) in pairs.zip(names.into_iter().flat_map(Json::elements)) {
-            theirs.extend(value.as_integer().zip(name.as_str().map(pascal_case)));
+            imported_names.extend(value.as_integer().zip(name.as_str().map(pascal_case)));
         }
     }
-    let is_named = values.iter().all(|value| ours.contains_key(value));
-    let named = |value: &i128| match ours.remove(value).filter(|_| is_named) {
+    let is_named = values.iter().all(|value| exported_names.contains_key(value));
+    let named = |value: &i128| match exported_names.remove(value).filter(|_| is_named) {
         Some((name, docs)) => (*value, Some(name), docs),
-        None => (*value, theirs.remove(value), String::new()),
+        None => (*value, imported_names.remove(value), String::new()),
     };
     Ok(enumerated(values.iter().map(named).collect(), is_named))
 }

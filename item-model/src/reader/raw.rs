@@ -219,9 +219,9 @@ impl<'a> Reader<'a> {
 
         let mut condition = Json::object([]);
         for keyword in ["if", "then", "else"] {
-            self.portable_child(node, keyword)?
-                .into_iter()
-                .for_each(|one| condition.set(keyword, one));
+            if let Some(schema) = self.portable_child(node, keyword)? {
+                condition.set(keyword, schema);
+            }
         }
         parts.extend((node.has("if") && condition.members().len() > 1).then_some(condition));
 

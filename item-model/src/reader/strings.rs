@@ -43,8 +43,8 @@ impl<'a> Reader<'a> {
     /// The library's type for a `format`. It replaces any pattern, which tools add only to restate the format.
     fn formatted(&mut self, facets: &Facets<'a>, length: Length) -> Option<Text> {
         let format = facets.having("format").next()?.json.get("format")?;
-        let is_it = |text: &Text| text.rule().format.is_some_and(|own| *format == own.into());
-        let text = Text::ALL.iter().copied().find(is_it)?;
+        let has_format = |text: &Text| text.rule().format.is_some_and(|own| *format == own.into());
+        let text = Text::ALL.iter().copied().find(has_format)?;
         if facets.has("enum") || facets.has("const") {
             return None;
         }

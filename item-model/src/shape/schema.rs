@@ -135,8 +135,8 @@ impl<'a> SchemaWriter<'a> {
                 let (mut schema, full) = (float(*precision, range), precision.range());
                 // A reader recognizes an `f32` by a bound of `f32::MIN` or `f32::MAX`. Without one, it needs the
                 // `$ref`.
-                let tells = range.start() == full.start() || range.end() == full.end();
-                if *precision == Precision::Single && !tells {
+                let has_own_bound = range.start() == full.start() || range.end() == full.end();
+                if *precision == Precision::Single && !has_own_bound {
                     schema.set("allOf", Json::array([self.primitive(Primitive::F32)]));
                 }
                 schema
@@ -240,7 +240,7 @@ impl<'a> SchemaWriter<'a> {
             let marks: Vec<&str> =
                 field.omit_none.then_some(OMIT_NONE).into_iter().chain(unit.as_deref()).collect();
             if !marks.is_empty() {
-                schema = with_room(schema);
+                schema = wrap_reference(schema);
                 schema.set("$comment", marks.join("; "));
             }
             properties.push((&field.key, annotated(schema, &field.docs, field.default.as_ref())));
@@ -268,8 +268,8 @@ impl<'a> SchemaWriter<'a> {
         };
         let mut schema = tagged(self.write(&union.names()));
         let cases = union.cases().map(|(Variant { name, docs, .. }, case)| {
-            let is_it = tagged(Json::object([("const", name.as_str().into())]));
-            Json::object([("if", is_it), ("then", annotated(self.write(case), docs, None))])
+            let has_name = tagged(Json::object([("const", name.as_str().into())]));
+            Json::object([("if", has_name), ("then", annotated(self.write(case), docs, None))])
         });
         schema.set("allOf", Json::array(cases));
         schema
@@ -363,7 +363,7 @@ fn nullable(mut schema: Json) -> Json {
 }
 
 /// Wraps a `$ref` in `allOf`, since draft-07 ignores the keywords beside a `$ref`.
-fn with_room(schema: Json) -> Json {
+fn wrap_reference(schema: Json) -> Json {
     if schema.get("$ref").is_some() {
         Json::object([("allOf", Json::array([schema]))])
     } else {
@@ -373,7 +373,7 @@ fn with_room(schema: Json) -> Json {
 
 fn annotated(mut schema: Json, docs: &str, default: Option<&Json>) -> Json {
     if !docs.is_empty() || default.is_some() {
-        schema = with_room(schema);
+        schema = wrap_reference(schema);
     }
     if let Some(default) = default {
         schema.set("default", default.clone());

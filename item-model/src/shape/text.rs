@@ -242,7 +242,7 @@ table! {
         format: Some("date-time"),
         admits: |text| time::parse_instant(text).is_some(),
         native: Native::Instant,
-        sample: |number| time::print_instant(1_769_860_800 * NANOS + uneven(number)).unwrap_or_default(),
+        sample: |number| time::print_instant(1_769_860_800 * NANOS + sample_nanos(number)).unwrap_or_default(),
     }
     /// As in RFC 3339.
     Date {
@@ -268,7 +268,7 @@ table! {
         format: Some("duration"),
         admits: |text| time::parse_duration(text).is_some(),
         native: Native::Duration,
-        sample: |number| time::print_duration(5400 * NANOS + uneven(number)).unwrap_or_default(),
+        sample: |number| time::print_duration(5400 * NANOS + sample_nanos(number)).unwrap_or_default(),
     }
 }
 
@@ -321,7 +321,7 @@ impl Text {
 }
 
 /// A count of nanoseconds with a digit in every place, for samples.
-fn uneven(number: usize) -> i128 {
+fn sample_nanos(number: usize) -> i128 {
     number as i128 * 1_234_567_891
 }
 

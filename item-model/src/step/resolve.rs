@@ -252,7 +252,7 @@ fn resolve<'a, 's>(
                     final_range(end, path, &operations[index + 1..]).unwrap_or(ANY_INTEGER),
                 ));
             }
-            set_last(operation, &choices).expect("there is one for each key and value");
+            set_choices(operation, &choices).expect("there is one for each key and value");
             index += 1;
         }
         apply_stated(step).expect("it was checked when it was stated");
@@ -262,11 +262,11 @@ fn resolve<'a, 's>(
 pub(super) fn apply_stated(step: &mut Step) -> Result<(), String> {
     let words = step.stated.iter().flat_map(|words| words.split('.'));
     let stated: Vec<Choice> = words.map(Choice::parse).collect::<Result<_, _>>()?;
-    step.operations.iter_mut().try_for_each(|operation| set_last(operation, &stated))
+    step.operations.iter_mut().try_for_each(|operation| set_choices(operation, &stated))
 }
 
 /// Sets the choice for the value, if the operation has one, and those for the keys before it.
-fn set_last(operation: &mut Operation, mut choices: &[Choice]) -> Result<(), String> {
+fn set_choices(operation: &mut Operation, mut choices: &[Choice]) -> Result<(), String> {
     match (choices.last(), &mut *operation) {
         (Some(Choice::Matching(chosen)), Operation::Replace { matching, .. }) => {
             *matching = *chosen;

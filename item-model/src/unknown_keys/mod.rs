@@ -4,36 +4,38 @@ mod pairing;
 
 use std::collections::HashMap;
 
-use self::pairing::{Reading, pair};
+use self::pairing::{Explanation, pair};
 use crate::json::{Json, Members, Path, Segment};
 use crate::shape::{Layout, Shape};
 
 /// Copies the keys in `base` that `layout` does not know to `now`. It returns the paths of those that have no place
 /// there.
 pub fn carry_unknown_keys(layout: &Layout, base: &Json, now: &mut Json) -> Vec<Path> {
-    carry(layout, base, now, Reading::Likeliest)
+    carry(layout, base, now, Explanation::Likeliest)
 }
 
 /// Whether another plausible explanation of the edits would put an unknown key on another list element.
 pub fn is_carry_ambiguous(layout: &Layout, base: &Json, now: &Json) -> bool {
-    let [likeliest, rivals @ ..] = [Reading::Likeliest, Reading::RunnerUp, Reading::FromTheEnd]
-        .map(|reading| {
-            let mut now = now.clone();
-            carry(layout, base, &mut now, reading);
-            now
-        });
+    let [likeliest, rivals @ ..] =
+        [Explanation::Likeliest, Explanation::RunnerUp, Explanation::FromTheEnd].map(
+            |explanation| {
+                let mut now = now.clone();
+                carry(layout, base, &mut now, explanation);
+                now
+            },
+        );
     rivals.iter().any(|rival| *rival != likeliest)
 }
 
-fn carry(layout: &Layout, base: &Json, now: &mut Json, reading: Reading) -> Vec<Path> {
-    let mut merge = Merge { layout, reading, at: Path::default(), lost: Vec::new() };
+fn carry(layout: &Layout, base: &Json, now: &mut Json, explanation: Explanation) -> Vec<Path> {
+    let mut merge = Merge { layout, explanation, at: Path::default(), lost: Vec::new() };
     merge.copy_unknown(&layout.root, base, Some(now));
     merge.lost
 }
 
 struct Merge<'a> {
     layout: &'a Layout,
-    reading: Reading,
+    explanation: Explanation,
     at: Path,
     lost: Vec<Path>,
 }
@@ -106,7 +108,7 @@ impl Merge<'_> {
                     Some(Json::Array(now)) => &mut now[..],
                     _ => &mut [],
                 };
-                let places = pair(layout, element, base.elements(), now, self.reading);
+                let places = pair(layout, element, base.elements(), now, self.explanation);
                 for (index, (value, place)) in base.elements().iter().zip(places).enumerate() {
                     self.child(Segment::Index(index), element, value, place.map(|at| &mut now[at]));
                 }

@@ -1,7 +1,7 @@
 //! Works out which element of an edited list is which element of the list that was loaded.
 //!
 //! Only the values before and after are known, and `[1, 2]` to `[2, 3]` can be two edits or a
-//! removal and a push. So both readings are tried, and the one that needs fewer edits is taken.
+//! removal and a push. So both explanations are tried, and the one that needs fewer edits is taken.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, VecDeque};
@@ -27,7 +27,7 @@ const TEXT_WEIGHT: usize = 100;
 
 /// Which explanation of an edit to take.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reading {
+pub(super) enum Explanation {
     /// The one with the fewest edits.
     Likeliest,
     /// The other explanation, unless that is far less likely.
@@ -41,7 +41,7 @@ pub(super) fn pair(
     element: &Shape,
     old: &[Json],
     new: &[Json],
-    reading: Reading,
+    explanation: Explanation,
 ) -> Pairs {
     let [mut old, mut new] = [old, new].map(|list| {
         let flattened = list.iter().map(|value| {
@@ -51,16 +51,16 @@ pub(super) fn pair(
         });
         flattened.collect::<Vec<_>>()
     });
-    if reading != Reading::FromTheEnd {
-        return choose(&old, &new, reading);
+    if explanation != Explanation::FromTheEnd {
+        return choose(&old, &new, explanation);
     }
     old.reverse();
     new.reverse();
-    let mirrored = choose(&old, &new, reading).into_iter().rev();
+    let mirrored = choose(&old, &new, explanation).into_iter().rev();
     mirrored.map(|pair| pair.map(|index| new.len() - 1 - index)).collect()
 }
 
-fn choose(old: &[Fields], new: &[Fields], reading: Reading) -> Pairs {
+fn choose(old: &[Fields], new: &[Fields], explanation: Explanation) -> Pairs {
     let in_place: Pairs =
         (0..old.len()).map(|index| (index < new.len()).then_some(index)).collect();
     if old == new {
@@ -75,7 +75,7 @@ fn choose(old: &[Fields], new: &[Fields], reading: Reading) -> Pairs {
     let prefers_values = by_value_cost < in_place_cost;
     let is_clear =
         prefers_values && is_one_step || by_value_cost.abs_diff(in_place_cost) > TEXT_WEIGHT / 2;
-    let takes_other = reading == Reading::RunnerUp && !is_clear;
+    let takes_other = explanation == Explanation::RunnerUp && !is_clear;
     if prefers_values != takes_other { by_value } else { in_place }
 }
 
