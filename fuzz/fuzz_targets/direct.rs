@@ -8,7 +8,7 @@ use item_tests::mutate::{mutated, payloads};
 use item_tests::{REGISTRY, only, tree};
 use remnant::relic::RelicState;
 
-/// It has migrations.
+/// A registry whose module has migrations.
 static RELICS: LazyLock<Registry> = LazyLock::new(only::<RelicState>);
 
 /// Short inputs fuzz best, so each list has one entry.

@@ -23,7 +23,7 @@ impl Game {
     }
 }
 
-/// One has every field type, and one has migrations.
+/// Two registries: one with every field type, and one with migrations.
 static GAMES: LazyLock<[Game; 2]> = LazyLock::new(|| {
     let example = Contract::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../schemas")).unwrap();
     let relic = Registry::builder().module::<RelicState>().build().unwrap();

@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use crate::holders::save_alike;
 use crate::{
     AddError, Definition, EntryRef, Handle, Held, SaveError, StateModule, StateModules, Tag, TagSet,
 };
@@ -83,7 +82,7 @@ impl Item {
     pub fn stacks_with(&self, other: &Item) -> bool {
         self.definition.id() == other.definition.id()
             && self.extras == other.extras
-            && save_alike(&self.modules, &other.modules)
+            && self.modules.saves_as(&other.modules)
     }
 
     /// A number such as durability, charges or a rolled stat.

@@ -98,7 +98,9 @@ impl Registry {
         self.retired().any(|own| own.eq_ignore_ascii_case(name)) && self.find(name).is_none()
     }
 
-    pub(crate) fn types(&self) -> impl Iterator<Item = &'static TypeInfo> {
+    /// For the sibling crates. No part of the public interface.
+    #[doc(hidden)]
+    pub fn types(&self) -> impl Iterator<Item = &'static TypeInfo> {
         let is_newest = |(name, info): &(&String, &&TypeInfo)| info.name.eq_ignore_ascii_case(name);
         self.by_lower_case.iter().filter(is_newest).map(|(_, info)| *info)
     }

@@ -3,7 +3,7 @@
 use crate::codec::Audience;
 use crate::entry::{Entry, Typed};
 use crate::type_info::TypeInfo;
-use crate::{EntryRef, Registry, SaveError, StateModule, StateModules, wire};
+use crate::{EntryRef, Registry, SaveError, StateModules, wire};
 
 /// Writes the modules that `audience` may see and `is_wanted` accepts, with a default for each hidden
 /// field. Held entries and unknown keys are left out, since only a newer build knows who may see them.
@@ -18,11 +18,6 @@ pub fn to_json_for(
     let known_keys = |EntryRef(typed)| Typed::new(typed.info, typed.value.boxed_clone());
     let entries: Vec<Entry> = shown.map(known_keys).map(Entry::Typed).collect();
     audience.writing(|| wire::save(&entries, drop))
-}
-
-/// What the derive knows of a module.
-pub fn type_of<M: StateModule>() -> &'static TypeInfo {
-    M::info()
 }
 
 /// The split-off modules that may hold a secret but do not declare who sees them. Such a part comes from a module that

@@ -37,8 +37,6 @@ pub struct TypeInfo {
 }
 
 pub trait Declared {
-    const VISIBLE: Option<Audience> = None;
-
     fn info() -> &'static TypeInfo;
 }
 
@@ -65,16 +63,17 @@ pub struct Declaration {
     pub origin: &'static str,
     pub former_names: &'static [&'static str],
     pub write: Option<&'static Older>,
+    pub visible: Option<Audience>,
     pub after_load: Option<AfterLoad>,
     pub migrations: DeclaredMigrations,
 }
 
 impl TypeInfo {
-    pub(crate) const fn new<T: FieldType + Erased + Declared>(
+    pub(crate) const fn new<T: FieldType + Erased>(
         name: &'static str,
         version: u8,
         role: Role,
-        Declaration { origin, former_names, write, after_load, migrations }: Declaration,
+        Declaration { origin, former_names, write, visible, after_load, migrations }: Declaration,
     ) -> TypeInfo {
         let (read, shape) = (read::<T>, T::shape);
         TypeInfo {
@@ -84,7 +83,7 @@ impl TypeInfo {
             origin,
             former_names,
             write,
-            visible: T::VISIBLE,
+            visible,
             after_load,
             read,
             shape,

@@ -37,7 +37,7 @@ impl Scope {
     }
 
     /// As `claim`, but first cuts the start off a long name, so that the result can name a type.
-    pub fn claim_short(&mut self, wanted: &str) -> String {
+    pub(crate) fn claim_short(&mut self, wanted: &str) -> String {
         self.claim(&wanted[ceil_boundary(wanted, wanted.len().saturating_sub(90))..])
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use item_core::__internal::{load_fast, types};
+use item_core::__internal::load_fast;
 use item_core::{HoldReason, LoadError, StateModules};
 use item_model::{Downgrade, Envelope, Json, Lexer, Narrowed};
 use item_tests::direct::*;
@@ -32,7 +32,7 @@ fn each_object(json: &mut Json, work: &mut impl FnMut(&mut Vec<(String, Json)>))
     }
 }
 
-/// Every character of every string that is no key of the wrapper is an escape.
+/// Escapes every character of every string, except in the keys of the wrapper.
 fn escaped(json: &Json) -> String {
     let string = |text: &str| {
         format!(
@@ -175,7 +175,7 @@ fn old_entries_load_alike_on_both_paths() {
     assert!(migrated > 300, "the fast path migrated {migrated}");
 }
 
-/// The older entry by the narrowed way, if that gives one, having compared it with the whole way's.
+/// The older entry from `Narrowed`, if that gives one. It asserts that the full downgrade gives the same.
 fn narrowly(way: &Downgrade, entry: &str) -> Option<String> {
     let (narrowed, mut text) = (Narrowed::new(way)?, String::new());
     let went_down = narrowed.run(&mut Lexer::new(entry), &mut text).map(|()| text);
@@ -190,7 +190,7 @@ fn the_narrowed_way_down_writes_the_bytes_of_the_whole_way() {
     let mut went_down = 0;
     for history in HISTORIES.iter() {
         let [first, second, newest] =
-            [0, 1, 2].map(|at| types(&history.registries[at]).next().unwrap());
+            [0, 1, 2].map(|at| history.registries[at].types().next().unwrap());
         let saved = history.saved();
         let damaged = mutated(&Vec::from_iter(saved.iter().map(|json| tree(json))), 40, false);
         let loaded =
@@ -210,8 +210,8 @@ fn a_float_that_goes_down_untouched_is_printed_as_the_whole_way_prints_it() {
     let old = m!({ rolls: Vec<f32>, hp: u8 });
     let new =
         m!([version = 2, migrate(to = 2, rename("hp", "health"))] { rolls: Vec<f32>, health: u8 });
-    let layout = Arc::new(types(&old).next().unwrap().described().layout.clone());
-    let way = Downgrade::new(types(&new).next().unwrap().lineage(), 1, layout, &|_| None);
+    let layout = Arc::new(old.types().next().unwrap().described().layout.clone());
+    let way = Downgrade::new(new.types().next().unwrap().lineage(), 1, layout, &|_| None);
     for roll in
         ["0.5", "-0.0", "12345.6", "1048576.25", "0.0001", "0.00001", "1e13", "1e16", "1e-7"]
     {

@@ -77,14 +77,8 @@ impl Context {
 
     /// Records that a handle has been read.
     #[inline]
-    pub fn mention(&self, handle: u64) {
-        mentions::mention(Mention::Handle(handle));
-    }
-
-    /// Records that the id of a container has been read.
-    #[inline]
-    pub fn mention_container(&self, handle: u64) {
-        mentions::mention(Mention::Container(handle));
+    pub fn mention(&self, handle: Mention) {
+        mentions::mention(handle);
     }
 
     #[cold]

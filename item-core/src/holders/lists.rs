@@ -246,15 +246,15 @@ impl StateModules {
         self.held().filter(|held| *held.reason() != HoldReason::Retired)
     }
 
+    /// Whether the two lists would be equal after a save and a load.
+    #[inline]
+    pub(crate) fn saves_as(&self, other: &StateModules) -> bool {
+        self.0.matches(&other.0, Typed::saves_as)
+    }
+
     pub(crate) fn settle_unknown_keys(&mut self) -> Result<(), SaveError> {
         self.0.settle_unknown_keys()
     }
-}
-
-/// Whether the two lists would be equal after a save and a load.
-#[inline]
-pub(crate) fn save_alike(a: &StateModules, b: &StateModules) -> bool {
-    a.0.matches(&b.0, Typed::saves_as)
 }
 
 impl Fragments {

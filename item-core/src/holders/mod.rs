@@ -4,6 +4,5 @@ mod lists;
 mod save_entry;
 mod set;
 
-pub(crate) use lists::save_alike;
 pub use lists::{Fragments, StateModules, load_carefully, load_fast, save_and_report};
 pub use save_entry::SaveEntry;

@@ -3,7 +3,7 @@ use std::fmt;
 use item_model::integer_from_text;
 
 use super::text_type;
-use crate::codec::MapKey;
+use crate::codec::{Context, MapKey, Mention};
 
 /// The permanent identity of one item: it survives every move, save and trade.
 ///
@@ -48,8 +48,8 @@ impl MapKey for Handle {
     }
 
     #[inline]
-    fn mention(&self, cx: &crate::codec::Context) {
-        cx.mention(self.0);
+    fn mention(&self, cx: &Context) {
+        cx.mention(Mention::Handle(self.0));
     }
 }
 

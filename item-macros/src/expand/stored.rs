@@ -47,6 +47,8 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
     });
     let former_names = stored.former_names().map(|(_, name, _)| name);
     let write = stored.write.as_ref().map_or(quote!(__item::None), older);
+    let visible = stored.visible.map(secrets::audience);
+    let visible = visible.map_or(quote!(__item::None), |audience| quote!(__item::Some(#audience)));
     let line = quote_spanned!(ident.span()=> ::core::line!());
     let file = quote_spanned!(ident.span()=> ::core::file!());
     let declaration = quote! {
@@ -56,17 +58,13 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
             ),
             former_names: &[#(#former_names),*],
             write: #write,
+            visible: #visible,
             after_load: #after_load,
             migrations: &[#(#migrations),*],
         }
     };
     let declaration = replace_self(declaration, ident);
-    let visible = stored.visible.map(secrets::audience).map(|audience| {
-        quote!(const VISIBLE: __item::Option<__item::Audience> = __item::Some(#audience);)
-    });
     let info = quote! {
-        #visible
-
         fn info() -> &'static __item::TypeInfo {
             static __INFO: __item::TypeInfo = __item::TypeInfo::#constructor::<#ident>(#declaration);
             &__INFO

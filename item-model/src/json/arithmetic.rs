@@ -4,7 +4,7 @@ use super::Exact;
 
 impl Exact {
     /// Whether it has no more than `limit` digits before its point, and no more after it.
-    pub fn has_at_most(&self, limit: i64) -> bool {
+    pub(crate) fn has_at_most(&self, limit: i64) -> bool {
         self.exponent >= -limit && self.exponent <= limit - self.digits.len() as i64
     }
 
@@ -14,7 +14,7 @@ impl Exact {
     }
 
     /// Whether it is below zero.
-    pub fn is_negative(&self) -> bool {
+    pub(crate) fn is_negative(&self) -> bool {
         self.negative
     }
 

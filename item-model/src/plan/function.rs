@@ -7,7 +7,7 @@ use crate::json::{Exact, Json};
 use crate::spelling::integer_from_text;
 
 /// Every value of a 64-bit integer, signed or not.
-pub const ANY_INTEGER: RangeInclusive<i128> = i64::MIN as i128..=u64::MAX as i128;
+pub(crate) const ANY_INTEGER: RangeInclusive<i128> = i64::MIN as i128..=u64::MAX as i128;
 
 /// A number with more digits than this on either side of its point is neither scaled nor converted.
 const MAX_DIGITS: i64 = 1000;

@@ -6,7 +6,8 @@ mod pattern;
 mod run;
 mod table;
 
-pub use self::function::{ANY_INTEGER, Function, Rounding, Target};
+pub(crate) use self::function::ANY_INTEGER;
+pub use self::function::{Function, Rounding, Target};
 pub use self::pattern::{PathPattern, PatternSegment};
 pub use self::table::needs_bigint;
 use crate::json::Json;

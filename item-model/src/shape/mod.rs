@@ -320,7 +320,7 @@ impl Layout {
 }
 
 /// Finds the variant that `text` names, in any spelling that Unreal's importer takes.
-pub fn find_variant<'a>(variants: &'a [Variant], text: &str) -> Option<&'a Variant> {
+pub(crate) fn find_variant<'a>(variants: &'a [Variant], text: &str) -> Option<&'a Variant> {
     let whole = variants.iter().find(|variant| variant.name.eq_ignore_ascii_case(text));
     whole.or_else(|| variants.iter().find(|variant| spells_variant(text, &variant.name)))
 }

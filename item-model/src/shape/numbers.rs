@@ -50,7 +50,7 @@ impl Precision {
 }
 
 /// A regular expression, without anchors, for the decimal texts of an integer type's range.
-pub fn range_pattern(range: &RangeInclusive<i128>) -> String {
+pub(super) fn range_pattern(range: &RangeInclusive<i128>) -> String {
     let positive = from_one_to(*range.end());
     match -range.start() {
         0 => format!("(0|{positive})"),

@@ -40,7 +40,7 @@ impl Union {
     }
 
     /// The struct of a value in canonical spelling.
-    pub fn case_of(&self, value: &Json) -> Option<&Shape> {
+    pub(crate) fn case_of(&self, value: &Json) -> Option<&Shape> {
         self.case(value.get(&self.tag)?.as_str()?)
     }
 
