@@ -154,7 +154,7 @@ impl Layout {
     fn normalize_union(&self, union: &Union, value: &mut Json, problems: &mut Problems) {
         let tag = value.members().iter().find(|(key, _)| key.eq_ignore_ascii_case(&union.tag));
         let (tag, expected) = (tag.map(|(_, tag)| tag), || union.names().expected());
-        match tag.and_then(|tag| union.case_spelled(tag.as_str()?)) {
+        match tag.and_then(|tag| find_variant(&union.variants, tag.as_str()?)?.data.as_ref()) {
             Some(case) => self.normalize(case, value, problems),
             None => problems.under(&union.tag, |problems| match tag {
                 Some(tag) => problems.invalid(expected, tag),

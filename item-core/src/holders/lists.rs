@@ -282,5 +282,5 @@ pub fn load_carefully(registry: &Registry, json: &[u8]) -> Result<StateModules, 
 /// Loads by the fast path alone, so that a test can tell that it ran.
 pub fn load_fast(registry: &Registry, json: &str) -> Option<StateModules> {
     let loader = Loader { registry, role: Role::Module, fast: true };
-    loader.load_fast(json).map(|entries| StateModules(Set::new(entries)))
+    wire::fast::list(json, loader).map(|entries| StateModules(Set::new(entries)))
 }

@@ -34,7 +34,7 @@ pub(super) struct Read<'a> {
 }
 
 /// Reads a list. The `after_load` functions run only once every entry has been read.
-pub(super) fn list(text: &str, loader: Loader<'_>) -> Option<Vec<Entry>> {
+pub(crate) fn list(text: &str, loader: Loader<'_>) -> Option<Vec<Entry>> {
     let mut parser = Parser::new(text, true);
     let mut entries = Vec::<Entry>::new();
     parser.lexer.eat(b'[')?;

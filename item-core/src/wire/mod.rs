@@ -5,7 +5,7 @@
 
 mod careful;
 mod down;
-mod fast;
+pub(crate) mod fast;
 mod save;
 
 use item_model::{Role, decode};
@@ -28,13 +28,7 @@ impl Loader<'_> {
     /// Each entry is either read or held.
     pub(crate) fn load(self, bytes: &[u8]) -> Result<Vec<Entry>, LoadError> {
         let text = decode(bytes)?;
-        self.load_fast(&text).map_or_else(|| careful::list(&text, self), Ok)
-    }
-
-    /// `None` unless the fast path takes every entry.
-    #[inline]
-    pub(crate) fn load_fast(self, text: &str) -> Option<Vec<Entry>> {
-        fast::list(text, self)
+        fast::list(&text, self).map_or_else(|| careful::list(&text, self), Ok)
     }
 
     /// Finds a type by its newest name, for the fast path, which takes no former name.

@@ -127,9 +127,8 @@ impl Json {
 
     /// The deepest nesting of arrays and objects.
     pub fn depth(&self) -> usize {
-        let children = self.members().iter().map(|(_, value)| value).chain(self.elements());
-        let is_container = matches!(self, Json::Array(_) | Json::Object(_));
-        usize::from(is_container) + children.map(Json::depth).max().unwrap_or(0)
+        let deepest = self.children().map(|(_, child)| child.depth()).max();
+        usize::from(self.is_container()) + deepest.unwrap_or(0)
     }
 
     /// Sorts the keys of every object.

@@ -29,11 +29,11 @@ impl Json {
         out + "\n"
     }
 
-    fn is_container(&self) -> bool {
+    pub(super) fn is_container(&self) -> bool {
         matches!(self, Json::Array(_) | Json::Object(_))
     }
 
-    fn children(&self) -> impl Iterator<Item = (Option<&str>, &Json)> {
+    pub(super) fn children(&self) -> impl Iterator<Item = (Option<&str>, &Json)> {
         let members = self.members().iter().map(|(key, value)| (Some(key.as_str()), value));
         members.chain(self.elements().iter().map(|element| (None, element)))
     }

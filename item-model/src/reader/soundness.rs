@@ -70,9 +70,13 @@ fn error_in_shape(layout: &Layout, shape: &Shape) -> Option<String> {
 pub(super) fn error_in_own_keys(shape: &Shape) -> Option<String> {
     match shape {
         Shape::Option(inner) => error_in_own_keys(inner),
-        Shape::Struct(fields) => error_in_keys(fields.iter().map(|field| &field.key)),
+        Shape::Struct(fields) => {
+            errors_in_keys(fields.iter().map(|field| &field.key), false).flatten().next()
+        }
         Shape::Enum(variants) if variants.is_empty() => Some("an enum needs a variant".to_owned()),
-        Shape::Enum(variants) => error_in_keys(variants.iter().map(|variant| &variant.name)),
+        Shape::Enum(variants) => {
+            errors_in_keys(variants.iter().map(|variant| &variant.name), false).flatten().next()
+        }
         Shape::Union(union) => error_in_own_keys(&union.names())
             .or_else(|| union.cases().find_map(|(_, case)| error_in_own_keys(case))),
         _ => None,
@@ -89,10 +93,6 @@ fn is_key(layout: &Layout, key: &Shape) -> bool {
         (_, Shape::Enum(variants)) => variants.iter().all(|variant| variant.data.is_none()),
         _ => false,
     }
-}
-
-fn error_in_keys<'a>(keys: impl Iterator<Item = &'a String>) -> Option<String> {
-    errors_in_keys(keys, false).flatten().next()
 }
 
 fn error_in_default(layout: &Layout, field: &Field) -> Option<String> {

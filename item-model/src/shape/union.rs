@@ -2,7 +2,6 @@
 
 use super::{Field, Shape, Variant};
 use crate::json::Json;
-use crate::spelling::spells_variant;
 
 /// Such as `{"kind": "fire", "dps": 3}`.
 ///
@@ -42,13 +41,6 @@ impl Union {
     /// The struct of a value in canonical spelling.
     pub(crate) fn case_of(&self, value: &Json) -> Option<&Shape> {
         self.case(value.get(&self.tag)?.as_str()?)
-    }
-
-    /// The struct of the variant that `text` names in any spelling.
-    pub(crate) fn case_spelled(&self, text: &str) -> Option<&Shape> {
-        let whole = self.cases().find(|(variant, _)| variant.name.eq_ignore_ascii_case(text));
-        let found = whole.or_else(|| self.cases().find(|(one, _)| spells_variant(text, &one.name)));
-        found.map(|(_, shape)| shape)
     }
 
     /// The values of the tag, as an enum.
