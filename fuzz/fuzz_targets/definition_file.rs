@@ -14,7 +14,7 @@ fn seeds() -> Vec<String> {
     let fragments = CATALOG.iter().flat_map(|definition| definition.fragments().iter());
     let mut seeds: Vec<String> =
         fragments.map(|fragment| file(fragment.name(), fragment.to_json().unwrap())).collect();
-    for info in item_core::__internal::types(item_core::Registry::global().unwrap()) {
+    for info in item_core::Registry::global().unwrap().types() {
         let layout = &info.described().layout;
         let values = (0..4).filter_map(|seed| Sampler::random(layout, seed).value(&layout.root));
         seeds.extend(values.map(|data| file(info.name, data.to_string())));

@@ -124,5 +124,5 @@ const _: () = {
 
     field_type!(OwnerId as OwnerId, i64::from, |_, _| ());
     field_type!(ContainerId as Handle, Handle::get, |cx: &Context, id: Handle| cx
-        .mention_container(id.get()));
+        .mention(item_core::__internal::Mention::Container(id.get())));
 };

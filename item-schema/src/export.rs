@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_core::__internal::{TypeInfo, types};
+use item_core::__internal::TypeInfo;
 use item_core::Registry;
 use item_model::{Json, Role};
 
@@ -55,7 +55,7 @@ impl Exported {
 pub fn assert_current(dir: impl AsRef<Path>) {
     let registry = Registry::global().unwrap_or_else(|error| panic!("{error}"));
     let is_linked =
-        |name: &str| types(registry).any(|own| own.origin.contains(&format!("::{name} at ")));
+        |name: &str| registry.types().any(|own| own.origin.contains(&format!("::{name} at ")));
     let package = std::env::var_os("CARGO_MANIFEST_DIR");
     if let Some((file, name)) = package.and_then(|own| programs::unlinked(own.as_ref(), is_linked))
     {
@@ -155,7 +155,7 @@ impl<'a> Exporter<'a> {
 
         // A file that was written by hand stays, as long as it means what this build does.
         let mut wanted = contract.derived_files(dir);
-        for info in types(self.registry) {
+        for info in self.registry.types() {
             let (described, own) =
                 (info.described(), &contract.types[&info.name.to_ascii_lowercase()]);
             let history = info.names().find_map(|name| committed.find(name));
@@ -220,9 +220,12 @@ impl<'a> Exporter<'a> {
             return Err(Error::EmptyRegistry);
         }
         let mut contract = committed.clone();
-        let added = types(self.registry).try_for_each(|info| add(&mut contract, info));
+        let added = self.registry.types().try_for_each(|info| add(&mut contract, info));
         let is_registered = |name: &str| {
-            types(self.registry).flat_map(TypeInfo::names).any(|own| own.eq_ignore_ascii_case(name))
+            self.registry
+                .types()
+                .flat_map(TypeInfo::names)
+                .any(|own| own.eq_ignore_ascii_case(name))
         };
         let is_gone =
             |old: &&History| !is_registered(&old.name) && !committed.is_retired(&old.name);
@@ -265,7 +268,7 @@ fn writes(contract: &Contract) -> Json {
 
 /// Gives a contract that was read from files the `with` and `down` functions of the game.
 pub(crate) fn lend_functions(contract: &mut Contract, registry: &Registry) -> Result<(), Error> {
-    for info in types(registry) {
+    for info in registry.types() {
         let Some(history) = contract.types.get_mut(&info.name.to_ascii_lowercase()) else {
             continue;
         };

@@ -5,7 +5,6 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use item_core::LoadError;
 use item_model::{Json, MAX_BYTES};
 
 use crate::Error;
@@ -29,8 +28,7 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Json, Error> {
     if bytes.len() > MAX_BYTES {
         return Err(Error::file(path, format!("larger than the limit of {} MiB", MAX_BYTES >> 20)));
     }
-    let text =
-        item_model::decode(bytes).map_err(|error| Error::file(path, LoadError::from(error)))?;
+    let text = item_model::decode(bytes).map_err(|error| Error::file(path, error))?;
     Json::parse(&text).map_err(|error| Error::file(path, format!("not JSON: {error}")))
 }
 
@@ -48,7 +46,7 @@ pub fn holds(path: &Path, json: &Json) -> bool {
         }
     }
     let Ok(bytes) = fs::read(path) else { return false };
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let Ok(text) = item_model::decode_text(&bytes) else { return false };
     Json::parse(&text).is_ok_and(|found| same(&found, json))
 }
 

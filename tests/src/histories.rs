@@ -3,7 +3,6 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use item_core::__internal::types;
 use item_core::{Registry, StateModules};
 use item_model::{Envelope, Json};
 use item_schema::__internal::{Sampler, read_unproved};
@@ -98,7 +97,7 @@ pub fn released(registries: &[Registry]) -> TempDir {
 /// The contracts before and after a change, even one that an export would refuse.
 pub fn before_and_after(old: &Registry, new: &Registry) -> (Contract, Contract) {
     let (before, after) = (exported(old), exported(new));
-    for info in types(old) {
+    for info in old.types() {
         let file = format!("modules/{}/v{}.schema.json", info.name, info.version);
         if after.path().join("modules").join(info.name).exists()
             && !after.path().join(&file).exists()
@@ -111,7 +110,7 @@ pub fn before_and_after(old: &Registry, new: &Registry) -> (Contract, Contract) 
 
 /// Random valid lists of the only module in a registry.
 pub fn samples(registry: &Registry, count: u64) -> Vec<String> {
-    let info = types(registry).next().unwrap();
+    let info = registry.types().next().unwrap();
     let layout = &info.described().layout;
     let data = (0..count).map(|seed| Sampler::random(layout, seed).value(&layout.root).unwrap());
     data.map(|data| {

@@ -32,8 +32,7 @@ fn a_tag_container_keeps_the_first_spelling_however_it_is_filled() {
 
 #[test]
 fn the_librarys_own_structs_have_their_reserved_shapes() {
-    let types = item_core::__internal::types(&item_tests::REGISTRY)
-        .flat_map(|info| &info.described().layout.types);
+    let types = item_tests::REGISTRY.types().flat_map(|info| &info.described().layout.types);
     let own: Vec<_> = types
         .filter(|(name, _)| name.starts_with("item.") && !name.starts_with("item.foreign."))
         .collect();

@@ -28,7 +28,7 @@ fn output_is_repeatable_and_a_second_export_changes_nothing() {
 fn reading_a_contract_gives_the_shapes_that_were_exported() {
     // The shapes are private to a contract, but its debug form shows them whole.
     let read = format!("{:?}", Contract::read(exported(&REGISTRY)).unwrap());
-    for info in item_core::__internal::types(&REGISTRY) {
+    for info in REGISTRY.types() {
         assert!(
             read.contains(&format!("{:?}", info.described().layout.settled())),
             "{}",

@@ -4,7 +4,6 @@ mod reference;
 mod soundness;
 
 use item_conformance::{Allowance, Runtime};
-use item_core::__internal::types;
 use item_core::{Registry, StateModules};
 use item_model::Json;
 use item_schema::{Contract, Validator};
@@ -14,7 +13,10 @@ use item_tests::tree;
 
 #[test]
 fn the_generated_histories_use_every_field_type_and_step() {
-    let infos = HISTORIES.iter().flat_map(|history| &history.registries).flat_map(types);
+    let infos = HISTORIES
+        .iter()
+        .flat_map(|history| &history.registries)
+        .flat_map(item_core::Registry::types);
     let described: String = infos
         .map(|info| format!("{:?}{:?}", info.described().layout, info.described().migrations))
         .collect();

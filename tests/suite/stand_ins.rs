@@ -5,7 +5,6 @@ use std::time::{Duration, SystemTime};
 
 use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use indexmap::IndexMap;
-use item_core::__internal::types;
 use item_core::{Date, Handle, StateModule, StateModules, Uuid};
 use item_inventory::ContainerId;
 use item_tests::{list_of, m, only};
@@ -19,7 +18,7 @@ fn a_type_of_another_crate_is_the_same_in_the_contract_and_in_the_save() {
         few: SmallVec<[u8; 2]>, bag: ContainerId
     });
     let [a, b] =
-        [&ours, &theirs].map(|registry| &types(registry).next().unwrap().described().layout);
+        [&ours, &theirs].map(|registry| &registry.types().next().unwrap().described().layout);
     assert_eq!(a, b);
     let keys = r#""at":"1969-12-31T23:59:59.000000001Z","on":"1600-02-29","wait":"P1DT0.5S","id":"123e4567-e89b-42d3-a456-426614174000","by":{"a":1,"b":2},"few":[1,2,3],"bag":"7""#;
     for registry in [ours, theirs] {
@@ -75,7 +74,7 @@ fn via_looks_through_collections_whose_own_type_does_not_convert() {
         #[item(via = String)] whole: Vec<u8>,
         #[item(via = u8)] h: Vec<std::num::NonZeroU8>
     });
-    let [a, b] = [&stored, &converted].map(|own| &types(own).next().unwrap().described().layout);
+    let [a, b] = [&stored, &converted].map(|own| &own.types().next().unwrap().described().layout);
     assert_eq!(a, b);
     let keys = r#""a":[2,1],"b":[null,3],"c":[4],"d":[5,6],"e":{"x":[7]},"f":[8,9],"g":{"1":2},"whole":"ab","h":[1,2]"#;
     let load = |keys: &str| StateModules::from_json_with(&converted, list_of("M", keys)).unwrap();

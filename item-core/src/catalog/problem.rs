@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use item_model::{Excerpt, Excerpter};
+
 use super::source::Source;
 use crate::RegistryError;
 
@@ -29,17 +31,9 @@ impl CatalogError {
         let mut problems = Vec::new();
         for in_one_file in found.chunk_by(|a, b| a.0 == b.0) {
             let Source { path, text, .. } = &sources[in_one_file[0].0];
-            let (mut done, mut line, mut column) = (0, 1, 1);
+            let mut excerpter = Excerpter::new(text, EXCERPT_REACH);
             for (_, offset, message) in in_one_file {
-                let place = offset.map(|offset| {
-                    let offset = item_model::floor_boundary(text, offset);
-                    for character in text[done..offset].chars() {
-                        (line, column) =
-                            if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
-                    }
-                    done = offset;
-                    Place { line, column, excerpt: excerpt(text, offset) }
-                });
+                let place = offset.map(|offset| excerpter.at(offset..offset));
                 problems.push(CatalogProblem {
                     file: path.clone(),
                     place,
@@ -49,17 +43,6 @@ impl CatalogError {
         }
         CatalogError(problems)
     }
-}
-
-/// The line before and after `offset`.
-fn excerpt(text: &str, offset: usize) -> [String; 2] {
-    fn shown(characters: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
-        let line = characters.take_while(|character| !matches!(character, '\n' | '\r'));
-        line.take(EXCERPT_REACH)
-            .map(|character| if character.is_control() { ' ' } else { character })
-    }
-    let before: Vec<char> = shown(text[..offset].chars().rev()).collect();
-    [before.into_iter().rev().collect(), shown(text[offset..].chars()).collect()]
 }
 
 impl From<RegistryError> for CatalogError {
@@ -92,15 +75,8 @@ impl fmt::Debug for CatalogError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CatalogProblem {
     file: PathBuf,
-    place: Option<Place>,
+    place: Option<Excerpt>,
     message: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Place {
-    line: usize,
-    column: usize,
-    excerpt: [String; 2],
 }
 
 impl CatalogProblem {
@@ -126,7 +102,9 @@ impl fmt::Display for CatalogProblem {
         match &self.place {
             None if self.file.as_os_str().is_empty() => f.write_str(message),
             None => write!(f, "{file}: {message}"),
-            Some(Place { line, column, excerpt: [before, after] }) => {
+            Some(Excerpt { line, column, parts }) => {
+                let [before, _, after] =
+                    parts.each_ref().map(|part| part.replace(char::is_control, " "));
                 let indent = before.chars().count();
                 write!(
                     f,

@@ -29,7 +29,7 @@ impl Source {
                 format!("larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
             );
         }
-        let (text, _, false) = encoding_rs::UTF_8.decode(bytes) else {
+        let Ok(text) = item_model::decode_text(bytes) else {
             return Source::unreadable(path, LoadError::Encoding);
         };
         let mut source = Source {

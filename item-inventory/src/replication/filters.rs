@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use item_core::__internal::{TypeInfo, to_json_for, type_of, undeclared_parts};
+use item_core::__internal::{TypeInfo, to_json_for, undeclared_parts};
 use item_core::{StateModule, StateModules, Tag};
 
 use super::Viewer;
@@ -38,7 +38,7 @@ type ModuleFilter = Box<dyn Fn(&mut StateModules, &Viewer<'_>) + Send + Sync>;
 
 impl<M: StateModule> Filtered for M {
     fn add(filter: Filter<M>, to: &mut Filters) {
-        to.types.push(type_of::<M>());
+        to.types.push(M::info());
         to.withheld.take();
         to.modules.push(Box::new(move |modules, viewer| {
             if let Some(shown) = modules.remove().and_then(|module| filter(module, viewer)) {

@@ -101,7 +101,9 @@ impl Target {
             Some(_) => patiently(|| fs::read(&path)).map_err(io)?,
             None => Vec::new(),
         };
-        let format = format_of(&encoding_rs::UTF_8.decode(&bytes).0);
+        // A damaged file of a newer format must not be overwritten either.
+        let text = item_core::__internal::decode_text(&bytes).unwrap_or_else(|error| error.lossy);
+        let format = format_of(&text);
         refuse_newer(format).map_err(|error| error.in_file(Some(file)))?;
         let stored = (!bytes.is_empty()).then(|| Revision::of(&bytes));
         Ok(Target { file: file.to_owned(), path, permissions, stored })

@@ -72,13 +72,9 @@ impl Save {
 
     /// Reads a document. Its module lists are not read until it is loaded.
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Save, SaveFileError> {
-        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(json.as_ref());
-        if is_malformed {
-            return Err(SaveFileError::invalid(
-                "",
-                format_args!("it is not valid {}", encoding.name()),
-            ));
-        }
+        let text = item_core::__internal::decode_text(json.as_ref()).map_err(|error| {
+            SaveFileError::invalid("", format_args!("it is not valid {}", error.encoding))
+        })?;
         let document = quick::document(&text).map_or_else(|| serde_json::from_str(&text), Ok);
         let document = document.map_err(|error| {
             refuse_newer(format_of(&text)).err().unwrap_or_else(|| explain(&text, &error))

@@ -268,56 +268,5 @@ pub(super) fn open<'a>(flow: &mut Flow<'a>, old: &'a Layout) {
 
 /// What it means that a key is missing, unless it is required.
 pub(super) fn meaning_if_missing(layout: &Layout, field: &Field) -> Option<Json> {
-    let default = field.default.as_ref().map(|default| completed(layout, &field.shape, default));
-    default.or(field.omit_none.then_some(Json::Null))
-}
-
-/// A value with the defaults of its missing keys written out.
-fn completed(layout: &Layout, shape: &Shape, value: &Json) -> Json {
-    /// In a file written by hand, a default can contain itself, or double at each level.
-    const MOST_VALUES: usize = 10_000;
-
-    fn fill(layout: &Layout, shape: &Shape, value: &mut Json, depth: usize, left: &mut usize) {
-        *left = left.saturating_sub(1);
-        let mut inner = |shape, value: &mut Json| fill(layout, shape, value, depth + 1, left);
-        match (layout.resolve_for(shape, value), value) {
-            _ if depth > item_model::MAX_DEPTH => {}
-            (Shape::Option(shape), value) => inner(shape, value),
-            (Shape::List(shape, _) | Shape::Set(shape, _), Json::Array(elements)) => {
-                elements.iter_mut().for_each(|element| inner(shape, element));
-            }
-            (Shape::Tuple(positions), Json::Array(elements)) => {
-                positions.iter().zip(elements).for_each(|(shape, element)| inner(shape, element));
-            }
-            (Shape::Map { value: shape, .. }, Json::Object(members)) => {
-                members.iter_mut().for_each(|(_, member)| inner(shape, member));
-            }
-            (Shape::Enum(variants), value) => {
-                for variant in variants {
-                    variant
-                        .data
-                        .as_ref()
-                        .zip(value.get_mut(&variant.name))
-                        .into_iter()
-                        .for_each(|(s, v)| inner(s, v));
-                }
-            }
-            (Shape::Struct(fields), value @ Json::Object(_)) => {
-                for field in fields {
-                    if let (None, Some(default), 1..) =
-                        (value.get(&field.key), &field.default, *left)
-                    {
-                        value.set(&field.key, default.clone());
-                    }
-                    if let Some(member) = value.get_mut(&field.key) {
-                        fill(layout, &field.shape, member, depth + 1, left);
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-    let (mut value, mut left) = (value.clone(), MOST_VALUES);
-    fill(layout, shape, &mut value, 0, &mut left);
-    value
+    layout.full_default(field).or(field.omit_none.then_some(Json::Null))
 }

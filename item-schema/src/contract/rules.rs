@@ -4,7 +4,6 @@ use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use item_core::LoadError;
 use item_model::{Layout, decode};
 
 use super::Contract;
@@ -30,7 +29,7 @@ impl Contract {
                 let limit = MAX_FILE_BYTES >> 20;
                 return Err(Error::file(path, format!("larger than the limit of {limit} MiB")));
             }
-            let text = decode(bytes).map_err(|error| Error::file(path, LoadError::from(error)))?;
+            let text = decode(bytes).map_err(|error| Error::file(path, error))?;
             let rules = std::thread::scope(|scope| {
                 let builder = std::thread::Builder::new().stack_size(PARSER_STACK_BYTES);
                 let parser = builder.spawn_scoped(scope, || Rules::parse(&text, &self));

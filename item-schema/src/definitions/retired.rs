@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use item_core::{DefinitionId, LoadError};
+use item_core::DefinitionId;
 use item_model::Json;
 
 use crate::Error;
@@ -25,8 +25,7 @@ pub(super) fn read(dir: &Path) -> Result<Retired, Error> {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         read => read.map_err(Error::io(&file))?,
     };
-    let text =
-        item_model::decode(&bytes).map_err(|error| Error::file(&file, LoadError::from(error)))?;
+    let text = item_model::decode(&bytes).map_err(|error| Error::file(&file, error))?;
     let ids = text.lines().zip(1..).filter_map(|(line, number)| {
         let invalid = |cause| Error::file(&file, format_args!("line {number}: {cause}"));
         parse(line.trim()).map_err(invalid).transpose()

@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use item_model::decode_text;
+
 use crate::{Error, files};
 
 /// All the files of one generator.
@@ -64,7 +66,9 @@ impl Generated {
                     ));
                 }
                 Err(error) => return Err(Error::io(&path)(error)),
-                Ok(found) if encoding_rs::UTF_8.decode(&found).0.lines().eq(text.lines()) => {
+                Ok(found)
+                    if decode_text(&found).is_ok_and(|found| found.lines().eq(text.lines())) =>
+                {
                     continue;
                 }
                 Ok(_) => {}
@@ -106,9 +110,8 @@ impl Generated {
         let is_plain_file = path.symlink_metadata().is_ok_and(|metadata| metadata.is_file());
         is_plain_file
             && File::open(path).and_then(|file| file.take(256).read_to_end(&mut head)).is_ok()
-            && encoding_rs::UTF_8
-                .decode(&head)
-                .0
+            // The head may end inside a character.
+ && decode_text(&head).unwrap_or_else(|error| error.lossy)
                 .lines()
                 .next()
                 .is_some_and(|line| line.contains(&self.mark))

@@ -60,11 +60,7 @@ impl<'a> Draft<'a> {
 
     /// Refuses a name that the type cannot have.
     pub(crate) fn history(&mut self, name: &str, role: Role) -> Result<&mut History, Error> {
-        let is_reserved = name.to_ascii_lowercase().starts_with("std");
-        let reserved = is_reserved.then(|| {
-            "names that start with `Std` are reserved for the library's fragments".to_owned()
-        });
-        match error_in_name(name).or(reserved) {
+        match error_in_name(name) {
             Some(cause) => Err(Error::of_type(name, cause)),
             None => self.contract.history_for(name, role),
         }

@@ -3,7 +3,6 @@
 use std::io;
 
 use item_core::LoadError;
-use item_model::ListError;
 
 use super::{Migrated, Unmigrated};
 use crate::input::{Document, Input, MAX_DOCUMENT_BYTES, Places, Seen, offset_in};
@@ -110,8 +109,8 @@ impl Row {
         migrate: Migrate<'_>,
         mut line: usize,
         places: Places<'_>,
-    ) -> Result<(), ListError> {
-        let text = str::from_utf8(bytes).map_err(|_| ListError::Encoding)?.trim_ascii_end();
+    ) -> Result<(), LoadError> {
+        let text = str::from_utf8(bytes).map_err(|_| LoadError::Encoding)?.trim_ascii_end();
         let (lists, mut copied) = (places.lists(text)?, 0);
         self.seen = Seen::of(&lists);
         for list in lists.all {

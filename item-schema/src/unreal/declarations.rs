@@ -110,7 +110,8 @@ impl Declarations {
                 format!("larger than the limit of {} MiB", MAX_BYTES >> 20),
             ));
         }
-        let (text, _, has_errors) = encoding_rs::UTF_8.decode(&bytes);
+        let decoded = item_model::decode_text(&bytes);
+        let (has_errors, text) = (decoded.is_err(), decoded.unwrap_or_else(|error| error.lossy));
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let place = Place { file: path.into(), line: 1 };
         if text.contains('\0') {

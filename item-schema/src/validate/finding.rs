@@ -3,7 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use item_model::{ListError, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, Path, within_data};
+use item_model::{
+    Excerpt, Excerpter, LoadError, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, Path, within_data,
+};
 
 use crate::input::{Locator, offset_in};
 
@@ -132,12 +134,12 @@ impl Finding {
         self
     }
 
-    pub(super) fn of_load(error: &ListError, text: &str) -> Finding {
+    pub(super) fn of_load(error: &LoadError, text: &str) -> Finding {
         let new = |rule, expected: &str, found: &str| {
             Finding::new(rule, Path::default(), expected, found)
         };
         match error {
-            ListError::Syntax { message, line, column, .. } => {
+            LoadError::Syntax { message, line, column, .. } => {
                 let line_start: usize =
                     text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
                 let start = item_model::floor_boundary(text, line_start + column.saturating_sub(1));
@@ -145,13 +147,13 @@ impl Finding {
                 finding.0.span = start..item_model::ceil_boundary(text, start + 1);
                 finding
             }
-            ListError::NotAList { found, .. } => new(Rule::Value, "a list of entries", found)
+            LoadError::NotAList { found, .. } => new(Rule::Value, "a list of entries", found)
                 .with_advice("`--at` finds lists inside a larger document"),
-            ListError::TooLarge => Finding::too_large(MAX_BYTES),
-            ListError::TooManyEntries => {
+            LoadError::TooLarge => Finding::too_large(MAX_BYTES),
+            LoadError::TooManyEntries => {
                 new(Rule::Limit, &format!("at most {MAX_ENTRIES} entries"), "more")
             }
-            ListError::TooDeep => {
+            LoadError::TooDeep => {
                 new(Rule::Limit, &format!("at most {MAX_DEPTH} levels of nesting"), "more")
             }
             _ => new(
@@ -215,26 +217,10 @@ pub(super) fn place<'a>(
     text: &str,
     first_line: usize,
 ) {
-    let (mut offset, mut line, mut column) = (0, first_line, 1);
+    let mut excerpter = Excerpter::new(text, CONTEXT);
     for Finding(finding) in findings {
-        // One list can lie inside another that was selected too.
-        if finding.span.start < offset {
-            (offset, line, column) = (0, first_line, 1);
-        }
-        for character in text[offset..finding.span.start].chars() {
-            (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
-        }
-        offset = finding.span.start;
-        (finding.line, finding.column) = (line, column);
-
-        let on_line = |c: &char| !matches!(c, '\n' | '\r');
-        let before: Vec<char> =
-            text[..offset].chars().rev().take_while(on_line).take(CONTEXT).collect();
-        let marked: String =
-            text[finding.span.clone()].chars().take_while(on_line).take(CONTEXT).collect();
-        let after =
-            text[offset + marked.len()..].chars().take_while(on_line).take(CONTEXT).collect();
-        finding.excerpt = [before.into_iter().rev().collect(), marked, after];
+        let Excerpt { line, column, parts } = excerpter.at(finding.span.clone());
+        (finding.line, finding.column, finding.excerpt) = (first_line + line - 1, column, parts);
     }
 }
 

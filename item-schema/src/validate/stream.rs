@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::AddAssign;
 
-use item_model::ListError;
+use item_model::LoadError;
 use rayon::prelude::*;
 
 use super::finding::place;
@@ -122,7 +122,7 @@ impl Job<'_> {
             },
             Err(_) => {
                 let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-                let mut finding = Finding::of_load(&ListError::Encoding, valid);
+                let mut finding = Finding::of_load(&LoadError::Encoding, valid);
                 finding.mark(valid, &valid[valid.len()..]);
                 (valid, refused(finding))
             }

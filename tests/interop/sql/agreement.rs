@@ -1,6 +1,5 @@
 //! SQL beside the loader.
 
-use item_core::__internal::types;
 use item_core::{ItemData, Registry, StateModule, StateModules, Tag};
 use item_model::{Envelope, Json};
 use item_schema::Contract;
@@ -108,7 +107,8 @@ fn migrated(registry: &Registry, list: &str) -> Option<Json> {
     let entry = Envelope::open(raw);
     let (version, mut data) =
         entry.version.zip(entry.data).filter(|_| entry.problems.first_fatal().is_none())?;
-    for migration in &types(registry).next().unwrap().described().migrations[version as usize - 1..]
+    for migration in
+        &registry.types().next().unwrap().described().migrations[version as usize - 1..]
     {
         migration.steps.iter().try_for_each(|step| step.apply(&mut data)).ok()?;
     }

@@ -20,7 +20,6 @@ mod tests {
     use std::fs;
     use std::path::Path;
 
-    use item_core::__internal::types;
     use item_core::StateModules;
     use item_schema::{Contract, Exporter, Validator};
     use item_tests::exported;
@@ -42,7 +41,7 @@ mod tests {
             contracts().into_iter().filter(|(name, ..)| *name != "by_hand")
         {
             let (again, mut compared) = (exported(&registry), 0);
-            for info in types(&registry) {
+            for info in registry.types() {
                 let dir = format!("{}s/{}", info.role, info.name);
                 for file in fs::read_dir(again.path().join(&dir)).unwrap().map(Result::unwrap) {
                     let original = Path::new(folder).join(&dir).join(file.file_name());
