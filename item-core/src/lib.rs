@@ -61,11 +61,13 @@ mod wire;
 pub use catalog::{Catalog, CatalogError, CatalogProblem};
 pub use definition::Definition;
 pub use entry::EntryRef;
-pub use error::{LoadError, Mismatch, RegistryError, SaveError};
+pub use error::{Mismatch, SaveError};
 pub use held::{AddError, Held, HoldReason};
 pub use holders::{Fragments, SaveEntry, StateModules};
 pub use item::{Item, NotFinite};
 pub use item_macros::{Fragment, ItemData, StateModule};
+#[doc(inline)]
+pub use item_model::{LoadError, RegistryError};
 pub use registry::{Registry, RegistryBuilder};
 pub use traits::{Fragment, ItemData, StateModule};
 pub use values::{Date, Decimal, DefinitionId, Handle, ParseError, RawJson, Tag, TagSet, Uuid};
@@ -93,8 +95,8 @@ pub mod __private {
     pub use crate::accessors::{HoldsFragments, HoldsModules};
     pub use crate::codec::bridge::{deserialize, json_schema, schema_name, serialize};
     pub use crate::codec::{
-        Adapter, Audience, Blank, Borrowed, Bound, Context, Direct, Enum, FieldType, Foreign, Kind,
-        Limits, MapKey, Nullable, OmitNone, Outside, Reader, Record, Variants, Via, Writer,
+        Adapter, AsForeign, Audience, Blank, Borrowed, Bound, Context, Direct, Enum, FieldType,
+        Foreign, Kind, Limits, MapKey, Nullable, OmitNone, Reader, Record, Variants, Via, Writer,
         read_enum, read_numbered, read_record, read_tagged, read_text, write_enum, write_tagged,
     };
     pub use crate::describe::Builder;
@@ -124,7 +126,7 @@ pub mod __private {
         Pattern::new(source).expect("the derive has read the pattern")
     }
 
-    /// Stands for what a compile error has already refused, so that the error comes alone.
+    /// A placeholder for code that a compile error has already refused, so that no second error follows.
     pub fn refused<T>() -> T {
         unreachable!("the derive reported an error")
     }
@@ -141,10 +143,7 @@ pub mod __internal {
     pub use crate::codec::direct::{Parser, print};
     pub use crate::codec::{Audience, Mention, deserialize_text, serialize_text};
     pub use crate::holders::{load_carefully, load_fast, save_and_report};
-    pub use crate::shown::{to_json_for, type_of, undeclared_parts};
+    pub use crate::shown::{to_json_for, undeclared_parts};
     pub use crate::type_info::TypeInfo;
-
-    pub fn types(registry: &crate::Registry) -> impl Iterator<Item = &'static TypeInfo> {
-        registry.types()
-    }
+    pub use item_model::decode_text;
 }

@@ -7,14 +7,14 @@ use item_model::{Downgrade, Find, Json, Layout, Lineage, Narrowed, decode, read_
 /// What `write` and `history` declare.
 pub struct Older {
     pub version: u8,
-    /// The file of that version's schema.
+    /// The content of that version's schema file.
     schema: &'static [u8],
-    /// A pointer, so that a game without `write` links no reader of schemas.
+    /// A function pointer, so that a game without `write` does not link the reader of schemas.
     read: fn(&[u8], &str, u8) -> Layout,
     layout: OnceLock<Arc<Layout>>,
-    /// A save has no registry, and knows the split-off modules only from the list at hand. So there
-    /// is one for each set of them, which the addresses of their layouts tell apart.
-    ways_down: RwLock<Vec<(Vec<usize>, Arc<Downgrade>)>>,
+    /// The cached downgrades. A save has no registry, and knows only the split-off modules in the list being saved. So
+    /// there is a downgrade for each set of those, keyed by the addresses of their layouts.
+    downgrades: RwLock<Vec<(Vec<usize>, Arc<Downgrade>)>>,
     narrowed: OnceLock<Option<Narrowed>>,
 }
 
@@ -25,12 +25,12 @@ impl Older {
             schema,
             read,
             layout: OnceLock::new(),
-            ways_down: RwLock::new(Vec::new()),
+            downgrades: RwLock::new(Vec::new()),
             narrowed: OnceLock::new(),
         }
     }
 
-    /// The quick way down, which a type has if it depends on no other entry.
+    /// The quick downgrade, which a type has if it depends on no other entry.
     pub(crate) fn narrowed(&self, of: Lineage<'_>) -> Option<&Narrowed> {
         self.narrowed.get_or_init(|| Narrowed::new(&self.downgrade(of, &|_| None))).as_ref()
     }
@@ -38,17 +38,20 @@ impl Older {
     pub(crate) fn downgrade<'a>(&self, of: Lineage<'a>, find: Find<'_, 'a>) -> Arc<Downgrade> {
         let parts = of.parts_after(self.version, find).into_iter().filter_map(find);
         let parts: Vec<usize> = parts.map(|part| std::ptr::from_ref(part.layout).addr()).collect();
-        let known = self.ways_down.read().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, way)) = known.iter().find(|(own, _)| *own == parts) {
-            return way.clone();
+        let known = self.downgrades.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, downgrade)) = known.iter().find(|(own, _)| *own == parts) {
+            return downgrade.clone();
         }
         drop(known);
         let layout = (self.layout).get_or_init(|| {
             Arc::new((self.read)(self.schema, of.name_at(self.version), self.version))
         });
-        let way = Arc::new(Downgrade::new(of, self.version, layout.clone(), find));
-        self.ways_down.write().unwrap_or_else(PoisonError::into_inner).push((parts, way.clone()));
-        way
+        let downgrade = Arc::new(Downgrade::new(of, self.version, layout.clone(), find));
+        self.downgrades
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push((parts, downgrade.clone()));
+        downgrade
     }
 }
 

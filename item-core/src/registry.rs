@@ -53,13 +53,13 @@ macro_rules! retire {
 #[derive(Clone)]
 pub struct Registry {
     by_name: FxHashMap<&'static str, &'static TypeInfo>,
-    /// Also by each former name.
+    /// Each type by its name and its former names, in lower case.
     by_lower_case: BTreeMap<String, &'static TypeInfo>,
     retired: BTreeSet<String>,
 }
 
 impl Registry {
-    /// Every type in the program, but those with `register = false`.
+    /// Every type in the program, except those with `register = false`.
     ///
     /// A crate that is never named is not linked, and so registers nothing: `use my_game as _;`
     /// fixes that.
@@ -98,7 +98,9 @@ impl Registry {
         self.retired().any(|own| own.eq_ignore_ascii_case(name)) && self.find(name).is_none()
     }
 
-    pub(crate) fn types(&self) -> impl Iterator<Item = &'static TypeInfo> {
+    /// For the sibling crates. No part of the public interface.
+    #[doc(hidden)]
+    pub fn types(&self) -> impl Iterator<Item = &'static TypeInfo> {
         let is_newest = |(name, info): &(&String, &&TypeInfo)| info.name.eq_ignore_ascii_case(name);
         self.by_lower_case.iter().filter(is_newest).map(|(_, info)| *info)
     }
@@ -168,7 +170,7 @@ impl RegistryBuilder {
             if let Some(other) = by_lower_case.insert(name.to_ascii_lowercase(), info)
                 && !std::ptr::eq(other, info)
             {
-                return Err(RegistryError { name, origins: [other.origin, info.origin] });
+                return Err(RegistryError::new(name, [other.origin, info.origin]));
             }
         }
         let by_name = self.types.iter().map(|&info| (info.name, info)).collect();

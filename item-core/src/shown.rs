@@ -1,9 +1,9 @@
-//! A list of modules as a client is shown it.
+//! Writes a list of modules for a client, without what that client may not see.
 
 use crate::codec::Audience;
 use crate::entry::{Entry, Typed};
 use crate::type_info::TypeInfo;
-use crate::{EntryRef, Registry, SaveError, StateModule, StateModules, wire};
+use crate::{EntryRef, Registry, SaveError, StateModules, wire};
 
 /// Writes the modules that `audience` may see and `is_wanted` accepts, with a default for each hidden
 /// field. Held entries and unknown keys are left out, since only a newer build knows who may see them.
@@ -20,15 +20,10 @@ pub fn to_json_for(
     audience.writing(|| wire::save(&entries, drop))
 }
 
-/// What the derive knows of a module.
-pub fn type_of<M: StateModule>() -> &'static TypeInfo {
-    M::info()
-}
-
-/// The modules that may hold a secret and do not say who sees them. Each was split off one that is
-/// restricted, hides a field, is among `filtered`, or is itself such a part.
+/// The split-off modules that may hold a secret but do not declare who sees them. Such a part comes from a module that
+/// is restricted, hides a field, is among `filtered`, or is itself such a part.
 ///
-/// The pairs are the name of the part and the name of the module that it came from.
+/// Each pair is the name of the part and the name of the module that it came from.
 pub fn undeclared_parts(
     registry: &Registry,
     filtered: &[&'static TypeInfo],

@@ -9,6 +9,10 @@ use quote::ToTokens;
 pub struct Errors(Vec<syn::Error>);
 
 impl Errors {
+    pub fn add(&mut self, error: syn::Error) {
+        self.0.push(error);
+    }
+
     pub fn at(&mut self, span: Span, message: impl Display) {
         self.0.push(syn::Error::new(span, message));
     }
@@ -25,15 +29,4 @@ impl Errors {
     pub fn into_compile_errors(self) -> TokenStream {
         self.0.into_iter().map(syn::Error::into_compile_error).collect()
     }
-}
-
-/// The candidate that `word` is most likely a slip for.
-pub fn nearest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let scored =
-        candidates.map(|candidate| (strsim::damerau_levenshtein(&word, candidate), candidate));
-    let is_near = |(edits, candidate): &(usize, &str)| {
-        *edits <= candidate.len() / 3 || word.starts_with(candidate)
-    };
-    scored.filter(is_near).min().map(|(_, candidate)| candidate)
 }

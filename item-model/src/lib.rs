@@ -1,7 +1,7 @@
-//! What a contract means, with no derive, registry or file.
+//! The meaning of a contract, independent of derives, registries and files.
 //!
 //! The game (`item-core`), its derives and the tools (`item-schema`) all work on this one model, and
-//! that is why they agree. It is no public interface: they pin its exact version.
+//! that is why they agree. It is not a public interface, so they pin its exact version.
 //!
 //! | to | use |
 //! |---|---|
@@ -25,9 +25,10 @@
 //! ```
 
 mod accessors;
-mod boundary;
+mod defaults;
 mod downgrade;
 mod envelope;
+mod error;
 mod format;
 mod json;
 mod lineage;
@@ -41,6 +42,7 @@ mod plan;
 mod problem;
 mod reader;
 mod shape;
+mod source;
 mod spelling;
 mod step;
 mod suggest;
@@ -49,17 +51,17 @@ mod unknown_keys;
 mod upgrade;
 
 pub use self::accessors::{can_name_accessor, is_taken_accessor, taken_accessors};
-pub use self::boundary::{ceil_boundary, floor_boundary};
 pub use self::downgrade::{
     DIFFERS, Downgrade, Fate, Join, Listed, NEWER_KEY, Narrowed, RIVAL, downgrade_list,
 };
 pub use self::envelope::{Envelope, take_version};
+pub use self::error::{LoadError, RegistryError, message_of};
 pub use self::format::*;
 pub use self::json::*;
 pub use self::lineage::{Find, Lineage};
-pub use self::list::{ListError, decode, message_of, split};
+pub use self::list::{decode, split};
 pub use self::millionths::Millionths;
-pub use self::names::{Scope, error_in_name, pascal_case, snake_case};
+pub use self::names::{Scope, error_in_name, errors_in_keys, pascal_case, snake_case};
 pub use self::order::{Folded, Order};
 pub use self::pattern::Pattern;
 pub use self::plan::*;
@@ -69,6 +71,7 @@ pub use self::reader::{
     referenced_files,
 };
 pub use self::shape::*;
+pub use self::source::{Excerpt, Excerpter, NotText, ceil_boundary, decode_text, floor_boundary};
 pub use self::spelling::{Matching, integer_from_text, spells_variant};
 pub use self::step::*;
 pub use self::suggest::nearest;

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use item_model::{ListError, offset_in};
+use item_model::offset_in;
 use item_schema::{Finding, LoadError, Migrated};
 
 use crate::input::{Document, Input, Listed, MAX_DOCUMENT_BYTES, Places, Seen};
@@ -55,7 +55,7 @@ impl Job<'_> {
         if self.places.at.is_none() {
             self.add(&mut row, bytes, (self.migrate)(bytes), line, None);
         } else if let Err(error) = self.add_document(&mut row, bytes, line) {
-            self.add(&mut row, bytes, Err(error.into()), line, None);
+            self.add(&mut row, bytes, Err(error), line, None);
         }
         Ok(row)
     }
@@ -81,8 +81,8 @@ impl Job<'_> {
     }
 
     /// Adds nothing if it fails.
-    fn add_document(&self, row: &mut Row, bytes: &[u8], mut line: usize) -> Result<(), ListError> {
-        let text = str::from_utf8(bytes).map_err(|_| ListError::Encoding)?.trim_ascii_end();
+    fn add_document(&self, row: &mut Row, bytes: &[u8], mut line: usize) -> Result<(), LoadError> {
+        let text = str::from_utf8(bytes).map_err(|_| LoadError::Encoding)?.trim_ascii_end();
         let (lists, mut copied) = (self.places.lists(text)?, 0);
         row.seen = Seen::of(&lists);
         for list in &lists.all {

@@ -1,11 +1,11 @@
 //! Validates every list in a file or stream.
 
 use std::io;
-use std::ops::{AddAssign, Range};
+use std::ops::AddAssign;
 use std::path::Path;
 
-use item_model::{ListError, offset_in};
-use item_schema::{Finding, Validator};
+use item_model::{Excerpt, Excerpter, offset_in};
+use item_schema::{Finding, LoadError, Validator};
 use rayon::prelude::*;
 
 use super::before::OldLists;
@@ -89,10 +89,11 @@ impl Job<'_> {
         Some(self.document(&Document { line: row, row, bytes: b"[]" }))
     }
 
-    fn document(&self, &Document { mut line, row, bytes }: &Document<'_>) -> Reported {
+    fn document(&self, &Document { line, row, bytes }: &Document<'_>) -> Reported {
         let refused = |mut finding: Finding, text: &str| {
             finding.place_in(self.file, None, line, 1);
-            let excerpt = excerpt(text, finding.span().unwrap_or_default());
+            let excerpt =
+                Excerpter::new(text, CONTEXT).at(finding.span().unwrap_or_default()).parts;
             Reported {
                 tally: Tally { seen: Seen::ONE_LIST, invalid: 1, violating: 0 },
                 problems: vec![Problem::Mistake(Keyed { finding, key: None }, excerpt)],
@@ -103,7 +104,7 @@ impl Job<'_> {
         }
         let Ok(text) = str::from_utf8(bytes) else {
             let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-            return refused(Finding::unreadable(&ListError::Encoding, valid), valid);
+            return refused(Finding::unreadable(&LoadError::Encoding, valid), valid);
         };
         // Files that were joined end to end have a byte-order mark at the start of a row.
         let text = text.trim_start_matches('\u{feff}');
@@ -113,13 +114,11 @@ impl Job<'_> {
         };
 
         let tally = Tally { seen: Seen::of(&lists), ..Tally::default() };
-        let (mut counted, mut column) = (0, 1);
+        let mut starts = Excerpter::new(text, 0);
         let placed = Vec::from_iter(lists.all.into_iter().map(|list| {
             let start = offset_in(text, list.text);
-            for character in text[std::mem::replace(&mut counted, start)..start].chars() {
-                (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
-            }
-            Placed { list, line, column }
+            let Excerpt { line: own, column, .. } = starts.at(start..start);
+            Placed { list, line: line + own - 1, column }
         }));
         let join = |mut all: Reported, next: Reported| {
             all.tally += next.tally;
@@ -127,15 +126,13 @@ impl Job<'_> {
             all
         };
         let done = match &placed[..] {
-            [only] => self.list(row, text, only),
-            all => {
-                all.par_iter().map(|one| self.list(row, text, one)).reduce(Reported::default, join)
-            }
+            [only] => self.list(row, only),
+            all => all.par_iter().map(|one| self.list(row, one)).reduce(Reported::default, join),
         };
         join(Reported { tally, problems: Vec::new() }, done)
     }
 
-    fn list(&self, row: usize, text: &str, Placed { list, line, column }: &Placed<'_>) -> Reported {
+    fn list(&self, row: usize, Placed { list, line, column }: &Placed<'_>) -> Reported {
         let verdict = match self.before.and_then(|before| before.of(row, list)) {
             Some(before) => self.validator.validate_change(before, list.text),
             None => self.validator.validate_new(list.text),
@@ -146,9 +143,9 @@ impl Job<'_> {
             finding.place_in(self.file, path.as_deref(), *line, *column);
             Keyed { finding, key: list.key() }
         };
+        let mut excerpter = Excerpter::new(list.text, CONTEXT);
         let mistakes = verdict.findings().map(|finding| {
-            let (start, span) = (offset_in(text, list.text), finding.span().unwrap_or_default());
-            Problem::Mistake(keyed(finding), excerpt(text, start + span.start..start + span.end))
+            Problem::Mistake(keyed(finding), excerpter.at(finding.span().unwrap_or_default()).parts)
         });
         let violations = verdict.violations().iter().map(keyed).map(Problem::Violation);
         let tally = Tally {
@@ -158,14 +155,4 @@ impl Job<'_> {
         };
         Reported { tally, problems: mistakes.chain(violations).collect() }
     }
-}
-
-/// The text before, of and after `span`, on its line.
-fn excerpt(text: &str, span: Range<usize>) -> [String; 3] {
-    let on_line = |c: &char| !matches!(c, '\n' | '\r');
-    let start = |text: &str| String::from_iter(text.chars().take_while(on_line).take(CONTEXT));
-    let before = Vec::from_iter(text[..span.start].chars().rev().take_while(on_line).take(CONTEXT));
-    let marked = start(&text[span.clone()]);
-    let after = start(&text[span.start + marked.len()..]);
-    [before.into_iter().rev().collect(), marked, after]
 }

@@ -21,8 +21,8 @@ impl<'de> DeserializeSeed<'de> for Verbatim {
     }
 }
 
-/// `RawValue` asks for a newtype of a special name. serde_json answers with a map, and the buffer with
-/// the value.
+/// A deserializer for `RawValue`, which asks for a newtype with a special name. serde_json answers that with a map, and
+/// serde's buffer with the value itself.
 struct MaybeBuffered<D>(D);
 
 impl<'de, D: Deserializer<'de>> Deserializer<'de> for MaybeBuffered<D> {
@@ -33,7 +33,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for MaybeBuffered<D> {
         name: &'static str,
         visitor: V,
     ) -> Result<V::Value, D::Error> {
-        self.0.deserialize_newtype_struct(name, Answer { name, visitor })
+        self.0.deserialize_newtype_struct(name, RawOrBuffered { name, visitor })
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
@@ -46,12 +46,12 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for MaybeBuffered<D> {
     }
 }
 
-struct Answer<V> {
+struct RawOrBuffered<V> {
     name: &'static str,
     visitor: V,
 }
 
-impl<'de, V: Visitor<'de>> Visitor<'de> for Answer<V> {
+impl<'de, V: Visitor<'de>> Visitor<'de> for RawOrBuffered<V> {
     type Value = V::Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -74,7 +74,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Answer<V> {
     }
 }
 
-/// A number past 64 bits with all the digits of a double, which is what a longer integer becomes.
+/// Finds a number that looks like a rounded long integer: it is past 64 bits, and uses all the digits of a double.
 fn rounded(value: &Value) -> Option<&Value> {
     match value {
         Value::Array(elements) => elements.iter().find_map(rounded),

@@ -1,4 +1,4 @@
-//! `StateModules` and `Fragments`: one interface, over the one set.
+//! `StateModules` and `Fragments`, which have the same methods and the same storage.
 
 use item_model::{Role, split};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
@@ -130,7 +130,7 @@ macro_rules! list {
                 self.0.discard_held(name.into())
             }
 
-            /// The number of entries that a save writes, so with the held ones.
+            /// The number of entries that a save writes, including the held ones.
             pub fn len(&self) -> usize {
                 self.0.entries().len()
             }
@@ -180,7 +180,7 @@ macro_rules! list {
             /// As for `to_json`.
             pub fn to_entries(&self) -> Result<Vec<SaveEntry>, SaveError> {
                 let text = self.to_json()?;
-                let entries = split(&text).map_err(LoadError::from).and_then(|entries| {
+                let entries = split(&text).and_then(|entries| {
                     entries.iter().map(|raw| SaveEntry::parse(raw.get().to_owned())).collect()
                 });
                 entries.map_err(|error| SaveError::of_list(&error))
@@ -246,19 +246,19 @@ impl StateModules {
         self.held().filter(|held| *held.reason() != HoldReason::Retired)
     }
 
+    /// Whether the two lists would be equal after a save and a load.
+    #[inline]
+    pub(crate) fn saves_as(&self, other: &StateModules) -> bool {
+        self.0.matches(&other.0, Typed::saves_as)
+    }
+
     pub(crate) fn settle_unknown_keys(&mut self) -> Result<(), SaveError> {
         self.0.settle_unknown_keys()
     }
 }
 
-/// Whether the two would be equal after a save and a load.
-#[inline]
-pub(crate) fn save_alike(a: &StateModules, b: &StateModules) -> bool {
-    a.0.matches(&b.0, Typed::saves_as)
-}
-
 impl Fragments {
-    /// No two of them have one name. They are put in the order of their names.
+    /// A list of entries with distinct names, which it sorts by name.
     pub(crate) fn from_typed(mut entries: Vec<Entry>) -> Fragments {
         entries.sort_unstable_by(|a, b| a.name().cmp(&b.name()));
         Fragments(Set::new(entries))
@@ -282,5 +282,5 @@ pub fn load_carefully(registry: &Registry, json: &[u8]) -> Result<StateModules, 
 /// Loads by the fast path alone, so that a test can tell that it ran.
 pub fn load_fast(registry: &Registry, json: &str) -> Option<StateModules> {
     let loader = Loader { registry, role: Role::Module, fast: true };
-    loader.load_fast(json).map(|entries| StateModules(Set::new(entries)))
+    wire::fast::list(json, loader).map(|entries| StateModules(Set::new(entries)))
 }

@@ -3,9 +3,9 @@ use std::fmt;
 use item_model::integer_from_text;
 
 use super::text_type;
-use crate::codec::MapKey;
+use crate::codec::{Context, MapKey, Mention};
 
-/// The identity of one item, for good: it survives every move, save and trade.
+/// The permanent identity of one item: it survives every move, save and trade.
 ///
 /// In JSON it is a decimal string, since JavaScript and Unreal read numbers as doubles. It is below
 /// 2^63, so that it fits a SQL `BIGINT`.
@@ -48,8 +48,8 @@ impl MapKey for Handle {
     }
 
     #[inline]
-    fn mention(&self, cx: &crate::codec::Context) {
-        cx.mention(self.0);
+    fn mention(&self, cx: &Context) {
+        cx.mention(Mention::Handle(self.0));
     }
 }
 

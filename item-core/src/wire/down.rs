@@ -9,38 +9,39 @@ use item_model::{
 use crate::SaveError;
 use crate::entry::{Entry, Typed};
 
-/// `text` is `entries` at their newest versions.
+/// Takes a list down. `text` is the JSON of `entries` at their newest versions.
 pub(super) fn list(
     entries: &[Entry],
     text: &str,
     report: &mut dyn FnMut(String),
 ) -> Result<String, SaveError> {
-    each_alone(entries, text).map_or_else(|| together(entries, text, report), Ok)
+    entry_by_entry(entries, text).map_or_else(|| whole_list(entries, text, report), Ok)
 }
 
-/// `None` unless each entry that is to go down does so, and without regard to the others.
-fn each_alone(entries: &[Entry], text: &str) -> Option<String> {
+/// The short cut, which takes each entry down alone. `None` if an entry fails, or depends on another.
+fn entry_by_entry(entries: &[Entry], text: &str) -> Option<String> {
     let (mut lexer, mut out) = (Lexer::new(text), String::with_capacity(text.len() * 5 / 4));
     for entry in entries {
         let mark = if out.is_empty() { b'[' } else { b',' };
-        lexer.eat(mark).map(|()| out.push(mark.into()))?;
+        lexer.eat(mark)?;
+        out.push(mark.into());
         match entry.typed().and_then(|typed| Some((typed.info, typed.info.write?))) {
             Some((info, older)) => older.narrowed(info.lineage())?.run(&mut lexer, &mut out)?,
             None => out.push_str(lexer.value()?),
         }
     }
     out.push(']');
-    // An edit can move an unknown key deeper. All else has been held to the limit.
+    // An edit can move an unknown key deeper. The writer has checked the depth of everything else.
     let has_unknown_keys = entries.iter().filter_map(Entry::typed).any(Typed::has_unknown_keys);
     (!has_unknown_keys || !nests_deeper_than(text, MAX_DEPTH)).then_some(out)
 }
 
-fn together(
+fn whole_list(
     entries: &[Entry],
     text: &str,
     report: &mut dyn FnMut(String),
 ) -> Result<String, SaveError> {
-    let raws = split(text).map_err(|error| SaveError::of_list(&error.into()))?;
+    let raws = split(text).map_err(|error| SaveError::of_list(&error))?;
     let find = |name: &str| {
         let mut infos = entries.iter().filter_map(Entry::typed).map(|typed| typed.info);
         Some(infos.find(|info| info.names().any(|own| own.eq_ignore_ascii_case(name)))?.lineage())

@@ -28,34 +28,25 @@ const NAME_TAIL: &str = "tructName\"";
 static NAME_FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(NAME_TAIL));
 
 pub(super) struct Read<'a> {
-    /// As it is spelled.
+    /// The `StructName`, as it is spelled.
     pub name: Cow<'a, str>,
     pub typed: Typed,
 }
 
-/// Runs the `after_load` functions, but only once the whole list has been read.
-pub(super) fn list(text: &str, loader: Loader<'_>) -> Option<Vec<Entry>> {
+/// Reads a list. The `after_load` functions run only once every entry has been read.
+pub(crate) fn list(text: &str, loader: Loader<'_>) -> Option<Vec<Entry>> {
     let mut parser = Parser::new(text, true);
-    let (mut entries, mut has_hooks) = (Vec::<Entry>::new(), false);
+    let mut entries = Vec::<Entry>::new();
     parser.lexer.eat(b'[')?;
     while parser.lexer.has_next(b']', entries.is_empty())? {
         let Read { typed, .. } = entry(&mut parser, loader)?;
         if entries.len() == MAX_ENTRIES || entries.iter().any(|entry| entry.is(typed.id)) {
             return None;
         }
-        has_hooks |= typed.info.after_load.is_some();
         entries.push(Entry::Typed(typed));
     }
     parser.lexer.end()?;
-    if has_hooks {
-        let is_hooked =
-            |entry: &&mut Entry| entry.typed().is_some_and(|own| own.info.after_load.is_some());
-        entries
-            .iter_mut()
-            .filter(is_hooked)
-            .filter_map(Entry::typed_mut)
-            .for_each(Typed::after_load);
-    }
+    entries.iter_mut().filter_map(Entry::typed_mut).for_each(Typed::after_load);
     Some(entries)
 }
 
@@ -78,13 +69,16 @@ pub(super) fn entry<'a>(parser: &mut Parser<'a>, loader: Loader<'_>) -> Option<R
     if let Some(place) = ahead {
         lexer.eat(b',')?;
         lexer.peek();
-        (lexer.offset() == place.start).then(|| lexer.seek(place.end))?;
+        if lexer.offset() != place.start {
+            return None;
+        }
+        lexer.seek(place.end);
     }
     lexer.eat(b'}').map(|()| Read { name, typed })
 }
 
-/// The first name ahead, and the offsets of its member. It may lie inside the data, so it is only a guess
-/// until it proves to be the one that follows the data.
+/// Searches ahead for the next `StructName`, and gives its value and the offsets of its member. The match may lie
+/// inside the data, so the caller has to check that it is the member right after the data.
 #[inline]
 fn name_ahead<'a>(lexer: &mut Lexer<'a>) -> Option<(Cow<'a, str>, Range<usize>)> {
     let here = lexer.offset();
@@ -96,12 +90,14 @@ fn name_ahead<'a>(lexer: &mut Lexer<'a>) -> Option<(Cow<'a, str>, Range<usize>)>
     Some((name, start..end))
 }
 
-/// Takes this key in any case, with its colon. It does not move past another.
+/// Takes this key in any case, with its colon. If another key comes next, the lexer stays before it.
 #[inline(always)]
 fn key(lexer: &mut Lexer<'_>, key: &str) -> Option<()> {
     lexer.peek();
     let [b'"', spelled @ .., b'"'] = lexer.rest().get(..key.len() + 2)? else { return None };
-    (spelled == key.as_bytes() || spelled.eq_ignore_ascii_case(key.as_bytes())).then_some(())?;
+    if spelled != key.as_bytes() && !spelled.eq_ignore_ascii_case(key.as_bytes()) {
+        return None;
+    }
     let start = lexer.offset();
     lexer.seek(start + key.len() + 2);
     lexer.eat(b':').or_else(|| {
@@ -110,29 +106,36 @@ fn key(lexer: &mut Lexer<'_>, key: &str) -> Option<()> {
     })
 }
 
-/// `version` is the one that the text has to have, if any.
+/// Reads an entry's data. `version` is the `schemaVersion` that the text must have, if any.
 #[inline(always)]
 fn value(parser: &mut Parser<'_>, info: &'static TypeInfo, version: Option<u8>) -> Option<Typed> {
     let (start, cx) = (parser.lexer.offset(), Context::entry(version));
     let mut typed = Typed::new(info, (info.read)(parser, &cx).ok()?);
     if let Some(skipped) = cx.into_skipped() {
         let text = parser.lexer.since(start);
-        (!nests_deeper_than(text, DATA_LEVELS))
-            .then(|| typed.keep_unknown_keys_in(text, skipped))?;
+        if nests_deeper_than(text, DATA_LEVELS) {
+            return None;
+        }
+        typed.keep_unknown_keys_in(text, skipped);
     }
     Some(typed)
 }
 
-/// The steps run on a tree. The reader takes every spelling that they leave, so nothing is normalized.
+/// Reads data at an older version, by running the steps on a tree. The parser takes every spelling that the steps
+/// leave, so the tree is not normalized.
 #[inline(never)]
 fn migrated(lexer: &mut Lexer<'_>, start: usize, info: &'static TypeInfo) -> Option<Typed> {
     lexer.seek(start);
-    let versions =
-        Some(info.described().plain_since..info.version).filter(|all| !all.is_empty())?;
+    let versions = info.described().plain_since..info.version;
+    if versions.is_empty() {
+        return None;
+    }
     let Json::Object(mut members) = lexer.tree(DATA_LEVELS)? else { return None };
     let mut problems = Problems::default();
     let version = u8::try_from(take_version(&mut members, &mut problems)?).ok()?;
-    (versions.contains(&version) && problems.first_fatal().is_none()).then_some(())?;
+    if !versions.contains(&version) || problems.first_fatal().is_some() {
+        return None;
+    }
 
     let mut data = Json::Object(members);
     let mut steps = info.lineage().after(version).iter().flat_map(|migration| &migration.steps);

@@ -5,7 +5,7 @@
 
 mod careful;
 mod down;
-mod fast;
+pub(crate) mod fast;
 mod save;
 
 use item_model::{Role, decode};
@@ -20,7 +20,7 @@ use crate::{LoadError, Registry};
 pub(crate) struct Loader<'a> {
     pub registry: &'a Registry,
     pub role: Role,
-    /// Off only where the two paths are compared.
+    /// Whether to use the fast path. Only the tests that compare the two paths turn it off.
     pub fast: bool,
 }
 
@@ -28,16 +28,10 @@ impl Loader<'_> {
     /// Each entry is either read or held.
     pub(crate) fn load(self, bytes: &[u8]) -> Result<Vec<Entry>, LoadError> {
         let text = decode(bytes)?;
-        self.load_fast(&text).map_or_else(|| careful::list(&text, self), Ok)
+        fast::list(&text, self).map_or_else(|| careful::list(&text, self), Ok)
     }
 
-    /// `None` unless the fast path takes every entry.
-    #[inline]
-    pub(crate) fn load_fast(self, text: &str) -> Option<Vec<Entry>> {
-        fast::list(text, self)
-    }
-
-    /// For the fast path, which takes no former name.
+    /// Finds a type by its newest name, for the fast path, which takes no former name.
     #[inline]
     fn find_current(self, name: &str) -> Option<&'static TypeInfo> {
         let in_any_case =

@@ -6,16 +6,15 @@ use super::down;
 use crate::entry::{Entry, TYPICAL_ENTRY, Typed};
 use crate::{LoadError, SaveError};
 
-/// `report` is told of each entry that cannot go down to the version that its type writes.
+/// Writes a list. `report` gets a message for each entry that cannot go down to the version that its type writes.
 #[inline]
 pub(crate) fn save(entries: &[Entry], mut report: impl FnMut(String)) -> Result<String, SaveError> {
     let text = save_newest(entries)?;
     if entries.iter().filter_map(Entry::typed).all(|typed| typed.info.write.is_none()) {
         return Ok(text);
     }
-    Some(down::list(entries, &text, &mut report)?)
-        .filter(|text| text.len() <= MAX_BYTES)
-        .ok_or_else(|| too_large(entries))
+    let older = down::list(entries, &text, &mut report)?;
+    if older.len() > MAX_BYTES { Err(too_large(entries)) } else { Ok(older) }
 }
 
 fn save_newest(entries: &[Entry]) -> Result<String, SaveError> {

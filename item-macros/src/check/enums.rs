@@ -5,29 +5,21 @@ use crate::errors::Errors;
 use crate::model::{Codec, Data, Form, Variant};
 
 pub fn check(variants: &mut [Variant], form: &mut Form, errors: &mut Errors) {
-    let with_data = variants.iter_mut().filter_map(|one| Some((&one.ident, one.data.as_mut()?)));
+    let mut with_data =
+        variants.iter_mut().filter_map(|one| Some((&one.ident, one.data.as_mut()?)));
     match form {
         Form::Named => {}
-        Form::Numbered(_) => {
-            for (variant, _) in with_data.take(1) {
-                errors.on(
-                    variant,
-                    "with `numbered` a variant has no data; remove its fields, or the option",
-                );
-                *form = Form::Named;
-            }
-        }
-        Form::Integer(_) => {
-            for (variant, _) in with_data.take(1) {
-                errors.on(
-                    variant,
-                    "with `integer` a variant is only a number; remove its fields, or the option",
-                );
-                *form = Form::Named;
-            }
+        Form::Numbered(_) | Form::Integer(_) => {
+            let Some((variant, _)) = with_data.next() else { return };
+            let rule = match form {
+                Form::Numbered(_) => "with `numbered` a variant has no data",
+                _ => "with `integer` a variant is only a number",
+            };
+            errors.on(variant, format!("{rule}; remove its fields, or the option"));
+            *form = Form::Named;
         }
         Form::Tagged(tag) => {
-            names::keys([&*tag].into_iter(), "key", false, errors);
+            names::keys([&*tag].into_iter(), false, errors);
             for (variant, data) in with_data {
                 match data {
                     Data::Fields(fields) => {
@@ -38,7 +30,7 @@ pub fn check(variants: &mut [Variant], form: &mut Form, errors: &mut Errors) {
                             errors.at(field.key.span, "this key is taken by the tag; choose another with `#[item(rename = \"..\")]`");
                         }
                     }
-                    // The compiler tells whether it is a struct.
+                    // The compiler checks that the field is a struct.
                     Data::Newtype(field) if field.codec == Codec::Own => {}
                     Data::Refused => {}
                     _ => {

@@ -8,7 +8,7 @@ use syn::{Expr, Lit, Member, UnOp};
 use super::{Target, at, field};
 use crate::model::{Body, Codec, Fallback, Field, Form, Limit, bare_expr, last_name};
 
-/// A `&'static Limits`.
+/// An expression for the field's `&'static Limits`.
 pub fn reference(field: &Field) -> TokenStream {
     if field.limits.iter().next().is_none() {
         return quote!(&__item::Limits::NONE);
@@ -46,8 +46,8 @@ fn value(field: &Field) -> TokenStream {
     })
 }
 
-/// A literal is converted here, so that `min = 0` suits a float, and `max = 5_000_000_000` is not
-/// taken for an `i32`.
+/// The `Bound` for a limit. A literal is converted here, so that `min = 0` suits a float, and `max = 5_000_000_000` is
+/// not taken for an `i32`.
 fn bound(limit: &Limit) -> TokenStream {
     let value = &limit.value;
     match number(value) {
@@ -78,58 +78,58 @@ fn number(value: &Expr) -> Option<(i128, f64)> {
     }
 }
 
-/// For a type that is not generic. As items, these are evaluated by `cargo check` too.
+/// The checks of a type that is not generic. They are `const` items, so `cargo check` evaluates them too.
 pub fn item_checks(target: &Target<'_>) -> TokenStream {
     let checks = if target.is_generic() { Vec::new() } else { checks(target) };
     replace_self(quote!(#(const _: () = { #checks };)*), &target.container.ident)
 }
 
-/// For a generic type. These are evaluated when it is built with its arguments.
+/// The checks of a generic type. They are evaluated when the type is instantiated.
 pub fn inline_checks(target: &Target<'_>) -> TokenStream {
     let checks = if target.is_generic() { checks(target) } else { Vec::new() };
     quote!(#(const { #checks };)*)
 }
 
-/// One block for each field that needs any. It stops at the field's first mistake.
+/// One block of checks for each field that needs any. A block stops at the field's first mistake.
 fn checks(target: &Target<'_>) -> Vec<TokenStream> {
     let fields = target.container.body.fields();
     let blocks = fields.into_iter().filter(|field| field.codec == Codec::Own).map(|field| {
         let (codec, limits) = (field::codec(field), &field.limits);
         let mut block = TokenStream::new();
         if !is_scalar(field) {
-            block.extend(complain(field.ty.span(), quote!(#codec::KIND.check_type())));
+            block.extend(fail_on(field.ty.span(), quote!(#codec::KIND.check_type())));
         }
         for limit in [&limits.min, &limits.max].into_iter().flatten() {
             let bound = bound(limit);
-            block.extend(complain(limit.option.span(), quote!(#codec::KIND.check_bound(#bound))));
+            block.extend(fail_on(limit.option.span(), quote!(#codec::KIND.check_bound(#bound))));
         }
         if let Some(limit) = limits.min_len.as_ref().or(limits.max_len.as_ref()) {
-            block.extend(complain(limit.option.span(), quote!(#codec::KIND.check_length())));
+            block.extend(fail_on(limit.option.span(), quote!(#codec::KIND.check_length())));
         }
         if let Some(limit) = &limits.multiple_of {
             let step = bound(limit);
-            block.extend(complain(limit.option.span(), quote!(#codec::KIND.check_step(#step))));
+            block.extend(fail_on(limit.option.span(), quote!(#codec::KIND.check_step(#step))));
         }
         if let Some(limit) = &limits.pattern {
-            block.extend(complain(limit.option.span(), quote!(#codec::KIND.check_pattern())));
+            block.extend(fail_on(limit.option.span(), quote!(#codec::KIND.check_pattern())));
         }
         if takes_tag(&target.container.body, field) {
-            block.extend(complain(field.ty.span(), quote!(#codec::KIND.check_struct())));
+            block.extend(fail_on(field.ty.span(), quote!(#codec::KIND.check_struct())));
         }
         if let [first, _, ..] = limits.iter().collect::<Vec<_>>()[..] {
             let value = value(field);
-            block.extend(complain(first.option.span(), quote!(__item::Kind::check_order(&#value))));
+            block.extend(fail_on(first.option.span(), quote!(__item::Kind::check_order(&#value))));
         }
         if let Some(secret) = field.secret.as_ref().filter(|_| is_zero_by_default(field)) {
             let value = value(field);
-            block.extend(complain(secret.span, quote!(__item::Kind::check_blank(&#value))));
+            block.extend(fail_on(secret.span, quote!(__item::Kind::check_blank(&#value))));
         }
         block
     });
     blocks.filter(|block| !block.is_empty()).collect()
 }
 
-/// Whether it has limits, and they apply to a default of zero or of no length.
+/// Whether the field has limits, and its default is zero or empty.
 fn is_zero_by_default(field: &Field) -> bool {
     field.limits.iter().next().is_some()
         && matches!(field.default, None | Some(Fallback::Type))
@@ -137,12 +137,12 @@ fn is_zero_by_default(field: &Field) -> bool {
         && last_name(&field.ty).is_some_and(|name| name != "Option")
 }
 
-/// Whether the field is all that a variant with a tag holds.
+/// Whether the field is the only field of a tagged variant.
 fn takes_tag(body: &Body, field: &Field) -> bool {
     matches!((body, &field.member), (Body::Enum(_, Form::Tagged(_)), Member::Unnamed(_)))
 }
 
-/// Such a type cannot hide an `Option`, and checking it would only take time.
+/// Whether the field's type cannot contain an `Option`, so that its check can be left out to save compile time.
 fn is_scalar(field: &Field) -> bool {
     const SCALARS: [&str; 12] =
         ["bool", "u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "f32", "f64", "String"];
@@ -150,9 +150,9 @@ fn is_scalar(field: &Field) -> bool {
         .is_some_and(|name| SCALARS.contains(&name.as_str()))
 }
 
-fn complain(span: Span, complaint: TokenStream) -> TokenStream {
+fn fail_on(span: Span, check: TokenStream) -> TokenStream {
     let panic = quote_spanned!(at(span)=> ::core::panic!("{}", __message));
-    quote!(if let __item::Some(__message) = #complaint { #panic })
+    quote!(if let __item::Some(__message) = #check { #panic })
 }
 
 /// Outside an impl, `Self` has to be spelled out.

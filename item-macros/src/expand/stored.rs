@@ -20,7 +20,7 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
         const VERSION: __item::u8 = #version;
     };
     if target.is_generic() {
-        // That has been refused. The impl keeps the type's uses from failing as well.
+        // A generic module has been reported as an error. The impl keeps the type's uses from failing as well.
         let mut generics = target.generics.clone();
         generics.make_where_clause().predicates.push(syn::parse_quote!(Self: __item::Storable));
         let info = quote!(
@@ -47,6 +47,8 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
     });
     let former_names = stored.former_names().map(|(_, name, _)| name);
     let write = stored.write.as_ref().map_or(quote!(__item::None), older);
+    let visible = stored.visible.map(secrets::audience);
+    let visible = visible.map_or(quote!(__item::None), |audience| quote!(__item::Some(#audience)));
     let line = quote_spanned!(ident.span()=> ::core::line!());
     let file = quote_spanned!(ident.span()=> ::core::file!());
     let declaration = quote! {
@@ -56,17 +58,13 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
             ),
             former_names: &[#(#former_names),*],
             write: #write,
+            visible: #visible,
             after_load: #after_load,
             migrations: &[#(#migrations),*],
         }
     };
     let declaration = replace_self(declaration, ident);
-    let visible = stored.visible.map(secrets::audience).map(|audience| {
-        quote!(const VISIBLE: __item::Option<__item::Audience> = __item::Some(#audience);)
-    });
     let info = quote! {
-        #visible
-
         fn info() -> &'static __item::TypeInfo {
             static __INFO: __item::TypeInfo = __item::TypeInfo::#constructor::<#ident>(#declaration);
             &__INFO
@@ -82,7 +80,7 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
 
 fn older(Write { version, schema, .. }: &Write) -> TokenStream {
     let bytes = match schema {
-        // This also has the compiler watch the file.
+        // `include_bytes!` also makes Cargo rebuild when the file changes.
         OlderSchema::File(path) => quote!(::core::include_bytes!(#path)),
         OlderSchema::Text(text) | OlderSchema::Folder(text) => {
             let text = &text.text;

@@ -1,6 +1,6 @@
 //! `migrate(to = N, ..)`.
 
-use item_model::{DOWN_KEY, HOOK, Json, MATCHING_KEY, Parameter, STEP_FORMS, StepForm};
+use item_model::{DOWN_KEY, HOOK, Json, MATCHING_KEY, Parameter, STEP_FORMS, StepForm, nearest};
 use proc_macro2::{Span, TokenStream};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
@@ -8,14 +8,14 @@ use syn::spanned::Spanned;
 use syn::{Ident, LitStr, Token};
 
 use super::json::{JsonValue, is_placeholder};
-use super::options::{Argument, Setting, Settings};
+use super::setting::{Argument, Setting, Settings};
 use super::values;
-use crate::errors::{Errors, nearest};
+use crate::errors::Errors;
 use crate::model::{Migration, Step};
 
 const DOWN_EXAMPLE: &str = "with = function, down = inverse";
 
-/// The word and an example of each thing that `migrate` takes.
+/// The name and an example of each setting that `migrate` takes.
 fn settings_known() -> impl Iterator<Item = (&'static str, &'static str)> + Clone {
     let steps = STEP_FORMS.iter().map(|form| (form.name, form.example));
     [("to", "to = 2")]
@@ -58,7 +58,7 @@ pub fn migration(option: &Ident, tokens: &TokenStream, errors: &mut Errors) -> M
                 .extend(values::path(value, errors).map(|up| Step::Hook { up, down: None })),
             (DOWN_KEY, _, Argument::Value(value)) => match migration.steps.last_mut() {
                 Some(Step::Hook { down: down @ None, .. }) => *down = values::path(value, errors),
-                _ => drop(errors.keep::<()>(Err(usage.error()))),
+                _ => errors.add(usage.error()),
             },
             (_, Some(form), Argument::List(tokens)) => {
                 let step =
@@ -67,7 +67,7 @@ pub fn migration(option: &Ident, tokens: &TokenStream, errors: &mut Errors) -> M
                     .steps
                     .extend(errors.keep(step).map(|step| Step::Data(Box::new(step), name.span())));
             }
-            _ => drop(errors.keep::<()>(Err(usage.error()))),
+            _ => errors.add(usage.error()),
         }
     }
     migration

@@ -1,9 +1,9 @@
-//! Answers `#[serde(..)]`, which these derives do not read, with what to write instead.
+//! Reports each `#[serde(..)]`, which these derives do not read, and says what to write instead.
 
 use quote::ToTokens;
 use syn::{Attribute, Lit};
 
-use super::options::{Argument, Place, Setting, Settings};
+use super::setting::{Argument, Place, Setting, Settings};
 use super::values::literal;
 use crate::errors::Errors;
 

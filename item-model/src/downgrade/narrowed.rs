@@ -14,18 +14,18 @@ use crate::plan::Operation;
 use crate::problem::Problems;
 use crate::shape::{Field, Layout, Shape};
 
-/// What is left below the list, the entry and its data.
+/// The levels of nesting left for a field, below the list, the entry and its data.
 const FIELD_LEVELS: usize = MAX_DEPTH - ENTRY_DEPTH - 1;
 
-/// A [`Downgrade`] of a module that has no part, no former name and no hook on its way.
+/// A quicker [`Downgrade`], for a module with no split-off part, former name or hook between the two versions.
 pub struct Narrowed {
-    /// For the fields that are not copied.
+    /// The downgrade of the fields that are not copied.
     rest: Downgrade,
-    /// An older entry up to its first field.
+    /// The text of an older entry, up to its first field.
     head: String,
-    /// In the older version's order.
+    /// The older version's fields, in its order.
     fields: Vec<OlderField>,
-    /// In the order in which the game writes them.
+    /// The newest version's fields, in the order in which the game writes them.
     newer: Vec<NewerField>,
 }
 
@@ -44,15 +44,15 @@ fn label(key: &str) -> String {
 struct OlderField {
     field: Field,
     label: String,
-    /// `None` if it goes through the tree.
-    copied: Option<Copied>,
+    /// `None` if the field is not copied, and goes through the tree.
+    copied: Option<Respelled>,
 }
 
 /// What normalizing could change in text that the game has written.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Copied {
+enum Respelled {
     Nothing,
-    /// How some are printed.
+    /// The spelling of some floats and decimals.
     Fractions,
     /// The order of a set of more than plain values, or what a foreign type wrote.
     Anything,
@@ -60,21 +60,23 @@ enum Copied {
 
 impl Narrowed {
     /// `None` if the way down involves more than the one entry and its data.
-    pub fn new(way: &Downgrade) -> Option<Narrowed> {
-        let operations = || way.down.iter().chain(&way.up);
-        let is_plain = way.obstacle_without_schemas().is_none()
-            && way.joins.is_empty()
-            && way.rivals.is_empty()
+    pub fn new(downgrade: &Downgrade) -> Option<Narrowed> {
+        let operations = || downgrade.down.iter().chain(&downgrade.up);
+        let is_plain = downgrade.obstacle_without_schemas().is_none()
+            && downgrade.joins.is_empty()
+            && downgrade.rivals.is_empty()
             && operations().all(|one| one.path().is_some());
-        is_plain.then_some(())?;
+        if !is_plain {
+            return None;
+        }
 
-        let fields = way.layout.fields().iter().map(|field| {
-            let newer = way.whole.fields().iter().find(|newer| newer.key == field.key);
+        let fields = downgrade.layout.fields().iter().map(|field| {
+            let newer = downgrade.whole.fields().iter().find(|newer| newer.key == field.key);
             let is_alike =
                 |newer: &Field| (&newer.shape, newer.omit_none) == (&field.shape, field.omit_none);
             let is_kept =
-                newer.is_some_and(is_alike) && !operations().any(|one| names(one, &field.key));
-            let copied = is_kept.then(|| compare(way, &field.shape)).flatten();
+                newer.is_some_and(is_alike) && !operations().any(|one| touches(one, &field.key));
+            let copied = is_kept.then(|| respelled_in(downgrade, &field.shape)).flatten();
             OlderField { field: field.clone(), label: label(&field.key), copied }
         });
         let fields: Vec<OlderField> = fields.collect();
@@ -84,14 +86,14 @@ impl Narrowed {
             Layout { root: Shape::Struct(rest.cloned().collect()), types: layout.types.clone() }
         };
         let mut rest = Downgrade {
-            layout: Arc::new(without_copied(&way.layout)),
-            whole: without_copied(&way.whole),
-            ..way.clone()
+            layout: Arc::new(without_copied(&downgrade.layout)),
+            whole: without_copied(&downgrade.whole),
+            ..downgrade.clone()
         };
-        rest.fill.retain(|one| !copied().any(|key| names(one, key)));
-        let (name, version) = (Json::from(way.name.as_str()), way.version);
+        rest.fill.retain(|one| !copied().any(|key| touches(one, key)));
+        let (name, version) = (Json::from(downgrade.name.as_str()), downgrade.version);
         let head = format!("{{{NAME_KEY:?}:{name},{DATA_KEY:?}:{{{VERSION_KEY:?}:{version}");
-        let newer = way.whole.fields().iter().map(|Field { key, .. }| NewerField {
+        let newer = downgrade.whole.fields().iter().map(|Field { key, .. }| NewerField {
             key: key.clone(),
             label: label(key),
             copied_to: fields.iter().position(|one| one.copied.is_some() && one.field.key == *key),
@@ -100,8 +102,8 @@ impl Narrowed {
         Some(Narrowed { rest, head, fields, newer })
     }
 
-    /// Takes an entry as the game writes it, and adds the older one to `out`. `None` leaves it to the
-    /// whole way down, which also says why an entry stays.
+    /// Reads an entry as the game writes it, and appends the older entry to `out`. After `None`, the caller falls back
+    /// to [`Downgrade::run`], which also says why an entry stays.
     pub fn run(&self, lexer: &mut Lexer<'_>, out: &mut String) -> Option<()> {
         lexer.find_key(|key| key == DATA_KEY)?;
         let (mut copies, mut rest) = (vec![None; self.fields.len()], Members::new());
@@ -137,9 +139,9 @@ impl Narrowed {
 
     /// Takes the value of a field that does not go through the tree, and gives its normalized text.
     fn copy<'a>(&self, one: &OlderField, lexer: &mut Lexer<'a>) -> Option<Cow<'a, str>> {
-        let (start, mut is_normal) = (lexer.offset(), one.copied < Some(Copied::Anything));
+        let (start, mut is_normal) = (lexer.offset(), one.copied < Some(Respelled::Anything));
         match one.copied {
-            Some(Copied::Fractions) => {
+            Some(Respelled::Fractions) => {
                 lexer.skip_showing_numbers(|number| is_normal &= is_plain(number))?
             }
             _ => lexer.skip_value()?,
@@ -156,26 +158,27 @@ impl Narrowed {
     }
 }
 
-/// Whether the operation looks at or writes to that key of the data.
-fn names(operation: &Operation, key: &str) -> bool {
+/// Whether the operation reads or writes that top-level key of the data.
+fn touches(operation: &Operation, key: &str) -> bool {
     let target = if let Operation::Move { to, .. } = operation { to.as_ref() } else { None };
     operation.path().into_iter().chain(target).any(|path| path.0[0].matches(key))
 }
 
-/// `None` unless each type that `shape` reaches is the same in both versions.
-fn compare(way: &Downgrade, shape: &Shape) -> Option<Copied> {
-    let (mut waiting, mut seen, mut most) = (vec![shape], BTreeSet::new(), Copied::Nothing);
+/// What normalizing could change in a field of `shape`. `None` if any type that it reaches differs between the
+/// versions.
+fn respelled_in(downgrade: &Downgrade, shape: &Shape) -> Option<Respelled> {
+    let (mut waiting, mut seen, mut most) = (vec![shape], BTreeSet::new(), Respelled::Nothing);
     while let Some(shape) = waiting.pop() {
         match shape {
             Shape::Named(name) if seen.insert(name) => {
-                let older = &way.layout.types.get(name)?.shape;
-                waiting.push((*older == way.whole.types.get(name)?.shape).then_some(older)?);
+                let older = &downgrade.layout.types.get(name)?.shape;
+                waiting.push((*older == downgrade.whole.types.get(name)?.shape).then_some(older)?);
             }
-            Shape::Float(..) | Shape::Decimal(..) => most = most.max(Copied::Fractions),
-            Shape::Set(element, _) if !sorts_by_value(&way.layout, element) => {
-                most = Copied::Anything
+            Shape::Float(..) | Shape::Decimal(..) => most = most.max(Respelled::Fractions),
+            Shape::Set(element, _) if !sorts_by_value(&downgrade.layout, element) => {
+                most = Respelled::Anything
             }
-            Shape::Foreign(_) => most = Copied::Anything,
+            Shape::Foreign(_) => most = Respelled::Anything,
             _ => {}
         }
         waiting.extend(shape.parts());

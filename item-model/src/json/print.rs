@@ -29,11 +29,11 @@ impl Json {
         out + "\n"
     }
 
-    fn is_container(&self) -> bool {
+    pub(super) fn is_container(&self) -> bool {
         matches!(self, Json::Array(_) | Json::Object(_))
     }
 
-    fn children(&self) -> impl Iterator<Item = (Option<&str>, &Json)> {
+    pub(super) fn children(&self) -> impl Iterator<Item = (Option<&str>, &Json)> {
         let members = self.members().iter().map(|(key, value)| (Some(key.as_str()), value));
         members.chain(self.elements().iter().map(|element| (None, element)))
     }
@@ -63,7 +63,7 @@ pub fn excerpt(json: &Json) -> String {
     }
 }
 
-/// Takes so many characters and then fails, so that a large value is never written whole.
+/// A writer that fails after `room` characters, so that a large value is never printed whole.
 struct Capped {
     text: String,
     room: usize,

@@ -1,17 +1,13 @@
-//! Holds a layout that came from a file to the rules that the derive holds a Rust type to.
+//! Checks a layout from a file against the rules that the derive enforces on a Rust type.
 
-use std::collections::HashSet;
+use crate::{FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Problems, Shape, reserved_type};
 
-use crate::{
-    FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Problems, Shape, VERSION_KEY, reserved_type,
-};
-
-use crate::names::error_in_name;
+use crate::names::{error_in_name, errors_in_keys};
 
 /// The name of a type, and what is wrong with it.
 pub(super) type Unsound = (String, String);
 
-/// Whatever looks through names needs this to hold first.
+/// Refuses a name that resolves to itself. This must run before anything that resolves names.
 pub(super) fn check_cycles(layout: &Layout) -> Result<(), Unsound> {
     let cause = "this is defined as itself, with no object or list between";
     let name = layout.types.keys().find(|name| is_only_itself(layout, name));
@@ -29,18 +25,11 @@ pub(super) fn check(layout: &Layout, root: &str) -> Result<(), Unsound> {
         };
         cause.map_or(Ok(()), |cause| Err(error(name, cause)))?;
     }
-    if let Some(field) =
-        layout.fields().iter().find(|field| field.key.eq_ignore_ascii_case(VERSION_KEY))
-    {
-        return Err(error(
-            root,
-            format!("the key {:?} is taken by the entry's version", field.key),
-        ));
-    }
-    Ok(())
+    let keys = layout.fields().iter().map(|field| &field.key);
+    errors_in_keys(keys, true).flatten().next().map_or(Ok(()), |cause| Err(error(root, cause)))
 }
 
-/// Ajv skips a property of this name, and so would give other verdicts.
+/// Refuses `__proto__`. Ajv skips a property of that name, and so would disagree with other validators.
 fn error_in_foreign(shape: &Shape) -> Option<String> {
     fn names_proto(json: &Json) -> bool {
         json.elements().iter().any(names_proto)
@@ -52,7 +41,7 @@ fn error_in_foreign(shape: &Shape) -> Option<String> {
 
 fn is_only_itself(layout: &Layout, name: &str) -> bool {
     let mut shape = &layout.types[name].shape;
-    // A chain with more links than there are types goes round.
+    // A chain with more links than there are types is a cycle.
     for _ in 0..=layout.types.len() {
         while let Shape::Option(inner) = shape {
             shape = inner;
@@ -81,9 +70,13 @@ fn error_in_shape(layout: &Layout, shape: &Shape) -> Option<String> {
 pub(super) fn error_in_own_keys(shape: &Shape) -> Option<String> {
     match shape {
         Shape::Option(inner) => error_in_own_keys(inner),
-        Shape::Struct(fields) => error_in_keys(fields.iter().map(|field| &field.key)),
+        Shape::Struct(fields) => {
+            errors_in_keys(fields.iter().map(|field| &field.key), false).flatten().next()
+        }
         Shape::Enum(variants) if variants.is_empty() => Some("an enum needs a variant".to_owned()),
-        Shape::Enum(variants) => error_in_keys(variants.iter().map(|variant| &variant.name)),
+        Shape::Enum(variants) => {
+            errors_in_keys(variants.iter().map(|variant| &variant.name), false).flatten().next()
+        }
         Shape::Union(union) => error_in_own_keys(&union.names())
             .or_else(|| union.cases().find_map(|(_, case)| error_in_own_keys(case))),
         _ => None,
@@ -100,17 +93,6 @@ fn is_key(layout: &Layout, key: &Shape) -> bool {
         (_, Shape::Enum(variants)) => variants.iter().all(|variant| variant.data.is_none()),
         _ => false,
     }
-}
-
-fn error_in_keys<'a>(mut keys: impl Iterator<Item = &'a String>) -> Option<String> {
-    let mut seen = HashSet::new();
-    keys.find_map(|key| {
-        if key.is_empty() || key.contains('\0') || key == "__proto__" {
-            return Some(format!("{key:?} cannot be a key or variant"));
-        }
-        (!seen.insert(key.to_ascii_lowercase()))
-            .then(|| format!("{key:?} occurs twice, ignoring case"))
-    })
 }
 
 fn error_in_default(layout: &Layout, field: &Field) -> Option<String> {

@@ -3,13 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-
 use super::keywords::{between, counted, typed};
 use super::numbers::range_pattern;
 use super::{
     Among, Field, INTEGER_TYPES, Integers, Layout, Length, NO_NUL_PATTERN, Precision, Shape, Text,
-    Union, Variant, rewrite_references,
+    Union, Variant, reference, rewrite_references,
 };
 use crate::format::VERSION_KEY;
 use crate::json::Json;
@@ -22,27 +20,14 @@ pub const DRAFT_07: &str = "http://json-schema.org/draft-07/schema#";
 /// Starts the names of the definitions that stand for this library's own types.
 pub const RESERVED_PREFIX: &str = "item.";
 
-/// The `$comment` of a key that stays missing. Ajv's strict mode would refuse a keyword of our own.
+/// The `$comment` of an `omit_none` key. Ajv's strict mode would refuse a keyword of our own.
 pub(crate) const OMIT_NONE: &str = "omit_none";
 
 /// Starts the part of a key's `$comment` that gives its unit. Parts have `; ` between them.
 pub(crate) const UNIT_PREFIX: &str = "unit: ";
 
-/// The definition, inside a decimal's schema, of a step that validators cannot check.
+/// The key, in a decimal's `definitions`, of a step that validators cannot check.
 pub(crate) const STEP_KEY: &str = "multipleOf";
-
-const DEFINITIONS: &str = "#/definitions/";
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b'-').remove(b':');
-
-/// The `$ref` to the definition of that name.
-pub fn reference(name: &str) -> String {
-    format!("{DEFINITIONS}{}", utf8_percent_encode(name, ESCAPED))
-}
-
-/// The name of the definition that a `$ref` points to.
-pub fn referent(reference: &str) -> Option<String> {
-    Some(percent_decode_str(reference.strip_prefix(DEFINITIONS)?).decode_utf8().ok()?.into_owned())
-}
 
 /// A shape that JSON Schema cannot name, so that a reserved definition stands for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +43,7 @@ pub enum Primitive {
 }
 
 impl Primitive {
-    /// The one whose definition has that name.
+    /// The primitive whose definition has that name.
     pub fn named(name: &str) -> Option<Primitive> {
         let keys = (0..INTEGER_TYPES.len()).map(Primitive::IntegerKey);
         let others = Text::ALL.iter().copied().map(Primitive::Text);
@@ -124,7 +109,7 @@ impl<'a> SchemaWriter<'a> {
         SchemaWriter { layout, open, scope, definitions: BTreeMap::new() }
     }
 
-    /// The root, written out. With a `version` it is an entry's `Data`.
+    /// The schema of the root, inline. With a `version`, it is the schema of an entry's `Data`.
     pub fn root(&mut self, version: Option<u8>) -> Json {
         let shape = match &self.layout.root {
             Shape::Named(name) => &self.layout.types[name].shape,
@@ -148,9 +133,10 @@ impl<'a> SchemaWriter<'a> {
             Shape::Integer(integers) => integer(integers),
             Shape::Float(precision, range) => {
                 let (mut schema, full) = (float(*precision, range), precision.range());
-                // A bound that is the type's own tells an `f32`. Without one it needs its name.
-                let tells = range.start() == full.start() || range.end() == full.end();
-                if *precision == Precision::Single && !tells {
+                // A reader recognizes an `f32` by a bound of `f32::MIN` or `f32::MAX`. Without one, it needs the
+                // `$ref`.
+                let has_own_bound = range.start() == full.start() || range.end() == full.end();
+                if *precision == Precision::Single && !has_own_bound {
                     schema.set("allOf", Json::array([self.primitive(Primitive::F32)]));
                 }
                 schema
@@ -160,7 +146,8 @@ impl<'a> SchemaWriter<'a> {
             }
             Shape::Decimal(range, step) => {
                 let mut schema = between("number", range.start(), range.end());
-                // Validators divide doubles, by which 0.07 is no multiple of 0.01.
+                // Validators divide doubles, and so find that 0.07 is not a multiple of 0.01. Only a step that is exact
+                // in binary can be a `multipleOf`.
                 match step.map(|step| (Json::Number(step.to_string()), step.to_f64() * 64.0)) {
                     None => {}
                     Some((step, scaled)) if scaled.fract() == 0.0 => schema.set("multipleOf", step),
@@ -253,7 +240,7 @@ impl<'a> SchemaWriter<'a> {
             let marks: Vec<&str> =
                 field.omit_none.then_some(OMIT_NONE).into_iter().chain(unit.as_deref()).collect();
             if !marks.is_empty() {
-                schema = with_room(schema);
+                schema = wrap_reference(schema);
                 schema.set("$comment", marks.join("; "));
             }
             properties.push((&field.key, annotated(schema, &field.docs, field.default.as_ref())));
@@ -270,7 +257,8 @@ impl<'a> SchemaWriter<'a> {
         schema
     }
 
-    /// Selecting by `if` reports an error at its own path, where `oneOf` would give one for each variant.
+    /// Selects the variant by `if`, which reports an error at its own path. `oneOf` would give an error for each
+    /// variant.
     fn union(&mut self, union: &Union) -> Json {
         let tagged = |tag: Json| {
             let mut schema = typed("object");
@@ -280,8 +268,8 @@ impl<'a> SchemaWriter<'a> {
         };
         let mut schema = tagged(self.write(&union.names()));
         let cases = union.cases().map(|(Variant { name, docs, .. }, case)| {
-            let is_it = tagged(Json::object([("const", name.as_str().into())]));
-            Json::object([("if", is_it), ("then", annotated(self.write(case), docs, None))])
+            let has_name = tagged(Json::object([("const", name.as_str().into())]));
+            Json::object([("if", has_name), ("then", annotated(self.write(case), docs, None))])
         });
         schema.set("allOf", Json::array(cases));
         schema
@@ -341,7 +329,7 @@ fn integer(integers: &Integers) -> Json {
     schema
 }
 
-/// What a string with this pattern must not match.
+/// The schema under `not` for a string with this pattern: NUL, and a final newline if the pattern has `$`.
 pub(crate) fn unmatched(pattern: &Pattern) -> Json {
     matching(if pattern.has_end() { r"\x00|\n$" } else { r"\x00" }.to_owned(), true)
 }
@@ -361,7 +349,8 @@ fn matching(pattern: String, allows_newline: bool) -> Json {
     schema
 }
 
-/// `anyOf` would say the same, but report an error inside the value at the value's own path.
+/// Also allows null. `anyOf` would do that too, but would report an error inside the value at the path of the whole
+/// value.
 fn nullable(mut schema: Json) -> Json {
     let type_decides = schema.get("allOf").is_none() && schema.get("enum").is_none();
     match schema.get("type").cloned() {
@@ -373,8 +362,8 @@ fn nullable(mut schema: Json) -> Json {
     }
 }
 
-/// Draft-07 ignores whatever stands beside a `$ref`.
-fn with_room(schema: Json) -> Json {
+/// Wraps a `$ref` in `allOf`, since draft-07 ignores the keywords beside a `$ref`.
+fn wrap_reference(schema: Json) -> Json {
     if schema.get("$ref").is_some() {
         Json::object([("allOf", Json::array([schema]))])
     } else {
@@ -384,7 +373,7 @@ fn with_room(schema: Json) -> Json {
 
 fn annotated(mut schema: Json, docs: &str, default: Option<&Json>) -> Json {
     if !docs.is_empty() || default.is_some() {
-        schema = with_room(schema);
+        schema = wrap_reference(schema);
     }
     if let Some(default) = default {
         schema.set("default", default.clone());

@@ -1,11 +1,13 @@
-//! An old build can write a module under its old name, or unsplit, beside the new entry that it holds.
+//! Settles entries that give the same module.
 //!
-//! Equal values then collapse. Otherwise the entry under the new name is read, whatever the order, and
-//! the other stays whole.
+//! An old build can write a module under its old name, or unsplit, beside the newer entry that it holds. If the values
+//! are equal, the entries collapse into one. Otherwise the entry under the new name is read, whatever the order, and
+//! the other is left unread.
 
 use std::collections::HashMap;
 
-use super::list::{Destination, Member, Reading, State, Unread, lineage_of, read};
+use super::destination::{Destination, Unread, lineage_of};
+use super::entry::{Member, Reading, State, read};
 
 pub(super) fn settle<D: Destination>(readings: &mut [Reading<'_, D>], destination: &D) {
     let gives_another_name = |reading: &Reading<'_, D>| match (&reading.state, &reading.name) {
@@ -30,7 +32,7 @@ pub(super) fn settle<D: Destination>(readings: &mut [Reading<'_, D>], destinatio
         .collect();
     ranked.sort_by_key(|(rank, ..)| *rank);
 
-    // By name in lower case. An entry that is unread has its name, and no value to compare.
+    // The modules given so far, by name in lower case. An unread entry takes its name, and has no value to compare.
     let mut taken: HashMap<String, Option<&Member<D::Type>>> = HashMap::new();
     for (_, module, reading) in ranked {
         if matches!(reading.state, State::Finished(_)) {

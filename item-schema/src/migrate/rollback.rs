@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use item_core::__internal::types;
 use item_core::Registry;
 use item_model::{Downgrade, Envelope, Role};
 
@@ -129,7 +128,7 @@ fn is_not_older(old: &History) -> Error {
 
 /// Gives a contract that was read from files the `with` and `down` functions of the game.
 fn attach_functions(contract: &mut Contract, registry: &Registry) -> Result<(), Error> {
-    for info in types(registry) {
+    for info in registry.types() {
         let Some(history) = contract.types.get_mut(&info.name.to_ascii_lowercase()) else {
             continue;
         };

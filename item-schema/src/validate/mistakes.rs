@@ -1,8 +1,8 @@
 //! Makes the findings about a payload, and finds their places in its text.
 
 use item_model::{
-    ListError, Locator, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, Path, ceil_boundary, floor_boundary,
-    offset_in, within_data,
+    Excerpt, Excerpter, LoadError, Locator, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, Path, ceil_boundary,
+    floor_boundary, offset_in, within_data,
 };
 
 use crate::finding::{Finding, Kind, Mistake};
@@ -10,25 +10,25 @@ use crate::finding::{Finding, Kind, Mistake};
 impl Finding {
     /// The finding about a text that cannot be read as a list at all. For bytes that are not text, give
     /// the text before the first bad one.
-    pub fn unreadable(error: &ListError, text: &str) -> Finding {
+    pub fn unreadable(error: &LoadError, text: &str) -> Finding {
         let whole = |rule, expected: &str, found: &str| {
             Finding::mistake(rule, Path::default(), expected, found)
         };
         let mut finding = match error {
-            ListError::Syntax { message, line, column, .. } => {
+            LoadError::Syntax { message, line, column, .. } => {
                 let line_start: usize =
                     text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
                 let start = floor_boundary(text, line_start + column.saturating_sub(1));
                 let finding = whole("syntax", "JSON", &format!("a syntax error: {message}"));
                 Finding { span: Some(start..ceil_boundary(text, start + 1)), ..finding }
             }
-            ListError::NotAList { found, .. } => whole("value", "a list of entries", found)
+            LoadError::NotAList { found, .. } => whole("value", "a list of entries", found)
                 .with_advice("`--at` finds lists inside a larger document"),
-            ListError::TooLarge => Finding::too_large(MAX_BYTES),
-            ListError::TooManyEntries => {
+            LoadError::TooLarge => Finding::too_large(MAX_BYTES),
+            LoadError::TooManyEntries => {
                 whole("limit", &format!("at most {MAX_ENTRIES} entries"), "more")
             }
-            ListError::TooDeep => {
+            LoadError::TooDeep => {
                 whole("limit", &format!("at most {MAX_DEPTH} levels of nesting"), "more")
             }
             _ => {
@@ -88,12 +88,9 @@ impl Finding {
 
 /// Gives findings, which come in the order of `text`, their lines and columns.
 pub(super) fn number_lines<'a>(findings: impl IntoIterator<Item = &'a mut Finding>, text: &str) {
-    let (mut counted, mut line, mut column) = (0, 1, 1);
+    let mut excerpter = Excerpter::new(text, 0);
     for finding in findings {
-        let start = finding.span().map_or(counted, |span| span.start);
-        for character in text[std::mem::replace(&mut counted, start)..start].chars() {
-            (line, column) = if character == '\n' { (line + 1, 1) } else { (line, column + 1) };
-        }
+        let Excerpt { line, column, .. } = excerpter.at(finding.span().unwrap_or_default());
         (finding.line, finding.column) = (Some(line), Some(column));
     }
 }
