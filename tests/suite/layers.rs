@@ -131,3 +131,12 @@ fn a_cycle_is_found_through_a_re_export_and_in_a_folder() {
     let found = Vec::from_iter(found.iter().map(|(from, to)| format!("{from} {to}")));
     assert_eq!(found, ["a b", "b a", "b/x b/y", "b/y b/x"]);
 }
+
+#[test]
+fn only_what_needs_the_games_code_reaches_into_item_core() {
+    let mut found = BTreeMap::new();
+    sources("../item-schema/src".as_ref(), &[], &mut found);
+    found.retain(|_, code| code.contains("item_core::__"));
+    let found = Vec::from_iter(found.keys().map(|module| module.join("/")));
+    assert_eq!(found, ["definitions", "definitions/rewrite", "export", "validate/definitions"]);
+}
