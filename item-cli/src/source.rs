@@ -34,9 +34,9 @@ impl Selection {
     /// Reports an input that had nothing in it, and an option that has found nothing there.
     pub fn report_misses(&self, source: &Source<'_>, seen: Seen, on_empty: &OnEmpty) -> Status {
         let Seen { documents, with_place, lists, keyed } = seen;
-        let miss = match with_place {
+        let miss = match lists {
             0 if documents == 0 => return on_empty.report(&source.nothing_read()),
-            0 => "`--at` matches nothing".to_owned(),
+            0 if with_place < documents => "`--at` matches nothing".to_owned(),
             _ if self.has_key() && keyed < lists => {
                 format!("`--key` gives no key, or several, for {} of {lists} lists", lists - keyed)
             }

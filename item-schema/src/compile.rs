@@ -106,6 +106,10 @@ impl ForeignSchemas {
         ForeignSchemas(compiled.collect())
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Refuses canonical data that is not to get this version.
     pub(crate) fn check(&self, version: u8, data: &Json) -> Result<(), Problem> {
         let Some(schema) = self.0.get(&version) else { return Ok(()) };

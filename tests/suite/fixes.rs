@@ -38,8 +38,9 @@ fn a_rename_is_printed_only_where_no_other_reading_is_left() {
         (
             m!({ gold: u32, owner: String }),
             m!({ owner_name: String, gold_coins: u32 }),
-            r#"rename("gold", "goldCoins"), rename("owner", "ownerName")"#,
+            r#"rename("gold", TODO), rename("owner", TODO)"#,
         ),
+        (m!({ tradable: bool }), m!({ non_tradable: bool }), r#"rename("tradable", TODO)"#),
         (
             m!({ #[item(rename = "max_hp")] a: u8, #[item(rename = "min_hp")] b: u8 }),
             m!({ min_hp: u8, max_hp: u8 }),

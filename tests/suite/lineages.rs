@@ -108,10 +108,9 @@ fn an_empty_folder_takes_a_build_with_a_past() {
 fn a_module_that_is_gone_beside_a_like_one_gets_was_suggested() {
     let (old, new) = (
         build! { Bound { owner: u8, since: u8 } },
-        build! { Soulbound { owner: u8, bound_since: u8 } Other { c: u8 } },
+        build! { Soulbound { owner: u8, #[item(rename = "SINCE_")] since: u8 } Other { c: u8 } },
     );
-    let fix =
-        r#"#[item(version = 2, migrate(to = 2, was("Bound"), rename("since", "boundSince")))]"#;
+    let fix = r#"#[item(version = 2, migrate(to = 2, was("Bound"), rename("since", "SINCE_")))]"#;
     assert_has(&refusal(&old, &new), &format!("If it has become Soulbound, put `{fix}` on that"));
     let report =
         Contract::read(exported(&new)).unwrap().check(&Contract::read(exported(&old)).unwrap());
@@ -123,15 +122,16 @@ fn a_module_that_is_gone_beside_a_like_one_gets_was_suggested() {
 fn keys_that_have_moved_to_a_new_module_get_split_suggested() {
     let new = build! { Bound { owner: u8 } Memo { text: String } };
     for (old, steps) in [
-        (build! { Bound { owner: u8, note: Option<Inner> } }, r#"split("note", "Memo")"#),
+        (build! { Bound { owner: u8, note: Option<Inner> } }, r#"split("note", TODO)"#),
         (
             build! { Bound { owner: u8, text: String } },
-            r#"rename("text", "memo.text"), split("memo", "Memo")"#,
+            r#"rename("text", "memo.text"), split("memo", TODO)"#,
         ),
         (build! { Bound { owner: u8, note: u8 } }, r#"remove("note")"#),
     ] {
         let refusal = refusal(&old, &new);
         assert_has(&refusal, &format!("migrate(to = 2, {steps}))]"));
+        assert_eq!(refusal.contains(r#"TODO is "Memo""#), steps.contains("split"));
         assert_eq!(refusal.contains("deletes"), steps.starts_with("remove"));
     }
 }

@@ -92,6 +92,69 @@ fn a_renamed_key_keeps_its_unit_and_a_new_suffix_asks() {
     assert_eq!(steps(&report.changes()[0]), r#"rename("graceSecs", "graceSeconds")"#);
 }
 
+#[derive(Clone, Debug, PartialEq, item_core::ItemData)]
+struct Span {
+    from: u32,
+    to: u32,
+}
+
+#[test]
+fn a_unit_anywhere_in_a_renamed_key_asks_for_a_factor_until_a_step_gives_one() {
+    for (old, new, expected) in [
+        (
+            m!({ grace_secs: u32 }),
+            m!({ wait_ms: u64 }),
+            r#"scale("graceSecs", TODO), rename("graceSecs", TODO)"#,
+        ),
+        (
+            m!({ secs_left: u32 }),
+            m!({ ms_left: u64 }),
+            r#"scale("secsLeft", TODO), rename("secsLeft", TODO)"#,
+        ),
+        (
+            m!({ grace_min: u32 }),
+            m!({ #[item(unit = "s")] grace: u64 }),
+            r#"scale("graceMin", TODO), rename("graceMin", TODO)"#,
+        ),
+        (m!({ damage_min: u32 }), m!({ least_damage: u32 }), r#"rename("damageMin", TODO)"#),
+        (
+            m!({ grace_secs: Span }),
+            m!({ grace_ms: Span }),
+            r#"rename("graceSecs", "graceMs"), scale("graceMs.from", TODO), scale("graceMs.to", TODO)"#,
+        ),
+    ] {
+        assert_eq!(steps(&check(&old, &new).changes()[0]), expected);
+    }
+    let old = m!({ grace_secs: u32 });
+    let bare = m!([version = 2, migrate(to = 2, rename("graceSecs", "waitMs"))] { wait_ms: u64 });
+    assert_eq!(brief(&check(&old, &bare)), "unit-changed waitMs");
+    let stated = m!([version = 2, migrate(to = 2, rename("graceSecs", "waitMs"), scale("waitMs", 1))] { wait_ms: u64 });
+    assert_eq!(brief(&check(&old, &stated)), "version-added");
+}
+
+#[test]
+fn a_unit_in_a_comment_counts_however_it_is_typed_or_is_reported() {
+    let read = |key: &str| {
+        let schema = format!(r#"{{"properties": {{"a": {key}}}, "required": ["a"]}}"#);
+        let (layout, adjustments) =
+            item_model::read_schema(&item_tests::tree(&schema), "M", 1).unwrap();
+        let is_reported = adjustments.iter().any(|one| one.change.contains("the unit of"));
+        (layout.fields()[0].unit.as_ref().map(ToString::to_string), is_reported)
+    };
+    let number = |comment: &str| format!(r#"{{"type": "integer", "$comment": "{comment}"}}"#);
+    let typed = ["unit:ms", "Unit: ms.", "units = millis", "note, unit: ms, more"].map(number);
+    let inner = number("unit: ms");
+    let nested = [
+        format!(r#"{{"type": "array", "items": {inner}}}"#),
+        format!(r#"{{"type": "object", "additionalProperties": {inner}}}"#),
+        format!(r#"{{"anyOf": [{inner}, {{"type": "null"}}]}}"#),
+    ];
+    for key in typed.iter().chain(&nested) {
+        assert_eq!(read(key), (Some("ms".to_owned()), false), "{key}");
+    }
+    assert_eq!(read(r#"{"type": "string", "$comment": "unit: ms"}"#), (None, true));
+}
+
 #[test]
 fn only_numbers_have_a_unit() {
     let error =

@@ -59,7 +59,7 @@ impl OldLists {
                 found.into_iter().filter_map(|(identity, list)| lists.insert(identity, list));
             repeats.next().map_or(Ok(()), |_| refuse(line, "an earlier list has this key"))
         })?;
-        if documents > 0 && with_place == 0 {
+        if lists.is_empty() && with_place < documents {
             return refuse(1, "`--at` matches nothing");
         }
         Ok(OldLists {

@@ -122,10 +122,18 @@ fn a_hook_of_a_linked_worktree_stops_a_breaking_change() {
 #[test]
 fn a_stale_bundle_is_a_warning() {
     let folder = TempDir::new().unwrap();
-    let check = || items_in(folder.path(), &["check", "--against", "schemas"], "").out;
+    let check = || items_in(folder.path(), &["check", "--against", "released"], "").out;
+    write_schema(&folder.path().join("released"), "", "");
     write_schema(&folder.path().join("schemas"), "", "");
     items_in(folder.path(), &["gen", "bundles"], "");
     assert_eq!(check(), "0 breaking changes, 0 warnings\n");
     write_schema(&folder.path().join("schemas"), "\"maximum\": 10", "\"maximum\": 11");
+    write_schema(&folder.path().join("released"), "\"maximum\": 10", "\"maximum\": 11");
     assert!(check().starts_with("warning[bundle-stale] schemas/state-modules.open.schema.json"));
+
+    let itself = items_in(folder.path(), &["check", "--against", "./schemas/"], "");
+    assert!(
+        itself.status == 2 && itself.errors.contains("nothing would be compared"),
+        "{itself:?}"
+    );
 }

@@ -78,13 +78,17 @@ fn nothing_runs_until_the_migration_of_an_import_is_written() {
     };
     assert_eq!(import("Cooldown", "secs", "1").status, 0);
     assert_eq!(import("Gem", "secs", "1").status, 0);
+    for name in ["Cooldown", "Gem"] {
+        let arguments = ["import", "-", "--name", name, "--schemas", "released"];
+        assert_eq!(items(&arguments, &SCHEMA.replace("tier", "secs")).status, 0);
+    }
 
     // Both commands print the same fix, which splits nothing off.
     let fix = r#"migrate(to = 2, rename("secs", "millis"), scale("millis", TODO)))]"#;
     for outcome in [
         import("Gem", "millis", "2"),
         import("Gem", "millis", "2"),
-        items(&["check", "--against", "schemas"], ""),
+        items(&["check", "--against", "released"], ""),
     ] {
         assert!(outcome.status == 1 && outcome.out.contains(fix), "{outcome:?}");
     }
@@ -116,4 +120,26 @@ fn nothing_runs_until_the_migration_of_an_import_is_written() {
     write("");
     assert_eq!(import("Gem", "millis", "2").status, 0);
     assert!(items(&["migrate", "-"], list).out.contains(r#""millis":3"#));
+}
+
+#[test]
+fn a_key_that_fits_a_module_of_an_earlier_import_is_not_simply_removed() {
+    let folder = TempDir::new().unwrap();
+    let import = |name: &str, keys: &[&str], version: &str| {
+        let properties =
+            Vec::from_iter(keys.iter().map(|key| format!(r#""{key}": {{"type": "boolean"}}"#)));
+        let schema =
+            format!(r#"{{"properties": {{{}}}, "required": {keys:?}}}"#, properties.join(","));
+        items_in(
+            folder.path(),
+            &["import", "-", "--name", name, "--schema-version", version],
+            &schema,
+        )
+        .out
+    };
+    import("M", &["owned", "seen"], "1");
+    import("Sight", &["seen"], "1");
+    for out in [import("M", &["owned"], "2"), import("M", &["owned"], "2")] {
+        assert!(out.contains(r#"rename("seen", "sight.seen"), split("sight", TODO)"#), "{out}");
+    }
 }

@@ -99,6 +99,8 @@ fn a_save_with_no_items_has_been_checked_but_a_wrong_path_has_not() {
         assert_eq!(status("$.bags.*.items[*].list", r#"{"bags": {"a": {"items": []}}}"#), 0);
         assert_eq!(status("$.itmes[*].stateModules", r#"{"items": []}"#), 1);
         assert_eq!(status("$.items[*].modules", r#"{"items": [{"stateModules": []}]}"#), 1);
+        let one_is_empty = "{\"items\": []}\n{\"items\": [{\"stateModules\": []}]}\n";
+        assert_eq!(status("$.items[*].modules", one_is_empty), 1);
     }
 }
 

@@ -75,7 +75,7 @@ fn a_closed_pipe_ends_each_command_quietly() {
         &["validate", TAMPERED][..],
         &["validate", "--definitions", "examples/remnant/items"],
         &["migrate", "examples/remnant/relic-v1.json"],
-        &["check", "--against", "schemas"],
+        &["check", "--against", "tests/released/0.1/schemas/example"],
         &["sample", "VeiledState"],
         &["import", "schemas/modules/VeiledState/v1.schema.json", "--name=A", "--schemas", scratch],
         &["gen", "sql", "--out", scratch],

@@ -69,3 +69,34 @@ fn to_takes_down_what_comes_back_the_same_and_reports_the_rest() {
     let nowhere = items(&["migrate", "--to", "no-such-thing", "-"], "[]");
     assert!(nowhere.status == 2 && nowhere.errors.contains("no-such-thing"), "{nowhere:?}");
 }
+
+#[test]
+fn an_invalid_raw_value_gets_no_older_version() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let schema = |key| {
+        format!(
+            r#"{{"properties": {{"{key}": {{"not": {{"type": "string"}}}}}}, "required": ["{key}"]}}"#
+        )
+    };
+    for (path, text) in [
+        ("old/modules/M/v1.schema.json", schema("x")),
+        ("schemas/modules/M/v1.schema.json", schema("x")),
+        ("schemas/modules/M/v2.schema.json", schema("y")),
+        (
+            "schemas/modules/M/v2.migration.json",
+            r#"{"steps": [{"op": "rename", "from": "x", "to": "y"}]}"#.into(),
+        ),
+    ] {
+        std::fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
+        std::fs::write(folder.path().join(path), text).unwrap();
+    }
+    for (value, status, version) in [("5", 0, 1), ("\"5\"", 1, 2)] {
+        let list = format!(r#"[{{"StructName":"M","Data":{{"schemaVersion":2,"y":{value}}}}}]"#);
+        let outcome = crate::items_in(folder.path(), &["migrate", "--to", "old", "-"], &list);
+        assert!(
+            outcome.status == status
+                && outcome.out.contains(&format!("\"schemaVersion\":{version}")),
+            "{outcome:?}"
+        );
+    }
+}

@@ -116,7 +116,15 @@ fn read(
     soundness::check(&layout, name).map_err(error)?;
     settle::complete_defaults(&mut layout).map_err(error)?;
     settle::name_parts(&mut layout);
-    objects::drop_misplaced_units(&mut layout);
+    for (name, key) in objects::drop_misplaced_units(&mut layout) {
+        adjustments.push(Adjustment {
+            pointer: reader.references.pointer_of(&name),
+            difference: Difference::Skipped,
+            change: format!(
+                "the unit of {key:?}, which is not a number or a list or map of numbers"
+            ),
+        });
+    }
     if layout.types.len() > MAX_TYPES {
         return Err(too_many_types());
     }

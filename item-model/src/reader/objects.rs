@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::shape::{OMIT_NONE, UNIT_PREFIX};
+use crate::shape::OMIT_NONE;
 use crate::{Field, Json, Layout, Shape, Unit, VERSION_KEY, Variant, parts};
 
 use super::Reader;
@@ -39,29 +39,50 @@ pub(super) fn nullable_keys(layout: &Layout) -> BTreeSet<String> {
     &keys(|field| field.default == Some(Json::Null)) - &keys(|field| field.omit_none)
 }
 
-/// Takes the unit off each key that holds no numbers, since a `$comment` can say anything.
-pub(super) fn drop_misplaced_units(layout: &mut Layout) {
-    fn visit(shape: &mut Shape, before: &Layout) {
+/// Takes the unit off each key that holds no numbers, since a `$comment` can say anything. It returns the names of
+/// the type and the key for each.
+pub(super) fn drop_misplaced_units(layout: &mut Layout) -> Vec<(String, String)> {
+    fn visit(shape: &mut Shape, before: &Layout, dropped: &mut dyn FnMut(&str)) {
         if let Shape::Struct(fields) = shape {
             for field in fields {
-                field.unit.take_if(|_| before.numbers_in(&field.shape).is_none());
+                if field.unit.take_if(|_| before.numbers_in(&field.shape).is_none()).is_some() {
+                    dropped(&field.key);
+                }
             }
         }
-        parts(shape).into_iter().for_each(|(_, part)| visit(part, before));
+        parts(shape).into_iter().for_each(|(_, part)| visit(part, before, dropped));
     }
     fn has_unit(shape: &Shape) -> bool {
         shape.fields().iter().any(|field| field.unit.is_some())
             || shape.parts().into_iter().any(has_unit)
     }
+    let mut dropped = Vec::new();
     if layout.types.values().any(|named| has_unit(&named.shape)) {
         let before = layout.clone();
-        layout.types.values_mut().for_each(|named| visit(&mut named.shape, &before));
+        for (name, named) in &mut layout.types {
+            visit(&mut named.shape, &before, &mut |key| {
+                dropped.push((name.clone(), key.to_owned()))
+            });
+        }
     }
+    dropped
 }
 
-/// The parts of a schema's `$comment`.
-fn marks<'a>(node: &Node<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
-    node.json.get("$comment").and_then(Json::as_str).unwrap_or_default().split("; ")
+fn comment(schema: &Json) -> &str {
+    schema.get("$comment").and_then(Json::as_str).unwrap_or_default()
+}
+
+/// The unit in the `$comment` of a key's schema, or of the schema of its elements or of one of its choices.
+/// People also type `Units = ms` or `unit:ms.`.
+fn stated_unit(schema: &Json) -> Option<Unit> {
+    let own = comment(schema).split([';', ',']).find_map(|part| {
+        let (label, unit) = part.split_once([':', '='])?;
+        let is_unit = ["unit", "units"].iter().any(|name| label.trim().eq_ignore_ascii_case(name));
+        Unit::new(unit.trim().trim_end_matches('.')).ok().filter(|_| is_unit)
+    });
+    let keywords = ["items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf"];
+    let inner = keywords.into_iter().filter_map(|keyword| schema.get(keyword));
+    own.or_else(|| inner.flat_map(|one| one.elements().iter().chain([one])).find_map(stated_unit))
 }
 
 impl Facets<'_> {
@@ -211,13 +232,11 @@ impl<'a> Reader<'a> {
             .iter()
             .filter_map(|target| if let Target::Schema(node) = target { Some(node) } else { None });
         let mut nodes = facets.nodes.iter().chain(referred);
-        let unit = nodes
-            .clone()
-            .flat_map(marks)
-            .find_map(|mark| Unit::new(mark.strip_prefix(UNIT_PREFIX)?).ok());
+        let unit = nodes.clone().find_map(|node| stated_unit(node.json));
         let default = nodes.find_map(|node| node.json.get("default"));
         let is_referred = facets.only_reference().is_some();
-        let is_marked = marks(&facets.nodes[0]).any(|mark| mark == OMIT_NONE);
+        let is_marked =
+            comment(facets.nodes[0].json).split([';', ',']).any(|mark| mark.trim() == OMIT_NONE);
         let mut shape = self.shape_of(facets)?;
 
         let is_option = matches!(shape, Shape::Option(_));

@@ -28,7 +28,7 @@ pub use self::numbers::{INTEGER_TYPES, Precision};
 pub use self::reference::{reference, referent};
 pub use self::reserved::reserved_type;
 pub use self::schema::{DRAFT_07, Primitive, RESERVED_PREFIX, SchemaWriter};
-pub(crate) use self::schema::{OMIT_NONE, STEP_KEY, UNIT_PREFIX, unmatched};
+pub(crate) use self::schema::{OMIT_NONE, STEP_KEY, unmatched};
 pub use self::text::{NO_NUL_PATTERN, Native, Text, TextRule, has_nul};
 pub use self::union::Union;
 pub use self::unit::{Ratio, Unit};

@@ -24,7 +24,7 @@ pub const RESERVED_PREFIX: &str = "item.";
 pub(crate) const OMIT_NONE: &str = "omit_none";
 
 /// Starts the part of a key's `$comment` that gives its unit. Parts have `; ` between them.
-pub(crate) const UNIT_PREFIX: &str = "unit: ";
+const UNIT_PREFIX: &str = "unit: ";
 
 /// The key, in a decimal's `definitions`, of a step that validators cannot check.
 pub(crate) const STEP_KEY: &str = "multipleOf";

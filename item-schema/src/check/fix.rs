@@ -66,7 +66,15 @@ impl Transition<'_> {
             }
         }
         let mut steps = search.stated(steps).steps;
-        let mut remedies: Vec<Remedy> = steps.iter().cloned().map(Remedy::from).collect();
+        // Keys that fit another module may do so by chance, so a split that is our idea has to be confirmed.
+        let remedies = steps.iter().map(|step| match step.part() {
+            Some(part) if !declared.iter().any(|own| own.part() == Some(part)) => {
+                let choices = format!("{part:?} if the values have moved there; to delete them instead, `remove` their keys");
+                Remedy::asking(step.clone(), "into", choices)
+            }
+            _ => step.clone().into(),
+        });
+        let mut remedies = Vec::from_iter(remedies);
         for Remedy { step, mut question } in questions {
             let (index, step) = splits::place_of_remedy(step, &steps);
             if let (Some(question), Some(split)) = (&mut question, steps.get(index))
@@ -95,7 +103,7 @@ fn with_splits(mut found: Incompatibility, ambiguous: &[(PathPattern, &str)]) ->
         "its new key, if it has one; if it has moved to {modules}, write a `split`, and to delete the values, remove({path})"
     );
     match &mut found.remedy[..] {
-        [Remedy { question: Some(question), .. }] => {
+        [.., Remedy { question: Some(question), .. }] => {
             question.choices += &format!("; if it has moved to {modules}, write a `split`");
             found
         }

@@ -196,7 +196,7 @@ impl<'a> Case<'a> {
                         absent: meaning_if_missing(old, field).into_iter().map(Some).collect(),
                         origin: case.origin.clone(),
                         flow: vec![case],
-                        measure: field.unit.clone().map(Measure::new),
+                        measure: Some(Measure::new(field.unit.clone())),
                     }
                 });
                 vec![Kind::Object(slots.collect())]

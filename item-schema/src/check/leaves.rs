@@ -120,7 +120,8 @@ pub(super) fn computed(kind: &Kind<'_>, new: &Shape) -> Option<(Rule, &'static s
         (Kind::Number { .. }, _) if ends(new).is_some() => is_within(kind, new),
         _ => return Some((Rule::TypeChanged, "")),
     };
-    (!fits).then_some((Rule::RangeNarrowed, ""))
+    let advice = "; give the key a wider type or range, such as 64 bits in place of 32";
+    (!fits).then_some((Rule::RangeNarrowed, advice))
 }
 
 fn is_within(computed: &Kind<'_>, new: &Shape) -> bool {

@@ -5,14 +5,14 @@ use item_model::{Function, Operation, Ratio, Unit};
 /// The unit that the numbers of a key were stored in, and what the steps have done to them.
 #[derive(Clone)]
 pub(super) struct Measure {
-    pub unit: Unit,
+    pub unit: Option<Unit>,
     pub is_scaled: bool,
     /// The product of the factors. `None` once it is too large to tell.
     pub factor: Option<Ratio>,
 }
 
 impl Measure {
-    pub(super) fn new(unit: Unit) -> Measure {
+    pub(super) fn new(unit: Option<Unit>) -> Measure {
         Measure { unit, is_scaled: false, factor: Some(Ratio::ONE) }
     }
 

@@ -47,9 +47,16 @@ use crate::{Contract, Error};
 ///
 /// # Errors
 ///
-/// If either side cannot be read.
+/// If either side cannot be read, or both are the same folder.
 pub fn check(dir: impl AsRef<Path>, release: &str) -> Result<Report, Error> {
     let current = Contract::read_unproved(dir.as_ref())?;
+    if Path::new(release)
+        .canonicalize()
+        .is_ok_and(|own| dir.as_ref().canonicalize().is_ok_and(|dir| dir == own))
+    {
+        let cause = "this is the folder that is being checked, so nothing would be compared; give a copy of a release, or a git revision";
+        return Err(Error::file(release.as_ref(), cause));
+    }
     let mut report = current.check(&current.read_release(release)?);
     report.changes.extend(current.stale_bundles());
     Ok(report)
@@ -70,15 +77,20 @@ impl Contract {
     /// # Ok::<(), item_schema::Error>(())
     /// ```
     pub fn check(&self, released: &Contract) -> Report {
+        self.check_with(released, false)
+    }
+
+    /// With `is_draft`, `released` is only the folder before an import. Any of its modules may then be unreleased,
+    /// and so be the target of a split.
+    pub(crate) fn check_with(&self, released: &Contract, is_draft: bool) -> Report {
         let mut changes = Vec::new();
         let is_new = |new: &&History| {
             new.names().all(|name| released.find(name).is_none()) && !self.is_retired(&new.name)
         };
-        let migrations = self.types.values().flat_map(|history| &history.migrations);
-        let splits: Vec<&str> = migrations.flat_map(Migration::parts).collect();
-        let unclaimed =
-            self.live(Role::Module).filter(is_new).filter(|new| !splits.contains(&new.name_at(1)));
-        let check = Check { contract: self, released, new_modules: &unclaimed.collect::<Vec<_>>() };
+        let unsplit = self.unsplit_modules();
+        let new_modules =
+            Vec::from_iter(unsplit.iter().copied().filter(|one| is_draft || is_new(one)));
+        let check = Check { contract: self, released, new_modules: &new_modules };
         for name in released.retired.iter().filter(|name| !self.is_retired(name)) {
             let message =
                 format!("this name has left {RETIRED_FILE}, and old saves may still hold it");
@@ -86,7 +98,10 @@ impl Contract {
         }
         let olds = released.types.par_iter().filter(|(_, old)| !released.is_retired(&old.name));
         let (of_olds, of_names) = rayon::join(
-            || olds.flat_map_iter(|(_, old)| check.released_type(old)).collect::<Vec<_>>(),
+            || {
+                olds.flat_map_iter(|(_, old)| check.released_type(old, &unsplit))
+                    .collect::<Vec<_>>()
+            },
             || names::moved_names(released, self),
         );
         changes.extend(of_olds);
@@ -96,7 +111,7 @@ impl Contract {
             // split.
             changes.extend(Check { new_modules: &[], ..check }.new_versions(new, None));
             if !released.types.is_empty() && new.role == Role::Module {
-                let message = match splits.contains(&new.name_at(1)) {
+                let message = match unsplit.iter().all(|other| other.name != new.name) {
                     true => {
                         "this module is split off another, and can go down only on an item that has that one"
                     }
@@ -118,9 +133,16 @@ impl Contract {
         Report { changes, is_release_empty }
     }
 
+    /// The modules that no migration splits off.
+    fn unsplit_modules(&self) -> Vec<&History> {
+        let migrations = self.types.values().flat_map(|history| &history.migrations);
+        let parts: Vec<&str> = migrations.flat_map(Migration::parts).collect();
+        self.live(Role::Module).filter(|module| !parts.contains(&module.name_at(1))).collect()
+    }
+
     /// Refuses a contract that has a migration which would lose values, or cannot apply to valid entries.
     pub(crate) fn prove(&self) -> Result<(), Error> {
-        let check = Check { contract: self, released: self, new_modules: &[] };
+        let check = Check { contract: self, released: self, new_modules: &self.unsplit_modules() };
         let live = self.types.values().filter(|history| !self.is_retired(&history.name));
         let changes: Vec<Finding> =
             live.flat_map(|history| check.unproved(history, u8::MAX)).collect();
@@ -148,7 +170,7 @@ impl Contract {
 }
 
 impl Check<'_> {
-    fn released_type(self, old: &History) -> Vec<Finding> {
+    fn released_type(self, old: &History, unsplit: &[&History]) -> Vec<Finding> {
         match self.contract.find(&old.name) {
             _ if self.contract.is_retired(&old.name) => vec![retirement(old)],
             None => vec![self.type_removed(old)],
@@ -163,7 +185,9 @@ impl Check<'_> {
             Some(new) => {
                 let mut changes = self.released_versions(old, new);
                 if !changes.iter().any(Finding::is_breaking) {
-                    changes.extend(self.unproved(new, old.latest().0));
+                    changes.extend(
+                        Check { new_modules: unsplit, ..self }.unproved(new, old.latest().0),
+                    );
                 }
                 [changes, matching::changes(new, Some(old)), self.new_versions(new, Some(old))]
                     .concat()

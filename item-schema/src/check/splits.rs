@@ -36,10 +36,16 @@ impl Transition<'_> {
             return Vec::new();
         }
         let mut losses = incompatibilities(steps);
-        losses.retain(|one| is_loss(one.rule) && one.at.split_at_element().0.is_empty());
+        losses.retain(|one| {
+            let is_rename = one.rule == Rule::KeyRenamed
+                && one.remedy.first().is_some_and(|step| step.question.is_none());
+            is_loss(one.rule) && !is_rename && one.at.split_at_element().0.is_empty()
+        });
         let lost: Vec<&PathPattern> = losses.iter().map(|one| &one.at).collect();
         let mut ways = Vec::new();
-        for module in self.new_modules {
+        for module in
+            self.new_modules.iter().filter(|module| module.spelling_of(self.name).is_none())
+        {
             let key = PatternSegment::Key(part_key(module.name_at(1)));
             let is_wrong = |one: &Incompatibility| match one.rule {
                 Rule::StepMisses | Rule::StepStuck => true,

@@ -2,7 +2,7 @@
 
 use item_model::{Field, Json, Layout, PathPattern, PatternSegment, Ratio, Shape, Step, Unit};
 
-use super::flow::{Kind, Slot, open};
+use super::flow::{Kind, OriginSegment, Slot, open};
 use super::incompatibility::Incompatibility;
 use super::measure::Measure;
 use super::remedy::Remedy;
@@ -19,7 +19,9 @@ pub(super) fn change<'a>(
     field: &Field,
     at: &[PatternSegment],
 ) -> Option<Incompatibility> {
-    let Measure { unit: was, is_scaled, factor } = slot.measure.as_ref()?;
+    let Measure { unit: Some(was), is_scaled, factor } = slot.measure.as_ref()? else {
+        return None;
+    };
     let (inner, number) = new.numbers_in(&field.shape)?;
     let Some(is) = &field.unit else {
         let message = format!(
@@ -111,31 +113,75 @@ fn ask_for_factor(path: &PathPattern, choices: String) -> Option<Remedy> {
     Some(Remedy::asking(scale(path, 1, 1)?, "by", choices))
 }
 
-/// Asks for a factor where a key is renamed to `to`, and the unit at the end of its name changes.
-pub(super) fn question_for_rename(
+/// The finding for a key that a step has renamed to a name with another unit, and that no step has scaled.
+pub(super) fn unscaled_rename(
     slot: &Slot<'_>,
     new: &Layout,
     field: &Field,
-    to: &PathPattern,
-) -> Option<Remedy> {
-    let (inner, _) = new.numbers_in(&field.shape)?;
-    let stated = (slot.measure.as_ref().map(|measure| &measure.unit), field.unit.as_ref());
-    let named = (Unit::split_key(&slot.key).1, Unit::split_key(&field.key).1);
-    let (was, is) = (named.0.as_ref().or(stated.0), named.1.as_ref().or(stated.1));
+    at: &[PatternSegment],
+) -> Option<Incompatibility> {
+    let questions = questions_for_rename(slot, new, field, &PathPattern(at.to_vec()));
+    let message = "the unit in this key's name has changed, and no step scales its numbers";
+    let found = Incompatibility::new(Rule::UnitChanged, at, message.to_owned());
+    (!questions.is_empty()).then(|| found.fixed_by(questions))
+}
+
+/// Asks for a factor for the numbers at `path`, if the key's old name and that of `field` suggest different units.
+pub(super) fn questions_for_rename(
+    slot: &Slot<'_>,
+    new: &Layout,
+    field: &Field,
+    path: &PathPattern,
+) -> Vec<Remedy> {
+    let (Some(OriginSegment::Key(key)), Some(measure)) = (slot.origin.last(), &slot.measure) else {
+        return Vec::new();
+    };
+    let is_settled = *key == field.key || measure.is_scaled;
+    let stated = [measure.unit.as_ref(), field.unit.as_ref()];
+    let Some(factor) = (!is_settled).then(|| suggested_factor([key, &field.key], stated)).flatten()
+    else {
+        return Vec::new();
+    };
+    // The name of a struct, such as a range, gives the unit of the numbers in it.
+    let members =
+        new.resolve_present(&field.shape).fields().iter().filter(|member| member.unit.is_none());
+    let members =
+        members.map(|member| (vec![PatternSegment::Key(member.key.clone())], &member.shape));
+    let questions = members.chain([(Vec::new(), &field.shape)]).filter_map(|(member, shape)| {
+        let path = PathPattern([path.0.clone(), member, new.numbers_in(shape)?.0].concat());
+        ask_for_factor(&path, format!("{factor}, or 1 if only the name changes"))
+    });
+    questions.collect()
+}
+
+/// The factor between the units in an old and a new key, in words. `None` if they suggest no change.
+fn suggested_factor(keys: [&str; 2], stated: [Option<&Unit>; 2]) -> Option<String> {
     // A change of the stated unit has a finding of its own.
-    if named.0 == named.1 || was == is || matches!(stated, (Some(was), Some(is)) if was != is) {
+    if matches!(stated, [Some(was), Some(is)] if was != is) {
         return None;
     }
-    let factor = was.zip(is).and_then(|(was, is)| Some((was, is, was.factor_to(is)?)));
-    let first = match factor {
+    let [(old_words, old_suffix), (new_words, new_suffix)] = keys.map(Unit::split_key);
+    // Any other word can be a unit too, as in `secsLeft`, if the other key has a unit of the same kind.
+    let units =
+        |suffix: &Option<Unit>, stated: Option<&Unit>, words: &[String], others: &[String]| {
+            let words = words.iter().filter(|word| !others.contains(word));
+            match suffix.as_ref().or(stated) {
+                Some(unit) => vec![unit.clone()],
+                None => words.filter_map(|word| Unit::new(word).ok()).collect(),
+            }
+        };
+    let old = units(&old_suffix, stated[0], &old_words, &new_words);
+    let new = units(&new_suffix, stated[1], &new_words, &old_words);
+    let mut pairs = old.iter().flat_map(|was| new.iter().map(move |is| (was, is)));
+    match pairs.find_map(|(was, is)| Some((was, is, was.factor_to(is)?))) {
+        Some((_, _, Ratio::ONE)) => None,
         Some((was, is, Ratio { by, per: 1 })) => {
-            format!("{by} if the numbers go from {was} to {is}")
+            Some(format!("{by} if the numbers go from {was} to {is}"))
         }
         Some((was, is, Ratio { by, per })) => {
-            format!("{by}, with per = {per}, if the numbers go from {was} to {is}")
+            Some(format!("{by}, with per = {per}, if the numbers go from {was} to {is}"))
         }
-        None => "the factor from the old unit to the new".to_owned(),
-    };
-    let path = PathPattern([&to.0[..], &inner].concat());
-    ask_for_factor(&path, format!("{first}; if only the name changes, delete this step"))
+        None if old_suffix == new_suffix || old == new => None,
+        None => Some("the factor from the old unit to the new".to_owned()),
+    }
 }

@@ -126,7 +126,7 @@ impl<'a> Draft<'a> {
 
     /// Refuses a breaking change, unless a new migration is there to take its steps.
     pub(crate) fn finish(mut self, adjustments: Vec<Adjustment>) -> Result<Imported, Error> {
-        let changes = self.contract.check(&self.released).changes.into_iter();
+        let changes = self.contract.check_with(&self.released, true).changes.into_iter();
         let (uncovered, others) = changes.partition(|change| {
             let is_new =
                 change.module().is_some_and(|name| self.empty_migrations.contains_key(name));

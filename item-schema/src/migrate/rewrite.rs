@@ -191,7 +191,12 @@ impl<'a> Destination for Rewriter<'a> {
     }
 
     fn finish(&self, history: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem> {
-        if entry.from < entry.to {
+        let may_go_down = || {
+            self.rollback.is_some()
+                || history.write.is_some()
+                || self.contract.joined_on_write().any(|(part, _)| part == history.name)
+        };
+        if !history.foreign_schemas().is_empty() && (entry.from < entry.to || may_go_down()) {
             history.foreign_schemas().check(entry.to, &entry.data)?;
         }
         Ok((history, entry))

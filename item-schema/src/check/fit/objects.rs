@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use item_model::{Field, Json, PathPattern, PatternSegment, Shape, Union, excerpt};
 
 use super::{Fit, text};
-use crate::check::flow::{Case, Slot, Source, meaning_if_missing, open};
+use crate::check::flow::{Case, Inputs, Slot, Source, meaning_if_missing, open};
 use crate::check::incompatibility::{Incompatibility, Witness};
 use crate::check::leaves::{admits, keeps_meaning};
 use crate::check::remedy::Remedy;
@@ -107,7 +107,9 @@ impl<'a> Fit<'a> {
 
     fn slot(&mut self, slot: &Slot<'a>, field: &'a Field) {
         // Comparing ranges and defaults makes sense only once the numbers are in the new unit.
-        if let Some(found) = units::change(slot, (self.old, self.new), field, &self.at) {
+        let unscaled = || units::unscaled_rename(slot, self.new, field, &self.at);
+        let changed = units::change(slot, (self.old, self.new), field, &self.at);
+        if let Some(found) = changed.or_else(|| (self.inputs == Inputs::All).then(unscaled)?) {
             let is_changed = found.rule == Rule::UnitChanged;
             self.found.push(found);
             if is_changed {

@@ -47,8 +47,8 @@ fn same_stem(gone: &[&Slot<'_>], added: &[&Field]) -> Vec<Option<usize>> {
 impl<'a> Fit<'a> {
     /// The finding for each key that is gone, and the new keys that none of them can have become.
     ///
-    /// A rename is certain if the names differ only in case, punctuation or a unit. It is also certain if
-    /// one name extends the other, and by their types neither key could pair with any other.
+    /// A rename is certain if the names differ only in case, punctuation or a unit. A name that extends
+    /// another can mean its opposite, as `nonTradable` does.
     pub(super) fn pair(
         &self,
         gone: &[&Slot<'a>],
@@ -57,7 +57,7 @@ impl<'a> Fit<'a> {
         if gone.is_empty() || !self.pairs_keys {
             return (gone.iter().map(|slot| self.removal(slot, &[])).collect(), added.to_vec());
         }
-        let mut pairs = same_stem(gone, added);
+        let pairs = same_stem(gone, added);
         let mut is_claimed = vec![false; added.len()];
         pairs.iter().flatten().for_each(|new| is_claimed[*new] = true);
         let free: Vec<usize> = (0..added.len()).filter(|new| !is_claimed[*new]).collect();
@@ -67,37 +67,26 @@ impl<'a> Fit<'a> {
         for &old in &unpaired {
             let fitting = free.iter().filter(|new| self.fits(gone[old], added[**new]));
             candidates[old] = fitting.copied().take(MOST_CHOICES + 1).collect();
-            if let [new] = candidates[old][..]
-                && is_related(&gone[old].key, &added[new].key)
-                && unpaired
-                    .iter()
-                    .all(|other| *other == old || !self.fits(gone[*other], added[new]))
-            {
-                (pairs[old], is_claimed[new]) = (Some(new), true);
-            }
         }
-        let left: Vec<usize> = free.into_iter().filter(|new| !is_claimed[*new]).collect();
         let fields = |indexes: &[usize]| -> Vec<&Field> {
             indexes.iter().take(MOST_CHOICES + 1).map(|new| added[*new]).collect()
         };
         let findings = gone.iter().enumerate().map(|(old, slot)| match pairs[old] {
             Some(new) => self.rename(slot, added[new]),
-            None if candidates[old].is_empty() => self.removal(slot, &fields(&left)),
+            None if candidates[old].is_empty() => self.removal(slot, &fields(&free)),
             None => self.possible_rename(slot, &fields(&candidates[old])),
         });
         let findings = findings.collect();
 
         // A new key that may be a rename gets no `add` yet. The check asks for that once the renames are
         // filled in.
-        let undecided: Vec<usize> = unpaired
-            .into_iter()
-            .filter(|old| pairs[*old].is_none() && !candidates[*old].is_empty())
-            .collect();
+        let undecided: Vec<usize> =
+            unpaired.into_iter().filter(|old| !candidates[*old].is_empty()).collect();
         let is_candidate =
             |field: &'a Field| undecided.iter().any(|old| self.fits(gone[*old], field));
         (
             findings,
-            left.into_iter().map(|new| added[new]).filter(|field| !is_candidate(field)).collect(),
+            free.into_iter().map(|new| added[new]).filter(|field| !is_candidate(field)).collect(),
         )
     }
 
@@ -119,7 +108,7 @@ impl<'a> Fit<'a> {
             field.key
         );
         let rename = step("rename", [text(&from), text(&to)]).map(Remedy::from);
-        let scale = units::question_for_rename(slot, self.new, field, &to);
+        let scale = units::questions_for_rename(slot, self.new, field, &to);
         self.loss(Rule::KeyRenamed, slot, message).fixed_by(rename.into_iter().chain(scale))
     }
 
@@ -134,21 +123,24 @@ impl<'a> Fit<'a> {
     /// `others` are new keys of another type. The key may have become one of them, so the fix then asks.
     fn removal(&self, slot: &Slot<'a>, others: &[&Field]) -> Incompatibility {
         let remedy = match others {
-            [] => step("remove", [text(&self.path_to(&slot.key))]).map(Remedy::from),
+            [] => {
+                Vec::from_iter(step("remove", [text(&self.path_to(&slot.key))]).map(Remedy::from))
+            }
             _ => self.ask_for_key(slot, others),
         };
         let message = "this key is gone, and old entries can have it".to_owned();
         self.loss(Rule::KeyRemoved, slot, message).fixed_by(remedy)
     }
 
-    fn ask_for_key(&self, slot: &Slot<'a>, fields: &[&Field]) -> Option<Remedy> {
-        let suffix = Unit::split_key(&slot.key).1;
-        let choices = fields.iter().map(|field| {
-            let is_other_unit = suffix.is_some() && Unit::split_key(&field.key).1 != suffix;
-            let note = if is_other_unit { " (with a `scale` if its unit is another)" } else { "" };
-            format!("{}{note}", text(&self.path_to(&field.key)))
-        });
-        ask_for_path(&self.path_to(&slot.key), one_of(choices))
+    /// Asks which of `fields` the key has become. If one of them has another unit in its name, a `scale` comes first.
+    fn ask_for_key(&self, slot: &Slot<'a>, fields: &[&Field]) -> Vec<Remedy> {
+        let from = self.path_to(&slot.key);
+        let scales =
+            fields.iter().map(|field| units::questions_for_rename(slot, self.new, field, &from));
+        let mut remedies = scales.into_iter().find(|scales| !scales.is_empty()).unwrap_or_default();
+        let choices = fields.iter().map(|field| text(&self.path_to(&field.key)).to_string());
+        remedies.extend(ask_for_path(&from, one_of(choices)));
+        remedies
     }
 
     /// Turns a `remove` into a question where another object has a new key of a similar name.
