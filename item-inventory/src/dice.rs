@@ -26,7 +26,7 @@ impl Dice {
         Dice { seed, stream, is_dry_run: false, generator: None }
     }
 
-    /// Dice that tell nothing of the real ones.
+    /// Dice from another key, so that a dry run does not reveal the real rolls.
     pub(crate) fn for_dry_run(seed: u64, stream: u64) -> Dice {
         Dice { is_dry_run: true, ..Dice::new(seed, stream) }
     }

@@ -39,13 +39,13 @@ pub enum Event {
     Broke { item: Handle },
     /// An item began to give its owner something.
     Granted { item: Handle, owner: OwnerId, grant: Grant },
-    /// An item ceased to. This comes exactly once for each `Granted`.
+    /// An item stopped giving its owner something. This comes exactly once for each `Granted`.
     Revoked { item: Handle, owner: OwnerId, grant: Grant },
-    /// A container that is no bag was added or loaded.
+    /// A container that is not a bag was added or loaded.
     ContainerAdded { container: ContainerId },
     /// A container got another layout or other rules.
     ContainerChanged { container: ContainerId },
-    /// A container that is no bag was removed or unloaded.
+    /// A container that is not a bag was removed or unloaded.
     ContainerRemoved { container: ContainerId },
     /// Another catalog was swapped in, so any item's fragments may have changed.
     CatalogChanged,

@@ -36,7 +36,7 @@ impl ExchangeGroup {
         &self.containers
     }
 
-    /// Whether it is one owner and nothing else, who can therefore be unloaded.
+    /// Whether the group is a single owner, who can therefore be unloaded.
     pub fn is_alone(&self) -> bool {
         self.owners.len() + self.containers.len() == 1
     }
@@ -63,29 +63,30 @@ pub(crate) enum Party {
 }
 
 impl Party {
-    /// Whose save has a container that is no bag.
+    /// The party that a top-level container belongs to.
     pub(crate) fn of(id: ContainerId, spec: &ContainerSpec) -> Party {
         spec.owner.filter(|_| !spec.is_transient).map_or(Party::Unowned(id), Party::Owner)
     }
 }
 
-/// Orders the saves and exchanges of all inventories in this process. An exchange whose moment is at
-/// most a save's is in that save.
+/// A logical clock that orders the saves and exchanges of all inventories in this process. A save
+/// includes each exchange whose moment is at most the save's.
 pub(crate) type Moment = u64;
 
 static NOW: AtomicU64 = AtomicU64::new(1);
 
-/// The moment of a save that is being taken. Whatever happens later has a later one.
+/// The moment of a save that is being taken. Every later exchange gets a higher one.
 pub(crate) fn next_moment() -> Moment {
     NOW.fetch_add(1, Ordering::Relaxed)
 }
 
-/// The links of one inventory. Its saves share them, so that a store can end those that it has stored.
+/// The links of one inventory. Its saves share them, so that a store can remove the links once it has
+/// written those saves.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Exchanges(Arc<Mutex<Links>>);
 
 impl Exchanges {
-    /// That of an unowned container may have no owner, unlike the groups that users get.
+    /// The group of an unowned container may have no owner. Users never get such a group.
     pub(crate) fn group_of(&self, party: Party) -> ExchangeGroup {
         let mut group = ExchangeGroup { owners: Vec::new(), containers: Vec::new() };
         for party in lock(&self.0).linked_with(party).unwrap_or(&BTreeSet::from([party])) {
@@ -97,7 +98,7 @@ impl Exchanges {
         group
     }
 
-    /// The owners in each group that has one for whom `is_stored` holds, in rising order.
+    /// All the owners, in rising order, of each group in which `is_stored` holds for some owner.
     pub(crate) fn linked_to(&self, is_stored: impl Fn(OwnerId) -> bool) -> Vec<OwnerId> {
         let owner = |party: &Party| match party {
             Party::Owner(owner) => Some(*owner),
@@ -115,7 +116,7 @@ impl Exchanges {
         lock(&self.0).link(parties, NOW.load(Ordering::Relaxed));
     }
 
-    /// Releases those of a group who have exchanged nothing after `moment`.
+    /// Unlinks each member of a group that has exchanged nothing after `moment`.
     pub(crate) fn settle(&self, group: &ExchangeGroup, moment: Moment) {
         let mut links = lock(&self.0);
         for party in group.parties() {
@@ -130,7 +131,7 @@ impl Exchanges {
         lock(&self.0).release(party);
     }
 
-    /// Notes that a linked container has left its owner, whose stored save may still have it.
+    /// Notes that a linked container no longer has its owner, whose stored save may still include it.
     pub(crate) fn note_disowned(&self, container: ContainerId) {
         let mut links = lock(&self.0);
         links.members.entry(Party::Unowned(container)).and_modify(|own| own.is_disowned = true);
@@ -145,7 +146,7 @@ impl Exchanges {
 #[derive(Debug, Default)]
 struct Links {
     members: FxHashMap<Party, Member>,
-    /// Each has at least two parties.
+    /// Each set has at least two parties.
     sets: FxHashMap<SetId, BTreeSet<Party>>,
     last_set: SetId,
 }
@@ -166,7 +167,7 @@ impl Links {
 
     fn link(&mut self, parties: &[Party], now: Moment) {
         self.last_set += 1;
-        // The others join the largest set, so that a party seldom changes sets.
+        // The other parties join the largest set, so that a party seldom changes sets.
         let known = parties.iter().filter_map(|party| Some(self.members.get(party)?.set));
         let set = known.max_by_key(|set| self.sets[set].len()).unwrap_or(self.last_set);
         let mut joined = self.sets.get_mut(&set).map(mem::take).unwrap_or_default();

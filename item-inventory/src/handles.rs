@@ -7,11 +7,11 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use item_core::Handle;
 
-/// No load moves a source past this, which leaves it 2^60 handles whatever a save says. The clock
-/// gets here in the year 2225.
+/// A load never moves a source past this handle, so 2^60 handles remain whatever a save says. The clock
+/// reaches it in the year 2225.
 pub(crate) const SKIP_LIMIT: u64 = 7 << 60;
 
-/// The first of the 2^58 ids of recovery lists that were made while the source had no handle.
+/// The first of 2^58 ids for recovery lists that are made while the source has no handle to give.
 pub(crate) const RESERVED_FOR_RECOVERY: u64 = SKIP_LIMIT + (1 << 58);
 
 /// The first of the handles that dry runs give.
@@ -61,7 +61,7 @@ impl HandleSource for Counter {
 /// The default source.
 pub(crate) struct FromClock;
 
-/// It reads the clock on first use, so that a game with its own source needs no clock.
+/// The clock is read on first use, so that a game with its own source needs no clock.
 static NEXT: LazyLock<Option<AtomicU64>> = LazyLock::new(|| nanoseconds().map(AtomicU64::new));
 
 /// About 18 minutes of the clock.
@@ -75,14 +75,14 @@ impl HandleSource for FromClock {
     fn skip_past(&mut self, used: Handle) {
         if let Some(next) = NEXT.as_ref().filter(|next| used.get() >= next.load(Ordering::Relaxed))
         {
-            // Another run may have gone on from the same number, in a save that is not loaded.
+            // Another run may have continued from the same number, in a save that is not loaded.
             let leap = 1 + RandomState::new().hash_one(()) % LONGEST_LEAP;
             next.fetch_max(used.get() + leap, Ordering::Relaxed);
         }
     }
 }
 
-/// Since 1970, and at least 1. `None` on a target where reading the clock would panic.
+/// The time since 1970, and at least 1. `None` on a target where reading the clock would panic.
 pub(crate) fn nanoseconds() -> Option<u64> {
     let has_clock = cfg!(not(all(target_family = "wasm", target_os = "unknown")));
     let since = has_clock.then(|| SystemTime::now().duration_since(UNIX_EPOCH))?;

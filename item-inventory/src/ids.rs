@@ -1,4 +1,4 @@
-//! What owners and containers are known by.
+//! The ids of owners and containers.
 
 use std::fmt;
 
@@ -45,7 +45,7 @@ impl<'de> Deserialize<'de> for OwnerId {
     }
 }
 
-/// The identity of a container, for good. It is a [`Handle`], and a bag's is that of its item.
+/// The permanent id of a container. It is a [`Handle`], and a bag's container has the bag's handle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ContainerId(Handle);

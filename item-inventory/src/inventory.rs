@@ -23,9 +23,9 @@ pub struct Inventory {
     pub(crate) listeners: Listeners,
     pub(crate) exchanges: Exchanges,
     pub(crate) lineage: Lineage,
-    /// Items in the recovery list of the unowned that no owner's save has, and so no discard takes.
+    /// Items in the unowned recovery list that are in no owner's save. A discard must not remove them.
     pub(crate) spared: FxHashSet<Handle>,
-    /// Only an inventory that is in a [`Keeper`](crate::Keeper) has one.
+    /// `None` unless a [`Keeper`](crate::Keeper) has this inventory.
     pub(crate) tracker: Option<Box<Tracker>>,
     parties: Parties,
 }
@@ -98,7 +98,7 @@ impl Inventory {
         Ok(value)
     }
 
-    /// After an `Ok`, `tell` must follow.
+    /// Runs and commits a transaction. After an `Ok`, the caller must call `notify`.
     #[inline]
     pub(crate) fn commit<T, E: From<Refusal>>(
         &mut self,
@@ -111,7 +111,7 @@ impl Inventory {
         Ok(value)
     }
 
-    /// As `commit`, for a change such as a load, in which nothing passes between owners.
+    /// As `commit`, for a change that links no owners, such as a load.
     pub(crate) fn commit_unlinked<T, E>(
         &mut self,
         body: impl FnOnce(&mut Ledger) -> Result<T, E>,
@@ -169,7 +169,7 @@ impl Inventory {
     pub fn tick(&mut self, elapsed: Duration) {
         self.ledger.contents.pass_time(elapsed);
         for handle in self.listeners.instances.handles() {
-            // An earlier one may have destroyed it.
+            // An earlier behaviour may have destroyed this item.
             let Some((instance, item)) =
                 self.listeners.instances.get_mut(handle).zip(self.ledger.contents.item(handle))
             else {
@@ -188,7 +188,7 @@ impl Inventory {
     }
 }
 
-/// Makes a transaction final and links its parties, unless a keeper could not store it.
+/// Commits a transaction and links its parties, or refuses it if a keeper could not store it.
 #[inline]
 fn commit(
     savepoint: Savepoint<'_>,

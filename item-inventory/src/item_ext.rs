@@ -9,7 +9,8 @@ use crate::fragments::{
     StackFragment, UsableFragment, WeightFragment,
 };
 
-/// The numbers that hold what is left. An item without one has the most that its definition allows.
+/// The keys of the numbers that hold the remaining durability and charges. An item without the number
+/// has its definition's maximum.
 pub(crate) static DURABILITY: LazyLock<Tag> =
     LazyLock::new(|| Tag::new("Item.Durability").expect("a valid tag"));
 pub(crate) static CHARGES: LazyLock<Tag> =

@@ -14,7 +14,8 @@ pub(crate) enum Cells {
 }
 
 impl Cells {
-    /// For an item that a replica's own layout has no place for. The server's word counts.
+    /// No cells, for an item that the server has put where the replica's own layout has no place for
+    /// it.
     pub(crate) fn none() -> Cells {
         Cells::Many(Box::default())
     }
@@ -37,7 +38,7 @@ impl FromIterator<u32> for Cells {
     }
 }
 
-/// An item's shape in one rotation, against the top and the left.
+/// An item's shape in one rotation, aligned to the top left.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Footprint {
     /// Rows and columns, in reading order.
@@ -78,7 +79,7 @@ impl Footprint {
         self.height
     }
 
-    /// `None` if it would reach out of a grid of that size.
+    /// The cells that the shape covers at `x`, `y`, or `None` if it would reach outside the grid.
     fn at(
         &self,
         x: usize,
@@ -99,7 +100,7 @@ pub(crate) fn rotations(item: &Item) -> &'static [Rotation] {
     &Rotation::ALL[..if is_rotatable { 4 } else { 1 }]
 }
 
-/// The first place in a grid, in reading order, with room for the item when it is turned so.
+/// The first place in a grid, in reading order, with room for the item in this rotation.
 fn first_fit(
     grid: &Container,
     size: (u16, u16),
@@ -145,7 +146,7 @@ impl Contents {
         }
     }
 
-    /// What the item would cover there, whether or not that is free.
+    /// The cells that the item would cover in a slot, whether or not they are free.
     pub(crate) fn cells(&self, container: &Container, item: &Item, slot: &Slot) -> Option<Cells> {
         match (container.layout(), slot) {
             (ContainerLayout::List { slots }, Slot::Index(index)) => {
@@ -179,7 +180,7 @@ impl Contents {
         }
     }
 
-    /// What the item would cover there, if all of it is free.
+    /// The cells that the item would cover in a slot, if all of them are free.
     pub(crate) fn free_cells(
         &self,
         container: &Container,
@@ -194,7 +195,7 @@ impl Contents {
         }
     }
 
-    /// In a layout of named or custom slots, those that the item could have, free or not.
+    /// The slots of a named or custom layout that the item could have, free or not.
     pub(crate) fn offered_slots(&self, container: &Container, item: &Item) -> Vec<(Slot, Cells)> {
         let slots = match container.layout() {
             ContainerLayout::Slots(names) => names.iter().cloned().map(Slot::Named).collect(),
@@ -212,8 +213,8 @@ impl Contents {
             .collect()
     }
 
-    /// The first free slot that `ask` accepts, with what it says. It is told the slot only if the
-    /// container has rules of the game's, and its refusal counts before the layout's.
+    /// The first free slot that `ask` accepts, with `ask`'s result. `ask` gets a slot only if the
+    /// container has custom rules. If both `ask` and the layout refuse, `ask`'s refusal is returned.
     #[inline]
     pub(crate) fn accepted_slot<T>(
         &self,

@@ -1,4 +1,4 @@
-//! Who hears of a commit.
+//! The queues, observers and watchers that get a commit's events.
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -34,7 +34,7 @@ impl EventQueue {
         mem::take(&mut self.lock().events)
     }
 
-    /// While it is paused, it misses events.
+    /// A paused queue drops new events.
     pub(crate) fn set_paused(&self, is_paused: bool) {
         self.lock().is_paused = is_paused;
     }
@@ -57,7 +57,7 @@ type Watcher = Box<dyn FnMut(&Placed) + Send + Sync>;
 #[derive(Default)]
 pub(crate) struct Listeners {
     pub instances: Instances,
-    /// Those of the last commit.
+    /// The events of the last commit.
     pub events: Vec<Event>,
     queues: Vec<Weak<Mutex<Queued>>>,
     observers: Vec<(u64, Observer)>,
@@ -103,7 +103,8 @@ impl Listeners {
         }
     }
 
-    /// Tells everyone of `events`. After a snapshot, only instances hear the detail.
+    /// Delivers `events`. After a snapshot only behaviours get them, and all other listeners get one
+    /// `Reset`.
     #[inline]
     pub(crate) fn tell(&mut self, contents: &Contents, is_snapshot: bool) {
         let told = if is_snapshot { &[Event::Reset] } else { &self.events[..] };
@@ -176,7 +177,7 @@ macro_rules! listenable {
                 (self.listeners.instances.get(item)? as &dyn std::any::Any).downcast_ref()
             }
 
-            /// The same, for changing.
+            /// As `instance`, mutably.
             pub fn instance_mut<B: $crate::Behaviour>(
                 &mut self,
                 item: item_core::Handle,

@@ -1,4 +1,4 @@
-//! The game's listeners run after a commit, when nothing can be undone.
+//! Handling of panics in the game's listeners, which run after a commit, when nothing can be undone.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -9,14 +9,14 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Keeps the first panic until everyone has been told, so that no listener misses a commit because
-/// of another.
+/// Holds the first panic until every listener has run, so that no listener misses a commit because of
+/// another.
 #[derive(Default)]
 #[must_use]
 pub(crate) struct Deferred(Option<Box<dyn Any + Send>>);
 
 impl Deferred {
-    /// `None` if it panics.
+    /// Returns `None` if `call` panics.
     #[inline]
     pub(crate) fn run<T>(&mut self, call: impl FnOnce() -> T) -> Option<T> {
         catch_unwind(AssertUnwindSafe(call)).map_err(|panic| self.0.get_or_insert(panic)).ok()

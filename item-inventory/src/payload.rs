@@ -10,21 +10,22 @@ use crate::replication::Subject;
 /// A [`Command`](crate::replication::Command), or the reason of a [`Refusal`](crate::Refusal), as
 /// it is sent: the name of its type, and its JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-// The two have a space between them.
+// Stored as one string, with a space after the name.
 pub struct Payload(Box<str>);
 
 impl Payload {
-    /// The reason of a refusal. Any player may get it, so each hidden field has its default.
+    /// Encodes the reason of a refusal. Any player may get it, so each hidden field has its default.
     pub(crate) fn of<T: ItemData>(value: &T) -> serde_json::Result<Payload> {
         Audience::Everyone.writing(|| Payload::whole(value))
     }
 
-    /// A command, which goes to the server.
+    /// Encodes a command with its hidden fields, since it goes to the server.
     pub(crate) fn whole<T: ItemData>(value: &T) -> serde_json::Result<Payload> {
         Ok(Payload(format!("{} {}", T::ITEM_TYPE_NAME, to_json(value)?).into()))
     }
 
-    /// Stands in for a request that no packet could hold, so that it is answered in its turn.
+    /// A placeholder for a request that is too large for a packet, so that the server refuses it in
+    /// order.
     pub(crate) fn too_large() -> Payload {
         Payload(Box::default())
     }

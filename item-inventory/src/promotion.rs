@@ -25,8 +25,8 @@ pub trait Behaviour: Any + Send + Sync {
     /// Time has passed.
     fn ticked(&mut self, item: &Placed, elapsed: Duration) {}
 
-    /// After each `ticked` on the server, a transaction of its own in which to change items. A
-    /// refusal undoes that transaction alone.
+    /// Runs after each `ticked` on the server, in a transaction of its own. A refusal undoes only that
+    /// transaction.
     fn act(&mut self, tx: &mut Transaction<'_>, item: Handle) -> Result<(), Refusal> {
         Ok(())
     }

@@ -238,7 +238,7 @@ impl From<ParseError> for Refusal {
     }
 }
 
-/// A refusal that has an item's `name`, and perhaps more fields.
+/// Builds a refusal whose `name` is the item's display name, with any further fields.
 macro_rules! refusal {
     ($variant:ident, $item:expr $(, $($fields:tt)+)?) => {
         $crate::Refusal::$variant { name: $crate::item_ext::display_name($item.definition()).to_owned() $(, $($fields)+)? }

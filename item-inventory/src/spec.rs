@@ -82,7 +82,7 @@ pub(crate) enum Kind {
     Plain,
     Ground,
     Recovery,
-    /// It belongs to the item of the same handle.
+    /// The inside of the item that has the same handle.
     Bag,
 }
 
@@ -159,7 +159,8 @@ impl ContainerSpec {
         ContainerSpec { is_transient: true, ..self }
     }
 
-    /// Whether its items must last, and yet no owner's save has them.
+    /// Whether only a save of the whole world stores this container: it is unowned, and neither the
+    /// ground nor transient.
     pub(crate) fn is_only_in_world_saves(&self) -> bool {
         self.owner.is_none() && self.kind == Kind::Plain && !self.is_transient
     }

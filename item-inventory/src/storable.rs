@@ -68,7 +68,7 @@ fn string(text: &[u8]) -> Result<(usize, usize), &'static str> {
     }
 }
 
-/// The same for a number, which is printed without an exponent and keeps its trailing zeros.
+/// As `string`, for a number. PostgreSQL prints it without an exponent, and keeps its trailing zeros.
 fn number(text: &[u8]) -> Result<(usize, usize), &'static str> {
     const TOO_LONG: &str = "a number has more digits than `numeric` holds";
     let is_part = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E');

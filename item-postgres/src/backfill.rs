@@ -1,4 +1,4 @@
-//! Every stored list goes through the loader, which can run what SQL cannot.
+//! Rewrites every stored module list through the Rust loader, which can run migrations that SQL cannot.
 
 use std::fmt;
 
@@ -24,8 +24,8 @@ const KEEP_PLACE: &str = "
 
 const FORGET_PLACE: &str = "DELETE FROM persistence_backfills WHERE name = $1";
 
-/// Rewrites the rows that are as they were read. It passes over a locked one, since to wait for it
-/// while holding others could deadlock with a save.
+/// Rewrites the rows that have not changed since they were read. It skips a locked row, since waiting
+/// for one lock while holding others could deadlock with a save.
 const REWRITE_FREE_ROWS: &str = "
     SET LOCAL persistence.keeps_revision = on;
     WITH free AS (
@@ -54,7 +54,7 @@ struct Rewrite {
     after: String,
 }
 
-/// Gives a list as it is to be stored, and tells of each thing that stays.
+/// Returns the migrated list, and reports each entry that it could not migrate.
 type Migrate<'a> = &'a (dyn Fn(&str, &mut dyn FnMut(String)) -> Result<String, String> + Sync);
 
 /// What one call of [`Store::backfill`] or `roll_back` did.
@@ -201,7 +201,8 @@ impl Store {
     }
 }
 
-/// Waits for a row that was busy or has changed, and reads it afresh. Tells whether it was rewritten.
+/// Locks a row that was busy or has changed, and migrates it again. Returns whether the row was
+/// rewritten.
 async fn rewrite_one(
     tx: &mut PgConnection,
     key: i64,
@@ -218,7 +219,7 @@ async fn rewrite_one(
 }
 
 impl Batch {
-    /// The list as it is to be stored, if that is another.
+    /// The migrated list, or `None` if it is unchanged or cannot be migrated.
     fn migrated(&mut self, key: i64, list: &str, migrate: Migrate<'_>) -> Option<String> {
         let saved = migrate(list, &mut |reason| self.note(key, reason));
         let saved = saved.map_err(|error| self.note(key, error)).ok()?;

@@ -1,4 +1,4 @@
-//! The difference between what is stored and what is to be, and its writing.
+//! Compares saves with the stored rows, and writes the difference.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
@@ -34,7 +34,8 @@ pub(crate) struct Changes<'a> {
 #[derive(Serialize)]
 struct CharacterRow<'a> {
     character_id: OwnerId,
-    /// The revision that must be stored, and its ticket.
+    /// The revision that the database must have. `follows` is that revision's ticket, and `ticket` the
+    /// new one's.
     revision: u64,
     follows: Option<i64>,
     ticket: i64,
@@ -61,7 +62,7 @@ struct ItemRow<'a> {
 }
 
 impl<'a> Changes<'a> {
-    /// The characters are compared as one, so an item that went from one to another keeps its row.
+    /// The characters are compared together, so an item that went from one to another keeps its row.
     pub(crate) fn of(all: &[(&'a Character, Next<'a>)]) -> Changes<'a> {
         let (mut items, mut containers) = (FxHashMap::default(), FxHashMap::default());
         for (character, next) in all {
@@ -108,7 +109,8 @@ impl<'a> Changes<'a> {
         is_impatient: bool,
     ) -> Result<(), StoreError> {
         let json = serde_json::to_string(self).expect("a save holds nothing that JSON cannot");
-        // That is less than the default `deadlock_timeout`, so the other session's work survives.
+        // 500 ms is below the default `deadlock_timeout`, so in a deadlock this write gives up and the
+        // other session goes on.
         let sql = match is_impatient {
             true => "SET LOCAL lock_timeout = '500ms'; SELECT persistence_write($1)",
             false => "SELECT persistence_write($1)",
@@ -139,7 +141,7 @@ impl<'a> ItemRow<'a> {
         item: &'a SavedItem,
         stored: Option<(OwnerId, &SavedItem)>,
     ) -> Option<ItemRow<'a>> {
-        // A field that the format gains must not compile until it is stored.
+        // No `..` here, so that a new field is a compile error until it is stored.
         let SavedItem {
             handle,
             definition,
@@ -178,7 +180,7 @@ fn are_same(a: &SavedModules, b: &SavedModules) -> bool {
     is_same_jsonb(a.json(), b.json())
 }
 
-/// What comes from `jsonb` has its keys in another order, and its numbers in another spelling.
+/// Compares two lists as values, since `jsonb` reorders keys and respells numbers.
 pub(crate) fn is_same_jsonb(a: &str, b: &str) -> bool {
     a == b || matches!((Json::parse(a), Json::parse(b)), (Ok(a), Ok(b)) if a == b)
 }

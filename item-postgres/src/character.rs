@@ -22,12 +22,13 @@ use crate::{StoreError, Stuck};
 pub struct Character {
     id: OwnerId,
     pub(crate) rows: Rows,
-    /// Goes with every try at the next revision. It is why this type is not `Clone`.
+    /// A random number that each attempt to write the next revision carries, by which a lost reply is
+    /// recognized. A copy would share it, so this type is not `Clone`.
     pub(crate) ticket: i64,
-    /// What a save must follow. It changes with each try, so that of two inventories that have loaded
-    /// the character, only the first to save can go on.
+    /// The revision that the next save must follow. It changes with each attempt, so that of two
+    /// inventories that have loaded the character, only the first to save can go on.
     pub(crate) expected: Option<Revision>,
-    /// What an inventory follows once it has loaded `stored`.
+    /// The revision that an inventory follows once it has loaded `stored`.
     stored_as: Option<Revision>,
     stored: OnceLock<Save>,
     stuck: Vec<Stuck>,
@@ -37,19 +38,19 @@ pub struct Character {
 #[derive(Debug)]
 pub(crate) struct Rows {
     pub revision: i64,
-    /// The ticket of the write that made it.
+    /// The ticket of the write that made this revision.
     pub written_with: Option<i64>,
-    /// All but the items.
+    /// The save without its items.
     pub head: Document,
     pub items: FxHashMap<Handle, SavedItem>,
 }
 
-/// What a character is about to be.
+/// The state that a character is about to be stored in.
 #[derive(Clone, Copy)]
 pub(crate) struct Next<'a> {
     pub document: &'a Document,
-    /// With these, the document has only those of them that the character has, and all its other
-    /// items stay as they are.
+    /// If set, the document is partial: it has those of these items that the character still has, and
+    /// all other items are unchanged.
     pub touched: Option<&'a Touched>,
 }
 
@@ -135,7 +136,8 @@ impl Character {
         (self.stored_as, self.stored) = (self.expected, OnceLock::new());
     }
 
-    /// Takes over the stored revision if it is this server's own work, whose reply never came.
+    /// Adopts the stored revision if it came from this server's own write, whose reply was lost. Any
+    /// other is a conflict.
     pub(crate) async fn catch_up(
         &mut self,
         connection: &mut PgConnection,
@@ -151,7 +153,7 @@ impl Character {
 }
 
 impl Rows {
-    /// The stored items that `next` tells of. Those of them that it lacks are gone.
+    /// The stored items that `next` covers. Any of them that its document lacks have been removed.
     pub(crate) fn compared(&self, next: Next<'_>) -> Vec<&SavedItem> {
         match next.touched {
             None => self.items.values().collect(),

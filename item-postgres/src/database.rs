@@ -9,16 +9,18 @@ use tokio::runtime::Runtime;
 
 use crate::{Character, Handles, Store, StoreError};
 
-/// An inventory has one or two such blocks after each autosave.
+/// How many handles one lease has. After each autosave, the inventory has between one and two leases
+/// left.
 const LEASE: u32 = 1_000_000;
 
-/// A call that takes longer is given up, since its connection may be dead. The next one makes up for it.
+/// A call that takes longer is abandoned, since its connection may be dead. The keeper tries again
+/// later.
 const CALL_TIMEOUT: Duration = Duration::from_secs(60);
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// After the database could not be reached, calls fail at once for so long. Otherwise each of a
-/// thousand saves would wait its own turn to fail.
+/// After a failure to connect, calls fail at once for this long. Otherwise each of a thousand saves
+/// would wait for its own timeout.
 const REST: Duration = Duration::from_millis(500);
 
 /// PostgreSQL as the [`Storage`] of a [`Keeper`](item_inventory::Keeper). It makes the tables, leases
@@ -29,7 +31,7 @@ const REST: Duration = Duration::from_millis(500);
 #[derive(Debug)]
 pub struct Database {
     options: PgConnectOptions,
-    /// From the keeper's first call on.
+    /// `None` until `start`.
     session: Option<Session>,
     characters: FxHashMap<OwnerId, Character>,
 }
@@ -64,7 +66,7 @@ impl Storage for Database {
         let (store, handles) = runtime
             .block_on(async {
                 let pool = PgPoolOptions::new().max_connections(1).acquire_timeout(CONNECT_TIMEOUT);
-                // Everyone's saves and loads wait behind the one that is running.
+                // One write that waits for a lock would hold up every other save and load.
                 let pool = pool.connect_with(self.options.clone()).await?;
                 let store = Store { pool, is_impatient: true };
                 store.migrate().await?;
@@ -137,7 +139,7 @@ fn storage_error(error: StoreError) -> StorageError {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        // The server logs a connection that ends without a word.
+        // Close the connection properly, or PostgreSQL logs an error.
         let close = async { tokio::time::timeout(REST, self.store.pool.close()).await };
         _ = self.runtime.block_on(close);
     }

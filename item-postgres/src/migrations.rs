@@ -1,5 +1,5 @@
-//! Makes the tables. sqlx's migrator is left to the game: it refuses a history that has another's
-//! entries in it.
+//! Makes the tables. It does not use sqlx's migrator, which would refuse a history that also has the
+//! game's own migrations.
 
 use sqlx::{Executor, PgConnection};
 
@@ -7,7 +7,7 @@ use crate::statement::Statement;
 use crate::store::finish;
 use crate::{Store, StoreError};
 
-/// One that has been released is never edited.
+/// A migration that has been released is never edited.
 const MIGRATIONS: [&str; 3] = [
     include_str!("../migrations/1_tables.sql"),
     include_str!("../migrations/2_write.sql"),

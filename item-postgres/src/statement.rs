@@ -10,10 +10,11 @@ use std::fmt::{Display, Write};
 use sqlx::postgres::PgRow;
 use sqlx::{AssertSqlSafe, FromRow, PgExecutor};
 
-/// At this level, what is read after a lock is what the lock's last holder wrote. At a stricter
-/// default, a statement that had waited would fail.
+/// At read committed, a read after a lock sees what the lock's last holder wrote. At a stricter level,
+/// a statement that had waited would fail.
 ///
-/// The statements of one message are one transaction. In an open one, this changes nothing.
+/// The statements of one message form one transaction. Inside an open transaction, this line changes
+/// nothing.
 const ISOLATION: &str = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED;\n";
 
 /// SQL with its values.
@@ -72,7 +73,8 @@ impl Write for Escaped<'_> {
             let escape = match byte {
                 b'\'' => "''",
                 b'\\' => r"\\",
-                // It would end the message. PostgreSQL refuses the escape, as it does a parameter.
+                // A NUL would end the message. PostgreSQL refuses this escape, as it would a NUL in a
+                // parameter.
                 b'\0' => r"\000",
                 _ => continue,
             };

@@ -94,7 +94,8 @@ impl Store {
         changes.write(&mut connection, false).await
     }
 
-    /// All or none. It tries again after finding its own lost write.
+    /// Writes all the characters or none. If a conflict comes from an earlier write whose reply was
+    /// lost, it catches up and tries again.
     async fn write(
         &self,
         mut group: Vec<(&mut Character, &Save, Option<&Touched>)>,
@@ -119,7 +120,8 @@ impl Store {
                 group.iter().map(|(own, save, only)| (&**own, next(save, *only))).collect();
             match Changes::of(&all).write(&mut connection, self.is_impatient).await {
                 Err(StoreError::Conflict { character: stale }) => {
-                    // A lost write may have had many of the group, so all catch up at once.
+                    // The lost write may have covered several of the group, so all of them catch up
+                    // now.
                     group.sort_by_key(|(own, ..)| own.id() != stale);
                     for (character, ..) in &mut group {
                         match character.catch_up(&mut connection).await {
@@ -138,7 +140,7 @@ impl Store {
         Ok(())
     }
 
-    /// For several statements, at the level that each of them asks for. [`finish`] must follow.
+    /// Begins a transaction at the isolation level that every `Statement` sets. End it with [`finish`].
     pub(crate) async fn begin(&self) -> Result<PgTransaction<'static>, sqlx::Error> {
         self.pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await
     }
@@ -152,8 +154,8 @@ fn wrong(character: OwnerId, cause: impl ToString) -> StoreError {
     StoreError::WrongSave { character, cause: cause.to_string() }
 }
 
-/// Commits what went well. A transaction that is only dropped keeps its locks until the runtime next
-/// runs, which in a game that blocks on each call can be a long time.
+/// Commits after an `Ok`, and otherwise rolls back. A transaction that is only dropped keeps its locks
+/// until the runtime next runs, which can be long in a game that blocks on each call.
 pub(crate) async fn finish<T>(
     tx: PgTransaction<'_>,
     outcome: Result<T, StoreError>,

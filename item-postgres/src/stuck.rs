@@ -27,9 +27,10 @@ impl fmt::Display for Stuck {
     }
 }
 
-/// Reads a character's document, without the items whose rows are damaged or lie in nothing.
+/// Reads a character's document, without the items whose rows are damaged or whose containers are
+/// missing.
 ///
-/// A save deletes only rows that were read, so these stay until someone repairs them.
+/// A save deletes only rows that were read, so those rows stay until someone repairs them.
 pub(crate) fn read_leniently(json: &str) -> Result<(Document, Vec<Stuck>), SaveFileError> {
     let (save, mut stuck) = match Save::from_json(json) {
         Ok(save) => (save, Vec::new()),
@@ -45,7 +46,7 @@ pub(crate) fn read_leniently(json: &str) -> Result<(Document, Vec<Stuck>), SaveF
     Ok((document, stuck))
 }
 
-/// `None` if the damage is not to items alone.
+/// `None` if anything other than items is damaged.
 fn without_damaged_items(json: &str) -> Option<(Save, Vec<Stuck>)> {
     #[derive(Deserialize)]
     struct Key {
@@ -81,7 +82,8 @@ fn strays(document: &Document) -> FxHashSet<Handle> {
     inside.into_values().flatten().collect()
 }
 
-/// A data exception, a failed check or a limit: one value is at fault, and the others can go on.
+/// Whether the error is a data exception, a failed check or an exceeded limit. Then one value is at
+/// fault, and other rows can still be written.
 pub(crate) fn is_about_the_value(error: &sqlx::Error) -> bool {
     let code = error.as_database_error().and_then(|error| error.code());
     code.is_some_and(|code| ["22", "23514", "54"].iter().any(|class| code.starts_with(class)))

@@ -1,4 +1,4 @@
-//! Items change hands.
+//! Trades between two characters.
 
 use item_core::{Handle, Held};
 use item_inventory::__internal::{Document, SavedItem, Touched};
@@ -14,11 +14,11 @@ use crate::statement::Statement;
 use crate::store::finish;
 use crate::{Character, Store, StoreError};
 
-/// A trade stores no new handle. Those that its inventory needs meanwhile begin here, where no lease
-/// and no clock reaches.
+/// The first of the temporary handles that a trade's inventory uses. None is stored, and no lease or
+/// clock reaches them.
 const FIRST_SCRATCH_HANDLE: u64 = 15 << 59;
 
-/// Always the lower one first, so that opposite trades cannot deadlock.
+/// Locks the lower id first, so that opposite trades cannot deadlock.
 const LOCK: &str = "
     SELECT FROM persistence_characters WHERE character_id IN ($1, $2)
     ORDER BY character_id FOR NO KEY UPDATE";
@@ -55,7 +55,7 @@ const RECORD: &str = "
 #[derive(Clone, Debug)]
 pub struct Trade {
     sides: [(OwnerId, Vec<Handle>); 2],
-    /// Tells a second try from a second trade.
+    /// A random number that tells a retry from a second, equal trade.
     ticket: i64,
 }
 
@@ -175,9 +175,10 @@ impl Trade {
         Ok(())
     }
 
-    /// All is laid on a table first, so that what a character gives makes room for what it gets.
+    /// The items first go to a temporary container, so that what a character gives makes room for what
+    /// it gets.
     fn exchange(&self, tx: &mut Transaction<'_>) -> Result<(), Refusal> {
-        // A split of everything is a move that merges with nothing.
+        // Splitting off a whole stack moves it without merging.
         let count = |tx: &Transaction<'_>, item| tx.item(item).map_or(0, |item| item.count());
         let table = tx.add_container(ContainerSpec::endless())?;
         for (item, ..) in self.moves() {
@@ -254,7 +255,7 @@ async fn apply_to_rows(
                     && !around.any(|container| disturbed.contains(&ContainerId::of(container)))
             };
             let stored = stored.filter(is_sound).ok_or(TradeRefusal::Misfit { item })?;
-            // One that has landed in an offered bag comes twice.
+            // An item that was placed in an offered bag is visited twice.
             if touched.insert(item) {
                 documents[usize::from(to == second)].items.push(SavedItem {
                     container: placed.container(),
@@ -270,8 +271,8 @@ async fn apply_to_rows(
     Changes::of(&[next(0), next(1)]).write(tx, false).await
 }
 
-/// The containers and bags that have not loaded as they are stored. What the inventory makes of their
-/// slots and their weight is not true of the rows.
+/// The containers and bags whose items did not load as they are stored. For these, the inventory's free
+/// slots and weight do not match the rows.
 fn disturbed(both: &[Character; 2], world: &Inventory) -> FxHashSet<ContainerId> {
     let is_displaced = |stored: &&SavedItem| {
         !world.item(stored.handle).is_some_and(|loaded| {

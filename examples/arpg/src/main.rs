@@ -24,7 +24,7 @@ struct Game {
 }
 
 impl Game {
-    /// Carries packets both ways until all is said.
+    /// Carries packets both ways until neither side has more to send.
     fn exchange(&mut self) -> Outcome {
         loop {
             if let Some(reply) = self.replica.packet() {
@@ -78,7 +78,7 @@ fn main() -> Outcome {
     let cheek = game.ask(Request::command(&Buy { item: game.find(shelf, "gold")?, count: 20 })?)?;
     assert_eq!(cheek.err().and_then(|refusal| refusal.reason()), Some(Why::NotForSale));
 
-    // A dry run is the green or red of a drag.
+    // A dry run tells a client whether to show a drag in green or in red.
     for gem in ["ruby", "sapphire"] {
         let socketing = Request::move_to(game.find(PLAYER, gem)?, ContainerId::of(sword));
         if game.replica.dry_run(&socketing).is_ok() {

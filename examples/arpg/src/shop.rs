@@ -45,16 +45,17 @@ fn pay(tx: &mut Transaction<'_>, from: OwnerId, to: OwnerId, gold: u32) -> Resul
 /// Buys from the shelf.
 #[derive(Debug, ItemData)]
 pub struct Buy {
-    /// A stack on it.
+    /// A stack on the shelf.
     pub item: Handle,
-    /// How many of that.
+    /// How many to buy.
     #[item(min = 1, max = 20)]
     pub count: u32,
 }
 
 impl Command for Buy {
     fn run(self, tx: &mut Transaction<'_>, asker: &Asker<'_>) -> Result<(), Refusal> {
-        // Not a gem in a sword on the shelf, nor what another player shows.
+        // Only items directly on the shelf are for sale: not a gem in a sword there, nor another
+        // player's item.
         let shelved = |shelf| tx.items_in(shelf).find(|item| item.handle() == self.item);
         let item = tx.containers_of(VENDOR).find_map(|shelf| shelved(shelf.id()));
         let offer = item.and_then(|item| Some((item.definition().price()?.gold, item.sold())));
@@ -75,7 +76,7 @@ impl Command for Buy {
 /// Sells a whole stack, with all that is in it.
 #[derive(Debug, ItemData)]
 pub struct Sell {
-    /// The player's own.
+    /// One of the player's items.
     pub item: Handle,
 }
 

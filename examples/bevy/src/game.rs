@@ -1,4 +1,4 @@
-//! An archer shoots an arrow in each frame, and other systems hear of it.
+//! An archer shoots an arrow in each frame, and other systems react to the events.
 
 use bevy_app::{App, Last, Startup, Update};
 use bevy_ecs::prelude::*;
@@ -7,7 +7,7 @@ use item_inventory::{ContainerSpec, Event, Grant, OwnerId, Refusal};
 
 use crate::plugin::{ItemEvent, Items, ItemsPlugin};
 
-/// Ties an entity to its containers. An `Entity` is no good for that, since it is not saved.
+/// Ties an entity to its containers. An `Entity` cannot be the owner's id, since it is not saved.
 #[derive(Component)]
 pub struct Owner(pub OwnerId);
 

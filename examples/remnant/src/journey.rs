@@ -1,4 +1,4 @@
-//! The blade leaves the server's memory, and must arrive as it was.
+//! Sends the blade to a client, a backend and a file, and checks that it arrives unchanged.
 
 use item_core::Handle;
 use item_inventory::replication::{Replica, Server};

@@ -7,9 +7,9 @@ use super::fragment::{Cause, FragmentProblem};
 /// One walk through a fragment's data, which has been normalized.
 pub(super) struct Aliases<'a> {
     pub layout: &'a Layout,
-    /// The own id of the definition that an alias means. `None` for any other text.
+    /// Maps an alias to its definition's id, and any other text to `None`.
     pub own_id: &'a dyn Fn(&str) -> Option<String>,
-    /// Whether a key that is left out is written, if its default has an alias.
+    /// Whether to write out an omitted key whose default has an alias.
     pub fills_defaults: bool,
     pub problems: Vec<FragmentProblem>,
 }
@@ -17,7 +17,7 @@ pub(super) struct Aliases<'a> {
 const ID: Shape = Shape::Text(Text::DefinitionId);
 
 impl Aliases<'_> {
-    /// Tells whether `value` had an alias.
+    /// Replaces the aliases in `value`, and returns whether it had any.
     pub(super) fn follow(&mut self, shape: &Shape, value: &mut Json, path: &Path) -> bool {
         let layout = self.layout;
         let shape = layout.resolve_for(layout.resolve_present(shape), value);
@@ -32,7 +32,7 @@ impl Aliases<'_> {
                 for (index, element) in elements.iter_mut().enumerate() {
                     found |= child(Segment::Index(index), element);
                 }
-                // Two ids that have been merged are one element of a set.
+                // Two aliases of one definition are now a duplicate in the set.
                 if found && let Shape::Set(element, _) = shape {
                     let mut seen = std::collections::BTreeSet::new();
                     elements.retain(|value| seen.insert(layout.identity(element, value)));

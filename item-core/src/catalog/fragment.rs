@@ -16,21 +16,21 @@ pub struct FragmentType<'a> {
     version: u8,
     pub(super) layout: &'a Layout,
     migrations: &'a [Migration],
-    /// Only the game can make values.
+    /// The Rust type. `None` for a type from a schema file, which can be checked and not constructed.
     info: Option<&'static TypeInfo>,
-    /// Whether the strict reader alone checks all that a file must get right.
+    /// Whether `read_fast` makes every check: the type has one version and no ids to resolve.
     reads_fast: bool,
     pub(super) unstated: Unstated,
 }
 
-/// What one definition says of one fragment.
+/// One definition's own data for a fragment, before it is merged with what the definition inherits.
 pub(super) struct Layer {
-    /// In canonical spelling at the newest version. It may lack keys. `None` if it takes a hook that
-    /// only the game has.
+    /// In canonical spelling at the newest version, perhaps with keys missing. `None` if migrating it
+    /// takes a function that only the game has.
     pub data: Option<Json>,
     /// The version that it is written at.
     pub version: u8,
-    /// Whether it lacks a `schemaVersion` without which the game would not read it so.
+    /// Whether it has no `schemaVersion`, and needs one for the game to read it at `version`.
     pub must_be_stated: bool,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct FragmentProblem {
 }
 
 pub(super) enum Cause {
-    /// With the keys that there are.
+    /// Carries the valid keys, for a suggestion.
     UnknownKey(Vec<String>),
     Other(String),
 }
@@ -90,13 +90,14 @@ impl<'a> FragmentType<'a> {
         Lineage { name, version, layout, migrations }
     }
 
-    /// Whether it has or had that name, in any ASCII case.
+    /// Whether the type has or had that name, in any ASCII case.
     pub(super) fn answers_to(&self, name: &str) -> bool {
         let mut former = self.migrations.iter().filter_map(Migration::former_name);
         self.name.eq_ignore_ascii_case(name) || former.any(|own| own.eq_ignore_ascii_case(name))
     }
 
-    /// The value, if the text is canonical and all is well.
+    /// The value, if the text is canonical and valid. `None` sends the caller to the slower path, which
+    /// explains errors.
     pub(super) fn read_fast(&self, text: &str, inherited: Option<&Json>) -> Option<Typed> {
         let read = |text: &str| self.read(text).ok()?;
         match inherited {
@@ -106,7 +107,8 @@ impl<'a> FragmentType<'a> {
         }
     }
 
-    /// `name` is the one that the definition has it under.
+    /// Reads a definition's own data for this fragment. `name` is the fragment's name in the file,
+    /// which may be a former one.
     pub(super) fn layer(
         &self,
         name: &str,
@@ -148,7 +150,8 @@ impl<'a> FragmentType<'a> {
         })
     }
 
-    /// The [data of a layer](Layer::data) that is written at `version`.
+    /// Migrates and normalizes data that is written at `version`. `None` if only the game can migrate
+    /// it.
     pub(super) fn read_at(
         &self,
         mut data: Json,
@@ -207,7 +210,7 @@ impl<'a> FragmentType<'a> {
         }
     }
 
-    /// The value of data that is now whole. `None` without the game's types.
+    /// The value of fully merged data. `None` if the type comes from a schema file.
     pub(super) fn finish(&self, data: &Json) -> Result<Option<Typed>, Vec<FragmentProblem>> {
         let (mut data, mut problems) = (data.clone(), Problems::default());
         self.layout.normalize(&self.layout.root, &mut data, &mut problems);
@@ -243,7 +246,7 @@ impl<'a> FragmentType<'a> {
                     Shape::Struct(fields) => &fields[..],
                     _ => &[],
                 });
-                // Another variant may have the very key, which is then no hint.
+                // Another variant may have this very key, and suggesting it would not help.
                 let own = problem.path.0.last();
                 let keys = fields.map(|field| field.key.clone());
                 keys.filter(|key| own != Some(&Segment::Key(key.clone()))).collect()
@@ -288,7 +291,7 @@ impl<'a> FragmentType<'a> {
     }
 }
 
-/// Does not look through names.
+/// Whether the shape has a `DefinitionId`, without following references to named types.
 fn holds_ids(shape: &Shape) -> bool {
     *shape == Shape::Text(Text::DefinitionId) || shape.parts().into_iter().any(holds_ids)
 }

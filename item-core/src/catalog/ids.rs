@@ -30,7 +30,8 @@ pub(super) fn index<'a>(
             problems.add(outline, outline.text, [], cause);
         }
     }
-    // After all ids, so that a clash is reported at the alias whatever the order of the files.
+    // Aliases come after all ids, so that a clash is reported at the alias whatever the order of the
+    // files.
     for (index, outline) in outlines.iter().enumerate() {
         for (alias, at) in &outline.aliases {
             let Some(first) = claim(alias, index) else { continue };

@@ -61,7 +61,7 @@ pub struct Catalog(Arc<Inner>);
 struct Inner {
     definitions: FxHashMap<DefinitionId, Definition>,
     aliases: FxHashMap<DefinitionId, Definition>,
-    /// With their aliases.
+    /// The ids and aliases of the abstract definitions.
     abstracts: FxHashSet<DefinitionId>,
 }
 

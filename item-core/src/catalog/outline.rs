@@ -1,4 +1,4 @@
-//! Splits a file into definitions, and those into their keys. Fragments stay text.
+//! Splits a file into definitions, and each definition into its keys. Fragments stay as JSON text.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -13,10 +13,10 @@ use crate::{CatalogError, DefinitionId};
 
 const KEYS: [&str; 5] = ["abstract", "aliases", "extends", "without", "fragments"];
 
-/// To find the nearest name is slow among many, so only this many problems get one.
+/// Finding the nearest name is slow in a large catalog, so only this many problems get a suggestion.
 const MAX_SUGGESTIONS: usize = 100;
 
-/// A name, and the JSON text that it stands for or in.
+/// A name, with a slice of the file's JSON: the member's value, or the string that spells the name.
 pub(super) type Named<'a> = (Cow<'a, str>, &'a str);
 
 /// One definition as it was written.
@@ -25,7 +25,7 @@ pub(super) struct Outline<'a> {
     pub file: usize,
     pub text: &'a str,
     pub is_abstract: bool,
-    /// Each with the JSON text that it is in.
+    /// Each alias, with the slice of JSON that spells it.
     pub aliases: Vec<(DefinitionId, &'a str)>,
     pub extends: Option<Named<'a>>,
     pub without: Vec<Named<'a>>,
@@ -35,7 +35,7 @@ pub(super) struct Outline<'a> {
 pub(super) struct Problems<'a> {
     sources: &'a [Source],
     found: Vec<(usize, Option<usize>, String)>,
-    /// The files whose definitions are unknown.
+    /// The files that could not be parsed.
     unread: Vec<usize>,
 }
 
@@ -44,7 +44,8 @@ impl<'a> Problems<'a> {
         Problems { sources, found: Vec::new(), unread: Vec::new() }
     }
 
-    /// `at` is a part of the definition's JSON, and `path` the way to it.
+    /// Reports a problem. `at` is the slice of the definition's JSON to point at, and `path` leads to
+    /// that slice.
     pub(super) fn add(
         &mut self,
         outline: &Outline<'_>,
@@ -65,7 +66,7 @@ impl<'a> Problems<'a> {
         &self.sources[outline.file].path
     }
 
-    /// Ends a message about an unknown name.
+    /// The "did you mean" for an unknown name, if a known name is close.
     pub(super) fn suggestion<'n>(
         &self,
         word: &str,
@@ -75,7 +76,7 @@ impl<'a> Problems<'a> {
         Some(format!("did you mean {}?", excerpt(&nearest.into())))
     }
 
-    /// Whether a file that could not be read may well define this id.
+    /// Whether a file that could not be parsed mentions this id, and so may define it.
     pub(super) fn may_hide(&self, id: &str) -> bool {
         self.found.len() < MAX_SUGGESTIONS
             && self.unread.iter().any(|file| self.sources[*file].text.contains(id))

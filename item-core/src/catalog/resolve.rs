@@ -15,17 +15,18 @@ use super::{Catalog, CatalogError, Inner, ids};
 use crate::entry::{Entry, Typed};
 use crate::{Definition, Fragments};
 
-/// One fragment of a definition, as those that extend it get it.
+/// One fragment of a definition, as its children inherit it.
 struct Inherited {
     /// An index into the types.
     kind: usize,
     /// `None` where a problem has been reported already, or only the game can read it.
     data: Option<Json>,
-    /// `None` also if keys are still missing.
+    /// `None` if `data` is, or if keys are still missing.
     value: Option<Typed>,
 }
 
-/// What a definition passes on. `None` if its own ancestry is unknown.
+/// The fragments that a definition's children inherit. `None` if one of its ancestors is missing or in
+/// a cycle.
 type Inheritance = Option<Vec<Rc<Inherited>>>;
 
 pub(super) fn catalog(
@@ -35,7 +36,8 @@ pub(super) fn catalog(
     catalog_noting(sources, types, None)
 }
 
-/// `written` has a list for each source, which gets the fragments that are not read fast.
+/// As `catalog`. It also adds each fragment that takes the slower path to its source's list in
+/// `written`.
 pub(super) fn catalog_noting(
     sources: &[Source],
     types: &[FragmentType<'_>],
@@ -107,7 +109,8 @@ impl Resolver<'_> {
             .then(|| format!("no definition is named {}{advice}", excerpt(&id.into())))
     }
 
-    /// Also reports each cycle. A definition in a cycle inherits nothing.
+    /// Orders the definitions so that parents come first, and reports each cycle. A definition in a
+    /// cycle inherits nothing.
     fn parents_first(&mut self, parents: &[Option<usize>]) -> Vec<usize> {
         let (mut order, mut is_seen) =
             (Vec::with_capacity(parents.len()), vec![false; parents.len()]);
@@ -263,7 +266,8 @@ impl Resolver<'_> {
             cause.map(|cause| FragmentProblem { path, cause: Cause::Other(cause) })
         });
         let mut errors: Vec<FragmentProblem> = errors.collect();
-        // Before the merge, so that an alias overrides the key of the id that it means.
+        // Resolve aliases before the merge, so that a key which is an alias overrides the inherited key
+        // of its definition.
         errors.extend(self.follow_aliases(kind, &mut layer, false));
         let mut data = match base {
             Some(base) => base.map(|base| own.merged(base, layer)),
@@ -301,7 +305,7 @@ impl Resolver<'_> {
         aliases.problems
     }
 
-    /// `text` is the fragment's, unless the definition only inherits it.
+    /// `text` is the fragment's JSON, or `None` if the definition only inherits the fragment.
     fn report(
         &mut self,
         outline: &Outline<'_>,

@@ -14,10 +14,10 @@ const MAX_FILE_BYTES: usize = 256 << 20;
 
 pub(super) struct Source {
     pub path: PathBuf,
-    /// As it was written.
+    /// The file's text, as it was written.
     pub text: String,
     toml: Option<Converted>,
-    /// What keeps the file from being read at all, each with its place in `text`.
+    /// The errors that keep the file from being parsed, each with its offset in `text`.
     pub faults: Vec<(Option<usize>, String)>,
 }
 
@@ -63,7 +63,7 @@ impl Source {
         self.toml.as_ref().map_or(&self.text, |converted| &converted.json)
     }
 
-    /// Where in `text` the value at this place in `json` is, or its key if it has one.
+    /// Maps the offset of a value in `json()` to the offset in `text` of its key, or else of the value.
     pub(super) fn origin(&self, offset: usize) -> usize {
         if let Some(converted) = &self.toml {
             return converted.origin(offset);

@@ -1,4 +1,4 @@
-//! TOML as JSON text, with the way back to each value's place.
+//! Converts TOML to JSON text, and maps each value back to its place in the TOML.
 
 use std::fmt::Write;
 

@@ -1,4 +1,4 @@
-//! Tells the version that a fragment without `schemaVersion` was written at.
+//! Finds the version that a fragment was written at, which its file need not state.
 //!
 //! A file does not change when its fragment gets a new version. So the data is tried at each version,
 //! and refused if it fits two at which it means different things.
@@ -9,12 +9,12 @@ use item_model::{Json, Operation, Path, Step, VERSION_KEY};
 
 use super::fragment::{Cause, FragmentProblem, FragmentType};
 
-/// What a fragment without `schemaVersion` is taken for.
+/// Which version to assume for a fragment without `schemaVersion`.
 #[derive(Clone, Copy)]
 pub enum Unstated {
-    /// The newest version that had its name, as the game has it.
+    /// The newest version that had the fragment's name. The game assumes this.
     Newest,
-    /// The newest version that it fits.
+    /// The newest version that the data fits.
     Fitting,
     /// This version, for files that are known to be written for it.
     At(u8),
@@ -23,7 +23,7 @@ pub enum Unstated {
 /// The version that data without `schemaVersion` is at.
 pub(super) struct Dated {
     pub version: u8,
-    /// Whether the game would take it for something else, or refuse it.
+    /// Whether the game would misread or refuse the data unless the version is stated.
     pub must_be_stated: bool,
 }
 
@@ -63,9 +63,9 @@ impl FragmentType<'_> {
         }
     }
 
-    /// An earlier version at which `data` means something else than at the last of `versions`, and the
-    /// first step that makes a difference. What a `with` function makes of it is known only to the game,
-    /// so that always does.
+    /// Finds an earlier version at which `data` means something other than at the last of `versions`,
+    /// with the first step that makes the difference. A `with` function always counts, since only the
+    /// game knows what it does.
     fn rival(
         &self,
         data: &Json,

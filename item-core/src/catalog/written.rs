@@ -23,13 +23,13 @@ pub struct Written {
     pub id: String,
     /// As the file spells it.
     pub name: String,
-    /// In a JSON file, from its name to the end of its data.
+    /// In a JSON file, the bytes from the fragment's name to the end of its data.
     pub span: Range<usize>,
     /// As the file has it.
     pub data: Json,
-    /// What it says at the newest version. `None` if only the game can tell.
+    /// The data migrated to the newest version. `None` if only the game can migrate it.
     pub meaning: Option<Json>,
-    /// The same data with the version that it is at, unless the file can do without that.
+    /// The same data with its `schemaVersion` added, if the file needs that.
     pub dated: Option<Json>,
     /// The fragment at the newest version, if it is at an older one and steps can take it there.
     pub newest: Option<Newest>,
@@ -39,7 +39,7 @@ pub struct Written {
 pub struct Newest {
     pub name: String,
     pub data: Json,
-    /// The last keys of each rename on the way, in order.
+    /// The old and the new key of each rename on the way, in order.
     pub renames: Vec<(String, String)>,
 }
 

@@ -5,8 +5,8 @@ use std::ops::Bound::{Excluded, Unbounded};
 
 use crate::ContainerId;
 
-/// How many bags below a container the nearest free slot is: 0 if it has one itself, and `None` if
-/// it and all in it are full.
+/// How deep a container's nearest free slot is, in bags: 0 if the container itself has one, and `None`
+/// if the container and all its bags are full.
 pub(crate) type Vacancy = Option<u8>;
 
 /// Most containers have no bag, so that case is one null pointer.
@@ -21,18 +21,18 @@ struct Index {
 }
 
 impl Bags {
-    /// In rising order.
+    /// The bags, by id.
     pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &ContainerId> {
         self.0.iter().flat_map(|index| index.all.keys())
     }
 
-    /// The first, or the one that follows `after`.
+    /// The first bag whose id is above `after`.
     pub(crate) fn next(&self, after: Option<ContainerId>) -> Option<ContainerId> {
         let mut later = self.0.as_ref()?.all.range((after.map_or(Unbounded, Excluded), Unbounded));
         later.next().map(|(bag, _)| *bag)
     }
 
-    /// As `next`, among those whose vacancy is below `levels`.
+    /// As `next`, among the bags whose vacancy is below `levels`.
     pub(crate) fn next_vacant(
         &self,
         after: Option<ContainerId>,
@@ -43,7 +43,7 @@ impl Bags {
         sets.filter_map(|(_, bags)| bags.range(later).next()).min().copied()
     }
 
-    /// The least of their vacancies.
+    /// The least vacancy of any of the bags.
     pub(super) fn vacancy(&self) -> Vacancy {
         self.0.as_ref()?.by_vacancy.keys().next().copied()
     }

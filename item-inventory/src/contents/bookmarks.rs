@@ -7,15 +7,15 @@ use rustc_hash::FxHashMap;
 use crate::ContainerLayout;
 use crate::layout::Footprint;
 
-/// Up to this many cells, a search starts from the first.
+/// A grid of up to this many cells is always searched from its first cell.
 const MOST_SEARCHED: u32 = 256;
 
-/// Shapes leave gaps that nothing of their size fills. Without this, each search would try them all
-/// again. It never changes what a search finds.
+/// A cache that lets a search skip the gaps which are known to be too small for a shape. It never
+/// changes what a search finds.
 pub(crate) struct Bookmarks {
     width: u32,
-    /// No place for the shape starts before this cell. A search only reads the inventory, which
-    /// threads may share, so it takes a lock to write here.
+    /// For each shape, the first cell at which it might fit. A search has only a shared reference to
+    /// the inventory, so it needs the lock to write here.
     starts: Mutex<FxHashMap<Footprint, u32>>,
 }
 

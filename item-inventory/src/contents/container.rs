@@ -20,13 +20,13 @@ pub struct Container {
     pub(crate) members: Vec<Member>,
     pub(crate) bags: Bags,
     pub(crate) taken: Taken,
-    /// Only a large grid has them.
+    /// `None` unless this is a large grid.
     pub(crate) bookmarks: Option<Box<Bookmarks>>,
-    /// Only a container that has had many members has it.
+    /// `None` until the container has had many members.
     pub(super) open_stacks: Option<Box<OpenStacks>>,
-    /// The cells of the members that do not have theirs with them.
+    /// The cells of each member whose `Placed::cell` is `IN_SPANS`.
     pub(super) spans: BTreeMap<Handle, Cells>,
-    /// In millionths, with what is in bags. No sum of counts and weights overflows it.
+    /// In millionths, including the contents of bags. No sum of counts and weights overflows it.
     pub(crate) weight: i128,
     pub(crate) count: u64,
 }
@@ -34,7 +34,7 @@ pub struct Container {
 #[derive(Clone, Copy)]
 pub(crate) struct Member {
     pub key: Key,
-    /// Lets a search for a stack to fill pass over the others without a look at them.
+    /// Lets a search for a stack to fill skip this member without reading the item.
     pub(super) opening: Opening,
 }
 
@@ -45,7 +45,7 @@ impl Container {
         Container { id, spec, members, bags, taken, bookmarks, open_stacks, spans, weight, count }
     }
 
-    /// Only the game knows whether a layout of its own is full, so that counts as vacant.
+    /// A custom layout always counts as vacant, since only the game knows whether it is full.
     pub(super) fn vacancy(&self) -> Vacancy {
         let cells = match *self.layout() {
             ContainerLayout::List { slots } => slots.unwrap_or(u32::MAX),
@@ -79,7 +79,7 @@ impl Container {
         self.spec.tag.as_ref()
     }
 
-    /// The item that brings it, if it is a bag's.
+    /// The bag whose inside this container is, if any.
     pub fn bag(&self) -> Option<Handle> {
         (self.spec.kind == Kind::Bag).then_some(self.id.handle())
     }
@@ -104,7 +104,7 @@ impl Container {
         self.members.is_empty()
     }
 
-    /// What all in it weighs, with what is in bags. More than [`Decimal::MAX`] reads as that.
+    /// The weight of its items, including the contents of bags. It saturates at [`Decimal::MAX`].
     pub fn weight(&self) -> Decimal {
         self.weight.try_into().ok().and_then(Decimal::from_millionths).unwrap_or(Decimal::MAX)
     }

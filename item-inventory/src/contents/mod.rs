@@ -35,14 +35,14 @@ pub struct Contents {
     pub(crate) extensions: Extensions,
     pub(crate) items: Store,
     pub(crate) containers: FxHashMap<ContainerId, Container>,
-    /// The containers that are no bags.
+    /// The top-level containers, which are those that are not bags.
     pub(crate) roots: BTreeSet<(Option<OwnerId>, ContainerId)>,
     pub(crate) attributes: FxHashMap<OwnerId, BTreeMap<Tag, f64>>,
     /// What has been granted and not yet revoked.
     pub(crate) granted: FxHashMap<Handle, Granted>,
-    /// Those of items in recovery lists, which have no modules meanwhile.
+    /// The module lists that could not be loaded. Their items are in recovery lists, without modules.
     pub(crate) bad_modules: FxHashMap<Handle, Box<BadModules>>,
-    /// When each ends.
+    /// The time at which each cooldown ends.
     pub(crate) cooldowns: BTreeMap<Option<OwnerId>, BTreeMap<DefinitionId, Duration>>,
     pub(crate) now: Duration,
 }
@@ -55,7 +55,7 @@ pub(crate) struct Granted {
 /// A list of modules that this build cannot load, or could not save again.
 #[derive(Clone)]
 pub(crate) struct BadModules {
-    /// What every save writes for it.
+    /// The list's JSON, which every save writes back unchanged.
     pub as_loaded: SavedModules,
     pub cause: String,
 }
@@ -155,12 +155,12 @@ impl Contents {
         self.containers.get(&id)
     }
 
-    /// The containers that are no bags, by owner.
+    /// The containers that are not bags, by owner.
     pub fn containers(&self) -> impl Iterator<Item = &Container> {
         self.roots.iter().map(|(_, id)| &self.containers[id])
     }
 
-    /// An owner's containers that are no bags; with `None`, those without an owner.
+    /// An owner's containers that are not bags; with `None`, the unowned ones.
     pub fn containers_of(
         &self,
         owner: impl Into<Option<OwnerId>>,
@@ -168,7 +168,7 @@ impl Contents {
         self.containers_after(owner.into(), None)
     }
 
-    /// The first of those that has this tag.
+    /// The owner's first container that has this tag and is not a bag.
     pub fn find_container(
         &self,
         owner: impl Into<Option<OwnerId>>,
@@ -186,8 +186,8 @@ impl Contents {
         self.recovery_list(owner.into(), false)
     }
 
-    /// As [`recovery`](Contents::recovery), for the items from where the owner may not touch, such as an
-    /// escrow or a loot box. No client sees it.
+    /// As [`recovery`](Contents::recovery), for items that came from a container which the owner may
+    /// not touch, such as an escrow or a loot box. No client sees this list.
     pub fn hidden_recovery(&self, owner: OwnerId) -> Option<ContainerId> {
         self.recovery_list(Some(owner), true)
     }
@@ -201,7 +201,7 @@ impl Contents {
         lists.find(|list| list.spec.is_open() != is_hidden).map(Container::id)
     }
 
-    /// Whose a container is. A bag is its carrier's.
+    /// The owner of a container. A bag belongs to whoever carries it.
     pub fn owner_of(&self, container: ContainerId) -> Option<OwnerId> {
         self.root(container)?.spec.owner
     }
@@ -266,7 +266,7 @@ impl Contents {
         }
     }
 
-    /// As `containers_of`, from the one that follows `after`.
+    /// As `containers_of`, for the containers whose id is above `after`.
     pub(crate) fn containers_after(
         &self,
         owner: Option<OwnerId>,
@@ -291,7 +291,7 @@ impl Contents {
             || apart.any(|apart| container.tag().is_some_and(|tag| tag.matches(apart)))
     }
 
-    /// Whether it is set apart, or in a container that is.
+    /// Whether the container, or any container around it, is set apart.
     pub(crate) fn is_within_apart(&self, container: &Container) -> bool {
         self.outwards(container).any(|own| self.is_apart(own))
     }
@@ -303,7 +303,7 @@ impl Contents {
         container.members.iter().map(|member| &self.items[member.key])
     }
 
-    /// A container and those around it, outwards, as far as a bag that is lifted.
+    /// A container and the containers around it, innermost first. The chain ends at a lifted bag.
     #[inline]
     pub(crate) fn outwards<'a>(
         &'a self,
@@ -329,12 +329,12 @@ impl Contents {
         self.outwards(self.container(container)?).last()
     }
 
-    /// The owner who has the use of what is in a container.
+    /// As `owner_of`, but `None` in a recovery list, whose items grant nothing.
     pub(crate) fn holder(&self, container: ContainerId) -> Option<OwnerId> {
         self.root(container).filter(|root| !root.is_recovery())?.spec.owner
     }
 
-    /// A container and the bags in it, each before those that it holds.
+    /// A container and all the bags inside it, each bag before the bags that it holds.
     pub(crate) fn inwards<'a>(
         &'a self,
         container: &'a Container,
@@ -347,12 +347,12 @@ impl Contents {
         })
     }
 
-    /// Whether it is a bag with something in it.
+    /// Whether the item is a bag that is not empty.
     pub(crate) fn holds_anything(&self, item: &Placed) -> bool {
         item.inner_container().is_some_and(|inner| !self.containers[&inner].is_empty())
     }
 
-    /// How many bags deep it goes in a container.
+    /// How many levels of bags a container holds.
     pub(crate) fn height(&self, container: &Container) -> usize {
         container.bags.iter().map(|bag| 1 + self.height(&self.containers[bag])).max().unwrap_or(0)
     }
@@ -377,7 +377,7 @@ impl Contents {
             .flat_map(|container| self.members(container))
     }
 
-    /// The id that items and cooldowns have, where `id` may be an alias.
+    /// Resolves an alias to the definition's id, which is what items and cooldowns store.
     pub(crate) fn own_id<'a>(&'a self, id: &'a str) -> &'a str {
         self.catalog.get(id).map_or(id, |definition| definition.id().as_str())
     }

@@ -13,7 +13,7 @@ use crate::{ItemExt, Slot};
 /// Up to this many members, a scan is faster than an index.
 const MOST_SCANNED: usize = 64;
 
-/// Equal for stacks of one definition that have room, and 0 for a full one.
+/// A hash of the definition of a stack that has room, or 0 for a full stack.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Opening(u32);
 
@@ -31,12 +31,12 @@ impl Opening {
     }
 }
 
-/// The stacks with room in a large container, by likeness and then by slot.
+/// The stacks with room in a large container, by `stacking_hash` and then by slot.
 #[derive(Default)]
 pub(super) struct OpenStacks(BTreeSet<(u64, Slot, Option<Handle>)>);
 
 impl OpenStacks {
-    /// Lists or unlists a member, as its opening says.
+    /// Adds a member that has just got room, or removes one that has just become full.
     fn update(&mut self, item: &Placed, before: Opening, now: Opening) {
         let entry = || (likeness(item), item.slot.clone(), Some(item.handle()));
         match (before == Opening::FULL, now == Opening::FULL) {
@@ -53,8 +53,8 @@ impl OpenStacks {
     }
 }
 
-/// Equal for items that stack with each other. Of modules only the number counts, since their
-/// equality is the game's own code.
+/// Equal for items that stack with each other. It covers only the number of modules, since the game's
+/// own code decides whether two modules are equal.
 fn likeness(item: &Item) -> u64 {
     let mut hasher = FxHasher::default();
     (item.definition().id(), item.modules().len()).hash(&mut hasher);
@@ -65,7 +65,7 @@ fn likeness(item: &Item) -> u64 {
 }
 
 impl Container {
-    /// Sets the opening of the member that `item` is.
+    /// Records whether `item`, which is a member, has room.
     #[inline]
     pub(super) fn set_opening(&mut self, item: &Placed, now: Opening) {
         let before = std::mem::replace(&mut self.members[item.member as usize].opening, now);
@@ -74,7 +74,7 @@ impl Container {
         }
     }
 
-    /// Lists an item as its last member.
+    /// Adds an item as the last member.
     pub(super) fn push_member(&mut self, key: Key, items: &Store) {
         self.members.push(Member { key, opening: Opening::FULL });
         self.set_opening(&items[key], Opening::of(&items[key]));
@@ -86,7 +86,7 @@ impl Container {
         }
     }
 
-    /// Unlists an item. The last member takes its place.
+    /// Removes a member. The last member takes its index.
     pub(super) fn remove_member(&mut self, item: &Placed) {
         self.set_opening(item, Opening::FULL);
         self.members.swap_remove(item.member as usize);
@@ -94,8 +94,8 @@ impl Container {
 }
 
 impl Contents {
-    /// Fills `found` with stacks like `item` that have room, lowest slot first. They are all there
-    /// are but `except`, or enough for `count` more. A stack is full at `limit`.
+    /// Fills `found` with the stacks that `item` can join, lowest slot first, leaving out `except`. It
+    /// may stop once they have room for `count` items. A stack is full at `limit`.
     #[inline]
     pub(crate) fn open_stacks(
         &self,

@@ -11,18 +11,18 @@ use crate::{ContainerId, EquipmentState, Slot};
 #[derive(Clone)]
 pub struct Placed {
     pub(crate) item: Item,
-    /// While the item is lifted, these say where it last was.
+    /// While the item is lifted, `container`, `slot` and `state` say where it last was.
     pub(crate) container: ContainerId,
     pub(crate) slot: Slot,
     pub(crate) state: Option<EquipmentState>,
     pub(crate) is_bag: bool,
-    /// Its index among its container's members, or `LIFTED`.
+    /// The item's index among its container's members, or `LIFTED`.
     pub(super) member: u32,
-    /// The one cell that it covers. With `IN_SPANS`, its container knows what it covers.
+    /// The one cell that the item covers, or `IN_SPANS` if its cells are in `Container::spans`.
     pub(super) cell: u16,
 }
 
-/// These stand in for two flags, which would make every item 8 bytes larger.
+/// Sentinel values. Two flags instead would make every item 8 bytes larger.
 pub(super) const LIFTED: u32 = u32::MAX;
 pub(super) const IN_SPANS: u16 = u16::MAX;
 
@@ -35,7 +35,7 @@ impl Placed {
         Placed { item, container, slot, state, is_bag, member: LIFTED, cell: IN_SPANS }
     }
 
-    /// In the middle of an operation, no container lists the item.
+    /// Whether the item is lifted: taken out of its container in the middle of an operation.
     #[inline]
     pub(crate) fn is_lifted(&self) -> bool {
         self.member == LIFTED
@@ -63,7 +63,7 @@ impl Placed {
         Some(self.definition().get::<EquipmentFragment>()?.stance(self.state?))
     }
 
-    /// The container that it brings, if it is a bag.
+    /// The container inside it, if it is a bag.
     #[inline]
     pub fn inner_container(&self) -> Option<ContainerId> {
         self.is_bag.then(|| ContainerId::of(self.handle()))

@@ -9,11 +9,12 @@ use rustc_hash::FxBuildHasher;
 
 use super::Placed;
 
-/// An item's place in the store, good until it is removed. Nothing that a game sees depends on it.
+/// An item's index in the store, valid until the item is removed. No result depends on its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Key(u32);
 
-/// A map would keep its spare room in whole items. Here the spare room of the index is 5 bytes each.
+/// A vector and an index, since a map's spare capacity costs a whole item for each bucket, and this
+/// index's 5 bytes.
 #[derive(Default)]
 pub(crate) struct Store {
     items: Vec<Option<Placed>>,
@@ -55,7 +56,7 @@ impl Store {
         self.index.reserve(more, |key| hash(occupant(&self.items, *key).handle()));
     }
 
-    /// Its handle must be new.
+    /// The item's handle must not be in the store yet.
     pub(crate) fn insert(&mut self, item: Placed) -> Key {
         let key = self.vacant.pop().unwrap_or_else(|| {
             self.items.push(None);

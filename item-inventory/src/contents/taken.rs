@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// Runs of covered cells, each as its first and its last. A full list is one run, and the memory
-/// does not depend on how high a cell's number is.
+/// Maps the first cell of each run of covered cells to the last. A full list is one run, and memory
+/// does not grow with the cells' numbers.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Taken(BTreeMap<u32, u32>);
 
@@ -21,7 +21,7 @@ impl Taken {
         cells.all(|cell| self.run_around(cell).is_none())
     }
 
-    /// In rising order.
+    /// The free cells of a range, in rising order.
     pub(crate) fn free_in(&self, Range { start, end }: Range<u32>) -> impl Iterator<Item = u32> {
         let start = self.run_around(start).map_or(start, |(_, last)| last.saturating_add(1));
         let runs = self.0.range(start..).map(|(first, last)| (*first, *last)).chain([(end, end)]);

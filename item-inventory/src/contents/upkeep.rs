@@ -1,5 +1,5 @@
-//! The few changes that all others are made of. They keep the indexes and totals right, check
-//! nothing, and run no code of the game's, so that undoing one cannot fail.
+//! The primitive changes that all others are made of. They update the indexes and totals, check
+//! nothing, and run none of the game's code, so that undoing one cannot fail.
 
 use std::mem;
 use std::num::NonZeroU32;
@@ -26,14 +26,14 @@ impl Contents {
         self.containers.insert(id, Container::new(id, spec));
     }
 
-    /// It must be empty.
+    /// Removes a container, which must be empty.
     pub(crate) fn close(&mut self, id: ContainerId) -> ContainerSpec {
         let spec = self.containers.remove(&id).expect("a container is closed once").spec;
         self.roots.remove(&(spec.owner, id));
         spec
     }
 
-    /// Whether it is a bag must not change.
+    /// Replaces a container's spec, and returns the old one. Both must be a bag's, or neither.
     pub(crate) fn respecify(&mut self, id: ContainerId, spec: ContainerSpec) -> ContainerSpec {
         let container = self.containers.get_mut(&id).expect("only an open container is changed");
         if self.roots.remove(&(container.spec.owner, id)) {
@@ -45,7 +45,7 @@ impl Contents {
         before
     }
 
-    /// Puts a lifted item down.
+    /// Adds a lifted item to a container.
     pub(crate) fn attach(&mut self, key: Key, at: Position, cells: Cells) {
         let (item, container) =
             (&mut self.items[key], self.containers.get_mut(&at.container).expect(LISTED));
@@ -66,7 +66,7 @@ impl Contents {
         self.add_weight(at.container, self.gross_weight(&self.items[key]));
     }
 
-    /// Lifts an item, and returns what it covered.
+    /// Lifts an item, and returns the cells that it covered.
     pub(crate) fn detach(&mut self, key: Key) -> Cells {
         self.add_weight(self.items[key].container, -self.gross_weight(&self.items[key]));
         let item = &mut self.items[key];
@@ -94,7 +94,7 @@ impl Contents {
         cells
     }
 
-    /// Tells the containers around a bag what its vacancy is now.
+    /// Updates the containers around a bag after the bag's vacancy has changed.
     fn spread_vacancy(&mut self, mut bag: ContainerId) {
         while let Some(outer) = self.around(bag.handle()).map(Container::id) {
             let vacancy = self.containers[&bag].vacancy();
@@ -151,7 +151,7 @@ impl Contents {
         }
     }
 
-    /// Returns what was set aside before.
+    /// Sets or clears an item's unloadable module list, and returns the previous one.
     pub(crate) fn set_aside(
         &mut self,
         item: Handle,
@@ -163,7 +163,7 @@ impl Contents {
         }
     }
 
-    /// Returns the end that it had.
+    /// Sets or clears the end of a cooldown, and returns the previous end.
     pub(crate) fn set_cooldown(
         &mut self,
         owner: Option<OwnerId>,

@@ -19,8 +19,8 @@ type Factory = dyn Fn() -> Box<dyn Behaviour> + Send + Sync;
 
 /// A game's own layouts, rules, actions, hooks, grants, behaviours and commands.
 ///
-/// Names are compared as tags are, without regard to ASCII case. Of two with one name, the later
-/// counts. A clone shares them, so a server and a replica can be given the same.
+/// Names are compared without regard to ASCII case, as tags are. A name that is registered twice means
+/// the later one. Clones are cheap, so a server and its replicas can have the same extensions.
 ///
 /// ```
 /// use item_inventory::{Arrival, Extensions, Refusal};
@@ -48,7 +48,7 @@ pub struct Extensions {
 }
 
 impl Extensions {
-    /// None at all.
+    /// No extensions.
     pub fn new() -> Extensions {
         Extensions::default()
     }
@@ -203,7 +203,7 @@ impl<T: ?Sized> Named<T> {
             .map(|(_, found)| found)
     }
 
-    /// `what` is the name of the method that registers one.
+    /// As `get`, or a refusal that names `what`, the method of `Extensions` that registers one.
     pub(crate) fn require(&self, what: &str, name: &Tag) -> Result<&Arc<T>, Refusal> {
         self.get(name).ok_or_else(|| {
             Refusal::invalid(format_args!(

@@ -8,13 +8,13 @@ use item_core::{Catalog, Item};
 use crate::transaction::Context;
 use crate::{Container, Contents, Dice, Grant, OwnerId, Placed, Refusal, Slot, Transaction};
 
-/// A container, with the item that brings it.
+/// A container, with its host.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Site<'a> {
     /// The container.
     pub container: &'a Container,
-    /// The item that brings it, such as the sword whose sockets it is.
+    /// The item that the container is inside, such as the sword that has these sockets.
     pub host: Option<&'a Placed>,
 }
 
@@ -79,7 +79,7 @@ pub struct Arrival<'a> {
     pub count: u32,
     /// The container that has the rule.
     pub container: &'a Container,
-    /// The item that brings that container.
+    /// The item that the container is inside, if it is a bag's.
     pub host: Option<&'a Placed>,
     /// The slot that the item would have in it. `None` if it will be in a bag there, or if the
     /// layout has no place for it. Where the caller names no slot, each free one of a named or
@@ -87,7 +87,7 @@ pub struct Arrival<'a> {
     pub slot: Option<&'a Slot>,
     /// False if the item will be in a bag in that container.
     pub is_direct: bool,
-    /// Everything as it is before they come. No container lists them.
+    /// The inventory before the item arrives. No container lists the arriving items.
     pub contents: &'a Contents,
 }
 

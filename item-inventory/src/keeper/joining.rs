@@ -1,4 +1,4 @@
-//! Owners come, go, and go back to what is stored.
+//! Joining, leaving and reverting.
 
 use item_core::Handle;
 
@@ -13,8 +13,9 @@ use crate::{ContainerId, OwnerId};
 /// After so many clashes, the item really is in two owners' saves.
 const MAX_CLASHES: u8 = 3;
 
-/// An owner whose save has an item that is here already. Either that save was read too early, or
-/// those who have the item are stale. Writing them finds out which, and then it is read again.
+/// A joining owner whose save has an item that is in the inventory already. Either the save was read
+/// too early, or the item's `holders` are stale. The keeper writes the holders to find out which, and
+/// then reads the save again.
 pub(super) struct Postponed {
     pub owner: OwnerId,
     pub holders: Vec<OwnerId>,
@@ -24,7 +25,7 @@ impl Keeper {
     /// Begins to load an owner: a player, or a guild or a zone whose containers must last.
     /// [`Joined`](Notice::Joined) or [`NotJoined`](Notice::NotJoined) follows.
     ///
-    /// For one who is here or joining, it does nothing. One who is leaving first leaves.
+    /// It does nothing for an owner who is here or joining. An owner who is leaving leaves first.
     pub fn join(&mut self, owner: OwnerId) {
         match self.members.get_mut(&owner) {
             Some(member) => member.returns = member.is_leaving,
@@ -57,8 +58,8 @@ impl Keeper {
         panics.resume();
     }
 
-    /// No transaction notes that a cooldown has run down. So an owner who has one counts as changed when
-    /// it leaves, or the next `join` would bring the old time back.
+    /// Marks an owner as changed if time has passed since its cooldowns were stored. Time passes
+    /// outside transactions, so the next `join` would otherwise restore the old time left.
     pub(super) fn note_cooldowns(&mut self, owner: OwnerId) {
         if self.members[&owner].cooldowns_as_of.is_some_and(|then| then < self.now) {
             tracker(&mut self.inventory).changed.entry(owner).or_default();
@@ -102,7 +103,8 @@ impl Keeper {
         self.depart(owner, Notice::NotJoined { owner, error });
     }
 
-    /// Tells whether the save has clashed with what is here, and is worth another read.
+    /// Postpones a join whose save has items that are here already. Returns false if it has none, or
+    /// has clashed too often.
     fn postpone(&mut self, owner: OwnerId, save: &Save) -> bool {
         let party = |handle: Handle| {
             let container = self.item(handle).map_or(ContainerId::of(handle), |own| own.container);
@@ -126,7 +128,7 @@ impl Keeper {
         true
     }
 
-    /// Takes out an owner who is leaving, or if it is not stored yet, has it written.
+    /// Removes a leaving owner once it is stored, and until then queues its write.
     pub(super) fn go_on_leaving(&mut self, owner: OwnerId, panics: &mut Deferred) {
         if self.is_stored(owner) {
             let alone = self.group_of(owner);
@@ -139,7 +141,7 @@ impl Keeper {
         }
     }
 
-    /// Throws away a group, and loads again those of it who are not leaving.
+    /// Discards an owner's group, and reloads the members who are not leaving.
     pub(super) fn discard(
         &mut self,
         owner: OwnerId,
@@ -163,7 +165,7 @@ impl Keeper {
         panics.run(|| self.inventory.tell());
     }
 
-    /// The last step for an owner whose things are not in the inventory.
+    /// Forgets an owner whose things are no longer in the inventory, and reports `notice`.
     fn depart(&mut self, owner: OwnerId, notice: Notice) {
         let returns = self.members[&owner].returns;
         self.forget(owner);

@@ -24,7 +24,7 @@ use crate::{Inventory, OwnerId};
 
 const DEFAULT_INTERVAL: Duration = Duration::from_secs(5);
 
-/// While the storage fails, a keeper that is dropped tries so often, with a pause after each.
+/// How often a dropped keeper retries a failing storage, and the pause between tries.
 const LAST_TRIES: (u32, Duration) = (10, Duration::from_millis(500));
 
 /// An [`Inventory`] whose owners are stored: it loads those who join, autosaves what has changed,
@@ -73,18 +73,19 @@ pub struct Keeper {
     is_refilling: bool,
 }
 
-/// An owner who is here, or on the way in.
+/// The state of an owner who has joined, or is joining.
 #[derive(Default)]
 struct Member {
     is_loaded: bool,
     /// The game has called `leave`.
     is_leaving: bool,
-    /// The game has called `join` since, so the owner is loaded again once it has left.
+    /// The game has called `join` after `leave`, so the owner is loaded again once it has left.
     returns: bool,
     is_being_written: bool,
-    /// If its stored save has cooldowns, the inventory's time at which they were true.
+    /// The inventory's time when the owner's stored cooldowns were loaded or saved. `None` if it has
+    /// none.
     cooldowns_as_of: Option<Duration>,
-    /// How often its load has met an item that was here already.
+    /// How often the owner's load has met an item that was here already.
     clashes: u8,
 }
 
@@ -128,7 +129,8 @@ impl Keeper {
             self.autosave();
         }
         self.work(false);
-        // A game acts on `Joined`, so it does not hear of a stay that has ended since.
+        // A game acts on `Joined`, so keep only an owner's last one, and only if the owner is still
+        // playing.
         let (mut notices, mut told) = (mem::take(&mut self.notices), FxHashSet::default());
         notices.reverse();
         notices.retain(|notice| match notice {
@@ -150,15 +152,15 @@ impl Keeper {
         self.send_writes();
     }
 
-    /// Waits until all who were joining or leaving have, and all that has changed is stored. The
-    /// notices of that wait for [`poll`](Keeper::poll).
+    /// Waits until every join and leave has finished, and every change is stored. The resulting notices
+    /// wait for [`poll`](Keeper::poll).
     ///
     /// It is an error if someone could not join or be stored, or met a conflict. It can be called again,
     /// so a server that shuts down can wait out an outage.
     pub fn flush(&mut self) -> Result<(), StorageError> {
         let first = self.notices.len();
         self.work(true);
-        // A write that has failed so far gets another try.
+        // Writes that have failed up to here get another try, so their failures are not errors.
         let retried = self.notices.len();
         self.autosave();
         self.work(true);
@@ -180,7 +182,8 @@ impl Keeper {
             && !self.inventory.tracker.as_deref().is_some_and(is_changed)
     }
 
-    /// Takes the worker's replies, and gives it what they make possible.
+    /// Handles the worker's replies, and sends the writes that are ready. With `waits`, it goes on
+    /// until no job is pending.
     fn work(&mut self, waits: bool) {
         self.send_writes();
         while let Some(reply) = self.worker.reply(waits) {
@@ -195,7 +198,7 @@ impl Keeper {
                     }
                 }
             }
-            // A listener's panic goes on only now, when the keeper is whole again.
+            // A listener's panic resumes only now, when the keeper's state is consistent again.
             panics.resume();
             if waits {
                 self.send_writes();
@@ -236,7 +239,7 @@ impl Drop for Keeper {
         let mut panics = Deferred::default();
         let (mut tries, pause) = LAST_TRIES;
         while self.worker.is_alive() {
-            // Each listener's panic ends one flush, and the next goes on from there.
+            // A listener's panic interrupts the flush, so flush again to finish it.
             if panics.run(|| self.flush()).is_none() {
                 continue;
             }

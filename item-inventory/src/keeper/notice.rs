@@ -43,7 +43,7 @@ pub enum Notice {
     /// [`revert`](crate::Keeper::revert).
     #[non_exhaustive]
     Failed {
-        /// Those who are not stored yet. There are none if it was handles that could not be leased.
+        /// The owners who are not stored yet. It is empty if the failure was in leasing handles.
         owners: Vec<OwnerId>,
         /// Why.
         error: StorageError,

@@ -13,7 +13,7 @@ use crate::{GroupSave, HandleSource, OwnerId, Save};
 /// A [`Keeper`](crate::Keeper) makes these calls on a thread of its own, one at a time, so they may
 /// block. It writes only owners that it has read, and in the order in which their saves were taken.
 pub trait Storage: Send + 'static {
-    /// Whether a write needs only the items that have changed, from `__internal::parts`.
+    /// Whether `write` takes saves that have only the changed items, through `GroupSave::parts`.
     #[doc(hidden)]
     const TAKES_CHANGES: bool = false;
 
@@ -25,18 +25,18 @@ pub trait Storage: Send + 'static {
     /// those owners again.
     fn write(&mut self, saves: &GroupSave) -> Result<(), StorageError>;
 
-    /// The first call. It gives the inventory's source of handles, by default the process's clock,
-    /// which is right unless several processes share the storage.
+    /// The keeper calls this first, for the inventory's source of handles. The default is the process's
+    /// clock, which is right unless several processes share the storage.
     fn start(&mut self) -> Result<Box<dyn HandleSource>, StorageError> {
         Ok(Box::new(FromClock))
     }
 
-    /// Comes with each autosave, to keep that source from running out.
+    /// Called at each autosave, to keep the source of handles from running out.
     fn refill(&mut self) -> Result<(), StorageError> {
         Ok(())
     }
 
-    /// Tells that an owner has left, and will be read before it is written again.
+    /// Called once an owner has left. The keeper will read that owner before it writes it again.
     fn forget(&mut self, owner: OwnerId) {
         let _ = owner;
     }

@@ -11,11 +11,11 @@ use crate::{ContainerId, Contents, Event, OwnerId, Refusal};
 pub(crate) struct Tracker {
     /// The owners who have joined and are not leaving. Only their things may change.
     pub playing: FxHashSet<OwnerId>,
-    /// The owners who have changed since their last save was taken, with the items that have. An
-    /// exchange's items are under one of its owners, since all of them are saved together.
+    /// The owners who have changed since their last save was taken, each with the changed items. The
+    /// items of an exchange are listed under just one of its owners, since they are all saved together.
     pub changed: FxHashMap<OwnerId, FxHashSet<Handle>>,
-    /// The owners who differ from what is stored in no item but those in `changed`. After a load or
-    /// a new catalog any item may, so the next save is a whole one.
+    /// The owners whose stored items are up to date, but for those in `changed`. A load or a new
+    /// catalog can change any item, so after those the next save has every item.
     pub in_step: FxHashSet<OwnerId>,
 }
 
@@ -44,7 +44,7 @@ impl Tracker {
         Ok(())
     }
 
-    /// Call it before the commit, which clears the log.
+    /// Records what a transaction has changed. Call it before the commit, which clears the log.
     pub(crate) fn note(&mut self, parties: &[Party], ledger: &Ledger) {
         let mut owners = parties.iter().filter_map(|party| match party {
             Party::Owner(owner) => Some(*owner),
@@ -54,7 +54,7 @@ impl Tracker {
         let items = self.changed.entry(first).or_default();
         items.extend(ledger.touched_items());
         if parties.len() > 1 {
-            // What is in a bag changes hands with it.
+            // A bag's contents change owner with the bag.
             let touched: FxHashSet<Handle> = ledger.touched_items().collect();
             let bags =
                 touched.iter().filter_map(|bag| ledger.contents.item(*bag)?.inner_container());
@@ -64,7 +64,7 @@ impl Tracker {
         owners.for_each(|owner| _ = self.changed.entry(owner).or_default());
     }
 
-    /// Takes note of a commit that no transaction made.
+    /// Records a commit that was not a transaction, such as a new catalog.
     pub(crate) fn follow(&mut self, events: &[Event]) {
         if events.contains(&Event::CatalogChanged) {
             self.in_step.clear();

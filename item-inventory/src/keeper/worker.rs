@@ -12,7 +12,7 @@ pub(super) enum Job {
     Read(OwnerId),
     Write(GroupSave),
     Refill,
-    /// It has no reply.
+    /// This job has no reply.
     Forget(OwnerId),
 }
 
@@ -23,7 +23,7 @@ pub(super) enum Reply {
 }
 
 pub(super) struct Worker {
-    /// `None` only while this is dropped.
+    /// `None` only during `drop`.
     jobs: Option<Sender<Job>>,
     /// The lock only makes a keeper `Sync`.
     replies: Mutex<Receiver<Reply>>,
@@ -71,7 +71,7 @@ impl Worker {
         self.thread.as_ref().is_some_and(|thread| !thread.is_finished())
     }
 
-    /// The next reply, if there is one or, with `waits`, will be.
+    /// The next reply. With `waits`, it blocks for one unless no job is pending.
     pub(super) fn reply(&mut self, waits: bool) -> Option<Reply> {
         if self.pending == 0 {
             return None;

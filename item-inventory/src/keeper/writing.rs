@@ -1,4 +1,4 @@
-//! Hands the groups that are due to the worker, and takes note of how their writes ended.
+//! Sends the groups that are due to the worker, and handles the outcomes of their writes.
 
 use std::collections::VecDeque;
 use std::mem;
@@ -15,13 +15,13 @@ use crate::{ExchangeGroup, GroupSave, OwnerId};
 /// read waits for its turn.
 const MAX_WRITES: usize = 64;
 
-/// The owners to write, in turn.
+/// The queue of owners to write.
 #[derive(Default)]
 pub(super) struct Due {
-    /// It may also have some who are no longer due.
+    /// May also have stale entries, which are those that `owners` lacks.
     order: VecDeque<OwnerId>,
     owners: FxHashSet<OwnerId>,
-    /// Those whose group is being written. They come first once a write ends.
+    /// Owners whose group is being written. They return to the front of the queue when a write ends.
     blocked: Vec<OwnerId>,
 }
 
@@ -107,7 +107,8 @@ impl Keeper {
     ) {
         self.writes -= 1;
         self.due.blocked.drain(..).for_each(|owner| self.due.order.push_front(owner));
-        // Any who were reverted meanwhile are not loaded yet, since their reads come after this write.
+        // Skip the owners who were reverted during the write. They are not loaded yet, since their
+        // reads are queued behind it.
         let mut owners = saves.group().owners().to_vec();
         owners.retain(|owner| {
             self.members.get_mut(owner).is_some_and(|own| mem::take(&mut own.is_being_written))
@@ -124,7 +125,7 @@ impl Keeper {
         }
     }
 
-    /// The next autosave takes these owners again, and whole.
+    /// Reports a failed write. The next autosave writes these owners again, with all their items.
     fn fail(&mut self, owners: Vec<OwnerId>, error: StorageError) {
         let tracker = tracker(&mut self.inventory);
         for owner in &owners {

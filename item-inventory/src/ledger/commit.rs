@@ -1,4 +1,5 @@
-//! Ends a transaction: compares what it touched with how that was, and tells the difference.
+//! Ends a transaction: compares each touched item with its earlier state, and emits the differences as
+//! events.
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -17,7 +18,7 @@ use crate::{
 /// After a larger transaction than this, the memory of its log is given back.
 const KEPT_CAPACITY: usize = 1024;
 
-/// Kept between commits, so that they allocate nothing.
+/// Buffers that are reused, so that a commit allocates nothing.
 #[derive(Default)]
 pub(super) struct Scratch {
     /// Each change to an item, with its index in the log.
@@ -26,21 +27,22 @@ pub(super) struct Scratch {
     affected: Vec<Handle>,
 }
 
-/// What the log says that an item was like. Of the rest, nothing has changed.
+/// An item's state before the transaction, according to the log. A field that is `None` has not
+/// changed.
 #[derive(Default)]
 struct Before<'a> {
     is_new: bool,
     position: Option<&'a Position>,
     count: Option<u32>,
     item: Option<&'a Item>,
-    /// It was taken out and put in again, as a snapshot or a new catalog does.
+    /// The item was removed and added again, as by a snapshot or a new catalog.
     is_rebuilt: bool,
-    /// What it was when it was last taken out.
+    /// The item as it was when it was last removed.
     last: Option<&'a Placed>,
 }
 
 impl Before<'_> {
-    /// Whether a bag has changed in a way that the grants of what is in it depend on.
+    /// Whether a bag has changed in a way that can change the grants of its contents.
     fn matters_to_contents(&self, bag: &Placed) -> bool {
         self.position.is_some_and(|from| (from.container, from.state) != (bag.container, bag.state))
             || self.item.is_some_and(|old| old.is_broken() != bag.is_broken())
@@ -53,13 +55,13 @@ impl Before<'_> {
 }
 
 impl Savepoint<'_> {
-    /// Makes all in the log final, and fills `events`. If the game's sources of grants panic, all
-    /// is undone.
+    /// Makes the logged changes final, and fills `events`. If a source of grants panics, the changes
+    /// are undone.
     #[inline]
     pub(crate) fn commit(self, events: &mut Vec<Event>) {
         events.clear();
         match self.ledger.log[..] {
-            // The commonest transaction of all. Only a source of grants can depend on a count.
+            // A short cut for the commonest transaction. Only a source of grants can depend on a count.
             [Undo::Counted(item, from)] if self.ledger.contents.extensions.sources.is_empty() => {
                 let now = self.ledger.contents.item(item).map(|now| now.count());
                 events.extend(now.map(|to| Event::CountChanged { item, from: from.get(), to }));
@@ -171,7 +173,7 @@ impl Ledger {
         }
     }
 
-    /// `touches` are one item's, oldest first.
+    /// `touches` are the log entries of one item, oldest first.
     #[inline]
     fn before(&self, touches: &[(Handle, usize)]) -> Before<'_> {
         let mut before = Before::default();

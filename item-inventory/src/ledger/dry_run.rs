@@ -6,7 +6,7 @@ use item_core::Handle;
 
 use super::Ledger;
 
-/// Puts the real dice and handles back, also after a panic.
+/// Restores the real dice and handles when it is dropped, also after a panic.
 struct DryRun<'a> {
     ledger: &'a mut Ledger,
     rolls: u64,

@@ -1,5 +1,5 @@
-//! Keeps what has been granted equal to what items give, so that each grant is revoked once,
-//! whichever way its item went.
+//! Keeps the recorded grants equal to what the items give, so that each grant is revoked exactly once,
+//! however its item goes.
 
 use item_core::Handle;
 
@@ -9,7 +9,7 @@ use crate::fragments::{EquipmentFragment, GrantsFragment};
 use crate::{EquipmentState, Event, Grant, ItemExt, Placed};
 
 impl Ledger {
-    /// False for most items, which are spared the rest.
+    /// A cheap test that lets most items skip `update_grants`.
     #[inline]
     pub(super) fn may_grant(&self, handle: Handle, item: Option<&Placed>) -> bool {
         let has_sources = !self.contents.extensions.sources.is_empty();
@@ -21,7 +21,7 @@ impl Ledger {
     pub(super) fn regrant(&mut self, items: &mut Vec<Handle>, events: &mut Vec<Event>) {
         items.sort_unstable();
         items.dedup();
-        // The game's code runs first, while all can still be undone.
+        // The game's sources run first, while a panic can still undo the transaction.
         let due = items
             .iter()
             .map(|item| (*item, self.contents.item(*item).and_then(|item| self.due(item))));
@@ -79,7 +79,7 @@ impl Ledger {
         (!grants.is_empty()).then_some(Granted { owner, grants })
     }
 
-    /// Whether each bag around the item is whole, and is worn if it is equipment. A gem counts as
+    /// Whether each bag around the item is unbroken, and is worn if it is equipment. A gem counts as
     /// equipped only while its helm does.
     fn are_hosts_in_use(&self, item: &Placed) -> bool {
         let around = self.contents.outwards(&self.contents.containers[&item.container]);

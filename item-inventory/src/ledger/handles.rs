@@ -1,4 +1,4 @@
-//! Spends handles. One that the game may have seen is never given again, even if it was undone.
+//! Allocates handles. A handle that the game may have seen is never given again, even after an undo.
 
 use item_core::Handle;
 
@@ -25,7 +25,7 @@ impl Ledger {
             if !self.is_in_use(handle) {
                 return Ok(handle);
             }
-            // A source is not told of loaded handles from the limit on, so it may count into them.
+            // `skip_past` ignores loaded handles from `SKIP_LIMIT` on, so a counter may run into those.
             if handle.get() < SKIP_LIMIT || previous >= Some(handle) {
                 return Err(Refusal::invalid(format_args!(
                     "the handle source gave {handle}, which is in use"
@@ -43,8 +43,8 @@ impl Ledger {
         Ok(handle)
     }
 
-    /// Sees to it that a source which counts issues none of these. The source cannot take that
-    /// back, so call it only for a save that has been found sound.
+    /// Moves a counting source past these handles. That cannot be undone, so call it only once the save
+    /// has been checked.
     pub(crate) fn skip_past(&mut self, used: impl Iterator<Item = Handle>) {
         self.unspent.clear();
         if let Some(highest) = used.filter(|handle| handle.get() < SKIP_LIMIT).max() {

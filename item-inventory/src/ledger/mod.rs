@@ -1,5 +1,5 @@
-//! Changes that can be taken back. Each is logged with what undoes it, and a commit reads the log
-//! to find what there is to tell.
+//! Changes that can be undone. Each is logged with the state before it, and a commit reads the log to
+//! make the events.
 
 mod commit;
 mod dry_run;
@@ -31,7 +31,7 @@ pub(crate) struct Ledger {
     pub contents: Contents,
     log: Vec<Undo>,
     pub source: Box<dyn HandleSource>,
-    /// Handles that were drawn from the source and not spent. The last is the next.
+    /// Handles that were drawn from the source and not spent, as a stack.
     pub unspent: Vec<Handle>,
     /// The highest handle that has been spent or loaded.
     pub last_handle: Option<Handle>,
@@ -42,13 +42,13 @@ pub(crate) struct Ledger {
     pub has_rolled: bool,
     is_dry_run: bool,
     dry_run_handles: Counter,
-    /// Kept between operations, so that they allocate nothing.
+    /// A buffer for `Contents::open_stacks`, reused so that an operation allocates nothing.
     pub stacks: Vec<Key>,
     scratch: Scratch,
 }
 
-/// A change, with what was there before it. What is large is boxed, since a load logs two of these
-/// for each item.
+/// A change, with the state before it. Large values are boxed, since a load logs two entries for each
+/// item.
 enum Undo {
     Born(Handle),
     Died(Box<Placed>),
@@ -65,18 +65,18 @@ enum Undo {
     Spent(Handle),
     Raised(Option<Handle>),
     Rolled(u64),
-    /// Something to tell that no comparison would show.
+    /// An event that comparing before with after would not show.
     Said(Box<Event>),
-    /// The changes between these two were made on behalf of the scope.
+    /// The changes between these two entries were made inside `acting_for` that scope.
     MandateBegan,
     MandateEnded(crate::Scope),
 }
 
-/// Takes back all that is done through it, unless it is kept. A panic drops it too.
+/// Undoes every later change when it is dropped, also by a panic, unless `keep` was called.
 pub(crate) struct Savepoint<'a> {
     pub ledger: &'a mut Ledger,
     length: usize,
-    /// Whether the handles that it takes back can be spent again.
+    /// Whether the handles of undone changes can be spent again.
     reuses_handles: bool,
 }
 
@@ -127,13 +127,13 @@ impl Ledger {
         Savepoint { length: self.log.len(), reuses_handles: true, ledger: self }
     }
 
-    /// The dice that come next.
+    /// The next dice. They are the same until `spend_dice`.
     pub(crate) fn dice(&self) -> Dice {
         let make = if self.is_dry_run { Dice::for_dry_run } else { Dice::new };
         make(self.seed, self.rolls)
     }
 
-    /// This is not logged: if a refusal took it back, a roll that had been seen would come again.
+    /// This is not logged: if a refusal undid it, a roll that the player has seen would come again.
     pub(crate) fn spend_dice(&mut self) {
         self.rolls = self.rolls.wrapping_add(1);
     }
@@ -144,12 +144,12 @@ impl Ledger {
         self.log.reserve(2 * items);
     }
 
-    /// For a load.
+    /// Restores the number of rolls from a save.
     pub(crate) fn set_rolls(&mut self, rolls: u64) {
         self.log.push(Undo::Rolled(mem::replace(&mut self.rolls, rolls)));
     }
 
-    /// Adds an item, lifted, with the container that its definition brings.
+    /// Adds an item, lifted, and its inner container if it is a bag.
     pub(crate) fn add(&mut self, item: Item, bound_for: Position) -> Key {
         let bag = item.definition().get::<NestedContainerFragment>().filter(|_| item.count() == 1);
         let bag = bag.map(NestedContainerFragment::spec);
@@ -170,7 +170,8 @@ impl Ledger {
         self.contents.items.insert(Placed::lifted(item, bound_for, is_bag))
     }
 
-    /// A lifted stack, of what a new catalog has made a bag, gets its container once it is single.
+    /// A new catalog can make a bag of an item that is stacked. This gives such a lifted item its inner
+    /// container once its count is 1, and returns the item's key, which may be new.
     pub(crate) fn with_its_container(&mut self, key: Key, at: &Position) -> Key {
         let item = &self.contents.items[key];
         if item.is_bag || item.count() > 1 || !item.definition().has::<NestedContainerFragment>() {
@@ -225,7 +226,7 @@ impl Ledger {
         self.log.push(Undo::Edited(Box::new(before)));
     }
 
-    /// Keeps the text of an item's modules apart from the item, or with `None`, forgets it.
+    /// Stores an item's unloadable module list beside the item, or with `None`, forgets the list.
     pub(crate) fn set_aside(&mut self, item: Handle, modules: Option<Box<BadModules>>) {
         self.log.push(Undo::SetAside(item, self.contents.set_aside(item, modules)));
     }
@@ -270,8 +271,8 @@ impl Ledger {
         self.log.push(Undo::Cooled(Box::new((owner, definition, before))));
     }
 
-    /// Takes over a cooldown from another catalog, in which `id` may be what is now an alias. Of two
-    /// for one definition, the longer stays.
+    /// Restores a cooldown whose `id` may have become an alias. Of two cooldowns for one definition,
+    /// the longer stays.
     pub(crate) fn restore_cooldown(
         &mut self,
         owner: Option<OwnerId>,

@@ -7,10 +7,10 @@ use crate::ContainerId;
 use crate::exchange::{Exchanges, Party};
 use crate::spec::Kind;
 
-/// The parties to one transaction. It is kept between commits, so that they allocate nothing.
+/// The parties to one transaction. The buffers are reused, so that a commit allocates nothing.
 #[derive(Default)]
 pub(crate) struct Parties {
-    /// In rising order, and so the owners first.
+    /// Sorted, which puts the owners first.
     pub changed: Vec<Party>,
     /// Unowned containers that have been removed, or have got an owner.
     ended: Vec<Party>,
@@ -19,8 +19,8 @@ pub(crate) struct Parties {
 }
 
 impl Parties {
-    /// Call it before the commit, which clears the log. Unless `is_exact`, it may leave out a party
-    /// that is the only one.
+    /// Reads the log, and so must precede the commit. Unless `is_exact`, `changed` may be left empty
+    /// when there is only one party.
     #[inline]
     pub(crate) fn read(&mut self, ledger: &Ledger, is_exact: bool) {
         self.changed.clear();
@@ -36,7 +36,7 @@ impl Parties {
         let party_now = |id| contents.root(id).map(|root| Party::of(root.id(), &root.spec));
         let mut previous: Option<ContainerId> = None;
         for undo in log {
-            // A bag that has since moved or ended has an entry of its own, for where it was.
+            // A bag that was later moved or removed has its own entry, which names where it was.
             let container = match undo {
                 Undo::Lifted(_, from) => Some(from.0.container),
                 Undo::Counted(item, _) => contents.item(*item).map(|item| item.container),
@@ -66,7 +66,7 @@ impl Parties {
         self.changed.dedup();
     }
 
-    /// Call it once the commit stands.
+    /// Links the parties. Call it after the commit.
     #[inline]
     pub(crate) fn record(&self, exchanges: &Exchanges) {
         if self.changed.len() > 1 {
@@ -78,7 +78,7 @@ impl Parties {
 }
 
 impl Ledger {
-    /// The items that this transaction has made, changed, moved or ended. Some come more than once.
+    /// The items that this transaction has made, changed, moved or removed, with repeats.
     pub(crate) fn touched_items(&self) -> impl Iterator<Item = Handle> {
         self.log.iter().filter_map(|undo| match undo {
             Undo::Lifted(item, _) | Undo::Placed(item, _) | Undo::Counted(item, _) => Some(*item),

@@ -20,12 +20,13 @@ impl Ledger {
         self.log.push(Undo::MandateBegan);
     }
 
-    /// Marks their end, and says for whom they were made.
+    /// Marks the end of those changes, and says for whom they were made.
     pub(crate) fn end_mandate(&mut self, scope: Scope) {
         self.log.push(Undo::MandateEnded(scope));
     }
 
-    /// Refuses unless each change in the log is within the reach of `asker` or of a mandate.
+    /// Refuses unless each logged change is within the reach of `asker`, or of an `acting_for` around
+    /// it.
     pub(crate) fn verify_reach(&self, asker: &Asker<'_>) -> Result<(), Refusal> {
         let opened = self.log.iter().filter_map(|undo| match undo {
             Undo::Opened(id) => Some(*id),
@@ -48,10 +49,10 @@ struct Past<'a> {
     asker: &'a Asker<'a>,
     places: FxHashMap<Handle, ContainerId>,
     specs: FxHashMap<ContainerId, &'a ContainerSpec>,
-    /// The containers that the transaction had made by then.
+    /// The containers that the transaction had made by that moment.
     new: FxHashSet<ContainerId>,
     mandates: Vec<Scope>,
-    /// Found only when a change is out of reach.
+    /// Computed only when a change is out of reach.
     put_back: OnceCell<FxHashSet<Handle>>,
 }
 
@@ -71,8 +72,8 @@ impl<'a> Past<'a> {
                 true
             }
             Undo::Counted(item, _) => self.place(*item).is_some_and(|at| self.may_touch(at)),
-            // A use may cost nothing, and so leave no other entry. It covers the cooldown too.
-            // An item that has no place has been used up, and its end is checked.
+            // A use may cost nothing, and so leave no other entry. This check covers its cooldown too.
+            // An item without a place has been used up, and its removal is checked instead.
             Undo::Said(event) => match **event {
                 Event::Used { item, .. } => self.place(item).is_none_or(|at| self.may_touch(at)),
                 _ => true,
@@ -104,7 +105,7 @@ impl<'a> Past<'a> {
                 true
             }
             Undo::MandateBegan => self.mandates.pop().is_some(),
-            // An item is lifted before each of these, or placed after it.
+            // Each of these comes with a `Lifted` or a `Placed`, which is checked.
             Undo::Born(_) | Undo::Edited(_) | Undo::SetAside(..) => true,
             Undo::Cooled(_) | Undo::Spent(_) | Undo::Raised(_) | Undo::Rolled(_) => true,
             Undo::Recatalogued(_) => false,
@@ -146,8 +147,8 @@ impl<'a> Past<'a> {
         false
     }
 
-    /// Whether it is the recovery list of nobody, or of an owner with a container within reach. To
-    /// refuse what overflows there would undo a roll.
+    /// Whether the container is the unowned recovery list, or that of an owner who has a container
+    /// within reach. Refusing an item that overflows there would undo a roll.
     fn takes_overflow(&self, id: ContainerId) -> bool {
         self.spec(id).filter(|spec| spec.kind == Kind::Recovery).is_some_and(|list| {
             let containers = |owner| self.ledger.contents.containers_of(owner);
@@ -155,8 +156,8 @@ impl<'a> Past<'a> {
         })
     }
 
-    /// Whether a container that is no bag may be added, changed or removed. To be let into a chest
-    /// is not enough for that.
+    /// Whether a top-level container may be added, changed or removed. Access to its items is not
+    /// enough.
     fn may_manage(&self, id: ContainerId) -> bool {
         self.spec(id).is_some_and(|spec| {
             let is_own = spec.owner == Some(self.asker.owner());

@@ -21,10 +21,10 @@ impl Ledger {
         Ok(())
     }
 
-    /// The owner's list for what has no place in `meant_for`. It is made on first need.
+    /// The recovery list for an item that has no place in `meant_for`. It is made on first need.
     ///
-    /// An owner whose containers are all transient, such as a vendor, is never stored, and so shares the
-    /// list of what has no owner. What the owner could not touch goes to a list that it cannot see.
+    /// An owner whose containers are all transient, such as a vendor, is never stored, and so uses the
+    /// unowned list. An item from a container that its owner may not touch goes to a hidden list.
     pub(crate) fn recovery_list(
         &mut self,
         owner: Option<OwnerId>,
@@ -46,16 +46,16 @@ impl Ledger {
         id
     }
 
-    /// Whether a player may not touch this container or one around it. During a load a bag on the way
-    /// may have no container, so this goes by the items.
+    /// Whether a player may not touch this container or one around it. It follows the items' positions,
+    /// since during a load a bag on the way may have no container.
     fn is_closed(&self, container: Option<ContainerId>) -> bool {
         let around = |id: &ContainerId| Some(self.contents.item(id.handle())?.container);
         let outwards = std::iter::successors(container, around).take(MAX_NESTING + 1);
         outwards.filter_map(|id| self.contents.container(id)).any(|own| !own.spec.is_open())
     }
 
-    /// An id that needs no source. It follows from the owner, so that the lists of owners who are
-    /// stored apart have different ones.
+    /// An id for a recovery list when the source has no handle. It is derived from the owner, so that
+    /// owners who are stored separately get different ids.
     fn reserved_handle(&self, owner: Option<OwnerId>, is_hidden: bool) -> Handle {
         let offset = owner.map_or(1 << 57, |owner| owner.get().rem_euclid(1 << 58).unsigned_abs());
         let offset = offset ^ u64::from(is_hidden) << 56;

@@ -2,7 +2,7 @@
 
 use crate::{Container, ContainerId, ContainerSpec, Contents, Placed};
 
-/// What a client may do with a container, and with the bags in it. Each allows more than the one
+/// What a client may do with a container, and with the bags in it. Each level allows more than the one
 /// before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, item_core::ItemData)]
 #[non_exhaustive]
@@ -16,13 +16,13 @@ pub enum Access {
 }
 
 impl ContainerSpec {
-    /// The most that its rules let a player do.
+    /// The most that the container's rules let a player do.
     #[inline]
     pub(crate) fn most_access(&self) -> Access {
         self.rules.access.unwrap_or(Access::Touch)
     }
 
-    /// Whether its rules let a player put in and take out.
+    /// Whether the container's rules let a player put in and take out.
     #[inline]
     pub(crate) fn is_open(&self) -> bool {
         self.most_access() == Access::Touch
@@ -47,7 +47,7 @@ impl Contents {
         self.shown_root(item.container).is_none()
     }
 
-    /// The items that are seen by whoever sees a container, in no order.
+    /// The items that a viewer of the container sees, in no order.
     pub(super) fn shown_within(&self, container: ContainerId) -> impl Iterator<Item = &Placed> {
         let (mut first, mut waiting) = (self.container(container), Vec::new());
         let containers = std::iter::from_fn(move || {

@@ -1,5 +1,5 @@
-//! Makes a replica's contents what an update says. The server's word is taken for what fits where,
-//! but not for anything that would corrupt the structure.
+//! Applies an update to a replica's contents. It trusts the server about what fits where, but refuses
+//! an update that would corrupt the structure.
 
 use item_core::{Handle, Item, StateModules, Tag};
 use rustc_hash::FxHashSet;
@@ -16,14 +16,14 @@ use crate::spec::Kind;
 use crate::transaction::MAX_NESTING;
 use crate::{ContainerId, ContainerSpec, Contents, Event, OwnerId};
 
-/// An item as it is to be.
+/// The new state of an item.
 struct Change {
     item: Item,
     at: Position,
     bag: Option<ContainerSpec>,
 }
 
-/// `seen` is the sequence number that the replica is at. The caller undoes what an error leaves.
+/// `seen` is the replica's sequence number. After an error, the caller must undo the changes.
 ///
 /// Returns each container that the update describes, with whether the client may touch it.
 pub(super) fn apply(
@@ -81,7 +81,7 @@ pub(super) fn apply(
         );
     }
 
-    // What stays is lifted first, so that it does not go with a bag that it has left.
+    // Changed items are lifted first, so that none is removed with a bag that it has left.
     for change in &changes {
         ledger
             .contents
@@ -122,13 +122,13 @@ pub(super) fn apply(
     Ok(described)
 }
 
-/// What an item covers as far as this replica can tell, which a dry run needs.
+/// The cells that an item covers by this replica's layouts. A dry run needs them.
 fn cells_at(contents: &Contents, key: Key, at: &Position) -> Cells {
     let cells = contents.cells(&contents.containers[&at.container], &contents.items[key], &at.slot);
     cells.unwrap_or_else(Cells::none)
 }
 
-/// Brings what the items in a container cover up to date, after a change to it or its host.
+/// Recomputes the cells of a container's items, after a change to the container or its host.
 pub(super) fn update_cells(ledger: &mut Ledger, container: ContainerId) {
     let contents = &ledger.contents;
     let members = contents.container(container).into_iter().flat_map(|own| &own.members);
@@ -250,7 +250,8 @@ fn store(ledger: &mut Ledger, Change { item, at, bag }: Change) -> (Key, Positio
     (ledger.add_with(item, at.clone(), bag), at)
 }
 
-/// How many bags are around a container, if the item can be in it.
+/// How many bags are around a container. It is an error if the item is one of them, or they are too
+/// many.
 fn verify_depth(ledger: &Ledger, key: Key, container: ContainerId) -> Result<usize, PacketError> {
     let (contents, item) = (&ledger.contents, ledger.contents.items[key].handle());
     let container = contents

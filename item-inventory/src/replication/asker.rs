@@ -1,4 +1,4 @@
-//! Who asks, and how far they reach.
+//! The player who makes a request, and what that player may touch.
 
 use std::fmt;
 
@@ -9,11 +9,11 @@ use crate::{Container, ContainerId, ContainerSpec, Contents, OwnerId, Refusal};
 
 /// The client whose [`Command`](super::Command) runs.
 ///
-/// What is hidden and what does not exist get one refusal, so that asking reveals nothing.
+/// A hidden item and a missing one get the same refusal, so that asking reveals nothing.
 #[derive(Clone, Copy)]
 pub struct Asker<'a> {
     pub(super) owner: OwnerId,
-    /// What the game has granted, for a container that is no bag and not the client's own.
+    /// The access that the game has granted to a top-level container that is not the client's own.
     pub(super) others: &'a (dyn Fn(ContainerId) -> Access + Sync),
 }
 
@@ -28,7 +28,7 @@ pub enum Subject {
 }
 
 impl Subject {
-    /// The container that it is, or that it brings if it is a bag.
+    /// The container itself, or the one inside the item if that is a bag.
     pub(super) fn inside(self) -> ContainerId {
         match self {
             Subject::Item(item) => ContainerId::of(item),
@@ -76,12 +76,13 @@ impl Asker<'_> {
         self.require(contents, what, Access::Look).map(drop)
     }
 
-    /// The access to a container that is no bag, before its own rules limit that.
+    /// The access to a top-level container, before the container's rules limit it.
     pub(crate) fn granted(&self, root: ContainerId, spec: &ContainerSpec) -> Access {
         if spec.owner == Some(self.owner) { Access::Touch } else { (self.others)(root) }
     }
 
-    /// Returns the outermost container around `what`.
+    /// Refuses unless the client has the `needed` access, and returns the outermost container around
+    /// `what`.
     fn require<'c>(
         &self,
         contents: &'c Contents,

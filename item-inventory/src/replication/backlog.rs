@@ -1,5 +1,5 @@
-//! What one client has yet to acknowledge. Apart from a frozen update, it holds when things changed and not
-//! their values: those are read when a packet is made.
+//! What one client has yet to acknowledge. It records when things changed, and not their values, which
+//! are read when a packet is made. A frozen update is the exception.
 
 use std::collections::BTreeMap;
 
@@ -16,12 +16,13 @@ const MAX_CHANGES: usize = 4096;
 /// A client that leaves so many answers unacknowledged has its requests wait.
 const MAX_ANSWERS: usize = 256;
 
-/// So does one whose refusals have this much text. They can quote a request, and go in every packet.
+/// A client's requests also wait once its unacknowledged refusals have this many bytes. A refusal can
+/// quote a request, and is repeated in every packet.
 const MAX_REFUSAL_BYTES: usize = 32 << 10;
 
 #[derive(Clone, Copy)]
 pub(super) enum Part {
-    /// It came into view, left it, or has another audience.
+    /// The item came into view, left it, or has another audience.
     Whole,
     Position,
     Count,
@@ -40,8 +41,8 @@ impl Marks {
     }
 }
 
-/// An update that is made once, and sent again as it is: a snapshot, since each newer one would be
-/// one more `Reset`, or one that goes in pieces.
+/// An update that is encoded once and then repeated unchanged. A snapshot is frozen because each new
+/// one would raise another `Reset`, and a large update because its pieces must match.
 struct Frozen {
     update: Outgoing,
     has_cooldowns: bool,
@@ -59,15 +60,15 @@ pub(super) struct Backlog {
     /// The number of the last packet. What changes now belongs to the next.
     sent: u64,
     has_news: bool,
-    /// Until this is acknowledged, every packet is a snapshot.
+    /// The sequence number of the last snapshot. Until it is acknowledged, every packet is a snapshot.
     snapshot: u64,
-    /// What changes while there is one waits for its acknowledgement.
+    /// Later changes are not sent until this update is acknowledged.
     frozen: Option<Frozen>,
     pub items: BTreeMap<Handle, Marks>,
     pub containers: BTreeMap<ContainerId, u64>,
     pub cooldowns: u64,
     pub notes: Vec<(u64, Note)>,
-    /// The items that ended in the client's sight, each with whether it was unloaded.
+    /// The items that were removed in the client's view, each with a sequence number and the cause.
     pub departures: BTreeMap<Handle, (u64, bool)>,
     pub answers: Vec<Answered>,
 }
@@ -111,7 +112,7 @@ impl Backlog {
     /// The update that has been frozen and not acknowledged, if there is one.
     pub(super) fn repeat(&mut self) -> Option<&mut Outgoing> {
         if self.frozen.as_ref()?.has_cooldowns {
-            // They have run on since it was made.
+            // The frozen cooldowns are out of date by now, so the next update sends them again.
             self.mark_cooldowns();
         }
         self.frozen.as_mut().map(|frozen| &mut frozen.update)
@@ -155,7 +156,7 @@ impl Backlog {
         self.bound();
     }
 
-    /// The item is marked as well, which bounds how many there are.
+    /// The caller also marks the item, so `MAX_CHANGES` bounds the departures too.
     pub(super) fn note_departure(&mut self, item: Handle, is_unload: bool) {
         let now = self.stamp();
         self.departures.insert(item, (now, is_unload));

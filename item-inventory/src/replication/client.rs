@@ -10,8 +10,8 @@ use super::packet::malformed;
 use super::{Access, PacketError};
 use crate::{Container, ContainerId, OwnerId};
 
-/// Each costs a snapshot, so a client may not ask for them without end. A replica needs one for each
-/// earlier server whose clock was ahead.
+/// Each fresh start costs a snapshot, so their number is limited. A replica needs one for each earlier
+/// server whose clock was ahead.
 const MAX_FRESH_STARTS: u8 = 8;
 
 /// Names one connection to a [`Server`](super::Server). It is never given to another.
@@ -20,11 +20,11 @@ pub struct ClientId(pub(super) u64);
 
 pub(super) struct Client {
     pub owner: OwnerId,
-    /// Rises with each fresh start of the connection, so that packets from before are known.
+    /// Rises with each fresh start of the connection, so that older packets can be recognized.
     pub epoch: u64,
     fresh_starts: u8,
     pub overrides: Overrides,
-    /// The containers that it sees.
+    /// The top-level containers that the client sees.
     pub view: BTreeMap<ContainerId, Audience>,
     pub backlog: Backlog,
     /// The number of the first request that has not been answered.
@@ -44,7 +44,7 @@ impl Client {
         }
     }
 
-    /// Begins the connection anew, later than an epoch that the replica has from elsewhere.
+    /// Restarts the connection at an epoch above the one that the replica has from another server.
     pub(super) fn start_after(&mut self, epoch: u64) -> Result<(), PacketError> {
         if self.fresh_starts == MAX_FRESH_STARTS {
             return Err(malformed("the connection has begun anew too often; connect again"));
@@ -67,7 +67,7 @@ impl Client {
         granted.min(root.spec.most_access())
     }
 
-    /// `None` if it should not see the container.
+    /// `None` if the container is hidden from the client.
     pub(super) fn audience(&self, root: &Container) -> Option<Audience> {
         let audience =
             if root.spec.owner == Some(self.owner) { Audience::Owner } else { Audience::Everyone };

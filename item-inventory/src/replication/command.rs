@@ -39,7 +39,7 @@ pub trait Command: ItemData {
     fn run(self, tx: &mut Transaction<'_>, asker: &Asker<'_>) -> Result<(), Refusal>;
 }
 
-/// What is asked of the handles that a command names, before it runs.
+/// Checks the handles that a command names, before the command runs.
 pub(super) type Screen<'a> = dyn FnMut(&Contents, &[Subject]) -> Result<(), Refusal> + 'a;
 type Run = fn(&Payload, &mut Transaction<'_>, &Asker<'_>, &mut Screen<'_>) -> Result<(), Refusal>;
 

@@ -1,4 +1,4 @@
-//! Reads, for one client, the present value of all in its backlog.
+//! Builds one client's update, from the present value of everything in its backlog.
 
 use std::num::NonZeroU32;
 
@@ -86,7 +86,7 @@ impl Composer<'_> {
         Entry::Container { json: describe(root), may_touch }
     }
 
-    /// Without `marks`, all of it.
+    /// The parts of an item that `marks` says have changed, or without `marks`, the whole item.
     fn item(&self, item: &Placed, audience: Audience, marks: Option<&Marks>) -> Entry {
         let changed_at = |part| {
             marks.map(|marks| marks.of(part)).filter(|at| *at > self.client.backlog.acknowledged)

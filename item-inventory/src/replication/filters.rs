@@ -60,11 +60,11 @@ impl Filtered for ItemTag {
     }
 }
 
-/// It is `pub` for the sake of `Filtered`, and cannot be named outside the crate.
+/// The server's filters. The type is `pub` because `Filtered` names it, and is not exported.
 #[derive(Default)]
 pub struct Filters {
     modules: Vec<ModuleFilter>,
-    /// The types that those are for.
+    /// The module types that have a filter.
     types: Vec<&'static TypeInfo>,
     numbers: Vec<Filter<ItemNumber>>,
     tags: Vec<Filter<ItemTag>>,
@@ -137,7 +137,7 @@ impl Filters {
 
     fn withheld(&self, contents: &Contents) -> &[&'static str] {
         self.withheld.get_or_init(|| {
-            // Without a registry, nothing has been loaded, and so nothing has been split.
+            // Without a registry no save has been loaded, so no module has been split.
             let Ok(registry) = contents.extensions.modules() else { return Vec::new() };
             let parts = undeclared_parts(registry, &self.types);
             for (part, source) in &parts {

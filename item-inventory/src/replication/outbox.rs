@@ -10,7 +10,7 @@ use super::{Answer, Request, RequestId};
 #[derive(Default)]
 pub(super) struct Outbox {
     unanswered: VecDeque<Request>,
-    /// The id of the first of those.
+    /// The id of the first unanswered request.
     oldest: u64,
     /// The id of this epoch's first request, which the server knows as 0.
     first_of_epoch: u64,
@@ -23,7 +23,7 @@ impl Outbox {
         RequestId(self.oldest + self.unanswered.len() as u64 - 1)
     }
 
-    /// As many as fit in `room` bytes, after the number that the server knows the first by.
+    /// The oldest requests that fit in `room` bytes, with the server's number for the first of them.
     pub(super) fn oldest(&self, mut room: usize) -> (u64, Vec<Request>) {
         let fitting = self.unanswered.iter().take(Reply::MAX_REQUESTS).map_while(|request| {
             room = room.checked_sub(Reply::size_of(request))?;
@@ -32,7 +32,7 @@ impl Outbox {
         (self.oldest - self.first_of_epoch, fitting.collect())
     }
 
-    /// Takes an answer, unless it has come before.
+    /// Records an answer, unless it is a repeat.
     pub(super) fn answer(&mut self, number: u64, outcome: Result<(), SentRefusal>) {
         if number == self.oldest - self.first_of_epoch && !self.unanswered.is_empty() {
             self.settle(
@@ -41,7 +41,7 @@ impl Outbox {
         }
     }
 
-    /// The connection has begun anew.
+    /// Answers every open request as `Lost`, after a restart of the connection.
     pub(super) fn lose_all(&mut self) {
         while !self.unanswered.is_empty() {
             self.settle(Answer::Lost);

@@ -5,21 +5,20 @@ use std::collections::BTreeMap;
 use super::Access;
 use crate::ContainerId;
 
-/// A container that is absent may only be unloaded, so its access is kept, but for no more than this
-/// many of them.
+/// An absent container may only be unloaded, so its access is kept, for up to this many containers.
 const MAX_ABSENT: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct Overrides {
     entries: BTreeMap<ContainerId, Override>,
-    /// The first is the next to be forgotten.
+    /// The absent containers, oldest first, which is the order in which they are forgotten.
     absent: BTreeMap<u64, ContainerId>,
     absences: u64,
 }
 
 struct Override {
     access: Access,
-    /// Its key in `absent`.
+    /// The container's key in `absent`.
     absence: Option<u64>,
 }
 

@@ -1,6 +1,7 @@
 //! The bytes: a version, the kind of message, the message in postcard's encoding, and a CRC-32 of all.
 //!
-//! The version and the checksum keep their places in every release, so that each can tell another.
+//! The version and the checksum keep their places in every protocol version, so that any build can
+//! recognize another's packets.
 
 use std::fmt::Display;
 use std::num::NonZeroU32;
@@ -55,7 +56,7 @@ pub(super) fn malformed(cause: impl Display) -> PacketError {
 }
 
 pub(super) trait Message: Serialize + DeserializeOwned {
-    /// Also keeps a packet that comes back to its sender from being taken.
+    /// Tells the kinds apart, so a packet that is echoed to its sender is refused.
     const KIND: u8;
 
     fn encode(&self) -> Vec<u8> {
@@ -88,7 +89,7 @@ pub(super) trait Message: Serialize + DeserializeOwned {
     }
 }
 
-/// The present value of all that has changed since `base`. So it brings any replica that is between
+/// The present value of everything that has changed since `base`. It brings any replica that is between
 /// `base` and `sequence` to the same state.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Update {
@@ -111,20 +112,20 @@ impl Message for Piece {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Entry {
     Container {
-        /// As it is saved.
+        /// The container's JSON, as in a save.
         json: String,
         may_touch: bool,
     },
     ContainerGone(u64),
     Item(u64, Vec<Field>),
     ItemGone(u64),
-    /// All of this owner's that are running.
+    /// An owner, and all its running cooldowns.
     Cooldowns(i64, Vec<(DefinitionId, Duration)>),
-    /// With the sequence number that it happened at.
+    /// An event, after the sequence number at which it happened.
     Note(u64, Note),
-    /// With the number of its request.
+    /// The number of a request, and its outcome.
     Answer(u64, Result<(), SentRefusal>),
-    /// Why an item that ended in the client's sight is gone.
+    /// Why an item was removed, if that happened in the client's view.
     Departure {
         item: u64,
         is_unload: bool,
@@ -133,8 +134,8 @@ pub(super) enum Entry {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Field {
-    /// It comes first, and leaves the item without numbers, tags or modules. `bag` is as a container
-    /// is saved.
+    /// Comes first, and clears the item's numbers, tags and modules. `bag` is its container's JSON, as
+    /// in a save.
     Whole {
         definition: DefinitionId,
         bag: Option<String>,
@@ -144,11 +145,12 @@ pub(super) enum Field {
     Numbers(Vec<(Tag, f64)>),
     Tags(Vec<Tag>),
     Modules(String),
-    /// The sequence number of the last `ModulesChanged`, which no comparison need show.
+    /// The sequence number of the last `ModulesChanged`. The event is due even if the modules look the
+    /// same.
     Dirty(u64),
 }
 
-/// An event that no state shows.
+/// An event that the replica cannot derive from the state.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Note {
     Used { item: u64, owner: Option<i64>, action: Tag },
@@ -164,14 +166,14 @@ pub(super) struct Reply {
     /// The number of the first request.
     pub first: u64,
     pub requests: Vec<Request>,
-    /// For the update that is arriving in pieces, if one is.
+    /// The pieces that have arrived, if an update is arriving in pieces.
     pub receipt: Option<Receipt>,
 }
 
 impl Reply {
     pub(super) const MAX_REQUESTS: usize = 64;
     pub(super) const MAX_BYTES: usize = 32 << 10;
-    /// All but the requests takes no more than this.
+    /// The most bytes that a reply has besides its requests.
     pub(super) const OVERHEAD: usize = 96;
 
     pub(super) fn size_of(request: &Request) -> usize {
@@ -187,7 +189,7 @@ impl Message for Reply {
 #[derive(Serialize, Deserialize)]
 pub(super) struct State(#[serde(with = "WireState")] pub EquipmentState);
 
-// The derive's own serde forms spell out names.
+// Compact forms for the wire. The types' own serde forms spell out names.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "EquipmentState")]
 pub(super) enum WireState {

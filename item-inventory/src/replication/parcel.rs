@@ -10,7 +10,7 @@ use super::packet::{Message, malformed};
 /// Below this, a packet would be mostly its header.
 const LEAST_LIMIT: usize = 256;
 
-/// A packet that carries a piece has no more than this beside it.
+/// The most bytes that a packet has besides its piece.
 const OVERHEAD: usize = 48;
 
 /// The epoch and the sequence number of the update.
@@ -31,21 +31,20 @@ pub(super) struct Piece {
 }
 
 impl Piece {
-    /// The least size that its update can have. All pieces but the last are of one length, so a
-    /// replica that checks this for each keeps little more than its limit.
+    /// A lower bound on the size of the whole update. All pieces but the last have one length, so a
+    /// replica that checks this for each piece buffers little more than its limit.
     pub(super) fn least_total(&self) -> usize {
         let each = self.bytes.len().max(LEAST_LIMIT - OVERHEAD);
         each.saturating_mul(self.count.saturating_sub(1) as usize)
     }
 }
 
-/// Which pieces a replica has. The latest that the server has heard counts, since a replica may have
-/// begun again.
+/// Which pieces a replica has. Each receipt replaces the last, since a replica may have started over.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Receipt {
     parcel: ParcelId,
     first_missing: u32,
-    /// A bit for each piece from that one on. No piece beyond them is sent.
+    /// A bit for each piece from `first_missing` on. The server sends no piece beyond these 128.
     arrived: u128,
 }
 
@@ -72,7 +71,7 @@ impl Outgoing {
         }
     }
 
-    /// All of it, if that fits. Otherwise each of the missing pieces in turn.
+    /// The whole update if it fits in `limit`, and otherwise the next missing piece.
     pub(super) fn packet(&mut self, limit: usize) -> Vec<u8> {
         if self.packet.len() <= limit {
             return self.packet.clone();
@@ -85,7 +84,7 @@ impl Outgoing {
         Piece { parcel: self.receipt.parcel, index, count, bytes }.encode()
     }
 
-    /// Whether a piece has yet to have its turn.
+    /// Whether a missing piece has not been sent in this round.
     pub(super) fn has_more(&self, limit: usize) -> bool {
         self.packet.len() > limit && self.missing_from(self.next, limit).is_some()
     }
@@ -101,7 +100,7 @@ impl Outgoing {
     }
 }
 
-/// The pieces that have come of one update.
+/// The pieces of one update that have arrived.
 pub(super) struct Incoming {
     pub parcel: ParcelId,
     count: u32,
@@ -120,7 +119,8 @@ impl Incoming {
         if index >= count || is_misfit {
             return Err(malformed("it is no piece of its update"));
         }
-        // Of two epochs, the higher may be that of a server which is gone.
+        // A piece of any other epoch starts over, since the higher epoch may be that of a server which
+        // is gone.
         own.take_if(|own| own.parcel.0 != parcel.0 || own.parcel.1 < parcel.1);
         let incoming = own.get_or_insert(Incoming {
             parcel,

@@ -35,9 +35,9 @@ pub struct Replica {
     epoch: u64,
     sequence: u64,
     owes_reply: bool,
-    /// Whom the client plays, as of the first snapshot.
+    /// The owner that the client plays. `None` until the first snapshot.
     owner: Option<OwnerId>,
-    /// The containers that it can only look at.
+    /// The containers that the client can only look at.
     untouchable: BTreeSet<ContainerId>,
     incoming: Option<Incoming>,
     packet_limit: usize,
@@ -222,7 +222,7 @@ impl Replica {
         }
     }
 
-    /// Swaps in another catalog. Where items are stays the server's to say.
+    /// Swaps in another catalog. No item moves, since the server decides where items are.
     pub fn set_catalog(&mut self, catalog: Catalog) {
         let handles: Vec<Handle> = self.items().map(|item| item.handle()).collect();
         let savepoint = self.ledger.savepoint();

@@ -1,4 +1,4 @@
-//! What a client may ask for, and how far it reaches.
+//! A client's requests, and the checks on them.
 
 use item_core::Handle;
 use serde::{Deserialize, Serialize};
@@ -93,8 +93,8 @@ impl Request {
         Payload::whole(command).map(Request::Command).map_err(Refusal::bad_request)
     }
 
-    /// Does it, and then refuses if it changed what the asker may not touch. The caller undoes what a
-    /// refusal leaves.
+    /// Runs the request, and refuses if it changed what the asker may not touch. After a refusal, the
+    /// caller must undo the changes.
     pub(super) fn carry_out(
         &self,
         tx: &mut Transaction<'_>,
@@ -112,8 +112,9 @@ impl Request {
         }
     }
 
-    /// Checks what it names, takes its size from `budget`, asks `guard`, and does it. The size comes
-    /// after the reach, or the number of answers would tell how much a hidden container holds.
+    /// Checks access to what the request names, subtracts its size from `budget`, asks `guard`, and
+    /// runs it. Access is checked first, or the number of answers would reveal how much a hidden
+    /// container holds.
     fn screen_and_run(
         &self,
         tx: &mut Transaction<'_>,
@@ -176,7 +177,7 @@ impl Request {
         }
     }
 
-    /// How many items it may move or end, which is what its work grows with. Counting stops at
+    /// How many items the request may move or remove, as a measure of its work. Counting stops at
     /// `limit`.
     fn size(&self, contents: &Contents, limit: usize) -> usize {
         let within = |id: ContainerId| contents.shown_within(id).take(limit).count();

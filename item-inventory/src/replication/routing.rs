@@ -17,18 +17,18 @@ type ClientsByContainer = FxHashMap<ContainerId, BTreeSet<ClientId>>;
 pub(super) struct Router {
     pub clients: BTreeMap<ClientId, Client>,
     by_owner: BTreeSet<(OwnerId, ClientId)>,
-    /// Who sees each container that is no bag.
+    /// The clients that see each top-level container.
     viewers: ClientsByContainer,
-    /// For whom the game has set the access to each.
+    /// The clients for which the game has set the access to each container.
     overridden: ClientsByContainer,
     /// The outermost container of each item that anyone sees, as of the last event.
     roots: FxHashMap<Handle, ContainerId>,
 }
 
 impl Router {
-    /// `events` are all since the last call, and `contents` is what they led to.
+    /// `events` are all the events since the last call, and `contents` is the state after them.
     pub(super) fn follow(&mut self, events: &[Event], contents: &Contents) {
-        // While it is still known where the items were.
+        // Notes come first, while `roots` still says where the items were.
         events.iter().for_each(|event| self.take_note(event, contents));
         events.iter().for_each(|event| self.follow_item(event, contents));
         for event in events {
@@ -59,7 +59,7 @@ impl Router {
                     },
                 )
             }
-            // Whoever cannot see both sees a removal or a larger count.
+            // A client that cannot see both stacks gets only a removal or a larger count.
             Event::Merged { item, into } => {
                 let (from, to) = (
                     self.roots.get(&item),
@@ -85,7 +85,7 @@ impl Router {
         self.for_viewers(root, |client| client.backlog.note(note.clone()));
     }
 
-    /// Only for who could see the place where the item ended.
+    /// Tells why an item was removed, to the clients that could see its last container.
     fn note_departure(&mut self, Departure { item, cause }: &Departure, contents: &Contents) {
         let root = self.roots.get(&item.container.handle()).copied().unwrap_or(item.container);
         let is_hidden = contents.container(item.container).is_some_and(Container::is_hidden_bag);
@@ -138,7 +138,7 @@ impl Router {
         });
     }
 
-    /// The outermost container of an item that anyone sees.
+    /// An item's outermost container, if any client sees that container.
     fn seen_root(&self, item: Handle, contents: &Contents) -> Option<ContainerId> {
         root_of(item, contents).filter(|root| self.viewers.contains_key(root))
     }
@@ -233,7 +233,7 @@ impl Router {
         self.refresh(id, container, contents);
     }
 
-    /// Has all that a client sees sent again.
+    /// Marks every item that a client sees, so that it is sent again.
     pub(super) fn resend(&mut self, id: ClientId, contents: &Contents) {
         let Some(Client { view, backlog, .. }) = self.clients.get_mut(&id) else { return };
         backlog.withdraw();
@@ -278,8 +278,8 @@ impl Router {
     }
 }
 
-/// Whether the setting is a grant, or takes one back. It panics at one that would seem to protect a
-/// container and would not, since an error that is ignored would leave the container open.
+/// Whether `set_access` has a grant to make or take back. It panics at a limit that would not hold,
+/// since an ignored error would leave the container open.
 #[track_caller]
 fn is_grant(client: &Client, id: ContainerId, access: Access, contents: &Contents) -> bool {
     let (was_granted, is_limit) = (client.overrides.get(id).is_some(), access != Access::Touch);
@@ -307,14 +307,14 @@ fn is_grant(client: &Client, id: ContainerId, access: Access, contents: &Content
     }
 }
 
-/// Leaves no empty set behind.
+/// Removes a client from a container's set, and the set if that empties it.
 fn remove_from(index: &mut ClientsByContainer, container: ContainerId, id: ClientId) {
     if index.get_mut(&container).is_some_and(|clients| clients.remove(&id) && clients.is_empty()) {
         index.remove(&container);
     }
 }
 
-/// `None` also for an item in a bag that hides its contents.
+/// An item's outermost container. `None` if the item is gone, or is in a bag that hides its contents.
 pub(super) fn root_of(item: Handle, contents: &Contents) -> Option<ContainerId> {
     contents.shown_root(contents.item(item)?.container).map(Container::id)
 }

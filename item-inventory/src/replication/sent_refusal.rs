@@ -11,7 +11,8 @@ const FAULT: &str = "Something went wrong.";
 pub(super) struct SentRefusal {
     /// For a client whose build cannot read the JSON.
     text: String,
-    /// It is JSON, so that a refusal of an unknown kind spoils no packet. `None` if the text says all.
+    /// The refusal as JSON, so that an unknown variant does not spoil the packet. `None` if `text` is
+    /// all of it.
     json: Option<String>,
 }
 

@@ -13,8 +13,8 @@ use crate::handles::nanoseconds;
 use crate::panics::Deferred;
 use crate::{ContainerId, Contents, Dice, EventQueue, Inventory, OwnerId, Refusal};
 
-/// Once the requests of a packet have been about so many items, the rest wait. The replica sends
-/// them again in its next packet.
+/// Once a packet's requests have involved this many items, the remaining requests wait. The replica
+/// sends them again in its next packet.
 const ITEMS_PER_PACKET: usize = 1024;
 
 type Guard = dyn Fn(OwnerId, &Request, &Contents) -> Result<(), Refusal> + Send + Sync;
@@ -24,12 +24,12 @@ type Guard = dyn Fn(OwnerId, &Request, &Contents) -> Result<(), Refusal> + Send 
 /// It does no I/O and trusts its caller to know which client a packet came from. The
 /// [module's page](super) has an example.
 pub struct Server {
-    /// Paused while nobody is connected, since a game need not call such a server.
+    /// Paused while no client is connected, since the game may then never drain it.
     events: EventQueue,
     router: Router,
     filters: Filters,
     guards: Vec<Box<Guard>>,
-    /// It is also the newest client's id.
+    /// The newest connection's epoch, which is also its client's id.
     last_epoch: u64,
     packet_limit: usize,
 }
@@ -164,7 +164,8 @@ impl Server {
     }
 
     /// Takes a client's packet. Each new request in it is carried out or refused, in a transaction of
-    /// its own. Once they have been about 1,024 items, the rest wait for the client's next packet.
+    /// its own. Once the requests have involved 1,024 items, the rest wait for the client's next
+    /// packet.
     pub fn receive(
         &mut self,
         inventory: &mut Inventory,

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-/// As many as Linux follows.
+/// The most symbolic links that are followed, as on Linux.
 const MAX_LINKS: usize = 40;
 
 /// `ERROR_ACCESS_DENIED`, `ERROR_SHARING_VIOLATION` and `ERROR_LOCK_VIOLATION`. Windows gives these
@@ -17,7 +17,7 @@ const BUSY: &[i32] = if cfg!(windows) { &[5, 32, 33] } else { &[] };
 /// The waits double from one millisecond, so this many take about four seconds.
 const MAX_WAITS: u32 = 12;
 
-/// Makes a call again while another program has its file open.
+/// Retries a call while another program has the file open.
 pub(super) fn patiently<T>(call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     retry(BUSY, std::thread::sleep, call)
 }
@@ -38,7 +38,7 @@ fn retry<T>(
     call()
 }
 
-/// Without `permissions`, the file gets those of any new one.
+/// Replaces a file atomically. Without `permissions`, it gets those of any new file.
 pub(super) fn replace(
     file: &Path,
     bytes: &[u8],
@@ -68,7 +68,7 @@ pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
     sync_folder(to.parent().ok_or(ErrorKind::IsADirectory)?)
 }
 
-/// Only Unix can, and needs to.
+/// Flushes a folder's entries to the disk, which is possible and needed only on Unix.
 pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
@@ -88,8 +88,8 @@ pub(super) fn real_path(file: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("too many levels of symbolic links"))
 }
 
-/// The permissions of the file that is there, if any. A rename asks only the folder for permission,
-/// so this refuses what a write to the file itself would.
+/// The permissions of the existing file, if any. A rename needs only the folder's permission, so this
+/// checks that the file itself is writable.
 pub(super) fn writable(file: &Path) -> io::Result<Option<Permissions>> {
     let metadata = match fs::metadata(file) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
@@ -108,7 +108,7 @@ pub(super) fn writable(file: &Path) -> io::Result<Option<Permissions>> {
     Ok(Some(metadata.permissions()))
 }
 
-/// Without `permissions`, it has those of any new file, where the default would be private.
+/// Without `permissions`, the file gets those of any new file, and not `tempfile`'s private ones.
 fn temporary_file(folder: &Path, permissions: Option<Permissions>) -> io::Result<NamedTempFile> {
     #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();

@@ -75,7 +75,7 @@ impl Save {
         target.replace(&bytes).map(|()| files.replaced(target.stored))
     }
 
-    /// What its file has.
+    /// The contents of this save's file.
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         (self.to_json() + "\n").into_bytes()
     }
@@ -88,7 +88,7 @@ pub(super) struct Target {
     /// With its links followed.
     path: PathBuf,
     permissions: Option<Permissions>,
-    /// `None` if it is not there, or is empty.
+    /// The file's present revision. `None` if the file is missing or empty.
     stored: Option<Revision>,
 }
 
@@ -107,7 +107,7 @@ impl Target {
         Ok(Target { file: file.to_owned(), path, permissions, stored })
     }
 
-    /// What an owner who is stored in this file is stored as, before and after it gets these bytes.
+    /// The revision of an owner who is stored in this file, before and after writing `bytes` to it.
     pub(super) fn step(&self, bytes: &[u8]) -> (Option<Revision>, Revision) {
         let in_file = |revision: Revision| revision.in_file(&self.path);
         (self.stored.map(in_file), in_file(Revision::of(bytes)))
@@ -119,7 +119,7 @@ impl Target {
     }
 }
 
-/// `None` if the file is longer.
+/// `None` if the file is longer than `max_bytes`.
 fn read_at_most(file: &Path, max_bytes: u64) -> io::Result<Option<Vec<u8>>> {
     let (file, mut bytes) = (patiently(|| File::open(file))?, Vec::new());
     let length = file.metadata()?.len();

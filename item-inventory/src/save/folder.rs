@@ -9,9 +9,9 @@ use super::file::Target;
 use super::{Attempt, Origin};
 use crate::{GroupSave, OwnerId, Save, SaveFileError, Storage, StorageError};
 
-/// A group's saves are first written here, where they count for nothing.
+/// The folder to which a group's saves are written first. After a crash it is ignored.
 const DRAFT: &str = ".draft";
-/// Once the draft has this name the write has happened, and whoever finds it completes it.
+/// Renaming the draft to this commits the write. The next call that finds a journal completes it.
 const JOURNAL: &str = ".journal";
 /// An empty file, which is locked while the folder is open.
 const LOCK: &str = ".lock";
@@ -72,7 +72,8 @@ impl SaveFolder {
     pub fn write(&mut self, group: &GroupSave) -> Result<(), SaveFileError> {
         self.complete()?;
         let (mut files, mut steps) = (Vec::new(), Vec::new());
-        // A journal that cannot be completed would stand in everyone's way, so all are checked first.
+        // A journal that cannot be completed would block the whole folder, so every file is checked
+        // first.
         for (owner, save) in group.saves() {
             let (target, bytes) = (Target::inspect(&file_of(owner, &self.path))?, save.to_bytes());
             let (stored, next) = target.step(&bytes);
@@ -101,8 +102,7 @@ impl SaveFolder {
         Ok(())
     }
 
-    /// A file that is missing means a new owner, but not when the whole folder has gone, as after an
-    /// unmount.
+    /// A missing file means a new owner, unless the whole folder has gone, as after an unmount.
     fn verify_still_there(&self) -> Result<(), SaveFileError> {
         match at(&self.path.join(LOCK), fs::exists)? {
             true => Ok(()),
@@ -113,7 +113,7 @@ impl SaveFolder {
         }
     }
 
-    /// Copies the journal's saves to their files. To do that twice does no harm.
+    /// Copies the journal's saves to their files. It is safe to repeat.
     fn complete(&mut self) -> Result<(), SaveFileError> {
         let journal = self.path.join(JOURNAL);
         if !at(&journal, fs::exists)? {
@@ -130,13 +130,14 @@ impl SaveFolder {
             _ = Save::from_json(&bytes).map_err(|error| error.in_file(Some(&entry)))?;
             Target::inspect(&file_of(owner, &self.path))?.replace(&bytes)?;
         }
-        // Nor must a power cut bring the journal back, over later saves. A rename is known to last.
+        // A power cut must not bring the journal back over later saves. A rename is flushed, and a
+        // removal is not.
         let draft = self.remove_draft()?;
         at(&journal, |journal| disk::rename(journal, &draft))?;
         self.remove_draft().map(drop)
     }
 
-    /// Returns its path.
+    /// Removes the draft if there is one, and returns its path.
     fn remove_draft(&self) -> Result<PathBuf, SaveFileError> {
         let draft = self.path.join(DRAFT);
         if at(&draft, fs::exists)? {

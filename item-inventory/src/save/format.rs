@@ -1,4 +1,4 @@
-//! The format of a save. What it writes, every later release reads.
+//! The format of a save. Every later build must read what it writes.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
@@ -17,7 +17,8 @@ use crate::{
 /// The newest. Format 2 adds `exchanging`, a container's `transient`, and the rules `maxStack` and `access`.
 pub const FORMAT: u32 = 2;
 
-/// It is flat, so that its depth does not grow with that of the bags, and an item is a row.
+/// A whole save. Items are a flat list, so that the depth of the JSON does not grow with that of the
+/// bags, and an item is a database row.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Document {
@@ -75,7 +76,8 @@ pub struct SavedItem {
     pub state_modules: SavedModules,
 }
 
-/// A list as its text, so that a save needs no registry until it is loaded. Most are empty.
+/// A module list as JSON text, so that a save needs no registry until it is loaded. `None` is the empty
+/// list.
 #[derive(Clone, Debug, Default)]
 pub struct SavedModules(Option<Box<str>>);
 
@@ -89,7 +91,7 @@ pub struct SavedCooldown {
 }
 
 impl Document {
-    /// It has nothing, and so the oldest format.
+    /// A save with nothing in it, in the oldest format.
     pub fn empty() -> Document {
         let (last_handle, rolls, containers, items, cooldowns, exchanging) = Default::default();
         Document { format: 1, last_handle, rolls, containers, items, cooldowns, exchanging }
@@ -101,13 +103,13 @@ impl Document {
         containers.chain(self.cooldowns.iter().map(|cooldown| cooldown.owner))
     }
 
-    /// Those of its containers, and then of its items.
+    /// The handles of the containers, and then of the items.
     pub fn handles(&self) -> impl Iterator<Item = Handle> {
         let containers = self.containers.iter().map(|container| container.id.handle());
         containers.chain(self.items.iter().map(|item| item.handle))
     }
 
-    /// Of its JSON. To grow a buffer of this size would take as long as to fill it.
+    /// An estimate of the length of the JSON. Growing the buffer would take as long as filling it.
     pub(super) fn likely_length(&self) -> usize {
         const ROW: usize = 192;
         ROW * (1 + self.containers.len() + self.items.len() + self.cooldowns.len())
@@ -115,7 +117,8 @@ impl Document {
 }
 
 impl SavedContainer {
-    /// The oldest format that can hold it. A save has that, so that an older build can read it.
+    /// The oldest format that can hold this container. A save uses the oldest format it can, so that an
+    /// older build can read it.
     pub(super) fn format(&self) -> u32 {
         let ContainerRules { max_stack, access, .. } = &self.rules;
         if self.transient || max_stack.is_some() || access.is_some() { 2 } else { 1 }
@@ -155,7 +158,7 @@ impl SavedContainer {
 
 impl SavedItem {
     pub(crate) fn of(item: &Placed, contents: &Contents) -> Result<SavedItem, SaveError> {
-        // Most have none, and `collect` would sort even then.
+        // Most items have no numbers, and `collect` would sort even then.
         let mut numbers = BTreeMap::new();
         numbers.extend(item.numbers().map(|(key, value)| (key.clone(), value)));
         Ok(SavedItem {
@@ -188,7 +191,7 @@ impl SavedModules {
         Ok(SavedModules(list.map(Into::into)))
     }
 
-    /// The caller knows it for JSON.
+    /// `json` must be valid JSON.
     pub(super) fn from_valid(json: &str) -> SavedModules {
         SavedModules((json != "[]").then(|| json.into()))
     }

@@ -34,8 +34,8 @@ use crate::{ContainerId, ExchangeGroup, Inventory, OwnerId, Placed, Save, SaveFi
 #[must_use]
 pub struct GroupSave {
     pub(crate) taking: Arc<Taking>,
-    /// In the order of the group's owners, each with whether it is whole. One that is not has only
-    /// the items in `touched`.
+    /// One save for each of the group's owners, in order, with whether it has every item. A partial
+    /// save has only the items in `touched`.
     saves: Vec<(Save, bool)>,
     touched: FxHashSet<Handle>,
 }
@@ -139,7 +139,8 @@ impl Inventory {
         Ok(group)
     }
 
-    /// Those owners that are not whole get only the items in `touched`.
+    /// Takes a save of each owner in the group. Where `is_whole` is false, the save has only the items
+    /// in `touched`.
     pub(crate) fn take_group(
         &self,
         group: ExchangeGroup,
@@ -163,16 +164,18 @@ impl Inventory {
         Ok(GroupSave { saves: saves.collect::<Result<_, _>>()?, taking, touched })
     }
 
-    /// `tell` must follow.
+    /// Removes a group for good, so that no store takes its earlier saves. The caller must call
+    /// `notify`.
     pub(crate) fn commit_discard(&mut self, group: &ExchangeGroup) {
         group.owners().iter().for_each(|owner| self.lineage.discard(*owner));
         self.commit_removal(group.owners(), group.containers());
         self.exchanges.settle(group, next_moment());
     }
 
-    /// Takes out these owners, and what they may have put in these unowned containers.
+    /// Removes these owners, and empties these unowned containers of what the owners may have put
+    /// there.
     fn commit_removal(&mut self, owners: &[OwnerId], containers: &[ContainerId]) {
-        // One that was an owner's comes back with that owner's save.
+        // A disowned container is removed, since it comes back with its former owner's save.
         let (disowned, mut emptied): (Vec<_>, Vec<_>) =
             containers.iter().copied().partition(|id| self.exchanges.is_disowned(*id));
         emptied.retain(|id| !self.must_last(*id));

@@ -1,4 +1,4 @@
-//! The `format` key, which is all that one format can count on in another.
+//! Reads a save's `format` key, the only key that every format has.
 
 use std::fmt;
 
@@ -11,7 +11,7 @@ use super::format::FORMAT;
 /// The format of a save, even if the text is damaged or ends after that key.
 pub(super) fn format_of(text: &str) -> Option<u32> {
     let mut format = None;
-    // The rest of the object is left unread, which is an error.
+    // The visitor stops at the key, so the deserializer's error about the unread rest is expected.
     _ = serde_json::Deserializer::from_str(text).deserialize_map(FindFormat(&mut format));
     format
 }

@@ -21,12 +21,13 @@ use crate::{ExchangeGroup, OwnerId, Save};
 pub struct Revision(pub u64);
 
 impl Revision {
-    /// A file's follows from its bytes, so it needs no key in the format, and an edit by hand counts.
+    /// A file's revision is derived from its bytes, so the format needs no key for it, and an edit by
+    /// hand changes it.
     pub(super) fn of(bytes: &[u8]) -> Revision {
         Revision((bytes.len() as u64) << 32 | u64::from(crc32fast::hash(bytes)))
     }
 
-    /// An owner is stored in one file, and a copy with the same bytes is not that file.
+    /// Mixes in the file's path, so that a copy with the same bytes has another revision.
     pub(super) fn in_file(self, real_path: &Path) -> Revision {
         Revision(BuildHasherDefault::<DefaultHasher>::default().hash_one((self.0, real_path)))
     }
@@ -35,7 +36,7 @@ impl Revision {
 /// Where a save comes from.
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
-    /// From JSON, or a copy that was taken behind a keeper's back.
+    /// From JSON, or taken by the game from an inventory that a keeper stores.
     Unknown,
     /// From a file, which may be a world's or one owner's.
     File { bytes: Revision, in_file: Revision },
@@ -48,7 +49,7 @@ pub(crate) enum Origin {
 }
 
 impl Origin {
-    /// The files that a save which was taken may replace, and its moment.
+    /// For a save that was taken of an inventory: the files that it may replace, and its moment.
     pub(super) fn files(&self) -> Option<(&Mutex<Files>, Moment)> {
         match self {
             Origin::World { files, moment } => Some((files, *moment)),
@@ -67,7 +68,7 @@ pub(crate) struct Taking {
 }
 
 impl Taking {
-    /// Ends the links that these saves have in them, once all are stored.
+    /// Ends the group's links, once all of its saves are stored.
     pub(crate) fn settle(&self) {
         self.exchanges.settle(&self.group, self.moment);
     }
@@ -80,9 +81,9 @@ pub(crate) struct Files(Vec<KnownFile>);
 #[derive(Clone, Copy, Debug)]
 struct KnownFile {
     revision: Revision,
-    /// A save that was taken earlier lacks some of what the file has.
+    /// When the file's contents were taken. A save from before this moment may not replace the file.
     moment: Moment,
-    /// It was there before this inventory first wrote it.
+    /// The inventory loaded this file, and did not create it.
     is_loaded: bool,
 }
 
@@ -96,7 +97,8 @@ impl Files {
         }
     }
 
-    /// Notes what a file is about to have. Until it is `replaced`, it may have either.
+    /// Records the revision that a file is about to have. Until `replaced` is called, the file may have
+    /// the old one or the new.
     pub(super) fn add(&mut self, old: Option<Revision>, revision: Revision, moment: Moment) {
         let is_loaded = self.0.iter().any(|file| Some(file.revision) == old && file.is_loaded);
         self.0.push(KnownFile { revision, moment, is_loaded });
@@ -108,8 +110,8 @@ impl Files {
         }
     }
 
-    /// For an inventory that has loaded a second save, or taken an owner out. A save of all of it is no
-    /// later state of the file that it loaded first, and so may not replace that file.
+    /// Forgets the loaded files, after a second load or the removal of an owner. A save of the whole
+    /// inventory then no longer continues the first file, and so may not replace it.
     fn forget_loaded(&mut self) {
         self.0.retain(|file| !file.is_loaded);
     }
@@ -119,15 +121,15 @@ impl Files {
 #[derive(Debug)]
 pub(crate) struct Stay {
     state: Mutex<State>,
-    /// Files that its saves went to while the owner was stored elsewhere.
+    /// Files that got copies of the owner's saves while the owner was stored elsewhere.
     copies: Mutex<Files>,
 }
 
 #[derive(Debug)]
 struct State {
-    /// The store has one of these. There are several after a write whose outcome is not known.
+    /// The revisions that the store may have. There are two after a write whose outcome is not known.
     follows: Vec<Option<Revision>>,
-    /// That of the latest save which may have been stored, or 0.
+    /// The moment of the latest save that may have been stored, or 0.
     latest: Moment,
     is_loaded: bool,
     presence: Presence,
@@ -165,7 +167,8 @@ impl Stay {
         let follows = match state.follows[..] {
             [stored] if state.latest == taking.moment => vec![stored],
             _ if taking.group.owners().len() == 1 => vec![None],
-            // It is one side of an exchange that may never be stored.
+            // The save is one side of an exchange that may never be stored, so no store may take it
+            // alone.
             _ => Vec::new(),
         };
         Stay::new(follows, true)
@@ -177,7 +180,7 @@ impl Stay {
 pub(crate) struct Lineage {
     pub files: Arc<Mutex<Files>>,
     has_loaded: bool,
-    /// Taking a save only reads the inventory, and begins the stay of an owner who is new.
+    /// Behind a lock, since taking a save has only a shared reference and may begin a new owner's stay.
     stays: Mutex<FxHashMap<OwnerId, Arc<Stay>>>,
 }
 
@@ -196,12 +199,12 @@ impl Lineage {
         lock(&self.stays).entry(owner).or_insert_with(|| Stay::new(vec![None], false)).clone()
     }
 
-    /// Whether the owner is here, and a folder, a file or a database has it by itself.
+    /// Whether the owner is loaded, and has its own file or database rows.
     pub(super) fn is_stored(&self, owner: OwnerId) -> bool {
         lock(&self.stays).get(&owner).is_some_and(|stay| stay.is_stored())
     }
 
-    /// An owner of this save whose stored state is in the inventory. A check of handles would miss one
+    /// An owner in this save who is loaded from a store already. Comparing handles would miss an owner
     /// whose items have all changed since.
     pub(super) fn loaded_already(&self, save: &Save) -> Option<OwnerId> {
         owners(save).into_iter().find(|owner| self.is_stored(*owner))
@@ -229,7 +232,8 @@ impl Lineage {
                 Origin::Owner { stay, taking } => stay.after_loading(taking),
                 _ => Stay::new(vec![None], true),
             };
-            // What was taken of the owner before the load lacks what it brings.
+            // Saves of the owner from before this load lack the loaded items, so no store may take
+            // them.
             self.discard(owner);
             lock(&self.stays).insert(owner, stay);
         }
@@ -261,7 +265,7 @@ impl Lineage {
     }
 }
 
-/// Those whom a save is of, each once.
+/// The owners that a save covers, each once.
 fn owners(save: &Save) -> Vec<OwnerId> {
     let mut owners: Vec<OwnerId> = save.document.owners().flatten().collect();
     if let Origin::Store { owner, .. } = save.origin {
@@ -275,7 +279,7 @@ fn owners(save: &Save) -> Vec<OwnerId> {
 /// Why a store may not take a save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Rejection {
-    /// The store has something else than what the save follows.
+    /// The stored revision is not the one that the save follows.
     #[error("it does not follow what is stored; load that into the inventory first")]
     Stale,
     /// A later save has been stored, or the stay was discarded.
@@ -299,8 +303,8 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    /// Each step is a save, what its owner is stored as, and what it will be. There is at least one,
-    /// and none for the same owner twice. An error has the index of the step at fault.
+    /// Each step is a save, its owner's stored revision, and the revision after the write. There is at
+    /// least one step, and at most one for each owner. An error has the index of the step at fault.
     pub fn begin(
         steps: &[(&Save, Option<Revision>, Revision)],
     ) -> Result<Attempt, (usize, Rejection)> {
@@ -331,7 +335,7 @@ impl Attempt {
         Ok(Attempt { taking: first.clone(), stays })
     }
 
-    /// The store has the new state for good.
+    /// Records that the write has succeeded.
     pub fn confirm(self) {
         for (stay, next) in self.stays {
             lock(&stay.state).follows = vec![Some(next)];

@@ -1,4 +1,5 @@
-//! From a save to an inventory. Here damage is refused; what only fails to fit is for `restore`.
+//! Loads a save into an inventory. Damage is refused here, and items that no longer fit are left to
+//! `Ledger::restore`.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -29,7 +30,7 @@ impl Inventory {
         Ok(loaded)
     }
 
-    /// After an `Ok`, `tell` must follow.
+    /// After an `Ok`, the caller must call `notify`.
     pub(crate) fn commit_load(&mut self, save: &Save) -> Result<Loaded, SaveFileError> {
         let loaded = match self.lineage.loaded_already(save) {
             Some(owner) => Err(SaveFileError::about(owner, "it is loaded already")),
@@ -47,8 +48,8 @@ impl Inventory {
         Ok(loaded)
     }
 
-    /// Those who were linked when a world was saved can be stored only together, and with what may have
-    /// passed through the ground.
+    /// Links again the owners who were linked when the world was saved, and with them the ground and
+    /// the transient containers, through which their items may have passed.
     fn relink(&self, document: &Document) {
         if document.exchanging.is_empty() {
             return;
@@ -149,8 +150,8 @@ fn item(saved: &SavedItem, ledger: &Ledger) -> Result<Item, NotFinite> {
     Ok(item)
 }
 
-/// A list can load and yet not save, as when its defaults take it past the limit on size. That is
-/// found here, while there is still the text to keep.
+/// Loads a module list, and checks that it can be saved again while its text is still there to keep.
+/// The defaults that a load adds can take a list past the limit on size.
 fn modules(saved: &SavedModules, registry: &Registry) -> Result<StateModules, Box<BadModules>> {
     let bad = |cause: String| Box::new(BadModules { as_loaded: saved.clone(), cause });
     let modules = StateModules::from_json_with(registry, saved.json())

@@ -91,7 +91,8 @@ impl Save {
     }
 }
 
-/// Following the path slows every key, so it waits for an error.
+/// Parses the text again to find the path of an error. Tracking the path would slow every successful
+/// read.
 fn explain(text: &str, error: &serde_json::Error) -> SaveFileError {
     if let Err(error) = serde_json::from_str::<IgnoredAny>(text) {
         return SaveFileError::invalid("", format_args!("not JSON: {error}"));
@@ -100,7 +101,7 @@ fn explain(text: &str, error: &serde_json::Error) -> SaveFileError {
     let traced = serde_path_to_error::deserialize::<_, Document>(&mut from).err();
     let traced = traced.filter(|traced| traced.path().iter().len() > 0);
     let path = traced.map(|traced| traced.path().to_string()).unwrap_or_default();
-    // An `ItemData` names the last part of the path itself.
+    // An `ItemData`'s error starts with the last part of the path, which need not be said twice.
     let cause = error.to_string();
     let repeats = |(start, _): &(&str, &str)| path.ends_with(start);
     let cause = cause.split_once(": ").filter(repeats).map_or(&*cause, |(_, rest)| rest);

@@ -84,7 +84,7 @@ impl fmt::Display for Recovered {
     }
 }
 
-/// A lifted item, which remembers where it was.
+/// A lifted item that is to be put back at its last position.
 pub(super) struct Lifted {
     pub key: Key,
     pub owner: Option<OwnerId>,
@@ -92,7 +92,7 @@ pub(super) struct Lifted {
     pub depth: u8,
 }
 
-/// An item whose definition is gone has one with no fragments.
+/// The definition with this id, or one without fragments if the catalog lacks it.
 pub(crate) fn definition_in(catalog: &Catalog, id: &DefinitionId) -> Definition {
     catalog.get(id).cloned().unwrap_or_else(|| Definition::new(id.clone(), Fragments::new()))
 }
@@ -104,7 +104,8 @@ impl Inventory {
     pub fn set_catalog(&mut self, catalog: Catalog) -> Result<Loaded, Refusal> {
         let found = self.items().map(|item| {
             let depth = self.outwards(&self.containers[&item.container]).count() as u8 - 1;
-            // What is transient must not reach an owner's save by way of its recovery list.
+            // An item in a transient container must not reach an owner's save by way of the owner's
+            // recovery list.
             let root = self.root(item.container).filter(|root| !root.spec.is_transient);
             (item.clone(), root.and_then(|root| root.spec.owner), depth)
         });
@@ -134,8 +135,8 @@ impl Inventory {
             bad_modules.into_iter().for_each(|(item, bad)| ledger.set_aside(item, Some(bad)));
             ledger.restore(&items)
         })?;
-        // Unowned containers share one recovery list. What comes from the ground is an exchange with
-        // it, and what comes from a chest must outlast a discard there.
+        // Unowned containers share one recovery list. An item from the ground links the list with the
+        // ground, and an item from a lasting chest must survive a discard of that group.
         if let Some(list) = self.recovery(None) {
             for recovered in &loaded.recovered {
                 match unowned.get(&recovered.from) {
@@ -151,8 +152,8 @@ impl Inventory {
 }
 
 impl Ledger {
-    /// Only layouts and the items' own stack limits count here. Rules, a container's largest stack and
-    /// prerequisites judge what comes in, and these items were in already.
+    /// Puts lifted items back, checking only layouts and the items' own stack limits. Rules, a
+    /// container's largest stack and prerequisites apply only to items that arrive.
     pub(super) fn restore(&mut self, items: &[Lifted]) -> Result<Loaded, Refusal> {
         let (mut displaced, mut oversized) = (Vec::new(), Vec::new());
         for lifted in items {
@@ -179,7 +180,7 @@ impl Ledger {
             }
         }
 
-        // These come last, so that their parts take no slot that another item needs.
+        // Oversized stacks come last, so that their parts take no slot that another item needs.
         for lifted in oversized {
             let container = &self.contents.containers[&self.contents.items[lifted.key].container];
             if !container.is_recovery() && !self.split_in_place(lifted.key) {
@@ -220,7 +221,7 @@ impl Ledger {
         fits
     }
 
-    /// Makes a stack of `count` of an item. Without a handle for it, or a count, it returns false.
+    /// Splits `count` items off into a new stack. Returns false if `count` is 0 or there is no handle.
     fn split_off(&mut self, key: Key, count: u32, at: Position, cells: Cells) -> bool {
         let Some(count) = NonZeroU32::new(count) else { return false };
         let Ok(handle) = self.spend_handle() else { return false };
@@ -246,7 +247,7 @@ impl Ledger {
         self.recover(lifted.key, lifted.owner).map(|()| recovered)
     }
 
-    /// Where the item was, if it may still be there.
+    /// The container that the item was in, or why the item cannot go back there.
     fn former_container(&self, lifted: &Lifted) -> Result<&Container, Misfit> {
         let item = &self.contents.items[lifted.key];
         match self.contents.container(item.container) {

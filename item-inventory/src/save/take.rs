@@ -19,7 +19,7 @@ impl Inventory {
         Ok(Save { document, origin, file: None })
     }
 
-    /// All that an owner has but for its transient containers, or with `only`, just those of its items.
+    /// An owner's save, without its transient containers. With `only`, it has just those items.
     pub(super) fn document_of(
         &self,
         owner: OwnerId,
@@ -34,7 +34,7 @@ impl Inventory {
         }
     }
 
-    /// How many there are at least, and all of them.
+    /// A lower bound on the number of items in these containers, and the items.
     fn items_of<'a>(
         &'a self,
         containers: &'a [&Container],

@@ -1,4 +1,4 @@
-//! What is done to a container as a whole.
+//! Operations on a container as a whole.
 
 use std::cmp::Reverse;
 
@@ -17,7 +17,7 @@ use crate::{
     Slot,
 };
 
-/// What items that are put back in their container are not asked again.
+/// Which checks are skipped when items are put back in their container.
 #[derive(Clone, Copy)]
 pub(super) struct Readmission {
     pub is_qualified: bool,
@@ -35,7 +35,7 @@ impl Transaction<'_> {
         Ok(id)
     }
 
-    /// Removes a container that is empty and is no bag.
+    /// Removes an empty container that is not a bag.
     pub fn remove_container(&mut self, container: ContainerId) -> Result<(), Refusal> {
         self.verify_no_bag(container)?;
         if !self.containers[&container].is_empty() {
@@ -45,8 +45,8 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Changes the layout, rules, tag or owner of a container that is no bag. `change` is given what
-    /// it has now. Every item must pass the new rules, and keeps its slot if it can.
+    /// Changes the layout, rules, tag or owner of a container that is not a bag. `change` is given the
+    /// present spec. Every item must pass the new rules, and keeps its slot if it can.
     ///
     /// ```
     /// # use item_inventory::{ContainerLayout, ContainerSpec, Inventory};
@@ -136,7 +136,8 @@ impl Transaction<'_> {
                 let obeys = |slot: Option<&Slot>| {
                     tx.obeys_rules(Cargo::staying(item, container, slot), to, true)
                 };
-                // Only a rule that minds the slot can object to an item that is in already.
+                // The item is in the container already, so a rule counts only if it accepts the old
+                // slot and not the new.
                 let ask = |slot: Option<&Slot>| match slot.map(|_| obeys(slot)) {
                     Some(Err(refusal)) if obeys(Some(&item.slot)).is_ok() => Err(refusal),
                     _ => Ok(()),

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::{Terms, Transaction};
 
-/// A value, and those that were given further out.
+/// A value given to `with_context`, linked to those of the enclosing calls.
 pub(crate) struct Context<'a> {
     value: &'a (dyn Any + Send + Sync),
     outer: Option<&'a Context<'a>>,

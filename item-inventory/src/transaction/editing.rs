@@ -1,4 +1,4 @@
-//! An item's state changes.
+//! Edits and transformations of an item.
 
 use item_core::__internal::save_and_report;
 use item_core::{Item, StateModule};
@@ -80,7 +80,8 @@ impl Transaction<'_> {
                 let cargo = Cargo::staying(item, at.container, Some(&at.slot));
                 tx.obeys_rules(Cargo { ignores_held, ..cargo }, container, true)
             };
-            // A rule that the item was already breaking, as after a new catalog, does not freeze it.
+            // A rule that the item was already breaking, as after a new catalog, does not block the
+            // edit.
             let cells = match obeys(&edited) {
                 Err(refusal) if obeys(&tx.items[key]).is_ok() => Err(refusal),
                 _ => tx.free_cells(container, &edited, &at.slot),
@@ -99,8 +100,8 @@ impl Transaction<'_> {
     /// creation hook runs. A stack of several is refused, unless it is named as a
     /// [`Target::WholeStack`].
     ///
-    /// It passes the gate as a new item would, and keeps its slot if it can. So does all that is in
-    /// it, and so a bag can become what is no bag only while it is empty.
+    /// The item and its contents pass the gate as new items would, and keep their slots if they can. A
+    /// bag must be empty to become an item that is not a bag.
     pub fn transform(
         &mut self,
         item: impl Into<Target>,
@@ -135,8 +136,8 @@ impl Transaction<'_> {
 }
 
 impl Contents {
-    /// Refuses what the game's code may not make of an item, and tells whether its modules have
-    /// changed. An item that could not be stored would fail long after the mistake.
+    /// Validates an item that the game's code has edited, and tells whether its modules have changed.
+    /// It refuses modules that could not be stored, since the save would fail long after the mistake.
     pub(super) fn finish_edit(&self, before: &Item, after: &mut Item) -> Result<bool, Refusal> {
         let is_same_kind =
             std::ptr::eq(before.definition().fragments(), after.definition().fragments());

@@ -56,7 +56,7 @@ impl Transaction<'_> {
         self.displace(key, (container, slot), &in_the_way, owner)
     }
 
-    /// The items but `except` that cover any of these cells.
+    /// The items that cover any of these cells, other than `except`.
     fn in_the_way(&self, container: ContainerId, cells: &Cells, except: Handle) -> Vec<Handle> {
         let overlapping = self.items_in(container).filter(|worn| {
             self.covered(worn).as_slice().iter().any(|cell| cells.as_slice().contains(cell))

@@ -1,4 +1,4 @@
-//! Items begin and end.
+//! Creating and destroying items.
 
 use std::num::NonZeroU32;
 
@@ -75,12 +75,12 @@ impl Transaction<'_> {
             && !self.ledger.has_rolled
             && self.may_fit_by_state(&first, to)
         {
-            // This roll only decides whether there is a place, and another makes the item. So a
+            // This roll only decides whether there is a place, and a second roll makes the item. So a
             // refusal is as likely for a good item as for a bad one.
             let definition = first.definition().clone();
             match self.rehearse(|tx| tx.put_new(first, count, to, None, Overflow::Never)) {
-                // `prepare` runs once for each stack, so it was left out. It may give the item what a
-                // rule or a layout asks for.
+                // The trial left out `prepare`, which may run only once for each stack. `prepare` might
+                // give the item what a rule or a layout asks for, so those refusals do not count.
                 Err(Refusal::DoesNotFit { .. }) if prepare.is_some() => {}
                 Err(refusal) if prepare.is_none() || refusal.is_for_room() => return Err(refusal),
                 _ => {}
@@ -124,7 +124,7 @@ impl Transaction<'_> {
         self.catalog.get(id).ok_or_else(|| Refusal::NoSuchDefinition { id: id.to_owned() })
     }
 
-    /// A definition that an item can have.
+    /// Looks up a definition, and refuses one of which no item can be made.
     #[inline]
     pub(super) fn item_definition(&self, id: &str) -> Result<&Definition, Refusal> {
         let definition = self.definition(id)?;
@@ -142,7 +142,7 @@ impl Transaction<'_> {
         if self.extensions.hooks.is_empty() && !item.definition().has::<StatRollsFragment>() {
             return Ok(item);
         }
-        // The dice count as spent while the hooks run, since one may refuse or panic after a roll.
+        // The dice count as spent while the hooks run, since a hook may refuse or panic after a roll.
         let (blank, mut dice, rolls) = (item.clone(), self.ledger.dice(), self.ledger.rolls);
         self.ledger.spend_dice();
         for (stat, range) in

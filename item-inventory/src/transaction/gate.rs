@@ -1,4 +1,5 @@
-//! The one check that every way into a container passes. Layouts are asked after it.
+//! The gate: the checks that an item passes on every way into a container. The layout is checked after
+//! them.
 
 use item_core::{DefinitionId, Item};
 
@@ -11,22 +12,22 @@ use crate::item_ext::display_name;
 use crate::refusal::refusal;
 use crate::{Arrival, Container, ContainerId, Contents, ItemExt, OwnerId, Refusal, Slot};
 
-/// Some or all of a stack, which no container lists just now.
+/// Some or all of a stack that is about to enter a container. No container lists it at this point.
 #[derive(Clone, Copy)]
 pub(super) struct Cargo<'a> {
     pub item: &'a Item,
     pub count: u32,
-    /// `None` for a new item.
+    /// The container that it comes from. `None` for a new item.
     pub from: Option<ContainerId>,
     pub is_qualified: bool,
-    /// If true, an entry that this build cannot read does not stop it.
+    /// If true, an unreadable module entry does not stop it.
     pub ignores_held: bool,
     /// Where it would lie, for the game's rules.
     pub slot: Option<&'a Slot>,
 }
 
 impl<'a> Cargo<'a> {
-    /// An item that is asked about again, where it lies or in another slot of its container.
+    /// An item that is checked again, in its slot or for another slot of the same container.
     pub(super) fn staying(item: &'a Item, container: ContainerId, slot: Option<&'a Slot>) -> Self {
         let (count, from) = (item.count(), Some(container));
         Cargo { item, count, from, is_qualified: true, ignores_held: true, slot }
@@ -90,7 +91,8 @@ impl Contents {
         Ok(())
     }
 
-    /// Refuses to let an item out of its recovery list while this build cannot tell what it is.
+    /// Refuses an item whose definition or modules this build cannot load. Such an item stays in its
+    /// recovery list.
     pub(super) fn verify_known(&self, item: &Item) -> Result<(), Refusal> {
         let id = item.definition().id();
         if self.catalog.get(id).is_none() {
@@ -106,7 +108,7 @@ impl Contents {
         Ok(())
     }
 
-    /// How many of the cargo the limits on weight and count leave room for.
+    /// How many of the candidate's items the limits on weight and count leave room for.
     pub(super) fn room(&self, cargo: Cargo<'_>, to: &Container) -> u32 {
         let unit = i128::from(cargo.item.unit_weight().millionths());
         let by_weight = self.outwards(to).filter_map(|around| {
@@ -118,8 +120,8 @@ impl Contents {
         by_weight.chain(by_count).fold(cargo.count.into(), i128::min).max(0) as u32
     }
 
-    /// A limit does not hold against what was already under it, so that a container which a new
-    /// catalog has overloaded can still be rearranged.
+    /// The limit does not apply to an item that was inside the container already, so that a container
+    /// which a new catalog has overloaded can still be rearranged.
     #[inline]
     fn weight_limit(&self, cargo: Cargo<'_>, around: &Container) -> Option<item_core::Decimal> {
         let was_inside =
@@ -132,7 +134,7 @@ impl Contents {
         to.rules().max_count.filter(|_| cargo.from != Some(to.id()))
     }
 
-    /// The checks of the cargo itself, or with `is_top` false, of an item in it.
+    /// Checks the arriving item itself, or with `is_top` false, an item inside it.
     #[inline]
     fn admit_one(
         &self,
@@ -168,7 +170,7 @@ impl Contents {
         if applies && !cargo.is_qualified { self.meets(owner, needs, cargo) } else { Ok(()) }
     }
 
-    /// The tag filters and the game's rules, of `to` and of all around it.
+    /// Checks the tag filters and custom rules of `to`, and of each container around it.
     #[inline]
     pub(super) fn obeys_rules(
         &self,
@@ -188,7 +190,7 @@ impl Contents {
             }
             if !rules.custom.is_empty() {
                 let (host, slot) = (self.site(container).host, slot.filter(|_| is_direct));
-                // The rule would take an entry that it cannot see for one that is not there.
+                // A rule would mistake an unreadable entry for an absent one.
                 if !ignores_held
                     && (is_unreadable(item) || host.is_some_and(|host| is_unreadable(host)))
                 {

@@ -5,7 +5,7 @@ use super::{MAX_NESTING, Transaction};
 use crate::fragments::{ContainerPlacementFragment, NestedContainerFragment};
 use crate::{Container, ContainerId, OwnerId, Refusal};
 
-/// One way to put part of a load in a container.
+/// One way to put items in a container: onto equal stacks, or into free slots.
 #[derive(Clone, Copy, PartialEq)]
 enum Step {
     TopUp,
@@ -35,7 +35,7 @@ impl Transaction<'_> {
         open.filter(|own| load.may_equip || !self.equips(own)).map(Container::id).collect()
     }
 
-    /// The owner's containers that take what the owner is given, from the one that follows `after`.
+    /// The owner's top-level containers that can be given items, for ids above `after`.
     fn receivers(
         &self,
         owner: OwnerId,
@@ -45,7 +45,8 @@ impl Transaction<'_> {
             .filter(|top| !top.is_recovery() && !top.is_ground())
     }
 
-    /// This and the next two tell whether all of the load has been placed.
+    /// Offers the items to each of the owner's containers. Each `offer` method returns whether all the
+    /// items are placed.
     fn offer_everywhere(&mut self, load: &mut Load, owner: OwnerId, step: Step) -> bool {
         let (levels, mut after) = (self.deepest_for(load), None);
         loop {
@@ -59,7 +60,7 @@ impl Transaction<'_> {
         }
     }
 
-    /// Offers it to a container, and then to each bag in it. It may go `levels` bags deeper.
+    /// Offers the items to a container, and then to each bag in it, down to `levels` bags deep.
     fn offer_within(&mut self, load: &mut Load, to: ContainerId, step: Step, levels: u8) -> bool {
         let container = &self.containers[&to];
         if self.is_apart(container) {
@@ -71,7 +72,8 @@ impl Transaction<'_> {
         let mut after = None;
         loop {
             let bags = &self.containers[&to].bags;
-            // A bag with no slot in reach can only refuse, which matters until there is a reason.
+            // A bag without a free slot can only refuse, so skip such bags once there is a refusal to
+            // report.
             let is_selective = step == Step::Fill && load.has_reason();
             after = if is_selective { bags.next_vacant(after, levels) } else { bags.next(after) };
             let Some(bag) = after else { return false };
@@ -90,7 +92,7 @@ impl Transaction<'_> {
         load.is_placed()
     }
 
-    /// How many bags may be around it.
+    /// How many bags may be around the item, given the bags that it holds itself.
     fn deepest_for(&self, load: &Load) -> u8 {
         let item = load.item(self);
         let inner = self.container(ContainerId::of(item.handle()));

@@ -6,7 +6,7 @@ use item_core::Item;
 use super::{Terms, Transaction};
 use crate::{Container, ContainerId, OwnerId, Placed, Refusal};
 
-/// Who has the items of a container. An item changes hands when this changes.
+/// Who holds the items of a container. A frozen item may not move to another holder.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Hands {
     Owner(OwnerId),
@@ -15,7 +15,7 @@ pub(super) enum Hands {
 }
 
 impl Hands {
-    /// `root` is no bag.
+    /// `root` is a top-level container.
     pub(super) fn of(root: &Container) -> Hands {
         let owner = root.spec.owner.filter(|_| !root.is_ground() && !root.spec.is_transient);
         owner.map_or(Hands::Container(root.id()), Hands::Owner)
@@ -57,7 +57,7 @@ impl Transaction<'_> {
         self.unordered(container.into()).try_for_each(|item| self.verify_readable(item))
     }
 
-    /// Refuses an edit that would thaw an item by dropping an entry.
+    /// Refuses an edit that would unfreeze an item by dropping an unreadable entry.
     pub(super) fn verify_held_kept(&self, before: &Item, after: &Item) -> Result<(), Refusal> {
         let is_kept = |old| after.modules().unreadable().any(|new| new == old);
         if self.terms.ignores_held || before.modules().unreadable().all(is_kept) {

@@ -1,4 +1,5 @@
-//! Sees to it that an edit of a host leaves a place for each item in it, its guests.
+//! Checks that the items inside a host, such as the gems in a sword, still fit after the host is
+//! edited.
 
 use item_core::Handle;
 
@@ -8,8 +9,8 @@ use crate::contents::Key;
 use crate::{Container, ContainerLayout, Refusal};
 
 impl Transaction<'_> {
-    /// The guests that pass the game's rules before an edit. One that does not, as after a new
-    /// catalog, must not freeze its host.
+    /// The items in a host that pass the custom rules before an edit. An item that already fails, as
+    /// after a new catalog, must not block edits of its host.
     pub(super) fn guests_passing_rules(&mut self, host: Key) -> Vec<Handle> {
         let Some(inner) = self.inner(host).filter(|inner| !inner.rules().custom.is_empty()) else {
             return Vec::new();
@@ -20,7 +21,8 @@ impl Transaction<'_> {
         guests
     }
 
-    /// After an edit, each guest must have its slot, and those that passed the rules must still.
+    /// After an edit, each item in the host must still fit its slot, and those in `passing` must still
+    /// pass the rules.
     pub(super) fn refit_guests(&mut self, host: Key, passing: &[Handle]) -> Result<(), Refusal> {
         let is_custom = |inner: &&Container| matches!(inner.layout(), ContainerLayout::Custom(_));
         if let Some(inner) = self.inner(host).filter(is_custom).map(Container::id) {
@@ -47,7 +49,7 @@ impl Transaction<'_> {
         self.container(self.items[host].inner_container()?)
     }
 
-    /// Asks the rules about an item where it lies.
+    /// Checks the rules again for an item in its present slot.
     fn ask_again(&mut self, item: Handle) -> Result<(), Refusal> {
         let (key, trial) = (self.key(item)?, self.ledger.trial());
         trial.ledger.lift(key);

@@ -57,7 +57,7 @@ pub struct Transaction<'a> {
     terms: Terms<'a>,
 }
 
-/// What holds for a part of a transaction, and for all that is nested in that part.
+/// What applies to a part of a transaction, and to everything nested in that part.
 #[derive(Clone, Copy, Default)]
 struct Terms<'a> {
     context: Option<&'a Context<'a>>,
@@ -81,8 +81,8 @@ impl<'a> Transaction<'a> {
         self.terms.run(self.ledger.savepoint(), body)
     }
 
-    /// As `attempt`, for the inside of an operation. The game sees none of the handles that a refused
-    /// one has spent, so they are spent again.
+    /// As `attempt`, for use inside an operation. The game never sees the handles that a refused body
+    /// has spent, so they are reused.
     #[inline]
     fn atomically<T>(
         &mut self,
@@ -91,14 +91,14 @@ impl<'a> Transaction<'a> {
         self.terms.run(self.ledger.trial(), body)
     }
 
-    /// Runs `body` for its answer, and undoes it.
+    /// Runs `body`, undoes its changes, and returns its result.
     fn rehearse<T>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> T) -> T {
         let trial = self.ledger.trial();
         body(&mut Transaction { ledger: trial.ledger, terms: self.terms })
     }
 
-    /// Does `exactly` with the largest count up to `most` that it accepts, and returns that count.
-    /// Trying the real operation means that no rule has to say how much room it has.
+    /// Runs `exactly` with the largest count up to `most` that succeeds, and returns that count. It
+    /// searches by trying the real operation, so no rule has to say how much room it has.
     fn up_to<T>(
         &mut self,
         most: u32,

@@ -1,4 +1,4 @@
-//! Items change places.
+//! Moving, splitting, merging and swapping.
 
 use std::num::NonZeroU32;
 
@@ -116,7 +116,8 @@ impl Transaction<'_> {
         Err(first.expect("each item has a place to try"))
     }
 
-    /// The place of `host` in each rotation that `guest` can have, its present one first.
+    /// The place of `occupant`, in each rotation that `incoming` can have, starting with its present
+    /// rotation.
     fn places_of(&self, host: Key, guest: Key) -> Vec<Destination> {
         let (host, guest) = (&self.items[host], &self.items[guest]);
         let Slot::Cell { x, y, .. } = host.slot else {
@@ -137,8 +138,8 @@ impl Transaction<'_> {
         if a == b { Err(Refusal::invalid("That is the same item twice.")) } else { Ok(keys) }
     }
 
-    /// As `take`. After a roll, what has no room may go to the recovery list of the owner who was to
-    /// get it. An item is never taken from its owner for a list that has none.
+    /// As `take`. After a roll, items without room may go to the receiving owner's recovery list. They
+    /// never go to the unowned list, which would take them from their owner.
     #[inline]
     fn take_for(&mut self, item: Handle, count: u32, to: &Destination) -> Result<Load, Refusal> {
         let mut load = self.take(item, count)?;
@@ -155,7 +156,8 @@ impl Transaction<'_> {
         if left == 0 {
             return Ok(self.lift(key));
         }
-        // The gate would not know the part, which has another handle.
+        // The gate looks up unloadable modules by handle, and the part gets a new handle, so check
+        // here.
         self.verify_modules(&self.items[key])?;
         let handle = self.ledger.next_handle()?;
         let mut part = self.items[key].copy_as(handle);

@@ -18,25 +18,26 @@ use crate::{
 
 enum Source {
     Lifted(Key),
-    /// Not in the inventory yet. Its handle is the next one, and is spent only if it gets a slot.
+    /// An item that is not in the inventory yet. It has the next handle, which is spent only if it gets
+    /// a slot.
     New(Item),
 }
 
-/// A stack on its way.
+/// A stack that is being placed, perhaps in several parts.
 pub(super) struct Load {
     source: Source,
-    /// How many have no place yet.
+    /// How many of its items have no place yet.
     left: u32,
     pub from: Option<ContainerId>,
     /// If false, it is put down whole, in a slot of its own.
     pub merges: bool,
-    /// The stack that it was split from, and is not to go back to.
+    /// The stack that it was split from, which it must not merge into.
     pub parent: Option<Handle>,
     /// If false, automatic placement equips nothing, whatever the item prefers.
     pub may_equip: bool,
-    /// If true, it has met its prerequisites, and is not asked again.
+    /// If true, its prerequisites are not checked.
     pub is_qualified: bool,
-    /// If true, it lay in this container already, and is not held to the container's largest stack.
+    /// If true, it was in this container already, and the container's `max_stack` does not apply.
     pub keeps_size: bool,
     pub overflow: Overflow,
     /// The stack that took the latest part.
@@ -87,7 +88,7 @@ impl Load {
         Cargo { item: self.item(tx), count, from, is_qualified, ignores_held, slot }
     }
 
-    /// The largest stack of it in one slot of `to`.
+    /// The largest stack of this item that one slot of `to` takes.
     #[inline]
     fn limit(&self, contents: &Contents, to: &Container) -> u32 {
         let own = self.item(contents).max_stack();
@@ -102,14 +103,15 @@ impl Load {
         self.left == 0
     }
 
-    /// Of several containers' reasons the first is told, unless that container was never for it.
+    /// Keeps the first refusal to report. One that only says that the item does not belong in that
+    /// container gives way to a later one.
     pub(super) fn note(&mut self, outcome: Result<(), Refusal>) {
         if outcome.is_err() && !self.has_reason() {
             self.refusal = outcome.err();
         }
     }
 
-    /// Whether it is settled what a refusal would say.
+    /// Whether the refusal to report is final.
     pub(super) fn has_reason(&self) -> bool {
         !matches!(
             self.refusal,
@@ -128,7 +130,8 @@ impl Transaction<'_> {
         Load::of(self.items[key].count(), Source::Lifted(key), Some(self.items[key].container))
     }
 
-    /// Returns the stack that took the last of it. The caller undoes what a refusal leaves.
+    /// Places all the items, and returns the stack that took the last of them. After a refusal, the
+    /// caller must undo the changes.
     #[inline]
     pub(super) fn put(&mut self, mut load: Load, to: &Destination) -> Result<Handle, Refusal> {
         let outcome = match to {
@@ -144,7 +147,8 @@ impl Transaction<'_> {
         Ok(load.landed.expect("a load is never empty"))
     }
 
-    /// Puts what is left of a load in the recovery list of whoever was to get it, if it may go there.
+    /// Puts the unplaced items in the receiver's recovery list if `overflow` allows that, and otherwise
+    /// returns the refusal.
     #[cold]
     fn overflow(
         &mut self,
@@ -155,7 +159,7 @@ impl Transaction<'_> {
         if !load.overflow.covers(&refusal) {
             return Err(refusal);
         }
-        // The gate may not have been asked, as when the receiver has no container.
+        // The gate may not have run, as when the receiver has no container.
         match load.source {
             Source::Lifted(key) if load.from.is_some() => {
                 self.verify_all_readable(&self.items[key])?
@@ -222,7 +226,7 @@ impl Transaction<'_> {
 
     fn put_at(&mut self, load: &mut Load, to: ContainerId, slot: &Slot) -> Result<(), Refusal> {
         let (container, item) = (self.existing(to)?, load.item(self));
-        // A client may name any slot, and a rule is told only of one that there is.
+        // A client may name any slot, and a rule is told only of a slot that exists.
         let is_told =
             !container.rules().custom.is_empty() && self.cells(container, item, slot).is_some();
         self.admit(load.cargo(self, load.left, is_told.then_some(slot)), container)?;
@@ -240,7 +244,7 @@ impl Transaction<'_> {
         }
     }
 
-    /// Adds all of it to one stack.
+    /// Adds all the items to one stack.
     pub(super) fn put_onto(&mut self, load: &mut Load, stack: Key) -> Result<(), Refusal> {
         let (item, stack_item) = (load.item(self), &self.items[stack]);
         let limit = load.limit(self, &self.containers[&stack_item.container]);
@@ -286,7 +290,8 @@ impl Transaction<'_> {
         }
     }
 
-    /// The last part of an item that was in the inventory keeps its handle.
+    /// Makes a stack of `count` items in a free slot. The last part of an existing item keeps its
+    /// handle.
     fn put_down(
         &mut self,
         load: &mut Load,

@@ -12,7 +12,7 @@ use crate::{
     Container, ContainerId, ContainerLayout, Contents, Destination, Dice, ItemExt, OwnerId, Refusal,
 };
 
-/// Which refusals send a load to the recovery list instead.
+/// Which refusals send the items to the recovery list instead.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Overflow {
     Never,
@@ -76,7 +76,7 @@ impl Transaction<'_> {
         dice
     }
 
-    /// `overflow` if the transaction has rolled.
+    /// Returns `overflow` if the transaction has rolled, and otherwise `Never`.
     #[inline]
     pub(super) fn after_a_roll(&self, overflow: Overflow) -> Overflow {
         if self.ledger.has_rolled { overflow } else { Overflow::Never }
@@ -119,8 +119,8 @@ impl Contents {
         }
     }
 
-    /// Whether one item of this definition might fit there while another does not: by joining a
-    /// stack, or by what a rule or layout makes of its state.
+    /// Whether an item's rolled state can decide if it fits there: by stacking, or through a rule or a
+    /// custom layout.
     pub(super) fn may_fit_by_state(&self, item: &Item, to: &Destination) -> bool {
         let reads_state = |container: &Container| {
             let rules = container.rules();

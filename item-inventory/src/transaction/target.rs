@@ -49,7 +49,7 @@ impl Transaction<'_> {
         let key = self.key(handle)?;
         let item = &self.items[key];
         if self.is_recovered(item.container) {
-            // A roll may have just sent it there, and a refusal now would undo that roll.
+            // A roll may have just sent the item there, and a refusal now would undo that roll.
             if !self.ledger.has_rolled {
                 return Err(Refusal::TakeOnly);
             }

@@ -113,15 +113,16 @@ impl Transaction<'_> {
 
 const MILLION: f64 = Decimal::ONE.millionths() as f64;
 
-/// Rounds up, so that three thirds wear out a whole and no amount is too small to count. The error
-/// of writing a decimal such as 0.07 in binary is no reason to round up.
+/// Rounds up, so that three thirds wear out a whole and no amount is too small to count. The binary
+/// rounding error in a decimal such as 0.07 is ignored.
 fn in_millionths(amount: f64) -> f64 {
     let nearest = (amount * MILLION).round();
     let is_exact = (amount * MILLION - nearest).abs() <= 4.0 * f64::EPSILON * nearest;
     if is_exact { nearest } else { (amount * MILLION).ceil() }
 }
 
-/// A full item has no number, so that one which is as good as new stacks with a new one.
+/// Stores the remaining durability or charges. A full item has no such number, so that a repaired item
+/// stacks with a new one.
 fn set_left(item: &mut Item, key: &Tag, left: f64, max: u32) -> Result<(), Refusal> {
     item.remove_number(key);
     if left < max.into() {
