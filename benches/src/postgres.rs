@@ -14,7 +14,7 @@ const ITEMS: usize = 200;
 /// One item in so many has modules.
 const WITH_MODULES: usize = 4;
 const CHANGES: usize = 5;
-/// Characters that are only there, so that the planner has a table of some size.
+/// Filler characters, so that the planner sees a table of some size.
 const BYSTANDERS: i64 = 50;
 const SAVES: u32 = 20;
 const ROUNDS: usize = 30;

@@ -1,7 +1,6 @@
 #![no_main]
 
 use item_fuzz::{CATALOG, assert_survives_a_save, empty_world, furnished_world};
-use item_inventory::__internal::document;
 use item_inventory::Save;
 use item_tests::mutate::mutated;
 use item_tests::tree;
@@ -15,9 +14,9 @@ fn seeds() -> Vec<String> {
 
 libfuzzer_sys::fuzz_target!(init: item_fuzz::seed("save", seeds()), |input: &[u8]| {
     let Ok(save) = Save::from_json(input) else { return };
-    assert_eq!(save.to_json(), serde_json::to_string(document(&save)).unwrap());
+    assert_eq!(save.to_json(), serde_json::to_string(save.document()).unwrap());
     if input.starts_with(b"{") {
-        assert_eq!(*document(&save), serde_json::from_slice(input).unwrap());
+        assert_eq!(*save.document(), serde_json::from_slice(input).unwrap());
     }
     let mut world = empty_world(&CATALOG);
     match world.load(&save) {

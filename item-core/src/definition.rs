@@ -27,18 +27,29 @@ pub struct Definition(Arc<Inner>);
 struct Inner {
     id: DefinitionId,
     fragments: Fragments,
+    is_data: bool,
 }
 
 impl Definition {
     /// A definition with these fragments.
     pub fn new(id: DefinitionId, fragments: Fragments) -> Definition {
-        Definition(Arc::new(Inner { id, fragments }))
+        Definition::from_parts(id, fragments, false)
+    }
+
+    pub(crate) fn from_parts(id: DefinitionId, fragments: Fragments, is_data: bool) -> Definition {
+        Definition(Arc::new(Inner { id, fragments, is_data }))
     }
 
     /// The id by which a saved item finds its definition again.
     #[inline]
     pub fn id(&self) -> &DefinitionId {
         &self.0.id
+    }
+
+    /// Whether it only holds data for the game, as a loot table does, so that no item can be made of it.
+    #[inline]
+    pub fn is_data(&self) -> bool {
+        self.0.is_data
     }
 
     /// All the fragments.

@@ -7,7 +7,7 @@ use std::error::Error;
 
 use item_core::{Catalog, Fragment, Item, ItemData};
 use item_inventory::{
-    Arrival, ContainerSpec, Extensions, Inventory, ItemExt, Layout, Refusal, Slot,
+    Arrival, ContainerSpec, Extensions, Inventory, ItemExt, Layout, Refusal, Site, Slot,
 };
 
 /// What is in a bottle.
@@ -48,13 +48,13 @@ struct Pouches([u16; 3]);
 
 impl Layout for Pouches {
     /// The tightest first, to keep the large one free.
-    fn slots(&self, _: &Item) -> Vec<Slot> {
+    fn slots(&self, _: &Item, _: Site<'_>) -> Vec<Slot> {
         let mut pouches = [0, 1, 2];
         pouches.sort_by_key(|pouch| self.0[*pouch as usize]);
         pouches.map(Slot::Index).into()
     }
 
-    fn cells(&self, item: &Item, slot: &Slot) -> Option<Vec<u32>> {
+    fn cells(&self, item: &Item, slot: &Slot, _: Site<'_>) -> Option<Vec<u32>> {
         let &Slot::Index(pouch) = slot else { return None };
         (item.definition().brew()?.volume <= *self.0.get(pouch as usize)?).then(|| vec![pouch])
     }

@@ -1,11 +1,11 @@
 //! What observers are told.
 
-use std::collections::BTreeMap;
 use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 use item_core::{Handle, Tag};
 
-use crate::{ContainerId, EquipmentState, OwnerId, Placed};
+use crate::{ContainerId, EquipmentState, Grant, OwnerId, Placed};
 
 /// One thing that a transaction did, told after its commit.
 ///
@@ -18,7 +18,9 @@ pub enum Event {
     /// An item was created, split off or loaded; on a replica, also came into view.
     Added { item: Handle, container: ContainerId },
     /// An item was destroyed, used up, merged away or unloaded; on a replica, also left the view.
-    Removed { item: Handle, container: ContainerId },
+    ///
+    /// `container` is where it was before the transaction, and `last` is the item as it last was.
+    Removed { item: Handle, container: ContainerId, last: Arc<Placed>, cause: DepartureCause },
     /// An item is in another slot. The containers may be the same.
     Moved { item: Handle, from: ContainerId, to: ContainerId },
     /// A stack grew or shrank.
@@ -53,24 +55,11 @@ pub enum Event {
     Reset,
     /// An item is now of another definition.
     Transformed { item: Handle },
-    /// Follows each `Removed`, if the game has asked for
-    /// [departures](crate::Extensions::report_departures).
-    Departed(Box<Departure>),
 }
 
-/// What a removed item was, and why it went.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Departure {
-    /// The item as it last was, and where.
-    pub item: Placed,
-    /// Why it went.
-    pub cause: DepartureCause,
-}
-
-// It is a copy, which no panic can leave half changed. Without these, `Event` would not be either.
-impl UnwindSafe for Departure {}
-impl RefUnwindSafe for Departure {}
+// A removed item never changes, so no panic can leave it half changed.
+impl UnwindSafe for Event {}
+impl RefUnwindSafe for Event {}
 
 /// Why an item is no longer there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,19 +69,23 @@ pub enum DepartureCause {
     Destroyed,
     /// It became part of another stack.
     Merged,
-    /// It was unloaded or discarded with its owner, and may be loaded again.
+    /// It was unloaded with its owner, whose save has it.
     Unloaded,
     /// A replica no longer sees it.
     OutOfView,
+    /// It was thrown away unsaved: with a group that was discarded or reverted, or with the transient
+    /// container of an owner who left. It comes back only if an earlier save has it.
+    Discarded,
 }
 
-/// A commit takes each item that it did not merge for destroyed. This is for who knows better.
-pub(crate) fn explain_departures(events: &mut [Event], cause: impl Fn(Handle) -> DepartureCause) {
+/// Overrides the default cause of a removal, `Destroyed`.
+pub(crate) fn set_departure_causes(
+    events: &mut [Event],
+    cause_of: impl Fn(Handle) -> DepartureCause,
+) {
     for event in events {
-        if let Event::Departed(departure) = event
-            && departure.cause == DepartureCause::Destroyed
-        {
-            departure.cause = cause(departure.item.handle());
+        if let Event::Removed { item, cause: cause @ DepartureCause::Destroyed, .. } = event {
+            *cause = cause_of(*item);
         }
     }
 }
@@ -115,30 +108,11 @@ impl Event {
             | Event::Granted { item, .. }
             | Event::Revoked { item, .. }
             | Event::Transformed { item } => Some(item),
-            Event::Departed(ref departure) => Some(departure.item.handle()),
             Event::ContainerAdded { .. }
             | Event::ContainerChanged { .. }
             | Event::ContainerRemoved { .. }
             | Event::CatalogChanged
             | Event::Reset => None,
         }
-    }
-}
-
-/// Something that an item gives its owner. What it means is up to the game.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Grant {
-    /// Something that the owner can do.
-    Ability(Tag),
-    /// Something that acts on the owner.
-    Effect(Tag),
-    /// An amount that is added to one of the owner's attributes.
-    Attribute(Tag, f64),
-}
-
-impl Grant {
-    pub(crate) fn attributes(amounts: &BTreeMap<Tag, f64>) -> impl Iterator<Item = Grant> {
-        amounts.iter().map(|(attribute, amount)| Grant::Attribute(attribute.clone(), *amount))
     }
 }

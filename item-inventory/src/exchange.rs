@@ -8,14 +8,14 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 
 use crate::panics::lock;
-use crate::{ContainerId, ContainerSpec, Inventory, OwnerId};
+use crate::{ContainerId, ContainerSpec, OwnerId};
 
 /// Owners and unowned containers that have exchanged items since they were last stored, directly or
 /// through each other.
 ///
 /// To store some of them without the others, or to load one again while the others play on, can
-/// lose or double an item. So they are [saved](Inventory::save_group) and
-/// [discarded](Inventory::discard_group) together.
+/// lose or double an item. So they are [saved](crate::Inventory::save_group) and
+/// [discarded](crate::Inventory::discard_group) together.
 ///
 /// A transaction links all whose items, containers or cooldowns it changes, since one may have paid
 /// for what another got.
@@ -44,13 +44,6 @@ impl ExchangeGroup {
     fn parties(&self) -> impl Iterator<Item = Party> {
         let owners = self.owners.iter().copied().map(Party::Owner);
         owners.chain(self.containers.iter().copied().map(Party::Unowned))
-    }
-}
-
-impl Inventory {
-    /// The owner, with all who have exchanged items with it since they were last stored.
-    pub fn group_of(&self, owner: OwnerId) -> ExchangeGroup {
-        self.exchanges.group_of(Party::Owner(owner))
     }
 }
 
@@ -134,11 +127,17 @@ impl Exchanges {
     /// Notes that a linked container no longer has its owner, whose stored save may still include it.
     pub(crate) fn note_disowned(&self, container: ContainerId) {
         let mut links = lock(&self.0);
-        links.members.entry(Party::Unowned(container)).and_modify(|own| own.is_disowned = true);
+        links
+            .members
+            .entry(Party::Unowned(container))
+            .and_modify(|member| member.is_disowned = true);
     }
 
     pub(crate) fn is_disowned(&self, container: ContainerId) -> bool {
-        lock(&self.0).members.get(&Party::Unowned(container)).is_some_and(|own| own.is_disowned)
+        lock(&self.0)
+            .members
+            .get(&Party::Unowned(container))
+            .is_some_and(|member| member.is_disowned)
     }
 }
 

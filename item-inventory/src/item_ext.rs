@@ -60,14 +60,16 @@ impl ItemExt for Item {
     fn unit_weight(&self) -> Decimal {
         self.definition()
             .get::<WeightFragment>()
-            .map_or(Decimal::ZERO, |own| own.weight.max(Decimal::ZERO))
+            .map_or(Decimal::ZERO, |fragment| fragment.weight.max(Decimal::ZERO))
     }
 
     fn matches(&self, tag: &Tag) -> bool {
-        let category =
-            self.definition().get::<DisplayFragment>().and_then(|own| own.category.as_ref());
-        let tier = self.definition().get::<RarityFragment>().map(|own| &own.tier);
-        self.tags().matches(tag) || category.into_iter().chain(tier).any(|own| own.matches(tag))
+        let category = self
+            .definition()
+            .get::<DisplayFragment>()
+            .and_then(|display| display.category.as_ref());
+        let tier = self.definition().get::<RarityFragment>().map(|rarity| &rarity.tier);
+        self.tags().matches(tag) || category.into_iter().chain(tier).any(|other| other.matches(tag))
     }
 
     fn durability(&self) -> Option<f64> {
@@ -91,7 +93,7 @@ fn left(item: &Item, key: &Tag, max: u32) -> f64 {
 }
 
 pub(crate) fn display_name(definition: &Definition) -> &str {
-    definition.get::<DisplayFragment>().map_or(definition.id().as_str(), |own| &own.name)
+    definition.get::<DisplayFragment>().map_or(definition.id().as_str(), |display| &display.name)
 }
 
 #[inline]

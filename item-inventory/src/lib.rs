@@ -25,25 +25,26 @@
 //! A [`Keeper`] stores the players of a running game, and a [`Save`] is the whole world as one JSON
 //! document. [`replication`] shows the inventory to clients.
 
-mod check;
+mod asker;
 mod contents;
 mod dice;
 mod event;
 mod exchange;
-mod extensions;
 pub mod fragments;
+mod grant;
 mod handles;
 mod ids;
+mod instances;
 mod inventory;
 mod item_ext;
 mod keeper;
-mod layout;
 mod ledger;
+mod limits;
 mod listeners;
+mod named;
 mod panics;
 mod payload;
 mod place;
-mod promotion;
 mod refusal;
 pub mod replication;
 mod save;
@@ -51,53 +52,32 @@ mod spec;
 mod storable;
 mod transaction;
 
-pub use contents::{Container, Contents, Placed};
+pub use contents::{Arrival, Container, Contents, GrantSource, Layout, Placed, Rule, Site};
 pub use dice::Dice;
-pub use event::{Departure, DepartureCause, Event, Grant};
+pub use event::{DepartureCause, Event};
 pub use exchange::ExchangeGroup;
-pub use extensions::{
-    Action, Arrival, Creation, CreationHook, Extensions, GrantSource, Layout, Rule, Site, Usage,
-};
+pub use grant::Grant;
 pub use handles::{Counter, HandleSource};
 pub use ids::{ContainerId, OwnerId};
 pub use inventory::Inventory;
 pub use item_ext::ItemExt;
 pub use keeper::{Keeper, Notice, Storage, StorageError};
+pub use ledger::{Loaded, Misfit, Recovered};
 pub use listeners::{EventQueue, Subscription};
 pub use payload::Payload;
 pub use place::{Destination, EquipmentState, Rotation, Scope, Slot};
-pub use promotion::Behaviour;
 pub use refusal::Refusal;
-pub use save::{GroupSave, Loaded, Misfit, Recovered, Save, SaveFileError, SaveFolder};
+pub use save::{GroupSave, Save, SaveFileError, SaveFolder};
 pub use spec::{ContainerLayout, ContainerRules, ContainerSpec};
-pub use transaction::{Target, Transaction};
+pub use transaction::{
+    Action, Behaviour, Creation, CreationHook, Extensions, Target, Transaction, Usage,
+};
 
 /// What `item-postgres`, at exactly this version, builds on. No part of the public interface.
 #[doc(hidden)]
 pub mod __internal {
-    use crate::save::Origin;
-    pub use crate::save::format::*;
+    pub use crate::save::format::{
+        Document, SavedContainer, SavedCooldown, SavedItem, SavedModules,
+    };
     pub use crate::save::{Attempt, Rejection, Revision};
-    use crate::{GroupSave, OwnerId, Save};
-
-    pub fn document(save: &Save) -> &Document {
-        &save.document
-    }
-
-    pub fn into_document(save: Save) -> Document {
-        save.document
-    }
-
-    /// A save as a store has it. An inventory that loads it follows that revision.
-    pub fn stored_save(document: Document, owner: OwnerId, revision: Option<Revision>) -> Save {
-        Save { document, origin: Origin::Store { owner, revision }, file: None }
-    }
-
-    /// Each owner's save. One that has only the changes comes with the items that it tells of: those
-    /// of them that it lacks are gone from that owner.
-    pub fn parts(saves: &GroupSave) -> impl Iterator<Item = (OwnerId, &Save, Option<&Touched>)> {
-        saves.parts()
-    }
-
-    pub type Touched = rustc_hash::FxHashSet<item_core::Handle>;
 }

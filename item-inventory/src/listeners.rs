@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::mem;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use item_core::Handle;
 
-use crate::panics::Deferred;
-use crate::promotion::Instances;
-use crate::{Contents, Event, Placed};
+use crate::instances::Instances;
+use crate::panics::{DeferredPanic, lock};
+use crate::{Contents, Event, Extensions, Placed};
 
 /// Names a watcher or an observer, so that it can be cancelled. Dropping this does not cancel it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,23 +31,19 @@ struct Queued {
 impl EventQueue {
     /// Takes the events since the last call, oldest first.
     pub fn drain(&self) -> Vec<Event> {
-        mem::take(&mut self.lock().events)
+        mem::take(&mut lock(&self.0).events)
     }
 
     /// A paused queue drops new events.
     pub(crate) fn set_paused(&self, is_paused: bool) {
-        self.lock().is_paused = is_paused;
+        lock(&self.0).is_paused = is_paused;
     }
 
     fn extend(&self, events: &[Event]) {
-        let mut queued = self.lock();
+        let mut queued = lock(&self.0);
         if !queued.is_paused {
             queued.events.extend_from_slice(events);
         }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Queued> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -93,12 +89,12 @@ impl Listeners {
 
     pub(crate) fn cancel(&mut self, Subscription { item, number }: Subscription) {
         match item {
-            None => self.observers.retain(|(own, _)| *own != number),
+            None => self.observers.retain(|(other, _)| *other != number),
             Some(item) => {
                 _ = self
                     .watchers
                     .entry(item)
-                    .and_modify(|watchers| watchers.retain(|(own, _)| *own != number))
+                    .and_modify(|watchers| watchers.retain(|(other, _)| *other != number))
             }
         }
     }
@@ -106,30 +102,35 @@ impl Listeners {
     /// Delivers `events`. After a snapshot only behaviours get them, and all other listeners get one
     /// `Reset`.
     #[inline]
-    pub(crate) fn tell(&mut self, contents: &Contents, is_snapshot: bool) {
-        let told = if is_snapshot { &[Event::Reset] } else { &self.events[..] };
-        self.queues
-            .retain(|queue| queue.upgrade().map(|queue| EventQueue(queue).extend(told)).is_some());
-        let mut panics = Deferred::default();
-        self.instances.follow(&self.events, contents, &mut panics);
+    pub(crate) fn notify(
+        &mut self,
+        contents: &Contents,
+        extensions: &Extensions,
+        is_snapshot: bool,
+    ) {
+        let delivered = if is_snapshot { &[Event::Reset] } else { &self.events[..] };
+        self.queues.retain(|queue| {
+            queue.upgrade().map(|queue| EventQueue(queue).extend(delivered)).is_some()
+        });
+        let mut panics = DeferredPanic::default();
+        self.instances.follow(&self.events, contents, extensions, &mut panics);
         for (_, observer) in &mut self.observers {
-            told.iter().for_each(|event| _ = panics.run(|| observer(event, contents)));
+            delivered.iter().for_each(|event| _ = panics.run(|| observer(event, contents)));
         }
         if !self.watchers.is_empty() {
-            let mut changed: Vec<Handle> = told.iter().filter_map(Event::item).collect();
-            if told.iter().any(|event| matches!(event, Event::Reset | Event::CatalogChanged)) {
+            let mut changed: Vec<Handle> = delivered.iter().filter_map(Event::item).collect();
+            if delivered.iter().any(|event| matches!(event, Event::Reset | Event::CatalogChanged)) {
                 changed = self.watchers.keys().copied().collect();
             }
             changed.sort_unstable();
             changed.dedup();
             for handle in changed {
                 match contents.item(handle) {
-                    Some(item) => self
-                        .watchers
-                        .get_mut(&handle)
-                        .into_iter()
-                        .flatten()
-                        .for_each(|(_, watcher)| _ = panics.run(|| watcher(item))),
+                    Some(item) => {
+                        for (_, watcher) in self.watchers.get_mut(&handle).into_iter().flatten() {
+                            panics.run(|| watcher(item));
+                        }
+                    }
                     None => _ = self.watchers.remove(&handle),
                 }
             }

@@ -13,9 +13,9 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// another.
 #[derive(Default)]
 #[must_use]
-pub(crate) struct Deferred(Option<Box<dyn Any + Send>>);
+pub(crate) struct DeferredPanic(Option<Box<dyn Any + Send>>);
 
-impl Deferred {
+impl DeferredPanic {
     /// Returns `None` if `call` panics.
     #[inline]
     pub(crate) fn run<T>(&mut self, call: impl FnOnce() -> T) -> Option<T> {

@@ -5,7 +5,7 @@ use item_core::{Handle, ItemData};
 use serde::{Deserialize, Serialize};
 
 use crate::ContainerId;
-use crate::replication::Subject;
+use crate::place::Subject;
 
 /// A [`Command`](crate::replication::Command), or the reason of a [`Refusal`](crate::Refusal), as
 /// it is sent: the name of its type, and its JSON.

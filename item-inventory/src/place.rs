@@ -1,6 +1,6 @@
 //! Ways to say where.
 
-use item_core::{ItemData, Tag};
+use item_core::{Handle, ItemData, Tag};
 
 use crate::{ContainerId, OwnerId};
 
@@ -109,6 +109,38 @@ impl From<ContainerId> for Scope {
 impl From<OwnerId> for Scope {
     fn from(owner: OwnerId) -> Scope {
         Scope::Owner(owner)
+    }
+}
+
+/// What an [`Asker`](crate::replication::Asker) is asked about. It converts from a [`Handle`] and from a [`ContainerId`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Subject {
+    /// An item. For a bag, that is the bag as a whole, whether or not it is open.
+    Item(Handle),
+    /// The inside of a container or a bag.
+    Container(ContainerId),
+}
+
+impl Subject {
+    /// The container itself, or the one inside the item if that is a bag.
+    pub(crate) fn inside(self) -> ContainerId {
+        match self {
+            Subject::Item(item) => ContainerId::of(item),
+            Subject::Container(id) => id,
+        }
+    }
+}
+
+impl From<Handle> for Subject {
+    fn from(item: Handle) -> Subject {
+        Subject::Item(item)
+    }
+}
+
+impl From<ContainerId> for Subject {
+    fn from(container: ContainerId) -> Subject {
+        Subject::Container(container)
     }
 }
 

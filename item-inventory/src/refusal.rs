@@ -6,7 +6,7 @@ use std::time::Duration;
 use item_core::{AddError, Decimal, Handle, Held, ItemData, NotFinite, ParseError, Tag};
 use serde::{Deserialize, Serialize};
 
-use crate::transaction::{MAX_NESTING, MAX_STACKS};
+use crate::limits::{MAX_NESTING, MAX_STACKS};
 use crate::{ContainerId, Payload};
 
 /// Why an operation was refused. It prints as a sentence for a player.

@@ -2,8 +2,7 @@
 
 use item_core::{Decimal, ItemData, Tag, TagSet};
 
-use crate::replication::Access;
-use crate::{OwnerId, Refusal};
+use crate::OwnerId;
 
 /// How items lie in a container.
 #[derive(Clone, Debug, PartialEq, Eq, ItemData)]
@@ -54,6 +53,23 @@ pub struct ContainerRules {
     /// it gets nothing that the owner is given, and pays for nothing.
     #[item(omit_none)]
     pub access: Option<Access>,
+    /// If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash or
+    /// an item's sockets.
+    #[item(omit_none)]
+    pub set_apart: Option<bool>,
+}
+
+/// What a client may do with a container, and with the bags in it. Each level allows more than the one
+/// before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ItemData)]
+#[non_exhaustive]
+pub enum Access {
+    /// Nothing of it is sent. So it is with all but the client's own, until the game says otherwise.
+    Hidden,
+    /// The client sees it.
+    Look,
+    /// The client sees it, and may put in and take out. So it is with the client's own.
+    Touch,
 }
 
 /// Describes a container for [`Inventory::add_container`](crate::Inventory::add_container), which
@@ -74,7 +90,7 @@ pub struct ContainerSpec {
     pub(crate) kind: Kind,
     pub(crate) is_transient: bool,
     /// The first malformed tag, kept so that only `add_container` needs a `?`.
-    fault: Option<String>,
+    pub(crate) fault: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,6 +181,24 @@ impl ContainerSpec {
         self.owner.is_none() && self.kind == Kind::Plain && !self.is_transient
     }
 
+    /// The most that the container's rules let a player do.
+    #[inline]
+    pub(crate) fn most_access(&self) -> Access {
+        self.rules.access.unwrap_or(Access::Touch)
+    }
+
+    /// Whether the container's rules let a player put in and take out.
+    #[inline]
+    pub(crate) fn is_open(&self) -> bool {
+        self.most_access() == Access::Touch
+    }
+
+    /// Whether it is left out of what is given to, or taken from, its owner as a whole.
+    #[inline]
+    pub(crate) fn is_set_apart(&self) -> bool {
+        self.rules.set_apart == Some(true) || !self.is_open()
+    }
+
     /// Names it, for ContainerPlacement and for finding it again after a load.
     pub fn tag(mut self, tag: &str) -> ContainerSpec {
         self.tag = self.parse(tag);
@@ -195,6 +229,13 @@ impl ContainerSpec {
         self
     }
 
+    /// Sets [`ContainerRules::set_apart`], so that it is reached only by its id.
+    /// [`at_hand`](crate::Contents::at_hand) leaves it out, and `total` still counts it.
+    pub fn set_apart(mut self) -> ContainerSpec {
+        self.rules.set_apart = Some(true);
+        self
+    }
+
     /// Adds to [`ContainerRules::allow`].
     pub fn allow(self, tag: &str) -> ContainerSpec {
         self.listing(tag, |rules| &mut rules.allow)
@@ -221,13 +262,8 @@ impl ContainerSpec {
     }
 
     /// Refuses what a save could not hold.
-    pub(crate) fn verify(&self) -> Result<(), Refusal> {
+    pub(crate) fn verify(&self) -> Result<(), String> {
         let unsavable = serde_json::to_writer(std::io::sink(), &(&self.layout, &self.rules)).err();
-        match self.fault.clone().or(unsavable.map(|error| error.to_string())) {
-            Some(cause) => {
-                Err(Refusal::invalid(format_args!("this container cannot be made: {cause}")))
-            }
-            None => Ok(()),
-        }
+        self.fault.clone().or(unsavable.map(|error| error.to_string())).map_or(Ok(()), Err)
     }
 }

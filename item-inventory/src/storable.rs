@@ -77,7 +77,7 @@ fn number(text: &[u8]) -> Result<(usize, usize), &'static str> {
     let (mantissa, exponent) = written.split_once(['e', 'E']).unwrap_or((written, "0"));
     let exponent = exponent.parse::<i64>().ok();
     let exponent = exponent
-        .filter(|own| (1 - EXPONENT_LIMIT..EXPONENT_LIMIT).contains(own))
+        .filter(|value| (1 - EXPONENT_LIMIT..EXPONENT_LIMIT).contains(value))
         .ok_or(TOO_LONG)?;
     let unsigned = mantissa.trim_start_matches('-');
     let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));

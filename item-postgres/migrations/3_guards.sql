@@ -183,7 +183,7 @@ BEGIN
         END IF;
     END IF;
 
-    -- Modules that the game has not touched stay as they are, since a backfill may have.
+    -- Modules that the game has not touched stay as they are, since a backfill may have migrated them.
     UPDATE persistence_items AS stored
     SET character_id = given.character_id, definition = given.definition, count = given.count,
         container = given.container, slot = given.slot, equipment_state = given.equipment_state,

@@ -67,7 +67,7 @@ impl<'a> Changes<'a> {
         let (mut items, mut containers) = (FxHashMap::default(), FxHashMap::default());
         for (character, next) in all {
             let (id, rows) = (character.id(), &character.rows);
-            containers.extend(rows.head.containers.iter().map(|own| (own.id, own)));
+            containers.extend(rows.head.containers.iter().map(|saved| (saved.id, saved)));
             items.extend(rows.compared(*next).into_iter().map(|item| (item.handle, (id, item))));
         }
 
@@ -106,17 +106,19 @@ impl<'a> Changes<'a> {
     pub(crate) async fn write(
         &self,
         connection: &mut PgConnection,
-        is_impatient: bool,
+        has_lock_timeout: bool,
     ) -> Result<(), StoreError> {
         let json = serde_json::to_string(self).expect("a save holds nothing that JSON cannot");
         // 500 ms is below the default `deadlock_timeout`, so in a deadlock this write gives up and the
         // other session goes on.
-        let sql = match is_impatient {
+        let sql = match has_lock_timeout {
             true => "SET LOCAL lock_timeout = '500ms'; SELECT persistence_write($1)",
             false => "SELECT persistence_write($1)",
         };
         let call = Statement::new(sql, &[&json]);
-        call.run(connection).await.map_err(|error| raised(&error).unwrap_or_else(|| error.into()))
+        call.run(connection)
+            .await
+            .map_err(|error| raised_error(&error).unwrap_or_else(|| error.into()))
     }
 }
 
@@ -186,7 +188,7 @@ pub(crate) fn is_same_jsonb(a: &str, b: &str) -> bool {
 }
 
 /// The errors that `persistence_write` raises itself.
-fn raised(error: &sqlx::Error) -> Option<StoreError> {
+fn raised_error(error: &sqlx::Error) -> Option<StoreError> {
     let error: &PgDatabaseError = error.as_database_error()?.try_downcast_ref()?;
     let mut keys = error.detail()?.split(' ');
     let owner = |key: &str| key.parse().ok().map(OwnerId::new);

@@ -5,7 +5,7 @@ use std::mem;
 use std::sync::OnceLock;
 
 use item_core::Handle;
-use item_inventory::__internal::{self, Document, Revision, SavedItem, Touched};
+use item_inventory::__internal::{Document, Revision, SavedItem};
 use item_inventory::{OwnerId, Save};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sqlx::PgConnection;
@@ -44,6 +44,9 @@ pub(crate) struct Rows {
     pub head: Document,
     pub items: FxHashMap<Handle, SavedItem>,
 }
+
+/// The items that a partial save covers.
+pub(crate) type Touched = FxHashSet<Handle>;
 
 /// The state that a character is about to be stored in.
 #[derive(Clone, Copy)]
@@ -89,7 +92,7 @@ impl Character {
         let mut items: Vec<SavedItem> = self.rows.items.values().cloned().collect();
         items.sort_unstable_by_key(|item| item.handle);
         let document = Document { items, ..self.rows.head.clone() };
-        __internal::stored_save(document, self.id, self.stored_as)
+        Save::stored(document, self.id, self.stored_as)
     }
 
     pub(crate) async fn read(

@@ -18,10 +18,11 @@ const LEASE: u32 = 1_000_000;
 const CALL_TIMEOUT: Duration = Duration::from_secs(60);
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// After a failure to connect, calls fail at once for this long. Otherwise each of a thousand saves
 /// would wait for its own timeout.
-const REST: Duration = Duration::from_millis(500);
+const RECONNECT_PAUSE: Duration = Duration::from_millis(500);
 
 /// PostgreSQL as the [`Storage`] of a [`Keeper`](item_inventory::Keeper). It makes the tables, leases
 /// the handles and writes only the rows that have changed.
@@ -68,7 +69,7 @@ impl Storage for Database {
                 let pool = PgPoolOptions::new().max_connections(1).acquire_timeout(CONNECT_TIMEOUT);
                 // One write that waits for a lock would hold up every other save and load.
                 let pool = pool.connect_with(self.options.clone()).await?;
-                let store = Store { pool, is_impatient: true };
+                let store = Store { pool, has_lock_timeout: true };
                 store.migrate().await?;
                 Ok((store.clone(), store.lease(LEASE).await?))
             })
@@ -117,7 +118,7 @@ fn run<T>(
 ) -> Result<T, StorageError> {
     let session = session.as_mut().ok_or_else(|| StorageError::new("`start` comes first"))?;
     let unreachable = || StoreError::Database(sqlx::Error::PoolTimedOut);
-    if session.unreachable_at.is_some_and(|moment| moment.elapsed() < REST) {
+    if session.unreachable_at.is_some_and(|moment| moment.elapsed() < RECONNECT_PAUSE) {
         return Err(storage_error(unreachable()));
     }
     let in_time = async { tokio::time::timeout(CALL_TIMEOUT, call(session)).await };
@@ -140,7 +141,7 @@ fn storage_error(error: StoreError) -> StorageError {
 impl Drop for Session {
     fn drop(&mut self) {
         // Close the connection properly, or PostgreSQL logs an error.
-        let close = async { tokio::time::timeout(REST, self.store.pool.close()).await };
+        let close = async { tokio::time::timeout(CLOSE_TIMEOUT, self.store.pool.close()).await };
         _ = self.runtime.block_on(close);
     }
 }

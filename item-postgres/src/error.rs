@@ -1,7 +1,5 @@
-use item_core::Handle;
-use item_inventory::{OwnerId, SaveFileError};
-
-use crate::TradeRefusal;
+use item_core::{Handle, Held};
+use item_inventory::{OwnerId, Refusal, SaveFileError};
 
 /// Why the store did not do something. After any but [`Database`](StoreError::Database), the call
 /// has changed no character.
@@ -78,4 +76,50 @@ pub enum StoreError {
     /// The work may have been committed all the same. Make the call again: none takes effect twice.
     #[error(transparent)]
     Database(#[from] sqlx::Error),
+}
+
+/// Why a trade did not happen. It prints as a sentence for a player.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TradeRefusal {
+    /// Nothing is offered, or both sides are one character.
+    #[error("A trade takes two characters and at least one item.")]
+    Empty,
+    /// Whoever offers the item does not have it.
+    #[error("An offered item is gone.")]
+    #[non_exhaustive]
+    NotOwned {
+        /// The item.
+        item: Handle,
+    },
+    /// The item has an entry that this build cannot read, and so no rule can check.
+    #[error("An offered item cannot be traded just now.")]
+    #[non_exhaustive]
+    Held {
+        /// The item, which may be in an offered bag.
+        item: Handle,
+        /// Its first held entry.
+        #[source]
+        entry: Held,
+    },
+    /// The game's rule said no.
+    #[error("{refusal}")]
+    #[non_exhaustive]
+    Rule {
+        /// The item, which may be in an offered bag.
+        item: Handle,
+        /// What the rule said.
+        refusal: Refusal,
+    },
+    /// The item, or the container that it would go to, does not load as it is stored. The inventory
+    /// lacks some of the game's catalog or extensions, or the character has not played since they changed.
+    #[error("An offered item cannot be traded until both have played again.")]
+    #[non_exhaustive]
+    Misfit {
+        /// The item, which may be in an offered bag.
+        item: Handle,
+    },
+    /// The inventory said no, as when there is no room.
+    #[error(transparent)]
+    Inventory(#[from] Refusal),
 }

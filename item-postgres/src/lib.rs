@@ -40,11 +40,11 @@ mod trade;
 pub use backfill::Batch;
 pub use character::Character;
 pub use database::Database;
-pub use error::StoreError;
+pub use error::{StoreError, TradeRefusal};
 pub use handles::Handles;
 pub use store::Store;
 pub use stuck::Stuck;
-pub use trade::{Offered, Trade, TradeRefusal};
+pub use trade::{Offered, Trade};
 
 /// Every Rust block in the manual's page is compiled.
 #[cfg(doctest)]

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use item_inventory::__internal::{self, Attempt, Touched};
+use item_inventory::__internal::Attempt;
 use item_inventory::{GroupSave, OwnerId, Save};
 use sqlx::{PgPool, PgTransaction};
 
 use crate::changes::Changes;
-use crate::character::{Next, new_revision};
+use crate::character::{Next, Touched, new_revision};
 use crate::{Character, StoreError};
 
 /// The characters in one database. A clone shares the connections.
@@ -18,13 +18,13 @@ use crate::{Character, StoreError};
 pub struct Store {
     pub(crate) pool: PgPool,
     /// Whether a save gives up on a row that another session has locked.
-    pub(crate) is_impatient: bool,
+    pub(crate) has_lock_timeout: bool,
 }
 
 impl Store {
     /// A store on these connections. Its tables come from [`migrate`](Store::migrate).
     pub fn new(pool: PgPool) -> Store {
-        Store { pool, is_impatient: false }
+        Store { pool, has_lock_timeout: false }
     }
 
     /// Reads a character. One that was never stored has nothing, and is at revision 0.
@@ -55,15 +55,14 @@ impl Store {
         characters: impl IntoIterator<Item = &'a mut Character>,
         saves: &GroupSave,
     ) -> Result<(), StoreError> {
-        let parts = __internal::parts(saves);
         let mut missing: BTreeMap<_, _> =
-            parts.map(|(id, save, only)| (id, (save, only))).collect();
+            saves.parts().map(|(id, save, only)| (id, (save, only))).collect();
         let with_its_save = |character: &'a mut Character| {
             missing.remove(&character.id()).map(|(save, touched)| (character, save, touched))
         };
         let group = characters.into_iter().filter_map(with_its_save).collect();
         if let Some((character, _)) = missing.pop_first() {
-            return Err(wrong(character, "it is in the group, and not among the characters"));
+            return Err(wrong_save(character, "it is in the group, and not among the characters"));
         }
         self.write(group).await
     }
@@ -73,16 +72,17 @@ impl Store {
     ///
     /// It is a [`Conflict`](StoreError::Conflict) if the character is stored already.
     pub async fn import(&self, character: OwnerId, save: &Save) -> Result<(), StoreError> {
-        let document = __internal::document(save);
+        let document = save.document();
         if document.owners().any(|owner| owner != Some(character))
             || !document.exchanging.is_empty()
             || document.containers.iter().any(|container| container.transient)
         {
-            return Err(wrong(character, "not all of it is that character's; use `save_owner`"));
+            let cause = "not all of it is that character's; use `save_owner`";
+            return Err(wrong_save(character, cause));
         }
         let mut seen = Touched::default();
         if let Some(handle) = document.handles().find(|handle| !seen.insert(*handle)) {
-            return Err(wrong(character, format_args!("{handle} is in it twice")));
+            return Err(wrong_save(character, format_args!("{handle} is in it twice")));
         }
         let mut connection = self.pool.acquire().await?;
         let new = Character::read(&mut connection, character).await?;
@@ -104,25 +104,29 @@ impl Store {
             (*save, character.expected, new_revision())
         };
         let steps: Vec<_> = group.iter().map(step).collect();
-        if let Some((character, ..)) = group.iter().find(|(own, save, _)| !is_of(own.id(), save)) {
-            return Err(wrong(character.id(), "it is not that character's"));
+        if let Some((character, ..)) =
+            group.iter().find(|(character, save, _)| !is_of(character.id(), save))
+        {
+            return Err(wrong_save(character.id(), "it is not that character's"));
         }
         let attempt = Attempt::begin(&steps)
-            .map_err(|(index, rejection)| wrong(group[index].0.id(), rejection))?;
+            .map_err(|(index, rejection)| wrong_save(group[index].0.id(), rejection))?;
         for ((character, ..), (.., next)) in group.iter_mut().zip(steps) {
             character.expected = Some(next);
         }
 
-        let next = |save, touched| Next { document: __internal::document(save), touched };
+        let next = |save, touched| Next { document: Save::document(save), touched };
         let mut connection = self.pool.acquire().await?;
         loop {
-            let all: Vec<_> =
-                group.iter().map(|(own, save, only)| (&**own, next(save, *only))).collect();
-            match Changes::of(&all).write(&mut connection, self.is_impatient).await {
+            let all: Vec<_> = group
+                .iter()
+                .map(|(character, save, only)| (&**character, next(save, *only)))
+                .collect();
+            match Changes::of(&all).write(&mut connection, self.has_lock_timeout).await {
                 Err(StoreError::Conflict { character: stale }) => {
                     // The lost write may have covered several of the group, so all of them catch up
                     // now.
-                    group.sort_by_key(|(own, ..)| own.id() != stale);
+                    group.sort_by_key(|(character, ..)| character.id() != stale);
                     for (character, ..) in &mut group {
                         match character.catch_up(&mut connection).await {
                             Err(StoreError::Conflict { character }) if character != stale => {}
@@ -147,10 +151,10 @@ impl Store {
 }
 
 fn is_of(character: OwnerId, save: &Save) -> bool {
-    __internal::document(save).owners().all(|owner| owner == Some(character))
+    save.document().owners().all(|owner| owner == Some(character))
 }
 
-fn wrong(character: OwnerId, cause: impl ToString) -> StoreError {
+fn wrong_save(character: OwnerId, cause: impl ToString) -> StoreError {
     StoreError::WrongSave { character, cause: cause.to_string() }
 }
 

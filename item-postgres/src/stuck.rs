@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use item_core::Handle;
-use item_inventory::__internal::{self, Document, SavedItem};
+use item_inventory::__internal::{Document, SavedItem};
 use item_inventory::{Save, SaveFileError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -37,12 +37,14 @@ pub(crate) fn read_leniently(json: &str) -> Result<(Document, Vec<Stuck>), SaveF
         Err(error @ SaveFileError::NewerFormat { .. }) => return Err(error),
         Err(error) => without_damaged_items(json).ok_or(error)?,
     };
-    let mut document = __internal::into_document(save);
-    let strays = strays(&document);
-    stuck.extend(document.items.extract_if(.., |item| strays.contains(&item.handle)).map(|item| {
-        let reason = format!("its container {} is missing or was not loaded", item.container);
-        Stuck { item: item.handle, reason }
-    }));
+    let mut document = save.into_document();
+    let orphans = orphans(&document);
+    stuck.extend(document.items.extract_if(.., |item| orphans.contains(&item.handle)).map(
+        |item| {
+            let reason = format!("its container {} is missing or was not loaded", item.container);
+            Stuck { item: item.handle, reason }
+        },
+    ));
     Ok((document, stuck))
 }
 
@@ -70,7 +72,7 @@ fn without_damaged_items(json: &str) -> Option<(Save, Vec<Stuck>)> {
 }
 
 /// The items that are in none of the save's containers, not even by way of bags.
-fn strays(document: &Document) -> FxHashSet<Handle> {
+fn orphans(document: &Document) -> FxHashSet<Handle> {
     let mut inside: FxHashMap<Handle, Vec<Handle>> = FxHashMap::default();
     for item in &document.items {
         inside.entry(item.container.handle()).or_default().push(item.handle);

@@ -1,7 +1,7 @@
 //! Trades between two characters.
 
-use item_core::{Handle, Held};
-use item_inventory::__internal::{Document, SavedItem, Touched};
+use item_core::Handle;
+use item_inventory::__internal::{Document, SavedItem};
 use item_inventory::{
     ContainerId, ContainerSpec, Contents, Counter, Inventory, OwnerId, Placed, Refusal, Transaction,
 };
@@ -9,10 +9,10 @@ use rustc_hash::FxHashSet;
 use sqlx::PgConnection;
 
 use crate::changes::Changes;
-use crate::character::{Next, new_ticket};
+use crate::character::{Next, Touched, new_ticket};
 use crate::statement::Statement;
 use crate::store::finish;
-use crate::{Character, Store, StoreError};
+use crate::{Character, Store, StoreError, TradeRefusal};
 
 /// The first of the temporary handles that a trade's inventory uses. None is stored, and no lease or
 /// clock reaches them.
@@ -71,52 +71,6 @@ pub struct Offered<'a> {
     pub to: OwnerId,
     /// All that both have, before anything moves.
     pub contents: &'a Contents,
-}
-
-/// Why a trade did not happen. It prints as a sentence for a player.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum TradeRefusal {
-    /// Nothing is offered, or both sides are one character.
-    #[error("A trade takes two characters and at least one item.")]
-    Empty,
-    /// Whoever offers the item does not have it.
-    #[error("An offered item is gone.")]
-    #[non_exhaustive]
-    NotOwned {
-        /// The item.
-        item: Handle,
-    },
-    /// The item has an entry that this build cannot read, and so no rule can check.
-    #[error("An offered item cannot be traded just now.")]
-    #[non_exhaustive]
-    Held {
-        /// The item, which may be in an offered bag.
-        item: Handle,
-        /// Its first held entry.
-        #[source]
-        entry: Held,
-    },
-    /// The game's rule said no.
-    #[error("{refusal}")]
-    #[non_exhaustive]
-    Rule {
-        /// The item, which may be in an offered bag.
-        item: Handle,
-        /// What the rule said.
-        refusal: Refusal,
-    },
-    /// The item, or the container that it would go to, does not load as it is stored. The inventory
-    /// lacks some of the game's catalog or extensions, or the character has not played since they changed.
-    #[error("An offered item cannot be traded until both have played again.")]
-    #[non_exhaustive]
-    Misfit {
-        /// The item, which may be in an offered bag.
-        item: Handle,
-    },
-    /// The inventory said no, as when there is no room.
-    #[error(transparent)]
-    Inventory(#[from] Refusal),
 }
 
 impl Trade {
@@ -180,14 +134,14 @@ impl Trade {
     fn exchange(&self, tx: &mut Transaction<'_>) -> Result<(), Refusal> {
         // Splitting off a whole stack moves it without merging.
         let count = |tx: &Transaction<'_>, item| tx.item(item).map_or(0, |item| item.count());
-        let table = tx.add_container(ContainerSpec::endless())?;
+        let staging = tx.add_container(ContainerSpec::endless())?;
         for (item, ..) in self.moves() {
-            tx.split(item, count(tx, item), table)?;
+            tx.split(item, count(tx, item), staging)?;
         }
         for (item, _, to) in self.moves() {
             tx.split(item, count(tx, item), to)?;
         }
-        tx.remove_container(table)
+        tx.remove_container(staging)
     }
 }
 
@@ -237,22 +191,22 @@ async fn apply_to_rows(
         let unreadable = |source| StoreError::Unreadable { character: character.id(), source };
         world.load(&character.to_save()).map_err(unreadable)?;
     }
-    let disturbed = disturbed(&both, &world);
+    let misloaded = misloaded(&both, &world);
     trade.apply(&mut world, rule)?;
 
-    let mut documents: [Document; 2] = both.each_ref().map(|own| own.rows.head.clone());
+    let mut documents: [Document; 2] = both.each_ref().map(|character| character.rows.head.clone());
     let mut touched = Touched::default();
     for (offered, _, to) in trade.moves() {
         let top = world.item(offered).expect("a trade merges nothing");
         for placed in with_contents(top, &world) {
             let item = placed.handle();
-            let stored = both.iter().find_map(|own| own.rows.items.get(&item));
+            let stored = both.iter().find_map(|character| character.rows.items.get(&item));
             let is_sound = |stored: &&SavedItem| {
                 let mut around = std::iter::successors(Some(item), |inner| {
                     world.item(*inner).map(|inner| inner.container().handle())
                 });
                 stored.count.get() == placed.count()
-                    && !around.any(|container| disturbed.contains(&ContainerId::of(container)))
+                    && !around.any(|container| misloaded.contains(&ContainerId::of(container)))
             };
             let stored = stored.filter(is_sound).ok_or(TradeRefusal::Misfit { item })?;
             // An item that was placed in an offered bag is visited twice.
@@ -273,19 +227,19 @@ async fn apply_to_rows(
 
 /// The containers and bags whose items did not load as they are stored. For these, the inventory's free
 /// slots and weight do not match the rows.
-fn disturbed(both: &[Character; 2], world: &Inventory) -> FxHashSet<ContainerId> {
+fn misloaded(both: &[Character; 2], world: &Inventory) -> FxHashSet<ContainerId> {
     let is_displaced = |stored: &&SavedItem| {
         !world.item(stored.handle).is_some_and(|loaded| {
             (loaded.container(), loaded.slot(), loaded.count())
                 == (stored.container, &stored.slot, stored.count.get())
         })
     };
-    let mut disturbed = FxHashSet::default();
+    let mut misloaded = FxHashSet::default();
     for items in both.iter().map(|character| &character.rows.items) {
         for stored in items.values().filter(is_displaced) {
             let outer = |bag: &ContainerId| items.get(&bag.handle()).map(|bag| bag.container);
-            disturbed.extend(std::iter::successors(Some(stored.container), outer));
+            misloaded.extend(std::iter::successors(Some(stored.container), outer));
         }
     }
-    disturbed
+    misloaded
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use item_core::{Catalog, DefinitionId, Fragment, Handle, Item, ItemData, StateModule, Tag};
 use item_inventory::replication::{Asker, Command};
-use item_inventory::{Dice, EquipmentState, Extensions, Grant, Placed, Refusal, Transaction};
+use item_inventory::{
+    Contents, Creation, Dice, EquipmentState, Extensions, Grant, Placed, Refusal, Site, Transaction,
+};
 
 use crate::Why;
 use crate::loot::Level;
@@ -42,14 +44,15 @@ pub struct Affixes {
 }
 
 pub(crate) fn add(extensions: Extensions) -> Extensions {
-    let extensions = extensions.data::<AffixPool>().command::<Reroll>().grant_source(grants);
-    extensions.creation_hook_with(|item, dice, creation| {
-        let level = creation.context::<Level>().map_or(1, |level| level.0);
-        if let Some(bonuses) = roll(item, level, creation.catalog, dice) {
-            item.add(Affixes { level, rerolls: 0, bonuses })?;
-        }
-        Ok(())
-    })
+    extensions.command::<Reroll>().creation_hook(enchant).grant_source(grants)
+}
+
+fn enchant(item: &mut Item, dice: &mut Dice, creation: &Creation<'_>) -> Result<(), Refusal> {
+    let level = creation.context::<Level>().map_or(1, |level| level.0);
+    if let Some(bonuses) = roll(item, level, creation.catalog, dice) {
+        item.add(Affixes { level, rerolls: 0, bonuses })?;
+    }
+    Ok(())
 }
 
 fn roll(item: &Item, level: u8, catalog: &Catalog, dice: &mut Dice) -> Option<BTreeMap<Tag, i32>> {
@@ -62,7 +65,7 @@ fn roll(item: &Item, level: u8, catalog: &Catalog, dice: &mut Dice) -> Option<BT
     Some((0..2).filter_map(one).collect())
 }
 
-fn grants(item: &Placed) -> Vec<Grant> {
+fn grants(item: &Placed, _: Site<'_>, _: &Contents) -> Vec<Grant> {
     let worn = item.affixes().filter(|_| item.equipment_state() == Some(EquipmentState::Worn));
     let bonuses = worn.into_iter().flat_map(|affixes| &affixes.bonuses);
     bonuses.map(|(name, amount)| Grant::Attribute(name.clone(), (*amount).into())).collect()

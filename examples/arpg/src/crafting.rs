@@ -16,7 +16,7 @@ struct Recipe {
 }
 
 pub(crate) fn add(extensions: Extensions) -> Extensions {
-    extensions.data::<Recipe>().command::<Craft>()
+    extensions.command::<Craft>()
 }
 
 /// Follows a recipe, with what the player has at hand.
@@ -32,7 +32,7 @@ impl Command for Craft {
     fn run(self, tx: &mut Transaction<'_>, asker: &Asker<'_>) -> Result<(), Refusal> {
         asker.must_own(tx, self.base)?;
         let base = tx.item(self.base).map(|base| base.definition().id());
-        let recipe = tx.catalog().get(&self.recipe).and_then(|own| own.recipe());
+        let recipe = tx.catalog().get(&self.recipe).and_then(|definition| definition.recipe());
         let recipe = recipe.filter(|recipe| Some(&recipe.base) == base).cloned();
         let recipe = recipe.ok_or(Refusal::because(Why::WrongItem))?;
         for (material, count) in &recipe.needs {

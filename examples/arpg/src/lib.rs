@@ -30,7 +30,7 @@ pub fn catalog() -> Result<Catalog, CatalogError> {
 /// All that the game adds to the inventory.
 pub fn extensions() -> Extensions {
     let features = [affixes::add, crafting::add, loot::add, shop::add, sockets::add];
-    features.iter().fold(Extensions::new().set_apart("Stash"), |all, add| add(all))
+    features.iter().fold(Extensions::new(), |all, add| add(all))
 }
 
 /// A player's containers.
@@ -50,7 +50,8 @@ impl Hero {
         Ok(Hero {
             pack: tx.add_container(ContainerSpec::list(16).owner(player).tag("Pack"))?,
             worn: tx.add_container(ContainerSpec::slots(["Slot.MainHand"]).owner(player))?,
-            stash: tx.add_container(ContainerSpec::list(8).owner(player).tag("Stash"))?,
+            stash: tx
+                .add_container(ContainerSpec::list(8).owner(player).tag("Stash").set_apart())?,
         })
     }
 }

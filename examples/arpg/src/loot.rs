@@ -26,7 +26,7 @@ struct Drop {
 }
 
 pub(crate) fn add(extensions: Extensions) -> Extensions {
-    extensions.data::<LootTable>().catalog_check(|table, catalog| {
+    extensions.catalog_check(|table, catalog| {
         let is_endless = !ends_within(8, table, catalog);
         is_endless.then(|| "its tables nest more than 8 deep".to_owned()).into_iter().collect()
     })
@@ -49,7 +49,8 @@ pub fn roll(
 }
 
 fn make(tx: &mut Transaction<'_>, id: &str, count: u32, to: &Destination) -> Result<(), Refusal> {
-    let Some(table) = tx.catalog().get(id).and_then(|own| own.loot_table()).cloned() else {
+    let Some(table) = tx.catalog().get(id).and_then(|definition| definition.loot_table()).cloned()
+    else {
         tx.create(id, count, to.clone())?;
         return Ok(());
     };

@@ -75,8 +75,9 @@ fn main() -> Outcome {
     for (goods, count) in [("ingot", 3), ("orb", 1), ("ruby", 1), ("sapphire", 1)] {
         game.ask(Request::command(&Buy { item: game.find(shelf, goods)?, count })?)??;
     }
-    let cheek = game.ask(Request::command(&Buy { item: game.find(shelf, "gold")?, count: 20 })?)?;
-    assert_eq!(cheek.err().and_then(|refusal| refusal.reason()), Some(Why::NotForSale));
+    let buying_gold =
+        game.ask(Request::command(&Buy { item: game.find(shelf, "gold")?, count: 20 })?)?;
+    assert_eq!(buying_gold.err().and_then(|refusal| refusal.reason()), Some(Why::NotForSale));
 
     // A dry run tells a client whether to show a drag in green or in red.
     for gem in ["ruby", "sapphire"] {

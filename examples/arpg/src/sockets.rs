@@ -1,7 +1,7 @@
 //! Coloured sockets, of which each sword has its own.
 
 use item_core::{Fragment, Item, ItemData, StateModule};
-use item_inventory::{Dice, Extensions, Layout, Refusal, Site, Slot};
+use item_inventory::{Creation, Dice, Extensions, Layout, Refusal, Site, Slot};
 
 /// A gem fits a socket of its colour.
 #[derive(Clone, Copy, Debug, PartialEq, ItemData)]
@@ -25,10 +25,10 @@ pub struct Sockets {
 }
 
 pub(crate) fn add(extensions: Extensions) -> Extensions {
-    extensions.layout("Layout.Sockets", ByColour).set_apart("Sockets").creation_hook(drill)
+    extensions.layout("Layout.Sockets", ByColour).creation_hook(drill)
 }
 
-fn drill(item: &mut Item, dice: &mut Dice) -> Result<(), Refusal> {
+fn drill(item: &mut Item, dice: &mut Dice, _: &Creation<'_>) -> Result<(), Refusal> {
     if item.definition().by_name("NestedContainer").is_some() {
         let count = dice.roll(3..=5);
         let colour = |_| if dice.chance(0.5) { Colour::Red } else { Colour::Blue };
@@ -44,11 +44,11 @@ fn colours(site: Site<'_>) -> &[Colour] {
 }
 
 impl Layout for ByColour {
-    fn slots_with(&self, _: &Item, site: Site<'_>) -> Vec<Slot> {
+    fn slots(&self, _: &Item, site: Site<'_>) -> Vec<Slot> {
         (0..colours(site).len() as u32).map(Slot::Index).collect()
     }
 
-    fn cells_with(&self, item: &Item, slot: &Slot, site: Site<'_>) -> Option<Vec<u32>> {
+    fn cells(&self, item: &Item, slot: &Slot, site: Site<'_>) -> Option<Vec<u32>> {
         let &Slot::Index(socket) = slot else { return None };
         let fits = item.definition().gem()?.colour == *colours(site).get(socket as usize)?;
         fits.then(|| vec![socket])

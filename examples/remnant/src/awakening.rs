@@ -2,7 +2,9 @@
 
 use item_core::unreal::GameplayTag;
 use item_core::{Item, Tag};
-use item_inventory::{Dice, EquipmentState, Grant, OwnerId, Placed, Refusal, Transaction};
+use item_inventory::{
+    Contents, Creation, Dice, EquipmentState, Grant, OwnerId, Placed, Refusal, Site, Transaction,
+};
 
 use crate::modifier::RolledModifier;
 use crate::remnant::{
@@ -14,7 +16,7 @@ use crate::remnant::{
 /// # Errors
 ///
 /// If the item is a Remnant already.
-pub fn seal(item: &mut Item, dice: &mut Dice) -> Result<(), Refusal> {
+pub fn seal(item: &mut Item, dice: &mut Dice, _: &Creation<'_>) -> Result<(), Refusal> {
     if item.definition().remnant_fragment().is_none() {
         return Ok(());
     }
@@ -75,7 +77,7 @@ pub fn awaken(tx: &mut Transaction<'_>, item: item_core::Handle) -> Result<(), R
 
 /// The source of grants: a worn Remnant gives its active echo mods.
 #[must_use]
-pub fn echo_grants(item: &Placed) -> Vec<Grant> {
+pub fn echo_grants(item: &Placed, _: Site<'_>, _: &Contents) -> Vec<Grant> {
     let worn =
         item.remnant_item_state().filter(|_| item.equipment_state() == Some(EquipmentState::Worn));
     let active =

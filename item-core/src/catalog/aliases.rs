@@ -8,7 +8,7 @@ use super::fragment::{Cause, FragmentProblem};
 pub(super) struct Aliases<'a> {
     pub layout: &'a Layout,
     /// Maps an alias to its definition's id, and any other text to `None`.
-    pub own_id: &'a dyn Fn(&str) -> Option<String>,
+    pub resolve_alias: &'a dyn Fn(&str) -> Option<String>,
     /// Whether to write out an omitted key whose default has an alias.
     pub fills_defaults: bool,
     pub problems: Vec<FragmentProblem>,
@@ -54,12 +54,13 @@ impl Aliases<'_> {
     }
 
     fn replace(&self, id: &mut String) -> bool {
-        (self.own_id)(id).map(|own| *id = own).is_some()
+        (self.resolve_alias)(id).map(|own| *id = own).is_some()
     }
 
     fn follow_keys(&mut self, members: &mut Vec<(String, Json)>, path: &Path) -> bool {
-        let (aliased, plain): (Vec<_>, _) =
-            std::mem::take(members).into_iter().partition(|(key, _)| (self.own_id)(key).is_some());
+        let (aliased, plain): (Vec<_>, _) = std::mem::take(members)
+            .into_iter()
+            .partition(|(key, _)| (self.resolve_alias)(key).is_some());
         *members = plain;
         let found = !aliased.is_empty();
         for (mut key, value) in aliased {

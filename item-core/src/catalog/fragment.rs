@@ -2,10 +2,9 @@
 
 use item_model::{
     Json, Layout, Lineage, Migration, Path, Problem, ProblemKind, Problems, Segment, Shape, Text,
-    Upgrade, VERSION_KEY, take_version,
+    Upgrade,
 };
 
-use super::versions::{Dated, Unstated};
 use crate::codec::Context;
 use crate::entry::Typed;
 use crate::type_info::TypeInfo;
@@ -23,15 +22,15 @@ pub struct FragmentType<'a> {
     pub(super) unstated: Unstated,
 }
 
-/// One definition's own data for a fragment, before it is merged with what the definition inherits.
-pub(super) struct Layer {
-    /// In canonical spelling at the newest version, perhaps with keys missing. `None` if migrating it
-    /// takes a function that only the game has.
-    pub data: Option<Json>,
-    /// The version that it is written at.
-    pub version: u8,
-    /// Whether it has no `schemaVersion`, and needs one for the game to read it at `version`.
-    pub must_be_stated: bool,
+/// Which version to assume for a fragment without `schemaVersion`.
+#[derive(Clone, Copy)]
+pub enum Unstated {
+    /// The newest version that had the fragment's name. The game assumes this.
+    Newest,
+    /// The newest version that the data fits.
+    Fitting,
+    /// This version, for files that are known to be written for it.
+    At(u8),
 }
 
 /// What is wrong inside a fragment.
@@ -56,6 +55,7 @@ impl From<Problem> for FragmentProblem {
 }
 
 impl<'a> FragmentType<'a> {
+    /// A type from a schema file.
     pub fn new(
         name: &'a str,
         version: u8,
@@ -105,49 +105,6 @@ impl<'a> FragmentType<'a> {
             None => read(text),
             Some(inherited) => read(&self.merged(inherited, Json::parse(text).ok()?).to_string()),
         }
-    }
-
-    /// Reads a definition's own data for this fragment. `name` is the fragment's name in the file,
-    /// which may be a former one.
-    pub(super) fn layer(
-        &self,
-        name: &str,
-        mut data: Json,
-        is_override: bool,
-    ) -> Result<Layer, Vec<FragmentProblem>> {
-        let mut problems = Problems::default();
-        let version = match &mut data {
-            Json::Object(members)
-                if members.iter().any(|(key, _)| key.eq_ignore_ascii_case(VERSION_KEY)) =>
-            {
-                problems.under(VERSION_KEY, |problems| take_version(members, problems))
-            }
-            _ => None,
-        };
-        let versions = self.lineage().versions_of(name);
-        let Some(version) = version else {
-            if let Some(problem) = problems.first_fatal() {
-                return Err(vec![problem.clone().into()]);
-            }
-            let Dated { version, must_be_stated } =
-                self.date(&data, versions, is_override).map_err(|problem| vec![problem])?;
-            let data = self.read_at(data, version, is_override)?;
-            return Ok(Layer { data, version, must_be_stated });
-        };
-        let Some(version) = u8::try_from(version).ok().filter(|version| versions.contains(version))
-        else {
-            let expected = match versions.into_inner() {
-                (1, last) => format!("a version up to {last}"),
-                (first, last) => format!("a version from {first} to {last}, which have this name"),
-            };
-            let problem = Problem::new(expected, version.to_string());
-            return Err(vec![Problem { path: Path::key(VERSION_KEY), ..problem }.into()]);
-        };
-        Ok(Layer {
-            data: self.read_at(data, version, is_override)?,
-            version,
-            must_be_stated: false,
-        })
     }
 
     /// Migrates and normalizes data that is written at `version`. `None` if only the game can migrate

@@ -1,14 +1,11 @@
 //! Which definition each id and alias means.
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
-use std::path::PathBuf;
 
 use item_model::{Segment, excerpt};
 use rustc_hash::FxHashMap;
 
-use super::CatalogError;
 use super::outline::{Outline, Problems};
-use super::source::Source;
 use crate::DefinitionId;
 
 /// Maps each id and alias to its definition's index, and reports each clash.
@@ -46,30 +43,4 @@ pub(super) fn index<'a>(
         }
     }
     by_id
-}
-
-/// A definition whose fragments have not been read.
-#[doc(hidden)]
-pub struct Listed {
-    pub id: DefinitionId,
-    pub aliases: Vec<DefinitionId>,
-    pub is_abstract: bool,
-    pub file: PathBuf,
-    /// The definition as it was written, in JSON.
-    pub json: String,
-}
-
-pub(super) fn list(sources: &[Source]) -> Result<Vec<Listed>, CatalogError> {
-    let mut problems = Problems::new(sources);
-    let outlines = problems.outlines();
-    index(&outlines, &mut problems);
-    problems.finish()?;
-    let listed = outlines.into_iter().map(|outline| Listed {
-        id: outline.id,
-        aliases: outline.aliases.into_iter().map(|(alias, _)| alias).collect(),
-        is_abstract: outline.is_abstract,
-        file: sources[outline.file].path.clone(),
-        json: outline.text.to_owned(),
-    });
-    Ok(listed.collect())
 }

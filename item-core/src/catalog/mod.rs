@@ -1,34 +1,29 @@
 //! Definitions, from the files that designers write.
 
 mod aliases;
-#[doc(hidden)]
+mod files;
 mod fragment;
-#[doc(hidden)]
 mod ids;
 mod outline;
 mod problem;
 mod resolve;
 mod source;
 mod toml;
-#[doc(hidden)]
 mod versions;
-#[doc(hidden)]
 mod written;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use item_model::Role;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::fragment::FragmentType;
-use self::ids::Listed;
+pub use self::files::{DefinitionFile, DefinitionFiles};
+pub use self::fragment::{FragmentType, Unstated};
 pub use self::problem::{CatalogError, CatalogProblem};
-use self::source::Source;
-pub use self::versions::Unstated;
-pub use self::written::{DefinitionFile, Written, parse_definitions, read_definitions};
-use crate::{Definition, DefinitionId, Registry};
+pub use self::written::Written;
+use crate::{Definition, DefinitionId, Fragment, Registry};
 
 /// Every [`Definition`] of a game, by id. A clone shares the original.
 ///
@@ -57,7 +52,7 @@ use crate::{Definition, DefinitionId, Registry};
 #[derive(Clone, Default)]
 pub struct Catalog(Arc<Inner>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Inner {
     definitions: FxHashMap<DefinitionId, Definition>,
     aliases: FxHashMap<DefinitionId, Definition>,
@@ -81,7 +76,7 @@ impl Catalog {
     ///
     /// As for `load`.
     pub fn load_with(registry: &Registry, dir: impl AsRef<Path>) -> Result<Catalog, CatalogError> {
-        resolve::catalog(&source::read_folder(dir.as_ref()), &fragment_types(registry))
+        DefinitionFiles::read(dir.as_ref()).catalog(&fragment_types(registry))
     }
 
     /// Reads files that are in memory, each with its name. The extension gives the format.
@@ -104,11 +99,25 @@ impl Catalog {
         registry: &Registry,
         files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
     ) -> Result<Catalog, CatalogError> {
-        let sources: Vec<Source> = files
-            .into_iter()
-            .map(|(name, bytes)| Source::new(name.as_ref(), bytes.as_ref()))
-            .collect();
-        resolve::catalog(&sources, &fragment_types(registry))
+        DefinitionFiles::new(files).catalog(&fragment_types(registry))
+    }
+
+    /// For definitions that were written without the key `data`, or made in code: each that has this
+    /// fragment becomes [data](Definition::is_data).
+    #[must_use]
+    pub fn assume_data<F: Fragment>(mut self) -> Catalog {
+        let Inner { definitions, aliases, .. } = Arc::make_mut(&mut self.0);
+        for definition in definitions.values_mut().filter(|definition| definition.has::<F>()) {
+            *definition = Definition::from_parts(
+                definition.id().clone(),
+                definition.fragments().clone(),
+                true,
+            );
+        }
+        for definition in aliases.values_mut() {
+            *definition = definitions[definition.id()].clone();
+        }
+        self
     }
 
     /// The definition with that id or alias, unless it is abstract.
@@ -134,29 +143,9 @@ impl Catalog {
         self.0.definitions.len()
     }
 
-    /// Whether no item can be made from it.
+    /// Whether it has no definition that is not abstract.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
-    }
-}
-
-/// For comparing the ids of two releases, which needs no fragment types. No part of the public
-/// interface.
-#[doc(hidden)]
-impl Catalog {
-    pub fn list_folder(dir: &Path) -> Result<Vec<Listed>, CatalogError> {
-        ids::list(&source::read_files(dir))
-    }
-
-    pub fn list_files(
-        files: impl Iterator<Item = (PathBuf, Vec<u8>)>,
-    ) -> Result<Vec<Listed>, CatalogError> {
-        ids::list(&files.map(|(path, bytes)| Source::new(&path, &bytes)).collect::<Vec<_>>())
-    }
-
-    /// Whether `load` reads the file at this path within its folder.
-    pub fn reads_file(path: &Path) -> bool {
-        source::is_read(path)
     }
 }
 
@@ -178,10 +167,4 @@ impl fmt::Debug for Catalog {
 
 fn fragment_types(registry: &Registry) -> Vec<FragmentType<'static>> {
     registry.types().filter(|info| info.role == Role::Fragment).map(FragmentType::of).collect()
-}
-
-/// Validates a folder of definition files by shapes alone, and counts the definitions that are not abstract.
-#[doc(hidden)]
-pub fn check_definitions(dir: &Path, types: &[FragmentType<'_>]) -> Result<usize, CatalogError> {
-    resolve::catalog(&source::read_folder(dir), types).map(|catalog| catalog.len())
 }

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::source::Source;
 use crate::{CatalogError, DefinitionId};
 
-const KEYS: [&str; 5] = ["abstract", "aliases", "extends", "without", "fragments"];
+const KEYS: [&str; 6] = ["abstract", "aliases", "data", "extends", "without", "fragments"];
 
 /// Finding the nearest name is slow in a large catalog, so only this many problems get a suggestion.
 const MAX_SUGGESTIONS: usize = 100;
@@ -25,6 +25,8 @@ pub(super) struct Outline<'a> {
     pub file: usize,
     pub text: &'a str,
     pub is_abstract: bool,
+    /// `None` if it is inherited.
+    pub is_data: Option<bool>,
     /// Each alias, with the slice of JSON that spells it.
     pub aliases: Vec<(DefinitionId, &'a str)>,
     pub extends: Option<Named<'a>>,
@@ -77,7 +79,7 @@ impl<'a> Problems<'a> {
     }
 
     /// Whether a file that could not be parsed mentions this id, and so may define it.
-    pub(super) fn may_hide(&self, id: &str) -> bool {
+    pub(super) fn may_be_in_unread_file(&self, id: &str) -> bool {
         self.found.len() < MAX_SUGGESTIONS
             && self.unread.iter().any(|file| self.sources[*file].text.contains(id))
     }
@@ -122,6 +124,7 @@ impl<'a> Problems<'a> {
             file,
             text,
             is_abstract: false,
+            is_data: None,
             aliases: Vec::new(),
             extends: None,
             without: Vec::new(),
@@ -154,6 +157,9 @@ impl<'a> Problems<'a> {
                 _ if value == "null" => Ok(()),
                 "abstract" => serde_json::from_str(value)
                     .map(|flag| outline.is_abstract = flag)
+                    .map_err(|_| "true or false"),
+                "data" => serde_json::from_str(value)
+                    .map(|flag| outline.is_data = flag)
                     .map_err(|_| "true or false"),
                 "aliases" => names(value)
                     .map(|names| outline.aliases = self.aliases(&outline, names))

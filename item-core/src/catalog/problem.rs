@@ -51,7 +51,7 @@ impl CatalogError {
     }
 }
 
-/// The text of the line before `offset`, and after it.
+/// The line before and after `offset`.
 fn excerpt(text: &str, offset: usize) -> [String; 2] {
     fn shown(characters: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
         let line = characters.take_while(|character| !matches!(character, '\n' | '\r'));

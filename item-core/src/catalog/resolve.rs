@@ -29,16 +29,8 @@ struct Inherited {
 /// a cycle.
 type Inheritance = Option<Vec<Rc<Inherited>>>;
 
+/// `written` has a list for each source, which gets the fragments that take the slower path.
 pub(super) fn catalog(
-    sources: &[Source],
-    types: &[FragmentType<'_>],
-) -> Result<Catalog, CatalogError> {
-    catalog_noting(sources, types, None)
-}
-
-/// As `catalog`. It also adds each fragment that takes the slower path to its source's list in
-/// `written`.
-pub(super) fn catalog_noting(
     sources: &[Source],
     types: &[FragmentType<'_>],
     written: Option<&mut [Vec<Written>]>,
@@ -46,7 +38,7 @@ pub(super) fn catalog_noting(
     let mut problems = Problems::new(sources);
     let outlines = problems.outlines();
     let by_id = ids::index(&outlines, &mut problems);
-    let kinds = types.iter().enumerate().map(|(kind, own)| (own.name, kind)).collect();
+    let kinds = types.iter().enumerate().map(|(kind, fragment)| (fragment.name, kind)).collect();
     let mut resolver =
         Resolver { sources, outlines: &outlines, by_id, types, kinds, problems, written };
 
@@ -56,8 +48,11 @@ pub(super) fn catalog_noting(
         parents.iter().flatten().map(|parent| (*parent, None)).collect();
     let mut catalog = Inner::default();
     catalog.definitions.reserve(outlines.len());
+    let mut is_data = vec![false; outlines.len()];
     for index in resolver.parents_first(&parents) {
         let outline = &outlines[index];
+        is_data[index] =
+            outline.is_data.or(parents[index].map(|parent| is_data[parent])).unwrap_or(false);
         let inherited = match parents[index] {
             Some(parent) => inheritances[&parent].as_deref(),
             None => outline.extends.is_none().then_some(&[][..]),
@@ -69,7 +64,11 @@ pub(super) fn catalog_noting(
         if outline.is_abstract {
             catalog.abstracts.extend(aliases.chain([outline.id.clone()]));
         } else {
-            let definition = Definition::new(outline.id.clone(), Fragments::from_typed(values));
+            let definition = Definition::from_parts(
+                outline.id.clone(),
+                Fragments::from_typed(values),
+                is_data[index],
+            );
             catalog.aliases.extend(aliases.map(|alias| (alias, definition.clone())));
             catalog.definitions.insert(outline.id.clone(), definition);
         }
@@ -105,7 +104,7 @@ impl Resolver<'_> {
         let advice =
             self.problems.suggestion(id, self.outlines.iter().map(|outline| outline.id.as_str()));
         let advice = advice.map(|advice| format!("; {advice}")).unwrap_or_default();
-        (!self.problems.may_hide(id))
+        (!self.problems.may_be_in_unread_file(id))
             .then(|| format!("no definition is named {}{advice}", excerpt(&id.into())))
     }
 
@@ -144,10 +143,11 @@ impl Resolver<'_> {
     }
 
     fn kind(&mut self, outline: &Outline<'_>, name: &str, at: &str) -> Option<usize> {
-        let in_any_case = || self.types.iter().position(|own| own.answers_to(name));
+        let in_any_case = || self.types.iter().position(|fragment| fragment.answers_to(name));
         let kind = self.kinds.get(name).copied().or_else(in_any_case);
         if kind.is_none() {
-            let advice = self.problems.suggestion(name, self.types.iter().map(|own| own.name));
+            let advice =
+                self.problems.suggestion(name, self.types.iter().map(|fragment| fragment.name));
             self.problems.add(
                 outline,
                 at,
@@ -234,20 +234,20 @@ impl Resolver<'_> {
         base: Option<Option<&Json>>,
         must_be_whole: bool,
     ) -> Inherited {
-        let own = &self.types[kind];
+        let fragment = &self.types[kind];
         let unreadable = |error: serde_json::Error| {
             vec![FragmentProblem { path: Path::default(), cause: Cause::Other(error.to_string()) }]
         };
         let layer = Json::parse(text)
             .map_err(unreadable)
-            .and_then(|data| own.layer(name, data, base.is_some()));
+            .and_then(|data| fragment.layer(name, data, base.is_some()));
         let layer = layer.map_err(|errors| self.report(outline, kind, Some(text), errors)).ok();
         if let Some((written, layer)) = self.written.as_mut().zip(layer.as_ref()) {
             let place = (&self.sources[outline.file], outline);
             written[outline.file].push(Written::new(
                 place,
                 (name, text),
-                own,
+                fragment,
                 layer,
                 base.is_some(),
             ));
@@ -256,7 +256,7 @@ impl Resolver<'_> {
             return Inherited { kind, data: None, value: None };
         };
 
-        let errors = own.ids(&layer).into_iter().filter_map(|(path, id)| {
+        let errors = fragment.ids(&layer).into_iter().filter_map(|(path, id)| {
             let cause = match self.by_id.get(&*id) {
                 Some(index) => self.outlines[*index]
                     .is_abstract
@@ -270,12 +270,12 @@ impl Resolver<'_> {
         // of its definition.
         errors.extend(self.follow_aliases(kind, &mut layer, false));
         let mut data = match base {
-            Some(base) => base.map(|base| own.merged(base, layer)),
+            Some(base) => base.map(|base| fragment.merged(base, layer)),
             None => Some(layer),
         };
         let finished = data.clone().map(|mut data| {
             errors.extend(self.follow_aliases(kind, &mut data, true));
-            own.finish(&data)
+            fragment.finish(&data)
         });
         let value = match finished {
             Some(Err(more)) if must_be_whole => {
@@ -295,12 +295,13 @@ impl Resolver<'_> {
         data: &mut Json,
         fills_defaults: bool,
     ) -> Vec<FragmentProblem> {
-        let own_id = |id: &str| {
+        let resolve_alias = |id: &str| {
             let own = self.outlines[*self.by_id.get(id)?].id.as_str();
             (own != id).then(|| own.to_owned())
         };
         let layout = self.types[kind].layout;
-        let mut aliases = Aliases { layout, own_id: &own_id, fills_defaults, problems: Vec::new() };
+        let mut aliases =
+            Aliases { layout, resolve_alias: &resolve_alias, fills_defaults, problems: Vec::new() };
         aliases.follow(&layout.root, data, &Path::default());
         aliases.problems
     }

@@ -1,11 +1,8 @@
 //! One definition file, as JSON text whatever it was written in.
 
-use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-
-use walkdir::WalkDir;
 
 use super::toml::{self, Converted};
 use crate::LoadError;
@@ -46,7 +43,16 @@ impl Source {
         source
     }
 
-    fn unreadable(path: &Path, cause: impl ToString) -> Source {
+    pub(super) fn read(path: &Path) -> Source {
+        let mut bytes = Vec::new();
+        let limit = MAX_FILE_BYTES as u64 + 1;
+        match File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)) {
+            Ok(_) => Source::new(path, &bytes),
+            Err(error) => Source::unreadable(path, error),
+        }
+    }
+
+    pub(super) fn unreadable(path: &Path, cause: impl ToString) -> Source {
         Source {
             path: path.to_owned(),
             text: String::new(),
@@ -74,55 +80,6 @@ impl Source {
     }
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
-/// As [`read_files`], where a folder with no file is a problem.
-pub(super) fn read_folder(dir: &Path) -> Vec<Source> {
-    let mut sources = read_files(dir);
-    if sources.is_empty() {
-        sources.push(Source::unreadable(dir, "there is no `.json` or `.toml` file here"));
-    }
-    sources
-}
-
-/// In the order of their paths. Hidden files and schemas are left out.
-pub(super) fn read_files(dir: &Path) -> Vec<Source> {
-    let entries = WalkDir::new(dir).follow_links(true).sort_by_file_name().into_iter();
-    let entries = entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
-    let mut sources = Vec::new();
-    for entry in entries {
-        match entry {
-            Ok(entry) if entry.file_type().is_dir() || !holds_definitions(entry.path()) => {}
-            Ok(entry) => sources.push(
-                read(entry.path()).unwrap_or_else(|error| Source::unreadable(entry.path(), error)),
-            ),
-            Err(error) => {
-                let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                sources.push(Source::unreadable(error.path().unwrap_or(dir), cause));
-            }
-        }
-    }
-    sources
-}
-
-/// Whether [`read_files`] reads the file at this path within its folder.
-pub(super) fn is_read(path: &Path) -> bool {
-    holds_definitions(path) && !path.iter().any(is_hidden)
-}
-
-fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".")
-}
-
-fn holds_definitions(path: &Path) -> bool {
-    has_extension(path, "toml")
-        || has_extension(path, "json") && !has_extension(&path.with_extension(""), "schema")
-}
-
-fn read(path: &Path) -> io::Result<Source> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(Source::new(path, &bytes))
 }

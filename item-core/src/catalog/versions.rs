@@ -5,36 +5,80 @@
 
 use std::ops::RangeInclusive;
 
-use item_model::{Json, Operation, Path, Step, VERSION_KEY};
+use item_model::{Json, Operation, Path, Problem, Problems, Step, VERSION_KEY, take_version};
 
-use super::fragment::{Cause, FragmentProblem, FragmentType};
+use super::fragment::{Cause, FragmentProblem, FragmentType, Unstated};
 
-/// Which version to assume for a fragment without `schemaVersion`.
-#[derive(Clone, Copy)]
-pub enum Unstated {
-    /// The newest version that had the fragment's name. The game assumes this.
-    Newest,
-    /// The newest version that the data fits.
-    Fitting,
-    /// This version, for files that are known to be written for it.
-    At(u8),
-}
-
-/// The version that data without `schemaVersion` is at.
-pub(super) struct Dated {
+/// One definition's own data for a fragment, before it is merged with what the definition inherits.
+pub(super) struct Layer {
+    /// In canonical spelling at the newest version, perhaps with keys missing. `None` if migrating it
+    /// takes a function that only the game has.
+    pub data: Option<Json>,
+    /// The version that it is written at.
     pub version: u8,
-    /// Whether the game would misread or refuse the data unless the version is stated.
+    /// Whether it has no `schemaVersion`, and needs one for the game to read it at `version`.
     pub must_be_stated: bool,
 }
 
+/// The version that data without `schemaVersion` is at.
+struct Inferred {
+    version: u8,
+    /// Whether the game would misread or refuse the data unless the version is stated.
+    must_be_stated: bool,
+}
+
 impl FragmentType<'_> {
+    /// Reads a definition's own data for this fragment. `name` is the fragment's name in the file,
+    /// which may be a former one.
+    pub(super) fn layer(
+        &self,
+        name: &str,
+        mut data: Json,
+        is_override: bool,
+    ) -> Result<Layer, Vec<FragmentProblem>> {
+        let mut problems = Problems::default();
+        let version = match &mut data {
+            Json::Object(members)
+                if members.iter().any(|(key, _)| key.eq_ignore_ascii_case(VERSION_KEY)) =>
+            {
+                problems.under(VERSION_KEY, |problems| take_version(members, problems))
+            }
+            _ => None,
+        };
+        let versions = self.lineage().versions_of(name);
+        let Some(version) = version else {
+            if let Some(problem) = problems.first_fatal() {
+                return Err(vec![problem.clone().into()]);
+            }
+            let Inferred { version, must_be_stated } = self
+                .infer_version(&data, versions, is_override)
+                .map_err(|problem| vec![problem])?;
+            let data = self.read_at(data, version, is_override)?;
+            return Ok(Layer { data, version, must_be_stated });
+        };
+        let Some(version) = u8::try_from(version).ok().filter(|version| versions.contains(version))
+        else {
+            let expected = match versions.into_inner() {
+                (1, last) => format!("a version up to {last}"),
+                (first, last) => format!("a version from {first} to {last}, which have this name"),
+            };
+            let problem = Problem::new(expected, version.to_string());
+            return Err(vec![Problem { path: Path::key(VERSION_KEY), ..problem }.into()]);
+        };
+        Ok(Layer {
+            data: self.read_at(data, version, is_override)?,
+            version,
+            must_be_stated: false,
+        })
+    }
+
     /// `versions` are those that have the name under which `data` is written.
-    pub(super) fn date(
+    fn infer_version(
         &self,
         data: &Json,
         versions: RangeInclusive<u8>,
         is_override: bool,
-    ) -> Result<Dated, FragmentProblem> {
+    ) -> Result<Inferred, FragmentProblem> {
         let last = *versions.end();
         let fits = |version: &u8| self.could_be_at(data, *version, is_override);
         let version = match self.unstated {
@@ -42,8 +86,9 @@ impl FragmentType<'_> {
             Unstated::Fitting => versions.clone().rfind(fits).unwrap_or(last),
             Unstated::At(version) => version.clamp(*versions.start(), last),
         };
-        let rival = self.rival(data, *versions.start()..=version, is_override);
-        match (rival, self.unstated) {
+        let ambiguous_version =
+            self.ambiguous_version(data, *versions.start()..=version, is_override);
+        match (ambiguous_version, self.unstated) {
             (Some((older, step)), Unstated::Newest | Unstated::Fitting) => {
                 let cause = format!(
                     "it has no `{VERSION_KEY}`, and `{}` makes it mean one thing at version {older} and \
@@ -53,11 +98,11 @@ impl FragmentType<'_> {
                 );
                 Err(FragmentProblem { path: Path::default(), cause: Cause::Other(cause) })
             }
-            (rival, _) => {
+            (ambiguous_version, _) => {
                 let changes = || self.migrated(data, version, is_override).as_ref() != Some(data);
-                Ok(Dated {
+                Ok(Inferred {
                     version,
-                    must_be_stated: rival.is_some() || version < last && changes(),
+                    must_be_stated: ambiguous_version.is_some() || version < last && changes(),
                 })
             }
         }
@@ -66,7 +111,7 @@ impl FragmentType<'_> {
     /// Finds an earlier version at which `data` means something other than at the last of `versions`,
     /// with the first step that makes the difference. A `with` function always counts, since only the
     /// game knows what it does.
-    fn rival(
+    fn ambiguous_version(
         &self,
         data: &Json,
         versions: RangeInclusive<u8>,

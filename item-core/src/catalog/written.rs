@@ -1,25 +1,17 @@
 //! Fragments as their files have them, for the tool that brings those files up to date.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
 use item_model::{Json, Operation, VERSION_KEY, offset_in};
 
-use super::fragment::{FragmentType, Layer};
+use super::fragment::FragmentType;
 use super::outline::Outline;
-use super::source::{self, Source};
-use super::{CatalogError, resolve};
-
-/// A definition file.
-pub struct DefinitionFile {
-    pub path: PathBuf,
-    pub text: String,
-    pub is_toml: bool,
-    pub fragments: Vec<Written>,
-}
+use super::source::Source;
+use super::versions::Layer;
 
 /// One fragment of one definition.
 pub struct Written {
+    /// The definition's id.
     pub id: String,
     /// As the file spells it.
     pub name: String,
@@ -47,7 +39,7 @@ impl Written {
     pub(super) fn new(
         (source, outline): (&Source, &Outline<'_>),
         (name, text): (&str, &str),
-        own: &FragmentType<'_>,
+        fragment: &FragmentType<'_>,
         layer: &Layer,
         is_override: bool,
     ) -> Written {
@@ -58,10 +50,11 @@ impl Written {
             data.set(version_key, Json::integer(version));
             data
         };
-        let lineage = own.lineage();
+        let lineage = fragment.lineage();
         let is_old = layer.version < lineage.version && layer.data.is_some();
-        let is_renamed = !name.eq_ignore_ascii_case(own.name);
-        let migrated = is_old.then(|| own.migrated(&data, layer.version, is_override)).flatten();
+        let is_renamed = !name.eq_ignore_ascii_case(fragment.name);
+        let migrated =
+            is_old.then(|| fragment.migrated(&data, layer.version, is_override)).flatten();
         let migrated = migrated.filter(|_| stated.is_some() || is_renamed || layer.must_be_stated);
         let operations = lineage.after(layer.version).iter().flat_map(|one| one.operations());
         let renames = operations.filter_map(|operation| match operation {
@@ -71,7 +64,7 @@ impl Written {
             _ => None,
         });
         let newest = migrated.map(|migrated| Newest {
-            name: if is_renamed { own.name } else { name }.to_owned(),
+            name: if is_renamed { fragment.name } else { name }.to_owned(),
             data: dated(migrated, lineage.version),
             renames: renames.collect(),
         });
@@ -86,35 +79,4 @@ impl Written {
             data,
         }
     }
-}
-
-/// The files of a folder, which has to be valid.
-pub fn read_definitions(
-    dir: &Path,
-    types: &[FragmentType<'_>],
-) -> Result<Vec<DefinitionFile>, CatalogError> {
-    files_of(source::read_folder(dir), types)
-}
-
-/// As [`read_definitions`], for the paths and texts of files.
-pub fn parse_definitions<'a>(
-    files: impl Iterator<Item = (&'a Path, &'a str)>,
-    types: &[FragmentType<'_>],
-) -> Result<Vec<DefinitionFile>, CatalogError> {
-    files_of(files.map(|(path, text)| Source::new(path, text.as_bytes())).collect(), types)
-}
-
-fn files_of(
-    sources: Vec<Source>,
-    types: &[FragmentType<'_>],
-) -> Result<Vec<DefinitionFile>, CatalogError> {
-    let mut written = Vec::from_iter(sources.iter().map(|_| Vec::new()));
-    resolve::catalog_noting(&sources, types, Some(&mut written))?;
-    let files = sources.into_iter().zip(written).map(|(source, fragments)| DefinitionFile {
-        is_toml: source.is_toml(),
-        path: source.path,
-        text: source.text,
-        fragments,
-    });
-    Ok(files.collect())
 }

@@ -4,8 +4,9 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::Footprint;
 use crate::ContainerLayout;
-use crate::layout::Footprint;
+use crate::panics::lock;
 
 /// A grid of up to this many cells is always searched from its first cell.
 const MOST_SEARCHED: u32 = 256;
@@ -32,7 +33,7 @@ impl Bookmarks {
         shape: &Footprint,
         search: impl FnOnce(u32) -> Option<u32>,
     ) -> Option<u32> {
-        let mut starts = self.starts.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut starts = lock(&self.starts);
         let start = starts.entry(shape.clone()).or_default();
         let found = search(*start);
         *start = found.unwrap_or(u32::MAX);

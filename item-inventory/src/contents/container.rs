@@ -6,11 +6,14 @@ use item_core::{Decimal, Handle, Tag};
 use super::bags::{Bags, Vacancy};
 use super::bookmarks::Bookmarks;
 use super::open_stacks::{OpenStacks, Opening};
-use super::store::Key;
+use super::store::{Key, Store};
 use super::taken::Taken;
-use crate::layout::Cells;
+use super::{Cells, Placed};
 use crate::spec::Kind;
 use crate::{ContainerId, ContainerLayout, ContainerRules, ContainerSpec};
+
+/// Up to this many members, a scan is faster than an index.
+const MOST_SCANNED: usize = 64;
 
 /// One container of an inventory. [`Contents::items_in`](super::Contents::items_in) has its items.
 pub struct Container {
@@ -107,6 +110,35 @@ impl Container {
     /// The weight of its items, including the contents of bags. It saturates at [`Decimal::MAX`].
     pub fn weight(&self) -> Decimal {
         self.weight.try_into().ok().and_then(Decimal::from_millionths).unwrap_or(Decimal::MAX)
+    }
+}
+
+impl Container {
+    /// Records whether `item`, which is a member, has room.
+    #[inline]
+    pub(super) fn set_opening(&mut self, item: &Placed, now: Opening) {
+        let before = std::mem::replace(&mut self.members[item.member as usize].opening, now);
+        if let Some(index) = &mut self.open_stacks {
+            index.update(item, before, now);
+        }
+    }
+
+    /// Adds an item as the last member.
+    pub(super) fn push_member(&mut self, key: Key, items: &Store) {
+        self.members.push(Member { key, opening: Opening::FULL });
+        self.set_opening(&items[key], Opening::of(&items[key]));
+        if self.members.len() > MOST_SCANNED && self.open_stacks.is_none() {
+            let index = self.open_stacks.insert(Box::default());
+            for member in &self.members {
+                index.update(&items[member.key], Opening::FULL, member.opening);
+            }
+        }
+    }
+
+    /// Removes a member. The last member takes its index.
+    pub(super) fn remove_member(&mut self, item: &Placed) {
+        self.set_opening(item, Opening::FULL);
+        self.members.swap_remove(item.member as usize);
     }
 }
 

@@ -2,29 +2,35 @@
 
 mod bags;
 mod bookmarks;
+mod cells;
 mod container;
+mod layout;
 mod open_stacks;
 mod placed;
+mod policies;
 mod store;
 mod taken;
 mod text;
 mod upkeep;
+mod visibility;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::time::Duration;
 
-use item_core::{Catalog, Decimal, DefinitionId, Handle, Tag};
+use item_core::{Catalog, Decimal, Definition, DefinitionId, Handle, Tag};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::cells::{Cells, Footprint, rotations};
 pub use self::container::Container;
 pub use self::placed::Placed;
+pub(crate) use self::policies::Policies;
+pub use self::policies::{Arrival, GrantSource, Layout, Rule, Site};
 pub(crate) use self::store::Key;
 use self::store::Store;
-use crate::fragments::ValueFragment;
-use crate::save::format::SavedModules;
-use crate::{ContainerId, Extensions, Grant, OwnerId, Refusal, Rotation, Scope, Site, Slot};
+use crate::fragments::{NestedContainerFragment, ValueFragment};
+use crate::{ContainerId, ContainerSpec, Grant, OwnerId, Refusal, Rotation, Scope, Slot};
 
 /// The reading side of an [`Inventory`](crate::Inventory), a [`Transaction`](crate::Transaction)
 /// and a [`Replica`](crate::replication::Replica), each of which has these methods.
@@ -32,7 +38,7 @@ use crate::{ContainerId, Extensions, Grant, OwnerId, Refusal, Rotation, Scope, S
 /// No order here depends on history: containers come by id, and items by slot.
 pub struct Contents {
     pub(crate) catalog: Catalog,
-    pub(crate) extensions: Extensions,
+    pub(crate) policies: Policies,
     pub(crate) items: Store,
     pub(crate) containers: FxHashMap<ContainerId, Container>,
     /// The top-level containers, which are those that are not bags.
@@ -56,17 +62,17 @@ pub(crate) struct Granted {
 #[derive(Clone)]
 pub(crate) struct BadModules {
     /// The list's JSON, which every save writes back unchanged.
-    pub as_loaded: SavedModules,
+    pub as_loaded: Box<str>,
     pub cause: String,
 }
 
 impl Contents {
     pub(crate) fn new(catalog: Catalog) -> Contents {
-        let (extensions, items, containers, roots, attributes, granted, cooldowns, now) =
+        let (policies, items, containers, roots, attributes, granted, cooldowns, now) =
             Default::default();
         Contents {
             catalog,
-            extensions,
+            policies,
             items,
             containers,
             roots,
@@ -100,7 +106,7 @@ impl Contents {
         container: ContainerId,
     ) -> impl ExactSizeIterator<Item = &Placed> + DoubleEndedIterator {
         let mut items: Vec<&Placed> =
-            self.container(container).into_iter().flat_map(|own| self.members(own)).collect();
+            self.container(container).into_iter().flat_map(|found| self.members(found)).collect();
         items
             .sort_unstable_by(|a, b| a.slot.cmp(&b.slot).then_with(|| a.handle().cmp(&b.handle())));
         items.into_iter()
@@ -109,7 +115,7 @@ impl Contents {
     /// The items of a container or an owner, each bag followed by what is in it.
     pub fn items_within(&self, scope: impl Into<Scope>) -> impl Iterator<Item = &Placed> {
         let mut waiting: Vec<&Placed> =
-            self.tops(scope.into()).flat_map(|top| self.items_in(top.id())).collect();
+            self.top_containers(scope.into()).flat_map(|top| self.items_in(top.id())).collect();
         waiting.reverse();
         std::iter::from_fn(move || {
             let item = waiting.pop()?;
@@ -121,12 +127,14 @@ impl Contents {
     }
 
     /// As [`items_within`](Contents::items_within), without what is in containers that are
-    /// [set apart](Extensions::set_apart). These are the items that `consume_from` takes from.
+    /// [set apart](ContainerSpec::set_apart). These are the items that `consume_from` takes from.
     pub fn at_hand(&self, scope: impl Into<Scope>) -> impl Iterator<Item = &Placed> {
         let scope = scope.into();
         self.items_within(scope).filter(move |item| {
             let around = self.outwards(&self.containers[&item.container]);
-            !around.take_while(|own| scope != own.id().into()).any(|own| self.is_apart(own))
+            !around
+                .take_while(|outer| scope != outer.id().into())
+                .any(|outer| outer.spec.is_set_apart())
         })
     }
 
@@ -176,7 +184,7 @@ impl Contents {
     ) -> Option<ContainerId> {
         self.containers_of(owner)
             .find(|container| {
-                container.tag().is_some_and(|own| own.as_str().eq_ignore_ascii_case(tag))
+                container.tag().is_some_and(|name| name.as_str().eq_ignore_ascii_case(tag))
             })
             .map(Container::id)
     }
@@ -208,7 +216,7 @@ impl Contents {
 
     /// How many items of a definition there are. It can be named by an alias.
     pub fn total(&self, scope: impl Into<Scope>, definition: impl AsRef<str>) -> u64 {
-        let id = self.own_id(definition.as_ref());
+        let id = self.resolve_alias(definition.as_ref());
         let items =
             self.unordered(scope.into()).filter(|item| item.definition().id().as_str() == id);
         items.map(|item| u64::from(item.count())).sum()
@@ -234,7 +242,7 @@ impl Contents {
 
     /// The value that the game has set for an owner's attribute, or 0.
     pub fn attribute(&self, owner: OwnerId, attribute: &Tag) -> f64 {
-        self.attributes.get(&owner).and_then(|own| own.get(attribute)).copied().unwrap_or(0.0)
+        self.attributes.get(&owner).and_then(|values| values.get(attribute)).copied().unwrap_or(0.0)
     }
 
     /// How long until an owner can use an item of this definition again.
@@ -243,8 +251,8 @@ impl Contents {
         owner: impl Into<Option<OwnerId>>,
         definition: impl AsRef<str>,
     ) -> Duration {
-        let id = self.own_id(definition.as_ref());
-        let end = self.cooldowns.get(&owner.into()).and_then(|own| own.get(id));
+        let id = self.resolve_alias(definition.as_ref());
+        let end = self.cooldowns.get(&owner.into()).and_then(|ends| ends.get(id));
         end.map_or(Duration::ZERO, |end| end.saturating_sub(self.now))
     }
 }
@@ -276,7 +284,7 @@ impl Contents {
         let start = after.map_or(Included((owner, lowest)), |after| Excluded((owner, after)));
         self.roots
             .range((start, Unbounded))
-            .take_while(move |(own, _)| *own == owner)
+            .take_while(move |(other, _)| *other == owner)
             .map(|(_, id)| &self.containers[id])
     }
 
@@ -284,16 +292,14 @@ impl Contents {
         Site { container, host: container.bag().and_then(|host| self.item(host)) }
     }
 
-    #[inline]
-    pub(crate) fn is_apart(&self, container: &Container) -> bool {
-        let mut apart = self.extensions.apart.iter();
-        !container.spec.is_open()
-            || apart.any(|apart| container.tag().is_some_and(|tag| tag.matches(apart)))
+    /// The container inside each item of a definition, if that is a bag's.
+    pub(crate) fn bag_spec(&self, definition: &Definition) -> Option<ContainerSpec> {
+        Some(self.policies.with_assumed_rule(definition.get::<NestedContainerFragment>()?.spec()))
     }
 
     /// Whether the container, or any container around it, is set apart.
     pub(crate) fn is_within_apart(&self, container: &Container) -> bool {
-        self.outwards(container).any(|own| self.is_apart(own))
+        self.outwards(container).any(|outer| outer.spec.is_set_apart())
     }
 
     pub(crate) fn members<'a>(
@@ -330,7 +336,7 @@ impl Contents {
     }
 
     /// As `owner_of`, but `None` in a recovery list, whose items grant nothing.
-    pub(crate) fn holder(&self, container: ContainerId) -> Option<OwnerId> {
+    pub(crate) fn active_owner(&self, container: ContainerId) -> Option<OwnerId> {
         self.root(container).filter(|root| !root.is_recovery())?.spec.owner
     }
 
@@ -357,7 +363,7 @@ impl Contents {
         container.bags.iter().map(|bag| 1 + self.height(&self.containers[bag])).max().unwrap_or(0)
     }
 
-    pub(crate) fn tops(&self, scope: Scope) -> impl Iterator<Item = &Container> {
+    pub(crate) fn top_containers(&self, scope: Scope) -> impl Iterator<Item = &Container> {
         let (one, owner) = match scope {
             Scope::Container(id) => (self.container(id), None),
             Scope::Owner(owner) => (None, Some(owner)),
@@ -366,19 +372,19 @@ impl Contents {
             owner
                 .into_iter()
                 .flat_map(|owner| self.containers_of(owner))
-                .filter(|own| !own.is_recovery()),
+                .filter(|top| !top.is_recovery()),
         )
     }
 
     /// As `items_within`, without the cost of sorting.
     pub(crate) fn unordered(&self, scope: Scope) -> impl Iterator<Item = &Placed> {
-        self.tops(scope)
+        self.top_containers(scope)
             .flat_map(|top| self.inwards(top))
             .flat_map(|container| self.members(container))
     }
 
     /// Resolves an alias to the definition's id, which is what items and cooldowns store.
-    pub(crate) fn own_id<'a>(&'a self, id: &'a str) -> &'a str {
+    pub(crate) fn resolve_alias<'a>(&'a self, id: &'a str) -> &'a str {
         self.catalog.get(id).map_or(id, |definition| definition.id().as_str())
     }
 

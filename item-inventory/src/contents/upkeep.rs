@@ -10,13 +10,12 @@ use item_core::{DefinitionId, Handle};
 use super::bookmarks::Bookmarks;
 use super::open_stacks::Opening;
 use super::placed::{IN_SPANS, LIFTED};
-use super::{BadModules, Container, Contents, Key, Placed};
-use crate::layout::Cells;
+use super::{BadModules, Cells, Container, Contents, Key, Placed};
 use crate::place::Position;
 use crate::spec::Kind;
 use crate::{ContainerId, ContainerSpec, ItemExt, OwnerId};
 
-const LISTED: &str = "an item's container outlives its stay there";
+const LISTED: &str = "a container that has an item exists";
 
 impl Contents {
     pub(crate) fn open(&mut self, id: ContainerId, spec: ContainerSpec) {
@@ -62,7 +61,9 @@ impl Contents {
         }
         let changed_bag = item.inner_container().or(container.bag().map(ContainerId::of));
         container.push_member(key, &self.items);
-        changed_bag.into_iter().for_each(|bag| self.spread_vacancy(bag));
+        if let Some(bag) = changed_bag {
+            self.spread_vacancy(bag);
+        }
         self.add_weight(at.container, self.gross_weight(&self.items[key]));
     }
 
@@ -83,7 +84,9 @@ impl Contents {
         };
         for &cell in cells.as_slice() {
             container.taken.release(cell);
-            container.bookmarks.iter_mut().for_each(|bookmarks| bookmarks.rewind(cell));
+            if let Some(bookmarks) = &mut container.bookmarks {
+                bookmarks.rewind(cell);
+            }
         }
         if let Some(last) = container.members.get(member as usize) {
             self.items[last.key].member = member;

@@ -5,10 +5,9 @@ use item_core::Handle;
 use super::worker::Job;
 use super::{Keeper, Member, Notice, StorageError, tracker};
 use crate::exchange::Party;
-use crate::panics::Deferred;
+use crate::panics::DeferredPanic;
 use crate::save::format::Document;
-use crate::save::{Origin, Save};
-use crate::{ContainerId, OwnerId};
+use crate::{ContainerId, DepartureCause, OwnerId, Save};
 
 /// After so many clashes, the item really is in two owners' saves.
 const MAX_CLASHES: u8 = 3;
@@ -40,20 +39,20 @@ impl Keeper {
     /// on, a transaction that would change its things is refused.
     pub fn leave(&mut self, owner: OwnerId) {
         let Some(member) = self.members.get_mut(&owner) else {
-            return self.tell(Notice::Left { owner });
+            return self.notify(Notice::Left { owner });
         };
         (member.is_leaving, member.returns) = (true, false);
         tracker(&mut self.inventory).playing.remove(&owner);
         self.note_cooldowns(owner);
-        let mut panics = Deferred::default();
-        self.go_on_leaving(owner, &mut panics);
+        let mut panics = DeferredPanic::default();
+        self.continue_leaving(owner, &mut panics);
         panics.resume();
     }
 
     /// Takes an owner back to what is stored, with all its [group](crate::Inventory::group_of), as a
     /// conflict does. A write that has begun still counts.
     pub fn revert(&mut self, owner: OwnerId) {
-        let mut panics = Deferred::default();
+        let mut panics = DeferredPanic::default();
         self.discard(owner, None, &mut panics);
         panics.resume();
     }
@@ -70,20 +69,17 @@ impl Keeper {
         &mut self,
         owner: OwnerId,
         read: Result<Option<Save>, StorageError>,
-        panics: &mut Deferred,
+        panics: &mut DeferredPanic,
     ) {
         if self.members[&owner].is_leaving {
             return self.depart(owner, Notice::Left { owner });
         }
         let (is_new, save) = match read {
             Ok(Some(save)) => (false, save),
-            Ok(None) => {
-                let origin = Origin::Store { owner, revision: None };
-                (true, Save { document: Document::empty(), origin, file: None })
-            }
+            Ok(None) => (true, Save::stored(Document::empty(), owner, None)),
             Err(error) => return self.depart(owner, Notice::NotJoined { owner, error }),
         };
-        if save.document.owners().any(|own| own != Some(owner)) {
+        if save.document.owners().any(|other| other != Some(owner)) {
             let error = StorageError::new("its save has things that are not its own");
             return self.depart(owner, Notice::NotJoined { owner, error });
         }
@@ -93,8 +89,8 @@ impl Keeper {
                 let member = Member { is_loaded: true, cooldowns_as_of, ..Member::default() };
                 self.members.insert(owner, member);
                 tracker(&mut self.inventory).playing.insert(owner);
-                self.tell(Notice::Joined { owner, is_new, loaded });
-                return panics.run(|| self.inventory.tell()).unwrap_or_default();
+                self.notify(Notice::Joined { owner, is_new, loaded });
+                return panics.run(|| self.inventory.notify()).unwrap_or_default();
             }
             Some(Err(_)) if self.postpone(owner, &save) => return,
             Some(Err(error)) => StorageError::new(error),
@@ -107,7 +103,8 @@ impl Keeper {
     /// has clashed too often.
     fn postpone(&mut self, owner: OwnerId, save: &Save) -> bool {
         let party = |handle: Handle| {
-            let container = self.item(handle).map_or(ContainerId::of(handle), |own| own.container);
+            let container =
+                self.item(handle).map_or(ContainerId::of(handle), |item| item.container);
             self.root(container).map(|root| Party::of(root.id(), &root.spec))
         };
         let mut parties: Vec<Party> = save.document.handles().filter_map(party).collect();
@@ -129,13 +126,13 @@ impl Keeper {
     }
 
     /// Removes a leaving owner once it is stored, and until then queues its write.
-    pub(super) fn go_on_leaving(&mut self, owner: OwnerId, panics: &mut Deferred) {
+    pub(super) fn continue_leaving(&mut self, owner: OwnerId, panics: &mut DeferredPanic) {
         if self.is_stored(owner) {
             let alone = self.group_of(owner);
             debug_assert!(alone.is_alone(), "to store an owner ends its links");
-            self.inventory.commit_discard(&alone);
+            self.inventory.commit_discard(&alone, DepartureCause::Unloaded);
             self.depart(owner, Notice::Left { owner });
-            panics.run(|| self.inventory.tell());
+            panics.run(|| self.inventory.notify());
         } else if tracker(&mut self.inventory).changed.contains_key(&owner) {
             self.due.push_first(owner);
         }
@@ -146,15 +143,15 @@ impl Keeper {
         &mut self,
         owner: OwnerId,
         error: Option<StorageError>,
-        panics: &mut Deferred,
+        panics: &mut DeferredPanic,
     ) {
         if !self.members.get(&owner).is_some_and(|member| member.is_loaded) {
             return;
         }
         let group = self.group_of(owner);
-        self.inventory.commit_discard(&group);
+        self.inventory.commit_discard(&group, DepartureCause::Discarded);
         for &owner in group.owners() {
-            self.tell(Notice::Reverted { owner, error: error.clone() });
+            self.notify(Notice::Reverted { owner, error: error.clone() });
             if self.members[&owner].is_leaving {
                 self.depart(owner, Notice::Left { owner });
             } else {
@@ -162,7 +159,7 @@ impl Keeper {
                 self.join(owner);
             }
         }
-        panics.run(|| self.inventory.tell());
+        panics.run(|| self.inventory.notify());
     }
 
     /// Forgets an owner whose things are no longer in the inventory, and reports `notice`.
@@ -170,7 +167,7 @@ impl Keeper {
         let returns = self.members[&owner].returns;
         self.forget(owner);
         self.inventory.ledger.contents.attributes.remove(&owner);
-        self.tell(notice);
+        self.notify(notice);
         if returns {
             self.join(owner);
         }
@@ -182,7 +179,7 @@ impl Keeper {
         let tracker = tracker(&mut self.inventory);
         tracker.playing.remove(&owner);
         tracker.changed.remove(&owner);
-        tracker.in_step.remove(&owner);
+        tracker.up_to_date.remove(&owner);
         self.worker.send(Job::Forget(owner));
     }
 }

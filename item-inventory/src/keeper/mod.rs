@@ -3,7 +3,6 @@
 mod joining;
 mod notice;
 mod storage;
-mod tracker;
 mod worker;
 mod writing;
 
@@ -16,10 +15,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::joining::Postponed;
 pub use self::notice::Notice;
 pub use self::storage::{Storage, StorageError};
-pub(crate) use self::tracker::Tracker;
 use self::worker::{Job, Reply, Worker};
 use self::writing::Due;
-use crate::panics::Deferred;
+use crate::inventory::Tracker;
+use crate::panics::DeferredPanic;
 use crate::{Inventory, OwnerId};
 
 const DEFAULT_INTERVAL: Duration = Duration::from_secs(5);
@@ -131,10 +130,10 @@ impl Keeper {
         self.work(false);
         // A game acts on `Joined`, so keep only an owner's last one, and only if the owner is still
         // playing.
-        let (mut notices, mut told) = (mem::take(&mut self.notices), FxHashSet::default());
+        let (mut notices, mut joined) = (mem::take(&mut self.notices), FxHashSet::default());
         notices.reverse();
         notices.retain(|notice| match notice {
-            Notice::Joined { owner, .. } => self.is_playing(*owner) && told.insert(*owner),
+            Notice::Joined { owner, .. } => self.is_playing(*owner) && joined.insert(*owner),
             _ => true,
         });
         notices.reverse();
@@ -187,14 +186,14 @@ impl Keeper {
     fn work(&mut self, waits: bool) {
         self.send_writes();
         while let Some(reply) = self.worker.reply(waits) {
-            let mut panics = Deferred::default();
+            let mut panics = DeferredPanic::default();
             match reply {
                 Reply::Read(owner, read) => self.arrive(owner, read, &mut panics),
                 Reply::Written(saves, outcome) => self.end_write(&saves, outcome, &mut panics),
                 Reply::Refilled(outcome) => {
                     self.is_refilling = false;
                     if let Err(error) = outcome {
-                        self.tell(Notice::Failed { owners: Vec::new(), error });
+                        self.notify(Notice::Failed { owners: Vec::new(), error });
                     }
                 }
             }
@@ -207,7 +206,7 @@ impl Keeper {
         self.send_writes();
     }
 
-    fn tell(&mut self, notice: Notice) {
+    fn notify(&mut self, notice: Notice) {
         match &notice {
             Notice::NotJoined { owner, error } => {
                 log::error!("owner {owner} is not loaded: {error}")
@@ -236,7 +235,7 @@ impl Drop for Keeper {
         for owner in self.members.keys().copied().collect::<Vec<_>>() {
             self.note_cooldowns(owner);
         }
-        let mut panics = Deferred::default();
+        let mut panics = DeferredPanic::default();
         let (mut tries, pause) = LAST_TRIES;
         while self.worker.is_alive() {
             // A listener's panic interrupts the flush, so flush again to finish it.

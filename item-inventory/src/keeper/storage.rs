@@ -5,9 +5,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::handles::FromClock;
-use crate::{GroupSave, HandleSource, OwnerId, Save};
+use crate::{GroupSave, HandleSource, OwnerId, Save, SaveFileError, SaveFolder};
 
-/// A place for owners' saves: a [`SaveFolder`](crate::SaveFolder), `item_postgres::Database`, or one
+/// A place for owners' saves: a [`SaveFolder`], `item_postgres::Database`, or one
 /// of your own.
 ///
 /// A [`Keeper`](crate::Keeper) makes these calls on a thread of its own, one at a time, so they may
@@ -42,6 +42,22 @@ pub trait Storage: Send + 'static {
     }
 }
 
+impl Storage for SaveFolder {
+    fn read(&mut self, owner: OwnerId) -> Result<Option<Save>, StorageError> {
+        SaveFolder::read(self, owner).map_err(StorageError::new)
+    }
+
+    fn write(&mut self, saves: &GroupSave) -> Result<(), StorageError> {
+        SaveFolder::write(self, saves).map_err(|error| match error {
+            SaveFileError::Conflict { file } => StorageError::conflict(format!(
+                "{} has changed since it was loaded",
+                file.display()
+            )),
+            other => StorageError::new(other),
+        })
+    }
+}
+
 /// Why a [`Keeper`](crate::Keeper) could not read or store something.
 #[derive(Clone, Debug)]
 pub struct StorageError {
@@ -65,7 +81,7 @@ impl StorageError {
         self.is_conflict
     }
 
-    /// The storage's own error, such as a [`SaveFileError`](crate::SaveFileError), to downcast.
+    /// The storage's own error, such as a [`SaveFileError`], to downcast.
     pub fn get_ref(&self) -> &(dyn Error + Send + Sync + 'static) {
         &*self.cause
     }

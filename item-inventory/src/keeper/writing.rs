@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::worker::Job;
 use super::{Keeper, Notice, StorageError, tracker};
-use crate::panics::Deferred;
+use crate::panics::DeferredPanic;
 use crate::{ExchangeGroup, GroupSave, OwnerId};
 
 /// The most writes that the worker has at once. It bounds the work of one frame, and how long a
@@ -65,7 +65,7 @@ impl Keeper {
         // The holders' writes have been sent, and replies come in order. So a stale holder has been
         // discarded by the time that this read arrives.
         let is_due = |holder: &OwnerId| self.due.owners.contains(holder);
-        for ready in self.postponed.extract_if(.., |own| !own.holders.iter().any(is_due)) {
+        for ready in self.postponed.extract_if(.., |join| !join.holders.iter().any(is_due)) {
             self.worker.send(Job::Read(ready.owner));
         }
     }
@@ -77,7 +77,7 @@ impl Keeper {
             self.due.remove(owner);
             let tracker = tracker(&mut self.inventory);
             touched.extend(tracker.changed.remove(&owner).into_iter().flatten());
-            if tracker.in_step.insert(owner) || !self.takes_changes {
+            if tracker.up_to_date.insert(owner) || !self.takes_changes {
                 whole.insert(owner);
             }
         }
@@ -103,7 +103,7 @@ impl Keeper {
         &mut self,
         saves: &GroupSave,
         outcome: Result<(), StorageError>,
-        panics: &mut Deferred,
+        panics: &mut DeferredPanic,
     ) {
         self.writes -= 1;
         self.due.blocked.drain(..).for_each(|owner| self.due.order.push_front(owner));
@@ -111,13 +111,15 @@ impl Keeper {
         // reads are queued behind it.
         let mut owners = saves.group().owners().to_vec();
         owners.retain(|owner| {
-            self.members.get_mut(owner).is_some_and(|own| mem::take(&mut own.is_being_written))
+            self.members
+                .get_mut(owner)
+                .is_some_and(|member| mem::take(&mut member.is_being_written))
         });
         match outcome {
             Ok(()) => {
-                saves.taking.settle();
+                saves.capture.settle();
                 owners.retain(|owner| self.members[owner].is_leaving);
-                owners.into_iter().for_each(|owner| self.go_on_leaving(owner, panics));
+                owners.into_iter().for_each(|owner| self.continue_leaving(owner, panics));
             }
             Err(_) if owners.is_empty() => {}
             Err(error) if error.is_conflict() => self.discard(owners[0], Some(error), panics),
@@ -130,8 +132,8 @@ impl Keeper {
         let tracker = tracker(&mut self.inventory);
         for owner in &owners {
             tracker.changed.entry(*owner).or_default();
-            tracker.in_step.remove(owner);
+            tracker.up_to_date.remove(owner);
         }
-        self.tell(Notice::Failed { owners, error });
+        self.notify(Notice::Failed { owners, error });
     }
 }

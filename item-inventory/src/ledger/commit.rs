@@ -3,17 +3,14 @@
 
 use std::collections::BTreeMap;
 use std::mem;
+use std::sync::Arc;
 
 use item_core::{Handle, Item};
-use rustc_hash::FxHashSet;
 
 use super::{Ledger, Savepoint, Undo};
 use crate::place::Position;
 use crate::spec::Kind;
-use crate::{
-    Container, ContainerId, ContainerSpec, Departure, DepartureCause, Event, Extensions, ItemExt,
-    Placed,
-};
+use crate::{Container, ContainerId, ContainerSpec, DepartureCause, Event, ItemExt, Placed};
 
 /// After a larger transaction than this, the memory of its log is given back.
 const KEPT_CAPACITY: usize = 1024;
@@ -25,6 +22,8 @@ pub(super) struct Scratch {
     touches: Vec<(Handle, usize)>,
     /// The items whose grants may have changed.
     affected: Vec<Handle>,
+    /// The items that were merged into others.
+    merged: Vec<Handle>,
 }
 
 /// An item's state before the transaction, according to the log. A field that is `None` has not
@@ -38,7 +37,7 @@ struct Before<'a> {
     /// The item was removed and added again, as by a snapshot or a new catalog.
     is_rebuilt: bool,
     /// The item as it was when it was last removed.
-    last: Option<&'a Placed>,
+    last: Option<&'a Arc<Placed>>,
 }
 
 impl Before<'_> {
@@ -46,10 +45,10 @@ impl Before<'_> {
     fn matters_to_contents(&self, bag: &Placed) -> bool {
         self.position.is_some_and(|from| (from.container, from.state) != (bag.container, bag.state))
             || self.item.is_some_and(|old| old.is_broken() != bag.is_broken())
-            || self.is_other_kind(bag)
+            || self.has_other_definition(bag)
     }
 
-    fn is_other_kind(&self, now: &Placed) -> bool {
+    fn has_other_definition(&self, now: &Placed) -> bool {
         self.item.is_some_and(|old| old.definition().id() != now.definition().id())
     }
 }
@@ -62,7 +61,7 @@ impl Savepoint<'_> {
         events.clear();
         match self.ledger.log[..] {
             // A short cut for the commonest transaction. Only a source of grants can depend on a count.
-            [Undo::Counted(item, from)] if self.ledger.contents.extensions.sources.is_empty() => {
+            [Undo::Counted(item, from)] if self.ledger.contents.policies.sources.is_empty() => {
                 let now = self.ledger.contents.item(item).map(|now| now.count());
                 events.extend(now.map(|to| Event::CountChanged { item, from: from.get(), to }));
                 self.ledger.log.clear();
@@ -74,29 +73,29 @@ impl Savepoint<'_> {
 
 impl Ledger {
     fn commit(&mut self, events: &mut Vec<Event>) {
-        let Scratch { mut touches, mut affected } = mem::take(&mut self.scratch);
+        let Scratch { mut touches, mut affected, mut merged } = mem::take(&mut self.scratch);
         let mut containers: BTreeMap<ContainerId, Option<&ContainerSpec>> = BTreeMap::new();
         for (index, undo) in self.log.iter().enumerate() {
             match undo {
-                Undo::Born(handle) | Undo::Lifted(handle, ..) | Undo::Counted(handle, _) => {
+                Undo::Added(handle) | Undo::Lifted(handle, ..) | Undo::Counted(handle, _) => {
                     touches.push((*handle, index))
                 }
-                Undo::Died(item) => touches.push((item.handle(), index)),
+                Undo::Removed(item) => touches.push((item.handle(), index)),
                 Undo::Edited(item) => touches.push((item.handle(), index)),
                 Undo::Opened(id) => _ = containers.entry(*id).or_insert(None),
                 Undo::Closed(id, spec) | Undo::Respecified(id, spec) => {
                     _ = containers.entry(*id).or_insert(Some(spec))
                 }
-                Undo::Said(event) => events.push(Event::clone(event)),
-                Undo::Recatalogued(_) => events.push(Event::CatalogChanged),
+                Undo::Emitted(event) => events.push(Event::clone(event)),
+                Undo::CatalogSet(_) => events.push(Event::CatalogChanged),
                 Undo::Placed(..)
                 | Undo::SetAside(..)
-                | Undo::Cooled(_)
-                | Undo::Spent(_)
-                | Undo::Raised(_)
-                | Undo::MandateBegan
-                | Undo::MandateEnded(_)
-                | Undo::Rolled(_) => {}
+                | Undo::CooldownSet(_)
+                | Undo::HandleSpent(_)
+                | Undo::LastHandleSet(_)
+                | Undo::ActingForBegan
+                | Undo::ActingForEnded(_)
+                | Undo::RollsSet(_) => {}
             }
         }
 
@@ -119,21 +118,23 @@ impl Ledger {
             }
         }
 
-        let Extensions { reports_departures, sources, .. } = &self.contents.extensions;
+        let sources = &self.contents.policies.sources;
         let has_new_catalog = events.contains(&Event::CatalogChanged);
-        let merged = reports_departures.then(|| merged_away(events));
+        let merges = events.iter().filter(|event| matches!(event, Event::Merged { .. }));
+        merged.extend(merges.filter_map(Event::item));
+        merged.sort_unstable();
         touches.sort_unstable();
         for touches in touches.chunk_by(|a, b| a.0 == b.0) {
             let (handle, before) = (touches[0].0, self.before(touches));
             let now = self.contents.item(handle);
-            compare(handle, &before, now, events);
-            if now
-                .is_some_and(|now| !before.is_new && !has_new_catalog && before.is_other_kind(now))
-            {
-                events.push(Event::Transformed { item: handle });
-            }
-            if let (Some(merged), None, false) = (&merged, now, before.is_new) {
-                events.extend(before.last.map(|last| departure(last, merged)));
+            match now {
+                Some(now) => {
+                    compare(handle, &before, now, events);
+                    if !before.is_new && !has_new_catalog && before.has_other_definition(now) {
+                        events.push(Event::Transformed { item: handle });
+                    }
+                }
+                None => events.extend(removal(handle, &before, &merged)),
             }
             if self.may_grant(handle, now) {
                 affected.push(handle);
@@ -147,10 +148,10 @@ impl Ledger {
                 let around = places.flat_map(|container| self.contents.outwards(container));
                 affected.extend(around.filter_map(Container::bag));
             }
-            let is_read_edit = !sources.is_empty() && before.item.is_some();
-            if now
-                .is_some_and(|now| now.is_bag && (is_read_edit || before.matters_to_contents(now)))
-            {
+            let may_affect_sources = !sources.is_empty() && before.item.is_some();
+            if now.is_some_and(|now| {
+                now.is_bag && (may_affect_sources || before.matters_to_contents(now))
+            }) {
                 affected.extend(
                     self.contents
                         .unordered(ContainerId::of(handle).into())
@@ -160,16 +161,17 @@ impl Ledger {
         }
         events.append(&mut removed);
         if !affected.is_empty() {
-            self.regrant(&mut affected, events);
+            self.update_grants(&mut affected, events);
         }
 
         self.log.clear();
         touches.clear();
         affected.clear();
+        merged.clear();
         if self.log.capacity().max(affected.capacity()) > KEPT_CAPACITY {
             self.log = Vec::new();
         } else {
-            self.scratch = Scratch { touches, affected };
+            self.scratch = Scratch { touches, affected, merged };
         }
     }
 
@@ -179,14 +181,14 @@ impl Ledger {
         let mut before = Before::default();
         for (_, index) in touches.iter().rev() {
             let undo = &self.log[*index];
-            before.is_new = matches!(undo, Undo::Born(_));
+            before.is_new = matches!(undo, Undo::Added(_));
             match undo {
                 Undo::Lifted(_, from) => before.position = Some(&from.0),
                 Undo::Counted(_, count) => before.count = Some(count.get()),
                 Undo::Edited(item) => {
                     (before.item, before.count) = (Some(&**item), Some(item.count()))
                 }
-                Undo::Died(item) => {
+                Undo::Removed(item) => {
                     before.last.get_or_insert(item);
                     (before.item, before.count, before.is_rebuilt) =
                         (Some(&item.item), Some(item.count()), true)
@@ -198,28 +200,18 @@ impl Ledger {
     }
 }
 
-fn merged_away(events: &[Event]) -> FxHashSet<Handle> {
-    events
-        .iter()
-        .filter(|event| matches!(event, Event::Merged { .. }))
-        .filter_map(Event::item)
-        .collect()
-}
-
-fn departure(item: &Placed, merged: &FxHashSet<Handle>) -> Event {
-    let cause = match merged.contains(&item.handle()) {
-        true => DepartureCause::Merged,
-        false => DepartureCause::Destroyed,
+/// `None` for an item that the same transaction made. `merged` is sorted.
+fn removal(item: Handle, before: &Before<'_>, merged: &[Handle]) -> Option<Event> {
+    let container = before.position.filter(|_| !before.is_new)?.container;
+    let cause = match merged.binary_search(&item) {
+        Ok(_) => DepartureCause::Merged,
+        Err(_) => DepartureCause::Destroyed,
     };
-    Event::Departed(Box::new(Departure { item: item.clone(), cause }))
+    Some(Event::Removed { item, container, last: before.last?.clone(), cause })
 }
 
 #[inline]
-fn compare(item: Handle, before: &Before<'_>, now: Option<&Placed>, events: &mut Vec<Event>) {
-    let Some(now) = now else {
-        let last = before.position.filter(|_| !before.is_new);
-        return events.extend(last.map(|last| Event::Removed { item, container: last.container }));
-    };
+fn compare(item: Handle, before: &Before<'_>, now: &Placed, events: &mut Vec<Event>) {
     if before.is_new {
         events.push(Event::Added { item, container: now.container });
         return events

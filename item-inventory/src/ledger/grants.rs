@@ -12,19 +12,19 @@ impl Ledger {
     /// A cheap test that lets most items skip `update_grants`.
     #[inline]
     pub(super) fn may_grant(&self, handle: Handle, item: Option<&Placed>) -> bool {
-        let has_sources = !self.contents.extensions.sources.is_empty();
+        let has_sources = !self.contents.policies.sources.is_empty();
         item.is_some_and(|item| {
             has_sources || item.state.is_some() || item.definition().has::<GrantsFragment>()
         }) || self.contents.granted.contains_key(&handle)
     }
 
-    pub(super) fn regrant(&mut self, items: &mut Vec<Handle>, events: &mut Vec<Event>) {
+    pub(super) fn update_grants(&mut self, items: &mut Vec<Handle>, events: &mut Vec<Event>) {
         items.sort_unstable();
         items.dedup();
         // The game's sources run first, while a panic can still undo the transaction.
-        let due = items
-            .iter()
-            .map(|item| (*item, self.contents.item(*item).and_then(|item| self.due(item))));
+        let due = items.iter().map(|item| {
+            (*item, self.contents.item(*item).and_then(|item| self.current_grants(item)))
+        });
         let due: Vec<_> = due
             .filter(|(item, now)| now.is_some() || self.contents.granted.contains_key(item))
             .collect();
@@ -56,25 +56,24 @@ impl Ledger {
         events.append(&mut granted);
     }
 
-    fn due(&self, item: &Placed) -> Option<Granted> {
-        let owner = self.contents.holder(item.container).filter(|_| !item.is_broken())?;
+    fn current_grants(&self, item: &Placed) -> Option<Granted> {
+        let owner = self.contents.active_owner(item.container).filter(|_| !item.is_broken())?;
         let state = item.state.filter(|_| self.are_hosts_in_use(item));
         let (is_worn, mut grants) = (state == Some(EquipmentState::Worn), Vec::new());
-        if let Some(own) = item.definition().get::<GrantsFragment>() {
-            grants.extend(own.held.grants().chain(own.worn.grants().filter(|_| is_worn)));
+        if let Some(fragment) = item.definition().get::<GrantsFragment>() {
+            grants.extend(fragment.held.grants().chain(fragment.worn.grants().filter(|_| is_worn)));
         }
         if let Some(equipment) = item.definition().get::<EquipmentFragment>().filter(|_| is_worn) {
             grants.extend(Grant::attributes(&equipment.modifiers));
         }
         grants
             .extend(state.and(item.stance()).into_iter().flat_map(|stance| stance.grants.grants()));
-        let sources = &self.contents.extensions.sources;
+        let sources = &self.contents.policies.sources;
         if !sources.is_empty() {
-            let at_rest = (state != item.state).then(|| item.clone().unequipped());
+            let unequipped = (state != item.state).then(|| item.clone().unequipped());
             let site = self.contents.site(&self.contents.containers[&item.container]);
-            let (item, contents) = (at_rest.as_ref().unwrap_or(item), &self.contents);
-            grants
-                .extend(sources.iter().flat_map(|source| source.grants_with(item, site, contents)));
+            let (item, contents) = (unequipped.as_ref().unwrap_or(item), &self.contents);
+            grants.extend(sources.iter().flat_map(|source| source.grants(item, site, contents)));
         }
         (!grants.is_empty()).then_some(Granted { owner, grants })
     }

@@ -38,7 +38,7 @@ impl Ledger {
     pub(crate) fn spend_handle(&mut self) -> Result<Handle, Refusal> {
         let handle = self.next_handle()?;
         self.unspent.pop();
-        self.log.push(Undo::Spent(handle));
+        self.log.push(Undo::HandleSpent(handle));
         self.raise_last_handle(handle);
         Ok(handle)
     }
@@ -54,7 +54,7 @@ impl Ledger {
     }
 
     fn raise_last_handle(&mut self, used: Handle) {
-        self.log.push(Undo::Raised(self.last_handle));
+        self.log.push(Undo::LastHandleSet(self.last_handle));
         self.last_handle = self.last_handle.max(Some(used));
     }
 

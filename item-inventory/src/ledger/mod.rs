@@ -8,19 +8,23 @@ mod handles;
 mod parties;
 mod reach;
 mod recovery;
+mod restore;
 
 use std::mem;
 use std::num::NonZeroU32;
+use std::sync::Arc;
 use std::time::Duration;
 
 use item_core::{Catalog, Definition, DefinitionId, Handle, Item};
 
 use self::commit::Scratch;
 pub(crate) use self::parties::Parties;
+pub(crate) use self::restore::{Lifted, definition_in};
+pub use self::restore::{Loaded, Misfit, Recovered};
+use crate::contents::Cells;
 use crate::contents::{BadModules, Key};
 use crate::fragments::NestedContainerFragment;
 use crate::handles::{FromClock, RESERVED_FOR_DRY_RUNS};
-use crate::layout::Cells;
 use crate::place::Position;
 use crate::{
     Container, ContainerId, ContainerSpec, Contents, Counter, Dice, Event, HandleSource, OwnerId,
@@ -50,8 +54,9 @@ pub(crate) struct Ledger {
 /// A change, with the state before it. Large values are boxed, since a load logs two entries for each
 /// item.
 enum Undo {
-    Born(Handle),
-    Died(Box<Placed>),
+    Added(Handle),
+    /// The `Removed` event shares the item.
+    Removed(Arc<Placed>),
     Lifted(Handle, Box<(Position, Cells)>),
     Placed(Handle, ContainerId),
     Counted(Handle, NonZeroU32),
@@ -60,16 +65,16 @@ enum Undo {
     Opened(ContainerId),
     Closed(ContainerId, Box<ContainerSpec>),
     Respecified(ContainerId, Box<ContainerSpec>),
-    Cooled(Box<(Option<OwnerId>, DefinitionId, Option<Duration>)>),
-    Recatalogued(Box<Catalog>),
-    Spent(Handle),
-    Raised(Option<Handle>),
-    Rolled(u64),
+    CooldownSet(Box<(Option<OwnerId>, DefinitionId, Option<Duration>)>),
+    CatalogSet(Box<Catalog>),
+    HandleSpent(Handle),
+    LastHandleSet(Option<Handle>),
+    RollsSet(u64),
     /// An event that comparing before with after would not show.
-    Said(Box<Event>),
+    Emitted(Box<Event>),
     /// The changes between these two entries were made inside `acting_for` that scope.
-    MandateBegan,
-    MandateEnded(crate::Scope),
+    ActingForBegan,
+    ActingForEnded(crate::Scope),
 }
 
 /// Undoes every later change when it is dropped, also by a panic, unless `keep` was called.
@@ -146,28 +151,27 @@ impl Ledger {
 
     /// Restores the number of rolls from a save.
     pub(crate) fn set_rolls(&mut self, rolls: u64) {
-        self.log.push(Undo::Rolled(mem::replace(&mut self.rolls, rolls)));
+        self.log.push(Undo::RollsSet(mem::replace(&mut self.rolls, rolls)));
     }
 
     /// Adds an item, lifted, and its inner container if it is a bag.
-    pub(crate) fn add(&mut self, item: Item, bound_for: Position) -> Key {
-        let bag = item.definition().get::<NestedContainerFragment>().filter(|_| item.count() == 1);
-        let bag = bag.map(NestedContainerFragment::spec);
-        self.add_with(item, bound_for, bag)
+    pub(crate) fn add(&mut self, item: Item, position: Position) -> Key {
+        let bag = self.contents.bag_spec(item.definition()).filter(|_| item.count() == 1);
+        self.add_with(item, position, bag)
     }
 
     pub(crate) fn add_with(
         &mut self,
         item: Item,
-        bound_for: Position,
+        position: Position,
         bag: Option<ContainerSpec>,
     ) -> Key {
         let (handle, is_bag) = (item.handle(), bag.is_some());
         if let Some(spec) = bag {
             self.open(ContainerId::of(handle), spec);
         }
-        self.log.push(Undo::Born(handle));
-        self.contents.items.insert(Placed::lifted(item, bound_for, is_bag))
+        self.log.push(Undo::Added(handle));
+        self.contents.items.insert(Placed::lifted(item, position, is_bag))
     }
 
     /// A new catalog can make a bag of an item that is stacked. This gives such a lifted item its inner
@@ -179,7 +183,7 @@ impl Ledger {
         }
         let item = item.item.clone();
         self.remove(key);
-        self.say(Event::ContainerChanged { container: ContainerId::of(item.handle()) });
+        self.emit(Event::ContainerChanged { container: ContainerId::of(item.handle()) });
         self.add(item, at.clone())
     }
 
@@ -193,7 +197,7 @@ impl Ledger {
         if self.contents.bad_modules.contains_key(&handle) {
             self.set_aside(handle, None);
         }
-        self.log.push(Undo::Died(Box::new(self.contents.items.remove(key))));
+        self.log.push(Undo::Removed(Arc::new(self.contents.items.remove(key))));
     }
 
     pub(crate) fn lift(&mut self, key: Key) {
@@ -251,7 +255,8 @@ impl Ledger {
 
     /// Removes all that is in a container, if it is there.
     pub(crate) fn empty(&mut self, id: ContainerId) {
-        while let Some(member) = self.contents.container(id).and_then(|own| own.members.last()) {
+        while let Some(member) = self.contents.container(id).and_then(|found| found.members.last())
+        {
             self.remove(member.key);
         }
     }
@@ -268,7 +273,7 @@ impl Ledger {
     ) {
         let end = (!left.is_zero()).then(|| self.contents.now.saturating_add(left));
         let before = self.contents.set_cooldown(owner, definition.clone(), end);
-        self.log.push(Undo::Cooled(Box::new((owner, definition, before))));
+        self.log.push(Undo::CooldownSet(Box::new((owner, definition, before))));
     }
 
     /// Restores a cooldown whose `id` may have become an alias. Of two cooldowns for one definition,
@@ -295,11 +300,12 @@ impl Ledger {
 
     pub(crate) fn set_catalog(&mut self, catalog: Catalog) {
         let before = mem::replace(&mut self.contents.catalog, catalog);
-        self.log.push(Undo::Recatalogued(Box::new(before)));
+        self.log.push(Undo::CatalogSet(Box::new(before)));
         let contents = &self.contents;
         let renamed = contents.cooldowns.keys().flat_map(|&owner| {
             let running = contents.cooldowns_of(owner);
-            let renamed = running.filter(|(id, _)| contents.own_id(id.as_str()) != id.as_str());
+            let renamed =
+                running.filter(|(id, _)| contents.resolve_alias(id.as_str()) != id.as_str());
             renamed.map(move |(id, left)| (owner, id.clone(), left))
         });
         for (owner, alias, left) in renamed.collect::<Vec<_>>() {
@@ -308,8 +314,8 @@ impl Ledger {
         }
     }
 
-    pub(crate) fn say(&mut self, event: Event) {
-        self.log.push(Undo::Said(Box::new(event)));
+    pub(crate) fn emit(&mut self, event: Event) {
+        self.log.push(Undo::Emitted(Box::new(event)));
     }
 
     fn undo_last(&mut self, reuses_handles: bool) {
@@ -318,8 +324,8 @@ impl Ledger {
             contents.items.key(handle).expect("later changes are undone first")
         };
         match self.log.pop() {
-            Some(Undo::Born(handle)) => _ = contents.items.remove(key(contents, handle)),
-            Some(Undo::Died(item)) => _ = contents.items.insert(*item),
+            Some(Undo::Added(handle)) => _ = contents.items.remove(key(contents, handle)),
+            Some(Undo::Removed(item)) => _ = contents.items.insert(Arc::unwrap_or_clone(item)),
             Some(Undo::Lifted(handle, from)) => {
                 let (at, cells) = *from;
                 contents.attach(key(contents, handle), at, cells)
@@ -334,15 +340,20 @@ impl Ledger {
             Some(Undo::Opened(id)) => _ = contents.close(id),
             Some(Undo::Closed(id, spec)) => contents.open(id, *spec),
             Some(Undo::Respecified(id, spec)) => _ = contents.respecify(id, *spec),
-            Some(Undo::Cooled(cooldown)) => {
+            Some(Undo::CooldownSet(cooldown)) => {
                 let (owner, definition, end) = *cooldown;
                 _ = contents.set_cooldown(owner, definition, end)
             }
-            Some(Undo::Recatalogued(catalog)) => contents.catalog = *catalog,
-            Some(Undo::Spent(handle)) if reuses_handles => self.unspent.push(handle),
-            Some(Undo::Raised(last)) => self.last_handle = last,
-            Some(Undo::Rolled(rolls)) => self.rolls = rolls,
-            Some(Undo::Spent(_) | Undo::Said(_) | Undo::MandateBegan | Undo::MandateEnded(_))
+            Some(Undo::CatalogSet(catalog)) => contents.catalog = *catalog,
+            Some(Undo::HandleSpent(handle)) if reuses_handles => self.unspent.push(handle),
+            Some(Undo::LastHandleSet(last)) => self.last_handle = last,
+            Some(Undo::RollsSet(rolls)) => self.rolls = rolls,
+            Some(
+                Undo::HandleSpent(_)
+                | Undo::Emitted(_)
+                | Undo::ActingForBegan
+                | Undo::ActingForEnded(_),
+            )
             | None => {}
         }
     }

@@ -51,7 +51,7 @@ impl Parties {
                     }
                     Some(*id)
                 }
-                Undo::Cooled(cooldown) => {
+                Undo::CooldownSet(cooldown) => {
                     self.changed.extend(cooldown.0.map(Party::Owner));
                     None
                 }

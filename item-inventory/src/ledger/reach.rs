@@ -8,21 +8,21 @@ use item_core::Handle;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Ledger, Undo};
+use crate::asker::Asker;
+use crate::limits::MAX_NESTING;
 use crate::place::Position;
-use crate::replication::{Access, Asker};
-use crate::spec::Kind;
-use crate::transaction::MAX_NESTING;
+use crate::spec::{Access, Kind};
 use crate::{ContainerId, ContainerSpec, Event, Refusal, Scope};
 
 impl Ledger {
     /// Marks the start of changes that the game makes for someone other than the asker.
-    pub(crate) fn begin_mandate(&mut self) {
-        self.log.push(Undo::MandateBegan);
+    pub(crate) fn begin_acting_for(&mut self) {
+        self.log.push(Undo::ActingForBegan);
     }
 
     /// Marks the end of those changes, and says for whom they were made.
-    pub(crate) fn end_mandate(&mut self, scope: Scope) {
-        self.log.push(Undo::MandateEnded(scope));
+    pub(crate) fn end_acting_for(&mut self, scope: Scope) {
+        self.log.push(Undo::ActingForEnded(scope));
     }
 
     /// Refuses unless each logged change is within the reach of `asker`, or of an `acting_for` around
@@ -32,9 +32,9 @@ impl Ledger {
             Undo::Opened(id) => Some(*id),
             _ => None,
         });
-        let (places, specs, mandates, put_back) = Default::default();
+        let (places, specs, acting_for, put_back) = Default::default();
         let new = opened.collect();
-        let mut past = Past { ledger: self, asker, places, specs, new, mandates, put_back };
+        let mut past = Past { ledger: self, asker, places, specs, new, acting_for, put_back };
         if self.log.iter().rev().all(|undo| past.step_back(undo)) {
             Ok(())
         } else {
@@ -51,7 +51,7 @@ struct Past<'a> {
     specs: FxHashMap<ContainerId, &'a ContainerSpec>,
     /// The containers that the transaction had made by that moment.
     new: FxHashSet<ContainerId>,
-    mandates: Vec<Scope>,
+    acting_for: Vec<Scope>,
     /// Computed only when a change is out of reach.
     put_back: OnceCell<FxHashSet<Handle>>,
 }
@@ -67,14 +67,14 @@ impl<'a> Past<'a> {
                 self.places.insert(*item, from.0.container);
                 self.may_touch(from.0.container) || self.was_put_back(*item)
             }
-            Undo::Died(item) => {
+            Undo::Removed(item) => {
                 self.places.insert(item.handle(), item.container);
                 true
             }
             Undo::Counted(item, _) => self.place(*item).is_some_and(|at| self.may_touch(at)),
             // A use may cost nothing, and so leave no other entry. This check covers its cooldown too.
             // An item without a place has been used up, and its removal is checked instead.
-            Undo::Said(event) => match **event {
+            Undo::Emitted(event) => match **event {
                 Event::Used { item, .. } => self.place(item).is_none_or(|at| self.may_touch(at)),
                 _ => true,
             },
@@ -100,15 +100,18 @@ impl<'a> Past<'a> {
                 self.specs.insert(*id, spec);
                 may_receive && self.may_manage(*id)
             }
-            Undo::MandateEnded(scope) => {
-                self.mandates.push(*scope);
+            Undo::ActingForEnded(scope) => {
+                self.acting_for.push(*scope);
                 true
             }
-            Undo::MandateBegan => self.mandates.pop().is_some(),
+            Undo::ActingForBegan => self.acting_for.pop().is_some(),
             // Each of these comes with a `Lifted` or a `Placed`, which is checked.
-            Undo::Born(_) | Undo::Edited(_) | Undo::SetAside(..) => true,
-            Undo::Cooled(_) | Undo::Spent(_) | Undo::Raised(_) | Undo::Rolled(_) => true,
-            Undo::Recatalogued(_) => false,
+            Undo::Added(_) | Undo::Edited(_) | Undo::SetAside(..) => true,
+            Undo::CooldownSet(_)
+            | Undo::HandleSpent(_)
+            | Undo::LastHandleSet(_)
+            | Undo::RollsSet(_) => true,
+            Undo::CatalogSet(_) => false,
         }
     }
 
@@ -131,7 +134,7 @@ impl<'a> Past<'a> {
         // Two bags that are both lifted can each seem to be in the other.
         for _ in 0..=2 * MAX_NESTING {
             let Some(spec) = self.spec(id) else { break };
-            if self.has_mandate(id, spec) {
+            if self.is_acted_for(id, spec) {
                 return true;
             }
             // A command may fill a container that it has made, though the player cannot.
@@ -152,7 +155,7 @@ impl<'a> Past<'a> {
     fn takes_overflow(&self, id: ContainerId) -> bool {
         self.spec(id).filter(|spec| spec.kind == Kind::Recovery).is_some_and(|list| {
             let containers = |owner| self.ledger.contents.containers_of(owner);
-            list.owner.is_none_or(|owner| containers(owner).any(|own| self.may_touch(own.id())))
+            list.owner.is_none_or(|owner| containers(owner).any(|top| self.may_touch(top.id())))
         })
     }
 
@@ -161,12 +164,12 @@ impl<'a> Past<'a> {
     fn may_manage(&self, id: ContainerId) -> bool {
         self.spec(id).is_some_and(|spec| {
             let is_own = spec.owner == Some(self.asker.owner());
-            self.has_mandate(id, spec) || (is_own || self.new.contains(&id)) && self.may_touch(id)
+            self.is_acted_for(id, spec) || (is_own || self.new.contains(&id)) && self.may_touch(id)
         })
     }
 
-    fn has_mandate(&self, id: ContainerId, spec: &ContainerSpec) -> bool {
-        self.mandates.iter().any(|scope| match *scope {
+    fn is_acted_for(&self, id: ContainerId, spec: &ContainerSpec) -> bool {
+        self.acting_for.iter().any(|scope| match *scope {
             Scope::Container(container) => container == id,
             Scope::Owner(owner) => spec.owner == Some(owner),
         })
@@ -186,7 +189,7 @@ fn put_back(Ledger { log, contents, .. }: &Ledger) -> FxHashSet<Handle> {
     for undo in log {
         match undo {
             Undo::Lifted(item, from) if lies_at(*item, &from.0) => lifted.insert(*item),
-            Undo::Lifted(item, _) | Undo::Born(item) | Undo::Counted(item, _) => {
+            Undo::Lifted(item, _) | Undo::Added(item) | Undo::Counted(item, _) => {
                 changed.insert(*item)
             }
             Undo::Edited(item) => changed.insert(item.handle()),

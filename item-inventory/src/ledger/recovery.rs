@@ -5,10 +5,9 @@ use item_core::Handle;
 use super::Ledger;
 use crate::contents::Key;
 use crate::handles::RESERVED_FOR_RECOVERY;
+use crate::limits::MAX_NESTING;
 use crate::place::Position;
-use crate::replication::Access;
-use crate::spec::Kind;
-use crate::transaction::MAX_NESTING;
+use crate::spec::{Access, Kind};
 use crate::{ContainerId, ContainerSpec, OwnerId, Refusal};
 
 impl Ledger {
@@ -32,7 +31,7 @@ impl Ledger {
     ) -> ContainerId {
         let owner = owner.filter(|owner| {
             let mut containers = self.contents.containers_of(*owner).peekable();
-            containers.peek().is_none() || containers.any(|own| !own.spec.is_transient)
+            containers.peek().is_none() || containers.any(|top| !top.spec.is_transient)
         });
         let is_hidden = owner.is_some() && self.is_closed(meant_for);
         if let Some(list) = self.contents.recovery_list(owner, is_hidden) {
@@ -51,7 +50,7 @@ impl Ledger {
     fn is_closed(&self, container: Option<ContainerId>) -> bool {
         let around = |id: &ContainerId| Some(self.contents.item(id.handle())?.container);
         let outwards = std::iter::successors(container, around).take(MAX_NESTING + 1);
-        outwards.filter_map(|id| self.contents.container(id)).any(|own| !own.spec.is_open())
+        outwards.filter_map(|id| self.contents.container(id)).any(|outer| !outer.spec.is_open())
     }
 
     /// An id for a recovery list when the source has no handle. It is derived from the owner, so that

@@ -5,15 +5,16 @@ use item_core::{Handle, Item, StateModules, Tag};
 use rustc_hash::FxHashSet;
 
 use super::PacketError;
-use super::packet::{Entry, Field, Note, Update, malformed};
+use super::messages::{Entry, Field, Note, Update};
+use super::packet::malformed;
+use crate::contents::Cells;
 use crate::contents::Key;
-use crate::layout::Cells;
 use crate::ledger::Ledger;
+use crate::ledger::definition_in;
+use crate::limits::MAX_NESTING;
 use crate::place::Position;
-use crate::save::definition_in;
 use crate::save::format::SavedContainer;
 use crate::spec::Kind;
-use crate::transaction::MAX_NESTING;
 use crate::{ContainerId, ContainerSpec, Contents, Event, OwnerId};
 
 /// The new state of an item.
@@ -64,8 +65,8 @@ pub(super) fn apply(
                     ledger.restore_cooldown(owner, &definition, left)
                 });
             }
-            Entry::Note(at, note) if at > seen => ledger.say(event(note)?),
-            Entry::Note(..) | Entry::Answer(..) | Entry::Departure { .. } => {}
+            Entry::Note(at, note) if at > seen => ledger.emit(event(note)?),
+            Entry::Note(..) | Entry::Answer(..) | Entry::Departure(..) => {}
         }
     }
     if update.base.is_none() {
@@ -83,15 +84,14 @@ pub(super) fn apply(
 
     // Changed items are lifted first, so that none is removed with a bag that it has left.
     for change in &changes {
-        ledger
-            .contents
-            .items
-            .key(change.item.handle())
-            .into_iter()
-            .for_each(|key| ledger.lift(key));
+        if let Some(key) = ledger.contents.items.key(change.item.handle()) {
+            ledger.lift(key);
+        }
     }
     for item in gone {
-        ledger.contents.items.key(item).into_iter().for_each(|key| ledger.remove(key));
+        if let Some(key) = ledger.contents.items.key(item) {
+            ledger.remove(key);
+        }
     }
     for id in closed {
         if ledger.contents.container(id).is_some_and(|container| container.bag().is_none()) {
@@ -131,7 +131,7 @@ fn cells_at(contents: &Contents, key: Key, at: &Position) -> Cells {
 /// Recomputes the cells of a container's items, after a change to the container or its host.
 pub(super) fn update_cells(ledger: &mut Ledger, container: ContainerId) {
     let contents = &ledger.contents;
-    let members = contents.container(container).into_iter().flat_map(|own| &own.members);
+    let members = contents.container(container).into_iter().flat_map(|found| &found.members);
     let stale = members.filter_map(|member| {
         let item = &contents.items[member.key];
         let cells = cells_at(contents, member.key, &item.position());
@@ -191,8 +191,7 @@ fn change(
                 .map(serde_json::from_str::<SavedContainer>)
                 .transpose()
                 .map_err(malformed)?;
-            bag = saved.map(|saved| saved.spec());
-            bag.iter_mut().for_each(|spec| (spec.kind, spec.owner) = (Kind::Bag, None));
+            bag = saved.map(|saved| ContainerSpec { kind: Kind::Bag, owner: None, ..saved.spec() });
         }
         let item =
             item.as_mut().ok_or_else(|| malformed(format_args!("item {id} has not been sent")))?;
@@ -215,7 +214,7 @@ fn change(
             Field::Numbers(numbers) => set_numbers(item, numbers)?,
             Field::Tags(tags) => set_tags(item, tags),
             Field::Modules(json) => {
-                let registry = contents.extensions.modules().map_err(malformed)?;
+                let registry = contents.policies.registry().map_err(malformed)?;
                 item.set_modules(StateModules::from_json_with(registry, json).map_err(malformed)?);
             }
             Field::Dirty(at) if at > seen => item.mark_modules_dirty(),
@@ -242,11 +241,15 @@ fn set_tags(item: &mut Item, tags: Vec<Tag>) {
 fn store(ledger: &mut Ledger, Change { item, at, bag }: Change) -> (Key, Position) {
     let old = ledger.contents.items.key(item.handle());
     if let Some(key) = old.filter(|key| ledger.contents.items[*key].is_bag == bag.is_some()) {
-        bag.into_iter().for_each(|spec| specify(ledger, ContainerId::of(item.handle()), spec));
+        if let Some(spec) = bag {
+            specify(ledger, ContainerId::of(item.handle()), spec);
+        }
         ledger.replace(key, item);
         return (key, at);
     }
-    old.into_iter().for_each(|key| ledger.remove(key));
+    if let Some(key) = old {
+        ledger.remove(key);
+    }
     (ledger.add_with(item, at.clone(), bag), at)
 }
 

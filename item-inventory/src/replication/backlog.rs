@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use item_core::Handle;
 
-use super::packet::Note;
+use super::messages::Note;
 use super::parcel::Outgoing;
 use super::sent_refusal::SentRefusal;
-use crate::{ContainerId, Refusal};
+use crate::{ContainerId, DepartureCause, Refusal};
 
 /// A client that is more changes behind than this gets a snapshot.
 const MAX_CHANGES: usize = 4096;
@@ -69,7 +69,7 @@ pub(super) struct Backlog {
     pub cooldowns: u64,
     pub notes: Vec<(u64, Note)>,
     /// The items that were removed in the client's view, each with a sequence number and the cause.
-    pub departures: BTreeMap<Handle, (u64, bool)>,
+    pub departures: BTreeMap<Handle, (u64, DepartureCause)>,
     pub answers: Vec<Answered>,
 }
 
@@ -157,13 +157,13 @@ impl Backlog {
     }
 
     /// The caller also marks the item, so `MAX_CHANGES` bounds the departures too.
-    pub(super) fn note_departure(&mut self, item: Handle, is_unload: bool) {
+    pub(super) fn note_departure(&mut self, item: Handle, cause: DepartureCause) {
         let now = self.stamp();
-        self.departures.insert(item, (now, is_unload));
+        self.departures.insert(item, (now, cause));
     }
 
     pub(super) fn has_room_for_answer(&self) -> bool {
-        let refusals = self.answers.iter().filter_map(|own| own.outcome.as_ref().err());
+        let refusals = self.answers.iter().filter_map(|answer| answer.outcome.as_ref().err());
         self.answers.len() < MAX_ANSWERS
             && refusals.map(SentRefusal::len).sum::<usize>() < MAX_REFUSAL_BYTES
     }

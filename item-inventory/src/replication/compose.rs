@@ -7,8 +7,10 @@ use item_core::__internal::Audience;
 use super::backlog::{Marks, Part};
 use super::client::Client;
 use super::filters::Filters;
-use super::packet::{Entry, Field, Message, State, Update};
+use super::messages::{Entry, Field, Update};
+use super::packet::Message;
 use super::routing::root_of;
+use super::wire::State;
 use super::{Access, Viewer};
 use crate::save::format::SavedContainer;
 use crate::{Container, Contents, Placed};
@@ -45,7 +47,7 @@ impl Composer<'_> {
             backlog
                 .departures
                 .iter()
-                .map(|(item, &(_, is_unload))| Entry::Departure { item: item.get(), is_unload }),
+                .map(|(item, &(_, cause))| Entry::Departure(item.get(), cause)),
         );
         Update { epoch: *epoch, sequence, base, entries }
     }
@@ -117,11 +119,11 @@ impl Composer<'_> {
         // `Whole` empties these three, so after it an empty one need not be sent.
         if wants(Part::Numbers) || has_new_state && filters.has_numbers() {
             let numbers = Some(filters.numbers(&viewer));
-            fields.extend(numbers.filter(|own| !is_whole || !own.is_empty()).map(Field::Numbers));
+            fields.extend(numbers.filter(|list| !is_whole || !list.is_empty()).map(Field::Numbers));
         }
         if wants(Part::Tags) || has_new_state && filters.has_tags() {
             let tags = Some(filters.tags(&viewer));
-            fields.extend(tags.filter(|own| !is_whole || !own.is_empty()).map(Field::Tags));
+            fields.extend(tags.filter(|list| !is_whole || !list.is_empty()).map(Field::Tags));
         }
         if wants(Part::Modules) || has_new_state && filters.has_modules() {
             let shown = filters.modules(&viewer);

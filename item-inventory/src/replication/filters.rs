@@ -138,7 +138,7 @@ impl Filters {
     fn withheld(&self, contents: &Contents) -> &[&'static str] {
         self.withheld.get_or_init(|| {
             // Without a registry no save has been loaded, so no module has been split.
-            let Ok(registry) = contents.extensions.modules() else { return Vec::new() };
+            let Ok(registry) = contents.policies.registry() else { return Vec::new() };
             let parts = undeclared_parts(registry, &self.types);
             for (part, source) in &parts {
                 log::warn!(

@@ -29,14 +29,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod access;
 mod apply;
-mod asker;
 mod backlog;
 mod client;
-mod command;
 mod compose;
 mod filters;
+mod messages;
 mod outbox;
 mod overrides;
 mod packet;
@@ -47,15 +45,16 @@ mod routing;
 mod sent_refusal;
 mod server;
 mod viewer;
+mod wire;
 
-pub use self::access::Access;
-pub use self::asker::{Asker, Subject};
 pub use self::client::ClientId;
-pub use self::command::Command;
-pub(crate) use self::command::Runner;
 pub use self::filters::{Filtered, ItemNumber, ItemTag};
 pub use self::packet::PacketError;
 pub use self::replica::Replica;
 pub use self::request::{Answer, Request, RequestId};
 pub use self::server::Server;
 pub use self::viewer::Viewer;
+pub use crate::asker::Asker;
+pub use crate::place::Subject;
+pub use crate::spec::Access;
+pub use crate::transaction::Command;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use super::packet::Reply;
+use super::messages::Reply;
 use super::sent_refusal::SentRefusal;
 use super::{Answer, Request, RequestId};
 

@@ -30,6 +30,10 @@ pub(super) struct Piece {
     bytes: Vec<u8>,
 }
 
+impl Message for Piece {
+    const KIND: u8 = b'P';
+}
+
 impl Piece {
     /// A lower bound on the size of the whole update. All pieces but the last have one length, so a
     /// replica that checks this for each piece buffers little more than its limit.
@@ -111,18 +115,19 @@ pub(super) struct Incoming {
 impl Incoming {
     /// Adds a piece, and returns the update's packet once it is whole.
     pub(super) fn add(
-        own: &mut Option<Incoming>,
+        pending: &mut Option<Incoming>,
         piece: Piece,
     ) -> Result<Option<Vec<u8>>, PacketError> {
         let Piece { parcel, index, count, bytes } = piece;
-        let is_misfit = own.as_ref().is_some_and(|own| own.parcel == parcel && own.count != count);
+        let is_misfit =
+            pending.as_ref().is_some_and(|update| update.parcel == parcel && update.count != count);
         if index >= count || is_misfit {
             return Err(malformed("it is no piece of its update"));
         }
         // A piece of any other epoch starts over, since the higher epoch may be that of a server which
         // is gone.
-        own.take_if(|own| own.parcel.0 != parcel.0 || own.parcel.1 < parcel.1);
-        let incoming = own.get_or_insert(Incoming {
+        pending.take_if(|update| update.parcel.0 != parcel.0 || update.parcel.1 < parcel.1);
+        let incoming = pending.get_or_insert(Incoming {
             parcel,
             count,
             pieces: BTreeMap::new(),
@@ -134,7 +139,7 @@ impl Incoming {
         while incoming.pieces.contains_key(&incoming.first_missing) {
             incoming.first_missing += 1;
         }
-        let whole = own.take_if(|own| own.first_missing == own.count);
+        let whole = pending.take_if(|update| update.first_missing == update.count);
         Ok(whole.map(|whole| whole.pieces.into_values().flatten().collect()))
     }
 

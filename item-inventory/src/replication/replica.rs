@@ -5,21 +5,17 @@ use std::time::Duration;
 use item_core::{Catalog, Handle, Tag};
 
 use super::apply::{apply, update_cells};
+use super::messages::{Entry, Reply, Update};
 use super::outbox::Outbox;
-use super::packet::{Entry, Message, Reply, Update};
+use super::packet::Message;
 use super::parcel::{Incoming, Piece, checked_limit};
 use super::{Access, Answer, Asker, PacketError, Request, RequestId};
-use crate::event::explain_departures;
-use crate::layout::Cells;
+use crate::contents::Cells;
+use crate::event::set_departure_causes;
 use crate::ledger::Ledger;
+use crate::ledger::definition_in;
 use crate::listeners::{Listeners, listenable};
-use crate::save::definition_in;
-use crate::{
-    ContainerId, Counter, DepartureCause, Extensions, OwnerId, Payload, Refusal, Transaction,
-};
-
-/// A dry run takes its handles and its dice from here on, which is far beyond a server's.
-const DRY_RUN_START: u64 = 15 << 59;
+use crate::{ContainerId, DepartureCause, Extensions, OwnerId, Payload, Refusal, Transaction};
 
 /// The largest update that a replica takes, unless the game sets another limit.
 const UPDATE_LIMIT: usize = 32 << 20;
@@ -30,6 +26,7 @@ const UPDATE_LIMIT: usize = 32 << 20;
 /// server did. The [module's page](super) has an example.
 pub struct Replica {
     ledger: Ledger,
+    extensions: Extensions,
     listeners: Listeners,
     /// 0 until the first snapshot.
     epoch: u64,
@@ -51,11 +48,9 @@ impl Replica {
     /// A replica that is empty until its first packet. An item whose definition `catalog` lacks is
     /// shown without fragments.
     pub fn new(catalog: Catalog) -> Replica {
-        let mut ledger = Ledger::new(catalog, 0);
-        (ledger.source, ledger.rolls) =
-            (Box::new(Counter::starting_at(DRY_RUN_START)), DRY_RUN_START);
         Replica {
-            ledger,
+            ledger: Ledger::new(catalog, 0),
+            extensions: Extensions::default(),
             listeners: Listeners::default(),
             epoch: 0,
             sequence: 0,
@@ -72,7 +67,8 @@ impl Replica {
     /// Sets the game's extensions, which should be the server's. Do it before the first packet.
     #[must_use]
     pub fn with_extensions(mut self, extensions: Extensions) -> Replica {
-        self.ledger.contents.extensions = extensions;
+        self.ledger.contents.policies = extensions.policies.clone();
+        self.extensions = extensions;
         self
     }
 
@@ -125,12 +121,12 @@ impl Replica {
             return Ok(());
         }
         let (epoch, sequence, is_snapshot) = (update.epoch, update.sequence, update.base.is_none());
-        let (mut answers, mut ended, mut owner) = (Vec::new(), BTreeMap::new(), self.owner);
+        let (mut answers, mut causes, mut owner) = (Vec::new(), BTreeMap::new(), self.owner);
         for entry in &update.entries {
             match entry {
                 Entry::Answer(number, outcome) => answers.push((*number, outcome.clone())),
-                Entry::Departure { item, is_unload } => _ = ended.insert(*item, *is_unload),
-                Entry::Cooldowns(own, _) => owner = Some(OwnerId::new(*own)),
+                Entry::Departure(item, cause) => _ = causes.insert(*item, *cause),
+                Entry::Cooldowns(player, _) => owner = Some(OwnerId::new(*player)),
                 _ => {}
             }
         }
@@ -148,12 +144,10 @@ impl Replica {
         for (number, outcome) in answers {
             self.outbox.answer(number, outcome);
         }
-        explain_departures(&mut self.listeners.events, |item| match ended.get(&item.get()) {
-            Some(true) => DepartureCause::Unloaded,
-            Some(false) => DepartureCause::Destroyed,
-            None => DepartureCause::OutOfView,
+        set_departure_causes(&mut self.listeners.events, |item| {
+            causes.get(&item.get()).copied().unwrap_or(DepartureCause::OutOfView)
         });
-        self.listeners.tell(&self.ledger.contents, is_snapshot);
+        self.listeners.notify(&self.ledger.contents, &self.extensions, is_snapshot);
         Ok(())
     }
 
@@ -196,8 +190,10 @@ impl Replica {
         let (request, untouchable) = (self.sendable(request.clone()), &self.untouchable);
         let others = |root| if untouchable.contains(&root) { Access::Look } else { Access::Touch };
         let asker = Asker { owner: self.owner.ok_or(Refusal::OutOfReach)?, others: &others };
-        let trial = self.ledger.savepoint();
-        request.carry_out(&mut Transaction::new(trial.ledger), &asker, &mut 0, |_| Ok(()))
+        self.ledger.dry_run(|ledger| {
+            let tx = &mut Transaction::new(ledger, &self.extensions);
+            request.carry_out(tx, &asker, &mut 0, |_| Ok(()))
+        })
     }
 
     /// Sets the value that a dry run checks Prerequisites against. The server does not send it.
@@ -243,6 +239,6 @@ impl Replica {
         let containers: Vec<_> = ledger.contents.containers.keys().copied().collect();
         containers.into_iter().for_each(|container| update_cells(ledger, container));
         savepoint.commit(&mut self.listeners.events);
-        self.listeners.tell(&self.ledger.contents, false);
+        self.listeners.notify(&self.ledger.contents, &self.extensions, false);
     }
 }

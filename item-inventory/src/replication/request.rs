@@ -3,7 +3,7 @@
 use item_core::Handle;
 use serde::{Deserialize, Serialize};
 
-use super::packet::{WireDestination, WireSlot, WireState};
+use super::wire::{WireDestination, WireSlot, WireState};
 use super::{Asker, Command, Subject};
 use crate::{
     ContainerId, Contents, Destination, EquipmentState, Payload, Refusal, Slot, Transaction,
@@ -102,7 +102,7 @@ impl Request {
         budget: &mut usize,
         guard: impl Fn(&Contents) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        match self.screen_and_run(tx, asker, budget, guard) {
+        match self.check_and_run(tx, asker, budget, guard) {
             Ok(()) => tx.ledger.verify_reach(asker),
             // A client cannot tell what is hidden from what does not exist.
             Err(Refusal::NoSuchItem { .. } | Refusal::NoSuchContainer { .. }) => {
@@ -115,7 +115,7 @@ impl Request {
     /// Checks access to what the request names, subtracts its size from `budget`, asks `guard`, and
     /// runs it. Access is checked first, or the number of answers would reveal how much a hidden
     /// container holds.
-    fn screen_and_run(
+    fn check_and_run(
         &self,
         tx: &mut Transaction<'_>,
         asker: &Asker<'_>,
@@ -125,18 +125,19 @@ impl Request {
         let Request::Command(payload) = self else {
             self.verify_names(asker, tx)?;
             *budget = budget.saturating_sub(self.size(tx, *budget));
-            return guard(tx).and_then(|()| self.run(tx).map_err(|own| for_asker(own, asker, tx)));
+            return guard(tx)
+                .and_then(|()| self.run(tx).map_err(|refusal| for_asker(refusal, asker, tx)));
         };
         if payload.is_too_large() {
             return Err(Refusal::bad_request("it is larger than a packet"));
         }
         let unknown = || Refusal::UnknownCommand { command: payload.name().to_owned() };
-        let runner = tx.extensions.runner(payload.name()).ok_or_else(unknown)?;
+        let runner = tx.extensions().runner(payload.name()).ok_or_else(unknown)?;
         (runner.run)(payload, tx, asker, &mut |contents, named| {
             named.iter().try_for_each(|target| asker.must_see(contents, *target))?;
             let held = |target: &Subject| {
                 let inner = contents.container(target.inside());
-                inner.filter(|own| !own.is_hidden_bag()).map_or(0, |own| own.len())
+                inner.filter(|inner| !inner.is_hidden_bag()).map_or(0, |inner| inner.len())
             };
             *budget = budget.saturating_sub(named.iter().map(|target| 1 + held(target)).sum());
             guard(contents)

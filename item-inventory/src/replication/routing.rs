@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::backlog::Part;
 use super::client::Client;
-use super::packet::Note;
+use super::messages::Note;
 use super::{Access, ClientId};
-use crate::{Container, ContainerId, Contents, Departure, DepartureCause, Event, OwnerId};
+use crate::{Container, ContainerId, Contents, DepartureCause, Event, OwnerId, Placed};
 
 type ClientsByContainer = FxHashMap<ContainerId, BTreeSet<ClientId>>;
 
@@ -78,7 +78,9 @@ impl Router {
             Event::Broke { item } if contents.item(item).is_none() => {
                 (item, Note::Broke { item: item.get() })
             }
-            Event::Departed(ref departure) => return self.note_departure(departure, contents),
+            Event::Removed { ref last, cause, .. } => {
+                return self.note_departure(last, cause, contents);
+            }
             _ => return,
         };
         let root = self.roots.get(&item).copied().or_else(|| root_of(item, contents));
@@ -86,14 +88,13 @@ impl Router {
     }
 
     /// Tells why an item was removed, to the clients that could see its last container.
-    fn note_departure(&mut self, Departure { item, cause }: &Departure, contents: &Contents) {
+    fn note_departure(&mut self, item: &Placed, cause: DepartureCause, contents: &Contents) {
         let root = self.roots.get(&item.container.handle()).copied().unwrap_or(item.container);
         let is_hidden = contents.container(item.container).is_some_and(Container::is_hidden_bag);
-        if self.roots.contains_key(&item.handle()) && !is_hidden && *cause != DepartureCause::Merged
+        if self.roots.contains_key(&item.handle()) && !is_hidden && cause != DepartureCause::Merged
         {
-            let is_unload = *cause == DepartureCause::Unloaded;
             self.for_viewers(Some(root), |client| {
-                client.backlog.note_departure(item.handle(), is_unload);
+                client.backlog.note_departure(item.handle(), cause);
                 client.backlog.mark(item.handle(), Part::Whole);
             });
         }

@@ -4,13 +4,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::client::Client;
 use super::compose::Composer;
 use super::filters::Filters;
-use super::packet::{Message, Reply, malformed};
+use super::messages::Reply;
+use super::packet::{Message, malformed};
 use super::parcel::{Outgoing, checked_limit};
 use super::routing::Router;
 use super::sent_refusal::fault;
 use super::{Access, Asker, ClientId, Filtered, PacketError, Request, Viewer};
 use crate::handles::nanoseconds;
-use crate::panics::Deferred;
+use crate::panics::DeferredPanic;
 use crate::{ContainerId, Contents, Dice, EventQueue, Inventory, OwnerId, Refusal};
 
 /// Once a packet's requests have involved this many items, the remaining requests wait. The replica
@@ -208,7 +209,7 @@ impl Server {
                 break;
             }
             // Answers go in order, so even a request that panics must get one.
-            let mut panics = Deferred::default();
+            let mut panics = DeferredPanic::default();
             let answer =
                 panics.run(|| carry_out(&request, client, &self.guards, &mut budget, inventory));
             let answer = answer.unwrap_or_else(|| Err(fault()));
@@ -217,7 +218,7 @@ impl Server {
             client.next_request += 1;
             panics.resume();
             if is_committed {
-                inventory.tell();
+                inventory.notify();
             }
         }
         Ok(())

@@ -18,7 +18,7 @@ const BUSY: &[i32] = if cfg!(windows) { &[5, 32, 33] } else { &[] };
 const MAX_WAITS: u32 = 12;
 
 /// Retries a call while another program has the file open.
-pub(super) fn patiently<T>(call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub(super) fn retry_while_busy<T>(call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     retry(BUSY, std::thread::sleep, call)
 }
 
@@ -58,7 +58,7 @@ pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
     // Windows cannot flush a folder. Both of these ask for `MOVEFILE_WRITE_THROUGH`, as `std` does not.
     let rename =
         if from.is_dir() { atomicwrites::move_atomic } else { atomicwrites::replace_atomic };
-    patiently(|| rename(from, to))
+    retry_while_busy(|| rename(from, to))
 }
 
 /// Renames a file or a folder within its folder, and returns once the new name is on the disk.
@@ -104,7 +104,7 @@ pub(super) fn writable(file: &Path) -> io::Result<Option<Permissions>> {
     if metadata.permissions().readonly() {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
     }
-    patiently(|| File::options().write(true).open(file))?;
+    retry_while_busy(|| File::options().write(true).open(file))?;
     Ok(Some(metadata.permissions()))
 }
 

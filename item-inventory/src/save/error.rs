@@ -82,11 +82,11 @@ impl SaveFileError {
         SaveFileError::Io { file: file.to_owned(), source }
     }
 
-    pub(super) fn invalid(path: impl Display, cause: impl Display) -> SaveFileError {
+    pub(crate) fn invalid(path: impl Display, cause: impl Display) -> SaveFileError {
         SaveFileError::Invalid { file: None, path: path.to_string(), cause: cause.to_string() }
     }
 
-    pub(super) fn about(owner: OwnerId, cause: impl Display) -> SaveFileError {
+    pub(crate) fn about(owner: OwnerId, cause: impl Display) -> SaveFileError {
         SaveFileError::invalid(format_args!("owner {owner}"), cause)
     }
 
@@ -98,7 +98,7 @@ impl SaveFileError {
         }
     }
 
-    pub(super) fn in_file(mut self, name: Option<&Path>) -> SaveFileError {
+    pub(crate) fn in_file(mut self, name: Option<&Path>) -> SaveFileError {
         if let SaveFileError::NewerFormat { file, .. } | SaveFileError::Invalid { file, .. } =
             &mut self
         {

@@ -4,7 +4,7 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::disk::{self, patiently};
+use super::disk::{self, retry_while_busy};
 use super::header::{format_of, refuse_newer};
 use super::{Attempt, Origin, Rejection, Revision, Save, SaveFileError};
 use crate::panics::lock;
@@ -98,7 +98,7 @@ impl Target {
         let path = disk::real_path(file).map_err(io)?;
         let permissions = disk::writable(&path).map_err(io)?;
         let bytes = match permissions {
-            Some(_) => patiently(|| fs::read(&path)).map_err(io)?,
+            Some(_) => retry_while_busy(|| fs::read(&path)).map_err(io)?,
             None => Vec::new(),
         };
         let format = format_of(&encoding_rs::UTF_8.decode(&bytes).0);
@@ -121,7 +121,7 @@ impl Target {
 
 /// `None` if the file is longer than `max_bytes`.
 fn read_at_most(file: &Path, max_bytes: u64) -> io::Result<Option<Vec<u8>>> {
-    let (file, mut bytes) = (patiently(|| File::open(file))?, Vec::new());
+    let (file, mut bytes) = (retry_while_busy(|| File::open(file))?, Vec::new());
     let length = file.metadata()?.len();
     if length > max_bytes {
         return Ok(None);

@@ -4,10 +4,10 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::disk::{self, patiently};
+use super::disk::{self, retry_while_busy};
 use super::file::Target;
 use super::{Attempt, Origin};
-use crate::{GroupSave, OwnerId, Save, SaveFileError, Storage, StorageError};
+use crate::{GroupSave, OwnerId, Save, SaveFileError};
 
 /// The folder to which a group's saves are written first. After a crash it is ignored.
 const DRAFT: &str = ".draft";
@@ -125,7 +125,7 @@ impl SaveFolder {
             let entry = at(&journal, |_| entry)?.path();
             // A file manager may have left a file of its own.
             let Some(owner) = owner_of(&entry) else { continue };
-            let bytes = at(&entry, |entry| patiently(|| fs::read(entry)))?;
+            let bytes = at(&entry, |entry| retry_while_busy(|| fs::read(entry)))?;
             // A damaged copy must not replace a sound file.
             _ = Save::from_json(&bytes).map_err(|error| error.in_file(Some(&entry)))?;
             Target::inspect(&file_of(owner, &self.path))?.replace(&bytes)?;
@@ -141,25 +141,9 @@ impl SaveFolder {
     fn remove_draft(&self) -> Result<PathBuf, SaveFileError> {
         let draft = self.path.join(DRAFT);
         if at(&draft, fs::exists)? {
-            at(&draft, |draft| patiently(|| fs::remove_dir_all(draft)))?;
+            at(&draft, |draft| retry_while_busy(|| fs::remove_dir_all(draft)))?;
         }
         Ok(draft)
-    }
-}
-
-impl Storage for SaveFolder {
-    fn read(&mut self, owner: OwnerId) -> Result<Option<Save>, StorageError> {
-        SaveFolder::read(self, owner).map_err(StorageError::new)
-    }
-
-    fn write(&mut self, saves: &GroupSave) -> Result<(), StorageError> {
-        SaveFolder::write(self, saves).map_err(|error| match error {
-            SaveFileError::Conflict { file } => StorageError::conflict(format!(
-                "{} has changed since it was loaded",
-                file.display()
-            )),
-            other => StorageError::new(other),
-        })
     }
 }
 

@@ -6,7 +6,6 @@ use std::num::NonZeroU32;
 use item_core::__internal::{deserialize_text, serialize_text};
 use item_core::{DefinitionId, Handle, SaveError, StateModules, Tag, TagSet};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::value::RawValue;
 
 use crate::spec::Kind;
 use crate::{
@@ -14,7 +13,8 @@ use crate::{
     EquipmentState, OwnerId, Placed, Slot,
 };
 
-/// The newest. Format 2 adds `exchanging`, a container's `transient`, and the rules `maxStack` and `access`.
+/// The newest. Format 2 adds `exchanging`, a container's `transient`, and the rules `maxStack`,
+/// `access` and `setApart`.
 pub const FORMAT: u32 = 2;
 
 /// A whole save. Items are a flat list, so that the depth of the JSON does not grow with that of the
@@ -119,9 +119,10 @@ impl Document {
 impl SavedContainer {
     /// The oldest format that can hold this container. A save uses the oldest format it can, so that an
     /// older build can read it.
-    pub(super) fn format(&self) -> u32 {
-        let ContainerRules { max_stack, access, .. } = &self.rules;
-        if self.transient || max_stack.is_some() || access.is_some() { 2 } else { 1 }
+    pub(crate) fn format(&self) -> u32 {
+        let ContainerRules { max_stack, access, set_apart, .. } = &self.rules;
+        let has_newer_rule = max_stack.is_some() || access.is_some() || set_apart.is_some();
+        if self.transient || has_newer_rule { 2 } else { 1 }
     }
 
     pub(crate) fn of(container: &Container) -> SavedContainer {
@@ -171,7 +172,7 @@ impl SavedItem {
             numbers,
             tags: item.tags().clone(),
             state_modules: match contents.bad_modules.get(&item.handle()) {
-                Some(bad) => bad.as_loaded.clone(),
+                Some(bad) => SavedModules::from_valid(&bad.as_loaded),
                 None => SavedModules::of(item.modules())?,
             },
         })
@@ -186,13 +187,8 @@ impl SavedModules {
         Ok(SavedModules::from_valid(&modules.to_json()?))
     }
 
-    pub fn from_json(json: String) -> serde_json::Result<SavedModules> {
-        let list = (json != "[]").then(|| RawValue::from_string(json)).transpose()?;
-        Ok(SavedModules(list.map(Into::into)))
-    }
-
     /// `json` must be valid JSON.
-    pub(super) fn from_valid(json: &str) -> SavedModules {
+    fn from_valid(json: &str) -> SavedModules {
         SavedModules((json != "[]").then(|| json.into()))
     }
 

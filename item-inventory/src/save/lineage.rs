@@ -45,7 +45,7 @@ pub(crate) enum Origin {
     /// Taken of a whole inventory.
     World { files: Arc<Mutex<Files>>, moment: Moment },
     /// Taken of one owner.
-    Owner { stay: Arc<Stay>, taking: Arc<Taking> },
+    Owner { stay: Arc<Stay>, capture: Arc<Capture> },
 }
 
 impl Origin {
@@ -53,7 +53,7 @@ impl Origin {
     pub(super) fn files(&self) -> Option<(&Mutex<Files>, Moment)> {
         match self {
             Origin::World { files, moment } => Some((files, *moment)),
-            Origin::Owner { stay, taking } => Some((&stay.copies, taking.moment)),
+            Origin::Owner { stay, capture } => Some((&stay.copies, capture.moment)),
             _ => None,
         }
     }
@@ -61,13 +61,13 @@ impl Origin {
 
 /// What the saves of one group have in common.
 #[derive(Debug)]
-pub(crate) struct Taking {
+pub(crate) struct Capture {
     pub group: ExchangeGroup,
     pub moment: Moment,
     pub exchanges: Exchanges,
 }
 
-impl Taking {
+impl Capture {
     /// Ends the group's links, once all of its saves are stored.
     pub(crate) fn settle(&self) {
         self.exchanges.settle(&self.group, self.moment);
@@ -158,15 +158,15 @@ impl Stay {
     }
 
     /// The stay of an inventory that loads one of this stay's saves.
-    fn after_loading(self: &Arc<Stay>, taking: &Taking) -> Arc<Stay> {
+    fn after_loading(self: &Arc<Stay>, capture: &Capture) -> Arc<Stay> {
         let mut state = lock(&self.state);
-        if state.presence == Presence::Unloaded(taking.moment) {
+        if state.presence == Presence::Unloaded(capture.moment) {
             state.presence = Presence::Present;
             return self.clone();
         }
         let follows = match state.follows[..] {
-            [stored] if state.latest == taking.moment => vec![stored],
-            _ if taking.group.owners().len() == 1 => vec![None],
+            [stored] if state.latest == capture.moment => vec![stored],
+            _ if capture.group.owners().len() == 1 => vec![None],
             // The save is one side of an exchange that may never be stored, so no store may take it
             // alone.
             _ => Vec::new(),
@@ -185,33 +185,33 @@ pub(crate) struct Lineage {
 }
 
 impl Lineage {
-    pub(super) fn has(&self, owner: OwnerId) -> bool {
+    pub(crate) fn has(&self, owner: OwnerId) -> bool {
         lock(&self.stays).contains_key(&owner)
     }
 
     /// Whether there is an earlier state of the owner that could be loaded again.
-    pub(super) fn has_past(&self, owner: OwnerId) -> bool {
+    pub(crate) fn has_earlier_state(&self, owner: OwnerId) -> bool {
         let stays = lock(&self.stays);
         stays.get(&owner).is_some_and(|stay| stay.is_stored() || lock(&stay.state).is_loaded)
     }
 
-    pub(super) fn stay(&self, owner: OwnerId) -> Arc<Stay> {
+    pub(crate) fn stay(&self, owner: OwnerId) -> Arc<Stay> {
         lock(&self.stays).entry(owner).or_insert_with(|| Stay::new(vec![None], false)).clone()
     }
 
     /// Whether the owner is loaded, and has its own file or database rows.
-    pub(super) fn is_stored(&self, owner: OwnerId) -> bool {
+    pub(crate) fn is_stored(&self, owner: OwnerId) -> bool {
         lock(&self.stays).get(&owner).is_some_and(|stay| stay.is_stored())
     }
 
     /// An owner in this save who is loaded from a store already. Comparing handles would miss an owner
     /// whose items have all changed since.
-    pub(super) fn loaded_already(&self, save: &Save) -> Option<OwnerId> {
+    pub(crate) fn loaded_already(&self, save: &Save) -> Option<OwnerId> {
         owners(save).into_iter().find(|owner| self.is_stored(*owner))
     }
 
     /// Takes note of a save that has been loaded.
-    pub(super) fn follow(&mut self, save: &Save) {
+    pub(crate) fn follow(&mut self, save: &Save) {
         let owners = owners(save);
         let mut known = match &save.origin {
             Origin::File { bytes, .. } => {
@@ -222,14 +222,14 @@ impl Lineage {
             }
             _ => Vec::new(),
         };
-        let is_one_owners = |owner| save.document.owners().all(|own| own == Some(owner));
+        let is_one_owners = |owner| save.document.owners().all(|other| other == Some(owner));
         for owner in owners {
             let stay = match &save.origin {
                 Origin::Store { revision, .. } => Stay::new(vec![*revision], true),
                 Origin::File { in_file, .. } if is_one_owners(owner) => {
                     Stay::new(vec![Some(*in_file)], true)
                 }
-                Origin::Owner { stay, taking } => stay.after_loading(taking),
+                Origin::Owner { stay, capture } => stay.after_loading(capture),
                 _ => Stay::new(vec![None], true),
             };
             // Saves of the owner from before this load lack the loaded items, so no store may take
@@ -248,12 +248,12 @@ impl Lineage {
     }
 
     /// `moment` is that of the owner's last save.
-    pub(super) fn unload(&mut self, owner: OwnerId, moment: Moment) {
+    pub(crate) fn unload(&mut self, owner: OwnerId, moment: Moment) {
         self.end(owner, Presence::Unloaded(moment));
     }
 
     /// From now on, no store takes a save of this stay.
-    pub(super) fn discard(&mut self, owner: OwnerId) {
+    pub(crate) fn discard(&mut self, owner: OwnerId) {
         self.end(owner, Presence::Discarded);
     }
 
@@ -298,7 +298,7 @@ pub enum Rejection {
 /// A write that has begun. Unless it is confirmed, the store may have the old state or the new.
 #[must_use]
 pub struct Attempt {
-    taking: Arc<Taking>,
+    capture: Arc<Capture>,
     stays: Vec<(Arc<Stay>, Revision)>,
 }
 
@@ -308,19 +308,19 @@ impl Attempt {
     pub fn begin(
         steps: &[(&Save, Option<Revision>, Revision)],
     ) -> Result<Attempt, (usize, Rejection)> {
-        let Origin::Owner { taking: first, .. } = &steps[0].0.origin else {
+        let Origin::Owner { capture: first, .. } = &steps[0].0.origin else {
             return Err((0, Rejection::NotTaken));
         };
         let mut stays = Vec::new();
         for (index, (save, stored, next)) in steps.iter().enumerate() {
-            let Origin::Owner { stay, taking } = &save.origin else {
+            let Origin::Owner { stay, capture } = &save.origin else {
                 return Err((index, Rejection::NotTaken));
             };
-            if !Arc::ptr_eq(taking, first) || taking.group.owners().len() != steps.len() {
+            if !Arc::ptr_eq(capture, first) || capture.group.owners().len() != steps.len() {
                 return Err((index, Rejection::PartOfGroup));
             }
             let state = lock(&stay.state);
-            if state.presence == Presence::Discarded || state.latest > taking.moment {
+            if state.presence == Presence::Discarded || state.latest > capture.moment {
                 return Err((index, Rejection::Outdated));
             }
             if !state.follows.contains(stored) {
@@ -332,7 +332,7 @@ impl Attempt {
             let mut state = lock(&stay.state);
             (state.follows, state.latest) = (vec![*stored, Some(*next)], first.moment);
         }
-        Ok(Attempt { taking: first.clone(), stays })
+        Ok(Attempt { capture: first.clone(), stays })
     }
 
     /// Records that the write has succeeded.
@@ -340,6 +340,6 @@ impl Attempt {
         for (stay, next) in self.stays {
             lock(&stay.state).follows = vec![Some(next)];
         }
-        self.taking.settle();
+        self.capture.settle();
     }
 }

@@ -9,10 +9,6 @@ pub mod format;
 mod group;
 mod header;
 mod lineage;
-mod load;
-mod quick;
-mod restore;
-mod take;
 
 use std::path::PathBuf;
 
@@ -25,9 +21,8 @@ use self::format::{Document, FORMAT};
 pub use self::group::GroupSave;
 use self::header::{format_of, refuse_newer};
 pub use self::lineage::{Attempt, Rejection, Revision};
-pub(crate) use self::lineage::{Lineage, Origin};
-pub(crate) use self::restore::definition_in;
-pub use self::restore::{Loaded, Misfit, Recovered};
+pub(crate) use self::lineage::{Capture, Lineage, Origin};
+use crate::OwnerId;
 
 /// The containers, items and cooldowns of a world or of one owner, at one moment.
 ///
@@ -79,8 +74,7 @@ impl Save {
                 format_args!("it is not valid {}", encoding.name()),
             ));
         }
-        let document = quick::document(&text).map_or_else(|| serde_json::from_str(&text), Ok);
-        let document = document.map_err(|error| {
+        let document: Document = serde_json::from_str(&text).map_err(|error| {
             refuse_newer(format_of(&text)).err().unwrap_or_else(|| explain(&text, &error))
         })?;
         match document.format {
@@ -88,6 +82,23 @@ impl Save {
             0 => Err(SaveFileError::invalid("format", "there is no format 0")),
             format => Err(SaveFileError::NewerFormat { file: None, format }),
         }
+    }
+}
+
+/// For `item-postgres`, which stores a save as rows.
+#[doc(hidden)]
+impl Save {
+    /// A save as a store has it. An inventory that loads it follows that revision.
+    pub fn stored(document: Document, owner: OwnerId, revision: Option<Revision>) -> Save {
+        Save { document, origin: Origin::Store { owner, revision }, file: None }
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn into_document(self) -> Document {
+        self.document
     }
 }
 

@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use item_core::Handle;
 
 use super::Transaction;
-use super::gate::Cargo;
-use super::held::Hands;
+use super::gate::Candidate;
+use super::held::Holder;
 use super::rolling::Overflow;
+use crate::contents::Footprint;
 use crate::contents::Key;
 use crate::fragments::{DisplayFragment, RarityFragment};
-use crate::layout::Footprint;
 use crate::place::Position;
 use crate::{
     ContainerId, ContainerLayout, ContainerSpec, Destination, ItemExt, Placed, Refusal, Rotation,
@@ -20,7 +20,7 @@ use crate::{
 /// Which checks are skipped when items are put back in their container.
 #[derive(Clone, Copy)]
 pub(super) struct Readmission {
-    pub is_qualified: bool,
+    pub skips_prerequisites: bool,
     /// A stack that was stored above the container's limit stays, unless the limit has just fallen.
     pub keeps_size: bool,
     pub overflow: Overflow,
@@ -69,15 +69,15 @@ impl Transaction<'_> {
         let before = &self.containers[&container];
         let spec = change(before.spec.clone());
         self.verify_spec(&spec)?;
-        let (has_same_owner, hands) = (before.spec.owner == spec.owner, Hands::of(before));
+        let (has_same_owner, holder) = (before.spec.owner == spec.owner, Holder::of(before));
         let is_readable = self.verify_contents_readable(container);
         self.atomically(|tx| {
-            let (keys, mut terms) = tx.respecify(container, spec)?;
-            if hands != Hands::of(&tx.containers[&container]) {
+            let (keys, mut options) = tx.respecify(container, spec)?;
+            if holder != Holder::of(&tx.containers[&container]) {
                 is_readable?;
             }
-            terms.is_qualified &= has_same_owner;
-            tx.readmit_all(keys, container, terms)
+            options.skips_prerequisites &= has_same_owner;
+            tx.readmit_all(keys, container, options)
         })
     }
 
@@ -93,9 +93,9 @@ impl Transaction<'_> {
             (self.equips(&self.containers[&id]), self.slot_limit(&self.containers[&id]));
         self.ledger.respecify(id, spec);
         let now = &self.containers[&id];
-        let (is_qualified, keeps_size) =
+        let (skips_prerequisites, keeps_size) =
             (did_equip || !self.equips(now), self.slot_limit(now) >= limit);
-        Ok((keys, Readmission { is_qualified, keeps_size, overflow: Overflow::Never }))
+        Ok((keys, Readmission { skips_prerequisites, keeps_size, overflow: Overflow::Never }))
     }
 
     /// Sorts by rarity rank, highest first, then category, name and count. In a grid the largest
@@ -134,7 +134,7 @@ impl Transaction<'_> {
             for key in tx.lift_all(&items)? {
                 let (to, item) = (&tx.containers[&container], &tx.items[key]);
                 let obeys = |slot: Option<&Slot>| {
-                    tx.obeys_rules(Cargo::staying(item, container, slot), to, true)
+                    tx.obeys_rules(Candidate::staying(item, container, slot), to, true)
                 };
                 // The item is in the container already, so a rule counts only if it accepts the old
                 // slot and not the new.
@@ -158,30 +158,37 @@ impl Transaction<'_> {
         &mut self,
         keys: Vec<Key>,
         container: ContainerId,
-        terms: Readmission,
+        options: Readmission,
     ) -> Result<(), Refusal> {
-        let (mut homeless, in_place) =
-            (Vec::new(), Readmission { overflow: Overflow::Never, ..terms });
+        let (mut displaced, in_place) =
+            (Vec::new(), Readmission { overflow: Overflow::Never, ..options });
         for key in keys {
             let to = (container, self.items[key].slot.clone()).into();
             if self.atomically(|tx| tx.readmit(key, &to, in_place)).is_err() {
-                homeless.push(key);
+                displaced.push(key);
             }
         }
-        homeless.into_iter().try_for_each(|key| self.readmit(key, &container.into(), terms))
+        displaced.into_iter().try_for_each(|key| self.readmit(key, &container.into(), options))
     }
 
     /// Puts a lifted item down whole, checked as if it came from outside.
-    fn readmit(&mut self, key: Key, to: &Destination, terms: Readmission) -> Result<(), Refusal> {
-        let mut load = self.lift(key);
-        (load.merges, load.from, load.overflow) = (false, None, terms.overflow);
-        (load.is_qualified, load.keeps_size) = (terms.is_qualified, terms.keeps_size);
-        self.put(load, to).map(drop)
+    fn readmit(&mut self, key: Key, to: &Destination, options: Readmission) -> Result<(), Refusal> {
+        let mut transfer = self.lift(key);
+        (transfer.merges, transfer.from, transfer.overflow) = (false, None, options.overflow);
+        (transfer.skips_prerequisites, transfer.keeps_size) =
+            (options.skips_prerequisites, options.keeps_size);
+        self.put(transfer, to).map(drop)
     }
 
     fn verify_spec(&self, spec: &ContainerSpec) -> Result<(), Refusal> {
-        spec.verify()?;
-        self.extensions.verify_container(&spec.layout, &spec.rules)
+        let invalid =
+            |cause: &str| Refusal::invalid(format_args!("this container cannot be made: {cause}"));
+        spec.verify().map_err(|cause| invalid(&cause))?;
+        if self.policies.assumes_apart(spec) {
+            // It would be set apart only from its next load on.
+            return Err(invalid("`assume_set_apart` has its tag, so give it `.set_apart()`"));
+        }
+        self.policies.verify_container(&spec.layout, &spec.rules)
     }
 
     fn verify_no_bag(&self, container: ContainerId) -> Result<(), Refusal> {

@@ -2,16 +2,16 @@
 
 use std::any::Any;
 
-use super::{Terms, Transaction};
+use super::{Options, Transaction};
 
 /// A value given to `with_context`, linked to those of the enclosing calls.
-pub(crate) struct Context<'a> {
+pub(super) struct Context<'a> {
     value: &'a (dyn Any + Send + Sync),
     outer: Option<&'a Context<'a>>,
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn find<T: Any>(&self) -> Option<&'a T> {
+    pub(super) fn find<T: Any>(&self) -> Option<&'a T> {
         self.value.downcast_ref().or_else(|| self.outer?.find())
     }
 }
@@ -24,8 +24,8 @@ impl Transaction<'_> {
         context: &(impl Any + Send + Sync),
         body: impl FnOnce(&mut Transaction<'_>) -> T,
     ) -> T {
-        let context = Context { value: context, outer: self.terms.context };
-        let terms = Terms { context: Some(&context), ..self.terms };
-        body(&mut Transaction { ledger: self.ledger, terms })
+        let context = Context { value: context, outer: self.options.context };
+        let options = Options { context: Some(&context), ..self.options };
+        body(&mut Transaction { ledger: self.ledger, options })
     }
 }

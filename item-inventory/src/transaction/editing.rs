@@ -4,11 +4,10 @@ use item_core::__internal::save_and_report;
 use item_core::{Item, StateModule};
 
 use super::containers::Readmission;
-use super::gate::Cargo;
+use super::gate::Candidate;
 use super::held::is_unreadable;
 use super::rolling::Overflow;
 use super::{Target, Transaction};
-use crate::fragments::NestedContainerFragment;
 use crate::refusal::refusal;
 use crate::storable::verify_storable;
 use crate::{Contents, ItemExt, Refusal};
@@ -71,14 +70,14 @@ impl Transaction<'_> {
         }
         // An item that is unreadable already can be edited where it lies.
         let ignores_held =
-            self.terms.ignores_held || is_unreadable(before) || !is_unreadable(&edited);
+            self.options.ignores_held || is_unreadable(before) || !is_unreadable(&edited);
         self.atomically(|tx| {
-            let guests = tx.guests_passing_rules(key);
+            let contained = tx.contents_passing_rules(key);
             tx.ledger.lift(key);
             let container = &tx.containers[&at.container];
             let obeys = |item: &Item| {
-                let cargo = Cargo::staying(item, at.container, Some(&at.slot));
-                tx.obeys_rules(Cargo { ignores_held, ..cargo }, container, true)
+                let candidate = Candidate::staying(item, at.container, Some(&at.slot));
+                tx.obeys_rules(Candidate { ignores_held, ..candidate }, container, true)
             };
             // A rule that the item was already breaking, as after a new catalog, does not block the
             // edit.
@@ -91,7 +90,7 @@ impl Transaction<'_> {
                 Ok(cells) => tx.ledger.place(key, at, cells),
                 Err(refusal) => tx.recover_or(key, refusal)?,
             }
-            tx.refit_guests(key, &guests)?;
+            tx.refit_contents(key, &contained)?;
             Ok(value)
         })
     }
@@ -112,25 +111,25 @@ impl Transaction<'_> {
         self.verify_readable(before)?;
         let (mut after, at) = (before.item.clone(), before.position());
         after.set_definition(self.item_definition(definition.as_ref())?.clone());
-        let bag = after.definition().get::<NestedContainerFragment>().map(|bag| bag.spec());
+        let bag = self.bag_spec(after.definition());
         let overflow = self.after_a_roll(Overflow::OnAnyMisfit);
         if overflow == Overflow::Never && after.count() > after.max_stack() {
             return Err(refusal!(StackFull, after, limit: after.max_stack()));
         }
         let (inner, container) = (before.inner_container(), at.container);
-        let own_terms = Readmission { is_qualified: false, keeps_size: true, overflow };
+        let host_options = Readmission { skips_prerequisites: false, keeps_size: true, overflow };
         self.atomically(|tx| {
             let Some((inner, spec)) = inner.zip(bag) else {
                 tx.require_empty(key)?;
                 tx.ledger.remove(key);
                 let key = tx.ledger.add(after, at);
-                return tx.readmit_all(vec![key], container, own_terms);
+                return tx.readmit_all(vec![key], container, host_options);
             };
-            let (guests, terms) = tx.respecify(inner, spec)?;
+            let (contained, options) = tx.respecify(inner, spec)?;
             tx.ledger.lift(key);
             tx.ledger.replace(key, after);
-            tx.readmit_all(vec![key], container, own_terms)?;
-            tx.readmit_all(guests, inner, Readmission { overflow, ..terms })
+            tx.readmit_all(vec![key], container, host_options)?;
+            tx.readmit_all(contained, inner, Readmission { overflow, ..options })
         })
     }
 }
@@ -149,7 +148,7 @@ impl Contents {
         if after.modules() == before.modules() {
             return Ok(false);
         }
-        let registry = self.extensions.modules().map_err(Refusal::invalid)?;
+        let registry = self.policies.registry().map_err(Refusal::invalid)?;
         if let Some(module) = after.modules().iter().find(|module| !registry.reads(*module)) {
             return Err(Refusal::invalid(format_args!(
                 "this inventory's registry lacks {}, so it would not load again; see `Extensions::registry`",

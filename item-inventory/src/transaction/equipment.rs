@@ -3,8 +3,9 @@
 use item_core::Handle;
 
 use super::Transaction;
+use super::placement::Transfer;
+use crate::contents::Cells;
 use crate::contents::Key;
-use crate::layout::Cells;
 use crate::place::Position;
 use crate::refusal::refusal;
 use crate::{ContainerId, Destination, EquipmentState, OwnerId, Refusal, Slot};
@@ -21,8 +22,8 @@ impl Transaction<'_> {
             return Ok(());
         }
         let mut choices: Vec<(ContainerId, Slot, Vec<Handle>)> = Vec::new();
-        let all = self.tops(owner.into()).flat_map(|top| self.inwards(top));
-        for container in all.filter(|own| self.equips(own) && !self.is_within_apart(own)) {
+        let all = self.top_containers(owner.into()).flat_map(|top| self.inwards(top));
+        for container in all.filter(|to| self.equips(to) && !self.is_within_apart(to)) {
             for (slot, cells) in self.offered_slots(container, placed) {
                 choices.push((container.id(), slot, self.in_the_way(container.id(), &cells, item)));
             }
@@ -72,12 +73,12 @@ impl Transaction<'_> {
         owner: OwnerId,
     ) -> Result<(), Refusal> {
         self.atomically(|tx| {
-            let mut load = tx.lift(key);
-            load.merges = false;
+            let mut transfer = tx.lift(key);
+            transfer.merges = false;
             let displaced = others.iter().map(|worn| Ok(tx.lift(tx.key(*worn)?)));
             let displaced = displaced.collect::<Result<Vec<_>, Refusal>>()?;
-            tx.put(load, &to.into())?;
-            displaced.into_iter().try_for_each(|load| tx.stow(load, owner).map(drop))
+            tx.put(transfer, &to.into())?;
+            displaced.into_iter().try_for_each(|transfer| tx.stow(transfer, owner).map(drop))
         })
     }
 
@@ -86,8 +87,8 @@ impl Transaction<'_> {
         let (key, owner) = self.owned(item)?;
         self.items[key].state.ok_or_else(|| refusal!(NotEquipped, self.items[key]))?;
         self.atomically(|tx| {
-            let load = tx.lift(key);
-            tx.stow(load, owner)
+            let transfer = tx.lift(key);
+            tx.stow(transfer, owner)
         })
     }
 
@@ -106,13 +107,9 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    fn stow(
-        &mut self,
-        mut load: super::placement::Load,
-        owner: OwnerId,
-    ) -> Result<Handle, Refusal> {
-        load.may_equip = false;
-        self.put(load, &Destination::Owner(owner))
+    fn stow(&mut self, mut transfer: Transfer, owner: OwnerId) -> Result<Handle, Refusal> {
+        transfer.may_equip = false;
+        self.put(transfer, &Destination::Owner(owner))
     }
 
     fn owned(&self, item: Handle) -> Result<(Key, OwnerId), Refusal> {

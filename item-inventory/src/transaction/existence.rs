@@ -4,13 +4,14 @@ use std::num::NonZeroU32;
 
 use item_core::{Definition, Handle, Item};
 
+use super::Transaction;
 use super::held::is_unreadable;
-use super::placement::Load;
+use super::placement::Transfer;
 use super::rolling::Overflow;
-use super::{MAX_STACKS, Transaction};
 use crate::contents::Key;
 use crate::fragments::StatRollsFragment;
 use crate::item_ext::{display_name, max_stack};
+use crate::limits::MAX_STACKS;
 use crate::refusal::refusal;
 use crate::{Creation, Destination, Placed, Refusal, Scope};
 
@@ -78,7 +79,7 @@ impl Transaction<'_> {
             // This roll only decides whether there is a place, and a second roll makes the item. So a
             // refusal is as likely for a good item as for a bad one.
             let definition = first.definition().clone();
-            match self.rehearse(|tx| tx.put_new(first, count, to, None, Overflow::Never)) {
+            match self.try_and_undo(|tx| tx.put_new(first, count, to, None, Overflow::Never)) {
                 // The trial left out `prepare`, which may run only once for each stack. `prepare` might
                 // give the item what a rule or a layout asks for, so those refusals do not count.
                 Err(Refusal::DoesNotFit { .. }) if prepare.is_some() => {}
@@ -111,9 +112,9 @@ impl Transaction<'_> {
                 prepare(&mut item)?;
                 self.finish_edit(&made, &mut item)?;
             }
-            let mut load = Load::new(item, None);
-            load.overflow = overflow;
-            let stack = self.put(load, to)?;
+            let mut transfer = Transfer::new(item, None);
+            transfer.overflow = overflow;
+            let stack = self.put(transfer, to)?;
             let Some((definition, size)) = next else { return Ok(stack) };
             item = self.make(definition, size)?;
         }
@@ -128,10 +129,10 @@ impl Transaction<'_> {
     #[inline]
     pub(super) fn item_definition(&self, id: &str) -> Result<&Definition, Refusal> {
         let definition = self.definition(id)?;
-        if self.extensions.data.iter().any(|is_data| is_data(definition)) {
+        if definition.is_data() {
             return Err(Refusal::NoSuchDefinition { id: id.to_owned() });
         }
-        self.extensions.verify_definition(definition).map(|()| definition)
+        self.extensions().verify_definition(definition).map(|()| definition)
     }
 
     #[inline]
@@ -139,7 +140,7 @@ impl Transaction<'_> {
         let Some(count) = NonZeroU32::new(count) else { return Err(Refusal::ZeroCount) };
         let mut item = Item::new(self.ledger.next_handle()?, definition);
         item.set_count(count);
-        if self.extensions.hooks.is_empty() && !item.definition().has::<StatRollsFragment>() {
+        if self.extensions().hooks.is_empty() && !item.definition().has::<StatRollsFragment>() {
             return Ok(item);
         }
         // The dice count as spent while the hooks run, since a hook may refuse or panic after a roll.
@@ -150,9 +151,9 @@ impl Transaction<'_> {
         {
             item.set_number(stat.clone(), dice.stat(range).to_f64())?;
         }
-        let creation = Creation { catalog: &self.catalog, context: self.terms.context };
-        let mut hooks = self.extensions.hooks.iter();
-        let outcome = hooks.try_for_each(|hook| hook.prepare_with(&mut item, &mut dice, &creation));
+        let creation = Creation { catalog: &self.catalog, context: self.options.context };
+        let mut hooks = self.extensions().hooks.iter();
+        let outcome = hooks.try_for_each(|hook| hook.prepare(&mut item, &mut dice, &creation));
         if !dice.has_rolled() {
             self.ledger.rolls = rolls;
         }

@@ -3,47 +3,47 @@
 
 use item_core::{DefinitionId, Item};
 
-use super::MAX_NESTING;
-use super::held::{Hands, is_unreadable};
+use super::held::{Holder, is_unreadable};
 use crate::fragments::{
     NestedContainerFragment, PrerequisitesFragment, Purpose, WorldModelFragment,
 };
 use crate::item_ext::display_name;
+use crate::limits::MAX_NESTING;
 use crate::refusal::refusal;
 use crate::{Arrival, Container, ContainerId, Contents, ItemExt, OwnerId, Refusal, Slot};
 
 /// Some or all of a stack that is about to enter a container. No container lists it at this point.
 #[derive(Clone, Copy)]
-pub(super) struct Cargo<'a> {
+pub(super) struct Candidate<'a> {
     pub item: &'a Item,
     pub count: u32,
     /// The container that it comes from. `None` for a new item.
     pub from: Option<ContainerId>,
-    pub is_qualified: bool,
+    pub skips_prerequisites: bool,
     /// If true, an unreadable module entry does not stop it.
     pub ignores_held: bool,
     /// Where it would lie, for the game's rules.
     pub slot: Option<&'a Slot>,
 }
 
-impl<'a> Cargo<'a> {
+impl<'a> Candidate<'a> {
     /// An item that is checked again, in its slot or for another slot of the same container.
     pub(super) fn staying(item: &'a Item, container: ContainerId, slot: Option<&'a Slot>) -> Self {
         let (count, from) = (item.count(), Some(container));
-        Cargo { item, count, from, is_qualified: true, ignores_held: true, slot }
+        Candidate { item, count, from, skips_prerequisites: true, ignores_held: true, slot }
     }
 }
 
 impl Contents {
     #[inline]
-    pub(super) fn admit(&self, cargo: Cargo<'_>, to: &Container) -> Result<(), Refusal> {
-        let item = cargo.item;
-        if cargo.from.is_some_and(|from| self.containers[&from].is_recovery()) {
+    pub(super) fn admit(&self, candidate: Candidate<'_>, to: &Container) -> Result<(), Refusal> {
+        let item = candidate.item;
+        if candidate.from.is_some_and(|from| self.containers[&from].is_recovery()) {
             self.verify_known(item)?;
         }
         let is_bag = item.definition().has::<NestedContainerFragment>();
         let inner = is_bag.then(|| self.container(ContainerId::of(item.handle()))).flatten();
-        let weight = i128::from(item.unit_weight().millionths()) * i128::from(cargo.count)
+        let weight = i128::from(item.unit_weight().millionths()) * i128::from(candidate.count)
             + inner.map_or(0, |inner| inner.weight);
 
         let (mut root, mut depth) = (to, 0);
@@ -60,14 +60,18 @@ impl Contents {
             return Err(Refusal::NestedTooDeep);
         }
 
-        self.admit_one(cargo, to, root, true)?;
+        self.admit_one(candidate, to, root, true)?;
         if let Some(inner) = inner {
             for item in self.items_within(inner.id()) {
-                match self.admit_one(Cargo { item, count: item.count(), ..cargo }, to, root, false)
-                {
+                match self.admit_one(
+                    Candidate { item, count: item.count(), ..candidate },
+                    to,
+                    root,
+                    false,
+                ) {
                     // The reason would tell what the bag hides.
                     Err(_) if self.is_in_hidden_bag(item) => {
-                        return Err(refusal!(NotAllowed, cargo.item));
+                        return Err(refusal!(NotAllowed, candidate.item));
                     }
                     verdict => verdict?,
                 }
@@ -75,14 +79,14 @@ impl Contents {
         }
 
         if let Some(limit) = self
-            .count_limit(cargo, to)
-            .filter(|limit| to.count + u64::from(cargo.count) > u64::from(*limit))
+            .count_limit(candidate, to)
+            .filter(|limit| to.count + u64::from(candidate.count) > u64::from(*limit))
         {
             return Err(Refusal::TooMany { limit });
         }
         for around in self.outwards(to) {
             if let Some(limit) = self
-                .weight_limit(cargo, around)
+                .weight_limit(candidate, around)
                 .filter(|limit| weight > 0 && around.weight + weight > limit.millionths().into())
             {
                 return Err(refusal!(TooHeavy, item, limit));
@@ -109,72 +113,80 @@ impl Contents {
     }
 
     /// How many of the candidate's items the limits on weight and count leave room for.
-    pub(super) fn room(&self, cargo: Cargo<'_>, to: &Container) -> u32 {
-        let unit = i128::from(cargo.item.unit_weight().millionths());
+    pub(super) fn room(&self, candidate: Candidate<'_>, to: &Container) -> u32 {
+        let unit = i128::from(candidate.item.unit_weight().millionths());
         let by_weight = self.outwards(to).filter_map(|around| {
-            (i128::from(self.weight_limit(cargo, around)?.millionths()) - around.weight)
+            (i128::from(self.weight_limit(candidate, around)?.millionths()) - around.weight)
                 .checked_div(unit)
         });
         let by_count =
-            self.count_limit(cargo, to).map(|limit| i128::from(limit) - i128::from(to.count));
-        by_weight.chain(by_count).fold(cargo.count.into(), i128::min).max(0) as u32
+            self.count_limit(candidate, to).map(|limit| i128::from(limit) - i128::from(to.count));
+        by_weight.chain(by_count).fold(candidate.count.into(), i128::min).max(0) as u32
     }
 
     /// The limit does not apply to an item that was inside the container already, so that a container
     /// which a new catalog has overloaded can still be rearranged.
     #[inline]
-    fn weight_limit(&self, cargo: Cargo<'_>, around: &Container) -> Option<item_core::Decimal> {
+    fn weight_limit(
+        &self,
+        candidate: Candidate<'_>,
+        around: &Container,
+    ) -> Option<item_core::Decimal> {
         let was_inside =
-            |from| self.outwards(&self.containers[&from]).any(|own| own.id() == around.id());
-        around.rules().max_weight.filter(|_| !cargo.from.is_some_and(was_inside))
+            |from| self.outwards(&self.containers[&from]).any(|outer| outer.id() == around.id());
+        around.rules().max_weight.filter(|_| !candidate.from.is_some_and(was_inside))
     }
 
     #[inline]
-    fn count_limit(&self, cargo: Cargo<'_>, to: &Container) -> Option<u32> {
-        to.rules().max_count.filter(|_| cargo.from != Some(to.id()))
+    fn count_limit(&self, candidate: Candidate<'_>, to: &Container) -> Option<u32> {
+        to.rules().max_count.filter(|_| candidate.from != Some(to.id()))
     }
 
     /// Checks the arriving item itself, or with `is_top` false, an item inside it.
     #[inline]
     fn admit_one(
         &self,
-        cargo: Cargo<'_>,
+        candidate: Candidate<'_>,
         to: &Container,
         root: &Container,
         is_top: bool,
     ) -> Result<(), Refusal> {
-        let definition = cargo.item.definition();
-        if is_unreadable(cargo.item)
-            && !cargo.ignores_held
-            && cargo
+        let definition = candidate.item.definition();
+        if is_unreadable(candidate.item)
+            && !candidate.ignores_held
+            && candidate
                 .from
                 .and_then(|from| self.root(from))
-                .is_some_and(|from| Hands::of(from) != Hands::of(root))
+                .is_some_and(|from| Holder::of(from) != Holder::of(root))
         {
             return Err(Refusal::Held);
         }
-        self.obeys_rules(cargo, to, is_top)?;
+        self.obeys_rules(candidate, to, is_top)?;
         if root.is_ground()
             && definition.get::<WorldModelFragment>().is_some_and(|model| !model.droppable)
         {
-            return Err(refusal!(NotDroppable, cargo.item));
+            return Err(refusal!(NotDroppable, candidate.item));
         }
         let Some((owner, needs)) = root.spec.owner.zip(definition.get::<PrerequisitesFragment>())
         else {
             return Ok(());
         };
         let applies = match needs.to {
-            Purpose::Equip => is_top && self.equips(to) && cargo.from != Some(to.id()),
-            Purpose::Hold => cargo.from.and_then(|from| self.holder(from)) != Some(owner),
+            Purpose::Equip => is_top && self.equips(to) && candidate.from != Some(to.id()),
+            Purpose::Hold => candidate.from.and_then(|from| self.active_owner(from)) != Some(owner),
         };
-        if applies && !cargo.is_qualified { self.meets(owner, needs, cargo) } else { Ok(()) }
+        if applies && !candidate.skips_prerequisites {
+            self.verify_prerequisites(owner, needs, candidate)
+        } else {
+            Ok(())
+        }
     }
 
     /// Checks the tag filters and custom rules of `to`, and of each container around it.
     #[inline]
     pub(super) fn obeys_rules(
         &self,
-        Cargo { item, count, slot, ignores_held, .. }: Cargo<'_>,
+        Candidate { item, count, slot, ignores_held, .. }: Candidate<'_>,
         to: &Container,
         is_top: bool,
     ) -> Result<(), Refusal> {
@@ -199,18 +211,18 @@ impl Contents {
                 let arrival =
                     Arrival { item, count, container, host, slot, is_direct, contents: self };
                 rules.custom.iter().try_for_each(|name| {
-                    self.extensions.rules.require("rule", name)?.check(&arrival)
+                    self.policies.rules.require("rule", name)?.check(&arrival)
                 })?;
             }
         }
         Ok(())
     }
 
-    fn meets(
+    fn verify_prerequisites(
         &self,
         owner: OwnerId,
         needs: &PrerequisitesFragment,
-        cargo: Cargo<'_>,
+        candidate: Candidate<'_>,
     ) -> Result<(), Refusal> {
         for (attribute, &needed) in &needs.attributes {
             let held = self.attribute(owner, attribute);
@@ -225,7 +237,8 @@ impl Contents {
         }
         // An item that forbids itself cannot arrive as a stack.
         let is_doubled = |id: &DefinitionId| {
-            cargo.count > 1 && self.own_id(id.as_str()) == cargo.item.definition().id().as_str()
+            candidate.count > 1
+                && self.resolve_alias(id.as_str()) == candidate.item.definition().id().as_str()
         };
         match needs.forbidden.iter().find(|id| is_doubled(id) || self.total(owner, id) > 0) {
             Some(id) => Err(Refusal::ForbiddenItem { name: name(id) }),

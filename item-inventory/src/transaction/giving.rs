@@ -1,8 +1,9 @@
 //! Chooses among an owner's containers and bags.
 
-use super::placement::Load;
-use super::{MAX_NESTING, Transaction};
+use super::Transaction;
+use super::placement::Transfer;
 use crate::fragments::{ContainerPlacementFragment, NestedContainerFragment};
+use crate::limits::MAX_NESTING;
 use crate::{Container, ContainerId, OwnerId, Refusal};
 
 /// One way to put items in a container: onto equal stacks, or into free slots.
@@ -14,25 +15,25 @@ enum Step {
 
 impl Transaction<'_> {
     /// Tries the containers that the item prefers, then equal stacks, then free slots.
-    pub(super) fn give(&mut self, load: &mut Load, owner: OwnerId) -> Result<(), Refusal> {
+    pub(super) fn give(&mut self, transfer: &mut Transfer, owner: OwnerId) -> Result<(), Refusal> {
         let steps =
-            if load.can_merge(self) { &[Step::TopUp, Step::Fill][..] } else { &[Step::Fill] };
+            if transfer.can_merge(self) { &[Step::TopUp, Step::Fill][..] } else { &[Step::Fill] };
         let is_placed = self
-            .preferred(load, owner)
+            .preferred(transfer, owner)
             .into_iter()
-            .any(|container| steps.iter().any(|step| self.offer(load, container, *step)))
-            || steps.iter().any(|step| self.offer_everywhere(load, owner, *step));
-        if is_placed { Ok(()) } else { Err(load.take_refusal(self)) }
+            .any(|container| steps.iter().any(|step| self.offer(transfer, container, *step)))
+            || steps.iter().any(|step| self.offer_everywhere(transfer, owner, *step));
+        if is_placed { Ok(()) } else { Err(transfer.take_refusal(self)) }
     }
 
-    fn preferred(&self, load: &Load, owner: OwnerId) -> Vec<ContainerId> {
-        let placement = load.item(self).definition().get::<ContainerPlacementFragment>();
-        let matching = placement.iter().flat_map(|own| &own.preferred).flat_map(|wish| {
+    fn preferred(&self, transfer: &Transfer, owner: OwnerId) -> Vec<ContainerId> {
+        let placement = transfer.item(self).definition().get::<ContainerPlacementFragment>();
+        let matching = placement.iter().flat_map(|fragment| &fragment.preferred).flat_map(|wish| {
             let all = self.receivers(owner, None).flat_map(|top| self.inwards(top));
-            all.filter(move |own| own.tag().is_some_and(|tag| tag.matches(wish)))
+            all.filter(move |to| to.tag().is_some_and(|tag| tag.matches(wish)))
         });
-        let open = matching.filter(|own| !self.is_within_apart(own));
-        open.filter(|own| load.may_equip || !self.equips(own)).map(Container::id).collect()
+        let open = matching.filter(|to| !self.is_within_apart(to));
+        open.filter(|to| transfer.may_equip || !self.equips(to)).map(Container::id).collect()
     }
 
     /// The owner's top-level containers that can be given items, for ids above `after`.
@@ -47,13 +48,13 @@ impl Transaction<'_> {
 
     /// Offers the items to each of the owner's containers. Each `offer` method returns whether all the
     /// items are placed.
-    fn offer_everywhere(&mut self, load: &mut Load, owner: OwnerId, step: Step) -> bool {
-        let (levels, mut after) = (self.deepest_for(load), None);
+    fn offer_everywhere(&mut self, transfer: &mut Transfer, owner: OwnerId, step: Step) -> bool {
+        let (levels, mut after) = (self.deepest_for(transfer), None);
         loop {
             let Some(top) = self.receivers(owner, after).next().map(Container::id) else {
                 return false;
             };
-            if self.offer_within(load, top, step, levels) {
+            if self.offer_within(transfer, top, step, levels) {
                 return true;
             }
             after = Some(top);
@@ -61,12 +62,18 @@ impl Transaction<'_> {
     }
 
     /// Offers the items to a container, and then to each bag in it, down to `levels` bags deep.
-    fn offer_within(&mut self, load: &mut Load, to: ContainerId, step: Step, levels: u8) -> bool {
+    fn offer_within(
+        &mut self,
+        transfer: &mut Transfer,
+        to: ContainerId,
+        step: Step,
+        levels: u8,
+    ) -> bool {
         let container = &self.containers[&to];
-        if self.is_apart(container) {
+        if container.spec.is_set_apart() {
             return false;
         }
-        if !self.equips(container) && self.offer(load, to, step) {
+        if !self.equips(container) && self.offer(transfer, to, step) {
             return true;
         }
         let mut after = None;
@@ -74,30 +81,30 @@ impl Transaction<'_> {
             let bags = &self.containers[&to].bags;
             // A bag without a free slot can only refuse, so skip such bags once there is a refusal to
             // report.
-            let is_selective = step == Step::Fill && load.has_reason();
+            let is_selective = step == Step::Fill && transfer.has_final_refusal();
             after = if is_selective { bags.next_vacant(after, levels) } else { bags.next(after) };
             let Some(bag) = after else { return false };
-            if self.offer_within(load, bag, step, levels.saturating_sub(1)) {
+            if self.offer_within(transfer, bag, step, levels.saturating_sub(1)) {
                 return true;
             }
         }
     }
 
-    fn offer(&mut self, load: &mut Load, to: ContainerId, step: Step) -> bool {
+    fn offer(&mut self, transfer: &mut Transfer, to: ContainerId, step: Step) -> bool {
         let outcome = match step {
-            Step::TopUp => self.top_up(load, to),
-            Step::Fill => self.fill(load, to),
+            Step::TopUp => self.top_up(transfer, to),
+            Step::Fill => self.fill(transfer, to),
         };
-        load.note(outcome);
-        load.is_placed()
+        transfer.note(outcome);
+        transfer.is_placed()
     }
 
     /// How many bags may be around the item, given the bags that it holds itself.
-    fn deepest_for(&self, load: &Load) -> u8 {
-        let item = load.item(self);
+    fn deepest_for(&self, transfer: &Transfer) -> u8 {
+        let item = transfer.item(self);
         let inner = self.container(ContainerId::of(item.handle()));
-        let own = usize::from(item.definition().has::<NestedContainerFragment>())
+        let height = usize::from(item.definition().has::<NestedContainerFragment>())
             + inner.map_or(0, |inner| self.height(inner));
-        MAX_NESTING.saturating_sub(own) as u8
+        MAX_NESTING.saturating_sub(height) as u8
     }
 }

@@ -3,22 +3,22 @@
 
 use item_core::Item;
 
-use super::{Terms, Transaction};
+use super::{Options, Transaction};
 use crate::{Container, ContainerId, OwnerId, Placed, Refusal};
 
 /// Who holds the items of a container. A frozen item may not move to another holder.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Hands {
+pub(super) enum Holder {
     Owner(OwnerId),
     /// The ground, or a container that is transient or has no owner.
     Container(ContainerId),
 }
 
-impl Hands {
+impl Holder {
     /// `root` is a top-level container.
-    pub(super) fn of(root: &Container) -> Hands {
+    pub(super) fn of(root: &Container) -> Holder {
         let owner = root.spec.owner.filter(|_| !root.is_ground() && !root.spec.is_transient);
-        owner.map_or(Hands::Container(root.id()), Hands::Owner)
+        owner.map_or(Holder::Container(root.id()), Holder::Owner)
     }
 }
 
@@ -34,13 +34,13 @@ impl Transaction<'_> {
     /// Outside it, an item with such an entry cannot change hands, pass a game's rule, lose the entry,
     /// or be used, consumed, destroyed or transformed.
     pub fn ignoring_held_entries<T>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> T) -> T {
-        let terms = Terms { ignores_held: true, ..self.terms };
-        body(&mut Transaction { ledger: self.ledger, terms })
+        let options = Options { ignores_held: true, ..self.options };
+        body(&mut Transaction { ledger: self.ledger, options })
     }
 
     #[inline]
     pub(super) fn verify_readable(&self, item: &Item) -> Result<(), Refusal> {
-        match self.terms.ignores_held {
+        match self.options.ignores_held {
             true => Ok(()),
             false if is_unreadable(item) => Err(Refusal::Held),
             false => self.verify_modules(item),
@@ -60,7 +60,7 @@ impl Transaction<'_> {
     /// Refuses an edit that would unfreeze an item by dropping an unreadable entry.
     pub(super) fn verify_held_kept(&self, before: &Item, after: &Item) -> Result<(), Refusal> {
         let is_kept = |old| after.modules().unreadable().any(|new| new == old);
-        if self.terms.ignores_held || before.modules().unreadable().all(is_kept) {
+        if self.options.ignores_held || before.modules().unreadable().all(is_kept) {
             Ok(())
         } else {
             Err(Refusal::Held)

@@ -4,40 +4,40 @@
 use item_core::Handle;
 
 use super::Transaction;
-use super::gate::Cargo;
+use super::gate::Candidate;
 use crate::contents::Key;
 use crate::{Container, ContainerLayout, Refusal};
 
 impl Transaction<'_> {
     /// The items in a host that pass the custom rules before an edit. An item that already fails, as
     /// after a new catalog, must not block edits of its host.
-    pub(super) fn guests_passing_rules(&mut self, host: Key) -> Vec<Handle> {
+    pub(super) fn contents_passing_rules(&mut self, host: Key) -> Vec<Handle> {
         let Some(inner) = self.inner(host).filter(|inner| !inner.rules().custom.is_empty()) else {
             return Vec::new();
         };
-        let mut guests: Vec<_> =
-            self.items_within(inner.id()).map(|guest| guest.handle()).collect();
-        guests.retain(|guest| self.ask_again(*guest).is_ok());
-        guests
+        let mut contained: Vec<_> =
+            self.items_within(inner.id()).map(|item| item.handle()).collect();
+        contained.retain(|item| self.recheck_rules(*item).is_ok());
+        contained
     }
 
     /// After an edit, each item in the host must still fit its slot, and those in `passing` must still
     /// pass the rules.
-    pub(super) fn refit_guests(&mut self, host: Key, passing: &[Handle]) -> Result<(), Refusal> {
+    pub(super) fn refit_contents(&mut self, host: Key, passing: &[Handle]) -> Result<(), Refusal> {
         let is_custom = |inner: &&Container| matches!(inner.layout(), ContainerLayout::Custom(_));
         if let Some(inner) = self.inner(host).filter(is_custom).map(Container::id) {
-            let guests: Vec<Handle> = self.items_in(inner).map(|guest| guest.handle()).collect();
-            for key in self.lift_all(&guests)? {
-                let guest = &self.items[key];
-                match self.free_cells(&self.containers[&inner], guest, &guest.slot) {
+            let contained: Vec<Handle> = self.items_in(inner).map(|item| item.handle()).collect();
+            for key in self.lift_all(&contained)? {
+                let item = &self.items[key];
+                match self.free_cells(&self.containers[&inner], item, &item.slot) {
                     Ok(cells) => self.ledger.place(key, self.items[key].position(), cells),
                     Err(refusal) => self.recover_or(key, refusal)?,
                 }
             }
         }
-        for &guest in passing {
-            if let Err(refusal) = self.ask_again(guest) {
-                let key = self.key(guest)?;
+        for &item in passing {
+            if let Err(refusal) = self.recheck_rules(item) {
+                let key = self.key(item)?;
                 self.ledger.lift(key);
                 self.recover_or(key, refusal)?;
             }
@@ -50,11 +50,11 @@ impl Transaction<'_> {
     }
 
     /// Checks the rules again for an item in its present slot.
-    fn ask_again(&mut self, item: Handle) -> Result<(), Refusal> {
+    fn recheck_rules(&mut self, item: Handle) -> Result<(), Refusal> {
         let (key, trial) = (self.key(item)?, self.ledger.trial());
         trial.ledger.lift(key);
         let (contents, item) = (&trial.ledger.contents, &trial.ledger.contents.items[key]);
-        let cargo = Cargo::staying(item, item.container, Some(&item.slot));
-        contents.obeys_rules(cargo, &contents.containers[&item.container], true)
+        let candidate = Candidate::staying(item, item.container, Some(&item.slot));
+        contents.obeys_rules(candidate, &contents.containers[&item.container], true)
     }
 }

@@ -1,16 +1,17 @@
 //! Everything that changes an inventory.
 
+mod acting_for;
 mod containers;
 mod context;
 mod editing;
 mod equipment;
 mod existence;
+mod extensions;
 mod gate;
 mod giving;
 mod ground;
 mod held;
 mod hosts;
-mod mandate;
 mod moving;
 mod placement;
 mod rolling;
@@ -20,16 +21,11 @@ mod usage;
 use std::fmt;
 use std::ops::Deref;
 
-pub(crate) use self::context::Context;
+use self::context::Context;
+pub use self::extensions::{Action, Behaviour, Command, Creation, CreationHook, Extensions, Usage};
 pub use self::target::Target;
 use crate::ledger::{Ledger, Savepoint};
 use crate::{Contents, Refusal};
-
-/// How many bags may be around an item.
-pub(crate) const MAX_NESTING: usize = 16;
-
-/// How many stacks one operation may make.
-pub(crate) const MAX_STACKS: u32 = 10_000;
 
 /// Changes to any number of containers, which happen together or not at all.
 ///
@@ -54,21 +50,27 @@ pub(crate) const MAX_STACKS: u32 = 10_000;
 /// ```
 pub struct Transaction<'a> {
     pub(crate) ledger: &'a mut Ledger,
-    terms: Terms<'a>,
+    options: Options<'a>,
 }
 
 /// What applies to a part of a transaction, and to everything nested in that part.
-#[derive(Clone, Copy, Default)]
-struct Terms<'a> {
+#[derive(Clone, Copy)]
+struct Options<'a> {
+    extensions: &'a Extensions,
     context: Option<&'a Context<'a>>,
     ignores_held: bool,
 }
 
 impl<'a> Transaction<'a> {
     #[inline]
-    pub(crate) fn new(ledger: &'a mut Ledger) -> Transaction<'a> {
+    pub(crate) fn new(ledger: &'a mut Ledger, extensions: &'a Extensions) -> Transaction<'a> {
         ledger.has_rolled = false;
-        Transaction { ledger, terms: Terms::default() }
+        Transaction { ledger, options: Options { extensions, context: None, ignores_held: false } }
+    }
+
+    #[inline]
+    pub(crate) fn extensions(&self) -> &'a Extensions {
+        self.options.extensions
     }
 
     /// Runs several operations as one: if `body` fails, what it did is undone, and the transaction
@@ -78,7 +80,7 @@ impl<'a> Transaction<'a> {
         &mut self,
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        self.terms.run(self.ledger.savepoint(), body)
+        self.options.run(self.ledger.savepoint(), body)
     }
 
     /// As `attempt`, for use inside an operation. The game never sees the handles that a refused body
@@ -88,13 +90,13 @@ impl<'a> Transaction<'a> {
         &mut self,
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        self.terms.run(self.ledger.trial(), body)
+        self.options.run(self.ledger.trial(), body)
     }
 
     /// Runs `body`, undoes its changes, and returns its result.
-    fn rehearse<T>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> T) -> T {
+    fn try_and_undo<T>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> T) -> T {
         let trial = self.ledger.trial();
-        body(&mut Transaction { ledger: trial.ledger, terms: self.terms })
+        body(&mut Transaction { ledger: trial.ledger, options: self.options })
     }
 
     /// Runs `exactly` with the largest count up to `most` that succeeds, and returns that count. It
@@ -114,7 +116,7 @@ impl<'a> Transaction<'a> {
             let (mut fits, mut fails) = (most.min(1), most);
             while fails - fits > 1 {
                 let middle = fits + (fails - fits) / 2;
-                let is_accepted = self.rehearse(|tx| exactly(tx, middle).is_ok());
+                let is_accepted = self.try_and_undo(|tx| exactly(tx, middle).is_ok());
                 *if is_accepted { &mut fits } else { &mut fails } = middle;
             }
             exactly(self, fits)
@@ -127,14 +129,14 @@ impl<'a> Transaction<'a> {
     }
 }
 
-impl Terms<'_> {
+impl Options<'_> {
     #[inline]
     fn run<T>(
         self,
         savepoint: Savepoint<'_>,
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let value = body(&mut Transaction { ledger: savepoint.ledger, terms: self })?;
+        let value = body(&mut Transaction { ledger: savepoint.ledger, options: self })?;
         savepoint.keep();
         Ok(value)
     }

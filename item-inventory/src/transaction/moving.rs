@@ -5,10 +5,10 @@ use std::num::NonZeroU32;
 use item_core::Handle;
 
 use super::Transaction;
-use super::placement::Load;
+use super::placement::Transfer;
 use super::rolling::Overflow;
 use crate::contents::Key;
-use crate::layout::rotations;
+use crate::contents::rotations;
 use crate::{Destination, Refusal, Slot};
 
 impl Transaction<'_> {
@@ -27,8 +27,8 @@ impl Transaction<'_> {
     ) -> Result<Handle, Refusal> {
         let to = to.into();
         self.atomically(|tx| {
-            let load = tx.take_for(item, count, &to)?;
-            tx.put(load, &to)
+            let transfer = tx.take_for(item, count, &to)?;
+            tx.put(transfer, &to)
         })
     }
 
@@ -54,9 +54,9 @@ impl Transaction<'_> {
     ) -> Result<Handle, Refusal> {
         let to = to.into();
         self.atomically(|tx| {
-            let mut load = tx.take_for(item, count, &to)?;
-            load.merges = false;
-            tx.put(load, &to)
+            let mut transfer = tx.take_for(item, count, &to)?;
+            transfer.merges = false;
+            tx.put(transfer, &to)
         })
     }
 
@@ -65,16 +65,16 @@ impl Transaction<'_> {
     /// returned as it is.
     pub fn single_out(&mut self, item: Handle) -> Result<Handle, Refusal> {
         let stack = &self.items[self.key(item)?];
-        let (container, owner) = (stack.container, self.holder(stack.container));
+        let (container, owner) = (stack.container, self.active_owner(stack.container));
         if stack.count() == 1 {
             return Ok(item);
         }
         let is_equipped = stack.state.is_some();
         let put = |tx: &mut Transaction<'_>, to: Destination, overflow| {
             tx.atomically(|tx| {
-                let mut load = tx.take(item, 1)?;
-                (load.merges, load.may_equip, load.overflow) = (false, false, overflow);
-                tx.put(load, &to)
+                let mut transfer = tx.take(item, 1)?;
+                (transfer.merges, transfer.may_equip, transfer.overflow) = (false, false, overflow);
+                tx.put(transfer, &to)
             })
         };
         let last = self.after_a_roll(Overflow::OnAnyMisfit);
@@ -88,24 +88,24 @@ impl Transaction<'_> {
 
     /// Adds all of one stack to another, which must be alike and have room. The first handle ends.
     pub fn merge(&mut self, item: Handle, into: Handle) -> Result<(), Refusal> {
-        let [key, stack] = self.two(item, into)?;
+        let [key, stack] = self.distinct_keys(item, into)?;
         self.atomically(|tx| {
-            let mut load = tx.lift(key);
-            tx.put_onto(&mut load, stack)
+            let mut transfer = tx.lift(key);
+            tx.put_onto(&mut transfer, stack)
         })
     }
 
     /// Puts each of two items in the other's slot, turned if it has to be and may.
     pub fn swap(&mut self, a: Handle, b: Handle) -> Result<(), Refusal> {
-        let keys = self.two(a, b)?;
+        let keys = self.distinct_keys(a, b)?;
         let [for_a, for_b] = [self.places_of(keys[1], keys[0]), self.places_of(keys[0], keys[1])];
         let mut first = None;
         for places in for_a.iter().flat_map(|a| for_b.iter().map(move |b| [a, b])) {
             let outcome = self.atomically(|tx| {
-                let loads = keys.map(|key| tx.lift(key));
-                loads.into_iter().zip(places).try_for_each(|(mut load, to)| {
-                    load.merges = false;
-                    tx.put(load, to).map(drop)
+                let transfers = keys.map(|key| tx.lift(key));
+                transfers.into_iter().zip(places).try_for_each(|(mut transfer, to)| {
+                    transfer.merges = false;
+                    tx.put(transfer, to).map(drop)
                 })
             });
             match outcome {
@@ -118,22 +118,22 @@ impl Transaction<'_> {
 
     /// The place of `occupant`, in each rotation that `incoming` can have, starting with its present
     /// rotation.
-    fn places_of(&self, host: Key, guest: Key) -> Vec<Destination> {
-        let (host, guest) = (&self.items[host], &self.items[guest]);
-        let Slot::Cell { x, y, .. } = host.slot else {
-            return vec![(host.container, host.slot.clone()).into()];
+    fn places_of(&self, occupant: Key, incoming: Key) -> Vec<Destination> {
+        let (occupant, incoming) = (&self.items[occupant], &self.items[incoming]);
+        let Slot::Cell { x, y, .. } = occupant.slot else {
+            return vec![(occupant.container, occupant.slot.clone()).into()];
         };
-        let mut turns = rotations(guest).to_vec();
+        let mut turns = rotations(incoming).to_vec();
         turns.sort_by_key(
-            |turn| !matches!(guest.slot, Slot::Cell { rotation, .. } if rotation == *turn),
+            |turn| !matches!(incoming.slot, Slot::Cell { rotation, .. } if rotation == *turn),
         );
         turns
             .into_iter()
-            .map(|rotation| (host.container, Slot::Cell { x, y, rotation }).into())
+            .map(|rotation| (occupant.container, Slot::Cell { x, y, rotation }).into())
             .collect()
     }
 
-    fn two(&self, a: Handle, b: Handle) -> Result<[Key; 2], Refusal> {
+    fn distinct_keys(&self, a: Handle, b: Handle) -> Result<[Key; 2], Refusal> {
         let keys = [self.key(a)?, self.key(b)?];
         if a == b { Err(Refusal::invalid("That is the same item twice.")) } else { Ok(keys) }
     }
@@ -141,16 +141,21 @@ impl Transaction<'_> {
     /// As `take`. After a roll, items without room may go to the receiving owner's recovery list. They
     /// never go to the unowned list, which would take them from their owner.
     #[inline]
-    fn take_for(&mut self, item: Handle, count: u32, to: &Destination) -> Result<Load, Refusal> {
-        let mut load = self.take(item, count)?;
+    fn take_for(
+        &mut self,
+        item: Handle,
+        count: u32,
+        to: &Destination,
+    ) -> Result<Transfer, Refusal> {
+        let mut transfer = self.take(item, count)?;
         if self.ledger.has_rolled && self.receiver(to).is_some() {
-            load.overflow = Overflow::WithoutRoom;
+            transfer.overflow = Overflow::WithoutRoom;
         }
-        Ok(load)
+        Ok(transfer)
     }
 
     /// Lifts a stack, or takes a part off it.
-    fn take(&mut self, item: Handle, count: u32) -> Result<Load, Refusal> {
+    fn take(&mut self, item: Handle, count: u32) -> Result<Transfer, Refusal> {
         let key = self.key(item)?;
         let left = self.left_after(key, count)?;
         if left == 0 {
@@ -163,8 +168,8 @@ impl Transaction<'_> {
         let mut part = self.items[key].copy_as(handle);
         part.set_count(NonZeroU32::new(count).ok_or(Refusal::ZeroCount)?);
         self.ledger.set_count(key, left);
-        let mut load = Load::new(part, Some(self.items[key].container));
-        load.parent = Some(item);
-        Ok(load)
+        let mut transfer = Transfer::new(part, Some(self.items[key].container));
+        transfer.parent = Some(item);
+        Ok(transfer)
     }
 }

@@ -5,11 +5,12 @@ use std::num::NonZeroU32;
 
 use item_core::{Handle, Item};
 
-use super::gate::Cargo;
+use super::Transaction;
+use super::gate::Candidate;
 use super::rolling::Overflow;
-use super::{MAX_STACKS, Transaction};
+use crate::contents::Cells;
 use crate::contents::Key;
-use crate::layout::Cells;
+use crate::limits::MAX_STACKS;
 use crate::place::Position;
 use crate::refusal::refusal;
 use crate::{
@@ -24,7 +25,7 @@ enum Source {
 }
 
 /// A stack that is being placed, perhaps in several parts.
-pub(super) struct Load {
+pub(super) struct Transfer {
     source: Source,
     /// How many of its items have no place yet.
     left: u32,
@@ -36,34 +37,34 @@ pub(super) struct Load {
     /// If false, automatic placement equips nothing, whatever the item prefers.
     pub may_equip: bool,
     /// If true, its prerequisites are not checked.
-    pub is_qualified: bool,
+    pub skips_prerequisites: bool,
     /// If true, it was in this container already, and the container's `max_stack` does not apply.
     pub keeps_size: bool,
     pub overflow: Overflow,
     /// The stack that took the latest part.
-    landed: Option<Handle>,
+    last_stack: Option<Handle>,
     refusal: Option<Refusal>,
 }
 
-impl Load {
+impl Transfer {
     #[inline]
-    pub(super) fn new(item: Item, from: Option<ContainerId>) -> Load {
-        Load::of(item.count(), Source::New(item), from)
+    pub(super) fn new(item: Item, from: Option<ContainerId>) -> Transfer {
+        Transfer::of(item.count(), Source::New(item), from)
     }
 
     #[inline]
-    fn of(left: u32, source: Source, from: Option<ContainerId>) -> Load {
-        Load {
+    fn of(left: u32, source: Source, from: Option<ContainerId>) -> Transfer {
+        Transfer {
             source,
             left,
             from,
             merges: true,
             parent: None,
             may_equip: true,
-            is_qualified: false,
+            skips_prerequisites: false,
             keeps_size: false,
             overflow: Overflow::Never,
-            landed: None,
+            last_stack: None,
             refusal: None,
         }
     }
@@ -77,15 +78,15 @@ impl Load {
     }
 
     #[inline]
-    fn cargo<'a>(
+    fn candidate<'a>(
         &'a self,
         tx: &'a Transaction<'_>,
         count: u32,
         slot: Option<&'a Slot>,
-    ) -> Cargo<'a> {
-        let (from, is_qualified, ignores_held) =
-            (self.from, self.is_qualified, tx.terms.ignores_held);
-        Cargo { item: self.item(tx), count, from, is_qualified, ignores_held, slot }
+    ) -> Candidate<'a> {
+        let (from, skips_prerequisites, ignores_held) =
+            (self.from, self.skips_prerequisites, tx.options.ignores_held);
+        Candidate { item: self.item(tx), count, from, skips_prerequisites, ignores_held, slot }
     }
 
     /// The largest stack of this item that one slot of `to` takes.
@@ -106,13 +107,13 @@ impl Load {
     /// Keeps the first refusal to report. One that only says that the item does not belong in that
     /// container gives way to a later one.
     pub(super) fn note(&mut self, outcome: Result<(), Refusal>) {
-        if outcome.is_err() && !self.has_reason() {
+        if outcome.is_err() && !self.has_final_refusal() {
             self.refusal = outcome.err();
         }
     }
 
     /// Whether the refusal to report is final.
-    pub(super) fn has_reason(&self) -> bool {
+    pub(super) fn has_final_refusal(&self) -> bool {
         !matches!(
             self.refusal,
             None | Some(Refusal::NotAllowed { .. } | Refusal::DoesNotFit { .. })
@@ -125,26 +126,30 @@ impl Load {
 }
 
 impl Transaction<'_> {
-    pub(super) fn lift(&mut self, key: Key) -> Load {
+    pub(super) fn lift(&mut self, key: Key) -> Transfer {
         self.ledger.lift(key);
-        Load::of(self.items[key].count(), Source::Lifted(key), Some(self.items[key].container))
+        Transfer::of(self.items[key].count(), Source::Lifted(key), Some(self.items[key].container))
     }
 
     /// Places all the items, and returns the stack that took the last of them. After a refusal, the
     /// caller must undo the changes.
     #[inline]
-    pub(super) fn put(&mut self, mut load: Load, to: &Destination) -> Result<Handle, Refusal> {
+    pub(super) fn put(
+        &mut self,
+        mut transfer: Transfer,
+        to: &Destination,
+    ) -> Result<Handle, Refusal> {
         let outcome = match to {
-            Destination::Container(container) => {
-                self.top_up(&mut load, *container).and_then(|()| self.fill(&mut load, *container))
-            }
-            Destination::Slot(container, slot) => self.put_at(&mut load, *container, slot),
-            Destination::Owner(owner) => self.give(&mut load, *owner),
+            Destination::Container(container) => self
+                .top_up(&mut transfer, *container)
+                .and_then(|()| self.fill(&mut transfer, *container)),
+            Destination::Slot(container, slot) => self.put_at(&mut transfer, *container, slot),
+            Destination::Owner(owner) => self.give(&mut transfer, *owner),
         };
         if let Err(refusal) = outcome {
-            self.overflow(&mut load, to, refusal)?;
+            self.overflow(&mut transfer, to, refusal)?;
         }
-        Ok(load.landed.expect("a load is never empty"))
+        Ok(transfer.last_stack.expect("a transfer is never empty"))
     }
 
     /// Puts the unplaced items in the receiver's recovery list if `overflow` allows that, and otherwise
@@ -152,19 +157,19 @@ impl Transaction<'_> {
     #[cold]
     fn overflow(
         &mut self,
-        load: &mut Load,
+        transfer: &mut Transfer,
         to: &Destination,
         refusal: Refusal,
     ) -> Result<(), Refusal> {
-        if !load.overflow.covers(&refusal) {
+        if !transfer.overflow.covers(&refusal) {
             return Err(refusal);
         }
         // The gate may not have run, as when the receiver has no container.
-        match load.source {
-            Source::Lifted(key) if load.from.is_some() => {
+        match transfer.source {
+            Source::Lifted(key) if transfer.from.is_some() => {
                 self.verify_all_readable(&self.items[key])?
             }
-            Source::New(ref part) if load.from.is_some() => self.verify_readable(part)?,
+            Source::New(ref part) if transfer.from.is_some() => self.verify_readable(part)?,
             _ => {}
         }
         let owner = self.receiver(to);
@@ -176,27 +181,31 @@ impl Transaction<'_> {
         let next = self.ledger.unspent.pop();
         let list = self.ledger.recovery_list(owner, meant_for);
         self.ledger.unspent.extend(next);
-        let (slot, cells) = self.free_slot(&self.containers[&list], load.item(self))?;
-        self.put_down(load, load.left, list, slot, cells)
+        let (slot, cells) = self.free_slot(&self.containers[&list], transfer.item(self))?;
+        self.put_down(transfer, transfer.left, list, slot, cells)
     }
 
     /// Adds to the equal stacks that have room, lowest slot first.
     #[inline]
-    pub(super) fn top_up(&mut self, load: &mut Load, to: ContainerId) -> Result<(), Refusal> {
+    pub(super) fn top_up(
+        &mut self,
+        transfer: &mut Transfer,
+        to: ContainerId,
+    ) -> Result<(), Refusal> {
         let contents = &self.ledger.contents;
-        let (container, item) = (contents.existing(to)?, load.item(contents));
-        let limit = load.limit(contents, container);
-        if limit == 1 || !load.merges || container.is_ground() {
+        let (container, item) = (contents.existing(to)?, transfer.item(contents));
+        let limit = transfer.limit(contents, container);
+        if limit == 1 || !transfer.merges || container.is_ground() {
             return Ok(());
         }
         let mut stacks = mem::take(&mut self.ledger.stacks);
-        contents.open_stacks(container, (item, load.left), limit, load.parent, &mut stacks);
+        contents.open_stacks(container, (item, transfer.left), limit, transfer.parent, &mut stacks);
         for &stack in &stacks {
             let there = &self.items[stack];
-            let count = load.left.min(limit - there.count());
-            let count = self.admitted(load, count, self.existing(to)?, Some(&there.slot))?;
-            self.pour(load, count, stack);
-            if load.left == 0 {
+            let count = transfer.left.min(limit - there.count());
+            let count = self.admitted(transfer, count, self.existing(to)?, Some(&there.slot))?;
+            self.add_to_stack(transfer, count, stack);
+            if transfer.left == 0 {
                 break;
             }
         }
@@ -206,57 +215,66 @@ impl Transaction<'_> {
 
     /// Makes stacks of what is left, in the first free slots.
     #[inline]
-    pub(super) fn fill(&mut self, load: &mut Load, to: ContainerId) -> Result<(), Refusal> {
-        while load.left > 0 {
+    pub(super) fn fill(&mut self, transfer: &mut Transfer, to: ContainerId) -> Result<(), Refusal> {
+        while transfer.left > 0 {
             let container = self.existing(to)?;
-            let limit = load.limit(self, container);
-            if load.left > limit && !load.merges {
-                return Err(refusal!(StackFull, load.item(self), limit));
+            let limit = transfer.limit(self, container);
+            if transfer.left > limit && !transfer.merges {
+                return Err(refusal!(StackFull, transfer.item(self), limit));
             }
-            if load.left.div_ceil(limit) > MAX_STACKS {
+            if transfer.left.div_ceil(limit) > MAX_STACKS {
                 return Err(Refusal::TooManyStacks);
             }
-            let ask =
-                |slot: Option<&Slot>| self.admitted(load, load.left.min(limit), container, slot);
-            let (count, (slot, cells)) = self.accepted_slot(container, load.item(self), ask)?;
-            self.put_down(load, count, to, slot, cells)?;
+            let ask = |slot: Option<&Slot>| {
+                self.admitted(transfer, transfer.left.min(limit), container, slot)
+            };
+            let (count, (slot, cells)) = self.accepted_slot(container, transfer.item(self), ask)?;
+            self.put_down(transfer, count, to, slot, cells)?;
         }
         Ok(())
     }
 
-    fn put_at(&mut self, load: &mut Load, to: ContainerId, slot: &Slot) -> Result<(), Refusal> {
-        let (container, item) = (self.existing(to)?, load.item(self));
+    fn put_at(
+        &mut self,
+        transfer: &mut Transfer,
+        to: ContainerId,
+        slot: &Slot,
+    ) -> Result<(), Refusal> {
+        let (container, item) = (self.existing(to)?, transfer.item(self));
         // A client may name any slot, and a rule is told only of a slot that exists.
-        let is_told =
+        let is_real_slot =
             !container.rules().custom.is_empty() && self.cells(container, item, slot).is_some();
-        self.admit(load.cargo(self, load.left, is_told.then_some(slot)), container)?;
-        let limit = load.limit(self, container);
+        self.admit(
+            transfer.candidate(self, transfer.left, is_real_slot.then_some(slot)),
+            container,
+        )?;
+        let limit = transfer.limit(self, container);
         match self.free_cells(container, item, slot) {
-            Ok(_) if load.left > limit => Err(refusal!(StackFull, item, limit)),
-            Ok(cells) => self.put_down(load, load.left, to, slot.clone(), cells),
+            Ok(_) if transfer.left > limit => Err(refusal!(StackFull, item, limit)),
+            Ok(cells) => self.put_down(transfer, transfer.left, to, slot.clone(), cells),
             Err(refusal) => match self
                 .item_at(to, slot)
-                .filter(|there| load.merges && limit > 1 && there.stacks_with(item))
+                .filter(|there| transfer.merges && limit > 1 && there.stacks_with(item))
             {
-                Some(there) => self.put_onto(load, self.key(there.handle())?),
+                Some(there) => self.put_onto(transfer, self.key(there.handle())?),
                 None => Err(refusal),
             },
         }
     }
 
     /// Adds all the items to one stack.
-    pub(super) fn put_onto(&mut self, load: &mut Load, stack: Key) -> Result<(), Refusal> {
-        let (item, stack_item) = (load.item(self), &self.items[stack]);
-        let limit = load.limit(self, &self.containers[&stack_item.container]);
+    pub(super) fn put_onto(&mut self, transfer: &mut Transfer, stack: Key) -> Result<(), Refusal> {
+        let (item, stack_item) = (transfer.item(self), &self.items[stack]);
+        let limit = transfer.limit(self, &self.containers[&stack_item.container]);
         if !stack_item.stacks_with(item) {
             return Err(Refusal::NotAlike);
         }
-        if load.left > limit.saturating_sub(stack_item.count()) {
+        if transfer.left > limit.saturating_sub(stack_item.count()) {
             return Err(refusal!(StackFull, item, limit));
         }
-        let cargo = load.cargo(self, load.left, Some(&stack_item.slot));
-        self.admit(cargo, &self.containers[&stack_item.container])?;
-        self.pour(load, load.left, stack);
+        let candidate = transfer.candidate(self, transfer.left, Some(&stack_item.slot));
+        self.admit(candidate, &self.containers[&stack_item.container])?;
+        self.add_to_stack(transfer, transfer.left, stack);
         Ok(())
     }
 
@@ -264,28 +282,30 @@ impl Transaction<'_> {
     #[inline]
     fn admitted(
         &self,
-        load: &Load,
+        transfer: &Transfer,
         count: u32,
         to: &Container,
         slot: Option<&Slot>,
     ) -> Result<u32, Refusal> {
-        let cargo = load.cargo(self, count, slot);
-        match self.admit(cargo, to) {
-            Err(Refusal::TooHeavy { .. } | Refusal::TooMany { .. }) if load.merges && count > 1 => {
-                let count = self.room(cargo, to).max(1);
-                self.admit(Cargo { count, ..cargo }, to).map(|()| count)
+        let candidate = transfer.candidate(self, count, slot);
+        match self.admit(candidate, to) {
+            Err(Refusal::TooHeavy { .. } | Refusal::TooMany { .. })
+                if transfer.merges && count > 1 =>
+            {
+                let count = self.room(candidate, to).max(1);
+                self.admit(Candidate { count, ..candidate }, to).map(|()| count)
             }
             verdict => verdict.map(|()| count),
         }
     }
 
     #[inline]
-    fn pour(&mut self, load: &mut Load, count: u32, stack: Key) {
+    fn add_to_stack(&mut self, transfer: &mut Transfer, count: u32, stack: Key) {
         let into = self.items[stack].handle();
         self.ledger.set_count(stack, self.items[stack].count() + count);
-        (load.left, load.landed) = (load.left - count, Some(into));
-        if let (0, Source::Lifted(key)) = (load.left, &load.source) {
-            self.ledger.say(Event::Merged { item: self.items[*key].handle(), into });
+        (transfer.left, transfer.last_stack) = (transfer.left - count, Some(into));
+        if let (0, Source::Lifted(key)) = (transfer.left, &transfer.source) {
+            self.ledger.emit(Event::Merged { item: self.items[*key].handle(), into });
             self.ledger.remove(*key);
         }
     }
@@ -294,7 +314,7 @@ impl Transaction<'_> {
     /// handle.
     fn put_down(
         &mut self,
-        load: &mut Load,
+        transfer: &mut Transfer,
         count: u32,
         container: ContainerId,
         slot: Slot,
@@ -302,8 +322,8 @@ impl Transaction<'_> {
     ) -> Result<(), Refusal> {
         let state = self.equips(&self.containers[&container]).then_some(EquipmentState::Worn);
         let mut at = Position { container, slot, state };
-        let key = match load.source {
-            Source::Lifted(key) if count == load.left => {
+        let key = match transfer.source {
+            Source::Lifted(key) if count == transfer.left => {
                 self.ledger.set_count(key, count);
                 let item = &self.items[key];
                 if item.container == container {
@@ -313,15 +333,16 @@ impl Transaction<'_> {
             }
             _ => {
                 let handle = self.ledger.spend_handle()?;
-                let mut part = load.item(self).copy_as(handle);
+                let mut part = transfer.item(self).copy_as(handle);
                 part.set_count(NonZeroU32::new(count).expect("the gate admits at least one"));
-                if let (Source::New(rest), true) = (&mut load.source, count < load.left) {
+                if let (Source::New(rest), true) = (&mut transfer.source, count < transfer.left) {
                     *rest = rest.copy_as(self.ledger.next_handle()?);
                 }
                 self.ledger.add(part, at.clone())
             }
         };
-        (load.left, load.landed) = (load.left - count, Some(self.items[key].handle()));
+        (transfer.left, transfer.last_stack) =
+            (transfer.left - count, Some(self.items[key].handle()));
         self.ledger.place(key, at, cells);
         Ok(())
     }

@@ -95,13 +95,13 @@ impl Transaction<'_> {
     /// Refuses a bag that is not empty. After a roll, what is in it goes to the recovery list instead.
     pub(super) fn require_empty(&mut self, key: Key) -> Result<(), Refusal> {
         let Some(inner) = self.items[key].inner_container() else { return Ok(()) };
-        let guests: Vec<Handle> = self.items_in(inner).map(|guest| guest.handle()).collect();
-        if !guests.is_empty() && !self.ledger.has_rolled {
+        let contained: Vec<Handle> = self.items_in(inner).map(|item| item.handle()).collect();
+        if !contained.is_empty() && !self.ledger.has_rolled {
             return Err(Refusal::NotEmpty);
         }
         let owner = self.owner_of(inner);
-        for guest in self.lift_all(&guests)? {
-            self.ledger.recover(guest, owner)?;
+        for item in self.lift_all(&contained)? {
+            self.ledger.recover(item, owner)?;
         }
         Ok(())
     }
@@ -132,9 +132,10 @@ impl Contents {
                 Destination::Container(id) | Destination::Slot(id, _) => {
                     self.container(*id).is_some_and(|to| self.outwards(to).any(reads_state))
                 }
-                Destination::Owner(owner) => {
-                    self.tops((*owner).into()).flat_map(|top| self.inwards(top)).any(reads_state)
-                }
+                Destination::Owner(owner) => self
+                    .top_containers((*owner).into())
+                    .flat_map(|top| self.inwards(top))
+                    .any(reads_state),
             }
     }
 }

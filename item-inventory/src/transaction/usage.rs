@@ -24,7 +24,7 @@ impl Transaction<'_> {
         self.verify_readable(&used)?;
         let usable =
             used.definition().get::<UsableFragment>().ok_or_else(|| refusal!(NotUsable, used))?;
-        let action = self.extensions.actions.require("action", &usable.action)?.clone();
+        let action = self.extensions().actions.require("action", &usable.action)?;
         let (owner, definition) = (self.owner_of(used.container), used.definition().id());
         let left = self.cooldown(owner, definition);
         if used.is_broken() {
@@ -47,7 +47,7 @@ impl Transaction<'_> {
             if !cooldown.is_zero() {
                 tx.ledger.set_cooldown(owner, definition.clone(), cooldown);
             }
-            tx.ledger.say(Event::Used { item, owner, action: usable.action.clone() });
+            tx.ledger.emit(Event::Used { item, owner, action: usable.action.clone() });
             action.run(tx, &Usage { item: &before, owner })?;
             if used.is_bag && tx.item(item).is_some() {
                 tx.pay(item, usable.consumes)?;
@@ -102,7 +102,7 @@ impl Transaction<'_> {
         let may_end = !self.holds_anything(placed) && self.verify_readable(placed).is_ok();
         if left == 0.0 && at_zero == AtZero::Destroy && may_end {
             let item = placed.handle();
-            self.ledger.say(Event::Broke { item });
+            self.ledger.emit(Event::Broke { item });
             self.destroy(item)?;
         } else {
             self.edit_item(target, |item| set_left(item, &DURABILITY, left, max))?;

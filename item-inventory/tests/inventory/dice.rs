@@ -24,7 +24,7 @@ StatRolls = { stats = { Luck = { min = 0, max = 3 } } }
 "###;
 
 /// An egg hatches as junk three times out of four.
-fn hatch(item: &mut Item, dice: &mut Dice) -> Result<(), Refusal> {
+fn hatch(item: &mut Item, dice: &mut Dice, _: &Creation<'_>) -> Result<(), Refusal> {
     if item.definition().id().as_str() == "egg" && dice.chance(0.75) {
         item.add_tag(tag("Junk"));
     }
@@ -192,10 +192,10 @@ fn gems_cannot_hold_off_a_roll_that_takes_their_sockets() {
 fn an_edit_after_a_roll_recovers_the_gem_whose_socket_it_takes() {
     struct WhilePlain;
     impl Layout for WhilePlain {
-        fn slots(&self, _: &Item) -> Vec<Slot> {
+        fn slots(&self, _: &Item, _: Site<'_>) -> Vec<Slot> {
             vec![Slot::Index(0)]
         }
-        fn cells_with(&self, _: &Item, _: &Slot, site: Site<'_>) -> Option<Vec<u32>> {
+        fn cells(&self, _: &Item, _: &Slot, site: Site<'_>) -> Option<Vec<u32>> {
             (!site.host?.has::<Curse>()).then(|| vec![0])
         }
     }

@@ -56,7 +56,9 @@ fn a_rolled_back_transaction_raises_no_event_and_leaves_no_instance() {
 
 #[test]
 fn a_panic_anywhere_in_the_games_code_undoes_the_transaction() {
-    let source = |item: &Placed| if item.count() == 13 { panic!("unlucky") } else { Vec::new() };
+    let source = |item: &Placed, _: Site<'_>, _: &Contents| {
+        if item.count() == 13 { panic!("unlucky") } else { Vec::new() }
+    };
     let mut world = world().with_extensions(Extensions::new().grant_source(source));
     let pack = world.add_container(ContainerSpec::list(4).owner(ANN)).unwrap();
     let coins = create(&mut world, "coin", 9, pack);

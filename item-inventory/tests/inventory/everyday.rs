@@ -1,5 +1,6 @@
 //! Setting a module, choosing a slot, changing a definition, and dice.
 
+use item_core::Item;
 use item_inventory::fragments::PromotionFragment;
 use item_inventory::replication::Request;
 use item_inventory::*;
@@ -82,9 +83,10 @@ fn dice_choose_by_weight() {
 
 #[test]
 fn a_hook_is_told_the_innermost_context_of_its_type() {
-    let hooked = extensions().creation_hook_with(|item, _, creation| {
-        Ok(item.set_number(tag("Level"), creation.context().copied().unwrap_or(0.0))?)
-    });
+    let hooked =
+        extensions().creation_hook(|item: &mut Item, _: &mut Dice, creation: &Creation<'_>| {
+            Ok(item.set_number(tag("Level"), creation.context().copied().unwrap_or(0.0))?)
+        });
     let (world, [pack]) = with([ContainerSpec::list(3)]);
     let mut world = world.with_extensions(hooked);
     let made = world.transact(|tx| {
@@ -99,10 +101,15 @@ fn a_hook_is_told_the_innermost_context_of_its_type() {
 
 #[test]
 fn no_item_is_made_of_data() {
-    let (world, [pack]) = with([ContainerSpec::list(2)]);
-    let mut world = world.with_extensions(extensions().data::<PromotionFragment>());
-    let rock = create(&mut world, "rock", 1, pack);
-    let refusal = refused(&mut world, |tx| tx.create("pet", 1, pack));
-    assert!(matches!(refusal, Refusal::NoSuchDefinition { .. }));
-    assert_eq!(refused(&mut world, |tx| tx.transform(rock, "pet")), refusal);
+    let file = "[rock]\n[table]\ndata = true\naliases = ['old_table']\n[heir]\nextends = 'table'\n\
+        [relic]\nextends = 'table'\ndata = false\n\
+        [pet]\naliases = ['old_pet']\nfragments.Promotion.behaviour = 'Pet'";
+    let mut world = world_of(catalog_of(file).assume_data::<PromotionFragment>());
+    let pack = world.add_container(ContainerSpec::list(3)).unwrap();
+    let [rock, _] = ["rock", "relic"].map(|id| create(&mut world, id, 1, pack));
+    for id in ["table", "old_table", "heir", "pet", "old_pet"] {
+        let refusal = refused(&mut world, |tx| tx.create(id, 1, pack));
+        assert!(matches!(refusal, Refusal::NoSuchDefinition { .. }), "{id}");
+        assert_eq!(refused(&mut world, |tx| tx.transform(rock, id)), refusal);
+    }
 }

@@ -23,7 +23,7 @@ fn stale_servers_crashes_and_failed_writes_double_nothing() {
     for seed in 0..30 {
         let (mut random, shared, may_lose) = (Random::new(seed), Memory::default(), seed % 2 == 1);
         for (owner, save) in starting_saves() {
-            shared.shelf().put(owner, __internal::into_document(save));
+            shared.shelf().put(owner, Save::into_document(save));
         }
         let mut servers = [(); 2].map(|()| start(&shared, may_lose));
         for _ in 0..400 {
@@ -98,7 +98,7 @@ fn the_changes_that_are_written_add_up_to_what_the_inventory_has() {
             }
             keeper.flush().unwrap();
             for owner in [ANN, BOB] {
-                let here = __internal::into_document(keeper.save_owner(owner).unwrap());
+                let here = Save::into_document(keeper.save_owner(owner).unwrap());
                 let [here, there] =
                     [here, memory.shelf().stored[&owner].1.clone()].map(|mut own| {
                         own.items.sort_by_key(|item| item.handle);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use item_inventory::__internal::{self, Document};
+use item_inventory::__internal::Document;
 use item_inventory::*;
 
 use crate::soak::Lease;
@@ -85,8 +85,8 @@ impl Storage for Memory {
             return Err(StorageError::conflict("stale"));
         }
         let mut size = 0;
-        for (owner, save, touched) in __internal::parts(saves) {
-            let mut document = __internal::document(save).clone();
+        for (owner, save, touched) in saves.parts() {
+            let mut document = save.document().clone();
             size += document.items.len();
             if let Some(touched) = touched {
                 let before = shelf.stored[&owner].1.items.iter();

@@ -250,7 +250,7 @@ fn a_loaded_world_goes_on_exactly_as_the_saved_one() {
 
 #[test]
 fn a_save_is_written_and_read_as_serde_json_would() {
-    use item_inventory::__internal::{Document, document};
+    use item_inventory::__internal::Document;
 
     let (mut random, mut world, mut outcomes) = (Random::new(0), town(), [0; 2]);
     for _ in 0..300 {
@@ -258,8 +258,8 @@ fn a_save_is_written_and_read_as_serde_json_would() {
         _ = world.transact(|tx| operation.run(tx));
         let save = world.save().unwrap();
         let text = save.to_json();
-        assert_eq!(text, serde_json::to_string(document(&save)).unwrap());
-        assert_eq!(document(&Save::from_json(&text).unwrap()), document(&save));
+        assert_eq!(text, serde_json::to_string(save.document()).unwrap());
+        assert_eq!(Save::from_json(&text).unwrap().document(), save.document());
 
         let places: Vec<usize> = text.char_indices().map(|(place, _)| place).collect();
         for _ in 0..5 {
@@ -269,7 +269,7 @@ fn a_save_is_written_and_read_as_serde_json_would() {
             let ours = Save::from_json(&changed).ok();
             let theirs = serde_json::from_str::<Document>(&changed).ok();
             let theirs = theirs.filter(|document| matches!(document.format, 1 | 2));
-            assert_eq!(ours.as_ref().map(document), theirs.as_ref(), "{changed}");
+            assert_eq!(ours.as_ref().map(Save::document), theirs.as_ref(), "{changed}");
             outcomes[usize::from(ours.is_some())] += 1;
         }
     }

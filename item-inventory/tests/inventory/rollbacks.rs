@@ -8,11 +8,11 @@ use crate::common::*;
 struct Belt;
 
 impl Layout for Belt {
-    fn slots(&self, _: &Item) -> Vec<Slot> {
+    fn slots(&self, _: &Item, _: Site<'_>) -> Vec<Slot> {
         vec![Slot::Index(0)]
     }
 
-    fn cells(&self, _: &Item, _: &Slot) -> Option<Vec<u32>> {
+    fn cells(&self, _: &Item, _: &Slot, _: Site<'_>) -> Option<Vec<u32>> {
         Some(vec![0])
     }
 }

@@ -142,7 +142,8 @@ fn a_load_runs_no_hook_and_no_handle_is_issued_again() {
     let gone = create(&mut world, "rock", 1, pack);
     world.transact(|tx| tx.destroy(gone)).unwrap();
 
-    let hook = |item: &mut Item, _: &mut Dice| Ok(item.set_number(tag("New"), 1.0)?);
+    let hook =
+        |item: &mut Item, _: &mut Dice, _: &Creation<'_>| Ok(item.set_number(tag("New"), 1.0)?);
     let mut later = crate::common::world().with_extensions(Extensions::new().creation_hook(hook));
     later.dry_run(|tx| tx.add_container(ContainerSpec::ground())).unwrap();
     later.load(&world.save().unwrap()).unwrap();

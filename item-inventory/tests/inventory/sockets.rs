@@ -43,13 +43,8 @@ fn letters(host: Option<&Placed>) -> &[u8] {
 }
 
 impl Layout for Lettered {
-    fn slots_with(&self, _: &Item, site: Site<'_>) -> Vec<Slot> {
+    fn slots(&self, _: &Item, site: Site<'_>) -> Vec<Slot> {
         (0..letters(site.host).len() as u32).map(Slot::Index).collect()
-    }
-
-    fn cells_with(&self, _: &Item, slot: &Slot, site: Site<'_>) -> Option<Vec<u32>> {
-        let &Slot::Index(index) = slot else { return None };
-        letters(site.host).get(index as usize).map(|_| vec![index])
     }
 
     fn equips(&self) -> bool {
@@ -72,10 +67,10 @@ fn veil(letters: &str) -> Veil {
 fn smithy(more: Extensions) -> (Inventory, Handle, ContainerId) {
     let staff = r#"[staff.fragments]
         Equipment = { slots = ["Slot.MainHand"] }
-        NestedContainer = { layout = { Custom = "Lettered" }, rules = { custom = ["Initial"] }, tag = "Apart.Sockets" }"#;
-    let all = more.layout("Lettered", Lettered).rule("Initial", by_initial).set_apart("Apart");
+        NestedContainer = { layout = { Custom = "Lettered" }, rules = { custom = ["Initial"], setApart = true } }"#;
+    let all = more.layout("Lettered", Lettered).rule("Initial", by_initial);
     let mut world = world_of(catalog_of(&format!("{ITEMS}\n{staff}"))).with_extensions(all);
-    let specs = [ContainerSpec::list(4).tag("Apart.Stash"), ContainerSpec::list(1), hands()];
+    let specs = [ContainerSpec::list(4).set_apart(), ContainerSpec::list(1), hands()];
     let [stash, pack, _] = specs.map(|spec| world.add_container(spec.owner(ANN)).unwrap());
     let staff = create(&mut world, "staff", 1, pack);
     world.transact(|tx| tx.set_module(staff, veil("rgg"))).unwrap();
@@ -106,7 +101,7 @@ fn a_host_decides_its_sockets_and_cannot_be_edited_from_under_its_gems() {
 #[test]
 fn a_source_of_grants_follows_the_host_and_the_contents() {
     let (mut world, staff, stash) =
-        smithy(extensions().grant_source_with(|item, site, contents| {
+        smithy(extensions().grant_source(|item: &Placed, site: Site<'_>, contents: &Contents| {
             let gems = item.inner_container().map_or(0, |inner| contents.items_in(inner).count());
             vec![Grant::Attribute(tag("Seen"), (10 * gems + letters(site.host).len()) as f64)]
         }));
@@ -140,4 +135,38 @@ fn what_is_set_apart_is_reached_only_by_its_id() {
 
     world.transact(|tx| tx.equip(staff).and(tx.create("rock", 1, ANN))).unwrap();
     no_room(refused(&mut world, |tx| tx.unequip(staff)));
+}
+
+#[test]
+fn a_save_and_a_replica_know_what_is_set_apart() {
+    let (mut world, [stash, _]) =
+        with([ContainerSpec::list(1).set_apart(), ContainerSpec::list(1)]);
+    create(&mut world, "gem", 1, stash);
+    assert!(saved(&world).starts_with(r#"{"format":2,"#));
+    let link = Link::new(&mut world);
+    for contents in [&*link.replica, &*reloaded(&world, catalog()).0] {
+        assert_eq!((contents.total(ANN, "gem"), contents.at_hand(ANN).count()), (1, 0));
+    }
+}
+
+#[test]
+fn a_save_and_a_definition_without_the_rule_get_the_one_that_the_game_assumes() {
+    let file = "[gem]\n[ring.fragments.NestedContainer]\nlayout.List = {}\ntag = 'Apart.Sockets'";
+    let (mut old, stash) = (world_of(catalog_of(file)), ContainerSpec::list(2).tag("Apart.Stash"));
+    let [in_stash, pack] = [stash.clone(), ContainerSpec::list(2)]
+        .map(|spec| old.add_container(spec.owner(ANN)).unwrap());
+    let ring = create(&mut old, "ring", 1, pack);
+    [in_stash, inside(ring)].iter().for_each(|to| _ = create(&mut old, "gem", 1, *to));
+    assert!(saved(&old).starts_with(r#"{"format":1,"#));
+
+    let mut world =
+        world_of(catalog_of(file)).with_extensions(extensions().assume_set_apart("Apart"));
+    world.load(&old.save().unwrap()).unwrap();
+    let link = Link::new(&mut world);
+    for contents in [&*world, &*link.replica] {
+        assert_eq!((contents.total(ANN, "gem"), contents.at_hand(ANN).count()), (2, 1));
+    }
+    let refusal = refused(&mut world, |tx| tx.add_container(stash.clone()));
+    assert!(refusal.to_string().contains("`.set_apart()`"), "{refusal}");
+    world.add_container(stash.set_apart()).unwrap();
 }

@@ -70,13 +70,13 @@ fn the_order_of_modules_does_not_keep_stacks_apart_and_a_merge_tells_which_handl
         (r#"{"StructName":"Curse","Data":{"power":1}}"#, r#"{"StructName":"Unknown","Data":{}}"#);
     set_modules(&mut world, item, &format!("[{curse},{held}]"));
     set_modules(&mut world, into, &format!("[{held},{curse}]"));
-    let events = world.event_queue();
+    let (events, last) = (world.event_queue(), world.item(item).unwrap().clone().into());
     assert_eq!(world.transact(|tx| tx.move_to(item, b)), Ok(into));
     assert_eq!(
         events.drain(),
         [
             Event::Merged { item, into },
-            Event::Removed { item, container: a },
+            Event::Removed { item, container: a, last, cause: DepartureCause::Merged },
             Event::CountChanged { item: into, from: 2, to: 4 }
         ]
     );
@@ -113,7 +113,9 @@ fn a_stack_of_0_cannot_exist() {
 
 #[test]
 fn four_billion_unstackable_items_are_refused_before_one_is_made() {
-    let hook = |_: &mut Item, _: &mut Dice| -> Result<(), Refusal> { panic!("an item was made") };
+    let hook = |_: &mut Item, _: &mut Dice, _: &Creation<'_>| -> Result<(), Refusal> {
+        panic!("an item was made")
+    };
     let mut world = world().with_extensions(Extensions::new().creation_hook(hook));
     let pile = world.add_container(ContainerSpec::endless()).unwrap();
     assert_eq!(

@@ -32,7 +32,8 @@ fn assert_refused(modules: StateModules, cause: &str) {
     let edited = refused(&mut world, |tx| tx.edit_item(rock, &give));
     assert!(edited.to_string().contains(cause), "{edited}");
     assert_eq!(refused(&mut world, |tx| tx.create_with("rock", 1, pack, &give)), edited);
-    let hooked = extensions().creation_hook(move |item: &mut Item, _: &mut Dice| give(item));
+    let hooked = extensions()
+        .creation_hook(move |item: &mut Item, _: &mut Dice, _: &Creation<'_>| give(item));
     assert_eq!(
         refused(&mut world.with_extensions(hooked), |tx| tx.create("rock", 1, pack)),
         edited

@@ -4,12 +4,13 @@ use std::any::TypeId;
 
 use item_core::ItemData;
 
-use super::{Asker, Subject};
+use crate::asker::Asker;
+use crate::place::Subject;
 use crate::{Contents, Payload, Refusal, Transaction};
 
 /// A request of the game's own, such as to buy or to craft. Register it with
 /// [`Extensions::command`](crate::Extensions::command), and send it as
-/// [`Request::command`](super::Request::command).
+/// [`Request::command`](crate::replication::Request::command).
 ///
 /// ```
 /// use item_core::{Handle, ItemData};
@@ -40,21 +41,21 @@ pub trait Command: ItemData {
 }
 
 /// Checks the handles that a command names, before the command runs.
-pub(super) type Screen<'a> = dyn FnMut(&Contents, &[Subject]) -> Result<(), Refusal> + 'a;
-type Run = fn(&Payload, &mut Transaction<'_>, &Asker<'_>, &mut Screen<'_>) -> Result<(), Refusal>;
+pub(crate) type Precheck<'a> = dyn FnMut(&Contents, &[Subject]) -> Result<(), Refusal> + 'a;
+type Run = fn(&Payload, &mut Transaction<'_>, &Asker<'_>, &mut Precheck<'_>) -> Result<(), Refusal>;
 
 /// A type of command, with the type erased.
 #[derive(Clone, Copy)]
 pub(crate) struct Runner {
     pub id: TypeId,
-    pub(super) run: Run,
+    pub(crate) run: Run,
 }
 
 impl Runner {
     pub(crate) fn of<C: Command>() -> Runner {
-        let run: Run = |payload, tx, asker, screen| {
+        let run: Run = |payload, tx, asker, precheck| {
             let (command, named) = payload.read::<C>().map_err(Refusal::bad_request)?;
-            screen(tx, &named)?;
+            precheck(tx, &named)?;
             command.run(tx, asker)
         };
         Runner { id: TypeId::of::<C>(), run }

@@ -2,17 +2,16 @@
 
 use item_core::Definition;
 
+use crate::Inventory;
 use crate::fragments::{
-    NestedContainerFragment, PromotionFragment, SizeFragment, StackFragment, StatRollsFragment,
-    UsableFragment,
+    NestedContainerFragment, SizeFragment, StackFragment, StatRollsFragment, UsableFragment,
 };
-use crate::{ContainerLayout, ContainerRules, Contents, Extensions, Refusal};
 
-impl Contents {
+impl Inventory {
     /// What is wrong in the catalog that its files alone cannot show, a line for each: a layout,
     /// rule, action or behaviour that is not registered, a range that is empty, a shape with a stray
     /// character or no cell, a bag that would stack, and what each
-    /// [`catalog_check`](Extensions::catalog_check) finds. Assert in a test that there is none.
+    /// [`catalog_check`](crate::Extensions::catalog_check) finds. Assert in a test that there is none.
     pub fn check_catalog(&self) -> Vec<String> {
         let of = |definition: &Definition| {
             let action = definition
@@ -21,15 +20,15 @@ impl Contents {
             let problems = self.extensions.verify_definition(definition).err().into_iter();
             let problems = problems.chain(action).map(|refusal| refusal.to_string());
             let checks = self.extensions.catalog_checks.iter();
-            let own = checks.flat_map(|check| check(definition, self.catalog()));
-            let problems = problems.chain(oddities(definition)).chain(own);
+            let custom = checks.flat_map(|check| check(definition, self.catalog()));
+            let problems = problems.chain(fragment_mistakes(definition)).chain(custom);
             problems.map(|problem| format!("{}: {problem}", definition.id())).collect::<Vec<_>>()
         };
         self.catalog().iter().flat_map(of).collect()
     }
 }
 
-fn oddities(definition: &Definition) -> Vec<String> {
+fn fragment_mistakes(definition: &Definition) -> Vec<String> {
     let mut found = Vec::new();
     for (stat, range) in definition.get::<StatRollsFragment>().iter().flat_map(|rolls| &rolls.stats)
     {
@@ -48,28 +47,4 @@ fn oddities(definition: &Definition) -> Vec<String> {
         found.push("it has a Stack, but a bag never stacks".to_owned());
     }
     found
-}
-
-impl Extensions {
-    /// Refuses a definition that names what is not registered.
-    #[inline]
-    pub(crate) fn verify_definition(&self, definition: &Definition) -> Result<(), Refusal> {
-        if let Some(promotion) = definition.get::<PromotionFragment>() {
-            self.behaviours.require("behaviour", &promotion.behaviour)?;
-        }
-        definition
-            .get::<NestedContainerFragment>()
-            .map_or(Ok(()), |bag| self.verify_container(&bag.layout, &bag.rules))
-    }
-
-    pub(crate) fn verify_container(
-        &self,
-        layout: &ContainerLayout,
-        rules: &ContainerRules,
-    ) -> Result<(), Refusal> {
-        if let ContainerLayout::Custom(name) = layout {
-            self.layouts.require("layout", name)?;
-        }
-        rules.custom.iter().try_for_each(|name| self.rules.require("rule", name).map(drop))
-    }
 }

@@ -2,51 +2,18 @@
 
 use std::fmt;
 
-use item_core::Handle;
-
-use super::Access;
+use crate::place::Subject;
+use crate::spec::Access;
 use crate::{Container, ContainerId, ContainerSpec, Contents, OwnerId, Refusal};
 
-/// The client whose [`Command`](super::Command) runs.
+/// The client whose [`Command`](crate::replication::Command) runs.
 ///
 /// A hidden item and a missing one get the same refusal, so that asking reveals nothing.
 #[derive(Clone, Copy)]
 pub struct Asker<'a> {
-    pub(super) owner: OwnerId,
+    pub(crate) owner: OwnerId,
     /// The access that the game has granted to a top-level container that is not the client's own.
-    pub(super) others: &'a (dyn Fn(ContainerId) -> Access + Sync),
-}
-
-/// What an [`Asker`] is asked about. It converts from a [`Handle`] and from a [`ContainerId`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Subject {
-    /// An item. For a bag, that is the bag as a whole, whether or not it is open.
-    Item(Handle),
-    /// The inside of a container or a bag.
-    Container(ContainerId),
-}
-
-impl Subject {
-    /// The container itself, or the one inside the item if that is a bag.
-    pub(super) fn inside(self) -> ContainerId {
-        match self {
-            Subject::Item(item) => ContainerId::of(item),
-            Subject::Container(id) => id,
-        }
-    }
-}
-
-impl From<Handle> for Subject {
-    fn from(item: Handle) -> Subject {
-        Subject::Item(item)
-    }
-}
-
-impl From<ContainerId> for Subject {
-    fn from(container: ContainerId) -> Subject {
-        Subject::Container(container)
-    }
+    pub(crate) others: &'a (dyn Fn(ContainerId) -> Access + Sync),
 }
 
 impl Asker<'_> {
@@ -72,7 +39,7 @@ impl Asker<'_> {
         if root.spec.owner == Some(self.owner) { Ok(()) } else { Err(Refusal::OutOfReach) }
     }
 
-    pub(super) fn must_see(&self, contents: &Contents, what: Subject) -> Result<(), Refusal> {
+    pub(crate) fn must_see(&self, contents: &Contents, what: Subject) -> Result<(), Refusal> {
         self.require(contents, what, Access::Look).map(drop)
     }
 
@@ -91,12 +58,13 @@ impl Asker<'_> {
     ) -> Result<&'c Container, Refusal> {
         let id = match what {
             Subject::Item(item) => {
-                contents.item(item).map_or(ContainerId::of(item), |own| own.container)
+                contents.item(item).map_or(ContainerId::of(item), |item| item.container)
             }
             Subject::Container(id) => id,
         };
         let mut root = None;
-        for around in contents.container(id).into_iter().flat_map(|own| contents.outwards(own)) {
+        for around in contents.container(id).into_iter().flat_map(|inner| contents.outwards(inner))
+        {
             if around.spec.most_access() < needed {
                 return Err(Refusal::OutOfReach);
             }

@@ -5,17 +5,16 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use item_core::__internal::save_and_report;
-use item_core::{Handle, Item, NotFinite, Registry, StateModules};
+use item_core::{Catalog, Handle, Item, NotFinite, Registry, StateModules};
 use rustc_hash::FxHashMap;
 
-use super::format::{Document, SavedItem, SavedKind, SavedModules};
-use super::restore::{Lifted, definition_in};
 use crate::contents::BadModules;
 use crate::exchange::Party;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Lifted, definition_in};
+use crate::limits::MAX_NESTING;
 use crate::place::Position;
-use crate::transaction::MAX_NESTING;
-use crate::{ContainerId, Inventory, Loaded, OwnerId, Save, SaveFileError};
+use crate::save::format::{Document, SavedItem, SavedKind, SavedModules};
+use crate::{Container, ContainerId, Inventory, Loaded, OwnerId, Refusal, Save, SaveFileError};
 
 impl Inventory {
     /// Adds what is in a save to what is here, all or nothing. No creation hook runs, and no die is
@@ -26,7 +25,7 @@ impl Inventory {
     pub fn load(&mut self, save: &Save) -> Result<Loaded, SaveFileError> {
         self.verify_no_keeper("`join`")?;
         let loaded = self.commit_load(save)?;
-        self.tell();
+        self.notify();
         Ok(loaded)
     }
 
@@ -42,9 +41,63 @@ impl Inventory {
         if let Some(list) = self.recovery(None) {
             let contents = &self.ledger.contents;
             let is_listed =
-                |item: &Handle| contents.item(*item).is_some_and(|own| own.container == list);
-            self.spared.extend(save.document.handles().filter(is_listed));
+                |item: &Handle| contents.item(*item).is_some_and(|item| item.container == list);
+            self.kept_on_discard.extend(save.document.handles().filter(is_listed));
         }
+        Ok(loaded)
+    }
+
+    /// Swaps in another catalog, with the result of a save and a load.
+    ///
+    /// It is refused if a bag would have a layout or rule that is not registered.
+    pub fn set_catalog(&mut self, catalog: Catalog) -> Result<Loaded, Refusal> {
+        let found = self.items().map(|item| {
+            let depth = self.outwards(&self.containers[&item.container]).count() as u8 - 1;
+            // An item in a transient container must not reach an owner's save by way of the owner's
+            // recovery list.
+            let root = self.root(item.container).filter(|root| !root.spec.is_transient);
+            (item.clone(), root.and_then(|root| root.spec.owner), depth)
+        });
+        let found: Vec<_> = found.collect();
+        let bad_modules = self.bad_modules.clone();
+        let is_unowned = |root: &&Container| root.spec.owner.is_none() || root.spec.is_transient;
+        let unowned = self.containers().filter(is_unowned).filter(|root| !root.is_recovery());
+        let unowned: FxHashMap<ContainerId, ContainerId> = unowned
+            .flat_map(|root| self.inwards(root).map(|inner| (inner.id(), root.id())))
+            .collect();
+
+        let loaded = self.commit_unlinked(|ledger| {
+            for (item, ..) in found.iter().rev() {
+                ledger.remove(ledger.contents.key(item.handle())?);
+            }
+            ledger.set_catalog(catalog.clone());
+            let items = found.into_iter().map(|(mut placed, owner, depth)| {
+                let at = placed.position();
+                placed.item.set_definition(definition_in(&catalog, placed.item.definition().id()));
+                Lifted { key: ledger.add(placed.item, at), owner, depth }
+            });
+            let items: Vec<Lifted> = items.collect();
+            for item in items.iter().map(|lifted| &ledger.contents.items[lifted.key]) {
+                let bag = item.inner_container().map(|inner| &ledger.contents.containers[&inner]);
+                bag.and_then(|bag| ledger.unregistered(bag)).map_or(Ok(()), Err)?;
+            }
+            bad_modules.into_iter().for_each(|(item, bad)| ledger.set_aside(item, Some(bad)));
+            ledger.restore(&items)
+        })?;
+        // Unowned containers share one recovery list. An item from the ground links the list with the
+        // ground, and an item from a lasting chest must survive a discard of that group.
+        if let Some(list) = self.recovery(None) {
+            for recovered in loaded.recovered() {
+                match unowned.get(&recovered.from) {
+                    Some(root) if self.is_only_in_world_saves(*root) => {
+                        _ = self.kept_on_discard.insert(recovered.item)
+                    }
+                    Some(root) => self.exchanges.link(&[*root, list].map(Party::Unowned)),
+                    None => {}
+                }
+            }
+        }
+        self.notify();
         Ok(loaded)
     }
 
@@ -54,12 +107,13 @@ impl Inventory {
         if document.exchanging.is_empty() {
             return;
         }
-        let lost_in_a_crash = document.containers.iter().filter_map(|saved| {
+        let unstored = document.containers.iter().filter_map(|saved| {
             let party = Party::of(saved.id, &self.container(saved.id)?.spec);
-            (matches!(party, Party::Unowned(_)) && !self.must_last(saved.id)).then_some(party)
+            (matches!(party, Party::Unowned(_)) && !self.is_only_in_world_saves(saved.id))
+                .then_some(party)
         });
         let owners = document.exchanging.iter().copied().map(Party::Owner);
-        let parties = Vec::from_iter(BTreeSet::from_iter(owners.chain(lost_in_a_crash)));
+        let parties = Vec::from_iter(BTreeSet::from_iter(owners.chain(unstored)));
         if parties.len() > 1 {
             self.exchanges.link(&parties);
         }
@@ -67,8 +121,8 @@ impl Inventory {
 }
 
 fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileError> {
-    let extensions = ledger.contents.extensions.clone();
-    let registry = extensions.modules().map_err(|error| SaveFileError::invalid("", error))?;
+    let policies = ledger.contents.policies.clone();
+    let registry = policies.registry().map_err(|error| SaveFileError::invalid("", error))?;
     let taken = |handle: Handle| format!("{handle} is in the save twice, or is loaded already");
 
     let (mut owners, mut merged) = (FxHashMap::default(), FxHashMap::default());
@@ -79,7 +133,7 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
             return Err(invalid(taken(saved.id.handle())));
         }
         // An owner has one recovery list of each kind.
-        let spec = saved.spec();
+        let spec = policies.with_assumed_rule(saved.spec());
         let existing = || ledger.contents.recovery_list(saved.owner, !spec.is_open());
         let existing = (saved.kind == SavedKind::Recovery).then(existing).flatten();
         match existing {
@@ -153,7 +207,7 @@ fn item(saved: &SavedItem, ledger: &Ledger) -> Result<Item, NotFinite> {
 /// Loads a module list, and checks that it can be saved again while its text is still there to keep.
 /// The defaults that a load adds can take a list past the limit on size.
 fn modules(saved: &SavedModules, registry: &Registry) -> Result<StateModules, Box<BadModules>> {
-    let bad = |cause: String| Box::new(BadModules { as_loaded: saved.clone(), cause });
+    let bad = |cause: String| Box::new(BadModules { as_loaded: saved.json().into(), cause });
     let modules = StateModules::from_json_with(registry, saved.json())
         .map_err(|error| bad(error.to_string()))?;
     save_and_report(&modules, drop).map_err(|error| bad(error.to_string()))?;

@@ -16,14 +16,14 @@ pub(crate) struct Tracker {
     pub changed: FxHashMap<OwnerId, FxHashSet<Handle>>,
     /// The owners whose stored items are up to date, but for those in `changed`. A load or a new
     /// catalog can change any item, so after those the next save has every item.
-    pub in_step: FxHashSet<OwnerId>,
+    pub up_to_date: FxHashSet<OwnerId>,
 }
 
 impl Tracker {
     /// Refuses a transaction that could not be stored whole.
     pub(crate) fn admit(&self, parties: &[Party], contents: &Contents) -> Result<(), Refusal> {
-        let must_last = |id: ContainerId| {
-            contents.container(id).is_some_and(|own| own.spec.is_only_in_world_saves())
+        let is_only_in_world_saves = |id: ContainerId| {
+            contents.container(id).is_some_and(|container| container.spec.is_only_in_world_saves())
         };
         for party in parties {
             match *party {
@@ -32,7 +32,7 @@ impl Tracker {
                         "owner {owner} has not joined, or is leaving, so this could not be stored"
                     )));
                 }
-                Party::Unowned(id) if must_last(id) => {
+                Party::Unowned(id) if is_only_in_world_saves(id) => {
                     return Err(Refusal::invalid(format_args!(
                         "container {id} would not be stored; give it an owner who has joined, or make \
                          it `transient` if what is in it may be lost"
@@ -67,7 +67,7 @@ impl Tracker {
     /// Records a commit that was not a transaction, such as a new catalog.
     pub(crate) fn follow(&mut self, events: &[Event]) {
         if events.contains(&Event::CatalogChanged) {
-            self.in_step.clear();
+            self.up_to_date.clear();
         }
     }
 }

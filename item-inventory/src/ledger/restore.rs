@@ -4,18 +4,14 @@ use std::fmt;
 use std::num::NonZeroU32;
 
 use item_core::{Catalog, Definition, DefinitionId, Fragments, Handle};
-use rustc_hash::FxHashMap;
 
+use super::Ledger;
+use crate::contents::Cells;
 use crate::contents::Key;
-use crate::exchange::Party;
 use crate::fragments::NestedContainerFragment;
-use crate::layout::Cells;
-use crate::ledger::Ledger;
+use crate::limits::{MAX_NESTING, MAX_STACKS};
 use crate::place::Position;
-use crate::transaction::{MAX_NESTING, MAX_STACKS};
-use crate::{
-    Container, ContainerId, EquipmentState, Inventory, ItemExt, OwnerId, Placed, Refusal, Slot,
-};
+use crate::{Container, ContainerId, EquipmentState, ItemExt, OwnerId, Placed, Refusal, Slot};
 
 /// What a load or a new catalog could not put back.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -85,7 +81,7 @@ impl fmt::Display for Recovered {
 }
 
 /// A lifted item that is to be put back at its last position.
-pub(super) struct Lifted {
+pub(crate) struct Lifted {
     pub key: Key,
     pub owner: Option<OwnerId>,
     /// How many bags were around it.
@@ -97,64 +93,10 @@ pub(crate) fn definition_in(catalog: &Catalog, id: &DefinitionId) -> Definition 
     catalog.get(id).cloned().unwrap_or_else(|| Definition::new(id.clone(), Fragments::new()))
 }
 
-impl Inventory {
-    /// Swaps in another catalog, with the result of a save and a load.
-    ///
-    /// It is refused if a bag would have a layout or rule that is not registered.
-    pub fn set_catalog(&mut self, catalog: Catalog) -> Result<Loaded, Refusal> {
-        let found = self.items().map(|item| {
-            let depth = self.outwards(&self.containers[&item.container]).count() as u8 - 1;
-            // An item in a transient container must not reach an owner's save by way of the owner's
-            // recovery list.
-            let root = self.root(item.container).filter(|root| !root.spec.is_transient);
-            (item.clone(), root.and_then(|root| root.spec.owner), depth)
-        });
-        let found: Vec<_> = found.collect();
-        let bad_modules = self.bad_modules.clone();
-        let is_unowned = |root: &&Container| root.spec.owner.is_none() || root.spec.is_transient;
-        let unowned = self.containers().filter(is_unowned).filter(|root| !root.is_recovery());
-        let unowned: FxHashMap<ContainerId, ContainerId> = unowned
-            .flat_map(|root| self.inwards(root).map(|inner| (inner.id(), root.id())))
-            .collect();
-
-        let loaded = self.commit_unlinked(|ledger| {
-            for (item, ..) in found.iter().rev() {
-                ledger.remove(ledger.contents.key(item.handle())?);
-            }
-            ledger.set_catalog(catalog.clone());
-            let items = found.into_iter().map(|(mut placed, owner, depth)| {
-                let at = placed.position();
-                placed.item.set_definition(definition_in(&catalog, placed.item.definition().id()));
-                Lifted { key: ledger.add(placed.item, at), owner, depth }
-            });
-            let items: Vec<Lifted> = items.collect();
-            for item in items.iter().map(|lifted| &ledger.contents.items[lifted.key]) {
-                let bag = item.inner_container().map(|inner| &ledger.contents.containers[&inner]);
-                bag.and_then(|bag| ledger.unregistered(bag)).map_or(Ok(()), Err)?;
-            }
-            bad_modules.into_iter().for_each(|(item, bad)| ledger.set_aside(item, Some(bad)));
-            ledger.restore(&items)
-        })?;
-        // Unowned containers share one recovery list. An item from the ground links the list with the
-        // ground, and an item from a lasting chest must survive a discard of that group.
-        if let Some(list) = self.recovery(None) {
-            for recovered in &loaded.recovered {
-                match unowned.get(&recovered.from) {
-                    Some(root) if self.must_last(*root) => _ = self.spared.insert(recovered.item),
-                    Some(root) => self.exchanges.link(&[*root, list].map(Party::Unowned)),
-                    None => {}
-                }
-            }
-        }
-        self.tell();
-        Ok(loaded)
-    }
-}
-
 impl Ledger {
     /// Puts lifted items back, checking only layouts and the items' own stack limits. Rules, a
     /// container's largest stack and prerequisites apply only to items that arrive.
-    pub(super) fn restore(&mut self, items: &[Lifted]) -> Result<Loaded, Refusal> {
+    pub(crate) fn restore(&mut self, items: &[Lifted]) -> Result<Loaded, Refusal> {
         let (mut displaced, mut oversized) = (Vec::new(), Vec::new());
         for lifted in items {
             let item = &self.contents.items[lifted.key];
@@ -163,7 +105,7 @@ impl Ledger {
             }
             let old_slot = |container| self.contents.free_cells(container, item, &item.slot).ok();
             match self.former_container(lifted).ok().and_then(old_slot) {
-                Some(cells) => self.settle(lifted.key, item.container, item.slot.clone(), cells),
+                Some(cells) => self.put_back(lifted.key, item.container, item.slot.clone(), cells),
                 None => displaced.push(lifted),
             }
         }
@@ -175,8 +117,8 @@ impl Ledger {
             let other_slot =
                 |container| self.contents.free_slot(container, item).map_err(|_| Misfit::NoRoom);
             match self.former_container(lifted).and_then(other_slot) {
-                Ok((slot, cells)) => self.settle(lifted.key, item.container, slot, cells),
-                Err(misfit) => loaded.recovered.push(self.give_up(lifted, misfit)?),
+                Ok((slot, cells)) => self.put_back(lifted.key, item.container, slot, cells),
+                Err(misfit) => loaded.recovered.push(self.send_to_recovery(lifted, misfit)?),
             }
         }
 
@@ -184,7 +126,7 @@ impl Ledger {
         for lifted in oversized {
             let container = &self.contents.containers[&self.contents.items[lifted.key].container];
             if !container.is_recovery() && !self.split_in_place(lifted.key) {
-                loaded.recovered.push(self.give_up(lifted, Misfit::StackTooLarge)?);
+                loaded.recovered.push(self.send_to_recovery(lifted, Misfit::StackTooLarge)?);
             }
         }
         Ok(loaded)
@@ -234,7 +176,7 @@ impl Ledger {
     }
 
     /// Puts a lifted item in its owner's recovery list.
-    fn give_up(&mut self, lifted: &Lifted, misfit: Misfit) -> Result<Recovered, Refusal> {
+    fn send_to_recovery(&mut self, lifted: &Lifted, misfit: Misfit) -> Result<Recovered, Refusal> {
         let item = &self.contents.items[lifted.key];
         let recovered = Recovered {
             item: item.handle(),
@@ -269,8 +211,8 @@ impl Ledger {
         }
     }
 
-    fn unregistered(&self, container: &Container) -> Option<Refusal> {
-        self.contents.extensions.verify_container(container.layout(), container.rules()).err()
+    pub(crate) fn unregistered(&self, container: &Container) -> Option<Refusal> {
+        self.contents.policies.verify_container(container.layout(), container.rules()).err()
     }
 
     fn detail(&self, item: &Placed, misfit: Misfit) -> Option<String> {
@@ -283,7 +225,7 @@ impl Ledger {
         }
     }
 
-    fn settle(&mut self, key: Key, container: ContainerId, slot: Slot, cells: Cells) {
+    fn put_back(&mut self, key: Key, container: ContainerId, slot: Slot, cells: Cells) {
         let is_equipped = self.contents.equips(&self.contents.containers[&container]);
         let state =
             is_equipped.then(|| self.contents.items[key].state.unwrap_or(EquipmentState::Worn));

@@ -1,8 +1,8 @@
 //! From an inventory to a save.
 
-use super::Origin;
-use super::format::{Document, SavedContainer, SavedCooldown, SavedItem};
 use crate::exchange::next_moment;
+use crate::save::Origin;
+use crate::save::format::{Document, SavedContainer, SavedCooldown, SavedItem};
 use crate::{Container, Inventory, OwnerId, Placed, Save, SaveFileError};
 
 impl Inventory {
@@ -25,7 +25,7 @@ impl Inventory {
         owner: OwnerId,
         only: Option<Vec<&Placed>>,
     ) -> Result<Document, SaveFileError> {
-        let lasting = self.containers_of(owner).filter(|own| !own.spec.is_transient);
+        let lasting = self.containers_of(owner).filter(|top| !top.spec.is_transient);
         let containers: Vec<&Container> = lasting.collect();
         let owners = [Some(owner)].into_iter();
         match only {

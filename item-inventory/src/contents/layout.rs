@@ -1,104 +1,13 @@
 //! Which cells an item covers in a container, and where there is room for it.
 
-use item_core::{Item, Tag};
+use item_core::{Handle, Item, Tag};
 
-use crate::fragments::{EquipmentFragment, SizeFragment};
+use super::cells::{Cells, Footprint, rotations};
+use super::open_stacks::Opening;
+use super::{Container, Contents, Key};
+use crate::fragments::EquipmentFragment;
 use crate::refusal::refusal;
-use crate::{Container, ContainerLayout, Contents, Refusal, Rotation, Slot};
-
-/// The cells that one item covers. Most cover one, which takes no allocation.
-#[derive(Clone, Debug)]
-pub(crate) enum Cells {
-    One(u32),
-    Many(Box<[u32]>),
-}
-
-impl Cells {
-    /// No cells, for an item that the server has put where the replica's own layout has no place for
-    /// it.
-    pub(crate) fn none() -> Cells {
-        Cells::Many(Box::default())
-    }
-
-    pub(crate) fn as_slice(&self) -> &[u32] {
-        match self {
-            Cells::One(cell) => std::slice::from_ref(cell),
-            Cells::Many(cells) => cells,
-        }
-    }
-}
-
-impl FromIterator<u32> for Cells {
-    fn from_iter<I: IntoIterator<Item = u32>>(cells: I) -> Cells {
-        let mut cells = cells.into_iter().fuse();
-        match (cells.next(), cells.next()) {
-            (Some(only), None) => Cells::One(only),
-            (first, second) => Cells::Many(first.into_iter().chain(second).chain(cells).collect()),
-        }
-    }
-}
-
-/// An item's shape in one rotation, aligned to the top left.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Footprint {
-    /// Rows and columns, in reading order.
-    cells: Vec<(usize, usize)>,
-    width: usize,
-    height: usize,
-}
-
-impl Footprint {
-    pub(crate) fn of(item: &Item, rotation: Rotation) -> Footprint {
-        let rows = item.definition().get::<SizeFragment>().map_or(&[][..], |size| &size.shape);
-        let mut turned = Vec::new();
-        for (y, row) in (0_isize..).zip(rows) {
-            let cells = (0_isize..).zip(row.chars()).filter(|(_, cell)| !matches!(cell, '.' | ' '));
-            turned.extend(cells.map(|(x, _)| match rotation {
-                Rotation::None => (y, x),
-                Rotation::Quarter => (x, -y),
-                Rotation::Half => (-y, -x),
-                Rotation::ThreeQuarters => (-x, y),
-            }));
-        }
-        if turned.is_empty() {
-            turned.push((0, 0));
-        }
-        turned.sort_unstable();
-        let (top, left) = (turned[0].0, turned.iter().map(|(_, x)| *x).min().unwrap_or(0));
-        let cells: Vec<_> =
-            turned.into_iter().map(|(y, x)| (y.abs_diff(top), x.abs_diff(left))).collect();
-        let width = cells.iter().map(|(_, x)| x + 1).max().unwrap_or(1);
-        Footprint { height: cells[cells.len() - 1].0 + 1, width, cells }
-    }
-
-    pub(crate) fn area(&self) -> usize {
-        self.cells.len()
-    }
-
-    pub(crate) fn height(&self) -> usize {
-        self.height
-    }
-
-    /// The cells that the shape covers at `x`, `y`, or `None` if it would reach outside the grid.
-    fn at(
-        &self,
-        x: usize,
-        y: usize,
-        (width, height): (u16, u16),
-    ) -> Option<impl Iterator<Item = u32>> {
-        let is_inside = x + self.width <= width.into() && y + self.height <= height.into();
-        is_inside.then(|| {
-            self.cells
-                .iter()
-                .map(move |(row, column)| ((y + row) * usize::from(width) + x + column) as u32)
-        })
-    }
-}
-
-pub(crate) fn rotations(item: &Item) -> &'static [Rotation] {
-    let is_rotatable = item.definition().get::<SizeFragment>().is_some_and(|size| size.rotatable);
-    &Rotation::ALL[..if is_rotatable { 4 } else { 1 }]
-}
+use crate::{ContainerLayout, Refusal, Rotation, Slot};
 
 /// The first place in a grid, in reading order, with room for the item in this rotation.
 fn first_fit(
@@ -130,7 +39,7 @@ impl Contents {
         match container.layout() {
             ContainerLayout::Slots(_) => true,
             ContainerLayout::Custom(name) => {
-                self.extensions.layouts.get(name).is_some_and(|layout| layout.equips())
+                self.policies.layouts.get(name).is_some_and(|layout| layout.equips())
             }
             ContainerLayout::List { .. } | ContainerLayout::Grid { .. } => false,
         }
@@ -160,9 +69,9 @@ impl Contents {
             (ContainerLayout::Slots(names), Slot::Named(name)) => {
                 let equipment = item.definition().get::<EquipmentFragment>()?;
                 let fits =
-                    names.contains(name) && equipment.slots.iter().any(|own| name.matches(own));
+                    names.contains(name) && equipment.slots.iter().any(|slot| name.matches(slot));
                 let is_covered = |other: &Tag| {
-                    other == name || equipment.blocks.iter().any(|own| other.matches(own))
+                    other == name || equipment.blocks.iter().any(|blocked| other.matches(blocked))
                 };
                 fits.then(|| {
                     (0..)
@@ -173,8 +82,8 @@ impl Contents {
                 })
             }
             (ContainerLayout::Custom(name), _) => {
-                let layout = self.extensions.layouts.get(name)?;
-                layout.cells_with(item, slot, self.site(container)).map(Cells::from_iter)
+                let layout = self.policies.layouts.get(name)?;
+                layout.cells(item, slot, self.site(container)).map(Cells::from_iter)
             }
             _ => None,
         }
@@ -200,10 +109,10 @@ impl Contents {
         let slots = match container.layout() {
             ContainerLayout::Slots(names) => names.iter().cloned().map(Slot::Named).collect(),
             ContainerLayout::Custom(name) => self
-                .extensions
+                .policies
                 .layouts
                 .get(name)
-                .map(|layout| layout.slots_with(item, self.site(container)))
+                .map(|layout| layout.slots(item, self.site(container)))
                 .unwrap_or_default(),
             ContainerLayout::List { .. } | ContainerLayout::Grid { .. } => Vec::new(),
         };
@@ -263,5 +172,38 @@ impl Contents {
             }
         };
         found.ok_or_else(|| refusal!(NoRoom, item))
+    }
+
+    /// Fills `found` with the stacks that `item` can join, lowest slot first, leaving out `except`. It
+    /// may stop once they have room for `count` items. A stack is full at `limit`.
+    #[inline]
+    pub(crate) fn open_stacks(
+        &self,
+        container: &Container,
+        (item, count): (&Item, u32),
+        limit: u32,
+        except: Option<Handle>,
+        found: &mut Vec<Key>,
+    ) {
+        let is_alike = |key: &Key| {
+            let stack = &self.items[*key];
+            stack.count() < limit && Some(stack.handle()) != except && stack.stacks_with(item)
+        };
+        found.clear();
+        let Some(index) = &container.open_stacks else {
+            let opening = Opening::for_more(item);
+            for member in container.members.iter().filter(|member| member.opening == opening) {
+                found.extend(Some(member.key).filter(is_alike));
+            }
+            return found.sort_unstable_by(|a, b| self.items[*a].slot.cmp(&self.items[*b].slot));
+        };
+        let mut left = count;
+        for key in index.like(item).filter_map(|stack| self.items.key(stack)).filter(is_alike) {
+            found.push(key);
+            left = left.saturating_sub(limit - self.items[key].count());
+            if left == 0 {
+                break;
+            }
+        }
     }
 }

@@ -27,9 +27,9 @@ impl Transaction<'_> {
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         self.attempt(|tx| {
-            tx.ledger.begin_mandate();
+            tx.ledger.begin_acting_for();
             let value = body(tx)?;
-            tx.ledger.end_mandate(scope.into());
+            tx.ledger.end_acting_for(scope.into());
             Ok(value)
         })
     }

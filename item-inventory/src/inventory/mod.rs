@@ -1,17 +1,25 @@
+//! The authority on a world's items: its transactions, and its saves and loads.
+
+mod check;
+mod groups;
+mod load;
+mod take;
+mod tracker;
+
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use item_core::{Catalog, Handle, Tag};
 use rustc_hash::FxHashSet;
 
-use crate::event::{DepartureCause, explain_departures};
-use crate::exchange::Exchanges;
-use crate::keeper::Tracker;
+pub(crate) use self::tracker::Tracker;
+use crate::exchange::{Exchanges, Party};
 use crate::ledger::{Ledger, Parties, Savepoint};
 use crate::listeners::{Listeners, listenable};
 use crate::save::Lineage;
 use crate::{
-    ContainerId, ContainerSpec, Event, Extensions, HandleSource, OwnerId, Refusal, Transaction,
+    ContainerId, ContainerSpec, Event, ExchangeGroup, Extensions, HandleSource, OwnerId, Refusal,
+    Transaction,
 };
 
 /// All the containers and items of one world, and the authority on them.
@@ -20,11 +28,12 @@ use crate::{
 /// [`Transaction`]. The [crate's page](crate) has an example.
 pub struct Inventory {
     pub(crate) ledger: Ledger,
+    extensions: Extensions,
     pub(crate) listeners: Listeners,
     pub(crate) exchanges: Exchanges,
-    pub(crate) lineage: Lineage,
+    lineage: Lineage,
     /// Items in the unowned recovery list that are in no owner's save. A discard must not remove them.
-    pub(crate) spared: FxHashSet<Handle>,
+    kept_on_discard: FxHashSet<Handle>,
     /// `None` unless a [`Keeper`](crate::Keeper) has this inventory.
     pub(crate) tracker: Option<Box<Tracker>>,
     parties: Parties,
@@ -37,10 +46,11 @@ impl Inventory {
     pub fn new(catalog: Catalog) -> Inventory {
         Inventory {
             ledger: Ledger::new(catalog, RandomState::new().hash_one(())),
+            extensions: Extensions::default(),
             listeners: Listeners::default(),
             exchanges: Exchanges::default(),
             lineage: Lineage::default(),
-            spared: FxHashSet::default(),
+            kept_on_discard: FxHashSet::default(),
             tracker: None,
             parties: Parties::default(),
         }
@@ -49,7 +59,8 @@ impl Inventory {
     /// Sets the game's layouts, rules and so on. Do it before anything is added.
     #[must_use]
     pub fn with_extensions(mut self, extensions: Extensions) -> Inventory {
-        self.ledger.contents.extensions = extensions;
+        self.ledger.contents.policies = extensions.policies.clone();
+        self.extensions = extensions;
         self
     }
 
@@ -94,7 +105,7 @@ impl Inventory {
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
         let value = self.commit(body)?;
-        self.tell();
+        self.notify();
         Ok(value)
     }
 
@@ -105,14 +116,14 @@ impl Inventory {
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
         let savepoint = self.ledger.savepoint();
-        let value = body(&mut Transaction::new(savepoint.ledger))?;
+        let value = body(&mut Transaction::new(savepoint.ledger, &self.extensions))?;
         let (parties, tracker) = (&mut self.parties, self.tracker.as_deref_mut());
         commit(savepoint, parties, tracker, &self.exchanges, &mut self.listeners.events)?;
         Ok(value)
     }
 
     /// As `commit`, for a change that links no owners, such as a load.
-    pub(crate) fn commit_unlinked<T, E>(
+    fn commit_unlinked<T, E>(
         &mut self,
         body: impl FnOnce(&mut Ledger) -> Result<T, E>,
     ) -> Result<T, E> {
@@ -125,17 +136,9 @@ impl Inventory {
         Ok(value)
     }
 
-    /// Takes out what `body` says, as items that may be loaded again. `tell` must follow.
-    pub(crate) fn commit_unload(&mut self, body: impl FnOnce(&mut Ledger)) {
-        let savepoint = self.ledger.savepoint();
-        body(savepoint.ledger);
-        savepoint.commit(&mut self.listeners.events);
-        explain_departures(&mut self.listeners.events, |_| DepartureCause::Unloaded);
-    }
-
     #[inline]
-    pub(crate) fn tell(&mut self) {
-        self.listeners.tell(&self.ledger.contents, false);
+    pub(crate) fn notify(&mut self) {
+        self.listeners.notify(&self.ledger.contents, &self.extensions, false);
     }
 
     /// Gives the answer that [`transact`](Inventory::transact) would, and leaves no trace. It has dice
@@ -145,7 +148,7 @@ impl Inventory {
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         self.ledger.dry_run(|ledger| {
-            let value = body(&mut Transaction::new(ledger))?;
+            let value = body(&mut Transaction::new(ledger, &self.extensions))?;
             if let Some(tracker) = &self.tracker {
                 self.parties.read(ledger, true);
                 tracker.admit(&self.parties.changed, &ledger.contents)?;
@@ -157,6 +160,11 @@ impl Inventory {
     /// [`Transaction::add_container`], in a transaction of its own.
     pub fn add_container(&mut self, spec: ContainerSpec) -> Result<ContainerId, Refusal> {
         self.transact(|tx| tx.add_container(spec))
+    }
+
+    /// The owner, with all who have exchanged items with it since they were last stored.
+    pub fn group_of(&self, owner: OwnerId) -> ExchangeGroup {
+        self.exchanges.group_of(Party::Owner(owner))
     }
 
     /// Sets the value that Prerequisites are checked against. Grants do not change it, and it is not
@@ -178,11 +186,12 @@ impl Inventory {
             instance.ticked(item, elapsed);
             let savepoint = self.ledger.savepoint();
             let (parties, tracker) = (&mut self.parties, self.tracker.as_deref_mut());
-            let outcome = instance.act(&mut Transaction::new(savepoint.ledger), handle);
+            let outcome =
+                instance.act(&mut Transaction::new(savepoint.ledger, &self.extensions), handle);
             let (exchanges, events) = (&self.exchanges, &mut self.listeners.events);
             if outcome.and_then(|()| commit(savepoint, parties, tracker, exchanges, events)).is_ok()
             {
-                self.tell();
+                self.notify();
             }
         }
     }

@@ -1,0 +1,81 @@
+//! The game's code that a transaction runs: actions and creation hooks.
+
+use std::any::Any;
+use std::fmt;
+
+use item_core::{Catalog, Item};
+
+use crate::transaction::context::Context;
+use crate::{Dice, OwnerId, Placed, Refusal, Transaction};
+
+/// What using an item does. Any `Fn(&mut Transaction, &Usage) -> Result<(), Refusal>` is one.
+pub trait Action: Send + Sync {
+    /// Runs after the cost is paid; for a bag, before. A refusal undoes the use.
+    fn run(&self, tx: &mut Transaction<'_>, usage: &Usage<'_>) -> Result<(), Refusal>;
+}
+
+impl<F: Fn(&mut Transaction<'_>, &Usage<'_>) -> Result<(), Refusal> + Send + Sync> Action for F {
+    fn run(&self, tx: &mut Transaction<'_>, usage: &Usage<'_>) -> Result<(), Refusal> {
+        self(tx, usage)
+    }
+}
+
+/// What an [`Action`] is told.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Usage<'a> {
+    /// The stack that is used, as it was before the cost was paid.
+    pub item: &'a Placed,
+    /// Whose it is.
+    pub owner: Option<OwnerId>,
+}
+
+/// Gives a new item its first state. Any `Fn(&mut Item, &mut Dice, &Creation) -> Result<(), Refusal>`
+/// is one.
+///
+/// It runs for each created stack, after its StatRolls, and also for a stack that is only tried, as in
+/// a dry run. It never runs for a split, a move or a load.
+pub trait CreationHook: Send + Sync {
+    /// Sets modules, numbers and tags.
+    fn prepare(
+        &self,
+        item: &mut Item,
+        dice: &mut Dice,
+        creation: &Creation<'_>,
+    ) -> Result<(), Refusal>;
+}
+
+impl<F> CreationHook for F
+where
+    F: Fn(&mut Item, &mut Dice, &Creation<'_>) -> Result<(), Refusal> + Send + Sync,
+{
+    fn prepare(
+        &self,
+        item: &mut Item,
+        dice: &mut Dice,
+        creation: &Creation<'_>,
+    ) -> Result<(), Refusal> {
+        self(item, dice, creation)
+    }
+}
+
+/// What a [`CreationHook`] is told.
+#[derive(Clone, Copy)]
+pub struct Creation<'a> {
+    /// The definitions.
+    pub catalog: &'a Catalog,
+    pub(in crate::transaction) context: Option<&'a Context<'a>>,
+}
+
+impl<'a> Creation<'a> {
+    /// The innermost `T` that the caller has given to [`Transaction::with_context`].
+    pub fn context<T: Any>(&self) -> Option<&'a T> {
+        self.context?.find()
+    }
+}
+
+impl fmt::Debug for Creation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Creation").finish_non_exhaustive()
+    }
+}
