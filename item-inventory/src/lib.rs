@@ -76,8 +76,6 @@ pub use transaction::{
 /// What `item-postgres`, at exactly this version, builds on. No part of the public interface.
 #[doc(hidden)]
 pub mod __internal {
-    pub use crate::save::format::{
-        Document, SavedContainer, SavedCooldown, SavedItem, SavedModules,
-    };
+    pub use crate::save::format::{Document, SavedContainer, SavedCooldown, SavedItem};
     pub use crate::save::{Attempt, Rejection, Revision};
 }

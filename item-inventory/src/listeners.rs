@@ -91,10 +91,9 @@ impl Listeners {
         match item {
             None => self.observers.retain(|(other, _)| *other != number),
             Some(item) => {
-                _ = self
-                    .watchers
-                    .entry(item)
-                    .and_modify(|watchers| watchers.retain(|(other, _)| *other != number))
+                if let Some(watchers) = self.watchers.get_mut(&item) {
+                    watchers.retain(|(other, _)| *other != number);
+                }
             }
         }
     }
@@ -142,10 +141,30 @@ impl Listeners {
     }
 }
 
-/// What an inventory and a replica have in common. Each has the fields `ledger` and `listeners`.
+/// What an inventory and a replica have in common. Each has a `ledger`, `extensions` and `listeners`.
 macro_rules! listenable {
     ($holder:ident) => {
         impl $holder {
+            /// Sets the game's layouts, rules and so on, which a server and its replicas should share.
+            /// Do it before anything is added or received.
+            #[must_use]
+            pub fn with_extensions(mut self, extensions: $crate::Extensions) -> $holder {
+                self.ledger.contents.policies = extensions.policies.clone();
+                self.extensions = extensions;
+                self
+            }
+
+            /// Sets the value that Prerequisites are checked against. Attributes are the game's: grants
+            /// do not change them, and they are neither saved nor sent.
+            pub fn set_attribute(
+                &mut self,
+                owner: $crate::OwnerId,
+                name: item_core::Tag,
+                value: f64,
+            ) {
+                self.ledger.contents.attributes.entry(owner).or_default().insert(name, value);
+            }
+
             /// Calls `watcher` once after each commit that changed this item, until it is gone.
             pub fn watch(
                 &mut self,

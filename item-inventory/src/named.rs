@@ -18,11 +18,8 @@ impl<T: ?Sized> Named<T> {
     }
 
     pub(crate) fn get(&self, name: &Tag) -> Option<&Arc<T>> {
-        self.0
-            .iter()
-            .rev()
-            .find(|(known, _)| known.eq_ignore_ascii_case(name.as_str()))
-            .map(|(_, found)| found)
+        let found = self.0.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(name.as_str()));
+        found.map(|(_, value)| value)
     }
 
     /// As `get`, or a refusal that names `what`, the method of `Extensions` that registers one.

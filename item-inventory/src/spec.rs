@@ -93,12 +93,13 @@ pub struct ContainerSpec {
     pub(crate) fault: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Kind {
     Plain,
     Ground,
     Recovery,
-    /// The inside of the item that has the same handle.
+    /// The inside of the item that has the same handle. No save has one.
+    #[serde(skip)]
     Bag,
 }
 

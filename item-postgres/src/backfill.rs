@@ -54,6 +54,9 @@ struct Rewrite {
     after: String,
 }
 
+/// Module lists, each after its item's handle.
+type Lists = Vec<(i64, String)>;
+
 /// Returns the migrated list, and reports each entry that it could not migrate.
 type Migrate<'a> = &'a (dyn Fn(&str, &mut dyn FnMut(String)) -> Result<String, String> + Sync);
 
@@ -150,7 +153,7 @@ impl Store {
         migrate: Migrate<'_>,
     ) -> Result<Option<Batch>, StoreError> {
         let read = Statement::new(READ_NEXT_ROWS, &[&name, &rows.max(1)]);
-        let lists: Vec<(i64, String)> = read.rows(&self.pool).await?;
+        let lists: Lists = read.rows(&self.pool).await?;
         let Some(&(last, _)) = lists.last() else {
             Statement::new(FORGET_PLACE, &[&name]).run(&self.pool).await?;
             return Ok(None);
@@ -161,11 +164,7 @@ impl Store {
         Ok(Some(batch))
     }
 
-    async fn rewrite(
-        &self,
-        lists: Vec<(i64, String)>,
-        migrate: Migrate<'_>,
-    ) -> Result<Batch, StoreError> {
+    async fn rewrite(&self, lists: Lists, migrate: Migrate<'_>) -> Result<Batch, StoreError> {
         let mut batch = Batch { read: lists.len(), ..Batch::default() };
         let rewrite = |(handle, before): (i64, String)| {
             Some(Rewrite { handle, after: batch.migrated(handle, &before, migrate)?, before })

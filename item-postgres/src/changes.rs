@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
 use item_core::{DefinitionId, Handle, Tag, TagSet};
-use item_inventory::__internal::{
-    Document, SavedContainer, SavedCooldown, SavedItem, SavedModules,
-};
+use item_inventory::__internal::{Document, SavedContainer, SavedCooldown, SavedItem};
 use item_inventory::{ContainerId, EquipmentState, OwnerId, Slot};
 use item_model::Json;
 use rustc_hash::FxHashMap;
@@ -115,10 +113,8 @@ impl<'a> Changes<'a> {
             true => "SET LOCAL lock_timeout = '500ms'; SELECT persistence_write($1)",
             false => "SELECT persistence_write($1)",
         };
-        let call = Statement::new(sql, &[&json]);
-        call.run(connection)
-            .await
-            .map_err(|error| raised_error(&error).unwrap_or_else(|| error.into()))
+        let outcome = Statement::new(sql, &[&json]).run(connection).await;
+        outcome.map_err(|error| raised_error(&error).unwrap_or_else(|| error.into()))
     }
 }
 
@@ -155,8 +151,8 @@ impl<'a> ItemRow<'a> {
             tags,
             state_modules,
         } = item;
-        let has_same_modules =
-            stored.is_some_and(|(_, old)| are_same(&old.state_modules, state_modules));
+        let has_same_modules = stored
+            .is_some_and(|(_, old)| is_same_jsonb(old.state_modules.json(), state_modules.json()));
         let has_same_rest = stored.is_some_and(|(old_owner, old)| {
             (old_owner, &old.container, &old.slot) == (owner, container, slot)
                 && (&old.definition, &old.count) == (definition, count)
@@ -176,10 +172,6 @@ impl<'a> ItemRow<'a> {
             state_modules: (!has_same_modules).then(|| state_modules.json()),
         })
     }
-}
-
-fn are_same(a: &SavedModules, b: &SavedModules) -> bool {
-    is_same_jsonb(a.json(), b.json())
 }
 
 /// Compares two lists as values, since `jsonb` reorders keys and respells numbers.

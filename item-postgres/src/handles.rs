@@ -1,6 +1,5 @@
 //! Handles that no other server has.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -38,11 +37,8 @@ const LEASE: &str = "
 pub struct Handles {
     pool: PgPool,
     block: u32,
-    leased: Arc<Mutex<Blocks>>,
+    leased: Arc<Mutex<Vec<Range<u64>>>>,
 }
-
-#[derive(Debug, Default)]
-struct Blocks(VecDeque<Range<u64>>);
 
 impl Store {
     /// Leases a block of so many handles, and at least one. Those that go unused are never issued.
@@ -57,23 +53,24 @@ impl Store {
 impl Handles {
     /// How many are left.
     pub fn remaining(&self) -> u64 {
-        self.leased().len()
+        self.leased().iter().map(|block| block.end - block.start).sum()
     }
 
     /// Leases another block if less than a whole one is left. Otherwise it does nothing.
     pub async fn refill(&self) -> Result<(), StoreError> {
-        if self.remaining() < self.block.into() { self.lease_block().await } else { Ok(()) }
-    }
-
-    async fn lease_block(&self) -> Result<(), StoreError> {
+        if self.remaining() >= self.block.into() {
+            return Ok(());
+        }
         let lease = Statement::new(LEASE, &[&self.block]);
         let (end,): (i64,) = lease.row(&self.pool).await?.ok_or(sqlx::Error::RowNotFound)?;
         let end = end.unsigned_abs();
-        self.leased().0.push_back(end - u64::from(self.block)..end);
+        let mut leased = self.leased();
+        leased.retain(|block| !block.is_empty());
+        leased.push(end - u64::from(self.block)..end);
         Ok(())
     }
 
-    fn leased(&self) -> MutexGuard<'_, Blocks> {
+    fn leased(&self) -> MutexGuard<'_, Vec<Range<u64>>> {
         self.leased.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -81,21 +78,6 @@ impl Handles {
 /// It ignores `skip_past`: a loaded handle is from another lease, or from outside the leased range.
 impl HandleSource for Handles {
     fn next_handle(&mut self) -> Option<Handle> {
-        self.leased().next_handle()
-    }
-}
-
-impl Blocks {
-    fn len(&self) -> u64 {
-        self.0.iter().map(|block| block.end - block.start).sum()
-    }
-
-    fn next_handle(&mut self) -> Option<Handle> {
-        loop {
-            match self.0.front_mut()?.next() {
-                Some(number) => return Handle::new(number),
-                None => self.0.pop_front(),
-            };
-        }
+        self.leased().iter_mut().find_map(Iterator::next).and_then(Handle::new)
     }
 }

@@ -73,7 +73,7 @@ impl Store {
     /// It is a [`Conflict`](StoreError::Conflict) if the character is stored already.
     pub async fn import(&self, character: OwnerId, save: &Save) -> Result<(), StoreError> {
         let document = save.document();
-        if document.owners().any(|owner| owner != Some(character))
+        if !is_of(character, save)
             || !document.exchanging.is_empty()
             || document.containers.iter().any(|container| container.transient)
         {
@@ -104,9 +104,7 @@ impl Store {
             (*save, character.expected, new_revision())
         };
         let steps: Vec<_> = group.iter().map(step).collect();
-        if let Some((character, ..)) =
-            group.iter().find(|(character, save, _)| !is_of(character.id(), save))
-        {
+        if let Some((character, ..)) = group.iter().find(|(of, save, _)| !is_of(of.id(), save)) {
             return Err(wrong_save(character.id(), "it is not that character's"));
         }
         let attempt = Attempt::begin(&steps)
@@ -118,11 +116,9 @@ impl Store {
         let next = |save, touched| Next { document: Save::document(save), touched };
         let mut connection = self.pool.acquire().await?;
         loop {
-            let all: Vec<_> = group
-                .iter()
-                .map(|(character, save, only)| (&**character, next(save, *only)))
-                .collect();
-            match Changes::of(&all).write(&mut connection, self.has_lock_timeout).await {
+            let all = group.iter().map(|(character, save, only)| (&**character, next(save, *only)));
+            let changes = Changes::of(&Vec::from_iter(all));
+            match changes.write(&mut connection, self.has_lock_timeout).await {
                 Err(StoreError::Conflict { character: stale }) => {
                     // The lost write may have covered several of the group, so all of them catch up
                     // now.

@@ -39,12 +39,10 @@ pub(crate) fn read_leniently(json: &str) -> Result<(Document, Vec<Stuck>), SaveF
     };
     let mut document = save.into_document();
     let orphans = orphans(&document);
-    stuck.extend(document.items.extract_if(.., |item| orphans.contains(&item.handle)).map(
-        |item| {
-            let reason = format!("its container {} is missing or was not loaded", item.container);
-            Stuck { item: item.handle, reason }
-        },
-    ));
+    for item in document.items.extract_if(.., |item| orphans.contains(&item.handle)) {
+        let reason = format!("its container {} is missing or was not loaded", item.container);
+        stuck.push(Stuck { item: item.handle, reason });
+    }
     Ok((document, stuck))
 }
 

@@ -1,4 +1,4 @@
-//! Replaces each alias in a fragment by its definition's own id, which is what items have.
+//! Finds the ids in a fragment, and replaces each alias by its definition's id, which is what items have.
 
 use item_model::{Json, Layout, Path, Segment, Shape, Text};
 
@@ -11,6 +11,8 @@ pub(super) struct Aliases<'a> {
     pub resolve_alias: &'a dyn Fn(&str) -> Option<String>,
     /// Whether to write out an omitted key whose default has an alias.
     pub fills_defaults: bool,
+    /// Each id that the walk has met, as it was written.
+    pub ids: Vec<(Path, String)>,
     pub problems: Vec<FragmentProblem>,
 }
 
@@ -27,7 +29,10 @@ impl Aliases<'_> {
         };
         let mut found = false;
         match value {
-            Json::String(id) if *shape == ID => found = self.replace(id),
+            Json::String(id) if *shape == ID => {
+                self.ids.push((path.clone(), id.clone()));
+                found = self.replace(id);
+            }
             Json::Array(elements) => {
                 for (index, element) in elements.iter_mut().enumerate() {
                     found |= child(Segment::Index(index), element);
@@ -58,6 +63,9 @@ impl Aliases<'_> {
     }
 
     fn follow_keys(&mut self, members: &mut Vec<(String, Json)>, path: &Path) -> bool {
+        self.ids.extend(
+            members.iter().map(|(id, _)| (path.join(Segment::Key(id.clone())), id.clone())),
+        );
         let (aliased, plain): (Vec<_>, _) = std::mem::take(members)
             .into_iter()
             .partition(|(key, _)| (self.resolve_alias)(key).is_some());

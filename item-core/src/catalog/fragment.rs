@@ -212,40 +212,6 @@ impl<'a> FragmentType<'a> {
         };
         FragmentProblem { path: problem.path.clone(), cause: Cause::UnknownKey(keys) }
     }
-
-    /// Each `DefinitionId` in data that has been normalized.
-    pub(super) fn ids(&self, data: &Json) -> Vec<(Path, String)> {
-        let (mut ids, mut waiting) = (Vec::new(), vec![(Path::default(), &self.layout.root, data)]);
-        while let Some((path, shape, value)) = waiting.pop() {
-            let shape = self.layout.resolve_for(self.layout.resolve_present(shape), value);
-            if let (Shape::Text(Text::DefinitionId), Some(id)) = (shape, value.as_str()) {
-                ids.push((path.clone(), id.to_owned()));
-            }
-            if matches!(shape, Shape::Map { key, .. } if **key == Shape::Text(Text::DefinitionId)) {
-                ids.extend(
-                    value
-                        .members()
-                        .iter()
-                        .map(|(id, _)| (path.join(Segment::Key(id.clone())), id.clone())),
-                );
-            }
-            let elements = value
-                .elements()
-                .iter()
-                .enumerate()
-                .map(|(index, value)| (Segment::Index(index), value));
-            let members =
-                value.members().iter().map(|(key, value)| (Segment::Key(key.clone()), value));
-            for (segment, value) in elements.chain(members) {
-                waiting.extend(
-                    self.layout
-                        .child_at(shape, &segment)
-                        .map(|shape| (path.join(segment), shape, value)),
-                );
-            }
-        }
-        ids
-    }
 }
 
 /// Whether the shape has a `DefinitionId`, without following references to named types.

@@ -130,12 +130,8 @@ impl Resolver<'_> {
                     .collect();
                 let outline = &self.outlines[members[0]];
                 let at = outline.extends.as_ref().map_or(outline.text, |(_, at)| at);
-                self.problems.add(
-                    outline,
-                    at,
-                    [key("extends")],
-                    format_args!("this is a cycle: {}", ids.join(" extends ")),
-                );
+                let cause = format!("this is a cycle: {}", ids.join(" extends "));
+                self.problems.add(outline, at, [key("extends")], cause);
             }
             order[first..].reverse();
         }
@@ -148,12 +144,8 @@ impl Resolver<'_> {
         if kind.is_none() {
             let advice =
                 self.problems.suggestion(name, self.types.iter().map(|fragment| fragment.name));
-            self.problems.add(
-                outline,
-                at,
-                [key(name)],
-                format_args!("no such fragment; {}", advice.as_deref().unwrap_or(LINK_HINT)),
-            );
+            let cause = format!("no such fragment; {}", advice.as_deref().unwrap_or(LINK_HINT));
+            self.problems.add(outline, at, [key(name)], cause);
         }
         kind
     }
@@ -169,12 +161,8 @@ impl Resolver<'_> {
         for (name, at) in &outline.without {
             let Some(kind) = self.kind(outline, name, at) else { continue };
             if inherited.is_some_and(|all| all.iter().all(|one| one.kind != kind)) {
-                self.problems.add(
-                    outline,
-                    at,
-                    [key("without")],
-                    format_args!("it inherits no {}", self.types[kind].name),
-                );
+                let cause = format!("it inherits no {}", self.types[kind].name);
+                self.problems.add(outline, at, [key("without")], cause);
             }
             passed_on.retain(|one| one.kind != kind);
         }
@@ -187,12 +175,8 @@ impl Resolver<'_> {
             let Some(kind) = self.kind(outline, name, text) else { continue };
             if let Some((_, other)) = written.iter().find(|(earlier, _)| *earlier == kind) {
                 if other != name {
-                    self.problems.add(
-                        outline,
-                        text,
-                        [key(name)],
-                        format_args!("this fragment is also there as {other:?}"),
-                    );
+                    let cause = format!("this fragment is also there as {other:?}");
+                    self.problems.add(outline, text, [key(name)], cause);
                 }
                 continue;
             }
@@ -244,19 +228,17 @@ impl Resolver<'_> {
         let layer = layer.map_err(|errors| self.report(outline, kind, Some(text), errors)).ok();
         if let Some((written, layer)) = self.written.as_mut().zip(layer.as_ref()) {
             let place = (&self.sources[outline.file], outline);
-            written[outline.file].push(Written::new(
-                place,
-                (name, text),
-                fragment,
-                layer,
-                base.is_some(),
-            ));
+            let found = Written::new(place, (name, text), fragment, layer, base.is_some());
+            written[outline.file].push(found);
         }
         let Some(mut layer) = layer.and_then(|layer| layer.data) else {
             return Inherited { kind, data: None, value: None };
         };
 
-        let errors = fragment.ids(&layer).into_iter().filter_map(|(path, id)| {
+        // Resolve aliases before the merge, so that a key which is an alias overrides the inherited key
+        // of its definition.
+        let (ids, mut errors) = self.follow_aliases(kind, &mut layer, false);
+        errors.extend(ids.into_iter().filter_map(|(path, id)| {
             let cause = match self.by_id.get(&*id) {
                 Some(index) => self.outlines[*index]
                     .is_abstract
@@ -264,17 +246,13 @@ impl Resolver<'_> {
                 None => self.unknown_id(&id),
             };
             cause.map(|cause| FragmentProblem { path, cause: Cause::Other(cause) })
-        });
-        let mut errors: Vec<FragmentProblem> = errors.collect();
-        // Resolve aliases before the merge, so that a key which is an alias overrides the inherited key
-        // of its definition.
-        errors.extend(self.follow_aliases(kind, &mut layer, false));
+        }));
         let mut data = match base {
             Some(base) => base.map(|base| fragment.merged(base, layer)),
             None => Some(layer),
         };
         let finished = data.clone().map(|mut data| {
-            errors.extend(self.follow_aliases(kind, &mut data, true));
+            errors.extend(self.follow_aliases(kind, &mut data, true).1);
             fragment.finish(&data)
         });
         let value = match finished {
@@ -289,21 +267,21 @@ impl Resolver<'_> {
         Inherited { kind, data, value }
     }
 
+    /// Replaces the aliases in `data`, and returns every id that it had.
     fn follow_aliases(
         &self,
         kind: usize,
         data: &mut Json,
         fills_defaults: bool,
-    ) -> Vec<FragmentProblem> {
-        let resolve_alias = |id: &str| {
+    ) -> (Vec<(Path, String)>, Vec<FragmentProblem>) {
+        let resolve_alias = &|id: &str| {
             let own = self.outlines[*self.by_id.get(id)?].id.as_str();
             (own != id).then(|| own.to_owned())
         };
-        let layout = self.types[kind].layout;
-        let mut aliases =
-            Aliases { layout, resolve_alias: &resolve_alias, fills_defaults, problems: Vec::new() };
-        aliases.follow(&layout.root, data, &Path::default());
-        aliases.problems
+        let (layout, ids, problems) = (self.types[kind].layout, Vec::new(), Vec::new());
+        let mut walk = Aliases { layout, resolve_alias, fills_defaults, ids, problems };
+        walk.follow(&layout.root, data, &Path::default());
+        (walk.ids, walk.problems)
     }
 
     /// `text` is the fragment's JSON, or `None` if the definition only inherits the fragment.
@@ -323,27 +301,16 @@ impl Resolver<'_> {
                 (Cause::Other(cause), _) => cause,
                 (Cause::UnknownKey(keys), last) => {
                     let word = if let Some(Segment::Key(word)) = last { word } else { "" };
-                    let listed = || {
-                        if keys.is_empty() {
-                            "it takes none".to_owned()
-                        } else {
-                            format!("there are {}", keys.join(", "))
-                        }
-                    };
-                    format!(
-                        "unknown key; {}",
-                        self.problems
-                            .suggestion(word, keys.iter().map(String::as_str))
-                            .unwrap_or_else(listed)
-                    )
+                    let advice = self.problems.suggestion(word, keys.iter().map(String::as_str));
+                    match advice {
+                        Some(advice) => format!("unknown key; {advice}"),
+                        None if keys.is_empty() => "unknown key; it takes none".to_owned(),
+                        None => format!("unknown key; there are {}", keys.join(", ")),
+                    }
                 }
             };
-            self.problems.add(
-                outline,
-                at,
-                [key(self.types[kind].name)].into_iter().chain(path.0),
-                cause,
-            );
+            let path = [key(self.types[kind].name)].into_iter().chain(path.0);
+            self.problems.add(outline, at, path, cause);
         }
     }
 }

@@ -73,13 +73,8 @@ impl Contents {
                 let is_covered = |other: &Tag| {
                     other == name || equipment.blocks.iter().any(|blocked| other.matches(blocked))
                 };
-                fits.then(|| {
-                    (0..)
-                        .zip(names)
-                        .filter(|(_, other)| is_covered(other))
-                        .map(|(cell, _)| cell)
-                        .collect()
-                })
+                let covered = (0..).zip(names).filter(|(_, other)| is_covered(other));
+                fits.then(|| covered.map(|(cell, _)| cell).collect())
             }
             (ContainerLayout::Custom(name), _) => {
                 let layout = self.policies.layouts.get(name)?;
@@ -108,12 +103,10 @@ impl Contents {
     pub(crate) fn offered_slots(&self, container: &Container, item: &Item) -> Vec<(Slot, Cells)> {
         let slots = match container.layout() {
             ContainerLayout::Slots(names) => names.iter().cloned().map(Slot::Named).collect(),
-            ContainerLayout::Custom(name) => self
-                .policies
-                .layouts
-                .get(name)
-                .map(|layout| layout.slots(item, self.site(container)))
-                .unwrap_or_default(),
+            ContainerLayout::Custom(name) => {
+                let layout = self.policies.layouts.get(name);
+                layout.map_or_else(Vec::new, |layout| layout.slots(item, self.site(container)))
+            }
             ContainerLayout::List { .. } | ContainerLayout::Grid { .. } => Vec::new(),
         };
         slots

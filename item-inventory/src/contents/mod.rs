@@ -368,12 +368,8 @@ impl Contents {
             Scope::Container(id) => (self.container(id), None),
             Scope::Owner(owner) => (None, Some(owner)),
         };
-        one.into_iter().chain(
-            owner
-                .into_iter()
-                .flat_map(|owner| self.containers_of(owner))
-                .filter(|top| !top.is_recovery()),
-        )
+        let owned = owner.into_iter().flat_map(|owner| self.containers_of(owner));
+        one.into_iter().chain(owned.filter(|top| !top.is_recovery()))
     }
 
     /// As `items_within`, without the cost of sorting.

@@ -64,11 +64,8 @@ impl Contents {
                     };
                 }
                 for (item, (label, _)) in items.iter().zip(&lines) {
-                    let cells = self.cells(container, item, item.slot());
-                    cells
-                        .iter()
-                        .flat_map(|cells| cells.as_slice())
-                        .for_each(|cell| grid[*cell as usize] = label);
+                    let Some(cells) = self.cells(container, item, item.slot()) else { continue };
+                    cells.as_slice().iter().for_each(|cell| grid[*cell as usize] = label);
                 }
                 let wide = lines.last().map_or(1, |(label, _)| label.len());
                 for row in grid.chunks(usize::from(*width)) {
@@ -78,12 +75,8 @@ impl Contents {
                 }
             }
             ContainerLayout::Slots(names) => {
-                lines = names
-                    .iter()
-                    .map(|name| {
-                        (name.to_string(), self.item_at(container.id(), &Slot::Named(name.clone())))
-                    })
-                    .collect();
+                let at = |name| self.item_at(container.id(), &Slot::Named(name));
+                lines = names.iter().map(|name| (name.to_string(), at(name.clone()))).collect();
             }
             _ if items.is_empty() => writeln!(f, "{:indent$}empty", "")?,
             _ => {}

@@ -13,7 +13,8 @@ use crate::exchange::Party;
 use crate::ledger::{Ledger, Lifted, definition_in};
 use crate::limits::MAX_NESTING;
 use crate::place::Position;
-use crate::save::format::{Document, SavedItem, SavedKind, SavedModules};
+use crate::save::format::{Document, SavedItem, SavedModules};
+use crate::spec::Kind;
 use crate::{Container, ContainerId, Inventory, Loaded, OwnerId, Refusal, Save, SaveFileError};
 
 impl Inventory {
@@ -36,6 +37,7 @@ impl Inventory {
             None => self.commit_unlinked(|ledger| load(ledger, &save.document)),
         };
         let loaded = loaded.map_err(|error| error.in_file(save.file.as_deref()))?;
+        self.ledger.rolls = self.ledger.rolls.max(save.document.rolls);
         self.lineage.follow(save);
         self.relink(&save.document);
         if let Some(list) = self.recovery(None) {
@@ -84,6 +86,9 @@ impl Inventory {
             bad_modules.into_iter().for_each(|(item, bad)| ledger.set_aside(item, Some(bad)));
             ledger.restore(&items)
         })?;
+        if let Some(tracker) = &mut self.tracker {
+            tracker.up_to_date.clear();
+        }
         // Unowned containers share one recovery list. An item from the ground links the list with the
         // ground, and an item from a lasting chest must survive a discard of that group.
         if let Some(list) = self.recovery(None) {
@@ -135,7 +140,7 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
         // An owner has one recovery list of each kind.
         let spec = policies.with_assumed_rule(saved.spec());
         let existing = || ledger.contents.recovery_list(saved.owner, !spec.is_open());
-        let existing = (saved.kind == SavedKind::Recovery).then(existing).flatten();
+        let existing = (saved.kind == Kind::Recovery).then(existing).flatten();
         match existing {
             Some(list) => _ = merged.insert(saved.id, list),
             None => ledger.open(saved.id, spec),
@@ -147,10 +152,8 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
     let mut keys = Vec::with_capacity(document.items.len());
     for (index, saved) in document.items.iter().enumerate() {
         if ledger.is_in_use(saved.handle) {
-            return Err(SaveFileError::invalid(
-                format_args!("items[{index}].handle"),
-                taken(saved.handle),
-            ));
+            let path = format!("items[{index}].handle");
+            return Err(SaveFileError::invalid(path, taken(saved.handle)));
         }
         let mut item = item(saved, ledger)
             .map_err(|cause| SaveFileError::invalid(format_args!("items[{index}]"), cause))?;
@@ -160,14 +163,9 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
                 Err(bad) => ledger.set_aside(saved.handle, Some(bad)),
             }
         }
-        keys.push(ledger.add(
-            item,
-            Position {
-                container: merged.get(&saved.container).copied().unwrap_or(saved.container),
-                slot: saved.slot.clone(),
-                state: saved.equipment_state,
-            },
-        ));
+        let container = merged.get(&saved.container).copied().unwrap_or(saved.container);
+        let at = Position { container, slot: saved.slot.clone(), state: saved.equipment_state };
+        keys.push(ledger.add(item, at));
     }
 
     let mut items = Vec::with_capacity(keys.len());
@@ -180,13 +178,9 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
     }
 
     for saved in &document.cooldowns {
-        ledger.restore_cooldown(
-            saved.owner,
-            &saved.definition,
-            Duration::from_micros(saved.microseconds_left),
-        );
+        let left = Duration::from_micros(saved.microseconds_left);
+        ledger.restore_cooldown(saved.owner, &saved.definition, left);
     }
-    ledger.set_rolls(ledger.rolls.max(document.rolls));
     ledger.skip_past(document.handles().chain(document.last_handle));
     ledger.restore(&items).map_err(|refusal| SaveFileError::invalid("", refusal))
 }

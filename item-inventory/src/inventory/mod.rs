@@ -9,7 +9,7 @@ mod tracker;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-use item_core::{Catalog, Handle, Tag};
+use item_core::{Catalog, Handle};
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::tracker::Tracker;
@@ -54,14 +54,6 @@ impl Inventory {
             tracker: None,
             parties: Parties::default(),
         }
-    }
-
-    /// Sets the game's layouts, rules and so on. Do it before anything is added.
-    #[must_use]
-    pub fn with_extensions(mut self, extensions: Extensions) -> Inventory {
-        self.ledger.contents.policies = extensions.policies.clone();
-        self.extensions = extensions;
-        self
     }
 
     /// Sets the seed of all rolls. It is not saved.
@@ -130,9 +122,6 @@ impl Inventory {
         let savepoint = self.ledger.savepoint();
         let value = body(savepoint.ledger)?;
         savepoint.commit(&mut self.listeners.events);
-        if let Some(tracker) = &mut self.tracker {
-            tracker.follow(&self.listeners.events);
-        }
         Ok(value)
     }
 
@@ -165,12 +154,6 @@ impl Inventory {
     /// The owner, with all who have exchanged items with it since they were last stored.
     pub fn group_of(&self, owner: OwnerId) -> ExchangeGroup {
         self.exchanges.group_of(Party::Owner(owner))
-    }
-
-    /// Sets the value that Prerequisites are checked against. Grants do not change it, and it is not
-    /// saved: attributes are the game's.
-    pub fn set_attribute(&mut self, owner: OwnerId, attribute: Tag, value: f64) {
-        self.ledger.contents.attributes.entry(owner).or_default().insert(attribute, value);
     }
 
     /// Lets time pass, for cooldowns and [behaviours](crate::Behaviour).

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::exchange::Party;
 use crate::ledger::Ledger;
-use crate::{ContainerId, Contents, Event, OwnerId, Refusal};
+use crate::{ContainerId, Contents, OwnerId, Refusal};
 
 #[derive(Default)]
 pub(crate) struct Tracker {
@@ -62,12 +62,5 @@ impl Tracker {
             items.extend(inside.map(|item| item.handle()));
         }
         owners.for_each(|owner| _ = self.changed.entry(owner).or_default());
-    }
-
-    /// Records a commit that was not a transaction, such as a new catalog.
-    pub(crate) fn follow(&mut self, events: &[Event]) {
-        if events.contains(&Event::CatalogChanged) {
-            self.up_to_date.clear();
-        }
     }
 }

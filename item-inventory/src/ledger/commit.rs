@@ -94,11 +94,11 @@ impl Ledger {
                 | Undo::HandleSpent(_)
                 | Undo::LastHandleSet(_)
                 | Undo::ActingForBegan
-                | Undo::ActingForEnded(_)
-                | Undo::RollsSet(_) => {}
+                | Undo::ActingForEnded(_) => {}
             }
         }
 
+        let inside = |id: ContainerId| self.contents.unordered(id.into()).map(|item| item.handle());
         let mut removed = Vec::new();
         for (&container, &before) in &containers {
             match (before, self.contents.container(container).map(|now| &now.spec)) {
@@ -110,9 +110,7 @@ impl Ledger {
                 }
                 (Some(before), Some(now)) if before != now => {
                     events.push(Event::ContainerChanged { container });
-                    affected.extend(
-                        self.contents.unordered(container.into()).map(|item| item.handle()),
-                    );
+                    affected.extend(inside(container));
                 }
                 _ => {}
             }
@@ -152,11 +150,7 @@ impl Ledger {
             if now.is_some_and(|now| {
                 now.is_bag && (may_affect_sources || before.matters_to_contents(now))
             }) {
-                affected.extend(
-                    self.contents
-                        .unordered(ContainerId::of(handle).into())
-                        .map(|item| item.handle()),
-                );
+                affected.extend(inside(ContainerId::of(handle)));
             }
         }
         events.append(&mut removed);

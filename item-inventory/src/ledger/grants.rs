@@ -39,19 +39,17 @@ impl Ledger {
                 Some(now) => self.contents.granted.insert(item, now),
                 None => self.contents.granted.remove(&item),
             };
-            for old in before.into_iter().flat_map(|Granted { owner, grants }| {
-                grants.into_iter().map(move |grant| (owner, grant))
-            }) {
-                match new.iter().position(|new| *new == old) {
-                    Some(kept) => _ = new.remove(kept),
-                    None => events.push(Event::Revoked { item, owner: old.0, grant: old.1 }),
+            if let Some(Granted { owner, grants }) = before {
+                for grant in grants {
+                    match new.iter().position(|new| (new.0, &new.1) == (owner, &grant)) {
+                        Some(kept) => _ = new.remove(kept),
+                        None => events.push(Event::Revoked { item, owner, grant }),
+                    }
                 }
             }
-            granted.extend(new.into_iter().map(|(owner, grant)| Event::Granted {
-                item,
-                owner,
-                grant,
-            }));
+            for (owner, grant) in new {
+                granted.push(Event::Granted { item, owner, grant });
+            }
         }
         events.append(&mut granted);
     }

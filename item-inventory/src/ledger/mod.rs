@@ -21,8 +21,7 @@ use self::commit::Scratch;
 pub(crate) use self::parties::Parties;
 pub(crate) use self::restore::{Lifted, definition_in};
 pub use self::restore::{Loaded, Misfit, Recovered};
-use crate::contents::Cells;
-use crate::contents::{BadModules, Key};
+use crate::contents::{BadModules, Cells, Key};
 use crate::fragments::NestedContainerFragment;
 use crate::handles::{FromClock, RESERVED_FOR_DRY_RUNS};
 use crate::place::Position;
@@ -69,7 +68,6 @@ enum Undo {
     CatalogSet(Box<Catalog>),
     HandleSpent(Handle),
     LastHandleSet(Option<Handle>),
-    RollsSet(u64),
     /// An event that comparing before with after would not show.
     Emitted(Box<Event>),
     /// The changes between these two entries were made inside `acting_for` that scope.
@@ -147,11 +145,6 @@ impl Ledger {
     pub(crate) fn reserve(&mut self, items: usize) {
         self.contents.items.reserve(items);
         self.log.reserve(2 * items);
-    }
-
-    /// Restores the number of rolls from a save.
-    pub(crate) fn set_rolls(&mut self, rolls: u64) {
-        self.log.push(Undo::RollsSet(mem::replace(&mut self.rolls, rolls)));
     }
 
     /// Adds an item, lifted, and its inner container if it is a bag.
@@ -347,7 +340,6 @@ impl Ledger {
             Some(Undo::CatalogSet(catalog)) => contents.catalog = *catalog,
             Some(Undo::HandleSpent(handle)) if reuses_handles => self.unspent.push(handle),
             Some(Undo::LastHandleSet(last)) => self.last_handle = last,
-            Some(Undo::RollsSet(rolls)) => self.rolls = rolls,
             Some(
                 Undo::HandleSpent(_)
                 | Undo::Emitted(_)

@@ -107,10 +107,7 @@ impl<'a> Past<'a> {
             Undo::ActingForBegan => self.acting_for.pop().is_some(),
             // Each of these comes with a `Lifted` or a `Placed`, which is checked.
             Undo::Added(_) | Undo::Edited(_) | Undo::SetAside(..) => true,
-            Undo::CooldownSet(_)
-            | Undo::HandleSpent(_)
-            | Undo::LastHandleSet(_)
-            | Undo::RollsSet(_) => true,
+            Undo::CooldownSet(_) | Undo::HandleSpent(_) | Undo::LastHandleSet(_) => true,
             Undo::CatalogSet(_) => false,
         }
     }

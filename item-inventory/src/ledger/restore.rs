@@ -6,8 +6,7 @@ use std::num::NonZeroU32;
 use item_core::{Catalog, Definition, DefinitionId, Fragments, Handle};
 
 use super::Ledger;
-use crate::contents::Cells;
-use crate::contents::Key;
+use crate::contents::{Cells, Key};
 use crate::fragments::NestedContainerFragment;
 use crate::limits::{MAX_NESTING, MAX_STACKS};
 use crate::place::Position;

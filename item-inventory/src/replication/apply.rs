@@ -7,10 +7,8 @@ use rustc_hash::FxHashSet;
 use super::PacketError;
 use super::messages::{Entry, Field, Note, Update};
 use super::packet::malformed;
-use crate::contents::Cells;
-use crate::contents::Key;
-use crate::ledger::Ledger;
-use crate::ledger::definition_in;
+use crate::contents::{Cells, Key};
+use crate::ledger::{Ledger, definition_in};
 use crate::limits::MAX_NESTING;
 use crate::place::Position;
 use crate::save::format::SavedContainer;
@@ -70,16 +68,10 @@ pub(super) fn apply(
         }
     }
     if update.base.is_none() {
-        gone.extend(
-            ledger.contents.items().map(|item| item.handle()).filter(|item| !named.contains(item)),
-        );
-        closed.extend(
-            ledger
-                .contents
-                .containers()
-                .map(|container| container.id())
-                .filter(|id| !named.contains(&id.handle())),
-        );
+        let items = ledger.contents.items().map(|item| item.handle());
+        gone.extend(items.filter(|item| !named.contains(item)));
+        let containers = ledger.contents.containers().map(|container| container.id());
+        closed.extend(containers.filter(|id| !named.contains(&id.handle())));
     }
 
     // Changed items are lifted first, so that none is removed with a bag that it has left.
@@ -108,13 +100,10 @@ pub(super) fn apply(
     // Only now is every chain of bags complete.
     lifted.iter().try_for_each(|(key, at)| verify_depth(ledger, *key, at.container).map(drop))?;
     for (key, at) in &lifted {
-        let inner = ledger.contents.items[*key]
-            .inner_container()
-            .map(|inner| &ledger.contents.containers[&inner]);
-        if verify_depth(ledger, *key, at.container)?
-            + inner.map_or(0, |inner| ledger.contents.height(inner))
-            > MAX_NESTING
-        {
+        let inner =
+            ledger.contents.container(ContainerId::of(ledger.contents.items[*key].handle()));
+        let height = inner.map_or(0, |inner| ledger.contents.height(inner));
+        if verify_depth(ledger, *key, at.container)? + height > MAX_NESTING {
             return Err(malformed("its bags are too deep"));
         }
     }
@@ -176,21 +165,15 @@ fn change(
     if old.is_none() && inner.is_some() {
         return Err(malformed(format_args!("{id} is a container")));
     }
-    let (mut item, mut at, mut bag) = (
-        old.map(|old| old.item.clone()),
-        old.map(|old| old.position()),
-        inner.map(|inner| inner.spec.clone()),
-    );
+    let (mut item, mut at) = old.map(|old| (old.item.clone(), old.position())).unzip();
+    let mut bag = inner.map(|inner| inner.spec.clone());
     for field in fields {
         if let Field::Whole { definition, bag: described } = &field {
             let definition = definition_in(&contents.catalog, definition);
             let item = item.get_or_insert_with(|| Item::new(id, definition.clone()));
             item.set_definition(definition);
-            let saved = described
-                .as_deref()
-                .map(serde_json::from_str::<SavedContainer>)
-                .transpose()
-                .map_err(malformed)?;
+            let saved = described.as_deref().map(serde_json::from_str::<SavedContainer>);
+            let saved = saved.transpose().map_err(malformed)?;
             bag = saved.map(|saved| ContainerSpec { kind: Kind::Bag, owner: None, ..saved.spec() });
         }
         let item =
@@ -204,11 +187,8 @@ fn change(
                 }
             }
             Field::Position(container, slot, state) => {
-                at = Some(Position {
-                    container: ContainerId::of(handle(container)?),
-                    slot,
-                    state: state.map(|state| state.0),
-                })
+                let container = ContainerId::of(handle(container)?);
+                at = Some(Position { container, slot, state: state.map(|state| state.0) });
             }
             Field::Count(count) => item.set_count(count),
             Field::Numbers(numbers) => set_numbers(item, numbers)?,

@@ -31,24 +31,16 @@ impl Composer<'_> {
         let base = (!backlog.needs_snapshot()).then_some(backlog.acknowledged);
         let mut entries = if base.is_some() { self.changes() } else { self.everything() };
         if base.is_none_or(|base| backlog.cooldowns > base) {
-            let running = self
-                .contents
-                .cooldowns_of(Some(*owner))
-                .map(|(definition, left)| (definition.clone(), left));
+            let running = self.contents.cooldowns_of(Some(*owner));
+            let running = running.map(|(definition, left)| (definition.clone(), left));
             entries.push(Entry::Cooldowns(owner.get(), running.collect()));
         }
-        entries.extend(
-            backlog
-                .answers
-                .iter()
-                .map(|answer| Entry::Answer(answer.request, answer.outcome.clone())),
-        );
-        entries.extend(
-            backlog
-                .departures
-                .iter()
-                .map(|(item, &(_, cause))| Entry::Departure(item.get(), cause)),
-        );
+        for answer in &backlog.answers {
+            entries.push(Entry::Answer(answer.request, answer.outcome.clone()));
+        }
+        for (item, &(_, cause)) in &backlog.departures {
+            entries.push(Entry::Departure(item.get(), cause));
+        }
         Update { epoch: *epoch, sequence, base, entries }
     }
 
@@ -107,11 +99,8 @@ impl Composer<'_> {
             fields.push(Field::Whole { definition: item.definition().id().clone(), bag });
         }
         if wants(Part::Position) {
-            fields.push(Field::Position(
-                item.container.handle().get(),
-                item.slot.clone(),
-                item.state.map(State),
-            ));
+            let container = item.container.handle().get();
+            fields.push(Field::Position(container, item.slot.clone(), item.state.map(State)));
         }
         if wants(Part::Count) {
             fields.extend(NonZeroU32::new(item.count()).map(Field::Count));

@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::time::Duration;
 
-use item_core::{Catalog, Handle, Tag};
+use item_core::Catalog;
 
 use super::apply::{apply, update_cells};
 use super::messages::{Entry, Reply, Update};
@@ -12,8 +12,7 @@ use super::parcel::{Incoming, Piece, checked_limit};
 use super::{Access, Answer, Asker, PacketError, Request, RequestId};
 use crate::contents::Cells;
 use crate::event::set_departure_causes;
-use crate::ledger::Ledger;
-use crate::ledger::definition_in;
+use crate::ledger::{Ledger, definition_in};
 use crate::listeners::{Listeners, listenable};
 use crate::{ContainerId, DepartureCause, Extensions, OwnerId, Payload, Refusal, Transaction};
 
@@ -62,14 +61,6 @@ impl Replica {
             update_limit: UPDATE_LIMIT,
             outbox: Outbox::default(),
         }
-    }
-
-    /// Sets the game's extensions, which should be the server's. Do it before the first packet.
-    #[must_use]
-    pub fn with_extensions(mut self, extensions: Extensions) -> Replica {
-        self.ledger.contents.policies = extensions.policies.clone();
-        self.extensions = extensions;
-        self
     }
 
     /// Keeps each packet to so many bytes. A request that alone is larger is refused. Do it before the
@@ -196,11 +187,6 @@ impl Replica {
         })
     }
 
-    /// Sets the value that a dry run checks Prerequisites against. The server does not send it.
-    pub fn set_attribute(&mut self, owner: OwnerId, attribute: Tag, value: f64) {
-        self.ledger.contents.attributes.entry(owner).or_default().insert(attribute, value);
-    }
-
     /// Takes the answers that have come since the last call, in the order of their requests.
     pub fn answers(&mut self) -> Vec<(RequestId, Answer)> {
         self.outbox.take_answers()
@@ -220,16 +206,12 @@ impl Replica {
 
     /// Swaps in another catalog. No item moves, since the server decides where items are.
     pub fn set_catalog(&mut self, catalog: Catalog) {
-        let handles: Vec<Handle> = self.items().map(|item| item.handle()).collect();
+        let keys = Vec::from_iter(self.items().filter_map(|item| self.items.key(item.handle())));
         let savepoint = self.ledger.savepoint();
         let ledger = &mut *savepoint.ledger;
-        for key in handles
-            .into_iter()
-            .filter_map(|handle| ledger.contents.items.key(handle))
-            .collect::<Vec<_>>()
-        {
-            let (mut item, at) =
-                (ledger.contents.items[key].item.clone(), ledger.contents.items[key].position());
+        for key in keys {
+            let placed = &ledger.contents.items[key];
+            let (mut item, at) = (placed.item.clone(), placed.position());
             item.set_definition(definition_in(&catalog, item.definition().id()));
             ledger.lift(key);
             ledger.replace(key, item);

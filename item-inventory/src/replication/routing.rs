@@ -50,21 +50,13 @@ impl Router {
         let (item, note) = match *event {
             Event::Used { item, owner, ref action } => {
                 self.mark_cooldowns(owner);
-                (
-                    item,
-                    Note::Used {
-                        item: item.get(),
-                        owner: owner.map(OwnerId::get),
-                        action: action.clone(),
-                    },
-                )
+                let (owner, action) = (owner.map(OwnerId::get), action.clone());
+                (item, Note::Used { item: item.get(), owner, action })
             }
             // A client that cannot see both stacks gets only a removal or a larger count.
             Event::Merged { item, into } => {
-                let (from, to) = (
-                    self.roots.get(&item),
-                    root_of(into, contents).or(self.roots.get(&into).copied()),
-                );
+                let from = self.roots.get(&item);
+                let to = root_of(into, contents).or(self.roots.get(&into).copied());
                 let seeing = from.and_then(|root| self.viewers.get(root)).into_iter().flatten();
                 for id in seeing {
                     let client = self.clients.get_mut(id).expect("a viewer is connected");

@@ -174,17 +174,13 @@ impl Server {
         packet: &[u8],
     ) -> Result<(), PacketError> {
         if packet.len() > Reply::MAX_BYTES {
-            return Err(malformed(format_args!(
-                "a client's packet has at most {} bytes",
-                Reply::MAX_BYTES
-            )));
+            let most = Reply::MAX_BYTES;
+            return Err(malformed(format_args!("a client's packet has at most {most} bytes")));
         }
         let reply = Reply::decode(packet)?;
         if reply.requests.len() > Reply::MAX_REQUESTS {
-            return Err(malformed(format_args!(
-                "a packet has at most {} requests",
-                Reply::MAX_REQUESTS
-            )));
+            let most = Reply::MAX_REQUESTS;
+            return Err(malformed(format_args!("a packet has at most {most} requests")));
         }
         let client = self.router.clients.get_mut(&client).ok_or(PacketError::NotConnected)?;
         if let Some((receipt, update)) = reply.receipt.zip(client.backlog.repeat()) {
@@ -199,10 +195,8 @@ impl Server {
         }
         client.backlog.acknowledge(reply.sequence);
 
-        let answered = client
-            .next_request
-            .checked_sub(reply.first)
-            .ok_or_else(|| malformed("it skips a request"))?;
+        let answered = client.next_request.checked_sub(reply.first);
+        let answered = answered.ok_or_else(|| malformed("it skips a request"))?;
         let mut budget = ITEMS_PER_PACKET;
         for request in reply.requests.into_iter().skip(answered.try_into().unwrap_or(usize::MAX)) {
             if budget == 0 || !client.backlog.has_room_for_answer() {

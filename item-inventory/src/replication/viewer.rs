@@ -1,13 +1,11 @@
 //! What a filter is told.
 
-use std::fmt;
-
 use item_core::__internal::Audience;
 
 use crate::{Contents, OwnerId, Placed};
 
 /// The client that an item is about to be sent to, for a [filter](super::Server::with_filter).
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Viewer<'a> {
     pub(super) owner: OwnerId,
     pub(super) audience: Audience,
@@ -34,15 +32,5 @@ impl<'a> Viewer<'a> {
     /// The server's whole inventory.
     pub fn contents(&self) -> &'a Contents {
         self.contents
-    }
-}
-
-impl fmt::Debug for Viewer<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut viewer = f.debug_struct("Viewer");
-        viewer
-            .field("owner", &self.owner)
-            .field("item", &self.item.handle())
-            .finish_non_exhaustive()
     }
 }

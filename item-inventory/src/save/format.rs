@@ -41,7 +41,7 @@ pub struct Document {
 #[serde(deny_unknown_fields)]
 pub struct SavedContainer {
     pub id: ContainerId,
-    pub kind: SavedKind,
+    pub kind: Kind,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<OwnerId>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,13 +50,6 @@ pub struct SavedContainer {
     pub rules: ContainerRules,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub transient: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum SavedKind {
-    Plain,
-    Ground,
-    Recovery,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,7 +71,7 @@ pub struct SavedItem {
 
 /// A module list as JSON text, so that a save needs no registry until it is loaded. `None` is the empty
 /// list.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SavedModules(Option<Box<str>>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -126,34 +119,15 @@ impl SavedContainer {
     }
 
     pub(crate) fn of(container: &Container) -> SavedContainer {
-        let ContainerSpec { layout, rules, tag, owner, kind, is_transient, .. } =
+        let ContainerSpec { layout, rules, tag, owner, kind, is_transient: transient, .. } =
             container.spec.clone();
-        let kind = match kind {
-            Kind::Plain | Kind::Bag => SavedKind::Plain,
-            Kind::Ground => SavedKind::Ground,
-            Kind::Recovery => SavedKind::Recovery,
-        };
-        SavedContainer {
-            id: container.id(),
-            kind,
-            owner,
-            tag,
-            layout,
-            rules,
-            transient: is_transient,
-        }
+        let kind = if kind == Kind::Bag { Kind::Plain } else { kind };
+        SavedContainer { id: container.id(), kind, owner, tag, layout, rules, transient }
     }
 
     pub(crate) fn spec(&self) -> ContainerSpec {
-        let mut spec = ContainerSpec::new(self.layout.clone());
-        (spec.rules, spec.tag, spec.owner) = (self.rules.clone(), self.tag.clone(), self.owner);
-        spec.is_transient = self.transient;
-        spec.kind = match self.kind {
-            SavedKind::Plain => Kind::Plain,
-            SavedKind::Ground => Kind::Ground,
-            SavedKind::Recovery => Kind::Recovery,
-        };
-        spec
+        let SavedContainer { kind, owner, tag, layout, rules, transient, .. } = self.clone();
+        ContainerSpec { layout, rules, tag, owner, kind, is_transient: transient, fault: None }
     }
 }
 
@@ -198,12 +172,6 @@ impl SavedModules {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
-    }
-}
-
-impl PartialEq for SavedModules {
-    fn eq(&self, other: &SavedModules) -> bool {
-        self.json() == other.json()
     }
 }
 

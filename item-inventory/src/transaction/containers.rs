@@ -8,8 +8,7 @@ use super::Transaction;
 use super::gate::Candidate;
 use super::held::Holder;
 use super::rolling::Overflow;
-use crate::contents::Footprint;
-use crate::contents::Key;
+use crate::contents::{Footprint, Key};
 use crate::fragments::{DisplayFragment, RarityFragment};
 use crate::place::Position;
 use crate::{
@@ -105,17 +104,10 @@ impl Transaction<'_> {
         self.sort_by_key(container, |item| {
             let area = is_grid.then(|| Footprint::of(item, Rotation::None).area());
             let rank = item.definition().get::<RarityFragment>().map_or(0, |rarity| rarity.rank);
-            let category = item
-                .definition()
-                .get::<DisplayFragment>()
-                .and_then(|display| display.category.clone());
-            (
-                Reverse((area, rank)),
-                category.is_none(),
-                category,
-                item.display_name().to_owned(),
-                Reverse(item.count()),
-            )
+            let display = item.definition().get::<DisplayFragment>();
+            let category = display.and_then(|display| display.category.clone());
+            let name = item.display_name().to_owned();
+            (Reverse((area, rank)), category.is_none(), category, name, Reverse(item.count()))
         })
     }
 

@@ -5,6 +5,7 @@ use std::any::Any;
 use super::{Options, Transaction};
 
 /// A value given to `with_context`, linked to those of the enclosing calls.
+#[derive(Debug)]
 pub(super) struct Context<'a> {
     value: &'a (dyn Any + Send + Sync),
     outer: Option<&'a Context<'a>>,

@@ -4,8 +4,7 @@ use item_core::Handle;
 
 use super::Transaction;
 use super::placement::Transfer;
-use crate::contents::Cells;
-use crate::contents::Key;
+use crate::contents::{Cells, Key};
 use crate::place::Position;
 use crate::refusal::refusal;
 use crate::{ContainerId, Destination, EquipmentState, OwnerId, Refusal, Slot};

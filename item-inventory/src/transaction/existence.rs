@@ -228,11 +228,8 @@ impl Transaction<'_> {
             return Err(Refusal::ZeroCount);
         }
         if held < count {
-            return Err(Refusal::NotEnough {
-                name: display_name(definition).to_owned(),
-                needed: count,
-                held,
-            });
+            let name = display_name(definition).to_owned();
+            return Err(Refusal::NotEnough { name, needed: count, held });
         }
         let mut left = count;
         for (stack, count) in stacks {

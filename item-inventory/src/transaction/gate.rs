@@ -63,12 +63,8 @@ impl Contents {
         self.admit_one(candidate, to, root, true)?;
         if let Some(inner) = inner {
             for item in self.items_within(inner.id()) {
-                match self.admit_one(
-                    Candidate { item, count: item.count(), ..candidate },
-                    to,
-                    root,
-                    false,
-                ) {
+                let inside = Candidate { item, count: item.count(), ..candidate };
+                match self.admit_one(inside, to, root, false) {
                     // The reason would tell what the bag hides.
                     Err(_) if self.is_in_hidden_bag(item) => {
                         return Err(refusal!(NotAllowed, candidate.item));
@@ -78,16 +74,15 @@ impl Contents {
             }
         }
 
-        if let Some(limit) = self
-            .count_limit(candidate, to)
-            .filter(|limit| to.count + u64::from(candidate.count) > u64::from(*limit))
+        if let Some(limit) = self.count_limit(candidate, to)
+            && to.count + u64::from(candidate.count) > u64::from(limit)
         {
             return Err(Refusal::TooMany { limit });
         }
         for around in self.outwards(to) {
-            if let Some(limit) = self
-                .weight_limit(candidate, around)
-                .filter(|limit| weight > 0 && around.weight + weight > limit.millionths().into())
+            if let Some(limit) = self.weight_limit(candidate, around)
+                && weight > 0
+                && around.weight + weight > limit.millionths().into()
             {
                 return Err(refusal!(TooHeavy, item, limit));
             }

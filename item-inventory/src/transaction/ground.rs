@@ -33,11 +33,8 @@ impl Transaction<'_> {
             .items_in(ground)
             .filter(|item| radius(item).is_some_and(|radius| distance(item) <= radius));
         let (near, to): (Vec<Handle>, _) = (near.map(|item| item.handle()).collect(), to.into());
-        Ok(near
-            .into_iter()
-            .filter_map(|item| self.move_up_to(item, u32::MAX, to.clone()).ok())
-            .map(u64::from)
-            .sum())
+        let moved = near.into_iter().map(|item| self.move_up_to(item, u32::MAX, to.clone()));
+        Ok(moved.flatten().map(u64::from).sum())
     }
 
     fn verify_ground(&self, container: ContainerId) -> Result<(), Refusal> {

@@ -7,8 +7,7 @@ use item_core::Handle;
 use super::Transaction;
 use super::placement::Transfer;
 use super::rolling::Overflow;
-use crate::contents::Key;
-use crate::contents::rotations;
+use crate::contents::{Key, rotations};
 use crate::{Destination, Refusal, Slot};
 
 impl Transaction<'_> {

@@ -132,10 +132,10 @@ impl Contents {
                 Destination::Container(id) | Destination::Slot(id, _) => {
                     self.container(*id).is_some_and(|to| self.outwards(to).any(reads_state))
                 }
-                Destination::Owner(owner) => self
-                    .top_containers((*owner).into())
-                    .flat_map(|top| self.inwards(top))
-                    .any(reads_state),
+                Destination::Owner(owner) => {
+                    let tops = self.top_containers((*owner).into());
+                    tops.flat_map(|top| self.inwards(top)).any(reads_state)
+                }
             }
     }
 }

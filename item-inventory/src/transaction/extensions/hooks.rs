@@ -1,7 +1,6 @@
 //! The game's code that a transaction runs: actions and creation hooks.
 
 use std::any::Any;
-use std::fmt;
 
 use item_core::{Catalog, Item};
 
@@ -60,7 +59,7 @@ where
 }
 
 /// What a [`CreationHook`] is told.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Creation<'a> {
     /// The definitions.
     pub catalog: &'a Catalog,
@@ -71,11 +70,5 @@ impl<'a> Creation<'a> {
     /// The innermost `T` that the caller has given to [`Transaction::with_context`].
     pub fn context<T: Any>(&self) -> Option<&'a T> {
         self.context?.find()
-    }
-}
-
-impl fmt::Debug for Creation<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Creation").finish_non_exhaustive()
     }
 }
