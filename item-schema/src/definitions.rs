@@ -9,7 +9,7 @@ mod toml;
 
 use std::path::Path;
 
-use item_core::__internal::{FragmentType, Unstated, check_definitions};
+use item_core::__internal::{DefinitionFiles, FragmentType, Unstated};
 use item_core::CatalogError;
 use item_model::Role;
 
@@ -29,7 +29,8 @@ impl Contract {
     ///
     /// With everything that is wrong in the files.
     pub fn validate_definitions(&self, dir: impl AsRef<Path>) -> Result<usize, CatalogError> {
-        check_definitions(dir.as_ref(), &self.fragment_types(|_| Unstated::Newest))
+        let types = self.fragment_types(|_| Unstated::Newest);
+        DefinitionFiles::read(dir.as_ref()).catalog(&types).map(|catalog| catalog.len())
     }
 
     fn fragment_types(&self, unstated: impl Fn(&History) -> Unstated) -> Vec<FragmentType<'_>> {

@@ -47,6 +47,10 @@ impl Contract {
             ),
             ("aliases", aliases),
             (
+                "data",
+                typed("boolean", "If true, the game reads it, and no item can be made of it."),
+            ),
+            (
                 "extends",
                 typed("string", "The id of the definition whose fragments this one inherits."),
             ),

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use item_core::{Catalog, CatalogError, DefinitionId};
+use item_core::__internal::DefinitionFiles;
+use item_core::{CatalogError, DefinitionId};
 use item_model::Json;
 
 use crate::{Contract, Error};
@@ -31,17 +32,17 @@ impl Release {
         revision: Option<&str>,
     ) -> Result<Result<Release, CatalogError>, Error> {
         dir.read_dir().map_err(Error::io(dir))?;
-        let listed = match revision {
-            None => Catalog::list_folder(dir),
+        let files = match revision {
+            None => DefinitionFiles::read_if_any(dir),
             Some(revision) => {
                 let (shown, files) =
-                    Contract::files_in_revision(dir, revision, Catalog::reads_file)?;
-                Catalog::list_files(
+                    Contract::files_in_revision(dir, revision, DefinitionFiles::includes)?;
+                DefinitionFiles::new(
                     files.into_iter().map(|(path, bytes)| (shown.join(path), bytes)),
                 )
             }
         };
-        Ok(listed.map(|listed| {
+        Ok(files.list().map(|listed| {
             let mut release = Release::default();
             for (index, one) in listed.into_iter().filter(|one| !one.is_abstract).enumerate() {
                 let names = one.aliases.into_iter().chain([one.id.clone()]);

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use item_core::__internal::{
-    DefinitionFile, Unstated, Written, parse_definitions, read_definitions,
-};
+use item_core::__internal::{DefinitionFile, DefinitionFiles, Unstated, Written};
 use item_core::CatalogError;
 use item_model::Json;
 
@@ -36,14 +34,15 @@ pub fn migrate_definitions(
         let known = origin.and_then(|origin| history.names().find_map(|name| origin.find(name)));
         known.map_or(Unstated::Fitting, |known| Unstated::At(known.latest().0))
     };
-    let old = match read_definitions(dir, &contract.fragment_types(unstated)) {
+    let old = match DefinitionFiles::read(dir).into_written(&contract.fragment_types(unstated)) {
         Ok(old) => old,
         Err(error) => return Ok(Err(error)),
     };
     let rewritten = old.iter().map(rewrite).collect::<Result<Vec<_>, Error>>()?;
 
     let texts = old.iter().zip(&rewritten).map(|(file, (text, _))| (&*file.path, &**text));
-    let new = parse_definitions(texts, &contract.fragment_types(|_| Unstated::Newest));
+    let new =
+        DefinitionFiles::new(texts).into_written(&contract.fragment_types(|_| Unstated::Newest));
     let new = new.map_err(|error| {
         Error::file(dir, format_args!("nothing was written, since this would be wrong:\n{error}"))
     })?;

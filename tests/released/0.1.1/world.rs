@@ -82,11 +82,11 @@ fn colours(site: Site<'_>) -> &[Colour] {
 }
 
 impl Layout for ByColour {
-    fn slots_with(&self, _: &Item, site: Site<'_>) -> Vec<Slot> {
+    fn slots(&self, _: &Item, site: Site<'_>) -> Vec<Slot> {
         (0..colours(site).len() as u32).map(Slot::Index).collect()
     }
 
-    fn cells_with(&self, item: &Item, slot: &Slot, site: Site<'_>) -> Option<Vec<u32>> {
+    fn cells(&self, item: &Item, slot: &Slot, site: Site<'_>) -> Option<Vec<u32>> {
         let &Slot::Index(socket) = slot else { return None };
         let fits = item.definition().gem()?.colour == *colours(site).get(socket as usize)?;
         fits.then(|| vec![socket])

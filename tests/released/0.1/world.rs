@@ -1,7 +1,7 @@
 //! The game that wrote `save.json` and `tables.sql`.
 
 use item_core::{Catalog, Item};
-use item_inventory::{Arrival, Behaviour, Extensions, Inventory, Layout, Slot};
+use item_inventory::{Arrival, Behaviour, Extensions, Inventory, Layout, Site, Slot};
 
 #[derive(Default)]
 struct Pet;
@@ -11,11 +11,11 @@ impl Behaviour for Pet {}
 struct Pouches;
 
 impl Layout for Pouches {
-    fn slots(&self, _: &Item) -> Vec<Slot> {
+    fn slots(&self, _: &Item, _: Site<'_>) -> Vec<Slot> {
         (0..3).map(Slot::Index).collect()
     }
 
-    fn cells(&self, _: &Item, slot: &Slot) -> Option<Vec<u32>> {
+    fn cells(&self, _: &Item, slot: &Slot, _: Site<'_>) -> Option<Vec<u32>> {
         let &Slot::Index(pouch @ 0..3) = slot else { return None };
         Some(vec![pouch])
     }
