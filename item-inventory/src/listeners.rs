@@ -1,14 +1,14 @@
-//! Who hears of a commit.
+//! The queues, observers and watchers that get a commit's events.
 
 use std::collections::BTreeMap;
 use std::mem;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use item_core::Handle;
 
-use crate::panics::Deferred;
-use crate::promotion::Instances;
-use crate::{Contents, Event, Placed};
+use crate::instances::Instances;
+use crate::panics::{DeferredPanic, lock};
+use crate::{Contents, Event, Extensions, Placed};
 
 /// Names a watcher or an observer, so that it can be cancelled. Dropping this does not cancel it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,23 +31,19 @@ struct Queued {
 impl EventQueue {
     /// Takes the events since the last call, oldest first.
     pub fn drain(&self) -> Vec<Event> {
-        mem::take(&mut self.lock().events)
+        mem::take(&mut lock(&self.0).events)
     }
 
-    /// While it is paused, it misses events.
+    /// A paused queue drops new events.
     pub(crate) fn set_paused(&self, is_paused: bool) {
-        self.lock().is_paused = is_paused;
+        lock(&self.0).is_paused = is_paused;
     }
 
     fn extend(&self, events: &[Event]) {
-        let mut queued = self.lock();
+        let mut queued = lock(&self.0);
         if !queued.is_paused {
             queued.events.extend_from_slice(events);
         }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Queued> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -57,7 +53,7 @@ type Watcher = Box<dyn FnMut(&Placed) + Send + Sync>;
 #[derive(Default)]
 pub(crate) struct Listeners {
     pub instances: Instances,
-    /// Those of the last commit.
+    /// The events of the last commit.
     pub events: Vec<Event>,
     queues: Vec<Weak<Mutex<Queued>>>,
     observers: Vec<(u64, Observer)>,
@@ -93,42 +89,47 @@ impl Listeners {
 
     pub(crate) fn cancel(&mut self, Subscription { item, number }: Subscription) {
         match item {
-            None => self.observers.retain(|(own, _)| *own != number),
+            None => self.observers.retain(|(other, _)| *other != number),
             Some(item) => {
-                _ = self
-                    .watchers
-                    .entry(item)
-                    .and_modify(|watchers| watchers.retain(|(own, _)| *own != number))
+                if let Some(watchers) = self.watchers.get_mut(&item) {
+                    watchers.retain(|(other, _)| *other != number);
+                }
             }
         }
     }
 
-    /// Tells everyone of `events`. After a snapshot, only instances hear the detail.
+    /// Delivers `events`. After a snapshot only behaviours get them, and all other listeners get one
+    /// `Reset`.
     #[inline]
-    pub(crate) fn tell(&mut self, contents: &Contents, is_snapshot: bool) {
-        let told = if is_snapshot { &[Event::Reset] } else { &self.events[..] };
-        self.queues
-            .retain(|queue| queue.upgrade().map(|queue| EventQueue(queue).extend(told)).is_some());
-        let mut panics = Deferred::default();
-        self.instances.follow(&self.events, contents, &mut panics);
+    pub(crate) fn notify(
+        &mut self,
+        contents: &Contents,
+        extensions: &Extensions,
+        is_snapshot: bool,
+    ) {
+        let delivered = if is_snapshot { &[Event::Reset] } else { &self.events[..] };
+        self.queues.retain(|queue| {
+            queue.upgrade().map(|queue| EventQueue(queue).extend(delivered)).is_some()
+        });
+        let mut panics = DeferredPanic::default();
+        self.instances.follow(&self.events, contents, extensions, &mut panics);
         for (_, observer) in &mut self.observers {
-            told.iter().for_each(|event| _ = panics.run(|| observer(event, contents)));
+            delivered.iter().for_each(|event| _ = panics.run(|| observer(event, contents)));
         }
         if !self.watchers.is_empty() {
-            let mut changed: Vec<Handle> = told.iter().filter_map(Event::item).collect();
-            if told.iter().any(|event| matches!(event, Event::Reset | Event::CatalogChanged)) {
+            let mut changed: Vec<Handle> = delivered.iter().filter_map(Event::item).collect();
+            if delivered.iter().any(|event| matches!(event, Event::Reset | Event::CatalogChanged)) {
                 changed = self.watchers.keys().copied().collect();
             }
             changed.sort_unstable();
             changed.dedup();
             for handle in changed {
                 match contents.item(handle) {
-                    Some(item) => self
-                        .watchers
-                        .get_mut(&handle)
-                        .into_iter()
-                        .flatten()
-                        .for_each(|(_, watcher)| _ = panics.run(|| watcher(item))),
+                    Some(item) => {
+                        for (_, watcher) in self.watchers.get_mut(&handle).into_iter().flatten() {
+                            panics.run(|| watcher(item));
+                        }
+                    }
                     None => _ = self.watchers.remove(&handle),
                 }
             }
@@ -140,10 +141,30 @@ impl Listeners {
     }
 }
 
-/// What an inventory and a replica have in common. Each has the fields `ledger` and `listeners`.
+/// What an inventory and a replica have in common. Each has a `ledger`, `extensions` and `listeners`.
 macro_rules! listenable {
     ($holder:ident) => {
         impl $holder {
+            /// Sets the game's layouts, rules and so on, which a server and its replicas should share.
+            /// Do it before anything is added or received.
+            #[must_use]
+            pub fn with_extensions(mut self, extensions: $crate::Extensions) -> $holder {
+                self.ledger.contents.policies = extensions.policies.clone();
+                self.extensions = extensions;
+                self
+            }
+
+            /// Sets the value that Prerequisites are checked against. Attributes are the game's: grants
+            /// do not change them, and they are neither saved nor sent.
+            pub fn set_attribute(
+                &mut self,
+                owner: $crate::OwnerId,
+                name: item_core::Tag,
+                value: f64,
+            ) {
+                self.ledger.contents.attributes.entry(owner).or_default().insert(name, value);
+            }
+
             /// Calls `watcher` once after each commit that changed this item, until it is gone.
             pub fn watch(
                 &mut self,
@@ -176,7 +197,7 @@ macro_rules! listenable {
                 (self.listeners.instances.get(item)? as &dyn std::any::Any).downcast_ref()
             }
 
-            /// The same, for changing.
+            /// As `instance`, mutably.
             pub fn instance_mut<B: $crate::Behaviour>(
                 &mut self,
                 item: item_core::Handle,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use item_core::{AddError, Decimal, Handle, Held, ItemData, NotFinite, ParseError, Tag};
 use serde::{Deserialize, Serialize};
 
-use crate::transaction::{MAX_NESTING, MAX_STACKS};
+use crate::limits::{MAX_NESTING, MAX_STACKS};
 use crate::{ContainerId, Payload};
 
 /// Why an operation was refused. It prints as a sentence for a player.
@@ -238,7 +238,7 @@ impl From<ParseError> for Refusal {
     }
 }
 
-/// A refusal that has an item's `name`, and perhaps more fields.
+/// Builds a refusal whose `name` is the item's display name, with any further fields.
 macro_rules! refusal {
     ($variant:ident, $item:expr $(, $($fields:tt)+)?) => {
         $crate::Refusal::$variant { name: $crate::item_ext::display_name($item.definition()).to_owned() $(, $($fields)+)? }

@@ -2,8 +2,7 @@
 
 use item_core::{Decimal, ItemData, Tag, TagSet};
 
-use crate::replication::Access;
-use crate::{OwnerId, Refusal};
+use crate::OwnerId;
 
 /// How items lie in a container.
 #[derive(Clone, Debug, PartialEq, Eq, ItemData)]
@@ -54,6 +53,23 @@ pub struct ContainerRules {
     /// it gets nothing that the owner is given, and pays for nothing.
     #[item(omit_none)]
     pub access: Option<Access>,
+    /// If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash or
+    /// an item's sockets.
+    #[item(omit_none)]
+    pub set_apart: Option<bool>,
+}
+
+/// What a client may do with a container, and with the bags in it. Each level allows more than the one
+/// before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ItemData)]
+#[non_exhaustive]
+pub enum Access {
+    /// Nothing of it is sent. So it is with all but the client's own, until the game says otherwise.
+    Hidden,
+    /// The client sees it.
+    Look,
+    /// The client sees it, and may put in and take out. So it is with the client's own.
+    Touch,
 }
 
 /// Describes a container for [`Inventory::add_container`](crate::Inventory::add_container), which
@@ -74,15 +90,16 @@ pub struct ContainerSpec {
     pub(crate) kind: Kind,
     pub(crate) is_transient: bool,
     /// The first malformed tag, kept so that only `add_container` needs a `?`.
-    fault: Option<String>,
+    pub(crate) fault: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Kind {
     Plain,
     Ground,
     Recovery,
-    /// It belongs to the item of the same handle.
+    /// The inside of the item that has the same handle. No save has one.
+    #[serde(skip)]
     Bag,
 }
 
@@ -159,9 +176,28 @@ impl ContainerSpec {
         ContainerSpec { is_transient: true, ..self }
     }
 
-    /// Whether its items must last, and yet no owner's save has them.
+    /// Whether only a save of the whole world stores this container: it is unowned, and neither the
+    /// ground nor transient.
     pub(crate) fn is_only_in_world_saves(&self) -> bool {
         self.owner.is_none() && self.kind == Kind::Plain && !self.is_transient
+    }
+
+    /// The most that the container's rules let a player do.
+    #[inline]
+    pub(crate) fn most_access(&self) -> Access {
+        self.rules.access.unwrap_or(Access::Touch)
+    }
+
+    /// Whether the container's rules let a player put in and take out.
+    #[inline]
+    pub(crate) fn is_open(&self) -> bool {
+        self.most_access() == Access::Touch
+    }
+
+    /// Whether it is left out of what is given to, or taken from, its owner as a whole.
+    #[inline]
+    pub(crate) fn is_set_apart(&self) -> bool {
+        self.rules.set_apart == Some(true) || !self.is_open()
     }
 
     /// Names it, for ContainerPlacement and for finding it again after a load.
@@ -194,6 +230,13 @@ impl ContainerSpec {
         self
     }
 
+    /// Sets [`ContainerRules::set_apart`], so that it is reached only by its id.
+    /// [`at_hand`](crate::Contents::at_hand) leaves it out, and `total` still counts it.
+    pub fn set_apart(mut self) -> ContainerSpec {
+        self.rules.set_apart = Some(true);
+        self
+    }
+
     /// Adds to [`ContainerRules::allow`].
     pub fn allow(self, tag: &str) -> ContainerSpec {
         self.listing(tag, |rules| &mut rules.allow)
@@ -220,13 +263,8 @@ impl ContainerSpec {
     }
 
     /// Refuses what a save could not hold.
-    pub(crate) fn verify(&self) -> Result<(), Refusal> {
+    pub(crate) fn verify(&self) -> Result<(), String> {
         let unsavable = serde_json::to_writer(std::io::sink(), &(&self.layout, &self.rules)).err();
-        match self.fault.clone().or(unsavable.map(|error| error.to_string())) {
-            Some(cause) => {
-                Err(Refusal::invalid(format_args!("this container cannot be made: {cause}")))
-            }
-            None => Ok(()),
-        }
+        self.fault.clone().or(unsavable.map(|error| error.to_string())).map_or(Ok(()), Err)
     }
 }

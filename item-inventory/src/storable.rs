@@ -68,7 +68,7 @@ fn string(text: &[u8]) -> Result<(usize, usize), &'static str> {
     }
 }
 
-/// The same for a number, which is printed without an exponent and keeps its trailing zeros.
+/// As `string`, for a number. PostgreSQL prints it without an exponent, and keeps its trailing zeros.
 fn number(text: &[u8]) -> Result<(usize, usize), &'static str> {
     const TOO_LONG: &str = "a number has more digits than `numeric` holds";
     let is_part = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E');
@@ -77,7 +77,7 @@ fn number(text: &[u8]) -> Result<(usize, usize), &'static str> {
     let (mantissa, exponent) = written.split_once(['e', 'E']).unwrap_or((written, "0"));
     let exponent = exponent.parse::<i64>().ok();
     let exponent = exponent
-        .filter(|own| (1 - EXPONENT_LIMIT..EXPONENT_LIMIT).contains(own))
+        .filter(|value| (1 - EXPONENT_LIMIT..EXPONENT_LIMIT).contains(value))
         .ok_or(TOO_LONG)?;
     let unsigned = mantissa.trim_start_matches('-');
     let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));

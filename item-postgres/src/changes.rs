@@ -1,12 +1,10 @@
-//! The difference between what is stored and what is to be, and its writing.
+//! Compares saves with the stored rows, and writes the difference.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
 use item_core::{DefinitionId, Handle, Tag, TagSet};
-use item_inventory::__internal::{
-    Document, SavedContainer, SavedCooldown, SavedItem, SavedModules,
-};
+use item_inventory::__internal::{Document, SavedContainer, SavedCooldown, SavedItem};
 use item_inventory::{ContainerId, EquipmentState, OwnerId, Slot};
 use item_model::Json;
 use rustc_hash::FxHashMap;
@@ -34,7 +32,8 @@ pub(crate) struct Changes<'a> {
 #[derive(Serialize)]
 struct CharacterRow<'a> {
     character_id: OwnerId,
-    /// The revision that must be stored, and its ticket.
+    /// The revision that the database must have. `follows` is that revision's ticket, and `ticket` the
+    /// new one's.
     revision: u64,
     follows: Option<i64>,
     ticket: i64,
@@ -61,12 +60,12 @@ struct ItemRow<'a> {
 }
 
 impl<'a> Changes<'a> {
-    /// The characters are compared as one, so an item that went from one to another keeps its row.
+    /// The characters are compared together, so an item that went from one to another keeps its row.
     pub(crate) fn of(all: &[(&'a Character, Next<'a>)]) -> Changes<'a> {
         let (mut items, mut containers) = (FxHashMap::default(), FxHashMap::default());
         for (character, next) in all {
             let (id, rows) = (character.id(), &character.rows);
-            containers.extend(rows.head.containers.iter().map(|own| (own.id, own)));
+            containers.extend(rows.head.containers.iter().map(|saved| (saved.id, saved)));
             items.extend(rows.compared(*next).into_iter().map(|item| (item.handle, (id, item))));
         }
 
@@ -105,16 +104,17 @@ impl<'a> Changes<'a> {
     pub(crate) async fn write(
         &self,
         connection: &mut PgConnection,
-        is_impatient: bool,
+        has_lock_timeout: bool,
     ) -> Result<(), StoreError> {
         let json = serde_json::to_string(self).expect("a save holds nothing that JSON cannot");
-        // That is less than the default `deadlock_timeout`, so the other session's work survives.
-        let sql = match is_impatient {
+        // 500 ms is below the default `deadlock_timeout`, so in a deadlock this write gives up and the
+        // other session goes on.
+        let sql = match has_lock_timeout {
             true => "SET LOCAL lock_timeout = '500ms'; SELECT persistence_write($1)",
             false => "SELECT persistence_write($1)",
         };
-        let call = Statement::new(sql, &[&json]);
-        call.run(connection).await.map_err(|error| raised(&error).unwrap_or_else(|| error.into()))
+        let outcome = Statement::new(sql, &[&json]).run(connection).await;
+        outcome.map_err(|error| raised_error(&error).unwrap_or_else(|| error.into()))
     }
 }
 
@@ -139,7 +139,7 @@ impl<'a> ItemRow<'a> {
         item: &'a SavedItem,
         stored: Option<(OwnerId, &SavedItem)>,
     ) -> Option<ItemRow<'a>> {
-        // A field that the format gains must not compile until it is stored.
+        // No `..` here, so that a new field is a compile error until it is stored.
         let SavedItem {
             handle,
             definition,
@@ -151,8 +151,8 @@ impl<'a> ItemRow<'a> {
             tags,
             state_modules,
         } = item;
-        let has_same_modules =
-            stored.is_some_and(|(_, old)| are_same(&old.state_modules, state_modules));
+        let has_same_modules = stored
+            .is_some_and(|(_, old)| is_same_jsonb(old.state_modules.json(), state_modules.json()));
         let has_same_rest = stored.is_some_and(|(old_owner, old)| {
             (old_owner, &old.container, &old.slot) == (owner, container, slot)
                 && (&old.definition, &old.count) == (definition, count)
@@ -174,17 +174,13 @@ impl<'a> ItemRow<'a> {
     }
 }
 
-fn are_same(a: &SavedModules, b: &SavedModules) -> bool {
-    is_same_jsonb(a.json(), b.json())
-}
-
-/// What comes from `jsonb` has its keys in another order, and its numbers in another spelling.
+/// Compares two lists as values, since `jsonb` reorders keys and respells numbers.
 pub(crate) fn is_same_jsonb(a: &str, b: &str) -> bool {
     a == b || matches!((Json::parse(a), Json::parse(b)), (Ok(a), Ok(b)) if a == b)
 }
 
 /// The errors that `persistence_write` raises itself.
-fn raised(error: &sqlx::Error) -> Option<StoreError> {
+fn raised_error(error: &sqlx::Error) -> Option<StoreError> {
     let error: &PgDatabaseError = error.as_database_error()?.try_downcast_ref()?;
     let mut keys = error.detail()?.split(' ');
     let owner = |key: &str| key.parse().ok().map(OwnerId::new);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use item_core::Handle;
-use item_inventory::__internal::{self, Document, SavedItem};
+use item_inventory::__internal::{Document, SavedItem};
 use item_inventory::{Save, SaveFileError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -27,25 +27,26 @@ impl fmt::Display for Stuck {
     }
 }
 
-/// Reads a character's document, without the items whose rows are damaged or lie in nothing.
+/// Reads a character's document, without the items whose rows are damaged or whose containers are
+/// missing.
 ///
-/// A save deletes only rows that were read, so these stay until someone repairs them.
+/// A save deletes only rows that were read, so those rows stay until someone repairs them.
 pub(crate) fn read_leniently(json: &str) -> Result<(Document, Vec<Stuck>), SaveFileError> {
     let (save, mut stuck) = match Save::from_json(json) {
         Ok(save) => (save, Vec::new()),
         Err(error @ SaveFileError::NewerFormat { .. }) => return Err(error),
         Err(error) => without_damaged_items(json).ok_or(error)?,
     };
-    let mut document = __internal::into_document(save);
-    let strays = strays(&document);
-    stuck.extend(document.items.extract_if(.., |item| strays.contains(&item.handle)).map(|item| {
+    let mut document = save.into_document();
+    let orphans = orphans(&document);
+    for item in document.items.extract_if(.., |item| orphans.contains(&item.handle)) {
         let reason = format!("its container {} is missing or was not loaded", item.container);
-        Stuck { item: item.handle, reason }
-    }));
+        stuck.push(Stuck { item: item.handle, reason });
+    }
     Ok((document, stuck))
 }
 
-/// `None` if the damage is not to items alone.
+/// `None` if anything other than items is damaged.
 fn without_damaged_items(json: &str) -> Option<(Save, Vec<Stuck>)> {
     #[derive(Deserialize)]
     struct Key {
@@ -69,7 +70,7 @@ fn without_damaged_items(json: &str) -> Option<(Save, Vec<Stuck>)> {
 }
 
 /// The items that are in none of the save's containers, not even by way of bags.
-fn strays(document: &Document) -> FxHashSet<Handle> {
+fn orphans(document: &Document) -> FxHashSet<Handle> {
     let mut inside: FxHashMap<Handle, Vec<Handle>> = FxHashMap::default();
     for item in &document.items {
         inside.entry(item.container.handle()).or_default().push(item.handle);
@@ -81,7 +82,8 @@ fn strays(document: &Document) -> FxHashSet<Handle> {
     inside.into_values().flatten().collect()
 }
 
-/// A data exception, a failed check or a limit: one value is at fault, and the others can go on.
+/// Whether the error is a data exception, a failed check or an exceeded limit. Then one value is at
+/// fault, and other rows can still be written.
 pub(crate) fn is_about_the_value(error: &sqlx::Error) -> bool {
     let code = error.as_database_error().and_then(|error| error.code());
     code.is_some_and(|code| ["22", "23514", "54"].iter().any(|class| code.starts_with(class)))

@@ -1,4 +1,4 @@
-//! Replaces each alias in a fragment by its definition's own id, which is what items have.
+//! Finds the ids in a fragment, and replaces each alias by its definition's id, which is what items have.
 
 use item_model::{Json, Layout, Path, Segment, Shape, Text};
 
@@ -7,17 +7,19 @@ use super::fragment::{Cause, FragmentProblem};
 /// One walk through a fragment's data, which has been normalized.
 pub(super) struct Aliases<'a> {
     pub layout: &'a Layout,
-    /// The own id of the definition that an alias means. `None` for any other text.
-    pub own_id: &'a dyn Fn(&str) -> Option<String>,
-    /// Whether a key that is left out is written, if its default has an alias.
+    /// Maps an alias to its definition's id, and any other text to `None`.
+    pub resolve_alias: &'a dyn Fn(&str) -> Option<String>,
+    /// Whether to write out an omitted key whose default has an alias.
     pub fills_defaults: bool,
+    /// Each id that the walk has met, as it was written.
+    pub ids: Vec<(Path, String)>,
     pub problems: Vec<FragmentProblem>,
 }
 
 const ID: Shape = Shape::Text(Text::DefinitionId);
 
 impl Aliases<'_> {
-    /// Tells whether `value` had an alias.
+    /// Replaces the aliases in `value`, and returns whether it had any.
     pub(super) fn follow(&mut self, shape: &Shape, value: &mut Json, path: &Path) -> bool {
         let layout = self.layout;
         let shape = layout.resolve_for(layout.resolve_present(shape), value);
@@ -27,12 +29,15 @@ impl Aliases<'_> {
         };
         let mut found = false;
         match value {
-            Json::String(id) if *shape == ID => found = self.replace(id),
+            Json::String(id) if *shape == ID => {
+                self.ids.push((path.clone(), id.clone()));
+                found = self.replace(id);
+            }
             Json::Array(elements) => {
                 for (index, element) in elements.iter_mut().enumerate() {
                     found |= child(Segment::Index(index), element);
                 }
-                // Two ids that have been merged are one element of a set.
+                // Two aliases of one definition are now a duplicate in the set.
                 if found && let Shape::Set(element, _) = shape {
                     let mut seen = std::collections::BTreeSet::new();
                     elements.retain(|value| seen.insert(layout.identity(element, value)));
@@ -54,12 +59,16 @@ impl Aliases<'_> {
     }
 
     fn replace(&self, id: &mut String) -> bool {
-        (self.own_id)(id).map(|own| *id = own).is_some()
+        (self.resolve_alias)(id).map(|own| *id = own).is_some()
     }
 
     fn follow_keys(&mut self, members: &mut Vec<(String, Json)>, path: &Path) -> bool {
-        let (aliased, plain): (Vec<_>, _) =
-            std::mem::take(members).into_iter().partition(|(key, _)| (self.own_id)(key).is_some());
+        self.ids.extend(
+            members.iter().map(|(id, _)| (path.join(Segment::Key(id.clone())), id.clone())),
+        );
+        let (aliased, plain): (Vec<_>, _) = std::mem::take(members)
+            .into_iter()
+            .partition(|(key, _)| (self.resolve_alias)(key).is_some());
         *members = plain;
         let found = !aliased.is_empty();
         for (mut key, value) in aliased {

@@ -2,10 +2,9 @@
 
 use item_model::{
     Json, Layout, Lineage, Migration, Path, Problem, ProblemKind, Problems, Segment, Shape, Text,
-    Upgrade, VERSION_KEY, take_version,
+    Upgrade,
 };
 
-use super::versions::{Dated, Unstated};
 use crate::codec::Context;
 use crate::entry::Typed;
 use crate::type_info::TypeInfo;
@@ -16,22 +15,22 @@ pub struct FragmentType<'a> {
     version: u8,
     pub(super) layout: &'a Layout,
     migrations: &'a [Migration],
-    /// Only the game can make values.
+    /// The Rust type. `None` for a type from a schema file, which can be checked and not constructed.
     info: Option<&'static TypeInfo>,
-    /// Whether the strict reader alone checks all that a file must get right.
+    /// Whether `read_fast` makes every check: the type has one version and no ids to resolve.
     reads_fast: bool,
     pub(super) unstated: Unstated,
 }
 
-/// What one definition says of one fragment.
-pub(super) struct Layer {
-    /// In canonical spelling at the newest version. It may lack keys. `None` if it takes a hook that
-    /// only the game has.
-    pub data: Option<Json>,
-    /// The version that it is written at.
-    pub version: u8,
-    /// Whether it lacks a `schemaVersion` without which the game would not read it so.
-    pub must_be_stated: bool,
+/// Which version to assume for a fragment without `schemaVersion`.
+#[derive(Clone, Copy)]
+pub enum Unstated {
+    /// The newest version that had the fragment's name. The game assumes this.
+    Newest,
+    /// The newest version that the data fits.
+    Fitting,
+    /// This version, for files that are known to be written for it.
+    At(u8),
 }
 
 /// What is wrong inside a fragment.
@@ -41,7 +40,7 @@ pub(super) struct FragmentProblem {
 }
 
 pub(super) enum Cause {
-    /// With the keys that there are.
+    /// Carries the valid keys, for a suggestion.
     UnknownKey(Vec<String>),
     Other(String),
 }
@@ -56,6 +55,7 @@ impl From<Problem> for FragmentProblem {
 }
 
 impl<'a> FragmentType<'a> {
+    /// A type from a schema file.
     pub fn new(
         name: &'a str,
         version: u8,
@@ -90,13 +90,14 @@ impl<'a> FragmentType<'a> {
         Lineage { name, version, layout, migrations }
     }
 
-    /// Whether it has or had that name, in any ASCII case.
+    /// Whether the type has or had that name, in any ASCII case.
     pub(super) fn answers_to(&self, name: &str) -> bool {
         let mut former = self.migrations.iter().filter_map(Migration::former_name);
         self.name.eq_ignore_ascii_case(name) || former.any(|own| own.eq_ignore_ascii_case(name))
     }
 
-    /// The value, if the text is canonical and all is well.
+    /// The value, if the text is canonical and valid. `None` sends the caller to the slower path, which
+    /// explains errors.
     pub(super) fn read_fast(&self, text: &str, inherited: Option<&Json>) -> Option<Typed> {
         let read = |text: &str| self.read(text).ok()?;
         match inherited {
@@ -106,49 +107,8 @@ impl<'a> FragmentType<'a> {
         }
     }
 
-    /// `name` is the one that the definition has it under.
-    pub(super) fn layer(
-        &self,
-        name: &str,
-        mut data: Json,
-        is_override: bool,
-    ) -> Result<Layer, Vec<FragmentProblem>> {
-        let mut problems = Problems::default();
-        let version = match &mut data {
-            Json::Object(members)
-                if members.iter().any(|(key, _)| key.eq_ignore_ascii_case(VERSION_KEY)) =>
-            {
-                problems.under(VERSION_KEY, |problems| take_version(members, problems))
-            }
-            _ => None,
-        };
-        let versions = self.lineage().versions_of(name);
-        let Some(version) = version else {
-            if let Some(problem) = problems.first_fatal() {
-                return Err(vec![problem.clone().into()]);
-            }
-            let Dated { version, must_be_stated } =
-                self.date(&data, versions, is_override).map_err(|problem| vec![problem])?;
-            let data = self.read_at(data, version, is_override)?;
-            return Ok(Layer { data, version, must_be_stated });
-        };
-        let Some(version) = u8::try_from(version).ok().filter(|version| versions.contains(version))
-        else {
-            let expected = match versions.into_inner() {
-                (1, last) => format!("a version up to {last}"),
-                (first, last) => format!("a version from {first} to {last}, which have this name"),
-            };
-            let problem = Problem::new(expected, version.to_string());
-            return Err(vec![Problem { path: Path::key(VERSION_KEY), ..problem }.into()]);
-        };
-        Ok(Layer {
-            data: self.read_at(data, version, is_override)?,
-            version,
-            must_be_stated: false,
-        })
-    }
-
-    /// The [data of a layer](Layer::data) that is written at `version`.
+    /// Migrates and normalizes data that is written at `version`. `None` if only the game can migrate
+    /// it.
     pub(super) fn read_at(
         &self,
         mut data: Json,
@@ -207,7 +167,7 @@ impl<'a> FragmentType<'a> {
         }
     }
 
-    /// The value of data that is now whole. `None` without the game's types.
+    /// The value of fully merged data. `None` if the type comes from a schema file.
     pub(super) fn finish(&self, data: &Json) -> Result<Option<Typed>, Vec<FragmentProblem>> {
         let (mut data, mut problems) = (data.clone(), Problems::default());
         self.layout.normalize(&self.layout.root, &mut data, &mut problems);
@@ -243,7 +203,7 @@ impl<'a> FragmentType<'a> {
                     Shape::Struct(fields) => &fields[..],
                     _ => &[],
                 });
-                // Another variant may have the very key, which is then no hint.
+                // Another variant may have this very key, and suggesting it would not help.
                 let own = problem.path.0.last();
                 let keys = fields.map(|field| field.key.clone());
                 keys.filter(|key| own != Some(&Segment::Key(key.clone()))).collect()
@@ -252,43 +212,9 @@ impl<'a> FragmentType<'a> {
         };
         FragmentProblem { path: problem.path.clone(), cause: Cause::UnknownKey(keys) }
     }
-
-    /// Each `DefinitionId` in data that has been normalized.
-    pub(super) fn ids(&self, data: &Json) -> Vec<(Path, String)> {
-        let (mut ids, mut waiting) = (Vec::new(), vec![(Path::default(), &self.layout.root, data)]);
-        while let Some((path, shape, value)) = waiting.pop() {
-            let shape = self.layout.resolve_for(self.layout.resolve_present(shape), value);
-            if let (Shape::Text(Text::DefinitionId), Some(id)) = (shape, value.as_str()) {
-                ids.push((path.clone(), id.to_owned()));
-            }
-            if matches!(shape, Shape::Map { key, .. } if **key == Shape::Text(Text::DefinitionId)) {
-                ids.extend(
-                    value
-                        .members()
-                        .iter()
-                        .map(|(id, _)| (path.join(Segment::Key(id.clone())), id.clone())),
-                );
-            }
-            let elements = value
-                .elements()
-                .iter()
-                .enumerate()
-                .map(|(index, value)| (Segment::Index(index), value));
-            let members =
-                value.members().iter().map(|(key, value)| (Segment::Key(key.clone()), value));
-            for (segment, value) in elements.chain(members) {
-                waiting.extend(
-                    self.layout
-                        .child_at(shape, &segment)
-                        .map(|shape| (path.join(segment), shape, value)),
-                );
-            }
-        }
-        ids
-    }
 }
 
-/// Does not look through names.
+/// Whether the shape has a `DefinitionId`, without following references to named types.
 fn holds_ids(shape: &Shape) -> bool {
     *shape == Shape::Text(Text::DefinitionId) || shape.parts().into_iter().any(holds_ids)
 }

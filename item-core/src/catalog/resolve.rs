@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use item_model::{Json, LINK_HINT, Locator, Path, Segment, excerpt};
+use item_model::{Json, Locator, Path, Segment, excerpt};
 use rustc_hash::FxHashMap;
 
 use super::aliases::Aliases;
@@ -15,38 +15,33 @@ use super::{Catalog, CatalogError, Inner, ids};
 use crate::entry::{Entry, Typed};
 use crate::{Definition, Fragments};
 
-/// One fragment of a definition, as those that extend it get it.
+/// One fragment of a definition, as its children inherit it.
 struct Inherited {
     /// An index into the types.
     kind: usize,
     /// `None` where a problem has been reported already, or only the game can read it.
     data: Option<Json>,
-    /// `None` also if keys are still missing.
+    /// `None` if `data` is, or if keys are still missing.
     value: Option<Typed>,
 }
 
-/// What a definition passes on. `None` if its own ancestry is unknown.
+/// The fragments that a definition's children inherit. `None` if one of its ancestors is missing or in
+/// a cycle.
 type Inheritance = Option<Vec<Rc<Inherited>>>;
 
+/// `written` has a list for each source, which gets the fragments that take the slower path.
 pub(super) fn catalog(
     sources: &[Source],
     types: &[FragmentType<'_>],
-) -> Result<Catalog, CatalogError> {
-    catalog_noting(sources, types, None)
-}
-
-/// `written` has a list for each source, which gets the fragments that are not read fast.
-pub(super) fn catalog_noting(
-    sources: &[Source],
-    types: &[FragmentType<'_>],
+    hint: &'static str,
     written: Option<&mut [Vec<Written>]>,
 ) -> Result<Catalog, CatalogError> {
     let mut problems = Problems::new(sources);
     let outlines = problems.outlines();
     let by_id = ids::index(&outlines, &mut problems);
-    let kinds = types.iter().enumerate().map(|(kind, own)| (own.name, kind)).collect();
+    let kinds = types.iter().enumerate().map(|(kind, fragment)| (fragment.name, kind)).collect();
     let mut resolver =
-        Resolver { sources, outlines: &outlines, by_id, types, kinds, problems, written };
+        Resolver { sources, outlines: &outlines, by_id, types, hint, kinds, problems, written };
 
     let parents: Vec<Option<usize>> =
         outlines.iter().map(|outline| resolver.parent(outline)).collect();
@@ -54,8 +49,11 @@ pub(super) fn catalog_noting(
         parents.iter().flatten().map(|parent| (*parent, None)).collect();
     let mut catalog = Inner::default();
     catalog.definitions.reserve(outlines.len());
+    let mut is_data = vec![false; outlines.len()];
     for index in resolver.parents_first(&parents) {
         let outline = &outlines[index];
+        is_data[index] =
+            outline.is_data.or(parents[index].map(|parent| is_data[parent])).unwrap_or(false);
         let inherited = match parents[index] {
             Some(parent) => inheritances[&parent].as_deref(),
             None => outline.extends.is_none().then_some(&[][..]),
@@ -67,7 +65,11 @@ pub(super) fn catalog_noting(
         if outline.is_abstract {
             catalog.abstracts.extend(aliases.chain([outline.id.clone()]));
         } else {
-            let definition = Definition::new(outline.id.clone(), Fragments::from_typed(values));
+            let definition = Definition::from_parts(
+                outline.id.clone(),
+                Fragments::from_typed(values),
+                is_data[index],
+            );
             catalog.aliases.extend(aliases.map(|alias| (alias, definition.clone())));
             catalog.definitions.insert(outline.id.clone(), definition);
         }
@@ -80,6 +82,8 @@ struct Resolver<'a> {
     outlines: &'a [Outline<'a>],
     by_id: FxHashMap<&'a str, usize>,
     types: &'a [FragmentType<'a>],
+    /// What to do about a fragment whose name is like none of `types`.
+    hint: &'static str,
     kinds: FxHashMap<&'a str, usize>,
     problems: Problems<'a>,
     written: Option<&'a mut [Vec<Written>]>,
@@ -103,11 +107,12 @@ impl Resolver<'_> {
         let advice =
             self.problems.suggestion(id, self.outlines.iter().map(|outline| outline.id.as_str()));
         let advice = advice.map(|advice| format!("; {advice}")).unwrap_or_default();
-        (!self.problems.may_hide(id))
+        (!self.problems.may_be_in_unread_file(id))
             .then(|| format!("no definition is named {}{advice}", excerpt(&id.into())))
     }
 
-    /// Also reports each cycle. A definition in a cycle inherits nothing.
+    /// Orders the definitions so that parents come first, and reports each cycle. A definition in a
+    /// cycle inherits nothing.
     fn parents_first(&mut self, parents: &[Option<usize>]) -> Vec<usize> {
         let (mut order, mut is_seen) =
             (Vec::with_capacity(parents.len()), vec![false; parents.len()]);
@@ -128,12 +133,8 @@ impl Resolver<'_> {
                     .collect();
                 let outline = &self.outlines[members[0]];
                 let at = outline.extends.as_ref().map_or(outline.text, |(_, at)| at);
-                self.problems.add(
-                    outline,
-                    at,
-                    [key("extends")],
-                    format_args!("this is a cycle: {}", ids.join(" extends ")),
-                );
+                let cause = format!("this is a cycle: {}", ids.join(" extends "));
+                self.problems.add(outline, at, [key("extends")], cause);
             }
             order[first..].reverse();
         }
@@ -141,16 +142,13 @@ impl Resolver<'_> {
     }
 
     fn kind(&mut self, outline: &Outline<'_>, name: &str, at: &str) -> Option<usize> {
-        let in_any_case = || self.types.iter().position(|own| own.answers_to(name));
+        let in_any_case = || self.types.iter().position(|fragment| fragment.answers_to(name));
         let kind = self.kinds.get(name).copied().or_else(in_any_case);
         if kind.is_none() {
-            let advice = self.problems.suggestion(name, self.types.iter().map(|own| own.name));
-            self.problems.add(
-                outline,
-                at,
-                [key(name)],
-                format_args!("no such fragment; {}", advice.as_deref().unwrap_or(LINK_HINT)),
-            );
+            let advice =
+                self.problems.suggestion(name, self.types.iter().map(|fragment| fragment.name));
+            let cause = format!("no such fragment; {}", advice.as_deref().unwrap_or(self.hint));
+            self.problems.add(outline, at, [key(name)], cause);
         }
         kind
     }
@@ -166,12 +164,8 @@ impl Resolver<'_> {
         for (name, at) in &outline.without {
             let Some(kind) = self.kind(outline, name, at) else { continue };
             if inherited.is_some_and(|all| all.iter().all(|one| one.kind != kind)) {
-                self.problems.add(
-                    outline,
-                    at,
-                    [key("without")],
-                    format_args!("it inherits no {}", self.types[kind].name),
-                );
+                let cause = format!("it inherits no {}", self.types[kind].name);
+                self.problems.add(outline, at, [key("without")], cause);
             }
             passed_on.retain(|one| one.kind != kind);
         }
@@ -184,12 +178,8 @@ impl Resolver<'_> {
             let Some(kind) = self.kind(outline, name, text) else { continue };
             if let Some((_, other)) = written.iter().find(|(earlier, _)| *earlier == kind) {
                 if other != name {
-                    self.problems.add(
-                        outline,
-                        text,
-                        [key(name)],
-                        format_args!("this fragment is also there as {other:?}"),
-                    );
+                    let cause = format!("this fragment is also there as {other:?}");
+                    self.problems.add(outline, text, [key(name)], cause);
                 }
                 continue;
             }
@@ -231,29 +221,27 @@ impl Resolver<'_> {
         base: Option<Option<&Json>>,
         must_be_whole: bool,
     ) -> Inherited {
-        let own = &self.types[kind];
+        let fragment = &self.types[kind];
         let unreadable = |error: serde_json::Error| {
             vec![FragmentProblem { path: Path::default(), cause: Cause::Other(error.to_string()) }]
         };
         let layer = Json::parse(text)
             .map_err(unreadable)
-            .and_then(|data| own.layer(name, data, base.is_some()));
+            .and_then(|data| fragment.layer(name, data, base.is_some()));
         let layer = layer.map_err(|errors| self.report(outline, kind, Some(text), errors)).ok();
         if let Some((written, layer)) = self.written.as_mut().zip(layer.as_ref()) {
             let place = (&self.sources[outline.file], outline);
-            written[outline.file].push(Written::new(
-                place,
-                (name, text),
-                own,
-                layer,
-                base.is_some(),
-            ));
+            let found = Written::new(place, (name, text), fragment, layer, base.is_some());
+            written[outline.file].push(found);
         }
         let Some(mut layer) = layer.and_then(|layer| layer.data) else {
             return Inherited { kind, data: None, value: None };
         };
 
-        let errors = own.ids(&layer).into_iter().filter_map(|(path, id)| {
+        // Resolve aliases before the merge, so that a key which is an alias overrides the inherited key
+        // of its definition.
+        let (ids, mut errors) = self.follow_aliases(kind, &mut layer, false);
+        errors.extend(ids.into_iter().filter_map(|(path, id)| {
             let cause = match self.by_id.get(&*id) {
                 Some(index) => self.outlines[*index]
                     .is_abstract
@@ -261,17 +249,14 @@ impl Resolver<'_> {
                 None => self.unknown_id(&id),
             };
             cause.map(|cause| FragmentProblem { path, cause: Cause::Other(cause) })
-        });
-        let mut errors: Vec<FragmentProblem> = errors.collect();
-        // Before the merge, so that an alias overrides the key of the id that it means.
-        errors.extend(self.follow_aliases(kind, &mut layer, false));
+        }));
         let mut data = match base {
-            Some(base) => base.map(|base| own.merged(base, layer)),
+            Some(base) => base.map(|base| fragment.merged(base, layer)),
             None => Some(layer),
         };
         let finished = data.clone().map(|mut data| {
-            errors.extend(self.follow_aliases(kind, &mut data, true));
-            own.finish(&data)
+            errors.extend(self.follow_aliases(kind, &mut data, true).1);
+            fragment.finish(&data)
         });
         let value = match finished {
             Some(Err(more)) if must_be_whole => {
@@ -285,23 +270,24 @@ impl Resolver<'_> {
         Inherited { kind, data, value }
     }
 
+    /// Replaces the aliases in `data`, and returns every id that it had.
     fn follow_aliases(
         &self,
         kind: usize,
         data: &mut Json,
         fills_defaults: bool,
-    ) -> Vec<FragmentProblem> {
-        let own_id = |id: &str| {
+    ) -> (Vec<(Path, String)>, Vec<FragmentProblem>) {
+        let resolve_alias = &|id: &str| {
             let own = self.outlines[*self.by_id.get(id)?].id.as_str();
             (own != id).then(|| own.to_owned())
         };
-        let layout = self.types[kind].layout;
-        let mut aliases = Aliases { layout, own_id: &own_id, fills_defaults, problems: Vec::new() };
-        aliases.follow(&layout.root, data, &Path::default());
-        aliases.problems
+        let (layout, ids, problems) = (self.types[kind].layout, Vec::new(), Vec::new());
+        let mut walk = Aliases { layout, resolve_alias, fills_defaults, ids, problems };
+        walk.follow(&layout.root, data, &Path::default());
+        (walk.ids, walk.problems)
     }
 
-    /// `text` is the fragment's, unless the definition only inherits it.
+    /// `text` is the fragment's JSON, or `None` if the definition only inherits the fragment.
     fn report(
         &mut self,
         outline: &Outline<'_>,
@@ -318,27 +304,16 @@ impl Resolver<'_> {
                 (Cause::Other(cause), _) => cause,
                 (Cause::UnknownKey(keys), last) => {
                     let word = if let Some(Segment::Key(word)) = last { word } else { "" };
-                    let listed = || {
-                        if keys.is_empty() {
-                            "it takes none".to_owned()
-                        } else {
-                            format!("there are {}", keys.join(", "))
-                        }
-                    };
-                    format!(
-                        "unknown key; {}",
-                        self.problems
-                            .suggestion(word, keys.iter().map(String::as_str))
-                            .unwrap_or_else(listed)
-                    )
+                    let advice = self.problems.suggestion(word, keys.iter().map(String::as_str));
+                    match advice {
+                        Some(advice) => format!("unknown key; {advice}"),
+                        None if keys.is_empty() => "unknown key; it takes none".to_owned(),
+                        None => format!("unknown key; there are {}", keys.join(", ")),
+                    }
                 }
             };
-            self.problems.add(
-                outline,
-                at,
-                [key(self.types[kind].name)].into_iter().chain(path.0),
-                cause,
-            );
+            let path = [key(self.types[kind].name)].into_iter().chain(path.0);
+            self.problems.add(outline, at, path, cause);
         }
     }
 }

@@ -6,11 +6,14 @@ use item_core::{Decimal, Handle, Tag};
 use super::bags::{Bags, Vacancy};
 use super::bookmarks::Bookmarks;
 use super::open_stacks::{OpenStacks, Opening};
-use super::store::Key;
+use super::store::{Key, Store};
 use super::taken::Taken;
-use crate::layout::Cells;
+use super::{Cells, Placed};
 use crate::spec::Kind;
 use crate::{ContainerId, ContainerLayout, ContainerRules, ContainerSpec};
+
+/// Up to this many members, a scan is faster than an index.
+const MOST_SCANNED: usize = 64;
 
 /// One container of an inventory. [`Contents::items_in`](super::Contents::items_in) has its items.
 pub struct Container {
@@ -20,13 +23,13 @@ pub struct Container {
     pub(crate) members: Vec<Member>,
     pub(crate) bags: Bags,
     pub(crate) taken: Taken,
-    /// Only a large grid has them.
+    /// `None` unless this is a large grid.
     pub(crate) bookmarks: Option<Box<Bookmarks>>,
-    /// Only a container that has had many members has it.
+    /// `None` until the container has had many members.
     pub(super) open_stacks: Option<Box<OpenStacks>>,
-    /// The cells of the members that do not have theirs with them.
+    /// The cells of each member whose `Placed::cell` is `IN_SPANS`.
     pub(super) spans: BTreeMap<Handle, Cells>,
-    /// In millionths, with what is in bags. No sum of counts and weights overflows it.
+    /// In millionths, including the contents of bags. No sum of counts and weights overflows it.
     pub(crate) weight: i128,
     pub(crate) count: u64,
 }
@@ -34,7 +37,7 @@ pub struct Container {
 #[derive(Clone, Copy)]
 pub(crate) struct Member {
     pub key: Key,
-    /// Lets a search for a stack to fill pass over the others without a look at them.
+    /// Lets a search for a stack to fill skip this member without reading the item.
     pub(super) opening: Opening,
 }
 
@@ -45,7 +48,7 @@ impl Container {
         Container { id, spec, members, bags, taken, bookmarks, open_stacks, spans, weight, count }
     }
 
-    /// Only the game knows whether a layout of its own is full, so that counts as vacant.
+    /// A custom layout always counts as vacant, since only the game knows whether it is full.
     pub(super) fn vacancy(&self) -> Vacancy {
         let cells = match *self.layout() {
             ContainerLayout::List { slots } => slots.unwrap_or(u32::MAX),
@@ -79,7 +82,7 @@ impl Container {
         self.spec.tag.as_ref()
     }
 
-    /// The item that brings it, if it is a bag's.
+    /// The bag whose inside this container is, if any.
     pub fn bag(&self) -> Option<Handle> {
         (self.spec.kind == Kind::Bag).then_some(self.id.handle())
     }
@@ -104,9 +107,38 @@ impl Container {
         self.members.is_empty()
     }
 
-    /// What all in it weighs, with what is in bags. More than [`Decimal::MAX`] reads as that.
+    /// The weight of its items, including the contents of bags. It saturates at [`Decimal::MAX`].
     pub fn weight(&self) -> Decimal {
         self.weight.try_into().ok().and_then(Decimal::from_millionths).unwrap_or(Decimal::MAX)
+    }
+}
+
+impl Container {
+    /// Records whether `item`, which is a member, has room.
+    #[inline]
+    pub(super) fn set_opening(&mut self, item: &Placed, now: Opening) {
+        let before = std::mem::replace(&mut self.members[item.member as usize].opening, now);
+        if let Some(index) = &mut self.open_stacks {
+            index.update(item, before, now);
+        }
+    }
+
+    /// Adds an item as the last member.
+    pub(super) fn push_member(&mut self, key: Key, items: &Store) {
+        self.members.push(Member { key, opening: Opening::FULL });
+        self.set_opening(&items[key], Opening::of(&items[key]));
+        if self.members.len() > MOST_SCANNED && self.open_stacks.is_none() {
+            let index = self.open_stacks.insert(Box::default());
+            for member in &self.members {
+                index.update(&items[member.key], Opening::FULL, member.opening);
+            }
+        }
+    }
+
+    /// Removes a member. The last member takes its index.
+    pub(super) fn remove_member(&mut self, item: &Placed) {
+        self.set_opening(item, Opening::FULL);
+        self.members.swap_remove(item.member as usize);
     }
 }
 

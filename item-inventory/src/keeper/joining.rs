@@ -1,20 +1,20 @@
-//! Owners come, go, and go back to what is stored.
+//! Joining, leaving and reverting.
 
 use item_core::Handle;
 
 use super::worker::Job;
 use super::{Keeper, Member, Notice, StorageError, tracker};
 use crate::exchange::Party;
-use crate::panics::Deferred;
+use crate::panics::DeferredPanic;
 use crate::save::format::Document;
-use crate::save::{Origin, Save};
-use crate::{ContainerId, OwnerId};
+use crate::{ContainerId, DepartureCause, OwnerId, Save};
 
 /// After so many clashes, the item really is in two owners' saves.
 const MAX_CLASHES: u8 = 3;
 
-/// An owner whose save has an item that is here already. Either that save was read too early, or
-/// those who have the item are stale. Writing them finds out which, and then it is read again.
+/// A joining owner whose save has an item that is in the inventory already. Either the save was read
+/// too early, or the item's `holders` are stale. The keeper writes the holders to find out which, and
+/// then reads the save again.
 pub(super) struct Postponed {
     pub owner: OwnerId,
     pub holders: Vec<OwnerId>,
@@ -24,7 +24,7 @@ impl Keeper {
     /// Begins to load an owner: a player, or a guild or a zone whose containers must last.
     /// [`Joined`](Notice::Joined) or [`NotJoined`](Notice::NotJoined) follows.
     ///
-    /// For one who is here or joining, it does nothing. One who is leaving first leaves.
+    /// It does nothing for an owner who is here or joining. An owner who is leaving leaves first.
     pub fn join(&mut self, owner: OwnerId) {
         match self.members.get_mut(&owner) {
             Some(member) => member.returns = member.is_leaving,
@@ -39,26 +39,26 @@ impl Keeper {
     /// on, a transaction that would change its things is refused.
     pub fn leave(&mut self, owner: OwnerId) {
         let Some(member) = self.members.get_mut(&owner) else {
-            return self.tell(Notice::Left { owner });
+            return self.notify(Notice::Left { owner });
         };
         (member.is_leaving, member.returns) = (true, false);
         tracker(&mut self.inventory).playing.remove(&owner);
         self.note_cooldowns(owner);
-        let mut panics = Deferred::default();
-        self.go_on_leaving(owner, &mut panics);
+        let mut panics = DeferredPanic::default();
+        self.continue_leaving(owner, &mut panics);
         panics.resume();
     }
 
     /// Takes an owner back to what is stored, with all its [group](crate::Inventory::group_of), as a
     /// conflict does. A write that has begun still counts.
     pub fn revert(&mut self, owner: OwnerId) {
-        let mut panics = Deferred::default();
+        let mut panics = DeferredPanic::default();
         self.discard(owner, None, &mut panics);
         panics.resume();
     }
 
-    /// No transaction notes that a cooldown has run down. So an owner who has one counts as changed when
-    /// it leaves, or the next `join` would bring the old time back.
+    /// Marks an owner as changed if time has passed since its cooldowns were stored. Time passes
+    /// outside transactions, so the next `join` would otherwise restore the old time left.
     pub(super) fn note_cooldowns(&mut self, owner: OwnerId) {
         if self.members[&owner].cooldowns_as_of.is_some_and(|then| then < self.now) {
             tracker(&mut self.inventory).changed.entry(owner).or_default();
@@ -69,20 +69,17 @@ impl Keeper {
         &mut self,
         owner: OwnerId,
         read: Result<Option<Save>, StorageError>,
-        panics: &mut Deferred,
+        panics: &mut DeferredPanic,
     ) {
         if self.members[&owner].is_leaving {
             return self.depart(owner, Notice::Left { owner });
         }
         let (is_new, save) = match read {
             Ok(Some(save)) => (false, save),
-            Ok(None) => {
-                let origin = Origin::Store { owner, revision: None };
-                (true, Save { document: Document::empty(), origin, file: None })
-            }
+            Ok(None) => (true, Save::stored(Document::empty(), owner, None)),
             Err(error) => return self.depart(owner, Notice::NotJoined { owner, error }),
         };
-        if save.document.owners().any(|own| own != Some(owner)) {
+        if save.document.owners().any(|other| other != Some(owner)) {
             let error = StorageError::new("its save has things that are not its own");
             return self.depart(owner, Notice::NotJoined { owner, error });
         }
@@ -92,8 +89,8 @@ impl Keeper {
                 let member = Member { is_loaded: true, cooldowns_as_of, ..Member::default() };
                 self.members.insert(owner, member);
                 tracker(&mut self.inventory).playing.insert(owner);
-                self.tell(Notice::Joined { owner, is_new, loaded });
-                return panics.run(|| self.inventory.tell()).unwrap_or_default();
+                self.notify(Notice::Joined { owner, is_new, loaded });
+                return panics.run(|| self.inventory.notify()).unwrap_or_default();
             }
             Some(Err(_)) if self.postpone(owner, &save) => return,
             Some(Err(error)) => StorageError::new(error),
@@ -102,10 +99,12 @@ impl Keeper {
         self.depart(owner, Notice::NotJoined { owner, error });
     }
 
-    /// Tells whether the save has clashed with what is here, and is worth another read.
+    /// Postpones a join whose save has items that are here already. Returns false if it has none, or
+    /// has clashed too often.
     fn postpone(&mut self, owner: OwnerId, save: &Save) -> bool {
         let party = |handle: Handle| {
-            let container = self.item(handle).map_or(ContainerId::of(handle), |own| own.container);
+            let container =
+                self.item(handle).map_or(ContainerId::of(handle), |item| item.container);
             self.root(container).map(|root| Party::of(root.id(), &root.spec))
         };
         let mut parties: Vec<Party> = save.document.handles().filter_map(party).collect();
@@ -126,33 +125,33 @@ impl Keeper {
         true
     }
 
-    /// Takes out an owner who is leaving, or if it is not stored yet, has it written.
-    pub(super) fn go_on_leaving(&mut self, owner: OwnerId, panics: &mut Deferred) {
+    /// Removes a leaving owner once it is stored, and until then queues its write.
+    pub(super) fn continue_leaving(&mut self, owner: OwnerId, panics: &mut DeferredPanic) {
         if self.is_stored(owner) {
             let alone = self.group_of(owner);
             debug_assert!(alone.is_alone(), "to store an owner ends its links");
-            self.inventory.commit_discard(&alone);
+            self.inventory.commit_discard(&alone, DepartureCause::Unloaded);
             self.depart(owner, Notice::Left { owner });
-            panics.run(|| self.inventory.tell());
+            panics.run(|| self.inventory.notify());
         } else if tracker(&mut self.inventory).changed.contains_key(&owner) {
             self.due.push_first(owner);
         }
     }
 
-    /// Throws away a group, and loads again those of it who are not leaving.
+    /// Discards an owner's group, and reloads the members who are not leaving.
     pub(super) fn discard(
         &mut self,
         owner: OwnerId,
         error: Option<StorageError>,
-        panics: &mut Deferred,
+        panics: &mut DeferredPanic,
     ) {
         if !self.members.get(&owner).is_some_and(|member| member.is_loaded) {
             return;
         }
         let group = self.group_of(owner);
-        self.inventory.commit_discard(&group);
+        self.inventory.commit_discard(&group, DepartureCause::Discarded);
         for &owner in group.owners() {
-            self.tell(Notice::Reverted { owner, error: error.clone() });
+            self.notify(Notice::Reverted { owner, error: error.clone() });
             if self.members[&owner].is_leaving {
                 self.depart(owner, Notice::Left { owner });
             } else {
@@ -160,15 +159,15 @@ impl Keeper {
                 self.join(owner);
             }
         }
-        panics.run(|| self.inventory.tell());
+        panics.run(|| self.inventory.notify());
     }
 
-    /// The last step for an owner whose things are not in the inventory.
+    /// Forgets an owner whose things are no longer in the inventory, and reports `notice`.
     fn depart(&mut self, owner: OwnerId, notice: Notice) {
         let returns = self.members[&owner].returns;
         self.forget(owner);
         self.inventory.ledger.contents.attributes.remove(&owner);
-        self.tell(notice);
+        self.notify(notice);
         if returns {
             self.join(owner);
         }
@@ -180,7 +179,7 @@ impl Keeper {
         let tracker = tracker(&mut self.inventory);
         tracker.playing.remove(&owner);
         tracker.changed.remove(&owner);
-        tracker.in_step.remove(&owner);
+        tracker.up_to_date.remove(&owner);
         self.worker.send(Job::Forget(owner));
     }
 }

@@ -3,7 +3,6 @@
 mod joining;
 mod notice;
 mod storage;
-mod tracker;
 mod worker;
 mod writing;
 
@@ -16,15 +15,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::joining::Postponed;
 pub use self::notice::Notice;
 pub use self::storage::{Storage, StorageError};
-pub(crate) use self::tracker::Tracker;
 use self::worker::{Job, Reply, Worker};
 use self::writing::Due;
-use crate::panics::Deferred;
+use crate::inventory::Tracker;
+use crate::panics::DeferredPanic;
 use crate::{Inventory, OwnerId};
 
 const DEFAULT_INTERVAL: Duration = Duration::from_secs(5);
 
-/// While the storage fails, a keeper that is dropped tries so often, with a pause after each.
+/// How often a dropped keeper retries a failing storage, and the pause between tries.
 const LAST_TRIES: (u32, Duration) = (10, Duration::from_millis(500));
 
 /// An [`Inventory`] whose owners are stored: it loads those who join, autosaves what has changed,
@@ -73,18 +72,19 @@ pub struct Keeper {
     is_refilling: bool,
 }
 
-/// An owner who is here, or on the way in.
+/// The state of an owner who has joined, or is joining.
 #[derive(Default)]
 struct Member {
     is_loaded: bool,
     /// The game has called `leave`.
     is_leaving: bool,
-    /// The game has called `join` since, so the owner is loaded again once it has left.
+    /// The game has called `join` after `leave`, so the owner is loaded again once it has left.
     returns: bool,
     is_being_written: bool,
-    /// If its stored save has cooldowns, the inventory's time at which they were true.
+    /// The inventory's time when the owner's stored cooldowns were loaded or saved. `None` if it has
+    /// none.
     cooldowns_as_of: Option<Duration>,
-    /// How often its load has met an item that was here already.
+    /// How often the owner's load has met an item that was here already.
     clashes: u8,
 }
 
@@ -128,11 +128,12 @@ impl Keeper {
             self.autosave();
         }
         self.work(false);
-        // A game acts on `Joined`, so it does not hear of a stay that has ended since.
-        let (mut notices, mut told) = (mem::take(&mut self.notices), FxHashSet::default());
+        // A game acts on `Joined`, so keep only an owner's last one, and only if the owner is still
+        // playing.
+        let (mut notices, mut joined) = (mem::take(&mut self.notices), FxHashSet::default());
         notices.reverse();
         notices.retain(|notice| match notice {
-            Notice::Joined { owner, .. } => self.is_playing(*owner) && told.insert(*owner),
+            Notice::Joined { owner, .. } => self.is_playing(*owner) && joined.insert(*owner),
             _ => true,
         });
         notices.reverse();
@@ -150,15 +151,15 @@ impl Keeper {
         self.send_writes();
     }
 
-    /// Waits until all who were joining or leaving have, and all that has changed is stored. The
-    /// notices of that wait for [`poll`](Keeper::poll).
+    /// Waits until every join and leave has finished, and every change is stored. The resulting notices
+    /// wait for [`poll`](Keeper::poll).
     ///
     /// It is an error if someone could not join or be stored, or met a conflict. It can be called again,
     /// so a server that shuts down can wait out an outage.
     pub fn flush(&mut self) -> Result<(), StorageError> {
         let first = self.notices.len();
         self.work(true);
-        // A write that has failed so far gets another try.
+        // Writes that have failed up to here get another try, so their failures are not errors.
         let retried = self.notices.len();
         self.autosave();
         self.work(true);
@@ -180,22 +181,23 @@ impl Keeper {
             && !self.inventory.tracker.as_deref().is_some_and(is_changed)
     }
 
-    /// Takes the worker's replies, and gives it what they make possible.
+    /// Handles the worker's replies, and sends the writes that are ready. With `waits`, it goes on
+    /// until no job is pending.
     fn work(&mut self, waits: bool) {
         self.send_writes();
         while let Some(reply) = self.worker.reply(waits) {
-            let mut panics = Deferred::default();
+            let mut panics = DeferredPanic::default();
             match reply {
                 Reply::Read(owner, read) => self.arrive(owner, read, &mut panics),
                 Reply::Written(saves, outcome) => self.end_write(&saves, outcome, &mut panics),
                 Reply::Refilled(outcome) => {
                     self.is_refilling = false;
                     if let Err(error) = outcome {
-                        self.tell(Notice::Failed { owners: Vec::new(), error });
+                        self.notify(Notice::Failed { owners: Vec::new(), error });
                     }
                 }
             }
-            // A listener's panic goes on only now, when the keeper is whole again.
+            // A listener's panic resumes only now, when the keeper's state is consistent again.
             panics.resume();
             if waits {
                 self.send_writes();
@@ -204,7 +206,7 @@ impl Keeper {
         self.send_writes();
     }
 
-    fn tell(&mut self, notice: Notice) {
+    fn notify(&mut self, notice: Notice) {
         match &notice {
             Notice::NotJoined { owner, error } => {
                 log::error!("owner {owner} is not loaded: {error}")
@@ -233,10 +235,10 @@ impl Drop for Keeper {
         for owner in self.members.keys().copied().collect::<Vec<_>>() {
             self.note_cooldowns(owner);
         }
-        let mut panics = Deferred::default();
+        let mut panics = DeferredPanic::default();
         let (mut tries, pause) = LAST_TRIES;
         while self.worker.is_alive() {
-            // Each listener's panic ends one flush, and the next goes on from there.
+            // A listener's panic interrupts the flush, so flush again to finish it.
             if panics.run(|| self.flush()).is_none() {
                 continue;
             }

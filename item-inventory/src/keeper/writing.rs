@@ -1,4 +1,4 @@
-//! Hands the groups that are due to the worker, and takes note of how their writes ended.
+//! Sends the groups that are due to the worker, and handles the outcomes of their writes.
 
 use std::collections::VecDeque;
 use std::mem;
@@ -8,20 +8,20 @@ use rustc_hash::FxHashSet;
 
 use super::worker::Job;
 use super::{Keeper, Notice, StorageError, tracker};
-use crate::panics::Deferred;
+use crate::panics::DeferredPanic;
 use crate::{ExchangeGroup, GroupSave, OwnerId};
 
 /// The most writes that the worker has at once. It bounds the work of one frame, and how long a
 /// read waits for its turn.
 const MAX_WRITES: usize = 64;
 
-/// The owners to write, in turn.
+/// The queue of owners to write.
 #[derive(Default)]
 pub(super) struct Due {
-    /// It may also have some who are no longer due.
+    /// May also have stale entries, which are those that `owners` lacks.
     order: VecDeque<OwnerId>,
     owners: FxHashSet<OwnerId>,
-    /// Those whose group is being written. They come first once a write ends.
+    /// Owners whose group is being written. They return to the front of the queue when a write ends.
     blocked: Vec<OwnerId>,
 }
 
@@ -65,7 +65,7 @@ impl Keeper {
         // The holders' writes have been sent, and replies come in order. So a stale holder has been
         // discarded by the time that this read arrives.
         let is_due = |holder: &OwnerId| self.due.owners.contains(holder);
-        for ready in self.postponed.extract_if(.., |own| !own.holders.iter().any(is_due)) {
+        for ready in self.postponed.extract_if(.., |join| !join.holders.iter().any(is_due)) {
             self.worker.send(Job::Read(ready.owner));
         }
     }
@@ -77,7 +77,7 @@ impl Keeper {
             self.due.remove(owner);
             let tracker = tracker(&mut self.inventory);
             touched.extend(tracker.changed.remove(&owner).into_iter().flatten());
-            if tracker.in_step.insert(owner) || !self.takes_changes {
+            if tracker.up_to_date.insert(owner) || !self.takes_changes {
                 whole.insert(owner);
             }
         }
@@ -103,20 +103,23 @@ impl Keeper {
         &mut self,
         saves: &GroupSave,
         outcome: Result<(), StorageError>,
-        panics: &mut Deferred,
+        panics: &mut DeferredPanic,
     ) {
         self.writes -= 1;
         self.due.blocked.drain(..).for_each(|owner| self.due.order.push_front(owner));
-        // Any who were reverted meanwhile are not loaded yet, since their reads come after this write.
+        // Skip the owners who were reverted during the write. They are not loaded yet, since their
+        // reads are queued behind it.
         let mut owners = saves.group().owners().to_vec();
         owners.retain(|owner| {
-            self.members.get_mut(owner).is_some_and(|own| mem::take(&mut own.is_being_written))
+            self.members
+                .get_mut(owner)
+                .is_some_and(|member| mem::take(&mut member.is_being_written))
         });
         match outcome {
             Ok(()) => {
-                saves.taking.settle();
+                saves.capture.settle();
                 owners.retain(|owner| self.members[owner].is_leaving);
-                owners.into_iter().for_each(|owner| self.go_on_leaving(owner, panics));
+                owners.into_iter().for_each(|owner| self.continue_leaving(owner, panics));
             }
             Err(_) if owners.is_empty() => {}
             Err(error) if error.is_conflict() => self.discard(owners[0], Some(error), panics),
@@ -124,13 +127,13 @@ impl Keeper {
         }
     }
 
-    /// The next autosave takes these owners again, and whole.
+    /// Reports a failed write. The next autosave writes these owners again, with all their items.
     fn fail(&mut self, owners: Vec<OwnerId>, error: StorageError) {
         let tracker = tracker(&mut self.inventory);
         for owner in &owners {
             tracker.changed.entry(*owner).or_default();
-            tracker.in_step.remove(owner);
+            tracker.up_to_date.remove(owner);
         }
-        self.tell(Notice::Failed { owners, error });
+        self.notify(Notice::Failed { owners, error });
     }
 }

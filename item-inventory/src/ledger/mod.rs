@@ -1,5 +1,5 @@
-//! Changes that can be taken back. Each is logged with what undoes it, and a commit reads the log
-//! to find what there is to tell.
+//! Changes that can be undone. Each is logged with the state before it, and a commit reads the log to
+//! make the events.
 
 mod commit;
 mod dry_run;
@@ -8,19 +8,22 @@ mod handles;
 mod parties;
 mod reach;
 mod recovery;
+mod restore;
 
 use std::mem;
 use std::num::NonZeroU32;
+use std::sync::Arc;
 use std::time::Duration;
 
 use item_core::{Catalog, Definition, DefinitionId, Handle, Item};
 
 use self::commit::Scratch;
 pub(crate) use self::parties::Parties;
-use crate::contents::{BadModules, Key};
+pub(crate) use self::restore::{Lifted, definition_in};
+pub use self::restore::{Loaded, Misfit, Recovered};
+use crate::contents::{BadModules, Cells, Key};
 use crate::fragments::NestedContainerFragment;
 use crate::handles::{FromClock, RESERVED_FOR_DRY_RUNS};
-use crate::layout::Cells;
 use crate::place::Position;
 use crate::{
     Container, ContainerId, ContainerSpec, Contents, Counter, Dice, Event, HandleSource, OwnerId,
@@ -31,7 +34,7 @@ pub(crate) struct Ledger {
     pub contents: Contents,
     log: Vec<Undo>,
     pub source: Box<dyn HandleSource>,
-    /// Handles that were drawn from the source and not spent. The last is the next.
+    /// Handles that were drawn from the source and not spent, as a stack.
     pub unspent: Vec<Handle>,
     /// The highest handle that has been spent or loaded.
     pub last_handle: Option<Handle>,
@@ -42,16 +45,17 @@ pub(crate) struct Ledger {
     pub has_rolled: bool,
     is_dry_run: bool,
     dry_run_handles: Counter,
-    /// Kept between operations, so that they allocate nothing.
+    /// A buffer for `Contents::open_stacks`, reused so that an operation allocates nothing.
     pub stacks: Vec<Key>,
     scratch: Scratch,
 }
 
-/// A change, with what was there before it. What is large is boxed, since a load logs two of these
-/// for each item.
+/// A change, with the state before it. Large values are boxed, since a load logs two entries for each
+/// item.
 enum Undo {
-    Born(Handle),
-    Died(Box<Placed>),
+    Added(Handle),
+    /// The `Removed` event shares the item.
+    Removed(Arc<Placed>),
     Lifted(Handle, Box<(Position, Cells)>),
     Placed(Handle, ContainerId),
     Counted(Handle, NonZeroU32),
@@ -60,23 +64,22 @@ enum Undo {
     Opened(ContainerId),
     Closed(ContainerId, Box<ContainerSpec>),
     Respecified(ContainerId, Box<ContainerSpec>),
-    Cooled(Box<(Option<OwnerId>, DefinitionId, Option<Duration>)>),
-    Recatalogued(Box<Catalog>),
-    Spent(Handle),
-    Raised(Option<Handle>),
-    Rolled(u64),
-    /// Something to tell that no comparison would show.
-    Said(Box<Event>),
-    /// The changes between these two were made on behalf of the scope.
-    MandateBegan,
-    MandateEnded(crate::Scope),
+    CooldownSet(Box<(Option<OwnerId>, DefinitionId, Option<Duration>)>),
+    CatalogSet(Box<Catalog>),
+    HandleSpent(Handle),
+    LastHandleSet(Option<Handle>),
+    /// An event that comparing before with after would not show.
+    Emitted(Box<Event>),
+    /// The changes between these two entries were made inside `acting_for` that scope.
+    ActingForBegan,
+    ActingForEnded(crate::Scope),
 }
 
-/// Takes back all that is done through it, unless it is kept. A panic drops it too.
+/// Undoes every later change when it is dropped, also by a panic, unless `keep` was called.
 pub(crate) struct Savepoint<'a> {
     pub ledger: &'a mut Ledger,
     length: usize,
-    /// Whether the handles that it takes back can be spent again.
+    /// Whether the handles of undone changes can be spent again.
     reuses_handles: bool,
 }
 
@@ -127,13 +130,13 @@ impl Ledger {
         Savepoint { length: self.log.len(), reuses_handles: true, ledger: self }
     }
 
-    /// The dice that come next.
+    /// The next dice. They are the same until `spend_dice`.
     pub(crate) fn dice(&self) -> Dice {
         let make = if self.is_dry_run { Dice::for_dry_run } else { Dice::new };
         make(self.seed, self.rolls)
     }
 
-    /// This is not logged: if a refusal took it back, a roll that had been seen would come again.
+    /// This is not logged: if a refusal undid it, a roll that the player has seen would come again.
     pub(crate) fn spend_dice(&mut self) {
         self.rolls = self.rolls.wrapping_add(1);
     }
@@ -144,33 +147,28 @@ impl Ledger {
         self.log.reserve(2 * items);
     }
 
-    /// For a load.
-    pub(crate) fn set_rolls(&mut self, rolls: u64) {
-        self.log.push(Undo::Rolled(mem::replace(&mut self.rolls, rolls)));
-    }
-
-    /// Adds an item, lifted, with the container that its definition brings.
-    pub(crate) fn add(&mut self, item: Item, bound_for: Position) -> Key {
-        let bag = item.definition().get::<NestedContainerFragment>().filter(|_| item.count() == 1);
-        let bag = bag.map(NestedContainerFragment::spec);
-        self.add_with(item, bound_for, bag)
+    /// Adds an item, lifted, and its inner container if it is a bag.
+    pub(crate) fn add(&mut self, item: Item, position: Position) -> Key {
+        let bag = self.contents.bag_spec(item.definition()).filter(|_| item.count() == 1);
+        self.add_with(item, position, bag)
     }
 
     pub(crate) fn add_with(
         &mut self,
         item: Item,
-        bound_for: Position,
+        position: Position,
         bag: Option<ContainerSpec>,
     ) -> Key {
         let (handle, is_bag) = (item.handle(), bag.is_some());
         if let Some(spec) = bag {
             self.open(ContainerId::of(handle), spec);
         }
-        self.log.push(Undo::Born(handle));
-        self.contents.items.insert(Placed::lifted(item, bound_for, is_bag))
+        self.log.push(Undo::Added(handle));
+        self.contents.items.insert(Placed::lifted(item, position, is_bag))
     }
 
-    /// A lifted stack, of what a new catalog has made a bag, gets its container once it is single.
+    /// A new catalog can make a bag of an item that is stacked. This gives such a lifted item its inner
+    /// container once its count is 1, and returns the item's key, which may be new.
     pub(crate) fn with_its_container(&mut self, key: Key, at: &Position) -> Key {
         let item = &self.contents.items[key];
         if item.is_bag || item.count() > 1 || !item.definition().has::<NestedContainerFragment>() {
@@ -178,7 +176,7 @@ impl Ledger {
         }
         let item = item.item.clone();
         self.remove(key);
-        self.say(Event::ContainerChanged { container: ContainerId::of(item.handle()) });
+        self.emit(Event::ContainerChanged { container: ContainerId::of(item.handle()) });
         self.add(item, at.clone())
     }
 
@@ -192,7 +190,7 @@ impl Ledger {
         if self.contents.bad_modules.contains_key(&handle) {
             self.set_aside(handle, None);
         }
-        self.log.push(Undo::Died(Box::new(self.contents.items.remove(key))));
+        self.log.push(Undo::Removed(Arc::new(self.contents.items.remove(key))));
     }
 
     pub(crate) fn lift(&mut self, key: Key) {
@@ -225,7 +223,7 @@ impl Ledger {
         self.log.push(Undo::Edited(Box::new(before)));
     }
 
-    /// Keeps the text of an item's modules apart from the item, or with `None`, forgets it.
+    /// Stores an item's unloadable module list beside the item, or with `None`, forgets the list.
     pub(crate) fn set_aside(&mut self, item: Handle, modules: Option<Box<BadModules>>) {
         self.log.push(Undo::SetAside(item, self.contents.set_aside(item, modules)));
     }
@@ -250,7 +248,8 @@ impl Ledger {
 
     /// Removes all that is in a container, if it is there.
     pub(crate) fn empty(&mut self, id: ContainerId) {
-        while let Some(member) = self.contents.container(id).and_then(|own| own.members.last()) {
+        while let Some(member) = self.contents.container(id).and_then(|found| found.members.last())
+        {
             self.remove(member.key);
         }
     }
@@ -267,11 +266,11 @@ impl Ledger {
     ) {
         let end = (!left.is_zero()).then(|| self.contents.now.saturating_add(left));
         let before = self.contents.set_cooldown(owner, definition.clone(), end);
-        self.log.push(Undo::Cooled(Box::new((owner, definition, before))));
+        self.log.push(Undo::CooldownSet(Box::new((owner, definition, before))));
     }
 
-    /// Takes over a cooldown from another catalog, in which `id` may be what is now an alias. Of two
-    /// for one definition, the longer stays.
+    /// Restores a cooldown whose `id` may have become an alias. Of two cooldowns for one definition,
+    /// the longer stays.
     pub(crate) fn restore_cooldown(
         &mut self,
         owner: Option<OwnerId>,
@@ -294,11 +293,12 @@ impl Ledger {
 
     pub(crate) fn set_catalog(&mut self, catalog: Catalog) {
         let before = mem::replace(&mut self.contents.catalog, catalog);
-        self.log.push(Undo::Recatalogued(Box::new(before)));
+        self.log.push(Undo::CatalogSet(Box::new(before)));
         let contents = &self.contents;
         let renamed = contents.cooldowns.keys().flat_map(|&owner| {
             let running = contents.cooldowns_of(owner);
-            let renamed = running.filter(|(id, _)| contents.own_id(id.as_str()) != id.as_str());
+            let renamed =
+                running.filter(|(id, _)| contents.resolve_alias(id.as_str()) != id.as_str());
             renamed.map(move |(id, left)| (owner, id.clone(), left))
         });
         for (owner, alias, left) in renamed.collect::<Vec<_>>() {
@@ -307,8 +307,8 @@ impl Ledger {
         }
     }
 
-    pub(crate) fn say(&mut self, event: Event) {
-        self.log.push(Undo::Said(Box::new(event)));
+    pub(crate) fn emit(&mut self, event: Event) {
+        self.log.push(Undo::Emitted(Box::new(event)));
     }
 
     fn undo_last(&mut self, reuses_handles: bool) {
@@ -317,8 +317,8 @@ impl Ledger {
             contents.items.key(handle).expect("later changes are undone first")
         };
         match self.log.pop() {
-            Some(Undo::Born(handle)) => _ = contents.items.remove(key(contents, handle)),
-            Some(Undo::Died(item)) => _ = contents.items.insert(*item),
+            Some(Undo::Added(handle)) => _ = contents.items.remove(key(contents, handle)),
+            Some(Undo::Removed(item)) => _ = contents.items.insert(Arc::unwrap_or_clone(item)),
             Some(Undo::Lifted(handle, from)) => {
                 let (at, cells) = *from;
                 contents.attach(key(contents, handle), at, cells)
@@ -333,15 +333,19 @@ impl Ledger {
             Some(Undo::Opened(id)) => _ = contents.close(id),
             Some(Undo::Closed(id, spec)) => contents.open(id, *spec),
             Some(Undo::Respecified(id, spec)) => _ = contents.respecify(id, *spec),
-            Some(Undo::Cooled(cooldown)) => {
+            Some(Undo::CooldownSet(cooldown)) => {
                 let (owner, definition, end) = *cooldown;
                 _ = contents.set_cooldown(owner, definition, end)
             }
-            Some(Undo::Recatalogued(catalog)) => contents.catalog = *catalog,
-            Some(Undo::Spent(handle)) if reuses_handles => self.unspent.push(handle),
-            Some(Undo::Raised(last)) => self.last_handle = last,
-            Some(Undo::Rolled(rolls)) => self.rolls = rolls,
-            Some(Undo::Spent(_) | Undo::Said(_) | Undo::MandateBegan | Undo::MandateEnded(_))
+            Some(Undo::CatalogSet(catalog)) => contents.catalog = *catalog,
+            Some(Undo::HandleSpent(handle)) if reuses_handles => self.unspent.push(handle),
+            Some(Undo::LastHandleSet(last)) => self.last_handle = last,
+            Some(
+                Undo::HandleSpent(_)
+                | Undo::Emitted(_)
+                | Undo::ActingForBegan
+                | Undo::ActingForEnded(_),
+            )
             | None => {}
         }
     }

@@ -1,29 +1,28 @@
-//! Makes a replica's contents what an update says. The server's word is taken for what fits where,
-//! but not for anything that would corrupt the structure.
+//! Applies an update to a replica's contents. It trusts the server about what fits where, but refuses
+//! an update that would corrupt the structure.
 
 use item_core::{Handle, Item, StateModules, Tag};
 use rustc_hash::FxHashSet;
 
 use super::PacketError;
-use super::packet::{Entry, Field, Note, Update, malformed};
-use crate::contents::Key;
-use crate::layout::Cells;
-use crate::ledger::Ledger;
+use super::messages::{Entry, Field, Note, Update};
+use super::packet::malformed;
+use crate::contents::{Cells, Key};
+use crate::ledger::{Ledger, definition_in};
+use crate::limits::MAX_NESTING;
 use crate::place::Position;
-use crate::save::definition_in;
 use crate::save::format::SavedContainer;
 use crate::spec::Kind;
-use crate::transaction::MAX_NESTING;
 use crate::{ContainerId, ContainerSpec, Contents, Event, OwnerId};
 
-/// An item as it is to be.
+/// The new state of an item.
 struct Change {
     item: Item,
     at: Position,
     bag: Option<ContainerSpec>,
 }
 
-/// `seen` is the sequence number that the replica is at. The caller undoes what an error leaves.
+/// `seen` is the replica's sequence number. After an error, the caller must undo the changes.
 ///
 /// Returns each container that the update describes, with whether the client may touch it.
 pub(super) fn apply(
@@ -64,34 +63,27 @@ pub(super) fn apply(
                     ledger.restore_cooldown(owner, &definition, left)
                 });
             }
-            Entry::Note(at, note) if at > seen => ledger.say(event(note)?),
-            Entry::Note(..) | Entry::Answer(..) | Entry::Departure { .. } => {}
+            Entry::Note(at, note) if at > seen => ledger.emit(event(note)?),
+            Entry::Note(..) | Entry::Answer(..) | Entry::Departure(..) => {}
         }
     }
     if update.base.is_none() {
-        gone.extend(
-            ledger.contents.items().map(|item| item.handle()).filter(|item| !named.contains(item)),
-        );
-        closed.extend(
-            ledger
-                .contents
-                .containers()
-                .map(|container| container.id())
-                .filter(|id| !named.contains(&id.handle())),
-        );
+        let items = ledger.contents.items().map(|item| item.handle());
+        gone.extend(items.filter(|item| !named.contains(item)));
+        let containers = ledger.contents.containers().map(|container| container.id());
+        closed.extend(containers.filter(|id| !named.contains(&id.handle())));
     }
 
-    // What stays is lifted first, so that it does not go with a bag that it has left.
+    // Changed items are lifted first, so that none is removed with a bag that it has left.
     for change in &changes {
-        ledger
-            .contents
-            .items
-            .key(change.item.handle())
-            .into_iter()
-            .for_each(|key| ledger.lift(key));
+        if let Some(key) = ledger.contents.items.key(change.item.handle()) {
+            ledger.lift(key);
+        }
     }
     for item in gone {
-        ledger.contents.items.key(item).into_iter().for_each(|key| ledger.remove(key));
+        if let Some(key) = ledger.contents.items.key(item) {
+            ledger.remove(key);
+        }
     }
     for id in closed {
         if ledger.contents.container(id).is_some_and(|container| container.bag().is_none()) {
@@ -108,13 +100,10 @@ pub(super) fn apply(
     // Only now is every chain of bags complete.
     lifted.iter().try_for_each(|(key, at)| verify_depth(ledger, *key, at.container).map(drop))?;
     for (key, at) in &lifted {
-        let inner = ledger.contents.items[*key]
-            .inner_container()
-            .map(|inner| &ledger.contents.containers[&inner]);
-        if verify_depth(ledger, *key, at.container)?
-            + inner.map_or(0, |inner| ledger.contents.height(inner))
-            > MAX_NESTING
-        {
+        let inner =
+            ledger.contents.container(ContainerId::of(ledger.contents.items[*key].handle()));
+        let height = inner.map_or(0, |inner| ledger.contents.height(inner));
+        if verify_depth(ledger, *key, at.container)? + height > MAX_NESTING {
             return Err(malformed("its bags are too deep"));
         }
     }
@@ -122,16 +111,16 @@ pub(super) fn apply(
     Ok(described)
 }
 
-/// What an item covers as far as this replica can tell, which a dry run needs.
+/// The cells that an item covers by this replica's layouts. A dry run needs them.
 fn cells_at(contents: &Contents, key: Key, at: &Position) -> Cells {
     let cells = contents.cells(&contents.containers[&at.container], &contents.items[key], &at.slot);
     cells.unwrap_or_else(Cells::none)
 }
 
-/// Brings what the items in a container cover up to date, after a change to it or its host.
+/// Recomputes the cells of a container's items, after a change to the container or its host.
 pub(super) fn update_cells(ledger: &mut Ledger, container: ContainerId) {
     let contents = &ledger.contents;
-    let members = contents.container(container).into_iter().flat_map(|own| &own.members);
+    let members = contents.container(container).into_iter().flat_map(|found| &found.members);
     let stale = members.filter_map(|member| {
         let item = &contents.items[member.key];
         let cells = cells_at(contents, member.key, &item.position());
@@ -176,23 +165,16 @@ fn change(
     if old.is_none() && inner.is_some() {
         return Err(malformed(format_args!("{id} is a container")));
     }
-    let (mut item, mut at, mut bag) = (
-        old.map(|old| old.item.clone()),
-        old.map(|old| old.position()),
-        inner.map(|inner| inner.spec.clone()),
-    );
+    let (mut item, mut at) = old.map(|old| (old.item.clone(), old.position())).unzip();
+    let mut bag = inner.map(|inner| inner.spec.clone());
     for field in fields {
         if let Field::Whole { definition, bag: described } = &field {
             let definition = definition_in(&contents.catalog, definition);
             let item = item.get_or_insert_with(|| Item::new(id, definition.clone()));
             item.set_definition(definition);
-            let saved = described
-                .as_deref()
-                .map(serde_json::from_str::<SavedContainer>)
-                .transpose()
-                .map_err(malformed)?;
-            bag = saved.map(|saved| saved.spec());
-            bag.iter_mut().for_each(|spec| (spec.kind, spec.owner) = (Kind::Bag, None));
+            let saved = described.as_deref().map(serde_json::from_str::<SavedContainer>);
+            let saved = saved.transpose().map_err(malformed)?;
+            bag = saved.map(|saved| ContainerSpec { kind: Kind::Bag, owner: None, ..saved.spec() });
         }
         let item =
             item.as_mut().ok_or_else(|| malformed(format_args!("item {id} has not been sent")))?;
@@ -205,17 +187,14 @@ fn change(
                 }
             }
             Field::Position(container, slot, state) => {
-                at = Some(Position {
-                    container: ContainerId::of(handle(container)?),
-                    slot,
-                    state: state.map(|state| state.0),
-                })
+                let container = ContainerId::of(handle(container)?);
+                at = Some(Position { container, slot, state: state.map(|state| state.0) });
             }
             Field::Count(count) => item.set_count(count),
             Field::Numbers(numbers) => set_numbers(item, numbers)?,
             Field::Tags(tags) => set_tags(item, tags),
             Field::Modules(json) => {
-                let registry = contents.extensions.modules().map_err(malformed)?;
+                let registry = contents.policies.registry().map_err(malformed)?;
                 item.set_modules(StateModules::from_json_with(registry, json).map_err(malformed)?);
             }
             Field::Dirty(at) if at > seen => item.mark_modules_dirty(),
@@ -242,15 +221,20 @@ fn set_tags(item: &mut Item, tags: Vec<Tag>) {
 fn store(ledger: &mut Ledger, Change { item, at, bag }: Change) -> (Key, Position) {
     let old = ledger.contents.items.key(item.handle());
     if let Some(key) = old.filter(|key| ledger.contents.items[*key].is_bag == bag.is_some()) {
-        bag.into_iter().for_each(|spec| specify(ledger, ContainerId::of(item.handle()), spec));
+        if let Some(spec) = bag {
+            specify(ledger, ContainerId::of(item.handle()), spec);
+        }
         ledger.replace(key, item);
         return (key, at);
     }
-    old.into_iter().for_each(|key| ledger.remove(key));
+    if let Some(key) = old {
+        ledger.remove(key);
+    }
     (ledger.add_with(item, at.clone(), bag), at)
 }
 
-/// How many bags are around a container, if the item can be in it.
+/// How many bags are around a container. It is an error if the item is one of them, or they are too
+/// many.
 fn verify_depth(ledger: &Ledger, key: Key, container: ContainerId) -> Result<usize, PacketError> {
     let (contents, item) = (&ledger.contents, ledger.contents.items[key].handle());
     let container = contents

@@ -1,4 +1,4 @@
-//! Reads, for one client, the present value of all in its backlog.
+//! Builds one client's update, from the present value of everything in its backlog.
 
 use std::num::NonZeroU32;
 
@@ -7,8 +7,10 @@ use item_core::__internal::Audience;
 use super::backlog::{Marks, Part};
 use super::client::Client;
 use super::filters::Filters;
-use super::packet::{Entry, Field, Message, State, Update};
+use super::messages::{Entry, Field, Update};
+use super::packet::Message;
 use super::routing::root_of;
+use super::wire::State;
 use super::{Access, Viewer};
 use crate::save::format::SavedContainer;
 use crate::{Container, Contents, Placed};
@@ -29,24 +31,16 @@ impl Composer<'_> {
         let base = (!backlog.needs_snapshot()).then_some(backlog.acknowledged);
         let mut entries = if base.is_some() { self.changes() } else { self.everything() };
         if base.is_none_or(|base| backlog.cooldowns > base) {
-            let running = self
-                .contents
-                .cooldowns_of(Some(*owner))
-                .map(|(definition, left)| (definition.clone(), left));
+            let running = self.contents.cooldowns_of(Some(*owner));
+            let running = running.map(|(definition, left)| (definition.clone(), left));
             entries.push(Entry::Cooldowns(owner.get(), running.collect()));
         }
-        entries.extend(
-            backlog
-                .answers
-                .iter()
-                .map(|answer| Entry::Answer(answer.request, answer.outcome.clone())),
-        );
-        entries.extend(
-            backlog
-                .departures
-                .iter()
-                .map(|(item, &(_, is_unload))| Entry::Departure { item: item.get(), is_unload }),
-        );
+        for answer in &backlog.answers {
+            entries.push(Entry::Answer(answer.request, answer.outcome.clone()));
+        }
+        for (item, &(_, cause)) in &backlog.departures {
+            entries.push(Entry::Departure(item.get(), cause));
+        }
         Update { epoch: *epoch, sequence, base, entries }
     }
 
@@ -86,7 +80,7 @@ impl Composer<'_> {
         Entry::Container { json: describe(root), may_touch }
     }
 
-    /// Without `marks`, all of it.
+    /// The parts of an item that `marks` says have changed, or without `marks`, the whole item.
     fn item(&self, item: &Placed, audience: Audience, marks: Option<&Marks>) -> Entry {
         let changed_at = |part| {
             marks.map(|marks| marks.of(part)).filter(|at| *at > self.client.backlog.acknowledged)
@@ -105,11 +99,8 @@ impl Composer<'_> {
             fields.push(Field::Whole { definition: item.definition().id().clone(), bag });
         }
         if wants(Part::Position) {
-            fields.push(Field::Position(
-                item.container.handle().get(),
-                item.slot.clone(),
-                item.state.map(State),
-            ));
+            let container = item.container.handle().get();
+            fields.push(Field::Position(container, item.slot.clone(), item.state.map(State)));
         }
         if wants(Part::Count) {
             fields.extend(NonZeroU32::new(item.count()).map(Field::Count));
@@ -117,11 +108,11 @@ impl Composer<'_> {
         // `Whole` empties these three, so after it an empty one need not be sent.
         if wants(Part::Numbers) || has_new_state && filters.has_numbers() {
             let numbers = Some(filters.numbers(&viewer));
-            fields.extend(numbers.filter(|own| !is_whole || !own.is_empty()).map(Field::Numbers));
+            fields.extend(numbers.filter(|list| !is_whole || !list.is_empty()).map(Field::Numbers));
         }
         if wants(Part::Tags) || has_new_state && filters.has_tags() {
             let tags = Some(filters.tags(&viewer));
-            fields.extend(tags.filter(|own| !is_whole || !own.is_empty()).map(Field::Tags));
+            fields.extend(tags.filter(|list| !is_whole || !list.is_empty()).map(Field::Tags));
         }
         if wants(Part::Modules) || has_new_state && filters.has_modules() {
             let shown = filters.modules(&viewer);

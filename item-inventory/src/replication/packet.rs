@@ -1,22 +1,15 @@
 //! The bytes: a version, the kind of message, the message in postcard's encoding, and a CRC-32 of all.
 //!
-//! The version and the checksum keep their places in every release, so that each can tell another.
+//! The version and the checksum keep their places in every protocol version, so that any build can
+//! recognize another's packets.
 
 use std::fmt::Display;
-use std::num::NonZeroU32;
-use std::time::Duration;
 
-use item_core::{DefinitionId, Tag};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-
-use super::Request;
-use super::parcel::{Piece, Receipt};
-use super::sent_refusal::SentRefusal;
-use crate::{EquipmentState, Rotation, Slot};
 
 const VERSION: u8 = 2;
-const PLAIN: &str = "a message is plain data";
+pub(super) const PLAIN: &str = "a message is plain data";
 
 /// Why a packet was refused. Nothing has changed, and later packets are still taken.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -55,7 +48,7 @@ pub(super) fn malformed(cause: impl Display) -> PacketError {
 }
 
 pub(super) trait Message: Serialize + DeserializeOwned {
-    /// Also keeps a packet that comes back to its sender from being taken.
+    /// Tells the kinds apart, so a packet that is echoed to its sender is refused.
     const KIND: u8;
 
     fn encode(&self) -> Vec<u8> {
@@ -86,141 +79,4 @@ pub(super) trait Message: Serialize + DeserializeOwned {
             _ => Err(malformed("it is not for this side")),
         }
     }
-}
-
-/// The present value of all that has changed since `base`. So it brings any replica that is between
-/// `base` and `sequence` to the same state.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Update {
-    pub epoch: u64,
-    pub sequence: u64,
-    /// `None` in a snapshot.
-    pub base: Option<u64>,
-    pub entries: Vec<Entry>,
-}
-
-impl Message for Update {
-    const KIND: u8 = b'S';
-}
-
-impl Message for Piece {
-    const KIND: u8 = b'P';
-}
-
-/// Handles are numbers here, since their own serde form is text.
-#[derive(Serialize, Deserialize)]
-pub(super) enum Entry {
-    Container {
-        /// As it is saved.
-        json: String,
-        may_touch: bool,
-    },
-    ContainerGone(u64),
-    Item(u64, Vec<Field>),
-    ItemGone(u64),
-    /// All of this owner's that are running.
-    Cooldowns(i64, Vec<(DefinitionId, Duration)>),
-    /// With the sequence number that it happened at.
-    Note(u64, Note),
-    /// With the number of its request.
-    Answer(u64, Result<(), SentRefusal>),
-    /// Why an item that ended in the client's sight is gone.
-    Departure {
-        item: u64,
-        is_unload: bool,
-    },
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) enum Field {
-    /// It comes first, and leaves the item without numbers, tags or modules. `bag` is as a container
-    /// is saved.
-    Whole {
-        definition: DefinitionId,
-        bag: Option<String>,
-    },
-    Position(u64, #[serde(with = "WireSlot")] Slot, Option<State>),
-    Count(NonZeroU32),
-    Numbers(Vec<(Tag, f64)>),
-    Tags(Vec<Tag>),
-    Modules(String),
-    /// The sequence number of the last `ModulesChanged`, which no comparison need show.
-    Dirty(u64),
-}
-
-/// An event that no state shows.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) enum Note {
-    Used { item: u64, owner: Option<i64>, action: Tag },
-    Merged { item: u64, into: u64 },
-    Broke { item: u64 },
-}
-
-/// A replica's acknowledgement, with its oldest unanswered requests.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Reply {
-    pub epoch: u64,
-    pub sequence: u64,
-    /// The number of the first request.
-    pub first: u64,
-    pub requests: Vec<Request>,
-    /// For the update that is arriving in pieces, if one is.
-    pub receipt: Option<Receipt>,
-}
-
-impl Reply {
-    pub(super) const MAX_REQUESTS: usize = 64;
-    pub(super) const MAX_BYTES: usize = 32 << 10;
-    /// All but the requests takes no more than this.
-    pub(super) const OVERHEAD: usize = 96;
-
-    pub(super) fn size_of(request: &Request) -> usize {
-        postcard::serialize_with_flavor(request, postcard::ser_flavors::Size::default())
-            .expect(PLAIN)
-    }
-}
-
-impl Message for Reply {
-    const KIND: u8 = b'C';
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct State(#[serde(with = "WireState")] pub EquipmentState);
-
-// The derive's own serde forms spell out names.
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "EquipmentState")]
-pub(super) enum WireState {
-    Worn,
-    Holstered,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Slot")]
-pub(super) enum WireSlot {
-    Index(u32),
-    Cell {
-        y: u16,
-        x: u16,
-        #[serde(with = "WireRotation")]
-        rotation: Rotation,
-    },
-    Named(Tag),
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Rotation")]
-enum WireRotation {
-    None,
-    Quarter,
-    Half,
-    ThreeQuarters,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "crate::Destination")]
-pub(super) enum WireDestination {
-    Container(crate::ContainerId),
-    Slot(crate::ContainerId, #[serde(with = "WireSlot")] Slot),
-    Owner(crate::OwnerId),
 }

@@ -2,24 +2,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::time::Duration;
 
-use item_core::{Catalog, Handle, Tag};
+use item_core::Catalog;
 
 use super::apply::{apply, update_cells};
+use super::messages::{Entry, Reply, Update};
 use super::outbox::Outbox;
-use super::packet::{Entry, Message, Reply, Update};
+use super::packet::Message;
 use super::parcel::{Incoming, Piece, checked_limit};
 use super::{Access, Answer, Asker, PacketError, Request, RequestId};
-use crate::event::explain_departures;
-use crate::layout::Cells;
-use crate::ledger::Ledger;
+use crate::contents::Cells;
+use crate::event::set_departure_causes;
+use crate::ledger::{Ledger, definition_in};
 use crate::listeners::{Listeners, listenable};
-use crate::save::definition_in;
-use crate::{
-    ContainerId, Counter, DepartureCause, Extensions, OwnerId, Payload, Refusal, Transaction,
-};
-
-/// A dry run takes its handles and its dice from here on, which is far beyond a server's.
-const DRY_RUN_START: u64 = 15 << 59;
+use crate::{ContainerId, DepartureCause, Extensions, OwnerId, Payload, Refusal, Transaction};
 
 /// The largest update that a replica takes, unless the game sets another limit.
 const UPDATE_LIMIT: usize = 32 << 20;
@@ -30,14 +25,15 @@ const UPDATE_LIMIT: usize = 32 << 20;
 /// server did. The [module's page](super) has an example.
 pub struct Replica {
     ledger: Ledger,
+    extensions: Extensions,
     listeners: Listeners,
     /// 0 until the first snapshot.
     epoch: u64,
     sequence: u64,
     owes_reply: bool,
-    /// Whom the client plays, as of the first snapshot.
+    /// The owner that the client plays. `None` until the first snapshot.
     owner: Option<OwnerId>,
-    /// The containers that it can only look at.
+    /// The containers that the client can only look at.
     untouchable: BTreeSet<ContainerId>,
     incoming: Option<Incoming>,
     packet_limit: usize,
@@ -51,11 +47,9 @@ impl Replica {
     /// A replica that is empty until its first packet. An item whose definition `catalog` lacks is
     /// shown without fragments.
     pub fn new(catalog: Catalog) -> Replica {
-        let mut ledger = Ledger::new(catalog, 0);
-        (ledger.source, ledger.rolls) =
-            (Box::new(Counter::starting_at(DRY_RUN_START)), DRY_RUN_START);
         Replica {
-            ledger,
+            ledger: Ledger::new(catalog, 0),
+            extensions: Extensions::default(),
             listeners: Listeners::default(),
             epoch: 0,
             sequence: 0,
@@ -67,13 +61,6 @@ impl Replica {
             update_limit: UPDATE_LIMIT,
             outbox: Outbox::default(),
         }
-    }
-
-    /// Sets the game's extensions, which should be the server's. Do it before the first packet.
-    #[must_use]
-    pub fn with_extensions(mut self, extensions: Extensions) -> Replica {
-        self.ledger.contents.extensions = extensions;
-        self
     }
 
     /// Keeps each packet to so many bytes. A request that alone is larger is refused. Do it before the
@@ -125,12 +112,12 @@ impl Replica {
             return Ok(());
         }
         let (epoch, sequence, is_snapshot) = (update.epoch, update.sequence, update.base.is_none());
-        let (mut answers, mut ended, mut owner) = (Vec::new(), BTreeMap::new(), self.owner);
+        let (mut answers, mut causes, mut owner) = (Vec::new(), BTreeMap::new(), self.owner);
         for entry in &update.entries {
             match entry {
                 Entry::Answer(number, outcome) => answers.push((*number, outcome.clone())),
-                Entry::Departure { item, is_unload } => _ = ended.insert(*item, *is_unload),
-                Entry::Cooldowns(own, _) => owner = Some(OwnerId::new(*own)),
+                Entry::Departure(item, cause) => _ = causes.insert(*item, *cause),
+                Entry::Cooldowns(player, _) => owner = Some(OwnerId::new(*player)),
                 _ => {}
             }
         }
@@ -148,12 +135,10 @@ impl Replica {
         for (number, outcome) in answers {
             self.outbox.answer(number, outcome);
         }
-        explain_departures(&mut self.listeners.events, |item| match ended.get(&item.get()) {
-            Some(true) => DepartureCause::Unloaded,
-            Some(false) => DepartureCause::Destroyed,
-            None => DepartureCause::OutOfView,
+        set_departure_causes(&mut self.listeners.events, |item| {
+            causes.get(&item.get()).copied().unwrap_or(DepartureCause::OutOfView)
         });
-        self.listeners.tell(&self.ledger.contents, is_snapshot);
+        self.listeners.notify(&self.ledger.contents, &self.extensions, is_snapshot);
         Ok(())
     }
 
@@ -196,13 +181,10 @@ impl Replica {
         let (request, untouchable) = (self.sendable(request.clone()), &self.untouchable);
         let others = |root| if untouchable.contains(&root) { Access::Look } else { Access::Touch };
         let asker = Asker { owner: self.owner.ok_or(Refusal::OutOfReach)?, others: &others };
-        let trial = self.ledger.savepoint();
-        request.carry_out(&mut Transaction::new(trial.ledger), &asker, &mut 0, |_| Ok(()))
-    }
-
-    /// Sets the value that a dry run checks Prerequisites against. The server does not send it.
-    pub fn set_attribute(&mut self, owner: OwnerId, attribute: Tag, value: f64) {
-        self.ledger.contents.attributes.entry(owner).or_default().insert(attribute, value);
+        self.ledger.dry_run(|ledger| {
+            let tx = &mut Transaction::new(ledger, &self.extensions);
+            request.carry_out(tx, &asker, &mut 0, |_| Ok(()))
+        })
     }
 
     /// Takes the answers that have come since the last call, in the order of their requests.
@@ -222,18 +204,14 @@ impl Replica {
         }
     }
 
-    /// Swaps in another catalog. Where items are stays the server's to say.
+    /// Swaps in another catalog. No item moves, since the server decides where items are.
     pub fn set_catalog(&mut self, catalog: Catalog) {
-        let handles: Vec<Handle> = self.items().map(|item| item.handle()).collect();
+        let keys = Vec::from_iter(self.items().filter_map(|item| self.items.key(item.handle())));
         let savepoint = self.ledger.savepoint();
         let ledger = &mut *savepoint.ledger;
-        for key in handles
-            .into_iter()
-            .filter_map(|handle| ledger.contents.items.key(handle))
-            .collect::<Vec<_>>()
-        {
-            let (mut item, at) =
-                (ledger.contents.items[key].item.clone(), ledger.contents.items[key].position());
+        for key in keys {
+            let placed = &ledger.contents.items[key];
+            let (mut item, at) = (placed.item.clone(), placed.position());
             item.set_definition(definition_in(&catalog, item.definition().id()));
             ledger.lift(key);
             ledger.replace(key, item);
@@ -243,6 +221,6 @@ impl Replica {
         let containers: Vec<_> = ledger.contents.containers.keys().copied().collect();
         containers.into_iter().for_each(|container| update_cells(ledger, container));
         savepoint.commit(&mut self.listeners.events);
-        self.listeners.tell(&self.ledger.contents, false);
+        self.listeners.notify(&self.ledger.contents, &self.extensions, false);
     }
 }

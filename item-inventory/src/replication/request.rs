@@ -1,9 +1,9 @@
-//! What a client may ask for, and how far it reaches.
+//! A client's requests, and the checks on them.
 
 use item_core::Handle;
 use serde::{Deserialize, Serialize};
 
-use super::packet::{WireDestination, WireSlot, WireState};
+use super::wire::{WireDestination, WireSlot, WireState};
 use super::{Asker, Command, Subject};
 use crate::{
     ContainerId, Contents, Destination, EquipmentState, Payload, Refusal, Slot, Transaction,
@@ -93,8 +93,8 @@ impl Request {
         Payload::whole(command).map(Request::Command).map_err(Refusal::bad_request)
     }
 
-    /// Does it, and then refuses if it changed what the asker may not touch. The caller undoes what a
-    /// refusal leaves.
+    /// Runs the request, and refuses if it changed what the asker may not touch. After a refusal, the
+    /// caller must undo the changes.
     pub(super) fn carry_out(
         &self,
         tx: &mut Transaction<'_>,
@@ -102,7 +102,7 @@ impl Request {
         budget: &mut usize,
         guard: impl Fn(&Contents) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        match self.screen_and_run(tx, asker, budget, guard) {
+        match self.check_and_run(tx, asker, budget, guard) {
             Ok(()) => tx.ledger.verify_reach(asker),
             // A client cannot tell what is hidden from what does not exist.
             Err(Refusal::NoSuchItem { .. } | Refusal::NoSuchContainer { .. }) => {
@@ -112,9 +112,10 @@ impl Request {
         }
     }
 
-    /// Checks what it names, takes its size from `budget`, asks `guard`, and does it. The size comes
-    /// after the reach, or the number of answers would tell how much a hidden container holds.
-    fn screen_and_run(
+    /// Checks access to what the request names, subtracts its size from `budget`, asks `guard`, and
+    /// runs it. Access is checked first, or the number of answers would reveal how much a hidden
+    /// container holds.
+    fn check_and_run(
         &self,
         tx: &mut Transaction<'_>,
         asker: &Asker<'_>,
@@ -124,18 +125,19 @@ impl Request {
         let Request::Command(payload) = self else {
             self.verify_names(asker, tx)?;
             *budget = budget.saturating_sub(self.size(tx, *budget));
-            return guard(tx).and_then(|()| self.run(tx).map_err(|own| for_asker(own, asker, tx)));
+            return guard(tx)
+                .and_then(|()| self.run(tx).map_err(|refusal| for_asker(refusal, asker, tx)));
         };
         if payload.is_too_large() {
             return Err(Refusal::bad_request("it is larger than a packet"));
         }
         let unknown = || Refusal::UnknownCommand { command: payload.name().to_owned() };
-        let runner = tx.extensions.runner(payload.name()).ok_or_else(unknown)?;
+        let runner = tx.extensions().runner(payload.name()).ok_or_else(unknown)?;
         (runner.run)(payload, tx, asker, &mut |contents, named| {
             named.iter().try_for_each(|target| asker.must_see(contents, *target))?;
             let held = |target: &Subject| {
                 let inner = contents.container(target.inside());
-                inner.filter(|own| !own.is_hidden_bag()).map_or(0, |own| own.len())
+                inner.filter(|inner| !inner.is_hidden_bag()).map_or(0, |inner| inner.len())
             };
             *budget = budget.saturating_sub(named.iter().map(|target| 1 + held(target)).sum());
             guard(contents)
@@ -176,7 +178,7 @@ impl Request {
         }
     }
 
-    /// How many items it may move or end, which is what its work grows with. Counting stops at
+    /// How many items the request may move or remove, as a measure of its work. Counting stops at
     /// `limit`.
     fn size(&self, contents: &Contents, limit: usize) -> usize {
         let within = |id: ContainerId| contents.shown_within(id).take(limit).count();

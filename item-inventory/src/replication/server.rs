@@ -4,17 +4,18 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::client::Client;
 use super::compose::Composer;
 use super::filters::Filters;
-use super::packet::{Message, Reply, malformed};
+use super::messages::Reply;
+use super::packet::{Message, malformed};
 use super::parcel::{Outgoing, checked_limit};
 use super::routing::Router;
 use super::sent_refusal::fault;
 use super::{Access, Asker, ClientId, Filtered, PacketError, Request, Viewer};
 use crate::handles::nanoseconds;
-use crate::panics::Deferred;
+use crate::panics::DeferredPanic;
 use crate::{ContainerId, Contents, Dice, EventQueue, Inventory, OwnerId, Refusal};
 
-/// Once the requests of a packet have been about so many items, the rest wait. The replica sends
-/// them again in its next packet.
+/// Once a packet's requests have involved this many items, the remaining requests wait. The replica
+/// sends them again in its next packet.
 const ITEMS_PER_PACKET: usize = 1024;
 
 type Guard = dyn Fn(OwnerId, &Request, &Contents) -> Result<(), Refusal> + Send + Sync;
@@ -24,12 +25,12 @@ type Guard = dyn Fn(OwnerId, &Request, &Contents) -> Result<(), Refusal> + Send 
 /// It does no I/O and trusts its caller to know which client a packet came from. The
 /// [module's page](super) has an example.
 pub struct Server {
-    /// Paused while nobody is connected, since a game need not call such a server.
+    /// Paused while no client is connected, since the game may then never drain it.
     events: EventQueue,
     router: Router,
     filters: Filters,
     guards: Vec<Box<Guard>>,
-    /// It is also the newest client's id.
+    /// The newest connection's epoch, which is also its client's id.
     last_epoch: u64,
     packet_limit: usize,
 }
@@ -164,7 +165,8 @@ impl Server {
     }
 
     /// Takes a client's packet. Each new request in it is carried out or refused, in a transaction of
-    /// its own. Once they have been about 1,024 items, the rest wait for the client's next packet.
+    /// its own. Once the requests have involved 1,024 items, the rest wait for the client's next
+    /// packet.
     pub fn receive(
         &mut self,
         inventory: &mut Inventory,
@@ -172,17 +174,13 @@ impl Server {
         packet: &[u8],
     ) -> Result<(), PacketError> {
         if packet.len() > Reply::MAX_BYTES {
-            return Err(malformed(format_args!(
-                "a client's packet has at most {} bytes",
-                Reply::MAX_BYTES
-            )));
+            let most = Reply::MAX_BYTES;
+            return Err(malformed(format_args!("a client's packet has at most {most} bytes")));
         }
         let reply = Reply::decode(packet)?;
         if reply.requests.len() > Reply::MAX_REQUESTS {
-            return Err(malformed(format_args!(
-                "a packet has at most {} requests",
-                Reply::MAX_REQUESTS
-            )));
+            let most = Reply::MAX_REQUESTS;
+            return Err(malformed(format_args!("a packet has at most {most} requests")));
         }
         let client = self.router.clients.get_mut(&client).ok_or(PacketError::NotConnected)?;
         if let Some((receipt, update)) = reply.receipt.zip(client.backlog.repeat()) {
@@ -197,17 +195,15 @@ impl Server {
         }
         client.backlog.acknowledge(reply.sequence);
 
-        let answered = client
-            .next_request
-            .checked_sub(reply.first)
-            .ok_or_else(|| malformed("it skips a request"))?;
+        let answered = client.next_request.checked_sub(reply.first);
+        let answered = answered.ok_or_else(|| malformed("it skips a request"))?;
         let mut budget = ITEMS_PER_PACKET;
         for request in reply.requests.into_iter().skip(answered.try_into().unwrap_or(usize::MAX)) {
             if budget == 0 || !client.backlog.has_room_for_answer() {
                 break;
             }
             // Answers go in order, so even a request that panics must get one.
-            let mut panics = Deferred::default();
+            let mut panics = DeferredPanic::default();
             let answer =
                 panics.run(|| carry_out(&request, client, &self.guards, &mut budget, inventory));
             let answer = answer.unwrap_or_else(|| Err(fault()));
@@ -216,7 +212,7 @@ impl Server {
             client.next_request += 1;
             panics.resume();
             if is_committed {
-                inventory.tell();
+                inventory.notify();
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::disk::{self, patiently};
+use super::disk::{self, retry_while_busy};
 use super::header::{format_of, refuse_newer};
 use super::{Attempt, Origin, Rejection, Revision, Save, SaveFileError};
 use crate::panics::lock;
@@ -75,7 +75,7 @@ impl Save {
         target.replace(&bytes).map(|()| files.replaced(target.stored))
     }
 
-    /// What its file has.
+    /// The contents of this save's file.
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         (self.to_json() + "\n").into_bytes()
     }
@@ -88,7 +88,7 @@ pub(super) struct Target {
     /// With its links followed.
     path: PathBuf,
     permissions: Option<Permissions>,
-    /// `None` if it is not there, or is empty.
+    /// The file's present revision. `None` if the file is missing or empty.
     stored: Option<Revision>,
 }
 
@@ -98,7 +98,7 @@ impl Target {
         let path = disk::real_path(file).map_err(io)?;
         let permissions = disk::writable(&path).map_err(io)?;
         let bytes = match permissions {
-            Some(_) => patiently(|| fs::read(&path)).map_err(io)?,
+            Some(_) => retry_while_busy(|| fs::read(&path)).map_err(io)?,
             None => Vec::new(),
         };
         // A damaged file of a newer format must not be overwritten either.
@@ -109,7 +109,7 @@ impl Target {
         Ok(Target { file: file.to_owned(), path, permissions, stored })
     }
 
-    /// What an owner who is stored in this file is stored as, before and after it gets these bytes.
+    /// The revision of an owner who is stored in this file, before and after writing `bytes` to it.
     pub(super) fn step(&self, bytes: &[u8]) -> (Option<Revision>, Revision) {
         let in_file = |revision: Revision| revision.in_file(&self.path);
         (self.stored.map(in_file), in_file(Revision::of(bytes)))
@@ -121,9 +121,9 @@ impl Target {
     }
 }
 
-/// `None` if the file is longer.
+/// `None` if the file is longer than `max_bytes`.
 fn read_at_most(file: &Path, max_bytes: u64) -> io::Result<Option<Vec<u8>>> {
-    let (file, mut bytes) = (patiently(|| File::open(file))?, Vec::new());
+    let (file, mut bytes) = (retry_while_busy(|| File::open(file))?, Vec::new());
     let length = file.metadata()?.len();
     if length > max_bytes {
         return Ok(None);

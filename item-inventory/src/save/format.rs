@@ -1,4 +1,4 @@
-//! The format of a save. What it writes, every later release reads.
+//! The format of a save. Every later build must read what it writes.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
@@ -6,7 +6,6 @@ use std::num::NonZeroU32;
 use item_core::__internal::{deserialize_text, serialize_text};
 use item_core::{DefinitionId, Handle, SaveError, StateModules, Tag, TagSet};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::value::RawValue;
 
 use crate::spec::Kind;
 use crate::{
@@ -14,10 +13,12 @@ use crate::{
     EquipmentState, OwnerId, Placed, Slot,
 };
 
-/// The newest. Format 2 adds `exchanging`, a container's `transient`, and the rules `maxStack` and `access`.
+/// The newest. Format 2 adds `exchanging`, a container's `transient`, and the rules `maxStack`,
+/// `access` and `setApart`.
 pub const FORMAT: u32 = 2;
 
-/// It is flat, so that its depth does not grow with that of the bags, and an item is a row.
+/// A whole save. Items are a flat list, so that the depth of the JSON does not grow with that of the
+/// bags, and an item is a database row.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Document {
@@ -40,7 +41,7 @@ pub struct Document {
 #[serde(deny_unknown_fields)]
 pub struct SavedContainer {
     pub id: ContainerId,
-    pub kind: SavedKind,
+    pub kind: Kind,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<OwnerId>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -49,13 +50,6 @@ pub struct SavedContainer {
     pub rules: ContainerRules,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub transient: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum SavedKind {
-    Plain,
-    Ground,
-    Recovery,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,8 +69,9 @@ pub struct SavedItem {
     pub state_modules: SavedModules,
 }
 
-/// A list as its text, so that a save needs no registry until it is loaded. Most are empty.
-#[derive(Clone, Debug, Default)]
+/// A module list as JSON text, so that a save needs no registry until it is loaded. `None` is the empty
+/// list.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SavedModules(Option<Box<str>>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,7 +84,7 @@ pub struct SavedCooldown {
 }
 
 impl Document {
-    /// It has nothing, and so the oldest format.
+    /// A save with nothing in it, in the oldest format.
     pub fn empty() -> Document {
         let (last_handle, rolls, containers, items, cooldowns, exchanging) = Default::default();
         Document { format: 1, last_handle, rolls, containers, items, cooldowns, exchanging }
@@ -101,13 +96,13 @@ impl Document {
         containers.chain(self.cooldowns.iter().map(|cooldown| cooldown.owner))
     }
 
-    /// Those of its containers, and then of its items.
+    /// The handles of the containers, and then of the items.
     pub fn handles(&self) -> impl Iterator<Item = Handle> {
         let containers = self.containers.iter().map(|container| container.id.handle());
         containers.chain(self.items.iter().map(|item| item.handle))
     }
 
-    /// Of its JSON. To grow a buffer of this size would take as long as to fill it.
+    /// An estimate of the length of the JSON. Growing the buffer would take as long as filling it.
     pub(super) fn likely_length(&self) -> usize {
         const ROW: usize = 192;
         ROW * (1 + self.containers.len() + self.items.len() + self.cooldowns.len())
@@ -115,47 +110,30 @@ impl Document {
 }
 
 impl SavedContainer {
-    /// The oldest format that can hold it. A save has that, so that an older build can read it.
-    pub(super) fn format(&self) -> u32 {
-        let ContainerRules { max_stack, access, .. } = &self.rules;
-        if self.transient || max_stack.is_some() || access.is_some() { 2 } else { 1 }
+    /// The oldest format that can hold this container. A save uses the oldest format it can, so that an
+    /// older build can read it.
+    pub(crate) fn format(&self) -> u32 {
+        let ContainerRules { max_stack, access, set_apart, .. } = &self.rules;
+        let has_newer_rule = max_stack.is_some() || access.is_some() || set_apart.is_some();
+        if self.transient || has_newer_rule { 2 } else { 1 }
     }
 
     pub(crate) fn of(container: &Container) -> SavedContainer {
-        let ContainerSpec { layout, rules, tag, owner, kind, is_transient, .. } =
+        let ContainerSpec { layout, rules, tag, owner, kind, is_transient: transient, .. } =
             container.spec.clone();
-        let kind = match kind {
-            Kind::Plain | Kind::Bag => SavedKind::Plain,
-            Kind::Ground => SavedKind::Ground,
-            Kind::Recovery => SavedKind::Recovery,
-        };
-        SavedContainer {
-            id: container.id(),
-            kind,
-            owner,
-            tag,
-            layout,
-            rules,
-            transient: is_transient,
-        }
+        let kind = if kind == Kind::Bag { Kind::Plain } else { kind };
+        SavedContainer { id: container.id(), kind, owner, tag, layout, rules, transient }
     }
 
     pub(crate) fn spec(&self) -> ContainerSpec {
-        let mut spec = ContainerSpec::new(self.layout.clone());
-        (spec.rules, spec.tag, spec.owner) = (self.rules.clone(), self.tag.clone(), self.owner);
-        spec.is_transient = self.transient;
-        spec.kind = match self.kind {
-            SavedKind::Plain => Kind::Plain,
-            SavedKind::Ground => Kind::Ground,
-            SavedKind::Recovery => Kind::Recovery,
-        };
-        spec
+        let SavedContainer { kind, owner, tag, layout, rules, transient, .. } = self.clone();
+        ContainerSpec { layout, rules, tag, owner, kind, is_transient: transient, fault: None }
     }
 }
 
 impl SavedItem {
     pub(crate) fn of(item: &Placed, contents: &Contents) -> Result<SavedItem, SaveError> {
-        // Most have none, and `collect` would sort even then.
+        // Most items have no numbers, and `collect` would sort even then.
         let mut numbers = BTreeMap::new();
         numbers.extend(item.numbers().map(|(key, value)| (key.clone(), value)));
         Ok(SavedItem {
@@ -168,7 +146,7 @@ impl SavedItem {
             numbers,
             tags: item.tags().clone(),
             state_modules: match contents.bad_modules.get(&item.handle()) {
-                Some(bad) => bad.as_loaded.clone(),
+                Some(bad) => SavedModules::from_valid(&bad.as_loaded),
                 None => SavedModules::of(item.modules())?,
             },
         })
@@ -183,13 +161,8 @@ impl SavedModules {
         Ok(SavedModules::from_valid(&modules.to_json()?))
     }
 
-    pub fn from_json(json: String) -> serde_json::Result<SavedModules> {
-        let list = (json != "[]").then(|| RawValue::from_string(json)).transpose()?;
-        Ok(SavedModules(list.map(Into::into)))
-    }
-
-    /// The caller knows it for JSON.
-    pub(super) fn from_valid(json: &str) -> SavedModules {
+    /// `json` must be valid JSON.
+    fn from_valid(json: &str) -> SavedModules {
         SavedModules((json != "[]").then(|| json.into()))
     }
 
@@ -199,12 +172,6 @@ impl SavedModules {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
-    }
-}
-
-impl PartialEq for SavedModules {
-    fn eq(&self, other: &SavedModules) -> bool {
-        self.json() == other.json()
     }
 }
 

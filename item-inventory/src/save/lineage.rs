@@ -21,12 +21,13 @@ use crate::{ExchangeGroup, OwnerId, Save};
 pub struct Revision(pub u64);
 
 impl Revision {
-    /// A file's follows from its bytes, so it needs no key in the format, and an edit by hand counts.
+    /// A file's revision is derived from its bytes, so the format needs no key for it, and an edit by
+    /// hand changes it.
     pub(super) fn of(bytes: &[u8]) -> Revision {
         Revision((bytes.len() as u64) << 32 | u64::from(crc32fast::hash(bytes)))
     }
 
-    /// An owner is stored in one file, and a copy with the same bytes is not that file.
+    /// Mixes in the file's path, so that a copy with the same bytes has another revision.
     pub(super) fn in_file(self, real_path: &Path) -> Revision {
         Revision(BuildHasherDefault::<DefaultHasher>::default().hash_one((self.0, real_path)))
     }
@@ -35,7 +36,7 @@ impl Revision {
 /// Where a save comes from.
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
-    /// From JSON, or a copy that was taken behind a keeper's back.
+    /// From JSON, or taken by the game from an inventory that a keeper stores.
     Unknown,
     /// From a file, which may be a world's or one owner's.
     File { bytes: Revision, in_file: Revision },
@@ -44,15 +45,15 @@ pub(crate) enum Origin {
     /// Taken of a whole inventory.
     World { files: Arc<Mutex<Files>>, moment: Moment },
     /// Taken of one owner.
-    Owner { stay: Arc<Stay>, taking: Arc<Taking> },
+    Owner { stay: Arc<Stay>, capture: Arc<Capture> },
 }
 
 impl Origin {
-    /// The files that a save which was taken may replace, and its moment.
+    /// For a save that was taken of an inventory: the files that it may replace, and its moment.
     pub(super) fn files(&self) -> Option<(&Mutex<Files>, Moment)> {
         match self {
             Origin::World { files, moment } => Some((files, *moment)),
-            Origin::Owner { stay, taking } => Some((&stay.copies, taking.moment)),
+            Origin::Owner { stay, capture } => Some((&stay.copies, capture.moment)),
             _ => None,
         }
     }
@@ -60,14 +61,14 @@ impl Origin {
 
 /// What the saves of one group have in common.
 #[derive(Debug)]
-pub(crate) struct Taking {
+pub(crate) struct Capture {
     pub group: ExchangeGroup,
     pub moment: Moment,
     pub exchanges: Exchanges,
 }
 
-impl Taking {
-    /// Ends the links that these saves have in them, once all are stored.
+impl Capture {
+    /// Ends the group's links, once all of its saves are stored.
     pub(crate) fn settle(&self) {
         self.exchanges.settle(&self.group, self.moment);
     }
@@ -80,9 +81,9 @@ pub(crate) struct Files(Vec<KnownFile>);
 #[derive(Clone, Copy, Debug)]
 struct KnownFile {
     revision: Revision,
-    /// A save that was taken earlier lacks some of what the file has.
+    /// When the file's contents were taken. A save from before this moment may not replace the file.
     moment: Moment,
-    /// It was there before this inventory first wrote it.
+    /// The inventory loaded this file, and did not create it.
     is_loaded: bool,
 }
 
@@ -96,7 +97,8 @@ impl Files {
         }
     }
 
-    /// Notes what a file is about to have. Until it is `replaced`, it may have either.
+    /// Records the revision that a file is about to have. Until `replaced` is called, the file may have
+    /// the old one or the new.
     pub(super) fn add(&mut self, old: Option<Revision>, revision: Revision, moment: Moment) {
         let is_loaded = self.0.iter().any(|file| Some(file.revision) == old && file.is_loaded);
         self.0.push(KnownFile { revision, moment, is_loaded });
@@ -108,8 +110,8 @@ impl Files {
         }
     }
 
-    /// For an inventory that has loaded a second save, or taken an owner out. A save of all of it is no
-    /// later state of the file that it loaded first, and so may not replace that file.
+    /// Forgets the loaded files, after a second load or the removal of an owner. A save of the whole
+    /// inventory then no longer continues the first file, and so may not replace it.
     fn forget_loaded(&mut self) {
         self.0.retain(|file| !file.is_loaded);
     }
@@ -119,15 +121,15 @@ impl Files {
 #[derive(Debug)]
 pub(crate) struct Stay {
     state: Mutex<State>,
-    /// Files that its saves went to while the owner was stored elsewhere.
+    /// Files that got copies of the owner's saves while the owner was stored elsewhere.
     copies: Mutex<Files>,
 }
 
 #[derive(Debug)]
 struct State {
-    /// The store has one of these. There are several after a write whose outcome is not known.
+    /// The revisions that the store may have. There are two after a write whose outcome is not known.
     follows: Vec<Option<Revision>>,
-    /// That of the latest save which may have been stored, or 0.
+    /// The moment of the latest save that may have been stored, or 0.
     latest: Moment,
     is_loaded: bool,
     presence: Presence,
@@ -156,16 +158,17 @@ impl Stay {
     }
 
     /// The stay of an inventory that loads one of this stay's saves.
-    fn after_loading(self: &Arc<Stay>, taking: &Taking) -> Arc<Stay> {
+    fn after_loading(self: &Arc<Stay>, capture: &Capture) -> Arc<Stay> {
         let mut state = lock(&self.state);
-        if state.presence == Presence::Unloaded(taking.moment) {
+        if state.presence == Presence::Unloaded(capture.moment) {
             state.presence = Presence::Present;
             return self.clone();
         }
         let follows = match state.follows[..] {
-            [stored] if state.latest == taking.moment => vec![stored],
-            _ if taking.group.owners().len() == 1 => vec![None],
-            // It is one side of an exchange that may never be stored.
+            [stored] if state.latest == capture.moment => vec![stored],
+            _ if capture.group.owners().len() == 1 => vec![None],
+            // The save is one side of an exchange that may never be stored, so no store may take it
+            // alone.
             _ => Vec::new(),
         };
         Stay::new(follows, true)
@@ -177,38 +180,38 @@ impl Stay {
 pub(crate) struct Lineage {
     pub files: Arc<Mutex<Files>>,
     has_loaded: bool,
-    /// Taking a save only reads the inventory, and begins the stay of an owner who is new.
+    /// Behind a lock, since taking a save has only a shared reference and may begin a new owner's stay.
     stays: Mutex<FxHashMap<OwnerId, Arc<Stay>>>,
 }
 
 impl Lineage {
-    pub(super) fn has(&self, owner: OwnerId) -> bool {
+    pub(crate) fn has(&self, owner: OwnerId) -> bool {
         lock(&self.stays).contains_key(&owner)
     }
 
     /// Whether there is an earlier state of the owner that could be loaded again.
-    pub(super) fn has_past(&self, owner: OwnerId) -> bool {
+    pub(crate) fn has_earlier_state(&self, owner: OwnerId) -> bool {
         let stays = lock(&self.stays);
         stays.get(&owner).is_some_and(|stay| stay.is_stored() || lock(&stay.state).is_loaded)
     }
 
-    pub(super) fn stay(&self, owner: OwnerId) -> Arc<Stay> {
+    pub(crate) fn stay(&self, owner: OwnerId) -> Arc<Stay> {
         lock(&self.stays).entry(owner).or_insert_with(|| Stay::new(vec![None], false)).clone()
     }
 
-    /// Whether the owner is here, and a folder, a file or a database has it by itself.
-    pub(super) fn is_stored(&self, owner: OwnerId) -> bool {
+    /// Whether the owner is loaded, and has its own file or database rows.
+    pub(crate) fn is_stored(&self, owner: OwnerId) -> bool {
         lock(&self.stays).get(&owner).is_some_and(|stay| stay.is_stored())
     }
 
-    /// An owner of this save whose stored state is in the inventory. A check of handles would miss one
+    /// An owner in this save who is loaded from a store already. Comparing handles would miss an owner
     /// whose items have all changed since.
-    pub(super) fn loaded_already(&self, save: &Save) -> Option<OwnerId> {
+    pub(crate) fn loaded_already(&self, save: &Save) -> Option<OwnerId> {
         owners(save).into_iter().find(|owner| self.is_stored(*owner))
     }
 
     /// Takes note of a save that has been loaded.
-    pub(super) fn follow(&mut self, save: &Save) {
+    pub(crate) fn follow(&mut self, save: &Save) {
         let owners = owners(save);
         let mut known = match &save.origin {
             Origin::File { bytes, .. } => {
@@ -219,17 +222,18 @@ impl Lineage {
             }
             _ => Vec::new(),
         };
-        let is_one_owners = |owner| save.document.owners().all(|own| own == Some(owner));
+        let is_one_owners = |owner| save.document.owners().all(|other| other == Some(owner));
         for owner in owners {
             let stay = match &save.origin {
                 Origin::Store { revision, .. } => Stay::new(vec![*revision], true),
                 Origin::File { in_file, .. } if is_one_owners(owner) => {
                     Stay::new(vec![Some(*in_file)], true)
                 }
-                Origin::Owner { stay, taking } => stay.after_loading(taking),
+                Origin::Owner { stay, capture } => stay.after_loading(capture),
                 _ => Stay::new(vec![None], true),
             };
-            // What was taken of the owner before the load lacks what it brings.
+            // Saves of the owner from before this load lack the loaded items, so no store may take
+            // them.
             self.discard(owner);
             lock(&self.stays).insert(owner, stay);
         }
@@ -244,12 +248,12 @@ impl Lineage {
     }
 
     /// `moment` is that of the owner's last save.
-    pub(super) fn unload(&mut self, owner: OwnerId, moment: Moment) {
+    pub(crate) fn unload(&mut self, owner: OwnerId, moment: Moment) {
         self.end(owner, Presence::Unloaded(moment));
     }
 
     /// From now on, no store takes a save of this stay.
-    pub(super) fn discard(&mut self, owner: OwnerId) {
+    pub(crate) fn discard(&mut self, owner: OwnerId) {
         self.end(owner, Presence::Discarded);
     }
 
@@ -261,7 +265,7 @@ impl Lineage {
     }
 }
 
-/// Those whom a save is of, each once.
+/// The owners that a save covers, each once.
 fn owners(save: &Save) -> Vec<OwnerId> {
     let mut owners: Vec<OwnerId> = save.document.owners().flatten().collect();
     if let Origin::Store { owner, .. } = save.origin {
@@ -275,7 +279,7 @@ fn owners(save: &Save) -> Vec<OwnerId> {
 /// Why a store may not take a save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Rejection {
-    /// The store has something else than what the save follows.
+    /// The stored revision is not the one that the save follows.
     #[error("it does not follow what is stored; load that into the inventory first")]
     Stale,
     /// A later save has been stored, or the stay was discarded.
@@ -294,29 +298,29 @@ pub enum Rejection {
 /// A write that has begun. Unless it is confirmed, the store may have the old state or the new.
 #[must_use]
 pub struct Attempt {
-    taking: Arc<Taking>,
+    capture: Arc<Capture>,
     stays: Vec<(Arc<Stay>, Revision)>,
 }
 
 impl Attempt {
-    /// Each step is a save, what its owner is stored as, and what it will be. There is at least one,
-    /// and none for the same owner twice. An error has the index of the step at fault.
+    /// Each step is a save, its owner's stored revision, and the revision after the write. There is at
+    /// least one step, and at most one for each owner. An error has the index of the step at fault.
     pub fn begin(
         steps: &[(&Save, Option<Revision>, Revision)],
     ) -> Result<Attempt, (usize, Rejection)> {
-        let Origin::Owner { taking: first, .. } = &steps[0].0.origin else {
+        let Origin::Owner { capture: first, .. } = &steps[0].0.origin else {
             return Err((0, Rejection::NotTaken));
         };
         let mut stays = Vec::new();
         for (index, (save, stored, next)) in steps.iter().enumerate() {
-            let Origin::Owner { stay, taking } = &save.origin else {
+            let Origin::Owner { stay, capture } = &save.origin else {
                 return Err((index, Rejection::NotTaken));
             };
-            if !Arc::ptr_eq(taking, first) || taking.group.owners().len() != steps.len() {
+            if !Arc::ptr_eq(capture, first) || capture.group.owners().len() != steps.len() {
                 return Err((index, Rejection::PartOfGroup));
             }
             let state = lock(&stay.state);
-            if state.presence == Presence::Discarded || state.latest > taking.moment {
+            if state.presence == Presence::Discarded || state.latest > capture.moment {
                 return Err((index, Rejection::Outdated));
             }
             if !state.follows.contains(stored) {
@@ -328,14 +332,14 @@ impl Attempt {
             let mut state = lock(&stay.state);
             (state.follows, state.latest) = (vec![*stored, Some(*next)], first.moment);
         }
-        Ok(Attempt { taking: first.clone(), stays })
+        Ok(Attempt { capture: first.clone(), stays })
     }
 
-    /// The store has the new state for good.
+    /// Records that the write has succeeded.
     pub fn confirm(self) {
         for (stay, next) in self.stays {
             lock(&stay.state).follows = vec![Some(next)];
         }
-        self.taking.settle();
+        self.capture.settle();
     }
 }

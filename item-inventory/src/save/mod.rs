@@ -9,10 +9,6 @@ pub mod format;
 mod group;
 mod header;
 mod lineage;
-mod load;
-mod quick;
-mod restore;
-mod take;
 
 use std::path::PathBuf;
 
@@ -25,9 +21,8 @@ use self::format::{Document, FORMAT};
 pub use self::group::GroupSave;
 use self::header::{format_of, refuse_newer};
 pub use self::lineage::{Attempt, Rejection, Revision};
-pub(crate) use self::lineage::{Lineage, Origin};
-pub(crate) use self::restore::definition_in;
-pub use self::restore::{Loaded, Misfit, Recovered};
+pub(crate) use self::lineage::{Capture, Lineage, Origin};
+use crate::OwnerId;
 
 /// The containers, items and cooldowns of a world or of one owner, at one moment.
 ///
@@ -75,8 +70,7 @@ impl Save {
         let text = item_core::__internal::decode_text(json.as_ref()).map_err(|error| {
             SaveFileError::invalid("", format_args!("it is not valid {}", error.encoding))
         })?;
-        let document = quick::document(&text).map_or_else(|| serde_json::from_str(&text), Ok);
-        let document = document.map_err(|error| {
+        let document: Document = serde_json::from_str(&text).map_err(|error| {
             refuse_newer(format_of(&text)).err().unwrap_or_else(|| explain(&text, &error))
         })?;
         match document.format {
@@ -87,7 +81,25 @@ impl Save {
     }
 }
 
-/// Following the path slows every key, so it waits for an error.
+/// For `item-postgres`, which stores a save as rows.
+#[doc(hidden)]
+impl Save {
+    /// A save as a store has it. An inventory that loads it follows that revision.
+    pub fn stored(document: Document, owner: OwnerId, revision: Option<Revision>) -> Save {
+        Save { document, origin: Origin::Store { owner, revision }, file: None }
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn into_document(self) -> Document {
+        self.document
+    }
+}
+
+/// Parses the text again to find the path of an error. Tracking the path would slow every successful
+/// read.
 fn explain(text: &str, error: &serde_json::Error) -> SaveFileError {
     if let Err(error) = serde_json::from_str::<IgnoredAny>(text) {
         return SaveFileError::invalid("", format_args!("not JSON: {error}"));
@@ -96,7 +108,7 @@ fn explain(text: &str, error: &serde_json::Error) -> SaveFileError {
     let traced = serde_path_to_error::deserialize::<_, Document>(&mut from).err();
     let traced = traced.filter(|traced| traced.path().iter().len() > 0);
     let path = traced.map(|traced| traced.path().to_string()).unwrap_or_default();
-    // An `ItemData` names the last part of the path itself.
+    // An `ItemData`'s error starts with the last part of the path, which need not be said twice.
     let cause = error.to_string();
     let repeats = |(start, _): &(&str, &str)| path.ends_with(start);
     let cause = cause.split_once(": ").filter(repeats).map_or(&*cause, |(_, rest)| rest);

@@ -12,7 +12,7 @@ use crate::{
     Container, ContainerId, ContainerLayout, Contents, Destination, Dice, ItemExt, OwnerId, Refusal,
 };
 
-/// Which refusals send a load to the recovery list instead.
+/// Which refusals send the items to the recovery list instead.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Overflow {
     Never,
@@ -76,7 +76,7 @@ impl Transaction<'_> {
         dice
     }
 
-    /// `overflow` if the transaction has rolled.
+    /// Returns `overflow` if the transaction has rolled, and otherwise `Never`.
     #[inline]
     pub(super) fn after_a_roll(&self, overflow: Overflow) -> Overflow {
         if self.ledger.has_rolled { overflow } else { Overflow::Never }
@@ -95,13 +95,13 @@ impl Transaction<'_> {
     /// Refuses a bag that is not empty. After a roll, what is in it goes to the recovery list instead.
     pub(super) fn require_empty(&mut self, key: Key) -> Result<(), Refusal> {
         let Some(inner) = self.items[key].inner_container() else { return Ok(()) };
-        let guests: Vec<Handle> = self.items_in(inner).map(|guest| guest.handle()).collect();
-        if !guests.is_empty() && !self.ledger.has_rolled {
+        let contained: Vec<Handle> = self.items_in(inner).map(|item| item.handle()).collect();
+        if !contained.is_empty() && !self.ledger.has_rolled {
             return Err(Refusal::NotEmpty);
         }
         let owner = self.owner_of(inner);
-        for guest in self.lift_all(&guests)? {
-            self.ledger.recover(guest, owner)?;
+        for item in self.lift_all(&contained)? {
+            self.ledger.recover(item, owner)?;
         }
         Ok(())
     }
@@ -119,8 +119,8 @@ impl Contents {
         }
     }
 
-    /// Whether one item of this definition might fit there while another does not: by joining a
-    /// stack, or by what a rule or layout makes of its state.
+    /// Whether an item's rolled state can decide if it fits there: by stacking, or through a rule or a
+    /// custom layout.
     pub(super) fn may_fit_by_state(&self, item: &Item, to: &Destination) -> bool {
         let reads_state = |container: &Container| {
             let rules = container.rules();
@@ -133,7 +133,8 @@ impl Contents {
                     self.container(*id).is_some_and(|to| self.outwards(to).any(reads_state))
                 }
                 Destination::Owner(owner) => {
-                    self.tops((*owner).into()).flat_map(|top| self.inwards(top)).any(reads_state)
+                    let tops = self.top_containers((*owner).into());
+                    tops.flat_map(|top| self.inwards(top)).any(reads_state)
                 }
             }
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use item_core::__internal::{FragmentType, Unstated, check_definitions};
+use item_core::__internal::{DefinitionFiles, FragmentType, Unstated};
 use item_core::CatalogError;
 use item_model::Role;
 
@@ -19,7 +19,8 @@ impl Contract {
     ///
     /// With everything that is wrong in the files.
     pub fn validate_definitions(&self, dir: impl AsRef<Path>) -> Result<usize, CatalogError> {
-        check_definitions(dir.as_ref(), &self.fragment_types(|_| Unstated::Newest))
+        let types = self.fragment_types(|_| Unstated::Newest);
+        DefinitionFiles::read(dir.as_ref()).check(&types)
     }
 
     pub(crate) fn fragment_types(

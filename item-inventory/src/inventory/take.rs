@@ -1,8 +1,8 @@
 //! From an inventory to a save.
 
-use super::Origin;
-use super::format::{Document, SavedContainer, SavedCooldown, SavedItem};
 use crate::exchange::next_moment;
+use crate::save::Origin;
+use crate::save::format::{Document, SavedContainer, SavedCooldown, SavedItem};
 use crate::{Container, Inventory, OwnerId, Placed, Save, SaveFileError};
 
 impl Inventory {
@@ -19,13 +19,13 @@ impl Inventory {
         Ok(Save { document, origin, file: None })
     }
 
-    /// All that an owner has but for its transient containers, or with `only`, just those of its items.
+    /// An owner's save, without its transient containers. With `only`, it has just those items.
     pub(super) fn document_of(
         &self,
         owner: OwnerId,
         only: Option<Vec<&Placed>>,
     ) -> Result<Document, SaveFileError> {
-        let lasting = self.containers_of(owner).filter(|own| !own.spec.is_transient);
+        let lasting = self.containers_of(owner).filter(|top| !top.spec.is_transient);
         let containers: Vec<&Container> = lasting.collect();
         let owners = [Some(owner)].into_iter();
         match only {
@@ -34,7 +34,7 @@ impl Inventory {
         }
     }
 
-    /// How many there are at least, and all of them.
+    /// A lower bound on the number of items in these containers, and the items.
     fn items_of<'a>(
         &'a self,
         containers: &'a [&Container],

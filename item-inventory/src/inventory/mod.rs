@@ -1,17 +1,25 @@
+//! The authority on a world's items: its transactions, and its saves and loads.
+
+mod check;
+mod groups;
+mod load;
+mod take;
+mod tracker;
+
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-use item_core::{Catalog, Handle, Tag};
+use item_core::{Catalog, Handle};
 use rustc_hash::FxHashSet;
 
-use crate::event::{DepartureCause, explain_departures};
-use crate::exchange::Exchanges;
-use crate::keeper::Tracker;
+pub(crate) use self::tracker::Tracker;
+use crate::exchange::{Exchanges, Party};
 use crate::ledger::{Ledger, Parties, Savepoint};
 use crate::listeners::{Listeners, listenable};
 use crate::save::Lineage;
 use crate::{
-    ContainerId, ContainerSpec, Event, Extensions, HandleSource, OwnerId, Refusal, Transaction,
+    ContainerId, ContainerSpec, Event, ExchangeGroup, Extensions, HandleSource, OwnerId, Refusal,
+    Transaction,
 };
 
 /// All the containers and items of one world, and the authority on them.
@@ -20,12 +28,13 @@ use crate::{
 /// [`Transaction`]. The [crate's page](crate) has an example.
 pub struct Inventory {
     pub(crate) ledger: Ledger,
+    extensions: Extensions,
     pub(crate) listeners: Listeners,
     pub(crate) exchanges: Exchanges,
-    pub(crate) lineage: Lineage,
-    /// Items in the recovery list of the unowned that no owner's save has, and so no discard takes.
-    pub(crate) spared: FxHashSet<Handle>,
-    /// Only an inventory that is in a [`Keeper`](crate::Keeper) has one.
+    lineage: Lineage,
+    /// Items in the unowned recovery list that are in no owner's save. A discard must not remove them.
+    kept_on_discard: FxHashSet<Handle>,
+    /// `None` unless a [`Keeper`](crate::Keeper) has this inventory.
     pub(crate) tracker: Option<Box<Tracker>>,
     parties: Parties,
 }
@@ -37,20 +46,14 @@ impl Inventory {
     pub fn new(catalog: Catalog) -> Inventory {
         Inventory {
             ledger: Ledger::new(catalog, RandomState::new().hash_one(())),
+            extensions: Extensions::default(),
             listeners: Listeners::default(),
             exchanges: Exchanges::default(),
             lineage: Lineage::default(),
-            spared: FxHashSet::default(),
+            kept_on_discard: FxHashSet::default(),
             tracker: None,
             parties: Parties::default(),
         }
-    }
-
-    /// Sets the game's layouts, rules and so on. Do it before anything is added.
-    #[must_use]
-    pub fn with_extensions(mut self, extensions: Extensions) -> Inventory {
-        self.ledger.contents.extensions = extensions;
-        self
     }
 
     /// Sets the seed of all rolls. It is not saved.
@@ -94,48 +97,37 @@ impl Inventory {
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
         let value = self.commit(body)?;
-        self.tell();
+        self.notify();
         Ok(value)
     }
 
-    /// After an `Ok`, `tell` must follow.
+    /// Runs and commits a transaction. After an `Ok`, the caller must call `notify`.
     #[inline]
     pub(crate) fn commit<T, E: From<Refusal>>(
         &mut self,
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
         let savepoint = self.ledger.savepoint();
-        let value = body(&mut Transaction::new(savepoint.ledger))?;
+        let value = body(&mut Transaction::new(savepoint.ledger, &self.extensions))?;
         let (parties, tracker) = (&mut self.parties, self.tracker.as_deref_mut());
         commit(savepoint, parties, tracker, &self.exchanges, &mut self.listeners.events)?;
         Ok(value)
     }
 
-    /// As `commit`, for a change such as a load, in which nothing passes between owners.
-    pub(crate) fn commit_unlinked<T, E>(
+    /// As `commit`, for a change that links no owners, such as a load.
+    fn commit_unlinked<T, E>(
         &mut self,
         body: impl FnOnce(&mut Ledger) -> Result<T, E>,
     ) -> Result<T, E> {
         let savepoint = self.ledger.savepoint();
         let value = body(savepoint.ledger)?;
         savepoint.commit(&mut self.listeners.events);
-        if let Some(tracker) = &mut self.tracker {
-            tracker.follow(&self.listeners.events);
-        }
         Ok(value)
     }
 
-    /// Takes out what `body` says, as items that may be loaded again. `tell` must follow.
-    pub(crate) fn commit_unload(&mut self, body: impl FnOnce(&mut Ledger)) {
-        let savepoint = self.ledger.savepoint();
-        body(savepoint.ledger);
-        savepoint.commit(&mut self.listeners.events);
-        explain_departures(&mut self.listeners.events, |_| DepartureCause::Unloaded);
-    }
-
     #[inline]
-    pub(crate) fn tell(&mut self) {
-        self.listeners.tell(&self.ledger.contents, false);
+    pub(crate) fn notify(&mut self) {
+        self.listeners.notify(&self.ledger.contents, &self.extensions, false);
     }
 
     /// Gives the answer that [`transact`](Inventory::transact) would, and leaves no trace. It has dice
@@ -145,7 +137,7 @@ impl Inventory {
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         self.ledger.dry_run(|ledger| {
-            let value = body(&mut Transaction::new(ledger))?;
+            let value = body(&mut Transaction::new(ledger, &self.extensions))?;
             if let Some(tracker) = &self.tracker {
                 self.parties.read(ledger, true);
                 tracker.admit(&self.parties.changed, &ledger.contents)?;
@@ -159,17 +151,16 @@ impl Inventory {
         self.transact(|tx| tx.add_container(spec))
     }
 
-    /// Sets the value that Prerequisites are checked against. Grants do not change it, and it is not
-    /// saved: attributes are the game's.
-    pub fn set_attribute(&mut self, owner: OwnerId, attribute: Tag, value: f64) {
-        self.ledger.contents.attributes.entry(owner).or_default().insert(attribute, value);
+    /// The owner, with all who have exchanged items with it since they were last stored.
+    pub fn group_of(&self, owner: OwnerId) -> ExchangeGroup {
+        self.exchanges.group_of(Party::Owner(owner))
     }
 
     /// Lets time pass, for cooldowns and [behaviours](crate::Behaviour).
     pub fn tick(&mut self, elapsed: Duration) {
         self.ledger.contents.pass_time(elapsed);
         for handle in self.listeners.instances.handles() {
-            // An earlier one may have destroyed it.
+            // An earlier behaviour may have destroyed this item.
             let Some((instance, item)) =
                 self.listeners.instances.get_mut(handle).zip(self.ledger.contents.item(handle))
             else {
@@ -178,17 +169,18 @@ impl Inventory {
             instance.ticked(item, elapsed);
             let savepoint = self.ledger.savepoint();
             let (parties, tracker) = (&mut self.parties, self.tracker.as_deref_mut());
-            let outcome = instance.act(&mut Transaction::new(savepoint.ledger), handle);
+            let outcome =
+                instance.act(&mut Transaction::new(savepoint.ledger, &self.extensions), handle);
             let (exchanges, events) = (&self.exchanges, &mut self.listeners.events);
             if outcome.and_then(|()| commit(savepoint, parties, tracker, exchanges, events)).is_ok()
             {
-                self.tell();
+                self.notify();
             }
         }
     }
 }
 
-/// Makes a transaction final and links its parties, unless a keeper could not store it.
+/// Commits a transaction and links its parties, or refuses it if a keeper could not store it.
 #[inline]
 fn commit(
     savepoint: Savepoint<'_>,
