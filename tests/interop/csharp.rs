@@ -160,7 +160,7 @@ impl Subject<'_> {
             let entries = list.map(|list| &list.entries);
             format!("{mode} {:.6000}\n{findings:?}\n{entries:?}", String::from_utf8_lossy(payload))
         };
-        let is_list = verdict.is_valid() || !verdict.entries().is_empty();
+        let is_list = verdict.findings().next().is_none() || !verdict.entries().is_empty();
         assert_eq!(list.is_some(), is_list, "{}", context());
         let Some(list) = list else { return };
 

@@ -217,7 +217,8 @@ impl World {
         let is_mended = |list: &&String| {
             let (verdict, migrated) =
                 (validator.validate(list), self.contract.migrate(list).unwrap());
-            let is_kept = |index| migrated.unmigrated().iter().any(|entry| entry.entry() == index);
+            let is_kept =
+                |index| migrated.unmigrated().iter().any(|entry| entry.entry() == Some(index));
             verdict
                 .entries()
                 .iter()

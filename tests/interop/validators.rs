@@ -51,7 +51,7 @@ fn agrees(tool: [&str; 2], folder: &Path, payloads: &[String]) {
         let mut gaps = 0;
         for (json, theirs) in payloads.iter().zip(verdicts(tool, &folder.join(bundle), payloads)) {
             let ours = validator.validate(json);
-            if ours.is_valid() != theirs && !rounds_past_its_bound(json) {
+            if ours.findings().next().is_none() != theirs && !rounds_past_its_bound(json) {
                 let said: Vec<String> = ours.findings().map(ToString::to_string).collect();
                 assert!(
                     theirs && BEYOND_SCHEMAS.excuses(ours.findings().all(is_beyond_schemas)),

@@ -218,7 +218,7 @@ fn a_change_in_a_shared_type_is_reported_for_each_module_and_place() {
     }
     let report = check(&build!(u16), &build!(u8));
     let places: Vec<_> =
-        report.changes().iter().map(|change| (change.module(), change.path())).collect();
+        report.changes().iter().map(|change| (change.module().unwrap(), change.path())).collect();
     assert_eq!(places, [("A", "best.tier"), ("A", "all[].tier"), ("B", "roll.tier")]);
 }
 
@@ -391,7 +391,7 @@ fn retiring_a_module_is_a_warning_in_the_check_and_in_the_export_that_does_it() 
     let others = others.build().unwrap();
     let rules = || {
         let exported = Exporter::new(&others).export(&folder).unwrap();
-        exported.warnings().iter().map(|change| change.rule()).collect::<Vec<_>>()
+        exported.warnings().iter().map(|change| change.rule().to_owned()).collect::<Vec<_>>()
     };
     assert_eq!(rules(), ["type-added", "type-retired"]);
     assert_eq!(rules(), [""; 0]);

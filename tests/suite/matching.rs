@@ -105,7 +105,7 @@ fn a_folder_that_was_released_without_the_statement_gets_a_warning() {
     let unstated = Contract::read(&folder).unwrap();
 
     let rules = |new: &Contract, old| {
-        new.check(old).changes().iter().map(|change| change.rule()).collect::<Vec<_>>()
+        new.check(old).changes().iter().map(|change| change.rule().to_owned()).collect::<Vec<_>>()
     };
     assert_eq!(rules(&unstated, &unstated), ["matching-differs"]);
     assert_eq!(rules(&stated, &unstated), [""; 0]);

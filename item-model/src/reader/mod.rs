@@ -118,7 +118,7 @@ fn read(
     settle::name_parts(&mut layout);
     for (name, key) in objects::drop_misplaced_units(&mut layout) {
         adjustments.push(Adjustment {
-            pointer: reader.references.pointer_of(&name),
+            pointer: reader.references.pointer_of(&name).to_owned(),
             difference: Difference::Skipped,
             change: format!(
                 "the unit of {key:?}, which is not a number or a list or map of numbers"

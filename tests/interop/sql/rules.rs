@@ -23,7 +23,8 @@ fn is_allowed(suite: &Suite, list: &str, difference: &str) -> bool {
         let mut findings =
             verdict.findings().filter(|finding| finding.module() == module).peekable();
         findings.peek().is_some()
-            && ONCE_MIGRATED.excuses(validator.validate(migrated.json()).is_valid())
+            && ONCE_MIGRATED
+                .excuses(validator.validate(migrated.json()).findings().next().is_none())
     })
 }
 

@@ -115,8 +115,12 @@ fn the_retired_ids_are_still_retired() {
     let earlier = TempDir::new().unwrap();
     fs::write(earlier.path().join("items.toml"), "[winter_hat]\n['#1 fan']\n[cape]").unwrap();
     let (now, earlier) = (fixture("0.1.1/definitions"), earlier.path().to_str().unwrap());
-    let report = Contract::check_definition_ids(&now, earlier).unwrap().unwrap();
-    let found: Vec<_> = report.findings.iter().map(|own| (own.id.as_str(), own.rule)).collect();
+    let report = item_schema::definitions::check(&now, earlier).unwrap();
+    let found = serde_json::to_value(report.changes()).unwrap();
+    let found = found.as_array().unwrap().iter();
+    let found = Vec::from_iter(
+        found.map(|own| (own["id"].as_str().unwrap(), own["rule"].as_str().unwrap())),
+    );
     assert_eq!(
         found,
         [("#1 fan", "id-retired"), ("cape", "id-removed"), ("winter_hat", "id-retired")]
