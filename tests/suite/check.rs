@@ -62,7 +62,7 @@ fn a_breaking_change_comes_with_its_rule_its_proof_and_its_steps() {
             m!({ desire: Vec<u8> }),
             m!({ active_desire: Vec<u8> }),
             "key-renamed desire!",
-            r#"rename("desire", "activeDesire")"#,
+            r#"rename("desire", TODO)"#,
         ),
         (
             m!({ a: u8 }),

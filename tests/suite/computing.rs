@@ -125,7 +125,7 @@ fn paths_reach_into_maps_and_enums_and_any_key() {
     let dotted = m!([version = 2, migrate(to = 2, rename("[\"a.b\"]", "a"))] { a: u8 });
     for change in [
         first!(BTreeMap<String, Gem> => BTreeMap<String, Stone>, rename("a[*].cut", "a[*].grade")),
-        first!(Effect => Boosted, scale("a.Heal", 10), rename("a.Burn.turns", "a.Burn.rounds"), rename("a.Burn", "a.Flame")),
+        first!(Effect => Boosted, scale("a.Heal", 10), rename("a.Burn.turns", "a.Burn.rounds"), rename("a.Burn", "a.Flame"), scale("a.Flame.rounds", 1)),
         check(&m!({ #[item(rename = "a.b")] a: u8 }), &dotted).changes()[0].clone(),
     ] {
         assert_eq!(change.rule(), PASSES, "{change}");

@@ -97,16 +97,16 @@ fn a_module_is_neither_renamed_nor_split_on_a_guess() {
     assert_eq!(steps(&report.changes()[0]), "was(TODO)");
     assert!(report.changes()[0].fix_questions()[0].ends_with(r#""Gems" or "Gold""#));
 
-    let old = modules! { Bound { secs: u32 } };
+    let old = modules! { Bound { wait: u32 } };
     for (new, choice) in [
-        (modules! { Bound { delay: u32 } Cooldown { secs: u32 } }, "moved to Cooldown,"),
+        (modules! { Bound { delay: u32 } Cooldown { wait: u32 } }, "moved to Cooldown,"),
         (
-            modules! { Bound {} Cooldown { secs: u32 } Fuse { secs: u32 } },
+            modules! { Bound {} Cooldown { wait: u32 } Fuse { wait: u32 } },
             "moved to Cooldown or Fuse,",
         ),
     ] {
         let report = new.check(&old);
-        assert_eq!(steps(&report.changes()[0]), r#"rename("secs", TODO)"#);
+        assert_eq!(steps(&report.changes()[0]), r#"rename("wait", TODO)"#);
         assert!(report.changes()[0].fix_questions()[0].contains(choice), "{report}");
     }
 }

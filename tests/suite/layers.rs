@@ -138,5 +138,14 @@ fn only_what_needs_the_games_code_reaches_into_item_core() {
     sources("../item-schema/src".as_ref(), &[], &mut found);
     found.retain(|_, code| code.contains("item_core::__"));
     let found = Vec::from_iter(found.keys().map(|module| module.join("/")));
-    assert_eq!(found, ["definitions", "definitions/rewrite", "export", "validate/definitions"]);
+    assert_eq!(
+        found,
+        [
+            "definitions",
+            "definitions/release",
+            "definitions/rewrite",
+            "export",
+            "validate/definitions"
+        ]
+    );
 }

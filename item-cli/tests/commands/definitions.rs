@@ -21,8 +21,9 @@ fn definitions_are_judged_with_no_game() {
 #[test]
 fn problems_in_definitions_come_as_json_too() {
     let outcome = items(&["validate", "--definitions", ".", "--format", "json"], r#"{"a": 1}"#);
-    let finding = r#""line":1,"column":2,"message":"a: expected a definition, which is an object"#;
-    assert!(outcome.out.contains(finding), "{outcome:?}");
+    let finding =
+        [r#""line":1,"column":2,"#, r#""message":"a: expected a definition, which is an object"#];
+    assert!(finding.iter().all(|part| outcome.out.contains(part)), "{outcome:?}");
     assert!(outcome.out.ends_with("],\"valid\":false}\n"), "{outcome:?}");
 }
 

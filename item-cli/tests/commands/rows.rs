@@ -47,7 +47,10 @@ fn a_violation_fails_the_verdict_which_names_the_rules_that_did_not_run() {
 
     let report: Value =
         serde_json::from_str(&items(&["validate", "--format=json", "-"], &input).out).unwrap();
-    let violation = json!({"file": "<stdin>", "line": 2, "list": null, "rule": "earned-awakening", "message": message, "cause": null});
+    let violation = json!({
+        "file": "<stdin>", "line": 2, "column": null, "list": null, "entry": null, "module": "RemnantItemState", "path": "",
+        "rule": "earned-awakening", "breaking": true, "message": message, "cause": null,
+    });
     assert_eq!(
         report,
         json!({"findings": [], "violations": [violation], "lists": 2, "invalid": 0, "violating": 1, "rulesNotRun": ["corruption-is-final"], "valid": false})

@@ -27,10 +27,11 @@ fn a_finding_has_every_field() {
     let finding = json!({
         "file": "in.json", "line": 3, "column": 21, "list": null, "entry": 0, "module": "RemnantItemState",
         "path": "state", "rule": "value", "expected": r#""Sealed" or "Awakened""#, "found": r#""Ascended""#,
-        "advice": null,
+        "breaking": true, "message": r#"expected "Sealed" or "Awakened", found "Ascended""#, "advice": null,
     });
     let violation = json!({
-        "file": "in.json", "line": 1, "list": null, "rule": "earned-awakening",
+        "file": "in.json", "line": 1, "column": null, "list": null, "entry": null, "module": "RemnantItemState", "path": "",
+        "rule": "earned-awakening", "breaking": true,
         "message": "An awakened Remnant's desire must be at its target.", "cause": "the RemnantItemState was not read",
     });
     let report = json!({"findings": [finding], "violations": [violation], "lists": 1, "invalid": 1, "violating": 1, "rulesNotRun": ["corruption-is-final"], "valid": false});

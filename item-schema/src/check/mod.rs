@@ -123,6 +123,11 @@ impl Contract {
             }
         }
         changes.extend(of_names);
+        self.report(changes, released)
+    }
+
+    /// Gives each change the newest version file of its type.
+    fn report(&self, mut changes: Vec<Finding>, released: &Contract) -> Report {
         for change in &mut changes {
             let name = change.module().unwrap_or_default();
             let history = self.find(name).or_else(|| released.find(name));
@@ -149,7 +154,7 @@ impl Contract {
         if changes.is_empty() {
             Ok(())
         } else {
-            Err(Error::Unproved { report: Report::of(changes) })
+            Err(Error::Unproved { report: self.report(changes, self) })
         }
     }
 

@@ -20,7 +20,9 @@ public abstract record ItemData
     /// <summary>The keys that this build does not know, each with its raw JSON.</summary>
     internal IReadOnlyList<KeyValuePair<string, string>>? UnknownKeys { get; set; }
 
-    /// <summary>For each key, what its times had beyond .NET's precision when they were read.</summary>
+    /// <summary>
+    /// For each key, the digits of its times that were too fine for .NET's ticks when they were read.
+    /// </summary>
     internal Serialization.Remainders?[]? FinerThanTicks { get; set; }
 
     /// <summary>Whether the types are the same. Unknown keys take no part in equality.</summary>

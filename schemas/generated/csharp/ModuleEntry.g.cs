@@ -19,7 +19,9 @@ public sealed class ModuleEntry
         (Name, IsValid, Problem, RawJson) = (name, isValid, problem, rawJson);
     }
 
-    /// <summary>The entry's <c>StructName</c>, if it has one. That of an entry that was read is the newest.</summary>
+    /// <summary>
+    /// The entry's <c>StructName</c>, if it has one. An entry that was read has its module's newest name.
+    /// </summary>
     public string? Name { get; }
 
     /// <summary>Whether the contract allows the entry, as <c>items validate</c> would say.</summary>
@@ -48,10 +50,12 @@ public sealed class ModuleEntry
     /// <summary>Whether the module was given to <see cref="ModuleList.With"/>, and was not read.</summary>
     internal bool IsEdited { get; init; }
 
-    /// <summary>The module that was read in the place of an edited one. Its unknown keys are written with this one.</summary>
+    /// <summary>The module that this edited one replaced. Its unknown keys are written with this one.</summary>
     internal StateModule? Replaced { get; init; }
 
-    /// <summary>Where reading has changed more than the data: the entry as it came, and what it split off.</summary>
+    /// <summary>
+    /// For an entry that reading renamed or split: its original name and text, and the parts split off it.
+    /// </summary>
     internal (string Name, string RawJson, List<ModuleEntry> Parts)? Origin { get; init; }
 }
 

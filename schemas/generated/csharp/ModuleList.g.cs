@@ -41,7 +41,7 @@ public sealed class ModuleList
     /// <summary>Every entry in order, read or not. One that was split is followed by its parts.</summary>
     public IReadOnlyList<ModuleEntry> Entries { get; }
 
-    /// <summary>Whether every entry is valid and no rule is broken, as <see cref="Validate"/> has it.</summary>
+    /// <summary>Whether every entry is valid and no rule is broken, according to <see cref="Validate"/>.</summary>
     public bool IsValid => Validate().IsValid;
 
     /// <summary>Validates each entry, and brings those that it can read to the newest version.</summary>
@@ -63,12 +63,13 @@ public sealed class ModuleList
 
     /// <summary>The module of that type, or <see langword="null"/> if the item has none.</summary>
     /// <exception cref="InvalidOperationException">
-    /// The item has one that was not read, perhaps under an old name or unsplit. A rule must not take that for none.
+    /// The item has one that was not read, perhaps under an old name or unsplit. It must not be mistaken for absent.
     /// </exception>
     public T? Get<T>()
         where T : StateModule => (T?)Find(Serialization.ModuleType.Of(typeof(T)).Name)?.Module;
 
-    /// <summary>A list with this module in the place of the one of its type, whose unknown keys it keeps, or else at the end.</summary>
+    /// <summary>A list with this module added. It replaces any module of its type, and keeps that one's unknown
+    /// keys.</summary>
     /// <exception cref="InvalidOperationException">The item has one that was not read, which would be lost.</exception>
     public ModuleList With(StateModule module)
     {
@@ -80,8 +81,8 @@ public sealed class ModuleList
     }
 
     /// <summary>
-    /// A list without the module of that type and its repeats, of which one would be read next time. If the module itself was
-    /// not read, it stays.
+    /// A list without the module of that type. Its duplicates go too, or one would be read next time. If the module
+    /// itself was not read, it stays.
     /// </summary>
     public ModuleList Without<T>()
         where T : StateModule
@@ -90,7 +91,8 @@ public sealed class ModuleList
         return Giving(name) is { IsRead: true } ? new([.. Entries.Where(entry => !IsNamed(entry, name))]) : this;
     }
 
-    /// <summary>A list without the entries of that name, or of another that its module has had, that were not read. They are lost for good.</summary>
+    /// <summary>A list without the unread entries of that module, under any name that it has had. They are lost for
+    /// good.</summary>
     /// <param name="name">In any ASCII case. <see langword="null"/> means the entries that have none.</param>
     public ModuleList DiscardUnread(string? name) =>
         new([.. Entries.Where(entry => entry.IsRead || (name is null ? entry.Name is not null : !IsNamed(entry, Serialization.Lineages.NewestName(name))))]);
@@ -106,11 +108,12 @@ public sealed class ModuleList
     public string ToJson() => ToJson(stay => global::System.Diagnostics.Trace.TraceWarning($"{stay.Name}: {stay.Reason}"));
 
     /// <summary>As <see cref="ToJson()"/>, with a report of your own.</summary>
-    /// <param name="onStay">Told of each module that cannot go down to the version that is written.</param>
+    /// <param name="onStay">Called for each module that cannot go down to the version that is written.</param>
     public string ToJson(Action<Stay> onStay) => Serialization.ListWriter.Write(Entries, onStay);
 
     /// <summary>
-    /// The verdict on an item whose past is not known. Each rule on <c>oldItem</c> or <c>oldSelf</c> that could apply is broken.
+    /// The verdict on an item whose past is not known. Each rule on <c>oldItem</c> or <c>oldSelf</c> that could apply
+    /// counts as broken.
     /// </summary>
     public Verdict Validate() => new(this, Serialization.Rules.Broken(this, before: null, isNew: false));
 
@@ -125,7 +128,7 @@ public sealed class ModuleList
     /// <summary>The verdict on an item that has never been stored. The rules on <c>oldItem</c> and <c>oldSelf</c> are left out.</summary>
     public Verdict ValidateNew() => new(this, Serialization.Rules.Broken(this, before: null, isNew: true));
 
-    /// <summary>The entry of that module, or else one that was not read and could give it.</summary>
+    /// <summary>The entry of that module, or else an unread entry that could give it by a rename or a split.</summary>
     internal ModuleEntry? Giving(string name)
     {
         ModuleEntry? unread = null;
@@ -184,7 +187,7 @@ public sealed class ModuleList
         /// <summary>The rule's message.</summary>
         public string Message { get; }
 
-        /// <summary>Why the rule fails, unless its check is false.</summary>
+        /// <summary>Why the rule could not be evaluated. It is null if the check simply gave false.</summary>
         [global::System.Text.Json.Serialization.JsonIgnore(Condition = global::System.Text.Json.Serialization.JsonIgnoreCondition.WhenWritingNull)]
         public string? Cause { get; internal init; }
     }

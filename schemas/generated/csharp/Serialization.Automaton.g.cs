@@ -8,11 +8,13 @@ using global::System.Linq;
 using global::System.Text.Json;
 
 /// <summary>
-/// Runs a pattern in time linear in the text. Of .NET's own engines, one backtracks and the other refuses a large pattern.
+/// Runs a pattern in time linear in the text. .NET's default engine backtracks, and its other one refuses large
+/// patterns.
 /// </summary>
 /// <remarks>
-/// A state is its kind, and then the states that follow it. A kind from 0 takes a character of that class, and
-/// state 0 is a match. A class is 1 if it is negated, and then the two ends of each range.
+/// A state is a row: its kind, and then the states that follow it. A kind of 0 or more is the index of the character
+/// class that it consumes. State 0 is a match. A class is a row: 1 if it is negated or else 0, and then the two ends of
+/// each range.
 /// </remarks>
 internal sealed class Automaton(JsonElement table)
 {

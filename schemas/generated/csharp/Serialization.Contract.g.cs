@@ -149,6 +149,7 @@ internal static class Contract
             new("custom", Shape.Set<Model.Tag>(Texts.Tag), "[]"),
             new("maxStack", Shape.Integer<long>(1, 4294967295), isOmitted: true),
             new("access", Shape.Named(AccessShape), isOmitted: true),
+            new("setApart", Shape.Boolean, isOmitted: true),
         ],
         values => new()
         {
@@ -159,8 +160,9 @@ internal static class Contract
             Custom = (IReadOnlyList<Model.Tag>)values[4]!,
             MaxStack = (long?)values[5],
             Access = (Model.Access?)values[6],
+            SetApart = (bool?)values[7],
         },
-        data => [data.MaxWeight, data.MaxCount, data.Allow, data.Deny, data.Custom, data.MaxStack, data.Access]);
+        data => [data.MaxWeight, data.MaxCount, data.Allow, data.Deny, data.Custom, data.MaxStack, data.Access, data.SetApart]);
 
     private static RecordShape CorruptedStateShape() => Shape.Record<Model.CorruptedState>(
         [

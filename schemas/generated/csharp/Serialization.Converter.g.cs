@@ -23,7 +23,7 @@ public sealed class Converter<T> : JsonConverter<T>
     {
     }
 
-    // The case of an enum with data has the shape of the enum, in which it is nested.
+    // A variant with data is a type nested in its enum, and uses the enum's shape.
     internal Converter(Type type) => shape = type == typeof(Tag) ? Texts.Tag : Shape.Of(type.DeclaringType ?? type);
 
     /// <inheritdoc/>

@@ -11,8 +11,8 @@ using global::System.Text.Json;
 using global::System.Text.Json.Nodes;
 
 /// <summary>
-/// The way down to the version of a module that is written. It works on the whole: the module's data, with
-/// that of each module which was split off it inside.
+/// Takes a module down to the older version that is written. It works on the whole: the module's data, with the data of
+/// each split-off module inside it.
 /// </summary>
 internal sealed class Downgrade(JsonElement table)
 {
@@ -25,7 +25,9 @@ internal sealed class Downgrade(JsonElement table)
 
     private readonly Operation[] down = [.. table.GetProperty("down").EnumerateArray().Select(row => new Operation(row))];
 
-    /// <summary>Takes down each entry that loses nothing by it. The text has them at their newest versions.</summary>
+    /// <summary>
+    /// Takes down each entry that loses nothing by going down. The text has the entries at their newest versions.
+    /// </summary>
     public static ReadOnlyMemory<byte> List(IReadOnlyList<ModuleEntry> entries, ReadOnlyMemory<byte> utf8, Action<ModuleList.Stay> onStay)
     {
         if (ModuleType.Written.Length == 0)
@@ -39,7 +41,7 @@ internal sealed class Downgrade(JsonElement table)
         var list = Json.Constant(Encoding.UTF8.GetString(utf8.Span)).EnumerateArray().ToArray();
         var (texts, reasons) = (Array.ConvertAll(list, entry => (string?)entry.GetRawText()), new string?[list.Length]);
 
-        // A module comes before its parts, which go their own way only if it stays.
+        // A module goes before its parts, which go down separately only if the module stays.
         foreach (var (index, type) in ways.OrderByDescending(own => own.Type!.WayDown!.joins.Length))
         {
             if (texts[index] is not null && type!.WayDown!.Take(type, index, entries, list, texts) is { } cause)
@@ -73,7 +75,9 @@ internal sealed class Downgrade(JsonElement table)
         return data;
     }
 
-    /// <summary>A text that two modules share exactly when they are equal, and how many unknown keys one has.</summary>
+    /// <summary>
+    /// A text that is equal for two modules exactly when they are equal, and the module's number of unknown keys.
+    /// </summary>
     private static (string Identity, int UnknownKeys) Meaning(StateModule module)
     {
         var (type, walk) = (ModuleType.Of(module.GetType()), new Walk(ReadMode.Open));
@@ -89,7 +93,10 @@ internal sealed class Downgrade(JsonElement table)
         _ => 0,
     };
 
-    /// <summary>Puts the older entry in the place of the one at the index, and null in those of its parts. Or says why not.</summary>
+    /// <summary>
+    /// Replaces the entry at the index with the older entry, and its parts with null. If it cannot, it returns the
+    /// reason.
+    /// </summary>
     private string? Take(ModuleType type, int own, IReadOnlyList<ModuleEntry> entries, JsonElement[] list, string?[] texts)
     {
         var (whole, parts, places) = (DataOf(list[own]), new List<int>(), Enumerable.Range(0, entries.Count));
@@ -130,7 +137,9 @@ internal sealed class Downgrade(JsonElement table)
         return null;
     }
 
-    /// <summary>Gives the older data, if it is valid there and is read again as the same modules. Otherwise it says why not.</summary>
+    /// <summary>
+    /// Gives the older data, if that is valid and reads back as the same modules. Otherwise it returns the reason.
+    /// </summary>
     private string? Older(ModuleType type, JsonObject whole, IEnumerable<StateModule> modules, out JsonElement older)
     {
         older = default;

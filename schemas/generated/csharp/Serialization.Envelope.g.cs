@@ -25,7 +25,7 @@ internal static class Keys
 /// <summary>An entry, taken apart. A part that it lacks is undefined.</summary>
 internal readonly record struct Envelope(JsonElement Name, JsonElement Data, List<KeyValuePair<string, string>>? Others)
 {
-    /// <summary>A second spelling of a key is among the others.</summary>
+    /// <summary>Takes an entry apart. A second spelling of a key goes in <see cref="Others"/>.</summary>
     public static Envelope Open(JsonElement entry, bool isLenient)
     {
         var (name, data) = (default(JsonElement), default(JsonElement));
@@ -68,7 +68,7 @@ internal readonly record struct Envelope(JsonElement Name, JsonElement Data, Lis
         return name.ValueKind == JsonValueKind.String ? Json.Decoded(name.GetString) : null;
     }
 
-    /// <summary>The entry's version if it is an integer, and the value that says so.</summary>
+    /// <summary>The entry's version if it is an integer, and the JSON value that it was read from.</summary>
     public (Int128? Number, JsonElement Stamp) Version(bool isLenient)
     {
         if (!Data.TryGetProperty(Keys.Utf8Version, out var stamp) && isLenient)
@@ -90,7 +90,7 @@ internal readonly record struct Envelope(JsonElement Name, JsonElement Data, Lis
             ? new(Keys.Version, "the key is there in two spellings")
             : null;
 
-    /// <summary>The game cannot tell which of two spellings of a key is meant.</summary>
+    /// <summary>Finds a key that is there in two spellings, of which the game cannot tell which is meant.</summary>
     public EntryProblem? FindAmbiguity()
     {
         foreach (var (key, _) in Others ?? Enumerable.Empty<KeyValuePair<string, string>>())

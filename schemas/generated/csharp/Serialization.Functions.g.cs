@@ -10,7 +10,7 @@ using global::System.Text.Json;
 using global::System.Text.RegularExpressions;
 
 /// <summary>
-/// The plan's functions of one value. They work on a number's digits, and never on a double. Each gives
+/// The steps <c>scale</c> and <c>convert</c>. They work on a number's digits, and never on a double. Each gives
 /// the JSON of its result, or <see langword="null"/> if it has none.
 /// </summary>
 internal static class Functions

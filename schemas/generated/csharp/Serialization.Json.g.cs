@@ -12,12 +12,12 @@ using global::System.Text.Encodings.Web;
 using global::System.Text.Json;
 using global::System.Text.Json.Nodes;
 
-/// <summary>What System.Text.Json leaves to its caller.</summary>
+/// <summary>Helpers for what System.Text.Json does not do.</summary>
 internal static class Json
 {
     private const int ExcerptLength = 60;
 
-    // The default encoder guards HTML, and would make a list of non-ASCII text twice as long.
+    // The default encoder escapes for HTML, which would double the length of non-ASCII text.
     private static readonly JsonWriterOptions Compact = new() { Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping };
 
     /// <summary>A value that the generator wrote into the code.</summary>
@@ -68,7 +68,7 @@ internal static class Json
     }
 
     /// <summary>
-    /// A text that two values share exactly when they are equal: numbers by value, keys in any order.
+    /// A text that is equal for two values exactly when they are equal: numbers by value, keys in any order.
     /// </summary>
     public static string Identity(JsonElement json) => json.ValueKind switch
     {
@@ -101,7 +101,7 @@ internal static class Json
     }
 
     /// <summary>
-    /// Fails the walk at the first string or key that is refused. One with half a surrogate pair always is.
+    /// Fails the walk at the first string or key with half a surrogate pair, or with a NUL unless that is allowed.
     /// </summary>
     public static bool CheckStrings(JsonElement json, Walk walk, bool allowsNul)
     {

@@ -10,13 +10,15 @@ using global::System.Text;
 using global::System.Text.Json;
 
 /// <summary>
-/// What a rename or a split does to a list. An old build can write a module under its old name, or unsplit,
-/// beside the new entry that it holds. Equal values then collapse. Otherwise the entry under the new name is
-/// read, and the other stays whole.
+/// Settles the entries that a rename or a split makes into the same module. An old build can write a module under its
+/// old name, or unsplit, beside the newer entry that it holds. If the values are equal, the entries collapse into one.
+/// Otherwise the entry under the new name is read, and the other is kept unread.
 /// </summary>
 internal static class Lineages
 {
-    /// <summary>Of two that clash, the first is read.</summary>
+    /// <summary>
+    /// Each name that a rename or split involves, with its newest name. Of two that clash, the first is read.
+    /// </summary>
     private static readonly (string Name, string Newest)[] Related = Contract.Related();
 
     public static string NewestName(string name) => Array.Find(Related, own => Spelling.Same(name, own.Name)).Newest ?? name;
@@ -99,7 +101,7 @@ internal static class Lineages
             return Json.Identity(Json.Of(entry));
         });
 
-        // The identity of a shape knows tags and sets, and passes over unknown keys.
+        // A shape's identity compares tags and sets correctly, but ignores unknown keys.
         return texts.All(text => ListReader.Read(text, ReadMode.Strict)[0].IsRead)
             ? shape.Identity(a.Module) == shape.Identity(b.Module)
             : identities.Distinct().Count() == 1;

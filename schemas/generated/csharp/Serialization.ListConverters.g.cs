@@ -11,7 +11,7 @@ using global::System.Text.Json.Serialization;
 /// <param name="mode">What is valid beyond the contract.</param>
 public class ModuleListConverter(ReadMode mode) : JsonConverter<ModuleList>
 {
-    /// <summary>Reads in <see cref="ReadMode.Open"/>, as a list does that names no converter.</summary>
+    /// <summary>Reads in <see cref="ReadMode.Open"/>, which is the mode of a list that names no converter.</summary>
     public ModuleListConverter()
         : this(ReadMode.Open)
     {

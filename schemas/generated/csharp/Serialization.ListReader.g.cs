@@ -12,7 +12,7 @@ using global::System.Text.Json.Nodes;
 /// <summary>Gives each entry of a list the verdict of <c>items validate</c>, and then its value.</summary>
 internal static class ListReader
 {
-    /// <summary>One entry for each that came. <see cref="Lineages.Settle"/> finishes the list.</summary>
+    /// <summary>One entry for each in the input. <see cref="Lineages.Settle"/> finishes the list.</summary>
     public static ModuleEntry[] Read(ReadOnlyMemory<byte> utf8, ReadMode mode)
     {
         using var document = JsonDocument.Parse(utf8, new() { MaxDepth = ModuleList.MaxDepth });
@@ -51,7 +51,10 @@ internal static class ListReader
         return entries;
     }
 
-    /// <summary>What open mode passes as it is spelled stays valid, though a lenient walk takes an unknown key for a known one.</summary>
+    /// <summary>
+    /// Reads an entry. One that is valid in open mode stays valid in open and lenient mode, even if a lenient walk
+    /// takes one of its unknown keys for a known one.
+    /// </summary>
     private static ModuleEntry ReadInMode(JsonElement json, Walk walk)
     {
         var entry = Read(json, walk);

@@ -10,7 +10,7 @@ using global::System.Text;
 using global::System.Text.Json;
 using global::System.Text.Json.Nodes;
 
-/// <summary>Writes a list, and reads it back: so nothing is written that the reader would refuse.</summary>
+/// <summary>Writes a list and reads it back, so that nothing is written that the reader would refuse.</summary>
 internal static class ListWriter
 {
     public static string Write(IReadOnlyList<ModuleEntry> entries, Action<ModuleList.Stay> onStay)
@@ -43,7 +43,7 @@ internal static class ListWriter
 
     public static JsonException Refusal(string name, EntryProblem problem) => new($"{name}: {problem}");
 
-    /// <summary>Each module as its text is read, and the other entries as they are.</summary>
+    /// <summary>Reads each module back from the text that was written. Other entries are kept as they are.</summary>
     private static ModuleEntry[] ReadBack(IReadOnlyList<ModuleEntry> entries, ReadOnlyMemory<byte> utf8)
     {
         var written = ListReader.Read(utf8, ReadMode.Open);
@@ -57,7 +57,9 @@ internal static class ListWriter
         return written;
     }
 
-    /// <summary>The entry with the unknown keys of the module that it has replaced, or null if that has none.</summary>
+    /// <summary>
+    /// The entry with the unknown keys of the module that it replaced, or null if that module had none.
+    /// </summary>
     private static ModuleEntry? WithUnknownKeysOf(StateModule replaced, ModuleEntry entry)
     {
         var (type, walk) = (ModuleType.Of(replaced.GetType()), new Walk(ReadMode.Open));

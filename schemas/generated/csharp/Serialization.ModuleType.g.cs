@@ -10,8 +10,8 @@ using global::System.Linq;
 using global::System.Text.Json;
 using global::System.Text.Json.Nodes;
 
-/// <summary>The way to a version from the one before: rows of the plan, or a function that only the game has.</summary>
-/// <remarks><c>Was</c> is the name before it, and <c>Parts</c> are the modules that it splits off.</remarks>
+/// <summary>A migration from the version before: rows of the plan, or a function that only the game has.</summary>
+/// <remarks><c>Was</c> is the module's earlier name, and <c>Parts</c> are the modules that it splits off.</remarks>
 internal sealed record Migration(int To, string[] Rows, string? Hook = null, string? Was = null, string[]? Parts = null)
 {
     private Operation[]? operations;
@@ -43,7 +43,7 @@ internal sealed class ModuleType(
 
     public string Name => name;
 
-    /// <summary>The way to the version that is written, if that is an older one.</summary>
+    /// <summary>The downgrade to the version that is written, if that is an older one.</summary>
     public Downgrade? WayDown => wayDown.Value;
 
     public int Newest => versions[^1].Number;
@@ -57,7 +57,7 @@ internal sealed class ModuleType(
     /// <summary>The module that has or had exactly that name.</summary>
     public static ModuleType? Named(string name) => ByName.GetValueOrDefault(name);
 
-    /// <summary>A name in any case as the contract spells it, if it has it.</summary>
+    /// <summary>The contract's spelling of a name in any ASCII case. An unknown name is returned unchanged.</summary>
     public static string Spelled(string name) => ByName.ContainsKey(name) ? name : Spellings.GetValueOrDefault(Spelling.Fold(name), name);
 
     public static ModuleType Of(Type type) =>
@@ -77,7 +77,9 @@ internal sealed class ModuleType(
         return name;
     }
 
-    /// <summary>The modules that an entry at that version splits off, by the names that they start with.</summary>
+    /// <summary>
+    /// The modules that an entry at that version splits off, each by the name that its <c>split</c> step gives.
+    /// </summary>
     public IEnumerable<string> PartsAfter(int version) =>
         migrations.Where(migration => migration.To > version).SelectMany(migration => migration.Parts ?? []);
 
@@ -94,9 +96,9 @@ internal sealed class ModuleType(
         return null;
     }
 
-    /// <summary>What the game makes of valid data: it migrates, and then takes any spelling.</summary>
+    /// <summary>Loads valid data as the game does: it migrates, and then accepts any spelling.</summary>
     /// <param name="tree">The data without its version.</param>
-    /// <param name="version">That version.</param>
+    /// <param name="version">The data's version.</param>
     /// <param name="parts">Gets the entries that are split off.</param>
     public (StateModule? Module, EntryProblem? Problem) Load(JsonObject tree, int version, List<ModuleEntry> parts)
     {

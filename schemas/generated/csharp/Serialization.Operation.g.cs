@@ -65,7 +65,9 @@ internal sealed class Operation
         return members;
     }
 
-    /// <summary>Why the operation cannot apply, in which case the data is half done.</summary>
+    /// <summary>
+    /// Runs the operation. If it cannot apply, it returns the problem, and the data may be partly changed.
+    /// </summary>
     public EntryProblem? Apply(JsonObject data)
     {
         try
@@ -150,7 +152,7 @@ internal sealed class Operation
             ? (JsonObject?)node
             : throw new StuckException("the path leads through a value that is no object");
 
-    /// <summary>The members to look for a key in. A variant without data is a string, and is not the one looked for.</summary>
+    /// <summary>The members in which to look for a key. A variant without data is a string, and has none.</summary>
     private static JsonObject? Members(JsonNode? node, Segment key) =>
         key.IsVariant && node?.GetValueKind() == JsonValueKind.String ? null : Members(node);
 
@@ -183,9 +185,7 @@ internal sealed class Operation
         return keys.Length == 1 ? members.Remove(key) : Take(members[key], keys[1..], out value);
     }
 
-    /// <summary>
-    /// Makes the objects on the path, also in place of null, or the value would be lost.
-    /// </summary>
+    /// <summary>Stores the value at the keys, and makes an object wherever the path is missing or null.</summary>
     private static JsonObject Put(JsonNode? node, ReadOnlySpan<Segment> keys, JsonNode? value)
     {
         var members = Members(node) ?? [];
@@ -200,7 +200,9 @@ internal sealed class Operation
         return members;
     }
 
-    /// <summary>A node that has a parent cannot be given one, even the same.</summary>
+    /// <summary>
+    /// Sets a member, unless the value is in place already: a node that has a parent cannot be given one again.
+    /// </summary>
     private static void Set(JsonObject members, string key, JsonNode? value)
     {
         if (value?.Parent is null)

@@ -13,7 +13,7 @@ using Fields = global::System.Collections.Generic.Dictionary<(string Path, int W
 
 /// <summary>
 /// Works out which element of an edited list is which element of the list that was read, as the game does.
-/// <c>[1, 2]</c> to <c>[2, 3]</c> can be two edits, or a removal and a push. The reading with fewer edits is taken.
+/// <c>[1, 2]</c> to <c>[2, 3]</c> can be two edits, or a removal and a push. The explanation with fewer edits is taken.
 /// </summary>
 internal static class Pairing
 {
@@ -72,7 +72,7 @@ internal static class Pairing
             Stayed(index) ? index : free.TryGetValue(text, out var places) && places.TryDequeue(out var place) ? place : (int?)null)];
     }
 
-    /// <summary>Pairs edited elements by fields that tell them from all others, as an id does.</summary>
+    /// <summary>Pairs edited elements that share a field value which no other element has, such as an id.</summary>
     private static void AddSimilarElements(Fields[] old, Fields[] now, int?[] pairs)
     {
         static Dictionary<((string Path, int Weight) Field, string Value), int> SoleOwners(Fields[] list) => list

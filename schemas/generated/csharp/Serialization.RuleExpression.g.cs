@@ -162,7 +162,9 @@ internal sealed class RuleExpression
     {
         public bool Allows(int length) => length * Rounds <= MaxRounds;
 
-        /// <summary>A character takes one or two units.</summary>
+        /// <summary>
+        /// Whether the text is within the limit on characters. A character takes one or two UTF-16 units.
+        /// </summary>
         public bool MayScan(string text) =>
             text.Length * Rounds <= MaxCharacters
             || (text.Length * Rounds <= 2L * MaxCharacters && CountCharacters(text) * Rounds <= MaxCharacters);

@@ -7,7 +7,7 @@ using global::System;
 
 /// <summary>
 /// The values of rules: null, <see cref="True"/>, <see cref="False"/>, an <see cref="Int128"/>, a string, an array or
-/// <see cref="Members"/>. All that the contract takes for equal is equal in them.
+/// <see cref="Members"/>. Values that the contract treats as equal are equal in this form.
 /// </summary>
 internal static class RuleValue
 {
@@ -17,7 +17,9 @@ internal static class RuleValue
 
     public static object Of(bool truth) => truth ? True : False;
 
-    /// <summary>An integer with the order of the number. The bits of a positive double count up with its value.</summary>
+    /// <summary>
+    /// An integer that sorts as the number does. The bits of a positive double increase with its value.
+    /// </summary>
     public static object Rank(double value) => (Int128)(BitConverter.DoubleToInt64Bits(Math.Abs(value)) * (value < 0 ? -1 : 1));
 
     public static object?[] Sorted(object?[] values)
@@ -64,7 +66,7 @@ internal static class RuleValue
 
         public object?[] Values => values;
 
-        /// <summary>Negative if there is no such key.</summary>
+        /// <summary>The index of a key, which is negative if there is no such key.</summary>
         public int IndexOf(string key)
         {
             if (isMap)

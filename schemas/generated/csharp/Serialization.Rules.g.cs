@@ -16,7 +16,10 @@ internal static class Rules
     private static readonly (ModuleType Type, bool IsOld)[] Named =
         Array.ConvertAll(Contract.RuleModules(), named => (ModuleType.Named(named.Name)!, named.IsOld));
 
-    /// <summary>Without the old list, the rules on it are left out for a new item, and broken for any other.</summary>
+    /// <summary>
+    /// The rules that a list breaks. Without the old list, rules about it are skipped for a new item, and count as
+    /// broken for any other.
+    /// </summary>
     public static IReadOnlyList<ModuleList.Violation> Broken(ModuleList list, ModuleList? before, bool isNew)
     {
         var modules = new object?[Named.Length];
@@ -53,7 +56,10 @@ internal static class Rules
 
         public bool IsAboutChange { get; } = row.GetProperty("isAboutChange").GetBoolean();
 
-        /// <summary>A module is null if the item lacks it, and an error if its entry was not read.</summary>
+        /// <summary>
+        /// The violation of this rule, if any. A module is null if the item lacks it, and an error if its entry was not
+        /// read.
+        /// </summary>
         public ModuleList.Violation? ViolationBy(object?[] modules, bool hasPast)
         {
             foreach (var index in needs)

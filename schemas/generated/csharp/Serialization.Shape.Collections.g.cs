@@ -19,7 +19,7 @@ internal abstract partial class Shape
     public static Shape Map<TKey, TValue>(Shape keys, Shape values, long min = 0, long max = long.MaxValue)
         where TKey : notnull => new MapShape<TKey, TValue>(keys, values, new(min, max));
 
-    /// <summary>Both functions have the values in the order of the positions.</summary>
+    /// <summary>A tuple. Both functions take the values in the order of the positions.</summary>
     public static Shape Tuple<T>(Shape[] positions, Func<object?[], T> construct, Func<T, object?[]> deconstruct)
         where T : notnull => Wrapper(Tuple(positions), values => construct((object?[])values!), deconstruct);
 

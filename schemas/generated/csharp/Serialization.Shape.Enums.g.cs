@@ -12,7 +12,7 @@ internal abstract partial class Shape
 {
     public static Shape Enum(Variant[] variants) => new EnumShape(variants);
 
-    /// <summary>The data of each variant is a record that has the tag too.</summary>
+    /// <summary>A tagged enum. The data of each variant is a record that includes the tag.</summary>
     public static Shape Union(string tag, Variant[] variants) => new UnionShape(tag, variants);
 
     private sealed class UnionShape(string tag, Variant[] variants) : EnumShape(variants)
@@ -146,7 +146,7 @@ internal sealed record Variant(
     Func<object?, object> Wrap,
     Func<object, object?> Unwrap)
 {
-    /// <summary>A number that a lenient walk takes for it.</summary>
+    /// <summary>A number that also reads as this variant in a lenient walk.</summary>
     public long? Number { get; init; }
 
     public string Sample => Data is null ? Json.Quote(Name) : $"{{{Json.Quote(Name)}: ..}}";

@@ -13,12 +13,14 @@ internal abstract partial class Shape
 {
     public static Shape Boolean { get; } = new BooleanShape();
 
-    /// <summary>Where only some numbers of the range pass, <paramref name="expected"/> says which.</summary>
+    /// <summary>
+    /// An integer in a range. If only some numbers of the range pass, <paramref name="expected"/> says which.
+    /// </summary>
     public static Shape Integer<T>(T min, T max, string? expected = null, Func<T, bool>? passes = null)
         where T : IBinaryInteger<T> =>
         new IntegerShape<T>(Int128.CreateChecked(min), Int128.CreateChecked(max), expected, passes);
 
-    /// <summary>The bounds are the shortest decimals of two floats, as the schema has them.</summary>
+    /// <summary>A 32-bit float. The bounds are the shortest decimals of two floats, as in the schema.</summary>
     public static Shape Single(double min = -3.4028235e38, double max = 3.4028235e38) => new SingleShape(min, max);
 
     public static Shape Double(double min = double.MinValue, double max = double.MaxValue) => new DoubleShape(min, max);
@@ -100,7 +102,7 @@ internal abstract partial class Shape
                 return walk.Fail(Expected, json);
             }
 
-            // The game takes a number just past a bound that rounds to it. The schema does not.
+            // A number just past a bound may round to that bound. The game accepts it, and the schema does not.
             var isPast = (value == lowest && json.GetDouble() < min) || (value == highest && json.GetDouble() > max);
             return isPast && !walk.IsLenient ? walk.Fail(Expected, json) : value;
         }
@@ -149,7 +151,7 @@ internal abstract partial class Shape
             ? Invariant($"a multiple of {step} from {min} to {max}")
             : Invariant($"a number from {min} to {max} with at most {Places} decimal places");
 
-        /// <summary>Unreal prints a decimal as its nearest double, so that double is what counts.</summary>
+        /// <summary>Reads the number's nearest double, since that is how Unreal prints a decimal.</summary>
         public override object? Read(JsonElement json, Walk walk)
         {
             if (json.ValueKind != JsonValueKind.Number

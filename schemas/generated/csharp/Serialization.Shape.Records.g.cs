@@ -12,7 +12,7 @@ using global::System.Text.RegularExpressions;
 
 internal abstract partial class Shape
 {
-    /// <summary>Both functions have the values in the order of the fields.</summary>
+    /// <summary>An object. Both functions take the values in the order of the fields.</summary>
     public static RecordShape Record<T>(Field[] fields, Func<object?[], T> construct, Func<T, object?[]> deconstruct)
         where T : class => new(fields, construct, value => deconstruct((T)value));
 
@@ -20,7 +20,7 @@ internal abstract partial class Shape
     public static RecordShape Record(Field[] fields) => Record(fields, values => values, values => values);
 }
 
-/// <summary>A key of an object. One without a default is required, unless null stands for its absence.</summary>
+/// <summary>A key of an object. It is required unless it has a default, or is omitted when its value is null.</summary>
 internal sealed class Field(string key, Shape shape, string? defaultJson = null, bool isOmitted = false)
 {
     // A time that is finer than a tick has eight places or more. Other defaults are read only when needed.
@@ -36,7 +36,7 @@ internal sealed class Field(string key, Shape shape, string? defaultJson = null,
 
     public bool HasFinerDefault => mayHaveFinerDefault && Default!.Value.Times is not null;
 
-    /// <summary>The value of a missing key, and what its times have beyond .NET's precision.</summary>
+    /// <summary>The value of a missing key, with the digits of its times that are too fine for .NET's ticks.</summary>
     public Lazy<(object? Value, Remainders? Times)>? Default { get; } = defaultJson is null ? null : new(() =>
     {
         var walk = new Walk(ReadMode.Lenient);
@@ -64,7 +64,8 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
     public override object? Read(JsonElement json, Walk walk) => Read(json, walk, hasVersion: false);
 
     /// <summary>
-    /// With <paramref name="hasVersion"/> it is an entry's data, whose version the caller has seen to.
+    /// Reads the object. With <paramref name="hasVersion"/> it is an entry's data, whose version the caller has
+    /// checked.
     /// </summary>
     public object? Read(JsonElement json, Walk walk, bool hasVersion)
     {
@@ -130,7 +131,8 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
                 return walk.Under(field.Key);
             }
 
-            // Times that were read say so even if they are whole ticks, or they would get the default's digits.
+            // Records remainders even for whole ticks if the default has finer ones. Otherwise writing would add the
+            // default's digits.
             if (walk.Times is { } times && (times.AreNeeded || field.HasFinerDefault))
             {
                 (remainders ??= new Remainders?[fields.Length])[index] = walk.Times;
@@ -152,7 +154,7 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
         Json.Ordered(fields.Zip(deconstruct(value!), (field, member) =>
             member is null && field.IsOmitted ? "" : field.Shape.Identity(member)));
 
-    /// <summary>With a <paramref name="version"/> it is an entry's data.</summary>
+    /// <summary>Writes the object. With a <paramref name="version"/> it is an entry's data.</summary>
     public void Write(object value, Utf8JsonWriter writer, Walk walk, int? version)
     {
         writer.WriteStartObject();
@@ -200,7 +202,9 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
         return new RuleValue.Members(keys, members);
     }
 
-    /// <summary>Keys mostly come in order, so the search starts where the last one ended.</summary>
+    /// <summary>
+    /// Finds a member's field. Keys mostly come in order, so the search starts where the last one ended.
+    /// </summary>
     private int IndexOf(JsonProperty member, int start)
     {
         for (var step = start; step < start + fields.Length; step++)
@@ -217,7 +221,7 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
 
     private int IndexOfAnySpelling(string key) => Array.FindIndex(fields, field => Spelling.Same(key, field.Key));
 
-    /// <summary>Whether a key that is no field's may stay.</summary>
+    /// <summary>Whether an unknown key may stay.</summary>
     private bool Admit(string key, Walk walk, bool hasVersion)
     {
         var meant = IndexOfAnySpelling(key) is >= 0 and var index ? fields[index].Key

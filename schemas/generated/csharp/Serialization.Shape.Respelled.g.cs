@@ -10,8 +10,8 @@ using global::System.Text.RegularExpressions;
 internal abstract partial class Shape
 {
     /// <summary>
-    /// In a lenient walk, also the strings that match <paramref name="pattern"/> and are valid once they are replaced.
-    /// A replacement that starts with <c>\U</c> is put in upper case.
+    /// Adds a spelling: a lenient walk also accepts a string that matches <paramref name="pattern"/> and is valid after
+    /// the replacement. A replacement that starts with <c>\U</c> is put in upper case.
     /// </summary>
     public Shape Or(string pattern, string replacement) => new RespelledShape(this, pattern, replacement);
 

@@ -13,7 +13,7 @@ using global::System.Text.RegularExpressions;
 
 internal abstract partial class Shape
 {
-    /// <summary>A string with a syntax, from its row of the table. <paramref name="convert"/> gives its value.</summary>
+    /// <summary>A string with a syntax of its own. <paramref name="convert"/> gives its value.</summary>
     public static Shape Text(string expected, string pattern, Func<string, object> convert, Func<object, string>? print = null)
     {
         var isMatch = Matcher(pattern);
@@ -26,7 +26,10 @@ internal abstract partial class Shape
         return new StringShape($"a string{length.Of("character")} without NUL", text => length.Admits(text) ? text : null);
     }
 
-    /// <summary>A pattern that has <c>$</c> admits no final newline, before which some engines would match it too.</summary>
+    /// <summary>
+    /// A string that matches a pattern. With a <c>$</c> it cannot end in a newline, since engines disagree on that
+    /// case.
+    /// </summary>
     public static Shape Matching(string pattern, string table, bool hasEnd, long min = 0, long max = long.MaxValue)
     {
         var length = new Length(min, max);
@@ -36,14 +39,16 @@ internal abstract partial class Shape
             text => length.Admits(text) && !(hasEnd && text.EndsWith('\n')) && automaton.Value.IsFoundIn(text) ? text : null);
     }
 
-    /// <summary>For the pattern of a row, whose last <c>$</c> would also match before a final newline.</summary>
+    /// <summary>
+    /// Compiles the pattern of a kind of string, so that its last <c>$</c> does not match before a final newline.
+    /// </summary>
     private static Func<string, bool> Matcher(string pattern)
     {
         var regex = new Lazy<Regex>(() => new(pattern[..^1] + @"\z", RegexOptions.Compiled | RegexOptions.ExplicitCapture));
         return text => regex.Value.IsMatch(text);
     }
 
-    /// <summary>The writer would put U+FFFD for half a surrogate pair.</summary>
+    /// <summary>Whether the text has no half of a surrogate pair, which the writer would replace with U+FFFD.</summary>
     private static bool IsUnicode(ReadOnlySpan<char> text)
     {
         while (Rune.DecodeFromUtf16(text, out _, out var length) == OperationStatus.Done)

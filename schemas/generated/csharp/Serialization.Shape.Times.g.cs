@@ -55,7 +55,7 @@ internal abstract partial class Shape
 
     private static string PrintInstant(Int128 nanos) => Invariant($"{new DateTime((long)(nanos / 100)):s}{PrintFraction(nanos)}Z");
 
-    /// <summary>The pattern has seen to it that any years and months are 0.</summary>
+    /// <summary>The duration in nanoseconds. Its pattern has checked that any years and months are 0.</summary>
     private static Int128 ParseDuration(string text) =>
         Regex.Matches(text, "([0-9]+)(?:[.,]([0-9]+))?([A-Z])").Aggregate(Int128.Zero, (sum, part) =>
         {
@@ -81,7 +81,9 @@ internal abstract partial class Shape
         }
     }
 
-    /// <summary>.NET counts ticks of 100 nanoseconds. What is finer goes by the walk to the record around it.</summary>
+    /// <summary>
+    /// A time. .NET counts ticks of 100 nanoseconds, so the walk passes finer digits to the enclosing record.
+    /// </summary>
     private sealed class TimeShape<T>(
         string expected,
         Func<string, bool> isMatch,
@@ -110,7 +112,7 @@ internal abstract partial class Shape
 
         public override string Identity(object? value) => Invariant($"{ticksOf((T)value!)}");
 
-        /// <summary>In microseconds, and for an instant since 1970.</summary>
+        /// <summary>The time in microseconds, which for an instant count from 1970.</summary>
         protected override object RuleValueOf(object value) =>
             (Int128)((ticksOf((T)value) / 10) - (value is DateTimeOffset ? DateTime.UnixEpoch.Ticks / 10 : 0));
 

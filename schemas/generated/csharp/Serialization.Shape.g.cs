@@ -33,7 +33,9 @@ internal abstract partial class Shape
     /// <summary>Completes "expected ..".</summary>
     public abstract string Expected { get; }
 
-    /// <summary>This and the children are those of a shape that <see cref="Resolve"/> has given.</summary>
+    /// <summary>
+    /// How the value holds others. Use this and <c>Child</c> only on a shape that <see cref="Resolve"/> has returned.
+    /// </summary>
     public virtual Form Form => Form.Leaf;
 
     /// <summary>The shape of a map's keys.</summary>
@@ -43,7 +45,7 @@ internal abstract partial class Shape
 
     public static Shape Of(Type type) => ByType.Value[type];
 
-    /// <summary>A shape that is made at first need, so that it can contain itself.</summary>
+    /// <summary>A shape that is made on first use, so that it can contain itself.</summary>
     public static Shape Named(Func<Shape> define, [CallerArgumentExpression(nameof(define))] string name = "") =>
         new NamedShape(name, define);
 
@@ -53,7 +55,7 @@ internal abstract partial class Shape
     public static Shape Wrapper<T>(Shape inner, Func<object?, T> wrap, Func<T, object?> unwrap)
         where T : notnull => new WrapperShape<T>(inner, wrap, unwrap);
 
-    /// <summary>Looks through names, an option whose value is not null, and a union whose value names a variant.</summary>
+    /// <summary>Follows names, an option whose value is not null, and a union whose value names a variant.</summary>
     public virtual Shape Resolve(JsonNode? json) => this;
 
     /// <summary>The shape of what a value has under a key. An unknown key has none.</summary>
@@ -61,11 +63,11 @@ internal abstract partial class Shape
 
     public virtual Shape? Child(int index) => null;
 
-    /// <summary>The value, which means nothing if the walk has failed.</summary>
+    /// <summary>Reads a value. The result is meaningless if the walk has failed.</summary>
     public abstract object? Read(JsonElement json, Walk walk);
 
     /// <summary>
-    /// Fails only on what the text could not show. Every other error is found by reading the text.
+    /// Writes a value. It fails only on errors that the text would not show. Reading the text back finds the others.
     /// </summary>
     public void Write(object? value, Utf8JsonWriter writer, Walk walk)
     {
@@ -87,7 +89,7 @@ internal abstract partial class Shape
         }
     }
 
-    /// <summary>A text that two values which were read share exactly when the game takes them for equal.</summary>
+    /// <summary>A text that is equal for two values exactly when the game treats them as equal.</summary>
     public virtual string Identity(object? value) => FormattableString.Invariant($"{value}");
 
     /// <summary>A value as rules see it. See <see cref="RuleValue"/>.</summary>

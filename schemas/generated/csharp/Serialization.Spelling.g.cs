@@ -7,7 +7,7 @@ using global::System;
 using global::System.Linq;
 using global::System.Text;
 
-/// <summary>The spellings that the game takes for the same.</summary>
+/// <summary>The spellings that the game treats as the same.</summary>
 internal static class Spelling
 {
     /// <summary>
@@ -25,7 +25,7 @@ internal static class Spelling
         }
     });
 
-    /// <summary>Whether a step takes the text for that key: in any ASCII case, or as an exported tag.</summary>
+    /// <summary>Whether a step matches the text to that key: in any ASCII case, or as an exported tag.</summary>
     public static bool IsKey(string text, string key) => Same(text, key) || (text.StartsWith('(') && Same(text, $"(TagName=\"{key}\")"));
 
     /// <summary>

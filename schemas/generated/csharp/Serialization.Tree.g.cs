@@ -9,7 +9,7 @@ using global::System.Linq;
 using global::System.Text.Json;
 using global::System.Text.Json.Nodes;
 
-/// <summary>Walks JSON beside its shape.</summary>
+/// <summary>Walks JSON together with its shape.</summary>
 internal static class Tree
 {
     /// <summary>The members or elements of a value of a resolved shape, each with its own shape if it has one.</summary>

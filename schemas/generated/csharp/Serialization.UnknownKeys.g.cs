@@ -10,10 +10,15 @@ using global::System.Text.Json.Nodes;
 /// <summary>Carries the keys that the contract does not know from a module as it was read to the one that is written.</summary>
 internal sealed class UnknownKeys
 {
-    /// <summary>For each key with its value, how many more times the module had it when it was read.</summary>
+    /// <summary>
+    /// For each key and value, how many more times the module had it when it was read than it has now.
+    /// </summary>
     private readonly Dictionary<string, int> lost = [];
 
-    /// <summary>Copies the unknown keys of one to the other, but for those that have come along on their objects.</summary>
+    /// <summary>
+    /// Copies the unknown keys of <paramref name="from"/> that <paramref name="to"/> does not already have on its
+    /// objects.
+    /// </summary>
     public static void Carry(Shape shape, JsonObject from, JsonObject to)
     {
         var keys = new UnknownKeys();

@@ -8,7 +8,7 @@ using global::System.Text;
 using global::System.Text.Json;
 
 /// <summary>
-/// One pass over a value. It ends at the first error, whose path is gathered on the way out. The
+/// One pass over a value. It ends at the first error, whose path is built as the calls return. The
 /// methods that record an error return <see langword="null"/>, for the caller to return in turn.
 /// </summary>
 internal sealed class Walk(ReadMode mode)
@@ -24,13 +24,15 @@ internal sealed class Walk(ReadMode mode)
     /// <summary>Whether the contract has the entry's name and version, so that its data has been validated.</summary>
     public bool MetData { get; set; }
 
-    /// <summary>Whether a key passed as unknown that the game would take for a known one.</summary>
+    /// <summary>
+    /// Whether an unknown key was accepted that the game would read as another spelling of a known one.
+    /// </summary>
     public bool MetOtherSpelling { get; set; }
 
     /// <summary>How many keys that the contract does not know have been read or written.</summary>
     public int UnknownKeyCount { get; set; }
 
-    /// <summary>Those of the times under the key that is being read or written.</summary>
+    /// <summary>The sub-tick remainders of the times under the key that is being read or written.</summary>
     public Remainders? Times { get; set; }
 
     public bool HasFailed => message is not null;

@@ -8,7 +8,7 @@ namespace Game.Items;
 
 /// <summary>
 /// A dotted name such as <c>Item.Stolen</c>. As in the game, tags compare without regard to ASCII
-/// case, and keep their spelling. Unreal's names and asset ids compare so too, and have this type.
+/// case, and keep their spelling. Unreal's names and asset ids compare in the same way, and have this type.
 /// </summary>
 [JsonConverter(typeof(Serialization.Converter<Tag>))]
 public readonly struct Tag : IEquatable<Tag>

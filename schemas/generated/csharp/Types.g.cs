@@ -347,7 +347,7 @@ public sealed record WorldModel : ItemData
 }
 
 /// <summary>
-/// What a client may do with a container, and with the bags in it. Each allows more than the one
+/// What a client may do with a container, and with the bags in it. Each level allows more than the one
 /// before it.
 /// </summary>
 /// <remarks>The contract's <c>Access</c>.</remarks>
@@ -495,6 +495,13 @@ public sealed record ContainerRules : ItemData
     /// </summary>
     /// <remarks>The key <c>access</c>: "Hidden", "Look" or "Touch". Null leaves the key out.</remarks>
     public Access? Access { get; init; }
+
+    /// <summary>
+    /// If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash or
+    /// an item's sockets.
+    /// </summary>
+    /// <remarks>The key <c>setApart</c>: true or false. Null leaves the key out.</remarks>
+    public bool? SetApart { get; init; }
 }
 
 /// <summary>A task that awakens a Remnant.</summary>

@@ -300,9 +300,13 @@ pub struct ContainerRules {
     /// it gets nothing that the owner is given, and pays for nothing.
     #[item(omit_none)]
     pub access: Option<Access>,
+    /// If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash or
+    /// an item's sockets.
+    #[item(omit_none)]
+    pub set_apart: Option<bool>,
 }
 
-/// What a client may do with a container, and with the bags in it. Each allows more than the one
+/// What a client may do with a container, and with the bags in it. Each level allows more than the one
 /// before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ItemData)]
 pub enum Access {

@@ -4,7 +4,7 @@
 SET client_encoding = 'UTF8';
 BEGIN;
 
--- Lower case for ASCII alone, whatever the database's locale.
+-- Lowers the case of ASCII letters only, whatever the database's locale.
 CREATE OR REPLACE FUNCTION items_fold(word text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT lower(word COLLATE "C")
@@ -43,7 +43,7 @@ BEGIN
 END
 $$;
 
--- The same for the name of a variant, which may have an `EEnumName::` before it.
+-- How an object spells the name of a variant, which may have an `EEnumName::` before it.
 CREATE OR REPLACE FUNCTION items_variant_key(object jsonb, key text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
@@ -55,13 +55,14 @@ BEGIN
 END
 $$;
 
--- A key in any case, without a search if the object has only `usual` keys, none of which respells `key`.
+-- How an object spells `key`. It skips the search if the object has only `usual` keys, none of which is another
+-- spelling of `key`.
 CREATE OR REPLACE FUNCTION items_key(object jsonb, key text, usual text[]) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT CASE WHEN object - usual = '{}' THEN key ELSE /*schema*/items_key_in_any_case(object, key) END
 $$;
 
--- The same for the two keys of an entry.
+-- How an entry spells `StructName` or `Data`, without a search if the entry is canonical.
 CREATE OR REPLACE FUNCTION items_entry_key(entry jsonb, key text) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT CASE
@@ -70,7 +71,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     END
 $$;
 
--- An entry's name as it is written. Of several, the one under which the game holds the entry.
+-- An entry's name as it is written. If the key has several spellings, it picks the one that the game would.
 CREATE OR REPLACE FUNCTION items_find_name(entry jsonb) RETURNS text
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
@@ -85,7 +86,7 @@ BEGIN
 END
 $$;
 
--- The same, without a search if the entry is canonical.
+-- As `items_find_name`, without a search if the entry is canonical.
 CREATE OR REPLACE FUNCTION items_entry_name(entry jsonb) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT CASE jsonb_typeof(entry -> 'StructName')
@@ -95,15 +96,14 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
 $$;
 
 -- Whether a list nests deeper than the game loads, and so perhaps deeper than PostgreSQL's stack
--- can rebuild. A short one is safe, and is not searched.
+-- can rebuild. A short list is safe, and is not searched.
 CREATE OR REPLACE FUNCTION items_is_too_deep(list jsonb) RETURNS boolean
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT pg_column_size(list) > 4096 AND jsonb_path_exists(list, 'strict $.**{101}')
 $$;
 
--- Why the game would not load a list that has been migrated, or NULL. The list must not be compressed.
--- Each level takes at least 8 bytes, and no number of under 12 prints as more than 150 kB, so one
--- of under 768 bytes is within the limits.
+-- Why the game would not load a migrated list, or NULL. The list must not be compressed. A list under 768 bytes is
+-- within the limits: each level takes at least 8 bytes, and no number under 12 bytes prints as more than 150 kB.
 CREATE OR REPLACE FUNCTION items_excess(list jsonb) RETURNS text
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT CASE
@@ -120,7 +120,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT coalesce(jsonb_object_agg(key, member), '{}') FROM unnest(keys, members) AS pair (key, member)
 $$;
 
--- A number of at most 1,000 digits on either side of its point, or a 64-bit integer's decimal string.
+-- The value of a number with at most 1,000 digits on either side of its point, or of a 64-bit integer's decimal string.
 CREATE OR REPLACE FUNCTION items_number(value jsonb) RETURNS numeric
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 BEGIN
@@ -174,7 +174,7 @@ BEGIN
 END
 $$;
 
--- Each of these gives NULL for a value that is not of its type, and never fails.
+-- Each of the following readers gives NULL for a value that is not of its type, and never fails.
 
 CREATE OR REPLACE FUNCTION items_member(object jsonb, key text, fallback jsonb DEFAULT NULL) RETURNS jsonb
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
@@ -218,7 +218,7 @@ BEGIN
 END
 $$;
 
--- A cast fails on a number that rounds to zero or to infinity.
+-- Reads a 32-bit float. A plain cast would fail on a number that rounds to zero or to infinity.
 CREATE OR REPLACE FUNCTION items_real(value jsonb, low real, high real) RETURNS real
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
@@ -275,7 +275,7 @@ BEGIN
 END
 $$;
 
--- In whole microseconds. A cast would refuse an offset past 15:59, and a leap second with a fraction.
+-- Reads an instant, in whole microseconds. A cast would refuse an offset past 15:59, and a leap second with a fraction.
 CREATE OR REPLACE FUNCTION items_instant(value jsonb) RETURNS timestamptz
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
@@ -294,7 +294,7 @@ BEGIN
 END
 $$;
 
--- The exact length of a valid duration, with a day as 24 hours, so that no change of the clocks alters it.
+-- The exact seconds of a valid duration. A day counts as 24 hours, whatever daylight saving does.
 CREATE OR REPLACE FUNCTION items_seconds(word text) RETURNS numeric
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT sum(
@@ -304,7 +304,7 @@ LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     FROM regexp_matches(word, '([0-9]+)(?:[.,]([0-9]+))?([A-Z])', 'g') AS part
 $$;
 
--- In whole microseconds.
+-- Reads a duration, in whole microseconds.
 CREATE OR REPLACE FUNCTION items_duration(value jsonb) RETURNS interval
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
@@ -350,7 +350,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     END
 $$;
 
--- Whether an entry's version is within `range`, a list of the least and the greatest, or NULL for none.
+-- Whether an entry's version is within `range`, which is `[least, greatest]`. False if `range` is NULL.
 CREATE OR REPLACE FUNCTION items_is_within(entry jsonb, range jsonb) RETURNS boolean
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT range IS NOT NULL
@@ -377,9 +377,10 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     END
 $$;
 
--- Runs the automaton of a pattern, in time linear in the word. A state is its kind, and then the states
--- that follow it. Kind -1 always passes, -2 at the start, -3 at the end, and any other takes a character
--- of that class. State 0 is a match. A class is whether it is negated, and then the ends of its ranges.
+-- Runs the automaton of a pattern, in time linear in the word. A state is a row: its kind, and then the states that
+-- follow it. Kind -1 always passes, -2 passes at the start and -3 at the end. Any other kind is the index of the
+-- character class that the state consumes. State 0 is a match. A class is a row: whether it is negated, and then the
+-- ends of its ranges.
 CREATE OR REPLACE FUNCTION items_automaton_matches(word text, automaton jsonb) RETURNS boolean
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 DECLARE
@@ -432,7 +433,7 @@ BEGIN
 END
 $$;
 
--- A pattern that PostgreSQL would be slow to compile comes as its automaton.
+-- Whether a pattern matches. One that PostgreSQL would be slow to compile is given as its automaton.
 CREATE OR REPLACE FUNCTION items_matches(word text, pattern text) RETURNS boolean
 LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 BEGIN
@@ -572,12 +573,12 @@ BEGIN
 END
 $$;
 
--- Validates a value against its shape, in every spelling that the game loads. A value has two forms:
--- its canonical spelling, and its meaning, which two values share exactly when they load as equal. In
--- that, defaults are filled in, unknown keys left out, tags in lower case and sets sorted. `for_rules`
--- also makes each time a count of microseconds, and leaves the canonical spelling of floats undone.
+-- Validates a value against its shape, in every spelling that the game loads. It gives two forms of the value: its
+-- canonical spelling, and its meaning, which is equal for two values exactly when they load as equal. The meaning has
+-- defaults filled in, unknown keys left out, tags in lower case and sets sorted. With `for_rules`, each time becomes a
+-- count of microseconds, and floats are not respelled.
 
--- The bits of a positive double count up with its value.
+-- An integer that sorts as the number does. The bits of a positive double increase with its value.
 CREATE OR REPLACE FUNCTION items_rank(number float8) RETURNS jsonb
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT to_jsonb(sign(number)::bigint * ('x' || encode(float8send(abs(number)), 'hex'))::bit(64)::bigint)
@@ -600,7 +601,7 @@ BEGIN
 END
 $$;
 
--- Both forms are NULL for a value that does not fit.
+-- Reads a number. `canonical` and `meaning` are NULL for a value that does not fit.
 CREATE OR REPLACE FUNCTION items_read_number(shape jsonb, value jsonb, for_rules boolean, OUT canonical jsonb, OUT meaning jsonb)
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
@@ -620,7 +621,7 @@ BEGIN
         meaning := /*schema*/items_rank(nearest);
         RETURN;
     ELSIF kind = 'decimal' THEN
-        -- Its nearest double counts, and its shape is in millionths.
+        -- A decimal is read as its nearest double. The bounds in its shape are in millionths.
         nearest := /*schema*/items_double(value, -1e9, 1e9);
         whole := round(nearest * 1e6)::bigint;
         whole := CASE WHEN whole::float8 / 1e6 = nearest AND whole BETWEEN low AND high THEN whole END;
@@ -649,7 +650,7 @@ LANGUAGE sql STABLE STRICT PARALLEL SAFE AS $$
         || rtrim(rtrim(coalesce(substring(word FROM '[.][0-9]{1,9}'), ''), '0'), '.') || 'Z'
 $$;
 
--- The same for a valid duration.
+-- The spelling that the game writes for a valid duration.
 CREATE OR REPLACE FUNCTION items_canonical_duration(word text) RETURNS text
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
@@ -710,8 +711,8 @@ BEGIN
 END
 $$;
 
--- `problem` is a path and what is expected there. With one, `meaning` is NULL. It calls itself once for
--- each level of the value, which keeps it within the server's stack.
+-- Reads any value. If it does not fit, `problem` is a path and what is expected there, and `meaning` is NULL. The
+-- function recurses only once for each level of the value, which keeps it within the server's stack.
 CREATE OR REPLACE FUNCTION items_read(
     types jsonb, shape jsonb, value jsonb, for_rules boolean,
     OUT canonical jsonb, OUT meaning jsonb, OUT unknown_keys integer, OUT problem text
@@ -753,7 +754,7 @@ BEGIN
         WHEN false THEN
             NULL;
         ELSE
-            -- A rule reads such a value, and no entry gets a version for it.
+            -- Rules may read a value that SQL cannot validate, but a migration must not stamp a version on it.
             IF NOT for_rules THEN
                 problem := ': SQL cannot tell whether its schema allows this value';
                 RETURN;
@@ -884,7 +885,7 @@ BEGIN
 END
 $$;
 
--- The same for the `Data` of an entry, without its version.
+-- As `items_read`, for the `Data` of an entry without its version.
 CREATE OR REPLACE FUNCTION items_read_data(
     layout jsonb, data jsonb, for_rules boolean,
     OUT canonical jsonb, OUT meaning jsonb, OUT unknown_keys integer, OUT problem text
@@ -894,7 +895,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     FROM /*schema*/items_read(layout -> 'types', layout -> 'root', data, for_rules)
 $$;
 
--- Whether no list or object that the path leads to has two elements or keys that differ in ASCII case at most.
+-- Whether the elements or keys of each list or object at the path all differ by more than ASCII case.
 CREATE OR REPLACE FUNCTION items_all_differ(data jsonb, path jsonpath) RETURNS boolean
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
@@ -924,9 +925,9 @@ BEGIN
 END
 $$;
 
--- A function finds names by its caller's search_path, and a restore or a materialized view has its
--- own. So the schemas, which are known only now, are written in where the bodies above mark them.
--- A SET clause would cost time at each call, and a procedure that commits cannot have one.
+-- A function resolves names by its caller's search_path, which differs in a restore or a materialized view. So this
+-- block writes the schema names, which are known only now, into the marked places of the bodies above. A SET clause
+-- would cost time at each call, and a procedure that commits cannot have one.
 DO $$
 DECLARE
     own regnamespace := (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure);

@@ -217,7 +217,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
         '{}' ->> module
 $$;
 
--- The keys that `Data` has at one version or another. Only speed depends on them.
+-- The keys that `Data` has at any version. They affect only speed.
 CREATE OR REPLACE FUNCTION items_usual_keys(module text) RETURNS text[]
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT CASE
@@ -241,7 +241,7 @@ BEGIN
 END
 $$;
 
--- Whether two entries of a module load as equal. Each is a list of its version, its data and its other keys.
+-- Whether two entries of a module load as equal. Each is given as `[version, data, other keys]`.
 CREATE OR REPLACE FUNCTION items_are_same(module text, a jsonb, b jsonb) RETURNS boolean
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
@@ -261,7 +261,7 @@ BEGIN
 END
 $$;
 
--- NULL if the entry is at the newest version already.
+-- Migrates one entry. NULL if it is already at the newest version.
 CREATE OR REPLACE FUNCTION items_migrate_entry(entry jsonb, module text) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
@@ -298,14 +298,15 @@ BEGIN
 END
 $$;
 
--- Migrates the entries that `was` and `split` concern. `modules` has the name of each at its place, and
--- NULL at the others. Of two that give one module, equal values collapse. Otherwise the one under
--- the newer name is migrated, and the other stays. The result is NULL if nothing changes.
+-- Migrates the entries that a `was` or `split` affects. `modules` has the name of each at its position, and NULL
+-- elsewhere. Two entries that give the same module collapse into one if their values are equal. Otherwise the entry
+-- under the newer name is migrated, and the other stays. NULL if nothing changes.
 CREATE OR REPLACE FUNCTION items_regrouped(list jsonb, modules text[], resting jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     has_rivals boolean := cardinality(array_remove(modules, NULL)) > 1;
-    -- By newest name, the entry that is read, without its name. It is null for one that cannot be.
+    -- For each module's newest name, the entry that gives it, without its name. It is null if that entry cannot be
+    -- read.
     taken jsonb := '{}';
     module text;
     place integer;
@@ -429,7 +430,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT coalesce(/*schema*/items_migrated(list), list)
 $$;
 
--- What keeps a list from being current once it is migrated. Entries count from 0.
+-- The entries that are still not current after the list is migrated, and why. Entries count from 0.
 CREATE OR REPLACE FUNCTION items_obstacles(list jsonb) RETURNS TABLE (entry integer, name text, reason text)
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
 DECLARE
@@ -478,7 +479,7 @@ END
 $$;
 
 -- A module's `Data` at the newest version: NULL if the list lacks the module, and a JSON string if
--- the entry cannot get there.
+-- the entry cannot be migrated.
 CREATE OR REPLACE FUNCTION items_current_data(list jsonb, module text) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
@@ -515,7 +516,7 @@ BEGIN
 END
 $$;
 
--- A rollback was made for the contract that was here before. Its file makes it anew.
+-- Drops the rollback, which was generated for the previous contract. Running its file makes it again.
 DO $$
 DECLARE
     command text;
@@ -535,7 +536,7 @@ BEGIN
 END
 $$;
 
--- The steps of modules that are gone.
+-- Drops the step functions of modules that are gone.
 DO $$
 DECLARE
     stale regprocedure;
@@ -551,9 +552,9 @@ BEGIN
 END
 $$;
 
--- A function finds names by its caller's search_path, and a restore or a materialized view has its
--- own. So the schemas, which are known only now, are written in where the bodies above mark them.
--- A SET clause would cost time at each call, and a procedure that commits cannot have one.
+-- A function resolves names by its caller's search_path, which differs in a restore or a materialized view. So this
+-- block writes the schema names, which are known only now, into the marked places of the bodies above. A SET clause
+-- would cost time at each call, and a procedure that commits cannot have one.
 DO $$
 DECLARE
     own regnamespace := (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure);

@@ -5,11 +5,11 @@
 SET client_encoding = 'UTF8';
 BEGIN;
 
--- Where each unfinished run has got to. Roles are kept apart, since they may see different rows.
+-- The progress of each unfinished run. Each role has its own row, since they may see different rows.
 -- The name does not begin with `items_`, where a module's view could have it.
 CREATE TABLE IF NOT EXISTS item_migration_progress (
     role name PRIMARY KEY,
-    -- A hash of the generated functions. Under others, the rows before the key need another look.
+    -- A hash of the generated functions. If it changes, the rows before `last_key` need another pass.
     functions text NOT NULL,
     last_key text NOT NULL
 );
@@ -19,7 +19,7 @@ LANGUAGE plpgsql AS $$
 #variable_conflict use_variable
 DECLARE
     progress pg_type := (SELECT type FROM pg_type AS type WHERE oid = pg_typeof(NULL::/*schema*/item_migration_progress));
-    -- NULL if this role may not keep its place.
+    -- NULL if this role is not allowed to record its progress.
     functions text;
     resumed_at text;
     head record;
@@ -32,7 +32,7 @@ BEGIN
         RAISE EXCEPTION 'batch_size must be at least 1';
     END IF;
 
-    -- At a stricter level, each save that met a batch would make one of the two fail.
+    -- At a stricter isolation level, a save that overlapped a batch would make one of the two fail.
     COMMIT;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
 
@@ -77,16 +77,16 @@ BEGIN
 
         BEGIN
             -- While a batch waits for one row it blocks saves to the others, and could deadlock
-            -- with one. So it soon lets go of them all, and starts over.
+            -- with one. So it soon releases all its locks, and starts over.
             SET LOCAL lock_timeout = '100ms';
-            -- No item changes its meaning, so a server that has one loaded can still save it.
+            -- A migration changes no item's meaning, so a server that has the item loaded can still save it.
             SET LOCAL persistence.keeps_revision = on;
             WITH batch AS MATERIALIZED (
                 SELECT item."handle" AS key, item.ctid AS place, /*schema*/items_migrated(item."state_modules") AS list
                 FROM /*schema of*/"persistence_items" AS item
                 WHERE item."handle" BETWEEN head.key AND tail.key
             )
-            -- A row that was saved in the meantime has moved, and is migrated afresh from that save.
+            -- A row that was saved in the meantime has a new `ctid`, and is migrated again from that save.
             UPDATE /*schema of*/"persistence_items" AS item
             SET "state_modules" = CASE WHEN item.ctid = batch.place THEN batch.list ELSE coalesce(/*schema*/items_migrated(item."state_modules"), item."state_modules") END
             FROM batch
@@ -124,9 +124,9 @@ BEGIN
 END
 $$;
 
--- A function finds names by its caller's search_path, and a restore or a materialized view has its
--- own. So the schemas, which are known only now, are written in where the bodies above mark them.
--- A SET clause would cost time at each call, and a procedure that commits cannot have one.
+-- A function resolves names by its caller's search_path, which differs in a restore or a materialized view. So this
+-- block writes the schema names, which are known only now, into the marked places of the bodies above. A SET clause
+-- would cost time at each call, and a procedure that commits cannot have one.
 DO $$
 DECLARE
     own regnamespace := (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure);

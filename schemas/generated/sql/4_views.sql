@@ -8,8 +8,8 @@ BEGIN;
 -- Evaluates the rules. An expression is an array of an operation and its operands. NULL stands for an
 -- error, and none is raised. `rounds` is the product of the lengths of the enclosing loops.
 
--- JSON's null if the list lacks the module, and NULL if its entry cannot be read. `givers` has, for each
--- name of a module from which it is split, the last version that still has it inside.
+-- A module as rules see it: JSON's null if the list lacks the module, and NULL if its entry cannot be read. `givers`
+-- maps each module that it is split off to the last version that still contains it.
 CREATE OR REPLACE FUNCTION items_rule_module(list jsonb, module text, givers jsonb, layout jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
@@ -27,7 +27,7 @@ BEGIN
 END
 $$;
 
--- An operation on two values. One that takes only `a` has null for `b`.
+-- Applies an operation to two values. An operation on one value gets null for `b`.
 CREATE OR REPLACE FUNCTION items_rule_apply(op text, a jsonb, b jsonb, rounds bigint) RETURNS jsonb
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
@@ -161,7 +161,7 @@ BEGIN
 END
 $$;
 
--- A module is JSON's null if the item lacks it, and NULL if its entry cannot be read.
+-- Whether a rule is broken. A module is JSON's null if the item lacks it, and NULL if its entry cannot be read.
 CREATE OR REPLACE FUNCTION items_rule_is_broken(rule jsonb, modules jsonb[]) RETURNS boolean
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
@@ -179,7 +179,7 @@ BEGIN
 END
 $$;
 
--- The names of the rules that an item with this list breaks. None run on what is no list.
+-- The names of the rules that an item with this list breaks. No rule runs on a value that is not a list.
 CREATE OR REPLACE FUNCTION items_broken_rules(list jsonb) RETURNS SETOF text
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
 DECLARE
@@ -200,9 +200,9 @@ BEGIN
 END
 $$;
 
--- A function finds names by its caller's search_path, and a restore or a materialized view has its
--- own. So the schemas, which are known only now, are written in where the bodies above mark them.
--- A SET clause would cost time at each call, and a procedure that commits cannot have one.
+-- A function resolves names by its caller's search_path, which differs in a restore or a materialized view. So this
+-- block writes the schema names, which are known only now, into the marked places of the bodies above. A SET clause
+-- would cost time at each call, and a procedure that commits cannot have one.
 DO $$
 DECLARE
     own regnamespace := (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure);
@@ -222,7 +222,7 @@ $$;
 
 -- Replaces a view in place if its columns allow, so that what depends on it stays. Otherwise it
 -- makes the view anew, and fails rather than drop anything else. Either way the view keeps its
--- owner, its grants and each option but `security_invoker`.
+-- owner, its grants and each option except `security_invoker`.
 CREATE PROCEDURE items_define_view(name text, docs text, query text)
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -263,7 +263,7 @@ BEGIN
 END
 $$;
 
--- The views of modules that are gone.
+-- Drops the views of modules that are gone.
 DO $$
 DECLARE
     stale regclass;

@@ -3,9 +3,9 @@
 
 SET client_encoding = 'UTF8';
 
--- A build that was stopped leaves an index that exists, but serves no query. Only a concurrent drop
--- lets saves go on, and that cannot be put under a condition. So such an index is given a name
--- that is always dropped: first too, in case this file was stopped in between.
+-- A stopped build leaves an invalid index. Only a concurrent drop lets saves continue, and that cannot be made
+-- conditional. So an invalid index is renamed, and that name is always dropped. It is also dropped first, in case this
+-- file was stopped between the two.
 DROP INDEX CONCURRENTLY IF EXISTS "persistence_items_state_modules_gin_abandoned";
 DO $$
 BEGIN

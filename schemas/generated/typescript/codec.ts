@@ -34,7 +34,7 @@ export class Codec {
     this.layout = new Layout(version);
   }
 
-  /** Each is compiled when first needed, since a service seldom meets every module. */
+  /** The codec of a version. It is compiled on first use, since a service seldom meets every module. */
   static of(history: History, number: number): Codec {
     const version = history.versions[number];
     if (!version) throw unknownVersion(history, history.name);
@@ -43,7 +43,7 @@ export class Codec {
     return codec;
   }
 
-  /** `data` is without its version. */
+  /** Validates and decodes `data`, which is without its version. */
   read(data: JsonObject, open: boolean): Decoded {
     this.schema.check(this.stamped(data));
     const decoder = new Decoder(this.layout, open);
@@ -64,7 +64,7 @@ export class Codec {
     return normalize(this.layout, this.layout.root, data) as JsonObject;
   }
 
-  /** Refuses whatever `read` would. */
+  /** Encodes a value, and refuses whatever `read` would. */
   write(value: unknown): JsonObject {
     const data = encode(this.layout, this.layout.root, value, 0) as JsonObject;
     refuseVersionKey(data);
@@ -72,7 +72,7 @@ export class Codec {
     return decoded.hasRespelled ? this.write(decoded.value) : this.stamped(data);
   }
 
-  /** A text that two values share exactly when the game loads them as equal, but for unknown keys. */
+  /** A text that is equal for two values exactly when the game loads them as equal. It ignores unknown keys. */
   identity(value: unknown): string {
     return new Decoder(this.layout, true).identity(this.layout.root, value);
   }

@@ -15,7 +15,7 @@ type Members = Record<string, unknown>;
 export class Decoder {
   /** How many keys that the contract does not know have been kept. */
   unknownKeys = 0;
-  /** Whether a string had another spelling than the one that is written. */
+  /** Whether any string was not in canonical spelling. */
   hasRespelled = false;
   private readonly layout: Layout;
   private readonly open: boolean;
@@ -78,7 +78,7 @@ export class Decoder {
     });
   }
 
-  /** `Object.fromEntries` defines its keys, so `__proto__` is one like any other. */
+  /** Decodes an object. `Object.fromEntries` defines its keys, so `__proto__` is an ordinary key. */
   private members(json: JsonObject, shapeOf: (key: string) => Shape | undefined): Members {
     const member = (key: string, value: Json): unknown => {
       const shape = shapeOf(key);
@@ -99,7 +99,7 @@ export class Decoder {
     }
   }
 
-  /** A text that two decoded values share exactly when the game loads them as equal. */
+  /** A text that is equal for two decoded values exactly when the game loads them as equal. */
   identity(given: Shape, value: unknown): string {
     const shape = this.layout.resolve(given, value);
     if (value instanceof RawJson) return canonical(parse(value.text));
@@ -169,7 +169,7 @@ function decodeNumber(shape: Shape, json: JsonNumber): number | bigint {
   return value;
 }
 
-/** For keys that compare without regard to case. */
+/** Refuses keys that differ only in case, for a map whose keys ignore case. */
 function refuseRepeatedKeys(map: JsonObject): void {
   const spellings = new Map<string, string>();
   for (const tag of map.keys()) {

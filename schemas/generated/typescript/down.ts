@@ -22,23 +22,23 @@ export interface Stay {
   readonly reason: string;
 }
 
-/** An entry on its way out: a module at its newest version, or the text of one that was not read. */
+/** An entry to be written: a module at its newest version, or the text of an entry that was not read. */
 export interface Written {
   readonly name: string | undefined;
   entry: JsonObject | string;
 }
 
-/** The module that takes each part back in. */
+/** For each split-off module, the module that it is merged back into. */
 const parents = new Map([...contract.values()].flatMap(({ name, write }) => write?.joins.map(({ module }) => [module, name] as const) ?? []));
 
-/** The entries that are left once each part has gone back into its module. */
+/** Takes the entries down, and returns those that are left once each part is merged back into its module. */
 export function goDown(entries: readonly Written[], onStay: (stay: Stay) => void): Written[] {
   const [joined, reasons] = [new Set<Written>(), new Map<Written, string>()];
   const ways = entries.flatMap((own) => {
     const history = own.name === undefined ? undefined : contract.get(own.name);
     return history?.write ? [{ own, history, way: history.write }] : [];
   });
-  // A module comes before its parts, which go their own way only if it stays.
+  // A module goes before its parts, which go down separately only if the module stays.
   for (const { own, history, way } of ways.sort((a, b) => b.way.joins.length - a.way.joins.length)) {
     if (typeof own.entry === "string" || joined.has(own)) continue;
     const came = new Map<string, Decoded>();
@@ -74,7 +74,7 @@ function gather(whole: JsonObject, { module, keys }: Downgrade["joins"][number],
   return [part];
 }
 
-/** Refuses unless the older data is valid there, and is read again as the modules that `came`. */
+/** The data at the older version. Refuses unless it is valid there, and reads back as the modules in `came`. */
 function olderData(history: History, way: Downgrade, whole: JsonObject, came: ReadonlyMap<string, Decoded>): JsonObject {
   if (way.obstacle !== null) throw refusal(way.obstacle);
   run(way.down, whole);
@@ -96,7 +96,7 @@ function olderData(history: History, way: Downgrade, whole: JsonObject, came: Re
   return codec.stamped(older);
 }
 
-/** A copy of an entry's data as the game would write it, without its version. `came` gets its value. */
+/** A copy of an entry's data as the game would write it, without its version. Its decoded value is added to `came`. */
 function dataOf(name: string, entry: JsonObject, came: Map<string, Decoded>): JsonObject {
   const [codec, data] = [newestCodec(name), parse(print(entry.get("Data") ?? null)) as JsonObject];
   data.delete(VERSION_KEY);

@@ -12,7 +12,7 @@ interface Named {
 }
 
 /**
- * The entries with this module in the place of the one of its name, whose unknown keys it keeps, or else at the end.
+ * The entries with this module added. It replaces any module of its name, and keeps that one's unknown keys.
  *
  * @throws {@link ModuleError} If the item has one that was not read, which would be lost.
  */
@@ -22,7 +22,10 @@ export function withModule(entries: readonly ModuleEntry[], module: StateModule)
   return entries.map((entry) => (entry.status === "read" && nameOf(entry) === name ? { ...entry, module } : entry));
 }
 
-/** The entries without that module and its repeats, of which one would be read next time. If it was not read itself, it stays. */
+/**
+ * The entries without that module. Its duplicates go too, or one would be read next time. If the module itself was not
+ * read, it stays.
+ */
 export function withoutModule(entries: readonly ModuleEntry[], name: keyof ModuleData): ModuleEntry[] {
   if (!entries.some((entry) => entry.status === "read" && nameOf(entry) === name)) return [...entries];
   return entries.filter((entry) => {

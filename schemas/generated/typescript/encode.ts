@@ -11,7 +11,7 @@ import type { Layout, Shape } from "./shape.js";
 import { equalIgnoringCase } from "./spelling.js";
 import { printInstant } from "./time.js";
 
-/** `depth` ends a value that contains itself. Bounds and patterns are left to the schema. */
+/** Encodes a value. `depth` stops a value that contains itself. Bounds and patterns are left to the schema. */
 export function encode(layout: Layout, given: Shape, value: unknown, depth: number): Json {
   if (depth > MAX_DEPTH) throw tooDeep();
   const inner = (shape: Shape, child: unknown): Json => encode(layout, shape, child, depth + 1);
@@ -54,7 +54,7 @@ export function encode(layout: Layout, given: Shape, value: unknown, depth: numb
     case "list":
     case "set":
       if (!Array.isArray(value)) throw mustBe("an array");
-      // Unlike `map`, this visits holes.
+      // Unlike `map`, this visits the holes of a sparse array.
       return Array.from(value, (element, index) => under(index, () => inner(shape.of, element)));
     case "map":
       return encodeMembers(value, (_, member) => inner(shape.of, member));
@@ -96,7 +96,7 @@ export function encodeMembers(
   return json;
 }
 
-/** A key that the reader has kept goes back. Any other unknown key is a mistake. */
+/** Encodes an unknown key that the reader kept. Any other unknown key is a mistake. */
 export function encodeUnknown(key: string, value: unknown, known: readonly string[]): Json {
   if (!(value instanceof RawJson) || known.some((other) => equalIgnoringCase(other, key))) {
     throw unknownKey(key, known);

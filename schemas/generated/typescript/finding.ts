@@ -28,7 +28,7 @@ export class ModuleError extends Error {
 /** A key or an index. */
 export type Segment = string | number;
 
-/** A finding on its way out of a value, gathering its path. */
+/** A finding that is thrown out of a value, and collects its path as it goes. */
 export class Refusal extends Error {
   readonly rule: string;
   readonly path: Segment[];
@@ -50,13 +50,13 @@ export function under<T>(segment: Segment, work: () => T): T {
   }
 }
 
-/** The finding that a `catch` has caught. Any other error is thrown on. */
+/** The finding that a `catch` has caught. Any other error is thrown again. */
 export function findingOf(error: unknown): Finding {
   if (!(error instanceof Refusal)) throw error;
   return { rule: error.rule, path: error.path.map(printSegment).join(""), message: error.message };
 }
 
-/** Runs `work`, and lets a refusal out as the public error. */
+/** Runs `work`, and turns a refusal into a `ModuleError`. */
 export function orThrow<T>(work: () => T, subject?: string): T {
   try {
     return work();

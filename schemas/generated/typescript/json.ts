@@ -31,7 +31,7 @@ export function print(json: Json): string {
   return JSON.stringify(json);
 }
 
-/** A text that equal values share, however their numbers are spelled and their keys ordered. */
+/** A text that is equal for equal values, however their numbers are spelled and their keys ordered. */
 export function canonical(json: Json): string {
   if (json instanceof JsonNumber) return json.canonical();
   if (Array.isArray(json)) return `[${json.map(canonical).join(",")}]`;
@@ -39,7 +39,7 @@ export function canonical(json: Json): string {
   return JSON.stringify(json);
 }
 
-/** How many arrays and objects are open at once. */
+/** The deepest nesting of arrays and objects. */
 export function depthOf(json: Json): number {
   if (!Array.isArray(json) && !isObject(json)) return 0;
   let deepest = 0;

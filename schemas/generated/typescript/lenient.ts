@@ -23,7 +23,7 @@ export function respelledEntry(entry: Json): Json {
   return copy.set("StructName", name).set("Data", stamped);
 }
 
-/** Whether the contract has the entry's name and version, just as they are spelled. */
+/** Whether the contract has the entry's name and version, exactly as they are spelled. */
 export function isKnownAsSpelled(entry: Json): boolean {
   if (!isObject(entry)) return false;
   const [name, data] = [entry.get("StructName"), entry.get("Data")];

@@ -10,12 +10,12 @@ const newestNames = new Map(related.map(([name, newest]) => [fold(name), newest]
 
 const spellings = new Map([...contract.keys(), ...related.map(([name]) => name)].map((name) => [fold(name), name]));
 
-/** A module's name in any case as the contract spells it, if it has it. */
+/** The contract's spelling of a module's name in any ASCII case, if the contract has that module. */
 export function spelledName(name: string): string | undefined {
   return spellings.get(fold(name));
 }
 
-/** The newest name for one in any case, if `was` or `split` concerns it. */
+/** The newest name for a name in any ASCII case, if a `was` or `split` involves it. */
 export function newestName(name: string): string | undefined {
   return newestNames.get(fold(name));
 }
@@ -30,7 +30,7 @@ export function nameAt(history: History, version: number): string {
   return changesAfter(history, version).find(({ was }) => was !== null)?.was ?? history.name;
 }
 
-/** The modules that an entry at `version` splits off, by the names that they start with. */
+/** The modules that an entry at `version` splits off, each by the name that its `split` step gives. */
 export function partsAfter(history: History, version: number): string[] {
   return changesAfter(history, version).flatMap(({ parts }) => parts);
 }
@@ -43,7 +43,7 @@ export function canGive(name: string, version: number, wanted: string): boolean 
   return fold(newest) === fold(wanted) || parts.some((part) => canGive(part, 1, wanted));
 }
 
-/** Where `split` has put the data of a part. */
+/** The temporary key under which `split` puts the data of a part. */
 export function partKey(name: string): string {
   return `$split ${name}`;
 }

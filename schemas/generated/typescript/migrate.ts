@@ -10,7 +10,7 @@ import { parse } from "./parse.js";
 import type { History, Key, Matching, Operation, PathPattern } from "./shape.js";
 import { ambiguous, equalIgnoringCase, integerIn, spellsKey, spellsVariant } from "./spelling.js";
 
-/** Brings `data` from `version` to the newest, in place. After a refusal it is half done. */
+/** Brings `data` from `version` to the newest, in place. After a refusal it may be partly changed. */
 export function migrate(history: History, version: number, data: JsonObject): void {
   for (let to = version + 1; to <= history.newest; to++) {
     const operations = history.migrations[to];
@@ -21,7 +21,7 @@ export function migrate(history: History, version: number, data: JsonObject): vo
   }
 }
 
-/** Edits `data` in place. `goal` is for a message. */
+/** Runs operations on `data`, in place. `goal` says in a message what they were for. */
 export function run(operations: readonly Operation[], data: JsonObject, goal = "this"): void {
   for (const operation of operations) {
     if (operation.op === "call") throw new Refusal("hook", `only the game can run ${quote(operation.name)}, for ${goal}`);
@@ -29,7 +29,7 @@ export function run(operations: readonly Operation[], data: JsonObject, goal = "
   }
 }
 
-/** Gives what is to stand in the place of a value. */
+/** Gives the replacement for a value. */
 type Work = (json: Json) => Json;
 
 function workOf(operation: Exclude<Operation, { op: "call" }>): Work {
@@ -94,7 +94,7 @@ function take(json: Json, [segment, ...rest]: readonly Key[]): Json | undefined 
   return value;
 }
 
-/** Makes the objects on the path, also in place of `null`. */
+/** Stores the value at the keys, and makes an object wherever the path is missing or `null`. */
 function put(target: Json, [segment, ...rest]: readonly Key[], value: Json): Json {
   if (segment === undefined) return value;
   const object = objectOf(target ?? new Map());
@@ -106,7 +106,7 @@ function put(target: Json, [segment, ...rest]: readonly Key[], value: Json): Jso
   });
 }
 
-/** A variant without data is a string, and is not the one looked for. */
+/** Whether there is nothing to search for the key: `null`, or a variant without data, which is a string. */
 function isSkipped(json: Json, key: Key): boolean {
   return json === null || (typeof key !== "string" && typeof json === "string");
 }

@@ -22,8 +22,8 @@ export class JsonNumber {
   }
 
   /**
-   * A double that the game, once it is written, reads as the same 32-bit float as this text. The
-   * nearest one will do, unless it lies halfway between two floats and so has lost the side.
+   * A double that, once written, the game reads as the same 32-bit float as this text. That is the nearest double,
+   * unless it lies exactly halfway between two floats and could round to the wrong one.
    */
   toSingle(): number {
     const nearest = Number(this.text);
@@ -67,7 +67,7 @@ export function exact(text: string): { sign: string; digits: string; exponent: n
 /** Compares the size of a text with a point halfway between floats: a multiple of 2^-150. */
 function compare(text: string, halfway: number): number {
   const { digits, exponent } = exact(text);
-  // No such point has 150 digits, so any beyond those only tip the balance.
+  // A halfway point has under 150 digits, so any further digits only break a tie.
   const head = digits.slice(0, 150);
   const power = exponent + digits.length - head.length;
   const left = (BigInt(head) << 150n) * 10n ** BigInt(Math.max(power, 0));

@@ -2,7 +2,7 @@
 
 // Works out which element of an edited list is which element of the list that was read, as the game does.
 //
-// `[1, 2]` to `[2, 3]` can be two edits, or a removal and a push. The reading with fewer edits is taken.
+// `[1, 2]` to `[2, 3]` can be two edits, or a removal and a push. The explanation with fewer edits is taken.
 
 import { Decoder } from "./decode.js";
 import { isObject, type Json } from "./json.js";
@@ -59,7 +59,7 @@ function equalElements(old: readonly Fields[], now: readonly Fields[]): Pairs {
   return before.map((text, index) => (stayed(index) ? index : free.get(text)?.pop()));
 }
 
-/** Pairs edited elements by fields that tell them from all others, as an id does. */
+/** Pairs edited elements that share a field value which no other element has, such as an id. */
 function addSimilarElements(old: readonly Fields[], now: readonly Fields[], pairs: Pairs): void {
   const [oldOwners, newOwners] = [soleOwners(old), soleOwners(now)];
   const votes = old.flatMap((fields, from) => {

@@ -8,7 +8,7 @@ import { RE2JS, RE2JSException } from "re2js";
 
 import { plainPatterns } from "./contract.js";
 
-/** As in C#. */
+/** The time limit of a backtracking match, which is the same in C#. */
 const TIMEOUT_MILLISECONDS = 1000;
 
 type Test = (text: string) => boolean;
@@ -51,7 +51,7 @@ function nativeOf(pattern: string): RegExp {
   }
 }
 
-/** For what RE2 lacks, such as a lookahead. Only a script can be stopped while it runs. */
+/** Runs a pattern that RE2 lacks, such as a lookahead. It runs in a script, since only that can be stopped. */
 function withTimeout(pattern: RegExp): Test {
   const [script, context] = [new Script("pattern.test(text)"), createContext({ pattern, text: "" })];
   return (text) => {

@@ -104,7 +104,7 @@ function read(parsed: Parsed, names: Set<string>, open: boolean, lenient: boolea
  * The data of the module of that name, or `undefined` if the list has none.
  *
  * @throws {@link ModuleError} If its entry could not be read, or one that would give it by a rename or
- * a split, so that no rule takes it for absent.
+ * a split, so that it is not mistaken for absent.
  */
 export function getModule<Name extends keyof ModuleData>(
   entries: Iterable<ModuleEntry>,
@@ -123,7 +123,7 @@ export function getModule<Name extends keyof ModuleData>(
   return undefined;
 }
 
-/** The version of an entry that was not read, as far as it tells and it matters. */
+/** The version of an entry that was not read, if a split depends on it and it can be found. */
 function versionOf(name: string, raw: string): number {
   const member = (json: Json | undefined, key: string): Json | undefined =>
     isObject(json) ? json.get(spellingsOf(json, key)[0] ?? key) : undefined;
@@ -150,7 +150,10 @@ export function unknownModule(name: string): Refusal {
   return new Refusal("unknown-module", `the contract has no module ${quote(name)}`, ["StructName"]);
 }
 
-/** What open mode passes as it is spelled stays valid, though here an unknown key is taken for a known one. */
+/**
+ * Validates leniently. An entry that is valid in open mode stays valid, even if one of its unknown keys is a known one
+ * in another spelling.
+ */
 function validateInAnySpelling(parsed: Parsed, open: boolean): () => Given[] {
   try {
     return validate({ ...parsed, json: respelledEntry(parsed.json) }, open, true);

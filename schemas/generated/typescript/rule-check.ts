@@ -56,7 +56,10 @@ function call(operator: Operator, operands: readonly Expression[], scope: Scope)
   return operator === "List" ? values : apply(operator, values[0] ?? null, values[1] ?? null, scope);
 }
 
-/** `decisive` if any test is that. Otherwise an error if any is one, and else the opposite. */
+/**
+ * Combines tests as `&&` or `||` does: `decisive` if any test gives that, else an error if any test fails, else the
+ * opposite.
+ */
 function decide<T>(decisive: boolean, all: readonly T[], test: (one: T) => Result): Result {
   let result: Result = !decisive;
   for (const one of all) {
@@ -115,7 +118,7 @@ function allows({ rounds }: Scope, length: number): boolean {
   return rounds * length <= rules.maxRounds;
 }
 
-/** A character takes one or two units. */
+/** Whether the text is within the limit on characters. A character takes one or two UTF-16 units. */
 function mayScan({ rounds }: Scope, text: string): boolean {
   const room = rules.maxCharacters / rounds;
   return text.length <= room || (text.length <= 2 * room && countCharacters(text) <= room);

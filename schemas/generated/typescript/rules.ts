@@ -18,11 +18,14 @@ export interface Verdict {
 export interface Violation {
   readonly rule: string;
   readonly message: string;
-  /** Why the rule fails, unless its check is false. */
+  /** Why the rule could not be evaluated. It is absent if the check simply gave false. */
   readonly cause?: string;
 }
 
-/** The verdict on an item whose past is not known. Each rule on `oldItem` or `oldSelf` that could apply is broken. */
+/**
+ * The verdict on an item whose past is not known. Each rule on `oldItem` or `oldSelf` that could apply counts as
+ * broken.
+ */
 export function validate(entries: readonly ModuleEntry[]): Verdict {
   return judge(entries, "unknown");
 }
@@ -58,7 +61,7 @@ function judge(entries: readonly ModuleEntry[], past: readonly ModuleEntry[] | "
   return { isValid: violations.length === 0 && entries.every(({ status }) => status !== "invalid"), violations };
 }
 
-/** `null` if the item lacks it, and `undefined` if its entry was not read. */
+/** A module as rules see it: `null` if the item lacks it, and `undefined` if its entry was not read. */
 function moduleOf(entries: readonly ModuleEntry[], name: string): Value | undefined {
   const history = contract.get(name);
   if (!history) throw new Error("contract.ts is damaged: generate it again");

@@ -2,10 +2,10 @@
 
 // The form of the data in `contract.ts`.
 
-/** A type, as far as its JSON Schema leaves something to do. */
+/** A type, with only the details that validation by its JSON Schema does not cover. */
 export type Shape =
   | { kind: "boolean" | "uuid" | "duration" | "single" | "double" | "foreign" }
-  /** `unreal` names its row of `rewrites`. */
+  /** `unreal` is the key of its other spellings in `rewrites`. */
   | { kind: "string" | "tag" | "instant"; unreal?: string; isTimespan?: true; isInteger?: true }
   | { kind: "integer" | "bigint"; min: string; max: string; step?: string }
   /** Its step is in millionths. */
@@ -31,7 +31,7 @@ export interface Field {
 export interface Variant {
   name: string;
   data?: Shape;
-  /** An integer that also loads as it. */
+  /** An integer that also loads as this variant. */
   number?: string;
 }
 
@@ -52,7 +52,7 @@ export type Conversion = { to: "string" | "boolean" | "list" | "number" | "eleme
 /** Which spellings of its old value a `replace` finds. */
 export type Matching = "exact" | "tag" | "variant" | "integer";
 
-/** A primitive of the plan. It applies to each value that `at` leads to. Its own values are JSON. */
+/** A primitive of the plan. It applies to each value that `at` leads to. The values in it are JSON text. */
 export type Operation =
   | { op: "move"; at: PathPattern; from: readonly Key[]; to: readonly Key[] | null }
   | { op: "fill"; at: PathPattern; key: Key; value: string }
@@ -63,7 +63,7 @@ export type Operation =
 
 /** One version of `Data`. Both parts are JSON, so that they cost nothing until they are needed. */
 export interface Version {
-  /** Allows unknown keys and repeats in a set, which the shapes are there to find. */
+  /** The JSON Schema. It allows unknown keys and repeats in a set, which decoding by the shapes finds. */
   readonly schema: string;
   /** The shape of `Data`, and then those that a `named` one refers to by index. */
   readonly shapes: string;
@@ -72,21 +72,21 @@ export interface Version {
 /** What a migration does to the entry itself. */
 export interface Change {
   readonly to: number;
-  /** The name before it. */
+  /** The module's name before the migration. */
   readonly was: string | null;
   /** The modules that it splits off. */
   readonly parts: readonly string[];
 }
 
-/** The way to the version that is written. It works on the whole: the data, with its parts inside. */
+/** The downgrade to the version that is written. It works on the whole: the data, with its split-off parts inside. */
 export interface Downgrade {
   readonly name: string;
   readonly version: number;
-  /** Each part before its own parts, with the keys that lead to its place. */
+  /** The parts, each before those split off it, with the keys of its place in the whole. */
   readonly joins: readonly { readonly module: string; readonly keys: readonly string[] }[];
   /** The names, in lower case, that no other entry may have. */
   readonly rivals: readonly string[];
-  /** Why no value can go down. */
+  /** The reason, if no value at all can go down. */
   readonly obstacle: string | null;
   readonly down: readonly Operation[];
 }
@@ -95,7 +95,7 @@ export interface History {
   readonly name: string;
   readonly newest: number;
   readonly versions: Readonly<Partial<Record<number, Version>>>;
-  /** By the version that they lead to. */
+  /** The migrations, by the version that each leads to. */
   readonly migrations: Readonly<Partial<Record<number, readonly Operation[]>>>;
   readonly changes?: readonly Change[];
   readonly write?: Downgrade;
@@ -142,7 +142,7 @@ export class Layout {
     this.shapes = JSON.parse(version.shapes) as Shape[];
   }
 
-  /** Looks through names, an option whose value is not null, and a union whose value names a variant. */
+  /** Follows names, an option whose value is not null, and a union whose value names a variant. */
   resolve(shape: Shape, value: unknown): Shape {
     if (shape.kind === "union") {
       const tag: unknown = value instanceof Map ? value.get(shape.tag) : (value as Record<string, unknown> | null | undefined)?.[shape.tag];

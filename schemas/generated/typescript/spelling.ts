@@ -8,7 +8,7 @@ import { isObject, type Json, type JsonObject } from "./json.js";
 import { JsonNumber } from "./number.js";
 import type { Layout, Shape, Variant } from "./shape.js";
 
-/** Lower case for ASCII letters alone. */
+/** Lowers the case of ASCII letters only. */
 export function fold(text: string): string {
   return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 }
@@ -25,7 +25,7 @@ export function spellsVariant(text: string, name: string): boolean {
   return isScoped && equalIgnoringCase(text.slice(end + 2), name);
 }
 
-/** Whether a step takes `text` for `key`: in any case, or as an exported tag. */
+/** Whether a step matches `text` to `key`: in any case, or as an exported tag. */
 export function spellsKey(text: string, key: string): boolean {
   return equalIgnoringCase(text, key) || (text.startsWith("(") && equalIgnoringCase(text, `(TagName="${key}")`));
 }
@@ -44,7 +44,7 @@ export function ambiguous(first: string, second: string): Refusal {
   return new Refusal("value", `${quote(first)} and ${quote(second)} are one key`);
 }
 
-/** A value in canonical spelling. What fits its shape in no spelling stays as it is. */
+/** A value in canonical spelling. A value that does not fit its shape in any spelling is unchanged. */
 export function normalize(layout: Layout, given: Shape, json: Json): Json {
   const shape = layout.resolve(given, json);
   switch (shape.kind) {

@@ -2,10 +2,10 @@
 
 // Instants and durations, in the one spelling that is written.
 
-/** The digits past the millisecond of each instant that was read with any. They hold until it is set. */
+/** The digits past the millisecond of each instant that was read with any. They apply until the `Date` is changed. */
 const finer = new WeakMap<Date, { readonly time: number; readonly digits: string }>();
 
-/** `text` has passed its schema. A leap second counts as the second after it. */
+/** Parses an instant that has passed its schema. A leap second counts as the second after it. */
 export function parseInstant(text: string): Date {
   const [, fraction = "", zone = "Z"] = /^(?:\.(\d+))?(.+)$/.exec(text.slice(19)) ?? [];
   const minute = Date.parse(`${text.slice(0, 10)}T${text.slice(11, 16)}:00${zone.toUpperCase()}`);
@@ -31,19 +31,19 @@ const PARTS = [
   ["M", 60n * SECOND, 10n ** 9n - 1n],
 ] as const;
 
-/** Since 1970. */
+/** The microseconds since 1970. */
 export function microsecondsOf(date: Date): bigint {
   const kept = finer.get(date);
   return BigInt(date.getTime()) * 1000n + BigInt(kept?.time === date.getTime() ? kept.digits.slice(0, 3) : 0);
 }
 
-/** In nanoseconds. `text` is a timespan of Unreal's that has passed its schema. */
+/** The nanoseconds of an Unreal timespan that has passed its schema. */
 export function parseTimespan(text: string): bigint {
   const size = parseDuration(text.replace(/^.(\d+)\.(\d+):(\d+):(.+)$/, "P$1DT$2H$3M$4S"));
   return text.startsWith("-") ? -size : size;
 }
 
-/** In nanoseconds. `text` has passed its schema, so that any years and months are 0. */
+/** The nanoseconds of a duration that has passed its schema, so that any years and months are 0. */
 export function parseDuration(text: string): bigint {
   let sum = 0n;
   for (const [, whole = "", fraction = "", letter] of text.matchAll(/(\d+)(?:[.,](\d+))?([A-Z])/g)) {

@@ -306,7 +306,7 @@ export interface WorldModel {
 }
 
 /**
- * What a client may do with a container, and with the bags in it. Each allows more than the one
+ * What a client may do with a container, and with the bags in it. Each level allows more than the one
  * before it.
  */
 export type Access =
@@ -427,6 +427,11 @@ export interface ContainerRules {
    * it gets nothing that the owner is given, and pays for nothing.
    */
   access?: Access;
+  /**
+   * If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash or
+   * an item's sockets.
+   */
+  setApart?: boolean;
 }
 
 /** A task that awakens a Remnant. */

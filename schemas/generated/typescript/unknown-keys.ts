@@ -9,7 +9,7 @@ import type { Layout, Shape } from "./shape.js";
 import { spellingsOf } from "./spelling.js";
 import { childShape } from "./tree.js";
 
-/** An entry that came with unknown keys has this, and so has its module. A copy by `...` keeps it. */
+/** The key under which an entry with unknown keys, and its module, remember what was read. A copy by `...` keeps it. */
 export const LOADED: unique symbol = Symbol("loaded");
 
 export interface Loaded {
@@ -24,9 +24,9 @@ export function loadedOf(holder: object): Loaded | undefined {
   return (holder as { [LOADED]?: Loaded })[LOADED];
 }
 
-/** Copies to `now` the unknown keys of `base`, but for those that have come along on their objects. */
+/** Copies the unknown keys of `base` that `now` does not already have on its objects. */
 export function carryUnknownKeys(layout: Layout, base: Json, now: Json): void {
-  // For each key with its value, how many more times `base` has it.
+  // For each key and value, how many more times `base` has it than `now`.
   const lost = new Map<string, number>();
   const tally = (key: string, value: Json, change: number): void => {
     lost.set(canonical([key, value]), (lost.get(canonical([key, value])) ?? 0) + change);

@@ -22,9 +22,9 @@ interface AnyModule {
  * version or, where it loses nothing, at the one that the contract writes. An entry that was not read
  * is written as it came.
  *
- * @param onStay Told of each module that cannot go down to the version that is written. By default it emits a warning.
- * @throws {@link ModuleError} If a module is invalid or has the name of an earlier entry, or the
- * list is past a limit.
+ * @param onStay Called for each module that cannot go down to the version that is written. By default it emits a
+ * warning. @throws {@link ModuleError} If a module is invalid or has the name of an earlier entry, or the list is past
+ * a limit.
  */
 export function writeModules(entries: Iterable<ModuleEntry | StateModule>, onStay: (stay: Stay) => void = warn): string {
   const names = new Set<string>();
@@ -62,7 +62,7 @@ function writeModule({ StructName, Data, ...others }: AnyModule, names: Set<stri
   return { name: StructName, entry: new Map([["StructName", StructName], ["Data", data], ...kept]) };
 }
 
-/** Text that is not one whole value would change its neighbours. */
+/** Checks the text of an unread entry. Text that is not one whole value would corrupt its neighbours. */
 function writeRaw(raw: string, names: Set<string>): Written {
   const name = nameOf(parseEntry(raw).json);
   if (name !== undefined) names.add(fold(name));
