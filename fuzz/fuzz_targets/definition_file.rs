@@ -3,7 +3,7 @@
 use item_core::{Catalog, Fragments};
 use item_fuzz::{CATALOG, HERO, assert_survives_a_save, empty_world};
 use item_inventory::ContainerSpec;
-use item_schema::testing::{Sampler};
+use item_schema::testing::Sampler;
 
 /// The example's file, each of its definitions as JSON, and random values of every fragment.
 fn seeds() -> Vec<String> {

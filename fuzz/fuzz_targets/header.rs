@@ -2,9 +2,9 @@
 
 use std::fs;
 
+use item_schema::Contract;
 use item_schema::generate::{self, Header};
 use item_schema::import::{Role, Structs, import_headers};
-use item_schema::Contract;
 use tempfile::TempDir;
 
 const SEED: &str = include_str!("../../tests/headers/Kit.h");

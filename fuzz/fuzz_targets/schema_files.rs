@@ -46,14 +46,15 @@ fn read_and_use(input: &[u8]) {
     if let Ok(sample) = released.sample("M") {
         let migrated = contract.migrate(sample).unwrap();
         assert!(
-            report.is_breaking() || Validator::new(&contract).validate_new(migrated.json()).is_valid()
+            report.is_breaking()
+                || Validator::new(&contract).validate_new(migrated.json()).is_valid()
         );
     }
 
     let first = fs::read(dir.join(FILES[0])).unwrap();
     let imported_into = |folder: &TempDir| {
         let import = Import { name: "M", role: Role::Module, version: None, pointer: "" };
-        import.run("in.json".as_ref(), &first, folder.path()).unwrap().write().unwrap();
+        import.run("in.json".as_ref(), &first[..], folder.path()).unwrap().write().unwrap();
         Contract::read(folder).unwrap()
     };
     // In a new folder it may mean less: an optional key goes on allowing null only where it did.

@@ -52,7 +52,7 @@ enum Command {
     Completions(completions::Completions),
 }
 
-/// How a command that ran came out. Of several, the greatest counts.
+/// The exit status of a command. With several inputs, the greatest counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Fine = 0,

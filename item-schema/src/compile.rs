@@ -50,8 +50,8 @@ fn for_engine(mut document: Json) -> serde_json::Value {
     document.to_value()
 }
 
-/// Where the regex crate negates a class with one range up to U+D7FF and another from U+E000, it takes
-/// the surrogates between them for a range of both ends. One more range across them prevents that.
+/// Works around the regex crate. When it negates a class with one range up to U+D7FF and another from U+E000,
+/// it wrongly matches those two characters. Adding a range that joins them prevents that.
 fn across_surrogates(pattern: &str) -> String {
     let (mut fixed, mut start, mut is_escaped) = (String::new(), None, false);
     for character in pattern.chars() {
@@ -76,7 +76,7 @@ fn across_surrogates(pattern: &str) -> String {
     fixed
 }
 
-/// Tells whether a value passes the schema of a shape, which alone knows about foreign types.
+/// Validates a value with the JSON Schema of a shape. Unlike the shape, the schema can validate foreign types.
 pub(crate) struct ValueSchema(Option<jsonschema::Validator>);
 
 impl ValueSchema {
@@ -110,7 +110,7 @@ impl ForeignSchemas {
         self.0.is_empty()
     }
 
-    /// Refuses canonical data that is not to get this version.
+    /// Refuses canonical data that has a foreign value which is invalid at this version.
     pub(crate) fn check(&self, version: u8, data: &Json) -> Result<(), Problem> {
         let Some(schema) = self.0.get(&version) else { return Ok(()) };
         match schema.validate(&Envelope::stamp(data.clone(), version).to_value()) {

@@ -23,9 +23,9 @@ const BATCH_LINES_PER_THREAD: usize = 4096;
 pub struct Document<'a> {
     /// Where it starts, counted from 1.
     pub line: usize,
-    /// The same for a line of JSON Lines. A document that is the whole input is row 1.
+    /// The line number in JSON Lines. A document that is the whole input is row 1.
     pub row: usize,
-    /// More than the limit only if the text is longer still, and has been cut.
+    /// A text over the limit is cut, but is still longer than the limit.
     pub bytes: &'a [u8],
 }
 
@@ -120,7 +120,7 @@ impl<'a> Input<'a> {
             |index: usize| batch.documents.get(index).map(|(_, range)| &batch.bytes[range.clone()]);
         let is_document = match (text(0), text(1), self.extension.as_str()) {
             (first, _, "jsonl" | "ndjson") if first != Some(b"[") => false,
-            // No rows at all is a query's answer, but no JSON file.
+            // An empty stream is a query with no rows. An empty `.json` file is a broken document.
             (None, _, extension) => extension == "json",
             (Some(first), second, _) => {
                 first.len() <= limit && second.is_some_and(|second| continues(first, second))

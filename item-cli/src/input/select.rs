@@ -51,7 +51,8 @@ impl Selector {
                 PathElement::Index(index) => Segment::Index(*index),
             });
             let path = Path(segments.collect());
-            // What cannot be reached is validated by its nearest parent, and so is never passed over.
+            // If the match cannot be found in the text, validate its nearest parent, so that it is never
+            // skipped.
             let found = locator.find(&path).unwrap_or_else(|parent| parent);
             (path, found)
         });
@@ -67,7 +68,7 @@ impl Selector {
 pub struct Places<'a> {
     /// Without it, a document is a list.
     pub at: Option<&'a Selector>,
-    /// It counts only with `at`.
+    /// Used only with `at`.
     pub key: Option<&'a Selector>,
 }
 
@@ -98,7 +99,8 @@ impl Places<'_> {
         if self.at.is_some() { MAX_DOCUMENT_BYTES } else { MAX_BYTES }
     }
 
-    /// A list has the key that shares the innermost object or array with it, unless several do.
+    /// Finds the lists. Each gets the key that is in the same innermost object or array, if there is exactly
+    /// one.
     pub fn lists<'t>(self, text: &'t str) -> serde_json::Result<Lists<'t>> {
         let Some(at) = self.at else {
             let all = vec![Listed { path: Path::default(), text, key: None }];

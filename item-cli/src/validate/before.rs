@@ -10,9 +10,9 @@ use crate::input::{Document, Input, Listed, Lists, Places};
 /// Every list of an input, in memory.
 pub struct OldLists {
     lists: HashMap<Identity, Box<str>>,
-    /// How many rows it has, if they are told apart by their order and may be blank.
+    /// The number of rows, if lists are paired by their order and not by key.
     rows: Option<usize>,
-    is_of_nothing: bool,
+    has_no_rows: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -36,7 +36,7 @@ fn refuse<T>(line: usize, cause: impl std::fmt::Display) -> io::Result<T> {
 }
 
 impl OldLists {
-    /// It is an error if a list cannot be told from the others, since a rule would pass over its item.
+    /// Fails if two lists have the same identity, or one has no key, since a rule would then skip an item.
     pub fn read(input: Input<'_>, places: Places<'_>) -> io::Result<OldLists> {
         let work = |Document { line, row, bytes }: Document<'_>| {
             if bytes.len() > places.limit() {
@@ -62,16 +62,12 @@ impl OldLists {
         if lists.is_empty() && with_place < documents {
             return refuse(1, "`--at` matches nothing");
         }
-        Ok(OldLists {
-            lists,
-            rows: places.key.is_none().then_some(lines),
-            is_of_nothing: lines == 0,
-        })
+        Ok(OldLists { lists, rows: places.key.is_none().then_some(lines), has_no_rows: lines == 0 })
     }
 
     /// Whether the input had no row, as after a command that failed.
-    pub fn is_of_nothing(&self) -> bool {
-        self.is_of_nothing
+    pub fn has_no_rows(&self) -> bool {
+        self.has_no_rows
     }
 
     /// The old list of an item, if it was stored. A blank row is SQL's NULL, which has no modules.
@@ -81,13 +77,13 @@ impl OldLists {
         found.or(is_row.then_some("[]"))
     }
 
-    /// The list that a row is as a whole, unless it is blank.
+    /// The old list of a row that is one whole list. `None` if the row is blank.
     pub fn at_row(&self, row: usize) -> Option<&str> {
         self.lists.get(&Identity::Place(row, String::new())).map(|list| &**list)
     }
 
-    /// Refuses a new input of `lines` rows, the last of them not blank being `last`, if it pairs by
-    /// order and has other rows.
+    /// When lists are paired by order, refuses a new input with another number of rows. It has `lines` rows,
+    /// and `last` is its last one that is not blank.
     pub fn check_rows(&self, lines: usize, last: usize) -> io::Result<()> {
         let is_past =
             |identity: &Identity| matches!(identity, Identity::Place(row, _) if *row > lines);

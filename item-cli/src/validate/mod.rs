@@ -123,7 +123,7 @@ impl Validate {
         let source = Source::new(path);
         let read = source.open().and_then(|input| OldLists::read(input, self.selection.places()));
         let lists = read.map_err(|error| source.failed(&error))?;
-        match lists.is_of_nothing().then(|| self.on_empty.report(&source.nothing_read())) {
+        match lists.has_no_rows().then(|| self.on_empty.report(&source.nothing_read())) {
             None | Some(Status::Fine) => Ok(Some(lists)),
             Some(status) => Err(status),
         }

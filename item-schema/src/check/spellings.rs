@@ -114,7 +114,7 @@ pub(super) fn misfit(
 /// The steps that round a number to the places that an integer or a decimal has.
 fn rounding(path: &Json, shape: &Shape) -> Option<Vec<Step>> {
     let scale = |by: i64| step("scale", [path.clone(), Json::integer(by)]);
-    let million = 10_i64.pow(Millionths::PLACES.into());
+    let million = 10_i64.pow(Millionths::PLACES);
     match shape {
         Shape::Integer(_) => Some(vec![scale(1)?.with("round", "nearest").ok()?]),
         Shape::Decimal(..) => Some(vec![

@@ -47,7 +47,7 @@ pub(super) fn compare(released: &Release, current: &Release, retired: &Retired) 
     Report { changes: findings, is_release_empty: released.names().next().is_none() }
 }
 
-/// For an id or alias that both releases have.
+/// The warning, if any, for an id or alias that both releases have.
 fn kept(
     name: &DefinitionId,
     before: &Written,
@@ -110,7 +110,7 @@ impl<'a> Added<'a> {
         Added(added.map(|(_, now)| (now, now.content())).collect())
     }
 
-    /// The only one that says the same as `gone`, or else the one whose id is most like its id.
+    /// The only new definition with the same content as `gone`, or else the one with the most similar id.
     fn most_like(&self, gone: &Written) -> Option<&'a Written> {
         let content = gone.content();
         let twins = self.0.iter().filter(|(_, own)| own.is_some() && *own == content);

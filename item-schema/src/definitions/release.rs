@@ -65,7 +65,7 @@ impl Release {
 }
 
 impl Written {
-    /// What it says apart from its names. `None` if that is nothing.
+    /// The definition without its aliases. `None` if nothing else is left.
     pub(super) fn content(&self) -> Option<Json> {
         let mut json = Json::parse(&self.json).ok()?;
         json.remove("aliases");

@@ -71,7 +71,7 @@ fn meaning(file: &DefinitionFile) -> BTreeMap<&str, Vec<Option<String>>> {
 
 /// The new text, and the number of fragments that have changed.
 fn rewrite(file: &DefinitionFile) -> Result<(String, usize), Error> {
-    // What TOML cannot hold, such as null, stays at its version and says so.
+    // A fragment whose new value TOML cannot hold, such as null, keeps its version and gets a `schemaVersion`.
     let revisions = file.fragments.iter().filter_map(|old| {
         match old.newest.as_ref().filter(|new| !file.is_toml || toml::can_hold(&new.data)) {
             Some(new) => {

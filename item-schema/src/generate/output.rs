@@ -12,7 +12,7 @@ use crate::{Error, files};
 /// All the files of one generator.
 #[derive(Debug)]
 pub struct Generated {
-    /// On the first line of each file. By it the generator knows its own, and touches no other.
+    /// The text on the first line of each generated file. The generator touches no file without it.
     mark: String,
     comment: (&'static str, &'static str),
     files: BTreeMap<String, String>,
@@ -96,7 +96,8 @@ impl Generated {
     /// Writes the files that differ, and removes those that this generator no longer gives.
     pub fn write(&self, dir: &Path) -> Result<Changes, Error> {
         let changes = self.compare(dir)?;
-        // First, since a file system may take a stale name and a new one for the same.
+        // Remove first, since a file system that ignores case may take a stale name and a new one for the same
+        // file.
         for path in &changes.removed {
             fs::remove_file(path).map_err(Error::io(path))?;
         }

@@ -104,7 +104,7 @@ impl<'a> Rewriter<'a> {
     fn why_unread(&self, name: &str, raw: &str, unread: Unread) -> Option<String> {
         if let (Some(rollback), Unread::NoUpgrade(_) | Unread::Unknown | Unread::Clash(_)) =
             (self.rollback, &unread)
-            && let Some(verdict) = rollback.as_it_came(raw)
+            && let Some(verdict) = rollback.older_reads(raw)
         {
             return verdict.err();
         }
@@ -120,7 +120,7 @@ impl<'a> Rewriter<'a> {
         })
     }
 
-    /// What is wrong with an entry of its own that has got up to `version`, and down if it had to.
+    /// Why an entry that was read and is at `version` is still not at the version wanted, if it is not.
     fn why_unwanted(&self, history: &History, version: u8) -> Option<String> {
         match self.rollback {
             Some(rollback) if rollback.older(history).is_none() => {

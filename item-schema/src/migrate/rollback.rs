@@ -98,9 +98,9 @@ impl Rollback {
         self.ways_down.get(&history.name)
     }
 
-    /// Whether the older contract reads an entry, if it has that name and version. A type can grow
-    /// within a version.
-    pub(super) fn as_it_came(&self, raw: &str) -> Option<Result<(), String>> {
+    /// If the older contract has the entry's name and version, whether it reads the entry. It may not, since a
+    /// type can be widened within a version.
+    pub(super) fn older_reads(&self, raw: &str) -> Option<Result<(), String>> {
         let Envelope { name, version, data, mut problems, .. } =
             Envelope::open(serde_json::from_str(raw).ok()?);
         let old = self.older.module(&name?).ok()?;

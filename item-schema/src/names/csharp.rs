@@ -4,16 +4,17 @@ use item_model::{Field, Scope, Shape, Variant, pascal_case};
 
 use super::model::Model;
 
-/// What the templates declare in the user's namespace, and the property of a newtype, which no
-/// type that has it can be named after.
+/// The types that the templates declare in the user's namespace. `Value` is a newtype's property, and C#
+/// forbids a member with its type's name.
 const DECLARED: &str =
     "EntryProblem ItemData ModuleEntry ModuleList ReadMode Serialization StateModule Tag Value";
 
-/// What they use there from .NET. No generic type is listed: one without parameters cannot hide it.
+/// The .NET types that the templates use in that namespace. Generic types are not listed, since a type without
+/// parameters cannot hide one.
 pub(crate) const IMPORTED: &str = "ArgumentNullException InvalidOperationException JsonConverterAttribute \
     JsonElement JsonException MemberNotNullWhenAttribute StringComparison";
 
-/// What every record has, or may not have.
+/// The members that every record has, and the names that C# forbids in a record.
 const INHERITED: &str = "Clone Deconstruct EqualityContract Equals Finalize FinerThanTicks GetHashCode GetType \
     MemberwiseClone PrintMembers ReferenceEquals ToString UnknownKeys";
 
@@ -31,7 +32,7 @@ pub(crate) fn has_data(variants: &[Variant]) -> bool {
 pub(crate) fn properties(owner: &str, fields: &[Field]) -> Vec<String> {
     let mut scope = Scope::new(INHERITED.split(' ').chain([owner]));
     let names = fields.iter().map(|field| {
-        // Unreal's prefix says what the property's type says.
+        // Drop Unreal's `b` prefix, since the property's type already says that it is a boolean.
         let bare = field.key.strip_prefix('b').filter(|rest| rest.starts_with(char::is_uppercase));
         match pascal_case(bare.filter(|_| field.shape == Shape::Bool).unwrap_or(&field.key)) {
             name if name == owner => scope.claim(&format!("{name}Value")),

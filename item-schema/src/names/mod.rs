@@ -14,7 +14,7 @@ use item_model::{RAW_PREFIX, Role, Shape};
 use self::model::{Model, variants_of};
 use crate::Contract;
 
-/// A set of identifiers that have to differ, so that a new one can displace an old one.
+/// A set of identifiers that must differ from each other. Adding one can therefore rename another.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Scope {
     /// Such as "C# property".

@@ -14,11 +14,11 @@ use item_model::{Scope, pascal_case};
 use item_model::{references, rename_references};
 
 pub(crate) struct Model<'a> {
-    /// Its root means nothing.
+    /// All the types. Its root is a dummy.
     pub layout: Layout,
     /// The modules, then the fragments. The key of each one's type is its name.
     pub stored: Vec<&'a History>,
-    /// For each of those, the key of each type by its name there.
+    /// For each module and fragment, the model's key for each type name in its schema.
     pub keys: Vec<HashMap<&'a str, String>>,
 }
 
@@ -28,7 +28,7 @@ impl<'a> Model<'a> {
             contract.live(Role::Module).chain(contract.live(Role::Fragment)).collect();
         let layouts: Vec<&Layout> = stored.iter().map(|history| &**history.latest().1).collect();
 
-        // For each name, the first layout that has each different type of it.
+        // For each type name, one layout for each different type that has the name.
         let mut owners: HashMap<&str, Vec<&Layout>> = stored
             .iter()
             .zip(&layouts)

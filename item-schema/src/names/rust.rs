@@ -12,7 +12,7 @@ pub(crate) const KEYWORDS: [&str; 48] = [
     "virtual", "where", "while", "yield",
 ];
 
-/// Not even `r#` makes a name of these.
+/// Keywords that are not identifiers even with `r#`.
 pub(crate) const PATH_KEYWORDS: [&str; 3] = ["crate", "self", "super"];
 
 /// A different field name for each text.

@@ -1,7 +1,7 @@
 //! Validates payloads.
 //!
-//! The `jsonschema` crate gives the verdict on each entry's data, with the few checks in `exact`
-//! that a schema cannot make. Only for what they refuse does `explain` look for the words.
+//! The `jsonschema` crate validates each entry's data, and `exact` adds the few checks that a schema cannot
+//! make. Only if they refuse a list does `explain` work out the findings.
 
 mod definitions;
 mod exact;
@@ -157,7 +157,8 @@ impl Validator {
         verdict.with_violations(violations)
     }
 
-    /// The entries of a list that is valid, and whose modules are all known. `None` is no verdict yet.
+    /// The entries of a list that is valid and has only known modules. `None` means that `explain` has to
+    /// decide.
     fn passing_list<'a>(&'a self, root: JsonTextNode<'a>) -> Option<Vec<Passing<'a>>> {
         let list = root.as_array().filter(|list| list.len() <= MAX_ENTRIES)?;
         let mut entries: Vec<Passing<'_>> = Vec::with_capacity(list.len());
@@ -168,7 +169,7 @@ impl Validator {
         (self.open || !self.has_lineages || !self.can_clash(&entries)).then_some(entries)
     }
 
-    /// Whether one of these entries can give a module that another one has.
+    /// Whether migrating one of these entries can produce a module that another entry has.
     fn can_clash(&self, entries: &[Passing<'_>]) -> bool {
         let (find, mut given) = (|name: &str| self.contract.lineage(name), HashSet::new());
         let mut lineages =

@@ -20,7 +20,7 @@ const ARENA_BYTES: usize = 3000;
 /// What the caller has said of the item as it was stored.
 #[derive(Clone, Copy)]
 pub(super) enum Past<'a> {
-    /// Nothing, so a rule that needs it fails.
+    /// The caller has said nothing, so a rule that needs the old item fails.
     Unknown,
     New,
     Was(&'a [u8]),
@@ -30,7 +30,7 @@ pub(super) enum Past<'a> {
 #[derive(Default)]
 struct Loaded<'a> {
     read: Vec<(&'a str, Json)>,
-    /// Those that an entry which was not read could give. `None` stands for all.
+    /// The modules that an unread entry may hold. `None` stands for all modules.
     withheld: Option<Vec<&'a str>>,
 }
 
@@ -76,7 +76,7 @@ impl Validator {
         Some(self.broken(modules, past, arena))
     }
 
-    /// The list as it was stored is read as the game reads it in every mode.
+    /// The violations of any list. The old list is always read in open and lenient mode, as the game reads it.
     pub(super) fn violations(&self, text: &str, verdict: &Verdict, past: Past<'_>) -> Vec<Finding> {
         if self.contract.rules.rules.is_empty() || !verdict.is_of_a_list() {
             return Vec::new();
