@@ -1,4 +1,6 @@
 //! Joining, leaving and reverting.
+//!
+//! Each step notifies the game's listeners last, so that a panic in one leaves the keeper consistent.
 
 use item_core::Handle;
 
@@ -39,22 +41,18 @@ impl Keeper {
     /// on, a transaction that would change its things is refused.
     pub fn leave(&mut self, owner: OwnerId) {
         let Some(member) = self.members.get_mut(&owner) else {
-            return self.notify(Notice::Left { owner });
+            return self.report(Notice::Left { owner });
         };
         (member.is_leaving, member.returns) = (true, false);
         tracker(&mut self.inventory).playing.remove(&owner);
         self.note_cooldowns(owner);
-        let mut panics = DeferredPanic::default();
-        self.continue_leaving(owner, &mut panics);
-        panics.resume();
+        self.continue_leaving(owner);
     }
 
     /// Takes an owner back to what is stored, with all its [group](crate::Inventory::group_of), as a
     /// conflict does. A write that has begun still counts.
     pub fn revert(&mut self, owner: OwnerId) {
-        let mut panics = DeferredPanic::default();
-        self.discard(owner, None, &mut panics);
-        panics.resume();
+        self.discard(owner, None);
     }
 
     /// Marks an owner as changed if time has passed since its cooldowns were stored. Time passes
@@ -65,12 +63,7 @@ impl Keeper {
         }
     }
 
-    pub(super) fn arrive(
-        &mut self,
-        owner: OwnerId,
-        read: Result<Option<Save>, StorageError>,
-        panics: &mut DeferredPanic,
-    ) {
+    pub(super) fn arrive(&mut self, owner: OwnerId, read: Result<Option<Save>, StorageError>) {
         if self.members[&owner].is_leaving {
             return self.depart(owner, Notice::Left { owner });
         }
@@ -83,20 +76,22 @@ impl Keeper {
             let error = StorageError::new("its save has things that are not its own");
             return self.depart(owner, Notice::NotJoined { owner, error });
         }
+        let mut panics = DeferredPanic::default();
         let error = match panics.run(|| self.inventory.commit_load(&save)) {
             Some(Ok(loaded)) => {
                 let cooldowns_as_of = (!save.document.cooldowns.is_empty()).then_some(self.now);
                 let member = Member { is_loaded: true, cooldowns_as_of, ..Member::default() };
                 self.members.insert(owner, member);
                 tracker(&mut self.inventory).playing.insert(owner);
-                self.notify(Notice::Joined { owner, is_new, loaded });
-                return panics.run(|| self.inventory.notify()).unwrap_or_default();
+                self.report(Notice::Joined { owner, is_new, loaded });
+                return self.inventory.notify();
             }
             Some(Err(_)) if self.postpone(owner, &save) => return,
             Some(Err(error)) => StorageError::new(error),
             None => StorageError::new("the game's code panicked while it was loaded"),
         };
         self.depart(owner, Notice::NotJoined { owner, error });
+        panics.resume();
     }
 
     /// Postpones a join whose save has items that are here already. Returns false if it has none, or
@@ -126,32 +121,27 @@ impl Keeper {
     }
 
     /// Removes a leaving owner once it is stored, and until then queues its write.
-    pub(super) fn continue_leaving(&mut self, owner: OwnerId, panics: &mut DeferredPanic) {
+    pub(super) fn continue_leaving(&mut self, owner: OwnerId) {
         if self.is_stored(owner) {
             let alone = self.group_of(owner);
             debug_assert!(alone.is_alone(), "to store an owner ends its links");
             self.inventory.commit_discard(&alone, DepartureCause::Unloaded);
             self.depart(owner, Notice::Left { owner });
-            panics.run(|| self.inventory.notify());
+            self.inventory.notify();
         } else if tracker(&mut self.inventory).changed.contains_key(&owner) {
             self.due.push_first(owner);
         }
     }
 
     /// Discards an owner's group, and reloads the members who are not leaving.
-    pub(super) fn discard(
-        &mut self,
-        owner: OwnerId,
-        error: Option<StorageError>,
-        panics: &mut DeferredPanic,
-    ) {
+    pub(super) fn discard(&mut self, owner: OwnerId, error: Option<StorageError>) {
         if !self.members.get(&owner).is_some_and(|member| member.is_loaded) {
             return;
         }
         let group = self.group_of(owner);
         self.inventory.commit_discard(&group, DepartureCause::Discarded);
         for &owner in group.owners() {
-            self.notify(Notice::Reverted { owner, error: error.clone() });
+            self.report(Notice::Reverted { owner, error: error.clone() });
             if self.members[&owner].is_leaving {
                 self.depart(owner, Notice::Left { owner });
             } else {
@@ -159,7 +149,7 @@ impl Keeper {
                 self.join(owner);
             }
         }
-        panics.run(|| self.inventory.notify());
+        self.inventory.notify();
     }
 
     /// Forgets an owner whose things are no longer in the inventory, and reports `notice`.
@@ -167,7 +157,7 @@ impl Keeper {
         let returns = self.members[&owner].returns;
         self.forget(owner);
         self.inventory.ledger.contents.attributes.remove(&owner);
-        self.notify(notice);
+        self.report(notice);
         if returns {
             self.join(owner);
         }

@@ -186,19 +186,16 @@ impl Keeper {
     fn work(&mut self, waits: bool) {
         self.send_writes();
         while let Some(reply) = self.worker.reply(waits) {
-            let mut panics = DeferredPanic::default();
             match reply {
-                Reply::Read(owner, read) => self.arrive(owner, read, &mut panics),
-                Reply::Written(saves, outcome) => self.end_write(&saves, outcome, &mut panics),
+                Reply::Read(owner, read) => self.arrive(owner, read),
+                Reply::Written(saves, outcome) => self.end_write(&saves, outcome),
                 Reply::Refilled(outcome) => {
                     self.is_refilling = false;
                     if let Err(error) = outcome {
-                        self.notify(Notice::Failed { owners: Vec::new(), error });
+                        self.report(Notice::Failed { owners: Vec::new(), error });
                     }
                 }
             }
-            // A listener's panic resumes only now, when the keeper's state is consistent again.
-            panics.resume();
             if waits {
                 self.send_writes();
             }
@@ -206,7 +203,7 @@ impl Keeper {
         self.send_writes();
     }
 
-    fn notify(&mut self, notice: Notice) {
+    fn report(&mut self, notice: Notice) {
         match &notice {
             Notice::NotJoined { owner, error } => {
                 log::error!("owner {owner} is not loaded: {error}")

@@ -99,12 +99,7 @@ impl Keeper {
         }
     }
 
-    pub(super) fn end_write(
-        &mut self,
-        saves: &GroupSave,
-        outcome: Result<(), StorageError>,
-        panics: &mut DeferredPanic,
-    ) {
+    pub(super) fn end_write(&mut self, saves: &GroupSave, outcome: Result<(), StorageError>) {
         self.writes -= 1;
         self.due.blocked.drain(..).for_each(|owner| self.due.order.push_front(owner));
         // Skip the owners who were reverted during the write. They are not loaded yet, since their
@@ -119,10 +114,15 @@ impl Keeper {
             Ok(()) => {
                 saves.capture.settle();
                 owners.retain(|owner| self.members[owner].is_leaving);
-                owners.into_iter().for_each(|owner| self.continue_leaving(owner, panics));
+                // A listener that panics as one owner leaves must not keep the others here.
+                let mut panics = DeferredPanic::default();
+                for owner in owners {
+                    panics.run(|| self.continue_leaving(owner));
+                }
+                panics.resume();
             }
             Err(_) if owners.is_empty() => {}
-            Err(error) if error.is_conflict() => self.discard(owners[0], Some(error), panics),
+            Err(error) if error.is_conflict() => self.discard(owners[0], Some(error)),
             Err(error) => self.fail(owners, error),
         }
     }
@@ -134,6 +134,6 @@ impl Keeper {
             tracker.changed.entry(*owner).or_default();
             tracker.up_to_date.remove(owner);
         }
-        self.notify(Notice::Failed { owners, error });
+        self.report(Notice::Failed { owners, error });
     }
 }
