@@ -1,6 +1,7 @@
 //! The instance objects of promoted items.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use item_core::{Handle, Tag};
 
@@ -22,6 +23,19 @@ impl Instances {
 
     pub(crate) fn handles(&self) -> Vec<Handle> {
         self.0.keys().copied().collect()
+    }
+
+    /// Tells an item's instance that time has passed, and returns it. `None` if the item has gone, as
+    /// when another behaviour has destroyed it.
+    pub(crate) fn tick(
+        &mut self,
+        item: Handle,
+        contents: &Contents,
+        elapsed: Duration,
+    ) -> Option<&mut dyn Behaviour> {
+        let instance = self.get_mut(item)?;
+        instance.ticked(contents.item(item)?, elapsed);
+        Some(instance)
     }
 
     #[inline]

@@ -14,11 +14,12 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::tracker::Tracker;
 use crate::exchange::{Exchanges, Party};
-use crate::ledger::{Ledger, Parties, Savepoint};
+use crate::instances::Instances;
+use crate::ledger::{Ledger, Parties};
 use crate::listeners::{Listeners, listenable};
 use crate::save::Lineage;
 use crate::{
-    ContainerId, ContainerSpec, Event, ExchangeGroup, Extensions, HandleSource, OwnerId, Refusal,
+    ContainerId, ContainerSpec, ExchangeGroup, Extensions, HandleSource, OwnerId, Refusal,
     Transaction,
 };
 
@@ -96,21 +97,30 @@ impl Inventory {
         &mut self,
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
     ) -> Result<T, E> {
-        let value = self.commit(body)?;
+        let value = self.commit(|tx, _| body(tx))?;
         self.notify();
         Ok(value)
     }
 
-    /// Runs and commits a transaction. After an `Ok`, the caller must call `notify`.
+    /// Runs a transaction, commits it and links its parties. It is refused if a keeper could not store
+    /// it. After an `Ok`, the caller must call `notify`.
+    ///
+    /// `body` also gets the instance objects, so that a behaviour can act.
     #[inline]
     pub(crate) fn commit<T, E: From<Refusal>>(
         &mut self,
-        body: impl FnOnce(&mut Transaction<'_>) -> Result<T, E>,
+        body: impl FnOnce(&mut Transaction<'_>, &mut Instances) -> Result<T, E>,
     ) -> Result<T, E> {
         let savepoint = self.ledger.savepoint();
-        let value = body(&mut Transaction::new(savepoint.ledger, &self.extensions))?;
-        let (parties, tracker) = (&mut self.parties, self.tracker.as_deref_mut());
-        commit(savepoint, parties, tracker, &self.exchanges, &mut self.listeners.events)?;
+        let tx = &mut Transaction::new(savepoint.ledger, &self.extensions);
+        let value = body(tx, &mut self.listeners.instances)?;
+        self.parties.read(savepoint.ledger, self.tracker.is_some());
+        if let Some(tracker) = &mut self.tracker {
+            tracker.admit(&self.parties.changed, &savepoint.ledger.contents)?;
+            tracker.note(&self.parties.changed, savepoint.ledger);
+        }
+        savepoint.commit(&mut self.listeners.events);
+        self.parties.record(&self.exchanges);
         Ok(value)
     }
 
@@ -160,41 +170,14 @@ impl Inventory {
     pub fn tick(&mut self, elapsed: Duration) {
         self.ledger.contents.pass_time(elapsed);
         for handle in self.listeners.instances.handles() {
-            // An earlier behaviour may have destroyed this item.
-            let Some((instance, item)) =
-                self.listeners.instances.get_mut(handle).zip(self.ledger.contents.item(handle))
-            else {
-                continue;
-            };
-            instance.ticked(item, elapsed);
-            let savepoint = self.ledger.savepoint();
-            let (parties, tracker) = (&mut self.parties, self.tracker.as_deref_mut());
-            let outcome =
-                instance.act(&mut Transaction::new(savepoint.ledger, &self.extensions), handle);
-            let (exchanges, events) = (&self.exchanges, &mut self.listeners.events);
-            if outcome.and_then(|()| commit(savepoint, parties, tracker, exchanges, events)).is_ok()
-            {
+            let outcome = self.commit(|tx, instances| {
+                instances
+                    .tick(handle, tx, elapsed)
+                    .map_or(Ok(()), |instance| instance.act(tx, handle))
+            });
+            if outcome.is_ok() {
                 self.notify();
             }
         }
     }
-}
-
-/// Commits a transaction and links its parties, or refuses it if a keeper could not store it.
-#[inline]
-fn commit(
-    savepoint: Savepoint<'_>,
-    parties: &mut Parties,
-    tracker: Option<&mut Tracker>,
-    exchanges: &Exchanges,
-    events: &mut Vec<Event>,
-) -> Result<(), Refusal> {
-    parties.read(savepoint.ledger, tracker.is_some());
-    if let Some(tracker) = tracker {
-        tracker.admit(&parties.changed, &savepoint.ledger.contents)?;
-        tracker.note(&parties.changed, savepoint.ledger);
-    }
-    savepoint.commit(events);
-    parties.record(exchanges);
-    Ok(())
 }

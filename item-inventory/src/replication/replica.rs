@@ -196,11 +196,7 @@ impl Replica {
     pub fn tick(&mut self, elapsed: Duration) {
         self.ledger.contents.pass_time(elapsed);
         for handle in self.listeners.instances.handles() {
-            if let Some((instance, item)) =
-                self.listeners.instances.get_mut(handle).zip(self.ledger.contents.item(handle))
-            {
-                instance.ticked(item, elapsed);
-            }
+            self.listeners.instances.tick(handle, &self.ledger.contents, elapsed);
         }
     }
 

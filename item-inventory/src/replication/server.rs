@@ -243,7 +243,7 @@ fn carry_out(
     let guard = |contents: &Contents| {
         guards.iter().try_for_each(|guard| guard(client.owner, request, contents))
     };
-    inventory.commit(|tx| request.carry_out(tx, &asker, budget, guard))
+    inventory.commit(|tx, _| request.carry_out(tx, &asker, budget, guard))
 }
 
 impl fmt::Debug for Server {
