@@ -60,6 +60,13 @@ impl Party {
     pub(crate) fn of(id: ContainerId, spec: &ContainerSpec) -> Party {
         spec.owner.filter(|_| !spec.is_transient).map_or(Party::Unowned(id), Party::Owner)
     }
+
+    pub(crate) fn owner(&self) -> Option<OwnerId> {
+        match *self {
+            Party::Owner(owner) => Some(owner),
+            Party::Unowned(_) => None,
+        }
+    }
 }
 
 /// A logical clock that orders the saves and exchanges of all inventories in this process. A save
@@ -81,8 +88,10 @@ pub(crate) struct Exchanges(Arc<Mutex<Links>>);
 impl Exchanges {
     /// The group of an unowned container may have no owner. Users never get such a group.
     pub(crate) fn group_of(&self, party: Party) -> ExchangeGroup {
+        let links = lock(&self.0);
+        let linked = links.members.get(&party).map(|member| &links.sets[&member.set]);
         let mut group = ExchangeGroup { owners: Vec::new(), containers: Vec::new() };
-        for party in lock(&self.0).linked_with(party).unwrap_or(&BTreeSet::from([party])) {
+        for party in linked.unwrap_or(&BTreeSet::from([party])) {
             match *party {
                 Party::Owner(owner) => group.owners.push(owner),
                 Party::Unowned(container) => group.containers.push(container),
@@ -93,13 +102,10 @@ impl Exchanges {
 
     /// All the owners, in rising order, of each group in which `is_stored` holds for some owner.
     pub(crate) fn linked_to(&self, is_stored: impl Fn(OwnerId) -> bool) -> Vec<OwnerId> {
-        let owner = |party: &Party| match party {
-            Party::Owner(owner) => Some(*owner),
-            Party::Unowned(_) => None,
-        };
         let links = lock(&self.0);
-        let sets = links.sets.values().filter(|set| set.iter().filter_map(owner).any(&is_stored));
-        let mut owners: Vec<OwnerId> = sets.flatten().filter_map(owner).collect();
+        let sets =
+            links.sets.values().filter(|set| set.iter().filter_map(Party::owner).any(&is_stored));
+        let mut owners: Vec<OwnerId> = sets.flatten().filter_map(Party::owner).collect();
         owners.sort_unstable();
         owners
     }
@@ -160,10 +166,6 @@ struct Member {
 }
 
 impl Links {
-    fn linked_with(&self, party: Party) -> Option<&BTreeSet<Party>> {
-        self.members.get(&party).map(|member| &self.sets[&member.set])
-    }
-
     fn link(&mut self, parties: &[Party], now: Moment) {
         self.last_set += 1;
         // The other parties join the largest set, so that a party seldom changes sets.

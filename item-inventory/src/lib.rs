@@ -77,5 +77,5 @@ pub use transaction::{
 #[doc(hidden)]
 pub mod __internal {
     pub use crate::save::format::{Document, SavedContainer, SavedCooldown, SavedItem};
-    pub use crate::save::{Attempt, Rejection, Revision};
+    pub use crate::save::{Attempt, Revision};
 }

@@ -176,12 +176,6 @@ impl ContainerSpec {
         ContainerSpec { is_transient: true, ..self }
     }
 
-    /// Whether only a save of the whole world stores this container: it is unowned, and neither the
-    /// ground nor transient.
-    pub(crate) fn is_only_in_world_saves(&self) -> bool {
-        self.owner.is_none() && self.kind == Kind::Plain && !self.is_transient
-    }
-
     /// The most that the container's rules let a player do.
     #[inline]
     pub(crate) fn most_access(&self) -> Access {

@@ -73,7 +73,7 @@ impl Store {
     /// It is a [`Conflict`](StoreError::Conflict) if the character is stored already.
     pub async fn import(&self, character: OwnerId, save: &Save) -> Result<(), StoreError> {
         let document = save.document();
-        if !is_of(character, save)
+        if !document.belongs_to(character)
             || !document.exchanging.is_empty()
             || document.containers.iter().any(|container| container.transient)
         {
@@ -104,7 +104,9 @@ impl Store {
             (*save, character.expected, new_revision())
         };
         let steps: Vec<_> = group.iter().map(step).collect();
-        if let Some((character, ..)) = group.iter().find(|(of, save, _)| !is_of(of.id(), save)) {
+        if let Some((character, ..)) =
+            group.iter().find(|(of, save, _)| !save.document().belongs_to(of.id()))
+        {
             return Err(wrong_save(character.id(), "it is not that character's"));
         }
         let attempt = Attempt::begin(&steps)
@@ -144,10 +146,6 @@ impl Store {
     pub(crate) async fn begin(&self) -> Result<PgTransaction<'static>, sqlx::Error> {
         self.pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await
     }
-}
-
-fn is_of(character: OwnerId, save: &Save) -> bool {
-    save.document().owners().all(|owner| owner == Some(character))
 }
 
 fn wrong_save(character: OwnerId, cause: impl ToString) -> StoreError {

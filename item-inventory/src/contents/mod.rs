@@ -29,7 +29,9 @@ pub(crate) use self::policies::Policies;
 pub use self::policies::{Arrival, GrantSource, Layout, Rule, Site};
 pub(crate) use self::store::Key;
 use self::store::Store;
+use crate::exchange::Party;
 use crate::fragments::{NestedContainerFragment, ValueFragment};
+use crate::spec::Kind;
 use crate::{ContainerId, ContainerSpec, Grant, OwnerId, Refusal, Rotation, Scope, Slot};
 
 /// The reading side of an [`Inventory`](crate::Inventory), a [`Transaction`](crate::Transaction)
@@ -333,6 +335,20 @@ impl Contents {
     #[inline]
     pub(crate) fn root(&self, container: ContainerId) -> Option<&Container> {
         self.outwards(self.container(container)?).last()
+    }
+
+    /// The side of an exchange that a container or a bag is on.
+    #[inline]
+    pub(crate) fn party_of(&self, container: ContainerId) -> Option<Party> {
+        self.root(container).map(|root| Party::of(root.id(), &root.spec))
+    }
+
+    /// Whether only a save of the whole world stores this container: it is unowned, and neither the
+    /// ground nor transient.
+    pub(crate) fn is_only_in_world_saves(&self, container: ContainerId) -> bool {
+        self.container(container).is_some_and(|Container { spec, .. }| {
+            spec.owner.is_none() && spec.kind == Kind::Plain && !spec.is_transient
+        })
     }
 
     /// As `owner_of`, but `None` in a recovery list, whose items grant nothing.

@@ -108,8 +108,8 @@ impl Inventory {
     ) -> Result<GroupSave, SaveFileError> {
         let mut changed: FxHashMap<Party, Vec<&Placed>> = FxHashMap::default();
         for item in touched.iter().filter_map(|item| self.item(*item)) {
-            let root = self.root(item.container).expect("an item is in a container");
-            changed.entry(Party::of(root.id(), &root.spec)).or_default().push(item);
+            let party = self.party_of(item.container).expect("an item is in a container");
+            changed.entry(party).or_default().push(item);
         }
         let (moment, exchanges) = (next_moment(), self.exchanges.clone());
         let capture = Arc::new(Capture { group, moment, exchanges });
@@ -168,10 +168,6 @@ impl Inventory {
         set_departure_causes(&mut self.listeners.events, |item| {
             if unsaved.contains(&item) { DepartureCause::Discarded } else { cause }
         });
-    }
-
-    pub(super) fn is_only_in_world_saves(&self, container: ContainerId) -> bool {
-        self.container(container).is_some_and(|found| found.spec.is_only_in_world_saves())
     }
 
     /// `instead` is the keeper's method for the same purpose.

@@ -112,11 +112,10 @@ impl Inventory {
         if document.exchanging.is_empty() {
             return;
         }
-        let unstored = document.containers.iter().filter_map(|saved| {
-            let party = Party::of(saved.id, &self.container(saved.id)?.spec);
-            (matches!(party, Party::Unowned(_)) && !self.is_only_in_world_saves(saved.id))
-                .then_some(party)
-        });
+        let unstored = document.containers.iter().map(|saved| saved.id);
+        let unstored = unstored
+            .filter(|id| !self.is_only_in_world_saves(*id))
+            .filter_map(|id| self.party_of(id).filter(|party| party.owner().is_none()));
         let owners = document.exchanging.iter().copied().map(Party::Owner);
         let parties = Vec::from_iter(BTreeSet::from_iter(owners.chain(unstored)));
         if parties.len() > 1 {

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::exchange::Party;
 use crate::ledger::Ledger;
-use crate::{ContainerId, Contents, OwnerId, Refusal};
+use crate::{Contents, OwnerId, Refusal};
 
 #[derive(Default)]
 pub(crate) struct Tracker {
@@ -22,9 +22,6 @@ pub(crate) struct Tracker {
 impl Tracker {
     /// Refuses a transaction that could not be stored whole.
     pub(crate) fn admit(&self, parties: &[Party], contents: &Contents) -> Result<(), Refusal> {
-        let is_only_in_world_saves = |id: ContainerId| {
-            contents.container(id).is_some_and(|container| container.spec.is_only_in_world_saves())
-        };
         for party in parties {
             match *party {
                 Party::Owner(owner) if !self.playing.contains(&owner) => {
@@ -32,7 +29,7 @@ impl Tracker {
                         "owner {owner} has not joined, or is leaving, so this could not be stored"
                     )));
                 }
-                Party::Unowned(id) if is_only_in_world_saves(id) => {
+                Party::Unowned(id) if contents.is_only_in_world_saves(id) => {
                     return Err(Refusal::invalid(format_args!(
                         "container {id} would not be stored; give it an owner who has joined, or make \
                          it `transient` if what is in it may be lost"
@@ -46,10 +43,7 @@ impl Tracker {
 
     /// Records what a transaction has changed. Call it before the commit, which clears the log.
     pub(crate) fn note(&mut self, parties: &[Party], ledger: &Ledger) {
-        let mut owners = parties.iter().filter_map(|party| match party {
-            Party::Owner(owner) => Some(*owner),
-            Party::Unowned(_) => None,
-        });
+        let mut owners = parties.iter().filter_map(Party::owner);
         let Some(first) = owners.next() else { return };
         let items = self.changed.entry(first).or_default();
         items.extend(ledger.touched_items());

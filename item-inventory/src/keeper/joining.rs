@@ -72,7 +72,7 @@ impl Keeper {
             Ok(None) => (true, Save::stored(Document::empty(), owner, None)),
             Err(error) => return self.depart(owner, Notice::NotJoined { owner, error }),
         };
-        if save.document.owners().any(|other| other != Some(owner)) {
+        if !save.document.belongs_to(owner) {
             let error = StorageError::new("its save has things that are not its own");
             return self.depart(owner, Notice::NotJoined { owner, error });
         }
@@ -98,9 +98,7 @@ impl Keeper {
     /// has clashed too often.
     fn postpone(&mut self, owner: OwnerId, save: &Save) -> bool {
         let party = |handle: Handle| {
-            let container =
-                self.item(handle).map_or(ContainerId::of(handle), |item| item.container);
-            self.root(container).map(|root| Party::of(root.id(), &root.spec))
+            self.party_of(self.item(handle).map_or(ContainerId::of(handle), |item| item.container))
         };
         let mut parties: Vec<Party> = save.document.handles().filter_map(party).collect();
         parties.sort_unstable();

@@ -33,7 +33,6 @@ impl Parties {
     }
 
     fn collect(&mut self, Ledger { contents, log, .. }: &Ledger) {
-        let party_now = |id| contents.root(id).map(|root| Party::of(root.id(), &root.spec));
         let mut previous: Option<ContainerId> = None;
         for undo in log {
             // A bag that was later moved or removed has its own entry, which names where it was.
@@ -44,7 +43,7 @@ impl Parties {
                 Undo::Closed(id, spec) | Undo::Respecified(id, spec) if spec.kind != Kind::Bag => {
                     let before = Party::of(*id, spec);
                     self.changed.push(before);
-                    match (before, party_now(*id)) {
+                    match (before, contents.party_of(*id)) {
                         (Party::Owner(_), Some(Party::Unowned(_))) => self.disowned.push(*id),
                         (Party::Unowned(_), now) if now != Some(before) => self.ended.push(before),
                         _ => {}
@@ -58,7 +57,7 @@ impl Parties {
                 _ => None,
             };
             if container.is_some() && container != previous {
-                self.changed.extend(container.and_then(party_now));
+                self.changed.extend(container.and_then(|id| contents.party_of(id)));
                 previous = container;
             }
         }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::disk::{self, retry_while_busy};
-use super::header::{format_of, refuse_newer};
+use super::header::refuse_newer;
 use super::{Attempt, Origin, Rejection, Revision, Save, SaveFileError};
 use crate::panics::lock;
 
@@ -103,8 +103,7 @@ impl Target {
         };
         // A damaged file of a newer format must not be overwritten either.
         let text = item_core::__internal::decode_text(&bytes).unwrap_or_else(|error| error.lossy);
-        let format = format_of(&text);
-        refuse_newer(format).map_err(|error| error.in_file(Some(file)))?;
+        refuse_newer(&text).map_err(|error| error.in_file(Some(file)))?;
         let stored = (!bytes.is_empty()).then(|| Revision::of(&bytes));
         Ok(Target { file: file.to_owned(), path, permissions, stored })
     }

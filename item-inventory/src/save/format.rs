@@ -15,7 +15,7 @@ use crate::{
 
 /// The newest. Format 2 adds `exchanging`, a container's `transient`, and the rules `maxStack`,
 /// `access` and `setApart`.
-pub const FORMAT: u32 = 2;
+pub(super) const FORMAT: u32 = 2;
 
 /// A whole save. Items are a flat list, so that the depth of the JSON does not grow with that of the
 /// bags, and an item is a database row.
@@ -91,9 +91,14 @@ impl Document {
     }
 
     /// Each container's and cooldown's owner.
-    pub fn owners(&self) -> impl Iterator<Item = Option<OwnerId>> {
+    pub(super) fn owners(&self) -> impl Iterator<Item = Option<OwnerId>> {
         let containers = self.containers.iter().map(|container| container.owner);
         containers.chain(self.cooldowns.iter().map(|cooldown| cooldown.owner))
+    }
+
+    /// Whether every container and cooldown is this owner's.
+    pub fn belongs_to(&self, owner: OwnerId) -> bool {
+        self.owners().all(|other| other == Some(owner))
     }
 
     /// The handles of the containers, and then of the items.
@@ -154,7 +159,7 @@ impl SavedItem {
 }
 
 impl SavedModules {
-    pub fn of(modules: &StateModules) -> Result<SavedModules, SaveError> {
+    fn of(modules: &StateModules) -> Result<SavedModules, SaveError> {
         if modules.is_empty() {
             return Ok(SavedModules(None));
         }
@@ -170,7 +175,7 @@ impl SavedModules {
         self.0.as_deref().unwrap_or("[]")
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_none()
     }
 }

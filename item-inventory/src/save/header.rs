@@ -8,15 +8,11 @@ use serde::de::{IgnoredAny, MapAccess, Visitor};
 use super::SaveFileError;
 use super::format::FORMAT;
 
-/// The format of a save, even if the text is damaged or ends after that key.
-pub(super) fn format_of(text: &str) -> Option<u32> {
+/// Refuses a save of a newer format, even if the text is damaged or ends after that key.
+pub(super) fn refuse_newer(text: &str) -> Result<(), SaveFileError> {
     let mut format = None;
     // The visitor stops at the key, so the deserializer's error about the unread rest is expected.
     _ = serde_json::Deserializer::from_str(text).deserialize_map(FindFormat(&mut format));
-    format
-}
-
-pub(super) fn refuse_newer(format: Option<u32>) -> Result<(), SaveFileError> {
     match format {
         Some(format) if format > FORMAT => Err(SaveFileError::NewerFormat { file: None, format }),
         _ => Ok(()),

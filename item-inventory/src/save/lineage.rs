@@ -212,7 +212,6 @@ impl Lineage {
 
     /// Takes note of a save that has been loaded.
     pub(crate) fn follow(&mut self, save: &Save) {
-        let owners = owners(save);
         let mut known = match &save.origin {
             Origin::File { bytes, .. } => {
                 vec![KnownFile { revision: *bytes, moment: 0, is_loaded: true }]
@@ -222,11 +221,10 @@ impl Lineage {
             }
             _ => Vec::new(),
         };
-        let is_one_owners = |owner| save.document.owners().all(|other| other == Some(owner));
-        for owner in owners {
+        for owner in owners(save) {
             let stay = match &save.origin {
                 Origin::Store { revision, .. } => Stay::new(vec![*revision], true),
-                Origin::File { in_file, .. } if is_one_owners(owner) => {
+                Origin::File { in_file, .. } if save.document.belongs_to(owner) => {
                     Stay::new(vec![Some(*in_file)], true)
                 }
                 Origin::Owner { stay, capture } => stay.after_loading(capture),

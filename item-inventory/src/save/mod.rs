@@ -4,8 +4,7 @@ mod disk;
 mod error;
 mod file;
 mod folder;
-#[doc(hidden)]
-pub mod format;
+pub(crate) mod format;
 mod group;
 mod header;
 mod lineage;
@@ -19,8 +18,9 @@ pub use self::error::SaveFileError;
 pub use self::folder::SaveFolder;
 use self::format::{Document, FORMAT};
 pub use self::group::GroupSave;
-use self::header::{format_of, refuse_newer};
-pub use self::lineage::{Attempt, Rejection, Revision};
+use self::header::refuse_newer;
+use self::lineage::Rejection;
+pub use self::lineage::{Attempt, Revision};
 pub(crate) use self::lineage::{Capture, Lineage, Origin};
 use crate::OwnerId;
 
@@ -70,9 +70,8 @@ impl Save {
         let text = item_core::__internal::decode_text(json.as_ref()).map_err(|error| {
             SaveFileError::invalid("", format_args!("it is not valid {}", error.encoding))
         })?;
-        let document: Document = serde_json::from_str(&text).map_err(|error| {
-            refuse_newer(format_of(&text)).err().unwrap_or_else(|| explain(&text, &error))
-        })?;
+        let document: Document = serde_json::from_str(&text)
+            .map_err(|error| refuse_newer(&text).err().unwrap_or_else(|| explain(&text, &error)))?;
         match document.format {
             1..=FORMAT => Ok(Save { document, origin: Origin::Unknown, file: None }),
             0 => Err(SaveFileError::invalid("format", "there is no format 0")),
