@@ -44,11 +44,6 @@ pub enum Rotation {
     ThreeQuarters,
 }
 
-impl Rotation {
-    pub(crate) const ALL: [Rotation; 4] =
-        [Rotation::None, Rotation::Quarter, Rotation::Half, Rotation::ThreeQuarters];
-}
-
 /// How an item in an equipment slot is carried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ItemData)]
 #[non_exhaustive]

@@ -1,5 +1,7 @@
 //! The cells that an item covers, and the shape that decides them in a grid.
 
+use std::ops::Deref;
+
 use item_core::Item;
 
 use crate::Rotation;
@@ -18,8 +20,12 @@ impl Cells {
     pub(crate) fn none() -> Cells {
         Cells::Many(Box::default())
     }
+}
 
-    pub(crate) fn as_slice(&self) -> &[u32] {
+impl Deref for Cells {
+    type Target = [u32];
+
+    fn deref(&self) -> &[u32] {
         match self {
             Cells::One(cell) => std::slice::from_ref(cell),
             Cells::Many(cells) => cells,
@@ -96,5 +102,9 @@ impl Footprint {
 
 pub(crate) fn rotations(item: &Item) -> &'static [Rotation] {
     let is_rotatable = item.definition().get::<SizeFragment>().is_some_and(|size| size.rotatable);
-    &Rotation::ALL[..if is_rotatable { 4 } else { 1 }]
+    if is_rotatable {
+        &[Rotation::None, Rotation::Quarter, Rotation::Half, Rotation::ThreeQuarters]
+    } else {
+        &[Rotation::None]
+    }
 }

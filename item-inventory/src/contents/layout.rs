@@ -92,7 +92,7 @@ impl Contents {
         slot: &Slot,
     ) -> Result<Cells, Refusal> {
         let cells = self.cells(container, item, slot).ok_or_else(|| refusal!(DoesNotFit, item))?;
-        if container.taken.are_free(cells.as_slice().iter().copied()) {
+        if container.taken.are_free(cells.iter().copied()) {
             Ok(cells)
         } else {
             Err(refusal!(SlotTaken, item))
@@ -133,8 +133,7 @@ impl Contents {
             Err(refusal) => refusal,
         };
         let free = self.offered_slots(container, item).into_iter();
-        let free =
-            free.filter(|(_, cells)| container.taken.are_free(cells.as_slice().iter().copied()));
+        let free = free.filter(|(_, cells)| container.taken.are_free(cells.iter().copied()));
         free.skip(1).find_map(|place| Some((ask(Some(&place.0)).ok()?, place))).ok_or(refusal)
     }
 
@@ -159,9 +158,7 @@ impl Contents {
                 if offered.is_empty() {
                     return Err(refusal!(DoesNotFit, item));
                 }
-                offered
-                    .into_iter()
-                    .find(|(_, cells)| taken.are_free(cells.as_slice().iter().copied()))
+                offered.into_iter().find(|(_, cells)| taken.are_free(cells.iter().copied()))
             }
         };
         found.ok_or_else(|| refusal!(NoRoom, item))

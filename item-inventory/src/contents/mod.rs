@@ -152,7 +152,7 @@ impl Contents {
                 let cell = u32::from(*y) * u32::from(*width) + u32::from(*x);
                 members.find(|item| {
                     self.cells(container, item, &item.slot)
-                        .is_some_and(|cells| cells.as_slice().contains(&cell))
+                        .is_some_and(|cells| cells.contains(&cell))
                 })
             }
             _ => members.find(|item| item.slot == *slot),
@@ -361,10 +361,21 @@ impl Contents {
         &'a self,
         container: &'a Container,
     ) -> impl Iterator<Item = &'a Container> {
-        let (mut first, mut waiting) = (Some(container), Vec::new());
+        self.inwards_where(container, |_| true)
+    }
+
+    /// As `inwards`, leaving out each container that `enters` rejects, with the bags inside it.
+    fn inwards_where<'a>(
+        &'a self,
+        container: &'a Container,
+        enters: impl Fn(&&Container) -> bool,
+    ) -> impl Iterator<Item = &'a Container> {
+        let (mut first, mut waiting) = (Some(container).filter(&enters), Vec::new());
         std::iter::from_fn(move || {
             let container = first.take().or_else(|| waiting.pop())?;
-            waiting.extend(container.bags.iter().rev().map(|bag| &self.containers[bag]));
+            waiting.extend(
+                container.bags.iter().rev().map(|bag| &self.containers[bag]).filter(&enters),
+            );
             Some(container)
         })
     }

@@ -11,8 +11,8 @@ use crate::{ContainerLayout, ContainerRules, ContainerSpec, Grant, Refusal, Slot
 /// The part of a game's `Extensions` that the contents need.
 #[derive(Clone, Default)]
 pub(crate) struct Policies {
-    pub layouts: Named<dyn Layout>,
-    pub rules: Named<dyn Rule>,
+    pub layouts: Named<Arc<dyn Layout>>,
+    pub rules: Named<Arc<dyn Rule>>,
     pub sources: Vec<Arc<dyn GrantSource>>,
     /// The tags given to `assume_set_apart`.
     pub assumed_apart: Vec<Tag>,

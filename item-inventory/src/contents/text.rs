@@ -9,7 +9,21 @@ struct View<'a>(&'a Contents, ContainerId);
 
 impl fmt::Display for View<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.write_view(f, self.1)
+        let View(contents, container) = *self;
+        let Some(container) = contents.container(container) else {
+            return writeln!(f, "Container {container} is gone");
+        };
+        match container.tag() {
+            Some(tag) => write!(f, "{tag}")?,
+            None if container.is_recovery() => f.write_str("Recovered")?,
+            None if container.is_ground() => f.write_str("Ground")?,
+            None => write!(f, "Container {}", container.id())?,
+        }
+        if let Some(limit) = container.rules().max_weight {
+            write!(f, " (weight {} of {limit})", container.weight())?;
+        }
+        writeln!(f)?;
+        contents.write_items(f, container, 2)
     }
 }
 
@@ -25,23 +39,6 @@ impl Contents {
     /// ```
     pub fn view(&self, container: ContainerId) -> impl fmt::Display {
         View(self, container)
-    }
-
-    fn write_view(&self, f: &mut fmt::Formatter<'_>, container: ContainerId) -> fmt::Result {
-        let Some(container) = self.container(container) else {
-            return writeln!(f, "Container {container} is gone");
-        };
-        match container.tag() {
-            Some(tag) => write!(f, "{tag}")?,
-            None if container.is_recovery() => f.write_str("Recovered")?,
-            None if container.is_ground() => f.write_str("Ground")?,
-            None => write!(f, "Container {}", container.id())?,
-        }
-        if let Some(limit) = container.rules().max_weight {
-            write!(f, " (weight {} of {limit})", container.weight())?;
-        }
-        writeln!(f)?;
-        self.write_items(f, container, 2)
     }
 
     fn write_items(
@@ -65,7 +62,7 @@ impl Contents {
                 }
                 for (item, (label, _)) in items.iter().zip(&lines) {
                     let Some(cells) = self.cells(container, item, item.slot()) else { continue };
-                    cells.as_slice().iter().for_each(|cell| grid[*cell as usize] = label);
+                    cells.iter().for_each(|cell| grid[*cell as usize] = label);
                 }
                 let wide = lines.last().map_or(1, |(label, _)| label.len());
                 for row in grid.chunks(usize::from(*width)) {

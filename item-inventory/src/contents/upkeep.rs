@@ -51,12 +51,12 @@ impl Contents {
         (item.container, item.slot, item.state) = (at.container, at.slot, at.state);
         item.member = container.members.len() as u32;
         container.count += u64::from(item.count());
-        cells.as_slice().iter().for_each(|cell| container.taken.take(*cell));
+        cells.iter().for_each(|cell| container.taken.take(*cell));
         item.cell = match cells {
             Cells::One(cell) => cell.try_into().unwrap_or(IN_SPANS),
             Cells::Many(_) => IN_SPANS,
         };
-        if item.cell == IN_SPANS && !cells.as_slice().is_empty() {
+        if item.cell == IN_SPANS && !cells.is_empty() {
             container.spans.insert(item.handle(), cells);
         }
         let changed_bag = item.inner_container().or(container.bag().map(ContainerId::of));
@@ -82,7 +82,7 @@ impl Contents {
             IN_SPANS => container.spans.remove(&item.handle()).unwrap_or_else(Cells::none),
             cell => Cells::One(cell.into()),
         };
-        for &cell in cells.as_slice() {
+        for &cell in cells.iter() {
             container.taken.release(cell);
             if let Some(bookmarks) = &mut container.bookmarks {
                 bookmarks.rewind(cell);

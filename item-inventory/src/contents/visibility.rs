@@ -24,16 +24,8 @@ impl Contents {
 
     /// The items that a viewer of the container sees, in no order.
     pub(crate) fn shown_within(&self, container: ContainerId) -> impl Iterator<Item = &Placed> {
-        let (mut first, mut waiting) = (self.container(container), Vec::new());
-        let containers = std::iter::from_fn(move || {
-            loop {
-                let container = first.take().or_else(|| waiting.pop())?;
-                if !container.is_hidden_bag() {
-                    waiting.extend(container.bags.iter().map(|bag| &self.containers[bag]));
-                    return Some(container);
-                }
-            }
-        });
-        containers.flat_map(|container| self.members(container))
+        self.top_containers(container.into())
+            .flat_map(|top| self.inwards_where(top, |inner| !inner.is_hidden_bag()))
+            .flat_map(|shown| self.members(shown))
     }
 }

@@ -124,7 +124,7 @@ pub(super) fn update_cells(ledger: &mut Ledger, container: ContainerId) {
     let stale = members.filter_map(|member| {
         let item = &contents.items[member.key];
         let cells = cells_at(contents, member.key, &item.position());
-        (cells.as_slice() != contents.covered(item).as_slice()).then_some((member.key, cells))
+        (*cells != *contents.covered(item)).then_some((member.key, cells))
     });
     let stale: Vec<(Key, Cells)> = stale.collect();
     stale.iter().for_each(|(key, _)| ledger.lift(*key));

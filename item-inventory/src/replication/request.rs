@@ -132,7 +132,7 @@ impl Request {
             return Err(Refusal::bad_request("it is larger than a packet"));
         }
         let unknown = || Refusal::UnknownCommand { command: payload.name().to_owned() };
-        let runner = tx.extensions().runner(payload.name()).ok_or_else(unknown)?;
+        let runner = tx.extensions().commands.get(payload.name()).ok_or_else(unknown)?;
         (runner.run)(payload, tx, asker, &mut |contents, named| {
             named.iter().try_for_each(|target| asker.must_see(contents, *target))?;
             let held = |target: &Subject| {

@@ -2,11 +2,9 @@
 
 use std::cmp::Reverse;
 
-use item_core::Handle;
-
 use super::Transaction;
 use super::gate::Candidate;
-use super::held::Holder;
+use super::held::holder_of;
 use super::rolling::Overflow;
 use crate::contents::{Footprint, Key};
 use crate::fragments::{DisplayFragment, RarityFragment};
@@ -68,11 +66,11 @@ impl Transaction<'_> {
         let before = &self.containers[&container];
         let spec = change(before.spec.clone());
         self.verify_spec(&spec)?;
-        let (has_same_owner, holder) = (before.spec.owner == spec.owner, Holder::of(before));
+        let (has_same_owner, holder) = (before.spec.owner == spec.owner, holder_of(before));
         let is_readable = self.verify_contents_readable(container);
         self.atomically(|tx| {
-            let (keys, mut options) = tx.respecify(container, spec)?;
-            if holder != Holder::of(&tx.containers[&container]) {
+            let (keys, mut options) = tx.respecify(container, spec);
+            if holder != holder_of(&tx.containers[&container]) {
                 is_readable?;
             }
             options.skips_prerequisites &= has_same_owner;
@@ -85,16 +83,15 @@ impl Transaction<'_> {
         &mut self,
         id: ContainerId,
         spec: ContainerSpec,
-    ) -> Result<(Vec<Key>, Readmission), Refusal> {
-        let items: Vec<Handle> = self.items_in(id).map(|item| item.handle()).collect();
-        let keys = self.lift_all(&items)?;
+    ) -> (Vec<Key>, Readmission) {
+        let keys = self.lift_all(id);
         let (did_equip, limit) =
             (self.equips(&self.containers[&id]), self.slot_limit(&self.containers[&id]));
         self.ledger.respecify(id, spec);
         let now = &self.containers[&id];
         let (skips_prerequisites, keeps_size) =
             (did_equip || !self.equips(now), self.slot_limit(now) >= limit);
-        Ok((keys, Readmission { skips_prerequisites, keeps_size, overflow: Overflow::Never }))
+        (keys, Readmission { skips_prerequisites, keeps_size, overflow: Overflow::Never })
     }
 
     /// Sorts by rarity rank, highest first, then category, name and count. In a grid the largest
@@ -119,11 +116,10 @@ impl Transaction<'_> {
         mut key: impl FnMut(&Placed) -> K,
     ) -> Result<(), Refusal> {
         self.existing(container)?;
-        let mut items: Vec<&Placed> = self.items_in(container).collect();
-        items.sort_by_cached_key(|item| key(item));
-        let items: Vec<Handle> = items.into_iter().map(|item| item.handle()).collect();
         self.atomically(|tx| {
-            for key in tx.lift_all(&items)? {
+            let mut lifted = tx.lift_all(container);
+            lifted.sort_by_cached_key(|item| key(&tx.items[*item]));
+            for key in lifted {
                 let (to, item) = (&tx.containers[&container], &tx.items[key]);
                 let obeys = |slot: Option<&Slot>| {
                     tx.obeys_rules(Candidate::staying(item, container, slot), to, true)
@@ -141,8 +137,12 @@ impl Transaction<'_> {
         })
     }
 
-    pub(super) fn lift_all(&mut self, items: &[Handle]) -> Result<Vec<Key>, Refusal> {
-        items.iter().map(|item| self.key(*item).inspect(|key| self.ledger.lift(*key))).collect()
+    /// Lifts the items that are directly in a container, and returns them by slot.
+    pub(super) fn lift_all(&mut self, container: ContainerId) -> Vec<Key> {
+        let items = self.items_in(container);
+        let keys: Vec<Key> = items.filter_map(|item| self.items.key(item.handle())).collect();
+        keys.iter().for_each(|key| self.ledger.lift(*key));
+        keys
     }
 
     /// Puts lifted items back in their container, each in its old slot if it can.

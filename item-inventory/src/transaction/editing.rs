@@ -125,7 +125,7 @@ impl Transaction<'_> {
                 let key = tx.ledger.add(after, at);
                 return tx.readmit_all(vec![key], container, host_options);
             };
-            let (contained, options) = tx.respecify(inner, spec)?;
+            let (contained, options) = tx.respecify(inner, spec);
             tx.ledger.lift(key);
             tx.ledger.replace(key, after);
             tx.readmit_all(vec![key], container, host_options)?;

@@ -58,9 +58,9 @@ impl Transaction<'_> {
 
     /// The items that cover any of these cells, other than `except`.
     fn in_the_way(&self, container: ContainerId, cells: &Cells, except: Handle) -> Vec<Handle> {
-        let overlapping = self.items_in(container).filter(|worn| {
-            self.covered(worn).as_slice().iter().any(|cell| cells.as_slice().contains(cell))
-        });
+        let overlapping = self
+            .items_in(container)
+            .filter(|worn| self.covered(worn).iter().any(|cell| cells.contains(cell)));
         overlapping.map(|worn| worn.handle()).filter(|worn| *worn != except).collect()
     }
 

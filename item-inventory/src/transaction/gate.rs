@@ -3,7 +3,7 @@
 
 use item_core::{DefinitionId, Item};
 
-use super::held::{Holder, is_unreadable};
+use super::held::{holder_of, is_unreadable};
 use crate::fragments::{
     NestedContainerFragment, PrerequisitesFragment, Purpose, WorldModelFragment,
 };
@@ -152,7 +152,7 @@ impl Contents {
             && candidate
                 .from
                 .and_then(|from| self.root(from))
-                .is_some_and(|from| Holder::of(from) != Holder::of(root))
+                .is_some_and(|from| holder_of(from) != holder_of(root))
         {
             return Err(Refusal::Held);
         }

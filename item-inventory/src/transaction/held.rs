@@ -4,22 +4,13 @@
 use item_core::Item;
 
 use super::{Options, Transaction};
-use crate::{Container, ContainerId, OwnerId, Placed, Refusal};
+use crate::{Container, ContainerId, Placed, Refusal, Scope};
 
-/// Who holds the items of a container. A frozen item may not move to another holder.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Holder {
-    Owner(OwnerId),
-    /// The ground, or a container that is transient or has no owner.
-    Container(ContainerId),
-}
-
-impl Holder {
-    /// `root` is a top-level container.
-    pub(super) fn of(root: &Container) -> Holder {
-        let owner = root.spec.owner.filter(|_| !root.is_ground() && !root.spec.is_transient);
-        owner.map_or(Holder::Container(root.id()), Holder::Owner)
-    }
+/// Who holds the items of a top-level container: its owner, or the container itself if it is the
+/// ground, is transient or has no owner. A frozen item may not move to another holder.
+pub(super) fn holder_of(root: &Container) -> Scope {
+    let owner = root.spec.owner.filter(|_| !root.is_ground() && !root.spec.is_transient);
+    owner.map_or(Scope::Container(root.id()), Scope::Owner)
 }
 
 #[inline]

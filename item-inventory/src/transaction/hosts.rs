@@ -26,8 +26,7 @@ impl Transaction<'_> {
     pub(super) fn refit_contents(&mut self, host: Key, passing: &[Handle]) -> Result<(), Refusal> {
         let is_custom = |inner: &&Container| matches!(inner.layout(), ContainerLayout::Custom(_));
         if let Some(inner) = self.inner(host).filter(is_custom).map(Container::id) {
-            let contained: Vec<Handle> = self.items_in(inner).map(|item| item.handle()).collect();
-            for key in self.lift_all(&contained)? {
+            for key in self.lift_all(inner) {
                 let item = &self.items[key];
                 match self.free_cells(&self.containers[&inner], item, &item.slot) {
                     Ok(cells) => self.ledger.place(key, self.items[key].position(), cells),

@@ -4,7 +4,7 @@
 //! leaving room only for the prize, can try until the prize comes. So after a roll, what does not fit
 //! goes to the recovery list instead of being refused.
 
-use item_core::{Handle, Item};
+use item_core::Item;
 
 use super::Transaction;
 use crate::contents::Key;
@@ -95,12 +95,11 @@ impl Transaction<'_> {
     /// Refuses a bag that is not empty. After a roll, what is in it goes to the recovery list instead.
     pub(super) fn require_empty(&mut self, key: Key) -> Result<(), Refusal> {
         let Some(inner) = self.items[key].inner_container() else { return Ok(()) };
-        let contained: Vec<Handle> = self.items_in(inner).map(|item| item.handle()).collect();
-        if !contained.is_empty() && !self.ledger.has_rolled {
+        if !self.containers[&inner].is_empty() && !self.ledger.has_rolled {
             return Err(Refusal::NotEmpty);
         }
         let owner = self.owner_of(inner);
-        for item in self.lift_all(&contained)? {
+        for item in self.lift_all(inner) {
             self.ledger.recover(item, owner)?;
         }
         Ok(())

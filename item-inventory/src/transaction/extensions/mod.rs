@@ -37,10 +37,10 @@ type Factory = dyn Fn() -> Box<dyn Behaviour> + Send + Sync;
 #[must_use]
 pub struct Extensions {
     pub(crate) policies: Policies,
-    pub(crate) actions: Named<dyn Action>,
-    pub(crate) behaviours: Named<Factory>,
+    pub(crate) actions: Named<Arc<dyn Action>>,
+    pub(crate) behaviours: Named<Arc<Factory>>,
     pub(super) hooks: Vec<Arc<dyn CreationHook>>,
-    commands: Vec<(&'static str, Runner)>,
+    pub(crate) commands: Named<Runner>,
     pub(crate) catalog_checks: Vec<Arc<CatalogCheck>>,
 }
 
@@ -104,10 +104,10 @@ impl Extensions {
     pub fn command<C: Command>(mut self) -> Extensions {
         let (name, runner) = (C::ITEM_TYPE_NAME, Runner::of::<C>());
         assert!(
-            self.runner(name).is_none_or(|other| other.id == runner.id),
+            self.commands.get(name).is_none_or(|other| other.id == runner.id),
             "two commands are named {name}; give one `#[item(name = \"..\")]`"
         );
-        self.commands.push((name, runner));
+        self.commands.add(name, runner);
         self
     }
 
@@ -137,11 +137,6 @@ impl Extensions {
     pub fn registry(mut self, registry: Registry) -> Extensions {
         self.policies.registry = Some(registry);
         self
-    }
-
-    pub(crate) fn runner(&self, command: &str) -> Option<Runner> {
-        let found = self.commands.iter().find(|(name, _)| name.eq_ignore_ascii_case(command));
-        found.map(|(_, runner)| *runner)
     }
 
     /// Refuses a definition that names what is not registered.
