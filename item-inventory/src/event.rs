@@ -4,6 +4,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use item_core::{Handle, Tag};
+use serde::{Deserialize, Serialize};
 
 use crate::{ContainerId, EquipmentState, Grant, OwnerId, Placed};
 
@@ -62,7 +63,8 @@ impl UnwindSafe for Event {}
 impl RefUnwindSafe for Event {}
 
 /// Why an item is no longer there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// A packet names a variant by its index, so a new one goes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum DepartureCause {
     /// It was destroyed or used up.

@@ -8,7 +8,6 @@ use super::backlog::{Marks, Part};
 use super::client::Client;
 use super::filters::Filters;
 use super::messages::{Entry, Field, Update};
-use super::packet::Message;
 use super::routing::root_of;
 use super::wire::State;
 use super::{Access, Viewer};
@@ -22,11 +21,7 @@ pub(super) struct Composer<'a> {
 }
 
 impl Composer<'_> {
-    pub(super) fn packet(&self, sequence: u64) -> Vec<u8> {
-        self.update(sequence).encode()
-    }
-
-    fn update(&self, sequence: u64) -> Update {
+    pub(super) fn update(&self, sequence: u64) -> Update {
         let Client { backlog, owner, epoch, .. } = self.client;
         let base = (!backlog.needs_snapshot()).then_some(backlog.acknowledged);
         let mut entries = if base.is_some() { self.changes() } else { self.everything() };
@@ -106,15 +101,15 @@ impl Composer<'_> {
             fields.extend(NonZeroU32::new(item.count()).map(Field::Count));
         }
         // `Whole` empties these three, so after it an empty one need not be sent.
-        if wants(Part::Numbers) || has_new_state && filters.has_numbers() {
+        if wants(Part::Numbers) || has_new_state && !filters.numbers.is_empty() {
             let numbers = Some(filters.numbers(&viewer));
             fields.extend(numbers.filter(|list| !is_whole || !list.is_empty()).map(Field::Numbers));
         }
-        if wants(Part::Tags) || has_new_state && filters.has_tags() {
+        if wants(Part::Tags) || has_new_state && !filters.tags.is_empty() {
             let tags = Some(filters.tags(&viewer));
             fields.extend(tags.filter(|list| !is_whole || !list.is_empty()).map(Field::Tags));
         }
-        if wants(Part::Modules) || has_new_state && filters.has_modules() {
+        if wants(Part::Modules) || has_new_state && !filters.modules.is_empty() {
             let shown = filters.modules(&viewer);
             fields
                 .extend(shown.or_else(|| (!is_whole).then(|| "[]".to_owned())).map(Field::Modules));

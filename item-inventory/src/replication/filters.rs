@@ -63,11 +63,11 @@ impl Filtered for ItemTag {
 /// The server's filters. The type is `pub` because `Filtered` names it, and is not exported.
 #[derive(Default)]
 pub struct Filters {
-    modules: Vec<ModuleFilter>,
+    pub(super) modules: Vec<ModuleFilter>,
     /// The module types that have a filter.
     types: Vec<&'static TypeInfo>,
-    numbers: Vec<Filter<ItemNumber>>,
-    tags: Vec<Filter<ItemTag>>,
+    pub(super) numbers: Vec<Filter<ItemNumber>>,
+    pub(super) tags: Vec<Filter<ItemTag>>,
     /// The split-off modules that are sent to nobody.
     withheld: OnceLock<Vec<&'static str>>,
 }
@@ -77,18 +77,6 @@ fn pass<T>(value: T, filters: &[Filter<T>], viewer: &Viewer<'_>) -> Option<T> {
 }
 
 impl Filters {
-    pub(super) fn has_numbers(&self) -> bool {
-        !self.numbers.is_empty()
-    }
-
-    pub(super) fn has_tags(&self) -> bool {
-        !self.tags.is_empty()
-    }
-
-    pub(super) fn has_modules(&self) -> bool {
-        !self.modules.is_empty()
-    }
-
     pub(super) fn numbers(&self, viewer: &Viewer<'_>) -> Vec<(Tag, f64)> {
         let own = viewer.item.numbers().map(|(key, value)| ItemNumber { key: key.clone(), value });
         own.filter_map(|number| pass(number, &self.numbers, viewer))
@@ -112,7 +100,7 @@ impl Filters {
         if shown.is_empty() {
             return None;
         }
-        if self.has_modules() {
+        if !self.modules.is_empty() {
             let shown = shown.to_mut();
             // A held entry could keep a filtered module from being added again.
             for held in viewer.item.modules().held() {

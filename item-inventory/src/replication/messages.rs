@@ -10,7 +10,7 @@ use super::Request;
 use super::packet::{Message, PLAIN};
 use super::parcel::Receipt;
 use super::sent_refusal::SentRefusal;
-use super::wire::{State, WireCause, WireSlot};
+use super::wire::{State, WireSlot};
 use crate::{DepartureCause, Slot};
 
 /// The present value of everything that has changed since `base`. It brings any replica that is between
@@ -46,7 +46,7 @@ pub(super) enum Entry {
     /// The number of a request, and its outcome.
     Answer(u64, Result<(), SentRefusal>),
     /// Why an item was removed, if that happened in the client's view.
-    Departure(u64, #[serde(with = "WireCause")] DepartureCause),
+    Departure(u64, DepartureCause),
 }
 
 #[derive(Serialize, Deserialize)]

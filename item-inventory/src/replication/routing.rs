@@ -55,16 +55,13 @@ impl Router {
             }
             // A client that cannot see both stacks gets only a removal or a larger count.
             Event::Merged { item, into } => {
-                let from = self.roots.get(&item);
+                let from = self.roots.get(&item).copied();
                 let to = root_of(into, contents).or(self.roots.get(&into).copied());
-                let seeing = from.and_then(|root| self.viewers.get(root)).into_iter().flatten();
-                for id in seeing {
-                    let client = self.clients.get_mut(id).expect("a viewer is connected");
+                return self.for_viewers(from, |client| {
                     if to.is_some_and(|to| client.view.contains_key(&to)) {
                         client.backlog.note(Note::Merged { item: item.get(), into: into.get() });
                     }
-                }
-                return;
+                });
             }
             // A replica sees for itself that an item which stays is broken.
             Event::Broke { item } if contents.item(item).is_none() => {

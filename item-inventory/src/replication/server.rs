@@ -147,7 +147,7 @@ impl Server {
         }
         let sequence = client.backlog.next_packet()?;
         let composer = Composer { client, contents: inventory, filters: &self.filters };
-        let packet = composer.packet(sequence);
+        let packet = composer.update(sequence).encode();
         if packet.len() <= limit && !client.backlog.needs_snapshot() {
             return Some(packet);
         }

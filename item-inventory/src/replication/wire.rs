@@ -3,7 +3,7 @@
 use item_core::Tag;
 use serde::{Deserialize, Serialize};
 
-use crate::{ContainerId, DepartureCause, Destination, EquipmentState, OwnerId, Rotation, Slot};
+use crate::{ContainerId, Destination, EquipmentState, OwnerId, Rotation, Slot};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct State(#[serde(with = "WireState")] pub EquipmentState);
@@ -43,14 +43,4 @@ pub(super) enum WireDestination {
     Container(ContainerId),
     Slot(ContainerId, #[serde(with = "WireSlot")] Slot),
     Owner(OwnerId),
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "DepartureCause")]
-pub(super) enum WireCause {
-    Destroyed,
-    Merged,
-    Unloaded,
-    OutOfView,
-    Discarded,
 }

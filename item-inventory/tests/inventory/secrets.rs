@@ -193,11 +193,11 @@ fn a_filter_hides_numbers_and_tags_by_the_viewer_and_the_item() {
     let (mut world, mut link, [pack, stall]) = market(|server| {
         server
             .with_filter(|number: ItemNumber, viewer| {
-                let is_known = viewer.item().has::<Curse>() || number.key != tag("Damage");
+                let is_known = viewer.item.has::<Curse>() || number.key != tag("Damage");
                 is_known.then_some(number)
             })
             .with_filter(|own: ItemTag, viewer| {
-                assert_eq!(viewer.owner(), ANN);
+                assert_eq!(viewer.owner, ANN);
                 viewer.is_owner().then_some(own)
             })
     });
