@@ -62,12 +62,6 @@ impl ContainerId {
     }
 }
 
-impl From<ContainerId> for Handle {
-    fn from(container: ContainerId) -> Handle {
-        container.0
-    }
-}
-
 impl fmt::Display for ContainerId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

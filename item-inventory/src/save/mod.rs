@@ -4,7 +4,8 @@ mod disk;
 mod error;
 mod file;
 mod folder;
-pub(crate) mod format;
+#[doc(hidden)]
+pub mod format;
 mod group;
 mod header;
 mod lineage;

@@ -104,7 +104,7 @@ fn a_command_names_only_what_is_seen_and_one_call_asks_for_more() {
             (1, Do::Admire { items: vec![None, Some(rock)], by: BTreeMap::new() }),
             (1, Do::Admire { items: Vec::new(), by: BTreeMap::from([(container, 1)]) }),
             (2, Do::Touch(rock)),
-            (2, Do::Touch(container.into())),
+            (2, Do::Touch(container.handle())),
             (3, Do::Own(rock)),
         ];
         for (needed, ask) in asks {
