@@ -34,6 +34,7 @@ pub struct Inventory {
     pub(crate) exchanges: Exchanges,
     lineage: Lineage,
     /// Items in the unowned recovery list that are in no owner's save. A discard must not remove them.
+    /// An item that has been taken out is not listed, since an owner's stored items can have joined it.
     kept_on_discard: FxHashSet<Handle>,
     /// `None` unless a [`Keeper`](crate::Keeper) has this inventory.
     pub(crate) tracker: Option<Box<Tracker>>,
@@ -119,8 +120,10 @@ impl Inventory {
             tracker.admit(&self.parties.changed, &savepoint.ledger.contents)?;
             tracker.note(&self.parties.changed, savepoint.ledger);
         }
+        let taken_out = savepoint.ledger.taken_out_of_recovery(&self.kept_on_discard);
         savepoint.commit(&mut self.listeners.events);
         self.parties.record(&self.exchanges);
+        taken_out.iter().for_each(|item| _ = self.kept_on_discard.remove(item));
         Ok(value)
     }
 

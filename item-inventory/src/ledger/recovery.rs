@@ -1,14 +1,15 @@
 //! An owner's list of the items that have no other place.
 
 use item_core::Handle;
+use rustc_hash::FxHashSet;
 
-use super::Ledger;
+use super::{Ledger, Undo};
 use crate::contents::Key;
 use crate::handles::RESERVED_FOR_RECOVERY;
 use crate::limits::MAX_NESTING;
 use crate::place::Position;
 use crate::spec::{Access, Kind};
-use crate::{ContainerId, ContainerSpec, OwnerId, Refusal};
+use crate::{Container, ContainerId, ContainerSpec, OwnerId, Refusal};
 
 impl Ledger {
     /// Puts a lifted item in its owner's recovery list.
@@ -43,6 +44,20 @@ impl Ledger {
         spec.rules.access = is_hidden.then_some(Access::Hidden);
         self.open(id, spec);
         id
+    }
+
+    /// Those of `items` that this transaction has put anywhere but in a recovery list.
+    #[inline]
+    pub(crate) fn taken_out_of_recovery(&self, items: &FxHashSet<Handle>) -> Vec<Handle> {
+        if items.is_empty() {
+            return Vec::new();
+        }
+        let is_list = |id| self.contents.container(id).is_some_and(Container::is_recovery);
+        let taken_out = self.log.iter().filter_map(|undo| match *undo {
+            Undo::Placed(item, to) if items.contains(&item) && !is_list(to) => Some(item),
+            _ => None,
+        });
+        taken_out.collect()
     }
 
     /// Whether a player may not touch this container or one around it. It follows the items' positions,

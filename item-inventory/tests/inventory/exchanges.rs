@@ -214,3 +214,26 @@ fn a_new_catalog_passes_nothing_to_an_owner_and_gives_a_discard_nothing_of_a_che
     world.discard_group(ANN).unwrap();
     assert_eq!([kept, offered].map(|rock| world.item(rock).is_some()), [true, false]);
 }
+
+#[test]
+fn a_stack_that_was_once_a_chests_is_not_spared_by_a_later_discard() {
+    let without_coins =
+        || catalog().iter().filter(|own| own.id().as_str() != "coin").cloned().collect();
+    let (mut world, [coins, ..], ground) = market();
+    world.transact(|tx| tx.consume(coins, 50)).unwrap();
+    let stored = world.save_owner(ANN).unwrap();
+    let chest = world.add_container(ContainerSpec::list(4)).unwrap();
+    let found = create(&mut world, "coin", 1, chest);
+    world.set_catalog(without_coins()).unwrap();
+    world.set_catalog(catalog()).unwrap();
+
+    // Ann's stored coins join the chest's coin, and go with it from the ground to the recovery list.
+    world.transact(|tx| tx.drop_item(found, ground).and(tx.merge(coins, found))).unwrap();
+    world.set_catalog(without_coins()).unwrap();
+    world.discard_group(ANN).unwrap();
+    world.load(&stored).unwrap();
+    assert_eq!(
+        [coins, found].map(|stack| world.item(stack).map(|own| own.count())),
+        [Some(50), None]
+    );
+}
