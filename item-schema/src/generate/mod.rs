@@ -7,6 +7,14 @@
 //! # Ok::<(), item_schema::Error>(())
 //! ```
 
+/// The name and text of each of these files, in the folder `templates` beside the caller.
+#[cfg(feature = "generate")]
+macro_rules! templates {
+    ($extension:literal: $($name:literal),*) => {
+        [$(($name, include_str!(concat!("templates/", $name, $extension)))),*]
+    };
+}
+
 #[cfg(feature = "generate")]
 mod bundles;
 #[cfg(feature = "generate")]

@@ -17,49 +17,18 @@ use crate::names::model::Model;
 use crate::rules::{MAX_CHARACTERS, MAX_ROUNDS};
 use crate::{Contract, Error};
 
-macro_rules! templates {
-    ($($name:literal),* $(,)?) => {
-        [$(($name, include_str!(concat!("templates/", $name, ".cs")))),*]
-    };
-}
+const PUBLIC: &[(&str, &str)] = &templates!(".cs": "ItemData", "ModuleEntry", "ModuleList", "Tag");
 
-const PUBLIC: &[(&str, &str)] = &templates!["ItemData", "ModuleEntry", "ModuleList", "Tag"];
-
-const INTERNAL: &[(&str, &str)] = &templates![
-    "Automaton",
-    "Converter",
-    "Decoding",
-    "Downgrade",
-    "Envelope",
-    "ExactNumber",
-    "Functions",
-    "Json",
-    "Lineages",
-    "ListConverters",
-    "ListReader",
-    "ListWriter",
-    "ModuleType",
-    "Operation",
-    "Pairing",
-    "RuleExpression",
-    "RuleValue",
-    "Rules",
-    "Shape",
-    "Shape.Collections",
-    "Shape.Enums",
-    "Shape.Numbers",
-    "Shape.Records",
-    "Shape.Respelled",
-    "Shape.Strings",
-    "Shape.Times",
-    "Spelling",
-    "Tree",
-    "UnknownKeys",
-    "Walk",
-];
+const INTERNAL: &[(&str, &str)] = &templates!(
+    ".cs": "Automaton", "Converter", "Decoding", "Downgrade", "Envelope", "ExactNumber",
+    "Functions", "Json", "Lineages", "ListConverters", "ListReader", "ListWriter", "ModuleType",
+    "Operation", "Pairing", "RuleExpression", "RuleValue", "Rules", "Shape", "Shape.Collections",
+    "Shape.Enums", "Shape.Numbers", "Shape.Records", "Shape.Respelled", "Shape.Strings",
+    "Shape.Times", "Spelling", "Tree", "UnknownKeys", "Walk"
+);
 
 /// Only for a contract that has a foreign type.
-const FOREIGN: &[(&str, &str)] = &templates!["Shape.Foreign"];
+const FOREIGN: &[(&str, &str)] = &templates!(".cs": "Shape.Foreign");
 
 /// The files of one namespace, to compile as part of any project.
 ///
