@@ -16,6 +16,7 @@ const SHARED: &[&str] = &[
     "eq",
     "fmt",
     "get",
+    "get_mut",
     "has",
     "held",
     "into",
@@ -73,16 +74,13 @@ const UNUSABLE: &[&str] = &["crate", "self", "super"];
 
 /// Every name that an accessor of a module or of a fragment cannot have.
 pub fn taken_accessors() -> impl Iterator<Item = &'static str> {
-    [SHARED, MODULES, OF_THE_INVENTORY, FRAGMENTS, UNUSABLE, &["get_mut"]]
-        .into_iter()
-        .flatten()
-        .copied()
+    [SHARED, MODULES, OF_THE_INVENTORY, FRAGMENTS, UNUSABLE].into_iter().flatten().copied()
 }
 
 /// Whether a method of the library would hide an accessor of this name.
 pub fn is_taken_accessor(name: &str, role: Role) -> bool {
     let own = if role == Role::Module { [MODULES, OF_THE_INVENTORY] } else { [FRAGMENTS, &[]] };
-    SHARED.contains(&name) || own.iter().any(|names| names.contains(&name)) || name == "get_mut"
+    SHARED.contains(&name) || own.iter().any(|names| names.contains(&name))
 }
 
 /// Whether this word can be a method's name, with `r#` if need be.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::format::NO_NUL;
 use crate::json::{Json, Members, Segment, excerpt, same_text};
 use crate::millionths::Millionths;
-use crate::order::{Folded, Order};
+use crate::order::Order;
 use crate::problem::{ProblemKind, Problems, quote};
 use crate::shape::{Field, Integers, Layout, Length, Native, Shape, Union, Variant, find_variant};
 use crate::spelling::integer_from_text;
@@ -288,11 +288,9 @@ impl Layout {
             (Shape::Float(..) | Shape::Decimal(..), Json::Number(text)) => {
                 Order::of_float(text.parse().unwrap_or_default())
             }
-            (shape, Json::String(text)) if shape.is_tag() => Order::Folded(Folded(text)),
+            (shape, Json::String(text)) if shape.is_tag() => Order::folded(text),
             (Shape::Struct(_), _) if *shape == Shape::Named("item.GameplayTag".to_owned()) => {
-                Order::Folded(Folded(
-                    value.get("tagName").and_then(Json::as_str).unwrap_or_default(),
-                ))
+                Order::folded(value.get("tagName").and_then(Json::as_str).unwrap_or_default())
             }
             (Shape::String(..) | Shape::Text(_) | Shape::Enum(_), Json::String(text)) => {
                 Order::Text(text)

@@ -18,7 +18,13 @@ pub enum Order<'a> {
     Composite,
 }
 
-impl Order<'_> {
+impl<'a> Order<'a> {
+    /// The sort key of a tag.
+    #[inline]
+    pub fn folded(text: &'a str) -> Order<'a> {
+        Order::Folded(Folded(text))
+    }
+
     /// An equivalent sort key that borrows nothing.
     pub fn into_owned(self) -> Order<'static> {
         match self {

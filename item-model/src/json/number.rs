@@ -43,7 +43,7 @@ impl Exact {
     }
 
     /// The value times ten to the `places`, rounded down. One that does not fit saturates.
-    pub fn floor(&self, places: i64) -> i128 {
+    pub(crate) fn floor(&self, places: i64) -> i128 {
         let exponent = self.exponent.saturating_add(places);
         let dropped = usize::try_from(exponent.min(0).unsigned_abs()).unwrap_or(usize::MAX);
         let digits = self.digits[..self.digits.len().saturating_sub(dropped)].to_owned();

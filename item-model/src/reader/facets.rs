@@ -1,13 +1,12 @@
 //! The schemas that one value must all pass, read as one.
 
+use std::collections::{BTreeSet, HashSet};
+
 use crate::{Json, Length, Shape};
 
 use super::node::{Node, Read, SchemaError, pointer_to};
 use super::references::Target;
 use super::{MAX_SCHEMAS, Reader};
-
-pub(super) const TYPES: [&str; 7] =
-    ["object", "array", "string", "integer", "number", "boolean", "null"];
 
 #[derive(Clone)]
 pub(super) struct Facets<'a> {
@@ -65,7 +64,7 @@ impl<'a> Reader<'a> {
 
     /// Moves the targets of all references into `nodes`.
     pub(super) fn inline(&mut self, facets: &mut Facets<'a>) -> Read<()> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         while !facets.references.is_empty() {
             let mut more = Facets::at("");
             for target in std::mem::take(&mut facets.references) {
@@ -148,14 +147,8 @@ impl<'a> Facets<'a> {
     /// The types that every `type` allows, without null. `None` if there is no `type`.
     pub(super) fn types(&self) -> Read<Option<Vec<&'a str>>> {
         let mut common: Option<Vec<&str>> = None;
-        for node in self.having("type") {
-            let mut own = match node.take("type").and_then(Json::as_str) {
-                Some(name) => vec![name],
-                None => node.strings("type")?,
-            };
-            if own.iter().any(|name| !TYPES.contains(name)) {
-                return Err(node.wrong("type", &format!("one of {}", TYPES.join(", "))));
-            }
+        for node in &self.nodes {
+            let Some(mut own) = node.types()? else { continue };
             own.retain(|name| *name != "null");
             own.extend(own.contains(&"number").then_some("integer"));
             own.retain(|name| common.as_ref().is_none_or(|common| common.contains(name)));
@@ -172,11 +165,7 @@ impl<'a> Facets<'a> {
         let mut lists = Vec::new();
         for node in &self.nodes {
             lists.extend(node.take("const").map(std::slice::from_ref));
-            match node.take("enum") {
-                Some(Json::Array(values)) => lists.push(values),
-                Some(_) => return Err(node.wrong("enum", "a list")),
-                None => {}
-            }
+            lists.extend(node.listed_values()?);
         }
         Ok(lists.split_first().map(|(first, others)| {
             first
@@ -186,6 +175,15 @@ impl<'a> Facets<'a> {
                 })
                 .collect()
         }))
+    }
+
+    /// The keys that any of the schemas requires.
+    pub(super) fn required(&self) -> Read<BTreeSet<&'a str>> {
+        let mut required = BTreeSet::new();
+        for node in &self.nodes {
+            required.extend(node.strings("required")?);
+        }
+        Ok(required)
     }
 
     pub(super) fn keyword_of_values(&self) -> &'static str {

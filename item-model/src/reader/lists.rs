@@ -12,14 +12,11 @@ impl<'a> Reader<'a> {
         let (mut elements, mut tuple, mut is_set) = (Vec::new(), None, false);
         for node in &facets.nodes {
             is_set |= node.flag("uniqueItems");
-            let (keyword, rest) = match node.json.get("items") {
-                _ if node.has("prefixItems") => ("prefixItems", "items"),
-                Some(Json::Array(_)) => ("items", "additionalItems"),
-                Some(_) => {
+            let Some((keyword, rest)) = node.tuple_keywords() else {
+                if node.has("items") {
                     elements.push(node.child("items")?);
-                    continue;
                 }
-                None => continue,
+                continue;
             };
             let mut positions = node.list(keyword)?;
             let count = positions.len();

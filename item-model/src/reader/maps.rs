@@ -1,7 +1,5 @@
 //! Objects whose values are all of one type.
 
-use std::collections::BTreeSet;
-
 use crate::{Json, Length, Pattern, RAW_PREFIX, Shape};
 
 use super::Reader;
@@ -122,10 +120,7 @@ impl<'a> Reader<'a> {
 
     /// The minimum length that `required` implies: requiring every key of an enum requires that many keys.
     fn required_keys(&mut self, facets: &Facets<'a>) -> Read<usize> {
-        let mut required = BTreeSet::new();
-        for node in &facets.nodes {
-            required.extend(node.strings("required")?);
-        }
+        let required = facets.required()?;
         if required.is_empty() {
             return Ok(0);
         }

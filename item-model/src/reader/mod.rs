@@ -24,7 +24,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::{
     ANY_JSON, FOREIGN_PREFIX, Json, Layout, MAX_DEPTH, NamedType, Shape, foreign_references,
-    reference, references,
+    reference,
 };
 
 pub use self::adjustment::{Adjustment, Difference};
@@ -97,17 +97,11 @@ fn read(
     let read = reader.types(source, name, version);
     SchemaError::gather(reader.errors, read)?;
 
-    // Keeps only the types that the root reaches. A type is unused if the schema that refers to it became a raw value.
-    let (mut waiting, mut types, mut adjustments) =
-        (vec![name.to_owned()], BTreeMap::new(), vec![]);
-    while let Some(name) = waiting.pop() {
-        if let Some(named) = reader.types.remove(&name) {
-            waiting.extend(references(&named.shape));
-            adjustments.extend(reader.adjusted.remove(&name).into_iter().flatten());
-            types.insert(name, named);
-        }
-    }
-    let mut layout = Layout { root: Shape::Named(name.to_owned()), types };
+    let mut layout = Layout { root: Shape::Named(name.to_owned()), types: reader.types };
+    // A type is unused if the schema that refers to it became a raw value.
+    settle::drop_unused(&mut layout);
+    let adjusted = layout.types.keys().filter_map(|name| reader.adjusted.remove(name));
+    let mut adjustments: Vec<Adjustment> = adjusted.flatten().collect();
     let error = |(name, cause): (String, String)| {
         SchemaError::new(reader.references.pointer_of(&name), cause)
     };
@@ -187,13 +181,12 @@ impl<'a> Reader<'a> {
             self.references.stands_for_root(target);
         }
         self.inline(&mut facets)?;
-        let docs = facets.nodes.iter().map(Node::docs).find(|docs| !docs.is_empty());
         if facets.types()?.is_some_and(|types| types != ["object"]) || !facets.is_struct() {
             return Err(facets.error("a module or fragment must be an object with `properties`"));
         }
         let shape = self.structure(&facets, objects::Kind::Root(version))?;
         self.drop_constraints(&facets)?;
-        Ok(NamedType { docs: docs.unwrap_or_default(), shape })
+        Ok(NamedType { docs: facets.docs(), shape })
     }
 
     fn definition(&mut self, name: &str, node: Node<'a>) -> Read<NamedType> {

@@ -32,6 +32,8 @@ const ANNOTATIONS: [&str; 23] = [
     "xml",
 ];
 
+const TYPES: [&str; 7] = ["object", "array", "string", "integer", "number", "boolean", "null"];
+
 /// A report has no more errors than this.
 const MAX_ERRORS: usize = 50;
 
@@ -155,6 +157,37 @@ impl<'a> Node<'a> {
             Some(_) => None,
         };
         strings.ok_or_else(|| self.wrong(keyword, "a list of strings"))
+    }
+
+    /// The names that `type` gives. `None` if there is no `type`.
+    pub(crate) fn types(&self) -> Read<Option<Vec<&'a str>>> {
+        let types = match self.take("type") {
+            None => return Ok(None),
+            Some(Json::String(name)) => vec![name.as_str()],
+            Some(_) => self.strings("type")?,
+        };
+        if types.iter().any(|name| !TYPES.contains(name)) {
+            return Err(self.wrong("type", &format!("one of {}", TYPES.join(", "))));
+        }
+        Ok(Some(types))
+    }
+
+    /// The values that `enum` lists.
+    pub(crate) fn listed_values(&self) -> Read<Option<&'a [Json]>> {
+        match self.take("enum") {
+            None => Ok(None),
+            Some(Json::Array(values)) => Ok(Some(values)),
+            Some(_) => Err(self.wrong("enum", "a list")),
+        }
+    }
+
+    /// For a tuple, the keyword for its positions and the keyword for the elements after them, which differ by draft.
+    pub(crate) fn tuple_keywords(&self) -> Option<(&'static str, &'static str)> {
+        match self.json.get("items") {
+            _ if self.has("prefixItems") => Some(("prefixItems", "items")),
+            Some(Json::Array(_)) => Some(("items", "additionalItems")),
+            _ => None,
+        }
     }
 
     /// The schemas under a keyword such as `allOf`.

@@ -177,10 +177,7 @@ impl<'a> Reader<'a> {
     pub(super) fn structure(&mut self, facets: &Facets<'a>, kind: Kind<'_>) -> Read<Shape> {
         let version = if let Kind::Root(version) = kind { Some(version) } else { None };
         let tag = if let Kind::Variant(tag) = kind { Some(tag) } else { None };
-        let mut required = BTreeSet::new();
-        for node in &facets.nodes {
-            required.extend(node.strings("required")?);
-        }
+        let mut required = facets.required()?;
         let mut fields = Vec::new();
         if let Some(version) = version.filter(|_| !required.contains(VERSION_KEY)) {
             self.tightened(&facets.pointer, format!("it must have \"{VERSION_KEY}\": {version}"));

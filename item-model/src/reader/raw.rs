@@ -3,7 +3,7 @@
 //! That mode wants each keyword beside the one type that it is for, and no `type` that the enclosing
 //! schema rules out. So each group of keywords becomes a schema of its own, in an `allOf`.
 
-use super::facets::{Facets, TYPES};
+use super::facets::Facets;
 use super::node::{Node, Read, SchemaError, pointer_to};
 use super::references::Target;
 use super::strings::FORMAT_KEYWORDS;
@@ -89,14 +89,7 @@ impl<'a> Reader<'a> {
 
     /// `type`, and the keywords that are for one type.
     fn typed_parts(&mut self, node: &Node<'a>) -> Read<Vec<Json>> {
-        let types = match node.json.get("type") {
-            Some(Json::String(name)) => node.take("type").map(|_| vec![name.as_str()]),
-            Some(_) => Some(node.strings("type")?),
-            None => None,
-        };
-        if types.iter().flatten().any(|name| !TYPES.contains(name)) {
-            return Err(node.wrong("type", &format!("one of {}", TYPES.join(", "))));
-        }
+        let types = node.types()?;
         let mut string = counts(node, "Length")?;
         string.extend(self.pattern_of(node)?.map(|pattern| ("pattern", pattern.as_str().into())));
         let groups = [
@@ -125,15 +118,10 @@ impl<'a> Reader<'a> {
         let contains = contains.filter(|_| !node.take_if("minContains", &Json::integer(0)));
         keywords.extend(contains.map(|schema| ("contains", schema)));
 
-        let (listed, rest) = match node.json.get("items") {
-            _ if node.has("prefixItems") => ("prefixItems", "items"),
-            Some(Json::Array(_)) => ("items", "additionalItems"),
-            _ => {
-                node.take("additionalItems");
-                keywords
-                    .extend(self.portable_child(node, "items")?.map(|schema| ("items", schema)));
-                return Ok(keywords);
-            }
+        let Some((listed, rest)) = node.tuple_keywords() else {
+            node.take("additionalItems");
+            keywords.extend(self.portable_child(node, "items")?.map(|schema| ("items", schema)));
+            return Ok(keywords);
         };
         let positions = self.portable_list(node.list(listed)?)?;
         if positions.len() > MAX_POSITIONS {
@@ -202,12 +190,10 @@ impl<'a> Reader<'a> {
     fn other_parts(&mut self, node: &Node<'a>) -> Read<Vec<Json>> {
         let mut parts = Vec::from_iter(self.raw_reference(node)?);
         parts.extend(node.take("const").map(|value| Json::object([("const", value.clone())])));
-        match node.take("enum") {
-            Some(Json::Array(values)) if values.is_empty() => parts.push(nothing()),
-            Some(values @ Json::Array(_)) => parts.push(Json::object([("enum", values.clone())])),
-            Some(_) => return Err(node.wrong("enum", "a list")),
-            None => {}
-        }
+        parts.extend(node.listed_values()?.map(|values| match values {
+            [] => nothing(),
+            _ => Json::object([("enum", Json::Array(values.to_vec()))]),
+        }));
         parts.extend(self.portable_list(node.list("allOf")?)?);
         for keyword in ["anyOf", "oneOf"].into_iter().filter(|keyword| node.has(keyword)) {
             let options = self.portable_list(node.list(keyword)?)?;

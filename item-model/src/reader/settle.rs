@@ -49,7 +49,11 @@ pub(super) fn simplify(layout: &mut Layout) {
     }
     let before = layout.clone();
     layout.types.values_mut().for_each(|named| visit(&mut named.shape, &before));
+    drop_unused(layout);
+}
 
+/// Keeps only the types that the root reaches.
+pub(super) fn drop_unused(layout: &mut Layout) {
     let (mut waiting, mut used) = (references(&layout.root), BTreeMap::new());
     while let Some(name) = waiting.pop() {
         if let Some(named) = layout.types.remove(&name) {

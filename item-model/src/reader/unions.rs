@@ -15,8 +15,8 @@ const UNION: &str = "its alternatives can be null with one other, names, integer
 /// A choice between schemas.
 struct Union<'a> {
     keyword: &'static str,
-    has_null: bool,
-    has_two_nulls: bool,
+    /// How many of them allow only null.
+    nulls: usize,
     others: Vec<Node<'a>>,
 }
 
@@ -52,11 +52,11 @@ impl<'a> Reader<'a> {
                 break shape;
             }
             let Some(mut union) = take_union(facets)? else { break self.plain(facets)? };
-            if union.keyword == "oneOf" && union.has_null {
+            if union.keyword == "oneOf" && union.nulls > 0 {
                 self.report_second_null(&facets.pointer, &union)?;
             }
             if union.others.len() != 1 {
-                (says_null, admits_null) = (true, admits_null && union.has_null);
+                (says_null, admits_null) = (true, admits_null && union.nulls > 0);
                 match self.tagged_choice(facets, &union.others)? {
                     Some(shape) => break shape,
                     None => break self.variants(facets, union)?,
@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
             }
             let first = facets.nodes.len();
             self.add(facets, union.others.remove(0))?;
-            if union.has_null {
+            if union.nulls > 0 {
                 // Null passes through the null branch, whatever this branch says.
                 is_marked |= admits_null;
                 alternatives.extend(facets.nodes[first..].iter().map(|node| node.pointer.clone()));
@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
 
     /// Reports a `oneOf` in which two branches allow null: the schema refuses null, and the shape allows it.
     fn report_second_null(&mut self, pointer: &str, union: &Union<'a>) -> Read<()> {
-        let mut is_twice = union.has_two_nulls;
+        let mut is_twice = union.nulls > 1;
         for other in &union.others {
             let branch = self.inlined(vec![other.fresh()])?;
             let says_null = |node: &Node<'a>| {
@@ -229,12 +229,7 @@ fn take_union<'a>(facets: &Facets<'a>) -> Read<Option<Union<'a>>> {
     let is = |name: &str| Json::object([("type", name.into())]);
     for node in &facets.nodes {
         if node.is_unread("if") && node.take_if("if", &is("null")) {
-            return Ok(Some(Union {
-                keyword: "if",
-                has_null: true,
-                has_two_nulls: false,
-                others: vec![node.child("else")?],
-            }));
+            return Ok(Some(Union { keyword: "if", nulls: 1, others: vec![node.child("else")?] }));
         }
         if node.is_unread("if") && node.take_if("if", &is("string")) {
             let others = vec![node.child("then")?, node.child("else")?];
@@ -243,12 +238,7 @@ fn take_union<'a>(facets: &Facets<'a>) -> Read<Option<Union<'a>>> {
             if !has_type(&others[0], "string") || !has_type(&others[1], "object") {
                 return Err(facets.cannot_hold("if", UNION));
             }
-            return Ok(Some(Union {
-                keyword: "if",
-                has_null: false,
-                has_two_nulls: false,
-                others,
-            }));
+            return Ok(Some(Union { keyword: "if", nulls: 0, others }));
         }
         if let Some(keyword) =
             ["anyOf", "oneOf"].into_iter().find(|keyword| node.is_unread(keyword))
@@ -266,12 +256,7 @@ fn take_union<'a>(facets: &Facets<'a>) -> Read<Option<Union<'a>>> {
             if keyword == "anyOf" {
                 others.dedup_by(|a, b| a.json == b.json);
             }
-            return Ok(Some(Union {
-                keyword,
-                has_null: !nulls.is_empty(),
-                has_two_nulls: nulls.len() > 1,
-                others,
-            }));
+            return Ok(Some(Union { keyword, nulls: nulls.len(), others }));
         }
     }
     Ok(None)

@@ -14,9 +14,9 @@ impl Layout {
                 precision.print(precision.parse(text) + 0.0)
             }
             (shape, _) if shape.is_tag() => value.to_string().to_ascii_lowercase(),
-            (Shape::Text(kind), Json::String(text)) => {
-                kind.respelled(text).map_or_else(|| plain(value), |text| plain(&text.into()))
-            }
+            (Shape::Text(kind), Json::String(text)) => kind
+                .respelled(text)
+                .map_or_else(|| value.identity(), |text| Json::from(text).identity()),
             (Shape::Tuple(positions), Json::Array(elements)) => bracket(
                 positions.iter().zip(elements).map(|(of, one)| self.identity(of, one)).collect(),
             ),
@@ -43,9 +43,9 @@ impl Layout {
                     let data = self.identity(variant.data.as_ref()?, value.get(&variant.name)?);
                     Some(format!("{:?}({data})", variant.name))
                 });
-                present.unwrap_or_else(|| plain(value))
+                present.unwrap_or_else(|| value.identity())
             }
-            _ => plain(value),
+            _ => value.identity(),
         }
     }
 }
@@ -53,19 +53,16 @@ impl Layout {
 impl Json {
     /// A text that is equal for two values exactly when they are equal.
     pub fn identity(&self) -> String {
-        plain(self)
-    }
-}
-
-fn plain(value: &Json) -> String {
-    match value {
-        Json::Number(text) => Exact::new(text).to_string(),
-        Json::Array(elements) => bracket(elements.iter().map(plain).collect()),
-        Json::Object(members) => {
-            "object".to_owned()
-                + &unordered(members.iter().map(|(k, v)| format!("{k:?}{}", plain(v))))
+        match self {
+            Json::Number(text) => Exact::new(text).to_string(),
+            Json::Array(elements) => bracket(elements.iter().map(Json::identity).collect()),
+            Json::Object(members) => {
+                let members =
+                    members.iter().map(|(key, value)| format!("{key:?}{}", value.identity()));
+                format!("object{}", unordered(members))
+            }
+            _ => self.to_string(),
         }
-        _ => value.to_string(),
     }
 }
 

@@ -50,12 +50,11 @@ pub const STEP_FORMS: &[StepForm] = &[
         example: r#"rename("old", "new")"#,
         sentence: "{from} becomes {to}",
         lower: |arguments, _| {
-            match arguments {
-            [Path(from), Path(to)] if from.split_at_element().0 == to.split_at_element().0 => {
-                Ok(vec![Operation::Move { from: from.clone(), to: Some(to.clone()) }])
+            let [Path(from), Path(to)] = arguments else { unreachable!("{CHECKED}") };
+            if from.split_at_element().0 != to.split_at_element().0 {
+                return Err("a key can move only within one element, so both paths must agree up to their last `[]` or `[*]`".to_owned());
             }
-            _ => Err("a key can move only within one element, so both paths must agree up to their last `[]` or `[*]`".to_owned()),
-        }
+            Ok(vec![Operation::Move { from: from.clone(), to: Some(to.clone()) }])
         },
     },
     StepForm {

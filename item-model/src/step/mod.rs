@@ -225,9 +225,10 @@ impl Step {
     /// The step as it is in a migration file.
     pub fn to_json(&self) -> Json {
         let arguments = self.arguments().map(|(key, argument)| (key, argument.to_json()));
-        Json::object(
-            [("op", self.form.name.into())].into_iter().chain(arguments).chain(self.options()),
-        )
+        let options = self.options.0.iter().map(|(key, argument)| (*key, argument.to_json()));
+        let stated = self.stated.as_deref().map(|words| (MATCHING_KEY, words.into()));
+        let op = [("op", self.form.name.into())].into_iter();
+        Json::object(op.chain(arguments).chain(options).chain(stated))
     }
 
     /// The step as it is written in `#[item(migrate(..))]`.
@@ -236,20 +237,24 @@ impl Step {
             let down = self.down_name().map(|down| format!(", {DOWN_KEY} = {down}"));
             return format!("with = {name}{}", down.unwrap_or_default());
         }
-        let arguments = self.arguments.iter().map(|argument| rust_json(&argument.to_json()));
-        let options = self.options().map(|(key, value)| format!("{key} = {}", rust_json(&value)));
-        format!("{}({})", self.form.name, arguments.chain(options).collect::<Vec<_>>().join(", "))
+        self.rust_call(&self.to_json())
     }
 
     /// The step in an attribute and in a file, with a placeholder for the argument or option `key`.
     pub fn with_placeholder(&self, key: &str) -> (String, Json) {
         let mut json = self.to_json();
         json.set(key, placeholder());
-        let parts = json.members().iter().skip(1).enumerate().map(|(index, (own, value))| {
-            let value = if own == key { PLACEHOLDER.to_owned() } else { rust_json(value) };
-            if index < self.arguments.len() { value } else { format!("{own} = {value}") }
+        (self.rust_call(&json), json)
+    }
+
+    /// The step in an attribute, with the arguments and options that `json` has after its `op`.
+    fn rust_call(&self, json: &Json) -> String {
+        let parts = json.members().iter().skip(1).enumerate().map(|(index, (key, value))| {
+            let value =
+                if *value == placeholder() { PLACEHOLDER.to_owned() } else { rust_json(value) };
+            if index < self.arguments.len() { value } else { format!("{key} = {value}") }
         });
-        (format!("{}({})", self.form.name, parts.collect::<Vec<_>>().join(", ")), json)
+        format!("{}({})", self.form.name, parts.collect::<Vec<_>>().join(", "))
     }
 
     /// The step as a sentence, with each argument passed through `quote`.
@@ -335,11 +340,6 @@ impl Step {
 
     fn arguments(&self) -> impl Iterator<Item = (&'static str, &Argument)> {
         self.form.parameters.iter().map(|(key, _)| *key).zip(&self.arguments)
-    }
-
-    fn options(&self) -> impl Iterator<Item = (&'static str, Json)> {
-        let stated = self.stated.as_deref().map(|words| (MATCHING_KEY, words.into()));
-        self.options.0.iter().map(|(key, argument)| (*key, argument.to_json())).chain(stated)
     }
 }
 

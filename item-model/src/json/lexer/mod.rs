@@ -123,21 +123,6 @@ impl<'a> Lexer<'a> {
         (is_first || self.take(b',').is_some()).then_some(true)
     }
 
-    /// Takes an array or an object, and calls `each` to take each element or member.
-    #[inline]
-    pub fn sequence(
-        &mut self,
-        [open, close]: [u8; 2],
-        mut each: impl FnMut(&mut Self) -> Option<()>,
-    ) -> Option<()> {
-        self.eat(open)?;
-        let mut is_first = true;
-        while self.has_next(close, std::mem::take(&mut is_first))? {
-            each(self)?;
-        }
-        Some(())
-    }
-
     /// Opens an object, and moves to the value of the first key for which `is_wanted` is true.
     #[inline]
     pub fn find_key(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<()> {
@@ -182,12 +167,16 @@ impl<'a> Lexer<'a> {
     #[inline(never)]
     fn skip_sequence(&mut self, levels: usize, show: &mut dyn FnMut(&[u8])) -> Option<()> {
         let is_object = self.peek() == b'{';
-        self.sequence(if is_object { *b"{}" } else { *b"[]" }, |lexer| {
+        let [open, close] = if is_object { *b"{}" } else { *b"[]" };
+        self.eat(open)?;
+        let mut is_first = true;
+        while self.has_next(close, std::mem::take(&mut is_first))? {
             if is_object {
-                lexer.skip_string()?;
-                lexer.eat(b':')?;
+                self.skip_string()?;
+                self.eat(b':')?;
             }
-            lexer.skip_with(levels, show)
-        })
+            self.skip_with(levels, show)?;
+        }
+        Some(())
     }
 }
