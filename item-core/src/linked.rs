@@ -5,21 +5,23 @@
 
 use crate::type_info::TypeInfo;
 
-pub struct Registration(pub fn() -> &'static TypeInfo);
+pub enum Registration {
+    Type(fn() -> &'static TypeInfo),
+    Retired(&'static [&'static str]),
+}
 
 #[cfg(not(target_family = "wasm"))]
 #[linkme::distributed_slice]
-pub static ITEM_CORE_TYPES: [Registration];
+pub static ITEM_CORE_REGISTRATIONS: [Registration];
 
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __register {
-    ($info:expr) => {
-        #[$crate::__private::linkme::distributed_slice($crate::__private::ITEM_CORE_TYPES)]
+    ($registration:expr) => {
+        #[$crate::__private::linkme::distributed_slice($crate::__private::ITEM_CORE_REGISTRATIONS)]
         #[linkme(crate = $crate::__private::linkme)]
-        static __ITEM_REGISTRATION: $crate::__private::Registration =
-            $crate::__private::Registration($info);
+        static __ITEM_REGISTRATION: $crate::__private::Registration = $registration;
     };
 }
 
@@ -30,53 +32,14 @@ inventory::collect!(Registration);
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __register {
-    ($info:expr) => {
-        $crate::__private::inventory::submit!($crate::__private::Registration($info));
+    ($registration:expr) => {
+        $crate::__private::inventory::submit!($registration);
     };
 }
 
-pub struct Retirement(pub &'static [&'static str]);
-
-#[cfg(not(target_family = "wasm"))]
-#[linkme::distributed_slice]
-pub static ITEM_CORE_RETIRED: [Retirement];
-
-#[cfg(not(target_family = "wasm"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __retire {
-    ($names:expr) => {
-        #[$crate::__private::linkme::distributed_slice($crate::__private::ITEM_CORE_RETIRED)]
-        #[linkme(crate = $crate::__private::linkme)]
-        static __ITEM_RETIREMENT: $crate::__private::Retirement =
-            $crate::__private::Retirement($names);
-    };
-}
-
-#[cfg(target_family = "wasm")]
-inventory::collect!(Retirement);
-
-#[cfg(target_family = "wasm")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __retire {
-    ($names:expr) => {
-        $crate::__private::inventory::submit!($crate::__private::Retirement($names));
-    };
-}
-
-pub(crate) fn retired_names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn registrations() -> impl Iterator<Item = &'static Registration> {
     #[cfg(not(target_family = "wasm"))]
-    let all = ITEM_CORE_RETIRED.iter();
+    return ITEM_CORE_REGISTRATIONS.iter();
     #[cfg(target_family = "wasm")]
-    let all = inventory::iter::<Retirement>.into_iter();
-    all.flat_map(|retirement| retirement.0).copied()
-}
-
-pub(crate) fn types() -> impl Iterator<Item = &'static TypeInfo> {
-    #[cfg(not(target_family = "wasm"))]
-    let all = ITEM_CORE_TYPES.iter();
-    #[cfg(target_family = "wasm")]
-    let all = inventory::iter::<Registration>.into_iter();
-    all.map(|registration| registration.0())
+    return inventory::iter::<Registration>.into_iter();
 }

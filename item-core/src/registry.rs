@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::linked::{Registration, registrations};
 use crate::type_info::TypeInfo;
-use crate::{EntryRef, Fragment, RegistryError, StateModule, linked};
+use crate::{EntryRef, Fragment, RegistryError, StateModule};
 
 /// Tells the [global](Registry::global) registry of modules that are gone for good.
 ///
@@ -28,7 +29,7 @@ use crate::{EntryRef, Fragment, RegistryError, StateModule, linked};
 macro_rules! retire {
     ($($name:literal),+ $(,)?) => {
         const _: () = {
-            $crate::__retire!(&[$($name),+]);
+            $crate::__register!($crate::__private::Registration::Retired(&[$($name),+]));
         };
     };
 }
@@ -150,8 +151,14 @@ impl RegistryBuilder {
 
     /// Adds all that the [global](Registry::global) registry has.
     pub fn linked(mut self) -> RegistryBuilder {
-        self.types.extend(linked::types());
-        self.retired.extend(linked::retired_names().map(str::to_owned));
+        for registration in registrations() {
+            match registration {
+                Registration::Type(info) => self.types.push(info()),
+                Registration::Retired(names) => {
+                    self.retired.extend(names.iter().map(|name| name.to_string()))
+                }
+            }
+        }
         self
     }
 

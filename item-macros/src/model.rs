@@ -1,7 +1,7 @@
 //! A derive's input, with its options understood.
 
 use proc_macro2::Span;
-use syn::{Expr, Generics, Ident, Member, Path, Type, Visibility};
+use syn::{Expr, Generics, Ident, Lit, Member, Path, Type, Visibility};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Derive {
@@ -73,10 +73,10 @@ pub enum Step {
 
 impl Stored {
     /// Each name from `was`, with the version that its migration leads to.
-    pub fn former_names(&self) -> impl Iterator<Item = (u8, &str, Span)> {
+    pub fn former_names(&self) -> impl Iterator<Item = (u8, &str)> {
         self.migrations.iter().flat_map(|migration| {
             migration.steps.iter().filter_map(|step| match step {
-                Step::Data(step, span) => Some((migration.to?, step.former_name()?, *span)),
+                Step::Data(step, _) => Some((migration.to?, step.former_name()?)),
                 Step::Hook { .. } => None,
             })
         })
@@ -204,6 +204,11 @@ impl Field {
         matches!(&self.member, Member::Named(own) if own == name)
     }
 
+    /// The type that is written: the one that `via` gives, or else the field's own.
+    pub fn stored_type(&self) -> &Type {
+        self.via.as_ref().unwrap_or(&self.ty)
+    }
+
     pub fn is_saved(&self) -> bool {
         matches!(self.codec, Codec::Own | Codec::Foreign)
     }
@@ -246,6 +251,15 @@ pub fn bare(mut ty: &Type) -> &Type {
 pub fn last_name(ty: &Type) -> Option<String> {
     let Type::Path(path) = bare(ty) else { return None };
     Some(path.path.segments.last()?.ident.to_string())
+}
+
+/// Whether the last name in a type's path is `name`.
+pub fn is_type(ty: &Type, name: &str) -> bool {
+    last_name(ty).is_some_and(|own| own == name)
+}
+
+pub fn literal(value: &Expr) -> Option<&Lit> {
+    if let Expr::Lit(literal) = bare_expr(value) { Some(&literal.lit) } else { None }
 }
 
 /// An expression without the invisible parentheses that a macro may have put around it.

@@ -1,6 +1,6 @@
 //! Finds the ids in a fragment, and replaces each alias by its definition's id, which is what items have.
 
-use item_model::{Json, Layout, Path, Segment, Shape, Text};
+use item_model::{Field, Json, Layout, Path, Segment, Shape, Text};
 
 use super::fragment::{Cause, FragmentProblem};
 
@@ -49,7 +49,9 @@ impl Aliases<'_> {
                 }
                 found |= match shape {
                     Shape::Map { key, .. } if **key == ID => self.follow_keys(members, path),
-                    Shape::Struct(_) if self.fills_defaults => self.fill(shape, members, path),
+                    Shape::Struct(fields) if self.fills_defaults => {
+                        self.fill(fields, members, path)
+                    }
                     _ => false,
                 };
             }
@@ -84,8 +86,7 @@ impl Aliases<'_> {
         found
     }
 
-    fn fill(&mut self, shape: &Shape, members: &mut Vec<(String, Json)>, path: &Path) -> bool {
-        let Shape::Struct(fields) = shape else { return false };
+    fn fill(&mut self, fields: &[Field], members: &mut Vec<(String, Json)>, path: &Path) -> bool {
         let written = members.len();
         for field in fields {
             if members.iter().all(|(key, _)| *key != field.key)

@@ -199,10 +199,7 @@ impl<'a> FragmentType<'a> {
         let keys = match parent.map(|shape| self.layout.resolve_present(shape)) {
             Some(Shape::Struct(fields)) => fields.iter().map(|field| field.key.clone()).collect(),
             Some(Shape::Union(union)) => {
-                let fields = union.cases().flat_map(|(_, case)| match case {
-                    Shape::Struct(fields) => &fields[..],
-                    _ => &[],
-                });
+                let fields = union.cases().flat_map(|(_, case)| case.fields());
                 // Another variant may have this very key, and suggesting it would not help.
                 let own = problem.path.0.last();
                 let keys = fields.map(|field| field.key.clone());

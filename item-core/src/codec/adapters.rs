@@ -8,7 +8,7 @@ use serde::{Deserializer, Serialize, Serializer, ser};
 
 use super::collections::OptionVisitor;
 use super::via::Converts;
-use super::{Context, FieldType, Foreign, Key, Kind, Limits, Order, Reader, Writer, direct};
+use super::{Context, FieldType, Key, Kind, Limits, Order, Reader, Writer, direct};
 use crate::describe::Builder;
 
 /// A way to store a `T`.
@@ -104,6 +104,7 @@ impl<'de, T, A: Adapter<T>> DeserializeSeed<'de> for Adapted<'_, PhantomData<T>,
     }
 }
 
+/// Declares an adapter for every type that has a trait with the methods `shape`, `write` and `read`.
 macro_rules! by_trait {
     ($(#[$docs:meta])* $name:ident: $trait:ident { $($more:tt)* }) => {
         $(#[$docs])*
@@ -127,14 +128,11 @@ macro_rules! by_trait {
     };
 }
 
+pub(super) use by_trait;
+
 by_trait! {
     /// Stores item data as itself.
     Direct: FieldType { const KIND: Kind = T::KIND; }
-}
-
-by_trait! {
-    /// Stores a `foreign` type through its own serde impls.
-    AsForeign: Foreign {}
 }
 
 /// Stores a value as a `V`, or a collection as a collection of `V`.

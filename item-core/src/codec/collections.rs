@@ -1,4 +1,4 @@
-//! `Option`, `Box`, lists, sets and maps.
+//! `Option`, lists, sets and maps.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt;
@@ -15,40 +15,6 @@ use super::{
     Audience, Bounded, Context, FieldType, Folded, Kind, Limits, MapKey, Order, Seed, read_text,
 };
 use crate::describe::Builder;
-
-impl<T: FieldType> FieldType for Box<T> {
-    const KIND: Kind = T::KIND;
-    const NULLABLE: bool = T::NULLABLE;
-
-    fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
-        T::shape(builder, limits)
-    }
-
-    fn write<S: Serializer>(
-        &self,
-        to: S,
-        cx: &Context,
-        limits: &Limits,
-    ) -> Result<S::Ok, S::Error> {
-        T::write(self, to, cx, limits)
-    }
-
-    fn read<'de, D: Deserializer<'de>>(
-        from: D,
-        cx: &Context,
-        limits: &Limits,
-    ) -> Result<Self, D::Error> {
-        T::read(from, cx, limits).map(Box::new)
-    }
-
-    fn missing() -> Option<Self> {
-        T::missing().map(Box::new)
-    }
-
-    fn order(&self) -> Order<'_> {
-        T::order(self)
-    }
-}
 
 impl<T: FieldType> FieldType for Option<T> {
     const KIND: Kind = T::KIND.optional(T::NULLABLE);

@@ -1,7 +1,6 @@
 //! The state of one read or write.
 
 use std::cell::Cell;
-use std::fmt;
 
 use item_model::{ENTRY_DEPTH, Json, MAX_DEPTH, Path, Segment, VERSION_KEY};
 
@@ -47,13 +46,9 @@ impl Stamp {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("nested more than {MAX_DEPTH} levels deep")]
 pub(crate) struct TooDeep;
-
-impl fmt::Display for TooDeep {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "nested more than {MAX_DEPTH} levels deep")
-    }
-}
 
 impl Context {
     /// A strict context, for a value outside any list.

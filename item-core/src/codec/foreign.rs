@@ -1,12 +1,11 @@
 //! Stores fields marked `foreign`, through their types' own serde impls.
 
-use std::marker::PhantomData;
-
 use item_model::{Field, Json, Shape, message_of, nests_deeper_than};
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess};
 use serde::{Deserializer, Serialize, Serializer, ser};
 
+use super::adapters::{Adapter, by_trait};
 use super::context::TooDeep;
 use super::direct::{Raw, RawText, is_direct};
 use super::probe::Probe;
@@ -25,15 +24,17 @@ pub trait Foreign: Sized {
 
     fn read<'de, D: Deserializer<'de>>(from: D, _: &Context, _: &Limits) -> Result<Self, D::Error>;
 
-    fn write_field<S: Serializer>(&self, to: &mut Writer<'_, S>, key: Key, _: &Limits) {
-        to.field(key, &Checked(self, to.context()));
+    fn write_field<S: Serializer>(&self, to: &mut Writer<'_, S>, key: Key, limits: &Limits) {
+        AsForeign::write_field(self, to, key, limits);
     }
 
     fn read_field<'de, A: MapAccess<'de>>(
         slot: &mut Option<Self>,
         from: &mut Reader<'_, 'de, A>,
-        _: &Limits,
-    );
+        limits: &Limits,
+    ) {
+        AsForeign::read_field(slot, from, limits);
+    }
 
     fn require<'de, A: MapAccess<'de>>(
         slot: Option<Self>,
@@ -46,12 +47,10 @@ pub trait Foreign: Sized {
     fn describe_field(
         default: Option<Self>,
         builder: &mut Builder,
-        [key, docs]: [&str; 2],
+        key_and_docs: [&str; 2],
         limits: &Limits,
     ) -> Field {
-        let shape = Self::shape(builder, limits);
-        let default = default.map(|value| serde_json::to_string(&Checked(&value, &Context::new())));
-        let mut field = builder.field(key, docs, shape, default);
+        let mut field = AsForeign::describe_field(default, builder, key_and_docs, limits);
         // A foreign hash map writes its keys in another order each run.
         field.default.iter_mut().for_each(Json::sort_keys);
         field
@@ -74,37 +73,16 @@ impl<T: Serialize + DeserializeOwned + JsonSchema> Foreign for T {
     }
 
     fn read<'de, D: Deserializer<'de>>(from: D, _: &Context, _: &Limits) -> Result<Self, D::Error> {
-        OwnImpl(PhantomData).deserialize(from)
-    }
-
-    fn read_field<'de, A: MapAccess<'de>>(
-        slot: &mut Option<Self>,
-        from: &mut Reader<'_, 'de, A>,
-        _: &Limits,
-    ) {
-        from.field(slot, OwnImpl(PhantomData));
-    }
-}
-
-/// Reads a foreign type. It may use any part of serde, so the direct parser hands its text to serde_json.
-struct OwnImpl<T>(PhantomData<T>);
-
-impl<'de, T: DeserializeOwned> DeserializeSeed<'de> for OwnImpl<T> {
-    type Value = T;
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
         if !is_direct::<D::Error>() {
             return T::deserialize(from);
         }
+        // The type may use any part of serde, so the direct parser hands its text to serde_json.
         serde_json::from_str(RawText.deserialize(from)?)
             .map_err(|error| de::Error::custom(message_of(&error)))
     }
 }
 
-struct Checked<'a, T>(&'a T, &'a Context);
-
-impl<T: Foreign> Serialize for Checked<'_, T> {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        self.0.write(to, self.1, &Limits::NONE)
-    }
+by_trait! {
+    /// Stores a `foreign` type through its own serde impls.
+    AsForeign: Foreign {}
 }

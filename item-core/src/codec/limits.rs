@@ -53,7 +53,7 @@ enum Class {
 type CompileError = Option<&'static str>;
 
 impl Kind {
-    pub const PLAIN: Kind = Kind::of(Class::Other);
+    pub(crate) const PLAIN: Kind = Kind::of(Class::Other);
     pub(crate) const COUNTED: Kind = Kind::of(Class::Counted);
     pub const STRUCT: Kind = Kind { is_struct: true, ..Kind::PLAIN };
     pub(crate) const STRING: Kind = Kind::of(Class::String);

@@ -32,18 +32,19 @@ use item_model::{Field, Shape};
 use serde::de::{DeserializeSeed, MapAccess};
 use serde::{Deserializer, Serialize, Serializer};
 
-pub use adapters::{Adapter, AsForeign, Direct, Nullable, OmitNone, Via};
+pub use adapters::{Adapter, Direct, Nullable, OmitNone, Via};
 pub use audience::{Audience, Blank};
 pub(crate) use context::TooDeep;
 pub use context::{Context, Key};
 pub use embedded::{deserialize_text, serialize_text};
-pub use foreign::Foreign;
+pub use foreign::{AsForeign, Foreign};
 pub use item_model::{Folded, Order};
 pub use limits::{Bound, Kind, Limits};
 pub use mentions::Mention;
 pub use reader::{Guesses, Reader, Record, read_record};
 pub use scalars::{read_text, read_text_of, refuse};
 pub(crate) use skipped::{Place, Skipped, rank};
+pub(crate) use stand_ins::stored_as;
 pub use tagged::{read_tagged, write_tagged};
 pub use tuples::Borrowed;
 pub use variants::{Enum, Variants, read_enum, read_numbered, write_enum};
@@ -126,8 +127,9 @@ pub trait FieldType: Sized + 'static {
         [key, docs]: [&str; 2],
         limits: &Limits,
     ) -> Field {
-        let shape = Self::shape(builder, limits);
-        builder.field(key, docs, shape, default.map(|value| canonical_text(&value, limits)))
+        let (shape, cx) = (Self::shape(builder, limits), &Context::new());
+        let text = |value| direct::to_string(&Bounded { value: &value, cx, limits });
+        builder.field(key, docs, shape, default.map(text))
     }
 }
 
@@ -160,10 +162,6 @@ pub trait MapKey: FieldType {
     fn key_shape(builder: &mut Builder) -> Shape {
         Self::shape(builder, &Limits::NONE)
     }
-}
-
-fn canonical_text<T: FieldType>(value: &T, limits: &Limits) -> serde_json::Result<String> {
-    direct::to_string(&Bounded { value, cx: &Context::new(), limits })
 }
 
 /// Adds the JSON of a value to `out`.

@@ -154,11 +154,8 @@ impl<'a, 'de, A: MapAccess<'de>> Reader<'a, 'de, A> {
     /// Takes the version or tag if it is the first key, where the writer puts it.
     #[inline(never)]
     fn take_stamp(&mut self) -> bool {
-        self.table.has_stamp = match self.table.stamp {
-            Some(stamp @ Stamp::Version(_)) => self.take(&stamp.key()[1][1..]),
-            Some(Stamp::Tag { key: [_, json], .. }) => self.take(&json[1..]),
-            None => false,
-        };
+        self.table.has_stamp =
+            self.table.stamp.is_some_and(|stamp| self.take(&stamp.key()[1][1..]));
         if self.table.has_stamp {
             self.error = self.read_stamp().err();
         }

@@ -1,4 +1,4 @@
-//! Types of the standard library that are stored as another.
+//! Types that are stored as another.
 
 use std::num::NonZero;
 
@@ -7,6 +7,58 @@ use serde::{Deserializer, Serializer, de, ser};
 
 use super::{Context, FieldType, Kind, Limits, MapKey, Order, read_text, refuse};
 use crate::describe::Builder;
+
+/// Implements `FieldType` for a type that converts to and from another without fail. `for T` names a type parameter,
+/// which has to be item data. The items after `;` go in the impl.
+macro_rules! stored_as {
+    (
+        $type:ty as $stored:ty, $(for $parameter:ident $(: $bound:ident)?,)?
+        write: |$value:ident| $write:expr,
+        read: $read:expr
+        $(; $($more:item)*)?
+    ) => {
+        const _: () = {
+            use item_model::Shape;
+            use serde::{Deserializer, Serializer};
+            use $crate::codec::{Context, FieldType, Limits};
+            use $crate::describe::Builder;
+
+            impl<$($parameter: FieldType $(+ $bound)?)?> FieldType for $type {
+                $($($more)*)?
+
+                fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
+                    <$stored>::shape(builder, limits)
+                }
+
+                fn write<S: Serializer>(&self, to: S, cx: &Context, limits: &Limits) -> Result<S::Ok, S::Error> {
+                    let $value = self;
+                    <$stored>::write(&$write, to, cx, limits)
+                }
+
+                fn read<'de, D: Deserializer<'de>>(from: D, cx: &Context, limits: &Limits) -> Result<Self, D::Error> {
+                    <$stored>::read(from, cx, limits).map($read)
+                }
+            }
+        };
+    };
+}
+
+pub(crate) use stored_as;
+
+stored_as!(Box<T> as T, for T,
+    write: |boxed| **boxed,
+    read: Box::new;
+    const KIND: Kind = T::KIND;
+    const NULLABLE: bool = T::NULLABLE;
+
+    fn missing() -> Option<Self> {
+        T::missing().map(Box::new)
+    }
+
+    fn order(&self) -> Order<'_> {
+        T::order(self)
+    }
+);
 
 /// Stores `usize` and `isize` in 64 bits, so that the contract is the same on every platform.
 macro_rules! sizes {

@@ -13,6 +13,7 @@ use schemars::generate::SchemaSettings;
 use schemars::{Schema, SchemaGenerator};
 
 /// Collects the named types as each derived type describes itself.
+#[derive(Default)]
 pub struct Builder {
     types: BTreeMap<String, NamedType>,
     seen: Vec<Seen>,
@@ -34,14 +35,7 @@ impl Builder {
     /// Builds a layout, and returns it with the mistakes in the types that show only at run time. A layout with
     /// mistakes is usable, but must not become a contract.
     pub fn build(describe: impl FnOnce(&mut Builder) -> Shape) -> (Layout, Vec<String>) {
-        let mut builder = Builder {
-            types: BTreeMap::new(),
-            seen: vec![],
-            generator: None,
-            problems: vec![],
-            skips_fields: false,
-            hides_fields: false,
-        };
+        let mut builder = Builder::default();
         let root = describe(&mut builder);
         if let Some(mut generator) = builder.generator.take() {
             for (name, schema) in generator.take_definitions(true) {
@@ -63,7 +57,7 @@ impl Builder {
                     Some(Shape::Named(inner)) => Some(&self.types[inner].shape),
                     data => data.as_ref(),
                 };
-                let fields = if let Some(Shape::Struct(own)) = data { own.clone() } else { vec![] };
+                let fields = data.map(Shape::fields).unwrap_or_default().to_vec();
                 if fields.iter().any(|field| field.key.eq_ignore_ascii_case(tag)) {
                     let variant = &variant.name;
                     self.problems

@@ -5,7 +5,7 @@ use item_model::{Shape, Text};
 use serde::{Deserializer, Serializer};
 
 use super::{NONE, record_type};
-use crate::codec::{Context, FieldType, Folded, Limits, MapKey, Order, read_text_of};
+use crate::codec::{Context, FieldType, Limits, MapKey, Order, read_text_of};
 use crate::describe::Builder;
 use crate::{ParseError, Tag};
 
@@ -62,7 +62,7 @@ impl GameplayTag {
 record_type!(GameplayTag, "Unreal's FGameplayTag. The empty tag is \"None\".", { 0 name: "tagName" }
     #[inline]
     fn order(&self) -> Order<'_> {
-        Order::Folded(Folded(self.as_str()))
+        Order::folded(self.as_str())
     }
 );
 

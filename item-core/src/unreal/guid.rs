@@ -2,8 +2,7 @@ use std::fmt;
 
 use item_model::Text;
 
-use crate::codec::MapKey;
-use crate::values::text_type;
+use crate::values::{text_key, text_type};
 
 /// Unreal's `FGuid`, written as 32 upper-case hex digits. The default is all zeros.
 ///
@@ -33,13 +32,8 @@ impl Guid {
     }
 }
 
-text_type!(Guid, |guid, to| order: Order::Printed(guid.to_string()), write: to.collect_str(guid));
-
-impl MapKey for Guid {
-    fn from_key(key: &str) -> Option<Guid> {
-        Guid::parse(key)
-    }
-}
+text_type!(Guid, printed);
+text_key!(Guid);
 
 impl fmt::Display for Guid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,12 +1,9 @@
 //! The engine's strings that compare without regard to case.
 
-use std::fmt;
-
 use item_model::Text;
 
 use super::NONE;
-use crate::codec::{Folded, MapKey};
-use crate::values::text_type;
+use crate::values::{text_key, text_type};
 use crate::{ParseError, Tag};
 
 macro_rules! name_type {
@@ -40,32 +37,12 @@ macro_rules! name_type {
             }
         }
 
-        text_type!($type, |name, to|
-            order: Order::Folded(Folded(name.as_str())),
-            write: to.serialize_str(name.as_str())
-        );
-
-        impl MapKey for $type {
-            fn from_key(key: &str) -> Option<$type> {
-                $type::parse(key)
-            }
-        }
+        text_type!($type, as_str, order: Order::folded);
+        text_key!($type);
 
         impl Default for $type {
             fn default() -> $type {
                 $type(Tag::unchecked($empty))
-            }
-        }
-
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.as_str().fmt(f)
-            }
-        }
-
-        impl AsRef<str> for $type {
-            fn as_ref(&self) -> &str {
-                self.as_str()
             }
         }
     };

@@ -1,12 +1,10 @@
-use std::fmt;
 use std::sync::Arc;
 
 use item_model::Text;
 
 use super::NONE;
 use crate::ParseError;
-use crate::codec::MapKey;
-use crate::values::text_type;
+use crate::values::{text_key, text_type};
 
 /// Unreal's `FSoftObjectPath`: the path of an asset, such as `/Game/Items/Sword.Sword`.
 ///
@@ -44,25 +42,5 @@ impl SoftObjectPath {
     }
 }
 
-text_type!(SoftObjectPath, |path, to|
-    order: Order::Text(path.as_str()),
-    write: to.serialize_str(path.as_str())
-);
-
-impl MapKey for SoftObjectPath {
-    fn from_key(key: &str) -> Option<SoftObjectPath> {
-        SoftObjectPath::parse(key)
-    }
-}
-
-impl fmt::Display for SoftObjectPath {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_str().fmt(f)
-    }
-}
-
-impl AsRef<str> for SoftObjectPath {
-    fn as_ref(&self) -> &str {
-        self.as_str()
-    }
-}
+text_type!(SoftObjectPath, as_str, order: Order::Text);
+text_key!(SoftObjectPath);

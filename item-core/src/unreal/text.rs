@@ -1,5 +1,3 @@
-use std::fmt;
-
 use crate::ParseError;
 use crate::values::text_type;
 
@@ -30,16 +28,4 @@ impl Text {
     }
 }
 
-text_type!(Text, |text, to| order: Order::Text(text.as_str()), write: to.serialize_str(text.as_str()));
-
-impl fmt::Display for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_str().fmt(f)
-    }
-}
-
-impl AsRef<str> for Text {
-    fn as_ref(&self) -> &str {
-        self.as_str()
-    }
-}
+text_type!(Text, as_str, order: Order::Text);

@@ -34,7 +34,7 @@ impl Timespan {
     }
 }
 
-text_type!(Timespan, |span, to| order: Order::Printed(span.to_string()), write: to.collect_str(span));
+text_type!(Timespan, printed);
 
 impl fmt::Display for Timespan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

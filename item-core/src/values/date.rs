@@ -2,8 +2,7 @@ use std::fmt;
 
 use item_model::time::{parse_date, print_date};
 
-use super::text_type;
-use crate::codec::MapKey;
+use super::{text_key, text_type};
 
 /// A day of the years 1 to 9999, written as `2026-01-31`.
 ///
@@ -36,13 +35,8 @@ impl Date {
     }
 }
 
-text_type!(Date, |date, to| order: Order::Printed(date.to_string()), write: to.collect_str(date));
-
-impl MapKey for Date {
-    fn from_key(key: &str) -> Option<Date> {
-        Date::parse(key)
-    }
-}
+text_type!(Date, printed);
+text_key!(Date);
 
 impl fmt::Display for Date {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,11 +1,9 @@
 use std::borrow::Borrow;
-use std::fmt;
 use std::sync::Arc;
 
 use item_model::Text;
 
-use super::{ParseError, text_type};
-use crate::codec::MapKey;
+use super::{ParseError, text_key, text_type};
 
 /// The name of a [`Definition`](crate::Definition), such as `iron_sword`.
 ///
@@ -33,25 +31,8 @@ impl DefinitionId {
     }
 }
 
-text_type!(DefinitionId, |id, to| order: Order::Text(&id.0), write: to.serialize_str(&id.0));
-
-impl MapKey for DefinitionId {
-    fn from_key(key: &str) -> Option<DefinitionId> {
-        DefinitionId::parse(key)
-    }
-}
-
-impl fmt::Display for DefinitionId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl AsRef<str> for DefinitionId {
-    fn as_ref(&self) -> &str {
-        &self.0
-    }
-}
+text_type!(DefinitionId, as_str, order: Order::Text);
+text_key!(DefinitionId);
 
 impl Borrow<str> for DefinitionId {
     fn borrow(&self) -> &str {

@@ -19,6 +19,7 @@ pub use handle::Handle;
 pub use raw_json::RawJson;
 pub use tag::Tag;
 pub use tag_set::TagSet;
+pub(crate) use tag_set::set_of_tags;
 pub use uuid::Uuid;
 
 /// Text that is not a valid value of the type that it was to become.
@@ -35,9 +36,29 @@ impl ParseError {
     }
 }
 
-/// Implements `FieldType`, `FromStr` and `Debug` for a type that is stored as a string. The type needs `Display` and a
-/// private `fn parse(&str) -> Option<Self>`.
+/// Implements `FieldType`, `FromStr` and `Debug` for a type that is stored as a string. The type needs a private
+/// `fn parse(&str) -> Option<Self>`.
 macro_rules! text_type {
+    // The text comes from the type's `Display`.
+    ($type:ident, printed) => {
+        text_type!($type, |value, to| order: Order::Printed(value.to_string()), write: to.collect_str(value));
+    };
+    // The text comes from the type's `as_str`, which also gives it `Display` and `AsRef<str>`.
+    ($type:ident, as_str, order: $order:expr $(; $more:item)?) => {
+        text_type!($type, |value, to| order: $order(value.as_str()), write: to.serialize_str(value.as_str()) $(; $more)?);
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl AsRef<str> for $type {
+            fn as_ref(&self) -> &str {
+                self.as_str()
+            }
+        }
+    };
     ($type:ident, |$value:ident, $to:ident| order: $order:expr, write: $write:expr $(, read: $note:expr)? $(; $more:item)?) => {
         const _: () = {
             use item_model::{Shape, Text as Kind};
@@ -99,4 +120,20 @@ macro_rules! text_type {
     };
 }
 
-pub(crate) use text_type;
+/// Makes a `text_type!` the key of a map.
+macro_rules! text_key {
+    ($type:ident) => {
+        impl $crate::codec::MapKey for $type {
+            #[inline]
+            fn from_key(key: &str) -> Option<Self> {
+                Self::parse(key)
+            }
+
+            fn from_unreal_key(key: &str) -> Option<Self> {
+                Self::parse(&item_model::Text::$type.read_unreal(key)?)
+            }
+        }
+    };
+}
+
+pub(crate) use {text_key, text_type};

@@ -3,11 +3,8 @@
 use std::ops;
 
 use item_macros::ItemData;
-use item_model::Shape;
-use serde::{Deserializer, Serializer};
 
-use crate::codec::{Context, FieldType, Limits};
-use crate::describe::Builder;
+use crate::codec::stored_as;
 
 /// From `start` up to `end`, which is not included.
 #[derive(ItemData)]
@@ -25,33 +22,12 @@ struct RangeInclusive<T> {
     end: T,
 }
 
-macro_rules! range {
-    ($name:ident, $to_ends:expr, $from_ends:expr) => {
-        impl<T: FieldType + Clone> FieldType for ops::$name<T> {
-            fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
-                $name::<T>::shape(builder, limits)
-            }
+stored_as!(ops::Range<T> as Range<T>, for T: Clone,
+    write: |range| Range { start: range.start.clone(), end: range.end.clone() },
+    read: |Range { start, end }| start..end
+);
 
-            fn write<S: Serializer>(
-                &self,
-                to: S,
-                cx: &Context,
-                limits: &Limits,
-            ) -> Result<S::Ok, S::Error> {
-                let (start, end) = $to_ends(self.clone());
-                $name::<T> { start, end }.write(to, cx, limits)
-            }
-
-            fn read<'de, D: Deserializer<'de>>(
-                from: D,
-                cx: &Context,
-                limits: &Limits,
-            ) -> Result<Self, D::Error> {
-                $name::<T>::read(from, cx, limits).map(|own| $from_ends(own.start, own.end))
-            }
-        }
-    };
-}
-
-range!(Range, |own: Self| (own.start, own.end), |start, end| start..end);
-range!(RangeInclusive, Self::into_inner, Self::new);
+stored_as!(ops::RangeInclusive<T> as RangeInclusive<T>, for T: Clone,
+    write: |range| RangeInclusive { start: range.start().clone(), end: range.end().clone() },
+    read: |RangeInclusive { start, end }| start..=end
+);

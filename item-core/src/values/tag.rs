@@ -1,12 +1,11 @@
 use std::cmp::Ordering;
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use item_model::Text;
 
-use super::{ParseError, text_type};
-use crate::codec::{Folded, MapKey};
+use super::{ParseError, text_key, text_type};
+use crate::codec::Folded;
 
 /// A dot-separated name such as `Item.Stolen`.
 ///
@@ -60,34 +59,8 @@ impl Tag {
     }
 }
 
-text_type!(Tag, |tag, to|
-    order: Order::Folded(Folded(&tag.0)),
-    write: to.serialize_str(&tag.0);
-    const ORD_IS_ORDER: bool = true;
-);
-
-impl MapKey for Tag {
-    #[inline]
-    fn from_key(key: &str) -> Option<Tag> {
-        Tag::parse(key)
-    }
-
-    fn from_unreal_key(key: &str) -> Option<Tag> {
-        Tag::parse(&Text::Tag.read_unreal(key)?)
-    }
-}
-
-impl fmt::Display for Tag {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl AsRef<str> for Tag {
-    fn as_ref(&self) -> &str {
-        &self.0
-    }
-}
+text_type!(Tag, as_str, order: Order::folded; const ORD_IS_ORDER: bool = true;);
+text_key!(Tag);
 
 impl PartialEq for Tag {
     fn eq(&self, other: &Tag) -> bool {

@@ -2,8 +2,7 @@ use std::fmt;
 
 use item_model::Text;
 
-use super::text_type;
-use crate::codec::MapKey;
+use super::{text_key, text_type};
 
 /// A UUID, written in lower case with hyphens.
 ///
@@ -39,13 +38,8 @@ impl Uuid {
     }
 }
 
-text_type!(Uuid, |id, to| order: Order::Printed(id.to_string()), write: to.collect_str(id));
-
-impl MapKey for Uuid {
-    fn from_key(key: &str) -> Option<Uuid> {
-        Uuid::parse(key)
-    }
-}
+text_type!(Uuid, printed);
+text_key!(Uuid);
 
 impl fmt::Display for Uuid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -56,11 +50,7 @@ impl fmt::Display for Uuid {
 
 #[cfg(feature = "uuid")]
 const _: () = {
-    use item_model::Shape;
-    use serde::{Deserializer, Serializer};
-
-    use crate::codec::{Context, FieldType, Limits, Order};
-    use crate::describe::Builder;
+    use crate::codec::{MapKey, Order, stored_as};
 
     impl From<uuid::Uuid> for Uuid {
         fn from(id: uuid::Uuid) -> Uuid {
@@ -74,32 +64,14 @@ const _: () = {
         }
     }
 
-    impl FieldType for uuid::Uuid {
-        fn shape(builder: &mut Builder, limits: &Limits) -> Shape {
-            Uuid::shape(builder, limits)
-        }
-
-        fn write<S: Serializer>(
-            &self,
-            to: S,
-            cx: &Context,
-            limits: &Limits,
-        ) -> Result<S::Ok, S::Error> {
-            Uuid::from(*self).write(to, cx, limits)
-        }
-
-        fn read<'de, D: Deserializer<'de>>(
-            from: D,
-            cx: &Context,
-            limits: &Limits,
-        ) -> Result<Self, D::Error> {
-            Uuid::read(from, cx, limits).map(Self::from)
-        }
+    stored_as!(uuid::Uuid as Uuid,
+        write: |id| Uuid::from(*id),
+        read: Self::from;
 
         fn order(&self) -> Order<'_> {
             Uuid::from(*self).order().into_owned()
         }
-    }
+    );
 
     impl MapKey for uuid::Uuid {
         fn from_key(key: &str) -> Option<Self> {

@@ -1,6 +1,6 @@
 //! The rules that span more than one option. Input that breaks one is reported and marked as refused.
 
-pub mod accessor;
+mod accessor;
 mod enums;
 mod lineage;
 mod names;
@@ -72,14 +72,14 @@ fn fields(data: &mut Data, derive: Derive, errors: &mut Errors) {
             names::keys(keys, derive != Derive::ItemData, errors);
             secrets::check(fields, derive, errors);
             for field in fields.iter_mut().filter(|field| field.codec == Codec::Own) {
-                if !types::check(field.via.as_ref().unwrap_or(&field.ty), errors) {
+                if !types::check(field.stored_type(), errors) {
                     field.codec = Codec::Refused;
                 }
             }
         }
         Data::Newtype(_) | Data::Tuple(_) => {
             let mut own = data.fields().iter().filter(|field| field.codec == Codec::Own);
-            if !own.all(|field| types::check(field.via.as_ref().unwrap_or(&field.ty), errors)) {
+            if !own.all(|field| types::check(field.stored_type(), errors)) {
                 *data = Data::Refused;
             }
         }

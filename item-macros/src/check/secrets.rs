@@ -1,10 +1,10 @@
 //! `visible` and `visible_if` on a field.
 
 use item_model::{Pattern, nearest};
-use syn::{Expr, Lit, Member};
+use syn::{Lit, Member};
 
 use crate::errors::Errors;
-use crate::model::{Audience, Derive, Fallback, Field, bare_expr, last_name};
+use crate::model::{Audience, Derive, Fallback, Field, is_type, literal};
 
 pub fn check(fields: &mut [Field], derive: Derive, errors: &mut Errors) {
     for index in 0..fields.len() {
@@ -33,7 +33,7 @@ fn verify(field: &Field, siblings: &[Field], derive: Derive) -> syn::Result<()> 
             "no client sees a field with `visible = \"server\"`, whatever `visible_if` says; remove one",
         );
     }
-    let is_bool = |field: &Field| last_name(&field.ty).is_some_and(|name| name == "bool");
+    let is_bool = |field: &Field| is_type(&field.ty, "bool");
     let message = match siblings.iter().find(|sibling| sibling.is_named(flag)) {
         _ if field.is_named(flag) => {
             "a field cannot reveal itself; name another `bool` field beside it".to_owned()
@@ -64,9 +64,8 @@ fn name(field: &Field) -> Option<String> {
 /// may be constants.
 fn empty_default_breaks_pattern(field: &Field) -> bool {
     let Some(limit) = &field.limits.pattern else { return false };
-    let Expr::Lit(literal) = bare_expr(&limit.value) else { return false };
-    let Lit::Str(pattern) = &literal.lit else { return false };
+    let Some(Lit::Str(pattern)) = literal(&limit.value) else { return false };
     matches!(field.default, None | Some(Fallback::Type))
-        && last_name(&field.ty).is_some_and(|name| name == "String")
+        && is_type(&field.ty, "String")
         && Pattern::new(&pattern.value()).is_ok_and(|pattern| !pattern.admits(""))
 }

@@ -30,8 +30,7 @@ pub fn checked(write: Write, stored: &Stored, name: &str, derive: Derive) -> syn
             return Err(syn::Error::new(up.span(), message));
         }
     }
-    let name =
-        stored.former_names().find(|(to, ..)| *to > version).map_or(name, |(_, name, _)| name);
+    let name = stored.former_names().find(|(to, _)| *to > version).map_or(name, |(_, name)| name);
     let schema = match schema {
         OlderSchema::Folder(folder) => {
             let root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());

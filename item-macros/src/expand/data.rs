@@ -4,7 +4,7 @@ use item_model::Json;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{field, limits, secrets};
+use super::{field, limits, optional, secrets};
 use crate::model::{Codec, Data, Field};
 
 fn saved(fields: &[Field]) -> impl Iterator<Item = (Ident, &Field)> {
@@ -86,8 +86,7 @@ pub fn shape(data: &Data) -> TokenStream {
             let hides = hides.then(|| quote!(__builder.hides_fields = true;));
             let fields = saved(fields).map(|(_, field)| {
                 let (codec, limits) = (field::codec(field), limits::reference(field));
-                let default = field::default(field)
-                    .map_or(quote!(__item::None), |v| quote!(__item::Some(#v)));
+                let default = optional(field::default(field));
                 let (key, docs) = (&field.key.text, &field.docs);
                 let described =
                     quote!(#codec::describe_field(#default, __builder, [#key, #docs], #limits));

@@ -3,17 +3,14 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 
-use super::{Target, at, data};
+use super::{Target, at, data, optional};
 use crate::model::{Data, Form, Variant};
 
 pub fn expand(target: &Target<'_>, variants: &[Variant], form: &Form) -> TokenStream {
     let has_data = variants.iter().any(|variant| variant.data.is_some());
     let shapes = variants.iter().map(|Variant { name, docs, data, .. }| {
         let name = &name.text;
-        let data = data
-            .as_ref()
-            .map(data::shape)
-            .map_or(quote!(__item::None), |s| quote!(__item::Some(#s)));
+        let data = optional(data.as_ref().map(data::shape));
         quote!(__item::Builder::variant(#name, #docs, #data))
     });
     let shapes = quote!(&mut [#(#shapes),*]);

@@ -2,23 +2,22 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
+use syn::Lit;
 use syn::spanned::Spanned;
-use syn::{Expr, Lit};
 
 use super::at;
-use crate::model::{Codec, Fallback, Field, bare_expr, last_name};
+use crate::model::{Codec, Fallback, Field, is_type, literal};
 
 /// The path, such as `<T as FieldType>`, of the functions that read and write the field.
 pub fn codec(field: &Field) -> TokenStream {
     let ty = &field.ty;
-    let is_option = |ty| last_name(ty).is_some_and(|name| name == "Option");
     let adapter = match (&field.via, field.codec, field.omit_none) {
         (None, Codec::Foreign, false) => return quote!(<#ty as __item::Foreign>),
         (None, _, false) => return quote!(<#ty as __item::FieldType>),
         (None, Codec::Foreign, true) => quote!(__item::OmitNone<__item::AsForeign>),
         (None, _, true) => quote!(__item::OmitNone<__item::Direct>),
         (Some(via), _, true) => quote!(__item::OmitNone<__item::Via<#via, _>>),
-        (Some(via), ..) if is_option(ty) && !is_option(via) => {
+        (Some(via), ..) if is_type(ty, "Option") && !is_type(via, "Option") => {
             quote!(__item::Nullable<__item::Via<#via, _>>)
         }
         (Some(via), ..) => quote!(__item::Via<#via, _>),
@@ -44,11 +43,9 @@ pub fn default(field: &Field) -> Option<TokenStream> {
         Fallback::Container(span) => {
             quote_spanned!(at(*span)=> <Self as __item::Default>::default().#member)
         }
-        Fallback::Expr(value) => match bare_expr(value) {
-            Expr::Lit(literal) if matches!(literal.lit, Lit::Str(_)) => {
-                quote!(<#ty as ::core::convert::From<&__item::str>>::from(#value))
-            }
-            _ => quote!({ let __value: #ty = #value; __value }),
-        },
+        Fallback::Expr(value) if matches!(literal(value), Some(Lit::Str(_))) => {
+            quote!(<#ty as ::core::convert::From<&__item::str>>::from(#value))
+        }
+        Fallback::Expr(value) => quote!({ let __value: #ty = #value; __value }),
     })
 }

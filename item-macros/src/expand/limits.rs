@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Lit, Member, UnOp};
 
-use super::{Target, at, field};
+use super::{Target, at, field, optional};
 use crate::model::{Body, Codec, Fallback, Field, Form, Limit, bare_expr, last_name};
 
 /// An expression for the field's `&'static Limits`.
@@ -19,9 +19,6 @@ pub fn reference(field: &Field) -> TokenStream {
 
 fn value(field: &Field) -> TokenStream {
     let limits = &field.limits;
-    let optional = |value: Option<TokenStream>| {
-        value.map_or(quote!(__item::None), |v| quote!(__item::Some(#v)))
-    };
     let written = |limit: &Limit| limit.value.to_token_stream();
     let (min, max) =
         (optional(limits.min.as_ref().map(bound)), optional(limits.max.as_ref().map(bound)));
@@ -146,8 +143,7 @@ fn takes_tag(body: &Body, field: &Field) -> bool {
 fn is_scalar(field: &Field) -> bool {
     const SCALARS: [&str; 12] =
         ["bool", "u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64", "f32", "f64", "String"];
-    last_name(field.via.as_ref().unwrap_or(&field.ty))
-        .is_some_and(|name| SCALARS.contains(&name.as_str()))
+    last_name(field.stored_type()).is_some_and(|name| SCALARS.contains(&name.as_str()))
 }
 
 fn fail_on(span: Span, check: TokenStream) -> TokenStream {

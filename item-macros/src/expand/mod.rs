@@ -151,6 +151,11 @@ impl<'a> Target<'a> {
     }
 }
 
+/// An expression for an `Option` of `value`.
+fn optional(value: Option<TokenStream>) -> TokenStream {
+    value.map_or(quote!(__item::None), |value| quote!(__item::Some(#value)))
+}
+
 /// A span that reports errors at the user's token, but resolves names and silences lints as macro code does.
 fn at(span: Span) -> Span {
     Span::call_site().located_at(span)

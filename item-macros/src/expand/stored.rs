@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::limits::replace_self;
-use super::{Target, at, secrets};
+use super::{Target, at, optional, secrets};
 use crate::model::{Derive, OlderSchema, Step, Stored, Write};
 
 pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
@@ -35,20 +35,19 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
         return impls.into_iter().collect();
     }
 
-    let after_load = stored.after_load.as_ref().map_or(quote!(__item::None), |hook| {
-        quote!(__item::Some(|__value| {
+    let after_load = optional(stored.after_load.as_ref().map(|hook| {
+        quote!(|__value| {
             let __hook: fn(&mut #ident) = #hook;
             __item::after_load(__value, __hook);
-        }))
-    });
+        })
+    }));
     let migrations = stored.migrations.iter().map(|migration| {
         let steps = migration.steps.iter().map(step);
         quote!(&[#(#steps),*])
     });
-    let former_names = stored.former_names().map(|(_, name, _)| name);
-    let write = stored.write.as_ref().map_or(quote!(__item::None), older);
-    let visible = stored.visible.map(secrets::audience);
-    let visible = visible.map_or(quote!(__item::None), |audience| quote!(__item::Some(#audience)));
+    let former_names = stored.former_names().map(|(_, name)| name);
+    let write = optional(stored.write.as_ref().map(older));
+    let visible = optional(stored.visible.map(secrets::audience));
     let line = quote_spanned!(ident.span()=> ::core::line!());
     let file = quote_spanned!(ident.span()=> ::core::file!());
     let declaration = quote! {
@@ -73,7 +72,8 @@ pub fn expand(target: &Target<'_>, stored: &Stored) -> TokenStream {
     let mut impls = target.implement(trait_name, constants);
     impls.extend(target.implement(quote!(Declared), info));
     if stored.register {
-        impls.extend(quote!(__item::register!(<#ident as __item::Declared>::info);));
+        let registration = quote!(__item::Registration::Type(<#ident as __item::Declared>::info));
+        impls.extend(quote!(__item::register!(#registration);));
     }
     impls
 }
@@ -89,7 +89,7 @@ fn older(Write { version, schema, .. }: &Write) -> TokenStream {
     };
     quote!({
         static __OLDER: __item::Older = __item::Older::new(#version, #bytes);
-        __item::Some(&__OLDER)
+        &__OLDER
     })
 }
 
@@ -105,8 +105,7 @@ fn step(step: &Step) -> TokenStream {
             quote!(__item::DeclaredStep::Data(#json))
         }
         Step::Hook { up, down } => {
-            let (up, down) = (function(up), down.as_ref().map(function));
-            let down = down.map_or(quote!(__item::None), |down| quote!(__item::Some(#down)));
+            let (up, down) = (function(up), optional(down.as_ref().map(function)));
             quote!(__item::DeclaredStep::Hook(#up, #down))
         }
     }

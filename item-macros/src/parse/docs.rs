@@ -1,18 +1,18 @@
 //! Doc comments as plain text.
 
-use syn::{Attribute, Expr, Lit};
+use syn::{Attribute, Lit};
 
-use crate::model::bare_expr;
+use crate::model::literal;
 
 /// The lines without their common indentation. A `#[doc]` that is no literal is left out, since a
 /// derive cannot evaluate it.
 pub fn text(attributes: &[Attribute]) -> String {
     let comments = attributes.iter().filter(|attribute| attribute.path().is_ident("doc"));
     let comments = comments.filter_map(|attribute| {
-        let Expr::Lit(literal) = bare_expr(&attribute.meta.require_name_value().ok()?.value) else {
+        let Lit::Str(text) = literal(&attribute.meta.require_name_value().ok()?.value)? else {
             return None;
         };
-        if let Lit::Str(text) = &literal.lit { Some(without_stars(&text.value())) } else { None }
+        Some(without_stars(&text.value()))
     });
     let text = comments.collect::<Vec<_>>().join("\n");
 

@@ -11,7 +11,7 @@ use super::options::Options;
 use super::setting::Place;
 use super::{docs, values};
 use crate::errors::Errors;
-use crate::model::{Audience, Codec, Data, Fallback, Field, Limits, Name, Secret, last_name};
+use crate::model::{Audience, Codec, Data, Fallback, Field, Limits, Name, Secret, is_type};
 
 /// The struct's options that bear on its fields.
 #[derive(Clone, Copy, Default)]
@@ -66,9 +66,8 @@ fn field(field: &syn::Field, inherited: Inherited, errors: &mut Errors) -> Field
         }
     }
 
-    let is_foreign_option = codec == Codec::Foreign
-        && field.ident.is_some()
-        && last_name(&field.ty).is_some_and(|name| name == "Option");
+    let is_foreign_option =
+        codec == Codec::Foreign && field.ident.is_some() && is_type(&field.ty, "Option");
     let omit_none = options.flag("omit_none").is_some() && codec != Codec::Skipped;
     let default = match (options.value("default"), options.flag("default"), inherited.default) {
         (_, own, _) if omit_none => {
@@ -125,7 +124,7 @@ fn secret(options: &Options, errors: &mut Errors) -> Option<Secret> {
 
 fn key(field: &syn::Field, unreal: bool) -> Name {
     let name = field.ident.as_ref().map(|ident| ident.unraw().to_string()).unwrap_or_default();
-    let text = if unreal && last_name(&field.ty).is_some_and(|name| name == "bool") {
+    let text = if unreal && is_type(&field.ty, "bool") {
         format!("b{}", name.to_upper_camel_case())
     } else {
         name.to_lower_camel_case()

@@ -4,8 +4,8 @@ use quote::ToTokens;
 use syn::{Attribute, Lit};
 
 use super::setting::{Argument, Place, Setting, Settings};
-use super::values::literal;
 use crate::errors::Errors;
+use crate::model::literal;
 
 pub fn answer(attribute: &Attribute, place: Place, errors: &mut Errors) {
     const START: &str = "`#[serde(..)]` has no effect here";

@@ -4,11 +4,7 @@ use syn::ext::IdentExt;
 use syn::{Expr, Ident, Lit, Path, UnOp};
 
 use crate::errors::Errors;
-use crate::model::{Audience, Name, bare_expr};
-
-pub fn literal(value: &Expr) -> Option<&Lit> {
-    if let Expr::Lit(literal) = bare_expr(value) { Some(&literal.lit) } else { None }
-}
+use crate::model::{Audience, Name, bare_expr, literal};
 
 fn or_report<T>(parsed: Option<T>, value: &Expr, message: &str, errors: &mut Errors) -> Option<T> {
     if parsed.is_none() {

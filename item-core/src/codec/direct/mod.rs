@@ -25,7 +25,8 @@ type Names = &'static [&'static str];
 const RAW: &str = "$item::Raw";
 
 /// The error of this format, which has a message and no position.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 #[expect(clippy::box_collection, reason = "a result with one pointer in it stays in registers")]
 pub struct Error(Box<String>);
 
@@ -48,14 +49,6 @@ fn expect<T>(token: Option<T>) -> Result<T> {
         None => Err(Error::unexpected()),
     }
 }
-
-impl Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl std::error::Error for Error {}
 
 impl de::Error for Error {
     #[cold]
