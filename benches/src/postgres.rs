@@ -41,6 +41,8 @@ pub fn run(table: &mut Table) {
     let store = Store::new(pool.clone());
     let [mut ours, mut first, mut second] = runtime.block_on(async {
         store.migrate().await.unwrap();
+        // The hand-written saves raise the revision themselves, as ours does, so they skip the trigger too.
+        sqlx::query("SET persistence.keeps_revision = on").execute(pool).await.unwrap();
         for id in 0..BYSTANDERS {
             Player::new(&store, 100 + id).await;
         }
