@@ -106,8 +106,20 @@ impl Exchanges {
         let sets =
             links.sets.values().filter(|set| set.iter().filter_map(Party::owner).any(&is_stored));
         let mut owners: Vec<OwnerId> = sets.flatten().filter_map(Party::owner).collect();
+        owners.extend(links.untraced.keys());
         owners.sort_unstable();
+        owners.dedup();
         owners
+    }
+
+    /// Records that items of these owners may be in any container, until the owners are stored.
+    pub(crate) fn lose_trace(&self, owners: &[OwnerId]) {
+        let now = NOW.load(Ordering::Relaxed);
+        lock(&self.0).untraced.extend(owners.iter().map(|owner| (*owner, now)));
+    }
+
+    pub(crate) fn is_untraced(&self, owner: OwnerId) -> bool {
+        lock(&self.0).untraced.contains_key(&owner)
     }
 
     /// Records an exchange among two or more parties.
@@ -118,6 +130,7 @@ impl Exchanges {
     /// Unlinks each member of a group that has exchanged nothing after `moment`.
     pub(crate) fn settle(&self, group: &ExchangeGroup, moment: Moment) {
         let mut links = lock(&self.0);
+        links.untraced.retain(|owner, since| *since > moment || !group.owners.contains(owner));
         for party in group.parties() {
             if links.members.get(&party).is_some_and(|member| member.last_exchange <= moment) {
                 links.release(party);
@@ -150,6 +163,9 @@ impl Exchanges {
 /// Disjoint sets of linked parties. It keeps no history, so its size is that of the sets.
 #[derive(Debug, Default)]
 struct Links {
+    /// The owners whom a world's save lists as exchanging, each with the moment of its load. The save does
+    /// not say which containers have their items.
+    untraced: FxHashMap<OwnerId, Moment>,
     members: FxHashMap<Party, Member>,
     /// Each set has at least two parties.
     sets: FxHashMap<SetId, BTreeSet<Party>>,

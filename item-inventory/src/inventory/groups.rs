@@ -81,10 +81,16 @@ impl Inventory {
     ///
     /// The owners' containers and cooldowns are taken out, and their attributes stay. The group's
     /// ground and transient containers are emptied, since what lies there may also be in a stored save.
-    /// For that reason it is an error if any other container has had items from a stored owner.
+    /// For that reason it is an error if any other container has had items from a stored owner, or may
+    /// have had them before the world's save that this inventory has loaded.
     pub fn discard_group(&mut self, owner: OwnerId) -> Result<ExchangeGroup, SaveFileError> {
         self.verify_no_keeper("`revert`")?;
         let group = self.group_of(owner);
+        if group.owners().iter().any(|owner| self.exchanges.is_untraced(*owner)) {
+            let cause = "its group came from a world's save with exchanges that its store lacks, so a \
+                         load after a discard could double items";
+            return Err(SaveFileError::about(owner, cause));
+        }
         let stays = |id: &&ContainerId| {
             self.is_only_in_world_saves(**id) && !self.exchanges.is_disowned(**id)
         };

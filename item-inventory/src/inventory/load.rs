@@ -112,6 +112,7 @@ impl Inventory {
         if document.exchanging.is_empty() {
             return;
         }
+        self.exchanges.lose_trace(&document.exchanging);
         let unstored = document.containers.iter().map(|saved| saved.id);
         let unstored = unstored
             .filter(|id| !self.is_only_in_world_saves(*id))

@@ -184,6 +184,23 @@ fn a_save_of_the_world_keeps_the_links_of_stored_owners() {
 }
 
 #[test]
+fn a_discard_is_refused_where_a_worlds_save_may_have_a_stored_owners_items_elsewhere() {
+    let (mut first, coins, ..) = stored_pair();
+    let chest = first.add_container(ContainerSpec::list(4)).unwrap();
+    first.transact(|tx| tx.move_part(coins, 99, chest)).unwrap();
+
+    let mut saved = first.save().unwrap().to_json();
+    for _ in 0..2 {
+        let mut next = world();
+        next.load(&Save::from_json(&saved).unwrap()).unwrap();
+        let error = next.discard_group(ANN).unwrap_err().to_string();
+        assert!(error.contains("could double items") && next.total(ANN, "coin") == 1, "{error}");
+        next.discard_group(BOB).unwrap();
+        saved = next.save().unwrap().to_json();
+    }
+}
+
+#[test]
 fn a_folder_that_has_gone_makes_nobody_new() {
     let (mut world, coins, mut folder, path) = stored_pair();
     world.transact(|tx| tx.consume(coins, 1)).unwrap();
