@@ -207,7 +207,7 @@ impl Subject<'_> {
             lists.iter().flatten().filter(|list| list.entries.iter().all(|entry| entry.valid));
         let checked = valid.inspect(|list| {
             assert!(list.entries.iter().all(|entry| entry.read), "{list:?}");
-            assert!(newest.validate(&list.written).is_valid(), "{list:?}");
+            assert_eq!(newest.validate(&list.written).findings().next(), None, "{list:?}");
         });
         assert!((payloads.len() / 10..payloads.len()).contains(&checked.count()));
     }
