@@ -18,7 +18,7 @@ impl fmt::Display for Fix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\n  fix: {}\n  or as {}: {}", self.attribute, self.file_name, self.file)?;
         self.questions.iter().try_for_each(|question| write!(f, "\n  {question}"))?;
-        if self.attribute.contains("with = ") {
+        if self.attribute.ends_with("with = upgrade))]") {
             f.write_str("\n  no step can finish this, and only a game in Rust can run a function; without one, make the new version allow every old value")?;
         }
         if !self.deleted.is_empty() {

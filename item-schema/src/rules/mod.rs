@@ -11,7 +11,6 @@ mod expression;
 mod file;
 mod literals;
 mod types;
-#[cfg(feature = "validate")]
 mod value;
 
 use std::sync::Arc;

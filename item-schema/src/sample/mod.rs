@@ -5,12 +5,9 @@ mod foreign;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeInclusive;
 
-use item_model::{
-    Envelope, Integers, Json, Layout, Length, Millionths, Pattern, Shape, Text, Union,
-};
+use item_model::{Integers, Json, Layout, Length, Millionths, Pattern, Shape, Text, Union};
 
 use crate::compile::ValueSchema;
-use crate::{Contract, Error, Validator};
 
 /// A list cannot hold more values than this, whatever a schema asks for.
 const MAX_VALUES: usize = 1 << 20;
@@ -18,26 +15,6 @@ const MAX_VALUES: usize = 1 << 20;
 const FULL_DEPTH: usize = 6;
 /// How often a string for a pattern, or a value for a foreign schema, is tried.
 const TRIES: usize = 64;
-
-impl Contract {
-    /// A valid list that holds the newest version of one module, as indented JSON.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such module, or no value can be found for a `foreign` field.
-    pub fn sample(&self, name: &str) -> Result<String, Error> {
-        let module = self.module(name).map_err(|cause| Error::of_type(name, cause))?;
-        let (version, layout) = module.latest();
-        let data = Sampler::plain(layout).value(&layout.root);
-        let data =
-            data.ok_or_else(|| Error::of_type(name, "no value within a list's limits fits it"))?;
-        let list = Json::array([Envelope::seal(&module.name, version, data, Vec::new())]).pretty();
-        match Validator::new(self).validate(&list).findings().next() {
-            None => Ok(list),
-            Some(finding) => Err(Error::of_type(name, format!("cannot make a sample: {finding}"))),
-        }
-    }
-}
 
 /// Makes values. Those of a `foreign` type are a guess, which its schema may refuse.
 pub struct Sampler<'a> {

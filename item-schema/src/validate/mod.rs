@@ -8,6 +8,7 @@ mod exact;
 mod explain;
 mod mistakes;
 mod rules;
+mod sample;
 mod verdict;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
