@@ -137,8 +137,13 @@ impl Keyed {
 /// which obeys `::` at the start of a line and `##[` anywhere, on either stream.
 pub fn inert(message: &str) -> String {
     let lines = message.split('\n').map(|line| {
-        let line = line.replace(char::is_control, " ").replace("##[", "## [");
+        let line = printable(line).replace("##[", "## [");
         if line.trim_start().starts_with("::") { line.replacen("::", ": :", 1) } else { line }
     });
     Vec::from_iter(lines).join("\n")
+}
+
+/// A file must not be able to send the terminal commands.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::stream::{Problem, Tally};
 use crate::Failure;
 use crate::input::Seen;
-use crate::output::{Format, Keyed, Output, counted};
+use crate::output::{Format, Keyed, Output, counted, printable};
 use crate::source::Source;
 use crate::summary::Summary;
 
@@ -130,9 +130,4 @@ impl Report {
             }
         }
     }
-}
-
-/// A file must not be able to send the terminal commands.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

@@ -128,14 +128,9 @@ impl Search<'_> {
                 !asked.any(|path| path.0.starts_with(&found.at.0))
             });
             let is_certain = |found: &&Incompatibility| {
-                let renames = found.rule == Rule::KeyRenamed;
-                let needed = if renames {
-                    &found.remedy[..found.remedy.len().min(1)]
-                } else {
-                    &found.remedy[..]
-                };
-                !needed.is_empty()
-                    && needed.iter().all(|remedy| remedy.question.is_none())
+                let needs_no_answer = !found.remedy.is_empty()
+                    && found.remedy.iter().all(|remedy| remedy.question.is_none());
+                (needs_no_answer || found.is_certain_rename())
                     && ambiguous.iter().all(|(key, _)| *key != found.at)
             };
             let certain: Vec<_> =

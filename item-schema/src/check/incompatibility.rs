@@ -42,6 +42,12 @@ impl Incompatibility {
         }
     }
 
+    /// Whether its remedy starts with a `rename` that needs no answer. A question about a unit may follow.
+    pub(super) fn is_certain_rename(&self) -> bool {
+        self.rule == Rule::KeyRenamed
+            && self.remedy.first().is_some_and(|first| first.question.is_none())
+    }
+
     pub(super) fn shown_by(
         self,
         origin: &Origin,

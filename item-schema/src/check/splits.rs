@@ -37,9 +37,7 @@ impl Transition<'_> {
         }
         let mut losses = incompatibilities(steps);
         losses.retain(|one| {
-            let is_rename = one.rule == Rule::KeyRenamed
-                && one.remedy.first().is_some_and(|step| step.question.is_none());
-            is_loss(one.rule) && !is_rename && one.at.split_at_element().0.is_empty()
+            is_loss(one.rule) && !one.is_certain_rename() && one.at.split_at_element().0.is_empty()
         });
         let lost: Vec<&PathPattern> = losses.iter().map(|one| &one.at).collect();
         let mut ways = Vec::new();
