@@ -13,7 +13,7 @@ use item_model::Json;
 
 use self::release::Release;
 pub use self::rewrite::migrate;
-use crate::{Error, Finding, Report};
+use crate::{Error, Finding, Report, files};
 
 /// A fragment, and what is to stand in its place.
 struct Revision<'a> {
@@ -28,9 +28,10 @@ struct Revision<'a> {
 ///
 /// # Errors
 ///
-/// If `dir` or the release cannot be read.
+/// If `dir` or the release cannot be read, or both are the same folder.
 pub fn check(dir: impl AsRef<Path>, release: &str) -> Result<Report, Error> {
     let dir = dir.as_ref();
+    files::verify_differs(dir, release.as_ref())?;
     let (current, retired) = (Release::read(dir, None)?, retired::read(dir)?);
     let released = match Path::new(release).is_dir() {
         true => Release::read(release.as_ref(), None)?,

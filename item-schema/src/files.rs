@@ -46,6 +46,17 @@ pub fn holds(path: &Path, json: &Json) -> bool {
     Json::parse(&text).is_ok_and(|found| same(&found, json))
 }
 
+/// Refuses to compare `dir` with itself, which would pass whatever has changed.
+pub fn verify_differs(dir: &Path, release: &Path) -> Result<(), Error> {
+    match (dir.canonicalize(), release.canonicalize()) {
+        (Ok(dir), Ok(other)) if dir == other => Err(Error::file(
+            release,
+            "this is the folder that is being checked, so nothing would be compared; give a copy of a release, or a git revision",
+        )),
+        _ => Ok(()),
+    }
+}
+
 pub fn write(path: &Path, text: &str) -> Result<(), Error> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder).map_err(Error::io(folder))?;

@@ -41,3 +41,12 @@ fn the_lists_in_a_save_are_judged_where_they_lie() {
     assert!(strict.out.starts_with("in.json:49:24: items[3].stateModules: entry 0"), "{strict:?}");
     assert_eq!(items(&[&arguments[..], &["--open"]].concat(), SAVE).status, 0);
 }
+
+#[test]
+fn definitions_are_not_checked_against_themselves() {
+    let outcome = items(&["check", "--definitions", ".", "--against", "./"], r#"{"a": {}}"#);
+    assert!(
+        outcome.status == 2 && outcome.errors.contains("nothing would be compared"),
+        "{outcome:?}"
+    );
+}

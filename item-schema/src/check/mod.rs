@@ -38,7 +38,7 @@ use self::versions::Check;
 use crate::contract::History;
 use crate::error::RETIRED_FILE;
 use crate::finding::{Finding, Report};
-use crate::{Contract, Error};
+use crate::{Contract, Error, files};
 
 /// Checks the schema folder `dir` against a release, as `items check` does. `release` is another folder, or a
 /// git revision that has `dir`.
@@ -50,13 +50,7 @@ use crate::{Contract, Error};
 /// If either side cannot be read, or both are the same folder.
 pub fn check(dir: impl AsRef<Path>, release: &str) -> Result<Report, Error> {
     let current = Contract::read_unproved(dir.as_ref())?;
-    if Path::new(release)
-        .canonicalize()
-        .is_ok_and(|own| dir.as_ref().canonicalize().is_ok_and(|dir| dir == own))
-    {
-        let cause = "this is the folder that is being checked, so nothing would be compared; give a copy of a release, or a git revision";
-        return Err(Error::file(release.as_ref(), cause));
-    }
+    files::verify_differs(dir.as_ref(), release.as_ref())?;
     let mut report = current.check(&current.read_release(release)?);
     report.changes.extend(current.stale_bundles());
     Ok(report)
