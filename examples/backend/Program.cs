@@ -1,8 +1,9 @@
-using System.Collections.Concurrent;
 using System.Net;
 using System.Text.Json;
 using Backend;
 using Game.Items;
+
+const ReadMode Stored = ReadMode.Open | ReadMode.Lenient;
 
 var builder = WebApplication.CreateSlimBuilder(args);
 builder.Logging.AddFilter("Microsoft.AspNetCore", LogLevel.Warning);
@@ -15,44 +16,87 @@ builder.WebHost.ConfigureKestrel(server =>
 });
 
 var app = builder.Build();
+IRows rows = app.Configuration["database"] is { } url ? new RowsInPostgres(url) : new RowsInMemory();
 
-// Stands in for the table of items.
-var stored = new ConcurrentDictionary<long, string>();
+// A client that neither migrates nor keeps what it does not know, as in Unreal, gets only what its build can read.
+app.MapGet("/clients/{name}/items/{handle:long}", (string name, long handle) => ModuleList.Client.Find(name) is { } client
+    ? Results.Ok(new { modules = ModuleList.Parse(rows.Load(handle) ?? "[]", Stored).ToJson(client) })
+    : Unsupported(name));
 
-// The game carries along what it cannot read, so refusing a save would lock its player out for good.
-// An Unreal client has spellings of its own, which are stored in canonical form.
-app.MapPost("/items/{handle:long}/save", (long handle, HttpRequest request) => Read(request, ReadMode.Open | ReadMode.Lenient, list =>
+// It sends back the text that it was served, so that a change to the row since then is not taken for its edit.
+app.MapPost("/clients/{name}/items/{handle:long}", (string name, long handle, HttpRequest request) => Read(request, body =>
 {
-    var flags = Flag.Unread(list).Where(flag => !list.Entries[flag.Entry].IsValid);
-    return Store(handle, list, flags, Judge(handle, list));
+    if (ModuleList.Client.Find(name) is not { } client)
+    {
+        return Unsupported(name);
+    }
+
+    if (JsonSerializer.Deserialize<Dictionary<string, string?>>(body) is not { } save
+        || save.GetValueOrDefault("sent") is not { } sent
+        || save.GetValueOrDefault("modules") is not { } modules)
+    {
+        return Results.BadRequest(new { error = "The body needs the strings sent and modules." });
+    }
+
+    return Update(handle, before =>
+    {
+        var merged = (before ?? ModuleList.Empty).Merge(modules, client, sent);
+        var answer = new { flags = merged.Findings, violations = Judge(before, merged.List).Violations, modules = merged.List.ToJson(client) };
+        return (merged.IsChanged ? merged.List.ToJson() : null, Results.Ok(answer));
+    });
 }));
+
+// A game in Rust carries along what it cannot read, so its list replaces the row. Refusing it would lock its player out for good.
+app.MapPost("/items/{handle:long}/save", (long handle, HttpRequest request) => Read(request, body => Update(handle, before =>
+{
+    var list = ModuleList.Parse(body, Stored);
+    return Store(list, Flag.Unread(list).Where(flag => !list.Entries[flag.Entry].IsValid), Judge(before, list));
+})));
 
 // An entry that was not read is refused even if it is valid.
-app.MapPost("/items/{handle:long}/trade", (long handle, HttpRequest request) => Read(request, ReadMode.Strict, list =>
+app.MapPost("/items/{handle:long}/trade", (long handle, HttpRequest request) => Read(request, body => Update(handle, before =>
 {
-    var (flags, verdict) = (Flag.Unread(list).ToList(), Judge(handle, list));
+    var list = ModuleList.Parse(body, ReadMode.Strict);
+    var (flags, verdict) = (Flag.Unread(list).ToList(), Judge(before, list));
     return verdict.IsValid && flags.Count == 0
-        ? Store(handle, list, flags, verdict)
-        : Results.UnprocessableEntity(new { flags, violations = verdict.Violations });
-}));
+        ? Store(list, flags, verdict)
+        : (null, Results.UnprocessableEntity(new { flags, violations = verdict.Violations }));
+})));
 
 app.Run();
 
+// Works out a new list from the stored one, and again if the row has changed meanwhile. With no new list the row stays.
+IResult Update(long handle, Func<ModuleList?, (string? List, IResult Answer)> change)
+{
+    while (true)
+    {
+        var loaded = rows.Load(handle);
+        var (list, answer) = change(loaded is null ? null : ModuleList.Parse(loaded, Stored));
+        if (list is null || rows.Replace(handle, loaded, list))
+        {
+            return answer;
+        }
+    }
+}
+
 // The rules of schemas/rules.toml compare an item with what was stored, and never with what a client says that it was.
-ModuleList.Verdict Judge(long handle, ModuleList list) => stored.TryGetValue(handle, out var before)
-    ? list.ValidateChange(ModuleList.Parse(before, ReadMode.Open | ReadMode.Lenient))
-    : list.ValidateNew();
+static ModuleList.Verdict Judge(ModuleList? before, ModuleList list) => before is null ? list.ValidateNew() : list.ValidateChange(before);
 
-IResult Store(long handle, ModuleList list, IEnumerable<Flag> flags, ModuleList.Verdict verdict) =>
-    Results.Ok(new { flags, violations = verdict.Violations, modules = stored[handle] = list.ToJson() });
+static (string?, IResult) Store(ModuleList list, IEnumerable<Flag> flags, ModuleList.Verdict verdict)
+{
+    var modules = list.ToJson();
+    return (modules, Results.Ok(new { flags, violations = verdict.Violations, modules }));
+}
 
-static async Task<IResult> Read(HttpRequest request, ReadMode mode, Func<ModuleList, IResult> answer)
+static IResult Unsupported(string name) => Results.NotFound(new { error = $"The build {name} is not supported." });
+
+static async Task<IResult> Read(HttpRequest request, Func<byte[], IResult> answer)
 {
     try
     {
         using var body = new MemoryStream();
         await request.Body.CopyToAsync(body, request.HttpContext.RequestAborted);
-        return answer(ModuleList.Parse(body.ToArray(), mode));
+        return answer(body.ToArray());
     }
     catch (JsonException error)
     {

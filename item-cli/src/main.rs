@@ -1,6 +1,7 @@
 //! The `items` command: arguments, streaming and printing around the public API of `item-schema`.
 
 mod check;
+mod client;
 mod completions;
 mod definitions;
 mod empty;
@@ -8,6 +9,7 @@ mod generate;
 mod github;
 mod import;
 mod input;
+mod merge;
 mod migrate;
 mod output;
 mod sample;
@@ -44,6 +46,8 @@ Exit status: 0 fine, 1 the input is at fault, 2 the command could not run.";
 enum Command {
     Validate(validate::Validate),
     Migrate(migrate::Migrate),
+    Merge(merge::Merge),
+    Client(client::Client),
     Check(check::Check),
     Sample(sample::Sample),
     Import(import::Import),
@@ -96,6 +100,8 @@ fn main() -> ExitCode {
     let Arguments { schemas, command } = Arguments::parse();
     let outcome = match command {
         Command::Migrate(command) => command.run(&schemas),
+        Command::Merge(command) => command.run(&schemas),
+        Command::Client(command) => command.run(&schemas),
         Command::Check(command) => command.run(&schemas),
         Command::Validate(command) => command.run(&schemas),
         Command::Sample(command) => command.run(&schemas),

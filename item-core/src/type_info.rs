@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::OnceLock;
 
-use item_model::{Layout, Lineage, Migration, Role, Shape, Step, resolve_in_game};
+use item_model::{Layout, Lineage, Migration, Role, Shape, Step, StrayKeys, resolve_in_game};
 
 use crate::codec::direct::{self, Parser};
 use crate::codec::{Audience, Context, FieldType, Limits, print};
@@ -44,6 +44,8 @@ pub struct Described {
     pub layout: Layout,
     /// One for each version from 2.
     pub migrations: Vec<Migration>,
+    /// For each version from 1, the keys that only other versions have.
+    pub(crate) stray_keys: Vec<StrayKeys>,
     /// Mistakes in the types that keep them out of a contract.
     pub problems: Vec<String>,
     /// Whether the fast path checks all that the shape requires. It cannot see into a foreign type, and it trusts
@@ -118,7 +120,10 @@ impl TypeInfo {
             let is_plain =
                 |step: &Step| step.hook_name().or(step.former_name()).or(step.part()).is_none();
             let last_other = migrations.iter().rfind(|one| !one.steps.iter().all(is_plain));
+            let (name, version) = (self.name, self.version);
+            let lineage = Lineage { name, version, layout: &layout, migrations: &migrations };
             Described {
+                stray_keys: (1..=version).map(|at| StrayKeys::of_steps(lineage, at)).collect(),
                 plain_since: last_other.map_or(1, |migration| migration.to),
                 reads_fast: problems.is_empty() && !layout.has_foreign(),
                 may_skip_fields: skips_fields || layout.has_foreign(),

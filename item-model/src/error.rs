@@ -37,6 +37,12 @@ pub enum LoadError {
     Registry(RegistryError),
 }
 
+impl LoadError {
+    /// The error for `null`, where it must not count as an empty list.
+    #[doc(hidden)]
+    pub const NULL: LoadError = LoadError::NotAList { found: "null" };
+}
+
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -211,7 +211,7 @@ impl Layout {
                 });
             }
         }
-        if seen.len() == elements.len() {
+        if seen.len() == elements.len() && !problems.keeps_order {
             self.sort(element, elements, |element| element.clone());
         }
     }

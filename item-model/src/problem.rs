@@ -95,9 +95,15 @@ pub struct Problems {
     fatal: usize,
     /// The indexes of the problems that are about the whole value, and so keep an empty path.
     pathless: Vec<usize>,
+    pub(crate) keeps_order: bool,
 }
 
 impl Problems {
+    /// For a walk that leaves the elements of each set in their order.
+    pub fn keeping_order() -> Problems {
+        Problems { keeps_order: true, ..Problems::default() }
+    }
+
     /// The first hundred of each kind, in the order they were found.
     pub fn iter(&self) -> impl Iterator<Item = &Problem> {
         self.list.iter()

@@ -27,7 +27,7 @@
 //!
 //! | feature | default | gives |
 //! |---|---|---|
-//! | `validate` | yes | `Validator`, `Contract::migrate` and `Rollback`, for a backend |
+//! | `validate` | yes | `Validator`, `Contract::migrate`, `Rollback` and `Client`, for a backend |
 //! | `generate-rust` | yes | `generate_rust`, for a build script |
 //! | `generate` | | the module `generate`, with every target |
 //! | `import` | | the module `import`, for JSON Schemas and Unreal headers |
@@ -40,6 +40,8 @@
 )]
 
 mod check;
+#[cfg(feature = "validate")]
+mod client;
 mod compile;
 mod contract;
 #[cfg(feature = "definitions")]
@@ -61,8 +63,11 @@ mod sample;
 mod unreal;
 #[cfg(feature = "validate")]
 mod validate;
+mod view;
 
 pub use check::check;
+#[cfg(feature = "validate")]
+pub use client::{Client, MergeError, Merged, Save, Served};
 pub use contract::Contract;
 pub use error::Error;
 pub use export::{Exported, Exporter, assert_current, export};

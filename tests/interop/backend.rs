@@ -1,15 +1,18 @@
 //! `examples/backend`, given what the game saves and what a cheat would send.
 
+use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 
 use item_core::StateModules;
+use item_schema::{Contract, generate};
 use remnant::veiled::VeiledState;
 use serde_json::{Value, json};
 
-use crate::dotnet::Program;
+use crate::dotnet::{Program, folder};
+use crate::tools::Database;
 
 const REMNANT: &str = include_str!("../../examples/remnant/payload.json");
 const RELIC_V1: &str = include_str!("../../examples/remnant/relic-v1.json");
@@ -25,12 +28,34 @@ pub struct Backend {
 
 impl Backend {
     fn start() -> Backend {
-        Backend::of(&PROGRAM)
+        Backend::of(&mut PROGRAM.command())
     }
 
-    pub fn of(program: &Program) -> Backend {
-        let process =
-            program.command().args(["--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
+    /// The example on the C# of another contract. Each `name` is built apart.
+    pub fn built_on(name: &str, contract: &Contract) -> Program {
+        let (project, generated) =
+            (folder(&format!("{name}-source")), folder(&format!("{name}-generated")));
+        generate::csharp(contract, "Game.Items").unwrap().write(&generated).unwrap();
+        fs::create_dir_all(&project).unwrap();
+        let example =
+            fs::read_dir("../examples/backend").unwrap().map(|entry| entry.unwrap().path());
+        for file in example.filter(|path| path.is_file()) {
+            let own = file.file_name().unwrap().to_str().unwrap();
+            fs::copy(&file, project.join(own.replace("Backend", name))).unwrap();
+        }
+        let generated = format!("-p:Generated={}", generated.display());
+        Program::build(project.join(format!("{name}.csproj")).to_str().unwrap(), &[&generated])
+    }
+
+    /// With its rows in the table of a database.
+    pub fn on(program: &Program, database: &Database) -> Backend {
+        let mut command = program.command();
+        command.arg("--database").arg(std::env::var("DATABASE_URL").unwrap());
+        Backend::of(command.env("PGOPTIONS", format!("-c search_path={}", database.schema)))
+    }
+
+    fn of(command: &mut Command) -> Backend {
+        let process = command.args(["--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
         let mut backend = Backend { process, port: 0 };
         let mut log = BufReader::new(backend.process.stdout.as_mut().unwrap()).lines();
         let port =
@@ -40,9 +65,13 @@ impl Backend {
     }
 
     pub fn post(&self, path: &str, body: &str) -> (u16, Value) {
+        self.request("POST", path, body)
+    }
+
+    pub fn request(&self, method: &str, path: &str, body: &str) -> (u16, Value) {
         let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
         // An answer to HTTP/1.0 comes in one piece, and ends with the connection.
-        write!(stream, "POST {path} HTTP/1.0\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+        write!(stream, "{method} {path} HTTP/1.0\r\nContent-Length: {}\r\n\r\n{body}", body.len())
             .unwrap();
         let mut answer = String::new();
         stream.read_to_string(&mut answer).unwrap();
@@ -136,8 +165,7 @@ fn a_trade_refuses_cheats() {
 #[ignore = "needs .NET"]
 fn a_trade_is_held_to_the_item_as_it_was_stored() {
     let backend = Backend::start();
-    let corrupted =
-        item_schema::Contract::read("../schemas").unwrap().sample("CorruptedState").unwrap();
+    let corrupted = Contract::read("../schemas").unwrap().sample("CorruptedState").unwrap();
     assert_eq!(backend.post("/items/1/save", &corrupted).0, 200);
     let (status, answer) = backend.post("/items/1/trade", "[]");
     assert_eq!((status, &answer["violations"][0]["rule"]), (422, &json!("corruption-is-final")));

@@ -98,6 +98,7 @@ static HARNESS: LazyLock<Program> = LazyLock::new(|| {
     for (namespace, contract) in contracts.chain([
         ("ByHand", BY_HAND.clone()),
         ("Finer", finer()),
+        ("Hooked", Contract::read("interop/hooks").unwrap()),
         ("Nothing", Contract::default()),
     ]) {
         generate::csharp(&contract, namespace).unwrap().write(&generated.join(namespace)).unwrap();
@@ -362,6 +363,12 @@ fn a_foreign_rule_that_the_reader_lacks_stops_the_generator() {
 
 fn check(name: &str) {
     run(HARNESS.command().args(["check", name]), "");
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn a_hook_runs_the_function_that_is_registered() {
+    check("AHookRunsTheFunctionThatIsRegistered");
 }
 
 #[test]

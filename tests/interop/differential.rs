@@ -3,6 +3,7 @@
 //!
 //! All histories share one contract, so that each language is built once. `ITEM_SEEDS=100..400` tries others.
 
+mod clients;
 mod history;
 mod known;
 mod shapes;
@@ -16,6 +17,7 @@ use item_conformance::{Allowance, Runtime, hex};
 use item_model::{Json, Layout, ProblemKind, Problems, VERSION_KEY};
 use item_schema::generate::{self, Table};
 use item_schema::{Contract, Migrated, Rollback, Validator};
+use item_tests::clients::{answers, lines};
 use item_tests::tree;
 use serde::Deserialize;
 use serde_json::json;
@@ -38,6 +40,8 @@ static TYPESCRIPT_CLASH: Allowance =
 
 struct World {
     histories: Vec<History>,
+    /// How many of them are random. The others follow.
+    random: usize,
     layouts: HashMap<(String, i128), Layout>,
     contract: Contract,
     /// The same with `write`.
@@ -70,6 +74,7 @@ static WORLD: LazyLock<World> = LazyLock::new(|| {
             }
         }
     }
+    clients::record(current.path(), &Contract::read(&current).unwrap(), &random);
     let contract = Contract::read(&current).unwrap();
     fs::write(current.path().join("write.json"), written.to_string()).unwrap();
     let versions = histories.iter().flat_map(|history| history.releases.iter().flatten());
@@ -82,6 +87,7 @@ static WORLD: LazyLock<World> = LazyLock::new(|| {
         stored: known.iter().flat_map(|one| &one.up).map(|(list, _)| list.to_string()).collect(),
         saved: known.iter().flat_map(|one| &one.down).map(|(list, _)| list.to_string()).collect(),
         contract,
+        random: random.len(),
         histories,
     };
     for history in &random {
@@ -418,6 +424,7 @@ fn csharp_goes_up_and_down_alike() {
         let output = run(program.command().args(["judge", namespace, "Open,Lenient"]), &input);
         output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     });
+    clients::hold(|all| answers(&run(program.command().args(["clients", "Newest"]), &lines(all))));
 }
 
 #[test]
@@ -436,6 +443,7 @@ fn typescript_goes_up_and_down_alike() {
             })
             .collect()
     });
+    clients::hold(|all| project.exchange("Newest", all));
 }
 
 #[test]

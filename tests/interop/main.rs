@@ -6,6 +6,7 @@ mod differential;
 mod dotnet;
 mod jsonb;
 mod openapi;
+mod rollout;
 mod rules;
 mod sql;
 mod sql_law;

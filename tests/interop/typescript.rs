@@ -217,3 +217,11 @@ fn the_manuals_code_runs_as_commonjs_and_as_an_es_module() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs Node, tsc and Ajv"]
+fn a_hook_runs_the_function_that_is_registered() {
+    let project = Project::new("module");
+    project.generate("hooked", &Contract::read("interop/hooks").unwrap());
+    project.passes(include_str!("typescript/hooks.ts"));
+}

@@ -11,7 +11,6 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::backend::Backend;
-use crate::dotnet::{Program, folder};
 use crate::tools::{Database, run};
 
 fn imported(source: &str, base: &str) -> Contract {
@@ -19,6 +18,7 @@ fn imported(source: &str, base: &str) -> Contract {
     let imported =
         import_headers(Path::new(source), Structs::DerivedFrom(base), Role::Module, schemas.path());
     imported.unwrap().write().unwrap();
+    Contract::read(&schemas).unwrap().add_client("1.0", None).unwrap();
     Contract::read(&schemas).unwrap()
 }
 
@@ -26,38 +26,31 @@ fn imported(source: &str, base: &str) -> Contract {
 #[ignore = "needs .NET and PostgreSQL"]
 fn what_the_converter_writes_is_stored_where_a_query_finds_it() {
     let contract = imported("../examples/unreal/Source", "FItemInstanceStateModule");
-    let (project, generated) = (folder("unreal-backend"), folder("unreal-generated"));
-    generate::csharp(&contract, "Game.Items").unwrap().write(&generated).unwrap();
-    // Under a name of its own, so that its build is apart from the example's.
-    fs::create_dir_all(&project).unwrap();
-    let example = fs::read_dir("../examples/backend").unwrap().map(|entry| entry.unwrap().path());
-    for file in example.filter(|path| path.is_file()) {
-        let name = file.file_name().unwrap().to_str().unwrap();
-        fs::copy(&file, project.join(name.replace("Backend", "UnrealBackend"))).unwrap();
-    }
-    let (project, generated) =
-        (project.join("UnrealBackend.csproj"), format!("-p:Generated={}", generated.display()));
-    let backend = Backend::of(&Program::build(project.to_str().unwrap(), &[&generated]));
+    let (database, save) =
+        (Database::new("unreal"), include_str!("../../examples/unreal/save.json"));
+    database.store(&[save.replace('\t', "")]);
+    let backend = Backend::on(&Backend::built_on("UnrealBackend", &contract), &database);
+    let flags = |handle: u8, save: &str| {
+        let body = json!({"sent": "[]", "modules": save}).to_string();
+        let (status, answer) = backend.post(&format!("/clients/1.0/items/{handle}"), &body);
+        assert_eq!(status, 200, "{answer}");
+        answer["flags"].clone()
+    };
+    assert_eq!(
+        [flags(2, save), flags(3, &save.replace("Awakened", "Sealed"))],
+        [json!([]), json!([])]
+    );
+    let cheat = flags(4, &save.replace(r#""tier": 2"#, r#""tier": 11"#));
+    assert_eq!(cheat[0]["path"], "echoMods[0].rolledModifier.tier");
+    assert_eq!(backend.post("/items/2/trade", &database.lists()[1]).0, 200);
 
-    let save = include_str!("../../examples/unreal/save.json");
-    let stored = [save, &save.replace("Awakened", "Sealed")].map(|save| {
-        let (status, answer) = backend.post("/items/1/save", save);
-        assert_eq!((status, &answer["flags"]), (200, &json!([])), "{answer}");
-        answer["modules"].as_str().unwrap().to_owned()
-    });
-    assert_eq!(backend.post("/items/1/trade", &stored[0]).0, 200);
-    let (_, cheat) = backend.post("/items/1/save", &save.replace(r#""tier": 2"#, r#""tier": 11"#));
-    assert_eq!(cheat["flags"][0]["path"], "echoMods[0].rolledModifier.tier");
-
-    let database = Database::new("unreal");
-    database.store(&[&stored[..], &[save.replace('\t', "")]].concat());
     let data = json!({"state": "Awakened", "kills": {"Foe.Undead": 15}, "echoMods": [{"rolledModifier": {"value": 12.1}}]});
     let wanted = json!([{"StructName": "RemnantItemState", "Data": data}]);
     assert_eq!(
         database.query(&format!(
             "SELECT handle FROM persistence_items WHERE state_modules @> '{wanted}'"
         )),
-        "1"
+        "2"
     );
 }
 

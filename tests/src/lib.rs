@@ -2,6 +2,7 @@
 
 pub mod awkward;
 pub mod by_hand;
+pub mod clients;
 pub mod direct;
 pub mod histories;
 pub mod mutate;

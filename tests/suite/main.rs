@@ -4,6 +4,7 @@ mod api;
 mod catalog;
 mod check;
 mod check_rules;
+mod clients;
 mod computing;
 mod contract_files;
 mod direct;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use item_schema::{Contract, Rollback};
+use item_schema::{Contract, Migrated, Rollback};
 
 use self::stream::Job;
 use crate::empty::OnEmpty;
@@ -20,7 +20,7 @@ use crate::{Failure, Status};
 /// standard error. With `--at`, each document comes out whole, with its lists replaced.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  items migrate old.jsonl > new.jsonl\n  items migrate --to v1.4 new.jsonl > old.jsonl\n  items migrate --definitions items --from HEAD"
+    after_help = "Example:\n  items migrate old.jsonl > new.jsonl\n  items migrate --to v1.4 new.jsonl > old.jsonl\n  items migrate --for 1.4 stored.json > sent.json\n  items migrate --definitions items --from HEAD"
 )]
 pub struct Migrate {
     /// JSON, or JSON Lines with a list on each line; `-` is standard input
@@ -38,6 +38,10 @@ pub struct Migrate {
     /// Bring them down to what this older contract reads: a folder, or a git revision
     #[arg(long, value_name = "DIR_OR_GIT_REF")]
     to: Option<String>,
+
+    /// Give only what this build of a client can read. The result is for sending, and not for storing
+    #[arg(long = "for", value_name = "CLIENT", conflicts_with_all = ["to", "definitions"])]
+    client: Option<String>,
 
     #[command(flatten)]
     selection: Selection,
@@ -63,9 +67,14 @@ impl Migrate {
         let source = Source::new(self.file.as_ref().expect("clap demands one of the two"));
         let rollback =
             self.to.as_ref().map(|to| Rollback::to_release(&contract, to)).transpose()?;
-        let migrate = |list: &[u8]| match &rollback {
-            Some(rollback) => rollback.migrate(list),
-            None => contract.migrate(list),
+        let client = self.client.as_ref().map(|name| contract.client(name)).transpose()?;
+        let parts = |list: Migrated| (list.json().to_owned(), list.unmigrated().to_vec());
+        let migrate = |list: &[u8]| match (&rollback, &client) {
+            (_, Some(client)) => {
+                client.serve(list).map(|list| (list.json().to_owned(), list.hidden().to_vec()))
+            }
+            (Some(rollback), _) => rollback.migrate(list).map(parts),
+            _ => contract.migrate(list).map(parts),
         };
         let (mut out, mut status, mut summary) = (Output::new(), Status::Fine, Summary::default());
         let mut seen = Seen::default();
@@ -80,7 +89,9 @@ impl Migrate {
             };
             job.run(input, |row| {
                 for kept in &row.kept {
-                    status = Status::InputAtFault;
+                    if kept.finding.is_breaking() {
+                        status = Status::InputAtFault;
+                    }
                     match self.summary {
                         true => summary.add(&kept.finding, false),
                         false => tell(&self.report(&source.name, kept))?,
@@ -109,6 +120,9 @@ impl Migrate {
         let (line, key) = (finding.line().unwrap_or(1), kept.prefix());
         match self.format {
             Format::Json => json_line(&kept.json(self.selection.has_key())),
+            Format::Text if !finding.is_breaking() => {
+                format!("{file}:{line}: {key}left out {finding}\n")
+            }
             Format::Text if finding.entry().is_some() => {
                 format!("{file}:{line}: {key}kept {finding}\n")
             }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use item_model::offset_in;
-use item_schema::{Finding, LoadError, Migrated};
+use item_schema::{Finding, LoadError};
 
 use crate::input::{Document, Input, Listed, MAX_DOCUMENT_BYTES, Places, Seen};
 use crate::output::Keyed;
@@ -19,8 +19,11 @@ pub struct Row {
     pub seen: Seen,
 }
 
+/// The text of a list after migration, and the findings about its entries.
+type Outcome = Result<(String, Vec<Finding>), LoadError>;
+
 pub struct Job<'a> {
-    pub migrate: &'a (dyn Fn(&[u8]) -> Result<Migrated, LoadError> + Sync),
+    pub migrate: &'a (dyn Fn(&[u8]) -> Outcome + Sync),
     pub file: &'a Path,
     pub places: Places<'a>,
 }
@@ -65,13 +68,13 @@ impl Job<'_> {
         &self,
         row: &mut Row,
         bytes: &[u8],
-        result: Result<Migrated, LoadError>,
+        result: Outcome,
         line: usize,
         list: Option<&Listed<'_>>,
     ) {
-        row.bytes.extend(result.as_ref().map_or(bytes, |migrated| migrated.json().as_bytes()));
+        row.bytes.extend(result.as_ref().map_or(bytes, |(json, _)| json.as_bytes()));
         let findings = match result {
-            Ok(migrated) => migrated.unmigrated().to_vec(),
+            Ok((_, findings)) => findings,
             Err(error) => vec![Finding::from(&error)],
         };
         for mut finding in findings {

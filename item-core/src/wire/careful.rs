@@ -1,6 +1,8 @@
 //! The careful path: reads any entry in any spelling, or finds the reason to hold it.
 
-use item_model::{Destination, Lineage, Outcome, Problem, Unread, Upgrade, Upgraded, upgrade_list};
+use item_model::{
+    Destination, Lineage, Outcome, Problem, StrayKeys, Unread, Upgrade, Upgraded, upgrade_list,
+};
 use serde_json::value::RawValue;
 
 use super::{Loader, fast};
@@ -59,6 +61,10 @@ impl Destination for Loader<'_> {
             migrations: &described.migrations[usize::from(version) - 1..],
             layout: &described.layout,
         })
+    }
+
+    fn stray_keys(&self, info: Self::Type, version: u8) -> &StrayKeys {
+        &info.described().stray_keys[usize::from(version) - 1]
     }
 
     fn finish(&self, info: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem> {

@@ -113,7 +113,11 @@ fn value(parser: &mut Parser<'_>, info: &'static TypeInfo, version: Option<u8>) 
     let mut typed = Typed::new(info, (info.read)(parser, &cx).ok()?);
     if let Some(skipped) = cx.into_skipped() {
         let text = parser.lexer.since(start);
-        if nests_deeper_than(text, DATA_LEVELS) {
+        let stray_keys = info.described().stray_keys.last()?;
+        let is_unmixed = |data: Json| stray_keys.find(&data).is_none();
+        if nests_deeper_than(text, DATA_LEVELS)
+            || !(stray_keys.paths().is_empty() || Json::parse(text).is_ok_and(is_unmixed))
+        {
             return None;
         }
         typed.keep_unknown_keys_in(text, skipped);
@@ -138,6 +142,9 @@ fn migrated(lexer: &mut Lexer<'_>, start: usize, info: &'static TypeInfo) -> Opt
     }
 
     let mut data = Json::Object(members);
+    if info.described().stray_keys[usize::from(version) - 1].find(&data).is_some() {
+        return None;
+    }
     let mut steps = info.lineage().after(version).iter().flat_map(|migration| &migration.steps);
     steps.try_for_each(|step| step.apply(&mut data)).ok()?;
     let mut text = String::with_capacity(2 * (lexer.offset() - start));

@@ -25,7 +25,7 @@ pub(super) struct Stage {
 type Fields<'a> = Vec<(PathPattern, Option<&'a Json>)>;
 
 /// The path of every field at any depth, outer fields first, and whether the list is complete.
-pub(super) fn fields_of(layout: &Layout) -> (Fields<'_>, bool) {
+pub(crate) fn fields_of(layout: &Layout) -> (Fields<'_>, bool) {
     let mut walk =
         Walk { layout, at: Vec::new(), open: Vec::new(), found: Vec::new(), is_complete: true };
     walk.shape(&layout.root);

@@ -9,7 +9,8 @@ mod narrowed;
 
 use std::sync::Arc;
 
-use self::inverse::{Stage, fields_of, inverse};
+pub(crate) use self::inverse::fields_of;
+use self::inverse::{Stage, inverse};
 pub use self::list::{Fate, Listed, RIVAL, downgrade_list};
 pub use self::narrowed::Narrowed;
 use crate::format::{ENTRY_DEPTH, MAX_DEPTH};

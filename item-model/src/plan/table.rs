@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::{Function, Operation, PatternSegment, Target};
+use super::{Function, Operation, PathPattern, PatternSegment, Target};
 use crate::json::Json;
 use crate::shape::{Integers, Layout, Native, Precision, Shape, Variant};
 
@@ -53,9 +53,18 @@ impl Operation {
                 arguments.push(("otherwise", otherwise.as_ref().map_or(Json::Null, text)));
                 ("convert", arguments)
             }
-            Operation::Call { name, .. } => ("call", vec![("name", name.as_str().into())]),
+            Operation::Call { at, name, .. } => {
+                ("call", vec![("at", path(at)), ("name", name.as_str().into())])
+            }
         };
         Json::object([("op", op.into())].into_iter().chain(arguments))
+    }
+}
+
+impl PathPattern {
+    /// An array of its segments.
+    pub fn to_table(&self) -> Json {
+        path(&self.0)
     }
 }
 
@@ -105,12 +114,19 @@ fn describe(shape: &Shape, indexes: &HashMap<&str, usize>) -> Json {
         Shape::Integer(range) => {
             let mut parts = vec![("min", text(range.start())), ("max", text(range.end()))];
             parts.extend((range.step() > 1).then(|| ("step", text(&range.step()))));
+            parts.extend(range.constants().map(|_| ("isEnum", true.into())));
             (if needs_bigint(range) { "bigint" } else { "integer" }, parts)
         }
-        Shape::Float(Precision::Single, _) => ("single", vec![]),
-        Shape::Float(Precision::Double, _) => ("double", vec![]),
-        Shape::Decimal(_, step) => {
-            ("decimal", Vec::from_iter(step.map(|step| ("step", text(&step.count().into())))))
+        Shape::Float(precision, range) => {
+            let [min, max] = [range.start(), range.end()].map(|end| precision.print(*end).into());
+            let kind = if *precision == Precision::Single { "single" } else { "double" };
+            (kind, vec![("min", min), ("max", max)])
+        }
+        Shape::Decimal(range, step) => {
+            let all = Integers::of_decimal(range, *step);
+            let mut parts = vec![("min", text(all.start())), ("max", text(all.end()))];
+            parts.extend(step.map(|_| ("step", text(&all.step()))));
+            ("decimal", parts)
         }
         Shape::Text(text) => {
             let kind = match text.native() {

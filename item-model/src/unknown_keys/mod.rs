@@ -16,16 +16,27 @@ pub fn carry_unknown_keys(layout: &Layout, base: &Json, now: &mut Json) -> Vec<P
 
 /// Whether another plausible explanation of the edits would put an unknown key on another list element.
 pub fn is_carry_ambiguous(layout: &Layout, base: &Json, now: &Json) -> bool {
-    let [likeliest, rivals @ ..] =
-        [Explanation::Likeliest, Explanation::RunnerUp, Explanation::FromTheEnd].map(
-            |explanation| {
-                let mut now = now.clone();
-                carry(layout, base, &mut now, explanation);
-                now
-            },
-        );
+    let [likeliest, rivals @ ..] = EXPLANATIONS.map(|explanation| {
+        let mut now = now.clone();
+        carry(layout, base, &mut now, explanation);
+        now
+    });
     rivals.iter().any(|rival| *rival != likeliest)
 }
+
+/// For each element of `old`, the index that it has in `new`: by the likeliest explanation of the edits, and then by
+/// each that is plausible too.
+pub fn plausible_pairings(
+    layout: &Layout,
+    element: &Shape,
+    old: &[Json],
+    new: &[Json],
+) -> [Vec<Option<usize>>; 3] {
+    EXPLANATIONS.map(|explanation| pair(layout, element, old, new, explanation))
+}
+
+const EXPLANATIONS: [Explanation; 3] =
+    [Explanation::Likeliest, Explanation::RunnerUp, Explanation::FromTheEnd];
 
 fn carry(layout: &Layout, base: &Json, now: &mut Json, explanation: Explanation) -> Vec<Path> {
     let mut merge = Merge { layout, explanation, at: Path::default(), lost: Vec::new() };

@@ -5,6 +5,7 @@ use serde_json::value::RawValue;
 use super::Upgrade;
 use crate::json::{Json, Members};
 use crate::lineage::Lineage;
+use crate::mixed::StrayKeys;
 use crate::problem::Problem;
 
 /// The reader of a list: the game, which makes values of the entries, or a tool, which writes them out again.
@@ -22,6 +23,9 @@ pub trait Destination {
 
     /// The migrations and target layout for data at `version`, which is not past the newest.
     fn upgrade(&self, of: Self::Type, version: u8) -> Option<Upgrade<'_>>;
+
+    /// The keys that only other versions of a type have.
+    fn stray_keys(&self, of: Self::Type, version: u8) -> &StrayKeys;
 
     /// Makes a value of an upgraded entry.
     fn finish(&self, of: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem>;

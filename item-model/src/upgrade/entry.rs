@@ -67,6 +67,12 @@ fn upgrade_entry<D: Destination>(
     };
 
     let upgrade = destination.upgrade(of, from).ok_or(Unread::NoUpgrade(from))?;
+    // A part has no version of its own to mix with, and the entry that holds it has been searched.
+    if let Some(stray) =
+        members.is_empty().then(|| destination.stray_keys(of, from).find(&data)).flatten()
+    {
+        return Err(Unread::Invalid(stray.under(Segment::Key(DATA_KEY.to_owned()))));
+    }
     let parts = problems.under(DATA_KEY, |problems| upgrade.run_apart(&mut data, problems));
     check(&problems)?;
     let to = upgrade.migrations.last().map_or(from, |migration| migration.to);

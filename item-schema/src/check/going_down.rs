@@ -102,7 +102,12 @@ fn is_proved(way: &Downgrade) -> bool {
 }
 
 /// The list of entries for `whole`, which is a module with its split-off parts inside it.
-fn payload(contract: &Contract, module: &History, way: &Downgrade, mut whole: Json) -> String {
+pub(super) fn payload(
+    contract: &Contract,
+    module: &History,
+    way: &Downgrade,
+    mut whole: Json,
+) -> String {
     let seal =
         |module: &History, data| Envelope::seal(&module.name, module.latest().0, data, Vec::new());
     let parts = way.joins.iter().rev().filter_map(|join| {

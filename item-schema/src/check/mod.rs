@@ -4,6 +4,7 @@
 //! result fits the new shape. What it cannot prove, it does not pass.
 
 mod bundles;
+mod clients;
 mod compute;
 mod evaluate;
 mod fit;
@@ -117,6 +118,10 @@ impl Contract {
             }
         }
         changes.extend(of_names);
+        if !changes.iter().any(Finding::is_breaking) {
+            changes.extend(clients::unreadable_saves(self));
+            changes.extend(clients::hidden_entries(self, released));
+        }
         self.report(changes, released)
     }
 
@@ -143,8 +148,8 @@ impl Contract {
     pub(crate) fn prove(&self) -> Result<(), Error> {
         let check = Check { contract: self, released: self, new_modules: &self.unsplit_modules() };
         let live = self.types.values().filter(|history| !self.is_retired(&history.name));
-        let changes: Vec<Finding> =
-            live.flat_map(|history| check.unproved(history, u8::MAX)).collect();
+        let unproved = live.flat_map(|history| check.unproved(history, u8::MAX));
+        let changes: Vec<Finding> = unproved.chain(clients::unreadable_saves(self)).collect();
         if changes.is_empty() {
             Ok(())
         } else {

@@ -52,6 +52,7 @@ rules! {
     SplitTarget "split-target",
     MatchingUnstated "matching-unstated",
     HookFails "hook-fails",
+    ClientBroken "client-broken",
     ;
     warnings:
     MatchingDiffers "matching-differs",
@@ -65,6 +66,7 @@ rules! {
     TypeAdded "type-added",
     TypeRetired "type-retired",
     NameFreed "name-freed",
+    HiddenFromClient "hidden-from-client",
     BundleStale "bundle-stale",
 }
 

@@ -10,6 +10,7 @@ use item_model::{
     read_steps,
 };
 
+use super::builds::{self, Build, CLIENTS_FOLDER, Known, error_in_client_name};
 use super::history::{MIGRATION_SUFFIX, SCHEMA_SUFFIX, folder_of};
 use super::{Contract, History, RulesFile};
 use crate::compile::compile;
@@ -28,6 +29,7 @@ enum Part {
     Retired,
     Write,
     Rules,
+    Client(String),
     OfType { role: Role, name: String, file: String },
 }
 
@@ -38,6 +40,10 @@ fn classify(path: &Path) -> Option<Part> {
         [file] if file.eq_ignore_ascii_case(RETIRED_FILE) => Some(Part::Retired),
         [file] if file.eq_ignore_ascii_case(WRITE_FILE) => Some(Part::Write),
         [file] if file.eq_ignore_ascii_case(RULES_FILE) => Some(Part::Rules),
+        [folder, file] if folder.eq_ignore_ascii_case(CLIENTS_FOLDER) && !file.starts_with('.') => {
+            let (name, extension) = file.rsplit_once('.')?;
+            extension.eq_ignore_ascii_case("json").then(|| Part::Client(name.to_owned()))
+        }
         [folder, name, file] if !name.starts_with('.') && !file.starts_with('.') => {
             let roles = [Role::Module, Role::Fragment];
             let role =
@@ -82,7 +88,7 @@ fn leads_to_types(path: &Path) -> bool {
 /// `dir` is used only in messages.
 pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
     let mut contract = Contract { dir: dir.to_owned(), ..Contract::default() };
-    let (mut writes, mut placed) = (Vec::new(), Vec::new());
+    let (mut writes, mut placed, mut clients) = (Vec::new(), Vec::new(), Vec::new());
     for (inner, bytes) in files {
         let path = dir.join(inner);
         match classify(inner) {
@@ -97,6 +103,7 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
             Some(Part::Rules) => {
                 contract.rules_file = Some(RulesFile { path, bytes: bytes.clone() }.into());
             }
+            Some(Part::Client(name)) => clients.push((name, files::parse(&path, bytes)?, path)),
             Some(Part::OfType { role, name, file }) => {
                 let history = history(&mut contract, role, &name, &path)?;
                 let (version, adjustments) =
@@ -133,7 +140,27 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
     }
     contract.types.values_mut().for_each(History::resolve);
     writes.iter().try_for_each(|(json, path)| add_writes(&mut contract, path, json))?;
+    clients
+        .iter()
+        .try_for_each(|(name, json, path)| add_client(&mut contract, name, path, json))?;
     Ok(contract)
+}
+
+fn add_client(contract: &mut Contract, name: &str, path: &Path, json: &Json) -> Result<(), Error> {
+    let is_taken =
+        contract.build(name).is_ok().then_some("another file has this name too, ignoring case");
+    if let Some(cause) = error_in_client_name(name).or(is_taken) {
+        return Err(Error::file(path, cause));
+    }
+    let modules = builds::schemas_in(path, json)?.into_iter().map(|(name, version, schema)| {
+        Ok(Known::new(name, version, &compiled(path, read_schema(schema, name, version))?.0))
+    });
+    let build = Build { name: name.to_owned(), modules: modules.collect::<Result<_, Error>>()? };
+    contract.verify_build(&build).map_err(|cause| {
+        Error::file(path, format!("{cause}; restore it, or run `items client remove {name}`"))
+    })?;
+    contract.builds.push(build);
+    Ok(())
 }
 
 /// Adds a version file or a migration file, and returns its version.

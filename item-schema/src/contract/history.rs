@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use item_model::{Downgrade, Layout, Lineage, Migration, Operation, Role, resolve_in_contract};
+use item_model::{
+    Downgrade, Layout, Lineage, Migration, Operation, Role, StrayKeys, resolve_in_contract,
+};
 
 use crate::compile::ForeignSchemas;
 
@@ -28,6 +30,8 @@ pub(crate) struct History {
     pub write: Option<u8>,
     /// The way down to the `write` version, made when it is first needed.
     pub(super) written: OnceLock<Arc<Downgrade>>,
+    /// For each version from 1, the keys that only other versions have, found when they are first needed.
+    stray_keys: OnceLock<Arc<[StrayKeys]>>,
     /// The validators of foreign values, compiled when they are first needed.
     foreign: OnceLock<Arc<ForeignSchemas>>,
 }
@@ -41,12 +45,20 @@ impl History {
             migrations: Vec::new(),
             write: None,
             written: OnceLock::new(),
+            stray_keys: OnceLock::new(),
             foreign: OnceLock::new(),
         }
     }
 
     pub(crate) fn foreign_schemas(&self) -> &ForeignSchemas {
         self.foreign.get_or_init(|| ForeignSchemas::new(&self.versions).into())
+    }
+
+    /// `version` is not past the newest.
+    pub(crate) fn stray_keys(&self, version: u8) -> &StrayKeys {
+        let find = |version| StrayKeys::of_layouts(self.lineage(), version, &self.versions);
+        let all = self.stray_keys.get_or_init(|| (1..=self.latest().0).map(find).collect());
+        &all[usize::from(version) - 1]
     }
 
     pub(crate) fn lineage(&self) -> Lineage<'_> {
@@ -116,7 +128,7 @@ impl History {
     pub(crate) fn resolve(&mut self) {
         self.migrations.sort_by_key(|migration| migration.to);
         resolve_in_contract(&mut self.migrations, &self.versions);
-        self.written = OnceLock::new();
+        (self.written, self.stray_keys) = Default::default();
     }
 
     pub(crate) fn latest(&self) -> (u8, &Arc<Layout>) {

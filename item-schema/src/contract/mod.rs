@@ -1,5 +1,6 @@
 //! The contract folder, as shapes.
 
+mod builds;
 mod bundle;
 mod definitions_schema;
 mod folder;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use item_model::{Json, Lineage, Role, nearest};
 
+pub(crate) use self::builds::{Build, Known, error_in_client_name};
 pub(crate) use self::bundle::STRICT_BUNDLE;
 pub(crate) use self::folder::{WRITE_FILE, compiled};
 pub(crate) use self::history::History;
@@ -41,6 +43,8 @@ pub struct Contract {
     /// Keyed by newest name in lower case. No two names differ only in case.
     pub(crate) types: BTreeMap<String, History>,
     pub(crate) retired: BTreeSet<String>,
+    /// The client builds that it supports, sorted by name.
+    pub(crate) builds: Vec<Build>,
     /// Where a hand-written version file admits other values than its shape does.
     adjustments: Vec<Finding>,
     pub(crate) rules: Arc<Rules>,

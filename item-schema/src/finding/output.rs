@@ -19,6 +19,9 @@ impl fmt::Display for Finding {
         let entry = match (self.entry, self.module()) {
             (Some(entry), Some(module)) => format!("entry {entry} ({}): ", module.escape_debug()),
             (Some(entry), None) => format!("entry {entry}: "),
+            (None, Some(module)) if self.kind == Kind::Unmigrated => {
+                label(&module.escape_debug().to_string())
+            }
             (None, _) => String::new(),
         };
         match &self.kind {

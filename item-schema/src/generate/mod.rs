@@ -31,6 +31,8 @@ mod sql;
 mod typescript;
 #[cfg(feature = "generate")]
 mod unreal;
+#[cfg(feature = "generate")]
+mod views;
 
 pub use self::output::{Changes, Generated};
 pub(crate) use self::rust::build_script;

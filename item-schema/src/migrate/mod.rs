@@ -13,7 +13,7 @@ use crate::finding::{Finding, Kind};
 /// A list after [`Contract::migrate`] or [`Rollback::migrate`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Migrated {
-    json: String,
+    pub(crate) json: String,
     unmigrated: Vec<Finding>,
 }
 

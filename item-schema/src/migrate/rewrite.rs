@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use item_core::LoadError;
 use item_model::{
-    Destination, Downgrade, Envelope, Fate, Lineage, Listed, MAX_BYTES, Outcome, Problem, Unread,
-    Upgrade, Upgraded, decode, downgrade_list, excerpt, offset_in, upgrade_list,
+    Destination, Downgrade, Envelope, Fate, Lineage, Listed, MAX_BYTES, Outcome, Problem,
+    StrayKeys, Unread, Upgrade, Upgraded, decode, downgrade_list, excerpt, offset_in, upgrade_list,
 };
 
 use super::{Migrated, Rollback};
@@ -188,6 +188,10 @@ impl<'a> Destination for Rewriter<'a> {
         let migrations = history.runnable_from(version);
         let reached = migrations.last().map_or(version, |migration| migration.to);
         Some(Upgrade { migrations, layout: history.versions.get(&reached)? })
+    }
+
+    fn stray_keys(&self, history: Self::Type, version: u8) -> &StrayKeys {
+        history.stray_keys(version)
     }
 
     fn finish(&self, history: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem> {

@@ -93,6 +93,13 @@ impl Validator {
             entry
                 .problems
                 .under(DATA_KEY, |problems| layout.normalize(&layout.root, data, problems));
+            if let Some(stray) = version.stray_keys.find(&as_it_came).filter(|_| self.open) {
+                let Problem { path, expected, found, .. } =
+                    stray.under(Segment::Key(DATA_KEY.into()));
+                findings.push(
+                    Finding::mistake("mixed-versions", path, &expected, &found).about_key(true),
+                );
+            }
             // In open mode, the schema takes a key in another case for an unknown one, and lets it pass.
             if self.open
                 && !self.lenient

@@ -16,8 +16,8 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use item_model::{
-    DATA_KEY, Layout, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, NAME_KEY, VERSION_KEY, decode,
-    nests_deeper_than,
+    DATA_KEY, Json, Layout, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES, NAME_KEY, StrayKeys, VERSION_KEY,
+    decode, nests_deeper_than,
 };
 use jsonschema::json::{Array, JsonText, JsonTextNode, Node, Object};
 
@@ -55,6 +55,7 @@ struct Version {
     /// Whether it is the newest, or the one that is written.
     is_current: bool,
     is_newest: bool,
+    stray_keys: StrayKeys,
     /// Strict and open. Each is compiled at first need, since a run seldom meets every module.
     compiled: [OnceLock<Compiled>; 2],
     exact: OnceLock<exact::Plan>,
@@ -86,7 +87,8 @@ impl Validator {
                 let is_newest = number == module.latest().0;
                 let is_current = is_newest || Some(number) == module.write;
                 let (compiled, exact) = Default::default();
-                (number, Version { layout: layout.clone(), is_current, is_newest, compiled, exact })
+                let (layout, stray_keys) = (layout.clone(), module.stray_keys(number).clone());
+                (number, Version { layout, is_current, is_newest, stray_keys, compiled, exact })
             });
             (name.to_owned(), versions.collect())
         });
@@ -200,8 +202,16 @@ impl Validator {
         let number = exact::integer(&number)?.try_into().ok()?;
         let version = versions.get(&number)?;
         let is_stale = self.latest && !version.is_current;
+        let passes = |open| version.compiled(number, open).is_valid(data);
+        let is_unmixed = || {
+            let tree = exact::text_of(&data).and_then(|text| Json::parse(text).ok());
+            tree.is_some_and(|tree| version.stray_keys.find(&tree).is_none())
+        };
         let is_valid = !is_stale
-            && version.compiled(number, self.open).is_valid(data)
+            && match version.stray_keys.paths() {
+                [] => passes(self.open),
+                _ => passes(false) || self.open && passes(true) && is_unmixed(),
+            }
             && version
                 .exact
                 .get_or_init(|| exact::Plan::new(&version.layout))

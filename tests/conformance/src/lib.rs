@@ -3,6 +3,7 @@
 
 mod allowance;
 mod case;
+pub mod clients;
 mod parse;
 pub mod rules;
 mod run;

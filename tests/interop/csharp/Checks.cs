@@ -42,6 +42,36 @@ internal static class Checks
         Require(Sound.Tag == "item.STOLEN" && Sound.Tag.Matches("ITEM") && !Sound.Tag.Matches("Ite") && new Tag("É") != "é");
     }
 
+    public static void AHookRunsTheFunctionThatIsRegistered()
+    {
+        const string Old = """[{"structName":"Tally","data":{"Text":"7 kills","id":18446744073709551615}}]""";
+        static Hooked.ModuleList Read(string list) => Hooked.ModuleList.Parse(list, Hooked.ReadMode.Open | Hooked.ReadMode.Lenient);
+        var client = Hooked.ModuleList.Client.Find("old")!;
+        Require(Read(Old).Entries is [{ IsValid: true, IsRead: false }] && Read(Old).ToJson(client) == "[]");
+        Thrown<ArgumentException>(() =>
+        {
+            Hooked.ModuleList.RegisterHook<Hooked.Tally>("parse", _ => { });
+            return null;
+        });
+
+        Hooked.ModuleList.RegisterHook<Hooked.Tally>("parse_count", data =>
+        {
+            data["count"] = int.Parse(((string)data["text"]!).Replace(" kills", ""));
+            data.Remove("text");
+        });
+        Require(Read(Old).Get<Hooked.Tally>() is { Count: 7, Id: ulong.MaxValue });
+        Require(Read(Old.Replace("7 ", "many ")).ToJson() == Old.Replace("7 ", "many "));
+
+        Hooked.ModuleList.RegisterHook<Hooked.Tally>("print_count", data =>
+        {
+            data["text"] = $"{data["count"]} kills";
+            data.Remove("count");
+        });
+        var sent = Read(Old).ToJson(client);
+        var merged = Read(Old).Merge(sent.Replace("7 kills", "8 kills"), client, sent);
+        Require(merged.Findings.Count == 0 && merged.List.Get<Hooked.Tally>()!.Count == 8);
+    }
+
     public static void InvalidValuesAreNotWritten()
     {
         var endless = new List<Effect>();

@@ -1,5 +1,6 @@
 // `judge NAMESPACE MODE` prints what the reader makes of each list, given as a line of hex.
 // `rules NAMESPACE` prints the violations of each item, as `rules.rs` has them.
+// `clients NAMESPACE` prints the answer to each exchange of `tests/conformance/src/clients.rs`.
 // `check NAME` runs one method of Checks.
 
 using System;
@@ -25,12 +26,24 @@ var parse = Type.GetType($"{args[1]}.ModuleList")!.GetMethod("Parse", [typeof(Re
 Console.InputEncoding = new System.Text.UTF8Encoding();
 while (Console.ReadLine() is { } line)
 {
-    var result = args[0] == "rules" ? Violations(JsonDocument.Parse(line).RootElement) : Judge(Convert.FromHexString(line));
+    var result = args[0] == "clients" ? Exchange(JsonDocument.Parse(line).RootElement)
+        : args[0] == "rules" ? Violations(JsonDocument.Parse(line).RootElement) : Judge(Convert.FromHexString(line));
     Console.WriteLine(JsonSerializer.Serialize(result));
 }
 
 dynamic Parse(ReadOnlyMemory<byte> payload, string mode) =>
     parse.Invoke(null, BindingFlags.DoNotWrapExceptions, null, [payload, Enum.Parse(modes, mode)], null)!;
+
+object Exchange(JsonElement exchange)
+{
+    string? Text(string key) => exchange.GetProperty(key).GetString();
+    dynamic client = Type.GetType($"{args[1]}.ModuleList+Client")!.GetMethod("Find")!.Invoke(null, [Text("client")])!;
+    var stored = Parse(System.Text.Encoding.UTF8.GetBytes(Text("stored")!), "Open,Lenient");
+    string served = stored.ToJson(client);
+    var merged = stored.Merge(Text("incoming") ?? Text("sent") ?? served, client, Text("sent") ?? served);
+    var findings = ((IEnumerable<dynamic>)merged.Findings).Select(one => $"{one.Module} {one.Rule}{(one.Path == "" ? "" : " at ")}{one.Path}");
+    return new { served, merged = merged.List.ToJson(), isChanged = merged.IsChanged, findings };
+}
 
 object Violations(JsonElement item)
 {

@@ -2,8 +2,10 @@
 
 use item_conformance::{Finding, Folder, Mode, Reading, Run, Runtime};
 use item_schema::Contract;
+use item_tests::clients::{answers, conform, lines};
 
-use super::{List, read};
+use super::{HARNESS, List, read};
+use crate::tools::run;
 
 fn namespace(folder: &Folder) -> String {
     format!("Conformance.{}", folder.name)
@@ -32,6 +34,14 @@ fn the_reader_conforms() {
         }
         run.finish();
     }
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn serving_and_merging_conform() {
+    conform(|all| {
+        answers(&run(HARNESS.command().args(["clients", "Conformance.clients"]), &lines(all)))
+    });
 }
 
 fn reading(List { entries, written }: List) -> Reading {

@@ -28,6 +28,7 @@ fn the_reader_conforms() {
         }
         run.finish();
     }
+    item_tests::clients::conform(|all| project.exchange("clients", all));
 }
 
 fn reading(Outcome { entries, written, refusal, .. }: Outcome) -> Result<Reading, Finding> {

@@ -3,9 +3,11 @@
 use std::fs;
 use std::process::Command;
 
+use item_conformance::clients::{Answer, Exchange};
 use item_conformance::hex;
 use item_schema::Contract;
 use item_schema::generate;
+use item_tests::clients::{answers, lines};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -88,7 +90,13 @@ impl Project {
         project.generate("example", &Contract::read("../schemas").unwrap());
         contracts.for_each(|(folder, contract)| project.generate(folder, contract));
         project.write("relay.ts", include_str!("relay.ts"));
+        project.write("exchange.ts", include_str!("exchange.ts"));
         project
+    }
+
+    /// Serves and merges with the code in `folder`.
+    pub fn exchange(&self, folder: &str, exchanges: &[Exchange]) -> Vec<Answer> {
+        answers(&run(self.node("exchange.js").arg(folder), &lines(exchanges)))
     }
 
     /// Reads each list with the code in `folder`, and writes it back. `mode` is as in `tools::MODES`.

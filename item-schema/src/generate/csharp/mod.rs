@@ -17,14 +17,15 @@ use crate::names::model::Model;
 use crate::rules::{MAX_CHARACTERS, MAX_ROUNDS};
 use crate::{Contract, Error};
 
-const PUBLIC: &[(&str, &str)] = &templates!(".cs": "ItemData", "ModuleEntry", "ModuleList", "Tag");
+const PUBLIC: &[(&str, &str)] =
+    &templates!(".cs": "ItemData", "ModuleEntry", "ModuleList", "ModuleList.Clients", "Tag");
 
 const INTERNAL: &[(&str, &str)] = &templates!(
-    ".cs": "Automaton", "Converter", "Decoding", "Downgrade", "Envelope", "ExactNumber",
-    "Functions", "Json", "Lineages", "ListConverters", "ListReader", "ListWriter", "ModuleType",
+    ".cs": "Automaton", "Converter", "Decoding", "Downgrade", "Edits", "Envelope", "ExactNumber",
+    "Functions", "Hooks", "Json", "KeyPattern", "Lineages", "ListConverters", "ListReader", "ListWriter", "Merger", "ModuleType",
     "Operation", "Pairing", "RuleExpression", "RuleValue", "Rules", "Shape", "Shape.Collections",
     "Shape.Enums", "Shape.Numbers", "Shape.Records", "Shape.Respelled", "Shape.Strings",
-    "Shape.Times", "Spelling", "Tree", "UnknownKeys", "Walk"
+    "Shape.Times", "Spelling", "Tree", "UnknownKeys", "View", "Walk"
 );
 
 /// Only for a contract that has a foreign type.
@@ -50,7 +51,10 @@ pub fn csharp(contract: &Contract, namespace: &str) -> Result<Generated, Error> 
     add("Serialization.Contract", &shapes::file(contract, &model, &names)?);
 
     let mut layouts = model.stored.iter().flat_map(|history| history.versions.values());
-    let foreign = if layouts.any(|layout| layout.has_foreign()) { FOREIGN } else { &[] };
+    let mut known = contract.builds.iter().flat_map(|build| &build.modules);
+    let has_foreign =
+        layouts.any(|layout| layout.has_foreign()) || known.any(|one| one.layout.has_foreign());
+    let foreign = if has_foreign { FOREIGN } else { &[] };
     for (name, template) in PUBLIC {
         add(name, &fill(template, namespace));
     }

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use item_model::{
-    Among, Downgrade, Field, Integers, Json, Layout, Length, Migration, Native, Precision, Role,
-    Shape, Text, TextRule, Union, Variant, foreign_references, reference, referent,
-    rewrite_references, subschemas_mut,
+    Among, Field, Integers, Json, Layout, Length, Migration, Native, Precision, Role, Shape, Text,
+    TextRule, Union, Variant, foreign_references, reference, referent, rewrite_references,
+    subschemas_mut,
 };
 
 use super::names::{Names, Place, integer_type, key_shape};
 use super::text::{declaration, indent, json_literal, listed, literal};
 use crate::contract::History;
+use crate::generate::views;
 use crate::names::csharp::{cases, has_data, properties};
 use crate::names::model::Model;
 use crate::{Contract, Error};
@@ -41,18 +42,36 @@ pub(super) fn file(
         let (name, (latest, _)) = (names.identifier(&history.name), history.latest());
         let mut versions = Vec::new();
         for (number, layout) in history.versions.range(..latest) {
-            let methods = layout.types.keys().map(|key| {
-                let part =
-                    if key == history.name_at(*number) { String::new() } else { pascal_case(key) };
-                (key.as_str(), scope.claim(&format!("{name}V{number}{part}Shape")))
-            });
-            let old = Shapes { layout, methods: methods.collect(), names: None };
-            versions.push(format!("({number}, {})", old.methods[history.name_at(*number)]));
+            let (root, stem) = (history.name_at(*number), format!("{name}V{number}"));
+            let old = Shapes::older(layout, root, &stem, &mut scope);
+            versions.push(format!("({number}, {})", old.methods[root]));
             definitions.extend(old.definitions()?);
         }
         versions.push(format!("({latest}, {})", newest.methods[history.name.as_str()]));
         modules.push(module(contract, history, name, &versions));
     }
+
+    let (views, builds) = views::views(contract);
+    let mut rows = Vec::new();
+    for view @ views::View { history, known, table } in &views {
+        let is_current = known.version == history.latest().0 && view.knows_its_version();
+        let define = if is_current {
+            "null".to_owned()
+        } else if view.knows_its_version() {
+            format!(
+                "() => ModuleType.Named({})!.ShapeAt({})!",
+                literal(&history.name),
+                known.version
+            )
+        } else {
+            let stem = format!("{}V{}Client", names.identifier(&history.name), known.version);
+            let own = Shapes::older(&known.layout, &known.name, &stem, &mut scope);
+            definitions.extend(own.definitions()?);
+            own.methods[known.name.as_str()].clone()
+        };
+        rows.push(format!("new({}, {define}, {})", literal(&history.name), json_literal(table)));
+    }
+    let builds = builds.iter().map(|(name, views)| format!("({}, {views:?})", literal(name)));
 
     let declared =
         model.layout.types.iter().filter(|(_, named)| !matches!(named.shape, Shape::Foreign(_)));
@@ -86,6 +105,11 @@ pub(super) fn file(
         format!(
             "public static (string Name, string Newest)[] Related() => {};\n",
             listed(SQUARE, related)
+        ),
+        format!("public static View[] Views() => {};\n", listed(SQUARE, rows)),
+        format!(
+            "public static (string Name, int[] Views)[] Clients() => {};\n",
+            listed(SQUARE, builds)
         ),
         format!("public static string[] Rules() => {};\n", listed(SQUARE, rules)),
         format!(
@@ -153,34 +177,47 @@ fn integer(integers: &Integers) -> String {
         )),
     };
     let expected = literal(&Shape::Integer(integers.clone()).expected());
-    let test = test.map(|test| format!(", {expected}, value => {test}")).unwrap_or_default();
+    let step = match integers.among {
+        Among::Multiples(step) => format!(", step: {step}"),
+        Among::Named(_) => ", step: 0".to_owned(),
+        _ => String::new(),
+    };
+    let test = test.map(|test| format!(", {expected}, value => {test}{step}")).unwrap_or_default();
     format!("Shape.Integer<{name}>({}, {}{test})", bound(integers.start()), bound(integers.end()))
 }
 
 fn module(contract: &Contract, history: &History, name: &str, versions: &[String]) -> String {
-    let write = contract.written(history).map(Downgrade::to_table);
+    let write = views::written(contract, history);
+    let stray = history.versions.keys().flat_map(|&version| {
+        let paths = history.stray_keys(version).paths().iter();
+        paths.map(move |path| format!("({version}, {})", json_literal(&path.to_table())))
+    });
+    let stray = Some(Vec::from_iter(stray)).filter(|rows| !rows.is_empty());
     format!(
-        "new({}, typeof(Model.{name}), [{}], {}{})",
+        "new({}, typeof(Model.{name}), [{}], {}{}{})",
         literal(&history.name),
         versions.join(", "),
         listed(SQUARE, history.migrations.iter().map(migration)),
         write.map(|way| format!(", write: {}", json_literal(&way))).unwrap_or_default(),
+        stray.map(|rows| format!(", strayKeys: {}", listed(SQUARE, rows))).unwrap_or_default(),
     )
 }
 
 fn migration(migration: &Migration) -> String {
-    let operations = migration.operations().filter(|_| migration.hook().is_none());
-    let operations =
-        listed(SQUARE, operations.map(|operation| json_literal(&operation.to_table())));
-    let parts: Vec<String> = migration.parts().map(literal).collect();
+    let operations = migration.operations().map(|operation| json_literal(&operation.to_table()));
+    let texts = |key: &str, texts: Vec<&str>| {
+        let texts = Vec::from_iter(texts.into_iter().map(literal));
+        (!texts.is_empty()).then(|| format!(", {key}: [{}]", texts.join(", ")))
+    };
     let options = [
-        migration.hook().map(|hook| format!(", Hook: {}", literal(hook))),
+        texts("Hooks", views::hooks(std::slice::from_ref(migration))),
         migration.former_name().map(|name| format!(", Was: {}", literal(name))),
-        (!parts.is_empty()).then(|| format!(", Parts: [{}]", parts.join(", "))),
+        texts("Parts", migration.parts().collect()),
     ];
     format!(
-        "new(To: {}, {operations}{})",
+        "new(To: {}, {}{})",
         migration.to,
+        listed(SQUARE, operations),
         options.into_iter().flatten().collect::<String>()
     )
 }
@@ -194,7 +231,16 @@ struct Shapes<'a> {
     names: Option<&'a Names<'a>>,
 }
 
-impl Shapes<'_> {
+impl<'a> Shapes<'a> {
+    /// `root` is the name of the module's own type, and `stem` starts the name of each method.
+    fn older(layout: &'a Layout, root: &str, stem: &str, scope: &mut Scope) -> Shapes<'a> {
+        let methods = layout.types.keys().map(|key| {
+            let part = if key == root { String::new() } else { pascal_case(key) };
+            (key.as_str(), scope.claim(&format!("{stem}{part}Shape")))
+        });
+        Shapes { layout, methods: methods.collect(), names: None }
+    }
+
     fn definitions(&self) -> Result<Vec<String>, Error> {
         let definitions = self.layout.types.iter().map(|(key, named)| {
             let owner = self.names.map_or("", |names| names.identifier(key));

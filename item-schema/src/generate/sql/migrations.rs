@@ -8,7 +8,7 @@ use super::down::Goal;
 use super::function::{Function, Variables};
 use super::steps::{Steps, give_up};
 use super::text::{Code, comment, identifier, json, json_lines, literal, text_array};
-use super::{MARK, Target, layouts, quick};
+use super::{MARK, Target, layouts, quick, stray_keys};
 use crate::Contract;
 use crate::contract::History;
 use crate::names::sql::identifiers;
@@ -53,6 +53,7 @@ pub(super) fn file(target: &Target<'_>, contract: &Contract) -> String {
                 ))
             ));
         }
+        stray_keys::branches(&mut ranges, history);
     }
     let versions = modules.iter().flat_map(|history| {
         history.names().map(|name| (name.to_ascii_lowercase(), Json::integer(history.latest().0)))

@@ -9,6 +9,7 @@ mod patterns;
 mod quick;
 mod rules;
 mod steps;
+mod stray_keys;
 mod text;
 mod views;
 

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use item_model::{Downgrade, Json, Migration, Role, Text};
+use item_model::{Json, Layout, Migration, PathPattern, Role, Text};
 use rayon::prelude::*;
 
 use super::shapes::schema;
 use super::text::{inline, json_literal, literal};
 use crate::Contract;
 use crate::contract::History;
+use crate::generate::views;
 use crate::rules::{MAX_CHARACTERS, MAX_ROUNDS};
 
-const HEAD: &str = r#"import type { History, Rules } from "./shape.js";
+const HEAD: &str = r#"import type { History, Known, Rules } from "./shape.js";
 
 /** Every module, by its newest `StructName`. */
 export const contract = new Map<string, History>();
@@ -43,9 +44,40 @@ pub(super) fn file(contract: &Contract) -> String {
     let plain = BTreeSet::from_iter(Text::ALL.iter().map(|text| (text.rule().pattern)()));
     let plain: String = plain.iter().map(|pattern| format!("  {},\n", literal(pattern))).collect();
     format!(
-        "{HEAD}{modules}{RELATED}{related};\n{REWRITES}{rewrites};\n{PLAIN_PATTERNS}[\n{plain}];\n{}",
+        "{HEAD}{modules}{RELATED}{related};\n{REWRITES}{rewrites};\n{PLAIN_PATTERNS}[\n{plain}];\n{}{}",
+        clients(contract),
         rules(contract)
     )
+}
+
+fn clients(contract: &Contract) -> String {
+    let (views, builds) = views::views(contract);
+    let views = views.iter().map(|view @ views::View { history, known, table }| {
+        let own = (!view.knows_its_version())
+            .then(|| format!("    version: {},\n", version(&known.layout, known.version)));
+        let (module, way) = (literal(&history.name), inline(table));
+        format!("\n  {{\n    module: {module},\n    way: {way},\n{}  }},", own.unwrap_or_default())
+    });
+    let builds = builds.iter().map(|(name, views)| format!("\n  [{}, {views:?}],", literal(name)));
+    format!(
+        "
+/** What the client builds know of modules. */
+export const views: readonly Known[] = [{}
+];
+
+/** Each client build, with the indexes of its views. */
+export const clients = new Map<string, readonly number[]>([{}
+]);
+",
+        views.collect::<String>(),
+        builds.collect::<String>(),
+    )
+}
+
+fn version(layout: &Layout, number: u8) -> String {
+    let (schema, shapes) =
+        (json_literal(&schema(layout, number)), json_literal(&layout.to_table()));
+    format!("{{\n      schema: {schema},\n      shapes: {shapes},\n    }}")
 }
 
 fn rules(contract: &Contract) -> String {
@@ -72,11 +104,9 @@ export const rules: Rules = {{
 }
 
 fn module(contract: &Contract, history: &History) -> String {
-    let versions = history.versions.iter().map(|(&number, layout)| {
-        let (schema, shapes) =
-            (json_literal(&schema(layout, number)), json_literal(&layout.to_table()));
-        format!("    {number}: {{\n      schema: {schema},\n      shapes: {shapes},\n    }},\n")
-    });
+    let versions = history.versions.iter();
+    let versions =
+        versions.map(|(&number, layout)| format!("    {number}: {},\n", version(layout, number)));
     let migrations = history.migrations.iter().map(|migration| {
         let steps =
             migration.operations().map(|each| format!("      {},\n", inline(&each.to_table())));
@@ -96,11 +126,17 @@ fn module(contract: &Contract, history: &History) -> String {
     let changes = history
         .changes_entries()
         .then(|| format!("  changes: {},\n", inline(&Json::array(changes))));
-    let write = contract
-        .written(history)
-        .map(Downgrade::to_table)
-        .map(|way| format!("  write: {},\n", inline(&way)));
-    let lineage: String = changes.into_iter().chain(write).collect();
+    let write =
+        views::written(contract, history).map(|way| format!("  write: {},\n", inline(&way)));
+    let hooks = Some(views::hooks(&history.migrations)).filter(|names| !names.is_empty());
+    let hooks = hooks.map(|names| format!("  hooks: {},\n", inline(&Json::array(names))));
+    let stray = history.versions.keys().filter_map(|&number| {
+        let paths = Some(history.stray_keys(number).paths()).filter(|paths| !paths.is_empty())?;
+        Some((number.to_string(), Json::array(paths.iter().map(PathPattern::to_table))))
+    });
+    let stray = Some(Vec::from_iter(stray)).filter(|rows| !rows.is_empty());
+    let stray = stray.map(|rows| format!("  strayKeys: {},\n", inline(&Json::Object(rows))));
+    let lineage: String = [changes, write, hooks, stray].into_iter().flatten().collect();
     format!(
         "\ncontract.set({0}, {{\n  name: {0},\n  newest: {1},\n  versions: {{{2}}},\n  migrations: {{{3}}},\n{lineage}}});\n",
         literal(&history.name),

@@ -11,10 +11,10 @@ use crate::names::model::Model;
 
 /// The files that are the same for every contract.
 const TEMPLATES: &[(&str, &str)] = &templates!(
-    ".ts": "clash", "codec", "decode", "down", "edit", "encode", "finding", "functions", "index",
-    "json", "lenient", "lineage", "migrate", "number", "pairing", "parse", "parsed", "pattern",
+    ".ts": "clash", "codec", "decode", "down", "edit", "edits", "encode", "finding", "functions", "hooks", "index",
+    "json", "lenient", "lineage", "merge", "migrate", "number", "pairing", "parse", "parsed", "pattern",
     "read", "rule-check", "rule-value", "rules", "schema", "shape", "spelling", "time", "tree",
-    "unknown-keys", "write"
+    "unknown-keys", "view", "write"
 );
 
 /// A folder of source files, whose `index.ts` exports all that is public.

@@ -1,0 +1,59 @@
+use std::path::Path;
+
+use item_schema::Contract;
+
+use crate::output::Output;
+use crate::{Failure, Status};
+
+/// Record the builds of a client that the backend supports
+///
+/// `items migrate --for` serves such a build, `items merge` takes its saves, and so does generated code.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  items client add 1.5\n  items client add 1.4 --from v1.4")]
+pub struct Client {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Record what a build that is made from the schema folder knows
+    Add {
+        /// What the build is called, such as its version
+        name: String,
+
+        /// The older schemas that the build was made from: a folder, or a git revision
+        #[arg(long, value_name = "DIR_OR_GIT_REF")]
+        from: Option<String>,
+    },
+    /// End the support of a build
+    Remove {
+        /// What the build is called
+        name: String,
+    },
+    /// Print the name of each build
+    List,
+}
+
+impl Client {
+    pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
+        let mut out = Output::new();
+        match self.action {
+            Action::Add { name, from } => {
+                Contract::read(schemas)?.add_client(&name, from.as_deref())?;
+                writeln!(
+                    out,
+                    "recorded the client {name}; run `items gen` again for your backend"
+                )?;
+            }
+            Action::Remove { name } => {
+                Contract::remove_client(schemas, &name)?;
+                writeln!(out, "removed the client {name}; run `items gen` again for your backend")?;
+            }
+            Action::List => {
+                Contract::read(schemas)?.clients().try_for_each(|name| writeln!(out, "{name}"))?;
+            }
+        }
+        out.flush().map(|()| Status::Fine)
+    }
+}

@@ -1,0 +1,10 @@
+//! Serves any build of a client that neither migrates nor keeps what it does not know.
+
+mod edits;
+mod merge;
+mod record;
+mod row;
+mod serve;
+
+pub use self::merge::{MergeError, Merged, Save};
+pub use self::serve::{Client, Served};

@@ -1,0 +1,151 @@
+//! The client builds that a contract supports, each as a file of `clients/` with the schemas that it knows.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use item_model::{Json, Layout, Role, Shape, Union, VERSION_KEY, nearest, parts};
+
+use super::{Contract, History};
+use crate::Error;
+use crate::compile::version_schema;
+
+pub(super) const CLIENTS_FOLDER: &str = "clients";
+
+/// What one build of a client knows.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Build {
+    pub name: String,
+    pub modules: Vec<Known>,
+}
+
+/// A module as a build knows it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Known {
+    pub name: String,
+    pub version: u8,
+    /// Without docs. A version can be widened after a build is made, so this may be narrower than the version's file.
+    pub layout: Arc<Layout>,
+}
+
+impl Known {
+    pub(super) fn new(name: &str, version: u8, layout: &Layout) -> Known {
+        Known { name: name.to_owned(), version, layout: undocumented(layout).into() }
+    }
+
+    /// Whether the build knows all of that layout.
+    pub(crate) fn is(&self, layout: &Layout) -> bool {
+        *self.layout == undocumented(layout)
+    }
+}
+
+impl Build {
+    /// A build that is made from `contract`.
+    pub(crate) fn of(name: &str, contract: &Contract) -> Build {
+        let known =
+            |module: &History| Known::new(&module.name, module.latest().0, module.latest().1);
+        Build { name: name.to_owned(), modules: contract.live(Role::Module).map(known).collect() }
+    }
+
+    pub(crate) fn path(&self) -> PathBuf {
+        Path::new(CLIENTS_FOLDER).join(format!("{}.json", self.name))
+    }
+
+    pub(crate) fn to_json(&self) -> Json {
+        let schemas = self.modules.iter().map(|Known { name, version, layout }| {
+            (name.as_str(), version_schema(name, *version, layout, false))
+        });
+        Json::object([("modules", Json::object(schemas))])
+    }
+}
+
+/// The name, version and schema of each module in a build's file.
+pub(super) fn schemas_in<'a>(
+    path: &Path,
+    json: &'a Json,
+) -> Result<Vec<(&'a str, u8, &'a Json)>, Error> {
+    let ([(key, Json::Object(modules))], Some(_)) = (json.members(), json.get("modules")) else {
+        return Err(Error::file(
+            path,
+            r#"expected {"modules": {..}}, as `items client add` writes"#,
+        ));
+    };
+    let schemas = modules.iter().map(|(name, schema)| {
+        let stamp = ["properties", VERSION_KEY, "const"].iter().try_fold(schema, |at, k| at.get(k));
+        let version = stamp.and_then(|stamp| stamp.as_integer()?.try_into().ok());
+        let cause = format!("{key}: {name:?} has no constant for {VERSION_KEY:?}");
+        Ok((name.as_str(), version.ok_or_else(|| Error::file(path, cause))?, schema))
+    });
+    schemas.collect()
+}
+
+/// Why a client cannot have this name, which is also that of its file.
+pub(crate) fn error_in_client_name(name: &str) -> Option<&'static str> {
+    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._+-".contains(&byte));
+    let is_valid = is_plain && name.starts_with(char::is_alphanumeric) && name.len() <= 64;
+    (!is_valid).then_some(
+        "a client's name has up to 64 letters, digits, `.`, `_`, `+` and `-`, and starts with a letter or digit",
+    )
+}
+
+impl Contract {
+    /// The names of the client builds that it supports, sorted.
+    pub fn clients(&self) -> impl Iterator<Item = &str> {
+        self.builds.iter().map(|build| build.name.as_str())
+    }
+
+    /// The build of that name, in any ASCII case.
+    pub(crate) fn build(&self, name: &str) -> Result<&Build, Error> {
+        self.builds.iter().find(|build| build.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let advice = match nearest(name, self.clients()) {
+                Some(nearest) => format!("did you mean {nearest}?"),
+                None => "`items client add` records one".to_owned(),
+            };
+            Error::file(&self.dir, format!("there is no client {name:?}; {advice}"))
+        })
+    }
+
+    /// Each module that a build knows and that is not retired, with its history.
+    pub(crate) fn known_to<'a>(
+        &'a self,
+        build: &'a Build,
+    ) -> impl Iterator<Item = (&'a Known, &'a History)> {
+        build.modules.iter().filter_map(|known| Some((known, self.module(&known.name).ok()?)))
+    }
+
+    /// Refuses a build that knows a module or a version which this contract has never had.
+    pub(crate) fn verify_build(&self, build: &Build) -> Result<(), String> {
+        let mut seen = std::collections::HashSet::new();
+        build.modules.iter().try_for_each(|Known { name, version, .. }| {
+            let found = self.find(name).filter(|history| history.role == Role::Module);
+            match found {
+                _ if self.is_retired(name) => Ok(()),
+                Some(history) if !seen.insert(&history.name) => {
+                    Err(format!("it has {} under two names", history.name))
+                }
+                Some(history) if history.versions_named(name).any(|(own, _)| own == *version) => Ok(()),
+                _ => Err(format!(
+                    "this build knows version {version} of {name}, and the contract does not have it"
+                )),
+            }
+        })
+    }
+}
+
+fn undocumented(layout: &Layout) -> Layout {
+    fn clear(shape: &mut Shape) {
+        match shape {
+            Shape::Struct(fields) => fields.iter_mut().for_each(|field| field.docs.clear()),
+            Shape::Enum(variants) | Shape::Union(Union { variants, .. }) => {
+                variants.iter_mut().for_each(|variant| variant.docs.clear());
+            }
+            _ => {}
+        }
+        parts(shape).into_iter().for_each(|(_, part)| clear(part));
+    }
+    let mut layout = layout.clone();
+    for named in layout.types.values_mut() {
+        named.docs.clear();
+        clear(&mut named.shape);
+    }
+    layout
+}

@@ -1,0 +1,203 @@
+//! Recording client builds, serving them, and what the check says of them.
+
+use std::fs;
+use std::path::Path;
+
+use item_schema::{Contract, MergeError, Save, Validator};
+use item_tests::clients::{answer, conform, contract};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+#[test]
+fn rust_conforms() {
+    let contract = contract();
+    conform(|all| {
+        all.iter().map(|one| answer(&contract.client(&one.client).unwrap(), one)).collect()
+    });
+}
+
+/// Writes a version of the module `M`, whose keys are all required.
+fn write(folder: &Path, version: u8, keys: Value, steps: Value) {
+    let (folder, required) =
+        (folder.join("modules/M"), Vec::from_iter(keys.as_object().unwrap().keys()));
+    let schema = json!({"type": "object", "properties": keys, "required": required, "additionalProperties": false});
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join(format!("v{version}.schema.json")), schema.to_string()).unwrap();
+    if version > 1 {
+        fs::write(
+            folder.join(format!("v{version}.migration.json")),
+            json!({"steps": steps}).to_string(),
+        )
+        .unwrap();
+    }
+}
+
+/// A folder with these keys at version 1 and the client `first`, and the contract that it then has.
+fn released(keys: Value) -> (TempDir, Contract) {
+    let folder = TempDir::new().unwrap();
+    write(folder.path(), 1, keys, Value::Null);
+    Contract::read(&folder).unwrap().add_client("first", None).unwrap();
+    let contract = Contract::read(&folder).unwrap();
+    (folder, contract)
+}
+
+fn hidden(folder: &TempDir, released: &Contract) -> Vec<String> {
+    let report = Contract::read(folder).unwrap().check(released);
+    let found = report.changes().iter().filter(|change| change.rule() == "hidden-from-client");
+    found
+        .map(|change| {
+            format!("{} {}: {}", change.module().unwrap(), change.path(), change.message())
+        })
+        .collect()
+}
+
+fn variants(names: &[&str]) -> Value {
+    json!({"kind": {"type": "string", "enum": names}})
+}
+
+fn number(min: i64, max: i64) -> Value {
+    json!({"type": "integer", "minimum": min, "maximum": max})
+}
+
+#[test]
+fn the_check_names_the_builds_that_a_new_variant_hides_an_entry_from() {
+    let (folder, first) = released(variants(&["A", "B"]));
+    write(folder.path(), 1, variants(&["A", "B", "C"]), Value::Null);
+    Contract::read(&folder).unwrap().add_client("second", None).unwrap();
+    assert_eq!(
+        hidden(&folder, &first),
+        ["M kind: an entry will be hidden from the client first, since they lack a variant"]
+    );
+
+    let second = Contract::read(&folder).unwrap();
+    assert_eq!(hidden(&folder, &second), [""; 0]);
+    write(folder.path(), 1, variants(&["A", "B", "C", "D"]), Value::Null);
+    assert_eq!(hidden(&folder, &second).len(), 2);
+}
+
+#[test]
+fn the_check_says_when_every_entry_is_hidden_and_is_silent_on_a_number() {
+    let (folder, first) = released(json!({"a": number(0, 9), "b": number(0, 9)}));
+    write(
+        folder.path(),
+        2,
+        json!({"a": number(0, 9000), "b": number(0, 99)}),
+        json!([{"op": "scale", "path": "a", "by": 1000}]),
+    );
+    assert_eq!(hidden(&folder, &first), [""; 0]);
+
+    for (steps, cause) in [
+        (json!([{"op": "remove", "path": "b"}]), "restore"),
+        (
+            json!([{"op": "remove", "path": "b"}, {"op": "scale", "path": "a", "by": 2}]),
+            "b: expected an integer",
+        ),
+        (json!([{"op": "hook", "name": "f"}]), "has no `down`"),
+    ] {
+        write(folder.path(), 2, json!({"a": number(0, 99)}), steps);
+        let hidden = hidden(&folder, &first);
+        assert!(hidden.len() == 1 && hidden[0].contains(cause), "{hidden:?}");
+    }
+
+    write(
+        folder.path(),
+        2,
+        json!({"a": number(0, 9)}),
+        json!([{"op": "remove", "path": "b", "restore": 0}]),
+    );
+    fs::create_dir(folder.path().join("modules/N")).unwrap();
+    fs::copy(
+        folder.path().join("modules/M/v1.schema.json"),
+        folder.path().join("modules/N/v1.schema.json"),
+    )
+    .unwrap();
+    assert_eq!(
+        hidden(&folder, &first),
+        ["N : an entry will be hidden from the client first, since it is new"]
+    );
+}
+
+#[test]
+fn each_kind_of_number_is_shown_as_the_nearest() {
+    let keys = |max: i64, step: i64| {
+        let (float, stepped) = (
+            json!({"type": "number", "minimum": -max, "maximum": max}),
+            json!({"type": "integer", "minimum": -max, "maximum": max, "multipleOf": step}),
+        );
+        json!({"whole": number(-max, max), "float": float, "stepped": {"type": "array", "items": stepped}})
+    };
+    let (folder, _) = released(keys(12, 5));
+    write(folder.path(), 1, keys(100, 1), Value::Null);
+    let list = |data: Value| json!([{"StructName": "M", "Data": data}]);
+    let stored = list(json!({"whole": -50, "float": 12.5, "stepped": [-99, -8, 2, 3, 13]}));
+    let served = Contract::read(&folder)
+        .unwrap()
+        .client("First")
+        .unwrap()
+        .serve(stored.to_string())
+        .unwrap();
+    let nearest =
+        json!({"schemaVersion": 1, "whole": -12, "float": 12.0, "stepped": [-10, -10, 0, 5, 10]});
+    assert_eq!(serde_json::from_str::<Value>(served.json()).unwrap(), list(nearest));
+}
+
+#[test]
+fn a_record_is_not_replaced_and_holds_its_version_to_what_the_build_saves() {
+    let (folder, first) = released(variants(&["A", "B"]));
+    first.add_client("first", None).unwrap();
+    for name in ["../up", "", ".hidden", "NUL"] {
+        assert!(first.add_client(name, None).is_err(), "{name}");
+    }
+    write(folder.path(), 1, variants(&["A", "B", "C"]), Value::Null);
+    let error = Contract::read(&folder).unwrap().add_client("FIRST", None).unwrap_err();
+    assert!(error.to_string().contains("this name is taken"), "{error}");
+
+    write(folder.path(), 1, variants(&["A"]), Value::Null);
+    let error = Contract::read(&folder).unwrap_err();
+    assert!(
+        error.to_string().contains("breaking[client-broken] M: kind: the client first"),
+        "{error}"
+    );
+    Contract::remove_client(&folder, "first").unwrap();
+    assert_eq!(Contract::read(&folder).unwrap().clients().count(), 0);
+    assert!(Contract::remove_client(&folder, "first").is_err());
+}
+
+#[test]
+fn a_build_of_a_later_contract_is_refused() {
+    let ((folder, contract), (later, _)) =
+        (released(variants(&["A"])), released(variants(&["A", "B"])));
+    assert!(contract.add_client("later", later.path().to_str()).is_err());
+    write(later.path(), 2, variants(&["A", "B"]), json!([]));
+    let error = contract.add_client("later", later.path().to_str()).unwrap_err();
+    assert!(error.to_string().contains("this build knows version 2 of M"), "{error}");
+    assert_eq!(Vec::from_iter(Contract::read(&folder).unwrap().clients()), ["first"]);
+}
+
+#[test]
+fn null_is_a_stored_list_and_no_save() {
+    let client = contract().client("new").unwrap();
+    assert_eq!(client.serve("null").unwrap().json(), "[]");
+    let merge = |stored: &str, sent, incoming| client.merge(stored, Save { sent, incoming });
+    assert!(
+        merge("null", "[]", r#"[{"StructName": "Note", "Data": {"text": ""}}]"#)
+            .unwrap()
+            .is_changed()
+    );
+    assert!(matches!(merge("[]", "[]", "null"), Err(MergeError::Incoming(_))));
+    assert!(matches!(merge("[]", "", "[]"), Err(MergeError::Sent(_))));
+    assert!(matches!(merge("{}", "[]", "[]"), Err(MergeError::Stored(_))));
+}
+
+#[test]
+fn an_entry_that_mixes_versions_is_flagged_in_the_mode_for_saves() {
+    let validator = Validator::new(&contract()).open(true).lenient(true);
+    for (version, key) in [(2, "window"), (1, "windowMs")] {
+        let list = json!([{"structName": "Binding", "data": {"owner": "7", key: 0, "schemaVersion": version}}]);
+        let verdict = validator.validate(list.to_string());
+        assert_eq!(
+            Vec::from_iter(verdict.findings().map(|one| (one.rule(), one.path()))),
+            [("mixed-versions", key)]
+        );
+    }
+}
