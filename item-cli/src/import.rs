@@ -36,7 +36,7 @@ pub struct Import {
     #[arg(long)]
     fragment: bool,
 
-    /// The version that it becomes [default: the newest in the folder, or 1]
+    /// The version that it becomes, which can also be an older one [default: the newest in the folder, or 1]
     #[arg(long, value_name = "N")]
     schema_version: Option<u8>,
 
@@ -92,7 +92,8 @@ impl Import {
                     imported.write()?;
                 }
                 report(&imported, self.format, self.check)?;
-                let is_stale = self.check && imported.stale().next().is_some();
+                let is_stale =
+                    self.check && (imported.stale().next().is_some() || imported.is_behind());
                 let fails = is_stale || imported.uncovered().is_breaking();
                 Ok(if fails { Status::InputAtFault } else { Status::Fine })
             }
@@ -140,14 +141,13 @@ fn report(imported: &Imported, format: Format, is_check: bool) -> Result<(), Fai
                 (None, _) | (_, false) if uncovered.is_breaking() => {
                     writeln!(out, "put the fix in the migration file, and import again")?
                 }
+                (None, true) if imported.is_behind() => {
+                    writeln!(out, "the folder has a newer version than this source")?
+                }
                 (None, _) => writeln!(out, "up to date")?,
                 (_, true) => writeln!(out, "run this without `--check` to bring it up to date")?,
                 (_, false) => imported.empty_migrations().iter().try_for_each(|path| {
-                    writeln!(
-                        out,
-                        "{} has no steps, and every old entry fits without any",
-                        path.display()
-                    )
+                    writeln!(out, "every old entry fits, so {} needs no more steps", path.display())
                 })?,
             }
         }

@@ -16,6 +16,12 @@ pub(crate) const TEXTS: [(&str, Text); 7] = [
 /// Our own keys of `meta=(..)`, for constraints that the engine has no key for.
 pub(crate) mod meta {
     pub const NAME: &str = "ItemName";
+    #[cfg(feature = "import")]
+    pub const WAS: &str = "ItemWas";
+    pub const NULLABLE: &str = "ItemNullable";
+    pub const CASE_SENSITIVE: &str = "ItemCaseSensitive";
+    #[cfg(feature = "import")]
+    pub const ONE_FLAG: &str = "ItemOneFlag";
     pub const KEY: &str = "ItemKey";
     pub const REQUIRED: &str = "ItemRequired";
     pub const OMIT_NONE: &str = "ItemOmitNone";
@@ -29,6 +35,14 @@ pub(crate) mod meta {
     pub const UNITS: &str = "Units";
     pub const OTHER_UNIT: &str = "ItemUnit";
 }
+
+/// The first version of the engine whose converter is known to write a `TOptional` as its value.
+#[cfg(feature = "import")]
+pub(crate) const OPTIONALS_SINCE: (u32, u32) = (5, 8);
+
+/// The line that keeps an older engine from compiling a header, and the file that has its macro.
+pub(crate) const OPTIONAL_GUARD: &str = r#"static_assert(!UE_VERSION_OLDER_THAN(5, 8, 0), "TOptional needs the JSON converter of Unreal 5.8");"#;
+pub(crate) const OPTIONAL_GUARD_HEADER: &str = "Misc/EngineVersionComparison.h";
 
 /// The ticks from the year 1, where an `FDateTime` starts, to 1970.
 pub(crate) const TICKS_BEFORE_1970: i128 = 621_355_968_000_000_000;
@@ -46,8 +60,18 @@ pub(crate) fn key_of(property: &str) -> String {
     first.into_iter().chain(letters).collect::<String>().replace("ID", "Id")
 }
 
+/// An integer in the value that the converter would change, since it holds every number as a double.
+pub(crate) fn rounded_integer(layout: &Layout, shape: &Shape, value: &Json) -> Option<i128> {
+    let within = |key, inner| rounded_integer(layout, layout.child(shape, key)?, inner);
+    match layout.resolve_present(shape) {
+        Shape::Integer(_) => value.as_integer().filter(|whole| *whole as f64 as i128 != *whole),
+        _ => (value.elements().iter().find_map(|element| within(None, element)))
+            .or_else(|| value.members().iter().find_map(|(key, own)| within(Some(key), own))),
+    }
+}
+
 /// A value of the reserved struct `name`, from its components in order.
-pub(crate) fn components(layout: &Layout, name: &str, values: &[f64]) -> Json {
+fn components(layout: &Layout, name: &str, values: &[f64]) -> Json {
     let fields = layout.types[name].shape.fields().iter().zip(values);
     Json::object(fields.map(|(field, value)| (field.key.as_str(), Json::Number(value.to_string()))))
 }

@@ -3,7 +3,10 @@
 #pragma once
 
 #include "CoreMinimal.h"
+#include "Misc/EngineVersionComparison.h"
 #include "Kit.generated.h"
+
+static_assert(!UE_VERSION_OLDER_THAN(5, 8, 0));
 
 constexpr int32 MaxRank = 2 * (3 + 2);
 
@@ -15,12 +18,13 @@ enum class EGrip : uint8
 	Double UMETA(DisplayName = "Two, together", Hidden), // Both hands.
 };
 
-UENUM(meta = (Bitflags))
+UENUM()
 enum class EMetal : uint8
 {
 	None = 0,
 	Iron = 1 << 0,
-	Gold = 0x10 UMETA(ToolTip = "Soft.")
+	Gold = 0x10 UMETA(ToolTip = "Soft."),
+	MAX UMETA(Hidden)
 };
 
 USTRUCT()
@@ -64,7 +68,7 @@ private:
 	UPROPERTY() uint8 bBound : 1 = 1;
 	UPROPERTY() uint16 ItemID = 65'535u;
 	UPROPERTY() int64 Debt = MIN_int64;
-	UPROPERTY() uint64 Seed;
+	UPROPERTY() int64 Seed;
 	UPROPERTY(meta = (ClampMin = "0.0", ClampMax = "0.1")) float Chance = .1f;
 	UPROPERTY() double Scale = -1e-3;
 	UPROPERTY() EGrip Grip = EGrip::Double;
@@ -95,11 +99,16 @@ private:
 	UPROPERTY() TMap<EGrip, FText> Hints;
 	UPROPERTY() TMap<int16, TSoftObjectPtr<UObject>> Sounds;
 	UPROPERTY() TOptional<int32> Uses;
-	UPROPERTY() TOptional<FString> Motto = TEXT("On");
+	UPROPERTY() TOptional<FString> Motto = NullOpt;
 	UPROPERTY(meta = (ItemType = "Handle")) FString Parent;
 	UPROPERTY(meta = (ItemType = "Decimal", ItemMultipleOf = "0.5", ClampMin = "0")) double Price = 1.5;
-	UPROPERTY(meta = (ItemPattern = "^[a-z]+$", ItemMaxLen = "8", ItemKey = "CODE")) FString Code;
+	UPROPERTY(meta = (ItemRequired, ItemPattern = "^[a-z]+$", ItemMaxLen = "8", ItemKey = "CODE")) FString Code;
 	UPROPERTY(meta = (ItemKeyType = "Uuid", ItemMaxLen = "3")) TMap<FString, bool> Votes;
 	UPROPERTY(meta = (ItemOmitNone)) TOptional<EGrip> Spare;
+	UPROPERTY(meta = (ItemOmitNone)) TArray<FString> Perks;
+	UPROPERTY(meta = (ItemNullable, ItemCaseSensitive)) TMap<FString, int32> Marks;
+	UPROPERTY(meta = (ClampMin = "0.00001", ClampMax = "100000000000000000000")) float Rate = 1;
+	UPROPERTY() FVector3f Aim{ForceInit};
+	UPROPERTY() FDataTableRowHandle Row;
 	UPROPERTY(meta = (ItemRequired, ClampMin = "1")) uint8 Level = 1;
 };

@@ -6,20 +6,41 @@ use std::process::Command;
 
 use item_schema::Contract;
 use item_schema::generate::{self, Header};
-use item_schema::import::{Role, Structs, import_headers};
+use item_schema::import::{Import, Role, Structs, import_headers};
 use serde_json::json;
 use tempfile::TempDir;
 
 use crate::backend::Backend;
 use crate::dotnet::{Program, folder};
 use crate::tools::{Database, run};
+use crate::typescript::project::Project;
 
+/// The modules in the headers, and one that starts at version 2.
 fn imported(source: &str, base: &str) -> Contract {
     let schemas = TempDir::new().unwrap();
     let imported =
         import_headers(Path::new(source), Structs::DerivedFrom(base), Role::Module, schemas.path());
     imported.unwrap().write().unwrap();
+    let late = Import { name: "Late", role: Role::Module, version: Some(2), pointer: "" };
+    let schema = r#"{"properties": {"wins": {"type": "boolean"}}}"#.as_bytes();
+    late.run(Path::new("late.json"), schema, schemas.path()).unwrap().write().unwrap();
     Contract::read(&schemas).unwrap()
+}
+
+/// An entry of the module whose first version is 2.
+fn late(version: u8) -> String {
+    json!([{"StructName": "Late", "Data": {"schemaVersion": version}}]).to_string()
+}
+
+#[test]
+#[ignore = "needs Node, tsc and Ajv"]
+fn an_open_reader_flags_a_version_below_the_first() {
+    let contract = imported("../examples/unreal/Source", "FItemInstanceStateModule");
+    let project = Project::with_relay([("late", &contract)].into_iter());
+    project.compile(json!({}));
+    let outcomes = project.relay("late", "Open", &[1, 2, 3].map(late));
+    let statuses = Vec::from_iter(outcomes.iter().map(|outcome| &outcome.entries[0].status));
+    assert_eq!(statuses, ["invalid", "read", "carried"]);
 }
 
 #[test]
@@ -48,6 +69,8 @@ fn what_the_converter_writes_is_stored_where_a_query_finds_it() {
     assert_eq!(backend.post("/items/1/trade", &stored[0]).0, 200);
     let (_, cheat) = backend.post("/items/1/save", &save.replace(r#""tier": 2"#, r#""tier": 11"#));
     assert_eq!(cheat["flags"][0]["path"], "echoMods[0].rolledModifier.tier");
+    let flags = |version| backend.post("/items/2/save", &late(version)).1["flags"].clone();
+    assert_eq!((&flags(1)[0]["path"], flags(3)), (&json!("schemaVersion"), json!([])));
 
     let database = Database::new("unreal");
     database.store(&[&stored[..], &[save.replace('\t', "")]].concat());
@@ -78,7 +101,9 @@ fn a_compiler_accepts_the_generated_header() {
         let out = TempDir::new().unwrap();
         generate::unreal(&contract, &header).unwrap().write(out.path()).unwrap();
         fs::create_dir(out.path().join("UObject")).unwrap();
+        fs::create_dir(out.path().join("Misc")).unwrap();
         for file in [
+            "Misc/EngineVersionComparison.h",
             "ItemContract.generated.h",
             "GameplayTagContainer.h",
             "UObject/PrimaryAssetId.h",

@@ -1,5 +1,9 @@
 //! Unreal headers, in and out.
 
+mod defaults;
+mod forms;
+mod history;
+
 use std::fs;
 use std::path::Path;
 
@@ -77,8 +81,9 @@ fn initializers_are_defaults_clamps_are_bounds_and_comments_are_docs() {
         "tags": {"gameplayTags": []}, "dye": {"r": 1, "g": 2, "b": 3, "a": 255}, "glow": {"r": 1, "g": 0, "b": 0, "a": 1},
         "size": {"x": 2, "y": -1}, "turn": {"pitch": 0, "yaw": 0, "roll": 0}, "offset": {"x": 2, "y": 2, "z": 2},
         "pose": {"rotation": {"x": 0, "y": 0, "z": 0, "w": 1}, "translation": {"x": 0, "y": 0, "z": 0}, "scale3D": {"x": 1, "y": 1, "z": 1}},
-        "icon": "None", "handle": {"wear": 3, "maker": ""}, "charges": [1, 2], "names": ["A", "b"], "stats": {"Stat.Luck": 1},
-        "uses": null, "motto": "On", "price": 1.5}"#,
+        "icon": "None", "actor": "None", "handle": {"wear": 3, "maker": ""}, "parts": [], "charges": [1, 2], "names": ["A", "b"],
+        "stats": {"Stat.Luck": 1}, "hints": {}, "sounds": {}, "uses": null, "motto": null, "price": 1.5, "votes": {}, "marks": null,
+        "rate": 1, "aim": {"x": 0, "y": 0, "z": 0}, "row": {"dataTable": "None", "rowName": "None"}}"#,
     );
     let properties = at(&schema, "properties").members().iter();
     assert_eq!(
@@ -87,7 +92,7 @@ fn initializers_are_defaults_clamps_are_bounds_and_comments_are_docs() {
         ),
         defaults
     );
-    let required = r#"["schemaVersion", "seed", "spin", "giver", "actor", "parts", "hints", "sounds", "parent", "CODE", "votes", "level"]"#;
+    let required = r#"["schemaVersion", "seed", "spin", "giver", "parent", "CODE", "level"]"#;
     for (path, expected) in [
         ("required", required),
         ("description", r#""A kit.\n\nIt has one of each.""#),
@@ -138,9 +143,6 @@ fn nothing_is_left_out_or_loosened_in_silence() {
             "static int32 S; TArray<int32> A = Make(1); void F();",
             "skipped A.h:3: A is no UPROPERTY",
         ),
-        ("FM();", "skipped A.h:3: what the constructor sets"),
-        ("FM() { Reset(); }", "skipped A.h:3: what this statement of the constructor sets"),
-        ("FM() : Super(2) {}", "skipped A.h:2: what the constructor passes to another"),
         (
             "#if WITH_EDITORONLY_DATA\nUPROPERTY() int32 A = 1;\n#endif",
             "loosened A.h:4: A is inside an #if",
@@ -152,6 +154,11 @@ fn nothing_is_left_out_or_loosened_in_silence() {
             r#"loosened A.h:3: ClampMin="0" is not kept"#,
         ),
         ("UPROPERTY() TMap<FIntPoint, bool> A;", "loosened A.h:3: a key can be any string"),
+        ("UPROPERTY() uint64 A;", "loosened A.h:3: a uint64 has the range of an int64"),
+        (
+            r#"UPROPERTY(meta=(ItemPattern="^a")) TSet<FString> A;"#,
+            "loosened A.h:3: A can have strings that differ only in case",
+        ),
         ("UPROPERTY() bool A[COUNT];", "loosened A.h:3: A can have any length"),
     ] {
         let notices = Project::new().import(module(members)).unwrap();
@@ -241,7 +248,7 @@ fn a_renamed_property_needs_a_version_and_a_migration() {
         project
             .import(module("FM() { SchemaVersion = 5; }"))
             .unwrap_err()
-            .contains("neither the newest one nor the next")
+            .contains("version 5 is past the next one, 4")
     );
 
     let next = module("FM() { SchemaVersion = 4; }\nUPROPERTY() int32 Frags = 0;");
@@ -289,11 +296,13 @@ fn importing_a_generated_header_gives_the_same_contract() {
         "{header}"
     );
     assert!(
-        header.contains("#include \"ModuleBase.h\"\n#include \"ItemContract.generated.h\"\n\n"),
+        header.contains(
+            "#include \"ModuleBase.h\"\n#include \"ItemContract.generated.h\"\n\nstatic_assert("
+        ),
         "{header}"
     );
     for property in header.split("UPROPERTY").skip(1).map(|rest| rest.split(';').next().unwrap()) {
-        let is_hidden = ["TOptional", "uint64", "int16"].iter().any(|name| property.contains(name));
+        let is_hidden = ["TOptional", "int16"].iter().any(|name| property.contains(name));
         assert!(
             property.contains("Category=") && property.contains("BlueprintReadWrite") != is_hidden,
             "{property}"

@@ -40,8 +40,9 @@ fn a_refused_import_writes_nothing() {
 fn a_check_fails_until_the_headers_are_imported_and_writes_nothing() {
     let folder = TempDir::new().unwrap();
     let header = |property: &str| {
-        let text =
-            format!("USTRUCT() struct FGem : FPart {{ UPROPERTY() int32 {property} = 0; }};");
+        let text = format!(
+            "USTRUCT() struct FPart {{}}; USTRUCT() struct FGem : FPart {{ UPROPERTY() int32 {property} = 0; }};"
+        );
         fs::write(folder.path().join("Gem.H"), text).unwrap();
     };
     let import = |more: &[&str]| {
@@ -142,4 +143,19 @@ fn a_key_that_fits_a_module_of_an_earlier_import_is_not_simply_removed() {
     for out in [import("M", &["owned"], "2"), import("M", &["owned"], "2")] {
         assert!(out.contains(r#"rename("seen", "sight.seen"), split("sight", TODO)"#), "{out}");
     }
+}
+
+#[test]
+fn an_older_version_can_be_imported_but_does_not_pass_the_check() {
+    let folder = TempDir::new().unwrap();
+    let import = |version: &str, more: &[&str]| {
+        let arguments = ["import", "-", "--name", "Gem", "--schema-version", version];
+        items_in(folder.path(), &[&arguments, more].concat(), SCHEMA)
+    };
+    assert_eq!(import("2", &[]).status, 0);
+    let older = import("1", &[]);
+    assert!(older.status == 0 && older.out.contains("v2.migration.json needs no"), "{older:?}");
+    let check = import("1", &["--check"]);
+    assert!(check.status == 1 && check.out.contains("has a newer version"), "{check:?}");
+    assert_eq!(import("2", &["--check"]).status, 0);
 }

@@ -1,10 +1,10 @@
 //! A schema folder with imported versions added, before any file is written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_model::{Adjustment, Json, Layout, Migration, Role, error_in_name};
+use item_model::{Adjustment, Difference, Json, Layout, Migration, Role, Step, error_in_name};
 
 use crate::compile::version_schema;
 use crate::contract::History;
@@ -18,6 +18,7 @@ pub struct Imported {
     adjustments: Vec<Finding>,
     empty_migrations: Vec<PathBuf>,
     uncovered: Report,
+    is_behind: bool,
     files: BTreeMap<PathBuf, Json>,
 }
 
@@ -27,7 +28,7 @@ impl Imported {
         &self.adjustments
     }
 
-    /// The new migration files, which have no steps yet.
+    /// The new migration files, which have no steps yet, or only a `was`.
     pub fn empty_migrations(&self) -> &[PathBuf] {
         &self.empty_migrations
     }
@@ -35,6 +36,11 @@ impl Imported {
     /// The breaking changes that the folder's migrations do not cover yet.
     pub fn uncovered(&self) -> &Report {
         &self.uncovered
+    }
+
+    /// Whether the folder has a newer version of a type than the one that was imported.
+    pub fn is_behind(&self) -> bool {
+        self.is_behind
     }
 
     /// The files that are missing or different.
@@ -57,8 +63,10 @@ pub(crate) struct Draft<'a> {
     released: Contract,
     contract: Contract,
     files: BTreeMap<PathBuf, Json>,
-    /// By the name of the type.
-    empty_migrations: BTreeMap<String, PathBuf>,
+    /// Each with the name of its type.
+    empty_migrations: BTreeMap<PathBuf, String>,
+    /// A notice for each version that is older than the folder's newest.
+    older: Vec<Adjustment>,
 }
 
 impl<'a> Draft<'a> {
@@ -70,12 +78,60 @@ impl<'a> Draft<'a> {
             released,
             files: BTreeMap::new(),
             empty_migrations: BTreeMap::new(),
+            older: Vec::new(),
         })
     }
 
     /// The folder as it is.
     pub(crate) fn released(&self) -> &Contract {
         &self.released
+    }
+
+    /// The folder with what has been added so far.
+    pub(crate) fn contract(&self) -> &Contract {
+        &self.contract
+    }
+
+    /// Makes `name` the name of the type `former` from `version` on, unless the folder says so already or has no
+    /// such type. That version has to be added next.
+    pub(crate) fn rename(
+        &mut self,
+        former: &str,
+        name: &str,
+        role: Role,
+        version: u8,
+    ) -> Result<(), Error> {
+        let Some(old) = self.contract.find(former).filter(|old| old.spelling_of(name).is_none())
+        else {
+            return Ok(());
+        };
+        let (former, next) = (old.name.clone(), u16::from(old.latest().0) + 1);
+        if self.contract.find(name).is_some() {
+            let cause =
+                format!("the folder has both this and {former}, so neither can become the other");
+            return Err(Error::of_type(name, cause));
+        } else if u16::from(version) != next {
+            let cause =
+                format!("a new name needs a new version, so after {former} it is version {next}");
+            return Err(Error::of_type(name, cause));
+        }
+        self.history(&former, role)?;
+        self.contract.verify_portable(name)?;
+        let was = Step::new("was", [former.as_str().into()])
+            .map_err(|cause| Error::of_type(name, cause))?;
+        self.contract.rename(&[&former], name);
+        self.add_migration(name, role, Migration { to: version, steps: vec![was] })
+    }
+
+    fn add_migration(&mut self, name: &str, role: Role, migration: Migration) -> Result<(), Error> {
+        let (dir, to, json) = (self.dir, migration.to, migration.to_json());
+        let history = self.history(name, role)?;
+        let place = history.migrations.partition_point(|earlier| earlier.to < to);
+        history.migrations.insert(place, migration);
+        let path = dir.join(history.migration_path(to));
+        self.empty_migrations.insert(path.clone(), name.to_owned());
+        self.files.insert(path, json);
+        Ok(())
     }
 
     /// Refuses a name that the type cannot have.
@@ -86,7 +142,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// A new type can start at any version, since it may have been live before it had a contract.
+    /// A new type can start at any version, since it may have been live before it had a contract, and its older
+    /// versions can follow later. Each migration that the version needs and the folder lacks is added without steps.
     pub(crate) fn add(
         &mut self,
         name: &str,
@@ -97,39 +154,42 @@ impl<'a> Draft<'a> {
         let dir = self.dir;
         let history = self.history(name, role)?;
         let newest = history.versions.keys().next_back().copied();
-        if !newest
-            .map_or(1..=u8::MAX, |newest| newest..=newest.saturating_add(1))
-            .contains(&version)
-        {
-            return Err(Error::of_type(
-                name,
-                format!("version {version} is neither the newest one nor the next"),
-            ));
+        if let Some(newest) = newest.filter(|newest| version > newest.saturating_add(1)) {
+            let cause = format!("version {version} is past the next one, {}", newest + 1);
+            return Err(Error::of_type(name, cause));
+        } else if history.name_at(version) != name {
+            let cause = format!("version {version} has the name {}", history.name_at(version));
+            return Err(Error::of_type(name, cause));
         }
-        let schema = (
-            dir.join(history.version_path(version)),
-            version_schema(name, version, &layout, false),
-        );
-        let empty = (history.versions.range(..version).next().is_some()
-            && history.migration_to(version).is_none())
-        .then_some(Migration { to: version, steps: Vec::new() });
+        let path = dir.join(history.version_path(version));
+        let schema = version_schema(name, version, &layout, false);
+        let has_earlier = history.versions.range(..version).next().is_some();
+        let later = history.versions.keys().copied().find(|own| *own > version);
+        let needed = (version..=later.unwrap_or(version)).skip(usize::from(!has_earlier));
+        let missing = Vec::from_iter(needed.filter(|to| history.migration_to(*to).is_none()));
         history.versions.insert(version, Arc::new(layout));
-        history.migrations.extend(empty.clone());
-        history.resolve();
-        let empty =
-            empty.map(|migration| (dir.join(history.migration_path(version)), migration.to_json()));
-        self.empty_migrations
-            .extend(empty.as_ref().map(|(path, _)| (name.to_owned(), path.clone())));
-        self.files.extend([schema].into_iter().chain(empty));
+        for to in missing {
+            self.add_migration(name, role, Migration { to, steps: Vec::new() })?;
+        }
+        self.history(name, role)?.resolve();
+        self.older.extend(newest.filter(|newest| *newest > version).map(|newest| Adjustment {
+            pointer: name.to_owned(),
+            difference: Difference::Skipped,
+            change: format!("its newest version, {newest}, since this is version {version}"),
+        }));
+        self.files.insert(path, schema);
         Ok(())
     }
 
     /// Refuses a breaking change, unless a new migration is there to take its steps.
     pub(crate) fn finish(mut self, adjustments: Vec<Adjustment>) -> Result<Imported, Error> {
+        if let Some((history, _, cause)) = self.contract.error_in_lineages() {
+            return Err(Error::of_type(&history.name, cause));
+        }
         let changes = self.contract.check_with(&self.released, true).changes.into_iter();
+        let migrated: HashSet<&str> = self.empty_migrations.values().map(String::as_str).collect();
         let (uncovered, others) = changes.partition(|change| {
-            let is_new =
-                change.module().is_some_and(|name| self.empty_migrations.contains_key(name));
+            let is_new = change.module().is_some_and(|name| migrated.contains(name));
             change.is_breaking() && (is_new || change.kind == Kind::Change { needs_steps: true })
         });
         let (uncovered, report) = (Report::of(uncovered), Report::of(others));
@@ -139,8 +199,13 @@ impl<'a> Draft<'a> {
         self.files.extend(self.contract.derived_files(self.dir));
         self.files.retain(|path, json| !files::holds(path, json));
         Ok(Imported {
-            adjustments: adjustments.into_iter().map(Finding::of_adjustment).collect(),
-            empty_migrations: self.empty_migrations.into_values().collect(),
+            is_behind: !self.older.is_empty(),
+            adjustments: adjustments
+                .into_iter()
+                .chain(self.older)
+                .map(Finding::of_adjustment)
+                .collect(),
+            empty_migrations: self.empty_migrations.into_keys().collect(),
             uncovered,
             files: self.files,
         })

@@ -11,6 +11,7 @@
 #define GENERATED_BODY()
 #define GAME_API
 #define TEXT(text) u##text
+#define UE_VERSION_OLDER_THAN(major, minor, patch) ((major) * 100 + (minor) > 508)
 #define MIN_int64 INT64_MIN
 
 using int8 = std::int8_t;

@@ -9,12 +9,12 @@ use std::collections::{HashMap, HashSet};
 
 use item_model::{RESERVED_PREFIX, Role, Shape, Variant, references};
 
-use self::names::error_in_identifier;
+use self::names::{error_in_identifier, error_in_spelling};
 use self::text::{comment, macro_call, quoted};
 use super::Generated;
 use crate::contract::History;
 use crate::names::model::Model;
-use crate::unreal::meta;
+use crate::unreal::{OPTIONAL_GUARD, OPTIONAL_GUARD_HEADER, meta};
 use crate::{Contract, Error};
 
 const FILE: &str = "ItemContract";
@@ -42,8 +42,12 @@ pub struct Header<'a> {
 ///
 /// With a line for each thing that Unreal cannot express.
 pub fn unreal(contract: &Contract, header: &Header<'_>) -> Result<Generated, Error> {
-    for name in header.api.into_iter().chain(header.base) {
-        error_in_identifier(name).map_or(Ok(()), |cause| Err(Error::of_type(name, cause)))?;
+    let errors = [
+        header.api.map(|name| (name, error_in_spelling(name))),
+        header.base.map(|name| (name, error_in_identifier(name))),
+    ];
+    for (name, error) in errors.into_iter().flatten() {
+        error.map_or(Ok(()), |cause| Err(Error::of_type(name, cause)))?;
     }
     let include = header
         .include
@@ -84,6 +88,7 @@ pub fn unreal(contract: &Contract, header: &Header<'_>) -> Result<Generated, Err
     }
 
     let needed = [
+        (OPTIONAL_GUARD_HEADER, "\tTOptional<"),
         ("GameplayTagContainer.h", "FGameplayTag"),
         ("UObject/PrimaryAssetId.h", "FPrimaryAssetId"),
         ("UObject/SoftObjectPath.h", "FSoftObjectPath"),
@@ -98,8 +103,13 @@ pub fn unreal(contract: &Contract, header: &Header<'_>) -> Result<Generated, Err
         .chain(include)
         .chain([format!("{FILE}.generated.h")]);
     let includes: String = includes.map(|file| format!("#include \"{file}\"\n")).collect();
+    let guard = match includes.contains(OPTIONAL_GUARD_HEADER) {
+        true => format!("\n{OPTIONAL_GUARD}\n"),
+        false => String::new(),
+    };
     let mut generated = Generated::new("unreal", ("// ", ""));
-    generated.add(&format!("{FILE}.h"), &format!("\n#pragma once\n\n{includes}{}", source.body));
+    generated
+        .add(&format!("{FILE}.h"), &format!("\n#pragma once\n\n{includes}{guard}{}", source.body));
     Ok(generated)
 }
 
@@ -212,8 +222,10 @@ impl<'a> Source<'a> {
 
     fn enumerator(&mut self, owner: &str, Variant { name, docs, number, .. }: &Variant) -> String {
         let is_byte = number.is_none_or(|number| u8::try_from(number).is_ok());
-        if let Some(cause) =
-            error_in_identifier(name).or((!is_byte).then_some("its number does not fit a uint8"))
+        let is_truth = ["true", "false"].iter().any(|own| own.eq_ignore_ascii_case(name));
+        if let Some(cause) = error_in_identifier(name)
+            .or(is_truth.then_some("UnrealHeaderTool refuses `true` and `false` in any case"))
+            .or((!is_byte).then_some("its number does not fit a uint8"))
         {
             self.refuse(&format!("{owner}.{name}"), cause);
         }

@@ -4,16 +4,18 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use item_model::{
-    Among, Field, INTEGER_TYPES, Length, Millionths, Precision, RESERVED_PREFIX, Shape, Text,
+    Among, Field, INTEGER_TYPES, Json, Length, Millionths, Precision, RESERVED_PREFIX, Shape, Text,
 };
 
 use super::Source;
-use super::names::error_in_identifier;
+use super::names::{error_in_identifier, is_engine_type};
 use super::text::{comment, macro_call, quoted};
-use crate::unreal::{TEXTS, key_of, meta};
+use crate::unreal::{TEXTS, key_of, meta, rounded_integer};
 
-/// The integer types that Blueprints support, and `u64` for larger ranges.
-const INTEGERS: [&str; 4] = ["u8", "i32", "i64", "u64"];
+/// The integer types that Blueprints support.
+const INTEGERS: [&str; 3] = ["u8", "i32", "i64"];
+
+const PAST_INT64: &str = "the converter writes an integer from 2^63 as a negative one; give it a lower maximum, or make it a string";
 
 /// The types that have a hash, besides enums and integers.
 const HASHED: &str = "double float FColor FDateTime FGameplayTag FGuid FIntPoint FName FPrimaryAssetId FSoftObjectPath \
@@ -24,6 +26,8 @@ const HASHED: &str = "double float FColor FDateTime FGameplayTag FGuid FIntPoint
 struct Notes {
     metas: Vec<String>,
     is_hidden_from_blueprints: bool,
+    /// What the engine can change in a value that the contract allows.
+    cautions: Vec<&'static str>,
 }
 
 impl Notes {
@@ -48,8 +52,16 @@ impl Notes {
         ends.into_iter().for_each(|(key, end)| end.into_iter().for_each(|end| self.add(key, end)));
     }
 
+    /// For the keys of a map or the elements of a set.
+    fn compared(&mut self, shape: &Shape) {
+        if matches!(shape, Shape::String(..)) {
+            self.metas.push(meta::CASE_SENSITIVE.to_owned());
+            self.cautions.push("Of two strings that differ only in case, the engine keeps one.");
+        }
+    }
+
     fn integer(&mut self, name: &str) -> String {
-        self.is_hidden_from_blueprints |= !INTEGERS[..3].contains(&name);
+        self.is_hidden_from_blueprints |= !INTEGERS.contains(&name);
         name.replace('i', "int").replace('u', "uint")
     }
 }
@@ -61,14 +73,43 @@ impl Source<'_> {
             field.key.strip_prefix('b').is_some_and(|rest| rest.starts_with(char::is_uppercase));
         let mut name = field.key.clone();
         name.get_mut(..1).filter(|_| !is_flag).into_iter().for_each(str::make_ascii_uppercase);
-        let hides_a_type =
-            name == owner || self.identifiers.values().any(|identifier| *identifier == name);
+        let hides_a_type = name == owner
+            || is_engine_type(&name)
+            || self.identifiers.values().any(|identifier| *identifier == name);
         error_in_identifier(&name)
             .or(hides_a_type.then_some("a type has this name"))
             .map_or(Ok(()), Err)?;
 
         let mut notes = Notes::default();
-        let ty = self.type_of(&field.held_shape(), false, &mut notes)?;
+        let (layout, held) = (&self.model.layout, field.held_shape());
+        let default = field.default.as_ref().filter(|value| !value.is_null());
+        let ty = match (layout.resolve(&held), layout.resolve_present(&held)) {
+            // The converter cannot read a `TOptional` of a container, so an empty one stands for none.
+            (
+                Shape::Option(_),
+                inner
+                @ (Shape::List(_, length) | Shape::Set(_, length) | Shape::Map { length, .. }),
+            ) => {
+                let is_empty = |own: &Json| own.elements().is_empty() && own.members().is_empty();
+                if length.min > 0 || !default.is_none_or(is_empty) {
+                    Err(
+                        "the engine has an empty container for a missing one, so that has to be valid, and the default",
+                    )?
+                }
+                notes.metas.extend((!field.omit_none).then(|| meta::NULLABLE.to_owned()));
+                notes.cautions.push("A missing or null value is saved back as an empty one.");
+                self.type_of(inner, false, &mut notes)?
+            }
+            (Shape::Option(_), _) if default.is_some() || field.is_required() => Err(
+                "the converter leaves out a TOptional that is not set, so its default has to be null",
+            )?,
+            _ => self.type_of(&held, false, &mut notes)?,
+        };
+        if let Some(number) = default.and_then(|own| rounded_integer(layout, &field.shape, own)) {
+            Err(format!(
+                "the converter holds a number as a double, which cannot be its default {number}"
+            ))?
+        }
         if key_of(&name) != field.key {
             notes.add(meta::KEY, &field.key);
         }
@@ -83,21 +124,23 @@ impl Source<'_> {
                 notes.metas.push(meta::OMIT_NONE.to_owned());
                 None
             }
+            Some(Json::Null) => None,
             Some(value) => {
                 Some(self.value(&field.shape, value).ok_or("no initializer gives its default")?)
             }
             // The engine wants every member initialized, though the key has no default.
-            None => self
-                .placeholder(&field.shape)
-                .inspect(|_| notes.metas.push(meta::REQUIRED.to_owned())),
+            None => {
+                notes.metas.push(meta::REQUIRED.to_owned());
+                self.placeholder(&field.shape)
+            }
         };
-        let initializer =
-            initializer.filter(|_| !field.default.as_ref().is_some_and(|value| value.is_null()));
+        // A comment that starts with `~` is no tooltip.
+        let cautions: String = notes.cautions.iter().map(|own| format!("\t//~ {own}\n")).collect();
         let access = (!notes.is_hidden_from_blueprints).then_some("BlueprintReadWrite");
         let specifiers: Vec<&str> =
             ["EditAnywhere"].into_iter().chain(access).chain(["Category=\"Item\""]).collect();
         Ok(format!(
-            "\n{}\t{}\n\t{ty} {name}{};\n",
+            "\n{cautions}{}\t{}\n\t{ty} {name}{};\n",
             comment(&field.docs, "\t"),
             macro_call("UPROPERTY", &specifiers, &notes.metas),
             initializer.map(|value| format!(" = {value}")).unwrap_or_default()
@@ -118,7 +161,10 @@ impl Source<'_> {
                     .filter_map(|name| INTEGER_TYPES.iter().find(|(own, _)| own == name));
                 let mut fitting =
                     types.filter(|(_, all)| all.contains(own.start()) && all.contains(own.end()));
-                let (name, all) = fitting.next().ok_or("no integer type holds its range")?;
+                let (name, all) = fitting.next().ok_or(PAST_INT64)?;
+                if own.start().abs().max(own.end().abs()) > 1 << 53 {
+                    notes.cautions.push("The converter rounds a value past 2^53.");
+                }
                 notes.clamp(&own.range, all, i128::to_string);
                 (own.step() > 1).then(|| notes.add(meta::MULTIPLE_OF, own.step()));
                 notes.integer(name)
@@ -130,7 +176,11 @@ impl Source<'_> {
                 Err("the converter writes an enum by name, and not as its integer")?
             }
             Shape::Float(precision, range) => {
-                notes.clamp(range, &precision.range(), |end| precision.print(*end));
+                // UnrealHeaderTool refuses an exponent, and `Display` writes none.
+                notes.clamp(range, &precision.range(), |end| match precision {
+                    Precision::Single => (*end as f32).to_string(),
+                    Precision::Double => end.to_string(),
+                });
                 if *precision == Precision::Single { "float" } else { "double" }.to_owned()
             }
             Shape::Decimal(range, step) => {
@@ -164,6 +214,7 @@ impl Source<'_> {
             }
             Shape::Set(element, length) => {
                 notes.length(*length);
+                notes.compared(self.model.layout.resolve(element));
                 let element = self.type_of(element, true, notes)?;
                 let is_hashed = element.starts_with(['E', 'i', 'u'])
                     || HASHED.split_whitespace().any(|name| name == element);
@@ -173,6 +224,7 @@ impl Source<'_> {
             }
             Shape::Map { key, value, length } => {
                 notes.length(*length);
+                notes.compared(self.model.layout.resolve(key));
                 format!(
                     "TMap<{}, {}>",
                     self.key_type(key, notes)?,
@@ -199,6 +251,7 @@ impl Source<'_> {
             Shape::Text(Text::Tag) => Ok("FGameplayTag".to_owned()),
             Shape::Text(text) => Ok(text_type(*text, meta::KEY_TYPE, notes)),
             Shape::Integer(own) => match INTEGER_TYPES.iter().find(|(_, all)| *all == own.range) {
+                Some(("u64", _)) => Err(PAST_INT64.to_owned()),
                 Some((name, _)) => Ok(notes.integer(name)),
                 None => self.type_of(key, true, notes),
             },

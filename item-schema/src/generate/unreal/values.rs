@@ -21,12 +21,7 @@ impl Source<'_> {
         let listed = |parts: Option<Vec<String>>| parts.map(|parts| parts.join(", "));
         Some(match (shape, layout.resolve(shape)) {
             (_, Shape::Option(_)) if value.is_null() => "{}".to_owned(),
-            (_, Shape::Option(inner)) => match (layout.resolve(inner), self.value(inner, value)?) {
-                (Shape::String(..) | Shape::Text(_), text) if text.starts_with("TEXT") => {
-                    format!("FString({text})")
-                }
-                (_, other) => other,
-            },
+            (_, Shape::Option(inner)) => self.value(inner, value)?,
             (_, Shape::Bool) => text,
             (_, Shape::Integer(_)) => integer(value.as_integer().or_else(|| text.parse().ok())?),
             (_, Shape::Float(precision, _)) => {
@@ -118,7 +113,6 @@ impl Source<'_> {
 fn integer(number: i128) -> String {
     match number {
         _ if number == i64::MIN.into() => "MIN_int64".to_owned(),
-        _ if number > i64::MAX.into() => format!("{number}ULL"),
         _ => number.to_string(),
     }
 }

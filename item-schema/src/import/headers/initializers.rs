@@ -1,108 +1,85 @@
 //! The value of a property's initializer, as the converter would write it.
 
+use std::collections::HashMap;
+
 use item_model::time::{NANOS, parse_instant, print_instant, print_timespan};
 use item_model::{Json, Layout, RESERVED_PREFIX, Shape, Text};
 
+use super::calls::Call;
+use super::components::{components, family_of};
+use super::declarations::qualified;
 use super::numbers::Scope;
-use super::tokens::{Kind, Token, listed};
-use crate::unreal::{TICKS_BEFORE_1970, components, starting_value};
+use super::tokens::{Kind, Token};
+use crate::unreal::{TICKS_BEFORE_1970, starting_value};
 
-/// The engine's names for an empty or zero value.
-const EMPTY: &str = "EmptyContainer EmptyTag ForceInit ForceInitToZero GetEmpty Identity NAME_None NULL NullOpt nullptr \
-    Transparent Zero ZeroRotator ZeroValue ZeroVector";
+/// The engine's names for an empty or zero value of a type that is no struct of numbers.
+const EMPTY: &str = "EForceInit::ForceInit FGameplayTag::EmptyTag FGameplayTagContainer::EmptyContainer FText::GetEmpty \
+    FTimespan::Zero FTransform::Identity ForceInit NAME_None NULL nullptr";
 
-/// The engine's names for other constant structs, with their components. A colour's components are from 0 to
-/// 1.
-const COMPONENTS: [(&str, [f64; 4]); 10] = [
-    ("OneVector", [1.0; 4]),
-    ("UnitVector", [1.0; 4]),
-    ("ForwardVector", [1.0, 0.0, 0.0, 0.0]),
-    ("RightVector", [0.0, 1.0, 0.0, 0.0]),
-    ("UpVector", [0.0, 0.0, 1.0, 0.0]),
-    ("White", [1.0; 4]),
-    ("Black", [0.0, 0.0, 0.0, 1.0]),
-    ("Red", [1.0, 0.0, 0.0, 1.0]),
-    ("Green", [0.0, 1.0, 0.0, 1.0]),
-    ("Blue", [0.0, 0.0, 1.0, 1.0]),
-];
-
-/// An expression such as `FText::FromString("a")`, `FVector{1, 2, 3}`, `{}` or `EKind::First`.
-struct Call<'a> {
-    /// The last name before any template arguments. It is empty for bare braces.
-    name: &'a str,
-    /// Whether it calls a constructor: it names a type, or is bare braces.
-    constructs: bool,
-    arguments: Option<Vec<&'a [Token]>>,
-}
-
-impl<'a> Call<'a> {
-    fn new(tokens: &'a [Token]) -> Option<Call<'a>> {
-        let (head, arguments) = match tokens.split_last()? {
-            (Token { kind: Kind::Group('(' | '{', inside), .. }, head) => {
-                (head, Some(listed(inside).collect()))
-            }
-            _ => (tokens, None),
-        };
-        let path = head.split(|token| token.is('<')).next()?;
-        let name = path.last().map_or(Some(""), Token::word)?;
-        let is_type =
-            matches!(name.as_bytes(), [] | [b'F' | b'T', b'A'..=b'Z', ..]) && name != "TEXT";
-        let is_path = path.iter().all(|token| token.word().is_some() || token.is(':'));
-        is_path.then_some(Call { name, constructs: is_type && arguments.is_some(), arguments })
-    }
-
-    fn is_empty(&self) -> bool {
-        match self.arguments.as_deref() {
-            Some([]) if self.constructs => true,
-            Some([only]) if self.constructs && !self.name.is_empty() => {
-                Call::new(only).is_some_and(|call| call.is_empty())
-            }
-            Some([_, ..]) => false,
-            _ => EMPTY.split_whitespace().any(|name| name == self.name),
-        }
-    }
+/// The values of a new struct or enum of the headers. A struct's lack the keys whose values are not known.
+pub(super) struct Fresh {
+    /// Its name in C++.
+    pub name: String,
+    /// Whether the engine declares it.
+    pub is_of_engine: bool,
+    /// What `{}` gives.
+    pub braced: Option<Json>,
+    /// What a member without an initializer has.
+    pub bare: Option<Json>,
 }
 
 pub(super) struct Initializers<'a> {
     pub layout: &'a Layout,
+    /// By the names of the types in the layout.
+    pub fresh: &'a HashMap<String, Fresh>,
     pub scope: Scope<'a>,
 }
 
 impl Initializers<'_> {
+    /// What `{}` gives.
+    pub(super) fn zero(&self, shape: &Shape) -> Option<Json> {
+        match shape {
+            Shape::Named(name) if name == "item.Quat" => None,
+            Shape::Named(name) if !name.starts_with(RESERVED_PREFIX) => {
+                self.fresh.get(name)?.braced.clone()
+            }
+            _ => starting_value(self.layout, shape),
+        }
+    }
+
     /// `None` for an expression that is not fully understood. The value may not fit the shape.
     pub(super) fn value(&self, shape: &Shape, tokens: &[Token]) -> Option<Json> {
         let call = Call::new(tokens);
-        if call.as_ref().is_some_and(Call::is_empty) {
-            return starting_value(self.layout, shape);
+        let arguments = || call.as_ref()?.constructor_arguments();
+        match shape {
+            Shape::Named(name) => return self.named(name, shape, tokens),
+            Shape::List(..) | Shape::Set(..) | Shape::Map { .. } => {}
+            Shape::Option(_) => return is_unset(call.as_ref()?).then_some(Json::Null),
+            _ if is_empty(tokens) => return self.zero(shape),
+            _ => {}
         }
-        let arguments = || call.as_ref().filter(|call| call.constructs)?.arguments.as_deref();
-        match (shape, self.layout.resolve(shape)) {
-            (_, Shape::Bool) => Some((self.scope.number(tokens)?.real() != 0.0).into()),
-            (_, Shape::Integer(_)) => Some(Json::integer(self.scope.number(tokens)?.whole()?)),
-            (_, Shape::Float(precision, _)) => {
+        match shape {
+            Shape::Bool => Some((self.scope.number(tokens)?.real() != 0.0).into()),
+            Shape::Integer(_) => Some(Json::integer(self.scope.number(tokens)?.whole()?)),
+            Shape::Float(precision, _) => {
                 self.real(tokens).map(|real| Json::Number(precision.print(real)))
             }
-            (_, Shape::Decimal(..)) => self.real(tokens).map(|real| Json::Number(real.to_string())),
-            (_, Shape::Text(Text::Guid)) if matches!(arguments(), Some([_, _, _, _])) => {
+            Shape::Decimal(..) => self.real(tokens).map(|real| Json::Number(real.to_string())),
+            Shape::Text(Text::Guid) if matches!(arguments(), Some([_, _, _, _])) => {
                 let parts =
                     self.wholes(arguments()?)?.into_iter().map(|part| format!("{part:08X}"));
                 Some(parts.collect::<String>().into())
             }
-            (_, Shape::Text(Text::Instant)) => {
-                self.instant(&self.wholes(arguments()?)?).map(Json::from)
-            }
-            (_, Shape::Text(Text::Timespan)) => self.timespan(&call?).map(Json::from),
-            (_, Shape::String(..) | Shape::Text(_)) => text(tokens).map(Json::from),
-            (_, Shape::Option(inner)) => match (&call, arguments()) {
-                (Some(Call { name: "TOptional", .. }), Some([only])) => self.value(inner, only),
-                _ => self.value(inner, tokens),
-            },
-            (_, Shape::List(element, _) | Shape::Set(element, _)) => arguments()?
+            Shape::Text(Text::Instant) => self.instant(&self.wholes(arguments()?)?).map(Json::from),
+            Shape::Text(Text::Timespan) => self.timespan(&call?).map(Json::from),
+            Shape::Text(Text::Name) if text(tokens)?.is_empty() => self.zero(shape),
+            Shape::String(..) | Shape::Text(_) => text(tokens).map(Json::from),
+            Shape::List(element, _) | Shape::Set(element, _) => arguments()?
                 .iter()
                 .map(|tokens| self.value(element, tokens))
                 .collect::<Option<_>>()
                 .map(Json::Array),
-            (_, Shape::Map { key, value, .. }) => {
+            Shape::Map { key, value, .. } => {
                 let pairs = arguments()?.iter().map(|pair| match Call::new(pair)?.arguments?[..] {
                     [name, member] => {
                         let name = self.value(key, name)?;
@@ -115,18 +92,70 @@ impl Initializers<'_> {
                 });
                 pairs.collect::<Option<_>>().map(Json::Object)
             }
-            (_, Shape::Enum(_)) => match arguments() {
-                Some([only]) => self.value(shape, only),
-                _ => call.filter(|call| call.arguments.is_none()).map(|call| call.name.into()),
-            },
-            (Shape::Named(name), _) if name == "item.GameplayTag" => {
-                Some(Json::object([("tagName", text(tokens)?.into())]))
+            _ => None,
+        }
+    }
+
+    fn named(&self, name: &str, shape: &Shape, tokens: &[Token]) -> Option<Json> {
+        let (fresh, inner) = (self.fresh.get(name), &self.layout.types[name].shape);
+        let of_engine = match fresh {
+            Some(fresh) => fresh.is_of_engine.then(|| fresh.name.clone()),
+            None => name.strip_prefix(RESERVED_PREFIX).map(|name| format!("F{name}")),
+        };
+        if let Some(family) = of_engine.as_deref().and_then(family_of) {
+            let values = components(self.scope, family, inner.fields().len(), tokens)?;
+            let members = inner.fields().iter().zip(values).map(|(field, value)| {
+                let text = match field.shape {
+                    Shape::Float(precision, _) => precision.print(value),
+                    _ => value.to_string(),
+                };
+                (field.key.as_str(), Json::Number(text))
+            });
+            return Some(Json::object(members));
+        }
+        let call = Call::new(tokens);
+        let arguments = call.as_ref().and_then(Call::constructor_arguments);
+        match (fresh, inner, arguments) {
+            (Some(_), Shape::Enum(_), Some([])) => self.zero(shape),
+            (Some(_), Shape::Enum(_), Some([only])) => self.value(shape, only),
+            (Some(_), Shape::Enum(_), _) => {
+                call.filter(|call| call.arguments.is_none()).map(|call| call.name.into())
             }
-            (Shape::Named(name), _) if name.starts_with(RESERVED_PREFIX) => {
-                self.engine_struct(name, &call?)
+            (Some(fresh), _, Some(arguments))
+                if ["", &fresh.name].contains(&call.as_ref()?.name) =>
+            {
+                self.designated(fresh.braced.clone()?, inner, arguments)
+            }
+            (Some(_), ..) => None,
+            (None, Shape::Foreign(_), _) => None,
+            _ if name == "item.Transform" && matches!(arguments, Some([_, _, _])) => {
+                let members = inner.fields().iter().zip(arguments?).map(|(field, tokens)| {
+                    Some((field.key.clone(), self.value(&field.shape, tokens)?))
+                });
+                members.collect::<Option<_>>().map(Json::Object)
+            }
+            _ if is_empty(tokens) => self.zero(shape),
+            _ if name == "item.GameplayTag" => {
+                Some(Json::object([("tagName", text(tokens)?.into())]))
             }
             _ => None,
         }
+    }
+
+    /// Applies initializers such as `.Tier = 2` to a new struct. One for a member without a key has no effect.
+    fn designated(&self, mut value: Json, shape: &Shape, arguments: &[&[Token]]) -> Option<Json> {
+        for argument in arguments {
+            let [dot, member, rest @ ..] = argument else { return None };
+            let member = member.word().filter(|_| dot.is('.'))?;
+            let tokens = if rest.first()?.is('=') { &rest[1..] } else { rest };
+            let mut fields = shape.fields().iter();
+            match fields.find(|field| field.key.eq_ignore_ascii_case(member)) {
+                Some(field) if field.omit_none => return None,
+                Some(field) => value.set(&field.key, self.value(&field.shape, tokens)?),
+                None => {}
+            }
+        }
+        Some(value)
     }
 
     fn real(&self, tokens: &[Token]) -> Option<f64> {
@@ -167,30 +196,25 @@ impl Initializers<'_> {
             }
         })
     }
+}
 
-    fn engine_struct(&self, name: &str, call: &Call<'_>) -> Option<Json> {
-        let (fields, full) = (
-            self.layout.types[name].shape.fields(),
-            if name == "item.Color" { 255.0 } else { 1.0 },
-        );
-        let Some(arguments) = call.arguments.as_deref() else {
-            let (_, values) = COMPONENTS.iter().find(|(own, _)| *own == call.name)?;
-            return Some(components(self.layout, name, &values.map(|value| value * full)));
-        };
-        let mut value = match arguments {
-            _ if !call.constructs => return None,
-            [only] if name.starts_with("item.Vector") => {
-                return Some(components(self.layout, name, &[self.real(only)?; 3]));
-            }
-            [_, _, _] if name.ends_with("Color") => components(self.layout, name, &[full; 4]),
-            _ if arguments.len() == fields.len() => Json::object([]),
-            _ => return None,
-        };
-        for (field, tokens) in fields.iter().zip(arguments) {
-            value.set(&field.key, self.value(&field.shape, tokens)?);
-        }
-        Some(value)
+/// Whether the expression gives the empty value of its type.
+fn is_empty(tokens: &[Token]) -> bool {
+    let Some(call) = Call::new(tokens) else { return false };
+    match call.constructor_arguments() {
+        Some([]) => true,
+        Some([only]) => is_empty(only),
+        Some(_) => false,
+        None => EMPTY.split_whitespace().any(|own| own == qualified(call.owner, call.name)),
     }
+}
+
+/// Whether the expression leaves a `TOptional` without a value.
+fn is_unset(call: &Call<'_>) -> bool {
+    matches!(
+        (call.name, call.arguments.as_deref()),
+        ("" | "TOptional", Some([])) | ("NullOpt", None)
+    )
 }
 
 /// A string literal, in any of the wrappers that keep its text.

@@ -1,23 +1,22 @@
 //! A `USTRUCT`, with what it inherits and holds, as a layout.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use item_model::{
-    Adjustment, Difference, Field, Json, Layout, Length, NamedType, Problems, Shape, Unit,
-    VERSION_KEY, references,
+    Adjustment, Difference, Field, Json, Layout, NamedType, Shape, VERSION_KEY, references,
 };
 
-use super::declarations::{Body, Declaration, Declarations, Place};
-use super::initializers::Initializers;
-use super::limits::{add_rules, clamped};
-use super::members::{Members, Property, Type};
-use super::numbers::Scope;
-use super::tokens::{MAX_NESTING, Token};
-use crate::Error;
-use crate::unreal::{key_of, meta};
+use super::calls::Call;
+use super::constructors::Effect;
+use super::declarations::{Body, Declaration, Declarations};
+use super::initializers::Fresh;
+use super::members::{DefaultConstructor, Members};
+use super::numbers::{Number, Scope};
+use super::starts::{Start, Starts};
+use super::tokens::MAX_NESTING;
+use crate::{Contract, Error};
 
-/// An engine base struct that has no properties.
-const EMPTY_BASE: &str = "FTableRowBase";
+const NO_VERSION: &str = "its SchemaVersion must be a constant from 1 to 255";
 
 pub(super) struct Layouts<'a> {
     pub declarations: &'a Declarations,
@@ -25,24 +24,33 @@ pub(super) struct Layouts<'a> {
     pub all: Layout,
     /// The C++ name of each.
     pub sources: HashMap<String, &'a str>,
+    /// How each of them starts, once it is complete.
+    pub fresh: HashMap<String, Fresh>,
+    /// The variants that saves can hold, each after the name of its enum, where that is stated.
+    pub held_variants: HashSet<(&'a str, &'a str)>,
     pub notices: Vec<Adjustment>,
     pub depth: usize,
 }
 
 pub(super) struct Structure {
     pub fields: Vec<Field>,
-    /// `None` if the value of its `SchemaVersion` is unknown.
-    version: Option<i128>,
+    /// The known values of the keys after `{}`, and without an initializer.
+    pub braced: Json,
+    pub bare: Json,
+    /// The value of its `SchemaVersion`, or why that is not known.
+    version: Result<i128, String>,
 }
 
 /// A struct and its bases, as far as the headers declare them, and the name of the first undeclared base.
 type Ancestry<'a> = (Vec<(&'a Declaration, &'a Members)>, Option<&'a str>);
 
 impl<'a> Layouts<'a> {
-    pub(super) fn new(declarations: &'a Declarations) -> Layouts<'a> {
+    pub(super) fn new(declarations: &'a Declarations, released: &'a Contract) -> Layouts<'a> {
         let (all, notices) =
             (Layout { root: Shape::Bool, types: BTreeMap::new() }, declarations.notices.clone());
-        Layouts { declarations, all, sources: HashMap::new(), notices, depth: 0 }
+        let (sources, fresh) = Default::default();
+        let held_variants = held_variants(declarations, released);
+        Layouts { declarations, all, sources, fresh, held_variants, notices, depth: 0 }
     }
 
     pub(super) fn ancestry(&self, declaration: &'a Declaration) -> Result<Ancestry<'a>, Error> {
@@ -66,12 +74,14 @@ impl<'a> Layouts<'a> {
         declaration: &'a Declaration,
         name: &str,
     ) -> Result<(u8, Layout), Error> {
-        let Structure { mut fields, version } = self.structure(declaration)?;
-        let version =
-            version.and_then(|version| u8::try_from(version).ok()).filter(|version| *version > 0);
-        let version = version.ok_or_else(|| {
-            declaration.place.error("its SchemaVersion must be a constant from 1 to 255")
-        })?;
+        let Structure { mut fields, version, .. } = self.structure(declaration)?;
+        let version = version.and_then(|version| {
+            u8::try_from(version)
+                .ok()
+                .filter(|version| *version > 0)
+                .ok_or_else(|| NO_VERSION.into())
+        });
+        let version = version.map_err(|cause| declaration.place.error(cause))?;
         fields.retain(|field| !field.key.eq_ignore_ascii_case(VERSION_KEY));
 
         let root = NamedType { docs: declaration.docs.clone(), shape: Shape::Struct(fields) };
@@ -94,9 +104,7 @@ impl<'a> Layouts<'a> {
 
     pub(super) fn structure(&mut self, declaration: &'a Declaration) -> Result<Structure, Error> {
         let (ancestry, unknown_base) = self.ancestry(declaration)?;
-        if let (Some(base), Some((last, _))) =
-            (unknown_base.filter(|base| *base != EMPTY_BASE), ancestry.last())
-        {
+        if let (Some(base), Some((last, _))) = (unknown_base, ancestry.last()) {
             let change =
                 format!("any properties of the base {base}, which is not in these headers");
             self.notices.push(last.place.notice(Difference::Skipped, change));
@@ -104,176 +112,89 @@ impl<'a> Layouts<'a> {
         let owners: Vec<&str> = ancestry.iter().map(|(own, _)| own.name.as_str()).collect();
         let scope = Scope { declarations: self.declarations, owners: &owners };
 
-        // A constructor overrides an initializer, and a struct its base.
-        let mut values: HashMap<String, &[Token]> = HashMap::new();
+        let mut starts = Starts::new(self.declarations, &ancestry);
+        let properties = ancestry.iter().flat_map(|(_, members)| &members.properties);
+        let mut names = properties.map(|property| property.name.as_str());
+        let name = names.find(|name| name.eq_ignore_ascii_case(VERSION_KEY));
+        let version = match (starts.of(name.unwrap_or("SchemaVersion")), unknown_base) {
+            (Some(Start::Expression(tokens)), _) => {
+                scope.number(tokens).and_then(Number::whole).ok_or_else(|| NO_VERSION.to_owned())
+            }
+            (Some(Start::Unset), _) => Err(format!("{NO_VERSION}, and nothing sets it")),
+            (Some(Start::Unknown), _) => {
+                let cause =
+                    starts.notices.last().map(|own| format!(" ({}: {})", own.pointer, own.change));
+                let cause = cause.unwrap_or_default();
+                Err(format!(
+                    "its SchemaVersion is not known{cause}; import a folder that has the constructor's definition, \
+                    and make its last statement `SchemaVersion = N;`"
+                ))
+            }
+            (None, Some(base)) => Err(format!(
+                "its SchemaVersion is not known, since its base {base} is not in these headers; \
+                import a folder that has both, or set SchemaVersion in this struct"
+            )),
+            (None, None) => Ok(1),
+        };
+        self.notices.append(&mut starts.notices);
+
+        let (mut fields, mut braced, mut bare) = (Vec::new(), Vec::new(), Vec::new());
         for (own, members) in ancestry.iter().rev() {
             if let Some((line, why)) = &members.unreadable {
                 return Err(own.place.at(*line).error(why));
             }
-            let initializers = members
-                .properties
-                .iter()
-                .filter_map(|one| Some((&one.name, one.initializer.as_ref()?)));
-            let assignments = members.assignments.iter().map(|(name, value)| (name, value));
-            values.extend(
-                initializers
-                    .chain(assignments)
-                    .map(|(name, value)| (name.to_ascii_lowercase(), &value[..])),
-            );
             let skipped = members
                 .skipped
                 .iter()
                 .map(|(line, what)| own.place.at(*line).notice(Difference::Skipped, what.clone()));
             self.notices.extend(skipped);
-        }
-        let bases = owners.iter().copied().chain(unknown_base).chain(["Super"]);
-        if bases
-            .filter_map(|base| values.get(&base.to_ascii_lowercase()))
-            .any(|value| value[0].group('{') != Some(&[]))
-        {
-            let change = "what the constructor passes to another".to_owned();
-            self.notices.push(declaration.place.notice(Difference::Skipped, change));
-        }
-
-        let mut fields = Vec::new();
-        for (own, members) in ancestry.iter().rev() {
             for property in &members.properties {
-                let value = values.get(&property.name.to_ascii_lowercase()).copied();
-                fields.extend(self.field(property, value, &own.place.at(property.line), scope)?);
+                let start = starts.of(&property.name).unwrap_or(Start::Unknown);
+                let place = own.place.at(property.line);
+                let Some(member) = self.member(property, start, &place, scope)? else { continue };
+                let key = &member.field.key;
+                let after_braces =
+                    if starts.has_constructor { &member.value } else { &member.zeroed };
+                braced.extend(after_braces.clone().map(|value| (key.clone(), value)));
+                bare.extend(member.value.map(|value| (key.clone(), value)));
+                fields.push(member.field);
             }
         }
-        let version = values.get(&VERSION_KEY.to_ascii_lowercase());
-        Ok(Structure {
-            fields,
-            version: version.map_or(Some(1), |value| scope.number(value)?.whole()),
-        })
+        Ok(Structure { fields, braced: Json::Object(braced), bare: Json::Object(bare), version })
     }
+}
 
-    /// `None` for a property that the converter leaves out.
-    fn field(
-        &mut self,
-        property: &Property,
-        value: Option<&[Token]>,
-        place: &Place,
-        scope: Scope<'_>,
-    ) -> Result<Option<Field>, Error> {
-        let Property { name, specifiers, .. } = property;
-        let has = |specifier| specifiers.get(specifier).is_some();
-        if has("Transient") || name.ends_with("_DEPRECATED") {
-            let change =
-                format!("{name} is {}", if has("Transient") { "transient" } else { "deprecated" });
-            self.notices.push(place.notice(Difference::Skipped, change));
-            return Ok(None);
+/// The variants of the folder's newest layouts, and those that a struct starts with.
+fn held_variants<'a>(
+    declarations: &'a Declarations,
+    released: &'a Contract,
+) -> HashSet<(&'a str, &'a str)> {
+    let mut held = HashSet::new();
+    for (name, named) in released.types.values().flat_map(|history| &history.latest().1.types) {
+        if let Shape::Enum(variants) = &named.shape {
+            held.extend(variants.iter().map(|variant| (name.as_str(), variant.name.as_str())));
         }
-        let mut shape = self.property_shape(property, place, scope)?;
-        add_rules(&mut shape, specifiers).map_err(|cause| place.error(cause))?;
-        let key = specifiers.get(meta::KEY).map_or_else(|| key_of(name), str::to_owned);
-        if !key.eq_ignore_ascii_case(name) {
-            return Err(place.error(format!("{} can change only the case of {name}", meta::KEY)));
-        }
-
-        let mut field = Field { docs: property.docs.clone(), ..Field::new(&key, shape) };
-        if let Some(tokens) = value.filter(|_| !has(meta::REQUIRED)) {
-            field.default = self.default(&field.shape, tokens, scope);
-            if field.default.is_none() {
-                let change = format!(
-                    "{name} has no default, since its initializer is no constant that is known and fits"
-                );
-                self.notices.push(place.notice(Difference::Tighter, change));
-            }
-        }
-        self.clamp(&mut field, property, place);
-        field.unit = self.unit(&field.shape, property, place);
-        match field.shape {
-            Shape::Option(inner) if has(meta::OMIT_NONE) => {
-                field = Field { shape: *inner, omit_none: true, default: None, ..field }
-            }
-            // The converter leaves out an optional that is not set.
-            Shape::Option(_) => _ = field.default.get_or_insert(Json::Null),
-            _ if property.is_conditional => {
-                let change =
-                    format!("{name} is inside an #if, so it can be missing, and then stays so");
-                self.notices.push(place.notice(Difference::Looser, change));
-                (field.omit_none, field.default) = (true, None);
-            }
-            _ => {}
-        }
-        Ok(Some(field))
     }
-
-    fn unit(&mut self, shape: &Shape, property: &Property, place: &Place) -> Option<Unit> {
-        let mut keys = [meta::OTHER_UNIT, "ForceUnits", meta::UNITS].into_iter();
-        let (key, text) = keys.find_map(|key| Some((key, property.specifiers.get(key)?)))?;
-        let unit = Unit::new(text.trim()).ok().filter(|_| self.all.numbers_in(shape).is_some());
-        if unit.is_none() {
-            let change = format!(
-                "{key}={text:?} of {}, since only numbers have a unit, of one word",
-                property.name
-            );
-            self.notices.push(place.notice(Difference::Skipped, change));
-        }
-        unit
-    }
-
-    fn property_shape(
-        &mut self,
-        property: &Property,
-        place: &Place,
-        scope: Scope<'_>,
-    ) -> Result<Shape, Error> {
-        let Property { name, ty, specifiers, .. } = property;
-        let holds_objects = ty.is_reference() || ty.arguments.iter().any(Type::is_reference);
-        let element = if property.is_bit {
-            Shape::Bool
-        } else if holds_objects && specifiers.get("Instanced").is_some() {
-            self.raw(place, format!("{name} holds whole objects"))
-        } else {
-            self.shape(ty, place)?
+    for own in declarations.types.values().flatten() {
+        let Body::Struct { members, .. } = &own.body else { continue };
+        let constructor = match &members.constructor {
+            DefaultConstructor::Inline(constructor) => Some(constructor),
+            _ => declarations.constructor_of(&own.name).map(|(_, constructor)| constructor),
         };
-        let Some(count) = &property.count else { return Ok(element) };
-        let count = scope.number(count).and_then(|count| count.whole()?.try_into().ok());
-        if count.is_none() {
-            self.notices.push(place.notice(
-                Difference::Looser,
-                format!("{name} can have any length, since its own is not known"),
-            ));
-        }
-        // The converter writes an array of one as that element.
-        Ok(if count == Some(1) {
-            element
-        } else {
-            Shape::List(element.into(), count.map_or(Length::ANY, Length::exactly))
-        })
-    }
-
-    fn default(&self, shape: &Shape, tokens: &[Token], scope: Scope<'_>) -> Option<Json> {
-        self.fitted(shape, Initializers { layout: &self.all, scope }.value(shape, tokens)?)
-    }
-
-    fn fitted(&self, shape: &Shape, mut value: Json) -> Option<Json> {
-        let mut problems = Problems::default();
-        self.all.normalize(shape, &mut value, &mut problems);
-        problems.first_fatal().is_none().then_some(value)
-    }
-
-    /// Applies the clamps, unless the default is outside them. Only the editor clamps, so such a bound would
-    /// refuse every new struct.
-    fn clamp(&mut self, field: &mut Field, property: &Property, place: &Place) {
-        for key in ["ClampMin", "ClampMax"] {
-            let Some(bound) = property.specifiers.get(key) else { continue };
-            let fits = |shape: &Shape| {
-                field.default.iter().all(|value| self.fitted(shape, value.clone()).is_some())
-            };
-            match clamped(&field.shape, key == "ClampMin", bound).filter(fits) {
-                Some(shape) => field.shape = shape,
-                None => {
-                    let change = format!(
-                        "{key}={bound:?} is not kept, since it does not fit the type or the default of {}",
-                        property.name
-                    );
-                    self.notices.push(place.notice(Difference::Looser, change));
-                }
+        let effects = constructor.into_iter().flat_map(|own| own.list.iter().chain(&own.body));
+        let assigned = effects.filter_map(|(_, effect)| match effect {
+            Effect::Sets(_, value) => Some(&value[..]),
+            _ => None,
+        });
+        let initializers = members.properties.iter().filter_map(|own| own.initializer.as_deref());
+        let mut waiting = Vec::from_iter(initializers.chain(assigned));
+        while let Some(tokens) = waiting.pop() {
+            match Call::new(tokens) {
+                Some(Call { arguments: Some(arguments), .. }) => waiting.extend(arguments),
+                Some(call) => _ = held.insert((call.owner, call.name)),
+                None => {}
             }
         }
     }
+    held
 }

@@ -1,8 +1,9 @@
 //! What the body of a `USTRUCT` declares.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::tokens::{Kind, MAX_NESTING, Token, listed};
+use super::constructors::{Constructor, takes_no_arguments};
+use super::tokens::{Kind, MAX_NESTING, Token, listed, statements};
 
 /// What a reflection macro says, with its `meta=(..)` spread out. Keys are in lower case.
 #[derive(Default)]
@@ -175,10 +176,20 @@ fn is_function(head: &[Token]) -> bool {
 }
 
 #[derive(Default)]
+pub(super) enum DefaultConstructor {
+    #[default]
+    Implicit,
+    Inline(Constructor),
+    /// It is declared on this line, and defined outside the struct.
+    Elsewhere(usize),
+}
+
+#[derive(Default)]
 pub(super) struct Members {
     pub properties: Vec<Property>,
-    /// The values that the default constructor gives, in order.
-    pub assignments: Vec<(String, Vec<Token>)>,
+    pub constructor: DefaultConstructor,
+    /// The names of the members without `UPROPERTY`.
+    pub unreflected: HashSet<String>,
     /// What the contract will leave out, each with its line.
     pub skipped: Vec<(usize, String)>,
     /// The line of a `UPROPERTY` that could not be read, and why.
@@ -203,14 +214,18 @@ impl Members {
                             .get_or_insert((statement[start].line, why_unreadable(statement)))
                     }
                 }
-            } else if let Some(start) = head
-                .windows(2)
-                .position(|pair| pair[0].word() == Some(name) && pair[1].group('(') == Some(&[]))
-                && !head[..start]
-                    .iter()
-                    .any(|token| token.is('~') || token.word() == Some("operator"))
+            } else if let Some(start) = head.windows(2).position(|pair| {
+                pair[0].word() == Some(name) && pair[1].group('(').is_some_and(takes_no_arguments)
+            }) && !head[..start]
+                .iter()
+                .any(|token| token.is('~') || token.word() == Some("operator"))
             {
-                members.add_constructor(statement[start].line, &statement[start + 2..]);
+                let rest = &statement[start + 1..];
+                members.constructor = match Constructor::new(rest) {
+                    Some(constructor) => DefaultConstructor::Inline(constructor),
+                    None if rest.iter().any(|token| token.is('=')) => DefaultConstructor::Implicit,
+                    None => DefaultConstructor::Elsewhere(statement[start].line),
+                };
             } else if !is_function(head)
                 && let [first, rest @ ..] = head
                 && let Some(last) = rest.iter().rfind(|token| token.word().is_some())
@@ -232,60 +247,11 @@ impl Members {
                 && let Some(member) = last.word().filter(|word| *word != "operator")
             {
                 members.skipped.push((last.line, format!("{member} is no UPROPERTY")));
+                members.unreflected.insert(member.to_owned());
             }
         }
         members
     }
-
-    /// `tokens` are what follows its empty parentheses.
-    fn add_constructor(&mut self, line: usize, tokens: &[Token]) {
-        let Some(body) = tokens.last().and_then(|last| last.group('{')) else {
-            if !tokens.iter().any(|token| token.is('=')) {
-                self.skipped.push((
-                    line,
-                    "what the constructor sets, since it is not in the header".to_owned(),
-                ));
-            }
-            return;
-        };
-        for pair in tokens.windows(2) {
-            if let (Some(member), Kind::Group('(' | '{', inside)) = (pair[0].word(), &pair[1].kind)
-            {
-                let value = match listed(inside).count() {
-                    1 if pair[1].group('(').is_some() => inside.clone(),
-                    _ => vec![Token { kind: Kind::Group('{', inside.clone()), ..pair[1].clone() }],
-                };
-                self.assignments.push((member.to_owned(), value));
-            }
-        }
-        for statement in statements(body) {
-            match statement {
-                [Token { kind: Kind::Word(member), .. }, equals, value @ .., _]
-                    if equals.is('=') =>
-                {
-                    self.assignments.push((member.clone(), value.to_vec()));
-                }
-                _ => self.skipped.push((
-                    statement[0].line,
-                    "what this statement of the constructor sets".to_owned(),
-                )),
-            }
-        }
-    }
-}
-
-/// Splits a body into statements. Each ends with a semicolon, or with a closing brace that nothing continues.
-pub(super) fn statements(mut tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
-    std::iter::from_fn(move || {
-        let ends = |(index, token): (usize, &Token)| {
-            let is_continued =
-                |next: &Token| next.is(';') || next.is(',') || next.group('{').is_some();
-            token.is(';')
-                || token.group('{').is_some() && !tokens.get(index + 1).is_some_and(is_continued)
-        };
-        let last = tokens.iter().enumerate().position(ends).or(tokens.len().checked_sub(1))?;
-        tokens.split_off(..=last)
-    })
 }
 
 /// These are written as a path, or as `None`.
@@ -294,5 +260,9 @@ const REFERENCES: &str = "FSoftClassPath TLazyObjectPtr TObjectPtr TScriptInterf
 impl Type {
     pub(super) fn is_reference(&self) -> bool {
         self.is_pointer || REFERENCES.split(' ').any(|name| name == self.name)
+    }
+
+    pub(super) fn is_container(&self) -> bool {
+        matches!(self.name.as_str(), "TArray" | "TSet" | "TMap")
     }
 }

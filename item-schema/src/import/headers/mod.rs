@@ -1,20 +1,27 @@
 //! Adopts the `USTRUCT`s in Unreal headers.
 //!
-//! Text becomes `tokens`, those become `declarations` with their `members`, and those `layouts`.
+//! Text becomes `tokens`, those become `declarations` with their `members` and `constructors`, and those `layouts`.
 
+mod calls;
+mod components;
+mod constructors;
 mod declarations;
+mod fields;
+mod forms;
 mod initializers;
 mod layouts;
 mod limits;
 mod members;
 mod numbers;
+mod renames;
+mod starts;
 mod tokens;
 mod types;
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use item_model::{Adjustment, Difference, Role, nearest, read_schema};
+use item_model::{Role, nearest, read_schema};
 
 pub use self::declarations::holds_headers;
 use self::declarations::{Body, Declaration, Declarations};
@@ -22,6 +29,7 @@ use self::layouts::Layouts;
 use super::draft::{Draft, Imported};
 use crate::Error;
 use crate::compile::version_schema;
+use crate::unreal::meta;
 
 /// Which structs are to become modules or fragments.
 #[derive(Clone, Copy, Debug)]
@@ -45,17 +53,23 @@ pub fn import_headers(
 ) -> Result<Imported, Error> {
     let mut draft = Draft::open(dir)?;
     let declarations = Declarations::read(source)?;
-    let mut layouts = Layouts::new(&declarations);
+    let released = draft.released().clone();
+    let mut layouts = Layouts::new(&declarations, &released);
+    let chosen = chosen(source, &layouts, structs)?.into_iter();
+    let chosen = Vec::from_iter(chosen.map(|own| (without_prefix(&own.name), own)));
     let mut names = HashSet::new();
-    for declaration in chosen(source, &layouts, structs)? {
-        let (name, place) = (without_prefix(&declaration.name), &declaration.place);
+    for &(name, declaration) in &chosen {
+        let place = &declaration.place;
         if !names.insert(name.to_ascii_lowercase()) {
             return Err(
                 place.error(format!("another struct has the name {name} too, ignoring case"))
             );
         }
-        draft.history(name, role).map_err(|error| place.error(error))?;
         let (version, layout) = layouts.root(declaration, name)?;
+        if let Some(former) = declaration.specifiers.get(meta::WAS) {
+            draft.rename(former, name, role, version).map_err(|error| place.error(error))?;
+        }
+        draft.history(name, role).map_err(|error| place.error(error))?;
         // Read the layout back as a schema, so that it gets the same checks as any version file.
         let (layout, _) = read_schema(
             &version_schema(name, version, &layout, false),
@@ -72,18 +86,7 @@ pub fn import_headers(
 
     let mut notices = layouts.notices;
     if let Structs::DerivedFrom(base) = structs {
-        let others = draft
-            .released()
-            .live(role)
-            .filter(|own| !names.contains(&own.name.to_ascii_lowercase()));
-        notices.extend(others.map(|own| Adjustment {
-            pointer: source.display().to_string(),
-            difference: Difference::Skipped,
-            change: format!(
-                "the {role} {} stays as it is, since no struct of that name derives from {base}",
-                own.name
-            ),
-        }));
+        notices.extend(renames::types_without_structs(&draft, &chosen, role, (source, base))?);
     }
     let mut seen = HashSet::new();
     notices.retain(|notice| seen.insert(notice.to_string()));

@@ -1,10 +1,11 @@
 //! The value of a constant expression of numbers.
 
 use std::cell::Cell;
+use std::ops::RangeInclusive;
 
 use item_model::INTEGER_TYPES;
 
-use super::declarations::Declarations;
+use super::declarations::{Declarations, qualified};
 use super::tokens::{Kind, Token};
 
 /// Bounds the work on constants that refer to each other.
@@ -47,16 +48,12 @@ impl Number {
     }
 
     fn of_engine(name: &str) -> Option<Number> {
-        let range = |name: &str| {
-            let name = name.replace("uint", "u").replace("int", "i");
-            INTEGER_TYPES.iter().find(|(own, _)| *own == name).map(|(_, range)| range)
-        };
         Some(match name.split_once('_').unwrap_or((name, "")) {
             ("INDEX", "NONE") => Number::Whole(-1),
             ("true" | "false", "") => Number::Whole((name == "true").into()),
             ("MAX", "flt") | ("FLT", "MAX") => Number::Real(f32::MAX.into()),
-            ("MAX", ty) => Number::Whole(*range(ty)?.end()),
-            ("MIN", ty) => Number::Whole(*range(ty)?.start()),
+            ("MAX", ty) => Number::Whole(*integer_range(ty)?.end()),
+            ("MIN", ty) => Number::Whole(*integer_range(ty)?.start()),
             _ => return None,
         })
     }
@@ -89,7 +86,7 @@ impl Number {
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'a> {
     pub declarations: &'a Declarations,
-    /// The struct, and then its bases.
+    /// The struct and then its bases, or a namespace and then those around it.
     pub owners: &'a [&'a str],
 }
 
@@ -127,26 +124,42 @@ impl Scope<'_> {
             [sign, rest @ ..] if sign.is('+') => self.evaluate(rest, steps),
             [Token { kind: Kind::Number(text), .. }] => Number::parse(text),
             [Token { kind: Kind::Group('(' | '{', inside), .. }] => self.evaluate(inside, steps),
-            [name] => self.constant(self.owners, name.word()?, steps),
-            [owner, colon, _, name] if colon.is(':') => {
-                self.constant(&[owner.word()?], name.word()?, steps)
+            [ty, Token { kind: Kind::Group('(', inside), .. }] => {
+                let value = self.evaluate(inside, steps)?;
+                match ty.word()? {
+                    "auto" => Some(value),
+                    "float" => Some(Number::Real((value.real() as f32).into())),
+                    "double" => Some(Number::Real(value.real())),
+                    "bool" => Some(Number::Whole((value.real() != 0.0).into())),
+                    "int" => value.whole().map(Number::Whole),
+                    name => {
+                        let range = integer_range(name)?;
+                        value.whole().filter(|whole| range.contains(whole)).map(Number::Whole)
+                    }
+                }
             }
+            path if path.iter().all(|token| token.word().is_some() || token.is(':')) => self
+                .constant(&Vec::from_iter(path.iter().filter_map(Token::word)).join("::"), steps),
             _ => None,
         }
     }
 
-    fn constant(self, owners: &[&str], name: &str, steps: &Cell<usize>) -> Option<Number> {
-        let known = owners.iter().chain(&[""]).find_map(|owner| {
-            Some((
-                *owner,
-                self.declarations.constants.get(&((*owner).to_owned(), name.to_owned()))?,
-            ))
-        });
-        match known {
-            Some((owner, value)) => {
-                Scope { owners: &[owner], ..self }.evaluate(value.as_ref()?, steps)
-            }
-            None => Number::of_engine(name),
-        }
+    fn constant(self, path: &str, steps: &Cell<usize>) -> Option<Number> {
+        let Declarations { constants, used_namespaces, .. } = self.declarations;
+        let within = |scope: &str| constants.get_key_value(&qualified(scope, path));
+        let mut used = used_namespaces.iter().filter_map(|scope| within(scope));
+        let known = self.owners.iter().chain(&[""]).find_map(|scope| within(scope));
+        let Some((name, value)) = known.or_else(|| used.next().filter(|_| used.next().is_none()))
+        else {
+            return Number::of_engine(path);
+        };
+        let owners = Vec::from_iter(name.rmatch_indices("::").map(|(end, _)| &name[..end]));
+        Scope { owners: &owners, ..self }.evaluate(value.as_ref()?, steps)
     }
+}
+
+/// The range of an integer type of the engine's, such as `uint8`.
+pub(super) fn integer_range(name: &str) -> Option<RangeInclusive<i128>> {
+    let name = name.replace("uint", "u").replace("int", "i");
+    INTEGER_TYPES.iter().find(|(own, _)| *own == name).map(|(_, range)| range.clone())
 }

@@ -50,6 +50,20 @@ pub(super) fn listed(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     tokens.split(|token| token.is(',')).filter(|part| !part.is_empty())
 }
 
+/// Splits a body into statements. Each ends with a semicolon, or with a closing brace that nothing continues.
+pub(super) fn statements(mut tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    std::iter::from_fn(move || {
+        let ends = |(index, token): (usize, &Token)| {
+            let is_continued =
+                |next: &Token| next.is(';') || next.is(',') || next.group('{').is_some();
+            token.is(';')
+                || token.group('{').is_some() && !tokens.get(index + 1).is_some_and(is_continued)
+        };
+        let last = tokens.iter().enumerate().position(ends).or(tokens.len().checked_sub(1))?;
+        tokens.split_off(..=last)
+    })
+}
+
 /// Lines end in `\n` alone. The error is a line, and what is wrong there.
 pub(super) fn tokenize(text: &str) -> Result<Vec<Token>, (usize, String)> {
     let mut lexer = Lexer { rest: text, line: 1, ..Lexer::default() };
