@@ -61,7 +61,7 @@ fn any_version(
 ) -> Json {
     let mut version = typed("integer");
     if open {
-        version.set("minimum", Json::integer(1));
+        version.set("minimum", Json::integer(module.first()));
         version.set("maximum", Json::integer(MAX_VERSION));
     } else {
         version.set(

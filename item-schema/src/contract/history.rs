@@ -131,6 +131,12 @@ impl History {
         (self.written, self.stray_keys) = Default::default();
     }
 
+    /// The oldest version that has a schema, or that a migration starts from.
+    pub(crate) fn first(&self) -> u8 {
+        let migrated = self.migrations.first().map(|migration| migration.to - 1);
+        self.versions.keys().copied().take(1).chain(migrated).min().unwrap_or(1)
+    }
+
     pub(crate) fn latest(&self) -> (u8, &Arc<Layout>) {
         let (version, layout) = self.versions.last_key_value().expect("a history has a version");
         (*version, layout)

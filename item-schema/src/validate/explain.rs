@@ -189,7 +189,7 @@ impl Validator {
                 finding(&format!("the newest version, {latest}{written}"))
                     .with_advice("`items migrate` brings it there"),
             );
-        } else if known.is_none() && !self.open {
+        } else if known.is_none() && (!self.open || number < module.first().into()) {
             let all: Vec<String> =
                 module.versions_named(name).map(|(own, _)| own.to_string()).collect();
             findings.push(match all.is_empty() {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use item_conformance::clients::{Answer, Exchange};
-use item_model::{Json, VERSION_KEY};
+use item_model::{Field, Json, VERSION_KEY};
 use item_schema::{Client, Contract, Validator};
 use item_tests::clients::answer;
 use item_tests::tree;
@@ -130,6 +130,27 @@ impl World {
         self.contract.migrate(list).unwrap().json().to_owned()
     }
 
+    /// The list with its defaults written out, as a client means it.
+    fn filled(&self, list: &str) -> String {
+        let entries = tree(list).elements().to_vec().into_iter().map(|entry| {
+            let (layout, data) = (self.layout_of(&entry).unwrap(), entry.get("Data").unwrap());
+            let mut whole =
+                Field { default: Some(data.clone()), ..Field::new("", layout.root.clone()) };
+            layout.normalize(
+                &layout.root,
+                whole.default.as_mut().unwrap(),
+                &mut Default::default(),
+            );
+            let mut filled = layout.full_default(&whole).unwrap();
+            filled.set(VERSION_KEY, data.get(VERSION_KEY).unwrap().clone());
+            Json::object([
+                ("StructName", entry.get("StructName").unwrap().clone()),
+                ("Data", filled),
+            ])
+        });
+        Json::array(entries).to_string()
+    }
+
     /// What each key of each module loads as, once the list is migrated.
     fn keys(&self, list: &str) -> Vec<(String, String)> {
         let newest = tree(&self.newest(list));
@@ -181,7 +202,7 @@ fn a_client_changes_only_what_it_edits() {
         }
         // A key that is the same in both of the client's lists, once they are migrated, is as it was stored.
         let [before, after, stored, merged] =
-            [sent.as_ref().unwrap_or(served), incoming, stored, merged]
+            [sent.as_ref().unwrap_or(served), &world.filled(incoming), stored, merged]
                 .map(|list| world.keys(list));
         let value =
             |keys: &[(String, String)], key: &str| keys.iter().find(|one| one.0 == key).cloned();

@@ -122,7 +122,10 @@ internal static class ListReader
         {
             ambiguity = envelope.FindTwoVersions() ?? ambiguity;
             var known = type.Versions.Where(own => type.NameAt(own) == name);
-            return Unknown(json, walk, ambiguity, Keys.Version, $"version {string.Join(" or ", known)}", stamp);
+            var expected = $"version {string.Join(" or ", known)}";
+            return version < type.First
+                ? Invalid(json, Keys.Version, expected, Json.Excerpt(stamp))
+                : Unknown(json, walk, ambiguity, Keys.Version, expected, stamp);
         }
 
         walk.MetData = true;

@@ -50,6 +50,9 @@ internal sealed class ModuleType(
 
     public int Newest => versions[^1].Number;
 
+    /// <summary>The oldest version that has a schema, or that a migration starts from.</summary>
+    public int First => migrations is [var first, ..] ? Math.Min(first.To - 1, versions[0].Number) : versions[0].Number;
+
     public IEnumerable<int> Versions => versions.Select(version => version.Number);
 
     public Type Type => type;

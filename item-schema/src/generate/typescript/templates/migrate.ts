@@ -28,6 +28,10 @@ export function run(operations: readonly Operation[], data: JsonObject, module: 
   }
 }
 
+export function hasHookAfter(history: History, version: number): boolean {
+  return Object.entries(history.migrations).some(([to, operations]) => Number(to) > version && operations?.some(({ op }) => op === "call"));
+}
+
 /** Refuses data that mixes versions, by having a key that only another version has. */
 export function refuseStrayKeys(history: History, version: number, data: JsonObject): void {
   const search = (json: Json, [segment, ...rest]: PathPattern): void => {

@@ -4,8 +4,8 @@ import { unknownKey } from "./decode.js";
 import { type Finding, findingOf, ModuleError, orThrow, quote, Refusal, under } from "./finding.js";
 import { canonical, isObject, type Json, type JsonObject, print, RawJson } from "./json.js";
 import { isKnownAsSpelled, respelledEntry } from "./lenient.js";
-import { canGive, historyOf, nameAt, newestName, partKey, partsAfter } from "./lineage.js";
-import { migrate, refuseStrayKeys } from "./migrate.js";
+import { canGive, firstVersion, historyOf, nameAt, newestName, partKey, partsAfter } from "./lineage.js";
+import { hasHookAfter, migrate, refuseStrayKeys } from "./migrate.js";
 import { JsonNumber } from "./number.js";
 import { MAX_ENTRIES, type Parsed, parseEntry, parseList } from "./parse.js";
 import type { History } from "./shape.js";
@@ -199,6 +199,7 @@ function validate({ json: entry, problem }: Parsed, open: boolean, lenient: bool
   const version = takeVersion(data);
   if (!history.versions[version] || nameAt(history, version) !== name) {
     refuseVersionKey(data);
+    if (version < firstVersion(history)) throw unknownVersion(history, name);
     return carry(unknownVersion(history, name));
   }
   const codec = Codec.of(history, version);
@@ -211,7 +212,7 @@ function validate({ json: entry, problem }: Parsed, open: boolean, lenient: bool
     const isCurrent = version === history.newest && decoded.unknownKeys === 0;
     if (isCurrent) return [given(history, decoded, others)];
     // Steps take every spelling, and a program's function need not.
-    return upgrade(history, version, history.hooks ? codec.complete(codec.load(data).value) : data, others);
+    return upgrade(history, version, hasHookAfter(history, version) ? codec.complete(codec.load(data).value) : data, others);
   };
 }
 
