@@ -25,7 +25,7 @@ public enum ReadMode
 
 /// <summary>The state modules of one item. A list never changes, so threads can share it.</summary>
 [JsonConverter(typeof(Serialization.ModuleListConverter))]
-public sealed class ModuleList
+public sealed partial class ModuleList
 {
     /// <summary>The size of the largest list, as UTF-8.</summary>
     public const int MaxBytes = 16 * 1024 * 1024;
@@ -33,7 +33,7 @@ public sealed class ModuleList
     internal const int MaxEntries = 1024;
     internal const int MaxDepth = 100;
 
-    private ModuleList(IReadOnlyList<ModuleEntry> entries) => Entries = entries;
+    internal ModuleList(IReadOnlyList<ModuleEntry> entries) => Entries = entries;
 
     /// <summary>The list of an item that has no modules.</summary>
     public static ModuleList Empty { get; } = new([]);

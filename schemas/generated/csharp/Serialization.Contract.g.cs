@@ -70,12 +70,26 @@ internal static class Contract
                 """{"op":"move","at":[],"from":["deeds"],"to":["progress","value"]}""",
                 """{"op":"fill","at":["progress"],"key":"target","value":"100"}""",
             ]),
+        ], strayKeys: [
+            (1, """["deeds"]"""),
+            (1, """["echoMods",null,"bIsActive"]"""),
+            (1, """["progress"]"""),
+            (2, """["debugNote"]"""),
+            (2, """["desire"]"""),
+            (2, """["progress"]"""),
+            (3, """["debugNote"]"""),
+            (3, """["deeds"]"""),
+            (3, """["desire"]"""),
         ]),
         new("RemnantItemState", typeof(Model.RemnantItemState), [(1, RemnantItemStateShape)], []),
         new("VeiledState", typeof(Model.VeiledState), [(1, VeiledStateShape)], []),
     ];
 
     public static (string Name, string Newest)[] Related() => [];
+
+    public static View[] Views() => [];
+
+    public static (string Name, int[] Views)[] Clients() => [];
 
     public static string[] Rules() => [
         """{"name":"earned-awakening","message":"An awakened Remnant's desire must be at its target.","isAboutChange":false,"needs":[0],"names":[0],"check":["Or",["Not",["Equal",["Member",["Module",0],["Constant","state"]],["Constant","Awakened"]]],["Equal",["Member",["Member",["Module",0],["Constant","activeDesire"]],["Constant","progress"]],["Member",["Member",["Module",0],["Constant","activeDesire"]],["Constant","target"]]]]}""",

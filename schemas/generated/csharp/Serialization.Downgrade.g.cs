@@ -14,16 +14,26 @@ using global::System.Text.Json.Nodes;
 /// Takes a module down to the older version that is written. It works on the whole: the module's data, with the data of
 /// each split-off module inside it.
 /// </summary>
-internal sealed class Downgrade(JsonElement table)
+internal sealed class Downgrade(JsonElement table, string module)
 {
-    private readonly string name = table.GetProperty("name").GetString()!;
-    private readonly int version = table.GetProperty("version").GetInt32();
     private readonly string? obstacle = table.GetProperty("obstacle").GetString();
     private readonly string[] rivals = Texts(table.GetProperty("rivals"));
-    private readonly (string Module, string[] Keys)[] joins =
+
+    // A row can name another module, so they are read once all modules are known.
+    private readonly Lazy<Operation[]> down = new(() => [.. table.GetProperty("down").EnumerateArray().Select(row => new Operation(row, module))]);
+
+    /// <summary>The module's name at the older version.</summary>
+    public string Name { get; } = table.GetProperty("name").GetString()!;
+
+    public int Version { get; } = table.GetProperty("version").GetInt32();
+
+    /// <summary>The parts, each before those split off it, with the keys of its place in the whole.</summary>
+    public (string Module, string[] Keys)[] Joins { get; } =
         [.. table.GetProperty("joins").EnumerateArray().Select(join => (join.GetProperty("module").GetString()!, Texts(join.GetProperty("keys"))))];
 
-    private readonly Operation[] down = [.. table.GetProperty("down").EnumerateArray().Select(row => new Operation(row))];
+    /// <summary>Puts a part into the whole, if its place is there and free.</summary>
+    public static bool Join(JsonObject whole, string[] keys, JsonObject part) =>
+        keys[..^1].Aggregate((JsonObject?)whole, (data, key) => data?[key] as JsonObject)?.TryAdd(keys[^1], part) == true;
 
     /// <summary>
     /// Takes down each entry that loses nothing by going down. The text has the entries at their newest versions.
@@ -42,11 +52,11 @@ internal sealed class Downgrade(JsonElement table)
         var (texts, reasons) = (Array.ConvertAll(list, entry => (string?)entry.GetRawText()), new string?[list.Length]);
 
         // A module goes before its parts, which go down separately only if the module stays.
-        foreach (var (index, type) in ways.OrderByDescending(own => own.Type!.WayDown!.joins.Length))
+        foreach (var (index, type) in ways.OrderByDescending(own => own.Type!.WayDown!.Joins.Length))
         {
             if (texts[index] is not null && type!.WayDown!.Take(type, index, entries, list, texts) is { } cause)
             {
-                reasons[index] = $"it cannot go down to version {type.WayDown.version}: {cause}";
+                reasons[index] = $"it cannot go down to version {type.WayDown.Version}: {cause}";
             }
         }
 
@@ -61,8 +71,12 @@ internal sealed class Downgrade(JsonElement table)
         return Encoding.UTF8.GetBytes($"[{string.Join(',', texts.OfType<string>())}]");
     }
 
+    /// <summary>Runs the inverses on the whole. If one cannot apply, it returns the reason.</summary>
+    public string? Run(JsonObject whole) =>
+        obstacle ?? down.Value.Select(operation => operation.Apply(whole)).OfType<EntryProblem>().FirstOrDefault()?.ToString();
+
     private static string? WhyApart(string part) =>
-        Array.Find(ModuleType.Written, type => type.WayDown!.joins.Any(join => join.Module == part)) is { } parent
+        Array.Find(ModuleType.Written, type => type.WayDown!.Joins.Any(join => join.Module == part)) is { } parent
             ? $"it is written inside {parent.Name}, and there is none that can take it"
             : null;
 
@@ -78,12 +92,12 @@ internal sealed class Downgrade(JsonElement table)
     /// <summary>
     /// A text that is equal for two modules exactly when they are equal, and the module's number of unknown keys.
     /// </summary>
-    private static (string Identity, int UnknownKeys) Meaning(StateModule module)
+    private static (string Identity, int UnknownKeys) Meaning(StateModule value)
     {
-        var (type, walk) = (ModuleType.Of(module.GetType()), new Walk(ReadMode.Open));
+        var (type, walk) = (ModuleType.Of(value.GetType()), new Walk(ReadMode.Open));
         var shape = type.ShapeAt(type.Newest)!;
-        Json.Write(writer => shape.Write(module, writer, walk));
-        return (type.Name + shape.Identity(module), walk.UnknownKeyCount);
+        Json.Write(writer => shape.Write(value, writer, walk));
+        return (type.Name + shape.Identity(value), walk.UnknownKeyCount);
     }
 
     private static int Depth(JsonNode? json) => json switch
@@ -100,11 +114,10 @@ internal sealed class Downgrade(JsonElement table)
     private string? Take(ModuleType type, int own, IReadOnlyList<ModuleEntry> entries, JsonElement[] list, string?[] texts)
     {
         var (whole, parts, places) = (DataOf(list[own]), new List<int>(), Enumerable.Range(0, entries.Count));
-        foreach (var (module, keys) in joins)
+        foreach (var (name, keys) in Joins)
         {
-            var part = places.FirstOrDefault(index => entries[index] is { IsRead: true, UnknownKeys: null } entry && entry.Name == module, -1);
-            var parent = keys[..^1].Aggregate((JsonObject?)whole, (data, key) => data?[key] as JsonObject);
-            if (part >= 0 && parent?.TryAdd(keys[^1], DataOf(list[part])) == true)
+            var part = places.FirstOrDefault(index => entries[index] is { IsRead: true, UnknownKeys: null } entry && entry.Name == name, -1);
+            if (part >= 0 && Join(whole, keys, DataOf(list[part])))
             {
                 parts.Add(part);
             }
@@ -124,9 +137,9 @@ internal sealed class Downgrade(JsonElement table)
         var utf8 = Json.Write(writer =>
         {
             writer.WriteStartObject();
-            writer.WriteString(Keys.Name, name);
+            writer.WriteString(Keys.Name, Name);
             writer.WriteStartObject(Keys.Data);
-            writer.WriteNumber(Keys.Version, version);
+            writer.WriteNumber(Keys.Version, Version);
             Json.WriteRaw(writer, [.. older.EnumerateObject().Select(member => KeyValuePair.Create(member.Name, member.Value.GetRawText()))]);
             writer.WriteEndObject();
             Json.WriteRaw(writer, entries[own].UnknownKeys);
@@ -143,7 +156,7 @@ internal sealed class Downgrade(JsonElement table)
     private string? Older(ModuleType type, JsonObject whole, IEnumerable<StateModule> modules, out JsonElement older)
     {
         older = default;
-        if ((obstacle ?? down.Select(operation => operation.Apply(whole)).OfType<EntryProblem>().FirstOrDefault()?.ToString()) is { } stuck)
+        if (Run(whole) is { } stuck)
         {
             return stuck;
         }
@@ -154,7 +167,7 @@ internal sealed class Downgrade(JsonElement table)
             return $"it would nest over {ModuleList.MaxDepth} levels deep";
         }
 
-        var (shape, walk, came) = (type.ShapeAt(version)!, new Walk(ReadMode.Open), modules.Select(Meaning).ToHashSet());
+        var (shape, walk, came) = (type.ShapeAt(Version)!, new Walk(ReadMode.Open), modules.Select(Meaning).ToHashSet());
         older = Json.Of(Tree.AsWritten(shape, whole));
         shape.Read(older, walk);
         if (walk.HasFailed || walk.MetOtherSpelling || walk.UnknownKeyCount > came.Sum(one => one.UnknownKeys))
@@ -163,7 +176,7 @@ internal sealed class Downgrade(JsonElement table)
         }
 
         var parts = new List<ModuleEntry>();
-        var (again, problem) = type.Load((JsonObject)Operation.ToNode(older)!, version, parts);
+        var (again, problem) = type.Load((JsonObject)Operation.ToNode(older)!, Version, parts);
         return problem is null && parts.All(part => part.IsRead) && came.SetEquals(parts.Select(part => part.Module!).Prepend(again!).Select(Meaning))
             ? null
             : "it would come back up as another value";

@@ -15,6 +15,9 @@ internal static class Keys
     public const string Data = "Data";
     public const string Version = "schemaVersion";
 
+    /// <summary>Starts the key under which a split puts the data of a part, whose name follows.</summary>
+    public const string Part = "$split ";
+
     public static ReadOnlySpan<byte> Utf8Name => "StructName"u8;
 
     public static ReadOnlySpan<byte> Utf8Data => "Data"u8;

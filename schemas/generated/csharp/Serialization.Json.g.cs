@@ -16,9 +16,13 @@ using global::System.Text.Json.Nodes;
 internal static class Json
 {
     private const int ExcerptLength = 60;
+    private const int SpareBytes = 64 * 1024;
 
     // The default encoder escapes for HTML, which would double the length of non-ASCII text.
     private static readonly JsonWriterOptions Compact = new() { Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping };
+
+    [ThreadStatic]
+    private static (ArrayBufferWriter<byte> Buffer, Utf8JsonWriter Writer)? spare;
 
     /// <summary>A value that the generator wrote into the code.</summary>
     public static JsonElement Constant(string text)
@@ -29,7 +33,33 @@ internal static class Json
 
     public static JsonElement Of(JsonNode? node) => node is null ? Constant("null") : Of(writer => node.WriteTo(writer));
 
-    public static JsonElement Of(Action<Utf8JsonWriter> write) => Constant(Encoding.UTF8.GetString(Write(write).Span));
+    public static JsonElement Of(Action<Utf8JsonWriter> write) => Constant(Text(write));
+
+    public static string Text(Action<Utf8JsonWriter> write) => WithWritten(write, static utf8 => Encoding.UTF8.GetString(utf8.Span));
+
+    /// <summary>A tree to edit of a module's <c>Data</c>, without its version.</summary>
+    public static JsonObject TreeOf(string data)
+    {
+        var tree = (JsonObject)Operation.ToNode(Constant(data))!;
+        tree.Remove(Keys.Version);
+        return tree;
+    }
+
+    /// <summary>What <paramref name="read"/> makes of a module's data. The walk fails if that is too deep for an entry.</summary>
+    public static T? Use<T>(JsonNode data, Walk walk, Func<JsonElement, T?> read)
+        where T : class => WithWritten(writer => data.WriteTo(writer), utf8 =>
+        {
+            try
+            {
+                // The list and the entry take two levels.
+                using var document = JsonDocument.Parse(utf8, new() { MaxDepth = ModuleList.MaxDepth - 2 });
+                return read(document.RootElement);
+            }
+            catch (JsonException)
+            {
+                return (T?)(walk.Fail($"it would nest over {ModuleList.MaxDepth} levels deep") ?? walk.Under(Keys.Data));
+            }
+        });
 
     public static string RawText(ref Utf8JsonReader reader)
     {
@@ -37,14 +67,7 @@ internal static class Json
         return document.RootElement.GetRawText();
     }
 
-    public static ReadOnlyMemory<byte> Write(Action<Utf8JsonWriter> write)
-    {
-        var buffer = new ArrayBufferWriter<byte>();
-        using var writer = new Utf8JsonWriter(buffer, Compact);
-        write(writer);
-        writer.Flush();
-        return buffer.WrittenMemory;
-    }
+    public static ReadOnlyMemory<byte> Write(Action<Utf8JsonWriter> write) => WithWritten(write, static utf8 => utf8.ToArray());
 
     public static void WriteRaw(Utf8JsonWriter writer, IReadOnlyList<KeyValuePair<string, string>>? members)
     {
@@ -174,6 +197,21 @@ internal static class Json
         var escaped = Shorten(text).EnumerateRunes().Select(rune =>
             rune.Value is < ' ' or '"' or '\\' ? Compact.Encoder!.Encode($"{rune}") : $"{rune}");
         return $"\"{string.Concat(escaped)}\"";
+    }
+
+    /// <summary>Writes to a buffer that the thread uses again, so the bytes are valid only during <paramref name="use"/>.</summary>
+    private static T WithWritten<T>(Action<Utf8JsonWriter> write, Func<ReadOnlyMemory<byte>, T> use)
+    {
+        var buffer = spare?.Buffer ?? new();
+        var writer = spare?.Writer ?? new(buffer, Compact);
+        spare = null;
+        write(writer);
+        writer.Flush();
+        var result = use(buffer.WrittenMemory);
+        writer.Reset();
+        buffer.ResetWrittenCount();
+        spare = buffer.Capacity <= SpareBytes ? (buffer, writer) : null;
+        return result;
     }
 
     private static string Shorten(string text) =>

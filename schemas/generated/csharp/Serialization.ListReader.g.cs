@@ -15,25 +15,13 @@ internal static class ListReader
     /// <summary>One entry for each in the input. <see cref="Lineages.Settle"/> finishes the list.</summary>
     public static ModuleEntry[] Read(ReadOnlyMemory<byte> utf8, ReadMode mode)
     {
-        using var document = JsonDocument.Parse(utf8, new() { MaxDepth = ModuleList.MaxDepth });
-        var list = document.RootElement;
-        if (list.ValueKind == JsonValueKind.Null && mode.HasFlag(ReadMode.Lenient))
+        using var document = Parse(utf8, takesNull: mode.HasFlag(ReadMode.Lenient));
+        var (list, hasSurrogates) = (document.RootElement, MayHaveSurrogates(utf8));
+        if (list.ValueKind == JsonValueKind.Null)
         {
             return [];
         }
 
-        if (list.ValueKind != JsonValueKind.Array)
-        {
-            throw new JsonException("The JSON is not a list of modules. An item without modules has [].");
-        }
-
-        if (list.GetArrayLength() > ModuleList.MaxEntries)
-        {
-            throw new JsonException($"The list has over {ModuleList.MaxEntries} entries.");
-        }
-
-        // Only an escape can give half a surrogate pair, on which System.Text.Json throws.
-        var hasSurrogates = utf8.Span.IndexOf(@"\ud"u8) >= 0 || utf8.Span.IndexOf(@"\uD"u8) >= 0;
         var (entries, count) = (new ModuleEntry[list.GetArrayLength()], 0);
         var names = entries.Length > 1 ? new HashSet<string>(entries.Length) : null;
         foreach (var json in list.EnumerateArray())
@@ -50,6 +38,28 @@ internal static class ListReader
 
         return entries;
     }
+
+    /// <summary>The document of a list within the limits.</summary>
+    public static JsonDocument Parse(ReadOnlyMemory<byte> utf8, bool takesNull)
+    {
+        var document = JsonDocument.Parse(utf8, new() { MaxDepth = ModuleList.MaxDepth });
+        var cause = document.RootElement switch
+        {
+            { ValueKind: JsonValueKind.Null } when takesNull => null,
+            { ValueKind: not JsonValueKind.Array } => "The JSON is not a list of modules. An item without modules has [].",
+            var list => list.GetArrayLength() > ModuleList.MaxEntries ? $"The list has over {ModuleList.MaxEntries} entries." : null,
+        };
+        if (cause is not null)
+        {
+            document.Dispose();
+            throw new JsonException(cause);
+        }
+
+        return document;
+    }
+
+    /// <summary>Only an escape can give half a surrogate pair, on which System.Text.Json throws.</summary>
+    public static bool MayHaveSurrogates(ReadOnlyMemory<byte> utf8) => utf8.Span.IndexOf(@"\ud"u8) >= 0 || utf8.Span.IndexOf(@"\uD"u8) >= 0;
 
     /// <summary>
     /// Reads an entry. One that is valid in open mode stays valid in open and lenient mode, even if a lenient walk
@@ -115,11 +125,19 @@ internal static class ListReader
         {
             ambiguity = envelope.FindTwoVersions() ?? ambiguity;
             var known = type.Versions.Where(own => type.NameAt(own) == name);
-            return Unknown(json, walk, ambiguity, Keys.Version, $"version {string.Join(" or ", known)}", stamp);
+            var expected = $"version {string.Join(" or ", known)}";
+            return version < type.First
+                ? Invalid(json, Keys.Version, expected, Json.Excerpt(stamp))
+                : Unknown(json, walk, ambiguity, Keys.Version, expected, stamp);
         }
 
         walk.MetData = true;
         var value = shape.Read(envelope.Data, walk, hasVersion: true);
+        if (!walk.HasFailed && walk.UnknownKeyCount > 0)
+        {
+            type.RefuseStrayKeys(envelope.Data, version, walk);
+        }
+
         if (walk.HasFailed)
         {
             return Invalid(json, walk.Problem);
@@ -140,7 +158,9 @@ internal static class ListReader
             return new(name, (StateModule)value!, envelope.Others);
         }
 
-        var (tree, parts) = ((JsonObject)Operation.ToNode(envelope.Data)!, new List<ModuleEntry>());
+        // Steps take every spelling, and a program's function need not.
+        var data = type.HooksAfter(version).Any() ? Json.Of(writer => shape.Write(value, writer, walk)) : envelope.Data;
+        var (tree, parts) = ((JsonObject)Operation.ToNode(data)!, new List<ModuleEntry>());
         tree.Remove(tree.FirstOrDefault(member => walk.IsLenient && Spelling.Same(member.Key, Keys.Version)).Key ?? Keys.Version);
         var (module, problem) = type.Load(tree, version, parts);
         return problem is not null

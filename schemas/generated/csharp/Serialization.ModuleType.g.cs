@@ -10,13 +10,16 @@ using global::System.Linq;
 using global::System.Text.Json;
 using global::System.Text.Json.Nodes;
 
-/// <summary>A migration from the version before: rows of the plan, or a function that only the game has.</summary>
-/// <remarks><c>Was</c> is the module's earlier name, and <c>Parts</c> are the modules that it splits off.</remarks>
-internal sealed record Migration(int To, string[] Rows, string? Hook = null, string? Was = null, string[]? Parts = null)
+/// <summary>A migration from the version before, as rows of the plan.</summary>
+/// <remarks>
+/// <c>Hooks</c> has the names of its functions, up and down. <c>Was</c> is the module's earlier name, and <c>Parts</c> are the
+/// modules that it splits off.
+/// </remarks>
+internal sealed record Migration(int To, string[] Rows, string[]? Hooks = null, string? Was = null, string[]? Parts = null)
 {
     private Operation[]? operations;
 
-    public Operation[] Operations => operations ??= Array.ConvertAll(Rows, row => new Operation(Json.Constant(row)));
+    public Operation[] OperationsOf(string module) => operations ??= Array.ConvertAll(Rows, row => new Operation(Json.Constant(row), module));
 }
 
 /// <summary>Every version of one module.</summary>
@@ -25,7 +28,8 @@ internal sealed class ModuleType(
     Type type,
     (int Number, Func<RecordShape> Define)[] versions,
     Migration[] migrations,
-    string? write = null)
+    string? write = null,
+    (int Version, string Path)[]? strayKeys = null)
 {
     private static readonly ModuleType[] All = Contract.Modules();
     private static readonly FrozenDictionary<string, ModuleType> ByName =
@@ -36,7 +40,8 @@ internal sealed class ModuleType(
     private static readonly FrozenDictionary<Type, ModuleType> ByType = All.ToFrozenDictionary(module => module.Type);
 
     private readonly RecordShape?[] shapes = new RecordShape?[versions.Length];
-    private readonly Lazy<Downgrade?> wayDown = new(() => write is null ? null : new(Json.Constant(write)));
+    private readonly Lazy<Downgrade?> wayDown = new(() => write is null ? null : new(Json.Constant(write), name));
+    private readonly Lazy<ILookup<int, KeyPattern>> stray = new(() => (strayKeys ?? []).ToLookup(row => row.Version, row => new KeyPattern(Json.Constant(row.Path))));
 
     /// <summary>The modules that are written at an older version.</summary>
     public static ModuleType[] Written { get; } = Array.FindAll(All, module => module.WayDown is not null);
@@ -48,9 +53,14 @@ internal sealed class ModuleType(
 
     public int Newest => versions[^1].Number;
 
+    /// <summary>The oldest version that has a schema, or that a migration starts from.</summary>
+    public int First => migrations is [var first, ..] ? Math.Min(first.To - 1, versions[0].Number) : versions[0].Number;
+
     public IEnumerable<int> Versions => versions.Select(version => version.Number);
 
     public Type Type => type;
+
+    public RecordShape NewestShape => ShapeAt(Newest)!;
 
     private IEnumerable<string> Names => migrations.Select(migration => migration.Was).OfType<string>().Append(name);
 
@@ -82,6 +92,16 @@ internal sealed class ModuleType(
     /// </summary>
     public IEnumerable<string> PartsAfter(int version) =>
         migrations.Where(migration => migration.To > version).SelectMany(migration => migration.Parts ?? []);
+
+    public IEnumerable<string> HooksAfter(int version) =>
+        migrations.Where(migration => migration.To > version).SelectMany(migration => migration.Hooks ?? []);
+
+    /// <summary>Fails the walk if the data mixes versions, by having a key that only another version has.</summary>
+    public void RefuseStrayKeys(JsonElement data, int version, Walk walk) => _ = stray.Value[version].Any(pattern => pattern.Refuse(data, walk));
+
+    /// <summary>A tree to edit of a module's data, without its version.</summary>
+    public JsonObject DataOf(StateModule module, bool keepsUnknownKeys) =>
+        Json.TreeOf(Json.Text(writer => NewestShape.Write(module, writer, new(ReadMode.Open) { DropsUnknownKeys = !keepsUnknownKeys })));
 
     public RecordShape? ShapeAt(int version)
     {
@@ -123,26 +143,15 @@ internal sealed class ModuleType(
             }
         }
 
-        try
-        {
-            var utf8 = Json.Write(writer => tree.WriteTo(writer));
-
-            // The list and the entry take two levels.
-            using var migrated = JsonDocument.Parse(utf8, new() { MaxDepth = ModuleList.MaxDepth - 2 });
-            var walk = new Walk(ReadMode.Open | ReadMode.Lenient);
-            var module = (StateModule?)ShapeAt(Newest)!.Read(migrated.RootElement, walk);
-            return (module, walk.HasFailed ? walk.Problem : null);
-        }
-        catch (JsonException)
-        {
-            return (null, new(Keys.Data, $"at version {Newest} it would nest over {ModuleList.MaxDepth} levels deep"));
-        }
+        var walk = new Walk(ReadMode.Open | ReadMode.Lenient);
+        var module = (StateModule?)Json.Use(tree, walk, json => NewestShape.Read(json, walk));
+        return (module, walk.HasFailed ? walk.Problem : null);
     }
 
     private static EntryProblem? TakePart(JsonObject tree, string name, List<ModuleEntry> parts)
     {
-        var node = tree[$"$split {name}"];
-        tree.Remove($"$split {name}");
+        var node = tree[Keys.Part + name];
+        tree.Remove(Keys.Part + name);
         if (node is not JsonObject data)
         {
             return node is null ? null : new("", "expected an object");
@@ -172,10 +181,8 @@ internal sealed class ModuleType(
         Array.Find(migrations, migration => migration.To == to) switch
         {
             null => new(Keys.Version, $"the contract has no migration to version {to}"),
-            { Hook: { } hook } =>
-                new(Keys.Version, $"only the game can run {Json.Quote(hook)}, which leads to version {to}"),
             var migration =>
-                migration.Operations.Select(one => one.Apply(data)).OfType<EntryProblem>().FirstOrDefault() is { } stuck
+                migration.OperationsOf(name).Select(one => one.Apply(data)).OfType<EntryProblem>().FirstOrDefault() is { } stuck
                     ? new(stuck.Path, $"cannot migrate to version {to}: {stuck.Message}")
                     : null,
         };

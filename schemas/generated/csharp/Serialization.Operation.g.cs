@@ -16,8 +16,8 @@ internal sealed class Operation
     private readonly Segment[] source;
     private readonly Func<JsonNode?, JsonNode?> edit;
 
-    /// <summary>Reads a row of the plan.</summary>
-    public Operation(JsonElement json)
+    /// <summary>Reads a row of the plan of the module that has that newest name.</summary>
+    public Operation(JsonElement json, string module)
     {
         Segment[] Path(string name) => [.. json.GetProperty(name).EnumerateArray().Select(Segment.Of)];
         string? Text(string name) => json.GetProperty(name).GetString();
@@ -40,6 +40,7 @@ internal sealed class Operation
                 "boolean" => Compute(Functions.ToBoolean, Text("otherwise")),
                 _ => Compute(Functions.ToText, Text("otherwise")),
             }),
+            "call" => ([], Call(at is [.., { Key: { } part }] ? ModuleType.Named(part[Keys.Part.Length..])!.Name : module, Text("name")!)),
             var other => throw new InvalidOperationException($"The plan has the unknown operation {other}."),
         };
     }
@@ -78,7 +79,7 @@ internal sealed class Operation
         catch (StuckException stuck)
         {
             var path = string.Concat(at.Concat(source).Select(segment => segment.Key is { } key ? $".{key}" : segment.IsMap ? "[*]" : "[]"));
-            return new(path[1..], stuck.Message);
+            return new(path.Length == 0 ? Keys.Version : path[1..], stuck.Message);
         }
     }
 
@@ -105,6 +106,9 @@ internal sealed class Operation
 
     private static (Segment[], Func<JsonNode?, JsonNode?>) Scale(JsonElement by, BigInteger per, string? rounding) =>
         ([], Compute(value => Functions.Scale(value, by, per, rounding), otherwise: null));
+
+    private static Func<JsonNode?, JsonNode?> Call(string module, string name) =>
+        node => Members(node) is { } data && Hooks.Run(module, name, data) is { } cause ? throw new StuckException(cause) : node;
 
     private static JsonNode? Element(JsonNode? list) => list switch
     {
@@ -162,7 +166,7 @@ internal sealed class Operation
         string? found = null;
         foreach (var (other, _) in members)
         {
-            if (key.IsVariant ? Spelling.IsVariant(other, key.Key!) : Spelling.IsKey(other, key.Key!))
+            if (key.Matches(other))
             {
                 found = found is null
                     ? other
@@ -249,15 +253,6 @@ internal sealed class Operation
         }
 
         return node;
-    }
-
-    /// <summary>A key or the name of a variant. With no key, every element of a list or value of a map.</summary>
-    private readonly record struct Segment(string? Key, bool IsVariant = false, bool IsMap = false)
-    {
-        public static Segment Of(JsonElement json) =>
-            json.ValueKind != JsonValueKind.Object ? new(json.GetString())
-            : json.TryGetProperty("variant", out var name) ? new(name.GetString(), IsVariant: true)
-            : new(null, IsMap: true);
     }
 
     private sealed class StuckException(string message) : Exception(message);

@@ -24,15 +24,33 @@ internal static class Pairing
     private const double Tolerance = 1e-5;
 
     /// <summary>For each old element, the index of the new one that it has become. Both lists are valid.</summary>
-    public static int?[] Pair(Shape element, JsonArray before, JsonArray after)
+    public static int?[] Pair(Shape element, JsonArray before, JsonArray after) => Choose(FieldsOf(element, before), FieldsOf(element, after)).Likeliest;
+
+    /// <summary>
+    /// The likeliest pairing, then the other one unless that is far less likely, and then the likeliest with each tie broken from the end.
+    /// </summary>
+    public static int?[][] Plausible(Shape element, JsonArray before, JsonArray after)
     {
-        Fields[] FieldsOf(JsonArray list) => [.. list.Select(json => Flatten(element, json, "", []))];
-        var (old, now) = (FieldsOf(before), FieldsOf(after));
+        var (old, now) = (FieldsOf(element, before), FieldsOf(element, after));
+        var (likeliest, runnerUp) = Choose(old, now);
+        var mirrored = Choose([.. Enumerable.Reverse(old)], [.. Enumerable.Reverse(now)]).Likeliest;
+        return [likeliest, runnerUp, [.. Enumerable.Reverse(mirrored).Select(place => now.Length - 1 - place)]];
+    }
+
+    private static Fields[] FieldsOf(Shape element, JsonArray list) => [.. list.Select(json => Flatten(element, json, "", []))];
+
+    private static (int?[] Likeliest, int?[] RunnerUp) Choose(Fields[] old, Fields[] now)
+    {
         var inPlace = old.Select((_, index) => index < now.Length ? index : (int?)null).ToArray();
         var byValue = EqualElements(old, now);
+
+        // Elements were only removed, only added or only reordered.
+        var isOneStep = byValue.OfType<int>().Count() == Math.Min(old.Length, now.Length);
         AddSimilarElements(old, now, byValue);
         AddNeighbours(now.Length, byValue);
-        return Cost(old, now, byValue) < Cost(old, now, inPlace) ? byValue : inPlace;
+        var saving = Cost(old, now, inPlace) - Cost(old, now, byValue);
+        var (likeliest, other) = saving > 0 ? (byValue, inPlace) : (inPlace, byValue);
+        return (likeliest, (saving > 0 && isOneStep) || Math.Abs(saving) > TextWeight / 2 ? likeliest : other);
     }
 
     /// <summary>Adds the identity of each field of a value.</summary>

@@ -45,7 +45,7 @@ internal abstract partial class Shape
         }
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
-            Holding(value)!.Data!.Write(value, writer, walk);
+            Holding(value)!.Data!.Write(Holding(value)!.Unwrap(value), writer, walk);
 
         protected override object? RuleValueOf(object value) => Holding(value)!.Data!.ForRules(value);
     }

@@ -15,10 +15,11 @@ internal abstract partial class Shape
 
     /// <summary>
     /// An integer in a range. If only some numbers of the range pass, <paramref name="expected"/> says which.
+    /// They are multiples of <paramref name="step"/>, which is 0 if they stand for variants.
     /// </summary>
-    public static Shape Integer<T>(T min, T max, string? expected = null, Func<T, bool>? passes = null)
+    public static Shape Integer<T>(T min, T max, string? expected = null, Func<T, bool>? passes = null, ulong step = 1)
         where T : IBinaryInteger<T> =>
-        new IntegerShape<T>(Int128.CreateChecked(min), Int128.CreateChecked(max), expected, passes);
+        new IntegerShape<T>(Int128.CreateChecked(min), Int128.CreateChecked(max), expected, passes, step);
 
     /// <summary>A 32-bit float. The bounds are the shortest decimals of two floats, as in the schema.</summary>
     public static Shape Single(double min = -3.4028235e38, double max = 3.4028235e38) => new SingleShape(min, max);
@@ -37,6 +38,17 @@ internal abstract partial class Shape
 
         return !walk.HasFailed;
     }
+
+    /// <summary>The multiple of the step, within the range, that is nearest to the number times the factor.</summary>
+    private static BigInteger? NearestMultiple(JsonElement number, string factor, BigInteger min, BigInteger max, BigInteger step) =>
+        Functions.Scale(number, Json.Constant(factor), step, "nearest") is { } steps
+            ? BigInteger.Clamp(BigInteger.Parse(steps, CultureInfo.InvariantCulture) * step, min + ((step - (min % step)) % step), max - (((max % step) + step) % step))
+            : null;
+
+    private static string? NearestFloat(JsonElement number, double min, double max) =>
+        double.Parse(number.GetRawText(), CultureInfo.InvariantCulture) is var value && (value < min || value > max)
+            ? Invariant($"{Math.Clamp(value, min, max)}")
+            : null;
 
     private sealed class BooleanShape : Shape
     {
@@ -58,7 +70,7 @@ internal abstract partial class Shape
         protected override object RuleValueOf(object value) => RuleValue.Of((bool)value);
     }
 
-    private sealed class IntegerShape<T>(Int128 min, Int128 max, string? expected, Func<T, bool>? passes) : Shape
+    private sealed class IntegerShape<T>(Int128 min, Int128 max, string? expected, Func<T, bool>? passes, ulong step) : Shape
         where T : IBinaryInteger<T>
     {
         public override string Expected => expected ?? Invariant($"an integer from {min} to {max}");
@@ -68,6 +80,10 @@ internal abstract partial class Shape
                 ? Parse(json.GetString()!, walk)
                 : Within(ExactNumber.Integer(json)))
             ?? walk.Fail(Expected, json);
+
+        public override string? Nearest(JsonElement number) => step == 0 || Within(ExactNumber.Integer(number)) is not null
+            ? null
+            : NearestMultiple(number, "1", min, max, step)?.ToString(CultureInfo.InvariantCulture);
 
         public override object? Parse(string text, Walk walk) => Within(ExactNumber.Integer(text));
 
@@ -107,6 +123,8 @@ internal abstract partial class Shape
             return isPast && !walk.IsLenient ? walk.Fail(Expected, json) : value;
         }
 
+        public override string? Nearest(JsonElement number) => NearestFloat(number, min, max);
+
         public override string Identity(object? value) => value is 0f ? "0" : base.Identity(value);
 
         protected override object RuleValueOf(object value) => RuleValue.Rank((float)value);
@@ -128,6 +146,8 @@ internal abstract partial class Shape
             json.ValueKind == JsonValueKind.Number && json.TryGetDouble(out var value) && value >= min && value <= max
                 ? value
                 : walk.Fail(Expected, json);
+
+        public override string? Nearest(JsonElement number) => NearestFloat(number, min, max);
 
         public override string Identity(object? value) => value is 0d ? "0" : base.Identity(value);
 
@@ -167,6 +187,11 @@ internal abstract partial class Shape
                 ? value
                 : walk.Fail(Expected, json);
         }
+
+        public override string? Nearest(JsonElement number) =>
+            NearestMultiple(number, "1e6", new(min * Scale), new(max * Scale), new((step * Scale) ?? 1)) is { } count
+                ? Invariant($"{(decimal)count / Scale}")
+                : null;
 
         protected override object RuleValueOf(object value) => RuleValue.Rank(Math.Round((double)(decimal)value * Scale) / Scale);
 

@@ -14,10 +14,12 @@ internal abstract partial class Shape
 {
     /// <summary>An object. Both functions take the values in the order of the fields.</summary>
     public static RecordShape Record<T>(Field[] fields, Func<object?[], T> construct, Func<T, object?[]> deconstruct)
-        where T : class => new(fields, construct, value => deconstruct((T)value));
+        where T : ItemData => new(fields, construct, value => deconstruct((T)value));
 
     /// <summary>An object of an older version.</summary>
-    public static RecordShape Record(Field[] fields) => Record(fields, values => values, values => values);
+    public static RecordShape Record(Field[] fields) => Record(fields, values => new Untyped(values), data => data.Values);
+
+    private sealed record Untyped(object?[] Values) : ItemData;
 }
 
 /// <summary>A key of an object. It is required unless it has a default, or is omitted when its value is null.</summary>
@@ -141,13 +143,9 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
 
         walk.Times = outer;
         walk.UnknownKeyCount += unknown?.Count ?? 0;
-        var record = construct(values);
-        if (record is ItemData data)
-        {
-            (data.UnknownKeys, data.FinerThanTicks) = (unknown, remainders);
-        }
-
-        return record;
+        var data = (ItemData)construct(values);
+        (data.UnknownKeys, data.FinerThanTicks) = (unknown, remainders);
+        return data;
     }
 
     public override string Identity(object? value) =>
@@ -184,7 +182,7 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
 
         walk.Times = outer;
         walk.UnknownKeyCount += data.UnknownKeys?.Count ?? 0;
-        Json.WriteRaw(writer, data.UnknownKeys);
+        Json.WriteRaw(writer, walk.DropsUnknownKeys ? null : data.UnknownKeys);
         writer.WriteEndObject();
     }
 

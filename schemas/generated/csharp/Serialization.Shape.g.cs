@@ -95,6 +95,9 @@ internal abstract partial class Shape
     /// <summary>A value as rules see it. See <see cref="RuleValue"/>.</summary>
     public object? ForRules(object? value) => value is null ? null : RuleValueOf(value);
 
+    /// <summary>The text of the nearest number that a resolved shape allows, unless it allows this one or has no nearest.</summary>
+    public virtual string? Nearest(JsonElement number) => null;
+
     /// <summary>The value that a string or the key of a map stands for, if any.</summary>
     public virtual object? Parse(string text, Walk walk) => null;
 

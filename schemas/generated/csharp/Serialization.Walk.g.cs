@@ -6,6 +6,7 @@ namespace Game.Items.Serialization;
 using global::System.Linq;
 using global::System.Text;
 using global::System.Text.Json;
+using global::System.Text.Json.Nodes;
 
 /// <summary>
 /// One pass over a value. It ends at the first error, whose path is built as the calls return. The
@@ -35,6 +36,12 @@ internal sealed class Walk(ReadMode mode)
     /// <summary>The sub-tick remainders of the times under the key that is being read or written.</summary>
     public Remainders? Times { get; set; }
 
+    /// <summary>Whether writing leaves out the keys that the contract does not know.</summary>
+    public bool DropsUnknownKeys { get; init; }
+
+    /// <summary>The kind of the failure, as a merge reports it.</summary>
+    public string Rule { get; private set; } = "invalid";
+
     public bool HasFailed => message is not null;
 
     public EntryProblem Problem => new(path.StartsWith('.') ? path[1..] : path, message ?? "");
@@ -44,6 +51,14 @@ internal sealed class Walk(ReadMode mode)
         message = reason;
         return null;
     }
+
+    public object? Fail(EntryProblem problem, string rule = "invalid")
+    {
+        (path, message, Rule) = (problem.Path, problem.Message, rule);
+        return null;
+    }
+
+    public JsonNode? Refuse(string rule, string reason) => (JsonNode?)Fail(new EntryProblem("", reason), rule);
 
     public object? Fail(string expected, string found) => Fail($"expected {expected}, found {found}");
 

@@ -283,6 +283,12 @@ BEGIN
     version := /*schema*/items_integer(coalesce(data -> version_key, '1'), 1, 4294967295);
     IF version_key IS NULL OR version IS NULL THEN
         RETURN to_jsonb(text 'schemaVersion: expected one version, an integer from 1');
+    ELSIF module = 'relicstate' AND version = 1 AND (data - ARRAY['state', 'desire', 'echoMods', 'debugNote', 'schemaVersion'] <> '{}' AND data @? 'lax $ ? (@.type() == "object").keyvalue() ? (@.key like_regex "^([dD][eE][eE][dD][sS]|[pP][rR][oO][gG][rR][eE][sS][sS])$")' OR data @? E'lax $ ? (@.type() == "object").keyvalue() ? (@.key like_regex "^([eE][cC][hH][oO][mM][oO][dD][sS])$").value[\x2A] ? (@.type() == "object").keyvalue() ? (@.key like_regex "^([bB][iI][sS][aA][cC][tT][iI][vV][eE])$")') THEN
+        RETURN to_jsonb(text 'it claims version 1, and has a key that only another version has');
+    ELSIF module = 'relicstate' AND version = 2 AND (data - ARRAY['state', 'deeds', 'echoMods', 'schemaVersion'] <> '{}' AND data @? 'lax $ ? (@.type() == "object").keyvalue() ? (@.key like_regex "^([dD][eE][bB][uU][gG][nN][oO][tT][eE]|[dD][eE][sS][iI][rR][eE]|[pP][rR][oO][gG][rR][eE][sS][sS])$")') THEN
+        RETURN to_jsonb(text 'it claims version 2, and has a key that only another version has');
+    ELSIF module = 'relicstate' AND version = 3 AND (data - ARRAY['state', 'progress', 'echoMods', 'schemaVersion'] <> '{}' AND data @? 'lax $ ? (@.type() == "object").keyvalue() ? (@.key like_regex "^([dD][eE][bB][uU][gG][nN][oO][tT][eE]|[dD][eE][eE][dD][sS]|[dD][eE][sS][iI][rR][eE])$")') THEN
+        RETURN to_jsonb(text 'it claims version 3, and has a key that only another version has');
     ELSIF version = newest THEN
         RETURN NULL;
     ELSIF version > newest THEN

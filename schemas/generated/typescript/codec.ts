@@ -10,6 +10,7 @@ import { MAX_DEPTH, tooDeep } from "./parse.js";
 import { Schema } from "./schema.js";
 import { type History, Layout, type Version } from "./shape.js";
 import { normalize, spellingsOf } from "./spelling.js";
+import { asWritten } from "./tree.js";
 
 export const VERSION_KEY = "schemaVersion";
 
@@ -35,8 +36,7 @@ export class Codec {
   }
 
   /** The codec of a version. It is compiled on first use, since a service seldom meets every module. */
-  static of(history: History, number: number): Codec {
-    const version = history.versions[number];
+  static of(history: History, number: number, version = history.versions[number]): Codec {
     if (!version) throw unknownVersion(history, history.name);
     const codec = codecs.get(version) ?? new Codec(number, version);
     codecs.set(version, codec);
@@ -52,11 +52,11 @@ export class Codec {
   }
 
   /** Reads as the game does after migrating: in any spelling, and keeping unknown keys. */
-  load(data: JsonObject): Decoded {
+  load(data: JsonObject, open = true): Decoded {
     // A step can move a value deeper, and what is read must be possible to write.
     if (depthOf(data) > MAX_DEPTH - 2) throw tooDeep();
     refuseVersionKey(data);
-    return this.read(this.normalized(data), true);
+    return this.read(this.normalized(data), open);
   }
 
   /** A copy in canonical spelling. */
@@ -70,6 +70,11 @@ export class Codec {
     refuseVersionKey(data);
     const decoded = this.read(data, true);
     return decoded.hasRespelled ? this.write(decoded.value) : this.stamped(data);
+  }
+
+  /** The data of a value that was read: in canonical spelling, with every key, and without its version. */
+  complete(value: unknown): JsonObject {
+    return asWritten(this.layout, this.layout.root, encode(this.layout, this.layout.root, value, 0), false) as JsonObject;
   }
 
   /** A text that is equal for two values exactly when the game loads them as equal. It ignores unknown keys. */

@@ -77,7 +77,7 @@ function gather(whole: JsonObject, { module, keys }: Downgrade["joins"][number],
 /** The data at the older version. Refuses unless it is valid there, and reads back as the modules in `came`. */
 function olderData(history: History, way: Downgrade, whole: JsonObject, came: ReadonlyMap<string, Decoded>): JsonObject {
   if (way.obstacle !== null) throw refusal(way.obstacle);
-  run(way.down, whole);
+  run(way.down, whole, history.name);
   if (depthOf(whole) > MAX_DEPTH - 2) throw tooDeep();
   refuseVersionKey(whole);
   const codec = Codec.of(history, way.version);

@@ -4,7 +4,7 @@
 export interface Finding {
   /**
    * A stable name for the kind of mistake: `encoding`, `syntax`, `limit`, `value`, `missing-key`,
-   * `unknown-key`, `unknown-module`, `version`, `duplicate`, `spelling`, `migration` or `hook`.
+   * `unknown-key`, `unknown-module`, `version`, `duplicate`, `spelling`, `mixed-versions`, `migration` or `hook`.
    * More may be added.
    */
   readonly rule: string;

@@ -26,6 +26,11 @@ export function historyOf(name: string): History | undefined {
   return history?.name === name || history?.changes?.some(({ was }) => was === name) ? history : undefined;
 }
 
+/** The oldest version that has a schema, or that a migration starts from. */
+export function firstVersion({ versions, migrations }: History): number {
+  return Math.min(...Object.keys(versions).map(Number), ...Object.keys(migrations).map((to) => Number(to) - 1));
+}
+
 export function nameAt(history: History, version: number): string {
   return changesAfter(history, version).find(({ was }) => was !== null)?.was ?? history.name;
 }

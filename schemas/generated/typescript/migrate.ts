@@ -2,9 +2,11 @@
 
 // Runs the plan of a migration as the game does.
 
-import { quote, Refusal, under } from "./finding.js";
+import { Refusal, under } from "./finding.js";
 import { convert, scale } from "./functions.js";
+import { runHook } from "./hooks.js";
 import { canonical, isObject, type Json, type JsonObject } from "./json.js";
+import { newestName, partKey } from "./lineage.js";
 import { JsonNumber } from "./number.js";
 import { parse } from "./parse.js";
 import type { History, Key, Matching, Operation, PathPattern } from "./shape.js";
@@ -17,16 +19,43 @@ export function migrate(history: History, version: number, data: JsonObject): vo
     if (!operations) {
       throw new Refusal("migration", `the contract has no migration to version ${String(to)}`);
     }
-    run(operations, data, `version ${String(to)}`);
+    run(operations, data, history.name, `version ${String(to)}`);
   }
 }
 
-/** Runs operations on `data`, in place. `goal` says in a message what they were for. */
-export function run(operations: readonly Operation[], data: JsonObject, goal = "this"): void {
+/** Runs operations on the data of `module`, in place. `goal` says in a message what they were for. */
+export function run(operations: readonly Operation[], data: JsonObject, module: string, goal = "this"): void {
   for (const operation of operations) {
-    if (operation.op === "call") throw new Refusal("hook", `only the game can run ${quote(operation.name)}, for ${goal}`);
-    visit(data, operation.at, workOf(operation));
+    visit(data, operation.at, operation.op === "call" ? callOf(operation, module, goal) : workOf(operation));
   }
+}
+
+export function hasHookAfter(history: History, version: number): boolean {
+  return Object.entries(history.migrations).some(([to, operations]) => Number(to) > version && operations?.some(({ op }) => op === "call"));
+}
+
+/** Refuses data that mixes versions, by having a key that only another version has. */
+export function refuseStrayKeys(history: History, version: number, data: JsonObject): void {
+  const search = (json: Json, [segment, ...rest]: PathPattern): void => {
+    if (segment === undefined) throw new Refusal("mixed-versions", "is a key that only another version has");
+    for (const [key, child] of (segment === null ? Array.isArray(json) : isObject(json)) ? (json as Json[] | JsonObject).entries() : []) {
+      const isEach = segment === null || (typeof segment === "object" && "each" in segment);
+      if (isEach || (typeof segment === "string" ? spellsKey : spellsVariant)(String(key), nameOf(segment))) {
+        under(key, () => {
+          search(child, rest);
+        });
+      }
+    }
+  };
+  for (const path of history.strayKeys?.[version] ?? []) search(data, path);
+}
+
+function callOf({ at, name }: Extract<Operation, { op: "call" }>, module: string, goal: string): Work {
+  const part = at[at.length - 1]?.slice(partKey("").length);
+  return (json) => {
+    if (json !== null) runHook(part === undefined ? module : (newestName(part) ?? part), name, objectOf(json), goal);
+    return json;
+  };
 }
 
 /** Gives the replacement for a value. */

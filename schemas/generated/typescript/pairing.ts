@@ -22,13 +22,30 @@ const TEXTS: readonly string[] = ["string", "tag", "uuid", "instant", "duration"
 const TOLERANCE = 1e-5;
 
 export function pair(layout: Layout, element: Shape, before: readonly Json[], after: readonly Json[]): Pairs {
-  const fieldsOf = (json: Json): Fields => new Map(flatten(layout, element, json, ""));
-  const [old, now] = [before.map(fieldsOf), after.map(fieldsOf)];
+  return choose(fieldsOf(layout, element, before), fieldsOf(layout, element, after))[0];
+}
+
+/** The likeliest pairing, then the other one unless that is far less likely, and then the likeliest with each tie broken from the end. */
+export function plausiblePairings(layout: Layout, element: Shape, before: readonly Json[], after: readonly Json[]): Pairs[] {
+  const [old, now] = [fieldsOf(layout, element, before), fieldsOf(layout, element, after)];
+  const [mirrored] = choose([...old].reverse(), [...now].reverse());
+  return [...choose(old, now), mirrored.reverse().map((place) => (place === undefined ? place : now.length - 1 - place))];
+}
+
+function fieldsOf(layout: Layout, element: Shape, list: readonly Json[]): Fields[] {
+  return list.map((json) => new Map(flatten(layout, element, json, "")));
+}
+
+function choose(old: readonly Fields[], now: readonly Fields[]): [likeliest: Pairs, runnerUp: Pairs] {
   const inPlace = old.map((_, index) => (index < now.length ? index : undefined));
   const byValue = equalElements(old, now);
+  // Elements were only removed, only added or only reordered.
+  const isOneStep = byValue.filter((place) => place !== undefined).length === Math.min(old.length, now.length);
   addSimilarElements(old, now, byValue);
   addNeighbours(now.length, byValue);
-  return cost(old, now, byValue) < cost(old, now, inPlace) ? byValue : inPlace;
+  const saving = cost(old, now, inPlace) - cost(old, now, byValue);
+  const [likeliest, other] = saving > 0 ? [byValue, inPlace] : [inPlace, byValue];
+  return [likeliest, (saving > 0 && isOneStep) || Math.abs(saving) > TEXT_WEIGHT / 2 ? likeliest : other];
 }
 
 function flatten(layout: Layout, given: Shape | undefined, json: Json, path: string): [string, string][] {

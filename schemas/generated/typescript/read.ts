@@ -6,8 +6,8 @@ import { unknownKey } from "./decode.js";
 import { type Finding, findingOf, ModuleError, orThrow, quote, Refusal, under } from "./finding.js";
 import { canonical, isObject, type Json, type JsonObject, print, RawJson } from "./json.js";
 import { isKnownAsSpelled, respelledEntry } from "./lenient.js";
-import { canGive, historyOf, nameAt, newestName, partKey, partsAfter } from "./lineage.js";
-import { migrate } from "./migrate.js";
+import { canGive, firstVersion, historyOf, nameAt, newestName, partKey, partsAfter } from "./lineage.js";
+import { hasHookAfter, migrate, refuseStrayKeys } from "./migrate.js";
 import { JsonNumber } from "./number.js";
 import { MAX_ENTRIES, type Parsed, parseEntry, parseList } from "./parse.js";
 import type { History } from "./shape.js";
@@ -115,12 +115,17 @@ export function getModule<Name extends keyof ModuleData>(
     if (entry.status === "read") {
       const { StructName, Data }: { StructName: string; Data: unknown } = entry.module;
       if (StructName === name) return Data as ModuleData[Name];
-    } else if (entry.name !== undefined && canGive(entry.name, versionOf(entry.name, entry.raw), name)) {
+    } else if (withholds(entry, name)) {
       withheld ??= entry.finding;
     }
   }
   if (withheld) throw new ModuleError(withheld, name);
   return undefined;
+}
+
+/** Whether an entry that was not read would give the module of that newest name. */
+export function withholds(entry: ModuleEntry, name: string): boolean {
+  return entry.status !== "read" && entry.name !== undefined && canGive(entry.name, versionOf(entry.name, entry.raw), name);
 }
 
 /** The version of an entry that was not read, if a split depends on it and it can be found. */
@@ -196,16 +201,20 @@ function validate({ json: entry, problem }: Parsed, open: boolean, lenient: bool
   const version = takeVersion(data);
   if (!history.versions[version] || nameAt(history, version) !== name) {
     refuseVersionKey(data);
+    if (version < firstVersion(history)) throw unknownVersion(history, name);
     return carry(unknownVersion(history, name));
   }
   const codec = Codec.of(history, version);
   const decoded = codec.read(lenient ? codec.normalized(data) : data, open);
+  if (decoded.unknownKeys > 0) refuseStrayKeys(history, version, data);
 
   return () => {
     refuseKey(respelled);
     // To the game, an unknown key may be a known one in another case.
     const isCurrent = version === history.newest && decoded.unknownKeys === 0;
-    return isCurrent ? [given(history, decoded, others)] : upgrade(history, version, data, others);
+    if (isCurrent) return [given(history, decoded, others)];
+    // Steps take every spelling, and a program's function need not.
+    return upgrade(history, version, hasHookAfter(history, version) ? codec.complete(codec.load(data).value) : data, others);
   };
 }
 
@@ -226,7 +235,7 @@ export function upgrade(history: History, version: number, data: JsonObject, oth
   return [given(history, Codec.of(history, history.newest).load(data), others), ...parts];
 }
 
-function given(history: History, decoded: Decoded, others: Others): Given {
+export function given(history: History, decoded: Decoded, others: Others): Given {
   const [{ value }, codec] = [decoded, Codec.of(history, history.newest)];
   const hasUnknownKeys = decoded.unknownKeys > 0 || others.length > 0;
   const loaded = hasUnknownKeys ? { [LOADED]: { name: history.name, data: print(codec.write(value)), others } } : {};
@@ -262,7 +271,7 @@ function required(object: JsonObject, key: string): Json {
     : new Refusal("spelling", `must be spelled so, and not ${quote(other)}`, [key]);
 }
 
-function takeVersion(data: JsonObject): number {
+export function takeVersion(data: JsonObject): number {
   const json = required(data, VERSION_KEY);
   const version = json instanceof JsonNumber ? json.toInteger() : undefined;
   if (version === undefined || version < 1n || version > MAX_VERSION) {

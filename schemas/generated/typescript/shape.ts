@@ -4,12 +4,12 @@
 
 /** A type, with only the details that validation by its JSON Schema does not cover. */
 export type Shape =
-  | { kind: "boolean" | "uuid" | "duration" | "single" | "double" | "foreign" }
+  | { kind: "boolean" | "uuid" | "duration" | "foreign" }
+  | { kind: "single" | "double"; min: string; max: string }
   /** `unreal` is the key of its other spellings in `rewrites`. */
   | { kind: "string" | "tag" | "instant"; unreal?: string; isTimespan?: true; isInteger?: true }
-  | { kind: "integer" | "bigint"; min: string; max: string; step?: string }
-  /** Its step is in millionths. */
-  | { kind: "decimal"; step?: string }
+  /** The numbers of a decimal are in millionths. */
+  | { kind: "integer" | "bigint" | "decimal"; min: string; max: string; step?: string; isEnum?: true }
   | { kind: "tuple"; of: Shape[] }
   /** The data of each variant is a struct that has the tag too. */
   | { kind: "union"; tag: string; variants: Variant[] }
@@ -59,7 +59,7 @@ export type Operation =
   | { op: "replace"; at: PathPattern; old: string; matching: Matching; new: string }
   | ({ op: "scale"; at: PathPattern } & Scaling)
   | ({ op: "convert"; at: PathPattern; otherwise: string | null } & Conversion)
-  | { op: "call"; name: string };
+  | { op: "call"; at: readonly string[]; name: string };
 
 /** One version of `Data`. Both parts are JSON, so that they cost nothing until they are needed. */
 export interface Version {
@@ -99,6 +99,19 @@ export interface History {
   readonly migrations: Readonly<Partial<Record<number, readonly Operation[]>>>;
   readonly changes?: readonly Change[];
   readonly write?: Downgrade;
+  /** The names of its hooks, up and down. */
+  readonly hooks?: readonly string[];
+  /** For a version, the keys that only other versions have. */
+  readonly strayKeys?: Readonly<Partial<Record<number, readonly PathPattern[]>>>;
+}
+
+/** A module as a client build knows it. */
+export interface Known {
+  /** Its newest name. */
+  readonly module: string;
+  readonly way: Downgrade;
+  /** What the build knows, if its version has been widened since. */
+  readonly version?: Version;
 }
 
 /** An operation of a rule's check, with its operands. */

@@ -27,20 +27,20 @@ export function childShape(shape: Shape, segment: string | number): Shape | unde
   }
 }
 
-/** A copy as the game would write it: each number and time in its one spelling, and each set sorted. */
-export function asWritten(layout: Layout, given: Shape | undefined, json: Json): Json {
+/** A copy as the game would write it: each number and time in its one spelling, and each set sorted if that is wanted. */
+export function asWritten(layout: Layout, given: Shape | undefined, json: Json, sorts = true): Json {
   if (!given) return json;
   const shape = layout.resolve(given, json);
   if (Array.isArray(json)) {
-    const list = json.map((element, index) => asWritten(layout, childShape(shape, index), element));
-    if (shape.kind !== "set") return list;
+    const list = json.map((element, index) => asWritten(layout, childShape(shape, index), element, sorts));
+    if (shape.kind !== "set" || !sorts) return list;
     const keyed = list.map((element) => ({ element, key: sortKey(layout.resolve(shape.of, null), element) }));
     keyed.sort(({ key: a }, { key: b }) => (typeof a === "number" || typeof b === "number" ? Number(a) - Number(b) : compare(a, b)));
     return keyed.map(({ element }) => element);
   }
   if (isObject(json)) {
     const name = (key: string): string => (shape.kind === "map" && layout.resolve(shape.key, key).kind === "uuid" ? fold(key) : key);
-    return new Map(Array.from(json, ([key, member]) => [name(key), asWritten(layout, childShape(shape, key), member)]));
+    return new Map(Array.from(json, ([key, member]) => [name(key), asWritten(layout, childShape(shape, key), member, sorts)]));
   }
   if (json instanceof JsonNumber) {
     if (shape.kind === "single") return json.asShortestSingle();
