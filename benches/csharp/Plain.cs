@@ -29,6 +29,13 @@ internal sealed class Data
     public bool BUnveiled { get; set; }
     public long Desire { get; set; }
     public string? DebugNote { get; set; }
+    public Progress? Progress { get; set; }
+}
+
+internal sealed class Progress
+{
+    public int Value { get; set; }
+    public int Target { get; set; }
 }
 
 internal sealed class EchoMod

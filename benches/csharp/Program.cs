@@ -1,5 +1,6 @@
 // `read LIST..` prints for each list the nanoseconds that the generated reader takes on it, and those that
 // JsonSerializer takes to fill plain classes. `rules LIST..` prints those of the reader with the rules and without.
+// `clients LIST` prints those of serving and merging for the clients `old` and `current`, each with no edit and with one.
 
 using System.Diagnostics;
 using System.Text;
@@ -19,6 +20,30 @@ var strict = new JsonSerializerOptions
 
 var anyCase = new JsonSerializerOptions(strict) { PropertyNameCaseInsensitive = true };
 
+if (args is ["clients", var row])
+{
+    var stored = Encoding.UTF8.GetBytes(row);
+    foreach (var client in new[] { "old", "current" }.Select(name => ModuleList.Client.Find(name)!))
+    {
+        // In the spelling of Unreal, so that no text is equal to another.
+        var untouched = ModuleList.Parse(stored, ReadMode.Strict).ToJson(client).Replace("StructName", "structName").Replace(":", ": ");
+        foreach (var text in new[] { untouched, untouched.Replace(": 7", ": 8") })
+        {
+            var (body, isEdited) = (Encoding.UTF8.GetBytes(text), text != untouched);
+            Compare(OutAndBack, () => JsonSerializer.Deserialize<List<Plain.Entry>>(stored, strict));
+
+            object OutAndBack()
+            {
+                var list = ModuleList.Parse(stored, ReadMode.Open | ReadMode.Lenient);
+                var merged = list.Merge(body, client, list.ToJson(client));
+                return merged.Findings.Count == 0 && merged.IsChanged == isEdited ? merged : throw new InvalidDataException(text);
+            }
+        }
+    }
+
+    return;
+}
+
 foreach (var text in args[1..])
 {
     var json = Encoding.UTF8.GetBytes(text);
@@ -31,8 +56,12 @@ foreach (var text in args[1..])
     Func<object?> read = () => ModuleList.Parse(json, mode);
     Func<object?> readAndRun = () => ModuleList.Parse(json, mode).ValidateNew().Violations is [var first, ..] ? throw new InvalidDataException($"{first}") : null;
     var (job, peer) = args[0] == "rules" ? (readAndRun, read) : (read, () => JsonSerializer.Deserialize<List<Plain.Entry>>(json, options));
+    Compare(job, peer);
+}
 
-    // They take turns, so that a noisy spell hits both. The early rounds warm the JIT up.
+// They take turns, so that a noisy spell hits both. The early rounds warm the JIT up.
+static void Compare(Func<object?> job, Func<object?> peer)
+{
     var (ours, plain) = (double.MaxValue, double.MaxValue);
     for (var round = 0; round < Rounds; round++)
     {

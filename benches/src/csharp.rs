@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use item_model::Json;
-use item_schema::Contract;
+use item_schema::{Contract, generate};
 use tempfile::TempDir;
 
 use crate::measure::{Table, Target, output, workspace};
@@ -46,6 +46,36 @@ pub fn run(table: &mut Table) {
     let times = reader.times("read", &lists.each_ref().map(|(_, list)| list.to_string()));
     for ((work, _), [ours, plain]) in lists.iter().zip(times) {
         table.ratio(work, ours, ("JsonSerializer.Deserialize", plain), Target::AtMost(2.0));
+    }
+    clients(table, contract.migrate(lists[4].1.to_string()).unwrap().json());
+}
+
+/// Reads a stored Relic, serves it and merges the save, for a build of its version 1 and for one of its version 3.
+fn clients(table: &mut Table, relic: &str) {
+    let [old, current, generated] = [(); 3].map(|()| TempDir::new().unwrap());
+    for file in std::fs::read_dir(workspace().join("schemas/modules/RelicState")).unwrap() {
+        let file = file.unwrap();
+        let is_first = file.file_name() == "v1.schema.json";
+        for folder in [&current].into_iter().chain(is_first.then_some(&old)) {
+            let folder = folder.path().join("modules/RelicState");
+            std::fs::create_dir_all(&folder).unwrap();
+            std::fs::copy(file.path(), folder.join(file.file_name())).unwrap();
+        }
+    }
+    let contract = Contract::read(&current).unwrap();
+    contract
+        .add_client("old", old.path().to_str())
+        .and_then(|()| contract.add_client("current", None))
+        .unwrap();
+    let files = generate::csharp(&Contract::read(&current).unwrap(), "Game.Items").unwrap();
+    files.write(generated.path()).unwrap();
+
+    let times = Reader::build(generated.path()).times("clients", &[relic.to_owned()]);
+    let rows = [("two versions old", 10.0), ("that is current", 4.0)];
+    let rows = rows.into_iter().flat_map(|row| ["no edit", "an edit"].map(|edit| (row, edit)));
+    for (((client, most), edit), [ours, plain]) in rows.zip(times) {
+        let work = format!("C#: out and back for a client {client}, with {edit}");
+        table.ratio(&work, ours, ("JsonSerializer.Deserialize", plain), Target::AtMost(most));
     }
 }
 

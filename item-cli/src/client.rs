@@ -9,7 +9,9 @@ use crate::{Failure, Status};
 ///
 /// `items migrate --for` serves such a build, `items merge` takes its saves, and so does generated code.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  items client add 1.5\n  items client add 1.4 --from v1.4")]
+#[command(
+    after_help = "Example:\n  items client add 1.4 --from release-1.4\n  items client add 1.5"
+)]
 pub struct Client {
     #[command(subcommand)]
     action: Action,
@@ -18,6 +20,7 @@ pub struct Client {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Record what a build that is made from the schema folder knows
+    #[command(after_help = "Example:\n  items client add 1.4 --from release-1.4")]
     Add {
         /// What the build is called, such as its version
         name: String,
@@ -27,11 +30,13 @@ enum Action {
         from: Option<String>,
     },
     /// End the support of a build
+    #[command(after_help = "Example:\n  items client remove 1.4")]
     Remove {
         /// What the build is called
         name: String,
     },
     /// Print the name of each build
+    #[command(after_help = "Example:\n  items client list")]
     List,
 }
 

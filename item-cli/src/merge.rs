@@ -13,7 +13,7 @@ use crate::{Failure, Status, complain};
 /// An entry whose edits cannot be taken up stays as it was stored, and is reported on standard error.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  items migrate --for 1.4 stored.json > sent.json\n  items merge --from 1.4 --sent sent.json stored.json incoming.json"
+    after_help = "Example:\n  items merge --from 1.4 --sent sent.json stored.json incoming.json"
 )]
 pub struct Merge {
     /// The build that has saved, as `items client add` has recorded it

@@ -1,6 +1,7 @@
 //! The `items` command, run as a process.
 
 mod check;
+mod clients;
 mod conformance;
 mod definitions;
 mod generate;

@@ -22,7 +22,7 @@ fn what_cannot_be_read_is_kept_and_reported() {
     let starts = [
         "in.json:1: kept entry 0 (Zzz): no such module",
         "in.json:1: kept entry 2 (relicstate): an earlier entry has that name",
-        "in.json:2: kept entry 0 (relicstate): deeds: expected no such key yet",
+        "in.json:2: kept entry 0 (relicstate): deeds: expected the keys of one version",
         "in.json:3: kept as it came: not JSON",
     ];
     assert_eq!(outcome.errors.lines().count(), starts.len());

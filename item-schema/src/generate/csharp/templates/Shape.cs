@@ -93,7 +93,7 @@ internal abstract partial class Shape
     public object? ForRules(object? value) => value is null ? null : RuleValueOf(value);
 
     /// <summary>The text of the nearest number that a resolved shape allows, unless it allows this one or has no nearest.</summary>
-    public virtual string? Nearest(JsonElement number) => null;
+    public virtual string? NearestAllowed(JsonElement number) => null;
 
     /// <summary>The value that a string or the key of a map stands for, if any.</summary>
     public virtual object? Parse(string text, Walk walk) => null;

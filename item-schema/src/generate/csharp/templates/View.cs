@@ -146,7 +146,7 @@ internal sealed class View(string module, Func<RecordShape>? define, string tabl
                 }
             }
         }
-        else if (json is JsonValue scalar && scalar.GetValue<JsonElement>() is { ValueKind: JsonValueKind.Number } number && own.Nearest(number) is { } text)
+        else if (json is JsonValue scalar && scalar.GetValue<JsonElement>() is { ValueKind: JsonValueKind.Number } number && own.NearestAllowed(number) is { } text)
         {
             return Operation.ToNode(Json.Constant(text));
         }
