@@ -105,7 +105,12 @@ fn a_breaking_change_comes_with_its_rule_its_proof_and_its_steps() {
         (m!({ a: Vec<u8> }), m!({ a: BTreeSet<u8> }), "set-repeats a!", "with = upgrade"),
         (m!({ a: u16 }), m!({ a: Option<f32> }), "spelling-lost a", r#"scale("a", 1)"#),
         (m!({ a: u64 }), m!({ a: f64 }), "type-changed a", "with = upgrade"),
-        (m!({ a: String }), m!({ a: item_core::Tag }), "type-changed a!", "with = upgrade"),
+        (
+            m!({ a: String }),
+            m!({ a: item_core::Tag }),
+            "type-changed a!",
+            r#"convert("a", "tag", otherwise = TODO)"#,
+        ),
         (
             m!({ a: BTreeMap<i16, bool> }),
             m!({ a: BTreeMap<i8, bool> }),

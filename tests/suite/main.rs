@@ -6,6 +6,7 @@ mod check;
 mod check_rules;
 mod computing;
 mod contract_files;
+mod converting;
 mod direct;
 mod export;
 mod findings;

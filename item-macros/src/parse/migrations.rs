@@ -99,8 +99,11 @@ impl Usage {
                 input.parse::<Token![,]>().map_err(|_| self.error())?;
             }
         }
-        let mut step = item_model::Step::new(form.name, arguments)
-            .map_err(|message| syn::Error::new(last, message))?;
+        let keys = form.parameters.iter().map(|(key, _)| *key);
+        let mut written =
+            Json::object([("op", form.name.into())].into_iter().chain(keys.zip(arguments)));
+        // A step may lack an option that follows. An error is shown at the argument with which it arose.
+        let mut step = item_model::Step::from_json(&written).map_err(|message| (last, message));
         let mut given = Vec::new();
         while !input.is_empty() {
             let key =
@@ -114,15 +117,17 @@ impl Usage {
                 return Err(syn::Error::new(key.span(), message));
             }
             let (span, value) = (input.span(), json(input)?);
-            step = step
-                .with(&key.to_string(), value)
-                .map_err(|message| syn::Error::new(span, message))?;
+            written.set(&key.to_string(), value);
+            step = item_model::Step::from_json(&written).map_err(|message| match step {
+                Err(earlier) if earlier.1 == message => earlier,
+                _ => (span, message),
+            });
             given.push(key);
             if !input.is_empty() {
                 input.parse::<Token![,]>()?;
             }
         }
-        Ok(step)
+        step.map_err(|(span, message)| syn::Error::new(span, message))
     }
 }
 

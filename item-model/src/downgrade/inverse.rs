@@ -2,10 +2,11 @@
 
 use crate::json::{Exact, Json};
 use crate::plan::{
-    ANY_INTEGER, Function, Operation, PathPattern, PatternSegment, Rounding, Target, is_part_key,
+    ANY_INTEGER, Counting, Function, Operation, PathPattern, PatternSegment, Rounding, TAG_KEY,
+    Target, is_part_key,
 };
 use crate::problem::Problems;
-use crate::shape::{Layout, Shape, references};
+use crate::shape::{Field, Layout, Precision, Shape, Text, references};
 use crate::spelling::Matching;
 use crate::step::shape_at;
 
@@ -134,6 +135,13 @@ fn step_back(path: &mut Vec<PatternSegment>, stage: &Stage) -> bool {
         {
             path.remove(own.0.len());
         }
+        // The key of a gameplay tag comes and goes with the conversion.
+        Operation::Compute {
+            path: own,
+            function: Function::Convert { to: Target::GameplayTag, .. },
+        } if path.len() > own.0.len() && path.starts_with(&own.0) => {
+            return false;
+        }
         _ => {}
     }
     true
@@ -175,7 +183,9 @@ impl Undo<'_> {
                 }]
             }
             Operation::Compute { path, function } => {
-                let function = self.inverse_function(function, self.shape_before(path));
+                let computed = self.computed_before(path, function);
+                let before = computed.as_ref().or_else(|| self.shape_before(path));
+                let function = self.inverse_function(function, before);
                 Vec::from_iter(
                     function.map(|function| Operation::Compute { path: path.clone(), function }),
                 )
@@ -187,6 +197,41 @@ impl Undo<'_> {
 
     fn shape_before(&self, path: &PathPattern) -> Option<&Shape> {
         shape_at(self.old, &origin(&path.0, self.earlier)?).map(|(_, shape)| shape)
+    }
+
+    /// The kind of value that `function` finds at `path`, if an earlier function has changed that kind.
+    fn computed_before(&self, path: &PathPattern, function: &Function) -> Option<Shape> {
+        let double = Shape::Float(Precision::Double, Precision::Double.range());
+        let is_time = matches!(function, Function::Convert { to: Target::Time(..), .. });
+        let mut path = path.0.clone();
+        for stage in self.earlier.iter().rev() {
+            match &stage.operation {
+                Operation::Compute { path: own, function } if own.0 == path => match function {
+                    Function::Scale { round: None, .. } if is_time => return Some(double),
+                    Function::Scale { .. } => {}
+                    Function::Convert { to, .. } => {
+                        return Some(match to {
+                            Target::Time(kind, _) => Shape::Text(*kind),
+                            Target::Integer(_) | Target::Count(_, Some(_)) => {
+                                Shape::integer(ANY_INTEGER)
+                            }
+                            Target::Number | Target::Count(_, None) => double,
+                            Target::String => Shape::ANY_STRING,
+                            Target::Boolean => Shape::Bool,
+                            Target::Name => Shape::Text(Text::Name),
+                            Target::Tag => Shape::Text(Text::Tag),
+                            Target::GameplayTag => {
+                                Shape::Struct(vec![Field::new(TAG_KEY, Shape::Text(Text::Tag))])
+                            }
+                            Target::List | Target::Element => return None,
+                        });
+                    }
+                },
+                _ if !step_back(&mut path, stage) => return None,
+                _ => {}
+            }
+        }
+        None
     }
 
     /// The declared shape, which may be an option.
@@ -244,12 +289,7 @@ impl Undo<'_> {
     fn inverse_function(&self, function: &Function, before: Option<&Shape>) -> Option<Function> {
         let to = match (function, before) {
             (Function::Scale { by, per, round }, _) => {
-                // The opposite rounding finds a whole number that scales back to the value, if there is one.
-                let round = match round {
-                    Some(Rounding::Down) => Rounding::Up,
-                    Some(Rounding::Up) => Rounding::Down,
-                    _ => Rounding::Nearest,
-                };
+                let round = Rounding::undoing(*round);
                 return Some(Function::Scale {
                     by: Exact::new(&format!("{per}e{}", by.places())),
                     per: by.scaled(by.places())?.try_into().ok()?,
@@ -257,6 +297,31 @@ impl Undo<'_> {
                 });
             }
             (Function::Convert { to: Target::List, .. }, _) => Target::Element,
+            (Function::Convert { to: Target::Time(_, counting), .. }, _) => {
+                let is_whole = matches!(before, Some(Shape::Integer(_)));
+                let round = is_whole.then(|| Rounding::undoing(counting.round));
+                Target::Count(
+                    Counting { round, ..counting.clone() },
+                    is_whole.then_some(ANY_INTEGER),
+                )
+            }
+            (Function::Convert { to: Target::Count(counting, _), .. }, before) => {
+                let Some(Shape::Text(kind @ (Text::Duration | Text::Timespan | Text::Instant))) =
+                    before
+                else {
+                    return None;
+                };
+                let round = Some(Rounding::undoing(counting.round));
+                Target::Time(*kind, Counting { round, ..counting.clone() })
+            }
+            (
+                Function::Convert { to: Target::Name | Target::Tag | Target::GameplayTag, .. },
+                Some(before),
+            ) => match before {
+                Shape::Struct(_) => Target::GameplayTag,
+                Shape::Text(Text::Tag) => Target::Tag,
+                _ => Target::Name,
+            },
             (_, Some(Shape::Bool)) => Target::Boolean,
             (_, Some(Shape::String(..) | Shape::Text(_) | Shape::Enum(_))) => Target::String,
             (Function::Convert { to: Target::String, .. }, Some(_)) => Target::Number,

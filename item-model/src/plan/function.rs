@@ -3,18 +3,13 @@
 
 use std::ops::RangeInclusive;
 
+use super::counting::Counting;
+use super::number::{ANY_INTEGER, Rounding, integer, is_plain_number, number, scale, scale_whole};
 use crate::json::{Exact, Json};
-use crate::spelling::integer_from_text;
+use crate::shape::Text;
 
-/// Every value of a 64-bit integer, signed or not.
-pub(crate) const ANY_INTEGER: RangeInclusive<i128> = i64::MIN as i128..=u64::MAX as i128;
-
-/// A number with more digits than this on either side of its point is neither scaled nor converted.
-const MAX_DIGITS: i64 = 1000;
-
-/// A quotient is truncated to this many more places than its dividend has. A terminating quotient ends by then, since
-/// no declared divisor has more than 29 factors of two or five.
-const QUOTIENT_PLACES: i64 = 30;
+/// The one key of a gameplay tag.
+pub const TAG_KEY: &str = "tagName";
 
 /// See [`Operation::Compute`](super::Operation::Compute). Null stays null, unless it becomes a list.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,27 +32,6 @@ pub enum Function {
     },
 }
 
-/// How a number becomes whole.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rounding {
-    /// With halves away from zero.
-    Nearest,
-    /// Towards minus infinity.
-    Down,
-    /// Towards plus infinity.
-    Up,
-}
-
-impl Rounding {
-    pub(crate) const WORDS: [(&str, Rounding); 3] =
-        [("nearest", Rounding::Nearest), ("down", Rounding::Down), ("up", Rounding::Up)];
-
-    /// Its name in a step.
-    pub fn word(self) -> &'static str {
-        Rounding::WORDS[self as usize].0
-    }
-}
-
 /// What a value is converted to.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
@@ -73,21 +47,68 @@ pub enum Target {
     Number,
     /// Undoes `List`: the one element of a list, or null for an empty one.
     Element,
+    /// A duration, a timespan or an instant, from a number.
+    Time(Text, Counting),
+    /// A number, from a time of any of those kinds. With a range, an integer in it.
+    Count(Counting, Option<RangeInclusive<i128>>),
+    /// From a string that is not empty, or a gameplay tag.
+    Name,
+    /// From a string that is a valid tag, or a gameplay tag.
+    Tag,
+    /// As `Tag`, in an object under [`TAG_KEY`].
+    GameplayTag,
 }
 
 impl Target {
-    pub(crate) const ALL: [Target; 4] =
-        [Target::String, Target::Integer(ANY_INTEGER), Target::Boolean, Target::List];
+    /// The targets that a step can name with no `unit`.
+    pub(crate) const PLAIN: [Target; 7] = [
+        Target::String,
+        Target::Integer(ANY_INTEGER),
+        Target::Boolean,
+        Target::List,
+        Target::Name,
+        Target::Tag,
+        Target::GameplayTag,
+    ];
+
+    /// The targets that a step can name with a `unit`.
+    pub(crate) fn counted(counting: &Counting) -> [Target; 5] {
+        let time = |kind| Target::Time(kind, counting.clone());
+        let count = |range| Target::Count(counting.clone(), range);
+        [
+            time(Text::Duration),
+            time(Text::Timespan),
+            time(Text::Instant),
+            count(Some(ANY_INTEGER)),
+            count(None),
+        ]
+    }
+
+    /// How it counts, if it is a time or the count of one.
+    pub fn counting(&self) -> Option<&Counting> {
+        if let Target::Time(_, own) | Target::Count(own, _) = self { Some(own) } else { None }
+    }
+
+    /// The range of its results, if they are integers.
+    pub fn range(&self) -> Option<&RangeInclusive<i128>> {
+        if let Target::Integer(own) | Target::Count(_, Some(own)) = self { Some(own) } else { None }
+    }
 
     /// Its name in a step.
     pub fn word(&self) -> &'static str {
         match self {
             Target::String => "string",
-            Target::Integer(_) => "integer",
+            Target::Integer(_) | Target::Count(_, Some(_)) => "integer",
             Target::Boolean => "boolean",
             Target::List => "list",
-            Target::Number => "number",
+            Target::Number | Target::Count(_, None) => "number",
             Target::Element => "element",
+            Target::Time(Text::Duration, _) => "duration",
+            Target::Time(Text::Timespan, _) => "timespan",
+            Target::Time(..) => "instant",
+            Target::Name => "name",
+            Target::Tag => "tag",
+            Target::GameplayTag => "gameplay_tag",
         }
     }
 
@@ -102,6 +123,23 @@ impl Target {
                 Some(Json::Number(text.clone()))
             }
             (Target::Element | Target::Number, _) => None,
+            (Target::Time(kind, counting), value) => counting.time(*kind, value).map(Json::from),
+            (Target::Count(counting, range), value) => {
+                let count = counting.count(value.as_str()?)?;
+                match range {
+                    Some(range) => {
+                        count.to_integer().filter(|n| range.contains(n)).map(Json::integer)
+                    }
+                    None => Some(Json::Number(count.to_plain())),
+                }
+            }
+            (Target::Name, value) => Some(name_in(value)?.0.into()),
+            (Target::Tag, value) => {
+                name_in(value).filter(|(_, is_tag)| *is_tag).map(|(tag, _)| tag.into())
+            }
+            (Target::GameplayTag, value) => {
+                Some(Json::object([(TAG_KEY, Target::Tag.convert(value)?)]))
+            }
             (Target::String, Json::Bool(flag)) => Some(flag.to_string().into()),
             (Target::String, value) => Some(number(value)?.to_plain().into()),
             (Target::Integer(range), value) => {
@@ -138,51 +176,16 @@ impl Function {
     }
 }
 
-fn number(value: &Json) -> Option<Exact> {
-    match value {
-        Json::Number(text) => Some(Exact::new(text)).filter(|exact| exact.has_at_most(MAX_DIGITS)),
-        Json::String(text) => {
-            integer_from_text(text).filter(|n| ANY_INTEGER.contains(n)).map(|_| Exact::new(text))
-        }
-        _ => None,
-    }
-}
-
-fn is_plain_number(text: &str) -> bool {
-    let unsigned = text.strip_prefix('-').unwrap_or(text);
-    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, "0"));
-    let is_digits = |part: &str| {
-        (1..=MAX_DIGITS as usize).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_digit())
+/// The text of a name, a tag or a gameplay tag, and whether it is a valid tag.
+fn name_in(value: &Json) -> Option<(String, bool)> {
+    let mut members = value.members().iter().filter(|(key, _)| key.eq_ignore_ascii_case(TAG_KEY));
+    let text = match (members.next(), members.next()) {
+        (Some((_, only)), None) => only.as_str()?,
+        _ => value.as_str()?,
     };
-    is_digits(whole) && is_digits(fraction) && (whole == "0" || !whole.starts_with('0'))
-}
-
-fn integer(value: &Json) -> Option<i128> {
-    match value {
-        Json::Bool(flag) => Some((*flag).into()),
-        other => number(other)?.to_integer(),
+    let tag = Text::Tag.admits(text).then(|| text.to_owned());
+    match tag.or_else(|| Text::Tag.read_unreal(text)) {
+        Some(tag) => Some((tag, true)),
+        None => Text::Name.admits(text).then(|| (text.to_owned(), false)),
     }
-}
-
-/// A short cut for the common case, where the value, the factor and the result are 64-bit integers.
-fn scale_whole(value: &Json, by: &Exact, per: u64) -> Option<Json> {
-    let Json::Number(text) = value else { return None };
-    let product = i64::try_from(integer_from_text(text)?.checked_mul(by.to_integer()?)?).ok()?;
-    let per = i64::try_from(per).ok()?;
-    (product.checked_rem(per)? == 0).then(|| Json::Number((product / per).to_string()))
-}
-
-fn scale(value: &Exact, by: &Exact, per: u64, round: Option<Rounding>) -> Exact {
-    let product = value.times(by);
-    // Truncating after this many places cannot change how the quotient rounds.
-    let quotient = product.divided(per, product.places() + QUOTIENT_PLACES);
-    let (whole, fraction) = quotient.split_at_point();
-    let is_away_from_zero = match round {
-        None => return quotient,
-        Some(_) if fraction.is_empty() => false,
-        Some(Rounding::Nearest) => fraction.as_str() >= "5",
-        Some(Rounding::Down) => quotient.is_negative(),
-        Some(Rounding::Up) => !quotient.is_negative(),
-    };
-    Exact::whole(quotient.is_negative(), &whole, is_away_from_zero)
 }

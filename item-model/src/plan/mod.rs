@@ -1,13 +1,17 @@
 //! The plan: the operations that steps are lowered to. Rust, C# and TypeScript interpret them, SQL compiles them, and
 //! the check evaluates them on shapes. None of those sees a declared step.
 
+mod counting;
 mod function;
+mod number;
 mod pattern;
 mod run;
 mod table;
 
-pub(crate) use self::function::ANY_INTEGER;
-pub use self::function::{Function, Rounding, Target};
+pub use self::counting::Counting;
+pub use self::function::{Function, TAG_KEY, Target};
+pub(crate) use self::number::ANY_INTEGER;
+pub use self::number::Rounding;
 pub use self::pattern::{PathPattern, PatternSegment};
 pub use self::table::needs_bigint;
 use crate::json::Json;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::{Function, Operation, PatternSegment, Target};
 use crate::json::Json;
-use crate::shape::{Integers, Layout, Native, Precision, Shape, Variant};
+use crate::shape::{Integers, Layout, Native, Precision, Shape, Text, Variant};
 
 impl Operation {
     /// An object with `op`, and with `at` for the values that it works on.
@@ -43,8 +43,19 @@ impl Operation {
                 )
             }
             Operation::Compute { path: at, function: Function::Convert { to, otherwise } } => {
-                let mut arguments = vec![("at", path(&at.0)), ("to", to.word().into())];
-                if let Target::Integer(range) = to {
+                let is_count = matches!(to, Target::Count(..));
+                let word = if is_count { "count" } else { to.word() };
+                let mut arguments = vec![("at", path(&at.0)), ("to", word.into())];
+                if let Some(counting) = to.counting() {
+                    let round = counting.round.map_or(Json::Null, |round| round.word().into());
+                    arguments
+                        .extend([("unit", counting.nanos.to_string().into()), ("round", round)]);
+                }
+                if is_count {
+                    let kinds = [Text::Duration, Text::Timespan, Text::Instant];
+                    arguments.push(("syntax", Json::array(kinds.map(Text::whole_pattern))));
+                }
+                if let Some(range) = to.range() {
                     arguments.extend(
                         [("min", range.start()), ("max", range.end())]
                             .map(|(key, end)| (key, end.to_string().into())),

@@ -4,7 +4,9 @@
 use super::Argument::{self, Name, Path, Value};
 use super::Options;
 use crate::json::{Exact, Json};
-use crate::plan::{Function, Operation, PathPattern, PatternSegment, Rounding, Target, part_key};
+use crate::plan::{
+    Counting, Function, Operation, PathPattern, PatternSegment, Rounding, Target, part_key,
+};
 use crate::spelling::Matching;
 
 /// How one kind of step is written, and what it means.
@@ -114,12 +116,16 @@ pub const STEP_FORMS: &[StepForm] = &[
     StepForm {
         name: "convert",
         parameters: &[("path", Parameter::Path), ("to", Parameter::Name)],
-        options: &[("otherwise", Parameter::Value)],
+        options: &[
+            ("unit", Parameter::Name),
+            ("round", Parameter::Name),
+            ("otherwise", Parameter::Value),
+        ],
         example: r#"convert("path", "string")"#,
         sentence: "{path} is converted to {to}",
         lower: |arguments, options| {
             let [Path(path), Name(to)] = arguments else { unreachable!("{CHECKED}") };
-            let to = one_of(to, Target::ALL.map(|target| (target.word(), target)))?;
+            let to = target(to, options)?;
             let function = Function::Convert { to, otherwise: options.value("otherwise").cloned() };
             Ok(vec![Operation::Compute { path: path.clone(), function }])
         },
@@ -168,6 +174,33 @@ fn factor(json: &Json) -> Option<Exact> {
 
 fn divisor(json: &Json) -> Option<u64> {
     json.as_integer()?.try_into().ok().filter(|per| (1..=1_000_000_000).contains(per))
+}
+
+/// The target that `convert` calls `word`.
+fn target(word: &str, options: &Options) -> Result<Target, String> {
+    let round = options.name("round").map(|word| one_of(word, Rounding::WORDS)).transpose()?;
+    let unit = options.name("unit");
+    let counted = Target::counted(&Counting::new(unit.unwrap_or("s"), round)?);
+    let find = |all: &[Target]| all.iter().find(|target| target.word() == word).cloned();
+    match (find(&Target::PLAIN), find(&counted), unit) {
+        (None, None, _) => {
+            let others = counted.iter().filter(|target| target.range().is_none());
+            let words = Target::PLAIN.map(|target| target.word()).into_iter();
+            let words = words.chain(others.map(Target::word)).map(|word| format!("{word:?}"));
+            Err(format!("expected one of {}, found {word:?}", Vec::from_iter(words).join(", ")))
+        }
+        (None, Some(_), None) => Err(format!(
+            "{word:?} converts between a number and a time, so it needs a `unit`: {}",
+            Counting::UNITS
+        )),
+        (_, Some(Target::Count(_, None)), _) if round.is_some() => {
+            Err("a \"number\" keeps its fraction; to round it, convert to \"integer\"".to_owned())
+        }
+        (_, Some(target), Some(_)) => Ok(target),
+        (Some(target), _, None) if round.is_none() => Ok(target),
+        _ => Err("`unit` is for a conversion between a number and a time, and `round` needs it"
+            .to_owned()),
+    }
 }
 
 fn one_of<T, const N: usize>(word: &str, known: [(&str, T); N]) -> Result<T, String> {

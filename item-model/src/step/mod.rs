@@ -240,10 +240,12 @@ impl Step {
         self.rust_call(&self.to_json())
     }
 
-    /// The step in an attribute and in a file, with a placeholder for the argument or option `key`.
-    pub fn with_placeholder(&self, key: &str) -> (String, Json) {
+    /// The step in an attribute and in a file, with a placeholder for each argument or option in `keys`.
+    pub fn with_placeholders(&self, keys: &[&str]) -> (String, Json) {
         let mut json = self.to_json();
-        json.set(key, placeholder());
+        for key in keys {
+            json.set(key, placeholder());
+        }
         (self.rust_call(&json), json)
     }
 

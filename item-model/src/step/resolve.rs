@@ -174,7 +174,11 @@ fn words(operation: &Operation) -> Vec<String> {
 fn range_of(operation: &mut Operation) -> Option<&mut RangeInclusive<i128>> {
     match operation {
         Operation::Compute {
-            function: Function::Convert { to: Target::Integer(range), otherwise: Some(_) },
+            function:
+                Function::Convert {
+                    to: Target::Integer(range) | Target::Count(_, Some(range)),
+                    otherwise: Some(_),
+                },
             ..
         } => Some(range),
         _ => None,

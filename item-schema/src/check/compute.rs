@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 
 use item_model::{Exact, Function, Integers, Json, Length, Millionths, Shape, Target};
 
+use super::conversions;
 use super::evaluate::Run;
 use super::flow::{Case, Flow, Kind, Source};
 use super::leaves::{admits, ends};
-use super::spellings::long_ends;
+use super::spellings::{long_ends, scoped};
 
 static ANY_STRING: Shape = Shape::ANY_STRING;
 
@@ -15,6 +16,7 @@ impl<'a> Run<'a, '_> {
     pub(super) fn compute(&mut self, flow: &mut Flow<'a>, function: &Function) {
         for case in std::mem::take(flow) {
             flow.extend(self.unusual_results(&case, function));
+            self.refuse_variant_as_tag(&case, function);
             let (kinds, can_fail) = match (case.constant(), function) {
                 (Some(value), _) => match function.apply(value) {
                     // These functions turn a number's string into a number too, so the result is no longer in
@@ -39,7 +41,18 @@ impl<'a> Run<'a, '_> {
                     .numbers(&case)
                     .and_then(|numbers| scale(numbers, function))
                     .map_or((Vec::new(), true), |kind| (vec![kind], false)),
-                (None, Function::Convert { to, .. }) => self.convert(&case, to),
+                (None, Function::Convert { to, .. }) => {
+                    match conversions::convert(&case, self.old, to) {
+                        Some(converted) => {
+                            // `otherwise` must not stand in for a value that only needs rounding.
+                            if converted.must_round {
+                                self.refuse(&case, "`round`");
+                            }
+                            (converted.results, converted.can_fail)
+                        }
+                        None => self.convert(&case, to),
+                    }
+                }
             };
             self.did_something = true;
             flow.extend(kinds.into_iter().map(|kind| case.with(kind)));
@@ -58,9 +71,21 @@ impl<'a> Run<'a, '_> {
                 || match function {
                     Function::Scale { round, .. } => round.is_some(),
                     Function::Convert { to, otherwise } => {
-                        *to == Target::Boolean || otherwise.is_some()
+                        let rounds = to.counting().is_some_and(|counting| counting.round.is_some());
+                        *to == Target::Boolean || otherwise.is_some() || rounds
                     }
                 };
+    }
+
+    /// A stored variant can be spelled `EElement::Fire`, which would become another tag than `Fire` does.
+    fn refuse_variant_as_tag(&mut self, case: &Case<'a>, function: &Function) {
+        if let Function::Convert { to: Target::Name | Target::Tag | Target::GameplayTag, .. } =
+            function
+            && let (Kind::Value(Json::String(name)), Source::Stored) = (&case.kind, case.source)
+        {
+            let spelled = Case { source: Source::Spelling, ..case.with(Kind::Value(scoped(name))) };
+            self.refuse(&spelled, "a `replace` for each variant before it,");
+        }
     }
 
     /// The results for the values of `case` that are not among the [usual](super::flow::Inputs::Usual) inputs.
@@ -78,7 +103,7 @@ impl<'a> Run<'a, '_> {
                     Target::String => vec![Kind::Old(&ANY_STRING)],
                     Target::Integer(range) => vec![Kind::Integer(range.clone().into())],
                     Target::Boolean => vec![written(true.into()), written(false.into())],
-                    Target::List | Target::Number | Target::Element => Vec::new(),
+                    _ => Vec::new(),
                 };
                 if admits(self.old, declared, &Json::Null) {
                     kinds.push(match to {
@@ -146,8 +171,6 @@ impl<'a> Run<'a, '_> {
                 }],
                 false,
             ),
-            // Only the way down uses these targets, and the check proves nothing about them.
-            Target::Number | Target::Element => (Vec::new(), true),
             _ if integers.is_none() && !is_string && !is_number => (Vec::new(), true),
             Target::String if is_string => (vec![case.kind.clone()], false),
             Target::String => (vec![integers.map_or(Kind::Old(&ANY_STRING), Kind::Digits)], false),
@@ -163,6 +186,8 @@ impl<'a> Run<'a, '_> {
                     can_fail,
                 )
             }
+            // Only the way down uses the other targets that come here, and the check proves nothing about them.
+            _ => (Vec::new(), true),
         }
     }
 }

@@ -58,7 +58,20 @@ impl Transition<'_> {
         questions.extend(lost);
 
         let mut needs_function = false;
+        let conversions =
+            left.iter().flat_map(|found| &found.remedy).filter(|one| one.step.name() == "convert");
+        let converted = Vec::from_iter(
+            conversions.filter_map(|one| one.step.operations().first()?.path().cloned()),
+        );
         for found in left {
+            // The old default has the old type, so it is written out before the conversion that is in question.
+            if found.rule == Rule::KeyRequired
+                && converted.iter().any(|path| path.0.starts_with(&found.at.0))
+                && let [Remedy { step, question: None }] = &found.remedy[..]
+            {
+                questions.insert(0, step.clone().into());
+                continue;
+            }
             let asked = with_splits(found, &ambiguous).remedy;
             match asked.iter().any(|remedy| remedy.question.is_some()) {
                 true => questions.extend(asked),

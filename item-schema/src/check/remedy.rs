@@ -9,6 +9,9 @@ use crate::finding::Fix;
 /// A question lists no more choices than this.
 pub(super) const MOST_CHOICES: usize = 8;
 
+/// The choices for `round`.
+pub(super) const ROUNDINGS: &str = r#""nearest", "down" or "up""#;
+
 pub(super) fn step<const N: usize>(name: &str, arguments: [Json; N]) -> Option<Step> {
     Step::new(name, arguments).ok()
 }
@@ -39,6 +42,8 @@ pub(super) struct Question {
     pub key: &'static str,
     /// What can be written there.
     pub choices: String,
+    /// The further arguments to ask for, each with its choices.
+    pub others: Vec<(&'static str, String)>,
 }
 
 impl From<Step> for Remedy {
@@ -49,7 +54,15 @@ impl From<Step> for Remedy {
 
 impl Remedy {
     pub(super) fn asking(step: Step, key: &'static str, choices: impl Into<String>) -> Remedy {
-        Remedy { step, question: Some(Question { key, choices: choices.into() }) }
+        Remedy::asking_all(step, vec![(key, choices.into())])
+    }
+
+    /// With any number of questions, each an argument's key and its choices.
+    pub(super) fn asking_all(step: Step, questions: Vec<(&'static str, String)>) -> Remedy {
+        let mut all = questions.into_iter();
+        let question =
+            all.next().map(|(key, choices)| Question { key, choices, others: all.collect() });
+        Remedy { step, question }
     }
 }
 
@@ -63,12 +76,22 @@ impl Fix {
         let (mut attribute, mut steps) = (format!("#[item({options}migrate(to = {to}"), Vec::new());
         let (mut deleted, mut questions) = (Vec::new(), Vec::new());
         for Remedy { step, question } in remedies {
-            let (rust, json) = match &question {
-                Some(question) => step.with_placeholder(question.key),
-                None => (step.to_rust(), step.to_json()),
+            let asked = question
+                .into_iter()
+                .flat_map(|one| [(one.key, one.choices)].into_iter().chain(one.others));
+            let (keys, choices): (Vec<&str>, Vec<String>) = asked.unzip();
+            let (rust, json) = match keys[..] {
+                [] => (step.to_rust(), step.to_json()),
+                _ => step.with_placeholders(&keys),
             };
-            questions
-                .extend(question.map(|one| format!("in {rust}, {PLACEHOLDER} is {}", one.choices)));
+            for (key, choices) in keys.iter().zip(choices) {
+                let which = if keys.len() > 1 {
+                    format!("the {PLACEHOLDER} of `{key}`")
+                } else {
+                    PLACEHOLDER.to_owned()
+                };
+                questions.push(format!("in {rust}, {which} is {choices}"));
+            }
             if let [Operation::Move { from, to: None }] = step.operations() {
                 deleted.push(from.to_string());
             }

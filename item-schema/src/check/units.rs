@@ -5,8 +5,7 @@ use item_model::{Field, Json, Layout, PathPattern, PatternSegment, Ratio, Shape,
 use super::flow::{Kind, OriginSegment, Slot, open};
 use super::incompatibility::Incompatibility;
 use super::measure::Measure;
-use super::remedy::Remedy;
-use super::remedy::step;
+use super::remedy::{ROUNDINGS, Remedy, step};
 use super::rule::Rule;
 
 /// The largest factor and divisor of one `scale`.
@@ -19,7 +18,13 @@ pub(super) fn change<'a>(
     field: &Field,
     at: &[PatternSegment],
 ) -> Option<Incompatibility> {
-    let Measure { unit: Some(was), is_scaled, factor } = slot.measure.as_ref()? else {
+    let measure = slot.measure.as_ref()?;
+    if let Some([was, taken]) = &measure.mistaken {
+        let message =
+            format!("this was in {was}, and the steps convert it as if it were in {taken}");
+        return Some(Incompatibility::new(Rule::UnitChanged, at, message));
+    }
+    let Measure { unit: Some(was), is_scaled, factor, .. } = measure else {
         return None;
     };
     let (inner, number) = new.numbers_in(&field.shape)?;
@@ -99,11 +104,9 @@ fn exact_scale(path: &PathPattern, factor: Ratio, must_round: bool) -> Option<Ve
     }
     let last = scale(path, by, per)?;
     steps.push(match must_round {
-        true => Remedy::asking(
-            last,
-            "round",
-            r#""nearest", "down" or "up", since the result must be whole"#,
-        ),
+        true => {
+            Remedy::asking(last, "round", format!("{ROUNDINGS}, since the result must be whole"))
+        }
         false => last.into(),
     });
     Some(steps)

@@ -171,6 +171,13 @@ impl Dice {
         }
     }
 
+    /// Gives a conversion of times its unit and its rounding.
+    fn counted(&mut self, mut step: Value) -> Value {
+        step["unit"] = json!(self.pick(&["ns", "ms", "s", "min"]));
+        step["round"] = json!(self.pick(&["nearest", "down", "up"]));
+        step
+    }
+
     fn change(&mut self, shape: &mut Shape, path: &str, steps: &mut Vec<Value>) {
         let convert = |to: &str| json!({"op": "convert", "path": path, "to": to});
         let scale = |by: f64| json!({"op": "scale", "path": path, "by": by});
@@ -232,7 +239,19 @@ impl Dice {
             (6, Shape::Integer(_)) => {
                 return steps.push(json!({"op": "replace", "path": path, "old": 1, "new": 0}));
             }
-            (7..10, Shape::Integer(_)) => (long, Some(scale(1000.0))),
+            (7..9, Shape::Integer(_)) => (long, Some(scale(1000.0))),
+            (9..11, Shape::Integer(_)) | (5, Shape::Float(..) | Shape::Decimal(..)) => {
+                let kind = self.pick(&[Text::Duration, Text::Timespan, Text::Instant]);
+                let step = self.counted(convert(&kind.name().to_lowercase()));
+                (Shape::Text(kind), Some(with(step, "otherwise", json!((kind.rule().sample)(0)))))
+            }
+            (2..10, Shape::Text(Text::Duration | Text::Timespan | Text::Instant)) => {
+                (long, Some(with(self.counted(convert("integer")), "otherwise", json!(0))))
+            }
+            (5..10, Shape::Text(Text::Tag)) => (Shape::Text(Text::Name), Some(convert("name"))),
+            (5..10, Shape::Text(Text::Name)) => {
+                (Shape::Text(Text::Tag), Some(with(convert("tag"), "otherwise", json!("None"))))
+            }
             (2..6, Shape::Float(..) | Shape::Decimal(..)) => (double, None),
             (6..8, Shape::Float(..) | Shape::Decimal(..)) => {
                 (double, Some(scale(self.pick(&[0.1, 3.0]))))

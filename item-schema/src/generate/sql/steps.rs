@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use item_model::{
-    Function, Json, Layout, Matching, Operation, PathPattern, PatternSegment, Shape, Target,
-    VERSION_KEY,
+    Counting, Function, Json, Layout, Matching, Operation, PathPattern, PatternSegment, Rounding,
+    Shape, Target, VERSION_KEY,
 };
 
 use super::function::Variables;
@@ -233,16 +233,31 @@ impl<'a> Steps<'a> {
         let schema = self.schema;
         match function {
             Function::Scale { by, per, round } => {
-                let round = round.map_or("NULL".to_owned(), |round| literal(round.word()));
+                let round = rounding(*round);
                 format!("{schema}items_scale({value}, {}, {per}, {round})", by.to_plain())
             }
             Function::Convert { to, otherwise } => {
-                let range = match to {
-                    Target::Integer(range) => format!(", {}, {}", range.start(), range.end()),
-                    _ => String::new(),
+                let kind = literal(to.word());
+                let range = to.range().map(|range| format!(", {}, {}", range.start(), range.end()));
+                let unit = |counting: &Counting| {
+                    format!("{}, {}", counting.nanos, rounding(counting.round))
                 };
-                let converted =
-                    format!("{schema}items_convert({value}, {}{range})", literal(to.word()));
+                let converted = match to {
+                    Target::Time(_, counting) => {
+                        format!("{schema}items_to_time({value}, {kind}, {})", unit(counting))
+                    }
+                    Target::Count(counting, _) => {
+                        let range = range.as_deref().unwrap_or(", NULL, NULL");
+                        format!("{schema}items_to_count({value}, {}{range})", unit(counting))
+                    }
+                    Target::Name | Target::Tag | Target::GameplayTag => {
+                        format!("{schema}items_to_tag({value}, {kind})")
+                    }
+                    _ => format!(
+                        "{schema}items_convert({value}, {kind}{})",
+                        range.unwrap_or_default()
+                    ),
+                };
                 otherwise.as_ref().map_or(converted.clone(), |other| {
                     format!("coalesce({converted}, {})", json(other))
                 })
@@ -460,6 +475,10 @@ impl<'a> Steps<'a> {
         let path = PathPattern(path.to_vec());
         self.code.line(give_up(&format!("{path}: expected {expected}, {}", self.way)));
     }
+}
+
+fn rounding(round: Option<Rounding>) -> String {
+    round.map_or("NULL".to_owned(), |round| literal(round.word()))
 }
 
 /// The statement that leaves an entry whole, and says why.

@@ -379,4 +379,5 @@ $$;
 ${patterns}
 ${foreign}
 ${values}
+${conversions}
 ${qualify}COMMIT;
