@@ -1,11 +1,13 @@
 //! `rules.toml`: what its checks mean, and what is wrong in one.
 
 use std::fs;
+use std::time::{Duration, UNIX_EPOCH};
 
 use item_conformance::rules::{Outcome, groups};
-use item_schema::{Contract, Error, Exporter, Validator};
-use item_tests::rules::{corpus, kit, kit_folder, random};
+use item_schema::{Contract, Error, Exporter, Occasion, Validator};
+use item_tests::rules::{corpus, kit, kit_folder, random, trade};
 use item_tests::{exported, list_of, m};
+use serde_json::json;
 
 #[test]
 fn the_validator_conforms() {
@@ -26,9 +28,14 @@ fn the_validator_conforms() {
 fn integers_strings_and_booleans_are_as_in_the_cel_crate() {
     let (suite, data) = random(450);
     let (violations, mut counts, mut wrong) = (suite.violations(), [0; 3], Vec::new());
-    let contexts = Vec::from_iter(data.iter().map(|data| {
+    let contexts = Vec::from_iter(data.iter().zip(&suite.items).map(|(data, item)| {
         let mut context = cel::Context::default();
         context.add_variable_from_value("self", value_of(data));
+        let given = item.given.as_ref().unwrap();
+        context.add_variable_from_value(
+            "ctx",
+            value_of(&json!({"count": given["count"], "name": given["name"]})),
+        );
         context
     }));
     for check in &suite.checks {
@@ -93,7 +100,10 @@ fn a_mistake_is_an_error_with_its_line_and_the_nearest_name() {
         ("self.count == self.single", "expected an integer, found a float"),
         ("self.name == self.tag", "expected a string, found a tag"),
         ("self.numbers == self.words", "each is a list, but they differ inside"),
-        ("self.single * 2 > 1", "expected an integer, as all arithmetic needs, found a float"),
+        (
+            "self.single * 2 > 1",
+            "expected an integer or a time, as all arithmetic needs, found a float",
+        ),
         ("self.price == 0.1234567", "with at most 6 decimal places"),
         ("self.single < 1e39", "found 1e39"),
         ("self.tag == 'a b'", "expected a tag such as"),
@@ -102,7 +112,14 @@ fn a_mistake_is_an_error_with_its_line_and_the_nearest_name() {
         ("self.tags[0] == 'a'", "expected a list or a map, found a set"),
         ("self.pair[2] == 1", "expected a literal from 0 to 1"),
         ("self.raw.a == 1", "`a` is not a key of raw JSON"),
-        ("self.tag.matches('a')", "a pattern minds case and a tag does not"),
+        ("self.tag.matches('a b')", "expected a tag such as"),
+        ("self.tag.matches(self.name)", "expected a tag, found a string"),
+        ("self.at + self.at > self.at", "does not take an instant and an instant"),
+        ("self.at + 7200 > self.at", "does not take an instant and an integer"),
+        ("self.at + '2h' > self.at", "expected a duration such as"),
+        ("self.at - self.at > self.at", "expected a duration, found an instant"),
+        ("self.at < now", "only a rule with an `on` has it"),
+        ("self.owner == ctx.seller", "only a rule with an `on` has it"),
         ("self.name.matches(self.name)", "a pattern must be a literal"),
         ("self.name.matches('(?i)a')", "there are no lookarounds, flags or named groups"),
         ("self.numbers.map(n, n > 1) == []", "and no `map`"),
@@ -115,7 +132,7 @@ fn a_mistake_is_an_error_with_its_line_and_the_nearest_name() {
         (&chain, "at most 24 levels"),
         (&long, "at most 4096 bytes"),
     ] {
-        let error = error_in(&format!("[r]\nmodule = 'Kit'\ncheck = {}", serde_json::json!(check)));
+        let error = error_in(&format!("[r]\nmodule = 'Kit'\ncheck = {}", json!(check)));
         assert!(
             error.starts_with("rules.toml:3: r: ") && error.contains(cause),
             "{check:.80}: {error}"
@@ -130,6 +147,30 @@ fn a_mistake_is_an_error_with_its_line_and_the_nearest_name() {
         (
             "[a]\ncheck = 'true'\nmesage = ''",
             "3: a: no such key: `mesage`; did you mean `message`?",
+        ),
+        (
+            "[occasions.trade]\n[a]\non = 'trad'\ncheck = 'true'",
+            "3: a: no such occasion: `trad`; did you mean `trade`? (`[occasions.trad]` would declare it)",
+        ),
+        (
+            "[a]\non = 'definition'\ncheck = 'true'",
+            "2: a: `definition` is reserved, and cannot name an occasion",
+        ),
+        (
+            "[occasions.definition]",
+            "1: occasions.definition: `definition` is reserved, and cannot name an occasion",
+        ),
+        (
+            "[occasions.t]\nseller = 'OwnerIb'",
+            "2: occasions.t: no such type: `OwnerIb`; did you mean `OwnerId`?",
+        ),
+        (
+            "[occasions.t]\nnow = 'Instant'",
+            "2: occasions.t: every occasion has `now`, so it needs no declaration",
+        ),
+        (
+            "[occasions.t]\nseller = 'OwnerId'\n[a]\non = 't'\ncheck = 'ctx.seler == ctx.seller'",
+            "5: a: no such key: `seler`; did you mean `seller`?",
         ),
         ("[a]\ncheck = true", "2: a: expected a string without NUL"),
         ("\n[a]\nmessage = ''", "2: a: expected a `check`"),
@@ -219,4 +260,60 @@ fn the_verdict_has_the_rules_and_none_is_skipped_unasked() {
         let [violation] = verdict.violations() else { panic!("{verdict:?}") };
         assert!(!verdict.is_valid() && violation.to_string().contains("call `validate_change`"));
     }
+}
+
+fn kit_with(rules: &str) -> Contract {
+    let folder = exported(&kit::registry());
+    fs::write(folder.path().join("rules.toml"), rules).unwrap();
+    Contract::read(&folder).unwrap()
+}
+
+#[test]
+fn a_value_that_is_missing_or_wrong_is_an_error_and_never_a_pass() {
+    let rule = "[fresh]\non = 'trade'\nmodule = 'Kit'\ncheck = \"now < self.at + 'PT2H'\"";
+    let validator = Validator::new(&kit_with(&format!("{}{rule}", kit::TRADE)));
+    let error = |occasion: Occasion| validator.on(&occasion).unwrap_err().to_string();
+    let all = kit::trade(&json!({}));
+    for key in all.as_object().unwrap().keys() {
+        let mut others = all.clone();
+        others.as_object_mut().unwrap().remove(key);
+        let error = error(trade(&others));
+        assert!(
+            error.starts_with(&format!("on \"trade\": `{key}`: "))
+                && error.ends_with("found nothing"),
+            "{error}"
+        );
+    }
+    assert!(error(trade(&all).with("seller", "me")).contains("`seller`: expected an owner id"));
+    assert!(error(trade(&all).with("seller", ())).ends_with("found null"));
+    assert!(error(trade(&all).with("seler", 1)).ends_with("did you mean `seller`?"));
+    assert!(error(Occasion::new("Trade")).ends_with("did you mean `trade`?"));
+
+    let looted = list_of("Kit", r#""at":"1970-01-01T00:00:00Z""#);
+    let is_valid = |seconds| {
+        let occasion = trade(&all)
+            .with("seller", 7)
+            .with("party", "[7, 8]")
+            .at(UNIX_EPOCH + Duration::from_secs(seconds));
+        validator.on(&occasion).unwrap().validate(&looted).is_valid()
+    };
+    assert_eq!([is_valid(7199), is_valid(7200)], [true, false]);
+}
+
+#[test]
+fn an_occasion_runs_the_general_rules_and_its_own_and_no_others() {
+    let contract = kit_with(
+        "[occasions.trade]\n[occasions.mail]\n[always]\ncheck = 'false'
+         [traded]\non = 'trade'\ncheck = 'false'\n[mailed]\non = 'mail'\ncheck = 'false'",
+    );
+    let verdict = Validator::new(&contract).on(&Occasion::new("trade")).unwrap().validate("[]");
+    assert_eq!(
+        Vec::from_iter(verdict.violations().iter().map(|one| one.rule())),
+        ["always", "traded"]
+    );
+}
+
+#[test]
+fn a_rule_can_be_named_occasions() {
+    assert_eq!(Vec::from_iter(kit_with("[occasions]\ncheck = 'true'").rules()), ["occasions"]);
 }

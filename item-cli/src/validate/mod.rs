@@ -5,7 +5,7 @@ mod stream;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use item_schema::{Contract, Validator};
+use item_schema::{Contract, Occasion, Validator};
 
 use self::before::OldLists;
 use self::report::Report;
@@ -26,7 +26,7 @@ pub struct Validate {
     files: Vec<PathBuf>,
 
     /// Validate the definition files in this folder instead
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["files", "open", "lenient", "latest", "at", "before", "summary"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["files", "open", "lenient", "latest", "at", "before", "on", "summary"])]
     definitions: Option<PathBuf>,
 
     /// Let unknown names, versions and keys pass
@@ -48,6 +48,18 @@ pub struct Validate {
     #[arg(long, value_name = "FILE")]
     before: Option<PathBuf>,
 
+    /// Also run the rules that are for this occasion, such as `trade`
+    #[arg(long, value_name = "OCCASION")]
+    on: Option<String>,
+
+    /// A value that the occasion declares, such as `seller=42`; a list is written as JSON
+    #[arg(long, value_name = "NAME=VALUE", requires = "on", value_parser = named_value)]
+    ctx: Vec<(String, String)>,
+
+    /// The time for the occasion's rules, such as 2026-01-31T12:00:00Z
+    #[arg(long, value_name = "INSTANT", requires = "on")]
+    now: Option<String>,
+
     /// Count the findings by module, version and kind, in place of listing them
     #[arg(long)]
     summary: bool,
@@ -64,6 +76,11 @@ pub struct Validate {
     threads: Option<NonZero<usize>>,
 }
 
+fn named_value(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as seller=42")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
 impl Validate {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
         let contract = Contract::read(schemas)?;
@@ -71,10 +88,17 @@ impl Validate {
             return crate::definitions::validate(&contract, dir, self.format, &self.on_empty);
         }
         let validator = Validator::new(&contract);
-        let validator = validator.open(self.open).lenient(self.lenient).latest(self.latest);
+        let mut validator = validator.open(self.open).lenient(self.lenient).latest(self.latest);
+        if let Some(name) = &self.on {
+            let now = self.now.clone().map(|now| ("now".to_owned(), now));
+            let values = self.ctx.iter().cloned().chain(now);
+            let occasion =
+                values.fold(Occasion::new(name), |all, (name, value)| all.with(name, value));
+            validator = validator.on(&occasion)?;
+        }
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZero::get));
-        let not_run = contract.rules_on_change().filter(|_| self.before.is_none());
+        let not_run = validator.rules_on_change().filter(|_| self.before.is_none());
         let rules = contract.rules().next().map(|_| not_run.map(str::to_owned).collect());
         let report = Report::new(self.format, self.summary, self.selection.has_key(), rules);
         pool.build()?.install(|| self.validate(&validator, report))

@@ -131,3 +131,37 @@ fn a_missing_file_does_not_stop_the_others() {
             && outcome.out.contains("in.json:3:21")
     );
 }
+
+#[test]
+fn an_occasion_takes_its_values_from_the_command_line_and_needs_them_all() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let schemas = folder.path().join("schemas");
+    std::fs::create_dir_all(schemas.join("modules/M")).unwrap();
+    let schema =
+        r#"{"properties": {"at": {"type": "string", "format": "date-time"}}, "required": ["at"]}"#;
+    std::fs::write(schemas.join("modules/M/v1.schema.json"), schema).unwrap();
+    let rules = r#"
+        occasions.trade = { hours = "Integer" }
+        fresh = { on = "trade", module = "M", check = "now < self.at + ctx.hours * 'PT1H'" }
+    "#;
+    std::fs::write(schemas.join("rules.toml"), rules).unwrap();
+    let list =
+        r#"[{"StructName": "M", "Data": {"schemaVersion": 1, "at": "2026-01-31T12:00:00Z"}}]"#;
+    let run = |options: &str| {
+        let arguments =
+            Vec::from_iter(["validate", "-"].into_iter().chain(options.split_whitespace()));
+        crate::items_in(folder.path(), &arguments, list)
+    };
+    assert_eq!(run("").status, 0);
+    assert_eq!(run("--on trade --ctx hours=2 --now 2026-01-31T13:00:00Z").status, 0);
+    let late = run("--on trade --ctx hours=1 --now 2026-01-31T13:00:00Z");
+    assert!(late.status == 1 && late.out.contains("breaks fresh"), "{late:?}");
+    for (options, cause) in [
+        ("--on trade --ctx hours=2", "`now`: expected an instant"),
+        ("--on trade --now 2026-01-31T13:00:00Z", "`hours`: expected an integer"),
+        ("--ctx hours=2", "--on"),
+    ] {
+        let outcome = run(options);
+        assert!(outcome.status == 2 && outcome.errors.contains(cause), "{outcome:?}");
+    }
+}

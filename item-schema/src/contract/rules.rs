@@ -46,11 +46,6 @@ impl Contract {
     pub fn rules(&self) -> impl Iterator<Item = &str> {
         self.rules.rules.iter().map(|rule| rule.name.as_str())
     }
-
-    /// The names of the rules that compare an item with what it was.
-    pub fn rules_on_change(&self) -> impl Iterator<Item = &str> {
-        self.rules.rules.iter().filter(|rule| rule.is_about_change).map(|rule| rule.name.as_str())
-    }
 }
 
 impl Lookup for Contract {

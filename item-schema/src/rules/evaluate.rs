@@ -18,36 +18,32 @@ pub(crate) enum Cause<'a> {
 
 impl Rules {
     /// The rules that an item breaks. `modules` has a value for each of [`Rules::modules`]: `Null` if
-    /// the item lacks it, and `None` if its entry was not read.
+    /// the item lacks it, and `None` if its entry was not read. `occasion` has its name and its values.
     pub fn broken<'a>(
         &'a self,
         modules: &'a [Option<Value<'a>>],
         is_new: bool,
+        occasion: Option<(&'a str, Value<'a>)>,
         arena: &'a Bump,
     ) -> impl Iterator<Item = (&'a Rule, Cause<'a>)> {
         let runs = move |rule: &&Rule| {
             let is_absent = |index: &usize| matches!(modules[*index], Some(Value::Null));
-            !(is_new && rule.is_about_change || rule.needs.iter().any(is_absent))
+            rule.is_for(occasion.map(|(name, _)| name))
+                && !(is_new && rule.is_about_change || rule.needs.iter().any(is_absent))
         };
         self.rules.iter().filter(runs).filter_map(move |rule| {
             if let Some(index) = rule.names.iter().find(|index| modules[**index].is_none()) {
                 return Some((rule, Cause::Unread(&self.modules[*index])));
             }
-            match evaluate(&rule.check, modules, arena) {
+            let mut variables = ArenaVec::new_in(arena);
+            variables.extend(occasion.filter(|_| rule.on.is_some()).map(|(_, values)| values));
+            match (Evaluator { modules, arena, variables, rounds: 1 }).truth(&rule.check) {
                 Some(true) => None,
                 Some(false) => Some((rule, Cause::False)),
                 None => Some((rule, Cause::Error)),
             }
         })
     }
-}
-
-fn evaluate<'a>(
-    check: &'a Expression,
-    modules: &'a [Option<Value<'a>>],
-    arena: &'a Bump,
-) -> Option<bool> {
-    Evaluator { modules, arena, variables: ArenaVec::new_in(arena), rounds: 1 }.truth(check)
 }
 
 struct Evaluator<'a> {
@@ -212,6 +208,10 @@ impl<'a> Evaluator<'a> {
             }
             (Operation::StartsWith, String(text), String(part)) => Bool(text.starts_with(part)),
             (Operation::EndsWith, String(text), String(part)) => Bool(text.ends_with(part)),
+            (Operation::IsUnder, String(tag), String(parent)) => Bool(
+                tag.strip_prefix(parent)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('.')),
+            ),
             (Operation::Contains, String(text), String(part)) => {
                 Bool(self.scanned(text)?.contains(part))
             }

@@ -16,7 +16,7 @@ pub(super) enum Expression {
     String(String),
     /// One of the modules that the rules name.
     Module(usize),
-    /// The current element of an enclosing loop. The outermost loop is 0.
+    /// The values of the rule's occasion, if it has one, and then the current element of each enclosing loop.
     Variable(usize),
     /// The value at a path of keys, or null if a key is missing. A variant without data has no keys.
     Members(Box<Expression>, Vec<String>),
@@ -67,6 +67,8 @@ pub(super) enum Operation {
     StartsWith,
     EndsWith,
     Contains,
+    /// Whether a tag is another, or lies under it.
+    IsUnder,
     /// An `And` of the tests. Each loop takes a list, and a test that uses the loop's variable.
     All,
     /// An `Or` of the tests.

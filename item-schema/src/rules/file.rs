@@ -4,16 +4,21 @@ use std::ops::Range;
 
 use item_model::has_nul;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue};
 
 use super::check::Checker;
 use super::literals::unknown;
-use super::{Lookup, Rule, Rules};
+use super::{Lookup, Occasion, Rule, Rules};
 
 pub(crate) const RULES_FILE: &str = "rules.toml";
 
 const MAX_RULES: usize = 1000;
-const KEYS: [&str; 3] = ["check", "module", "message"];
+const MAX_OCCASIONS: usize = 100;
+const MAX_VALUES: usize = 100;
+const KEYS: [&str; 4] = ["check", "module", "message", "on"];
+
+/// The table that has a table for each occasion. A rule can have this name too, since a rule has no tables.
+const OCCASIONS: &str = "occasions";
 
 /// A line, counted from 1, and what is wrong there.
 type Problem = (usize, String);
@@ -26,13 +31,40 @@ impl Rules {
             let line = file.line(error.span().unwrap_or_default().start);
             vec![(line, format!("not TOML: {}", error.message()))]
         })?;
-        let mut tables = Vec::from_iter(table.get_ref());
-        tables.sort_by_key(|(name, _)| name.span().start);
+        let (declarations, tables): (Vec<_>, Vec<_>) =
+            in_order(table.get_ref()).into_iter().partition(|(name, table)| {
+                let has_tables =
+                    |table: &DeTable<'_>| table.values().any(|own| own.get_ref().is_table());
+                name.get_ref() == OCCASIONS && table.get_ref().as_table().is_some_and(has_tables)
+            });
         if let Some((name, _)) = tables.get(MAX_RULES) {
             let line = file.line(name.span().start);
             return Err(vec![(line, format!("there can be at most {MAX_RULES} rules"))]);
         }
         let (mut rules, mut problems) = (Rules::default(), Vec::new());
+        let declarations = declarations.iter().filter_map(|(_, table)| table.get_ref().as_table());
+        for (index, (name, table)) in declarations.flat_map(in_order).enumerate() {
+            if index == MAX_OCCASIONS {
+                let line = file.line(name.span().start);
+                return Err(vec![(
+                    line,
+                    format!("there can be at most {MAX_OCCASIONS} occasions"),
+                )]);
+            }
+            match file.occasion(name, table.get_ref()) {
+                Ok(occasion) => rules.occasions.push(occasion),
+                Err((line, cause)) => {
+                    problems.push((
+                        line,
+                        format!("{OCCASIONS}.{}: {cause}", name.get_ref().escape_debug()),
+                    ));
+                }
+            }
+        }
+        // The rules of an occasion that has a mistake would only repeat it.
+        if !problems.is_empty() {
+            return Err(problems);
+        }
         for (name, table) in tables {
             if let Err((line, cause)) = file.add(&mut rules, name.get_ref(), name.span(), table) {
                 problems.push((line, format!("{}: {cause}", name.get_ref().escape_debug())));
@@ -40,6 +72,15 @@ impl Rules {
         }
         if problems.is_empty() { Ok(rules) } else { Err(problems) }
     }
+}
+
+/// The members of a table in the order of the file.
+fn in_order<'t, 'i>(
+    table: &'t DeTable<'i>,
+) -> Vec<(&'t Spanned<DeString<'i>>, &'t Spanned<DeValue<'i>>)> {
+    let mut members = Vec::from_iter(table);
+    members.sort_by_key(|(name, _)| name.span().start);
+    members
 }
 
 struct File<'a> {
@@ -50,6 +91,29 @@ struct File<'a> {
 impl File<'_> {
     fn line(&self, offset: usize) -> usize {
         self.line_ends.partition_point(|end| *end < offset) + 1
+    }
+
+    fn occasion(
+        &self,
+        name: &Spanned<DeString<'_>>,
+        table: &DeValue<'_>,
+    ) -> Result<Occasion, Problem> {
+        let line = self.line(name.span().start);
+        let Some(table) = table.as_table().filter(|table| table.len() <= MAX_VALUES) else {
+            return Err((
+                line,
+                format!(
+                    "expected an occasion: a table of up to {MAX_VALUES} values with their types"
+                ),
+            ));
+        };
+        let mut occasion = Occasion::new(name.get_ref()).map_err(|cause| (line, cause))?;
+        for (key, kind) in in_order(table) {
+            occasion
+                .declare(key.get_ref(), kind.get_ref())
+                .map_err(|cause| (self.line(key.span().start), cause))?;
+        }
+        Ok(occasion)
     }
 
     fn add(
@@ -79,20 +143,30 @@ impl File<'_> {
             // TOML keeps the file's line endings inside a multi-line string.
             values[index] = Some((text.replace("\r\n", "\n"), value.span()));
         }
-        let [Some((source, span)), module, message] = values else {
+        let [Some((source, span)), module, message, on] = values else {
             return Err(at(heading, "expected a `check`"));
         };
 
         let (module, module_span) = module.unzip();
-        let mut checker = Checker::new(self.lookup, module.as_deref(), &mut rules.modules)
-            .map_err(|cause| at(module_span.unwrap_or_default(), &cause))?;
+        let occasion = match &on {
+            Some((on, span)) => {
+                Some(declared(&mut rules.occasions, on).map_err(|cause| at(span.clone(), &cause))?)
+            }
+            None => None,
+        };
+        let mut checker =
+            Checker::new(self.lookup, module.as_deref(), occasion.as_deref(), &mut rules.modules)
+                .map_err(|cause| at(module_span.unwrap_or_default(), &cause))?;
         let check = checker.check(&source).map_err(|mistake| {
             // Counted from the end, since TOML drops a line break at the start of a string.
             let lines_after = source.matches('\n').count().saturating_sub(mistake.line);
             let line = self.line(span.end).saturating_sub(lines_after);
             (line.max(self.line(span.start)), mistake.cause)
         })?;
-        let Checker { names, needs, .. } = checker;
+        let Checker { names, needs, names_now, .. } = checker;
+        if let Some(occasion) = occasion.filter(|_| names_now) {
+            occasion.require_now();
+        }
         let source = source.trim().to_owned();
         let message = message.map(|(message, _)| message);
         rules.rules.push(Rule {
@@ -100,11 +174,24 @@ impl File<'_> {
             message: message.unwrap_or_else(|| format!("failed rule: {source}")),
             is_about_change: names.iter().any(|index| rules.modules[*index].is_old),
             module,
+            on: on.map(|(on, _)| on),
             source,
             needs,
             names,
             check,
         });
         Ok(())
+    }
+}
+
+/// A rule's `on` must be declared, since a misspelled one would make a rule that never runs.
+fn declared<'a>(occasions: &'a mut [Occasion], name: &str) -> Result<&'a mut Occasion, String> {
+    Occasion::check_name(name)?;
+    match occasions.iter().position(|own| own.name == name) {
+        Some(index) => Ok(&mut occasions[index]),
+        None => {
+            let cause = unknown("occasion", name, occasions.iter().map(|own| own.name.as_str()));
+            Err(format!("{cause} (`[{OCCASIONS}.{name}]` would declare it)"))
+        }
     }
 }

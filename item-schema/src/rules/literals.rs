@@ -2,7 +2,7 @@
 
 use bumpalo::Bump;
 use cel::common::ast::LiteralValue;
-use item_model::{Json, Millionths, Shape, excerpt, has_nul, nearest};
+use item_model::{Json, Millionths, Shape, Text, excerpt, has_nul, nearest};
 
 use super::expression::Expression;
 use super::types::Type;
@@ -48,6 +48,10 @@ pub(super) fn read(literal: &LiteralValue, wanted: &Type<'_>) -> Result<Expressi
             value.map(|value| Expression::Integer(rank(value.to_f64()))).ok_or_else(wrong)
         }
         (Shape::String(..), Json::String(text)) => Ok(Expression::String(text.clone())),
+        // A timespan is a duration to the rules, and a duration is easier to write.
+        (Shape::Text(Text::Timespan), Json::String(text)) if !text.starts_with(['+', '-']) => {
+            read(literal, &Type::of(Shape::Text(Text::Duration)))
+        }
         (Shape::Text(kind), Json::String(text)) if kind.admits(text) => {
             match Value::of_text(*kind, text, &Bump::new()) {
                 Some(Value::String(text)) => Ok(Expression::String(text.to_owned())),
@@ -68,7 +72,7 @@ pub(super) fn read(literal: &LiteralValue, wanted: &Type<'_>) -> Result<Expressi
 }
 
 /// The message for an unknown name. It suggests the nearest known name, or else lists them.
-pub(super) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
     const LISTED: usize = 12;
     let (known, quote) = (Vec::from_iter(known), |name: &str| format!("`{}`", name.escape_debug()));
     let hint = match nearest(name, known.iter().copied()) {

@@ -10,6 +10,7 @@ mod evaluate;
 mod expression;
 mod file;
 mod literals;
+mod occasion;
 mod types;
 mod value;
 
@@ -20,6 +21,8 @@ use item_model::{Json, Layout, Pattern};
 use self::expression::Expression;
 pub(crate) use self::expression::{MAX_CHARACTERS, MAX_ROUNDS};
 pub(crate) use self::file::RULES_FILE;
+pub(crate) use self::literals::unknown;
+pub(crate) use self::occasion::{NOW, Occasion, element_of};
 #[cfg(feature = "validate")]
 pub(crate) use self::{
     evaluate::Cause,
@@ -38,6 +41,7 @@ pub(crate) struct Rules {
     pub rules: Vec<Rule>,
     /// The modules that they name. An expression refers to one by its index.
     pub modules: Vec<Named>,
+    pub occasions: Vec<Occasion>,
 }
 
 /// A module of the item, or of the item as it was stored.
@@ -54,6 +58,8 @@ pub(crate) struct Rule {
     pub name: String,
     pub message: String,
     pub module: Option<String>,
+    /// The occasion that it is for. The values of that are its check's outermost variable.
+    pub on: Option<String>,
     /// The CEL text of its check.
     pub source: String,
     /// The modules of `self` and `oldSelf`. The rule does not run on an item that lacks one.
@@ -66,11 +72,17 @@ pub(crate) struct Rule {
 }
 
 impl Rule {
+    /// Whether it runs on that occasion, or on none.
+    pub fn is_for(&self, occasion: Option<&str>) -> bool {
+        self.on.is_none() || self.on.as_deref() == occasion
+    }
+
     /// The rule for the interpreters in other languages. `spell` gives a pattern as one of them takes it.
     pub fn to_table(&self, spell: fn(&Pattern) -> String) -> Json {
         Json::object([
             ("name", self.name.as_str().into()),
             ("message", self.message.as_str().into()),
+            ("on", self.on.as_deref().map_or(Json::Null, Json::from)),
             ("isAboutChange", self.is_about_change.into()),
             ("needs", Json::array(self.needs.iter().copied())),
             ("names", Json::array(self.names.iter().copied())),

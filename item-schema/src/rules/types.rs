@@ -18,6 +18,11 @@ impl<'a> Type<'a> {
     pub const BOOL: Type<'static> = Type { layout: &NO_TYPES, shape: Shape::Bool };
     pub const STRING: Type<'static> = Type { layout: &NO_TYPES, shape: Shape::ANY_STRING };
 
+    /// The type of a shape that names no other.
+    pub fn of(shape: Shape) -> Type<'static> {
+        Type { layout: &NO_TYPES, shape }
+    }
+
     pub fn integer() -> Type<'static> {
         Type { layout: &NO_TYPES, shape: Shape::integer(i64::MIN.into()..=i64::MAX.into()) }
     }
@@ -79,6 +84,8 @@ impl<'a> Type<'a> {
             Shape::Decimal(..) => "a decimal",
             Shape::String(..) => "a string",
             Shape::Text(Text::Tag) => "a tag",
+            Shape::Text(Text::Duration | Text::Timespan) => "a duration",
+            Shape::Text(Text::Instant) => "an instant",
             Shape::Text(kind) => return format!("a value of the type {}", kind.name()),
             Shape::List(..) => "a list",
             Shape::Set(..) => "a set",
@@ -98,6 +105,7 @@ impl<'a> Type<'a> {
 fn native(shape: &Shape) -> Option<Native> {
     match shape {
         Shape::String(..) => Some(Native::String),
+        Shape::Text(Text::Timespan) => Some(Native::Duration),
         Shape::Text(kind) => Some(kind.native()),
         _ => None,
     }

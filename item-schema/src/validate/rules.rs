@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 use std::iter::from_fn;
+use std::sync::Arc;
 
 use bumpalo::Bump;
 use item_model::{Envelope, Json, Outcome, Upgraded, decode, upgrade_list};
 use jsonschema::json::{Array, JsonTextNode, Node, Object};
 
 use super::exact::text_of;
-use super::{Passing, Validator, Verdict};
+use super::{Occasion, Passing, Validator, Verdict};
+use crate::Error;
 use crate::contract::History;
 use crate::finding::{Finding, Kind};
 use crate::migrate::Rewriter;
@@ -48,6 +50,32 @@ impl<'a> Loaded<'a> {
 }
 
 impl Validator {
+    /// A validator that also runs the rules that are `on` this occasion. It shares all that this one has compiled, so
+    /// make one for each request.
+    ///
+    /// # Errors
+    ///
+    /// If `rules.toml` has no such occasion, or a value is missing, unknown or not valid for its type.
+    pub fn on(&self, occasion: &Occasion) -> Result<Validator, Error> {
+        let occasion = Some(Arc::new(occasion.checked(&self.contract.rules)?));
+        Ok(Validator { occasion, ..self.share() })
+    }
+
+    /// The names of its rules that compare an item with what it was.
+    pub fn rules_on_change(&self) -> impl Iterator<Item = &str> {
+        let occasion = self.occasion.as_ref().map(|given| given.name.as_str());
+        let rules = self.contract.rules.rules.iter();
+        rules
+            .filter(move |rule| rule.is_about_change && rule.is_for(occasion))
+            .map(|rule| rule.name.as_str())
+    }
+
+    /// The same validator, on no occasion.
+    fn share(&self) -> Validator {
+        let (contract, modules) = (self.contract.clone(), self.modules.clone());
+        Validator { contract, modules, occasion: None, ..*self }
+    }
+
     /// The violations of a valid list, from its text alone. `None` if an entry has to be upgraded first.
     pub(super) fn violations_from_text(
         &self,
@@ -84,9 +112,7 @@ impl Validator {
         let new = self.load(text, verdict);
         let before = if let Past::Was(before) = past { decode(before).ok() } else { None };
         let old = before.map_or_else(Loaded::default, |text| {
-            let (contract, modules) = (self.contract.clone(), self.modules.clone());
-            let game =
-                Validator { contract, modules, open: true, lenient: true, latest: false, ..*self };
+            let game = self.share().open(true).lenient(true).latest(false);
             self.load(&text, &game.explain(&text))
         });
         let arena = &Bump::with_capacity(ARENA_BYTES);
@@ -130,7 +156,12 @@ impl Validator {
     }
 
     fn broken(&self, modules: &[Option<Value<'_>>], past: Past<'_>, arena: &Bump) -> Vec<Finding> {
-        let broken = self.contract.rules.broken(modules, matches!(past, Past::New), arena);
+        let occasion = self.occasion.as_deref().map(|given| {
+            let values = Reader { layout: &given.layout, arena }.module(&given.values);
+            (given.name.as_str(), values.expect("the values were checked when they were given"))
+        });
+        let broken =
+            self.contract.rules.broken(modules, matches!(past, Past::New), occasion, arena);
         let violations = broken.map(|(rule, cause)| {
             let cause = match cause {
                 Cause::False => None,

@@ -31,6 +31,8 @@ pub struct Group {
     pub list: String,
     /// The list as it was stored.
     pub before: Option<String>,
+    /// If the item is traded, those values of the occasion that differ from the usual ones.
+    pub given: Option<serde_json::Value>,
     /// If not, the mode is open and lenient.
     pub is_strict: bool,
     /// Each check, and what must come of it.
@@ -47,6 +49,7 @@ struct Written {
     old_kit: Option<Box<RawValue>>,
     list: Option<Box<RawValue>>,
     before: Option<Box<RawValue>>,
+    given: Option<serde_json::Value>,
     strict: bool,
     r#true: Vec<String>,
     r#false: Vec<String>,
@@ -70,6 +73,7 @@ pub fn groups() -> Vec<Group> {
             module: own.module.or(own.kit.as_ref().map(|_| "Kit".to_owned())),
             list: own.kit.map(of_kit).or(own.list.map(text)).expect("a `kit` or a `list`"),
             before: own.old_kit.map(of_kit).or(own.before.map(text)),
+            given: own.given,
             is_strict: own.strict,
             checks: all
                 .flat_map(|(checks, outcome)| checks.into_iter().map(move |check| (check, outcome)))

@@ -6,7 +6,7 @@ using System.Text.Json;
 using Every;
 
 /// <summary>What only typed code can try.</summary>
-internal static class Checks
+internal static partial class Checks
 {
     private static readonly Scalars Sound = new()
     {

@@ -36,8 +36,29 @@ object Violations(JsonElement item)
 {
     dynamic? ListAt(int index, string mode) => item[index].GetString() is { } text ? Parse(System.Text.Encoding.UTF8.GetBytes(text), mode) : null;
     var list = ListAt(0, item[2].GetBoolean() ? "Strict" : "Open,Lenient")!;
-    IEnumerable<dynamic> all = (ListAt(1, "Open,Lenient") is { } before ? list.ValidateChange(before) : list.ValidateNew()).Violations;
+    var (before, trade) = (ListAt(1, "Open,Lenient"), item[3].GetString() is { } given ? Trade(given) : null);
+    IEnumerable<dynamic> all = (trade is null
+        ? before is null ? list.ValidateNew() : list.ValidateChange(before)
+        : before is null ? list.ValidateNew((dynamic)trade) : list.ValidateChange(before, (dynamic)trade)).Violations;
     return all.Select(violation => new string[] { violation.Rule, violation.Message });
+}
+
+object Trade(string given)
+{
+    var (values, trade) = (JsonDocument.Parse(given).RootElement, Activator.CreateInstance(Type.GetType($"{args[1]}.Occasion+Trade")!)!);
+    foreach (var property in trade.GetType().GetProperties())
+    {
+        var value = values.GetProperty(property.Name.ToLowerInvariant());
+        property.SetValue(trade, property.Name switch
+        {
+            "Grace" => System.Xml.XmlConvert.ToTimeSpan(value.GetString()!),
+            "Span" => TimeSpan.Parse(value.GetString()![..^2], CultureInfo.InvariantCulture),
+            "Guid" => Guid.Parse(value.GetString()!),
+            _ => value.Deserialize(property.PropertyType, new JsonSerializerOptions(JsonSerializerDefaults.Web)),
+        });
+    }
+
+    return trade;
 }
 
 object? Judge(ReadOnlyMemory<byte> payload)

@@ -100,7 +100,7 @@ fn long_and_colliding_names_each_get_a_view_and_a_column() {
     let database = prepared("collide", &folder.contract(), &[list]);
     let views = database.query(
         "SELECT quote_ident(viewname) FROM pg_views
-         WHERE schemaname = current_schema() AND viewname NOT IN ('items_stuck', 'items_remaining', 'items_versions', 'items_violations')",
+         WHERE schemaname = current_schema() AND viewname NOT IN ('items_stuck', 'items_remaining', 'items_versions', 'items_violations', 'items_invalid')",
     );
     let mut found: Vec<String> =
         views.lines().map(|view| database.query(&format!("TABLE {view}"))).collect();

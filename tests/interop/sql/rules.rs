@@ -1,4 +1,4 @@
-//! The views `items_violations` and `items_versions`.
+//! The views `items_violations`, `items_invalid` and `items_versions`.
 
 use std::fs;
 
@@ -8,7 +8,7 @@ use item_tests::rules::Suite;
 use serde_json::json;
 
 use super::{Folder, example, new_relic, old_relic, prepared, rows, with};
-use crate::rules::{SUITES, report};
+use crate::rules::{SUITES, report, trading};
 use crate::tools::Database;
 
 static ONCE_MIGRATED: Allowance = Allowance::named("sql-validates-once-migrated", Runtime::Sql);
@@ -40,10 +40,19 @@ fn broken(suite: &Suite) -> Vec<Option<Vec<String>>> {
     });
     database.store_hex(inputs);
     database.apply(&suite.contract);
-    let query = "WITH broken AS MATERIALIZED (SELECT handle, array_agg(rule) AS rules FROM items_violations GROUP BY 1)
-                 SELECT CASE WHEN state_modules IS NOT NULL THEN coalesce(rules, '{}') END AS rules
-                 FROM persistence_items LEFT JOIN broken USING (handle) ORDER BY handle";
-    let all = rows(&database, query);
+    let given = json!(Vec::from_iter(suite.items.iter().map(|item| &item.given)));
+    let query = format!(
+        "WITH trades AS (SELECT * FROM jsonb_array_elements($given${given}$given$) WITH ORDINALITY AS own (given, handle) WHERE given <> 'null'),
+         failed AS (
+             SELECT handle, rule FROM items_violations WHERE handle NOT IN (SELECT handle FROM trades)
+             UNION ALL
+             SELECT handle, rule FROM persistence_items JOIN trades USING (handle), items_violations_on(state_modules, 'trade', given)
+         ),
+         broken AS MATERIALIZED (SELECT handle, array_agg(rule) AS rules FROM failed GROUP BY 1)
+         SELECT CASE WHEN state_modules IS NOT NULL THEN coalesce(rules, '{{}}') END AS rules
+         FROM persistence_items LEFT JOIN broken USING (handle) ORDER BY handle"
+    );
+    let all = rows(&database, &query);
     all.as_array()
         .unwrap()
         .iter()
@@ -110,7 +119,7 @@ fn no_module_takes_over_a_view_that_every_contract_has() {
     fs::write(folder.0.path().join("rules.toml"), "[ok]\ncheck = 'item.Versions.ok'").unwrap();
     database.apply(&folder.contract());
     let all = "TABLE items_versions; TABLE items_violations; TABLE items_versions_; TABLE items_violations_";
-    assert_eq!(database.query(all), "Versions|1|1\n1|ok\n1|f");
+    assert_eq!(database.query(all), "Versions|1|1\n1|ok|false|\n1|f");
 
     for name in ["Remaining", "Stuck", "RollbackStuck"] {
         folder.version(name, 1, json!({}));
@@ -124,7 +133,7 @@ fn no_module_takes_over_a_view_that_every_contract_has() {
     assert_eq!(database.query("SELECT reason FROM items_rollback_stuck"), "");
 
     let elsewhere = format!("SET search_path = ''; TABLE {}.items_violations", database.schema);
-    assert_eq!(database.query(&elsewhere), "1|ok");
+    assert_eq!(database.query(&elsewhere), "1|ok|false|");
 }
 
 #[test]
@@ -141,6 +150,64 @@ fn a_value_as_deep_as_the_limit_raises_no_error() {
         [nest, json!([])].map(|nest| json!([{"StructName": "Deep", "Data": {"nest": nest}}]));
     assert_eq!(
         prepared("deep_rules", &folder.contract(), &lists).query("TABLE items_violations"),
-        "1|flat"
+        "1|flat|false|"
     );
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn an_unreadable_entry_is_told_from_a_broken_rule_and_is_listed_as_invalid() {
+    let kit =
+        |data| json!([{"StructName": "Unknown", "Data": 1}, {"structName": "kit", "Data": data}]);
+    let lists = [
+        kit(json!({"count": "1", "more": 1})),
+        kit(json!({"count": -1})),
+        kit(json!({"count": 0})),
+        kit(json!({"gems": [{"kind": "A", "level": 11}]})),
+        kit(json!({"schemaVersion": 9, "count": false})),
+        kit(json!({"schemaVersion": "x"})),
+        json!([7]),
+        json!({}),
+    ];
+    let database = prepared("causes", &trading(), &lists);
+    assert_eq!(
+        database.query("SELECT handle, cause, module FROM items_violations ORDER BY 1"),
+        "2|false|\n3|error|\n4|unreadable|Kit\n5|unreadable|Kit\n6|unreadable|Kit"
+    );
+    assert_eq!(
+        database.query(
+            "SELECT handle, entry, module, split_part(reason, ':', 1) FROM items_invalid ORDER BY 1"
+        ),
+        "4|1|kit|gems[0].level\n6|1|kit|schemaVersion\n7|0||StructName\n8|||expected a list of entries, at most 100 levels deep"
+    );
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn an_occasion_needs_all_its_values() {
+    let list = json!([{"StructName": "Kit", "Data": {"owner": "7", "at": "2026-01-31T12:00:00Z"}}]);
+    let database = prepared("occasions", &trading(), &[list, json!({})]);
+    let call = |occasion: &str, given: &str| {
+        format!(
+            "SELECT handle, rule, cause FROM persistence_items, items_violations_on(state_modules, {occasion}, {given})"
+        )
+    };
+    let given = "jsonb_build_object('seller', 7::bigint, 'now', timestamptz '2026-01-31 14:00Z')";
+    assert_eq!(database.query(&call("'trade'", given)), "1|fresh|false\n2||unreadable");
+    for (occasion, given, cause) in [
+        ("'trade'", "jsonb_build_object('now', now())", "on trade: seller: expected this key"),
+        ("'trade'", "jsonb_build_object('seller', 7)", "on trade: now: expected this key"),
+        (
+            "'trade'",
+            "jsonb_build_object('seller', NULL, 'now', now())",
+            "seller: expected an owner id",
+        ),
+        ("'trade'", "jsonb_build_object('seler', 7)", "no such value: 'seler'"),
+        ("'trade'", "NULL", "on trade: expected"),
+        ("NULL", given, "no occasion NULL"),
+    ] {
+        let output = database.psql().args(["-c", &call(occasion, given)]).output().unwrap();
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(!output.status.success() && errors.contains(cause), "{given}: {errors}");
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, SystemTime};
 
-use item_core::unreal::{Guid, Timespan};
+use item_core::unreal::{GameplayTag, Guid, Timespan};
 use item_core::{Date, Decimal, Handle, ItemData, RawJson, Registry, StateModule, Tag, Uuid};
 
 /// Every key can be left out.
@@ -42,6 +42,7 @@ pub struct Kit {
     pub double: Option<f64>,
     pub price: Option<Decimal>,
     pub tag: Option<Tag>,
+    pub element: Option<GameplayTag>,
     pub gem: Option<Gem>,
     pub pair: Option<(String, u8)>,
     pub state: Option<State>,
@@ -92,4 +93,32 @@ pub struct Mark;
 
 pub fn registry() -> Registry {
     Registry::builder().module::<Kit>().module::<Mark>().build().unwrap()
+}
+
+/// The declaration of the occasion `trade`.
+pub const TRADE: &str = r#"
+[occasions.trade]
+seller = "OwnerId"
+party = ["OwnerId"]
+count = "Integer"
+name = "String"
+flag = "Boolean"
+price = "Number"
+zone = "Tag"
+grace = "Duration"
+span = "Timespan"
+day = "Date"
+id = "Uuid"
+guid = "Guid"
+"#;
+
+/// Every value of `trade`: those of `given`, and the usual ones for the others.
+pub fn trade(given: &serde_json::Value) -> serde_json::Value {
+    let mut all = serde_json::json!({
+        "seller": "42", "party": ["7", "42"], "count": 2, "name": "a", "flag": true, "price": 0.5, "zone": "Town.Market",
+        "grace": "PT2H", "span": "-00000000.00:01:00.000000000", "day": "2026-01-31",
+        "id": "123E4567-e89b-42d3-a456-426614174000", "guid": "0000000000000000000000000000ABCD", "now": "2026-01-31T12:00:00Z",
+    });
+    all.as_object_mut().unwrap().extend(given.as_object().unwrap().clone());
+    all
 }

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use item_conformance::rules::{Group, Outcome};
 use item_conformance::{Run, Runtime};
-use item_schema::{Contract, Validator};
+use item_schema::{Contract, Occasion, Validator};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -27,6 +27,8 @@ pub type Broken = Vec<(String, String)>;
 pub struct Item {
     pub list: String,
     pub before: Option<String>,
+    /// If it is traded, the values of that occasion.
+    pub given: Option<serde_json::Value>,
     /// If not, it is read in open and lenient mode, as the game and SQL read it.
     pub is_strict: bool,
 }
@@ -41,12 +43,19 @@ pub struct Suite {
 impl Suite {
     /// Each check gives two rules, itself and its negation. Between them they tell false from an error.
     fn new(name: &str, folder: TempDir, checks: Vec<Check>, items: Vec<Item>) -> Suite {
+        let is_on_trade = |check: &str| {
+            check.split(|c: char| !c.is_alphanumeric()).any(|word| ["ctx", "now"].contains(&word))
+        };
         let mut file = String::new();
+        if checks.iter().any(|(_, check)| is_on_trade(check)) {
+            file += kit::TRADE;
+        }
         for (index, (module, check)) in checks.iter().enumerate() {
             let module = module
                 .as_ref()
                 .map(|name| format!("module = {}\n", json!(name)))
-                .unwrap_or_default();
+                .unwrap_or_default()
+                + if is_on_trade(check) { "on = 'trade'\n" } else { "" };
             file += &format!("[is-{index}]\n{module}check = {}\n", json!(check));
             file += &format!(
                 "[{}]\n{module}check = {}\n",
@@ -64,8 +73,10 @@ impl Suite {
     pub fn violations(&self) -> Vec<Broken> {
         let validators =
             [true, false].map(|loose| Validator::new(&self.contract).open(loose).lenient(loose));
-        let broken = |Item { list, before, is_strict }: &Item| {
+        let broken = |Item { list, before, given, is_strict }: &Item| {
             let validator = &validators[usize::from(*is_strict)];
+            let trading = given.as_ref().map(|given| validator.on(&trade(given)).unwrap());
+            let validator = trading.as_ref().unwrap_or(validator);
             let verdict = match before {
                 Some(before) => validator.validate_change(before, list),
                 None => validator.validate_new(list),
@@ -117,6 +128,12 @@ impl Suite {
     }
 }
 
+/// The occasion `trade` with the members of an object.
+pub fn trade(values: &serde_json::Value) -> Occasion {
+    let values = values.as_object().unwrap().iter();
+    values.fold(Occasion::new("trade"), |all, (name, value)| all.with(name, value.clone()))
+}
+
 /// A name that has to be escaped in every language.
 fn negation(index: usize) -> String {
     format!("not '{index}' \"\\*/ $$")
@@ -150,6 +167,7 @@ pub fn corpus(groups: &[Group]) -> Suite {
     let items = groups.iter().map(|group| Item {
         list: group.list.clone(),
         before: group.before.clone(),
+        given: group.given.as_ref().map(kit::trade),
         is_strict: group.is_strict,
     });
     Suite::new(
@@ -166,9 +184,11 @@ pub fn random(count: usize) -> (Suite, Vec<serde_json::Value>) {
         generate(count, random::check()).into_iter().map(|check| (Some("Kit".to_owned()), check));
     let (checks, data) =
         (Vec::from_iter(BTreeSet::from_iter(checks)), generate(12, random::data()));
-    let items = data.iter().map(|data| Item {
+    // Each item is traded with the count and the name of the next.
+    let items = data.iter().zip(data.iter().cycle().skip(1)).map(|(data, next)| Item {
         list: json!([{"StructName": "Kit", "Data": data}]).to_string(),
         before: None,
+        given: Some(kit::trade(&json!({"count": next["count"], "name": next["name"]}))),
         is_strict: false,
     });
     (Suite::new("random", exported(&kit::registry()), checks, items.collect()), data)
@@ -189,6 +209,7 @@ fn readings(name: &str, folder: TempDir, lists: &[String], stride: usize) -> Sui
         [None, Some((*before).clone())].map(|before| Item {
             list: (*list).clone(),
             before,
+            given: None,
             is_strict: false,
         })
     });

@@ -1,4 +1,4 @@
-//! Random checks on the integers, strings and booleans of `Kit`, and data for them.
+//! Random checks on the integers, strings and booleans of `Kit` and of a trade, and data for them.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -52,7 +52,7 @@ impl<I: Iterator<Item = usize>> Writer<I> {
                 ],
             ),
             'i' => (
-                &["self.count", "#n", "#n", "#v"],
+                &["self.count", "ctx.count", "#n", "#n", "#v"],
                 &[
                     "(#i + #i)",
                     "(#i - #i)",
@@ -66,7 +66,7 @@ impl<I: Iterator<Item = usize>> Writer<I> {
                     "(#b ? #i : #i)",
                 ],
             ),
-            's' => (&["self.name", "#t", "#w"], &["#S[#i]", "(#b ? #s : #s)"]),
+            's' => (&["self.name", "ctx.name", "#t", "#w"], &["#S[#i]", "(#b ? #s : #s)"]),
             'I' => (&["self.numbers", "[#i, #i]"], &["#I.filter(#1)"]),
             'S' => (&["self.words", "[#s]"], &["#S.filter(#2)"]),
             'n' => return format!("({})", self.pick(&INTEGERS)),

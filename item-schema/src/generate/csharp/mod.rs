@@ -4,6 +4,7 @@
 //! own with its `using` lines inside, where no name from the contract can hide one that it uses.
 
 mod names;
+mod occasions;
 mod shapes;
 mod text;
 mod types;
@@ -20,9 +21,9 @@ use crate::{Contract, Error};
 const PUBLIC: &[(&str, &str)] = &templates!(".cs": "ItemData", "ModuleEntry", "ModuleList", "Tag");
 
 const INTERNAL: &[(&str, &str)] = &templates!(
-    ".cs": "Automaton", "Converter", "Decoding", "Downgrade", "Envelope", "ExactNumber",
+    ".cs": "Automaton", "Conversions", "Converter", "Decoding", "Downgrade", "Envelope", "ExactNumber",
     "Functions", "Json", "Lineages", "ListConverters", "ListReader", "ListWriter", "ModuleType",
-    "Operation", "Pairing", "RuleExpression", "RuleValue", "Rules", "Shape", "Shape.Collections",
+    "Operation", "Pairing", "RuleContext", "RuleExpression", "RuleValue", "Rules", "Shape", "Shape.Collections",
     "Shape.Enums", "Shape.Numbers", "Shape.Records", "Shape.Respelled", "Shape.Strings",
     "Shape.Times", "Spelling", "Tree", "UnknownKeys", "Walk"
 );
@@ -48,6 +49,9 @@ pub fn csharp(contract: &Contract, namespace: &str) -> Result<Generated, Error> 
     };
     add("Types", &types::file(&model, &names));
     add("Serialization.Contract", &shapes::file(contract, &model, &names)?);
+    if let Some(text) = occasions::file(contract, &model, &names) {
+        add("Occasions", &text);
+    }
 
     let mut layouts = model.stored.iter().flat_map(|history| history.versions.values());
     let foreign = if layouts.any(|layout| layout.has_foreign()) { FOREIGN } else { &[] };

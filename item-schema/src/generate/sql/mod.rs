@@ -3,6 +3,7 @@
 mod columns;
 mod down;
 mod function;
+mod invalid;
 mod layouts;
 mod migrations;
 mod patterns;
@@ -128,7 +129,9 @@ fn batches(target: &Target<'_>, [name, function]: [&str; 2], the_rest: &str) -> 
 fn helpers_file(target: &Target<'_>) -> String {
     let patterns =
         Vec::from_iter(Text::ALL.iter().map(|text| (text.name(), literal(&text.whole_pattern()))));
+    let of_texts = Vec::from_iter(patterns.iter().map(|(name, value)| (*name, value.as_str())));
     let parts = [
+        ("conversions", target.fill(include_str!("templates/conversions.sql"), &of_texts)),
         ("patterns", target.fill(include_str!("templates/patterns.sql"), &[])),
         ("foreign", target.fill(include_str!("templates/foreign.sql"), &[])),
         ("values", target.fill(include_str!("templates/values.sql"), &[])),

@@ -1,12 +1,12 @@
 //! The rules as data for the interpreter in `templates/rules.sql`.
 
-use item_model::{Json, Role};
+use item_model::{Field, Json, Role, Shape};
 
 use super::layouts::table;
-use super::text::{Code, comment, json, literal};
+use super::text::{Code, comment, json, literal, text_array};
 use super::{Target, patterns};
 use crate::Contract;
-use crate::rules::{MAX_CHARACTERS, MAX_ROUNDS, Named};
+use crate::rules::{MAX_CHARACTERS, MAX_ROUNDS, Named, Occasion, element_of};
 
 pub(super) fn functions(target: &Target<'_>, contract: &Contract) -> String {
     let (mut code, schema) = (Code::new(), &target.body_schema);
@@ -25,20 +25,57 @@ pub(super) fn functions(target: &Target<'_>, contract: &Contract) -> String {
     for rule in rules {
         code.gap();
         code.line(comment(&rule.source));
-        code.open(format!(
-            "IF {schema}items_rule_is_broken({}, modules) THEN",
-            json(&rule.to_table(patterns::spelled))
-        ));
-        code.line(format!("RETURN NEXT {};", literal(&rule.name)));
+        let row = json(&rule.to_table(patterns::spelled));
+        let variables = match &rule.on {
+            Some(on) => {
+                code.open(format!("IF occasion = {} THEN", literal(on)));
+                "ARRAY[context]"
+            }
+            None => "'{}'",
+        };
+        code.line(format!("failure := {schema}items_rule_failure({row}, modules, {variables});"));
+        code.open("IF failure.cause IS NOT NULL THEN");
+        code.line(format!("rule := {};", literal(&rule.name)));
+        code.line("cause := failure.cause;");
+        code.line("module := names[failure.unread + 1];");
+        code.line("RETURN NEXT;");
+        code.close("END IF;");
+        if rule.on.is_some() {
+            code.close("END IF;");
+        }
+    }
+    // An occasion's rule must not pass only because SQL has no old item.
+    for rule in contract.rules.rules.iter().filter(|rule| rule.is_about_change) {
+        let Some(on) = &rule.on else { continue };
+        code.gap();
+        code.open(format!("IF occasion = {} THEN", literal(on)));
+        let cause =
+            format!("on {on}: the rule {} needs the old item, which SQL does not have", rule.name);
+        code.line(format!("RAISE feature_not_supported USING MESSAGE = {};", literal(&cause)));
         code.close("END IF;");
     }
+    let occasions =
+        contract.rules.occasions.iter().map(|own| (own.name.as_str(), declaration(own)));
     let values = [
         ("body", code.finish_lines()),
+        ("module_names", text_array(contract.rules.modules.iter().map(|named| &named.name))),
+        ("occasions", json(&Json::object(occasions))),
         ("max_rounds", MAX_ROUNDS.to_string()),
         ("max_characters", MAX_CHARACTERS.to_string()),
     ];
     let values = values.each_ref().map(|(name, value)| (*name, value.as_str()));
     target.fill(include_str!("templates/rules.sql"), &values)
+}
+
+/// An occasion as `items_rule_context` takes it.
+fn declaration(occasion: &Occasion) -> Json {
+    let is_id = |field: &&Field| matches!(element_of(&field.shape), Shape::Text(text) if text.integers().is_some());
+    let key = |field: &Field| field.key.clone();
+    Json::object([
+        ("keys", Json::array(occasion.values.iter().map(key))),
+        ("ids", Json::array(occasion.values.iter().filter(is_id).map(key))),
+        ("layout", table(&occasion.layout())),
+    ])
 }
 
 /// For each name of a module that `part` was split from, the last version that still contained it.

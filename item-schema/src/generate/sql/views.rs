@@ -1,8 +1,8 @@
-//! A view for each module, the two that follow a backfill, and the two that survey the table.
+//! A view for each module, the two that follow a backfill, and the three that survey the table.
 
 use super::columns::expression;
 use super::text::{identifier, literal, text_array};
-use super::{MARK, Table, Target, rules};
+use super::{MARK, Table, Target, invalid, rules};
 use crate::contract::History;
 use crate::names::sql::{columns, fixed_views, identifiers, view_names};
 use crate::{Contract, Error};
@@ -25,7 +25,7 @@ pub(super) fn file(
 
     let own = fixed_views(target.table);
     let kept = names.iter().chain(&own);
-    let [remaining_view, stuck_view, versions_view, violations_view] =
+    let [remaining_view, stuck_view, versions_view, violations_view, invalid_view] =
         std::array::from_fn(|index| target.as_text(&own[index], ""));
     Ok(target.fill(
         include_str!("templates/views.sql"),
@@ -34,7 +34,12 @@ pub(super) fn file(
             ("rules", &rules::functions(target, contract)),
             ("versions_view", &versions_view),
             ("violations_view", &violations_view),
-            ("rule_column", &identifier(&identifiers("", &["rule"], &[target.key])[0])),
+            (
+                "violation_columns",
+                &identifiers("", &["rule", "cause", "module"], &[target.key]).join(", "),
+            ),
+            ("invalid", &invalid::functions(target, contract)),
+            ("invalid_view", &invalid_view),
             ("names", &text_array(kept)),
             ("remaining_view", &remaining_view),
             ("stuck_view", &stuck_view),

@@ -1,6 +1,7 @@
 //! Types, and a reader and writer of lists, for TypeScript.
 
 mod contract;
+mod occasions;
 mod shapes;
 mod text;
 mod types;
@@ -11,16 +12,18 @@ use crate::names::model::Model;
 
 /// The files that are the same for every contract.
 const TEMPLATES: &[(&str, &str)] = &templates!(
-    ".ts": "clash", "codec", "decode", "down", "edit", "encode", "finding", "functions", "index",
+    ".ts": "clash", "codec", "conversions", "decode", "down", "edit", "encode", "finding", "functions", "index",
     "json", "lenient", "lineage", "migrate", "number", "pairing", "parse", "parsed", "pattern",
-    "read", "rule-check", "rule-value", "rules", "schema", "shape", "spelling", "time", "tree",
+    "read", "rule-check", "rule-context", "rule-value", "rules", "schema", "shape", "spelling", "time", "tree",
     "unknown-keys", "write"
 );
 
 /// A folder of source files, whose `index.ts` exports all that is public.
 pub fn typescript(contract: &Contract) -> Generated {
     let mut files = Generated::new("typescript", ("// ", "\n"));
-    files.add("types.ts", &types::file(&Model::new(contract)));
+    let model = Model::new(contract);
+    files.add("types.ts", &(types::file(&model) + occasions::export(contract, &model)));
+    files.add("occasions.ts", &occasions::file(contract));
     files.add("contract.ts", &contract::file(contract));
     for (name, text) in TEMPLATES {
         files.add(&format!("{name}.ts"), text);

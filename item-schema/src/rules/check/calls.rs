@@ -1,9 +1,9 @@
 //! Operators and functions.
 
 use cel::common::ast::{CallExpr, Expr, IdedExpr, LiteralValue, operators};
-use item_model::{Pattern, Shape};
+use item_model::{Pattern, Shape, TAG_KEY};
 
-use super::{Checked, Checker, Typed};
+use super::{Checked, Checker, Typed, arithmetic};
 use crate::rules::expression::{Expression, Operation};
 use crate::rules::literals::unknown;
 use crate::rules::types::Type;
@@ -30,9 +30,8 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<Typed<'a>> {
         let name = call.func_name.as_str();
         let operands = Vec::from_iter(call.target.as_deref().into_iter().chain(&call.args));
-        if let (Some(operation), [left, right]) = (arithmetic(name), &operands[..]) {
-            let operands = [self.integer(left)?, self.integer(right)?];
-            return Ok((operation.of(operands), Type::integer()));
+        if let (Some(operation), [left, right]) = (arithmetic::operation(name), &operands[..]) {
+            return self.compute(operation, [left, right]);
         }
         if let (Some(how), [_, _]) = (comparison(name), &operands[..]) {
             return Ok((self.compare(node, how, &call.args)?, Type::BOOL));
@@ -74,7 +73,7 @@ impl<'a> Checker<'a, '_> {
     fn integer(&mut self, node: &IdedExpr) -> Checked<Expression> {
         match self.typed(node, None)? {
             (value, own) if matches!(own.shape, Shape::Integer(_)) => Ok(value),
-            (_, own) => Err(self.mismatch(node, "an integer, as all arithmetic needs", &own)),
+            (_, own) => Err(self.mismatch(node, "an integer", &own)),
         }
     }
 
@@ -130,12 +129,15 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn matches(&mut self, text: &IdedExpr, pattern: &IdedExpr) -> Checked<Expression> {
-        let (whole, own) = self.typed(text, None)?;
+        let (whole, own) = tag_name(self.typed(text, None)?);
         if own.shape.is_tag() {
-            let cause = "a pattern minds case and a tag does not; use `startsWith`, `endsWith` or `contains`";
-            return Err(self.mistake(text, cause));
+            let (parent, other) = tag_name(self.typed(pattern, Some(&own))?);
+            return match other.shape.is_tag() {
+                true => Ok(Operation::IsUnder.of([whole, parent])),
+                false => Err(self.mismatch(pattern, "a tag", &other)),
+            };
         } else if !own.is_text() {
-            return Err(self.mismatch(text, "a string", &own));
+            return Err(self.mismatch(text, "a string or a tag", &own));
         }
         let Expr::Literal(LiteralValue::String(source)) = &pattern.expr else {
             return Err(self.mistake(pattern, "a pattern must be a literal"));
@@ -145,15 +147,14 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-fn arithmetic(name: &str) -> Option<Operation> {
-    Some(match name {
-        operators::ADD => Operation::Add,
-        operators::SUBSTRACT => Operation::Subtract,
-        operators::MULTIPLY => Operation::Multiply,
-        operators::DIVIDE => Operation::Divide,
-        operators::MODULO => Operation::Remainder,
-        _ => return None,
-    })
+/// The tag inside a `GameplayTag`. Any other value stays as it is.
+fn tag_name((value, own): Typed<'_>) -> Typed<'_> {
+    match own.shape.fields() {
+        [only] if only.key == TAG_KEY && only.shape.is_tag() => {
+            (value.member(TAG_KEY), own.part(&only.shape))
+        }
+        _ => (value, own),
+    }
 }
 
 /// One of the six comparison operators, in terms of `==` and `<`.

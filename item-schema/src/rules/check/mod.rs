@@ -1,14 +1,16 @@
 //! Type-checks the CEL of one rule, and lowers it to an [`Expression`].
 
 mod access;
+mod arithmetic;
 mod calls;
 
 use cel::common::ast::{Expr, IdedExpr, LiteralValue, SourceInfo, operators};
 use cel::parser::Parser;
-use item_model::Shape;
+use item_model::{Shape, Text};
 
 use super::expression::{Expression, Operation};
 use super::literals::{self, unknown};
+use super::occasion::{NOW, Occasion};
 use super::types::Type;
 use super::{Lookup, Named};
 
@@ -16,6 +18,9 @@ const MAX_SOURCE_BYTES: usize = 4096;
 
 /// The deepest nesting of brackets, or of operators in a row. It keeps every runtime within its stack.
 const MAX_NESTING: u16 = 24;
+
+/// The variable that has the values of the rule's occasion.
+const CONTEXT: &str = "ctx";
 
 /// What is wrong with a rule's CEL.
 pub(super) struct Mistake {
@@ -36,7 +41,9 @@ pub(super) struct Checker<'a, 'm> {
     /// The modules that this rule names. `needs` are those without which it does not run.
     pub names: Vec<usize>,
     pub needs: Vec<usize>,
-    /// The variables of the enclosing loops.
+    has_occasion: bool,
+    pub names_now: bool,
+    /// [`CONTEXT`] if the rule has an occasion, and then the variables of the enclosing loops.
     variables: Vec<(String, Type<'a>)>,
     source: SourceInfo,
 }
@@ -46,10 +53,23 @@ impl<'a, 'm> Checker<'a, 'm> {
     pub fn new(
         lookup: &'a dyn Lookup,
         own: Option<&'a str>,
+        occasion: Option<&Occasion>,
         modules: &'m mut Vec<Named>,
     ) -> Result<Self, String> {
-        let (names, needs, variables, source) = Default::default();
-        let mut checker = Checker { lookup, own, modules, names, needs, variables, source };
+        let (names, needs, names_now, source) = Default::default();
+        let variables = Vec::from_iter(occasion.map(|own| (CONTEXT.to_owned(), own.context())));
+        let has_occasion = occasion.is_some();
+        let mut checker = Checker {
+            lookup,
+            own,
+            modules,
+            names,
+            needs,
+            has_occasion,
+            names_now,
+            variables,
+            source,
+        };
         own.map(|own| checker.module(own, false, true)).transpose()?;
         Ok(checker)
     }
@@ -174,11 +194,19 @@ impl<'a, 'm> Checker<'a, 'm> {
         match (name, self.own) {
             ("self" | "oldSelf", Some(own)) => self.module(own, name == "oldSelf", true),
             ("self" | "oldSelf", None) => Err(format!("only a rule with a `module` has `{name}`")),
+            (NOW, _) if self.has_occasion => {
+                self.names_now = true;
+                Ok((Expression::Variable(0).member(NOW), Type::of(Shape::Text(Text::Instant))))
+            }
+            (NOW | CONTEXT, _) => {
+                Err(format!("the caller gives `{name}`, so only a rule with an `on` has it"))
+            }
             ("item" | "oldItem", _) => {
                 Err(format!("name a module of it, as in `{name}.Soulbound`"))
             }
             _ => {
                 let own = self.variables.iter().map(|(own, _)| own.as_str());
+                let own = own.chain(self.has_occasion.then_some(NOW));
                 Err(unknown("name", name, own.chain(["self", "oldSelf", "item", "oldItem"])))
             }
         }

@@ -22,7 +22,7 @@ public enum ReadMode
 
 /// <summary>The state modules of one item. A list never changes, so threads can share it.</summary>
 [JsonConverter(typeof(Serialization.ModuleListConverter))]
-public sealed class ModuleList
+public sealed partial class ModuleList
 {
     /// <summary>The size of the largest list, as UTF-8.</summary>
     public const int MaxBytes = __MaxBytes__;
@@ -38,7 +38,7 @@ public sealed class ModuleList
     /// <summary>Every entry in order, read or not. One that was split is followed by its parts.</summary>
     public IReadOnlyList<ModuleEntry> Entries { get; }
 
-    /// <summary>Whether every entry is valid and no rule is broken, according to <see cref="Validate"/>.</summary>
+    /// <summary>Whether every entry is valid and no rule is broken, according to <see cref="Validate()"/>.</summary>
     public bool IsValid => Validate().IsValid;
 
     /// <summary>Validates each entry, and brings those that it can read to the newest version.</summary>

@@ -52,6 +52,8 @@ BEGIN
         RETURN to_jsonb(x::text);
     WHEN 'StartsWith' THEN
         RETURN to_jsonb(starts_with(word COLLATE "C", part));
+    WHEN 'IsUnder' THEN
+        RETURN to_jsonb(starts_with((word || '.') COLLATE "C", part || '.'));
     WHEN 'EndsWith' THEN
         RETURN to_jsonb(right(word, length(part)) COLLATE "C" = part);
     WHEN 'Length', 'Contains', 'Matches' THEN
@@ -154,35 +156,94 @@ BEGIN
 END
 $$;
 
--- Whether a rule is broken. A module is JSON's null if the item lacks it, and NULL if its entry cannot be read.
-CREATE OR REPLACE FUNCTION ${schema}items_rule_is_broken(rule jsonb, modules jsonb[]) RETURNS boolean
+-- Why a rule fails, if it does: its check is `false` or ends in an `error`, or the module at the index `unread` is
+-- `unreadable`. A module is JSON's null if the item lacks it, and NULL if its entry cannot be read.
+CREATE OR REPLACE FUNCTION ${schema}items_rule_failure(rule jsonb, modules jsonb[], variables jsonb[], OUT cause text, OUT unread integer)
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
     FOR i IN 0 .. jsonb_array_length(rule -> 'needs') - 1 LOOP
         IF modules[(rule -> 'needs' -> i)::integer] = 'null' THEN
-            RETURN false;
+            RETURN;
         END IF;
     END LOOP;
     FOR i IN 0 .. jsonb_array_length(rule -> 'names') - 1 LOOP
         IF modules[(rule -> 'names' -> i)::integer] IS NULL THEN
-            RETURN true;
+            cause := 'unreadable';
+            unread := (rule -> 'names' -> i)::integer;
+            RETURN;
         END IF;
     END LOOP;
-    RETURN ${body_schema}items_rule_evaluate(rule -> 'check', modules, '{}', 1) IS DISTINCT FROM 'true';
+    cause := CASE ${body_schema}items_rule_evaluate(rule -> 'check', modules, variables, 1)
+        WHEN 'true' THEN NULL
+        WHEN 'false' THEN 'false'
+        ELSE 'error'
+    END;
 END
 $$;
 
--- The names of the rules that an item with this list breaks. No rule runs on a value that is not a list.
-CREATE OR REPLACE FUNCTION ${schema}items_broken_rules(list jsonb) RETURNS SETOF text
+-- The values that a caller gives for an occasion, as rules see them. It raises an error if one is missing, unknown or
+-- not valid for its type.
+CREATE OR REPLACE FUNCTION ${schema}items_rule_context(occasion text, given jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    declared jsonb := jsonb ${occasions} -> occasion;
+    key text;
+    context record;
+BEGIN
+    IF declared IS NULL THEN
+        RAISE invalid_parameter_value USING MESSAGE = format('rules.toml has no occasion %L', occasion);
+    END IF;
+    FOR key IN SELECT jsonb_object_keys(${body_schema}items_only(given, 'object')) LOOP
+        IF NOT declared -> 'keys' ? key AND key <> 'now' THEN
+            RAISE invalid_parameter_value USING MESSAGE = format('on %s: no such value: %L', occasion, key);
+        ELSIF declared -> 'ids' ? key THEN
+            -- An id is a string in JSON, and a number in a column.
+            given := given || jsonb_build_object(key, CASE jsonb_typeof(given -> key)
+                WHEN 'array' THEN to_jsonb(ARRAY(SELECT jsonb_array_elements_text(given -> key)))
+                ELSE to_jsonb(given ->> key)
+            END);
+        END IF;
+    END LOOP;
+    context := ${body_schema}items_read_data(declared -> 'layout', given, true);
+    IF context.problem IS NOT NULL THEN
+        RAISE invalid_parameter_value USING MESSAGE = format('on %s: %s', occasion, context.problem);
+    END IF;
+    RETURN context.meaning;
+END
+$$;
+
+-- The rules that an item with this list fails. `context` is from `items_rule_context`. No rule runs on a value that
+-- is not a list, which on an occasion gives one row without a rule.
+CREATE OR REPLACE FUNCTION ${schema}items_failed_rules(list jsonb, occasion text, context jsonb)
+RETURNS TABLE (rule text, cause text, module text)
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
 DECLARE
+    names CONSTANT text[] := ${module_names};
     modules jsonb[] := '{}';
+    failure record;
 BEGIN
     list := coalesce(nullif(list #> '{}', 'null'), '[]');
     IF jsonb_typeof(list) <> 'array' OR ${body_schema}items_is_too_deep(list) THEN
+        -- An empty result would let a trade go ahead.
+        IF occasion IS NOT NULL THEN
+            RETURN QUERY VALUES (NULL::text, text 'unreadable', NULL::text);
+        END IF;
         RETURN;
     END IF;
 ${body}END
+$$;
+
+-- The names of the rules that an item with this list breaks, on no occasion.
+CREATE OR REPLACE FUNCTION ${schema}items_broken_rules(list jsonb) RETURNS SETOF text
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
+    SELECT rule FROM ${body_schema}items_failed_rules(list, NULL, NULL)
+$$;
+
+-- The rules that an item with this list fails on an occasion. `given` is an object of its values, and of `now`.
+CREATE OR REPLACE FUNCTION ${schema}items_violations_on(list jsonb, occasion text, given jsonb)
+RETURNS TABLE (rule text, cause text, module text)
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
+    SELECT * FROM ${body_schema}items_failed_rules(list, occasion, ${body_schema}items_rule_context(occasion, given))
 $$;
 
 ${qualify}

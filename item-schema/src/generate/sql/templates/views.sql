@@ -4,6 +4,7 @@
 SET client_encoding = 'UTF8';
 BEGIN;
 
+${invalid}
 ${rules}
 -- Replaces a view in place if its columns allow, so that what depends on it stays. Otherwise it
 -- makes the view anew, and fails rather than drop anything else. Either way the view keeps its
@@ -84,9 +85,14 @@ CALL ${schema}items_define_view(${versions_view}, 'How many entries are stored u
     GROUP BY 1, 2
 $$);
 
-CALL ${schema}items_define_view(${violations_view}, 'The rules that each item breaks, but for those on the item as it was stored. ' || ${mark}, $$
-    SELECT item.${key}, broken.name AS ${rule_column}
-    FROM ${table} AS item, ${schema}items_broken_rules(item.${column}) AS broken (name)
+CALL ${schema}items_define_view(${violations_view}, 'The rules that each item breaks, but for those on an occasion or on the item as it was stored. ' || ${mark}, $$
+    SELECT item.${key}, failed.*
+    FROM ${table} AS item, ${schema}items_failed_rules(item.${column}, NULL, NULL) AS failed (${violation_columns})
+$$);
+
+CALL ${schema}items_define_view(${invalid_view}, 'The entries that are invalid as they are stored, and why. ' || ${mark}, $$
+    SELECT item.${key}, invalid.*
+    FROM ${table} AS item, ${schema}items_invalid_entries(item.${column}) AS invalid (${stuck_columns})
 $$);
 
 ${views}DROP PROCEDURE ${schema}items_define_view;
