@@ -15,9 +15,9 @@ await test("the rules get the values", () => {
 });
 
 await test("a missing value does not compile, and throws", () => {
-  // @ts-expect-error: no seller
+  // @ts-expect-error: the seller is missing
   assert.throws(() => validateNew([], { on: "trade", now }), /seller is missing/);
-  // @ts-expect-error: no time
+  // @ts-expect-error: the time is missing
   assert.throws(() => validateNew([], { on: "trade", seller: "7" }), /now is missing/);
   // @ts-expect-error: no such occasion
   assert.throws(() => validateNew([], { on: "gift" }), /no occasion "gift"/);

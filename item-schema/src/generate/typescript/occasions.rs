@@ -19,7 +19,7 @@ export type Occasion ={};
 export const occasions = new Map<string, {{ shapes: string; patterns: [key: string, pattern: string][] }}>([{}
 ]);
 ",
-        if cases.is_empty() { " never" } else { &cases },
+        if cases.is_empty() { " { readonly on: never }" } else { &cases },
         occasions.iter().map(row).collect::<String>(),
     )
 }
