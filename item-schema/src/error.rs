@@ -42,6 +42,15 @@ pub enum Error {
         /// Each line that is wrong, counted from 1, with the cause.
         problems: Vec<(usize, String)>,
     },
+    /// `rules.toml` has no such occasion, or it needs other values than were given.
+    #[error("on {name:?}: {cause}")]
+    #[non_exhaustive]
+    Occasion {
+        /// The occasion's name, as it was given.
+        name: String,
+        /// What is wrong.
+        cause: String,
+    },
     /// Definition files have mistakes.
     #[error(transparent)]
     Definitions(#[from] CatalogError),

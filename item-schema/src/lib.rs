@@ -75,7 +75,7 @@ pub use item_core::LoadError;
 #[cfg(feature = "validate")]
 pub use migrate::{Migrated, Rollback};
 #[cfg(feature = "validate")]
-pub use validate::{EntryVerdict, Validator, Verdict};
+pub use validate::{EntryVerdict, Occasion, Validator, Verdict};
 
 /// For this repository's tests and benchmarks. It has no stable interface.
 #[cfg(feature = "testing")]

@@ -5,6 +5,7 @@
 
 mod bundles;
 mod compute;
+mod conversions;
 mod evaluate;
 mod fit;
 mod fix;

@@ -55,9 +55,10 @@ pub fn markdown(contract: &Contract, table: &Table) -> Result<Generated, Error> 
         let rows = contract.rules.rules.iter().map(|rule| {
             let module =
                 rule.module.as_deref().map_or("any item".to_owned(), |name| page.link(name));
+            let on = rule.on.as_deref().map(|name| format!(", on {}", code(name)));
             [
                 code(&rule.name),
-                module,
+                module + &on.unwrap_or_default(),
                 code(&Vec::from_iter(rule.source.lines().map(str::trim)).join(" ")),
                 escaped(&rule.message),
             ]

@@ -53,7 +53,7 @@ pub(crate) fn shorten(name: &str) -> String {
 
 /// The views that belong to no module. One that has the table's own name gains a `_`.
 pub(crate) fn fixed_views(table: &str) -> Vec<String> {
-    identifiers("items_", &["remaining", "stuck", "versions", "violations"], &[table])
+    identifiers("items_", &["remaining", "stuck", "versions", "violations", "invalid"], &[table])
 }
 
 /// No module's view gets the name of another relation that the files make or read. `table` has no schema.

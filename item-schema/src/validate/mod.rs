@@ -7,6 +7,7 @@ mod definitions;
 mod exact;
 mod explain;
 mod mistakes;
+mod occasion;
 mod rules;
 mod sample;
 mod verdict;
@@ -21,6 +22,8 @@ use item_model::{
 };
 use jsonschema::json::{Array, JsonText, JsonTextNode, Node, Object};
 
+use self::occasion::Given;
+pub use self::occasion::Occasion;
 use self::rules::Past;
 pub use self::verdict::{EntryVerdict, Verdict};
 use crate::compile::{Compiled, compile};
@@ -45,6 +48,7 @@ pub struct Validator {
     modules: Arc<HashMap<String, BTreeMap<u8, Version>>>,
     /// Whether the contract has a `was` or a `split`, without which no entries can clash.
     has_lineages: bool,
+    occasion: Option<Arc<Given>>,
     open: bool,
     lenient: bool,
     latest: bool,
@@ -92,7 +96,15 @@ impl Validator {
         });
         let has_lineages = !contract.related_names().is_empty();
         let (modules, contract) = (Arc::new(modules.collect()), Arc::new(contract.clone()));
-        Validator { contract, modules, has_lineages, open: false, lenient: false, latest: false }
+        Validator {
+            contract,
+            modules,
+            has_lineages,
+            occasion: None,
+            open: false,
+            lenient: false,
+            latest: false,
+        }
     }
 
     /// Lets unknown names, versions and keys pass, as the open bundle does. Use it for saves, so

@@ -6,7 +6,8 @@ mod pairing;
 use std::collections::HashSet;
 
 use item_model::{
-    Integers, Json, Layout, Length, PathPattern, PatternSegment, Shape, Union, Variant, excerpt,
+    Integers, Json, Layout, Length, PathPattern, PatternSegment, Shape, Union, Unit, Variant,
+    excerpt,
 };
 
 use super::flow::{Case, Flow, Inputs, Kind, Source};
@@ -15,7 +16,7 @@ use super::leaves::{self, admits};
 use super::remedy::Remedy;
 use super::remedy::{one_of, step};
 use super::rule::Rule;
-use super::spellings;
+use super::{conversions, spellings};
 
 /// A change in a type that is used everywhere is reported at no more places than this.
 pub(super) const MOST_REPORTED: usize = 100;
@@ -54,6 +55,8 @@ struct Fit<'a> {
     inputs: Inputs,
     /// The new keys that are not the rename of an old key in the same object.
     new_keys: Vec<PathPattern>,
+    /// The units that the innermost key states, before and after.
+    units: [Option<Unit>; 2],
 }
 
 impl<'a> Fit<'a> {
@@ -67,6 +70,7 @@ impl<'a> Fit<'a> {
             pairs_keys: true,
             inputs,
             new_keys: Vec::new(),
+            units: [None, None],
         }
     }
 
@@ -117,6 +121,10 @@ impl<'a> Fit<'a> {
 
     /// The step that gives an old value the new type, if there is an obvious one.
     fn conversion(&self, case: &Case<'a>, shape: &Shape) -> Option<Remedy> {
+        let (old, new) = ((case, self.old), (shape, self.new));
+        if let Some(remedy) = conversions::remedy(self.at_text(), old, new, &self.units) {
+            return Some(remedy);
+        }
         let convert = |to: &str| step("convert", [self.at_text(), to.into()]);
         let certain = |to| convert(to).map(Remedy::from);
         let with_otherwise = |to| {

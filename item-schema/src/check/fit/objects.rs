@@ -117,6 +117,8 @@ impl<'a> Fit<'a> {
             }
         }
         let before = self.found.len();
+        let unscaled = slot.measure.as_ref().filter(|measure| !measure.is_scaled);
+        self.units = [unscaled.and_then(|measure| measure.unit.clone()), field.unit.clone()];
         self.flow(&slot.flow, &field.shape);
         let has_changed_inside = self.found[before..]
             .iter()

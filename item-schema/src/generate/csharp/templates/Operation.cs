@@ -35,7 +35,8 @@ internal sealed class Operation
                 "number" => Compute(Functions.ToNumber, otherwise: null),
                 "integer" => ToInteger(Integer("min"), Integer("max"), Text("otherwise")),
                 "boolean" => Compute(Functions.ToBoolean, Text("otherwise")),
-                _ => Compute(Functions.ToText, Text("otherwise")),
+                "string" => Compute(Functions.ToText, Text("otherwise")),
+                _ => Compute(Conversions.Of(json), Text("otherwise")),
             }),
             var other => throw new InvalidOperationException($"The plan has the unknown operation {other}."),
         };
@@ -120,7 +121,7 @@ internal sealed class Operation
             return null;
         }
 
-        var result = (node is JsonValue scalar ? function(scalar.GetValue<JsonElement>()) : null) ?? otherwise;
+        var result = function(node is JsonValue scalar ? scalar.GetValue<JsonElement>() : Json.Of(node)) ?? otherwise;
         return ToNode(Json.Constant(result ?? throw new StuckException("the step has no result for this value")));
     };
 

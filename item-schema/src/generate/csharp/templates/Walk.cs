@@ -1,5 +1,6 @@
 namespace __Namespace__.Serialization;
 
+using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text;
 using global::System.Text.Json;
@@ -31,6 +32,9 @@ internal sealed class Walk(ReadMode mode)
 
     /// <summary>The sub-tick remainders of the times under the key that is being read or written.</summary>
     public Remainders? Times { get; set; }
+
+    /// <summary>If it is set, it gets each time that is written, with its nanoseconds past the tick.</summary>
+    public List<(long Ticks, int Nanos)>? WrittenTimes { get; init; }
 
     public bool HasFailed => message is not null;
 
