@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use item_model::Json;
-use item_schema::{Contract, generate};
+use item_schema::{ClientKind, Contract, generate};
 use tempfile::TempDir;
 
 use crate::measure::{Table, Target, output, workspace};
@@ -64,8 +64,8 @@ fn clients(table: &mut Table, relic: &str) {
     }
     let contract = Contract::read(&current).unwrap();
     contract
-        .add_client("old", old.path().to_str())
-        .and_then(|()| contract.add_client("current", None))
+        .add_client("old", ClientKind::Unreal, old.path().to_str())
+        .and_then(|()| contract.add_client("current", ClientKind::Unreal, None))
         .unwrap();
     let files = generate::csharp(&Contract::read(&current).unwrap(), "Game.Items").unwrap();
     files.write(generated.path()).unwrap();

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use item_schema::Contract;
+use item_schema::{ClientKind, Contract};
 
 use crate::output::Output;
 use crate::{Failure, Status};
@@ -28,6 +28,10 @@ enum Action {
         /// The older schemas that the build was made from: a folder, or a git revision
         #[arg(long, value_name = "DIR_OR_GIT_REF")]
         from: Option<String>,
+
+        /// The build is not Unreal, and keeps fractions of a second, long integers and absent lists as they are
+        #[arg(long)]
+        exact: bool,
     },
     /// End the support of a build
     #[command(after_help = "Example:\n  items client remove 1.4")]
@@ -44,8 +48,9 @@ impl Client {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
         let mut out = Output::new();
         match self.action {
-            Action::Add { name, from } => {
-                Contract::read(schemas)?.add_client(&name, from.as_deref())?;
+            Action::Add { name, from, exact } => {
+                let kind = if exact { ClientKind::Exact } else { ClientKind::Unreal };
+                Contract::read(schemas)?.add_client(&name, kind, from.as_deref())?;
                 writeln!(
                     out,
                     "recorded the client {name}; run `items gen` again for your backend"

@@ -68,6 +68,8 @@ mod view;
 pub use check::check;
 #[cfg(feature = "validate")]
 pub use client::{Client, MergeError, Merged, Save, Served};
+#[cfg(feature = "validate")]
+pub use contract::ClientKind;
 pub use contract::Contract;
 pub use error::Error;
 pub use export::{Exported, Exporter, assert_current, export};
@@ -80,7 +82,7 @@ pub use item_core::LoadError;
 #[cfg(feature = "validate")]
 pub use migrate::{Migrated, Rollback};
 #[cfg(feature = "validate")]
-pub use validate::{EntryVerdict, Validator, Verdict};
+pub use validate::{EntryVerdict, Occasion, Validator, Verdict};
 
 /// For this repository's tests and benchmarks. It has no stable interface.
 #[cfg(feature = "testing")]

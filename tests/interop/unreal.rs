@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use item_schema::Contract;
 use item_schema::generate::{self, Header};
 use item_schema::import::{Import, Role, Structs, import_headers};
+use item_schema::{ClientKind, Contract};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -23,7 +23,7 @@ fn imported(source: &str, base: &str) -> Contract {
     let late = Import { name: "Late", role: Role::Module, version: Some(2), pointer: "" };
     let schema = r#"{"properties": {"wins": {"type": "boolean"}}}"#.as_bytes();
     late.run(Path::new("late.json"), schema, schemas.path()).unwrap().write().unwrap();
-    Contract::read(&schemas).unwrap().add_client("1.0", None).unwrap();
+    Contract::read(&schemas).unwrap().add_client("1.0", ClientKind::Unreal, None).unwrap();
     Contract::read(&schemas).unwrap()
 }
 

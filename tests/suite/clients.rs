@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use item_schema::{Contract, MergeError, Save, Validator};
+use item_schema::{ClientKind, Contract, MergeError, Save, Validator};
 use item_tests::clients::{answer, conform, contract};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -36,7 +36,7 @@ fn write(folder: &Path, version: u8, keys: Value, steps: Value) {
 fn released(keys: Value) -> (TempDir, Contract) {
     let folder = TempDir::new().unwrap();
     write(folder.path(), 1, keys, Value::Null);
-    Contract::read(&folder).unwrap().add_client("first", None).unwrap();
+    Contract::read(&folder).unwrap().add_client("first", ClientKind::Unreal, None).unwrap();
     let contract = Contract::read(&folder).unwrap();
     (folder, contract)
 }
@@ -63,7 +63,7 @@ fn number(min: i64, max: i64) -> Value {
 fn the_check_names_the_builds_that_a_new_variant_hides_an_entry_from() {
     let (folder, first) = released(variants(&["A", "B"]));
     write(folder.path(), 1, variants(&["A", "B", "C"]), Value::Null);
-    Contract::read(&folder).unwrap().add_client("second", None).unwrap();
+    Contract::read(&folder).unwrap().add_client("second", ClientKind::Unreal, None).unwrap();
     assert_eq!(
         hidden(&folder, &first),
         ["M kind: an entry will be hidden from the client first, since they lack a variant"]
@@ -144,12 +144,13 @@ fn each_kind_of_number_is_shown_as_the_nearest() {
 #[test]
 fn a_record_is_not_replaced_and_holds_its_version_to_what_the_build_saves() {
     let (folder, first) = released(variants(&["A", "B"]));
-    first.add_client("first", None).unwrap();
+    first.add_client("first", ClientKind::Unreal, None).unwrap();
     for name in ["../up", "", ".hidden", "NUL"] {
-        assert!(first.add_client(name, None).is_err(), "{name}");
+        assert!(first.add_client(name, ClientKind::Unreal, None).is_err(), "{name}");
     }
     write(folder.path(), 1, variants(&["A", "B", "C"]), Value::Null);
-    let error = Contract::read(&folder).unwrap().add_client("FIRST", None).unwrap_err();
+    let error =
+        Contract::read(&folder).unwrap().add_client("FIRST", ClientKind::Unreal, None).unwrap_err();
     assert!(error.to_string().contains("this name is taken"), "{error}");
 
     write(folder.path(), 1, variants(&["A"]), Value::Null);
@@ -167,9 +168,10 @@ fn a_record_is_not_replaced_and_holds_its_version_to_what_the_build_saves() {
 fn a_build_of_a_later_contract_is_refused() {
     let ((folder, contract), (later, _)) =
         (released(variants(&["A"])), released(variants(&["A", "B"])));
-    assert!(contract.add_client("later", later.path().to_str()).is_err());
+    assert!(contract.add_client("later", ClientKind::Unreal, later.path().to_str()).is_err());
     write(later.path(), 2, variants(&["A", "B"]), json!([]));
-    let error = contract.add_client("later", later.path().to_str()).unwrap_err();
+    let error =
+        contract.add_client("later", ClientKind::Unreal, later.path().to_str()).unwrap_err();
     assert!(error.to_string().contains("this build knows version 2 of M"), "{error}");
     assert_eq!(Vec::from_iter(Contract::read(&folder).unwrap().clients()), ["first"]);
 }

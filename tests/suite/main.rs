@@ -7,6 +7,7 @@ mod check_rules;
 mod clients;
 mod computing;
 mod contract_files;
+mod converting;
 mod direct;
 mod export;
 mod findings;

@@ -6,6 +6,7 @@
 mod bundles;
 mod clients;
 mod compute;
+mod conversions;
 mod evaluate;
 mod fit;
 mod fix;

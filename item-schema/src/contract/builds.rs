@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_model::{Json, Layout, Role, Shape, Union, VERSION_KEY, nearest, parts};
+use item_model::{
+    Json, Layout, Native, Role, Shape, Union, VERSION_KEY, nearest, needs_bigint, parts,
+};
 
 use super::{Contract, History};
 use crate::Error;
@@ -11,10 +13,24 @@ use crate::compile::version_schema;
 
 pub(super) const CLIENTS_FOLDER: &str = "clients";
 
+const EXACT_KEY: &str = "exact";
+
+/// Which values a build can hold and save again unchanged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ClientKind {
+    /// Those that Unreal's converter keeps. It saves an instant in whole seconds, a timespan in ticks, an integer by way
+    /// of a double, and an absent container as an empty one. So the build is sent them that way.
+    Unreal,
+    /// Every value that its schemas allow.
+    Exact,
+}
+
 /// What one build of a client knows.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Build {
     pub name: String,
+    pub kind: ClientKind,
     pub modules: Vec<Known>,
 }
 
@@ -25,11 +41,15 @@ pub(crate) struct Known {
     pub version: u8,
     /// Without docs. A version can be widened after a build is made, so this may be narrower than the version's file.
     pub layout: Arc<Layout>,
+    /// Whether the layout has values that the build would save as others.
+    pub rounds: bool,
 }
 
 impl Known {
-    pub(super) fn new(name: &str, version: u8, layout: &Layout) -> Known {
-        Known { name: name.to_owned(), version, layout: undocumented(layout).into() }
+    pub(super) fn new(name: &str, version: u8, layout: &Layout, kind: ClientKind) -> Known {
+        let mut shapes = layout.types.values().map(|named| &named.shape);
+        let rounds = kind == ClientKind::Unreal && shapes.any(|shape| is_rounded(layout, shape));
+        Known { name: name.to_owned(), version, layout: undocumented(layout).into(), rounds }
     }
 
     /// Whether the build knows all of that layout.
@@ -40,42 +60,64 @@ impl Known {
 
 impl Build {
     /// A build that is made from `contract`.
-    pub(crate) fn of(name: &str, contract: &Contract) -> Build {
-        let known =
-            |module: &History| Known::new(&module.name, module.latest().0, module.latest().1);
-        Build { name: name.to_owned(), modules: contract.live(Role::Module).map(known).collect() }
+    pub(crate) fn of(name: &str, kind: ClientKind, contract: &Contract) -> Build {
+        let modules = contract.live(Role::Module).map(|module| {
+            let (version, layout) = module.latest();
+            Known::new(&module.name, version, layout, kind)
+        });
+        Build { name: name.to_owned(), kind, modules: modules.collect() }
     }
 
-    pub(crate) fn path(&self) -> PathBuf {
-        Path::new(CLIENTS_FOLDER).join(format!("{}.json", self.name))
+    /// `name` is that of the file, without its extension.
+    pub(crate) fn path(name: &str) -> PathBuf {
+        Path::new(CLIENTS_FOLDER).join(format!("{name}.json"))
     }
 
     pub(crate) fn to_json(&self) -> Json {
-        let schemas = self.modules.iter().map(|Known { name, version, layout }| {
+        let schemas = self.modules.iter().map(|Known { name, version, layout, .. }| {
             (name.as_str(), version_schema(name, *version, layout, false))
         });
-        Json::object([("modules", Json::object(schemas))])
+        let is_exact = self.kind == ClientKind::Exact;
+        Json::object([(EXACT_KEY, is_exact.into()), ("modules", Json::object(schemas))])
     }
 }
 
-/// The name, version and schema of each module in a build's file.
-pub(super) fn schemas_in<'a>(
+/// Reads a build's file. `read` gives the layout of a module from its name, its version and its schema.
+pub(super) fn parse(
+    name: &str,
     path: &Path,
-    json: &'a Json,
-) -> Result<Vec<(&'a str, u8, &'a Json)>, Error> {
-    let ([(key, Json::Object(modules))], Some(_)) = (json.members(), json.get("modules")) else {
-        return Err(Error::file(
-            path,
-            r#"expected {"modules": {..}}, as `items client add` writes"#,
-        ));
+    json: &Json,
+    read: impl Fn(&str, u8, &Json) -> Result<Layout, Error>,
+) -> Result<Build, Error> {
+    let (Some(Json::Bool(is_exact)), Some(Json::Object(modules)), 2) =
+        (json.get(EXACT_KEY), json.get("modules"), json.members().len())
+    else {
+        let cause = r#"expected {"exact": false, "modules": {..}}, as `items client add` writes"#;
+        return Err(Error::file(path, cause));
     };
-    let schemas = modules.iter().map(|(name, schema)| {
+    let kind = if *is_exact { ClientKind::Exact } else { ClientKind::Unreal };
+    let modules = modules.iter().map(|(name, schema)| {
         let stamp = ["properties", VERSION_KEY, "const"].iter().try_fold(schema, |at, k| at.get(k));
         let version = stamp.and_then(|stamp| stamp.as_integer()?.try_into().ok());
-        let cause = format!("{key}: {name:?} has no constant for {VERSION_KEY:?}");
-        Ok((name.as_str(), version.ok_or_else(|| Error::file(path, cause))?, schema))
+        let cause = format!("modules: {name:?} has no constant for {VERSION_KEY:?}");
+        let version = version.ok_or_else(|| Error::file(path, cause))?;
+        Ok(Known::new(name, version, &read(name, version, schema)?, kind))
     });
-    schemas.collect()
+    Ok(Build { name: name.to_owned(), kind, modules: modules.collect::<Result<_, Error>>()? })
+}
+
+/// Whether Unreal's converter can change a value of this shape, short of the named types in it.
+fn is_rounded(layout: &Layout, shape: &Shape) -> bool {
+    let is_container = |shape| {
+        matches!(layout.resolve(shape), Shape::List(..) | Shape::Set(..) | Shape::Map { .. })
+    };
+    let is_own = match shape {
+        Shape::Text(text) => matches!(text.native(), Native::Instant | Native::Timespan),
+        Shape::Integer(all) => needs_bigint(all),
+        Shape::Option(inner) => is_container(inner),
+        _ => shape.fields().iter().any(|field| field.omit_none && is_container(&field.shape)),
+    };
+    is_own || shape.parts().into_iter().any(|part| is_rounded(layout, part))
 }
 
 /// Why a client cannot have this name, which is also that of its file.

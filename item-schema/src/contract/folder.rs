@@ -10,7 +10,7 @@ use item_model::{
     read_steps,
 };
 
-use super::builds::{self, Build, CLIENTS_FOLDER, Known, error_in_client_name};
+use super::builds::{self, CLIENTS_FOLDER, error_in_client_name};
 use super::history::{MIGRATION_SUFFIX, SCHEMA_SUFFIX, folder_of};
 use super::{Contract, History, RulesFile};
 use crate::compile::compile;
@@ -152,10 +152,10 @@ fn add_client(contract: &mut Contract, name: &str, path: &Path, json: &Json) -> 
     if let Some(cause) = error_in_client_name(name).or(is_taken) {
         return Err(Error::file(path, cause));
     }
-    let modules = builds::schemas_in(path, json)?.into_iter().map(|(name, version, schema)| {
-        Ok(Known::new(name, version, &compiled(path, read_schema(schema, name, version))?.0))
-    });
-    let build = Build { name: name.to_owned(), modules: modules.collect::<Result<_, Error>>()? };
+    let read = |name: &str, version, schema: &Json| {
+        Ok(compiled(path, read_schema(schema, name, version))?.0)
+    };
+    let build = builds::parse(name, path, json, read)?;
     contract.verify_build(&build).map_err(|cause| {
         Error::file(path, format!("{cause}; restore it, or run `items client remove {name}`"))
     })?;

@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use item_model::{Json, Lineage, Role, nearest};
 
+pub use self::builds::ClientKind;
 pub(crate) use self::builds::{Build, Known, error_in_client_name};
 pub(crate) use self::bundle::STRICT_BUNDLE;
 pub(crate) use self::folder::{WRITE_FILE, compiled};

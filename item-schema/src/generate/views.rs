@@ -9,7 +9,7 @@ use crate::contract::{History, Known};
 pub(super) struct View<'a> {
     pub history: &'a History,
     pub known: &'a Known,
-    /// The way down to it.
+    /// The way down to it, with `rounds` for a build that saves some values as others.
     pub table: Json,
 }
 
@@ -26,7 +26,8 @@ pub(super) fn views(contract: &Contract) -> (Vec<View<'_>>, Vec<(&str, Vec<usize
     let builds = contract.builds.iter().map(|build| {
         let indexes = contract.known_to(build).map(|(known, history)| {
             views.iter().position(|view| view.known == known).unwrap_or_else(|| {
-                let table = way_down(contract, history, known.version, &known.layout);
+                let mut table = way_down(contract, history, known.version, &known.layout);
+                table.set("rounds", known.rounds);
                 views.push(View { history, known, table });
                 views.len() - 1
             })

@@ -23,6 +23,7 @@ pub(crate) struct View {
     /// The module, and then each that has been split off it since the build was made.
     pub members: Vec<History>,
     foreign: ForeignSchemas,
+    rounds: bool,
 }
 
 impl View {
@@ -32,6 +33,7 @@ impl View {
         View {
             members: [history].into_iter().chain(parts).cloned().collect(),
             foreign: ForeignSchemas::new(&[(known.version, known.layout.clone())].into()),
+            rounds: known.rounds,
             way,
         }
     }
@@ -59,6 +61,11 @@ impl View {
         let mut data = whole.ok_or("there is no such entry")?;
         let older = apply(&self.way.down, &mut data).and_then(|()| {
             nearest::narrow(&self.way.layout, &mut data);
+            let mut data = self.read(data)?;
+            if !self.rounds {
+                return Ok(data);
+            }
+            nearest::round_as_unreal(&self.way.layout, &mut data);
             self.read(data)
         });
         older.map_err(|problem| problem.to_string())

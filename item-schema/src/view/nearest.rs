@@ -1,7 +1,7 @@
 //! Brings a value as near as it can come to a layout.
 
 use item_model::{
-    Among, Exact, Function, Integers, Json, Layout, Millionths, Rounding, Segment, Shape,
+    Among, Exact, Function, Integers, Json, Layout, Millionths, Native, Rounding, Segment, Shape,
 };
 
 /// Writes out every default.
@@ -36,6 +36,37 @@ pub(super) fn narrow(layout: &Layout, data: &mut Json) {
                 *text = nearest.to_string();
             }
         }
+        _ => {}
+    });
+}
+
+/// Changes each value of canonical data as Unreal's converter does when it loads and saves it.
+pub(super) fn round_as_unreal(layout: &Layout, data: &mut Json) {
+    let empty = |shape: &Shape| match shape {
+        Shape::List(..) | Shape::Set(..) => Some(Json::Array(Vec::new())),
+        Shape::Map { .. } => Some(Json::object([])),
+        _ => None,
+    };
+    visit(layout, &layout.root, data, &|shape, value| match (shape, &mut *value) {
+        (Shape::Text(kind), Json::String(text)) => match (kind.native(), text.split_once('.')) {
+            (Native::Instant, Some((seconds, _))) => *text = format!("{seconds}Z"),
+            (Native::Timespan, _) => text.replace_range(text.len() - 2.., "00"),
+            _ => {}
+        },
+        // A double is printed with 17 digits.
+        (Shape::Integer(_), Json::Number(text)) => {
+            *text = format!("{:.16e}", text.parse::<f64>().unwrap_or_default());
+        }
+        (Shape::Struct(fields), Json::Object(_)) => {
+            for field in fields.iter().filter(|field| field.omit_none) {
+                if let (None, Some(empty)) =
+                    (value.get(&field.key), empty(layout.resolve(&field.shape)))
+                {
+                    value.set(&field.key, empty);
+                }
+            }
+        }
+        (_, Json::Null) => *value = empty(shape).unwrap_or_default(),
         _ => {}
     });
 }

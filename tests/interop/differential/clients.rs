@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use item_conformance::clients::{Answer, Exchange};
 use item_model::{Field, Json, VERSION_KEY};
-use item_schema::{Client, Contract, Validator};
+use item_schema::{Client, ClientKind, Contract, Validator};
 use item_tests::clients::answer;
 use item_tests::tree;
 use tempfile::TempDir;
@@ -30,7 +30,8 @@ pub fn record(folder: &Path, contract: &Contract, histories: &[History]) {
         histories
             .iter()
             .for_each(|one| one.write(older.path(), release.min(one.releases.len() - 1)));
-        contract.add_client(&name(release), older.path().to_str()).unwrap();
+        let kind = [ClientKind::Exact, ClientKind::Unreal][release % 2];
+        contract.add_client(&name(release), kind, older.path().to_str()).unwrap();
     }
     assert_eq!(folder.join("clients").read_dir().unwrap().count(), RELEASES);
 }

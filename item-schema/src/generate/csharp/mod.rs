@@ -4,6 +4,7 @@
 //! own with its `using` lines inside, where no name from the contract can hide one that it uses.
 
 mod names;
+mod occasions;
 mod shapes;
 mod text;
 mod types;
@@ -21,11 +22,12 @@ const PUBLIC: &[(&str, &str)] =
     &templates!(".cs": "ItemData", "ModuleEntry", "ModuleList", "ModuleList.Clients", "Tag");
 
 const INTERNAL: &[(&str, &str)] = &templates!(
-    ".cs": "Automaton", "Converter", "Decoding", "Downgrade", "Edits", "Envelope", "ExactNumber",
-    "Functions", "Hooks", "Json", "KeyPattern", "Lineages", "ListConverters", "ListReader", "ListWriter", "Merger", "ModuleType",
-    "Operation", "Pairing", "RuleExpression", "RuleValue", "Rules", "Shape", "Shape.Collections",
-    "Shape.Enums", "Shape.Numbers", "Shape.Records", "Shape.Respelled", "Shape.Strings",
-    "Shape.Times", "Spelling", "Tree", "UnknownKeys", "View", "Walk"
+    ".cs": "Automaton", "Conversions", "Converter", "Decoding", "Downgrade", "Edits", "Envelope",
+    "ExactNumber", "Functions", "Hooks", "Json", "KeyPattern", "Lineages", "ListConverters",
+    "ListReader", "ListWriter", "Merger", "ModuleType", "Nearest", "Operation", "Pairing", "RuleContext",
+    "RuleExpression", "RuleValue", "Rules", "Shape", "Shape.Collections", "Shape.Enums",
+    "Shape.Numbers", "Shape.Records", "Shape.Respelled", "Shape.Strings", "Shape.Times", "Spelling",
+    "Tree", "UnknownKeys", "View", "Walk"
 );
 
 /// Only for a contract that has a foreign type.
@@ -49,6 +51,9 @@ pub fn csharp(contract: &Contract, namespace: &str) -> Result<Generated, Error> 
     };
     add("Types", &types::file(&model, &names));
     add("Serialization.Contract", &shapes::file(contract, &model, &names)?);
+    if let Some(text) = occasions::file(contract, &model, &names) {
+        add("Occasions", &text);
+    }
 
     let mut layouts = model.stored.iter().flat_map(|history| history.versions.values());
     let mut known = contract.builds.iter().flat_map(|build| &build.modules);

@@ -54,7 +54,8 @@ pub(super) fn file(
     let (views, builds) = views::views(contract);
     let mut rows = Vec::new();
     for view @ views::View { history, known, table } in &views {
-        let is_current = known.version == history.latest().0 && view.knows_its_version();
+        let is_current =
+            known.version == history.latest().0 && view.knows_its_version() && !known.rounds;
         let define = if is_current {
             "null".to_owned()
         } else if view.knows_its_version() {

@@ -72,6 +72,8 @@ internal abstract partial class Shape
     {
         public override string Expected => expected ?? Invariant($"an integer from {min} to {max}");
 
+        public override bool IsInteger => true;
+
         public override object? Read(JsonElement json, Walk walk) =>
             (walk.IsLenient && json.ValueKind == JsonValueKind.String
                 ? Parse(json.GetString()!, walk)

@@ -38,6 +38,8 @@ internal abstract partial class Shape
     /// <summary>The shape of a map's keys.</summary>
     public virtual Shape? KeyShape => null;
 
+    public virtual bool IsInteger => false;
+
     protected virtual bool TakesNull => false;
 
     public static Shape Of(Type type) => ByType.Value[type];
