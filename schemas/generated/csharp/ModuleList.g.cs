@@ -41,7 +41,7 @@ public sealed partial class ModuleList
     /// <summary>Every entry in order, read or not. One that was split is followed by its parts.</summary>
     public IReadOnlyList<ModuleEntry> Entries { get; }
 
-    /// <summary>Whether every entry is valid and no rule is broken, according to <see cref="Validate"/>.</summary>
+    /// <summary>Whether every entry is valid and no rule is broken, according to <see cref="Validate()"/>.</summary>
     public bool IsValid => Validate().IsValid;
 
     /// <summary>Validates each entry, and brings those that it can read to the newest version.</summary>

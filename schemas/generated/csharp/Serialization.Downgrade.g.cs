@@ -94,10 +94,13 @@ internal sealed class Downgrade(JsonElement table, string module)
     /// </summary>
     private static (string Identity, int UnknownKeys) Meaning(StateModule value)
     {
-        var (type, walk) = (ModuleType.Of(value.GetType()), new Walk(ReadMode.Open));
+        var (type, walk) = (ModuleType.Of(value.GetType()), new Walk(ReadMode.Open) { WrittenTimes = [] });
         var shape = type.ShapeAt(type.Newest)!;
         Json.Write(writer => shape.Write(value, writer, walk));
-        return (type.Name + shape.Identity(value), walk.UnknownKeyCount);
+
+        // A shape's identity ends at the tick. The sort is stable, so times within one tick keep their order.
+        var finer = string.Join(',', walk.WrittenTimes.OrderBy(time => time.Ticks).Select(time => time.Nanos));
+        return (type.Name + shape.Identity(value) + finer, walk.UnknownKeyCount);
     }
 
     private static int Depth(JsonNode? json) => json switch

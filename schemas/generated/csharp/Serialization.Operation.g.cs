@@ -38,7 +38,8 @@ internal sealed class Operation
                 "number" => Compute(Functions.ToNumber, otherwise: null),
                 "integer" => ToInteger(Integer("min"), Integer("max"), Text("otherwise")),
                 "boolean" => Compute(Functions.ToBoolean, Text("otherwise")),
-                _ => Compute(Functions.ToText, Text("otherwise")),
+                "string" => Compute(Functions.ToText, Text("otherwise")),
+                _ => Compute(Conversions.Of(json), Text("otherwise")),
             }),
             "call" => ([], Call(at is [.., { Key: { } part }] ? ModuleType.Named(part[Keys.Part.Length..])!.Name : module, Text("name")!)),
             var other => throw new InvalidOperationException($"The plan has the unknown operation {other}."),
@@ -127,7 +128,7 @@ internal sealed class Operation
             return null;
         }
 
-        var result = (node is JsonValue scalar ? function(scalar.GetValue<JsonElement>()) : null) ?? otherwise;
+        var result = function(node is JsonValue scalar ? scalar.GetValue<JsonElement>() : Json.Of(node)) ?? otherwise;
         return ToNode(Json.Constant(result ?? throw new StuckException("the step has no result for this value")));
     };
 

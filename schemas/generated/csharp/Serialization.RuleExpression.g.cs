@@ -52,7 +52,7 @@ internal sealed class RuleExpression
         Not, And, Or, If, Equal, Less,
         Add, Subtract, Multiply, Divide, Remainder,
         List, Sort, Element, Member, Entry, HasKey, HasElement, Keys, IntegerKeys, Digits, Size,
-        Length, StartsWith, EndsWith, Contains, Matches,
+        Length, StartsWith, EndsWith, Contains, IsUnder, Matches,
         All, Exists, ExistsOne, Filter,
     }
 
@@ -117,6 +117,8 @@ internal sealed class RuleExpression
         (Op.Length, string text, _) when scope.MayScan(text) => (Int128)CountCharacters(text),
         (Op.StartsWith, string text, string part) => Of(text.StartsWith(part, StringComparison.Ordinal)),
         (Op.EndsWith, string text, string part) => Of(text.EndsWith(part, StringComparison.Ordinal)),
+        (Op.IsUnder, string tag, string parent) =>
+            Of(tag.StartsWith(parent, StringComparison.Ordinal) && (tag.Length == parent.Length || tag[parent.Length] == '.')),
         (Op.Contains, string text, string part) when scope.MayScan(text) => Of(text.Contains(part, StringComparison.Ordinal)),
         (Op.Matches, string text, _) when scope.MayScan(text) => Of(pattern!.Value.IsFoundIn(text)),
         (_, Int128 a, Int128 b) when IsLong(a) && IsLong(b) && Compute(a, b) is { } result && IsLong(result) => result,

@@ -20,7 +20,7 @@ internal static class Rules
     /// The rules that a list breaks. Without the old list, rules about it are skipped for a new item, and count as
     /// broken for any other.
     /// </summary>
-    public static IReadOnlyList<ModuleList.Violation> Broken(ModuleList list, ModuleList? before, bool isNew)
+    public static IReadOnlyList<ModuleList.Violation> Broken(ModuleList list, ModuleList? before, bool isNew, RuleContext? context = null)
     {
         var modules = new object?[Named.Length];
         for (var index = 0; index < modules.Length; index++)
@@ -37,7 +37,8 @@ internal static class Rules
         List<ModuleList.Violation>? broken = null;
         foreach (var rule in All)
         {
-            if (!(isNew && rule.IsAboutChange) && rule.ViolationBy(modules, hasPast: before is not null) is { } violation)
+            var runs = (rule.On is null || rule.On == context?.Occasion) && !(isNew && rule.IsAboutChange);
+            if (runs && rule.ViolationBy(modules, hasPast: before is not null, context) is { } violation)
             {
                 (broken ??= []).Add(violation);
             }
@@ -54,13 +55,16 @@ internal static class Rules
         private readonly ModuleList.Violation violation =
             new(row.GetProperty("name").GetString()!, row.GetProperty("message").GetString()!);
 
+        /// <summary>The occasion that it is for, if any.</summary>
+        public string? On { get; } = row.GetProperty("on").GetString();
+
         public bool IsAboutChange { get; } = row.GetProperty("isAboutChange").GetBoolean();
 
         /// <summary>
         /// The violation of this rule, if any. A module is null if the item lacks it, and an error if its entry was not
         /// read.
         /// </summary>
-        public ModuleList.Violation? ViolationBy(object?[] modules, bool hasPast)
+        public ModuleList.Violation? ViolationBy(object?[] modules, bool hasPast, RuleContext? context)
         {
             foreach (var index in needs)
             {
@@ -83,7 +87,7 @@ internal static class Rules
                 }
             }
 
-            var result = check.Evaluate(new(modules, [], 1));
+            var result = check.Evaluate(new(modules, On is null ? [] : [context!.Values], 1));
             return result == RuleValue.True ? null
                 : result == RuleValue.False ? violation
                 : violation with { Cause = "its check ends in an error" };

@@ -75,13 +75,15 @@ internal abstract partial class Shape
     {
         public override string Expected => expected ?? Invariant($"an integer from {min} to {max}");
 
+        public override bool IsInteger => true;
+
         public override object? Read(JsonElement json, Walk walk) =>
             (walk.IsLenient && json.ValueKind == JsonValueKind.String
                 ? Parse(json.GetString()!, walk)
                 : Within(ExactNumber.Integer(json)))
             ?? walk.Fail(Expected, json);
 
-        public override string? Nearest(JsonElement number) => step == 0 || Within(ExactNumber.Integer(number)) is not null
+        public override string? NearestAllowed(JsonElement number) => step == 0 || Within(ExactNumber.Integer(number)) is not null
             ? null
             : NearestMultiple(number, "1", min, max, step)?.ToString(CultureInfo.InvariantCulture);
 
@@ -123,7 +125,7 @@ internal abstract partial class Shape
             return isPast && !walk.IsLenient ? walk.Fail(Expected, json) : value;
         }
 
-        public override string? Nearest(JsonElement number) => NearestFloat(number, min, max);
+        public override string? NearestAllowed(JsonElement number) => NearestFloat(number, min, max);
 
         public override string Identity(object? value) => value is 0f ? "0" : base.Identity(value);
 
@@ -147,7 +149,7 @@ internal abstract partial class Shape
                 ? value
                 : walk.Fail(Expected, json);
 
-        public override string? Nearest(JsonElement number) => NearestFloat(number, min, max);
+        public override string? NearestAllowed(JsonElement number) => NearestFloat(number, min, max);
 
         public override string Identity(object? value) => value is 0d ? "0" : base.Identity(value);
 
@@ -188,7 +190,7 @@ internal abstract partial class Shape
                 : walk.Fail(Expected, json);
         }
 
-        public override string? Nearest(JsonElement number) =>
+        public override string? NearestAllowed(JsonElement number) =>
             NearestMultiple(number, "1e6", new(min * Scale), new(max * Scale), new((step * Scale) ?? 1)) is { } count
                 ? Invariant($"{(decimal)count / Scale}")
                 : null;

@@ -59,6 +59,8 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
 
     public override Form Form => Form.Record;
 
+    public IEnumerable<string> FieldKeys => keys;
+
     public bool HasFields => fields.Length > 0;
 
     public override Shape? Child(string key) => Array.IndexOf(keys, key) is >= 0 and var index ? fields[index].Shape : null;

@@ -16,7 +16,7 @@ internal abstract partial class Shape
 {
     private const long Second = 1_000_000_000;
     private const long Day = 86_400 * Second;
-    private const string TimespanForm = "dddddddd'.'hh':'mm':'ss'.'fffffff'00'";
+    internal const string TimespanForm = "dddddddd'.'hh':'mm':'ss'.'fffffff'00'";
 
     public static Shape Date(string expected, string pattern) =>
         Text(expected, pattern, text => ParseDate(text), value => Invariant($"{value:O}"));
@@ -43,7 +43,7 @@ internal abstract partial class Shape
     private static DateOnly ParseDate(string text) => DateOnly.ParseExact(text, "O", CultureInfo.InvariantCulture);
 
     /// <summary>Nanoseconds since the year 1. .NET's own parser takes no leap second, and no offset past 14 hours.</summary>
-    private static Int128 ParseInstant(string text)
+    internal static Int128 ParseInstant(string text)
     {
         var zone = text[^1] is 'Z' or 'z' ? text.Length - 1 : text.Length - 6;
         var offset = text[zone] switch { '+' => Minutes(zone + 1), '-' => -Minutes(zone + 1), _ => 0 };
@@ -53,10 +53,10 @@ internal abstract partial class Shape
         long Minutes(int start) => (Digits(text.AsSpan(start, 2)) * 60) + Digits(text.AsSpan(start + 3, 2));
     }
 
-    private static string PrintInstant(Int128 nanos) => Invariant($"{new DateTime((long)(nanos / 100)):s}{PrintFraction(nanos)}Z");
+    internal static string PrintInstant(Int128 nanos) => Invariant($"{new DateTime((long)(nanos / 100)):s}{PrintFraction(nanos)}Z");
 
     /// <summary>The duration in nanoseconds. Its pattern has checked that any years and months are 0.</summary>
-    private static Int128 ParseDuration(string text) =>
+    internal static Int128 ParseDuration(string text) =>
         Regex.Matches(text, "([0-9]+)(?:[.,]([0-9]+))?([A-Z])").Aggregate(Int128.Zero, (sum, part) =>
         {
             var seconds = part.Groups[3].Value switch { "W" => 604_800, "D" => 86_400, "H" => 3600, "M" => 60, _ => 1 };
@@ -64,7 +64,7 @@ internal abstract partial class Shape
         });
 
     /// <summary>A duration that is negative or too long comes out as a text that its pattern refuses.</summary>
-    private static string PrintDuration(Int128 nanos)
+    internal static string PrintDuration(Int128 nanos)
     {
         var (text, left) = (new StringBuilder(nanos < 0 ? "-P" : "P"), Int128.Abs(nanos));
         Part('D', Day, 999_999);
@@ -119,7 +119,9 @@ internal abstract partial class Shape
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk)
         {
             var ticks = ticksOf((T)value);
-            writer.WriteStringValue(print(((Int128)ticks * 100) + (walk.Times?.Take(ticks) ?? 0)));
+            var nanos = walk.Times?.Take(ticks) ?? 0;
+            walk.WrittenTimes?.Add((ticks, nanos));
+            writer.WriteStringValue(print(((Int128)ticks * 100) + nanos));
         }
     }
 }

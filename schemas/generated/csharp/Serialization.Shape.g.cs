@@ -41,6 +41,8 @@ internal abstract partial class Shape
     /// <summary>The shape of a map's keys.</summary>
     public virtual Shape? KeyShape => null;
 
+    public virtual bool IsInteger => false;
+
     protected virtual bool TakesNull => false;
 
     public static Shape Of(Type type) => ByType.Value[type];
@@ -96,7 +98,7 @@ internal abstract partial class Shape
     public object? ForRules(object? value) => value is null ? null : RuleValueOf(value);
 
     /// <summary>The text of the nearest number that a resolved shape allows, unless it allows this one or has no nearest.</summary>
-    public virtual string? Nearest(JsonElement number) => null;
+    public virtual string? NearestAllowed(JsonElement number) => null;
 
     /// <summary>The value that a string or the key of a map stands for, if any.</summary>
     public virtual object? Parse(string text, Walk walk) => null;

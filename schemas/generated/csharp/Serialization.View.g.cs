@@ -18,10 +18,11 @@ internal sealed record Seen(object Value, string Text)
 
 /// <summary>One module as one build of a client sees it. It may lose values, since the stored entry stays as it is.</summary>
 /// <param name="module">The module's newest name.</param>
-/// <param name="define">The shape that the build knows, or null if that is all of the newest version.</param>
+/// <param name="define">The shape that the build knows, or null if it holds every value of the newest version.</param>
 /// <param name="table">The downgrade to it.</param>
 internal sealed class View(string module, Func<RecordShape>? define, string table)
 {
+    private readonly bool rounds = Json.Constant(table).GetProperty("rounds").GetBoolean();
     private RecordShape? shape;
     private ModuleType[]? members;
 
@@ -90,9 +91,10 @@ internal sealed class View(string module, Func<RecordShape>? define, string tabl
             return null;
         }
 
-        Narrow(Shape, whole);
+        Nearest.Narrow(Shape, whole);
         var walk = new Walk(ReadMode.Lenient);
         var seen = Read(whole, walk);
+        seen = rounds && seen is not null ? Read(Nearest.RoundAsUnreal(Shape, seen.ToTree())!, walk) : seen;
         cause = walk.HasFailed ? walk.Problem.ToString() : null;
         return seen;
     }
@@ -119,42 +121,6 @@ internal sealed class View(string module, Func<RecordShape>? define, string tabl
         }
 
         return problem is null ? values : (StateModule?[]?)walk.Fail(problem);
-    }
-
-    /// <summary>Drops each key that the shape does not have, and moves each number to the nearest that it allows.</summary>
-    private static JsonNode? Narrow(Shape given, JsonNode? json)
-    {
-        var own = given.Resolve(json);
-        if (json is JsonObject members && own.Form != Form.Leaf)
-        {
-            foreach (var (key, value) in members.ToArray())
-            {
-                if (own.Child(key) is not { } child)
-                {
-                    _ = own.Form == Form.Record && members.Remove(key);
-                }
-                else if (Narrow(child, value) is var nearest && nearest != value)
-                {
-                    members[key] = nearest;
-                }
-            }
-        }
-        else if (json is JsonArray list)
-        {
-            for (var index = 0; index < list.Count; index++)
-            {
-                if (own.Child(index) is { } child && Narrow(child, list[index]) is var nearest && nearest != list[index])
-                {
-                    list[index] = nearest;
-                }
-            }
-        }
-        else if (json is JsonValue scalar && scalar.GetValue<JsonElement>() is { ValueKind: JsonValueKind.Number } number && own.Nearest(number) is { } text)
-        {
-            return Operation.ToNode(Json.Constant(text));
-        }
-
-        return json;
     }
 
     private Seen Of(object value) =>

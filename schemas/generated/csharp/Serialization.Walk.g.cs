@@ -3,6 +3,7 @@
 
 namespace Game.Items.Serialization;
 
+using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text;
 using global::System.Text.Json;
@@ -41,6 +42,9 @@ internal sealed class Walk(ReadMode mode)
 
     /// <summary>The kind of the failure, as a merge reports it.</summary>
     public string Rule { get; private set; } = "invalid";
+
+    /// <summary>If it is set, it gets each time that is written, with its nanoseconds past the tick.</summary>
+    public List<(long Ticks, int Nanos)>? WrittenTimes { get; init; }
 
     public bool HasFailed => message is not null;
 

@@ -5,6 +5,53 @@
 SET client_encoding = 'UTF8';
 BEGIN;
 
+-- The layout of a module at a version: JSON's null for an unknown version, and NULL for an unknown name.
+CREATE OR REPLACE FUNCTION items_layout(module text, version numeric) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    versions jsonb := jsonb E'{"corruptedstate":{"1":{"root":{"kind":"named","name":"CorruptedState"},"types":{"CorruptedState":{"kind":"struct","fields":[{"key":"bCorrupted","shape":{"kind":"boolean","expected":"true or false"}},{"key":"corruptionType","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"corruptedMod","shape":{"kind":"named","name":"RolledModifier"}}],"expected":"an object"},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"},"item.GameplayTag":{"kind":"struct","fields":[{"key":"tagName","shape":{"kind":"string","pattern":"^[^\\\\x00-\\\\x20.,\\"'']+(\\\\.[^\\\\x00-\\\\x20.,\\"'']+)\x2A$","rewrites":[["^\\\\([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"([^\\"]+)\\"\\\\)$","\\\\1"],["^\\\\(([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"\\")?\\\\)$","None"]],"native":"Tag","expected":"a tag such as \\"A.B\\", with no empty segment, space, quote or comma"}}],"expected":"an object"}}}},"fracturedstate":{"1":{"root":{"kind":"named","name":"FracturedState"},"types":{"FracturedState":{"kind":"struct","fields":[{"key":"fracturedMod","shape":{"kind":"named","name":"RolledModifier"}}],"expected":"an object"},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"}}}},"relicstate":{"1":{"root":{"kind":"named","name":"RelicState"},"types":{"RelicMod":{"kind":"struct","fields":[{"key":"rolledModifier","shape":{"kind":"named","name":"RolledModifier"}}],"expected":"an object"},"RelicStage":{"kind":"enum","names":["Dormant","Awakened"],"data":{},"numbers":{},"expected":"\\"Dormant\\" or \\"Awakened\\""},"RelicState":{"kind":"struct","fields":[{"key":"state","shape":{"kind":"named","name":"RelicStage"}},{"key":"desire","shape":{"kind":"integer","min":0,"max":4294967295,"expected":"an integer from 0 to 4294967295"}},{"key":"echoMods","shape":{"kind":"list","of":{"kind":"named","name":"RelicMod"},"expected":"a list"}},{"key":"debugNote","shape":{"kind":"option","of":{"kind":"string","expected":"a string"}},"default":null}],"expected":"an object"},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"}}},"2":{"root":{"kind":"named","name":"RelicState"},"types":{"RelicMod":{"kind":"struct","fields":[{"key":"rolledModifier","shape":{"kind":"named","name":"RolledModifier"}},{"key":"bIsActive","shape":{"kind":"boolean","expected":"true or false"}}],"expected":"an object"},"RelicStage":{"kind":"enum","names":["Sealed","Awakened"],"data":{},"numbers":{},"expected":"\\"Sealed\\" or \\"Awakened\\""},"RelicState":{"kind":"struct","fields":[{"key":"state","shape":{"kind":"named","name":"RelicStage"}},{"key":"deeds","shape":{"kind":"integer","min":0,"max":4294967295,"expected":"an integer from 0 to 4294967295"}},{"key":"echoMods","shape":{"kind":"list","of":{"kind":"named","name":"RelicMod"},"expected":"a list"}}],"expected":"an object"},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"}}},"3":{"root":{"kind":"named","name":"RelicState"},"types":{"Progress":{"kind":"struct","fields":[{"key":"value","shape":{"kind":"integer","min":0,"max":4294967295,"expected":"an integer from 0 to 4294967295"}},{"key":"target","shape":{"kind":"integer","min":0,"max":4294967295,"expected":"an integer from 0 to 4294967295"}}],"expected":"an object"},"RelicMod":{"kind":"struct","fields":[{"key":"rolledModifier","shape":{"kind":"named","name":"RolledModifier"}},{"key":"bIsActive","shape":{"kind":"boolean","expected":"true or false"}}],"expected":"an object"},"RelicStage":{"kind":"enum","names":["Sealed","Awakened"],"data":{},"numbers":{},"expected":"\\"Sealed\\" or \\"Awakened\\""},"RelicState":{"kind":"struct","fields":[{"key":"state","shape":{"kind":"named","name":"RelicStage"}},{"key":"progress","shape":{"kind":"named","name":"Progress"}},{"key":"echoMods","shape":{"kind":"list","of":{"kind":"named","name":"RelicMod"},"expected":"a list"}}],"expected":"an object"},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"}}}},"remnantitemstate":{"1":{"root":{"kind":"named","name":"RemnantItemState"},"types":{"Desire":{"kind":"struct","fields":[{"key":"taskTag","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"progress","shape":{"kind":"integer","min":0,"max":2147483647,"expected":"an integer from 0 to 2147483647"}},{"key":"target","shape":{"kind":"integer","min":0,"max":2147483647,"expected":"an integer from 0 to 2147483647"}}],"expected":"an object"},"EchoMod":{"kind":"struct","fields":[{"key":"rolledModifier","shape":{"kind":"named","name":"RolledModifier"}},{"key":"bIsRevealed","shape":{"kind":"boolean","expected":"true or false"}},{"key":"bIsActive","shape":{"kind":"boolean","expected":"true or false"}}],"expected":"an object"},"RemnantItemState":{"kind":"struct","fields":[{"key":"state","shape":{"kind":"named","name":"RemnantState"}},{"key":"echoMods","shape":{"kind":"list","of":{"kind":"named","name":"EchoMod"},"expected":"a list"}},{"key":"activeDesire","shape":{"kind":"named","name":"Desire"}},{"key":"era","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"poolRef","shape":{"kind":"string","pattern":"^[^\\\\x00]+$","rewrites":[],"native":"String","expected":"an object path, or \\"None\\""}}],"expected":"an object"},"RemnantState":{"kind":"enum","names":["Sealed","Awakened"],"data":{},"numbers":{},"expected":"\\"Sealed\\" or \\"Awakened\\""},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"},"item.GameplayTag":{"kind":"struct","fields":[{"key":"tagName","shape":{"kind":"string","pattern":"^[^\\\\x00-\\\\x20.,\\"'']+(\\\\.[^\\\\x00-\\\\x20.,\\"'']+)\x2A$","rewrites":[["^\\\\([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"([^\\"]+)\\"\\\\)$","\\\\1"],["^\\\\(([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"\\")?\\\\)$","None"]],"native":"Tag","expected":"a tag such as \\"A.B\\", with no empty segment, space, quote or comma"}}],"expected":"an object"}}}},"veiledstate":{"1":{"root":{"kind":"named","name":"VeiledState"},"types":{"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"},"VeiledState":{"kind":"struct","fields":[{"key":"veiledMods","shape":{"kind":"list","of":{"kind":"named","name":"RolledModifier"},"expected":"a list"}},{"key":"bUnveiled","shape":{"kind":"boolean","expected":"true or false"}}],"expected":"an object"}}}}}' -> module;
+BEGIN
+    RETURN CASE WHEN versions IS NOT NULL THEN coalesce(versions -> version::text, 'null') END;
+END
+$$;
+
+-- The entries of a list that are invalid at their stored versions, each with its first problem. Unknown names, versions
+-- and keys pass. A value that is no list gives one row, without an entry.
+CREATE OR REPLACE FUNCTION items_invalid_entries(list jsonb) RETURNS TABLE (entry integer, module text, reason text)
+LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
+DECLARE
+    stored jsonb;
+    data jsonb;
+    version numeric;
+    layout jsonb;
+BEGIN
+    list := coalesce(nullif(list #> '{}', 'null'), '[]');
+    IF jsonb_typeof(list) <> 'array' OR /*schema*/items_is_too_deep(list) THEN
+        reason := 'expected a list of entries, at most 100 levels deep';
+        RETURN NEXT;
+        RETURN;
+    END IF;
+    FOR i IN 0 .. jsonb_array_length(list) - 1 LOOP
+        stored := list -> i;
+        entry := i;
+        module := /*schema*/items_entry_name(stored);
+        data := /*schema*/items_only(/*schema*/items_member(stored, 'Data'), 'object');
+        version := /*schema*/items_integer(to_jsonb(/*schema*/items_entry_version(stored)), 1, 4294967295);
+        layout := /*schema*/items_layout(/*schema*/items_fold(module), version);
+        reason := CASE
+            WHEN module IS NULL THEN 'StructName: expected a string'
+            WHEN layout IS NULL THEN NULL
+            WHEN data IS NULL THEN 'Data: expected an object'
+            WHEN version IS NULL THEN 'schemaVersion: expected a positive integer'
+            WHEN layout <> 'null' THEN (/*schema*/items_read_data(layout, data, true)).problem
+        END;
+        IF reason IS NOT NULL THEN
+            RETURN NEXT;
+        END IF;
+    END LOOP;
+END
+$$;
+
 -- Evaluates the rules. An expression is an array of an operation and its operands. NULL stands for an
 -- error, and none is raised. `rounds` is the product of the lengths of the enclosing loops.
 
@@ -59,6 +106,8 @@ BEGIN
         RETURN to_jsonb(x::text);
     WHEN 'StartsWith' THEN
         RETURN to_jsonb(starts_with(word COLLATE "C", part));
+    WHEN 'IsUnder' THEN
+        RETURN to_jsonb(starts_with((word || '.') COLLATE "C", part || '.'));
     WHEN 'EndsWith' THEN
         RETURN to_jsonb(right(word, length(part)) COLLATE "C" = part);
     WHEN 'Length', 'Contains', 'Matches' THEN
@@ -161,32 +210,78 @@ BEGIN
 END
 $$;
 
--- Whether a rule is broken. A module is JSON's null if the item lacks it, and NULL if its entry cannot be read.
-CREATE OR REPLACE FUNCTION items_rule_is_broken(rule jsonb, modules jsonb[]) RETURNS boolean
+-- Why a rule fails, if it does: its check is `false` or ends in an `error`, or the module at the index `unread` is
+-- `unreadable`. A module is JSON's null if the item lacks it, and NULL if its entry cannot be read.
+CREATE OR REPLACE FUNCTION items_rule_failure(rule jsonb, modules jsonb[], variables jsonb[], OUT cause text, OUT unread integer)
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
     FOR i IN 0 .. jsonb_array_length(rule -> 'needs') - 1 LOOP
         IF modules[(rule -> 'needs' -> i)::integer] = 'null' THEN
-            RETURN false;
+            RETURN;
         END IF;
     END LOOP;
     FOR i IN 0 .. jsonb_array_length(rule -> 'names') - 1 LOOP
         IF modules[(rule -> 'names' -> i)::integer] IS NULL THEN
-            RETURN true;
+            cause := 'unreadable';
+            unread := (rule -> 'names' -> i)::integer;
+            RETURN;
         END IF;
     END LOOP;
-    RETURN /*schema*/items_rule_evaluate(rule -> 'check', modules, '{}', 1) IS DISTINCT FROM 'true';
+    cause := CASE /*schema*/items_rule_evaluate(rule -> 'check', modules, variables, 1)
+        WHEN 'true' THEN NULL
+        WHEN 'false' THEN 'false'
+        ELSE 'error'
+    END;
 END
 $$;
 
--- The names of the rules that an item with this list breaks. No rule runs on a value that is not a list.
-CREATE OR REPLACE FUNCTION items_broken_rules(list jsonb) RETURNS SETOF text
+-- The values that a caller gives for an occasion, as rules see them. It raises an error if one is missing, unknown or
+-- not valid for its type.
+CREATE OR REPLACE FUNCTION items_rule_context(occasion text, given jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    declared jsonb := jsonb '{}' -> occasion;
+    key text;
+    context record;
+BEGIN
+    IF declared IS NULL THEN
+        RAISE invalid_parameter_value USING MESSAGE = format('rules.toml has no occasion %L', occasion);
+    END IF;
+    FOR key IN SELECT jsonb_object_keys(/*schema*/items_only(given, 'object')) LOOP
+        IF NOT declared -> 'keys' ? key AND key <> 'now' THEN
+            RAISE invalid_parameter_value USING MESSAGE = format('on %s: no such value: %L', occasion, key);
+        ELSIF declared -> 'ids' ? key THEN
+            -- An id is a string in JSON, and a number in a column.
+            given := given || jsonb_build_object(key, CASE jsonb_typeof(given -> key)
+                WHEN 'array' THEN to_jsonb(ARRAY(SELECT jsonb_array_elements_text(given -> key)))
+                ELSE to_jsonb(given ->> key)
+            END);
+        END IF;
+    END LOOP;
+    context := /*schema*/items_read_data(declared -> 'layout', given, true);
+    IF context.problem IS NOT NULL THEN
+        RAISE invalid_parameter_value USING MESSAGE = format('on %s: %s', occasion, context.problem);
+    END IF;
+    RETURN context.meaning;
+END
+$$;
+
+-- The rules that an item with this list fails. `context` is from `items_rule_context`. No rule runs on a value that
+-- is not a list, which on an occasion gives one row without a rule.
+CREATE OR REPLACE FUNCTION items_failed_rules(list jsonb, occasion text, context jsonb)
+RETURNS TABLE (rule text, cause text, module text)
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
 DECLARE
+    names CONSTANT text[] := ARRAY['RemnantItemState', 'CorruptedState', 'CorruptedState'];
     modules jsonb[] := '{}';
+    failure record;
 BEGIN
     list := coalesce(nullif(list #> '{}', 'null'), '[]');
     IF jsonb_typeof(list) <> 'array' OR /*schema*/items_is_too_deep(list) THEN
+        -- An empty result would let a trade go ahead.
+        IF occasion IS NOT NULL THEN
+            RETURN QUERY VALUES (NULL::text, text 'unreadable', NULL::text);
+        END IF;
         RETURN;
     END IF;
     modules[0] := /*schema*/items_rule_module(list, 'remnantitemstate', '{}',
@@ -194,10 +289,27 @@ BEGIN
     );
 
     -- self.state != 'Awakened' || self.activeDesire.progress == self.activeDesire.target
-    IF /*schema*/items_rule_is_broken('{"name":"earned-awakening","message":"An awakened Remnant''s desire must be at its target.","isAboutChange":false,"needs":[0],"names":[0],"check":["Or",["Not",["Equal",["Member",["Module",0],["Constant","state"]],["Constant","Awakened"]]],["Equal",["Member",["Member",["Module",0],["Constant","activeDesire"]],["Constant","progress"]],["Member",["Member",["Module",0],["Constant","activeDesire"]],["Constant","target"]]]]}', modules) THEN
-        RETURN NEXT 'earned-awakening';
+    failure := /*schema*/items_rule_failure('{"name":"earned-awakening","message":"An awakened Remnant''s desire must be at its target.","on":null,"isAboutChange":false,"needs":[0],"names":[0],"check":["Or",["Not",["Equal",["Member",["Module",0],["Constant","state"]],["Constant","Awakened"]]],["Equal",["Member",["Member",["Module",0],["Constant","activeDesire"]],["Constant","progress"]],["Member",["Member",["Module",0],["Constant","activeDesire"]],["Constant","target"]]]]}', modules, '{}');
+    IF failure.cause IS NOT NULL THEN
+        rule := 'earned-awakening';
+        cause := failure.cause;
+        module := names[failure.unread + 1];
+        RETURN NEXT;
     END IF;
 END
+$$;
+
+-- The names of the rules that an item with this list breaks, on no occasion.
+CREATE OR REPLACE FUNCTION items_broken_rules(list jsonb) RETURNS SETOF text
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
+    SELECT rule FROM /*schema*/items_failed_rules(list, NULL, NULL)
+$$;
+
+-- The rules that an item with this list fails on an occasion. `given` is an object of its values, and of `now`.
+CREATE OR REPLACE FUNCTION items_violations_on(list jsonb, occasion text, given jsonb)
+RETURNS TABLE (rule text, cause text, module text)
+LANGUAGE sql STABLE PARALLEL SAFE ROWS 1 AS $$
+    SELECT * FROM /*schema*/items_failed_rules(list, occasion, /*schema*/items_rule_context(occasion, given))
 $$;
 
 -- A function resolves names by its caller's search_path, which differs in a restore or a materialized view. So this
@@ -273,7 +385,7 @@ BEGIN
         WHERE relkind = 'v'
             AND relnamespace = (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure)
             AND strpos(obj_description(oid, 'pg_class'), 'Generated by `items gen sql`.') > 0
-            AND relname::text <> ALL (ARRAY['items_corrupted_state', 'items_fractured_state', 'items_relic_state', 'items_remnant_item_state', 'items_veiled_state', 'items_remaining', 'items_stuck', 'items_versions', 'items_violations'])
+            AND relname::text <> ALL (ARRAY['items_corrupted_state', 'items_fractured_state', 'items_relic_state', 'items_remnant_item_state', 'items_veiled_state', 'items_remaining', 'items_stuck', 'items_versions', 'items_violations', 'items_invalid'])
     LOOP
         EXECUTE format('DROP VIEW %s', stale);
     END LOOP;
@@ -299,9 +411,14 @@ CALL items_define_view('"items_versions"', 'How many entries are stored under ea
     GROUP BY 1, 2
 $$);
 
-CALL items_define_view('"items_violations"', 'The rules that each item breaks, but for those on the item as it was stored. ' || 'Generated by `items gen sql`.', $$
-    SELECT item."handle", broken.name AS "rule"
-    FROM "persistence_items" AS item, items_broken_rules(item."state_modules") AS broken (name)
+CALL items_define_view('"items_violations"', 'The rules that each item breaks, but for those on an occasion or on the item as it was stored. ' || 'Generated by `items gen sql`.', $$
+    SELECT item."handle", failed.*
+    FROM "persistence_items" AS item, items_failed_rules(item."state_modules", NULL, NULL) AS failed (rule, cause, module)
+$$);
+
+CALL items_define_view('"items_invalid"', 'The entries that are invalid as they are stored, and why. ' || 'Generated by `items gen sql`.', $$
+    SELECT item."handle", invalid.*
+    FROM "persistence_items" AS item, items_invalid_entries(item."state_modules") AS invalid (entry, module, reason)
 $$);
 
 CALL items_define_view('"items_corrupted_state"', 'What a corrupting craft did to an item. Generated by `items gen sql`.', $$

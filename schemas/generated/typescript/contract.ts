@@ -122,7 +122,7 @@ export const rules: Rules = {
   maxCharacters: 16777216,
   modules: [{ name: "RemnantItemState", isOld: false }, { name: "CorruptedState", isOld: true }, { name: "CorruptedState", isOld: false }],
   all: [
-    { name: "earned-awakening", message: "An awakened Remnant's desire must be at its target.", isAboutChange: false, needs: [0], names: [0], check: ["Or", ["Not", ["Equal", ["Member", ["Module", 0], ["Constant", "state"]], ["Constant", "Awakened"]]], ["Equal", ["Member", ["Member", ["Module", 0], ["Constant", "activeDesire"]], ["Constant", "progress"]], ["Member", ["Member", ["Module", 0], ["Constant", "activeDesire"]], ["Constant", "target"]]]] },
-    { name: "corruption-is-final", message: "A corruption can be neither changed nor removed.", isAboutChange: true, needs: [], names: [1, 2], check: ["Or", ["Not", ["Not", ["Equal", ["Module", 1], ["Constant", null]]]], ["And", ["Not", ["Equal", ["Module", 2], ["Constant", null]]], ["Equal", ["Module", 2], ["Module", 1]]]] },
+    { name: "earned-awakening", message: "An awakened Remnant's desire must be at its target.", on: null, isAboutChange: false, needs: [0], names: [0], check: ["Or", ["Not", ["Equal", ["Member", ["Module", 0], ["Constant", "state"]], ["Constant", "Awakened"]]], ["Equal", ["Member", ["Member", ["Module", 0], ["Constant", "activeDesire"]], ["Constant", "progress"]], ["Member", ["Member", ["Module", 0], ["Constant", "activeDesire"]], ["Constant", "target"]]]] },
+    { name: "corruption-is-final", message: "A corruption can be neither changed nor removed.", on: null, isAboutChange: true, needs: [], names: [1, 2], check: ["Or", ["Not", ["Not", ["Equal", ["Module", 1], ["Constant", null]]]], ["And", ["Not", ["Equal", ["Module", 2], ["Constant", null]]], ["Equal", ["Module", 2], ["Module", 1]]]] },
   ],
 };

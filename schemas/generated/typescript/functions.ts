@@ -3,6 +3,7 @@
 // The steps `scale` and `convert`. They work on a number's digits, and never on a double. Each
 // gives `undefined` for a value that it has no result for.
 
+import { nanosecondsOf, printTime, toTag } from "./conversions.js";
 import type { Json } from "./json.js";
 import { exact, JsonNumber } from "./number.js";
 import type { Conversion, Scaling } from "./shape.js";
@@ -47,6 +48,25 @@ export function convert(json: Json, conversion: Conversion): Json | undefined {
     case "boolean":
       if (json === "true" || json === "false") return json === "true";
       return isWithin(integer, "0", "1") ? integer === 1n : undefined;
+    case "name":
+    case "tag":
+    case "gameplay_tag":
+      return toTag(json, conversion.to);
+    case "duration":
+    case "timespan":
+    case "instant": {
+      const per = conversion.to === "timespan" ? "100" : "1";
+      const steps = scale(json, { by: conversion.unit, per, round: conversion.round });
+      if (!(steps instanceof JsonNumber) || steps.text.includes(".")) return undefined;
+      return printTime(BigInt(steps.text) * BigInt(per), conversion.to);
+    }
+    case "count": {
+      const { unit, round, syntax, min, max } = conversion;
+      const nanos = typeof json === "string" ? nanosecondsOf(json, syntax) : undefined;
+      const count = nanos === undefined ? undefined : scale(new JsonNumber(String(nanos)), { by: "1", per: unit, round });
+      if (min === undefined || max === undefined) return count;
+      return count instanceof JsonNumber && isWithin(count.toInteger(), min, max) ? count : undefined;
+    }
   }
 }
 

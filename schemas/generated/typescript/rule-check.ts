@@ -100,6 +100,7 @@ function applyToText(operator: Operator, text: string, part: Value, scope: Scope
   if (operator === "Member") return null;
   if (operator === "StartsWith") return text.startsWith(part);
   if (operator === "EndsWith") return text.endsWith(part);
+  if (operator === "IsUnder") return text === part || text.startsWith(`${part}.`);
   if (!mayScan(scope, text)) return undefined;
   return operator === "Contains" ? text.includes(part) : matches(part, text);
 }

@@ -47,7 +47,13 @@ export interface Scaling {
   round: "nearest" | "down" | "up" | null;
 }
 
-export type Conversion = { to: "string" | "boolean" | "list" | "number" | "element" } | { to: "integer"; min: string; max: string };
+/** A `unit` is in nanoseconds. */
+export type Conversion =
+  | { to: "string" | "boolean" | "list" | "number" | "element" | "name" | "tag" | "gameplay_tag" }
+  | { to: "integer"; min: string; max: string }
+  | { to: "duration" | "timespan" | "instant"; unit: string; round: Scaling["round"] }
+  /** With a range, the count of a time must be an integer in it. */
+  | { to: "count"; unit: string; round: Scaling["round"]; syntax: readonly string[]; min?: string; max?: string };
 
 /** Which spellings of its old value a `replace` finds. */
 export type Matching = "exact" | "tag" | "variant" | "integer";
@@ -109,7 +115,8 @@ export interface History {
 export interface Known {
   /** Its newest name. */
   readonly module: string;
-  readonly way: Downgrade;
+  /** With `rounds`, the build saves some values as others. */
+  readonly way: Downgrade & { readonly rounds: boolean };
   /** What the build knows, if its version has been widened since. */
   readonly version?: Version;
 }
@@ -126,7 +133,7 @@ export type Operator =
   | "Not" | "And" | "Or" | "If" | "Equal" | "Less"
   | "Add" | "Subtract" | "Multiply" | "Divide" | "Remainder"
   | "List" | "Sort" | "Element" | "Member" | "Entry" | "HasKey" | "HasElement" | "Keys" | "IntegerKeys" | "Digits" | "Size"
-  | "Length" | "StartsWith" | "EndsWith" | "Contains" | "Matches"
+  | "Length" | "StartsWith" | "EndsWith" | "Contains" | "IsUnder" | "Matches"
   | "All" | "Exists" | "ExistsOne" | "Filter";
 
 export interface Rules {
@@ -136,6 +143,8 @@ export interface Rules {
   readonly all: readonly {
     readonly name: string;
     readonly message: string;
+    /** The occasion that it is for. The values of that are its check's outermost variable. */
+    readonly on: string | null;
     /** Whether it names the item as it was stored. */
     readonly isAboutChange: boolean;
     /** The modules without which it does not run. */

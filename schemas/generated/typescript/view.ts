@@ -5,15 +5,13 @@
 import { Codec } from "./codec.js";
 import { clients, contract, views } from "./contract.js";
 import { findingOf, quote } from "./finding.js";
-import { scale } from "./functions.js";
 import { isObject, type Json, type JsonObject, print } from "./json.js";
 import { run } from "./migrate.js";
-import { JsonNumber } from "./number.js";
+import { narrow, roundAsUnreal } from "./nearest.js";
 import { parse } from "./parse.js";
 import { type ModuleEntry, readModules, upgrade, withholds } from "./read.js";
-import type { Downgrade, History, Known, Layout, Shape } from "./shape.js";
+import type { History, Known } from "./shape.js";
 import { equalIgnoringCase } from "./spelling.js";
-import { childShape } from "./tree.js";
 import { writeModules } from "./write.js";
 
 /** The data of each of a view's members at its newest version, in canonical spelling and with every key. */
@@ -76,7 +74,7 @@ export function newestCodec(history: History): Codec {
 }
 
 export class View {
-  readonly way: Downgrade;
+  readonly way: Known["way"];
   /** The module, and then each that has been split off it since the build was made. */
   readonly members: readonly History[];
   private readonly known: Known;
@@ -116,7 +114,9 @@ export class View {
     }
     try {
       run(this.way.down, whole, this.known.module);
-      return { shown: this.read(narrow(this.codec.layout, this.codec.layout.root, whole) as JsonObject) };
+      const { layout } = this.codec;
+      const shown = this.read(narrow(layout, layout.root, whole) as JsonObject);
+      return { shown: this.way.rounds ? this.read(roundAsUnreal(layout, layout.root, shown) as JsonObject) : shown };
     } catch (error) {
       const { path, message } = findingOf(error);
       return { hidden: `${path && `${path}: `}${message}` };
@@ -136,29 +136,4 @@ export class View {
       return decoded && newestCodec(member).complete(decoded.value);
     });
   }
-}
-
-/** A copy without the keys that the shape does not have, and with each number at the nearest that it allows. */
-function narrow(layout: Layout, given: Shape | undefined, json: Json): Json {
-  if (!given) return parse(print(json));
-  const shape = layout.resolve(given, json);
-  if (Array.isArray(json)) return json.map((element, index) => narrow(layout, childShape(shape, index), element));
-  if (!isObject(json)) return json instanceof JsonNumber ? (nearest(shape, json) ?? json) : json;
-  const known = [...json].filter(([key]) => shape.kind !== "struct" || childShape(shape, key));
-  return new Map(known.map(([key, member]) => [key, narrow(layout, childShape(shape, key), member)]));
-}
-
-function nearest(shape: Shape, number: JsonNumber): Json | undefined {
-  if (shape.kind === "single" || shape.kind === "double") {
-    const value = Number(number.text);
-    return value < Number(shape.min) ? new JsonNumber(shape.min) : value > Number(shape.max) ? new JsonNumber(shape.max) : number;
-  }
-  // A number that stands for a variant has no neighbour.
-  if ((shape.kind !== "integer" && shape.kind !== "bigint" && shape.kind !== "decimal") || shape.isEnum) return undefined;
-  const [min, max, step] = [BigInt(shape.min), BigInt(shape.max), BigInt(shape.step ?? 1)];
-  const steps = scale(number, { by: shape.kind === "decimal" ? "1000000" : "1", per: String(step), round: "nearest" });
-  if (!(steps instanceof JsonNumber)) return undefined;
-  const [first, last, value] = [min + ((step - (min % step)) % step), max - (((max % step) + step) % step), BigInt(steps.text) * step];
-  const count = new JsonNumber(String(value < first ? first : value > last ? last : value));
-  return shape.kind === "decimal" ? scale(count, { by: "1", per: "1000000", round: null }) : count;
 }
