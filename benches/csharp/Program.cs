@@ -8,8 +8,7 @@ using System.Text.Json;
 using System.Text.Json.Serialization;
 using Game.Items;
 
-const int Rounds = 150;
-const int Calls = 2000;
+const int Rounds = 600;
 
 // With this, a key that the plain classes lack is an error and not time saved.
 var strict = new JsonSerializerOptions
@@ -72,13 +71,17 @@ static void Compare(Func<object?> job, Func<object?> peer)
     Console.WriteLine($"{(long)ours} {(long)plain}");
 }
 
+// A round of either side lasts about as long, so that both have the same chance of an undisturbed one.
 static double Time(Func<object?> job)
 {
-    var start = Stopwatch.GetTimestamp();
-    for (var call = 0; call < Calls; call++)
+    var (start, calls) = (Stopwatch.GetTimestamp(), 0);
+    for (; Stopwatch.GetElapsedTime(start).TotalMilliseconds < 2; calls += 20)
     {
-        GC.KeepAlive(job());
+        for (var call = 0; call < 20; call++)
+        {
+            GC.KeepAlive(job());
+        }
     }
 
-    return Stopwatch.GetElapsedTime(start).TotalNanoseconds / Calls;
+    return Stopwatch.GetElapsedTime(start).TotalNanoseconds / calls;
 }

@@ -16,6 +16,7 @@ mod keeper;
 mod lookup;
 mod measure;
 mod postgres;
+mod python;
 mod quicktype;
 mod replication;
 mod rules;
@@ -52,6 +53,7 @@ const GROUPS: &[Group] = &[
     ("keeper", keeper::run),
     ("quicktype", quicktype::run),
     ("csharp", csharp::run),
+    ("python", python::run),
     ("compile", compile::run),
 ];
 

@@ -104,6 +104,12 @@ enum Target {
         #[command(flatten)]
         out: Out,
     },
+    /// A package of typed classes, for the Python library `item_schema`
+    #[command(after_help = "Example:\n  items gen python --out game_items")]
+    Python {
+        #[command(flatten)]
+        out: Out,
+    },
     /// OpenAPI 3.1 components for the newest layouts, as `openapi.json`, for other languages' generators
     #[command(after_help = "Example:\n  items gen openapi --out schemas/generated/openapi")]
     Openapi {
@@ -152,6 +158,7 @@ impl Generate {
             }
             Target::Csharp { out, namespace } => (generate::csharp(&contract, &namespace)?, out),
             Target::Typescript { out } => (generate::typescript(&contract), out),
+            Target::Python { out } => (generate::python(&contract), out),
             Target::Openapi { out } => (generate::openapi(&contract), out),
             Target::Unreal { out, api, base, include, except } => {
                 let [api, base, include] = [&api, &base, &include].map(Option::as_deref);

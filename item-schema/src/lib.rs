@@ -46,6 +46,8 @@ mod compile;
 mod contract;
 #[cfg(feature = "definitions")]
 pub mod definitions;
+#[cfg(feature = "validate")]
+mod entries;
 mod error;
 mod export;
 mod files;
@@ -83,6 +85,13 @@ pub use item_core::LoadError;
 pub use migrate::{Migrated, Rollback};
 #[cfg(feature = "validate")]
 pub use validate::{EntryVerdict, Occasion, Validator, Verdict};
+
+/// For the Python package, which pins this crate's exact version. It has no stable interface.
+#[cfg(feature = "validate")]
+#[doc(hidden)]
+pub mod __internal {
+    pub use crate::entries::*;
+}
 
 /// For this repository's tests and benchmarks. It has no stable interface.
 #[cfg(feature = "testing")]

@@ -1,6 +1,6 @@
 # Does what a page of the manual says, in the current shell. It is for `source`.
 #
-# An `sh` block is run. A `rust` block is written to the file that its first line names. Each command of
+# An `sh` block is run. A `rust` or `python` block is written to the file that its first line names. Each command of
 # a `console` block must end with the status shown, and print the lines shown, among any others.
 
 follow() {
@@ -23,9 +23,13 @@ follow_sh() {
 
 follow_rust() {
     local comment=${1%%$'\n'*}
-    local file=${comment#// }
+    local file=${comment#* }
     mkdir -p "$(dirname "$file")"
     printf '%s\n' "$1" >"$file"
+}
+
+follow_python() {
+    follow_rust "$1"
 }
 
 follow_console() {

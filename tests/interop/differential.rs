@@ -26,6 +26,7 @@ use tempfile::TempDir;
 use self::history::History;
 use self::shapes::Dice;
 use crate::dotnet::{Program, folder};
+use crate::python::Packages;
 use crate::tools::{Database, run};
 use crate::typescript::project::Project;
 
@@ -444,6 +445,28 @@ fn typescript_goes_up_and_down_alike() {
             .collect()
     });
     clients::hold(|all| project.exchange("Newest", all));
+}
+
+#[test]
+#[ignore = "needs Python and the wheel"]
+fn no_value_changes_by_passing_through_python() {
+    let world = &*WORLD;
+    let packages = Packages::new([("newest", &world.contract), ("writing", &world.writing)]);
+    for (name, contract) in [("newest", &world.contract), ("writing", &world.writing)] {
+        let outcomes =
+            packages.relay(name, "Open,Lenient", &world.saved).into_iter().map(Option::unwrap);
+        let outcomes = outcomes.map(|one| Outcome {
+            written: one.written,
+            stays: Some(one.stays.into_iter().collect()),
+        });
+        // As the game does, it writes every default before it goes down.
+        let filled = packages
+            .relay("newest", "Open,Lenient", &world.saved)
+            .into_iter()
+            .map(|one| one.unwrap().written);
+        let lists = if name == "newest" { world.saved.clone() } else { filled.collect() };
+        world.compare(name, &lists, outcomes.collect(), |list| contract.migrate(list).unwrap());
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod differential;
 mod dotnet;
 mod jsonb;
 mod openapi;
+mod python;
 mod rollout;
 mod rules;
 mod sql;

@@ -8,6 +8,10 @@ mod pattern;
 mod run;
 mod table;
 
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+
 pub use self::counting::Counting;
 pub use self::function::{Function, TAG_KEY, Target};
 pub(crate) use self::number::ANY_INTEGER;
@@ -20,6 +24,31 @@ use crate::spelling::Matching;
 
 /// A `with` function, on an entry's data.
 pub type Hook = fn(&mut Json) -> Result<(), Problem>;
+
+type AnyHook = dyn Fn(&mut Json) -> Result<(), Problem> + Send + Sync;
+
+/// The function of a hook: a [`Hook`] of the game's, or one that a program has supplied.
+#[derive(Clone)]
+pub struct Callback(Arc<AnyHook>);
+
+impl Callback {
+    /// Wraps a function.
+    pub fn new(
+        function: impl Fn(&mut Json) -> Result<(), Problem> + Send + Sync + 'static,
+    ) -> Callback {
+        Callback(Arc::new(function))
+    }
+}
+
+impl fmt::Debug for Callback {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Callback")
+    }
+}
+
+// The library keeps nothing that a panic in the function could leave half changed.
+impl UnwindSafe for Callback {}
+impl RefUnwindSafe for Callback {}
 
 /// A primitive of the plan. It applies at every place that its path matches. A null or missing value
 /// on the path is skipped, and one of the wrong type is an error.
@@ -65,7 +94,7 @@ pub enum Operation {
         /// The function's path in Rust.
         name: String,
         /// The function. `None` outside the game.
-        function: Option<Hook>,
+        function: Option<Callback>,
     },
 }
 

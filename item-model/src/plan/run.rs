@@ -40,7 +40,7 @@ impl Operation {
             }),
             Operation::Call { at, function, .. } => visit(data, at, &mut |data| match function {
                 _ if data.is_null() => Ok(()),
-                Some(function) => function(data),
+                Some(function) => function.0(data),
                 None => Err(Problem::new("the game, which alone has this function", "a tool")),
             }),
         }

@@ -13,7 +13,7 @@ pub use self::resolve::{
 };
 use crate::json::{Json, excerpt};
 use crate::names::error_in_name;
-use crate::plan::{Hook, Operation, PathPattern};
+use crate::plan::{Callback, Hook, Operation, PathPattern};
 use crate::problem::Problem;
 
 /// The key and option by which a step states its matching.
@@ -76,7 +76,7 @@ pub struct Step {
     prelude: Vec<Operation>,
     operations: Vec<Operation>,
     /// The inverse of a hook. Only the game has it.
-    down: Option<Hook>,
+    down: Option<Callback>,
 }
 
 /// The options that a step was given, in the order of its form.
@@ -176,7 +176,11 @@ impl Step {
             options: Options::default(),
             stated: None,
             prelude: Vec::new(),
-            operations: vec![Operation::Call { at: Vec::new(), name: name.to_owned(), function }],
+            operations: vec![Operation::Call {
+                at: Vec::new(),
+                name: name.to_owned(),
+                function: function.map(Callback::new),
+            }],
             down: None,
         }
     }
@@ -185,7 +189,18 @@ impl Step {
     #[must_use]
     pub fn with_down(self, name: &str, function: Hook) -> Step {
         let options = Options(vec![(DOWN_KEY, Argument::Name(name.to_owned()))]);
-        Step { options, down: Some(function), ..self }
+        Step { options, down: Some(Callback::new(function)), ..self }
+    }
+
+    /// Gives the hook or the `down` of that name its function, if it has none. It tells whether it did.
+    pub fn supply(&mut self, name: &str, callback: &Callback) -> bool {
+        let is_down = self.down_name() == Some(name);
+        let up = self.operations.iter_mut().filter_map(|operation| match operation {
+            Operation::Call { name: own, function, .. } if own == name => Some(function),
+            _ => None,
+        });
+        let free = up.chain(is_down.then_some(&mut self.down)).filter(|slot| slot.is_none());
+        free.map(|slot| *slot = Some(callback.clone())).count() > 0
     }
 
     /// Its name in an attribute.
@@ -310,7 +325,7 @@ impl Step {
             return Some(Operation::Call {
                 at: Vec::new(),
                 name: name.to_owned(),
-                function: self.down,
+                function: self.down.clone(),
             });
         }
         let (value, path) = (self.options.value(RESTORE_KEY)?, self.operations.first()?.path()?);

@@ -27,6 +27,9 @@ pub trait Destination {
     /// The keys that only other versions of a type have.
     fn stray_keys(&self, of: Self::Type, version: u8) -> &StrayKeys;
 
+    /// May change data at `version` to another spelling, before its migrations run.
+    fn prepare(&self, _of: Self::Type, _version: u8, _data: &mut Json) {}
+
     /// Makes a value of an upgraded entry.
     fn finish(&self, of: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem>;
 

@@ -73,6 +73,7 @@ fn upgrade_entry<D: Destination>(
     {
         return Err(Unread::Invalid(stray.under(Segment::Key(DATA_KEY.to_owned()))));
     }
+    destination.prepare(of, from, &mut data);
     let parts = problems.under(DATA_KEY, |problems| upgrade.run_apart(&mut data, problems));
     check(&problems)?;
     let to = upgrade.migrations.last().map_or(from, |migration| migration.to);

@@ -8,7 +8,7 @@ use item_model::{Json, Layout, Path, Segment, Shape, plausible_pairings};
 
 /// Why the edits cannot be applied.
 #[derive(Clone)]
-pub(super) struct Refusal {
+pub(crate) struct Refusal {
     pub rule: &'static str,
     pub path: Path,
     pub message: String,
@@ -27,7 +27,7 @@ impl Refusal {
 
 /// How the value that is edited differs from the one that the client started with.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Difference {
+pub(crate) enum Difference {
     /// Someone else has changed it. Both cannot change one value.
     Changed,
     /// It has what the client cannot see: more keys, or more exact values.
@@ -35,7 +35,7 @@ pub(super) enum Difference {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Edits<'a> {
+pub(crate) struct Edits<'a> {
     pub layout: &'a Layout,
     pub difference: Difference,
 }
@@ -44,7 +44,7 @@ type Value<'a> = Option<&'a Json>;
 
 impl Edits<'_> {
     /// `own`, with the edits that turn `before` into `after`.
-    pub(super) fn apply(
+    pub(crate) fn apply(
         self,
         shape: &Shape,
         [before, after, own]: [Value<'_>; 3],

@@ -6,5 +6,6 @@ mod record;
 mod row;
 mod serve;
 
+pub(crate) use self::edits::{Difference, Edits, Refusal};
 pub use self::merge::{MergeError, Merged, Save};
 pub use self::serve::{Client, Served};

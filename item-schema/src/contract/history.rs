@@ -28,6 +28,8 @@ pub(crate) struct History {
     pub migrations: Vec<Migration>,
     /// The older version that writers write.
     pub write: Option<u8>,
+    /// Whether `Contract::with_hook` has given one of its hooks a function.
+    pub has_supplied_hooks: bool,
     /// The way down to the `write` version, made when it is first needed.
     pub(super) written: OnceLock<Arc<Downgrade>>,
     /// For each version from 1, the keys that only other versions have, found when they are first needed.
@@ -44,6 +46,7 @@ impl History {
             versions: BTreeMap::new(),
             migrations: Vec::new(),
             write: None,
+            has_supplied_hooks: false,
             written: OnceLock::new(),
             stray_keys: OnceLock::new(),
             foreign: OnceLock::new(),

@@ -3,9 +3,11 @@
 mod builds;
 mod bundle;
 mod definitions_schema;
+mod embedded;
 mod folder;
 mod git;
 mod history;
+mod hooks;
 mod lineages;
 mod rules;
 

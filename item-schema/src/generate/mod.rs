@@ -24,6 +24,8 @@ mod markdown;
 #[cfg(feature = "generate")]
 mod openapi;
 mod output;
+#[cfg(feature = "generate")]
+mod python;
 mod rust;
 #[cfg(feature = "generate")]
 mod sql;
@@ -43,6 +45,7 @@ pub use self::{
     csharp::csharp,
     markdown::markdown,
     openapi::openapi,
+    python::{python, python_types},
     sql::{Table, sql, sql_with_rollback},
     typescript::typescript,
     unreal::{Header, unreal},

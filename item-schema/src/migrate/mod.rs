@@ -5,7 +5,7 @@ mod rollback;
 
 use item_core::LoadError;
 
-pub(crate) use self::rewrite::Rewriter;
+pub(crate) use self::rewrite::{Rewriter, rule_of, why_it_stops};
 pub use self::rollback::Rollback;
 use crate::Contract;
 use crate::finding::{Finding, Kind};
@@ -14,7 +14,7 @@ use crate::finding::{Finding, Kind};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Migrated {
     pub(crate) json: String,
-    unmigrated: Vec<Finding>,
+    pub(crate) unmigrated: Vec<Finding>,
 }
 
 impl Migrated {

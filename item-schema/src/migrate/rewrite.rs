@@ -4,14 +4,14 @@ use std::borrow::Cow;
 
 use item_core::LoadError;
 use item_model::{
-    Destination, Downgrade, Envelope, Fate, Lineage, Listed, MAX_BYTES, Outcome, Problem,
+    Destination, Downgrade, Envelope, Fate, Json, Lineage, Listed, MAX_BYTES, Outcome, Problem,
     StrayKeys, Unread, Upgrade, Upgraded, decode, downgrade_list, excerpt, offset_in, upgrade_list,
 };
 
 use super::{Migrated, Rollback};
-use crate::Contract;
 use crate::contract::History;
 use crate::finding::{Finding, Kind};
+use crate::{Contract, view};
 
 pub(crate) struct Rewriter<'a> {
     pub contract: &'a Contract,
@@ -101,7 +101,7 @@ impl<'a> Rewriter<'a> {
             .map_or_else(|| self.contract.written(history), |rollback| rollback.way_down(history))
     }
 
-    fn why_unread(&self, name: &str, raw: &str, unread: Unread) -> Option<String> {
+    pub(crate) fn why_unread(&self, name: &str, raw: &str, unread: Unread) -> Option<String> {
         if let (Some(rollback), Unread::NoUpgrade(_) | Unread::Unknown | Unread::Clash(_)) =
             (self.rollback, &unread)
             && let Some(verdict) = rollback.older_reads(raw)
@@ -121,7 +121,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Why an entry that was read and is at `version` is still not at the version wanted, if it is not.
-    fn why_unwanted(&self, history: &History, version: u8) -> Option<String> {
+    pub(crate) fn why_unwanted(&self, history: &History, version: u8) -> Option<String> {
         match self.rollback {
             Some(rollback) if rollback.older(history).is_none() => {
                 Some(Rollback::UNKNOWN.to_owned())
@@ -142,7 +142,7 @@ impl<'a> Rewriter<'a> {
 }
 
 /// The `rule` of the finding about an entry, if it gets one.
-fn rule_of(value: &Result<(&History, Upgraded), Unread>, fate: &Fate) -> &'static str {
+pub(crate) fn rule_of(value: &Result<(&History, Upgraded), Unread>, fate: &Fate) -> &'static str {
     match value {
         Err(Unread::Unknown) => "unknown-module",
         Err(Unread::Newer { .. }) => "newer",
@@ -158,7 +158,7 @@ fn rule_of(value: &Result<(&History, Upgraded), Unread>, fate: &Fate) -> &'stati
     }
 }
 
-fn why_it_stops(history: &History, version: u8) -> String {
+pub(crate) fn why_it_stops(history: &History, version: u8) -> String {
     let cause = match history.lineage().after(version).iter().find_map(|migration| migration.hook())
     {
         Some(hook) => format!("only the game can run {}", excerpt(&hook.into())),
@@ -188,6 +188,19 @@ impl<'a> Destination for Rewriter<'a> {
         let migrations = history.runnable_from(version);
         let reached = migrations.last().map_or(version, |migration| migration.to);
         Some(Upgrade { migrations, layout: history.versions.get(&reached)? })
+    }
+
+    /// Steps take every spelling, and a program's function need not.
+    fn prepare(&self, history: Self::Type, version: u8, data: &mut Json) {
+        let has_hook = || history.runnable_from(version).iter().any(|one| one.hook().is_some());
+        if let Some(layout) =
+            history.versions.get(&version).filter(|_| history.has_supplied_hooks && has_hook())
+        {
+            let mut canonical = data.clone();
+            if view::complete(layout, &mut canonical).is_ok() {
+                *data = canonical;
+            }
+        }
     }
 
     fn stray_keys(&self, history: Self::Type, version: u8) -> &StrayKeys {

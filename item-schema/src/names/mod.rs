@@ -3,6 +3,7 @@
 
 pub(crate) mod csharp;
 pub(crate) mod model;
+pub(crate) mod python;
 pub(crate) mod rust;
 pub(crate) mod sql;
 pub(crate) mod typescript;
@@ -34,8 +35,10 @@ pub(crate) fn identifiers(contract: &Contract) -> Identifiers {
         let scope = all.entry(Scope { kind, owner: owner.map(str::to_owned) }).or_default();
         scope.insert(part.map(str::to_owned).into(), identifier.to_owned());
     };
-    let types: [(_, HashMap<_, _>); 3] = [
+    let python::Names { types: classes, cases } = python::Names::new(&model);
+    let types: [(_, HashMap<_, _>); 4] = [
         ("C# type", csharp::type_names(&model)),
+        ("Python class", classes),
         ("Rust type", rust::type_names(&model)),
         ("TypeScript type", typescript::type_names(&model)),
     ];
@@ -47,6 +50,12 @@ pub(crate) fn identifiers(contract: &Contract) -> Identifiers {
                 add(kind, ["", ""], [module, name], &identifiers[key.as_str()]);
             }
             let (owner, shape) = (&types[0].1[key.as_str()], &model.layout.types[key].shape);
+            let variants = variants_of(shape).unwrap_or_default();
+            for (variant, class) in
+                variants.iter().zip(cases.get(key.as_str()).into_iter().flatten())
+            {
+                add("Python class", ["", ""], [module, &format!("{name}.{}", variant.name)], class);
+            }
             for (kind, path, member, identifier) in members(owner, name, shape, false) {
                 add(kind, [module, &path], [module, &format!("{path}.{member}")], &identifier);
             }
@@ -80,6 +89,7 @@ fn members(
             fields.iter().map(|field| field.key.as_str()).collect(),
             [
                 ("C# property", csharp::properties(owner, fields)),
+                ("Python field", python::field_names(fields)),
                 ("Rust field", rust::field_names(fields, is_variant).0),
             ],
         ),
@@ -91,7 +101,11 @@ fn members(
             }
             (
                 variants.iter().map(|variant| variant.name.as_str()).collect(),
-                [("C# case", cases), ("Rust variant", rust::variant_names(variants))],
+                [
+                    ("C# case", cases),
+                    ("Python member", python::member_names(variants)),
+                    ("Rust variant", rust::variant_names(variants)),
+                ],
             )
         }
         _ => return found,

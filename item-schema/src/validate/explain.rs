@@ -19,7 +19,7 @@ const SPELLING_ADVICE: &str =
 
 impl Validator {
     /// Each finding has its span in `text`, and no line yet.
-    pub(super) fn explain(&self, text: &str) -> Verdict {
+    pub(crate) fn explain(&self, text: &str) -> Verdict {
         let entries = match split(text) {
             Ok(entries) => entries,
             Err(error) => return Verdict::of_list(Finding::unreadable(&error, text)),

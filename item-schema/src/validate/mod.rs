@@ -44,13 +44,13 @@ use crate::{Contract, Finding};
 /// # Ok::<(), item_schema::Error>(())
 /// ```
 pub struct Validator {
-    contract: Arc<Contract>,
+    pub(crate) contract: Arc<Contract>,
     modules: Arc<HashMap<String, BTreeMap<u8, Version>>>,
     /// Whether the contract has a `was` or a `split`, without which no entries can clash.
     has_lineages: bool,
     occasion: Option<Arc<Given>>,
-    open: bool,
-    lenient: bool,
+    pub(crate) open: bool,
+    pub(crate) lenient: bool,
     latest: bool,
 }
 

@@ -146,7 +146,7 @@ impl Validator {
     }
 
     /// The newest names of an entry's module, and of those that can be split off it.
-    fn could_give(&self, raw: &str) -> Vec<&str> {
+    pub(crate) fn could_give(&self, raw: &str) -> Vec<&str> {
         let find = |name: &str| self.contract.lineage(name);
         let found = serde_json::from_str(raw).ok().map(Envelope::open).and_then(|entry| {
             Some((find(&entry.name?)?, entry.version.unwrap_or(1).try_into().unwrap_or(u8::MAX)))

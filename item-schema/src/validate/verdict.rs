@@ -23,7 +23,7 @@ impl Verdict {
         Verdict { violations, ..self }
     }
 
-    pub(super) fn is_of_a_list(&self) -> bool {
+    pub(crate) fn is_of_a_list(&self) -> bool {
         self.of_list.is_none()
     }
 

@@ -66,6 +66,8 @@ impl View {
                 return Ok(data);
             }
             nearest::round_as_unreal(&self.way.layout, &mut data);
+            // Rounding can take an integer past its bound.
+            nearest::narrow(&self.way.layout, &mut data);
             self.read(data)
         });
         older.map_err(|problem| problem.to_string())
@@ -121,7 +123,7 @@ fn apply(operations: &[Operation], data: &mut Json) -> Result<(), Problem> {
 }
 
 /// Sets keep their order, so that an element has one index at every version.
-fn complete(layout: &Layout, data: &mut Json) -> Result<Problems, Problem> {
+pub(crate) fn complete(layout: &Layout, data: &mut Json) -> Result<Problems, Problem> {
     let mut problems = Problems::keeping_order();
     layout.normalize(&layout.root, data, &mut problems);
     if let Some(problem) = problems.first_fatal() {

@@ -32,6 +32,8 @@ pub enum Runtime {
     CSharp,
     /// The generated TypeScript reader and writer.
     TypeScript,
+    /// The Python package, with generated classes.
+    Python,
     /// Another project's JSON Schema validator, given a bundle. It runs no cases.
     Bundle,
 }
