@@ -29,7 +29,7 @@ pub struct TextRule {
     pub except: Option<&'static str>,
     /// Gives the canonical spelling, for a kind that has several valid ones. It gives `None` for an invalid text.
     pub canonical: Option<Respell>,
-    /// Unreal's spellings, which are not valid but still load.
+    /// The spellings of Unreal and of backends' libraries, which are not valid but still load.
     pub unreal: Option<UnrealSpellings>,
     /// The JSON Schema `format` that an import reads as this kind.
     pub format: Option<&'static str>,
@@ -265,6 +265,7 @@ table! {
         pattern: time::duration_pattern,
         except: Some(time::DURATION_EXCEPTIONS),
         canonical: Some(|text| time::print_duration(time::parse_duration(text)?)),
+        unreal: Some(unreal_spellings::DURATION),
         format: Some("duration"),
         admits: |text| time::parse_duration(text).is_some(),
         native: Native::Duration,
