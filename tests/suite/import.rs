@@ -323,7 +323,7 @@ fn references_that_expand_without_end_are_refused() {
     let endless = json!({"properties": {"a": again, "b": again}});
     assert!(import(&endless.to_string()).unwrap_err().contains("deeper than the limit"));
 
-    let next = |n: usize| json!({"$ref": format!("#/$defs/{}", n + 1), "type": "object"});
+    let next = |n: usize| json!({"$ref": format!("#/$defs/{}", n + 1), "required": []});
     let mut definitions: Vec<_> =
         (1..60).map(|n| json!({"properties": {"a": next(n), "b": next(n)}})).collect();
     definitions.splice(..0, [json!({})]);

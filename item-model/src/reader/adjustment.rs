@@ -26,6 +26,12 @@ pub enum Difference {
     Raw,
     /// The source has the value, and the contract leaves it out.
     Skipped,
+    /// The source is rows, which suggest this and cannot prove it.
+    Guessed,
+    /// The source is rows, and a few have this, which the contract refuses.
+    Dirt,
+    /// The source is rows, and some have this spelling, which loads and is not canonical.
+    Spelling,
 }
 
 impl fmt::Display for Adjustment {
@@ -35,6 +41,9 @@ impl fmt::Display for Adjustment {
             Difference::Looser => "loosened",
             Difference::Raw => "raw",
             Difference::Skipped => "skipped",
+            Difference::Guessed => "guessed",
+            Difference::Dirt => "dirt",
+            Difference::Spelling => "spelling",
         };
         let place = if self.pointer.is_empty() { "the root" } else { &self.pointer };
         write!(f, "{verb} {place}: {}", self.change)

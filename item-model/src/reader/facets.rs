@@ -43,6 +43,14 @@ impl<'a> Reader<'a> {
                 node.error("this is a document inside another; move its definitions to the root")
             );
         }
+        for (keyword, effect) in [
+            ("readOnly", "a client can change the value, unless a rule on `oldSelf` forbids it"),
+            ("writeOnly", "the value is stored, and every reader of the list sees it"),
+        ] {
+            if node.json.get(keyword) == Some(&true.into()) {
+                self.loosened(&node.pointer, format!("`{keyword}` is not kept: {effect}"));
+            }
+        }
         let Some(reference) = node.take("$ref") else { return Ok(None) };
         let target = self.references.follow(reference.as_str().unwrap_or_default(), &node.pointer);
         let target = target.map_err(|expected| node.wrong("$ref", &expected))?;
@@ -72,7 +80,7 @@ impl<'a> Reader<'a> {
                     Target::Schema(node) if seen.insert(node.pointer.clone()) => {
                         self.add(&mut more, node)?
                     }
-                    Target::Schema(_) => {}
+                    Target::Schema(node) => self.refuse_own_base(&node)?,
                     Target::Primitive(primitive) => {
                         if facets
                             .primitive
@@ -87,6 +95,28 @@ impl<'a> Reader<'a> {
             // A base schema goes before the schema that extends it, so that its keys come first.
             facets.nodes.splice(..0, more.nodes);
             facets.references = more.references;
+        }
+        self.settle_parents(facets);
+        Ok(())
+    }
+
+    /// Takes a `type` that only repeats that of the one reference, so that the reference keeps its name.
+    pub(super) fn drop_repeated_type(&mut self, facets: &Facets<'a>) -> Read<()> {
+        let ([Target::Schema(target)], true) = (&facets.references[..], facets.has("type")) else {
+            return Ok(());
+        };
+        let own = facets.clone();
+        let Some(types) = own.types()?.filter(|_| own.only_reference().is_some()) else {
+            return Ok(());
+        };
+        let target = self.inlined(vec![target.fresh()])?;
+        let is_object = target.is_struct() || target.has("discriminator");
+        let implied = target.types()?.or_else(|| is_object.then(|| vec!["object"]));
+        let allows_null = |node: &Node<'a>| {
+            node.json.get("type").is_some_and(|types| types.elements().contains(&"null".into()))
+        };
+        if implied == Some(types) && !target.nodes.iter().any(allows_null) {
+            facets.nodes.iter().for_each(|node| _ = node.take("type"));
         }
         Ok(())
     }

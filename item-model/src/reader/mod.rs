@@ -6,6 +6,7 @@
 
 mod adjustment;
 mod facets;
+mod inheritance;
 mod lists;
 mod maps;
 mod migration;
@@ -29,7 +30,7 @@ use crate::{
 
 pub use self::adjustment::{Adjustment, Difference};
 use self::facets::Facets;
-pub use self::migration::read_steps;
+pub use self::migration::{read_steps, unconfirmed_step};
 pub use self::node::SchemaError;
 use self::node::{Node, Read};
 pub use self::references::referenced_files;
@@ -88,6 +89,7 @@ fn read(
         import,
         types: BTreeMap::new(),
         raw_names: HashMap::new(),
+        children: None,
         adjustments: Vec::new(),
         adjusted: HashMap::new(),
         errors: Vec::new(),
@@ -103,7 +105,9 @@ fn read(
     let adjusted = layout.types.keys().filter_map(|name| reader.adjusted.remove(name));
     let mut adjustments: Vec<Adjustment> = adjusted.flatten().collect();
     let error = |(name, cause): (String, String)| {
-        SchemaError::new(reader.references.pointer_of(&name), cause)
+        let raw = reader.raw_names.iter().find(|(_, own)| **own == name);
+        let raw = raw.map(|(pointers, _)| pointers[0].as_str());
+        SchemaError::new(raw.unwrap_or(reader.references.pointer_of(&name)), cause)
     };
     soundness::check_cycles(&layout).map_err(error)?;
     settle::simplify(&mut layout);
@@ -139,6 +143,8 @@ struct Reader<'a> {
     types: BTreeMap<String, NamedType>,
     /// The name of each raw definition, by the pointers of its schemas.
     raw_names: HashMap<Vec<String>, String>,
+    /// The definitions that extend each schema, by its pointer. Built at first need.
+    children: Option<HashMap<String, Vec<Node<'a>>>>,
     /// The adjustments of the types that are still being read.
     adjustments: Vec<Adjustment>,
     /// The adjustments of each finished type.
@@ -184,6 +190,7 @@ impl<'a> Reader<'a> {
         if facets.types()?.is_some_and(|types| types != ["object"]) || !facets.is_struct() {
             return Err(facets.error("a module or fragment must be an object with `properties`"));
         }
+        self.report_subtypes_of_root(&facets)?;
         let shape = self.structure(&facets, objects::Kind::Root(version))?;
         self.drop_constraints(&facets)?;
         Ok(NamedType { docs: facets.docs(), shape })

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use crate::{Json, excerpt};
 
@@ -31,6 +32,23 @@ const ANNOTATIONS: [&str; 23] = [
     "writeOnly",
     "xml",
 ];
+
+/// Hints for editors, forms and code generators, such as VS Code, JSON Editor and json-schema-to-typescript.
+static HINTS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    let hints = "allowComments allowTrailingCommas defaultProperties defaultSnippets \
+    deprecationMessage doNotSuggest enumDescriptions enumDetails enumItemLabels enumSortTexts enumTitles \
+    enum_titles errorMessage existingJavaType headerTemplate javaEnumNames javaName javaType links \
+    markdownDeprecationMessage markdownEnumDescriptions meta:enum options patternErrorMessage \
+    propertyOrder suggestSortText tsEnumNames tsType watch";
+    hints.split_whitespace().collect()
+});
+
+fn is_annotation(keyword: &str) -> bool {
+    ANNOTATIONS.contains(&keyword)
+        || keyword.starts_with("x-")
+        || keyword.starts_with("ui:")
+        || HINTS.contains(keyword)
+}
 
 const TYPES: [&str; 7] = ["object", "array", "string", "integer", "number", "boolean", "null"];
 
@@ -235,9 +253,7 @@ impl<'a> Node<'a> {
         }
         let taken = self.taken.borrow();
         let mut keywords = self.json.members().iter().map(|(keyword, _)| keyword.as_str());
-        keywords.find(|keyword| {
-            !taken.contains(keyword) && !ANNOTATIONS.contains(keyword) && !keyword.starts_with("x-")
-        })
+        keywords.find(|keyword| !taken.contains(keyword) && !is_annotation(keyword))
     }
 
     /// Refuses any keyword that was not read, since its constraint would be lost.

@@ -6,7 +6,7 @@ use crate::{Json, Primitive, RAW_PREFIX, RESERVED_PREFIX, Shape};
 use percent_encoding::percent_decode_str;
 
 use super::Source;
-use super::node::Node;
+use super::node::{Node, pointer_to};
 use crate::names::error_in_name;
 use crate::names::{Scope, pascal_case};
 
@@ -67,7 +67,7 @@ impl<'a> References<'a> {
         let prefix = match file {
             Some(file) if file == self.source.file => String::new(),
             Some(file) if self.source.others.contains_key(&file) => file + "#",
-            _ => return Err("a reference into this file, or in an import to a JSON file beside it, since nothing is fetched".to_owned()),
+            _ => return Err("a reference into this file, or in an import to a JSON or YAML file beside it, since nothing is fetched".to_owned()),
         };
         let pointer = percent_decode_str(fragment).decode_utf8_lossy();
         let json = self.find(self.file_of(&prefix).1, &pointer);
@@ -100,6 +100,22 @@ impl<'a> References<'a> {
                 self.indexes.entry(json).or_insert_with(index).get(&*key).copied()
             }
         })
+    }
+
+    /// The named schemas of every file, in the places where JSON Schema and OpenAPI keep them.
+    pub(super) fn definitions(&mut self) -> Vec<Node<'a>> {
+        let others = self.source.others.iter().map(|(name, json)| (format!("{name}#"), json));
+        let mut found = Vec::new();
+        for (prefix, document) in [(String::new(), self.source.document)].into_iter().chain(others)
+        {
+            for place in ["/components/schemas", "/definitions", "/$defs"] {
+                let members = self.find(document, place).map_or(&[][..], Json::members).iter();
+                found.extend(members.filter_map(|(key, json)| {
+                    Node::new(json, pointer_to(&format!("{prefix}{place}"), key)).ok()
+                }));
+            }
+        }
+        found
     }
 
     /// Gives `target` the root's name, for a root that is only a reference to it.
@@ -182,12 +198,14 @@ fn beside(own: &str, base: &str) -> Option<String> {
     Some(path.join("/"))
 }
 
-/// The files that `$ref`s in `json`, the content of the file `own`, lead to.
+/// The files that `$ref`s and discriminators in `json`, the content of the file `own`, lead to.
 pub fn referenced_files(json: &Json, own: &str) -> Vec<String> {
-    let base = json.get("$ref").and_then(Json::as_str).and_then(|text| text.split('#').next());
+    let mapping = json.get("discriminator").and_then(|one| one.get("mapping"));
+    let mapped = mapping.into_iter().flat_map(Json::members).map(|(_, to)| to);
+    let references = json.get("$ref").into_iter().chain(mapped).filter_map(Json::as_str);
+    let files = references.filter_map(|text| beside(own, text.split('#').next()?));
     let inner = json.members().iter().map(|(_, value)| value).chain(json.elements());
-    let inner = inner.flat_map(|json| referenced_files(json, own));
-    base.and_then(|base| beside(own, base)).into_iter().chain(inner).collect()
+    files.chain(inner.flat_map(|json| referenced_files(json, own))).collect()
 }
 
 /// The last key of a pointer. For a whole file, that is its name without extensions.

@@ -1,17 +1,61 @@
 //! Checks a layout from a file against the rules that the derive enforces on a Rust type.
 
-use crate::{FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Problems, Shape, reserved_type};
+use std::collections::{BTreeMap, HashSet};
+
+use crate::{
+    FOREIGN_PREFIX, Field, INTEGER_TYPES, Json, Layout, Problems, Shape, referent, reserved_type,
+};
 
 use crate::names::{error_in_name, errors_in_keys};
 
 /// The name of a type, and what is wrong with it.
 pub(super) type Unsound = (String, String);
 
-/// Refuses a name that resolves to itself. This must run before anything that resolves names.
+pub(super) const ENDLESS: &str = "this is defined as itself, with no object or list between";
+
+/// Refuses a type that leads to itself without entering a value, on which a validator would never end. This must run
+/// before anything that resolves names.
 pub(super) fn check_cycles(layout: &Layout) -> Result<(), Unsound> {
-    let cause = "this is defined as itself, with no object or list between";
-    let name = layout.types.keys().find(|name| is_only_itself(layout, name));
-    name.map_or(Ok(()), |name| Err((name.clone(), cause.to_owned())))
+    let types = layout.types.iter();
+    let mut unvisited: BTreeMap<String, Vec<String>> =
+        types.map(|(name, named)| (name.clone(), applied_types(&named.shape))).collect();
+    while let Some(first) = unvisited.pop_first() {
+        let (mut open, mut path) = (HashSet::from([first.0.clone()]), vec![first]);
+        while let Some((name, applied)) = path.last_mut() {
+            match applied.pop() {
+                Some(next) if open.contains(&next) => return Err((next, ENDLESS.to_owned())),
+                Some(next) => {
+                    if let Some(entry) = unvisited.remove_entry(&next) {
+                        open.insert(next);
+                        path.push(entry);
+                    }
+                }
+                None => {
+                    open.remove(name);
+                    path.pop();
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The named types that a shape applies to the value itself, and not to a part of it.
+fn applied_types(shape: &Shape) -> Vec<String> {
+    fn in_schema(schema: &Json) -> Vec<String> {
+        let under = |keywords: &'static [&str]| keywords.iter().filter_map(|key| schema.get(key));
+        let inner = under(&["not", "if", "then", "else"])
+            .chain(under(&["allOf", "anyOf", "oneOf"]).flat_map(Json::elements))
+            .chain(under(&["dependencies"]).flat_map(Json::members).map(|(_, inner)| inner));
+        let own = schema.get("$ref").and_then(Json::as_str).and_then(referent);
+        own.into_iter().chain(inner.flat_map(in_schema)).collect()
+    }
+    match shape {
+        Shape::Option(inner) => applied_types(inner),
+        Shape::Named(name) => vec![name.clone()],
+        Shape::Foreign(schema) => in_schema(schema),
+        _ => Vec::new(),
+    }
 }
 
 pub(super) fn check(layout: &Layout, root: &str) -> Result<(), Unsound> {
@@ -37,19 +81,6 @@ fn error_in_foreign(shape: &Shape) -> Option<String> {
     }
     matches!(shape, Shape::Foreign(schema) if names_proto(schema))
         .then(|| "\"__proto__\" cannot be a key".to_owned())
-}
-
-fn is_only_itself(layout: &Layout, name: &str) -> bool {
-    let mut shape = &layout.types[name].shape;
-    // A chain with more links than there are types is a cycle.
-    for _ in 0..=layout.types.len() {
-        while let Shape::Option(inner) = shape {
-            shape = inner;
-        }
-        let Shape::Named(next) = shape else { return false };
-        shape = &layout.types[next].shape;
-    }
-    true
 }
 
 fn error_in_shape(layout: &Layout, shape: &Shape) -> Option<String> {

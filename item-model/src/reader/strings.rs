@@ -10,7 +10,26 @@ use crate::{Json, Length, NO_NUL_PATTERN, Pattern, Shape, Text, excerpt, subsche
 pub(super) const FORMAT_KEYWORDS: [&str; 4] =
     ["format", "contentEncoding", "contentMediaType", "contentSchema"];
 
+/// How each pattern that pydantic gives a `Decimal` starts. Its lookahead is not portable.
+const PYDANTIC_DECIMAL: &str = "^(?!^[-+.]*$)[+-]?0*";
+/// What pydantic writes for a finite `Decimal`. That can have an exponent, which its own pattern lacks.
+const DECIMAL_TEXT: &str = r"^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([Ee][+-]?[0-9]+)?$";
+
+fn is_pydantic_decimal(node: &Node<'_>) -> bool {
+    let pattern = node.json.get("pattern").and_then(Json::as_str);
+    pattern.is_some_and(|pattern| pattern.starts_with(PYDANTIC_DECIMAL))
+}
+
 impl<'a> Reader<'a> {
+    /// Pydantic reads a `Decimal` from a number or a string, and writes a string. This keeps the string.
+    pub(super) fn prefer_decimal_text(&mut self, pointer: &str, choices: &mut Vec<Node<'a>>) {
+        let [number, text] = &choices[..] else { return };
+        if number.json.get("type") == Some(&"number".into()) && is_pydantic_decimal(text) {
+            self.tightened(pointer, "a `Decimal` must be in a string, as pydantic writes it");
+            choices.remove(0);
+        }
+    }
+
     pub(super) fn string(&mut self, facets: &Facets<'a>) -> Read<Shape> {
         let length = facets.length("Length")?;
         if let Some(text) = self.formatted(facets, length) {
@@ -63,7 +82,13 @@ impl<'a> Reader<'a> {
     pub(super) fn pattern_of(&mut self, node: &Node<'a>) -> Read<Option<Pattern>> {
         let Some(source) = node.take("pattern") else { return Ok(None) };
         let source = source.as_str().ok_or_else(|| node.wrong("pattern", "a string"))?;
-        match Pattern::new(source) {
+        let is_decimal = is_pydantic_decimal(node);
+        if is_decimal {
+            let change =
+                "a `Decimal` is a string with any number of digits, and may have an exponent";
+            self.loosened(&node.pointer, change);
+        }
+        match Pattern::new(if is_decimal { DECIMAL_TEXT } else { source }) {
             Ok(pattern) => Ok(Some(pattern)),
             Err(cause) if node.has("format") => {
                 self.loosened(&node.pointer, format!("its pattern is not checked, since {cause}"));

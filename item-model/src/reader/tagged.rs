@@ -85,7 +85,11 @@ impl<'a> Reader<'a> {
     }
 
     /// The strings that an object's `key` is limited to.
-    fn values_of(&mut self, object: &Facets<'a>, key: &str) -> Read<Option<Vec<String>>> {
+    pub(super) fn values_of(
+        &mut self,
+        object: &Facets<'a>,
+        key: &str,
+    ) -> Read<Option<Vec<String>>> {
         let mut nodes = Vec::new();
         for node in &object.nodes {
             let all = node.fresh().children("properties")?.into_iter();
@@ -99,7 +103,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Builds the union. Each branch also has to pass the unread keywords of `facets`.
-    fn tagged(
+    pub(super) fn tagged(
         &mut self,
         facets: &mut Facets<'a>,
         tag: &str,
@@ -107,9 +111,17 @@ impl<'a> Reader<'a> {
     ) -> Read<Shape> {
         let (shared, mut variants) = (std::mem::take(&mut facets.nodes), Vec::new());
         for (names, mut branch) in branches {
-            let docs = branch.docs();
             self.schemas += shared.len();
-            branch.nodes.splice(..0, shared.iter().filter(|node| node.unread().is_some()).cloned());
+            // A branch that extends its parent has the parent's schemas already, with nothing read.
+            let inherited: Vec<Node<'a>> = branch
+                .nodes
+                .extract_if(.., |own| shared.iter().any(|node| node.pointer == own.pointer))
+                .collect();
+            let docs = branch.docs();
+            let applies = |node: &&Node<'a>| {
+                node.unread().is_some() || inherited.iter().any(|own| own.pointer == node.pointer)
+            };
+            branch.nodes.splice(..0, shared.iter().filter(applies).cloned());
             match branch.types()? {
                 None => self.tightened(&branch.pointer, "there is no `type`; it must be an object"),
                 Some(types) if types == ["object"] => {}

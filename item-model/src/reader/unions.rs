@@ -29,6 +29,7 @@ impl<'a> Reader<'a> {
         let mut alternatives = Vec::new();
         let shape = loop {
             is_marked |= facets.nodes.iter().filter(|node| node.flag("nullable")).count() > 0;
+            self.drop_repeated_type(facets)?;
             if let Some(target) = facets.only_reference() {
                 if matches!(target, Target::Primitive(Primitive::IntegerKey(_)))
                     && !facets.pointer.ends_with("/propertyNames")
@@ -51,7 +52,13 @@ impl<'a> Reader<'a> {
             if let Some(shape) = self.tagged_cases(facets)? {
                 break shape;
             }
-            let Some(mut union) = take_union(facets)? else { break self.plain(facets)? };
+            let Some(mut union) = take_union(facets)? else {
+                match self.tagged_subtypes(facets)? {
+                    Some(shape) => break shape,
+                    None => break self.plain(facets)?,
+                }
+            };
+            self.prefer_decimal_text(&facets.pointer, &mut union.others);
             if union.keyword == "oneOf" && union.nulls > 0 {
                 self.report_second_null(&facets.pointer, &union)?;
             }

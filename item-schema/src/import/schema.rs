@@ -7,6 +7,7 @@ use std::path::Path;
 use item_model::{Json, Role, Source, import_schema, referenced_files};
 
 use super::draft::{Draft, Imported};
+use super::yaml;
 use crate::contract::compiled;
 use crate::{Error, files};
 
@@ -43,7 +44,7 @@ impl Import<'_> {
             .map(|(version, layout)| (*version, layout.clone()));
         let version = self.version.or(earlier.as_ref().map(|(version, _)| *version)).unwrap_or(1);
 
-        let document = files::parse(source, &schema)?;
+        let document = parse(source, &schema)?;
         let file = source.file_name().unwrap_or_default().to_string_lossy();
         let others = files_beside(source, &file, &document)?;
         let whole =
@@ -56,7 +57,25 @@ impl Import<'_> {
     }
 }
 
-/// The JSON files that `document` leads to. The reader reports a reference that it needs to any other.
+fn has_extension(path: &Path, any_of: &[&str]) -> bool {
+    path.extension().is_some_and(|own| any_of.iter().any(|one| own.eq_ignore_ascii_case(one)))
+}
+
+/// Reads JSON or YAML. Where the file's name does not tell, a text that starts with a bracket is JSON.
+fn parse(path: &Path, bytes: &[u8]) -> Result<Json, Error> {
+    let is_yaml = |text: &str| {
+        has_extension(path, &["yaml", "yml"])
+            || !has_extension(path, &["json"]) && !text.trim_start().starts_with(['{', '['])
+    };
+    files::parse(path, bytes).or_else(|error| match item_model::decode(bytes) {
+        Ok(text) if bytes.len() <= item_model::MAX_BYTES && is_yaml(&text) => {
+            yaml::parse(&text).map_err(|cause| Error::file(path, cause))
+        }
+        _ => Err(error),
+    })
+}
+
+/// The files that `document` leads to. The reader reports a reference that it needs to any other.
 fn files_beside(
     source: &Path,
     file: &str,
@@ -65,8 +84,8 @@ fn files_beside(
     let (mut found, mut waiting) = (BTreeMap::new(), referenced_files(document, file));
     while let Some(name) = waiting.pop() {
         let path = source.with_file_name(&name);
-        let is_json = path.extension().is_some_and(|own| own.eq_ignore_ascii_case("json"));
-        if name == file || found.contains_key(&name) || !is_json || !path.is_file() {
+        let is_schema = has_extension(&path, &["json", "yaml", "yml"]);
+        if name == file || found.contains_key(&name) || !is_schema || !path.is_file() {
             continue;
         } else if found.len() == MAX_FILES {
             return Err(Error::file(
@@ -74,7 +93,7 @@ fn files_beside(
                 format!("it leads to more files than the limit of {MAX_FILES}"),
             ));
         }
-        let json = files::parse(&path, &files::read(&path)?)?;
+        let json = parse(&path, &files::read(&path)?)?;
         waiting.extend(referenced_files(&json, &name));
         found.insert(name, json);
     }
