@@ -11,6 +11,7 @@ mod csharp;
 mod gear;
 mod growth;
 mod headers;
+mod inference;
 mod inventory;
 mod keeper;
 mod lookup;
@@ -43,6 +44,7 @@ const GROUPS: &[Group] = &[
     ("replication", replication::run),
     ("commands", commands::run),
     ("validate", validate::run),
+    ("inference", inference::run),
     ("rules", rules::run),
     ("check", check::run),
     ("headers", headers::run),

@@ -16,6 +16,8 @@ mod headers;
 mod held;
 mod holders;
 mod import;
+mod import_habits;
+mod inference;
 mod laws;
 mod layers;
 mod limits;

@@ -18,6 +18,8 @@ pub const MAX_DOCUMENT_BYTES: usize = 256 << 20;
 /// Enough work to be worth waking a thread for.
 const BATCH_BYTES_PER_THREAD: usize = 512 << 10;
 const BATCH_LINES_PER_THREAD: usize = 4096;
+/// Fixed, so that neither the result nor the memory depends on the number of cores.
+const RUNS_PER_BATCH: usize = 8;
 
 /// One JSON text of an input.
 pub struct Document<'a> {
@@ -88,9 +90,34 @@ impl<'a> Input<'a> {
     /// one is worked on, and no more are held. Returns the number of lines, of which a document
     /// counts only its first.
     pub fn process<T: Send, E: From<io::Error>>(
-        mut self,
+        self,
         limit: usize,
         work: impl Fn(Document<'_>) -> T + Sync,
+        sink: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<usize, E> {
+        let work = |batch: Vec<Document<'_>>| batch.into_par_iter().map(&work).collect();
+        self.process_batches(limit, rayon::current_num_threads(), work, sink)
+    }
+
+    /// As `process`, but `work` takes a run of documents. The runs are the same whatever the number of threads.
+    pub fn process_runs<T: Send, E: From<io::Error>>(
+        self,
+        limit: usize,
+        work: impl Fn(&[Document<'_>]) -> T + Sync,
+        sink: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<usize, E> {
+        let work = |batch: Vec<Document<'_>>| {
+            batch.par_chunks(batch.len().div_ceil(RUNS_PER_BATCH)).map(&work).collect()
+        };
+        self.process_batches(limit, RUNS_PER_BATCH, work, sink)
+    }
+
+    /// Each batch is enough work for so many `threads`.
+    fn process_batches<T: Send, E: From<io::Error>>(
+        mut self,
+        limit: usize,
+        threads: usize,
+        work: impl Fn(Vec<Document<'_>>) -> Vec<T> + Sync,
         mut sink: impl FnMut(T) -> Result<(), E>,
     ) -> Result<usize, E> {
         let (mut current, mut next) = (self.start(limit)?, Batch::default());
@@ -102,8 +129,8 @@ impl<'a> Input<'a> {
                 bytes: &current.bytes[range.clone()],
             };
             let (read, results) = rayon::join(
-                || self.refill(&mut next, limit),
-                || current.documents.par_iter().map(document).map(&work).collect::<Vec<T>>(),
+                || self.refill(&mut next, limit, threads),
+                || work(current.documents.iter().map(document).collect()),
             );
             results.into_iter().try_for_each(&mut sink)?;
             read?;
@@ -144,8 +171,7 @@ impl<'a> Input<'a> {
         Ok(batch)
     }
 
-    fn refill(&mut self, batch: &mut Batch, limit: usize) -> io::Result<()> {
-        let threads = rayon::current_num_threads();
+    fn refill(&mut self, batch: &mut Batch, limit: usize, threads: usize) -> io::Result<()> {
         batch.bytes.clear();
         batch.documents.clear();
         while batch.bytes.len() < BATCH_BYTES_PER_THREAD * threads

@@ -5,6 +5,7 @@ mod conformance;
 mod definitions;
 mod generate;
 mod import;
+mod inference;
 mod manners;
 mod migrate;
 mod rewriting;

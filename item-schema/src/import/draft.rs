@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_model::{Adjustment, Difference, Json, Layout, Migration, Role, Step, error_in_name};
+use item_model::{
+    Adjustment, Difference, Json, Layout, Migration, Role, Step, error_in_name, unconfirmed_step,
+};
 
 use crate::compile::version_schema;
 use crate::contract::History;
@@ -16,9 +18,11 @@ use crate::{Contract, Error, files};
 #[derive(Debug)]
 pub struct Imported {
     adjustments: Vec<Finding>,
-    empty_migrations: Vec<PathBuf>,
+    /// The new migration files.
+    migrations: Vec<PathBuf>,
     uncovered: Report,
     is_behind: bool,
+    are_migrations_guessed: bool,
     files: BTreeMap<PathBuf, Json>,
 }
 
@@ -30,7 +34,12 @@ impl Imported {
 
     /// The new migration files, which have no steps yet, or only a `was`.
     pub fn empty_migrations(&self) -> &[PathBuf] {
-        &self.empty_migrations
+        if self.are_migrations_guessed { &[] } else { &self.migrations }
+    }
+
+    /// The migration files that are guesses from rows. Each has a placeholder until a person confirms it.
+    pub fn unconfirmed_migrations(&self) -> &[PathBuf] {
+        if self.are_migrations_guessed { &self.migrations } else { &[] }
     }
 
     /// The breaking changes that the folder's migrations do not cover yet.
@@ -55,6 +64,23 @@ impl Imported {
     /// If one cannot be written.
     pub fn write(&self) -> Result<(), Error> {
         files::write_all(&self.files)
+    }
+
+    /// For an import of new types that are guesses. Each migration gets the steps of its fix, after a placeholder.
+    /// Even one that needs no step gets that, since no row shows that a value has changed its unit or its meaning.
+    pub(super) fn guessed(mut self, notes: Vec<Finding>) -> Imported {
+        const QUESTION: &str = "Confirm the steps below, and add one for any value whose unit or meaning has changed. Then delete this placeholder.";
+        for path in &self.migrations {
+            let fix = self.uncovered.changes().iter().find_map(|change| {
+                let fix = change.fix.as_ref()?;
+                path.ends_with(Path::new(change.module()?).join(&fix.file_name)).then_some(fix)
+            });
+            let file = fix.and_then(|fix| Json::parse(&fix.file).ok()).unwrap_or_default();
+            let steps = file.get("steps").into_iter().flat_map(Json::elements).cloned();
+            let steps = Json::array([unconfirmed_step(QUESTION)].into_iter().chain(steps));
+            self.files.insert(path.clone(), Json::object([("steps", steps)]));
+        }
+        Imported { adjustments: notes, is_behind: false, are_migrations_guessed: true, ..self }
     }
 }
 
@@ -199,13 +225,14 @@ impl<'a> Draft<'a> {
         self.files.extend(self.contract.derived_files(self.dir));
         self.files.retain(|path, json| !files::holds(path, json));
         Ok(Imported {
+            are_migrations_guessed: false,
             is_behind: !self.older.is_empty(),
             adjustments: adjustments
                 .into_iter()
                 .chain(self.older)
                 .map(Finding::of_adjustment)
                 .collect(),
-            empty_migrations: self.empty_migrations.into_keys().collect(),
+            migrations: self.empty_migrations.into_keys().collect(),
             uncovered,
             files: self.files,
         })

@@ -4,10 +4,13 @@
 
 mod draft;
 mod headers;
+mod rows;
 mod schema;
+mod yaml;
 
 pub use item_model::Role;
 
 pub use self::draft::Imported;
 pub use self::headers::{Structs, holds_headers, import_headers};
+pub use self::rows::{Census, Position, Rows};
 pub use self::schema::Import;
