@@ -51,7 +51,7 @@ pub fn run(table: &mut Table) {
 }
 
 /// Rows in both orders of keys, up to that many bytes. Returns their number.
-fn write_rows(file: &Path, bytes: usize) -> usize {
+pub fn write_rows(file: &Path, bytes: usize) -> usize {
     let rows: Vec<_> =
         [false, true].into_iter().flat_map(|data_first| lists(5000, data_first)).collect();
     let (mut out, mut written, mut count) = (BufWriter::new(File::create(file).unwrap()), 0, 0);
@@ -77,7 +77,7 @@ fn count_valid(bundle: &Path, file: &Path) -> usize {
 }
 
 /// The high-water mark that Linux keeps, as last seen before the process ended.
-fn peak_megabytes(command: &mut Command) -> u64 {
+pub fn peak_megabytes(command: &mut Command) -> u64 {
     let (mut child, mut peak) = (command.stdout(Stdio::null()).spawn().unwrap(), None);
     while child.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();

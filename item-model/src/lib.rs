@@ -70,7 +70,7 @@ pub use self::plan::*;
 pub use self::problem::{Problem, ProblemKind, Problems, within_data};
 pub use self::reader::{
     Adjustment, Difference, SchemaError, Source, import_schema, read_schema, read_steps,
-    referenced_files,
+    referenced_files, unconfirmed_step,
 };
 pub use self::shape::*;
 pub use self::source::{Excerpt, Excerpter, NotText, ceil_boundary, decode_text, floor_boundary};

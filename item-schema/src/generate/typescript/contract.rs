@@ -23,7 +23,7 @@ const RELATED: &str = "
 export const related: readonly (readonly [string, string])[] = ";
 
 const REWRITES: &str = r"
-/** For each string that Unreal spells otherwise, patterns and their replacements. `\U` asks for upper case. */
+/** For each string with other spellings, patterns and their replacements. `\U` asks for upper case, `\Y` for years as days. */
 export const rewrites: Readonly<Record<string, readonly (readonly [string, string])[]>> = ";
 
 const PLAIN_PATTERNS: &str = "
