@@ -17,6 +17,8 @@ mod headers;
 mod held;
 mod holders;
 mod import;
+mod import_habits;
+mod inference;
 mod laws;
 mod layers;
 mod limits;
