@@ -83,9 +83,9 @@ pub mod __private {
     pub use std::string::String;
     pub use std::sync::LazyLock;
 
-    #[cfg(target_family = "wasm")]
+    #[cfg(any(target_family = "wasm", all(windows, target_env = "gnu")))]
     pub use inventory;
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(not(any(target_family = "wasm", all(windows, target_env = "gnu"))))]
     pub use linkme;
     pub use schemars::{JsonSchema, Schema, SchemaGenerator};
     pub use serde::de::MapAccess;

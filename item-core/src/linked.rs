@@ -1,7 +1,8 @@
 //! The types and retired names that register themselves at link time.
 //!
 //! `linkme` runs no code at start-up and leaves no warning in the user's crate, but needs a linker
-//! that gathers sections, which WebAssembly's does not.
+//! that gathers sections. WebAssembly's does not, and MinGW's drops most of them as unused, so there
+//! `inventory` does the job.
 
 use crate::type_info::TypeInfo;
 
@@ -10,11 +11,11 @@ pub enum Registration {
     Retired(&'static [&'static str]),
 }
 
-#[cfg(not(target_family = "wasm"))]
+#[cfg(not(any(target_family = "wasm", all(windows, target_env = "gnu"))))]
 #[linkme::distributed_slice]
 pub static ITEM_CORE_REGISTRATIONS: [Registration];
 
-#[cfg(not(target_family = "wasm"))]
+#[cfg(not(any(target_family = "wasm", all(windows, target_env = "gnu"))))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __register {
@@ -25,10 +26,10 @@ macro_rules! __register {
     };
 }
 
-#[cfg(target_family = "wasm")]
+#[cfg(any(target_family = "wasm", all(windows, target_env = "gnu")))]
 inventory::collect!(Registration);
 
-#[cfg(target_family = "wasm")]
+#[cfg(any(target_family = "wasm", all(windows, target_env = "gnu")))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __register {
@@ -38,8 +39,8 @@ macro_rules! __register {
 }
 
 pub(crate) fn registrations() -> impl Iterator<Item = &'static Registration> {
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(not(any(target_family = "wasm", all(windows, target_env = "gnu"))))]
     return ITEM_CORE_REGISTRATIONS.iter();
-    #[cfg(target_family = "wasm")]
+    #[cfg(any(target_family = "wasm", all(windows, target_env = "gnu")))]
     return inventory::iter::<Registration>.into_iter();
 }
