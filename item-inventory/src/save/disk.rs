@@ -44,6 +44,7 @@ pub(super) fn replace(
     bytes: &[u8],
     permissions: Option<Permissions>,
 ) -> io::Result<()> {
+    let file = &in_real_folder(file)?;
     let folder = file.parent().ok_or(ErrorKind::IsADirectory)?;
     let mut new = temporary_file(folder, permissions)?;
     new.write_all(bytes)?;
@@ -58,7 +59,8 @@ pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
     // Windows cannot flush a folder. Both of these ask for `MOVEFILE_WRITE_THROUGH`, as `std` does not.
     let rename =
         if from.is_dir() { atomicwrites::move_atomic } else { atomicwrites::replace_atomic };
-    retry_while_busy(|| rename(from, to))
+    let (from, to) = (in_real_folder(from)?, in_real_folder(to)?);
+    retry_while_busy(|| rename(&from, &to))
 }
 
 /// Renames a file or a folder within its folder, and returns once the new name is on the disk.
@@ -78,14 +80,22 @@ pub(super) fn real_path(file: &Path) -> io::Result<PathBuf> {
     let mut file = std::path::absolute(file)?;
     for _ in 0..=MAX_LINKS {
         if !file.is_symlink() {
-            let Some((folder, name)) = file.parent().zip(file.file_name()) else { return Ok(file) };
-            return Ok(fs::canonicalize(folder)?.join(name));
+            return in_real_folder(&file);
         }
         let target = fs::read_link(&file)?;
         file.pop();
         file.push(target);
     }
     Err(io::Error::other("too many levels of symbolic links"))
+}
+
+/// An absolute path with its folder made canonical. On Windows that form can be longer than 260
+/// characters. `std` switches to it by itself, and `tempfile` and `atomicwrites` do not.
+fn in_real_folder(path: &Path) -> io::Result<PathBuf> {
+    match path.parent().zip(path.file_name()) {
+        Some((folder, name)) => Ok(fs::canonicalize(folder)?.join(name)),
+        None => Ok(path.to_owned()),
+    }
 }
 
 /// The permissions of the existing file, if any. A rename needs only the folder's permission, so this

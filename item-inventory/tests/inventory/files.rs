@@ -95,6 +95,40 @@ fn what_a_file_manager_leaves_in_a_journal_is_passed_over() {
     assert_eq!((stored.to_json(), fs::read_dir(&path).unwrap().count()), (save().to_json(), 2));
 }
 
+#[test]
+fn a_group_is_written_to_a_path_longer_than_windows_allows_by_default() {
+    let (root, mut world) = (tempfile::tempdir().unwrap(), crate::operations::town());
+    let coins = create(&mut world, "coin", 9, ANN);
+    world.transact(|tx| tx.move_part(coins, 4, BOB)).unwrap();
+    let path = root.path().join("Épée ".repeat(30).trim()).join("s".repeat(150));
+
+    let mut folder = SaveFolder::open(path).unwrap();
+    folder.write(&world.save_group(ANN).unwrap()).unwrap();
+    let stored = folder.read(BOB).unwrap().unwrap();
+    assert_eq!(stored.to_json(), world.save_owner(BOB).unwrap().to_json());
+}
+
+#[cfg(windows)]
+#[test]
+fn a_write_waits_for_a_program_that_has_the_file_open() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("world.json");
+    // Sharing nothing blocks the first read. Sharing reads and writes blocks only the rename.
+    for shared in [0, 3] {
+        world().save().unwrap().overwrite(&file).unwrap();
+        let scanner = fs::File::options().read(true).share_mode(shared).open(&file).unwrap();
+        assert!(fs::remove_file(&file).is_err());
+        std::thread::spawn(|| {
+            std::thread::sleep(std::time::Duration::from_millis(200));
+            drop(scanner);
+        });
+        save().overwrite(&file).unwrap();
+        assert_eq!(Save::read(&file).unwrap().to_json(), save().to_json());
+    }
+}
+
 #[cfg(unix)]
 mod unix {
     use std::fs::Permissions;
