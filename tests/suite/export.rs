@@ -42,8 +42,13 @@ fn a_stale_file_is_named_and_line_ends_are_no_change() {
     let (folder, exporter) = (exported(&REGISTRY), Exporter::new(&REGISTRY));
     let bundle = folder.path().join("state-modules.schema.json");
     let text = fs::read_to_string(&bundle).unwrap();
-    fs::write(&bundle, format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
+    let entries = walkdir::WalkDir::new(&folder).into_iter().map(Result::unwrap);
+    for file in entries.filter(|entry| entry.file_type().is_file()) {
+        let text = fs::read_to_string(file.path()).unwrap();
+        fs::write(file.path(), format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
+    }
     exporter.verify(&folder).unwrap();
+    exporter.assert_current(&folder);
 
     fs::write(&bundle, text.replace("1024", "1025")).unwrap();
     assert!(

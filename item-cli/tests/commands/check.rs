@@ -6,7 +6,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::{SCHEMAS, items_in};
+use crate::{SCHEMAS, items_in, native};
 
 const FILE: &str = "modules/FracturedState/v1.schema.json";
 
@@ -129,7 +129,10 @@ fn a_stale_bundle_is_a_warning() {
     assert_eq!(check(), "0 breaking changes, 0 warnings\n");
     write_schema(&folder.path().join("schemas"), "\"maximum\": 10", "\"maximum\": 11");
     write_schema(&folder.path().join("released"), "\"maximum\": 10", "\"maximum\": 11");
-    assert!(check().starts_with("warning[bundle-stale] schemas/state-modules.open.schema.json"));
+    assert!(
+        check()
+            .starts_with(&native("warning[bundle-stale] schemas/state-modules.open.schema.json"))
+    );
 
     let itself = items_in(folder.path(), &["check", "--against", "./schemas/"], "");
     assert!(

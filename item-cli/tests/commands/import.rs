@@ -51,7 +51,7 @@ fn a_check_fails_until_the_headers_are_imported_and_writes_nothing() {
     header("Tier");
     let first = import(&["--base", "FPart", "--check"]);
     assert!(
-        first.status == 1 && first.out.contains("stale: schemas/fragments/Gem/v1"),
+        first.status == 1 && first.out.contains(&crate::native("stale: schemas/fragments/Gem/v1")),
         "{first:?}"
     );
     assert!(!folder.path().join("schemas").exists());

@@ -121,7 +121,11 @@ Fuel = {
 fn toml_keeps_its_layout_its_line_ends_and_every_comment() {
     for end in ["\n", "\r\n"] {
         let (outcome, text) = migrate("a.toml", &BEFORE.replace('\n', end), &["--from", "old"]);
-        assert_eq!(outcome.out, "wrote: items/a.toml\n4 fragments rewritten\n", "{outcome:?}");
+        assert_eq!(
+            outcome.out,
+            crate::native("wrote: items/a.toml\n4 fragments rewritten\n"),
+            "{outcome:?}"
+        );
         assert_eq!(text, AFTER.replace('\n', end));
     }
 }
