@@ -6,8 +6,11 @@ mod conformance;
 mod definitions;
 mod generate;
 mod import;
+mod line_ends;
 mod manners;
 mod migrate;
+#[cfg(unix)]
+mod npm;
 mod rewriting;
 mod rows;
 mod validate;
@@ -24,6 +27,11 @@ const PAYLOAD: &str = include_str!("../../../examples/remnant/payload.json");
 /// The reference payload on one line.
 fn row() -> String {
     PAYLOAD.split_whitespace().collect()
+}
+
+/// With its paths as this system prints them.
+fn native(text: &str) -> String {
+    text.replace('/', std::path::MAIN_SEPARATOR_STR)
 }
 
 #[derive(Debug)]
