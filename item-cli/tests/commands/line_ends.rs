@@ -30,7 +30,7 @@ fn assert_prints(folder: &Path, arguments: &[&str], end: &str) {
 fn what_was_generated_is_still_current() {
     let folder = TempDir::new().unwrap();
     let root = folder.path();
-    let targets = ["rust", "typescript", "sql", "markdown", "openapi", "bundles"];
+    let targets = ["rust", "typescript", "python", "sql", "markdown", "openapi", "bundles"];
     let mut commands = Vec::from(targets.map(|target| vec!["gen", target, "--out", target]));
     commands.push(vec!["gen", "csharp", "--out", "csharp", "--namespace", "Game"]);
     commands.push(vec!["gen", "unreal", "--out", "unreal", "--except", "NestedContainer,Usable"]);

@@ -81,7 +81,9 @@ impl Writer<'_> {
             (Shape::Float(..), Json::Number(text)) => {
                 format!("{:?}", text.parse::<f64>().unwrap_or_default())
             }
-            (Shape::Decimal(..), Json::Number(text)) if !text.contains('.') => format!("Decimal({text})"),
+            (Shape::Decimal(..), Json::Number(text)) if !text.contains('.') => {
+                format!("Decimal({text})")
+            }
             (Shape::Decimal(..), Json::Number(text)) => format!("Decimal(\"{text}\")"),
             (Shape::Text(kind), Json::String(text)) => text_value(kind.native(), text),
             (Shape::Tuple(positions), Json::Array(elements)) => {
@@ -131,7 +133,11 @@ impl Writer<'_> {
             .and_then(|key| key.parse::<i128>().ok())
             .filter(|_| matches!(shape, Shape::Integer(_)));
         let json = &number.map_or_else(|| json.clone(), Json::integer);
-        match (shape, variants_of(shape).zip(variant_of(shape, json)), self.names.cases.get(key)) {
+        match (
+            shape,
+            variants_of(shape).and_then(|all| Some((all, variant_of(shape, json)?))),
+            self.names.cases.get(key),
+        ) {
             (Shape::Struct(fields), ..) => self.call(name, fields, json),
             (_, Some((variants, (index, _))), None) => {
                 format!("{name}.{}", member_names(&variants)[index])
@@ -147,7 +153,9 @@ impl Writer<'_> {
 
     fn call(&self, class: &str, fields: &[Field], json: &Json) -> String {
         let arguments = fields.iter().zip(field_names(fields)).filter_map(|(field, name)| {
-            let value = json.get(&field.key).filter(|value| Some(*value) != self.layout.full_default(field).as_ref())?;
+            let value = json
+                .get(&field.key)
+                .filter(|value| Some(*value) != self.layout.full_default(field).as_ref())?;
             Some(format!("{name}={}", self.value(&field.shape, value)))
         });
         format!("{class}({})", Vec::from_iter(arguments).join(", "))
