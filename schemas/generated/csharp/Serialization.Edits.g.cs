@@ -6,6 +6,8 @@ namespace Game.Items.Serialization;
 using global::System;
 using global::System.Collections.Generic;
 using global::System.Linq;
+using global::System.Text;
+using global::System.Text.Json;
 using global::System.Text.Json.Nodes;
 
 /// <summary>
@@ -25,6 +27,38 @@ internal sealed class Edits(Walk walk, bool hasHidden)
     {
         string Identity(JsonNode? json) => shape.Identity(shape.Read(Json.Of(json), new(ReadMode.Open | ReadMode.Lenient)));
         return a == Missing || b == Missing ? a == b : JsonNode.DeepEquals(a, b) || Identity(a) == Identity(b);
+    }
+
+    /// <summary>
+    /// Whether two canonical texts differ only in scalars that lie in no list and load as different. Applying such edits to
+    /// the first gives the second.
+    /// </summary>
+    public static bool AreOfPlainValues(string before, string after)
+    {
+        var options = new JsonReaderOptions { MaxDepth = ModuleList.MaxDepth };
+        Utf8JsonReader old = new(Encoding.UTF8.GetBytes(before), options), now = new(Encoding.UTF8.GetBytes(after), options);
+        for (var lists = 0; old.Read() && now.Read();)
+        {
+            lists += old.TokenType == JsonTokenType.StartArray ? 1 : old.TokenType == JsonTokenType.EndArray ? -1 : 0;
+            if (old.TokenType == now.TokenType && old.ValueSpan.SequenceEqual(now.ValueSpan))
+            {
+                continue;
+            }
+
+            var isPlain = lists == 0 && (old.TokenType, now.TokenType) switch
+            {
+                (JsonTokenType.True, JsonTokenType.False) or (JsonTokenType.False, JsonTokenType.True) => true,
+                (JsonTokenType.Number, JsonTokenType.Number) => old.TryGetDouble(out var a) && now.TryGetDouble(out var b) && a != b,
+                (JsonTokenType.String, JsonTokenType.String) => !Spelling.Same(old.GetString(), now.GetString()!),
+                _ => false,
+            };
+            if (!isPlain)
+            {
+                return false;
+            }
+        }
+
+        return true;
     }
 
     /// <summary>

@@ -140,10 +140,19 @@ internal static class Merger
             return null;
         }
 
+        // The common edit is of a few plain values, in a row that nobody else has changed. It needs no trees.
+        var isPlain = was == shown && shown is not null && came is not null && Edits.AreOfPlainValues(shown.Text, came.Text);
+        if (isPlain && view.IsWhole && !shown!.HasHidden)
+        {
+            return [(StateModule)came!.Value];
+        }
+
         // First the edits go onto what the build would be sent now, and then from there up to the stored values.
         static JsonNode TreeOf(Seen? seen) => seen?.ToTree() ?? Edits.Missing;
-        var tree = new Edits(walk, hasHidden: false).Apply(view.Shape, TreeOf(was), TreeOf(came), TreeOf(shown));
-        var wanted = walk.HasFailed || tree == Edits.Missing ? null : view.Read(tree!, walk);
+        var wanted = isPlain ? came
+            : new Edits(walk, hasHidden: false).Apply(view.Shape, TreeOf(was), TreeOf(came), TreeOf(shown)) is var tree && !walk.HasFailed && tree != Edits.Missing
+                ? view.Read(tree!, walk)
+                : null;
         if (walk.HasFailed || wanted?.Text == shown?.Text || view.Upgrade(shown, walk) is not { } before || view.Upgrade(wanted, walk) is not { } after)
         {
             return null;

@@ -4,6 +4,7 @@
 namespace Game.Items.Serialization;
 
 using global::System;
+using global::System.Collections.Generic;
 using global::System.Globalization;
 using global::System.Linq;
 using global::System.Text.Json;
@@ -20,7 +21,7 @@ internal static class Nearest
             Array.ForEach(members.Select(member => member.Key).Where(key => shape.Child(key) is null).ToArray(), key => members.Remove(key));
         }
 
-        return json is JsonValue scalar && scalar.GetValue<JsonElement>() is { ValueKind: JsonValueKind.Number } number && shape.NearestAllowed(number) is { } text
+        return json is JsonValue scalar && scalar.GetValueKind() == JsonValueKind.Number && shape.NearestAllowed(scalar.GetValue<JsonElement>()) is { } text
             ? Operation.ToNode(Json.Constant(text))
             : json;
     });

@@ -4,6 +4,7 @@
 namespace Game.Items.Serialization;
 
 using global::System;
+using global::System.Globalization;
 using global::System.Text.Json;
 using global::System.Text.RegularExpressions;
 
@@ -11,7 +12,8 @@ internal abstract partial class Shape
 {
     /// <summary>
     /// Adds a spelling: a lenient walk also accepts a string that matches <paramref name="pattern"/> and is valid after
-    /// the replacement. A replacement that starts with <c>\U</c> is put in upper case.
+    /// the replacement. A replacement that starts with <c>\U</c> is put in upper case. <c>\Y</c> makes a duration
+    /// from three groups: years of 365 days, further days and the rest.
     /// </summary>
     public Shape Or(string pattern, string replacement) => new RespelledShape(this, pattern, replacement);
 
@@ -38,7 +40,13 @@ internal abstract partial class Shape
 
         protected override object? RuleValueOf(object value) => inner.RuleValueOf(value);
 
-        private string Replace(Match match) =>
-            replacement is ['\\', 'U', .. var rest] ? match.Result(rest).ToUpperInvariant() : match.Result(replacement);
+        private static int Number(Group digits) => digits.Success ? int.Parse(digits.ValueSpan, CultureInfo.InvariantCulture) : 0;
+
+        private string Replace(Match match) => replacement switch
+        {
+            @"\Y" => FormattableString.Invariant($"P{(365 * Number(match.Groups[1])) + Number(match.Groups[2])}D{match.Groups[3].Value}"),
+            ['\\', 'U', .. var rest] => match.Result(rest).ToUpperInvariant(),
+            _ => match.Result(replacement),
+        };
     }
 }

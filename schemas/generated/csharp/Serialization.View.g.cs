@@ -11,7 +11,8 @@ using global::System.Text.Json;
 using global::System.Text.Json.Nodes;
 
 /// <summary>A module in a build's own terms: its value, and its <c>Data</c> in canonical spelling with every key.</summary>
-internal sealed record Seen(object Value, string Text)
+/// <remarks>It <c>HasHidden</c> if the text leaves out unknown keys of the value.</remarks>
+internal sealed record Seen(object Value, string Text, bool HasHidden)
 {
     public JsonObject ToTree() => Json.TreeOf(Text);
 }
@@ -27,6 +28,9 @@ internal sealed class View(string module, Func<RecordShape>? define, string tabl
     private ModuleType[]? members;
 
     public Downgrade Way { get; } = new(Json.Constant(table), module);
+
+    /// <summary>Whether the build holds every value of the newest version.</summary>
+    public bool IsWhole => define is null;
 
     public RecordShape Shape => shape ??= define?.Invoke() ?? Members[0].NewestShape;
 
@@ -71,7 +75,7 @@ internal sealed class View(string module, Func<RecordShape>? define, string tabl
             return null;
         }
 
-        if (define is null)
+        if (IsWhole)
         {
             return Of(value);
         }
@@ -94,7 +98,9 @@ internal sealed class View(string module, Func<RecordShape>? define, string tabl
         Nearest.Narrow(Shape, whole);
         var walk = new Walk(ReadMode.Lenient);
         var seen = Read(whole, walk);
-        seen = rounds && seen is not null ? Read(Nearest.RoundAsUnreal(Shape, seen.ToTree())!, walk) : seen;
+
+        // Rounding can take an integer past its bound.
+        seen = rounds && seen is not null ? Read(Nearest.Narrow(Shape, Nearest.RoundAsUnreal(Shape, seen.ToTree()))!, walk) : seen;
         cause = walk.HasFailed ? walk.Problem.ToString() : null;
         return seen;
     }
@@ -123,6 +129,9 @@ internal sealed class View(string module, Func<RecordShape>? define, string tabl
         return problem is null ? values : (StateModule?[]?)walk.Fail(problem);
     }
 
-    private Seen Of(object value) =>
-        new(value, Json.Text(writer => Shape.Write(value, writer, new(ReadMode.Open) { DropsUnknownKeys = true }, Way.Version)));
+    private Seen Of(object value)
+    {
+        var walk = new Walk(ReadMode.Open) { DropsUnknownKeys = true };
+        return new(value, Json.Text(writer => Shape.Write(value, writer, walk, Way.Version)), walk.UnknownKeyCount > 0);
+    }
 }

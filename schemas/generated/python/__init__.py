@@ -223,9 +223,9 @@ class Equipment:
     """Other slots that it takes up, as a two-handed sword does the off hand."""
     modifiers: dict[str, float] = dataclasses.field(default_factory=dict)
     """What it adds to its owner's attributes while it is worn."""
-    worn: Stance = dataclasses.field(default_factory=lambda: Stance(mesh="None", socket="", grants=GrantSet(abilities=[], effects=[], attributes={})))
+    worn: Stance = dataclasses.field(default_factory=lambda: Stance())
     """How it looks and acts while it is worn."""
-    holstered: Stance = dataclasses.field(default_factory=lambda: Stance(mesh="None", socket="", grants=GrantSet(abilities=[], effects=[], attributes={})))
+    holstered: Stance = dataclasses.field(default_factory=lambda: Stance())
     """How it looks and acts while it is holstered."""
 
 
@@ -255,9 +255,9 @@ class GrantSet:
 class Grants:
     """What an item gives its owner, unless it is broken. A stack gives it once."""
 
-    held: GrantSet = dataclasses.field(default_factory=lambda: GrantSet(abilities=[], effects=[], attributes={}))
+    held: GrantSet = dataclasses.field(default_factory=lambda: GrantSet())
     """While it is in any of the owner's containers."""
-    worn: GrantSet = dataclasses.field(default_factory=lambda: GrantSet(abilities=[], effects=[], attributes={}))
+    worn: GrantSet = dataclasses.field(default_factory=lambda: GrantSet())
     """While it is worn."""
 
 
@@ -267,7 +267,7 @@ class NestedContainer:
 
     layout: ContainerLayout
     """How items lie in it."""
-    rules: ContainerRules = dataclasses.field(default_factory=lambda: ContainerRules(max_weight=None, max_count=None, allow=[], deny=[], custom=[]))
+    rules: ContainerRules = dataclasses.field(default_factory=lambda: ContainerRules())
     """What it lets in."""
     tag: str | None = None
     """Its name, for ContainerPlacement."""
@@ -402,7 +402,7 @@ class Stance:
     """Its model."""
     socket: str = ""
     """Where on the body the model goes."""
-    grants: GrantSet = dataclasses.field(default_factory=lambda: GrantSet(abilities=[], effects=[], attributes={}))
+    grants: GrantSet = dataclasses.field(default_factory=lambda: GrantSet())
     """What its owner has in this state."""
 
 
@@ -414,7 +414,7 @@ class StatRange:
     """The lowest."""
     max: Decimal
     """None is higher."""
-    step: Decimal = dataclasses.field(default_factory=lambda: Decimal("1"))
+    step: Decimal = dataclasses.field(default_factory=lambda: Decimal(1))
     """The distance from one to the next."""
 
 
@@ -434,7 +434,7 @@ class Usable:
     """What a use does, such as `Action.Heal`."""
     consumes: Consumption = dataclasses.field(default_factory=lambda: ConsumptionAmount(1))
     """What a use costs."""
-    cooldown: Decimal = dataclasses.field(default_factory=lambda: Decimal("0"))
+    cooldown: Decimal = dataclasses.field(default_factory=lambda: Decimal(0))
     """The seconds until its owner can use any item of this definition again."""
 
 

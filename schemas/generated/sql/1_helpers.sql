@@ -678,7 +678,13 @@ BEGIN
         IF rewrite IS NULL THEN
             RETURN;
         END IF;
-        word := regexp_replace(word COLLATE "C", rewrite ->> 0, replace(rewrite ->> 1, E'\\U', ''));
+        word := CASE rewrite ->> 1
+            WHEN E'\\Y' THEN (
+                SELECT concat('P', 365 * parts[1]::integer + coalesce(parts[2]::integer, 0), 'D', parts[3])
+                FROM regexp_match(word COLLATE "C", rewrite ->> 0) AS parts
+            )
+            ELSE regexp_replace(word COLLATE "C", rewrite ->> 0, replace(rewrite ->> 1, E'\\U', ''))
+        END;
         word := CASE WHEN starts_with(rewrite ->> 1, E'\\U') THEN upper(word COLLATE "C") ELSE word END;
         word := /*schema*/items_matching(to_jsonb(word), shape ->> 'pattern');
     END IF;

@@ -88,8 +88,8 @@ contract.set("VeiledState", {
 /** Each name that `was` or `split` can make or change, with its newest. Of two that clash, the first is read. */
 export const related: readonly (readonly [string, string])[] = [];
 
-/** For each string that Unreal spells otherwise, patterns and their replacements. `\U` asks for upper case. */
-export const rewrites: Readonly<Record<string, readonly (readonly [string, string])[]>> = { Tag: [["^\\([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\"([^\"]+)\"\\)$", "$1"], ["^\\(([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\"\")?\\)$", "None"]], Guid: [["^([0-9A-Fa-f]{32})$", "\\U$1"], ["^([0-9A-Fa-f]{8})-([0-9A-Fa-f]{4})-([0-9A-Fa-f]{4})-([0-9A-Fa-f]{4})-([0-9A-Fa-f]{12})$", "\\U$1$2$3$4$5"]], Instant: [["^([0-9]{4})\\.([0-9]{2})\\.([0-9]{2})-([0-9]{2})\\.([0-9]{2})\\.([0-9]{2})$", "$1-$2-$3T$4:$5:$6Z"]] };
+/** For each string with other spellings, patterns and their replacements. `\U` asks for upper case, `\Y` for years as days. */
+export const rewrites: Readonly<Record<string, readonly (readonly [string, string])[]>> = { Tag: [["^\\([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\"([^\"]+)\"\\)$", "$1"], ["^\\(([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\"\")?\\)$", "None"]], Guid: [["^([0-9A-Fa-f]{32})$", "\\U$1"], ["^([0-9A-Fa-f]{8})-([0-9A-Fa-f]{4})-([0-9A-Fa-f]{4})-([0-9A-Fa-f]{4})-([0-9A-Fa-f]{12})$", "\\U$1$2$3$4$5"]], Instant: [["^([0-9]{4})\\.([0-9]{2})\\.([0-9]{2})-([0-9]{2})\\.([0-9]{2})\\.([0-9]{2})$", "$1-$2-$3T$4:$5:$6Z"]], Duration: [["^(?:([0-9]{1,6})\\.)?([01][0-9]|2[0-3]):([0-5][0-9]):([0-5][0-9](?:\\.[0-9]{1,7})?)$", "P0$1DT$2H$3M$4S"], ["^P([1-9][0-9]{0,3})Y(?:([0-9]{1,3})D)?(T[0-9.HMS]+)?$", "\\Y"]] };
 
 /** The patterns of the library's own strings, which take linear time in any engine. */
 export const plainPatterns: readonly string[] = [

@@ -4,10 +4,10 @@
 
 /** A type, with only the details that validation by its JSON Schema does not cover. */
 export type Shape =
-  | { kind: "boolean" | "uuid" | "duration" | "foreign" }
+  | { kind: "boolean" | "uuid" | "foreign" }
   | { kind: "single" | "double"; min: string; max: string }
   /** `unreal` is the key of its other spellings in `rewrites`. */
-  | { kind: "string" | "tag" | "instant"; unreal?: string; isTimespan?: true; isInteger?: true }
+  | { kind: "string" | "tag" | "instant" | "duration"; unreal?: string; isTimespan?: true; isInteger?: true }
   /** The numbers of a decimal are in millionths. */
   | { kind: "integer" | "bigint" | "decimal"; min: string; max: string; step?: string; isEnum?: true }
   | { kind: "tuple"; of: Shape[] }

@@ -56,6 +56,7 @@ export function normalize(layout: Layout, given: Shape, json: Json): Json {
     case "string":
     case "tag":
     case "instant":
+    case "duration":
       return typeof json === "string" && shape.unreal !== undefined ? rewritten(shape.unreal, json) : json;
     case "list":
     case "set":
@@ -97,7 +98,9 @@ export function normalize(layout: Layout, given: Shape, json: Json): Json {
 function rewritten(row: string, text: string): string {
   for (const [source, replacement] of rewrites[row] ?? []) {
     const pattern = new RegExp(source);
-    if (!pattern.test(text)) continue;
+    const match = pattern.exec(text);
+    if (!match) continue;
+    if (replacement === "\\Y") return `P${String(365 * Number(match[1]) + Number(match[2] ?? 0))}D${match[3] ?? ""}`;
     const isUpper = replacement.startsWith("\\U");
     return isUpper ? text.replace(pattern, replacement.slice(2)).toUpperCase() : text.replace(pattern, replacement);
   }

@@ -116,7 +116,9 @@ export class View {
       run(this.way.down, whole, this.known.module);
       const { layout } = this.codec;
       const shown = this.read(narrow(layout, layout.root, whole) as JsonObject);
-      return { shown: this.way.rounds ? this.read(roundAsUnreal(layout, layout.root, shown) as JsonObject) : shown };
+      if (!this.way.rounds) return { shown };
+      // Rounding can take an integer past its bound.
+      return { shown: this.read(narrow(layout, layout.root, roundAsUnreal(layout, layout.root, shown)) as JsonObject) };
     } catch (error) {
       const { path, message } = findingOf(error);
       return { hidden: `${path && `${path}: `}${message}` };
