@@ -1,4 +1,7 @@
-use std::sync::Arc;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use item_model::Json;
 
 use crate::{DefinitionId, EntryRef, Fragment, Fragments};
 
@@ -20,14 +23,28 @@ use crate::{DefinitionId, EntryRef, Fragment, Fragments};
 /// assert_eq!(salve.healing(), Some(&Healing { health: 5 }));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Definition(Arc<Inner>);
 
-#[derive(Debug, PartialEq)]
 struct Inner {
     id: DefinitionId,
     fragments: Fragments,
     is_data: bool,
+    /// The texts for players by their paths, once one is asked for.
+    texts: OnceLock<Box<[(String, String)]>>,
+}
+
+impl PartialEq for Definition {
+    fn eq(&self, other: &Definition) -> bool {
+        (self.id(), self.fragments(), self.is_data()) == (other.id(), other.fragments(), other.is_data())
+    }
+}
+
+impl fmt::Debug for Definition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Inner { id, fragments, is_data, .. } = &*self.0;
+        f.debug_struct("Definition").field("id", id).field("fragments", fragments).field("is_data", is_data).finish()
+    }
 }
 
 impl Definition {
@@ -37,7 +54,7 @@ impl Definition {
     }
 
     pub(crate) fn from_parts(id: DefinitionId, fragments: Fragments, is_data: bool) -> Definition {
-        Definition(Arc::new(Inner { id, fragments, is_data }))
+        Definition(Arc::new(Inner { id, fragments, is_data, texts: OnceLock::new() }))
     }
 
     /// The id by which a saved item finds its definition again.
@@ -73,5 +90,16 @@ impl Definition {
     /// The fragment of that name, in any ASCII case.
     pub fn by_name(&self, name: &str) -> Option<EntryRef<'_>> {
         self.fragments().by_name(name)
+    }
+
+    /// The text for players at a path such as `Display.name`.
+    pub(crate) fn text(&self, path: &str) -> Option<&str> {
+        let of = |fragment: EntryRef<'_>| {
+            let data = Json::parse(&fragment.to_json().ok()?).ok()?;
+            let texts = fragment.0.info.described().layout.texts(fragment.name(), &data);
+            Some(Vec::from_iter(texts.into_iter().map(|(path, text)| (path, text.to_owned()))))
+        };
+        let texts = self.0.texts.get_or_init(|| self.fragments().iter().filter_map(of).flatten().collect());
+        texts.iter().find(|(own, _)| own == path).map(|(_, text)| text.as_str())
     }
 }

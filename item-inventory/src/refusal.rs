@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use item_core::{AddError, Decimal, Handle, Held, ItemData, NotFinite, ParseError, Tag};
+use item_core::{AddError, Decimal, DefinitionId, Handle, Held, ItemData, NotFinite, ParseError, Tag};
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{MAX_NESTING, MAX_STACKS};
@@ -11,7 +11,7 @@ use crate::{ContainerId, Payload};
 
 /// Why an operation was refused. It prints as a sentence for a player.
 ///
-/// A `name` is the item's display name. A game gives its own reasons with [`Refusal::new`] or
+/// A `name` is the display name of the `definition`, by which a client can put it [in another language](item_core::Catalog::text). A game gives its own reasons with [`Refusal::new`] or
 /// [`Refusal::because`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
@@ -35,33 +35,33 @@ pub enum Refusal {
     /// More were asked for than there are.
     #[error("Needs {needed} {name}; you have {held}.")]
     #[non_exhaustive]
-    NotEnough { name: String, needed: u32, held: u32 },
+    NotEnough { definition: DefinitionId, name: String, needed: u32, held: u32 },
     /// One operation would make more than 10,000 stacks.
     #[error("That would be more than {MAX_STACKS} stacks at once.")]
     TooManyStacks,
     /// No slot is free for it.
     #[error("There is no room for {name}.")]
     #[non_exhaustive]
-    NoRoom { name: String },
+    NoRoom { definition: DefinitionId, name: String },
     /// Something else covers the slot.
     #[error("Something is in the way of {name}.")]
     #[non_exhaustive]
-    SlotTaken { name: String },
+    SlotTaken { definition: DefinitionId, name: String },
     /// The layout has no such slot for it, even when empty.
     #[error("{name} does not fit there.")]
     #[non_exhaustive]
-    DoesNotFit { name: String },
+    DoesNotFit { definition: DefinitionId, name: String },
     /// The stack would pass its limit.
     #[error("A stack of {name} holds at most {limit}.")]
     #[non_exhaustive]
-    StackFull { name: String, limit: u32 },
+    StackFull { definition: DefinitionId, name: String, limit: u32 },
     /// The two differ in definition, numbers, tags or modules.
     #[error("Those items are not alike, so they do not stack.")]
     NotAlike,
     /// The container, or one around it, would weigh too much.
     #[error("{name} is too heavy; the limit is {limit}.")]
     #[non_exhaustive]
-    TooHeavy { name: String, limit: Decimal },
+    TooHeavy { definition: DefinitionId, name: String, limit: Decimal },
     /// The container would hold too many items.
     #[error("That holds at most {limit} items.")]
     #[non_exhaustive]
@@ -69,11 +69,11 @@ pub enum Refusal {
     /// A container's tags keep it out.
     #[error("{name} is not allowed in there.")]
     #[non_exhaustive]
-    NotAllowed { name: String },
+    NotAllowed { definition: DefinitionId, name: String },
     /// A bag would be in itself, or in a bag that is in it.
     #[error("{name} cannot go inside itself.")]
     #[non_exhaustive]
-    InsideItself { name: String },
+    InsideItself { definition: DefinitionId, name: String },
     /// Bags would be more than 16 deep.
     #[error("Bags go at most {MAX_NESTING} deep.")]
     NestedTooDeep,
@@ -90,54 +90,54 @@ pub enum Refusal {
     /// The owner lacks a required item.
     #[error("Needs {name}.")]
     #[non_exhaustive]
-    NeedsItem { name: String },
+    NeedsItem { definition: DefinitionId, name: String },
     /// The owner has a forbidden item.
     #[error("Not while you have {name}.")]
     #[non_exhaustive]
-    ForbiddenItem { name: String },
+    ForbiddenItem { definition: DefinitionId, name: String },
     /// It is in a container that has no owner.
     #[error("You do not have {name}.")]
     #[non_exhaustive]
-    NoOwner { name: String },
+    NoOwner { definition: DefinitionId, name: String },
     /// None of its owner's equipment slots is for it.
     #[error("{name} cannot be equipped.")]
     #[non_exhaustive]
-    NotEquippable { name: String },
+    NotEquippable { definition: DefinitionId, name: String },
     /// It is in no equipment slot.
     #[error("{name} is not equipped.")]
     #[non_exhaustive]
-    NotEquipped { name: String },
+    NotEquipped { definition: DefinitionId, name: String },
     /// It has no Usable.
     #[error("{name} cannot be used.")]
     #[non_exhaustive]
-    NotUsable { name: String },
+    NotUsable { definition: DefinitionId, name: String },
     /// Its cooldown is still running.
     #[error("{name} is ready in {} s.", left.as_secs_f64().ceil())]
     #[non_exhaustive]
-    CoolingDown { name: String, left: Duration },
+    CoolingDown { definition: DefinitionId, name: String, left: Duration },
     /// Its charges are spent.
     #[error("{name} has no charges left.")]
     #[non_exhaustive]
-    NoCharges { name: String },
+    NoCharges { definition: DefinitionId, name: String },
     /// Its durability is 0.
     #[error("{name} is broken.")]
     #[non_exhaustive]
-    Broken { name: String },
+    Broken { definition: DefinitionId, name: String },
     /// It has no Durability.
     #[error("{name} does not wear out.")]
     #[non_exhaustive]
-    NoDurability { name: String },
+    NoDurability { definition: DefinitionId, name: String },
     /// Its WorldModel forbids it.
     #[error("{name} cannot be dropped.")]
     #[non_exhaustive]
-    NotDroppable { name: String },
+    NotDroppable { definition: DefinitionId, name: String },
     /// A drop needs the ground to go to, and a pick-up to come from.
     #[error("That is not the ground.")]
     NotGround,
     /// It has no module of the type to edit.
     #[error("{name} has no {module}.")]
     #[non_exhaustive]
-    NoModule { name: String, module: String },
+    NoModule { definition: DefinitionId, name: String, module: String },
     /// The item, or one in it, has an entry that this build cannot read. The refusal tells nothing of
     /// the entry, since it may go to a client. The item's `modules().unreadable()` does.
     #[error("This version of the game cannot do that with this item.")]
@@ -145,7 +145,7 @@ pub enum Refusal {
     /// It stays in its recovery list until a build can load and save its modules.
     #[error("{name} cannot be restored yet.")]
     #[non_exhaustive]
-    BadModules { name: String },
+    BadModules { definition: DefinitionId, name: String },
     /// A client asked for something that is not its own, not open to it, or not there.
     #[error("You cannot reach that.")]
     OutOfReach,
@@ -171,7 +171,7 @@ pub enum Refusal {
     /// A change that is meant for one item was given a stack. See [`Target`](crate::Target).
     #[error("That works on one {name}, and not on a stack of {count}.")]
     #[non_exhaustive]
-    NotSingle { name: String, count: u32 },
+    NotSingle { definition: DefinitionId, name: String, count: u32 },
 }
 
 impl Refusal {
@@ -201,6 +201,35 @@ impl Refusal {
     pub fn reason<R: ItemData>(&self) -> Option<R> {
         match self {
             Refusal::Game { reason, .. } => reason.as_ref()?.get(),
+            _ => None,
+        }
+    }
+
+    /// The definition that it names, if it names one.
+    pub fn definition(&self) -> Option<&DefinitionId> {
+        match self {
+            Refusal::NotEnough { definition, .. }
+            | Refusal::NoRoom { definition, .. }
+            | Refusal::SlotTaken { definition, .. }
+            | Refusal::DoesNotFit { definition, .. }
+            | Refusal::StackFull { definition, .. }
+            | Refusal::TooHeavy { definition, .. }
+            | Refusal::NotAllowed { definition, .. }
+            | Refusal::InsideItself { definition, .. }
+            | Refusal::NeedsItem { definition, .. }
+            | Refusal::ForbiddenItem { definition, .. }
+            | Refusal::NoOwner { definition, .. }
+            | Refusal::NotEquippable { definition, .. }
+            | Refusal::NotEquipped { definition, .. }
+            | Refusal::NotUsable { definition, .. }
+            | Refusal::CoolingDown { definition, .. }
+            | Refusal::NoCharges { definition, .. }
+            | Refusal::Broken { definition, .. }
+            | Refusal::NoDurability { definition, .. }
+            | Refusal::NotDroppable { definition, .. }
+            | Refusal::NoModule { definition, .. }
+            | Refusal::BadModules { definition, .. }
+            | Refusal::NotSingle { definition, .. } => Some(definition),
             _ => None,
         }
     }
@@ -238,10 +267,14 @@ impl From<ParseError> for Refusal {
     }
 }
 
-/// Builds a refusal whose `name` is the item's display name, with any further fields.
+/// Builds a refusal that names the item's definition, with any further fields.
 macro_rules! refusal {
     ($variant:ident, $item:expr $(, $($fields:tt)+)?) => {
-        $crate::Refusal::$variant { name: $crate::item_ext::display_name($item.definition()).to_owned() $(, $($fields)+)? }
+        $crate::Refusal::$variant {
+            definition: $item.definition().id().clone(),
+            name: $crate::item_ext::display_name($item.definition()).to_owned()
+            $(, $($fields)+)?
+        }
     };
 }
 

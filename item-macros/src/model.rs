@@ -144,6 +144,7 @@ pub struct Field {
     pub via: Option<Type>,
     pub omit_none: bool,
     pub unit: Option<item_model::Unit>,
+    pub is_translated: bool,
     pub default: Option<Fallback>,
     pub limits: Limits,
     pub secret: Option<Secret>,

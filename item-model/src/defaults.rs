@@ -13,6 +13,14 @@ impl Layout {
     pub fn full_default(&self, field: &Field) -> Option<Json> {
         Filler::new(self).default_of(field).or_else(|| field.default.clone())
     }
+
+    /// Valid data of the root with all of its keys, as the game would write it. `None` if a required key is missing.
+    pub fn completed(&self, data: &Json) -> Option<Json> {
+        let mut data = data.clone();
+        Filler::new(self).fill(&self.root, &mut data, 0)?;
+        self.normalize(&self.root, &mut data, &mut Problems::default());
+        Some(data)
+    }
 }
 
 /// Fills in values of one layout, with one limit on the work for all of them.

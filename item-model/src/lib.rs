@@ -47,6 +47,7 @@ mod source;
 mod spelling;
 mod step;
 mod suggest;
+mod texts;
 pub mod time;
 mod unknown_keys;
 mod upgrade;
@@ -77,5 +78,6 @@ pub use self::source::{Excerpt, Excerpter, NotText, ceil_boundary, decode_text, 
 pub use self::spelling::{Matching, integer_from_text, spells_variant};
 pub use self::step::*;
 pub use self::suggest::nearest;
+pub use self::texts::{error_in_language, fallbacks, language_key};
 pub use self::unknown_keys::{carry_unknown_keys, is_carry_ambiguous, plausible_pairings};
 pub use self::upgrade::{Destination, Outcome, Unread, Upgrade, Upgraded, upgrade_list};

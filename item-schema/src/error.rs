@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use item_core::{CatalogError, RegistryError};
 use item_model::LINK_HINT;
 
-use crate::Report;
+use crate::{Finding, Report};
 
 /// The file that lists the names which no build has any more.
 pub(crate) const RETIRED_FILE: &str = "retired.json";
@@ -54,6 +54,13 @@ pub enum Error {
     /// Definition files have mistakes.
     #[error(transparent)]
     Definitions(#[from] CatalogError),
+    /// A spreadsheet has mistakes, so none of it was applied.
+    #[error("{}", Vec::from_iter(findings.iter().map(ToString::to_string)).join("\n"))]
+    #[non_exhaustive]
+    Sheet {
+        /// Each with its cell.
+        findings: Vec<Finding>,
+    },
     /// The registered types are in conflict.
     #[error(transparent)]
     Registry(#[from] RegistryError),

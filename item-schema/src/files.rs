@@ -67,3 +67,54 @@ pub fn write(path: &Path, text: &str) -> Result<(), Error> {
 pub fn write_all(files: &BTreeMap<PathBuf, Json>) -> Result<(), Error> {
     files.iter().try_for_each(|(path, json)| write(path, &json.pretty()))
 }
+
+/// `text` with the line ends that `old` has.
+pub fn with_line_ends_of(old: &str, text: String) -> String {
+    if old.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
+}
+
+/// Gives all the files their texts, or after an error none. Each keeps its permissions and its byte-order mark.
+pub fn replace_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a str)>) -> Result<(), Error> {
+    let mut drafts = Vec::new();
+    let drafted = files.into_iter().try_for_each(|(path, text)| {
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let old = real.exists().then(|| fs::read(&real)).transpose().map_err(Error::io(path))?;
+        // A hidden file is no part of a catalog.
+        let draft = real.with_file_name(format!(".{}.draft", real.file_name().unwrap_or_default().to_string_lossy()));
+        let bytes = encoded_as(old.as_deref().unwrap_or_default(), text);
+        drafts.push((real, draft, old));
+        let (real, draft, _) = &drafts[drafts.len() - 1];
+        write_draft(real, draft, &bytes).map_err(Error::io(path))
+    });
+    let mut renamed = 0;
+    let result = drafted.and_then(|()| {
+        drafts.iter().try_for_each(|(real, draft, _)| fs::rename(draft, real).map(|()| renamed += 1).map_err(Error::io(real)))
+    });
+    if result.is_err() {
+        for (real, _, old) in &drafts[..renamed] {
+            _ = old.as_ref().map_or_else(|| fs::remove_file(real), |old| fs::write(real, old));
+        }
+        drafts[renamed..].iter().for_each(|(_, draft, _)| _ = fs::remove_file(draft));
+    }
+    result
+}
+
+fn write_draft(file: &Path, draft: &Path, bytes: &[u8]) -> io::Result<()> {
+    let permissions = file.metadata().ok().map(|metadata| metadata.permissions());
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "this file is read-only"));
+    }
+    draft.parent().map(fs::create_dir_all).transpose()?;
+    fs::write(draft, bytes)?;
+    permissions.map_or(Ok(()), |permissions| fs::set_permissions(draft, permissions))
+}
+
+fn encoded_as(old: &[u8], text: &str) -> Vec<u8> {
+    let units = || [0xFEFF].into_iter().chain(text.encode_utf16());
+    match old {
+        [0xFF, 0xFE, ..] => units().flat_map(u16::to_le_bytes).collect(),
+        [0xFE, 0xFF, ..] => units().flat_map(u16::to_be_bytes).collect(),
+        [0xEF, 0xBB, 0xBF, ..] => [&old[..3], text.as_bytes()].concat(),
+        _ => text.into(),
+    }
+}

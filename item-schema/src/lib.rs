@@ -31,11 +31,12 @@
 //! | `generate-rust` | yes | `generate_rust`, for a build script |
 //! | `generate` | | the module `generate`, with every target |
 //! | `import` | | the module `import`, for JSON Schemas and Unreal headers |
-//! | `definitions` | | the module `definitions`, which compares and migrates designers' files |
+//! | `definitions` | | the module `definitions`, which shows, checks and migrates designers' files |
+//! | `sheets` | | the module `definitions::sheet`, which edits those in a spreadsheet |
 
 // Each feature uses its own part of the contract's internals. A build with all of them finds dead code.
 #![cfg_attr(
-    not(all(feature = "generate", feature = "import", feature = "definitions")),
+    not(all(feature = "generate", feature = "import", feature = "sheets")),
     allow(dead_code, unused_imports)
 )]
 
@@ -56,6 +57,7 @@ mod finding;
 pub mod generate;
 #[cfg(feature = "import")]
 pub mod import;
+mod markdown;
 #[cfg(feature = "validate")]
 mod migrate;
 mod names;

@@ -7,15 +7,19 @@ use walkdir::WalkDir;
 
 use super::fragment::FragmentType;
 use super::outline::Problems;
+use super::problem::{Found, with_excerpts};
+use super::resolve::Tool;
+use super::resolved::Resolution;
 use super::source::{Source, has_extension};
 use super::written::Written;
-use super::{Catalog, CatalogError, ids, resolve};
+use super::{Catalog, CatalogError, CatalogProblem, ids, resolve};
 use crate::DefinitionId;
 
 const EXPORT_HINT: &str = "if the game has it, export the schemas again";
 
 /// Definition files as text. A file that could not be read is reported when they are parsed.
-pub struct DefinitionFiles(Vec<Source>);
+#[derive(Clone)]
+pub struct DefinitionFiles(pub Vec<Source>);
 
 /// A definition file.
 pub struct DefinitionFile {
@@ -85,12 +89,24 @@ impl DefinitionFiles {
 
     /// Checks the files against the game's types, and makes their catalog.
     pub(super) fn catalog(&self, types: &[FragmentType<'_>]) -> Result<Catalog, CatalogError> {
-        resolve::catalog(&self.0, types, item_model::LINK_HINT, None)
+        resolve::catalog(&self.0, types, item_model::LINK_HINT, Tool::None)
     }
 
     /// Checks the files against types from schema files, and counts the definitions that are not abstract.
     pub fn check(&self, types: &[FragmentType<'_>]) -> Result<usize, CatalogError> {
-        resolve::catalog(&self.0, types, EXPORT_HINT, None).map(|catalog| catalog.len())
+        resolve::catalog(&self.0, types, EXPORT_HINT, Tool::None).map(|catalog| catalog.len())
+    }
+
+    /// Checks the files against types from schema files, and gives all that they say.
+    pub fn resolve(&self, types: &[FragmentType<'_>]) -> Resolution {
+        let mut resolution = Resolution::default();
+        resolution.error = resolve::catalog(&self.0, types, EXPORT_HINT, Tool::Resolution(&mut resolution)).err();
+        resolution
+    }
+
+    /// Gives each problem its excerpt. They should be in order.
+    pub fn with_excerpts(&self, found: Vec<Found>) -> Vec<CatalogProblem> {
+        with_excerpts(&self.0, found)
     }
 
     /// Checks the files, and gives each with its fragments as they are written.
@@ -99,7 +115,7 @@ impl DefinitionFiles {
         types: &[FragmentType<'_>],
     ) -> Result<Vec<DefinitionFile>, CatalogError> {
         let mut written = Vec::from_iter(self.0.iter().map(|_| Vec::new()));
-        resolve::catalog(&self.0, types, EXPORT_HINT, Some(&mut written))?;
+        resolve::catalog(&self.0, types, EXPORT_HINT, Tool::Written(&mut written))?;
         let files = self.0.into_iter().zip(written).map(|(source, fragments)| DefinitionFile {
             is_toml: source.is_toml(),
             path: source.path,

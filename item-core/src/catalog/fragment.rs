@@ -133,7 +133,7 @@ impl<'a> FragmentType<'a> {
             )
         };
         let errors: Vec<FragmentProblem> =
-            problems.iter().filter(is_wrong).map(|problem| self.explain(problem)).collect();
+            problems.iter().filter(is_wrong).map(|problem| self.unquoted_key(&data, problem).unwrap_or_else(|| self.explain(problem))).collect();
         if errors.is_empty() { Ok(Some(data)) } else { Err(errors) }
     }
 
@@ -165,6 +165,59 @@ impl<'a> FragmentType<'a> {
             }
             (base, own) => *base = own,
         }
+    }
+
+    /// Takes out what a dotted path leads to, and gives its keys. A key may have dots of its own, as a tag does.
+    pub(super) fn remove<'i>(
+        &self,
+        data: &mut Json,
+        path: &str,
+        own_id: &dyn Fn(&str) -> Option<&'i str>,
+    ) -> Option<Vec<String>> {
+        let (mut shape, mut value, mut rest, mut keys) = (&self.layout.root, data, path, Vec::new());
+        loop {
+            let ignores_case = match self.layout.resolve_present(shape) {
+                Shape::Struct(_) => true,
+                Shape::Map { key, .. } if **key == Shape::Text(Text::DefinitionId) => {
+                    if let Some(id) = own_id(rest).filter(|id| value.remove(id).is_some()) {
+                        return Some([keys, vec![id.to_owned()]].concat());
+                    }
+                    false
+                }
+                Shape::Map { key, .. } => key.is_tag(),
+                _ => return None,
+            };
+            let starts = |key: &&String| match rest.split_at_checked(key.len()) {
+                Some((head, tail)) => (head == *key || ignores_case && head.eq_ignore_ascii_case(key)) && (tail.is_empty() || tail.starts_with('.')),
+                None => false,
+            };
+            let key = value.members().iter().map(|(key, _)| key).filter(starts).max_by_key(|key| key.len())?.clone();
+            keys.push(key.clone());
+            let Some(tail) = rest.get(key.len() + 1..) else { return value.remove(&key).map(|_| keys) };
+            (shape, value, rest) = (self.layout.child(shape, Some(&key))?, value.get_mut(&key)?, tail);
+        }
+    }
+
+    /// In TOML, `Currency.Gold = 1` without quotes is a table inside a table.
+    fn unquoted_key(&self, data: &Json, problem: &Problem) -> Option<FragmentProblem> {
+        let is_unknown = problem.kind == ProblemKind::UnknownKey;
+        let path = &problem.path.0[..problem.path.0.len() - usize::from(is_unknown)];
+        let (Segment::Key(first), outer) = path.split_last()? else { return None };
+        let map = outer.iter().try_fold(&self.layout.root, |shape, segment| self.layout.child_at(shape, segment))?;
+        let Shape::Map { value: inner, .. } = self.layout.resolve_present(map) else { return None };
+        let mut value = path.iter().try_fold(data, |value, segment| match segment {
+            Segment::Key(key) => value.get(key),
+            Segment::Index(index) => value.elements().get(*index),
+        })?;
+        let inner = self.layout.resolve_present(inner);
+        let is_struct = matches!(inner, Shape::Struct(_));
+        let is_own = |key: &str| self.layout.child(inner, Some(key)).is_some();
+        let mut name = first.clone();
+        while let Some((key, next)) = value.members().first().filter(|(key, next)| !is_own(key) && (!is_struct || !next.members().is_empty())) {
+            (name, value) = (format!("{name}.{key}"), next);
+        }
+        let cause = format!("a name with a dot goes in quotes: write {}", Json::from(name.as_str()));
+        (name != *first).then(|| FragmentProblem { path: Path(path.to_vec()), cause: Cause::Other(cause) })
     }
 
     /// The value of fully merged data. `None` if the type comes from a schema file.

@@ -7,8 +7,11 @@ mod ids;
 mod outline;
 mod problem;
 mod resolve;
+mod resolved;
 mod source;
+mod syntax;
 mod toml;
+mod translations;
 mod versions;
 mod written;
 
@@ -16,12 +19,15 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use item_model::Role;
+use item_model::{Role, fallbacks, language_key};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::files::{DefinitionFile, DefinitionFiles};
 pub use self::fragment::{FragmentType, Unstated};
-pub use self::problem::{CatalogError, CatalogProblem};
+pub use self::problem::{CatalogError, CatalogProblem, Found};
+pub use self::resolved::{Resolution, Resolved, Stated};
+pub use self::source::Source;
+pub use self::translations::{Translation, Translations};
 pub use self::written::Written;
 use crate::{Definition, DefinitionId, Fragment, Registry};
 
@@ -58,6 +64,7 @@ struct Inner {
     aliases: FxHashMap<DefinitionId, Definition>,
     /// The ids and aliases of the abstract definitions.
     abstracts: FxHashSet<DefinitionId>,
+    translations: Translations,
 }
 
 impl Catalog {
@@ -126,6 +133,41 @@ impl Catalog {
         self.0.definitions.get(id.as_ref()).or_else(|| self.0.aliases.get(id.as_ref()))
     }
 
+    /// A definition's text for players, such as `Display.name`, in a language such as `pt-BR`.
+    ///
+    /// It falls back to `pt`, and then to the text in the definition. A translation is passed over once the text that it
+    /// was made from has changed. `None` if there is no such definition, or it has no text at that path.
+    ///
+    /// ```
+    /// use item_core::{Catalog, Fragment};
+    ///
+    /// #[derive(Clone, Debug, PartialEq, Fragment)]
+    /// struct Label {
+    ///     #[item(translate)]
+    ///     name: String,
+    /// }
+    ///
+    /// let portuguese = r#"
+    ///     language = "pt"
+    ///     text.sword."Label.name" = { text = "Espada", source = "Sword" }
+    /// "#;
+    /// let catalog = Catalog::from_files([("items.toml", "sword.fragments.Label.name = 'Sword'"), ("pt.toml", portuguese)])?;
+    /// assert_eq!(catalog.text("sword", "Label.name", "pt-BR"), Some("Espada"));
+    /// assert_eq!(catalog.text("sword", "Label.name", "de"), Some("Sword"));
+    /// # Ok::<(), item_core::CatalogError>(())
+    /// ```
+    pub fn text(&self, id: impl AsRef<str>, path: &str, language: &str) -> Option<&str> {
+        let definition = self.get(id)?;
+        let (source, language) = (definition.text(path)?, language_key(language));
+        let found = fallbacks(&language).find_map(|key| self.0.translations.find(definition.id().as_str(), path, source, key));
+        Some(found.map_or(source, |translation| &translation.text))
+    }
+
+    /// The languages that have a file of translations.
+    pub fn languages(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.translations.languages.iter().map(|language| language.name.as_str())
+    }
+
     /// Whether that id or alias is only for others to extend.
     pub fn is_abstract(&self, id: impl AsRef<str>) -> bool {
         self.0.abstracts.contains(id.as_ref())
@@ -149,7 +191,7 @@ impl Catalog {
     }
 }
 
-/// Of two definitions with one id, the later is kept. Aliases belong to a catalog and not to its
+/// Of two definitions with one id, the later is kept. Aliases and translations belong to a catalog and not to its
 /// definitions, so the result has none.
 impl FromIterator<Definition> for Catalog {
     fn from_iter<I: IntoIterator<Item = Definition>>(definitions: I) -> Catalog {

@@ -8,10 +8,14 @@ use serde::de::{Error as _, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use super::problem::Found;
 use super::source::Source;
 use crate::{CatalogError, DefinitionId};
 
 const KEYS: [&str; 6] = ["abstract", "aliases", "data", "extends", "without", "fragments"];
+
+const TRANSLATION_KEYS: [&str; 2] = ["language", "text"];
+const TAG_KEYS: [&str; 2] = ["tags", "unreal"];
 
 /// Finding the nearest name is slow in a large catalog, so only this many problems get a suggestion.
 const MAX_SUGGESTIONS: usize = 100;
@@ -36,14 +40,18 @@ pub(super) struct Outline<'a> {
 
 pub(super) struct Problems<'a> {
     sources: &'a [Source],
-    found: Vec<(usize, Option<usize>, String)>,
+    found: Vec<Found>,
     /// The files that could not be parsed.
     unread: Vec<usize>,
+    /// The files that have a `language`, with their keys.
+    pub translation_files: Vec<(usize, Vec<Named<'a>>)>,
+    pub tag_files: Vec<usize>,
 }
 
 impl<'a> Problems<'a> {
     pub(super) fn new(sources: &'a [Source]) -> Problems<'a> {
-        Problems { sources, found: Vec::new(), unread: Vec::new() }
+        let (found, unread, translation_files, tag_files) = Default::default();
+        Problems { sources, found, unread, translation_files, tag_files }
     }
 
     /// Reports a problem. `at` is the slice of the definition's JSON to point at, and `path` leads to
@@ -55,13 +63,24 @@ impl<'a> Problems<'a> {
         path: impl IntoIterator<Item = Segment>,
         cause: impl fmt::Display,
     ) {
-        let path = Path([Segment::Key(outline.id.to_string())].into_iter().chain(path).collect());
-        self.add_in(outline.file, at, format!("{path}: {cause}"));
+        let path = [Segment::Key(outline.id.to_string())].into_iter().chain(path).collect();
+        self.add_in(outline.file, at, path, cause);
     }
 
-    fn add_in(&mut self, file: usize, at: &str, message: String) {
+    pub(super) fn add_in(&mut self, file: usize, at: &str, path: Vec<Segment>, cause: impl fmt::Display) {
+        let keys = path.iter().map_while(|segment| match segment {
+            Segment::Key(key) => Some(key.clone()),
+            Segment::Index(_) => None,
+        });
+        let keys = keys.collect();
+        let message = if path.is_empty() { cause.to_string() } else { format!("{}: {cause}", Path(path)) };
+        self.found.push(Found { file, offset: Some(self.offset(file, at)), message, keys });
+    }
+
+    /// Where a slice of a file's JSON is in its text.
+    pub(super) fn offset(&self, file: usize, at: &str) -> usize {
         let source = &self.sources[file];
-        self.found.push((file, Some(source.origin(offset_in(source.json(), at))), message));
+        source.origin(offset_in(source.json(), at))
     }
 
     pub(super) fn file(&self, outline: &Outline<'_>) -> &'a std::path::Path {
@@ -103,19 +122,45 @@ impl<'a> Problems<'a> {
                         .and_then(Result::err)
                         .map(|error| syntax_fault(source.json(), &error));
                     let faults = source.faults.iter().cloned().chain(syntax);
-                    self.found.extend(faults.map(|(offset, cause)| (file, offset, cause)));
+                    self.found.extend(faults.map(|(offset, message)| Found { file, offset, message, keys: Vec::new() }));
                     self.unread.push(file);
                     continue;
                 }
             };
-            for (id, text) in definitions.into_iter().filter(|(id, _)| id != "$schema") {
+            let definitions = Vec::from_iter(definitions.into_iter().filter(|(id, _)| id != "$schema"));
+            // A definition is a table, so any id can still have one.
+            let has = |wanted: &str| definitions.iter().any(|(key, value)| key.eq_ignore_ascii_case(wanted) && value.starts_with(['"', '[']));
+            if definitions.iter().any(|(key, value)| key.eq_ignore_ascii_case("language") && name(value).is_some()) {
+                self.refuse_others(file, &definitions, TRANSLATION_KEYS);
+                self.translation_files.push((file, definitions));
+                continue;
+            } else if TAG_KEYS.into_iter().any(has) {
+                self.refuse_others(file, &definitions, TAG_KEYS);
+                self.tag_files.push(file);
+                continue;
+            }
+            for (id, text) in definitions {
                 match DefinitionId::new(&id) {
                     Ok(id) => outlines.push(self.outline(id, file, text)),
-                    Err(error) => self.add_in(file, text, error.to_string()),
+                    Err(error) => self.add_in(file, text, Vec::new(), error),
                 }
             }
         }
         outlines
+    }
+
+    /// No definition is passed over in a file of translations or tags.
+    fn refuse_others(&mut self, file: usize, keys: &[Named<'a>], known: [&str; 2]) {
+        let is_known = |(key, value): &&Named<'_>| {
+            known.iter().any(|own| own.eq_ignore_ascii_case(key)) && (known == TRANSLATION_KEYS || !value.starts_with('{'))
+        };
+        if let Some((key, at)) = keys.iter().find(|member| !is_known(member)) {
+            let cause = match known {
+                TAG_KEYS => "a file that has `tags` or `unreal` at its top declares tags, and can have nothing else",
+                _ => "a file that has a `language` at its top has only translations, each under `text`, as in [text.iron_sword]",
+            };
+            self.add_in(file, at, vec![Segment::Key(key.to_string())], cause);
+        }
     }
 
     fn outline(&mut self, id: DefinitionId, file: usize, text: &'a str) -> Outline<'a> {
@@ -169,7 +214,7 @@ impl<'a> Problems<'a> {
                 }
                 "without" => names(value)
                     .map(|names| outline.without = names)
-                    .ok_or("a list of fragments' names"),
+                    .ok_or("a list of fragments' names, or of paths to keys"),
                 _ => members(value)
                     .map(|all| outline.fragments = all)
                     .map_err(|_| "an object with a key for each fragment"),
@@ -226,7 +271,7 @@ impl<'de> Deserialize<'de> for Text<'de> {
     }
 }
 
-fn name(text: &str) -> Option<Named<'_>> {
+pub(super) fn name(text: &str) -> Option<Named<'_>> {
     serde_json::from_str(text).ok().map(|Text(name)| (name, text))
 }
 
@@ -239,7 +284,7 @@ fn names(text: &str) -> Option<Vec<Named<'_>>> {
 }
 
 /// The members of an object, repeats included.
-fn members(text: &str) -> serde_json::Result<Vec<Named<'_>>> {
+pub(super) fn members(text: &str) -> serde_json::Result<Vec<Named<'_>>> {
     struct Members;
 
     impl<'de> Visitor<'de> for Members {

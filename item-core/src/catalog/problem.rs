@@ -21,28 +21,35 @@ impl CatalogError {
         &self.0
     }
 
-    /// Each of `found` is a source's index, a place in its text, and a message.
-    pub(super) fn new(
-        sources: &[Source],
-        mut found: Vec<(usize, Option<usize>, String)>,
-    ) -> CatalogError {
+    pub(super) fn new(sources: &[Source], mut found: Vec<Found>) -> CatalogError {
         found.sort();
         found.dedup();
-        let mut problems = Vec::new();
-        for in_one_file in found.chunk_by(|a, b| a.0 == b.0) {
-            let Source { path, text, .. } = &sources[in_one_file[0].0];
-            let mut excerpter = Excerpter::new(text, EXCERPT_REACH);
-            for (_, offset, message) in in_one_file {
-                let place = offset.map(|offset| excerpter.at(offset..offset));
-                problems.push(CatalogProblem {
-                    file: path.clone(),
-                    place,
-                    message: message.clone(),
-                });
-            }
-        }
-        CatalogError(problems)
+        CatalogError(with_excerpts(sources, found))
     }
+}
+
+/// A problem that has no excerpt yet.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Found {
+    /// An index into the sources.
+    pub file: usize,
+    /// The place in that file's text.
+    pub offset: Option<usize>,
+    pub message: String,
+    /// From the top of the file, but without `fragments` and up to the first list.
+    pub keys: Vec<String>,
+}
+
+/// It takes one pass if they are in order.
+pub(super) fn with_excerpts(sources: &[Source], found: Vec<Found>) -> Vec<CatalogProblem> {
+    let mut excerpters = Vec::from_iter(sources.iter().map(|source| Excerpter::new(&source.text, EXCERPT_REACH)));
+    let problems = found.into_iter().map(|Found { file, offset, message, keys }| CatalogProblem {
+        file: sources[file].path.clone(),
+        place: offset.map(|offset| excerpters[file].at(offset..offset)),
+        message,
+        keys,
+    });
+    problems.collect()
 }
 
 impl From<RegistryError> for CatalogError {
@@ -51,6 +58,7 @@ impl From<RegistryError> for CatalogError {
             file: PathBuf::new(),
             place: None,
             message: error.to_string(),
+            keys: Vec::new(),
         }])
     }
 }
@@ -77,9 +85,16 @@ pub struct CatalogProblem {
     file: PathBuf,
     place: Option<Excerpt>,
     message: String,
+    keys: Vec<String>,
 }
 
 impl CatalogProblem {
+    /// The id, and then the keys that lead to the mistake.
+    #[doc(hidden)]
+    pub fn keys(&self) -> &[String] {
+        &self.keys
+    }
+
     /// The file or folder. Empty if it is the registry that is at fault.
     pub fn file(&self) -> &Path {
         &self.file

@@ -1,15 +1,18 @@
 //! Follows `extends`, and makes the definitions.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use item_model::{Json, Locator, Path, Segment, excerpt};
+use item_model::{Json, Locator, Path, Segment, excerpt, offset_in};
 use rustc_hash::FxHashMap;
 
 use super::aliases::Aliases;
 use super::fragment::{Cause, FragmentProblem, FragmentType};
 use super::outline::{Outline, Problems};
+use super::resolved::{Resolution, Resolved, Stated};
 use super::source::Source;
+use super::translations::Translations;
 use super::written::Written;
 use super::{Catalog, CatalogError, Inner, ids};
 use crate::entry::{Entry, Typed};
@@ -23,25 +26,38 @@ struct Inherited {
     data: Option<Json>,
     /// `None` if `data` is, or if keys are still missing.
     value: Option<Typed>,
+    /// For a [`Resolution`]: `data`, and each default that had an alias.
+    shown: Option<Arc<Json>>,
+}
+
+/// What a tool wants to know besides the catalog. It is told of the fragments that take the slower path, as all do
+/// whose types come from schema files.
+pub(super) enum Tool<'a> {
+    None,
+    /// A list for each source.
+    Written(&'a mut [Vec<Written>]),
+    Resolution(&'a mut Resolution),
 }
 
 /// The fragments that a definition's children inherit. `None` if one of its ancestors is missing or in
 /// a cycle.
 type Inheritance = Option<Vec<Rc<Inherited>>>;
 
-/// `written` has a list for each source, which gets the fragments that take the slower path.
 pub(super) fn catalog(
     sources: &[Source],
     types: &[FragmentType<'_>],
     hint: &'static str,
-    written: Option<&mut [Vec<Written>]>,
+    mut tool: Tool<'_>,
 ) -> Result<Catalog, CatalogError> {
     let mut problems = Problems::new(sources);
     let outlines = problems.outlines();
     let by_id = ids::index(&outlines, &mut problems);
     let kinds = types.iter().enumerate().map(|(kind, fragment)| (fragment.name, kind)).collect();
+    if let Tool::Resolution(all) = &mut tool {
+        all.definitions.extend(outlines.iter().map(|outline| unresolved(sources, outline)));
+    }
     let mut resolver =
-        Resolver { sources, outlines: &outlines, by_id, types, hint, kinds, problems, written };
+        Resolver { sources, outlines: &outlines, by_id, types, hint, kinds, problems, tool, current: 0 };
 
     let parents: Vec<Option<usize>> =
         outlines.iter().map(|outline| resolver.parent(outline)).collect();
@@ -58,6 +74,11 @@ pub(super) fn catalog(
             Some(parent) => inheritances[&parent].as_deref(),
             None => outline.extends.is_none().then_some(&[][..]),
         };
+        resolver.current = index;
+        if let Some(resolved) = resolver.resolved() {
+            resolved.parent = parents[index].filter(|_| inherited.is_some());
+            resolved.is_data = is_data[index];
+        }
         let (values, passed_on) =
             resolver.definition(outline, inherited, inheritances.contains_key(&index));
         inheritances.entry(index).and_modify(|slot| *slot = passed_on);
@@ -74,10 +95,36 @@ pub(super) fn catalog(
             catalog.definitions.insert(outline.id.clone(), definition);
         }
     }
-    resolver.problems.finish().map(|()| Catalog(Arc::new(catalog)))
+    let Resolver { by_id, mut problems, tool, .. } = resolver;
+    let translations = Translations::read((&outlines, &by_id, &parents), &mut problems);
+    match tool {
+        Tool::Resolution(all) => (all.translations, all.tag_files) = (translations, problems.tag_files.clone()),
+        _ => catalog.translations = translations,
+    }
+    problems.finish().map(|()| Catalog(Arc::new(catalog)))
 }
 
-struct Resolver<'a> {
+fn span(source: &Source, json: &str) -> Range<usize> {
+    let start = offset_in(source.json(), json);
+    start..start + json.len()
+}
+
+fn unresolved(sources: &[Source], outline: &Outline<'_>) -> Resolved {
+    Resolved {
+        id: outline.id.clone(),
+        aliases: outline.aliases.iter().map(|(alias, _)| alias.clone()).collect(),
+        file: outline.file,
+        span: span(&sources[outline.file], outline.text),
+        is_abstract: outline.is_abstract,
+        is_data: false,
+        parent: None,
+        without: Vec::new(),
+        stated: Vec::new(),
+        fragments: Vec::new(),
+    }
+}
+
+struct Resolver<'a, 't> {
     sources: &'a [Source],
     outlines: &'a [Outline<'a>],
     by_id: FxHashMap<&'a str, usize>,
@@ -86,14 +133,20 @@ struct Resolver<'a> {
     hint: &'static str,
     kinds: FxHashMap<&'a str, usize>,
     problems: Problems<'a>,
-    written: Option<&'a mut [Vec<Written>]>,
+    tool: Tool<'t>,
+    /// The index of the definition that is being resolved.
+    current: usize,
 }
 
 fn key(name: &str) -> Segment {
     Segment::Key(name.to_owned())
 }
 
-impl Resolver<'_> {
+impl Resolver<'_, '_> {
+    fn resolved(&mut self) -> Option<&mut Resolved> {
+        if let Tool::Resolution(all) = &mut self.tool { Some(&mut all.definitions[self.current]) } else { None }
+    }
+
     fn parent(&mut self, outline: &Outline<'_>) -> Option<usize> {
         let (id, at) = outline.extends.as_ref()?;
         let parent = self.by_id.get(&**id).copied();
@@ -162,12 +215,26 @@ impl Resolver<'_> {
         let must_be_whole = inherited.is_some() && !outline.is_abstract;
         let mut passed_on = inherited.unwrap_or_default().to_vec();
         for (name, at) in &outline.without {
-            let Some(kind) = self.kind(outline, name, at) else { continue };
-            if inherited.is_some_and(|all| all.iter().all(|one| one.kind != kind)) {
-                let cause = format!("it inherits no {}", self.types[kind].name);
-                self.problems.add(outline, at, [key("without")], cause);
+            let Some((kind, path)) = self.dropped(outline, name, at) else { continue };
+            let place = passed_on.iter().position(|one| one.kind == kind);
+            let keys = match (place.map(|place| passed_on.remove(place)), path) {
+                (Some(_), None) => Some(Vec::new()),
+                (Some(base), Some(path)) => {
+                    let (rest, keys) = self.without_key(&base, path);
+                    passed_on.push(rest.map_or(base, Rc::new));
+                    keys
+                }
+                (None, _) => None,
+            };
+            match (keys, self.resolved()) {
+                (Some(keys), Some(resolved)) => resolved.without.push((kind, keys)),
+                // A fragment may be listed twice, or with one of its keys.
+                (None, _) if inherited.is_some_and(|all| place.is_some() || all.iter().all(|one| one.kind != kind)) => {
+                    let name = path.map_or(self.types[kind].name, |_| name);
+                    self.problems.add(outline, at, [key("without")], format!("it inherits no {name}"));
+                }
+                _ => {}
             }
-            passed_on.retain(|one| one.kind != kind);
         }
 
         let (mut values, mut own) =
@@ -208,8 +275,30 @@ impl Resolver<'_> {
             self.report(outline, one.kind, None, errors.unwrap_or_default());
         }
         passed_on.extend(own);
+        if let Some(resolved) = self.resolved() {
+            resolved.fragments.extend(passed_on.iter().map(|one| (one.kind, one.shown.clone())));
+            resolved.fragments.sort_by_key(|(kind, _)| *kind);
+        }
         values.extend(passed_on.iter().filter_map(|one| one.value.clone()).map(Entry::Typed));
         (values, inherited.map(|_| passed_on))
+    }
+
+    /// The fragment that an entry of `without` names, and the path that follows its name.
+    fn dropped<'n>(&mut self, outline: &Outline<'_>, name: &'n str, at: &str) -> Option<(usize, Option<&'n str>)> {
+        let ends = std::iter::once(name.len()).chain(name.rmatch_indices('.').map(|(at, _)| at));
+        let mut known = ends.filter(|end| self.types.iter().any(|fragment| fragment.answers_to(&name[..*end])));
+        let end = known.next().or(name.find('.')).unwrap_or(name.len());
+        Some((self.kind(outline, &name[..end], at)?, name.get(end + 1..)))
+    }
+
+    /// An inherited fragment less one key, if that changes it, and the keys that `path` spells, if it has them.
+    fn without_key(&self, base: &Inherited, path: &str) -> (Option<Inherited>, Option<Vec<String>>) {
+        let Some(mut data) = base.data.clone() else { return (None, Some(Vec::new())) };
+        let own_id = |id: &str| self.by_id.get(id).map(|index| self.outlines[*index].id.as_str());
+        match self.types[base.kind].remove(&mut data, path, &own_id) {
+            Some(keys) => (Some(self.finish(base.kind, Some(data), false, &mut Vec::new())), Some(keys)),
+            None => (None, None),
+        }
     }
 
     /// `base` is the data of the fragment that this overrides, if it overrides one.
@@ -229,13 +318,13 @@ impl Resolver<'_> {
             .map_err(unreadable)
             .and_then(|data| fragment.layer(name, data, base.is_some()));
         let layer = layer.map_err(|errors| self.report(outline, kind, Some(text), errors)).ok();
-        if let Some((written, layer)) = self.written.as_mut().zip(layer.as_ref()) {
+        if let (Tool::Written(written), Some(layer)) = (&mut self.tool, &layer) {
             let place = (&self.sources[outline.file], outline);
             let found = Written::new(place, (name, text), fragment, layer, base.is_some());
             written[outline.file].push(found);
         }
-        let Some(mut layer) = layer.and_then(|layer| layer.data) else {
-            return Inherited { kind, data: None, value: None };
+        let Some((mut layer, version)) = layer.and_then(|layer| layer.data.zip(Some(layer.version))) else {
+            return Inherited { kind, data: None, value: None, shown: None };
         };
 
         // Resolve aliases before the merge, so that a key which is an alias overrides the inherited key
@@ -250,24 +339,33 @@ impl Resolver<'_> {
             };
             cause.map(|cause| FragmentProblem { path, cause: Cause::Other(cause) })
         }));
-        let mut data = match base {
+        let span = span(&self.sources[outline.file], text);
+        if let Some(resolved) = self.resolved() {
+            resolved.stated.push(Stated { kind, data: layer.clone(), version, span });
+        }
+        let data = match base {
             Some(base) => base.map(|base| fragment.merged(base, layer)),
             None => Some(layer),
         };
-        let finished = data.clone().map(|mut data| {
-            errors.extend(self.follow_aliases(kind, &mut data, true).1);
-            fragment.finish(&data)
-        });
-        let value = match finished {
-            Some(Err(more)) if must_be_whole => {
-                errors.extend(more);
-                data = None;
-                None
-            }
-            finished => finished.and_then(Result::ok).flatten(),
-        };
+        let finished = self.finish(kind, data, must_be_whole, &mut errors);
         self.report(outline, kind, Some(text), errors);
-        Inherited { kind, data, value }
+        finished
+    }
+
+    /// Makes the value of merged data. A missing key is an error only if it `must_be_whole`.
+    fn finish(&self, kind: usize, data: Option<Json>, must_be_whole: bool, errors: &mut Vec<FragmentProblem>) -> Inherited {
+        let unread = Inherited { kind, data: None, value: None, shown: None };
+        let Some(mut whole) = data.clone() else { return unread };
+        errors.extend(self.follow_aliases(kind, &mut whole, true).1);
+        let value = match self.types[kind].finish(&whole) {
+            Err(more) if must_be_whole => {
+                errors.extend(more);
+                return unread;
+            }
+            finished => finished.ok().flatten(),
+        };
+        let shown = matches!(self.tool, Tool::Resolution(_)).then(|| Arc::new(whole));
+        Inherited { kind, data, value, shown }
     }
 
     /// Replaces the aliases in `data`, and returns every id that it had.

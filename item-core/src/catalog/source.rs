@@ -9,7 +9,8 @@ use crate::LoadError;
 
 const MAX_FILE_BYTES: usize = 256 << 20;
 
-pub(super) struct Source {
+#[derive(Clone)]
+pub struct Source {
     pub path: PathBuf,
     /// The file's text, as it was written.
     pub text: String,
@@ -19,7 +20,7 @@ pub(super) struct Source {
 }
 
 impl Source {
-    pub(super) fn new(path: &Path, bytes: &[u8]) -> Source {
+    pub fn new(path: &Path, bytes: &[u8]) -> Source {
         if bytes.len() > MAX_FILE_BYTES {
             return Source::unreadable(
                 path,
@@ -61,16 +62,16 @@ impl Source {
         }
     }
 
-    pub(super) fn is_toml(&self) -> bool {
+    pub fn is_toml(&self) -> bool {
         self.toml.is_some()
     }
 
-    pub(super) fn json(&self) -> &str {
+    pub fn json(&self) -> &str {
         self.toml.as_ref().map_or(&self.text, |converted| &converted.json)
     }
 
     /// Maps the offset of a value in `json()` to the offset in `text` of its key, or else of the value.
-    pub(super) fn origin(&self, offset: usize) -> usize {
+    pub fn origin(&self, offset: usize) -> usize {
         if let Some(converted) = &self.toml {
             return converted.origin(offset);
         }

@@ -6,7 +6,7 @@ use toml::de::{DeTable, DeValue};
 
 type Faults = Vec<(Option<usize>, String)>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Converted {
     pub json: String,
     /// Where each value starts in the JSON, and where it or its key starts in the TOML.
@@ -15,9 +15,7 @@ pub(super) struct Converted {
 
 pub(super) fn convert(text: &str, faults: &mut Faults) -> Converted {
     let (table, errors) = DeTable::parse_recoverable(text);
-    faults.extend(errors.iter().map(|error| {
-        (error.span().map(|span| span.start), format!("not TOML: {}", error.message()))
-    }));
+    faults.extend(super::syntax::explain(text, &errors));
     let mut converted = Converted::default();
     if faults.is_empty() {
         converted.value(&DeValue::Table(table.into_inner()), 0, faults);

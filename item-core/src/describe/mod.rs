@@ -134,15 +134,32 @@ impl Builder {
 
     /// Adds a `unit` to a field. The derive has checked the unit's spelling.
     pub fn with_unit(field: Field, unit: &str, builder: &mut Builder) -> Field {
-        let layout = Layout { root: Shape::Bool, types: std::mem::take(&mut builder.types) };
-        if layout.numbers_in(&field.shape).is_none() {
+        if !builder.has(|layout| layout.numbers_in(&field.shape).is_some()) {
             builder.problems.push(format!(
                 "`{}` has a `unit`, which is for a number, or an option, list or map of numbers",
                 field.key
             ));
         }
-        builder.types = layout.types;
         Field { unit: item_model::Unit::new(unit).ok(), ..field }
+    }
+
+    /// Marks a field as text for players.
+    pub fn translated(field: Field, builder: &mut Builder) -> Field {
+        if !builder.has(|layout| layout.holds_strings(&field.shape)) {
+            builder.problems.push(format!(
+                "`{}` has `translate`, which is for a string, or an option, list or map of strings",
+                field.key
+            ));
+        }
+        Field { is_translated: true, ..field }
+    }
+
+    /// Runs a test on the types so far.
+    fn has(&mut self, test: impl FnOnce(&Layout) -> bool) -> bool {
+        let layout = Layout { root: Shape::Bool, types: std::mem::take(&mut self.types) };
+        let result = test(&layout);
+        self.types = layout.types;
+        result
     }
 
     pub fn structure(fields: &mut [Field]) -> Shape {

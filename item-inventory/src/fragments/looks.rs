@@ -9,9 +9,10 @@ use item_core::{Fragment, Tag};
 #[non_exhaustive]
 pub struct DisplayFragment {
     /// What players call it.
+    #[item(translate)]
     pub name: String,
     /// The text of its tooltip.
-    #[item(default)]
+    #[item(default, translate)]
     pub description: String,
     /// Its picture.
     #[item(default)]

@@ -228,7 +228,7 @@ impl Contents {
         let name =
             |id: &DefinitionId| self.catalog.get(id).map_or(id.as_str(), display_name).to_owned();
         if let Some(id) = needs.required.iter().find(|id| self.total(owner, id) == 0) {
-            return Err(Refusal::NeedsItem { name: name(id) });
+            return Err(Refusal::NeedsItem { definition: id.clone(), name: name(id) });
         }
         // An item that forbids itself cannot arrive as a stack.
         let is_doubled = |id: &DefinitionId| {
@@ -236,7 +236,7 @@ impl Contents {
                 && self.resolve_alias(id.as_str()) == candidate.item.definition().id().as_str()
         };
         match needs.forbidden.iter().find(|id| is_doubled(id) || self.total(owner, id) > 0) {
-            Some(id) => Err(Refusal::ForbiddenItem { name: name(id) }),
+            Some(id) => Err(Refusal::ForbiddenItem { definition: id.clone(), name: name(id) }),
             None => Ok(()),
         }
     }

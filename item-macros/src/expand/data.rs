@@ -90,6 +90,10 @@ pub fn shape(data: &Data) -> TokenStream {
                 let (key, docs) = (&field.key.text, &field.docs);
                 let described =
                     quote!(#codec::describe_field(#default, __builder, [#key, #docs], #limits));
+                let described = match field.is_translated {
+                    true => quote!(__item::Builder::translated(#described, __builder)),
+                    false => described,
+                };
                 match field.unit.as_ref().map(|unit| unit.as_str()) {
                     Some(unit) => quote!(__item::Builder::with_unit(#described, #unit, __builder)),
                     None => described,

@@ -103,6 +103,7 @@ fn field(field: &syn::Field, inherited: Inherited, errors: &mut Errors) -> Field
         via: options.ty("via").filter(|_| codec == Codec::Own).cloned(),
         omit_none,
         unit: unit(&options, errors),
+        is_translated: options.flag("translate").is_some(),
         default,
         limits,
         secret: if codec == Codec::Skipped { None } else { secret(&options, errors) },

@@ -62,6 +62,7 @@ const KNOWN: &[Known] = &[
     known("default", Home::NamedField, Form::FlagOrValue, "default = 1"),
     known("omit_none", Home::NamedField, Form::Flag, "omit_none"),
     known("unit", Home::NamedField, Form::Value, "unit = \"ms\""),
+    known("translate", Home::NamedField, Form::Flag, "translate"),
     known("skip", Home::NamedField, Form::Flag, "skip"),
     known("visible", Home::NamedField, Form::Value, "visible = \"owner\""),
     known("visible_if", Home::NamedField, Form::Value, "visible_if = is_revealed"),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::shape::OMIT_NONE;
+use crate::shape::{OMIT_NONE, TRANSLATE};
 use crate::{Field, Json, Layout, Shape, Unit, VERSION_KEY, Variant, parts};
 
 use super::Reader;
@@ -232,8 +232,8 @@ impl<'a> Reader<'a> {
         let unit = nodes.clone().find_map(|node| stated_unit(node.json));
         let default = nodes.find_map(|node| node.json.get("default"));
         let is_referred = facets.only_reference().is_some();
-        let is_marked =
-            comment(facets.nodes[0].json).split([';', ',']).any(|mark| mark.trim() == OMIT_NONE);
+        let marks = comment(facets.nodes[0].json).split([';', ',']).map(str::trim);
+        let [is_marked, is_translated] = [OMIT_NONE, TRANSLATE].map(|own| marks.clone().any(|mark| mark.eq_ignore_ascii_case(own)));
         let mut shape = self.shape_of(facets)?;
 
         let is_option = matches!(shape, Shape::Option(_));
@@ -255,7 +255,7 @@ impl<'a> Reader<'a> {
             }
             _ if is_option => Some(Json::Null),
             _ if stays_missing => {
-                return Ok(Field { docs, unit, omit_none: true, ..Field::new(key, shape) });
+                return Ok(Field { docs, unit, is_translated, omit_none: true, ..Field::new(key, shape) });
             }
             _ => {
                 self.loosened(&pointer, "it may be null, which a missing key now means; a `default` would keep null out");
@@ -263,6 +263,6 @@ impl<'a> Reader<'a> {
                 Some(Json::Null)
             }
         };
-        Ok(Field { docs, unit, default, ..Field::new(key, shape) })
+        Ok(Field { docs, unit, is_translated, default, ..Field::new(key, shape) })
     }
 }

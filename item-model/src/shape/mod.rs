@@ -28,7 +28,7 @@ pub use self::numbers::{INTEGER_TYPES, Precision};
 pub use self::reference::{reference, referent};
 pub use self::reserved::reserved_type;
 pub use self::schema::{DRAFT_07, Primitive, RESERVED_PREFIX, SchemaWriter};
-pub(crate) use self::schema::{OMIT_NONE, STEP_KEY, unmatched};
+pub(crate) use self::schema::{OMIT_NONE, STEP_KEY, TRANSLATE, unmatched};
 pub use self::text::{NO_NUL_PATTERN, Native, Text, TextRule, has_nul};
 pub use self::union::Union;
 pub use self::unit::{Ratio, Unit};
@@ -115,6 +115,8 @@ pub struct Field {
     pub omit_none: bool,
     /// The unit of its numbers.
     pub unit: Option<Unit>,
+    /// Whether its strings are text for players, which a catalog translates.
+    pub is_translated: bool,
 }
 
 impl Field {
@@ -127,6 +129,7 @@ impl Field {
             default: None,
             omit_none: false,
             unit: None,
+            is_translated: false,
         }
     }
 

@@ -23,6 +23,9 @@ pub const RESERVED_PREFIX: &str = "item.";
 /// The `$comment` of an `omit_none` key. Ajv's strict mode would refuse a keyword of our own.
 pub(crate) const OMIT_NONE: &str = "omit_none";
 
+/// The `$comment` of a key that has text for players.
+pub(crate) const TRANSLATE: &str = "translate";
+
 /// Starts the part of a key's `$comment` that gives its unit. Parts have `; ` between them.
 const UNIT_PREFIX: &str = "unit: ";
 
@@ -237,8 +240,8 @@ impl<'a> SchemaWriter<'a> {
         for field in fields {
             let mut schema = self.write(&field.shape);
             let unit = field.unit.as_ref().map(|unit| format!("{UNIT_PREFIX}{unit}"));
-            let marks: Vec<&str> =
-                field.omit_none.then_some(OMIT_NONE).into_iter().chain(unit.as_deref()).collect();
+            let marks = [field.omit_none.then_some(OMIT_NONE), field.is_translated.then_some(TRANSLATE), unit.as_deref()];
+            let marks = Vec::from_iter(marks.into_iter().flatten());
             if !marks.is_empty() {
                 schema = wrap_reference(schema);
                 schema.set("$comment", marks.join("; "));

@@ -33,8 +33,10 @@ impl Contract {
             schema.set("additionalProperties", false);
             schema
         };
-        let mut without = typed("array", "Inherited fragments that this definition does not have.");
-        without.set("items", Json::object([("enum", Json::array(self.fragments()))]));
+        let mut without = typed("array", "Inherited fragments that this definition does not have, or keys of them, such as \"Value.prices.Gold\".");
+        let path = Json::object([("type", "string".into()), ("pattern", r"\.".into())]);
+        let name = Json::object([("enum", Json::array(self.fragments()))]);
+        without.set("items", Json::object([("anyOf", Json::array([name, path]))]));
         let mut aliases = typed("array", "Other ids that mean this definition, as after a rename.");
         aliases.set("items", Json::object([("type", "string".into())]));
         aliases.set("uniqueItems", true);

@@ -217,6 +217,18 @@ impl Contract {
         found.map_or_else(|| self.module(name), Ok)
     }
 
+    /// The fragment of that name in any case, or why there is none.
+    pub(crate) fn fragment(&self, name: &str) -> Result<&History, String> {
+        match self.find(name).filter(|history| !self.is_retired(&history.name)) {
+            Some(history) if history.role == Role::Fragment => Ok(history),
+            Some(_) => Err("that is a module, which no definition has".to_owned()),
+            None => Err(match nearest(name, self.fragments()) {
+                Some(nearest) => format!("no such fragment; did you mean {nearest}?"),
+                None => "no such fragment; if the game has it, export the schemas again".to_owned(),
+            }),
+        }
+    }
+
     /// The module of that name in any case, or why there is none.
     pub(crate) fn module(&self, name: &str) -> Result<&History, String> {
         let found = self.find(name);

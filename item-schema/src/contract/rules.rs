@@ -4,7 +4,7 @@ use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use item_model::{Layout, decode};
+use item_model::{Layout, Role, decode};
 
 use super::Contract;
 use crate::Error;
@@ -42,19 +42,20 @@ impl Contract {
         Ok(self)
     }
 
-    /// The names of the rules, in the order of `rules.toml`.
+    /// The names of the rules on items, in the order of `rules.toml`.
     pub fn rules(&self) -> impl Iterator<Item = &str> {
         self.rules.rules.iter().map(|rule| rule.name.as_str())
     }
 }
 
 impl Lookup for Contract {
-    fn newest(&self, name: &str) -> Result<&Arc<Layout>, String> {
+    fn newest(&self, role: Role, name: &str) -> Result<&Arc<Layout>, String> {
         let quoted = format!("`{}`", name.escape_debug());
-        let history = self.module(name).map_err(|cause| format!("{quoted}: {cause}"))?;
+        let history = if role == Role::Module { self.module(name) } else { self.fragment(name) };
+        let history = history.map_err(|cause| format!("{quoted}: {cause}"))?;
         match history.name == name {
             true => Ok(history.latest().1),
-            false => Err(format!("{quoted}: the name of this module is now `{}`", history.name)),
+            false => Err(format!("{quoted}: the name of this {role} is now `{}`", history.name)),
         }
     }
 }

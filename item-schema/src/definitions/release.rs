@@ -1,13 +1,11 @@
 //! The ids that a save of one release can have.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use item_core::__internal::DefinitionFiles;
 use item_core::{CatalogError, DefinitionId};
 use item_model::Json;
-
-use crate::{Contract, Error};
 
 /// Abstract definitions are left out, since no item has their ids.
 #[derive(Default)]
@@ -25,32 +23,14 @@ pub(super) struct Written {
 }
 
 impl Release {
-    /// Reads a folder as it is, or as a git revision has it. The inner error is what is wrong in
-    /// its files.
-    pub(super) fn read(
-        dir: &Path,
-        revision: Option<&str>,
-    ) -> Result<Result<Release, CatalogError>, Error> {
-        dir.read_dir().map_err(Error::io(dir))?;
-        let files = match revision {
-            None => DefinitionFiles::read_if_any(dir),
-            Some(revision) => {
-                let (shown, files) =
-                    Contract::files_in_revision(dir, revision, DefinitionFiles::includes)?;
-                DefinitionFiles::new(
-                    files.into_iter().map(|(path, bytes)| (shown.join(path), bytes)),
-                )
-            }
-        };
-        Ok(files.list().map(|listed| {
-            let mut release = Release::default();
-            for (index, one) in listed.into_iter().filter(|one| !one.is_abstract).enumerate() {
-                let names = one.aliases.into_iter().chain([one.id.clone()]);
-                release.names.extend(names.map(|name| (name, index)));
-                release.definitions.push(Written { id: one.id, file: one.file, json: one.json });
-            }
-            release
-        }))
+    pub(super) fn of(files: &DefinitionFiles) -> Result<Release, CatalogError> {
+        let mut release = Release::default();
+        for (index, one) in files.list()?.into_iter().filter(|one| !one.is_abstract).enumerate() {
+            let names = one.aliases.into_iter().chain([one.id.clone()]);
+            release.names.extend(names.map(|name| (name, index)));
+            release.definitions.push(Written { id: one.id, file: one.file, json: one.json });
+        }
+        Ok(release)
     }
 
     /// The definition with that id or alias.

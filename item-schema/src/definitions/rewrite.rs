@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use item_core::__internal::{DefinitionFile, DefinitionFiles, Unstated, Written};
 use item_model::Json;
 
-use super::{Revision, toml};
+use super::toml::{self, Revision};
 use crate::contract::History;
 use crate::{Contract, Error, files};
 
@@ -53,10 +53,9 @@ pub fn migrate(
         return Err(Error::file(&file.path, "nothing was written, since a value would change"));
     }
 
-    let changed = old.into_iter().zip(rewritten).filter(|(_, (_, count))| *count > 0);
-    let written = changed
-        .map(|(file, (text, count))| files::write(&file.path, &text).map(|()| (file.path, count)));
-    written.collect()
+    let changed = Vec::from_iter(old.into_iter().zip(rewritten).filter(|(_, (_, count))| *count > 0));
+    files::replace_all(changed.iter().map(|(file, (text, _))| (&*file.path, &**text)))?;
+    Ok(changed.into_iter().map(|(file, (_, count))| (file.path, count)).collect())
 }
 
 /// What each definition's fragments say, in no order.
@@ -89,9 +88,7 @@ fn rewrite(file: &DefinitionFile) -> Result<(String, usize), Error> {
         true => toml::revise(&file.text, &revisions).map_err(|why| Error::file(&file.path, why))?,
         false => revise_json(&file.text, &revisions),
     };
-    let has_crlf = file.text.contains("\r\n");
-    let text = if has_crlf { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text };
-    Ok((text, revisions.len()))
+    Ok((files::with_line_ends_of(&file.text, text), revisions.len()))
 }
 
 fn revise_json(text: &str, revisions: &[Revision<'_>]) -> String {

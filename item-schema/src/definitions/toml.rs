@@ -1,14 +1,33 @@
-//! Changes fragments in a TOML file, and keeps its layout and every comment.
+//! Changes values in a TOML file, and keeps its layout and every comment.
 
 use std::collections::BTreeMap;
 
+use item_core::__internal::Written;
 use item_model::{Json, VERSION_KEY};
-use toml_edit::{Decor, DocumentMut, InlineTable, Item, RawString, TableLike, TomlError, Value};
+use toml_edit::{Decor, DocumentMut, InlineTable, Item, RawString, Table, TableLike, TomlError, Value};
 
-use super::Revision;
+/// A fragment, and what is to stand in its place.
+pub(super) struct Revision<'a> {
+    pub old: &'a Written,
+    pub name: &'a str,
+    pub data: &'a Json,
+    pub renames: &'a [(String, String)],
+}
 
 pub(super) fn can_hold(json: &Json) -> bool {
     to_toml(json).is_some()
+}
+
+/// The value without the keys that are null, which is how TOML says that.
+pub(super) fn without_nulls(json: Json) -> Json {
+    match json {
+        Json::Array(elements) => Json::Array(elements.into_iter().map(without_nulls).collect()),
+        Json::Object(members) => {
+            let present = members.into_iter().filter(|(_, value)| !value.is_null());
+            Json::Object(present.map(|(key, value)| (key, without_nulls(value))).collect())
+        }
+        other => other,
+    }
 }
 
 fn to_toml(json: &Json) -> Option<Value> {
@@ -30,6 +49,67 @@ pub(super) fn revise(text: &str, revisions: &[Revision<'_>]) -> Result<String, T
         revise_fragment(&mut document, revision).expect("the fragment was read from this text");
     }
     Ok(document.to_string())
+}
+
+/// The text after the members `changes` of the table at `keys` have gone from their first value to their second. One that
+/// was null is added as a table at the end.
+pub(super) fn rewrite(text: &str, keys: &[&str], changes: &[(&str, &Json, &Json)]) -> Result<String, String> {
+    let mut document: DocumentMut = text.parse().map_err(|error: TomlError| error.to_string())?;
+    let mut table: &mut dyn TableLike = document.as_table_mut();
+    for wanted in keys {
+        let spelled = table.iter().map(|(key, _)| key).find(|key| key.eq_ignore_ascii_case(wanted));
+        let key = spelled.unwrap_or(wanted).to_owned();
+        let item = table.entry(&key).or_insert_with(|| section(&Json::Null, 0));
+        table = item.as_table_like_mut().ok_or_else(|| format!("`{key}` is not a table"))?;
+    }
+    for (key, old, new) in changes {
+        if !can_hold(new) {
+            return Err(format!("{key}: TOML cannot hold null, or an integer past 2^63"));
+        }
+        let Some(item) = table.get_mut(key) else {
+            table.insert(key, section(new, 0));
+            continue;
+        };
+        let mut editor = Editor::default();
+        editor.item(item, old, new);
+        let comments = Vec::from_iter(editor.comments.into_values().flatten());
+        if comments.is_empty() {
+            continue;
+        }
+        // The comments of what was removed go to the top of the definition.
+        match item {
+            Item::Table(own) if !own.is_dotted() => {
+                own.set_implicit(false);
+                let prefix = own.decor().prefix().and_then(RawString::as_str).unwrap_or("\n").to_owned();
+                own.decor_mut().set_prefix(format!("{prefix}{}\n", comments.join("\n")));
+            }
+            _ => first_key_comments(table, key, comments),
+        }
+    }
+    Ok(document.to_string())
+}
+
+/// Puts comments above the first line of a member whose keys may be dotted.
+fn first_key_comments(table: &mut dyn TableLike, key: &str, comments: Vec<String>) {
+    let first = match table.get(key) {
+        Some(Item::Table(inner)) if inner.is_dotted() => inner.iter().next().map(|(key, _)| key.to_owned()),
+        _ => None,
+    };
+    match (first, table.get_mut(key).and_then(Item::as_table_like_mut)) {
+        (Some(first), Some(inner)) => first_key_comments(inner, &first, comments),
+        _ => table.key_mut(key).into_iter().for_each(|mut key| put_above(key.leaf_decor_mut(), comments.clone())),
+    }
+}
+
+/// A table under a heading of its own, as is its `fragments`. A heading with nothing but headings below it is left out.
+fn section(json: &Json, level: usize) -> Item {
+    let mut table = Table::new();
+    for (key, value) in json.members() {
+        let is_section = level == 0 && key == "fragments";
+        table[key.as_str()] = if is_section { section(value, 1) } else { to_toml(value).map_or(Item::None, Item::Value) };
+    }
+    table.set_implicit(json.is_null() || !table.is_empty());
+    Item::Table(table)
 }
 
 fn revise_fragment(document: &mut DocumentMut, revision: &Revision<'_>) -> Option<()> {
@@ -69,7 +149,14 @@ impl Editor<'_> {
         match item {
             _ if old == new => {}
             Item::Value(value) => self.value(value, old, new),
-            Item::Table(table) if is_object(new) => self.table(table, old, new),
+            Item::Table(table) if is_object(new) => {
+                self.table(table, old, new);
+                // An empty table that has no heading would not be written.
+                if table.is_empty() {
+                    table.set_dotted(false);
+                    table.set_implicit(false);
+                }
+            }
             Item::ArrayOfTables(tables)
                 if tables.len() == new.elements().len() && new.elements().iter().all(is_object) =>
             {
@@ -113,6 +200,9 @@ impl Editor<'_> {
             prefixes.find_map(|prefix| Some(prefix.as_str()?.rsplit_once('\n')?.1.to_owned()));
         drop(prefixes);
         self.table(table, old, new);
+        if old.members().iter().map(|(key, _)| key).eq(new.members().iter().map(|(key, _)| key)) {
+            return;
+        }
         // If the existing keys are on lines of their own, so is each new key.
         for (mut key, value) in table.iter_mut() {
             if old.get(&key).is_none() {

@@ -57,9 +57,29 @@ pub(crate) enum Kind {
     Id {
         id: DefinitionId,
         suggestion: Option<DefinitionId>,
+        touched: Option<Touched>,
     },
+    /// The place in a spreadsheet, such as `items!C7`.
+    Cell(String),
     Definition(Box<CatalogProblem>),
     Adjustment(Adjustment),
+}
+
+/// How many stored stacks something touches, and how many owners have those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Touched {
+    /// The stacks.
+    pub stacks: usize,
+    /// Their owners.
+    pub owners: usize,
+}
+
+impl std::fmt::Display for Touched {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let plural = |count| if count == 1 { "" } else { "s" };
+        write!(f, "{} stack{} of {} owner{}", self.stacks, plural(self.stacks), self.owners, plural(self.owners))
+    }
 }
 
 /// A value or key of a payload that is not as it should be.

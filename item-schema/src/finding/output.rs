@@ -13,6 +13,7 @@ impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Finding { rule, message, .. } = self;
         let severity = if self.is_breaking { "breaking" } else { "warning" };
+        let level = if self.is_breaking { "error" } else { "warning" };
         let label = |text: &str| if text.is_empty() { String::new() } else { format!("{text}: ") };
         let (list, path) = (label(self.list.as_deref().unwrap_or_default()), label(&self.path));
         let file = label(&self.file().unwrap_or(Path::new("")).to_string_lossy());
@@ -36,11 +37,13 @@ impl fmt::Display for Finding {
                 self.proof.iter().try_for_each(|proof| write!(f, "\n  proof: {proof}"))?;
                 self.fix.iter().try_for_each(|fix| write!(f, "{fix}"))
             }
-            Kind::Id { id, .. } => {
+            Kind::Id { id, touched, .. } => {
                 write!(f, "{severity}[{rule}] {file}{id}: {message}")?;
+                touched.iter().try_for_each(|touched| write!(f, "\n  touches: {touched}"))?;
                 self.advice.iter().try_for_each(|advice| write!(f, "\n  fix: {advice}"))
             }
-            Kind::Definition(problem) => write!(f, "{severity}[{rule}] {problem}"),
+            Kind::Definition(problem) => write!(f, "{level}[{rule}] {problem}"),
+            Kind::Cell(cell) => write!(f, "{level}[{rule}] {file}{}{message}", label(cell)),
             Kind::Adjustment(adjustment) => write!(f, "{file}{adjustment}"),
         }
     }
@@ -68,9 +71,11 @@ impl Serialize for Finding {
                 "proof": self.proof, "fix": self.fix(), "fixJson": self.fix_json(),
                 "fixQuestions": self.fix_questions(), "fixDeletesData": self.fix_deletes_data()
             },
-            Kind::Id { id, suggestion } => {
-                put!("id": id, "suggestion": suggestion, "fix": self.advice)
-            }
+            Kind::Id { id, suggestion, touched } => put! {
+                "id": id, "suggestion": suggestion, "fix": self.advice,
+                "stacks": touched.map(|own| own.stacks), "owners": touched.map(|own| own.owners)
+            },
+            Kind::Cell(cell) => put!("cell": cell),
             Kind::Definition(_) => {}
             Kind::Adjustment(adjustment) => put! {
                 "pointer": adjustment.pointer, "change": adjustment.change,

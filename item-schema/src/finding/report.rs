@@ -1,6 +1,7 @@
 use std::fmt;
 
 use super::Finding;
+use crate::markdown::longest_run_of_ticks;
 
 /// The outcome of a breaking-change check.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,6 +24,13 @@ impl Report {
     /// The breaking changes and the warnings, type by type.
     pub fn changes(&self) -> &[Finding] {
         &self.changes
+    }
+
+    /// The findings as a block of Markdown. It is empty if there are none.
+    pub fn to_markdown(&self) -> String {
+        let text = self.to_string();
+        let fence = "`".repeat(longest_run_of_ticks(&text).max(2) + 1);
+        if text.is_empty() { text } else { format!("{fence}text\n{text}{fence}\n") }
     }
 
     /// Whether the release had nothing to compare with, as when the folder is not in that revision.

@@ -12,6 +12,7 @@ use super::Generated;
 use super::sql::Table;
 use crate::compile::passes_schema;
 use crate::contract::History;
+use crate::markdown::{code, escaped, longest_run_of_ticks};
 use crate::names::model::Model;
 use crate::sample::Sampler;
 use crate::{Contract, Error};
@@ -50,9 +51,11 @@ pub fn markdown(contract: &Contract, table: &Table) -> Result<Generated, Error> 
             page.stored(history, table)?;
         }
     }
-    if contract.rules().next().is_some() {
+    let of_definitions = contract.rules.of_definitions.iter().flat_map(|rules| &rules.rules);
+    let rules = Vec::from_iter(contract.rules.rules.iter().chain(of_definitions));
+    if !rules.is_empty() {
         page.paragraph("## Rules");
-        let rows = contract.rules.rules.iter().map(|rule| {
+        let rows = rules.iter().map(|rule| {
             let module =
                 rule.module.as_deref().map_or("any item".to_owned(), |name| page.link(name));
             let on = rule.on.as_deref().map(|name| format!(", on {}", code(name)));
@@ -311,37 +314,4 @@ fn title(key: &str) -> &str {
 
 fn step(step: &Step) -> String {
     step.to_sentence(code)
-}
-
-/// Text on one line, in which no character is markup.
-fn escaped(text: &str) -> String {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let digits = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
-    let mut escaped = String::new();
-    for (index, character) in line.char_indices() {
-        // These characters start a list or a horizontal rule at the start of a line.
-        let starts_a_block = index == digits && "-+=.)".contains(character);
-        if starts_a_block || "\\`*_[]<>&|#~$!".contains(character) {
-            escaped.push('\\');
-        }
-        escaped.push(if character.is_control() { char::REPLACEMENT_CHARACTER } else { character });
-    }
-    escaped
-}
-
-/// A code span that is safe in a table.
-fn code(text: &str) -> String {
-    let one_line = text
-        .chars()
-        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
-        .collect::<String>();
-    // Renderers disagree on how to escape `|` in a code span.
-    if one_line.contains(['|', '`']) || one_line.trim() != one_line || one_line.is_empty() {
-        return format!("<code>{}</code>", escaped(&one_line));
-    }
-    format!("`{one_line}`")
-}
-
-fn longest_run_of_ticks(text: &str) -> usize {
-    text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
 }

@@ -8,14 +8,14 @@ use toml::de::{DeString, DeTable, DeValue};
 
 use super::check::Checker;
 use super::literals::unknown;
-use super::{Lookup, Occasion, Rule, Rules};
+use super::{DEFINITION, Lookup, Occasion, Rule, Rules};
 
 pub(crate) const RULES_FILE: &str = "rules.toml";
 
 const MAX_RULES: usize = 1000;
 const MAX_OCCASIONS: usize = 100;
 const MAX_VALUES: usize = 100;
-const KEYS: [&str; 4] = ["check", "module", "message", "on"];
+const KEYS: [&str; 5] = ["check", "module", "message", "on", "fragment"];
 
 /// The table that has a table for each occasion. A rule can have this name too, since a rule has no tables.
 const OCCASIONS: &str = "occasions";
@@ -143,12 +143,23 @@ impl File<'_> {
             // TOML keeps the file's line endings inside a multi-line string.
             values[index] = Some((text.replace("\r\n", "\n"), value.span()));
         }
-        let [Some((source, span)), module, message, on] = values else {
+        let [Some((source, span)), module, message, on, fragment] = values else {
             return Err(at(heading, "expected a `check`"));
         };
 
+        let is_of_definitions = on.as_ref().is_some_and(|(on, _)| on == DEFINITION);
+        let (rules, module) = match (is_of_definitions, module, fragment) {
+            (true, Some((_, span)), _) => return Err(at(span, "a rule on definitions has a `fragment`, and no `module`")),
+            (false, _, Some((_, span))) => return Err(at(span, "a rule with a `fragment` needs `on = \"definition\"`")),
+            (true, _, fragment) => {
+                let new = || Rules { occasions: vec![Occasion::of_definitions()], ..Rules::default() }.into();
+                (&mut **rules.of_definitions.get_or_insert_with(new), fragment)
+            }
+            (false, module, _) => (rules, module),
+        };
         let (module, module_span) = module.unzip();
         let occasion = match &on {
+            Some(_) if is_of_definitions => rules.occasions.first_mut(),
             Some((on, span)) => {
                 Some(declared(&mut rules.occasions, on).map_err(|cause| at(span.clone(), &cause))?)
             }
@@ -186,11 +197,11 @@ impl File<'_> {
 
 /// A rule's `on` must be declared, since a misspelled one would make a rule that never runs.
 fn declared<'a>(occasions: &'a mut [Occasion], name: &str) -> Result<&'a mut Occasion, String> {
-    Occasion::check_name(name)?;
     match occasions.iter().position(|own| own.name == name) {
         Some(index) => Ok(&mut occasions[index]),
         None => {
-            let cause = unknown("occasion", name, occasions.iter().map(|own| own.name.as_str()));
+            Occasion::check_name(name)?;
+            let cause = unknown("occasion", name, occasions.iter().map(|own| own.name.as_str()).chain([DEFINITION]));
             Err(format!("{cause} (`[{OCCASIONS}.{name}]` would declare it)"))
         }
     }

@@ -16,23 +16,23 @@ mod value;
 
 use std::sync::Arc;
 
-use item_model::{Json, Layout, Pattern};
+use item_model::{Json, Layout, Pattern, Role};
 
 use self::expression::Expression;
 pub(crate) use self::expression::{MAX_CHARACTERS, MAX_ROUNDS};
 pub(crate) use self::file::RULES_FILE;
 pub(crate) use self::literals::unknown;
-pub(crate) use self::occasion::{NOW, Occasion, element_of};
+pub(crate) use self::occasion::{DEFINITION, NOW, Occasion, element_of};
 #[cfg(feature = "validate")]
 pub(crate) use self::{
     evaluate::Cause,
     value::{Reader, Source, Value},
 };
 
-/// The modules that rules can name.
+/// The modules and fragments that rules can name.
 pub(crate) trait Lookup {
-    /// The newest layout of the module that has exactly that name, or why there is none.
-    fn newest(&self, name: &str) -> Result<&Arc<Layout>, String>;
+    /// The newest layout of the type that has exactly that name, or why there is none.
+    fn newest(&self, role: Role, name: &str) -> Result<&Arc<Layout>, String>;
 }
 
 /// The rules of one contract, in the order of their file.
@@ -42,6 +42,8 @@ pub(crate) struct Rules {
     /// The modules that they name. An expression refers to one by its index.
     pub modules: Vec<Named>,
     pub occasions: Vec<Occasion>,
+    /// The rules that are `on` definitions. They name fragments, and only the tools run them.
+    pub of_definitions: Option<Box<Rules>>,
 }
 
 /// A module of the item, or of the item as it was stored.

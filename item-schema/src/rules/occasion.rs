@@ -9,8 +9,8 @@ use super::types::Type;
 /// The name of the caller's time, in a check and among the values.
 pub(crate) const NOW: &str = "now";
 
-/// Kept for rules on designers' definitions.
-const RESERVED: &str = "definition";
+/// The occasion of the rules on designers' definitions, which needs no declaration.
+pub(crate) const DEFINITION: &str = "definition";
 
 const MAX_NAME_BYTES: usize = 64;
 
@@ -28,9 +28,13 @@ impl Occasion {
         Ok(Occasion { name: name.to_owned(), values: Vec::new() })
     }
 
+    pub(super) fn of_definitions() -> Occasion {
+        Occasion { name: DEFINITION.to_owned(), values: vec![Field::new("id", Shape::ANY_STRING), Field::new("data", Shape::Bool)] }
+    }
+
     pub(super) fn check_name(name: &str) -> Result<(), String> {
         match name {
-            RESERVED => Err(format!("`{RESERVED}` is reserved, and cannot name an occasion")),
+            DEFINITION => Err(format!("`{DEFINITION}` is reserved, and cannot name an occasion")),
             _ if is_identifier(&name.replace('-', "_")) => Ok(()),
             _ => Err(format!(
                 "an occasion's name is a letter and then letters, digits, `_` and `-`, up to {MAX_NAME_BYTES} in all"

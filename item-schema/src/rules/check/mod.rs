@@ -6,11 +6,11 @@ mod calls;
 
 use cel::common::ast::{Expr, IdedExpr, LiteralValue, SourceInfo, operators};
 use cel::parser::Parser;
-use item_model::{Shape, Text};
+use item_model::{Role, Shape, Text};
 
 use super::expression::{Expression, Operation};
 use super::literals::{self, unknown};
-use super::occasion::{NOW, Occasion};
+use super::occasion::{DEFINITION, NOW, Occasion};
 use super::types::Type;
 use super::{Lookup, Named};
 
@@ -42,6 +42,8 @@ pub(super) struct Checker<'a, 'm> {
     pub names: Vec<usize>,
     pub needs: Vec<usize>,
     has_occasion: bool,
+    /// What `item` has: modules, or for a definition fragments.
+    role: Role,
     pub names_now: bool,
     /// [`CONTEXT`] if the rule has an occasion, and then the variables of the enclosing loops.
     variables: Vec<(String, Type<'a>)>,
@@ -66,6 +68,7 @@ impl<'a, 'm> Checker<'a, 'm> {
             names,
             needs,
             has_occasion,
+            role: if occasion.is_some_and(|own| own.name == DEFINITION) { Role::Fragment } else { Role::Module },
             names_now,
             variables,
             source,
@@ -193,7 +196,8 @@ impl<'a, 'm> Checker<'a, 'm> {
         }
         match (name, self.own) {
             ("self" | "oldSelf", Some(own)) => self.module(own, name == "oldSelf", true),
-            ("self" | "oldSelf", None) => Err(format!("only a rule with a `module` has `{name}`")),
+            ("self" | "oldSelf", None) => Err(format!("only a rule with a `{}` has `{name}`", self.role)),
+            (NOW, _) if self.role == Role::Fragment => Err(format!("a rule on definitions has no `{NOW}`")),
             (NOW, _) if self.has_occasion => {
                 self.names_now = true;
                 Ok((Expression::Variable(0).member(NOW), Type::of(Shape::Text(Text::Instant))))
@@ -213,7 +217,10 @@ impl<'a, 'm> Checker<'a, 'm> {
     }
 
     fn module(&mut self, name: &str, is_old: bool, is_needed: bool) -> Result<Typed<'a>, String> {
-        let layout = self.lookup.newest(name)?;
+        if is_old && self.role == Role::Fragment {
+            return Err("a rule on definitions has no old item".to_owned());
+        }
+        let layout = self.lookup.newest(self.role, name)?;
         let known = self.modules.iter().position(|own| own.name == name && own.is_old == is_old);
         let index = known.unwrap_or_else(|| {
             self.modules.push(Named { name: name.to_owned(), is_old, layout: layout.clone() });

@@ -1,0 +1,134 @@
+//! The stacks that players hold, from saves or from rows.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use item_model::{Json, decode_text};
+
+use super::shipped::Slot;
+pub use crate::finding::Touched;
+
+const ROTATIONS: [&str; 4] = ["None", "Quarter", "Half", "ThreeQuarters"];
+
+/// Stored stacks, without their modules, for [`Review::count`](super::Review::count).
+#[derive(Default)]
+pub struct Stacks {
+    pub(super) all: Vec<Stack>,
+    /// The indexes of the stacks in each container or bag.
+    by_container: HashMap<i64, Vec<usize>>,
+    ids: HashSet<Arc<str>>,
+}
+
+pub(super) struct Stack {
+    pub definition: Arc<str>,
+    pub count: i128,
+    pub slot: Slot,
+    handle: i64,
+    container: i64,
+    owner: Option<i64>,
+}
+
+impl Touched {
+    pub(super) fn of<'a>(stacks: impl IntoIterator<Item = &'a Stack>) -> Touched {
+        let mut owners = HashSet::new();
+        let stacks = stacks.into_iter().inspect(|stack| owners.extend(stack.owner)).count();
+        Touched { stacks, owners: owners.len() }
+    }
+}
+
+impl Stacks {
+    /// Adds the items of a save.
+    ///
+    /// # Errors
+    ///
+    /// With the path and the cause, if this is not a save.
+    pub fn add_save(&mut self, bytes: &[u8]) -> Result<(), String> {
+        let save = parse(bytes)?;
+        let list = |key| match save.get(key) {
+            Some(Json::Array(all)) => Ok(all),
+            _ => Err(format!("not a save: it has no list of `{key}`")),
+        };
+        let owners = list("containers")?.iter().filter_map(|own| Some((id(own, "id").ok()?, id(own, "owner").ok())));
+        let mut owners = HashMap::<_, _>::from_iter(owners);
+        let items = list("items")?.iter().enumerate();
+        let stacks = items.map(|(index, item)| self.read(item).map_err(|cause| format!("items[{index}].{cause}")));
+        let stacks = stacks.collect::<Result<Vec<_>, _>>()?;
+        let around = HashMap::<_, _>::from_iter(stacks.iter().map(|stack| (stack.handle, stack.container)));
+        for mut stack in stacks {
+            let outwards = std::iter::successors(Some(stack.container), |bag| around.get(bag).copied());
+            stack.owner = outwards.take(around.len() + 1).find_map(|own| owners.get(&own).copied()).flatten();
+            owners.insert(stack.container, stack.owner);
+            self.push(stack);
+        }
+        Ok(())
+    }
+
+    /// Adds a row of `persistence_items`, as `to_jsonb` gives it.
+    ///
+    /// # Errors
+    ///
+    /// With the cause, if it lacks a column.
+    pub fn add_row(&mut self, bytes: &[u8]) -> Result<(), String> {
+        let row = parse(bytes)?;
+        let stack = self.read(&row).and_then(|stack| Ok(Stack { owner: Some(id(&row, "character_id")?), ..stack }));
+        self.push(stack.map_err(|cause| format!("{cause}; a row is what `SELECT to_jsonb(i) FROM persistence_items i` gives"))?);
+        Ok(())
+    }
+
+    /// Whether it has no stack.
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// What lies directly in a bag.
+    pub(super) fn inside(&self, bag: &Stack) -> impl Iterator<Item = &Stack> {
+        self.by_container.get(&bag.handle).into_iter().flatten().map(|index| &self.all[*index])
+    }
+
+    fn push(&mut self, stack: Stack) {
+        self.by_container.entry(stack.container).or_default().push(self.all.len());
+        self.all.push(stack);
+    }
+
+    fn read(&mut self, item: &Json) -> Result<Stack, String> {
+        let text = item.get("definition").and_then(Json::as_str).ok_or("definition: expected an id")?;
+        let definition = self.ids.get(text).cloned().unwrap_or_else(|| text.into());
+        self.ids.insert(definition.clone());
+        Ok(Stack {
+            definition,
+            count: id(item, "count")?.into(),
+            slot: item.get("slot").and_then(slot).ok_or("slot: expected a slot such as {\"Index\": 0}")?,
+            handle: id(item, "handle")?,
+            container: id(item, "container")?,
+            owner: None,
+        })
+    }
+}
+
+fn parse(bytes: &[u8]) -> Result<Json, String> {
+    let text = decode_text(bytes).map_err(|error| format!("not valid {}", error.encoding))?;
+    Json::parse(&text).map_err(|error| format!("not JSON: {error}"))
+}
+
+/// A save has its ids in strings, and a row has numbers.
+fn id(object: &Json, key: &str) -> Result<i64, String> {
+    match object.get(key) {
+        Some(Json::Number(text) | Json::String(text)) => text.parse().ok(),
+        _ => None,
+    }
+    .ok_or_else(|| format!("{key}: expected an integer"))
+}
+
+fn slot(json: &Json) -> Option<Slot> {
+    let [(kind, data)] = json.members() else { return None };
+    match kind.as_str() {
+        "Index" => data.as_integer().map(Slot::Index),
+        "Named" => data.as_str().map(|name| Slot::Named(name.to_owned())),
+        "Cell" => {
+            let rotation = data.get("rotation").and_then(Json::as_str).unwrap_or(ROTATIONS[0]);
+            let turns = ROTATIONS.iter().position(|own| *own == rotation)?;
+            Some(Slot::Cell { x: id(data, "x").ok()?.into(), y: id(data, "y").ok()?.into(), turns })
+        }
+        _ => None,
+    }
+}
