@@ -24,6 +24,7 @@ mod rules;
 mod saves;
 mod sets;
 mod shapes;
+mod sheets;
 mod spellings;
 mod sql;
 mod types;
@@ -46,6 +47,7 @@ const GROUPS: &[Group] = &[
     ("commands", commands::run),
     ("validate", validate::run),
     ("inference", inference::run),
+    ("sheets", sheets::run),
     ("rules", rules::run),
     ("check", check::run),
     ("headers", headers::run),

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use item_schema::generate::{self, Changes, Generated};
 use item_schema::{Contract, Rollback};
 
+use crate::definitions::Folder;
 use crate::output::Output;
 use crate::{Failure, Status};
 
@@ -116,6 +117,22 @@ enum Target {
         #[command(flatten)]
         out: Out,
     },
+    /// The definitions as they are in effect, as `catalog.json` for generated code and `catalog.sql`
+    #[command(
+        after_help = "Example:\n  items gen catalog --definitions items --out backend/catalog"
+    )]
+    Catalog {
+        #[command(flatten)]
+        out: Out,
+        #[command(flatten)]
+        definitions: Folder,
+    },
+    /// A schema with which editors complete a catalog's tags and ids, as `definitions.schema.json` in its folder
+    #[command(after_help = "Example:\n  items gen editor --definitions items")]
+    Editor {
+        #[command(flatten)]
+        definitions: Folder,
+    },
     /// USTRUCTs and UENUMs for Unreal Engine 5, as `ItemContract.h`
     #[command(after_help = "Example:\n  items gen unreal --out Source/Game/Items --api GAME_API")]
     Unreal {
@@ -160,6 +177,13 @@ impl Generate {
             Target::Typescript { out } => (generate::typescript(&contract), out),
             Target::Python { out } => (generate::python(&contract), out),
             Target::Openapi { out } => (generate::openapi(&contract), out),
+            Target::Catalog { out, definitions } => {
+                definitions.verify_outside(&out.out)?;
+                (generate::catalog(&definitions.read(&contract)?)?, out)
+            }
+            Target::Editor { definitions } => {
+                (generate::editor(&definitions.read(&contract)?)?, Out { out: definitions.dir })
+            }
             Target::Unreal { out, api, base, include, except } => {
                 let [api, base, include] = [&api, &base, &include].map(Option::as_deref);
                 (

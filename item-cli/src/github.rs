@@ -2,8 +2,17 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use item_schema::Finding;
+
+#[derive(Clone, Copy)]
+pub enum Level {
+    Error,
+    Warning,
+    Notice,
+}
+
 pub struct Annotation<'a> {
-    pub is_error: bool,
+    pub level: Level,
     /// From the top of the repository, where a step starts.
     pub file: &'a Path,
     pub line: Option<usize>,
@@ -11,12 +20,20 @@ pub struct Annotation<'a> {
     pub message: &'a str,
 }
 
+impl<'a> Annotation<'a> {
+    pub fn of(finding: &'a Finding, message: &'a str) -> Annotation<'a> {
+        let file = finding.file().unwrap_or(Path::new(""));
+        let level = if finding.is_breaking() { Level::Error } else { Level::Warning };
+        Annotation { level, file, line: finding.line(), title: finding.rule(), message }
+    }
+}
+
 impl std::fmt::Display for Annotation<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let file =
             PathBuf::from_iter(self.file.components().filter(|part| *part != Component::CurDir));
         let file = file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        let level = if self.is_error { "error" } else { "warning" };
+        let level = ["error", "warning", "notice"][self.level as usize];
         let (file, line, title) = (property(&file), self.line.unwrap_or(1), property(self.title));
         write!(f, "::{level} file={file},line={line},title={title}::{}", data(self.message))
     }

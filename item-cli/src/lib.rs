@@ -13,7 +13,10 @@ mod merge;
 mod migrate;
 mod output;
 mod sample;
+mod sheet;
+mod show;
 mod source;
+mod stacks;
 mod summary;
 mod validate;
 
@@ -50,6 +53,8 @@ enum Command {
     Client(client::Client),
     Check(check::Check),
     Sample(sample::Sample),
+    Show(show::Show),
+    Sheet(sheet::Sheet),
     Import(import::Import),
     #[command(name = "gen")]
     Generate(generate::Generate),
@@ -107,15 +112,20 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Check(command) => command.run(&schemas),
         Command::Validate(command) => command.run(&schemas),
         Command::Sample(command) => command.run(&schemas),
+        Command::Show(command) => command.run(&schemas),
+        Command::Sheet(command) => command.run(&schemas),
         Command::Import(command) => command.run(&schemas),
         Command::Generate(command) => command.run(&schemas),
         Command::Completions(command) => command.run(),
     };
     let status = outcome.unwrap_or_else(|failure| {
         if !matches!(&failure, Failure::Write(error) if error.kind() == io::ErrorKind::BrokenPipe) {
-            complain(failure);
+            complain(&failure);
         }
-        Status::CouldNotRun
+        match failure {
+            Failure::Schema(item_schema::Error::Definitions(_)) => Status::InputAtFault,
+            _ => Status::CouldNotRun,
+        }
     });
     status as u8
 }

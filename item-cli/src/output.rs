@@ -19,6 +19,16 @@ pub enum Format {
     Json,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum ReportFormat {
+    /// For people
+    Text,
+    /// One JSON document, for scripts
+    Json,
+    /// Annotations on a pull request, from a step of GitHub Actions
+    Github,
+}
+
 /// Buffers, and keeps its errors apart from those of reading.
 pub struct Output {
     out: BufWriter<io::Stdout>,

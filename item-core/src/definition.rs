@@ -36,14 +36,19 @@ struct Inner {
 
 impl PartialEq for Definition {
     fn eq(&self, other: &Definition) -> bool {
-        (self.id(), self.fragments(), self.is_data()) == (other.id(), other.fragments(), other.is_data())
+        (self.id(), self.fragments(), self.is_data())
+            == (other.id(), other.fragments(), other.is_data())
     }
 }
 
 impl fmt::Debug for Definition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Inner { id, fragments, is_data, .. } = &*self.0;
-        f.debug_struct("Definition").field("id", id).field("fragments", fragments).field("is_data", is_data).finish()
+        f.debug_struct("Definition")
+            .field("id", id)
+            .field("fragments", fragments)
+            .field("is_data", is_data)
+            .finish()
     }
 }
 
@@ -99,7 +104,8 @@ impl Definition {
             let texts = fragment.0.info.described().layout.texts(fragment.name(), &data);
             Some(Vec::from_iter(texts.into_iter().map(|(path, text)| (path, text.to_owned()))))
         };
-        let texts = self.0.texts.get_or_init(|| self.fragments().iter().filter_map(of).flatten().collect());
+        let texts =
+            self.0.texts.get_or_init(|| self.fragments().iter().filter_map(of).flatten().collect());
         texts.iter().find(|(own, _)| own == path).map(|(_, text)| text.as_str())
     }
 }

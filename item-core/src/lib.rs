@@ -135,7 +135,10 @@ pub mod __private {
 /// What the other crates, at exactly this version, build on. No part of the public interface.
 #[doc(hidden)]
 pub mod __internal {
-    pub use crate::catalog::{DefinitionFile, DefinitionFiles, Found, FragmentType, Resolution, Resolved, Source, Stated, Translation, Translations, Unstated, Written};
+    pub use crate::catalog::{
+        DefinitionFile, DefinitionFiles, Found, FragmentType, Resolution, Resolved, Source, Stated,
+        Translation, Translations, Unstated, Written,
+    };
     pub use crate::codec::bridge::{from_json, to_json};
     pub use crate::codec::direct::{Parser, print};
     pub use crate::codec::{Audience, Mention, deserialize_text, serialize_text};

@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use item_core::{AddError, Decimal, DefinitionId, Handle, Held, ItemData, NotFinite, ParseError, Tag};
+use item_core::{
+    AddError, Decimal, DefinitionId, Handle, Held, ItemData, NotFinite, ParseError, Tag,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{MAX_NESTING, MAX_STACKS};

@@ -1,4 +1,4 @@
-//! Fills in the keys that one default leaves to other defaults.
+//! Fills in the keys that data leaves to defaults, or to what it inherits.
 
 use crate::format::MAX_DEPTH;
 use crate::json::Json;
@@ -20,6 +20,30 @@ impl Layout {
         Filler::new(self).fill(&self.root, &mut data, 0)?;
         self.normalize(&self.root, &mut data, &mut Problems::default());
         Some(data)
+    }
+
+    /// Lays canonical data over what it inherits. Structs and maps are overridden key by key, and anything else as a whole.
+    pub fn override_with(&self, shape: &Shape, base: &mut Json, own: Json) {
+        let shape = self.resolve_present(shape);
+        match (base, own) {
+            (Json::Object(base), Json::Object(own))
+                if matches!(shape, Shape::Struct(_) | Shape::Map { .. }) =>
+            {
+                let ignores_case = matches!(shape, Shape::Map { key, .. } if key.is_tag());
+                let inherited = base.len();
+                for (key, value) in own {
+                    let is_same = |other: &str| {
+                        other == key || ignores_case && other.eq_ignore_ascii_case(&key)
+                    };
+                    let slot = base[..inherited].iter_mut().find(|(other, _)| is_same(other));
+                    match slot.zip(self.child(shape, Some(&key))) {
+                        Some(((_, slot), shape)) => self.override_with(shape, slot, value),
+                        None => base.push((key, value)),
+                    }
+                }
+            }
+            (base, own) => *base = own,
+        }
     }
 }
 

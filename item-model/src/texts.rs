@@ -23,11 +23,14 @@ impl Layout {
     ) {
         let shape = self.resolve_for(self.resolve_present(shape), value);
         match (shape, value) {
-            (Shape::String(..), Json::String(text)) if is_marked => found.push((path.clone(), text)),
+            (Shape::String(..), Json::String(text)) if is_marked => {
+                found.push((path.clone(), text))
+            }
             (Shape::Text(Text::Text), Json::String(text)) => found.push((path.clone(), text)),
             _ => {}
         }
-        let elements = value.elements().iter().enumerate().map(|(at, one)| (Segment::Index(at), one));
+        let elements =
+            value.elements().iter().enumerate().map(|(at, one)| (Segment::Index(at), one));
         let members = value.members().iter().map(|(key, one)| (Segment::Key(key.clone()), one));
         for (segment, child) in elements.chain(members) {
             let Some(inner) = self.child_at(shape, &segment) else { continue };
@@ -45,14 +48,17 @@ impl Layout {
     }
 
     /// Whether the shape is a string, or an option, list or map of strings.
-    pub fn holds_strings(&self, shape: &Shape) -> bool {
-        let inner = |shape: &&Shape| match self.resolve(shape) {
-            Shape::Option(inner) | Shape::List(inner, _) | Shape::Map { value: inner, .. } => Some(&**inner),
+    pub fn holds_strings<'a>(&'a self, shape: &'a Shape) -> bool {
+        let inner = |shape: &&'a Shape| match self.resolve(shape) {
+            Shape::Option(inner) | Shape::List(inner, _) | Shape::Map { value: inner, .. } => {
+                Some(&**inner)
+            }
             _ => None,
         };
         // A list of itself has no end.
         let mut levels = std::iter::successors(Some(shape), inner).take(crate::MAX_DEPTH);
-        levels.any(|shape| matches!(self.resolve(shape), Shape::String(..) | Shape::Text(Text::Text)))
+        levels
+            .any(|shape| matches!(self.resolve(shape), Shape::String(..) | Shape::Text(Text::Text)))
     }
 }
 
@@ -63,9 +69,16 @@ pub fn language_key(language: &str) -> String {
 
 /// The reason, if this is not a language's tag.
 pub fn error_in_language(language: &str) -> Option<String> {
-    let is_part = |part: &str| (1..=8).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphanumeric());
+    let is_part = |part: &str| {
+        (1..=8).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphanumeric())
+    };
     let is_tag = language.len() <= MAX_LANGUAGE_BYTES && language.split(['-', '_']).all(is_part);
-    (!is_tag).then(|| format!("expected a language such as \"de\" or \"pt-BR\", found {}", crate::excerpt(&language.into())))
+    (!is_tag).then(|| {
+        format!(
+            "expected a language such as \"de\" or \"pt-BR\", found {}",
+            crate::excerpt(&language.into())
+        )
+    })
 }
 
 /// The languages to try for a key, in order: `pt-br`, and then `pt`.

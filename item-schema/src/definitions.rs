@@ -15,6 +15,7 @@ mod changes;
 mod compare;
 mod displacing;
 mod folder;
+#[cfg(feature = "sheets")]
 mod json;
 mod release;
 mod retired;

@@ -42,8 +42,9 @@ pub struct Unread {
 }
 
 /// The name and the newest layout of each module.
-pub fn newest_layouts(contract: &Contract) -> impl Iterator<Item = (&str, &Arc<Layout>)> {
-    contract.live(Role::Module).map(|history| (history.name.as_str(), history.latest().1))
+pub fn newest_layouts(contract: &Contract) -> impl Iterator<Item = (&str, (u8, &Arc<Layout>))> {
+    let all = contract.live(Role::Module).chain(contract.live(Role::Fragment));
+    all.map(|history| (history.name.as_str(), history.latest()))
 }
 
 type Read<'a> = Outcome<'a, (&'a History, Upgraded)>;

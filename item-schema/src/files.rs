@@ -57,7 +57,7 @@ pub fn verify_differs(dir: &Path, release: &Path) -> Result<(), Error> {
     }
 }
 
-pub fn write(path: &Path, text: &str) -> Result<(), Error> {
+pub fn write(path: &Path, text: impl AsRef<[u8]>) -> Result<(), Error> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder).map_err(Error::io(folder))?;
     }
@@ -80,7 +80,10 @@ pub fn replace_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a str)>) -> 
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let old = real.exists().then(|| fs::read(&real)).transpose().map_err(Error::io(path))?;
         // A hidden file is no part of a catalog.
-        let draft = real.with_file_name(format!(".{}.draft", real.file_name().unwrap_or_default().to_string_lossy()));
+        let draft = real.with_file_name(format!(
+            ".{}.draft",
+            real.file_name().unwrap_or_default().to_string_lossy()
+        ));
         let bytes = encoded_as(old.as_deref().unwrap_or_default(), text);
         drafts.push((real, draft, old));
         let (real, draft, _) = &drafts[drafts.len() - 1];
@@ -88,7 +91,9 @@ pub fn replace_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a str)>) -> 
     });
     let mut renamed = 0;
     let result = drafted.and_then(|()| {
-        drafts.iter().try_for_each(|(real, draft, _)| fs::rename(draft, real).map(|()| renamed += 1).map_err(Error::io(real)))
+        drafts.iter().try_for_each(|(real, draft, _)| {
+            fs::rename(draft, real).map(|()| renamed += 1).map_err(Error::io(real))
+        })
     });
     if result.is_err() {
         for (real, _, old) in &drafts[..renamed] {

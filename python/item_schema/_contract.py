@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+import json
 import sys
 import threading
 import types
@@ -12,6 +13,7 @@ from os import PathLike
 from typing import Any, Literal, TypeAlias
 
 from . import _native
+from ._catalog import Catalog, Definition
 from ._list import Classes, ModuleList, Unread
 from ._model import Module
 from ._results import Finding, Merged, Migrated, Served, Verdict, findings_of
@@ -122,6 +124,19 @@ class Contract:
         text, is_changed, findings = self._build(client).merge(_plain(stored), _plain(sent), _plain(incoming))
         return Merged(text, is_changed, findings_of(findings))
 
+    def read_catalog(self, text: str | bytes) -> Catalog:
+        """Reads the text of ``catalog.json``. It passes over fragments and keys that this contract does not know.
+
+        Raises ``ValueError`` if it is no catalog, or has a fragment at another version than this contract.
+        """
+        text = text.removeprefix("\ufeff") if isinstance(text, str) else text.decode("utf-8-sig")
+        fragments = self._engine.fragments((self._bound or self._bind())[0], text)
+        try:
+            pairs = zip(json.loads(text)["definitions"].items(), fragments, strict=True)
+            return Catalog([Definition(id, plain, own) for (id, plain), own in pairs])
+        except (AttributeError, KeyError, TypeError) as error:
+            raise ValueError("catalog: this is not what `items gen catalog` writes") from error
+
     def register_hook(
         self, module: type[Module] | str, name: str, function: Callable[[dict[str, Any]], dict[str, Any]]
     ) -> None:
@@ -160,7 +175,7 @@ class Contract:
                     text, stays = self._engine.write(native, entries)
                     return text, findings_of(stays)
 
-                self._bound = native, Classes({name: own[name][0] for name, own in table.items()}, write)
+                self._bound = native, Classes({name: table[name][name][0] for name in self.modules}, write)
             return self._bound
 
     def _define(self) -> dict[str, Any]:

@@ -110,6 +110,15 @@ impl Engine {
         Types::new(&self.contract, table)
     }
 
+    fn fragments<'py>(
+        &self,
+        py: Python<'py>,
+        types: &Types,
+        catalog: &str,
+    ) -> PyResult<Vec<Vec<Bound<'py, PyAny>>>> {
+        crate::catalog::fragments(py, types, catalog)
+    }
+
     /// Each entry as a module, or else as the arguments of an `Unread`.
     fn parse<'py>(
         &self,

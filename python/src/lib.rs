@@ -1,6 +1,7 @@
 //! The native part of the Python package. `item_schema/_native.pyi` has its types, and the rest of that folder the
 //! public API.
 
+mod catalog;
 mod decode;
 mod encode;
 mod engine;

@@ -14,14 +14,15 @@ pub struct Class {
     pub fields: Vec<Py<PyString>>,
 }
 
-/// The newest version of one module.
+/// The newest version of one module or fragment.
 pub struct ModuleType {
+    pub version: u8,
     pub layout: Arc<Layout>,
     /// For each named type that has any: its class, or one for each variant.
     pub classes: BTreeMap<String, Vec<Class>>,
 }
 
-/// The classes of every module.
+/// The classes of every module and fragment.
 #[pyclass(frozen)]
 pub struct Types {
     pub modules: HashMap<String, ModuleType>,
@@ -30,14 +31,14 @@ pub struct Types {
 impl Types {
     /// `table` is the `_TYPES` of generated code.
     pub fn new(contract: &Contract, table: &Bound<'_, PyDict>) -> PyResult<Types> {
-        let modules = __internal::newest_layouts(contract).map(|(name, layout)| {
+        let modules = __internal::newest_layouts(contract).map(|(name, (version, layout))| {
             let own: BTreeMap<String, Vec<Bound<'_, PyAny>>> =
                 table.as_any().get_item(name)?.extract()?;
             let classes = own.into_iter().map(|(name, objects)| {
                 Ok((name, objects.into_iter().map(Class::new).collect::<PyResult<_>>()?))
             });
             let classes = classes.collect::<PyResult<_>>()?;
-            Ok((name.to_owned(), ModuleType { layout: layout.clone(), classes }))
+            Ok((name.to_owned(), ModuleType { version, layout: layout.clone(), classes }))
         });
         Ok(Types { modules: modules.collect::<PyResult<_>>()? })
     }

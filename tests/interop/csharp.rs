@@ -361,6 +361,14 @@ fn a_foreign_rule_that_the_reader_lacks_stops_the_generator() {
     assert!(error.to_string().contains("cannot enforce this `format`"), "{error}");
 }
 
+#[test]
+#[ignore = "needs .NET"]
+fn the_catalog_loads() {
+    crate::catalog::assert_loads(|json| {
+        run(HARNESS.command().args(["check", "PrintCatalog"]), json)
+    });
+}
+
 fn check(name: &str) {
     run(HARNESS.command().args(["check", name]), "");
 }

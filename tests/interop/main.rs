@@ -1,6 +1,7 @@
 //! The tests that need more than Rust. `tests/interop/run` provides it, and runs them.
 
 mod backend;
+mod catalog;
 mod csharp;
 mod differential;
 mod dotnet;

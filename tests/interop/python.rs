@@ -34,7 +34,7 @@ impl Packages {
         Packages(folder)
     }
 
-    fn python(&self) -> Command {
+    pub fn python(&self) -> Command {
         let mut python = Command::new("python3");
         python.arg("-B").env("PYTHONPATH", self.0.path());
         python

@@ -11,7 +11,7 @@ use self::before::OldLists;
 use self::report::Report;
 use self::stream::{Job, Tally};
 use crate::empty::OnEmpty;
-use crate::output::Format;
+use crate::output::ReportFormat;
 use crate::source::{Selection, Source};
 use crate::{Failure, Status, complain};
 
@@ -66,7 +66,7 @@ pub struct Validate {
 
     /// How to print the findings
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: ReportFormat,
 
     #[command(flatten)]
     on_empty: OnEmpty,

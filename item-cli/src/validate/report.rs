@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use super::stream::{Problem, Tally};
 use crate::Failure;
+use crate::github::Annotation;
 use crate::input::Seen;
-use crate::output::{Format, Keyed, Output, counted, printable};
+use crate::output::{Keyed, Output, ReportFormat as Format, counted, printable};
 use crate::source::Source;
 use crate::summary::Summary;
 
@@ -58,6 +59,13 @@ impl Report {
                 self.out.stream("findings", &one.json(self.has_keys))?;
             }
             (None, Format::Json, Problem::Violation(one)) => self.violations.push(one),
+            (None, Format::Github, Problem::Mistake(one, _) | Problem::Violation(one)) => {
+                writeln!(
+                    self.out,
+                    "{}",
+                    Annotation::of(&one.finding, &format!("{}{}", one.prefix(), one.finding))
+                )?;
+            }
             (None, Format::Text, problem) if self.out.is_terminal => {
                 source.progress.suspend(|| {
                     self.text(&source.name, &problem)?;
@@ -91,7 +99,7 @@ impl Report {
     }
 
     pub fn finish(mut self, tally: Tally, is_valid: bool) -> Result<(), Failure> {
-        if self.format == Format::Text {
+        if self.format != Format::Json {
             self.finish_text(tally, is_valid)?;
             return self.out.flush();
         }

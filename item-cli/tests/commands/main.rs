@@ -4,6 +4,7 @@ mod check;
 mod clients;
 mod conformance;
 mod definitions;
+mod designers;
 mod generate;
 mod import;
 mod inference;

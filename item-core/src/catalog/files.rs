@@ -100,7 +100,8 @@ impl DefinitionFiles {
     /// Checks the files against types from schema files, and gives all that they say.
     pub fn resolve(&self, types: &[FragmentType<'_>]) -> Resolution {
         let mut resolution = Resolution::default();
-        resolution.error = resolve::catalog(&self.0, types, EXPORT_HINT, Tool::Resolution(&mut resolution)).err();
+        resolution.error =
+            resolve::catalog(&self.0, types, EXPORT_HINT, Tool::Resolution(&mut resolution)).err();
         resolution
     }
 

@@ -132,39 +132,20 @@ impl<'a> FragmentType<'a> {
                 ProblemKind::MissingKey | ProblemKind::TooFewKeys | ProblemKind::Spelling
             )
         };
-        let errors: Vec<FragmentProblem> =
-            problems.iter().filter(is_wrong).map(|problem| self.unquoted_key(&data, problem).unwrap_or_else(|| self.explain(problem))).collect();
+        let errors: Vec<FragmentProblem> = problems
+            .iter()
+            .filter(is_wrong)
+            .map(|problem| {
+                self.unquoted_key(&data, problem).unwrap_or_else(|| self.explain(problem))
+            })
+            .collect();
         if errors.is_empty() { Ok(Some(data)) } else { Err(errors) }
     }
 
     pub(super) fn merged(&self, inherited: &Json, own: Json) -> Json {
         let mut merged = inherited.clone();
-        self.merge(&self.layout.root, &mut merged, own);
+        self.layout.override_with(&self.layout.root, &mut merged, own);
         merged
-    }
-
-    /// Structs and maps are overridden key by key, and anything else as a whole.
-    fn merge(&self, shape: &'a Shape, base: &mut Json, own: Json) {
-        let shape = self.layout.resolve_present(shape);
-        match (base, own) {
-            (Json::Object(base), Json::Object(own))
-                if matches!(shape, Shape::Struct(_) | Shape::Map { .. }) =>
-            {
-                let ignores_case = matches!(shape, Shape::Map { key, .. } if key.is_tag());
-                let inherited = base.len();
-                for (key, value) in own {
-                    let is_same = |other: &str| {
-                        other == key || ignores_case && other.eq_ignore_ascii_case(&key)
-                    };
-                    let slot = base[..inherited].iter_mut().find(|(other, _)| is_same(other));
-                    match slot.zip(self.layout.child_at(shape, &Segment::Key(key.clone()))) {
-                        Some(((_, slot), shape)) => self.merge(shape, slot, value),
-                        None => base.push((key, value)),
-                    }
-                }
-            }
-            (base, own) => *base = own,
-        }
     }
 
     /// Takes out what a dotted path leads to, and gives its keys. A key may have dots of its own, as a tag does.
@@ -174,7 +155,8 @@ impl<'a> FragmentType<'a> {
         path: &str,
         own_id: &dyn Fn(&str) -> Option<&'i str>,
     ) -> Option<Vec<String>> {
-        let (mut shape, mut value, mut rest, mut keys) = (&self.layout.root, data, path, Vec::new());
+        let (mut shape, mut value, mut rest, mut keys) =
+            (&self.layout.root, data, path, Vec::new());
         loop {
             let ignores_case = match self.layout.resolve_present(shape) {
                 Shape::Struct(_) => true,
@@ -188,13 +170,25 @@ impl<'a> FragmentType<'a> {
                 _ => return None,
             };
             let starts = |key: &&String| match rest.split_at_checked(key.len()) {
-                Some((head, tail)) => (head == *key || ignores_case && head.eq_ignore_ascii_case(key)) && (tail.is_empty() || tail.starts_with('.')),
+                Some((head, tail)) => {
+                    (head == *key || ignores_case && head.eq_ignore_ascii_case(key))
+                        && (tail.is_empty() || tail.starts_with('.'))
+                }
                 None => false,
             };
-            let key = value.members().iter().map(|(key, _)| key).filter(starts).max_by_key(|key| key.len())?.clone();
+            let key = value
+                .members()
+                .iter()
+                .map(|(key, _)| key)
+                .filter(starts)
+                .max_by_key(|key| key.len())?
+                .clone();
             keys.push(key.clone());
-            let Some(tail) = rest.get(key.len() + 1..) else { return value.remove(&key).map(|_| keys) };
-            (shape, value, rest) = (self.layout.child(shape, Some(&key))?, value.get_mut(&key)?, tail);
+            let Some(tail) = rest.get(key.len() + 1..) else {
+                return value.remove(&key).map(|_| keys);
+            };
+            (shape, value, rest) =
+                (self.layout.child(shape, Some(&key))?, value.get_mut(&key)?, tail);
         }
     }
 
@@ -203,7 +197,9 @@ impl<'a> FragmentType<'a> {
         let is_unknown = problem.kind == ProblemKind::UnknownKey;
         let path = &problem.path.0[..problem.path.0.len() - usize::from(is_unknown)];
         let (Segment::Key(first), outer) = path.split_last()? else { return None };
-        let map = outer.iter().try_fold(&self.layout.root, |shape, segment| self.layout.child_at(shape, segment))?;
+        let map = outer
+            .iter()
+            .try_fold(&self.layout.root, |shape, segment| self.layout.child_at(shape, segment))?;
         let Shape::Map { value: inner, .. } = self.layout.resolve_present(map) else { return None };
         let mut value = path.iter().try_fold(data, |value, segment| match segment {
             Segment::Key(key) => value.get(key),
@@ -213,11 +209,17 @@ impl<'a> FragmentType<'a> {
         let is_struct = matches!(inner, Shape::Struct(_));
         let is_own = |key: &str| self.layout.child(inner, Some(key)).is_some();
         let mut name = first.clone();
-        while let Some((key, next)) = value.members().first().filter(|(key, next)| !is_own(key) && (!is_struct || !next.members().is_empty())) {
+        while let Some((key, next)) = value
+            .members()
+            .first()
+            .filter(|(key, next)| !is_own(key) && (!is_struct || !next.members().is_empty()))
+        {
             (name, value) = (format!("{name}.{key}"), next);
         }
-        let cause = format!("a name with a dot goes in quotes: write {}", Json::from(name.as_str()));
-        (name != *first).then(|| FragmentProblem { path: Path(path.to_vec()), cause: Cause::Other(cause) })
+        let cause =
+            format!("a name with a dot goes in quotes: write {}", Json::from(name.as_str()));
+        (name != *first)
+            .then(|| FragmentProblem { path: Path(path.to_vec()), cause: Cause::Other(cause) })
     }
 
     /// The value of fully merged data. `None` if the type comes from a schema file.

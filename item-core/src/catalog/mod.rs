@@ -7,10 +7,13 @@ mod ids;
 mod outline;
 mod problem;
 mod resolve;
+#[doc(hidden)]
 mod resolved;
+#[doc(hidden)]
 mod source;
 mod syntax;
 mod toml;
+#[doc(hidden)]
 mod translations;
 mod versions;
 mod written;
@@ -159,7 +162,8 @@ impl Catalog {
     pub fn text(&self, id: impl AsRef<str>, path: &str, language: &str) -> Option<&str> {
         let definition = self.get(id)?;
         let (source, language) = (definition.text(path)?, language_key(language));
-        let found = fallbacks(&language).find_map(|key| self.0.translations.find(definition.id().as_str(), path, source, key));
+        let found = fallbacks(&language)
+            .find_map(|key| self.0.translations.find(definition.id().as_str(), path, source, key));
         Some(found.map_or(source, |translation| &translation.text))
     }
 

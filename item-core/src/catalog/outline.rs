@@ -67,13 +67,20 @@ impl<'a> Problems<'a> {
         self.add_in(outline.file, at, path, cause);
     }
 
-    pub(super) fn add_in(&mut self, file: usize, at: &str, path: Vec<Segment>, cause: impl fmt::Display) {
+    pub(super) fn add_in(
+        &mut self,
+        file: usize,
+        at: &str,
+        path: Vec<Segment>,
+        cause: impl fmt::Display,
+    ) {
         let keys = path.iter().map_while(|segment| match segment {
             Segment::Key(key) => Some(key.clone()),
             Segment::Index(_) => None,
         });
         let keys = keys.collect();
-        let message = if path.is_empty() { cause.to_string() } else { format!("{}: {cause}", Path(path)) };
+        let message =
+            if path.is_empty() { cause.to_string() } else { format!("{}: {cause}", Path(path)) };
         self.found.push(Found { file, offset: Some(self.offset(file, at)), message, keys });
     }
 
@@ -122,15 +129,28 @@ impl<'a> Problems<'a> {
                         .and_then(Result::err)
                         .map(|error| syntax_fault(source.json(), &error));
                     let faults = source.faults.iter().cloned().chain(syntax);
-                    self.found.extend(faults.map(|(offset, message)| Found { file, offset, message, keys: Vec::new() }));
+                    self.found.extend(faults.map(|(offset, message)| Found {
+                        file,
+                        offset,
+                        message,
+                        keys: Vec::new(),
+                    }));
                     self.unread.push(file);
                     continue;
                 }
             };
-            let definitions = Vec::from_iter(definitions.into_iter().filter(|(id, _)| id != "$schema"));
+            let definitions =
+                Vec::from_iter(definitions.into_iter().filter(|(id, _)| id != "$schema"));
             // A definition is a table, so any id can still have one.
-            let has = |wanted: &str| definitions.iter().any(|(key, value)| key.eq_ignore_ascii_case(wanted) && value.starts_with(['"', '[']));
-            if definitions.iter().any(|(key, value)| key.eq_ignore_ascii_case("language") && name(value).is_some()) {
+            let has = |wanted: &str| {
+                definitions.iter().any(|(key, value)| {
+                    key.eq_ignore_ascii_case(wanted) && value.starts_with(['"', '['])
+                })
+            };
+            if definitions
+                .iter()
+                .any(|(key, value)| key.eq_ignore_ascii_case("language") && name(value).is_some())
+            {
                 self.refuse_others(file, &definitions, TRANSLATION_KEYS);
                 self.translation_files.push((file, definitions));
                 continue;
@@ -152,12 +172,17 @@ impl<'a> Problems<'a> {
     /// No definition is passed over in a file of translations or tags.
     fn refuse_others(&mut self, file: usize, keys: &[Named<'a>], known: [&str; 2]) {
         let is_known = |(key, value): &&Named<'_>| {
-            known.iter().any(|own| own.eq_ignore_ascii_case(key)) && (known == TRANSLATION_KEYS || !value.starts_with('{'))
+            known.iter().any(|own| own.eq_ignore_ascii_case(key))
+                && (known == TRANSLATION_KEYS || !value.starts_with('{'))
         };
         if let Some((key, at)) = keys.iter().find(|member| !is_known(member)) {
             let cause = match known {
-                TAG_KEYS => "a file that has `tags` or `unreal` at its top declares tags, and can have nothing else",
-                _ => "a file that has a `language` at its top has only translations, each under `text`, as in [text.iron_sword]",
+                TAG_KEYS => {
+                    "a file that has `tags` or `unreal` at its top declares tags, and can have nothing else"
+                }
+                _ => {
+                    "a file that has a `language` at its top has only translations, each under `text`, as in [text.iron_sword]"
+                }
             };
             self.add_in(file, at, vec![Segment::Key(key.to_string())], cause);
         }

@@ -35,6 +35,7 @@ pub struct Found {
     pub file: usize,
     /// The place in that file's text.
     pub offset: Option<usize>,
+    /// The path and the cause.
     pub message: String,
     /// From the top of the file, but without `fragments` and up to the first list.
     pub keys: Vec<String>,
@@ -42,7 +43,8 @@ pub struct Found {
 
 /// It takes one pass if they are in order.
 pub(super) fn with_excerpts(sources: &[Source], found: Vec<Found>) -> Vec<CatalogProblem> {
-    let mut excerpters = Vec::from_iter(sources.iter().map(|source| Excerpter::new(&source.text, EXCERPT_REACH)));
+    let mut excerpters =
+        Vec::from_iter(sources.iter().map(|source| Excerpter::new(&source.text, EXCERPT_REACH)));
     let problems = found.into_iter().map(|Found { file, offset, message, keys }| CatalogProblem {
         file: sources[file].path.clone(),
         place: offset.map(|offset| excerpters[file].at(offset..offset)),

@@ -56,8 +56,17 @@ pub(super) fn catalog(
     if let Tool::Resolution(all) = &mut tool {
         all.definitions.extend(outlines.iter().map(|outline| unresolved(sources, outline)));
     }
-    let mut resolver =
-        Resolver { sources, outlines: &outlines, by_id, types, hint, kinds, problems, tool, current: 0 };
+    let mut resolver = Resolver {
+        sources,
+        outlines: &outlines,
+        by_id,
+        types,
+        hint,
+        kinds,
+        problems,
+        tool,
+        current: 0,
+    };
 
     let parents: Vec<Option<usize>> =
         outlines.iter().map(|outline| resolver.parent(outline)).collect();
@@ -98,7 +107,9 @@ pub(super) fn catalog(
     let Resolver { by_id, mut problems, tool, .. } = resolver;
     let translations = Translations::read((&outlines, &by_id, &parents), &mut problems);
     match tool {
-        Tool::Resolution(all) => (all.translations, all.tag_files) = (translations, problems.tag_files.clone()),
+        Tool::Resolution(all) => {
+            (all.translations, all.tag_files) = (translations, problems.tag_files.clone())
+        }
         _ => catalog.translations = translations,
     }
     problems.finish().map(|()| Catalog(Arc::new(catalog)))
@@ -144,7 +155,11 @@ fn key(name: &str) -> Segment {
 
 impl Resolver<'_, '_> {
     fn resolved(&mut self) -> Option<&mut Resolved> {
-        if let Tool::Resolution(all) = &mut self.tool { Some(&mut all.definitions[self.current]) } else { None }
+        if let Tool::Resolution(all) = &mut self.tool {
+            Some(&mut all.definitions[self.current])
+        } else {
+            None
+        }
     }
 
     fn parent(&mut self, outline: &Outline<'_>) -> Option<usize> {
@@ -229,9 +244,18 @@ impl Resolver<'_, '_> {
             match (keys, self.resolved()) {
                 (Some(keys), Some(resolved)) => resolved.without.push((kind, keys)),
                 // A fragment may be listed twice, or with one of its keys.
-                (None, _) if inherited.is_some_and(|all| place.is_some() || all.iter().all(|one| one.kind != kind)) => {
+                (None, _)
+                    if inherited.is_some_and(|all| {
+                        place.is_some() || all.iter().all(|one| one.kind != kind)
+                    }) =>
+                {
                     let name = path.map_or(self.types[kind].name, |_| name);
-                    self.problems.add(outline, at, [key("without")], format!("it inherits no {name}"));
+                    self.problems.add(
+                        outline,
+                        at,
+                        [key("without")],
+                        format!("it inherits no {name}"),
+                    );
                 }
                 _ => {}
             }
@@ -284,19 +308,31 @@ impl Resolver<'_, '_> {
     }
 
     /// The fragment that an entry of `without` names, and the path that follows its name.
-    fn dropped<'n>(&mut self, outline: &Outline<'_>, name: &'n str, at: &str) -> Option<(usize, Option<&'n str>)> {
+    fn dropped<'n>(
+        &mut self,
+        outline: &Outline<'_>,
+        name: &'n str,
+        at: &str,
+    ) -> Option<(usize, Option<&'n str>)> {
         let ends = std::iter::once(name.len()).chain(name.rmatch_indices('.').map(|(at, _)| at));
-        let mut known = ends.filter(|end| self.types.iter().any(|fragment| fragment.answers_to(&name[..*end])));
+        let mut known =
+            ends.filter(|end| self.types.iter().any(|fragment| fragment.answers_to(&name[..*end])));
         let end = known.next().or(name.find('.')).unwrap_or(name.len());
         Some((self.kind(outline, &name[..end], at)?, name.get(end + 1..)))
     }
 
     /// An inherited fragment less one key, if that changes it, and the keys that `path` spells, if it has them.
-    fn without_key(&self, base: &Inherited, path: &str) -> (Option<Inherited>, Option<Vec<String>>) {
+    fn without_key(
+        &self,
+        base: &Inherited,
+        path: &str,
+    ) -> (Option<Inherited>, Option<Vec<String>>) {
         let Some(mut data) = base.data.clone() else { return (None, Some(Vec::new())) };
         let own_id = |id: &str| self.by_id.get(id).map(|index| self.outlines[*index].id.as_str());
         match self.types[base.kind].remove(&mut data, path, &own_id) {
-            Some(keys) => (Some(self.finish(base.kind, Some(data), false, &mut Vec::new())), Some(keys)),
+            Some(keys) => {
+                (Some(self.finish(base.kind, Some(data), false, &mut Vec::new())), Some(keys))
+            }
             None => (None, None),
         }
     }
@@ -323,7 +359,9 @@ impl Resolver<'_, '_> {
             let found = Written::new(place, (name, text), fragment, layer, base.is_some());
             written[outline.file].push(found);
         }
-        let Some((mut layer, version)) = layer.and_then(|layer| layer.data.zip(Some(layer.version))) else {
+        let Some((mut layer, version)) =
+            layer.and_then(|layer| layer.data.zip(Some(layer.version)))
+        else {
             return Inherited { kind, data: None, value: None, shown: None };
         };
 
@@ -353,7 +391,13 @@ impl Resolver<'_, '_> {
     }
 
     /// Makes the value of merged data. A missing key is an error only if it `must_be_whole`.
-    fn finish(&self, kind: usize, data: Option<Json>, must_be_whole: bool, errors: &mut Vec<FragmentProblem>) -> Inherited {
+    fn finish(
+        &self,
+        kind: usize,
+        data: Option<Json>,
+        must_be_whole: bool,
+        errors: &mut Vec<FragmentProblem>,
+    ) -> Inherited {
         let unread = Inherited { kind, data: None, value: None, shown: None };
         let Some(mut whole) = data.clone() else { return unread };
         errors.extend(self.follow_aliases(kind, &mut whole, true).1);

@@ -5,7 +5,9 @@ type Fault = (Option<usize>, String);
 
 /// After its first error the parser has lost its way, so later ones count only if their line shows a known slip.
 pub(super) fn explain(text: &str, errors: &[toml::de::Error]) -> Vec<Fault> {
-    let mut offsets = Vec::from_iter(errors.iter().map(|error| (error.span().map_or(0, |span| span.start), error)));
+    let mut offsets = Vec::from_iter(
+        errors.iter().map(|error| (error.span().map_or(0, |span| span.start), error)),
+    );
     offsets.sort_by_key(|(offset, _)| *offset);
     let Some((first, error)) = offsets.first() else { return Vec::new() };
     let code = without_strings(text);
@@ -16,13 +18,18 @@ pub(super) fn explain(text: &str, errors: &[toml::de::Error]) -> Vec<Fault> {
             continue;
         }
         let start = code[..offset].iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1);
-        let end = code[offset..].iter().position(|byte| *byte == b'\n').map_or(code.len(), |at| offset + at);
+        let end = code[offset..]
+            .iter()
+            .position(|byte| *byte == b'\n')
+            .map_or(code.len(), |at| offset + at);
         let slip = slip(&code[start..end]).map(|(at, cause)| (Some(start + at), cause));
         let is_first = done == 0;
         faults.extend(slip.or_else(|| {
             is_first.then(|| match unclosed(&code).filter(|at| at <= first) {
                 Some(at) => (Some(at), format!("this `{}` is never closed", char::from(code[at]))),
-                None => (error.span().map(|span| span.start), format!("not TOML: {}", error.message())),
+                None => {
+                    (error.span().map(|span| span.start), format!("not TOML: {}", error.message()))
+                }
             })
         }));
         done = end + 1;
@@ -41,7 +48,10 @@ fn without_strings(text: &str) -> Vec<u8> {
             b'"' | b'\'' => {
                 let quote = &rest[..if rest.starts_with(&[byte; 3]) { 3 } else { 1 }];
                 let mut end = quote.len();
-                while end < rest.len() && !rest[end..].starts_with(quote) && (quote.len() == 3 || rest[end] != b'\n') {
+                while end < rest.len()
+                    && !rest[end..].starts_with(quote)
+                    && (quote.len() == 3 || rest[end] != b'\n')
+                {
                     end += 1 + usize::from(byte == b'"' && rest[end] == b'\\');
                 }
                 let is_closed = rest.get(end) == Some(&byte);
@@ -71,11 +81,16 @@ fn unclosed(code: &[u8]) -> Option<usize> {
 
 /// A decimal comma, or a word without quotes, where a line has a value.
 fn slip(line: &[u8]) -> Option<(usize, String)> {
-    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"._-/ ".contains(byte);
+    let is_part =
+        |byte: &u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"._-/ ".contains(byte);
     let word_at = |at: usize| {
         let rest = line[at..].trim_ascii_start();
         let (word, after) = rest.split_at(rest.iter().take_while(|byte| is_part(byte)).count());
-        (line.len() - rest.len(), String::from_utf8_lossy(word.trim_ascii_end()).into_owned(), after)
+        (
+            line.len() - rest.len(),
+            String::from_utf8_lossy(word.trim_ascii_end()).into_owned(),
+            after,
+        )
     };
     let first = line.iter().position(|byte| *byte == b'=')?;
     (first..line.len()).filter(|at| b"=[,".contains(&line[*at])).find_map(|at| {

@@ -53,12 +53,16 @@ impl Translations {
     ) -> Translations {
         let mut all = Translations::default();
         for (file, keys) in std::mem::take(&mut problems.translation_files) {
-            let own_id = |id: &str| by_id.get(id).map_or(id, |index| outlines[*index].id.as_str()).to_owned();
+            let own_id = |id: &str| {
+                by_id.get(id).map_or(id, |index| outlines[*index].id.as_str()).to_owned()
+            };
             all.read_file(file, &keys, &own_id, problems);
         }
         if !all.languages.is_empty() {
             let pairs = outlines.iter().zip(parents);
-            let pairs = pairs.filter_map(|(own, parent)| Some((own.id.clone(), outlines[(*parent)?].id.clone())));
+            let pairs = pairs.filter_map(|(own, parent)| {
+                Some((own.id.clone(), outlines[(*parent)?].id.clone()))
+            });
             all.parents = pairs.collect();
         }
         all
@@ -67,8 +71,10 @@ impl Translations {
     /// The translation of a text as it is now, in exactly that language: the definition's own, or else an ancestor's.
     pub fn find(&self, id: &str, path: &str, source: &str, key: &str) -> Option<&Translation> {
         let language = self.languages.iter().position(|own| own.key == key)?;
-        let chain = std::iter::successors(Some(id), |id| self.parents.get(*id).map(DefinitionId::as_str));
-        let mut all = chain.take(self.parents.len() + 1).filter_map(|id| self.by_id.get(id)).flatten();
+        let chain =
+            std::iter::successors(Some(id), |id| self.parents.get(*id).map(DefinitionId::as_str));
+        let mut all =
+            chain.take(self.parents.len() + 1).filter_map(|id| self.by_id.get(id)).flatten();
         all.find(|one| one.language == language && one.path == path && one.source == source)
     }
 
@@ -80,7 +86,9 @@ impl Translations {
         problems: &mut Problems<'_>,
     ) {
         let get = |wanted: &str| keys.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted));
-        let Some((language, at)) = get("language").and_then(|(_, value)| name(value)) else { return };
+        let Some((language, at)) = get("language").and_then(|(_, value)| name(value)) else {
+            return;
+        };
         if let Some(cause) = error_in_language(&language) {
             return problems.add_in(file, at, vec![key("language")], cause);
         }
@@ -91,19 +99,32 @@ impl Translations {
         });
         let Some((_, texts)) = get("text") else { return };
         let Ok(definitions) = members(texts) else {
-            return problems.add_in(file, texts, vec![key("text")], "expected a table for each definition");
+            return problems.add_in(
+                file,
+                texts,
+                vec![key("text")],
+                "expected a table for each definition",
+            );
         };
         for (id, texts) in definitions {
             let own = self.by_id.entry(own_id(&id)).or_default();
             for (path, at, pair) in entries(texts, String::new(), 0) {
-                let place = || [key("text"), key(&id)].into_iter().chain((!path.is_empty()).then(|| key(&path))).collect();
+                let place = || {
+                    [key("text"), key(&id)]
+                        .into_iter()
+                        .chain((!path.is_empty()).then(|| key(&path)))
+                        .collect()
+                };
                 let Some((text, source)) = pair else {
                     let cause = r#"expected a translation with what it translates, as in "Display.name" = { text = "Espada", source = "Sword" }"#;
                     problems.add_in(file, at, place(), cause);
                     continue;
                 };
                 if own.iter().any(|other| other.language == index && other.path == path) {
-                    let cause = format!("this has a translation into {} already", excerpt(&(*language).into()));
+                    let cause = format!(
+                        "this has a translation into {} already",
+                        excerpt(&(*language).into())
+                    );
                     problems.add_in(file, at, place(), cause);
                 }
                 let (under, offset) = (id.to_string(), problems.offset(file, at));
@@ -118,17 +139,26 @@ fn key(name: &str) -> Segment {
 }
 
 /// Each path, with its JSON, and its text and source if it has just those. A dotted key without quotes makes tables.
-fn entries(json: &str, path: String, level: usize) -> Vec<(String, &str, Option<(String, String)>)> {
-    let Some(all) = members(json).ok().filter(|_| level < MAX_LEVELS) else { return vec![(path, json, None)] };
+fn entries(
+    json: &str,
+    path: String,
+    level: usize,
+) -> Vec<(String, &str, Option<(String, String)>)> {
+    let Some(all) = members(json).ok().filter(|_| level < MAX_LEVELS) else {
+        return vec![(path, json, None)];
+    };
     let get = |wanted: &str| {
         let (_, value) = all.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted))?;
         name(value).map(|(text, _)| text.into_owned()).filter(|text| !item_model::has_nul(text))
     };
     match (get("text"), get("source")) {
         (None, None) => {
-            let inner = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+            let inner =
+                |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
             all.iter().flat_map(|(key, value)| entries(value, inner(key), level + 1)).collect()
         }
-        (text, source) => vec![(path, json, text.zip(source).filter(|_| all.len() == 2 && level > 0))],
+        (text, source) => {
+            vec![(path, json, text.zip(source).filter(|_| all.len() == 2 && level > 0))]
+        }
     }
 }

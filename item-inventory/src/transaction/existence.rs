@@ -229,7 +229,12 @@ impl Transaction<'_> {
         }
         if held < count {
             let name = display_name(definition).to_owned();
-            return Err(Refusal::NotEnough { definition: definition.id().clone(), name, needed: count, held });
+            return Err(Refusal::NotEnough {
+                definition: definition.id().clone(),
+                name,
+                needed: count,
+                held,
+            });
         }
         let mut left = count;
         for (stack, count) in stacks {

@@ -233,7 +233,8 @@ impl<'a> Reader<'a> {
         let default = nodes.find_map(|node| node.json.get("default"));
         let is_referred = facets.only_reference().is_some();
         let marks = comment(facets.nodes[0].json).split([';', ',']).map(str::trim);
-        let [is_marked, is_translated] = [OMIT_NONE, TRANSLATE].map(|own| marks.clone().any(|mark| mark.eq_ignore_ascii_case(own)));
+        let [is_marked, is_translated] = [OMIT_NONE, TRANSLATE]
+            .map(|own| marks.clone().any(|mark| mark.eq_ignore_ascii_case(own)));
         let mut shape = self.shape_of(facets)?;
 
         let is_option = matches!(shape, Shape::Option(_));
@@ -255,7 +256,13 @@ impl<'a> Reader<'a> {
             }
             _ if is_option => Some(Json::Null),
             _ if stays_missing => {
-                return Ok(Field { docs, unit, is_translated, omit_none: true, ..Field::new(key, shape) });
+                return Ok(Field {
+                    docs,
+                    unit,
+                    is_translated,
+                    omit_none: true,
+                    ..Field::new(key, shape)
+                });
             }
             _ => {
                 self.loosened(&pointer, "it may be null, which a missing key now means; a `default` would keep null out");

@@ -240,7 +240,11 @@ impl<'a> SchemaWriter<'a> {
         for field in fields {
             let mut schema = self.write(&field.shape);
             let unit = field.unit.as_ref().map(|unit| format!("{UNIT_PREFIX}{unit}"));
-            let marks = [field.omit_none.then_some(OMIT_NONE), field.is_translated.then_some(TRANSLATE), unit.as_deref()];
+            let marks = [
+                field.omit_none.then_some(OMIT_NONE),
+                field.is_translated.then_some(TRANSLATE),
+                unit.as_deref(),
+            ];
             let marks = Vec::from_iter(marks.into_iter().flatten());
             if !marks.is_empty() {
                 schema = wrap_reference(schema);

@@ -33,7 +33,10 @@ impl Contract {
             schema.set("additionalProperties", false);
             schema
         };
-        let mut without = typed("array", "Inherited fragments that this definition does not have, or keys of them, such as \"Value.prices.Gold\".");
+        let mut without = typed(
+            "array",
+            "Inherited fragments that this definition does not have, or keys of them, such as \"Value.prices.Gold\".",
+        );
         let path = Json::object([("type", "string".into()), ("pattern", r"\.".into())]);
         let name = Json::object([("enum", Json::array(self.fragments()))]);
         without.set("items", Json::object([("anyOf", Json::array([name, path]))]));

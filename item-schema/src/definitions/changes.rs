@@ -53,7 +53,9 @@ impl fmt::Display for Change {
 
 impl Serialize for Change {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let raw = |value: &Option<Json>| serde_json::value::RawValue::from_string(value.as_ref()?.to_string()).ok();
+        let raw = |value: &Option<Json>| {
+            serde_json::value::RawValue::from_string(value.as_ref()?.to_string()).ok()
+        };
         let mut map = to.serialize_map(None)?;
         map.serialize_entry("file", &self.file.to_string_lossy())?;
         map.serialize_entry("line", &self.line)?;
@@ -82,14 +84,20 @@ pub(super) struct Pair<'a> {
 impl<'a> Pair<'a> {
     /// The indexes of each released definition and of the one that its items now have.
     pub(super) fn kept(self) -> impl Iterator<Item = (usize, usize)> {
-        let now = move |id: &DefinitionId| self.new.find(id.as_str()).filter(|now| !self.new.all()[*now].is_abstract);
+        let now = move |id: &DefinitionId| {
+            self.new.find(id.as_str()).filter(|now| !self.new.all()[*now].is_abstract)
+        };
         self.old.concrete().filter_map(move |(index, own)| Some((index, now(&own.id)?)))
     }
 
     /// The definitions that no released one has become.
     pub(super) fn added(self) -> Vec<DefinitionId> {
         let kept = BTreeSet::from_iter(self.kept().map(|(_, now)| now));
-        self.new.concrete().filter(|(index, _)| !kept.contains(index)).map(|(_, own)| own.id.clone()).collect()
+        self.new
+            .concrete()
+            .filter(|(index, _)| !kept.contains(index))
+            .map(|(_, own)| own.id.clone())
+            .collect()
     }
 
     pub(super) fn changes(self) -> Vec<Change> {
@@ -99,7 +107,13 @@ impl<'a> Pair<'a> {
             let flags = [self.old.all()[was].is_data, self.new.all()[is].is_data];
             if flags[0] != flags[1] {
                 let place = || (self.new.all()[is].file, self.new.offset(is, None, NO_KEYS));
-                groups.add(self.new, (&self.new.all()[is].id, "data".to_owned()), flags.map(|flag| Some(flag.into())), id, place);
+                groups.add(
+                    self.new,
+                    (&self.new.all()[is].id, "data".to_owned()),
+                    flags.map(|flag| Some(flag.into())),
+                    id,
+                    place,
+                );
             }
             for (kind, own) in self.new.kinds.iter().enumerate() {
                 let data = [self.old.fragment(was, kind), self.new.fragment(is, kind)];
@@ -108,20 +122,31 @@ impl<'a> Pair<'a> {
                 }
                 for (keys, values) in differences(own, data.map(Option::flatten)) {
                     let cause = self.cause((was, is), kind, &keys);
-                    let place = || (self.new.all()[cause].file, self.new.offset(cause, Some(kind), &keys));
-                    groups.add(self.new, (&self.new.all()[cause].id, own.path(&keys)), values, id, place);
+                    let place =
+                        || (self.new.all()[cause].file, self.new.offset(cause, Some(kind), &keys));
+                    groups.add(
+                        self.new,
+                        (&self.new.all()[cause].id, own.path(&keys)),
+                        values,
+                        id,
+                        place,
+                    );
                 }
             }
         }
         self.add_translations(&mut groups);
-        groups.all.sort_by(|a, b| (b.definitions.len(), &a.file, a.line).cmp(&(a.definitions.len(), &b.file, b.line)));
+        groups.all.sort_by(|a, b| {
+            (b.definitions.len(), &a.file, a.line).cmp(&(a.definitions.len(), &b.file, b.line))
+        });
         groups.all
     }
 
     /// The nearest of a definition and its ancestors whose own edit explains a change at these keys.
     pub(super) fn cause(self, (was, is): (usize, usize), kind: usize, keys: &[&str]) -> usize {
         let (old, new) = (self.old, self.new);
-        let drops = |all: &'a Definitions, index: usize| all.all()[index].without.iter().filter(move |(own, _)| *own == kind);
+        let drops = |all: &'a Definitions, index: usize| {
+            all.all()[index].without.iter().filter(move |(own, _)| *own == kind)
+        };
         // The two lines of descent, for as long as they are the same.
         let mut line = vec![(was, is)];
         for (was, is) in old.lineage(was).zip(new.lineage(is)).skip(1) {
@@ -130,17 +155,27 @@ impl<'a> Pair<'a> {
             }
             line.push((was, is));
         }
-        let states = |&&(was, is): &&(usize, usize)| old.stated_at(was, kind, keys) != new.stated_at(is, kind, keys);
-        let has = |&&(was, is): &&(usize, usize)| {
-            old.stated(was, kind).is_some() != new.stated(is, kind).is_some() || !drops(old, was).eq(drops(new, is))
+        let states = |&&(was, is): &&(usize, usize)| {
+            old.stated_at(was, kind, keys) != new.stated_at(is, kind, keys)
         };
-        line.iter().find(states).or_else(|| line.iter().find(has)).or(line.last()).map_or(is, |(_, is)| *is)
+        let has = |&&(was, is): &&(usize, usize)| {
+            old.stated(was, kind).is_some() != new.stated(is, kind).is_some()
+                || !drops(old, was).eq(drops(new, is))
+        };
+        line.iter()
+            .find(states)
+            .or_else(|| line.iter().find(has))
+            .or(line.last())
+            .map_or(is, |(_, is)| *is)
     }
 
     fn add_translations(self, groups: &mut Groups) {
         let of = |all: &'a Definitions| {
             let translations = &all.resolution.translations;
-            let each = translations.by_id.iter().flat_map(|(id, own)| own.iter().map(move |one| (id, one)));
+            let each = translations
+                .by_id
+                .iter()
+                .flat_map(|(id, own)| own.iter().map(move |one| (id, one)));
             let keyed = each.filter_map(|(id, one)| {
                 let language = &translations.languages[one.language];
                 Some(((self.new.find(id)?, &language.key, &one.path), (&language.name, one)))
@@ -153,7 +188,12 @@ impl<'a> Pair<'a> {
             let [was, is] = pair.map(|one| one.map(|(_, one)| (&one.text, &one.source)));
             let Some((language, _)) = pair[1].or(pair[0]).filter(|_| was != is) else { continue };
             let own = &self.new.all()[index];
-            let place = || pair[1].map_or_else(|| (own.file, self.new.offset(index, None, NO_KEYS)), |(_, one)| (one.file, one.offset));
+            let place = || {
+                pair[1].map_or_else(
+                    || (own.file, self.new.offset(index, None, NO_KEYS)),
+                    |(_, one)| (one.file, one.offset),
+                )
+            };
             let values = [was, is].map(|one| one.map(|(text, _)| text.as_str().into()));
             groups.add(self.new, (&own.id, format!("{path}@{language}")), values, &own.id, place);
         }
@@ -164,20 +204,27 @@ pub(super) const NO_KEYS: &[&str] = &[];
 
 /// The keys of each value that differs, with its value before and after. Of a fragment that comes or goes, the
 /// defaults are left out.
-fn differences<'a>(kind: &'a FragmentKind, data: [Option<&'a Json>; 2]) -> Vec<(Vec<&'a str>, [Option<Json>; 2])> {
+fn differences<'a>(
+    kind: &'a FragmentKind,
+    data: [Option<&'a Json>; 2],
+) -> Vec<(Vec<&'a str>, [Option<Json>; 2])> {
     let is_whole = data.contains(&None);
     let values = data.into_iter().flatten().flat_map(|data| kind.values(data));
     let mut seen = BTreeSet::new();
-    let places = values.filter(|(keys, value)| !(is_whole && value.is_default) && seen.insert(kind.folded(keys)));
+    let places = values
+        .filter(|(keys, value)| !(is_whole && value.is_default) && seen.insert(kind.folded(keys)));
     let mut places = Vec::from_iter(places.map(|(keys, _)| keys));
     if places.is_empty() {
         places.push(Vec::new());
     }
     let changed = places.into_iter().filter_map(|keys| {
         let values = data.map(|data| kind.value(data?, &keys));
-        let identity = |value: Option<Value<'_>>| value.map(|value| kind.layout.identity(value.shape, value.json));
+        let identity = |value: Option<Value<'_>>| {
+            value.map(|value| kind.layout.identity(value.shape, value.json))
+        };
         let [before, after] = values.map(|value| value.map(|value| value.json));
-        (before != after && identity(values[0]) != identity(values[1])).then(|| (keys, [before.cloned(), after.cloned()]))
+        (before != after && identity(values[0]) != identity(values[1]))
+            .then(|| (keys, [before.cloned(), after.cloned()]))
     });
     changed.collect()
 }
@@ -198,11 +245,23 @@ impl Groups {
         id: &DefinitionId,
         place: impl FnOnce() -> (usize, usize),
     ) {
-        let key = (cause.clone(), path.clone(), values.each_ref().map(|value| value.as_ref().map(Json::to_string)));
+        let key = (
+            cause.clone(),
+            path.clone(),
+            values.each_ref().map(|value| value.as_ref().map(Json::to_string)),
+        );
         let index = *self.by_key.entry(key).or_insert_with(|| {
             let (file, offset) = place();
             let (line, file) = (new.line(file, offset), new.files.0[file].path.clone());
-            self.all.push(Change { cause: cause.clone(), path, definitions: Vec::new(), file, line, touched: None, values });
+            self.all.push(Change {
+                cause: cause.clone(),
+                path,
+                definitions: Vec::new(),
+                file,
+                line,
+                touched: None,
+                values,
+            });
             self.all.len() - 1
         });
         self.all[index].definitions.push(id.clone());

@@ -15,7 +15,8 @@ const MIN_LIKENESS: f64 = 0.4;
 
 /// `at` is where the id is, or was if it is gone.
 fn warning(rule: &'static str, id: &DefinitionId, at: &Written, message: String) -> Finding {
-    let finding = Finding::new(Kind::Id { id: id.clone(), suggestion: None, touched: None }, rule, message);
+    let finding =
+        Finding::new(Kind::Id { id: id.clone(), suggestion: None, touched: None }, rule, message);
     Finding { is_breaking: false, file: Some(at.file.clone()), ..finding }
 }
 
@@ -94,7 +95,11 @@ fn removed(
     );
     Finding {
         is_breaking: true,
-        kind: Kind::Id { id: name.clone(), suggestion: successor.map(|new| new.id.clone()), touched: None },
+        kind: Kind::Id {
+            id: name.clone(),
+            suggestion: successor.map(|new| new.id.clone()),
+            touched: None,
+        },
         advice: Some(fix),
         ..warning(rule, name, before, message)
     }

@@ -5,7 +5,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use item_core::__internal::{DefinitionFiles, Found, Resolution, Resolved, Source, Stated, Unstated};
+use item_core::__internal::{
+    DefinitionFiles, Found, Resolution, Resolved, Source, Stated, Unstated,
+};
 use item_core::DefinitionId;
 use item_model::{Json, Locator, Role, Segment, nearest, offset_in};
 
@@ -58,7 +60,11 @@ impl Definitions {
     /// As for `read`.
     pub fn read_or_empty(contract: &Contract, dir: impl AsRef<Path>) -> Result<Definitions, Error> {
         let dir = dir.as_ref();
-        let files = if dir.exists() { DefinitionFiles::read_if_any(dir) } else { DefinitionFiles(Vec::new()) };
+        let files = if dir.exists() {
+            DefinitionFiles::read_if_any(dir)
+        } else {
+            DefinitionFiles(Vec::new())
+        };
         Definitions::new(contract, dir, files).sound()
     }
 
@@ -110,7 +116,10 @@ impl Definitions {
         self.find(id).ok_or_else(|| {
             let nearest = nearest(id, self.all().iter().map(|one| one.id.as_str()));
             let advice = nearest.map(|id| format!("; did you mean {}?", Json::from(id)));
-            Error::file(&self.dir, format!("no definition is named {}{}", Json::from(id), advice.unwrap_or_default()))
+            Error::file(
+                &self.dir,
+                format!("no definition is named {}{}", Json::from(id), advice.unwrap_or_default()),
+            )
         })
     }
 
@@ -134,12 +143,22 @@ impl Definitions {
     }
 
     /// What a definition itself says at these keys.
-    pub(super) fn stated_at(&self, index: usize, kind: usize, keys: &[impl AsRef<str>]) -> Option<&Json> {
+    pub(super) fn stated_at(
+        &self,
+        index: usize,
+        kind: usize,
+        keys: &[impl AsRef<str>],
+    ) -> Option<&Json> {
         self.kinds[kind].stated(&self.stated(index, kind)?.data, keys)
     }
 
     /// The definition that states a value in effect, unless it is a default.
-    pub(super) fn origin(&self, index: usize, kind: usize, keys: &[impl AsRef<str>]) -> Option<usize> {
+    pub(super) fn origin(
+        &self,
+        index: usize,
+        kind: usize,
+        keys: &[impl AsRef<str>],
+    ) -> Option<usize> {
         self.kinds[kind].stated(self.fragment(index, kind)??, keys)?;
         self.lineage(index).find(|own| self.stated_at(*own, kind, keys).is_some())
     }
@@ -149,7 +168,12 @@ impl Definitions {
     }
 
     /// The place in its file where a definition states these keys, or the nearest around it.
-    pub(super) fn offset(&self, index: usize, kind: Option<usize>, keys: &[impl AsRef<str>]) -> usize {
+    pub(super) fn offset(
+        &self,
+        index: usize,
+        kind: Option<usize>,
+        keys: &[impl AsRef<str>],
+    ) -> usize {
         match kind.and_then(|kind| self.stated(index, kind)) {
             Some(stated) => locate(self.source(index), stated.span.clone(), keys),
             None => self.source(index).origin(self.all()[index].span.start),
@@ -158,7 +182,9 @@ impl Definitions {
 
     /// The line of an offset in a file, counted from 1.
     pub(super) fn line(&self, file: usize, offset: usize) -> usize {
-        let ends = self.line_ends[file].get_or_init(|| self.files.0[file].text.match_indices('\n').map(|(at, _)| at).collect());
+        let ends = self.line_ends[file].get_or_init(|| {
+            self.files.0[file].text.match_indices('\n').map(|(at, _)| at).collect()
+        });
         ends.partition_point(|end| *end < offset) + 1
     }
 
@@ -170,7 +196,13 @@ impl Definitions {
         cause: impl std::fmt::Display,
     ) -> Note {
         let (own, name) = (&self.all()[index], kind.map(|kind| &*self.kinds[kind].name));
-        let all = Vec::from_iter([own.id.as_str()].into_iter().chain(name).chain(keys.iter().copied()).map(str::to_owned));
+        let all = Vec::from_iter(
+            [own.id.as_str()]
+                .into_iter()
+                .chain(name)
+                .chain(keys.iter().copied())
+                .map(str::to_owned),
+        );
         let path = item_model::Path(all.iter().cloned().map(Segment::Key).collect());
         let (file, offset) = (own.file, Some(self.offset(index, kind, keys)));
         let found = Found { file, offset, message: format!("{path}: {cause}"), keys: all };
@@ -181,7 +213,8 @@ impl Definitions {
     pub(super) fn findings(&self, mut notes: Vec<Note>) -> Vec<Finding> {
         notes.sort_by(|a, b| (&a.found, &a.rule).cmp(&(&b.found, &b.rule)));
         notes.dedup_by(|a, b| (&a.found, &a.rule) == (&b.found, &b.rule));
-        let (found, rules): (Vec<_>, Vec<_>) = notes.into_iter().map(|note| (note.found, (note.rule, note.is_error))).unzip();
+        let (found, rules): (Vec<_>, Vec<_>) =
+            notes.into_iter().map(|note| (note.found, (note.rule, note.is_error))).unzip();
         let problems = self.files.with_excerpts(found);
         let findings = problems.iter().zip(rules).map(|(problem, (rule, is_breaking))| Finding {
             rule: rule.into(),
@@ -194,7 +227,8 @@ impl Definitions {
 
 /// Where a file's text has the value at these keys of the JSON in `span`, or the nearest around it.
 pub(super) fn locate(source: &Source, span: Range<usize>, keys: &[impl AsRef<str>]) -> usize {
-    let path = item_model::Path(keys.iter().map(|key| Segment::Key(key.as_ref().to_owned())).collect());
+    let path =
+        item_model::Path(keys.iter().map(|key| Segment::Key(key.as_ref().to_owned())).collect());
     let found = Locator::new(&source.json()[span]).find(&path).unwrap_or_else(|nearest| nearest);
     source.origin(offset_in(source.json(), found))
 }
@@ -217,14 +251,21 @@ pub(super) fn mentions<'a>(
             visit(&keys, text);
         }
         for (index, element) in value.elements().iter().enumerate().rev() {
-            waiting.extend(layout.child_at(shape, &Segment::Index(index)).map(|inner| (inner, element, keys.clone(), true)));
+            waiting.extend(
+                layout
+                    .child_at(shape, &Segment::Index(index))
+                    .map(|inner| (inner, element, keys.clone(), true)),
+            );
         }
         for (key, member) in value.members().iter().rev() {
-            let keys = Vec::from_iter(keys.iter().copied().chain((!is_in_list).then_some(key.as_str())));
+            let keys =
+                Vec::from_iter(keys.iter().copied().chain((!is_in_list).then_some(key.as_str())));
             if matches!(shape, Shape::Map { key, .. } if *layout.resolve(key) == wanted) {
                 visit(&keys, key);
             }
-            waiting.extend(layout.child(shape, Some(key)).map(|inner| (inner, member, keys, is_in_list)));
+            waiting.extend(
+                layout.child(shape, Some(key)).map(|inner| (inner, member, keys, is_in_list)),
+            );
         }
     }
 }

@@ -1,25 +1,49 @@
 //! Changes values in a JSON file, and keeps the text of all the others.
 
-use item_model::{Json, Lexer};
+use item_model::{Json, Lexer, Locator, Path, offset_in};
 
-/// The text of an object after its members `changes` have gone from their first value to their second. A member that it
-/// lacks is added.
-pub(super) fn rewrite(text: &str, changes: &[(&str, &Json, &Json)]) -> String {
+/// The text after the members `changes` of the object at `keys` have gone from their first value to their second. A
+/// member that it lacks is added.
+pub(super) fn rewrite(
+    text: &str,
+    keys: &[&str],
+    changes: &[(&str, &Json, &Json)],
+) -> Result<String, String> {
     let text = if text.trim().is_empty() { "{\n}\n" } else { text };
-    let changes = Vec::from_iter(changes.iter().map(|(key, old, new)| (*key, *old, Some(*new))));
-    object(text, &changes).expect("the definitions were read from this text")
+    let [key, rest @ ..] = keys else {
+        let changes =
+            Vec::from_iter(changes.iter().map(|(key, old, new)| (*key, *old, Some(*new))));
+        return object(text, &changes).ok_or_else(|| "expected an object".to_owned());
+    };
+    match Locator::new(text).find(&Path::key(key)) {
+        Ok(inner) => {
+            let start = offset_in(text, inner);
+            Ok([&text[..start], &rewrite(inner, rest, changes)?, &text[start + inner.len()..]]
+                .concat())
+        }
+        Err(_) => {
+            rewrite(&rewrite(text, &[], &[(key, &Json::Null, &Json::object([]))])?, keys, changes)
+        }
+    }
 }
 
 fn value(text: &str, old: &Json, new: &Json) -> String {
-    let keys = old.members().iter().chain(new.members().iter().filter(|(key, _)| old.get(key).is_none()));
-    let changes = keys.map(|(key, _)| (key.as_str(), old.get(key).unwrap_or(&Json::Null), new.get(key)));
+    let keys =
+        old.members().iter().chain(new.members().iter().filter(|(key, _)| old.get(key).is_none()));
+    let changes =
+        keys.map(|(key, _)| (key.as_str(), old.get(key).unwrap_or(&Json::Null), new.get(key)));
     let changes = Vec::from_iter(changes.filter(|(key, ..)| old.get(key) != new.get(key)));
-    matches!(new, Json::Object(_)).then(|| object(text, &changes)).flatten().unwrap_or_else(|| inline(new))
+    matches!(new, Json::Object(_))
+        .then(|| object(text, &changes))
+        .flatten()
+        .unwrap_or_else(|| inline(new))
 }
 
 /// A change to `None` removes the member. The result is `None` if the text is no object.
 fn object(text: &str, changes: &[(&str, &Json, Option<&Json>)]) -> Option<String> {
-    let mut waiting = std::collections::HashMap::<_, _>::from_iter(changes.iter().map(|(key, old, new)| (*key, (*old, *new, false))));
+    let mut waiting = std::collections::HashMap::<_, _>::from_iter(
+        changes.iter().map(|(key, old, new)| (*key, (*old, *new, false))),
+    );
     let mut lexer = Lexer::new(text);
     lexer.eat(b'{')?;
     let (opening, mut members) = (lexer.offset(), Vec::new());
@@ -55,9 +79,13 @@ fn object(text: &str, changes: &[(&str, &Json, Option<&Json>)]) -> Option<String
 
 fn inline(json: &Json) -> String {
     match json {
-        Json::Array(elements) => format!("[{}]", Vec::from_iter(elements.iter().map(inline)).join(", ")),
+        Json::Array(elements) => {
+            format!("[{}]", Vec::from_iter(elements.iter().map(inline)).join(", "))
+        }
         Json::Object(members) => {
-            let members = members.iter().map(|(key, value)| format!("{}: {}", Json::from(key.as_str()), inline(value)));
+            let members = members
+                .iter()
+                .map(|(key, value)| format!("{}: {}", Json::from(key.as_str()), inline(value)));
             format!("{{{}}}", Vec::from_iter(members).join(", "))
         }
         _ => json.to_string(),

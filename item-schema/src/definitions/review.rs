@@ -50,26 +50,45 @@ pub fn check(contract: &Contract, dir: impl AsRef<Path>, release: &str) -> Resul
     files::verify_differs(dir, release.as_ref())?;
     let is_folder = Path::new(release).is_dir();
     let (new_files, accepted) = read(dir, None)?;
-    let (old_files, accepted_before) = if is_folder { read(release.as_ref(), None)? } else { read(dir, Some(release))? };
+    let (old_files, accepted_before) =
+        if is_folder { read(release.as_ref(), None)? } else { read(dir, Some(release))? };
     let released = Release::of(&old_files).map_err(|error| {
         Error::file(release.as_ref(), format_args!("its definitions cannot be read:\n{error}"))
     })?;
-    let ids = Release::of(&new_files).map(|current| retired::read(dir).map(|retired| compare(&released, &current, &retired)));
+    let ids = Release::of(&new_files)
+        .map(|current| retired::read(dir).map(|retired| compare(&released, &current, &retired)));
 
     // The release's files are written for the release's schemas.
     let schemas = (!is_folder).then(|| contract.read_release(release).ok()).flatten();
     let unstated = |history: &History| {
-        let known = schemas.as_ref().and_then(|schemas| history.names().find_map(|name| schemas.find(name)));
+        let known = schemas
+            .as_ref()
+            .and_then(|schemas| history.names().find_map(|name| schemas.find(name)));
         known.map_or(Unstated::Fitting, |known| Unstated::At(known.latest().0))
     };
-    let (old, new) = rayon::join(|| Definitions::at_versions(contract, dir, old_files, unstated), || Definitions::new(contract, dir, new_files));
+    let (old, new) = rayon::join(
+        || Definitions::at_versions(contract, dir, old_files, unstated),
+        || Definitions::new(contract, dir, new_files),
+    );
     let problems = new.problems();
-    if contract.live(Role::Fragment).next().is_none() && problems.iter().any(|problem| problem.message().contains("no such fragment")) {
-        return Err(Error::file(dir, "these have fragments, so it takes a schema folder with those to compare them"));
+    if contract.live(Role::Fragment).next().is_none()
+        && problems.iter().any(|problem| problem.message().contains("no such fragment"))
+    {
+        return Err(Error::file(
+            dir,
+            "these have fragments, so it takes a schema folder with those to compare them",
+        ));
     }
     let (Ok(ids), true) = (ids, problems.is_empty()) else {
         let (changes, added, displacements) = Default::default();
-        return Ok(Review { old, new, changes, added, others: Report::of(problems), displacements });
+        return Ok(Review {
+            old,
+            new,
+            changes,
+            added,
+            others: Report::of(problems),
+            displacements,
+        });
     };
     let mut review = Review::new(old, new);
     review.others = ids?;
@@ -87,12 +106,21 @@ fn read(dir: &Path, revision: Option<&str>) -> Result<(DefinitionFiles, String),
     dir.read_dir().map_err(Error::io(dir))?;
     let list = dir.join(ACCEPTED_FILE);
     let (files, accepted) = match revision {
-        None => (DefinitionFiles::read_if_any(dir), list.exists().then(|| files::read(&list)).transpose()?),
+        None => (
+            DefinitionFiles::read_if_any(dir),
+            list.exists().then(|| files::read(&list)).transpose()?,
+        ),
         Some(revision) => {
-            let is_wanted = |path: &Path| DefinitionFiles::includes(path) || path == Path::new(ACCEPTED_FILE);
+            let is_wanted =
+                |path: &Path| DefinitionFiles::includes(path) || path == Path::new(ACCEPTED_FILE);
             let (shown, mut files) = Contract::files_in_revision(dir, revision, is_wanted)?;
             let accepted = files.remove(&PathBuf::from(ACCEPTED_FILE));
-            (DefinitionFiles::new(files.into_iter().map(|(path, bytes)| (shown.join(path), bytes))), accepted)
+            (
+                DefinitionFiles::new(
+                    files.into_iter().map(|(path, bytes)| (shown.join(path), bytes)),
+                ),
+                accepted,
+            )
         }
     };
     let accepted = accepted.unwrap_or_default();
@@ -104,8 +132,16 @@ fn unread(old: &Definitions) -> impl Iterator<Item = Finding> {
     old.kinds.iter().enumerate().filter_map(|(kind, own)| {
         let mut all = old.concrete().filter(|(index, _)| old.fragment(*index, kind) == Some(None));
         let (index, first) = all.next()?;
-        let message = format!("the release's {} cannot be read with these schemas, so it was not compared in {}", own.name, counted(all.count() + 1, "item"));
-        let finding = Finding::new(Kind::Id { id: first.id.clone(), suggestion: None, touched: None }, "not-compared", message);
+        let message = format!(
+            "the release's {} cannot be read with these schemas, so it was not compared in {}",
+            own.name,
+            counted(all.count() + 1, "item")
+        );
+        let finding = Finding::new(
+            Kind::Id { id: first.id.clone(), suggestion: None, touched: None },
+            "not-compared",
+            message,
+        );
         Some(Finding { is_breaking: false, file: Some(old.source(index).path.clone()), ..finding })
     })
 }
@@ -114,7 +150,8 @@ impl Review {
     pub(super) fn new(old: Definitions, new: Definitions) -> Review {
         let pair = Pair { old: &old, new: &new };
         let (changes, displacements) = rayon::join(|| pair.changes(), || pair.displacements());
-        let (added, displacements) = (pair.added(), displacements.into_iter().map(|one| (one, false, None)).collect());
+        let (added, displacements) =
+            (pair.added(), displacements.into_iter().map(|one| (one, false, None)).collect());
         Review { old, new, changes, added, others: Report::default(), displacements }
     }
 
@@ -124,7 +161,10 @@ impl Review {
 
     /// What has become of the release's ids, and what would displace stored items.
     pub fn report(&self) -> Report {
-        let displacements = self.displacements.iter().map(|(one, is_accepted, touched)| self.pair().finding(one, *is_accepted, *touched));
+        let displacements = self
+            .displacements
+            .iter()
+            .map(|(one, is_accepted, touched)| self.pair().finding(one, *is_accepted, *touched));
         let mut report = self.others.clone();
         report.changes.extend(displacements);
         report
@@ -142,7 +182,8 @@ impl Review {
 
     /// Counts the stacks and owners that each change and each finding would touch.
     pub fn count(&mut self, stacks: &Stacks) {
-        let (mut by_definition, mut by_id) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let (mut by_definition, mut by_id) =
+            (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for stack in &stacks.all {
             by_id.entry(&*stack.definition).or_default().push(stack);
             if let Some(index) = self.old.find(&stack.definition) {
@@ -150,10 +191,15 @@ impl Review {
             }
         }
         for change in &mut self.changes {
-            let all = change.definitions.iter().filter_map(|id| by_definition.get(&self.old.find(id.as_str())?));
+            let all = change
+                .definitions
+                .iter()
+                .filter_map(|id| by_definition.get(&self.old.find(id.as_str())?));
             change.touched = Some(Touched::of(all.flatten().copied()));
         }
-        for finding in self.others.changes.iter_mut().filter(|finding| finding.rule != "not-compared") {
+        for finding in
+            self.others.changes.iter_mut().filter(|finding| finding.rule != "not-compared")
+        {
             if let Kind::Id { id, touched, .. } = &mut finding.kind {
                 *touched = Some(Touched::of(by_id.get(id.as_str()).into_iter().flatten().copied()));
             }
@@ -166,16 +212,25 @@ impl Review {
 
     /// The changes as a table, for a comment on a pull request.
     pub fn to_markdown(&self) -> String {
-        let (mut page, is_counted) = (String::new(), self.changes.iter().any(|change| change.touched.is_some()));
+        let (mut page, is_counted) =
+            (String::new(), self.changes.iter().any(|change| change.touched.is_some()));
         if !self.changes.is_empty() {
-            let [heads, rules] = if is_counted { [" stacks | owners |", "---|---|"] } else { ["", ""] };
-            page += &format!("| value | before | after | items |{heads}\n|---|---|---|---|{rules}\n");
+            let [heads, rules] =
+                if is_counted { [" stacks | owners |", "---|---|"] } else { ["", ""] };
+            page +=
+                &format!("| value | before | after | items |{heads}\n|---|---|---|---|{rules}\n");
         }
         for change in self.changes.iter().take(MAX_MARKDOWN_ROWS) {
             let [before, after] = change.words().map(|words| code(&words));
             let name = code(&format!("{}.{}", change.cause, change.path));
-            let touched = change.touched.map(|Touched { stacks, owners }| format!(" {stacks} | {owners} |"));
-            _ = writeln!(page, "| {name} | {before} | {after} | {} |{}", change.definitions.len(), touched.unwrap_or_default());
+            let touched =
+                change.touched.map(|Touched { stacks, owners }| format!(" {stacks} | {owners} |"));
+            _ = writeln!(
+                page,
+                "| {name} | {before} | {after} | {} |{}",
+                change.definitions.len(),
+                touched.unwrap_or_default()
+            );
         }
         if let Some(more @ 1..) = self.changes.len().checked_sub(MAX_MARKDOWN_ROWS) {
             _ = write!(page, "\nAnd {} more.\n", counted(more, "change"));
@@ -186,8 +241,13 @@ impl Review {
 
     fn added_line(&self, quote: fn(&str) -> String) -> Option<String> {
         let named = self.added.iter().take(NAMED).map(|id| quote(id.as_str()));
-        let more = (self.added.len() > NAMED).then(|| format!("and {} more", self.added.len() - NAMED));
-        let line = format!("{}: {}", counted(self.added.len(), "new definition"), Vec::from_iter(named.chain(more)).join(", "));
+        let more =
+            (self.added.len() > NAMED).then(|| format!("and {} more", self.added.len() - NAMED));
+        let line = format!(
+            "{}: {}",
+            counted(self.added.len(), "new definition"),
+            Vec::from_iter(named.chain(more)).join(", ")
+        );
         (!self.added.is_empty()).then_some(line)
     }
 }
@@ -195,7 +255,9 @@ impl Review {
 impl fmt::Display for Review {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.changes.iter().try_for_each(|change| writeln!(f, "{change}"))?;
-        let quote = |id: &str| if id.contains([',', ' ']) { Json::from(id).to_string() } else { id.to_owned() };
+        let quote = |id: &str| {
+            if id.contains([',', ' ']) { Json::from(id).to_string() } else { id.to_owned() }
+        };
         self.added_line(quote).iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 }

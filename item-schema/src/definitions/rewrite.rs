@@ -53,7 +53,8 @@ pub fn migrate(
         return Err(Error::file(&file.path, "nothing was written, since a value would change"));
     }
 
-    let changed = Vec::from_iter(old.into_iter().zip(rewritten).filter(|(_, (_, count))| *count > 0));
+    let changed =
+        Vec::from_iter(old.into_iter().zip(rewritten).filter(|(_, (_, count))| *count > 0));
     files::replace_all(changed.iter().map(|(file, (text, _))| (&*file.path, &**text)))?;
     Ok(changed.into_iter().map(|(file, (_, count))| (file.path, count)).collect())
 }

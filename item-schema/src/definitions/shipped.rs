@@ -33,10 +33,15 @@ impl Definitions {
 
     pub(super) fn stowage(&self, index: usize) -> Stowage<'_> {
         let get = |name, key| self.shipped(index, name, key);
-        let texts = |name, key| get(name, key).map_or(&[][..], Json::elements).iter().filter_map(Json::as_str).collect();
+        let texts = |name, key| {
+            get(name, key).map_or(&[][..], Json::elements).iter().filter_map(Json::as_str).collect()
+        };
         let bag = get("NestedContainer", "layout");
         Stowage {
-            max_stack: get("Stack", "max").and_then(Json::as_integer).filter(|_| bag.is_none()).unwrap_or(1),
+            max_stack: get("Stack", "max")
+                .and_then(Json::as_integer)
+                .filter(|_| bag.is_none())
+                .unwrap_or(1),
             shape: texts("Size", "shape"),
             is_rotatable: get("Size", "rotatable") == Some(&Json::Bool(true)),
             slots: texts("Equipment", "slots"),
@@ -50,22 +55,48 @@ impl Definitions {
         for (index, _) in self.concrete() {
             let mut note = |rule, name, places: &[&[&str]], cause: &str| {
                 let Some(kind) = self.kind(name) else { return };
-                let states = |own: &usize| places.iter().any(|keys| self.stated_at(*own, kind, keys).is_some());
-                notes.push(self.note(rule, (self.lineage(index).find(states).unwrap_or(index), Some(kind), places[0]), cause));
+                let states = |own: &usize| {
+                    places.iter().any(|keys| self.stated_at(*own, kind, keys).is_some())
+                };
+                notes.push(self.note(
+                    rule,
+                    (self.lineage(index).find(states).unwrap_or(index), Some(kind), places[0]),
+                    cause,
+                ));
             };
-            for (stat, range) in self.shipped(index, "StatRolls", "stats").map_or(&[][..], Json::members) {
+            for (stat, range) in
+                self.shipped(index, "StatRolls", "stats").map_or(&[][..], Json::members)
+            {
                 let end = |key| range.get(key)?.to_string().parse::<f64>().ok();
-                if let Some((min, max)) = end("min").zip(end("max")).filter(|(min, max)| min > max) {
+                if let Some((min, max)) = end("min").zip(end("max")).filter(|(min, max)| min > max)
+                {
                     let places: [&[&str]; 2] = [&["stats", stat, "min"], &["stats", stat, "max"]];
-                    note("empty-roll", "StatRolls", &places, &format!("{min} is above the max, {max}"));
+                    note(
+                        "empty-roll",
+                        "StatRolls",
+                        &places,
+                        &format!("{min} is above the max, {max}"),
+                    );
                 }
             }
             let stowage = self.stowage(index);
             let cells = stowage.shape.concat();
-            if !stowage.shape.is_empty() && (!cells.contains('#') || cells.contains(|cell| !matches!(cell, '#' | '.' | ' '))) {
-                note("bad-shape", "Size", &[&["shape"]], "a shape has `#` for each cell and `.` for each gap, and at least one cell");
+            if !stowage.shape.is_empty()
+                && (!cells.contains('#') || cells.contains(|cell| !matches!(cell, '#' | '.' | ' ')))
+            {
+                note(
+                    "bad-shape",
+                    "Size",
+                    &[&["shape"]],
+                    "a shape has `#` for each cell and `.` for each gap, and at least one cell",
+                );
             }
-            if stowage.bag.is_some() && self.shipped(index, "Stack", "max").and_then(Json::as_integer).is_some_and(|max| max > 1) {
+            if stowage.bag.is_some()
+                && self
+                    .shipped(index, "Stack", "max")
+                    .and_then(Json::as_integer)
+                    .is_some_and(|max| max > 1)
+            {
                 let cause = "it has a NestedContainer, and a bag never stacks";
                 notes.push(self.note("bag-stacks", (index, self.kind("Stack"), &[]), cause));
             }
@@ -82,7 +113,9 @@ pub(super) fn mend_sample(name: &str, data: &mut Json) {
 
 /// Whether a tag is another, or lies below it.
 fn is_within(tag: &str, parent: &str) -> bool {
-    tag.split_at_checked(parent.len()).is_some_and(|(head, tail)| head.eq_ignore_ascii_case(parent) && (tail.is_empty() || tail.starts_with('.')))
+    tag.split_at_checked(parent.len()).is_some_and(|(head, tail)| {
+        head.eq_ignore_ascii_case(parent) && (tail.is_empty() || tail.starts_with('.'))
+    })
 }
 
 fn any_has(parents: &[&str], tag: &str) -> bool {
@@ -93,10 +126,17 @@ impl Stowage<'_> {
     /// The rows and columns that it covers after so many quarter turns, from the top left.
     fn cells(&self, turns: usize) -> BTreeSet<(i128, i128)> {
         let rows = (0..).zip(&self.shape);
-        let cells = rows.flat_map(|(y, row)| (0..).zip(row.chars()).filter(|(_, cell)| !matches!(cell, '.' | ' ')).map(move |(x, _)| (y, x)));
+        let cells = rows.flat_map(|(y, row)| {
+            (0..)
+                .zip(row.chars())
+                .filter(|(_, cell)| !matches!(cell, '.' | ' '))
+                .map(move |(x, _)| (y, x))
+        });
         let turned = cells.map(|cell: (i128, i128)| (0..turns).fold(cell, |(y, x), _| (x, -y)));
         let cells = Vec::from_iter(turned);
-        let (Some(top), Some(left)) = (cells.iter().map(|(y, _)| *y).min(), cells.iter().map(|(_, x)| *x).min()) else {
+        let (Some(top), Some(left)) =
+            (cells.iter().map(|(y, _)| *y).min(), cells.iter().map(|(_, x)| *x).min())
+        else {
             return [(0, 0)].into();
         };
         cells.iter().map(|(y, x)| (y - top, x - left)).collect()
@@ -117,7 +157,9 @@ impl Stowage<'_> {
 
     /// Whether this bag has every place that a bag of that layout has.
     pub(super) fn has_room_of(&self, old: &Json) -> bool {
-        let ([(was, before)], [(is, now)]) = (old.members(), self.bag.map_or(&[][..], Json::members)) else {
+        let ([(was, before)], [(is, now)]) =
+            (old.members(), self.bag.map_or(&[][..], Json::members))
+        else {
             return Some(old) == self.bag;
         };
         let at_least = |key| size(now, key) >= size(before, key);
@@ -125,7 +167,10 @@ impl Stowage<'_> {
             && match is.as_str() {
                 "List" => at_least("slots"),
                 "Grid" => at_least("width") && at_least("height"),
-                "Slots" => before.elements().iter().all(|slot| slot.as_str().is_some_and(|slot| has_slot(now, slot))),
+                "Slots" => before
+                    .elements()
+                    .iter()
+                    .all(|slot| slot.as_str().is_some_and(|slot| has_slot(now, slot))),
                 _ => before.to_string().eq_ignore_ascii_case(&now.to_string()),
             }
     }
@@ -137,7 +182,9 @@ impl Stowage<'_> {
             ("List", Slot::Index(index)) => *index < size(data, "slots"),
             ("Grid", Slot::Cell { x, y, turns }) => {
                 let cells = item.map_or_else(|| [(0, 0)].into(), |item| item.cells(*turns));
-                cells.iter().all(|(row, column)| y + row < size(data, "height") && x + column < size(data, "width"))
+                cells.iter().all(|(row, column)| {
+                    y + row < size(data, "height") && x + column < size(data, "width")
+                })
             }
             ("Slots", Slot::Named(name)) => has_slot(data, name),
             _ => false,

@@ -34,7 +34,10 @@ impl Definitions {
         let fragments = own.fragments.iter().map(|(kind, data)| {
             let kind = &self.kinds[*kind];
             let data = data.as_deref().ok_or_else(|| {
-                let cause = format!("{}.{}: {OPAQUE}; write it at version {}", own.id, kind.name, kind.version);
+                let cause = format!(
+                    "{}.{}: {OPAQUE}; write it at version {}",
+                    own.id, kind.name, kind.version
+                );
                 Error::file(&self.source(index).path, cause)
             })?;
             Ok((kind.name.clone(), kind.layout.completed(data).unwrap_or_else(|| data.clone())))
@@ -83,7 +86,11 @@ impl Shown<'_> {
                 let from = match all.origin(self.index, *kind, &keys) {
                     None => "default".to_owned(),
                     Some(origin) if origin == self.index => self.place(origin, Some(*kind), &keys),
-                    Some(origin) => format!("{}, from {}", self.place(origin, Some(*kind), &keys), all.all()[origin].id),
+                    Some(origin) => format!(
+                        "{}, from {}",
+                        self.place(origin, Some(*kind), &keys),
+                        all.all()[origin].id
+                    ),
                 };
                 rows.push([all.kinds[*kind].path(&keys), value.json.to_string(), from]);
             }
@@ -96,13 +103,21 @@ impl Shown<'_> {
         let (all, mut rows) = (self.all, Vec::new());
         for (index, other) in all.all().iter().enumerate() {
             if other.parent == Some(self.index) {
-                rows.push([other.id.to_string(), "extends".to_owned(), self.place(index, None, &[])]);
+                rows.push([
+                    other.id.to_string(),
+                    "extends".to_owned(),
+                    self.place(index, None, &[]),
+                ]);
             }
             for stated in &other.stated {
                 let kind = &all.kinds[stated.kind];
                 mentions(kind, &stated.data, Text::DefinitionId, &mut |keys, id| {
                     if all.find(id) == Some(self.index) {
-                        rows.push([other.id.to_string(), kind.path(keys), self.place(index, Some(stated.kind), keys)]);
+                        rows.push([
+                            other.id.to_string(),
+                            kind.path(keys),
+                            self.place(index, Some(stated.kind), keys),
+                        ]);
                     }
                 });
             }
@@ -121,7 +136,9 @@ impl fmt::Display for Shown<'_> {
                 write!(head, ", {word}")?;
             }
         }
-        let ancestors = Vec::from_iter(all.lineage(self.index).skip(1).map(|index| all.all()[index].id.as_str()));
+        let ancestors = Vec::from_iter(
+            all.lineage(self.index).skip(1).map(|index| all.all()[index].id.as_str()),
+        );
         let aliases = Vec::from_iter(own.aliases.iter().map(|alias| alias.as_str()));
         writeln!(f, "{head}")?;
         for (label, ids) in [("extends", ancestors), ("aliases", aliases)] {
@@ -138,7 +155,13 @@ impl fmt::Display for Shown<'_> {
 }
 
 fn table(f: &mut fmt::Formatter<'_>, rows: &[[String; 3]]) -> fmt::Result {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).filter(|width| *width <= MAX_WIDTH).max().unwrap_or(0);
+    let width = |column: usize| {
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .filter(|width| *width <= MAX_WIDTH)
+            .max()
+            .unwrap_or(0)
+    };
     let (first, second) = (width(0), width(1));
     rows.iter().try_for_each(|[a, b, c]| writeln!(f, "  {a:first$}  {b:second$}  {c}"))
 }
@@ -162,5 +185,6 @@ pub fn sample(contract: &Contract, name: &str) -> Result<String, Error> {
         return Err(Error::of_type(name, "no value within the limits fits it"));
     };
     let definition = Json::object([("fragments", Json::object([(history.name.as_str(), data)]))]);
-    toml::rewrite("", &[], &[(&id, &Json::Null, &definition)]).map_err(|cause| Error::of_type(name, cause))
+    toml::rewrite("", &[], &[(&id, &Json::Null, &definition)])
+        .map_err(|cause| Error::of_type(name, cause))
 }

@@ -48,15 +48,22 @@ impl Stacks {
             Some(Json::Array(all)) => Ok(all),
             _ => Err(format!("not a save: it has no list of `{key}`")),
         };
-        let owners = list("containers")?.iter().filter_map(|own| Some((id(own, "id").ok()?, id(own, "owner").ok())));
+        let owners = list("containers")?
+            .iter()
+            .filter_map(|own| Some((id(own, "id").ok()?, id(own, "owner").ok())));
         let mut owners = HashMap::<_, _>::from_iter(owners);
         let items = list("items")?.iter().enumerate();
-        let stacks = items.map(|(index, item)| self.read(item).map_err(|cause| format!("items[{index}].{cause}")));
+        let stacks = items.map(|(index, item)| {
+            self.read(item).map_err(|cause| format!("items[{index}].{cause}"))
+        });
         let stacks = stacks.collect::<Result<Vec<_>, _>>()?;
-        let around = HashMap::<_, _>::from_iter(stacks.iter().map(|stack| (stack.handle, stack.container)));
+        let around =
+            HashMap::<_, _>::from_iter(stacks.iter().map(|stack| (stack.handle, stack.container)));
         for mut stack in stacks {
-            let outwards = std::iter::successors(Some(stack.container), |bag| around.get(bag).copied());
-            stack.owner = outwards.take(around.len() + 1).find_map(|own| owners.get(&own).copied()).flatten();
+            let outwards =
+                std::iter::successors(Some(stack.container), |bag| around.get(bag).copied());
+            stack.owner =
+                outwards.take(around.len() + 1).find_map(|own| owners.get(&own).copied()).flatten();
             owners.insert(stack.container, stack.owner);
             self.push(stack);
         }
@@ -70,8 +77,12 @@ impl Stacks {
     /// With the cause, if it lacks a column.
     pub fn add_row(&mut self, bytes: &[u8]) -> Result<(), String> {
         let row = parse(bytes)?;
-        let stack = self.read(&row).and_then(|stack| Ok(Stack { owner: Some(id(&row, "character_id")?), ..stack }));
-        self.push(stack.map_err(|cause| format!("{cause}; a row is what `SELECT to_jsonb(i) FROM persistence_items i` gives"))?);
+        let stack = self
+            .read(&row)
+            .and_then(|stack| Ok(Stack { owner: Some(id(&row, "character_id")?), ..stack }));
+        self.push(stack.map_err(|cause| {
+            format!("{cause}; a row is what `SELECT to_jsonb(i) FROM persistence_items i` gives")
+        })?);
         Ok(())
     }
 
@@ -91,13 +102,17 @@ impl Stacks {
     }
 
     fn read(&mut self, item: &Json) -> Result<Stack, String> {
-        let text = item.get("definition").and_then(Json::as_str).ok_or("definition: expected an id")?;
+        let text =
+            item.get("definition").and_then(Json::as_str).ok_or("definition: expected an id")?;
         let definition = self.ids.get(text).cloned().unwrap_or_else(|| text.into());
         self.ids.insert(definition.clone());
         Ok(Stack {
             definition,
             count: id(item, "count")?.into(),
-            slot: item.get("slot").and_then(slot).ok_or("slot: expected a slot such as {\"Index\": 0}")?,
+            slot: item
+                .get("slot")
+                .and_then(slot)
+                .ok_or("slot: expected a slot such as {\"Index\": 0}")?,
             handle: id(item, "handle")?,
             container: id(item, "container")?,
             owner: None,

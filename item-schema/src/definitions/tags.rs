@@ -32,22 +32,43 @@ impl Definitions {
         let mut tags = Tags::new();
         for &file in &self.resolution.tag_files {
             let source = &self.files.0[file];
-            for (key, value) in Json::parse(source.json()).unwrap_or_default().members().iter().filter(|(key, _)| key != "$schema") {
-                let values = if let Json::Array(all) = value { all } else { std::slice::from_ref(value) };
+            for (key, value) in Json::parse(source.json())
+                .unwrap_or_default()
+                .members()
+                .iter()
+                .filter(|(key, _)| key != "$schema")
+            {
+                let values =
+                    if let Json::Array(all) = value { all } else { std::slice::from_ref(value) };
                 for value in values {
                     let found = match (key.to_ascii_lowercase().as_str(), value.as_str()) {
-                        ("unreal", Some(path)) => unreal_tags(&source.path.parent().unwrap_or(Path::new("")).join(path)),
+                        ("unreal", Some(path)) => {
+                            unreal_tags(&source.path.parent().unwrap_or(Path::new("")).join(path))
+                        }
                         ("tags", Some(tag)) if Text::Tag.admits(tag) => Ok(vec![tag.to_owned()]),
-                        ("tags", _) => Err(format!("expected {}, found {value}", Text::Tag.expected())),
-                        ("unreal", _) => Err(format!("expected the path of an `.ini` file, found {value}")),
+                        ("tags", _) => {
+                            Err(format!("expected {}, found {value}", Text::Tag.expected()))
+                        }
+                        ("unreal", _) => {
+                            Err(format!("expected the path of an `.ini` file, found {value}"))
+                        }
                         _ => continue,
                     };
                     match found {
                         Ok(found) => found.iter().for_each(|tag| declare(&mut tags, tag)),
                         Err(cause) => {
                             let offset = Some(locate(source, 0..source.json().len(), &[key]));
-                            let found = Found { file, offset, message: format!("{key}: {cause}"), keys: Vec::new() };
-                            notes.push(Note { found, rule: "tags-invalid".to_owned(), is_error: true });
+                            let found = Found {
+                                file,
+                                offset,
+                                message: format!("{key}: {cause}"),
+                                keys: Vec::new(),
+                            };
+                            notes.push(Note {
+                                found,
+                                rule: "tags-invalid".to_owned(),
+                                is_error: true,
+                            });
                         }
                     }
                 }
@@ -81,29 +102,44 @@ impl Definitions {
 
     pub(super) fn check_tags(&self, notes: &mut Vec<Note>) {
         let (uses, before) = (self.tag_uses(), notes.len());
-        let note = |rule, at: &Use<'_>, cause: String| self.note(rule, (at.definition, Some(at.kind), &at.keys), cause);
+        let note = |rule, at: &Use<'_>, cause: String| {
+            self.note(rule, (at.definition, Some(at.kind), &at.keys), cause)
+        };
         match self.declared_tags(notes) {
             // With a file that could not be read, every tag would be unknown.
             Some(_) if notes.len() > before => {}
             Some(declared) => {
                 let unknown = uses.iter().filter(|(lower, _)| !declared.contains_key(*lower));
                 for (count, (_, places)) in unknown.enumerate() {
-                    let nearest = (count < MAX_SUGGESTIONS).then(|| nearest(places[0].tag, declared.values().map(String::as_str)));
+                    let nearest = (count < MAX_SUGGESTIONS)
+                        .then(|| nearest(places[0].tag, declared.values().map(String::as_str)));
                     let advice = match nearest.flatten() {
                         Some(tag) => format!("did you mean \"{tag}\"?"),
-                        None => format!("add it to {}", self.files.0[self.resolution.tag_files[0]].path.display()),
+                        None => format!(
+                            "add it to {}",
+                            self.files.0[self.resolution.tag_files[0]].path.display()
+                        ),
                     };
-                    notes.extend(places.iter().map(|at| note("unknown-tag", at, format!("\"{}\" is not a declared tag; {advice}", at.tag))));
+                    notes.extend(places.iter().map(|at| {
+                        note(
+                            "unknown-tag",
+                            at,
+                            format!("\"{}\" is not a declared tag; {advice}", at.tag),
+                        )
+                    }));
                 }
             }
             None => {
                 let mut common = HashMap::<_, Vec<_>>::new();
                 for (lower, places) in uses.iter().filter(|(_, places)| places.len() > 1) {
-                    shortenings(lower).for_each(|short| common.entry(short).or_default().push((lower, places)));
+                    shortenings(lower)
+                        .for_each(|short| common.entry(short).or_default().push((lower, places)));
                 }
                 for (lower, places) in uses.iter().filter(|(_, places)| places.len() == 1) {
                     let near = shortenings(lower).filter_map(|short| common.get(&short)).flatten();
-                    let near = near.filter(|(other, _)| is_typo(lower, other)).max_by_key(|(_, places)| places.len());
+                    let near = near
+                        .filter(|(other, _)| is_typo(lower, other))
+                        .max_by_key(|(_, places)| places.len());
                     notes.extend(near.map(|(_, others)| {
                         let cause = format!("\"{}\" is used only here; did you mean \"{}\", which is used {} times?", places[0].tag, others[0].tag, others.len());
                         note("rare-tag", &places[0], cause).warning()
@@ -115,7 +151,9 @@ impl Definitions {
 }
 
 fn declare(tags: &mut Tags, tag: &str) {
-    for own in std::iter::successors(Some(tag), |tag| tag.rsplit_once('.').map(|(parent, _)| parent)) {
+    for own in
+        std::iter::successors(Some(tag), |tag| tag.rsplit_once('.').map(|(parent, _)| parent))
+    {
         tags.entry(own.to_ascii_lowercase()).or_insert_with(|| own.to_owned());
     }
 }
@@ -124,12 +162,21 @@ fn declare(tags: &mut Tags, tag: &str) {
 fn shortenings(word: &str) -> impl Iterator<Item = String> {
     const LONGEST: usize = 200;
     let letters = word.char_indices().filter(|_| word.len() <= LONGEST);
-    letters.map(|(at, letter)| [&word[..at], &word[at + letter.len_utf8()..]].concat()).chain([word.to_owned()])
+    letters
+        .map(|(at, letter)| [&word[..at], &word[at + letter.len_utf8()..]].concat())
+        .chain([word.to_owned()])
 }
 
 /// Tags that differ in a number, or in a part of one or two letters, are a series.
 fn is_typo(rare: &str, common: &str) -> bool {
-    let words = |tag: &str| Vec::from_iter(tag.replace(|c: char| c.is_ascii_digit(), "").split('.').filter(|part| part.len() > 2).map(str::to_owned));
+    let words = |tag: &str| {
+        Vec::from_iter(
+            tag.replace(|c: char| c.is_ascii_digit(), "")
+                .split('.')
+                .filter(|part| part.len() > 2)
+                .map(str::to_owned),
+        )
+    };
     strsim::osa_distance(rare, common) == 1 && words(rare) != words(common)
 }
 
@@ -142,13 +189,21 @@ fn unreal_tags(path: &Path) -> Result<Vec<String>, String> {
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         let Some((key, row)) = line.split_once('=') else { continue };
         let name = key.trim().trim_start_matches(['+', '-', '.']);
-        if !["GameplayTagList", "RestrictedGameplayTagList"].iter().any(|own| own.eq_ignore_ascii_case(name)) {
+        if !["GameplayTagList", "RestrictedGameplayTagList"]
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(name))
+        {
             continue;
         }
         let members = row.split(['(', ',', ')']).filter_map(|member| member.split_once('='));
-        let mut found = members.filter(|(key, _)| key.trim().eq_ignore_ascii_case("Tag")).map(|(_, tag)| tag.trim().trim_matches('"'));
+        let mut found = members
+            .filter(|(key, _)| key.trim().eq_ignore_ascii_case("Tag"))
+            .map(|(_, tag)| tag.trim().trim_matches('"'));
         let Some(tag) = found.next().filter(|tag| Text::Tag.admits(tag)) else {
-            return Err(format!("{}:{number}: expected a row such as (Tag=\"A.B\")", path.display()));
+            return Err(format!(
+                "{}:{number}: expected a row such as (Tag=\"A.B\")",
+                path.display()
+            ));
         };
         match line.starts_with('-') {
             true => tags.remove(&tag.to_ascii_lowercase()),

@@ -1,7 +1,7 @@
 //! The texts for players, and the state of their translations.
 
 use item_core::__internal::Found;
-use item_model::{Json, excerpt, fallbacks};
+use item_model::{excerpt, fallbacks};
 
 use super::folder::{Definitions, Note};
 
@@ -11,16 +11,11 @@ const NAMED: usize = 3;
 impl Definitions {
     /// Each text that is not empty, by its path.
     pub(crate) fn texts(&self, index: usize) -> Vec<(String, String)> {
-        let of = |(kind, data): &(usize, Option<std::sync::Arc<Json>>)| {
-            let (kind, data) = (&self.kinds[*kind], data.as_deref()?);
-            if !kind.has_texts {
-                return None;
-            }
-            let whole = kind.layout.completed(data);
-            let texts = kind.layout.texts(&kind.name, whole.as_ref().unwrap_or(data)).into_iter();
-            Some(Vec::from_iter(texts.filter(|(_, text)| !text.is_empty()).map(|(path, text)| (path, text.to_owned()))))
-        };
-        self.all()[index].fragments.iter().filter_map(of).flatten().collect()
+        let fragments = self.all()[index].fragments.iter();
+        fragments
+            .filter_map(|(kind, data)| Some(self.kinds[*kind].texts(data.as_deref()?)))
+            .flatten()
+            .collect()
     }
 
     pub(super) fn check_translations(&self, notes: &mut Vec<Note>) {
@@ -30,12 +25,20 @@ impl Definitions {
         }
         let texts = Vec::from_iter((0..self.all().len()).map(|index| self.texts(index)));
         let mut warn = |rule: &str, file, offset, message| {
-            notes.push(Note { found: Found { file, offset, message, keys: Vec::new() }, rule: rule.to_owned(), is_error: false });
+            notes.push(Note {
+                found: Found { file, offset, message, keys: Vec::new() },
+                rule: rule.to_owned(),
+                is_error: false,
+            });
         };
-        for (id, one) in translations.by_id.iter().flat_map(|(id, all)| all.iter().map(move |one| (id, one))) {
+        for (id, one) in
+            translations.by_id.iter().flat_map(|(id, all)| all.iter().map(move |one| (id, one)))
+        {
             let own = self.find(id);
             let now = own.and_then(|index| texts[index].iter().find(|(path, _)| *path == one.path));
-            let is_unread = own.is_some_and(|index| self.all()[index].fragments.iter().any(|(_, data)| data.is_none()));
+            let is_unread = own.is_some_and(|index| {
+                self.all()[index].fragments.iter().any(|(_, data)| data.is_none())
+            });
             let (rule, cause) = match (own, now) {
                 (None, _) => ("translation-orphaned", "there is no such definition".to_owned()),
                 (_, None) if is_unread => continue,
@@ -43,7 +46,12 @@ impl Definitions {
                 (_, Some((_, now))) if *now == one.source => continue,
                 (_, Some((_, now))) => {
                     let [then, now] = [&one.source, now].map(|text| excerpt(&text.as_str().into()));
-                    ("translation-stale", format!("it translates {then}, and the text is now {now}, so players do not get it"))
+                    (
+                        "translation-stale",
+                        format!(
+                            "it translates {then}, and the text is now {now}, so players do not get it"
+                        ),
+                    )
                 }
             };
             warn(rule, one.file, Some(one.offset), format!("{}.{}: {cause}", one.under, one.path));
@@ -52,11 +60,22 @@ impl Definitions {
             let mut missing = Vec::new();
             for (index, definition) in self.concrete() {
                 for (path, source) in &texts[index] {
-                    let has = |own: &usize| texts[*own].iter().any(|text| (&text.0, &text.1) == (path, source));
+                    let has = |own: &usize| {
+                        texts[*own].iter().any(|text| (&text.0, &text.1) == (path, source))
+                    };
                     let origin = self.lineage(index).take_while(has).last().unwrap_or(index);
                     let id = self.all()[origin].id.as_str();
-                    let is_stale = translations.by_id.get(id).into_iter().flatten().any(|one| one.language == language && one.path == *path);
-                    if !is_stale && fallbacks(&own.key).all(|key| translations.find(definition.id.as_str(), path, source, key).is_none()) {
+                    let is_stale = translations
+                        .by_id
+                        .get(id)
+                        .into_iter()
+                        .flatten()
+                        .any(|one| one.language == language && one.path == *path);
+                    if !is_stale
+                        && fallbacks(&own.key).all(|key| {
+                            translations.find(definition.id.as_str(), path, source, key).is_none()
+                        })
+                    {
                         missing.push((origin, path));
                     }
                 }
@@ -64,9 +83,14 @@ impl Definitions {
             missing.sort();
             missing.dedup();
             if !missing.is_empty() {
-                let named = missing.iter().take(NAMED).map(|(index, path)| format!("{}.{path}", self.all()[*index].id));
-                let more = (missing.len() > NAMED).then(|| format!("and {} more", missing.len() - NAMED));
-                let message = format!("{} lacks {}", own.name, Vec::from_iter(named.chain(more)).join(", "));
+                let named = missing
+                    .iter()
+                    .take(NAMED)
+                    .map(|(index, path)| format!("{}.{path}", self.all()[*index].id));
+                let more =
+                    (missing.len() > NAMED).then(|| format!("and {} more", missing.len() - NAMED));
+                let message =
+                    format!("{} lacks {}", own.name, Vec::from_iter(named.chain(more)).join(", "));
                 warn("translation-missing", own.file, None, message);
             }
         }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use item_core::__internal::Written;
 use item_model::{Json, VERSION_KEY};
-use toml_edit::{Decor, DocumentMut, InlineTable, Item, RawString, Table, TableLike, TomlError, Value};
+use toml_edit::{
+    Decor, DocumentMut, InlineTable, Item, RawString, Table, TableLike, TomlError, Value,
+};
 
 /// A fragment, and what is to stand in its place.
 pub(super) struct Revision<'a> {
@@ -53,7 +55,11 @@ pub(super) fn revise(text: &str, revisions: &[Revision<'_>]) -> Result<String, T
 
 /// The text after the members `changes` of the table at `keys` have gone from their first value to their second. One that
 /// was null is added as a table at the end.
-pub(super) fn rewrite(text: &str, keys: &[&str], changes: &[(&str, &Json, &Json)]) -> Result<String, String> {
+pub(super) fn rewrite(
+    text: &str,
+    keys: &[&str],
+    changes: &[(&str, &Json, &Json)],
+) -> Result<String, String> {
     let mut document: DocumentMut = text.parse().map_err(|error: TomlError| error.to_string())?;
     let mut table: &mut dyn TableLike = document.as_table_mut();
     for wanted in keys {
@@ -80,7 +86,8 @@ pub(super) fn rewrite(text: &str, keys: &[&str], changes: &[(&str, &Json, &Json)
         match item {
             Item::Table(own) if !own.is_dotted() => {
                 own.set_implicit(false);
-                let prefix = own.decor().prefix().and_then(RawString::as_str).unwrap_or("\n").to_owned();
+                let prefix =
+                    own.decor().prefix().and_then(RawString::as_str).unwrap_or("\n").to_owned();
                 own.decor_mut().set_prefix(format!("{prefix}{}\n", comments.join("\n")));
             }
             _ => first_key_comments(table, key, comments),
@@ -92,12 +99,17 @@ pub(super) fn rewrite(text: &str, keys: &[&str], changes: &[(&str, &Json, &Json)
 /// Puts comments above the first line of a member whose keys may be dotted.
 fn first_key_comments(table: &mut dyn TableLike, key: &str, comments: Vec<String>) {
     let first = match table.get(key) {
-        Some(Item::Table(inner)) if inner.is_dotted() => inner.iter().next().map(|(key, _)| key.to_owned()),
+        Some(Item::Table(inner)) if inner.is_dotted() => {
+            inner.iter().next().map(|(key, _)| key.to_owned())
+        }
         _ => None,
     };
     match (first, table.get_mut(key).and_then(Item::as_table_like_mut)) {
         (Some(first), Some(inner)) => first_key_comments(inner, &first, comments),
-        _ => table.key_mut(key).into_iter().for_each(|mut key| put_above(key.leaf_decor_mut(), comments.clone())),
+        _ => table
+            .key_mut(key)
+            .into_iter()
+            .for_each(|mut key| put_above(key.leaf_decor_mut(), comments.clone())),
     }
 }
 
@@ -106,7 +118,11 @@ fn section(json: &Json, level: usize) -> Item {
     let mut table = Table::new();
     for (key, value) in json.members() {
         let is_section = level == 0 && key == "fragments";
-        table[key.as_str()] = if is_section { section(value, 1) } else { to_toml(value).map_or(Item::None, Item::Value) };
+        table[key.as_str()] = if is_section {
+            section(value, 1)
+        } else {
+            to_toml(value).map_or(Item::None, Item::Value)
+        };
     }
     table.set_implicit(json.is_null() || !table.is_empty());
     Item::Table(table)

@@ -49,6 +49,19 @@ impl Definitions {
         self.resolution.error.iter().flat_map(|error| error.problems()).map(Finding::from).collect()
     }
 
+    /// Refuses what `validate` would fail.
+    #[cfg(feature = "generate")]
+    pub(crate) fn verify(&self) -> Result<(), Error> {
+        let errors = Vec::from_iter(
+            self.validate().iter().filter(|finding| finding.is_breaking).map(ToString::to_string),
+        );
+        if errors.is_empty() {
+            Ok(())
+        } else {
+            Err(Error::file(&self.dir, format!("it is not valid:\n{}", errors.join("\n"))))
+        }
+    }
+
     pub(super) fn validate(&self) -> Vec<Finding> {
         let checks = [Self::check_shipped, Self::check_tags, Self::check_rules, Self::check_ids];
         let mut notes = Vec::new();
@@ -67,9 +80,14 @@ impl Definitions {
             let cause = match &self.all()[first].id {
                 other if *other != own.id => {
                     let file = self.source(first).path.display();
-                    format!("this id differs from {} in {file} only in case or outer spaces", Json::from(other.as_str()))
+                    format!(
+                        "this id differs from {} in {file} only in case or outer spaces",
+                        Json::from(other.as_str())
+                    )
                 }
-                id if id.as_str().trim() != id.as_str() => "this id starts or ends with a space".to_owned(),
+                id if id.as_str().trim() != id.as_str() => {
+                    "this id starts or ends with a space".to_owned()
+                }
                 _ => continue,
             };
             notes.push(self.note("similar-id", (index, None, &[]), cause).warning());
@@ -84,13 +102,18 @@ impl Definitions {
         for (index, own) in self.concrete() {
             arena.reset();
             let arena = &arena;
-            let values = rules.modules.iter().zip(&kinds).map(|(named, kind)| match self.fragment(index, (*kind)?) {
-                None => Some(Value::Null),
-                Some(data) => Reader { layout: &named.layout, arena }.module(data?),
+            let values = rules.modules.iter().zip(&kinds).map(|(named, kind)| {
+                match self.fragment(index, (*kind)?) {
+                    None => Some(Value::Null),
+                    Some(data) => Reader { layout: &named.layout, arena }.module(data?),
+                }
             });
             let values = Vec::from_iter(values);
-            let given = Json::object([("id", own.id.as_str().into()), ("data", own.is_data.into())]);
-            let given = Reader { layout: &context, arena }.module(&given).map(|values| (DEFINITION, values));
+            let given =
+                Json::object([("id", own.id.as_str().into()), ("data", own.is_data.into())]);
+            let given = Reader { layout: &context, arena }
+                .module(&given)
+                .map(|values| (DEFINITION, values));
             for (rule, cause) in rules.broken(&values, true, given, arena) {
                 let message = match cause {
                     Cause::False => rule.message.clone(),
@@ -98,7 +121,11 @@ impl Definitions {
                     Cause::Unread(_) if has_mistakes => continue,
                     Cause::Unread(named) => format!("{} cannot be checked: {OPAQUE}", named.name),
                 };
-                let kind = rule.names.iter().filter_map(|named| kinds[*named]).find(|kind| self.stated(index, *kind).is_some());
+                let kind = rule
+                    .names
+                    .iter()
+                    .filter_map(|named| kinds[*named])
+                    .find(|kind| self.stated(index, *kind).is_some());
                 let kind = kind.filter(|_| rule.module.is_some() || rule.names.len() == 1);
                 notes.push(self.note(&rule.name, (index, kind, &[]), message));
             }

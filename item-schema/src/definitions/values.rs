@@ -33,7 +33,9 @@ pub(super) struct Value<'a> {
 impl FragmentKind {
     pub(super) fn new(history: &History) -> FragmentKind {
         fn has_texts(shape: &Shape) -> bool {
-            *shape == Shape::Text(Text::Text) || shape.fields().iter().any(|field| field.is_translated) || shape.parts().into_iter().any(has_texts)
+            *shape == Shape::Text(Text::Text)
+                || shape.fields().iter().any(|field| field.is_translated)
+                || shape.parts().into_iter().any(has_texts)
         }
         let (version, layout) = history.latest();
         let has_texts = layout.types.values().any(|named| has_texts(&named.shape));
@@ -58,6 +60,14 @@ impl FragmentKind {
         path
     }
 
+    /// The shape at keys that the fragment has.
+    #[cfg(feature = "sheets")]
+    pub(super) fn shape_at(&self, keys: &[impl AsRef<str>]) -> &Shape {
+        keys.iter().fold(&self.layout.root, |shape, key| {
+            self.layout.child(shape, Some(key.as_ref())).unwrap_or(shape)
+        })
+    }
+
     fn has_tags(&self, map: &Shape) -> bool {
         matches!(self.layout.resolve_present(map), Shape::Map { key, .. } if self.layout.resolve(key).is_tag())
     }
@@ -65,7 +75,10 @@ impl FragmentKind {
     /// Where an object of that shape has a key.
     pub(super) fn position(&self, shape: &Shape, object: &Json, key: &str) -> Option<usize> {
         let has_tags = self.has_tags(shape);
-        object.members().iter().position(|(own, _)| own == key || has_tags && own.eq_ignore_ascii_case(key))
+        object
+            .members()
+            .iter()
+            .position(|(own, _)| own == key || has_tags && own.eq_ignore_ascii_case(key))
     }
 
     /// What canonical data says at these keys, with no defaults. A null on the way counts.
@@ -82,7 +95,11 @@ impl FragmentKind {
     }
 
     /// The value in effect at these keys. Null is none.
-    pub(super) fn value<'a>(&'a self, data: &'a Json, keys: &[impl AsRef<str>]) -> Option<Value<'a>> {
+    pub(super) fn value<'a>(
+        &'a self,
+        data: &'a Json,
+        keys: &[impl AsRef<str>],
+    ) -> Option<Value<'a>> {
         if keys.is_empty() {
             return Some(Value { json: &PRESENT, shape: &Shape::Bool, is_default: false });
         }
@@ -91,13 +108,30 @@ impl FragmentKind {
             let shape = self.layout.child(value.shape, Some(key))?;
             value = match self.position(value.shape, value.json, key) {
                 Some(at) => Value { json: &value.json.members()[at].1, shape, ..value },
-                None => Value { json: self.field(value.shape, key)?.default.as_ref()?, shape, is_default: true },
+                None => Value {
+                    json: self.field(value.shape, key)?.default.as_ref()?,
+                    shape,
+                    is_default: true,
+                },
             };
             if value.json.is_null() {
                 return None;
             }
         }
         Some(value)
+    }
+
+    /// Each text for players that is not empty, by its path.
+    pub(super) fn texts(&self, data: &Json) -> Vec<(String, String)> {
+        if !self.has_texts {
+            return Vec::new();
+        }
+        let whole = self.layout.completed(data);
+        let texts = self.layout.texts(&self.name, whole.as_ref().unwrap_or(data)).into_iter();
+        texts
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(path, text)| (path, text.to_owned()))
+            .collect()
     }
 
     pub(super) fn field<'a>(&'a self, shape: &'a Shape, key: &str) -> Option<&'a Field> {
@@ -110,7 +144,10 @@ impl FragmentKind {
         let root = Value { json: data, shape: &self.layout.root, is_default: false };
         self.spread(root, false, &mut Vec::new(), &mut found);
         if found.is_empty() {
-            found.push((Vec::new(), Value { json: &PRESENT, shape: &Shape::Bool, is_default: false }));
+            found.push((
+                Vec::new(),
+                Value { json: &PRESENT, shape: &Shape::Bool, is_default: false },
+            ));
         }
         found
     }
@@ -133,7 +170,9 @@ impl FragmentKind {
                 for Field { key, shape, default, .. } in fields {
                     match (value.json.get(key), default) {
                         (Some(json), _) => inside(key, Value { json, shape, ..value }, is_in_map),
-                        (None, Some(json)) => inside(key, Value { json, shape, is_default: true }, is_in_map),
+                        (None, Some(json)) => {
+                            inside(key, Value { json, shape, is_default: true }, is_in_map)
+                        }
                         (None, None) => {}
                     }
                 }

@@ -78,7 +78,14 @@ pub struct Touched {
 impl std::fmt::Display for Touched {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let plural = |count| if count == 1 { "" } else { "s" };
-        write!(f, "{} stack{} of {} owner{}", self.stacks, plural(self.stacks), self.owners, plural(self.owners))
+        write!(
+            f,
+            "{} stack{} of {} owner{}",
+            self.stacks,
+            plural(self.stacks),
+            self.owners,
+            plural(self.owners)
+        )
     }
 }
 

@@ -17,6 +17,8 @@ macro_rules! templates {
 
 #[cfg(feature = "generate")]
 mod bundles;
+#[cfg(all(feature = "generate", feature = "definitions"))]
+mod catalog;
 #[cfg(feature = "generate")]
 mod csharp;
 #[cfg(feature = "generate")]
@@ -36,6 +38,8 @@ mod unreal;
 #[cfg(feature = "generate")]
 mod views;
 
+#[cfg(all(feature = "generate", feature = "definitions"))]
+pub use self::catalog::{catalog, editor};
 pub use self::output::{Changes, Generated};
 pub(crate) use self::rust::build_script;
 pub use self::rust::rust;
@@ -50,3 +54,7 @@ pub use self::{
     typescript::typescript,
     unreal::{Header, unreal},
 };
+
+/// JSON has no comments, so the generator's mark is the first key.
+#[cfg(feature = "generate")]
+const JSON_COMMENT: (&str, &str) = (r#"{ "x-generated": ""#, r#"","#);

@@ -73,8 +73,7 @@ pub fn openapi(contract: &Contract) -> Generated {
             Json::object([("schemas", Json::Object(writer.components.into_iter().collect()))]),
         ),
     ]);
-    // JSON has no comments, so the generator's mark is the first key.
-    let mut files = Generated::new("openapi", (r#"{ "x-generated": ""#, r#"","#));
+    let mut files = Generated::new("openapi", super::JSON_COMMENT);
     files.add("openapi.json", document.pretty()[1..].trim_start_matches('\n'));
     files
 }

@@ -38,15 +38,18 @@ impl Generated {
         }
     }
 
+    pub(crate) fn add(&mut self, name: &str, text: &str) {
+        self.add_with(name, self.comment, text);
+    }
+
     /// # Panics
     ///
     /// If the generator has let a name through that could lead out of the folder.
-    pub(crate) fn add(&mut self, name: &str, text: &str) {
+    pub(crate) fn add_with(&mut self, name: &str, (before, after): (&str, &str), text: &str) {
         assert!(
             !name.starts_with('.') && !name.contains(['/', '\\', ':']),
             "{name:?} is no file's name"
         );
-        let (before, after) = self.comment;
         self.files
             .insert(name.to_owned(), format!("{before}{}. Do not edit.{after}\n{text}", self.mark));
     }

@@ -149,10 +149,16 @@ impl File<'_> {
 
         let is_of_definitions = on.as_ref().is_some_and(|(on, _)| on == DEFINITION);
         let (rules, module) = match (is_of_definitions, module, fragment) {
-            (true, Some((_, span)), _) => return Err(at(span, "a rule on definitions has a `fragment`, and no `module`")),
-            (false, _, Some((_, span))) => return Err(at(span, "a rule with a `fragment` needs `on = \"definition\"`")),
+            (true, Some((_, span)), _) => {
+                return Err(at(span, "a rule on definitions has a `fragment`, and no `module`"));
+            }
+            (false, _, Some((_, span))) => {
+                return Err(at(span, "a rule with a `fragment` needs `on = \"definition\"`"));
+            }
             (true, _, fragment) => {
-                let new = || Rules { occasions: vec![Occasion::of_definitions()], ..Rules::default() }.into();
+                let new = || {
+                    Rules { occasions: vec![Occasion::of_definitions()], ..Rules::default() }.into()
+                };
                 (&mut **rules.of_definitions.get_or_insert_with(new), fragment)
             }
             (false, module, _) => (rules, module),
@@ -201,7 +207,11 @@ fn declared<'a>(occasions: &'a mut [Occasion], name: &str) -> Result<&'a mut Occ
         Some(index) => Ok(&mut occasions[index]),
         None => {
             Occasion::check_name(name)?;
-            let cause = unknown("occasion", name, occasions.iter().map(|own| own.name.as_str()).chain([DEFINITION]));
+            let cause = unknown(
+                "occasion",
+                name,
+                occasions.iter().map(|own| own.name.as_str()).chain([DEFINITION]),
+            );
             Err(format!("{cause} (`[{OCCASIONS}.{name}]` would declare it)"))
         }
     }

@@ -29,7 +29,10 @@ impl Occasion {
     }
 
     pub(super) fn of_definitions() -> Occasion {
-        Occasion { name: DEFINITION.to_owned(), values: vec![Field::new("id", Shape::ANY_STRING), Field::new("data", Shape::Bool)] }
+        Occasion {
+            name: DEFINITION.to_owned(),
+            values: vec![Field::new("id", Shape::ANY_STRING), Field::new("data", Shape::Bool)],
+        }
     }
 
     pub(super) fn check_name(name: &str) -> Result<(), String> {

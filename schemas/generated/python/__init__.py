@@ -533,6 +533,68 @@ _TYPES: dict[str, Any] = {
         "RolledModifier": [RolledModifier],
         "VeiledState": [VeiledState],
     },
+    "ContainerPlacement": {
+        "ContainerPlacement": [ContainerPlacement],
+    },
+    "Display": {
+        "Display": [Display],
+    },
+    "Durability": {
+        "AtZero": list(AtZero),
+        "Durability": [Durability],
+    },
+    "Equipment": {
+        "Equipment": [Equipment],
+        "GrantSet": [GrantSet],
+        "Stance": [Stance],
+    },
+    "Grants": {
+        "GrantSet": [GrantSet],
+        "Grants": [Grants],
+    },
+    "NestedContainer": {
+        "Access": list(Access),
+        "ContainerLayout": [ContainerLayoutList, ContainerLayoutGrid, ContainerLayoutSlots, ContainerLayoutCustom],
+        "ContainerRules": [ContainerRules],
+        "NestedContainer": [NestedContainer],
+    },
+    "Prerequisites": {
+        "Prerequisites": [Prerequisites],
+        "Purpose": list(Purpose),
+    },
+    "Promotion": {
+        "Promotion": [Promotion],
+    },
+    "Rarity": {
+        "Rarity": [Rarity],
+    },
+    "RemnantFragment": {
+        "RemnantFragment": [RemnantFragment],
+    },
+    "Size": {
+        "Size": [Size],
+    },
+    "Stack": {
+        "Stack": [Stack],
+    },
+    "StatRolls": {
+        "StatRange": [StatRange],
+        "StatRolls": [StatRolls],
+    },
+    "Usable": {
+        "Consumption": [ConsumptionNothing, ConsumptionAmount, ConsumptionCharges],
+        "Usable": [Usable],
+    },
+    "Value": {
+        "Value": [Value],
+    },
+    "Weight": {
+        "Weight": [Weight],
+    },
+    "WorldModel": {
+        "WorldModel": [WorldModel],
+        "item.Vector": [Vector],
+    },
 }
 
 contract = item_schema.Contract._generated(_schemas.FILES, _TYPES)

@@ -156,9 +156,10 @@ pub struct ContainerPlacement {
 #[derive(Clone, Debug, PartialEq, Fragment)]
 pub struct Display {
     /// What players call it.
+    #[item(translate)]
     pub name: String,
     /// The text of its tooltip.
-    #[item(default)]
+    #[item(default, translate)]
     pub description: String,
     /// Its picture.
     #[item(default)]

@@ -591,3 +591,7 @@ export interface Vector {
   y: number;
   z: number;
 }
+
+export type { ItemCatalog } from "./catalog.js";
+
+export type { ItemDefinition } from "./catalog.js";

@@ -115,7 +115,8 @@ fn the_retired_ids_are_still_retired() {
     let earlier = TempDir::new().unwrap();
     fs::write(earlier.path().join("items.toml"), "[winter_hat]\n['#1 fan']\n[cape]").unwrap();
     let (now, earlier) = (fixture("0.1.1/definitions"), earlier.path().to_str().unwrap());
-    let report = item_schema::definitions::check(&now, earlier).unwrap();
+    let contract = Contract::read(fixture("0.1.1/schemas/ruled")).unwrap();
+    let report = item_schema::definitions::check(&contract, &now, earlier).unwrap().report();
     let found = serde_json::to_value(report.changes()).unwrap();
     let found = found.as_array().unwrap().iter();
     let found = Vec::from_iter(

@@ -7,7 +7,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::git;
-use crate::{Outcome, items_in};
+use crate::{Outcome, SCHEMAS, items_in};
 
 fn write(root: &Path, files: &[(&str, &str)]) {
     for (name, text) in files {
@@ -17,7 +17,12 @@ fn write(root: &Path, files: &[(&str, &str)]) {
 }
 
 fn check_in(root: &Path, against: &str, more: &[&str]) -> Outcome {
-    items_in(root, &[&["check", "--definitions", "new", "--against", against], more].concat(), "")
+    items_in(
+        root,
+        &[&["check", "--definitions", "new", "--against", against, "--schemas", SCHEMAS], more]
+            .concat(),
+        "",
+    )
 }
 
 fn check(old: &str, new: &str, retired: &str, more: &[&str]) -> Outcome {
@@ -41,6 +46,7 @@ fn findings(old: &str, new: &str, retired: &str) -> (i32, String) {
 fn an_id_that_is_gone_is_reported_with_its_fixes() {
     let outcome = check("[sword]", "[iron_sword]\n[shield]", "", &[]);
     let expected = "\
+2 new definitions: iron_sword, shield
 breaking[id-removed] old/a.toml: sword: this id is gone, so saved items that have it would go to recovery lists
   fix: add \"sword\" to the `aliases` of iron_sword in new/a.toml, or the line `sword` to new/retired.txt
 1 breaking change, 0 warnings

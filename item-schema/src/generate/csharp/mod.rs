@@ -3,6 +3,7 @@
 //! The code that is the same for every contract is in `templates`. It lives in a namespace of its
 //! own with its `using` lines inside, where no name from the contract can hide one that it uses.
 
+mod catalog;
 mod names;
 mod occasions;
 mod shapes;
@@ -53,6 +54,9 @@ pub fn csharp(contract: &Contract, namespace: &str) -> Result<Generated, Error> 
     add("Serialization.Contract", &shapes::file(contract, &model, &names)?);
     if let Some(text) = occasions::file(contract, &model, &names) {
         add("Occasions", &text);
+    }
+    if let Some(text) = catalog::file(&model, &names) {
+        add("Catalog", &text);
     }
 
     let mut layouts = model.stored.iter().flat_map(|history| history.versions.values());

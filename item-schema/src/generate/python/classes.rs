@@ -53,11 +53,9 @@ fn opening(docs: &str, is_empty: bool) -> String {
     }
 }
 
-/// For each module, the classes of its types by their names in its schema.
+/// For each module and fragment, the classes of its types by their names in its schema.
 fn table(model: &Model<'_>, writer: &Writer<'_>) -> String {
-    let modules =
-        model.stored.iter().zip(&model.keys).filter(|(history, _)| history.role == Role::Module);
-    let rows = modules.map(|(history, keys)| {
+    let rows = model.stored.iter().zip(&model.keys).map(|(history, keys)| {
         let types = BTreeMap::from_iter(keys).into_iter().filter_map(|(name, key)| {
             let (shape, class) =
                 (&model.layout.types[key].shape, &writer.names.types[key.as_str()]);

@@ -205,7 +205,10 @@ impl Source<'_> {
                 .into_iter()
                 .chain(default)
                 .chain(field.omit_none.then(|| "omit_none".to_owned()))
-                .chain((field.is_translated && self.model.layout.holds_strings(&field.shape)).then(|| "translate".to_owned()))
+                .chain(
+                    (field.is_translated && self.model.layout.holds_strings(&field.shape))
+                        .then(|| "translate".to_owned()),
+                )
                 .chain(field.unit.as_ref().map(|unit| format!("unit = {:?}", unit.as_str())))
                 .chain(self.limits(&field.shape))
                 .collect();

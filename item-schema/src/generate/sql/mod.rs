@@ -1,5 +1,7 @@
 //! Migrations, views and an index for PostgreSQL.
 
+#[cfg(feature = "definitions")]
+mod catalog;
 mod columns;
 mod down;
 mod function;
@@ -16,6 +18,8 @@ mod views;
 
 use item_model::{Json, Text};
 
+#[cfg(feature = "definitions")]
+pub(super) use self::catalog::catalog_file;
 use self::text::{OWN_SCHEMA, TABLE_SCHEMA, fill, identifier, literal, quoted};
 use super::Generated;
 use crate::names::sql::{

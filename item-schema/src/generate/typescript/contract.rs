@@ -74,7 +74,7 @@ export const clients = new Map<string, readonly number[]>([{}
     )
 }
 
-fn version(layout: &Layout, number: u8) -> String {
+pub(super) fn version(layout: &Layout, number: u8) -> String {
     let (schema, shapes) =
         (json_literal(&schema(layout, number)), json_literal(&layout.to_table()));
     format!("{{\n      schema: {schema},\n      shapes: {shapes},\n    }}")

@@ -68,7 +68,11 @@ impl<'a, 'm> Checker<'a, 'm> {
             names,
             needs,
             has_occasion,
-            role: if occasion.is_some_and(|own| own.name == DEFINITION) { Role::Fragment } else { Role::Module },
+            role: if occasion.is_some_and(|own| own.name == DEFINITION) {
+                Role::Fragment
+            } else {
+                Role::Module
+            },
             names_now,
             variables,
             source,
@@ -196,8 +200,12 @@ impl<'a, 'm> Checker<'a, 'm> {
         }
         match (name, self.own) {
             ("self" | "oldSelf", Some(own)) => self.module(own, name == "oldSelf", true),
-            ("self" | "oldSelf", None) => Err(format!("only a rule with a `{}` has `{name}`", self.role)),
-            (NOW, _) if self.role == Role::Fragment => Err(format!("a rule on definitions has no `{NOW}`")),
+            ("self" | "oldSelf", None) => {
+                Err(format!("only a rule with a `{}` has `{name}`", self.role))
+            }
+            (NOW, _) if self.role == Role::Fragment => {
+                Err(format!("a rule on definitions has no `{NOW}`"))
+            }
             (NOW, _) if self.has_occasion => {
                 self.names_now = true;
                 Ok((Expression::Variable(0).member(NOW), Type::of(Shape::Text(Text::Instant))))

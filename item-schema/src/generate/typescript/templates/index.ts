@@ -1,5 +1,6 @@
 // The public API. The other files may change with any release of `items`.
 
+export { readCatalog } from "./catalog.js";
 export { withModule, withoutModule } from "./edit.js";
 export { type Finding, ModuleError } from "./finding.js";
 export { registerHook } from "./hooks.js";
