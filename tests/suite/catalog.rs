@@ -293,7 +293,7 @@ fn a_broken_file_hides_no_problem_in_another_and_causes_none() {
     let files = [("a.toml", "[weapon\n"), ("b.toml", "sword.extends = 'weapon'\naxe.abstract = 1")];
     let error = judge(&files).unwrap_err();
     let messages: Vec<_> = error.problems().iter().map(|problem| problem.message()).collect();
-    assert!(messages[0].starts_with("not TOML: "), "{error}");
+    assert!(messages[0] == "this `[` is never closed", "{error}");
     assert_eq!(messages[1..], ["axe.abstract: expected true or false, found 1"]);
 }
 

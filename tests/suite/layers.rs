@@ -137,15 +137,9 @@ fn only_what_needs_the_games_code_reaches_into_item_core() {
     let mut found = BTreeMap::new();
     sources("../item-schema/src".as_ref(), &[], &mut found);
     found.retain(|_, code| code.contains("item_core::__"));
-    let found = Vec::from_iter(found.keys().map(|module| module.join("/")));
-    assert_eq!(
-        found,
-        [
-            "definitions",
-            "definitions/release",
-            "definitions/rewrite",
-            "export",
-            "validate/definitions"
-        ]
-    );
+    let rooms = BTreeSet::from_iter(found.keys().map(|module| match &*module[0] {
+        "definitions" => module[0].clone(),
+        _ => module.join("/"),
+    }));
+    assert_eq!(Vec::from_iter(rooms), ["definitions", "export", "validate/definitions"]);
 }

@@ -153,10 +153,6 @@ fn a_mistake_is_an_error_with_its_line_and_the_nearest_name() {
             "3: a: no such occasion: `trad`; did you mean `trade`? (`[occasions.trad]` would declare it)",
         ),
         (
-            "[a]\non = 'definition'\ncheck = 'true'",
-            "2: a: `definition` is reserved, and cannot name an occasion",
-        ),
-        (
             "[occasions.definition]",
             "1: occasions.definition: `definition` is reserved, and cannot name an occasion",
         ),

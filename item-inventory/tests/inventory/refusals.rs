@@ -9,7 +9,7 @@ use serde_json::json;
 #[test]
 fn every_refusal_survives_postcard() {
     let fields = json!({
-        "item": "7", "container": "8", "id": "id", "name": "Sword", "needed": 3, "held": 2, "limit": 5,
+        "item": "7", "container": "8", "id": "id", "definition": "sword", "name": "Sword", "needed": 3, "held": 2, "limit": 5,
         "attribute": "Attribute.Strength", "left": { "secs": 1, "nanos": 2 }, "module": "NotInThisBuild",
         "cause": "cause", "text": "text", "reason": null, "command": "Buy", "count": 9,
     });

@@ -100,12 +100,12 @@ fn the_retired_list_takes_comments_and_quoted_ids() {
 #[test]
 fn a_baseline_that_is_empty_or_unreadable_does_not_pass_in_silence() {
     let empty = check("", "[a]", "", &[]);
-    assert_eq!(empty.out, "old has no definitions\n0 breaking changes, 0 warnings\n");
+    assert_eq!(empty.out, "1 new definition: a\nold has no definitions\n0 breaking changes, 0 warnings\n");
     assert!(empty.status == 1 && empty.errors.contains("nothing was compared"), "{empty:?}");
     let allowed = check("", "[a]", "", &["--format=json", "--allow-empty"]);
     assert!(allowed.status == 0 && allowed.out.contains("has no definitions"), "{allowed:?}");
     let broken = check("[a", "[a]", "", &[]);
-    assert!(broken.status == 2 && broken.errors.contains("a.toml:1:3: not TOML"), "{broken:?}");
+    assert!(broken.status == 2 && broken.errors.contains("a.toml:1:1: this `[` is never closed"), "{broken:?}");
     let missing = check_in(TempDir::new().unwrap().path(), ".", &[]);
     assert!(missing.status == 2 && missing.errors.starts_with("error: new: "), "{missing:?}");
 }
@@ -127,6 +127,6 @@ fn a_git_revision_gives_the_files_that_its_catalog_read() {
     fs::remove_dir_all(root.join("new/tools")).unwrap();
     let outcome = check_in(root, "HEAD", &[]);
     assert!(outcome.status == 1 && outcome.out.starts_with("breaking[id-removed] HEAD:new"));
-    assert!(check_in(root, "HEAD~", &[]).out.starts_with("HEAD~ has no definitions at new\n"));
+    assert!(check_in(root, "HEAD~", &[]).out.contains("\nHEAD~ has no definitions at new\n"));
     assert_eq!(check_in(root, "no-such-branch", &[]).status, 2);
 }

@@ -17,7 +17,7 @@ fn show_says_where_each_value_comes_from() {
     ] {
         assert!(words("sword").contains(part), "{}", words("sword"));
     }
-    assert!(words("weapon").contains("referred to by: sword extends"));
+    assert!(words("weapon").contains("sword extends items/base.toml:10"));
     desk.refuses("show swrod", &["did you mean \"sword\""]);
 }
 
@@ -44,7 +44,7 @@ fn each_mistake_is_one_finding_in_a_designers_words() {
         ),
         ("Weight = { weight = 0,5 }", "0.5"),
         ("Value = { prices = { Currency.Gold = 1 } }", "write \"Currency.Gold\""),
-        ("Weight = { weight = 1\nStack = { max = 2 }\n[b]", "}"),
+        ("Weight = { weight = 1\nStack = { max = 2 }\n[b]", "is never closed"),
     ] {
         Desk::new(&format!("[a.fragments]\n{fragments}\n"))
             .refuses("validate", &[expected, "\n1 problem\n"]);
@@ -91,7 +91,7 @@ fn a_rule_runs_on_what_is_in_effect() {
     }
     let page =
         include_str!("../../../../docs/rules.md").split("## Rules on definitions").nth(1).unwrap();
-    let cheap = "[[rule]]\nname = 'cheap'\non = 'definition'\nfragment = 'Value'\ncheck = 'self.prices.all(key, self.prices[key] < 20.0)'\nmessage = 'Too dear.'\n";
+    let cheap = "[cheap]\non = 'definition'\nfragment = 'Value'\ncheck = 'self.prices.all(key, self.prices[key] < 20.0)'\nmessage = 'Too dear.'\n";
     desk.write(
         "schemas/rules.toml",
         format!("{}{cheap}", page.split("```toml").nth(1).unwrap().split("```").next().unwrap()),

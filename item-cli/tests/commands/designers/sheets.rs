@@ -206,7 +206,7 @@ fn a_translation_follows_the_text_that_it_was_made_from() {
     desk.edit(&[("sword", "Display.name@pt", "Espada"), ("axe", "display.NAME@de", "Axt")]);
     let file = "language = \"pt\"\n\n[text.sword]\n\"Display.name\" = { text = \"Espada\", source = \"Sword\" }\n";
     assert_eq!(desk.read("items/translations/pt.toml"), file);
-    assert!(desk.ok("validate").contains("pt lacks axe.Display.name, arrow.Display.name"));
+    assert!(desk.ok("validate").contains("pt lacks arrow.Display.name, axe.Display.name"));
     assert!(
         desk.edit(&[("sword", "Display.name", "Blade")]).contains("warning[translation-stale]")
     );

@@ -26,6 +26,8 @@ impl Desk {
     pub(super) fn convert(&self, file: &str, format: &str) {
         let profile = format!("-env:UserInstallation=file://{}", self.path("profile").display());
         let mut office = Command::new("soffice");
+        // With no dialog to ask, it would not take the file for UTF-8.
+        office.args(file.ends_with(".csv").then_some("--infilter=CSV:44,34,76"));
         let output = office
             .args([&profile, "--headless", "--convert-to", format, file])
             .current_dir(self.0.path())

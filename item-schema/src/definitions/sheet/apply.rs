@@ -146,11 +146,11 @@ impl Apply {
             .map_or(&*named, |into| into.strip_prefix(&all.dir).unwrap_or(into));
         let mut changes = BTreeMap::<(PathBuf, Option<&str>), Vec<(&str, &Json, &Json)>>::new();
         let (mut rows, mut above) = (rows.iter().peekable(), None);
-        for Draft { row, old, new, .. } in drafts.iter().filter(|draft| draft.old != draft.new) {
-            while let Some(earlier) = rows.next_if(|earlier| earlier.place < row.place) {
+        for Draft { id, index, row, old, new, .. } in drafts.iter().filter(|draft| draft.old != draft.new) {
+            while let Some(earlier) = rows.next_if(|earlier| row.is_some_and(|row| earlier.place < row.place)) {
                 above = earlier.index.or(above);
             }
-            let path = match row.index.or(above.filter(|_| self.into.is_none())) {
+            let path = match index.or(above.filter(|_| self.into.is_none())) {
                 Some(index) => all.source(index).path.clone(),
                 None if DefinitionFiles::includes(into)
                     && into.components().all(|part| matches!(part, Component::Normal(_))) =>
@@ -164,7 +164,6 @@ impl Apply {
                     ));
                 }
             };
-            let id = row.index.map_or(row.id.as_str(), |index| all.all()[index].id.as_str());
             changes.entry((path, None)).or_default().push((id, old, new));
         }
         let mut heads = HashMap::new();

@@ -5,8 +5,7 @@ use std::path::Path;
 use csv::{QuoteStyle, ReaderBuilder, Terminator, WriterBuilder};
 use item_model::decode_text;
 
-use super::grid::{Cell, Grid, Row};
-use super::header::MAX_ROWS_ABOVE;
+use super::grid::{Cell, Grid, MAX_ROWS_ABOVE, Row};
 use crate::Error;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";

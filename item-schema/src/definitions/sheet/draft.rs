@@ -19,9 +19,13 @@ pub(super) struct InEffect {
     pub fragments: BTreeMap<usize, Json>,
 }
 
-/// What becomes of one row.
+/// What becomes of one definition.
 pub(super) struct Draft<'a> {
-    pub row: &'a Edited<'a>,
+    pub id: &'a str,
+    /// `None` if it is new.
+    pub index: Option<usize>,
+    /// `None` if it only follows an edit of its parent.
+    pub row: Option<&'a Edited<'a>>,
     /// The definition as its file has it. Null if it is new.
     pub old: Json,
     pub new: Json,
@@ -29,46 +33,33 @@ pub(super) struct Draft<'a> {
     pub refused: Vec<(Place, String)>,
 }
 
-/// A draft for each row that is new or has edits, in the order of the rows.
-pub(super) fn drafts<'a>(all: &Definitions, rows: &'a [Edited<'a>]) -> Vec<Draft<'a>> {
+/// A draft for each row that is new or has edits, in the order of the rows, and then for each other definition that drops
+/// something of its parent's.
+pub(super) fn drafts<'a>(all: &'a Definitions, rows: &'a [Edited<'a>]) -> Vec<Draft<'a>> {
     // A node is the index of a definition, or past those of a new one.
     let rows = rows.iter().filter(|row| row.index.is_none() || !row.edits.is_empty());
-    let rows = Vec::from_iter(
-        rows.enumerate().map(|(at, row)| (row.index.unwrap_or(all.all().len() + at), row)),
-    );
+    let rows = Vec::from_iter(rows.enumerate().map(|(at, row)| (row.index.unwrap_or(all.all().len() + at), row)));
     let by_node = HashMap::<_, _>::from_iter(rows.iter().copied());
     let by_id = HashMap::<_, _>::from_iter(rows.iter().map(|(node, row)| (row.id.as_str(), *node)));
     let parent = |node: usize| {
-        let edit = by_node
-            .get(&node)
-            .and_then(|row| row.edits.iter().find(|edit| *edit.column == Column::Extends));
+        let edit = by_node.get(&node).and_then(|row| row.edits.iter().find(|edit| *edit.column == Column::Extends));
         match edit {
-            Some(edit) => {
-                edit.value.as_str().and_then(|id| all.find(id).or_else(|| by_id.get(id).copied()))
-            }
+            Some(edit) => edit.value.as_str().and_then(|id| all.find(id).or_else(|| by_id.get(id).copied())),
             None => all.all().get(node)?.parent,
         }
     };
-    let (mut seen, mut drafts, mut passed_on) =
-        (HashSet::new(), HashMap::<_, Draft<'_>>::new(), HashMap::new());
-    for (start, _) in &rows {
-        let line = std::iter::successors(Some(*start), |node| parent(*node))
-            .take_while(|node| seen.insert(*node));
+    let dropping = (0..all.all().len()).filter(|index| !all.all()[*index].without.is_empty());
+    let wanted = Vec::from_iter(rows.iter().map(|(node, _)| *node).chain(dropping));
+    let (mut seen, mut drafts) = (HashSet::new(), HashMap::<_, Draft<'_>>::new());
+    for start in &wanted {
+        let line = std::iter::successors(Some(*start), |node| parent(*node)).take_while(|node| seen.insert(*node));
         for node in Vec::from_iter(line).into_iter().rev() {
-            let inherited = parent(node).and_then(|parent| {
-                passed_on.get(&parent).or(drafts.get(&parent).map(|draft| &draft.in_effect))
-            });
-            let mut editor = Editor::new(all, node, inherited);
-            if let Some(row) = by_node.get(&node) {
-                let draft = editor.draft(row, parent(node));
-                drafts.insert(node, draft);
-            } else {
-                let in_effect = editor.in_effect();
-                passed_on.insert(node, in_effect);
-            }
+            let inherited = parent(node).and_then(|parent| drafts.get(&parent)).map(|draft| &draft.in_effect);
+            let draft = Editor::new(all, node, inherited).draft(all, by_node.get(&node).copied(), parent(node));
+            drafts.insert(node, draft);
         }
     }
-    rows.iter().filter_map(|(node, _)| drafts.remove(node)).collect()
+    wanted.iter().filter_map(|node| drafts.remove(node)).collect()
 }
 
 /// The key as an object spells it.
@@ -155,14 +146,15 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn draft<'r>(&mut self, row: &'r Edited<'r>, parent: Option<usize>) -> Draft<'r> {
+    fn draft<'r>(&mut self, all: &'r Definitions, row: Option<&'r Edited<'r>>, parent: Option<usize>) -> Draft<'r> {
         let old = self.written.clone();
         if old.is_null() {
             self.written = Json::object([]);
         }
         let (own, mut wishes) =
-            (self.index.map(|index| &self.all.all()[index]), BTreeMap::<_, Vec<Wish<'_>>>::new());
-        for edit in &row.edits {
+            (self.index.map(|index| &all.all()[index]), BTreeMap::<_, Vec<Wish<'_>>>::new());
+        let dropped = self.dropped();
+        for edit in row.iter().flat_map(|row| &row.edits) {
             let is_yes = edit.value == Json::Bool(true);
             let is_same_parent = parent.is_some() && parent == own.and_then(|own| own.parent);
             match edit.column {
@@ -193,18 +185,30 @@ impl<'a> Editor<'a> {
         }
         let refused =
             wishes.into_iter().flat_map(|(kind, wishes)| self.fragment(kind, &wishes)).collect();
+        // What only the game can read may still have the key.
+        let is_opaque = |kind| own.and_then(|own| own.parent).is_some_and(|parent| all.fragment(parent, kind) == Some(None));
+        self.layers.iter_mut().enumerate().filter(|(kind, _)| !is_opaque(*kind)).for_each(|(_, layer)| layer.drop_less());
+        if self.dropped() != dropped {
+            let paths = Some(Json::array(self.dropped())).filter(|paths| !paths.elements().is_empty());
+            put(&mut self.written, "without", paths);
+        }
         let in_effect = self.in_effect();
         let mut new = std::mem::take(&mut self.written);
         // A new table's own keys read best above its fragments.
         if let (true, Json::Object(members)) = (old.is_null(), &mut new) {
             members.sort_by_key(|(key, _)| key == "fragments");
         }
-        Draft { row, old, new, in_effect, refused }
+        let id = own.map(|own| own.id.as_str()).or(row.map(|row| row.id.as_str())).expect("a new one has a row");
+        Draft { id, index: self.index, row, old, new, in_effect, refused }
+    }
+
+    fn dropped(&self) -> Vec<String> {
+        self.layers.iter().flat_map(|layer| layer.without.iter().map(|keys| layer.kind.path(keys))).collect()
     }
 
     fn fragment(&mut self, index: usize, wishes: &[Wish<'_>]) -> Vec<(Place, String)> {
         let (all, layer) = (self.all, &mut self.layers[index]);
-        let (kind, old, old_without) = (layer.kind, layer.own.clone(), layer.without.clone());
+        let (kind, old) = (layer.kind, layer.own.clone());
         let refuse_all =
             |cause: &str| wishes.iter().map(|(.., place)| (*place, cause.to_owned())).collect();
         if self.index.is_some_and(|own| all.fragment(own, index) == Some(None)) {
@@ -251,17 +255,6 @@ impl<'a> Editor<'a> {
                 (_, _, None) => drop(fragments.remove(&name)),
             }
             put(&mut self.written, &key, Some(fragments).filter(|all| !all.members().is_empty()));
-        }
-        if layer.without != old_without {
-            let paths = self
-                .layers
-                .iter()
-                .flat_map(|layer| layer.without.iter().map(|keys| layer.kind.path(keys)));
-            put(
-                &mut self.written,
-                "without",
-                Some(Json::array(paths)).filter(|paths| !paths.elements().is_empty()),
-            );
         }
         refused
     }

@@ -3,18 +3,20 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use item_model::{error_in_language, language_key, nearest};
+use item_core::__internal::Resolved;
+use item_model::{Json, error_in_language, language_key, nearest};
 use rayon::prelude::*;
 
 use super::cells::cell_of;
 use super::columns::{Column, ID, MEMORY, Record, leaves};
-use super::draft::drafts;
+use super::draft::{Draft, drafts};
 use super::grid::{Cell, Format};
 use super::header::Mapping;
 use super::memory::{self, Entry};
 use super::workbook::{self, Filled};
 use super::{csv, edits};
 use crate::definitions::Definitions;
+use crate::definitions::changes::NO_KEYS;
 use crate::definitions::values::FragmentKind;
 use crate::{Error, files};
 
@@ -121,11 +123,13 @@ impl Export {
             (roots.is_empty() || all.lineage(*index).any(|own| roots.contains(&own)))
                 && needed.iter().all(|kind| all.fragment(*index, *kind).is_some())
         };
-        Ok((0..all.all().len()).filter(is_wanted).collect())
+        let mut rows = Vec::from_iter((0..all.all().len()).filter(is_wanted));
+        rows.sort_by_cached_key(|index| (all.all()[*index].file, all.offset(*index, None, NO_KEYS)));
+        Ok(rows)
     }
 
     fn columns(&self, all: &Definitions, rows: &[usize]) -> Result<Vec<Column>, Error> {
-        let any = |has: fn(&item_core::__internal::Resolved) -> bool| {
+        let any = |has: fn(&Resolved) -> bool| {
             rows.iter().any(|index| has(&all.all()[*index]))
         };
         let own = [
@@ -209,7 +213,7 @@ fn kinds(all: &Definitions, names: &[String]) -> Result<Vec<usize>, Error> {
 
 /// The keys of each column of a fragment, in the order of its fields. It has a column of its own where its other cells
 /// would not show that it is there.
-fn keys_in_use<'a>(kind: &'a FragmentKind, data: &[&'a item_model::Json]) -> Vec<Vec<&'a str>> {
+fn keys_in_use<'a>(kind: &'a FragmentKind, data: &[&'a Json]) -> Vec<Vec<&'a str>> {
     let mut used = HashSet::<_>::from_iter(leaves(kind, None));
     for values in data.iter().map(|data| kind.values(data)) {
         if values.iter().all(|(_, value)| cell_of(&kind.layout, value.shape, value.json).is_none())
@@ -244,9 +248,9 @@ fn is_spent(all: &Definitions, file: &Path) -> bool {
     let Some(grid) = only.and_then(|grids| mapping.choose(file, grids).ok()) else { return false };
     let header = mapping.header(all, &grid, &mut findings);
     let rows = edits::read(all, &grid, &header, &mut findings);
-    let is_idle = |draft: &super::draft::Draft<'_>| {
+    let is_idle = |draft: &Draft<'_>| {
         draft.old == draft.new
-            && !draft.row.edits.iter().any(|edit| matches!(edit.column, Column::Translation { .. }))
+            && !draft.row.iter().flat_map(|row| &row.edits).any(|edit| matches!(edit.column, Column::Translation { .. }))
     };
     header.memory().is_some() && findings.is_empty() && drafts(all, &rows).iter().all(is_idle)
 }

@@ -9,6 +9,9 @@ use crate::{Error, Finding};
 /// The size of a file, of a workbook when it is unpacked, and of all the text in a sheet.
 pub(super) const MAX_BYTES: u64 = 512 << 20;
 
+/// The rows that are not empty and may stand above the header.
+pub(super) const MAX_ROWS_ABOVE: usize = 20;
+
 pub(super) fn too_large(file: &Path) -> Error {
     Error::file(file, format!("unpacked, it is larger than the limit of {} MiB", MAX_BYTES >> 20))
 }

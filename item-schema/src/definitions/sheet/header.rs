@@ -5,13 +5,10 @@ use std::io::Read;
 use std::path::Path;
 
 use super::columns::{Column, ID, MEMORY};
-use super::grid::{Format, Grid, MAX_BYTES, Row, too_large};
+use super::grid::{Format, Grid, MAX_BYTES, MAX_ROWS_ABOVE, Row, too_large};
 use super::{csv, xlsx};
 use crate::definitions::Definitions;
 use crate::{Error, Finding};
-
-/// The rows that are not empty and may stand above the header.
-pub(super) const MAX_ROWS_ABOVE: usize = 20;
 
 /// How to read the headers of a sheet that was made elsewhere.
 #[derive(Clone, Debug, Default)]

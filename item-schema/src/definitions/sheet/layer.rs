@@ -26,6 +26,11 @@ impl Layer<'_> {
         Some(data)
     }
 
+    /// Stops dropping what the parent no longer has.
+    pub(super) fn drop_less(&mut self) {
+        self.without.retain(|keys| self.parent.is_some_and(|data| self.kind.stated(data, keys).is_some()));
+    }
+
     /// Without defaults.
     pub(super) fn in_effect(&self) -> Option<Json> {
         match (self.inherited(), self.own.clone()) {

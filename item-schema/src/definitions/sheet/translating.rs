@@ -34,8 +34,8 @@ pub(super) fn translate(
         HashMap::<_, _>::from_iter(header.columns().map(|(at, column)| (column.name(all), at)));
     let (mut translated, mut tables, mut new_languages) =
         (Translated::new(), HashMap::new(), HashMap::new());
-    for Draft { row, in_effect, .. } in drafts {
-        let id = row.index.map_or(row.id.as_str(), |index| all.all()[index].id.as_str());
+    for &Draft { id, row, ref in_effect, .. } in drafts {
+        let Some(row) = row else { continue };
         let texts = std::cell::LazyCell::new(|| {
             Vec::from_iter(
                 in_effect.fragments.iter().flat_map(|(kind, data)| all.kinds[*kind].texts(data)),
