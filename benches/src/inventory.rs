@@ -27,7 +27,7 @@ pub fn run(table: &mut Table) {
     add(table);
     find(table);
 
-    let [small, large] = [1_000, 1_000_000].map(instructions_per_move);
+    let [small, large] = [1_000, 1_000_000].map(|items| instructions_per_move(items, &[]));
     let (ours, beside) = (format!("{large:.0} instructions"), format!("among 1,000, {small:.0}"));
     let result = format!("{:.2} times as many", large / small);
     table.row(
@@ -79,14 +79,15 @@ fn find(table: &mut Table) {
     table.ratio("find 10,000 among 100,000", ours, ("`HashMap`", theirs), Target::AtMost(2.0));
 }
 
-fn instructions_per_move(items: usize) -> f64 {
+/// `more` has the other arguments of the program.
+pub fn instructions_per_move(items: usize, more: &[&str]) -> f64 {
     let profile = tempfile::NamedTempFile::new().unwrap();
     let moves = output(
         Command::new("valgrind")
             .args(["--tool=callgrind", "--toggle-collect=moves::move_items"])
             .arg(format!("--callgrind-out-file={}", profile.path().display()))
             .arg(program("item-benches", "moves"))
-            .arg(items.to_string()),
+            .arg(items.to_string()).args(more),
     );
     let profile = std::fs::read_to_string(profile).unwrap();
     let total = profile.lines().find_map(|line| line.strip_prefix("totals: ")).unwrap();

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use item_core::{Catalog, Handle};
+use item_inventory::history::Detail;
 use item_inventory::{ContainerSpec, Inventory, Keeper, OwnerId, SaveFolder, Storage};
 
 use crate::measure::{Table, Target, race};
@@ -17,11 +18,11 @@ pub fn run(table: &mut Table) {
     let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let [first, second] = folders.each_ref().map(|folder| SaveFolder::open(folder).unwrap());
     for (place, many, few) in [
-        ("in a folder", Game::new(first, 0..1000, 100), Game::new(second, 0..10, 100)),
+        ("in a folder", Game::new(first, 0..1000, 100, Detail::Economy), Game::new(second, 0..10, 100, Detail::Economy)),
         (
             "on PostgreSQL",
-            Game::new(database.storage(), 0..1000, 100),
-            Game::new(database.storage(), 1000..1010, 100),
+            Game::new(database.storage(), 0..1000, 100, Detail::Economy),
+            Game::new(database.storage(), 1000..1010, 100, Detail::Economy),
         ),
     ] {
         let [many, few] = autosaves([many, few]);
@@ -30,28 +31,28 @@ pub fn run(table: &mut Table) {
     }
 
     let [large, small] = autosaves([
-        Game::new(database.storage(), 2000..2001, 5000),
-        Game::new(database.storage(), 2001..2002, 200),
+        Game::new(database.storage(), 2000..2001, 5000, Detail::Economy),
+        Game::new(database.storage(), 2001..2002, 200, Detail::Economy),
     ]);
     let work = "autosave one change among 5,000 items, on PostgreSQL";
     table.ratio(work, large, ("among 200", small), Target::AtMost(3.0));
 }
 
-fn autosaves([mut first, mut second]: [Game; 2]) -> [Duration; 2] {
+pub fn autosaves([mut first, mut second]: [Game; 2]) -> [Duration; 2] {
     race(ROUNDS, [&mut || first.play_and_save(), &mut || second.play_and_save()])
 }
 
-struct Game {
+pub struct Game {
     keeper: Keeper,
     /// A stack of each character that changes.
     in_use: Vec<Handle>,
 }
 
 impl Game {
-    fn new(storage: impl Storage, owners: std::ops::Range<i64>, items: u32) -> Game {
+    pub fn new(storage: impl Storage, owners: std::ops::Range<i64>, items: u32, detail: Detail) -> Game {
         let file = format!("arrow.fragments.Stack.max = {STACK}\n[rock]");
         let world = Inventory::new(Catalog::from_files([("items.toml", file)]).unwrap());
-        let mut keeper = Keeper::new(world, storage).unwrap();
+        let mut keeper = Keeper::new(world, storage).unwrap().with_history(detail, Duration::MAX);
         owners.clone().for_each(|owner| keeper.join(OwnerId::new(owner)));
         keeper.flush().unwrap();
         let furnish = |owner| {

@@ -20,6 +20,11 @@ pub fn catalog() -> Catalog {
 pub fn world(catalog: Catalog, items: usize) -> Inventory {
     // Handles as long as those that the clock gives.
     let mut world = Inventory::new(catalog).with_handles(Counter::starting_at(1 << 60));
+    furnish(&mut world, items);
+    world
+}
+
+pub fn furnish(world: &mut Inventory, items: usize) {
     let kinds = kinds();
     for owner in 0..items / ITEMS_PER_OWNER {
         let list = ContainerSpec::list(60).owner(OwnerId::new(owner as i64));
@@ -28,7 +33,6 @@ pub fn world(catalog: Catalog, items: usize) -> Inventory {
             world.transact(|tx| tx.create(kind, STACK, list)).unwrap();
         }
     }
-    world
 }
 
 /// The same picks on every run.

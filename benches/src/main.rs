@@ -11,6 +11,7 @@ mod csharp;
 mod gear;
 mod growth;
 mod headers;
+mod history;
 mod inference;
 mod inventory;
 mod keeper;
@@ -55,6 +56,7 @@ const GROUPS: &[Group] = &[
     ("sql", sql::run),
     ("postgres", postgres::run),
     ("keeper", keeper::run),
+    ("history", history::run),
     ("quicktype", quicktype::run),
     ("csharp", csharp::run),
     ("python", python::run),

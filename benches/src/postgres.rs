@@ -1,5 +1,6 @@
 //! Saving a character, beside hand-written SQL for the same rows.
 
+use std::sync::atomic::{AtomicU32, Ordering};
 use item_core::{Catalog, Handle, Item, StateModules};
 use item_inventory::{ContainerSpec, Inventory, OwnerId};
 use item_postgres::{Character, Store};
@@ -164,8 +165,9 @@ pub struct Database {
 
 impl Database {
     pub fn new() -> Database {
+        static MADE: AtomicU32 = AtomicU32::new(0);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let schema = format!("item_bench_store_{}", std::process::id());
+        let schema = format!("item_bench_store_{}_{}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed));
         let options: PgConnectOptions =
             std::env::var("DATABASE_URL").expect("DATABASE_URL").parse().unwrap();
         let options = options.options([("search_path", &schema)]);
@@ -174,6 +176,22 @@ impl Database {
         let create = sqlx::query(AssertSqlSafe(format!("CREATE SCHEMA {schema}")));
         runtime.block_on(create.execute(&pool)).unwrap();
         Database { schema, pool, runtime }
+    }
+
+    /// Runs `work` while the server flushes each commit.
+    pub fn with_fsync<T>(&self, work: impl FnOnce() -> T) -> T {
+        let run = |sql: &'static str| self.runtime.block_on(sqlx::raw_sql(sql).execute(&self.pool)).unwrap();
+        let is_on = || self.runtime.block_on(sqlx::query_scalar::<_, String>("SHOW fsync").fetch_one(&self.pool)).unwrap() == "on";
+        let was_on = is_on();
+        if !was_on {
+            ["ALTER SYSTEM SET fsync = on", "SELECT pg_reload_conf()", "SELECT pg_sleep(0.2)", "CHECKPOINT"].map(run);
+            assert!(is_on(), "the server's command line turns `fsync` off");
+        }
+        let outcome = work();
+        if !was_on {
+            ["ALTER SYSTEM RESET fsync", "SELECT pg_reload_conf()"].map(run);
+        }
+        outcome
     }
 
     pub fn storage(&self) -> item_postgres::Database {

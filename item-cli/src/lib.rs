@@ -18,6 +18,7 @@ mod show;
 mod source;
 mod stacks;
 mod summary;
+mod support;
 mod validate;
 
 use std::ffi::OsString;
@@ -55,6 +56,9 @@ enum Command {
     Sample(sample::Sample),
     Show(show::Show),
     Sheet(sheet::Sheet),
+    History(support::History),
+    Audit(support::Audit),
+    Repair(support::Repair),
     Import(import::Import),
     #[command(name = "gen")]
     Generate(generate::Generate),
@@ -76,6 +80,10 @@ enum Failure {
     Schema(#[from] item_schema::Error),
     #[error(transparent)]
     Read(#[from] io::Error),
+    #[error(transparent)]
+    Saves(#[from] item_inventory::SaveFileError),
+    #[error(transparent)]
+    Archive(#[from] item_inventory::StorageError),
     #[error("cannot write the output: {0}")]
     Write(io::Error),
     #[error("cannot start the threads: {0}")]
@@ -114,6 +122,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Sample(command) => command.run(&schemas),
         Command::Show(command) => command.run(&schemas),
         Command::Sheet(command) => command.run(&schemas),
+        Command::History(command) => command.run(),
+        Command::Audit(command) => command.run(),
+        Command::Repair(command) => command.run(),
         Command::Import(command) => command.run(&schemas),
         Command::Generate(command) => command.run(&schemas),
         Command::Completions(command) => command.run(),

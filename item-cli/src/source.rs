@@ -23,6 +23,12 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// The lists of a save, each by its item's handle.
+    pub fn of_saves() -> Selection {
+        let [at, key] = ["$.items[*].stateModules", "$.items[*].handle"].map(|path| path.parse().ok());
+        Selection { at, key }
+    }
+
     pub fn places(&self) -> Places<'_> {
         Places { at: self.at.as_ref(), key: self.key.as_ref() }
     }

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
+use crate::entry::Typed;
 use crate::{
     AddError, Definition, EntryRef, Handle, Held, SaveError, StateModule, StateModules, Tag, TagSet,
 };
@@ -166,6 +167,12 @@ impl Item {
     pub fn set_modules(&mut self, modules: StateModules) -> StateModules {
         self.revision += 1;
         std::mem::replace(&mut self.modules, modules)
+    }
+
+    /// Gives a module another value of its type. Its unknown keys stay.
+    pub(crate) fn replace_value(&mut self, new: Typed) {
+        self.revision += 1;
+        self.modules.replace_value(new);
     }
 
     /// Raises the revision, so that whoever watches the item reads it again.

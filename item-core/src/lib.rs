@@ -48,6 +48,7 @@ mod item;
 mod linked;
 #[doc(hidden)]
 mod older;
+pub mod reflect;
 mod registry;
 mod second_impl;
 mod shown;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use item_core::ItemData;
+
 use crate::place::Subject;
 use crate::spec::Access;
 use crate::{Container, ContainerId, ContainerSpec, Contents, OwnerId, Refusal};
@@ -14,13 +16,25 @@ pub struct Asker<'a> {
     pub(crate) owner: OwnerId,
     /// The access that the game has granted to a top-level container that is not the client's own.
     pub(crate) others: &'a (dyn Fn(ContainerId) -> Access + Sync),
+    /// Whether a top-level container is still as the client had it.
+    pub(crate) is_unchanged: &'a (dyn Fn(ContainerId, &Seen) -> bool + Sync),
+}
+
+/// A container as a client has it at one moment, from [`Replica::seen`](crate::replication::Replica::seen). As a field
+/// of a command, it lets [`Asker::must_be_unchanged`] confirm exactly what the player saw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ItemData)]
+pub struct Seen {
+    /// The container.
+    pub container: ContainerId,
+    pub(crate) epoch: u64,
+    pub(crate) sequence: u64,
 }
 
 impl Asker<'_> {
     /// A player in the same process, who may touch every container whose rules allow that. With it,
     /// a game that is offline, or a test, runs a command as a plain function.
     pub fn local(owner: OwnerId) -> Asker<'static> {
-        Asker { owner, others: &|_| Access::Touch }
+        Asker { owner, others: &|_| Access::Touch, is_unchanged: &|_, _| true }
     }
 
     /// The owner that the client plays.
@@ -37,6 +51,13 @@ impl Asker<'_> {
     pub fn must_own(&self, contents: &Contents, what: impl Into<Subject>) -> Result<(), Refusal> {
         let root = self.require(contents, what.into(), Access::Touch)?;
         if root.spec.owner == Some(self.owner) { Ok(()) } else { Err(Refusal::OutOfReach) }
+    }
+
+    /// Refuses as [`Changed`](Refusal::Changed) if anything that the client can see of a container, or of the
+    /// containers around it, has changed since it was seen. What this command has done does not count.
+    pub fn must_be_unchanged(&self, contents: &Contents, seen: &Seen) -> Result<(), Refusal> {
+        let root = self.require(contents, seen.container.into(), Access::Look)?;
+        if (self.is_unchanged)(root.id(), seen) { Ok(()) } else { Err(Refusal::Changed) }
     }
 
     pub(crate) fn must_see(&self, contents: &Contents, what: Subject) -> Result<(), Refusal> {

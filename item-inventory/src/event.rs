@@ -78,6 +78,8 @@ pub enum DepartureCause {
     /// It was thrown away unsaved: with a group that was discarded or reverted, or with the transient
     /// container of an owner who left. It comes back only if an earlier save has it.
     Discarded,
+    /// It was [sent](crate::Transaction::send) to an owner.
+    Sent,
 }
 
 /// Overrides the default cause of a removal, `Destroyed`.

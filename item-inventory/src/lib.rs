@@ -33,6 +33,7 @@ mod exchange;
 pub mod fragments;
 mod grant;
 mod handles;
+pub mod history;
 mod ids;
 mod instances;
 mod inventory;
@@ -62,7 +63,7 @@ pub use ids::{ContainerId, OwnerId};
 pub use inventory::Inventory;
 pub use item_ext::ItemExt;
 pub use keeper::{Keeper, Notice, Storage, StorageError};
-pub use ledger::{Loaded, Misfit, Recovered};
+pub use ledger::{Change, Doubled, Loaded, Misfit, Recovered};
 pub use listeners::{EventQueue, Subscription};
 pub use payload::Payload;
 pub use place::{Destination, EquipmentState, Rotation, Scope, Slot};
@@ -70,12 +71,13 @@ pub use refusal::Refusal;
 pub use save::{GroupSave, Save, SaveFileError, SaveFolder};
 pub use spec::{ContainerLayout, ContainerRules, ContainerSpec};
 pub use transaction::{
-    Action, Behaviour, Creation, CreationHook, Extensions, Target, Transaction, Usage,
+    Action, Behaviour, Creation, CreationHook, Departure, Extensions, Target, Transaction, Usage,
 };
 
-/// What `item-postgres`, at exactly this version, builds on. No part of the public interface.
+/// What `item-postgres` and `item-cli`, at exactly this version, build on. No part of the public interface.
 #[doc(hidden)]
 pub mod __internal {
     pub use crate::save::format::{Document, SavedContainer, SavedCooldown, SavedItem};
-    pub use crate::save::{Attempt, Revision};
+    pub use crate::save::history::{Counts, Delivery, Goods, Outbox, history_in, story_in};
+    pub use crate::save::{Attempt, Revision, holders_in, owners_in};
 }

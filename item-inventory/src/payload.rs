@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 use crate::ContainerId;
 use crate::place::Subject;
 
-/// A [`Command`](crate::replication::Command), or the reason of a [`Refusal`](crate::Refusal), as
+/// A [`Command`](crate::replication::Command), its answer, or the reason of a [`Refusal`](crate::Refusal), as
 /// it is sent: the name of its type, and its JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 // Stored as one string, with a space after the name.
 pub struct Payload(Box<str>);
 
 impl Payload {
-    /// Encodes the reason of a refusal. Any player may get it, so each hidden field has its default.
+    /// Encodes an answer, or the reason of a refusal. Any player may get it, so each hidden field has its default.
     pub(crate) fn of<T: ItemData>(value: &T) -> serde_json::Result<Payload> {
         Audience::Everyone.writing(|| Payload::whole(value))
     }
@@ -28,6 +28,10 @@ impl Payload {
     /// order.
     pub(crate) fn too_large() -> Payload {
         Payload(Box::default())
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub(crate) fn is_too_large(&self) -> bool {

@@ -174,6 +174,9 @@ pub enum Refusal {
     #[error("That works on one {name}, and not on a stack of {count}.")]
     #[non_exhaustive]
     NotSingle { definition: DefinitionId, name: String, count: u32 },
+    /// A container is no longer as the client has [seen](crate::replication::Seen) it.
+    #[error("That has changed since you looked.")]
+    Changed,
 }
 
 impl Refusal {

@@ -9,6 +9,7 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use item_core::Catalog;
+use item_inventory::history::Archive;
 use item_inventory::{ContainerSpec, Counter, Inventory, Keeper, OwnerId, Save, SaveFolder};
 
 const OWNERS: [OwnerId; 2] = [OwnerId::new(1), OwnerId::new(2)];
@@ -95,6 +96,7 @@ fn a_group_is_whole() {
         let as_left = OWNERS.map(|owner| Save::read(path.path().join(format!("{owner}.json"))));
         let mut folder = SaveFolder::open(&path).unwrap();
         assert_eq!(coins_in(OWNERS.map(|owner| folder.read(owner).unwrap().unwrap())), COINS);
+        assert!(folder.audit().unwrap().is_balanced());
         // Only one of the two files had been replaced.
         coins_in(as_left.map(Result::unwrap)) != COINS
     });

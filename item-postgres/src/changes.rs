@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
 use item_core::{DefinitionId, Handle, Tag, TagSet};
-use item_inventory::__internal::{Document, SavedContainer, SavedCooldown, SavedItem};
+use item_inventory::__internal::{Document, Outbox, SavedContainer, SavedCooldown, SavedItem};
 use item_inventory::{ContainerId, EquipmentState, OwnerId, Slot};
 use item_model::Json;
 use rustc_hash::FxHashMap;
@@ -14,7 +14,7 @@ use sqlx::postgres::PgDatabaseError;
 
 use crate::character::Next;
 use crate::statement::Statement;
-use crate::{Character, StoreError};
+use crate::{Character, StoreError, outbox};
 
 /// The argument of `persistence_write`.
 #[derive(Default, Serialize)]
@@ -27,6 +27,9 @@ pub(crate) struct Changes<'a> {
     removed_items: Vec<Handle>,
     /// Whether new rows may have handles from no lease.
     pub is_import: bool,
+    /// The argument of `persistence_record`.
+    #[serde(skip)]
+    outbox: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -61,7 +64,7 @@ struct ItemRow<'a> {
 
 impl<'a> Changes<'a> {
     /// The characters are compared together, so an item that went from one to another keeps its row.
-    pub(crate) fn of(all: &[(&'a Character, Next<'a>)]) -> Changes<'a> {
+    pub(crate) fn of(all: &[(&'a Character, Next<'a>)], outbox: &Outbox) -> Changes<'a> {
         let (mut items, mut containers) = (FxHashMap::default(), FxHashMap::default());
         for (character, next) in all {
             let (id, rows) = (character.id(), &character.rows);
@@ -69,7 +72,7 @@ impl<'a> Changes<'a> {
             items.extend(rows.compared(*next).into_iter().map(|item| (item.handle, (id, item))));
         }
 
-        let mut changes = Changes::default();
+        let mut changes = Changes { outbox: outbox::argument(all, outbox), ..Changes::default() };
         for (character, Next { document, .. }) in all {
             let id = character.id();
             changes.characters.push(CharacterRow::of(character, document));
@@ -106,14 +109,17 @@ impl<'a> Changes<'a> {
         connection: &mut PgConnection,
         has_lock_timeout: bool,
     ) -> Result<(), StoreError> {
-        let json = serde_json::to_string(self).expect("a save holds nothing that JSON cannot");
-        // 500 ms is below the default `deadlock_timeout`, so in a deadlock this write gives up and the
-        // other session goes on.
-        let sql = match has_lock_timeout {
-            true => "SET LOCAL lock_timeout = '500ms'; SELECT persistence_write($1)",
-            false => "SELECT persistence_write($1)",
-        };
-        let outcome = Statement::new(sql, &[&json]).run(connection).await;
+        let mut statement = Statement::new("", &[]);
+        if has_lock_timeout {
+            // This is below the default `deadlock_timeout`, so in a deadlock this write gives up and the other session
+            // goes on.
+            statement = statement.then("SET LOCAL lock_timeout = '500ms';", &[]);
+        }
+        statement = statement.then("SELECT persistence_write($1)", &[&outbox::json(self)]);
+        if let Some(outbox) = &self.outbox {
+            statement = statement.then("; SELECT persistence_record($1)", &[outbox]);
+        }
+        let outcome = statement.run(connection).await;
         outcome.map_err(|error| raised_error(&error).unwrap_or_else(|| error.into()))
     }
 }

@@ -1,7 +1,11 @@
 //! The store, for a keeper.
 
-use std::time::{Duration, Instant};
+use std::ops::Range;
+use std::time::{Duration, Instant, SystemTime};
 
+use item_core::Handle;
+use item_inventory::__internal::Delivery;
+use item_inventory::history::{Archive, Audit, Holder, Record};
 use item_inventory::{GroupSave, HandleSource, OwnerId, Save, Storage, StorageError};
 use rustc_hash::FxHashMap;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
@@ -109,6 +113,44 @@ impl Storage for Database {
 
     fn forget(&mut self, owner: OwnerId) {
         self.characters.remove(&owner);
+    }
+
+    fn archive(&mut self) -> Option<&mut dyn Archive> {
+        Some(self)
+    }
+}
+
+impl Archive for Database {
+    fn story(&mut self, item: Handle) -> Result<Vec<Record>, StorageError> {
+        run(&mut self.session, async |session| session.store.story(item).await)
+    }
+
+    fn history(&mut self, owner: OwnerId, time: Range<SystemTime>) -> Result<Vec<Record>, StorageError> {
+        run(&mut self.session, async |session| session.store.history(owner, time).await)
+    }
+
+    fn holders(&mut self, item: Handle) -> Result<Vec<Holder>, StorageError> {
+        run(&mut self.session, async |session| session.store.holders(item).await)
+    }
+
+    fn audit(&mut self) -> Result<Audit, StorageError> {
+        run(&mut self.session, async |session| session.store.audit().await)
+    }
+
+    fn accept(&mut self, owner: OwnerId) -> Result<(), StorageError> {
+        run(&mut self.session, async |session| session.store.accept(owner).await)
+    }
+
+    fn restore(&mut self, item: Handle, actor: Option<OwnerId>, note: &str) -> Result<OwnerId, StorageError> {
+        run(&mut self.session, async |session| session.store.restore(item, actor, note).await)
+    }
+
+    fn due(&mut self, owners: &[OwnerId]) -> Result<Vec<Delivery>, StorageError> {
+        run(&mut self.session, async |session| session.store.due(owners).await)
+    }
+
+    fn prune(&mut self, before: SystemTime) -> Result<bool, StorageError> {
+        run(&mut self.session, async |session| session.store.prune(before).await)
     }
 }
 

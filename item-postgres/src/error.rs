@@ -62,6 +62,15 @@ pub enum StoreError {
     /// A trade was refused.
     #[error(transparent)]
     Refused(#[from] TradeRefusal),
+    /// The item was not destroyed, or has been restored.
+    #[error("{cause}")]
+    #[non_exhaustive]
+    NotRestored {
+        /// The item.
+        item: Handle,
+        /// Why not.
+        cause: String,
+    },
     /// A later release has migrated the tables.
     #[error("the tables are at version {version}, and this build knows {supported}; update it")]
     #[non_exhaustive]

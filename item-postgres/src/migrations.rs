@@ -8,10 +8,11 @@ use crate::store::finish;
 use crate::{Store, StoreError};
 
 /// A migration that has been released is never edited.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     include_str!("../migrations/1_tables.sql"),
     include_str!("../migrations/2_write.sql"),
     include_str!("../migrations/3_guards.sql"),
+    include_str!("../migrations/4_history.sql"),
 ];
 
 /// Makes servers that start together take turns. Its key is "item_pg" in ASCII.

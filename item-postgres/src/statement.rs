@@ -24,8 +24,13 @@ pub(crate) struct Statement(String);
 impl Statement {
     /// Each of `$1` to `$9` in `sql` becomes a string constant, whose type PostgreSQL infers.
     pub(crate) fn new(sql: &'static str, values: &[&(dyn Display + Sync)]) -> Statement {
+        Statement(ISOLATION.to_owned()).then(sql, values)
+    }
+
+    /// Adds more, as `new` takes it.
+    pub(crate) fn then(self, sql: &'static str, values: &[&(dyn Display + Sync)]) -> Statement {
         let mut parts = sql.split('$');
-        let mut text = format!("{ISOLATION}{}", parts.next().unwrap_or_default());
+        let mut text = self.0 + parts.next().unwrap_or_default();
         for part in parts {
             let (digit, rest) = part.split_at(1);
             let number: usize = digit.parse().expect("a digit follows each `$`");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use item_inventory::__internal::Attempt;
+use item_inventory::__internal::{Attempt, Outbox};
 use item_inventory::{GroupSave, OwnerId, Save};
 use sqlx::{PgPool, PgTransaction};
 
@@ -38,7 +38,7 @@ impl Store {
     /// [`unload`](item_inventory::Inventory::unload) gave, as [`save_group`](Store::save_group) does
     /// a group of one.
     pub async fn save(&self, character: &mut Character, save: &Save) -> Result<(), StoreError> {
-        self.write(vec![(character, save, None)]).await
+        self.write(vec![(character, save, None)], &Outbox::default()).await
     }
 
     /// Stores all who have exchanged items, or none, and ends the links between them. It is one
@@ -64,7 +64,7 @@ impl Store {
         if let Some((character, _)) = missing.pop_first() {
             return Err(wrong_save(character, "it is in the group, and not among the characters"));
         }
-        self.write(group).await
+        self.write(group, &saves.outbox).await
     }
 
     /// Stores a save that was made without the database, such as a file of a
@@ -89,7 +89,7 @@ impl Store {
         if new.revision() > 0 {
             return Err(StoreError::Conflict { character });
         }
-        let mut changes = Changes::of(&[(&new, Next { document, touched: None })]);
+        let mut changes = Changes::of(&[(&new, Next { document, touched: None })], &Outbox::default());
         changes.is_import = true;
         changes.write(&mut connection, false).await
     }
@@ -99,6 +99,7 @@ impl Store {
     async fn write(
         &self,
         mut group: Vec<(&mut Character, &Save, Option<&Touched>)>,
+        outbox: &Outbox,
     ) -> Result<(), StoreError> {
         let step = |(character, save, _): &(&mut Character, _, _)| {
             (*save, character.expected, new_revision())
@@ -119,7 +120,7 @@ impl Store {
         let mut connection = self.pool.acquire().await?;
         loop {
             let all = group.iter().map(|(character, save, only)| (&**character, next(save, *only)));
-            let changes = Changes::of(&Vec::from_iter(all));
+            let changes = Changes::of(&Vec::from_iter(all), outbox);
             match changes.write(&mut connection, self.has_lock_timeout).await {
                 Err(StoreError::Conflict { character: stale }) => {
                     // The lost write may have covered several of the group, so all of them catch up

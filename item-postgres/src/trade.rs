@@ -1,7 +1,8 @@
 //! Trades between two characters.
 
 use item_core::Handle;
-use item_inventory::__internal::{Document, SavedItem};
+use item_inventory::__internal::{Document, Outbox, SavedItem};
+use item_inventory::history::{Entry, Record, State};
 use item_inventory::{
     ContainerId, ContainerSpec, Contents, Counter, Inventory, OwnerId, Placed, Refusal, Transaction,
 };
@@ -17,6 +18,8 @@ use crate::{Character, Store, StoreError, TradeRefusal};
 /// The first of the temporary handles that a trade's inventory uses. None is stored, and no lease or
 /// clock reaches them.
 const FIRST_SCRATCH_HANDLE: u64 = 15 << 59;
+
+const CAUSE: &str = "Trade";
 
 /// Locks the lower id first, so that opposite trades cannot deadlock.
 const LOCK: &str = "
@@ -92,7 +95,7 @@ impl Trade {
     ) -> Result<(), TradeRefusal> {
         self.verify()?;
         self.check_offers(world, rule)?;
-        Ok(world.transact(|tx| self.exchange(tx))?)
+        Ok(world.transact(|tx| self.exchange(tx.because(CAUSE)))?)
     }
 
     fn verify(&self) -> Result<(), TradeRefusal> {
@@ -192,12 +195,14 @@ async fn apply_to_rows(
         world.load(&character.to_save()).map_err(unreadable)?;
     }
     let misloaded = misloaded(&both, &world);
-    trade.apply(&mut world, rule)?;
+    trade.check_offers(&world, rule)?;
+    let ((), done) = world.transact_with_record(|tx| trade.exchange(tx)).map_err(TradeRefusal::from)?;
+    let mut entries = Vec::new();
 
     let mut documents: [Document; 2] = both.each_ref().map(|character| character.rows.head.clone());
     let mut touched = Touched::default();
-    for (offered, _, to) in trade.moves() {
-        let top = world.item(offered).expect("a trade merges nothing");
+    for (offered, from, to) in trade.moves() {
+        let top = world.item(offered).ok_or_else(beyond_the_offer)?;
         for placed in with_contents(top, &world) {
             let item = placed.handle();
             let stored = both.iter().find_map(|character| character.rows.items.get(&item));
@@ -211,18 +216,30 @@ async fn apply_to_rows(
             let stored = stored.filter(is_sound).ok_or(TradeRefusal::Misfit { item })?;
             // An item that was placed in an offered bag is visited twice.
             if touched.insert(item) {
-                documents[usize::from(to == second)].items.push(SavedItem {
-                    container: placed.container(),
-                    slot: placed.slot().clone(),
-                    equipment_state: placed.equipment_state(),
-                    ..stored.clone()
-                });
+                let mut moved = SavedItem { container: placed.container(), slot: placed.slot().clone(), equipment_state: placed.equipment_state(), ..stored.clone() };
+                let entry = done.entries.binary_search_by_key(&item, |entry| entry.item).ok().map(|at| &done.entries[at]);
+                // A hook may have edited it. If none has, its list stays as it is stored.
+                if let Some((before, after)) = entry.and_then(|entry| Some((&entry.before.as_ref()?.item, &entry.after.as_ref()?.item))) {
+                    let state = |own: &SavedItem| (own.definition.clone(), own.numbers.clone(), own.tags.clone(), own.state_modules.clone());
+                    moved = if state(before) == state(after) { moved } else { after.clone() };
+                }
+                entries.push(Entry::new(item, Some(State::stored(from, stored.clone())), Some(State::stored(to, moved.clone()))));
+                documents[usize::from(to == second)].items.push(moved);
             }
         }
     }
+    if done.entries.iter().any(|entry| !touched.contains(&entry.item)) {
+        return Err(beyond_the_offer().into());
+    }
+    entries.sort_by_key(|entry| entry.item);
+    let outbox = Outbox { is_recorded: true, records: vec![Record::new(done.at, CAUSE, entries)], ..Outbox::default() };
     let next =
         |side: usize| (&both[side], Next { document: &documents[side], touched: Some(&touched) });
-    Changes::of(&[next(0), next(1)]).write(tx, false).await
+    Changes::of(&[next(0), next(1)], &outbox).write(tx, false).await
+}
+
+fn beyond_the_offer() -> TradeRefusal {
+    Refusal::new("This trade would change more than what is offered, so both must be in the game for it.").into()
 }
 
 /// The containers and bags whose items did not load as they are stored. For these, the inventory's free

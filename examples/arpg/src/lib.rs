@@ -2,10 +2,13 @@
 //! server and its clients share.
 
 pub mod affixes;
+mod binding;
 pub mod crafting;
 pub mod loot;
+pub mod mail;
 pub mod shop;
 pub mod sockets;
+pub mod trading;
 
 use item_core::{Catalog, CatalogError, ItemData};
 use item_inventory::{ContainerId, ContainerSpec, Extensions, OwnerId, Refusal, Transaction};
@@ -20,6 +23,8 @@ pub enum Why {
     Reserved,
     #[error("That does not work on this item.")]
     WrongItem,
+    #[error("That is bound to you.")]
+    Bound,
 }
 
 /// The definitions. They are compiled in, since WebAssembly has no files.
@@ -29,7 +34,7 @@ pub fn catalog() -> Result<Catalog, CatalogError> {
 
 /// All that the game adds to the inventory.
 pub fn extensions() -> Extensions {
-    let features = [affixes::add, crafting::add, loot::add, shop::add, sockets::add];
+    let features = [affixes::add, binding::add, crafting::add, loot::add, mail::add, shop::add, sockets::add, trading::add];
     features.iter().fold(Extensions::new(), |all, add| add(all))
 }
 

@@ -8,8 +8,8 @@ use item_schema::{Contract, Migrated, Rollback};
 
 use self::stream::Job;
 use crate::empty::OnEmpty;
-use crate::input::Seen;
-use crate::output::{Format, Keyed, Output, json_line};
+use crate::input::{Input, Seen};
+use crate::output::{Format, Keyed, Output, counted, json_line};
 use crate::source::{Selection, Source};
 use crate::summary::Summary;
 use crate::{Failure, Status};
@@ -24,12 +24,16 @@ use crate::{Failure, Status};
 )]
 pub struct Migrate {
     /// JSON, or JSON Lines with a list on each line; `-` is standard input
-    #[arg(required_unless_present = "definitions")]
+    #[arg(required_unless_present_any = ["definitions", "saves"])]
     file: Option<PathBuf>,
 
     /// Rewrite the old fragments in this folder of definition files instead, and keep their comments
     #[arg(long, value_name = "DIR", conflicts_with_all = ["file", "to", "at", "summary", "format"])]
     definitions: Option<PathBuf>,
+
+    /// Rewrite every save in this folder instead, under its lock: all of them, or none
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["file", "definitions", "from", "client", "at"])]
+    saves: Option<PathBuf>,
 
     /// The schemas that fragments without `schemaVersion` are written for: a folder, or a git revision
     #[arg(long, value_name = "DIR_OR_GIT_REF", conflicts_with = "file")]
@@ -59,12 +63,14 @@ pub struct Migrate {
 }
 
 impl Migrate {
-    pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
+    pub fn run(mut self, schemas: &Path) -> Result<Status, Failure> {
         let contract = Contract::read(schemas)?;
         if let Some(dir) = &self.definitions {
             return crate::definitions::migrate(&contract, dir, self.from.as_deref());
         }
-        let source = Source::new(self.file.as_ref().expect("clap demands one of the two"));
+        if self.saves.is_some() {
+            self.selection = Selection::of_saves();
+        }
         let rollback =
             self.to.as_ref().map(|to| Rollback::to_release(&contract, to)).transpose()?;
         let client = self.client.as_ref().map(|name| contract.client(name)).transpose()?;
@@ -77,42 +83,49 @@ impl Migrate {
             _ => contract.migrate(list).map(parts),
         };
         let (mut out, mut status, mut summary) = (Output::new(), Status::Fine, Summary::default());
-        let mut seen = Seen::default();
-        let tell = |text: &str| {
-            source.progress.suspend(|| write!(io::stderr(), "{text}")).map_err(Failure::Write)
-        };
-        let migrated = source.open().map_err(Failure::Read).and_then(|input| {
-            let job = Job {
-                migrate: &migrate,
-                file: source.name.as_ref(),
-                places: self.selection.places(),
-            };
-            job.run(input, |row| {
+        let mut run = |source: &Source<'_>, input: Input<'_>, write: &mut dyn FnMut(&[u8]) -> Result<(), Failure>| {
+            let (job, mut seen) = (Job { migrate: &migrate, file: source.name.as_ref(), places: self.selection.places() }, Seen::default());
+            let done = job.run(input, |row| {
                 for kept in &row.kept {
                     if kept.finding.is_breaking() {
                         status = Status::InputAtFault;
                     }
                     match self.summary {
                         true => summary.add(&kept.finding, false),
-                        false => tell(&self.report(&source.name, kept))?,
+                        false => source.progress.suspend(|| tell(&self.report(&source.name, kept)))?,
                     }
                 }
                 seen += row.seen;
-                out.write_line(&row.bytes)
-            })
-        });
+                write(&row.bytes)
+            });
+            done.map(|()| seen)
+        };
+        let migrated = match (&self.saves, &self.file) {
+            (Some(dir), _) => {
+                let count = crate::support::open(dir)?.rewrite(|file, old| {
+                    let mut new = Vec::new();
+                    run(&Source::new(file), Input::new(old, file)?, &mut |bytes| {
+                        new.extend([bytes, b"\n"].concat());
+                        Ok(())
+                    })?;
+                    Ok::<_, Failure>(new)
+                })?;
+                writeln!(out, "{} rewritten", counted(count as u64, "save")).map(|()| Status::Fine)
+            }
+            (None, file) => {
+                let source = Source::new(file.as_ref().expect("clap demands one of the three"));
+                match source.open().map_err(Failure::Read).and_then(|input| run(&source, input, &mut |bytes| out.write_line(bytes))) {
+                    Err(Failure::Read(error)) => Ok(source.failed(&error)),
+                    seen => seen.map(|seen| self.selection.report_misses(&source, seen, &self.on_empty)),
+                }
+            }
+        };
         out.flush()?;
         match self.format {
-            Format::Json if self.summary => {
-                tell(&json_line(&BTreeMap::from([("summary", &summary)])))?
-            }
+            Format::Json if self.summary => tell(&json_line(&BTreeMap::from([("summary", &summary)])))?,
             _ => tell(&summary.text())?,
         }
-        match migrated {
-            Err(Failure::Read(error)) => Ok(source.failed(&error)),
-            Err(failure) => Err(failure),
-            Ok(()) => Ok(status.max(self.selection.report_misses(&source, seen, &self.on_empty))),
-        }
+        migrated.map(|own| own.max(status))
     }
 
     fn report(&self, file: &str, kept: &Keyed) -> String {
@@ -129,4 +142,8 @@ impl Migrate {
             Format::Text => format!("{file}:{line}: {key}kept as it came: {finding}\n"),
         }
     }
+}
+
+fn tell(text: &str) -> Result<(), Failure> {
+    write!(io::stderr(), "{text}").map_err(Failure::Write)
 }

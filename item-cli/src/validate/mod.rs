@@ -5,6 +5,7 @@ mod stream;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
+use item_inventory::__internal::owners_in;
 use item_schema::{Contract, Occasion, Validator};
 
 use self::before::OldLists;
@@ -22,12 +23,16 @@ use crate::{Failure, Status, complain};
 )]
 pub struct Validate {
     /// JSON, or JSON Lines with a list on each line; `-` is standard input
-    #[arg(required_unless_present = "definitions", value_name = "FILE")]
+    #[arg(required_unless_present_any = ["definitions", "saves"], value_name = "FILE")]
     files: Vec<PathBuf>,
 
     /// Validate the definition files in this folder instead
     #[arg(long, value_name = "DIR", conflicts_with_all = ["files", "open", "lenient", "latest", "at", "before", "on", "summary"])]
     definitions: Option<PathBuf>,
+
+    /// Validate every save in this folder instead, under its lock
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["files", "definitions", "at", "before"])]
+    saves: Option<PathBuf>,
 
     /// Let unknown names, versions and keys pass
     #[arg(long)]
@@ -82,10 +87,15 @@ fn named_value(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Validate {
-    pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
+    pub fn run(mut self, schemas: &Path) -> Result<Status, Failure> {
         let contract = Contract::read(schemas)?;
         if let Some(dir) = &self.definitions {
             return crate::definitions::validate(&contract, dir, self.format, &self.on_empty);
+        }
+        let _lock = self.saves.as_deref().map(crate::support::open).transpose()?;
+        if let Some(dir) = &self.saves {
+            self.files = owners_in(dir)?.iter().map(|owner| dir.join(format!("{owner}.json"))).collect();
+            self.selection = Selection::of_saves();
         }
         let validator = Validator::new(&contract);
         let mut validator = validator.open(self.open).lenient(self.lenient).latest(self.latest);

@@ -15,6 +15,7 @@ mod migrate;
 mod npm;
 mod rewriting;
 mod rows;
+mod support;
 mod validate;
 
 use std::fs::{self, File};

@@ -31,7 +31,7 @@ fn version_is_that_of_the_package() {
 #[test]
 fn every_help_has_an_example_that_the_command_accepts() {
     let helps = helps("items");
-    assert_eq!(helps.len(), 28);
+    assert_eq!(helps.len(), 34);
     for (command, help) in helps {
         let example = help.split_once("Example:\n").and_then(|(_, rest)| rest.lines().next());
         let call =

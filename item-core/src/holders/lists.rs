@@ -252,6 +252,10 @@ impl StateModules {
         self.0.matches(&other.0, Typed::saves_as)
     }
 
+    pub(crate) fn replace_value(&mut self, new: Typed) {
+        self.0.replace_value(new);
+    }
+
     pub(crate) fn settle_unknown_keys(&mut self) -> Result<(), SaveError> {
         self.0.settle_unknown_keys()
     }

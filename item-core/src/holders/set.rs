@@ -37,6 +37,11 @@ impl Set {
         entry.typed_mut()?.any_mut().downcast_mut()
     }
 
+    pub(super) fn replace_value(&mut self, new: Typed) {
+        let mut all = self.0.iter_mut().flat_map(|entries| entries.iter_mut()).filter_map(Entry::typed_mut);
+        all.find(|old| old.id == new.id).expect("the new value was made from it").value = new.value;
+    }
+
     /// The readable entry of that name, or else the first held entry that would give that module.
     pub(super) fn named(&self, name: &str) -> Option<&Entry> {
         let mut typed = self.entries().iter().filter(|entry| entry.typed().is_some());

@@ -124,7 +124,7 @@ impl Contents {
         item: &Item,
         ask: impl Fn(Option<&Slot>) -> Result<T, Refusal>,
     ) -> Result<(T, (Slot, Cells)), Refusal> {
-        if container.rules().custom.is_empty() {
+        if !self.has_rules(container) {
             return Ok((ask(None)?, self.free_slot(container, item)?));
         }
         let first = self.free_slot(container, item);

@@ -13,6 +13,7 @@ use crate::{ContainerLayout, ContainerRules, ContainerSpec, Grant, Refusal, Slot
 pub(crate) struct Policies {
     pub layouts: Named<Arc<dyn Layout>>,
     pub rules: Named<Arc<dyn Rule>>,
+    pub world_rules: Vec<Arc<dyn Rule>>,
     pub sources: Vec<Arc<dyn GrantSource>>,
     /// The tags given to `assume_set_apart`.
     pub assumed_apart: Vec<Tag>,
@@ -45,6 +46,14 @@ impl Policies {
             self.layouts.require("layout", name)?;
         }
         rules.custom.iter().try_for_each(|name| self.rules.require("rule", name).map(drop))
+    }
+}
+
+impl Contents {
+    /// Whether a rule of the game's is asked about what enters this container.
+    #[inline]
+    pub(crate) fn has_rules(&self, container: &Container) -> bool {
+        !container.rules().custom.is_empty() || !self.policies.world_rules.is_empty()
     }
 }
 

@@ -8,12 +8,14 @@ use item_core::__internal::save_and_report;
 use item_core::{Catalog, Handle, Item, NotFinite, Registry, StateModules};
 use rustc_hash::FxHashMap;
 
+use super::recording::{Known, Recorder};
 use crate::contents::BadModules;
 use crate::exchange::Party;
 use crate::ledger::{Ledger, Lifted, definition_in};
 use crate::limits::MAX_NESTING;
 use crate::place::Position;
 use crate::save::format::{Document, SavedItem, SavedModules};
+use crate::save::history::State;
 use crate::spec::Kind;
 use crate::{Container, ContainerId, Inventory, Loaded, OwnerId, Refusal, Save, SaveFileError};
 
@@ -34,7 +36,11 @@ impl Inventory {
     pub(crate) fn commit_load(&mut self, save: &Save) -> Result<Loaded, SaveFileError> {
         let loaded = match self.lineage.loaded_already(save) {
             Some(owner) => Err(SaveFileError::about(owner, "it is loaded already")),
-            None => self.commit_unlinked(|ledger| load(ledger, &save.document)),
+            None => self.commit_unlinked(|ledger, recorder| {
+                let loaded = load(ledger, &save.document)?;
+                recorder.map_or(Ok(()), |recorder| record_load(recorder, ledger, &save.document)).map_err(|refusal| SaveFileError::invalid("", refusal))?;
+                Ok(loaded)
+            }),
         };
         let loaded = loaded.map_err(|error| error.in_file(save.file.as_deref()))?;
         self.ledger.rolls = self.ledger.rolls.max(save.document.rolls);
@@ -68,7 +74,7 @@ impl Inventory {
             .flat_map(|root| self.inwards(root).map(|inner| (inner.id(), root.id())))
             .collect();
 
-        let loaded = self.commit_unlinked(|ledger| {
+        let loaded = self.commit_unlinked(|ledger, recorder| {
             for (item, ..) in found.iter().rev() {
                 ledger.remove(ledger.contents.key(item.handle())?);
             }
@@ -84,7 +90,8 @@ impl Inventory {
                 bag.and_then(|bag| ledger.unregistered(bag)).map_or(Ok(()), Err)?;
             }
             bad_modules.into_iter().for_each(|(item, bad)| ledger.set_aside(item, Some(bad)));
-            ledger.restore(&items)
+            let loaded = ledger.restore(&items)?;
+            recorder.map_or(Ok(()), |recorder| recorder.draft_upkeep("Catalog", ledger, &Known::default())).map(|()| loaded)
         })?;
         if let Some(tracker) = &mut self.tracker {
             tracker.up_to_date.clear();
@@ -155,10 +162,10 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
             let path = format!("items[{index}].handle");
             return Err(SaveFileError::invalid(path, taken(saved.handle)));
         }
-        let mut item = item(saved, ledger)
+        let mut item = item_of(saved, ledger)
             .map_err(|cause| SaveFileError::invalid(format_args!("items[{index}]"), cause))?;
         if !saved.state_modules.is_empty() {
-            match modules(&saved.state_modules, registry) {
+            match modules_of(&saved.state_modules, registry) {
                 Ok(modules) => _ = item.set_modules(modules),
                 Err(bad) => ledger.set_aside(saved.handle, Some(bad)),
             }
@@ -185,7 +192,18 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
     ledger.restore(&items).map_err(|refusal| SaveFileError::invalid("", refusal))
 }
 
-fn item(saved: &SavedItem, ledger: &Ledger) -> Result<Item, NotFinite> {
+/// A load follows aliases and splits stacks, which the next save stores.
+fn record_load(recorder: &mut Recorder, ledger: &Ledger, document: &Document) -> Result<(), Refusal> {
+    let is_same = |saved: &SavedItem| ledger.contents.item(saved.handle).is_some_and(|now| (now.definition().id(), now.count()) == (&saved.definition, saved.count.get()));
+    if document.items.iter().all(is_same) {
+        return Ok(());
+    }
+    let owner = document.containers.first().and_then(|container| container.owner);
+    let known = document.items.iter().map(|item| (item.handle, State { owner, in_transit: false, item: item.clone() }));
+    recorder.draft_upkeep("Catalog", ledger, &known.collect())
+}
+
+pub(super) fn item_of(saved: &SavedItem, ledger: &Ledger) -> Result<Item, NotFinite> {
     let mut item =
         Item::new(saved.handle, definition_in(&ledger.contents.catalog, &saved.definition));
     item.set_count(saved.count);
@@ -200,7 +218,7 @@ fn item(saved: &SavedItem, ledger: &Ledger) -> Result<Item, NotFinite> {
 
 /// Loads a module list, and checks that it can be saved again while its text is still there to keep.
 /// The defaults that a load adds can take a list past the limit on size.
-fn modules(saved: &SavedModules, registry: &Registry) -> Result<StateModules, Box<BadModules>> {
+pub(super) fn modules_of(saved: &SavedModules, registry: &Registry) -> Result<StateModules, Box<BadModules>> {
     let bad = |cause: String| Box::new(BadModules { as_loaded: saved.json().into(), cause });
     let modules = StateModules::from_json_with(registry, saved.json())
         .map_err(|error| bad(error.to_string()))?;

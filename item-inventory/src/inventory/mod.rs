@@ -3,6 +3,8 @@
 mod check;
 mod groups;
 mod load;
+mod receiving;
+mod recording;
 mod take;
 mod tracker;
 
@@ -12,14 +14,17 @@ use std::time::Duration;
 use item_core::{Catalog, Handle};
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::recording::Recorder;
 pub(crate) use self::tracker::Tracker;
+use crate::event::set_departure_causes;
 use crate::exchange::{Exchanges, Party};
 use crate::instances::Instances;
 use crate::ledger::{Ledger, Parties};
 use crate::listeners::{Listeners, listenable};
 use crate::save::Lineage;
+use crate::save::history::Record;
 use crate::{
-    ContainerId, ContainerSpec, ExchangeGroup, Extensions, HandleSource, OwnerId, Refusal,
+    ContainerId, ContainerSpec, DepartureCause, ExchangeGroup, Extensions, HandleSource, OwnerId, Refusal,
     Transaction,
 };
 
@@ -103,6 +108,13 @@ impl Inventory {
         Ok(value)
     }
 
+    /// As [`transact`](Inventory::transact), and also gives the record of all that it did to items, moves included.
+    pub fn transact_with_record<T>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>) -> Result<(T, Record), Refusal> {
+        let both = self.commit_and(|tx, _| body(tx), |value, ledger| Ok((value, recording::whole_record(ledger)?)))?;
+        self.notify();
+        Ok(both)
+    }
+
     /// Runs a transaction, commits it and links its parties. It is refused if a keeper could not store
     /// it. After an `Ok`, the caller must call `notify`.
     ///
@@ -112,30 +124,55 @@ impl Inventory {
         &mut self,
         body: impl FnOnce(&mut Transaction<'_>, &mut Instances) -> Result<T, E>,
     ) -> Result<T, E> {
+        self.commit_and(body, |value, _| Ok(value))
+    }
+
+    /// As `commit`. `finish` reads the log once it is complete.
+    #[inline]
+    fn commit_and<T, U, E: From<Refusal>>(
+        &mut self,
+        body: impl FnOnce(&mut Transaction<'_>, &mut Instances) -> Result<T, E>,
+        finish: impl FnOnce(T, &Ledger) -> Result<U, E>,
+    ) -> Result<U, E> {
         let savepoint = self.ledger.savepoint();
         let tx = &mut Transaction::new(savepoint.ledger, &self.extensions);
         let value = body(tx, &mut self.listeners.instances)?;
+        tx.prepare_commit()?;
+        let value = finish(value, savepoint.ledger)?;
         self.parties.read(savepoint.ledger, self.tracker.is_some());
         if let Some(tracker) = &mut self.tracker {
             tracker.admit(&self.parties.changed, &savepoint.ledger.contents)?;
-            tracker.note(&self.parties.changed, savepoint.ledger);
+            tracker.note(&self.parties.changed, savepoint.ledger)?;
         }
         let taken_out = savepoint.ledger.taken_out_of_recovery(&self.kept_on_discard);
         savepoint.commit(&mut self.listeners.events);
+        self.keep_drafts();
         self.parties.record(&self.exchanges);
         taken_out.iter().for_each(|item| _ = self.kept_on_discard.remove(item));
         Ok(value)
     }
 
     /// As `commit`, for a change that links no owners, such as a load.
-    fn commit_unlinked<T, E>(
-        &mut self,
-        body: impl FnOnce(&mut Ledger) -> Result<T, E>,
-    ) -> Result<T, E> {
-        let savepoint = self.ledger.savepoint();
-        let value = body(savepoint.ledger)?;
+    fn commit_unlinked<T, E>(&mut self, body: impl FnOnce(&mut Ledger, Option<&mut Recorder>) -> Result<T, E>) -> Result<T, E> {
+        let (savepoint, mut recorder) = (self.ledger.savepoint(), self.tracker.as_mut().and_then(|tracker| tracker.recorder.as_mut()));
+        recorder.iter_mut().for_each(|recorder| recorder.drop_drafts());
+        let value = body(savepoint.ledger, recorder)?;
         savepoint.commit(&mut self.listeners.events);
+        self.keep_drafts();
         Ok(value)
+    }
+
+    /// `None` unless a keeper has this inventory, and a storage that has an archive.
+    #[inline]
+    pub(crate) fn recorder(&mut self) -> Option<&mut Recorder> {
+        self.tracker.as_mut()?.recorder.as_mut()
+    }
+
+    #[inline]
+    fn keep_drafts(&mut self) {
+        let Some(sent) = self.recorder().map(Recorder::keep_drafts).filter(|sent| !sent.is_empty()) else { return };
+        let sent = FxHashSet::from_iter(sent);
+        set_departure_causes(&mut self.listeners.events, |item| if sent.contains(&item) { DepartureCause::Sent } else { DepartureCause::Destroyed });
     }
 
     #[inline]
@@ -150,7 +187,9 @@ impl Inventory {
         body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         self.ledger.dry_run(|ledger| {
-            let value = body(&mut Transaction::new(ledger, &self.extensions))?;
+            let tx = &mut Transaction::new(ledger, &self.extensions);
+            let value = body(tx)?;
+            tx.prepare_commit()?;
             if let Some(tracker) = &self.tracker {
                 self.parties.read(ledger, true);
                 tracker.admit(&self.parties.changed, &ledger.contents)?;

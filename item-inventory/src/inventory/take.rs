@@ -28,10 +28,13 @@ impl Inventory {
         let lasting = self.containers_of(owner).filter(|top| !top.spec.is_transient);
         let containers: Vec<&Container> = lasting.collect();
         let owners = [Some(owner)].into_iter();
-        match only {
+        let mut document = match only {
             Some(items) => self.document(&containers, (items.len(), items.into_iter()), owners),
             None => self.document(&containers, self.items_of(&containers), owners),
-        }
+        }?;
+        let set_aside = self.tracker.as_ref().and_then(|tracker| tracker.set_aside.get(&owner));
+        document.items.extend(set_aside.into_iter().flatten().cloned());
+        Ok(document)
     }
 
     /// A lower bound on the number of items in these containers, and the items.

@@ -3,8 +3,10 @@
 use item_core::Handle;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::recording::Recorder;
 use crate::exchange::Party;
 use crate::ledger::Ledger;
+use crate::save::format::SavedItem;
 use crate::{Contents, OwnerId, Refusal};
 
 #[derive(Default)]
@@ -17,6 +19,9 @@ pub(crate) struct Tracker {
     /// The owners whose stored items are up to date, but for those in `changed`. A load or a new
     /// catalog can change any item, so after those the next save has every item.
     pub up_to_date: FxHashSet<OwnerId>,
+    /// The items of each owner's save that were not loaded, since their handles were in use.
+    pub set_aside: FxHashMap<OwnerId, Vec<SavedItem>>,
+    pub recorder: Option<Recorder>,
 }
 
 impl Tracker {
@@ -29,6 +34,7 @@ impl Tracker {
                         "owner {owner} has not joined, or is leaving, so this could not be stored"
                     )));
                 }
+                Party::Owner(owner) if !self.set_aside.is_empty() => self.verify_set_aside(owner, contents)?,
                 Party::Unowned(id) if contents.is_only_in_world_saves(id) => {
                     return Err(Refusal::invalid(format_args!(
                         "container {id} would not be stored; give it an owner who has joined, or make \
@@ -41,10 +47,27 @@ impl Tracker {
         Ok(())
     }
 
+    /// Refuses what would keep an owner's save from loading: one handle in it twice, or an item without its container.
+    fn verify_set_aside(&self, owner: OwnerId, contents: &Contents) -> Result<(), Refusal> {
+        let (all, is_own) = (self.set_aside.get(&owner).map_or(&[][..], Vec::as_slice), |id| contents.party_of(id) == Some(Party::Owner(owner)));
+        let handles = FxHashSet::from_iter(all.iter().map(|item| item.handle));
+        let is_sound = |item: &&SavedItem| {
+            let is_bag = || contents.item(item.container.handle()).is_some_and(|bag| is_own(bag.container));
+            (handles.contains(&item.container.handle()) || is_own(item.container) || is_bag()) && !contents.item(item.handle).is_some_and(|twin| is_own(twin.container))
+        };
+        all.iter().find(|item| !is_sound(item)).map_or(Ok(()), |item| {
+            Err(Refusal::invalid(format_args!("owner {owner} has a copy of item {} set aside, which must keep its place and stay the only one", item.handle)))
+        })
+    }
+
     /// Records what a transaction has changed. Call it before the commit, which clears the log.
-    pub(crate) fn note(&mut self, parties: &[Party], ledger: &Ledger) {
+    pub(crate) fn note(&mut self, parties: &[Party], ledger: &Ledger) -> Result<(), Refusal> {
         let mut owners = parties.iter().filter_map(Party::owner);
-        let Some(first) = owners.next() else { return };
+        let first = owners.next();
+        if let Some(recorder) = &mut self.recorder {
+            recorder.draft(first, parties.len() > 1, ledger)?;
+        }
+        let Some(first) = first else { return Ok(()) };
         let items = self.changed.entry(first).or_default();
         items.extend(ledger.touched_items());
         if parties.len() > 1 {
@@ -56,5 +79,6 @@ impl Tracker {
             items.extend(inside.map(|item| item.handle()));
         }
         owners.for_each(|owner| _ = self.changed.entry(owner).or_default());
+        Ok(())
     }
 }

@@ -8,10 +8,10 @@ use super::worker::Job;
 use super::{Keeper, Member, Notice, StorageError, tracker};
 use crate::exchange::Party;
 use crate::panics::DeferredPanic;
-use crate::save::format::Document;
-use crate::{ContainerId, DepartureCause, OwnerId, Save};
+use crate::save::format::{Document, SavedItem};
+use crate::{ContainerId, DepartureCause, Doubled, OwnerId, Save};
 
-/// After so many clashes, the item really is in two owners' saves.
+/// After so many clashes, the item really is in two owners' saves, and is set aside.
 const MAX_CLASHES: u8 = 3;
 
 /// A joining owner whose save has an item that is in the inventory already. Either the save was read
@@ -67,7 +67,7 @@ impl Keeper {
         if self.members[&owner].is_leaving {
             return self.depart(owner, Notice::Left { owner });
         }
-        let (is_new, save) = match read {
+        let (is_new, mut save) = match read {
             Ok(Some(save)) => (false, save),
             Ok(None) => (true, Save::stored(Document::empty(), owner, None)),
             Err(error) => return self.depart(owner, Notice::NotJoined { owner, error }),
@@ -76,14 +76,22 @@ impl Keeper {
             let error = StorageError::new("its save has things that are not its own");
             return self.depart(owner, Notice::NotJoined { owner, error });
         }
+        let (set_aside, doubled) = match self.members[&owner].clashes {
+            MAX_CLASHES => self.take_doubled(&mut save.document),
+            _ => Default::default(),
+        };
         let mut panics = DeferredPanic::default();
         let error = match panics.run(|| self.inventory.commit_load(&save)) {
-            Some(Ok(loaded)) => {
+            Some(Ok(mut loaded)) => {
+                loaded.doubled = doubled;
+                tracker(&mut self.inventory).set_aside.extend((!set_aside.is_empty()).then_some((owner, set_aside)));
                 let cooldowns_as_of = (!save.document.cooldowns.is_empty()).then_some(self.now);
                 let member = Member { is_loaded: true, cooldowns_as_of, ..Member::default() };
                 self.members.insert(owner, member);
                 tracker(&mut self.inventory).playing.insert(owner);
                 self.report(Notice::Joined { owner, is_new, loaded });
+                // A new owner has no container yet.
+                self.ask_for_deliveries(Vec::from_iter((!is_new).then_some(owner)));
                 return self.inventory.notify();
             }
             Some(Err(_)) if self.postpone(owner, &save) => return,
@@ -92,6 +100,17 @@ impl Keeper {
         };
         self.depart(owner, Notice::NotJoined { owner, error });
         panics.resume();
+    }
+
+    /// Takes the items that are here already out of a save, with what is in them.
+    fn take_doubled(&self, document: &mut Document) -> (Vec<SavedItem>, Vec<Doubled>) {
+        let taken = document.take_items(|item| self.item(item.handle).is_some());
+        let doubled = taken.iter().filter_map(|item| {
+            let holder = self.owner_of(self.item(item.handle)?.container);
+            Some(Doubled { item: item.handle, definition: item.definition.clone(), holder })
+        });
+        let doubled = doubled.collect();
+        (taken, doubled)
     }
 
     /// Postpones a join whose save has items that are here already. Returns false if it has none, or
@@ -168,6 +187,8 @@ impl Keeper {
         tracker.playing.remove(&owner);
         tracker.changed.remove(&owner);
         tracker.up_to_date.remove(&owner);
+        tracker.set_aside.remove(&owner);
+        tracker.recorder.iter_mut().for_each(|recorder| _ = recorder.pending.remove(&owner));
         self.worker.send(Job::Forget(owner));
     }
 }

@@ -1,7 +1,10 @@
 //! Stores the owners of a running game.
 
+mod archive;
+mod error;
 mod joining;
 mod notice;
+mod rounds;
 mod storage;
 mod worker;
 mod writing;
@@ -12,12 +15,15 @@ use std::{fmt, mem};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::archive::Archive;
+pub use self::error::StorageError;
 use self::joining::Postponed;
 pub use self::notice::Notice;
-pub use self::storage::{Storage, StorageError};
+use self::rounds::Rounds;
+pub use self::storage::Storage;
 use self::worker::{Job, Reply, Worker};
 use self::writing::Due;
-use crate::inventory::Tracker;
+use crate::inventory::{Recorder, Tracker};
 use crate::panics::DeferredPanic;
 use crate::{Inventory, OwnerId};
 
@@ -70,6 +76,7 @@ pub struct Keeper {
     interval: Duration,
     last_autosave: Instant,
     is_refilling: bool,
+    rounds: Rounds,
 }
 
 /// The state of an owner who has joined, or is joining.
@@ -86,6 +93,9 @@ struct Member {
     cooldowns_as_of: Option<Duration>,
     /// How often the owner's load has met an item that was here already.
     clashes: u8,
+    /// The keys of the deliveries that have arrived and are not stored yet, and of those that could not arrive.
+    arrived: FxHashSet<String>,
+    waiting: FxHashSet<String>,
 }
 
 impl Keeper {
@@ -97,9 +107,10 @@ impl Keeper {
                 "a keeper takes an empty inventory; add containers once it has its handles",
             ));
         }
-        let (worker, handles) = Worker::start(storage)?;
+        let (worker, handles, has_archive) = Worker::start(storage)?;
         inventory.set_handles(handles);
-        inventory.tracker = Some(Box::default());
+        inventory.tracker = Some(Box::new(Tracker { recorder: has_archive.then(Recorder::new), ..Tracker::default() }));
+        inventory.ledger.can_send = has_archive;
         Ok(Keeper {
             inventory,
             worker,
@@ -112,6 +123,7 @@ impl Keeper {
             interval: DEFAULT_INTERVAL,
             last_autosave: Instant::now(),
             is_refilling: false,
+            rounds: Rounds::new(),
         })
     }
 
@@ -140,12 +152,17 @@ impl Keeper {
         notices
     }
 
-    /// Begins an autosave now, as after a purchase. It stores only those who have changed.
+    /// Begins an autosave now, as after a purchase. It stores only those who have changed, and looks for deliveries.
     pub fn autosave(&mut self) {
         self.last_autosave = Instant::now();
         if !mem::replace(&mut self.is_refilling, true) {
             self.worker.send(Job::Refill);
         }
+        self.write_changed();
+        self.begin_round();
+    }
+
+    fn write_changed(&mut self) {
         let changed = tracker(&mut self.inventory).changed.keys();
         changed.for_each(|owner| self.due.push(*owner));
         self.send_writes();
@@ -161,8 +178,13 @@ impl Keeper {
         self.work(true);
         // Writes that have failed up to here get another try, so their failures are not errors.
         let retried = self.notices.len();
+        self.rounds.has_delivered = false;
         self.autosave();
         self.work(true);
+        while mem::take(&mut self.rounds.has_delivered) {
+            self.write_changed();
+            self.work(true);
+        }
         let errors = self.notices.iter().enumerate().skip(first).filter(|(index, notice)| {
             !matches!(notice, Notice::Failed { owners, .. } if *index < retried || owners.is_empty())
         });
@@ -188,7 +210,10 @@ impl Keeper {
         while let Some(reply) = self.worker.reply(waits) {
             match reply {
                 Reply::Read(owner, read) => self.arrive(owner, read),
-                Reply::Written(saves, outcome) => self.end_write(&saves, outcome),
+                Reply::Written(saves, outcome) => self.end_write(saves, outcome),
+                Reply::Due(due) => self.deliver(due),
+                Reply::Pruned(outcome) => self.end_prune(outcome),
+                Reply::Answered => {}
                 Reply::Refilled(outcome) => {
                     self.is_refilling = false;
                     if let Err(error) = outcome {
@@ -212,6 +237,8 @@ impl Keeper {
             Notice::Reverted { owner, error: Some(error) } => {
                 log::warn!("owner {owner} goes back to what is stored: {error}");
             }
+            Notice::Joined { owner, loaded, .. } => loaded.doubled().iter().for_each(|doubled| log::error!("owner {owner}: {doubled}")),
+            Notice::Waiting { owner, key, refusal } => log::info!("delivery {key} waits for owner {owner}: {refusal}"),
             _ => {}
         }
         self.notices.push(notice);

@@ -1,4 +1,4 @@
-use crate::{Loaded, OwnerId, StorageError};
+use crate::{Loaded, OwnerId, Refusal, StorageError};
 
 /// What a [`Keeper`](crate::Keeper) has done since the last [`poll`](crate::Keeper::poll). Each
 /// that has an error is also logged, through `log`.
@@ -43,10 +43,30 @@ pub enum Notice {
     /// [`revert`](crate::Keeper::revert).
     #[non_exhaustive]
     Failed {
-        /// The owners who are not stored yet. It is empty if the failure was in leasing handles.
+        /// The owners who are not stored yet. It is empty if the failure was in leasing handles, or in the archive.
         owners: Vec<OwnerId>,
         /// Why.
         error: StorageError,
+    },
+    /// A [delivery](crate::Transaction::send) has arrived. If the owner is reverted before its next save, it arrives again.
+    #[non_exhaustive]
+    Delivered {
+        /// For whom.
+        owner: OwnerId,
+        /// Who sent it, if an owner did.
+        from: Option<OwnerId>,
+        /// What names it. That of a backend's grant is `grant-` and then the backend's own key.
+        key: String,
+    },
+    /// A delivery cannot arrive yet, and is tried again at each autosave. This comes once after each join.
+    #[non_exhaustive]
+    Waiting {
+        /// For whom.
+        owner: OwnerId,
+        /// What names it.
+        key: String,
+        /// Why, such as that there is no room.
+        refusal: Refusal,
     },
 }
 
@@ -56,7 +76,7 @@ impl Notice {
         match self {
             Notice::NotJoined { error, .. } | Notice::Failed { error, .. } => Some(error),
             Notice::Reverted { error, .. } => error.as_ref(),
-            Notice::Joined { .. } | Notice::Left { .. } => None,
+            Notice::Joined { .. } | Notice::Left { .. } | Notice::Delivered { .. } | Notice::Waiting { .. } => None,
         }
     }
 }

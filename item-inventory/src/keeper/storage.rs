@@ -1,9 +1,6 @@
 //! Where a keeper keeps its owners.
 
-use std::error::Error;
-use std::fmt;
-use std::sync::Arc;
-
+use super::{Archive, StorageError};
 use crate::handles::FromClock;
 use crate::{GroupSave, HandleSource, OwnerId, Save, SaveFileError, SaveFolder};
 
@@ -40,6 +37,11 @@ pub trait Storage: Send + 'static {
     fn forget(&mut self, owner: OwnerId) {
         let _ = owner;
     }
+
+    /// Without one, the keeper keeps no history and sends nothing. A storage that wraps another gives that one's.
+    fn archive(&mut self) -> Option<&mut dyn Archive> {
+        None
+    }
 }
 
 impl Storage for SaveFolder {
@@ -56,45 +58,8 @@ impl Storage for SaveFolder {
             other => StorageError::new(other),
         })
     }
-}
 
-/// Why a [`Keeper`](crate::Keeper) could not read or store something.
-#[derive(Clone, Debug)]
-pub struct StorageError {
-    cause: Arc<dyn Error + Send + Sync>,
-    is_conflict: bool,
-}
-
-impl StorageError {
-    /// A failure that a later try may not have.
-    pub fn new(cause: impl Into<Box<dyn Error + Send + Sync>>) -> StorageError {
-        StorageError { cause: cause.into().into(), is_conflict: false }
-    }
-
-    /// Someone else has written an owner since it was read, so the keeper's copy is stale.
-    pub fn conflict(cause: impl Into<Box<dyn Error + Send + Sync>>) -> StorageError {
-        StorageError { is_conflict: true, ..StorageError::new(cause) }
-    }
-
-    /// Whether it is a [`conflict`](StorageError::conflict).
-    pub fn is_conflict(&self) -> bool {
-        self.is_conflict
-    }
-
-    /// The storage's own error, such as a [`SaveFileError`], to downcast.
-    pub fn get_ref(&self) -> &(dyn Error + Send + Sync + 'static) {
-        &*self.cause
-    }
-}
-
-impl fmt::Display for StorageError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.cause.fmt(f)
-    }
-}
-
-impl Error for StorageError {
-    fn source(&self) -> Option<&(dyn Error + 'static)> {
-        self.cause.source()
+    fn archive(&mut self) -> Option<&mut dyn Archive> {
+        Some(self)
     }
 }

@@ -3,23 +3,33 @@
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::{self, JoinHandle};
+use std::time::SystemTime;
 
-use super::{Storage, StorageError};
+use super::{Archive, Storage, StorageError};
 use crate::panics::lock;
+use crate::save::history::Delivery;
 use crate::{GroupSave, HandleSource, OwnerId, Save};
 
 pub(super) enum Job {
     Read(OwnerId),
     Write(GroupSave),
     Refill,
+    Due(Vec<OwnerId>),
+    Prune(SystemTime),
+    Ask(Box<Question>),
     /// This job has no reply.
     Forget(OwnerId),
 }
+
+type Question = dyn FnOnce(Result<&mut dyn Archive, StorageError>) + Send;
 
 pub(super) enum Reply {
     Read(OwnerId, Result<Option<Save>, StorageError>),
     Written(GroupSave, Result<(), StorageError>),
     Refilled(Result<(), StorageError>),
+    Due(Result<Vec<Delivery>, StorageError>),
+    Pruned(Result<bool, StorageError>),
+    Answered,
 }
 
 pub(super) struct Worker {
@@ -33,14 +43,14 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    /// Waits for the storage to start.
+    /// Waits for the storage to start, and tells whether it has an archive.
     pub(super) fn start(
         mut storage: impl Storage,
-    ) -> Result<(Worker, Box<dyn HandleSource>), StorageError> {
+    ) -> Result<(Worker, Box<dyn HandleSource>, bool), StorageError> {
         let ((jobs, inbox), (outbox, replies), (started, start)) =
             (channel(), channel(), channel());
         let work = move || {
-            _ = started.send(storage.start());
+            _ = started.send(storage.start().map(|handles| (handles, storage.archive().is_some())));
             for job in inbox {
                 _ = outbox.send(match job {
                     Job::Read(owner) => Reply::Read(owner, storage.read(owner)),
@@ -49,6 +59,12 @@ impl Worker {
                         Reply::Written(saves, outcome)
                     }
                     Job::Refill => Reply::Refilled(storage.refill()),
+                    Job::Due(owners) => Reply::Due(archive(&mut storage).and_then(|own| own.due(&owners))),
+                    Job::Prune(before) => Reply::Pruned(archive(&mut storage).and_then(|own| own.prune(before))),
+                    Job::Ask(question) => {
+                        question(archive(&mut storage));
+                        Reply::Answered
+                    }
                     Job::Forget(owner) => {
                         storage.forget(owner);
                         continue;
@@ -59,7 +75,8 @@ impl Worker {
         let thread = thread::Builder::new().name("item keeper".to_owned()).spawn(work);
         let thread = Some(thread.map_err(StorageError::new)?);
         let worker = Worker { jobs: Some(jobs), replies: Mutex::new(replies), thread, pending: 0 };
-        Ok((worker, start.recv().expect(DIED)?))
+        let (handles, has_archive) = start.recv().expect(DIED)?;
+        Ok((worker, handles, has_archive))
     }
 
     pub(super) fn send(&mut self, job: Job) {
@@ -85,6 +102,10 @@ impl Worker {
         self.pending -= 1;
         Some(reply)
     }
+}
+
+fn archive(storage: &mut impl Storage) -> Result<&mut dyn Archive, StorageError> {
+    storage.archive().ok_or_else(|| StorageError::new("this storage has no `Archive`"))
 }
 
 const DIED: &str = "the keeper's storage has panicked";

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::worker::Job;
 use super::{Keeper, Notice, StorageError, tracker};
 use crate::panics::DeferredPanic;
+use crate::save::history::Detail;
 use crate::{ExchangeGroup, GroupSave, OwnerId};
 
 /// The most writes that the worker has at once. It bounds the work of one frame, and how long a
@@ -84,7 +85,12 @@ impl Keeper {
         let take = || self.inventory.take_group(group, touched, |owner| whole.contains(&owner));
         // A `foreign` type that panics as it is saved must not keep all the others from being stored.
         match catch_unwind(AssertUnwindSafe(take)) {
-            Ok(Ok(saves)) => {
+            Ok(Ok(mut saves)) => {
+                if let Some(recorder) = self.inventory.recorder() {
+                    saves.outbox.is_recorded = recorder.detail > Detail::Nothing;
+                    owners.iter().filter_map(|owner| recorder.pending.remove(owner)).for_each(|own| saves.outbox.append(own));
+                    saves.outbox.records.sort_by_key(|record| record.at);
+                }
                 for (owner, save) in saves.saves() {
                     let member = self.members.get_mut(&owner).expect("only members are linked");
                     member.is_being_written = true;
@@ -99,7 +105,7 @@ impl Keeper {
         }
     }
 
-    pub(super) fn end_write(&mut self, saves: &GroupSave, outcome: Result<(), StorageError>) {
+    pub(super) fn end_write(&mut self, saves: GroupSave, outcome: Result<(), StorageError>) {
         self.writes -= 1;
         self.due.blocked.drain(..).for_each(|owner| self.due.order.push_front(owner));
         // Skip the owners who were reverted during the write. They are not loaded yet, since their
@@ -113,6 +119,9 @@ impl Keeper {
         match outcome {
             Ok(()) => {
                 saves.capture.settle();
+                for (owner, key) in saves.outbox.arrived.iter().filter(|(owner, _)| owners.contains(owner)) {
+                    self.members.entry(*owner).and_modify(|member| _ = member.arrived.remove(key));
+                }
                 owners.retain(|owner| self.members[owner].is_leaving);
                 // A listener that panics as one owner leaves must not keep the others here.
                 let mut panics = DeferredPanic::default();
@@ -123,7 +132,10 @@ impl Keeper {
             }
             Err(_) if owners.is_empty() => {}
             Err(error) if error.is_conflict() => self.discard(owners[0], Some(error)),
-            Err(error) => self.fail(owners, error),
+            Err(error) => {
+                self.inventory.recorder().into_iter().zip([saves.outbox]).for_each(|(recorder, outbox)| recorder.pending.entry(owners[0]).or_default().append(outbox));
+                self.fail(owners, error)
+            }
         }
     }
 

@@ -29,11 +29,11 @@ pub(super) struct Scratch {
 /// An item's state before the transaction, according to the log. A field that is `None` has not
 /// changed.
 #[derive(Default)]
-struct Before<'a> {
-    is_new: bool,
-    position: Option<&'a Position>,
-    count: Option<u32>,
-    item: Option<&'a Item>,
+pub(super) struct Before<'a> {
+    pub is_new: bool,
+    pub position: Option<&'a Position>,
+    pub count: Option<u32>,
+    pub item: Option<&'a Item>,
     /// The item was removed and added again, as by a snapshot or a new catalog.
     is_rebuilt: bool,
     /// The item as it was when it was last removed.
@@ -90,6 +90,8 @@ impl Ledger {
                 Undo::CatalogSet(_) => events.push(Event::CatalogChanged),
                 Undo::Placed(..)
                 | Undo::SetAside(..)
+                | Undo::Poured(..)
+                | Undo::Noted(_)
                 | Undo::CooldownSet(_)
                 | Undo::HandleSpent(_)
                 | Undo::LastHandleSet(_)
@@ -171,7 +173,7 @@ impl Ledger {
 
     /// `touches` are the log entries of one item, oldest first.
     #[inline]
-    fn before(&self, touches: &[(Handle, usize)]) -> Before<'_> {
+    pub(super) fn before(&self, touches: &[(Handle, usize)]) -> Before<'_> {
         let mut before = Before::default();
         for (_, index) in touches.iter().rev() {
             let undo = &self.log[*index];

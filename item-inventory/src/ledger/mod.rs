@@ -1,10 +1,12 @@
 //! Changes that can be undone. Each is logged with the state before it, and a commit reads the log to
 //! make the events.
 
+mod changes;
 mod commit;
 mod dry_run;
 mod grants;
 mod handles;
+mod notes;
 mod parties;
 mod reach;
 mod recovery;
@@ -17,10 +19,12 @@ use std::time::Duration;
 
 use item_core::{Catalog, Definition, DefinitionId, Handle, Item};
 
+pub use self::changes::Change;
 use self::commit::Scratch;
+pub(crate) use self::notes::{Note, Parcel};
 pub(crate) use self::parties::Parties;
 pub(crate) use self::restore::{Lifted, definition_in};
-pub use self::restore::{Loaded, Misfit, Recovered};
+pub use self::restore::{Doubled, Loaded, Misfit, Recovered};
 use crate::contents::{BadModules, Cells, Key};
 use crate::fragments::NestedContainerFragment;
 use crate::handles::{FromClock, RESERVED_FOR_DRY_RUNS};
@@ -43,6 +47,8 @@ pub(crate) struct Ledger {
     pub rolls: u64,
     /// Whether the transaction that is open has rolled.
     pub has_rolled: bool,
+    /// Whether a keeper would store what a transaction sends.
+    pub can_send: bool,
     is_dry_run: bool,
     dry_run_handles: Counter,
     /// A buffer for `Contents::open_stacks`, reused so that an operation allocates nothing.
@@ -70,6 +76,9 @@ enum Undo {
     LastHandleSet(Option<Handle>),
     /// An event that comparing before with after would not show.
     Emitted(Box<Event>),
+    /// Some or all of the first stack went into the second.
+    Poured(Handle, Handle),
+    Noted(Box<Note>),
     /// The changes between these two entries were made inside `acting_for` that scope.
     ActingForBegan,
     ActingForEnded(crate::Scope),
@@ -112,6 +121,7 @@ impl Ledger {
             seed,
             rolls,
             has_rolled: false,
+            can_send: false,
             is_dry_run: false,
             dry_run_handles: Counter::starting_at(RESERVED_FOR_DRY_RUNS),
             stacks,
@@ -311,6 +321,11 @@ impl Ledger {
         self.log.push(Undo::Emitted(Box::new(event)));
     }
 
+    #[inline]
+    pub(crate) fn note_poured(&mut self, from: Handle, into: Handle) {
+        self.log.push(Undo::Poured(from, into));
+    }
+
     fn undo_last(&mut self, reuses_handles: bool) {
         let contents = &mut self.contents;
         let key = |contents: &Contents, handle| {
@@ -343,6 +358,8 @@ impl Ledger {
             Some(
                 Undo::HandleSpent(_)
                 | Undo::Emitted(_)
+                | Undo::Poured(..)
+                | Undo::Noted(_)
                 | Undo::ActingForBegan
                 | Undo::ActingForEnded(_),
             )

@@ -2,7 +2,7 @@
 
 use item_core::Handle;
 
-use super::{Ledger, Undo};
+use super::{Ledger, Note, Undo};
 use crate::ContainerId;
 use crate::exchange::{Exchanges, Party};
 use crate::spec::Kind;
@@ -49,6 +49,12 @@ impl Parties {
                         _ => {}
                     }
                     Some(*id)
+                }
+                Undo::Noted(note) => {
+                    if let Note::Sent(parcel) = &**note {
+                        self.changed.extend(parcel.from.map(Party::Owner));
+                    }
+                    None
                 }
                 Undo::CooldownSet(cooldown) => {
                     self.changed.extend(cooldown.0.map(Party::Owner));

@@ -108,6 +108,7 @@ impl<'a> Past<'a> {
             // Each of these comes with a `Lifted` or a `Placed`, which is checked.
             Undo::Added(_) | Undo::Edited(_) | Undo::SetAside(..) => true,
             Undo::CooldownSet(_) | Undo::HandleSpent(_) | Undo::LastHandleSet(_) => true,
+            Undo::Poured(..) | Undo::Noted(_) => true,
             Undo::CatalogSet(_) => false,
         }
     }

@@ -16,12 +16,38 @@ use crate::{Container, ContainerId, EquipmentState, ItemExt, OwnerId, Placed, Re
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Loaded {
     recovered: Vec<Recovered>,
+    pub(crate) doubled: Vec<Doubled>,
 }
 
 impl Loaded {
     /// The items that have just gone to a recovery list.
     pub fn recovered(&self) -> &[Recovered] {
         &self.recovered
+    }
+
+    /// The items that a [`Keeper`](crate::Keeper) has left out, since their handles are in use.
+    pub fn doubled(&self) -> &[Doubled] {
+        &self.doubled
+    }
+}
+
+/// An item of a joining owner that someone else has too. It is not in the inventory, nor is what it holds, and each
+/// save has it as it came.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Doubled {
+    /// The item.
+    pub item: Handle,
+    /// What it is.
+    pub definition: DefinitionId,
+    /// Who has the other one. `None` if that is in an unowned container.
+    pub holder: Option<OwnerId>,
+}
+
+impl fmt::Display for Doubled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let holder = self.holder.map_or("an unowned container".to_owned(), |owner| format!("owner {owner}"));
+        write!(f, "{} (item {}) is set aside: {holder} has it too", self.definition, self.item)
     }
 }
 
@@ -171,6 +197,7 @@ impl Ledger {
         self.set_count(key, self.contents.items[key].count() - count.get());
         let part = self.add(part, at.clone());
         self.place(part, at, cells);
+        self.note_poured(self.contents.items[key].handle(), handle);
         true
     }
 

@@ -64,7 +64,7 @@ pub(super) fn apply(
                 });
             }
             Entry::Note(at, note) if at > seen => ledger.emit(event(note)?),
-            Entry::Note(..) | Entry::Answer(..) | Entry::Departure(..) => {}
+            Entry::Note(..) | Entry::Answer(..) | Entry::Departure(..) | Entry::Value(..) => {}
         }
     }
     if update.base.is_none() {

@@ -4,11 +4,12 @@
 use std::collections::BTreeMap;
 
 use item_core::Handle;
+use rustc_hash::FxHashMap;
 
 use super::messages::Note;
 use super::parcel::Outgoing;
 use super::sent_refusal::SentRefusal;
-use crate::{ContainerId, DepartureCause, Refusal};
+use crate::{ContainerId, DepartureCause, Payload, Refusal};
 
 /// A client that is more changes behind than this gets a snapshot.
 const MAX_CHANGES: usize = 4096;
@@ -16,9 +17,9 @@ const MAX_CHANGES: usize = 4096;
 /// A client that leaves so many answers unacknowledged has its requests wait.
 const MAX_ANSWERS: usize = 256;
 
-/// A client's requests also wait once its unacknowledged refusals have this many bytes. A refusal can
+/// A client's requests also wait once its unacknowledged answers have this many bytes. An answer can
 /// quote a request, and is repeated in every packet.
-const MAX_REFUSAL_BYTES: usize = 32 << 10;
+const MAX_ANSWER_BYTES: usize = 32 << 10;
 
 #[derive(Clone, Copy)]
 pub(super) enum Part {
@@ -51,7 +52,7 @@ struct Frozen {
 pub(super) struct Answered {
     at: u64,
     pub request: u64,
-    pub outcome: Result<(), SentRefusal>,
+    pub outcome: Result<Option<Payload>, SentRefusal>,
 }
 
 #[derive(Default)]
@@ -71,6 +72,8 @@ pub(super) struct Backlog {
     /// The items that were removed in the client's view, each with a sequence number and the cause.
     pub departures: BTreeMap<Handle, (u64, DepartureCause)>,
     pub answers: Vec<Answered>,
+    /// For each top-level container in view, the first packet that has all of its changes.
+    pub changed: FxHashMap<ContainerId, u64>,
 }
 
 impl Backlog {
@@ -146,6 +149,10 @@ impl Backlog {
         self.bound();
     }
 
+    pub(super) fn note_changed(&mut self, root: ContainerId) {
+        self.changed.insert(root, self.sent + 1);
+    }
+
     pub(super) fn mark_cooldowns(&mut self) {
         self.cooldowns = self.stamp();
     }
@@ -163,12 +170,11 @@ impl Backlog {
     }
 
     pub(super) fn has_room_for_answer(&self) -> bool {
-        let refusals = self.answers.iter().filter_map(|answer| answer.outcome.as_ref().err());
-        self.answers.len() < MAX_ANSWERS
-            && refusals.map(SentRefusal::len).sum::<usize>() < MAX_REFUSAL_BYTES
+        let size = |answer: &Answered| answer.outcome.as_ref().map_or_else(SentRefusal::len, |value| value.as_ref().map_or(0, Payload::len));
+        self.answers.len() < MAX_ANSWERS && self.answers.iter().map(size).sum::<usize>() < MAX_ANSWER_BYTES
     }
 
-    pub(super) fn answer(&mut self, request: u64, outcome: Result<(), Refusal>) {
+    pub(super) fn answer(&mut self, request: u64, outcome: Result<Option<Payload>, Refusal>) {
         let (at, outcome) = (self.stamp(), outcome.map_err(SentRefusal::new));
         self.answers.push(Answered { at, request, outcome });
     }

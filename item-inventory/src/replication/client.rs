@@ -7,7 +7,7 @@ use item_core::__internal::Audience;
 use super::backlog::Backlog;
 use super::overrides::Overrides;
 use super::packet::malformed;
-use super::{Access, PacketError};
+use super::{Access, PacketError, Seen};
 use crate::{Container, ContainerId, OwnerId};
 
 /// Each fresh start costs a snapshot, so their number is limited. A replica needs one for each earlier
@@ -53,7 +53,12 @@ impl Client {
             epoch.checked_add(1).ok_or_else(|| malformed("no epoch is later than its own"))?;
         (self.backlog, self.next_request) = (Backlog::new(), 0);
         self.fresh_starts += 1;
+        self.view.keys().for_each(|root| self.backlog.note_changed(*root));
         Ok(())
+    }
+
+    pub(super) fn is_unchanged(&self, root: ContainerId, seen: &Seen) -> bool {
+        seen.epoch == self.epoch && self.backlog.changed.get(&root).is_some_and(|at| *at <= seen.sequence)
     }
 
     /// What the game has granted, for a container that is not the client's own.

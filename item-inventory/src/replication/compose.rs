@@ -31,7 +31,10 @@ impl Composer<'_> {
             entries.push(Entry::Cooldowns(owner.get(), running.collect()));
         }
         for answer in &backlog.answers {
-            entries.push(Entry::Answer(answer.request, answer.outcome.clone()));
+            entries.push(match answer.outcome.clone() {
+                Ok(Some(value)) => Entry::Value(answer.request, value),
+                outcome => Entry::Answer(answer.request, outcome.map(drop)),
+            });
         }
         for (item, &(_, cause)) in &backlog.departures {
             entries.push(Entry::Departure(item.get(), cause));

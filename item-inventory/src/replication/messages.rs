@@ -11,7 +11,7 @@ use super::packet::{Message, PLAIN};
 use super::parcel::Receipt;
 use super::sent_refusal::SentRefusal;
 use super::wire::{State, WireSlot};
-use crate::{DepartureCause, Slot};
+use crate::{DepartureCause, Payload, Slot};
 
 /// The present value of everything that has changed since `base`. It brings any replica that is between
 /// `base` and `sequence` to the same state.
@@ -47,6 +47,8 @@ pub(super) enum Entry {
     Answer(u64, Result<(), SentRefusal>),
     /// Why an item was removed, if that happened in the client's view.
     Departure(u64, DepartureCause),
+    /// The number of a command that was carried out, and its answer.
+    Value(u64, Payload),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -54,7 +54,7 @@ pub use self::replica::Replica;
 pub use self::request::{Answer, Request, RequestId};
 pub use self::server::Server;
 pub use self::viewer::Viewer;
-pub use crate::asker::Asker;
+pub use crate::asker::{Asker, Seen};
 pub use crate::place::Subject;
 pub use crate::spec::Access;
 pub use crate::transaction::Command;

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::mem;
 
 use super::messages::Reply;
-use super::sent_refusal::SentRefusal;
 use super::{Answer, Request, RequestId};
 
 #[derive(Default)]
@@ -33,11 +32,9 @@ impl Outbox {
     }
 
     /// Records an answer, unless it is a repeat.
-    pub(super) fn answer(&mut self, number: u64, outcome: Result<(), SentRefusal>) {
+    pub(super) fn answer(&mut self, number: u64, answer: Answer) {
         if number == self.oldest - self.first_of_epoch && !self.unanswered.is_empty() {
-            self.settle(
-                outcome.map_or_else(|sent| Answer::Refused(sent.read()), |()| Answer::Done),
-            );
+            self.settle(answer);
         }
     }
 

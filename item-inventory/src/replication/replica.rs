@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::time::Duration;
@@ -9,7 +10,7 @@ use super::messages::{Entry, Reply, Update};
 use super::outbox::Outbox;
 use super::packet::Message;
 use super::parcel::{Incoming, Piece, checked_limit};
-use super::{Access, Answer, Asker, PacketError, Request, RequestId};
+use super::{Access, Answer, Asker, PacketError, Request, RequestId, Seen};
 use crate::contents::Cells;
 use crate::event::set_departure_causes;
 use crate::ledger::{Ledger, definition_in};
@@ -47,8 +48,10 @@ impl Replica {
     /// A replica that is empty until its first packet. An item whose definition `catalog` lacks is
     /// shown without fragments.
     pub fn new(catalog: Catalog) -> Replica {
+        let mut ledger = Ledger::new(catalog, 0);
+        ledger.can_send = true;
         Replica {
-            ledger: Ledger::new(catalog, 0),
+            ledger,
             extensions: Extensions::default(),
             listeners: Listeners::default(),
             epoch: 0,
@@ -115,7 +118,8 @@ impl Replica {
         let (mut answers, mut causes, mut owner) = (Vec::new(), BTreeMap::new(), self.owner);
         for entry in &update.entries {
             match entry {
-                Entry::Answer(number, outcome) => answers.push((*number, outcome.clone())),
+                Entry::Answer(number, outcome) => answers.push((*number, outcome.clone().map_or_else(|sent| Answer::Refused(sent.read()), |()| Answer::Done))),
+                Entry::Value(number, value) => answers.push((*number, Answer::Value(value.clone()))),
                 Entry::Departure(item, cause) => _ = causes.insert(*item, *cause),
                 Entry::Cooldowns(player, _) => owner = Some(OwnerId::new(*player)),
                 _ => {}
@@ -178,13 +182,24 @@ impl Replica {
     /// It knows nothing that is hidden or filtered, no guard, and no request that is still on its
     /// way. Its dice are not the server's.
     pub fn dry_run(&mut self, request: &Request) -> Result<(), Refusal> {
+        self.dry_run_with(request, &())
+    }
+
+    /// As [`dry_run`](Replica::dry_run), with what a command gets from [`Transaction::context`].
+    pub fn dry_run_with(&mut self, request: &Request, context: &(impl Any + Send + Sync)) -> Result<(), Refusal> {
         let (request, untouchable) = (self.sendable(request.clone()), &self.untouchable);
         let others = |root| if untouchable.contains(&root) { Access::Look } else { Access::Touch };
-        let asker = Asker { owner: self.owner.ok_or(Refusal::OutOfReach)?, others: &others };
+        let asker = Asker { others: &others, ..Asker::local(self.owner.ok_or(Refusal::OutOfReach)?) };
         self.ledger.dry_run(|ledger| {
             let tx = &mut Transaction::new(ledger, &self.extensions);
-            request.carry_out(tx, &asker, &mut 0, |_| Ok(()))
+            tx.with_context(context, |tx| request.carry_out(tx, &asker, &mut 0, |_| Ok(())))?;
+            tx.prepare_commit()
         })
+    }
+
+    /// A container as this replica has it now. Take it when the container is drawn, and put it in the command that confirms.
+    pub fn seen(&self, container: ContainerId) -> Seen {
+        Seen { container, epoch: self.epoch, sequence: self.sequence }
     }
 
     /// Takes the answers that have come since the last call, in the order of their requests.

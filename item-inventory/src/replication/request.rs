@@ -78,6 +78,8 @@ pub enum Answer {
     Refused(Refusal),
     /// The connection began anew, so it may or may not have been carried out. It will not be now.
     Lost,
+    /// It was carried out, and the command has [answered](Transaction::answer).
+    Value(Payload),
 }
 
 const BUILT_IN: &str = "a command has a runner of its own";
@@ -91,6 +93,23 @@ impl Request {
     /// A [`Command`](Request::Command). It is refused if a field is out of its bounds.
     pub fn command(command: &impl Command) -> Result<Request, Refusal> {
         Payload::whole(command).map(Request::Command).map_err(Refusal::bad_request)
+    }
+
+    /// Its cause in the history.
+    pub(super) fn name(&self) -> &str {
+        match self {
+            Request::Move { .. } => "Move",
+            Request::Split { .. } => "Split",
+            Request::Merge { .. } => "Merge",
+            Request::Swap { .. } => "Swap",
+            Request::Equip { .. } | Request::EquipAt { .. } => "Equip",
+            Request::Unequip { .. } => "Unequip",
+            Request::SetEquipmentState { .. } => "SetEquipmentState",
+            Request::Use { .. } => "Use",
+            Request::Destroy { .. } => "Destroy",
+            Request::Sort { .. } => "Sort",
+            Request::Command(payload) => payload.name(),
+        }
     }
 
     /// Runs the request, and refuses if it changed what the asker may not touch. After a refusal, the

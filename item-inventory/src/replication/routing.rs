@@ -39,7 +39,10 @@ impl Router {
                     self.follow_container(container, contents);
                 }
                 Event::CatalogChanged => {
-                    self.clients.values_mut().for_each(|client| client.backlog.start_over())
+                    for Client { view, backlog, .. } in self.clients.values_mut() {
+                        backlog.start_over();
+                        view.keys().for_each(|root| backlog.note_changed(*root));
+                    }
                 }
                 _ => {}
             }
@@ -180,9 +183,11 @@ impl Router {
         }
         if let Some(audience) = audience {
             client.view.insert(container, audience);
+            client.backlog.note_changed(container);
             self.viewers.entry(container).or_default().insert(id);
         } else {
             client.view.remove(&container);
+            client.backlog.changed.remove(&container);
             remove_from(&mut self.viewers, container, id);
         }
         let is_seen = self.viewers.contains_key(&container);
@@ -263,7 +268,9 @@ impl Router {
 
     fn for_viewers(&mut self, root: Option<ContainerId>, mut act: impl FnMut(&mut Client)) {
         for id in root.and_then(|root| self.viewers.get(&root)).into_iter().flatten() {
-            act(self.clients.get_mut(id).expect("a viewer is connected"));
+            let client = self.clients.get_mut(id).expect("a viewer is connected");
+            act(client);
+            root.into_iter().for_each(|root| client.backlog.note_changed(root));
         }
     }
 }

@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -12,7 +13,7 @@ use super::sent_refusal::fault;
 use super::{Access, Asker, ClientId, Filtered, PacketError, Request, Viewer};
 use crate::handles::nanoseconds;
 use crate::panics::DeferredPanic;
-use crate::{ContainerId, Contents, Dice, EventQueue, Inventory, OwnerId, Refusal};
+use crate::{ContainerId, Contents, Dice, EventQueue, Inventory, OwnerId, Payload, Refusal};
 
 /// Once a packet's requests have involved this many items, the remaining requests wait. The replica
 /// sends them again in its next packet.
@@ -173,6 +174,12 @@ impl Server {
         client: ClientId,
         packet: &[u8],
     ) -> Result<(), PacketError> {
+        self.receive_with(inventory, client, packet, &())
+    }
+
+    /// As [`receive`](Server::receive), with state of the game's own, such as prices, which a command gets from
+    /// [`Transaction::context`](crate::Transaction::context).
+    pub fn receive_with(&mut self, inventory: &mut Inventory, id: ClientId, packet: &[u8], context: &(impl Any + Send + Sync)) -> Result<(), PacketError> {
         if packet.len() > Reply::MAX_BYTES {
             let most = Reply::MAX_BYTES;
             return Err(malformed(format_args!("a client's packet has at most {most} bytes")));
@@ -182,7 +189,7 @@ impl Server {
             let most = Reply::MAX_REQUESTS;
             return Err(malformed(format_args!("a packet has at most {most} requests")));
         }
-        let client = self.router.clients.get_mut(&client).ok_or(PacketError::NotConnected)?;
+        let client = self.router.clients.get_mut(&id).ok_or(PacketError::NotConnected)?;
         if let Some((receipt, update)) = reply.receipt.zip(client.backlog.repeat()) {
             update.take_receipt(receipt);
         }
@@ -199,13 +206,18 @@ impl Server {
         let answered = answered.ok_or_else(|| malformed("it skips a request"))?;
         let mut budget = ITEMS_PER_PACKET;
         for request in reply.requests.into_iter().skip(answered.try_into().unwrap_or(usize::MAX)) {
+            if matches!(request, Request::Command(_)) {
+                // It may ask what has changed since the client looked.
+                self.catch_up(inventory);
+            }
+            let client = self.router.clients.get_mut(&id).expect("it is connected");
             if budget == 0 || !client.backlog.has_room_for_answer() {
                 break;
             }
             // Answers go in order, so even a request that panics must get one.
             let mut panics = DeferredPanic::default();
             let answer =
-                panics.run(|| carry_out(&request, client, &self.guards, &mut budget, inventory));
+                panics.run(|| carry_out(&request, client, &self.guards, &mut budget, inventory, context));
             let answer = answer.unwrap_or_else(|| Err(fault()));
             let is_committed = answer.is_ok();
             client.backlog.answer(client.next_request, answer);
@@ -238,12 +250,22 @@ fn carry_out(
     guards: &[Box<Guard>],
     budget: &mut usize,
     inventory: &mut Inventory,
-) -> Result<(), Refusal> {
-    let asker = Asker { owner: client.owner, others: &|root| client.granted(root) };
+    context: &(impl Any + Send + Sync),
+) -> Result<Option<Payload>, Refusal> {
+    let asker = Asker { owner: client.owner, others: &|root| client.granted(root), is_unchanged: &|root, seen| client.is_unchanged(root, seen) };
     let guard = |contents: &Contents| {
         guards.iter().try_for_each(|guard| guard(client.owner, request, contents))
     };
-    inventory.commit(|tx, _| request.carry_out(tx, &asker, budget, guard))
+    let is_recorded = inventory.recorder().is_some();
+    inventory.commit(|tx, _| {
+        if is_recorded {
+            // The client chooses the letter case of a command's name.
+            let command = tx.extensions().commands.get(request.name()).filter(|_| matches!(request, Request::Command(_)));
+            tx.by(client.owner).because(command.map_or(request.name(), |runner| runner.name));
+        }
+        tx.with_context(context, |tx| request.carry_out(tx, &asker, budget, guard))?;
+        Ok(tx.answered().cloned())
+    })
 }
 
 impl fmt::Debug for Server {

@@ -5,7 +5,10 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
+
+use crate::SaveFileError;
 
 /// The most symbolic links that are followed, as on Linux.
 const MAX_LINKS: usize = 40;
@@ -16,6 +19,32 @@ const BUSY: &[i32] = if cfg!(windows) { &[5, 32, 33] } else { &[] };
 
 /// The waits double from one millisecond, so this many take about four seconds.
 const MAX_WAITS: u32 = 12;
+
+/// Names the path in an error.
+pub(super) fn at<'a, T>(path: &'a Path, call: impl FnOnce(&'a Path) -> io::Result<T>) -> Result<T, SaveFileError> {
+    call(path).map_err(|source| SaveFileError::io(path, source))
+}
+
+/// A folder that is not there has none.
+pub(super) fn names_in(folder: &Path) -> Result<Vec<String>, SaveFileError> {
+    at(folder, |folder| match fs::read_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+        entries => entries?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect(),
+    })
+}
+
+/// It is no error if the file has gone already.
+pub(super) fn remove(file: &Path) -> Result<(), SaveFileError> {
+    at(file, |file| match retry_while_busy(|| fs::remove_file(file)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        outcome => outcome,
+    })
+}
+
+pub(super) fn read_json<T: DeserializeOwned>(file: &Path) -> Result<T, SaveFileError> {
+    let bytes = at(file, |file| retry_while_busy(|| fs::read(file)))?;
+    serde_json::from_slice(&bytes).map_err(|error| SaveFileError::invalid("", error).in_file(Some(file)))
+}
 
 /// Retries a call while another program has the file open.
 pub(super) fn retry_while_busy<T>(call: impl FnMut() -> io::Result<T>) -> io::Result<T> {

@@ -89,7 +89,7 @@ pub(super) struct Target {
     path: PathBuf,
     permissions: Option<Permissions>,
     /// The file's present revision. `None` if the file is missing or empty.
-    stored: Option<Revision>,
+    pub stored: Option<Revision>,
 }
 
 impl Target {

@@ -4,9 +4,10 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::disk::{self, retry_while_busy};
+use super::disk::{self, at, retry_while_busy};
 use super::file::Target;
-use super::{Attempt, Origin};
+use super::history::{Batch, Log, Step};
+use super::{Attempt, Origin, Revision};
 use crate::{GroupSave, OwnerId, Save, SaveFileError};
 
 /// The folder to which a group's saves are written first. After a crash it is ignored.
@@ -21,9 +22,13 @@ const LOCK: &str = ".lock";
 /// Give it to a [`Keeper`](crate::Keeper), whose page has an example.
 #[derive(Debug)]
 pub struct SaveFolder {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     lock: File,
+    pub(super) log: Log,
 }
+
+/// An owner's file, with what it is to have.
+pub(super) type Replacement = (OwnerId, Target, Vec<u8>);
 
 impl SaveFolder {
     /// Opens a folder, which is made if it is not there, and completes a write that was interrupted.
@@ -34,7 +39,7 @@ impl SaveFolder {
         let path = at(path.as_ref(), std::path::absolute)?;
         at(&path, fs::create_dir_all)?;
         let lock = at(&path.join(LOCK), lock)?;
-        let mut folder = SaveFolder { path, lock };
+        let mut folder = SaveFolder { log: Log::open(&path)?, path, lock };
         folder.complete()?;
         Ok(folder)
     }
@@ -87,19 +92,65 @@ impl SaveFolder {
             SaveFileError::rejected(&file_of(files[index].0, &self.path), rejection)
         })?;
 
-        if let [(_, target, bytes)] = &files[..] {
-            target.replace(bytes)?;
-        } else {
-            let draft = self.remove_draft()?;
-            at(&draft, fs::create_dir)?;
-            for (owner, _, bytes) in &files {
-                at(&file_of(*owner, &draft), |file| disk::replace(file, bytes, None))?;
-            }
-            at(&draft, |draft| disk::rename(draft, &self.path.join(JOURNAL)))?;
-            self.complete()?;
+        let mut batch = self.log.batch_of(&group.outbox);
+        if !group.outbox.is_recorded && (self.log.has_begun() || !batch.is_empty()) {
+            self.adjust(group, &mut batch)?;
         }
+        self.store(&files, batch)?;
+        self.log.confirm(&group.outbox);
         attempt.confirm();
         Ok(())
+    }
+
+    /// Has the balances follow saves that no records explain.
+    fn adjust(&self, group: &GroupSave, batch: &mut Batch) -> Result<(), SaveFileError> {
+        for (owner, save) in group.saves() {
+            let old = Save::read(file_of(owner, &self.path));
+            batch.adjusted.add_items(owner, old.iter().flat_map(|old| &old.document.items), -1);
+            batch.adjusted.add_items(owner, &save.document.items, 1);
+        }
+        batch.sent.iter().for_each(|sent| batch.adjusted.add_items(sent.to, &sent.items, 1));
+        batch.arrived.iter().try_for_each(|(owner, key)| self.log.delivery(*owner, key).map(|own| batch.adjusted.add_items(*owner, &own.items, -1)))
+    }
+
+    /// Replaces the files and stores the batch, all or nothing.
+    pub(super) fn store(&mut self, files: &[Replacement], mut batch: Batch) -> Result<(), SaveFileError> {
+        if batch.is_empty() {
+            return self.replace(files);
+        }
+        self.begin_history()?;
+        let step = |(owner, target, bytes): &Replacement| Step { owner: *owner, before: target.stored.map(|own| own.0), after: Revision::of(bytes).0 };
+        batch.saves = files.iter().map(step).collect();
+        let length = self.log.begin(&mut batch)?;
+        self.replace(files)?;
+        self.log.end(&batch, length)
+    }
+
+    /// Takes what is stored as the starting balance, unless there is one. A file that cannot be read has nothing.
+    pub(super) fn begin_history(&mut self) -> Result<(), SaveFileError> {
+        if !self.log.has_begun() {
+            let mut batch = Batch::default();
+            for owner in owners_in(&self.path)? {
+                let save = Save::read(file_of(owner, &self.path));
+                batch.adjusted.add_items(owner, save.iter().flat_map(|save| &save.document.items), 1);
+            }
+            self.log.waiting(None).flatten().for_each(|own| batch.adjusted.add_items(own.to, &own.items, 1));
+            self.log.begin(&mut batch)?;
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, files: &[Replacement]) -> Result<(), SaveFileError> {
+        if files.len() < 2 {
+            return files.iter().try_for_each(|(_, target, bytes)| target.replace(bytes));
+        }
+        let draft = self.remove_draft()?;
+        at(&draft, fs::create_dir)?;
+        for (owner, _, bytes) in files {
+            at(&file_of(*owner, &draft), |file| disk::replace(file, bytes, None))?;
+        }
+        at(&draft, |draft| disk::rename(draft, &self.path.join(JOURNAL)))?;
+        self.complete_journal()
     }
 
     /// A missing file means a new owner, unless the whole folder has gone, as after an unmount.
@@ -113,8 +164,17 @@ impl SaveFolder {
         }
     }
 
+    /// Completes or takes back a write that was cut short.
+    pub(super) fn complete(&mut self) -> Result<(), SaveFileError> {
+        self.complete_journal()?;
+        self.log.settle(|step| match fs::read(file_of(step.owner, &self.path)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(step.before.is_none()),
+            bytes => at(&file_of(step.owner, &self.path), |_| bytes).map(|bytes| (!bytes.is_empty()).then(|| Revision::of(&bytes).0) == step.before),
+        })
+    }
+
     /// Copies the journal's saves to their files. It is safe to repeat.
-    fn complete(&mut self) -> Result<(), SaveFileError> {
+    fn complete_journal(&mut self) -> Result<(), SaveFileError> {
         let journal = self.path.join(JOURNAL);
         if !at(&journal, fs::exists)? {
             return Ok(());
@@ -167,7 +227,7 @@ fn lock(path: &Path) -> io::Result<File> {
     }
 }
 
-fn file_of(owner: OwnerId, folder: &Path) -> PathBuf {
+pub(super) fn file_of(owner: OwnerId, folder: &Path) -> PathBuf {
     folder.join(format!("{owner}.json"))
 }
 
@@ -177,10 +237,10 @@ fn owner_of(file: &Path) -> Option<OwnerId> {
     (file_of(owner, file.parent()?) == file).then_some(owner)
 }
 
-/// Names the path in an error.
-fn at<'a, T>(
-    path: &'a Path,
-    call: impl FnOnce(&'a Path) -> io::Result<T>,
-) -> Result<T, SaveFileError> {
-    call(path).map_err(|source| SaveFileError::io(path, source))
+/// The owners who have a file, in rising order.
+#[doc(hidden)]
+pub fn owners_in(folder: &Path) -> Result<Vec<OwnerId>, SaveFileError> {
+    let mut owners = Vec::from_iter(disk::names_in(folder)?.iter().filter_map(|name| owner_of(&folder.join(name))));
+    owners.sort_unstable();
+    Ok(owners)
 }

@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 
 use item_core::__internal::{deserialize_text, serialize_text};
 use item_core::{DefinitionId, Handle, SaveError, StateModules, Tag, TagSet};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::spec::Kind;
@@ -107,6 +108,18 @@ impl Document {
         containers.chain(self.items.iter().map(|item| item.handle))
     }
 
+    /// Takes out the items that `is_taken` holds for, with all that is in them.
+    pub(crate) fn take_items(&mut self, is_taken: impl Fn(&SavedItem) -> bool) -> Vec<SavedItem> {
+        let mut taken = Vec::from_iter(self.items.extract_if(.., |item| is_taken(item)));
+        let mut searched = 0;
+        while searched < taken.len() {
+            let bags = FxHashSet::from_iter(taken[searched..].iter().map(|item| item.handle));
+            searched = taken.len();
+            taken.extend(self.items.extract_if(.., |item| bags.contains(&item.container.handle())));
+        }
+        taken
+    }
+
     /// An estimate of the length of the JSON. Growing the buffer would take as long as filling it.
     pub(super) fn likely_length(&self) -> usize {
         const ROW: usize = 192;
@@ -138,6 +151,12 @@ impl SavedContainer {
 
 impl SavedItem {
     pub(crate) fn of(item: &Placed, contents: &Contents) -> Result<SavedItem, SaveError> {
+        SavedItem::with(item, contents.bad_modules.get(&item.handle()).map(|bad| &*bad.as_loaded))
+    }
+
+    /// `bad_modules` is its list, if that could not be loaded.
+    #[inline]
+    pub(crate) fn with(item: &Placed, bad_modules: Option<&str>) -> Result<SavedItem, SaveError> {
         // Most items have no numbers, and `collect` would sort even then.
         let mut numbers = BTreeMap::new();
         numbers.extend(item.numbers().map(|(key, value)| (key.clone(), value)));
@@ -150,8 +169,8 @@ impl SavedItem {
             equipment_state: item.state,
             numbers,
             tags: item.tags().clone(),
-            state_modules: match contents.bad_modules.get(&item.handle()) {
-                Some(bad) => SavedModules::from_valid(&bad.as_loaded),
+            state_modules: match bad_modules {
+                Some(list) => SavedModules::from_valid(list),
                 None => SavedModules::of(item.modules())?,
             },
         })
@@ -167,7 +186,7 @@ impl SavedModules {
     }
 
     /// `json` must be valid JSON.
-    fn from_valid(json: &str) -> SavedModules {
+    pub(crate) fn from_valid(json: &str) -> SavedModules {
         SavedModules((json != "[]").then(|| json.into()))
     }
 

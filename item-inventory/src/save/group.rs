@@ -3,6 +3,7 @@ use std::sync::Arc;
 use item_core::Handle;
 use rustc_hash::FxHashSet;
 
+use super::history::Outbox;
 use super::lineage::Capture;
 use crate::{ExchangeGroup, OwnerId, Save};
 
@@ -33,6 +34,8 @@ pub struct GroupSave {
     /// save has only the items in `touched`.
     pub(crate) saves: Vec<(Save, bool)>,
     pub(crate) touched: FxHashSet<Handle>,
+    #[doc(hidden)]
+    pub outbox: Outbox,
 }
 
 impl GroupSave {

@@ -8,7 +8,9 @@ mod folder;
 pub mod format;
 mod group;
 mod header;
+pub mod history;
 mod lineage;
+mod support;
 
 use std::path::PathBuf;
 
@@ -16,13 +18,14 @@ use item_core::__internal::print;
 use serde::de::IgnoredAny;
 
 pub use self::error::SaveFileError;
-pub use self::folder::SaveFolder;
+pub use self::folder::{SaveFolder, owners_in};
 use self::format::{Document, FORMAT};
 pub use self::group::GroupSave;
 use self::header::refuse_newer;
 use self::lineage::Rejection;
 pub use self::lineage::{Attempt, Revision};
 pub(crate) use self::lineage::{Capture, Lineage, Origin};
+pub use self::support::holders_in;
 use crate::OwnerId;
 
 /// The containers, items and cooldowns of a world or of one owner, at one moment.

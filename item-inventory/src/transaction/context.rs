@@ -1,4 +1,4 @@
-//! What a caller tells the creation hooks.
+//! What a caller tells the creation hooks and the commands.
 
 use std::any::Any;
 
@@ -17,7 +17,13 @@ impl<'a> Context<'a> {
     }
 }
 
-impl Transaction<'_> {
+impl<'a> Transaction<'a> {
+    /// The innermost `T` that was given to [`with_context`](Transaction::with_context), or for a command to
+    /// [`Server::receive_with`](crate::replication::Server::receive_with).
+    pub fn context<T: Any>(&self) -> Option<&'a T> {
+        self.options.context?.find()
+    }
+
     /// Runs `body`. The hooks of each item that it creates can read `context`, such as an item
     /// level, by its type: see [`Creation::context`](crate::Creation::context).
     pub fn with_context<T>(

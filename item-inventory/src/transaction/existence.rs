@@ -127,7 +127,7 @@ impl Transaction<'_> {
 
     /// Looks up a definition, and refuses one of which no item can be made.
     #[inline]
-    pub(super) fn item_definition(&self, id: &str) -> Result<&Definition, Refusal> {
+    pub(crate) fn item_definition(&self, id: &str) -> Result<&Definition, Refusal> {
         let definition = self.definition(id)?;
         if definition.is_data() {
             return Err(Refusal::NoSuchDefinition { id: id.to_owned() });

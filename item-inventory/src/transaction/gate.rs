@@ -195,7 +195,8 @@ impl Contents {
             {
                 return Err(refusal!(NotAllowed, item));
             }
-            if !rules.custom.is_empty() {
+            let world_rules = if container.id() == to.id() { &self.policies.world_rules[..] } else { &[] };
+            if !rules.custom.is_empty() || !world_rules.is_empty() {
                 let (host, slot) = (self.site(container).host, slot.filter(|_| is_direct));
                 // A rule would mistake an unreadable entry for an absent one.
                 if !ignores_held
@@ -208,6 +209,7 @@ impl Contents {
                 rules.custom.iter().try_for_each(|name| {
                     self.policies.rules.require("rule", name)?.check(&arrival)
                 })?;
+                world_rules.iter().try_for_each(|rule| rule.check(&arrival))?;
             }
         }
         Ok(())

@@ -12,7 +12,7 @@ impl Transaction<'_> {
     /// The items in a host that pass the custom rules before an edit. An item that already fails, as
     /// after a new catalog, must not block edits of its host.
     pub(super) fn contents_passing_rules(&mut self, host: Key) -> Vec<Handle> {
-        let Some(inner) = self.inner(host).filter(|inner| !inner.rules().custom.is_empty()) else {
+        let Some(inner) = self.inner(host).filter(|inner| self.has_rules(inner)) else {
             return Vec::new();
         };
         let mut contained: Vec<_> =

@@ -1,6 +1,7 @@
 //! Everything that changes an inventory.
 
 mod acting_for;
+mod committing;
 mod containers;
 mod context;
 mod editing;
@@ -13,8 +14,10 @@ mod ground;
 mod held;
 mod hosts;
 mod moving;
+mod notes;
 mod placement;
 mod rolling;
+mod sending;
 mod target;
 mod usage;
 
@@ -22,7 +25,7 @@ use std::fmt;
 use std::ops::Deref;
 
 use self::context::Context;
-pub use self::extensions::{Action, Behaviour, Command, Creation, CreationHook, Extensions, Usage};
+pub use self::extensions::{Action, Behaviour, Command, Creation, CreationHook, Departure, Extensions, Usage};
 pub use self::target::Target;
 use crate::ledger::{Ledger, Savepoint};
 use crate::{Contents, Refusal};

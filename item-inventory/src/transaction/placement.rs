@@ -242,7 +242,7 @@ impl Transaction<'_> {
         let (container, item) = (self.existing(to)?, transfer.item(self));
         // A client may name any slot, and a rule is told only of a slot that exists.
         let is_real_slot =
-            !container.rules().custom.is_empty() && self.cells(container, item, slot).is_some();
+            self.has_rules(container) && self.cells(container, item, slot).is_some();
         self.admit(
             transfer.candidate(self, transfer.left, is_real_slot.then_some(slot)),
             container,
@@ -303,10 +303,21 @@ impl Transaction<'_> {
         let into = self.items[stack].handle();
         self.ledger.set_count(stack, self.items[stack].count() + count);
         (transfer.left, transfer.last_stack) = (transfer.left - count, Some(into));
+        self.note_poured(transfer, into);
         if let (0, Source::Lifted(key)) = (transfer.left, &transfer.source) {
             self.ledger.emit(Event::Merged { item: self.items[*key].handle(), into });
             self.ledger.remove(*key);
         }
+    }
+
+    /// Items that are created come from no stack.
+    #[inline]
+    fn note_poured(&mut self, transfer: &Transfer, into: Handle) {
+        let from = match transfer.source {
+            Source::Lifted(key) => Some(self.items[key].handle()),
+            Source::New(_) => transfer.parent,
+        };
+        from.into_iter().for_each(|from| self.ledger.note_poured(from, into));
     }
 
     /// Makes a stack of `count` items in a free slot. The last part of an existing item keeps its
@@ -337,6 +348,7 @@ impl Transaction<'_> {
                 if let (Source::New(rest), true) = (&mut transfer.source, count < transfer.left) {
                     *rest = rest.copy_as(self.ledger.next_handle()?);
                 }
+                self.note_poured(transfer, handle);
                 self.ledger.add(part, at.clone())
             }
         };

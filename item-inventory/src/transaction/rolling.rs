@@ -127,6 +127,7 @@ impl Contents {
                 || [&rules.allow, &rules.deny, &rules.custom].iter().any(|tags| !tags.is_empty())
         };
         item.max_stack() > 1
+            || !self.policies.world_rules.is_empty()
             || match to {
                 Destination::Container(id) | Destination::Slot(id, _) => {
                     self.container(*id).is_some_and(|to| self.outwards(to).any(reads_state))

@@ -163,7 +163,7 @@ fn unacknowledged_refusals_do_not_make_packets_grow_without_end() {
 
 #[test]
 fn each_refusal_arrives_as_it_was_given() {
-    let plain = "ZeroCount TooManyStacks NotAlike NestedTooDeep TakeOnly NotEmpty NotGround OutOfReach OutOfHandles Held";
+    let plain = "ZeroCount TooManyStacks NotAlike Changed NestedTooDeep TakeOnly NotEmpty NotGround OutOfReach OutOfHandles Held";
     let named = "NoRoom SlotTaken DoesNotFit NotAllowed InsideItself NeedsItem ForbiddenItem NoOwner \
         NotEquippable NotEquipped NotUsable NoCharges Broken NoDurability NotDroppable BadModules";
     let others = [

@@ -6,6 +6,7 @@ mod database;
 mod game;
 mod guards;
 mod handles;
+mod history;
 mod lost_replies;
 mod releases;
 mod saves;

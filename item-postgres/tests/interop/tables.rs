@@ -42,7 +42,7 @@ async fn servers_that_start_together_migrate_once() {
         start.await.unwrap().unwrap();
     }
     let versions = "SELECT version::bigint FROM persistence_migrations ORDER BY 1";
-    assert_eq!(database.numbers(versions).await, [1, 2, 3]);
+    assert_eq!(database.numbers(versions).await, [1, 2, 3, 4]);
 }
 
 #[tokio::test]

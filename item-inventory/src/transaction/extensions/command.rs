@@ -48,6 +48,7 @@ type Run = fn(&Payload, &mut Transaction<'_>, &Asker<'_>, &mut Precheck<'_>) -> 
 #[derive(Clone, Copy)]
 pub(crate) struct Runner {
     pub id: TypeId,
+    pub name: &'static str,
     pub(crate) run: Run,
 }
 
@@ -58,6 +59,6 @@ impl Runner {
             precheck(tx, &named)?;
             command.run(tx, asker)
         };
-        Runner { id: TypeId::of::<C>(), run }
+        Runner { id: TypeId::of::<C>(), name: C::ITEM_TYPE_NAME, run }
     }
 }

@@ -5,7 +5,7 @@ use std::any::Any;
 use item_core::{Catalog, Item};
 
 use crate::transaction::context::Context;
-use crate::{Dice, OwnerId, Placed, Refusal, Transaction};
+use crate::{ContainerId, Contents, Dice, OwnerId, Placed, Refusal, Transaction};
 
 /// What using an item does. Any `Fn(&mut Transaction, &Usage) -> Result<(), Refusal>` is one.
 pub trait Action: Send + Sync {
@@ -70,5 +70,29 @@ impl<'a> Creation<'a> {
     /// The innermost `T` that the caller has given to [`Transaction::with_context`].
     pub fn context<T: Any>(&self) -> Option<&'a T> {
         self.context?.find()
+    }
+}
+
+/// What a [rule on departures](crate::Extensions::departure_rule) is asked about: some or all of a stack has left its
+/// container, or its owner.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Departure<'a> {
+    /// The stack, as and where it was.
+    pub item: &'a Placed,
+    /// Whose it was.
+    pub owner: Option<OwnerId>,
+    /// The container that it is in now. `None` if it was destroyed, used up or sent.
+    pub to: Option<ContainerId>,
+    /// Whose it is now, or to whom it was sent.
+    pub new_owner: Option<OwnerId>,
+    /// The inventory as the transaction leaves it.
+    pub contents: &'a Contents,
+}
+
+impl Departure<'_> {
+    /// Whether it has gone from its owner to another, or to a container that has none.
+    pub fn changes_hands(&self) -> bool {
+        self.owner.is_some() && self.new_owner != self.owner && (self.to.is_some() || self.new_owner.is_some())
     }
 }

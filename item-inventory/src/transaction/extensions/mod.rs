@@ -12,13 +12,15 @@ use item_core::{Catalog, Definition, Registry, Tag};
 pub use self::behaviour::Behaviour;
 pub use self::command::Command;
 use self::command::Runner;
-pub use self::hooks::{Action, Creation, CreationHook, Usage};
+pub use self::hooks::{Action, Creation, CreationHook, Departure, Usage};
 use crate::contents::Policies;
 use crate::fragments::{NestedContainerFragment, PromotionFragment};
 use crate::named::Named;
-use crate::{GrantSource, Layout, Refusal, Rule, Transaction};
+use crate::{Change, GrantSource, Layout, Refusal, Rule, Transaction};
 
 type CatalogCheck = dyn Fn(&Definition, &Catalog) -> Vec<String> + Send + Sync;
+type CommitHook = dyn Fn(&mut Transaction<'_>, &[Change]) -> Result<(), Refusal> + Send + Sync;
+type DepartureRule = dyn Fn(&Departure<'_>) -> Result<(), Refusal> + Send + Sync;
 type Factory = dyn Fn() -> Box<dyn Behaviour> + Send + Sync;
 
 /// A game's own layouts, rules, actions, hooks, grants, behaviours and commands.
@@ -40,6 +42,10 @@ pub struct Extensions {
     pub(crate) actions: Named<Arc<dyn Action>>,
     pub(crate) behaviours: Named<Arc<Factory>>,
     pub(super) hooks: Vec<Arc<dyn CreationHook>>,
+    pub(super) commit_hooks: Vec<Arc<CommitHook>>,
+    pub(super) departure_rules: Vec<Arc<DepartureRule>>,
+    /// Whether there is one of either.
+    pub(super) watches_commits: bool,
     pub(crate) commands: Named<Runner>,
     pub(crate) catalog_checks: Vec<Arc<CatalogCheck>>,
 }
@@ -60,6 +66,37 @@ impl Extensions {
     pub fn rule(mut self, name: &str, rule: impl Rule + 'static) -> Extensions {
         self.policies.rules.add(name, Arc::new(rule));
         self
+    }
+
+    /// Adds a rule for every container, which is asked after the container's own. No save names it.
+    pub fn world_rule(mut self, rule: impl Rule + 'static) -> Extensions {
+        self.policies.world_rules.push(Arc::new(rule));
+        self
+    }
+
+    /// Adds a rule for taking an item out of its container or from its owner, in any way. It is asked before each
+    /// commit, after the hooks, and its refusal is the transaction's. No save names it.
+    pub fn departure_rule(mut self, rule: impl Fn(&Departure<'_>) -> Result<(), Refusal> + Send + Sync + 'static) -> Extensions {
+        self.departure_rules.push(Arc::new(rule));
+        Extensions { watches_commits: true, ..self }
+    }
+
+    /// Adds a hook that runs before each commit that changes an item, and in each dry run. It can edit or refuse.
+    ///
+    /// Hooks run once each, in the order they were added, and see what the earlier ones did.
+    ///
+    /// ```
+    /// use item_inventory::{Extensions, Target};
+    ///
+    /// let extensions = Extensions::new().before_commit(|tx, changes| {
+    ///     changes.iter().filter(|change| change.equips()).try_for_each(|change| {
+    ///         tx.edit_item(Target::WholeStack(change.item), |item| Ok(item.add_tag("Used".parse()?))).map(drop)
+    ///     })
+    /// });
+    /// ```
+    pub fn before_commit(mut self, hook: impl Fn(&mut Transaction<'_>, &[Change]) -> Result<(), Refusal> + Send + Sync + 'static) -> Extensions {
+        self.commit_hooks.push(Arc::new(hook));
+        Extensions { watches_commits: true, ..self }
     }
 
     /// Adds what a Usable with this action does. An item whose action is not registered cannot be used.

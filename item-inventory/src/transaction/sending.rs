@@ -1,0 +1,59 @@
+//! Deliveries to owners who need not be here.
+
+use item_core::Handle;
+
+use super::Transaction;
+use crate::contents::Key;
+use crate::item_ext::max_stack;
+use crate::ledger::{Note, Parcel};
+use crate::limits::MAX_STACKS;
+use crate::{ItemExt, OwnerId, Refusal};
+
+impl Transaction<'_> {
+    /// Sends a whole stack, or a bag with all that is in it, to an owner who may be offline or on another server.
+    ///
+    /// It leaves at once, and is due once this transaction is stored. It [arrives](crate::Notice::Delivered) exactly once, at
+    /// that owner's next join or autosave at which there is room. Only a [`Keeper`](crate::Keeper) can send.
+    pub fn send(&mut self, item: Handle, to: OwnerId) -> Result<(), Refusal> {
+        let key = self.key(item)?;
+        let top = &self.items[key];
+        let inside = top.inner_container().into_iter().flat_map(|inner| self.items_within(inner));
+        let items = Vec::from_iter([top.clone().unequipped()].into_iter().chain(inside.cloned()));
+        items.iter().try_for_each(|item| self.verify_readable(item).and_then(|()| self.verify_known(item)))?;
+        let from = self.party_of(top.container).and_then(|party| party.owner());
+        let id = self.parcel_id()?;
+        self.ledger.remove(key);
+        self.ledger.note(Note::Sent(Parcel { id, from, to, items, goods: None }));
+        Ok(())
+    }
+
+    /// As [`send`](Transaction::send), for items that are created when they arrive, such as an auction's proceeds. It is stored
+    /// with the save of `from`, who gives up nothing by it.
+    pub fn send_new(&mut self, definition: impl AsRef<str>, count: u32, from: OwnerId, to: OwnerId) -> Result<(), Refusal> {
+        let definition = self.item_definition(definition.as_ref())?;
+        match count.div_ceil(max_stack(definition)) {
+            0 => return Err(Refusal::ZeroCount),
+            stacks if stacks > MAX_STACKS => return Err(Refusal::TooManyStacks),
+            _ => {}
+        }
+        let goods = Some((definition.id().clone(), count));
+        let id = self.parcel_id()?;
+        self.ledger.note(Note::Sent(Parcel { id, from: Some(from), to, items: Vec::new(), goods }));
+        Ok(())
+    }
+
+    fn parcel_id(&mut self) -> Result<Handle, Refusal> {
+        match self.ledger.can_send {
+            true => self.ledger.spend_handle(),
+            false => Err(Refusal::invalid("only a `Keeper` whose storage has an `Archive` can send items")),
+        }
+    }
+
+    /// Gives an owner a lifted item that has arrived.
+    pub(crate) fn hand_over(&mut self, key: Key, owner: OwnerId, keeps_handle: bool) -> Result<(), Refusal> {
+        let is_oversized = self.items[key].count() > self.items[key].max_stack();
+        let mut transfer = self.lift(key);
+        (transfer.from, transfer.merges) = (None, !keeps_handle || is_oversized);
+        self.put(transfer, &owner.into()).map(drop)
+    }
+}
