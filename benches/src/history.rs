@@ -22,9 +22,17 @@ const SIZES: [u64; 2] = [10_000_000, 100_000];
 const PER_ITEM: u64 = 10;
 
 pub fn run(table: &mut Table) {
-    for (work, more) in [("move an item within its owner, with history", &["own"][..]), ("move an item to another owner, with history", &[])] {
-        let [on, off] = ["on", "off"].map(|history| instructions_per_move(1000, &[&[history], more].concat()));
-        let cells = [format!("{on:.0} instructions"), format!("without, {off:.0}"), format!("{:.2} times as many", on / off)];
+    for (work, more) in [
+        ("move an item within its owner, with history", &["own"][..]),
+        ("move an item to another owner, with history", &[]),
+    ] {
+        let [on, off] =
+            ["on", "off"].map(|history| instructions_per_move(1000, &[&[history], more].concat()));
+        let cells = [
+            format!("{on:.0} instructions"),
+            format!("without, {off:.0}"),
+            format!("{:.2} times as many", on / off),
+        ];
         table.row([work, &cells[0], &cells[1], &cells[2], "at most 1.5"], on <= 1.5 * off);
     }
 
@@ -33,7 +41,12 @@ pub fn run(table: &mut Table) {
     let [with, without] = saves(folders.each_ref().map(|folder| SaveFolder::open(folder).unwrap()));
     table.ratio(&work("in a folder"), with, ("without", without), Target::AtMost(1.5));
     let [with, without] = database.with_fsync(|| saves([database.storage(), database.storage()]));
-    table.ratio(&work("on PostgreSQL with `fsync`"), with, ("without", without), Target::AtMost(1.5));
+    table.ratio(
+        &work("on PostgreSQL with `fsync`"),
+        with,
+        ("without", without),
+        Target::AtMost(1.5),
+    );
     drop(database);
 
     let work = |place| format!("an item's story among 10,000,000 records, {place}");
@@ -44,7 +57,10 @@ pub fn run(table: &mut Table) {
 }
 
 fn saves([first, second]: [impl Storage; 2]) -> [Duration; 2] {
-    autosaves([Game::new(first, 0..10, 100, Detail::Economy), Game::new(second, 10..20, 100, Detail::Nothing)])
+    autosaves([
+        Game::new(first, 0..10, 100, Detail::Economy),
+        Game::new(second, 10..20, 100, Detail::Nothing),
+    ])
 }
 
 /// Each call asks for another item.
@@ -76,7 +92,11 @@ fn stories_in_databases() -> [Duration; 2] {
         });
         database
     });
-    stories(databases.each_ref().map(|database| |item| database.runtime.block_on(Store::new(database.pool.clone()).story(item)).unwrap().len()))
+    stories(databases.each_ref().map(|database| {
+        |item| {
+            database.runtime.block_on(Store::new(database.pool.clone()).story(item)).unwrap().len()
+        }
+    }))
 }
 
 /// Writes full segments with their indexes, and a last one that is half full.
@@ -86,19 +106,31 @@ fn write_log(folder: &Path, size: u64) {
     let last = size - PER_SEGMENT / 2;
     let starts = Vec::from_iter((0..last).step_by(PER_SEGMENT as usize).chain([last, size]));
     for pair in starts.windows(2) {
-        let (mut log, mut pairs, mut offset) = (BufWriter::new(File::create(folder.join(format!("{}.jsonl", pair[0] + 1))).unwrap()), Vec::new(), 0);
+        let (mut log, mut pairs, mut offset) = (
+            BufWriter::new(File::create(folder.join(format!("{}.jsonl", pair[0] + 1))).unwrap()),
+            Vec::new(),
+            0,
+        );
         for n in pair[0]..pair[1] {
             let item = n % (size / PER_ITEM) + 1;
-            let saved = format!(r#"{{"handle":"{item}","definition":"arrow","count":1,"container":"0","slot":{{"Index":0}},"stateModules":[]}}"#);
+            let saved = format!(
+                r#"{{"handle":"{item}","definition":"arrow","count":1,"container":"0","slot":{{"Index":0}},"stateModules":[]}}"#
+            );
             let at = format!("2026-01-01T00:00:{:02}.{:06}Z", n / 1_000_000, n % 1_000_000);
-            let line = format!("{{\"format\":1,\"records\":[{{\"at\":\"{at}\",\"entries\":[{{\"item\":\"{item}\",\"after\":{{\"owner\":\"0\",\"item\":{saved}}}}}]}}]}}\n");
+            let line = format!(
+                "{{\"format\":1,\"records\":[{{\"at\":\"{at}\",\"entries\":[{{\"item\":\"{item}\",\"after\":{{\"owner\":\"0\",\"item\":{saved}}}}}]}}]}}\n"
+            );
             log.write_all(line.as_bytes()).unwrap();
             pairs.push([item, offset]);
             offset += line.len() as u64;
         }
         pairs.sort_unstable();
         if pair[1] < size {
-            fs::write(folder.join(format!("{}.index", pair[0] + 1)), Vec::from_iter(pairs.into_iter().flatten().flat_map(u64::to_be_bytes))).unwrap();
+            fs::write(
+                folder.join(format!("{}.index", pair[0] + 1)),
+                Vec::from_iter(pairs.into_iter().flatten().flat_map(u64::to_be_bytes)),
+            )
+            .unwrap();
         }
     }
 }

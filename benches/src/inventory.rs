@@ -87,7 +87,8 @@ pub fn instructions_per_move(items: usize, more: &[&str]) -> f64 {
             .args(["--tool=callgrind", "--toggle-collect=moves::move_items"])
             .arg(format!("--callgrind-out-file={}", profile.path().display()))
             .arg(program("item-benches", "moves"))
-            .arg(items.to_string()).args(more),
+            .arg(items.to_string())
+            .args(more),
     );
     let profile = std::fs::read_to_string(profile).unwrap();
     let total = profile.lines().find_map(|line| line.strip_prefix("totals: ")).unwrap();

@@ -18,7 +18,11 @@ pub fn run(table: &mut Table) {
     let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let [first, second] = folders.each_ref().map(|folder| SaveFolder::open(folder).unwrap());
     for (place, many, few) in [
-        ("in a folder", Game::new(first, 0..1000, 100, Detail::Economy), Game::new(second, 0..10, 100, Detail::Economy)),
+        (
+            "in a folder",
+            Game::new(first, 0..1000, 100, Detail::Economy),
+            Game::new(second, 0..10, 100, Detail::Economy),
+        ),
         (
             "on PostgreSQL",
             Game::new(database.storage(), 0..1000, 100, Detail::Economy),
@@ -49,7 +53,12 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(storage: impl Storage, owners: std::ops::Range<i64>, items: u32, detail: Detail) -> Game {
+    pub fn new(
+        storage: impl Storage,
+        owners: std::ops::Range<i64>,
+        items: u32,
+        detail: Detail,
+    ) -> Game {
         let file = format!("arrow.fragments.Stack.max = {STACK}\n[rock]");
         let world = Inventory::new(Catalog::from_files([("items.toml", file)]).unwrap());
         let mut keeper = Keeper::new(world, storage).unwrap().with_history(detail, Duration::MAX);

@@ -1,11 +1,11 @@
 //! Saving a character, beside hand-written SQL for the same rows.
 
-use std::sync::atomic::{AtomicU32, Ordering};
 use item_core::{Catalog, Handle, Item, StateModules};
 use item_inventory::{ContainerSpec, Inventory, OwnerId};
 use item_postgres::{Character, Store};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{AssertSqlSafe, PgPool};
+use std::sync::atomic::{AtomicU32, Ordering};
 use tokio::runtime::Runtime;
 
 use crate::measure::{Table, Target, race};
@@ -159,15 +159,19 @@ impl Player {
 /// A schema of its own in the database that `DATABASE_URL` names.
 pub struct Database {
     schema: String,
-    pool: PgPool,
-    runtime: Runtime,
+    pub pool: PgPool,
+    pub runtime: Runtime,
 }
 
 impl Database {
     pub fn new() -> Database {
         static MADE: AtomicU32 = AtomicU32::new(0);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let schema = format!("item_bench_store_{}_{}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed));
+        let schema = format!(
+            "item_bench_store_{}_{}",
+            std::process::id(),
+            MADE.fetch_add(1, Ordering::Relaxed)
+        );
         let options: PgConnectOptions =
             std::env::var("DATABASE_URL").expect("DATABASE_URL").parse().unwrap();
         let options = options.options([("search_path", &schema)]);
@@ -180,11 +184,24 @@ impl Database {
 
     /// Runs `work` while the server flushes each commit.
     pub fn with_fsync<T>(&self, work: impl FnOnce() -> T) -> T {
-        let run = |sql: &'static str| self.runtime.block_on(sqlx::raw_sql(sql).execute(&self.pool)).unwrap();
-        let is_on = || self.runtime.block_on(sqlx::query_scalar::<_, String>("SHOW fsync").fetch_one(&self.pool)).unwrap() == "on";
+        let run = |sql: &'static str| {
+            self.runtime.block_on(sqlx::raw_sql(sql).execute(&self.pool)).unwrap()
+        };
+        let is_on = || {
+            self.runtime
+                .block_on(sqlx::query_scalar::<_, String>("SHOW fsync").fetch_one(&self.pool))
+                .unwrap()
+                == "on"
+        };
         let was_on = is_on();
         if !was_on {
-            ["ALTER SYSTEM SET fsync = on", "SELECT pg_reload_conf()", "SELECT pg_sleep(0.2)", "CHECKPOINT"].map(run);
+            [
+                "ALTER SYSTEM SET fsync = on",
+                "SELECT pg_reload_conf()",
+                "SELECT pg_sleep(0.2)",
+                "CHECKPOINT",
+            ]
+            .map(run);
             assert!(is_on(), "the server's command line turns `fsync` off");
         }
         let outcome = work();

@@ -25,7 +25,8 @@ pub struct Selection {
 impl Selection {
     /// The lists of a save, each by its item's handle.
     pub fn of_saves() -> Selection {
-        let [at, key] = ["$.items[*].stateModules", "$.items[*].handle"].map(|path| path.parse().ok());
+        let [at, key] =
+            ["$.items[*].stateModules", "$.items[*].handle"].map(|path| path.parse().ok());
         Selection { at, key }
     }
 

@@ -25,7 +25,9 @@ struct Folder {
 fn verify_has_saves(dir: &Path) -> Result<(), Failure> {
     dir.read_dir().map_err(Failure::of_file(dir))?;
     match owners_in(dir)?.is_empty() {
-        true => Err(Failure::of_file(dir)(io::Error::other("there is no save here, such as `7.json`"))),
+        true => {
+            Err(Failure::of_file(dir)(io::Error::other("there is no save here, such as `7.json`")))
+        }
         false => Ok(()),
     }
 }
@@ -41,8 +43,11 @@ fn owner(text: &str) -> Result<OwnerId, std::num::ParseIntError> {
 }
 
 fn time(text: &str) -> Result<SystemTime, &'static str> {
-    let nanos = parse_instant(text).or_else(|| parse_date(text).map(|days| days * 86_400 * 1_000_000_000));
-    let micros = nanos.ok_or("expected a day in UTC such as 2026-01-31, or a time such as 2026-01-31T12:00:00Z")? / 1000;
+    let nanos =
+        parse_instant(text).or_else(|| parse_date(text).map(|days| days * 86_400 * 1_000_000_000));
+    let micros = nanos.ok_or(
+        "expected a day in UTC such as 2026-01-31, or a time such as 2026-01-31T12:00:00Z",
+    )? / 1000;
     Ok(UNIX_EPOCH + Duration::from_micros(micros.max(0) as u64))
 }
 
@@ -52,7 +57,9 @@ fn listed(holders: &[Holder]) -> String {
 
 /// Print what has happened to an item or an owner; the game can be running
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  items history 1042 --saves saves\n  items history --owner 7 --since 2026-01-31 --saves saves")]
+#[command(
+    after_help = "Example:\n  items history 1042 --saves saves\n  items history --owner 7 --since 2026-01-31 --saves saves"
+)]
 pub struct History {
     /// The item's handle
     #[arg(required_unless_present = "owner", conflicts_with_all = ["owner", "since", "until"])]
@@ -91,10 +98,19 @@ impl History {
         verify_has_saves(dir)?;
         let (records, holders) = match self.handle {
             Some(item) => (story_in(dir, item)?, Some(holders_in(dir, item)?)),
-            None => (history_in(dir, self.owner.expect("clap demands one of the two"), self.since..self.until)?, None),
+            None => (
+                history_in(
+                    dir,
+                    self.owner.expect("clap demands one of the two"),
+                    self.since..self.until,
+                )?,
+                None,
+            ),
         };
         if self.format == Format::Json {
-            return out.json(&Story { records: &records, holders: holders.as_deref() }).map(|()| Status::Fine);
+            return out
+                .json(&Story { records: &records, holders: holders.as_deref() })
+                .map(|()| Status::Fine);
         }
         records.iter().try_for_each(|record| writeln!(out, "{}", inert(&record.to_string())))?;
         match holders.as_deref() {
@@ -128,15 +144,37 @@ impl Audit {
         } else {
             let flows = audit.flows.iter().map(|own| {
                 let cause = if own.cause.is_empty() { "no cause" } else { &own.cause };
-                format!("flow: {}, {cause}: {} created, {} destroyed", own.definition, own.created, own.destroyed)
+                format!(
+                    "flow: {}, {cause}: {} created, {} destroyed",
+                    own.definition, own.created, own.destroyed
+                )
             });
-            let differences = audit.differences.iter().map(|own| format!("difference: owner {} has {} {}, and the history gives {}", own.owner, own.stored, own.definition, own.expected));
-            let doubled = audit.doubled.iter().map(|(item, holders)| format!("doubled: item {item} is with {}", listed(holders)));
-            flows.chain(differences).chain(doubled).try_for_each(|line| writeln!(out, "{}", printable(&line)))?;
+            let differences = audit.differences.iter().map(|own| {
+                format!(
+                    "difference: owner {} has {} {}, and the history gives {}",
+                    own.owner, own.stored, own.definition, own.expected
+                )
+            });
+            let doubled = audit
+                .doubled
+                .iter()
+                .map(|(item, holders)| format!("doubled: item {item} is with {}", listed(holders)));
+            flows
+                .chain(differences)
+                .chain(doubled)
+                .try_for_each(|line| writeln!(out, "{}", printable(&line)))?;
             if is_first {
-                writeln!(out, "there was no history, so what is stored now is the starting balance")?;
+                writeln!(
+                    out,
+                    "there was no history, so what is stored now is the starting balance"
+                )?;
             }
-            writeln!(out, "{}, {} doubled", counted(audit.differences.len() as u64, "difference"), counted(audit.doubled.len() as u64, "item"))?;
+            writeln!(
+                out,
+                "{}, {} doubled",
+                counted(audit.differences.len() as u64, "difference"),
+                counted(audit.doubled.len() as u64, "item")
+            )?;
         }
         out.flush().map(|()| if audit.is_balanced() { Status::Fine } else { Status::InputAtFault })
     }
@@ -170,10 +208,14 @@ struct Item {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Send a destroyed item back to its owner, with its state and contents
-    #[command(after_help = "Example:\n  items repair restore 1042 --saves saves --note \"ticket 88\"")]
+    #[command(
+        after_help = "Example:\n  items repair restore 1042 --saves saves --note \"ticket 88\""
+    )]
     Restore(Item),
     /// Take one owner's copy of a doubled item out of its save
-    #[command(after_help = "Example:\n  items repair remove-copy 1042 --owner 7 --saves saves --note \"ticket 89\"")]
+    #[command(
+        after_help = "Example:\n  items repair remove-copy 1042 --owner 7 --saves saves --note \"ticket 89\""
+    )]
     RemoveCopy {
         #[command(flatten)]
         item: Item,
@@ -195,13 +237,20 @@ enum Command {
 impl Repair {
     pub fn run(self) -> Result<Status, Failure> {
         let done = match self.command {
-            Command::Restore(Item { handle, folder, note, by }) => {
-                open(&folder.saves)?.restore(handle, by, &note).map(|owner| format!("item {handle} is on its way to owner {owner}")).map_err(Failure::from)
-            }
+            Command::Restore(Item { handle, folder, note, by }) => open(&folder.saves)?
+                .restore(handle, by, &note)
+                .map(|owner| format!("item {handle} is on its way to owner {owner}"))
+                .map_err(Failure::from),
             Command::RemoveCopy { item: Item { handle, folder, note, by }, owner } => {
-                open(&folder.saves)?.remove_copy(handle, owner, by, &note).map(|()| format!("owner {owner} no longer has item {handle}")).map_err(Failure::from)
+                open(&folder.saves)?
+                    .remove_copy(handle, owner, by, &note)
+                    .map(|()| format!("owner {owner} no longer has item {handle}"))
+                    .map_err(Failure::from)
             }
-            Command::Accept { folder, owner } => open(&folder.saves)?.accept(owner).map(|()| format!("owner {owner} has no difference")).map_err(Failure::from),
+            Command::Accept { folder, owner } => open(&folder.saves)?
+                .accept(owner)
+                .map(|()| format!("owner {owner} has no difference"))
+                .map_err(Failure::from),
         };
         let mut out = Output::new();
         match done {

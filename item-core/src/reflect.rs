@@ -28,7 +28,9 @@
 
 use std::ops::RangeInclusive;
 
-use item_model::{Field, Json, Layout, Length, Path, ProblemKind, Problems, Segment, Shape, VERSION_KEY, nearest};
+use item_model::{
+    Field, Json, Layout, Length, Path, ProblemKind, Problems, Segment, Shape, VERSION_KEY, nearest,
+};
 use serde_json::Value;
 
 use crate::codec::Context;
@@ -99,28 +101,51 @@ impl Node {
     /// This node and all below it, each before its children.
     pub fn walk(&self) -> impl Iterator<Item = &Node> {
         let mut waiting = vec![self];
-        std::iter::from_fn(move || waiting.pop().inspect(|node| waiting.extend(node.children.iter().rev())))
+        std::iter::from_fn(move || {
+            waiting.pop().inspect(|node| waiting.extend(node.children.iter().rev()))
+        })
     }
 
     /// The node with that path.
     pub fn at(&self, path: &str) -> Option<&Node> {
-        self.walk().find(|node| node.path == path).or_else(|| self.walk().find(|node| node.path.eq_ignore_ascii_case(path)))
+        self.walk()
+            .find(|node| node.path == path)
+            .or_else(|| self.walk().find(|node| node.path.eq_ignore_ascii_case(path)))
     }
 
     /// `field` is the nearest around it, whose unit it has.
-    fn new(layout: &'static Layout, (whole, field): (&'static Shape, Option<&'static Field>), json: &Json, key: String, route: Path) -> Node {
+    fn new(
+        layout: &'static Layout,
+        (whole, field): (&'static Shape, Option<&'static Field>),
+        json: &Json,
+        key: String,
+        route: Path,
+    ) -> Node {
         let inner = if let Shape::Option(inner) = layout.resolve(whole) { inner } else { whole };
-        let (shape, own) = (layout.resolve_present(whole), field.filter(|field| std::ptr::eq(&field.shape, whole)));
-        let length = |Length { min, max }: &Length| Some(*min as f64..=max.map_or(f64::INFINITY, |max| max as f64));
+        let (shape, own) = (
+            layout.resolve_present(whole),
+            field.filter(|field| std::ptr::eq(&field.shape, whole)),
+        );
+        let length = |Length { min, max }: &Length| {
+            Some(*min as f64..=max.map_or(f64::INFINITY, |max| max as f64))
+        };
         let (kind, bounds, variants) = match shape {
             Shape::Bool => (Kind::Bool, None, &[][..]),
-            Shape::Integer(all) => (Kind::Integer, Some(*all.start() as f64..=*all.end() as f64), &[][..]),
+            Shape::Integer(all) => {
+                (Kind::Integer, Some(*all.start() as f64..=*all.end() as f64), &[][..])
+            }
             Shape::Float(_, range) => (Kind::Number, Some(range.clone()), &[][..]),
-            Shape::Decimal(range, _) => (Kind::Number, Some(range.start().count() as f64 / 1e6..=range.end().count() as f64 / 1e6), &[][..]),
+            Shape::Decimal(range, _) => (
+                Kind::Number,
+                Some(range.start().count() as f64 / 1e6..=range.end().count() as f64 / 1e6),
+                &[][..],
+            ),
             Shape::String(own, _) => (Kind::String, length(own), &[][..]),
             Shape::Text(_) => (Kind::String, None, &[][..]),
             Shape::List(_, own) | Shape::Set(_, own) => (Kind::List, length(own), &[][..]),
-            Shape::Tuple(positions) => (Kind::List, length(&Length::exactly(positions.len())), &[][..]),
+            Shape::Tuple(positions) => {
+                (Kind::List, length(&Length::exactly(positions.len())), &[][..])
+            }
             Shape::Map { length: own, .. } => (Kind::Map, length(own), &[][..]),
             Shape::Struct(_) => (Kind::Struct, None, &[][..]),
             Shape::Enum(variants) => (Kind::Enum, None, &variants[..]),
@@ -128,7 +153,10 @@ impl Node {
             Shape::Foreign(_) | Shape::Option(_) | Shape::Named(_) => (Kind::Opaque, None, &[][..]),
         };
         let (type_name, type_docs) = match inner {
-            Shape::Named(name) => (Some(name.trim_start_matches(item_model::RESERVED_PREFIX)), &*layout.types[name].docs),
+            Shape::Named(name) => (
+                Some(name.trim_start_matches(item_model::RESERVED_PREFIX)),
+                &*layout.types[name].docs,
+            ),
             Shape::Text(text) => (Some(text.name()), ""),
             _ => (None, ""),
         };
@@ -138,14 +166,33 @@ impl Node {
                 Segment::Key(key) => key.clone(),
                 Segment::Index(index) => index.to_string(),
             };
-            Some(Node::new(layout, (layout.child_at(case, &segment)?, own.or(field)), json, key, route.join(segment)))
+            Some(Node::new(
+                layout,
+                (layout.child_at(case, &segment)?, own.or(field)),
+                json,
+                key,
+                route.join(segment),
+            ))
         };
         let children = match case {
             _ if json.is_null() => Vec::new(),
-            Shape::Struct(fields) => fields.iter().filter_map(|own| child(Segment::Key(own.key.clone()), Some(own), json.get(&own.key).unwrap_or(&Json::Null))).collect(),
+            Shape::Struct(fields) => fields
+                .iter()
+                .filter_map(|own| {
+                    child(
+                        Segment::Key(own.key.clone()),
+                        Some(own),
+                        json.get(&own.key).unwrap_or(&Json::Null),
+                    )
+                })
+                .collect(),
             _ => {
-                let members = json.members().iter().map(|(key, json)| (Segment::Key(key.clone()), json));
-                members.chain((0..).map(Segment::Index).zip(json.elements())).filter_map(|(segment, json)| child(segment, None, json)).collect()
+                let members =
+                    json.members().iter().map(|(key, json)| (Segment::Key(key.clone()), json));
+                members
+                    .chain((0..).map(Segment::Index).zip(json.elements()))
+                    .filter_map(|(segment, json)| child(segment, None, json))
+                    .collect()
             }
         };
         Node {
@@ -170,7 +217,8 @@ fn tree(typed: &Typed) -> Result<(Json, Node), SaveError> {
     let mut data = Json::parse(&typed.to_json()?).expect("it was just written");
     data.remove(VERSION_KEY);
     let layout = &typed.info.described().layout;
-    let node = Node::new(layout, (&layout.root, None), &data, typed.info.name.to_owned(), Path::default());
+    let node =
+        Node::new(layout, (&layout.root, None), &data, typed.info.name.to_owned(), Path::default());
     Ok((data, node))
 }
 
@@ -192,21 +240,38 @@ impl Item {
     /// # Errors
     ///
     /// If the item has no such module or field, or the module would not pass its schema.
-    pub fn set_field(&mut self, module: &str, path: &str, value: impl Into<Value>) -> Result<(), FieldError> {
+    pub fn set_field(
+        &mut self,
+        module: &str,
+        path: &str,
+        value: impl Into<Value>,
+    ) -> Result<(), FieldError> {
         let refuse = |cause: &dyn std::fmt::Display| FieldError(format!("{module}: {cause}"));
-        let EntryRef(old) = self.by_name(module).ok_or_else(|| refuse(&"the item has no such module that this build can read"))?;
-        let ((mut data, root), layout) = (tree(old).map_err(|error| refuse(&error))?, &old.info.described().layout);
+        let EntryRef(old) = self
+            .by_name(module)
+            .ok_or_else(|| refuse(&"the item has no such module that this build can read"))?;
+        let ((mut data, root), layout) =
+            (tree(old).map_err(|error| refuse(&error))?, &old.info.described().layout);
         let node = root.at(path).ok_or_else(|| {
-            let advice = nearest(path, root.walk().map(|node| &*node.path)).map(|near| format!("; did you mean {near:?}?"));
+            let advice = nearest(path, root.walk().map(|node| &*node.path))
+                .map(|near| format!("; did you mean {near:?}?"));
             refuse(&format_args!("it has no field {path:?}{}", advice.unwrap_or_default()))
         })?;
-        put(&mut data, &node.route.0, Json::parse(&value.into().to_string()).map_err(|error| refuse(&error))?, layout, &layout.root);
+        put(
+            &mut data,
+            &node.route.0,
+            Json::parse(&value.into().to_string()).map_err(|error| refuse(&error))?,
+            layout,
+            &layout.root,
+        );
         let mut problems = Problems::default();
         layout.normalize(&layout.root, &mut data, &mut problems);
-        if let Some(problem) = problems.iter().find(|problem| problem.kind != ProblemKind::Spelling) {
+        if let Some(problem) = problems.iter().find(|problem| problem.kind != ProblemKind::Spelling)
+        {
             return Err(refuse(problem));
         }
-        let mut new = Typed::read(old.info, &data.to_string(), Context::new()).map_err(|problem| refuse(&problem))?;
+        let mut new = Typed::read(old.info, &data.to_string(), Context::new())
+            .map_err(|problem| refuse(&problem))?;
         new.after_load();
         self.replace_value(new);
         Ok(())
@@ -219,10 +284,20 @@ fn put(json: &mut Json, route: &[Segment], value: Json, layout: &Layout, shape: 
     let [segment, rest @ ..] = route else { return *json = value };
     let inner = layout.child_at(shape, segment).unwrap_or(shape);
     match (segment, json) {
-        (Segment::Key(key), json) if rest.is_empty() && value.is_null() && shape.fields().iter().any(|field| field.omit_none && field.key == *key) => drop(json.remove(key)),
+        (Segment::Key(key), json)
+            if rest.is_empty()
+                && value.is_null()
+                && shape.fields().iter().any(|field| field.omit_none && field.key == *key) =>
+        {
+            drop(json.remove(key))
+        }
         (Segment::Key(key), json) if rest.is_empty() => json.set(key, value),
-        (Segment::Key(key), json) => put(json.get_mut(key).expect("a node is there"), rest, value, layout, inner),
-        (Segment::Index(index), Json::Array(elements)) => put(&mut elements[*index], rest, value, layout, inner),
+        (Segment::Key(key), json) => {
+            put(json.get_mut(key).expect("a node is there"), rest, value, layout, inner)
+        }
+        (Segment::Index(index), Json::Array(elements)) => {
+            put(&mut elements[*index], rest, value, layout, inner)
+        }
         (Segment::Index(_), _) => unreachable!("only a list has indexes"),
     }
 }

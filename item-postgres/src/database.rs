@@ -125,7 +125,11 @@ impl Archive for Database {
         run(&mut self.session, async |session| session.store.story(item).await)
     }
 
-    fn history(&mut self, owner: OwnerId, time: Range<SystemTime>) -> Result<Vec<Record>, StorageError> {
+    fn history(
+        &mut self,
+        owner: OwnerId,
+        time: Range<SystemTime>,
+    ) -> Result<Vec<Record>, StorageError> {
         run(&mut self.session, async |session| session.store.history(owner, time).await)
     }
 
@@ -141,7 +145,12 @@ impl Archive for Database {
         run(&mut self.session, async |session| session.store.accept(owner).await)
     }
 
-    fn restore(&mut self, item: Handle, actor: Option<OwnerId>, note: &str) -> Result<OwnerId, StorageError> {
+    fn restore(
+        &mut self,
+        item: Handle,
+        actor: Option<OwnerId>,
+        note: &str,
+    ) -> Result<OwnerId, StorageError> {
         run(&mut self.session, async |session| session.store.restore(item, actor, note).await)
     }
 

@@ -66,9 +66,18 @@ impl Store {
     }
 
     /// What a character has got, lost and changed within a time.
-    pub async fn history(&self, character: OwnerId, time: Range<SystemTime>) -> Result<Vec<Record>, StoreError> {
+    pub async fn history(
+        &self,
+        character: OwnerId,
+        time: Range<SystemTime>,
+    ) -> Result<Vec<Record>, StoreError> {
         let [since, until] = [time.start, time.end].map(Record::time);
-        self.parsed(Statement::new(records!("persistence_history_of($1, $2, $3)"), &[&character, &since, &until])).await.map(joined)
+        self.parsed(Statement::new(
+            records!("persistence_history_of($1, $2, $3)"),
+            &[&character, &since, &until],
+        ))
+        .await
+        .map(joined)
     }
 
     /// Who has an item now.
@@ -87,31 +96,56 @@ impl Store {
     }
 
     /// Sends a destroyed item back to the character who had it, at most once, and gives that character.
-    pub async fn restore(&self, item: Handle, actor: Option<OwnerId>, note: &str) -> Result<OwnerId, StoreError> {
+    pub async fn restore(
+        &self,
+        item: Handle,
+        actor: Option<OwnerId>,
+        note: &str,
+    ) -> Result<OwnerId, StoreError> {
         let actor = actor.map(|actor| actor.to_string()).unwrap_or_default();
-        let restore = Statement::new("SELECT persistence_restore($1, nullif($2, '')::bigint, $3)", &[&item, &actor, &note]);
+        let restore = Statement::new(
+            "SELECT persistence_restore($1, nullif($2, '')::bigint, $3)",
+            &[&item, &actor, &note],
+        );
         match restore.row::<(i64,)>(&self.pool).await {
-            Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some("IT006") => Err(StoreError::NotRestored { item, cause: error.message().to_owned() }),
+            Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some("IT006") => {
+                Err(StoreError::NotRestored { item, cause: error.message().to_owned() })
+            }
             row => Ok(OwnerId::new(row?.ok_or(sqlx::Error::RowNotFound)?.0)),
         }
     }
 
     /// One that this build cannot read waits.
     pub(crate) async fn due(&self, characters: &[OwnerId]) -> Result<Vec<Delivery>, StoreError> {
-        let list = format!("{{{}}}", Vec::from_iter(characters.iter().map(OwnerId::to_string)).join(","));
+        let list =
+            format!("{{{}}}", Vec::from_iter(characters.iter().map(OwnerId::to_string)).join(","));
         let rows: Vec<(String,)> = Statement::new(DUE, &[&list]).rows(&self.pool).await?;
-        let parse = |(json,): &(String,)| serde_json::from_str(json).inspect_err(|error| log::warn!("a delivery waits: {error}: {json:.200}")).ok();
+        let parse = |(json,): &(String,)| {
+            serde_json::from_str(json)
+                .inspect_err(|error| log::warn!("a delivery waits: {error}: {json:.200}"))
+                .ok()
+        };
         Ok(rows.iter().filter_map(parse).collect())
     }
 
     pub(crate) async fn prune(&self, before: SystemTime) -> Result<bool, StoreError> {
-        let prune = Statement::new("SET LOCAL lock_timeout = '500ms'; SELECT persistence_prune($1)", &[&Record::time(before)]);
+        let prune = Statement::new(
+            "SET LOCAL lock_timeout = '500ms'; SELECT persistence_prune($1)",
+            &[&Record::time(before)],
+        );
         Ok(prune.row(&self.pool).await? == Some((true,)))
     }
 
-    async fn parsed<T: DeserializeOwned>(&self, statement: Statement) -> Result<Vec<T>, StoreError> {
+    async fn parsed<T: DeserializeOwned>(
+        &self,
+        statement: Statement,
+    ) -> Result<Vec<T>, StoreError> {
         let rows: Vec<(String,)> = statement.rows(&self.pool).await?;
-        rows.iter().map(|(json,)| serde_json::from_str(json).map_err(|error| sqlx::Error::Decode(error.into()).into())).collect()
+        rows.iter()
+            .map(|(json,)| {
+                serde_json::from_str(json).map_err(|error| sqlx::Error::Decode(error.into()).into())
+            })
+            .collect()
     }
 }
 

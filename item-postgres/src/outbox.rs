@@ -76,7 +76,11 @@ pub(crate) fn argument(all: &[(&Character, Next<'_>)], outbox: &Outbox) -> Optio
         json(&Argument {
             owners: all.iter().map(|(character, _)| character.id()).collect(),
             is_recorded: outbox.is_recorded,
-            history: outbox.records.iter().flat_map(|record| record.entries.iter().map(|entry| history_row(record, entry))).collect(),
+            history: outbox
+                .records
+                .iter()
+                .flat_map(|record| record.entries.iter().map(|entry| history_row(record, entry)))
+                .collect(),
             sent: outbox.sent.iter().map(delivery_row).collect(),
             arrived: outbox.arrived.iter().map(|(_, key)| key.as_str()).collect(),
             adjusted: adjusted.iter().collect(),
@@ -109,6 +113,19 @@ fn history_row<'a>(record: &'a Record, entry: &'a Entry) -> HistoryRow<'a> {
 }
 
 fn delivery_row(Delivery { key, to, from, cause, items, goods }: &Delivery) -> DeliveryRow<'_> {
-    let items = items.iter().enumerate().map(|(position, item)| SentRow { position, handle: item.handle, definition: &item.definition, count: item.count.get(), item: json(item) });
-    DeliveryRow { key, character_id: *to, sender: *from, cause: cause.as_deref(), goods, items: items.collect() }
+    let items = items.iter().enumerate().map(|(position, item)| SentRow {
+        position,
+        handle: item.handle,
+        definition: &item.definition,
+        count: item.count.get(),
+        item: json(item),
+    });
+    DeliveryRow {
+        key,
+        character_id: *to,
+        sender: *from,
+        cause: cause.as_deref(),
+        goods,
+        items: items.collect(),
+    }
 }

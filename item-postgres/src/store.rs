@@ -89,7 +89,8 @@ impl Store {
         if new.revision() > 0 {
             return Err(StoreError::Conflict { character });
         }
-        let mut changes = Changes::of(&[(&new, Next { document, touched: None })], &Outbox::default());
+        let mut changes =
+            Changes::of(&[(&new, Next { document, touched: None })], &Outbox::default());
         changes.is_import = true;
         changes.write(&mut connection, false).await
     }

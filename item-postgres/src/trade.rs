@@ -196,7 +196,8 @@ async fn apply_to_rows(
     }
     let misloaded = misloaded(&both, &world);
     trade.check_offers(&world, rule)?;
-    let ((), done) = world.transact_with_record(|tx| trade.exchange(tx)).map_err(TradeRefusal::from)?;
+    let ((), done) =
+        world.transact_with_record(|tx| trade.exchange(tx)).map_err(TradeRefusal::from)?;
     let mut entries = Vec::new();
 
     let mut documents: [Document; 2] = both.each_ref().map(|character| character.rows.head.clone());
@@ -216,14 +217,36 @@ async fn apply_to_rows(
             let stored = stored.filter(is_sound).ok_or(TradeRefusal::Misfit { item })?;
             // An item that was placed in an offered bag is visited twice.
             if touched.insert(item) {
-                let mut moved = SavedItem { container: placed.container(), slot: placed.slot().clone(), equipment_state: placed.equipment_state(), ..stored.clone() };
-                let entry = done.entries.binary_search_by_key(&item, |entry| entry.item).ok().map(|at| &done.entries[at]);
+                let mut moved = SavedItem {
+                    container: placed.container(),
+                    slot: placed.slot().clone(),
+                    equipment_state: placed.equipment_state(),
+                    ..stored.clone()
+                };
+                let entry = done
+                    .entries
+                    .binary_search_by_key(&item, |entry| entry.item)
+                    .ok()
+                    .map(|at| &done.entries[at]);
                 // A hook may have edited it. If none has, its list stays as it is stored.
-                if let Some((before, after)) = entry.and_then(|entry| Some((&entry.before.as_ref()?.item, &entry.after.as_ref()?.item))) {
-                    let state = |own: &SavedItem| (own.definition.clone(), own.numbers.clone(), own.tags.clone(), own.state_modules.clone());
+                if let Some((before, after)) = entry.and_then(|entry| {
+                    Some((&entry.before.as_ref()?.item, &entry.after.as_ref()?.item))
+                }) {
+                    let state = |own: &SavedItem| {
+                        (
+                            own.definition.clone(),
+                            own.numbers.clone(),
+                            own.tags.clone(),
+                            own.state_modules.clone(),
+                        )
+                    };
                     moved = if state(before) == state(after) { moved } else { after.clone() };
                 }
-                entries.push(Entry::new(item, Some(State::stored(from, stored.clone())), Some(State::stored(to, moved.clone()))));
+                entries.push(Entry::new(
+                    item,
+                    Some(State::stored(from, stored.clone())),
+                    Some(State::stored(to, moved.clone())),
+                ));
                 documents[usize::from(to == second)].items.push(moved);
             }
         }
@@ -232,14 +255,21 @@ async fn apply_to_rows(
         return Err(beyond_the_offer().into());
     }
     entries.sort_by_key(|entry| entry.item);
-    let outbox = Outbox { is_recorded: true, records: vec![Record::new(done.at, CAUSE, entries)], ..Outbox::default() };
+    let outbox = Outbox {
+        is_recorded: true,
+        records: vec![Record::new(done.at, CAUSE, entries)],
+        ..Outbox::default()
+    };
     let next =
         |side: usize| (&both[side], Next { document: &documents[side], touched: Some(&touched) });
     Changes::of(&[next(0), next(1)], &outbox).write(tx, false).await
 }
 
 fn beyond_the_offer() -> TradeRefusal {
-    Refusal::new("This trade would change more than what is offered, so both must be in the game for it.").into()
+    Refusal::new(
+        "This trade would change more than what is offered, so both must be in the game for it.",
+    )
+    .into()
 }
 
 /// The containers and bags whose items did not load as they are stored. For these, the inventory's free

@@ -30,13 +30,16 @@ fn play(world: &mut Inventory, keeps_owner: bool) {
 
 fn main() {
     let arguments = Vec::from_iter(std::env::args().skip(1));
-    let (items, has) = (arguments[0].parse().unwrap(), |word| arguments.iter().any(|own| own == word));
+    let (items, has) =
+        (arguments[0].parse().unwrap(), |word| arguments.iter().any(|own| own == word));
     if arguments.len() == 1 {
         return play(&mut world(catalog(), items), false);
     }
     let folder = tempfile::tempdir().unwrap();
-    let keeper = Keeper::new(Inventory::new(catalog()), SaveFolder::open(&folder).unwrap()).unwrap();
-    let mut keeper = keeper.with_history(if has("on") { Detail::Economy } else { Detail::Nothing }, Duration::MAX);
+    let keeper =
+        Keeper::new(Inventory::new(catalog()), SaveFolder::open(&folder).unwrap()).unwrap();
+    let mut keeper = keeper
+        .with_history(if has("on") { Detail::Economy } else { Detail::Nothing }, Duration::MAX);
     (0..items as i64).step_by(50).for_each(|first| keeper.join(OwnerId::new(first / 50)));
     keeper.flush().unwrap();
     furnish(&mut keeper, items);

@@ -34,7 +34,16 @@ pub fn catalog() -> Result<Catalog, CatalogError> {
 
 /// All that the game adds to the inventory.
 pub fn extensions() -> Extensions {
-    let features = [affixes::add, binding::add, crafting::add, loot::add, mail::add, shop::add, sockets::add, trading::add];
+    let features = [
+        affixes::add,
+        binding::add,
+        crafting::add,
+        loot::add,
+        mail::add,
+        shop::add,
+        sockets::add,
+        trading::add,
+    ];
     features.iter().fold(Extensions::new(), |all, add| add(all))
 }
 

@@ -23,14 +23,21 @@ struct Town {
 impl Town {
     /// The first player has a sword and 10 gold, the second 100 gold, and a trade window is open.
     fn new() -> Town {
-        let (folder, inventory) = (TempDir::new().unwrap(), Inventory::new(catalog().unwrap()).with_extensions(extensions()));
+        let (folder, inventory) = (
+            TempDir::new().unwrap(),
+            Inventory::new(catalog().unwrap()).with_extensions(extensions()),
+        );
         let mut world = Keeper::new(inventory, SaveFolder::open(&folder).unwrap()).unwrap();
         PLAYERS.into_iter().for_each(|player| world.join(player));
         world.flush().unwrap();
         let furnish = |tx: &mut Transaction<'_>| {
             PLAYERS.into_iter().try_for_each(|player| Hero::join(tx, player).map(drop))?;
             tx.create("gold", 10, PLAYERS[0])?;
-            Ok((tx.create("steel_sword", 1, PLAYERS[0])?, tx.create("gold", 100, PLAYERS[1])?, trading::open(tx, PLAYERS)?))
+            Ok((
+                tx.create("steel_sword", 1, PLAYERS[0])?,
+                tx.create("gold", 100, PLAYERS[1])?,
+                trading::open(tx, PLAYERS)?,
+            ))
         };
         let (sword, gold, offers) = world.transact(furnish).unwrap();
         let mut server = Server::new(&mut world);
@@ -53,7 +60,9 @@ impl Town {
             if let Some(packet) = replica.packet() {
                 self.server.receive_with(&mut self.world, *client, &packet, &Postage(3)).unwrap();
             }
-            let Some(packet) = self.server.packet(&self.world, *client) else { return replica.answers().pop().map(|(_, answer)| answer) };
+            let Some(packet) = self.server.packet(&self.world, *client) else {
+                return replica.answers().pop().map(|(_, answer)| answer);
+            };
             replica.receive(&packet).unwrap();
         }
     }
@@ -79,7 +88,10 @@ fn a_sword_that_is_put_on_and_mailed_in_one_packet_is_bound_already() {
     let mut town = Town::new();
     let mail = Request::command(&Mail { item: town.sword, to: PLAYERS[1] }).unwrap();
     let answer = town.ask(0, [Request::Equip { item: town.sword }, mail]);
-    assert!(matches!(&answer, Some(Answer::Refused(refusal)) if refusal.reason() == Some(Why::Bound)), "{answer:?}");
+    assert!(
+        matches!(&answer, Some(Answer::Refused(refusal)) if refusal.reason() == Some(Why::Bound)),
+        "{answer:?}"
+    );
     assert_eq!((town.totals("steel_sword"), town.totals("gold")), ([1, 0], [10, 100]));
 }
 
@@ -111,8 +123,14 @@ fn a_cancelled_trade_cannot_be_confirmed() {
     let mut town = Town::new();
     town.ask(0, [Request::move_to(town.sword, town.offers[0])]);
     town.look_and_confirm(0);
-    assert_eq!(town.ask(0, [Request::command(&Cancel { partner: PLAYERS[1] }).unwrap()]), Some(Answer::Done));
-    assert_eq!((town.look_and_confirm(1), town.totals("steel_sword")), (Some(Answer::Refused(Refusal::OutOfReach)), [1, 0]));
+    assert_eq!(
+        town.ask(0, [Request::command(&Cancel { partner: PLAYERS[1] }).unwrap()]),
+        Some(Answer::Done)
+    );
+    assert_eq!(
+        (town.look_and_confirm(1), town.totals("steel_sword")),
+        (Some(Answer::Refused(Refusal::OutOfReach)), [1, 0])
+    );
 }
 
 #[test]
@@ -120,7 +138,11 @@ fn mail_costs_the_postage_and_waits_for_a_player_who_is_away() {
     let mut town = Town::new();
     town.world.leave(PLAYERS[1]);
     let sword = town.sword;
-    let Some(Answer::Value(receipt)) = town.ask(0, [Request::command(&Mail { item: sword, to: PLAYERS[1] }).unwrap()]) else { panic!() };
+    let Some(Answer::Value(receipt)) =
+        town.ask(0, [Request::command(&Mail { item: sword, to: PLAYERS[1] }).unwrap()])
+    else {
+        panic!()
+    };
     assert_eq!(receipt.get(), Some(Receipt { paid: 3 }));
     town.world.flush().unwrap();
     town.world.join(PLAYERS[1]);

@@ -83,8 +83,17 @@ impl Migrate {
             _ => contract.migrate(list).map(parts),
         };
         let (mut out, mut status, mut summary) = (Output::new(), Status::Fine, Summary::default());
-        let mut run = |source: &Source<'_>, input: Input<'_>, write: &mut dyn FnMut(&[u8]) -> Result<(), Failure>| {
-            let (job, mut seen) = (Job { migrate: &migrate, file: source.name.as_ref(), places: self.selection.places() }, Seen::default());
+        let mut run = |source: &Source<'_>,
+                       input: Input<'_>,
+                       write: &mut dyn FnMut(&[u8]) -> Result<(), Failure>| {
+            let (job, mut seen) = (
+                Job {
+                    migrate: &migrate,
+                    file: source.name.as_ref(),
+                    places: self.selection.places(),
+                },
+                Seen::default(),
+            );
             let done = job.run(input, |row| {
                 for kept in &row.kept {
                     if kept.finding.is_breaking() {
@@ -92,7 +101,9 @@ impl Migrate {
                     }
                     match self.summary {
                         true => summary.add(&kept.finding, false),
-                        false => source.progress.suspend(|| tell(&self.report(&source.name, kept)))?,
+                        false => {
+                            source.progress.suspend(|| tell(&self.report(&source.name, kept)))?
+                        }
                     }
                 }
                 seen += row.seen;
@@ -114,15 +125,23 @@ impl Migrate {
             }
             (None, file) => {
                 let source = Source::new(file.as_ref().expect("clap demands one of the three"));
-                match source.open().map_err(Failure::Read).and_then(|input| run(&source, input, &mut |bytes| out.write_line(bytes))) {
+                match source
+                    .open()
+                    .map_err(Failure::Read)
+                    .and_then(|input| run(&source, input, &mut |bytes| out.write_line(bytes)))
+                {
                     Err(Failure::Read(error)) => Ok(source.failed(&error)),
-                    seen => seen.map(|seen| self.selection.report_misses(&source, seen, &self.on_empty)),
+                    seen => {
+                        seen.map(|seen| self.selection.report_misses(&source, seen, &self.on_empty))
+                    }
                 }
             }
         };
         out.flush()?;
         match self.format {
-            Format::Json if self.summary => tell(&json_line(&BTreeMap::from([("summary", &summary)])))?,
+            Format::Json if self.summary => {
+                tell(&json_line(&BTreeMap::from([("summary", &summary)])))?
+            }
             _ => tell(&summary.text())?,
         }
         migrated.map(|own| own.max(status))

@@ -94,7 +94,8 @@ impl Validate {
         }
         let _lock = self.saves.as_deref().map(crate::support::open).transpose()?;
         if let Some(dir) = &self.saves {
-            self.files = owners_in(dir)?.iter().map(|owner| dir.join(format!("{owner}.json"))).collect();
+            self.files =
+                owners_in(dir)?.iter().map(|owner| dir.join(format!("{owner}.json"))).collect();
             self.selection = Selection::of_saves();
         }
         let validator = Validator::new(&contract);

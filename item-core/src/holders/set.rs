@@ -38,7 +38,8 @@ impl Set {
     }
 
     pub(super) fn replace_value(&mut self, new: Typed) {
-        let mut all = self.0.iter_mut().flat_map(|entries| entries.iter_mut()).filter_map(Entry::typed_mut);
+        let mut all =
+            self.0.iter_mut().flat_map(|entries| entries.iter_mut()).filter_map(Entry::typed_mut);
         all.find(|old| old.id == new.id).expect("the new value was made from it").value = new.value;
     }
 

@@ -126,7 +126,12 @@ impl Inventory {
             let origin = Origin::Owner { stay: self.lineage.stay(owner), capture: capture.clone() };
             Ok((Save { document: self.document_of(owner, only)?, origin, file: None }, is_whole))
         });
-        Ok(GroupSave { saves: saves.collect::<Result<_, _>>()?, capture, touched, outbox: Default::default() })
+        Ok(GroupSave {
+            saves: saves.collect::<Result<_, _>>()?,
+            capture,
+            touched,
+            outbox: Default::default(),
+        })
     }
 
     /// Removes a group for good, so that no store takes its earlier saves. The caller must call

@@ -38,7 +38,9 @@ impl Inventory {
             Some(owner) => Err(SaveFileError::about(owner, "it is loaded already")),
             None => self.commit_unlinked(|ledger, recorder| {
                 let loaded = load(ledger, &save.document)?;
-                recorder.map_or(Ok(()), |recorder| record_load(recorder, ledger, &save.document)).map_err(|refusal| SaveFileError::invalid("", refusal))?;
+                recorder
+                    .map_or(Ok(()), |recorder| record_load(recorder, ledger, &save.document))
+                    .map_err(|refusal| SaveFileError::invalid("", refusal))?;
                 Ok(loaded)
             }),
         };
@@ -91,7 +93,11 @@ impl Inventory {
             }
             bad_modules.into_iter().for_each(|(item, bad)| ledger.set_aside(item, Some(bad)));
             let loaded = ledger.restore(&items)?;
-            recorder.map_or(Ok(()), |recorder| recorder.draft_upkeep("Catalog", ledger, &Known::default())).map(|()| loaded)
+            recorder
+                .map_or(Ok(()), |recorder| {
+                    recorder.draft_upkeep("Catalog", ledger, &Known::default())
+                })
+                .map(|()| loaded)
         })?;
         if let Some(tracker) = &mut self.tracker {
             tracker.up_to_date.clear();
@@ -193,13 +199,24 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
 }
 
 /// A load follows aliases and splits stacks, which the next save stores.
-fn record_load(recorder: &mut Recorder, ledger: &Ledger, document: &Document) -> Result<(), Refusal> {
-    let is_same = |saved: &SavedItem| ledger.contents.item(saved.handle).is_some_and(|now| (now.definition().id(), now.count()) == (&saved.definition, saved.count.get()));
+fn record_load(
+    recorder: &mut Recorder,
+    ledger: &Ledger,
+    document: &Document,
+) -> Result<(), Refusal> {
+    let is_same = |saved: &SavedItem| {
+        ledger.contents.item(saved.handle).is_some_and(|now| {
+            (now.definition().id(), now.count()) == (&saved.definition, saved.count.get())
+        })
+    };
     if document.items.iter().all(is_same) {
         return Ok(());
     }
     let owner = document.containers.first().and_then(|container| container.owner);
-    let known = document.items.iter().map(|item| (item.handle, State { owner, in_transit: false, item: item.clone() }));
+    let known = document
+        .items
+        .iter()
+        .map(|item| (item.handle, State { owner, in_transit: false, item: item.clone() }));
     recorder.draft_upkeep("Catalog", ledger, &known.collect())
 }
 
@@ -218,7 +235,10 @@ pub(super) fn item_of(saved: &SavedItem, ledger: &Ledger) -> Result<Item, NotFin
 
 /// Loads a module list, and checks that it can be saved again while its text is still there to keep.
 /// The defaults that a load adds can take a list past the limit on size.
-pub(super) fn modules_of(saved: &SavedModules, registry: &Registry) -> Result<StateModules, Box<BadModules>> {
+pub(super) fn modules_of(
+    saved: &SavedModules,
+    registry: &Registry,
+) -> Result<StateModules, Box<BadModules>> {
     let bad = |cause: String| Box::new(BadModules { as_loaded: saved.json().into(), cause });
     let modules = StateModules::from_json_with(registry, saved.json())
         .map_err(|error| bad(error.to_string()))?;

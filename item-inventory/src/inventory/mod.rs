@@ -24,8 +24,8 @@ use crate::listeners::{Listeners, listenable};
 use crate::save::Lineage;
 use crate::save::history::Record;
 use crate::{
-    ContainerId, ContainerSpec, DepartureCause, ExchangeGroup, Extensions, HandleSource, OwnerId, Refusal,
-    Transaction,
+    ContainerId, ContainerSpec, DepartureCause, ExchangeGroup, Extensions, HandleSource, OwnerId,
+    Refusal, Transaction,
 };
 
 /// All the containers and items of one world, and the authority on them.
@@ -109,8 +109,14 @@ impl Inventory {
     }
 
     /// As [`transact`](Inventory::transact), and also gives the record of all that it did to items, moves included.
-    pub fn transact_with_record<T>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>) -> Result<(T, Record), Refusal> {
-        let both = self.commit_and(|tx, _| body(tx), |value, ledger| Ok((value, recording::whole_record(ledger)?)))?;
+    pub fn transact_with_record<T>(
+        &mut self,
+        body: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
+    ) -> Result<(T, Record), Refusal> {
+        let both = self.commit_and(
+            |tx, _| body(tx),
+            |value, ledger| Ok((value, recording::whole_record(ledger)?)),
+        )?;
         self.notify();
         Ok(both)
     }
@@ -153,8 +159,14 @@ impl Inventory {
     }
 
     /// As `commit`, for a change that links no owners, such as a load.
-    fn commit_unlinked<T, E>(&mut self, body: impl FnOnce(&mut Ledger, Option<&mut Recorder>) -> Result<T, E>) -> Result<T, E> {
-        let (savepoint, mut recorder) = (self.ledger.savepoint(), self.tracker.as_mut().and_then(|tracker| tracker.recorder.as_mut()));
+    fn commit_unlinked<T, E>(
+        &mut self,
+        body: impl FnOnce(&mut Ledger, Option<&mut Recorder>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let (savepoint, mut recorder) = (
+            self.ledger.savepoint(),
+            self.tracker.as_mut().and_then(|tracker| tracker.recorder.as_mut()),
+        );
         recorder.iter_mut().for_each(|recorder| recorder.drop_drafts());
         let value = body(savepoint.ledger, recorder)?;
         savepoint.commit(&mut self.listeners.events);
@@ -170,9 +182,14 @@ impl Inventory {
 
     #[inline]
     fn keep_drafts(&mut self) {
-        let Some(sent) = self.recorder().map(Recorder::keep_drafts).filter(|sent| !sent.is_empty()) else { return };
+        let Some(sent) = self.recorder().map(Recorder::keep_drafts).filter(|sent| !sent.is_empty())
+        else {
+            return;
+        };
         let sent = FxHashSet::from_iter(sent);
-        set_departure_causes(&mut self.listeners.events, |item| if sent.contains(&item) { DepartureCause::Sent } else { DepartureCause::Destroyed });
+        set_departure_causes(&mut self.listeners.events, |item| {
+            if sent.contains(&item) { DepartureCause::Sent } else { DepartureCause::Destroyed }
+        });
     }
 
     #[inline]

@@ -13,7 +13,11 @@ use crate::{Inventory, Refusal, Transaction};
 impl Inventory {
     /// Gives an owner all of a delivery, or refuses. After an `Ok`, the caller must call `notify`.
     pub(crate) fn commit_arrival(&mut self, delivery: &Delivery) -> Result<(), Refusal> {
-        let state = |item: &_| State { owner: Some(delivery.to), in_transit: true, item: Clone::clone(item) };
+        let state = |item: &_| State {
+            owner: Some(delivery.to),
+            in_transit: true,
+            item: Clone::clone(item),
+        };
         let known = Known::from_iter(delivery.items.iter().map(|item| (item.handle, state(item))));
         self.recorder().into_iter().for_each(|recorder| recorder.known = known.clone());
         let mut panics = crate::panics::DeferredPanic::default();
@@ -27,7 +31,12 @@ impl Inventory {
         if let Some(recorder) = self.recorder() {
             recorder.known.clear();
             if outcome == Some(Ok(())) {
-                recorder.pending.entry(delivery.to).or_default().arrived.push((delivery.to, delivery.key.clone()));
+                recorder
+                    .pending
+                    .entry(delivery.to)
+                    .or_default()
+                    .arrived
+                    .push((delivery.to, delivery.key.clone()));
             }
         }
         outcome.unwrap_or_else(|| Err(Refusal::invalid("the game's code panicked as it arrived")))
@@ -36,7 +45,8 @@ impl Inventory {
 
 /// Refuses a list that this build cannot read whole.
 fn readable(tx: &Transaction<'_>, list: &SavedModules) -> Result<StateModules, Refusal> {
-    let modules = modules_of(list, tx.policies.registry().map_err(Refusal::invalid)?).map_err(|bad| Refusal::invalid(bad.cause))?;
+    let modules = modules_of(list, tx.policies.registry().map_err(Refusal::invalid)?)
+        .map_err(|bad| Refusal::invalid(bad.cause))?;
     let is_whole = modules.unreadable().next().is_none();
     if is_whole { Ok(modules) } else { Err(Refusal::Held) }
 }
@@ -49,12 +59,21 @@ fn hand_over(tx: &mut Transaction<'_>, delivery: &Delivery) -> Result<(), Refusa
             return Err(Refusal::invalid(format_args!("item {} is here already", saved.handle)));
         }
         // Each bag comes before what is in it, so none can be inside itself.
-        if !lifted.is_empty() && !tx.item(saved.container.handle()).is_some_and(|bag| bag.is_lifted()) {
-            return Err(Refusal::invalid(format_args!("item {} is in no bag of its delivery", saved.handle)));
+        if !lifted.is_empty()
+            && !tx.item(saved.container.handle()).is_some_and(|bag| bag.is_lifted())
+        {
+            return Err(Refusal::invalid(format_args!(
+                "item {} is in no bag of its delivery",
+                saved.handle
+            )));
         }
         let mut item = item_of(saved, tx.ledger)?;
         item.set_modules(readable(tx, &saved.state_modules)?);
-        let at = Position { container: saved.container, slot: saved.slot.clone(), state: saved.equipment_state };
+        let at = Position {
+            container: saved.container,
+            slot: saved.slot.clone(),
+            state: saved.equipment_state,
+        };
         lifted.push(Lifted { key: tx.ledger.add(item, at), owner: Some(delivery.to), depth: 1 });
     }
     let Some((top, inside)) = lifted.split_first() else { return Ok(()) };
@@ -74,7 +93,13 @@ fn create(tx: &mut Transaction<'_>, goods: &Goods, delivery: &Delivery) -> Resul
             let mut all = item.modules().to_entries().map_err(Refusal::invalid)?;
             all.retain(|own| given.iter().all(|other: &SaveEntry| other.name() != own.name()));
             all.extend(given.iter().cloned());
-            item.set_modules(StateModules::from_entries_with(policies.registry().map_err(Refusal::invalid)?, &all).map_err(Refusal::invalid)?);
+            item.set_modules(
+                StateModules::from_entries_with(
+                    policies.registry().map_err(Refusal::invalid)?,
+                    &all,
+                )
+                .map_err(Refusal::invalid)?,
+            );
         }
         Ok(())
     };

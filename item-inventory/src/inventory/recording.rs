@@ -33,7 +33,12 @@ impl Recorder {
 
     /// Reads a transaction. `owner` is one of those whose things it changes, and `is_exchange` whether there are other parties.
     #[inline]
-    pub(crate) fn draft(&mut self, owner: Option<OwnerId>, is_exchange: bool, ledger: &Ledger) -> Result<(), Refusal> {
+    pub(crate) fn draft(
+        &mut self,
+        owner: Option<OwnerId>,
+        is_exchange: bool,
+        ledger: &Ledger,
+    ) -> Result<(), Refusal> {
         self.drafts.clear();
         if self.detail < Detail::Everything && !is_exchange && ledger.only_moves() {
             return Ok(());
@@ -50,7 +55,9 @@ impl Recorder {
         }
         if self.detail > Detail::Nothing {
             let keeps_edits = record.actor.is_some() || record.cause.is_some();
-            record.entries = entries(ledger.changes(), &self.known, |change| is_kept(change, self.detail, keeps_edits))?;
+            record.entries = entries(ledger.changes(), &self.known, |change| {
+                is_kept(change, self.detail, keeps_edits)
+            })?;
         }
         outbox.records.extend(self.stamped(record));
         self.drafts.extend((!outbox.is_empty()).then_some((owner, outbox)));
@@ -58,16 +65,31 @@ impl Recorder {
     }
 
     /// Reads what a load or a new catalog has renamed or split. That is stored with each owner's next change.
-    pub(crate) fn draft_upkeep(&mut self, cause: &str, ledger: &Ledger, known: &Known) -> Result<(), Refusal> {
+    pub(crate) fn draft_upkeep(
+        &mut self,
+        cause: &str,
+        ledger: &Ledger,
+        known: &Known,
+    ) -> Result<(), Refusal> {
         self.drafts.clear();
         if self.detail == Detail::Nothing {
             return Ok(());
         }
-        let size = |state: &Option<State>| state.as_ref().map(|own| (own.definition().clone(), own.count()));
+        let size = |state: &Option<State>| {
+            state.as_ref().map(|own| (own.definition().clone(), own.count()))
+        };
         let mut by_owner = FxHashMap::<_, Vec<_>>::default();
-        for entry in entries(ledger.changes(), known, |change| is_kept(change, Detail::Economy, false))? {
-            let owner = entry.after.as_ref().and_then(|state| state.owner).filter(|_| size(&entry.before) != size(&entry.after));
-            owner.into_iter().for_each(|owner| by_owner.entry(owner).or_default().push(entry.clone()));
+        for entry in
+            entries(ledger.changes(), known, |change| is_kept(change, Detail::Economy, false))?
+        {
+            let owner = entry
+                .after
+                .as_ref()
+                .and_then(|state| state.owner)
+                .filter(|_| size(&entry.before) != size(&entry.after));
+            owner
+                .into_iter()
+                .for_each(|owner| by_owner.entry(owner).or_default().push(entry.clone()));
         }
         for (owner, entries) in by_owner {
             let records = Vec::from_iter(self.stamped(Record::new(self.last, cause, entries)));
@@ -92,7 +114,9 @@ impl Recorder {
     pub(crate) fn keep_drafts(&mut self) -> Vec<Handle> {
         let mut sent = Vec::new();
         while let Some((owner, outbox)) = self.drafts.pop() {
-            sent.extend(outbox.sent.iter().flat_map(|delivery| &delivery.items).map(|item| item.handle));
+            sent.extend(
+                outbox.sent.iter().flat_map(|delivery| &delivery.items).map(|item| item.handle),
+            );
             self.pending.entry(owner).or_default().append(outbox);
         }
         sent
@@ -101,7 +125,10 @@ impl Recorder {
 
 /// All that a transaction has done to items.
 pub(super) fn whole_record(ledger: &Ledger) -> Result<Record, Refusal> {
-    Ok(Record { entries: entries(ledger.changes(), &Known::default(), Change::is_real)?, ..attributed(ledger, after(UNIX_EPOCH)) })
+    Ok(Record {
+        entries: entries(ledger.changes(), &Known::default(), Change::is_real)?,
+        ..attributed(ledger, after(UNIX_EPOCH))
+    })
 }
 
 fn attributed(ledger: &Ledger, at: SystemTime) -> Record {
@@ -118,7 +145,9 @@ fn attributed(ledger: &Ledger, at: SystemTime) -> Record {
 }
 
 fn is_kept(change: &Change, detail: Detail, keeps_edits: bool) -> bool {
-    let Some((old, new)) = change.before.as_ref().zip(change.after.as_ref()) else { return change.is_real() };
+    let Some((old, new)) = change.before.as_ref().zip(change.after.as_ref()) else {
+        return change.is_real();
+    };
     change.stored_with[0] != change.stored_with[1]
         || (old.count(), old.definition().id()) != (new.count(), new.definition().id())
         || !change.into.is_empty()
@@ -126,30 +155,62 @@ fn is_kept(change: &Change, detail: Detail, keeps_edits: bool) -> bool {
         || detail == Detail::Everything && old != new
 }
 
-fn entries(changes: Vec<Change>, known: &Known, is_kept: impl Fn(&Change) -> bool) -> Result<Vec<Entry>, Refusal> {
+fn entries(
+    changes: Vec<Change>,
+    known: &Known,
+    is_kept: impl Fn(&Change) -> bool,
+) -> Result<Vec<Entry>, Refusal> {
     let mut sources = FxHashMap::<_, Vec<_>>::default();
-    for change in changes.iter().filter(|change| change.before.is_some() || known.contains_key(&change.item)) {
+    for change in
+        changes.iter().filter(|change| change.before.is_some() || known.contains_key(&change.item))
+    {
         change.into.iter().for_each(|into| sources.entry(*into).or_default().push(change.item));
     }
     let mut entries = Vec::new();
     for change in changes {
-        let (before, from) = (known.get(&change.item).cloned(), sources.remove(&change.item).unwrap_or_default());
+        let (before, from) =
+            (known.get(&change.item).cloned(), sources.remove(&change.item).unwrap_or_default());
         if before.is_none() && from.is_empty() && !is_kept(&change) {
             continue;
         }
         let state = |item: Option<&Placed>, owner, in_transit| {
-            let item = item.map(|item| SavedItem::with(item, change.bad_modules.as_deref())).transpose().map_err(Refusal::invalid)?;
+            let item = item
+                .map(|item| SavedItem::with(item, change.bad_modules.as_deref()))
+                .transpose()
+                .map_err(Refusal::invalid)?;
             Ok::<_, Refusal>(item.map(|item| State { owner, in_transit, item }))
         };
         let before = before.or(state(change.before.as_ref(), change.stored_with[0], false)?);
-        let after = state(change.after.as_ref().or(change.sent.as_ref()), change.stored_with[1], change.sent.is_some())?;
+        let after = state(
+            change.after.as_ref().or(change.sent.as_ref()),
+            change.stored_with[1],
+            change.sent.is_some(),
+        )?;
         entries.push(Entry { item: change.item, before, after, from, into: change.into });
     }
     Ok(entries)
 }
 
-fn delivery(Parcel { id, from, to, items, goods }: &Parcel, cause: Option<String>) -> Result<Delivery, Refusal> {
-    let items = items.iter().map(|item| SavedItem::with(item, None)).collect::<Result<_, _>>().map_err(Refusal::invalid)?;
-    let goods = goods.iter().map(|(definition, count)| Goods { definition: definition.to_string(), count: *count, ..Goods::default() });
-    Ok(Delivery { key: Delivery::key_of_send(*id), to: *to, from: *from, cause, items, goods: goods.collect() })
+fn delivery(
+    Parcel { id, from, to, items, goods }: &Parcel,
+    cause: Option<String>,
+) -> Result<Delivery, Refusal> {
+    let items = items
+        .iter()
+        .map(|item| SavedItem::with(item, None))
+        .collect::<Result<_, _>>()
+        .map_err(Refusal::invalid)?;
+    let goods = goods.iter().map(|(definition, count)| Goods {
+        definition: definition.to_string(),
+        count: *count,
+        ..Goods::default()
+    });
+    Ok(Delivery {
+        key: Delivery::key_of_send(*id),
+        to: *to,
+        from: *from,
+        cause,
+        items,
+        goods: goods.collect(),
+    })
 }

@@ -34,7 +34,9 @@ impl Tracker {
                         "owner {owner} has not joined, or is leaving, so this could not be stored"
                     )));
                 }
-                Party::Owner(owner) if !self.set_aside.is_empty() => self.verify_set_aside(owner, contents)?,
+                Party::Owner(owner) if !self.set_aside.is_empty() => {
+                    self.verify_set_aside(owner, contents)?
+                }
                 Party::Unowned(id) if contents.is_only_in_world_saves(id) => {
                     return Err(Refusal::invalid(format_args!(
                         "container {id} would not be stored; give it an owner who has joined, or make \
@@ -49,11 +51,15 @@ impl Tracker {
 
     /// Refuses what would keep an owner's save from loading: one handle in it twice, or an item without its container.
     fn verify_set_aside(&self, owner: OwnerId, contents: &Contents) -> Result<(), Refusal> {
-        let (all, is_own) = (self.set_aside.get(&owner).map_or(&[][..], Vec::as_slice), |id| contents.party_of(id) == Some(Party::Owner(owner)));
+        let (all, is_own) = (self.set_aside.get(&owner).map_or(&[][..], Vec::as_slice), |id| {
+            contents.party_of(id) == Some(Party::Owner(owner))
+        });
         let handles = FxHashSet::from_iter(all.iter().map(|item| item.handle));
         let is_sound = |item: &&SavedItem| {
-            let is_bag = || contents.item(item.container.handle()).is_some_and(|bag| is_own(bag.container));
-            (handles.contains(&item.container.handle()) || is_own(item.container) || is_bag()) && !contents.item(item.handle).is_some_and(|twin| is_own(twin.container))
+            let is_bag =
+                || contents.item(item.container.handle()).is_some_and(|bag| is_own(bag.container));
+            (handles.contains(&item.container.handle()) || is_own(item.container) || is_bag())
+                && !contents.item(item.handle).is_some_and(|twin| is_own(twin.container))
         };
         all.iter().find(|item| !is_sound(item)).map_or(Ok(()), |item| {
             Err(Refusal::invalid(format_args!("owner {owner} has a copy of item {} set aside, which must keep its place and stay the only one", item.handle)))

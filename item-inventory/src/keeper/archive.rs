@@ -19,7 +19,11 @@ pub trait Archive {
     fn story(&mut self, item: Handle) -> Result<Vec<Record>, StorageError>;
 
     /// What an owner has got, lost and changed within a time, oldest first.
-    fn history(&mut self, owner: OwnerId, time: Range<SystemTime>) -> Result<Vec<Record>, StorageError>;
+    fn history(
+        &mut self,
+        owner: OwnerId,
+        time: Range<SystemTime>,
+    ) -> Result<Vec<Record>, StorageError>;
 
     /// Who has an item now. There are several only if it is doubled. In a folder, this reads every save.
     fn holders(&mut self, item: Handle) -> Result<Vec<Holder>, StorageError>;
@@ -34,7 +38,12 @@ pub trait Archive {
     /// `actor` and `note`.
     ///
     /// It is an error unless its destruction is the last that happened to it, so no item is restored twice.
-    fn restore(&mut self, item: Handle, actor: Option<OwnerId>, note: &str) -> Result<OwnerId, StorageError>;
+    fn restore(
+        &mut self,
+        item: Handle,
+        actor: Option<OwnerId>,
+        note: &str,
+    ) -> Result<OwnerId, StorageError>;
 
     /// The deliveries that wait for these owners, oldest first.
     #[doc(hidden)]
@@ -50,7 +59,11 @@ impl Archive for SaveFolder {
         self.settled().and_then(|path| story_in(path, item)).map_err(StorageError::new)
     }
 
-    fn history(&mut self, owner: OwnerId, time: Range<SystemTime>) -> Result<Vec<Record>, StorageError> {
+    fn history(
+        &mut self,
+        owner: OwnerId,
+        time: Range<SystemTime>,
+    ) -> Result<Vec<Record>, StorageError> {
         self.settled().and_then(|path| history_in(path, owner, time)).map_err(StorageError::new)
     }
 
@@ -66,7 +79,12 @@ impl Archive for SaveFolder {
         self.accept_files(owner).map_err(StorageError::new)
     }
 
-    fn restore(&mut self, item: Handle, actor: Option<OwnerId>, note: &str) -> Result<OwnerId, StorageError> {
+    fn restore(
+        &mut self,
+        item: Handle,
+        actor: Option<OwnerId>,
+        note: &str,
+    ) -> Result<OwnerId, StorageError> {
         self.restore_item(item, actor, note).map_err(StorageError::new)
     }
 

@@ -84,7 +84,9 @@ impl Keeper {
         let error = match panics.run(|| self.inventory.commit_load(&save)) {
             Some(Ok(mut loaded)) => {
                 loaded.doubled = doubled;
-                tracker(&mut self.inventory).set_aside.extend((!set_aside.is_empty()).then_some((owner, set_aside)));
+                tracker(&mut self.inventory)
+                    .set_aside
+                    .extend((!set_aside.is_empty()).then_some((owner, set_aside)));
                 let cooldowns_as_of = (!save.document.cooldowns.is_empty()).then_some(self.now);
                 let member = Member { is_loaded: true, cooldowns_as_of, ..Member::default() };
                 self.members.insert(owner, member);

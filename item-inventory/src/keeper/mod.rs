@@ -109,7 +109,10 @@ impl Keeper {
         }
         let (worker, handles, has_archive) = Worker::start(storage)?;
         inventory.set_handles(handles);
-        inventory.tracker = Some(Box::new(Tracker { recorder: has_archive.then(Recorder::new), ..Tracker::default() }));
+        inventory.tracker = Some(Box::new(Tracker {
+            recorder: has_archive.then(Recorder::new),
+            ..Tracker::default()
+        }));
         inventory.ledger.can_send = has_archive;
         Ok(Keeper {
             inventory,
@@ -237,8 +240,12 @@ impl Keeper {
             Notice::Reverted { owner, error: Some(error) } => {
                 log::warn!("owner {owner} goes back to what is stored: {error}");
             }
-            Notice::Joined { owner, loaded, .. } => loaded.doubled().iter().for_each(|doubled| log::error!("owner {owner}: {doubled}")),
-            Notice::Waiting { owner, key, refusal } => log::info!("delivery {key} waits for owner {owner}: {refusal}"),
+            Notice::Joined { owner, loaded, .. } => {
+                loaded.doubled().iter().for_each(|doubled| log::error!("owner {owner}: {doubled}"))
+            }
+            Notice::Waiting { owner, key, refusal } => {
+                log::info!("delivery {key} waits for owner {owner}: {refusal}")
+            }
             _ => {}
         }
         self.notices.push(notice);

@@ -76,7 +76,10 @@ impl Notice {
         match self {
             Notice::NotJoined { error, .. } | Notice::Failed { error, .. } => Some(error),
             Notice::Reverted { error, .. } => error.as_ref(),
-            Notice::Joined { .. } | Notice::Left { .. } | Notice::Delivered { .. } | Notice::Waiting { .. } => None,
+            Notice::Joined { .. }
+            | Notice::Left { .. }
+            | Notice::Delivered { .. }
+            | Notice::Waiting { .. } => None,
         }
     }
 }

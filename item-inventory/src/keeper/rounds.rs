@@ -25,7 +25,12 @@ pub(super) struct Rounds {
 
 impl Rounds {
     pub(super) fn new() -> Rounds {
-        Rounds { keep: Duration::from_secs(90 * 24 * 60 * 60), next_prune: Some(Instant::now()), asked: 0, has_delivered: false }
+        Rounds {
+            keep: Duration::from_secs(90 * 24 * 60 * 60),
+            next_prune: Some(Instant::now()),
+            asked: 0,
+            has_delivered: false,
+        }
     }
 }
 
@@ -48,7 +53,9 @@ impl Keeper {
         let (answer, receiver) = channel();
         let ask = move |archive: Result<&mut dyn Archive, StorageError>| {
             let outcome = catch_unwind(AssertUnwindSafe(|| archive.and_then(question)));
-            _ = answer.send(outcome.unwrap_or_else(|_| Err(StorageError::new("the question has panicked"))));
+            _ = answer.send(
+                outcome.unwrap_or_else(|_| Err(StorageError::new("the question has panicked"))),
+            );
         };
         self.worker.send(Job::Ask(Box::new(ask)));
         receiver
@@ -63,7 +70,12 @@ impl Keeper {
             self.ask_for_deliveries(playing);
         }
         if self.rounds.next_prune.take_if(|next| *next <= Instant::now()).is_some() {
-            self.worker.send(Job::Prune(SystemTime::now().checked_sub(self.rounds.keep).unwrap_or(UNIX_EPOCH).max(UNIX_EPOCH)));
+            self.worker.send(Job::Prune(
+                SystemTime::now()
+                    .checked_sub(self.rounds.keep)
+                    .unwrap_or(UNIX_EPOCH)
+                    .max(UNIX_EPOCH),
+            ));
         }
     }
 
@@ -75,17 +87,27 @@ impl Keeper {
     }
 
     pub(super) fn end_prune(&mut self, outcome: Result<bool, StorageError>) {
-        self.rounds.next_prune = Some(Instant::now() + if matches!(outcome, Ok(true)) { Duration::ZERO } else { PRUNE_INTERVAL });
-        outcome.err().into_iter().for_each(|error| self.report(Notice::Failed { owners: Vec::new(), error }));
+        self.rounds.next_prune = Some(
+            Instant::now()
+                + if matches!(outcome, Ok(true)) { Duration::ZERO } else { PRUNE_INTERVAL },
+        );
+        outcome
+            .err()
+            .into_iter()
+            .for_each(|error| self.report(Notice::Failed { owners: Vec::new(), error }));
     }
 
     pub(super) fn deliver(&mut self, due: Result<Vec<Delivery>, StorageError>) {
         self.rounds.asked -= 1;
-        let due = due.map_err(|error| self.report(Notice::Failed { owners: Vec::new(), error })).unwrap_or_default();
+        let due = due
+            .map_err(|error| self.report(Notice::Failed { owners: Vec::new(), error }))
+            .unwrap_or_default();
         let mut panics = DeferredPanic::default();
         for delivery in due {
             // It is listed until the save that has it is stored.
-            if !self.is_playing(delivery.to) || self.members[&delivery.to].arrived.contains(&delivery.key) {
+            if !self.is_playing(delivery.to)
+                || self.members[&delivery.to].arrived.contains(&delivery.key)
+            {
                 continue;
             }
             let outcome = self.inventory.commit_arrival(&delivery);
@@ -101,7 +123,9 @@ impl Keeper {
                     self.report(Notice::Delivered { owner, from, key });
                     panics.run(|| self.inventory.notify());
                 }
-                Err(refusal) if member.waiting.insert(key.clone()) => self.report(Notice::Waiting { owner, key, refusal }),
+                Err(refusal) if member.waiting.insert(key.clone()) => {
+                    self.report(Notice::Waiting { owner, key, refusal })
+                }
                 Err(_) => {}
             }
         }

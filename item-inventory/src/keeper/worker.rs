@@ -59,8 +59,12 @@ impl Worker {
                         Reply::Written(saves, outcome)
                     }
                     Job::Refill => Reply::Refilled(storage.refill()),
-                    Job::Due(owners) => Reply::Due(archive(&mut storage).and_then(|own| own.due(&owners))),
-                    Job::Prune(before) => Reply::Pruned(archive(&mut storage).and_then(|own| own.prune(before))),
+                    Job::Due(owners) => {
+                        Reply::Due(archive(&mut storage).and_then(|own| own.due(&owners)))
+                    }
+                    Job::Prune(before) => {
+                        Reply::Pruned(archive(&mut storage).and_then(|own| own.prune(before)))
+                    }
                     Job::Ask(question) => {
                         question(archive(&mut storage));
                         Reply::Answered

@@ -88,7 +88,10 @@ impl Keeper {
             Ok(Ok(mut saves)) => {
                 if let Some(recorder) = self.inventory.recorder() {
                     saves.outbox.is_recorded = recorder.detail > Detail::Nothing;
-                    owners.iter().filter_map(|owner| recorder.pending.remove(owner)).for_each(|own| saves.outbox.append(own));
+                    owners
+                        .iter()
+                        .filter_map(|owner| recorder.pending.remove(owner))
+                        .for_each(|own| saves.outbox.append(own));
                     saves.outbox.records.sort_by_key(|record| record.at);
                 }
                 for (owner, save) in saves.saves() {
@@ -119,7 +122,9 @@ impl Keeper {
         match outcome {
             Ok(()) => {
                 saves.capture.settle();
-                for (owner, key) in saves.outbox.arrived.iter().filter(|(owner, _)| owners.contains(owner)) {
+                for (owner, key) in
+                    saves.outbox.arrived.iter().filter(|(owner, _)| owners.contains(owner))
+                {
                     self.members.entry(*owner).and_modify(|member| _ = member.arrived.remove(key));
                 }
                 owners.retain(|owner| self.members[owner].is_leaving);
@@ -133,7 +138,11 @@ impl Keeper {
             Err(_) if owners.is_empty() => {}
             Err(error) if error.is_conflict() => self.discard(owners[0], Some(error)),
             Err(error) => {
-                self.inventory.recorder().into_iter().zip([saves.outbox]).for_each(|(recorder, outbox)| recorder.pending.entry(owners[0]).or_default().append(outbox));
+                self.inventory.recorder().into_iter().zip([saves.outbox]).for_each(
+                    |(recorder, outbox)| {
+                        recorder.pending.entry(owners[0]).or_default().append(outbox)
+                    },
+                );
                 self.fail(owners, error)
             }
         }

@@ -31,11 +31,14 @@ impl Ledger {
     }
 
     pub(crate) fn notes(&self) -> impl DoubleEndedIterator<Item = &Note> {
-        self.log.iter().filter_map(|undo| if let Undo::Noted(note) = undo { Some(&**note) } else { None })
+        self.log
+            .iter()
+            .filter_map(|undo| if let Undo::Noted(note) = undo { Some(&**note) } else { None })
     }
 
     pub(crate) fn parcels(&self) -> impl Iterator<Item = &Parcel> {
-        self.notes().filter_map(|note| if let Note::Sent(parcel) = note { Some(parcel) } else { None })
+        self.notes()
+            .filter_map(|note| if let Note::Sent(parcel) = note { Some(parcel) } else { None })
     }
 
     /// Whether the transaction has done no more to items than to move them whole.

@@ -46,7 +46,8 @@ pub struct Doubled {
 
 impl fmt::Display for Doubled {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let holder = self.holder.map_or("an unowned container".to_owned(), |owner| format!("owner {owner}"));
+        let holder =
+            self.holder.map_or("an unowned container".to_owned(), |owner| format!("owner {owner}"));
         write!(f, "{} (item {}) is set aside: {holder} has it too", self.definition, self.item)
     }
 }

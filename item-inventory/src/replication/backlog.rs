@@ -170,8 +170,14 @@ impl Backlog {
     }
 
     pub(super) fn has_room_for_answer(&self) -> bool {
-        let size = |answer: &Answered| answer.outcome.as_ref().map_or_else(SentRefusal::len, |value| value.as_ref().map_or(0, Payload::len));
-        self.answers.len() < MAX_ANSWERS && self.answers.iter().map(size).sum::<usize>() < MAX_ANSWER_BYTES
+        let size = |answer: &Answered| {
+            answer
+                .outcome
+                .as_ref()
+                .map_or_else(SentRefusal::len, |value| value.as_ref().map_or(0, Payload::len))
+        };
+        self.answers.len() < MAX_ANSWERS
+            && self.answers.iter().map(size).sum::<usize>() < MAX_ANSWER_BYTES
     }
 
     pub(super) fn answer(&mut self, request: u64, outcome: Result<Option<Payload>, Refusal>) {

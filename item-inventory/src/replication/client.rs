@@ -58,7 +58,8 @@ impl Client {
     }
 
     pub(super) fn is_unchanged(&self, root: ContainerId, seen: &Seen) -> bool {
-        seen.epoch == self.epoch && self.backlog.changed.get(&root).is_some_and(|at| *at <= seen.sequence)
+        seen.epoch == self.epoch
+            && self.backlog.changed.get(&root).is_some_and(|at| *at <= seen.sequence)
     }
 
     /// What the game has granted, for a container that is not the client's own.

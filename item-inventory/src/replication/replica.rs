@@ -118,8 +118,15 @@ impl Replica {
         let (mut answers, mut causes, mut owner) = (Vec::new(), BTreeMap::new(), self.owner);
         for entry in &update.entries {
             match entry {
-                Entry::Answer(number, outcome) => answers.push((*number, outcome.clone().map_or_else(|sent| Answer::Refused(sent.read()), |()| Answer::Done))),
-                Entry::Value(number, value) => answers.push((*number, Answer::Value(value.clone()))),
+                Entry::Answer(number, outcome) => answers.push((
+                    *number,
+                    outcome
+                        .clone()
+                        .map_or_else(|sent| Answer::Refused(sent.read()), |()| Answer::Done),
+                )),
+                Entry::Value(number, value) => {
+                    answers.push((*number, Answer::Value(value.clone())))
+                }
                 Entry::Departure(item, cause) => _ = causes.insert(*item, *cause),
                 Entry::Cooldowns(player, _) => owner = Some(OwnerId::new(*player)),
                 _ => {}
@@ -186,10 +193,15 @@ impl Replica {
     }
 
     /// As [`dry_run`](Replica::dry_run), with what a command gets from [`Transaction::context`].
-    pub fn dry_run_with(&mut self, request: &Request, context: &(impl Any + Send + Sync)) -> Result<(), Refusal> {
+    pub fn dry_run_with(
+        &mut self,
+        request: &Request,
+        context: &(impl Any + Send + Sync),
+    ) -> Result<(), Refusal> {
         let (request, untouchable) = (self.sendable(request.clone()), &self.untouchable);
         let others = |root| if untouchable.contains(&root) { Access::Look } else { Access::Touch };
-        let asker = Asker { others: &others, ..Asker::local(self.owner.ok_or(Refusal::OutOfReach)?) };
+        let asker =
+            Asker { others: &others, ..Asker::local(self.owner.ok_or(Refusal::OutOfReach)?) };
         self.ledger.dry_run(|ledger| {
             let tx = &mut Transaction::new(ledger, &self.extensions);
             tx.with_context(context, |tx| request.carry_out(tx, &asker, &mut 0, |_| Ok(())))?;

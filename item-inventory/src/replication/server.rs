@@ -179,7 +179,13 @@ impl Server {
 
     /// As [`receive`](Server::receive), with state of the game's own, such as prices, which a command gets from
     /// [`Transaction::context`](crate::Transaction::context).
-    pub fn receive_with(&mut self, inventory: &mut Inventory, id: ClientId, packet: &[u8], context: &(impl Any + Send + Sync)) -> Result<(), PacketError> {
+    pub fn receive_with(
+        &mut self,
+        inventory: &mut Inventory,
+        id: ClientId,
+        packet: &[u8],
+        context: &(impl Any + Send + Sync),
+    ) -> Result<(), PacketError> {
         if packet.len() > Reply::MAX_BYTES {
             let most = Reply::MAX_BYTES;
             return Err(malformed(format_args!("a client's packet has at most {most} bytes")));
@@ -216,8 +222,8 @@ impl Server {
             }
             // Answers go in order, so even a request that panics must get one.
             let mut panics = DeferredPanic::default();
-            let answer =
-                panics.run(|| carry_out(&request, client, &self.guards, &mut budget, inventory, context));
+            let answer = panics
+                .run(|| carry_out(&request, client, &self.guards, &mut budget, inventory, context));
             let answer = answer.unwrap_or_else(|| Err(fault()));
             let is_committed = answer.is_ok();
             client.backlog.answer(client.next_request, answer);
@@ -252,7 +258,11 @@ fn carry_out(
     inventory: &mut Inventory,
     context: &(impl Any + Send + Sync),
 ) -> Result<Option<Payload>, Refusal> {
-    let asker = Asker { owner: client.owner, others: &|root| client.granted(root), is_unchanged: &|root, seen| client.is_unchanged(root, seen) };
+    let asker = Asker {
+        owner: client.owner,
+        others: &|root| client.granted(root),
+        is_unchanged: &|root, seen| client.is_unchanged(root, seen),
+    };
     let guard = |contents: &Contents| {
         guards.iter().try_for_each(|guard| guard(client.owner, request, contents))
     };
@@ -260,7 +270,11 @@ fn carry_out(
     inventory.commit(|tx, _| {
         if is_recorded {
             // The client chooses the letter case of a command's name.
-            let command = tx.extensions().commands.get(request.name()).filter(|_| matches!(request, Request::Command(_)));
+            let command = tx
+                .extensions()
+                .commands
+                .get(request.name())
+                .filter(|_| matches!(request, Request::Command(_)));
             tx.by(client.owner).because(command.map_or(request.name(), |runner| runner.name));
         }
         tx.with_context(context, |tx| request.carry_out(tx, &asker, budget, guard))?;

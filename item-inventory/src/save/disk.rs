@@ -21,7 +21,10 @@ const BUSY: &[i32] = if cfg!(windows) { &[5, 32, 33] } else { &[] };
 const MAX_WAITS: u32 = 12;
 
 /// Names the path in an error.
-pub(super) fn at<'a, T>(path: &'a Path, call: impl FnOnce(&'a Path) -> io::Result<T>) -> Result<T, SaveFileError> {
+pub(super) fn at<'a, T>(
+    path: &'a Path,
+    call: impl FnOnce(&'a Path) -> io::Result<T>,
+) -> Result<T, SaveFileError> {
     call(path).map_err(|source| SaveFileError::io(path, source))
 }
 
@@ -29,7 +32,9 @@ pub(super) fn at<'a, T>(path: &'a Path, call: impl FnOnce(&'a Path) -> io::Resul
 pub(super) fn names_in(folder: &Path) -> Result<Vec<String>, SaveFileError> {
     at(folder, |folder| match fs::read_dir(folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-        entries => entries?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect(),
+        entries => {
+            entries?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+        }
     })
 }
 
@@ -43,7 +48,8 @@ pub(super) fn remove(file: &Path) -> Result<(), SaveFileError> {
 
 pub(super) fn read_json<T: DeserializeOwned>(file: &Path) -> Result<T, SaveFileError> {
     let bytes = at(file, |file| retry_while_busy(|| fs::read(file)))?;
-    serde_json::from_slice(&bytes).map_err(|error| SaveFileError::invalid("", error).in_file(Some(file)))
+    serde_json::from_slice(&bytes)
+        .map_err(|error| SaveFileError::invalid("", error).in_file(Some(file)))
 }
 
 /// Retries a call while another program has the file open.

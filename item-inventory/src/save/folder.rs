@@ -110,16 +110,28 @@ impl SaveFolder {
             batch.adjusted.add_items(owner, &save.document.items, 1);
         }
         batch.sent.iter().for_each(|sent| batch.adjusted.add_items(sent.to, &sent.items, 1));
-        batch.arrived.iter().try_for_each(|(owner, key)| self.log.delivery(*owner, key).map(|own| batch.adjusted.add_items(*owner, &own.items, -1)))
+        batch.arrived.iter().try_for_each(|(owner, key)| {
+            self.log
+                .delivery(*owner, key)
+                .map(|own| batch.adjusted.add_items(*owner, &own.items, -1))
+        })
     }
 
     /// Replaces the files and stores the batch, all or nothing.
-    pub(super) fn store(&mut self, files: &[Replacement], mut batch: Batch) -> Result<(), SaveFileError> {
+    pub(super) fn store(
+        &mut self,
+        files: &[Replacement],
+        mut batch: Batch,
+    ) -> Result<(), SaveFileError> {
         if batch.is_empty() {
             return self.replace(files);
         }
         self.begin_history()?;
-        let step = |(owner, target, bytes): &Replacement| Step { owner: *owner, before: target.stored.map(|own| own.0), after: Revision::of(bytes).0 };
+        let step = |(owner, target, bytes): &Replacement| Step {
+            owner: *owner,
+            before: target.stored.map(|own| own.0),
+            after: Revision::of(bytes).0,
+        };
         batch.saves = files.iter().map(step).collect();
         let length = self.log.begin(&mut batch)?;
         self.replace(files)?;
@@ -132,9 +144,16 @@ impl SaveFolder {
             let mut batch = Batch::default();
             for owner in owners_in(&self.path)? {
                 let save = Save::read(file_of(owner, &self.path));
-                batch.adjusted.add_items(owner, save.iter().flat_map(|save| &save.document.items), 1);
+                batch.adjusted.add_items(
+                    owner,
+                    save.iter().flat_map(|save| &save.document.items),
+                    1,
+                );
             }
-            self.log.waiting(None).flatten().for_each(|own| batch.adjusted.add_items(own.to, &own.items, 1));
+            self.log
+                .waiting(None)
+                .flatten()
+                .for_each(|own| batch.adjusted.add_items(own.to, &own.items, 1));
             self.log.begin(&mut batch)?;
         }
         Ok(())
@@ -169,7 +188,8 @@ impl SaveFolder {
         self.complete_journal()?;
         self.log.settle(|step| match fs::read(file_of(step.owner, &self.path)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(step.before.is_none()),
-            bytes => at(&file_of(step.owner, &self.path), |_| bytes).map(|bytes| (!bytes.is_empty()).then(|| Revision::of(&bytes).0) == step.before),
+            bytes => at(&file_of(step.owner, &self.path), |_| bytes)
+                .map(|bytes| (!bytes.is_empty()).then(|| Revision::of(&bytes).0) == step.before),
         })
     }
 
@@ -240,7 +260,9 @@ fn owner_of(file: &Path) -> Option<OwnerId> {
 /// The owners who have a file, in rising order.
 #[doc(hidden)]
 pub fn owners_in(folder: &Path) -> Result<Vec<OwnerId>, SaveFileError> {
-    let mut owners = Vec::from_iter(disk::names_in(folder)?.iter().filter_map(|name| owner_of(&folder.join(name))));
+    let mut owners = Vec::from_iter(
+        disk::names_in(folder)?.iter().filter_map(|name| owner_of(&folder.join(name))),
+    );
     owners.sort_unstable();
     Ok(owners)
 }

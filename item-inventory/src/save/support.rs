@@ -12,16 +12,28 @@ use super::disk::{self, at};
 use super::file::Target;
 use super::folder::{file_of, owners_in};
 use super::format::SavedItem;
-use super::history::{Audit, Batch, Counts, DELIVERIES, Delivery, Entry, Holder, Record, State, after, records_of};
+use super::history::{
+    Audit, Batch, Counts, DELIVERIES, Delivery, Entry, Holder, Record, State, after, records_of,
+};
 use crate::{OwnerId, Save, SaveFileError, SaveFolder};
 
 /// Visits every stored item, in saves and in deliveries.
-fn visit_items(saves: &Path, mut visit: impl FnMut(Holder, &SavedItem)) -> Result<(), SaveFileError> {
+fn visit_items(
+    saves: &Path,
+    mut visit: impl FnMut(Holder, &SavedItem),
+) -> Result<(), SaveFileError> {
     for owner in owners_in(saves)? {
-        Save::read(file_of(owner, saves))?.document.items.iter().for_each(|item| visit(Holder { owner, in_transit: false }, item));
+        Save::read(file_of(owner, saves))?
+            .document
+            .items
+            .iter()
+            .for_each(|item| visit(Holder { owner, in_transit: false }, item));
     }
     let folder = saves.join(DELIVERIES);
-    for name in disk::names_in(&folder)?.iter().filter(|name| name.ends_with(".json") && !name.starts_with('.')) {
+    for name in disk::names_in(&folder)?
+        .iter()
+        .filter(|name| name.ends_with(".json") && !name.starts_with('.'))
+    {
         let Delivery { to: owner, items, .. } = disk::read_json(&folder.join(name))?;
         items.iter().for_each(|item| visit(Holder { owner, in_transit: true }, item));
     }
@@ -32,7 +44,8 @@ fn visit_items(saves: &Path, mut visit: impl FnMut(Holder, &SavedItem)) -> Resul
 #[doc(hidden)]
 pub fn holders_in(saves: &Path, item: Handle) -> Result<Vec<Holder>, SaveFileError> {
     let mut holders = Vec::new();
-    visit_items(saves, |holder, own| holders.extend((own.handle == item).then_some(holder))).map(|()| holders)
+    visit_items(saves, |holder, own| holders.extend((own.handle == item).then_some(holder)))
+        .map(|()| holders)
 }
 
 fn refusal(item: Handle, cause: impl std::fmt::Display) -> SaveFileError {
@@ -48,7 +61,9 @@ impl SaveFolder {
     pub(crate) fn due_to(&mut self, owners: &[OwnerId]) -> Result<Vec<Delivery>, SaveFileError> {
         self.complete()?;
         let all = owners.iter().flat_map(|owner| self.log.waiting(Some(*owner)));
-        Ok(all.filter_map(|own| own.inspect_err(|error| log::warn!("a delivery waits: {error}")).ok()).collect())
+        Ok(all
+            .filter_map(|own| own.inspect_err(|error| log::warn!("a delivery waits: {error}")).ok())
+            .collect())
     }
 
     pub(crate) fn prune_log(&mut self, before: SystemTime) -> Result<bool, SaveFileError> {
@@ -58,7 +73,8 @@ impl SaveFolder {
     pub(crate) fn audit_files(&mut self) -> Result<Audit, SaveFileError> {
         self.complete()?;
         self.begin_history()?;
-        let (mut stored, mut first, mut doubled) = (Counts::default(), FxHashMap::default(), BTreeMap::<_, Vec<_>>::new());
+        let (mut stored, mut first, mut doubled) =
+            (Counts::default(), FxHashMap::default(), BTreeMap::<_, Vec<_>>::new());
         visit_items(&self.path, |holder, item| {
             stored.add_items(holder.owner, [item], 1);
             if let Some(earlier) = first.insert(item.handle, holder) {
@@ -76,19 +92,34 @@ impl SaveFolder {
         self.store(&[], batch)
     }
 
-    pub(crate) fn restore_item(&mut self, item: Handle, actor: Option<OwnerId>, note: &str) -> Result<OwnerId, SaveFileError> {
+    pub(crate) fn restore_item(
+        &mut self,
+        item: Handle,
+        actor: Option<OwnerId>,
+        note: &str,
+    ) -> Result<OwnerId, SaveFileError> {
         self.complete()?;
         let last = |item| Ok::<_, SaveFileError>(records_of(&self.path, item)?.pop());
         let record = last(item)?.ok_or_else(|| refusal(item, "the history has no record of it"))?;
-        let destroyed = record.entries.iter().filter(|entry| entry.is_destruction()).filter_map(|entry| entry.before.clone());
+        let destroyed = record
+            .entries
+            .iter()
+            .filter(|entry| entry.is_destruction())
+            .filter_map(|entry| entry.before.clone());
         let mut gone = super::format::Document::empty();
         let mut owner = None;
         for state in destroyed {
             owner = if state.item.handle == item { state.owner } else { owner };
             gone.items.push(state.item);
         }
-        let to = owner.ok_or_else(|| refusal(item, "the last that happened to it is not that it was destroyed while an owner had it"))?;
-        let (candidates, mut elsewhere) = (gone.clone().take_items(|own| own.handle == item), FxHashSet::default());
+        let to = owner.ok_or_else(|| {
+            refusal(
+                item,
+                "the last that happened to it is not that it was destroyed while an owner had it",
+            )
+        })?;
+        let (candidates, mut elsewhere) =
+            (gone.clone().take_items(|own| own.handle == item), FxHashSet::default());
         let handles = FxHashSet::from_iter(candidates.iter().map(|own| own.handle));
         visit_items(&self.path, |_, own| elsewhere.extend(handles.get(&own.handle).copied()))?;
         if elsewhere.contains(&item) {
@@ -96,60 +127,114 @@ impl SaveFolder {
         }
         // What was in it may have been restored by itself.
         for own in &candidates[1..] {
-            elsewhere.extend(last(own.handle)?.is_none_or(|own| own.at != record.at).then_some(own.handle));
+            elsewhere.extend(
+                last(own.handle)?.is_none_or(|own| own.at != record.at).then_some(own.handle),
+            );
         }
         gone.items = candidates;
         gone.take_items(|own| elsewhere.contains(&own.handle));
         let mut items = gone.items;
         items[0].equipment_state = None;
 
-        let state = |item: &SavedItem| Some(State { owner: Some(to), in_transit: true, item: item.clone() });
-        let mut entries = Vec::from_iter(items.iter().map(|own| Entry::new(own.handle, None, state(own))));
+        let state = |item: &SavedItem| {
+            Some(State { owner: Some(to), in_transit: true, item: item.clone() })
+        };
+        let mut entries =
+            Vec::from_iter(items.iter().map(|own| Entry::new(own.handle, None, state(own))));
         entries.sort_by_key(|entry| entry.item);
-        let key = format!("restore-{item}-{}", record.at.duration_since(UNIX_EPOCH).unwrap_or_default().as_micros());
-        let record = Record { actor, note: Some(note.to_owned()), ..Record::new(after(record.at), "Restore", entries) };
-        let delivery = Delivery { key, to, from: actor, cause: record.cause.clone(), items, goods: Vec::new() };
-        self.store(&[], Batch { records: vec![record], sent: vec![delivery], ..Batch::default() }).map(|()| to)
+        let key = format!(
+            "restore-{item}-{}",
+            record.at.duration_since(UNIX_EPOCH).unwrap_or_default().as_micros()
+        );
+        let record = Record {
+            actor,
+            note: Some(note.to_owned()),
+            ..Record::new(after(record.at), "Restore", entries)
+        };
+        let delivery = Delivery {
+            key,
+            to,
+            from: actor,
+            cause: record.cause.clone(),
+            items,
+            goods: Vec::new(),
+        };
+        self.store(&[], Batch { records: vec![record], sent: vec![delivery], ..Batch::default() })
+            .map(|()| to)
     }
 
     /// Takes one owner's copy of an item that is stored twice out of its save, on the record. Of what is in that copy, each item
     /// that is stored twice goes too, and the others stay.
-    pub fn remove_copy(&mut self, item: Handle, owner: OwnerId, actor: Option<OwnerId>, note: &str) -> Result<(), SaveFileError> {
+    pub fn remove_copy(
+        &mut self,
+        item: Handle,
+        owner: OwnerId,
+        actor: Option<OwnerId>,
+        note: &str,
+    ) -> Result<(), SaveFileError> {
         let audit = self.audit_files()?;
         let holder = Holder { owner, in_transit: false };
         if !audit.doubled.get(&item).is_some_and(|holders| holders.contains(&holder)) {
-            return Err(refusal(item, format_args!("it is not both in the save of owner {owner} and somewhere else")));
+            return Err(refusal(
+                item,
+                format_args!("it is not both in the save of owner {owner} and somewhere else"),
+            ));
         }
         let (file, mut batch) = (file_of(owner, &self.path), Batch::default());
         let mut save = Save::read(&file)?;
         let taken = save.document.take_items(|own| own.handle == item);
         let (around, slot) = (taken[0].container, taken[0].slot.clone());
-        let (mut copies, others): (Vec<_>, Vec<_>) = taken.into_iter().partition(|own| audit.doubled.contains_key(&own.handle));
+        let (mut copies, others): (Vec<_>, Vec<_>) =
+            taken.into_iter().partition(|own| audit.doubled.contains_key(&own.handle));
         // A load finds each of these a free slot, or puts it in the recovery list.
         let is_homeless = |own: &SavedItem| audit.doubled.contains_key(&own.container.handle());
-        save.document.items.extend(others.into_iter().map(|own| if is_homeless(&own) { SavedItem { container: around, slot: slot.clone(), ..own } } else { own }));
+        save.document.items.extend(others.into_iter().map(|own| {
+            if is_homeless(&own) {
+                SavedItem { container: around, slot: slot.clone(), ..own }
+            } else {
+                own
+            }
+        }));
 
         // The balance never had a copy that came from a backup, so it must not lose one.
         let mut removed = Counts::default();
         removed.add_items(owner, &copies, 1);
         for own in audit.differences.iter().filter(|own| own.owner == owner) {
-            batch.adjusted.add(owner, &own.definition, (own.stored - own.expected).clamp(0, removed.get(owner, &own.definition)));
+            batch.adjusted.add(
+                owner,
+                &own.definition,
+                (own.stored - own.expected).clamp(0, removed.get(owner, &own.definition)),
+            );
         }
         copies.sort_by_key(|own| own.handle);
-        let entries = copies.into_iter().map(|item| Entry::new(item.handle, Some(State { owner: Some(owner), in_transit: false, item }), None));
-        batch.records.push(Record { actor, note: Some(note.to_owned()), ..Record::new(after(UNIX_EPOCH), "RemoveCopy", entries.collect()) });
+        let entries = copies.into_iter().map(|item| {
+            Entry::new(
+                item.handle,
+                Some(State { owner: Some(owner), in_transit: false, item }),
+                None,
+            )
+        });
+        batch.records.push(Record {
+            actor,
+            note: Some(note.to_owned()),
+            ..Record::new(after(UNIX_EPOCH), "RemoveCopy", entries.collect())
+        });
         self.store(&[(owner, Target::inspect(&file)?, save.to_bytes())], batch)
     }
 
     /// For `items migrate --saves`: gives each file what `rewrite` makes of its bytes, all or none, and counts those that change.
     #[doc(hidden)]
-    pub fn rewrite<E: From<SaveFileError>>(&mut self, mut rewrite: impl FnMut(&Path, &[u8]) -> Result<Vec<u8>, E>) -> Result<usize, E> {
+    pub fn rewrite<E: From<SaveFileError>>(
+        &mut self,
+        mut rewrite: impl FnMut(&Path, &[u8]) -> Result<Vec<u8>, E>,
+    ) -> Result<usize, E> {
         self.complete()?;
         let mut files = Vec::new();
         for owner in owners_in(&self.path)? {
             let file = file_of(owner, &self.path);
             let old = at(&file, fs::read)?;
-            let parse = |bytes: &[u8]| Save::from_json(bytes).map_err(|error| error.in_file(Some(&file)));
+            let parse =
+                |bytes: &[u8]| Save::from_json(bytes).map_err(|error| error.in_file(Some(&file)));
             let before = parse(&old)?;
             let new = rewrite(&file, &old)?;
             if parse(&new)?.document != before.document {

@@ -15,7 +15,9 @@ impl Transaction<'_> {
     fn ask_the_game(&mut self) -> Result<(), Refusal> {
         let read = |tx: &Transaction<'_>| {
             let mut changes = tx.ledger.changes();
-            changes.retain(|change| change.is_real() || change.after.is_some() && !change.into.is_empty());
+            changes.retain(|change| {
+                change.is_real() || change.after.is_some() && !change.into.is_empty()
+            });
             (tx.ledger.length(), changes)
         };
         let (mut length, mut changes) = read(self);
@@ -35,12 +37,22 @@ impl Transaction<'_> {
     fn verify_departures(&self, change: &Change, all: &[Change]) -> Result<(), Refusal> {
         let Some(item) = &change.before else { return Ok(()) };
         let is_left = |own: &&Change| own.after.is_some() || own.sent.is_some();
-        let others = change.into.iter().filter_map(|into| all.binary_search_by_key(into, |own| own.item).ok().map(|at| &all[at]));
-        let places = [change].into_iter().filter(is_left).chain(others).map(|own| (own.after.as_ref().map(|now| now.container), own.owner_after));
+        let others = change.into.iter().filter_map(|into| {
+            all.binary_search_by_key(into, |own| own.item).ok().map(|at| &all[at])
+        });
+        let places = [change]
+            .into_iter()
+            .filter(is_left)
+            .chain(others)
+            .map(|own| (own.after.as_ref().map(|now| now.container), own.owner_after));
         let left = change.after.as_ref().or(change.sent.as_ref()).map_or(0, |now| now.count());
         let destroyed = (left < item.count() && change.into.is_empty()).then_some((None, None));
-        for (to, new_owner) in places.chain(destroyed).filter(|place| *place != (Some(item.container), change.owner_before)) {
-            let departure = Departure { item, owner: change.owner_before, to, new_owner, contents: self };
+        for (to, new_owner) in places
+            .chain(destroyed)
+            .filter(|place| *place != (Some(item.container), change.owner_before))
+        {
+            let departure =
+                Departure { item, owner: change.owner_before, to, new_owner, contents: self };
             self.extensions().departure_rules.iter().try_for_each(|rule| rule(&departure))?;
         }
         Ok(())

@@ -47,7 +47,13 @@ impl Transaction<'_> {
 
     /// Sets one field of a module whose type is not known here, as [`Item::set_field`] does. It is refused if the value
     /// does not fit, or as [`edit_item`](Transaction::edit_item) is.
-    pub fn set_field(&mut self, item: impl Into<Target>, module: &str, path: &str, value: impl Into<serde_json::Value>) -> Result<(), Refusal> {
+    pub fn set_field(
+        &mut self,
+        item: impl Into<Target>,
+        module: &str,
+        path: &str,
+        value: impl Into<serde_json::Value>,
+    ) -> Result<(), Refusal> {
         self.edit_item(item, |item| item.set_field(module, path, value).map_err(Refusal::invalid))
     }
 

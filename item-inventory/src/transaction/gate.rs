@@ -195,7 +195,8 @@ impl Contents {
             {
                 return Err(refusal!(NotAllowed, item));
             }
-            let world_rules = if container.id() == to.id() { &self.policies.world_rules[..] } else { &[] };
+            let world_rules =
+                if container.id() == to.id() { &self.policies.world_rules[..] } else { &[] };
             if !rules.custom.is_empty() || !world_rules.is_empty() {
                 let (host, slot) = (self.site(container).host, slot.filter(|_| is_direct));
                 // A rule would mistake an unreadable entry for an absent one.

@@ -25,7 +25,9 @@ use std::fmt;
 use std::ops::Deref;
 
 use self::context::Context;
-pub use self::extensions::{Action, Behaviour, Command, Creation, CreationHook, Departure, Extensions, Usage};
+pub use self::extensions::{
+    Action, Behaviour, Command, Creation, CreationHook, Departure, Extensions, Usage,
+};
 pub use self::target::Target;
 use crate::ledger::{Ledger, Savepoint};
 use crate::{Contents, Refusal};

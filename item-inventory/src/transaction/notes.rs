@@ -38,7 +38,10 @@ impl Transaction<'_> {
 
     /// What a command has answered, for a game that runs it as a plain function.
     pub fn answered(&self) -> Option<&Payload> {
-        self.ledger.notes().rev().find_map(|note| if let Note::Answer(value) = note { Some(value) } else { None })
+        self.ledger
+            .notes()
+            .rev()
+            .find_map(|note| if let Note::Answer(value) = note { Some(value) } else { None })
     }
 }
 

@@ -241,8 +241,7 @@ impl Transaction<'_> {
     ) -> Result<(), Refusal> {
         let (container, item) = (self.existing(to)?, transfer.item(self));
         // A client may name any slot, and a rule is told only of a slot that exists.
-        let is_real_slot =
-            self.has_rules(container) && self.cells(container, item, slot).is_some();
+        let is_real_slot = self.has_rules(container) && self.cells(container, item, slot).is_some();
         self.admit(
             transfer.candidate(self, transfer.left, is_real_slot.then_some(slot)),
             container,

@@ -19,7 +19,9 @@ impl Transaction<'_> {
         let top = &self.items[key];
         let inside = top.inner_container().into_iter().flat_map(|inner| self.items_within(inner));
         let items = Vec::from_iter([top.clone().unequipped()].into_iter().chain(inside.cloned()));
-        items.iter().try_for_each(|item| self.verify_readable(item).and_then(|()| self.verify_known(item)))?;
+        items.iter().try_for_each(|item| {
+            self.verify_readable(item).and_then(|()| self.verify_known(item))
+        })?;
         let from = self.party_of(top.container).and_then(|party| party.owner());
         let id = self.parcel_id()?;
         self.ledger.remove(key);
@@ -29,7 +31,13 @@ impl Transaction<'_> {
 
     /// As [`send`](Transaction::send), for items that are created when they arrive, such as an auction's proceeds. It is stored
     /// with the save of `from`, who gives up nothing by it.
-    pub fn send_new(&mut self, definition: impl AsRef<str>, count: u32, from: OwnerId, to: OwnerId) -> Result<(), Refusal> {
+    pub fn send_new(
+        &mut self,
+        definition: impl AsRef<str>,
+        count: u32,
+        from: OwnerId,
+        to: OwnerId,
+    ) -> Result<(), Refusal> {
         let definition = self.item_definition(definition.as_ref())?;
         match count.div_ceil(max_stack(definition)) {
             0 => return Err(Refusal::ZeroCount),
@@ -45,12 +53,19 @@ impl Transaction<'_> {
     fn parcel_id(&mut self) -> Result<Handle, Refusal> {
         match self.ledger.can_send {
             true => self.ledger.spend_handle(),
-            false => Err(Refusal::invalid("only a `Keeper` whose storage has an `Archive` can send items")),
+            false => Err(Refusal::invalid(
+                "only a `Keeper` whose storage has an `Archive` can send items",
+            )),
         }
     }
 
     /// Gives an owner a lifted item that has arrived.
-    pub(crate) fn hand_over(&mut self, key: Key, owner: OwnerId, keeps_handle: bool) -> Result<(), Refusal> {
+    pub(crate) fn hand_over(
+        &mut self,
+        key: Key,
+        owner: OwnerId,
+        keeps_handle: bool,
+    ) -> Result<(), Refusal> {
         let is_oversized = self.items[key].count() > self.items[key].max_stack();
         let mut transfer = self.lift(key);
         (transfer.from, transfer.merges) = (None, !keeps_handle || is_oversized);

@@ -8,7 +8,15 @@ use crate::history::{balanced, keeper_in, keeper_with};
 
 fn waits(keeper: &mut Keeper) -> Vec<Refusal> {
     keeper.flush().unwrap();
-    keeper.poll().into_iter().filter_map(|notice| if let Notice::Waiting { refusal, .. } = notice { Some(refusal) } else { None }).collect()
+    keeper
+        .poll()
+        .into_iter()
+        .filter_map(
+            |notice| {
+                if let Notice::Waiting { refusal, .. } = notice { Some(refusal) } else { None }
+            },
+        )
+        .collect()
 }
 
 #[test]
@@ -23,15 +31,31 @@ fn what_is_sent_waits_for_its_owner_and_for_room() {
     let sword = create(&mut keeper, "sword", 1, inside(bag));
     let before = keeper.item(sword).cloned();
     keeper.leave(BOB);
-    keeper.transact(|tx| tx.send(bag, BOB).and_then(|()| tx.because("Auction").send_new("coin", 7, ANN, BOB))).unwrap();
-    assert_eq!(events.drain().iter().filter(|event| matches!(event, Event::Removed { cause: DepartureCause::Sent, .. })).count(), 2);
+    keeper
+        .transact(|tx| {
+            tx.send(bag, BOB).and_then(|()| tx.because("Auction").send_new("coin", 7, ANN, BOB))
+        })
+        .unwrap();
+    assert_eq!(
+        events
+            .drain()
+            .iter()
+            .filter(|event| matches!(event, Event::Removed { cause: DepartureCause::Sent, .. }))
+            .count(),
+        2
+    );
     drop(keeper);
 
     let mut keeper = keeper_in(path.path(), &[BOB]);
     assert!(matches!(waits(&mut keeper)[..], [Refusal::NoRoom { .. }, Refusal::NoRoom { .. }]));
     assert_eq!(waits(&mut keeper), []);
     keeper.transact(|tx| tx.consume_from(BOB, "rock", 2)).unwrap();
-    assert!(balanced(&mut keeper).flows.iter().any(|flow| (&*flow.cause, flow.created) == ("Auction", 7)));
+    assert!(
+        balanced(&mut keeper)
+            .flows
+            .iter()
+            .any(|flow| (&*flow.cause, flow.created) == ("Auction", 7))
+    );
     assert_eq!((keeper.item(sword).cloned(), keeper.total(BOB, "coin")), (before, 7));
     drop(keeper);
     assert_eq!(keeper_in(path.path(), &[BOB]).total(BOB, "coin"), 7);
@@ -48,8 +72,12 @@ fn a_build_that_does_not_know_an_item_leaves_it_for_one_that_does() {
     drop(keeper);
 
     let registry = item_core::Registry::builder().build().unwrap();
-    let older = world_of(catalog_of("[rock]")).with_extensions(Extensions::new().registry(registry));
-    assert!(matches!(waits(&mut keeper_with(older, path.path(), &[BOB]))[..], [Refusal::NoSuchDefinition { .. }, Refusal::Held]));
+    let older =
+        world_of(catalog_of("[rock]")).with_extensions(Extensions::new().registry(registry));
+    assert!(matches!(
+        waits(&mut keeper_with(older, path.path(), &[BOB]))[..],
+        [Refusal::NoSuchDefinition { .. }, Refusal::Held]
+    ));
     assert_eq!(keeper_in(path.path(), &[BOB]).items().count(), 2);
 }
 
@@ -64,5 +92,9 @@ fn what_no_save_would_carry_is_not_sent() {
     let ground = keeper.add_container(ContainerSpec::ground()).unwrap();
     let rock = create(&mut keeper, "rock", 1, ground);
     assert!(refused(&mut keeper, |tx| tx.send(rock, ANN)).to_string().contains("changes none"));
-    assert!(refused(&mut keeper, |tx| tx.send_new("rock", 1, BOB, ANN)).to_string().contains("has not joined"));
+    assert!(
+        refused(&mut keeper, |tx| tx.send_new("rock", 1, BOB, ANN))
+            .to_string()
+            .contains("has not joined")
+    );
 }

@@ -185,7 +185,9 @@ fn each_refusal_arrives_as_it_was_given() {
         .chain(named.split_whitespace().map(|kind| format!(r#"{{"{kind}":{{"name":"x"}}}}"#)))
         .chain(others.map(str::to_owned));
     for text in texts {
-        let given: Refusal = serde_json::from_str(&text.replace(r#"{"name""#, r#"{"definition":"y","name""#)).unwrap();
+        let given: Refusal =
+            serde_json::from_str(&text.replace(r#"{"name""#, r#"{"definition":"y","name""#))
+                .unwrap();
         let (due, (mut world, [container])) = (given.clone(), with([ContainerSpec::list(1)]));
         let server = Server::new(&mut world).with_guard(move |_, _, _| Err(given.clone()));
         let mut link = Link::to(server, &mut world);

@@ -194,12 +194,19 @@ async fn each_delivery_arrives_exactly_once_and_the_audit_balances() {
         let (database, mut dice, mut discarded) = (Database::new().await, Dice(seed), 0);
         for owner in PLAYERS {
             let mut player = Player::join(&database.store, owner).await;
-            KINDS.into_iter().zip([1, 1, 900]).for_each(|(kind, count)| _ = player.get(kind, count));
+            KINDS
+                .into_iter()
+                .zip([1, 1, 900])
+                .for_each(|(kind, count)| _ = player.get(kind, count));
             player.save().await.unwrap();
         }
         let start = |zone: usize| {
             let server = Server::start(&database, Some(OwnerId::new(100 + zone as i64)));
-            let detail = if zone == 2 && seed == 0 { history::Detail::Nothing } else { history::Detail::Economy };
+            let detail = if zone == 2 && seed == 0 {
+                history::Detail::Nothing
+            } else {
+                history::Detail::Economy
+            };
             Server { keeper: server.keeper.with_history(detail, Duration::MAX), ..server }
         };
         let (mut servers, mut orders) = ([0, 1, 2].map(start), std::collections::BTreeSet::new());
@@ -219,10 +226,15 @@ async fn each_delivery_arrives_exactly_once_and_the_audit_balances() {
                 }
                 2 => server.keeper.leave(player),
                 3..6 => server.keeper.join(player),
-                6..11 => dice.pick(&items).into_iter().for_each(|item| _ = server.keeper.transact(|tx| tx.send(item, player))),
+                6..11 => dice
+                    .pick(&items)
+                    .into_iter()
+                    .for_each(|item| _ = server.keeper.transact(|tx| tx.send(item, player))),
                 11..14 => play(&mut server.keeper, &mut dice),
                 _ => {
-                    server.state.store(if dice.below(4) == 0 { LOSES_REPLIES } else { WORKS }, Relaxed);
+                    server
+                        .state
+                        .store(if dice.below(4) == 0 { LOSES_REPLIES } else { WORKS }, Relaxed);
                     discarded += server.settle();
                 }
             }
@@ -232,9 +244,15 @@ async fn each_delivery_arrives_exactly_once_and_the_audit_balances() {
         let mut last = start(0);
         PLAYERS.into_iter().for_each(|player| last.keeper.join(player));
         last.settle();
-        PLAYERS.into_iter().for_each(|player| _ = last.keeper.add_container(ContainerSpec::endless().owner(player)).unwrap());
+        PLAYERS.into_iter().for_each(|player| {
+            _ = last.keeper.add_container(ContainerSpec::endless().owner(player)).unwrap()
+        });
         last.settle();
-        assert_eq!(stored_totals(&database).await, [4, 4, 3600 + 5 * orders.len() as i64], "seed {seed}");
+        assert_eq!(
+            stored_totals(&database).await,
+            [4, 4, 3600 + 5 * orders.len() as i64],
+            "seed {seed}"
+        );
         let audit = database.store.audit().await.unwrap();
         assert!(audit.is_balanced() && discarded > 0, "seed {seed}: {audit:#?}");
         assert!(database.numbers("SELECT count(*) FROM persistence_deliveries").await[0] > 20);

@@ -79,7 +79,7 @@ function definition(id: string, json: JsonObject, codecs: ReadonlyMap<string, Co
     fragments: Object.fromEntries(own),
     text(path, language) {
       const all = texts.get(path);
-      let key = fold(language).replaceAll("_", "-");
+      let key = fold(language).replace(/_/g, "-");
       while (key !== "" && !all?.has(key)) key = key.slice(0, Math.max(key.lastIndexOf("-"), 0));
       const text = all?.get(key);
       return typeof text === "string" ? text : undefined;

@@ -100,12 +100,18 @@ fn the_retired_list_takes_comments_and_quoted_ids() {
 #[test]
 fn a_baseline_that_is_empty_or_unreadable_does_not_pass_in_silence() {
     let empty = check("", "[a]", "", &[]);
-    assert_eq!(empty.out, "1 new definition: a\nold has no definitions\n0 breaking changes, 0 warnings\n");
+    assert_eq!(
+        empty.out,
+        "1 new definition: a\nold has no definitions\n0 breaking changes, 0 warnings\n"
+    );
     assert!(empty.status == 1 && empty.errors.contains("nothing was compared"), "{empty:?}");
     let allowed = check("", "[a]", "", &["--format=json", "--allow-empty"]);
     assert!(allowed.status == 0 && allowed.out.contains("has no definitions"), "{allowed:?}");
     let broken = check("[a", "[a]", "", &[]);
-    assert!(broken.status == 2 && broken.errors.contains("a.toml:1:1: this `[` is never closed"), "{broken:?}");
+    assert!(
+        broken.status == 2 && broken.errors.contains("a.toml:1:1: this `[` is never closed"),
+        "{broken:?}"
+    );
     let missing = check_in(TempDir::new().unwrap().path(), ".", &[]);
     assert!(missing.status == 2 && missing.errors.starts_with("error: new: "), "{missing:?}");
 }

@@ -58,7 +58,8 @@ fn micros(time: SystemTime) -> u64 {
 impl Log {
     pub(in crate::save) fn open(saves: &Path) -> Result<Log, SaveFileError> {
         let last = Segment::all(saves)?.pop().map(|segment| {
-            let length = memchr::memrchr(b'\n', &at(&segment.path, fs::read)?).map_or(0, |end| end as u64 + 1);
+            let length = memchr::memrchr(b'\n', &at(&segment.path, fs::read)?)
+                .map_or(0, |end| end as u64 + 1);
             Ok((segment, length))
         });
         let names = disk::names_in(&saves.join(DELIVERIES))?;
@@ -67,7 +68,14 @@ impl Log {
             Some((OwnerId::new(owner.parse().ok()?), key.to_owned()))
         });
         let (stored_records, stored_keys) = Default::default();
-        Ok(Log { saves: saves.to_owned(), last: last.transpose()?, is_in_doubt: true, waiting: waiting.collect(), stored_records, stored_keys })
+        Ok(Log {
+            saves: saves.to_owned(),
+            last: last.transpose()?,
+            is_in_doubt: true,
+            waiting: waiting.collect(),
+            stored_records,
+            stored_keys,
+        })
     }
 
     /// Whether it has a starting balance.
@@ -78,9 +86,24 @@ impl Log {
     /// What is in an outbox, and is not stored yet.
     pub(in crate::save) fn batch_of(&self, outbox: &Outbox) -> Batch {
         Batch {
-            records: outbox.records.iter().filter(|record| !self.stored_records.contains(&record.at)).cloned().collect(),
-            sent: outbox.sent.iter().filter(|sent| !self.stored_keys.contains(&sent.key)).cloned().collect(),
-            arrived: outbox.arrived.iter().filter(|own| self.waiting.contains(own)).cloned().collect(),
+            records: outbox
+                .records
+                .iter()
+                .filter(|record| !self.stored_records.contains(&record.at))
+                .cloned()
+                .collect(),
+            sent: outbox
+                .sent
+                .iter()
+                .filter(|sent| !self.stored_keys.contains(&sent.key))
+                .cloned()
+                .collect(),
+            arrived: outbox
+                .arrived
+                .iter()
+                .filter(|own| self.waiting.contains(own))
+                .cloned()
+                .collect(),
             ..Batch::default()
         }
     }
@@ -94,8 +117,13 @@ impl Log {
     /// Writes a batch that does not count yet, and gives its length.
     pub(in crate::save) fn begin(&mut self, batch: &mut Batch) -> Result<u64, SaveFileError> {
         batch.format = FORMAT;
-        let (line, now) = (serde_json::to_vec(batch).expect("a save holds nothing that JSON cannot"), micros(after(UNIX_EPOCH)));
-        let is_full = |(segment, length): &(Segment, u64)| *length >= SEGMENT_BYTES || now.saturating_sub(segment.start) >= SEGMENT_MICROS;
+        let (line, now) = (
+            serde_json::to_vec(batch).expect("a save holds nothing that JSON cannot"),
+            micros(after(UNIX_EPOCH)),
+        );
+        let is_full = |(segment, length): &(Segment, u64)| {
+            *length >= SEGMENT_BYTES || now.saturating_sub(segment.start) >= SEGMENT_MICROS
+        };
         if self.last.as_ref().is_none_or(is_full) {
             let start = self.last.as_ref().map_or(now, |(full, _)| now.max(full.start + 1));
             let (segment, folder) = (Segment::new(&self.saves, start), self.saves.join(FOLDER));
@@ -108,7 +136,11 @@ impl Log {
             at(&segment.path, |path| disk::replace(path, &first, None))?;
             match self.last.replace((segment, first.len() as u64)) {
                 // A damaged line must not stop the saves.
-                Some((full, _)) => _ = full.write_index().inspect_err(|error| log::warn!("the history has no index: {error}")),
+                Some((full, _)) => {
+                    _ = full
+                        .write_index()
+                        .inspect_err(|error| log::warn!("the history has no index: {error}"))
+                }
                 None => return Ok(0),
             }
         }
@@ -137,7 +169,8 @@ impl Log {
             self.waiting.insert((sent.to, sent.key.clone()));
         }
         for arrived in &batch.arrived {
-            disk::remove(&self.file_of(arrived.0, &arrived.1)).and_then(|()| at(&folder, disk::sync_folder))?;
+            disk::remove(&self.file_of(arrived.0, &arrived.1))
+                .and_then(|()| at(&folder, disk::sync_folder))?;
             self.waiting.remove(arrived);
         }
         self.append(b"\n", false)?;
@@ -147,16 +180,31 @@ impl Log {
     }
 
     /// Ends a line that was cut short, or takes it back if `is_unwritten` holds for each of its saves.
-    pub(in crate::save) fn settle(&mut self, is_unwritten: impl Fn(&Step) -> Result<bool, SaveFileError>) -> Result<(), SaveFileError> {
-        let Some((segment, start)) = self.last.clone().filter(|_| self.is_in_doubt) else { return Ok(()) };
-        let (mut file, mut tail) = (at(&segment.path, |path| File::options().read(true).write(true).open(path))?, Vec::new());
-        at(&segment.path, |_| file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut tail)))?;
+    pub(in crate::save) fn settle(
+        &mut self,
+        is_unwritten: impl Fn(&Step) -> Result<bool, SaveFileError>,
+    ) -> Result<(), SaveFileError> {
+        let Some((segment, start)) = self.last.clone().filter(|_| self.is_in_doubt) else {
+            return Ok(());
+        };
+        let (mut file, mut tail) = (
+            at(&segment.path, |path| File::options().read(true).write(true).open(path))?,
+            Vec::new(),
+        );
+        at(&segment.path, |_| {
+            file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut tail))
+        })?;
         // After a power cut, anything can follow a line whose line feed was not flushed.
         let mut values = serde_json::Deserializer::from_slice(&tail).into_iter::<IgnoredAny>();
         let line = values.next().and_then(Result::ok).map(|_| &tail[..values.byte_offset()]);
-        let mut stored = line.map(|line| Ok((segment.parse(line, start)?, line.len() as u64))).transpose()?;
+        let mut stored =
+            line.map(|line| Ok((segment.parse(line, start)?, line.len() as u64))).transpose()?;
         if let Some((Batch { saves, .. }, _)) = &stored {
-            let changed = saves.iter().filter(|step| step.before != Some(step.after)).map(is_unwritten).collect::<Result<Vec<_>, _>>()?;
+            let changed = saves
+                .iter()
+                .filter(|step| step.before != Some(step.after))
+                .map(is_unwritten)
+                .collect::<Result<Vec<_>, _>>()?;
             stored = stored.filter(|_| changed.is_empty() || changed.contains(&false));
         }
         if !tail.is_empty() {
@@ -176,28 +224,41 @@ impl Log {
         self.saves.join(DELIVERIES).join(format!("{owner}_{key}.json"))
     }
 
-    pub(in crate::save) fn delivery(&self, owner: OwnerId, key: &str) -> Result<Delivery, SaveFileError> {
+    pub(in crate::save) fn delivery(
+        &self,
+        owner: OwnerId,
+        key: &str,
+    ) -> Result<Delivery, SaveFileError> {
         let file = self.file_of(owner, key);
         let delivery: Delivery = disk::read_json(&file)?;
         let is_named = (delivery.to, delivery.key.as_str()) == (owner, key);
-        is_named.then_some(delivery).ok_or_else(|| SaveFileError::invalid("key", "it is not that of the file's name").in_file(Some(&file)))
+        is_named.then_some(delivery).ok_or_else(|| {
+            SaveFileError::invalid("key", "it is not that of the file's name").in_file(Some(&file))
+        })
     }
 
     /// The deliveries that have not arrived, for one owner or for all.
-    pub(in crate::save) fn waiting(&self, owner: Option<OwnerId>) -> impl Iterator<Item = Result<Delivery, SaveFileError>> {
+    pub(in crate::save) fn waiting(
+        &self,
+        owner: Option<OwnerId>,
+    ) -> impl Iterator<Item = Result<Delivery, SaveFileError>> {
         let all = self.waiting.range((owner.unwrap_or(OwnerId::new(i64::MIN)), String::new())..);
-        all.take_while(move |(own, _)| owner.is_none_or(|owner| owner == *own)).map(|(owner, key)| self.delivery(*owner, key))
+        all.take_while(move |(own, _)| owner.is_none_or(|owner| owner == *own))
+            .map(|(owner, key)| self.delivery(*owner, key))
     }
 
     /// What these segments and all before them add up to.
     fn sum(&self, segments: &[Segment]) -> Result<Balances, SaveFileError> {
         let file = self.saves.join(FOLDER).join(BALANCES);
-        let mut sum = if at(&file, fs::exists)? { disk::read_json(&file)? } else { Balances::default() };
+        let mut sum =
+            if at(&file, fs::exists)? { disk::read_json(&file)? } else { Balances::default() };
         for segment in segments {
             if segment.start > sum.through {
                 segment.scan("", |batch, _| {
                     batch.records.iter().for_each(|record| sum.tally.add(record));
-                    batch.adjusted.iter().for_each(|(owner, definition, count)| sum.tally.balances.add(owner, definition, count));
+                    batch.adjusted.iter().for_each(|(owner, definition, count)| {
+                        sum.tally.balances.add(owner, definition, count)
+                    });
                 })?;
                 (sum.format, sum.through) = (FORMAT, segment.start);
             }

@@ -10,8 +10,8 @@ mod tally;
 
 pub use self::delivery::{Delivery, Goods, Outbox};
 pub(super) use self::log::{Batch, DELIVERIES, Log, Step};
-pub use self::record::{Detail, Entry, Record, State};
 pub(crate) use self::record::after;
-pub use self::story::{history_in, story_in};
+pub use self::record::{Detail, Entry, Record, State};
 pub(super) use self::story::records_of;
+pub use self::story::{history_in, story_in};
 pub use self::tally::{Audit, Counts, Difference, Flow, Holder};

@@ -168,9 +168,15 @@ pub(crate) fn after(last: SystemTime) -> SystemTime {
 /// A line for each entry.
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let why = [self.cause.as_ref().map(|cause| cause.escape_debug().to_string()), self.actor.map(|actor| format!("by {actor}")), self.note.as_ref().map(|note| format!("{note:?}"))];
-        let why = Some(Vec::from_iter(why.into_iter().flatten()).join(" ")).filter(|why| !why.is_empty());
-        let (at, why) = (Record::time(self.at), why.map(|why| format!(" ({why})")).unwrap_or_default());
+        let why = [
+            self.cause.as_ref().map(|cause| cause.escape_debug().to_string()),
+            self.actor.map(|actor| format!("by {actor}")),
+            self.note.as_ref().map(|note| format!("{note:?}")),
+        ];
+        let why =
+            Some(Vec::from_iter(why.into_iter().flatten()).join(" ")).filter(|why| !why.is_empty());
+        let (at, why) =
+            (Record::time(self.at), why.map(|why| format!(" ({why})")).unwrap_or_default());
         let lines = self.entries.iter().map(|entry| format!("{}Z {entry}{why}", &at[..19]));
         f.write_str(&Vec::from_iter(lines).join("\n"))
     }
@@ -178,15 +184,42 @@ impl fmt::Display for Record {
 
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let listed = |words: &str, all: &[Handle]| (!all.is_empty()).then(|| format!("{words} {}", Vec::from_iter(all.iter().map(Handle::to_string)).join(", ")));
+        let listed = |words: &str, all: &[Handle]| {
+            (!all.is_empty()).then(|| {
+                format!("{words} {}", Vec::from_iter(all.iter().map(Handle::to_string)).join(", "))
+            })
+        };
         let parts = match (&self.before, &self.after) {
-            (None, Some(new)) => vec![listed("split from", &self.from).or(Some("created".to_owned())).map(|how| format!("{} {how} for {}", new.count(), new.holder()))],
-            (Some(old), None) => vec![Some(format!("{} of {} {}", old.count(), old.holder(), listed("merged into", &self.into).unwrap_or("destroyed".to_owned())))],
+            (None, Some(new)) => vec![
+                listed("split from", &self.from)
+                    .or(Some("created".to_owned()))
+                    .map(|how| format!("{} {how} for {}", new.count(), new.holder())),
+            ],
+            (Some(old), None) => vec![Some(format!(
+                "{} of {} {}",
+                old.count(),
+                old.holder(),
+                listed("merged into", &self.into).unwrap_or("destroyed".to_owned())
+            ))],
             (Some(old), Some(new)) => {
-                let changed = |what: &str, old: String, new: String| (old != new).then(|| format!("{what} {old} to {new}"));
+                let changed = |what: &str, old: String, new: String| {
+                    (old != new).then(|| format!("{what} {old} to {new}"))
+                };
                 let both = |what, show: fn(&State) -> String| changed(what, show(old), show(new));
-                let state = |show: fn(&State) -> serde_json::Result<String>, what| changed(what, show(old).unwrap_or_default(), show(new).unwrap_or_default());
-                let place = |own: &State| format!("{} {:?}{}", own.item.container, own.item.slot, own.item.equipment_state.map(|state| format!(" {state:?}")).unwrap_or_default());
+                let state = |show: fn(&State) -> serde_json::Result<String>, what| {
+                    changed(what, show(old).unwrap_or_default(), show(new).unwrap_or_default())
+                };
+                let place = |own: &State| {
+                    format!(
+                        "{} {:?}{}",
+                        own.item.container,
+                        own.item.slot,
+                        own.item
+                            .equipment_state
+                            .map(|state| format!(" {state:?}"))
+                            .unwrap_or_default()
+                    )
+                };
                 vec![
                     both("from", State::holder).or_else(|| both("moved from", place)),
                     both("transformed from", |own| own.definition().to_string()),
@@ -200,8 +233,17 @@ impl fmt::Display for Entry {
             }
             (None, None) => Vec::new(),
         };
-        let definition = self.after.as_ref().or(self.before.as_ref()).map_or("", |own| own.definition().as_str());
-        write!(f, "{definition} {}: {}", self.item, Vec::from_iter(parts.into_iter().flatten()).join(", "))
+        let definition = self
+            .after
+            .as_ref()
+            .or(self.before.as_ref())
+            .map_or("", |own| own.definition().as_str());
+        write!(
+            f,
+            "{definition} {}: {}",
+            self.item,
+            Vec::from_iter(parts.into_iter().flatten()).join(", ")
+        )
     }
 }
 
@@ -216,7 +258,8 @@ mod instant {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<SystemTime, D::Error> {
         let text = String::deserialize(from)?;
-        let micros = item_model::time::parse_instant(&text).and_then(|nanos| u64::try_from(nanos / 1000).ok());
+        let micros = item_model::time::parse_instant(&text)
+            .and_then(|nanos| u64::try_from(nanos / 1000).ok());
         let at = micros.and_then(|micros| UNIX_EPOCH.checked_add(Duration::from_micros(micros)));
         at.ok_or_else(|| de::Error::invalid_value(de::Unexpected::Str(&text), &"a time since 1970"))
     }

@@ -48,7 +48,10 @@ pub(in crate::save) struct Step {
 
 impl Batch {
     pub(in crate::save) fn is_empty(&self) -> bool {
-        self.records.is_empty() && self.sent.is_empty() && self.arrived.is_empty() && self.adjusted.is_empty()
+        self.records.is_empty()
+            && self.sent.is_empty()
+            && self.arrived.is_empty()
+            && self.adjusted.is_empty()
     }
 }
 
@@ -67,7 +70,9 @@ impl Segment {
     /// Oldest first.
     pub(super) fn all(saves: &Path) -> Result<Vec<Segment>, SaveFileError> {
         let names = disk::names_in(&saves.join(FOLDER))?;
-        let mut starts = Vec::from_iter(names.iter().filter_map(|name| name.strip_suffix(".jsonl")?.parse::<u64>().ok()));
+        let mut starts = Vec::from_iter(
+            names.iter().filter_map(|name| name.strip_suffix(".jsonl")?.parse::<u64>().ok()),
+        );
         starts.sort_unstable();
         Ok(starts.into_iter().map(|start| Segment::new(saves, start)).collect())
     }
@@ -78,18 +83,31 @@ impl Segment {
 
     /// `offset` is for messages.
     pub(super) fn parse(&self, line: &[u8], offset: u64) -> Result<Batch, SaveFileError> {
-        let invalid = |cause: &dyn std::fmt::Display| SaveFileError::invalid(format_args!("at byte {offset}"), cause).in_file(Some(&self.path));
+        let invalid = |cause: &dyn std::fmt::Display| {
+            SaveFileError::invalid(format_args!("at byte {offset}"), cause)
+                .in_file(Some(&self.path))
+        };
         match serde_json::from_slice::<Batch>(line) {
-            Ok(batch) if batch.format > FORMAT => Err(invalid(&"this has a newer format; update the game")),
+            Ok(batch) if batch.format > FORMAT => {
+                Err(invalid(&"this has a newer format; update the game"))
+            }
             parsed => parsed.map_err(|error| invalid(&error)),
         }
     }
 
     /// Visits each line that has `needle`, with its offset.
-    pub(super) fn scan(&self, needle: &str, mut visit: impl FnMut(Batch, u64)) -> Result<(), SaveFileError> {
-        let (mut reader, finder) = (BufReader::with_capacity(1 << 16, at(&self.path, File::open)?), memchr::memmem::Finder::new(needle));
+    pub(super) fn scan(
+        &self,
+        needle: &str,
+        mut visit: impl FnMut(Batch, u64),
+    ) -> Result<(), SaveFileError> {
+        let (mut reader, finder) = (
+            BufReader::with_capacity(1 << 16, at(&self.path, File::open)?),
+            memchr::memmem::Finder::new(needle),
+        );
         let (mut line, mut offset) = (Vec::new(), 0);
-        while at(&self.path, |_| reader.read_until(b'\n', &mut line))? > 0 && line.ends_with(b"\n") {
+        while at(&self.path, |_| reader.read_until(b'\n', &mut line))? > 0 && line.ends_with(b"\n")
+        {
             if finder.find(&line).is_some() && !line.trim_ascii().is_empty() {
                 visit(self.parse(&line, offset)?, offset);
             }
@@ -100,21 +118,37 @@ impl Segment {
     }
 
     /// Visits each line that may have a record of an item.
-    pub(super) fn find(&self, item: Handle, mut visit: impl FnMut(Batch)) -> Result<(), SaveFileError> {
+    pub(super) fn find(
+        &self,
+        item: Handle,
+        mut visit: impl FnMut(Batch),
+    ) -> Result<(), SaveFileError> {
         let offsets = match File::open(self.index()).and_then(|index| offsets(index, item.get())) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return self.scan(&format!("\"{item}\""), |batch, _| visit(batch)),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                return self.scan(&format!("\"{item}\""), |batch, _| visit(batch));
+            }
             offsets => at(&self.index(), |_| offsets)?,
         };
         offsets.into_iter().try_for_each(|offset| {
             let (mut file, mut line) = (BufReader::new(at(&self.path, File::open)?), Vec::new());
-            at(&self.path, |_| file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_until(b'\n', &mut line)))?;
+            at(&self.path, |_| {
+                file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_until(b'\n', &mut line))
+            })?;
             self.parse(&line, offset).map(&mut visit)
         })
     }
 
     pub(super) fn write_index(&self) -> Result<(), SaveFileError> {
         let mut pairs = Vec::new();
-        self.scan("", |batch, offset| pairs.extend(batch.records.iter().flat_map(|record| &record.entries).map(|entry| [entry.item.get(), offset])))?;
+        self.scan("", |batch, offset| {
+            pairs.extend(
+                batch
+                    .records
+                    .iter()
+                    .flat_map(|record| &record.entries)
+                    .map(|entry| [entry.item.get(), offset]),
+            )
+        })?;
         pairs.sort_unstable();
         pairs.dedup();
         let bytes = Vec::from_iter(pairs.into_iter().flatten().flat_map(u64::to_be_bytes));
@@ -139,6 +173,8 @@ fn offsets(mut index: File, item: u64) -> io::Result<Vec<u64>> {
         let middle = low.midpoint(high);
         (low, high) = if pair(middle)?.0 < item { (middle + 1, high) } else { (low, middle) };
     }
-    let pairs = (low..count).map(pair).take_while(|own| !own.as_ref().is_ok_and(|(handle, _)| *handle != item));
+    let pairs = (low..count)
+        .map(pair)
+        .take_while(|own| !own.as_ref().is_ok_and(|(handle, _)| *handle != item));
     pairs.map(|own| Ok(own?.1)).collect()
 }

@@ -86,7 +86,9 @@ impl Counts {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (OwnerId, &DefinitionId, i64)> {
-        self.0.iter().flat_map(|(owner, own)| own.iter().map(|(definition, count)| (*owner, definition, *count)))
+        self.0.iter().flat_map(|(owner, own)| {
+            own.iter().map(|(definition, count)| (*owner, definition, *count))
+        })
     }
 
     pub(crate) fn get(&self, owner: OwnerId, definition: &DefinitionId) -> i64 {
@@ -105,8 +107,15 @@ impl Counts {
     }
 
     /// `sign` is 1 or -1.
-    pub fn add_items<'a>(&mut self, owner: OwnerId, items: impl IntoIterator<Item = &'a SavedItem>, sign: i64) {
-        items.into_iter().for_each(|item| self.add(owner, &item.definition, sign * i64::from(item.count.get())));
+    pub fn add_items<'a>(
+        &mut self,
+        owner: OwnerId,
+        items: impl IntoIterator<Item = &'a SavedItem>,
+        sign: i64,
+    ) {
+        items
+            .into_iter()
+            .for_each(|item| self.add(owner, &item.definition, sign * i64::from(item.count.get())));
     }
 }
 
@@ -121,26 +130,55 @@ impl Tally {
     /// A split or a trade makes and ends nothing, so only what a record leaves over is a flow.
     pub(super) fn add(&mut self, record: &Record) {
         let mut net = BTreeMap::<_, i64>::new();
-        for (state, sign) in record.entries.iter().flat_map(|entry| [(&entry.before, -1), (&entry.after, 1)]) {
-            let Some((state, owner)) = state.as_ref().and_then(|state| Some((state, state.owner?))) else { continue };
+        for (state, sign) in
+            record.entries.iter().flat_map(|entry| [(&entry.before, -1), (&entry.after, 1)])
+        {
+            let Some((state, owner)) = state.as_ref().and_then(|state| Some((state, state.owner?)))
+            else {
+                continue;
+            };
             self.balances.add_items(owner, [&state.item], sign);
             *net.entry(state.definition()).or_default() += sign * i64::from(state.count());
         }
         for (definition, net) in net.into_iter().filter(|(_, net)| *net != 0) {
-            let flow = self.flows.entry(definition.clone()).or_default().entry(record.cause.clone().unwrap_or_default()).or_default();
+            let flow = self
+                .flows
+                .entry(definition.clone())
+                .or_default()
+                .entry(record.cause.clone().unwrap_or_default())
+                .or_default();
             flow[usize::from(net < 0)] += net.abs();
         }
     }
 
-    pub(in crate::save) fn audit(&self, stored: &Counts, doubled: BTreeMap<Handle, Vec<Holder>>) -> Audit {
-        let keys = BTreeSet::from_iter(stored.iter().chain(self.balances.iter()).map(|(owner, definition, _)| (owner, definition)));
+    pub(in crate::save) fn audit(
+        &self,
+        stored: &Counts,
+        doubled: BTreeMap<Handle, Vec<Holder>>,
+    ) -> Audit {
+        let keys = BTreeSet::from_iter(
+            stored
+                .iter()
+                .chain(self.balances.iter())
+                .map(|(owner, definition, _)| (owner, definition)),
+        );
         let differences = keys.into_iter().map(|(owner, definition)| {
-            let [stored, expected] = [stored, &self.balances].map(|counts| counts.get(owner, definition));
+            let [stored, expected] =
+                [stored, &self.balances].map(|counts| counts.get(owner, definition));
             Difference { owner, definition: definition.clone(), stored, expected }
         });
         let flows = self.flows.iter().flat_map(|(definition, causes)| {
-            causes.iter().map(|(cause, &[created, destroyed])| Flow { definition: definition.clone(), cause: cause.clone(), created, destroyed })
+            causes.iter().map(|(cause, &[created, destroyed])| Flow {
+                definition: definition.clone(),
+                cause: cause.clone(),
+                created,
+                destroyed,
+            })
         });
-        Audit { differences: differences.filter(|own| own.stored != own.expected).collect(), doubled, flows: flows.collect() }
+        Audit {
+            differences: differences.filter(|own| own.stored != own.expected).collect(),
+            doubled,
+            flows: flows.collect(),
+        }
     }
 }

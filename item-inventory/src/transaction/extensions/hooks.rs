@@ -93,6 +93,8 @@ pub struct Departure<'a> {
 impl Departure<'_> {
     /// Whether it has gone from its owner to another, or to a container that has none.
     pub fn changes_hands(&self) -> bool {
-        self.owner.is_some() && self.new_owner != self.owner && (self.to.is_some() || self.new_owner.is_some())
+        self.owner.is_some()
+            && self.new_owner != self.owner
+            && (self.to.is_some() || self.new_owner.is_some())
     }
 }

@@ -76,7 +76,10 @@ impl Extensions {
 
     /// Adds a rule for taking an item out of its container or from its owner, in any way. It is asked before each
     /// commit, after the hooks, and its refusal is the transaction's. No save names it.
-    pub fn departure_rule(mut self, rule: impl Fn(&Departure<'_>) -> Result<(), Refusal> + Send + Sync + 'static) -> Extensions {
+    pub fn departure_rule(
+        mut self,
+        rule: impl Fn(&Departure<'_>) -> Result<(), Refusal> + Send + Sync + 'static,
+    ) -> Extensions {
         self.departure_rules.push(Arc::new(rule));
         Extensions { watches_commits: true, ..self }
     }
@@ -94,7 +97,10 @@ impl Extensions {
     ///     })
     /// });
     /// ```
-    pub fn before_commit(mut self, hook: impl Fn(&mut Transaction<'_>, &[Change]) -> Result<(), Refusal> + Send + Sync + 'static) -> Extensions {
+    pub fn before_commit(
+        mut self,
+        hook: impl Fn(&mut Transaction<'_>, &[Change]) -> Result<(), Refusal> + Send + Sync + 'static,
+    ) -> Extensions {
         self.commit_hooks.push(Arc::new(hook));
         Extensions { watches_commits: true, ..self }
     }

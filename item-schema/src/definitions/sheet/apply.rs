@@ -146,8 +146,12 @@ impl Apply {
             .map_or(&*named, |into| into.strip_prefix(&all.dir).unwrap_or(into));
         let mut changes = BTreeMap::<(PathBuf, Option<&str>), Vec<(&str, &Json, &Json)>>::new();
         let (mut rows, mut above) = (rows.iter().peekable(), None);
-        for Draft { id, index, row, old, new, .. } in drafts.iter().filter(|draft| draft.old != draft.new) {
-            while let Some(earlier) = rows.next_if(|earlier| row.is_some_and(|row| earlier.place < row.place)) {
+        for Draft { id, index, row, old, new, .. } in
+            drafts.iter().filter(|draft| draft.old != draft.new)
+        {
+            while let Some(earlier) =
+                rows.next_if(|earlier| row.is_some_and(|row| earlier.place < row.place))
+            {
                 above = earlier.index.or(above);
             }
             let path = match index.or(above.filter(|_| self.into.is_none())) {

@@ -38,13 +38,19 @@ pub(super) struct Draft<'a> {
 pub(super) fn drafts<'a>(all: &'a Definitions, rows: &'a [Edited<'a>]) -> Vec<Draft<'a>> {
     // A node is the index of a definition, or past those of a new one.
     let rows = rows.iter().filter(|row| row.index.is_none() || !row.edits.is_empty());
-    let rows = Vec::from_iter(rows.enumerate().map(|(at, row)| (row.index.unwrap_or(all.all().len() + at), row)));
+    let rows = Vec::from_iter(
+        rows.enumerate().map(|(at, row)| (row.index.unwrap_or(all.all().len() + at), row)),
+    );
     let by_node = HashMap::<_, _>::from_iter(rows.iter().copied());
     let by_id = HashMap::<_, _>::from_iter(rows.iter().map(|(node, row)| (row.id.as_str(), *node)));
     let parent = |node: usize| {
-        let edit = by_node.get(&node).and_then(|row| row.edits.iter().find(|edit| *edit.column == Column::Extends));
+        let edit = by_node
+            .get(&node)
+            .and_then(|row| row.edits.iter().find(|edit| *edit.column == Column::Extends));
         match edit {
-            Some(edit) => edit.value.as_str().and_then(|id| all.find(id).or_else(|| by_id.get(id).copied())),
+            Some(edit) => {
+                edit.value.as_str().and_then(|id| all.find(id).or_else(|| by_id.get(id).copied()))
+            }
             None => all.all().get(node)?.parent,
         }
     };
@@ -52,10 +58,16 @@ pub(super) fn drafts<'a>(all: &'a Definitions, rows: &'a [Edited<'a>]) -> Vec<Dr
     let wanted = Vec::from_iter(rows.iter().map(|(node, _)| *node).chain(dropping));
     let (mut seen, mut drafts) = (HashSet::new(), HashMap::<_, Draft<'_>>::new());
     for start in &wanted {
-        let line = std::iter::successors(Some(*start), |node| parent(*node)).take_while(|node| seen.insert(*node));
+        let line = std::iter::successors(Some(*start), |node| parent(*node))
+            .take_while(|node| seen.insert(*node));
         for node in Vec::from_iter(line).into_iter().rev() {
-            let inherited = parent(node).and_then(|parent| drafts.get(&parent)).map(|draft| &draft.in_effect);
-            let draft = Editor::new(all, node, inherited).draft(all, by_node.get(&node).copied(), parent(node));
+            let inherited =
+                parent(node).and_then(|parent| drafts.get(&parent)).map(|draft| &draft.in_effect);
+            let draft = Editor::new(all, node, inherited).draft(
+                all,
+                by_node.get(&node).copied(),
+                parent(node),
+            );
             drafts.insert(node, draft);
         }
     }
@@ -146,7 +158,12 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn draft<'r>(&mut self, all: &'r Definitions, row: Option<&'r Edited<'r>>, parent: Option<usize>) -> Draft<'r> {
+    fn draft<'r>(
+        &mut self,
+        all: &'r Definitions,
+        row: Option<&'r Edited<'r>>,
+        parent: Option<usize>,
+    ) -> Draft<'r> {
         let old = self.written.clone();
         if old.is_null() {
             self.written = Json::object([]);
@@ -186,10 +203,18 @@ impl<'a> Editor<'a> {
         let refused =
             wishes.into_iter().flat_map(|(kind, wishes)| self.fragment(kind, &wishes)).collect();
         // What only the game can read may still have the key.
-        let is_opaque = |kind| own.and_then(|own| own.parent).is_some_and(|parent| all.fragment(parent, kind) == Some(None));
-        self.layers.iter_mut().enumerate().filter(|(kind, _)| !is_opaque(*kind)).for_each(|(_, layer)| layer.drop_less());
+        let is_opaque = |kind| {
+            own.and_then(|own| own.parent)
+                .is_some_and(|parent| all.fragment(parent, kind) == Some(None))
+        };
+        self.layers
+            .iter_mut()
+            .enumerate()
+            .filter(|(kind, _)| !is_opaque(*kind))
+            .for_each(|(_, layer)| layer.drop_less());
         if self.dropped() != dropped {
-            let paths = Some(Json::array(self.dropped())).filter(|paths| !paths.elements().is_empty());
+            let paths =
+                Some(Json::array(self.dropped())).filter(|paths| !paths.elements().is_empty());
             put(&mut self.written, "without", paths);
         }
         let in_effect = self.in_effect();
@@ -198,12 +223,18 @@ impl<'a> Editor<'a> {
         if let (true, Json::Object(members)) = (old.is_null(), &mut new) {
             members.sort_by_key(|(key, _)| key == "fragments");
         }
-        let id = own.map(|own| own.id.as_str()).or(row.map(|row| row.id.as_str())).expect("a new one has a row");
+        let id = own
+            .map(|own| own.id.as_str())
+            .or(row.map(|row| row.id.as_str()))
+            .expect("a new one has a row");
         Draft { id, index: self.index, row, old, new, in_effect, refused }
     }
 
     fn dropped(&self) -> Vec<String> {
-        self.layers.iter().flat_map(|layer| layer.without.iter().map(|keys| layer.kind.path(keys))).collect()
+        self.layers
+            .iter()
+            .flat_map(|layer| layer.without.iter().map(|keys| layer.kind.path(keys)))
+            .collect()
     }
 
     fn fragment(&mut self, index: usize, wishes: &[Wish<'_>]) -> Vec<(Place, String)> {

@@ -124,14 +124,14 @@ impl Export {
                 && needed.iter().all(|kind| all.fragment(*index, *kind).is_some())
         };
         let mut rows = Vec::from_iter((0..all.all().len()).filter(is_wanted));
-        rows.sort_by_cached_key(|index| (all.all()[*index].file, all.offset(*index, None, NO_KEYS)));
+        rows.sort_by_cached_key(|index| {
+            (all.all()[*index].file, all.offset(*index, None, NO_KEYS))
+        });
         Ok(rows)
     }
 
     fn columns(&self, all: &Definitions, rows: &[usize]) -> Result<Vec<Column>, Error> {
-        let any = |has: fn(&Resolved) -> bool| {
-            rows.iter().any(|index| has(&all.all()[*index]))
-        };
+        let any = |has: fn(&Resolved) -> bool| rows.iter().any(|index| has(&all.all()[*index]));
         let own = [
             (Column::Extends, true),
             (Column::Abstract, any(|own| own.is_abstract)),
@@ -250,7 +250,11 @@ fn is_spent(all: &Definitions, file: &Path) -> bool {
     let rows = edits::read(all, &grid, &header, &mut findings);
     let is_idle = |draft: &Draft<'_>| {
         draft.old == draft.new
-            && !draft.row.iter().flat_map(|row| &row.edits).any(|edit| matches!(edit.column, Column::Translation { .. }))
+            && !draft
+                .row
+                .iter()
+                .flat_map(|row| &row.edits)
+                .any(|edit| matches!(edit.column, Column::Translation { .. }))
     };
     header.memory().is_some() && findings.is_empty() && drafts(all, &rows).iter().all(is_idle)
 }

@@ -28,7 +28,8 @@ impl Layer<'_> {
 
     /// Stops dropping what the parent no longer has.
     pub(super) fn drop_less(&mut self) {
-        self.without.retain(|keys| self.parent.is_some_and(|data| self.kind.stated(data, keys).is_some()));
+        self.without
+            .retain(|keys| self.parent.is_some_and(|data| self.kind.stated(data, keys).is_some()));
     }
 
     /// Without defaults.
