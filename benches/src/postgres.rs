@@ -185,7 +185,7 @@ impl Database {
     /// Runs `work` while the server flushes each commit.
     pub fn with_fsync<T>(&self, work: impl FnOnce() -> T) -> T {
         let run = |sql: &'static str| {
-            self.runtime.block_on(sqlx::raw_sql(sql).execute(&self.pool)).unwrap()
+            self.runtime.block_on(sqlx::raw_sql(sql).execute(&self.pool)).unwrap();
         };
         let is_on = || {
             self.runtime
@@ -195,18 +195,15 @@ impl Database {
         };
         let was_on = is_on();
         if !was_on {
-            [
-                "ALTER SYSTEM SET fsync = on",
-                "SELECT pg_reload_conf()",
-                "SELECT pg_sleep(0.2)",
-                "CHECKPOINT",
-            ]
-            .map(run);
+            run("ALTER SYSTEM SET fsync = on");
+            run("SELECT pg_reload_conf(), pg_sleep(0.2)");
+            run("CHECKPOINT");
             assert!(is_on(), "the server's command line turns `fsync` off");
         }
         let outcome = work();
         if !was_on {
-            ["ALTER SYSTEM RESET fsync", "SELECT pg_reload_conf()"].map(run);
+            run("ALTER SYSTEM RESET fsync");
+            run("SELECT pg_reload_conf()");
         }
         outcome
     }

@@ -182,7 +182,7 @@ impl Audit {
 
 /// Put right what a history or an audit has shown
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  items repair restore 1042 --saves saves --note \"ticket 88\"")]
+#[command(after_help = "Example:\n  items repair restore 1042 --saves saves --note ticket-88")]
 pub struct Repair {
     #[command(subcommand)]
     command: Command,
@@ -209,12 +209,12 @@ struct Item {
 enum Command {
     /// Send a destroyed item back to its owner, with its state and contents
     #[command(
-        after_help = "Example:\n  items repair restore 1042 --saves saves --note \"ticket 88\""
+        after_help = "Example:\n  items repair restore 1042 --saves saves --note ticket-88"
     )]
     Restore(Item),
     /// Take one owner's copy of a doubled item out of its save
     #[command(
-        after_help = "Example:\n  items repair remove-copy 1042 --owner 7 --saves saves --note \"ticket 89\""
+        after_help = "Example:\n  items repair remove-copy 1042 --owner 7 --saves saves --note ticket-89"
     )]
     RemoveCopy {
         #[command(flatten)]

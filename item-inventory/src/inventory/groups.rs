@@ -118,7 +118,7 @@ impl Inventory {
             changed.entry(party).or_default().push(item);
         }
         let (moment, exchanges) = (next_moment(), self.exchanges.clone());
-        let capture = Arc::new(Capture { group, moment, exchanges });
+        let capture = Arc::new(Capture { group, moment, exchanges, is_stored: false.into() });
         let saves = capture.group.owners().iter().map(|&owner| {
             let is_whole = is_whole(owner);
             let only =

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering;
 
 use rustc_hash::FxHashSet;
 
@@ -119,14 +120,18 @@ impl Keeper {
                 .get_mut(owner)
                 .is_some_and(|member| mem::take(&mut member.is_being_written))
         });
+        if outcome.is_ok() {
+            saves.capture.settle();
+        }
+        // A storage that wraps one of ours can fail after ours has stored all.
+        let is_stored = saves.capture.is_stored.load(Ordering::Relaxed);
+        for (owner, key) in &saves.outbox.arrived {
+            if is_stored && owners.contains(owner) {
+                self.members.entry(*owner).and_modify(|member| _ = member.arrived.remove(key));
+            }
+        }
         match outcome {
             Ok(()) => {
-                saves.capture.settle();
-                for (owner, key) in
-                    saves.outbox.arrived.iter().filter(|(owner, _)| owners.contains(owner))
-                {
-                    self.members.entry(*owner).and_modify(|member| _ = member.arrived.remove(key));
-                }
                 owners.retain(|owner| self.members[owner].is_leaving);
                 // A listener that panics as one owner leaves must not keep the others here.
                 let mut panics = DeferredPanic::default();
@@ -138,11 +143,9 @@ impl Keeper {
             Err(_) if owners.is_empty() => {}
             Err(error) if error.is_conflict() => self.discard(owners[0], Some(error)),
             Err(error) => {
-                self.inventory.recorder().into_iter().zip([saves.outbox]).for_each(
-                    |(recorder, outbox)| {
-                        recorder.pending.entry(owners[0]).or_default().append(outbox)
-                    },
-                );
+                if let Some(recorder) = self.inventory.recorder().filter(|_| !is_stored) {
+                    recorder.pending.entry(owners[0]).or_default().append(saves.outbox);
+                }
                 self.fail(owners, error)
             }
         }

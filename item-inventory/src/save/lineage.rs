@@ -8,6 +8,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::mem;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
@@ -65,11 +66,13 @@ pub(crate) struct Capture {
     pub group: ExchangeGroup,
     pub moment: Moment,
     pub exchanges: Exchanges,
+    pub is_stored: AtomicBool,
 }
 
 impl Capture {
     /// Ends the group's links, once all of its saves are stored.
     pub(crate) fn settle(&self) {
+        self.is_stored.store(true, Ordering::Relaxed);
         self.exchanges.settle(&self.group, self.moment);
     }
 }

@@ -61,8 +61,8 @@ fn story(keeper: &mut Keeper, item: Handle) -> Vec<String> {
 
 #[test]
 fn a_commit_gives_a_record_that_serializes() {
-    let (mut world, [ann, bob]) =
-        with([ContainerSpec::list(4).owner(ANN), ContainerSpec::list(4).owner(BOB)]);
+    let (mut world, [ann]) = with([ContainerSpec::list(4)]);
+    let bob = world.add_container(ContainerSpec::list(4).owner(BOB)).unwrap();
     let bag = create(&mut world, "bag", 1, ann);
     let coins = create(&mut world, "coin", 9, inside(bag));
     let (_, record) = world
