@@ -9,7 +9,7 @@ pub(crate) const MAX_ROUNDS: usize = 100_000;
 pub(crate) const MAX_CHARACTERS: usize = item_model::MAX_BYTES;
 
 #[derive(Debug)]
-pub(super) enum Expression {
+pub(crate) enum Expression {
     Null,
     Bool(bool),
     Integer(i128),
@@ -27,7 +27,7 @@ pub(super) enum Expression {
 /// Unless an operation says otherwise, it is an error if an operand is an error. It is also an error if an
 /// operand is null, except in a list or a comparison for equality.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Operation {
+pub(crate) enum Operation {
     Not,
     /// False if either operand is, whatever the other.
     And,

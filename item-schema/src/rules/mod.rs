@@ -2,7 +2,7 @@
 //!
 //! A rule's CEL is type-checked against the shapes, and lowered to a few [operations](expression). These need
 //! no types, because they work on normalized values, in which values that the contract takes for equal are
-//! identical. Rust evaluates them here. C#, TypeScript and SQL each interpret [`Rule::to_table`].
+//! identical. Rust evaluates them here. C# and TypeScript interpret [`Rule::to_table`], and SQL has them compiled.
 
 mod check;
 #[cfg(feature = "validate")]
@@ -18,8 +18,7 @@ use std::sync::Arc;
 
 use item_model::{Json, Layout, Pattern, Role};
 
-use self::expression::Expression;
-pub(crate) use self::expression::{MAX_CHARACTERS, MAX_ROUNDS};
+pub(crate) use self::expression::{Expression, MAX_CHARACTERS, MAX_ROUNDS, Operation};
 pub(crate) use self::file::RULES_FILE;
 pub(crate) use self::literals::unknown;
 pub(crate) use self::occasion::{DEFINITION, NOW, Occasion, element_of};
@@ -65,12 +64,12 @@ pub(crate) struct Rule {
     /// The CEL text of its check.
     pub source: String,
     /// The modules of `self` and `oldSelf`. The rule does not run on an item that lacks one.
-    needs: Vec<usize>,
+    pub needs: Vec<usize>,
     /// Every module that it names.
     pub names: Vec<usize>,
     /// Whether it names the item as it was stored.
     pub is_about_change: bool,
-    check: Expression,
+    pub check: Expression,
 }
 
 impl Rule {

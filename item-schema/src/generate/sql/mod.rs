@@ -2,6 +2,7 @@
 
 #[cfg(feature = "definitions")]
 mod catalog;
+mod checks;
 mod columns;
 mod down;
 mod function;

@@ -1,10 +1,11 @@
-//! The rules as data for the interpreter in `templates/rules.sql`.
+//! The body of the function that runs the rules, in `templates/rules.sql`.
 
 use item_model::{Field, Json, Role, Shape};
 
+use super::Target;
+use super::checks::Compiler;
 use super::layouts::table;
-use super::text::{Code, comment, json, literal, text_array};
-use super::{Target, patterns};
+use super::text::{Code, comment, json, literal};
 use crate::Contract;
 use crate::rules::{MAX_CHARACTERS, MAX_ROUNDS, Named, Occasion, element_of};
 
@@ -25,24 +26,24 @@ pub(super) fn functions(target: &Target<'_>, contract: &Contract) -> String {
     for rule in rules {
         code.gap();
         code.line(comment(&rule.source));
-        let row = json(&rule.to_table(patterns::spelled));
-        let variables = match &rule.on {
-            Some(on) => {
-                code.open(format!("IF occasion = {} THEN", literal(on)));
-                "ARRAY[context]"
-            }
-            None => "'{}'",
-        };
-        code.line(format!("failure := {schema}items_rule_failure({row}, modules, {variables});"));
-        code.open("IF failure.cause IS NOT NULL THEN");
+        let occasion = rule.on.iter().map(|on| format!("occasion = {}", literal(on)));
+        let needs = rule.needs.iter().map(|at| format!("modules[{at}] IS DISTINCT FROM 'null'"));
+        let runs = Vec::from_iter(occasion.chain(needs));
+        let runs = if runs.is_empty() { "true".to_owned() } else { runs.join(" AND ") };
+        code.open(format!("IF {runs} THEN"));
+        let truth = Compiler::new(&mut code, schema, rule.on.is_some()).truth(&rule.check);
+        code.line(format!("truth := {truth};"));
+        let unread = rule.names.iter().map(|at| {
+            let name = literal(&contract.rules.modules[*at].name);
+            format!("CASE WHEN modules[{at}] IS NULL THEN {name} END, ")
+        });
+        code.line(format!("module := coalesce({}NULL);", String::from_iter(unread)));
+        code.open("IF module IS NOT NULL OR truth IS NOT TRUE THEN");
         code.line(format!("rule := {};", literal(&rule.name)));
-        code.line("cause := failure.cause;");
-        code.line("module := names[failure.unread + 1];");
+        code.line("cause := CASE WHEN module IS NOT NULL THEN 'unreadable' WHEN NOT truth THEN 'false' ELSE 'error' END;");
         code.line("RETURN NEXT;");
         code.close("END IF;");
-        if rule.on.is_some() {
-            code.close("END IF;");
-        }
+        code.close("END IF;");
     }
     // An occasion's rule must not pass only because SQL has no old item.
     for rule in contract.rules.rules.iter().filter(|rule| rule.is_about_change) {
@@ -58,7 +59,6 @@ pub(super) fn functions(target: &Target<'_>, contract: &Contract) -> String {
         contract.rules.occasions.iter().map(|own| (own.name.as_str(), declaration(own)));
     let values = [
         ("body", code.finish_lines()),
-        ("module_names", text_array(contract.rules.modules.iter().map(|named| &named.name))),
         ("occasions", json(&Json::object(occasions))),
         ("max_rounds", MAX_ROUNDS.to_string()),
         ("max_characters", MAX_CHARACTERS.to_string()),

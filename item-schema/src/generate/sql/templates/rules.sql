@@ -1,5 +1,5 @@
--- Evaluates the rules. An expression is an array of an operation and its operands. NULL stands for an
--- error, and none is raised. `rounds` is the product of the lengths of the enclosing loops.
+-- Runs the rules. NULL stands for an error, and none is raised. `rounds` is the product of the lengths of the
+-- enclosing loops.
 
 -- A module as rules see it: JSON's null if the list lacks the module, and NULL if its entry cannot be read. `givers`
 -- maps each module that it is split off to the last version that still contains it.
@@ -24,24 +24,18 @@ $$;
 CREATE OR REPLACE FUNCTION ${schema}items_rule_apply(op text, a jsonb, b jsonb, rounds bigint) RETURNS jsonb
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-    word text := ${body_schema}items_text(a);
-    part text := ${body_schema}items_text(b);
-    x numeric := ${body_schema}items_only(a, 'number');
-    y numeric := ${body_schema}items_only(b, 'number');
+    word text := CASE jsonb_typeof(a) WHEN 'string' THEN a #>> '{}' END;
+    part text := CASE jsonb_typeof(b) WHEN 'string' THEN b #>> '{}' END;
+    x numeric := CASE jsonb_typeof(a) WHEN 'number' THEN a::numeric END;
+    y numeric := CASE jsonb_typeof(b) WHEN 'number' THEN b::numeric END;
     parts jsonb[];
 BEGIN
-    IF op = 'Equal' THEN
-        RETURN to_jsonb(a = b);
-    ELSIF a = 'null' THEN
+    IF a = 'null' THEN
         RETURN NULL;
     END IF;
     CASE op
-    WHEN 'Not' THEN
-        RETURN to_jsonb(a = 'false');
     WHEN 'Less' THEN
         RETURN to_jsonb(coalesce(word COLLATE "C" < part, a < nullif(b, 'null')));
-    WHEN 'Member' THEN
-        RETURN coalesce(a -> part, 'null');
     WHEN 'Entry' THEN
         RETURN a -> part;
     WHEN 'HasKey' THEN
@@ -63,14 +57,15 @@ BEGIN
             WHEN op = 'Contains' THEN to_jsonb(strpos(word COLLATE "C", part) > 0)
             ELSE to_jsonb(${body_schema}items_matches(word, part))
         END;
-    WHEN 'Size', 'Sort', 'Keys', 'IntegerKeys', 'HasElement' THEN
+    WHEN 'Size' THEN
+        RETURN to_jsonb(jsonb_array_length(CASE jsonb_typeof(a) WHEN 'array' THEN a ELSE jsonb_path_query_array(a, '$.*') END));
+    WHEN 'Sort', 'Keys', 'IntegerKeys', 'HasElement' THEN
         IF jsonb_typeof(a) = 'array' THEN
             parts := ARRAY(SELECT jsonb_array_elements(a));
         ELSE
             parts := ARRAY(SELECT CASE op WHEN 'IntegerKeys' THEN own::jsonb ELSE to_jsonb(own) END FROM jsonb_object_keys(a) AS own);
         END IF;
         RETURN CASE
-            WHEN op = 'Size' THEN to_jsonb(cardinality(parts))
             WHEN op <> 'Sort' AND cardinality(parts) * rounds > ${max_rounds} THEN NULL
             WHEN op = 'HasElement' THEN to_jsonb(b = ANY (parts))
             ELSE to_jsonb(ARRAY(SELECT own FROM unnest(parts) AS own ORDER BY own))
@@ -91,93 +86,18 @@ BEGIN
 END
 $$;
 
-CREATE OR REPLACE FUNCTION ${schema}items_rule_evaluate(expression jsonb, modules jsonb[], variables jsonb[], rounds bigint) RETURNS jsonb
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
-DECLARE
-    op text := expression ->> 0;
-    first jsonb;
-    other jsonb := 'null';
-    truth boolean;
-    parts jsonb[] := '{}';
+-- What a struct or a variant has at a key.
+CREATE OR REPLACE FUNCTION ${schema}items_rule_member(value jsonb, key text) RETURNS jsonb
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 BEGIN
-    CASE op
-    WHEN 'Constant' THEN
-        RETURN expression -> 1;
-    WHEN 'Integer' THEN
-        RETURN to_jsonb((expression ->> 1)::numeric);
-    WHEN 'Module' THEN
-        RETURN modules[(expression -> 1)::integer];
-    WHEN 'Variable' THEN
-        RETURN variables[(expression -> 1)::integer + 1];
-    WHEN 'List' THEN
-        FOR i IN 1 .. jsonb_array_length(expression) - 1 LOOP
-            parts := array_append(parts, ${body_schema}items_rule_evaluate(expression -> i, modules, variables, rounds));
-        END LOOP;
-        RETURN CASE WHEN array_position(parts, NULL) IS NULL THEN to_jsonb(parts) END;
-    ELSE
-        first := ${body_schema}items_rule_evaluate(expression -> 1, modules, variables, rounds);
-    END CASE;
-
-    IF op = 'If' THEN
-        RETURN ${body_schema}items_rule_evaluate(expression -> CASE first WHEN 'true' THEN 2 WHEN 'false' THEN 3 END, modules, variables, rounds);
-    ELSIF op IN ('And', 'Or') THEN
-        IF first = to_jsonb(op = 'Or') THEN
-            RETURN first;
-        END IF;
-        other := ${body_schema}items_rule_evaluate(expression -> 2, modules, variables, rounds);
-        RETURN CASE WHEN other = to_jsonb(op = 'Or') OR other = first THEN nullif(other, 'null') END;
-    ELSIF op NOT IN ('All', 'Exists', 'ExistsOne', 'Filter') THEN
-        IF expression -> 2 IS NOT NULL THEN
-            other := ${body_schema}items_rule_evaluate(expression -> 2, modules, variables, rounds);
-        END IF;
-        RETURN ${body_schema}items_rule_apply(op, first, other, rounds);
-    END IF;
-
-    rounds := rounds * jsonb_array_length(nullif(first, 'null'));
-    IF rounds IS NULL OR rounds > ${max_rounds} THEN
-        RETURN NULL;
-    END IF;
-    -- From here, `other` is NULL once a test has ended in an error.
-    FOR i IN 0 .. jsonb_array_length(first) - 1 LOOP
-        truth := nullif(${body_schema}items_rule_evaluate(expression -> 2, modules, array_append(variables, first -> i), rounds), 'null');
-        IF truth IS NULL THEN
-            other := NULL;
-        ELSIF op = 'All' AND NOT truth OR op = 'Exists' AND truth THEN
-            RETURN to_jsonb(truth);
-        ELSIF truth AND op <> 'All' THEN
-            parts := array_append(parts, first -> i);
-        END IF;
-    END LOOP;
-    RETURN CASE
-        WHEN other IS NULL THEN NULL
-        WHEN op = 'Filter' THEN to_jsonb(parts)
-        ELSE to_jsonb(op = 'All' OR cardinality(parts) = 1)
-    END;
+    RETURN coalesce(value -> key, CASE WHEN value <> 'null' THEN jsonb 'null' END);
 END
 $$;
 
--- Why a rule fails, if it does: its check is `false` or ends in an `error`, or the module at the index `unread` is
--- `unreadable`. A module is JSON's null if the item lacks it, and NULL if its entry cannot be read.
-CREATE OR REPLACE FUNCTION ${schema}items_rule_failure(rule jsonb, modules jsonb[], variables jsonb[], OUT cause text, OUT unread integer)
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+CREATE OR REPLACE FUNCTION ${schema}items_rule_list(elements jsonb[]) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 BEGIN
-    FOR i IN 0 .. jsonb_array_length(rule -> 'needs') - 1 LOOP
-        IF modules[(rule -> 'needs' -> i)::integer] = 'null' THEN
-            RETURN;
-        END IF;
-    END LOOP;
-    FOR i IN 0 .. jsonb_array_length(rule -> 'names') - 1 LOOP
-        IF modules[(rule -> 'names' -> i)::integer] IS NULL THEN
-            cause := 'unreadable';
-            unread := (rule -> 'names' -> i)::integer;
-            RETURN;
-        END IF;
-    END LOOP;
-    cause := CASE ${body_schema}items_rule_evaluate(rule -> 'check', modules, variables, 1)
-        WHEN 'true' THEN NULL
-        WHEN 'false' THEN 'false'
-        ELSE 'error'
-    END;
+    RETURN CASE WHEN array_position(elements, NULL) IS NULL THEN to_jsonb(elements) END;
 END
 $$;
 
@@ -218,9 +138,9 @@ CREATE OR REPLACE FUNCTION ${schema}items_failed_rules(list jsonb, occasion text
 RETURNS TABLE (rule text, cause text, module text)
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
 DECLARE
-    names CONSTANT text[] := ${module_names};
     modules jsonb[] := '{}';
-    failure record;
+    results jsonb[] := '{}';
+    truth boolean;
 BEGIN
     list := coalesce(nullif(list #> '{}', 'null'), '[]');
     IF jsonb_typeof(list) <> 'array' OR ${body_schema}items_is_too_deep(list) THEN

@@ -160,6 +160,8 @@ DECLARE
     canonical_names text[] := '{}';
     canonicals jsonb[] := '{}';
     meanings jsonb[] := '{}';
+    canonical_fields jsonb := '{}';
+    meant_fields jsonb := '{}';
 BEGIN
     unknown_keys := 0;
     LOOP
@@ -257,7 +259,7 @@ BEGIN
                     problem := format('.%s: expected this key', names[i]);
                     RETURN;
                 END IF;
-                meanings := array_append(meanings, jsonb 'null');
+                meant_fields := jsonb_set(meant_fields, ARRAY[names[i]], 'null');
                 CONTINUE;
             END IF;
             part := ${body_schema}items_read(types, field -> 'shape', coalesce(value -> spelled, field -> 'default'), for_rules);
@@ -265,17 +267,16 @@ BEGIN
                 problem := format('.%s%s', names[i], part.problem);
                 RETURN;
             ELSIF value ? spelled THEN
-                canonical_names := array_append(canonical_names, names[i]);
-                canonicals := array_append(canonicals, part.canonical);
+                canonical_fields := jsonb_set(canonical_fields, ARRAY[names[i]], part.canonical);
                 unknown_keys := unknown_keys + part.unknown_keys;
             END IF;
-            meanings := array_append(meanings, part.meaning);
+            meant_fields := jsonb_set(meant_fields, ARRAY[names[i]], part.meaning);
         END LOOP;
         IF canonical <> '{}' THEN
             unknown_keys := unknown_keys + (SELECT count(*) FROM jsonb_object_keys(canonical));
         END IF;
-        canonical := CASE WHEN for_rules THEN value ELSE canonical || ${body_schema}items_object(canonical_names, canonicals) END;
-        meaning := ${body_schema}items_object(names, meanings);
+        canonical := canonical || canonical_fields;
+        meaning := meant_fields;
     ELSIF kind IN ('map', 'enum') AND jsonb_typeof(value) = 'object' THEN
         FOREACH spelled IN ARRAY ARRAY(SELECT jsonb_object_keys(value)) LOOP
             IF kind = 'map' THEN
