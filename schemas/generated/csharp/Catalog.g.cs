@@ -3,7 +3,6 @@
 
 using System.Collections.Generic;
 using System.Linq;
-using System.Text.Json;
 
 namespace Game.Items;
 
@@ -49,34 +48,34 @@ public sealed class ItemCatalog
     public IReadOnlyList<ItemDefinition> Definitions { get; }
 
     /// <summary>The definition with that id or alias.</summary>
-    /// <exception cref="KeyNotFoundException">There is none.</exception>
+    /// <exception cref="global::System.Collections.Generic.KeyNotFoundException">There is none.</exception>
     public ItemDefinition this[string id] =>
-        Find(id) ?? throw new KeyNotFoundException($"no definition is named {Serialization.Json.Quote(id)}");
+        Find(id) ?? throw new global::System.Collections.Generic.KeyNotFoundException($"no definition is named {Serialization.Json.Quote(id)}");
 
     /// <summary>Reads the text of <c>catalog.json</c>. It passes over fragments and keys that this code does not know.</summary>
-    /// <exception cref="JsonException">It is no catalog, or has a fragment at another version than this code.</exception>
+    /// <exception cref="global::System.Text.Json.JsonException">It is no catalog, or has a fragment at another version than this code.</exception>
     public static ItemCatalog Parse(string json)
     {
-        using var document = JsonDocument.Parse(json, new() { MaxDepth = ModuleList.MaxDepth + 4 });
+        using var document = global::System.Text.Json.JsonDocument.Parse(json, new() { MaxDepth = ModuleList.MaxDepth + 4 });
         var root = document.RootElement;
         try
         {
             if (root.GetProperty("format").GetRawText() != "1")
             {
-                throw new JsonException("this catalog has a newer format; generate this code again");
+                throw new global::System.Text.Json.JsonException("this catalog has a newer format; generate this code again");
             }
             foreach (var version in root.GetProperty("versions").EnumerateObject())
             {
                 if (Fragments.TryGetValue(version.Name, out var known) && version.Value.GetInt32() != known.Version)
                 {
-                    throw new JsonException($"{version.Name}: the catalog has version {version.Value}, and this code {known.Version}; generate both from the same schemas");
+                    throw new global::System.Text.Json.JsonException($"{version.Name}: the catalog has version {version.Value}, and this code {known.Version}; generate both from the same schemas");
                 }
             }
             return new(root.GetProperty("definitions").EnumerateObject().Select(Read).ToArray());
         }
-        catch (global::System.Exception error) when (error is KeyNotFoundException or InvalidOperationException or global::System.FormatException)
+        catch (global::System.Exception error) when (error is global::System.Collections.Generic.KeyNotFoundException or global::System.InvalidOperationException or global::System.FormatException)
         {
-            throw new JsonException("this is not what `items gen catalog` writes", error);
+            throw new global::System.Text.Json.JsonException("this is not what `items gen catalog` writes", error);
         }
     }
 

@@ -133,6 +133,11 @@ internal static class Merger
             return (StateModule?[]?)walk.Fail(new EntryProblem(walk.Problem.Path, $"this build was not sent that entry: {walk.Problem.Message}"), "sent");
         }
 
+        if (was?.Text == came?.Text)
+        {
+            return null;
+        }
+
         bool IsSame(Seen? a, Seen? b) => a?.Text == b?.Text || (a is not null && b is not null && view.Shape.Identity(a.Value) == view.Shape.Identity(b.Value));
         if (hidden is not null)
         {
@@ -176,7 +181,7 @@ internal static class Merger
                 return walk.HasFailed ? null : (StateModule?[]?)walk.Fail(open.Problem);
             }
 
-            isChanged |= data == Edits.Missing ? stored[index] is not null : !JsonNode.DeepEquals(data, DataOf(stored));
+            isChanged |= data == Edits.Missing ? stored[index] is not null : !Json.AreEqual(data, DataOf(stored));
         }
 
         if (!IsSame(view.Show(values, out _), wanted))

@@ -23,7 +23,7 @@ internal sealed class Edits(Walk walk, bool hasHidden)
     public static bool IsSame(Shape shape, JsonNode? a, JsonNode? b)
     {
         string Identity(JsonNode? json) => shape.Identity(shape.Read(Json.Of(json), new(ReadMode.Open | ReadMode.Lenient)));
-        return a == Missing || b == Missing ? a == b : JsonNode.DeepEquals(a, b) || Identity(a) == Identity(b);
+        return a == Missing || b == Missing ? a == b : Json.AreEqual(a, b) || Identity(a) == Identity(b);
     }
 
     /// <summary>
@@ -63,7 +63,7 @@ internal sealed class Edits(Walk walk, bool hasHidden)
     /// </summary>
     public JsonNode? Apply(Shape given, JsonNode? before, JsonNode? after, JsonNode? own)
     {
-        if (before == Missing || after == Missing ? before == after : JsonNode.DeepEquals(before, after))
+        if (before == Missing || after == Missing ? before == after : Json.AreEqual(before, after))
         {
             return own;
         }
@@ -82,7 +82,7 @@ internal sealed class Edits(Walk walk, bool hasHidden)
         }
 
         if (isAlike && (before, after, own) is (JsonArray first, JsonArray second, JsonArray list) && shape.Form != Form.Leaf
-            && (shape.Form == Form.Tuple || (hasHidden && !JsonNode.DeepEquals(own, before))))
+            && (shape.Form == Form.Tuple || (hasHidden && !Json.AreEqual(own, before))))
         {
             var sources = shape.Form == Form.Tuple ? [.. list.Select((_, index) => (int?)index)] : Sources(shape, first, second, list);
             return sources is null
@@ -111,7 +111,7 @@ internal sealed class Edits(Walk walk, bool hasHidden)
             return null;
         }
 
-        var (element, hides) = (shape.Child(0)!, own.Select((value, index) => !JsonNode.DeepEquals(value, before[index])).ToArray());
+        var (element, hides) = (shape.Child(0)!, own.Select((value, index) => !Json.AreEqual(value, before[index])).ToArray());
         int?[] Of(int?[] places)
         {
             var sources = new int?[after.Count];
@@ -136,7 +136,7 @@ internal sealed class Edits(Walk walk, bool hasHidden)
         }
 
         var all = Array.ConvertAll(Pairing.Plausible(element, before, after), Of);
-        bool Agree(int? a, int? b) => a == b || (a is { } one && b is { } other && JsonNode.DeepEquals(own[one], own[other]));
+        bool Agree(int? a, int? b) => a == b || (a is { } one && b is { } other && Json.AreEqual(own[one], own[other]));
         return all.All(rival => rival.Zip(all[0], Agree).All(agrees => agrees)) ? all[0] : null;
     }
 

@@ -87,6 +87,15 @@ internal static class Json
         return members;
     }
 
+    /// <summary>Unlike <c>JsonNode.DeepEquals</c> of .NET 8, it tells a missing key from null.</summary>
+    public static bool AreEqual(JsonNode? a, JsonNode? b) => (a, b) switch
+    {
+        (JsonObject one, JsonObject other) => one.Count == other.Count
+            && one.All(member => other.TryGetPropertyValue(member.Key, out var value) && AreEqual(member.Value, value)),
+        (JsonArray one, JsonArray other) => one.Count == other.Count && one.Zip(other, AreEqual).All(isEqual => isEqual),
+        _ => JsonNode.DeepEquals(a, b),
+    };
+
     /// <summary>
     /// A text that is equal for two values exactly when they are equal: numbers by value, keys in any order.
     /// </summary>
