@@ -138,7 +138,7 @@ impl<'py> Decoder<'_, 'py> {
     fn delta(&mut self, nanos: Option<i128>) -> Decoded<'py> {
         static TIMEDELTA: PyOnceLock<Py<PyType>> = PyOnceLock::new();
         let nanos = nanos.expect("the data is valid");
-        let micros = nanos.div_euclid(1000).min(MAX_MICROS);
+        let micros = (nanos / 1000).min(MAX_MICROS);
         self.is_lossy |= micros * 1000 != nanos;
         let per_second = NANOS / 1000;
         let parts = (0, micros.div_euclid(per_second) as i64, micros.rem_euclid(per_second) as i64);

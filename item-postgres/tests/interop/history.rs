@@ -16,7 +16,7 @@ fn keeper_on(storage: impl Storage) -> Keeper {
     keeper.flush().unwrap();
     for notice in keeper.poll() {
         if let Notice::Joined { owner, is_new: true, .. } = notice {
-            keeper.add_container(ContainerSpec::list(8).owner(owner)).unwrap();
+            keeper.add_container(ContainerSpec::list(8).owner(owner).tag("Pack")).unwrap();
         }
     }
     keeper

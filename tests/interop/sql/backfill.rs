@@ -30,13 +30,13 @@ fn no_version_means_one_and_unreals_spelling_is_migrated() {
     let mut bare = old_relic();
     bare["Data"].as_object_mut().unwrap().remove("schemaVersion");
     let unreal = json!([{"structName": "relicstate", "data": {"SchemaVersion": "1",
-        "State": "ERelicStage::dormant", "Desire": "7", "EchoMods": [{"BIsActive": false, "RolledModifier": {}}, {"rolledModifier": {}}]}}]);
+        "State": "ERelicStage::dormant", "Desire": "7", "EchoMods": [{"RolledModifier": {}}, {"rolledModifier": {}}]}}]);
     let whole_float = with(old_relic(), "schemaVersion", json!(1.0));
     let database = prepared("spelling", &example(), &[json!([bare]), json!([whole_float]), unreal]);
     database.query("CALL items_migrate()");
     let unreal = json!([{"structName": "relicstate", "data": {"schemaVersion": 3,
         "State": "Sealed", "progress": {"value": "7", "target": 100},
-        "EchoMods": [{"BIsActive": false, "RolledModifier": {}}, {"bIsActive": true, "rolledModifier": {}}]}}]);
+        "EchoMods": [{"bIsActive": true, "RolledModifier": {}}, {"bIsActive": true, "rolledModifier": {}}]}}]);
     assert_eq!(stored(&database), [json!([new_relic()]), json!([new_relic()]), unreal]);
 }
 
@@ -95,7 +95,7 @@ fn what_cannot_be_migrated_stays_whole_and_is_listed_with_its_reason() {
     assert_eq!(stored(&database), lists);
     assert_eq!(
         database.query("SELECT * FROM items_stuck ORDER BY handle, entry"),
-        r#"1|0|RelicState|progress.value: expected no such key yet, on the way to version 3
+        r#"1|0|RelicState|it claims version 1, and has a key that only another version has
 2|0|RelicState|echoMods: expected a list, on the way to version 2
 3|0|RelicState|version 4 is newer than this SQL, which knows 3
 4|0|RELICSTATE|expected one "StructName", and one "Data" that is an object
@@ -108,9 +108,11 @@ fn what_cannot_be_migrated_stays_whole_and_is_listed_with_its_reason() {
 #[ignore = "needs PostgreSQL"]
 fn it_stops_before_a_hook_and_goes_on_after_one() {
     let folder = Folder::new();
-    for version in 1..=4 {
-        folder.version("Rune", version, json!({"late": {"type": "boolean", "default": false}}));
+    let flag = json!({"type": "boolean", "default": false});
+    for version in [1, 3, 4] {
+        folder.version("Rune", version, json!({"late": flag}));
     }
+    folder.version("Rune", 2, json!({"early": flag, "late": flag}));
     folder
         .steps("Rune", 2, json!([{"op": "add", "path": "early", "value": true}]))
         .steps(

@@ -9,12 +9,17 @@ use serde_json::json;
 use super::compiled;
 use super::handwritten::folder;
 
-/// A module `M` whose versions take any keys in open mode, with these steps to version 2.
+/// A module `M` whose first version takes any value at each key, with these steps to version 2.
 fn contract(steps: Option<&str>) -> Contract {
     let optional = |schema| json!({"if": {"type": "null"}, "else": schema});
     let count = optional(json!({"type": "integer", "minimum": 0, "maximum": 255}));
     let mood = optional(json!({"type": "string", "enum": ["Calm", "Wild"]}));
-    let folder = folder("M", [json!({}), json!({"count": count, "mood": mood})], &json!({}));
+    let any = json!({"default": null});
+    let first =
+        json!({"old": any, "new": any, "grid": any, "notes": any, "count": any, "mood": any});
+    let mut second = first.clone();
+    (second["count"], second["mood"]) = (count, mood);
+    let folder = folder("M", [first, second], &json!({}));
     if let Some(steps) = steps {
         let file = folder.path().join("modules/M/v2.migration.json");
         fs::write(file, format!(r#"{{"steps": [{steps}]}}"#)).unwrap();
@@ -67,10 +72,14 @@ fn steps_do_what_they_do_in_the_loader_and_a_hook_or_gap_stops_the_entry() {
         let expected = declared.migrate(list).unwrap();
         assert_eq!(expected.unmigrated().is_empty(), migrates, "{list}");
         assert_eq!(outcome.entries[0].status, if migrates { "read" } else { "carried" }, "{list}");
-        let written = outcome.written.unwrap();
         // The reader fills in the optional keys.
-        let written = written.replace(r#","count":null"#, "").replace(r#","mood":null"#, "");
-        assert_eq!(tree(&written), tree(expected.json()), "{list}");
+        let [written, expected] = [&*outcome.written.unwrap(), expected.json()].map(|list| {
+            let keys = ["old", "new", "grid", "notes", "count", "mood"];
+            tree(&keys.iter().fold(list.replace(": ", ":").replace(", ", ","), |list, key| {
+                list.replace(&format!(r#","{key}":null"#), "")
+            }))
+        });
+        assert_eq!(written, expected, "{list}");
     }
 
     let old = [list_of("M", "")];

@@ -169,7 +169,7 @@ fn text_value(native: Native, text: &str) -> String {
             .filter_map(|digits| digits.parse::<u32>().ok());
         Vec::from_iter(numbers.map(|number| number.to_string())).join(", ")
     };
-    let delta = |nanos: Option<i128>| match nanos.unwrap_or_default().div_euclid(1000) {
+    let delta = |nanos: Option<i128>| match nanos.unwrap_or_default() / 1000 {
         micros if micros % 1_000_000 == 0 => {
             format!("dt.timedelta(seconds={})", micros / 1_000_000)
         }
@@ -183,11 +183,8 @@ fn text_value(native: Native, text: &str) -> String {
         Native::Instant => {
             let (whole, fraction) =
                 text.trim_end_matches('Z').split_once('.').unwrap_or((text, ""));
-            format!(
-                "dt.datetime({}, {}, dt.timezone.utc)",
-                numbers(whole),
-                numbers(&format!("{fraction:0<6.6}"))
-            )
+            // Python 3.10 lacks `dt.UTC`, and a linter for 3.11 refuses the older name.
+            format!("dt.datetime.fromisoformat(\"{whole}.{fraction:0<6.6}+00:00\")")
         }
         Native::Duration => delta(parse_duration(text)),
         Native::Timespan => delta(parse_timespan(text).map(|ticks| i128::from(ticks) * 100)),
