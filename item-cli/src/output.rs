@@ -15,7 +15,7 @@ use crate::Failure;
 pub enum Format {
     /// For people
     Text,
-    /// One JSON document, for scripts
+    /// For scripts
     Json,
 }
 

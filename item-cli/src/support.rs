@@ -208,9 +208,7 @@ struct Item {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Send a destroyed item back to its owner, with its state and contents
-    #[command(
-        after_help = "Example:\n  items repair restore 1042 --saves saves --note ticket-88"
-    )]
+    #[command(after_help = "Example:\n  items repair restore 1042 --saves saves --note ticket-88")]
     Restore(Item),
     /// Take one owner's copy of a doubled item out of its save
     #[command(

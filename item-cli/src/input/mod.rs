@@ -15,6 +15,9 @@ pub use self::select::{Listed, Lists, Places, Selector};
 /// The size of a document that holds lists among other things.
 pub const MAX_DOCUMENT_BYTES: usize = 256 << 20;
 
+/// How far past its limit a line is followed to find the next one.
+const MAX_SKIPPED: usize = 112 << 20;
+
 /// Enough work to be worth waking a thread for.
 const BATCH_BYTES_PER_THREAD: usize = 512 << 10;
 const BATCH_LINES_PER_THREAD: usize = 4096;
@@ -191,7 +194,14 @@ impl<'a> Input<'a> {
         self.line += 1;
         let mut line = &batch.bytes[start..];
         if line.len() as u64 == room && !line.ends_with(b"\n") {
-            self.reader.skip_until(b'\n')?;
+            if self.reader.by_ref().take(MAX_SKIPPED as u64).skip_until(b'\n')? == MAX_SKIPPED {
+                let cause = format!(
+                    "line {} has over {} MiB, so nothing after it is read",
+                    self.line,
+                    (limit + MAX_SKIPPED) >> 20
+                );
+                return Err(io::Error::new(io::ErrorKind::InvalidData, cause));
+            }
         } else {
             line = line.trim_ascii_end();
         }

@@ -42,7 +42,7 @@ pub struct Validate {
     #[arg(long)]
     lenient: bool,
 
-    /// Refuse versions older than the newest
+    /// Refuse versions older than the newest, but for one that the game still writes
     #[arg(long)]
     latest: bool,
 
