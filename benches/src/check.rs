@@ -44,7 +44,7 @@ pub fn contract(versions: u8) -> TempDir {
 }
 
 pub fn run(table: &mut Table) {
-    let (items, current) = (program("item-cli", "items"), contract(5));
+    let (items, current) = (program("items"), contract(5));
     for (work, released) in [
         ("check 500 modules, one new version each", 4),
         ("check 500 modules, four new versions each", 1),

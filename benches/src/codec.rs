@@ -31,9 +31,9 @@ fn run_set(rows: &mut Rows<'_>, set: &'static Set) {
     let canonical = respelled(&str::to_owned);
     let as_it_came = |list: &List, saved: &str| list.text == saved;
 
-    rows.load("load", &canonical, 0.8);
+    rows.load("load", &canonical, 0.75);
     rows.load("load from `jsonb`", &set.lists(LISTS, jsonb), 0.8);
-    rows.save("save", &canonical, 0.5, as_it_came);
+    rows.save("save", &canonical, 0.7, as_it_came);
     rows.load("load in Unreal's spelling", &respelled(&|text| unreal(set, text)), 2.0);
     for (place, in_list) in [("", None), (" in a list", Some(set.list_of_structs))] {
         let lists = respelled(&|text| with_unknown_key(text, in_list));

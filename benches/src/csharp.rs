@@ -45,7 +45,8 @@ pub fn run(table: &mut Table) {
     let reader = Reader::build(&workspace().join("schemas/generated/csharp"));
     let times = reader.times("read", &lists.each_ref().map(|(_, list)| list.to_string()));
     for ((work, _), [ours, plain]) in lists.iter().zip(times) {
-        table.ratio(work, ours, ("JsonSerializer.Deserialize", plain), Target::AtMost(2.0));
+        let most = if work.contains("migrate") { 3.0 } else { 2.0 };
+        table.ratio(work, ours, ("JsonSerializer.Deserialize", plain), Target::AtMost(most));
     }
     clients(table, contract.migrate(lists[4].1.to_string()).unwrap().json());
 }

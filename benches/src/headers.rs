@@ -25,7 +25,7 @@ fn headers(count: usize) -> TempDir {
 }
 
 pub fn run(table: &mut Table) {
-    let items = &program("item-cli", "items");
+    let items = &program("items");
     let [mut many, mut few] = [2000, 200].map(headers).map(|source| {
         move || {
             let (schemas, mut command) = (TempDir::new().unwrap(), Command::new(items));

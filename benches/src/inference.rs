@@ -17,7 +17,7 @@ pub fn run(table: &mut Table) {
     let [schemas, inferred, file] =
         ["schemas", "inferred", "rows.jsonl"].map(|name| folder.path().join(name));
     item_schema::export(&schemas).unwrap();
-    let items = program("item-cli", "items");
+    let items = program("items");
     let command = |arguments: &[&str], schemas: &Path| {
         let mut command = Command::new(&items);
         command.args(arguments).arg(&file).arg("--schemas").arg(schemas);

@@ -2,6 +2,7 @@
 //!
 //! `tests/interop/run --with cargo run --release -p item-benches [GROUP..]`
 
+mod capacity;
 mod catalog;
 mod check;
 mod codec;
@@ -31,6 +32,7 @@ mod sql;
 mod types;
 mod typify;
 mod validate;
+mod violations;
 
 use crate::measure::Table;
 
@@ -54,9 +56,11 @@ const GROUPS: &[Group] = &[
     ("headers", headers::run),
     ("typify", typify::run),
     ("sql", sql::run),
+    ("violations", violations::run),
     ("postgres", postgres::run),
     ("keeper", keeper::run),
     ("history", history::run),
+    ("capacity", capacity::run),
     ("quicktype", quicktype::run),
     ("csharp", csharp::run),
     ("python", python::run),

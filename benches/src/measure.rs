@@ -33,7 +33,7 @@ pub fn time<T>(job: impl FnOnce() -> T) -> Duration {
 
 /// One of the figures of the `allocations` program.
 pub fn allocations(figure: &str) -> u64 {
-    output(Command::new(program("item-benches", "allocations")).arg(figure)).trim().parse().unwrap()
+    output(Command::new(program("allocations")).arg(figure)).trim().parse().unwrap()
 }
 
 /// The standard output of a program that must succeed.
@@ -48,10 +48,10 @@ pub fn workspace() -> &'static Path {
 }
 
 /// Builds a program of the workspace, which lands beside this one.
-pub fn program(package: &str, name: &str) -> PathBuf {
+pub fn program(name: &str) -> PathBuf {
     output(
         Command::new("cargo")
-            .args(["build", "--release", "-p", package, "--bin", name])
+            .args(["build", "--release", "-p", "item-benches", "-p", "item-cli", "--bin", name])
             .current_dir(workspace()),
     );
     std::env::current_exe().unwrap().with_file_name(name)
@@ -99,7 +99,13 @@ impl Table {
     /// A comparison that has no target.
     pub fn beside(&mut self, work: &str, ours: Duration, (peer, theirs): (&str, Duration)) {
         let ratio = ours.div_duration_f64(theirs);
-        println!("| {work} | {ours:.2?} | {peer}, {theirs:.2?} | {ratio:.2} times the time | | |");
+        let (beside, result) =
+            (format!("{peer}, {theirs:.2?}"), format!("{ratio:.2} times the time"));
+        self.unjudged([work, &format!("{ours:.2?}"), &beside, &result]);
+    }
+
+    pub fn unjudged(&mut self, cells: [&str; 4]) {
+        println!("| {} | | |", cells.join(" | "));
     }
 
     pub fn row(&mut self, cells: [&str; 5], met: bool) {

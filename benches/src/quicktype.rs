@@ -13,7 +13,7 @@ use crate::measure::{Table, Target, output, program, race, workspace};
 const TARGETS: &[(&str, &str)] = &[("csharp", "cs"), ("typescript", "ts")];
 
 pub fn run(table: &mut Table) {
-    let items = program("item-cli", "items");
+    let items = program("items");
     let quicktype = workspace().join("tests/interop/node_modules/.bin/quicktype");
     for (versions, words) in [(1, "one version"), (5, "five versions")] {
         let schemas = contract(versions);

@@ -12,6 +12,10 @@ use crate::measure::{Table, Target, output, program, race, workspace};
 
 const ROWS: usize = 300_000;
 
+pub fn remnant() -> String {
+    include_str!("../../examples/remnant/payload.json").split_whitespace().collect()
+}
+
 pub fn run(table: &mut Table) {
     let folder = TempDir::new().unwrap();
     let [with, without, rows, code] =
@@ -21,11 +25,10 @@ pub fn run(table: &mut Table) {
     }
     fs::write(with.join("rules.toml"), include_str!("../rules.toml")).unwrap();
     fs::remove_file(without.join("rules.toml")).unwrap();
-    let remnant: String =
-        include_str!("../../examples/remnant/payload.json").split_whitespace().collect();
+    let remnant = remnant();
     fs::write(&rows, format!("{remnant}\n").repeat(ROWS)).unwrap();
 
-    let items = program("item-cli", "items");
+    let items = program("items");
     let validate = |schemas| {
         let said = output(
             Command::new(&items)
@@ -40,7 +43,7 @@ pub fn run(table: &mut Table) {
         &format!("validate {ROWS} Remnants with ten rules"),
         ours,
         ("without", plain),
-        Target::AtMost(1.5),
+        Target::AtMost(1.4),
     );
 
     generate::csharp(&Contract::read(&with).unwrap(), "Game.Items").unwrap().write(&code).unwrap();

@@ -65,7 +65,7 @@ fn measure(items: &Path, count: usize, file: &str) -> [Duration; 3] {
 }
 
 pub fn run(table: &mut Table) {
-    let items = program("item-cli", "items");
+    let items = program("items");
     for (file, kind) in [("all.xlsx", "a workbook"), ("all.csv", "CSV")] {
         let [[validate, small @ ..], [_, large @ ..]] =
             [10_000, 100_000].map(|count| measure(&items, count, file));

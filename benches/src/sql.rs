@@ -148,12 +148,12 @@ fn rollback() -> Rollback {
 }
 
 /// A schema of its own in the database that `DATABASE_URL` names.
-struct Database {
+pub struct Database {
     schema: String,
 }
 
 impl Database {
-    fn new() -> Database {
+    pub fn new() -> Database {
         let database = Database { schema: format!("item_bench_{}", std::process::id()) };
         database.query(&format!("CREATE SCHEMA {}", database.schema));
         database
@@ -167,11 +167,11 @@ impl Database {
         psql
     }
 
-    fn query(&self, sql: &str) -> String {
+    pub fn query(&self, sql: &str) -> String {
         output(self.psql().args(["-c", sql]))
     }
 
-    fn apply(&self, files: &generate::Generated) {
+    pub fn apply(&self, files: &generate::Generated) {
         let folder = tempfile::tempdir().unwrap();
         for file in files.write(folder.path()).unwrap().written {
             output(self.psql().arg("-f").arg(file));

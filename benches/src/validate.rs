@@ -16,7 +16,7 @@ pub fn run(table: &mut Table) {
     let folder = TempDir::new().unwrap();
     let (schemas, file) = (folder.path().join("schemas"), folder.path().join("rows.jsonl"));
     item_schema::export(&schemas).unwrap();
-    let (items, bundle) = (program("item-cli", "items"), schemas.join("state-modules.schema.json"));
+    let (items, bundle) = (program("items"), schemas.join("state-modules.schema.json"));
     let validate = |threads: &str| {
         let mut command = Command::new(&items);
         command.args(["validate", "--threads", threads, "--schemas"]).arg(&schemas).arg(&file);
