@@ -32,6 +32,25 @@ struct Inner {
     is_data: bool,
     /// The texts for players by their paths, once one is asked for.
     texts: OnceLock<Box<[(String, String)]>>,
+    bulk: OnceLock<Bulk>,
+}
+
+/// What an inventory asks of a definition several times for each move. It works that out once, from its own fragments.
+#[allow(missing_docs, reason = "it is internal")]
+pub struct Bulk {
+    pub max_stack: u32,
+    pub unit_weight: crate::Decimal,
+    pub is_bag: bool,
+    /// Of the id.
+    pub hash: u8,
+}
+
+impl Bulk {
+    /// `read` runs at the first call for a definition.
+    #[inline]
+    pub fn of(definition: &Definition, read: fn(&Definition) -> Bulk) -> &Bulk {
+        definition.0.bulk.get_or_init(|| read(definition))
+    }
 }
 
 impl PartialEq for Definition {
@@ -59,7 +78,8 @@ impl Definition {
     }
 
     pub(crate) fn from_parts(id: DefinitionId, fragments: Fragments, is_data: bool) -> Definition {
-        Definition(Arc::new(Inner { id, fragments, is_data, texts: OnceLock::new() }))
+        let (texts, bulk) = Default::default();
+        Definition(Arc::new(Inner { id, fragments, is_data, texts, bulk }))
     }
 
     /// The id by which a saved item finds its definition again.

@@ -143,6 +143,7 @@ pub mod __internal {
     pub use crate::codec::bridge::{from_json, to_json};
     pub use crate::codec::direct::{Parser, print};
     pub use crate::codec::{Audience, Mention, deserialize_text, serialize_text};
+    pub use crate::definition::Bulk;
     pub use crate::holders::{load_carefully, load_fast, save_and_report};
     pub use crate::shown::{to_json_for, undeclared_parts};
     pub use crate::type_info::TypeInfo;

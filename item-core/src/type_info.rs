@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::fmt::Debug;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
 
 use item_model::{Layout, Lineage, Migration, Role, Shape, Step, StrayKeys, resolve_in_game};
 
@@ -34,6 +35,8 @@ pub struct TypeInfo {
     shape: fn(&mut Builder, &Limits) -> Shape,
     migrations: DeclaredMigrations,
     described: OnceLock<Described>,
+    /// How many bytes to set aside for an entry. It grows with the entries that are saved.
+    pub(crate) room: AtomicUsize,
 }
 
 pub trait Declared {
@@ -91,6 +94,7 @@ impl TypeInfo {
             shape,
             migrations,
             described: OnceLock::new(),
+            room: AtomicUsize::new(256),
         }
     }
 

@@ -1,7 +1,5 @@
 //! Who has exchanged items with whom, since they were last stored.
 
-use std::collections::BTreeSet;
-use std::mem;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -91,12 +89,14 @@ impl Exchanges {
         let links = lock(&self.0);
         let linked = links.members.get(&party).map(|member| &links.sets[&member.set]);
         let mut group = ExchangeGroup { owners: Vec::new(), containers: Vec::new() };
-        for party in linked.unwrap_or(&BTreeSet::from([party])) {
+        for party in linked.map_or(&[party][..], Vec::as_slice) {
             match *party {
                 Party::Owner(owner) => group.owners.push(owner),
                 Party::Unowned(container) => group.containers.push(container),
             }
         }
+        group.owners.sort_unstable();
+        group.containers.sort_unstable();
         group
     }
 
@@ -168,7 +168,7 @@ struct Links {
     untraced: FxHashMap<OwnerId, Moment>,
     members: FxHashMap<Party, Member>,
     /// Each set has at least two parties.
-    sets: FxHashMap<SetId, BTreeSet<Party>>,
+    sets: FxHashMap<SetId, Vec<Party>>,
     last_set: SetId,
 }
 
@@ -177,6 +177,8 @@ type SetId = u64;
 #[derive(Debug)]
 struct Member {
     set: SetId,
+    /// Its place in the set.
+    index: usize,
     last_exchange: Moment,
     is_disowned: bool,
 }
@@ -187,27 +189,32 @@ impl Links {
         // The other parties join the largest set, so that a party seldom changes sets.
         let known = parties.iter().filter_map(|party| Some(self.members.get(party)?.set));
         let set = known.max_by_key(|set| self.sets[set].len()).unwrap_or(self.last_set);
-        let mut joined = self.sets.get_mut(&set).map(mem::take).unwrap_or_default();
         for &party in parties {
-            let new = Member { set, last_exchange: now, is_disowned: false };
-            let member = self.members.entry(party).or_insert(new);
+            let member = self.members.entry(party).or_insert_with(|| {
+                let joined = self.sets.entry(set).or_default();
+                joined.push(party);
+                Member { set, index: joined.len() - 1, last_exchange: now, is_disowned: false }
+            });
             member.last_exchange = now;
-            let before = member.set;
-            joined.insert(party);
-            if before != set {
-                for other in self.sets.remove(&before).into_iter().flatten() {
-                    self.members.entry(other).and_modify(|other| other.set = set);
-                    joined.insert(other);
+            if member.set != set {
+                let others = self.sets.remove(&member.set).expect("a member's set exists");
+                let joined = self.sets.entry(set).or_default();
+                for other in others {
+                    let place = (set, joined.len());
+                    self.members.entry(other).and_modify(|own| (own.set, own.index) = place);
+                    joined.push(other);
                 }
             }
         }
-        self.sets.insert(set, joined);
     }
 
     fn release(&mut self, party: Party) {
-        let Some(Member { set, .. }) = self.members.remove(&party) else { return };
+        let Some(Member { set, index, .. }) = self.members.remove(&party) else { return };
         let rest = self.sets.get_mut(&set).expect("a member's set exists");
-        rest.remove(&party);
+        rest.swap_remove(index);
+        if let Some(moved) = rest.get(index) {
+            self.members.entry(*moved).and_modify(|own| own.index = index);
+        }
         if rest.len() == 1 {
             for last in self.sets.remove(&set).into_iter().flatten() {
                 self.members.remove(&last);

@@ -1,8 +1,11 @@
 //! What the shipped fragments say about one item.
 
+use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
+use item_core::__internal::Bulk;
 use item_core::{Decimal, Definition, Item, Tag};
+use rustc_hash::FxBuildHasher;
 
 use crate::fragments::{
     Consumption, DisplayFragment, DurabilityFragment, NestedContainerFragment, RarityFragment,
@@ -58,9 +61,7 @@ impl ItemExt for Item {
 
     #[inline]
     fn unit_weight(&self) -> Decimal {
-        self.definition()
-            .get::<WeightFragment>()
-            .map_or(Decimal::ZERO, |fragment| fragment.weight.max(Decimal::ZERO))
+        bulk(self.definition()).unit_weight
     }
 
     fn matches(&self, tag: &Tag) -> bool {
@@ -98,8 +99,20 @@ pub(crate) fn display_name(definition: &Definition) -> &str {
 
 #[inline]
 pub(crate) fn max_stack(definition: &Definition) -> u32 {
-    match definition.get::<StackFragment>() {
-        Some(stack) if !definition.has::<NestedContainerFragment>() => stack.max.max(1),
-        _ => 1,
-    }
+    bulk(definition).max_stack
+}
+
+#[inline]
+pub(crate) fn bulk(definition: &Definition) -> &Bulk {
+    Bulk::of(definition, |definition| {
+        let is_bag = definition.has::<NestedContainerFragment>();
+        let stack = definition.get::<StackFragment>().filter(|_| !is_bag);
+        let weight = definition.get::<WeightFragment>().map(|own| own.weight.max(Decimal::ZERO));
+        Bulk {
+            max_stack: stack.map_or(1, |stack| stack.max.max(1)),
+            unit_weight: weight.unwrap_or(Decimal::ZERO),
+            is_bag,
+            hash: FxBuildHasher.hash_one(definition.id()) as u8,
+        }
+    })
 }

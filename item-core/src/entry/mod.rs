@@ -6,6 +6,7 @@ mod unknown_keys;
 use std::any::{Any, TypeId};
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use item_model::{Json, Members, Path, Problem, message_of};
 
@@ -16,8 +17,8 @@ use crate::codec::{Context, Skipped};
 use crate::type_info::{Described, Erased, TypeInfo};
 use crate::{Held, SaveError};
 
-/// Enough bytes for most entries, so that a buffer seldom grows.
-pub(crate) const TYPICAL_ENTRY: usize = 512;
+/// The most bytes that are set aside for an entry before it is written.
+const MAX_ROOM: usize = 2048;
 
 #[derive(Clone)]
 pub(crate) enum Entry {
@@ -143,13 +144,23 @@ impl Typed {
     #[inline]
     pub(crate) fn write(&self, out: &mut String) -> Result<(), SaveError> {
         let cx = Context::entry(Some(self.info.version));
-        let written = self.value.write(out, &cx);
+        let (start, written) = (out.len(), self.value.write(out, &cx));
+        let needed = MAX_ROOM.min(out.len() - start + self.info.name.len() + 32);
+        if needed > self.room() {
+            self.info.room.store(needed, Ordering::Relaxed);
+        }
         written.map_err(|error| SaveError::new(self.info.name, &cx.into_path(), error.to_string()))
+    }
+
+    /// Enough bytes for the whole entry, as a rule, so that a buffer seldom grows.
+    #[inline]
+    pub(crate) fn room(&self) -> usize {
+        self.info.room.load(Ordering::Relaxed)
     }
 
     /// As `write`, to a string.
     pub(crate) fn to_json(&self) -> Result<String, SaveError> {
-        let mut out = String::with_capacity(TYPICAL_ENTRY);
+        let mut out = String::with_capacity(self.room());
         self.write(&mut out).map(|()| out)
     }
 

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::{Loader, fast};
 use crate::codec::Context;
 use crate::codec::direct::Parser;
-use crate::entry::{Entry, TYPICAL_ENTRY, Typed};
+use crate::entry::{Entry, Typed};
 use crate::type_info::TypeInfo;
 use crate::{Held, HoldReason, LoadError, Mismatch};
 
@@ -68,7 +68,7 @@ impl Destination for Loader<'_> {
     }
 
     fn finish(&self, info: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem> {
-        let mut text = String::with_capacity(TYPICAL_ENTRY);
+        let mut text = String::with_capacity(512);
         entry.data.print(&mut text);
         let mut typed = Typed::read(info, &text, Context::lenient())?;
         if entry.has_unknown_keys {

@@ -3,7 +3,7 @@
 use item_model::{Json, MAX_BYTES, MAX_ENTRIES, Path};
 
 use super::down;
-use crate::entry::{Entry, TYPICAL_ENTRY, Typed};
+use crate::entry::{Entry, Typed};
 use crate::{LoadError, SaveError};
 
 /// Writes a list. `report` gets a message for each entry that cannot go down to the version that its type writes.
@@ -21,7 +21,8 @@ fn save_newest(entries: &[Entry]) -> Result<String, SaveError> {
     if entries.len() > MAX_ENTRIES {
         return Err(SaveError::of_list(&LoadError::TooManyEntries));
     }
-    let mut out = String::with_capacity(2 + TYPICAL_ENTRY * entries.len());
+    let room: usize = entries.iter().filter_map(Entry::typed).map(Typed::room).sum();
+    let mut out = String::with_capacity(2 + room);
     out.push('[');
     for entry in entries {
         if out.len() > 1 {

@@ -20,7 +20,9 @@ pub struct Container {
     id: ContainerId,
     pub(crate) spec: ContainerSpec,
     /// In no order.
-    pub(crate) members: Vec<Member>,
+    pub(crate) members: Vec<Key>,
+    /// The [`Opening`] of each member, so that a search for a stack to fill reads few items.
+    pub(super) openings: Vec<u8>,
     pub(crate) bags: Bags,
     pub(crate) taken: Taken,
     /// `None` unless this is a large grid.
@@ -34,18 +36,24 @@ pub struct Container {
     pub(crate) count: u64,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Member {
-    pub key: Key,
-    /// Lets a search for a stack to fill skip this member without reading the item.
-    pub(super) opening: Opening,
-}
-
 impl Container {
     pub(super) fn new(id: ContainerId, spec: ContainerSpec) -> Container {
-        let (members, bags, taken, open_stacks, spans, weight, count) = Default::default();
+        let (members, openings, bags, taken, open_stacks, spans, weight, count) =
+            Default::default();
         let bookmarks = Bookmarks::for_layout(&spec.layout);
-        Container { id, spec, members, bags, taken, bookmarks, open_stacks, spans, weight, count }
+        Container {
+            id,
+            spec,
+            members,
+            openings,
+            bags,
+            taken,
+            bookmarks,
+            open_stacks,
+            spans,
+            weight,
+            count,
+        }
     }
 
     /// A custom layout always counts as vacant, since only the game knows whether it is full.
@@ -117,7 +125,7 @@ impl Container {
     /// Records whether `item`, which is a member, has room.
     #[inline]
     pub(super) fn set_opening(&mut self, item: &Placed, now: Opening) {
-        let before = std::mem::replace(&mut self.members[item.member as usize].opening, now);
+        let before = Opening(std::mem::replace(&mut self.openings[item.member as usize], now.0));
         if let Some(index) = &mut self.open_stacks {
             index.update(item, before, now);
         }
@@ -125,12 +133,13 @@ impl Container {
 
     /// Adds an item as the last member.
     pub(super) fn push_member(&mut self, key: Key, items: &Store) {
-        self.members.push(Member { key, opening: Opening::FULL });
+        self.members.push(key);
+        self.openings.push(Opening::FULL.0);
         self.set_opening(&items[key], Opening::of(&items[key]));
         if self.members.len() > MOST_SCANNED && self.open_stacks.is_none() {
             let index = self.open_stacks.insert(Box::default());
-            for member in &self.members {
-                index.update(&items[member.key], Opening::FULL, member.opening);
+            for (key, opening) in self.members.iter().zip(&self.openings) {
+                index.update(&items[*key], Opening::FULL, Opening(*opening));
             }
         }
     }
@@ -139,6 +148,7 @@ impl Container {
     pub(super) fn remove_member(&mut self, item: &Placed) {
         self.set_opening(item, Opening::FULL);
         self.members.swap_remove(item.member as usize);
+        self.openings.swap_remove(item.member as usize);
     }
 }
 

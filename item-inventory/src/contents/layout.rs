@@ -181,9 +181,8 @@ impl Contents {
         };
         found.clear();
         let Some(index) = &container.open_stacks else {
-            let opening = Opening::for_more(item);
-            for member in container.members.iter().filter(|member| member.opening == opening) {
-                found.extend(Some(member.key).filter(is_alike));
+            for index in memchr::memchr_iter(Opening::for_more(item).0, &container.openings) {
+                found.extend(Some(container.members[index]).filter(is_alike));
             }
             return found.sort_unstable_by(|a, b| self.items[*a].slot.cmp(&self.items[*b].slot));
         };

@@ -308,7 +308,7 @@ impl Contents {
         &'a self,
         container: &'a Container,
     ) -> impl Iterator<Item = &'a Placed> {
-        container.members.iter().map(|member| &self.items[member.key])
+        container.members.iter().map(|key| &self.items[*key])
     }
 
     /// A container and the containers around it, innermost first. The chain ends at a lifted bag.

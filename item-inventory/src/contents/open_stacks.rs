@@ -1,24 +1,25 @@
 //! An index of the stacks in a container that more of an item can join.
 
 use std::collections::BTreeSet;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
 use item_core::{Handle, Item};
-use rustc_hash::{FxBuildHasher, FxHasher};
+use rustc_hash::FxHasher;
 
 use super::Placed;
+use crate::item_ext::bulk;
 use crate::{ItemExt, Slot};
 
 /// A hash of the definition of a stack that has room, or 0 for a full stack.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Opening(u32);
+pub(super) struct Opening(pub u8);
 
 impl Opening {
     pub(super) const FULL: Opening = Opening(0);
 
     #[inline]
     pub(super) fn for_more(item: &Item) -> Opening {
-        Opening(FxBuildHasher.hash_one(item.definition().id()) as u32 | 1)
+        Opening(bulk(item.definition()).hash | 1)
     }
 
     #[inline]

@@ -89,7 +89,7 @@ impl Contents {
             }
         }
         if let Some(last) = container.members.get(member as usize) {
-            self.items[last.key].member = member;
+            self.items[*last].member = member;
         }
         if let Some(bag) = container.bag() {
             self.spread_vacancy(ContainerId::of(bag));

@@ -26,8 +26,8 @@ pub(crate) use self::parties::Parties;
 pub use self::restore::{Doubled, Loaded, Misfit, Recovered};
 pub(crate) use self::restore::{Lifted, definition_in};
 use crate::contents::{BadModules, Cells, Key};
-use crate::fragments::NestedContainerFragment;
 use crate::handles::{FromClock, RESERVED_FOR_DRY_RUNS};
+use crate::item_ext::bulk;
 use crate::place::Position;
 use crate::{
     Container, ContainerId, ContainerSpec, Contents, Counter, Dice, Event, HandleSource, OwnerId,
@@ -181,7 +181,7 @@ impl Ledger {
     /// container once its count is 1, and returns the item's key, which may be new.
     pub(crate) fn with_its_container(&mut self, key: Key, at: &Position) -> Key {
         let item = &self.contents.items[key];
-        if item.is_bag || item.count() > 1 || !item.definition().has::<NestedContainerFragment>() {
+        if item.is_bag || item.count() > 1 || !bulk(item.definition()).is_bag {
             return key;
         }
         let item = item.item.clone();
@@ -260,7 +260,7 @@ impl Ledger {
     pub(crate) fn empty(&mut self, id: ContainerId) {
         while let Some(member) = self.contents.container(id).and_then(|found| found.members.last())
         {
-            self.remove(member.key);
+            self.remove(*member);
         }
     }
 

@@ -122,9 +122,9 @@ pub(super) fn update_cells(ledger: &mut Ledger, container: ContainerId) {
     let contents = &ledger.contents;
     let members = contents.container(container).into_iter().flat_map(|found| &found.members);
     let stale = members.filter_map(|member| {
-        let item = &contents.items[member.key];
-        let cells = cells_at(contents, member.key, &item.position());
-        (*cells != *contents.covered(item)).then_some((member.key, cells))
+        let item = &contents.items[*member];
+        let cells = cells_at(contents, *member, &item.position());
+        (*cells != *contents.covered(item)).then_some((*member, cells))
     });
     let stale: Vec<(Key, Cells)> = stale.collect();
     stale.iter().for_each(|(key, _)| ledger.lift(*key));

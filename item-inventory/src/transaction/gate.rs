@@ -4,10 +4,8 @@
 use item_core::{DefinitionId, Item};
 
 use super::held::{holder_of, is_unreadable};
-use crate::fragments::{
-    NestedContainerFragment, PrerequisitesFragment, Purpose, WorldModelFragment,
-};
-use crate::item_ext::display_name;
+use crate::fragments::{PrerequisitesFragment, Purpose, WorldModelFragment};
+use crate::item_ext::{bulk, display_name};
 use crate::limits::MAX_NESTING;
 use crate::refusal::refusal;
 use crate::{Arrival, Container, ContainerId, Contents, ItemExt, OwnerId, Refusal, Slot};
@@ -41,7 +39,7 @@ impl Contents {
         if candidate.from.is_some_and(|from| self.containers[&from].is_recovery()) {
             self.verify_known(item)?;
         }
-        let is_bag = item.definition().has::<NestedContainerFragment>();
+        let is_bag = bulk(item.definition()).is_bag;
         let inner = is_bag.then(|| self.container(ContainerId::of(item.handle()))).flatten();
         let weight = i128::from(item.unit_weight().millionths()) * i128::from(candidate.count)
             + inner.map_or(0, |inner| inner.weight);
