@@ -188,7 +188,8 @@ impl Links {
         self.last_set += 1;
         // The other parties join the largest set, so that a party seldom changes sets.
         let known = parties.iter().filter_map(|party| Some(self.members.get(party)?.set));
-        let set = known.max_by_key(|set| self.sets[set].len()).unwrap_or(self.last_set);
+        let larger = |a, b| if a == b || self.sets[&a].len() > self.sets[&b].len() { a } else { b };
+        let set = known.reduce(larger).unwrap_or(self.last_set);
         for &party in parties {
             let member = self.members.entry(party).or_insert_with(|| {
                 let joined = self.sets.entry(set).or_default();

@@ -7,13 +7,13 @@ mod rules;
 use std::sync::LazyLock;
 
 use item_conformance::{Allowance, Runtime, hex};
-use item_core::{Registry, StateModule, StateModules};
+use item_core::{Registry, StateModules};
 use item_model::{Json, MAX_BYTES, MAX_DEPTH, MAX_ENTRIES};
 use item_schema::generate;
 use item_schema::{Contract, Validator};
 use item_tests::awkward::AWKWARD;
 use item_tests::by_hand::{self, BY_HAND};
-use item_tests::histories::{HISTORIES, before_and_after, released};
+use item_tests::histories::{HISTORIES, released};
 use item_tests::mutate::{mutated, payloads};
 use item_tests::{CONTRACT, REGISTRY, exported, list_of, only, tree};
 use serde::Deserialize;
@@ -59,11 +59,17 @@ fn corners() -> Subject<'static> {
 
 /// Its first version has no keys, so that in open mode any data reaches the steps.
 fn gadget() -> Subject<'static> {
-    #[derive(Clone, Debug, PartialEq, StateModule)]
-    #[item(name = "Gadget", register = false)]
-    struct Bare;
     static NEWEST: LazyLock<Registry> = LazyLock::new(only::<Gadget>);
-    let (_, contract) = before_and_after(&only::<Bare>(), &NEWEST);
+    // Its first version takes any value at each key.
+    let keys = ["old", "stats", "grid", "moods", "tag", "note", "label"];
+    let keys = keys.map(|key| format!(r#""{key}": {{"default": null}}"#)).join(", ");
+    let (folder, schema) =
+        (exported(&NEWEST), format!(r#"{{"type": "object", "properties": {{{keys}}}}}"#));
+    std::fs::write(folder.path().join("modules/Gadget/v1.schema.json"), schema).unwrap();
+    let steps = folder.path().join("modules/Gadget/v3.migration.json");
+    let text = std::fs::read_to_string(&steps).unwrap();
+    std::fs::write(steps, text.replace(r#""New.Kin""#, r#""New.Kin", "as": "tag""#)).unwrap();
+    let contract = item_schema::testing::read_unproved(folder).unwrap();
     Subject { namespace: "Steps", contract, registry: &NEWEST }
 }
 

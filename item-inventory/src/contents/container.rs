@@ -132,6 +132,7 @@ impl Container {
     }
 
     /// Adds an item as the last member.
+    #[inline]
     pub(super) fn push_member(&mut self, key: Key, items: &Store) {
         self.members.push(key);
         self.openings.push(Opening::FULL.0);

@@ -35,6 +35,7 @@ fn first_fit(
 }
 
 impl Contents {
+    #[inline]
     pub(crate) fn equips(&self, container: &Container) -> bool {
         match container.layout() {
             ContainerLayout::Slots(_) => true,

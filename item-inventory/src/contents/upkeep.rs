@@ -135,6 +135,7 @@ impl Contents {
         }
     }
 
+    #[inline]
     fn gross_weight(&self, item: &Placed) -> i128 {
         let inner = item.inner_container().map_or(0, |inner| self.containers[&inner].weight);
         i128::from(item.unit_weight().millionths()) * i128::from(item.count()) + inner

@@ -75,6 +75,7 @@ impl Ledger {
     fn commit(&mut self, events: &mut Vec<Event>) {
         let Scratch { mut touches, mut affected, mut merged } = mem::take(&mut self.scratch);
         let mut containers: BTreeMap<ContainerId, Option<&ContainerSpec>> = BTreeMap::new();
+        let mut has_new_catalog = false;
         for (index, undo) in self.log.iter().enumerate() {
             match undo {
                 Undo::Added(handle) | Undo::Lifted(handle, ..) | Undo::Counted(handle, _) => {
@@ -86,8 +87,16 @@ impl Ledger {
                 Undo::Closed(id, spec) | Undo::Respecified(id, spec) => {
                     _ = containers.entry(*id).or_insert(Some(spec))
                 }
-                Undo::Emitted(event) => events.push(Event::clone(event)),
-                Undo::CatalogSet(_) => events.push(Event::CatalogChanged),
+                Undo::Emitted(event) => {
+                    if let Event::Merged { item, .. } = **event {
+                        merged.push(item);
+                    }
+                    events.push(Event::clone(event))
+                }
+                Undo::CatalogSet(_) => {
+                    has_new_catalog = true;
+                    events.push(Event::CatalogChanged)
+                }
                 Undo::Placed(..)
                 | Undo::SetAside(..)
                 | Undo::Poured(..)
@@ -119,9 +128,6 @@ impl Ledger {
         }
 
         let sources = &self.contents.policies.sources;
-        let has_new_catalog = events.contains(&Event::CatalogChanged);
-        let merges = events.iter().filter(|event| matches!(event, Event::Merged { .. }));
-        merged.extend(merges.filter_map(Event::item));
         merged.sort_unstable();
         touches.sort_unstable();
         for touches in touches.chunk_by(|a, b| a.0 == b.0) {

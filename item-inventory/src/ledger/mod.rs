@@ -211,6 +211,7 @@ impl Ledger {
         }
     }
 
+    #[inline]
     pub(crate) fn place(&mut self, key: Key, at: Position, cells: Cells) {
         self.log.push(Undo::Placed(self.contents.items[key].handle(), at.container));
         self.contents.attach(key, at, cells);

@@ -248,6 +248,7 @@ impl Transaction<'_> {
     }
 
     /// How many of a stack stay when `count` are taken.
+    #[inline]
     pub(super) fn left_after(&self, key: Key, count: u32) -> Result<u32, Refusal> {
         let item = &self.items[key];
         if count == 0 {

@@ -14,7 +14,8 @@ impl Transaction<'_> {
     /// Moves a whole stack, or none of it. Returns the item's handle, or if all of it merged into
     /// other stacks, that of the last.
     pub fn move_to(&mut self, item: Handle, to: impl Into<Destination>) -> Result<Handle, Refusal> {
-        self.move_part(item, self.items[self.key(item)?].count(), to)
+        let key = self.key(item)?;
+        self.transfer(key, self.items[key].count(), &to.into())
     }
 
     /// Moves `count` of a stack, or none. Returns the stack that took the last of them.
@@ -24,10 +25,13 @@ impl Transaction<'_> {
         count: u32,
         to: impl Into<Destination>,
     ) -> Result<Handle, Refusal> {
-        let to = to.into();
+        self.transfer(self.key(item)?, count, &to.into())
+    }
+
+    fn transfer(&mut self, key: Key, count: u32, to: &Destination) -> Result<Handle, Refusal> {
         self.atomically(|tx| {
-            let transfer = tx.take_for(item, count, &to)?;
-            tx.put(transfer, &to)
+            let transfer = tx.take_for(key, count, to)?;
+            tx.put(transfer, to)
         })
     }
 
@@ -53,7 +57,7 @@ impl Transaction<'_> {
     ) -> Result<Handle, Refusal> {
         let to = to.into();
         self.atomically(|tx| {
-            let mut transfer = tx.take_for(item, count, &to)?;
+            let mut transfer = tx.take_for(tx.key(item)?, count, &to)?;
             transfer.merges = false;
             tx.put(transfer, &to)
         })
@@ -71,7 +75,7 @@ impl Transaction<'_> {
         let is_equipped = stack.state.is_some();
         let put = |tx: &mut Transaction<'_>, to: Destination, overflow| {
             tx.atomically(|tx| {
-                let mut transfer = tx.take(item, 1)?;
+                let mut transfer = tx.take(tx.key(item)?, 1)?;
                 (transfer.merges, transfer.may_equip, transfer.overflow) = (false, false, overflow);
                 tx.put(transfer, &to)
             })
@@ -140,13 +144,8 @@ impl Transaction<'_> {
     /// As `take`. After a roll, items without room may go to the receiving owner's recovery list. They
     /// never go to the unowned list, which would take them from their owner.
     #[inline]
-    fn take_for(
-        &mut self,
-        item: Handle,
-        count: u32,
-        to: &Destination,
-    ) -> Result<Transfer, Refusal> {
-        let mut transfer = self.take(item, count)?;
+    fn take_for(&mut self, key: Key, count: u32, to: &Destination) -> Result<Transfer, Refusal> {
+        let mut transfer = self.take(key, count)?;
         if self.ledger.has_rolled && self.receiver(to).is_some() {
             transfer.overflow = Overflow::WithoutRoom;
         }
@@ -154,8 +153,7 @@ impl Transaction<'_> {
     }
 
     /// Lifts a stack, or takes a part off it.
-    fn take(&mut self, item: Handle, count: u32) -> Result<Transfer, Refusal> {
-        let key = self.key(item)?;
+    fn take(&mut self, key: Key, count: u32) -> Result<Transfer, Refusal> {
         let left = self.left_after(key, count)?;
         if left == 0 {
             return Ok(self.lift(key));
@@ -168,7 +166,7 @@ impl Transaction<'_> {
         part.set_count(NonZeroU32::new(count).ok_or(Refusal::ZeroCount)?);
         self.ledger.set_count(key, left);
         let mut transfer = Transfer::new(part, Some(self.items[key].container));
-        transfer.parent = Some(item);
+        transfer.parent = Some(self.items[key].handle());
         Ok(transfer)
     }
 }

@@ -31,8 +31,8 @@ const STEPS: &str = r#"
     {"op": "rename", "from": "old.inner.n", "to": "new.deep.n"},
     {"op": "rename", "from": "grid[][].w", "to": "grid[][].weight"},
     {"op": "add", "path": "grid[][].lit", "value": {"__proto__": [1.0]}},
-    {"op": "replace", "path": "count", "old": 15, "new": 16},
-    {"op": "replace", "path": "mood", "old": "Sad", "new": "Calm"},
+    {"op": "replace", "path": "count", "old": 15, "new": 16, "as": "integer"},
+    {"op": "replace", "path": "mood", "old": "Sad", "new": "Calm", "as": "variant"},
     {"op": "replace", "path": "notes[]", "old": "Draft", "new": null},
     {"op": "remove", "path": "old.junk"}"#;
 

@@ -37,8 +37,9 @@ pub(super) fn file(contract: &Contract, is_package: bool) -> String {
     });
     let imports: String = lines.collect();
     format!(
-        "\"\"\"The modules and fragments of the contract, at their newest versions.\"\"\"\n\nfrom __future__ import annotations\n\n{imports}\nimport item_schema\n{}\n\n{}_TYPES: dict[str, Any] = {{\n{}}}\n",
+        "\"\"\"The modules and fragments of the contract, at their newest versions.\"\"\"\n\nfrom __future__ import annotations\n\n{imports}\nimport item_schema\n{}\n{}{}_TYPES: dict[str, Any] = {{\n{}}}\n",
         if is_package { "\nfrom . import _schemas\n" } else { "" },
+        if parts.iter().all(Vec::is_empty) { "" } else { "\n" },
         parts.concat().iter().map(|part| format!("{part}\n\n")).collect::<String>(),
         table(&model, &writer),
     )

@@ -74,6 +74,11 @@ impl Writer<'_> {
         let all = |parts: &mut dyn Iterator<Item = String>| Vec::from_iter(parts).join(", ");
         match (shape, json) {
             (_, Json::Null) => "None".to_owned(),
+            // A type checker would give the literal a narrower type, which no `Json` takes.
+            (Shape::Named(key), Json::Array(_) | Json::Object(_)) if self.is_foreign(shape) => {
+                let cast = self.import("typing", "cast");
+                format!("{cast}(\"item_schema.Json\", {})", self.named(key, json))
+            }
             (Shape::Named(key), _) => self.named(key, json),
             (Shape::Option(inner), _) => self.value(inner, json),
             (Shape::Integer(_), Json::String(digits)) => digits.clone(),
@@ -181,8 +186,8 @@ fn text_value(native: Native, text: &str) -> String {
         Native::Guid | Native::Uuid => format!("UUID({})", literal(text)),
         Native::Date => format!("dt.date({})", numbers(text)),
         Native::Instant => {
-            let (whole, fraction) =
-                text.trim_end_matches('Z').split_once('.').unwrap_or((text, ""));
+            let text = text.trim_end_matches('Z');
+            let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
             // Python 3.10 lacks `dt.UTC`, and a linter for 3.11 refuses the older name.
             format!("dt.datetime.fromisoformat(\"{whole}.{fraction:0<6.6}+00:00\")")
         }
