@@ -167,11 +167,12 @@ impl Ledger {
         }
 
         self.log.clear();
+        self.origins.clear();
         touches.clear();
         affected.clear();
         merged.clear();
         if self.log.capacity().max(affected.capacity()) > KEPT_CAPACITY {
-            self.log = Vec::new();
+            (self.log, self.origins) = Default::default();
         } else {
             self.scratch = Scratch { touches, affected, merged };
         }
@@ -185,7 +186,7 @@ impl Ledger {
             let undo = &self.log[*index];
             before.is_new = matches!(undo, Undo::Added(_));
             match undo {
-                Undo::Lifted(_, from) => before.position = Some(&from.0),
+                Undo::Lifted(_, from) => before.position = Some(&self.origins[*from].0),
                 Undo::Counted(_, count) => before.count = Some(count.get()),
                 Undo::Edited(item) => {
                     (before.item, before.count) = (Some(&**item), Some(item.count()))

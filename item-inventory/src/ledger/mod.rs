@@ -37,6 +37,8 @@ use crate::{
 pub(crate) struct Ledger {
     pub contents: Contents,
     log: Vec<Undo>,
+    /// Where each `Undo::Lifted` of the log found its item.
+    origins: Vec<(Position, Cells)>,
     pub source: Box<dyn HandleSource>,
     /// Handles that were drawn from the source and not spent, as a stack.
     pub unspent: Vec<Handle>,
@@ -62,7 +64,8 @@ enum Undo {
     Added(Handle),
     /// The `Removed` event shares the item.
     Removed(Arc<Placed>),
-    Lifted(Handle, Box<(Position, Cells)>),
+    /// With an index into `origins`.
+    Lifted(Handle, usize),
     Placed(Handle, ContainerId),
     Counted(Handle, NonZeroU32),
     Edited(Box<Item>),
@@ -110,11 +113,12 @@ impl Drop for Savepoint<'_> {
 
 impl Ledger {
     pub(crate) fn new(catalog: Catalog, seed: u64) -> Ledger {
-        let (log, unspent, last_handle, rolls, stacks, scratch) = Default::default();
+        let (log, origins, unspent, last_handle, rolls, stacks, scratch) = Default::default();
         let source = Box::new(FromClock);
         Ledger {
             contents: Contents::new(catalog),
             log,
+            origins,
             source,
             unspent,
             last_handle,
@@ -207,7 +211,8 @@ impl Ledger {
         let item = &self.contents.items[key];
         if !item.is_lifted() {
             let (handle, position) = (item.handle(), item.position());
-            self.log.push(Undo::Lifted(handle, Box::new((position, self.contents.detach(key)))));
+            self.log.push(Undo::Lifted(handle, self.origins.len()));
+            self.origins.push((position, self.contents.detach(key)));
         }
     }
 
@@ -335,8 +340,8 @@ impl Ledger {
         match self.log.pop() {
             Some(Undo::Added(handle)) => _ = contents.items.remove(key(contents, handle)),
             Some(Undo::Removed(item)) => _ = contents.items.insert(Arc::unwrap_or_clone(item)),
-            Some(Undo::Lifted(handle, from)) => {
-                let (at, cells) = *from;
+            Some(Undo::Lifted(handle, _)) => {
+                let (at, cells) = self.origins.pop().expect("each lift has an origin");
                 contents.attach(key(contents, handle), at, cells)
             }
             Some(Undo::Placed(handle, _)) => _ = contents.detach(key(contents, handle)),

@@ -32,12 +32,12 @@ impl Parties {
         }
     }
 
-    fn collect(&mut self, Ledger { contents, log, .. }: &Ledger) {
+    fn collect(&mut self, Ledger { contents, log, origins, .. }: &Ledger) {
         let mut previous: Option<ContainerId> = None;
         for undo in log {
             // A bag that was later moved or removed has its own entry, which names where it was.
             let container = match undo {
-                Undo::Lifted(_, from) => Some(from.0.container),
+                Undo::Lifted(_, from) => Some(origins[*from].0.container),
                 Undo::Counted(item, _) => contents.item(*item).map(|item| item.container),
                 Undo::Placed(_, id) | Undo::Opened(id) => Some(*id),
                 Undo::Closed(id, spec) | Undo::Respecified(id, spec) if spec.kind != Kind::Bag => {

@@ -64,8 +64,9 @@ impl<'a> Past<'a> {
                 self.may_touch(*to) || self.takes_overflow(*to) || self.was_put_back(*item)
             }
             Undo::Lifted(item, from) => {
-                self.places.insert(*item, from.0.container);
-                self.may_touch(from.0.container) || self.was_put_back(*item)
+                let from = self.ledger.origins[*from].0.container;
+                self.places.insert(*item, from);
+                self.may_touch(from) || self.was_put_back(*item)
             }
             Undo::Removed(item) => {
                 self.places.insert(item.handle(), item.container);
@@ -179,14 +180,14 @@ impl<'a> Past<'a> {
     }
 }
 
-fn put_back(Ledger { log, contents, .. }: &Ledger) -> FxHashSet<Handle> {
+fn put_back(Ledger { log, contents, origins, .. }: &Ledger) -> FxHashSet<Handle> {
     let lies_at = |item: Handle, at: &Position| {
         contents.item(item).is_some_and(|item| item.position() == *at)
     };
     let (mut lifted, mut changed) = (FxHashSet::default(), FxHashSet::default());
     for undo in log {
         match undo {
-            Undo::Lifted(item, from) if lies_at(*item, &from.0) => lifted.insert(*item),
+            Undo::Lifted(item, from) if lies_at(*item, &origins[*from].0) => lifted.insert(*item),
             Undo::Lifted(item, _) | Undo::Added(item) | Undo::Counted(item, _) => {
                 changed.insert(*item)
             }
