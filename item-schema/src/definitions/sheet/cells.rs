@@ -173,6 +173,9 @@ fn number(word: &str, is_field: bool, shape: &Shape, marks: Marks) -> Result<Jso
     }
     let text = word.replace(',', ".").replace('\u{2212}', "-");
     let Some(parsed) = text.parse::<f64>().ok().filter(|parsed| parsed.is_finite()) else {
+        if text.replace(['.', ' ', '\u{a0}', '\u{202f}', '\''], "").parse::<i128>().is_ok() {
+            return Err(format!("write {word} without a separator of thousands"));
+        }
         return Ok(word.into());
     };
     if let Ok(whole) = text.parse::<i128>() {

@@ -24,7 +24,8 @@ fn is_error(text: &str) -> bool {
         || text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
 }
 
-/// Whether a spreadsheet would take this for a formula, a number, a date, a truth value or an error.
+/// Whether a spreadsheet would take this for a formula, a number, a date, a truth value or an error, or
+/// whether it starts with a space, which is not read.
 fn needs_guard(text: &str) -> bool {
     const MONTHS: &str =
         "january february march april may june july august september october november december";
@@ -34,7 +35,7 @@ fn needs_guard(text: &str) -> bool {
         ["", "e", "t", "z", "am", "pm"].contains(&&*word)
             || word.len() > 2 && MONTHS.split(' ').any(|month| month.starts_with(&word))
     };
-    text.starts_with(['\t', '\r'])
+    text.starts_with([' ', '\t', '\r'])
         || text.trim_start().starts_with(['=', '+', '-', '@'])
         || text.contains(|c: char| c.is_ascii_digit())
             && text.split(|c: char| !c.is_alphabetic()).all(is_part)
@@ -129,8 +130,9 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
                 .filter(|byte| **byte == b'\n')
                 .count() as u32;
         next = number + 1;
+        let fields = record.iter().map(|field| field.trim_start_matches(' '));
         let cells =
-            (0..).zip(&record).filter(|(_, field)| !field.is_empty()).map(|(column, field)| {
+            (0..).zip(fields).filter(|(_, field)| !field.is_empty()).map(|(column, field)| {
                 let cell = match field.strip_prefix('\'') {
                     Some(text) if needs_guard(text) => Cell::Text(text.to_owned()),
                     _ if is_error(field) => Cell::error(field),

@@ -14,6 +14,9 @@ use super::memory::{self, Entry};
 use crate::Finding;
 use crate::definitions::Definitions;
 
+/// What the sums under a table are called.
+const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sum"];
+
 /// What a cell asks for.
 pub(super) struct Edit<'a> {
     pub column: &'a Column,
@@ -118,6 +121,11 @@ fn words(cell: Option<&Cell>) -> String {
 }
 
 impl<'a> Reader<'a> {
+    /// Without its outer spaces, unless a definition has those.
+    fn id<'t>(&self, typed: &'t str) -> &'t str {
+        if self.all.find(typed).is_some() { typed } else { typed.trim() }
+    }
+
     /// `None` if it has nothing to say.
     fn row(&self, row: &'a Row) -> Result<Option<Edited<'a>>, Box<Finding>> {
         let place = (row.number, self.header.id());
@@ -144,8 +152,7 @@ impl<'a> Reader<'a> {
             .transpose()
             .map_err(|cause| refuse("cell-invalid", place, format!("id: {cause}")))?
             .unwrap_or_default();
-        let id = id.as_str().unwrap_or_default();
-        let id = if self.all.find(id).is_some() { id } else { id.trim() };
+        let id = self.id(id.as_str().unwrap_or_default());
         if id.is_empty() {
             let has_values =
                 filled().any(|at| self.columns.binary_search_by_key(&at, |(own, ..)| *own).is_ok());
@@ -158,6 +165,10 @@ impl<'a> Reader<'a> {
         DefinitionId::new(id).map_err(|error| refuse("cell-invalid", place, error.to_string()))?;
         let (index, memory) =
             (self.all.find(id), self.memories.as_ref().and_then(|all| all.get(id)));
+        if index.is_none() && TOTALS.contains(&id.to_lowercase().trim_end_matches(':')) {
+            let cause = "this looks like a row of totals; delete it, or write such a definition in a file first";
+            return Err(refuse("cell-invalid", place, cause.to_owned()));
+        }
         if let Some(other) =
             self.lower_ids.get(&id.to_lowercase()).filter(|_| index.is_none() && memory.is_none())
         {
@@ -232,6 +243,7 @@ impl<'a> Reader<'a> {
         }
         let value =
             match cell.map_or(Ok(Json::Null), |cell| value_of(layout, shape, cell, self.marks)) {
+                Ok(Json::String(id)) if matches!(column, Column::Extends) => self.id(&id).into(),
                 Ok(value) => value,
                 Err(cause) => return report("cell-invalid", cause),
             };

@@ -152,12 +152,14 @@ impl Mapping {
                     Err(near) => {
                         let (header, near) = (
                             header.trim(),
-                            near.map(|near| format!("did you mean {near:?}? ")).unwrap_or_default(),
+                            near.map_or("map".to_owned(), |near| {
+                                format!("did you mean {near:?}? Map")
+                            }),
                         );
                         report(
                             *at,
                             format!(
-                                "{path:?} is no value of a definition; {near}Map it with `--column \"{header}=PATH\"`, or leave it out with `--ignore \"{header}\"`"
+                                "{path:?} is no value of a definition; {near} it with `--column \"{header}=PATH\"`, or leave it out with `--ignore \"{header}\"`"
                             ),
                         );
                         return Role::Unused;
