@@ -68,6 +68,13 @@ fn a_syntax_error_in_a_document_is_one_finding() {
 }
 
 #[test]
+fn a_line_far_past_the_limit_ends_the_run() {
+    let outcome = items(&["validate", "-"], "x".repeat((128 << 20) + 2));
+    assert_eq!(outcome.status, 1);
+    assert!(outcome.errors.contains("<stdin>: line 1 has over 128 MiB"), "{outcome:?}");
+}
+
+#[test]
 fn a_row_past_the_limit_is_refused_and_the_next_is_judged() {
     let rows = format!("[\"{}\"]\n{}\n", "x".repeat(17 << 20), tampered(&row()));
     assert_eq!(judged(&["-"], rows), (vec![at(1, "limit"), at(2, "value")], 2));
