@@ -294,7 +294,7 @@ BEGIN
     UPDATE persistence_history SET is_restored = true
     WHERE handle = item AND at = last.at AND to_count IS NULL AND went_into = '{}' AND from_owner IS NOT NULL AND NOT is_restored;
     IF NOT FOUND THEN
-        RAISE 'item %: the last that happened to it is not that it was destroyed while an owner had it', item USING ERRCODE = 'IT006';
+        RAISE 'item %: its last stored record does not destroy it: it still exists, was merged or dropped, or is restored already', item USING ERRCODE = 'IT006';
     ELSIF EXISTS (SELECT FROM persistence_holders WHERE handle = item) THEN
         RAISE 'item %: it is stored already', item USING ERRCODE = 'IT006';
     END IF;

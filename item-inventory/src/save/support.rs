@@ -115,7 +115,7 @@ impl SaveFolder {
         let to = owner.ok_or_else(|| {
             refusal(
                 item,
-                "the last that happened to it is not that it was destroyed while an owner had it",
+                "its last stored record does not destroy it: it still exists, was merged or dropped, or is restored already",
             )
         })?;
         let (candidates, mut elsewhere) =

@@ -162,16 +162,20 @@ impl Log {
             return Ok(());
         }
         let folder = self.saves.join(DELIVERIES);
+        if !batch.sent.is_empty() {
+            at(&folder, fs::create_dir_all).and_then(|()| at(&self.saves, disk::sync_folder))?;
+        }
         for sent in &batch.sent {
             let bytes = serde_json::to_vec(sent).expect("a save holds nothing that JSON cannot");
-            at(&folder, fs::create_dir_all).and_then(|()| at(&self.saves, disk::sync_folder))?;
             at(&self.file_of(sent.to, &sent.key), |file| disk::replace(file, &bytes, None))?;
             self.waiting.insert((sent.to, sent.key.clone()));
         }
         for arrived in &batch.arrived {
-            disk::remove(&self.file_of(arrived.0, &arrived.1))
-                .and_then(|()| at(&folder, disk::sync_folder))?;
+            disk::remove(&self.file_of(arrived.0, &arrived.1))?;
             self.waiting.remove(arrived);
+        }
+        if !batch.arrived.is_empty() {
+            at(&folder, disk::sync_folder)?;
         }
         self.append(b"\n", false)?;
         self.last.iter_mut().for_each(|(_, own)| *own += length + 1);
