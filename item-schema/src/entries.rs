@@ -16,6 +16,7 @@ use crate::finding::{Finding, Kind};
 use crate::migrate::Rewriter;
 use crate::{Contract, Migrated, Validator, view};
 
+#[expect(clippy::large_enum_variant, reason = "a list has few entries, for a moment")]
 pub enum Entry {
     Read(Module),
     Unread(Unread),

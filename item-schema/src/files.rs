@@ -65,7 +65,7 @@ pub fn write(path: &Path, text: impl AsRef<[u8]>) -> Result<(), Error> {
 }
 
 pub fn write_all(files: &BTreeMap<PathBuf, Json>) -> Result<(), Error> {
-    files.iter().try_for_each(|(path, json)| write(path, &json.pretty()))
+    files.iter().try_for_each(|(path, json)| write(path, json.pretty()))
 }
 
 /// `text` with the line ends that `old` has.

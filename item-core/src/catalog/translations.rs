@@ -138,12 +138,11 @@ fn key(name: &str) -> Segment {
     Segment::Key(name.to_owned())
 }
 
-/// Each path, with its JSON, and its text and source if it has just those. A dotted key without quotes makes tables.
-fn entries(
-    json: &str,
-    path: String,
-    level: usize,
-) -> Vec<(String, &str, Option<(String, String)>)> {
+/// A path, with its JSON, and its text and source if it has just those.
+type Found<'a> = (String, &'a str, Option<(String, String)>);
+
+/// A dotted key without quotes makes tables.
+fn entries(json: &str, path: String, level: usize) -> Vec<Found<'_>> {
     let Some(all) = members(json).ok().filter(|_| level < MAX_LEVELS) else {
         return vec![(path, json, None)];
     };

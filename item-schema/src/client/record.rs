@@ -40,7 +40,7 @@ impl Contract {
                 let (json, mut supporting) = (build.to_json(), self.clone());
                 supporting.builds = vec![build];
                 supporting.prove()?;
-                files::write(&path, &json.pretty())
+                files::write(&path, json.pretty())
             }
         }
     }

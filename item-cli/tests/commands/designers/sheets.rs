@@ -160,7 +160,7 @@ fn a_file_as_people_save_it_gives_what_a_clean_one_does() {
         desk.write("new.csv", bytes);
         desk.refuses("sheet apply new.csv", &[cause]);
     }
-    desk.write("new.csv", "id,extends\nbolt, weapon \n");
+    desk.write("new.csv", "id,extends,Display.name\nbolt, weapon ,Bolt\n");
     desk.ok("sheet apply new.csv");
     assert!(desk.read("items/new.toml").contains("extends = \"weapon\""));
 }

@@ -114,8 +114,9 @@ impl Apply {
         let failed = HashSet::<_>::from_iter(findings.iter().map(|finding| finding.line));
         let placed = Cells::new(&new, &grid, &header, &rows).place(news(&all, &new));
         findings.extend(placed.filter(|finding| {
-            !has_bad_header
-                && !(matches!(finding.kind, Kind::Cell(_)) && failed.contains(&finding.line))
+            let has_bad_row =
+                matches!(finding.kind, Kind::Cell(_)) && failed.contains(&finding.line);
+            !(has_bad_header || has_bad_row)
         }));
         findings.sort_by_key(|finding| {
             (!matches!(finding.kind, Kind::Cell(_)), finding.line, finding.column)
