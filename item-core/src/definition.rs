@@ -88,6 +88,11 @@ impl Definition {
         &self.0.id
     }
 
+    #[inline]
+    pub(crate) fn has_id_of(&self, other: &Definition) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.id() == other.id()
+    }
+
     /// Whether it only holds data for the game, as a loot table does, so that no item can be made of it.
     #[inline]
     pub fn is_data(&self) -> bool {

@@ -81,7 +81,7 @@ impl Item {
     /// included. Fields marked `skip` do not count, so a save and a load never change the answer.
     #[inline]
     pub fn stacks_with(&self, other: &Item) -> bool {
-        self.definition.id() == other.definition.id()
+        self.definition.has_id_of(&other.definition)
             && self.extras == other.extras
             && self.modules.saves_as(&other.modules)
     }

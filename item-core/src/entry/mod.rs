@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use item_model::{Json, Members, Path, Problem, message_of};
+use smallvec::SmallVec;
 
 use self::splices::Splices;
 use self::unknown_keys::UnknownKeys;
@@ -19,6 +20,9 @@ use crate::{Held, SaveError};
 
 /// The most bytes that are set aside for an entry before it is written.
 const MAX_ROOM: usize = 2048;
+
+/// The entries of a list. Most lists are short, and so take one allocation when they are boxed.
+pub(crate) type Entries = SmallVec<[Entry; 3]>;
 
 #[derive(Clone)]
 pub(crate) enum Entry {
@@ -63,6 +67,7 @@ impl Entry {
         if let Entry::Typed(typed) = self { Some(typed) } else { None }
     }
 
+    #[inline]
     pub(crate) fn held(&self) -> Option<&Held> {
         if let Entry::Held(held) = self { Some(held) } else { None }
     }

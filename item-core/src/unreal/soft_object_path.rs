@@ -1,6 +1,5 @@
-use std::sync::Arc;
-
 use item_model::Text;
+use lean_string::LeanStr;
 
 use super::NONE;
 use crate::ParseError;
@@ -11,7 +10,7 @@ use crate::values::{text_key, text_type};
 /// It also holds a reference to an object or class, which the engine writes as `Class'/Game/Path.Name'`.
 /// The default is the empty path, which is written as `"None"`.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SoftObjectPath(Option<Arc<str>>);
+pub struct SoftObjectPath(Option<LeanStr>);
 
 impl SoftObjectPath {
     /// The path with that text. `"None"` gives the empty path.

@@ -1,8 +1,8 @@
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
 
 use item_model::Text;
+use lean_string::LeanStr;
 
 use super::{ParseError, text_key, text_type};
 use crate::codec::Folded;
@@ -21,9 +21,10 @@ use crate::codec::Folded;
 /// assert!(!tag.matches(&Tag::new("Dam")?));
 /// # Ok::<(), item_core::ParseError>(())
 /// ```
-// Not interned: tags come from untrusted payloads, and a table of them would only ever grow.
+// Not interned: tags come from untrusted payloads, and a table of them would only ever grow. One of up to 16 bytes
+// needs no allocation.
 #[derive(Clone)]
-pub struct Tag(Arc<str>);
+pub struct Tag(LeanStr);
 
 impl Tag {
     /// The tag with that text.

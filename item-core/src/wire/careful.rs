@@ -1,5 +1,7 @@
 //! The careful path: reads any entry in any spelling, or finds the reason to hold it.
 
+use std::sync::atomic::Ordering;
+
 use item_model::{
     Destination, Lineage, Outcome, Problem, StrayKeys, Unread, Upgrade, Upgraded, upgrade_list,
 };
@@ -68,7 +70,7 @@ impl Destination for Loader<'_> {
     }
 
     fn finish(&self, info: Self::Type, entry: Upgraded) -> Result<Self::Value, Problem> {
-        let mut text = String::with_capacity(512);
+        let mut text = String::with_capacity(info.room.load(Ordering::Relaxed));
         entry.data.print(&mut text);
         let mut typed = Typed::read(info, &text, Context::lenient())?;
         if entry.has_unknown_keys {

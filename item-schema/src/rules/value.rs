@@ -9,7 +9,9 @@ use std::borrow::Cow;
 use bumpalo::Bump;
 use bumpalo::collections::Vec as ArenaVec;
 use item_model::time::{parse_duration, parse_instant, parse_timespan};
-use item_model::{Exact, Field, Json, Layout, Native, Shape, Text, VERSION_KEY, integer_from_text};
+use item_model::{
+    Exact, Field, Json, Layout, Native, Shape, Text, VERSION_KEY, integer_from_text, same_text,
+};
 
 /// An object with more keys than this is sorted by key, so that it can be searched by halves.
 const FEW_KEYS: usize = 16;
@@ -28,7 +30,7 @@ impl<'a> Value<'a> {
     pub(super) fn get(&self, key: &str) -> Option<&'a Value<'a>> {
         let Value::Object(members) = *self else { return None };
         let index = match members.len() {
-            ..=FEW_KEYS => members.iter().position(|(own, _)| *own == key),
+            ..=FEW_KEYS => members.iter().position(|(own, _)| same_text(own, key)),
             _ => members.binary_search_by_key(&key, |(own, _)| own).ok(),
         };
         Some(&members[index?].1)
@@ -174,7 +176,7 @@ impl<'a> Reader<'a> {
         let members = self.arena.alloc_slice_fill_copy(fields.len(), ("", Value::Null));
         let mut next = 0;
         for (key, member) in source.members() {
-            let is_it = |field: &Field| field.key == key;
+            let is_it = |field: &Field| same_text(&field.key, &*key);
             let expected = fields.get(next).is_some_and(is_it).then_some(next);
             if let Some(index) = expected.or_else(|| fields.iter().position(is_it)) {
                 next = index + 1;
