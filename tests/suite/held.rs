@@ -124,6 +124,9 @@ fn try_get_tells_absent_from_held() {
     assert_eq!(modules.try_get::<CorruptedState>(), Ok(None));
     assert_eq!(modules.try_get(), Ok(Some(&VeiledState::default())));
     assert_eq!(modules.try_get::<FracturedState>().unwrap_err().name(), Some("FracturedState"));
+
+    let renamed = load(r#"[{"StructName": "Tainted", "Data": {}}]"#);
+    assert_eq!(renamed.try_get::<CorruptedState>().unwrap_err().name(), Some("Tainted"));
 }
 
 #[test]

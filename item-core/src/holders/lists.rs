@@ -69,12 +69,14 @@ macro_rules! list {
             ///
             /// # Errors
             ///
-            /// If an entry of that name is held, or one that would give a `T` by `was` or `split`.
+            /// If an entry of that name is held, or one that would give a `T` by `was` or `split`. Without a
+            /// `T`, also if any entry is unknown, since a newer build may have renamed the `T`.
             pub fn try_get<T: $member>(&self) -> Result<Option<&T>, Held> {
-                match self.0.named(T::NAME) {
-                    Some(Entry::Held(held)) => Err(held.clone()),
-                    _ => Ok(self.get()),
-                }
+                let held = match self.0.named(T::NAME) {
+                    Some(entry) => entry.held(),
+                    None => self.held().find(|held| *held.reason() == HoldReason::Unknown),
+                };
+                held.cloned().map_or_else(|| Ok(self.get()), Err)
             }
 
             /// Whether `get` would find a `T`.
@@ -93,7 +95,7 @@ macro_rules! list {
             ///
             /// # Errors
             ///
-            /// While the `T` counts as held for `try_get`, since the value would replace state that
+            /// While an entry that would give a `T` is held, since the value would replace state that
             /// this build cannot see.
             pub fn add<T: $member>(&mut self, value: T) -> Result<&mut T, AddError<T>> {
                 self.0.add(T::info(), value)
@@ -120,6 +122,7 @@ macro_rules! list {
             }
 
             /// The entries that this build could not read, in order.
+            #[inline]
             pub fn held(&self) -> impl Iterator<Item = &Held> {
                 self.0.entries().iter().filter_map(Entry::held)
             }
@@ -265,7 +268,7 @@ impl Fragments {
     /// A list of entries with distinct names, which it sorts by name.
     pub(crate) fn from_typed(mut entries: Vec<Entry>) -> Fragments {
         entries.sort_unstable_by(|a, b| a.name().cmp(&b.name()));
-        Fragments(Set::new(entries))
+        Fragments(Set::new(Box::new(entries.into())))
     }
 }
 
