@@ -79,5 +79,5 @@ pub use transaction::{
 pub mod __internal {
     pub use crate::save::format::{Document, SavedContainer, SavedCooldown, SavedItem};
     pub use crate::save::history::{Counts, Delivery, Goods, Outbox, history_in, story_in};
-    pub use crate::save::{Attempt, Revision, holders_in, owners_in};
+    pub use crate::save::{Attempt, Revision, deliveries_in, holders_in, owners_in};
 }

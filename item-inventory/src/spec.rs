@@ -53,8 +53,8 @@ pub struct ContainerRules {
     /// it gets nothing that the owner is given, and pays for nothing.
     #[item(omit_none)]
     pub access: Option<Access>,
-    /// If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash or
-    /// an item's sockets.
+    /// If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash.
+    /// Without it, this is true of an item's sockets alone.
     #[item(omit_none)]
     pub set_apart: Option<bool>,
 }
@@ -186,12 +186,6 @@ impl ContainerSpec {
     #[inline]
     pub(crate) fn is_open(&self) -> bool {
         self.most_access() == Access::Touch
-    }
-
-    /// Whether it is left out of what is given to, or taken from, its owner as a whole.
-    #[inline]
-    pub(crate) fn is_set_apart(&self) -> bool {
-        self.rules.set_apart == Some(true) || !self.is_open()
     }
 
     /// Names it, for ContainerPlacement and for finding it again after a load.

@@ -262,6 +262,13 @@ BEGIN
             RAISE 'expected a "definition" and a whole "count" from 1, and besides those only "numbers", "tags" and "stateModules", found %', one
             USING ERRCODE = 'invalid_parameter_value';
         END IF;
+        IF EXISTS (
+            SELECT FROM (SELECT jsonb_array_elements_text(one -> 'tags') UNION ALL SELECT jsonb_object_keys(one -> 'numbers')) AS own (tag)
+            WHERE tag !~ E'^[^\\x01-\\x20.,"'']+([.][^\\x01-\\x20.,"'']+)*$'
+        ) THEN
+            RAISE 'expected tags and names of numbers such as "A.B", with no empty segment, space, quote or comma, found %', one
+            USING ERRCODE = 'invalid_parameter_value';
+        END IF;
         whole := whole || jsonb_set(one, '{count}', to_jsonb((one ->> 'count')::numeric::bigint));
     END LOOP;
 

@@ -49,7 +49,7 @@ const AUDIT: &str = r#"
 
 /// An item that is stored elsewhere too would give its receiver a conflict at each save, so its delivery waits.
 const DUE: &str = "
-    SELECT json_build_object(
+    SELECT character_id, key, json_build_object(
         'key', key, 'to', character_id::text, 'from', sender::text, 'cause', cause, 'goods', goods,
         'items', ARRAY(SELECT item FROM persistence_sent_items WHERE key = d.key ORDER BY position))::text
     FROM persistence_deliveries AS d
@@ -119,13 +119,12 @@ impl Store {
     pub(crate) async fn due(&self, characters: &[OwnerId]) -> Result<Vec<Delivery>, StoreError> {
         let list =
             format!("{{{}}}", Vec::from_iter(characters.iter().map(OwnerId::to_string)).join(","));
-        let rows: Vec<(String,)> = Statement::new(DUE, &[&list]).rows(&self.pool).await?;
-        let parse = |(json,): &(String,)| {
-            serde_json::from_str(json)
-                .inspect_err(|error| log::warn!("a delivery waits: {error}: {json:.200}"))
-                .ok()
+        let rows = Statement::new(DUE, &[&list]).rows(&self.pool).await?;
+        let parse = |(to, key, json): (i64, String, String)| {
+            serde_json::from_str(&json)
+                .unwrap_or_else(|error| Delivery::unreadable(OwnerId::new(to), key, error))
         };
-        Ok(rows.iter().filter_map(parse).collect())
+        Ok(rows.into_iter().map(parse).collect())
     }
 
     pub(crate) async fn prune(&self, before: SystemTime) -> Result<bool, StoreError> {

@@ -112,7 +112,7 @@ fn history_row<'a>(record: &'a Record, entry: &'a Entry) -> HistoryRow<'a> {
     }
 }
 
-fn delivery_row(Delivery { key, to, from, cause, items, goods }: &Delivery) -> DeliveryRow<'_> {
+fn delivery_row(Delivery { key, to, from, cause, items, goods, .. }: &Delivery) -> DeliveryRow<'_> {
     let items = items.iter().enumerate().map(|(position, item)| SentRow {
         position,
         handle: item.handle,

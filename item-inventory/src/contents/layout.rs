@@ -46,12 +46,18 @@ impl Contents {
         }
     }
 
+    /// Whether it equips, and is inside an item.
+    #[inline]
+    pub(crate) fn is_sockets(&self, container: &Container) -> bool {
+        container.bag().is_some() && self.equips(container)
+    }
+
     /// The largest stack that a container takes in one slot, whatever the item's Stack says.
     #[inline]
     pub(crate) fn slot_limit(&self, container: &Container) -> u32 {
         match container.rules().max_stack {
             Some(limit) => limit.max(1),
-            None if container.bag().is_some() && self.equips(container) => 1,
+            None if self.is_sockets(container) => 1,
             None => u32::MAX,
         }
     }

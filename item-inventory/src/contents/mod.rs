@@ -136,7 +136,7 @@ impl Contents {
             let around = self.outwards(&self.containers[&item.container]);
             !around
                 .take_while(|outer| scope != outer.id().into())
-                .any(|outer| outer.spec.is_set_apart())
+                .any(|outer| self.is_set_apart(outer))
         })
     }
 
@@ -299,9 +299,16 @@ impl Contents {
         Some(self.policies.with_assumed_rule(definition.get::<NestedContainerFragment>()?.spec()))
     }
 
+    /// Whether a container is left out of what is given to, or taken from, its owner as a whole.
+    #[inline]
+    pub(crate) fn is_set_apart(&self, container: &Container) -> bool {
+        !container.spec.is_open()
+            || container.rules().set_apart.unwrap_or_else(|| self.is_sockets(container))
+    }
+
     /// Whether the container, or any container around it, is set apart.
     pub(crate) fn is_within_apart(&self, container: &Container) -> bool {
-        self.outwards(container).any(|outer| outer.spec.is_set_apart())
+        self.outwards(container).any(|outer| self.is_set_apart(outer))
     }
 
     pub(crate) fn members<'a>(

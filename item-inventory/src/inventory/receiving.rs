@@ -13,6 +13,9 @@ use crate::{Inventory, Refusal, Transaction};
 impl Inventory {
     /// Gives an owner all of a delivery, or refuses. After an `Ok`, the caller must call `notify`.
     pub(crate) fn commit_arrival(&mut self, delivery: &Delivery) -> Result<(), Refusal> {
+        if let Some(fault) = &delivery.fault {
+            return Err(Refusal::invalid(fault));
+        }
         let state = |item: &_| State {
             owner: Some(delivery.to),
             in_transit: true,

@@ -1,5 +1,6 @@
 //! From a transaction's log to its record and its deliveries.
 
+use std::num::NonZeroU32;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use item_core::Handle;
@@ -53,13 +54,14 @@ impl Recorder {
         for parcel in ledger.parcels() {
             outbox.sent.push(delivery(parcel, record.cause.clone())?);
         }
+        let mut ended = record.clone();
         if self.detail > Detail::Nothing {
             let keeps_edits = record.actor.is_some() || record.cause.is_some();
-            record.entries = entries(ledger.changes(), &self.known, |change| {
+            [record.entries, ended.entries] = entries(ledger.changes(), &self.known, |change| {
                 is_kept(change, self.detail, keeps_edits)
             })?;
         }
-        outbox.records.extend(self.stamped(record));
+        outbox.records.extend([record, ended].into_iter().filter_map(|own| self.stamped(own)));
         self.drafts.extend((!outbox.is_empty()).then_some((owner, outbox)));
         Ok(())
     }
@@ -79,9 +81,9 @@ impl Recorder {
             state.as_ref().map(|own| (own.definition().clone(), own.count()))
         };
         let mut by_owner = FxHashMap::<_, Vec<_>>::default();
-        for entry in
-            entries(ledger.changes(), known, |change| is_kept(change, Detail::Economy, false))?
-        {
+        let [entries, _] =
+            entries(ledger.changes(), known, |change| is_kept(change, Detail::Economy, false))?;
+        for entry in entries {
             let owner = entry
                 .after
                 .as_ref()
@@ -126,7 +128,7 @@ impl Recorder {
 /// All that a transaction has done to items.
 pub(super) fn whole_record(ledger: &Ledger) -> Result<Record, Refusal> {
     Ok(Record {
-        entries: entries(ledger.changes(), &Known::default(), Change::is_real)?,
+        entries: entries(ledger.changes(), &Known::default(), Change::is_real)?.concat(),
         ..attributed(ledger, after(UNIX_EPOCH))
     })
 }
@@ -155,18 +157,20 @@ fn is_kept(change: &Change, detail: Detail, keeps_edits: bool) -> bool {
         || detail == Detail::Everything && old != new
 }
 
+/// An entry for each change that is kept, and then those of a second record. A stack that gave some items away and was then
+/// destroyed has one in each, so that only its rest can be restored.
 fn entries(
     changes: Vec<Change>,
     known: &Known,
     is_kept: impl Fn(&Change) -> bool,
-) -> Result<Vec<Entry>, Refusal> {
+) -> Result<[Vec<Entry>; 2], Refusal> {
     let mut sources = FxHashMap::<_, Vec<_>>::default();
     for change in
         changes.iter().filter(|change| change.before.is_some() || known.contains_key(&change.item))
     {
         change.into.iter().for_each(|into| sources.entry(*into).or_default().push(change.item));
     }
-    let mut entries = Vec::new();
+    let (mut entries, mut ended) = (Vec::new(), Vec::new());
     for change in changes {
         let (before, from) =
             (known.get(&change.item).cloned(), sources.remove(&change.item).unwrap_or_default());
@@ -181,14 +185,21 @@ fn entries(
             Ok::<_, Refusal>(item.map(|item| State { owner, in_transit, item }))
         };
         let before = before.or(state(change.before.as_ref(), change.stored_with[0], false)?);
-        let after = state(
+        let mut after = state(
             change.after.as_ref().or(change.sent.as_ref()),
             change.stored_with[1],
             change.sent.is_some(),
         )?;
+        if after.is_none()
+            && !change.into.is_empty()
+            && let Some((whole, count)) = before.as_ref().zip(NonZeroU32::new(change.destroyed()))
+        {
+            after = Some(State { item: SavedItem { count, ..whole.item.clone() }, ..*whole });
+            ended.push(Entry::new(change.item, after.clone(), None));
+        }
         entries.push(Entry { item: change.item, before, after, from, into: change.into });
     }
-    Ok(entries)
+    Ok([entries, ended])
 }
 
 fn delivery(
@@ -212,5 +223,6 @@ fn delivery(
         cause,
         items,
         goods: goods.collect(),
+        fault: None,
     })
 }

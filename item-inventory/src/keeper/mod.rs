@@ -93,8 +93,9 @@ struct Member {
     cooldowns_as_of: Option<Duration>,
     /// How often the owner's load has met an item that was here already.
     clashes: u8,
-    /// The keys of the deliveries that have arrived and are not stored yet, and of those that could not arrive.
-    arrived: FxHashSet<String>,
+    /// The keys of the deliveries that have arrived and are not stored yet, each with its sender.
+    arrived: FxHashMap<String, Option<OwnerId>>,
+    /// The keys of those that could not arrive.
     waiting: FxHashSet<String>,
 }
 
@@ -181,13 +182,8 @@ impl Keeper {
         self.work(true);
         // Writes that have failed up to here get another try, so their failures are not errors.
         let retried = self.notices.len();
-        self.rounds.has_delivered = false;
         self.autosave();
         self.work(true);
-        while mem::take(&mut self.rounds.has_delivered) {
-            self.write_changed();
-            self.work(true);
-        }
         let errors = self.notices.iter().enumerate().skip(first).filter(|(index, notice)| {
             !matches!(notice, Notice::Failed { owners, .. } if *index < retried || owners.is_empty())
         });

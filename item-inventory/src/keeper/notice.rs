@@ -48,7 +48,7 @@ pub enum Notice {
         /// Why.
         error: StorageError,
     },
-    /// A [delivery](crate::Transaction::send) has arrived. If the owner is reverted before its next save, it arrives again.
+    /// A [delivery](crate::Transaction::send) has arrived and is stored, so no server tells of it a second time.
     #[non_exhaustive]
     Delivered {
         /// For whom.

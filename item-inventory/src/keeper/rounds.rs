@@ -19,8 +19,6 @@ pub(super) struct Rounds {
     next_prune: Option<Instant>,
     /// How many lists of deliveries the worker has not given yet.
     pub asked: usize,
-    /// Whether a delivery has arrived since `flush` last looked.
-    pub has_delivered: bool,
 }
 
 impl Rounds {
@@ -29,7 +27,6 @@ impl Rounds {
             keep: Duration::from_secs(90 * 24 * 60 * 60),
             next_prune: Some(Instant::now()),
             asked: 0,
-            has_delivered: false,
         }
     }
 }
@@ -106,7 +103,7 @@ impl Keeper {
         for delivery in due {
             // It is listed until the save that has it is stored.
             if !self.is_playing(delivery.to)
-                || self.members[&delivery.to].arrived.contains(&delivery.key)
+                || self.members[&delivery.to].arrived.contains_key(&delivery.key)
             {
                 continue;
             }
@@ -116,11 +113,10 @@ impl Keeper {
             match outcome {
                 Ok(()) => {
                     member.waiting.remove(&key);
-                    member.arrived.insert(key.clone());
+                    member.arrived.insert(key, from);
                     // A hook may have undone all that it brought.
                     tracker(&mut self.inventory).changed.entry(owner).or_default();
-                    self.rounds.has_delivered = true;
-                    self.report(Notice::Delivered { owner, from, key });
+                    self.due.push(owner);
                     panics.run(|| self.inventory.notify());
                 }
                 Err(refusal) if member.waiting.insert(key.clone()) => {

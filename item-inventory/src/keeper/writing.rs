@@ -125,9 +125,12 @@ impl Keeper {
         }
         // A storage that wraps one of ours can fail after ours has stored all.
         let is_stored = saves.capture.is_stored.load(Ordering::Relaxed);
-        for (owner, key) in &saves.outbox.arrived {
-            if is_stored && owners.contains(owner) {
-                self.members.entry(*owner).and_modify(|member| _ = member.arrived.remove(key));
+        for (owner, key) in saves.outbox.arrived.iter().filter(|_| is_stored) {
+            if owners.contains(owner)
+                && let Some(from) =
+                    self.members.get_mut(owner).and_then(|own| own.arrived.remove(key))
+            {
+                self.report(Notice::Delivered { owner: *owner, from, key: key.clone() });
             }
         }
         match outcome {

@@ -30,6 +30,8 @@ pub struct Change {
     pub owner_after: Option<OwnerId>,
     /// The stacks that have got some or all of it.
     pub into: Vec<Handle>,
+    /// How many of it have gone into other stacks, if one of those is left.
+    poured: u64,
     /// What it was when it was sent.
     pub(crate) sent: Option<Placed>,
     /// The owner whose save has it, before and after.
@@ -43,6 +45,13 @@ impl Change {
     pub fn equips(&self) -> bool {
         let is_on = |item: &Option<Placed>| item.as_ref().is_some_and(|item| item.state.is_some());
         is_on(&self.after) && (!is_on(&self.before) || self.owner_before != self.owner_after)
+    }
+
+    /// How many of those that it had are neither in it nor in another stack.
+    pub(crate) fn destroyed(&self) -> u32 {
+        let count = |item: Option<&Placed>| item.map_or(0, |item| item.count());
+        let kept = u64::from(count(self.after.as_ref().or(self.sent.as_ref()))) + self.poured;
+        count(self.before.as_ref()).saturating_sub(kept.try_into().unwrap_or(u32::MAX))
     }
 
     /// Whether it differs. An item that came and went in one transaction does not.
@@ -62,6 +71,7 @@ impl Ledger {
             (Vec::new(), FxHashMap::default(), FxHashMap::default());
         // For each stack, those from which it has got anything, directly or not.
         let mut sources = BTreeMap::<Handle, BTreeSet<Handle>>::new();
+        let mut poured = FxHashMap::<Handle, u64>::default();
         for (index, undo) in self.log.iter().enumerate() {
             match undo {
                 Undo::Added(item) | Undo::Lifted(item, _) | Undo::Counted(item, _) => {
@@ -73,7 +83,8 @@ impl Ledger {
                     _ = specs.entry(*id).or_insert(&**spec)
                 }
                 Undo::SetAside(item, Some(list)) => _ = bad.insert(*item, list),
-                Undo::Poured(from, into) => {
+                Undo::Poured(from, into, count) => {
+                    *poured.entry(*from).or_default() += u64::from(*count);
                     let earlier = sources.get(from).cloned().unwrap_or_default();
                     sources
                         .entry(*into)
@@ -141,13 +152,19 @@ impl Ledger {
                 let (after, sent) = (contents.item(item), sent.get(&item));
                 let [owner_after, stored_after] =
                     after.map_or([sent.map(|(to, _)| *to); 2], owners_now);
+                let into = targets.remove(&item).unwrap_or_default();
                 Change {
                     item,
                     before,
                     after: after.cloned(),
                     owner_before,
                     owner_after,
-                    into: targets.remove(&item).unwrap_or_default(),
+                    poured: if into.is_empty() {
+                        0
+                    } else {
+                        poured.get(&item).copied().unwrap_or(0)
+                    },
+                    into,
                     sent: sent.map(|(_, item)| (*item).clone()),
                     stored_with: [stored_before, stored_after],
                     bad_modules: bad

@@ -79,8 +79,8 @@ enum Undo {
     LastHandleSet(Option<Handle>),
     /// An event that comparing before with after would not show.
     Emitted(Box<Event>),
-    /// Some or all of the first stack went into the second.
-    Poured(Handle, Handle),
+    /// So many items of the first stack went into the second.
+    Poured(Handle, Handle, u32),
     Noted(Box<Note>),
     /// The changes between these two entries were made inside `acting_for` that scope.
     ActingForBegan,
@@ -328,8 +328,8 @@ impl Ledger {
     }
 
     #[inline]
-    pub(crate) fn note_poured(&mut self, from: Handle, into: Handle) {
-        self.log.push(Undo::Poured(from, into));
+    pub(crate) fn note_poured(&mut self, from: Handle, into: Handle, count: u32) {
+        self.log.push(Undo::Poured(from, into, count));
     }
 
     fn undo_last(&mut self, reuses_handles: bool) {

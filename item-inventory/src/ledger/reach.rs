@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 use item_core::Handle;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Ledger, Undo};
+use super::{Ledger, Note, Parcel, Undo};
 use crate::asker::Asker;
 use crate::limits::MAX_NESTING;
 use crate::place::Position;
@@ -109,7 +109,14 @@ impl<'a> Past<'a> {
             // Each of these comes with a `Lifted` or a `Placed`, which is checked.
             Undo::Added(_) | Undo::Edited(_) | Undo::SetAside(..) => true,
             Undo::CooldownSet(_) | Undo::HandleSpent(_) | Undo::LastHandleSet(_) => true,
-            Undo::Poured(..) | Undo::Noted(_) => true,
+            Undo::Poured(..) => true,
+            // New items leave no container, so nothing else checks in whose name they are sent.
+            Undo::Noted(note) => match &**note {
+                Note::Sent(Parcel { from: Some(from), goods: Some(_), .. }) => {
+                    *from == self.asker.owner() || self.acting_for.contains(&Scope::Owner(*from))
+                }
+                _ => true,
+            },
             Undo::CatalogSet(_) => false,
         }
     }

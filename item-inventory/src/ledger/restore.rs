@@ -7,7 +7,7 @@ use item_core::{Catalog, Definition, DefinitionId, Fragments, Handle};
 
 use super::Ledger;
 use crate::contents::{Cells, Key};
-use crate::fragments::NestedContainerFragment;
+use crate::item_ext::bulk;
 use crate::limits::{MAX_NESTING, MAX_STACKS};
 use crate::place::Position;
 use crate::{Container, ContainerId, EquipmentState, ItemExt, OwnerId, Placed, Refusal, Slot};
@@ -198,7 +198,7 @@ impl Ledger {
         self.set_count(key, self.contents.items[key].count() - count.get());
         let part = self.add(part, at.clone());
         self.place(part, at, cells);
-        self.note_poured(self.contents.items[key].handle(), handle);
+        self.note_poured(self.contents.items[key].handle(), handle, count.get());
         true
     }
 
@@ -229,9 +229,7 @@ impl Ledger {
             }
             None => Err(Misfit::BagGone),
             Some(container) if self.unregistered(container).is_some() => Err(Misfit::NotRegistered),
-            _ if usize::from(lifted.depth) >= MAX_NESTING
-                && item.definition().has::<NestedContainerFragment>() =>
-            {
+            _ if usize::from(lifted.depth) >= MAX_NESTING && bulk(item.definition()).is_bag => {
                 Err(Misfit::NoRoom)
             }
             Some(container) => Ok(container),

@@ -7,6 +7,7 @@ use item_core::__internal::Audience;
 use super::backlog::Backlog;
 use super::overrides::Overrides;
 use super::packet::malformed;
+use super::viewer::ReadAttributes;
 use super::{Access, PacketError, Seen};
 use crate::{Container, ContainerId, OwnerId};
 
@@ -26,6 +27,7 @@ pub(super) struct Client {
     pub overrides: Overrides,
     /// The top-level containers that the client sees.
     pub view: BTreeMap<ContainerId, Audience>,
+    pub attributes: ReadAttributes,
     pub backlog: Backlog,
     /// The number of the first request that has not been answered.
     pub next_request: u64,
@@ -39,6 +41,7 @@ impl Client {
             fresh_starts: 0,
             overrides: Overrides::default(),
             view: BTreeMap::new(),
+            attributes: ReadAttributes::default(),
             backlog: Backlog::new(),
             next_request: 0,
         }

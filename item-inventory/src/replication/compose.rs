@@ -88,7 +88,8 @@ impl Composer<'_> {
         // A filter of one part of the state may read the other two.
         let has_new_state = [Part::Numbers, Part::Tags, Part::Modules].into_iter().any(wants);
         let (filters, contents) = (self.filters, self.contents);
-        let viewer = Viewer { owner: self.client.owner, audience, item, contents };
+        let Client { owner, attributes, .. } = self.client;
+        let viewer = Viewer { owner: *owner, audience, item, contents, attributes };
 
         let mut fields = Vec::new();
         if is_whole {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Access;
-use crate::ContainerId;
+use crate::{Container, ContainerId, OwnerId};
 
 /// An absent container may only be unloaded, so its access is kept, for up to this many containers.
 const MAX_ABSENT: usize = 1024;
@@ -18,6 +18,8 @@ pub(super) struct Overrides {
 
 struct Override {
     access: Access,
+    /// The container's owner when it was last present.
+    owner: Option<OwnerId>,
     /// The container's key in `absent`.
     absence: Option<u64>,
 }
@@ -27,8 +29,9 @@ impl Overrides {
         self.entries.get(&container).map(|entry| entry.access)
     }
 
-    pub(super) fn set(&mut self, container: ContainerId, access: Access) {
-        let new = Override { access, absence: None };
+    /// `owner` is the container's. It counts only for a container that had no access yet.
+    pub(super) fn set(&mut self, container: ContainerId, owner: Option<OwnerId>, access: Access) {
+        let new = Override { access, owner, absence: None };
         self.entries.entry(container).or_insert(new).access = access;
     }
 
@@ -36,8 +39,12 @@ impl Overrides {
         self.entries.keys().copied()
     }
 
-    pub(super) fn note_present(&mut self, container: ContainerId) {
-        let Some(entry) = self.entries.get_mut(&container) else { return };
+    /// A container that has changed its owner is closed, since the new owner has shown it to nobody.
+    pub(super) fn note_present(&mut self, container: &Container) {
+        let Some(entry) = self.entries.get_mut(&container.id()) else { return };
+        if entry.owner != container.spec.owner {
+            (entry.owner, entry.access) = (container.spec.owner, Access::Hidden);
+        }
         if let Some(absence) = entry.absence.take() {
             self.absent.remove(&absence);
         }

@@ -167,8 +167,8 @@ impl Router {
     pub(super) fn refresh(&mut self, id: ClientId, container: ContainerId, contents: &Contents) {
         let Some(client) = self.clients.get_mut(&id) else { return };
         let root = contents.container(container).filter(|found| found.bag().is_none());
-        if root.is_some() {
-            client.overrides.note_present(container);
+        if let Some(root) = root {
+            client.overrides.note_present(root);
         } else if let Some(forgotten) = client.overrides.note_absent(container) {
             remove_from(&mut self.overridden, forgotten, id);
         }
@@ -223,7 +223,7 @@ impl Router {
         if client.view.contains_key(&container) && before != Some(access) {
             client.backlog.mark_container(container);
         }
-        client.overrides.set(container, access);
+        client.overrides.set(container, contents.owner_of(container), access);
         self.overridden.entry(container).or_default().insert(id);
         self.refresh(id, container, contents);
     }

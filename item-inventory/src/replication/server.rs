@@ -59,7 +59,8 @@ impl Server {
     /// or `visible_if` needs no filter, and stays hidden after one.
     ///
     /// An item is filtered again when its modules, numbers or tags change, when it becomes or stops
-    /// being the client's own, and after [`refilter`](Server::refilter).
+    /// being the client's own, when an [attribute](Viewer::attribute) that a filter has read changes, and
+    /// after [`refilter`](Server::refilter).
     #[must_use]
     pub fn with_filter<T: Filtered>(
         mut self,
@@ -110,7 +111,8 @@ impl Server {
     /// Opens, shows or closes a container that is not the client's own, for this connection. The
     /// container's own [`access`](crate::ContainerRules::access) is the most that this can give.
     ///
-    /// It lasts through an unload and a load, for up to 1,024 absent containers for each client.
+    /// It ends when the container changes its owner. It lasts through an unload and a load, for up to 1,024
+    /// absent containers for each client.
     ///
     /// # Panics
     ///
@@ -128,8 +130,8 @@ impl Server {
         self.router.set_access(client, container, access, inventory);
     }
 
-    /// Runs the [filters](Server::with_filter) again on all that a client sees, as when its player has
-    /// learnt to identify items.
+    /// Runs the [filters](Server::with_filter) again on all that a client sees, when state of the
+    /// game's own that they read has changed.
     pub fn refilter(&mut self, inventory: &Inventory, client: ClientId) {
         self.catch_up(inventory);
         self.router.resend(client, inventory);
@@ -142,6 +144,10 @@ impl Server {
     /// A module that cannot be saved, as a filter may return, is not sent, and is logged as a warning.
     pub fn packet(&mut self, inventory: &Inventory, client: ClientId) -> Option<Vec<u8>> {
         self.catch_up(inventory);
+        let known = self.router.clients.get(&client)?;
+        if known.attributes.are_stale(known.owner, inventory) {
+            self.router.resend(client, inventory);
+        }
         let (client, limit) = (self.router.clients.get_mut(&client)?, self.packet_limit);
         if let Some(frozen) = client.backlog.repeat() {
             return Some(frozen.packet(limit));
@@ -212,10 +218,8 @@ impl Server {
         let answered = answered.ok_or_else(|| malformed("it skips a request"))?;
         let mut budget = ITEMS_PER_PACKET;
         for request in reply.requests.into_iter().skip(answered.try_into().unwrap_or(usize::MAX)) {
-            if matches!(request, Request::Command(_)) {
-                // It may ask what has changed since the client looked.
-                self.catch_up(inventory);
-            }
+            // The last change may have ended the client's access to a container.
+            self.catch_up(inventory);
             let client = self.router.clients.get_mut(&id).expect("it is connected");
             if budget == 0 || !client.backlog.has_room_for_answer() {
                 break;

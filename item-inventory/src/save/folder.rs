@@ -150,10 +150,7 @@ impl SaveFolder {
                     1,
                 );
             }
-            self.log
-                .waiting(None)
-                .flatten()
-                .for_each(|own| batch.adjusted.add_items(own.to, &own.items, 1));
+            self.log.waiting(None).for_each(|own| batch.adjusted.add_items(own.to, &own.items, 1));
             self.log.begin(&mut batch)?;
         }
         Ok(())

@@ -25,7 +25,7 @@ use self::header::refuse_newer;
 use self::lineage::Rejection;
 pub use self::lineage::{Attempt, Revision};
 pub(crate) use self::lineage::{Capture, Lineage, Origin};
-pub use self::support::holders_in;
+pub use self::support::{deliveries_in, holders_in};
 use crate::OwnerId;
 
 /// The containers, items and cooldowns of a world or of one owner, at one moment.

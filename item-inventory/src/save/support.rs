@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use item_core::Handle;
@@ -17,6 +17,16 @@ use super::history::{
 };
 use crate::{OwnerId, Save, SaveFileError, SaveFolder};
 
+/// The file of each delivery that has not arrived. Each has `items`, as a save does.
+#[doc(hidden)]
+pub fn deliveries_in(saves: &Path) -> Result<Vec<PathBuf>, SaveFileError> {
+    let folder = saves.join(DELIVERIES);
+    let mut names = disk::names_in(&folder)?;
+    names.retain(|name| name.ends_with(".json") && !name.starts_with('.'));
+    names.sort();
+    Ok(names.iter().map(|name| folder.join(name)).collect())
+}
+
 /// Visits every stored item, in saves and in deliveries.
 fn visit_items(
     saves: &Path,
@@ -29,12 +39,8 @@ fn visit_items(
             .iter()
             .for_each(|item| visit(Holder { owner, in_transit: false }, item));
     }
-    let folder = saves.join(DELIVERIES);
-    for name in disk::names_in(&folder)?
-        .iter()
-        .filter(|name| name.ends_with(".json") && !name.starts_with('.'))
-    {
-        let Delivery { to: owner, items, .. } = disk::read_json(&folder.join(name))?;
+    for file in deliveries_in(saves)? {
+        let Delivery { to: owner, items, .. } = disk::read_json(&file)?;
         items.iter().for_each(|item| visit(Holder { owner, in_transit: true }, item));
     }
     Ok(())
@@ -60,10 +66,7 @@ impl SaveFolder {
 
     pub(crate) fn due_to(&mut self, owners: &[OwnerId]) -> Result<Vec<Delivery>, SaveFileError> {
         self.complete()?;
-        let all = owners.iter().flat_map(|owner| self.log.waiting(Some(*owner)));
-        Ok(all
-            .filter_map(|own| own.inspect_err(|error| log::warn!("a delivery waits: {error}")).ok())
-            .collect())
+        Ok(owners.iter().flat_map(|owner| self.log.waiting(Some(*owner))).collect())
     }
 
     pub(crate) fn prune_log(&mut self, before: SystemTime) -> Result<bool, SaveFileError> {
@@ -158,6 +161,7 @@ impl SaveFolder {
             cause: record.cause.clone(),
             items,
             goods: Vec::new(),
+            fault: None,
         };
         self.store(&[], Batch { records: vec![record], sent: vec![delivery], ..Batch::default() })
             .map(|()| to)
@@ -222,7 +226,8 @@ impl SaveFolder {
         self.store(&[(owner, Target::inspect(&file)?, save.to_bytes())], batch)
     }
 
-    /// For `items migrate --saves`: gives each file what `rewrite` makes of its bytes, all or none, and counts those that change.
+    /// For `items migrate --saves`: gives each save and delivery what `rewrite` makes of its bytes, and counts those that change.
+    /// Nothing is written unless all of them can be read.
     #[doc(hidden)]
     pub fn rewrite<E: From<SaveFileError>>(
         &mut self,
@@ -241,7 +246,18 @@ impl SaveFolder {
                 files.push((owner, Target::inspect(&file)?, new));
             }
         }
+        let mut deliveries = Vec::new();
+        for file in deliveries_in(&self.path)? {
+            let before: Delivery = disk::read_json(&file)?;
+            let new = rewrite(&file, &at(&file, fs::read)?)?;
+            if serde_json::from_slice(&new).is_ok_and(|after: Delivery| after != before) {
+                deliveries.push((file, new));
+            }
+        }
         self.store(&files, Batch::default())?;
-        Ok(files.len())
+        for (file, new) in &deliveries {
+            at(file, |file| disk::replace(file, new, None))?;
+        }
+        Ok(files.len() + deliveries.len())
     }
 }

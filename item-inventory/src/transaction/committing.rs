@@ -45,8 +45,7 @@ impl Transaction<'_> {
             .filter(is_left)
             .chain(others)
             .map(|own| (own.after.as_ref().map(|now| now.container), own.owner_after));
-        let left = change.after.as_ref().or(change.sent.as_ref()).map_or(0, |now| now.count());
-        let destroyed = (left < item.count() && change.into.is_empty()).then_some((None, None));
+        let destroyed = (change.destroyed() > 0).then_some((None, None));
         for (to, new_owner) in places
             .chain(destroyed)
             .filter(|place| *place != (Some(item.container), change.owner_before))

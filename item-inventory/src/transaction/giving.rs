@@ -2,7 +2,8 @@
 
 use super::Transaction;
 use super::placement::Transfer;
-use crate::fragments::{ContainerPlacementFragment, NestedContainerFragment};
+use crate::fragments::ContainerPlacementFragment;
+use crate::item_ext::bulk;
 use crate::limits::MAX_NESTING;
 use crate::{Container, ContainerId, OwnerId, Refusal};
 
@@ -70,7 +71,7 @@ impl Transaction<'_> {
         levels: u8,
     ) -> bool {
         let container = &self.containers[&to];
-        if container.spec.is_set_apart() {
+        if self.is_set_apart(container) {
             return false;
         }
         if !self.equips(container) && self.offer(transfer, to, step) {
@@ -103,7 +104,7 @@ impl Transaction<'_> {
     fn deepest_for(&self, transfer: &Transfer) -> u8 {
         let item = transfer.item(self);
         let inner = self.container(ContainerId::of(item.handle()));
-        let height = usize::from(item.definition().has::<NestedContainerFragment>())
+        let height = usize::from(bulk(item.definition()).is_bag)
             + inner.map_or(0, |inner| self.height(inner));
         MAX_NESTING.saturating_sub(height) as u8
     }

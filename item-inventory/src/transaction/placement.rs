@@ -302,7 +302,7 @@ impl Transaction<'_> {
         let into = self.items[stack].handle();
         self.ledger.set_count(stack, self.items[stack].count() + count);
         (transfer.left, transfer.last_stack) = (transfer.left - count, Some(into));
-        self.note_poured(transfer, into);
+        self.note_poured(transfer, into, count);
         if let (0, Source::Lifted(key)) = (transfer.left, &transfer.source) {
             self.ledger.emit(Event::Merged { item: self.items[*key].handle(), into });
             self.ledger.remove(*key);
@@ -311,12 +311,14 @@ impl Transaction<'_> {
 
     /// Items that are created come from no stack.
     #[inline]
-    fn note_poured(&mut self, transfer: &Transfer, into: Handle) {
+    fn note_poured(&mut self, transfer: &Transfer, into: Handle, count: u32) {
         let from = match transfer.source {
             Source::Lifted(key) => Some(self.items[key].handle()),
             Source::New(_) => transfer.parent,
         };
-        from.into_iter().for_each(|from| self.ledger.note_poured(from, into));
+        if let Some(from) = from {
+            self.ledger.note_poured(from, into, count);
+        }
     }
 
     /// Makes a stack of `count` items in a free slot. The last part of an existing item keeps its
@@ -347,7 +349,7 @@ impl Transaction<'_> {
                 if let (Source::New(rest), true) = (&mut transfer.source, count < transfer.left) {
                     *rest = rest.copy_as(self.ledger.next_handle()?);
                 }
-                self.note_poured(transfer, handle);
+                self.note_poured(transfer, handle, count);
                 self.ledger.add(part, at.clone())
             }
         };

@@ -7,7 +7,7 @@ use crate::contents::Key;
 use crate::item_ext::max_stack;
 use crate::ledger::{Note, Parcel};
 use crate::limits::MAX_STACKS;
-use crate::{ItemExt, OwnerId, Refusal};
+use crate::{ContainerId, ItemExt, OwnerId, Refusal};
 
 impl Transaction<'_> {
     /// Sends a whole stack, or a bag with all that is in it, to an owner who may be offline or on another server.
@@ -24,7 +24,11 @@ impl Transaction<'_> {
         })?;
         let from = self.party_of(top.container).and_then(|party| party.owner());
         let id = self.parcel_id()?;
+        self.ledger.lift(key);
+        // A bag travels whole, so its sender need not be able to touch what is in it.
+        self.ledger.begin_acting_for();
         self.ledger.remove(key);
+        self.ledger.end_acting_for(ContainerId::of(item).into());
         self.ledger.note(Note::Sent(Parcel { id, from, to, items, goods: None }));
         Ok(())
     }

@@ -98,3 +98,30 @@ fn what_no_save_would_carry_is_not_sent() {
             .contains("has not joined")
     );
 }
+
+#[test]
+fn a_delivery_that_cannot_be_read_waits_with_a_notice() {
+    let path = TempDir::new().unwrap();
+    std::fs::create_dir(path.path().join("deliveries")).unwrap();
+    std::fs::write(path.path().join("deliveries/1_send-9.json"), "{").unwrap();
+    let refusals = waits(&mut keeper_in(path.path(), &[ANN]));
+    assert!(
+        refusals.len() == 1 && refusals[0].to_string().contains("1_send-9.json"),
+        "{refusals:?}"
+    );
+}
+
+#[test]
+fn a_delivery_is_told_once_it_is_stored_and_only_then() {
+    let path = TempDir::new().unwrap();
+    let mut keeper = keeper_in(path.path(), &[ANN, BOB]);
+    keeper.transact(|tx| tx.send_new("coin", 7, ANN, BOB)).unwrap();
+    while !keeper.poll().iter().any(|notice| matches!(notice, Notice::Delivered { .. })) {
+        keeper.autosave();
+    }
+    assert!(std::fs::read_to_string(path.path().join("2.json")).unwrap().contains("coin"));
+    keeper.revert(BOB);
+    keeper.flush().unwrap();
+    assert!(!keeper.poll().iter().any(|notice| matches!(notice, Notice::Delivered { .. })));
+    assert_eq!(keeper.total(BOB, "coin"), 7);
+}

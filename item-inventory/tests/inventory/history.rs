@@ -300,3 +300,15 @@ fn a_line_that_was_cut_short_counts_only_if_its_save_was_stored() {
         );
     }
 }
+
+#[test]
+fn the_rest_of_a_stack_that_gave_some_away_is_destroyed_and_can_be_restored() {
+    let path = TempDir::new().unwrap();
+    let mut keeper = keeper_in(path.path(), &[ANN, BOB]);
+    let purse = create(&mut keeper, "coin", 50, ANN);
+    keeper.transact(|tx| tx.move_part(purse, 1, BOB).and_then(|_| tx.destroy(purse))).unwrap();
+    assert_eq!(story(&mut keeper, purse)[2], format!("coin {purse}: 49 of owner 1 destroyed"));
+    ask(&mut keeper, move |archive| archive.restore(purse, None, "")).unwrap();
+    balanced(&mut keeper);
+    assert_eq!([ANN, BOB].map(|owner| keeper.total(owner, "coin")), [49, 1]);
+}

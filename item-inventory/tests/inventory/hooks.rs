@@ -108,3 +108,16 @@ fn a_rule_for_the_whole_world_is_asked_with_the_slot_and_is_in_no_save() {
     world.transact(|tx| tx.create("rock", 1, (theirs, Slot::Index(2)))).unwrap();
     assert!(reloaded(&world, catalog()).1.recovered().is_empty());
 }
+
+#[test]
+fn giving_a_part_away_hides_no_destruction_from_a_rule_on_departures() {
+    let (mut world, [pack, ..]) =
+        world_with(extensions().departure_rule(|departure| {
+            departure.to.map(drop).ok_or(Refusal::new("Indestructible."))
+        }));
+    let coins = create(&mut world, "coin", 10, pack);
+    for count in [1, 9] {
+        refused(&mut world, |tx| tx.split(coins, 1, pack).and_then(|_| tx.consume(coins, count)));
+    }
+    world.transact(|tx| tx.split(coins, 1, pack)).unwrap();
+}

@@ -225,9 +225,13 @@ fn run(seed: u64, limit: usize) {
                 }
             },
             (_, 16..19) => {
+                let before = world.owner_of(container);
                 _ = world.transact(|tx| {
                     tx.change_container(container, |_| ContainerSpec::endless().owner(ANN))
-                })
+                });
+                for player in players.iter_mut().filter(|_| world.owner_of(container) != before) {
+                    player.access.entry(container).and_modify(|access| *access = Access::Hidden);
+                }
             }
             (_, 19) => _ = world.set_catalog(random.pick(&[catalog(), sealed_catalog()])).unwrap(),
             (_, 20..70) => players[who].ask(&mut random),

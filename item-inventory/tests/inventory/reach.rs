@@ -420,3 +420,40 @@ fn a_refusal_quotes_no_attribute_of_another_owner() {
     let refusal = link.ask(&mut world, Request::move_to(sword, own)).unwrap_err();
     assert_eq!(refusal.to_string(), "Needs 15 Strength; you have 3.");
 }
+
+#[test]
+fn access_to_a_container_ends_when_it_changes_its_owner() {
+    let (mut world, mut link, [pack]) = anns([ContainerSpec::list(9)]);
+    let chest = world.add_container(ContainerSpec::list(9)).unwrap();
+    let rock = create(&mut world, "rock", 1, chest);
+    link.server.set_access(&world, link.client, chest, Access::Touch);
+    link.settle(&mut world);
+
+    let taking = link.replica.request(Request::move_to(rock, pack));
+    let packet = link.replica.packet().unwrap();
+    world.transact(|tx| tx.change_container(chest, |spec| spec.owner(BOB))).unwrap();
+    link.server.receive(&mut world, link.client, &packet).unwrap();
+    link.settle(&mut world);
+    assert_eq!(link.replica.answers(), [(taking, Answer::Refused(Refusal::OutOfReach))]);
+    assert_eq!((world.total(BOB, "rock"), link.replica.item(rock)), (1, None));
+
+    link.server.set_access(&world, link.client, chest, Access::Touch);
+    assert_eq!(link.ask(&mut world, Request::move_to(rock, pack)), Ok(()));
+}
+
+#[test]
+fn a_command_sends_only_in_the_name_of_one_whom_it_acts_for() {
+    let path = tempfile::TempDir::new().unwrap();
+    let (world, ..) = anns([]);
+    let mut keeper = crate::history::keeper_with(world, path.path(), &[ANN, BOB]);
+    let (lootbox, mut link) = (create(&mut keeper, "crate", 1, ANN), Link::new(&mut keeper));
+    create(&mut keeper, "gem", 1, inside(lootbox));
+    let (link, world) = (&mut link, &mut *keeper);
+    let outcomes = [
+        run(link, world, |tx| tx.send_new("coin", 1, BOB, ANN)),
+        run(link, world, |tx| tx.acting_for(BOB, |tx| tx.send_new("coin", 1, BOB, ANN))),
+        run(link, world, |tx| tx.send_new("coin", 1, ANN, BOB)),
+        run(link, world, move |tx| tx.send(lootbox, BOB)),
+    ];
+    assert_eq!(outcomes, [OUT, Ok(()), Ok(()), Ok(())]);
+}

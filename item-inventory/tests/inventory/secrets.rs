@@ -225,6 +225,24 @@ fn a_filtered_number_that_is_not_finite_stops_no_packet() {
 }
 
 #[test]
+fn the_filters_run_again_when_an_attribute_that_they_read_changes() {
+    let (mut world, mut link, [pack, _]) = market(|server| {
+        server.with_filter(|own: Curse, viewer| {
+            (viewer.attribute(&tag("Wisdom")) > 9.0).then_some(own)
+        })
+    });
+    let item = create(&mut world, "rock", 1, pack);
+    set(&mut world, item, Curse { power: 1.0 });
+    for (wisdom, seen) in [(1.0, 0), (10.0, 1), (2.0, 0)] {
+        world.set_attribute(ANN, tag("Wisdom"), wisdom);
+        link.settle(&mut world);
+        assert_eq!(names(&link, item).len(), seen);
+    }
+    world.set_attribute(ANN, tag("Health"), 5.0);
+    assert_eq!(link.server.packet(&world, link.client), None);
+}
+
+#[test]
 fn refilter_shows_what_a_filter_now_lets_through() {
     let can_read = Arc::new(AtomicBool::new(false));
     let skill = can_read.clone();

@@ -67,7 +67,7 @@ fn veil(letters: &str) -> Veil {
 fn smithy(more: Extensions) -> (Inventory, Handle, ContainerId) {
     let staff = r#"[staff.fragments]
         Equipment = { slots = ["Slot.MainHand"] }
-        NestedContainer = { layout = { Custom = "Lettered" }, rules = { custom = ["Initial"], setApart = true } }"#;
+        NestedContainer = { layout = { Custom = "Lettered" }, rules = { custom = ["Initial"] } }"#;
     let all = more.layout("Lettered", Lettered).rule("Initial", by_initial);
     let mut world = world_of(catalog_of(&format!("{ITEMS}\n{staff}"))).with_extensions(all);
     let specs = [ContainerSpec::list(4).set_apart(), ContainerSpec::list(1), hands()];

@@ -133,6 +133,8 @@ async fn a_grant_arrives_once_under_its_key() {
         r#"[{"definition": "coin", "count": 0.5}]"#,
         r#"[{"definition": "coin", "cuont": 2}]"#,
         r#"[{"definition": "coin", "tags": [1]}]"#,
+        r#"[{"definition": "coin", "tags": ["not a tag"]}]"#,
+        r#"[{"definition": "coin", "numbers": {"A..B": 1}}]"#,
     ] {
         assert!(grant("order 2", 1, wrong).unwrap_err().contains("definition"), "{wrong}");
     }

@@ -21,6 +21,9 @@ pub struct Delivery {
     pub items: Vec<SavedItem>,
     /// What is created when it arrives.
     pub goods: Vec<Goods>,
+    /// Why this build cannot read it. It then has nothing, and waits.
+    #[serde(skip)]
+    pub fault: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +40,11 @@ pub struct Goods {
 }
 
 impl Delivery {
+    pub fn unreadable(to: OwnerId, key: String, fault: impl ToString) -> Delivery {
+        let (from, cause, items, goods) = Default::default();
+        Delivery { key, to, from, cause, items, goods, fault: Some(fault.to_string()) }
+    }
+
     pub(crate) fn is_restore(&self) -> bool {
         self.key.starts_with("restore-")
     }

@@ -245,10 +245,14 @@ impl Log {
     pub(in crate::save) fn waiting(
         &self,
         owner: Option<OwnerId>,
-    ) -> impl Iterator<Item = Result<Delivery, SaveFileError>> {
+    ) -> impl Iterator<Item = Delivery> {
         let all = self.waiting.range((owner.unwrap_or(OwnerId::new(i64::MIN)), String::new())..);
-        all.take_while(move |(own, _)| owner.is_none_or(|owner| owner == *own))
-            .map(|(owner, key)| self.delivery(*owner, key))
+        all.take_while(move |(own, _)| owner.is_none_or(|owner| owner == *own)).map(
+            |(owner, key)| {
+                self.delivery(*owner, key)
+                    .unwrap_or_else(|error| Delivery::unreadable(*owner, key.clone(), error))
+            },
+        )
     }
 
     /// What these segments and all before them add up to.

@@ -41,7 +41,7 @@ pub struct Record {
     /// [A detail](crate::Transaction::note), or the key of a delivery.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
-    /// One for each item, by handle.
+    /// What became of each item.
     pub entries: Vec<Entry>,
 }
 
