@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use item_schema::{Client, Contract, Save, Validator};
+use item_schema::{Client, ClientSave, Contract, Validator};
 
 const SEED: &str = concat!(
     include_str!("../../examples/clients/stored.json"),
@@ -21,9 +21,9 @@ fn exchange(input: &[u8]) {
     let (stored, incoming) = (parts.next().unwrap(), parts.next().unwrap_or(b"[]"));
     let Ok(served) = client.serve(stored) else { return };
     let sent = served.json().as_bytes();
-    let untouched = client.merge(stored, Save { sent, incoming: sent }).unwrap();
+    let untouched = client.merge(stored, ClientSave { sent, incoming: sent }).unwrap();
     assert!(!untouched.is_changed() && untouched.findings().is_empty());
-    if let Ok(merged) = client.merge(stored, Save { sent, incoming }) {
+    if let Ok(merged) = client.merge(stored, ClientSave { sent, incoming }) {
         let is_valid = |list: &[u8]| validator.validate(list).findings().next().is_none();
         assert!(!is_valid(stored) || is_valid(merged.json().as_bytes()));
     }

@@ -7,7 +7,7 @@ use crate::{Failure, Status};
 
 /// Record the builds of a client that the backend supports
 ///
-/// `items migrate --for` serves such a build, `items merge` takes its saves, and so does generated code.
+/// `items migrate --client` serves such a build, `items merge` takes its saves, and so does generated code.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  items client add 1.4 --from release-1.4\n  items client add 1.5"
@@ -50,7 +50,14 @@ impl Client {
         match self.action {
             Action::Add { name, from, exact } => {
                 let kind = if exact { ClientKind::Exact } else { ClientKind::Unreal };
-                Contract::read(schemas)?.add_client(&name, kind, from.as_deref())?;
+                let contract = Contract::read(schemas)?;
+                contract.add_client(&name, kind, from.as_deref())?;
+                for module in contract.restricted() {
+                    writeln!(
+                        out,
+                        "{module} has a secret, so no client is sent it or can change it"
+                    )?;
+                }
                 writeln!(
                     out,
                     "recorded the client {name}; run `items gen` again for your backend"

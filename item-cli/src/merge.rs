@@ -3,7 +3,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use item_model::MAX_BYTES;
-use item_schema::{Contract, MergeError, Save};
+use item_schema::{ClientSave, Contract, MergeError};
 
 use crate::output::{Format, Output, inert, json_line};
 use crate::{Failure, Status, complain};
@@ -13,12 +13,12 @@ use crate::{Failure, Status, complain};
 /// An entry whose edits cannot be taken up stays as it was stored, and is reported on standard error.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  items merge --from 1.4 --sent sent.json stored.json incoming.json"
+    after_help = "Example:\n  items merge --client 1.4 --sent sent.json stored.json incoming.json"
 )]
 pub struct Merge {
     /// The build that has saved, as `items client add` has recorded it
-    #[arg(long, value_name = "CLIENT")]
-    from: String,
+    #[arg(long, value_name = "NAME")]
+    client: String,
 
     /// The item's list as it is stored; `-` is standard input
     stored: PathBuf,
@@ -26,9 +26,9 @@ pub struct Merge {
     /// The list that the client has saved; `-` is standard input
     incoming: PathBuf,
 
-    /// The list that the client was sent. Without it, STORED must be the list that the client was served from
+    /// The list that the client was sent, which tells its edits from what has changed in STORED since
     #[arg(long, value_name = "FILE")]
-    sent: Option<PathBuf>,
+    sent: PathBuf,
 
     /// How to report; `json` gives one object on each line
     #[arg(long, value_enum, default_value = "text")]
@@ -37,20 +37,15 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self, schemas: &Path) -> Result<Status, Failure> {
-        let client = Contract::read(schemas)?.client(&self.from)?;
+        let client = Contract::read(schemas)?.client(&self.client)?;
         let (stored, incoming) = (read(&self.stored)?, read(&self.incoming)?);
-        let sent = match &self.sent {
-            Some(file) => Ok(read(file)?),
-            None => {
-                client.serve(&stored).map(|served| served.json().into()).map_err(MergeError::Stored)
-            }
-        };
-        let merged = match sent.and_then(|sent| client.merge(&stored, Save { sent, incoming })) {
+        let save = ClientSave { sent: read(&self.sent)?, incoming };
+        let merged = match client.merge(&stored, save) {
             Ok(merged) => merged,
             Err(error) => {
-                let file = match (&error, &self.sent) {
-                    (MergeError::Incoming(_), _) => &self.incoming,
-                    (MergeError::Sent(_), Some(sent)) => sent,
+                let file = match &error {
+                    MergeError::Incoming(_) => &self.incoming,
+                    MergeError::Sent(_) => &self.sent,
                     _ => &self.stored,
                 };
                 complain(format!("{}: {error}", file.display()));

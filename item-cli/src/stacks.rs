@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use item_inventory::__internal::deliveries_in;
 use item_schema::definitions::Stacks;
 
 use crate::Failure;
@@ -30,7 +31,8 @@ impl Stored {
         let mut stacks = Stacks::default();
         match (&self.saves, &self.rows) {
             (Some(dir), _) => {
-                for file in saves_in(dir).map_err(Failure::of_file(dir))? {
+                let saves = saves_in(dir).map_err(Failure::of_file(dir))?;
+                for file in saves.into_iter().chain(deliveries_in(dir)?) {
                     std::fs::read(&file)
                         .and_then(|bytes| stacks.add_save(&bytes).map_err(invalid))
                         .map_err(Failure::of_file(&file))?;

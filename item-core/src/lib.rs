@@ -145,7 +145,7 @@ pub mod __internal {
     pub use crate::codec::{Audience, Mention, deserialize_text, serialize_text};
     pub use crate::definition::Bulk;
     pub use crate::holders::{load_carefully, load_fast, save_and_report};
-    pub use crate::shown::{to_json_for, undeclared_parts};
+    pub use crate::shown::{restricted_modules, to_json_for, undeclared_parts};
     pub use crate::type_info::TypeInfo;
     pub use item_model::decode_text;
 }

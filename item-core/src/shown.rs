@@ -1,5 +1,7 @@
 //! Writes a list of modules for a client, without what that client may not see.
 
+use item_model::Role;
+
 use crate::codec::Audience;
 use crate::entry::{Entry, Typed};
 use crate::type_info::TypeInfo;
@@ -20,6 +22,17 @@ pub fn to_json_for(
     audience.writing(|| wire::save(&entries, drop))
 }
 
+/// The names of the modules of which some client may not see everything.
+pub fn restricted_modules(registry: &Registry) -> Vec<&'static str> {
+    let modules = registry.types().filter(|info| info.role == Role::Module && is_restricted(info));
+    let parts = undeclared_parts(registry, &[]).into_iter().map(|(part, _)| part);
+    modules.map(|info| info.name).chain(parts).collect()
+}
+
+fn is_restricted(info: &TypeInfo) -> bool {
+    info.visible > Some(Audience::Everyone) || info.described().hides_fields
+}
+
 /// The split-off modules that may hold a secret but do not declare who sees them. Such a part comes from a module that
 /// is restricted, hides a field, is among `filtered`, or is itself such a part.
 ///
@@ -29,11 +42,8 @@ pub fn undeclared_parts(
     filtered: &[&'static TypeInfo],
 ) -> Vec<(&'static str, &'static str)> {
     let is_filtered = |info: &TypeInfo| filtered.iter().any(|own| own.name == info.name);
-    let has_secrets = |info: &&TypeInfo| {
-        is_filtered(info)
-            || info.visible > Some(Audience::Everyone)
-            || info.version > 1 && info.described().hides_fields
-    };
+    let has_secrets =
+        |info: &&TypeInfo| info.version > 1 && (is_filtered(info) || is_restricted(info));
     let types = registry.types().chain(filtered.iter().copied());
     let mut sources: Vec<&'static TypeInfo> = types.filter(has_secrets).collect();
     let mut parts = Vec::new();

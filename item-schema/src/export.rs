@@ -7,12 +7,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use item_core::__internal::TypeInfo;
+use item_core::__internal::{TypeInfo, restricted_modules};
 use item_core::Registry;
 use item_model::{Json, LINK_HINT, Role};
 
 use crate::compile::version_schema;
-use crate::contract::{History, WRITE_FILE};
+use crate::contract::{History, RESTRICTED_FILE, WRITE_FILE};
 use crate::error::RETIRED_FILE;
 use crate::{Contract, Error, Finding, Report, files};
 
@@ -176,6 +176,9 @@ impl<'a> Exporter<'a> {
         if writes(&contract) != writes(&committed) {
             wanted.insert(dir.join(WRITE_FILE), writes(&contract));
         }
+        if !contract.restricted().eq(committed.restricted()) {
+            wanted.insert(dir.join(RESTRICTED_FILE), Json::array(contract.restricted()));
+        }
         if let Some(schema) = self.save_schema {
             let path = dir.join("save.schema.json");
             wanted.insert(path.clone(), files::parse(&path, schema.as_bytes())?);
@@ -240,6 +243,10 @@ impl<'a> Exporter<'a> {
             return Err(Error::Unregistered { name: old.name.clone(), advice });
         }
         added?;
+        let restricted = restricted_modules(self.registry);
+        for history in contract.types.values_mut() {
+            history.is_restricted = restricted.contains(&&*history.name);
+        }
         match contract.error_in_lineages() {
             Some((history, _, cause)) => Err(Error::of_type(&history.name, cause)),
             None => Ok(contract),

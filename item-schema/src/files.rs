@@ -1,5 +1,6 @@
 //! Reads and writes the files of a contract.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -13,19 +14,24 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
     File::open(path).and_then(read_limited).map_err(Error::io(path))
 }
 
-/// Stops one byte past the limit, which `parse` then reports.
+/// Stops one byte past the limit, which `decode` then reports.
 pub fn read_limited(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// `path` is for messages.
-pub fn parse(path: &Path, bytes: &[u8]) -> Result<Json, Error> {
+pub fn decode<'a>(path: &Path, bytes: &'a [u8]) -> Result<Cow<'a, str>, Error> {
     if bytes.len() > MAX_BYTES {
         return Err(Error::file(path, format!("larger than the limit of {} MiB", MAX_BYTES >> 20)));
     }
-    let text = item_model::decode(bytes).map_err(|error| Error::file(path, error))?;
-    Json::parse(&text).map_err(|error| Error::file(path, format!("not JSON: {error}")))
+    item_model::decode(bytes).map_err(|error| Error::file(path, error))
+}
+
+/// `path` is for messages.
+pub fn parse(path: &Path, bytes: &[u8]) -> Result<Json, Error> {
+    Json::parse(&decode(path, bytes)?)
+        .map_err(|error| Error::file(path, format!("not JSON: {error}")))
 }
 
 /// Whether the file says the same in the same order, however an editor has saved it.

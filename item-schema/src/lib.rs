@@ -71,7 +71,7 @@ mod view;
 
 pub use check::check;
 #[cfg(feature = "validate")]
-pub use client::{Client, MergeError, Merged, Save, Served};
+pub use client::{Client, ClientSave, MergeError, Merged, Served};
 #[cfg(feature = "validate")]
 pub use contract::ClientKind;
 pub use contract::Contract;

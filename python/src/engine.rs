@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use item_model::Json;
 use item_schema::__internal::{self, Entry, Module};
-use item_schema::{Client, Contract, Finding, Occasion, Save, Validator};
+use item_schema::{Client, ClientSave, Contract, Finding, Occasion, Validator};
 use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -237,7 +237,7 @@ impl Build {
         let (py, stored, save) = (
             stored.py(),
             payload(stored)?,
-            Save { sent: payload(sent)?, incoming: payload(incoming)? },
+            ClientSave { sent: payload(sent)?, incoming: payload(incoming)? },
         );
         let merged = detached(py, || self.0.merge(stored, save))?.map_err(list_error)?;
         Ok((merged.json().to_owned(), merged.is_changed(), findings(merged.findings())))

@@ -1,7 +1,7 @@
 //! Rust's side of the cases about clients.
 
 use item_conformance::clients::{Answer, Exchange};
-use item_schema::{Client, Contract, Save};
+use item_schema::{Client, ClientSave, Contract};
 
 /// The contract of the corpus that has clients.
 pub fn contract() -> Contract {
@@ -20,8 +20,9 @@ pub fn conform(run: impl FnOnce(&[Exchange]) -> Vec<Answer>) {
 pub fn answer(client: &Client, Exchange { stored, sent, incoming, .. }: &Exchange) -> Answer {
     let served = client.serve(stored).unwrap().json().to_owned();
     let sent = sent.as_ref().unwrap_or(&served);
-    let merged =
-        client.merge(stored, Save { sent, incoming: incoming.as_ref().unwrap_or(sent) }).unwrap();
+    let merged = client
+        .merge(stored, ClientSave { sent, incoming: incoming.as_ref().unwrap_or(sent) })
+        .unwrap();
     let findings = merged.findings().iter().map(|finding| {
         let place = if finding.path().is_empty() { "" } else { " at " };
         format!(

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use item_schema::{ClientKind, Contract, MergeError, Save, Validator};
+use item_schema::{ClientKind, ClientSave, Contract, MergeError, Validator};
 use item_tests::clients::{answer, conform, contract};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -180,7 +180,7 @@ fn a_build_of_a_later_contract_is_refused() {
 fn null_is_a_stored_list_and_no_save() {
     let client = contract().client("new").unwrap();
     assert_eq!(client.serve("null").unwrap().json(), "[]");
-    let merge = |stored: &str, sent, incoming| client.merge(stored, Save { sent, incoming });
+    let merge = |stored: &str, sent, incoming| client.merge(stored, ClientSave { sent, incoming });
     assert!(
         merge("null", "[]", r#"[{"StructName": "Note", "Data": {"text": ""}}]"#)
             .unwrap()
@@ -202,4 +202,61 @@ fn an_entry_that_mixes_versions_is_flagged_in_the_mode_for_saves() {
             [("mixed-versions", key)]
         );
     }
+}
+
+#[test]
+fn a_module_with_a_secret_is_neither_sent_nor_changed() {
+    use item_core::{Registry, StateModule};
+
+    #[derive(Clone, Debug, PartialEq, StateModule)]
+    #[item(register = false, visible = "server")]
+    struct Watched;
+
+    #[derive(Clone, Debug, PartialEq, StateModule)]
+    #[item(register = false)]
+    struct Hex {
+        #[item(visible_if = is_known)]
+        power: u8,
+        is_known: bool,
+    }
+
+    #[derive(Clone, Debug, PartialEq, StateModule)]
+    #[item(register = false)]
+    struct Shiny;
+
+    let (folder, types) = (TempDir::new().unwrap(), Registry::builder().module::<Watched>());
+    item_schema::Exporter::new(&types.module::<Hex>().module::<Shiny>().build().unwrap())
+        .export(&folder)
+        .unwrap();
+    Contract::read(&folder).unwrap().add_client("first", ClientKind::Exact, None).unwrap();
+    let client = Contract::read(&folder).unwrap().client("first").unwrap();
+
+    let entry =
+        |name, keys| format!(r#"{{"StructName":"{name}","Data":{{"schemaVersion":1{keys}}}}}"#);
+    let (shiny, hex) = (entry("Shiny", ""), entry("Hex", r#","power":42,"isKnown":false"#));
+    let (stored, sent) =
+        (format!("[{},{hex},{shiny}]", entry("Watched", "")), format!("[{shiny}]"));
+    assert_eq!(client.serve(&stored).unwrap().json(), sent);
+    let incoming = format!("[{},{shiny}]", hex.replace("42", "0"));
+    let merged = client.merge(&stored, ClientSave { sent, incoming }).unwrap();
+    assert_eq!((merged.json(), merged.findings().len()), (&*stored, 1));
+}
+
+#[test]
+fn an_older_build_does_not_get_a_restricted_part_inside_its_parent() {
+    let part =
+        json!({"type": "object", "properties": {"n": {"type": "boolean"}}, "required": ["n"]});
+    let (folder, _) = released(json!({"part": part}));
+    write(folder.path(), 2, json!({}), json!([{"op": "split", "path": "part", "into": "Part"}]));
+    fs::create_dir(folder.path().join("modules/Part")).unwrap();
+    fs::write(folder.path().join("modules/Part/v1.schema.json"), part.to_string()).unwrap();
+    let served = |restricted: &str| {
+        fs::write(folder.path().join("restricted.json"), restricted).unwrap();
+        let stored = r#"[{"StructName": "M", "Data": {"part": {"n": true}}}]"#;
+        Contract::read(&folder)
+            .map(|own| own.client("first").unwrap().serve(stored).unwrap().json().to_owned())
+    };
+    assert!(served("[]").unwrap().contains("true"));
+    assert_eq!(served(r#"["Part"]"#).unwrap(), "[]");
+    assert!(served(r#"["Pard"]"#).unwrap_err().to_string().contains("did you mean Part?"));
 }

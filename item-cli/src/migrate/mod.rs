@@ -20,7 +20,7 @@ use crate::{Failure, Status};
 /// standard error. With `--at`, each document comes out whole, with its lists replaced.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  items migrate old.jsonl > new.jsonl\n  items migrate --to v1.4 new.jsonl > old.jsonl\n  items migrate --for 1.4 stored.json > sent.json\n  items migrate --definitions items --from HEAD"
+    after_help = "Example:\n  items migrate old.jsonl > new.jsonl\n  items migrate --to v1.4 new.jsonl > old.jsonl\n  items migrate --client 1.4 stored.json > sent.json\n  items migrate --definitions items --from HEAD"
 )]
 pub struct Migrate {
     /// JSON, or JSON Lines with a list on each line; `-` is standard input
@@ -31,7 +31,7 @@ pub struct Migrate {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["file", "to", "at", "summary", "format"])]
     definitions: Option<PathBuf>,
 
-    /// Rewrite every save in this folder instead, under its lock: all of them, or none
+    /// Rewrite every save and delivery in this folder instead, under its lock
     #[arg(long, value_name = "DIR", conflicts_with_all = ["file", "definitions", "from", "client", "at"])]
     saves: Option<PathBuf>,
 
@@ -44,7 +44,7 @@ pub struct Migrate {
     to: Option<String>,
 
     /// Give only what this build of a client can read. The result is for sending, and not for storing
-    #[arg(long = "for", value_name = "CLIENT", conflicts_with_all = ["to", "definitions"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["to", "definitions"])]
     client: Option<String>,
 
     #[command(flatten)]
@@ -121,7 +121,7 @@ impl Migrate {
                     })?;
                     Ok::<_, Failure>(new)
                 })?;
-                writeln!(out, "{} rewritten", counted(count as u64, "save")).map(|()| Status::Fine)
+                writeln!(out, "{} rewritten", counted(count as u64, "file")).map(|()| Status::Fine)
             }
             (None, file) => {
                 let source = Source::new(file.as_ref().expect("clap demands one of the three"));

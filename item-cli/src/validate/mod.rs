@@ -2,10 +2,11 @@ mod before;
 mod report;
 mod stream;
 
+use std::collections::BTreeSet;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use item_inventory::__internal::owners_in;
+use item_inventory::__internal::{deliveries_in, owners_in};
 use item_schema::{Contract, Occasion, Validator};
 
 use self::before::OldLists;
@@ -30,7 +31,7 @@ pub struct Validate {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["files", "open", "lenient", "latest", "at", "before", "on", "summary"])]
     definitions: Option<PathBuf>,
 
-    /// Validate every save in this folder instead, under its lock
+    /// Validate every save and delivery in this folder instead, under its lock
     #[arg(long, value_name = "DIR", conflicts_with_all = ["files", "definitions", "at", "before"])]
     saves: Option<PathBuf>,
 
@@ -96,6 +97,7 @@ impl Validate {
         if let Some(dir) = &self.saves {
             self.files =
                 owners_in(dir)?.iter().map(|owner| dir.join(format!("{owner}.json"))).collect();
+            self.files.extend(deliveries_in(dir)?);
             self.selection = Selection::of_saves();
         }
         let validator = Validator::new(&contract);
@@ -103,9 +105,24 @@ impl Validate {
         if let Some(name) = &self.on {
             let now = self.now.clone().map(|now| ("now".to_owned(), now));
             let values = self.ctx.iter().cloned().chain(now);
+            let mut names = BTreeSet::new();
+            if let Some((name, _)) = values.clone().find(|(name, _)| !names.insert(name.clone())) {
+                complain(format!("`{name}` is given twice"));
+                return Ok(Status::CouldNotRun);
+            }
             let occasion =
                 values.fold(Occasion::new(name), |all, (name, value)| all.with(name, value));
-            validator = validator.on(&occasion)?;
+            let on_occasion = validator.on(&occasion)?;
+            let is_its_own = |rule: &&str| validator.rules_on_change().all(|other| other != *rule);
+            if self.before.is_none()
+                && let Some(rule) = on_occasion.rules_on_change().find(is_its_own)
+            {
+                complain(format!(
+                    "the rule {rule} of this occasion needs the old item; give `--before`"
+                ));
+                return Ok(Status::CouldNotRun);
+            }
+            validator = on_occasion;
         }
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZero::get));

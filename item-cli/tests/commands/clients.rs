@@ -1,4 +1,4 @@
-//! `items client`, `items migrate --for` and `items merge`.
+//! `items client`, `items migrate --client` and `items merge`.
 
 use std::fs;
 
@@ -24,7 +24,7 @@ fn the_commands_conform() {
     conform(migrate, |exchanges| {
         let answers = exchanges.iter().map(|one| {
             let served =
-                items(&["migrate", "--for", &one.client, "stored"], &[("stored", &one.stored)]);
+                items(&["migrate", "--client", &one.client, "stored"], &[("stored", &one.stored)]);
             assert_eq!(served.status, 0, "{served:?}");
             let sent = one.sent.as_deref().unwrap_or(&served.out);
             let files = [
@@ -32,9 +32,15 @@ fn the_commands_conform() {
                 ("sent", sent),
                 ("incoming", one.incoming.as_deref().unwrap_or(sent)),
             ];
-            let mut arguments =
-                vec!["merge", "--from", &one.client, "--format", "json", "stored", "incoming"];
-            arguments.extend(one.sent.iter().flat_map(|_| ["--sent", "sent"]));
+            let arguments = [
+                "merge",
+                "--client",
+                &one.client,
+                "--format=json",
+                "--sent=sent",
+                "stored",
+                "incoming",
+            ];
             let Outcome { status, out, errors } = items(&arguments, &files);
             let findings = errors.lines().map(|line| {
                 let finding: Value = serde_json::from_str(line).unwrap();
@@ -65,11 +71,13 @@ fn a_list_that_cannot_be_read_is_named_and_nothing_is_printed() {
         [("a", ["{", "[]", "[]"]), ("b", ["[]", "null", "[]"]), ("c", ["[]", "[]", ""])]
     {
         let files = Vec::from_iter(["a", "b", "c"].into_iter().zip(files));
-        let outcome = items(&["merge", "--from", "old", "a", "b", "--sent", "c"], &files);
+        let outcome = items(&["merge", "--client", "old", "a", "b", "--sent", "c"], &files);
         assert!((outcome.status, &*outcome.out) == (1, ""), "{outcome:?}");
         assert!(outcome.errors.starts_with(&format!("error: {bad}: ")), "{outcome:?}");
     }
-    let outcome = items(&["migrate", "--for", "olt", "-"], &[]);
+    let outcome = items(&["merge", "--client", "old", "a", "b"], &[("a", "[]"), ("b", "[]")]);
+    assert!(outcome.status == 2 && outcome.errors.contains("--sent"), "{outcome:?}");
+    let outcome = items(&["migrate", "--client", "olt", "-"], &[]);
     assert!(outcome.status == 2 && outcome.errors.contains("did you mean old?"), "{outcome:?}");
 }
 

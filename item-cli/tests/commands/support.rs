@@ -104,10 +104,16 @@ fn a_folder_is_validated_and_migrated_whole_under_its_lock() {
     assert!(run("migrate").errors.contains("2.json") && run("validate").status == 1);
     assert_eq!(fs::read_to_string(&first).unwrap(), save(1));
     fs::write(&second, save(2)).unwrap();
-    assert!(run("validate").out.starts_with("2 lists checked, all valid"));
+    let sent = root.path().join("saves/deliveries/1_send-9.json");
+    let items = &serde_json::from_str::<serde_json::Value>(&save(3)).unwrap()["items"];
+    fs::create_dir(sent.parent().unwrap()).unwrap();
+    fs::write(&sent, format!(r#"{{"key":"send-9","to":"1","items":{items},"goods":[]}}"#)).unwrap();
+    assert!(run("validate").out.starts_with("3 lists checked, all valid"));
     assert_eq!(
         [run("migrate").out, run("migrate").out],
-        ["2 saves rewritten\n", "0 saves rewritten\n"]
+        ["3 files rewritten\n", "0 files rewritten\n"]
     );
-    assert!(fs::read_to_string(&second).unwrap().contains(r#""schemaVersion":3"#));
+    for file in [second, sent] {
+        assert!(fs::read_to_string(file).unwrap().contains(r#""schemaVersion":3"#));
+    }
 }

@@ -149,6 +149,8 @@ fn an_occasion_takes_its_values_from_the_command_line_and_needs_them_all() {
     std::fs::write(schemas.join("modules/M/v1.schema.json"), schema).unwrap();
     let rules = r#"
         occasions.trade = { hours = "Integer" }
+        occasions.refund = {}
+        unchanged = { on = "refund", module = "M", check = "self == oldSelf" }
         fresh = { on = "trade", module = "M", check = "now < self.at + ctx.hours * 'PT1H'" }
     "#;
     std::fs::write(schemas.join("rules.toml"), rules).unwrap();
@@ -167,6 +169,8 @@ fn an_occasion_takes_its_values_from_the_command_line_and_needs_them_all() {
         ("--on trade --ctx hours=2", "`now`: expected an instant"),
         ("--on trade --now 2026-01-31T13:00:00Z", "`hours`: expected an integer"),
         ("--ctx hours=2", "--on"),
+        ("--on trade --ctx hours=1 --ctx hours=2", "`hours` is given twice"),
+        ("--on refund", "unchanged of this occasion needs the old item"),
     ] {
         let outcome = run(options);
         assert!(outcome.status == 2 && outcome.errors.contains(cause), "{outcome:?}");

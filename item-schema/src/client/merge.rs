@@ -13,7 +13,7 @@ use crate::view::{Values, View};
 
 /// A client's save of one item, as text or bytes.
 #[derive(Clone, Copy, Debug)]
-pub struct Save<T> {
+pub struct ClientSave<T> {
     /// The list that the client was sent, and has edited. For an item that it has made, `[]`.
     ///
     /// Keep it, or have the client send it back. To serve the stored list again in its place would take each change
@@ -83,7 +83,7 @@ impl Client {
     pub fn merge<T: AsRef<[u8]>>(
         &self,
         stored: impl AsRef<[u8]>,
-        Save { sent, incoming }: Save<T>,
+        ClientSave { sent, incoming }: ClientSave<T>,
     ) -> Result<Merged, MergeError> {
         let stored = stored.as_ref();
         let mut row = Row::read(&self.contract, stored).map_err(MergeError::Stored)?;

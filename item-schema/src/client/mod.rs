@@ -7,5 +7,5 @@ mod row;
 mod serve;
 
 pub(crate) use self::edits::{Difference, Edits, Refusal};
-pub use self::merge::{MergeError, Merged, Save};
+pub use self::merge::{ClientSave, MergeError, Merged};
 pub use self::serve::{Client, Served};

@@ -16,7 +16,7 @@ use crate::{Contract, Error};
 ///
 /// ```
 /// # std::env::set_current_dir("..")?;
-/// use item_schema::{Contract, Save};
+/// use item_schema::{Contract, ClientSave};
 ///
 /// let client = Contract::read("tests/conformance/contracts/clients")?.client("old")?;
 /// let stored = r#"[{"StructName": "Binding", "Data": {"schemaVersion": 2, "owner": "Ada", "windowMs": 1500}}]"#;
@@ -25,7 +25,7 @@ use crate::{Contract, Error};
 /// assert!(sent.contains(r#""window":2"#));
 ///
 /// let incoming = sent.replace("Ada", "Grace");
-/// let merged = client.merge(stored, Save { sent, incoming })?;
+/// let merged = client.merge(stored, ClientSave { sent, incoming })?;
 /// assert!(merged.json().contains(r#""owner":"Grace","windowMs":1500"#));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -68,7 +68,7 @@ impl Contract {
 }
 
 impl Client {
-    /// The modules that the build knows, at its versions and under its names, as `items migrate --for` gives them.
+    /// The modules that the build knows, at its versions and under its names, as `items migrate --client` gives them.
     ///
     /// # Errors
     ///

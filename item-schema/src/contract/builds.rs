@@ -146,12 +146,20 @@ impl Contract {
         })
     }
 
-    /// Each module that a build knows and that is not retired, with its history.
+    /// Each module that a build knows and may be sent, with its history. An older build would get the parts that have been
+    /// split off a module along with it, so those must not be restricted either.
     pub(crate) fn known_to<'a>(
         &'a self,
         build: &'a Build,
     ) -> impl Iterator<Item = (&'a Known, &'a History)> {
-        build.modules.iter().filter_map(|known| Some((known, self.module(&known.name).ok()?)))
+        let live =
+            build.modules.iter().filter_map(|known| Some((known, self.module(&known.name).ok()?)));
+        live.filter(|(known, history)| {
+            let parts = history.lineage().parts_after(known.version, &|name| self.lineage(name));
+            let mut members =
+                parts.into_iter().filter_map(|part| self.find(part)).chain([*history]);
+            !members.any(|member| member.is_restricted)
+        })
     }
 
     /// Refuses a build that knows a module or a version which this contract has never had.

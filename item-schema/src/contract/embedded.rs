@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use item_model::{Json, decode};
 
-use super::{Build, Contract, WRITE_FILE, folder};
+use super::{Build, Contract, RESTRICTED_FILE, WRITE_FILE, folder};
 use crate::Error;
 use crate::compile::version_schema;
 use crate::error::RETIRED_FILE;
@@ -49,6 +49,7 @@ impl Contract {
         let writes =
             self.types.values().filter_map(|one| Some((&*one.name, Json::integer(one.write?))));
         files.push((WRITE_FILE.into(), Json::object(writes)));
+        files.push((RESTRICTED_FILE.into(), Json::array(self.restricted())));
         files.extend(self.builds.iter().map(|build| (Build::path(&build.name), build.to_json())));
         let texts = files.into_iter().map(|(path, json): (PathBuf, Json)| {
             (

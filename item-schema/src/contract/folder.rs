@@ -21,12 +21,16 @@ use crate::{Error, Finding, files};
 /// The file that has the version of each module with `write`.
 pub(crate) const WRITE_FILE: &str = "write.json";
 
+/// The file that lists the modules which no client build is sent.
+pub(crate) const RESTRICTED_FILE: &str = "restricted.json";
+
 /// The bytes of a contract's files, by their paths inside the folder.
 pub(crate) type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// What a path inside the folder is.
 enum Part {
     Retired,
+    Restricted,
     Write,
     Rules,
     Client(String),
@@ -38,6 +42,7 @@ fn classify(path: &Path) -> Option<Part> {
     let parts: Vec<String> = path.iter().map(|part| part.to_string_lossy().into_owned()).collect();
     match &parts[..] {
         [file] if file.eq_ignore_ascii_case(RETIRED_FILE) => Some(Part::Retired),
+        [file] if file.eq_ignore_ascii_case(RESTRICTED_FILE) => Some(Part::Restricted),
         [file] if file.eq_ignore_ascii_case(WRITE_FILE) => Some(Part::Write),
         [file] if file.eq_ignore_ascii_case(RULES_FILE) => Some(Part::Rules),
         [folder, file] if folder.eq_ignore_ascii_case(CLIENTS_FOLDER) && !file.starts_with('.') => {
@@ -89,12 +94,16 @@ fn leads_to_types(path: &Path) -> bool {
 pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
     let mut contract = Contract { dir: dir.to_owned(), ..Contract::default() };
     let (mut writes, mut placed, mut clients) = (Vec::new(), Vec::new(), Vec::new());
+    let mut restricted = Vec::new();
     for (inner, bytes) in files {
         let path = dir.join(inner);
         match classify(inner) {
             None => {}
             Some(Part::Retired) => {
-                contract.retired.extend(retired(&path, &files::parse(&path, bytes)?)?)
+                contract.retired.extend(names(&path, &files::parse(&path, bytes)?)?)
+            }
+            Some(Part::Restricted) => {
+                restricted.push((names(&path, &files::parse(&path, bytes)?)?, path))
             }
             Some(Part::Write) => writes.push((files::parse(&path, bytes)?, path)),
             Some(Part::Rules) if contract.rules_file.is_some() => {
@@ -140,6 +149,9 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
     }
     contract.types.values_mut().for_each(History::resolve);
     writes.iter().try_for_each(|(json, path)| add_writes(&mut contract, path, json))?;
+    for (names, path) in restricted {
+        names.iter().try_for_each(|name| restrict(&mut contract, &path, name))?;
+    }
     clients
         .iter()
         .try_for_each(|(name, json, path)| add_client(&mut contract, name, path, json))?;
@@ -248,6 +260,17 @@ fn add_writes(contract: &mut Contract, path: &Path, json: &Json) -> Result<(), E
     Ok(())
 }
 
+fn restrict(contract: &mut Contract, path: &Path, name: &str) -> Result<(), Error> {
+    if contract.find(name).is_some_and(|history| contract.is_retired(&history.name)) {
+        return Ok(());
+    }
+    let found =
+        contract.module(name).map_err(|cause| Error::file(path, format!("{name:?}: {cause}")));
+    let key = found?.name.to_ascii_lowercase();
+    contract.types.entry(key).and_modify(|history| history.is_restricted = true);
+    Ok(())
+}
+
 fn numbered(file: &str, suffix: &str) -> Option<u8> {
     let digits = file.strip_prefix('v')?.strip_suffix(suffix)?;
     digits.parse().ok().filter(|version: &u8| *version > 0 && version.to_string() == digits)
@@ -272,10 +295,10 @@ fn history<'a>(
     Ok(history)
 }
 
-fn retired(path: &Path, json: &Json) -> Result<BTreeSet<String>, Error> {
+fn names(path: &Path, json: &Json) -> Result<BTreeSet<String>, Error> {
     let names = json.elements().iter().map(|name| name.as_str().map(str::to_owned)).collect();
     match (json, names) {
         (Json::Array(_), Some(names)) => Ok(names),
-        _ => Err(Error::file(path, r#"expected a list of names, such as ["OldModule"]"#)),
+        _ => Err(Error::file(path, r#"expected a list of names, such as ["Relic"]"#)),
     }
 }

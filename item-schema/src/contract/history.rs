@@ -28,6 +28,8 @@ pub(crate) struct History {
     pub migrations: Vec<Migration>,
     /// The older version that writers write.
     pub write: Option<u8>,
+    /// Whether it has a value that some client may not see.
+    pub is_restricted: bool,
     /// Whether `Contract::with_hook` has given one of its hooks a function.
     pub has_supplied_hooks: bool,
     /// The way down to the `write` version, made when it is first needed.
@@ -46,6 +48,7 @@ impl History {
             versions: BTreeMap::new(),
             migrations: Vec::new(),
             write: None,
+            is_restricted: false,
             has_supplied_hooks: false,
             written: OnceLock::new(),
             stray_keys: OnceLock::new(),

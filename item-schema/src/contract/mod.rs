@@ -20,7 +20,7 @@ use item_model::{Json, Lineage, Role, nearest};
 pub use self::builds::ClientKind;
 pub(crate) use self::builds::{Build, Known, error_in_client_name};
 pub(crate) use self::bundle::STRICT_BUNDLE;
-pub(crate) use self::folder::{WRITE_FILE, compiled};
+pub(crate) use self::folder::{RESTRICTED_FILE, WRITE_FILE, compiled};
 pub(crate) use self::history::History;
 use self::rules::RulesFile;
 use crate::error::RETIRED_FILE;
@@ -111,6 +111,11 @@ impl Contract {
     /// The names of the fragments that are not retired, sorted.
     pub fn fragments(&self) -> impl Iterator<Item = &str> {
         self.live(Role::Fragment).map(|history| history.name.as_str())
+    }
+
+    /// The names of the modules that have a secret, sorted. No [client](Contract::client) is sent them.
+    pub fn restricted(&self) -> impl Iterator<Item = &str> {
+        self.live(Role::Module).filter(|own| own.is_restricted).map(|own| own.name.as_str())
     }
 
     /// Where a version file that was written by hand admits other values than the contract does.

@@ -3,13 +3,14 @@
 //! It is plain text, since a catalog takes any JSON or TOML file in its folder for definitions.
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use item_core::DefinitionId;
 use item_model::Json;
 
-use crate::Error;
+use crate::{Error, files};
 
 const FILE: &str = "retired.txt";
 
@@ -21,11 +22,11 @@ pub(super) struct Retired {
 /// The list in a folder of definitions. It is empty if there is no such file.
 pub(super) fn read(dir: &Path) -> Result<Retired, Error> {
     let file = dir.join(FILE);
-    let bytes = match std::fs::read(&file) {
+    let bytes = match File::open(&file).and_then(files::read_limited) {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         read => read.map_err(Error::io(&file))?,
     };
-    let text = item_model::decode(&bytes).map_err(|error| Error::file(&file, error))?;
+    let text = files::decode(&file, &bytes)?;
     let ids = text.lines().zip(1..).filter_map(|(line, number)| {
         let invalid = |cause| Error::file(&file, format_args!("line {number}: {cause}"));
         parse(line.trim()).map_err(invalid).transpose()

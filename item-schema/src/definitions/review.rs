@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use item_core::__internal::{DefinitionFiles, Unstated};
 use item_core::DefinitionId;
-use item_model::{Json, Role, decode};
+use item_model::{Json, Role};
 
 use super::changes::{Change, Pair, counted};
 use super::compare::compare;
@@ -124,7 +124,7 @@ fn read(dir: &Path, revision: Option<&str>) -> Result<(DefinitionFiles, String),
         }
     };
     let accepted = accepted.unwrap_or_default();
-    Ok((files, decode(&accepted).map_err(|error| Error::file(&list, error))?.into_owned()))
+    Ok((files, crate::files::decode(&list, &accepted)?.into_owned()))
 }
 
 /// A warning for each fragment that the release has in a form that cannot be compared.

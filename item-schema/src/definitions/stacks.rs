@@ -37,7 +37,7 @@ impl Touched {
 }
 
 impl Stacks {
-    /// Adds the items of a save.
+    /// Adds the items of a save, or of a delivery in a folder of saves.
     ///
     /// # Errors
     ///
@@ -48,9 +48,10 @@ impl Stacks {
             Some(Json::Array(all)) => Ok(all),
             _ => Err(format!("not a save: it has no list of `{key}`")),
         };
-        let owners = list("containers")?
-            .iter()
-            .filter_map(|own| Some((id(own, "id").ok()?, id(own, "owner").ok())));
+        let receiver = id(&save, "to").ok();
+        let containers = if receiver.is_some() { &[][..] } else { list("containers")? };
+        let owners =
+            containers.iter().filter_map(|own| Some((id(own, "id").ok()?, id(own, "owner").ok())));
         let mut owners = HashMap::<_, _>::from_iter(owners);
         let items = list("items")?.iter().enumerate();
         let stacks = items.map(|(index, item)| {
@@ -62,8 +63,11 @@ impl Stacks {
         for mut stack in stacks {
             let outwards =
                 std::iter::successors(Some(stack.container), |bag| around.get(bag).copied());
-            stack.owner =
-                outwards.take(around.len() + 1).find_map(|own| owners.get(&own).copied()).flatten();
+            stack.owner = outwards
+                .take(around.len() + 1)
+                .find_map(|own| owners.get(&own).copied())
+                .flatten()
+                .or(receiver);
             owners.insert(stack.container, stack.owner);
             self.push(stack);
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use item_core::__internal::Found;
-use item_model::{Json, Text, decode, nearest};
+use item_model::{Json, Text, nearest};
 
 use super::folder::{Definitions, Note, locate, mentions};
 use crate::files;
@@ -184,7 +184,7 @@ fn is_typo(rare: &str, common: &str) -> bool {
 /// `+GameplayTagList=(Tag="A.B",DevComment="")`, and a `-` in place of the `+` takes one away.
 fn unreal_tags(path: &Path) -> Result<Vec<String>, String> {
     let bytes = files::read(path).map_err(|error| error.to_string())?;
-    let text = decode(&bytes).map_err(|error| format!("{}: {error}", path.display()))?;
+    let text = files::decode(path, &bytes).map_err(|error| error.to_string())?;
     let mut tags = Tags::new();
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         let Some((key, row)) = line.split_once('=') else { continue };

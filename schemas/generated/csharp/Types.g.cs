@@ -497,8 +497,8 @@ public sealed record ContainerRules : ItemData
     public Access? Access { get; init; }
 
     /// <summary>
-    /// If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash or
-    /// an item's sockets.
+    /// If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash.
+    /// Without it, this is true of an item's sockets alone.
     /// </summary>
     /// <remarks>The key <c>setApart</c>: true or false. Null leaves the key out.</remarks>
     public bool? SetApart { get; init; }

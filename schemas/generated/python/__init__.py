@@ -146,8 +146,8 @@ class ContainerRules:
     it gets nothing that the owner is given, and pays for nothing.
     """
     set_apart: bool | None = None
-    """If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash or
-    an item's sockets.
+    """If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash.
+    Without it, this is true of an item's sockets alone.
     """
 
 

@@ -88,6 +88,7 @@ pub struct RelicMod {
 
 /// How far a Remnant has come.
 #[derive(Clone, Debug, PartialEq, StateModule)]
+#[item(visible = "server")]
 pub struct RemnantItemState {
     /// Whether it has awakened.
     pub state: RemnantState,
@@ -137,7 +138,7 @@ pub struct Desire {
 
 /// Modifiers that the player has yet to choose from.
 #[derive(Clone, Debug, PartialEq, StateModule)]
-#[item(unreal)]
+#[item(visible = "server", unreal)]
 pub struct VeiledState {
     /// The choices.
     pub veiled_mods: Vec<RolledModifier>,
@@ -301,8 +302,8 @@ pub struct ContainerRules {
     /// it gets nothing that the owner is given, and pays for nothing.
     #[item(omit_none)]
     pub access: Option<Access>,
-    /// If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash or
-    /// an item's sockets.
+    /// If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash.
+    /// Without it, this is true of an item's sockets alone.
     #[item(omit_none)]
     pub set_apart: Option<bool>,
 }

@@ -11,7 +11,7 @@ export interface Context {
   readonly values: Value;
 }
 
-/** @throws TypeError If the rules have no such occasion, or a value is missing or not valid for its type. */
+/** @throws TypeError If the rules have no such occasion, or a value is missing, unknown or not valid for its type. */
 export function contextOf(occasion: Occasion): Context {
   const given = new Map<string, unknown>(Object.entries(occasion));
   const on = String(given.get("on"));
@@ -19,7 +19,10 @@ export function contextOf(occasion: Occasion): Context {
   if (!declared) throw new TypeError(`rules.toml has no occasion ${JSON.stringify(on)}`);
   const layout = new Layout({ schema: "{}", shapes: declared.shapes });
   const [root, patterns] = [layout.resolve(layout.root, occasion), new Map(declared.patterns)];
-  for (const { key, shape } of root.kind === "struct" ? root.fields : []) {
+  const fields = root.kind === "struct" ? root.fields : [];
+  const unknown = [...given.keys()].find((name) => name !== "on" && name !== "now" && fields.every(({ key }) => key !== name));
+  if (unknown !== undefined) throw new TypeError(`${on} has no value ${JSON.stringify(unknown)}`);
+  for (const { key, shape } of fields) {
     if (!isValid(shape, patterns.get(key), given.get(key))) {
       throw new TypeError(`${key} is ${given.get(key) === undefined ? "missing" : "not valid for its type"}, on ${on}`);
     }

@@ -428,8 +428,8 @@ export interface ContainerRules {
    */
   access?: Access;
   /**
-   * If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash or
-   * an item's sockets.
+   * If true, it gets nothing that its owner is given, and pays for nothing, as suits a stash.
+   * Without it, this is true of an item's sockets alone.
    */
   setApart?: boolean;
 }

@@ -9,7 +9,7 @@ import { isObject, type Json, type JsonObject, print } from "./json.js";
 import { run } from "./migrate.js";
 import { narrow, roundAsUnreal } from "./nearest.js";
 import { parse } from "./parse.js";
-import { type ModuleEntry, readModules, upgrade, withholds } from "./read.js";
+import { checked, type ModuleEntry, readModules, upgrade, withholds } from "./read.js";
 import type { History, Known } from "./shape.js";
 import { equalIgnoringCase } from "./spelling.js";
 import { writeModules } from "./write.js";
@@ -45,7 +45,7 @@ export function serveModules(entries: Iterable<ModuleEntry>, client: string): st
 
 /** The entries as they would be read back, so that each module is valid and has its unknown keys. */
 export function settled(entries: Iterable<ModuleEntry>): ModuleEntry[] {
-  const all = [...entries];
+  const all = checked(entries);
   const written = readModules(writeModules(all.filter(({ status }) => status === "read"), () => undefined), { open: true });
   return all.flatMap((entry) => {
     const name = moduleOf(entry)?.StructName;

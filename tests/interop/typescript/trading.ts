@@ -27,3 +27,10 @@ await test("an invalid value throws", () => {
   assert.throws(() => validateNew([], { on: "trade", seller: "07", now }), TypeError);
   assert.throws(() => validateNew([], { on: "trade", seller: "7", now: new Date(NaN) }), TypeError);
 });
+
+await test("what only JavaScript can pass throws", () => {
+  assert.throws(() => validateNew(item, { on: "trade", seller: "7", now, buyer: "8" } as Occasion), /no value "buyer"/);
+  for (const list of ["[]", [{ StructName: "Kit", Data: {} }]]) {
+    assert.throws(() => validateNew(list as never), /entries that readModules gives/);
+  }
+});

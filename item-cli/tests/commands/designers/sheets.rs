@@ -137,6 +137,7 @@ fn a_file_as_people_save_it_gives_what_a_clean_one_does() {
     let results = [
         b"id,Weight.weight,Display.name\nbolt,27.5,\"B\xC3\xB6lt, long\"\n".to_vec(),
         "\u{feff}Gear, spring;;\r\n;;\r\n ID ;weight.WEIGHT;display.name\r\n\r\nbolt ;27,5;Bölt, long\r\n;;\r\n".into(),
+        "```csv\nid;Weight.weight;Display.name\nbolt;27,5;Bölt, long\n```\n".into(),
         "id; Weight.weight; Display.name\nbolt; 27,5; Bölt, long\n".into(),
         utf16("\u{feff}id\tWeight.weight\tDisplay.name\nbolt\t27.500000000000004\tBölt, long"),
     ];
@@ -155,6 +156,7 @@ fn a_file_as_people_save_it_gives_what_a_clean_one_does() {
         (b"id;Weight.weight\nbolt;1.200,5\n", "without a separator of thousands"),
         (b"id,Stack.max\nbolt,5\nTotal,5\n", "A3: this looks like a row of totals"),
         (b"id,Stack.max\nbolt,1.2E+3\n", "lost digits"),
+        ("a,".repeat(16_385).as_bytes(), "row 1 has more than 16384 cells"),
         (b"id\nb\xF6lt\n", "line 2 is not UTF-8"),
     ] {
         desk.write("new.csv", bytes);

@@ -16,6 +16,9 @@ const ERRORS: [&str; 9] =
 /// Excel saves a number as it shows it, which is with this many digits.
 const SHOWN_DIGITS: usize = 10;
 
+/// As many as a spreadsheet has.
+const MAX_COLUMNS: u32 = 16_384;
+
 /// A record that follows the file's own. It is part of a field if a quote was left open.
 const END: &str = "\0";
 
@@ -93,6 +96,10 @@ pub(super) fn read(
     };
     let separator = SEPARATORS.into_iter().rev().max_by_key(width).unwrap_or(b',');
     let mut rows = Vec::from_iter(rows(&text, separator));
+    if let Some(row) = rows.iter().find(|row| row.cells.len() > MAX_COLUMNS as usize) {
+        let cause = format!("row {} has more than {MAX_COLUMNS} cells", row.number + 1);
+        return Err(Error::file(file, cause));
+    }
     let last = rows.pop().expect("the end is a record, or part of one");
     let grid =
         Grid { file: file.to_owned(), name: None, is_comma_separated: separator == b',', rows };
@@ -140,7 +147,8 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
                 };
                 (column, cell)
             });
-        Row { number, cells: cells.collect() }
+        // One more than the limit is enough to tell that it is passed.
+        Row { number, cells: cells.take(MAX_COLUMNS as usize + 1).collect() }
     });
     rows.filter(|row| !row.cells.is_empty())
 }

@@ -153,10 +153,11 @@ impl<'a> Reader<'a> {
             .map_err(|cause| refuse("cell-invalid", place, format!("id: {cause}")))?
             .unwrap_or_default();
         let id = self.id(id.as_str().unwrap_or_default());
-        if id.is_empty() {
+        // A table that is copied from Markdown ends in a fence.
+        if id.is_empty() || id == "```" && filled().count() == 1 {
             let has_values =
                 filled().any(|at| self.columns.binary_search_by_key(&at, |(own, ..)| *own).is_ok());
-            return if has_values {
+            return if id.is_empty() && has_values {
                 Err(refuse("cell-invalid", place, "this row has values, and no id".to_owned()))
             } else {
                 Ok(None)

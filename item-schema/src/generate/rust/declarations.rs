@@ -30,6 +30,8 @@ impl Source<'_> {
         if taken_accessors().any(|taken| taken == accessor) {
             options.push(format!("accessor = {}_{}", snake_case(identifier), history.role));
         }
+        // The folder does not say which of its values are secret, so all of them are.
+        options.extend(history.is_restricted.then(|| r#"visible = "server""#.to_owned()));
 
         let unstated = unstated_matchings(&history.migrations, &history.versions);
         let mut migrations = String::new();

@@ -109,7 +109,7 @@ export function getModule<Name extends keyof ModuleData>(
   name: Name,
 ): ModuleData[Name] | undefined {
   let withheld: Finding | undefined;
-  for (const entry of entries) {
+  for (const entry of checked(entries)) {
     if (entry.status === "read") {
       const { StructName, Data }: { StructName: string; Data: unknown } = entry.module;
       if (StructName === name) return Data as ModuleData[Name];
@@ -119,6 +119,13 @@ export function getModule<Name extends keyof ModuleData>(
   }
   if (withheld) throw new ModuleError(withheld, name);
   return undefined;
+}
+
+/** @throws TypeError For a list's text or parsed JSON, which a caller in JavaScript can give in place of its entries. */
+export function checked(entries: Iterable<ModuleEntry>): ModuleEntry[] {
+  const all = [...entries];
+  if (all.every(({ status }) => ["read", "carried", "invalid"].includes(status))) return all;
+  throw new TypeError("expected the entries that readModules gives");
 }
 
 /** Whether an entry that was not read would give the module of that newest name. */

@@ -2,7 +2,7 @@ import { Codec } from "./codec.js";
 import { contract, rules } from "./contract.js";
 import { ModuleError } from "./finding.js";
 import type { Occasion } from "./occasions.js";
-import { getModule, type ModuleEntry } from "./read.js";
+import { checked, getModule, type ModuleEntry } from "./read.js";
 import { evaluate } from "./rule-check.js";
 import { contextOf } from "./rule-context.js";
 import { ruleValue, type Value } from "./rule-value.js";
@@ -39,7 +39,7 @@ export function validate(entries: readonly ModuleEntry[], occasion?: Occasion): 
  * @param occasion As for {@link validate}.
  */
 export function validateChange(before: readonly ModuleEntry[], after: readonly ModuleEntry[], occasion?: Occasion): Verdict {
-  return judge(after, before, occasion);
+  return judge(after, checked(before), occasion);
 }
 
 /**
@@ -67,7 +67,7 @@ function judge(entries: readonly ModuleEntry[], past: readonly ModuleEntry[] | "
     const result = evaluate(check, { modules, variables: on !== null && context ? [context.values] : [], rounds: 1 });
     return result === true ? [] : result === false ? [{ rule: name, message }] : broken("its check ends in an error");
   });
-  return { isValid: violations.length === 0 && entries.every(({ status }) => status !== "invalid"), violations };
+  return { isValid: violations.length === 0 && checked(entries).every(({ status }) => status !== "invalid"), violations };
 }
 
 /** A module as rules see it: `null` if the item lacks it, and `undefined` if its entry was not read. */
