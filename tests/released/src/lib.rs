@@ -27,6 +27,8 @@ pub mod remnant {
 pub mod types;
 #[path = "../0.1/world.rs"]
 pub mod world;
+#[path = "../0.2.0/world.rs"]
+pub mod world_0_2;
 
 use std::path::{Path, PathBuf};
 
@@ -41,7 +43,7 @@ pub fn fixture(path: impl AsRef<Path>) -> PathBuf {
 }
 
 /// A release and the name of a folder in its `schemas`, with the types that were last exported to it.
-pub fn contracts() -> [(&'static str, &'static str, Registry); 6] {
+pub fn contracts() -> [(&'static str, &'static str, Registry); 7] {
     let example = Registry::builder()
         .module::<remnant::corrupted::CorruptedState>()
         .module::<remnant::fractured::FracturedState>()
@@ -87,5 +89,6 @@ pub fn contracts() -> [(&'static str, &'static str, Registry); 6] {
         ("0.1", "corners", corners),
         ("0.1.1", "fields", later_fields.build().unwrap()),
         ("0.1.1", "written", written.build().unwrap()),
+        ("0.2.0", "served", world_0_2::registry()),
     ]
 }

@@ -55,7 +55,7 @@ fn each_schema_folder_is_read_and_takes_the_lists_that_were_saved_under_it() {
     }
 }
 
-fn copied(folder: &Path) -> TempDir {
+pub fn copied(folder: &Path) -> TempDir {
     let copy = TempDir::new().unwrap();
     for entry in WalkDir::new(folder).min_depth(1).into_iter().map(Result::unwrap) {
         let target = copy.path().join(entry.path().strip_prefix(folder).unwrap());

@@ -15,22 +15,27 @@ use crate::stored::assert_same_save;
 
 const VIEWED: &str = "SELECT to_jsonb(remnant) - 'handle' FROM items_remnant_item_state AS remnant";
 
-/// Restores a dump, applies today's SQL over the release's, and migrates the tables.
-async fn upgraded(release: &str) -> (Database, Store) {
+/// A schema with a release's dump, and the way to connect to it.
+pub fn restored(release: &str) -> (Database, PgConnectOptions) {
     let database = Database::new(&format!("released_{}", release.replace('.', "_")));
     let dump = fs::read_to_string(fixture(format!("{release}/tables.sql"))).unwrap();
     // An older psql does not know the commands that open and close a dump.
     let dump: String = dump.split_inclusive('\n').filter(|line| !line.starts_with('\\')).collect();
     database.query(&dump.replace("public.", &format!("{}.", database.schema)));
+    let options: PgConnectOptions = std::env::var("DATABASE_URL").unwrap().parse().unwrap();
+    let options = options.options([("search_path", &database.schema)]);
+    (database, options)
+}
 
+/// Restores a dump, applies today's SQL over the release's, and migrates the tables.
+async fn upgraded(release: &str) -> (Database, Store) {
+    let (database, options) = restored(release);
     let before = database.query(VIEWED);
     let contract = Contract::read(fixture("0.1/schemas/example")).unwrap();
     database.query(&script(&contract, &Table::default()));
     database.query("CALL items_migrate()");
     assert!(before.contains("\"state\"") && database.query(VIEWED) == before, "{before}");
 
-    let options: PgConnectOptions = std::env::var("DATABASE_URL").unwrap().parse().unwrap();
-    let options = options.options([("search_path", &database.schema)]);
     let store = Store::new(PgPoolOptions::new().connect_lazy_with(options));
     store.migrate().await.unwrap();
     (database, store)
