@@ -16,9 +16,9 @@ internal static class Hooks
     public static void Register(ModuleType type, string name, Action<JsonObject> function)
     {
         ArgumentNullException.ThrowIfNull(function);
-        if (!type.HooksAfter(0).Contains(name))
+        if (!type.HookNames.Contains(name))
         {
-            throw new ArgumentException($"{type.Name} has no hook {name}. It has: {string.Join(", ", type.HooksAfter(0).DefaultIfEmpty("none"))}.", nameof(name));
+            throw new ArgumentException($"{type.Name} has no hook {name}. It has: {string.Join(", ", type.HookNames.DefaultIfEmpty("none"))}.", nameof(name));
         }
 
         if (!Registered.TryAdd((type.Name, name), function))
@@ -28,7 +28,7 @@ internal static class Hooks
     }
 
     /// <summary>Runs a hook on a module's data. If it cannot, it returns the reason.</summary>
-    public static string? Run(string module, string name, JsonObject data)
+    public static string? Run(string module, string name, ObjectNode data)
     {
         if (!Registered.TryGetValue((module, name), out var function))
         {
@@ -37,14 +37,13 @@ internal static class Hooks
 
         try
         {
-            function(data);
-
-            // The other operations take only values that were parsed.
-            var result = Json.Of(data);
+            var edited = JsonObject.Create(Json.Of(data))!;
+            function(edited);
+            var result = Json.Of(writer => edited.WriteTo(writer));
             data.Clear();
             foreach (var member in result.EnumerateObject())
             {
-                data[member.Name] = Operation.ToNode(member.Value);
+                data[member.Name] = Node.Of(member.Value);
             }
 
             return null;

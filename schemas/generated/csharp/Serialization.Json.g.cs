@@ -10,19 +10,14 @@ using global::System.Linq;
 using global::System.Text;
 using global::System.Text.Encodings.Web;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 
 /// <summary>Helpers for what System.Text.Json does not do.</summary>
 internal static class Json
 {
     private const int ExcerptLength = 60;
-    private const int SpareBytes = 64 * 1024;
 
     // The default encoder escapes for HTML, which would double the length of non-ASCII text.
     private static readonly JsonWriterOptions Compact = new() { Encoder = JavaScriptEncoder.UnsafeRelaxedJsonEscaping };
-
-    [ThreadStatic]
-    private static (ArrayBufferWriter<byte> Buffer, Utf8JsonWriter Writer)? spare;
 
     /// <summary>A value that the generator wrote into the code.</summary>
     public static JsonElement Constant(string text)
@@ -31,35 +26,41 @@ internal static class Json
         return document.RootElement.Clone();
     }
 
-    public static JsonElement Of(JsonNode? node) => node is null ? Constant("null") : Of(writer => node.WriteTo(writer));
+    public static JsonElement Of(Node? node) => Of(writer => Node.Write(node, writer));
 
     public static JsonElement Of(Action<Utf8JsonWriter> write) => Constant(Text(write));
 
-    public static string Text(Action<Utf8JsonWriter> write) => WithWritten(write, static utf8 => Encoding.UTF8.GetString(utf8.Span));
+    public static string Text(Action<Utf8JsonWriter> write)
+    {
+        using var scratch = Scratch.Take();
+        write(scratch.Writer);
+        return Encoding.UTF8.GetString(scratch.Written().Span);
+    }
 
     /// <summary>A tree to edit of a module's <c>Data</c>, without its version.</summary>
-    public static JsonObject TreeOf(string data)
+    public static ObjectNode TreeOf(string data)
     {
-        var tree = (JsonObject)Operation.ToNode(Constant(data))!;
+        var tree = (ObjectNode)Node.Parse(data)!;
         tree.Remove(Keys.Version);
         return tree;
     }
 
-    /// <summary>What <paramref name="read"/> makes of a module's data. The walk fails if that is too deep for an entry.</summary>
-    public static T? Use<T>(JsonNode data, Walk walk, Func<JsonElement, T?> read)
-        where T : class => WithWritten(writer => data.WriteTo(writer), utf8 =>
+    /// <summary>Reads a module's data from a tree. The walk fails if that is too deep for an entry.</summary>
+    public static object? Read(RecordShape shape, Node data, Walk walk, bool hasVersion = false)
+    {
+        using var scratch = Scratch.Take();
+        Node.Write(data, scratch.Writer);
+        try
         {
-            try
-            {
-                // The list and the entry take two levels.
-                using var document = JsonDocument.Parse(utf8, new() { MaxDepth = ModuleList.MaxDepth - 2 });
-                return read(document.RootElement);
-            }
-            catch (JsonException)
-            {
-                return (T?)(walk.Fail($"it would nest over {ModuleList.MaxDepth} levels deep") ?? walk.Under(Keys.Data));
-            }
-        });
+            // The list and the entry take two levels.
+            using var document = JsonDocument.Parse(scratch.Written(), new() { MaxDepth = ModuleList.MaxDepth - 2 });
+            return shape.Read(document.RootElement, walk, hasVersion);
+        }
+        catch (JsonException)
+        {
+            return walk.Fail($"it would nest over {ModuleList.MaxDepth} levels deep") ?? walk.Under(Keys.Data);
+        }
+    }
 
     public static string RawText(ref Utf8JsonReader reader)
     {
@@ -67,7 +68,12 @@ internal static class Json
         return document.RootElement.GetRawText();
     }
 
-    public static ReadOnlyMemory<byte> Write(Action<Utf8JsonWriter> write) => WithWritten(write, static utf8 => utf8.ToArray());
+    public static ReadOnlyMemory<byte> Write(Action<Utf8JsonWriter> write)
+    {
+        using var scratch = Scratch.Take();
+        write(scratch.Writer);
+        return scratch.Written().ToArray();
+    }
 
     public static void WriteRaw(Utf8JsonWriter writer, IReadOnlyList<KeyValuePair<string, string>>? members)
     {
@@ -89,15 +95,6 @@ internal static class Json
 
         return members;
     }
-
-    /// <summary>Unlike <c>JsonNode.DeepEquals</c> of .NET 8, it tells a missing key from null.</summary>
-    public static bool AreEqual(JsonNode? a, JsonNode? b) => (a, b) switch
-    {
-        (JsonObject one, JsonObject other) => one.Count == other.Count
-            && one.All(member => other.TryGetPropertyValue(member.Key, out var value) && AreEqual(member.Value, value)),
-        (JsonArray one, JsonArray other) => one.Count == other.Count && one.Zip(other, AreEqual).All(isEqual => isEqual),
-        _ => JsonNode.DeepEquals(a, b),
-    };
 
     /// <summary>
     /// A text that is equal for two values exactly when they are equal: numbers by value, keys in any order.
@@ -208,21 +205,41 @@ internal static class Json
         return $"\"{string.Concat(escaped)}\"";
     }
 
-    /// <summary>Writes to a buffer that the thread uses again, so the bytes are valid only during <paramref name="use"/>.</summary>
-    private static T WithWritten<T>(Action<Utf8JsonWriter> write, Func<ReadOnlyMemory<byte>, T> use)
-    {
-        var buffer = spare?.Buffer ?? new();
-        var writer = spare?.Writer ?? new(buffer, Compact);
-        spare = null;
-        write(writer);
-        writer.Flush();
-        var result = use(buffer.WrittenMemory);
-        writer.Reset();
-        buffer.ResetWrittenCount();
-        spare = buffer.Capacity <= SpareBytes ? (buffer, writer) : null;
-        return result;
-    }
-
     private static string Shorten(string text) =>
         text.Length <= ExcerptLength ? text : $"{string.Concat(text.EnumerateRunes().Take(ExcerptLength / 2))}..";
+
+    /// <summary>A writer whose buffer the thread uses again, so its bytes are valid only until it is disposed.</summary>
+    private sealed class Scratch : IDisposable
+    {
+        private const int SpareBytes = 64 * 1024;
+
+        [ThreadStatic]
+        private static Scratch? spare;
+
+        private readonly ArrayBufferWriter<byte> buffer = new();
+
+        private Scratch() => Writer = new(buffer, Compact);
+
+        public Utf8JsonWriter Writer { get; }
+
+        public static Scratch Take()
+        {
+            var scratch = spare ?? new();
+            spare = null;
+            return scratch;
+        }
+
+        public ReadOnlyMemory<byte> Written()
+        {
+            Writer.Flush();
+            return buffer.WrittenMemory;
+        }
+
+        public void Dispose()
+        {
+            Writer.Reset();
+            buffer.ResetWrittenCount();
+            spare = buffer.Capacity <= SpareBytes ? this : null;
+        }
+    }
 }

@@ -7,7 +7,6 @@ using global::System;
 using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 
 /// <summary>Gives each entry of a list the verdict of <c>items validate</c>, and then its value.</summary>
 internal static class ListReader
@@ -124,8 +123,7 @@ internal static class ListReader
         if (type.ShapeAt(version) is not { } shape || type.NameAt(version) != name)
         {
             ambiguity = envelope.FindTwoVersions() ?? ambiguity;
-            var known = type.Versions.Where(own => type.NameAt(own) == name);
-            var expected = $"version {string.Join(" or ", known)}";
+            var expected = $"version {string.Join(" or ", type.VersionsNamed(name))}";
             return version < type.First
                 ? Invalid(json, Keys.Version, expected, Json.Excerpt(stamp))
                 : Unknown(json, walk, ambiguity, Keys.Version, expected, stamp);
@@ -159,9 +157,9 @@ internal static class ListReader
         }
 
         // Steps take every spelling, and a program's function need not.
-        var data = type.HooksAfter(version).Any() ? Json.Of(writer => shape.Write(value, writer, walk)) : envelope.Data;
-        var (tree, parts) = ((JsonObject)Operation.ToNode(data)!, new List<ModuleEntry>());
-        tree.Remove(tree.FirstOrDefault(member => walk.IsLenient && Spelling.Same(member.Key, Keys.Version)).Key ?? Keys.Version);
+        var data = type.HasHookAfter(version) ? shape.ToJson(value, walk) : envelope.Data;
+        var (tree, parts) = ((ObjectNode)Node.Of(data)!, new List<ModuleEntry>());
+        tree.Remove((walk.IsLenient ? Keys.VersionIn(tree) : null) ?? Keys.Version);
         var (module, problem) = type.Load(tree, version, parts);
         return problem is not null
             ? Unread(json, isValid: true, problem)

@@ -7,7 +7,6 @@ using global::System;
 using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 
 /// <summary>Takes a client's edits up into the stored list.</summary>
 internal static class Merger
@@ -153,7 +152,7 @@ internal static class Merger
         }
 
         // First the edits go onto what the build would be sent now, and then from there up to the stored values.
-        static JsonNode TreeOf(Seen? seen) => seen?.ToTree() ?? Edits.Missing;
+        static Node TreeOf(Seen? seen) => seen?.ToTree() ?? Edits.Missing;
         var wanted = isPlain ? came
             : new Edits(walk, hasHidden: false).Apply(view.Shape, TreeOf(was), TreeOf(came), TreeOf(shown)) is var tree && !walk.HasFailed && tree != Edits.Missing
                 ? view.Read(tree!, walk)
@@ -167,7 +166,7 @@ internal static class Merger
         for (var index = 0; index < values.Length; index++)
         {
             var type = view.Members[index];
-            JsonNode DataOf(StateModule?[] all) => all[index] is { } value ? type.DataOf(value, keepsUnknownKeys: true) : Edits.Missing;
+            Node DataOf(StateModule?[] all) => all[index] is { } value ? type.DataOf(value, keepsUnknownKeys: true) : Edits.Missing;
             var data = new Edits(walk, hasHidden: true).Apply(type.NewestShape, DataOf(before), DataOf(after), DataOf(stored));
             if (data == Edits.Missing && list.Entries.Any(entry => Lineages.Withholds(entry, type.Name)))
             {
@@ -175,13 +174,13 @@ internal static class Merger
             }
 
             var open = new Walk(ReadMode.Open | ReadMode.Lenient);
-            values[index] = walk.HasFailed || data == Edits.Missing ? null : (StateModule?)Json.Use(data!, open, json => type.NewestShape.Read(json, open));
+            values[index] = walk.HasFailed || data == Edits.Missing ? null : (StateModule?)Json.Read(type.NewestShape, data!, open);
             if (walk.HasFailed || open.HasFailed)
             {
                 return walk.HasFailed ? null : (StateModule?[]?)walk.Fail(open.Problem);
             }
 
-            isChanged |= data == Edits.Missing ? stored[index] is not null : !Json.AreEqual(data, DataOf(stored));
+            isChanged |= data == Edits.Missing ? stored[index] is not null : !Node.AreEqual(data, DataOf(stored));
         }
 
         if (!IsSame(view.Show(values, out _), wanted))

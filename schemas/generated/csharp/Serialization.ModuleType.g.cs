@@ -8,7 +8,6 @@ using global::System.Collections.Frozen;
 using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 
 /// <summary>A migration from the version before, as rows of the plan.</summary>
 /// <remarks>
@@ -40,6 +39,7 @@ internal sealed class ModuleType(
     private static readonly FrozenDictionary<Type, ModuleType> ByType = All.ToFrozenDictionary(module => module.Type);
 
     private readonly RecordShape?[] shapes = new RecordShape?[versions.Length];
+    private readonly int lastHook = Array.FindLast(migrations, migration => migration.Hooks is [_, ..])?.To ?? 0;
     private readonly Lazy<Downgrade?> wayDown = new(() => write is null ? null : new(Json.Constant(write), name));
     private readonly Lazy<ILookup<int, KeyPattern>> stray = new(() => (strayKeys ?? []).ToLookup(row => row.Version, row => new KeyPattern(Json.Constant(row.Path))));
 
@@ -56,7 +56,7 @@ internal sealed class ModuleType(
     /// <summary>The oldest version that has a schema, or that a migration starts from.</summary>
     public int First => migrations is [var first, ..] ? Math.Min(first.To - 1, versions[0].Number) : versions[0].Number;
 
-    public IEnumerable<int> Versions => versions.Select(version => version.Number);
+    public IEnumerable<string> HookNames => migrations.SelectMany(migration => migration.Hooks ?? []);
 
     public Type Type => type;
 
@@ -74,6 +74,8 @@ internal sealed class ModuleType(
         ByType.GetValueOrDefault(type)
             ?? throw new ArgumentException($"{type} is not one of the contract's modules.", nameof(type));
 
+    public IEnumerable<int> VersionsNamed(string name) => versions.Select(version => version.Number).Where(number => NameAt(number) == name);
+
     public string NameAt(int version)
     {
         foreach (var migration in migrations)
@@ -90,17 +92,27 @@ internal sealed class ModuleType(
     /// <summary>
     /// The modules that an entry at that version splits off, each by the name that its <c>split</c> step gives.
     /// </summary>
-    public IEnumerable<string> PartsAfter(int version) =>
-        migrations.Where(migration => migration.To > version).SelectMany(migration => migration.Parts ?? []);
+    public string[] PartsAfter(int version)
+    {
+        string[] parts = [];
+        foreach (var migration in migrations)
+        {
+            if (migration.To > version && migration.Parts is { } own)
+            {
+                parts = [.. parts, .. own];
+            }
+        }
 
-    public IEnumerable<string> HooksAfter(int version) =>
-        migrations.Where(migration => migration.To > version).SelectMany(migration => migration.Hooks ?? []);
+        return parts;
+    }
+
+    public bool HasHookAfter(int version) => version < lastHook;
 
     /// <summary>Fails the walk if the data mixes versions, by having a key that only another version has.</summary>
     public void RefuseStrayKeys(JsonElement data, int version, Walk walk) => _ = stray.Value[version].Any(pattern => pattern.Refuse(data, walk));
 
     /// <summary>A tree to edit of a module's data, without its version.</summary>
-    public JsonObject DataOf(StateModule module, bool keepsUnknownKeys) =>
+    public ObjectNode DataOf(StateModule module, bool keepsUnknownKeys) =>
         Json.TreeOf(Json.Text(writer => NewestShape.Write(module, writer, new(ReadMode.Open) { DropsUnknownKeys = !keepsUnknownKeys })));
 
     public RecordShape? ShapeAt(int version)
@@ -120,9 +132,9 @@ internal sealed class ModuleType(
     /// <param name="tree">The data without its version.</param>
     /// <param name="version">The data's version.</param>
     /// <param name="parts">Gets the entries that are split off.</param>
-    public (StateModule? Module, EntryProblem? Problem) Load(JsonObject tree, int version, List<ModuleEntry> parts)
+    public (StateModule? Module, EntryProblem? Problem) Load(ObjectNode tree, int version, List<ModuleEntry> parts)
     {
-        if (tree.Any(member => Spelling.Same(member.Key, Keys.Version)))
+        if (Keys.VersionIn(tree) is not null)
         {
             return (null, new(Keys.Version, "the key is there in two spellings"));
         }
@@ -144,15 +156,15 @@ internal sealed class ModuleType(
         }
 
         var walk = new Walk(ReadMode.Open | ReadMode.Lenient);
-        var module = (StateModule?)Json.Use(tree, walk, json => NewestShape.Read(json, walk));
+        var module = (StateModule?)Json.Read(NewestShape, tree, walk);
         return (module, walk.HasFailed ? walk.Problem : null);
     }
 
-    private static EntryProblem? TakePart(JsonObject tree, string name, List<ModuleEntry> parts)
+    private static EntryProblem? TakePart(ObjectNode tree, string name, List<ModuleEntry> parts)
     {
         var node = tree[Keys.Part + name];
         tree.Remove(Keys.Part + name);
-        if (node is not JsonObject data)
+        if (node is not ObjectNode data)
         {
             return node is null ? null : new("", "expected an object");
         }
@@ -160,9 +172,9 @@ internal sealed class ModuleType(
         if (Named(name) is not { } type)
         {
             // A part whose module is retired stays at version 1.
-            var isStamped = data.Any(member => Spelling.Same(member.Key, Keys.Version));
-            data[Keys.Version] = 1;
-            var raw = Json.Of(new JsonObject { [Keys.Name] = name, [Keys.Data] = data }).GetRawText();
+            var isStamped = Keys.VersionIn(data) is not null;
+            data[Keys.Version] = Node.Parse("1");
+            var raw = Json.Of(new ObjectNode { [Keys.Name] = Node.OfString(name), [Keys.Data] = data }).GetRawText();
             parts.Add(new(name, isValid: true, new(Keys.Name, "the contract has no such module"), raw));
             return isStamped ? new(Keys.Version, "the key is taken by the entry's version") : null;
         }
@@ -177,13 +189,18 @@ internal sealed class ModuleType(
         return problem;
     }
 
-    private EntryProblem? Migrate(JsonObject data, int to) =>
-        Array.Find(migrations, migration => migration.To == to) switch
+    private EntryProblem? Migrate(ObjectNode data, int to)
+    {
+        foreach (var migration in migrations)
         {
-            null => new(Keys.Version, $"the contract has no migration to version {to}"),
-            var migration =>
-                migration.OperationsOf(name).Select(one => one.Apply(data)).OfType<EntryProblem>().FirstOrDefault() is { } stuck
+            if (migration.To == to)
+            {
+                return Operation.ApplyAll(migration.OperationsOf(name), data) is { } stuck
                     ? new(stuck.Path, $"cannot migrate to version {to}: {stuck.Message}")
-                    : null,
-        };
+                    : null;
+            }
+        }
+
+        return new(Keys.Version, $"the contract has no migration to version {to}");
+    }
 }

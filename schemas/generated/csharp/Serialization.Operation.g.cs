@@ -7,14 +7,13 @@ using global::System;
 using global::System.Linq;
 using global::System.Numerics;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 
 /// <summary>One primitive of a migration's plan. It does to an entry's data exactly what the game does.</summary>
 internal sealed class Operation
 {
     private readonly Segment[] at;
     private readonly Segment[] source;
-    private readonly Func<JsonNode?, JsonNode?> edit;
+    private readonly Func<Node?, Node?> edit;
 
     /// <summary>Reads a row of the plan of the module that has that newest name.</summary>
     public Operation(JsonElement json, string module)
@@ -28,12 +27,12 @@ internal sealed class Operation
         (source, edit) = Text("op") switch
         {
             "move" => Move(Path("from"), json.GetProperty("to").ValueKind == JsonValueKind.Null ? null : Path("to")),
-            "fill" => Fill(Segment.Of(json.GetProperty("key")), Value("value")),
-            "replace" => Replace(Value("old"), Text("matching")!, Value("new")),
+            "fill" => Fill(Segment.Of(json.GetProperty("key")), Node.Of(Value("value"))),
+            "replace" => Replace(Value("old"), Text("matching")!, Node.Of(Value("new"))),
             "scale" => Scale(Value("by"), (BigInteger)Integer("per"), Text("round")),
             "convert" => ([], Text("to") switch
             {
-                "list" => value => value is null ? new JsonArray() : new JsonArray(value.DeepClone()),
+                "list" => value => value is null ? new ListNode() : new ListNode([value]),
                 "element" => Element,
                 "number" => Compute(Functions.ToNumber, otherwise: null),
                 "integer" => ToInteger(Integer("min"), Integer("max"), Text("otherwise")),
@@ -47,99 +46,83 @@ internal sealed class Operation
     }
 
     /// <summary>
-    /// A tree to edit. Unlike <c>JsonNode.Parse</c>, it takes a repeated key. Each number keeps its text.
+    /// Runs the operations in order. If one cannot apply, it returns the problem, and the data may be partly changed.
     /// </summary>
-    public static JsonNode? ToNode(JsonElement json)
+    public static EntryProblem? ApplyAll(Operation[] operations, ObjectNode data)
     {
-        if (json.ValueKind != JsonValueKind.Object)
+        foreach (var operation in operations)
         {
-            return json.ValueKind == JsonValueKind.Array
-                ? new JsonArray([.. json.EnumerateArray().Select(ToNode)])
-                : JsonValue.Create(json);
+            try
+            {
+                operation.Visit(data, operation.at);
+            }
+            catch (StuckException stuck)
+            {
+                var segments = operation.at.Concat(operation.source);
+                var path = string.Concat(segments.Select(segment => segment.Key is { } key ? $".{key}" : segment.IsMap ? "[*]" : "[]"));
+                return new(path.Length == 0 ? Keys.Version : path[1..], stuck.Message);
+            }
         }
 
-        var members = new JsonObject();
-        foreach (var member in json.EnumerateObject())
-        {
-            members[member.Name] = ToNode(member.Value);
-        }
-
-        return members;
+        return null;
     }
 
-    /// <summary>
-    /// Runs the operation. If it cannot apply, it returns the problem, and the data may be partly changed.
-    /// </summary>
-    public EntryProblem? Apply(JsonObject data)
-    {
-        try
-        {
-            Visit(data, at);
-            return null;
-        }
-        catch (StuckException stuck)
-        {
-            var path = string.Concat(at.Concat(source).Select(segment => segment.Key is { } key ? $".{key}" : segment.IsMap ? "[*]" : "[]"));
-            return new(path.Length == 0 ? Keys.Version : path[1..], stuck.Message);
-        }
-    }
-
-    private static (Segment[], Func<JsonNode?, JsonNode?>) Move(Segment[] from, Segment[]? to) =>
+    private static (Segment[], Func<Node?, Node?>) Move(Segment[] from, Segment[]? to) =>
         (from, element => Take(element, from, out var value) && to is not null ? Put(element, to, value) : element);
 
-    private static (Segment[], Func<JsonNode?, JsonNode?>) Fill(Segment key, JsonElement value)
+    private static (Segment[], Func<Node?, Node?>) Fill(Segment key, Node? value)
     {
         return ([key], Edit);
 
-        JsonNode? Edit(JsonNode? parent)
+        Node? Edit(Node? parent)
         {
             if (Members(parent, key) is { } members && Find(members, key) is null)
             {
-                members.Add(key.Key!, ToNode(value));
+                members[key.Key!] = Node.Copy(value);
             }
 
             return parent;
         }
     }
 
-    private static (Segment[], Func<JsonNode?, JsonNode?>) Replace(JsonElement old, string matching, JsonElement replacement) =>
-        ([], value => Matches(value, old, matching) ? ToNode(replacement) : value);
+    private static (Segment[], Func<Node?, Node?>) Replace(JsonElement old, string matching, Node? replacement) =>
+        ([], value => Matches(value, old, matching) ? Node.Copy(replacement) : value);
 
-    private static (Segment[], Func<JsonNode?, JsonNode?>) Scale(JsonElement by, BigInteger per, string? rounding) =>
+    private static (Segment[], Func<Node?, Node?>) Scale(JsonElement by, BigInteger per, string? rounding) =>
         ([], Compute(value => Functions.Scale(value, by, per, rounding), otherwise: null));
 
-    private static Func<JsonNode?, JsonNode?> Call(string module, string name) =>
+    private static Func<Node?, Node?> Call(string module, string name) =>
         node => Members(node) is { } data && Hooks.Run(module, name, data) is { } cause ? throw new StuckException(cause) : node;
 
-    private static JsonNode? Element(JsonNode? list) => list switch
+    private static Node? Element(Node? list) => list switch
     {
-        null or JsonArray { Count: 0 } => null,
-        JsonArray { Count: 1 } one => one[0] is { } element ? ToNode(Json.Of(element)) : null,
+        null or ListNode { Count: 0 } => null,
+        ListNode { Count: 1 } one => one[0],
         _ => throw new StuckException("the step has no result for this value"),
     };
 
-    private static Func<JsonNode?, JsonNode?> ToInteger(Int128 min, Int128 max, string? otherwise) =>
+    private static Func<Node?, Node?> ToInteger(Int128 min, Int128 max, string? otherwise) =>
         Compute(value => Functions.ToInteger(value, min, max), otherwise);
 
-    private static Func<JsonNode?, JsonNode?> Compute(Func<JsonElement, string?> function, string? otherwise) => node =>
+    private static Func<Node?, Node?> Compute(Func<JsonElement, string?> function, string? otherwise) => node =>
     {
         if (node is null)
         {
             return null;
         }
 
-        var result = function(node is JsonValue scalar ? scalar.GetValue<JsonElement>() : Json.Of(node)) ?? otherwise;
-        return ToNode(Json.Constant(result ?? throw new StuckException("the step has no result for this value")));
+        var result = function(node is ScalarNode scalar ? scalar.Value : Json.Of(node)) ?? otherwise;
+        return Node.Parse(result ?? throw new StuckException("the step has no result for this value"));
     };
 
-    private static bool Matches(JsonNode? node, JsonElement old, string matching)
+    private static bool Matches(Node? node, JsonElement old, string matching)
     {
-        if (node is not JsonValue scalar)
+        if (node is not ScalarNode scalar)
         {
             return node is null && old.ValueKind == JsonValueKind.Null;
         }
 
-        var value = scalar.GetValue<JsonElement>();
+        var value = scalar.Value;
         return (matching, value.ValueKind, old.ValueKind) switch
         {
             ("tag", JsonValueKind.String, JsonValueKind.String) =>
@@ -152,25 +135,25 @@ internal sealed class Operation
         };
     }
 
-    private static JsonObject? Members(JsonNode? node) =>
-        node is null or JsonObject
-            ? (JsonObject?)node
+    private static ObjectNode? Members(Node? node) =>
+        node is null or ObjectNode
+            ? (ObjectNode?)node
             : throw new StuckException("the path leads through a value that is no object");
 
     /// <summary>The members in which to look for a key. A variant without data is a string, and has none.</summary>
-    private static JsonObject? Members(JsonNode? node, Segment key) =>
-        key.IsVariant && node?.GetValueKind() == JsonValueKind.String ? null : Members(node);
+    private static ObjectNode? Members(Node? node, Segment key) =>
+        key.IsVariant && node is ScalarNode { Value.ValueKind: JsonValueKind.String } ? null : Members(node);
 
-    /// <summary>How the object spells a key, if it has it.</summary>
-    private static string? Find(JsonObject members, Segment key)
+    /// <summary>The member that spells a key, if the object has one.</summary>
+    private static ObjectNode.Member? Find(ObjectNode members, Segment key)
     {
-        string? found = null;
-        foreach (var (other, _) in members)
+        ObjectNode.Member? found = null;
+        for (var member = members.Head; member is not null; member = member.Next)
         {
-            if (key.Matches(other))
+            if (key.Matches(member.Key))
             {
                 found = found is null
-                    ? other
+                    ? member
                     : throw new StuckException($"the key {Json.Quote(key.Key!)} is there in two spellings");
             }
         }
@@ -178,48 +161,36 @@ internal sealed class Operation
         return found;
     }
 
-    private static bool Take(JsonNode? node, ReadOnlySpan<Segment> keys, out JsonNode? value)
+    private static bool Take(Node? node, ReadOnlySpan<Segment> keys, out Node? value)
     {
         value = null;
-        if (Members(node, keys[0]) is not { } members || Find(members, keys[0]) is not { } key)
+        if (Members(node, keys[0]) is not { } members || Find(members, keys[0]) is not { } member)
         {
             return false;
         }
 
-        value = members[key];
-        return keys.Length == 1 ? members.Remove(key) : Take(members[key], keys[1..], out value);
+        value = member.Value;
+        return keys.Length == 1 ? members.Remove(member.Key) : Take(member.Value, keys[1..], out value);
     }
 
     /// <summary>Stores the value at the keys, and makes an object wherever the path is missing or null.</summary>
-    private static JsonObject Put(JsonNode? node, ReadOnlySpan<Segment> keys, JsonNode? value)
+    private static ObjectNode Put(Node? node, ReadOnlySpan<Segment> keys, Node? value)
     {
-        var members = Members(node) ?? [];
-        var key = Find(members, keys[0]);
-        if (keys.Length == 1 && key is not null)
+        var members = Members(node) ?? new();
+        var member = Find(members, keys[0]);
+        if (keys.Length == 1 && member is not null)
         {
-            throw new StuckException($"the key {Json.Quote(key)} is taken");
+            throw new StuckException($"the key {Json.Quote(member.Key)} is taken");
         }
 
-        key ??= keys[0].Key!;
-        Set(members, key, keys.Length == 1 ? value : Put(members[key], keys[1..], value));
+        members[member?.Key ?? keys[0].Key!] = keys.Length == 1 ? value : Put(member?.Value, keys[1..], value);
         return members;
-    }
-
-    /// <summary>
-    /// Sets a member, unless the value is in place already: a node that has a parent cannot be given one again.
-    /// </summary>
-    private static void Set(JsonObject members, string key, JsonNode? value)
-    {
-        if (value?.Parent is null)
-        {
-            members[key] = value;
-        }
     }
 
     /// <summary>
     /// The node after editing each value at the end of the path. A null or missing value on it is skipped.
     /// </summary>
-    private JsonNode? Visit(JsonNode? node, ReadOnlySpan<Segment> rest)
+    private Node? Visit(Node? node, ReadOnlySpan<Segment> rest)
     {
         if (rest.IsEmpty)
         {
@@ -228,28 +199,24 @@ internal sealed class Operation
 
         if (rest[0].Key is not null)
         {
-            if (Members(node, rest[0]) is { } members && Find(members, rest[0]) is { } key)
+            if (Members(node, rest[0]) is { } members && Find(members, rest[0]) is { } member)
             {
-                Set(members, key, Visit(members[key], rest[1..]));
+                member.Value = Visit(member.Value, rest[1..]);
             }
         }
         else if (rest[0].IsMap)
         {
-            var members = Members(node) ?? [];
-            foreach (var (key, member) in members.ToArray())
+            foreach (var member in Members(node) ?? new())
             {
-                Set(members, key, Visit(member, rest[1..]));
+                member.Value = Visit(member.Value, rest[1..]);
             }
         }
         else if (node is not null)
         {
-            var list = node as JsonArray ?? throw new StuckException("the path leads through a value that is no list");
+            var list = node as ListNode ?? throw new StuckException("the path leads through a value that is no list");
             for (var index = 0; index < list.Count; index++)
             {
-                if (Visit(list[index], rest[1..]) is var edited && edited != list[index])
-                {
-                    list[index] = edited;
-                }
+                list[index] = Visit(list[index], rest[1..]);
             }
         }
 

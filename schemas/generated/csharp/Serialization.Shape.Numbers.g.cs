@@ -92,7 +92,7 @@ internal abstract partial class Shape
         public override string Format(object value) => ((T)value).ToString(null, CultureInfo.InvariantCulture);
 
         protected override void WriteValue(object value, Utf8JsonWriter writer, Walk walk) =>
-            writer.WriteRawValue(Format(value));
+            writer.WriteRawValue(Format(value), skipInputValidation: true);
 
         protected override object RuleValueOf(object value) => Int128.CreateTruncating((T)value);
 

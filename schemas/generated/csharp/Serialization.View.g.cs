@@ -8,13 +8,12 @@ using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 
 /// <summary>A module in a build's own terms: its value, and its <c>Data</c> in canonical spelling with every key.</summary>
 /// <remarks>It <c>HasHidden</c> if the text leaves out unknown keys of the value.</remarks>
 internal sealed record Seen(object Value, string Text, bool HasHidden)
 {
-    public JsonObject ToTree() => Json.TreeOf(Text);
+    public ObjectNode ToTree() => Json.TreeOf(Text);
 }
 
 /// <summary>One module as one build of a client sees it. It may lose values, since the stored entry stays as it is.</summary>
@@ -108,7 +107,7 @@ internal sealed class View(string module, Func<RecordShape>? define, string tabl
     /// <summary>Reads data of the build's own in any spelling. It gives null if the walk fails.</summary>
     public Seen? Read(JsonElement data, Walk walk) => Shape.Read(data, walk, hasVersion: true) is var value && !walk.HasFailed ? Of(value!) : null;
 
-    public Seen? Read(JsonNode data, Walk walk) => Json.Use(data, walk, json => Read(json, walk));
+    public Seen? Read(Node data, Walk walk) => Json.Read(Shape, data, walk, hasVersion: true) is var value && !walk.HasFailed ? Of(value!) : null;
 
     /// <summary>The members' values for what the build has. It gives null if the walk fails.</summary>
     public StateModule?[]? Upgrade(Seen? seen, Walk walk)

@@ -25,7 +25,7 @@ const PUBLIC: &[(&str, &str)] =
 const INTERNAL: &[(&str, &str)] = &templates!(
     ".cs": "Automaton", "Conversions", "Converter", "Decoding", "Downgrade", "Edits", "Envelope",
     "ExactNumber", "Functions", "Hooks", "Json", "KeyPattern", "Lineages", "ListConverters",
-    "ListReader", "ListWriter", "Merger", "ModuleType", "Nearest", "Operation", "Pairing", "RuleContext",
+    "ListReader", "ListWriter", "Merger", "ModuleType", "Nearest", "Node", "Operation", "Pairing", "RuleContext",
     "RuleExpression", "RuleValue", "Rules", "Shape", "Shape.Collections", "Shape.Enums",
     "Shape.Numbers", "Shape.Records", "Shape.Respelled", "Shape.Strings", "Shape.Times", "Spelling",
     "Tree", "UnknownKeys", "View", "Walk"

@@ -5,7 +5,6 @@ using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 
 /// <summary>
 /// Takes a module down to the older version that is written. It works on the whole: the module's data, with the data of
@@ -29,8 +28,8 @@ internal sealed class Downgrade(JsonElement table, string module)
         [.. table.GetProperty("joins").EnumerateArray().Select(join => (join.GetProperty("module").GetString()!, Texts(join.GetProperty("keys"))))];
 
     /// <summary>Puts a part into the whole, if its place is there and free.</summary>
-    public static bool Join(JsonObject whole, string[] keys, JsonObject part) =>
-        keys[..^1].Aggregate((JsonObject?)whole, (data, key) => data?[key] as JsonObject)?.TryAdd(keys[^1], part) == true;
+    public static bool Join(ObjectNode whole, string[] keys, ObjectNode part) =>
+        keys[..^1].Aggregate((ObjectNode?)whole, (data, key) => data?[key] as ObjectNode)?.TryAdd(keys[^1], part) == true;
 
     /// <summary>
     /// Takes down each entry that loses nothing by going down. The text has the entries at their newest versions.
@@ -69,8 +68,8 @@ internal sealed class Downgrade(JsonElement table, string module)
     }
 
     /// <summary>Runs the inverses on the whole. If one cannot apply, it returns the reason.</summary>
-    public string? Run(JsonObject whole) =>
-        obstacle ?? down.Value.Select(operation => operation.Apply(whole)).OfType<EntryProblem>().FirstOrDefault()?.ToString();
+    public string? Run(ObjectNode whole) =>
+        obstacle ?? Operation.ApplyAll(down.Value, whole)?.ToString();
 
     private static string? WhyApart(string part) =>
         Array.Find(ModuleType.Written, type => type.WayDown!.Joins.Any(join => join.Module == part)) is { } parent
@@ -79,9 +78,9 @@ internal sealed class Downgrade(JsonElement table, string module)
 
     private static string[] Texts(JsonElement list) => [.. list.EnumerateArray().Select(text => text.GetString()!)];
 
-    private static JsonObject DataOf(JsonElement entry)
+    private static ObjectNode DataOf(JsonElement entry)
     {
-        var data = (JsonObject)Operation.ToNode(entry.GetProperty(Keys.Data))!;
+        var data = (ObjectNode)Node.Of(entry.GetProperty(Keys.Data))!;
         data.Remove(Keys.Version);
         return data;
     }
@@ -100,10 +99,10 @@ internal sealed class Downgrade(JsonElement table, string module)
         return (type.Name + shape.Identity(value) + finer, walk.UnknownKeyCount);
     }
 
-    private static int Depth(JsonNode? json) => json switch
+    private static int Depth(Node? json) => json switch
     {
-        JsonArray list => 1 + list.Select(Depth).DefaultIfEmpty().Max(),
-        JsonObject members => 1 + members.Select(member => Depth(member.Value)).DefaultIfEmpty().Max(),
+        ListNode list => 1 + list.Select(Depth).DefaultIfEmpty().Max(),
+        ObjectNode members => 1 + members.Select(member => Depth(member.Value)).DefaultIfEmpty().Max(),
         _ => 0,
     };
 
@@ -153,7 +152,7 @@ internal sealed class Downgrade(JsonElement table, string module)
     /// <summary>
     /// Gives the older data, if that is valid and reads back as the same modules. Otherwise it returns the reason.
     /// </summary>
-    private string? Older(ModuleType type, JsonObject whole, IEnumerable<StateModule> modules, out JsonElement older)
+    private string? Older(ModuleType type, ObjectNode whole, IEnumerable<StateModule> modules, out JsonElement older)
     {
         older = default;
         if (Run(whole) is { } stuck)
@@ -176,7 +175,7 @@ internal sealed class Downgrade(JsonElement table, string module)
         }
 
         var parts = new List<ModuleEntry>();
-        var (again, problem) = type.Load((JsonObject)Operation.ToNode(older)!, Version, parts);
+        var (again, problem) = type.Load((ObjectNode)Node.Of(older)!, Version, parts);
         return problem is null && parts.All(part => part.IsRead) && came.SetEquals(parts.Select(part => part.Module!).Prepend(again!).Select(Meaning))
             ? null
             : "it would come back up as another value";

@@ -5,7 +5,6 @@ using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 
 /// <summary>
 /// Applies the difference between two values to a third. All three are valid and canonical, and have every key.
@@ -17,13 +16,13 @@ using global::System.Text.Json.Nodes;
 internal sealed class Edits(Walk walk, bool hasHidden)
 {
     /// <summary>Stands for a key that is missing, since null is a value.</summary>
-    public static readonly JsonNode Missing = JsonValue.Create(0);
+    public static readonly Node Missing = Node.Parse("0")!;
 
     /// <summary>Whether two values load as equal.</summary>
-    public static bool IsSame(Shape shape, JsonNode? a, JsonNode? b)
+    public static bool IsSame(Shape shape, Node? a, Node? b)
     {
-        string Identity(JsonNode? json) => shape.Identity(shape.Read(Json.Of(json), new(ReadMode.Open | ReadMode.Lenient)));
-        return a == Missing || b == Missing ? a == b : Json.AreEqual(a, b) || Identity(a) == Identity(b);
+        string Identity(Node? json) => shape.Identity(shape.Read(Json.Of(json), new(ReadMode.Open | ReadMode.Lenient)));
+        return a == Missing || b == Missing ? a == b : Node.AreEqual(a, b) || Identity(a) == Identity(b);
     }
 
     /// <summary>
@@ -61,16 +60,16 @@ internal sealed class Edits(Walk walk, bool hasHidden)
     /// <summary>
     /// <paramref name="own"/> with the edits that turn <paramref name="before"/> into <paramref name="after"/>. It may be edited in place.
     /// </summary>
-    public JsonNode? Apply(Shape given, JsonNode? before, JsonNode? after, JsonNode? own)
+    public Node? Apply(Shape given, Node? before, Node? after, Node? own)
     {
-        if (before == Missing || after == Missing ? before == after : Json.AreEqual(before, after))
+        if (before == Missing || after == Missing ? before == after : Node.AreEqual(before, after))
         {
             return own;
         }
 
         var shape = given.Resolve(own);
         var isAlike = shape == given.Resolve(before) && shape == given.Resolve(after);
-        if (isAlike && (before, after, own) is (JsonObject old, JsonObject now, JsonObject members)
+        if (isAlike && (before, after, own) is (ObjectNode old, ObjectNode now, ObjectNode members)
             && (shape.Form is Form.Record or Form.Map || (shape.Form == Form.Enum && old.ContainsKey(members.First().Key) && now.ContainsKey(members.First().Key))))
         {
             return ApplyToMembers(shape, old, now, members);
@@ -81,8 +80,8 @@ internal sealed class Edits(Walk walk, bool hasHidden)
             return own;
         }
 
-        if (isAlike && (before, after, own) is (JsonArray first, JsonArray second, JsonArray list) && shape.Form != Form.Leaf
-            && (shape.Form == Form.Tuple || (hasHidden && !Json.AreEqual(own, before))))
+        if (isAlike && (before, after, own) is (ListNode first, ListNode second, ListNode list) && shape.Form != Form.Leaf
+            && (shape.Form == Form.Tuple || (hasHidden && !Node.AreEqual(own, before))))
         {
             var sources = shape.Form == Form.Tuple ? [.. list.Select((_, index) => (int?)index)] : Sources(shape, first, second, list);
             return sources is null
@@ -94,24 +93,22 @@ internal sealed class Edits(Walk walk, bool hasHidden)
                 ? walk.Refuse("conflict", "it has been changed since the client was sent it")
             : hasHidden && IsNothing(before) && !IsNothing(own)
                 ? walk.Refuse("hidden", "it would overwrite a value that this build cannot see")
-            : Copy(after);
+            : Node.Copy(after);
     }
 
-    private static bool IsNothing(JsonNode? json) => json is null || json == Missing;
-
-    private static JsonNode? Copy(JsonNode? json) => IsNothing(json) ? json : json!.DeepClone();
+    private static bool IsNothing(Node? json) => json is null || json == Missing;
 
     /// <summary>
     /// For each element of <paramref name="after"/>, the index of the one with hidden values that it was. Null if that is in doubt.
     /// </summary>
-    private static int?[]? Sources(Shape shape, JsonArray before, JsonArray after, JsonArray own)
+    private static int?[]? Sources(Shape shape, ListNode before, ListNode after, ListNode own)
     {
         if (own.Count != before.Count)
         {
             return null;
         }
 
-        var (element, hides) = (shape.Child(0)!, own.Select((value, index) => !Json.AreEqual(value, before[index])).ToArray());
+        var (element, hides) = (shape.Child(0)!, own.Select((value, index) => !Node.AreEqual(value, before[index])).ToArray());
         int?[] Of(int?[] places)
         {
             var sources = new int?[after.Count];
@@ -128,7 +125,7 @@ internal sealed class Edits(Walk walk, bool hasHidden)
 
         if (shape.Form == Form.Set)
         {
-            string Identity(JsonNode? json) => element.Identity(element.Read(Json.Of(json), new(ReadMode.Open)));
+            string Identity(Node? json) => element.Identity(element.Read(Json.Of(json), new(ReadMode.Open)));
             var now = after.Select((value, index) => (Identity(value), index)).ToDictionary(one => one.Item1, one => (int?)one.index);
             var places = before.Select(value => now.GetValueOrDefault(Identity(value))).ToArray();
             var hasNew = places.OfType<int>().Count() < after.Count;
@@ -136,38 +133,38 @@ internal sealed class Edits(Walk walk, bool hasHidden)
         }
 
         var all = Array.ConvertAll(Pairing.Plausible(element, before, after), Of);
-        bool Agree(int? a, int? b) => a == b || (a is { } one && b is { } other && Json.AreEqual(own[one], own[other]));
+        bool Agree(int? a, int? b) => a == b || (a is { } one && b is { } other && Node.AreEqual(own[one], own[other]));
         return all.All(rival => rival.Zip(all[0], Agree).All(agrees => agrees)) ? all[0] : null;
     }
 
-    private JsonArray? ApplyToElements(Shape shape, int?[] sources, JsonArray before, JsonArray after, JsonArray own)
+    private ListNode? ApplyToElements(Shape shape, int?[] sources, ListNode before, ListNode after, ListNode own)
     {
-        var edited = new JsonArray();
+        var edited = new ListNode();
         for (var place = 0; place < sources.Length; place++)
         {
-            edited.Add(sources[place] is { } index ? Apply(shape.Child(place)!, before[index], after[place], Copy(own[index])) : Copy(after[place]));
+            edited.Add(sources[place] is { } index ? Apply(shape.Child(place)!, before[index], after[place], Node.Copy(own[index])) : Node.Copy(after[place]));
             if (walk.HasFailed)
             {
-                return (JsonArray?)walk.Under(place);
+                return (ListNode?)walk.Under(place);
             }
         }
 
         return edited;
     }
 
-    private JsonObject? ApplyToMembers(Shape shape, JsonObject before, JsonObject after, JsonObject own)
+    private ObjectNode? ApplyToMembers(Shape shape, ObjectNode before, ObjectNode after, ObjectNode own)
     {
         string Identity(string key) => shape.KeyShape is { } keys ? keys.Identity(keys.Parse(key, new(ReadMode.Open))) : key;
         var (old, now, mine) = (ByKey(before), ByKey(after), ByKey(own));
-        Dictionary<string, KeyValuePair<string, JsonNode?>> ByKey(JsonObject members) => members.ToDictionary(member => Identity(member.Key));
+        Dictionary<string, ObjectNode.Member> ByKey(ObjectNode members) => members.ToDictionary(member => Identity(member.Key));
         foreach (var identity in mine.Keys.Union(now.Keys).Union(old.Keys))
         {
-            JsonNode? In(Dictionary<string, KeyValuePair<string, JsonNode?>> members) => members.TryGetValue(identity, out var member) ? member.Value : Missing;
+            Node? In(Dictionary<string, ObjectNode.Member> members) => members.TryGetValue(identity, out var member) ? member.Value : Missing;
             var key = (mine.ContainsKey(identity) ? mine : now.ContainsKey(identity) ? now : old)[identity].Key;
             var edited = shape.Child(key) is { } child ? Apply(child, In(old), In(now), In(mine)) : In(mine);
             if (walk.HasFailed)
             {
-                return (JsonObject?)walk.Under(key);
+                return (ObjectNode?)walk.Under(key);
             }
 
             if (edited == Missing)

@@ -20,6 +20,20 @@ internal static class Keys
     public static ReadOnlySpan<byte> Utf8Data => "Data"u8;
 
     public static ReadOnlySpan<byte> Utf8Version => "schemaVersion"u8;
+
+    /// <summary>How the data first spells the key of the version, if it has that.</summary>
+    public static string? VersionIn(ObjectNode data)
+    {
+        for (var member = data.Head; member is not null; member = member.Next)
+        {
+            if (Spelling.Same(member.Key, Version))
+            {
+                return member.Key;
+            }
+        }
+
+        return null;
+    }
 }
 
 /// <summary>An entry, taken apart. A part that it lacks is undefined.</summary>

@@ -93,7 +93,7 @@ internal static class Lineages
         var texts = new[] { a, b }.Select(entry => ListWriter.WriteNewest([entry])).ToArray();
         var identities = texts.Select(text =>
         {
-            var entry = Operation.ToNode(Json.Constant(Encoding.UTF8.GetString(text.Span))[0])!;
+            var entry = (ObjectNode)Node.Of(Json.Constant(Encoding.UTF8.GetString(text.Span))[0])!;
             entry[Keys.Data] = Tree.AsWritten(shape, entry[Keys.Data]);
             return Json.Identity(Json.Of(entry));
         });

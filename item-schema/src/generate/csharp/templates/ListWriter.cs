@@ -5,7 +5,6 @@ using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 
 /// <summary>Writes a list and reads it back, so that nothing is written that the reader would refuse.</summary>
 internal static class ListWriter
@@ -61,7 +60,7 @@ internal static class ListWriter
     {
         var (type, walk) = (ModuleType.Of(replaced.GetType()), new Walk(ReadMode.Open));
         var shape = type.ShapeAt(type.Newest)!;
-        JsonObject DataOf(StateModule module) => (JsonObject)Operation.ToNode(Json.Of(writer => shape.Write(module, writer, walk)))!;
+        ObjectNode DataOf(StateModule module) => (ObjectNode)Node.Of(shape.ToJson(module, walk))!;
         var old = DataOf(replaced);
         if (walk.UnknownKeyCount == 0)
         {

@@ -5,7 +5,6 @@ using global::System.Collections.Generic;
 using global::System.Globalization;
 using global::System.Linq;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 using Fields = global::System.Collections.Generic.Dictionary<(string Path, int Weight), string>;
 
 /// <summary>
@@ -21,12 +20,12 @@ internal static class Pairing
     private const double Tolerance = 1e-5;
 
     /// <summary>For each old element, the index of the new one that it has become. Both lists are valid.</summary>
-    public static int?[] Pair(Shape element, JsonArray before, JsonArray after) => Choose(FieldsOf(element, before), FieldsOf(element, after)).Likeliest;
+    public static int?[] Pair(Shape element, ListNode before, ListNode after) => Choose(FieldsOf(element, before), FieldsOf(element, after)).Likeliest;
 
     /// <summary>
     /// The likeliest pairing, then the other one unless that is far less likely, and then the likeliest with each tie broken from the end.
     /// </summary>
-    public static int?[][] Plausible(Shape element, JsonArray before, JsonArray after)
+    public static int?[][] Plausible(Shape element, ListNode before, ListNode after)
     {
         var (old, now) = (FieldsOf(element, before), FieldsOf(element, after));
         var (likeliest, runnerUp) = Choose(old, now);
@@ -34,7 +33,7 @@ internal static class Pairing
         return [likeliest, runnerUp, [.. Enumerable.Reverse(mirrored).Select(place => now.Length - 1 - place)]];
     }
 
-    private static Fields[] FieldsOf(Shape element, JsonArray list) => [.. list.Select(json => Flatten(element, json, "", []))];
+    private static Fields[] FieldsOf(Shape element, ListNode list) => [.. list.Select(json => Flatten(element, json, "", []))];
 
     private static (int?[] Likeliest, int?[] RunnerUp) Choose(Fields[] old, Fields[] now)
     {
@@ -51,10 +50,10 @@ internal static class Pairing
     }
 
     /// <summary>Adds the identity of each field of a value.</summary>
-    private static Fields Flatten(Shape given, JsonNode? node, string path, Fields fields)
+    private static Fields Flatten(Shape given, Node? node, string path, Fields fields)
     {
         var shape = given.Resolve(node);
-        if (node is not JsonValue && shape is RecordShape { HasFields: true } or { Form: Form.Tuple or Form.Enum })
+        if (node is not ScalarNode && shape is RecordShape { HasFields: true } or { Form: Form.Tuple or Form.Enum })
         {
             foreach (var (key, own, value) in Tree.Children(shape, node).Where(child => child.Shape is not null))
             {

@@ -3,7 +3,6 @@ namespace __Namespace__.Serialization;
 using global::System;
 using global::System.Linq;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 
 internal abstract partial class Shape
 {
@@ -18,8 +17,8 @@ internal abstract partial class Shape
 
         private string Names => List(variant => Json.Quote(variant.Name));
 
-        public override Shape Resolve(JsonNode? json) =>
-            json is JsonObject members && members[tag] is JsonValue name && name.TryGetValue(out string? text) ? Child(text) ?? this : this;
+        public override Shape Resolve(Node? json) =>
+            json is ObjectNode members && members[tag] is ScalarNode { Value.ValueKind: JsonValueKind.String } name ? Child($"{name}") ?? this : this;
 
         public override object? Read(JsonElement json, Walk walk)
         {
@@ -126,12 +125,26 @@ internal abstract partial class Shape
             string.Join(" or ", variants.Take(Listed).Select(spell))
             + (variants.Length > Listed ? $" or one of {variants.Length - Listed} more" : "");
 
-        protected Variant? Holding(object value) => Array.Find(variants, variant => variant.Holds(value));
+        protected Variant? Holding(object value) => First(value, static (variant, value) => variant.Holds(value));
 
         protected Variant? Find(string name, Walk walk) => walk.IsLenient
-            ? Array.Find(variants, variant => Spelling.Same(name, variant.Name))
-                ?? Array.Find(variants, variant => Spelling.IsVariant(name, variant.Name))
-            : Array.Find(variants, variant => variant.Name == name);
+            ? First(name, static (variant, name) => Spelling.Same(name, variant.Name))
+                ?? First(name, static (variant, name) => Spelling.IsVariant(name, variant.Name))
+            : First(name, static (variant, name) => variant.Name == name);
+
+        /// <summary>As <see cref="Array.Find"/>, without a closure to allocate.</summary>
+        private Variant? First<T>(T wanted, Func<Variant, T, bool> matches)
+        {
+            foreach (var variant in variants)
+            {
+                if (matches(variant, wanted))
+                {
+                    return variant;
+                }
+            }
+
+            return null;
+        }
     }
 }
 

@@ -3,6 +3,7 @@ namespace __Namespace__.Serialization;
 using global::System;
 using global::System.Collections.Generic;
 using global::System.Linq;
+using global::System.Runtime.CompilerServices;
 using global::System.Text;
 using global::System.Text.Json;
 using global::System.Text.RegularExpressions;
@@ -76,8 +77,9 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
         }
 
         // No value is validated before all keys are seen, since of a repeated key only the last counts.
-        var found = new JsonElement[fields.Length];
-        var spellings = walk.IsLenient ? new string?[fields.Length] : null;
+        var few = default(FewElements);
+        Span<JsonElement> found = fields.Length <= FewElements.Length ? few : new JsonElement[fields.Length];
+        string?[]? spellings = null;
         List<KeyValuePair<string, string>>? unknown = null;
         var next = 0;
         foreach (var member in json.EnumerateObject())
@@ -107,12 +109,17 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
 
                 (unknown ??= []).Add(new(name, member.Value.GetRawText()));
             }
-            else if (spellings is not null && (spellings[index] ??= name) != name)
+            else if (found[index].ValueKind != JsonValueKind.Undefined && (spellings?[index] ?? keys[index]) is var first && first != name)
             {
-                return walk.Ambiguous(spellings[index]!, name) ?? walk.Under(fields[index].Key);
+                return walk.Ambiguous(first, name) ?? walk.Under(keys[index]);
             }
             else
             {
+                if (name != keys[index])
+                {
+                    (spellings ??= new string?[fields.Length])[index] = name;
+                }
+
                 (found[index], next) = (member.Value, index + 1);
             }
         }
@@ -233,5 +240,14 @@ internal sealed class RecordShape(Field[] fields, Func<object?[], object> constr
         walk.Fail(meant is null ? "no such key" : $"the key {Json.Quote(meant)}", Json.Quote(key));
         walk.Under(meant ?? key);
         return false;
+    }
+
+    /// <summary>Room on the stack for the values of a small object.</summary>
+    [InlineArray(Length)]
+    private struct FewElements
+    {
+        public const int Length = 8;
+
+        private JsonElement first;
     }
 }

@@ -5,7 +5,6 @@ using global::System.Collections.Concurrent;
 using global::System.Collections.Generic;
 using global::System.Runtime.CompilerServices;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 
 /// <summary>How a value holds others.</summary>
 internal enum Form
@@ -55,7 +54,7 @@ internal abstract partial class Shape
         where T : notnull => new WrapperShape<T>(inner, wrap, unwrap);
 
     /// <summary>Follows names, an option whose value is not null, and a union whose value names a variant.</summary>
-    public virtual Shape Resolve(JsonNode? json) => this;
+    public virtual Shape Resolve(Node? json) => this;
 
     /// <summary>The shape of what a value has under a key. An unknown key has none.</summary>
     public virtual Shape? Child(string key) => null;
@@ -88,6 +87,9 @@ internal abstract partial class Shape
         }
     }
 
+    /// <summary>A value in canonical spelling.</summary>
+    public JsonElement ToJson(object? value, Walk walk) => Json.Of(writer => Write(value, writer, walk));
+
     /// <summary>A text that is equal for two values exactly when the game treats them as equal.</summary>
     public virtual string Identity(object? value) => FormattableString.Invariant($"{value}");
 
@@ -118,7 +120,7 @@ internal abstract partial class Shape
 
         protected override bool TakesNull => Target.TakesNull;
 
-        public override Shape Resolve(JsonNode? json) => Target.Resolve(json);
+        public override Shape Resolve(Node? json) => Target.Resolve(json);
 
         public override object? Read(JsonElement json, Walk walk) => Target.Read(json, walk);
 
@@ -140,7 +142,7 @@ internal abstract partial class Shape
 
         protected override bool TakesNull => true;
 
-        public override Shape Resolve(JsonNode? json) => json is null ? this : inner.Resolve(json);
+        public override Shape Resolve(Node? json) => json is null ? this : inner.Resolve(json);
 
         public override object? Read(JsonElement json, Walk walk) =>
             json.ValueKind == JsonValueKind.Null ? null : inner.Read(json, walk);
@@ -158,7 +160,7 @@ internal abstract partial class Shape
     {
         public override string Expected => inner.Expected;
 
-        public override Shape Resolve(JsonNode? json) => inner.Resolve(json);
+        public override Shape Resolve(Node? json) => inner.Resolve(json);
 
         public override object? Read(JsonElement json, Walk walk)
         {

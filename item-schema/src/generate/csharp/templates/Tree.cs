@@ -4,33 +4,32 @@ using global::System;
 using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 
 /// <summary>Walks JSON together with its shape.</summary>
 internal static class Tree
 {
     /// <summary>The members or elements of a value of a resolved shape, each with its own shape if it has one.</summary>
-    public static IEnumerable<(string Key, Shape? Shape, JsonNode? Value)> Children(Shape shape, JsonNode? json) => json switch
+    public static IEnumerable<(string Key, Shape? Shape, Node? Value)> Children(Shape shape, Node? json) => json switch
     {
-        JsonObject members => members.Select(member => (member.Key, shape.Child(member.Key), member.Value)),
-        JsonArray list => list.Select((element, index) => ($"{index}", shape.Child(index), element)),
+        ObjectNode members => members.Select(member => (member.Key, shape.Child(member.Key), member.Value)),
+        ListNode list => list.Select((element, index) => ($"{index}", shape.Child(index), element)),
         _ => [],
     };
 
     /// <summary>
     /// A copy as the game would write it: each scalar in its one spelling, and each set sorted. What does not fit stays as it is.
     /// </summary>
-    public static JsonNode? AsWritten(Shape? given, JsonNode? json)
+    public static Node? AsWritten(Shape? given, Node? json)
     {
         var shape = given?.Resolve(json);
         switch (json)
         {
-            case JsonArray list when shape is not null:
+            case ListNode list when shape is not null:
                 var elements = Children(shape, list).Select(child => AsWritten(child.Shape, child.Value));
                 var order = Comparer<object?>.Create(RuleValue.Compare);
-                return new JsonArray([.. shape.Form == Form.Set ? elements.OrderBy(one => SortKey(shape.Child(0), one), order) : elements]);
-            case JsonObject members when shape is not null:
-                var (copy, keys) = (new JsonObject(), shape.KeyShape);
+                return new ListNode(shape.Form == Form.Set ? elements.OrderBy(one => SortKey(shape.Child(0), one), order) : elements);
+            case ObjectNode members when shape is not null:
+                var (copy, keys) = (new ObjectNode(), shape.KeyShape);
                 foreach (var (key, own, value) in Children(shape, members))
                 {
                     // Two spellings of one key are kept apart, for the reader to refuse.
@@ -39,20 +38,20 @@ internal static class Tree
                 }
 
                 return copy;
-            case JsonValue when shape is not null:
+            case ScalarNode when shape is not null:
                 var walk = new Walk(ReadMode.Lenient);
                 var read = shape.Read(Json.Of(json), walk);
-                return Operation.ToNode(walk.HasFailed ? Json.Of(json) : Json.Of(writer => shape.Write(read, writer, walk)));
+                return walk.HasFailed ? json : Node.Of(shape.ToJson(read, walk));
             default:
-                return Operation.ToNode(Json.Of(json));
+                return Node.Copy(json);
         }
     }
 
-    private static object? SortKey(Shape? element, JsonNode? node)
+    private static object? SortKey(Shape? element, Node? node)
     {
-        var isTag = node is JsonObject { Count: 1 } members && members["tagName"] is JsonValue;
+        var isTag = node is ObjectNode { Count: 1 } members && members["tagName"] is ScalarNode;
         var (shape, json, walk) = (element?.Resolve(null), Json.Of(node), new Walk(ReadMode.Lenient));
-        var value = node is JsonValue ? shape?.Read(json, walk) : null;
+        var value = node is ScalarNode ? shape?.Read(json, walk) : null;
         return value switch
         {
             _ when isTag => Spelling.Fold(json.GetProperty("tagName").ToString()),

@@ -2,7 +2,6 @@ namespace __Namespace__.Serialization;
 
 using global::System.Collections.Generic;
 using global::System.Linq;
-using global::System.Text.Json.Nodes;
 
 /// <summary>Carries the keys that the contract does not know from a module as it was read to the one that is written.</summary>
 internal sealed class UnknownKeys
@@ -16,7 +15,7 @@ internal sealed class UnknownKeys
     /// Copies the unknown keys of <paramref name="from"/> that <paramref name="to"/> does not already have on its
     /// objects.
     /// </summary>
-    public static void Carry(Shape shape, JsonObject from, JsonObject to)
+    public static void Carry(Shape shape, ObjectNode from, ObjectNode to)
     {
         var keys = new UnknownKeys();
         keys.Count(shape, from, 1);
@@ -27,9 +26,9 @@ internal sealed class UnknownKeys
         }
     }
 
-    private static string Identity(string key, JsonNode? value) => Json.Identity(key) + Json.Identity(Json.Of(value));
+    private static string Identity(string key, Node? value) => Json.Identity(key) + Json.Identity(Json.Of(value));
 
-    private void Count(Shape given, JsonNode? json, int change)
+    private void Count(Shape given, Node? json, int change)
     {
         var shape = given.Resolve(json);
         foreach (var (key, own, value) in Tree.Children(shape, json))
@@ -46,7 +45,7 @@ internal sealed class UnknownKeys
         }
     }
 
-    private void Copy(Shape? given, JsonNode? from, JsonNode? to)
+    private void Copy(Shape? given, Node? from, Node? to)
     {
         // The keys of one variant mean nothing in another.
         if (given?.Resolve(from) is not { Form: not Form.Leaf } shape || given.Resolve(to) != shape)
@@ -54,7 +53,7 @@ internal sealed class UnknownKeys
             return;
         }
 
-        if (from is JsonArray old && to is JsonArray now)
+        if (from is ListNode old && to is ListNode now)
         {
             var places = shape.Form == Form.Tuple || old.Count == 0 ? null : Pairing.Pair(shape.Child(0)!, old, now);
             for (var index = 0; index < old.Count; index++)
@@ -62,7 +61,7 @@ internal sealed class UnknownKeys
                 Copy(shape.Child(index), old[index], (places is null ? index : places[index]) is { } place ? now[place] : null);
             }
         }
-        else if (from is JsonObject && to is JsonObject target)
+        else if (from is ObjectNode && to is ObjectNode target)
         {
             string Name(string key) => shape.KeyShape is { } keys ? keys.Identity(keys.Parse(key, new(ReadMode.Open))) : key;
             var members = target.ToDictionary(member => Name(member.Key), member => member.Value);
@@ -74,7 +73,7 @@ internal sealed class UnknownKeys
                 }
                 else if (lost.GetValueOrDefault(Identity(key, value)) > 0 && !members.Keys.Any(other => Spelling.Same(other, key)))
                 {
-                    target[key] = Operation.ToNode(Json.Of(value));
+                    target[key] = Node.Copy(value);
                     lost[Identity(key, value)]--;
                 }
             }

@@ -4,7 +4,6 @@ using global::System.Collections.Generic;
 using global::System.Linq;
 using global::System.Text;
 using global::System.Text.Json;
-using global::System.Text.Json.Nodes;
 
 /// <summary>
 /// One pass over a value. It ends at the first error, whose path is built as the calls return. The
@@ -59,7 +58,7 @@ internal sealed class Walk(ReadMode mode)
         return null;
     }
 
-    public JsonNode? Refuse(string rule, string reason) => (JsonNode?)Fail(new EntryProblem("", reason), rule);
+    public Node? Refuse(string rule, string reason) => (Node?)Fail(new EntryProblem("", reason), rule);
 
     public object? Fail(string expected, string found) => Fail($"expected {expected}, found {found}");
 
