@@ -222,7 +222,7 @@ $$;
 CREATE OR REPLACE FUNCTION items_real(value jsonb, low real, high real) RETURNS real
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    number numeric := /*schema*/items_only(value, 'number')::numeric;
+    number numeric := CASE jsonb_typeof(value) WHEN 'number' THEN value::numeric END;
     rounded real := CASE WHEN abs(number) < 7.0065e-46 THEN 0 WHEN abs(number) < 2.0 ^ 128 - 2.0 ^ 103 THEN number::real END;
 BEGIN
     RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
@@ -232,7 +232,7 @@ $$;
 CREATE OR REPLACE FUNCTION items_double(value jsonb, low float8, high float8) RETURNS float8
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    number numeric := /*schema*/items_only(value, 'number')::numeric;
+    number numeric := CASE jsonb_typeof(value) WHEN 'number' THEN value::numeric END;
     rounded float8 := CASE WHEN abs(number) < 2.4704e-324 THEN 0 WHEN abs(number) < 2.0 ^ 1024 - 2.0 ^ 970 THEN number::float8 END;
 BEGIN
     RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
@@ -470,7 +470,7 @@ BEGIN
     END IF;
     depth := depth + 1;
     IF schema ? '$ref' THEN
-        rule := types -> (schema ->> '$ref') -> 'schema';
+        rule := types -> (schema ->> '$ref');
         RETURN CASE WHEN rule IS NOT NULL THEN /*schema*/items_allows(types, rule, value, depth) END;
     END IF;
 
@@ -573,74 +573,90 @@ BEGIN
 END
 $$;
 
--- Validates a value against its shape, in every spelling that the game loads. It gives two forms of the value: its
--- canonical spelling, and its meaning, which is equal for two values exactly when they load as equal. The meaning has
--- defaults filled in, unknown keys left out, tags in lower case and sets sorted. With `for_rules`, each time becomes a
--- count of microseconds, and floats are not respelled.
+-- What the readers share. Each type has a reader, which validates a value in every spelling that the game loads, and
+-- gives its meaning. That is equal for two values exactly when they load as equal: it has defaults filled in, unknown
+-- keys left out, tags in lower case and sets sorted. With `for_rules`, each time becomes a count of microseconds.
+--
+-- A reader gives NULL if the value as a whole does not fit, and for any other problem a JSON string with a path and what
+-- is expected there. So the reader of an enum or a foreign type, whose meaning can be a string, wraps that in a list.
 
 -- An integer that sorts as the number does. The bits of a positive double increase with its value.
 CREATE OR REPLACE FUNCTION items_rank(number float8) RETURNS jsonb
-LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT to_jsonb(sign(number)::bigint * ('x' || encode(float8send(abs(number)), 'hex'))::bit(64)::bigint)
-$$;
-
--- A float in the fewest digits that give it. A cast would depend on `extra_float_digits`.
-CREATE OR REPLACE FUNCTION items_shortest(number float8, is_single boolean) RETURNS jsonb
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
-DECLARE
-    digits jsonb;
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
-    FOR places IN (CASE WHEN abs(number) < 1e-37 THEN 0 WHEN is_single THEN 5 ELSE 14 END) .. 16 LOOP
-        digits := to_jsonb(trim_scale(to_char(number, '9.' || repeat('9', places) || 'EEEE')::numeric));
-        EXIT WHEN number = CASE
-            WHEN is_single THEN /*schema*/items_real(digits, '-Infinity', 'Infinity')
-            ELSE /*schema*/items_double(digits, '-Infinity', 'Infinity')
-        END;
-    END LOOP;
-    RETURN digits;
+    RETURN to_jsonb(sign(number)::bigint * ('x' || encode(float8send(abs(number)), 'hex'))::bit(64)::bigint);
 END
 $$;
 
--- Reads a number. `canonical` and `meaning` are NULL for a value that does not fit.
-CREATE OR REPLACE FUNCTION items_read_number(shape jsonb, value jsonb, for_rules boolean, OUT canonical jsonb, OUT meaning jsonb)
+-- A decimal in millionths. It is read as its nearest double.
+CREATE OR REPLACE FUNCTION items_millionths(value jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    kind text := shape ->> 'kind';
-    low numeric := shape -> 'min';
-    high numeric := shape -> 'max';
-    nearest float8;
-    whole numeric;
+    nearest float8 := /*schema*/items_double(value, -1e9, 1e9);
+    whole bigint := round(nearest * 1e6);
 BEGIN
-    IF kind IN ('single', 'double') THEN
-        IF kind = 'single' THEN
-            nearest := /*schema*/items_real(value, low::real, high::real);
-        ELSE
-            nearest := /*schema*/items_double(value, low::float8, high::float8);
-        END IF;
-        canonical := CASE WHEN for_rules THEN value ELSE /*schema*/items_shortest(nearest, kind = 'single') END;
-        meaning := /*schema*/items_rank(nearest);
-        RETURN;
-    ELSIF kind = 'decimal' THEN
-        -- A decimal is read as its nearest double. The bounds in its shape are in millionths.
-        nearest := /*schema*/items_double(value, -1e9, 1e9);
-        whole := round(nearest * 1e6)::bigint;
-        whole := CASE WHEN whole::float8 / 1e6 = nearest AND whole BETWEEN low AND high THEN whole END;
-    ELSE
-        whole := /*schema*/items_integer(value, low, high);
-    END IF;
-    IF whole IS NULL OR to_jsonb(whole) = shape -> 'except' OR NOT shape -> 'among' @> to_jsonb(whole)
-        OR mod(whole, (shape -> 'step')::numeric) <> 0
-    THEN
-        RETURN;
-    END IF;
-    canonical := to_jsonb(CASE kind WHEN 'decimal' THEN trim_scale(whole * 0.000001) ELSE whole END);
-    meaning := coalesce(/*schema*/items_rank(nearest), canonical);
+    RETURN CASE WHEN whole::float8 / 1e6 = nearest THEN to_jsonb(whole) END;
 END
 $$;
 
-CREATE OR REPLACE FUNCTION items_has_size(shape jsonb, size bigint) RETURNS boolean
-LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT (size < (shape -> 'min')::numeric OR size > (shape -> 'max')::numeric) IS NOT TRUE
+CREATE OR REPLACE FUNCTION items_multiple(number numeric, step numeric) RETURNS numeric
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN CASE WHEN mod(number, step) = 0 THEN number END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION items_among(number numeric, allowed numeric[]) RETURNS numeric
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN CASE WHEN number = ANY (allowed) THEN number END;
+END
+$$;
+
+-- A string that has a syntax of its own. One in Unreal's spelling is rewritten to match the pattern.
+CREATE OR REPLACE FUNCTION items_read_text(value jsonb, kind text) RETURNS text
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    word text := CASE jsonb_typeof(value) WHEN 'string' THEN value #>> '{}' END;
+    pattern text := CASE kind
+        WHEN 'Tag' THEN E'^[^\\x00-\\x20.,"'']+(\\.[^\\x00-\\x20.,"'']+)\x2A$'
+        WHEN 'Handle' THEN '^(0|[1-9][0-9]{0,17}|[1-8][0-9]{18}|9[0-1][0-9]{17}|92[0-1][0-9]{16}|922[0-2][0-9]{15}|9223[0-2][0-9]{14}|92233[0-6][0-9]{13}|922337[0-1][0-9]{12}|92233720[0-2][0-9]{10}|922337203[0-5][0-9]{9}|9223372036[0-7][0-9]{8}|92233720368[0-4][0-9]{7}|922337203685[0-3][0-9]{6}|9223372036854[0-6][0-9]{5}|92233720368547[0-6][0-9]{4}|922337203685477[0-4][0-9]{3}|9223372036854775[0-7][0-9]{2}|922337203685477580[0-6]|9223372036854775807)$'
+        WHEN 'DefinitionId' THEN E'^[^\\x00-\\x1F]+$'
+        WHEN 'SoftObjectPath' THEN E'^[^\\x00]+$'
+        WHEN 'Guid' THEN '^[0-9A-F]{32}$'
+        WHEN 'Name' THEN E'^[^\\x00]+$'
+        WHEN 'Text' THEN E'^[^\\x00]\x2A$'
+        WHEN 'PrimaryAssetId' THEN E'^([^\\x00\\n:]+:[^\\x00\\n]+)?$'
+        WHEN 'Timespan' THEN E'^(?!-[0.:]\x2A$)[+-]0[0-9]{7}\\.([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]\\.[0-9]{7}00$'
+        WHEN 'OwnerId' THEN '^(0|[1-9][0-9]{0,17}|[1-8][0-9]{18}|9[0-1][0-9]{17}|92[0-1][0-9]{16}|922[0-2][0-9]{15}|9223[0-2][0-9]{14}|92233[0-6][0-9]{13}|922337[0-1][0-9]{12}|92233720[0-2][0-9]{10}|922337203[0-5][0-9]{9}|9223372036[0-7][0-9]{8}|92233720368[0-4][0-9]{7}|922337203685[0-3][0-9]{6}|9223372036854[0-6][0-9]{5}|92233720368547[0-6][0-9]{4}|922337203685477[0-4][0-9]{3}|9223372036854775[0-7][0-9]{2}|922337203685477580[0-6]|9223372036854775807|-([1-9][0-9]{0,17}|[1-8][0-9]{18}|9[0-1][0-9]{17}|92[0-1][0-9]{16}|922[0-2][0-9]{15}|9223[0-2][0-9]{14}|92233[0-6][0-9]{13}|922337[0-1][0-9]{12}|92233720[0-2][0-9]{10}|922337203[0-5][0-9]{9}|9223372036[0-7][0-9]{8}|92233720368[0-4][0-9]{7}|922337203685[0-3][0-9]{6}|9223372036854[0-6][0-9]{5}|92233720368547[0-6][0-9]{4}|922337203685477[0-4][0-9]{3}|9223372036854775[0-7][0-9]{2}|922337203685477580[0-7]|9223372036854775808))$'
+        WHEN 'Uuid' THEN '^[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$'
+        WHEN 'Instant' THEN E'^(?!0000|0001-01-01.\x2A\\+(0|00:0?)?[1-9]|9999-12-31.\x2A(-(0|00:0?)?[1-9]|23:59:60))([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|02-(0[1-9]|1[0-9]|2[0-8]))|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)[Tt ]([01][0-9]|2[0-3]):[0-5][0-9]:([0-5][0-9]|60)(\\.([0-9]{1,8}|[0-9]{9}0\x2A))?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$'
+        WHEN 'Date' THEN '^(?!0000)([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|02-(0[1-9]|1[0-9]|2[0-8]))|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)$'
+        WHEN 'Duration' THEN E'^(?!.\x2A([PT]$|[.,][0-9]\x2A[A-Z].))P((0+|0\x2A[1-9][0-9]{0,4})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?W|(0+Y)?(0+M)?((0+|0\x2A[1-9][0-9]{0,5})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?D)?(T((0+|0\x2A[1-9][0-9]{0,7})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?H)?((0+|0\x2A[1-9][0-9]{0,8})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?M)?((0+|0\x2A[1-9][0-9]{0,10})([.,]([0-9]{1,8}|[0-9]{9}0\x2A))?S)?)?)$'
+    END;
+    rewrites jsonb;
+    rewrite jsonb;
+BEGIN
+    IF word COLLATE "C" ~ pattern THEN
+        RETURN word;
+    END IF;
+    rewrites := CASE kind
+        WHEN 'Tag' THEN jsonb E'[["^\\\\([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"([^\\"]+)\\"\\\\)$","\\\\1"],["^\\\\(([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"\\")?\\\\)$","None"]]'
+        WHEN 'Guid' THEN jsonb E'[["^([0-9A-Fa-f]{32})$","\\\\U\\\\1"],["^([0-9A-Fa-f]{8})-([0-9A-Fa-f]{4})-([0-9A-Fa-f]{4})-([0-9A-Fa-f]{4})-([0-9A-Fa-f]{12})$","\\\\U\\\\1\\\\2\\\\3\\\\4\\\\5"]]'
+        WHEN 'Instant' THEN jsonb E'[["^([0-9]{4})\\\\.([0-9]{2})\\\\.([0-9]{2})-([0-9]{2})\\\\.([0-9]{2})\\\\.([0-9]{2})$","\\\\1-\\\\2-\\\\3T\\\\4:\\\\5:\\\\6Z"]]'
+        WHEN 'Duration' THEN jsonb E'[["^(?:([0-9]{1,6})\\\\.)?([01][0-9]|2[0-3]):([0-5][0-9]):([0-5][0-9](?:\\\\.[0-9]{1,7})?)$","P0\\\\1DT\\\\2H\\\\3M\\\\4S"],["^P([1-9][0-9]{0,3})Y(?:([0-9]{1,3})D)?(T[0-9.HMS]+)?$","\\\\Y"]]'
+    END;
+    rewrite := (SELECT own FROM jsonb_array_elements(rewrites) AS own WHERE word COLLATE "C" ~ (own ->> 0) LIMIT 1);
+    word := CASE rewrite ->> 1
+        WHEN E'\\Y' THEN (
+            SELECT concat('P', 365 * parts[1]::integer + coalesce(parts[2]::integer, 0), 'D', parts[3])
+            FROM regexp_match(word COLLATE "C", rewrite ->> 0) AS parts
+        )
+        ELSE regexp_replace(word COLLATE "C", rewrite ->> 0, replace(rewrite ->> 1, E'\\U', ''))
+    END;
+    word := CASE WHEN starts_with(rewrite ->> 1, E'\\U') THEN upper(word COLLATE "C") ELSE word END;
+    RETURN /*schema*/items_matching(to_jsonb(word), pattern);
+END
 $$;
 
 -- The spelling that the game writes for a valid instant.
@@ -665,42 +681,28 @@ BEGIN
 END
 $$;
 
-CREATE OR REPLACE FUNCTION items_read_string(shape jsonb, word text, for_rules boolean, OUT canonical jsonb, OUT meaning jsonb)
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
-DECLARE
-    native text := shape ->> 'native';
-    rewrite jsonb;
+CREATE OR REPLACE FUNCTION items_canonical_text(word text, native text) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 BEGIN
-    IF NOT /*schema*/items_has_size(shape, length(word)) OR shape -> 'hasEnd' = 'true' AND right(word, 1) = chr(10) THEN
-        RETURN;
-    ELSIF NOT /*schema*/items_matches(word, shape ->> 'pattern') THEN
-        rewrite := (SELECT own FROM jsonb_array_elements(shape -> 'rewrites') AS own WHERE word COLLATE "C" ~ (own ->> 0) LIMIT 1);
-        IF rewrite IS NULL THEN
-            RETURN;
-        END IF;
-        word := CASE rewrite ->> 1
-            WHEN E'\\Y' THEN (
-                SELECT concat('P', 365 * parts[1]::integer + coalesce(parts[2]::integer, 0), 'D', parts[3])
-                FROM regexp_match(word COLLATE "C", rewrite ->> 0) AS parts
-            )
-            ELSE regexp_replace(word COLLATE "C", rewrite ->> 0, replace(rewrite ->> 1, E'\\U', ''))
-        END;
-        word := CASE WHEN starts_with(rewrite ->> 1, E'\\U') THEN upper(word COLLATE "C") ELSE word END;
-        word := /*schema*/items_matching(to_jsonb(word), shape ->> 'pattern');
-    END IF;
-    canonical := to_jsonb(CASE native
+    RETURN to_jsonb(CASE native
         WHEN 'Uuid' THEN /*schema*/items_fold(word)
         WHEN 'Instant' THEN /*schema*/items_canonical_instant(word)
         WHEN 'Duration' THEN /*schema*/items_canonical_duration(word)
         ELSE word
     END);
-    meaning := CASE
-        WHEN native = 'Tag' THEN to_jsonb(/*schema*/items_fold(word))
+END
+$$;
+
+CREATE OR REPLACE FUNCTION items_time_meaning(word text, native text, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    canonical jsonb := /*schema*/items_canonical_text(word, native);
+BEGIN
+    RETURN CASE
         WHEN NOT for_rules THEN canonical
         WHEN native = 'Instant' THEN to_jsonb(extract(epoch FROM /*schema*/items_instant(canonical)) * 1000000)
         WHEN native = 'Duration' THEN to_jsonb(extract(epoch FROM /*schema*/items_duration(canonical)) * 1000000)
-        WHEN native = 'Timespan' THEN to_jsonb(extract(epoch FROM /*schema*/items_timespan(canonical)) * 1000000)
-        ELSE canonical
+        ELSE to_jsonb(extract(epoch FROM /*schema*/items_timespan(canonical)) * 1000000)
     END;
 END
 $$;
@@ -717,189 +719,86 @@ BEGIN
 END
 $$;
 
--- Reads any value. If it does not fit, `problem` is a path and what is expected there, and `meaning` is NULL. The
--- function recurses only once for each level of the value, which keeps it within the server's stack.
-CREATE OR REPLACE FUNCTION items_read(
-    types jsonb, shape jsonb, value jsonb, for_rules boolean,
-    OUT canonical jsonb, OUT meaning jsonb, OUT unknown_keys integer, OUT problem text
-)
-LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+-- Rules may read a value that SQL cannot validate, but a migration must not stamp a version on it.
+CREATE OR REPLACE FUNCTION items_read_foreign(types jsonb, schema jsonb, value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-    kind text;
-    name text;
-    spelled text;
-    field jsonb;
-    scalar record;
-    part record;
-    names text[] := '{}';
-    canonical_names text[] := '{}';
-    canonicals jsonb[] := '{}';
-    meanings jsonb[] := '{}';
-    canonical_fields jsonb := '{}';
-    meant_fields jsonb := '{}';
+    allows boolean := /*schema*/items_allows(types, schema, value, 0);
 BEGIN
-    unknown_keys := 0;
-    LOOP
-        kind := shape ->> 'kind';
-        IF kind = 'option' AND value = 'null' THEN
-            canonical := value;
-            meaning := value;
-            RETURN;
-        END IF;
-        field := CASE kind
-            WHEN 'named' THEN types -> (shape ->> 'name')
-            WHEN 'option' THEN shape -> 'of'
-            WHEN 'union' THEN shape -> 'data' -> /*schema*/items_read_variant(shape, /*schema*/items_member(value, shape ->> 'tag'))
-        END;
-        EXIT WHEN field IS NULL;
-        shape := field;
-    END LOOP;
-
-    IF kind = 'foreign' THEN
-        CASE /*schema*/items_allows(types, shape -> 'schema', value, 0)
-        WHEN true THEN
-            meaning := value;
-        WHEN false THEN
-            NULL;
-        ELSE
-            -- Rules may read a value that SQL cannot validate, but a migration must not stamp a version on it.
-            IF NOT for_rules THEN
-                problem := ': SQL cannot tell whether its schema allows this value';
-                RETURN;
-            END IF;
-            meaning := value;
-        END CASE;
-        canonical := value;
-    ELSIF kind = 'boolean' THEN
-        canonical := /*schema*/items_only(value, 'boolean');
-        meaning := canonical;
-    ELSIF kind IN ('integer', 'decimal', 'single', 'double') THEN
-        scalar := /*schema*/items_read_number(shape, value, for_rules);
-        canonical := scalar.canonical;
-        meaning := scalar.meaning;
-    ELSIF kind = 'string' THEN
-        scalar := /*schema*/items_read_string(shape, /*schema*/items_text(value), for_rules);
-        canonical := scalar.canonical;
-        meaning := scalar.meaning;
-    ELSIF kind = 'enum' AND jsonb_typeof(value) <> 'object' THEN
-        name := /*schema*/items_read_variant(shape, value);
-        canonical := CASE WHEN NOT shape -> 'data' ? name THEN to_jsonb(name) END;
-        meaning := canonical;
-    ELSIF kind IN ('list', 'set') AND jsonb_typeof(value) = 'array' THEN
-        IF /*schema*/items_has_size(shape, jsonb_array_length(value)) THEN
-            FOR i IN 0 .. jsonb_array_length(value) - 1 LOOP
-                part := /*schema*/items_read(types, coalesce(shape -> 'of', shape -> 'positions' -> i), value -> i, for_rules);
-                IF part.problem IS NOT NULL THEN
-                    problem := format('[%s]%s', i, part.problem);
-                    RETURN;
-                END IF;
-                canonicals := array_append(canonicals, part.canonical);
-                meanings := array_append(meanings, part.meaning);
-                unknown_keys := unknown_keys + part.unknown_keys;
-            END LOOP;
-            IF kind = 'set' AND cardinality(meanings) > 1 THEN
-                canonicals := ARRAY(
-                    SELECT own FROM unnest(canonicals, meanings) AS element (own, meant)
-                    ORDER BY
-                        CASE shape ->> 'order' WHEN 'number' THEN (own #>> '{}')::numeric END,
-                        CASE shape ->> 'order' WHEN 'text' THEN coalesce(meant ->> 'tagName', meant #>> '{}') ELSE own::text END COLLATE "C"
-                );
-                meanings := ARRAY(SELECT DISTINCT meant FROM unnest(meanings) AS meant ORDER BY meant);
-                IF cardinality(meanings) < cardinality(canonicals) THEN
-                    problem := ': expected no repeats in a set';
-                    RETURN;
-                END IF;
-            END IF;
-            canonical := to_jsonb(canonicals);
-            meaning := to_jsonb(meanings);
-        END IF;
-    ELSIF kind = 'struct' AND jsonb_typeof(value) = 'object' THEN
-        FOR i IN 0 .. jsonb_array_length(shape -> 'fields') - 1 LOOP
-            names := array_append(names, shape -> 'fields' -> i ->> 'key');
-        END LOOP;
-        canonical := value - names;
-        FOR i IN 1 .. cardinality(names) LOOP
-            field := shape -> 'fields' -> (i - 1);
-            spelled := names[i];
-            IF canonical <> '{}' THEN
-                SELECT CASE count(*) WHEN 0 THEN names[i] WHEN 1 THEN min(own) END INTO spelled
-                FROM jsonb_object_keys(value) AS own WHERE /*schema*/items_fold(own) = /*schema*/items_fold(names[i]);
-                canonical := canonical - spelled;
-            END IF;
-            IF spelled IS NULL THEN
-                problem := format('.%s: expected one spelling of the key', names[i]);
-                RETURN;
-            ELSIF NOT value ? spelled AND NOT field ? 'default' THEN
-                IF NOT field ? 'omitted' THEN
-                    problem := format('.%s: expected this key', names[i]);
-                    RETURN;
-                END IF;
-                meant_fields := jsonb_set(meant_fields, ARRAY[names[i]], 'null');
-                CONTINUE;
-            END IF;
-            part := /*schema*/items_read(types, field -> 'shape', coalesce(value -> spelled, field -> 'default'), for_rules);
-            IF part.problem IS NOT NULL THEN
-                problem := format('.%s%s', names[i], part.problem);
-                RETURN;
-            ELSIF value ? spelled THEN
-                canonical_fields := jsonb_set(canonical_fields, ARRAY[names[i]], part.canonical);
-                unknown_keys := unknown_keys + part.unknown_keys;
-            END IF;
-            meant_fields := jsonb_set(meant_fields, ARRAY[names[i]], part.meaning);
-        END LOOP;
-        IF canonical <> '{}' THEN
-            unknown_keys := unknown_keys + (SELECT count(*) FROM jsonb_object_keys(canonical));
-        END IF;
-        canonical := canonical || canonical_fields;
-        meaning := meant_fields;
-    ELSIF kind IN ('map', 'enum') AND jsonb_typeof(value) = 'object' THEN
-        FOREACH spelled IN ARRAY ARRAY(SELECT jsonb_object_keys(value)) LOOP
-            IF kind = 'map' THEN
-                part := /*schema*/items_read(types, shape -> 'key', to_jsonb(spelled), for_rules);
-                IF part.problem IS NOT NULL THEN
-                    problem := format('.%s%s, as its key', spelled, part.problem);
-                    RETURN;
-                END IF;
-                name := part.canonical #>> '{}';
-                names := array_append(names, part.meaning #>> '{}');
-            ELSE
-                name := /*schema*/items_read_variant(shape, to_jsonb(spelled));
-                IF shape -> 'data' -> name IS NULL OR value - spelled <> '{}' THEN
-                    problem := ': expected ' || (shape ->> 'expected');
-                    RETURN;
-                END IF;
-                names := ARRAY[name];
-            END IF;
-            part := /*schema*/items_read(types, coalesce(shape -> 'of', shape -> 'data' -> name), value -> spelled, for_rules);
-            IF part.problem IS NOT NULL THEN
-                problem := format('.%s%s', name, part.problem);
-                RETURN;
-            END IF;
-            canonical_names := array_append(canonical_names, name);
-            canonicals := array_append(canonicals, part.canonical);
-            meanings := array_append(meanings, part.meaning);
-            unknown_keys := unknown_keys + part.unknown_keys;
-        END LOOP;
-        IF (SELECT count(DISTINCT own) FROM unnest(names) AS own) < cardinality(names) THEN
-            problem := ': expected one spelling of each key';
-            RETURN;
-        ELSIF /*schema*/items_has_size(shape, cardinality(names)) AND (kind = 'map' OR value <> '{}') THEN
-            canonical := /*schema*/items_object(canonical_names, canonicals);
-            meaning := /*schema*/items_object(names, meanings);
-        END IF;
-    END IF;
-    problem := CASE WHEN meaning IS NULL THEN ': expected ' || (shape ->> 'expected') END;
+    RETURN CASE
+        WHEN coalesce(allows, for_rules) THEN jsonb_build_array(value)
+        WHEN allows IS NULL THEN to_jsonb(text ': SQL cannot tell whether its schema allows this value')
+    END;
 END
 $$;
 
--- As `items_read`, for the `Data` of an entry without its version.
-CREATE OR REPLACE FUNCTION items_read_data(
-    layout jsonb, data jsonb, for_rules boolean,
-    OUT canonical jsonb, OUT meaning jsonb, OUT unknown_keys integer, OUT problem text
-)
+CREATE OR REPLACE FUNCTION items_set(meanings jsonb[]) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    sorted jsonb[] := ARRAY(SELECT DISTINCT meaning FROM unnest(meanings) AS meaning ORDER BY meaning);
+BEGIN
+    IF cardinality(sorted) < cardinality(meanings) THEN
+        RETURN to_jsonb(text ': expected no repeats in a set');
+    END IF;
+    RETURN to_jsonb(sorted);
+END
+$$;
+
+-- The keys of an object that are `key` in any ASCII case.
+CREATE OR REPLACE FUNCTION items_spellings(object jsonb, key text) RETURNS text[]
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN ARRAY(SELECT own FROM jsonb_object_keys(object) AS own WHERE /*schema*/items_fold(own) = /*schema*/items_fold(key));
+END
+$$;
+
+-- What an object has under `keys` in any ASCII case, over their defaults. A key with two spellings is left out.
+CREATE OR REPLACE FUNCTION items_fields(object jsonb, keys text[], defaults jsonb) RETURNS jsonb
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+DECLARE
+    fields jsonb := defaults;
+    key text;
+    spellings text[];
+BEGIN
+    IF object - keys = '{}' THEN
+        RETURN defaults || object;
+    END IF;
+    FOREACH key IN ARRAY keys LOOP
+        spellings := /*schema*/items_spellings(object, key);
+        fields := CASE cardinality(spellings)
+            WHEN 0 THEN fields
+            WHEN 1 THEN jsonb_set(fields, ARRAY[key], object -> spellings[1])
+            ELSE fields - key
+        END;
+    END LOOP;
+    RETURN fields;
+END
+$$;
+
+-- The problem of a value whose part at `place` does not fit. `reading` is what that part's reader gave.
+CREATE OR REPLACE FUNCTION items_problem(place text, reading jsonb, expected text) RETURNS jsonb
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT canonical, meaning, unknown_keys, ltrim(problem, '.: ')
-    FROM /*schema*/items_read(layout -> 'types', layout -> 'root', data, for_rules)
+    SELECT to_jsonb(place || coalesce(reading #>> '{}', ': expected ' || expected))
+$$;
+
+-- As `items_problem`, for the key of a struct.
+CREATE OR REPLACE FUNCTION items_key_problem(object jsonb, key text, reading jsonb, expected text) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN /*schema*/items_problem('.' || key, reading, CASE cardinality(/*schema*/items_spellings(object, key))
+        WHEN 0 THEN 'this key'
+        WHEN 1 THEN expected
+        ELSE 'one spelling of the key'
+    END);
+END
+$$;
+
+-- The problem in what the reader of a `Data` gave, or NULL if that is a meaning.
+CREATE OR REPLACE FUNCTION items_data_problem(reading jsonb) RETURNS text
+LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN CASE WHEN reading IS NULL THEN 'expected an object' ELSE ltrim(/*schema*/items_text(reading), '.: ') END;
+END
 $$;
 
 -- Whether the elements or keys of each list or object at the path all differ by more than ASCII case.
@@ -929,6 +828,113 @@ BEGIN
         END LOOP;
     END LOOP;
     RETURN true;
+END
+$$;
+
+-- Spells valid values as the game writes them.
+
+-- A float in the fewest digits that give it. A cast would depend on `extra_float_digits`.
+CREATE OR REPLACE FUNCTION items_shortest(number float8, is_single boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    digits jsonb;
+BEGIN
+    FOR places IN (CASE WHEN abs(number) < 1e-37 THEN 0 WHEN is_single THEN 5 ELSE 14 END) .. 16 LOOP
+        digits := to_jsonb(trim_scale(to_char(number, '9.' || repeat('9', places) || 'EEEE')::numeric));
+        EXIT WHEN number = CASE
+            WHEN is_single THEN /*schema*/items_real(digits, '-Infinity', 'Infinity')
+            ELSE /*schema*/items_double(digits, '-Infinity', 'Infinity')
+        END;
+    END LOOP;
+    RETURN digits;
+END
+$$;
+
+-- The canonical spelling of a valid value, and how many unknown keys it has. Those stay as they are. The function
+-- recurses only once for each level of the value, which keeps it within the server's stack.
+CREATE OR REPLACE FUNCTION items_canonical(
+    types jsonb, shape jsonb, value jsonb, OUT canonical jsonb, OUT unknown_keys integer
+)
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    kind text;
+    inner_shape jsonb;
+    spelled text;
+    name text;
+    part record;
+    names text[] := '{}';
+    parts jsonb[] := '{}';
+BEGIN
+    unknown_keys := 0;
+    LOOP
+        kind := shape ->> 'kind';
+        inner_shape := CASE kind
+            WHEN 'named' THEN types -> (shape ->> 'name')
+            WHEN 'union' THEN shape -> 'data' -> /*schema*/items_read_variant(shape, /*schema*/items_member(value, shape ->> 'tag'))
+        END;
+        EXIT WHEN inner_shape IS NULL;
+        shape := inner_shape;
+    END LOOP;
+
+    IF kind IN ('list', 'set') AND value <> 'null' THEN
+        FOR i IN 0 .. jsonb_array_length(value) - 1 LOOP
+            part := /*schema*/items_canonical(types, coalesce(shape -> 'of', shape -> 'positions' -> i), value -> i);
+            parts := array_append(parts, part.canonical);
+            unknown_keys := unknown_keys + part.unknown_keys;
+        END LOOP;
+        IF kind = 'set' THEN
+            parts := ARRAY(
+                SELECT own FROM unnest(parts) AS own
+                ORDER BY
+                    CASE shape ->> 'order' WHEN 'number' THEN (own #>> '{}')::numeric END,
+                    CASE shape ->> 'order'
+                        WHEN 'tag' THEN /*schema*/items_fold(coalesce(own ->> 'tagName', own #>> '{}'))
+                        WHEN 'text' THEN own #>> '{}'
+                        ELSE own::text
+                    END COLLATE "C"
+            );
+        END IF;
+        canonical := to_jsonb(parts);
+    ELSIF kind IN ('struct', 'map', 'enum') AND jsonb_typeof(value) = 'object' THEN
+        FOREACH spelled IN ARRAY ARRAY(SELECT jsonb_object_keys(value)) LOOP
+            name := CASE kind
+                WHEN 'struct' THEN shape -> 'keys' ->> /*schema*/items_fold(spelled)
+                WHEN 'map' THEN (/*schema*/items_canonical(types, shape -> 'key', to_jsonb(spelled))).canonical #>> '{}'
+                ELSE /*schema*/items_read_variant(shape, to_jsonb(spelled))
+            END;
+            part := /*schema*/items_canonical(types, coalesce(shape -> 'of', shape -> 'data' -> name), value -> spelled);
+            names := array_append(names, coalesce(name, spelled));
+            parts := array_append(parts, part.canonical);
+            unknown_keys := unknown_keys + part.unknown_keys + (name IS NULL)::integer;
+        END LOOP;
+        canonical := /*schema*/items_object(names, parts);
+    ELSE
+        canonical := CASE
+            WHEN value = 'null' THEN value
+            WHEN kind = 'integer' THEN to_jsonb(/*schema*/items_integer(value, '-Infinity', 'Infinity'))
+            WHEN kind = 'decimal' THEN to_jsonb(trim_scale(/*schema*/items_millionths(value)::numeric * 0.000001))
+            WHEN kind = 'single' THEN /*schema*/items_shortest(/*schema*/items_real(value, '-Infinity', 'Infinity'), true)
+            WHEN kind = 'double' THEN /*schema*/items_shortest(/*schema*/items_double(value, '-Infinity', 'Infinity'), false)
+            WHEN kind = 'text' THEN /*schema*/items_canonical_text(/*schema*/items_read_text(value, shape ->> 'name'), shape ->> 'native')
+            WHEN kind = 'enum' THEN to_jsonb(/*schema*/items_read_variant(shape, value))
+            ELSE value
+        END;
+    END IF;
+END
+$$;
+
+-- The problem of an entry's `Data`, or else its two forms. `reading` is what its reader gave.
+CREATE OR REPLACE FUNCTION items_normalized(
+    layout jsonb, data jsonb, reading jsonb,
+    OUT canonical jsonb, OUT meaning jsonb, OUT unknown_keys integer, OUT problem text
+)
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    problem := /*schema*/items_data_problem(reading);
+    IF problem IS NULL THEN
+        meaning := reading;
+        SELECT * INTO canonical, unknown_keys FROM /*schema*/items_canonical(layout -> 'types', layout -> 'root', data);
+    END IF;
 END
 $$;
 

@@ -5,13 +5,553 @@
 SET client_encoding = 'UTF8';
 BEGIN;
 
--- The layout of a module at a version: JSON's null for an unknown version, and NULL for an unknown name.
-CREATE OR REPLACE FUNCTION items_layout(module text, version numeric) RETURNS jsonb
+-- item.GameplayTag
+CREATE OR REPLACE FUNCTION "items_view_read_item_gameplay_tag"(value jsonb, for_rules boolean) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    versions jsonb := jsonb E'{"corruptedstate":{"1":{"root":{"kind":"named","name":"CorruptedState"},"types":{"CorruptedState":{"kind":"struct","fields":[{"key":"bCorrupted","shape":{"kind":"boolean","expected":"true or false"}},{"key":"corruptionType","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"corruptedMod","shape":{"kind":"named","name":"RolledModifier"}}],"expected":"an object"},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"},"item.GameplayTag":{"kind":"struct","fields":[{"key":"tagName","shape":{"kind":"string","pattern":"^[^\\\\x00-\\\\x20.,\\"'']+(\\\\.[^\\\\x00-\\\\x20.,\\"'']+)\x2A$","rewrites":[["^\\\\([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"([^\\"]+)\\"\\\\)$","\\\\1"],["^\\\\(([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"\\")?\\\\)$","None"]],"native":"Tag","expected":"a tag such as \\"A.B\\", with no empty segment, space, quote or comma"}}],"expected":"an object"}}}},"fracturedstate":{"1":{"root":{"kind":"named","name":"FracturedState"},"types":{"FracturedState":{"kind":"struct","fields":[{"key":"fracturedMod","shape":{"kind":"named","name":"RolledModifier"}}],"expected":"an object"},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"}}}},"relicstate":{"1":{"root":{"kind":"named","name":"RelicState"},"types":{"RelicMod":{"kind":"struct","fields":[{"key":"rolledModifier","shape":{"kind":"named","name":"RolledModifier"}}],"expected":"an object"},"RelicStage":{"kind":"enum","names":["Dormant","Awakened"],"data":{},"numbers":{},"expected":"\\"Dormant\\" or \\"Awakened\\""},"RelicState":{"kind":"struct","fields":[{"key":"state","shape":{"kind":"named","name":"RelicStage"}},{"key":"desire","shape":{"kind":"integer","min":0,"max":4294967295,"expected":"an integer from 0 to 4294967295"}},{"key":"echoMods","shape":{"kind":"list","of":{"kind":"named","name":"RelicMod"},"expected":"a list"}},{"key":"debugNote","shape":{"kind":"option","of":{"kind":"string","expected":"a string"}},"default":null}],"expected":"an object"},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"}}},"2":{"root":{"kind":"named","name":"RelicState"},"types":{"RelicMod":{"kind":"struct","fields":[{"key":"rolledModifier","shape":{"kind":"named","name":"RolledModifier"}},{"key":"bIsActive","shape":{"kind":"boolean","expected":"true or false"}}],"expected":"an object"},"RelicStage":{"kind":"enum","names":["Sealed","Awakened"],"data":{},"numbers":{},"expected":"\\"Sealed\\" or \\"Awakened\\""},"RelicState":{"kind":"struct","fields":[{"key":"state","shape":{"kind":"named","name":"RelicStage"}},{"key":"deeds","shape":{"kind":"integer","min":0,"max":4294967295,"expected":"an integer from 0 to 4294967295"}},{"key":"echoMods","shape":{"kind":"list","of":{"kind":"named","name":"RelicMod"},"expected":"a list"}}],"expected":"an object"},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"}}},"3":{"root":{"kind":"named","name":"RelicState"},"types":{"Progress":{"kind":"struct","fields":[{"key":"value","shape":{"kind":"integer","min":0,"max":4294967295,"expected":"an integer from 0 to 4294967295"}},{"key":"target","shape":{"kind":"integer","min":0,"max":4294967295,"expected":"an integer from 0 to 4294967295"}}],"expected":"an object"},"RelicMod":{"kind":"struct","fields":[{"key":"rolledModifier","shape":{"kind":"named","name":"RolledModifier"}},{"key":"bIsActive","shape":{"kind":"boolean","expected":"true or false"}}],"expected":"an object"},"RelicStage":{"kind":"enum","names":["Sealed","Awakened"],"data":{},"numbers":{},"expected":"\\"Sealed\\" or \\"Awakened\\""},"RelicState":{"kind":"struct","fields":[{"key":"state","shape":{"kind":"named","name":"RelicStage"}},{"key":"progress","shape":{"kind":"named","name":"Progress"}},{"key":"echoMods","shape":{"kind":"list","of":{"kind":"named","name":"RelicMod"},"expected":"a list"}}],"expected":"an object"},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"}}}},"remnantitemstate":{"1":{"root":{"kind":"named","name":"RemnantItemState"},"types":{"Desire":{"kind":"struct","fields":[{"key":"taskTag","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"progress","shape":{"kind":"integer","min":0,"max":2147483647,"expected":"an integer from 0 to 2147483647"}},{"key":"target","shape":{"kind":"integer","min":0,"max":2147483647,"expected":"an integer from 0 to 2147483647"}}],"expected":"an object"},"EchoMod":{"kind":"struct","fields":[{"key":"rolledModifier","shape":{"kind":"named","name":"RolledModifier"}},{"key":"bIsRevealed","shape":{"kind":"boolean","expected":"true or false"}},{"key":"bIsActive","shape":{"kind":"boolean","expected":"true or false"}}],"expected":"an object"},"RemnantItemState":{"kind":"struct","fields":[{"key":"state","shape":{"kind":"named","name":"RemnantState"}},{"key":"echoMods","shape":{"kind":"list","of":{"kind":"named","name":"EchoMod"},"expected":"a list"}},{"key":"activeDesire","shape":{"kind":"named","name":"Desire"}},{"key":"era","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"poolRef","shape":{"kind":"string","pattern":"^[^\\\\x00]+$","rewrites":[],"native":"String","expected":"an object path, or \\"None\\""}}],"expected":"an object"},"RemnantState":{"kind":"enum","names":["Sealed","Awakened"],"data":{},"numbers":{},"expected":"\\"Sealed\\" or \\"Awakened\\""},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"},"item.GameplayTag":{"kind":"struct","fields":[{"key":"tagName","shape":{"kind":"string","pattern":"^[^\\\\x00-\\\\x20.,\\"'']+(\\\\.[^\\\\x00-\\\\x20.,\\"'']+)\x2A$","rewrites":[["^\\\\([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"([^\\"]+)\\"\\\\)$","\\\\1"],["^\\\\(([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"\\")?\\\\)$","None"]],"native":"Tag","expected":"a tag such as \\"A.B\\", with no empty segment, space, quote or comma"}}],"expected":"an object"}}}},"veiledstate":{"1":{"root":{"kind":"named","name":"VeiledState"},"types":{"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"},"VeiledState":{"kind":"struct","fields":[{"key":"veiledMods","shape":{"kind":"list","of":{"kind":"named","name":"RolledModifier"},"expected":"a list"}},{"key":"bUnveiled","shape":{"kind":"boolean","expected":"true or false"}}],"expected":"an object"}}}}}' -> module;
+    field_1 jsonb;
+    fields jsonb := value;
 BEGIN
-    RETURN CASE WHEN versions IS NOT NULL THEN coalesce(versions -> version::text, 'null') END;
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['tagName'] <> '{}' THEN
+        fields := /*schema*/items_fields(value, ARRAY['tagName'], '{}');
+    END IF;
+    field_1 := to_jsonb(/*schema*/items_fold(/*schema*/items_read_text(fields -> 'tagName', 'Tag')));
+    IF field_1 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'tagName', field_1, 'a tag such as "A.B", with no empty segment, space, quote or comma');
+    END IF;
+    RETURN jsonb_build_object('tagName', field_1);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_item_gameplay_tag" IS 'Generated by `items gen sql`, for the views.';
+
+-- RolledModifier
+CREATE OR REPLACE FUNCTION "items_view_read_rolled_modifier"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    field_1 jsonb;
+    field_2 jsonb;
+    field_3 jsonb;
+    fields jsonb := value;
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['modifierId', 'tier', 'value'] <> '{}' OR NOT value ?& ARRAY['modifierId', 'tier', 'value'] THEN
+        fields := /*schema*/items_fields(value, ARRAY['modifierId', 'tier', 'value'], '{"modifierId":"","tier":0,"value":0.0}');
+    END IF;
+    field_1 := CASE WHEN jsonb_typeof(fields -> 'modifierId') = 'string' THEN fields -> 'modifierId' END;
+    IF field_1 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'modifierId', field_1, 'a string');
+    END IF;
+    field_2 := to_jsonb(/*schema*/items_integer(fields -> 'tier', 0, 10));
+    IF field_2 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'tier', field_2, 'an integer from 0 to 10');
+    END IF;
+    field_3 := /*schema*/items_rank(/*schema*/items_real(fields -> 'value', '-3.4028235e38', '3.4028235e38'));
+    IF field_3 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'value', field_3, 'a number from -3.4028235e38 to 3.4028235e38');
+    END IF;
+    RETURN jsonb_build_object('modifierId', field_1, 'tier', field_2, 'value', field_3);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_rolled_modifier" IS 'Generated by `items gen sql`, for the views.';
+
+-- CorruptedState
+CREATE OR REPLACE FUNCTION "items_view_read_corrupted_state"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    field_1 jsonb;
+    field_2 jsonb;
+    field_3 jsonb;
+    fields jsonb := value;
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['bCorrupted', 'corruptionType', 'corruptedMod'] <> '{}' THEN
+        fields := /*schema*/items_fields(value, ARRAY['bCorrupted', 'corruptionType', 'corruptedMod'], '{}');
+    END IF;
+    field_1 := CASE WHEN jsonb_typeof(fields -> 'bCorrupted') = 'boolean' THEN fields -> 'bCorrupted' END;
+    IF field_1 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'bCorrupted', field_1, 'true or false');
+    END IF;
+    field_2 := /*schema*/"items_view_read_item_gameplay_tag"(fields -> 'corruptionType', for_rules);
+    IF coalesce(jsonb_typeof(field_2), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'corruptionType', field_2, 'an object');
+    END IF;
+    field_3 := /*schema*/"items_view_read_rolled_modifier"(fields -> 'corruptedMod', for_rules);
+    IF coalesce(jsonb_typeof(field_3), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'corruptedMod', field_3, 'an object');
+    END IF;
+    RETURN jsonb_build_object('bCorrupted', field_1, 'corruptionType', field_2, 'corruptedMod', field_3);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_corrupted_state" IS 'Generated by `items gen sql`, for the views.';
+
+-- FracturedState
+CREATE OR REPLACE FUNCTION "items_view_read_fractured_state"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    field_1 jsonb;
+    fields jsonb := value;
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['fracturedMod'] <> '{}' THEN
+        fields := /*schema*/items_fields(value, ARRAY['fracturedMod'], '{}');
+    END IF;
+    field_1 := /*schema*/"items_view_read_rolled_modifier"(fields -> 'fracturedMod', for_rules);
+    IF coalesce(jsonb_typeof(field_1), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'fracturedMod', field_1, 'an object');
+    END IF;
+    RETURN jsonb_build_object('fracturedMod', field_1);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_fractured_state" IS 'Generated by `items gen sql`, for the views.';
+
+-- RelicMod
+CREATE OR REPLACE FUNCTION "items_view_read_relic_mod"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    field_1 jsonb;
+    fields jsonb := value;
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['rolledModifier'] <> '{}' THEN
+        fields := /*schema*/items_fields(value, ARRAY['rolledModifier'], '{}');
+    END IF;
+    field_1 := /*schema*/"items_view_read_rolled_modifier"(fields -> 'rolledModifier', for_rules);
+    IF coalesce(jsonb_typeof(field_1), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'rolledModifier', field_1, 'an object');
+    END IF;
+    RETURN jsonb_build_object('rolledModifier', field_1);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_relic_mod" IS 'Generated by `items gen sql`, for the views.';
+
+-- RelicState.echoMods
+CREATE OR REPLACE FUNCTION "items_view_read_relic_state_echo_mods"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    element jsonb;
+    meanings jsonb[] := '{}';
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'array' THEN
+        RETURN NULL;
+    END IF;
+    FOR i IN 0 .. jsonb_array_length(value) - 1 LOOP
+        element := /*schema*/"items_view_read_relic_mod"(value -> i, for_rules);
+        IF coalesce(jsonb_typeof(element), 'string') = 'string' THEN
+            RETURN /*schema*/items_problem(format('[%s]', i), element, 'an object');
+        END IF;
+        meanings := array_append(meanings, element);
+    END LOOP;
+    RETURN to_jsonb(meanings);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_relic_state_echo_mods" IS 'Generated by `items gen sql`, for the views.';
+
+-- RelicState
+CREATE OR REPLACE FUNCTION "items_view_read_relic_state"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    field_1 jsonb;
+    field_2 jsonb;
+    field_3 jsonb;
+    field_4 jsonb;
+    fields jsonb := value;
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['state', 'desire', 'echoMods', 'debugNote'] <> '{}' OR NOT value ?& ARRAY['debugNote'] THEN
+        fields := /*schema*/items_fields(value, ARRAY['state', 'desire', 'echoMods', 'debugNote'], '{"debugNote":null}');
+    END IF;
+    field_1 := to_jsonb(/*schema*/items_read_variant('{"names":["Dormant","Awakened"],"numbers":{}}', fields -> 'state'));
+    IF field_1 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'state', field_1, '"Dormant" or "Awakened"');
+    END IF;
+    field_2 := to_jsonb(/*schema*/items_integer(fields -> 'desire', 0, 4294967295));
+    IF field_2 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'desire', field_2, 'an integer from 0 to 4294967295');
+    END IF;
+    field_3 := /*schema*/"items_view_read_relic_state_echo_mods"(fields -> 'echoMods', for_rules);
+    IF coalesce(jsonb_typeof(field_3), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'echoMods', field_3, 'a list');
+    END IF;
+    field_4 := CASE WHEN fields -> 'debugNote' = 'null' THEN 'null' ELSE CASE WHEN jsonb_typeof(fields -> 'debugNote') = 'string' THEN fields -> 'debugNote' END END;
+    IF field_4 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'debugNote', field_4, 'a string');
+    END IF;
+    RETURN jsonb_build_object('state', field_1, 'desire', field_2, 'echoMods', field_3, 'debugNote', field_4);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_relic_state" IS 'Generated by `items gen sql`, for the views.';
+
+-- RelicMod
+CREATE OR REPLACE FUNCTION "items_view_read_relic_mod_2"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    field_1 jsonb;
+    field_2 jsonb;
+    fields jsonb := value;
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['rolledModifier', 'bIsActive'] <> '{}' THEN
+        fields := /*schema*/items_fields(value, ARRAY['rolledModifier', 'bIsActive'], '{}');
+    END IF;
+    field_1 := /*schema*/"items_view_read_rolled_modifier"(fields -> 'rolledModifier', for_rules);
+    IF coalesce(jsonb_typeof(field_1), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'rolledModifier', field_1, 'an object');
+    END IF;
+    field_2 := CASE WHEN jsonb_typeof(fields -> 'bIsActive') = 'boolean' THEN fields -> 'bIsActive' END;
+    IF field_2 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'bIsActive', field_2, 'true or false');
+    END IF;
+    RETURN jsonb_build_object('rolledModifier', field_1, 'bIsActive', field_2);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_relic_mod_2" IS 'Generated by `items gen sql`, for the views.';
+
+-- RelicState.echoMods
+CREATE OR REPLACE FUNCTION "items_view_read_relic_state_echo_mods_2"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    element jsonb;
+    meanings jsonb[] := '{}';
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'array' THEN
+        RETURN NULL;
+    END IF;
+    FOR i IN 0 .. jsonb_array_length(value) - 1 LOOP
+        element := /*schema*/"items_view_read_relic_mod_2"(value -> i, for_rules);
+        IF coalesce(jsonb_typeof(element), 'string') = 'string' THEN
+            RETURN /*schema*/items_problem(format('[%s]', i), element, 'an object');
+        END IF;
+        meanings := array_append(meanings, element);
+    END LOOP;
+    RETURN to_jsonb(meanings);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_relic_state_echo_mods_2" IS 'Generated by `items gen sql`, for the views.';
+
+-- RelicState
+CREATE OR REPLACE FUNCTION "items_view_read_relic_state_2"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    field_1 jsonb;
+    field_2 jsonb;
+    field_3 jsonb;
+    fields jsonb := value;
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['state', 'deeds', 'echoMods'] <> '{}' THEN
+        fields := /*schema*/items_fields(value, ARRAY['state', 'deeds', 'echoMods'], '{}');
+    END IF;
+    field_1 := to_jsonb(/*schema*/items_read_variant('{"names":["Sealed","Awakened"],"numbers":{}}', fields -> 'state'));
+    IF field_1 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'state', field_1, '"Sealed" or "Awakened"');
+    END IF;
+    field_2 := to_jsonb(/*schema*/items_integer(fields -> 'deeds', 0, 4294967295));
+    IF field_2 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'deeds', field_2, 'an integer from 0 to 4294967295');
+    END IF;
+    field_3 := /*schema*/"items_view_read_relic_state_echo_mods_2"(fields -> 'echoMods', for_rules);
+    IF coalesce(jsonb_typeof(field_3), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'echoMods', field_3, 'a list');
+    END IF;
+    RETURN jsonb_build_object('state', field_1, 'deeds', field_2, 'echoMods', field_3);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_relic_state_2" IS 'Generated by `items gen sql`, for the views.';
+
+-- Progress
+CREATE OR REPLACE FUNCTION "items_view_read_progress"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    field_1 jsonb;
+    field_2 jsonb;
+    fields jsonb := value;
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['value', 'target'] <> '{}' THEN
+        fields := /*schema*/items_fields(value, ARRAY['value', 'target'], '{}');
+    END IF;
+    field_1 := to_jsonb(/*schema*/items_integer(fields -> 'value', 0, 4294967295));
+    IF field_1 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'value', field_1, 'an integer from 0 to 4294967295');
+    END IF;
+    field_2 := to_jsonb(/*schema*/items_integer(fields -> 'target', 0, 4294967295));
+    IF field_2 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'target', field_2, 'an integer from 0 to 4294967295');
+    END IF;
+    RETURN jsonb_build_object('value', field_1, 'target', field_2);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_progress" IS 'Generated by `items gen sql`, for the views.';
+
+-- RelicState
+CREATE OR REPLACE FUNCTION "items_view_read_relic_state_3"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    field_1 jsonb;
+    field_2 jsonb;
+    field_3 jsonb;
+    fields jsonb := value;
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['state', 'progress', 'echoMods'] <> '{}' THEN
+        fields := /*schema*/items_fields(value, ARRAY['state', 'progress', 'echoMods'], '{}');
+    END IF;
+    field_1 := to_jsonb(/*schema*/items_read_variant('{"names":["Sealed","Awakened"],"numbers":{}}', fields -> 'state'));
+    IF field_1 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'state', field_1, '"Sealed" or "Awakened"');
+    END IF;
+    field_2 := /*schema*/"items_view_read_progress"(fields -> 'progress', for_rules);
+    IF coalesce(jsonb_typeof(field_2), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'progress', field_2, 'an object');
+    END IF;
+    field_3 := /*schema*/"items_view_read_relic_state_echo_mods_2"(fields -> 'echoMods', for_rules);
+    IF coalesce(jsonb_typeof(field_3), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'echoMods', field_3, 'a list');
+    END IF;
+    RETURN jsonb_build_object('state', field_1, 'progress', field_2, 'echoMods', field_3);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_relic_state_3" IS 'Generated by `items gen sql`, for the views.';
+
+-- EchoMod
+CREATE OR REPLACE FUNCTION "items_view_read_echo_mod"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    field_1 jsonb;
+    field_2 jsonb;
+    field_3 jsonb;
+    fields jsonb := value;
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['rolledModifier', 'bIsRevealed', 'bIsActive'] <> '{}' THEN
+        fields := /*schema*/items_fields(value, ARRAY['rolledModifier', 'bIsRevealed', 'bIsActive'], '{}');
+    END IF;
+    field_1 := /*schema*/"items_view_read_rolled_modifier"(fields -> 'rolledModifier', for_rules);
+    IF coalesce(jsonb_typeof(field_1), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'rolledModifier', field_1, 'an object');
+    END IF;
+    field_2 := CASE WHEN jsonb_typeof(fields -> 'bIsRevealed') = 'boolean' THEN fields -> 'bIsRevealed' END;
+    IF field_2 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'bIsRevealed', field_2, 'true or false');
+    END IF;
+    field_3 := CASE WHEN jsonb_typeof(fields -> 'bIsActive') = 'boolean' THEN fields -> 'bIsActive' END;
+    IF field_3 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'bIsActive', field_3, 'true or false');
+    END IF;
+    RETURN jsonb_build_object('rolledModifier', field_1, 'bIsRevealed', field_2, 'bIsActive', field_3);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_echo_mod" IS 'Generated by `items gen sql`, for the views.';
+
+-- RemnantItemState.echoMods
+CREATE OR REPLACE FUNCTION "items_view_read_remnant_item_state_echo_mods"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    element jsonb;
+    meanings jsonb[] := '{}';
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'array' THEN
+        RETURN NULL;
+    END IF;
+    FOR i IN 0 .. jsonb_array_length(value) - 1 LOOP
+        element := /*schema*/"items_view_read_echo_mod"(value -> i, for_rules);
+        IF coalesce(jsonb_typeof(element), 'string') = 'string' THEN
+            RETURN /*schema*/items_problem(format('[%s]', i), element, 'an object');
+        END IF;
+        meanings := array_append(meanings, element);
+    END LOOP;
+    RETURN to_jsonb(meanings);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_remnant_item_state_echo_mods" IS 'Generated by `items gen sql`, for the views.';
+
+-- Desire
+CREATE OR REPLACE FUNCTION "items_view_read_desire"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    field_1 jsonb;
+    field_2 jsonb;
+    field_3 jsonb;
+    fields jsonb := value;
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['taskTag', 'progress', 'target'] <> '{}' THEN
+        fields := /*schema*/items_fields(value, ARRAY['taskTag', 'progress', 'target'], '{}');
+    END IF;
+    field_1 := /*schema*/"items_view_read_item_gameplay_tag"(fields -> 'taskTag', for_rules);
+    IF coalesce(jsonb_typeof(field_1), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'taskTag', field_1, 'an object');
+    END IF;
+    field_2 := to_jsonb(/*schema*/items_integer(fields -> 'progress', 0, 2147483647));
+    IF field_2 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'progress', field_2, 'an integer from 0 to 2147483647');
+    END IF;
+    field_3 := to_jsonb(/*schema*/items_integer(fields -> 'target', 0, 2147483647));
+    IF field_3 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'target', field_3, 'an integer from 0 to 2147483647');
+    END IF;
+    RETURN jsonb_build_object('taskTag', field_1, 'progress', field_2, 'target', field_3);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_desire" IS 'Generated by `items gen sql`, for the views.';
+
+-- RemnantItemState
+CREATE OR REPLACE FUNCTION "items_view_read_remnant_item_state"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    field_1 jsonb;
+    field_2 jsonb;
+    field_3 jsonb;
+    field_4 jsonb;
+    field_5 jsonb;
+    fields jsonb := value;
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['state', 'echoMods', 'activeDesire', 'era', 'poolRef'] <> '{}' THEN
+        fields := /*schema*/items_fields(value, ARRAY['state', 'echoMods', 'activeDesire', 'era', 'poolRef'], '{}');
+    END IF;
+    field_1 := to_jsonb(/*schema*/items_read_variant('{"names":["Sealed","Awakened"],"numbers":{}}', fields -> 'state'));
+    IF field_1 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'state', field_1, '"Sealed" or "Awakened"');
+    END IF;
+    field_2 := /*schema*/"items_view_read_remnant_item_state_echo_mods"(fields -> 'echoMods', for_rules);
+    IF coalesce(jsonb_typeof(field_2), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'echoMods', field_2, 'a list');
+    END IF;
+    field_3 := /*schema*/"items_view_read_desire"(fields -> 'activeDesire', for_rules);
+    IF coalesce(jsonb_typeof(field_3), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'activeDesire', field_3, 'an object');
+    END IF;
+    field_4 := /*schema*/"items_view_read_item_gameplay_tag"(fields -> 'era', for_rules);
+    IF coalesce(jsonb_typeof(field_4), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'era', field_4, 'an object');
+    END IF;
+    field_5 := to_jsonb(/*schema*/items_read_text(fields -> 'poolRef', 'SoftObjectPath'));
+    IF field_5 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'poolRef', field_5, 'an object path, or "None"');
+    END IF;
+    RETURN jsonb_build_object('state', field_1, 'echoMods', field_2, 'activeDesire', field_3, 'era', field_4, 'poolRef', field_5);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_remnant_item_state" IS 'Generated by `items gen sql`, for the views.';
+
+-- VeiledState.veiledMods
+CREATE OR REPLACE FUNCTION "items_view_read_veiled_state_veiled_mods"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    element jsonb;
+    meanings jsonb[] := '{}';
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'array' THEN
+        RETURN NULL;
+    END IF;
+    FOR i IN 0 .. jsonb_array_length(value) - 1 LOOP
+        element := /*schema*/"items_view_read_rolled_modifier"(value -> i, for_rules);
+        IF coalesce(jsonb_typeof(element), 'string') = 'string' THEN
+            RETURN /*schema*/items_problem(format('[%s]', i), element, 'an object');
+        END IF;
+        meanings := array_append(meanings, element);
+    END LOOP;
+    RETURN to_jsonb(meanings);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_veiled_state_veiled_mods" IS 'Generated by `items gen sql`, for the views.';
+
+-- VeiledState
+CREATE OR REPLACE FUNCTION "items_view_read_veiled_state"(value jsonb, for_rules boolean) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    field_1 jsonb;
+    field_2 jsonb;
+    fields jsonb := value;
+BEGIN
+    IF jsonb_typeof(value) IS DISTINCT FROM 'object' THEN
+        RETURN NULL;
+    END IF;
+    IF value - ARRAY['veiledMods', 'bUnveiled'] <> '{}' THEN
+        fields := /*schema*/items_fields(value, ARRAY['veiledMods', 'bUnveiled'], '{}');
+    END IF;
+    field_1 := /*schema*/"items_view_read_veiled_state_veiled_mods"(fields -> 'veiledMods', for_rules);
+    IF coalesce(jsonb_typeof(field_1), 'string') = 'string' THEN
+        RETURN /*schema*/items_key_problem(value, 'veiledMods', field_1, 'a list');
+    END IF;
+    field_2 := CASE WHEN jsonb_typeof(fields -> 'bUnveiled') = 'boolean' THEN fields -> 'bUnveiled' END;
+    IF field_2 IS NULL THEN
+        RETURN /*schema*/items_key_problem(value, 'bUnveiled', field_2, 'true or false');
+    END IF;
+    RETURN jsonb_build_object('veiledMods', field_1, 'bUnveiled', field_2);
+END
+$$;
+COMMENT ON FUNCTION "items_view_read_veiled_state" IS 'Generated by `items gen sql`, for the views.';
+
+-- What a module's reader gives for an object: JSON's null for an unknown version, and NULL for an unknown name.
+CREATE OR REPLACE FUNCTION items_read_stored(module text, version numeric, data jsonb) RETURNS jsonb
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    IF module = 'corruptedstate' THEN
+        IF version = 1 THEN
+            RETURN /*schema*/"items_view_read_corrupted_state"(data, true);
+        END IF;
+        RETURN 'null';
+    END IF;
+    IF module = 'fracturedstate' THEN
+        IF version = 1 THEN
+            RETURN /*schema*/"items_view_read_fractured_state"(data, true);
+        END IF;
+        RETURN 'null';
+    END IF;
+    IF module = 'relicstate' THEN
+        IF version = 1 THEN
+            RETURN /*schema*/"items_view_read_relic_state"(data, true);
+        END IF;
+        IF version = 2 THEN
+            RETURN /*schema*/"items_view_read_relic_state_2"(data, true);
+        END IF;
+        IF version = 3 THEN
+            RETURN /*schema*/"items_view_read_relic_state_3"(data, true);
+        END IF;
+        RETURN 'null';
+    END IF;
+    IF module = 'remnantitemstate' THEN
+        IF version = 1 THEN
+            RETURN /*schema*/"items_view_read_remnant_item_state"(data, true);
+        END IF;
+        RETURN 'null';
+    END IF;
+    IF module = 'veiledstate' THEN
+        IF version = 1 THEN
+            RETURN /*schema*/"items_view_read_veiled_state"(data, true);
+        END IF;
+        RETURN 'null';
+    END IF;
+    RETURN NULL;
 END
 $$;
 
@@ -23,7 +563,7 @@ DECLARE
     stored jsonb;
     data jsonb;
     version numeric;
-    layout jsonb;
+    reading jsonb;
 BEGIN
     list := coalesce(nullif(list #> '{}', 'null'), '[]');
     IF jsonb_typeof(list) <> 'array' OR /*schema*/items_is_too_deep(list) THEN
@@ -37,13 +577,13 @@ BEGIN
         module := /*schema*/items_entry_name(stored);
         data := /*schema*/items_only(/*schema*/items_member(stored, 'Data'), 'object');
         version := /*schema*/items_integer(to_jsonb(/*schema*/items_entry_version(stored)), 1, 4294967295);
-        layout := /*schema*/items_layout(/*schema*/items_fold(module), version);
+        reading := /*schema*/items_read_stored(/*schema*/items_fold(module), version, coalesce(data - 'schemaVersion', '{}'));
         reason := CASE
             WHEN module IS NULL THEN 'StructName: expected a string'
-            WHEN layout IS NULL THEN NULL
+            WHEN reading IS NULL THEN NULL
             WHEN data IS NULL THEN 'Data: expected an object'
             WHEN version IS NULL THEN 'schemaVersion: expected a positive integer'
-            WHEN layout <> 'null' THEN (/*schema*/items_read_data(layout, data, true)).problem
+            ELSE /*schema*/items_data_problem(reading)
         END;
         IF reason IS NOT NULL THEN
             RETURN NEXT;
@@ -55,15 +595,15 @@ $$;
 -- Runs the rules. NULL stands for an error, and none is raised. `rounds` is the product of the lengths of the
 -- enclosing loops.
 
--- A module as rules see it: JSON's null if the list lacks the module, and NULL if its entry cannot be read. `givers`
+-- A module's current `Data`: JSON's null if the list lacks the module, and NULL if its entry cannot be read. `givers`
 -- maps each module that it is split off to the last version that still contains it.
-CREATE OR REPLACE FUNCTION items_rule_module(list jsonb, module text, givers jsonb, layout jsonb) RETURNS jsonb
+CREATE OR REPLACE FUNCTION items_rule_module(list jsonb, module text, givers jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     data jsonb := /*schema*/items_current_data(list, module);
 BEGIN
     IF data IS NOT NULL THEN
-        RETURN (/*schema*/items_read_data(layout, /*schema*/items_only(data, 'object') - 'schemaVersion', true)).meaning;
+        RETURN CASE jsonb_typeof(data) WHEN 'object' THEN data - 'schemaVersion' END;
     ELSIF givers = '{}' THEN
         RETURN 'null';
     END IF;
@@ -74,46 +614,67 @@ BEGIN
 END
 $$;
 
--- Applies an operation to two values. An operation on one value gets null for `b`.
+-- Whether one number, string or boolean is less than another.
+CREATE OR REPLACE FUNCTION items_rule_less(a jsonb, b jsonb) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+BEGIN
+    RETURN CASE jsonb_typeof(a)
+        WHEN 'string' THEN (a #>> '{}') COLLATE "C" < (b #>> '{}')
+        ELSE nullif(a, 'null') < nullif(b, 'null')
+    END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION items_rule_compute(op text, x numeric, y numeric) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    result numeric := CASE
+        WHEN greatest(x, y) > 9223372036854775807 THEN NULL
+        WHEN op = 'Add' THEN x + y
+        WHEN op = 'Subtract' THEN x - y
+        WHEN op = 'Multiply' THEN x * y
+        WHEN op = 'Divide' THEN div(x, nullif(y, 0))
+        WHEN x <> -9223372036854775808 OR y <> -1 THEN mod(x, nullif(y, 0))
+    END;
+BEGIN
+    RETURN CASE WHEN result BETWEEN -9223372036854775808 AND 9223372036854775807 THEN to_jsonb(result) END;
+END
+$$;
+
+-- Applies an operation that SQL has no operator for. One that takes one value gets null for `b`.
 CREATE OR REPLACE FUNCTION items_rule_apply(op text, a jsonb, b jsonb, rounds bigint) RETURNS jsonb
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-    word text := CASE jsonb_typeof(a) WHEN 'string' THEN a #>> '{}' END;
-    part text := CASE jsonb_typeof(b) WHEN 'string' THEN b #>> '{}' END;
-    x numeric := CASE jsonb_typeof(a) WHEN 'number' THEN a::numeric END;
-    y numeric := CASE jsonb_typeof(b) WHEN 'number' THEN b::numeric END;
     parts jsonb[];
 BEGIN
     IF a = 'null' THEN
         RETURN NULL;
     END IF;
     CASE op
-    WHEN 'Less' THEN
-        RETURN to_jsonb(coalesce(word COLLATE "C" < part, a < nullif(b, 'null')));
-    WHEN 'Entry' THEN
-        RETURN a -> part;
-    WHEN 'HasKey' THEN
-        RETURN to_jsonb(a ? part);
-    WHEN 'Element' THEN
-        RETURN a -> (CASE WHEN y BETWEEN 0 AND 2147483647 THEN y END)::integer;
-    WHEN 'Digits' THEN
-        RETURN to_jsonb(x::text);
-    WHEN 'StartsWith' THEN
-        RETURN to_jsonb(starts_with(word COLLATE "C", part));
-    WHEN 'IsUnder' THEN
-        RETURN to_jsonb(starts_with((word || '.') COLLATE "C", part || '.'));
-    WHEN 'EndsWith' THEN
-        RETURN to_jsonb(right(word, length(part)) COLLATE "C" = part);
-    WHEN 'Length', 'Contains', 'Matches' THEN
-        RETURN CASE
-            WHEN length(word) * rounds > 16777216 THEN NULL
-            WHEN op = 'Length' THEN to_jsonb(length(word))
-            WHEN op = 'Contains' THEN to_jsonb(strpos(word COLLATE "C", part) > 0)
-            ELSE to_jsonb(/*schema*/items_matches(word, part))
-        END;
     WHEN 'Size' THEN
         RETURN to_jsonb(jsonb_array_length(CASE jsonb_typeof(a) WHEN 'array' THEN a ELSE jsonb_path_query_array(a, '$.*') END));
-    WHEN 'Sort', 'Keys', 'IntegerKeys', 'HasElement' THEN
+    WHEN 'HasElement' THEN
+        IF jsonb_array_length(a) * rounds > 100000 THEN
+            RETURN NULL;
+        END IF;
+        FOR i IN 0 .. jsonb_array_length(a) - 1 LOOP
+            IF a -> i = b THEN
+                RETURN 'true';
+            END IF;
+        END LOOP;
+        RETURN 'false';
+    WHEN 'Element' THEN
+        RETURN a -> (CASE WHEN b BETWEEN '0' AND '2147483647' THEN b END)::integer;
+    WHEN 'EndsWith' THEN
+        RETURN to_jsonb(right(a #>> '{}', length(b #>> '{}')) COLLATE "C" = b #>> '{}');
+    WHEN 'Length', 'Contains', 'Matches' THEN
+        RETURN CASE
+            WHEN length(a #>> '{}') * rounds > 16777216 THEN NULL
+            WHEN op = 'Length' THEN to_jsonb(length(a #>> '{}'))
+            WHEN op = 'Contains' THEN to_jsonb(strpos((a #>> '{}') COLLATE "C", b #>> '{}') > 0)
+            ELSE to_jsonb(/*schema*/items_matches(a #>> '{}', b #>> '{}'))
+        END;
+    WHEN 'Sort', 'Keys', 'IntegerKeys' THEN
         IF jsonb_typeof(a) = 'array' THEN
             parts := ARRAY(SELECT jsonb_array_elements(a));
         ELSE
@@ -121,35 +682,20 @@ BEGIN
         END IF;
         RETURN CASE
             WHEN op <> 'Sort' AND cardinality(parts) * rounds > 100000 THEN NULL
-            WHEN op = 'HasElement' THEN to_jsonb(b = ANY (parts))
             ELSE to_jsonb(ARRAY(SELECT own FROM unnest(parts) AS own ORDER BY own))
         END;
-    ELSE
-        IF greatest(x, y) > 9223372036854775807 OR op = 'Remainder' AND x = -9223372036854775808 AND y = -1 THEN
-            RETURN NULL;
-        END IF;
-        x := CASE op
-            WHEN 'Add' THEN x + y
-            WHEN 'Subtract' THEN x - y
-            WHEN 'Multiply' THEN x * y
-            WHEN 'Divide' THEN div(x, nullif(y, 0))
-            ELSE mod(x, nullif(y, 0))
-        END;
-        RETURN CASE WHEN x BETWEEN -9223372036854775808 AND 9223372036854775807 THEN to_jsonb(x) END;
     END CASE;
 END
 $$;
 
 -- What a struct or a variant has at a key.
 CREATE OR REPLACE FUNCTION items_rule_member(value jsonb, key text) RETURNS jsonb
-LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
-BEGIN
-    RETURN coalesce(value -> key, CASE WHEN value <> 'null' THEN jsonb 'null' END);
-END
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT coalesce(value -> key, CASE WHEN value <> 'null' THEN jsonb 'null' END)
 $$;
 
 CREATE OR REPLACE FUNCTION items_rule_list(elements jsonb[]) RETURNS jsonb
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 BEGIN
     RETURN CASE WHEN array_position(elements, NULL) IS NULL THEN to_jsonb(elements) END;
 END
@@ -162,7 +708,8 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     declared jsonb := jsonb '{}' -> occasion;
     key text;
-    context record;
+    context jsonb;
+    problem text;
 BEGIN
     IF declared IS NULL THEN
         RAISE invalid_parameter_value USING MESSAGE = format('rules.toml has no occasion %L', occasion);
@@ -178,11 +725,11 @@ BEGIN
             END);
         END IF;
     END LOOP;
-    context := /*schema*/items_read_data(declared -> 'layout', given, true);
-    IF context.problem IS NOT NULL THEN
-        RAISE invalid_parameter_value USING MESSAGE = format('on %s: %s', occasion, context.problem);
+    problem := /*schema*/items_data_problem(context);
+    IF problem IS NOT NULL THEN
+        RAISE invalid_parameter_value USING MESSAGE = format('on %s: %s', occasion, problem);
     END IF;
-    RETURN context.meaning;
+    RETURN context;
 END
 $$;
 
@@ -194,6 +741,7 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
 DECLARE
     modules jsonb[] := '{}';
     results jsonb[] := '{}';
+    data jsonb;
     truth boolean;
 BEGIN
     list := coalesce(nullif(list #> '{}', 'null'), '[]');
@@ -204,13 +752,13 @@ BEGIN
         END IF;
         RETURN;
     END IF;
-    modules[0] := /*schema*/items_rule_module(list, 'remnantitemstate', '{}',
-        E'{"root":{"kind":"named","name":"RemnantItemState"},"types":{"Desire":{"kind":"struct","fields":[{"key":"taskTag","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"progress","shape":{"kind":"integer","min":0,"max":2147483647,"expected":"an integer from 0 to 2147483647"}},{"key":"target","shape":{"kind":"integer","min":0,"max":2147483647,"expected":"an integer from 0 to 2147483647"}}],"expected":"an object"},"EchoMod":{"kind":"struct","fields":[{"key":"rolledModifier","shape":{"kind":"named","name":"RolledModifier"}},{"key":"bIsRevealed","shape":{"kind":"boolean","expected":"true or false"}},{"key":"bIsActive","shape":{"kind":"boolean","expected":"true or false"}}],"expected":"an object"},"RemnantItemState":{"kind":"struct","fields":[{"key":"state","shape":{"kind":"named","name":"RemnantState"}},{"key":"echoMods","shape":{"kind":"list","of":{"kind":"named","name":"EchoMod"},"expected":"a list"}},{"key":"activeDesire","shape":{"kind":"named","name":"Desire"}},{"key":"era","shape":{"kind":"named","name":"item.GameplayTag"}},{"key":"poolRef","shape":{"kind":"string","pattern":"^[^\\\\x00]+$","rewrites":[],"native":"String","expected":"an object path, or \\"None\\""}}],"expected":"an object"},"RemnantState":{"kind":"enum","names":["Sealed","Awakened"],"data":{},"numbers":{},"expected":"\\"Sealed\\" or \\"Awakened\\""},"RolledModifier":{"kind":"struct","fields":[{"key":"modifierId","shape":{"kind":"string","expected":"a string"},"default":""},{"key":"tier","shape":{"kind":"integer","min":0,"max":10,"expected":"an integer from 0 to 10"},"default":0},{"key":"value","shape":{"kind":"single","min":-3.4028235e38,"max":3.4028235e38,"expected":"a number from -3.4028235e38 to 3.4028235e38"},"default":0.0}],"expected":"an object"},"item.GameplayTag":{"kind":"struct","fields":[{"key":"tagName","shape":{"kind":"string","pattern":"^[^\\\\x00-\\\\x20.,\\"'']+(\\\\.[^\\\\x00-\\\\x20.,\\"'']+)\x2A$","rewrites":[["^\\\\([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"([^\\"]+)\\"\\\\)$","\\\\1"],["^\\\\(([Tt][Aa][Gg][Nn][Aa][Mm][Ee]=\\"\\")?\\\\)$","None"]],"native":"Tag","expected":"a tag such as \\"A.B\\", with no empty segment, space, quote or comma"}}],"expected":"an object"}}}'
-    );
+    data := /*schema*/items_rule_module(list, 'remnantitemstate', '{}');
+    data := CASE WHEN data = 'null' THEN data ELSE /*schema*/"items_view_read_remnant_item_state"(data, true) END;
+    modules[0] := CASE WHEN jsonb_typeof(data) <> 'string' THEN data END;
 
     -- self.state != 'Awakened' || self.activeDesire.progress == self.activeDesire.target
     IF modules[0] IS DISTINCT FROM 'null' THEN
-        truth := ((NOT (/*schema*/items_rule_member(modules[0] #> '{}', 'state') = jsonb '"Awakened"')) OR (/*schema*/items_rule_member(modules[0] #> ARRAY['activeDesire'], 'progress') = /*schema*/items_rule_member(modules[0] #> ARRAY['activeDesire'], 'target')));
+        truth := ((NOT (/*schema*/items_rule_member(modules[0], 'state') = jsonb '"Awakened"')) OR (/*schema*/items_rule_member(modules[0] #> ARRAY['activeDesire'], 'progress') = /*schema*/items_rule_member(modules[0] #> ARRAY['activeDesire'], 'target')));
         module := coalesce(CASE WHEN modules[0] IS NULL THEN 'RemnantItemState' END, NULL);
         IF module IS NOT NULL OR truth IS NOT TRUE THEN
             rule := 'earned-awakening';
@@ -421,5 +969,41 @@ COMMENT ON COLUMN "items_veiled_state"."veiled_mods" IS 'The choices.';
 COMMENT ON COLUMN "items_veiled_state"."b_unveiled" IS 'Whether the player has seen them.';
 
 DROP PROCEDURE items_define_view;
+
+-- Drops the functions that were generated for an earlier contract, or by an earlier release, and are no longer used.
+DO $$
+DECLARE
+    own regnamespace := (SELECT pronamespace FROM pg_proc WHERE oid = '"items_fold"(text)'::regprocedure);
+    stale regprocedure;
+BEGIN
+    FOR stale IN
+        SELECT oid FROM pg_proc
+        WHERE pronamespace = own AND (
+            obj_description(oid, 'pg_proc') = 'Generated by `items gen sql`, for the views.' AND proname::text <> ALL (ARRAY['items_view_read_item_gameplay_tag', 'items_view_read_rolled_modifier', 'items_view_read_corrupted_state', 'items_view_read_fractured_state', 'items_view_read_relic_mod', 'items_view_read_relic_state_echo_mods', 'items_view_read_relic_state', 'items_view_read_relic_mod_2', 'items_view_read_relic_state_echo_mods_2', 'items_view_read_relic_state_2', 'items_view_read_progress', 'items_view_read_relic_state_3', 'items_view_read_echo_mod', 'items_view_read_remnant_item_state_echo_mods', 'items_view_read_desire', 'items_view_read_remnant_item_state', 'items_view_read_veiled_state_veiled_mods', 'items_view_read_veiled_state'])
+            OR format('%s(%s)', proname, oidvectortypes(proargtypes)) = ANY (ARRAY[
+                'items_data_key(jsonb, text, text[])',
+                'items_find_key(jsonb, text)',
+                'items_has_size(jsonb, bigint)',
+                'items_layout(text, numeric)',
+                'items_read(jsonb, jsonb, jsonb, boolean)',
+                'items_read_data(jsonb, jsonb, boolean)',
+                'items_read_number(jsonb, jsonb, boolean)',
+                'items_read_string(jsonb, text, boolean)',
+                'items_rule_evaluate(jsonb, jsonb[], jsonb[], bigint)',
+                'items_rule_failure(jsonb, jsonb[], jsonb[])',
+                'items_rule_fits(jsonb, bigint)',
+                'items_rule_is_broken(jsonb, jsonb[])',
+                'items_rule_module(jsonb, text, jsonb, jsonb)',
+                'items_rule_number(jsonb, jsonb)',
+                'items_rule_rank(double precision)',
+                'items_rule_string(jsonb, text)',
+                'items_rule_value(jsonb, jsonb, jsonb)',
+                'items_rule_variant(jsonb, jsonb)']::text[])
+        )
+    LOOP
+        EXECUTE format('DROP FUNCTION %s', stale);
+    END LOOP;
+END
+$$;
 
 COMMIT;

@@ -143,6 +143,22 @@ fn the_files_apply_again_after_a_new_version_and_a_retirement() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn the_files_drop_the_functions_that_they_no_longer_use_and_no_others() {
+    let database = prepared("stale", &example(), &[]);
+    database.query(
+        "CREATE FUNCTION items_rule_is_broken(rule jsonb, modules jsonb[]) RETURNS boolean RETURN true;
+        CREATE FUNCTION items_rule_is_broken(mine text) RETURNS boolean RETURN true",
+    );
+    let left = "SELECT to_regprocedure('items_rule_is_broken(jsonb, jsonb[])') IS NOT NULL,
+                to_regproc('items_view_read_relic_state') IS NOT NULL,
+                to_regprocedure('items_rule_is_broken(text)') IS NOT NULL";
+    assert_eq!(database.query(left), "t|t|t");
+    database.apply(&Contract::default());
+    assert_eq!(database.query(left), "f|f|t");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn a_view_that_was_not_generated_is_never_replaced() {
     let database = Database::new("foreign_view");
     database.store(&[]);

@@ -38,8 +38,38 @@ impl<'a> Compiler<'a> {
             (Operation::Equal, [a, b]) => format!("({} = {})", self.value(a), self.value(b)),
             (Operation::And, [a, b]) => format!("({} AND {})", self.truth(a), self.truth(b)),
             (Operation::Or, [a, b]) => format!("({} OR {})", self.truth(a), self.truth(b)),
+            (Operation::Less, [a, b]) => {
+                let (a, b) = (self.value(a), self.value(b));
+                format!("{}items_rule_less({a}, {b})", self.schema)
+            }
+            (Operation::HasKey, [map, key]) => {
+                format!("(nullif({}, 'null') ? {})", self.value(map), self.text(key))
+            }
+            (Operation::StartsWith, [a, b]) => {
+                format!("starts_with({} COLLATE \"C\", {})", self.text(a), self.text(b))
+            }
+            (Operation::IsUnder, [a, b]) => {
+                format!(
+                    "starts_with({} COLLATE \"C\" || '.', {} || '.')",
+                    self.text(a),
+                    self.text(b)
+                )
+            }
             _ => return None,
         })
+    }
+
+    /// A `text`, for a string.
+    fn text(&mut self, expression: &Expression) -> String {
+        match expression {
+            Expression::String(text) => format!("text {}", literal(text)),
+            _ => format!("({} #>> '{{}}')", self.value(expression)),
+        }
+    }
+
+    /// A `numeric`, for an integer.
+    fn number(&mut self, expression: &Expression) -> String {
+        format!("nullif({}, 'null')::numeric", self.value(expression))
     }
 
     /// A `jsonb`.
@@ -57,8 +87,12 @@ impl<'a> Compiler<'a> {
             Expression::Variable(depth) => self.variables[*depth].clone(),
             Expression::Members(of, keys) => {
                 let (last, path) = keys.split_last().expect("a member has a key");
-                let (of, path, last) = (self.value(of), text_array(path), literal(last));
-                format!("{schema}items_rule_member({of} #> {path}, {last})")
+                let path = if path.is_empty() {
+                    String::new()
+                } else {
+                    format!(" #> {}", text_array(path))
+                };
+                format!("{schema}items_rule_member({}{path}, {})", self.value(of), literal(last))
             }
             Expression::Matches(text, pattern) => {
                 let pattern = Expression::String(patterns::spelled(pattern));
@@ -69,7 +103,10 @@ impl<'a> Compiler<'a> {
     }
 
     fn call(&mut self, operation: Operation, operands: &[Expression]) -> String {
-        use Operation::{All, Exists, ExistsOne, Filter, If, List};
+        use Operation::{
+            Add, All, Digits, Divide, Entry, Exists, ExistsOne, Filter, If, List, Multiply,
+            Remainder, Subtract,
+        };
         match (operation, operands) {
             (If, [test, then, otherwise]) => {
                 let (test, then) = (self.truth(test), self.value(then));
@@ -80,6 +117,12 @@ impl<'a> Compiler<'a> {
                 let elements = Vec::from_iter(operands.iter().map(|one| self.value(one)));
                 format!("{}items_rule_list(ARRAY[{}]::jsonb[])", self.schema, elements.join(", "))
             }
+            (Add | Subtract | Multiply | Divide | Remainder, [a, b]) => {
+                let (a, b) = (self.number(a), self.number(b));
+                format!("{}items_rule_compute('{operation:?}', {a}, {b})", self.schema)
+            }
+            (Entry, [map, key]) => format!("({} -> {})", self.value(map), self.text(key)),
+            (Digits, [integer]) => format!("to_jsonb({}::text)", self.number(integer)),
             (All | Exists | ExistsOne | Filter, [list, test]) => self.repeat(operation, list, test),
             _ => {
                 let second = operands.get(1).unwrap_or(&Expression::Null);

@@ -6,7 +6,8 @@ use item_model::{
     DIFFERS, Downgrade, Json, Layout, NEWER_KEY, Operation, PatternSegment, RIVAL, Role,
 };
 
-use super::function::{Function, Variables};
+use super::function::{Function, Functions, Variables};
+use super::readers::Readers;
 use super::steps::{Steps, give_up};
 use super::text::{Code, comment, identifier, json, json_lines, literal, text_array};
 use super::{MARK, ROLLBACK_MARK, Target, layouts, quick};
@@ -29,13 +30,6 @@ pub(super) struct Goal<'a> {
     resting: Vec<(String, [u8; 2])>,
     /// For a name in lower case, the version above which its entry is reported, and the reason.
     limits: Vec<(String, u8, String)>,
-}
-
-/// Some SQL, and the names of the functions that it defines.
-#[derive(Default)]
-pub(super) struct Functions {
-    pub code: String,
-    pub names: Vec<String>,
 }
 
 impl<'a> Goal<'a> {
@@ -117,10 +111,12 @@ impl<'a> Goal<'a> {
     /// The function for a list, whose name ends in `_list`, after those that it calls.
     pub fn functions(&self, target: &Target<'_>) -> Functions {
         let (mut all, mut body, schema) = (Functions::default(), Code::new(), &*target.body_schema);
+        let mut readers = Readers::new(target, self.prefix, self.mark);
         let modules: Vec<&str> = self.ways.iter().map(|(history, _)| &*history.name).collect();
         let names = identifiers(&format!("{}_down_", self.prefix), &modules, &[]);
         for ((history, way), name) in self.ways.iter().zip(names) {
-            all.code += &entry_function(history, way, &name, schema).definition(target, self.mark);
+            all.code += &entry_function(history, way, &name, schema, &mut readers)
+                .definition(target, self.mark);
             self.take_down(
                 &mut body,
                 history,
@@ -133,7 +129,8 @@ impl<'a> Goal<'a> {
         for (history, layout) in &self.grown {
             find(&mut body, history, schema);
             body.open("IF explains AND data IS NOT NULL THEN");
-            body.line(format!("data := to_jsonb(({}).problem);", read(layout, schema)));
+            let reading = readers.call(layout, "data", false);
+            body.line(format!("data := to_jsonb({schema}items_data_problem({reading}));"));
             body.line("stays := stays || jsonb_strip_nulls(jsonb_build_object(place, 'in the older contract, ' || (data #>> '{}')));");
             body.close("END IF;");
         }
@@ -152,6 +149,8 @@ impl<'a> Goal<'a> {
             ],
         );
         all.names.push(name);
+        all.code.insert_str(0, &readers.functions.code);
+        all.names.extend(readers.functions.names);
         all
     }
 
@@ -217,9 +216,10 @@ fn find(code: &mut Code, history: &History, schema: &str) {
     code.line(format!("data := CASE WHEN place IS NOT NULL THEN {schema}items_data_at(list -> (place - 1), {}) END;", history.latest().0));
 }
 
-/// The call that validates the variable `data`.
-fn read(layout: &Layout, schema: &str) -> String {
-    format!("{schema}items_read_data({}, data, false)", json(&layouts::table(layout)))
+/// The call that validates and respells the variable `data`.
+pub(super) fn normalized(layout: &Layout, schema: &str, readers: &mut Readers<'_>) -> String {
+    let (table, reading) = (json(&layouts::table(layout)), readers.call(layout, "data", false));
+    format!("{schema}items_normalized({table}, data, {reading})")
 }
 
 /// The SQL counterpart of `Downgrade::run`. The function returns the older data, or a JSON string with the
@@ -232,6 +232,7 @@ fn entry_function<'a>(
     way: &Downgrade,
     name: &'a str,
     schema: &str,
+    readers: &mut Readers<'_>,
 ) -> Function<'a> {
     let (mut code, mut variables) = (Code::new(), Variables::default());
     match way.obstacle_without_schemas() {
@@ -246,14 +247,14 @@ fn entry_function<'a>(
                 way: "on the way down and up again".to_owned(),
                 slots: Vec::new(),
             };
-            there_and_back(&mut steps, way);
+            there_and_back(&mut steps, way, readers);
         }
     }
     let parameters = "data jsonb, normalizes boolean";
     Function { heading: &history.name, name, parameters, variables, code }
 }
 
-fn there_and_back(steps: &mut Steps<'_>, way: &Downgrade) {
+fn there_and_back(steps: &mut Steps<'_>, way: &Downgrade, readers: &mut Readers<'_>) {
     let schema = steps.schema;
     for (name, kind) in [
         ("whole", "jsonb"),
@@ -264,8 +265,8 @@ fn there_and_back(steps: &mut Steps<'_>, way: &Downgrade) {
     ] {
         steps.variables.declare(name, kind);
     }
-    let normalize = |code: &mut Code, variable: &str, layout: &Layout| {
-        code.line(format!("{variable} := {};", read(layout, schema)));
+    let mut normalize = |code: &mut Code, variable: &str, layout: &Layout| {
+        code.line(format!("{variable} := {};", normalized(layout, schema, readers)));
         code.open(format!("IF {variable}.problem IS NOT NULL THEN"));
         code.line(format!("RETURN to_jsonb({variable}.problem);"));
         code.close("END IF;");
@@ -294,7 +295,7 @@ fn there_and_back(steps: &mut Steps<'_>, way: &Downgrade) {
     steps.write("Up again, which has to give the same value.", &way.up);
     return_if(steps.code, "data = whole");
     steps.code.open("IF normalizes THEN");
-    steps.code.line(format!("became := {};", read(&way.whole, schema)));
+    steps.code.line(format!("became := {};", normalized(&way.whole, schema, readers)));
     return_if(
         steps.code,
         "became.meaning = came.meaning AND became.unknown_keys = came.unknown_keys",

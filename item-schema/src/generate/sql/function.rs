@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::Target;
-use super::text::{Code, comment, identifier, literal};
+use super::text::{Code, comment, identifier, literal, text_array};
 
 /// The variables that a function has to declare.
 #[derive(Default)]
@@ -26,6 +26,30 @@ impl Variables {
         self.0.insert(name.clone(), kind.into());
         name
     }
+}
+
+/// Some SQL, and the names of the functions that it defines.
+#[derive(Default)]
+pub(super) struct Functions {
+    pub code: String,
+    pub names: Vec<String>,
+}
+
+/// The statement that drops each function with this mark that is not among `names`, and each of the `retired`
+/// signatures.
+pub(super) fn drop_stale(
+    target: &Target<'_>,
+    mark: &str,
+    names: &[String],
+    retired: &[&str],
+) -> String {
+    let retired =
+        retired.iter().map(|signature| format!("\n                {}", literal(signature)));
+    let retired = format!("ARRAY[{}]::text[]", Vec::from_iter(retired).join(","));
+    target.fill(
+        include_str!("templates/stale.sql"),
+        &[("own_mark", &literal(mark)), ("names", &text_array(names)), ("retired", &retired)],
+    )
 }
 
 /// It returns `jsonb`.

@@ -1,18 +1,25 @@
 //! Validates each entry as it is stored, for the view `items_invalid`.
 
-use item_model::Json;
-
 use super::Target;
-use super::layouts::table;
-use super::text::json;
+use super::readers::Readers;
+use super::text::{Code, literal};
 use crate::Contract;
 
-pub(super) fn functions(target: &Target<'_>, contract: &Contract) -> String {
-    let modules = contract.module_names().into_iter().map(|(name, history)| {
-        let versions = history.versions_named(name);
-        let layouts = versions.map(|(version, layout)| (version.to_string(), table(layout)));
-        (name.to_ascii_lowercase(), Json::Object(layouts.collect()))
-    });
-    let layouts = json(&Json::Object(modules.collect()));
-    target.fill(include_str!("templates/invalid.sql"), &[("layouts", &layouts)])
+pub(super) fn functions(
+    target: &Target<'_>,
+    contract: &Contract,
+    readers: &mut Readers<'_>,
+) -> String {
+    let mut code = Code::new();
+    for (name, history) in contract.module_names() {
+        code.open(format!("IF module = {} THEN", literal(&name.to_ascii_lowercase())));
+        for (version, layout) in history.versions_named(name) {
+            code.open(format!("IF version = {version} THEN"));
+            code.line(format!("RETURN {};", readers.call(layout, "data", true)));
+            code.close("END IF;");
+        }
+        code.line("RETURN 'null';");
+        code.close("END IF;");
+    }
+    target.fill(include_str!("templates/invalid.sql"), &[("modules", &code.finish_lines())])
 }

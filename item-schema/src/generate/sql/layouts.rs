@@ -1,65 +1,46 @@
-//! Layouts as data for `items_read` in `templates/values.sql`.
+//! Layouts as data: for `items_canonical` in `templates/canonical.sql`, and foreign schemas for `items_allows`.
 
 use item_model::{
-    Among, Integers, Json, Layout, Length, Pattern, Precision, Shape, Variant, rewrite_references,
-    subschemas_mut,
+    Json, Layout, Pattern, Precision, Shape, Variant, rewrite_references, subschemas_mut,
 };
 
 use super::patterns::spelled;
 
-/// The shape of the root, and the named types with all their constraints.
+/// The shape of the root and the named types, without their constraints.
 pub(super) fn table(layout: &Layout) -> Json {
     let types =
         layout.types.iter().map(|(name, named)| (name.as_str(), describe(layout, &named.shape)));
     Json::object([("root", describe(layout, &layout.root)), ("types", Json::object(types))])
 }
 
-fn describe(layout: &Layout, shape: &Shape) -> Json {
+pub(super) fn describe(layout: &Layout, shape: &Shape) -> Json {
     let describe = |shape| describe(layout, shape);
-    let bounds =
-        |min: String, max: String| vec![("min", Json::Number(min)), ("max", Json::Number(max))];
     let (kind, parts) = match shape {
-        Shape::Bool => ("boolean", vec![]),
-        Shape::Integer(own) => ("integer", integers(own)),
-        Shape::Decimal(range, step) => ("decimal", integers(&Integers::of_decimal(range, *step))),
-        Shape::Float(precision, range) => (
-            if *precision == Precision::Single { "single" } else { "double" },
-            bounds(precision.print(*range.start()), precision.print(*range.end())),
-        ),
-        Shape::String(length, pattern) => {
-            let pattern = pattern.iter().flat_map(|pattern| {
-                [("pattern", spelled(pattern).into()), ("hasEnd", pattern.has_end().into())]
-            });
-            ("string", counted(*length, pattern))
-        }
+        Shape::Bool | Shape::String(..) | Shape::Foreign(_) => ("verbatim", vec![]),
+        Shape::Integer(_) => ("integer", vec![]),
+        Shape::Decimal(..) => ("decimal", vec![]),
+        Shape::Float(Precision::Single, _) => ("single", vec![]),
+        Shape::Float(Precision::Double, _) => ("double", vec![]),
         Shape::Text(text) => {
-            let rewrites = text.rule().unreal.iter().flat_map(|spellings| spellings.rewrites);
-            let rewrites = rewrites.map(|(from, to)| Json::array([*from, &to.replace('$', r"\")]));
             let native = format!("{:?}", text.native());
-            let parts = [text.whole_pattern().into(), Json::array(rewrites), native.into()];
-            ("string", ["pattern", "rewrites", "native"].into_iter().zip(parts).collect())
+            ("text", vec![("name", text.name().into()), ("native", native.into())])
         }
-        Shape::Option(of) => ("option", vec![("of", describe(of))]),
-        Shape::List(of, length) => ("list", counted(*length, [("of", describe(of))])),
-        Shape::Set(of, length) => {
-            ("set", counted(*length, [("of", describe(of)), ("order", order(layout, of).into())]))
+        Shape::Option(of) => return describe(of),
+        Shape::List(of, _) => ("list", vec![("of", describe(of))]),
+        Shape::Set(of, _) => {
+            ("set", vec![("of", describe(of)), ("order", order(layout, of).into())])
         }
         Shape::Tuple(positions) => {
-            let shapes = [("positions", Json::array(positions.iter().map(describe)))];
-            ("list", counted(Length::exactly(positions.len()), shapes))
+            ("list", vec![("positions", Json::array(positions.iter().map(describe)))])
         }
-        Shape::Map { key, value, length } => {
-            ("map", counted(*length, [("key", describe(key)), ("of", describe(value))]))
+        Shape::Map { key, value, .. } => {
+            ("map", vec![("key", describe(key)), ("of", describe(value))])
         }
         Shape::Struct(fields) => {
-            let rows = fields.iter().map(|field| {
-                let always =
-                    [("key", field.key.as_str().into()), ("shape", describe(&field.shape))];
-                let default = field.default.clone().map(|default| ("default", default));
-                let omitted = field.omit_none.then_some(("omitted", Json::Null));
-                Json::object(always.into_iter().chain(default).chain(omitted))
-            });
-            ("struct", vec![("fields", Json::array(rows))])
+            let keys =
+                fields.iter().map(|one| (one.key.to_ascii_lowercase(), one.key.as_str().into()));
+            let data = fields.iter().map(|one| (one.key.as_str(), describe(&one.shape)));
+            ("struct", vec![("keys", Json::Object(keys.collect())), ("data", Json::object(data))])
         }
         Shape::Enum(own) => ("enum", variants(layout, own)),
         Shape::Union(union) => (
@@ -67,15 +48,20 @@ fn describe(layout: &Layout, shape: &Shape) -> Json {
             [variants(layout, &union.variants), vec![("tag", union.tag.as_str().into())]].concat(),
         ),
         Shape::Named(name) => ("named", vec![("name", name.as_str().into())]),
-        Shape::Foreign(schema) => ("foreign", vec![("schema", foreign(schema))]),
     };
-    let is_passed_through = matches!(shape, Shape::Named(_) | Shape::Option(_));
-    let expected = (!is_passed_through).then(|| ("expected", shape.expected().into()));
-    Json::object([("kind", kind.into())].into_iter().chain(parts).chain(expected))
+    Json::object([("kind", kind.into())].into_iter().chain(parts))
+}
+
+/// The types that a foreign schema can refer to.
+pub(super) fn foreign_types(layout: &Layout) -> Json {
+    Json::object(layout.types.iter().filter_map(|(name, named)| match &named.shape {
+        Shape::Foreign(schema) => Some((name.as_str(), foreign(schema))),
+        _ => None,
+    }))
 }
 
 /// A schema as `items_allows` takes it. A pattern that is not portable is null.
-fn foreign(schema: &Json) -> Json {
+pub(super) fn foreign(schema: &Json) -> Json {
     fn respell(schema: &mut Json) {
         let pattern =
             |source: &str| Pattern::new(source).map_or(Json::Null, |own| spelled(&own).into());
@@ -103,42 +89,26 @@ fn order(layout: &Layout, element: &Shape) -> &'static str {
     match layout.resolve(element) {
         Shape::Integer(_) | Shape::Float(..) | Shape::Decimal(..) => "number",
         Shape::Text(text) if text.integers().is_some() => "number",
+        own if own.is_tag() => "tag",
         Shape::String(..) | Shape::Text(_) => "text",
-        _ if matches!(element, Shape::Named(name) if name == "item.GameplayTag") => "text",
+        _ if matches!(element, Shape::Named(name) if name == "item.GameplayTag") => "tag",
         _ => "json",
     }
 }
 
-fn integers(own: &Integers) -> Vec<(&'static str, Json)> {
-    let among = match &own.among {
-        Among::All => None,
-        Among::NonZero => Some(("except", Json::integer(0))),
-        Among::Multiples(step) => Some(("step", Json::integer(*step))),
-        Among::Named(_) => Some(("among", Json::array(own.iter().map(Json::integer)))),
-    };
-    [("min", Json::integer(*own.start())), ("max", Json::integer(*own.end()))]
-        .into_iter()
-        .chain(among)
-        .collect()
-}
-
-fn counted(
-    Length { min, max }: Length,
-    others: impl IntoIterator<Item = (&'static str, Json)>,
-) -> Vec<(&'static str, Json)> {
-    let bounds = [("min", Some(min).filter(|min| *min > 0)), ("max", max)].into_iter();
-    bounds.filter_map(|(key, bound)| Some((key, bound?.into()))).chain(others).collect()
-}
-
 fn variants(layout: &Layout, variants: &[Variant]) -> Vec<(&'static str, Json)> {
-    let name = |one: &Variant| Json::from(one.name.as_str());
     let data = variants
         .iter()
         .filter_map(|one| Some((one.name.as_str(), describe(layout, one.data.as_ref()?))));
+    variant_names(variants).into_iter().chain([("data", Json::object(data))]).collect()
+}
+
+/// What `items_read_variant` needs of an enum.
+pub(super) fn variant_names(variants: &[Variant]) -> [(&'static str, Json); 2] {
+    let name = |one: &Variant| Json::from(one.name.as_str());
     let numbers = variants.iter().filter_map(|one| Some((one.number?.to_string(), name(one))));
-    vec![
+    [
         ("names", Json::array(variants.iter().map(name))),
-        ("data", Json::object(data)),
         ("numbers", Json::Object(numbers.collect())),
     ]
 }

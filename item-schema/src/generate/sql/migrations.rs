@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use item_model::{Json, Migration, Role, VERSION_KEY, part_key};
 
-use super::down::Goal;
-use super::function::{Function, Variables};
+use super::down::{Goal, normalized};
+use super::function::{Function, Variables, drop_stale};
+use super::readers::Readers;
 use super::steps::{Steps, give_up};
 use super::text::{Code, comment, identifier, json, json_lines, literal, text_array};
-use super::{MARK, Target, layouts, quick, stray_keys};
+use super::{MARK, Target, quick, stray_keys};
 use crate::Contract;
 use crate::contract::History;
 use crate::names::sql::identifiers;
@@ -32,8 +33,9 @@ pub(super) fn file(target: &Target<'_>, contract: &Contract) -> String {
         names.iter().copied().zip(identifiers("items_steps_", &names, &[])).collect();
 
     let (mut functions, mut dispatch, mut ranges) = (String::new(), Code::new(), Code::new());
+    let mut readers = Readers::new(target, "items_migrate", MARK);
     for history in changed {
-        functions += &function(target, contract, history, &names);
+        functions += &function(target, contract, history, &names, &mut readers);
         let name = identifier(&names[&*history.name]);
         let own = history.lineage().names();
         let folded: Vec<String> =
@@ -67,7 +69,9 @@ pub(super) fn file(target: &Target<'_>, contract: &Contract) -> String {
         history.latest().0 > 1
             || related.iter().any(|(name, _)| name.eq_ignore_ascii_case(&history.name))
     });
-    let layouts: String = with_layouts.map(|history| layout_cases(history)).collect();
+    let layouts: String = with_layouts
+        .map(|history| layout_cases(history, &target.body_schema, &mut readers))
+        .collect();
 
     let goal = Goal::of_write(contract);
     let (written, mut names) = (
@@ -75,6 +79,7 @@ pub(super) fn file(target: &Target<'_>, contract: &Contract) -> String {
         Vec::from_iter(names.into_values()),
     );
     names.extend(written.names);
+    names.extend(readers.functions.names);
     let migrated = match goal.is_empty() {
         true => include_str!("templates/migrated.sql"),
         false => include_str!("templates/migrated_and_written.sql"),
@@ -83,7 +88,7 @@ pub(super) fn file(target: &Target<'_>, contract: &Contract) -> String {
     target.fill(
         include_str!("templates/migrations.sql"),
         &[
-            ("functions", &(functions + &written.code)),
+            ("functions", &(readers.functions.code + &functions + &written.code)),
             ("dispatch", &dispatch.finish()),
             ("ranges", &ranges.finish_lines()),
             ("versions", &json_lines(&Json::Object(versions.collect()))),
@@ -94,7 +99,7 @@ pub(super) fn file(target: &Target<'_>, contract: &Contract) -> String {
             ("migrated", &target.fill(migrated, &[("resting", &resting)])),
             ("resting", &resting),
             ("stays", &target.fill(if goal.is_empty() { "" } else { STAYS }, &[])),
-            ("names", &text_array(&names)),
+            ("drop_stale", &drop_stale(target, MARK, &names, &[])),
         ],
     )
 }
@@ -113,6 +118,7 @@ fn function(
     contract: &Contract,
     history: &History,
     names: &Functions<'_>,
+    readers: &mut Readers<'_>,
 ) -> String {
     let (mut code, mut variables) = (Code::new(), Variables::default());
     let (older, schema) = (1..history.latest().0, &target.body_schema);
@@ -142,12 +148,12 @@ fn function(
         for step in &migration.steps {
             steps.write(&step.to_rust(), step.plan());
             if let Some(name) = step.part() {
-                take_part(&mut steps, name, contract.module(name).ok(), names);
+                take_part(&mut steps, name, contract.module(name).ok(), names, readers);
             }
         }
         steps.stamp(migration.to);
         if history.runnable_from(migration.to).is_empty() {
-            validate(&mut steps, history, migration.to, "data");
+            validate(&mut steps, history, migration.to, "data", readers);
         }
         code.gap();
         code.line(format!("version := {};", migration.to));
@@ -173,17 +179,21 @@ fn function(
 }
 
 /// Writes code that leaves the entry unchanged unless the object in `variable` is valid at its new version.
-fn validate(steps: &mut Steps<'_>, history: &History, version: u8, variable: &str) {
+fn validate(
+    steps: &mut Steps<'_>,
+    history: &History,
+    version: u8,
+    variable: &str,
+    readers: &mut Readers<'_>,
+) {
     let (code, schema) = (&mut *steps.code, steps.schema);
     code.gap();
     let Some(layout) = history.versions.get(&version) else {
         return code
             .line(give_up(&format!("the contract has no version {version} of {}", history.name)));
     };
-    let (module, place) = (
-        literal(&history.name.to_ascii_lowercase()),
-        format!(", at version {version} of {}", history.name),
-    );
+    let place = format!(", at version {version} of {}", history.name);
+    let reading = readers.call(layout, &format!("{variable} - {}", literal(VERSION_KEY)), false);
     steps.variables.declare("problem", "text");
     code.line(comment(
         "Only valid data gets the version. The path passes most of it, and quickly.",
@@ -192,28 +202,34 @@ fn validate(steps: &mut Steps<'_>, history: &History, version: u8, variable: &st
         "IF ({}) IS NOT TRUE THEN",
         quick::condition(layout, None, variable, &[VERSION_KEY], schema)
     ));
-    code.line(format!("problem := ({schema}items_read_data({schema}items_layout({module}, {version}), {variable}, false)).problem;"));
+    code.line(format!("problem := {schema}items_data_problem({reading});"));
     code.open("IF problem IS NOT NULL THEN");
     code.line(format!("RETURN to_jsonb(problem || {});", literal(&place)));
     code.close("END IF;");
     code.close("END IF;");
 }
 
-/// The cases of `items_layout`: each version at which SQL can leave an entry of this module.
-fn layout_cases(history: &History) -> String {
+/// The cases of `items_normalized_at`: each version at which SQL can leave an entry of this module.
+fn layout_cases(history: &History, schema: &str, readers: &mut Readers<'_>) -> String {
     let module = literal(&history.name.to_ascii_lowercase());
     let stops =
         history.versions.iter().filter(|(version, _)| history.runnable_from(**version).is_empty());
     let cases = stops.map(|(version, layout)| {
-        let table = json(&layouts::table(layout));
-        format!("    IF module = {module} AND version = {version} THEN\n        RETURN {table};\n    END IF;\n")
+        let call = normalized(layout, schema, readers);
+        format!("    IF module = {module} AND version = {version} THEN\n        RETURN to_jsonb({call});\n    END IF;\n")
     });
     cases.collect()
 }
 
 /// Writes code that makes an entry of the data that a split has moved aside. `part` is its module, unless that
 /// is retired.
-fn take_part(steps: &mut Steps<'_>, name: &str, part: Option<&History>, names: &Functions<'_>) {
+fn take_part(
+    steps: &mut Steps<'_>,
+    name: &str,
+    part: Option<&History>,
+    names: &Functions<'_>,
+    readers: &mut Readers<'_>,
+) {
     steps.variables.declare("part", "jsonb");
     steps.take(&part_key(name), "part");
     let code = &mut *steps.code;
@@ -229,7 +245,7 @@ fn take_part(steps: &mut Steps<'_>, name: &str, part: Option<&History>, names: &
     match part.filter(|part| !part.runnable_from(1).is_empty()) {
         None => {
             if let Some(part) = part {
-                validate(steps, part, 1, "part");
+                validate(steps, part, 1, "part", readers);
             }
             let entry = entry(r#"part || '{"schemaVersion": 1}'"#);
             steps.code.line(format!("parts := parts || {entry};"));

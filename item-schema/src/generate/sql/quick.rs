@@ -1,7 +1,7 @@
 //! Compiles a layout to a fast condition that holds only for valid data, and holds for most of what the game
 //! saves.
 //!
-//! Data that fails it goes to `items_read`, which takes every spelling and says what is wrong.
+//! Data that fails it goes to the layout's reader, which takes every spelling and says what is wrong.
 
 use item_model::{
     ANY_JSON, Among, Downgrade, Field, Integers, Json, Layout, Length, Native, Operation,

@@ -4,23 +4,32 @@ use item_model::{Field, Json, Role, Shape};
 
 use super::Target;
 use super::checks::Compiler;
-use super::layouts::table;
+use super::readers::Readers;
 use super::text::{Code, comment, json, literal};
 use crate::Contract;
 use crate::rules::{MAX_CHARACTERS, MAX_ROUNDS, Named, Occasion, element_of};
 
-pub(super) fn functions(target: &Target<'_>, contract: &Contract) -> String {
+pub(super) fn functions(
+    target: &Target<'_>,
+    contract: &Contract,
+    readers: &mut Readers<'_>,
+) -> String {
     let (mut code, schema) = (Code::new(), &target.body_schema);
     let rules = Vec::from_iter(contract.rules.rules.iter().filter(|rule| !rule.is_about_change));
     for (index, Named { name, is_old, layout }) in contract.rules.modules.iter().enumerate() {
         if !is_old && rules.iter().any(|rule| rule.names.contains(&index)) {
             let (module, split_sources) =
                 (literal(&name.to_ascii_lowercase()), json(&split_sources(contract, name)));
-            code.open(format!(
-                "modules[{index}] := {schema}items_rule_module(list, {module}, {split_sources},"
+            code.line(format!(
+                "data := {schema}items_rule_module(list, {module}, {split_sources});"
             ));
-            code.line(json(&table(layout)));
-            code.close(");");
+            code.line(format!(
+                "data := CASE WHEN data = 'null' THEN data ELSE {} END;",
+                readers.call(layout, "data", true)
+            ));
+            code.line(format!(
+                "modules[{index}] := CASE WHEN jsonb_typeof(data) <> 'string' THEN data END;"
+            ));
         }
     }
     for rule in rules {
@@ -55,11 +64,18 @@ pub(super) fn functions(target: &Target<'_>, contract: &Contract) -> String {
         code.line(format!("RAISE feature_not_supported USING MESSAGE = {};", literal(&cause)));
         code.close("END IF;");
     }
+    let mut contexts = Code::new();
+    for occasion in &contract.rules.occasions {
+        contexts.open(format!("IF occasion = {} THEN", literal(&occasion.name)));
+        contexts.line(format!("context := {};", readers.call(&occasion.layout(), "given", true)));
+        contexts.close("END IF;");
+    }
     let occasions =
         contract.rules.occasions.iter().map(|own| (own.name.as_str(), declaration(own)));
     let values = [
         ("body", code.finish_lines()),
         ("occasions", json(&Json::object(occasions))),
+        ("contexts", contexts.finish_lines()),
         ("max_rounds", MAX_ROUNDS.to_string()),
         ("max_characters", MAX_CHARACTERS.to_string()),
     ];
@@ -74,7 +90,6 @@ fn declaration(occasion: &Occasion) -> Json {
     Json::object([
         ("keys", Json::array(occasion.values.iter().map(key))),
         ("ids", Json::array(occasion.values.iter().filter(is_id).map(key))),
-        ("layout", table(&occasion.layout())),
     ])
 }
 

@@ -1,11 +1,36 @@
 //! A view for each module, the two that follow a backfill, and the three that survey the table.
 
 use super::columns::expression;
+use super::function::drop_stale;
+use super::readers::Readers;
 use super::text::{identifier, literal, text_array};
-use super::{MARK, Table, Target, invalid, rules};
+use super::{MARK, Table, Target, VIEWS_MARK, invalid, rules};
 use crate::contract::History;
 use crate::names::sql::{columns, fixed_views, identifiers, view_names};
 use crate::{Contract, Error};
+
+/// The functions that earlier releases made without a mark. They go with this file, since it replaces the last of
+/// their callers.
+const RETIRED: &[&str] = &[
+    "items_data_key(jsonb, text, text[])",
+    "items_find_key(jsonb, text)",
+    "items_has_size(jsonb, bigint)",
+    "items_layout(text, numeric)",
+    "items_read(jsonb, jsonb, jsonb, boolean)",
+    "items_read_data(jsonb, jsonb, boolean)",
+    "items_read_number(jsonb, jsonb, boolean)",
+    "items_read_string(jsonb, text, boolean)",
+    "items_rule_evaluate(jsonb, jsonb[], jsonb[], bigint)",
+    "items_rule_failure(jsonb, jsonb[], jsonb[])",
+    "items_rule_fits(jsonb, bigint)",
+    "items_rule_is_broken(jsonb, jsonb[])",
+    "items_rule_module(jsonb, text, jsonb, jsonb)",
+    "items_rule_number(jsonb, jsonb)",
+    "items_rule_rank(double precision)",
+    "items_rule_string(jsonb, text)",
+    "items_rule_value(jsonb, jsonb, jsonb)",
+    "items_rule_variant(jsonb, jsonb)",
+];
 
 /// The columns of a view of stuck entries, after the table's key.
 pub(super) fn stuck_columns(target: &Target<'_>) -> String {
@@ -23,6 +48,10 @@ pub(super) fn file(
     let views = modules.iter().zip(&names).map(|(history, name)| view(target, history, name));
     let views = views.collect::<Result<String, Error>>()?;
 
+    let mut readers = Readers::new(target, "items_view", VIEWS_MARK);
+    let invalid = invalid::functions(target, contract, &mut readers);
+    let rules = rules::functions(target, contract, &mut readers);
+
     let own = fixed_views(target.table);
     let kept = names.iter().chain(&own);
     let [remaining_view, stuck_view, versions_view, violations_view, invalid_view] =
@@ -31,14 +60,16 @@ pub(super) fn file(
         include_str!("templates/views.sql"),
         &[
             ("views", &views),
-            ("rules", &rules::functions(target, contract)),
+            ("readers", &readers.functions.code),
+            ("rules", &rules),
+            ("drop_stale", &drop_stale(target, VIEWS_MARK, &readers.functions.names, RETIRED)),
             ("versions_view", &versions_view),
             ("violations_view", &violations_view),
             (
                 "violation_columns",
                 &identifiers("", &["rule", "cause", "module"], &[target.key]).join(", "),
             ),
-            ("invalid", &invalid::functions(target, contract)),
+            ("invalid", &invalid),
             ("invalid_view", &invalid_view),
             ("names", &text_array(kept)),
             ("remaining_view", &remaining_view),

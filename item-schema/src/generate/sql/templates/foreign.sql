@@ -24,7 +24,7 @@ BEGIN
     END IF;
     depth := depth + 1;
     IF schema ? '$ref' THEN
-        rule := types -> (schema ->> '$ref') -> 'schema';
+        rule := types -> (schema ->> '$ref');
         RETURN CASE WHEN rule IS NOT NULL THEN ${body_schema}items_allows(types, rule, value, depth) END;
     END IF;
 

@@ -221,7 +221,7 @@ $$;
 CREATE OR REPLACE FUNCTION ${schema}items_real(value jsonb, low real, high real) RETURNS real
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    number numeric := ${body_schema}items_only(value, 'number')::numeric;
+    number numeric := CASE jsonb_typeof(value) WHEN 'number' THEN value::numeric END;
     rounded real := CASE WHEN abs(number) < 7.0065e-46 THEN 0 WHEN abs(number) < 2.0 ^ 128 - 2.0 ^ 103 THEN number::real END;
 BEGIN
     RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
@@ -231,7 +231,7 @@ $$;
 CREATE OR REPLACE FUNCTION ${schema}items_double(value jsonb, low float8, high float8) RETURNS float8
 LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$
 DECLARE
-    number numeric := ${body_schema}items_only(value, 'number')::numeric;
+    number numeric := CASE jsonb_typeof(value) WHEN 'number' THEN value::numeric END;
     rounded float8 := CASE WHEN abs(number) < 2.4704e-324 THEN 0 WHEN abs(number) < 2.0 ^ 1024 - 2.0 ^ 970 THEN number::float8 END;
 BEGIN
     RETURN CASE WHEN rounded BETWEEN low AND high THEN rounded END;
@@ -379,5 +379,6 @@ $$;
 ${patterns}
 ${foreign}
 ${values}
+${canonical}
 ${conversions}
 ${qualify}COMMIT;

@@ -1,10 +1,8 @@
--- The layout of a module at a version: JSON's null for an unknown version, and NULL for an unknown name.
-CREATE OR REPLACE FUNCTION ${schema}items_layout(module text, version numeric) RETURNS jsonb
+-- What a module's reader gives for an object: JSON's null for an unknown version, and NULL for an unknown name.
+CREATE OR REPLACE FUNCTION ${schema}items_read_stored(module text, version numeric, data jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
-DECLARE
-    versions jsonb := jsonb ${layouts} -> module;
 BEGIN
-    RETURN CASE WHEN versions IS NOT NULL THEN coalesce(versions -> version::text, 'null') END;
+${modules}    RETURN NULL;
 END
 $$;
 
@@ -16,7 +14,7 @@ DECLARE
     stored jsonb;
     data jsonb;
     version numeric;
-    layout jsonb;
+    reading jsonb;
 BEGIN
     list := coalesce(nullif(list #> '{}', 'null'), '[]');
     IF jsonb_typeof(list) <> 'array' OR ${body_schema}items_is_too_deep(list) THEN
@@ -30,13 +28,13 @@ BEGIN
         module := ${body_schema}items_entry_name(stored);
         data := ${body_schema}items_only(${body_schema}items_member(stored, 'Data'), 'object');
         version := ${body_schema}items_integer(to_jsonb(${body_schema}items_entry_version(stored)), 1, 4294967295);
-        layout := ${body_schema}items_layout(${body_schema}items_fold(module), version);
+        reading := ${body_schema}items_read_stored(${body_schema}items_fold(module), version, coalesce(data - 'schemaVersion', '{}'));
         reason := CASE
             WHEN module IS NULL THEN 'StructName: expected a string'
-            WHEN layout IS NULL THEN NULL
+            WHEN reading IS NULL THEN NULL
             WHEN data IS NULL THEN 'Data: expected an object'
             WHEN version IS NULL THEN 'schemaVersion: expected a positive integer'
-            WHEN layout <> 'null' THEN (${body_schema}items_read_data(layout, data, true)).problem
+            ELSE ${body_schema}items_data_problem(reading)
         END;
         IF reason IS NOT NULL THEN
             RETURN NEXT;

@@ -29,8 +29,9 @@ ${usual_keys}        WHEN module IS NOT NULL THEN ARRAY['schemaVersion']
     END
 $$;
 
--- The layout of a module, by its newest name, at a version where a migration can end.
-CREATE OR REPLACE FUNCTION ${schema}items_layout(module text, version numeric) RETURNS jsonb
+-- What `items_normalized` gives for the `Data` of a module, by its newest name. NULL unless a migration can end at
+-- that version.
+CREATE OR REPLACE FUNCTION ${schema}items_normalized_at(module text, version numeric, data jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
 ${layouts}    RETURN NULL;
@@ -41,18 +42,17 @@ $$;
 CREATE OR REPLACE FUNCTION ${schema}items_are_same(module text, a jsonb, b jsonb) RETURNS boolean
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    layout jsonb := ${body_schema}items_layout(module, (a ->> 0)::numeric);
-    one record;
-    other record;
+    one jsonb;
+    other jsonb;
 BEGIN
-    IF a = b OR layout IS NULL OR a - 1 <> b - 1 THEN
+    IF a = b OR a - 1 <> b - 1 THEN
         RETURN a = b;
     END IF;
-    one := ${body_schema}items_read_data(layout, a -> 1, false);
-    other := ${body_schema}items_read_data(layout, b -> 1, false);
-    RETURN one.problem IS NULL AND other.problem IS NULL AND CASE
-        WHEN one.unknown_keys + other.unknown_keys = 0 AND a -> 2 = '{}' THEN one.meaning = other.meaning
-        ELSE one.canonical = other.canonical
+    one := ${body_schema}items_normalized_at(module, (a ->> 0)::numeric, a -> 1);
+    other := ${body_schema}items_normalized_at(module, (a ->> 0)::numeric, b -> 1);
+    RETURN coalesce(one -> 'problem' = 'null' AND other -> 'problem' = 'null', false) AND CASE
+        WHEN one -> 'unknown_keys' = '0' AND other -> 'unknown_keys' = '0' AND a -> 2 = '{}' THEN one -> 'meaning' = other -> 'meaning'
+        ELSE one -> 'canonical' = other -> 'canonical'
     END;
 END
 $$;
@@ -292,14 +292,16 @@ BEGIN
             CONTINUE;
         END IF;
         data := ${body_schema}items_migrate_entry(entry, module);
-        IF jsonb_typeof(data) = 'array' THEN
+        IF data IS NULL THEN
+            RETURN entry -> ${body_schema}items_entry_key(entry, 'Data');
+        ELSIF jsonb_typeof(data) = 'array' THEN
             RETURN to_jsonb(text 'it cannot be split');
         ELSIF (data -> 'schemaVersion')::integer < ${body_schema}items_version(module) THEN
             RETURN to_jsonb(text 'only the game can migrate it further');
         ELSIF pg_column_size(data) >= 512 AND ${body_schema}items_excess(jsonb_set(list, ARRAY[i::text, ${body_schema}items_entry_key(entry, 'Data')], data)) IS NOT NULL THEN
             RETURN to_jsonb(text 'once migrated, the list would be past a limit');
         END IF;
-        RETURN coalesce(data, entry -> ${body_schema}items_entry_key(entry, 'Data'));
+        RETURN data;
     END LOOP;
     RETURN CASE WHEN is_held THEN to_jsonb(text 'it stays under an older name') END;
 END
@@ -325,20 +327,5 @@ BEGIN
 END
 $$;
 
--- Drops the step functions of modules that are gone.
-DO $$
-DECLARE
-    stale regprocedure;
-BEGIN
-    FOR stale IN
-        SELECT oid FROM pg_proc
-        WHERE pronamespace = ${own_schema}
-            AND obj_description(oid, 'pg_proc') = ${mark}
-            AND proname::text <> ALL (${names})
-    LOOP
-        EXECUTE format('DROP FUNCTION %s', stale);
-    END LOOP;
-END
-$$;
-
+${drop_stale}
 ${qualify}COMMIT;

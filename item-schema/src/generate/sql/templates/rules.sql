@@ -1,15 +1,15 @@
 -- Runs the rules. NULL stands for an error, and none is raised. `rounds` is the product of the lengths of the
 -- enclosing loops.
 
--- A module as rules see it: JSON's null if the list lacks the module, and NULL if its entry cannot be read. `givers`
+-- A module's current `Data`: JSON's null if the list lacks the module, and NULL if its entry cannot be read. `givers`
 -- maps each module that it is split off to the last version that still contains it.
-CREATE OR REPLACE FUNCTION ${schema}items_rule_module(list jsonb, module text, givers jsonb, layout jsonb) RETURNS jsonb
+CREATE OR REPLACE FUNCTION ${schema}items_rule_module(list jsonb, module text, givers jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     data jsonb := ${body_schema}items_current_data(list, module);
 BEGIN
     IF data IS NOT NULL THEN
-        RETURN (${body_schema}items_read_data(layout, ${body_schema}items_only(data, 'object') - 'schemaVersion', true)).meaning;
+        RETURN CASE jsonb_typeof(data) WHEN 'object' THEN data - 'schemaVersion' END;
     ELSIF givers = '{}' THEN
         RETURN 'null';
     END IF;
@@ -20,46 +20,67 @@ BEGIN
 END
 $$;
 
--- Applies an operation to two values. An operation on one value gets null for `b`.
+-- Whether one number, string or boolean is less than another.
+CREATE OR REPLACE FUNCTION ${schema}items_rule_less(a jsonb, b jsonb) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+BEGIN
+    RETURN CASE jsonb_typeof(a)
+        WHEN 'string' THEN (a #>> '{}') COLLATE "C" < (b #>> '{}')
+        ELSE nullif(a, 'null') < nullif(b, 'null')
+    END;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION ${schema}items_rule_compute(op text, x numeric, y numeric) RETURNS jsonb
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    result numeric := CASE
+        WHEN greatest(x, y) > 9223372036854775807 THEN NULL
+        WHEN op = 'Add' THEN x + y
+        WHEN op = 'Subtract' THEN x - y
+        WHEN op = 'Multiply' THEN x * y
+        WHEN op = 'Divide' THEN div(x, nullif(y, 0))
+        WHEN x <> -9223372036854775808 OR y <> -1 THEN mod(x, nullif(y, 0))
+    END;
+BEGIN
+    RETURN CASE WHEN result BETWEEN -9223372036854775808 AND 9223372036854775807 THEN to_jsonb(result) END;
+END
+$$;
+
+-- Applies an operation that SQL has no operator for. One that takes one value gets null for `b`.
 CREATE OR REPLACE FUNCTION ${schema}items_rule_apply(op text, a jsonb, b jsonb, rounds bigint) RETURNS jsonb
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
-    word text := CASE jsonb_typeof(a) WHEN 'string' THEN a #>> '{}' END;
-    part text := CASE jsonb_typeof(b) WHEN 'string' THEN b #>> '{}' END;
-    x numeric := CASE jsonb_typeof(a) WHEN 'number' THEN a::numeric END;
-    y numeric := CASE jsonb_typeof(b) WHEN 'number' THEN b::numeric END;
     parts jsonb[];
 BEGIN
     IF a = 'null' THEN
         RETURN NULL;
     END IF;
     CASE op
-    WHEN 'Less' THEN
-        RETURN to_jsonb(coalesce(word COLLATE "C" < part, a < nullif(b, 'null')));
-    WHEN 'Entry' THEN
-        RETURN a -> part;
-    WHEN 'HasKey' THEN
-        RETURN to_jsonb(a ? part);
-    WHEN 'Element' THEN
-        RETURN a -> (CASE WHEN y BETWEEN 0 AND 2147483647 THEN y END)::integer;
-    WHEN 'Digits' THEN
-        RETURN to_jsonb(x::text);
-    WHEN 'StartsWith' THEN
-        RETURN to_jsonb(starts_with(word COLLATE "C", part));
-    WHEN 'IsUnder' THEN
-        RETURN to_jsonb(starts_with((word || '.') COLLATE "C", part || '.'));
-    WHEN 'EndsWith' THEN
-        RETURN to_jsonb(right(word, length(part)) COLLATE "C" = part);
-    WHEN 'Length', 'Contains', 'Matches' THEN
-        RETURN CASE
-            WHEN length(word) * rounds > ${max_characters} THEN NULL
-            WHEN op = 'Length' THEN to_jsonb(length(word))
-            WHEN op = 'Contains' THEN to_jsonb(strpos(word COLLATE "C", part) > 0)
-            ELSE to_jsonb(${body_schema}items_matches(word, part))
-        END;
     WHEN 'Size' THEN
         RETURN to_jsonb(jsonb_array_length(CASE jsonb_typeof(a) WHEN 'array' THEN a ELSE jsonb_path_query_array(a, '$.*') END));
-    WHEN 'Sort', 'Keys', 'IntegerKeys', 'HasElement' THEN
+    WHEN 'HasElement' THEN
+        IF jsonb_array_length(a) * rounds > ${max_rounds} THEN
+            RETURN NULL;
+        END IF;
+        FOR i IN 0 .. jsonb_array_length(a) - 1 LOOP
+            IF a -> i = b THEN
+                RETURN 'true';
+            END IF;
+        END LOOP;
+        RETURN 'false';
+    WHEN 'Element' THEN
+        RETURN a -> (CASE WHEN b BETWEEN '0' AND '2147483647' THEN b END)::integer;
+    WHEN 'EndsWith' THEN
+        RETURN to_jsonb(right(a #>> '{}', length(b #>> '{}')) COLLATE "C" = b #>> '{}');
+    WHEN 'Length', 'Contains', 'Matches' THEN
+        RETURN CASE
+            WHEN length(a #>> '{}') * rounds > ${max_characters} THEN NULL
+            WHEN op = 'Length' THEN to_jsonb(length(a #>> '{}'))
+            WHEN op = 'Contains' THEN to_jsonb(strpos((a #>> '{}') COLLATE "C", b #>> '{}') > 0)
+            ELSE to_jsonb(${body_schema}items_matches(a #>> '{}', b #>> '{}'))
+        END;
+    WHEN 'Sort', 'Keys', 'IntegerKeys' THEN
         IF jsonb_typeof(a) = 'array' THEN
             parts := ARRAY(SELECT jsonb_array_elements(a));
         ELSE
@@ -67,35 +88,20 @@ BEGIN
         END IF;
         RETURN CASE
             WHEN op <> 'Sort' AND cardinality(parts) * rounds > ${max_rounds} THEN NULL
-            WHEN op = 'HasElement' THEN to_jsonb(b = ANY (parts))
             ELSE to_jsonb(ARRAY(SELECT own FROM unnest(parts) AS own ORDER BY own))
         END;
-    ELSE
-        IF greatest(x, y) > 9223372036854775807 OR op = 'Remainder' AND x = -9223372036854775808 AND y = -1 THEN
-            RETURN NULL;
-        END IF;
-        x := CASE op
-            WHEN 'Add' THEN x + y
-            WHEN 'Subtract' THEN x - y
-            WHEN 'Multiply' THEN x * y
-            WHEN 'Divide' THEN div(x, nullif(y, 0))
-            ELSE mod(x, nullif(y, 0))
-        END;
-        RETURN CASE WHEN x BETWEEN -9223372036854775808 AND 9223372036854775807 THEN to_jsonb(x) END;
     END CASE;
 END
 $$;
 
 -- What a struct or a variant has at a key.
 CREATE OR REPLACE FUNCTION ${schema}items_rule_member(value jsonb, key text) RETURNS jsonb
-LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
-BEGIN
-    RETURN coalesce(value -> key, CASE WHEN value <> 'null' THEN jsonb 'null' END);
-END
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT coalesce(value -> key, CASE WHEN value <> 'null' THEN jsonb 'null' END)
 $$;
 
 CREATE OR REPLACE FUNCTION ${schema}items_rule_list(elements jsonb[]) RETURNS jsonb
-LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
 BEGIN
     RETURN CASE WHEN array_position(elements, NULL) IS NULL THEN to_jsonb(elements) END;
 END
@@ -108,7 +114,8 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     declared jsonb := jsonb ${occasions} -> occasion;
     key text;
-    context record;
+    context jsonb;
+    problem text;
 BEGIN
     IF declared IS NULL THEN
         RAISE invalid_parameter_value USING MESSAGE = format('rules.toml has no occasion %L', occasion);
@@ -124,11 +131,11 @@ BEGIN
             END);
         END IF;
     END LOOP;
-    context := ${body_schema}items_read_data(declared -> 'layout', given, true);
-    IF context.problem IS NOT NULL THEN
-        RAISE invalid_parameter_value USING MESSAGE = format('on %s: %s', occasion, context.problem);
+${contexts}    problem := ${body_schema}items_data_problem(context);
+    IF problem IS NOT NULL THEN
+        RAISE invalid_parameter_value USING MESSAGE = format('on %s: %s', occasion, problem);
     END IF;
-    RETURN context.meaning;
+    RETURN context;
 END
 $$;
 
@@ -140,6 +147,7 @@ LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
 DECLARE
     modules jsonb[] := '{}';
     results jsonb[] := '{}';
+    data jsonb;
     truth boolean;
 BEGIN
     list := coalesce(nullif(list #> '{}', 'null'), '[]');

@@ -4,7 +4,7 @@
 SET client_encoding = 'UTF8';
 BEGIN;
 
-${invalid}
+${readers}${invalid}
 ${rules}
 -- Replaces a view in place if its columns allow, so that what depends on it stays. Otherwise it
 -- makes the view anew, and fails rather than drop anything else. Either way the view keeps its
@@ -97,4 +97,5 @@ $$);
 
 ${views}DROP PROCEDURE ${schema}items_define_view;
 
+${drop_stale}
 COMMIT;
