@@ -739,8 +739,7 @@ CREATE OR REPLACE FUNCTION items_failed_rules(list jsonb, occasion text, context
 RETURNS TABLE (rule text, cause text, module text)
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
 DECLARE
-    modules jsonb[] := '{}';
-    results jsonb[] := '{}';
+    module_0 jsonb;
     data jsonb;
     truth boolean;
 BEGIN
@@ -754,12 +753,12 @@ BEGIN
     END IF;
     data := /*schema*/items_rule_module(list, 'remnantitemstate', '{}');
     data := CASE WHEN data = 'null' THEN data ELSE /*schema*/"items_view_read_remnant_item_state"(data, true) END;
-    modules[0] := CASE WHEN jsonb_typeof(data) <> 'string' THEN data END;
+    module_0 := CASE WHEN jsonb_typeof(data) <> 'string' THEN data END;
 
     -- self.state != 'Awakened' || self.activeDesire.progress == self.activeDesire.target
-    IF modules[0] IS DISTINCT FROM 'null' THEN
-        truth := ((NOT (/*schema*/items_rule_member(modules[0], 'state') = jsonb '"Awakened"')) OR (/*schema*/items_rule_member(modules[0] #> ARRAY['activeDesire'], 'progress') = /*schema*/items_rule_member(modules[0] #> ARRAY['activeDesire'], 'target')));
-        module := coalesce(CASE WHEN modules[0] IS NULL THEN 'RemnantItemState' END, NULL);
+    IF module_0 IS DISTINCT FROM 'null' THEN
+        truth := ((NOT (/*schema*/items_rule_member(module_0, 'state') = jsonb '"Awakened"')) OR (/*schema*/items_rule_member(module_0 #> ARRAY['activeDesire'], 'progress') = /*schema*/items_rule_member(module_0 #> ARRAY['activeDesire'], 'target')));
+        module := coalesce(CASE WHEN module_0 IS NULL THEN 'RemnantItemState' END, NULL);
         IF module IS NOT NULL OR truth IS NOT TRUE THEN
             rule := 'earned-awakening';
             cause := CASE WHEN module IS NOT NULL THEN 'unreadable' WHEN NOT truth THEN 'false' ELSE 'error' END;

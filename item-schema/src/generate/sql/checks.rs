@@ -3,13 +3,15 @@
 
 use item_model::Json;
 
+use super::function::Variables;
 use super::patterns;
 use super::text::{Code, json, literal, text_array};
 use crate::rules::{Expression, MAX_ROUNDS, Operation};
 
-/// Each call gives an expression, and first writes the loops whose results that reads from `results`.
+/// Each call gives an expression, and first writes the loops whose results that reads.
 pub(super) struct Compiler<'a> {
     code: &'a mut Code,
+    declared: &'a mut Variables,
     schema: &'a str,
     variables: Vec<String>,
     /// The product of the lengths of the enclosing loops.
@@ -19,9 +21,14 @@ pub(super) struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     /// The check of a rule on an occasion has that occasion's values in `context`.
-    pub(super) fn new(code: &'a mut Code, schema: &'a str, has_context: bool) -> Compiler<'a> {
+    pub(super) fn new(
+        code: &'a mut Code,
+        declared: &'a mut Variables,
+        schema: &'a str,
+        has_context: bool,
+    ) -> Compiler<'a> {
         let variables = Vec::from_iter(has_context.then(|| "context".to_owned()));
-        Compiler { code, schema, variables, rounds: "1".to_owned(), loops: 0 }
+        Compiler { code, declared, schema, variables, rounds: "1".to_owned(), loops: 0 }
     }
 
     /// A `boolean`.
@@ -83,7 +90,7 @@ impl<'a> Compiler<'a> {
             Expression::Bool(value) => constant((*value).into()),
             Expression::Integer(value) => constant(Json::integer(*value)),
             Expression::String(text) => constant(text.as_str().into()),
-            Expression::Module(index) => format!("modules[{index}]"),
+            Expression::Module(index) => format!("module_{index}"),
             Expression::Variable(depth) => self.variables[*depth].clone(),
             Expression::Members(of, keys) => {
                 let (last, path) = keys.split_last().expect("a member has a key");
@@ -146,7 +153,8 @@ impl<'a> Compiler<'a> {
         self.code
             .line(format!("rounds_{n} bigint := {outer}::bigint * jsonb_array_length(list_{n});"));
         self.code.line(format!("is_sound boolean := coalesce(rounds_{n} <= {MAX_ROUNDS}, false);"));
-        self.code.line("hits jsonb[] := '{}';");
+        let keeps_hits = operation == Operation::Filter;
+        self.code.line(if keeps_hits { "hits jsonb[] := '{}';" } else { "hits integer := 0;" });
         self.code.branch("BEGIN");
         self.code.open(format!(
             "FOR index_{n} IN 0 .. (CASE WHEN is_sound THEN jsonb_array_length(list_{n}) ELSE 0 END) - 1 LOOP"
@@ -157,20 +165,24 @@ impl<'a> Compiler<'a> {
         self.code.line(format!("truth := {truth};"));
         self.code.line("is_sound := is_sound AND truth IS NOT NULL;");
         self.code.line(format!("CONTINUE WHEN truth IS NOT {};", operation != Operation::All));
-        self.code.line(format!("hits := array_append(hits, {element});"));
+        self.code.line(match keeps_hits {
+            true => format!("hits := array_append(hits, {element});"),
+            false => "hits := hits + 1;".to_owned(),
+        });
         let result = match operation {
             Operation::All | Operation::Exists => {
                 self.code.line("EXIT;");
                 let hit = operation == Operation::Exists;
-                format!("WHEN hits <> '{{}}' THEN {hit} WHEN is_sound THEN {}", !hit)
+                format!("WHEN hits > 0 THEN {hit} WHEN is_sound THEN {}", !hit)
             }
-            Operation::ExistsOne => "WHEN is_sound THEN cardinality(hits) = 1".to_owned(),
+            Operation::ExistsOne => "WHEN is_sound THEN hits = 1".to_owned(),
             _ => "WHEN is_sound THEN hits".to_owned(),
         };
         self.code.close("END LOOP;");
-        self.code.line(format!("results[{n}] := to_jsonb(CASE {result} END);"));
+        self.declared.declare(&format!("result_{n}"), "jsonb");
+        self.code.line(format!("result_{n} := to_jsonb(CASE {result} END);"));
         self.code.close("END;");
         self.rounds = outer;
-        format!("results[{n}]")
+        format!("result_{n}")
     }
 }

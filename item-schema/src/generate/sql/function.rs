@@ -16,6 +16,11 @@ impl Variables {
         self.0.insert(name.to_owned(), kind.into());
     }
 
+    /// The lines of a `DECLARE` section.
+    pub fn lines(&self) -> String {
+        self.0.iter().map(|(name, kind)| format!("    {name} {kind};\n")).collect()
+    }
+
     /// The name of a constant with this value, which is written out only once.
     pub fn constant(&mut self, stem: &str, kind: &str, value: &str) -> String {
         let kind = format!("CONSTANT {kind} := {value}");
@@ -64,14 +69,13 @@ pub(super) struct Function<'a> {
 impl Function<'_> {
     /// `mark` is its comment in the database, by which it is found once it is stale.
     pub fn definition(self, target: &Target<'_>, mark: &str) -> String {
-        let variables = self.variables.0.iter().map(|(name, kind)| format!("    {name} {kind};\n"));
         target.fill(
             include_str!("templates/function.sql"),
             &[
                 ("heading", &comment(self.heading)),
                 ("name", &format!("{}{}", target.schema, identifier(self.name))),
                 ("parameters", self.parameters),
-                ("variables", &variables.collect::<String>()),
+                ("variables", &self.variables.lines()),
                 ("body", &self.code.finish()),
                 ("own_mark", &literal(mark)),
             ],

@@ -4,6 +4,7 @@ use item_model::{Field, Json, Role, Shape};
 
 use super::Target;
 use super::checks::Compiler;
+use super::function::Variables;
 use super::readers::Readers;
 use super::text::{Code, comment, json, literal};
 use crate::Contract;
@@ -15,9 +16,11 @@ pub(super) fn functions(
     readers: &mut Readers<'_>,
 ) -> String {
     let (mut code, schema) = (Code::new(), &target.body_schema);
+    let mut variables = Variables::default();
     let rules = Vec::from_iter(contract.rules.rules.iter().filter(|rule| !rule.is_about_change));
     for (index, Named { name, is_old, layout }) in contract.rules.modules.iter().enumerate() {
         if !is_old && rules.iter().any(|rule| rule.names.contains(&index)) {
+            variables.declare(&format!("module_{index}"), "jsonb");
             let (module, split_sources) =
                 (literal(&name.to_ascii_lowercase()), json(&split_sources(contract, name)));
             code.line(format!(
@@ -28,7 +31,7 @@ pub(super) fn functions(
                 readers.call(layout, "data", true)
             ));
             code.line(format!(
-                "modules[{index}] := CASE WHEN jsonb_typeof(data) <> 'string' THEN data END;"
+                "module_{index} := CASE WHEN jsonb_typeof(data) <> 'string' THEN data END;"
             ));
         }
     }
@@ -36,15 +39,16 @@ pub(super) fn functions(
         code.gap();
         code.line(comment(&rule.source));
         let occasion = rule.on.iter().map(|on| format!("occasion = {}", literal(on)));
-        let needs = rule.needs.iter().map(|at| format!("modules[{at}] IS DISTINCT FROM 'null'"));
+        let needs = rule.needs.iter().map(|at| format!("module_{at} IS DISTINCT FROM 'null'"));
         let runs = Vec::from_iter(occasion.chain(needs));
         let runs = if runs.is_empty() { "true".to_owned() } else { runs.join(" AND ") };
         code.open(format!("IF {runs} THEN"));
-        let truth = Compiler::new(&mut code, schema, rule.on.is_some()).truth(&rule.check);
+        let truth =
+            Compiler::new(&mut code, &mut variables, schema, rule.on.is_some()).truth(&rule.check);
         code.line(format!("truth := {truth};"));
         let unread = rule.names.iter().map(|at| {
             let name = literal(&contract.rules.modules[*at].name);
-            format!("CASE WHEN modules[{at}] IS NULL THEN {name} END, ")
+            format!("CASE WHEN module_{at} IS NULL THEN {name} END, ")
         });
         code.line(format!("module := coalesce({}NULL);", String::from_iter(unread)));
         code.open("IF module IS NOT NULL OR truth IS NOT TRUE THEN");
@@ -73,6 +77,7 @@ pub(super) fn functions(
     let occasions =
         contract.rules.occasions.iter().map(|own| (own.name.as_str(), declaration(own)));
     let values = [
+        ("variables", variables.lines()),
         ("body", code.finish_lines()),
         ("occasions", json(&Json::object(occasions))),
         ("contexts", contexts.finish_lines()),

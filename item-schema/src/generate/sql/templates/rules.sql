@@ -145,9 +145,7 @@ CREATE OR REPLACE FUNCTION ${schema}items_failed_rules(list jsonb, occasion text
 RETURNS TABLE (rule text, cause text, module text)
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 1 AS $$
 DECLARE
-    modules jsonb[] := '{}';
-    results jsonb[] := '{}';
-    data jsonb;
+${variables}    data jsonb;
     truth boolean;
 BEGIN
     list := coalesce(nullif(list #> '{}', 'null'), '[]');
