@@ -55,6 +55,11 @@ pub enum EquipmentState {
 }
 
 /// Where an item should go. It converts from a container, a container with a slot, and an owner.
+///
+/// The time to place an item hardly grows with the size of a list or grid, or with the number of an
+/// owner's bags. Two searches do grow. An item that stacks or prefers a container, given to an owner,
+/// looks at each of the owner's bags. Stacks that differ only inside their modules are compared one
+/// by one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Destination {

@@ -69,6 +69,16 @@ impl Transaction<'_> {
     /// From here on, a full bag cannot undo the roll. An item that is created, changed or moved, and
     /// then does not fit, goes to its owner's
     /// [recovery](crate::Contents::recovery) list. The same holds once a new item has rolled.
+    ///
+    /// A new or edited item goes there if it has no room or breaks a rule, as does each item in it
+    /// that loses its place. A moved item goes there only for lack of room in an owner's containers:
+    /// a rule still refuses it.
+    ///
+    /// If a transaction's first roll is that of a new item, a full bag refuses the item as it would
+    /// any other. Where the item's state could decide that, by stacking or by a rule, one roll decides
+    /// whether it fits and a second makes the item. The closure of
+    /// [`create_with`](Transaction::create_with) runs only for the second, so an item that a rule then
+    /// keeps out goes to the recovery list.
     pub fn dice(&mut self) -> Dice {
         let dice = self.ledger.dice();
         self.ledger.spend_dice();
