@@ -9,7 +9,6 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use item_model::{Json, Members, Path, Problem, message_of};
-use smallvec::SmallVec;
 
 use self::splices::Splices;
 use self::unknown_keys::UnknownKeys;
@@ -20,9 +19,6 @@ use crate::{Held, SaveError};
 
 /// The most bytes that are set aside for an entry before it is written.
 const MAX_ROOM: usize = 2048;
-
-/// The entries of a list. Most lists are short, and so take one allocation when they are boxed.
-pub(crate) type Entries = SmallVec<[Entry; 3]>;
 
 #[derive(Clone)]
 pub(crate) enum Entry {

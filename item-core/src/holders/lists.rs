@@ -268,7 +268,7 @@ impl Fragments {
     /// A list of entries with distinct names, which it sorts by name.
     pub(crate) fn from_typed(mut entries: Vec<Entry>) -> Fragments {
         entries.sort_unstable_by(|a, b| a.name().cmp(&b.name()));
-        Fragments(Set::new(Box::new(entries.into())))
+        Fragments(Set::new(entries))
     }
 }
 

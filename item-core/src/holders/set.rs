@@ -3,25 +3,26 @@
 use std::any::{Any, TypeId};
 use std::fmt;
 
-use crate::entry::{Entries, Entry, Typed};
+use crate::entry::{Entry, Typed};
 use crate::type_info::{Erased, TypeInfo};
 use crate::{AddError, Held, SaveError};
 
 /// Entries in the order they came. Most items have none, so that case is one null pointer.
 #[derive(Clone, Default)]
-pub(super) struct Set(Option<Box<Entries>>);
+#[expect(clippy::box_collection, reason = "a bare `Vec` is three times as wide")]
+pub(super) struct Set(Option<Box<Vec<Entry>>>);
 
 impl Set {
     pub(super) const EMPTY: Set = Set(None);
 
     #[inline]
-    pub(super) fn new(entries: Box<Entries>) -> Set {
-        Set(Some(entries).filter(|entries| !entries.is_empty()))
+    pub(super) fn new(entries: Vec<Entry>) -> Set {
+        Set((!entries.is_empty()).then(|| Box::new(entries)))
     }
 
     #[inline]
     pub(super) fn entries(&self) -> &[Entry] {
-        self.0.as_deref().map_or(&[], Entries::as_slice)
+        self.0.as_deref().map_or(&[], Vec::as_slice)
     }
 
     #[inline]
@@ -57,7 +58,7 @@ impl Set {
         match self.named(info.name) {
             None => {
                 let entry = Entry::Typed(Typed::new(info, Box::new(value)));
-                self.0.get_or_insert_default().push(entry);
+                self.0.get_or_insert_with(|| Box::new(Vec::with_capacity(1))).push(entry);
             }
             Some(entry) if entry.is(TypeId::of::<T>()) => {}
             Some(entry) => return Err(AddError::new(value, info.name, entry.held().cloned())),
@@ -85,9 +86,12 @@ impl Set {
         entries.filter_map(Entry::typed_mut).try_for_each(Typed::settle_unknown_keys)
     }
 
-    fn take(&mut self, wanted: impl Fn(&Entry) -> bool) -> Entries {
-        let (taken, kept) = self.0.take().into_iter().flat_map(|all| *all).partition(wanted);
-        *self = Set::new(Box::new(kept));
+    fn take(&mut self, wanted: impl Fn(&Entry) -> bool) -> Vec<Entry> {
+        let Some(entries) = &mut self.0 else { return Vec::new() };
+        let taken = entries.extract_if(.., |entry| wanted(entry)).collect();
+        if entries.is_empty() {
+            self.0 = None;
+        }
         taken
     }
 }

@@ -17,7 +17,7 @@ use memchr::memmem::Finder;
 use super::Loader;
 use crate::codec::Context;
 use crate::codec::direct::Parser;
-use crate::entry::{Entries, Entry, Typed};
+use crate::entry::{Entry, Typed};
 use crate::type_info::TypeInfo;
 
 const DATA_LEVELS: usize = MAX_DEPTH - ENTRY_DEPTH;
@@ -34,9 +34,9 @@ pub(super) struct Read<'a> {
 }
 
 /// Reads a list. The `after_load` functions run only once every entry has been read.
-pub(crate) fn list(text: &str, loader: Loader<'_>) -> Option<Box<Entries>> {
+pub(crate) fn list(text: &str, loader: Loader<'_>) -> Option<Vec<Entry>> {
     let mut parser = Parser::new(text, true);
-    let mut entries = Box::<Entries>::default();
+    let mut entries = Vec::<Entry>::new();
     parser.lexer.eat(b'[')?;
     while parser.lexer.has_next(b']', entries.is_empty())? {
         let Read { typed, .. } = entry(&mut parser, loader)?;

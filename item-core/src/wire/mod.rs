@@ -11,7 +11,7 @@ mod save;
 use item_model::{Role, decode};
 
 pub(crate) use self::save::save;
-use crate::entry::Entries;
+use crate::entry::Entry;
 use crate::type_info::TypeInfo;
 use crate::{LoadError, Registry};
 
@@ -26,9 +26,9 @@ pub(crate) struct Loader<'a> {
 
 impl Loader<'_> {
     /// Each entry is either read or held.
-    pub(crate) fn load(self, bytes: &[u8]) -> Result<Box<Entries>, LoadError> {
+    pub(crate) fn load(self, bytes: &[u8]) -> Result<Vec<Entry>, LoadError> {
         let text = decode(bytes)?;
-        fast::list(&text, self).map_or_else(|| Ok(Box::new(careful::list(&text, self)?.into())), Ok)
+        fast::list(&text, self).map_or_else(|| careful::list(&text, self), Ok)
     }
 
     /// Finds a type by its newest name, for the fast path, which takes no former name.

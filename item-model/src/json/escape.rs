@@ -3,6 +3,8 @@
 
 use std::fmt::{self, Write};
 
+use wide::u8x16;
+
 /// A mask whose lowest set bit is the high bit of the first special byte, or 0 if there is none.
 #[inline(always)]
 fn specials(word: [u8; 8]) -> u64 {
@@ -19,14 +21,12 @@ fn is_special(byte: u8) -> bool {
     (byte < b' ') | (byte == b'"') | (byte == b'\\')
 }
 
-/// A mask with 0xFF for each special byte. This compiles to a few vector instructions.
+/// A mask with a bit for each special byte.
 #[inline(always)]
-fn specials_in_block(block: &[u8; 16]) -> u128 {
-    let mut marks = [0; 16];
-    for (mark, byte) in marks.iter_mut().zip(block) {
-        *mark = if is_special(*byte) { u8::MAX } else { 0 };
-    }
-    u128::from_le_bytes(marks)
+fn specials_in_block(block: &[u8; 16]) -> u32 {
+    let (block, is) = (u8x16::new(*block), |a: u8x16, b| a.simd_eq(b));
+    let controls = is(block, block.min(u8x16::splat(b' ' - 1)));
+    (controls | is(block, u8x16::splat(b'"')) | is(block, u8x16::splat(b'\\'))).to_bitmask()
 }
 
 /// The bytes from the first special one on. Empty if there is none.
@@ -37,7 +37,7 @@ pub(super) fn from_special(mut bytes: &[u8]) -> &[u8] {
     {
         match specials_in_block(block) {
             0 => bytes = rest,
-            found => return &bytes[found.trailing_zeros() as usize / 8..],
+            found => return &bytes[found.trailing_zeros() as usize..],
         }
     }
     from_special_by_words(bytes)

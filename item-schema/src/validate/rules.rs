@@ -1,7 +1,6 @@
 //! Gives the rules the modules of a list, as the game would read them.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::iter::from_fn;
 use std::sync::Arc;
 
@@ -17,23 +16,8 @@ use crate::finding::{Finding, Kind};
 use crate::migrate::Rewriter;
 use crate::rules::{Cause, Named, Reader, Source, Value};
 
-thread_local! {
-    /// Holds the values of one list at a time.
-    static ARENA: RefCell<Bump> = RefCell::default();
-}
-
-fn with_arena<T>(work: impl FnOnce(&Bump) -> T) -> T {
-    ARENA.with_borrow_mut(|arena| {
-        let result = work(arena);
-        // A large list must not keep its memory for as long as the thread lives.
-        if arena.allocated_bytes() > 1 << 16 {
-            *arena = Bump::new()
-        } else {
-            arena.reset()
-        }
-        result
-    })
-}
+/// Enough for the modules of most items.
+const ARENA_BYTES: usize = 3000;
 
 /// What the caller has said of the item as it was stored.
 #[derive(Clone, Copy)]
@@ -108,17 +92,16 @@ impl Validator {
         if entries.iter().any(|entry| !entry.is_plain && matters(entry)) {
             return None;
         }
-        with_arena(|arena| {
-            let modules = arena.alloc_slice_fill_copy(rules.modules.len(), Some(Value::Null));
-            for (value, Named { name, is_old, layout }) in modules.iter_mut().zip(&rules.modules) {
-                if *is_old {
-                    *value = None;
-                } else if let Some(entry) = entries.iter().find(|entry| entry.name == name) {
-                    *value = Some(Reader { layout, arena }.module(entry.data)?);
-                }
+        let arena = &Bump::with_capacity(ARENA_BYTES);
+        let modules = arena.alloc_slice_fill_copy(rules.modules.len(), Some(Value::Null));
+        for (value, Named { name, is_old, layout }) in modules.iter_mut().zip(&rules.modules) {
+            if *is_old {
+                *value = None;
+            } else if let Some(entry) = entries.iter().find(|entry| entry.name == name) {
+                *value = Some(Reader { layout, arena }.module(entry.data)?);
             }
-            Some(self.broken(modules, past, arena))
-        })
+        }
+        Some(self.broken(modules, past, arena))
     }
 
     /// The violations of any list. The old list is always read in open and lenient mode, as the game reads it.
@@ -132,12 +115,11 @@ impl Validator {
             let game = self.share().open(true).lenient(true).latest(false);
             self.load(&text, &game.explain(&text))
         });
-        with_arena(|arena| {
-            let modules = self.contract.rules.modules.iter();
-            let modules =
-                modules.map(|named| if named.is_old { &old } else { &new }.value(named, arena));
-            self.broken(&Vec::from_iter(modules), past, arena)
-        })
+        let arena = &Bump::with_capacity(ARENA_BYTES);
+        let modules = self.contract.rules.modules.iter();
+        let modules =
+            modules.map(|named| if named.is_old { &old } else { &new }.value(named, arena));
+        self.broken(&Vec::from_iter(modules), past, arena)
     }
 
     fn load<'a>(&'a self, text: &str, verdict: &Verdict) -> Loaded<'a> {

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use super::history::History;
 use super::shapes::Dice;
-use super::{WORLD, World, disturb, respell};
+use super::world::{WORLD, World, disturb, respell};
 
 /// No history has more releases.
 const RELEASES: usize = 4;
