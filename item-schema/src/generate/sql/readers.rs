@@ -164,7 +164,7 @@ impl Body<'_, '_> {
 
         let mut pairs = Vec::new();
         for (number, field) in (1..).zip(fields) {
-            let (key, variable) = (literal(&field.key), format!("field_{number}"));
+            let (key, variable) = (literal(&field.key), format!("field_{number:03}"));
             let is_omitted = (field.omit_none && field.default.is_none()).then(|| {
                 format!("NOT fields ? {key} AND {schema}items_spellings(value, {key}) = '{{}}'")
             });
