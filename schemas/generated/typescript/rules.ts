@@ -31,7 +31,7 @@ export interface Violation {
  * @param occasion With it, the rules that are `on` it run too. A value that is missing or invalid throws a `TypeError`.
  */
 export function validate(entries: readonly ModuleEntry[], occasion?: Occasion): Verdict {
-  return judge(entries, "unknown", occasion);
+  return judge(checked(entries), "unknown", occasion);
 }
 
 /**
@@ -41,7 +41,7 @@ export function validate(entries: readonly ModuleEntry[], occasion?: Occasion): 
  * @param occasion As for {@link validate}.
  */
 export function validateChange(before: readonly ModuleEntry[], after: readonly ModuleEntry[], occasion?: Occasion): Verdict {
-  return judge(after, checked(before), occasion);
+  return judge(checked(after), checked(before), occasion);
 }
 
 /**
@@ -50,7 +50,7 @@ export function validateChange(before: readonly ModuleEntry[], after: readonly M
  * @param occasion As for {@link validate}.
  */
 export function validateNew(entries: readonly ModuleEntry[], occasion?: Occasion): Verdict {
-  return judge(entries, "none", occasion);
+  return judge(checked(entries), "none", occasion);
 }
 
 function judge(entries: readonly ModuleEntry[], past: readonly ModuleEntry[] | "unknown" | "none", occasion?: Occasion): Verdict {
@@ -69,7 +69,7 @@ function judge(entries: readonly ModuleEntry[], past: readonly ModuleEntry[] | "
     const result = evaluate(check, { modules, variables: on !== null && context ? [context.values] : [], rounds: 1 });
     return result === true ? [] : result === false ? [{ rule: name, message }] : broken("its check ends in an error");
   });
-  return { isValid: violations.length === 0 && checked(entries).every(({ status }) => status !== "invalid"), violations };
+  return { isValid: violations.length === 0 && entries.every(({ status }) => status !== "invalid"), violations };
 }
 
 /** A module as rules see it: `null` if the item lacks it, and `undefined` if its entry was not read. */
