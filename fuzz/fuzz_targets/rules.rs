@@ -31,7 +31,10 @@ fn run(input: &[u8]) {
     let validator = Validator::new(&contract).lenient(true);
     let respelled = PAYLOAD.replace("StructName", "structName");
     assert_eq!(validator.validate(PAYLOAD), validator.validate(&respelled));
-    assert!(validator.validate_change(respelled, PAYLOAD).is_valid());
+    assert_eq!(
+        validator.validate_change(respelled, PAYLOAD),
+        validator.validate_change(PAYLOAD, PAYLOAD)
+    );
     generate::sql(&contract, &Table::default()).unwrap();
 }
 
