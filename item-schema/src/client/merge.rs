@@ -57,10 +57,10 @@ pub enum MergeError {
     /// The stored list.
     #[error("the stored list: {0}")]
     Stored(LoadError),
-    /// [`Save::sent`].
+    /// [`ClientSave::sent`].
     #[error("the list that was sent: {0}")]
     Sent(LoadError),
-    /// [`Save::incoming`], or the result of its edits.
+    /// [`ClientSave::incoming`], or the result of its edits.
     #[error("the incoming list: {0}")]
     Incoming(LoadError),
 }
