@@ -8,7 +8,7 @@ use schemars::{Schema, SchemaGenerator};
 use serde::{Deserializer, Serializer, de, ser};
 
 use super::{Context, FieldType, Limits, Mention, mentions, print};
-use crate::describe::Builder;
+use crate::describe::{Builder, Secrets};
 
 #[inline]
 pub fn serialize<T: FieldType, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
@@ -56,7 +56,13 @@ pub fn schema_name(describe: Describe) -> Cow<'static, str> {
 /// Nested types are named after the root, as in `Sword.Gem`, so that they cannot be mistaken for
 /// the generator's other definitions.
 pub fn json_schema(describe: Describe, generator: &mut SchemaGenerator) -> Schema {
-    let (layout, _) = Builder::build(|builder| describe(builder, &Limits::NONE));
+    let (layout, _) = Builder::build(|builder| {
+        let root = describe(builder, &Limits::NONE);
+        if let Some(secrets) = Secrets::of(generator) {
+            secrets.hides_fields |= builder.hides_fields;
+        }
+        root
+    });
     let scope = format!("{}.", Builder::label(&layout.root));
     let mut writer = SchemaWriter::new(&layout, false, &scope);
     let root = writer.root(None);

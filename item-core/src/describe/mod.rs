@@ -10,6 +10,7 @@ use item_model::{
     Precision, RAW_PREFIX, RESERVED_PREFIX, Shape, Union, Variant, foreign_references,
 };
 use schemars::generate::SchemaSettings;
+use schemars::transform::Transform;
 use schemars::{Schema, SchemaGenerator};
 
 /// Collects the named types as each derived type describes itself.
@@ -23,6 +24,23 @@ pub struct Builder {
     pub skips_fields: bool,
     /// Set by a type that has a field marked `visible` or `visible_if`.
     pub hides_fields: bool,
+}
+
+/// Does nothing to a schema. It travels in a builder's generator, where a derived type inside a foreign one can find it.
+#[derive(Clone, Default)]
+pub(crate) struct Secrets {
+    pub hides_fields: bool,
+}
+
+impl Transform for Secrets {
+    fn transform(&mut self, _: &mut Schema) {}
+}
+
+impl Secrets {
+    /// `None` if the generator is not a builder's.
+    pub(crate) fn of(generator: &mut SchemaGenerator) -> Option<&mut Secrets> {
+        generator.transforms_mut().find_map(|transform| transform.downcast_mut())
+    }
 }
 
 struct Seen {
@@ -222,8 +240,11 @@ impl Builder {
         name: &str,
         describe: fn(&mut SchemaGenerator) -> Schema,
     ) -> Shape {
-        let generator = self.generator.get_or_insert_with(|| SchemaSettings::draft07().into());
+        let generator = self.generator.get_or_insert_with(|| {
+            SchemaSettings::draft07().with_transform(Secrets::default()).into()
+        });
         let mut schema = describe(generator);
+        self.hides_fields |= Secrets::of(generator).is_some_and(|secrets| secrets.hides_fields);
         if let Some(target) = schema.get("$ref").and_then(|target| target.as_str()) {
             return Shape::Named(foreign::name_of_reference(target));
         }
