@@ -4,6 +4,7 @@ use std::fmt;
 
 use item_core::__internal::save_and_report;
 use item_core::{Handle, Registry, StateModules};
+use item_inventory::__internal::SavedItem;
 use serde::Serialize;
 use sqlx::PgConnection;
 
@@ -11,12 +12,16 @@ use crate::changes::is_same_jsonb;
 use crate::statement::Statement;
 use crate::store::finish;
 use crate::stuck::is_about_the_value;
-use crate::{Store, StoreError, Stuck};
+use crate::{Store, StoreError, Stuck, outbox};
 
+/// An item that is on its way has no column for its modules, so it comes whole. Two copies of an item are in one batch.
 const READ_NEXT_ROWS: &str = "
-    SELECT handle, state_modules::text FROM persistence_items
+    SELECT * FROM (
+        SELECT handle, false, state_modules::text FROM persistence_items
+        UNION ALL SELECT handle, true, item::text FROM persistence_sent_items
+    ) AS stored
     WHERE handle > coalesce((SELECT last_handle FROM persistence_backfills WHERE name = $1), -1)
-    ORDER BY handle LIMIT $2";
+    ORDER BY handle FETCH FIRST $2 ROWS WITH TIES";
 
 const KEEP_PLACE: &str = "
     INSERT INTO persistence_backfills (name, last_handle) VALUES ($1, $2)
@@ -45,6 +50,9 @@ const LOCK_ROW: &str =
 const REWRITE_ROW: &str = "
     SET LOCAL persistence.keeps_revision = on;
     UPDATE persistence_items SET state_modules = $2 WHERE handle = $1";
+
+const REWRITE_SENT_ITEM: &str = "
+    UPDATE persistence_sent_items SET item = $3::json WHERE handle = $1 AND item::text = $2 RETURNING handle";
 
 /// A row of the argument of [`REWRITE_FREE_ROWS`].
 #[derive(Serialize)]
@@ -87,7 +95,7 @@ impl Batch {
 
 impl Store {
     /// Brings the modules of the next `rows` items, and at least one, to the versions in `registry`.
-    /// It gives `None` once it is through the table, and a later call starts over.
+    /// That includes items on their way to an owner. It gives `None` once it is through, and a later call starts over.
     ///
     /// Its place is kept in the database under `name`, so any process can go on where one stopped.
     /// It raises no revision, and loses no save that is made meanwhile.
@@ -153,13 +161,23 @@ impl Store {
         migrate: Migrate<'_>,
     ) -> Result<Option<Batch>, StoreError> {
         let read = Statement::new(READ_NEXT_ROWS, &[&name, &rows.max(1)]);
-        let lists: Lists = read.rows(&self.pool).await?;
-        let Some(&(last, _)) = lists.last() else {
+        let stored: Vec<(i64, bool, String)> = read.rows(&self.pool).await?;
+        let Some(&(last, ..)) = stored.last() else {
             Statement::new(FORGET_PLACE, &[&name]).run(&self.pool).await?;
             return Ok(None);
         };
 
-        let batch = self.rewrite(lists, migrate).await?;
+        let (mut lists, mut sent) = (Lists::new(), Vec::new());
+        for (key, is_sent, text) in stored {
+            if is_sent { &mut sent } else { &mut lists }.push((key, text));
+        }
+        let mut batch = self.rewrite(lists, migrate).await?;
+        for (key, before) in sent {
+            batch.read += 1;
+            let Some(after) = batch.migrated_item(key, &before, migrate) else { continue };
+            let rewrite = Statement::new(REWRITE_SENT_ITEM, &[&key, &before, &after]);
+            batch.rewritten += rewrite.rows::<(i64,)>(&self.pool).await?.len();
+        }
         Statement::new(KEEP_PLACE, &[&name, &last]).run(&self.pool).await?;
         Ok(Some(batch))
     }
@@ -223,6 +241,16 @@ impl Batch {
         let saved = migrate(list, &mut |reason| self.note(key, reason));
         let saved = saved.map_err(|error| self.note(key, error)).ok()?;
         (!is_same_jsonb(list, &saved)).then_some(saved)
+    }
+
+    /// As `migrated`, for a whole item as a save has it.
+    fn migrated_item(&mut self, key: i64, item: &str, migrate: Migrate<'_>) -> Option<String> {
+        let item: SavedItem =
+            serde_json::from_str(item).map_err(|error| self.note(key, error)).ok()?;
+        let list = self.migrated(key, item.state_modules.json(), migrate)?;
+        let state_modules =
+            serde_json::from_str(&list).map_err(|error| self.note(key, error)).ok()?;
+        Some(outbox::json(&SavedItem { state_modules, ..item }))
     }
 
     fn note(&mut self, key: i64, reason: impl fmt::Display) {

@@ -1,11 +1,12 @@
 //! Stored lists go through the loader.
 
 use item_core::{Handle, ItemData, Registry, StateModule};
+use item_inventory::{ContainerSpec, Keeper};
 use item_postgres::{Batch, Store};
 use serde_json::json;
 
 use crate::database::Database;
-use crate::game::{ADA, Player, set_modules};
+use crate::game::{ADA, BO, Player, set_modules, world};
 
 #[derive(Clone, Debug, PartialEq, StateModule)]
 #[item(version = 2, migrate(to = 2, with = parse_count))]
@@ -84,6 +85,40 @@ async fn an_entry_that_the_hook_refuses_is_reported_and_left() {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
+async fn an_item_on_its_way_is_migrated_or_reported_and_then_arrives() {
+    let (database, [good, kept, bad]) = old_tallies(["7", "8", "9"]).await;
+    let keeper_of = |owner| {
+        let mut keeper = Keeper::new(world(), database.storage()).unwrap();
+        keeper.join(owner);
+        keeper.flush().map(|()| keeper).unwrap()
+    };
+    keeper_of(ADA).transact(|tx| tx.send(good, BO).and_then(|_| tx.send(bad, BO))).unwrap();
+    for (item, text) in [(good, "7"), (bad, "many")] {
+        let list = json!([{"StructName": "Tally", "Data": {"text": text, "extra": true}}]);
+        let old = format!("jsonb_set(item::jsonb, '{{stateModules}}', '{list}')::json");
+        database
+            .run(&format!("UPDATE persistence_sent_items SET item = {old} WHERE handle = {item}"))
+            .await;
+    }
+
+    let mut seen = Vec::new();
+    while let Some(batch) = batch(&database.store, 1).await {
+        seen.push((batch.read(), batch.rewritten(), batch.stuck().first().map(|own| own.item)));
+    }
+    assert_eq!([seen[0], seen[2]], [(1, 1, None), (1, 0, Some(bad))]);
+    assert_eq!(database.modules(kept).await, current(8));
+    let sent =
+        format!("SELECT item ->> 'stateModules' FROM persistence_sent_items WHERE handle = {good}");
+    assert_eq!(database.texts(&sent).await[0].parse::<serde_json::Value>().unwrap(), current(7));
+
+    let mut bo = keeper_of(BO);
+    bo.add_container(ContainerSpec::list(2).owner(BO)).unwrap();
+    bo.flush().unwrap();
+    assert_eq!(Vec::from_iter(bo.items().map(|item| item.handle())), [good]);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn a_save_that_commits_during_a_batch_is_kept() {
     let (database, [edited, destroyed, other]) = old_tallies(["1", "2", "3"]).await;
     let mut ada = Player::join(&database.store, ADA).await;
@@ -116,7 +151,7 @@ async fn a_server_that_loaded_before_a_backfill_saves_without_undoing_it() {
     let store = &database.store;
     let older_build = Registry::builder().build().unwrap();
     let extensions = item_inventory::Extensions::new().registry(older_build);
-    let mut world = crate::game::world().with_extensions(extensions);
+    let mut world = world().with_extensions(extensions);
     let mut ada = store.load(ADA).await.unwrap();
     world.load(ada.stored()).unwrap();
 
