@@ -174,4 +174,9 @@ fn a_change_is_grouped_by_its_cause_and_counted_in_rows() {
     );
     assert!(check("github", &rows).out.contains("::notice file=items/base.toml,line=6,"));
     assert!(check("text", "").errors.contains("no stored item was read"));
+
+    let sent = json!({"handle": "5", "definition": "axe", "count": 1, "container": "9", "slot": {"Index": 0}});
+    desk.write("saves/deliveries/4_send-6.json", json!({"to": "4", "items": [sent]}).to_string());
+    let counted = desk.run("check --against old --saves saves").out;
+    assert!(counted.contains("in 2 items: 1 stack of 1 owner\n"), "{counted}");
 }

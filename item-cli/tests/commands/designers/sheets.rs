@@ -157,6 +157,11 @@ fn a_file_as_people_save_it_gives_what_a_clean_one_does() {
         (b"id,Stack.max\nbolt,5\nTotal,5\n", "A3: this looks like a row of totals"),
         (b"id,Stack.max\nbolt,1.2E+3\n", "lost digits"),
         ("a,".repeat(16_385).as_bytes(), "row 1 has more than 16384 cells"),
+        (format!("id\n\n{}", ",".repeat(5 << 20)).as_bytes(), "row 3 has more than 4 MiB"),
+        (
+            format!("id\n\"{}", "é\n".repeat(2 << 20)).as_bytes(),
+            "row 2 has more than 4 MiB, or opens a quote",
+        ),
         (b"id\nb\xF6lt\n", "line 2 is not UTF-8"),
     ] {
         desk.write("new.csv", bytes);

@@ -2,6 +2,7 @@
 
 use std::io::{Cursor, Write};
 use std::process::Command;
+use std::sync::Mutex;
 
 use rust_xlsxwriter::{Format, Formula, Workbook, Worksheet, XlsxError};
 use zip::write::SimpleFileOptions;
@@ -24,6 +25,9 @@ fn save(
 impl Desk {
     /// Has LibreOffice open a file, calculate it, and save it in another format.
     pub(super) fn convert(&self, file: &str, format: &str) {
+        // Two first starts of a new installation can crash, even with profiles of their own.
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = TURN.lock();
         let profile = format!("-env:UserInstallation=file://{}", self.path("profile").display());
         let mut office = Command::new("soffice");
         // With no dialog to ask, it would not take the file for UTF-8.

@@ -1,8 +1,9 @@
 //! CSV files, in which an apostrophe keeps a spreadsheet from taking text for something else.
 
+use std::io::Read;
 use std::path::Path;
 
-use csv::{QuoteStyle, ReaderBuilder, Terminator, WriterBuilder};
+use csv::{ByteRecord, QuoteStyle, ReaderBuilder, Terminator, WriterBuilder};
 use item_model::decode_text;
 
 use super::grid::{Cell, Grid, MAX_ROWS_ABOVE, Row};
@@ -18,6 +19,9 @@ const SHOWN_DIGITS: usize = 10;
 
 /// As many as a spreadsheet has.
 const MAX_COLUMNS: u32 = 16_384;
+
+/// The reader keeps eight bytes for each field of a record, so a record is cut off here.
+const MAX_ROW_BYTES: u64 = 4 << 20;
 
 /// A record that follows the file's own. It is part of a field if a quote was left open.
 const END: &str = "\0";
@@ -90,16 +94,13 @@ pub(super) fn read(
             format!("line {line} is not {}; save the file as \"CSV UTF-8\"", error.encoding),
         )
     })?;
-    let text = format!("{text}\n{END}");
     let width = |separator: &u8| {
-        rows(&text, *separator).take(MAX_ROWS_ABOVE + 1).find(is_header).map(|row| row.cells.len())
+        let mut first = rows(&text, *separator).map_while(Result::ok).take(MAX_ROWS_ABOVE + 1);
+        first.find(is_header).map(|row| row.cells.len())
     };
     let separator = SEPARATORS.into_iter().rev().max_by_key(width).unwrap_or(b',');
-    let mut rows = Vec::from_iter(rows(&text, separator));
-    if let Some(row) = rows.iter().find(|row| row.cells.len() > MAX_COLUMNS as usize) {
-        let cause = format!("row {} has more than {MAX_COLUMNS} cells", row.number + 1);
-        return Err(Error::file(file, cause));
-    }
+    let rows: Result<Vec<Row>, String> = rows(&text, separator).collect();
+    let mut rows = rows.map_err(|cause| Error::file(file, cause))?;
     let last = rows.pop().expect("the end is a record, or part of one");
     let grid =
         Grid { file: file.to_owned(), name: None, is_comma_separated: separator == b',', rows };
@@ -116,39 +117,60 @@ pub(super) fn read(
     }
 }
 
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
-    let reader = ReaderBuilder::new()
+/// The rows that are not empty, and then one with [`END`]. An error is the cause of a row that is past a limit.
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, String>> {
+    let input = text.as_bytes().chain(&b"\n"[..]).chain(END.as_bytes()).take(0);
+    let mut reader = ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
         .flexible(true)
-        .from_reader(text.as_bytes());
-    let mut next = 0;
-    let rows = reader.into_records().map(move |record| {
-        let record = record.expect("it is UTF-8 in memory");
-        // The reader passes over empty lines, which a spreadsheet counts.
-        let (before, rest) = text
-            .as_bytes()
-            .split_at(record.position().map_or(0, |position| position.byte() as usize));
-        let rest = rest.strip_prefix(b"\n").filter(|_| before.ends_with(b"\r")).unwrap_or(rest);
-        let number = next
-            + rest
-                .iter()
-                .take_while(|byte| b"\r\n".contains(byte))
-                .filter(|byte| **byte == b'\n')
-                .count() as u32;
+        .from_reader(input);
+    let (mut record, mut next) = (ByteRecord::new(), 0);
+    let rows = std::iter::from_fn(move || {
+        let start = reader.position().byte();
+        reader.get_mut().set_limit(MAX_ROW_BYTES + 1);
+        let has_record = reader.read_byte_record(&mut record).expect("it reads from memory");
+        let number = next + empty_lines_at(text, start as usize);
         next = number + 1;
-        let fields = record.iter().map(|field| field.trim_start_matches(' '));
-        let cells =
-            (0..).zip(fields).filter(|(_, field)| !field.is_empty()).map(|(column, field)| {
-                let cell = match field.strip_prefix('\'') {
-                    Some(text) if needs_guard(text) => Cell::Text(text.to_owned()),
-                    _ if is_error(field) => Cell::error(field),
-                    _ => Cell::Field(field.to_owned()),
-                };
-                (column, cell)
-            });
-        // One more than the limit is enough to tell that it is passed.
-        Row { number, cells: cells.take(MAX_COLUMNS as usize + 1).collect() }
+        if reader.position().byte() - start > MAX_ROW_BYTES {
+            let size = MAX_ROW_BYTES >> 20;
+            return Some(Err(format!(
+                "row {next} has more than {size} MiB, or opens a quote that nothing closes"
+            )));
+        }
+        has_record.then(|| {
+            Ok(Row {
+                number,
+                cells: cells(&record)
+                    .ok_or_else(|| format!("row {next} has more than {MAX_COLUMNS} cells"))?,
+            })
+        })
     });
-    rows.filter(|row| !row.cells.is_empty())
+    rows.filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
+}
+
+/// The reader passes over empty lines, which a spreadsheet counts.
+fn empty_lines_at(text: &str, start: usize) -> u32 {
+    let (before, rest) = text.as_bytes().split_at(start.min(text.len()));
+    let rest = rest.strip_prefix(b"\n").filter(|_| before.ends_with(b"\r")).unwrap_or(rest);
+    let ends = rest.iter().take_while(|byte| b"\r\n".contains(byte));
+    ends.filter(|byte| **byte == b'\n').count() as u32
+}
+
+/// The cells that are not empty, or `None` if there are too many.
+fn cells(record: &ByteRecord) -> Option<Vec<(u32, Cell)>> {
+    let fields = record.iter().map(|field| {
+        str::from_utf8(field).expect("UTF-8 was parted at ASCII").trim_start_matches(' ')
+    });
+    let mut cells =
+        (0..).zip(fields).filter(|(_, field)| !field.is_empty()).map(|(column, field)| {
+            let cell = match field.strip_prefix('\'') {
+                Some(text) if needs_guard(text) => Cell::Text(text.to_owned()),
+                _ if is_error(field) => Cell::error(field),
+                _ => Cell::Field(field.to_owned()),
+            };
+            (column, cell)
+        });
+    let first = cells.by_ref().take(MAX_COLUMNS as usize).collect();
+    cells.next().is_none().then_some(first)
 }

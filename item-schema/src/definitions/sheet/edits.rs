@@ -154,10 +154,13 @@ impl<'a> Reader<'a> {
             .unwrap_or_default();
         let id = self.id(id.as_str().unwrap_or_default());
         // A table that is copied from Markdown ends in a fence.
-        if id.is_empty() || id == "```" && filled().count() == 1 {
+        if id == "```" && filled().count() == 1 {
+            return Ok(None);
+        }
+        if id.is_empty() {
             let has_values =
                 filled().any(|at| self.columns.binary_search_by_key(&at, |(own, ..)| *own).is_ok());
-            return if id.is_empty() && has_values {
+            return if has_values {
                 Err(refuse("cell-invalid", place, "this row has values, and no id".to_owned()))
             } else {
                 Ok(None)
