@@ -145,8 +145,8 @@ impl Listeners {
 macro_rules! listenable {
     ($holder:ident) => {
         impl $holder {
-            /// Sets the game's layouts, rules and so on, which a server and its replicas should share.
-            /// Do it before anything is added or received.
+            /// Sets all the game's layouts, rules and so on, in place of any that were set. A server and its
+            /// replicas should share them. Do it before anything is added or received.
             #[must_use]
             pub fn with_extensions(mut self, extensions: $crate::Extensions) -> $holder {
                 self.ledger.contents.policies = extensions.policies.clone();

@@ -50,18 +50,19 @@ impl Recorder {
             });
         };
         let mut outbox = Outbox::default();
-        let mut record = attributed(ledger, self.last);
+        let record = attributed(ledger, self.last);
         for parcel in ledger.parcels() {
             outbox.sent.push(delivery(parcel, record.cause.clone())?);
         }
-        let mut ended = record.clone();
         if self.detail > Detail::Nothing {
             let keeps_edits = record.actor.is_some() || record.cause.is_some();
-            [record.entries, ended.entries] = entries(ledger.changes(), &self.known, |change| {
+            let [entries, ended] = entries(ledger.changes(), &self.known, |change| {
                 is_kept(change, self.detail, keeps_edits)
             })?;
+            let second = (!ended.is_empty()).then(|| Record { entries: ended, ..record.clone() });
+            outbox.records.extend(self.stamped(Record { entries, ..record }));
+            outbox.records.extend(second.and_then(|second| self.stamped(second)));
         }
-        outbox.records.extend([record, ended].into_iter().filter_map(|own| self.stamped(own)));
         self.drafts.extend((!outbox.is_empty()).then_some((owner, outbox)));
         Ok(())
     }

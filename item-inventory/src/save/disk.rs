@@ -47,8 +47,14 @@ pub(super) fn remove(file: &Path) -> Result<(), SaveFileError> {
 }
 
 pub(super) fn read_json<T: DeserializeOwned>(file: &Path) -> Result<T, SaveFileError> {
-    let bytes = at(file, |file| retry_while_busy(|| fs::read(file)))?;
-    serde_json::from_slice(&bytes)
+    parse_json(file, &at(file, |file| retry_while_busy(|| fs::read(file)))?)
+}
+
+pub(super) fn parse_json<T: DeserializeOwned>(
+    file: &Path,
+    bytes: &[u8],
+) -> Result<T, SaveFileError> {
+    serde_json::from_slice(bytes)
         .map_err(|error| SaveFileError::invalid("", error).in_file(Some(file)))
 }
 

@@ -248,9 +248,10 @@ impl SaveFolder {
         }
         let mut deliveries = Vec::new();
         for file in deliveries_in(&self.path)? {
-            let before: Delivery = disk::read_json(&file)?;
-            let new = rewrite(&file, &at(&file, fs::read)?)?;
-            if serde_json::from_slice(&new).is_ok_and(|after: Delivery| after != before) {
+            let old = at(&file, fs::read)?;
+            let before: Delivery = disk::parse_json(&file, &old)?;
+            let new = rewrite(&file, &old)?;
+            if disk::parse_json::<Delivery>(&file, &new)? != before {
                 deliveries.push((file, new));
             }
         }
