@@ -4,7 +4,7 @@ use crate::{Status, complain};
 
 #[derive(clap::Args)]
 pub struct OnEmpty {
-    /// Succeed even if there is nothing to work on, as with an empty table or before a first release
+    /// Succeed even if there is nothing to work on, as with an empty table, rows that `--at` misses, or before a first release
     #[arg(long)]
     allow_empty: bool,
 }

@@ -47,6 +47,9 @@ impl Selection {
             _ if self.has_key() && keyed < lists => {
                 format!("`--key` gives no key, or several, for {} of {lists} lists", lists - keyed)
             }
+            _ if with_place < documents => {
+                return on_empty.report(&source.missed(documents - with_place, documents));
+            }
             _ => return Status::Fine,
         };
         complain(format!("{}: {miss}", source.name));
@@ -88,6 +91,10 @@ impl<'a> Source<'a> {
 
     pub fn nothing_read(&self) -> String {
         format!("{}: nothing was read", self.name)
+    }
+
+    pub fn missed(&self, missed: u64, documents: u64) -> String {
+        format!("{}: `--at` matches nothing in {missed} of {documents} documents", self.name)
     }
 
     /// Reports an error in reading, and tells whose fault it is.

@@ -43,7 +43,7 @@ pub struct Migrate {
     #[arg(long, value_name = "DIR_OR_GIT_REF")]
     to: Option<String>,
 
-    /// Give only what this build of a client can read. The result is for sending, and not for storing
+    /// Give only what this build of a client can read, and nothing of a list that cannot be read. The result is for sending, and not for storing
     #[arg(long, value_name = "NAME", conflicts_with_all = ["to", "definitions"])]
     client: Option<String>,
 
@@ -91,6 +91,7 @@ impl Migrate {
                     migrate: &migrate,
                     file: source.name.as_ref(),
                     places: self.selection.places(),
+                    is_for_client: client.is_some(),
                 },
                 Seen::default(),
             );
@@ -152,7 +153,7 @@ impl Migrate {
         let (line, key) = (finding.line().unwrap_or(1), kept.prefix());
         match self.format {
             Format::Json => json_line(&kept.json(self.selection.has_key())),
-            Format::Text if !finding.is_breaking() => {
+            Format::Text if !finding.is_breaking() || self.client.is_some() => {
                 format!("{file}:{line}: {key}left out {finding}\n")
             }
             Format::Text if finding.entry().is_some() => {

@@ -26,10 +26,12 @@ pub struct Job<'a> {
     pub migrate: &'a (dyn Fn(&[u8]) -> Outcome + Sync),
     pub file: &'a Path,
     pub places: Places<'a>,
+    /// Whether the output goes to a client, which gets nothing that was not read, since that may have secrets.
+    pub is_for_client: bool,
 }
 
 impl Job<'_> {
-    /// Gives `sink` each document in order. Whatever is not a list is passed on as it came.
+    /// Gives `sink` each document in order. Whatever is not a list is passed on as it came, except to a client.
     pub fn run<E: From<io::Error>>(
         &self,
         input: Input<'_>,
@@ -72,7 +74,12 @@ impl Job<'_> {
         line: usize,
         list: Option<&Listed<'_>>,
     ) {
-        row.bytes.extend(result.as_ref().map_or(bytes, |(json, _)| json.as_bytes()));
+        row.bytes.extend(match &result {
+            Ok((json, _)) => json.as_bytes(),
+            Err(_) if !self.is_for_client => bytes,
+            Err(_) if list.is_some() => b"null",
+            Err(_) => b"",
+        });
         let findings = match result {
             Ok((_, findings)) => findings,
             Err(error) => vec![Finding::from(&error)],
@@ -85,9 +92,13 @@ impl Job<'_> {
 
     /// Adds nothing if it fails.
     fn add_document(&self, row: &mut Row, bytes: &[u8], mut line: usize) -> Result<(), LoadError> {
-        let text = str::from_utf8(bytes).map_err(|_| LoadError::Encoding)?.trim_ascii_end();
+        let text = str::from_utf8(bytes).map_err(|_| LoadError::Encoding)?;
+        let text = text.trim_start_matches('\u{feff}').trim_ascii_end();
         let (lists, mut copied) = (self.places.lists(text)?, 0);
         row.seen = Seen::of(&lists);
+        if self.is_for_client && !lists.has_place {
+            return Ok(());
+        }
         for list in &lists.all {
             // A match inside another has been written with that one.
             let (start, bytes) = (offset_in(text, list.text), list.text.as_bytes());

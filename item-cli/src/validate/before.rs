@@ -1,18 +1,21 @@
 //! The lists as they were stored, for the rules that compare with them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 
 use item_model::Json;
 
-use crate::input::{Document, Input, Listed, Lists, Places};
+use crate::input::{Document, Input, Listed, Places, Seen};
 
 /// Every list of an input, in memory.
 pub struct OldLists {
     lists: HashMap<Identity, Box<str>>,
     /// The number of rows, if lists are paired by their order and not by key.
     rows: Option<usize>,
+    /// The rows that have a list, if lists are paired by their order.
+    filled: HashSet<usize>,
     has_no_rows: bool,
+    pub seen: Seen,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -25,7 +28,13 @@ enum Identity {
 impl Identity {
     fn of(row: usize, list: &Listed<'_>) -> Identity {
         match list.key.and_then(|key| Json::parse(key).ok()) {
-            Some(key) => Identity::Key(key.identity()),
+            Some(key) => {
+                // A save has a handle as a string, and a row as a number.
+                let integer =
+                    key.as_str().and_then(|text| text.parse::<i128>().ok()).map(Json::integer);
+                let integer = integer.filter(|own| Some(&*own.to_string()) == key.as_str());
+                Identity::Key(integer.unwrap_or(key).identity())
+            }
             None => Identity::Place(row, list.path.to_string()),
         }
     }
@@ -43,26 +52,30 @@ impl OldLists {
                 return refuse(line, format_args!("it is over {} MiB", places.limit() >> 20));
             }
             let text = str::from_utf8(bytes).or_else(|_| refuse(line, "not UTF-8"))?;
-            let Lists { all: lists, has_place } =
-                places.lists(text).or_else(|error| refuse(line, error))?;
-            if places.key.is_some() && lists.iter().any(|list| list.key.is_none()) {
+            let lists = places.lists(text).or_else(|error| refuse(line, error))?;
+            if places.key.is_some() && lists.all.iter().any(|list| list.key.is_none()) {
                 return refuse(line, "`--key` does not give each list one key");
             }
-            let lists = lists.iter().map(|list| (Identity::of(row, list), list.text.into()));
-            Ok((line, has_place, Vec::from_iter(lists)))
+            let found = lists.all.iter().map(|list| (Identity::of(row, list), list.text.into()));
+            Ok((line, Seen::of(&lists), Vec::from_iter(found)))
         };
-        let (mut lists, mut documents, mut with_place) = (HashMap::new(), 0, 0);
+        let (mut lists, mut seen) = (HashMap::new(), Seen::default());
         let lines = input.process(places.limit(), work, |done| {
-            let (line, has_place, found) = done?;
-            (documents, with_place) = (documents + 1, with_place + u64::from(has_place));
+            let (line, own, found) = done?;
+            seen += own;
             let mut repeats =
                 found.into_iter().filter_map(|(identity, list)| lists.insert(identity, list));
             repeats.next().map_or(Ok(()), |_| refuse(line, "an earlier list has this key"))
         })?;
-        if lists.is_empty() && with_place < documents {
+        if lists.is_empty() && seen.with_place < seen.documents {
             return refuse(1, "`--at` matches nothing");
         }
-        Ok(OldLists { lists, rows: places.key.is_none().then_some(lines), has_no_rows: lines == 0 })
+        let filled = lists.keys().filter_map(|identity| match identity {
+            Identity::Place(row, _) => Some(*row),
+            Identity::Key(_) => None,
+        });
+        let (filled, rows) = (filled.collect(), places.key.is_none().then_some(lines));
+        Ok(OldLists { lists, rows, filled, has_no_rows: lines == 0, seen })
     }
 
     /// Whether the input had no row, as after a command that failed.
@@ -77,23 +90,23 @@ impl OldLists {
         found.or(is_row.then_some("[]"))
     }
 
-    /// The old list of a row that is one whole list. `None` if the row is blank.
-    pub fn at_row(&self, row: usize) -> Option<&str> {
-        self.lists.get(&Identity::Place(row, String::new())).map(|list| &**list)
+    /// Whether that row had a list, if lists are paired by their order.
+    pub fn has_row(&self, row: usize) -> bool {
+        self.filled.contains(&row)
     }
 
     /// When lists are paired by order, refuses a new input with another number of rows. It has `lines` rows,
     /// and `last` is its last one that is not blank.
     pub fn check_rows(&self, lines: usize, last: usize) -> io::Result<()> {
-        let is_past =
-            |identity: &Identity| matches!(identity, Identity::Place(row, _) if *row > lines);
         match self.rows {
-            Some(rows) if last > rows || self.lists.keys().any(is_past) => Err(io::Error::new(
-                io::ErrorKind::InvalidData,
-                format!(
-                    "its rows number {lines} and those of `--before` {rows}; to pair them by key, give `--key`"
-                ),
-            )),
+            Some(rows) if last > rows || self.filled.iter().any(|row| *row > lines) => {
+                Err(io::Error::new(
+                    io::ErrorKind::InvalidData,
+                    format!(
+                        "its rows number {lines} and those of `--before` {rows}; to pair them by key, give `--key`"
+                    ),
+                ))
+            }
             _ => Ok(()),
         }
     }

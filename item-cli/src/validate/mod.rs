@@ -13,6 +13,7 @@ use self::before::OldLists;
 use self::report::Report;
 use self::stream::{Job, Tally};
 use crate::empty::OnEmpty;
+use crate::input::Seen;
 use crate::output::ReportFormat;
 use crate::source::{Selection, Source};
 use crate::{Failure, Status, complain};
@@ -101,35 +102,38 @@ impl Validate {
             self.selection = Selection::of_saves();
         }
         let validator = Validator::new(&contract);
-        let mut validator = validator.open(self.open).lenient(self.lenient).latest(self.latest);
-        if let Some(name) = &self.on {
-            let now = self.now.clone().map(|now| ("now".to_owned(), now));
-            let values = self.ctx.iter().cloned().chain(now);
-            let mut names = BTreeSet::new();
-            if let Some((name, _)) = values.clone().find(|(name, _)| !names.insert(name.clone())) {
-                complain(format!("`{name}` is given twice"));
-                return Ok(Status::CouldNotRun);
-            }
-            let occasion =
-                values.fold(Occasion::new(name), |all, (name, value)| all.with(name, value));
-            let on_occasion = validator.on(&occasion)?;
-            let is_its_own = |rule: &&str| validator.rules_on_change().all(|other| other != *rule);
-            if self.before.is_none()
-                && let Some(rule) = on_occasion.rules_on_change().find(is_its_own)
-            {
-                complain(format!(
-                    "the rule {rule} of this occasion needs the old item; give `--before`"
-                ));
-                return Ok(Status::CouldNotRun);
-            }
-            validator = on_occasion;
-        }
+        let validator = validator.open(self.open).lenient(self.lenient).latest(self.latest);
+        let Some(validator) = self.on_occasion(validator)? else { return Ok(Status::CouldNotRun) };
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZero::get));
         let not_run = validator.rules_on_change().filter(|_| self.before.is_none());
         let rules = contract.rules().next().map(|_| not_run.map(str::to_owned).collect());
         let report = Report::new(self.format, self.summary, self.selection.has_key(), rules);
         pool.build()?.install(|| self.validate(&validator, report))
+    }
+
+    /// The validator for `--on`, if that is given. `None` if a mistake in the options has been reported.
+    fn on_occasion(&self, validator: Validator) -> Result<Option<Validator>, Failure> {
+        let Some(name) = &self.on else { return Ok(Some(validator)) };
+        let now = self.now.clone().map(|now| ("now".to_owned(), now));
+        let values = self.ctx.iter().cloned().chain(now);
+        let mut names = BTreeSet::new();
+        if let Some((name, _)) = values.clone().find(|(name, _)| !names.insert(name.clone())) {
+            complain(format!("`{name}` is given twice"));
+            return Ok(None);
+        }
+        let occasion = values.fold(Occasion::new(name), |all, (name, value)| all.with(name, value));
+        let on_occasion = validator.on(&occasion)?;
+        let is_its_own = |rule: &&str| validator.rules_on_change().all(|other| other != *rule);
+        if self.before.is_none()
+            && let Some(rule) = on_occasion.rules_on_change().find(is_its_own)
+        {
+            complain(format!(
+                "the rule {rule} of this occasion needs the old item; give `--before`"
+            ));
+            return Ok(None);
+        }
+        Ok(Some(on_occasion))
     }
 
     fn validate(&self, validator: &Validator, mut report: Report) -> Result<Status, Failure> {
@@ -156,6 +160,11 @@ impl Validate {
                 Err(failure) => return Err(failure),
             });
         }
+        let has_old_lists = before.is_some_and(|before| before.seen.lists > 0);
+        if has_old_lists && total.seen.lists > 0 && total.paired == 0 && status == Status::Fine {
+            status =
+                self.on_empty.report("no list has an old one in `--before`, so all count as new");
+        }
         report.finish(total, status == Status::Fine)?;
         Ok(status)
     }
@@ -175,7 +184,14 @@ impl Validate {
         let source = Source::new(path);
         let read = source.open().and_then(|input| OldLists::read(input, self.selection.places()));
         let lists = read.map_err(|error| source.failed(&error))?;
-        match lists.has_no_rows().then(|| self.on_empty.report(&source.nothing_read())) {
+        let Seen { documents, with_place, .. } = lists.seen;
+        let miss = match lists.has_no_rows() {
+            true => Some(source.nothing_read()),
+            false => {
+                (with_place < documents).then(|| source.missed(documents - with_place, documents))
+            }
+        };
+        match miss.map(|miss| self.on_empty.report(&miss)) {
             None | Some(Status::Fine) => Ok(Some(lists)),
             Some(status) => Err(status),
         }

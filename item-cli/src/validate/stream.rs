@@ -24,6 +24,8 @@ pub struct Tally {
     pub invalid: u64,
     /// Those that break a rule.
     pub violating: u64,
+    /// Those that have an old list.
+    pub paired: u64,
 }
 
 impl AddAssign for Tally {
@@ -31,6 +33,7 @@ impl AddAssign for Tally {
         self.seen += other.seen;
         self.invalid += other.invalid;
         self.violating += other.violating;
+        self.paired += other.paired;
     }
 }
 
@@ -85,8 +88,8 @@ impl Job<'_> {
 
     /// A row that is NULL now has lost the modules that it had.
     fn blank(&self, row: usize) -> Option<Reported> {
-        self.before?.at_row(row)?;
-        Some(self.document(&Document { line: row, row, bytes: b"[]" }))
+        let empty = Document { line: row, row, bytes: b"[]" };
+        self.before?.has_row(row).then(|| self.document(&empty))
     }
 
     fn document(&self, &Document { line, row, bytes }: &Document<'_>) -> Reported {
@@ -95,7 +98,7 @@ impl Job<'_> {
             let excerpt =
                 Excerpter::new(text, CONTEXT).at(finding.span().unwrap_or_default()).parts;
             Reported {
-                tally: Tally { seen: Seen::ONE_LIST, invalid: 1, violating: 0 },
+                tally: Tally { seen: Seen::ONE_LIST, invalid: 1, ..Tally::default() },
                 problems: vec![Problem::Mistake(Keyed { finding, key: None }, excerpt)],
             }
         };
@@ -133,7 +136,8 @@ impl Job<'_> {
     }
 
     fn list(&self, row: usize, Placed { list, line, column }: &Placed<'_>) -> Reported {
-        let verdict = match self.before.and_then(|before| before.of(row, list)) {
+        let before = self.before.and_then(|before| before.of(row, list));
+        let verdict = match before {
             Some(before) => self.validator.validate_change(before, list.text),
             None => self.validator.validate_new(list.text),
         };
@@ -152,6 +156,7 @@ impl Job<'_> {
             seen: Seen::default(),
             invalid: verdict.findings().next().is_some().into(),
             violating: (!verdict.violations().is_empty()).into(),
+            paired: before.is_some().into(),
         };
         Reported { tally, problems: mistakes.chain(violations).collect() }
     }

@@ -100,3 +100,20 @@ fn a_client_is_added_listed_and_removed() {
     assert_eq!([0, 1].map(|_| client(&["remove", "1.4"]).status), [0, 2]);
     assert_eq!(client(&["list"]).out, "1.5\n");
 }
+
+#[test]
+fn what_cannot_be_read_does_not_reach_a_client() {
+    let entry = r#"{"StructName":"Newer","Data":{"why":"secret"}}"#;
+    let rows = format!(
+        "{{\"m\":{entry}}}\n{{\"mods\":[{entry}]}}\n{{\"m\":[{entry}\n\u{feff}{{\"m\":[{entry}]}}\n"
+    );
+    for (options, input, expected) in [
+        (&[][..], format!("{entry}\n[{entry}\n[{entry}]\n"), "\n\n[]\n"),
+        (&["--at=$.m"], rows, "{\"m\":null}\n\n\n{\"m\":[]}\n"),
+    ] {
+        let arguments = [&["migrate", "--client=old", "rows.jsonl"], options].concat();
+        let outcome = items(&arguments, &[("rows.jsonl", &input)]);
+        assert_eq!((outcome.status, &*outcome.out), (1, expected), "{outcome:?}");
+        assert!(outcome.errors.contains("rows.jsonl:1: left out "), "{outcome:?}");
+    }
+}

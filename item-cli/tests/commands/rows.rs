@@ -96,6 +96,24 @@ fn old_lists_are_paired_by_key_in_any_order() {
 }
 
 #[test]
+fn no_row_dodges_a_rule_by_having_no_pair() {
+    let (rest, lost) = (keyed(&[("2", "[]")]), "{\"id\":1}\n");
+    let before = keyed(&[("1", &corrupted())]) + &rest;
+    assert!(with_before(&KEYED, &before, &keyed(&[("\"1\"", "[]")])).out.contains(FINAL));
+    let missed = "`--at` matches nothing in 1 of 2 documents";
+    for (options, before, after, cause) in [
+        (&KEYED[..], &before, keyed(&[("\"01\"", "[]")]), "all count as new"),
+        (&KEYED, &before, format!("{lost}{rest}"), missed),
+        (&KEYED, &format!("{lost}{rest}"), before.clone(), missed),
+        (&KEYED[..2], &before, format!("\n{rest}"), missed),
+    ] {
+        let outcome = with_before(options, before, &after);
+        assert!(outcome.status == 1 && outcome.errors.contains(cause), "{after}: {outcome:?}");
+        assert_eq!(with_before(&[options, &["--allow-empty"]].concat(), before, &after).status, 0);
+    }
+}
+
+#[test]
 fn each_list_of_a_document_has_the_key_beside_it() {
     let document =
         r#"{"items": [{"id": "a", "mods": []}, {"mods": [7], "id": "b"}, {"mods": [8]}]}"#;
