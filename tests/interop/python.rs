@@ -60,14 +60,12 @@ fn the_package_conforms() {
         contracts().into_iter().map(|one| (one.name, Contract::read(one.path).unwrap())),
     );
     let packages = Packages::new(all.iter().map(|(name, contract)| (name.as_str(), contract)));
-    for mode in [Mode::Strict, Mode::Open, Mode::Lenient] {
+    for mode in Mode::ALL {
         let run = Run::in_mode(Runtime::Python, mode);
         for (name, _) in &all {
             let cases = run.cases(name);
             let inputs = Vec::from_iter(cases.iter().map(|case| &case.input));
-            for (case, outcome) in
-                cases.iter().zip(packages.relay(name, &format!("{mode:?}"), &inputs))
-            {
+            for (case, outcome) in cases.iter().zip(packages.relay(name, mode.name(), &inputs)) {
                 run.reading(
                     case,
                     mode,

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use item_schema::{ClientKind, ClientSave, Contract, MergeError, Validator};
+use item_schema::{ClientKind, ClientSave, Contract, MergeError, Rollback, Validator};
 use item_tests::clients::{answer, conform, contract};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -201,6 +201,9 @@ fn an_entry_that_mixes_versions_is_flagged_in_the_mode_for_saves() {
             Vec::from_iter(verdict.findings().map(|one| (one.rule(), one.path()))),
             [("mixed-versions", key)]
         );
+        let rolled_back =
+            Rollback::new(&contract(), &contract()).unwrap().migrate(list.to_string());
+        assert!(rolled_back.unwrap().unmigrated()[0].message().contains(key));
     }
 }
 
@@ -259,4 +262,44 @@ fn an_older_build_does_not_get_a_restricted_part_inside_its_parent() {
     assert!(served("[]").unwrap().contains("true"));
     assert_eq!(served(r#"["Part"]"#).unwrap(), "[]");
     assert!(served(r#"["Pard"]"#).unwrap_err().to_string().contains("did you mean Part?"));
+}
+
+#[test]
+fn a_secret_inside_a_foreign_value_restricts_its_module() {
+    use item_core::{ItemData, Registry, StateModule};
+
+    #[derive(Clone, Debug, PartialEq, ItemData)]
+    struct Clue {
+        #[item(visible = "server")]
+        answer: u8,
+    }
+
+    #[derive(
+        Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
+    )]
+    struct Outside<T> {
+        inner: Vec<T>,
+    }
+
+    #[derive(Clone, Debug, PartialEq, ItemData)]
+    struct Between {
+        #[item(foreign)]
+        outside: Outside<Clue>,
+    }
+
+    macro_rules! modules {
+        ($($name:ident($inner:ty))*) => {{
+            $(#[derive(Clone, Debug, PartialEq, StateModule)]
+            #[item(register = false)]
+            struct $name {
+                #[item(foreign)]
+                outside: Outside<$inner>,
+            })*
+            Registry::builder()$(.module::<$name>())*.build().unwrap()
+        }};
+    }
+
+    let (folder, types) = (TempDir::new().unwrap(), modules!(Near(Clue) Deep(Between) Plain(u8)));
+    item_schema::Exporter::new(&types).export(&folder).unwrap();
+    assert_eq!(Vec::from_iter(Contract::read(&folder).unwrap().restricted()), ["Deep", "Near"]);
 }

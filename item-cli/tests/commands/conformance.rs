@@ -43,10 +43,10 @@ fn validate(run: &Run, contract: &Folder, cases: &[&Case]) {
     for (file, case) in files.iter().zip(cases) {
         fs::write(folder.path().join(file), &case.input).unwrap();
     }
-    for (mode, option) in
-        [(Mode::Strict, None), (Mode::Open, Some("--open")), (Mode::Lenient, Some("--lenient"))]
-    {
-        let arguments = ["validate"].into_iter().chain(option).chain(files.iter().map(|it| &**it));
+    let options: [&[&str]; 4] = [&[], &["--open"], &["--lenient"], &["--open", "--lenient"]];
+    for (mode, options) in Mode::ALL.into_iter().zip(options) {
+        let files_given = files.iter().map(|it| &**it);
+        let arguments = ["validate"].into_iter().chain(options.iter().copied()).chain(files_given);
         let outcome = items(&folder, contract, &arguments.collect::<Vec<_>>());
         let report: Value = serde_json::from_str(&outcome.out).unwrap();
         assert_eq!(report["lists"], cases.len(), "{}", outcome.errors);

@@ -105,14 +105,14 @@ impl Rollback {
             Envelope::open(serde_json::from_str(raw).ok()?);
         let old = self.older.module(&name?).ok()?;
         let version = version?.try_into().ok().filter(|version| *version <= old.latest().0)?;
+        let mut stray = None;
         if let Some(layout) = old.versions.get(&version) {
-            layout.normalize(&layout.root, &mut data?, &mut problems);
+            let mut data = data?;
+            stray = old.stray_keys(version).find(&data);
+            layout.normalize(&layout.root, &mut data, &mut problems);
         }
-        Some(
-            problems
-                .first_fatal()
-                .map_or(Ok(()), |problem| Err(format!("in the older contract, {problem}"))),
-        )
+        let problem = problems.first_fatal().or(stray.as_ref());
+        Some(problem.map_or(Ok(()), |problem| Err(format!("in the older contract, {problem}"))))
     }
 }
 

@@ -199,12 +199,14 @@ impl Validator {
     }
 
     fn passing_entry<'a>(&'a self, entry: &JsonTextNode<'a>) -> Option<Passing<'a>> {
+        // An open schema takes a key in another case for an unknown one, but lenient mode has to check its value.
+        let is_open = self.open && !self.lenient;
         let (mut name, mut data, mut has_other_keys) = (None, None, false);
         for (key, value) in entry.as_object()?.members() {
             match key.as_ref() {
                 NAME_KEY => name = value.as_string(),
                 DATA_KEY => data = Some(value),
-                _ if self.open => has_other_keys = true,
+                _ if is_open => has_other_keys = true,
                 _ => return None,
             }
         }
@@ -221,8 +223,8 @@ impl Validator {
         };
         let is_valid = !is_stale
             && match version.stray_keys.paths() {
-                [] => passes(self.open),
-                _ => passes(false) || self.open && passes(true) && is_unmixed(),
+                [] => passes(is_open),
+                _ => passes(false) || is_open && passes(true) && is_unmixed(),
             }
             && version
                 .exact

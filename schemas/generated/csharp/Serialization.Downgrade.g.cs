@@ -81,12 +81,7 @@ internal sealed class Downgrade(JsonElement table, string module)
 
     private static string[] Texts(JsonElement list) => [.. list.EnumerateArray().Select(text => text.GetString()!)];
 
-    private static ObjectNode DataOf(JsonElement entry)
-    {
-        var data = (ObjectNode)Node.Of(entry.GetProperty(Keys.Data))!;
-        data.Remove(Keys.Version);
-        return data;
-    }
+    private static ObjectNode DataOf(JsonElement entry) => Json.TreeOf(entry.GetProperty(Keys.Data));
 
     /// <summary>
     /// A text that is equal for two modules exactly when they are equal, and the module's number of unknown keys.

@@ -25,7 +25,7 @@ internal static class Lineages
 
     /// <summary>Whether an entry that was not read would give the module of that newest name.</summary>
     public static bool Withholds(ModuleEntry entry, string wanted) =>
-        entry is { IsRead: false, Name: { } name } && CanGive(name, new(() => VersionOf(entry.RawJson)), wanted);
+        entry is { IsRead: false, Name: { } name } && CanGive(name, new(() => Envelope.VersionOf(Json.Constant(entry.RawJson))), wanted);
 
     /// <summary>Puts each part after its entry, and settles the clashes.</summary>
     public static ModuleEntry[] Settle(ModuleEntry[] entries, ReadMode mode)
@@ -73,16 +73,6 @@ internal static class Lineages
         Spelling.Same(NewestName(name), wanted)
         || (Related.Length > 0 && ModuleType.Named(NewestName(name)) is { } type
             && type.PartsAfter(version.Value).Any(part => CanGive(part, new(1), wanted)));
-
-    private static int VersionOf(string rawJson)
-    {
-        static JsonElement Member(JsonElement json, string key) => json.ValueKind == JsonValueKind.Object
-            ? json.EnumerateObject().FirstOrDefault(member => Spelling.Same(Json.Decoded(() => member.Name), key)).Value
-            : default;
-
-        var version = ExactNumber.Integer(Member(Member(Json.Constant(rawJson), Keys.Data), Keys.Version));
-        return int.CreateSaturating(version ?? 1);
-    }
 
     private static bool IsSame(ModuleEntry a, ModuleEntry b)
     {

@@ -28,7 +28,7 @@ internal static class ListReader
             var walk = new Walk(mode);
             var entry = hasSurrogates && !Json.CheckStrings(json, walk, allowsNul: true)
                 ? Invalid(json, WithinData(walk.Problem))
-                : ReadInMode(json, walk);
+                : Read(json, walk);
             var isRepeat = (entry.Origin?.Name ?? entry.Name) is { } name && names?.Add(Spelling.Fold(name)) == false;
             entries[count++] = isRepeat
                 ? Invalid(json, Keys.Name, "one entry of each name", $"{Json.Quote(Envelope.NameOf(json)!)} again")
@@ -59,22 +59,6 @@ internal static class ListReader
 
     /// <summary>Only an escape can give half a surrogate pair, on which System.Text.Json throws.</summary>
     public static bool MayHaveSurrogates(ReadOnlyMemory<byte> utf8) => utf8.Span.IndexOf(@"\ud"u8) >= 0 || utf8.Span.IndexOf(@"\uD"u8) >= 0;
-
-    /// <summary>
-    /// Reads an entry. One that is valid in open mode stays valid in open and lenient mode, even if a lenient walk
-    /// takes one of its unknown keys for a known one.
-    /// </summary>
-    private static ModuleEntry ReadInMode(JsonElement json, Walk walk)
-    {
-        var entry = Read(json, walk);
-        if (entry.IsValid || !walk.IsLenient || !walk.IsOpen)
-        {
-            return entry;
-        }
-
-        var exact = new Walk(ReadMode.Open);
-        return Read(json, exact) is { IsValid: true } passed && exact.MetData ? passed : entry;
-    }
 
     private static ModuleEntry Read(JsonElement json, Walk walk)
     {
@@ -129,7 +113,6 @@ internal static class ListReader
                 : Unknown(json, walk, ambiguity, Keys.Version, expected, stamp);
         }
 
-        walk.MetData = true;
         var value = shape.Read(envelope.Data, walk, hasVersion: true);
         if (!walk.HasFailed && walk.UnknownKeyCount > 0)
         {

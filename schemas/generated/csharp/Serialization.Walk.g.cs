@@ -22,9 +22,6 @@ internal sealed class Walk(ReadMode mode)
     /// <summary>Whether every spelling that the game loads is taken.</summary>
     public bool IsLenient => mode.HasFlag(ReadMode.Lenient);
 
-    /// <summary>Whether the contract has the entry's name and version, so that its data has been validated.</summary>
-    public bool MetData { get; set; }
-
     /// <summary>
     /// Whether an unknown key was accepted that the game would read as another spelling of a known one.
     /// </summary>

@@ -609,7 +609,8 @@ BEGIN
     END IF;
     RETURN CASE WHEN NOT EXISTS (
         SELECT FROM jsonb_array_elements(coalesce(/*schema*/items_upgraded(list, '{}'), list)) AS entry
-        WHERE coalesce(/*schema*/items_entry_version(entry), 1) <= (givers -> /*schema*/items_fold(/*schema*/items_entry_name(entry)))::numeric
+        WHERE coalesce(/*schema*/items_integer(to_jsonb(/*schema*/items_entry_version(entry)), 1, 2147483647), 1)
+            <= (givers -> /*schema*/items_fold(/*schema*/items_entry_name(entry)))::numeric
     ) THEN jsonb 'null' END;
 END
 $$;

@@ -12,7 +12,7 @@ mod text;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub use crate::allowance::Allowance;
 pub use crate::case::Case;
@@ -39,7 +39,7 @@ pub enum Runtime {
 }
 
 /// How strictly a list is validated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// Only what is known, in canonical spelling.
@@ -48,6 +48,23 @@ pub enum Mode {
     Open,
     /// Also every spelling that loads.
     Lenient,
+    /// Both, as a stored row is read. What it accepts follows from the other modes.
+    OpenLenient,
+}
+
+impl Mode {
+    /// Every mode.
+    pub const ALL: [Mode; 4] = [Mode::Strict, Mode::Open, Mode::Lenient, Mode::OpenLenient];
+
+    /// As the harnesses name it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Mode::Strict => "Strict",
+            Mode::Open => "Open",
+            Mode::Lenient => "Lenient",
+            Mode::OpenLenient => "Open,Lenient",
+        }
+    }
 }
 
 /// A schema folder of the corpus.

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use crate::allowance::{is_void_if_lenient, runtimes_with};
 use crate::case::{Case, Entry, Error, Verdict};
 use crate::text::{Encoding, expand};
-use crate::{Runtime, files_in, name_of};
+use crate::{Mode, Runtime, files_in, name_of};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -130,6 +130,7 @@ impl Parser {
         let mut exceptions: BTreeMap<String, Object> = object.take("except")?.unwrap_or_default();
         exceptions.extend(own.take::<BTreeMap<_, _>>("except")?.unwrap_or_default());
         object.apply(own);
+        object.add_both_modes()?;
         for (name, changes) in exceptions {
             let runtimes = runtimes_with(&name).ok_or_else(|| format!("no allowance {name:?}"))?;
             let is_void = self.is_lenient && is_void_if_lenient(&name);
@@ -187,6 +188,18 @@ impl Object {
             }
         }
         has_changed
+    }
+
+    /// Adds the mode that is open and lenient to `validIn`, where it follows from the others.
+    fn add_both_modes(&mut self) -> Result<()> {
+        let Verdict { error, mut valid_in } = self.clone().verdict()?;
+        // Open mode alone passes a wrong value only by taking its key for an unknown one.
+        let is_unknown = error.is_some_and(|error| !matches!(&*error.rule, "value" | "spelling"));
+        if valid_in.contains(&Mode::Lenient) || valid_in.contains(&Mode::Open) && is_unknown {
+            valid_in.push(Mode::OpenLenient);
+            self.0.insert("validIn".to_owned(), serde_json::value::to_raw_value(&valid_in)?);
+        }
+        Ok(())
     }
 
     fn verdict(&mut self) -> Result<Verdict> {

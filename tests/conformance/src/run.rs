@@ -51,7 +51,7 @@ impl Run {
 
     /// Reads the corpus for a reader in one mode.
     pub fn in_mode(runtime: Runtime, mode: Mode) -> Run {
-        let cases = parse::cases(runtime, mode == Mode::Lenient);
+        let cases = parse::cases(runtime, matches!(mode, Mode::Lenient | Mode::OpenLenient));
         Run { runtime, cases, compared: RefCell::default(), differences: RefCell::default() }
     }
 

@@ -20,14 +20,12 @@ pub fn contracts() -> impl Iterator<Item = (String, Contract)> {
 #[test]
 #[ignore = "needs .NET"]
 fn the_reader_conforms() {
-    for mode in [Mode::Strict, Mode::Open, Mode::Lenient] {
+    for mode in Mode::ALL {
         let run = Run::in_mode(Runtime::CSharp, mode);
         for folder in item_conformance::contracts() {
             let cases = run.cases(&folder.name);
             let inputs: Vec<&[u8]> = cases.iter().map(|case| &case.input[..]).collect();
-            for (case, list) in
-                cases.iter().zip(read(&namespace(&folder), &format!("{mode:?}"), &inputs))
-            {
+            for (case, list) in cases.iter().zip(read(&namespace(&folder), mode.name(), &inputs)) {
                 let refusal = Finding { entry: None, rule: None, path: None };
                 run.reading(case, mode, list.map(reading).ok_or(refusal));
             }

@@ -156,6 +156,31 @@ fn a_value_as_deep_as_the_limit_raises_no_error() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn two_times_within_a_microsecond_are_no_repeat_in_a_set() {
+    let folder = Folder::new();
+    let times = json!({"type": "array", "uniqueItems": true, "items": {"type": "string", "format": "date-time"}});
+    folder.write(
+        "modules/Seen/v1.schema.json",
+        &json!({"properties": {"at": times}, "required": ["at"]}),
+    );
+    fs::write(folder.0.path().join("rules.toml"), "[two]\ncheck = 'size(item.Seen.at) == 2'")
+        .unwrap();
+    let lists = ["00.0000001Z", "00.000Z"].map(|second| {
+        let at = ["00Z", second].map(|end| format!("2026-01-31T12:00:{end}"));
+        json!([{"StructName": "Seen", "Data": {"at": at}}])
+    });
+    let validator = Validator::new(&folder.contract()).lenient(true);
+    assert_eq!(
+        lists.each_ref().map(|list| validator.validate(list.to_string()).is_valid()),
+        [true, false]
+    );
+    let database = prepared("close_times", &folder.contract(), &lists);
+    assert_eq!(database.query("SELECT handle FROM items_invalid"), "2");
+    assert_eq!(database.query("TABLE items_violations"), "2|two|unreadable|Seen");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn an_unreadable_entry_is_told_from_a_broken_rule_and_is_listed_as_invalid() {
     let kit =
         |data| json!([{"StructName": "Unknown", "Data": 1}, {"structName": "kit", "Data": data}]);

@@ -15,13 +15,12 @@ fn the_reader_conforms() {
         .collect();
     let project = compiled(contracts.iter().map(|(name, contract)| (name.as_str(), contract)));
 
-    for mode in [Mode::Strict, Mode::Open, Mode::Lenient] {
+    for mode in Mode::ALL {
         let run = Run::in_mode(Runtime::TypeScript, mode);
         for (name, _) in &contracts {
             let cases = run.cases(name);
             let inputs: Vec<&[u8]> = cases.iter().map(|case| &case.input[..]).collect();
-            for (case, outcome) in
-                cases.iter().zip(project.relay_bytes(name, &format!("{mode:?}"), &inputs))
+            for (case, outcome) in cases.iter().zip(project.relay_bytes(name, mode.name(), &inputs))
             {
                 run.reading(case, mode, reading(outcome));
             }

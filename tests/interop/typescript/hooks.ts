@@ -14,6 +14,10 @@ await test("without its function an entry is carried, and hidden from a client",
   assert.throws(() => { registerHook("Tally", "parse", (data) => data); }, /it has: parse_count, print_count/);
 });
 
+await test("a row's text is refused, so that it cannot reach a client as it is stored", () => {
+  assert.throws(() => serveModules(OLD as never, "old"), TypeError);
+});
+
 await test("a function migrates, in canonical spelling and with no digit lost", () => {
   registerHook("Tally", "parse_count", ({ text, ...rest }) => {
     assert.ok(rest["id"] instanceof RawJson);

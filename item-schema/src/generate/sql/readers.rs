@@ -73,7 +73,8 @@ impl<'a> Readers<'a> {
 
         let (code, variables) = (Code::new(), Variables::default());
         let schema = &self.target.body_schema;
-        let mut body = Body { readers: self, layout, title, schema, code, variables };
+        let mut body =
+            Body { readers: self, layout, title, name: &qualified, schema, code, variables };
         body.write(shape);
         let Body { code, variables, .. } = body;
         let parameters = "value jsonb, for_rules boolean";
@@ -100,11 +101,19 @@ fn reach(layout: &Layout, shape: &Shape, found: &mut BTreeMap<String, Shape>) {
     }
 }
 
+/// Whether a shape has a time in it, other than in a named type.
+fn has_time(shape: &Shape) -> bool {
+    matches!(shape, Shape::Text(text) if scalars::is_time(*text))
+        || shape.parts().into_iter().any(has_time)
+}
+
 /// The body of one reader.
 struct Body<'a, 'b> {
     readers: &'b mut Readers<'a>,
     layout: &'b Layout,
     title: &'b str,
+    /// The reader's own, with its schema.
+    name: &'b str,
     schema: &'a str,
     code: Code,
     variables: Variables,
@@ -114,10 +123,11 @@ impl Body<'_, '_> {
     fn write(&mut self, shape: &Shape) {
         match shape {
             Shape::Struct(fields) => self.record(fields),
-            Shape::List(element, length) => self.list(element, *length, "to_jsonb"),
-            Shape::Set(element, length) => {
-                self.list(element, *length, &format!("{}items_set", self.schema));
+            Shape::List(element, length) => {
+                self.elements(element, *length);
+                self.code.line("RETURN to_jsonb(meanings);");
             }
+            Shape::Set(element, length) => self.set(element, *length),
             Shape::Tuple(positions) => self.tuple(positions),
             Shape::Map { key, value, length } => self.map(key, value, *length),
             Shape::Enum(variants) => self.variants(variants),
@@ -178,15 +188,32 @@ impl Body<'_, '_> {
         self.code.line(format!("RETURN {};", Vec::from_iter(objects).join(" || ")));
     }
 
-    /// `gather` is the function that makes one value of the elements' meanings.
-    fn list(&mut self, element: &Shape, length: Length, gather: &str) {
+    fn set(&mut self, element: &Shape, length: Length) {
+        self.elements(element, length);
+        let mut types = BTreeMap::new();
+        reach(self.layout, element, &mut types);
+        // To the rules, times within a microsecond are equal, and they are still no repeat.
+        if types.values().chain([element]).any(has_time) {
+            let exact = format!("{}(value, false)", self.name);
+            self.code.open("IF for_rules THEN");
+            self.code.open(format!("IF jsonb_typeof({exact}) = 'array' THEN"));
+            self.code.line(
+                "RETURN to_jsonb(ARRAY(SELECT own FROM unnest(meanings) AS own ORDER BY own));",
+            );
+            self.code.close("END IF;");
+            self.code.close("END IF;");
+        }
+        self.code.line(format!("RETURN {}items_set(meanings);", self.schema));
+    }
+
+    /// Reads a list's elements into `meanings`.
+    fn elements(&mut self, element: &Shape, length: Length) {
         self.expect_list(length);
         self.variables.declare("meanings", "jsonb[] := '{}'");
         self.code.open("FOR i IN 0 .. jsonb_array_length(value) - 1 LOOP");
         let meaning = self.part(element, "element", "value -> i", "element", "format('[%s]', i)");
         self.code.line(format!("meanings := array_append(meanings, {meaning});"));
         self.code.close("END LOOP;");
-        self.code.line(format!("RETURN {gather}(meanings);"));
     }
 
     fn tuple(&mut self, positions: &[Shape]) {

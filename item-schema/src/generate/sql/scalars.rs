@@ -36,7 +36,7 @@ pub(super) fn meaning(shape: &Shape, value: &str, schema: &str) -> Option<String
             let word = format!("{schema}items_read_text({value}, {})", literal(text.name()));
             match text.native() {
                 Native::Tag | Native::Uuid => format!("to_jsonb({schema}items_fold({word}))"),
-                native @ (Native::Instant | Native::Duration | Native::Timespan) => {
+                native if is_time(*text) => {
                     format!("{schema}items_time_meaning({word}, '{native:?}', for_rules)")
                 }
                 _ => format!("to_jsonb({word})"),
@@ -90,4 +90,9 @@ fn integer(own: &Integers, value: &str, schema: &str) -> String {
             format!("{schema}items_among({number}, '{{{all}}}')")
         }
     }
+}
+
+/// Whether the rules see it as a number of microseconds.
+pub(super) fn is_time(text: Text) -> bool {
+    matches!(text.native(), Native::Instant | Native::Duration | Native::Timespan)
 }

@@ -66,21 +66,26 @@ internal readonly record struct Envelope(JsonElement Name, JsonElement Data, Lis
     }
 
     /// <summary>The name under which the game holds an entry, however damaged the entry is.</summary>
-    public static string? NameOf(JsonElement entry)
-    {
-        if (entry.ValueKind != JsonValueKind.Object)
-        {
-            return null;
-        }
+    public static string? NameOf(JsonElement entry) =>
+        Member(entry, Keys.Name) is { ValueKind: JsonValueKind.String } name ? Json.Decoded(name.GetString) : null;
 
-        var name = entry.EnumerateObject()
-            .Where(member => Spelling.Same(Json.Decoded(() => member.Name), Keys.Name))
+    /// <summary>The version at which the game holds an entry, however damaged the entry is. It is 1 unless one can be read.</summary>
+    public static int VersionOf(JsonElement entry)
+    {
+        var stamp = Member(Member(entry, Keys.Data), Keys.Version);
+        var number = stamp.ValueKind == JsonValueKind.String ? ExactNumber.Integer(Json.Decoded(stamp.GetString) ?? "") : ExactNumber.Integer(stamp);
+        return number >= 1 && number <= int.MaxValue ? (int)number.Value : 1;
+    }
+
+    /// <summary>Of several spellings of the key it takes the canonical one, or else the least, so that their order means nothing.</summary>
+    private static JsonElement Member(JsonElement json, string key) => json.ValueKind != JsonValueKind.Object
+        ? default
+        : json.EnumerateObject()
+            .Where(member => Spelling.Same(Json.Decoded(() => member.Name), key))
             .Reverse()
-            .OrderBy(member => member.Name == Keys.Name ? "" : member.Name, StringComparer.Ordinal)
+            .OrderBy(member => member.Name == key ? "" : member.Name, StringComparer.Ordinal)
             .Select(member => member.Value)
             .FirstOrDefault();
-        return name.ValueKind == JsonValueKind.String ? Json.Decoded(name.GetString) : null;
-    }
 
     /// <summary>The entry's version if it is an integer, and the JSON value that it was read from.</summary>
     public (Int128? Number, JsonElement Stamp) Version(bool isLenient)

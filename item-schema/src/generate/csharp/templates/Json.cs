@@ -35,9 +35,11 @@ internal static class Json
     }
 
     /// <summary>A tree to edit of a module's <c>Data</c>, without its version.</summary>
-    public static ObjectNode TreeOf(string data)
+    public static ObjectNode TreeOf(string data) => TreeOf(Constant(data));
+
+    public static ObjectNode TreeOf(JsonElement data)
     {
-        var tree = (ObjectNode)Node.Parse(data)!;
+        var tree = (ObjectNode)Node.Of(data)!;
         tree.Remove(Keys.Version);
         return tree;
     }

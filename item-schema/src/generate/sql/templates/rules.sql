@@ -15,7 +15,8 @@ BEGIN
     END IF;
     RETURN CASE WHEN NOT EXISTS (
         SELECT FROM jsonb_array_elements(coalesce(${body_schema}items_upgraded(list, '{}'), list)) AS entry
-        WHERE coalesce(${body_schema}items_entry_version(entry), 1) <= (givers -> ${body_schema}items_fold(${body_schema}items_entry_name(entry)))::numeric
+        WHERE coalesce(${body_schema}items_integer(to_jsonb(${body_schema}items_entry_version(entry)), 1, 2147483647), 1)
+            <= (givers -> ${body_schema}items_fold(${body_schema}items_entry_name(entry)))::numeric
     ) THEN jsonb 'null' END;
 END
 $$;

@@ -3,8 +3,7 @@
 import { VERSION_KEY } from "./codec.js";
 import { under } from "./finding.js";
 import { isObject, type Json, type JsonObject } from "./json.js";
-import { historyOf, nameAt, spelledName } from "./lineage.js";
-import { JsonNumber } from "./number.js";
+import { historyOf, spelledName } from "./lineage.js";
 import { ambiguous, integerIn, spellingsOf } from "./spelling.js";
 
 /** A copy with its keys, name and version in canonical spelling. The rest of its data is as it came. */
@@ -19,16 +18,6 @@ export function respelledEntry(entry: Json): Json {
   const version = stamped.has(VERSION_KEY) ? stamped.get(VERSION_KEY) : "1";
   if (typeof version === "string") stamped.set(VERSION_KEY, integerIn(version) ?? version);
   return copy.set("StructName", name).set("Data", stamped);
-}
-
-/** Whether the contract has the entry's name and version, exactly as they are spelled. */
-export function isKnownAsSpelled(entry: Json): boolean {
-  if (!isObject(entry)) return false;
-  const [name, data] = [entry.get("StructName"), entry.get("Data")];
-  const stamp = isObject(data) ? data.get(VERSION_KEY) : undefined;
-  const version = stamp instanceof JsonNumber ? Number(stamp.toInteger()) : 0;
-  const history = typeof name === "string" ? historyOf(name) : undefined;
-  return history?.versions[version] !== undefined && nameAt(history, version) === name;
 }
 
 function respelledKey(object: JsonObject, key: string): JsonObject {

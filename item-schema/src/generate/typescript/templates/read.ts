@@ -3,13 +3,13 @@ import { Codec, type Decoded, refuseVersionKey, unknownVersion, VERSION_KEY } fr
 import { unknownKey } from "./decode.js";
 import { type Finding, findingOf, ModuleError, orThrow, quote, Refusal, under } from "./finding.js";
 import { canonical, isObject, type Json, type JsonObject, print, RawJson } from "./json.js";
-import { isKnownAsSpelled, respelledEntry } from "./lenient.js";
+import { respelledEntry } from "./lenient.js";
 import { canGive, firstVersion, historyOf, nameAt, newestName, partKey, partsAfter } from "./lineage.js";
 import { hasHookAfter, migrate, refuseStrayKeys } from "./migrate.js";
 import { JsonNumber } from "./number.js";
 import { MAX_ENTRIES, type Parsed, parseEntry, parseList } from "./parse.js";
 import type { History } from "./shape.js";
-import { equalIgnoringCase, fold, spellingsOf } from "./spelling.js";
+import { equalIgnoringCase, fold, integerIn, spellingsOf } from "./spelling.js";
 import { asWritten } from "./tree.js";
 import type { ModuleData, StateModule } from "./types.js";
 import { LOADED } from "./unknown-keys.js";
@@ -87,7 +87,7 @@ function read(parsed: Parsed, names: Set<string>, open: boolean, lenient: boolea
   let load: () => Given[];
   try {
     if (name !== undefined) claim(names, name);
-    load = lenient ? validateInAnySpelling(parsed, open) : validate(parsed, open, false);
+    load = validate(lenient ? { ...parsed, json: respelledEntry(parsed.json) } : parsed, open, lenient);
   } catch (error) {
     return { name, members: [], failure: unread("invalid", error), unread };
   }
@@ -135,10 +135,18 @@ export function withholds(entry: ModuleEntry, name: string): boolean {
 
 /** The version of an entry that was not read, if a split depends on it and it can be found. */
 function versionOf(name: string, raw: string): number {
-  const member = (json: Json | undefined, key: string): Json | undefined =>
-    isObject(json) ? json.get(spellingsOf(json, key)[0] ?? key) : undefined;
-  const version = newestName(name) && member(member(parseEntry(raw).json, "Data"), VERSION_KEY);
-  return version instanceof JsonNumber ? Number(version.text) : 1;
+  const stamp = newestName(name) && memberOf(memberOf(parseEntry(raw).json, "Data"), VERSION_KEY);
+  return asVersion(typeof stamp === "string" ? integerIn(stamp) : stamp) ?? 1;
+}
+
+function asVersion(json: Json | undefined): number | undefined {
+  const version = json instanceof JsonNumber ? json.toInteger() : undefined;
+  return version === undefined || version < 1n || version > MAX_VERSION ? undefined : Number(version);
+}
+
+/** Of several spellings of the key it takes the canonical one, or else the least, so that their order means nothing. */
+function memberOf(json: Json | undefined, key: string): Json | undefined {
+  return isObject(json) ? json.get(json.has(key) ? key : (spellingsOf(json, key).sort()[0] ?? key)) : undefined;
 }
 
 export function claim(names: Set<string>, name: string): void {
@@ -150,31 +158,12 @@ export function claim(names: Set<string>, name: string): void {
 
 /** The name under which the game holds an entry, however its key is spelled. */
 export function nameOf(entry: Json): string | undefined {
-  if (!isObject(entry)) return undefined;
-  const key = entry.has("StructName") ? "StructName" : spellingsOf(entry, "StructName").sort()[0];
-  const name = key === undefined ? undefined : entry.get(key);
+  const name = memberOf(entry, "StructName");
   return typeof name === "string" ? name : undefined;
 }
 
 export function unknownModule(name: string): Refusal {
   return new Refusal("unknown-module", `the contract has no module ${quote(name)}`, ["StructName"]);
-}
-
-/**
- * Validates leniently. An entry that is valid in open mode stays valid, even if one of its unknown keys is a known one
- * in another spelling.
- */
-function validateInAnySpelling(parsed: Parsed, open: boolean): () => Given[] {
-  try {
-    return validate({ ...parsed, json: respelledEntry(parsed.json) }, open, true);
-  } catch (error) {
-    if (!open || !isKnownAsSpelled(parsed.json)) throw error;
-    try {
-      return validate(parsed, open, false);
-    } catch {
-      throw error;
-    }
-  }
 }
 
 /** Refuses an invalid entry. For a valid one, gives the function that tries to load it. */
@@ -277,11 +266,8 @@ function required(object: JsonObject, key: string): Json {
 }
 
 export function takeVersion(data: JsonObject): number {
-  const json = required(data, VERSION_KEY);
-  const version = json instanceof JsonNumber ? json.toInteger() : undefined;
-  if (version === undefined || version < 1n || version > MAX_VERSION) {
-    throw new Refusal("value", "must be an integer from 1", [VERSION_KEY]);
-  }
+  const version = asVersion(required(data, VERSION_KEY));
+  if (version === undefined) throw new Refusal("value", "must be an integer from 1", [VERSION_KEY]);
   data.delete(VERSION_KEY);
-  return Number(version);
+  return version;
 }
