@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{Outcome, items_in};
@@ -160,4 +161,52 @@ fn files_that_are_written_for_the_newest_schemas_only_get_their_version() {
     let file = "log.fragments.Fuel = { time = 90 }\nash.fragments.Fuel = { time = 0 }\n";
     let (_, text) = migrate("a.toml", file, &["--from", "schemas"]);
     assert_eq!(text, file.replace("90", "90, schemaVersion = 2"));
+}
+
+/// Migrates a fragment `F` in which `step` had the default 5, and now has 1. Gives the outcome, and the values in effect.
+fn with_new_default(definitions: &str) -> (Outcome, Value) {
+    let schema = |default: u8| {
+        let step = json!({"type": "integer", "minimum": 0, "maximum": 9, "default": default});
+        let part = json!({"type": "object", "properties": {"step": step}});
+        let stats = json!({"type": "object", "additionalProperties": part, "default": {}});
+        let bonus = json!({"anyOf": [part, {"type": "null"}], "default": null});
+        json!({"type": "object", "properties": {"step": step, "stats": stats, "bonus": bonus}})
+            .to_string()
+    };
+    let steps = ["step", "stats[*].step", "bonus.step"]
+        .map(|path| json!({"op": "add", "path": path, "value": 5}));
+    let folder = TempDir::new().unwrap();
+    for (path, text) in [
+        ("old/fragments/F/v1.schema.json", schema(5)),
+        ("schemas/fragments/F/v1.schema.json", schema(5)),
+        ("schemas/fragments/F/v2.schema.json", schema(1)),
+        ("schemas/fragments/F/v2.migration.json", json!({"steps": steps}).to_string()),
+        ("items/a.toml", definitions.to_owned()),
+    ] {
+        write(&folder.path().join(path), &text);
+    }
+    let run = |line: &str| items_in(folder.path(), &Vec::from_iter(line.split(' ')), "");
+    let outcome = run("migrate --definitions items --from old");
+    run("gen catalog --definitions items --out out");
+    let catalog = fs::read_to_string(folder.path().join("out/catalog.json")).unwrap_or_default();
+    (outcome, catalog.parse().unwrap_or_default())
+}
+
+#[test]
+fn an_override_gets_an_added_key_exactly_where_it_inherits_none() {
+    let parent = "a.fragments.F = { step = 7, stats.x.step = 8 }\n";
+    let child = "[b]\nextends = 'a'\nfragments.F = { stats = { x = {}, y = {} }, bonus = {} }\n";
+    let (outcome, catalog) = with_new_default(&format!("{parent}{child}"));
+    assert_eq!(outcome.status, 0, "{outcome:?}");
+    let own = &catalog["definitions"]["b"]["fragments"]["F"];
+    let steps =
+        [own, &own["stats"]["x"], &own["stats"]["y"], &own["bonus"]].map(|own| &own["step"]);
+    assert_eq!(steps, [7, 8, 5, 5], "{catalog}");
+}
+
+#[test]
+fn a_value_that_would_change_by_way_of_without_is_refused() {
+    let (outcome, _) =
+        with_new_default("a.fragments.F.step = 7\n[b]\nextends = 'a'\nwithout = ['F.step']\n");
+    assert!(outcome.status > 0 && outcome.errors.contains(r#""step":1} and not {"#), "{outcome:?}");
 }

@@ -33,6 +33,21 @@ pub enum Unstated {
     At(u8),
 }
 
+/// What a definition's own data for a fragment lies on.
+#[derive(Clone, Copy)]
+pub(super) enum Base<'a> {
+    Nothing,
+    /// An inherited fragment that has a mistake, or that only the game can read.
+    Unread,
+    Data(&'a Json),
+}
+
+impl Base<'_> {
+    pub(super) fn is_inherited(self) -> bool {
+        !matches!(self, Base::Nothing)
+    }
+}
+
 /// What is wrong inside a fragment.
 pub(super) struct FragmentProblem {
     pub path: Path,
@@ -113,7 +128,7 @@ impl<'a> FragmentType<'a> {
         &self,
         mut data: Json,
         version: u8,
-        is_override: bool,
+        base: Base<'_>,
     ) -> Result<Option<Json>, Vec<FragmentProblem>> {
         let (migrations, mut problems) = (self.lineage().after(version), Problems::default());
         let needs_game = self.info.is_none() && migrations.iter().any(|one| one.hook().is_some());
@@ -121,9 +136,18 @@ impl<'a> FragmentType<'a> {
             return Ok(None);
         }
         let upgrade = Upgrade { migrations, layout: self.layout };
-        match is_override {
-            true => upgrade.run_on_override(&mut data, &mut problems),
-            false => upgrade.run(&mut data, &mut problems),
+        match base {
+            Base::Nothing => upgrade.run(&mut data, &mut problems),
+            Base::Data(inherited) if !migrations.is_empty() => {
+                let (mut filled, mut of_filled) = (data.clone(), Problems::default());
+                upgrade.run(&mut filled, &mut of_filled);
+                upgrade.run_on_override(&mut data, &mut problems);
+                let stops = [ProblemKind::Stuck, ProblemKind::Refused];
+                if stops.into_iter().all(|kind| of_filled.count(kind) == 0) {
+                    self.keep_filled(&self.layout.root, &mut data, filled, inherited);
+                }
+            }
+            _ => upgrade.run_on_override(&mut data, &mut problems),
         }
         // A definition that extends this one may still add the keys that are missing.
         let is_wrong = |problem: &&Problem| {
@@ -140,6 +164,38 @@ impl<'a> FragmentType<'a> {
             })
             .collect();
         if errors.is_empty() { Ok(Some(data)) } else { Err(errors) }
+    }
+
+    /// Gives an override the keys that steps have added to `filled`, where it inherits none. `filled` is the same data,
+    /// migrated as if it had no parent.
+    pub(super) fn keep_filled(
+        &self,
+        shape: &Shape,
+        own: &mut Json,
+        filled: Json,
+        inherited: &Json,
+    ) {
+        let shape = self.layout.resolve_present(shape);
+        let ignores_case = match (shape, &*own, inherited) {
+            (Shape::Struct(_), Json::Object(_), Json::Object(_)) => true,
+            (Shape::Map { key, .. }, Json::Object(_), Json::Object(_)) => key.is_tag(),
+            // Anything else overrides as a whole.
+            _ => return *own = filled,
+        };
+        let Json::Object(members) = filled else { return };
+        for (key, value) in members {
+            let is_it = |(other, _): &&(String, Json)| {
+                *other == key || ignores_case && other.eq_ignore_ascii_case(&key)
+            };
+            let Some((name, inherited)) = inherited.members().iter().find(is_it) else {
+                own.set(&key, value);
+                continue;
+            };
+            if let Some((own, shape)) = own.get_mut(&key).zip(self.layout.child(shape, Some(name)))
+            {
+                self.keep_filled(shape, own, value, inherited);
+            }
+        }
     }
 
     pub(super) fn merged(&self, inherited: &Json, own: Json) -> Json {

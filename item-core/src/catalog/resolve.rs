@@ -8,7 +8,7 @@ use item_model::{Json, Locator, Path, Segment, excerpt, offset_in};
 use rustc_hash::FxHashMap;
 
 use super::aliases::Aliases;
-use super::fragment::{Cause, FragmentProblem, FragmentType};
+use super::fragment::{Base, Cause, FragmentProblem, FragmentType};
 use super::outline::{Outline, Problems};
 use super::resolved::{Resolution, Resolved, Stated};
 use super::source::Source;
@@ -279,11 +279,15 @@ impl Resolver<'_, '_> {
                 .iter()
                 .position(|one| one.kind == kind)
                 .map(|index| passed_on.remove(index));
-            let base = base.as_deref().map(|base| base.data.as_ref());
+            let inherited = base.as_deref().and_then(|base| base.data.as_ref());
+            let base = match &base {
+                Some(_) => inherited.map_or(Base::Unread, Base::Data),
+                None => Base::Nothing,
+            };
             let is_plain = !is_extended
-                && base != Some(None)
+                && !matches!(base, Base::Unread)
                 && self.types[kind].name.eq_ignore_ascii_case(name);
-            match is_plain.then(|| self.types[kind].read_fast(text, base.flatten())).flatten() {
+            match is_plain.then(|| self.types[kind].read_fast(text, inherited)).flatten() {
                 Some(value) => values.push(Entry::Typed(value)),
                 None => own.push(Rc::new(self.fragment(
                     outline,
@@ -337,26 +341,24 @@ impl Resolver<'_, '_> {
         }
     }
 
-    /// `base` is the data of the fragment that this overrides, if it overrides one.
     fn fragment(
         &mut self,
         outline: &Outline<'_>,
         kind: usize,
         (name, text): (&str, &str),
-        base: Option<Option<&Json>>,
+        base: Base<'_>,
         must_be_whole: bool,
     ) -> Inherited {
         let fragment = &self.types[kind];
         let unreadable = |error: serde_json::Error| {
             vec![FragmentProblem { path: Path::default(), cause: Cause::Other(error.to_string()) }]
         };
-        let layer = Json::parse(text)
-            .map_err(unreadable)
-            .and_then(|data| fragment.layer(name, data, base.is_some()));
+        let layer =
+            Json::parse(text).map_err(unreadable).and_then(|data| fragment.layer(name, data, base));
         let layer = layer.map_err(|errors| self.report(outline, kind, Some(text), errors)).ok();
         if let (Tool::Written(written), Some(layer)) = (&mut self.tool, &layer) {
             let place = (&self.sources[outline.file], outline);
-            let found = Written::new(place, (name, text), fragment, layer, base.is_some());
+            let found = Written::new(place, (name, text), fragment, layer, base);
             written[outline.file].push(found);
         }
         let Some((mut layer, version)) =
@@ -382,8 +384,9 @@ impl Resolver<'_, '_> {
             resolved.stated.push(Stated { kind, data: layer.clone(), version, span });
         }
         let data = match base {
-            Some(base) => base.map(|base| fragment.merged(base, layer)),
-            None => Some(layer),
+            Base::Nothing => Some(layer),
+            Base::Unread => None,
+            Base::Data(inherited) => Some(fragment.merged(inherited, layer)),
         };
         let finished = self.finish(kind, data, must_be_whole, &mut errors);
         self.report(outline, kind, Some(text), errors);

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use item_model::{Json, Operation, Path, Problem, Problems, Step, VERSION_KEY, take_version};
 
-use super::fragment::{Cause, FragmentProblem, FragmentType, Unstated};
+use super::fragment::{Base, Cause, FragmentProblem, FragmentType, Unstated};
 
 /// One definition's own data for a fragment, before it is merged with what the definition inherits.
 pub(super) struct Layer {
@@ -34,7 +34,7 @@ impl FragmentType<'_> {
         &self,
         name: &str,
         mut data: Json,
-        is_override: bool,
+        base: Base<'_>,
     ) -> Result<Layer, Vec<FragmentProblem>> {
         let mut problems = Problems::default();
         let version = match &mut data {
@@ -50,10 +50,9 @@ impl FragmentType<'_> {
             if let Some(problem) = problems.first_fatal() {
                 return Err(vec![problem.clone().into()]);
             }
-            let Inferred { version, must_be_stated } = self
-                .infer_version(&data, versions, is_override)
-                .map_err(|problem| vec![problem])?;
-            let data = self.read_at(data, version, is_override)?;
+            let Inferred { version, must_be_stated } =
+                self.infer_version(&data, versions, base).map_err(|problem| vec![problem])?;
+            let data = self.read_at(data, version, base)?;
             return Ok(Layer { data, version, must_be_stated });
         };
         let Some(version) = u8::try_from(version).ok().filter(|version| versions.contains(version))
@@ -65,11 +64,7 @@ impl FragmentType<'_> {
             let problem = Problem::new(expected, version.to_string());
             return Err(vec![Problem { path: Path::key(VERSION_KEY), ..problem }.into()]);
         };
-        Ok(Layer {
-            data: self.read_at(data, version, is_override)?,
-            version,
-            must_be_stated: false,
-        })
+        Ok(Layer { data: self.read_at(data, version, base)?, version, must_be_stated: false })
     }
 
     /// `versions` are those that have the name under which `data` is written.
@@ -77,17 +72,16 @@ impl FragmentType<'_> {
         &self,
         data: &Json,
         versions: RangeInclusive<u8>,
-        is_override: bool,
+        base: Base<'_>,
     ) -> Result<Inferred, FragmentProblem> {
         let last = *versions.end();
-        let fits = |version: &u8| self.could_be_at(data, *version, is_override);
+        let fits = |version: &u8| self.could_be_at(data, *version, base);
         let version = match self.unstated {
             Unstated::Newest => last,
             Unstated::Fitting => versions.clone().rfind(fits).unwrap_or(last),
             Unstated::At(version) => version.clamp(*versions.start(), last),
         };
-        let ambiguous_version =
-            self.ambiguous_version(data, *versions.start()..=version, is_override);
+        let ambiguous_version = self.ambiguous_version(data, *versions.start()..=version, base);
         match (ambiguous_version, self.unstated) {
             (Some((older, step)), Unstated::Newest | Unstated::Fitting) => {
                 let cause = format!(
@@ -99,7 +93,7 @@ impl FragmentType<'_> {
                 Err(FragmentProblem { path: Path::default(), cause: Cause::Other(cause) })
             }
             (ambiguous_version, _) => {
-                let changes = || self.migrated(data, version, is_override).as_ref() != Some(data);
+                let changes = || self.migrated(data, version, base).as_ref() != Some(data);
                 Ok(Inferred {
                     version,
                     must_be_stated: ambiguous_version.is_some() || version < last && changes(),
@@ -115,35 +109,47 @@ impl FragmentType<'_> {
         &self,
         data: &Json,
         versions: RangeInclusive<u8>,
-        is_override: bool,
+        base: Base<'_>,
     ) -> Option<(u8, &Step)> {
         let (first, last) = versions.into_inner();
-        let meaning = |version| self.read_at(data.clone(), version, is_override).ok().flatten();
+        let meaning = |version| self.read_at(data.clone(), version, base).ok().flatten();
         (first..last).rev().find_map(|older| {
             let between = self.lineage().after(older).iter().filter(|one| one.to <= last);
             let steps = || between.clone().flat_map(|migration| &migration.steps);
             if let Some(hook) = steps().find(|step| step.hook_name().is_some()) {
                 return Some((older, hook));
             }
-            let changes = |step: &&Step| run([*step], data, is_override).as_ref() != Some(data);
-            let step = steps().find(changes)?;
-            run(steps(), data, is_override)?;
-            let (then, now) = (meaning(older)?, meaning(last)?);
+            let changed_by = |is_override| {
+                steps().find(|step| run([*step], data, is_override).as_ref() != Some(data))
+            };
+            let step = changed_by(base.is_inherited()).or_else(|| changed_by(false))?;
+            run(steps(), data, base.is_inherited())?;
+            let [then, now] = [meaning(older)?, meaning(last)?].map(|own| match base {
+                Base::Data(inherited) => self.merged(inherited, own),
+                _ => own,
+            });
             let root = &self.layout.root;
             let is_same = self.layout.identity(root, &then) == self.layout.identity(root, &now)
-                && (!is_override || has_same_keys(&then, &now));
+                && (!matches!(base, Base::Unread) || has_same_keys(&then, &now));
             (!is_same).then_some((older, step))
         })
     }
 
-    fn could_be_at(&self, data: &Json, version: u8, is_override: bool) -> bool {
-        self.migrated(data, version, is_override).is_some()
-            && self.read_at(data.clone(), version, is_override).is_ok()
+    fn could_be_at(&self, data: &Json, version: u8, base: Base<'_>) -> bool {
+        self.migrated(data, version, base).is_some()
+            && self.read_at(data.clone(), version, base).is_ok()
     }
 
     /// `data` after the steps since `version`, with every other value as it was spelled.
-    pub(super) fn migrated(&self, data: &Json, version: u8, is_override: bool) -> Option<Json> {
-        run(self.lineage().after(version).iter().flat_map(|one| &one.steps), data, is_override)
+    pub(super) fn migrated(&self, data: &Json, version: u8, base: Base<'_>) -> Option<Json> {
+        let steps = self.lineage().after(version).iter().flat_map(|one| &one.steps);
+        let mut own = run(steps.clone(), data, base.is_inherited())?;
+        if let Base::Data(inherited) = base
+            && let Some(filled) = run(steps, data, false)
+        {
+            self.keep_filled(&self.layout.root, &mut own, filled, inherited);
+        }
+        Some(own)
     }
 }
 

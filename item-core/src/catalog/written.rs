@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use item_model::{Json, Operation, VERSION_KEY, offset_in};
 
-use super::fragment::FragmentType;
+use super::fragment::{Base, FragmentType};
 use super::outline::Outline;
 use super::source::Source;
 use super::versions::Layer;
@@ -41,7 +41,7 @@ impl Written {
         (name, text): (&str, &str),
         fragment: &FragmentType<'_>,
         layer: &Layer,
-        is_override: bool,
+        base: Base<'_>,
     ) -> Written {
         let data = Json::parse(text).expect("the layer was read from this text");
         let stated = data.members().iter().find(|(key, _)| key.eq_ignore_ascii_case(VERSION_KEY));
@@ -53,8 +53,7 @@ impl Written {
         let lineage = fragment.lineage();
         let is_old = layer.version < lineage.version && layer.data.is_some();
         let is_renamed = !name.eq_ignore_ascii_case(fragment.name);
-        let migrated =
-            is_old.then(|| fragment.migrated(&data, layer.version, is_override)).flatten();
+        let migrated = is_old.then(|| fragment.migrated(&data, layer.version, base)).flatten();
         let migrated = migrated.filter(|_| stated.is_some() || is_renamed || layer.must_be_stated);
         let operations = lineage.after(layer.version).iter().flat_map(|one| one.operations());
         let renames = operations.filter_map(|operation| match operation {
