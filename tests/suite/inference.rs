@@ -219,3 +219,18 @@ fn no_migration_takes_effect_until_it_is_confirmed_even_one_that_needs_no_step()
     fs::write(folder.path().join("modules/Buff/v2.migration.json"), confirmed).unwrap();
     Contract::read(&folder).unwrap();
 }
+
+#[test]
+fn no_guess_lets_a_migration_change_a_value() {
+    let seed = |n: usize| (n as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    for other in ["-1", "0.5"] {
+        let (shape, report) =
+            guess(|n| if n % 10 == 0 { other.into() } else { seed(n).to_string() });
+        assert!(matches!(shape, Shape::Foreign(_)) && report.contains("would round"), "{report}");
+    }
+    let (round, _) = guess(|n| ["100000000000000000000", "0.5"][n % 2].into());
+    assert!(matches!(round, Shape::Float(..)));
+    let (spells, _) =
+        guess(|n| format!(r#""{}""#, ["Fire::Bolt", "Ice::Bolt", "Ice::Wall"][n % 3]));
+    assert_eq!(spells, Shape::ANY_STRING);
+}

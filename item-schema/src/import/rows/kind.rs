@@ -121,6 +121,13 @@ impl Kind {
     }
 }
 
+/// Whether a number is an integer whose digits would change by way of a double.
+pub(super) fn is_long_integer(text: &str) -> bool {
+    text.len() > f64::DIGITS as usize
+        && !text.contains(['.', 'e', 'E'])
+        && text.parse().is_ok_and(|double: f64| double.is_finite() && double.to_string() != text)
+}
+
 fn is_local_time(text: &str) -> bool {
     Text::Instant.admits(&format!("{text}Z"))
 }

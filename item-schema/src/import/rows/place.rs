@@ -3,11 +3,13 @@
 use item_model::Lexer;
 
 use super::counts::{Count, Counts, Position, Table, Tally, Visit};
-use super::kind::Kind;
+use super::kind::{Kind, is_long_integer};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Place {
     pub kinds: Counts<Kind>,
+    /// Whether it has an integer that a double would round.
+    pub has_long_integer: bool,
     pub strings: Option<Box<Table<(), 64>>>,
     /// The elements of all its lists.
     pub elements: Option<Box<Place>>,
@@ -70,6 +72,7 @@ impl Place {
             _ => {
                 let text = lexer.number()?;
                 self.kinds.note(Kind::of_number(text), text, visit);
+                self.has_long_integer = self.has_long_integer || is_long_integer(text);
             }
         }
         Some(())
@@ -142,6 +145,7 @@ impl<T: Tally> Tally for Option<Box<T>> {
 impl Tally for Place {
     fn merge(&mut self, later: Place) {
         self.kinds.add_all(&later.kinds);
+        self.has_long_integer |= later.has_long_integer;
         self.strings.merge(later.strings);
         self.elements.merge(later.elements);
         self.objects.merge(later.objects);

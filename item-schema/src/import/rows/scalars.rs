@@ -211,7 +211,13 @@ impl Notes {
         let total = place.kinds.n(is_string);
         let mut groups: Vec<Vec<&Count>> = Vec::new();
         let entries = place.strings.iter().flat_map(|table| &table.entries);
-        for spelling in entries.flat_map(|entry| &entry.spellings) {
+        let spellings = Vec::from_iter(entries.flat_map(|entry| &entry.spellings));
+        // The variants of one enum have one prefix. With several, `Fire::Bolt` and `Ice::Bolt` are two values.
+        let mut prefixes = spellings.iter().filter_map(|one| Some(one.example.split_once("::")?.0));
+        let has_one_prefix =
+            prefixes.next().is_none_or(|first| prefixes.all(|own| own.eq_ignore_ascii_case(first)));
+        let unscoped = |text: &'a str| if has_one_prefix { unscoped(text) } else { text };
+        for spelling in spellings {
             let name = unscoped(&spelling.example);
             match groups.iter_mut().find(|own| unscoped(&own[0].example).eq_ignore_ascii_case(name))
             {

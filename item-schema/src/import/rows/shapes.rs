@@ -139,7 +139,13 @@ impl Guesser<'_> {
                         format!("an integer in a string, such as {}", quoted(&count.example));
                     self.notes.spelling(path, &what, &count, total);
                 }
-                self.notes.number(kinds, path)
+                match self.notes.number(kinds, path) {
+                    Shape::Float(..) if place.has_long_integer => self.any(
+                        path,
+                        "no integer type has all its numbers, and a double would round some",
+                    ),
+                    number => number,
+                }
             }
             Family::String => {
                 self.notes.string(place, &Vec::from_iter(peers.iter().map(|(_, peer)| *peer)), path)
