@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -48,11 +49,13 @@ class Classes:
 class ModuleList:
     """The modules of one item, as ``Contract.parse`` gives them. Edit them in place, and call ``to_json``."""
 
-    __slots__ = ("_classes", "_entries")
+    __slots__ = ("_classes", "_entries", "_origins")
 
     def __init__(self, classes: Classes, entries: list[Module | Unread]) -> None:
         self._classes = classes
         self._entries = entries
+        # The origin of each module that `set` has replaced. The new one is the caller's, and may be in other lists.
+        self._origins: dict[str, str] = {}
 
     def __iter__(self) -> Iterator[Module | Unread]:
         """Every entry in order, read or not. One that was split is followed by its parts."""
@@ -96,8 +99,8 @@ class ModuleList:
         if old is None:
             self._entries.append(module)
             return
-        if hasattr(old, "_origin") and not hasattr(module, "_origin"):
-            module._origin = old._origin
+        if hasattr(old, "_origin"):
+            self._origins.setdefault(old.__struct_name__, old._origin)
         self._entries = [module if entry is old else entry for entry in self._entries]
 
     def remove(self, module: type[Module] | str) -> None:
@@ -106,6 +109,7 @@ class ModuleList:
         Raises ``ModuleError`` if the item has one that was not read, which stays.
         """
         old, name = self.get(module), self._classes.name_of(module)
+        self._origins.pop(name, None)
         self._entries = [
             entry
             for entry in self._entries
@@ -118,7 +122,15 @@ class ModuleList:
         A module is at its newest version, or at the one that the contract writes. One that cannot go down to that
         gives a ``ModuleWarning``. Raises ``ModuleError`` for a value that the contract does not allow.
         """
-        text, stays = self._classes.write([one.json if isinstance(one, Unread) else one for one in self._entries])
+        text, stays = self._classes.write([self._to_write(entry) for entry in self._entries])
         for stay in stays:
             warnings.warn(str(stay), ModuleWarning, stacklevel=2)
         return text
+
+    def _to_write(self, entry: Module | Unread) -> Module | str:
+        if isinstance(entry, Unread):
+            return entry.json
+        if origin := self._origins.get(entry.__struct_name__):
+            entry = copy.copy(entry)
+            entry._origin = origin
+        return entry

@@ -56,6 +56,14 @@ class Usage(unittest.TestCase):
         elsewhere.set(modules.get(clients.Kit))
         self.assertEqual(json.loads(elsewhere.to_json()), [{**kit, "beside": True}])
 
+    def test_one_module_can_replace_those_of_many_items(self):
+        fresh = clients.Kit(level=4)
+        for pin in [{"pin": 1111}, {"pin": 2222}, {}]:
+            modules = clients.contract.parse([entry("Kit", 2, quality="Fine", level=3, mods=[], glow=0, **pin)])
+            modules.set(fresh)
+            data = json.loads(modules.to_json())[0]["Data"]
+            self.assertEqual((data["level"], data.get("pin")), (4, pin.get("pin")))
+
     def test_values_have_pythons_types_and_keep_their_digits(self):
         formats = {"at": "date-time", "wait": "duration", "id": "uuid", "day": "date"}
         contract = contract_of(
