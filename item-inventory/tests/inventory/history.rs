@@ -312,3 +312,14 @@ fn the_rest_of_a_stack_that_gave_some_away_is_destroyed_and_can_be_restored() {
     balanced(&mut keeper);
     assert_eq!([ANN, BOB].map(|owner| keeper.total(owner, "coin")), [49, 1]);
 }
+
+#[test]
+fn a_line_feed_in_a_list_of_modules_does_not_end_a_line_of_the_history() {
+    let path = TempDir::new().unwrap();
+    let mut keeper = keeper_in(path.path(), &[ANN]);
+    let rock = create(&mut keeper, "rock", 1, ANN);
+    set_modules(&mut keeper, rock, "[{\"StructName\":\"Later\",\"Data\":{\"a\":\n1}}]");
+    keeper.transact(|tx| tx.ignoring_held_entries(|tx| tx.destroy(rock))).unwrap();
+    balanced(&mut keeper);
+    assert_eq!(story(&mut keeper, rock).len(), 2);
+}

@@ -117,10 +117,10 @@ impl Log {
     /// Writes a batch that does not count yet, and gives its length.
     pub(in crate::save) fn begin(&mut self, batch: &mut Batch) -> Result<u64, SaveFileError> {
         batch.format = FORMAT;
-        let (line, now) = (
-            serde_json::to_vec(batch).expect("a save holds nothing that JSON cannot"),
-            micros(after(UNIX_EPOCH)),
-        );
+        let mut line = serde_json::to_vec(batch).expect("a save holds nothing that JSON cannot");
+        // Module lists are copied as text, and may be indented. In JSON a line feed is only whitespace.
+        line.iter_mut().filter(|byte| **byte == b'\n').for_each(|byte| *byte = b' ');
+        let now = micros(after(UNIX_EPOCH));
         let is_full = |(segment, length): &(Segment, u64)| {
             *length >= SEGMENT_BYTES || now.saturating_sub(segment.start) >= SEGMENT_MICROS
         };
