@@ -1,8 +1,11 @@
 //! The game's last word on a transaction.
 
 use super::{Departure, Transaction};
-use crate::Refusal;
 use crate::ledger::Change;
+use crate::limits::MAX_NESTING;
+use crate::refusal::refusal;
+use crate::spec::Access;
+use crate::{Placed, Refusal};
 
 impl Transaction<'_> {
     /// Runs the hooks, and then the rules on departures. After a refusal, the caller must undo the changes.
@@ -25,12 +28,39 @@ impl Transaction<'_> {
             return Ok(());
         }
         for hook in &self.extensions().commit_hooks {
-            hook(self, &changes)?;
+            // Any of the changes may be the reason.
+            hook(self, &changes).map_err(|refusal| self.masked(refusal, &changes, &changes))?;
             if self.ledger.length() != length {
                 (length, changes) = read(self);
             }
         }
-        changes.iter().try_for_each(|change| self.verify_departures(change, &changes))
+        changes.iter().try_for_each(|change| {
+            self.verify_departures(change, &changes)
+                .map_err(|refusal| self.masked(refusal, [change], &changes))
+        })
+    }
+
+    /// If one of `causes` was in a hidden bag, the refusal could tell what that hides. So it gives way to
+    /// one that names only the outermost such bag. `all` is sorted by item.
+    fn masked<'a>(
+        &'a self,
+        refusal: Refusal,
+        causes: impl IntoIterator<Item = &'a Change>,
+        all: &'a [Change],
+    ) -> Refusal {
+        let earliest = |change: &'a Change| change.before.as_ref().or(change.after.as_ref());
+        let bag_of = |item: &&'a Placed| {
+            let bag = item.container.handle();
+            let changed = all.binary_search_by_key(&bag, |change| change.item);
+            changed.map_or(self.item(bag), |at| earliest(&all[at]))
+        };
+        let hides = |bag: &&Placed| {
+            self.bag_spec(bag.definition()).is_some_and(|spec| spec.most_access() == Access::Hidden)
+        };
+        let hidden_by = causes.into_iter().filter_map(earliest).find_map(|item| {
+            std::iter::successors(bag_of(&item), bag_of).take(MAX_NESTING).filter(hides).last()
+        });
+        hidden_by.map_or(refusal, |bag| refusal!(NotAllowed, bag))
     }
 
     /// `all` is sorted by item.

@@ -121,3 +121,29 @@ fn giving_a_part_away_hides_no_destruction_from_a_rule_on_departures() {
     }
     world.transact(|tx| tx.split(coins, 1, pack)).unwrap();
 }
+
+#[test]
+fn a_refusal_before_the_commit_names_only_the_hidden_bag() {
+    let rule = extensions().departure_rule(|departure| {
+        let is_kept =
+            departure.changes_hands() && departure.item.definition().id().as_str() == "rock";
+        if is_kept { Err(Refusal::new("A rock.")) } else { Ok(()) }
+    });
+    let hook = extensions().before_commit(|_, changes| {
+        let is_kept = |change: &Change| {
+            change.before.as_ref().is_some_and(|item| item.definition().id().as_str() == "rock")
+        };
+        if changes.iter().any(is_kept) { Err(Refusal::new("A rock.")) } else { Ok(()) }
+    });
+    let hiding = catalog_of(&ITEMS.replace("maxWeight = 8", "access = \"Hidden\""));
+    for extensions in [rule, hook] {
+        let (mut world, [pack, .., ground]) = world_with(extensions);
+        let chest = create(&mut world, "crate", 1, pack);
+        let bag = create(&mut world, "bag", 1, inside(chest));
+        create(&mut world, "rock", 1, inside(bag));
+        assert_eq!(refused(&mut world, |tx| tx.move_to(chest, ground)), Refusal::new("A rock."));
+        world.set_catalog(hiding.clone()).unwrap();
+        let refusal = refused(&mut world, |tx| tx.move_to(chest, ground));
+        assert_eq!(refusal.to_string(), "crate is not allowed in there.");
+    }
+}

@@ -86,7 +86,8 @@ impl Extensions {
 
     /// Adds a hook that runs before each commit that changes an item, and in each dry run. It can edit or refuse.
     ///
-    /// Hooks run once each, in the order they were added, and see what the earlier ones did.
+    /// Hooks run once each, in the order they were added, and see what the earlier ones did. If a change is to
+    /// what a hidden bag holds, a refusal is replaced with one that names only the bag.
     ///
     /// ```
     /// use item_inventory::{Extensions, Target};
