@@ -23,7 +23,7 @@ const MAX_ANSWER_BYTES: usize = 32 << 10;
 
 #[derive(Clone, Copy)]
 pub(super) enum Part {
-    /// The item came into view, left it, or has another audience.
+    /// The item came into view, left it, or may have another owner.
     Whole,
     Position,
     Count,

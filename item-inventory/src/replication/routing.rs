@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use item_core::__internal::Audience;
 use item_core::Handle;
 use rustc_hash::FxHashMap;
 
@@ -144,7 +145,8 @@ impl Router {
         for root in [from, to] {
             self.for_viewers(root, |client| {
                 let [before, now] = [from, to].map(|root| client.view.get(&root?).copied());
-                if before != now {
+                // Between two containers of others, it may have changed owner, which a filter can read.
+                if before != now || from != to && now == Some(Audience::Everyone) {
                     client.backlog.mark(item, Part::Whole);
                 }
             });

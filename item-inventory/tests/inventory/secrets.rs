@@ -336,3 +336,22 @@ fn a_refusal_quotes_no_hidden_value() {
     assert_eq!(wrong.reason(), Some(Wrong(clue("", false))));
     assert!(!link.has_sent("4711") && !link.has_sent("swordfish"));
 }
+
+#[test]
+fn the_filters_run_again_when_an_item_passes_between_two_other_owners() {
+    let (mut world, mut link, [_, stall]) = market(|server| {
+        server.with_filter(|own: ItemNumber, viewer| {
+            (viewer.contents.owner_of(viewer.item.container()) == Some(BOB)).then_some(own)
+        })
+    });
+    let other = world.add_container(ContainerSpec::list(4).owner(OwnerId::new(3))).unwrap();
+    link.server.set_access(&world, link.client, other, Access::Look);
+    let bag = create(&mut world, "bag", 1, stall);
+    let sword = create(&mut world, "sword", 1, inside(bag));
+    link.settle(&mut world);
+    for (to, seen) in [(other, 0), (stall, 2)] {
+        world.transact(|tx| tx.move_to(bag, to)).unwrap();
+        link.settle(&mut world);
+        assert_eq!(link.replica.item(sword).unwrap().numbers().count(), seen);
+    }
+}
