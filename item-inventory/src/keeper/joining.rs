@@ -89,11 +89,14 @@ impl Keeper {
                     .extend((!set_aside.is_empty()).then_some((owner, set_aside)));
                 let cooldowns_as_of = (!save.document.cooldowns.is_empty()).then_some(self.now);
                 let member = Member { is_loaded: true, cooldowns_as_of, ..Member::default() };
-                self.members.insert(owner, member);
+                let joining = self.members.insert(owner, member).expect("it is joining");
                 tracker(&mut self.inventory).playing.insert(owner);
                 self.report(Notice::Joined { owner, is_new, loaded });
-                // A new owner has no container yet.
-                self.ask_for_deliveries(Vec::from_iter((!is_new).then_some(owner)));
+                // A new owner has no container yet. After a conflict, deliveries wait for the next autosave,
+                // since each begins a write, which could conflict and reload the owner without end.
+                if !is_new && !joining.follows_conflict {
+                    self.ask_for_deliveries(vec![owner]);
+                }
                 return self.inventory.notify();
             }
             Some(Err(_)) if self.postpone(owner, &save) => return,
@@ -166,6 +169,8 @@ impl Keeper {
             } else {
                 self.forget(owner);
                 self.join(owner);
+                self.members.get_mut(&owner).expect("it is joining").follows_conflict =
+                    error.is_some();
             }
         }
         self.inventory.notify();

@@ -9,6 +9,7 @@ mod storage;
 mod worker;
 mod writing;
 
+use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 use std::time::{Duration, Instant};
 use std::{fmt, mem};
@@ -69,8 +70,8 @@ pub struct Keeper {
     takes_changes: bool,
     members: FxHashMap<OwnerId, Member>,
     due: Due,
-    /// How many writes the worker has not answered.
-    writes: usize,
+    /// The writes that the worker has not answered, each with the notices that are due if it is stored.
+    writes: VecDeque<Vec<Notice>>,
     postponed: Vec<Postponed>,
     notices: Vec<Notice>,
     interval: Duration,
@@ -88,6 +89,8 @@ struct Member {
     /// The game has called `join` after `leave`, so the owner is loaded again once it has left.
     returns: bool,
     is_being_written: bool,
+    /// The owner is being loaded again after a conflict.
+    follows_conflict: bool,
     /// The inventory's time when the owner's stored cooldowns were loaded or saved. `None` if it has
     /// none.
     cooldowns_as_of: Option<Duration>,
@@ -121,7 +124,7 @@ impl Keeper {
             takes_changes: S::TAKES_CHANGES,
             members: FxHashMap::default(),
             due: Due::default(),
-            writes: 0,
+            writes: VecDeque::new(),
             postponed: Vec::new(),
             notices: Vec::new(),
             interval: DEFAULT_INTERVAL,

@@ -51,7 +51,7 @@ impl Due {
 impl Keeper {
     pub(super) fn send_writes(&mut self) {
         let mut busy: FxHashSet<OwnerId> = FxHashSet::default();
-        while self.writes < MAX_WRITES
+        while self.writes.len() < MAX_WRITES
             && let Some(owner) = self.due.next()
         {
             if !busy.contains(&owner) {
@@ -101,7 +101,11 @@ impl Keeper {
                     let has_cooldowns = !save.document.cooldowns.is_empty();
                     member.cooldowns_as_of = has_cooldowns.then_some(self.inventory.now);
                 }
-                self.writes += 1;
+                let delivered = saves.outbox.arrived.iter().filter_map(|(owner, key)| {
+                    let from = *self.members.get(owner)?.arrived.get(key)?;
+                    Some(Notice::Delivered { owner: *owner, from, key: key.clone() })
+                });
+                self.writes.push_back(delivered.collect());
                 self.worker.send(Job::Write(saves));
             }
             Ok(Err(error)) => self.fail(owners, StorageError::new(error)),
@@ -110,7 +114,7 @@ impl Keeper {
     }
 
     pub(super) fn end_write(&mut self, saves: GroupSave, outcome: Result<(), StorageError>) {
-        self.writes -= 1;
+        let delivered = self.writes.pop_front().expect("replies come in order");
         self.due.blocked.drain(..).for_each(|owner| self.due.order.push_front(owner));
         // Skip the owners who were reverted during the write. They are not loaded yet, since their
         // reads are queued behind it.
@@ -125,13 +129,13 @@ impl Keeper {
         }
         // A storage that wraps one of ours can fail after ours has stored all.
         let is_stored = saves.capture.is_stored.load(Ordering::Relaxed);
-        for (owner, key) in saves.outbox.arrived.iter().filter(|_| is_stored) {
-            if owners.contains(owner)
-                && let Some(from) =
-                    self.members.get_mut(owner).and_then(|own| own.arrived.remove(key))
-            {
-                self.report(Notice::Delivered { owner: *owner, from, key: key.clone() });
+        if is_stored {
+            for (owner, key) in &saves.outbox.arrived {
+                if let Some(member) = self.members.get_mut(owner) {
+                    member.arrived.remove(key);
+                }
             }
+            self.notices.extend(delivered);
         }
         match outcome {
             Ok(()) => {
