@@ -147,7 +147,7 @@ impl Inventory {
         let value = finish(value, savepoint.ledger)?;
         self.parties.read(savepoint.ledger, self.tracker.is_some());
         if let Some(tracker) = &mut self.tracker {
-            tracker.admit(&self.parties.changed, &savepoint.ledger.contents)?;
+            tracker.admit(&self.parties.changed, savepoint.ledger)?;
             tracker.note(&self.parties.changed, savepoint.ledger)?;
         }
         let taken_out = savepoint.ledger.taken_out_of_recovery(&self.kept_on_discard);
@@ -209,7 +209,7 @@ impl Inventory {
             tx.prepare_commit()?;
             if let Some(tracker) = &self.tracker {
                 self.parties.read(ledger, true);
-                tracker.admit(&self.parties.changed, &ledger.contents)?;
+                tracker.admit(&self.parties.changed, ledger)?;
             }
             Ok(value)
         })

@@ -44,11 +44,7 @@ impl Recorder {
         if self.detail < Detail::Everything && !is_exchange && ledger.only_moves() {
             return Ok(());
         }
-        let Some(owner) = owner else {
-            return ledger.parcels().next().map_or(Ok(()), |_| {
-                Err(Refusal::invalid("a delivery is stored with the save of an owner whom its transaction changes, and this one changes none"))
-            });
-        };
+        let Some(owner) = owner else { return Ok(()) };
         let mut outbox = Outbox::default();
         let record = attributed(ledger, self.last);
         for parcel in ledger.parcels() {

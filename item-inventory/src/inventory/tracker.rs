@@ -26,7 +26,8 @@ pub(crate) struct Tracker {
 
 impl Tracker {
     /// Refuses a transaction that could not be stored whole.
-    pub(crate) fn admit(&self, parties: &[Party], contents: &Contents) -> Result<(), Refusal> {
+    pub(crate) fn admit(&self, parties: &[Party], ledger: &Ledger) -> Result<(), Refusal> {
+        let contents = &ledger.contents;
         for party in parties {
             match *party {
                 Party::Owner(owner) if !self.playing.contains(&owner) => {
@@ -45,6 +46,12 @@ impl Tracker {
                 }
                 _ => {}
             }
+        }
+        // The owners come first.
+        if parties.first().and_then(Party::owner).is_none() && ledger.parcels().next().is_some() {
+            return Err(Refusal::invalid(
+                "a delivery is stored with the save of an owner whom its transaction changes, and this one changes none",
+            ));
         }
         Ok(())
     }
