@@ -171,6 +171,9 @@ impl ContainerSpec {
     /// Says that what is in it may be lost, as in a vendor's shelf, a corpse or a chest that fills
     /// again. It is in no owner's save, even if it has an owner, and a conflict can empty it.
     ///
+    /// What is given to its owner goes here only if no stored container of the owner's is there to be
+    /// tried, as with a vendor. A delivery never does.
+    ///
     /// Where owners are stored apart, only this and the ground can exchange items without being stored.
     pub fn transient(self) -> ContainerSpec {
         ContainerSpec { is_transient: true, ..self }

@@ -8,7 +8,7 @@ use crate::ledger::Lifted;
 use crate::place::Position;
 use crate::save::format::SavedModules;
 use crate::save::history::{Delivery, Goods, State};
-use crate::{Inventory, Refusal, Transaction};
+use crate::{ContainerId, Inventory, Refusal, Transaction};
 
 impl Inventory {
     /// Gives an owner all of a delivery, or refuses. After an `Ok`, the caller must call `notify`.
@@ -27,8 +27,10 @@ impl Inventory {
         let outcome = panics.run(|| {
             self.commit(|tx, _| {
                 tx.because(delivery.cause.as_deref().unwrap_or("Delivery")).note(&delivery.key);
-                hand_over(tx, delivery)?;
-                delivery.goods.iter().try_for_each(|goods| create(tx, goods, delivery))
+                tx.arriving(|tx| {
+                    hand_over(tx, delivery)?;
+                    delivery.goods.iter().try_for_each(|goods| create(tx, goods, delivery))
+                })
             })
         });
         if let Some(recorder) = self.recorder() {
@@ -57,14 +59,16 @@ fn readable(tx: &Transaction<'_>, list: &SavedModules) -> Result<StateModules, R
 fn hand_over(tx: &mut Transaction<'_>, delivery: &Delivery) -> Result<(), Refusal> {
     let mut lifted = Vec::new();
     for saved in &delivery.items {
-        tx.item_definition(saved.definition.as_str())?;
+        let is_top = lifted.is_empty();
+        // An unknown item in a bag is recovered, as in a load, so that it does not hold up the rest.
+        if is_top || tx.catalog.get(&saved.definition).is_some() {
+            tx.item_definition(saved.definition.as_str())?;
+        }
         if tx.ledger.is_in_use(saved.handle) {
             return Err(Refusal::invalid(format_args!("item {} is here already", saved.handle)));
         }
         // Each bag comes before what is in it, so none can be inside itself.
-        if !lifted.is_empty()
-            && !tx.item(saved.container.handle()).is_some_and(|bag| bag.is_lifted())
-        {
+        if !is_top && !tx.item(saved.container.handle()).is_some_and(|bag| bag.is_lifted()) {
             return Err(Refusal::invalid(format_args!(
                 "item {} is in no bag of its delivery",
                 saved.handle
@@ -72,12 +76,11 @@ fn hand_over(tx: &mut Transaction<'_>, delivery: &Delivery) -> Result<(), Refusa
         }
         let mut item = item_of(saved, tx.ledger)?;
         item.set_modules(readable(tx, &saved.state_modules)?);
-        let at = Position {
-            container: saved.container,
-            slot: saved.slot.clone(),
-            state: saved.equipment_state,
-        };
-        lifted.push(Lifted { key: tx.ledger.add(item, at), owner: Some(delivery.to), depth: 1 });
+        // The container that it was sent from must not decide which recovery list its contents go to.
+        let container = if is_top { ContainerId::of(saved.handle) } else { saved.container };
+        let at = Position { container, slot: saved.slot.clone(), state: saved.equipment_state };
+        let key = tx.ledger.add(item, at);
+        lifted.push(Lifted { key, owner: Some(delivery.to), depth: 1, is_known_open: false });
     }
     let Some((top, inside)) = lifted.split_first() else { return Ok(()) };
     tx.ledger.skip_past(delivery.items.iter().map(|item| item.handle));

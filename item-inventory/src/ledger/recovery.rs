@@ -14,27 +14,33 @@ use crate::{Container, ContainerId, ContainerSpec, OwnerId, Refusal};
 impl Ledger {
     /// Puts a lifted item in its owner's recovery list.
     pub(crate) fn recover(&mut self, key: Key, owner: Option<OwnerId>) -> Result<(), Refusal> {
-        let container = self.recovery_list(owner, Some(self.contents.items[key].container));
+        self.recover_as(key, owner, self.is_closed(self.contents.items[key].container))
+    }
+
+    /// As `recover`, to the hidden list or the visible one.
+    pub(super) fn recover_as(
+        &mut self,
+        key: Key,
+        owner: Option<OwnerId>,
+        is_hidden: bool,
+    ) -> Result<(), Refusal> {
+        let container = self.recovery_list(owner, is_hidden);
         let list = &self.contents.containers[&container];
         let (slot, cells) = self.contents.free_slot(list, &self.contents.items[key])?;
         self.place(key, Position { container, slot, state: None }, cells);
         Ok(())
     }
 
-    /// The recovery list for an item that has no place in `meant_for`. It is made on first need.
+    /// An owner's hidden or visible recovery list. It is made on first need.
     ///
     /// An owner whose containers are all transient, such as a vendor, is never stored, and so uses the
-    /// unowned list. An item from a container that its owner may not touch goes to a hidden list.
-    pub(crate) fn recovery_list(
-        &mut self,
-        owner: Option<OwnerId>,
-        meant_for: Option<ContainerId>,
-    ) -> ContainerId {
+    /// unowned list.
+    pub(crate) fn recovery_list(&mut self, owner: Option<OwnerId>, is_hidden: bool) -> ContainerId {
         let owner = owner.filter(|owner| {
             let mut containers = self.contents.containers_of(*owner).peekable();
             containers.peek().is_none() || containers.any(|top| !top.spec.is_transient)
         });
-        let is_hidden = owner.is_some() && self.is_closed(meant_for);
+        let is_hidden = owner.is_some() && is_hidden;
         if let Some(list) = self.contents.recovery_list(owner, is_hidden) {
             return list;
         }
@@ -60,12 +66,21 @@ impl Ledger {
         taken_out.collect()
     }
 
-    /// Whether a player may not touch this container or one around it. It follows the items' positions,
-    /// since during a load a bag on the way may have no container.
-    fn is_closed(&self, container: Option<ContainerId>) -> bool {
-        let around = |id: &ContainerId| Some(self.contents.item(id.handle())?.container);
-        let outwards = std::iter::successors(container, around).take(MAX_NESTING + 1);
-        outwards.filter_map(|id| self.contents.container(id)).any(|outer| !outer.spec.is_open())
+    /// Whether a player may not touch this container or one around it. An item that is recovered from
+    /// there goes to the hidden list.
+    pub(crate) fn is_closed(&self, container: ContainerId) -> bool {
+        self.around(container).flatten().any(|outer| !outer.spec.is_open())
+    }
+
+    /// A container and those around it, with `None` for a bag that is no longer one. It follows the
+    /// items' positions, and so also passes lifted bags.
+    pub(super) fn around(
+        &self,
+        container: ContainerId,
+    ) -> impl Iterator<Item = Option<&Container>> {
+        let outer = |id: &ContainerId| Some(self.contents.item(id.handle())?.container);
+        let outwards = std::iter::successors(Some(container), outer).take(MAX_NESTING + 1);
+        outwards.map(|id| self.contents.container(id))
     }
 
     /// An id for a recovery list when the source has no handle. It is derived from the owner, so that

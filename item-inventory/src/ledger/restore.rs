@@ -81,7 +81,8 @@ pub enum Misfit {
     StackTooLarge,
     /// Its container has no place for it.
     NoRoom,
-    /// The item that it was in is no longer a bag.
+    /// The item that it was in is no longer a bag. A save does not say whether that bag hid its contents, so
+    /// after a load this is in the [hidden list](crate::Contents::hidden_recovery), for the game to give back.
     BagGone,
     /// Its container names a layout or rule that is not registered. The container stays, and takes
     /// nothing until a build has them.
@@ -112,6 +113,8 @@ pub(crate) struct Lifted {
     pub owner: Option<OwnerId>,
     /// How many bags were around it.
     pub depth: u8,
+    /// Whether each bag around it is known to have been open. A save does not say.
+    pub is_known_open: bool,
 }
 
 /// The definition with this id, or one without fragments if the catalog lacks it.
@@ -213,7 +216,10 @@ impl Ledger {
             misfit,
             detail: self.detail(item, misfit),
         };
-        self.recover(lifted.key, lifted.owner).map(|()| recovered)
+        // A bag that is gone may have been hiding it.
+        let is_hidden = self.is_closed(item.container)
+            || !lifted.is_known_open && self.around(item.container).any(|outer| outer.is_none());
+        self.recover_as(lifted.key, lifted.owner, is_hidden).map(|()| recovered)
     }
 
     /// The container that the item was in, or why the item cannot go back there.

@@ -21,7 +21,8 @@ impl Transaction<'_> {
             return Ok(());
         }
         let mut choices: Vec<(ContainerId, Slot, Vec<Handle>)> = Vec::new();
-        let all = self.top_containers(owner.into()).flat_map(|top| self.inwards(top));
+        let tops = self.top_containers(owner.into()).filter(|top| !self.would_lose(top, owner));
+        let all = tops.flat_map(|top| self.inwards(top));
         for container in all.filter(|to| self.equips(to) && !self.is_within_apart(to)) {
             for (slot, cells) in self.offered_slots(container, placed) {
                 choices.push((container.id(), slot, self.in_the_way(container.id(), &cells, item)));

@@ -63,7 +63,7 @@ impl Transaction<'_> {
         id: &str,
         count: u32,
         to: &Destination,
-        prepare: Option<&mut Prepare<'_>>,
+        mut prepare: Option<&mut Prepare<'_>>,
     ) -> Result<Handle, Refusal> {
         let definition = self.item_definition(id)?.clone();
         let limit = max_stack(&definition);
@@ -79,11 +79,13 @@ impl Transaction<'_> {
             // This roll only decides whether there is a place, and a second roll makes the item. So a
             // refusal is as likely for a good item as for a bad one.
             let definition = first.definition().clone();
-            match self.try_and_undo(|tx| tx.put_new(first, count, to, None, Overflow::Never)) {
-                // The trial left out `prepare`, which may run only once for each stack. `prepare` might
-                // give the item what a rule or a layout asks for, so those refusals do not count.
-                Err(Refusal::DoesNotFit { .. }) if prepare.is_some() => {}
-                Err(refusal) if prepare.is_none() || refusal.is_for_room() => return Err(refusal),
+            // The game's `prepare` may run only once for each stack, so the trial leaves it out. It might
+            // give the item what a rule or a layout asks for, so those refusals then do not count.
+            let is_exact = prepare.is_none() || self.options.is_arrival;
+            let tried = prepare.as_deref_mut().filter(|_| is_exact);
+            match self.try_and_undo(|tx| tx.put_new(first, count, to, tried, Overflow::Never)) {
+                Err(Refusal::DoesNotFit { .. }) if !is_exact => {}
+                Err(refusal) if is_exact || refusal.is_for_room() => return Err(refusal),
                 _ => {}
             }
             overflow = Overflow::OnAnyMisfit;

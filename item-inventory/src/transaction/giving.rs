@@ -14,6 +14,10 @@ enum Step {
     Fill,
 }
 
+fn takes_items(top: &Container) -> bool {
+    !top.is_recovery() && !top.is_ground()
+}
+
 impl Transaction<'_> {
     /// Tries the containers that the item prefers, then equal stacks, then free slots.
     pub(super) fn give(&mut self, transfer: &mut Transfer, owner: OwnerId) -> Result<(), Refusal> {
@@ -44,7 +48,16 @@ impl Transaction<'_> {
         after: Option<ContainerId>,
     ) -> impl Iterator<Item = &Container> {
         self.containers_after(Some(owner), after)
-            .filter(|top| !top.is_recovery() && !top.is_ground())
+            .filter(move |top| takes_items(top) && !self.would_lose(top, owner))
+    }
+
+    /// Whether a top-level container is passed over because it is transient. Only an owner with no
+    /// stored container to take items, such as a vendor, is given any there, and never a delivery.
+    #[inline]
+    pub(super) fn would_lose(&self, top: &Container, owner: OwnerId) -> bool {
+        let stores =
+            |own: &Container| !own.spec.is_transient && takes_items(own) && !self.is_set_apart(own);
+        top.spec.is_transient && (self.options.is_arrival || self.containers_of(owner).any(stores))
     }
 
     /// Offers the items to each of the owner's containers. Each `offer` method returns whether all the

@@ -64,13 +64,16 @@ struct Options<'a> {
     extensions: &'a Extensions,
     context: Option<&'a Context<'a>>,
     ignores_held: bool,
+    /// Whether a delivery is being placed.
+    is_arrival: bool,
 }
 
 impl<'a> Transaction<'a> {
     #[inline]
     pub(crate) fn new(ledger: &'a mut Ledger, extensions: &'a Extensions) -> Transaction<'a> {
         ledger.has_rolled = false;
-        Transaction { ledger, options: Options { extensions, context: None, ignores_held: false } }
+        let options = Options { extensions, context: None, ignores_held: false, is_arrival: false };
+        Transaction { ledger, options }
     }
 
     #[inline]

@@ -172,13 +172,13 @@ impl Transaction<'_> {
             _ => {}
         }
         let owner = self.receiver(to);
-        let meant_for = match to {
-            Destination::Container(id) | Destination::Slot(id, _) => Some(*id),
-            Destination::Owner(_) => None,
+        let is_hidden = match to {
+            Destination::Container(id) | Destination::Slot(id, _) => self.ledger.is_closed(*id),
+            Destination::Owner(_) => false,
         };
         // A new item has the next handle already, so a new list must not take that one.
         let next = self.ledger.unspent.pop();
-        let list = self.ledger.recovery_list(owner, meant_for);
+        let list = self.ledger.recovery_list(owner, is_hidden);
         self.ledger.unspent.extend(next);
         let (slot, cells) = self.free_slot(&self.containers[&list], transfer.item(self))?;
         self.put_down(transfer, transfer.left, list, slot, cells)

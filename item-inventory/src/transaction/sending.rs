@@ -2,7 +2,7 @@
 
 use item_core::Handle;
 
-use super::Transaction;
+use super::{Options, Transaction};
 use crate::contents::Key;
 use crate::item_ext::max_stack;
 use crate::ledger::{Note, Parcel};
@@ -61,6 +61,13 @@ impl Transaction<'_> {
                 "only a `Keeper` whose storage has an `Archive` can send items",
             )),
         }
+    }
+
+    /// Runs `body`, which places a delivery. It fills no transient container, and a `prepare` that it
+    /// gives to `create_with` may run more than once for a stack.
+    pub(crate) fn arriving<T>(&mut self, body: impl FnOnce(&mut Transaction<'_>) -> T) -> T {
+        let options = Options { is_arrival: true, ..self.options };
+        body(&mut Transaction { ledger: self.ledger, options })
     }
 
     /// Gives an owner a lifted item that has arrived.

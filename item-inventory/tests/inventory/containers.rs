@@ -169,3 +169,18 @@ fn all_that_a_game_keeps_can_go_to_another_thread() {
     is_shared(&(world.event_queue(), link.server, link.replica));
     assert!(std::thread::spawn(move || world.save()).join().unwrap().is_ok());
 }
+
+#[test]
+fn an_owner_is_given_items_in_a_transient_container_only_if_it_has_no_other_to_take_them() {
+    let (mut world, [shelf, _, _]) = with([
+        ContainerSpec::list(4).transient(),
+        hands().transient(),
+        ContainerSpec::list(4).set_apart(),
+    ]);
+    create(&mut world, "coin", 1, ANN);
+    let pack = world.add_container(ContainerSpec::list(2).owner(ANN)).unwrap();
+    let [_, sword] = ["coin", "sword"].map(|id| create(&mut world, id, 1, ANN));
+    assert_eq!([shelf, pack].map(|container| world.total(container, "coin")), [1, 1]);
+    assert!(matches!(refused(&mut world, |tx| tx.create("rock", 1, ANN)), Refusal::NoRoom { .. }));
+    assert!(matches!(refused(&mut world, |tx| tx.equip(sword)), Refusal::NotEquippable { .. }));
+}

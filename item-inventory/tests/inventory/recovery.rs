@@ -19,7 +19,10 @@ fn swap(world: &mut Inventory, catalog: Catalog) -> Vec<(Handle, Misfit)> {
     let (later, loaded) = reloaded(world, catalog.clone());
     let (events, mut mirror) = (world.event_queue(), Mirror::of(world));
     assert_eq!(world.set_catalog(catalog).unwrap(), loaded);
-    assert_eq!(saved(world), saved(&later));
+    // Only a swap knows whether a bag that is gone was open, so the two may use different lists.
+    if loaded.recovered().iter().all(|recovered| recovered.misfit != Misfit::BagGone) {
+        assert_eq!(saved(world), saved(&later));
+    }
     mirror.follow(&events.drain(), world);
     loaded.recovered().iter().map(|recovered| (recovered.item, recovered.misfit)).collect()
 }
@@ -204,4 +207,24 @@ fn a_loaded_recovery_list_joins_the_one_that_is_there() {
     saves.iter().for_each(|save| _ = world.load(save).unwrap());
     assert_eq!(counts(&world, world.recovery(ANN).unwrap()), [1, 1]);
     assert!(world.load(&saves[1]).is_err());
+}
+
+#[test]
+fn what_was_in_a_lost_bag_is_hidden_unless_the_bag_is_known_to_have_been_open() {
+    let bag = "NestedContainer = { layout = { List = { slots = 4 } } }";
+    let hiding = "NestedContainer = { layout = { List = {} }, rules = { access = \"Hidden\" } }";
+    for next in [without("bag"), changed(bag, "")] {
+        for (first, was_open) in [(catalog(), true), (changed(bag, hiding), false)] {
+            let mut world = world_of(first);
+            world.add_container(ContainerSpec::list(1).owner(ANN)).unwrap();
+            let bag = create(&mut world, "bag", 1, ANN);
+            let rock = create(&mut world, "rock", 1, inside(bag));
+            let is_hidden = |world: &Inventory| {
+                world.hidden_recovery(ANN) == Some(world.item(rock).unwrap().container())
+            };
+            assert!(is_hidden(&reloaded(&world, next.clone()).0));
+            world.set_catalog(next.clone()).unwrap();
+            assert_eq!(is_hidden(&world), !was_open);
+        }
+    }
 }
