@@ -84,10 +84,18 @@ pub(super) struct Pair<'a> {
 impl<'a> Pair<'a> {
     /// The indexes of each released definition and of the one that its items now have.
     pub(super) fn kept(self) -> impl Iterator<Item = (usize, usize)> {
-        let now = move |id: &DefinitionId| {
-            self.new.find(id.as_str()).filter(|now| !self.new.all()[*now].is_abstract)
-        };
-        self.old.concrete().filter_map(move |(index, own)| Some((index, now(&own.id)?)))
+        self.old.concrete().filter_map(move |(index, own)| Some((index, self.now(&own.id)?)))
+    }
+
+    /// For each released id and alias, the index of its definition then, and now if its items still load.
+    pub(super) fn names(self) -> impl Iterator<Item = (usize, Option<usize>)> {
+        self.old.concrete().flat_map(move |(index, own)| {
+            own.aliases.iter().chain([&own.id]).map(move |name| (index, self.now(name)))
+        })
+    }
+
+    fn now(self, name: &DefinitionId) -> Option<usize> {
+        self.new.find(name.as_str()).filter(|now| !self.new.all()[*now].is_abstract)
     }
 
     /// The definitions that no released one has become.

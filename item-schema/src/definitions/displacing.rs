@@ -1,6 +1,6 @@
 //! The changes to definitions that would move stored items from their places.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use item_model::Json;
 
@@ -103,7 +103,8 @@ pub(super) struct Displacement {
 impl Pair<'_> {
     pub(super) fn displacements(self) -> Vec<Displacement> {
         let mut all = BTreeMap::new();
-        for (was, is) in self.kept() {
+        for (was, is) in BTreeSet::from_iter(self.names().filter_map(|(was, is)| Some((was, is?))))
+        {
             let (old, new) = (self.old.stowage(was), self.new.stowage(is));
             for way in Way::ALL.into_iter().filter(|way| old != new && way.applies(&old, &new)) {
                 let (rule, _, places) = way.row();
@@ -157,17 +158,17 @@ impl Pair<'_> {
     }
 
     /// The stacks that would not load as they are stored, or that have grown towards a neighbour.
-    /// `by_definition` goes by the indexes of the release.
+    /// `by_definition` goes by the indexes in the release and now.
     pub(super) fn displaced(
         self,
         displacement: &Displacement,
         stacks: &Stacks,
-        by_definition: &HashMap<usize, Vec<&Stack>>,
+        by_definition: &HashMap<(usize, usize), Vec<&Stack>>,
     ) -> Touched {
         let mut found = Vec::new();
         for (was, is) in &displacement.definitions {
             let (old, new) = (self.old.stowage(*was), self.new.stowage(*is));
-            for stack in by_definition.get(was).into_iter().flatten() {
+            for stack in by_definition.get(&(*was, *is)).into_iter().flatten() {
                 let is_touched = match (displacement.way, &stack.slot) {
                     (Way::StackLowered, _) => stack.count > new.max_stack,
                     (Way::ShapeGrew, Slot::Cell { turns, .. }) => !new.stays_in_grid(&old, *turns),

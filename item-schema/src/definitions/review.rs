@@ -184,17 +184,18 @@ impl Review {
     pub fn count(&mut self, stacks: &Stacks) {
         let (mut by_definition, mut by_id) =
             (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let indexes = |name: &str| self.old.find(name).zip(self.new.find(name));
         for stack in &stacks.all {
             by_id.entry(&*stack.definition).or_default().push(stack);
-            if let Some(index) = self.old.find(&stack.definition) {
-                by_definition.entry(index).or_default().push(stack);
+            if let Some(indexes) = indexes(&stack.definition) {
+                by_definition.entry(indexes).or_default().push(stack);
             }
         }
         for change in &mut self.changes {
             let all = change
                 .definitions
                 .iter()
-                .filter_map(|id| by_definition.get(&self.old.find(id.as_str())?));
+                .filter_map(|id| by_definition.get(&indexes(id.as_str())?));
             change.touched = Some(Touched::of(all.flatten().copied()));
         }
         for finding in

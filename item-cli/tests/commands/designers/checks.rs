@@ -180,3 +180,16 @@ fn a_change_is_grouped_by_its_cause_and_counted_in_rows() {
     let counted = desk.run("check --against old --saves saves").out;
     assert!(counted.contains("in 2 items: 1 stack of 1 owner\n"), "{counted}");
 }
+
+#[test]
+fn an_alias_that_moves_displaces_only_the_stacks_that_are_stored_under_it() {
+    let files = |owner| {
+        format!("a.fragments.Stack.max = 50\nb.fragments.Stack.max = 10\n{owner}.aliases = ['x']\n")
+    };
+    let desk = Desk::new(&files("b"));
+    desk.write("old/base.toml", files("a"));
+    let row = |id| json!({"handle": 1, "character_id": 1, "definition": id, "count": 30, "container": 9, "slot": {"Index": 0}});
+    desk.write("rows.jsonl", format!("{}\n{}\n", row("x"), row("a")));
+    desk.refuses("check --against old --rows rows.jsonl", &["breaking[stack-lowered]", "50 to 10"]);
+    assert!(!desk.run("check --against old --rows rows.jsonl").out.contains("2 stacks"));
+}
