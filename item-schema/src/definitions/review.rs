@@ -155,6 +155,20 @@ impl Review {
         Review { old, new, changes, added, others: Report::default(), displacements }
     }
 
+    /// Adds what has become of the ids and aliases, if any is gone or means another definition.
+    #[cfg(feature = "sheets")]
+    pub(super) fn with_names(mut self) -> Result<Review, Error> {
+        let (old, new) = (&self.old, &self.new);
+        let is_same = |(was, is): (usize, Option<usize>)| {
+            is.is_some_and(|is| old.all()[was].id == new.all()[is].id)
+        };
+        if !self.pair().names().all(is_same) {
+            let (released, current) = (Release::of(&old.files)?, Release::of(&new.files)?);
+            self.others = compare(&released, &current, &retired::read(&new.dir)?);
+        }
+        Ok(self)
+    }
+
     fn pair(&self) -> Pair<'_> {
         Pair { old: &self.old, new: &self.new }
     }

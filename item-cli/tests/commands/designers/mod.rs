@@ -1,6 +1,7 @@
 //! What designers run on a folder of definitions.
 
 mod checks;
+mod merging;
 mod page;
 mod sheets;
 mod workbooks;
@@ -8,7 +9,7 @@ mod workbooks;
 use std::fs;
 use std::path::PathBuf;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{Outcome, SCHEMAS, items_in};
@@ -59,6 +60,16 @@ impl Desk {
 
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Gives the desk schemas of its own, with this version of a fragment whose keys are `properties`.
+    fn fragment(&self, name: &str, version: u8, mut properties: Value) {
+        properties["schemaVersion"] = json!({"type": "integer", "const": version});
+        let schema = json!({
+            "$schema": "http://json-schema.org/draft-07/schema#", "title": name, "type": "object",
+            "properties": properties, "required": ["schemaVersion"], "additionalProperties": false,
+        });
+        self.write(&format!("schemas/fragments/{name}/v{version}.schema.json"), schema.to_string());
     }
 
     fn base(&self) -> String {

@@ -261,3 +261,42 @@ fn what_is_typed_is_what_is_in_effect() {
         assert!(desk.ok("sheet apply a.csv").ends_with("nothing to change\n"), "{}", desk.base());
     }
 }
+
+#[test]
+fn a_null_inside_a_cell_is_kept_or_refused() {
+    let desk = Desk::new("[crate]");
+    let limit = |default| json!({"type": ["integer", "null"], "minimum": 0, "maximum": 9, "default": default});
+    let drop = json!({"type": "object", "properties": {"max": limit(json!(1)), "min": limit(Value::Null)}, "additionalProperties": false});
+    desk.fragment("Loot", 1, json!({"drops": {"type": "array", "items": drop, "default": []}}));
+    let write = |id, key| {
+        desk.write("a.csv", format!("id,Loot.drops\n{id},\"[{{\"\"{key}\"\":null}}]\"\n"))
+    };
+    write("chest", "max");
+    desk.refuses("sheet apply a.csv", &["B2", "TOML cannot hold", "\n1 problem"]);
+    desk.ok("sheet apply a.csv --into more.json");
+    assert!(desk.read("items/more.json").contains(r#"[{"max": null}]"#));
+    write("crate", "min");
+    desk.ok("sheet apply a.csv");
+    assert!(desk.base().contains("drops = [{}]"), "{}", desk.base());
+}
+
+#[test]
+fn a_fragment_whose_cells_are_emptied_goes_unless_each_was_the_rows_own() {
+    let cells = [("axe", "Durability.max", ""), ("axe", "Durability.atZero", "")];
+    for (own, left) in
+        [("{ max = 5 }", Value::Null), ("{ max = 5, atZero = 'Destroy' }", json!(100))]
+    {
+        let desk =
+            Desk::new(&BASE.replace("[axe]", &format!("[axe]\nfragments.Durability = {own}")));
+        desk.edit(&cells);
+        assert_eq!(desk.value("axe", "/Durability/max"), left);
+        assert!(desk.ok("sheet apply a.csv").ends_with("nothing to change\n"));
+    }
+}
+
+#[test]
+fn an_id_or_alias_that_stored_items_lose_is_reported() {
+    let desk = Desk::new(&BASE.replace("[axe]", "[axe]\naliases = ['hatchet']"));
+    let printed = desk.edit(&[("axe", "aliases", ""), ("arrow", "abstract", "yes")]);
+    assert!(printed.contains("[alias-removed]") && printed.contains("[id-removed]"), "{printed}");
+}

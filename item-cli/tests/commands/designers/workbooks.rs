@@ -133,3 +133,17 @@ fn what_libreoffice_saves_has_only_the_edits() {
     desk.ok("sheet apply a.xlsx");
     assert_eq!(desk.base(), base.replace("Gold = 25", "Gold = 27.5"));
 }
+
+#[test]
+fn merged_cells_are_refused_only_in_the_data() {
+    let desk = Desk::new(BASE);
+    save(&desk, &["id", "Weight.weight", "Notes"], |sheet| {
+        let plain = Format::new();
+        sheet.merge_range(1, 0, 1, 2, "Title", &plain)?.write_column(3, 0, ["axe", "sword"])?;
+        sheet.merge_range(3, 1, 4, 1, "2", &plain)?.merge_range(3, 2, 4, 2, "Sharp", &plain)
+    });
+    desk.refuses(
+        "sheet apply a.xlsx --ignore Notes",
+        &["gear!B4", "merged as far as gear!B5", "\n1 problem"],
+    );
+}

@@ -23,6 +23,8 @@ const TRANSLATIONS: &str = "translations";
 /// How many outdated cells are named.
 const NAMED: usize = 5;
 
+const NEEDS_JSON: &str = "this takes a null or an integer past 2^63, which TOML cannot hold; put the definition in a `.json` file";
+
 /// How to read a sheet, as `items sheet apply` does.
 #[derive(Clone, Debug, Default)]
 #[must_use]
@@ -104,11 +106,14 @@ impl Apply {
         let drafts = drafts(&all, &rows);
         let mut refused = Vec::from_iter(drafts.iter().flat_map(|draft| draft.refused.clone()));
         let translated = translate(&all, &header, &drafts, &mut refused);
+        let mut left_out = Vec::new();
+        let files = self.texts(&all, file, &rows, &drafts, &translated, &mut left_out)?;
+        let is_partial = has_bad_header || !left_out.is_empty();
+        refused.extend(left_out.into_iter().map(|place| (place, NEEDS_JSON.to_owned())));
         findings.extend(
             refused.into_iter().map(|(place, cause)| grid.finding("cell-invalid", place, cause)),
         );
 
-        let files = self.texts(&all, file, &rows, &drafts, &translated)?;
         let new = all.with_files(&files);
         // What follows from a mistake that has been reported would only mislead.
         let failed = HashSet::<_>::from_iter(findings.iter().map(|finding| finding.line));
@@ -116,7 +121,7 @@ impl Apply {
         findings.extend(placed.filter(|finding| {
             let has_bad_row =
                 matches!(finding.kind, Kind::Cell(_)) && failed.contains(&finding.line);
-            !(has_bad_header || has_bad_row)
+            !(is_partial || has_bad_row)
         }));
         findings.sort_by_key(|finding| {
             (!matches!(finding.kind, Kind::Cell(_)), finding.line, finding.column)
@@ -128,10 +133,10 @@ impl Apply {
         findings.extend(outdated(&grid, &rows));
         drop(drafts);
         drop(rows);
-        Ok(Edits { review: Review::new(all, new), warnings: findings, files })
+        Ok(Edits { review: Review::new(all, new).with_names()?, warnings: findings, files })
     }
 
-    /// Each file that changes, with its new text.
+    /// Each file that changes, with its new text. `left_out` gets the cells that their file cannot hold.
     fn texts(
         &self,
         all: &Definitions,
@@ -139,6 +144,7 @@ impl Apply {
         rows: &[Edited<'_>],
         drafts: &[Draft<'_>],
         translated: &Translated,
+        left_out: &mut Vec<Place>,
     ) -> Result<Vec<(PathBuf, String)>, Error> {
         let named = Path::new(sheet.file_name().unwrap_or_default()).with_extension("toml");
         let into = self
@@ -147,7 +153,7 @@ impl Apply {
             .map_or(&*named, |into| into.strip_prefix(&all.dir).unwrap_or(into));
         let mut changes = BTreeMap::<(PathBuf, Option<&str>), Vec<(&str, &Json, &Json)>>::new();
         let (mut rows, mut above) = (rows.iter().peekable(), None);
-        for Draft { id, index, row, old, new, .. } in
+        for Draft { id, index, row, old, new, needs_json, .. } in
             drafts.iter().filter(|draft| draft.old != draft.new)
         {
             while let Some(earlier) =
@@ -169,6 +175,10 @@ impl Apply {
                     ));
                 }
             };
+            if is_toml(&path) && !needs_json.is_empty() {
+                left_out.extend(needs_json);
+                continue;
+            }
             changes.entry((path, None)).or_default().push((id, old, new));
         }
         let mut heads = HashMap::new();
@@ -197,14 +207,28 @@ impl Apply {
                 }
                 (_, head) => head.map_or("", String::as_str),
             };
-            let is_toml = path.extension().is_some_and(|own| own.eq_ignore_ascii_case("toml"));
-            let rewrite = if is_toml { toml::rewrite } else { json::rewrite };
+            let rewrite = if is_toml(path) { rewrite_toml } else { json::rewrite };
             let new = rewrite(old, table.as_slice(), changes)
                 .map_err(|cause| Error::file(path, cause))?;
             Ok((path.clone(), files::with_line_ends_of(old, new)))
         });
         texts.collect()
     }
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case("toml"))
+}
+
+/// Leaves out the keys that are null.
+fn rewrite_toml(
+    text: &str,
+    keys: &[&str],
+    changes: &[(&str, &Json, &Json)],
+) -> Result<String, String> {
+    let bare = Vec::from_iter(changes.iter().map(|(.., new)| toml::without_nulls((*new).clone())));
+    let changes = changes.iter().zip(&bare).map(|((id, old, _), new)| (*id, *old, new));
+    toml::rewrite(text, keys, &Vec::from_iter(changes))
 }
 
 impl Definitions {
@@ -247,7 +271,7 @@ fn outdated(grid: &Grid, rows: &[Edited<'_>]) -> Option<Finding> {
     let others =
         Some(Vec::from_iter(others.chain(more)).join(", ")).filter(|others| !others.is_empty());
     let message = format!(
-        "this cell is as it was exported, and the files keep the other value that they have got since{}",
+        "this cell counts as untouched, so the files keep their other value{}; to change that, export again",
         others.map(|others| format!("; so it is with {others}")).unwrap_or_default()
     );
     Some(Finding { is_breaking: false, ..grid.finding("outdated", **places.first()?, message) })

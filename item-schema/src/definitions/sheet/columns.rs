@@ -113,6 +113,14 @@ impl Column {
         }
     }
 
+    /// What it has among the [paths](Record::paths) of a row. All languages of a text share one.
+    pub(super) fn path(&self, all: &Definitions) -> String {
+        match self {
+            Column::Translation { path, .. } => path.clone(),
+            other => other.identity(all),
+        }
+    }
+
     pub(super) fn shape<'a>(&self, all: &'a Definitions) -> (&'a Layout, &'a Shape) {
         match self {
             Column::Extends => (&PLAIN, &Shape::Text(Text::DefinitionId)),
@@ -186,10 +194,13 @@ pub(super) fn leaves<'a>(kind: &'a FragmentKind, map_key: Option<&'a str>) -> Ve
 }
 
 /// A cell as an export has it now.
+#[derive(Default)]
 pub(super) struct Current {
     pub cell: Option<Cell>,
     /// Whether the definition itself states the value.
     pub is_own: bool,
+    /// Whether it does without the inherited one.
+    pub is_dropped: bool,
 }
 
 /// One definition, as a row.
@@ -205,11 +216,43 @@ impl<'a> Record<'a> {
     }
 
     pub(super) fn current(&self, column: &Column) -> Current {
+        let is_dropped = self.drops(column);
         let Some((value, is_own)) = self.value(column) else {
-            return Current { cell: None, is_own: false };
+            return Current { cell: None, is_own: false, is_dropped };
         };
         let (layout, shape) = column.shape(self.all);
-        Current { cell: cell_of(layout, shape, &value), is_own }
+        Current { cell: cell_of(layout, shape, &value), is_own, is_dropped }
+    }
+
+    /// The paths of the columns in which it may have a value.
+    pub(super) fn paths(&self, with_texts: bool) -> Vec<String> {
+        let mut paths = Vec::from(OWN_KEYS.map(|(name, ..)| name.to_owned()));
+        for (kind, data) in &self.all.all()[self.index].fragments {
+            let kind = &self.all.kinds[*kind];
+            let values = data.iter().flat_map(|data| kind.values(data));
+            paths.extend(values.map(|(keys, _)| kind.folded(&keys)).chain([kind.name.clone()]));
+        }
+        if with_texts {
+            paths.extend(self.texts().iter().map(|(path, _)| path.clone()));
+        }
+        paths
+    }
+
+    /// Whether the column is of a fragment that it does not have.
+    pub(super) fn lacks(&self, column: &Column) -> bool {
+        matches!(column, Column::Value { kind, .. } if self.all.fragment(self.index, *kind).is_none())
+    }
+
+    fn drops(&self, column: &Column) -> bool {
+        let Column::Value { kind, keys } = column else { return false };
+        let folded = |keys: &[String]| self.all.kinds[*kind].folded(keys);
+        self.all.all()[self.index].without.iter().any(|(own, gone)| {
+            own == kind && keys.get(..gone.len()).is_some_and(|start| folded(start) == folded(gone))
+        })
+    }
+
+    fn texts(&self) -> &[(String, String)] {
+        self.texts.get_or_init(|| self.all.texts(self.index))
     }
 
     fn value(&self, column: &Column) -> Option<(Cow<'a, Json>, bool)> {
@@ -230,11 +273,7 @@ impl<'a> Record<'a> {
                 ));
             }
             Column::Translation { path, language } => {
-                let (_, source) = self
-                    .texts
-                    .get_or_init(|| all.texts(self.index))
-                    .iter()
-                    .find(|(own, _)| own == path)?;
+                let (_, source) = self.texts().iter().find(|(own, _)| own == path)?;
                 let found = all.resolution.translations.find(
                     own.id.as_str(),
                     path,

@@ -102,8 +102,13 @@ pub(super) fn read(
     let rows: Result<Vec<Row>, String> = rows(&text, separator).collect();
     let mut rows = rows.map_err(|cause| Error::file(file, cause))?;
     let last = rows.pop().expect("the end is a record, or part of one");
-    let grid =
-        Grid { file: file.to_owned(), name: None, is_comma_separated: separator == b',', rows };
+    let grid = Grid {
+        file: file.to_owned(),
+        name: None,
+        is_comma_separated: separator == b',',
+        rows,
+        merged: Vec::new(),
+    };
     match last.cells.last() {
         Some((column, cell)) if cell.text() != END => {
             let finding = grid.finding(

@@ -10,7 +10,7 @@ use super::grid::Place;
 use super::layer::{Layer, Wish};
 use crate::definitions::Definitions;
 use crate::definitions::show::OPAQUE;
-use crate::definitions::toml::without_nulls;
+use crate::definitions::toml::can_hold;
 
 /// What a definition has in effect, without defaults.
 #[derive(Clone, Default)]
@@ -24,6 +24,10 @@ pub(super) struct Draft<'a> {
     pub id: &'a str,
     /// `None` if it is new.
     pub index: Option<usize>,
+    /// The id that it extends after the edits.
+    pub parent: Option<&'a str>,
+    /// It is higher than that of each ancestor.
+    pub rank: usize,
     /// `None` if it only follows an edit of its parent.
     pub row: Option<&'a Edited<'a>>,
     /// The definition as its file has it. Null if it is new.
@@ -31,6 +35,8 @@ pub(super) struct Draft<'a> {
     pub new: Json,
     pub in_effect: InEffect,
     pub refused: Vec<(Place, String)>,
+    /// The cells that ask for what only a JSON file can hold.
+    pub needs_json: Vec<Place>,
 }
 
 /// A draft for each row that is new or has edits, in the order of the rows, and then for each other definition that drops
@@ -54,6 +60,9 @@ pub(super) fn drafts<'a>(all: &'a Definitions, rows: &'a [Edited<'a>]) -> Vec<Dr
             None => all.all().get(node)?.parent,
         }
     };
+    let id = |node: usize| {
+        all.all().get(node).map_or_else(|| by_node[&node].id.as_str(), |own| own.id.as_str())
+    };
     let dropping = (0..all.all().len()).filter(|index| !all.all()[*index].without.is_empty());
     let wanted = Vec::from_iter(rows.iter().map(|(node, _)| *node).chain(dropping));
     let (mut seen, mut drafts) = (HashSet::new(), HashMap::<_, Draft<'_>>::new());
@@ -64,9 +73,10 @@ pub(super) fn drafts<'a>(all: &'a Definitions, rows: &'a [Edited<'a>]) -> Vec<Dr
             let inherited =
                 parent(node).and_then(|parent| drafts.get(&parent)).map(|draft| &draft.in_effect);
             let draft = Editor::new(all, node, inherited).draft(
-                all,
+                id(node),
                 by_node.get(&node).copied(),
-                parent(node),
+                parent(node).map(id),
+                drafts.len(),
             );
             drafts.insert(node, draft);
         }
@@ -105,11 +115,11 @@ fn follow(written: &mut Json, old: &Json, new: &Json) {
             let own = spelled(written, key);
             match old.get(key).zip(written.get_mut(&own)) {
                 Some((old, written)) => follow(written, old, new),
-                None => written.set(key, without_nulls(new.clone())),
+                None => written.set(key, new.clone()),
             }
         }
     } else {
-        *written = without_nulls(new.clone());
+        *written = new.clone();
     }
 }
 
@@ -121,6 +131,7 @@ struct Editor<'a> {
     inherits_data: bool,
     /// One for each kind.
     layers: Vec<Layer<'a>>,
+    needs_json: Vec<Place>,
 }
 
 impl<'a> Editor<'a> {
@@ -141,7 +152,14 @@ impl<'a> Editor<'a> {
             .and_then(|own| Json::parse(&all.source(node).json()[own.span.clone()]).ok())
             .unwrap_or_default();
         let inherits_data = inherited.is_some_and(|inherited| inherited.is_data);
-        Editor { all, written, index: own.map(|_| node), inherits_data, layers: layers.collect() }
+        Editor {
+            all,
+            written,
+            index: own.map(|_| node),
+            inherits_data,
+            layers: layers.collect(),
+            needs_json: Vec::new(),
+        }
     }
 
     fn in_effect(&self) -> InEffect {
@@ -159,12 +177,13 @@ impl<'a> Editor<'a> {
     }
 
     fn draft<'r>(
-        &mut self,
-        all: &'r Definitions,
+        mut self,
+        id: &'r str,
         row: Option<&'r Edited<'r>>,
-        parent: Option<usize>,
+        parent: Option<&'r str>,
+        rank: usize,
     ) -> Draft<'r> {
-        let old = self.written.clone();
+        let (all, old) = (self.all, self.written.clone());
         if old.is_null() {
             self.written = Json::object([]);
         }
@@ -173,7 +192,8 @@ impl<'a> Editor<'a> {
         let dropped = self.dropped();
         for edit in row.iter().flat_map(|row| &row.edits) {
             let is_yes = edit.value == Json::Bool(true);
-            let is_same_parent = parent.is_some() && parent == own.and_then(|own| own.parent);
+            let is_same_parent = parent.is_some()
+                && parent == own.and_then(|own| Some(all.all()[own.parent?].id.as_str()));
             match edit.column {
                 Column::Extends if is_same_parent => {}
                 Column::Extends => put(
@@ -223,11 +243,8 @@ impl<'a> Editor<'a> {
         if let (true, Json::Object(members)) = (old.is_null(), &mut new) {
             members.sort_by_key(|(key, _)| key == "fragments");
         }
-        let id = own
-            .map(|own| own.id.as_str())
-            .or(row.map(|row| row.id.as_str()))
-            .expect("a new one has a row");
-        Draft { id, index: self.index, row, old, new, in_effect, refused }
+        let Editor { index, needs_json, .. } = self;
+        Draft { id, index, parent, rank, row, old, new, in_effect, refused, needs_json }
     }
 
     fn dropped(&self) -> Vec<String> {
@@ -251,6 +268,11 @@ impl<'a> Editor<'a> {
             .map(|(place, cause)| (place, cause.to_owned()))
             .collect();
         if layer.own != old {
+            if !layer.fits_toml() {
+                // If no cell has such a value, a default that is written out has it.
+                let wish = wishes.iter().find(|(_, value, _)| !value.is_null() && !can_hold(value));
+                self.needs_json.push(wish.unwrap_or(&wishes[0]).2);
+            }
             let key = spelled(&self.written, "fragments");
             let mut fragments = self
                 .written
@@ -275,12 +297,7 @@ impl<'a> Editor<'a> {
                         .then(|| (VERSION_KEY.to_owned(), Json::integer(kind.version)));
                     fragments.set(
                         &name,
-                        Json::Object(
-                            version
-                                .into_iter()
-                                .chain(without_nulls(new.clone()).members().to_vec())
-                                .collect(),
-                        ),
+                        Json::Object(version.into_iter().chain(new.members().to_vec()).collect()),
                     );
                 }
                 (_, _, None) => drop(fragments.remove(&name)),

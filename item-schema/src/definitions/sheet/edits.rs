@@ -1,4 +1,4 @@
-//! Which cells of a sheet were edited: those that differ both from the export and from the files.
+//! Which cells of a sheet were edited: those that differ from the export.
 
 use std::collections::HashMap;
 
@@ -7,15 +7,17 @@ use item_model::{Json, Shape, Text, excerpt};
 use rayon::prelude::*;
 
 use super::cells::{Marks, cell_of, is_number, value_of};
-use super::columns::{Column, MEMORY, PLAIN, Record};
+use super::columns::{Column, Current, MEMORY, PLAIN, Record};
 use super::grid::{Cell, Grid, Place, Row};
-use super::header::Header;
+use super::header::{Header, Role};
 use super::memory::{self, Entry};
 use crate::Finding;
 use crate::definitions::Definitions;
 
 /// What the sums under a table are called.
 const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sum"];
+
+pub(super) const EXPORT_AGAIN: &str = "export again, and make the edit there";
 
 /// What a cell asks for.
 pub(super) struct Edit<'a> {
@@ -33,6 +35,8 @@ pub(super) struct Edited<'a> {
     /// The cell of its id.
     pub place: Place,
     pub row: &'a Row,
+    /// What it was at the export.
+    pub memory: Vec<Entry>,
     pub edits: Vec<Edit<'a>>,
     pub findings: Vec<Finding>,
     /// The untouched cells whose values have changed in the files.
@@ -48,6 +52,10 @@ struct Reader<'a> {
     columns: Vec<(u32, &'a Column, u32)>,
     /// Indexes into the columns.
     by_hash: HashMap<u32, usize>,
+    by_path: HashMap<String, Vec<usize>>,
+    has_translations: bool,
+    /// For each kind, whether the export had it at another version.
+    is_other_version: Vec<bool>,
     /// By id, since rows can be sorted without their memories. `None` if the sheet was never exported.
     memories: Option<HashMap<&'a str, Vec<Entry>>>,
     lower_ids: HashMap<String, &'a str>,
@@ -64,6 +72,8 @@ pub(super) fn read<'a>(
     let columns = Vec::from_iter(
         header.columns().map(|(at, column)| (at, column, memory::hash(&column.identity(all)))),
     );
+    let used = header.all().filter(|(_, role)| !matches!(role, Role::Unused)).map(|(at, _)| at);
+    findings.extend(grid.merges_below(grid.rows[header.row].number, &Vec::from_iter(used)));
     let has_numbers = |column: &Column| {
         let (layout, shape) = column.shape(all);
         is_number(layout.resolve_present(shape))
@@ -86,7 +96,28 @@ pub(super) fn read<'a>(
     let by_hash = columns.iter().enumerate().map(|(index, (.., hash))| (*hash, index)).collect();
     let lower_ids =
         all.all().iter().map(|own| (own.id.as_str().to_lowercase(), own.id.as_str())).collect();
-    let reader = Reader { all, grid, header, marks, columns, by_hash, memories, lower_ids };
+    let mut by_path = HashMap::<_, Vec<_>>::new();
+    for (index, (_, column, _)) in columns.iter().enumerate() {
+        by_path.entry(column.path(all)).or_default().push(index);
+    }
+    let has_translations =
+        header.columns().any(|(_, own)| matches!(own, Column::Translation { .. }));
+    let versions = header.memory().and_then(|at| grid.rows[header.row].get(at)).map(Cell::text);
+    let is_other = |kind| versions.as_ref().is_some_and(|text| !memory::has_version(text, kind));
+    let is_other_version = all.kinds.iter().map(is_other).collect();
+    let reader = Reader {
+        all,
+        grid,
+        header,
+        marks,
+        columns,
+        by_hash,
+        by_path,
+        has_translations,
+        is_other_version,
+        memories,
+        lower_ids,
+    };
 
     let (mut edited, mut seen) = (Vec::new(), HashMap::new());
     for row in rows.par_iter().map(|row| reader.row(row)).collect::<Vec<_>>() {
@@ -183,8 +214,14 @@ impl<'a> Reader<'a> {
             ));
         }
 
-        // The columns that have a value now, or had one.
+        // The columns that have a value in the files, in the sheet or in its memory.
         let mut columns = std::collections::BTreeMap::new();
+        let record = index.map(|index| Record::new(self.all, index));
+        if let (Some(record), Some(_)) = (&record, &self.memories) {
+            let paths = record.paths(self.has_translations);
+            let indexes = paths.iter().filter_map(|path| self.by_path.get(path)).flatten();
+            columns.extend(indexes.map(|index| (*index, None)));
+        }
         for (at, _) in &row.cells {
             let first = self.columns.partition_point(|(own, ..)| own < at);
             columns.extend(
@@ -201,8 +238,16 @@ impl<'a> Reader<'a> {
         );
 
         let (edits, findings, outdated) = Default::default();
-        let mut edited = Edited { id: id.to_owned(), index, place, row, edits, findings, outdated };
-        let record = index.map(|index| Record::new(self.all, index));
+        let mut edited = Edited {
+            id: id.to_owned(),
+            index,
+            place,
+            row,
+            memory: memory.cloned().unwrap_or_default(),
+            edits,
+            findings,
+            outdated,
+        };
         for (column, then) in columns {
             self.cell(&mut edited, record.as_ref(), column, then);
         }
@@ -237,13 +282,15 @@ impl<'a> Reader<'a> {
                 format!("{}.{}: {cause}", edited.id, column.name(self.all)),
             ));
         };
-        let hash = |cell: Option<&Cell>| cell.map(|cell| memory::hash(&cell.text()));
-        let (base, now) =
-            (then.map(|entry| entry.value), record.map(|record| record.current(column)));
-        let (files, is_own) = now.map_or((None, false), |now| (now.cell, now.is_own));
+        let hash = memory::hash_cell;
+        let (base, was_own) = then.map_or((hash(None), false), |entry| (entry.value, entry.is_own));
+        let Current { cell: files, is_own, is_dropped } =
+            record.map(|record| record.current(column)).unwrap_or_default();
         let is_current = hash(files.as_ref()) == base;
+        // In a row that was added, an empty cell agrees with an inherited value.
+        let is_outdated = !is_current && (is_own || !edited.memory.is_empty());
         if self.memories.is_some() && hash(cell) == base {
-            return edited.outdated.extend((!is_current).then_some(place));
+            return edited.outdated.extend(is_outdated.then_some(place));
         }
         let value =
             match cell.map_or(Ok(Json::Null), |cell| value_of(layout, shape, cell, self.marks)) {
@@ -255,25 +302,39 @@ impl<'a> Reader<'a> {
             || matches!(column, Column::Value { keys, .. } if keys.is_empty());
         let sheet =
             cell_of(layout, shape, &value).filter(|_| !(is_flag && value == Json::Bool(false)));
-        let was_own = then.is_some_and(|entry| entry.is_own);
         if self.memories.is_none() {
-            // Each value is asked for, since an edit of a parent may change what this row has now.
             if value.is_null() {
                 return;
             }
         } else if hash(sheet.as_ref()) == base {
-            return edited.outdated.extend((!is_current).then_some(place));
-        } else if sheet == files || value.is_null() && was_own && !is_own && record.is_some() {
-            return;
-        } else if record.is_some() && !is_current && (was_own || is_own) {
-            let (sheet, files) = (words(sheet.as_ref()), words(files.as_ref()));
+            return edited.outdated.extend(is_outdated.then_some(place));
+        } else if matches!(column, Column::Value { kind, .. } if self.is_other_version[*kind]) {
             return report(
                 "conflict",
                 format!(
-                    "the sheet has {sheet}, and since its export the files have got {files}; export again, and make the edit there"
+                    "since the export this fragment has got another version, in which a value may mean something else; {EXPORT_AGAIN}"
                 ),
             );
+        } else if let Some(record) = record {
+            let has_reverted = was_own && !is_own && !is_dropped;
+            if value.is_null() && (has_reverted || is_dropped && !is_own && !is_current) {
+                return;
+            }
+            // A change that the row only inherits was made in another cell.
+            let is_in_row = was_own || is_own || is_dropped || record.lacks(column);
+            if sheet != files && (has_reverted || is_in_row && !is_current) {
+                let (sheet, files) = (words(sheet.as_ref()), words(files.as_ref()));
+                return report(
+                    "conflict",
+                    format!(
+                        "the sheet has {sheet}, and since its export the files have got {files}; {EXPORT_AGAIN}"
+                    ),
+                );
+            }
+        } else if sheet.is_none() {
+            return;
         }
+        // Even a value that the files have is asked for, since the sheet may also change what this row inherits.
         edited.edits.push(Edit { column, place, value });
     }
 }

@@ -8,11 +8,12 @@ use item_model::{Json, error_in_language, language_key, nearest};
 use rayon::prelude::*;
 
 use super::cells::cell_of;
-use super::columns::{Column, ID, MEMORY, Record, leaves};
-use super::draft::{Draft, drafts};
+use super::columns::{Column, Current, ID, Record, leaves};
+use super::draft::drafts;
 use super::grid::{Cell, Format};
 use super::header::Mapping;
 use super::memory::{self, Entry};
+use super::translating::translate;
 use super::workbook::{self, Filled};
 use super::{csv, edits};
 use crate::definitions::Definitions;
@@ -74,23 +75,23 @@ impl Export {
             Vec::from_iter(columns.iter().map(|column| memory::hash(&column.identity(all))));
         let rows = indexes.par_iter().map(|index| {
             let (record, id) = (Record::new(all, *index), all.all()[*index].id.as_str());
-            let cells = (1..).zip(&columns).filter_map(|(at, column)| {
-                let now = record.current(column);
-                Some(Filled { at, cell: now.cell?, is_own: now.is_own })
-            });
-            let mut cells = Vec::from_iter(
-                [Filled { at: 0, cell: Cell::Text(id.to_owned()), is_own: true }]
-                    .into_iter()
-                    .chain(cells),
-            );
-            let entries = cells[1..].iter().map(|own| Entry {
-                column: hashes[own.at - 1],
-                is_own: own.is_own,
-                value: memory::hash(&own.cell.text()),
-            });
+            let mut cells = vec![Filled { at: 0, cell: Cell::Text(id.to_owned()), is_own: true }];
+            let mut entries = Vec::new();
+            for (at, column) in (1..).zip(&columns) {
+                let Current { cell, is_own, is_dropped } = record.current(column);
+                if cell.is_some() || is_dropped {
+                    let value = memory::hash_cell(cell.as_ref());
+                    entries.push(Entry {
+                        column: hashes[at - 1],
+                        is_own: is_own || is_dropped,
+                        value,
+                    });
+                }
+                cells.extend(cell.map(|cell| Filled { at, cell, is_own }));
+            }
             cells.push(Filled {
                 at: columns.len() + 1,
-                cell: memory::write(id, entries),
+                cell: memory::write(id, entries.into_iter()),
                 is_own: true,
             });
             cells
@@ -99,7 +100,7 @@ impl Export {
         let names = [ID.to_owned()]
             .into_iter()
             .chain(columns.iter().map(|column| column.name(all)))
-            .chain([MEMORY.to_owned()]);
+            .chain([memory::header(&all.kinds)]);
         let header = Vec::from_iter(names.map(Cell::Text));
         let bytes = match format {
             Format::Xlsx => workbook::write(all, &header, &columns, rows)
@@ -248,13 +249,11 @@ fn is_spent(all: &Definitions, file: &Path) -> bool {
     let Some(grid) = only.and_then(|grids| mapping.choose(file, grids).ok()) else { return false };
     let header = mapping.header(all, &grid, &mut findings);
     let rows = edits::read(all, &grid, &header, &mut findings);
-    let is_idle = |draft: &Draft<'_>| {
-        draft.old == draft.new
-            && !draft
-                .row
-                .iter()
-                .flat_map(|row| &row.edits)
-                .any(|edit| matches!(edit.column, Column::Translation { .. }))
-    };
-    header.memory().is_some() && findings.is_empty() && drafts(all, &rows).iter().all(is_idle)
+    if header.memory().is_none() || !findings.is_empty() {
+        return false;
+    }
+    let (drafts, mut refused) = (drafts(all, &rows), Vec::new());
+    drafts.iter().all(|draft| draft.old == draft.new && draft.refused.is_empty())
+        && translate(all, &header, &drafts, &mut refused).is_empty()
+        && refused.is_empty()
 }

@@ -89,9 +89,28 @@ pub(super) struct Grid {
     pub is_comma_separated: bool,
     /// Those that are not empty.
     pub rows: Vec<Row>,
+    /// The first and last cell of each merged range.
+    pub merged: Vec<[Place; 2]>,
 }
 
 impl Grid {
+    /// An error for each merged range that reaches below a row in one of these columns, which are sorted. Only its first
+    /// cell has a value, so the others would count as emptied.
+    pub(super) fn merges_below(&self, row: u32, columns: &[u32]) -> Vec<Finding> {
+        let inside = self.merged.iter().filter(|[first, last]| {
+            let next = columns.get(columns.partition_point(|at| *at < first.1));
+            last.0 > row && next.is_some_and(|at| *at <= last.1)
+        });
+        let findings = inside.map(|[first, last]| {
+            let cause = format!(
+                "this cell is merged as far as {}; unmerge it, and give each cell its own value",
+                self.cell_name(*last)
+            );
+            self.finding("cell-invalid", *first, cause)
+        });
+        findings.collect()
+    }
+
     /// Such as `items!C7`.
     pub(super) fn cell_name(&self, (row, column): Place) -> String {
         let digits = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1));

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::columns::{Column, ID, MEMORY};
 use super::grid::{Format, Grid, MAX_BYTES, MAX_ROWS_ABOVE, Row, too_large};
+use super::memory::without_versions;
 use super::{csv, xlsx};
 use crate::definitions::Definitions;
 use crate::{Error, Finding};
@@ -58,7 +59,7 @@ impl Header {
 }
 
 fn is_same(a: &str, b: &str) -> bool {
-    a.trim().to_lowercase() == b.trim().to_lowercase()
+    without_versions(a).trim().to_lowercase() == without_versions(b).trim().to_lowercase()
 }
 
 impl Mapping {
@@ -71,7 +72,11 @@ impl Mapping {
                 .map(|(_, path)| path.trim()),
         );
         let is_ignored = self.ignored.iter().any(|own| is_same(own, header));
-        if mapped.is_empty() && !is_ignored { vec![header.trim()] } else { mapped }
+        if mapped.is_empty() && !is_ignored {
+            vec![without_versions(header).trim()]
+        } else {
+            mapped
+        }
     }
 
     fn is_header(&self, row: &Row) -> bool {

@@ -4,7 +4,7 @@ use item_model::{Json, Shape};
 
 use super::cells::cell_of;
 use super::grid::Place;
-use crate::definitions::toml::without_nulls;
+use crate::definitions::toml::{can_hold, without_nulls};
 use crate::definitions::values::FragmentKind;
 
 /// The keys of a value, and what it is to be. Null takes it away.
@@ -43,6 +43,18 @@ impl Layer<'_> {
         }
     }
 
+    /// Whether TOML, which leaves out a key that is null, can say what it states.
+    pub(super) fn fits_toml(&self) -> bool {
+        let Some(own) = &self.own else { return true };
+        let (layout, bare) = (&self.kind.layout, without_nulls(own.clone()));
+        let meaning = |own: &Json| {
+            let mut data = self.inherited().unwrap_or_default();
+            layout.override_with(&layout.root, &mut data, own.clone());
+            layout.identity(&layout.root, &data)
+        };
+        can_hold(&bare) && (bare == *own || meaning(&bare) == meaning(own))
+    }
+
     /// Gives each cell that cannot have its wish, with the cause.
     pub(super) fn grant(&mut self, wishes: &[Wish<'_>]) -> Vec<(Place, &'static str)> {
         let is_removal = |(keys, value, _): &Wish<'_>| {
@@ -69,10 +81,7 @@ impl Layer<'_> {
             let gone = &keys[..emptied.unwrap_or(keys.len())];
             let is_own = self.own.as_ref().is_some_and(|own| self.kind.stated(own, keys).is_some());
             match self.kind.stated(before, gone) {
-                Some(_) => going.push((
-                    gone,
-                    !is_own && self.kind.stated(before, keys).is_some() || self.own.is_none(),
-                )),
+                Some(_) => going.push((gone, !is_own)),
                 None => {
                     refused.push((*place, "this value is a default, which cannot be taken away"))
                 }
@@ -191,7 +200,7 @@ impl Layer<'_> {
             let at = kind.position(shape, own, key).unwrap_or_else(|| {
                 // A default applies only while nothing is stated of its key, so its other values are written out.
                 let default = kind.value(&data, &keys[..=level]).filter(|value| value.is_default);
-                own.set(key, default.map_or(Json::Null, |value| without_nulls(value.json.clone())));
+                own.set(key, default.map_or(Json::Null, |value| value.json.clone()));
                 own.members().len() - 1
             });
             let Json::Object(members) = own else { unreachable!("it was made one") };

@@ -1,6 +1,6 @@
 //! Reads the values of a workbook.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Write};
 use std::path::Path;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
@@ -17,8 +17,10 @@ pub(super) fn read(file: &Path, bytes: &[u8], wanted: Option<&str>) -> Result<Ve
     let unreadable = |cause: &dyn std::fmt::Display| {
         Error::file(file, format!("not an `.xlsx` workbook, or one with a password: {cause}"))
     };
-    let is_calculated =
-        unpack(bytes).map_err(|error| unreadable(&error))?.ok_or_else(|| too_large(file))?;
+    let mut search = MergeSearch::default();
+    let is_calculated = unpack(bytes, &mut search)
+        .map_err(|error| unreadable(&error))?
+        .ok_or_else(|| too_large(file))?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| unreadable(&error))?;
     let sheets = Vec::from_iter(
         workbook
@@ -36,11 +38,18 @@ pub(super) fn read(file: &Path, bytes: &[u8], wanted: Option<&str>) -> Result<Ve
         let rows = rows(&mut workbook, &sheet.name, is_calculated, &mut left)
             .map_err(|error| unreadable(&error))?;
         let rows = rows.ok_or_else(|| too_large(file))?;
+        let merged = match search.is_found {
+            true => workbook
+                .merge_cells_by_sheet_name(&sheet.name)
+                .map_err(|error| unreadable(&error))?,
+            false => Vec::new(),
+        };
         Ok(Grid {
             file: file.to_owned(),
             name: Some(sheet.name.clone()),
             is_comma_separated: false,
             rows,
+            merged: merged.iter().map(|range| [range.start, range.end]).collect(),
         })
     });
     match (grids.collect::<Result<Vec<_>, Error>>()?, wanted) {
@@ -52,10 +61,32 @@ pub(super) fn read(file: &Path, bytes: &[u8], wanted: Option<&str>) -> Result<Ve
     }
 }
 
-/// Unpacks every part without keeping it. `None` if that is too much, and else whether formulas have their values.
+/// Finds whether a workbook may have merged cells, since listing them parses a sheet a second time.
+#[derive(Default)]
+struct MergeSearch {
+    /// The last bytes, in which the tag may have begun.
+    tail: Vec<u8>,
+    is_found: bool,
+}
+
+impl Write for MergeSearch {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const TAG: &[u8] = b"mergeCell";
+        self.tail.extend_from_slice(bytes);
+        self.is_found |= self.tail.windows(TAG.len()).any(|own| own == TAG);
+        self.tail.drain(..self.tail.len().saturating_sub(TAG.len()));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Unpacks every part into `sink`. `None` if that is too much, and else whether formulas have their values.
 ///
 /// A library that cannot calculate stores 0 for each formula, and asks the next program to calculate them all.
-fn unpack(bytes: &[u8]) -> ZipResult<Option<bool>> {
+fn unpack(bytes: &[u8], sink: &mut impl Write) -> ZipResult<Option<bool>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;
     let mut left = MAX_BYTES;
     for index in 0..archive.len() {
@@ -67,7 +98,7 @@ fn unpack(bytes: &[u8]) -> ZipResult<Option<bool>> {
     // The sizes that it states may be false.
     left = MAX_BYTES;
     for index in 0..archive.len() {
-        let size = io::copy(&mut archive.by_index(index)?.take(left + 1), &mut io::sink())?;
+        let size = io::copy(&mut archive.by_index(index)?.take(left + 1), sink)?;
         let Some(rest) = left.checked_sub(size) else { return Ok(None) };
         left = rest;
     }
