@@ -155,6 +155,20 @@ impl Review {
         Review { old, new, changes, added, others: Report::default(), displacements }
     }
 
+    /// Adds what has become of the ids and aliases, if any is gone or means another definition.
+    #[cfg(feature = "sheets")]
+    pub(super) fn with_names(mut self) -> Result<Review, Error> {
+        let (old, new) = (&self.old, &self.new);
+        let is_same = |(was, is): (usize, Option<usize>)| {
+            is.is_some_and(|is| old.all()[was].id == new.all()[is].id)
+        };
+        if !self.pair().names().all(is_same) {
+            let (released, current) = (Release::of(&old.files)?, Release::of(&new.files)?);
+            self.others = compare(&released, &current, &retired::read(&new.dir)?);
+        }
+        Ok(self)
+    }
+
     fn pair(&self) -> Pair<'_> {
         Pair { old: &self.old, new: &self.new }
     }
@@ -184,17 +198,18 @@ impl Review {
     pub fn count(&mut self, stacks: &Stacks) {
         let (mut by_definition, mut by_id) =
             (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let indexes = |name: &str| self.old.find(name).zip(self.new.find(name));
         for stack in &stacks.all {
             by_id.entry(&*stack.definition).or_default().push(stack);
-            if let Some(index) = self.old.find(&stack.definition) {
-                by_definition.entry(index).or_default().push(stack);
+            if let Some(indexes) = indexes(&stack.definition) {
+                by_definition.entry(indexes).or_default().push(stack);
             }
         }
         for change in &mut self.changes {
             let all = change
                 .definitions
                 .iter()
-                .filter_map(|id| by_definition.get(&self.old.find(id.as_str())?));
+                .filter_map(|id| by_definition.get(&indexes(id.as_str())?));
             change.touched = Some(Touched::of(all.flatten().copied()));
         }
         for finding in
