@@ -57,8 +57,8 @@ impl Inventory {
         Ok(loaded)
     }
 
-    /// Swaps in another catalog, with the result of a save and a load, except that what was in an open
-    /// bag [that is gone](crate::Misfit::BagGone) stays in sight.
+    /// Swaps in another catalog, with the result of a save and a load, except that it knows whether a bag
+    /// [that is gone](crate::Misfit::BagGone) was closed.
     ///
     /// It is refused if a bag would have a layout or rule that is not registered.
     pub fn set_catalog(&mut self, catalog: Catalog) -> Result<Loaded, Refusal> {
@@ -67,8 +67,8 @@ impl Inventory {
             // An item in a transient container must not reach an owner's save by way of the owner's
             // recovery list.
             let root = self.root(item.container).filter(|root| !root.spec.is_transient);
-            let is_open = !self.ledger.is_closed(item.container);
-            (item.clone(), root.and_then(|root| root.spec.owner), depth, is_open)
+            let was_closed = Some(self.ledger.is_closed(item.container));
+            (item.clone(), root.and_then(|root| root.spec.owner), depth, was_closed)
         });
         let found: Vec<_> = found.collect();
         let bad_modules = self.bad_modules.clone();
@@ -83,10 +83,10 @@ impl Inventory {
                 ledger.remove(ledger.contents.key(item.handle())?);
             }
             ledger.set_catalog(catalog.clone());
-            let items = found.into_iter().map(|(mut placed, owner, depth, is_known_open)| {
+            let items = found.into_iter().map(|(mut placed, owner, depth, was_closed)| {
                 let at = placed.position();
                 placed.item.set_definition(definition_in(&catalog, placed.item.definition().id()));
-                Lifted { key: ledger.add(placed.item, at), owner, depth, is_known_open }
+                Lifted { key: ledger.add(placed.item, at), owner, depth, was_closed }
             });
             let items: Vec<Lifted> = items.collect();
             for item in items.iter().map(|lifted| &ledger.contents.items[lifted.key]) {
@@ -189,7 +189,7 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
         let (owner, depth) = found.map_err(|cause| {
             SaveFileError::invalid(format_args!("items[{index}].container"), cause)
         })?;
-        items.push(Lifted { key, owner, depth, is_known_open: false });
+        items.push(Lifted { key, owner, depth, was_closed: None });
     }
 
     for saved in &document.cooldowns {

@@ -80,7 +80,7 @@ fn hand_over(tx: &mut Transaction<'_>, delivery: &Delivery) -> Result<(), Refusa
         let container = if is_top { ContainerId::of(saved.handle) } else { saved.container };
         let at = Position { container, slot: saved.slot.clone(), state: saved.equipment_state };
         let key = tx.ledger.add(item, at);
-        lifted.push(Lifted { key, owner: Some(delivery.to), depth: 1, is_known_open: false });
+        lifted.push(Lifted { key, owner: Some(delivery.to), depth: 1, was_closed: None });
     }
     let Some((top, inside)) = lifted.split_first() else { return Ok(()) };
     tx.ledger.skip_past(delivery.items.iter().map(|item| item.handle));

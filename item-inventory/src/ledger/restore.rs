@@ -1,5 +1,6 @@
 //! Puts items back where they were, under a catalog that may have changed.
 
+use std::cell::LazyCell;
 use std::fmt;
 use std::num::NonZeroU32;
 
@@ -7,6 +8,7 @@ use item_core::{Catalog, Definition, DefinitionId, Fragments, Handle};
 
 use super::Ledger;
 use crate::contents::{Cells, Key};
+use crate::fragments::NestedContainerFragment;
 use crate::item_ext::bulk;
 use crate::limits::{MAX_NESTING, MAX_STACKS};
 use crate::place::Position;
@@ -81,8 +83,8 @@ pub enum Misfit {
     StackTooLarge,
     /// Its container has no place for it.
     NoRoom,
-    /// The item that it was in is no longer a bag. A save does not say whether that bag hid its contents, so
-    /// after a load this is in the [hidden list](crate::Contents::hidden_recovery), for the game to give back.
+    /// The item that it was in is no longer a bag. A save does not say whether that bag was closed to its owner. So if
+    /// the catalog has any such bag, a load puts this in the [hidden list](crate::Contents::hidden_recovery).
     BagGone,
     /// Its container names a layout or rule that is not registered. The container stays, and takes
     /// nothing until a build has them.
@@ -113,8 +115,8 @@ pub(crate) struct Lifted {
     pub owner: Option<OwnerId>,
     /// How many bags were around it.
     pub depth: u8,
-    /// Whether each bag around it is known to have been open. A save does not say.
-    pub is_known_open: bool,
+    /// Whether anything around it was closed to its owner. A save does not say.
+    pub was_closed: Option<bool>,
 }
 
 /// The definition with this id, or one without fragments if the catalog lacks it.
@@ -140,14 +142,25 @@ impl Ledger {
         }
 
         // Only now is it known which slots are free.
-        let mut loaded = Loaded::default();
+        let (mut loaded, catalog) = (Loaded::default(), self.contents.catalog.clone());
+        let has_closed_bags = LazyCell::new(|| {
+            let mut bags = catalog.iter().filter_map(Definition::get::<NestedContainerFragment>);
+            bags.any(|bag| !bag.spec().is_open())
+        });
+        let mut recover = |ledger: &mut Ledger, lifted: &Lifted, misfit| {
+            let container = ledger.contents.items[lifted.key].container;
+            let has_lost_bag = ledger.around(container).any(|outer| outer.is_none());
+            let is_hidden = ledger.is_closed(container)
+                || has_lost_bag && lifted.was_closed.unwrap_or_else(|| *has_closed_bags);
+            ledger.send_to_recovery(lifted, misfit, is_hidden).map(|own| loaded.recovered.push(own))
+        };
         for lifted in displaced {
             let item = &self.contents.items[lifted.key];
             let other_slot =
                 |container| self.contents.free_slot(container, item).map_err(|_| Misfit::NoRoom);
             match self.former_container(lifted).and_then(other_slot) {
                 Ok((slot, cells)) => self.put_back(lifted.key, item.container, slot, cells),
-                Err(misfit) => loaded.recovered.push(self.send_to_recovery(lifted, misfit)?),
+                Err(misfit) => recover(self, lifted, misfit)?,
             }
         }
 
@@ -155,7 +168,7 @@ impl Ledger {
         for lifted in oversized {
             let container = &self.contents.containers[&self.contents.items[lifted.key].container];
             if !container.is_recovery() && !self.split_in_place(lifted.key) {
-                loaded.recovered.push(self.send_to_recovery(lifted, Misfit::StackTooLarge)?);
+                recover(self, lifted, Misfit::StackTooLarge)?;
             }
         }
         Ok(loaded)
@@ -206,7 +219,12 @@ impl Ledger {
     }
 
     /// Puts a lifted item in its owner's recovery list.
-    fn send_to_recovery(&mut self, lifted: &Lifted, misfit: Misfit) -> Result<Recovered, Refusal> {
+    fn send_to_recovery(
+        &mut self,
+        lifted: &Lifted,
+        misfit: Misfit,
+        is_hidden: bool,
+    ) -> Result<Recovered, Refusal> {
         let item = &self.contents.items[lifted.key];
         let recovered = Recovered {
             item: item.handle(),
@@ -216,9 +234,6 @@ impl Ledger {
             misfit,
             detail: self.detail(item, misfit),
         };
-        // A bag that is gone may have been hiding it.
-        let is_hidden = self.is_closed(item.container)
-            || !lifted.is_known_open && self.around(item.container).any(|outer| outer.is_none());
         self.recover_as(lifted.key, lifted.owner, is_hidden).map(|()| recovered)
     }
 
