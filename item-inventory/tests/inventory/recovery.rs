@@ -120,6 +120,93 @@ fn a_smaller_bag_keeps_what_it_has_room_for() {
 }
 
 #[test]
+fn what_was_in_a_lost_bag_can_be_taken_out_at_once() {
+    let (mut world, [pack]) = with([ContainerSpec::list(4)]);
+    let quiver = create(&mut world, "quiver", 1, pack);
+    let arrows = create(&mut world, "arrow", 5, ANN);
+    assert_eq!(
+        swap(&mut world, without("quiver")),
+        [(quiver, Misfit::UnknownDefinition), (arrows, Misfit::BagGone)]
+    );
+    assert_eq!(world.transact(|tx| tx.move_to(arrows, ANN)), Ok(arrows));
+}
+
+#[test]
+fn a_stack_of_what_has_become_a_bag_comes_out_as_bags() {
+    // With room it is split in place, and without, as it is taken out.
+    for (slots, recovered) in [(3, 0), (1, 1)] {
+        let (mut world, [pack, _]) = with([ContainerSpec::list(slots), ContainerSpec::list(2)]);
+        let (coins, mut link) = (create(&mut world, "coin", 3, pack), Link::new(&mut world));
+        let bags = changed("Stack = { max = 100 }", "NestedContainer = { layout = { List = {} } }");
+        assert_eq!(swap(&mut world, bags).len(), recovered);
+        link.settle(&mut world);
+        world.transact(|tx| tx.move_to(coins, ANN)).unwrap();
+        create(&mut world, "rock", 1, inside(coins));
+        link.settle(&mut world);
+        for contents in [&*world, &*link.replica] {
+            let bags = contents.items_within(ANN).filter_map(Placed::inner_container);
+            assert_eq!((bags.count(), contents.total(inside(coins), "rock")), (3, 1));
+        }
+    }
+}
+
+#[test]
+fn no_series_of_catalogs_loses_an_item_or_its_state() {
+    let catalogs = [
+        catalog(),
+        without("bag"),
+        without("arrow"),
+        changed("max = 64", "max = 2"),
+        changed("slots = 4", "slots = 1"),
+        changed("width = 3", "width = 1"),
+        changed(r###"["##", "##"]"###, r####"["###", "###", "###"]"####),
+        changed("Slot.MainHand", "Slot.Back"),
+        changed("NestedContainer = { layout = { List = { slots = 4 } } }", ""),
+        changed("Stack = { max = 100 }", "NestedContainer = { layout = { List = {} } }"),
+    ];
+    // A stack may be split, so each is counted with all that are like it.
+    let total_like = |world: &Inventory, item: &Placed| {
+        let alike = world.items().filter(|other| other.stacks_with(item));
+        alike.map(|other| u64::from(other.count())).sum::<u64>()
+    };
+    let total = |world: &Inventory| world.items().map(|item| u64::from(item.count())).sum::<u64>();
+    let (mut random, mut recovered) = (Random::new(0), 0);
+    for _ in 0..10 {
+        let mut world = town();
+        for _ in 0..12 {
+            for _ in 0..40 {
+                let operation = Operation::random(&mut random, &world);
+                _ = world.transact(|tx| operation.run(tx));
+            }
+            let before = world.items().map(|item| (item.clone(), total_like(&world, item)));
+            let (before, all) = (Vec::from_iter(before), total(&world));
+            recovered += swap(&mut world, random.pick(&catalogs)).len();
+            for (item, alike) in before {
+                assert!(world.item(item.handle()).unwrap().stacks_with(&item));
+                assert_eq!(total_like(&world, &item), alike);
+            }
+            assert_eq!(total(&world), all);
+        }
+    }
+    assert!(recovered > 50, "{recovered}");
+}
+
+#[test]
+fn a_loaded_recovery_list_joins_the_one_that_is_there() {
+    let (mut world, mut saves) = (world(), Vec::new());
+    for _ in 0..2 {
+        world.set_catalog(catalog()).unwrap();
+        let chest = world.add_container(ContainerSpec::list(1).owner(ANN)).unwrap();
+        create(&mut world, "rock", 1, chest);
+        world.set_catalog(catalog_of("[other]")).unwrap();
+        saves.push(world.unload(ANN).unwrap());
+    }
+    saves.iter().for_each(|save| _ = world.load(save).unwrap());
+    assert_eq!(counts(&world, world.recovery(ANN).unwrap()), [1, 1]);
+    assert!(world.load(&saves[1]).is_err());
+}
+
+#[test]
 fn what_was_in_a_lost_bag_is_hidden_if_the_bag_may_have_been_closed() {
     let hiding = "NestedContainer = { layout = { List = {} }, rules = { access = \"Hidden\" } }";
     let open = "NestedContainer = { layout = { List = {} } }";
