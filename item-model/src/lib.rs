@@ -75,7 +75,7 @@ pub use self::reader::{
 };
 pub use self::shape::*;
 pub use self::source::{Excerpt, Excerpter, NotText, ceil_boundary, decode_text, floor_boundary};
-pub use self::spelling::{Matching, integer_from_text, spells_variant};
+pub use self::spelling::{integer_from_text, spells_variant};
 pub use self::step::*;
 pub use self::suggest::nearest;
 pub use self::texts::{error_in_language, fallbacks, language_key};

@@ -1,51 +1,6 @@
 //! The spellings of a value that load as that value.
 
-use crate::json::{Json, same_text};
-
-/// Which spellings of a key or a value a migration finds. Numbers always compare by value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Matching {
-    /// Only the value itself, as for a string.
-    Exact,
-    /// In any ASCII case, as for a tag or the key of a struct.
-    AnyCase,
-    /// In any ASCII case, with or without `EEnumName::`.
-    Variant,
-    /// Also as a decimal string.
-    Integer,
-}
-
-impl Matching {
-    /// The word for each matching in `as = ".."`. `field` is for the key of a struct, which matches as a tag does.
-    pub(crate) const WORDS: [(&str, Matching); 5] = [
-        ("exact", Matching::Exact),
-        ("tag", Matching::AnyCase),
-        ("field", Matching::AnyCase),
-        ("variant", Matching::Variant),
-        ("integer", Matching::Integer),
-    ];
-
-    /// Its word in `as = ".."`, for a value.
-    pub fn word(self) -> &'static str {
-        Matching::WORDS.iter().find(|(_, own)| *own == self).map_or("", |(word, _)| word)
-    }
-
-    /// Whether `value` is a spelling of `wanted`.
-    pub fn matches(self, value: &Json, wanted: &Json) -> bool {
-        match (self, value, wanted) {
-            (Matching::AnyCase, Json::String(value), Json::String(wanted)) => {
-                value.eq_ignore_ascii_case(wanted)
-            }
-            (Matching::Variant, Json::String(value), Json::String(wanted)) => {
-                spells_variant(value, wanted)
-            }
-            (Matching::Integer, Json::String(value), Json::Number(_)) => {
-                integer_from_text(value).is_some_and(|value| Some(value) == wanted.as_integer())
-            }
-            _ => value == wanted,
-        }
-    }
-}
+use crate::json::same_text;
 
 /// Whether `text` is `name` in any ASCII case, with or without an `EEnumName::` before it.
 ///

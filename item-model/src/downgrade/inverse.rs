@@ -2,12 +2,11 @@
 
 use crate::json::{Exact, Json};
 use crate::plan::{
-    ANY_INTEGER, Counting, Function, Operation, PathPattern, PatternSegment, Rounding, TAG_KEY,
-    Target, is_part_key,
+    ANY_INTEGER, Counting, Function, Matching, Operation, PathPattern, PatternSegment, Rounding,
+    TAG_KEY, Target, is_part_key,
 };
 use crate::problem::Problems;
 use crate::shape::{Field, Layout, Precision, Shape, Text, references};
-use crate::spelling::Matching;
 use crate::step::shape_at;
 
 /// Bounds the work on layouts whose paths grow exponentially, as when each type uses the next one twice.

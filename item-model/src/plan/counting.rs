@@ -48,12 +48,17 @@ impl Counting {
         }
     }
 
-    /// The count of a time of any kind, in any spelling that loads.
-    pub fn count(&self, text: &str) -> Option<Exact> {
-        let nanos = time::parse_duration(text)
+    /// The nanoseconds of a time of any kind, in any spelling that loads.
+    pub fn nanos_of(text: &str) -> Option<i128> {
+        time::parse_duration(text)
             .or_else(|| Some(i128::from(time::parse_timespan(text)?) * i128::from(TICK)))
             .or_else(|| time::parse_instant(text))
-            .or_else(|| time::parse_instant(&Text::Instant.read_unreal(text)?))?;
+            .or_else(|| time::parse_instant(&Text::Instant.read_unreal(text)?))
+    }
+
+    /// The count of such a time.
+    pub fn count(&self, text: &str) -> Option<Exact> {
+        let nanos = Counting::nanos_of(text)?;
         Some(scale(&Exact::new(&nanos.to_string()), &Exact::new("1"), self.nanos, self.round))
     }
 }

@@ -3,6 +3,7 @@
 
 mod counting;
 mod function;
+mod matching;
 mod number;
 mod pattern;
 mod run;
@@ -14,13 +15,13 @@ use std::sync::Arc;
 
 pub use self::counting::Counting;
 pub use self::function::{Function, TAG_KEY, Target};
+pub use self::matching::Matching;
 pub(crate) use self::number::ANY_INTEGER;
 pub use self::number::Rounding;
 pub use self::pattern::{PathPattern, PatternSegment};
 pub use self::table::needs_bigint;
 use crate::json::Json;
 use crate::problem::Problem;
-use crate::spelling::Matching;
 
 /// A `with` function, on an entry's data.
 pub type Hook = fn(&mut Json) -> Result<(), Problem>;

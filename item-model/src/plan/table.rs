@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::{Function, Operation, PathPattern, PatternSegment, Target};
+use super::{Function, Matching, Operation, PathPattern, PatternSegment, Target};
 use crate::json::Json;
 use crate::shape::{Integers, Layout, Native, Precision, Shape, Text, Variant};
 
@@ -21,15 +21,16 @@ impl Operation {
                 let (last, at) = whole.0.split_last().expect("a path has a key");
                 ("fill", vec![("at", path(at)), ("key", segment(last)), ("value", text(value))])
             }
-            Operation::Replace { path: at, old, matching, new } => (
-                "replace",
-                vec![
+            Operation::Replace { path: at, old, matching, new } => {
+                let mut arguments = vec![
                     ("at", path(&at.0)),
                     ("old", text(old)),
                     ("matching", matching.word().into()),
                     ("new", text(new)),
-                ],
-            ),
+                ];
+                arguments.extend((*matching == Matching::Time).then(syntax_of_times));
+                ("replace", arguments)
+            }
             Operation::Compute { path: at, function: Function::Scale { by, per, round } } => {
                 let round = round.map_or(Json::Null, |round| round.word().into());
                 (
@@ -51,10 +52,7 @@ impl Operation {
                     arguments
                         .extend([("unit", counting.nanos.to_string().into()), ("round", round)]);
                 }
-                if is_count {
-                    let kinds = [Text::Duration, Text::Timespan, Text::Instant];
-                    arguments.push(("syntax", Json::array(kinds.map(Text::whole_pattern))));
-                }
+                arguments.extend(is_count.then(syntax_of_times));
                 if let Some(range) = to.range() {
                     arguments.extend(
                         [("min", range.start()), ("max", range.end())]
@@ -77,6 +75,13 @@ impl PathPattern {
     pub fn to_table(&self) -> Json {
         path(&self.0)
     }
+}
+
+fn syntax_of_times() -> (&'static str, Json) {
+    (
+        "syntax",
+        Json::array([Text::Duration, Text::Timespan, Text::Instant].map(Text::whole_pattern)),
+    )
 }
 
 fn path(segments: &[PatternSegment]) -> Json {

@@ -5,9 +5,9 @@ use super::Argument::{self, Name, Path, Value};
 use super::Options;
 use crate::json::{Exact, Json};
 use crate::plan::{
-    Counting, Function, Operation, PathPattern, PatternSegment, Rounding, Target, part_key,
+    Counting, Function, Matching, Operation, PathPattern, PatternSegment, Rounding, Target,
+    part_key,
 };
-use crate::spelling::Matching;
 
 /// How one kind of step is written, and what it means.
 #[derive(Debug)]

@@ -11,9 +11,9 @@ use std::sync::Arc;
 
 use super::{MATCHING_KEY, Migration, Step};
 use crate::json::{Json, excerpt};
-use crate::plan::{ANY_INTEGER, Function, Operation, PatternSegment, Target};
-use crate::shape::{Layout, Shape, Variant};
-use crate::spelling::{Matching, spells_variant};
+use crate::plan::{ANY_INTEGER, Function, Matching, Operation, PatternSegment, Target};
+use crate::shape::{Layout, Precision, Shape, Text, Variant};
+use crate::spelling::spells_variant;
 
 /// The layout of each version that a contract has a schema for.
 type Versions = BTreeMap<u8, Arc<Layout>>;
@@ -38,7 +38,7 @@ impl Choice {
                 .and_then(|(min, max)| Some(Choice::Range(end(min)?..=end(max)?)))
         };
         matching.map(|(_, matching)| Choice::Matching(matching)).or_else(range).ok_or_else(|| {
-            format!("`as` takes exact, tag, variant, integer, field or a range such as \"0 to 255\", and not {}", excerpt(&word.into()))
+            format!("`as` takes exact, tag, variant, integer, f32, f64, time, field or a range such as \"0 to 255\", and not {}", excerpt(&word.into()))
         })
     }
 }
@@ -161,9 +161,7 @@ fn words(operation: &Operation) -> Vec<String> {
             PatternSegment::Each | PatternSegment::Values => None,
         });
     let value = match operation {
-        Operation::Replace { old, matching, .. } => {
-            Some(effective(*matching, old).word().to_owned())
-        }
+        Operation::Replace { old, matching, .. } => Some(matching.effective(old).word().to_owned()),
         _ => range_of(&mut operation.clone())
             .map(|range| format!("{} to {}", range.start(), range.end())),
     };
@@ -206,15 +204,6 @@ fn final_range(
     }
 }
 
-/// `Exact`, where `matching` finds no other spelling of `old`.
-fn effective(matching: Matching, old: &Json) -> Matching {
-    match (matching, old) {
-        (Matching::AnyCase | Matching::Variant, Json::String(_)) => matching,
-        (Matching::Integer, _) if old.as_integer().is_some() => matching,
-        _ => Matching::Exact,
-    }
-}
-
 fn operations_of(migrations: &[Migration]) -> Vec<Operation> {
     migrations
         .iter()
@@ -247,10 +236,7 @@ fn resolve<'a, 's>(
             });
             let mut choices: Vec<Choice> = keys.map(Choice::Matching).collect();
             if let Operation::Replace { old, .. } = &*operation {
-                choices.push(Choice::Matching(effective(
-                    value_matching(shape_of(index, path), old),
-                    old,
-                )));
+                choices.push(Choice::Matching(value_matching(shape_of(index, path), old)));
             } else if range_of(&mut operation.clone()).is_some() {
                 choices.push(Choice::Range(
                     final_range(end, path, &operations[index + 1..]).unwrap_or(ANY_INTEGER),
@@ -272,8 +258,8 @@ pub(super) fn apply_stated(step: &mut Step) -> Result<(), String> {
 /// Sets the choice for the value, if the operation has one, and those for the keys before it.
 fn set_choices(operation: &mut Operation, mut choices: &[Choice]) -> Result<(), String> {
     match (choices.last(), &mut *operation) {
-        (Some(Choice::Matching(chosen)), Operation::Replace { matching, .. }) => {
-            *matching = *chosen;
+        (Some(Choice::Matching(chosen)), Operation::Replace { matching, old, .. }) => {
+            *matching = chosen.effective(old);
             choices.split_off_last();
         }
         (Some(Choice::Range(chosen)), operation) => {
@@ -331,7 +317,10 @@ fn value_matching(found: Found<'_>, old: &Json) -> Matching {
     match found.map(|(_, shape)| shape) {
         Some(Shape::Enum(variants)) => variant_matching(variants, old.as_str().unwrap_or_default()),
         Some(Shape::Integer(_)) => Matching::Integer,
-        Some(shape) if shape.is_tag() => Matching::AnyCase,
+        Some(Shape::Float(precision, _)) => Matching::Float(*precision),
+        Some(Shape::Decimal(..)) => Matching::Float(Precision::Double),
+        Some(Shape::Text(Text::Instant | Text::Duration)) => Matching::Time,
+        Some(shape) if shape.is_tag() || *shape == Shape::Text(Text::Uuid) => Matching::AnyCase,
         _ => Matching::Exact,
     }
 }

@@ -1,7 +1,8 @@
 //! The expression that gives a column of a view its value and its type.
 
-use item_model::{Field, Layout, Native, Precision, Shape, Text};
+use item_model::{Field, Layout, Native, Shape, Text};
 
+use super::scalars;
 use super::text::{json, literal, text_array};
 
 /// The value to which `fields` lead from `entry.data`. No stored value makes it fail.
@@ -44,11 +45,7 @@ fn typed(shape: &Shape, schema: &str, value: &str) -> String {
                 format!("{schema}{}({value})", function.unwrap_or("items_text"))
             }
         },
-        Shape::Float(precision, range) => {
-            let name = if *precision == Precision::Single { "real" } else { "double" };
-            let (min, max) = (precision.print(*range.start()), precision.print(*range.end()));
-            format!("{schema}items_{name}({value}, '{min}', '{max}')")
-        }
+        Shape::Float(precision, range) => scalars::float(*precision, range, value, schema),
         Shape::Decimal(range, _) => {
             format!("{schema}items_decimal({value}, {}, {})", range.start(), range.end())
         }

@@ -1,5 +1,7 @@
 //! The expressions with which a reader validates a scalar.
 
+use std::ops::RangeInclusive;
+
 use item_model::{Among, Integers, Json, Length, Native, Precision, Shape, Text, Variant};
 
 use super::layouts;
@@ -17,9 +19,7 @@ pub(super) fn meaning(shape: &Shape, value: &str, schema: &str) -> Option<String
             format!("{schema}items_rank({whole}::float8 / 1e6)")
         }
         Shape::Float(precision, range) => {
-            let kind = if *precision == Precision::Single { "real" } else { "double" };
-            let [min, max] = [range.start(), range.end()].map(|end| precision.print(*end));
-            format!("{schema}items_rank({schema}items_{kind}({value}, '{min}', '{max}'))")
+            format!("{schema}items_rank({})", float(*precision, range, value, schema))
         }
         Shape::String(length, pattern) => {
             let word = format!("{value} #>> '{{}}'");
@@ -95,4 +95,16 @@ fn integer(own: &Integers, value: &str, schema: &str) -> String {
 /// Whether the rules see it as a number of microseconds.
 pub(super) fn is_time(text: Text) -> bool {
     matches!(text.native(), Native::Instant | Native::Duration | Native::Timespan)
+}
+
+/// The float that a number rounds to, or NULL if that is outside the range.
+pub(super) fn float(
+    precision: Precision,
+    range: &RangeInclusive<f64>,
+    value: &str,
+    schema: &str,
+) -> String {
+    let kind = if precision == Precision::Single { "real" } else { "double" };
+    let [min, max] = [range.start(), range.end()].map(|end| precision.print(*end));
+    format!("{schema}items_{kind}({value}, '{min}', '{max}')")
 }

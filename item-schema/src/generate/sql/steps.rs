@@ -8,6 +8,7 @@ use item_model::{
 };
 
 use super::function::Variables;
+use super::scalars;
 use super::text::{Code, comment, json, literal, text_array};
 
 /// A longer list of keys is declared once. To repeat it at each step would make the code quadratic.
@@ -363,6 +364,18 @@ impl<'a> Steps<'a> {
                     "{value} = {exact} OR {0}items_spells({0}items_text({value}), {name})",
                     self.schema
                 )
+            }
+            (Matching::Float(precision), Json::Number(old), _) => {
+                let old = precision.parse(old);
+                format!(
+                    "{} IS NOT NULL",
+                    scalars::float(precision, &(old..=old), &value, self.schema)
+                )
+            }
+            (Matching::Time, Json::String(_), _) => {
+                let nanos =
+                    |value| format!("{}items_to_count({value}, 1, NULL, NULL, NULL)", self.schema);
+                format!("{} = {}", nanos(&*value), nanos(&json(old)))
             }
             (Matching::Integer, _, Some(old)) => format!("{value} IN ('{old}', '\"{old}\"')"),
             _ => format!("{value} = {}", json(old)),
