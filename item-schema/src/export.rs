@@ -176,8 +176,8 @@ impl<'a> Exporter<'a> {
         if writes(&contract) != writes(&committed) {
             wanted.insert(dir.join(WRITE_FILE), writes(&contract));
         }
-        if !contract.restricted().eq(committed.restricted()) {
-            wanted.insert(dir.join(RESTRICTED_FILE), Json::array(contract.restricted()));
+        if contract.restricted_file() != committed.restricted_file() {
+            wanted.insert(dir.join(RESTRICTED_FILE), contract.restricted_file());
         }
         if let Some(schema) = self.save_schema {
             let path = dir.join("save.schema.json");

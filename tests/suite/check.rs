@@ -401,3 +401,25 @@ fn retiring_a_module_is_a_warning_in_the_check_and_in_the_export_that_does_it() 
     assert_eq!(rules(), ["type-added", "type-retired"]);
     assert_eq!(rules(), [""; 0]);
 }
+
+#[test]
+fn a_default_cannot_gain_a_value_under_a_key_that_it_left_out() {
+    #[derive(Clone, Debug, Default, PartialEq, ItemData)]
+    #[item(name = "Inner")]
+    struct Before {
+        #[item(omit_none)]
+        a: Option<u8>,
+    }
+
+    #[derive(Clone, Debug, PartialEq, ItemData)]
+    #[item(name = "Inner")]
+    struct After {
+        a: Option<u8>,
+    }
+
+    let report = check(
+        &m!({ #[item(default)] o: Before }),
+        &m!({ #[item(default = After { a: Some(5) })] o: After }),
+    );
+    assert!(brief(&report).contains("default-changed o"), "{report}");
+}

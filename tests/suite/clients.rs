@@ -303,3 +303,28 @@ fn a_secret_inside_a_foreign_value_restricts_its_module() {
     item_schema::Exporter::new(&types).export(&folder).unwrap();
     assert_eq!(Vec::from_iter(Contract::read(&folder).unwrap().restricted()), ["Deep", "Near"]);
 }
+
+#[test]
+fn a_part_of_a_restricted_module_is_restricted_and_the_check_tells_of_each_change() {
+    let part =
+        json!({"type": "object", "properties": {"n": {"type": "boolean"}}, "required": ["n"]});
+    let (folder, _) = released(json!({"part": part}));
+    let with = |restricted: &str| {
+        fs::write(folder.path().join("restricted.json"), restricted).unwrap();
+        Contract::read(&folder).unwrap()
+    };
+    let rules = |new: &Contract, old| {
+        Vec::from_iter(new.check(old).changes().iter().map(|one| one.rule().to_owned()))
+    };
+    let (open, closed) = (with("[]"), with(r#"["M"]"#));
+    assert_eq!(
+        [rules(&open, &closed), rules(&closed, &open)],
+        [["secret-shown"], ["hidden-from-client"]]
+    );
+
+    write(folder.path(), 2, json!({}), json!([{"op": "split", "path": "part", "into": "Part"}]));
+    fs::create_dir(folder.path().join("modules/Part")).unwrap();
+    fs::write(folder.path().join("modules/Part/v1.schema.json"), part.to_string()).unwrap();
+    assert!(with(r#"["M"]"#).restricted().eq(["M", "Part"]));
+    assert!(with(r#"["M", "!Part"]"#).restricted().eq(["M"]));
+}

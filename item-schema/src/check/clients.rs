@@ -36,7 +36,7 @@ pub(super) fn unreadable_saves(contract: &Contract) -> Vec<Finding> {
     found.collect()
 }
 
-/// A warning for each reason, new since the release, for which builds are not sent an entry.
+/// A warning for each reason, new since the release, for which builds are not sent an entry, and for each secret that they now are.
 pub(super) fn hidden_entries(contract: &Contract, released: &Contract) -> Vec<Finding> {
     let mut warnings = Vec::new();
     for history in contract.live(Role::Module) {
@@ -57,10 +57,17 @@ pub(super) fn hidden_entries(contract: &Contract, released: &Contract) -> Vec<Fi
             }
         }
         let old = history.names().find_map(|name| released.module(name).ok());
+        if old.is_some_and(|old| old.is_restricted) && !history.is_restricted {
+            let message = "this module is no longer restricted, so clients will be sent what its stored entries hold";
+            warnings.push(Rule::SecretShown.finding(&history.name, message));
+        }
         for (known, names) in groups {
             let reasons = match known {
                 None if old.is_none() => {
                     BTreeMap::from([(String::new(), Reason::new("it is new"))])
+                }
+                None if history.is_restricted && old.is_some_and(|old| !old.is_restricted) => {
+                    BTreeMap::from([(String::new(), Reason::new("it is now restricted"))])
                 }
                 None => continue,
                 Some(known) => {

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use item_model::{
-    Among, Integers, Json, Layout, Length, Millionths, Native, Precision, Problems, Shape, Text,
-    foreign_references, referent, subschemas_mut,
+    Among, Field, Integers, Json, Layout, Length, Millionths, Native, Precision, Problems, Shape,
+    Text, foreign_references, referent, subschemas_mut,
 };
 
 use super::flow::Kind;
@@ -228,9 +228,19 @@ pub(super) fn keeps_meaning(layout: &Layout, shape: &Shape, old: &Json, new: &Js
     match (layout.resolve_for(shape, old), old, new) {
         (Shape::Option(inner), ..) => keeps_meaning(layout, inner, old, new),
         (Shape::Struct(fields), Json::Object(_), Json::Object(_)) => {
-            let was_none = |key: &str| old.get(key).is_none() && new.get(key).is_some();
+            // A key that the old default left out may have been an option with `omit_none`.
+            let is_no_longer_none = |field: &Field| {
+                let value = new.get(&field.key).filter(|_| old.get(&field.key).is_none());
+                let is_option = matches!(layout.resolve(&field.shape), Shape::Option(_));
+                value.is_some_and(|value| {
+                    field.omit_none
+                        || is_option
+                            && !value.is_null()
+                            && layout.full_default(field).as_ref() != Some(value)
+                })
+            };
             members(&|key| Some(fields.iter().find(|field| field.key == key)?.shape.clone()))
-                && !fields.iter().any(|field| field.omit_none && was_none(&field.key))
+                && !fields.iter().any(is_no_longer_none)
         }
         (Shape::Enum(variants), Json::Object(_), Json::Object(_)) => {
             members(&|key| variants.iter().find(|variant| variant.name == key)?.data.clone())

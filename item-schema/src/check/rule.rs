@@ -67,6 +67,7 @@ rules! {
     TypeRetired "type-retired",
     NameFreed "name-freed",
     HiddenFromClient "hidden-from-client",
+    SecretShown "secret-shown",
     BundleStale "bundle-stale",
 }
 

@@ -49,7 +49,7 @@ impl Contract {
         let writes =
             self.types.values().filter_map(|one| Some((&*one.name, Json::integer(one.write?))));
         files.push((WRITE_FILE.into(), Json::object(writes)));
-        files.push((RESTRICTED_FILE.into(), Json::array(self.restricted())));
+        files.push((RESTRICTED_FILE.into(), self.restricted_file()));
         files.extend(self.builds.iter().map(|build| (Build::path(&build.name), build.to_json())));
         let texts = files.into_iter().map(|(path, json): (PathBuf, Json)| {
             (

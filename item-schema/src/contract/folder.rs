@@ -149,9 +149,7 @@ pub(super) fn parse(dir: &Path, files: &Files) -> Result<Contract, Error> {
     }
     contract.types.values_mut().for_each(History::resolve);
     writes.iter().try_for_each(|(json, path)| add_writes(&mut contract, path, json))?;
-    for (names, path) in restricted {
-        names.iter().try_for_each(|name| restrict(&mut contract, &path, name))?;
-    }
+    restricted.iter().try_for_each(|(names, path)| restrict(&mut contract, path, names))?;
     clients
         .iter()
         .try_for_each(|(name, json, path)| add_client(&mut contract, name, path, json))?;
@@ -260,14 +258,32 @@ fn add_writes(contract: &mut Contract, path: &Path, json: &Json) -> Result<(), E
     Ok(())
 }
 
-fn restrict(contract: &mut Contract, path: &Path, name: &str) -> Result<(), Error> {
-    if contract.find(name).is_some_and(|history| contract.is_retired(&history.name)) {
-        return Ok(());
+/// A part of a restricted module may have its secret, and so is restricted too, unless the file has `!` and its name.
+fn restrict(contract: &mut Contract, path: &Path, lines: &BTreeSet<String>) -> Result<(), Error> {
+    let (mut waiting, mut public) = (Vec::new(), BTreeSet::new());
+    for line in lines {
+        let name = line.strip_prefix('!').unwrap_or(line);
+        if contract.find(name).is_some_and(|history| contract.is_retired(&history.name)) {
+            continue;
+        }
+        let found =
+            contract.module(name).map_err(|cause| Error::file(path, format!("{name:?}: {cause}")));
+        match name == line {
+            true => waiting.push(found?.name.clone()),
+            false => _ = public.insert(found?.name.clone()),
+        }
     }
-    let found =
-        contract.module(name).map_err(|cause| Error::file(path, format!("{name:?}: {cause}")));
-    let key = found?.name.to_ascii_lowercase();
-    contract.types.entry(key).and_modify(|history| history.is_restricted = true);
+    while let Some(name) = waiting.pop() {
+        let history = contract.types.get_mut(&name.to_ascii_lowercase()).expect("it was found");
+        if !std::mem::replace(&mut history.is_restricted, true) {
+            let parts = Vec::from_iter(
+                history.migrations.iter().flat_map(|one| one.parts()).map(str::to_owned),
+            );
+            let parts =
+                parts.iter().filter_map(|part| Some(contract.module(part).ok()?.name.clone()));
+            waiting.extend(parts.filter(|part| !public.contains(part)));
+        }
+    }
     Ok(())
 }
 

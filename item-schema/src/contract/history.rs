@@ -94,6 +94,13 @@ impl History {
         versions.filter(move |(version, _)| self.name_at(*version) == name)
     }
 
+    /// Whether clients may see it, though it is split off one of these that is restricted.
+    pub(crate) fn is_public_part_among<'a>(&self, all: impl Iterator<Item = &'a History>) -> bool {
+        let migrations = all.filter(|own| own.is_restricted).flat_map(|own| &own.migrations);
+        !self.is_restricted
+            && migrations.flat_map(Migration::parts).any(|part| part == self.name_at(1))
+    }
+
     /// Whether a migration changes its name or splits a module off it.
     pub(crate) fn changes_entries(&self) -> bool {
         let changes = |one: &Migration| one.former_name().or(one.parts().next()).is_some();

@@ -118,6 +118,14 @@ impl Contract {
         self.live(Role::Module).filter(|own| own.is_restricted).map(|own| own.name.as_str())
     }
 
+    /// What `restricted.json` has.
+    pub(crate) fn restricted_file(&self) -> Json {
+        let modules = || self.live(Role::Module);
+        let public = modules().filter(|own| own.is_public_part_among(modules()));
+        let public = public.map(|own| format!("!{}", own.name));
+        Json::array(self.restricted().map(str::to_owned).chain(public))
+    }
+
     /// Where a version file that was written by hand admits other values than the contract does.
     pub fn adjustments(&self) -> &[Finding] {
         &self.adjustments

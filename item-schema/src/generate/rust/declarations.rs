@@ -32,6 +32,8 @@ impl Source<'_> {
         }
         // The folder does not say which of its values are secret, so all of them are.
         options.extend(history.is_restricted.then(|| r#"visible = "server""#.to_owned()));
+        let is_public_part = history.is_public_part_among(self.model.stored.iter().copied());
+        options.extend(is_public_part.then(|| r#"visible = "everyone""#.to_owned()));
 
         let unstated = unstated_matchings(&history.migrations, &history.versions);
         let mut migrations = String::new();
