@@ -41,7 +41,14 @@ app.MapPost("/clients/{name}/items/{handle:long}", (string name, long handle, Ht
     return Update(handle, before =>
     {
         var merged = (before ?? ModuleList.Empty).Merge(modules, client, sent);
-        var answer = new { flags = merged.Findings, violations = Judge(before, merged.List).Violations, modules = merged.List.ToJson(client) };
+
+        // A broken rule can tell of a module that the client may not see, so it goes to the log.
+        foreach (var violation in Judge(before, merged.List).Violations)
+        {
+            app.Logger.LogWarning("Item {Handle} breaks {Rule}", handle, violation.Rule);
+        }
+
+        var answer = new { flags = merged.Findings, modules = merged.List.ToJson(client) };
         return (merged.IsChanged ? merged.List.ToJson() : null, Results.Ok(answer));
     });
 }));

@@ -413,6 +413,13 @@ fn values_come_back_exactly() {
 #[ignore = "needs .NET"]
 fn invalid_values_are_not_written() {
     check("InvalidValuesAreNotWritten");
+    check("AnInvalidValueFailsTheVerdict");
+}
+
+#[test]
+#[ignore = "needs .NET"]
+fn an_entry_that_splits_is_not_read_as_one_module() {
+    check("AnEntryThatSplitsIsNotReadAsOneModule");
 }
 
 #[test]

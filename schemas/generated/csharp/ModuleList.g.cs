@@ -149,6 +149,20 @@ public sealed partial class ModuleList
     private static bool IsNamed(ModuleEntry entry, string newest) =>
         entry.Name is not null && Serialization.Spelling.Same(Serialization.Lineages.NewestName(entry.Name), newest);
 
+    /// <summary>Whether the modules that were not read from JSON keep to their schemas.</summary>
+    private bool CanBeWritten()
+    {
+        try
+        {
+            _ = Settled();
+            return true;
+        }
+        catch (JsonException)
+        {
+            return false;
+        }
+    }
+
     private ModuleEntry? Find(string name)
     {
         var found = Giving(name);
@@ -161,7 +175,7 @@ public sealed partial class ModuleList
     public sealed class Verdict
     {
         internal Verdict(ModuleList list, IReadOnlyList<Violation> violations) =>
-            (IsValid, Violations) = (violations.Count == 0 && list.Entries.All(entry => entry.IsValid), violations);
+            (IsValid, Violations) = (violations.Count == 0 && list.Entries.All(entry => entry.IsValid) && list.CanBeWritten(), violations);
 
         /// <summary>Whether every entry is valid, and no rule is broken.</summary>
         public bool IsValid { get; }

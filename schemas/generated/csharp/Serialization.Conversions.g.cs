@@ -44,7 +44,7 @@ internal static class Conversions
 
         var (one, length) = (Json.Constant("1"), BigInteger.Parse(unit, CultureInfo.InvariantCulture));
         var (min, max) = (ExactNumber.Integer(Text("min") ?? ""), ExactNumber.Integer(Text("max") ?? ""));
-        var syntax = row.GetProperty("syntax").EnumerateArray().Select(pattern => new Regex(pattern.GetString()!)).ToArray();
+        var syntax = SyntaxOf(row);
         return value =>
         {
             if (value.ValueKind != JsonValueKind.String || Nanoseconds(value.GetString()!, syntax) is not { } nanos)
@@ -67,8 +67,11 @@ internal static class Conversions
         _ => null,
     };
 
-    /// <summary><paramref name="syntax"/> has the patterns of a duration, a timespan and an instant.</summary>
-    private static Int128? Nanoseconds(string text, Regex[] syntax)
+    /// <summary>The patterns of a duration, a timespan and an instant, if this row of the plan reads times.</summary>
+    public static Regex[] SyntaxOf(JsonElement row) =>
+        row.TryGetProperty("syntax", out var all) ? [.. all.EnumerateArray().Select(pattern => new Regex(pattern.GetString()!))] : [];
+
+    public static Int128? Nanoseconds(string text, Regex[] syntax)
     {
         text = Regex.Replace(text, @"^([0-9]{4})\.([0-9]{2})\.([0-9]{2})-([0-9]{2})\.([0-9]{2})\.([0-9]{2})\z", "$1-$2-$3T$4:$5:$6Z");
         return text.EndsWith('\n') ? null

@@ -7,6 +7,7 @@ using global::System;
 using global::System.Linq;
 using global::System.Numerics;
 using global::System.Text.Json;
+using global::System.Text.RegularExpressions;
 
 /// <summary>One primitive of a migration's plan. It does to an entry's data exactly what the game does.</summary>
 internal sealed class Operation
@@ -28,7 +29,7 @@ internal sealed class Operation
         {
             "move" => Move(Path("from"), json.GetProperty("to").ValueKind == JsonValueKind.Null ? null : Path("to")),
             "fill" => Fill(Segment.Of(json.GetProperty("key")), Node.Of(Value("value"))),
-            "replace" => Replace(Value("old"), Text("matching")!, Node.Of(Value("new"))),
+            "replace" => Replace(Value("old"), Text("matching")!, Conversions.SyntaxOf(json), Node.Of(Value("new"))),
             "scale" => Scale(Value("by"), (BigInteger)Integer("per"), Text("round")),
             "convert" => ([], Text("to") switch
             {
@@ -85,8 +86,8 @@ internal sealed class Operation
         }
     }
 
-    private static (Segment[], Func<Node?, Node?>) Replace(JsonElement old, string matching, Node? replacement) =>
-        ([], value => Matches(value, old, matching) ? Node.Copy(replacement) : value);
+    private static (Segment[], Func<Node?, Node?>) Replace(JsonElement old, string matching, Regex[] syntax, Node? replacement) =>
+        ([], value => Matches(value, old, matching, syntax) ? Node.Copy(replacement) : value);
 
     private static (Segment[], Func<Node?, Node?>) Scale(JsonElement by, BigInteger per, string? rounding) =>
         ([], Compute(value => Functions.Scale(value, by, per, rounding), otherwise: null));
@@ -115,7 +116,7 @@ internal sealed class Operation
         return Node.Parse(result ?? throw new StuckException("the step has no result for this value"));
     };
 
-    private static bool Matches(Node? node, JsonElement old, string matching)
+    private static bool Matches(Node? node, JsonElement old, string matching, Regex[] syntax)
     {
         if (node is not ScalarNode scalar)
         {
@@ -131,6 +132,10 @@ internal sealed class Operation
                 Spelling.IsVariant(value.GetString()!, old.GetString()!),
             ("integer", JsonValueKind.String, JsonValueKind.Number) =>
                 ExactNumber.Integer(value.GetString()!) is { } number && number == ExactNumber.Integer(old),
+            ("f32", JsonValueKind.Number, JsonValueKind.Number) => value.TryGetSingle(out var single) && single == old.GetSingle(),
+            ("f64", JsonValueKind.Number, JsonValueKind.Number) => value.TryGetDouble(out var real) && real == old.GetDouble(),
+            ("time", JsonValueKind.String, JsonValueKind.String) =>
+                Conversions.Nanoseconds(value.GetString()!, syntax) == Conversions.Nanoseconds(old.GetString()!, syntax),
             _ => Json.Identity(value) == Json.Identity(old),
         };
     }

@@ -529,12 +529,21 @@ BEGIN
     END IF;
     IF module = 'relicstate' THEN
         IF version = 1 THEN
+            IF data - ARRAY['state', 'desire', 'echoMods', 'debugNote', 'schemaVersion'] <> '{}' AND data @? 'lax $ ? (@.type() == "object").keyvalue() ? (@.key like_regex "^([dD][eE][eE][dD][sS]|[pP][rR][oO][gG][rR][eE][sS][sS])$")' OR data @? E'lax $ ? (@.type() == "object").keyvalue() ? (@.key like_regex "^([eE][cC][hH][oO][mM][oO][dD][sS])$").value[\x2A] ? (@.type() == "object").keyvalue() ? (@.key like_regex "^([bB][iI][sS][aA][cC][tT][iI][vV][eE])$")' THEN
+                RETURN to_jsonb(text 'it claims version 1, and has a key that only another version has');
+            END IF;
             RETURN /*schema*/"items_view_read_relic_state"(data, true);
         END IF;
         IF version = 2 THEN
+            IF data - ARRAY['state', 'deeds', 'echoMods', 'schemaVersion'] <> '{}' AND data @? 'lax $ ? (@.type() == "object").keyvalue() ? (@.key like_regex "^([dD][eE][bB][uU][gG][nN][oO][tT][eE]|[dD][eE][sS][iI][rR][eE]|[pP][rR][oO][gG][rR][eE][sS][sS])$")' THEN
+                RETURN to_jsonb(text 'it claims version 2, and has a key that only another version has');
+            END IF;
             RETURN /*schema*/"items_view_read_relic_state_2"(data, true);
         END IF;
         IF version = 3 THEN
+            IF data - ARRAY['state', 'progress', 'echoMods', 'schemaVersion'] <> '{}' AND data @? 'lax $ ? (@.type() == "object").keyvalue() ? (@.key like_regex "^([dD][eE][bB][uU][gG][nN][oO][tT][eE]|[dD][eE][eE][dD][sS]|[dD][eE][sS][iI][rR][eE])$")' THEN
+                RETURN to_jsonb(text 'it claims version 3, and has a key that only another version has');
+            END IF;
             RETURN /*schema*/"items_view_read_relic_state_3"(data, true);
         END IF;
         RETURN 'null';

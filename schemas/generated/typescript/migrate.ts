@@ -2,6 +2,7 @@
 
 // Runs the plan of a migration as the game does.
 
+import { nanosecondsOf } from "./conversions.js";
 import { Refusal, under } from "./finding.js";
 import { convert, scale } from "./functions.js";
 import { runHook } from "./hooks.js";
@@ -77,7 +78,7 @@ function workOf(operation: Exclude<Operation, { op: "call" }>): Work {
       };
     case "replace": {
       const [old, replacement] = [parse(operation.old), parse(operation.new)];
-      return (json) => (matches(operation.matching, json, old) ? replacement : json);
+      return (json) => (matches(operation.matching, json, old, operation.syntax) ? replacement : json);
     }
     case "scale":
       return (json) => orElse(scale(json, operation), null);
@@ -157,10 +158,15 @@ function find(object: JsonObject, key: Key): string | undefined {
   return first;
 }
 
-function matches(matching: Matching, json: Json, old: Json): boolean {
+function matches(matching: Matching, json: Json, old: Json, syntax: readonly string[] = []): boolean {
   if (typeof json === "string" && typeof old === "string") {
     if (matching === "tag") return equalIgnoringCase(json, old);
     if (matching === "variant") return spellsVariant(json, old);
+    if (matching === "time") return nanosecondsOf(json, syntax) === nanosecondsOf(old, syntax);
+  }
+  if (json instanceof JsonNumber && old instanceof JsonNumber) {
+    if (matching === "f32") return Math.fround(json.toSingle()) === Math.fround(old.toSingle());
+    if (matching === "f64") return Number(json.text) === Number(old.text);
   }
   if (matching === "integer" && typeof json === "string" && old instanceof JsonNumber) {
     return integerIn(json)?.canonical() === old.canonical();

@@ -8,6 +8,7 @@ import { checked, getModule, type ModuleEntry } from "./read.js";
 import { evaluate } from "./rule-check.js";
 import { contextOf } from "./rule-context.js";
 import { ruleValue, type Value } from "./rule-value.js";
+import { writeModules } from "./write.js";
 
 /** What the schemas and the rules of `rules.toml` say of one item. */
 export interface Verdict {
@@ -69,7 +70,18 @@ function judge(entries: readonly ModuleEntry[], past: readonly ModuleEntry[] | "
     const result = evaluate(check, { modules, variables: on !== null && context ? [context.values] : [], rounds: 1 });
     return result === true ? [] : result === false ? [{ rule: name, message }] : broken("its check ends in an error");
   });
-  return { isValid: violations.length === 0 && entries.every(({ status }) => status !== "invalid"), violations };
+  return { isValid: violations.length === 0 && entries.every(({ status }) => status !== "invalid") && canBeWritten(entries), violations };
+}
+
+/** A module may have been edited since it was read. */
+function canBeWritten(entries: readonly ModuleEntry[]): boolean {
+  try {
+    writeModules(entries.filter(({ status }) => status === "read"), () => undefined);
+    return true;
+  } catch (error) {
+    if (error instanceof ModuleError) return false;
+    throw error;
+  }
 }
 
 /** A module as rules see it: `null` if the item lacks it, and `undefined` if its entry was not read. */

@@ -56,13 +56,13 @@ export type Conversion =
   | { to: "count"; unit: string; round: Scaling["round"]; syntax: readonly string[]; min?: string; max?: string };
 
 /** Which spellings of its old value a `replace` finds. */
-export type Matching = "exact" | "tag" | "variant" | "integer";
+export type Matching = "exact" | "tag" | "variant" | "integer" | "f32" | "f64" | "time";
 
 /** A primitive of the plan. It applies to each value that `at` leads to. The values in it are JSON text. */
 export type Operation =
   | { op: "move"; at: PathPattern; from: readonly Key[]; to: readonly Key[] | null }
   | { op: "fill"; at: PathPattern; key: Key; value: string }
-  | { op: "replace"; at: PathPattern; old: string; matching: Matching; new: string }
+  | { op: "replace"; at: PathPattern; old: string; matching: Matching; new: string; syntax?: readonly string[] }
   | ({ op: "scale"; at: PathPattern } & Scaling)
   | ({ op: "convert"; at: PathPattern; otherwise: string | null } & Conversion)
   | { op: "call"; at: readonly string[]; name: string };

@@ -72,6 +72,13 @@ internal static partial class Checks
         Require(merged.Findings.Count == 0 && merged.List.Get<Hooked.Tally>()!.Count == 8);
     }
 
+    public static void AnInvalidValueFailsTheVerdict() =>
+        Require(ModuleList.Empty.With(Sound).ValidateNew().IsValid && !ModuleList.Empty.With(Sound with { Level = new(200) }).ValidateNew().IsValid);
+
+    public static void AnEntryThatSplitsIsNotReadAsOneModule() => Require(Thrown<JsonException>(() =>
+        JsonSerializer.Deserialize<Conformance.lineage.StateModule>(
+            """{"StructName":"Bound","Data":{"schemaVersion":1,"owner":"a","time":2,"note":{"text":"x"}}}""")).Contains("split"));
+
     public static void InvalidValuesAreNotWritten()
     {
         var endless = new List<Effect>();

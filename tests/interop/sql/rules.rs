@@ -236,3 +236,29 @@ fn an_occasion_needs_all_its_values() {
         assert!(!output.status.success() && errors.contains(cause), "{given}: {errors}");
     }
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_damaged_entry_is_listed_and_stops_no_writer() {
+    let folder = Folder::new();
+    let key = |name: &str| json!({name: {"type": "boolean"}});
+    folder
+        .version("M", 1, key("a"))
+        .version("M", 2, key("b"))
+        .write("write.json", &json!({"M": 1}));
+    folder.steps("M", 2, json!([{"op": "rename", "from": "a", "to": "b"}]));
+    let lists = [
+        json!([{"StructName": "M", "structName": "M", "Data": {"schemaVersion": 2, "b": true}}]),
+        json!([{"StructName": "M", "Data": {"schemaVersion": 2, "b": true}}]),
+        json!([{"StructName": "M", "Data": {"schemaVersion": 1, "a": true, "b": false}}]),
+    ];
+    let database = prepared("damaged", &folder.contract(), &lists);
+    database.query("CALL items_migrate()");
+    assert_eq!(database.query("SELECT handle FROM items_stuck"), "1");
+    assert_eq!(
+        database.query("SELECT handle FROM items_invalid WHERE reason LIKE '%another version%'"),
+        "3"
+    );
+    let written = json!([{"StructName": "M", "Data": {"schemaVersion": 1, "a": true}}]);
+    assert_eq!(super::stored(&database), [lists[0].clone(), written, lists[2].clone()]);
+}

@@ -243,3 +243,14 @@ await test("the verdict includes the rules, and leaves out those on the old item
   assert.ok(example.validateNew([]).isValid && example.validateChange([], []).isValid);
   assert.deepEqual(example.validateNew(example.readModules("[7]")), { isValid: false, violations: [] });
 });
+
+await test("a value that is edited past its bound fails the verdict, and JSON.stringify keeps a module's version", () => {
+  const entries = example.readModules(`[${entry("FracturedState", `"fracturedMod":{"modifierId":"a","tier":1,"value":1.5},"zz":5`)}]`, { open: true });
+  const modules = entries.flatMap((one) => (one.status === "read" ? one.module : []));
+  assert.equal(JSON.stringify(modules), example.writeModules(entries));
+  assert.throws(() => JSON.stringify(readModules(`[${entry("Scalars", SCALARS)}]`)), /call writeModules/);
+
+  assert.ok(example.validateNew(entries).isValid);
+  Object.assign(example.getModule(entries, "FracturedState")?.fracturedMod ?? {}, { tier: 99 });
+  assert.ok(!example.validateNew(entries).isValid);
+});

@@ -213,7 +213,13 @@ fn find(code: &mut Code, history: &History, schema: &str) {
         "place := array_position(modules, {});",
         literal(&history.name.to_ascii_lowercase())
     ));
-    code.line(format!("data := CASE WHEN place IS NOT NULL THEN {schema}items_data_at(list -> (place - 1), {}) END;", history.latest().0));
+    // The other keys are NULL where the name or the data has two spellings.
+    let is_clear =
+        format!("place IS NOT NULL AND {schema}items_other_keys(list -> (place - 1)) IS NOT NULL");
+    code.line(format!(
+        "data := CASE WHEN {is_clear} THEN {schema}items_data_at(list -> (place - 1), {}) END;",
+        history.latest().0
+    ));
 }
 
 /// The call that validates and respells the variable `data`.

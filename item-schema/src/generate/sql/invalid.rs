@@ -1,8 +1,8 @@
 //! Validates each entry as it is stored, for the view `items_invalid`.
 
-use super::Target;
 use super::readers::Readers;
 use super::text::{Code, literal};
+use super::{Target, stray_keys};
 use crate::Contract;
 
 pub(super) fn functions(
@@ -15,6 +15,11 @@ pub(super) fn functions(
         code.open(format!("IF module = {} THEN", literal(&name.to_ascii_lowercase())));
         for (version, layout) in history.versions_named(name) {
             code.open(format!("IF version = {version} THEN"));
+            if let Some((test, refusal)) = stray_keys::test_and_refusal(history, version) {
+                code.open(format!("IF {test} THEN"));
+                code.line(refusal);
+                code.close("END IF;");
+            }
             code.line(format!("RETURN {};", readers.call(layout, "data", true)));
             code.close("END IF;");
         }

@@ -8,27 +8,28 @@ use crate::contract::History;
 
 /// Writes the `ELSIF` branches of `items_migrate_entry` that leave such an entry as it is.
 pub(super) fn branches(code: &mut Code, history: &History) {
-    for (&version, layout) in &history.versions {
-        let module = literal(&history.name_at(version).to_ascii_lowercase());
-        let (outer, inner): (Vec<_>, Vec<_>) =
-            history.stray_keys(version).paths().iter().partition(|path| path.0.len() == 1);
-        let mut tests = Vec::from_iter(inner.iter().map(|path| has(path, &[path])));
-        if let Some(first) = outer.first() {
-            // Most entries have only their own keys, which is much quicker to tell.
-            let own =
-                text_array(layout.fields().iter().map(|field| &*field.key).chain([VERSION_KEY]));
-            tests.insert(0, format!("data - {own} <> '{{}}' AND {}", has(first, &outer)));
-        }
-        if !tests.is_empty() {
-            code.line(format!(
-                "ELSIF module = {module} AND version = {version} AND ({}) THEN",
-                tests.join(" OR ")
-            ));
-            let cause =
-                format!("it claims version {version}, and has a key that only another version has");
-            code.line(format!("    {}", give_up(&cause)));
+    for &version in history.versions.keys() {
+        if let Some((test, refusal)) = test_and_refusal(history, version) {
+            let module = literal(&history.name_at(version).to_ascii_lowercase());
+            code.line(format!("ELSIF module = {module} AND version = {version} AND ({test}) THEN"));
+            code.line(format!("    {refusal}"));
         }
     }
+}
+
+/// The condition that `data` has such a key, and the statement that says so. `None` if no version has another key.
+pub(super) fn test_and_refusal(history: &History, version: u8) -> Option<(String, String)> {
+    let (outer, inner): (Vec<_>, Vec<_>) =
+        history.stray_keys(version).paths().iter().partition(|path| path.0.len() == 1);
+    let mut tests = Vec::from_iter(inner.iter().map(|path| has(path, &[path])));
+    if let Some(first) = outer.first() {
+        // Most entries have only their own keys, which is much quicker to tell.
+        let fields = history.versions[&version].fields();
+        let own = text_array(fields.iter().map(|field| &*field.key).chain([VERSION_KEY]));
+        tests.insert(0, format!("data - {own} <> '{{}}' AND {}", has(first, &outer)));
+    }
+    let cause = format!("it claims version {version}, and has a key that only another version has");
+    (!tests.is_empty()).then(|| (tests.join(" OR "), give_up(&cause)))
 }
 
 /// Whether the object that holds `path` has the last key of one of `siblings`.

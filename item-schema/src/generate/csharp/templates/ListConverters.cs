@@ -32,7 +32,11 @@ public sealed class StateModuleConverter : JsonConverter<StateModule>
     /// <inheritdoc/>
     public override StateModule Read(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options)
     {
-        var entry = ModuleList.Parse($"[{Json.RawText(ref reader)}]", ReadMode.Strict).Entries[0];
+        if (ModuleList.Parse($"[{Json.RawText(ref reader)}]", ReadMode.Strict).Entries is not [var entry])
+        {
+            throw new JsonException($"This entry is split into several modules. Read its list as a {nameof(ModuleList)}.");
+        }
+
         return entry.IsRead ? entry.Module : throw ListWriter.Refusal(entry.Name ?? nameof(StateModule), entry.Problem);
     }
 

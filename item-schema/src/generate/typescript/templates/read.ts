@@ -7,12 +7,13 @@ import { respelledEntry } from "./lenient.js";
 import { canGive, firstVersion, historyOf, nameAt, newestName, partKey, partsAfter } from "./lineage.js";
 import { hasHookAfter, migrate, refuseStrayKeys } from "./migrate.js";
 import { JsonNumber } from "./number.js";
-import { MAX_ENTRIES, type Parsed, parseEntry, parseList } from "./parse.js";
+import { MAX_ENTRIES, parse, type Parsed, parseEntry, parseList } from "./parse.js";
 import type { History } from "./shape.js";
 import { equalIgnoringCase, fold, integerIn, spellingsOf } from "./spelling.js";
 import { asWritten } from "./tree.js";
 import type { ModuleData, StateModule } from "./types.js";
 import { LOADED } from "./unknown-keys.js";
+import { writeModules } from "./write.js";
 
 /** The verdict on one entry of a list. */
 export type ModuleEntry =
@@ -235,11 +236,20 @@ export function given(history: History, decoded: Decoded, others: Others): Given
   const loaded = hasUnknownKeys ? { [LOADED]: { name: history.name, data: print(codec.write(value)), others } } : {};
   const kept = others.map(([key, member]) => [key, new RawJson(print(member))] as const);
   const module = { StructName: history.name, Data: value, ...Object.fromEntries(kept), ...loaded } as StateModule;
+  if (!("toJSON" in module)) Object.defineProperty(module, "toJSON", { value: toJSON, writable: true, configurable: true });
   const identities = (): string[] => {
     const whole = canonical([asWritten(codec.layout, codec.layout.root, codec.write(value)), new Map(others)]);
     return hasUnknownKeys ? [whole] : [whole, codec.identity(value)];
   };
   return { name: history.name, entry: { status: "read", module, ...loaded }, decoded, identities };
+}
+
+/** For `JSON.stringify`, which would leave out the version, so that the next reader migrated the module again. */
+function toJSON(this: StateModule): unknown {
+  const text = writeModules([this]).slice(1, -1);
+  const plain: unknown = JSON.parse(text);
+  if (canonical(parse(JSON.stringify(plain))) === canonical(parse(text))) return plain;
+  throw new TypeError("JSON.stringify would round a number of this module; call writeModules");
 }
 
 /** A part whose module is retired stays at version 1. */
