@@ -16,9 +16,10 @@ const MAX_CLASHES: u8 = 3;
 
 /// A joining owner whose save has an item that is in the inventory already. Either the save was read
 /// too early, or the item's `holders` are stale. The keeper writes the holders to find out which, and
-/// then reads the save again.
+/// then reads the save again. A write that fails shows neither, so the join waits for the next.
 pub(super) struct Postponed {
     pub owner: OwnerId,
+    /// Those who have been neither stored nor discarded since.
     pub holders: Vec<OwnerId>,
 }
 
@@ -45,6 +46,12 @@ impl Keeper {
         };
         (member.is_leaving, member.returns) = (true, false);
         tracker(&mut self.inventory).playing.remove(&owner);
+        // It need not wait for its holders any longer.
+        self.postponed
+            .iter_mut()
+            .filter(|join| join.owner == owner)
+            .for_each(|join| join.holders.clear());
+        self.resume_joins(&[]);
         self.note_cooldowns(owner);
         self.continue_leaving(owner);
     }
@@ -121,25 +128,49 @@ impl Keeper {
     /// Postpones a join whose save has items that are here already. Returns false if it has none, or
     /// has clashed too often.
     fn postpone(&mut self, owner: OwnerId, save: &Save) -> bool {
+        if self.members[&owner].clashes == MAX_CLASHES {
+            return false;
+        }
+        let Some(holders) = self.write_holders(save.document.handles()) else { return false };
+        self.members.get_mut(&owner).expect("it is joining").clashes += 1;
+        self.postponed.push(Postponed { owner, holders });
+        self.resume_joins(&[]);
+        true
+    }
+
+    /// Queues a write of each group that has one of these handles, which a stale group does not survive. It gives an
+    /// owner of each, or `None` if no handle is in use.
+    pub(super) fn write_holders(
+        &mut self,
+        handles: impl Iterator<Item = Handle>,
+    ) -> Option<Vec<OwnerId>> {
         let party = |handle: Handle| {
             self.party_of(self.item(handle).map_or(ContainerId::of(handle), |item| item.container))
         };
-        let mut parties: Vec<Party> = save.document.handles().filter_map(party).collect();
+        let mut parties: Vec<Party> = handles.filter_map(party).collect();
+        if parties.is_empty() {
+            return None;
+        }
         parties.sort_unstable();
         parties.dedup();
-        let member = self.members.get_mut(&owner).expect("it is joining");
-        if parties.is_empty() || member.clashes == MAX_CLASHES {
-            return false;
-        }
-        member.clashes += 1;
         let holder = |party| self.exchanges.group_of(party).owners().first().copied();
         let holders: Vec<OwnerId> = parties.into_iter().filter_map(holder).collect();
         for &holder in &holders {
             tracker(&mut self.inventory).changed.entry(holder).or_default();
             self.due.push_first(holder);
         }
-        self.postponed.push(Postponed { owner, holders });
-        true
+        Some(holders)
+    }
+
+    /// Notes that these owners are stored or discarded, and reads each joining owner who waits for no other.
+    pub(super) fn resume_joins(&mut self, settled: &[OwnerId]) {
+        let is_ready = |join: &mut Postponed| {
+            join.holders.retain(|holder| !settled.contains(holder));
+            join.holders.is_empty()
+        };
+        for ready in self.postponed.extract_if(.., is_ready) {
+            self.worker.send(Job::Read(ready.owner));
+        }
     }
 
     /// Removes a leaving owner once it is stored, and until then queues its write.
@@ -162,6 +193,7 @@ impl Keeper {
         }
         let group = self.group_of(owner);
         self.inventory.commit_discard(&group, DepartureCause::Discarded);
+        self.resume_joins(group.owners());
         for &owner in group.owners() {
             self.report(Notice::Reverted { owner, error: error.clone() });
             if self.members[&owner].is_leaving {

@@ -108,7 +108,7 @@ impl Keeper {
                 continue;
             }
             let outcome = self.inventory.commit_arrival(&delivery);
-            let Delivery { key, to: owner, from, .. } = delivery;
+            let Delivery { key, to: owner, from, items, .. } = delivery;
             let member = self.members.get_mut(&owner).expect("it is playing");
             match outcome {
                 Ok(()) => {
@@ -120,6 +120,8 @@ impl Keeper {
                     panics.run(|| self.inventory.notify());
                 }
                 Err(refusal) if member.waiting.insert(key.clone()) => {
+                    // A stale copy of the sender may still have the items, and only a write finds that out.
+                    self.write_holders(items.iter().map(|item| item.handle));
                     self.report(Notice::Waiting { owner, key, refusal })
                 }
                 Err(_) => {}

@@ -64,12 +64,6 @@ impl Keeper {
             }
             self.due.blocked.push(owner);
         }
-        // The holders' writes have been sent, and replies come in order. So a stale holder has been
-        // discarded by the time that this read arrives.
-        let is_due = |holder: &OwnerId| self.due.owners.contains(holder);
-        for ready in self.postponed.extract_if(.., |join| !join.holders.iter().any(is_due)) {
-            self.worker.send(Job::Read(ready.owner));
-        }
     }
 
     fn begin_write(&mut self, group: ExchangeGroup) {
@@ -139,6 +133,7 @@ impl Keeper {
         }
         match outcome {
             Ok(()) => {
+                self.resume_joins(&owners);
                 owners.retain(|owner| self.members[owner].is_leaving);
                 // A listener that panics as one owner leaves must not keep the others here.
                 let mut panics = DeferredPanic::default();

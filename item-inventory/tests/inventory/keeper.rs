@@ -202,6 +202,26 @@ fn a_stale_owner_who_has_a_newcomers_item_makes_way() {
 }
 
 #[test]
+fn a_newcomer_waits_while_the_holder_of_its_item_cannot_be_written() {
+    let (mut elsewhere, memory, coins) = pair();
+    let own = memory.for_another_server();
+    let mut here = keeper_of(own.clone(), &[ANN]);
+    elsewhere.transact(|tx| tx.move_to(coins, BOB)).unwrap();
+    drop(elsewhere);
+
+    own.set_fault(Some(Fault::ReadOnly));
+    here.join(BOB);
+    assert!(here.flush().is_err() && !here.is_playing(BOB));
+    here.leave(BOB);
+    here.join(BOB);
+    assert!(here.flush().is_err() && told(&mut here).contains(&"left 2".to_owned()));
+
+    own.set_fault(None);
+    assert!(here.flush().unwrap_err().is_conflict());
+    assert_eq!([ANN, BOB].map(|owner| here.total(owner, "coin")), [0, 100]);
+}
+
+#[test]
 fn a_cooldown_that_has_run_out_is_not_there_at_the_next_join() {
     let (mut keeper, memory, _) = pair();
     let potions = create(&mut keeper, "potion", 2, ANN);

@@ -11,6 +11,7 @@ use crate::soak::Lease;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
     Down,
+    ReadOnly,
     LostReply,
 }
 
@@ -79,6 +80,7 @@ impl Storage for Memory {
 
     fn write(&mut self, saves: &GroupSave) -> Result<(), StorageError> {
         self.fail_on(Fault::Down)?;
+        self.fail_on(Fault::ReadOnly)?;
         let (mut shelf, owners) = (self.shelf.lock().unwrap(), saves.group().owners());
         let revision = |owner| shelf.stored.get(owner).map_or(0, |(revision, _)| *revision);
         if owners.iter().any(|owner| revision(owner) != self.known[owner]) {
