@@ -11,10 +11,10 @@ use rustc_hash::FxHashMap;
 use super::recording::{Known, Recorder};
 use crate::contents::BadModules;
 use crate::exchange::Party;
-use crate::ledger::{Ledger, Lifted, definition_in};
+use crate::ledger::{Ledger, Lifted, definition_in, has_closed_bags};
 use crate::limits::MAX_NESTING;
 use crate::place::Position;
-use crate::save::format::{Document, SavedItem, SavedModules};
+use crate::save::format::{Document, REMOVED_BAG, SavedItem, SavedModules};
 use crate::save::history::State;
 use crate::spec::Kind;
 use crate::{Container, ContainerId, Inventory, Loaded, OwnerId, Refusal, Save, SaveFileError};
@@ -152,8 +152,14 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
         if ledger.is_in_use(saved.id.handle()) {
             return Err(invalid(taken(saved.id.handle())));
         }
+        let mut spec = policies.with_assumed_rule(saved.spec());
+        if saved.kind == Kind::Recovery
+            && spec.tag.take_if(|tag| tag.as_str() == REMOVED_BAG).is_some()
+            && !has_closed_bags(&ledger.contents.catalog)
+        {
+            spec.rules.access = None;
+        }
         // An owner has one recovery list of each kind.
-        let spec = policies.with_assumed_rule(saved.spec());
         let existing = || ledger.contents.recovery_list(saved.owner, !spec.is_open());
         let existing = (saved.kind == Kind::Recovery).then(existing).flatten();
         match existing {

@@ -124,6 +124,12 @@ pub(crate) fn definition_in(catalog: &Catalog, id: &DefinitionId) -> Definition 
     catalog.get(id).cloned().unwrap_or_else(|| Definition::new(id.clone(), Fragments::new()))
 }
 
+/// Whether a bag of which nothing more is known may have been closed to its owner.
+pub(crate) fn has_closed_bags(catalog: &Catalog) -> bool {
+    let mut bags = catalog.iter().filter_map(Definition::get::<NestedContainerFragment>);
+    bags.any(|bag| !bag.spec().is_open())
+}
+
 impl Ledger {
     /// Puts lifted items back, checking only layouts and the items' own stack limits. Rules, a
     /// container's largest stack and prerequisites apply only to items that arrive.
@@ -143,10 +149,7 @@ impl Ledger {
 
         // Only now is it known which slots are free.
         let (mut loaded, catalog) = (Loaded::default(), self.contents.catalog.clone());
-        let has_closed_bags = LazyCell::new(|| {
-            let mut bags = catalog.iter().filter_map(Definition::get::<NestedContainerFragment>);
-            bags.any(|bag| !bag.spec().is_open())
-        });
+        let has_closed_bags = LazyCell::new(|| has_closed_bags(&catalog));
         let mut recover = |ledger: &mut Ledger, lifted: &Lifted, misfit| {
             let container = ledger.contents.items[lifted.key].container;
             let has_lost_bag = ledger.around(container).any(|outer| outer.is_none());

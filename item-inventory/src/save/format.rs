@@ -18,6 +18,10 @@ use crate::{
 /// `access` and `setApart`.
 pub(super) const FORMAT: u32 = 2;
 
+/// The tag of a hidden recovery list with the contents of a bag that a repair has removed. A repair has no catalog to
+/// say whether the bag was closed, so the next load decides, as it does for a bag that the catalog has lost.
+pub(crate) const REMOVED_BAG: &str = "RemovedBag";
+
 /// A whole save. Items are a flat list, so that the depth of the JSON does not grow with that of the
 /// bags, and an item is a database row.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -136,7 +140,7 @@ impl SavedContainer {
         if self.transient || has_newer_rule { 2 } else { 1 }
     }
 
-    pub(crate) fn of(container: &Container) -> SavedContainer {
+    pub fn of(container: &Container) -> SavedContainer {
         let ContainerSpec { layout, rules, tag, owner, kind, is_transient: transient, .. } =
             container.spec.clone();
         let kind = if kind == Kind::Bag { Kind::Plain } else { kind };

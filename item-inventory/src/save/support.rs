@@ -11,11 +11,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::disk::{self, at};
 use super::file::Target;
 use super::folder::{file_of, owners_in};
-use super::format::SavedItem;
+use super::format::{Document, REMOVED_BAG, SavedContainer, SavedItem};
 use super::history::{
     Audit, Batch, Counts, DELIVERIES, Delivery, Entry, Holder, Record, State, after, records_of,
 };
-use crate::{OwnerId, Save, SaveFileError, SaveFolder};
+use crate::handles::FromClock;
+use crate::limits::MAX_NESTING;
+use crate::spec::{Access, Kind};
+use crate::{
+    ContainerId, ContainerLayout, ContainerRules, HandleSource, OwnerId, Save, SaveFileError,
+    SaveFolder,
+};
 
 /// The file of each delivery that has not arrived. Each has `items`, as a save does.
 #[doc(hidden)]
@@ -56,6 +62,32 @@ pub fn holders_in(saves: &Path, item: Handle) -> Result<Vec<Holder>, SaveFileErr
 
 fn refusal(item: Handle, cause: impl std::fmt::Display) -> SaveFileError {
     SaveFileError::invalid(format_args!("item {item}"), cause)
+}
+
+/// Adds a recovery list for the contents of a bag that was in `around`.
+fn add_list_for_contents(
+    document: &mut Document,
+    id: ContainerId,
+    owner: OwnerId,
+    around: ContainerId,
+) {
+    let outer = |bag: &ContainerId| {
+        document.items.iter().find(|own| own.handle == bag.handle()).map(|own| own.container)
+    };
+    let root = std::iter::successors(Some(around), outer).take(MAX_NESTING + 1).last();
+    let may_be_open =
+        document.containers.iter().any(|own| Some(own.id) == root && own.spec().is_open());
+    let list = SavedContainer {
+        id,
+        kind: Kind::Recovery,
+        owner: Some(owner),
+        tag: REMOVED_BAG.parse().ok().filter(|_| may_be_open),
+        layout: ContainerLayout::List { slots: None },
+        rules: ContainerRules { access: Some(Access::Hidden), ..ContainerRules::default() },
+        transient: false,
+    };
+    document.format = document.format.max(list.format());
+    document.containers.push(list);
 }
 
 impl SaveFolder {
@@ -109,7 +141,7 @@ impl SaveFolder {
             .iter()
             .filter(|entry| entry.is_destruction())
             .filter_map(|entry| entry.before.clone());
-        let mut gone = super::format::Document::empty();
+        let mut gone = Document::empty();
         let mut owner = None;
         for state in destroyed {
             owner = if state.item.handle == item { state.owner } else { owner };
@@ -168,7 +200,8 @@ impl SaveFolder {
     }
 
     /// Takes one owner's copy of an item that is stored twice out of its save, on the record. Of what is in that copy, each item
-    /// that is stored twice goes too, and the others stay.
+    /// that is stored twice goes too, and the others go to the owner's recovery list. That is the
+    /// [hidden one](crate::Contents::hidden_recovery) if the bag [may have been closed](crate::Misfit::BagGone).
     pub fn remove_copy(
         &mut self,
         item: Handle,
@@ -187,18 +220,21 @@ impl SaveFolder {
         let (file, mut batch) = (file_of(owner, &self.path), Batch::default());
         let mut save = Save::read(&file)?;
         let taken = save.document.take_items(|own| own.handle == item);
-        let (around, slot) = (taken[0].container, taken[0].slot.clone());
-        let (mut copies, others): (Vec<_>, Vec<_>) =
+        let around = taken[0].container;
+        let (mut copies, mut others): (Vec<_>, Vec<_>) =
             taken.into_iter().partition(|own| audit.doubled.contains_key(&own.handle));
-        // A load finds each of these a free slot, or puts it in the recovery list.
-        let is_homeless = |own: &SavedItem| audit.doubled.contains_key(&own.container.handle());
-        save.document.items.extend(others.into_iter().map(|own| {
-            if is_homeless(&own) {
-                SavedItem { container: around, slot: slot.clone(), ..own }
-            } else {
-                own
+        if !others.is_empty() {
+            let id = FromClock.next_handle().ok_or_else(|| refusal(item, "there is no clock"))?;
+            let list = ContainerId::of(id);
+            add_list_for_contents(&mut save.document, list, owner, around);
+            // A load finds each a free slot.
+            for own in
+                others.iter_mut().filter(|own| audit.doubled.contains_key(&own.container.handle()))
+            {
+                own.container = list;
             }
-        }));
+            save.document.items.extend(others);
+        }
 
         // The balance never had a copy that came from a backup, so it must not lose one.
         let mut removed = Counts::default();

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use item_core::{Catalog, Handle};
 use item_inventory::history::{Archive, Audit, Detail, Record};
-use item_inventory::replication::Request;
+use item_inventory::replication::{Access, Request};
 use item_inventory::*;
 use tempfile::TempDir;
 
@@ -322,4 +322,34 @@ fn a_line_feed_in_a_list_of_modules_does_not_end_a_line_of_the_history() {
     keeper.transact(|tx| tx.ignoring_held_entries(|tx| tx.destroy(rock))).unwrap();
     balanced(&mut keeper);
     assert_eq!(story(&mut keeper, rock).len(), 2);
+}
+
+#[test]
+fn what_a_removed_copy_held_stays_hidden_if_it_may_have_been() {
+    for (of_bag, of_place) in
+        [("Hidden", Access::Touch), ("Touch", Access::Hidden), ("Touch", Access::Touch)]
+    {
+        let items = format!(
+            "[rock]\n[bag.fragments.NestedContainer]\nlayout.List.slots = 2\nrules.access = '{of_bag}'"
+        );
+        let path = TempDir::new().unwrap();
+        let open = || keeper_with(world_of(catalog_of(&items)), path.path(), &[ANN, BOB]);
+        let (file, mut keeper) = (path.path().join("1.json"), open());
+        let place = keeper.add_container(ContainerSpec::grid(2, 2).owner(ANN).access(of_place));
+        let bag = create(&mut keeper, "bag", 1, place.unwrap());
+        let rocks = [(); 2].map(|()| create(&mut keeper, "rock", 1, inside(bag)));
+        keeper.flush().unwrap();
+        let backup = fs::read(&file).unwrap();
+        rocks.iter().for_each(|rock| keeper.transact(|tx| tx.destroy(*rock)).unwrap());
+        keeper.transact(|tx| tx.move_to(bag, BOB)).unwrap();
+        drop(keeper);
+        fs::write(&file, backup).unwrap();
+        SaveFolder::open(&path).unwrap().remove_copy(bag, ANN, None, "").unwrap();
+
+        let keeper = open();
+        let is_open = (of_bag, of_place) == ("Touch", Access::Touch);
+        let list = if is_open { keeper.recovery(ANN) } else { keeper.hidden_recovery(ANN) };
+        assert_eq!(rocks.map(|rock| keeper.item(rock).map(Placed::container)), [list; 2]);
+        assert!(list.is_some());
+    }
 }
