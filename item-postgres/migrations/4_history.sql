@@ -28,24 +28,33 @@ CREATE INDEX ON persistence_history (at);
 CREATE INDEX ON persistence_history (from_owner, at) WHERE from_owner IS NOT NULL;
 CREATE INDEX ON persistence_history (to_owner, at) WHERE to_owner IS DISTINCT FROM from_owner;
 
+-- Stands for a definition or a cause in an index, whose rows have at most 2,704 bytes.
+CREATE FUNCTION persistence_digest(value text) RETURNS bytea
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT sha256(decode(replace(value, E'\\', E'\\\\'), 'escape'))
+$$;
+
 -- What a character should have besides what its rows of history add up to: its starting balance, and what has been pruned.
 CREATE TABLE persistence_balances (
-    character_id bigint,
-    definition text,
-    count bigint NOT NULL,
-    PRIMARY KEY (character_id, definition)
+    character_id bigint NOT NULL,
+    definition text NOT NULL,
+    count bigint NOT NULL
 );
+CREATE UNIQUE INDEX persistence_balances_key ON persistence_balances (character_id, persistence_digest(definition));
+-- Logical replication needs this of a table without a primary key.
+ALTER TABLE persistence_balances REPLICA IDENTITY FULL;
 
 -- The characters that have a starting balance. Each gets one with its first record.
 CREATE TABLE persistence_audited (character_id bigint PRIMARY KEY REFERENCES persistence_characters ON DELETE CASCADE);
 
 CREATE TABLE persistence_pruned_flows (
-    definition text,
-    cause text,
+    definition text NOT NULL,
+    cause text NOT NULL,
     created bigint NOT NULL,
-    destroyed bigint NOT NULL,
-    PRIMARY KEY (definition, cause)
+    destroyed bigint NOT NULL
 );
+CREATE UNIQUE INDEX persistence_pruned_flows_key ON persistence_pruned_flows (persistence_digest(definition), persistence_digest(cause));
+ALTER TABLE persistence_pruned_flows REPLICA IDENTITY FULL;
 
 -- A row outlasts its arrival, so that a repeat does nothing. That of a grant stays for good.
 CREATE TABLE persistence_deliveries (
@@ -162,12 +171,14 @@ BEGIN
     INSERT INTO persistence_balances AS own
     SELECT character_id, definition, stored - expected FROM persistence_totals
     WHERE character_id = owner AND stored <> expected ORDER BY definition
-    ON CONFLICT (character_id, definition) DO UPDATE SET count = own.count + excluded.count;
+    ON CONFLICT (character_id, persistence_digest(definition)) DO UPDATE SET count = own.count + excluded.count;
 END
 $$;
 
 -- What a save is stored with. It runs after `persistence_write` and in its transaction, so the characters are locked and
 -- up to date. After a lost reply the same comes again, and takes effect once.
+--
+-- A long backlog comes in several calls of one transaction. The earlier ones have only `history` and `sent`.
 CREATE FUNCTION persistence_record(outbox jsonb) RETURNS void
 LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 DECLARE
@@ -209,13 +220,22 @@ BEGIN
 
         WITH arrived AS (
             UPDATE persistence_deliveries SET arrived_at = clock_timestamp()
-            WHERE key = ANY (ARRAY(SELECT jsonb_array_elements_text(outbox -> 'arrived'))) AND arrived_at IS NULL
+            WHERE key = ANY (ARRAY(SELECT jsonb_array_elements(outbox -> 'arrived') ->> 1)) AND arrived_at IS NULL
             RETURNING key, character_id
         ), gone AS (
             DELETE FROM persistence_sent_items AS i USING arrived WHERE i.key = arrived.key RETURNING character_id, definition, count
         )
         SELECT adjusted || coalesce(jsonb_agg(jsonb_build_array(character_id, definition, -count)), '[]') INTO adjusted
         FROM gone WHERE NOT is_recorded;
+
+        -- The save must not keep a delivery that was cancelled or redirected after the server had read it.
+        SELECT one ->> 0 INTO owner FROM jsonb_array_elements(outbox -> 'arrived') AS one
+        WHERE NOT EXISTS (
+            SELECT FROM persistence_deliveries
+            WHERE key = one ->> 1 AND character_id = (one ->> 0)::bigint AND arrived_at IS NOT NULL OFFSET 0);
+        IF FOUND THEN
+            RAISE 'stale delivery' USING ERRCODE = 'IT001', DETAIL = owner;
+        END IF;
     END IF;
 
     IF NOT is_recorded THEN
@@ -223,7 +243,7 @@ BEGIN
         SELECT (one ->> 0)::bigint, one ->> 1, sum((one ->> 2)::bigint) FROM jsonb_array_elements(adjusted) AS one
         WHERE EXISTS (SELECT FROM persistence_audited WHERE character_id = (one ->> 0)::bigint)
         GROUP BY 1, 2 ORDER BY 1, 2
-        ON CONFLICT (character_id, definition) DO UPDATE SET count = own.count + excluded.count;
+        ON CONFLICT (character_id, persistence_digest(definition)) DO UPDATE SET count = own.count + excluded.count;
         RETURN;
     END IF;
     FOR owner IN
@@ -257,6 +277,7 @@ BEGIN
                 && $.count >= 1 && $.count <= 4294967295 && $.count.floor() == $.count && $.stateModules.type() == "array"
                 && $.tags.type() == "array" && !exists($.tags[*] ? (@.type() != "string"))
                 && $.numbers.type() == "object" && !exists($.numbers.* ? (@.type() != "number"))', false)
+            OR one ->> 'definition' ~ E'[\\x01-\\x1f]'
             OR (SELECT count(*) FROM jsonb_object_keys(one)) <> 5
         THEN
             RAISE 'expected a "definition" and a whole "count" from 1, and besides those only "numbers", "tags" and "stateModules", found %', one
@@ -267,6 +288,21 @@ BEGIN
             WHERE tag !~ E'^[^\\x01-\\x20.,"'']+([.][^\\x01-\\x20.,"'']+)*$'
         ) THEN
             RAISE 'expected tags and names of numbers such as "A.B", with no empty segment, space, quote or comma, found %', one
+            USING ERRCODE = 'invalid_parameter_value';
+        END IF;
+        IF EXISTS (
+            SELECT FROM (SELECT 'tag', jsonb_array_elements_text(one -> 'tags') UNION ALL SELECT 'number', jsonb_object_keys(one -> 'numbers')) AS own (kind, tag)
+            GROUP BY kind, lower(tag COLLATE "C") HAVING count(*) > 1
+        ) THEN
+            RAISE 'expected each tag and each name of a number once, in any case, found %', one USING ERRCODE = 'invalid_parameter_value';
+        END IF;
+        IF one @? 'strict $.numbers.* ? (@.abs() > 1.7976931348623157e308)' THEN
+            RAISE 'expected numbers that a double can hold, found %', one USING ERRCODE = 'invalid_parameter_value';
+        END IF;
+        IF jsonb_array_length(one -> 'stateModules') > 1024 OR one @? 'strict $.stateModules[*] ? (@.type() != "object"
+            || !exists(@.keyvalue() ? (@.key like_regex "^StructName$" flag "i" && @.value.type() == "string")))'
+        THEN
+            RAISE 'expected at most 1,024 "stateModules", each an object with a "StructName", found %', one
             USING ERRCODE = 'invalid_parameter_value';
         END IF;
         whole := whole || jsonb_set(one, '{count}', to_jsonb((one ->> 'count')::numeric::bigint));
@@ -348,11 +384,12 @@ BEGIN
     WITH balances AS (
         INSERT INTO persistence_balances AS own
         SELECT character_id, definition, sum(count) FROM persistence_movements WHERE at < until GROUP BY 1, 2 ORDER BY 1, 2
-        ON CONFLICT (character_id, definition) DO UPDATE SET count = own.count + excluded.count
+        ON CONFLICT (character_id, persistence_digest(definition)) DO UPDATE SET count = own.count + excluded.count
     ), flows AS (
         INSERT INTO persistence_pruned_flows AS own
         SELECT definition, cause, sum(greatest(count, 0)), sum(greatest(-count, 0)) FROM persistence_net_movements WHERE at < until GROUP BY 1, 2
-        ON CONFLICT (definition, cause) DO UPDATE SET created = own.created + excluded.created, destroyed = own.destroyed + excluded.destroyed
+        ON CONFLICT (persistence_digest(definition), persistence_digest(cause))
+        DO UPDATE SET created = own.created + excluded.created, destroyed = own.destroyed + excluded.destroyed
     )
     DELETE FROM persistence_history WHERE at < until;
 

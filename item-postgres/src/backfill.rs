@@ -9,8 +9,7 @@ use serde::Serialize;
 use sqlx::PgConnection;
 
 use crate::changes::is_same_jsonb;
-use crate::statement::Statement;
-use crate::store::finish;
+use crate::statement::{Statement, finish};
 use crate::stuck::is_about_the_value;
 use crate::{Store, StoreError, Stuck, outbox};
 

@@ -9,11 +9,11 @@ use item_inventory::{ContainerId, EquipmentState, OwnerId, Slot};
 use item_model::Json;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use sqlx::PgConnection;
 use sqlx::postgres::PgDatabaseError;
+use sqlx::{Connection, PgConnection};
 
 use crate::character::Next;
-use crate::statement::Statement;
+use crate::statement::{Statement, finish};
 use crate::{Character, StoreError, outbox};
 
 /// The argument of `persistence_write`.
@@ -27,9 +27,9 @@ pub(crate) struct Changes<'a> {
     removed_items: Vec<Handle>,
     /// Whether new rows may have handles from no lease.
     pub is_import: bool,
-    /// The argument of `persistence_record`.
+    /// The argument of each call of `persistence_record`.
     #[serde(skip)]
-    outbox: Option<String>,
+    outbox: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -72,7 +72,7 @@ impl<'a> Changes<'a> {
             items.extend(rows.compared(*next).into_iter().map(|item| (item.handle, (id, item))));
         }
 
-        let mut changes = Changes { outbox: outbox::argument(all, outbox), ..Changes::default() };
+        let mut changes = Changes { outbox: outbox::arguments(all, outbox), ..Changes::default() };
         for (character, Next { document, .. }) in all {
             let id = character.id();
             changes.characters.push(CharacterRow::of(character, document));
@@ -109,18 +109,30 @@ impl<'a> Changes<'a> {
         connection: &mut PgConnection,
         has_lock_timeout: bool,
     ) -> Result<(), StoreError> {
-        let mut statement = Statement::new("", &[]);
-        if has_lock_timeout {
-            // This is below the default `deadlock_timeout`, so in a deadlock this write gives up and the other session
-            // goes on.
-            statement = statement.then("SET LOCAL lock_timeout = '500ms';", &[]);
+        // This is below the default `deadlock_timeout`, so in a deadlock this write gives up and the other session
+        // goes on.
+        let limit = if has_lock_timeout { "SET LOCAL lock_timeout = '500ms';" } else { "" };
+        let mut save =
+            Statement::new(limit, &[]).then("SELECT persistence_write($1)", &[&outbox::json(self)]);
+        let mut pieces = self.outbox.iter();
+        if let Some(last) = pieces.next_back() {
+            save = save.then("; SELECT persistence_record($1)", &[last]);
         }
-        statement = statement.then("SELECT persistence_write($1)", &[&outbox::json(self)]);
-        if let Some(outbox) = &self.outbox {
-            statement = statement.then("; SELECT persistence_record($1)", &[outbox]);
+        let explain = |error| raised_error(&error).unwrap_or_else(|| error.into());
+        if pieces.len() == 0 {
+            return save.run(connection).await.map_err(explain);
         }
-        let outcome = statement.run(connection).await;
-        outcome.map_err(|error| raised_error(&error).unwrap_or_else(|| error.into()))
+        // The other pieces go first, so that no character is locked while they are on the network.
+        let mut tx = connection.begin().await?;
+        let outcome = async {
+            for piece in pieces {
+                let record = Statement::new(limit, &[]);
+                record.then("SELECT persistence_record($1)", &[piece]).run(&mut *tx).await?;
+            }
+            save.run(&mut *tx).await
+        };
+        let outcome = outcome.await.map_err(explain);
+        finish(tx, outcome).await
     }
 }
 
@@ -185,7 +197,7 @@ pub(crate) fn is_same_jsonb(a: &str, b: &str) -> bool {
     a == b || matches!((Json::parse(a), Json::parse(b)), (Ok(a), Ok(b)) if a == b)
 }
 
-/// The errors that `persistence_write` raises itself.
+/// The errors that `persistence_write` and `persistence_record` raise themselves.
 fn raised_error(error: &sqlx::Error) -> Option<StoreError> {
     let error: &PgDatabaseError = error.as_database_error()?.try_downcast_ref()?;
     let mut keys = error.detail()?.split(' ');

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use tokio::runtime::Runtime;
 
-use crate::{Character, Handles, Store, StoreError};
+use crate::{Character, Handles, Store, StoreError, outbox};
 
 /// How many handles one lease has. After each autosave, the inventory has between one and two leases
 /// left.
@@ -20,6 +20,9 @@ const LEASE: u32 = 1_000_000;
 /// A call that takes longer is abandoned, since its connection may be dead. The keeper tries again
 /// later.
 const CALL_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// A write gets a second more for so many bytes of records and deliveries, which pile up during an outage.
+const BYTES_PER_SECOND: u64 = 1 << 20;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
@@ -98,7 +101,8 @@ impl Storage for Database {
         let mut group: Vec<Character> =
             owners.filter_map(|id| self.characters.remove(id)).collect();
         let write = async |session: &Session| session.store.save_group(&mut group, saves).await;
-        let outcome = run(&mut self.session, write);
+        let extra = Duration::from_secs(outbox::size(&saves.outbox) as u64 / BYTES_PER_SECOND);
+        let outcome = run_within(CALL_TIMEOUT + extra, &mut self.session, write);
         self.characters.extend(group.into_iter().map(|character| (character.id(), character)));
         outcome
     }
@@ -167,12 +171,20 @@ fn run<T>(
     session: &mut Option<Session>,
     call: impl AsyncFnOnce(&Session) -> Result<T, StoreError>,
 ) -> Result<T, StorageError> {
+    run_within(CALL_TIMEOUT, session, call)
+}
+
+fn run_within<T>(
+    limit: Duration,
+    session: &mut Option<Session>,
+    call: impl AsyncFnOnce(&Session) -> Result<T, StoreError>,
+) -> Result<T, StorageError> {
     let session = session.as_mut().ok_or_else(|| StorageError::new("`start` comes first"))?;
     let unreachable = || StoreError::Database(sqlx::Error::PoolTimedOut);
     if session.unreachable_at.is_some_and(|moment| moment.elapsed() < RECONNECT_PAUSE) {
         return Err(storage_error(unreachable()));
     }
-    let in_time = async { tokio::time::timeout(CALL_TIMEOUT, call(session)).await };
+    let in_time = async { tokio::time::timeout(limit, call(session)).await };
     let outcome = session.runtime.block_on(in_time).unwrap_or_else(|_| Err(unreachable()));
     if matches!(outcome, Err(StoreError::Database(sqlx::Error::PoolTimedOut))) {
         session.unreachable_at = Some(Instant::now());

@@ -3,8 +3,7 @@
 
 use sqlx::{Executor, PgConnection};
 
-use crate::statement::Statement;
-use crate::store::finish;
+use crate::statement::{Statement, finish};
 use crate::{Store, StoreError};
 
 /// A migration that has been released is never edited.

@@ -1,7 +1,7 @@
-//! What a save is stored with, as the argument of `persistence_record`.
+//! What a save is stored with, as arguments of `persistence_record`.
 
 use item_core::{DefinitionId, Handle};
-use item_inventory::__internal::{Counts, Delivery, Goods, Outbox};
+use item_inventory::__internal::{Counts, Delivery, Goods, Outbox, SavedItem};
 use item_inventory::history::{Entry, Record, State};
 use item_inventory::{ContainerId, OwnerId};
 use serde::Serialize;
@@ -9,13 +9,17 @@ use serde::Serialize;
 use crate::Character;
 use crate::character::Next;
 
-#[derive(Serialize)]
+/// About the most bytes of records, and of deliveries, in one argument. After an outage there can be more than a
+/// `jsonb` value or a message holds.
+const PIECE: usize = 4 << 20;
+
+#[derive(Default, Serialize)]
 struct Argument<'a> {
     owners: Vec<OwnerId>,
     is_recorded: bool,
     history: Vec<HistoryRow<'a>>,
     sent: Vec<DeliveryRow<'a>>,
-    arrived: Vec<&'a str>,
+    arrived: &'a [(OwnerId, String)],
     adjusted: Vec<(OwnerId, &'a DefinitionId, i64)>,
 }
 
@@ -65,27 +69,80 @@ pub(crate) fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("a save holds nothing that JSON cannot")
 }
 
-/// `None` if there is nothing to store.
-pub(crate) fn argument(all: &[(&Character, Next<'_>)], outbox: &Outbox) -> Option<String> {
+/// The argument of each call: none if there is nothing to store, and most often one. Only the last needs the saves
+/// to be written.
+pub(crate) fn arguments(all: &[(&Character, Next<'_>)], outbox: &Outbox) -> Vec<String> {
     let mut adjusted = Counts::default();
     for (character, next) in all.iter().filter(|_| !outbox.is_recorded) {
         adjusted.add_items(character.id(), character.rows.compared(*next), -1);
         adjusted.add_items(character.id(), &next.document.items, 1);
     }
-    (!outbox.is_empty() || !adjusted.is_empty()).then(|| {
-        json(&Argument {
-            owners: all.iter().map(|(character, _)| character.id()).collect(),
+    if outbox.is_empty() && adjusted.is_empty() {
+        return Vec::new();
+    }
+    let (mut entries, mut sent) = (entries(outbox).peekable(), outbox.sent.iter().peekable());
+    let mut arguments = Vec::new();
+    loop {
+        let piece = Argument {
             is_recorded: outbox.is_recorded,
-            history: outbox
-                .records
-                .iter()
-                .flat_map(|record| record.entries.iter().map(|entry| history_row(record, entry)))
+            history: next_piece(&mut entries, entry_size)
+                .map(|(record, entry)| history_row(record, entry))
                 .collect(),
-            sent: outbox.sent.iter().map(delivery_row).collect(),
-            arrived: outbox.arrived.iter().map(|(_, key)| key.as_str()).collect(),
-            adjusted: adjusted.iter().collect(),
-        })
+            sent: next_piece(&mut sent, delivery_size).map(delivery_row).collect(),
+            ..Argument::default()
+        };
+        if entries.peek().is_none() && sent.peek().is_none() {
+            arguments.push(json(&Argument {
+                owners: all.iter().map(|(character, _)| character.id()).collect(),
+                arrived: &outbox.arrived,
+                adjusted: adjusted.iter().collect(),
+                ..piece
+            }));
+            return arguments;
+        }
+        arguments.push(json(&piece));
+    }
+}
+
+/// About how many bytes its arguments have.
+pub(crate) fn size(outbox: &Outbox) -> usize {
+    entries(outbox).map(entry_size).chain(outbox.sent.iter().map(delivery_size)).sum()
+}
+
+fn entries(outbox: &Outbox) -> impl Iterator<Item = (&Record, &Entry)> {
+    outbox.records.iter().flat_map(|record| record.entries.iter().map(move |entry| (record, entry)))
+}
+
+fn next_piece<T: Copy>(
+    rest: &mut impl Iterator<Item = T>,
+    size: impl Fn(T) -> usize,
+) -> impl Iterator<Item = T> {
+    let mut taken = 0;
+    std::iter::from_fn(move || {
+        if taken < PIECE { rest.next().inspect(|one| taken += size(*one)) } else { None }
     })
+}
+
+/// An estimate of the bytes that a row or an item has besides its texts.
+const OVERHEAD: usize = 300;
+
+fn entry_size((record, entry): (&Record, &Entry)) -> usize {
+    let texts = record.cause.iter().chain(&record.note).map(String::len);
+    let items = entry.before.iter().chain(&entry.after).map(|state| item_size(&state.item));
+    OVERHEAD + texts.chain(items).sum::<usize>()
+}
+
+fn delivery_size(delivery: &Delivery) -> usize {
+    let texts = delivery.cause.iter().chain(delivery.goods.iter().map(|goods| &goods.definition));
+    OVERHEAD + texts.map(String::len).chain(delivery.items.iter().map(item_size)).sum::<usize>()
+}
+
+fn item_size(item: &SavedItem) -> usize {
+    let names = item.tags.iter().chain(item.numbers.keys()).map(|tag| tag.as_str().len());
+    OVERHEAD
+        + item.definition.as_str().len()
+        + item.state_modules.json().len()
+        + names.sum::<usize>()
 }
 
 fn history_row<'a>(record: &'a Record, entry: &'a Entry) -> HistoryRow<'a> {

@@ -8,7 +8,9 @@
 use std::fmt::{Display, Write};
 
 use sqlx::postgres::PgRow;
-use sqlx::{AssertSqlSafe, FromRow, PgExecutor};
+use sqlx::{AssertSqlSafe, FromRow, PgExecutor, PgTransaction};
+
+use crate::StoreError;
 
 /// At read committed, a read after a lock sees what the lock's last holder wrote. At a stricter level,
 /// a statement that had waited would fail.
@@ -65,6 +67,20 @@ impl Statement {
     fn into_query(self) -> sqlx::RawSql {
         sqlx::raw_sql(AssertSqlSafe(self.0))
     }
+}
+
+/// Commits after an `Ok`, and otherwise rolls back. A transaction that is only dropped keeps its locks
+/// until the runtime next runs, which can be long in a game that blocks on each call.
+pub(crate) async fn finish<T>(
+    tx: PgTransaction<'_>,
+    outcome: Result<T, StoreError>,
+) -> Result<T, StoreError> {
+    match outcome {
+        Ok(_) => tx.commit().await?,
+        // If this fails, the connection is gone, and the transaction with it.
+        Err(_) => _ = tx.rollback().await,
+    }
+    outcome
 }
 
 /// Writes the inside of an `E'..'` constant, which means the same under every setting. sqlx fixes

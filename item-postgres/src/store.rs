@@ -2,13 +2,21 @@
 
 use std::collections::BTreeMap;
 
+use item_core::Handle;
 use item_inventory::__internal::{Attempt, Outbox};
 use item_inventory::{GroupSave, OwnerId, Save};
 use sqlx::{PgPool, PgTransaction};
 
 use crate::changes::Changes;
 use crate::character::{Next, Touched, new_revision};
+use crate::statement::Statement;
 use crate::{Character, StoreError};
+
+/// Lets a save store the items of an imported delivery, and gives any whose handle a lease has yet to reach.
+const ADMIT_SENT: &str = "
+    WITH admitted AS (INSERT INTO persistence_imported_handles SELECT unnest($1::bigint[]) ON CONFLICT DO NOTHING)
+    SELECT handle FROM unnest($1::bigint[]) AS handle, persistence_handles
+    WHERE handle BETWEEN persistence_first_free_handle(next_handle) AND 1000000000000000000";
 
 /// The characters in one database. A clone shares the connections.
 ///
@@ -68,7 +76,8 @@ impl Store {
     }
 
     /// Stores a save that was made without the database, such as a file of a
-    /// [`SaveFolder`](item_inventory::SaveFolder), as a new character. Its handles stay.
+    /// [`SaveFolder`](item_inventory::SaveFolder), as a new character. Its handles stay. If it was read from a
+    /// folder, what is on its way to the character comes too, as does what it has sent to an owner who has no save.
     ///
     /// It is a [`Conflict`](StoreError::Conflict) if the character is stored already.
     pub async fn import(&self, character: OwnerId, save: &Save) -> Result<(), StoreError> {
@@ -89,8 +98,18 @@ impl Store {
         if new.revision() > 0 {
             return Err(StoreError::Conflict { character });
         }
-        let mut changes =
-            Changes::of(&[(&new, Next { document, touched: None })], &Outbox::default());
+        let sent = save.deliveries_with(character).map_err(|error| wrong_save(character, error))?;
+        if !sent.is_empty() {
+            let items = sent.iter().flat_map(|delivery| &delivery.items);
+            let handles = Vec::from_iter(items.map(|item| item.handle.to_string())).join(",");
+            let admit = Statement::new(ADMIT_SENT, &[&format!("{{{handles}}}")]);
+            let ahead: Option<(i64,)> = admit.row(&mut *connection).await?;
+            if let Some(handle) = ahead.and_then(|(handle,)| Handle::new(handle.unsigned_abs())) {
+                return Err(StoreError::NotLeased { handle });
+            }
+        }
+        let outbox = Outbox { sent, ..Outbox::default() };
+        let mut changes = Changes::of(&[(&new, Next { document, touched: None })], &outbox);
         changes.is_import = true;
         changes.write(&mut connection, false).await
     }
@@ -144,7 +163,7 @@ impl Store {
         Ok(())
     }
 
-    /// Begins a transaction at the isolation level that every `Statement` sets. End it with [`finish`].
+    /// Begins a transaction at the isolation level that every `Statement` sets. End it with `finish`.
     pub(crate) async fn begin(&self) -> Result<PgTransaction<'static>, sqlx::Error> {
         self.pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await
     }
@@ -152,18 +171,4 @@ impl Store {
 
 fn wrong_save(character: OwnerId, cause: impl ToString) -> StoreError {
     StoreError::WrongSave { character, cause: cause.to_string() }
-}
-
-/// Commits after an `Ok`, and otherwise rolls back. A transaction that is only dropped keeps its locks
-/// until the runtime next runs, which can be long in a game that blocks on each call.
-pub(crate) async fn finish<T>(
-    tx: PgTransaction<'_>,
-    outcome: Result<T, StoreError>,
-) -> Result<T, StoreError> {
-    match outcome {
-        Ok(_) => tx.commit().await?,
-        // If this fails, the connection is gone, and the transaction with it.
-        Err(_) => _ = tx.rollback().await,
-    }
-    outcome
 }

@@ -1,7 +1,7 @@
 //! Trades between two characters.
 
 use item_core::Handle;
-use item_inventory::__internal::{Document, Outbox, SavedItem};
+use item_inventory::__internal::{Document, Outbox, SavedContainer, SavedItem};
 use item_inventory::history::{Entry, Record, State};
 use item_inventory::{
     ContainerId, ContainerSpec, Contents, Counter, Inventory, OwnerId, Placed, Refusal, Transaction,
@@ -11,8 +11,7 @@ use sqlx::PgConnection;
 
 use crate::changes::Changes;
 use crate::character::{Next, Touched, new_ticket};
-use crate::statement::Statement;
-use crate::store::finish;
+use crate::statement::{Statement, finish};
 use crate::{Character, Store, StoreError, TradeRefusal};
 
 /// The first of the temporary handles that a trade's inventory uses. None is stored, and no lease or
@@ -196,25 +195,38 @@ async fn apply_to_rows(
     }
     let misloaded = misloaded(&both, &world);
     trade.check_offers(&world, rule)?;
+    let containers = |world: &Inventory| Vec::from_iter(world.containers().map(SavedContainer::of));
+    let containers_before = containers(&world);
     let ((), done) =
         world.transact_with_record(|tx| trade.exchange(tx)).map_err(TradeRefusal::from)?;
+    if containers(&world) != containers_before {
+        return Err(beyond_the_offer().into());
+    }
     let mut entries = Vec::new();
 
     let mut documents: [Document; 2] = both.each_ref().map(|character| character.rows.head.clone());
     let mut touched = Touched::default();
     for (offered, from, to) in trade.moves() {
+        let [giver, receiver] = [from, to].map(|id| &both[usize::from(id == second)].rows);
         let top = world.item(offered).ok_or_else(beyond_the_offer)?;
         for placed in with_contents(top, &world) {
             let item = placed.handle();
             let stored = both.iter().find_map(|character| character.rows.items.get(&item));
+            let around = || {
+                let outer = |inner: &ContainerId| world.item(inner.handle()).map(Placed::container);
+                std::iter::successors(Some(ContainerId::of(item)), outer)
+            };
             let is_sound = |stored: &&SavedItem| {
-                let mut around = std::iter::successors(Some(item), |inner| {
-                    world.item(*inner).map(|inner| inner.container().handle())
-                });
-                stored.count.get() == placed.count()
-                    && !around.any(|container| misloaded.contains(&ContainerId::of(container)))
+                stored.count.get() == placed.count() && !around().any(|id| misloaded.contains(&id))
             };
             let stored = stored.filter(is_sound).ok_or(TradeRefusal::Misfit { item })?;
+            // A hook may have moved it.
+            let root = around().last();
+            if !giver.items.contains_key(&item)
+                || !receiver.head.containers.iter().any(|own| Some(own.id) == root)
+            {
+                return Err(beyond_the_offer().into());
+            }
             // An item that was placed in an offered bag is visited twice.
             if touched.insert(item) {
                 let mut moved = SavedItem {

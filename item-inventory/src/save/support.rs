@@ -33,6 +33,36 @@ pub fn deliveries_in(saves: &Path) -> Result<Vec<PathBuf>, SaveFileError> {
     Ok(names.iter().map(|name| folder.join(name)).collect())
 }
 
+impl Save {
+    /// For `item-postgres`: the deliveries that move with an owner's save, if that was read from a folder. One for an
+    /// owner who has no save there moves with its sender, or else with the folder's first owner.
+    #[doc(hidden)]
+    pub fn deliveries_with(&self, owner: OwnerId) -> Result<Vec<Delivery>, SaveFileError> {
+        let folder = self.file.as_deref().and_then(Path::parent);
+        let Some(saves) = folder.filter(|saves| self.file == Some(file_of(owner, saves))) else {
+            return Ok(Vec::new());
+        };
+        // The parent of a bare file name is empty.
+        let saves = &Path::new(".").join(saves);
+        let has_save = |owner: &OwnerId| file_of(*owner, saves).exists();
+        let mut deliveries = Vec::new();
+        for file in deliveries_in(saves)? {
+            let to =
+                file.file_name().and_then(|name| name.to_str()?.split_once('_')?.0.parse().ok());
+            if to.map(OwnerId::new).is_none_or(|to| to != owner && has_save(&to)) {
+                continue;
+            }
+            let delivery: Delivery = disk::read_json(&file)?;
+            let carrier = match [delivery.to].into_iter().chain(delivery.from).find(has_save) {
+                None => owners_in(saves)?.first().copied(),
+                found => found,
+            };
+            deliveries.extend((carrier == Some(owner)).then_some(delivery));
+        }
+        Ok(deliveries)
+    }
+}
+
 /// Visits every stored item, in saves and in deliveries.
 fn visit_items(
     saves: &Path,

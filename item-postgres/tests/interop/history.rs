@@ -11,8 +11,12 @@ use crate::database::Database;
 use crate::game::{ADA, BO, Player, allow_all, awakened_blade, world};
 
 fn keeper_on(storage: impl Storage) -> Keeper {
+    keeper_of(storage, &[ADA, BO])
+}
+
+fn keeper_of(storage: impl Storage, owners: &[OwnerId]) -> Keeper {
     let mut keeper = Keeper::new(world(), storage).unwrap().with_interval(Duration::MAX);
-    [ADA, BO].into_iter().for_each(|owner| keeper.join(owner));
+    owners.iter().for_each(|owner| keeper.join(*owner));
     keeper.flush().unwrap();
     for notice in keeper.poll() {
         if let Notice::Joined { owner, is_new: true, .. } = notice {
@@ -135,9 +139,18 @@ async fn a_grant_arrives_once_under_its_key() {
         r#"[{"definition": "coin", "tags": [1]}]"#,
         r#"[{"definition": "coin", "tags": ["not a tag"]}]"#,
         r#"[{"definition": "coin", "numbers": {"A..B": 1}}]"#,
+        r#"[{"definition": "co\nin"}]"#,
+        r#"[{"definition": "coin", "tags": ["Shop", "shop"]}]"#,
+        r#"[{"definition": "coin", "numbers": {"A": 1, "a": 2}}]"#,
+        r#"[{"definition": "coin", "numbers": {"A": -1e400}}]"#,
+        r#"[{"definition": "coin", "stateModules": [1]}]"#,
+        r#"[{"definition": "coin", "stateModules": [{"Data": {}}]}]"#,
     ] {
         assert!(grant("order 2", 1, wrong).unwrap_err().contains("definition"), "{wrong}");
     }
+    let unusual = r#"[{"definition": "coin", "tags": ["é", "É"], "numbers": {"é": 1e308}, "stateModules": [{"structName": "A"}]}]"#;
+    grant("order 4", 9, unusual).unwrap();
+    database.run("DELETE FROM persistence_deliveries WHERE character_id = 9").await;
     grant("order 3", 1, r#"[{"definition": "rock"}, {"definition": "not_yet"}]"#).unwrap();
 
     let mut keeper = keeper_on(database.storage());
@@ -172,4 +185,101 @@ async fn the_manuals_queries_run() {
             .unwrap();
     }
     assert!(keeper_on(database.storage()).item(rock).is_some());
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_backlog_is_stored_in_pieces_all_or_nothing() {
+    let database = Database::new().await;
+    let (mut keeper, long) = (keeper_of(database.storage(), &[ADA]), "x".repeat(200_000));
+    for _ in 0..25 {
+        keeper.transact(|tx| tx.note(&long).create("coin", 1, ADA)).unwrap();
+        keeper.transact(|tx| tx.because(&long).send_new("rock", 1, ADA, BO)).unwrap();
+    }
+    database.run("ALTER FUNCTION persistence_write RENAME TO away").await;
+    keeper.flush().unwrap_err();
+    // The rows of one statement have the same `cmin`.
+    let stored = "SELECT unnest(ARRAY[count(*), count(DISTINCT cmin::text), (SELECT count(*) FROM persistence_deliveries)])
+        FROM persistence_history";
+    assert_eq!(database.numbers(stored).await, [0, 0, 0]);
+
+    database.run("ALTER FUNCTION away RENAME TO persistence_write").await;
+    keeper.flush().unwrap();
+    assert_eq!(database.numbers(stored).await, [25, 2, 25]);
+    assert_eq!(database.numbers("SELECT character_id FROM persistence_audited").await, [1]);
+    assert!(database.store.audit().await.unwrap().is_balanced());
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_grant_that_is_cancelled_or_redirected_as_it_arrives_is_taken_back() {
+    for (edit, rocks) in [
+        ("DELETE FROM persistence_deliveries", [0, 0]),
+        ("UPDATE persistence_deliveries SET character_id = 2", [0, 1]),
+    ] {
+        let database = Database::new().await;
+        let mut keeper = keeper_on(database.storage());
+        keeper.flush().unwrap();
+        database.run(r#"SELECT persistence_grant('order', 1, '[{"definition": "rock"}]')"#).await;
+        let mut support = database.pool.begin().await.unwrap();
+        sqlx::raw_sql(edit).execute(&mut *support).await.unwrap();
+        keeper.flush().unwrap_err();
+        support.commit().await.unwrap();
+        assert!(keeper.flush().unwrap_err().is_conflict());
+        keeper.flush().unwrap();
+        assert_eq!([ADA, BO].map(|owner| keeper.total(owner, "rock")), rocks);
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn an_import_brings_the_deliveries_of_a_folder() {
+    let (database, path) = (Database::new().await, tempfile::tempdir().unwrap());
+    let (mut keeper, newcomer) = (keeper_on(SaveFolder::open(&path).unwrap()), OwnerId::new(3));
+    keeper.leave(BO);
+    for to in [BO, newcomer] {
+        let rock = keeper.transact(|tx| tx.create("rock", 1, ADA)).unwrap();
+        keeper.transact(|tx| tx.send(rock, to).and(tx.send_new("coin", 7, ADA, to))).unwrap();
+    }
+    drop(keeper);
+    let mut folder = SaveFolder::open(&path).unwrap();
+    for owner in [ADA, BO] {
+        database.store.import(owner, &folder.read(owner).unwrap().unwrap()).await.unwrap();
+    }
+    let mut keeper = keeper_of(database.storage(), &[BO, newcomer]);
+    keeper.flush().unwrap();
+    for owner in [BO, newcomer] {
+        assert_eq!(["rock", "coin"].map(|id| keeper.total(owner, id)), [1, 7]);
+    }
+    assert!(database.store.audit().await.unwrap().is_balanced());
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_stale_copy_of_the_sender_makes_way_for_a_delivery() {
+    let database = Database::new().await;
+    let mut here = keeper_on(database.storage());
+    let rock = here.transact(|tx| tx.create("rock", 1, ADA)).unwrap();
+    here.flush().unwrap();
+    keeper_of(database.storage(), &[ADA]).transact(|tx| tx.send(rock, BO)).unwrap();
+    assert!(here.flush().unwrap_err().is_conflict());
+    here.flush().unwrap();
+    assert_eq!([ADA, BO].map(|owner| here.total(owner, "rock")), [0, 1]);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_long_cause_or_definition_stops_no_pruning() {
+    let database = Database::new().await;
+    // It is too long for an index, and does not compress.
+    let record = r"
+        INSERT INTO persistence_history (handle, at, cause, to_owner, to_definition, to_count)
+        SELECT 1, now(), long, 1, long, 1
+        FROM (SELECT string_agg(md5(n::text), '\é') FROM generate_series(1, 200) AS n) AS text (long)";
+    for _ in 0..2 {
+        database.run(record).await;
+        database.run("SELECT persistence_prune(now())").await;
+    }
+    let sums = "SELECT created FROM persistence_pruned_flows UNION ALL SELECT count FROM persistence_balances";
+    assert_eq!(database.numbers(sums).await, [2, 2]);
 }

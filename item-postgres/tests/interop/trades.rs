@@ -1,7 +1,7 @@
 //! Items change hands.
 
 use item_core::{Catalog, Handle};
-use item_inventory::{Arrival, ContainerId, ContainerSpec, Inventory, Refusal};
+use item_inventory::{Arrival, ContainerId, ContainerSpec, Extensions, Inventory, Refusal};
 use item_postgres::{Offered, StoreError, Trade, TradeRefusal};
 use remnant::remnant::{HasRemnantItemState, RemnantState};
 
@@ -195,4 +195,27 @@ async fn a_trade_changes_only_what_was_offered_whatever_its_inventory_lacks() {
     let written = database.written_since(&before).await;
     assert_eq!(written, ["character 1", "character 2", &format!("item {coins}")]);
     assert_eq!(database.rows().await.len(), before.len());
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_hook_that_diverts_an_item_or_changes_a_container_refuses_the_trade() {
+    let (database, mut ada, bo) = two_players().await;
+    let rock = ada.get("rock", 1);
+    ada.save().await.unwrap();
+    let (before, pack) = (database.rows().await, bo.pack);
+    for case in 0..3 {
+        let hook = Extensions::new().before_commit(move |tx, _| match case {
+            0 => tx.move_to(rock, ADA).map(drop),
+            1 => {
+                let inbox = tx.add_container(ContainerSpec::endless().owner(BO))?;
+                tx.move_to(rock, inbox).map(drop)
+            }
+            _ => tx.change_container(pack, |spec| spec.max_count(9)).map(drop),
+        });
+        let trade = Trade::new((ADA, [rock]), (BO, []));
+        let outcome = database.store.trade(&trade, world().with_extensions(hook), allow_all).await;
+        assert!(outcome.unwrap_err().to_string().contains("more than what is offered"));
+        assert_eq!(database.rows().await, before);
+    }
 }

@@ -34,7 +34,7 @@ BEGIN
     INSERT INTO persistence_balances AS own
     SELECT character_id, definition, stored - expected FROM persistence_totals
     WHERE character_id = owner AND stored <> expected ORDER BY definition
-    ON CONFLICT (character_id, definition) DO UPDATE SET count = own.count + excluded.count;
+    ON CONFLICT (character_id, persistence_digest(definition)) DO UPDATE SET count = own.count + excluded.count;
 END
 $$;
 
@@ -54,6 +54,17 @@ BEGIN
 EXCEPTION WHEN data_exception OR program_limit_exceeded THEN
     RETURN NULL;
 END
+$$;
+
+
+--
+-- Name: persistence_digest(text); Type: FUNCTION; Schema: public; Owner: -
+--
+
+CREATE FUNCTION public.persistence_digest(value text) RETURNS bytea
+    LANGUAGE sql IMMUTABLE
+    AS $$
+    SELECT sha256(decode(replace(value, E'\\', E'\\\\'), 'escape'))
 $$;
 
 
@@ -91,6 +102,7 @@ BEGIN
                 && $.count >= 1 && $.count <= 4294967295 && $.count.floor() == $.count && $.stateModules.type() == "array"
                 && $.tags.type() == "array" && !exists($.tags[*] ? (@.type() != "string"))
                 && $.numbers.type() == "object" && !exists($.numbers.* ? (@.type() != "number"))', false)
+            OR one ->> 'definition' ~ E'[\\x01-\\x1f]'
             OR (SELECT count(*) FROM jsonb_object_keys(one)) <> 5
         THEN
             RAISE 'expected a "definition" and a whole "count" from 1, and besides those only "numbers", "tags" and "stateModules", found %', one
@@ -101,6 +113,21 @@ BEGIN
             WHERE tag !~ E'^[^\\x01-\\x20.,"'']+([.][^\\x01-\\x20.,"'']+)*$'
         ) THEN
             RAISE 'expected tags and names of numbers such as "A.B", with no empty segment, space, quote or comma, found %', one
+            USING ERRCODE = 'invalid_parameter_value';
+        END IF;
+        IF EXISTS (
+            SELECT FROM (SELECT 'tag', jsonb_array_elements_text(one -> 'tags') UNION ALL SELECT 'number', jsonb_object_keys(one -> 'numbers')) AS own (kind, tag)
+            GROUP BY kind, lower(tag COLLATE "C") HAVING count(*) > 1
+        ) THEN
+            RAISE 'expected each tag and each name of a number once, in any case, found %', one USING ERRCODE = 'invalid_parameter_value';
+        END IF;
+        IF one @? 'strict $.numbers.* ? (@.abs() > 1.7976931348623157e308)' THEN
+            RAISE 'expected numbers that a double can hold, found %', one USING ERRCODE = 'invalid_parameter_value';
+        END IF;
+        IF jsonb_array_length(one -> 'stateModules') > 1024 OR one @? 'strict $.stateModules[*] ? (@.type() != "object"
+            || !exists(@.keyvalue() ? (@.key like_regex "^StructName$" flag "i" && @.value.type() == "string")))'
+        THEN
+            RAISE 'expected at most 1,024 "stateModules", each an object with a "StructName", found %', one
             USING ERRCODE = 'invalid_parameter_value';
         END IF;
         whole := whole || jsonb_set(one, '{count}', to_jsonb((one ->> 'count')::numeric::bigint));
@@ -196,11 +223,12 @@ BEGIN
     WITH balances AS (
         INSERT INTO persistence_balances AS own
         SELECT character_id, definition, sum(count) FROM persistence_movements WHERE at < until GROUP BY 1, 2 ORDER BY 1, 2
-        ON CONFLICT (character_id, definition) DO UPDATE SET count = own.count + excluded.count
+        ON CONFLICT (character_id, persistence_digest(definition)) DO UPDATE SET count = own.count + excluded.count
     ), flows AS (
         INSERT INTO persistence_pruned_flows AS own
         SELECT definition, cause, sum(greatest(count, 0)), sum(greatest(-count, 0)) FROM persistence_net_movements WHERE at < until GROUP BY 1, 2
-        ON CONFLICT (definition, cause) DO UPDATE SET created = own.created + excluded.created, destroyed = own.destroyed + excluded.destroyed
+        ON CONFLICT (persistence_digest(definition), persistence_digest(cause))
+        DO UPDATE SET created = own.created + excluded.created, destroyed = own.destroyed + excluded.destroyed
     )
     DELETE FROM persistence_history WHERE at < until;
 
@@ -281,13 +309,22 @@ BEGIN
 
         WITH arrived AS (
             UPDATE persistence_deliveries SET arrived_at = clock_timestamp()
-            WHERE key = ANY (ARRAY(SELECT jsonb_array_elements_text(outbox -> 'arrived'))) AND arrived_at IS NULL
+            WHERE key = ANY (ARRAY(SELECT jsonb_array_elements(outbox -> 'arrived') ->> 1)) AND arrived_at IS NULL
             RETURNING key, character_id
         ), gone AS (
             DELETE FROM persistence_sent_items AS i USING arrived WHERE i.key = arrived.key RETURNING character_id, definition, count
         )
         SELECT adjusted || coalesce(jsonb_agg(jsonb_build_array(character_id, definition, -count)), '[]') INTO adjusted
         FROM gone WHERE NOT is_recorded;
+
+        -- The save must not keep a delivery that was cancelled or redirected after the server had read it.
+        SELECT one ->> 0 INTO owner FROM jsonb_array_elements(outbox -> 'arrived') AS one
+        WHERE NOT EXISTS (
+            SELECT FROM persistence_deliveries
+            WHERE key = one ->> 1 AND character_id = (one ->> 0)::bigint AND arrived_at IS NOT NULL OFFSET 0);
+        IF FOUND THEN
+            RAISE 'stale delivery' USING ERRCODE = 'IT001', DETAIL = owner;
+        END IF;
     END IF;
 
     IF NOT is_recorded THEN
@@ -295,7 +332,7 @@ BEGIN
         SELECT (one ->> 0)::bigint, one ->> 1, sum((one ->> 2)::bigint) FROM jsonb_array_elements(adjusted) AS one
         WHERE EXISTS (SELECT FROM persistence_audited WHERE character_id = (one ->> 0)::bigint)
         GROUP BY 1, 2 ORDER BY 1, 2
-        ON CONFLICT (character_id, definition) DO UPDATE SET count = own.count + excluded.count;
+        ON CONFLICT (character_id, persistence_digest(definition)) DO UPDATE SET count = own.count + excluded.count;
         RETURN;
     END IF;
     FOR owner IN
@@ -551,6 +588,8 @@ CREATE TABLE public.persistence_balances (
     count bigint NOT NULL
 );
 
+ALTER TABLE ONLY public.persistence_balances REPLICA IDENTITY FULL;
+
 
 --
 -- Name: persistence_deliveries; Type: TABLE; Schema: public; Owner: -
@@ -791,6 +830,8 @@ CREATE TABLE public.persistence_pruned_flows (
     destroyed bigint NOT NULL
 );
 
+ALTER TABLE ONLY public.persistence_pruned_flows REPLICA IDENTITY FULL;
+
 
 --
 -- Name: persistence_flows; Type: VIEW; Schema: public; Owner: -
@@ -1003,14 +1044,6 @@ ALTER TABLE ONLY public.persistence_backfills
 
 
 --
--- Name: persistence_balances persistence_balances_pkey; Type: CONSTRAINT; Schema: public; Owner: -
---
-
-ALTER TABLE ONLY public.persistence_balances
-    ADD CONSTRAINT persistence_balances_pkey PRIMARY KEY (character_id, definition);
-
-
---
 -- Name: persistence_characters persistence_characters_pkey; Type: CONSTRAINT; Schema: public; Owner: -
 --
 
@@ -1075,14 +1108,6 @@ ALTER TABLE ONLY public.persistence_migrations
 
 
 --
--- Name: persistence_pruned_flows persistence_pruned_flows_pkey; Type: CONSTRAINT; Schema: public; Owner: -
---
-
-ALTER TABLE ONLY public.persistence_pruned_flows
-    ADD CONSTRAINT persistence_pruned_flows_pkey PRIMARY KEY (definition, cause);
-
-
---
 -- Name: persistence_sent_items persistence_sent_items_pkey; Type: CONSTRAINT; Schema: public; Owner: -
 --
 
@@ -1096,6 +1121,13 @@ ALTER TABLE ONLY public.persistence_sent_items
 
 ALTER TABLE ONLY public.persistence_trades
     ADD CONSTRAINT persistence_trades_pkey PRIMARY KEY (first_character_id, second_character_id, ticket);
+
+
+--
+-- Name: persistence_balances_key; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE UNIQUE INDEX persistence_balances_key ON public.persistence_balances USING btree (character_id, public.persistence_digest(definition));
 
 
 --
@@ -1152,6 +1184,13 @@ CREATE INDEX persistence_items_character_id_idx ON public.persistence_items USIN
 --
 
 CREATE INDEX persistence_items_state_modules_gin ON public.persistence_items USING gin (state_modules jsonb_path_ops);
+
+
+--
+-- Name: persistence_pruned_flows_key; Type: INDEX; Schema: public; Owner: -
+--
+
+CREATE UNIQUE INDEX persistence_pruned_flows_key ON public.persistence_pruned_flows USING btree (public.persistence_digest(definition), public.persistence_digest(cause));
 
 
 --
