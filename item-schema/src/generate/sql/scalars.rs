@@ -1,8 +1,10 @@
-//! The expressions with which a reader validates a scalar.
+//! The expressions that validate and compare scalars.
 
 use std::ops::RangeInclusive;
 
-use item_model::{Among, Integers, Json, Length, Native, Precision, Shape, Text, Variant};
+use item_model::{
+    Among, Integers, Json, Length, Matching, Native, Precision, Shape, Text, Variant,
+};
 
 use super::layouts;
 use super::patterns::spelled;
@@ -107,4 +109,31 @@ pub(super) fn float(
     let kind = if precision == Precision::Single { "real" } else { "double" };
     let [min, max] = [range.start(), range.end()].map(|end| precision.print(*end));
     format!("{schema}items_{kind}({value}, '{min}', '{max}')")
+}
+
+/// The condition under which `replace` finds its old value.
+pub(super) fn matches(value: &str, old: &Json, matching: Matching, schema: &str) -> String {
+    match (matching, old, old.as_integer()) {
+        (Matching::AnyCase, Json::String(old), _) => {
+            let folded = literal(&old.to_ascii_lowercase());
+            format!("{schema}items_fold({schema}items_text({value})) = {folded}")
+        }
+        (Matching::Variant, Json::String(old), _) => {
+            let (exact, name) = (json(&old.as_str().into()), literal(old));
+            format!(
+                "{value} = {exact} OR {schema}items_spells({schema}items_text({value}), {name})"
+            )
+        }
+        (Matching::Float(precision), Json::Number(old), _) => {
+            let old = precision.parse(old);
+            format!("{} IS NOT NULL", float(precision, &(old..=old), value, schema))
+        }
+        (Matching::Time, Json::String(_), _) => {
+            let nanos =
+                |value: &str| format!("{schema}items_to_count({value}, 1, NULL, NULL, NULL)");
+            format!("{} = {}", nanos(value), nanos(&json(old)))
+        }
+        (Matching::Integer, _, Some(old)) => format!("{value} IN ('{old}', '\"{old}\"')"),
+        _ => format!("{value} = {}", json(old)),
+    }
 }

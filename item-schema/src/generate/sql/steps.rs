@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use item_model::{
-    Counting, Function, Json, Layout, Matching, Operation, PathPattern, PatternSegment, Rounding,
-    Shape, Target, VERSION_KEY,
+    Counting, Function, Layout, Operation, PathPattern, PatternSegment, Rounding, Shape, Target,
+    VERSION_KEY,
 };
 
 use super::function::Variables;
@@ -207,7 +207,8 @@ impl<'a> Steps<'a> {
             }),
             Operation::Replace { path, old, new, matching } => {
                 self.visit(data, &path.0, &|steps, place| {
-                    let condition = steps.matches(place, old, *matching);
+                    let condition =
+                        scalars::matches(&place.variable(), old, *matching, steps.schema);
                     steps.code.open(format!("IF {condition} THEN"));
                     steps.code.line(format!("{} := {};", place.variable(), json(new)));
                     steps.write_back(place);
@@ -348,38 +349,6 @@ impl<'a> Steps<'a> {
             value
         };
         self.code.line(found.set(&value));
-    }
-
-    /// The condition under which `replace` finds its old value.
-    fn matches(&self, place: &Place, old: &Json, matching: Matching) -> String {
-        let value = place.variable();
-        match (matching, old, old.as_integer()) {
-            (Matching::AnyCase, Json::String(old), _) => {
-                let folded = literal(&old.to_ascii_lowercase());
-                format!("{0}items_fold({0}items_text({value})) = {folded}", self.schema)
-            }
-            (Matching::Variant, Json::String(old), _) => {
-                let (exact, name) = (json(&old.as_str().into()), literal(old));
-                format!(
-                    "{value} = {exact} OR {0}items_spells({0}items_text({value}), {name})",
-                    self.schema
-                )
-            }
-            (Matching::Float(precision), Json::Number(old), _) => {
-                let old = precision.parse(old);
-                format!(
-                    "{} IS NOT NULL",
-                    scalars::float(precision, &(old..=old), &value, self.schema)
-                )
-            }
-            (Matching::Time, Json::String(_), _) => {
-                let nanos =
-                    |value| format!("{}items_to_count({value}, 1, NULL, NULL, NULL)", self.schema);
-                format!("{} = {}", nanos(&*value), nanos(&json(old)))
-            }
-            (Matching::Integer, _, Some(old)) => format!("{value} IN ('{old}', '\"{old}\"')"),
-            _ => format!("{value} = {}", json(old)),
-        }
     }
 
     /// As `if_of_type`, for the object that should hold `key`. It also skips a variant without data.
