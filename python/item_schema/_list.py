@@ -82,9 +82,11 @@ class ModuleList:
         Raises ``ModuleError`` if the item has one that was not read, so that it is not mistaken for absent.
         """
         name = self._classes.name_of(module)
-        for entry in self._entries:
+        for index, entry in enumerate(self._entries):
             if isinstance(entry, Module) and entry.__struct_name__ == name:
-                return entry
+                self._entries[index] = self._with_origin(entry)
+                self._origins.pop(name, None)
+                return self._entries[index]
         for unread in self.unread:
             if name in unread._stands_for:
                 raise ModuleError(f"the item has a {name} that was not read: {unread.finding}")
@@ -100,7 +102,7 @@ class ModuleList:
             self._entries.append(module)
             return
         if hasattr(old, "_origin"):
-            self._origins.setdefault(old.__struct_name__, old._origin)
+            self._origins[old.__struct_name__] = old._origin
         self._entries = [module if entry is old else entry for entry in self._entries]
 
     def remove(self, module: type[Module] | str) -> None:
@@ -109,7 +111,6 @@ class ModuleList:
         Raises ``ModuleError`` if the item has one that was not read, which stays.
         """
         old, name = self.get(module), self._classes.name_of(module)
-        self._origins.pop(name, None)
         self._entries = [
             entry
             for entry in self._entries
@@ -122,15 +123,15 @@ class ModuleList:
         A module is at its newest version, or at the one that the contract writes. One that cannot go down to that
         gives a ``ModuleWarning``. Raises ``ModuleError`` for a value that the contract does not allow.
         """
-        text, stays = self._classes.write([self._to_write(entry) for entry in self._entries])
+        entries = [one.json if isinstance(one, Unread) else self._with_origin(one) for one in self._entries]
+        text, stays = self._classes.write(entries)
         for stay in stays:
             warnings.warn(str(stay), ModuleWarning, stacklevel=2)
         return text
 
-    def _to_write(self, entry: Module | Unread) -> Module | str:
-        if isinstance(entry, Unread):
-            return entry.json
-        if origin := self._origins.get(entry.__struct_name__):
-            entry = copy.copy(entry)
-            entry._origin = origin
-        return entry
+    def _with_origin(self, module: Module) -> Module:
+        """The module, or a copy with the unknown keys of the one that it has replaced."""
+        if origin := self._origins.get(module.__struct_name__):
+            module = copy.copy(module)
+            module._origin = origin
+        return module
