@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use item_inventory::__internal::deliveries_in;
+use item_model::has_extension;
 use item_schema::definitions::Stacks;
 
 use crate::Failure;
@@ -63,7 +64,7 @@ fn saves_in(dir: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files =
         dir.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     files.retain(|file| {
-        file.extension().is_some_and(|own| own.eq_ignore_ascii_case("json"))
+        has_extension(file, &["json"])
             && !file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     });
     files.sort();

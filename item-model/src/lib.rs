@@ -74,7 +74,9 @@ pub use self::reader::{
     referenced_files, unconfirmed_step,
 };
 pub use self::shape::*;
-pub use self::source::{Excerpt, Excerpter, NotText, ceil_boundary, decode_text, floor_boundary};
+pub use self::source::{
+    Excerpt, Excerpter, NotText, ceil_boundary, decode_text, floor_boundary, has_extension,
+};
 pub use self::spelling::{integer_from_text, spells_variant};
 pub use self::step::*;
 pub use self::suggest::nearest;

@@ -1,7 +1,8 @@
-//! Text that a person or a tool wrote: decoding its bytes, and showing a place in it.
+//! Text that a person or a tool wrote: telling its kind, decoding its bytes, and showing a place in it.
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::path::Path;
 
 /// Bytes that are not valid in their encoding.
 #[derive(Debug)]
@@ -19,6 +20,11 @@ pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>, NotText<'_>> {
         (text, _, false) => Ok(text),
         (lossy, encoding, true) => Err(NotText { encoding: encoding.name(), lossy }),
     }
+}
+
+/// Whether a file's name ends in one of these extensions, in any letter case.
+pub fn has_extension(path: &Path, any_of: &[&str]) -> bool {
+    path.extension().is_some_and(|own| any_of.iter().any(|one| own.eq_ignore_ascii_case(one)))
 }
 
 /// A place in a text, for a message.

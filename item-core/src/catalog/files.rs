@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use item_model::has_extension;
+
 use super::fragment::FragmentType;
 use super::outline::Problems;
 use super::problem::{Found, with_excerpts};
 use super::resolve::Tool;
 use super::resolved::Resolution;
-use super::source::{Source, has_extension};
+use super::source::Source;
 use super::written::Written;
 use super::{Catalog, CatalogError, CatalogProblem, ids, resolve};
 use crate::DefinitionId;
@@ -148,6 +150,6 @@ fn is_hidden(name: &OsStr) -> bool {
 }
 
 fn holds_definitions(path: &Path) -> bool {
-    has_extension(path, "toml")
-        || has_extension(path, "json") && !has_extension(&path.with_extension(""), "schema")
+    has_extension(path, &["toml"])
+        || has_extension(path, &["json"]) && !has_extension(&path.with_extension(""), &["schema"])
 }

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use item_model::has_extension;
+
 use super::toml::{self, Converted};
 use crate::LoadError;
 
@@ -36,9 +38,9 @@ impl Source {
             toml: None,
             faults: Vec::new(),
         };
-        if has_extension(path, "toml") {
+        if has_extension(path, &["toml"]) {
             source.toml = Some(toml::convert(&source.text, &mut source.faults));
-        } else if !has_extension(path, "json") {
+        } else if !has_extension(path, &["json"]) {
             return Source::unreadable(path, "expected a name that ends in `.json` or `.toml`");
         }
         source
@@ -79,8 +81,4 @@ impl Source {
         let key = before.and_then(|before| before.trim_ascii_end().strip_suffix('"')?.rfind('"'));
         key.unwrap_or(offset)
     }
-}
-
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
-use item_model::{Json, Role, Source, import_schema, referenced_files};
+use item_model::{Json, Role, Source, has_extension, import_schema, referenced_files};
 
 use super::draft::{Draft, Imported};
 use super::yaml;
@@ -55,10 +55,6 @@ impl Import<'_> {
         draft.add(name, role, version, layout)?;
         draft.finish(adjustments)
     }
-}
-
-fn has_extension(path: &Path, any_of: &[&str]) -> bool {
-    path.extension().is_some_and(|own| any_of.iter().any(|one| own.eq_ignore_ascii_case(one)))
 }
 
 /// Reads JSON or YAML. Where the file's name does not tell, a text that starts with a bracket is JSON.

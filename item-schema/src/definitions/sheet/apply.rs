@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use item_core::__internal::{DefinitionFiles, Source};
-use item_model::Json;
+use item_model::{Json, has_extension};
 use rayon::prelude::*;
 
 use super::columns::Column;
@@ -175,7 +175,7 @@ impl Apply {
                     ));
                 }
             };
-            if is_toml(&path) && !needs_json.is_empty() {
+            if has_extension(&path, &["toml"]) && !needs_json.is_empty() {
                 left_out.extend(needs_json);
                 continue;
             }
@@ -207,17 +207,13 @@ impl Apply {
                 }
                 (_, head) => head.map_or("", String::as_str),
             };
-            let rewrite = if is_toml(path) { rewrite_toml } else { json::rewrite };
+            let rewrite = if has_extension(path, &["toml"]) { rewrite_toml } else { json::rewrite };
             let new = rewrite(old, table.as_slice(), changes)
                 .map_err(|cause| Error::file(path, cause))?;
             Ok((path.clone(), files::with_line_ends_of(old, new)))
         });
         texts.collect()
     }
-}
-
-fn is_toml(path: &Path) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case("toml"))
 }
 
 /// Leaves out the keys that are null.

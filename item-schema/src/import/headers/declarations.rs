@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use item_model::{Adjustment, Difference, MAX_BYTES};
+use item_model::{Adjustment, Difference, MAX_BYTES, has_extension};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
@@ -100,11 +100,7 @@ pub fn holds_headers(path: &Path) -> bool {
 }
 
 fn is_header(path: &Path) -> bool {
-    has_extension(path, "h") || has_extension(path, "hpp")
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    has_extension(path, &["h", "hpp"])
 }
 
 /// One header and the `.cpp` beside it, or all such files under a folder.
@@ -116,7 +112,7 @@ fn source_files(source: &Path) -> Result<Vec<PathBuf>, Error> {
         walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != "Intermediate")
     {
         let entry = entry.map_err(|error| Error::file(source, error))?;
-        let is_source = is_header(entry.path()) || has_extension(entry.path(), "cpp");
+        let is_source = is_header(entry.path()) || has_extension(entry.path(), &["cpp"]);
         if entry.file_type().is_file() && is_source {
             paths.push(entry.into_path());
         }
