@@ -24,7 +24,7 @@ pub struct Envelope {
 impl Envelope {
     /// Takes an entry apart. The caller has limited its nesting.
     pub fn open(raw: &RawValue) -> Envelope {
-        let Parsed { json, lone_surrogate } = Parsed::new(raw);
+        let Parsed { json, lone_surrogate, .. } = Parsed::new(raw);
         let mut entry = Envelope::from_json(json);
         if let Some(path) = lone_surrogate {
             let words = || ("valid Unicode".to_owned(), "half a surrogate pair".to_owned());

@@ -51,7 +51,7 @@ impl Seen {
     /// A document that is one list, or is taken for one.
     pub const ONE_LIST: Seen = Seen { documents: 1, with_place: 1, lists: 1, keyed: 0 };
 
-    pub fn of(Lists { all, has_place }: &Lists<'_>) -> Seen {
+    pub fn of(Lists { all, has_place, .. }: &Lists<'_>) -> Seen {
         let keyed = all.iter().filter(|list| list.key.is_some()).count() as u64;
         Seen { documents: 1, with_place: u64::from(*has_place), lists: all.len() as u64, keyed }
     }

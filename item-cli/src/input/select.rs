@@ -84,6 +84,8 @@ pub struct Lists<'a> {
     pub all: Vec<Listed<'a>>,
     /// Whether the document has the place for lists, though that may be empty.
     pub has_place: bool,
+    /// Whether the search passed over a member, since a later one has its key.
+    pub has_repeated_key: bool,
 }
 
 impl Listed<'_> {
@@ -104,9 +106,11 @@ impl Places<'_> {
     pub fn lists<'t>(self, text: &'t str) -> serde_json::Result<Lists<'t>> {
         let Some(at) = self.at else {
             let all = vec![Listed { path: Path::default(), text, key: None }];
-            return Ok(Lists { all, has_place: true });
+            return Ok(Lists { all, has_place: true, has_repeated_key: false });
         };
-        let value = Parsed::from_text(text)?.json.to_value();
+        let Parsed { json, has_repeated_key, .. } = Parsed::from_text(text)?;
+        let value = json.to_value();
+        drop(json);
         let keys = self.key.map(|key| key.select(&value, text)).unwrap_or_default();
         let mut keys_within = HashMap::new();
         for (path, key) in &keys {
@@ -119,7 +123,8 @@ impl Places<'_> {
             Listed { path, text, key }
         });
         let all = Vec::from_iter(lists);
-        Ok(Lists { has_place: !all.is_empty() || at.meets_an_empty_collection(&value), all })
+        let has_place = !all.is_empty() || at.meets_an_empty_collection(&value);
+        Ok(Lists { all, has_place, has_repeated_key })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use item_model::offset_in;
+use item_model::{Json, offset_in};
 use item_schema::{Finding, LoadError};
 
 use crate::input::{Document, Input, Listed, MAX_DOCUMENT_BYTES, Places, Seen};
@@ -95,6 +95,10 @@ impl Job<'_> {
         let text = str::from_utf8(bytes).map_err(|_| LoadError::Encoding)?;
         let text = text.trim_start_matches('\u{feff}').trim_ascii_end();
         let (lists, mut copied) = (self.places.lists(text)?, 0);
+        if self.is_for_client && lists.has_repeated_key {
+            // What was passed over may be a list, so only the last member with each key goes on.
+            return self.add_document(row, Json::parse(text)?.to_string().as_bytes(), line);
+        }
         row.seen = Seen::of(&lists);
         if self.is_for_client && !lists.has_place {
             return Ok(());

@@ -117,3 +117,12 @@ fn what_cannot_be_read_does_not_reach_a_client() {
         assert!(outcome.errors.contains("rows.jsonl:1: left out "), "{outcome:?}");
     }
 }
+
+#[test]
+fn a_list_under_a_repeated_key_does_not_reach_a_client() {
+    let list = r#"[{"StructName":"Newer","Data":{"why":"secret"}}]"#;
+    let row = format!(r#"{{"a":{{"m":{list}}},"n":1.50,"a":{{"m":{list},"\u006d":[]}}}}"#);
+    let outcome =
+        items(&["migrate", "--client=old", "--at=$.a.m", "row.json"], &[("row.json", &row)]);
+    assert_eq!((outcome.status, &*outcome.out), (0, "{\"n\":1.50,\"a\":{\"m\":[]}}\n"));
+}

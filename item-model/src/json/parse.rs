@@ -14,6 +14,8 @@ pub struct Parsed {
     pub json: Json,
     /// The first string with half a surrogate pair. The tree has it with its escapes undecoded.
     pub lone_surrogate: Option<Path>,
+    /// Whether the tree lacks a member of the text, since a later one has its key.
+    pub has_repeated_key: bool,
 }
 
 impl Parsed {
@@ -33,16 +35,17 @@ impl Parsed {
     }
 
     fn take(lexer: &mut Lexer<'_>, levels: usize) -> Option<Parsed> {
-        let mut builder = TreeBuilder { lexer, lone_surrogate: None };
+        let mut builder = TreeBuilder { lexer, lone_surrogate: None, has_repeated_key: false };
         let json = builder.value(levels)?;
-        Some(Parsed { json, lone_surrogate: builder.lone_surrogate.map(Path::from_inside_out) })
+        let lone_surrogate = builder.lone_surrogate.map(Path::from_inside_out);
+        Some(Parsed { json, lone_surrogate, has_repeated_key: builder.has_repeated_key })
     }
 }
 
 impl Lexer<'_> {
     /// Takes any value that nests at most so many levels deep. Half a surrogate pair is refused.
     pub fn tree(&mut self, levels: usize) -> Option<Json> {
-        let Parsed { json, lone_surrogate } = Parsed::take(self, levels)?;
+        let Parsed { json, lone_surrogate, .. } = Parsed::take(self, levels)?;
         lone_surrogate.is_none().then_some(json)
     }
 }
@@ -50,7 +53,7 @@ impl Lexer<'_> {
 impl Json {
     /// Parses any text. Of a repeated key, the last wins.
     pub fn parse(text: &str) -> serde_json::Result<Json> {
-        let Parsed { json, lone_surrogate } = Parsed::from_text(text)?;
+        let Parsed { json, lone_surrogate, .. } = Parsed::from_text(text)?;
         match lone_surrogate {
             None => Ok(json),
             Some(path) => Err(serde_json::Error::custom(format!("{path}: half a surrogate pair"))),
@@ -95,6 +98,7 @@ fn string_length(text: &[u8]) -> usize {
 struct TreeBuilder<'l, 'a> {
     lexer: &'l mut Lexer<'a>,
     lone_surrogate: Option<Vec<Segment>>,
+    has_repeated_key: bool,
 }
 
 impl TreeBuilder<'_, '_> {
@@ -153,7 +157,9 @@ impl TreeBuilder<'_, '_> {
             let value = self.child(levels, || Segment::Key(key.clone()))?;
             members.push((key, value));
         }
+        let written = members.len();
         keep_last_of_each_key(&mut members);
+        self.has_repeated_key |= members.len() < written;
         Some(members)
     }
 }
