@@ -5,6 +5,8 @@ use std::fmt;
 use item_core::Handle;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::limits::MAX_NESTING;
+
 /// A character, a guild or whoever else has containers. The game chooses the number.
 ///
 /// In JSON it is a decimal string, as a [`Handle`] is.
@@ -59,6 +61,16 @@ impl ContainerId {
     /// The handle that it stands for.
     pub const fn handle(self) -> Handle {
         self.0
+    }
+
+    /// This container and those around it, where `place_of` gives a bag's container. It ends even if damaged bags are
+    /// inside each other.
+    #[doc(hidden)]
+    pub fn outwards(
+        self,
+        place_of: impl Fn(Handle) -> Option<ContainerId>,
+    ) -> impl Iterator<Item = ContainerId> {
+        std::iter::successors(Some(self), move |inner| place_of(inner.0)).take(MAX_NESTING + 2)
     }
 }
 

@@ -228,11 +228,12 @@ BEGIN
         SELECT adjusted || coalesce(jsonb_agg(jsonb_build_array(character_id, definition, -count)), '[]') INTO adjusted
         FROM gone WHERE NOT is_recorded;
 
-        -- The save must not keep a delivery that was cancelled or redirected after the server had read it.
+        -- The save must not keep a delivery that was cancelled, redirected or replaced after the server had read it.
         SELECT one ->> 0 INTO owner FROM jsonb_array_elements(outbox -> 'arrived') AS one
         WHERE NOT EXISTS (
             SELECT FROM persistence_deliveries
-            WHERE key = one ->> 1 AND character_id = (one ->> 0)::bigint AND arrived_at IS NOT NULL OFFSET 0);
+            WHERE key = one ->> 1 AND character_id = (one ->> 0)::bigint AND arrived_at IS NOT NULL
+                AND persistence_digest(goods::text) = decode(outbox -> 'digests' ->> key, 'hex') OFFSET 0);
         IF FOUND THEN
             RAISE 'stale delivery' USING ERRCODE = 'IT001', DETAIL = owner;
         END IF;

@@ -49,7 +49,7 @@ const AUDIT: &str = r#"
 
 /// An item that is stored elsewhere too would give its receiver a conflict at each save, so its delivery waits.
 const DUE: &str = "
-    SELECT character_id, key, json_build_object(
+    SELECT character_id, key, encode(persistence_digest(goods::text), 'hex'), json_build_object(
         'key', key, 'to', character_id::text, 'from', sender::text, 'cause', cause, 'goods', goods,
         'items', ARRAY(SELECT item FROM persistence_sent_items WHERE key = d.key ORDER BY position))::text
     FROM persistence_deliveries AS d
@@ -120,8 +120,9 @@ impl Store {
         let list =
             format!("{{{}}}", Vec::from_iter(characters.iter().map(OwnerId::to_string)).join(","));
         let rows = Statement::new(DUE, &[&list]).rows(&self.pool).await?;
-        let parse = |(to, key, json): (i64, String, String)| {
+        let parse = |(to, key, digest, json): (i64, String, String, String)| {
             serde_json::from_str(&json)
+                .map(|delivery| Delivery { digest: Some(digest), ..delivery })
                 .unwrap_or_else(|error| Delivery::unreadable(OwnerId::new(to), key, error))
         };
         Ok(rows.into_iter().map(parse).collect())

@@ -1,5 +1,7 @@
 //! What a save is stored with, as arguments of `persistence_record`.
 
+use std::collections::BTreeMap;
+
 use item_core::{DefinitionId, Handle};
 use item_inventory::__internal::{Counts, Delivery, Goods, Outbox, SavedItem};
 use item_inventory::history::{Entry, Record, State};
@@ -20,6 +22,7 @@ struct Argument<'a> {
     history: Vec<HistoryRow<'a>>,
     sent: Vec<DeliveryRow<'a>>,
     arrived: &'a [(OwnerId, String)],
+    digests: Option<&'a BTreeMap<String, String>>,
     adjusted: Vec<(OwnerId, &'a DefinitionId, i64)>,
 }
 
@@ -95,6 +98,7 @@ pub(crate) fn arguments(all: &[(&Character, Next<'_>)], outbox: &Outbox) -> Vec<
             arguments.push(json(&Argument {
                 owners: all.iter().map(|(character, _)| character.id()).collect(),
                 arrived: &outbox.arrived,
+                digests: Some(&outbox.digests),
                 adjusted: adjusted.iter().collect(),
                 ..piece
             }));

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use item_core::Handle;
 use item_inventory::__internal::{Attempt, Outbox};
 use item_inventory::{GroupSave, OwnerId, Save};
-use sqlx::{PgPool, PgTransaction};
+use sqlx::{Connection, PgPool, PgTransaction};
 
 use crate::changes::Changes;
 use crate::character::{Next, Touched, new_revision};
-use crate::statement::Statement;
+use crate::statement::{Statement, finish};
 use crate::{Character, StoreError};
 
 /// Lets a save store the items of an imported delivery, and gives any whose handle a lease has yet to reach.
@@ -99,19 +99,23 @@ impl Store {
             return Err(StoreError::Conflict { character });
         }
         let sent = save.deliveries_with(character).map_err(|error| wrong_save(character, error))?;
-        if !sent.is_empty() {
-            let items = sent.iter().flat_map(|delivery| &delivery.items);
-            let handles = Vec::from_iter(items.map(|item| item.handle.to_string())).join(",");
-            let admit = Statement::new(ADMIT_SENT, &[&format!("{{{handles}}}")]);
-            let ahead: Option<(i64,)> = admit.row(&mut *connection).await?;
-            if let Some(handle) = ahead.and_then(|(handle,)| Handle::new(handle.unsigned_abs())) {
-                return Err(StoreError::NotLeased { handle });
-            }
-        }
         let outbox = Outbox { sent, ..Outbox::default() };
         let mut changes = Changes::of(&[(&new, Next { document, touched: None })], &outbox);
         changes.is_import = true;
-        changes.write(&mut connection, false).await
+
+        let items = outbox.sent.iter().flat_map(|delivery| &delivery.items);
+        let handles = Vec::from_iter(items.map(|item| item.handle.to_string())).join(",");
+        let mut tx = connection.begin().await?;
+        let outcome = async {
+            let admit = Statement::new(ADMIT_SENT, &[&format!("{{{handles}}}")]);
+            let ahead: Option<(i64,)> = admit.row(&mut *tx).await?;
+            match ahead.and_then(|(handle,)| Handle::new(handle.unsigned_abs())) {
+                Some(handle) => Err(StoreError::NotLeased { handle }),
+                None => changes.write(&mut tx, false).await,
+            }
+        };
+        let outcome = outcome.await;
+        finish(tx, outcome).await
     }
 
     /// Writes all the characters or none. If a conflict comes from an earlier write whose reply was

@@ -212,10 +212,8 @@ async fn apply_to_rows(
         for placed in with_contents(top, &world) {
             let item = placed.handle();
             let stored = both.iter().find_map(|character| character.rows.items.get(&item));
-            let around = || {
-                let outer = |inner: &ContainerId| world.item(inner.handle()).map(Placed::container);
-                std::iter::successors(Some(ContainerId::of(item)), outer)
-            };
+            let around =
+                || ContainerId::of(item).outwards(|bag| world.item(bag).map(Placed::container));
             let is_sound = |stored: &&SavedItem| {
                 stored.count.get() == placed.count() && !around().any(|id| misloaded.contains(&id))
             };
@@ -296,8 +294,7 @@ fn misloaded(both: &[Character; 2], world: &Inventory) -> FxHashSet<ContainerId>
     let mut misloaded = FxHashSet::default();
     for items in both.iter().map(|character| &character.rows.items) {
         for stored in items.values().filter(is_displaced) {
-            let outer = |bag: &ContainerId| items.get(&bag.handle()).map(|bag| bag.container);
-            misloaded.extend(std::iter::successors(Some(stored.container), outer));
+            misloaded.extend(stored.container.outwards(|bag| Some(items.get(&bag)?.container)));
         }
     }
     misloaded

@@ -3,7 +3,7 @@ use std::ops::Deref;
 
 use item_core::Item;
 
-use crate::fragments::{EquipmentFragment, Stance};
+use crate::fragments::{EquipmentFragment, NestedContainerFragment, Stance};
 use crate::place::Position;
 use crate::{ContainerId, EquipmentState, Slot};
 
@@ -67,6 +67,12 @@ impl Placed {
     #[inline]
     pub fn inner_container(&self) -> Option<ContainerId> {
         self.is_bag.then(|| ContainerId::of(self.handle()))
+    }
+
+    /// Whether it is a bag whose contents its owner may not touch.
+    pub(crate) fn is_closed_bag(&self) -> bool {
+        let bag = || self.definition().get::<NestedContainerFragment>();
+        self.is_bag && bag().is_some_and(|bag| !bag.spec().is_open())
     }
 
     pub(crate) fn unequipped(self) -> Placed {

@@ -11,13 +11,15 @@ use rustc_hash::FxHashMap;
 use super::recording::{Known, Recorder};
 use crate::contents::BadModules;
 use crate::exchange::Party;
-use crate::ledger::{Ledger, Lifted, definition_in, has_closed_bags};
+use crate::ledger::{Ledger, Lifted, definition_in};
 use crate::limits::MAX_NESTING;
 use crate::place::Position;
-use crate::save::format::{Document, REMOVED_BAG, SavedItem, SavedModules};
+use crate::save::format::{CLOSED, Document, SavedItem, SavedModules, closed_bags};
 use crate::save::history::State;
 use crate::spec::Kind;
-use crate::{Container, ContainerId, Inventory, Loaded, OwnerId, Refusal, Save, SaveFileError};
+use crate::{
+    Container, ContainerId, Inventory, Loaded, OwnerId, Placed, Refusal, Save, SaveFileError,
+};
 
 impl Inventory {
     /// Adds what is in a save to what is here, all or nothing. No creation hook runs, and no die is
@@ -57,8 +59,7 @@ impl Inventory {
         Ok(loaded)
     }
 
-    /// Swaps in another catalog, with the result of a save and a load, except that it knows whether a bag
-    /// [that is gone](crate::Misfit::BagGone) was closed.
+    /// Swaps in another catalog, with the result of a save and a load.
     ///
     /// It is refused if a bag would have a layout or rule that is not registered.
     pub fn set_catalog(&mut self, catalog: Catalog) -> Result<Loaded, Refusal> {
@@ -67,10 +68,11 @@ impl Inventory {
             // An item in a transient container must not reach an owner's save by way of the owner's
             // recovery list.
             let root = self.root(item.container).filter(|root| !root.spec.is_transient);
-            let was_closed = Some(self.ledger.is_closed(item.container));
-            (item.clone(), root.and_then(|root| root.spec.owner), depth, was_closed)
+            (item.clone(), root.and_then(|root| root.spec.owner), depth)
         });
         let found: Vec<_> = found.collect();
+        let closed = self.items().filter(|item| item.is_closed_bag());
+        let were_closed = closed.filter_map(Placed::inner_container).collect();
         let bad_modules = self.bad_modules.clone();
         let is_unowned = |root: &&Container| root.spec.owner.is_none() || root.spec.is_transient;
         let unowned = self.containers().filter(is_unowned).filter(|root| !root.is_recovery());
@@ -83,10 +85,10 @@ impl Inventory {
                 ledger.remove(ledger.contents.key(item.handle())?);
             }
             ledger.set_catalog(catalog.clone());
-            let items = found.into_iter().map(|(mut placed, owner, depth, was_closed)| {
+            let items = found.into_iter().map(|(mut placed, owner, depth)| {
                 let at = placed.position();
                 placed.item.set_definition(definition_in(&catalog, placed.item.definition().id()));
-                Lifted { key: ledger.add(placed.item, at), owner, depth, was_closed }
+                Lifted { key: ledger.add(placed.item, at), owner, depth }
             });
             let items: Vec<Lifted> = items.collect();
             for item in items.iter().map(|lifted| &ledger.contents.items[lifted.key]) {
@@ -94,7 +96,7 @@ impl Inventory {
                 bag.and_then(|bag| ledger.unregistered(bag)).map_or(Ok(()), Err)?;
             }
             bad_modules.into_iter().for_each(|(item, bad)| ledger.set_aside(item, Some(bad)));
-            let loaded = ledger.restore(&items)?;
+            let loaded = ledger.restore(&items, &were_closed)?;
             recorder
                 .map_or(Ok(()), |recorder| {
                     recorder.draft_upkeep("Catalog", ledger, &Known::default())
@@ -152,13 +154,7 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
         if ledger.is_in_use(saved.id.handle()) {
             return Err(invalid(taken(saved.id.handle())));
         }
-        let mut spec = policies.with_assumed_rule(saved.spec());
-        if saved.kind == Kind::Recovery
-            && spec.tag.take_if(|tag| tag.as_str() == REMOVED_BAG).is_some()
-            && !has_closed_bags(&ledger.contents.catalog)
-        {
-            spec.rules.access = None;
-        }
+        let spec = policies.with_assumed_rule(saved.spec());
         // An owner has one recovery list of each kind.
         let existing = || ledger.contents.recovery_list(saved.owner, !spec.is_open());
         let existing = (saved.kind == Kind::Recovery).then(existing).flatten();
@@ -195,7 +191,7 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
         let (owner, depth) = found.map_err(|cause| {
             SaveFileError::invalid(format_args!("items[{index}].container"), cause)
         })?;
-        items.push(Lifted { key, owner, depth, was_closed: None });
+        items.push(Lifted { key, owner, depth });
     }
 
     for saved in &document.cooldowns {
@@ -203,7 +199,9 @@ fn load(ledger: &mut Ledger, document: &Document) -> Result<Loaded, SaveFileErro
         ledger.restore_cooldown(saved.owner, &saved.definition, left);
     }
     ledger.skip_past(document.handles().chain(document.last_handle));
-    ledger.restore(&items).map_err(|refusal| SaveFileError::invalid("", refusal))
+    ledger
+        .restore(&items, &closed_bags(&document.items))
+        .map_err(|refusal| SaveFileError::invalid("", refusal))
 }
 
 /// A load follows aliases and splits stacks, which the next save stores.
@@ -235,7 +233,7 @@ pub(super) fn item_of(saved: &SavedItem, ledger: &Ledger) -> Result<Item, NotFin
     for (key, value) in &saved.numbers {
         item.set_number(key.clone(), *value)?;
     }
-    for tag in saved.tags.iter() {
+    for tag in saved.tags.iter().filter(|tag| **tag != *CLOSED) {
         item.add_tag(tag.clone());
     }
     Ok(item)

@@ -6,7 +6,7 @@ use super::load::{item_of, modules_of};
 use super::recording::Known;
 use crate::ledger::Lifted;
 use crate::place::Position;
-use crate::save::format::SavedModules;
+use crate::save::format::{SavedModules, closed_bags};
 use crate::save::history::{Delivery, Goods, State};
 use crate::{ContainerId, Inventory, Refusal, Transaction};
 
@@ -36,12 +36,11 @@ impl Inventory {
         if let Some(recorder) = self.recorder() {
             recorder.known.clear();
             if outcome == Some(Ok(())) {
-                recorder
-                    .pending
-                    .entry(delivery.to)
-                    .or_default()
-                    .arrived
-                    .push((delivery.to, delivery.key.clone()));
+                let outbox = recorder.pending.entry(delivery.to).or_default();
+                outbox.arrived.push((delivery.to, delivery.key.clone()));
+                outbox
+                    .digests
+                    .extend(delivery.digest.clone().map(|own| (delivery.key.clone(), own)));
             }
         }
         outcome.unwrap_or_else(|| Err(Refusal::invalid("the game's code panicked as it arrived")))
@@ -80,11 +79,12 @@ fn hand_over(tx: &mut Transaction<'_>, delivery: &Delivery) -> Result<(), Refusa
         let container = if is_top { ContainerId::of(saved.handle) } else { saved.container };
         let at = Position { container, slot: saved.slot.clone(), state: saved.equipment_state };
         let key = tx.ledger.add(item, at);
-        lifted.push(Lifted { key, owner: Some(delivery.to), depth: 1, was_closed: None });
+        lifted.push(Lifted { key, owner: Some(delivery.to), depth: 1 });
     }
     let Some((top, inside)) = lifted.split_first() else { return Ok(()) };
     tx.ledger.skip_past(delivery.items.iter().map(|item| item.handle));
-    tx.ledger.restore(inside)?.recovered().iter().for_each(|recovered| log::warn!("{recovered}"));
+    let loaded = tx.ledger.restore(inside, &closed_bags(&delivery.items))?;
+    loaded.recovered().iter().for_each(|recovered| log::warn!("{recovered}"));
     tx.hand_over(top.key, delivery.to, delivery.is_restore())
 }
 

@@ -221,5 +221,6 @@ fn delivery(
         items,
         goods: goods.collect(),
         fault: None,
+        digest: None,
     })
 }

@@ -65,9 +65,12 @@ impl Inventory {
                 microseconds_left: left.as_micros().try_into().unwrap_or(u64::MAX),
             })
         });
+        let has_closed =
+            containers.iter().flat_map(|top| self.inwards(top)).any(|one| !one.spec.is_open());
         let containers: Vec<_> = containers.iter().copied().map(SavedContainer::of).collect();
+        let format = containers.iter().map(SavedContainer::format).max().unwrap_or(1);
         Ok(Document {
-            format: containers.iter().map(SavedContainer::format).max().unwrap_or(1),
+            format: if has_closed { 2 } else { format },
             last_handle: self.ledger.last_handle,
             rolls: self.ledger.rolls,
             containers,

@@ -8,9 +8,8 @@ use item_core::Handle;
 use rustc_hash::FxHashMap;
 
 use super::{Ledger, Undo};
-use crate::limits::MAX_NESTING;
 use crate::spec::Kind;
-use crate::{ContainerId, ContainerSpec, OwnerId, Placed};
+use crate::{ContainerSpec, OwnerId, Placed};
 
 /// What a transaction has done to one item, for [`Extensions::before_commit`](crate::Extensions::before_commit).
 ///
@@ -109,15 +108,9 @@ impl Ledger {
         let owners_now =
             |item: &Placed| owners(contents.root(item.container).map(|root| &root.spec));
         let owners_before = |all: &BTreeMap<Handle, Option<Placed>>, item: &Placed| {
-            let around = |id: &ContainerId| {
-                Some(
-                    all.get(&id.handle())
-                        .map_or(contents.item(id.handle()), Option::as_ref)?
-                        .container,
-                )
-            };
-            let root =
-                std::iter::successors(Some(item.container), around).take(MAX_NESTING + 2).last();
+            let place_of =
+                |bag| Some(all.get(&bag).map_or(contents.item(bag), Option::as_ref)?.container);
+            let root = item.container.outwards(place_of).last();
             owners(
                 root.and_then(|id| {
                     specs.get(&id).copied().or(contents.container(id).map(|own| &own.spec))

@@ -24,7 +24,7 @@ use self::commit::Scratch;
 pub(crate) use self::notes::{Note, Parcel};
 pub(crate) use self::parties::Parties;
 pub use self::restore::{Doubled, Loaded, Misfit, Recovered};
-pub(crate) use self::restore::{Lifted, definition_in, has_closed_bags};
+pub(crate) use self::restore::{Lifted, definition_in};
 use crate::contents::{BadModules, Cells, Key};
 use crate::handles::{FromClock, RESERVED_FOR_DRY_RUNS};
 use crate::item_ext::bulk;

@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 use super::{Ledger, Undo};
 use crate::contents::Key;
 use crate::handles::RESERVED_FOR_RECOVERY;
-use crate::limits::MAX_NESTING;
 use crate::place::Position;
 use crate::spec::{Access, Kind};
 use crate::{Container, ContainerId, ContainerSpec, OwnerId, Refusal};
@@ -69,18 +68,14 @@ impl Ledger {
     /// Whether a player may not touch this container or one around it. An item that is recovered from
     /// there goes to the hidden list.
     pub(crate) fn is_closed(&self, container: ContainerId) -> bool {
-        self.around(container).flatten().any(|outer| !outer.spec.is_open())
+        let mut around = self.around(container).filter_map(|id| self.contents.container(id));
+        around.any(|outer| !outer.spec.is_open())
     }
 
-    /// A container and those around it, with `None` for a bag that is no longer one. It follows the
-    /// items' positions, and so also passes lifted bags.
-    pub(super) fn around(
-        &self,
-        container: ContainerId,
-    ) -> impl Iterator<Item = Option<&Container>> {
-        let outer = |id: &ContainerId| Some(self.contents.item(id.handle())?.container);
-        let outwards = std::iter::successors(Some(container), outer).take(MAX_NESTING + 1);
-        outwards.map(|id| self.contents.container(id))
+    /// A container and those around it. It follows the items' positions, and so also passes lifted bags, and items that
+    /// are no longer bags.
+    pub(super) fn around(&self, container: ContainerId) -> impl Iterator<Item = ContainerId> {
+        container.outwards(|bag| Some(self.contents.item(bag)?.container))
     }
 
     /// An id for a recovery list when the source has no handle. It is derived from the owner, so that

@@ -1,14 +1,13 @@
 //! Puts items back where they were, under a catalog that may have changed.
 
-use std::cell::LazyCell;
 use std::fmt;
 use std::num::NonZeroU32;
 
 use item_core::{Catalog, Definition, DefinitionId, Fragments, Handle};
+use rustc_hash::FxHashSet;
 
 use super::Ledger;
 use crate::contents::{Cells, Key};
-use crate::fragments::NestedContainerFragment;
 use crate::item_ext::bulk;
 use crate::limits::{MAX_NESTING, MAX_STACKS};
 use crate::place::Position;
@@ -83,8 +82,8 @@ pub enum Misfit {
     StackTooLarge,
     /// Its container has no place for it.
     NoRoom,
-    /// The item that it was in is no longer a bag. A save does not say whether that bag was closed to its owner. So if
-    /// the catalog has any such bag, a load puts this in the [hidden list](crate::Contents::hidden_recovery).
+    /// The item that it was in is no longer a bag. If that bag was closed to its owner, this goes to the
+    /// [hidden list](crate::Contents::hidden_recovery).
     BagGone,
     /// Its container names a layout or rule that is not registered. The container stays, and takes
     /// nothing until a build has them.
@@ -115,8 +114,6 @@ pub(crate) struct Lifted {
     pub owner: Option<OwnerId>,
     /// How many bags were around it.
     pub depth: u8,
-    /// Whether anything around it was closed to its owner. A save does not say.
-    pub was_closed: Option<bool>,
 }
 
 /// The definition with this id, or one without fragments if the catalog lacks it.
@@ -124,16 +121,16 @@ pub(crate) fn definition_in(catalog: &Catalog, id: &DefinitionId) -> Definition 
     catalog.get(id).cloned().unwrap_or_else(|| Definition::new(id.clone(), Fragments::new()))
 }
 
-/// Whether a bag of which nothing more is known may have been closed to its owner.
-pub(crate) fn has_closed_bags(catalog: &Catalog) -> bool {
-    let mut bags = catalog.iter().filter_map(Definition::get::<NestedContainerFragment>);
-    bags.any(|bag| !bag.spec().is_open())
-}
-
 impl Ledger {
     /// Puts lifted items back, checking only layouts and the items' own stack limits. Rules, a
     /// container's largest stack and prerequisites apply only to items that arrive.
-    pub(crate) fn restore(&mut self, items: &[Lifted]) -> Result<Loaded, Refusal> {
+    ///
+    /// What is recovered from one of the bags that `were_closed` goes to the hidden list.
+    pub(crate) fn restore(
+        &mut self,
+        items: &[Lifted],
+        were_closed: &FxHashSet<ContainerId>,
+    ) -> Result<Loaded, Refusal> {
         let (mut displaced, mut oversized) = (Vec::new(), Vec::new());
         for lifted in items {
             let item = &self.contents.items[lifted.key];
@@ -148,13 +145,11 @@ impl Ledger {
         }
 
         // Only now is it known which slots are free.
-        let (mut loaded, catalog) = (Loaded::default(), self.contents.catalog.clone());
-        let has_closed_bags = LazyCell::new(|| has_closed_bags(&catalog));
+        let mut loaded = Loaded::default();
         let mut recover = |ledger: &mut Ledger, lifted: &Lifted, misfit| {
             let container = ledger.contents.items[lifted.key].container;
-            let has_lost_bag = ledger.around(container).any(|outer| outer.is_none());
             let is_hidden = ledger.is_closed(container)
-                || has_lost_bag && lifted.was_closed.unwrap_or_else(|| *has_closed_bags);
+                || ledger.around(container).any(|outer| were_closed.contains(&outer));
             ledger.send_to_recovery(lifted, misfit, is_hidden).map(|own| loaded.recovered.push(own))
         };
         for lifted in displaced {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk::{self, at, retry_while_busy};
 use super::file::Target;
+use super::generation::Generation;
 use super::history::{Batch, Log, Step};
 use super::{Attempt, Origin, Revision};
 use crate::{GroupSave, OwnerId, Save, SaveFileError};
@@ -24,6 +25,7 @@ const LOCK: &str = ".lock";
 pub struct SaveFolder {
     pub(crate) path: PathBuf,
     lock: File,
+    generation: Generation,
     pub(super) log: Log,
 }
 
@@ -34,12 +36,14 @@ impl SaveFolder {
     /// Opens a folder, which is made if it is not there, and completes a write that was interrupted.
     ///
     /// It is an error of the kind [`ResourceBusy`](ErrorKind::ResourceBusy) if the folder is open
-    /// already, here or in another process.
+    /// already, here or in another process. It is [`Invalid`](SaveFileError::Invalid) if a backup was
+    /// copied over it, and has left newer files that could double an item.
     pub fn open(path: impl AsRef<Path>) -> Result<SaveFolder, SaveFileError> {
         let path = at(path.as_ref(), std::path::absolute)?;
         at(&path, fs::create_dir_all)?;
         let lock = at(&path.join(LOCK), lock)?;
-        let mut folder = SaveFolder { log: Log::open(&path)?, path, lock };
+        let generation = Generation::open(&path)?;
+        let mut folder = SaveFolder { log: Log::open(&path)?, path, lock, generation };
         folder.complete()?;
         Ok(folder)
     }
@@ -123,6 +127,11 @@ impl SaveFolder {
         files: &[Replacement],
         mut batch: Batch,
     ) -> Result<(), SaveFileError> {
+        // A write of several files makes a journal.
+        let replaces_only = matches!(files, [] | [(_, Target { stored: Some(_), .. }, _)]);
+        if !replaces_only || !batch.sent.is_empty() || !batch.arrived.is_empty() {
+            self.generation.advance()?;
+        }
         if batch.is_empty() {
             return self.replace(files);
         }

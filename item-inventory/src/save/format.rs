@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
+use std::sync::LazyLock;
 
 use item_core::__internal::{deserialize_text, serialize_text};
 use item_core::{DefinitionId, Handle, SaveError, StateModules, Tag, TagSet};
@@ -15,12 +16,13 @@ use crate::{
 };
 
 /// The newest. Format 2 adds `exchanging`, a container's `transient`, and the rules `maxStack`,
-/// `access` and `setApart`.
+/// `access` and `setApart`. A save with a closed bag has it too, since an older build would show what that holds.
 pub(super) const FORMAT: u32 = 2;
 
-/// The tag of a hidden recovery list with the contents of a bag that a repair has removed. A repair has no catalog to
-/// say whether the bag was closed, so the next load decides, as it does for a bag that the catalog has lost.
-pub(crate) const REMOVED_BAG: &str = "RemovedBag";
+/// Marks a saved bag that is closed to its owner, so that what it holds stays hidden under a catalog that has lost the bag.
+/// As a tag it needs no column, and goes wherever the item is stored. No loaded item has it.
+pub(crate) static CLOSED: LazyLock<Tag> =
+    LazyLock::new(|| Tag::new("$Closed").expect("it is a valid tag"));
 
 /// A whole save. Items are a flat list, so that the depth of the JSON does not grow with that of the
 /// bags, and an item is a database row.
@@ -164,6 +166,10 @@ impl SavedItem {
         // Most items have no numbers, and `collect` would sort even then.
         let mut numbers = BTreeMap::new();
         numbers.extend(item.numbers().map(|(key, value)| (key.clone(), value)));
+        let mut tags = item.tags().clone();
+        if item.is_closed_bag() {
+            tags.insert(CLOSED.clone());
+        }
         Ok(SavedItem {
             handle: item.handle(),
             definition: item.definition().id().clone(),
@@ -172,13 +178,19 @@ impl SavedItem {
             slot: item.slot.clone(),
             equipment_state: item.state,
             numbers,
-            tags: item.tags().clone(),
+            tags,
             state_modules: match bad_modules {
                 Some(list) => SavedModules::from_valid(list),
                 None => SavedModules::of(item.modules())?,
             },
         })
     }
+}
+
+/// The bags among these items that were closed to their owners.
+pub(crate) fn closed_bags(items: &[SavedItem]) -> FxHashSet<ContainerId> {
+    let closed = items.iter().filter(|item| item.tags.contains(&CLOSED));
+    closed.map(|bag| ContainerId::of(bag.handle)).collect()
 }
 
 impl SavedModules {

@@ -6,6 +6,7 @@ mod file;
 mod folder;
 #[doc(hidden)]
 pub mod format;
+mod generation;
 mod group;
 mod header;
 pub mod history;

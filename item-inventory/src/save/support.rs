@@ -11,12 +11,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::disk::{self, at};
 use super::file::Target;
 use super::folder::{file_of, owners_in};
-use super::format::{Document, REMOVED_BAG, SavedContainer, SavedItem};
+use super::format::{Document, SavedContainer, SavedItem, closed_bags};
 use super::history::{
-    Audit, Batch, Counts, DELIVERIES, Delivery, Entry, Holder, Record, State, after, records_of,
+    Audit, Batch, Counts, Delivery, Entry, Holder, Record, State, after, file_of_delivery,
+    records_of, waiting_in,
 };
 use crate::handles::FromClock;
-use crate::limits::MAX_NESTING;
 use crate::spec::{Access, Kind};
 use crate::{
     ContainerId, ContainerLayout, ContainerRules, HandleSource, OwnerId, Save, SaveFileError,
@@ -26,11 +26,7 @@ use crate::{
 /// The file of each delivery that has not arrived. Each has `items`, as a save does.
 #[doc(hidden)]
 pub fn deliveries_in(saves: &Path) -> Result<Vec<PathBuf>, SaveFileError> {
-    let folder = saves.join(DELIVERIES);
-    let mut names = disk::names_in(&folder)?;
-    names.retain(|name| name.ends_with(".json") && !name.starts_with('.'));
-    names.sort();
-    Ok(names.iter().map(|name| folder.join(name)).collect())
+    Ok(waiting_in(saves)?.iter().map(|(to, key)| file_of_delivery(saves, *to, key)).collect())
 }
 
 impl Save {
@@ -46,13 +42,11 @@ impl Save {
         let saves = &Path::new(".").join(saves);
         let has_save = |owner: &OwnerId| file_of(*owner, saves).exists();
         let mut deliveries = Vec::new();
-        for file in deliveries_in(saves)? {
-            let to =
-                file.file_name().and_then(|name| name.to_str()?.split_once('_')?.0.parse().ok());
-            if to.map(OwnerId::new).is_none_or(|to| to != owner && has_save(&to)) {
+        for (to, key) in waiting_in(saves)? {
+            if to != owner && has_save(&to) {
                 continue;
             }
-            let delivery: Delivery = disk::read_json(&file)?;
+            let delivery: Delivery = disk::read_json(&file_of_delivery(saves, to, &key))?;
             let carrier = match [delivery.to].into_iter().chain(delivery.from).find(has_save) {
                 None => owners_in(saves)?.first().copied(),
                 found => found,
@@ -94,26 +88,28 @@ fn refusal(item: Handle, cause: impl std::fmt::Display) -> SaveFileError {
     SaveFileError::invalid(format_args!("item {item}"), cause)
 }
 
-/// Adds a recovery list for the contents of a bag that was in `around`.
-fn add_list_for_contents(
-    document: &mut Document,
-    id: ContainerId,
-    owner: OwnerId,
-    around: ContainerId,
-) {
-    let outer = |bag: &ContainerId| {
-        document.items.iter().find(|own| own.handle == bag.handle()).map(|own| own.container)
-    };
-    let root = std::iter::successors(Some(around), outer).take(MAX_NESTING + 1).last();
-    let may_be_open =
-        document.containers.iter().any(|own| Some(own.id) == root && own.spec().is_open());
+/// Whether its owner may not touch what is in a bag, or in a bag within it.
+fn hides_anything(document: &Document, bag: Handle) -> bool {
+    let places = FxHashMap::from_iter(document.items.iter().map(|own| (own.handle, own.container)));
+    let around = |id: ContainerId| id.outwards(|bag| places.get(&bag).copied());
+    let mut closed = closed_bags(&document.items);
+    closed.extend(document.containers.iter().filter(|own| !own.spec().is_open()).map(|own| own.id));
+    let bag = ContainerId::of(bag);
+    around(bag).any(|outer| closed.contains(&outer))
+        || closed.iter().any(|inner| around(*inner).any(|outer| outer == bag))
+}
+
+fn add_recovery_list(document: &mut Document, id: ContainerId, owner: OwnerId, is_hidden: bool) {
     let list = SavedContainer {
         id,
         kind: Kind::Recovery,
         owner: Some(owner),
-        tag: REMOVED_BAG.parse().ok().filter(|_| may_be_open),
+        tag: None,
         layout: ContainerLayout::List { slots: None },
-        rules: ContainerRules { access: Some(Access::Hidden), ..ContainerRules::default() },
+        rules: ContainerRules {
+            access: is_hidden.then_some(Access::Hidden),
+            ..ContainerRules::default()
+        },
         transient: false,
     };
     document.format = document.format.max(list.format());
@@ -224,6 +220,7 @@ impl SaveFolder {
             items,
             goods: Vec::new(),
             fault: None,
+            digest: None,
         };
         self.store(&[], Batch { records: vec![record], sent: vec![delivery], ..Batch::default() })
             .map(|()| to)
@@ -231,7 +228,7 @@ impl SaveFolder {
 
     /// Takes one owner's copy of an item that is stored twice out of its save, on the record. Of what is in that copy, each item
     /// that is stored twice goes too, and the others go to the owner's recovery list. That is the
-    /// [hidden one](crate::Contents::hidden_recovery) if the bag [may have been closed](crate::Misfit::BagGone).
+    /// [hidden one](crate::Contents::hidden_recovery) if the bag hid anything from its owner.
     pub fn remove_copy(
         &mut self,
         item: Handle,
@@ -249,14 +246,14 @@ impl SaveFolder {
         }
         let (file, mut batch) = (file_of(owner, &self.path), Batch::default());
         let mut save = Save::read(&file)?;
+        let is_hidden = hides_anything(&save.document, item);
         let taken = save.document.take_items(|own| own.handle == item);
-        let around = taken[0].container;
         let (mut copies, mut others): (Vec<_>, Vec<_>) =
             taken.into_iter().partition(|own| audit.doubled.contains_key(&own.handle));
         if !others.is_empty() {
             let id = FromClock.next_handle().ok_or_else(|| refusal(item, "there is no clock"))?;
             let list = ContainerId::of(id);
-            add_list_for_contents(&mut save.document, list, owner, around);
+            add_recovery_list(&mut save.document, list, owner, is_hidden);
             // A load finds each a free slot.
             for own in
                 others.iter_mut().filter(|own| audit.doubled.contains_key(&own.container.handle()))

@@ -251,3 +251,21 @@ fn a_flush_ends_though_a_delivery_is_due_and_each_write_conflicts() {
     while keeper.flush().is_err() {}
     assert_eq!(keeper.total(BOB, "coin"), 7);
 }
+
+#[test]
+fn what_a_closed_bag_held_stays_hidden_under_a_catalog_without_closed_bags() {
+    let path = TempDir::new().unwrap();
+    let bag = "[rock]\n[bag.fragments]\nNestedContainer.layout.List = {}\n";
+    let safe = "[safe.fragments]\nNestedContainer = { layout.List = {}, rules.access = 'Hidden' }";
+    let mut keeper =
+        keeper_with(world_of(catalog_of(&format!("{bag}{safe}"))), path.path(), &[ANN, BOB]);
+    let outer = create(&mut keeper, "bag", 1, ANN);
+    let inner = create(&mut keeper, "safe", 1, inside(outer));
+    let rock = create(&mut keeper, "rock", 1, inside(inner));
+    keeper.leave(BOB);
+    keeper.transact(|tx| tx.send(outer, BOB)).unwrap();
+    drop(keeper);
+
+    let older = keeper_with(world_of(catalog_of(bag)), path.path(), &[BOB]);
+    assert_eq!(older.item(rock).unwrap().container(), older.hidden_recovery(BOB).unwrap());
+}

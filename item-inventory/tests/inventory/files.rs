@@ -92,7 +92,7 @@ fn what_a_file_manager_leaves_in_a_journal_is_passed_over() {
         fs::write(journal.join(stray), b"\0\x05").unwrap();
     }
     let stored = SaveFolder::open(&path).unwrap().read(ANN).unwrap().unwrap();
-    assert_eq!((stored.to_json(), fs::read_dir(&path).unwrap().count()), (save().to_json(), 2));
+    assert_eq!((stored.to_json(), journal.exists()), (save().to_json(), false));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The inventory, through its public interface.
 
 mod aliases;
+mod backups;
 mod commands;
 mod common;
 mod containers;

@@ -207,15 +207,11 @@ fn a_loaded_recovery_list_joins_the_one_that_is_there() {
 }
 
 #[test]
-fn what_was_in_a_lost_bag_is_hidden_if_the_bag_may_have_been_closed() {
+fn what_was_in_a_lost_bag_is_hidden_if_the_bag_was_closed() {
     let hiding = "NestedContainer = { layout = { List = {} }, rules = { access = \"Hidden\" } }";
     let open = "NestedContainer = { layout = { List = {} } }";
     for (first, was_closed) in [(open, false), (hiding, true)] {
-        for (next, has_closed_bags) in [
-            (String::new(), false),
-            ("[bag]".to_owned(), false),
-            (format!("[box.fragments]\n{hiding}"), true),
-        ] {
+        for next in [String::new(), "[bag]".to_owned(), format!("[box.fragments]\n{hiding}")] {
             let mut world = world_of(catalog_of(&format!("[rock]\n[bag.fragments]\n{first}")));
             let next = catalog_of(&format!("[rock]\n{next}"));
             world.add_container(ContainerSpec::list(1).owner(ANN)).unwrap();
@@ -224,7 +220,9 @@ fn what_was_in_a_lost_bag_is_hidden_if_the_bag_may_have_been_closed() {
             let is_hidden = |world: &Inventory| {
                 world.hidden_recovery(ANN) == Some(world.item(rock).unwrap().container())
             };
-            assert_eq!(is_hidden(&reloaded(&world, next.clone()).0), has_closed_bags);
+            assert_eq!(saved(&world).contains(r#""format":2"#), was_closed);
+            assert_eq!(reloaded(&world, world.catalog().clone()).0.item(bag), world.item(bag));
+            assert_eq!(is_hidden(&reloaded(&world, next.clone()).0), was_closed);
             world.set_catalog(next).unwrap();
             assert_eq!(is_hidden(&world), was_closed);
         }

@@ -212,10 +212,19 @@ async fn a_backlog_is_stored_in_pieces_all_or_nothing() {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
-async fn a_grant_that_is_cancelled_or_redirected_as_it_arrives_is_taken_back() {
+async fn a_grant_that_is_cancelled_redirected_or_replaced_as_it_arrives_is_taken_back() {
     for (edit, rocks) in [
         ("DELETE FROM persistence_deliveries", [0, 0]),
         ("UPDATE persistence_deliveries SET character_id = 2", [0, 1]),
+        (
+            r#"UPDATE persistence_deliveries SET goods = '[{"definition": "rock", "count": 2}]'"#,
+            [2, 0],
+        ),
+        (
+            r#"DELETE FROM persistence_deliveries;
+            SELECT persistence_grant('order', 1, '[{"definition": "rock", "count": 2}]')"#,
+            [2, 0],
+        ),
     ] {
         let database = Database::new().await;
         let mut keeper = keeper_on(database.storage());
@@ -243,6 +252,12 @@ async fn an_import_brings_the_deliveries_of_a_folder() {
     }
     drop(keeper);
     let mut folder = SaveFolder::open(&path).unwrap();
+    database.run("ALTER TABLE persistence_deliveries ADD CONSTRAINT closed CHECK (false)").await;
+    database.store.import(BO, &folder.read(BO).unwrap().unwrap()).await.unwrap_err();
+    assert!(
+        database.texts("SELECT handle::text FROM persistence_imported_handles").await.is_empty()
+    );
+    database.run("ALTER TABLE persistence_deliveries DROP CONSTRAINT closed").await;
     for owner in [ADA, BO] {
         database.store.import(owner, &folder.read(owner).unwrap().unwrap()).await.unwrap();
     }

@@ -24,6 +24,9 @@ pub struct Delivery {
     /// Why this build cannot read it. It then has nothing, and waits.
     #[serde(skip)]
     pub fault: Option<String>,
+    /// What its goods were when it was read, from a store in which others can replace them.
+    #[serde(skip)]
+    pub digest: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,8 +44,8 @@ pub struct Goods {
 
 impl Delivery {
     pub fn unreadable(to: OwnerId, key: String, fault: impl ToString) -> Delivery {
-        let (from, cause, items, goods) = Default::default();
-        Delivery { key, to, from, cause, items, goods, fault: Some(fault.to_string()) }
+        let (from, cause, items, goods, digest) = Default::default();
+        Delivery { key, to, from, cause, items, goods, digest, fault: Some(fault.to_string()) }
     }
 
     pub(crate) fn is_restore(&self) -> bool {
@@ -64,6 +67,8 @@ pub struct Outbox {
     pub sent: Vec<Delivery>,
     /// The owner and the key of each delivery that the saves have.
     pub arrived: Vec<(OwnerId, String)>,
+    /// The digest of each of those that has one, by its key.
+    pub digests: BTreeMap<String, String>,
 }
 
 impl Outbox {
@@ -75,5 +80,6 @@ impl Outbox {
         self.records.extend(other.records);
         self.sent.extend(other.sent);
         self.arrived.extend(other.arrived);
+        self.digests.extend(other.digests);
     }
 }

@@ -21,7 +21,7 @@ use crate::save::disk::{self, at};
 use crate::{OwnerId, SaveFileError};
 
 /// The folder with a file for each delivery that has not arrived, named `OWNER_KEY.json`.
-pub(in crate::save) const DELIVERIES: &str = "deliveries";
+const DELIVERIES: &str = "deliveries";
 
 /// What the segments that have been removed add up to.
 const BALANCES: &str = "balances.json";
@@ -51,8 +51,24 @@ pub(in crate::save) struct Log {
     stored_keys: HashSet<String>,
 }
 
-fn micros(time: SystemTime) -> u64 {
+pub(in crate::save) fn micros(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_micros() as u64)
+}
+
+/// The owner and the key of each delivery that has not arrived.
+pub(in crate::save) fn waiting_in(
+    saves: &Path,
+) -> Result<BTreeSet<(OwnerId, String)>, SaveFileError> {
+    let names = disk::names_in(&saves.join(DELIVERIES))?;
+    let waiting = names.iter().filter_map(|name| {
+        let (owner, key) = name.strip_suffix(".json")?.split_once('_')?;
+        Some((OwnerId::new(owner.parse().ok()?), key.to_owned()))
+    });
+    Ok(waiting.collect())
+}
+
+pub(in crate::save) fn file_of_delivery(saves: &Path, owner: OwnerId, key: &str) -> PathBuf {
+    saves.join(DELIVERIES).join(format!("{owner}_{key}.json"))
 }
 
 impl Log {
@@ -62,17 +78,12 @@ impl Log {
                 .map_or(0, |end| end as u64 + 1);
             Ok((segment, length))
         });
-        let names = disk::names_in(&saves.join(DELIVERIES))?;
-        let waiting = names.iter().filter_map(|name| {
-            let (owner, key) = name.strip_suffix(".json")?.split_once('_')?;
-            Some((OwnerId::new(owner.parse().ok()?), key.to_owned()))
-        });
         let (stored_records, stored_keys) = Default::default();
         Ok(Log {
             saves: saves.to_owned(),
             last: last.transpose()?,
             is_in_doubt: true,
-            waiting: waiting.collect(),
+            waiting: waiting_in(saves)?,
             stored_records,
             stored_keys,
         })
@@ -167,11 +178,13 @@ impl Log {
         }
         for sent in &batch.sent {
             let bytes = serde_json::to_vec(sent).expect("a save holds nothing that JSON cannot");
-            at(&self.file_of(sent.to, &sent.key), |file| disk::replace(file, &bytes, None))?;
+            at(&file_of_delivery(&self.saves, sent.to, &sent.key), |file| {
+                disk::replace(file, &bytes, None)
+            })?;
             self.waiting.insert((sent.to, sent.key.clone()));
         }
         for arrived in &batch.arrived {
-            disk::remove(&self.file_of(arrived.0, &arrived.1))?;
+            disk::remove(&file_of_delivery(&self.saves, arrived.0, &arrived.1))?;
             self.waiting.remove(arrived);
         }
         if !batch.arrived.is_empty() {
@@ -224,16 +237,12 @@ impl Log {
         Ok(())
     }
 
-    fn file_of(&self, owner: OwnerId, key: &str) -> PathBuf {
-        self.saves.join(DELIVERIES).join(format!("{owner}_{key}.json"))
-    }
-
     pub(in crate::save) fn delivery(
         &self,
         owner: OwnerId,
         key: &str,
     ) -> Result<Delivery, SaveFileError> {
-        let file = self.file_of(owner, key);
+        let file = file_of_delivery(&self.saves, owner, key);
         let delivery: Delivery = disk::read_json(&file)?;
         let is_named = (delivery.to, delivery.key.as_str()) == (owner, key);
         is_named.then_some(delivery).ok_or_else(|| {

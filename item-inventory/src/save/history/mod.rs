@@ -9,7 +9,7 @@ mod story;
 mod tally;
 
 pub use self::delivery::{Delivery, Goods, Outbox};
-pub(super) use self::log::{Batch, DELIVERIES, Log, Step};
+pub(super) use self::log::{Batch, Log, Step, file_of_delivery, micros, waiting_in};
 pub(crate) use self::record::after;
 pub use self::record::{Detail, Entry, Record, State};
 pub(super) use self::story::records_of;
