@@ -39,6 +39,7 @@ fn play_goes_on(storage: impl Storage + 'static, granted: u64) {
     let loan = keeper.item(sword).unwrap().get::<world_0_2::Loan>().unwrap();
     assert_eq!((loan.window, loan.deposit), (Duration::from_millis(1500), 3));
     assert!(keeper.items().any(|item| item.get() == Some(&world_0_2::Watched { case: 7 })));
+    assert!(keeper.items().all(|item| item.tags().is_empty()), "the mark of a closed bag shows");
     let stash = keeper.container(keeper.find_container(owners[0], "Stash").unwrap()).unwrap();
     let rules = (stash.rules().set_apart, stash.rules().max_stack, stash.rules().access);
     assert_eq!(rules, (Some(true), Some(10), Some(Access::Look)));
