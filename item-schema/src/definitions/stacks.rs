@@ -58,17 +58,16 @@ impl Stacks {
             self.read(item).map_err(|cause| format!("items[{index}].{cause}"))
         });
         let stacks = stacks.collect::<Result<Vec<_>, _>>()?;
-        let around =
+        let mut around =
             HashMap::<_, _>::from_iter(stacks.iter().map(|stack| (stack.handle, stack.container)));
         for mut stack in stacks {
-            let outwards =
-                std::iter::successors(Some(stack.container), |bag| around.get(bag).copied());
-            stack.owner = outwards
-                .take(around.len() + 1)
-                .find_map(|own| owners.get(&own).copied())
-                .flatten()
-                .or(receiver);
-            owners.insert(stack.container, stack.owner);
+            // Each bag is passed once, and has an owner from then on. That also ends a ring of bags.
+            let (mut place, mut passed) = (stack.container, Vec::new());
+            while let Some(outer) = around.remove(&place) {
+                passed.push(std::mem::replace(&mut place, outer));
+            }
+            stack.owner = owners.get(&place).copied().flatten().or(receiver);
+            owners.extend(passed.into_iter().map(|bag| (bag, stack.owner)));
             self.push(stack);
         }
         Ok(())
@@ -149,5 +148,36 @@ fn slot(json: &Json) -> Option<Slot> {
             Some(Slot::Cell { x: id(data, "x").ok()?.into(), y: id(data, "y").ok()?.into(), turns })
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Stacks;
+
+    /// The owner of each item, given as its handle and its place. Container 0 belongs to owner 7.
+    fn owners(items: impl IntoIterator<Item = (u32, u32)>) -> Vec<Option<i64>> {
+        let items = Vec::from_iter(items.into_iter().map(|(handle, place)| {
+            format!(
+                r#"{{"handle":{handle},"container":{place},"definition":"bag","count":1,"slot":{{"Index":0}}}}"#
+            )
+        }));
+        let save =
+            format!(r#"{{"containers":[{{"id":0,"owner":7}}],"items":[{}]}}"#, items.join(","));
+        let mut stacks = Stacks::default();
+        stacks.add_save(save.as_bytes()).unwrap();
+        stacks.all.iter().map(|stack| stack.owner).collect()
+    }
+
+    #[test]
+    fn a_stack_has_the_owner_of_its_container_through_any_number_of_bags() {
+        let chain = (1..=50_000).map(|handle| (handle, handle - 1));
+        assert_eq!(owners(chain.clone()), [Some(7); 50_000]);
+        assert_eq!(owners(chain.rev()), [Some(7); 50_000]);
+    }
+
+    #[test]
+    fn a_ring_of_bags_has_no_owner() {
+        assert_eq!(owners([(1, 2), (2, 1), (3, 2), (4, 0)]), [None, None, None, Some(7)]);
     }
 }
