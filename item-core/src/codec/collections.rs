@@ -280,13 +280,10 @@ set!(HashSet<T, H>, sorted: false, where T: FieldType + Eq + Hash, H: BuildHashe
 set!(indexmap::IndexSet<T, H>, sorted: false, where T: FieldType + Eq + Hash, H: BuildHasher + Default + 'static);
 
 fn write_map<'a, K: MapKey, V: FieldType, S: Serializer>(
-    members: impl ExactSizeIterator<Item = (&'a K, &'a V)> + Clone,
+    members: impl Iterator<Item = (&'a K, &'a V)>,
     to: S,
     cx: &Context,
 ) -> Result<S::Ok, S::Error> {
-    if members.clone().is_sorted_by_key(|(key, _)| key.order()) {
-        return write_members(members, to, cx);
-    }
     let mut sorted: Vec<_> = members.map(|(key, value)| (key.order(), key, value)).collect();
     sorted.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     write_members(sorted.iter().map(|(_, key, value)| (*key, *value)), to, cx)

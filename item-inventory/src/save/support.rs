@@ -13,7 +13,7 @@ use super::file::Target;
 use super::folder::{file_of, owners_in};
 use super::format::{Document, SavedContainer, SavedItem, closed_bags};
 use super::history::{
-    Audit, Batch, Counts, Delivery, Entry, Holder, Record, State, after, file_of_delivery,
+    Audit, Batch, Counts, Delivery, Entry, Holder, Record, State, after, file_of_delivery, micros,
     records_of, waiting_in,
 };
 use crate::handles::FromClock;
@@ -203,10 +203,7 @@ impl SaveFolder {
         let mut entries =
             Vec::from_iter(items.iter().map(|own| Entry::new(own.handle, None, state(own))));
         entries.sort_by_key(|entry| entry.item);
-        let key = format!(
-            "restore-{item}-{}",
-            record.at.duration_since(UNIX_EPOCH).unwrap_or_default().as_micros()
-        );
+        let key = format!("restore-{item}-{}", micros(record.at));
         let record = Record {
             actor,
             note: Some(note.to_owned()),
